@@ -1,0 +1,1 @@
+"""Hand-made rooms in, proven levels out."""

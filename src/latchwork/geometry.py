@@ -1,0 +1,109 @@
+"""Points, directions and the eight ways to lay a drawing down. x runs right and y runs down."""
+
+from enum import StrEnum
+from typing import Literal, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Point = tuple[int, int]
+Tiles = NDArray[np.uint8]
+"""Indexes into a list of terrain, as `[y, x]`."""
+Mask = NDArray[np.bool_]
+Turn = Literal[0, 90, 180, 270]
+Cell = TypeVar("Cell", bound=np.generic)
+
+
+class Direction(StrEnum):
+    """A compass direction. The members run clockwise."""
+
+    NORTH = "north"
+    EAST = "east"
+    SOUTH = "south"
+    WEST = "west"
+
+    @property
+    def step(self) -> Point:
+        return STEP[self]
+
+    @property
+    def opposite(self) -> "Direction":
+        return OPPOSITE[self]
+
+
+NORTH, EAST, SOUTH, WEST = DIRECTIONS = tuple(Direction)
+STEP = {NORTH: (0, -1), EAST: (1, 0), SOUTH: (0, 1), WEST: (-1, 0)}
+OPPOSITE = {NORTH: SOUTH, EAST: WEST, SOUTH: NORTH, WEST: EAST}
+STRAIGHT_STEPS = tuple(STEP.values())
+DIAGONAL_STEPS = ((1, -1), (1, 1), (-1, 1), (-1, -1))
+
+
+class Transform(NamedTuple):
+    """Mirror left to right, then turn clockwise."""
+
+    mirror: bool = False
+    turn: Turn = 0
+
+    def grid(self, cells: NDArray[Cell]) -> NDArray[Cell]:
+        mirrored = cells[:, ::-1] if self.mirror else cells
+        return np.ascontiguousarray(np.rot90(mirrored, -self.turn // 90))
+
+    def point(self, point: Point, width: int, height: int) -> Point:
+        """Where a tile lands, in a drawing that was `width` by `height` beforehand."""
+        x, y = point
+        if self.mirror:
+            x = width - 1 - x
+        for _ in range(self.turn // 90):
+            x, y, width, height = height - 1 - y, x, height, width
+        return x, y
+
+    def direction(self, direction: Direction) -> Direction:
+        if self.mirror and direction in (EAST, WEST):
+            direction = direction.opposite
+        return DIRECTIONS[(DIRECTIONS.index(direction) + self.turn // 90) % 4]
+
+
+def transforms(*, turn: bool, mirror: bool) -> list[Transform]:
+    """Every transform that the two permissions allow, beginning with the one that does nothing."""
+    turns: tuple[Turn, ...] = (0, 90, 180, 270) if turn else (0,)
+    return [Transform(flip, angle) for flip in (False, True)[: 1 + mirror] for angle in turns]
+
+
+def shifted(cells: NDArray[Cell], dx: int, dy: int) -> NDArray[Cell]:
+    """For each cell, its neighbour at (dx, dy); zero where that lies beyond the edge."""
+    height, width = cells.shape
+    result = np.zeros_like(cells)
+    result[max(-dy, 0) : height - max(dy, 0), max(-dx, 0) : width - max(dx, 0)] = cells[
+        max(dy, 0) : height - max(-dy, 0), max(dx, 0) : width - max(-dx, 0)
+    ]
+    return result
+
+
+def points(mask: Mask) -> list[Point]:
+    """The true cells, in reading order."""
+    rows, columns = mask.nonzero()
+    return list(zip(columns.tolist(), rows.tolist(), strict=True))
+
+
+class Bitboard:
+    """Sets of tiles held in one integer each, so that a shift moves every tile at once.
+
+    Tile (x, y) is bit `y * stride + x`. The stride leaves spare columns, so that a tile shifted
+    off one row's end does not come back on the next:
+
+        width 3, stride 4:   0 1 2 .
+                             4 5 6 .
+    """
+
+    __slots__ = ("stride",)
+
+    def __init__(self, stride: int) -> None:
+        self.stride = stride
+
+    def of(self, mask: Mask) -> int:
+        padded = np.zeros((mask.shape[0], self.stride), np.bool_)
+        padded[:, : mask.shape[1]] = mask
+        return int.from_bytes(np.packbits(padded, bitorder="little").tobytes(), "little")
+
+    def bit(self, x: int, y: int) -> int:
+        return 1 << y * self.stride + x

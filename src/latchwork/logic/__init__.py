@@ -1,0 +1,1 @@
+"""Requirements, plans and the prover. Nothing here knows of tiles."""

@@ -1,0 +1,62 @@
+"""What the prover reads and answers: numbered places, whether they stand for nodes or tiles."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from latchwork.logic.requirements import ALWAYS, Requirement
+
+
+class Toll(NamedTuple):
+    """A door that takes one consumable item, the first time that it is crossed."""
+
+    door: str
+    spends: str
+
+
+class Arc(Struct, frozen=True, gc=False):
+    """A way from one place to another. `needs` holds on every crossing."""
+
+    source: int
+    target: int
+    needs: Requirement = ALWAYS
+    toll: Toll | None = None
+
+
+class Network(Struct, frozen=True):
+    """Places numbered from 0 up to `size`, and the ways between them.
+
+    A join is free both ways. It means the same as two arcs, and spares plain levels the cost of
+    them. What a place `gives` is collected on first entering it, a switch that it `toggles` can
+    be flipped there at will, and entering the goal ends the game.
+    """
+
+    size: int
+    start: int
+    goal: int
+    joins: Sequence[tuple[int, int]] = ()
+    arcs: Sequence[Arc] = ()
+    gives: Mapping[int, Sequence[str]] = {}
+    toggles: Mapping[int, str] = {}
+    has: Sequence[str] = ()
+
+
+class Step(NamedTuple):
+    """One step of a play: into a place, perhaps paying for a door; or a flip of a switch there."""
+
+    to: int
+    opens: str | None = None
+    toggle: str | None = None
+
+
+class Verdict(Struct, frozen=True):
+    """The prover's answers. `None` means undecided within the budget, and never counts as proven.
+
+    `trap` is a play after which the game cannot be won.
+    """
+
+    finishable: bool | None
+    softlock_free: bool | None
+    unreachable: Collection[int] | None
+    trap: Sequence[Step] | None = None

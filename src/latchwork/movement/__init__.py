@@ -1,0 +1,1 @@
+"""Where a player can go: terrain, and the one set of moves."""

@@ -1,0 +1,48 @@
+"""A map as the moves see it, and what they make of it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+from msgspec import Struct
+
+from latchwork.geometry import Direction, Point, Tiles
+from latchwork.logic.network import Network, Step, Toll
+from latchwork.logic.requirements import ALWAYS, Requirement
+from latchwork.movement.terrain import Movement, Terrain
+
+
+class Gate(Struct, frozen=True):
+    """An open door's tiles. Stepping onto them along `facing` needs `forward`; else `back`."""
+
+    tiles: Sequence[Point]
+    facing: Direction
+    forward: Requirement = ALWAYS
+    back: Requirement = ALWAYS
+    toll: Toll | None = None
+
+
+class Scene(Struct, frozen=True):
+    """All that decides where a player can go, on a generated level or a hand-made map."""
+
+    tiles: Tiles
+    terrain: Sequence[Terrain]
+    movement: Movement
+    start: Point
+    goal: Point
+    gates: Sequence[Gate] = ()
+    items: Mapping[Point, str] = {}
+    switches: Mapping[Point, str] = {}
+    has: Sequence[str] = ()
+
+
+class Atlas(Protocol):
+    """A scene's places as a network for the prover, and the way back from places to tiles."""
+
+    @property
+    def network(self) -> Network: ...
+
+    def places(self, tile: Point) -> Sequence[int]:
+        """The places from which the player is on, or touches, a tile."""
+
+    def trace(self, play: Sequence[Step]) -> list[Point | str]:
+        """A play on the network, as each tile moved to and the name of each switch flipped."""
