@@ -1,0 +1,105 @@
+"""The recipe's `[progression]`: which objectives a level is to have."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from latchwork.errors import Impossible, listing
+from latchwork.logic.requirements import is_name
+
+KEY = "key"
+"""The item that small-key doors spend."""
+TREASURE = "treasure"
+"""What lies in a locked side area for which no reward is left."""
+COLOURS = ("red", "blue", "green", "yellow", "purple", "orange")
+MAX_LOCKS = 200
+MAX_COUNT = 10_000
+
+Count = Annotated[int, Meta(ge=0, le=MAX_COUNT)]
+Share = Annotated[float, Meta(ge=0, le=1)]
+
+
+class Progression(Struct, frozen=True, forbid_unknown_fields=True):
+    """Objectives to be planned.
+
+    Each of `abilities` is needed to win, and they are found in that `order` or a shuffled one.
+    Each of `optional` opens a side area and nothing else. `keys` counts small-key doors, and
+    `switches` is a count or a list of names. At least `one_way` passages differ by direction.
+    `rewards` counts items that open nothing. `linearity` and `backtracking` pull the measures of
+    those names down towards 0 or up towards 1.
+    """
+
+    abilities: tuple[str, ...] = ()
+    order: Literal["given", "shuffled"] = "given"
+    optional: tuple[str, ...] = ()
+    keys: Count = 0
+    switches: Count | tuple[str, ...] = 0
+    one_way: Count = 0
+    rewards: dict[str, Count] = {}
+    linearity: Share = 0.5
+    backtracking: Share = 0.5
+
+    @property
+    def switch_names(self) -> tuple[str, ...]:
+        """The names given; or, for a count, "red", "blue" and so on, and then "switch_7"."""
+        if not isinstance(self.switches, int):
+            return tuple(self.switches)
+        items = {*self.abilities, *self.optional, *self.rewards}
+        numbers = range(len(COLOURS) + 1, self.switches + len(items) + 1)
+        names = [*COLOURS, *(f"switch_{number}" for number in numbers)]
+        return tuple(name for name in names if name not in items)[: self.switches]
+
+    @property
+    def locks(self) -> int:
+        return len(self.abilities) + len(self.optional) + self.keys + len(self.switch_names)
+
+    def faults(self, has: Collection[str] = ()) -> Iterator[tuple[str, str]]:
+        """The dotted key and the cause of each mistake, for a player who starts with `has`."""
+        if self.locks > MAX_LOCKS:
+            yield "progression", f"{self.locks} locks are past the limit of {MAX_LOCKS}"
+            return
+        lists: dict[str, Collection[str]] = {
+            "abilities": self.abilities,
+            "optional": self.optional,
+            "switches": self.switch_names,
+            "rewards": self.rewards,
+        }
+        seen = Counter[str]()
+        for key, names in lists.items():
+            for name in names:
+                seen[name] += 1
+                if not is_name(name):
+                    cause = "is no name: use letters, digits and '_', and begin with a letter"
+                elif seen[name] > 1:
+                    cause = "is listed twice"
+                elif name == KEY and self.keys:
+                    cause = "is the name of the small keys: choose another"
+                elif name == TREASURE and key != "rewards":
+                    cause = "is the name of what side areas hold: choose another"
+                elif name in has and key == "switches":
+                    cause = "is also an item in `has`"
+                else:
+                    continue
+                yield f"progression.{key}", f"{name!r} {cause}"
+
+    def check_fit(self, rooms: int, passages: int | None = None) -> None:
+        """Raise `Impossible` unless a level of at most so many rooms and passages could do."""
+        if self.locks and self.locks >= rooms:
+            counts = {
+                "abilities": len(self.abilities),
+                "optional": len(self.optional),
+                "keys": self.keys,
+                "switches": len(self.switch_names),
+            }
+            parts = listing(f"{key}: {count}" for key, count in counts.items() if count)
+            raise Impossible(
+                f"progression: {self.locks} locks ({parts}) need {self.locks + 1} rooms, one to "
+                f"start in and one behind each lock, but there are only {rooms}"
+            )
+        if passages is not None and self.one_way > passages:
+            raise Impossible(
+                f"progression.one_way: {self.one_way} passages are to differ by direction, "
+                f"but there are only {passages}"
+            )
