@@ -1,0 +1,37 @@
+"""Pictures of levels. `page` describes one as plain marks, and `png` and `svg` paint them."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from latchwork.geometry import Point
+from latchwork.level.model import Level
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+def render_png(level: Level) -> bytes:
+    """A level and its legend, as a PNG file."""
+    from latchwork.formats.pictures import page, png
+
+    return png.encode(png.paint(page.with_legend(level)))
+
+
+def render_svg(level: Level) -> bytes:
+    """A level and its legend, as an SVG file."""
+    from latchwork.formats.pictures import page, svg
+
+    return svg.paint(page.with_legend(level)).encode()
+
+
+def render_image(
+    level: Level, tile: float = 8, *, play: Sequence[Point] = (), trap: Sequence[Point] = ()
+) -> "Image":
+    """The map alone, as an RGB image with `tile` pixels to a tile and no margin.
+
+    A `tile` above 1 is rounded down, and one that would make the image too large is lessened.
+    `play` is a route to draw over the map, and `trap` a losing one, which ends in a cross.
+    """
+    from latchwork.formats.pictures import page, png
+
+    return png.paint(page.bare(level, tile, play, trap))

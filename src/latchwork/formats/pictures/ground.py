@@ -1,0 +1,90 @@
+"""Walls, floors and terrain, lit from the top left."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from latchwork.formats.pictures import icons, palette
+from latchwork.formats.pictures.looks import Looks
+from latchwork.formats.pictures.marks import Area, Colour, Mark, Texture
+from latchwork.formats.pictures.palette import INK, WHITE
+from latchwork.formats.pictures.surfaces import Surface
+from latchwork.formats.pictures.zones import NO_ROOM, door_tiles
+from latchwork.geometry import Mask, shifted
+from latchwork.level.model import Level
+from latchwork.movement.terrain import OUTSIDE, WALL
+
+
+def flat_ground(level: Level, looks: Looks) -> Iterator[Mark]:
+    """One colour to a tile, for tiles too small to show more."""
+    yield Area(level.tiles != OUTSIDE, palette.WALL)
+    yield from _floors(level, looks)
+    for index, surface in looks.surfaces.items():
+        yield Area(level.tiles == index, surface.colour)
+    for door in looks.doors[:1]:
+        yield Area(door_tiles(level), door.colour)
+
+
+def fine_ground(level: Level, looks: Looks) -> Iterator[Mark]:
+    built, wall, inside = level.tiles != OUTSIDE, level.tiles == WALL, level.tiles > WALL
+    side_view = level.movement.view == "side"
+    yield Area(built, INK.faded(0.45), -0.1, 0, 0.5, 0.75)
+    yield Area.grown(built, INK, 0.14)
+    yield Area(built, palette.WALL)
+    yield Area(inside, palette.WALL_RIM, -0.18, -0.18 if side_view else -0.58, 0.18, 0.18)
+    yield from _floors(level, looks)
+    yield Texture(inside, icons.BRICKS if side_view else icons.FLAGSTONE)
+    for zone in looks.zones:
+        if zone.inlay:
+            yield Texture(np.isin(looks.owners, zone.rooms), zone.inlay)
+    yield from _seams(level, looks)
+    for index, surface in looks.surfaces.items():
+        yield from _surface(level.tiles == index, surface, side_view)
+
+    yield Area(inside & shifted(wall, 0, -1), INK.faded(0.2), bottom=-0.62)
+    yield Area(inside & shifted(wall, -1, 0), INK.faded(0.14), right=-0.74)
+    if side_view:
+        yield Area(wall & shifted(inside, 0, -1), palette.FOOTHOLD, bottom=-0.72)
+    else:
+        yield Area(wall & shifted(inside, 0, 1), palette.WALL_FACE, top=0.58)
+
+
+def _floors(level: Level, looks: Looks) -> Iterator[Area]:
+    yield Area(level.tiles > WALL, palette.FLOOR)
+    tinted: dict[Colour, list[int]] = {}
+    for zone in looks.zones:
+        tinted.setdefault(zone.colour, []).extend(zone.rooms)
+    for colour, rooms in tinted.items():
+        if colour != palette.FLOOR:
+            yield Area(np.isin(looks.owners, rooms), colour)
+
+
+def _seams(level: Level, looks: Looks) -> Iterator[Area]:
+    """Lines where rooms meet with neither wall nor door between them, as an arena's blocks do."""
+    floor = (looks.owners != NO_ROOM) & ~door_tiles(level)
+    west, north = (
+        floor & shifted(floor, *step) & (looks.owners != shifted(looks.owners, *step))
+        for step in ((-1, 0), (0, -1))
+    )
+    yield Area(west, INK.faded(0.3), right=-0.92)
+    yield Area(north, INK.faded(0.3), bottom=-0.92)
+
+
+def _surface(tiles: Mask, surface: Surface, side_view: bool) -> Iterator[Mark]:
+    colour = surface.colour
+    match surface.relief:
+        case "flat":
+            yield Area(tiles, colour)
+        case "sunk" if side_view:
+            yield Area(tiles, colour.toward(WHITE, 0.5))
+            yield Area(tiles, colour, top=0.14)
+        case "sunk":
+            yield Area(tiles, colour.toward(INK, 0.45))
+            yield Area(tiles, colour, 0.1, 0.28, -0.08, -0.08)
+        case "raised":
+            yield Area(tiles, icons.SHADE, 0.2, 0.2, 0.14, 0.16)
+            yield Area.grown(tiles, colour.toward(INK, 0.65), -0.04)
+            yield Area(tiles, colour.toward(WHITE, 0.35), 0.12, 0.12, -0.12, -0.3)
+            yield Area(tiles, colour, 0.2, 0.2, -0.12, -0.3)
+    if surface.texture:
+        yield Texture(tiles, surface.texture)

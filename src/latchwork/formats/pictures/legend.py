@@ -1,0 +1,104 @@
+"""The panel beside a map: what the level is, and what each thing in its picture means."""
+
+from typing import NamedTuple
+
+from latchwork.formats.pictures import icons, palette
+from latchwork.formats.pictures.looks import Looks, printable
+from latchwork.formats.pictures.marks import Icon, Label, Stamp
+from latchwork.formats.pictures.shapes import moved
+from latchwork.formats.pictures.signs import Sign
+from latchwork.formats.pictures.surfaces import describe
+from latchwork.level.model import Level
+
+MAX_ENTRIES = 24
+"""Under one heading. The rest are counted."""
+ROW, ICON, TEXT, TITLE = 32, 22, 18, 30
+INDENT, HEAD, GAP = 40, 104, 22
+
+
+class Entry(NamedTuple):
+    label: str
+    icon: Icon = ()
+
+
+class Panel(NamedTuple):
+    width: int
+    height: int
+    marks: list[Stamp | Label]
+
+
+def sections(level: Level, looks: Looks) -> dict[str, list[Entry]]:
+    """The legend's entries under their headings. It lists only what is in the picture."""
+    rooms = [Entry(zone.label, icons.swatch(zone.colour, zone.inlay)) for zone in looks.zones]
+    terrain = [
+        Entry(
+            describe(level.terrain[index]),
+            icons.swatch(palette.FLOOR if look.relief == "prop" else look.colour, look.texture),
+        )
+        for index, look in looks.surfaces.items()
+    ]
+    groups = {
+        "ROOMS": rooms,
+        "TERRAIN": terrain,
+        "DOORS": [_entry(sign) for sign in looks.doors + looks.locks],
+        "THINGS": [_entry(sign) for sign in looks.entities],
+    }
+    return {heading: _shortened(entries) for heading, entries in groups.items() if entries}
+
+
+def _entry(sign: Sign) -> Entry:
+    icon = sign.sample or sign.icon
+    if not sign.landmark:  # These are drawn to show against a floor, not against the night.
+        return Entry(
+            sign.label,
+            icons.swatch(palette.FLOOR, moved(icon, scale=0.72 if sign.sample else 0.88)),
+        )
+    reach = max(abs(x) for figure in icon for x, _ in figure.points)
+    return Entry(sign.label, moved(icon, scale=min(1.15, 0.75 / reach)))
+
+
+def _shortened(entries: list[Entry]) -> list[Entry]:
+    icon_of: dict[str, Icon] = {}
+    for label, icon in entries:
+        icon_of.setdefault(label, icon)
+    kept = [Entry(printable(label), icon) for label, icon in icon_of.items()]
+    if len(kept) > MAX_ENTRIES:
+        kept[MAX_ENTRIES - 1 :] = [Entry(f"and {len(kept) - MAX_ENTRIES + 1} more")]
+    return kept
+
+
+def caption(level: Level) -> list[str]:
+    """A title, then the lines beneath it."""
+    rooms = f"{len(level.rooms):,} room{'s' * (len(level.rooms) != 1)}"
+    lines = [f"Seed {level.seed}", f"{level.layout}, {rooms}, {level.width} x {level.height}"]
+    if level.proof.finishable and level.proof.softlock_free:
+        lines.append("proven: winnable, no softlock")
+    return [printable(line) for line in lines]
+
+
+def panel(level: Level, looks: Looks, left: int, top: int, room: int) -> Panel:
+    """The caption and legend, in more columns than one if they are taller than `room`."""
+    title, *notes = caption(level)
+    marks: list[Stamp | Label] = [Label(title, left, top + 24, TITLE, palette.TEXT)]
+    for line, note in enumerate(notes):
+        marks.append(Label(note, left, top + 54 + 22 * line, 16, palette.QUIET_TEXT))
+    x, y, bottom = left, top + HEAD, top + HEAD
+    right = left
+    for heading, entries in sections(level, looks).items():
+        if y > top + HEAD and y + ROW * (len(entries) + 1) > top + room:
+            x, y = right + GAP, top + HEAD
+        marks.append(Label(heading, x, y + 20, 13, palette.QUIET_TEXT))
+        for label, icon in entries:
+            y += ROW
+            marks += [Stamp(icon, x + 13, y + ROW // 2, ICON)] if icon else []
+            marks.append(Label(label, x + INDENT, y + 22, TEXT, palette.TEXT))
+            right = max(right, x + INDENT + _width(label, TEXT))
+        bottom = max(bottom, y + ROW)
+        y += ROW + GAP
+    right = max(right, left + _width(title, TITLE), *(left + _width(note, 16) for note in notes))
+    return Panel(right - left, bottom - top, marks)
+
+
+def _width(text: str, size: int) -> int:
+    """Room enough for a text in any usual sans-serif face; an SVG's reader chooses which."""
+    return round(size * sum(0.56 if " " <= c <= "9" or "a" <= c <= "z" else 1 for c in text))

@@ -1,0 +1,35 @@
+"""How each part of one level looks. Its picture, its legend and its terminal map all read this."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from latchwork.formats.pictures.keys import emblems
+from latchwork.formats.pictures.signs import Sign, door_signs, entity_signs, lock_signs
+from latchwork.formats.pictures.surfaces import Surface, surfaces
+from latchwork.formats.pictures.zones import Zone, owners, zones
+from latchwork.level.model import Level
+
+MAX_LABEL = 44
+
+
+class Looks(NamedTuple):
+    owners: NDArray[np.int32]
+    zones: list[Zone]
+    surfaces: dict[int, Surface]
+    doors: list[Sign]
+    locks: list[Sign]
+    entities: list[Sign]
+
+    @classmethod
+    def of(cls, level: Level) -> "Looks":
+        keys = emblems(level)
+        signs = door_signs(level), lock_signs(level, keys), entity_signs(level, keys)
+        return cls(owners(level), zones(level), surfaces(level, keys), *signs)
+
+
+def printable(text: str) -> str:
+    """A designer's text as one short line, with nothing that XML or a terminal would act on."""
+    line = "".join(char if char.isprintable() else "?" for char in text[: MAX_LABEL + 1])
+    return line if len(line) <= MAX_LABEL else line[: MAX_LABEL - 3] + "..."

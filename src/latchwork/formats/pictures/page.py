@@ -1,0 +1,77 @@
+"""A level's picture, described once for every painter: its scale, and its marks in order."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from math import ceil, floor
+
+from latchwork.errors import BadInput
+from latchwork.formats.pictures import legend, palette
+from latchwork.formats.pictures.ground import fine_ground, flat_ground
+from latchwork.formats.pictures.looks import Looks
+from latchwork.formats.pictures.marks import Mark, Picture, Stamp
+from latchwork.formats.pictures.signs import Sign, route_signs
+from latchwork.geometry import Point
+from latchwork.level.model import Level
+
+# All in pixels.
+MAX_SIDE = 4096
+MAX_TILE = 128
+USUAL_SIDE = 1300
+USUAL_TILES = (12, 36)
+FINE_TILE = 6
+"""Smaller tiles than this get flat colours, and of the icons only the landmarks."""
+MARGIN = 48
+LEAST_HEIGHT = 560
+
+
+def with_legend(level: Level) -> Picture:
+    least, most = USUAL_TILES
+    tile = _fitted(level, min(max(USUAL_SIDE // max(level.tiles.shape), least), most))
+    width, height = ceil(level.width * tile), ceil(level.height * tile)
+    looks = Looks.of(level)
+    left = width + 2 * MARGIN
+    panel = legend.panel(level, looks, left, MARGIN, max(height, LEAST_HEIGHT))
+    tallest = max(height, panel.height)
+    origin = (MARGIN, MARGIN + (tallest - height) // 2)
+    marks = chain(_map(level, looks, tile, origin, least_size=16), panel.marks)
+    size = left + panel.width + MARGIN, tallest + 2 * MARGIN
+    return Picture(": ".join(legend.caption(level)[:2]), *size, palette.NIGHT, origin, tile, marks)
+
+
+def bare(level: Level, tile: float, play: Sequence[Point], trap: Sequence[Point]) -> Picture:
+    if not tile > 0:
+        raise BadInput(f"a tile must be more than 0 pixels across, not {tile}")
+    for x, y in chain(play, trap):
+        if not (0 <= x < level.width and 0 <= y < level.height):
+            raise BadInput(f"a play goes to ({x}, {y}), which is off the map")
+    tile = _fitted(level, tile)
+    marks = _map(level, Looks.of(level), tile, (0, 0), 7, list(route_signs(play, trap)))
+    size = ceil(level.width * tile), ceil(level.height * tile)
+    return Picture("", *size, palette.NIGHT, (0, 0), tile, marks)
+
+
+def _fitted(level: Level, tile: float) -> float:
+    tile = min(tile, MAX_TILE, MAX_SIDE / max(level.tiles.shape))
+    return floor(tile) or tile
+
+
+def _map(
+    level: Level,
+    looks: Looks,
+    tile: float,
+    origin: Point,
+    least_size: int,
+    routes: Sequence[Sign] = (),
+) -> Iterator[Mark]:
+    fine = tile >= FINE_TILE
+    yield from (fine_ground if fine else flat_ground)(level, looks)
+    small = looks.doors + [sign for sign in looks.entities if not sign.landmark] if fine else []
+    landmarks = looks.locks + [sign for sign in reversed(looks.entities) if sign.landmark]
+    lines, ends = ([sign for sign in routes if sign.landmark == end] for end in (False, True))
+    for sign in chain(small, lines, landmarks, ends):
+        size = sign.size * tile
+        if sign.landmark:
+            # Landmarks outgrow small tiles so as to be found, but need not outgrow large ones.
+            size = max(min(size, max(sign.size * 16, tile * 1.1)), least_size)
+        for x, y in sign.spots:
+            yield Stamp(sign.icon, origin[0] + (x + 0.5) * tile, origin[1] + (y + 0.5) * tile, size)

@@ -1,0 +1,171 @@
+"""All that stands on the ground: doors, locks, keys, mobs and the rest, and a play over them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from latchwork.formats.pictures import icons, palette
+from latchwork.formats.pictures.keys import Emblem
+from latchwork.formats.pictures.marks import Colour, Figure, Icon, Spot
+from latchwork.formats.pictures.shapes import EMBLEMS, circle, path, turned
+from latchwork.geometry import EAST, Direction, Point
+from latchwork.level.model import Door, Entity, Level
+from latchwork.logic.requirements import ALWAYS, NEVER, Has, Off, Requirement, parse, terms
+
+MOST_EMBLEMS = 3
+"""On one lock. The legend gives the whole requirement."""
+_ARROWS = dict(zip(Direction, "↑→↓←", strict=True))
+_KINDS = ("start", "goal", "item", "switch", "mob", "marker")
+
+
+class Sign(NamedTuple):
+    """An icon, `size` tiles across, at spots of the map; a tile's spot is its own x and y.
+
+    A `landmark` is drawn however small the tiles are. `sample` stands for the icon in a legend,
+    and `character` and `colour` in a terminal.
+    """
+
+    label: str
+    icon: Icon
+    spots: list[Spot]
+    size: float = 1
+    landmark: bool = False
+    character: str = ""
+    colour: Colour = palette.INK
+    sample: Icon = ()
+
+
+def door_signs(level: Level) -> list[Sign]:
+    """The doors themselves, in a colour for each kind."""
+    alike: dict[tuple[str, Direction, int, int], list[Spot]] = {}
+    for door in level.doors:
+        columns, rows = (len(set(axis)) for axis in zip(*door.tiles, strict=True))
+        width, depth = (rows, columns) if door.facing.step[0] else (columns, rows)
+        across = EAST if door.facing.step[0] else Direction.SOUTH
+        alike.setdefault((door.kind or "", across, width, depth), []).append(_middle(door))
+    kinds = sorted({kind for kind, *_ in alike if kind})
+    colours = {"": palette.WOOD} | {
+        kind: palette.DOOR_KINDS[n % len(palette.DOOR_KINDS)] for n, kind in enumerate(kinds)
+    }
+    return [
+        Sign(
+            door_label(kind),
+            turned(icons.door(colours[kind], width, depth), across),
+            spots,
+            colour=colours[kind],
+            sample=turned(icons.door(colours[kind], 1, 1), Direction.SOUTH),
+        )
+        for (kind, across, width, depth), spots in sorted(alike.items())
+    ]
+
+
+def door_label(kind: str | None) -> str:
+    return f"{kind} door" if kind else "door"
+
+
+def lock_signs(level: Level, emblems: Mapping[str, Emblem]) -> list[Sign]:
+    """Padlocks and one-way arrows. A lock that holds one way only hangs on that side."""
+    arrows: dict[Direction, list[Spot]] = {}
+    locks: dict[tuple[Requirement, str | None], list[Spot]] = {}
+    for door in level.doors:
+        forward, back = parse(door.forward), parse(door.back)
+        if forward == back == ALWAYS and not door.spends:
+            continue
+        x, y = _middle(door)
+        if forward == back:
+            locks.setdefault((forward, door.spends), []).append((x, y))
+            continue
+        for way, needs, other in (
+            (door.facing, forward, back),
+            (door.facing.opposite, back, forward),
+        ):
+            if other == NEVER or (needs == ALWAYS and not door.spends):
+                arrows.setdefault(way, []).append((x, y))
+            if needs != NEVER and (needs != ALWAYS or door.spends):
+                dx, dy = way.step
+                locks.setdefault((needs, door.spends), []).append((x - 1.4 * dx, y - 1.4 * dy))
+    one_way = [
+        Sign(
+            "one way",
+            turned(icons.ONE_WAY, way),
+            spots,
+            1.5,
+            True,
+            _ARROWS[way],
+            palette.WHITE,
+            icons.ONE_WAY,
+        )
+        for way, spots in arrows.items()
+    ]
+    return one_way + sorted(_lock(*rule, spots, emblems) for rule, spots in locks.items())
+
+
+def _middle(door: Door) -> Spot:
+    xs, ys = zip(*door.tiles, strict=True)
+    return (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
+
+
+def _lock(
+    needs: Requirement, spends: str | None, spots: list[Spot], emblems: Mapping[str, Emblem]
+) -> Sign:
+    asked = list(dict.fromkeys([*([Has(spends)] if spends else []), *terms(needs)]))
+    if not asked:
+        return Sign("never opens", icons.lock([icons.CROSS]), spots, 1.8, True, "x", palette.WHITE)
+    words = [spends and f"spends {spends}", needs != ALWAYS and f"needs {needs}"]
+    shown = [emblems[term.name].icon(isinstance(term, Off)) for term in asked[:MOST_EMBLEMS]]
+    colour, character = emblems[asked[0].name]
+    label = ", ".join(word for word in words if word)
+    return Sign(label, icons.lock(shown), spots, 1.8, True, character, colour)
+
+
+def entity_signs(level: Level, emblems: Mapping[str, Emblem]) -> list[Sign]:
+    """A sign for each kind and name of entity, the weightiest first."""
+    alike: dict[tuple[int, str], list[Entity]] = {}
+    for entity in level.entities:
+        alike.setdefault((_KINDS.index(entity.kind), entity.name), []).append(entity)
+    signs, seen = [], dict.fromkeys(_KINDS, 0)
+    for _, group in sorted(alike.items()):
+        first = group[0]
+        sign = _entity(first, seen[first.kind], emblems.get(first.name), level)
+        signs.append(sign._replace(spots=[(entity.x, entity.y) for entity in group]))
+        seen[first.kind] += 1
+    return sorted(signs, key=lambda sign: not sign.landmark)
+
+
+def _entity(entity: Entity, nth: int, emblem: Emblem | None, level: Level) -> Sign:
+    name = entity.name
+    match entity.kind:
+        case "start":
+            return Sign("start", icons.START_FLAG, [], 2.1, True, "@", palette.WHITE)
+        case "goal":
+            return Sign("goal", icons.GOAL_STAR, [], 2.1, True, "G", palette.GOLD)
+        case "switch" if emblem:
+            icon = icons.switch(emblem.icon())
+            return Sign(f"{name} switch", icon, [], 1.9, True, emblem.character, emblem.colour)
+        case "item" if emblem:
+            icon = icons.key(emblem.icon()) if name in level.consumable else emblem.icon()
+            return Sign(name, icon, [], 1.5, True, emblem.character, emblem.colour)
+        case "item":
+            return Sign(
+                name, icons.CHEST, [], 1.1, False, "$", palette.WOOD.toward(palette.INK, 0.4)
+            )
+        case "mob":
+            colour = palette.MOBS[nth % len(palette.MOBS)]
+            return Sign(name, icons.mob(colour, horned=nth % 2 == 1), [], 1, False, "m", colour)
+        case _:
+            outline = list(EMBLEMS.values())[nth % len(EMBLEMS)]
+            return Sign(f"{name} marker", icons.marker(outline), [], 1, False, "·")
+
+
+def route_signs(play: Sequence[Point], trap: Sequence[Point]) -> Iterator[Sign]:
+    """Each route as a line with a pale edge; a play ends in a dot, and a trap in a cross."""
+    dot = Figure(circle(0.14), palette.WHITE)
+    for route, colour, end in (play, palette.PLAY, (dot,)), (trap, palette.TRAP, icons.CROSS):
+        strides: dict[Point, list[Spot]] = {}
+        for (x, y), (next_x, next_y) in dict.fromkeys(pairwise(map(tuple, route))):
+            strides.setdefault((next_x - x, next_y - y), []).append((x, y))
+        for stroke, width in (palette.WHITE, 0.56), (colour, 0.34):
+            for stride, spots in strides.items():
+                yield Sign("", (Figure(path(0, 0, *stride), None, stroke, width),), spots)
+        if route:
+            yield Sign("", icons.medal(colour, end[0]) + end[1:], [route[-1]], 1.4, True)
