@@ -1,0 +1,195 @@
+"""An LDtk project read from disk and checked, whatever its version and wherever its levels lie."""
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Raw, Struct, structs
+
+from latchwork.errors import BadInput, Fault
+from latchwork.formats.ldtk.schema import (
+    Definitions,
+    Json,
+    Layer,
+    LayerDef,
+    Sheet,
+    TilesetDef,
+    World,
+)
+
+MAX_FILE_BYTES = 256 * 2**20
+MAX_LAYER_CELLS = 2**22
+OLDEST_VERSION = (1, 0)
+
+
+class Project(Struct, frozen=True, eq=False, dict=True):
+    """`settings` is the file's JSON without its levels, brought up to LDtk 1.5.3.
+
+    `sheets` are the levels of all its worlds, under their names as rooms.
+    """
+
+    path: Path
+    settings: Json
+    layers: dict[int, LayerDef]
+    tilesets: dict[int, TilesetDef]
+    sheets: dict[str, Sheet]
+
+    @cached_property
+    def grid_size(self) -> int:
+        """The side of a room's tile. It is the finest IntGrid's, so that no wall is overlooked."""
+        layers = self.layers.values()
+        sizes = [layer.grid_size for layer in layers if layer.type == "IntGrid"]
+        sizes = sizes or [layer.grid_size for layer in layers if layer.type == "Tiles"]
+        return min(sizes, default=16)
+
+    @cached_property
+    def sought(self) -> set[str]:
+        """The iids of the entities to which another level refers."""
+        return {
+            item["entityIid"]
+            for sheet in self.sheets.values()
+            for field in sheet.all_fields
+            if field.item_type == "EntityRef"
+            for item in filter(None, field.items)
+            if item.get("levelIid") != sheet.iid
+        }
+
+    def file(self, relative: str) -> Path:
+        """A path as the project spells it, made absolute."""
+        return (self.path.parent / relative.replace("\\", "/")).resolve()
+
+
+class _Version(Struct):
+    json_version: str = msgspec.field(name="jsonVersion")
+
+
+class _Contents(Struct):
+    levels: list[Sheet] = []
+    worlds: list[World] = []
+
+
+class _Settings(Struct):
+    defs: Definitions
+
+
+def read_project(path: Path) -> Project:
+    with reading(path):
+        text = _text(path)
+        version = msgspec.json.decode(text, type=_Version).json_version
+        if tuple(map(int, re.findall(r"[0-9]{1,9}", version)[:2])) < OLDEST_VERSION:
+            raise ValueError(f"LDtk {version} is too old: save the project with LDtk 1.0 or later")
+        contents = msgspec.json.decode(text, type=_Contents)
+        parts = msgspec.json.decode(text, type=dict[str, Raw])
+        kept = {key: part for key, part in parts.items() if key not in ("levels", "worlds")}
+        settings = completed({key: msgspec.json.decode(part) for key, part in kept.items()})
+        defs = msgspec.convert(settings, _Settings).defs
+    layers = {layer.uid: layer for layer in defs.layers}
+    tilesets = {tileset.uid: tileset for tileset in defs.tilesets}
+    project = Project(path.resolve(), settings, layers, tilesets, {})
+    for name, sheet in _named(contents):
+        if name in project.sheets:
+            raise BadInput(Fault(f"two levels are called {name!r}", file=str(path)))
+        project.sheets[name] = _whole(sheet, project)
+    if not project.sheets:
+        raise BadInput(Fault("the project has no levels", file=str(path)))
+    return project
+
+
+def completed(part: Any, kind: str = "root") -> Any:
+    """A definition and all within it, with the keys that LDtk 1.5.3 requires."""
+    if kind not in _defaults() or not isinstance(part, dict | list):
+        return part
+    if isinstance(part, list):
+        return [completed(item, kind) for item in part]
+    if kind == "rules" and isinstance(tiles := part.get("tileIds"), list):
+        stamps = [tiles] if part.get("tileMode") == "Stamp" else [[tile] for tile in tiles]
+        part = part | {"tileIds": None, "tileRectsIds": stamps}
+    if kind == "layers" and part.get("autoTilesetDefUid") is not None:
+        part = part | {"autoTilesetDefUid": None, "tilesetDefUid": part["autoTilesetDefUid"]}
+    missing = {key: value for key, value in _defaults()[kind].items() if key not in part}
+    return {key: completed(value, key) for key, value in (part | missing).items()}
+
+
+@cache
+def _defaults() -> dict[str, Json]:
+    written = tomllib.loads(Path(__file__).with_name("defaults.toml").read_text("utf-8"))
+    tables = {kind: dict.fromkeys(table.pop("null", ())) | table for kind, table in written.items()}
+    return tables | {"levelFields": tables["fieldDefs"], "externalEnums": tables["enums"]}
+
+
+def _named(contents: _Contents) -> Iterator[tuple[str, Sheet]]:
+    """Each level under its identifier, after its world's where several worlds use the same."""
+    levels = [("World", sheet) for sheet in contents.levels]
+    levels += [(world.identifier, sheet) for world in contents.worlds for sheet in world.levels]
+    uses = Counter(sheet.identifier for _, sheet in levels)
+    for world, sheet in levels:
+        shared = contents.worlds and uses[sheet.identifier] > 1
+        yield f"{world}_{sheet.identifier}" if shared else sheet.identifier, sheet
+
+
+def _whole(sheet: Sheet, project: Project) -> Sheet:
+    """A level with its layers, which may lie in a file of its own."""
+    path = project.path
+    if sheet.layer_instances is None and sheet.external_rel_path:
+        path = project.file(sheet.external_rel_path)
+        with reading(path):
+            own = msgspec.json.decode(_text(path), type=Sheet)
+        sheet = structs.replace(own, external_rel_path=sheet.external_rel_path)
+    for key, flaw in _flaws(sheet, project):
+        raise BadInput(Fault(flaw, file=str(path), key=key))
+    return sheet
+
+
+def _flaws(sheet: Sheet, project: Project) -> Iterator[tuple[str, str]]:
+    if sheet.layer_instances is None:
+        yield sheet.identifier, "the level has neither layers nor a file of its own"
+    finest = min(project.grid_size, *(own.grid_size for own in project.layers.values()), 2**31)
+    sizes = [(sheet.px_wid // finest + 1) * (sheet.px_hei // finest + 1)]
+    sizes += [(layer.columns + 1) * (layer.rows + 1) for layer in sheet.layers]
+    if max(sizes) > MAX_LAYER_CELLS:
+        yield sheet.identifier, f"the level is past the limit of {MAX_LAYER_CELLS:,} cells"
+    if len({entity.iid for entity in sheet.entities}) < len(sheet.entities):
+        yield sheet.identifier, "two of the level's entities have the same iid"
+    for layer in sheet.layers:
+        for flaw in _layer_flaws(layer, project):
+            yield f"{sheet.identifier}.{layer.name}", flaw
+
+
+def _layer_flaws(layer: Layer, project: Project) -> Iterator[str]:
+    definition = project.layers.get(layer.layer_def_uid)
+    if definition is None or (definition.type, definition.grid_size) != (
+        layer.kind,
+        layer.grid_size,
+    ):
+        yield f"the project defines no such layer with the uid {layer.layer_def_uid}"
+    values = len(layer.int_grid_csv)
+    if layer.kind == "IntGrid" and (values != layer.columns * layer.rows or not values):
+        yield f"intGridCsv has {values} values for {layer.columns}×{layer.rows} cells"
+    if (layer.auto_layer_tiles or layer.grid_tiles) and layer.tileset_uid not in project.tilesets:
+        yield f"the project defines no tileset with the uid {layer.tileset_uid}"
+    if any(len(tile.cause) < 2 for tile in layer.auto_layer_tiles):
+        yield "a tile in autoLayerTiles does not name its rule and cell in `d`"
+
+
+def _text(path: Path) -> str:
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise ValueError(f"the file is past the limit of {MAX_FILE_BYTES // 2**20} MB")
+    return path.read_text("utf-8-sig")
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turns what goes wrong with a file into our own error."""
+    try:
+        yield
+    except OSError as error:
+        raise BadInput(Fault(f"cannot be read: {error.strerror}", file=str(path))) from None
+    except (ValueError, RecursionError) as error:
+        message, _, key = str(error).partition(" - at `$.")
+        raise BadInput(Fault(message, file=str(path), key=key.rstrip("`") or None)) from None

@@ -1,0 +1,156 @@
+"""Each level of an LDtk project as a drawing, from which a room is made."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from latchwork.art import drawing as art
+from latchwork.art.drawing import Drawing, Object, Properties, Property
+from latchwork.art.references import RoomArt
+from latchwork.formats.ldtk.doorways import Mason, room_values
+from latchwork.formats.ldtk.project import Project, read_project, reading
+from latchwork.formats.ldtk.schema import Entity, Field, Layer, Sheet
+from latchwork.formats.ldtk.strata import strata
+from latchwork.formats.ldtk.tilesets import Tilesets
+from latchwork.geometry import Point
+
+_PLAIN_TYPES = {"Int": "int", "Float": "float", "Bool": "bool", "Color": "color"}
+
+
+def read_ldtk(path: Path) -> list[Drawing]:
+    """A drawing for each level of a project, in all its worlds."""
+    project = read_project(path)
+    tilesets = Tilesets(project)
+    origins = [Origin(project, name, tilesets) for name in project.sheets]
+    with reading(path):
+        return [origin.drawing(origin.sheet) for origin in origins]
+
+
+class Origin:
+    """The level of a project that a drawing came from."""
+
+    def __init__(self, project: Project, name: str, tilesets: Tilesets) -> None:
+        self.project, self.name, self.tilesets = project, name, tilesets
+        self.sheet, self.size = project.sheets[name], project.grid_size
+        self.width, self.height = (
+            -(-self.sheet.px_wid // self.size),
+            -(-self.sheet.px_hei // self.size),
+        )
+        self._masons: dict[tuple[int, int, tuple[str, ...]], Mason] = {}
+
+    def rebuilt(self, sealed: frozenset[Point], cut: frozenset[Point], art: RoomArt) -> Sheet:
+        """The level with wall on the `sealed` cells and floor on the `cut` ones."""
+        if not (sealed or cut):
+            return self.sheet
+        if (key := (art.x, art.y, art.shape)) not in self._masons:
+            self._masons[key] = Mason(self.project, self.sheet, art)
+        return self._masons[key].rebuilt(sealed, cut)
+
+    def redraw(self, sealed: frozenset[Point], cut: frozenset[Point], art: RoomArt) -> Drawing:
+        return self.drawing(self.rebuilt(sealed, cut, art))
+
+    def drawing(self, sheet: Sheet) -> Drawing:
+        left = {entity.iid for entity in sheet.entities}
+        ids = {iid: number if iid in left else 0 for iid, number in self._ids.items()}
+        spare_ids = count(len(ids) + 1)
+        layers = list(self._backdrop(spare_ids))
+        for layer in reversed(sheet.layers):
+            layers += self._layers(layer, sheet, ids, spare_ids)
+        return Drawing(
+            name=self.name,
+            width=self.width,
+            height=self.height,
+            tile_width=self.size,
+            tile_height=self.size,
+            tilesets=self.tilesets.all,
+            layers=tuple(layers),
+            properties=self._properties(sheet.field_instances, ids, self.size),
+            background=sheet.background.lower(),
+            file=self.project.path,
+            origin=self,
+        )
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        """Each entity's number as an object, which it keeps when others are walled in."""
+        return {entity.iid: number for number, entity in enumerate(self.sheet.entities, 1)}
+
+    def _layers(
+        self, layer: Layer, sheet: Sheet, ids: dict[str, int], spare_ids: Iterator[int]
+    ) -> Iterator[art.Layer]:
+        definition = self.project.layers[layer.layer_def_uid]
+        look: dict[str, Any] = {
+            "name": layer.name,
+            "visible": layer.visible,
+            "opacity": layer.opacity,
+            "offset": (layer.left, layer.top),
+            "parallax": (1 - definition.parallax_factor_x, 1 - definition.parallax_factor_y),
+        }
+        if layer.kind == "Entities":
+            objects = tuple(self._object(entity, layer, ids) for entity in layer.entity_instances)
+            yield art.ObjectLayer(**look, objects=objects)
+        if layer.kind == "IntGrid":
+            values = room_values(layer, sheet, self.size).astype(np.uint32)
+            names = {
+                own.value: own.identifier or str(own.value) for own in definition.int_grid_values
+            }
+            yield art.ValueLayer(name=layer.name, visible=layer.visible, cells=values, names=names)
+        tiles = layer.auto_layer_tiles + layer.grid_tiles
+        if tiles and (gids := self.tilesets.gids(layer.tileset_uid or 0)):
+            side = self.project.tilesets[layer.tileset_uid or 0].tile_grid_size
+            blank = art.TileLayer(**look, cells=np.zeros((self.height, self.width), np.uint32))
+            yield from strata(tiles, gids, side, blank, self.size, spare_ids)
+
+    def _object(self, entity: Entity, layer: Layer, ids: dict[str, int]) -> Object:
+        fields = self._properties(entity.field_instances, ids, layer.grid_size)
+        sought = entity.iid in self.project.sought
+        return Object(
+            id=ids[entity.iid],
+            kind=entity.name,
+            x=entity.corner[0],
+            y=entity.corner[1],
+            width=entity.width,
+            height=entity.height,
+            gid=self.tilesets.cutting(entity.tile),
+            properties=fields + art.plain_properties(iid=entity.iid if sought else None),
+        )
+
+    def _backdrop(self, ids: Iterator[int]) -> Iterator[art.Layer]:
+        """The background image, as an object, since only objects can be scaled."""
+        if (backdrop := self.sheet.backdrop) and (gid := self.tilesets.backdrop(self.sheet)):
+            (x, y), (_, _, width, height) = backdrop.top_left_px, backdrop.crop_rect
+            width, height = width * backdrop.scale[0], height * backdrop.scale[1]
+            picture = Object(id=next(ids), x=x, y=y, width=width, height=height, gid=gid)
+            yield art.ObjectLayer(name="Background image", objects=(picture,))
+
+    def _properties(self, fields: list[Field], ids: dict[str, int], grid: int) -> Properties:
+        found = []
+        for field in fields:
+            values = [item for item in field.items if item is not None]
+            items = [self._typed(field.item_type, item, ids, grid) for item in values]
+            if isinstance(field.value, list):
+                found.append(Property(field.name, "list", tuple(Property("", *i) for i in items)))
+            elif items:
+                found.append(Property(field.name, *items[0]))
+        return tuple(found)
+
+    def _typed(self, type: str, value: Any, ids: dict[str, int], grid: int) -> tuple[str, Any, str]:
+        """A field's value as a property's type, value and custom type."""
+        if type == "Point":
+            return "point", ((value["cx"] + 0.5) * grid, (value["cy"] + 0.5) * grid), ""
+        if type == "EntityRef":
+            iid = value["entityIid"]
+            return ("object", ids[iid], "") if iid in ids else ("string", iid, "")
+        if type == "FilePath":
+            return "file", str(self.project.file(value)), ""
+        if type == "Tile":
+            tileset = self.project.tilesets.get(value["tilesetUid"])
+            box = {side: value[side] for side in "xywh"}
+            name = tileset.identifier if tileset else None
+            return "class", art.plain_properties(tileset=name, **box), ""
+        value = float(value) if type == "Float" else value
+        return _PLAIN_TYPES.get(type, "string"), value, type.partition(".")[2]

@@ -1,0 +1,326 @@
+"""The parts of LDtk's JSON that Latchwork works on, with defaults for what older files lack.
+
+Levels are held whole, so that they can be written again. Of definitions only what is read is
+here; they are written from the project's own JSON.
+"""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, convert, field
+
+Json = dict[str, Any]
+Whole = Annotated[int, Meta(ge=-(2**31), lt=2**31)]
+Count = Annotated[int, Meta(ge=0, lt=2**31)]
+Positive = Annotated[int, Meta(ge=1, lt=2**31)]
+Side = Annotated[int, Meta(ge=0, le=2**15)]
+Fraction = Annotated[float, Meta(ge=0, le=1)]
+Pixel = tuple[Whole, Whole]
+LayerKind = Literal["IntGrid", "Entities", "Tiles", "AutoLayer"]
+
+FLIP_X, FLIP_Y = 1, 2
+
+
+class Part(Struct, frozen=True, rename="camel"):
+    """The base of every part: LDtk spells its keys in camel case."""
+
+
+class Tile(Part, frozen=True, gc=False):
+    """`cause` is the rule and the cell that made an automatic tile, or a hand-laid tile's cell."""
+
+    px: Pixel
+    src: Pixel
+    flips: Annotated[int, Meta(ge=0, le=3)] = field(name="f")
+    id: Count = field(name="t")
+    cause: tuple[int, ...] = field(name="d", default=())
+    alpha: Fraction = field(name="a", default=1.0)
+
+
+class TileRect(Part, frozen=True):
+    tileset_uid: int
+    x: Whole
+    y: Whole
+    w: Count
+    h: Count
+
+
+class GridPoint(Part, frozen=True):
+    cx: Whole
+    cy: Whole
+
+
+class Reference(Part, frozen=True):
+    entity_iid: str
+    layer_iid: str = ""
+    level_iid: str = ""
+    world_iid: str = ""
+
+
+_ITEM_TYPES: dict[str, Any] = {
+    "Int": int,
+    "Float": float,
+    "Bool": bool,
+    "Color": str,
+    "FilePath": str,
+    "Point": GridPoint,
+    "Tile": TileRect,
+    "EntityRef": Reference,
+}
+
+
+class Field(Part, frozen=True):
+    """Importers read `value` and the editor reads `real_editor_values`, so the two must agree."""
+
+    name: str = field(name="__identifier")
+    type: str = field(name="__type")
+    value: Any = field(name="__value")
+    def_uid: int
+    real_editor_values: list[Json | None] = []
+    tile: TileRect | None = field(name="__tile", default=None)
+
+    def __post_init__(self) -> None:
+        convert(self.items, list[_ITEM_TYPES.get(self.item_type, str) | None])  # type: ignore[misc]
+
+    @property
+    def item_type(self) -> str:
+        """The type without any `Array<...>` around it."""
+        return self.type.removeprefix("Array<").removesuffix(">")
+
+    @property
+    def items(self) -> list[Any]:
+        return self.value if isinstance(self.value, list) else [self.value]
+
+
+class Entity(Part, frozen=True):
+    """`px` is where the `pivot` lies, within the layer."""
+
+    name: str = field(name="__identifier")
+    def_uid: int
+    px: Pixel
+    width: Count
+    height: Count
+    cell: Pixel = field(name="__grid", default=(0, 0))
+    pivot: tuple[Fraction, Fraction] = field(name="__pivot", default=(0.0, 0.0))
+    iid: str = ""
+    field_instances: list[Field] = []
+    tags: list[str] = field(name="__tags", default_factory=list)
+    tile: TileRect | None = field(name="__tile", default=None)
+    colour: str = field(name="__smartColor", default="#FFFFFF")
+    world_x: int | None = field(name="__worldX", default=None)
+    world_y: int | None = field(name="__worldY", default=None)
+
+    @property
+    def corner(self) -> tuple[float, float]:
+        """Its top left, within the layer."""
+        return self.px[0] - self.pivot[0] * self.width, self.px[1] - self.pivot[1] * self.height
+
+
+class Layer(Part, frozen=True):
+    name: str = field(name="__identifier")
+    kind: LayerKind = field(name="__type")
+    columns: Count = field(name="__cWid")
+    rows: Count = field(name="__cHei")
+    grid_size: Positive = field(name="__gridSize")
+    layer_def_uid: int
+    opacity: Fraction = field(name="__opacity", default=1.0)
+    left: Whole = field(name="__pxTotalOffsetX", default=0)
+    top: Whole = field(name="__pxTotalOffsetY", default=0)
+    tileset_uid: int | None = field(name="__tilesetDefUid", default=None)
+    tileset_path: str | None = field(name="__tilesetRelPath", default=None)
+    iid: str = ""
+    level_id: int = 0
+    px_offset_x: Whole = 0
+    px_offset_y: Whole = 0
+    visible: bool = True
+    optional_rules: list[int] = []
+    seed: Whole = 0
+    override_tileset_uid: int | None = None
+    int_grid_csv: list[Count] = []
+    auto_layer_tiles: list[Tile] = []
+    grid_tiles: list[Tile] = []
+    entity_instances: list[Entity] = []
+
+    def cell_at(self, x: float, y: float) -> tuple[int, int]:
+        """The cell under a pixel of the level."""
+        return int((x - self.left) // self.grid_size), int((y - self.top) // self.grid_size)
+
+
+class Backdrop(Part, frozen=True):
+    """Where a level's background image is drawn."""
+
+    top_left_px: Pixel
+    scale: tuple[float, float]
+    crop_rect: tuple[float, float, float, float]
+
+
+class Neighbour(Part, frozen=True):
+    level_iid: str = ""
+    dir: str = "o"
+
+
+class Sheet(Part, frozen=True):
+    """What LDtk calls a level, and Latchwork takes for a room. Its layers are listed top first."""
+
+    identifier: str
+    px_wid: Positive
+    px_hei: Positive
+    iid: str = ""
+    uid: int = 0
+    world_x: int = 0
+    world_y: int = 0
+    world_depth: int = 0
+    background: str = field(name="__bgColor", default="#696A79")
+    bg_color: str | None = None
+    colour: str = field(name="__smartColor", default="#ADADB5")
+    use_auto_identifier: bool = False
+    bg_rel_path: str | None = None
+    bg_pos: str | None = None
+    bg_pivot_x: Fraction = 0.5
+    bg_pivot_y: Fraction = 0.5
+    backdrop: Backdrop | None = field(name="__bgPos", default=None)
+    external_rel_path: str | None = None
+    field_instances: list[Field] = []
+    neighbours: list[Neighbour] = field(name="__neighbours", default_factory=list)
+    layer_instances: list[Layer] | None = None
+
+    @property
+    def layers(self) -> list[Layer]:
+        return self.layer_instances or []
+
+    @property
+    def entities(self) -> list[Entity]:
+        return [entity for layer in self.layers for entity in layer.entity_instances]
+
+    @property
+    def all_fields(self) -> list[Field]:
+        """Its own fields and its entities'."""
+        return self.field_instances + [f for own in self.entities for f in own.field_instances]
+
+
+class World(Part, frozen=True):
+    identifier: str
+    levels: list[Sheet]
+
+
+class Rule(Part, frozen=True):
+    """An auto-layer rule: where `pattern` matches the IntGrid, one of `tile_rects_ids` is laid."""
+
+    uid: Whole
+    size: Literal[1, 3, 5, 7, 9]
+    pattern: list[int]
+    tile_rects_ids: list[list[Count]]
+    active: bool
+    alpha: Fraction
+    chance: float
+    break_on_match: bool
+    flip_x: bool
+    flip_y: bool
+    x_modulo: Positive
+    y_modulo: Positive
+    x_offset: Whole
+    y_offset: Whole
+    checker: Literal["None", "Horizontal", "Vertical"]
+    tile_mode: Literal["Single", "Stamp"]
+    pivot_x: Fraction
+    pivot_y: Fraction
+    tile_x_offset: Whole
+    tile_y_offset: Whole
+    tile_random_x_min: Whole
+    tile_random_x_max: Whole
+    tile_random_y_min: Whole
+    tile_random_y_max: Whole
+    perlin_active: bool
+    perlin_scale: Annotated[float, Meta(ge=0, le=1000)]
+    perlin_seed: Whole
+    out_of_bounds_value: int | None = None
+
+    def __post_init__(self) -> None:
+        if len(self.pattern) != self.size**2:
+            raise ValueError(f"a rule of size {self.size} has a pattern of {len(self.pattern)}")
+
+
+class RuleGroup(Part, frozen=True):
+    uid: int
+    active: bool
+    is_optional: bool
+    required_biome_values: list[str]
+    biome_requirement_mode: int
+    rules: list[Rule]
+
+
+class ValueDef(Part, frozen=True):
+    value: Count
+    color: str
+    group_uid: int
+    identifier: str | None = None
+
+
+class LayerDef(Part, frozen=True):
+    uid: int
+    identifier: str
+    type: LayerKind
+    grid_size: Positive
+    display_opacity: Fraction
+    px_offset_x: Whole
+    px_offset_y: Whole
+    parallax_factor_x: float
+    parallax_factor_y: float
+    tile_pivot_x: Fraction
+    tile_pivot_y: Fraction
+    int_grid_values: list[ValueDef]
+    auto_rule_groups: list[RuleGroup]
+    tileset_def_uid: int | None = None
+    auto_source_layer_def_uid: int | None = None
+    auto_tiles_killed_by_other_layer_uid: int | None = None
+    biome_field_uid: int | None = None
+
+
+class TileTag(Part, frozen=True):
+    enum_value_id: str
+    tile_ids: list[Count]
+
+
+class TileData(Part, frozen=True):
+    tile_id: Count
+    data: str
+
+
+class PixelData(Part, frozen=True):
+    opaque_tiles: str = ""
+
+
+class TilesetDef(Part, frozen=True):
+    uid: int
+    identifier: str
+    px_wid: Side
+    px_hei: Side
+    tile_grid_size: Positive
+    spacing: Count
+    padding: Count
+    enum_tags: list[TileTag]
+    custom_data: list[TileData]
+    rel_path: str | None = None
+    cached_pixel_data: PixelData | None = None
+
+    @property
+    def columns(self) -> int:
+        """LDtk counts a last column that the image cuts short."""
+        return max(1, -((2 * self.padding - self.px_wid) // (self.tile_grid_size + self.spacing)))
+
+    @property
+    def rows(self) -> int:
+        return max(1, -((2 * self.padding - self.px_hei) // (self.tile_grid_size + self.spacing)))
+
+    def corner(self, tile: int) -> tuple[int, int]:
+        """Where a tile's top left lies in the image."""
+        row, column = divmod(tile, self.columns)
+        step = self.tile_grid_size + self.spacing
+        return self.padding + column * step, self.padding + row * step
+
+    def is_opaque(self, tile: int) -> bool:
+        flags = self.cached_pixel_data.opaque_tiles if self.cached_pixel_data else ""
+        return flags[tile : tile + 1] == "1"
+
+
+class Definitions(Part, frozen=True):
+    layers: list[LayerDef]
+    tilesets: list[TilesetDef]

@@ -1,0 +1,97 @@
+"""LDtk's tiles, which stack and stray off the grid, sorted into layers with one tile to a cell."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from msgspec import structs
+
+from latchwork.art.drawing import FLIP_X, FLIP_Y, Layer, Object, ObjectLayer, TileLayer
+from latchwork.formats.ldtk.schema import Tile
+from latchwork.geometry import Point
+
+_FLIPS = (0, FLIP_X, FLIP_Y, FLIP_X | FLIP_Y)
+MAX_STACK = 64
+# Tiles scattered at random would need a layer for each offset. Past this many, they are objects.
+_MOST_OFFSETS = 16
+
+
+def strata(
+    tiles: list[Tile],
+    gids: dict[int, int],
+    side: int,
+    blank: TileLayer,
+    size: int,
+    ids: Iterator[int],
+) -> Iterator[Layer]:
+    """Layers like `blank`, from the bottom up, that together look as `tiles` do.
+
+    Tiles are `side` pixels wide and cells `size`. One with no gid is left out. Any objects
+    take their ids from `ids`.
+    """
+    seats = _seats(side, size, *blank.cells.shape)
+    heaps = _heaps([tile for tile in tiles if tile.id in gids], seats)
+    scattered = len({offset for _, offset, _ in heaps}) > _MOST_OFFSETS
+    loose: dict[int, list[Tile]] = defaultdict(list)
+    layers: list[Layer] = []
+    for (part, (dx, dy), alpha), heap in sorted(heaps.items()):
+        if scattered and (dx, dy) != (0, side - size):
+            loose[part] += heap.values()
+            continue
+        cells = blank.cells.copy()
+        np.put(cells, list(heap), [gids[tile.id] | _FLIPS[tile.flips] for tile in heap.values()])
+        offset, opacity = (blank.offset[0] + dx, blank.offset[1] + dy), blank.opacity * alpha
+        layers.append(
+            structs.replace(blank, part=part, cells=cells, offset=offset, opacity=opacity)
+        )
+    look: dict[str, Any] = {name: getattr(blank, name) for name in Layer.__struct_fields__}
+    for part, strays in loose.items():
+        objects = tuple(_object(tile, next(ids), gids, side) for tile in strays)
+        layers.append(structs.replace(ObjectLayer(**look, objects=objects), part=part))
+    yield from sorted(layers, key=lambda layer: layer.part)
+
+
+class _Seats(dict[Point, tuple[int, Point, tuple[int, ...]]]):
+    """For a tile's pixel: its cell, its offset from there, and the cells that it covers."""
+
+    def __init__(self, side: int, size: int, height: int, width: int) -> None:
+        self.side, self.size, self.height, self.width = side, size, height, width
+
+    def __missing__(self, pixel: Point) -> tuple[int, Point, tuple[int, ...]]:
+        (x, y), side, size = pixel, self.side, self.size
+        columns = range(max(x // size, 0), min((x + side - 1) // size + 1, self.width))
+        rows = range(max(y // size, 0), min((y + side - 1) // size + 1, self.height))
+        covered = tuple(row * self.width + column for row in rows for column in columns)
+        offset = x - columns.start * size, y + side - (rows.start + 1) * size
+        self[pixel] = seat = rows.start * self.width + columns.start, offset, covered
+        return seat
+
+
+_seats = lru_cache(maxsize=32)(_Seats)
+
+
+def _heaps(tiles: list[Tile], seats: _Seats) -> dict[tuple[int, Point, float], dict[int, Tile]]:
+    """Tiles by height, offset and alpha, then by cell. Each lies above those that it overlaps."""
+    heaps: dict[tuple[int, Point, float], dict[int, Tile]] = defaultdict(dict)
+    lying: dict[int, list[tuple[int, Point]]] = defaultdict(list)
+    for tile in tiles:
+        cell, offset, covered = seats[tile.px]
+        (x, y), part = tile.px, 0
+        for under in covered:
+            for height, (left, top) in lying[under]:
+                if height >= part and abs(left - x) < seats.side > abs(top - y):
+                    part = height + 1
+        if part >= MAX_STACK:
+            raise ValueError(f"a stack of tiles is past the limit of {MAX_STACK}")
+        for under in covered:
+            lying[under].append((part, tile.px))
+        if covered:
+            heaps[part, offset, tile.alpha][cell] = tile
+    return heaps
+
+
+def _object(tile: Tile, number: int, gids: dict[int, int], side: int) -> Object:
+    (x, y), gid = tile.px, gids[tile.id] | _FLIPS[tile.flips]
+    return Object(id=number, x=x, y=y, width=side, height=side, gid=gid, opacity=tile.alpha)
