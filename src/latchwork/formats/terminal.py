@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from math import ceil
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.segment import Segment
 from rich.style import Style
@@ -13,28 +14,15 @@ from rich.text import Text
 from latchwork.formats.pictures import palette
 from latchwork.formats.pictures.looks import Looks, printable
 from latchwork.formats.pictures.marks import Colour
-from latchwork.formats.pictures.signs import Sign, door_label
+from latchwork.formats.pictures.signs import Sign
 from latchwork.formats.pictures.surfaces import describe
+from latchwork.formats.pictures.zones import door_label, door_tiles
 from latchwork.formats.text_map import characters
 from latchwork.level.model import Level
 from latchwork.movement.terrain import OUTSIDE, WALL
 
 MAX_ENTRIES = 24
 _PLAIN_LEGEND = {"@": "start", "G": "goal", "+": "door", "$": "item", "m": "mob"}
-
-
-class Cell(NamedTuple):
-    """Characters on a background. Outside the level there is no background."""
-
-    text: str = "  "
-    back: Colour | None = None
-    ink: Colour | None = None
-    bold: bool = False
-
-    @property
-    def style(self) -> Style:
-        ink, back = (colour and colour.hex for colour in (self.ink, self.back))
-        return Style(color=ink or None, bgcolor=back or None, bold=self.bold or None)
 
 
 def show(level: Level, console: Console | None = None) -> None:
@@ -49,130 +37,142 @@ class TerminalMap:
         self.level = level
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        level, width = self.level, options.max_width
-        step = ceil(level.width / width) if console.is_terminal else 1
+        level, width = self.level, max(options.max_width, 1)
+        columns = min(level.width, width) if console.is_terminal else level.width
         # Sixteen colours are too few to tell floors from each other, or walls from the dark.
-        if console.color_system in ("256", "truecolor") and not (
-            console.no_color or options.ascii_only
-        ):
-            looks = Looks.of(level)
-            roomy = 2 * level.width <= width
-            rows = _square_cells(level, looks) if roomy else _half_cells(level, looks, step)
-            for row in rows:
-                for cell, run in groupby(row):
-                    yield Segment(cell.text * len(list(run)), cell.style)
-                yield Segment.line()
-            yield _legend(level, looks, roomy, width)
+        colourful = console.color_system in ("256", "truecolor") and not console.no_color
+        if colourful and not options.ascii_only:
+            yield from _in_colour(level, _View.of(level, columns), width)
         else:
-            lines = _plain_lines(level, step)
-            yield from (Segment(line + "\n") for line in lines)
-            if console.is_terminal:
-                shown = (
-                    pair for pair in _PLAIN_LEGEND.items() if any(pair[0] in row for row in lines)
-                )
-                yield Text("  ".join(map(" ".join, shown)))
-        if step > 1:
-            yield Text(f"Shrunk {step} times to fit; save a .png or .txt to see every tile.", "dim")
+            yield from _plain(level, _View.of(level, columns), console.is_terminal)
+        if columns < level.width:
+            yield Text("Shrunk to fit. Save a .png or a .txt to see every tile.", "dim")
 
 
-def _plain_lines(level: Level, step: int) -> list[str]:
+class _View(NamedTuple):
+    """The tiles that are shown: `picks[row, column]` is a tile's place in reading order."""
+
+    picks: NDArray[np.int64]
+    columns: int
+    width: int
+
+    @classmethod
+    def of(cls, level: Level, columns: int) -> "_View":
+        """Where several tiles share a place, a door or a wall is shown, so rooms stay whole."""
+        tiles = level.tiles
+        rank = (tiles != OUTSIDE) + 2 * door_tiles(level).astype(np.int8)
+        if level.width <= 3 * columns:
+            rank += tiles == WALL
+        else:  # Any smaller, and the walls would be all that is left.
+            rank = (tiles != OUTSIDE).astype(np.int8) + (tiles > WALL)
+        best = rank.astype(np.int64) * tiles.size + np.arange(tiles.size).reshape(tiles.shape)
+        for axis, length in enumerate(tiles.shape):
+            places = np.arange(length) * columns // level.width
+            best = np.maximum.reduceat(best, np.unique(places, return_index=True)[1], axis)
+        return cls(best % tiles.size, columns, level.width)
+
+    def place(self, coordinate: float) -> int:
+        return int(coordinate + 0.5) * self.columns // self.width
+
+
+def _plain(level: Level, view: _View, with_legend: bool) -> RenderResult:
     whole = characters(level)
-    grid = whole[::step, ::step].copy()
+    grid = whole.take(view.picks)
     for entity in level.goal, level.start:
-        grid[entity.y // step, entity.x // step] = whole[entity.y, entity.x]
-    return [row.tobytes().decode().rstrip() for row in grid]
+        grid[view.place(entity.y), view.place(entity.x)] = whole[entity.y, entity.x]
+    yield from (Segment(row.tobytes().decode() + "\n") for row in grid)
+    if with_legend:
+        shown = grid.tobytes().decode()
+        yield Text("  ".join(f"{c} {label}" for c, label in _PLAIN_LEGEND.items() if c in shown))
 
 
-def _ground(level: Level, looks: Looks, step: int) -> list[list[Cell]]:
-    """The cell of every `step`th tile."""
-    floors = [Cell(back=palette.FLOOR)] * (len(level.rooms) + 1)
-    for zone in looks.zones:
-        for room in zone.rooms:
-            floors[room] = Cell(back=zone.colour)
-    cells = {OUTSIDE: Cell(), WALL: Cell(back=palette.WALL)} | {
-        index: Cell(look.characters, look.colour, look.colour.toward(palette.INK, 0.6))
+class _Cell(NamedTuple):
+    """Characters on a background. Outside the level there is no background."""
+
+    text: str = "  "
+    back: Colour | None = None
+    ink: Colour | None = None
+    bold: bool = False
+
+    @property
+    def style(self) -> Style:
+        ink, back = (colour.hex if colour else None for colour in (self.ink, self.back))
+        return Style(color=ink, bgcolor=back, bold=self.bold or None)
+
+
+def _in_colour(level: Level, view: _View, width: int) -> RenderResult:
+    """Two characters to a tile if they fit, or else two tiles to a character. Both are square."""
+    roomy = 2 * level.width <= width
+    looks = Looks.of(level) if roomy else Looks.of(level).coarse()
+    rows = _ground(level, looks, view)
+    if not roomy:
+        rows += [[_Cell()] * view.columns] * (len(rows) % 2)
+        rows = [list(map(_halves, *pair)) for pair in zip(rows[::2], rows[1::2], strict=True)]
+    for sign, cell in reversed(_signs(looks)):
+        for x, y in sign.spots:
+            row, column = rows[view.place(y) // (1 if roomy else 2)], view.place(x)
+            text, back, *_ = row[column]
+            row[column] = cell._replace(text=cell.text.ljust(len(text)), back=cell.back or back)
+    for row in rows:
+        yield from (Segment(cell.text * len(list(run)), cell.style) for cell, run in groupby(row))
+        yield Segment.line()
+    yield _legend(dict(_entries(level, looks, roomy)), width)
+
+
+def _ground(level: Level, looks: Looks, view: _View) -> list[list[_Cell]]:
+    floors = {room: _Cell(back=zone.colour) for zone in looks.zones for room in zone.rooms}
+    terrain = {OUTSIDE: _Cell(), WALL: _Cell(back=palette.WALL)} | {
+        index: _Cell(look.characters, look.colour, look.colour.toward(palette.INK, 0.6))
         for index, look in looks.surfaces.items()
     }
-    tiles, owners = (grid[::step, ::step].tolist() for grid in (level.tiles, looks.owners))
-    rows = [
-        [cells.get(tile) or floors[owner] for tile, owner in zip(*pair, strict=True)]
-        for pair in zip(tiles, owners, strict=True)
+    kinds = {sign.label: _Cell(back=sign.colour) for sign in looks.doors}
+    doors = {
+        y * level.width + x: kinds[door_label(door.kind)]
+        for door in level.doors
+        for x, y in door.tiles
+    }
+    grids = view.picks, level.tiles.take(view.picks), looks.owners.take(view.picks)
+    bare = _Cell(back=palette.FLOOR)
+    return [
+        [doors.get(pick) or terrain.get(tile) or floors.get(room, bare) for pick, tile, room in row]
+        for row in np.stack(grids, axis=-1).tolist()
     ]
-    colours = {sign.label: sign.colour for sign in looks.doors}
-    for door in level.doors:
-        for x, y in door.tiles:
-            if x % step == y % step == 0:
-                rows[y // step][x // step] = Cell(back=colours[door_label(door.kind)])
-    return rows
 
 
-def _signs(looks: Looks, landmarks_only: bool) -> list[tuple[Sign, Cell]]:
-    """Each sign with its cell, the weightiest first. A lock is its key's colours, reversed."""
+def _halves(upper: _Cell, lower: _Cell) -> _Cell:
+    if upper.back == lower.back:
+        return _Cell(" ", upper.back)
+    return _Cell("▀", lower.back, upper.back) if upper.back else _Cell("▄", None, lower.back)
+
+
+def _signs(looks: Looks) -> list[tuple[Sign, _Cell]]:
+    """Each sign with its cell, the weightiest first. A lock has its key's colours, reversed."""
     things = [
-        (sign, Cell(sign.character, palette.INK if sign.landmark else None, sign.colour, True))
+        (sign, _Cell(sign.character, palette.INK if sign.landmark else None, sign.colour, True))
         for sign in looks.entities
-        if sign.landmark or not landmarks_only
     ]
-    locks = [(sign, Cell(sign.character, sign.colour, palette.INK, True)) for sign in looks.locks]
+    locks = [(sign, _Cell(sign.character, sign.colour, palette.INK, True)) for sign in looks.locks]
     return sorted(things + locks, key=lambda pair: not pair[0].landmark)
 
 
-def _place(rows: list[list[Cell]], signs: list[tuple[Sign, Cell]], across: int, down: int) -> None:
-    for sign, cell in reversed(signs):
-        for x, y in sign.spots:
-            row = rows[min(round(y) // down, len(rows) - 1)]
-            column = min(round(x) // across, len(row) - 1)
-            under = row[column]
-            row[column] = cell._replace(
-                text=cell.text.ljust(len(under.text)), back=cell.back or under.back
-            )
-
-
-def _square_cells(level: Level, looks: Looks) -> list[list[Cell]]:
-    """Two characters to a tile, which makes it square."""
-    rows = _ground(level, looks, 1)
-    _place(rows, _signs(looks, landmarks_only=False), 1, 1)
-    return rows
-
-
-def _half_cells(level: Level, looks: Looks, step: int) -> list[list[Cell]]:
-    """Two tiles to a character, one above the other. Only landmarks are worth hiding one for."""
-    ground = _ground(level, looks, step)
-    ground += [[Cell()] * len(ground[0])] * (len(ground) % 2)
-    rows = [
-        [_halves(upper.back, lower.back) for upper, lower in zip(*pair, strict=True)]
-        for pair in zip(ground[::2], ground[1::2], strict=True)
-    ]
-    _place(rows, _signs(looks, landmarks_only=True), step, 2 * step)
-    return rows
-
-
-def _halves(upper: Colour | None, lower: Colour | None) -> Cell:
-    if upper == lower:
-        return Cell(" ", upper)
-    return Cell("▀", lower, upper) if upper else Cell("▄", None, lower)
-
-
-def _entries(level: Level, looks: Looks, roomy: bool) -> Iterator[tuple[str, Cell]]:
-    for sign, cell in _signs(looks, landmarks_only=not roomy):
+def _entries(level: Level, looks: Looks, roomy: bool) -> Iterator[tuple[str, _Cell]]:
+    for sign, cell in _signs(looks):
         yield sign.label, cell._replace(text=cell.text + " ", back=cell.back or palette.FLOOR)
     for zone in looks.zones:
-        yield (
-            f"{zone.label} room" if zone.label in ("start", "goal") else zone.label,
-            Cell(back=zone.colour),
-        )
+        label = f"{zone.label} room" if zone.label in ("start", "goal", "loot") else zone.label
+        yield label, _Cell(back=zone.colour)
     for sign in looks.doors:
-        yield sign.label, Cell(back=sign.colour)
+        yield sign.label, _Cell(back=sign.colour)
     for index, look in looks.surfaces.items():
         text = look.characters if roomy else "  "
-        yield describe(level.terrain[index]), Cell(text, look.colour, palette.INK)
+        yield describe(level.terrain[index]), _Cell(text, look.colour, palette.INK)
 
 
-def _legend(level: Level, looks: Looks, roomy: bool, width: int) -> Text:
+def _legend(cells: dict[str, _Cell], width: int) -> Text:
     """Entries in lines that are never broken between a sample and its label."""
-    entries = list(dict(_entries(level, looks, roomy)).items())
+    entries = list(cells.items())
     if len(entries) > MAX_ENTRIES:
-        entries[MAX_ENTRIES:] = [(f"and {len(entries) - MAX_ENTRIES} more", Cell(""))]
+        entries[MAX_ENTRIES:] = [(f"and {len(entries) - MAX_ENTRIES} more", _Cell(""))]
     lines = [Text()]
     for label, cell in entries:
         entry = Text.assemble((cell.text, cell.style), f" {printable(label)}  ")

@@ -21,8 +21,8 @@ def flat_ground(level: Level, looks: Looks) -> Iterator[Mark]:
     yield from _floors(level, looks)
     for index, surface in looks.surfaces.items():
         yield Area(level.tiles == index, surface.colour)
-    for door in looks.doors[:1]:
-        yield Area(door_tiles(level), door.colour)
+    for label, colour in {sign.label: sign.colour for sign in looks.doors}.items():
+        yield Area(door_tiles(level, label), colour)
 
 
 def fine_ground(level: Level, looks: Looks) -> Iterator[Mark]:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from latchwork.errors import listing
 from latchwork.formats.pictures import icons, palette
 from latchwork.formats.pictures.looks import Looks, printable
 from latchwork.formats.pictures.marks import Icon, Label, Stamp
@@ -58,10 +59,14 @@ def _entry(sign: Sign) -> Entry:
 
 
 def _shortened(entries: list[Entry]) -> list[Entry]:
+    """One entry to a label, and one to an icon."""
     icon_of: dict[str, Icon] = {}
     for label, icon in entries:
         icon_of.setdefault(label, icon)
-    kept = [Entry(printable(label), icon) for label, icon in icon_of.items()]
+    labels_of: dict[Icon, list[str]] = {}
+    for label, icon in icon_of.items():
+        labels_of.setdefault(icon, []).append(label)
+    kept = [Entry(printable(listing(labels, 3)), icon) for icon, labels in labels_of.items()]
     if len(kept) > MAX_ENTRIES:
         kept[MAX_ENTRIES - 1 :] = [Entry(f"and {len(kept) - MAX_ENTRIES + 1} more")]
     return kept

@@ -28,6 +28,17 @@ class Looks(NamedTuple):
         signs = door_signs(level), lock_signs(level, keys), entity_signs(level, keys)
         return cls(owners(level), zones(level), surfaces(level, keys), *signs)
 
+    def coarse(self) -> "Looks":
+        """Without what small tiles cannot show: floor patterns, and all but the landmarks."""
+        return self._replace(
+            zones=[zone._replace(inlay=()) for zone in self.zones],
+            surfaces={
+                index: look._replace(texture=(), relief="flat")
+                for index, look in self.surfaces.items()
+            },
+            entities=[sign for sign in self.entities if sign.landmark],
+        )
+
 
 def printable(text: str) -> str:
     """A designer's text as one short line, with nothing that XML or a terminal would act on."""

@@ -28,7 +28,7 @@ def with_legend(level: Level) -> Picture:
     least, most = USUAL_TILES
     tile = _fitted(level, min(max(USUAL_SIDE // max(level.tiles.shape), least), most))
     width, height = ceil(level.width * tile), ceil(level.height * tile)
-    looks = Looks.of(level)
+    looks = _looks(level, tile)
     left = width + 2 * MARGIN
     panel = legend.panel(level, looks, left, MARGIN, max(height, LEAST_HEIGHT))
     tallest = max(height, panel.height)
@@ -45,7 +45,7 @@ def bare(level: Level, tile: float, play: Sequence[Point], trap: Sequence[Point]
         if not (0 <= x < level.width and 0 <= y < level.height):
             raise BadInput(f"a play goes to ({x}, {y}), which is off the map")
     tile = _fitted(level, tile)
-    marks = _map(level, Looks.of(level), tile, (0, 0), 7, list(route_signs(play, trap)))
+    marks = _map(level, _looks(level, tile), tile, (0, 0), 7, list(route_signs(play, trap)))
     size = ceil(level.width * tile), ceil(level.height * tile)
     return Picture("", *size, palette.NIGHT, (0, 0), tile, marks)
 
@@ -53,6 +53,10 @@ def bare(level: Level, tile: float, play: Sequence[Point], trap: Sequence[Point]
 def _fitted(level: Level, tile: float) -> float:
     tile = min(tile, MAX_TILE, MAX_SIDE / max(level.tiles.shape))
     return floor(tile) or tile
+
+
+def _looks(level: Level, tile: float) -> Looks:
+    return Looks.of(level) if tile >= FINE_TILE else Looks.of(level).coarse()
 
 
 def _map(

@@ -66,7 +66,7 @@ EMBLEMS = {
         for x, y in _PLUS_ARM
     ),
     "▼": path(0, 0.48, 0.5, -0.4, -0.5, -0.4),
-    "⧗": path(-0.42, -0.44, 0.42, -0.44, 0.1, 0, 0.42, 0.44, -0.42, 0.44, -0.1, 0),
+    "X": path(-0.42, -0.44, 0.42, -0.44, 0.1, 0, 0.42, 0.44, -0.42, 0.44, -0.1, 0),
     "✦": around(0.58, 0.22, count=8),
 }
 """Shapes that stay distinct at a few pixels, by the character that a terminal shows for each."""

@@ -8,6 +8,7 @@ from latchwork.formats.pictures import icons, palette
 from latchwork.formats.pictures.keys import Emblem
 from latchwork.formats.pictures.marks import Colour, Figure, Icon, Spot
 from latchwork.formats.pictures.shapes import EMBLEMS, circle, path, turned
+from latchwork.formats.pictures.zones import door_label
 from latchwork.geometry import EAST, Direction, Point
 from latchwork.level.model import Door, Entity, Level
 from latchwork.logic.requirements import ALWAYS, NEVER, Has, Off, Requirement, parse, terms
@@ -59,10 +60,6 @@ def door_signs(level: Level) -> list[Sign]:
     ]
 
 
-def door_label(kind: str | None) -> str:
-    return f"{kind} door" if kind else "door"
-
-
 def lock_signs(level: Level, emblems: Mapping[str, Emblem]) -> list[Sign]:
     """Padlocks and one-way arrows. A lock that holds one way only hangs on that side."""
     arrows: dict[Direction, list[Spot]] = {}
@@ -83,7 +80,8 @@ def lock_signs(level: Level, emblems: Mapping[str, Emblem]) -> list[Sign]:
                 arrows.setdefault(way, []).append((x, y))
             if needs != NEVER and (needs != ALWAYS or door.spends):
                 dx, dy = way.step
-                locks.setdefault((needs, door.spends), []).append((x - 1.4 * dx, y - 1.4 * dy))
+                beside = _within(x - 1.4 * dx, level.width), _within(y - 1.4 * dy, level.height)
+                locks.setdefault((needs, door.spends), []).append(beside)
     one_way = [
         Sign(
             "one way",
@@ -97,7 +95,12 @@ def lock_signs(level: Level, emblems: Mapping[str, Emblem]) -> list[Sign]:
         )
         for way, spots in arrows.items()
     ]
-    return one_way + sorted(_lock(*rule, spots, emblems) for rule, spots in locks.items())
+    padlocks = (_lock(*rule, spots, emblems) for rule, spots in locks.items())
+    return one_way + sorted(padlocks, key=lambda sign: sign.label)
+
+
+def _within(coordinate: float, length: int) -> float:
+    return min(max(coordinate, 0), length - 1)
 
 
 def _middle(door: Door) -> Spot:

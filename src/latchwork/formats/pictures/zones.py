@@ -43,11 +43,17 @@ def _label(room: PlacedRoom) -> str:
     return f"{room.path} path" if room.path and room.role in ("room", room.path) else room.role
 
 
-def door_tiles(level: Level) -> Mask:
+def door_label(kind: str | None) -> str:
+    return f"{kind} door" if kind else "door"
+
+
+def door_tiles(level: Level, label: str | None = None) -> Mask:
+    """The tiles of every door, or of those with one label."""
     mask = np.zeros(level.tiles.shape, np.bool_)
     for door in level.doors:
-        for x, y in door.tiles:
-            mask[y, x] = True
+        if label in (None, door_label(door.kind)):
+            for x, y in door.tiles:
+                mask[y, x] = True
     return mask
 
 
