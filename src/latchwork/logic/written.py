@@ -54,7 +54,7 @@ class WrittenPlan(
             Node(node) if isinstance(node, str) else Node(*structs.astuple(node))
             for node in self.nodes
         ]
-        edges, origins = [], []
+        edges, origins = list[Edge](), list[int]()
         for number, written in enumerate(self.edges):
             source, target = written.between or (written.source or "", written.target or "")
             edge = Edge(source, target, written.needs or "always", written.spends, written.door)
