@@ -28,7 +28,7 @@ def flat_ground(level: Level, looks: Looks) -> Iterator[Mark]:
 def fine_ground(level: Level, looks: Looks) -> Iterator[Mark]:
     built, wall, inside = level.tiles != OUTSIDE, level.tiles == WALL, level.tiles > WALL
     side_view = level.movement.view == "side"
-    yield Area(built, INK.faded(0.45), -0.1, 0, 0.5, 0.75)
+    yield Area(built, INK.faded(0.45), -0.1, 0, 0.45, 0.55)
     yield Area.grown(built, INK, 0.14)
     yield Area(built, palette.WALL)
     yield Area(inside, palette.WALL_RIM, -0.18, -0.18 if side_view else -0.58, 0.18, 0.18)
@@ -44,7 +44,7 @@ def fine_ground(level: Level, looks: Looks) -> Iterator[Mark]:
     yield Area(inside & shifted(wall, 0, -1), INK.faded(0.2), bottom=-0.62)
     yield Area(inside & shifted(wall, -1, 0), INK.faded(0.14), right=-0.74)
     if side_view:
-        yield Area(wall & shifted(inside, 0, -1), palette.FOOTHOLD, bottom=-0.72)
+        yield Area(wall & shifted(level.walkable, 0, -1), palette.FOOTHOLD, bottom=-0.72)
     else:
         yield Area(wall & shifted(inside, 0, 1), palette.WALL_FACE, top=0.58)
 

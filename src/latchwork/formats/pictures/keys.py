@@ -50,4 +50,4 @@ def emblems(level: Level) -> dict[str, Emblem]:
 def word_in(name: str, known: Iterable[str]) -> str | None:
     """The first of the known words that is a word of a name such as `deep_water`."""
     words = re.findall(r"[a-z]+", name.lower())
-    return next((word for word in known if word in words), None)
+    return next((word for word in known if word in words or word + "s" in words), None)

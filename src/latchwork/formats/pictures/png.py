@@ -3,6 +3,7 @@
 from functools import lru_cache
 from io import BytesIO
 from math import ceil, floor
+from unicodedata import combining, normalize
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -26,8 +27,8 @@ def paint(picture: Picture) -> Image.Image:
             case Stamp(icon, x, y, size):
                 sprite, left, top = _sprite(icon, size, x % 1 >= 0.5, y % 1 >= 0.5)
                 image.paste(sprite, (floor(x) + left, floor(y) + top), sprite)
-            case Label(text, x, y, size, colour):
-                ImageDraw.Draw(image).text((x, y), text, colour[:3], _font(size), anchor="ls")
+            case Label():
+                _label(image, mark)
     return image
 
 
@@ -38,6 +39,15 @@ def encode(image: Image.Image) -> bytes:
 
 
 _font = lru_cache(ImageFont.load_default)
+
+
+def _label(image: Image.Image, label: Label) -> None:
+    """Pillow's font has no accents, so they are dropped, and narrow spaces, so they are widened."""
+    plain = "".join(char for char in normalize("NFKD", label.text) if not combining(char))
+    draw, font, x = ImageDraw.Draw(image), _font(label.size), label.x
+    for word in plain.split(" "):
+        draw.text((x, label.y), word, label.colour[:3], font, anchor="ls")
+        x += round(font.getlength(word) + 0.3 * label.size)
 
 
 def _area(image: Image.Image, picture: Picture, area: Area) -> None:

@@ -171,4 +171,4 @@ def route_signs(play: Sequence[Point], trap: Sequence[Point]) -> Iterator[Sign]:
             for stride, spots in strides.items():
                 yield Sign("", (Figure(path(0, 0, *stride), None, stroke, width),), spots)
         if route:
-            yield Sign("", icons.medal(colour, end[0]) + end[1:], [route[-1]], 1.4, True)
+            yield Sign("", icons.medal(colour, end[0]) + end[1:], [route[-1]], 1.2, route is trap)

@@ -37,7 +37,7 @@ _MATERIALS = {
     "rubble bones sand dirt gravel": Surface(Colour.of("#c2b08c"), icons.GRAINS, "flat", ". "),
 }
 _BY_NAME = {word: surface for words, surface in _MATERIALS.items() for word in words.split()}
-_ROUND = ("pillar", "pillars", "column", "statue", "barrel", "urn", "boulder")
+_ROUND = ("pillar", "column", "statue", "barrel", "urn", "boulder")
 _WOODEN = ("table", "crate", "shelf", "bench", "pew", "barrel", "counter")
 _ARROWS = {"north": "^^", "east": ">>", "south": "vv", "west": "<<"}
 
