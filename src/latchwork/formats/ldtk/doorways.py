@@ -93,7 +93,8 @@ def room_values(layer: Layer, sheet: Sheet, size: int) -> Values:
     rows = ((np.arange(-(-sheet.px_hei // size)) + 0.5) * size - layer.top) // layer.grid_size
     columns = ((np.arange(-(-sheet.px_wid // size)) + 0.5) * size - layer.left) // layer.grid_size
     rows, columns = rows.clip(0, layer.rows - 1), columns.clip(0, layer.columns - 1)
-    return values_of(layer).take(rows.astype(int), axis=0).take(columns.astype(int), axis=1)
+    values: Values = values_of(layer)[np.ix_(rows.astype(int), columns.astype(int))]
+    return values
 
 
 def _plainest(cells: list[Point], grids: list[Values]) -> list[Point]:

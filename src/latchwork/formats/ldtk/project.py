@@ -15,10 +15,13 @@ from msgspec import Raw, Struct, structs
 from latchwork.errors import BadInput, Fault
 from latchwork.formats.ldtk.schema import (
     Definitions,
+    GridPoint,
     Json,
     Layer,
     LayerDef,
+    Reference,
     Sheet,
+    TileRect,
     TilesetDef,
     World,
 )
@@ -26,6 +29,14 @@ from latchwork.formats.ldtk.schema import (
 MAX_FILE_BYTES = 256 * 2**20
 MAX_LAYER_CELLS = 2**22
 OLDEST_VERSION = (1, 0)
+_FIELD_ITEMS: dict[str, Any] = {
+    "Int": list[int | None],
+    "Float": list[float | None],
+    "Bool": list[bool | None],
+    "Point": list[GridPoint | None],
+    "Tile": list[TileRect | None],
+    "EntityRef": list[Reference | None],
+}
 
 
 class Project(Struct, frozen=True, eq=False, dict=True):
@@ -156,6 +167,11 @@ def _flaws(sheet: Sheet, project: Project) -> Iterator[tuple[str, str]]:
         yield sheet.identifier, f"the level is past the limit of {MAX_LAYER_CELLS:,} cells"
     if len({entity.iid for entity in sheet.entities}) < len(sheet.entities):
         yield sheet.identifier, "two of the level's entities have the same iid"
+    for field in sheet.all_fields:
+        try:
+            msgspec.convert(field.items, _FIELD_ITEMS.get(field.item_type, list[str | None]))
+        except msgspec.ValidationError:
+            yield f"{sheet.identifier}.{field.name}", f"the value is no {field.type}"
     for layer in sheet.layers:
         for flaw in _layer_flaws(layer, project):
             yield f"{sheet.identifier}.{layer.name}", flaw

@@ -4,9 +4,10 @@ Levels are held whole, so that they can be written again. Of definitions only wh
 here; they are written from the project's own JSON.
 """
 
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct, convert, field
+from msgspec import Meta, Struct, field, structs
 
 Json = dict[str, Any]
 Whole = Annotated[int, Meta(ge=-(2**31), lt=2**31)]
@@ -55,18 +56,6 @@ class Reference(Part, frozen=True):
     world_iid: str = ""
 
 
-_ITEM_TYPES: dict[str, Any] = {
-    "Int": int,
-    "Float": float,
-    "Bool": bool,
-    "Color": str,
-    "FilePath": str,
-    "Point": GridPoint,
-    "Tile": TileRect,
-    "EntityRef": Reference,
-}
-
-
 class Field(Part, frozen=True):
     """Importers read `value` and the editor reads `real_editor_values`, so the two must agree."""
 
@@ -77,9 +66,6 @@ class Field(Part, frozen=True):
     real_editor_values: list[Json | None] = []
     tile: TileRect | None = field(name="__tile", default=None)
 
-    def __post_init__(self) -> None:
-        convert(self.items, list[_ITEM_TYPES.get(self.item_type, str) | None])  # type: ignore[misc]
-
     @property
     def item_type(self) -> str:
         """The type without any `Array<...>` around it."""
@@ -88,6 +74,12 @@ class Field(Part, frozen=True):
     @property
     def items(self) -> list[Any]:
         return self.value if isinstance(self.value, list) else [self.value]
+
+    def holding(self, items: list[Any], written: Callable[[Any], str]) -> "Field":
+        """The field with other items, which the editor keeps as the text that `written` gives."""
+        kept = [item and {"id": "V_String", "params": [written(item)]} for item in items]
+        value = items if isinstance(self.value, list) else items[0]
+        return structs.replace(self, value=value, real_editor_values=kept)
 
 
 class Entity(Part, frozen=True):
