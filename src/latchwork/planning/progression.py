@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from latchwork.errors import Impossible, listing
 from latchwork.logic.requirements import is_name
@@ -54,6 +54,15 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def locks(self) -> int:
         return len(self.abilities) + len(self.optional) + self.keys + len(self.switch_names)
+
+    def beyond(self, has: Collection[str]) -> "Progression":
+        """What is left to plan for a player who starts with `has`."""
+        return structs.replace(
+            self,
+            abilities=tuple(name for name in self.abilities if name not in has),
+            optional=tuple(name for name in self.optional if name not in has),
+            switches=self.switch_names,
+        )
 
     def faults(self, has: Collection[str] = ()) -> Iterator[tuple[str, str]]:
         """The dotted key and the cause of each mistake, for a player who starts with `has`."""

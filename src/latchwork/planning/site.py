@@ -14,8 +14,9 @@ class Site(Struct, frozen=True, kw_only=True):
 
     `doors` are free both ways, and may be locked; those whose numbers are `wallable` may also be
     walled up. `arcs` are the ways that stay as they are: gated and one-way terrain, drops and
-    jumps. Each place `holds` so many things. No needed item lies in a place that is `aside`, on a
-    special path. `gives` names the items and switches that are drawn into the rooms.
+    jumps. Each place `holds` so many things, and those `marked` for an item are preferred. No
+    needed item lies in a place that is `aside`, on a special path. `gives` names the items and
+    switches that are drawn into the rooms.
 
     The way on never leads through the goal, so it should be a dead end.
     """
@@ -26,6 +27,7 @@ class Site(Struct, frozen=True, kw_only=True):
     doors: Sequence[tuple[int, int]]
     wallable: Collection[int] = ()
     arcs: Sequence[Arc] = ()
+    marked: Collection[int] = ()
     aside: Collection[int] = ()
     gives: Mapping[int, Sequence[str]] = {}
 
