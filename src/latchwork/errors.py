@@ -81,12 +81,12 @@ class Setback(Exception):
         self.cause, self.detail, self.progress = cause, detail, progress
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
+def suggestion(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
     """A sentence's ending that offers the known word nearest to `word`, or else nothing."""
     from difflib import get_close_matches
 
     spellings = {name.casefold(): name for name in sorted(known)}
-    nearest = get_close_matches(word.casefold()[:100], spellings, n=1)
+    nearest = get_close_matches(word.casefold()[:100], spellings, n=1, cutoff=cutoff)
     return f"; did you mean {spellings[nearest[0]]!r}?" if nearest else ""
 
 

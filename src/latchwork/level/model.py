@@ -10,6 +10,7 @@ from latchwork.chance import Seed
 from latchwork.geometry import Direction, Mask, Point, Tiles, Turn
 from latchwork.movement.terrain import Movement, Terrain
 
+MAX_TILES = 200_000_000
 EntityKind = Literal["start", "goal", "item", "switch", "mob", "marker"]
 
 

@@ -1,1 +1,27 @@
 """Where a player can go: terrain, and the one set of moves."""
+
+from collections.abc import Sequence
+
+from latchwork.geometry import Point, Tiles
+from latchwork.movement.scene import Atlas, Gate, Inside, Scene
+from latchwork.movement.terrain import Movement, Terrain
+from latchwork.movement.top_atlas import TopAtlas, top_inside
+
+
+def atlas(scene: Scene) -> Atlas:
+    """Chart a whole map."""
+    return TopAtlas(scene)
+
+
+def inside(
+    tiles: Tiles,
+    terrain: Sequence[Terrain],
+    movement: Movement,
+    doors: Sequence[Gate],
+    stops: Sequence[Point] = (),
+) -> Inside:
+    """Chart one room. Its doors are wall in `tiles`, and face outward.
+
+    Each of the `stops` is a tile on which something happens, and must be told from its neighbours.
+    """
+    return top_inside(tiles, terrain, movement, doors, stops)

@@ -1,12 +1,12 @@
 """A map as the moves see it, and what they make of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
 from msgspec import Struct
 
 from latchwork.geometry import Direction, Point, Tiles
-from latchwork.logic.network import Network, Step, Toll
+from latchwork.logic.network import Arc, Network, Step, Toll
 from latchwork.logic.requirements import ALWAYS, Requirement
 from latchwork.movement.terrain import Movement, Terrain
 
@@ -46,3 +46,18 @@ class Atlas(Protocol):
 
     def trace(self, play: Sequence[Step]) -> list[Point | str]:
         """A play on the network, as each tile moved to and the name of each switch flipped."""
+
+
+class Inside(Struct, frozen=True):
+    """The ways through one room, for a layout to consult before it places the room.
+
+    Each door is a place of its own, and `doors` lists those places.
+    """
+
+    size: int
+    arcs: Sequence[Arc]
+    doors: Sequence[int]
+    places: Callable[[Point], Sequence[int]]
+    """The places from which the player is on, or touches, a tile."""
+    stands: Callable[[Point], bool]
+    """Whether a start, a goal or an item could stand on a tile."""

@@ -41,7 +41,7 @@ class Body(Struct, frozen=True, omit_defaults=True):
     reach: Annotated[int, Meta(ge=0, le=32)] | None = None
 
 
-class Movement(Body, frozen=True, omit_defaults=False):
+class Movement(Body, frozen=True):
     """How the player moves: the recipe's `[movement]`."""
 
     view: Literal["top", "side"] = "top"

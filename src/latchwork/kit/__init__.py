@@ -1,0 +1,24 @@
+"""The designer's rooms: legend, doors, variants, and what is known of each room's inside."""
+
+from latchwork.kit.doors import Doorway
+from latchwork.kit.kit import Kit
+from latchwork.kit.legend import Legend, Symbol
+from latchwork.kit.room import ORDINARY, Room, Source
+from latchwork.kit.routes import Held, Routes
+from latchwork.kit.template import Rules, Template
+from latchwork.kit.variant import Variant
+
+__all__ = [
+    "ORDINARY",
+    "Doorway",
+    "Held",
+    "Kit",
+    "Legend",
+    "Room",
+    "Routes",
+    "Rules",
+    "Source",
+    "Symbol",
+    "Template",
+    "Variant",
+]

@@ -1,0 +1,184 @@
+"""Where a room can be opened, and which door fits which."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import groupby
+
+import numpy as np
+
+from latchwork.errors import Fault
+from latchwork.geometry import (
+    DIRECTIONS,
+    OPPOSITE,
+    STEP,
+    STRAIGHT_STEPS,
+    Direction,
+    Mask,
+    Point,
+    Transform,
+    points,
+    shifted,
+)
+from latchwork.kit.drawing import Drawing
+from latchwork.kit.legend import PLAIN_DOOR, Passage
+from latchwork.movement.terrain import FLOOR
+
+_OTHER_END: dict[Passage, Passage] = {"both": "both", "in": "out", "out": "in"}
+
+
+class Doorway:
+    """A place in a room's wall where a door can be opened.
+
+    (x, y) is its first tile on the outline, counting right or down. A doorway of a room with doors
+    anywhere may `slide` that many tiles further along the wall:
+
+        #++####   width 2, slide 3
+        #.....#
+
+    `index` tells it from the room's other doorways, and is the same in every variant. Two doorways
+    join when the `fit` of one is the `mate` of the other.
+    """
+
+    def __init__(
+        self,
+        index: int,
+        side: Direction,
+        tiles: tuple[Point, ...],
+        kind: str = PLAIN_DOOR,
+        passage: Passage = "both",
+        slide: int = 0,
+    ) -> None:
+        self.index, self.side, self.tiles = index, side, tiles
+        self.kind, self.passage, self.slide = kind, passage, slide
+        dx, dy = STEP[side]
+        self.along: Point = (abs(dy), abs(dx))
+        outer = set(tiles) - {(x - dx, y - dy) for x, y in tiles}
+        self.x, self.y = min(outer)
+        self.width = len(outer)
+        self.recessed = tuple(tile for tile in tiles if tile not in outer)
+        """The tiles that lie behind the outline, in a thick wall."""
+        self.bit = 1 << index
+        self.fit, self.mate = self.fit_facing(side), self.mate_facing(OPPOSITE[side])
+
+    def fit_facing(self, side: Direction) -> str:
+        return f"{side} {self.width} {self.passage} {self.kind}"
+
+    def mate_facing(self, side: Direction) -> str:
+        return f"{side} {self.width} {_OTHER_END[self.passage]} {self.kind}"
+
+    @cached_property
+    def openings(self) -> tuple["Doorway", ...]:
+        """This doorway fixed at each position that it can slide to."""
+        if not self.slide:
+            return (self,)
+        return tuple(
+            Doorway(self.index, self.side, self._slid(by), self.kind, self.passage)
+            for by in range(self.slide + 1)
+        )
+
+    def transformed(self, transform: Transform, width: int, height: int) -> "Doorway":
+        # A transform may reverse the wall, so that the last position becomes the first.
+        ends = (self.tiles, self._slid(self.slide)) if self.slide else (self.tiles,)
+        tiles = min(tuple(sorted(transform.point(t, width, height) for t in end)) for end in ends)
+        side = transform.direction(self.side)
+        return Doorway(self.index, side, tiles, self.kind, self.passage, self.slide)
+
+    def _slid(self, by: int) -> tuple[Point, ...]:
+        return tuple((x + by * self.along[0], y + by * self.along[1]) for x, y in self.tiles)
+
+    def __str__(self) -> str:
+        kind = "" if self.kind == PLAIN_DOOR else f" {self.kind!r}"
+        passage = "" if self.passage == "both" else f", passage {self.passage}"
+        return f"{self.side}{kind} door ({self.width} wide{passage})"
+
+
+def drawn_doors(drawing: Drawing, faults: list[Fault]) -> tuple[list[Doorway], int]:
+    """The usable doors that a map shows, and how many more are blocked. Adds to `faults`."""
+    doors: list[Doorway] = []
+    blocked = 0
+    chars = [char for char, meaning in drawing.meanings.items() if meaning.door]
+    for block in _blocks(drawing.where(*chars)):
+        x, y = block[0]
+        meaning = drawing.meanings[drawing.rows[y][x]]
+        side = _side(drawing, block)
+        if isinstance(side, Fault):
+            faults.append(side)
+            continue
+        door = Doorway(len(doors), side, block, meaning.door or PLAIN_DOOR, meaning.passage)
+        dx, dy = STEP[side]
+        behind = (drawing.tiles[y - dy, x - dx] for x, y in block)
+        if any(drawing.legend.terrain[terrain].walkable for terrain in behind):
+            doors.append(door)
+        else:
+            blocked += 1
+            message = f"the {door} is blocked: no lane through it leads to floor"
+            faults.append(drawing.fault(message, block[0], warning=True))
+    return doors, blocked
+
+
+def free_doors(drawing: Drawing, width: int, first_index: int) -> list[Doorway]:
+    """A sliding doorway for each straight stretch of outer wall that has plain floor behind it."""
+    meanings = drawing.meanings.items()
+    drawn = drawing.where(*(char for char, meaning in meanings if meaning.door))
+    wall = drawing.mask & ~drawing.where(*(char for char, meaning in meanings if meaning.options))
+    for dx, dy in ((0, 0), *STRAIGHT_STEPS):
+        wall &= ~shifted(drawn, dx, dy)
+    # The goal ends the game and a random tile may be solid, so neither may stand in a doorway.
+    floor = drawing.where(
+        *(
+            char
+            for char, meaning in meanings
+            if meaning.terrain == FLOOR and not meaning.options and meaning.holds != _GOAL_MARKER
+        )
+    )
+    doors: list[Doorway] = []
+    for side in DIRECTIONS:
+        dx, dy = STEP[side]
+        cuttable = wall & ~shifted(drawing.mask, dx, dy) & shifted(floor, -dx, -dy)
+        for stretch in _stretches(cuttable, upright=bool(dx)):
+            if len(stretch) >= width:
+                index, slide = first_index + len(doors), len(stretch) - width
+                doors.append(Doorway(index, side, tuple(stretch[:width]), slide=slide))
+    return doors
+
+
+_GOAL_MARKER = ("marker", "goal")
+
+
+def _stretches(mask: Mask, *, upright: bool) -> Iterator[list[Point]]:
+    """The unbroken lines of true cells, running down if `upright` and else to the right."""
+    cells = sorted(points(mask)) if upright else points(mask)
+    along = int(upright)
+    for _, line in groupby(enumerate(cells), lambda c: (c[1][1 - along], c[1][along] - c[0])):
+        yield [cell for _, cell in line]
+
+
+def _blocks(mask: Mask) -> Iterator[tuple[Point, ...]]:
+    unseen = dict.fromkeys(points(mask), True)
+    for first in list(unseen):
+        if unseen.pop(first, False):
+            block = [first]
+            for x, y in block:
+                around = ((x + dx, y + dy) for dx, dy in STRAIGHT_STEPS)
+                block += [tile for tile in around if unseen.pop(tile, False)]
+            yield tuple(sorted(block))
+
+
+def _side(drawing: Drawing, block: tuple[Point, ...]) -> Direction | Fault:
+    """The side that a block of door tiles faces, or why it is no door."""
+    (left, top), (right, bottom) = np.min(block, axis=0), np.max(block, axis=0)
+    if len({drawing.rows[y][x] for x, y in block}) > 1:
+        return drawing.fault("two kinds of door touch; leave wall between them", block[0])
+    if len(block) != (right - left + 1) * (bottom - top + 1):
+        return drawing.fault("a door is a rectangle of door tiles", block[0])
+    # The block with one tile around it, in which exactly one edge must be outside the room.
+    frame = np.pad(drawing.mask, 1)[top : bottom + 3, left : right + 3]
+    edges = zip(DIRECTIONS, (frame[0], frame[:, -1], frame[-1], frame[:, 0]), strict=True)
+    open_edges = {side: edge for side, edge in edges if not edge[1:-1].any()}
+    if frame.all():
+        return drawing.fault("this door does not touch the room's outline", block[0])
+    if len(open_edges) == 1:
+        [(side, edge)] = open_edges.items()
+        if np.count_nonzero(~frame) == np.count_nonzero(~edge):
+            return side
+    return drawing.fault("a door lies in a straight wall, with wall at both its ends", block[0])

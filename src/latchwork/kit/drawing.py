@@ -1,0 +1,105 @@
+"""A map's text, trimmed to a grid of characters and read through the legend."""
+
+from collections.abc import Iterator
+from textwrap import dedent
+
+import numpy as np
+
+from latchwork.errors import BadInput, Fault
+from latchwork.geometry import DIAGONAL_STEPS, STRAIGHT_STEPS, Mask, Point, Tiles, points, shifted
+from latchwork.kit.legend import UNKNOWN, Legend, Meaning
+from latchwork.kit.room import Source
+from latchwork.movement.terrain import OUTSIDE
+
+MAX_ROOM_SIDE = 512
+_FAULTS_OF_A_KIND = 8
+_SHOWN_ROWS, _SHOWN_COLUMNS = 4, 30
+
+
+class Drawing:
+    """The rows of a map, less common indentation, trailing spaces and blank rows.
+
+    `room` is the name of the room that it draws, or `None` for a whole map.
+    """
+
+    def __init__(
+        self,
+        text: str,
+        legend: Legend,
+        source: Source,
+        room: str | None = None,
+        max_side: int = MAX_ROOM_SIDE,
+    ) -> None:
+        self.legend, self.source, self.room = legend, source, room
+        lines = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        kept = {number: row for number, line in enumerate(lines) if (row := line.rstrip())}
+        if not kept:
+            raise BadInput(self.fault("the map is empty"))
+        self._lines = list(kept)
+        self.rows = dedent("\n".join(kept.values())).split("\n")
+        self.width, self.height = max(map(len, self.rows)), len(self.rows)
+        if max(self.width, self.height) > max_side:
+            size = f"{self.width}×{self.height}"
+            raise BadInput(self.fault(f"the map is {size}, past the limit of {max_side} a side"))
+        padded = "".join(row.ljust(self.width) for row in self.rows)
+        codes = np.frombuffer(padded.encode("utf-32-le", "replace"), "<u4")
+        distinct, which = np.unique(codes, return_inverse=True)
+        self._which = which.reshape(self.height, self.width)
+        self.meanings = {c: legend.meanings.get(c, UNKNOWN) for c in map(chr, distinct.tolist())}
+        """What each character that appears in the map means."""
+        terrain = [meaning.terrain for meaning in self.meanings.values()]
+        self.tiles: Tiles = np.array(terrain, np.uint8)[self._which]
+        self.mask: Mask = self.tiles != OUTSIDE
+        self.inner = self.mask.copy()
+        """The tiles that have the room on all eight sides. The rest of `mask` is the outline."""
+        for dx, dy in STRAIGHT_STEPS + DIAGONAL_STEPS:
+            self.inner &= shifted(self.mask, dx, dy)
+
+    def where(self, *chars: str) -> Mask:
+        found: Mask = np.array([char in chars for char in self.meanings])[self._which]
+        return found
+
+    def features(self) -> list[tuple[Point, Meaning]]:
+        """The markers, items, switches and random tiles, in reading order."""
+        chars = [c for c, meaning in self.meanings.items() if meaning.holds or meaning.options]
+        return [((x, y), self.meanings[self.rows[y][x]]) for x, y in points(self.where(*chars))]
+
+    def unknown_characters(self) -> Iterator[Fault]:
+        for char, meaning in self.meanings.items():
+            if meaning is UNKNOWN:
+                if char == "\t":
+                    advice = "a tab has no fixed width, so use spaces"
+                elif char.swapcase() in self.legend.meanings:
+                    advice = f"did you mean {char.swapcase()!r}?"
+                else:
+                    advice = "add it to [legend]"
+                yield from self.faults(f"unknown character {char!r}; {advice}", self.where(char))
+
+    def faults(self, message: str, where: Mask) -> list[Fault]:
+        """One fault for each of the first few tiles; the last one counts the others."""
+        spots = points(where)
+        faults = [self.fault(message, spot) for spot in spots[:_FAULTS_OF_A_KIND]]
+        if (others := len(spots) - len(faults)) > 0:
+            faults[-1] = self.fault(f"{message} (and {others} more)", spots[len(faults) - 1])
+        return faults
+
+    def fault(self, message: str, at: Point | None = None, *, warning: bool = False) -> Fault:
+        """A fault of this map, with a drawing of the spot if it has one."""
+        file, line = self.source.file, self.source.line
+        key = self.room and f"room.{self.room}"
+        if at is None:
+            return Fault(message, warning, file, line, key, self.room)
+        x, y = at
+        line = line and line + self._lines[y]
+        return Fault(message, warning, file, line, key, self.room, y + 1, x + 1, self._spot(x, y))
+
+    def _spot(self, x: int, y: int) -> str:
+        left = max(0, x - _SHOWN_COLUMNS)
+        shown = []
+        for number in range(max(0, y - _SHOWN_ROWS), min(self.height, y + _SHOWN_ROWS + 1)):
+            row = self.rows[number][left : x + _SHOWN_COLUMNS]
+            printable = "".join(char if char.isprintable() else "·" for char in row)
+            shown.append(f"{number + 1:>5} | {printable}")
+            if number == y:
+                shown.append(f"{'':>5} | {'^':>{x - left + 1}}")
+        return "\n".join(shown)

@@ -1,0 +1,65 @@
+"""All of a recipe's rooms, worked out once."""
+
+from collections.abc import Mapping
+
+from latchwork.errors import BadInput, Fault
+from latchwork.geometry import Bitboard
+from latchwork.kit.drawing import Drawing
+from latchwork.kit.room import ORDINARY, Room, Source
+from latchwork.kit.template import Rules, Template
+from latchwork.logic.requirements import parse, terms
+
+MAX_ROOMS = 10_000
+
+
+class Kit:
+    """The templates, in order of name so that the order of files never matters.
+
+    Making a kit gathers its `faults` and does not raise them, so that all can be told at once.
+    """
+
+    def __init__(
+        self, rooms: Mapping[str, Room], rules: Rules, sources: Mapping[str, Source]
+    ) -> None:
+        if len(rooms) > MAX_ROOMS:
+            message = f"{len(rooms)} rooms are past the limit of {MAX_ROOMS}"
+            raise BadInput(Fault(message, key="room"))
+        self.rules, self.legend, self.movement = rules, rules.legend, rules.movement
+        self.faults = list(rules.legend.faults)
+        drawings: dict[str, Drawing] = {}
+        for name in sorted(rooms):
+            try:
+                text, source = rooms[name].map or "", sources.get(name, Source())
+                drawings[name] = Drawing(text, rules.legend, source, name)
+            except BadInput as error:
+                self.faults += error.faults
+        sides = sorted(max(drawing.width, drawing.height) for drawing in drawings.values()) or [1]
+        self.usual_side = sides[len(sides) * 9 // 10]
+        """A size that few rooms exceed."""
+        # Twice the longest side, so that two rooms can lie side by side on one board.
+        board = Bitboard(2 * sides[-1])
+        self.templates = tuple(
+            Template(rooms[name], drawing, rules, board) for name, drawing in drawings.items()
+        )
+        self.faults += (fault for template in self.templates for fault in template.faults)
+        self.has_random_tiles = any(
+            meaning.options for d in drawings.values() for meaning in d.meanings.values()
+        )
+        self.gate_keys = frozenset(
+            term.name for kind in rules.legend.terrain for term in terms(parse(kind.needs or ""))
+        )
+        """The items and switches that some terrain needs."""
+
+    def of_role(self, role: str) -> tuple[Template, ...]:
+        """The rooms that have a role and are not turned off."""
+        return tuple(t for t in self.templates if t.role == role and t.weight)
+
+    def serving(self, role: str) -> tuple[Template, ...]:
+        """The rooms that have a role, or the ordinary rooms if none has."""
+        return self.of_role(role) or self.of_role(ORDINARY)
+
+    def fixtures(self) -> list[str]:
+        """The items and switches drawn in rooms that open some terrain."""
+        meanings = (m for t in self.templates if t.weight for m in t.drawing.meanings.values())
+        drawn = {m.holds[1] for m in meanings if m.holds and m.holds[0] != "marker"}
+        return sorted(drawn & self.gate_keys)

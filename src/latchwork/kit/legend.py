@@ -1,0 +1,183 @@
+"""What the characters of a map mean."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from itertools import accumulate
+from typing import Annotated, Literal
+
+import numpy as np
+from msgspec import Meta, Struct, structs
+
+from latchwork.errors import BadInput, Fault
+from latchwork.geometry import DIRECTIONS, EAST, NORTH, SOUTH, WEST, Direction, Tiles, Transform
+from latchwork.logic.requirements import Off, is_name, parse, terms
+from latchwork.movement.terrain import BASIC_TERRAIN, FLOOR, MAX_TERRAINS, WALL, Terrain
+
+Weight = Annotated[float, Meta(ge=0, le=1e9)]
+Name = Annotated[str, Meta(min_length=1, max_length=200)]
+Passage = Literal["both", "in", "out"]
+SpotKind = Literal["marker", "item", "switch"]
+PLAIN_DOOR = "plain"
+
+
+class Symbol(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """One entry of `[legend]`: terrain, perhaps with something on it; a door; or a random tile."""
+
+    terrain: Name | None = None
+    solid: bool = False
+    needs: str | None = None
+    way: Direction | None = None
+    ladder: bool = False
+    platform: bool = False
+    deadly: bool = False
+    marker: Name | None = None
+    item: Name | None = None
+    switch: Name | None = None
+    door: Name | None = None
+    passage: Passage = "both"
+    choose: dict[str, Weight] | None = None
+
+
+BUILT_IN = {
+    " ": Symbol(terrain="outside"),
+    "#": Symbol(terrain="wall"),
+    ".": Symbol(terrain="floor"),
+    "+": Symbol(door=PLAIN_DOOR),
+    "@": Symbol(marker="start"),
+    "G": Symbol(marker="goal"),
+    "$": Symbol(marker="item"),
+    "m": Symbol(marker="mob"),
+    "^": Symbol(terrain="ledge", way=NORTH),
+    ">": Symbol(terrain="ledge", way=EAST),
+    "v": Symbol(terrain="ledge", way=SOUTH),
+    "<": Symbol(terrain="ledge", way=WEST),
+}
+
+
+class Meaning(Struct, frozen=True):
+    """A character, worked out. A door's terrain is wall, since doors are stamped shut.
+
+    A random tile has `options`, with running totals of their weights, and takes its `terrain`
+    from the most open of them.
+    """
+
+    terrain: int
+    holds: tuple[SpotKind, str] | None = None
+    door: str | None = None
+    passage: Passage = "both"
+    options: tuple["Meaning", ...] = ()
+    totals: tuple[float, ...] = ()
+
+
+class Legend:
+    """The built-in characters and a recipe's own. Faulty entries are listed and read as floor."""
+
+    def __init__(self, symbols: Mapping[str, Symbol]) -> None:
+        merged = dict(sorted({**BUILT_IN, **symbols}.items()))
+        self.switches = tuple(sorted({s.switch for s in merged.values() if s.switch}))
+        self.faults: list[Fault] = []
+        for char, symbol in symbols.items():
+            for problem in self._problems(char, symbol, merged):
+                self.faults.append(Fault(problem, key=f'legend."{char}"'))
+                merged[char] = BUILT_IN["."]
+        self.terrain = _terrain_list(merged)
+        if len(self.terrain) > MAX_TERRAINS:
+            message = f"past the limit of {MAX_TERRAINS} kinds of terrain"
+            raise BadInput(Fault(message, key="legend"))
+        self.meanings = {char: self._meaning(symbol, merged) for char, symbol in merged.items()}
+
+    def turned(self, transform: Transform) -> Tiles:
+        """For each terrain, what it becomes when its room is transformed: arrows turn too."""
+        return _turned(self.terrain, transform)
+
+    def _meaning(self, symbol: Symbol, symbols: Mapping[str, Symbol]) -> Meaning:
+        if symbol.door:
+            return Meaning(WALL, door=symbol.door, passage=symbol.passage)
+        if symbol.choose:
+            weights = {char: weight for char, weight in sorted(symbol.choose.items()) if weight}
+            options = tuple(self._meaning(symbols[char], symbols) for char in weights)
+            most_open = min(options, key=self._obstruction).terrain
+            return Meaning(most_open, options=options, totals=tuple(accumulate(weights.values())))
+        return Meaning(self.terrain.index(_terrain(symbol)), next(_held(symbol), None))
+
+    def _obstruction(self, meaning: Meaning) -> tuple[bool, bool, bool]:
+        terrain = self.terrain[meaning.terrain]
+        return not terrain.walkable, terrain.way is not None, terrain.needs is not None
+
+    def _problems(self, char: str, symbol: Symbol, symbols: Mapping[str, Symbol]) -> Iterator[str]:
+        given = {f.name for f in structs.fields(Symbol) if getattr(symbol, f.name) != f.default}
+        if len(char) != 1 or char.isspace():
+            yield "a legend's key is one visible character"
+        if symbol.door is not None or "passage" in given:
+            if given - {"passage"} != {"door"}:
+                yield "a door is written { door = KIND }, with a `passage` at most"
+        elif symbol.choose is not None:
+            if given != {"choose"}:
+                yield "`choose` stands alone; put the other keys on the characters that it chooses"
+            yield from _choice_problems(symbol.choose, symbols)
+        elif not symbol.terrain and given - {"solid", "marker", "item", "switch"}:
+            yield 'name the terrain, as in { terrain = "water", needs = "flippers" }'
+        elif symbol.terrain in _BASIC and given & {"needs", "way", "ladder", "platform", "deadly"}:
+            yield f"{symbol.terrain!r} is built in and cannot be changed; choose another name"
+        elif len(held := list(_held(symbol))) > 1:
+            yield "a tile holds one marker, item or switch"
+        elif held and not _terrain(symbol).walkable:
+            yield f"nobody could reach a {held[0][0]} on solid or deadly terrain"
+        if symbol.switch and not is_name(symbol.switch):
+            yield f"no requirement could name {symbol.switch!r}; use letters, digits and _"
+        try:
+            for term in terms(parse(symbol.needs or "")):
+                if isinstance(term, Off) and term.name not in self.switches:
+                    yield f"`not` is for switches, and the legend has no switch {term.name!r}"
+        except BadInput as error:
+            yield str(error)
+
+
+_BASIC = {terrain.name: terrain for terrain in BASIC_TERRAIN}
+
+
+def _choice_problems(weights: Mapping[str, float], symbols: Mapping[str, Symbol]) -> Iterator[str]:
+    if not any(weights.values()):
+        yield "`choose` needs a character with a weight above 0"
+    for char in weights:
+        option = symbols.get(char)
+        if option is None:
+            yield f"`choose` names {char!r}, which is not in the legend"
+        elif option.door or option.choose is not None or option.terrain == "outside":
+            yield f"`choose` cannot pick {char!r}: doors, outside and choices are never random"
+
+
+def _held(symbol: Symbol) -> Iterator[tuple[SpotKind, str]]:
+    kinds: tuple[SpotKind, ...] = ("marker", "item", "switch")
+    return ((kind, name) for kind in kinds if (name := getattr(symbol, kind)))
+
+
+def _terrain(symbol: Symbol) -> Terrain:
+    name = symbol.terrain or "floor"
+    if name in _BASIC:
+        return BASIC_TERRAIN[WALL] if symbol.solid and name == "floor" else _BASIC[name]
+    needs = str(parse(symbol.needs)) if symbol.needs else None
+    return Terrain(
+        name, symbol.solid, needs, symbol.way, symbol.ladder, symbol.platform, symbol.deadly
+    )
+
+
+def _terrain_list(symbols: Mapping[str, Symbol]) -> tuple[Terrain, ...]:
+    """The basic terrain, then the rest by name, with one-way terrain in all four directions."""
+    drawn = sorted(map(_terrain, symbols.values()), key=lambda terrain: terrain.name)
+    turned = (
+        structs.replace(terrain, way=way)
+        for terrain in drawn
+        for way in (DIRECTIONS if terrain.way else (None,))
+    )
+    return tuple(dict.fromkeys([*BASIC_TERRAIN, *turned]))
+
+
+@cache
+def _turned(terrain: tuple[Terrain, ...], transform: Transform) -> Tiles:
+    turned = (structs.replace(t, way=t.way and transform.direction(t.way)) for t in terrain)
+    return np.array([terrain.index(kind) for kind in turned], np.uint8)
+
+
+UNKNOWN = Meaning(FLOOR)
+"""How a character that is not in the legend is read, so that the rest can still be checked."""

@@ -1,0 +1,83 @@
+"""Warnings about rooms that are well drawn, but less useful than the designer may think."""
+
+from collections.abc import Collection, Iterator
+
+from latchwork.errors import Fault, listing, suggestion
+from latchwork.kit.kit import Kit
+from latchwork.kit.room import ORDINARY
+from latchwork.kit.routes import Held
+from latchwork.kit.template import Template
+
+NEVER_USED = "this room can never be used"
+
+
+def lint(kit: Kit, held: Held, roles: Collection[str]) -> Iterator[Fault]:
+    """Warnings for a kit, when the player may come to hold `held` and `roles` are asked for."""
+    # A broken room may be the partner that a door waits for, so its doors count here.
+    fits = {
+        door.fit_facing(transform.direction(door.side))
+        for template in kit.templates
+        if template.weight
+        for door in template.doors
+        for transform in template.transforms
+    }
+    for template in kit.templates:
+        if not template.weight:
+            continue
+        if template.role != ORDINARY and template.role not in roles:
+            problem = f"{NEVER_USED}: the recipe never asks for the role {template.role!r}"
+            problem += suggestion(template.role, roles, cutoff=0)
+            yield template.drawing.fault(problem, warning=True)
+        if not kit.rules.blocks and all(fault.warning for fault in template.faults):
+            yield from _doorless(template)
+            yield from _partnerless(template, fits)
+            yield from _cut_off(template, held)
+
+
+def _doorless(template: Template) -> Iterator[Fault]:
+    if not template.doors:
+        if template.anywhere:
+            cause = "no straight outer wall has floor just behind it for `door_width` tiles"
+        else:
+            cause = "it has no usable door; draw one with '+', or set doors = \"anywhere\""
+        yield template.drawing.fault(f"{NEVER_USED}: {cause}", (0, 0), warning=True)
+    elif template.required and template.blocked_doors:
+        problem = f"{NEVER_USED}: its doors are required, and one is blocked"
+        yield template.drawing.fault(problem, (0, 0), warning=True)
+
+
+def _partnerless(template: Template, fits: Collection[str]) -> Iterator[Fault]:
+    for door in template.doors:
+        sides = {transform.direction(door.side) for transform in template.transforms}
+        if not any(door.mate_facing(side.opposite) in fits for side in sides):
+            problem = f"the {door} has no partner: no room has a matching door that faces it"
+            yield template.drawing.fault(problem, (door.x, door.y), warning=True)
+
+
+def _cut_off(template: Template, held: Held) -> Iterator[Fault]:
+    routes, drawing = template.routes(held), template.drawing
+    places = routes.inside.doors
+    ahead = [routes.ahead([place]) for place in places]
+    told: set[int] = set()
+    for door, visit in zip(template.doors, routes.visits, strict=True):
+        at = (door.x, door.y)
+        apart = [
+            other
+            for other in template.doors[: door.index]
+            if places[other.index] not in ahead[door.index]
+            and places[door.index] not in ahead[other.index]
+        ]
+        if apart and told.isdisjoint(visit.exits):
+            told.add(door.index)
+            problem = f"the {door} is cut off from the {listing(dict.fromkeys(map(str, apart)))}"
+            yield drawing.fault(problem, at, warning=True)
+        may_end_here = template.role == "goal" and routes.goal_tiles(door.index)
+        if not (visit.safe or visit.onward or may_end_here):
+            problem = f"a player who comes in by the {door} can get stuck, so it is never used"
+            yield drawing.fault(problem, at, warning=True)
+    reached = set().union(*ahead)
+    for spot in template.drawn.fixtures + template.drawn.markers:
+        if ahead and spot.name != "start" and not routes.touches(reached, (spot.x, spot.y)):
+            problem = f"no door leads to the {spot.kind} {spot.name!r}"
+            problem = problem if spot.kind == "marker" else f"{NEVER_USED}: {problem}"
+            yield drawing.fault(problem, (spot.x, spot.y), warning=True)

@@ -1,0 +1,39 @@
+"""A room as the designer writes it."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from latchwork.kit.legend import Name, Weight
+
+Count = Annotated[int, Meta(ge=0, le=1_000_000)]
+DoorMode = Literal["optional", "required", "anywhere"]
+ORDINARY = "room"
+"""The role of a room that has no other."""
+
+
+class Room(Struct, frozen=True, kw_only=True):
+    """`[room.NAME]`. A key left as `None` comes from `[room_defaults]`, or else is its default.
+
+    `weight` (1) is the room's, however many variants it has; 0 turns it off. `min` (0) and `max`
+    count its uses in one level. `depth` is the least and most doors between it and the start.
+    """
+
+    map: str | None = None
+    role: Name | None = None
+    tags: tuple[Name, ...] | None = None
+    weight: Weight | None = None
+    min: Count | None = None
+    max: Count | None = None
+    depth: tuple[Count, Count] | None = None
+    turn: bool | None = None
+    mirror: bool | None = None
+    doors: DoorMode | None = None
+    door_width: Annotated[int, Meta(ge=1, le=256)] | None = None
+
+
+class Source(Struct, frozen=True):
+    """Where a room was written: the file, and the line on which its `map` text begins."""
+
+    file: str | None = None
+    line: int | None = None

@@ -1,0 +1,113 @@
+"""A room, read and checked once, with its variants."""
+
+import sys
+from functools import cached_property
+from typing import NamedTuple
+
+from latchwork.errors import Fault
+from latchwork.geometry import Bitboard, Transform, transforms
+from latchwork.kit.doors import Doorway, drawn_doors, free_doors
+from latchwork.kit.drawing import Drawing
+from latchwork.kit.legend import UNKNOWN, Legend
+from latchwork.kit.room import ORDINARY, Room
+from latchwork.kit.routes import Held, Routes
+from latchwork.kit.variant import Variant, chance_is_harmless
+from latchwork.movement.terrain import Movement
+
+UNLIMITED = sys.maxsize
+
+
+class Rules(NamedTuple):
+    """What holds for every room of a kit. `blocks` abut with no walls or doors between them."""
+
+    legend: Legend
+    movement: Movement
+    shared: bool = True
+    blocks: bool = False
+
+
+class Template:
+    """A room that layouts can use. Its `faults` are those that it has whatever the other rooms."""
+
+    def __init__(self, room: Room, drawing: Drawing, rules: Rules, board: Bitboard) -> None:
+        self.name = drawing.room or ""
+        self.drawing, self.rules, self.board = drawing, rules, board
+        self.role = room.role or ORDINARY
+        self.tags = room.tags or ()
+        self.weight = 0.0 if room.max == 0 else 1.0 if room.weight is None else room.weight
+        self.min = room.min or 0
+        self.max = UNLIMITED if room.max is None else room.max
+        self.min_depth, self.max_depth = room.depth or (0, UNLIMITED)
+        self.required = room.doors == "required"
+        self.anywhere = room.doors == "anywhere"
+        self.transforms = transforms(turn=bool(room.turn), mirror=bool(room.mirror))
+        self.features = drawing.features()
+        self.faults: list[Fault] = list(drawing.unknown_characters())
+        self.doors: list[Doorway] = []
+        """The usable doorways of the room as drawn."""
+        self.blocked_doors = 0
+        if not rules.blocks:
+            self._check_outline()
+            self.doors, self.blocked_doors = drawn_doors(drawing, self.faults)
+            if self.anywhere:
+                self.doors += free_doors(drawing, room.door_width or 1, len(self.doors))
+        self._check_ranges()
+        self._routes: dict[Held, Routes] = {}
+
+    @cached_property
+    def drawn(self) -> Variant:
+        """The variant that is neither mirrored nor turned."""
+        return Variant(self, Transform())
+
+    @cached_property
+    def variants(self) -> tuple[Variant, ...]:
+        """A variant for each transform that makes the room look different."""
+        distinct: dict[object, Variant] = {}
+        for variant in (self.drawn, *(Variant(self, t) for t in self.transforms[1:])):
+            doors = frozenset((door.tiles, door.fit) for door in variant.doors)
+            spots = frozenset(variant.markers + variant.fixtures)
+            # A random tile might be an arrow, which the tiles do not show yet.
+            turned = self.rules.legend.turned(variant.transform)
+            chances = frozenset(
+                (tile, meaning, tuple(turned[option.terrain] for option in meaning.options))
+                for tile, meaning in variant.random_tiles
+            )
+            look = variant.width, variant.tiles.tobytes(), doors, spots, chances
+            distinct.setdefault(look, variant)
+        return tuple(distinct.values())
+
+    @cached_property
+    def chance_is_harmless(self) -> bool:
+        """Whether the random tiles, however they fall, leave the ways through the room the same."""
+        return chance_is_harmless(self.drawn)
+
+    def routes(self, held: Held = ()) -> Routes:
+        """Where a player who holds these items can go in the room as drawn."""
+        routes = self._routes.get(held)
+        if routes is None:
+            routes = self._routes[held] = Routes(self.drawn, held)
+        return routes
+
+    def suits_depth(self, depth: int) -> bool:
+        return self.min_depth <= depth <= self.max_depth
+
+    def _check_outline(self) -> None:
+        drawing, terrain = self.drawing, self.rules.legend.terrain
+        open_chars = [
+            char
+            for char, meaning in drawing.meanings.items()
+            if meaning is not UNKNOWN and not terrain[meaning.terrain].solid
+        ]
+        self.faults += drawing.faults(
+            "floor is open to the outside; close it with wall, or draw a door with '+'",
+            drawing.where(*open_chars) & ~drawing.inner,
+        )
+
+    def _check_ranges(self) -> None:
+        if self.min > self.max:
+            self.faults.append(self.drawing.fault(f"`min` is {self.min}, but `max` is {self.max}"))
+        if self.min_depth > self.max_depth:
+            self.faults.append(self.drawing.fault("`depth` is [least, most], in that order"))
+
+    def __repr__(self) -> str:
+        return f"<Template {self.name}>"

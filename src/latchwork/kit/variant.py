@@ -1,0 +1,140 @@
+"""A room as it lies after one of its transforms: what layouts place."""
+
+from collections.abc import Sequence
+from copy import copy
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from latchwork.geometry import Mask, Point, Transform
+from latchwork.kit.footprint import Footprint
+from latchwork.kit.legend import Meaning, SpotKind
+from latchwork.movement import inside
+from latchwork.movement.scene import Gate, Inside
+from latchwork.movement.terrain import WALL
+from latchwork.movement.top import NOWHERE, PLAIN, Chart, Ground, steps
+
+if TYPE_CHECKING:
+    from latchwork.kit.template import Template
+
+_KEPT_CHARTS = 256
+
+
+class Spot(NamedTuple):
+    """A marker, or an item or switch that is drawn in the room."""
+
+    kind: SpotKind
+    name: str
+    x: int
+    y: int
+
+
+class Variant:
+    """A template's tiles, doorways and spots, mirrored and turned. Its doors are drawn shut.
+
+    `fixtures` are its items and switches. Its `random_tiles` show their most open option until
+    the variant is `settled`.
+    """
+
+    def __init__(self, template: "Template", transform: Transform) -> None:
+        drawing, rules = template.drawing, template.rules
+        self.template, self.transform = template, transform
+        self.mirror, self.turn = transform
+        self.tiles = transform.grid(rules.legend.turned(transform)[drawing.tiles])
+        self.height, self.width = self.tiles.shape
+        mask, inner = transform.grid(drawing.mask), transform.grid(drawing.inner)
+        self.footprint = Footprint(mask, inner, template.board, shared=rules.shared)
+        self.mask: Mask | None = None if self.footprint.boxy else mask
+        size = drawing.width, drawing.height
+        self.doors = tuple(door.transformed(transform, *size) for door in template.doors)
+        features = [(self.locate(tile), meaning) for tile, meaning in template.features]
+        self.random_tiles = tuple(feature for feature in features if feature[1].options)
+        self.markers, self.fixtures = _spots(features)
+        self._charts: dict[tuple[Point, ...], Chart] = {}
+
+    def locate(self, tile: Point) -> Point:
+        """Where a tile of the room as drawn lies in this variant."""
+        drawing = self.template.drawing
+        return self.transform.point(tile, drawing.width, drawing.height)
+
+    @cached_property
+    def chart(self) -> Chart:
+        """The room's places in top view."""
+        return self.chart_with(())
+
+    def chart_with(self, stops: tuple[Point, ...]) -> Chart:
+        """The room's places when something happens on each of the `stops`."""
+        chart = self._charts.get(stops)
+        if chart is None:
+            if len(self._charts) >= _KEPT_CHARTS:
+                self._charts.clear()
+            rules = self.template.rules
+            every = self._with_fixtures(stops)
+            chart = Chart(self.tiles, rules.legend.terrain, rules.movement, every)
+            self._charts[stops] = chart
+        return chart
+
+    def inside(self, stops: Sequence[Point] = ()) -> Inside:
+        """The ways between the room's doorways and tiles, in the recipe's view."""
+        rules = self.template.rules
+        doors = [Gate(door.tiles, door.side) for door in self.doors]
+        every = self._with_fixtures(stops)
+        return inside(self.tiles, rules.legend.terrain, rules.movement, doors, every)
+
+    def settled(self, choices: Sequence[Meaning]) -> "Variant":
+        """This variant with one option chosen for each of its random tiles."""
+        turned = self.template.rules.legend.turned(self.transform)
+        chosen = [(at, choice) for (at, _), choice in zip(self.random_tiles, choices, strict=True)]
+        result = copy(self)
+        if self.template.chance_is_harmless:
+            result.chart = self.chart
+        else:
+            vars(result).pop("chart", None)
+        result.tiles, result.random_tiles, result._charts = self.tiles.copy(), (), {}
+        for (x, y), choice in chosen:
+            result.tiles[y, x] = turned[choice.terrain]
+        markers, fixtures = _spots(chosen)
+        result.markers += markers
+        result.fixtures += fixtures
+        return result
+
+    def _with_fixtures(self, stops: Sequence[Point]) -> list[Point]:
+        return [*stops, *((spot.x, spot.y) for spot in self.fixtures)]
+
+    def __repr__(self) -> str:
+        return f"<Variant of {self.template.name}, {self.transform}>"
+
+
+def chance_is_harmless(variant: Variant) -> bool:
+    """Whether each random tile adds or takes only itself, so that one chart serves every roll.
+
+    That holds for a tile that is plain floor or solid, and lies in the open: beside one place that
+    is always there, and beside no door.
+    """
+    rules = variant.template.rules
+    if rules.movement.view != "top" or rules.blocks:
+        return False
+    terrain, closed, fickle = rules.legend.terrain, variant.tiles.copy(), []
+    for (x, y), meaning in variant.random_tiles:
+        kinds = [terrain[option.terrain] for option in meaning.options]
+        if any(kind.walkable and Ground.of(kind) != PLAIN for kind in kinds) or any(
+            option.holds and option.holds[0] != "marker" for option in meaning.options
+        ):
+            return False
+        if len({kind.walkable for kind in kinds}) > 1:
+            closed[y, x] = WALL
+            fickle.append((x, y))
+    worst = Chart(closed, terrain, rules.movement, [(s.x, s.y) for s in variant.fixtures])
+    doors = {tile for door in variant.doors for tile in door.tiles}
+    return worst.size == variant.chart.size and all(
+        worst.threshold(((x, y),)).plain != NOWHERE
+        and doors.isdisjoint((x + dx, y + dy) for dx, dy in steps(rules.movement))
+        for x, y in fickle
+    )
+
+
+def _spots(features: Sequence[tuple[Point, Meaning]]) -> tuple[tuple[Spot, ...], tuple[Spot, ...]]:
+    spots = [Spot(*meaning.holds, *tile) for tile, meaning in features if meaning.holds]
+    return (
+        tuple(spot for spot in spots if spot.kind == "marker"),
+        tuple(spot for spot in spots if spot.kind != "marker"),
+    )

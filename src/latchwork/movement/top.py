@@ -1,0 +1,206 @@
+"""The moves of a top-down game, and the places that they make of a patch of tiles."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+from msgspec import Struct, structs
+from numpy.typing import NDArray
+
+from latchwork.geometry import DIAGONAL_STEPS, STEP, STRAIGHT_STEPS, Mask, Point, Tiles
+from latchwork.logic.network import Arc
+from latchwork.logic.requirements import ALWAYS, NEVER, Requirement, all_of, parse
+from latchwork.movement.scene import Gate
+from latchwork.movement.terrain import Movement, Terrain
+
+NOWHERE = -1
+
+
+class Ground(Struct, frozen=True):
+    """What matters about a tile to a player who steps on or off it."""
+
+    needs: Requirement = ALWAYS
+    way: Point | None = None
+    gate: Gate | None = None
+
+    @staticmethod
+    def of(terrain: Terrain) -> "Ground":
+        return Ground(parse(terrain.needs or ""), STEP[terrain.way] if terrain.way else None)
+
+
+PLAIN = Ground()
+
+
+def steps(movement: Movement) -> tuple[Point, ...]:
+    """The steps that a player may take. A diagonal one may pass between two corners."""
+    return STRAIGHT_STEPS + DIAGONAL_STEPS if movement.diagonal else STRAIGHT_STEPS
+
+
+def crossing(here: Ground, step: Point, there: Ground) -> Requirement:
+    """What it takes to make one step. This is the whole rule of top-down movement."""
+    if here.way not in (None, step) or there.way not in (None, step):
+        return NEVER
+    gate = there.gate
+    if gate is None or gate is here.gate:
+        return there.needs
+    dx, dy = STEP[gate.facing]
+    return all_of(there.needs, gate.forward if dx * step[0] + dy * step[1] > 0 else gate.back)
+
+
+def arcs_between(a: int, here: Ground, step: Point, b: int, there: Ground) -> Iterator[Arc]:
+    """The arcs, in both directions, between two places that touch."""
+    back = (-step[0], -step[1])
+    for source, target, needs, gate in (
+        (a, b, crossing(here, step, there), there.gate),
+        (b, a, crossing(there, back, here), here.gate),
+    ):
+        if needs is not NEVER:
+            yield Arc(source, target, needs, gate.toll if gate else None)
+
+
+class Threshold(Struct, frozen=True):
+    """What a door touches in one room: each place, with the step from it onto the door.
+
+    `plain` is the place if there is just one and it is plain floor, or else NOWHERE.
+    """
+
+    contacts: tuple[tuple[int, Point], ...]
+    plain: int
+
+
+class Chart:
+    """A patch of tiles, cut into places within which the player moves freely.
+
+    Touching tiles of equal ground are one place. A one-way tile is a place of its own, and so is
+    each of the `stops`: the tiles on which something happens, such as the goal.
+    """
+
+    __slots__ = ("_steps", "_thresholds", "arcs", "grounds", "place", "size")
+
+    def __init__(
+        self,
+        tiles: Tiles,
+        terrain: Sequence[Terrain],
+        movement: Movement,
+        stops: Iterable[Point] = (),
+        gates: Iterable[Gate] = (),
+    ) -> None:
+        self._steps = steps(movement)
+        self._thresholds: dict[tuple[Point, ...], Threshold] = {}
+        sorts, ground_of_sort = _sorted_tiles(tiles, terrain, gates)
+        alone = np.array([ground.way is not None for ground in ground_of_sort])[sorts]
+        for x, y in stops:
+            alone[y, x] = True
+        self.place, place_sorts, borders = _label(sorts, alone, self._steps)
+        self.grounds = grounds = [ground_of_sort[sort] for sort in place_sorts]
+        self.size = len(grounds)
+        found = (arcs_between(a, grounds[a], step, b, grounds[b]) for a, step, b in borders)
+        self.arcs = list(dict.fromkeys(arc for arcs in found for arc in arcs))
+
+    def place_at(self, x: int, y: int) -> int:
+        height, width = self.place.shape
+        return int(self.place.item(y, x)) if 0 <= x < width and 0 <= y < height else NOWHERE
+
+    def places(self, tile: Point) -> Sequence[int]:
+        place = self.place_at(*tile)
+        return () if place == NOWHERE else (place,)
+
+    def threshold(self, door: tuple[Point, ...]) -> Threshold:
+        """What a door would touch if its tiles, which are charted as wall, were opened."""
+        known = self._thresholds.get(door)
+        if known is None:
+            contacts = {
+                (place, (dx, dy)): None
+                for x, y in door
+                for dx, dy in self._steps
+                if (place := self.place_at(x - dx, y - dy)) != NOWHERE
+            }
+            touched = [*{place for place, _ in contacts}]
+            is_plain = len(touched) == 1 and self.grounds[touched[0]] == PLAIN
+            known = Threshold(tuple(contacts), touched[0] if is_plain else NOWHERE)
+            self._thresholds[door] = known
+        return known
+
+    def door_arcs(self, gate: Gate, tiles: tuple[Point, ...], door: int, base: int) -> list[Arc]:
+        """The arcs between the place `door` and this chart's places, numbered from `base`."""
+        doorway = Ground(gate=gate)
+        return [
+            arc
+            for place, step in self.threshold(tiles).contacts
+            for arc in arcs_between(base + place, self.grounds[place], step, door, doorway)
+        ]
+
+
+def _sorted_tiles(
+    tiles: Tiles, terrain: Sequence[Terrain], gates: Iterable[Gate]
+) -> tuple[NDArray[np.int32], list[Ground]]:
+    """Number the tiles so that equal ground gets an equal number, and 0 where nobody can stand."""
+    numbers: dict[Ground, int] = {}
+    table = [
+        numbers.setdefault(Ground.of(kind), len(numbers) + 1) if kind.walkable else 0
+        for kind in terrain
+    ]
+    grounds = [PLAIN, *numbers]
+    sorts = np.array(table, np.int32)[tiles]
+    for gate in gates:
+        gated = {0: 0}
+        for x, y in gate.tiles:
+            below = table[tiles.item(y, x)]
+            if below not in gated:
+                gated[below] = len(grounds)
+                grounds.append(structs.replace(grounds[below], gate=gate))
+            sorts[y, x] = gated[below]
+    return sorts, grounds
+
+
+def _label(
+    sorts: NDArray[np.int32], alone: Mask, moves: Sequence[Point]
+) -> tuple[NDArray[np.int32], list[int], list[tuple[int, Point, int]]]:
+    """Each tile's place, each place's sort, and the steps from one place into another.
+
+    Rows are cut into runs of equal tiles and touching runs are merged, so the work done in Python
+    grows with the runs and not with the area.
+    """
+    height, width = sorts.shape
+    stride = width + 1  # A spare column keeps one row's end from touching the next row's start.
+    padded = np.zeros((height + 2, stride), np.int32)
+    padded[1:-1, :-1] = sorts
+    # A lone tile gets a number that no other has.
+    lone = alone & (sorts > 0)
+    padded[1:-1, :-1][lone] = -1 - np.arange(np.count_nonzero(lone))
+    flat = padded.ravel()
+    begins = np.concatenate(([True], flat[1:] != flat[:-1]))
+    run = begins.cumsum() - 1
+    run_sort: list[int] = flat[begins].tolist()
+    walkable = flat != 0
+
+    leader = list(range(len(run_sort)))
+
+    def find(member: int) -> int:
+        while leader[member] != member:
+            leader[member] = leader[leader[member]]
+            member = leader[member]
+        return member
+
+    touching: list[tuple[int, Point, int]] = []
+    for step in moves:
+        offset = step[1] * stride + step[0]
+        if offset < 0:
+            continue
+        # Two runs first touch where one of them begins.
+        meet = walkable[:-offset] & walkable[offset:] & (begins[:-offset] | begins[offset:])
+        for a, b in zip(run[:-offset][meet].tolist(), run[offset:][meet].tolist(), strict=True):
+            if run_sort[a] == run_sort[b]:
+                leader[find(b)] = find(a)
+            else:
+                touching.append((a, step, b))
+
+    numbers: dict[int, int] = {}
+    place_of_run = [
+        numbers.setdefault(find(member), len(numbers)) if sort else NOWHERE
+        for member, sort in enumerate(run_sort)
+    ]
+    place = np.array(place_of_run, np.int32)[run].reshape(padded.shape)[1:-1, :-1]
+    place_sorts = np.zeros(len(numbers) + 1, np.int32)  # The spare one takes NOWHERE.
+    place_sorts[place] = sorts
+    borders = dict.fromkeys((place_of_run[a], step, place_of_run[b]) for a, step, b in touching)
+    return place, place_sorts[:-1].tolist(), list(borders)

@@ -1,0 +1,86 @@
+"""Top-down maps and rooms as networks, and plays on those networks as steps over tiles."""
+
+from collections import Counter, deque
+from collections.abc import Sequence
+
+from latchwork.geometry import Point, Tiles
+from latchwork.logic.network import Network, Step
+from latchwork.movement.scene import Gate, Inside, Scene
+from latchwork.movement.terrain import Movement, Terrain
+from latchwork.movement.top import PLAIN, Chart, crossing, steps
+
+
+class TopAtlas:
+    """A whole top-down map, charted at once."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        stops = [scene.start, scene.goal, *scene.items, *scene.switches]
+        self._chart = chart = Chart(scene.tiles, scene.terrain, scene.movement, stops, scene.gates)
+        self.places = chart.places
+        self.network = Network(
+            chart.size,
+            chart.place_at(*scene.start),
+            chart.place_at(*scene.goal),
+            arcs=chart.arcs,
+            gives={p: (name,) for tile, name in scene.items.items() for p in self.places(tile)},
+            toggles={p: name for tile, name in scene.switches.items() for p in self.places(tile)},
+            has=scene.has,
+        )
+
+    def trace(self, play: Sequence[Step]) -> list[Point | str]:
+        here, held = self._scene.start, Counter(self._scene.has)
+        uncollected = dict(self._scene.items)
+        traced: list[Point | str] = []
+        for step in play:
+            if step.toggle:
+                held[step.toggle] ^= 1
+                traced.append(step.toggle)
+                continue
+            traced += (walk := self._walk(here, step.to, held))
+            here = walk[-1]
+            if here in uncollected:
+                held[uncollected.pop(here)] += 1
+        return traced
+
+    def _walk(self, start: Point, target: int, held: Counter[str]) -> list[Point]:
+        """The shortest walk across the place that holds `start`, and one step into `target`."""
+        chart, moves = self._chart, steps(self._scene.movement)
+        source = chart.place_at(*start)
+        here, there = chart.grounds[source], chart.grounds[target]
+        came_from, queue = {start: start}, deque([start])
+        while queue:
+            tile = queue.popleft()
+            for step in moves:
+                ahead = (tile[0] + step[0], tile[1] + step[1])
+                place = chart.place_at(*ahead)
+                if place == source and ahead not in came_from:
+                    came_from[ahead] = tile
+                    queue.append(ahead)
+                elif place == target and crossing(here, step, there).met(held):
+                    walk = [ahead]
+                    while tile != start:
+                        walk.append(tile)
+                        tile = came_from[tile]
+                    return walk[::-1]
+        raise AssertionError(f"the play leaves {start} by a move that the map does not have")
+
+
+def top_inside(
+    tiles: Tiles,
+    terrain: Sequence[Terrain],
+    movement: Movement,
+    doors: Sequence[Gate],
+    stops: Sequence[Point],
+) -> Inside:
+    """The ways through a top-down room whose doors are drawn shut."""
+    chart = Chart(tiles, terrain, movement, stops)
+    places = range(chart.size, chart.size + len(doors))
+    arcs = list(chart.arcs)
+    for place, door in zip(places, doors, strict=True):
+        arcs += chart.door_arcs(door, tuple(door.tiles), place, 0)
+
+    def stands(tile: Point) -> bool:
+        return any(chart.grounds[place] == PLAIN for place in chart.places(tile))
+
+    return Inside(places.stop, arcs, places, chart.places, stands)
