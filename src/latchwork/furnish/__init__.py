@@ -1,0 +1,1 @@
+"""What is added to arranged rooms: random tiles, mobs and loot."""

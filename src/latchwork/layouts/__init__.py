@@ -1,0 +1,17 @@
+"""Ways of arranging rooms, and what they share."""
+
+from latchwork.layouts.arrangement import Arrangement, Link, Placed, Thing, link
+from latchwork.layouts.floor import Floor
+from latchwork.layouts.layout import Attempt, Demand, Layout
+
+__all__ = [
+    "Arrangement",
+    "Attempt",
+    "Demand",
+    "Floor",
+    "Layout",
+    "Link",
+    "Placed",
+    "Thing",
+    "link",
+]

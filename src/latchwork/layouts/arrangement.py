@@ -1,0 +1,75 @@
+"""What a layout makes: rooms in their places, the doors between them, the start and the goal."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from latchwork.geometry import Point
+from latchwork.kit import ORDINARY, Doorway, Variant
+from latchwork.logic.requirements import ALWAYS, NEVER, Requirement
+
+
+class Placed(Struct, frozen=True, gc=False):
+    """A room with its top left at (x, y). The origin may be anywhere.
+
+    `depth` counts the doors between it and the start.
+    """
+
+    variant: Variant
+    x: int
+    y: int
+    role: str = ORDINARY
+    depth: int | None = None
+    path: str | None = None
+    cell: Point | None = None
+    node: str | None = None
+
+
+class Link(Struct, frozen=True, gc=False):
+    """Two doorways that meet, opened into one door. Rooms are given by their index.
+
+    A sliding doorway is given as one of its `openings`. `forward` is what it takes to pass from
+    `a` to `b`, `back` the reverse, and `spends` the item that opening the door uses up.
+    """
+
+    a: int
+    door_a: Doorway
+    b: int
+    door_b: Doorway
+    forward: Requirement = ALWAYS
+    back: Requirement = ALWAYS
+    spends: str | None = None
+
+
+def link(a: int, door_a: Doorway, b: int, door_b: Doorway) -> Link:
+    """An unlocked door, one-way if the doorways' passages say so."""
+    passage = door_a.passage
+    if passage == "both":
+        return Link(a, door_a, b, door_b)
+    forward, back = (ALWAYS, NEVER) if passage == "out" else (NEVER, ALWAYS)
+    return Link(a, door_a, b, door_b, forward, back)
+
+
+class Thing(Struct, frozen=True, gc=False):
+    """Something that the proof must know of, on tile (x, y) of a room's variant."""
+
+    kind: Literal["start", "goal", "item", "switch"]
+    name: str
+    room: int
+    x: int
+    y: int
+
+
+class Arrangement(Struct, frozen=True):
+    """A level before it is furnished and proven.
+
+    `things` are the items and switches that were planned, besides those drawn in the rooms.
+    """
+
+    rooms: Sequence[Placed]
+    links: Sequence[Link]
+    start: Thing
+    goal: Thing
+    things: Sequence[Thing] = ()
+    warnings: tuple[str, ...] = ()

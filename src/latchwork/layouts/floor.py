@@ -1,0 +1,130 @@
+"""The ground on which rooms are placed: what stands where, and whether one more fits."""
+
+from collections import defaultdict
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from latchwork.geometry import STEP, Direction, Point
+from latchwork.kit import Doorway, Kit, Variant
+
+Side = Annotated[int, Meta(ge=1, le=1_000_000)]
+Bounds = tuple[Side, Side]
+"""The most tiles that a level may be wide and high."""
+
+_ROW = 1 << 24
+
+
+class Plot(Struct, frozen=True, eq=False, gc=False):
+    """The ground that one room stands on. `right` and `bottom` end its footprint's span."""
+
+    x: int
+    y: int
+    right: int
+    bottom: int
+    variant: Variant
+    owner: int
+
+    def faces(self, x: int, y: int, door: Doorway) -> bool:
+        """Whether it surely fills the tile outside a doorway of the room at (x, y)."""
+        dx, dy = STEP[door.side]
+        variant = self.variant
+        return (
+            variant.mask is None
+            and 0 <= x + door.x + dx - self.x < variant.width
+            and 0 <= y + door.y + dy - self.y < variant.height
+        )
+
+
+class Floor:
+    """Placed rooms, filed in square cells so that a test looks at a handful of them.
+
+    A room is filed in every cell from which a room of the usual size, with its top left there,
+    could touch it. So such a room is tested against one cell, and a larger one piece by piece.
+    """
+
+    def __init__(self, kit: Kit, bounds: Bounds | None = None) -> None:
+        self.bounds = bounds
+        self.gaps: dict[Direction, Point] = _NO_GAPS if kit.rules.shared else STEP
+        """From a doorway on each side to the doorway that it joins."""
+        self._usual = kit.usual_side
+        self._shift = kit.usual_side.bit_length()
+        self._cells: defaultdict[int, list[Plot]] = defaultdict(list)
+        self._plots: dict[Plot, None] = {}
+        self._extent: tuple[int, int, int, int] | None = None
+
+    def blocker(self, variant: Variant, x: int, y: int) -> Plot | None:
+        """A room that this one would overlap, if there is any."""
+        footprint, shift, usual = variant.footprint, self._shift, self._usual
+        right, bottom = x + footprint.span_x, y + footprint.span_y
+        if right - x <= usual >= bottom - y:
+            plots = self._cells[(y >> shift) * _ROW + (x >> shift)]
+        else:
+            plots = self.near(x, y, right, bottom)
+        for plot in plots:
+            if (
+                plot.x < right
+                and x < plot.right
+                and plot.y < bottom
+                and y < plot.bottom
+                and footprint.overlaps(plot.variant.footprint, plot.x - x, plot.y - y)
+            ):
+                return plot
+        return None
+
+    def near(self, left: int, top: int, right: int, bottom: int) -> list[Plot]:
+        """The rooms whose spans reach into a rectangle, and a few that are close to it."""
+        shift, usual = self._shift, self._usual
+        rows = range(top >> shift, (max(top, bottom - usual) >> shift) + 1)
+        columns = range(left >> shift, (max(left, right - usual) >> shift) + 1)
+        cells = (self._cells.get(row * _ROW + column, ()) for row in rows for column in columns)
+        return list({plot: None for cell in cells for plot in cell})
+
+    def in_bounds(self, variant: Variant, x: int, y: int) -> bool:
+        """Whether the level would still be within its bounds, which float with the rooms."""
+        if self.bounds is None:
+            return True
+        left, top, right, bottom = self._extent_with(variant, x, y)
+        return right - left <= self.bounds[0] and bottom - top <= self.bounds[1]
+
+    def add(self, variant: Variant, x: int, y: int, owner: int = 0) -> Plot:
+        """Take the ground for a room. `owner` is any number by which the layout knows it."""
+        footprint, cells = variant.footprint, self._cells
+        plot = Plot(x, y, x + footprint.span_x, y + footprint.span_y, variant, owner)
+        for cell in self._cells_of(plot):
+            cells[cell].append(plot)
+        if self.bounds:
+            self._plots[plot] = None
+            self._extent = self._extent_with(variant, x, y)
+        return plot
+
+    def remove(self, plot: Plot) -> None:
+        for cell in self._cells_of(plot):
+            self._cells[cell].remove(plot)
+        if self._extent:
+            del self._plots[plot]
+            edges = plot.x, plot.y, plot.x + plot.variant.width, plot.y + plot.variant.height
+            if any(edge == limit for edge, limit in zip(edges, self._extent, strict=True)):
+                self._extent = None
+                for other in self._plots:
+                    self._extent = self._extent_with(other.variant, other.x, other.y)
+
+    def _cells_of(self, plot: Plot) -> list[int]:
+        shift, reach = self._shift, self._usual - 1
+        first, last = plot.x - reach >> shift, plot.right - 1 >> shift
+        row, end = (plot.y - reach >> shift) * _ROW, (plot.bottom - 1 >> shift) * _ROW
+        cells: list[int] = []
+        while row <= end:
+            cells += range(row + first, row + last + 1)
+            row += _ROW
+        return cells
+
+    def _extent_with(self, variant: Variant, x: int, y: int) -> tuple[int, int, int, int]:
+        right, bottom = x + variant.width, y + variant.height
+        if self._extent is None:
+            return x, y, right, bottom
+        old_left, old_top, old_right, old_bottom = self._extent
+        return min(x, old_left), min(y, old_top), max(right, old_right), max(bottom, old_bottom)
+
+
+_NO_GAPS = dict.fromkeys(STEP, (0, 0))

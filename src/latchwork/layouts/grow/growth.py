@@ -1,0 +1,195 @@
+"""Growing the core of a level: the start, the tree, the special paths and the way to the goal."""
+
+from collections.abc import Sequence
+from heapq import heappop, heappush
+from math import isqrt
+from typing import NamedTuple
+
+from latchwork.errors import Setback, listing
+from latchwork.kit import ORDINARY, Doorway
+from latchwork.layouts.grow.stock import Offer, Use
+from latchwork.layouts.grow.tree import Branch, Effort, Shoot, Tree
+
+_RING_TRIES = 6
+_PATH_BURST = 8
+_PATH_ROOTS_TRIED = 40
+_LEADS_TRIED = 12
+_DEPTHS_IN_PLAY = 8
+
+
+class PathRule(NamedTuple):
+    name: str
+    role: str
+    after: int
+    least: int
+    most: int
+
+
+Frontier = list[tuple[float, int, int]]
+"""A heap of open exits: when each is due, its room's number and its doorway's index."""
+
+
+class Growth:
+    def __init__(self, tree: Tree, compactness: float) -> None:
+        self.tree, self.chance = tree, tree.chance
+        self.frontier: Frontier = []
+        # An exit is due at its depth, give or take some chance. At full compactness chance only
+        # orders exits of one depth; at none, depth does not count.
+        self._pull = compactness
+        self._spread = (1 + (1 - abs(compactness)) * _DEPTHS_IN_PLAY) * 2.0**-32
+        self._only_way_on: Doorway | None = None
+
+    def open_start(self, offer: Offer, core: int) -> None:
+        """Place the start with a room on each exit, so that no first door is a dead end."""
+        tree = self.tree
+        start = tree.plant(offer)
+        exits = self._one_a_side(offer.exits)
+        tree.most = core
+        for _ in range(_RING_TRIES):
+            tree.undo(1)
+            use = Use.BRANCH if core > 1 + len(exits) else Use.TREE
+            for door in exits:
+                if tree.core < core:
+                    tree.grow(start, door, ORDINARY, use, "thorough")
+            if len(tree.rooms) > len(exits) or tree.core == core:
+                break
+        start.dead = sum(door.bit for door in offer.exits if door not in exits)
+        if offer.template.required:
+            unused = [door for door in offer.variant.doors if not start.used & door.bit]
+            left = [d for d in unused if d not in offer.exits or not tree.plug(start, d)]
+            if len(left) > 1 or (left and left[0] not in offer.exits + offer.onward):
+                name = offer.template.name
+                raise Setback(f"no room fitted on the required {listing(left)} of {name}")
+            if left:
+                self._only_way_on = left[0]
+                start.dead |= left[0].bit
+        for room in tree.rooms:
+            self._open(room, self.frontier)
+
+    def grow_to(self, until: int, most: int) -> None:
+        """Grow until that many rooms stand, or nothing more fits. Plugs may add up to `most`."""
+        tree = self.tree
+        tree.most = most
+        self._grow(self.frontier, until, "quick")
+        # Exits that failed in haste get a closer look before the attempt is given up.
+        while tree.core < until and tree.attempt.budget > 0:
+            before = tree.core
+            for room in tree.rooms:
+                self._open(room, self.frontier)
+            self._grow(self.frontier, until, "thorough")
+            if tree.core == before:
+                return
+
+    def begin_path(self, rule: PathRule, most: int) -> None:
+        """Grow a path's first rooms at once: left to compete, it would often stay a stub."""
+        tree = self.tree
+        tree.most = most
+        target = rule.least + self.chance.below(rule.most - rule.least + 1)
+        branch, keep = Branch(rule.name, rule.role, target), len(tree.rooms)
+        burst = min(tree.core + min(target, max(rule.least, _PATH_BURST)), most)
+        roots = [(r, d) for r, d in tree.open_exits() if not r.branch and not r.dead & d.bit]
+        for room, door in self.chance.sample(roots, _PATH_ROOTS_TRIED):
+            use = Use.BRANCH if target > 1 else Use.TREE
+            first = tree.grow(room, door, rule.role, use, "patient", branch)
+            if first:
+                frontier: Frontier = []
+                self._open(first, frontier)
+                self._grow(frontier, burst, "patient")
+                if branch.size >= rule.least:
+                    for due in frontier:
+                        heappush(self.frontier, due)
+                    return
+                tree.undo(keep)
+        raise Setback(f"the path {rule.name!r} found no room for its {rule.least} rooms")
+
+    def reach_goal(self, core: int) -> Shoot:
+        """Put the goal on the deepest exit that takes it, after any core rooms still to come."""
+        tree = self.tree
+        tree.most, keep = core, len(tree.rooms)
+        ends = self._ways_to_goal()
+        for room, door in ends if tree.core == core else ends[:_LEADS_TRIED]:
+            if goal := self._lead(room, door, core):
+                return goal
+            tree.undo(keep)
+        if tree.core < core:
+            bounds = tree.floor.bounds
+            within = f" within grow.bounds = {list(bounds)}" if bounds else ""
+            rooms = listing(template.name for template in tree.stock.kit.serving(ORDINARY))
+            raise Setback(
+                f"growth stopped short of grow.core_rooms = {core}: "
+                f"none of {rooms} fitted on an open exit{within}",
+                f"the furthest attempt placed {tree.core} rooms",
+                tree.core,
+            )
+        goals = listing(template.name for template in tree.stock.kit.serving("goal"))
+        raise Setback(f"no goal room ({goals}) fitted on an open exit outside the special paths")
+
+    def _grow(self, frontier: Frontier, until: int, effort: Effort) -> None:
+        tree, rooms = self.tree, self.tree.rooms
+        while frontier and tree.core < until and tree.attempt.budget > 0:
+            _, number, index = heappop(frontier)
+            room = rooms[number]
+            door, branch = room.offer.variant.doors[index], room.branch
+            if (room.used | room.dead) & door.bit or (branch and branch.size >= branch.target):
+                continue
+            # Left to chance, growth dies out: most exits turn out to be hemmed in.
+            is_low = len(frontier) < min(2 * isqrt(tree.core), tree.most - tree.core - 1)
+            role = branch.role if branch else ORDINARY
+            shoot = tree.grow(room, door, role, _BRANCH if is_low else _TREE, effort, branch)
+            if not shoot and is_low and effort == "thorough":
+                shoot = tree.grow(room, door, role, _TREE, effort, branch)
+            if shoot:
+                self._open(shoot, frontier)
+
+    def _open(self, room: Shoot, frontier: Frontier) -> None:
+        due, bits, spread = room.depth * self._pull, self.chance.bits, self._spread
+        for door in room.offer.exits:
+            heappush(frontier, (due + bits() * spread, room.number, door.index))
+
+    def _one_a_side(self, exits: Sequence[Doorway]) -> list[Doorway]:
+        """Every drawn door, and one doorway on each side where doors may be anywhere."""
+        anywhere = bool(exits) and self.tree.rooms[0].offer.template.anywhere
+        shuffled = self.chance.shuffled(exits)
+        return list({door.side: door for door in shuffled}.values()) if anywhere else shuffled
+
+    def _ways_to_goal(self) -> list[tuple[Shoot, Doorway]]:
+        rooms = self.tree.rooms
+        if self._only_way_on:
+            return [(rooms[0], self._only_way_on)]
+        return [
+            (room, door)
+            for room in sorted(rooms, key=lambda room: -room.depth)
+            if not room.branch
+            for door in room.offer.exits + room.offer.onward
+            if not (room.used | room.dead) & door.bit
+        ]
+
+    def _lead(self, root: Shoot, root_door: Doorway, core: int) -> Shoot | None:
+        """A chain of rooms from an exit to the goal.
+
+        Every play that goes down it can go on to the goal, so this is where drops are sound.
+        """
+        tree, keep, setbacks = self.tree, len(self.tree.rooms), 0
+        patience = 3 * (core - tree.core)
+        while tree.attempt.budget > 0:
+            tip = tree.rooms[-1] if len(tree.rooms) > keep else root
+            door = tip.offer.lead or root_door
+            # A plug that is an ordinary room gives up its place in the count with its ground.
+            plug = tip.plugs.get(door) if tip.plugs else None
+            left = core - tree.core + bool(plug and plug.role != "loot")
+            if left == 0:
+                if goal := tree.grow(tip, door, "goal", Use.GOAL, "thorough"):
+                    return goal
+            else:
+                choosy = left == 1 and tree.stock.goal_is_choosy
+                uses = (Use.LAST,) if choosy else (Use.DROP, Use.LEAD)
+                if any(tree.grow(tip, door, ORDINARY, use, "patient") for use in uses):
+                    continue
+            setbacks += 1
+            if tip is root or setbacks > patience:
+                break
+            tree.undo(max(keep, len(tree.rooms) - 1 - self.chance.below(isqrt(setbacks))))
+        return None
+
+
+_TREE, _BRANCH = Use.TREE, Use.BRANCH  # Looking a member up is slow for a loop this hot.

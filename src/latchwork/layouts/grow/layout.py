@@ -1,0 +1,143 @@
+"""The `grow` layout, stage by stage."""
+
+from collections.abc import Iterator
+from math import fsum, isqrt
+
+from latchwork.errors import BadInput, Fault, Setback, listing
+from latchwork.kit import ORDINARY, Held, Kit
+from latchwork.kit.lint import NEVER_USED
+from latchwork.layouts.arrangement import Arrangement, Thing, link
+from latchwork.layouts.floor import Floor
+from latchwork.layouts.grow.closing import cap_with_loot, close_required_exits
+from latchwork.layouts.grow.growth import Growth, PathRule
+from latchwork.layouts.grow.loops import Meeting, join_loops
+from latchwork.layouts.grow.prospects import Prospects, start_offers
+from latchwork.layouts.grow.settings import Grow
+from latchwork.layouts.grow.stand_ins import StandIns
+from latchwork.layouts.grow.stock import Menu, Stock
+from latchwork.layouts.grow.tree import Shoot, Tree
+from latchwork.layouts.layout import Attempt, Demand, Layout
+
+
+class Supply:
+    """The rooms on offer to a player who holds certain items."""
+
+    def __init__(self, settings: Grow, kit: Kit, held: Held) -> None:
+        self.stock = Stock(kit, held)
+        self.stand_ins = StandIns(self.stock)
+        width, height = settings.bounds or (None, None)
+        starts = [
+            offer
+            for offer in start_offers(self.stock)
+            if offer.variant.width <= (width or offer.variant.width)
+            and offer.variant.height <= (height or offer.variant.height)
+        ]
+        owed = [offer for offer in starts if offer.template.min and offer.template.role == "start"]
+        self.starts = Menu(owed or starts)
+
+
+class GrowLayout(Layout):
+    name = "grow"
+    exact = True
+
+    def __init__(self, settings: Grow, kit: Kit, demand: Demand) -> None:
+        super().__init__(kit, demand)
+        self.settings = settings
+        self.budget = 200_000 + 400 * settings.core_rooms
+        self._paths = _path_rules(settings)
+        # Where items drawn in rooms open terrain, attempts take turns to count on them or not.
+        supplies = [Supply(settings, kit, h) for h in dict.fromkeys([demand.hoped, demand.held])]
+        hopeful = supplies[0]
+        self._prospects = Prospects(settings, self._paths, hopeful.stock, hopeful.starts.choices)
+        self._prospects.check()
+        self._supplies = [supply for supply in supplies if supply.starts.choices]
+        needed = [*hopeful.stock.wanted, *kit.serving("goal")]
+        self._needs_depth = any(template.min_depth > 1 for template in needed)
+
+    def lint(self) -> Iterator[Fault]:
+        for template in self._prospects.unused():
+            why = self._prospects.why_unused(template)
+            yield template.drawing.fault(f"{NEVER_USED}: {why}", (0, 0), warning=True)
+
+    def arrange(self, attempt: Attempt) -> Arrangement:
+        settings, core = self.settings, self.settings.core_rooms
+        supply = self._supplies[attempt.number % len(self._supplies)]
+        tree = Tree(supply.stock, supply.stand_ins, Floor(self.kit, settings.bounds), attempt, core)
+        growth = Growth(tree, self._compactness(attempt))
+
+        most = core - self._lead_rooms(tree) - sum(path.least for path in self._paths)
+        growth.open_start(supply.starts.draw(attempt.chance), most)
+        for path in self._paths:
+            growth.grow_to(path.after, most)
+            most += path.least
+            growth.begin_path(path, most)
+        growth.grow_to(most, most)
+        loops = join_loops(tree, settings.loop_chance)
+        goal = growth.reach_goal(core)
+        cap_with_loot(tree, settings.loot_share)
+        close_required_exits(tree)
+
+        if owed := tree.owed():
+            within = f" within grow.bounds = {list(settings.bounds)}" if settings.bounds else ""
+            rooms = listing(f"{template.name} (min = {template.min})" for template in owed)
+            raise Setback(f"{rooms} could not be placed often enough{within}")
+        return _arrangement(tree, loops, goal)
+
+    def _compactness(self, attempt: Attempt) -> float:
+        """A room that must lie deep may need the tree to reach further than it would."""
+        if self._needs_depth:
+            return max(self.settings.compactness - attempt.number / 10, -1.0)
+        return self.settings.compactness
+
+    def _lead_rooms(self, tree: Tree) -> int:
+        """How many core rooms to keep for the way to the goal, where drops can be used."""
+        stock, core = tree.stock, self.settings.core_rooms
+        if not (stock.drops or stock.goal_is_choosy):
+            return 0
+        ordinary = self.kit.of_role(ORDINARY)
+        drops = [template for template in ordinary if template in stock.drops]
+        share = fsum(t.weight for t in drops) / fsum(t.weight for t in ordinary)
+        drawn = sum(tree.chance.happens(share) for _ in range(isqrt(core)))
+        wanted = max(drawn, sum(template.min for template in drops)) + stock.goal_is_choosy
+        spoken_for = 1
+        for path in self._paths:
+            spoken_for = max(spoken_for, path.after) + path.least
+        return min(wanted, core - spoken_for)
+
+
+def _path_rules(settings: Grow) -> list[PathRule]:
+    rules = []
+    for number, path in enumerate(settings.paths):
+        least, most = path.size_within(settings.core_rooms, len(settings.paths))
+        key = f"grow.paths[{number}]"
+        if least > most:
+            raise BadInput(Fault("it is [least, most], in that order", key=f"{key}.size"))
+        if path.role in ("start", "goal", "loot"):
+            message = f"{path.role!r} has a meaning of its own; give the path another role"
+            raise BadInput(Fault(message, key=f"{key}.role"))
+        rules.append(PathRule(path.name or path.role, path.role, path.after, least, most))
+    return sorted(rules, key=lambda rule: rule.after)
+
+
+def _arrangement(tree: Tree, loops: list[Meeting], goal: Shoot) -> Arrangement:
+    rooms, held, links = tree.rooms, tree.stock.held, []
+    for room in rooms[1:]:
+        renamed = rooms[room.parent].renamed
+        via = renamed[room.via] if renamed else room.via
+        links.append(link(room.parent, via, room.number, room.entrance))
+    for a, door_a, b, door_b in loops:
+        door_a, door_b = (
+            (a.renamed or {}).get(door_a, door_a),
+            (b.renamed or {}).get(door_b, door_b),
+        )
+        links.append(link(a.number, door_a, b.number, door_b))
+
+    first, last = rooms[0].offer, goal.offer
+    starts = first.template.routes(held).start_tiles(first.entrance.index)
+    goals = last.template.routes(held).goal_tiles(last.entrance.index)
+    return Arrangement(
+        [room.placed() for room in rooms],
+        links,
+        Thing("start", "start", 0, *first.variant.locate(tree.chance.pick(starts))),
+        Thing("goal", "goal", goal.number, *last.variant.locate(tree.chance.pick(goals))),
+    )

@@ -1,0 +1,74 @@
+"""Joining exits that happen to meet."""
+
+from collections import deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from latchwork.kit import Doorway
+from latchwork.layouts.grow.tree import Shoot, Tree
+
+
+class Meeting(NamedTuple):
+    a: Shoot
+    door_a: Doorway
+    b: Shoot
+    door_b: Doorway
+
+
+def join_loops(tree: Tree, loop_chance: float) -> list[Meeting]:
+    """Open some of the doors that meet, and keep each room's depth true."""
+    if not loop_chance:
+        return []
+    neighbours: dict[Shoot, list[Shoot]] = {}
+    for room in tree.rooms:
+        for child in (room, *(room.plugs or {}).values()):
+            neighbours[child] = []
+            if child.parent >= 0:
+                neighbours[child].append(tree.rooms[child.parent])
+                neighbours[tree.rooms[child.parent]].append(child)
+    joined = []
+    for openings in _meetings(tree):
+        a, door_a, b, door_b = meeting = tree.chance.pick(openings)
+        is_open = not (a.used & door_a.bit or b.used & door_b.bit)
+        if is_open and tree.chance.happens(loop_chance) and _shorten(a, b, neighbours):
+            a.used |= door_a.bit
+            b.used |= door_b.bit
+            neighbours[a].append(b)
+            neighbours[b].append(a)
+            joined.append(meeting)
+            tree.tell("join", a, door_a)
+    return joined
+
+
+def _meetings(tree: Tree) -> Iterator[list[Meeting]]:
+    """For each two open exits that meet, every position at which they do."""
+    waiting: dict[tuple[int, int, str], tuple[Shoot, Doorway]] = {}
+    for room, door in tree.open_exits():
+        gap_x, gap_y = tree.floor.gaps[door.side]
+        met: dict[tuple[int, int], list[Meeting]] = {}
+        for opening in door.openings:
+            x, y = room.x + opening.x, room.y + opening.y
+            waiting[x + gap_x, y + gap_y, door.mate] = room, opening
+            other, facing = waiting.get((x, y, door.fit), (None, door))
+            # A path stays a detour only while its first door is its only one.
+            if other and other.branch is room.branch and other is not room:
+                meeting = Meeting(other, facing, room, opening)
+                met.setdefault((other.number, facing.index), []).append(meeting)
+        yield from met.values()
+
+
+def _shorten(a: Shoot, b: Shoot, neighbours: dict[Shoot, list[Shoot]]) -> bool:
+    """Lessen the depths as a door between two rooms would, unless a room's `depth` forbids it."""
+    near, far = (a, b) if a.depth < b.depth else (b, a)
+    depths: dict[Shoot, int] = {}
+    queue = deque([(far, near.depth + 1)])
+    while queue:
+        room, depth = queue.popleft()
+        if depth < depths.get(room, room.depth):
+            if depth < room.offer.template.min_depth:
+                return False
+            depths[room] = depth
+            queue.extend((other, depth + 1) for other in neighbours[room])
+    for room, depth in depths.items():
+        room.depth = depth
+    return True

@@ -1,0 +1,201 @@
+"""What can be known of a `grow` recipe before any search."""
+
+from collections.abc import Iterable, Sequence
+
+from latchwork.errors import Impossible, listing
+from latchwork.kit import ORDINARY, Doorway, Template
+from latchwork.layouts.grow.growth import PathRule
+from latchwork.layouts.grow.settings import Grow
+from latchwork.layouts.grow.stock import Offer, Stock, Use
+
+
+def start_offers(stock: Stock) -> list[Offer]:
+    """Each start room with the doorways that its player can reach, as many as may be."""
+    offers = []
+    for template in stock.kit.serving("start"):
+        routes = template.routes(stock.held)
+        marked = {(spot.x, spot.y) for spot in template.drawn.markers if spot.name == "start"}
+        ranked = [
+            (tiles[0] in marked, len(visit.exits), -door.index)
+            for door, visit in zip(template.doors, routes.visits, strict=True)
+            if visit.safe
+            and door.passage != "in"
+            and (tiles := routes.start_tiles(door.index))
+            and routes.touches_fixtures(routes.ahead(routes.inside.places(tiles[0])))
+        ]
+        if not ranked or not template.suits_depth(0):
+            continue
+        for variant in template.variants:
+            door = variant.doors[-max(ranked)[2]]
+            exits, onward = stock.ways_out(variant, door)
+            if door.passage == "both":
+                exits = (door, *exits)
+            else:
+                onward = (door, *onward)
+            doors = len(variant.doors) + template.blocked_doors
+            if not template.required or len(exits) + bool(onward) == doors:
+                offers.append(Offer(variant, door, exits, onward))
+    return offers
+
+
+class Prospects:
+    """Follows which doors fit which from the start room outward, with no thought of space."""
+
+    def __init__(
+        self, settings: Grow, paths: Sequence[PathRule], stock: Stock, starts: Sequence[Offer]
+    ) -> None:
+        self._settings, self._paths, self._stock, self._starts = settings, paths, stock, starts
+        self._kit = stock.kit
+        self.reached: dict[str, set[Template]] = {"start": {offer.template for offer in starts}}
+        """For each role, the rooms that could be joined to the level."""
+        first = [(o.template, door) for o in starts for door in o.exits + o.onward]
+        self._main = self._spread(ORDINARY, first)
+        every = list(self._main.values())
+        for role in dict.fromkeys(path.role for path in paths):
+            every += self._spread(role, self._main.values()).values()
+        for role, use, exits in (("goal", Use.GOAL, self._main.values()), ("loot", Use.CAP, every)):
+            self.reached[role] = {
+                offer.template
+                for mate in {door.mate for _, door in exits}
+                for offer in stock.offers(role, use, mate)
+                if self._could_stand(offer)
+            }
+
+    def unused(self) -> list[Template]:
+        """The rooms whose role is asked for, but which no level could hold."""
+        used = set().union(*self.reached.values())
+        asked_for = (t for t in self._kit.templates if t.weight and t.role in self.reached)
+        return [template for template in asked_for if template not in used]
+
+    def check(self) -> None:
+        """Raise `Impossible` if there is a reason that holds for every seed."""
+        core = self._settings.core_rooms
+        if not self._starts:
+            raise Impossible(self._no_room("start"))
+        needed = ["goal", *(path.role for path in self._paths)]
+        if core > 1 + sum(path.most for path in self._paths):
+            needed.insert(0, ORDINARY)
+        for role in needed:
+            if not self.reached[role]:
+                raise Impossible(self._no_room(role))
+        standing = 1
+        for path in self._paths:
+            standing = max(standing, path.after) + path.least
+            if standing > core:
+                raise Impossible(
+                    f"grow.paths: {path.name!r} begins after {path.after} rooms and has at least "
+                    f"{path.least}, which takes {standing}; grow.core_rooms is {core}"
+                )
+        self._check_counts()
+        self._check_area()
+
+    def _spread(
+        self, role: str, exits: Iterable[tuple[Template, Doorway]]
+    ) -> dict[str, tuple[Template, Doorway]]:
+        """One exit of each kind that growing rooms of a role from these exits could lead to."""
+        found = {door.mate: (template, door) for template, door in exits}
+        reached = self.reached.setdefault(role, set())
+        mates = list(found)
+        for mate in mates:
+            for offer in self._stock.ways_in(role, mate):
+                if self._could_stand(offer):
+                    reached.add(offer.template)
+                    for door in offer.exits + offer.onward:
+                        if door.mate not in found:
+                            found[door.mate] = offer.template, door
+                            mates.append(door.mate)
+        return found
+
+    def _could_stand(self, offer: Offer) -> bool:
+        template, variant = offer.template, offer.variant
+        width, height = self._settings.bounds or (variant.width, variant.height)
+        is_too_deep = template.min_depth > self._settings.core_rooms or template.max_depth < 1
+        return variant.width <= width and variant.height <= height and not is_too_deep
+
+    def _check_counts(self) -> None:
+        core = self._settings.core_rooms
+        grown = [self.reached[role] for role in (ORDINARY, *(path.role for path in self._paths))]
+        used = set().union(*self.reached.values())
+        for template in self._stock.wanted:
+            if template not in used:
+                why = self.why_unused(template)
+                raise Impossible(f"room.{template.name} has min = {template.min}, but {why}")
+        for role in ("start", "goal"):
+            owed = [template for template in self._stock.wanted if template.role == role]
+            if sum(template.min for template in owed) > 1:
+                raise Impossible(
+                    f"a level has one {role}, but `min` asks for more of {_names(owed)}"
+                )
+        only_grown = set().union(*grown).difference(*(self.reached[role] for role in _ENDS))
+        owed = [template for template in self._stock.wanted if template in only_grown]
+        if (least := sum(template.min for template in owed)) >= core:
+            raise Impossible(
+                f"`min` asks for {least} of {_names(owed)} besides the start, "
+                f"but grow.core_rooms is {core}"
+            )
+        rooms = set().union(*grown)
+        if (most := 1 + sum(template.max for template in rooms)) < core:
+            raise Impossible(
+                f"grow.core_rooms is {core}, but `max` allows only {most}: "
+                f"the start and {most - 1} of {_names(rooms)}"
+            )
+        for path in self._paths:
+            rooms = self.reached[path.role]
+            if (most := sum(template.max for template in rooms)) < path.least:
+                raise Impossible(
+                    f"the path {path.name!r} has at least {path.least} rooms, "
+                    f"but `max` allows only {most} of {_names(rooms)}"
+                )
+
+    def _check_area(self) -> None:
+        core, bounds = self._settings.core_rooms, self._settings.bounds
+        if bounds is None:
+            return
+
+        def area(*roles: str) -> int:
+            rooms = (template for role in roles for template in self.reached[role])
+            return min((t.drawn.footprint.core.bit_count() for t in rooms), default=0)
+
+        grown = area(ORDINARY, *(path.role for path in self._paths))
+        least = area("start") + (core - 1) * grown + area("goal")
+        if least > bounds[0] * bounds[1]:
+            raise Impossible(
+                f"grow.core_rooms = {core} and the goal take at least {least} tiles, "
+                f"but grow.bounds = {list(bounds)} holds {bounds[0] * bounds[1]}"
+            )
+
+    def why_unused(self, template: Template) -> str:
+        bounds = self._settings.bounds
+        if template.role not in self.reached:
+            return f"the recipe never asks for its role, {template.role!r}"
+        if bounds and all(v.width > bounds[0] or v.height > bounds[1] for v in template.variants):
+            size = f"{template.drawn.width}×{template.drawn.height}"
+            return f"it is {size}, which is larger than grow.bounds = {list(bounds)}"
+        depths = [0] if template.role == "start" else range(1, self._settings.core_rooms + 1)
+        if template.max_depth < depths[0] or template.min_depth > depths[-1]:
+            return "no room of its role lies at the `depth` that it asks for"
+        if not template.doors:
+            return "it has no usable door"
+        fits = {door.fit for variant in template.variants for door in variant.doors}
+        if template.role != "start" and fits.isdisjoint(self._main):
+            doors = listing(dict.fromkeys(map(str, template.doors)))
+            exits = listing(f"the {door} of {t.name}" for t, door in self._main.values())
+            return f"no exit fits its {doors}; the level offers only {exits}"
+        if template.required:
+            return "its doors are required, and the player could not use them all and stay safe"
+        return "the player could get stuck in it, or could not reach all that it holds"
+
+    def _no_room(self, role: str) -> str:
+        rooms = self._kit.serving(role)
+        what = "an ordinary room" if role == ORDINARY else f"a {role} room"
+        if not rooms:
+            return f"the level needs {what}, and the recipe has none that is turned on"
+        reasons = (f"\n  room.{t.name}: {self.why_unused(t)}" for t in rooms[:8])
+        return f"the level needs {what}, and none can be used:{''.join(reasons)}"
+
+
+_ENDS = ("start", "goal", "loot")
+
+
+def _names(templates: Iterable[Template]) -> str:
+    return listing(sorted(template.name for template in templates))

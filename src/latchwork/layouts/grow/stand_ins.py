@@ -1,0 +1,87 @@
+"""Rooms that can take the place of one whose required exits could not all be used."""
+
+from itertools import combinations
+from typing import NamedTuple
+
+from latchwork.kit import Doorway, Template
+from latchwork.layouts.grow.stock import Menu, Offer, Stock, Use
+
+_MOST_EXITS = 6
+
+End = tuple[int, int, str]
+"""An exit as its neighbour sees it: where it lies from the entrance, and what it fits."""
+
+
+class StandIn(NamedTuple):
+    """A room to put (dx, dy) from the old one. `doors` has its doorway for each of the old's.
+
+    A `snug` one lies within the old footprint, and so fits whatever stands around it.
+    """
+
+    template: Template
+    offer: Offer
+    dx: int
+    dy: int
+    doors: dict[Doorway, Doorway]
+    snug: bool
+
+
+class StandIns:
+    def __init__(self, stock: Stock) -> None:
+        self._stock = stock
+        self._by_end: dict[tuple[str, str], dict[End | None, list[Offer]]] = {}
+        self._menus: dict[tuple[Offer, str, int], Menu[StandIn]] = {}
+        self._sure: dict[tuple[Offer, str], bool] = {}
+
+    def menu(self, offer: Offer, role: str, used: int) -> Menu[StandIn]:
+        """The rooms of a role that have the offer's entrance and just the exits in `used`."""
+        key = offer, role, used
+        menu = self._menus.get(key)
+        if menu is None:
+            menu = self._menus[key] = Menu(self._find(offer, role, used))
+        return menu
+
+    def never_lacking(self, offer: Offer, role: str) -> bool:
+        """Whether the room could be replaced, whichever of its exits were left unused."""
+        sure = self._sure.get((offer, role))
+        if sure is None:
+            bits = [door.bit for door in offer.exits]
+            subsets = (sum(s) for size in range(len(bits)) for s in combinations(bits, size))
+            sure = self._sure[offer, role] = (
+                len(bits) <= _MOST_EXITS
+                and not (offer.template.min or offer.lead or role == "goal")
+                and all(
+                    any(
+                        s.snug and not s.offer.limited for s in self.menu(offer, role, used).choices
+                    )
+                    for used in subsets
+                )
+            )
+        return sure
+
+    def _find(self, old: Offer, role: str, used: int) -> list[StandIn]:
+        wanted = {end: door for end, door in _ends(old).items() if door.bit & used}
+        found = []
+        for new in self._index(role, old.entrance.fit).get(next(iter(wanted), None), ()):
+            ends = _ends(new)
+            if ends.keys() == wanted.keys() or (ends.keys() > wanted.keys() and not new.must_use):
+                dx, dy = old.entrance.x - new.entrance.x, old.entrance.y - new.entrance.y
+                doors = {door: ends[end] for end, door in wanted.items()}
+                snug = old.variant.footprint.covers(new.variant.footprint, dx, dy)
+                found.append(StandIn(new.template, new, dx, dy, doors, snug))
+        return found
+
+    def _index(self, role: str, fit: str) -> dict[End | None, list[Offer]]:
+        """The offers that have each end; and under `None`, those that can do without any."""
+        if (role, fit) not in self._by_end:
+            index = self._by_end[role, fit] = {}
+            for offer in self._stock.offers(role, Use.TREE, fit):
+                if not offer.template.anywhere:
+                    for end in (*_ends(offer), *([] if offer.must_use else [None])):
+                        index.setdefault(end, []).append(offer)
+        return self._by_end[role, fit]
+
+
+def _ends(offer: Offer) -> dict[End, Doorway]:
+    x, y = offer.entrance.x, offer.entrance.y
+    return {(door.x - x, door.y - y, door.fit): door for door in offer.exits}

@@ -1,0 +1,242 @@
+"""The rooms that could be put on an exit, sorted out once for every seed."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from functools import cached_property
+from itertools import accumulate
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+from latchwork.chance import Chance
+from latchwork.kit import ORDINARY, Doorway, Held, Kit, Template, Variant
+from latchwork.kit.template import UNLIMITED
+
+_DRAWS = 3
+_SMALLEST_SHAPES = 12
+
+
+class Use(IntEnum):
+    """What a room is wanted for."""
+
+    TREE = 0
+    """Any room that the player can come back out of."""
+    BRANCH = 1
+    """The same, but with exits, and the more the better."""
+    CAP = 2
+    """A dead end."""
+    GOAL = 3
+    LEAD = 4
+    """A room on the one route to the goal, which may therefore have no way back."""
+    DROP = 5
+    """The same, but only the rooms that can be used nowhere else."""
+    LAST = 6
+    """The same as LEAD, but with a door that a goal room fits."""
+
+
+class Offer:
+    """A variant with the doorway to enter it by, and the `exits` that may then be grown from.
+
+    `onward` are its ways out with no way back. In a room that leads to the goal, `lead` is the
+    way on. The room may be used while the level has fewer than `most` of it.
+    """
+
+    def __init__(
+        self,
+        variant: Variant,
+        entrance: Doorway,
+        exits: tuple[Doorway, ...] = (),
+        onward: tuple[Doorway, ...] = (),
+        lead: Doorway | None = None,
+    ) -> None:
+        self.variant, self.template = variant, variant.template
+        self.entrance, self.exits, self.onward, self.lead = entrance, exits, onward, lead
+        self.most = self.template.max
+        self.limited = is_limited(self.template)
+        self.must_use = sum(door.bit for door in exits) if self.template.required else 0
+        """The bits of the exits that may not be walled up."""
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it accounts for every door that its room requires."""
+        accounted = {self.entrance, self.lead, *self.exits} - {None}
+        doors = len(self.variant.doors) + self.template.blocked_doors
+        return not self.template.required or len(accounted) == doors
+
+
+def is_limited(template: Template) -> bool:
+    return bool(template.min or template.min_depth) or (
+        min(template.max, template.max_depth) < UNLIMITED
+    )
+
+
+class OfRoom(Protocol):
+    @property
+    def template(self) -> Template: ...
+
+
+Choice = TypeVar("Choice", bound=OfRoom)
+
+
+class Menu(Generic[Choice]):
+    """Choices to draw from. A room's weight is shared among its choices, however many it has."""
+
+    def __init__(self, choices: Sequence[Choice], boosts: Sequence[float] | None = None) -> None:
+        self.choices = choices
+        counts = Counter(choice.template for choice in choices)
+        weights = [choice.template.weight / counts[choice.template] for choice in choices]
+        if boosts:
+            weights = [weight * boost for weight, boost in zip(weights, boosts, strict=True)]
+        self.totals = list(accumulate(weights))
+
+    def draw(self, chance: Chance) -> Choice:
+        return self.choices[chance.weighted(self.totals)]
+
+
+class Shelf:
+    """The menus to draw from in turn for one kind of exit, at three degrees of effort."""
+
+    def __init__(self, offers: Sequence[Offer], boosts: Sequence[float] | None = None) -> None:
+        self.offers = offers
+        self.quick = (Menu(offers, boosts),) * _DRAWS if offers else ()
+
+    @cached_property
+    def patient(self) -> tuple[Menu[Offer], ...]:
+        return self.thorough[: _DRAWS + _SMALLEST_SHAPES]
+
+    @cached_property
+    def thorough(self) -> tuple[Menu[Offer], ...]:
+        """A few draws by weight, then each shape in turn from the smallest up."""
+        shapes: defaultdict[object, list[Offer]] = defaultdict(list)
+        for offer in sorted(self.offers, key=lambda o: o.variant.footprint.whole.bit_count()):
+            door, apart = offer.entrance, offer.limited and offer.template
+            shapes[offer.variant.footprint.whole, door.x, door.y, door.slide, apart].append(offer)
+        # One draw settles a lone shape, unless its door can slide.
+        if len(shapes) == 1 and not self.offers[0].entrance.slide:
+            return self.quick[:1]
+        return (*self.quick, *map(Menu, shapes.values()))
+
+
+class Order(NamedTuple):
+    """What a shelf holds: rooms of a role, for a use, whose entrance has a certain `fit`."""
+
+    role: str
+    use: Use
+    fit: str
+    depth: int
+    only: Template | None
+
+
+class Stock(dict[tuple[str, Use, str, int, Template | None], Shelf]):
+    """A shelf for each `Order`, filled when first asked for. `held` opens gated terrain."""
+
+    def __init__(self, kit: Kit, held: Held) -> None:
+        self.kit, self.held = kit, held
+        self.wanted = [template for template in kit.templates if template.min and template.weight]
+        limits = {depth for t in kit.templates for depth in (t.min_depth, t.max_depth + 1)}
+        self.depths = [] if limits <= {0, UNLIMITED + 1} else sorted(limits | {0})
+        """The depths at which the rooms on offer change, if they ever do."""
+        self._entries: dict[str, dict[str, list[Offer]]] = {}
+        self.goal_fits = {
+            fit
+            for fit, entries in self.entries("goal").items()
+            if any(self._as_goal(entry) for entry in entries)
+        }
+        ordinary = [entry for entries in self.entries(ORDINARY).values() for entry in entries]
+        self.drops = {entry.template for entry in ordinary if any(self._leads(entry))}
+        """The rooms that have no way back."""
+        self.drops -= {entry.template for entry in ordinary if self._in_tree(entry)}
+        self.antechambers = {entry.template for entry in ordinary if any(self._lasts(entry))}
+        self.goal_is_choosy = 0 < 2 * len(self.antechambers) < len(kit.of_role(ORDINARY))
+        """Whether so few rooms fit the goal that one must be kept for it."""
+
+    def band(self, depth: int) -> int:
+        """The least depth at which the same rooms are on offer."""
+        return self.depths[bisect_right(self.depths, depth) - 1]
+
+    def entries(self, role: str) -> dict[str, list[Offer]]:
+        """Every way into every room that serves a role, by the entrance's fit."""
+        if role not in self._entries:
+            by_fit = self._entries[role] = {}
+            for template in self.kit.serving(role):
+                visits = template.routes(self.held).visits
+                for variant in template.variants:
+                    for door, visit in zip(variant.doors, visits, strict=True):
+                        if visit.usable and door.passage != "out":
+                            offer = Offer(variant, door, *self.ways_out(variant, door))
+                            by_fit.setdefault(door.fit, []).append(offer)
+        return self._entries[role]
+
+    def ways_out(
+        self, variant: Variant, door: Doorway
+    ) -> tuple[tuple[Doorway, ...], tuple[Doorway, ...]]:
+        """From a doorway, the others that lead both ways, and those that lead only onward."""
+        visit = variant.template.routes(self.held).visits[door.index]
+        near, far = ([variant.doors[i] for i in part] for part in (visit.exits, visit.onward))
+        onward = [d for d in far if d.passage != "in"]
+        onward += (d for d in near if d.passage == "out" and visit.safe)
+        return tuple(d for d in near if d.passage == "both"), tuple(onward)
+
+    def ways_in(self, role: str, fit: str) -> Iterator[Offer]:
+        """The entries by which a room could be grown on an exit, in the tree or toward the goal."""
+        for entry in self.entries(role).get(fit, ()):
+            if self._in_tree(entry) or (role == ORDINARY and any(self._leads(entry))):
+                yield entry
+
+    def offers(self, role: str, use: Use, fit: str) -> Iterator[Offer]:
+        for entry in self.entries(role).get(fit, ()):
+            if use in (Use.TREE, Use.BRANCH):
+                if self._in_tree(entry):
+                    yield self._sparing_the_goal(entry)
+            elif use is Use.CAP:
+                if self._in_tree(entry) and not entry.must_use:
+                    yield self._sparing_the_goal(Offer(entry.variant, entry.entrance))
+            elif use is Use.GOAL:
+                yield from self._as_goal(entry)
+            elif use is Use.LAST:
+                yield from self._lasts(entry)
+            elif use is Use.LEAD or entry.template in self.drops:
+                yield from map(self._sparing_the_goal, self._leads(entry))
+
+    def __missing__(self, key: tuple[str, Use, str, int, Template | None]) -> Shelf:
+        order = Order(*key)
+        offers = [
+            offer
+            for offer in self.offers(order.role, order.use, order.fit)
+            if offer.template.suits_depth(order.depth) and order.only in (None, offer.template)
+        ]
+        boosts = None
+        if order.use is Use.BRANCH and any(offer.exits for offer in offers):
+            offers = [offer for offer in offers if offer.exits]
+            boosts = [min(len(offer.exits), 3) ** 2 for offer in offers]
+        shelf = self[key] = Shelf(offers, boosts)
+        return shelf
+
+    def _safe(self, entry: Offer) -> bool:
+        return entry.template.routes(self.held).visits[entry.entrance.index].safe
+
+    def _in_tree(self, entry: Offer) -> bool:
+        return entry.entrance.passage == "both" and self._safe(entry) and entry.is_whole
+
+    def _as_goal(self, entry: Offer) -> list[Offer]:
+        exits = entry.exits if entry.template.required else ()
+        offer = Offer(entry.variant, entry.entrance, exits)
+        tiles = entry.template.routes(self.held).goal_tiles(entry.entrance.index)
+        return [offer] if offer.is_whole and tiles else []
+
+    def _leads(self, entry: Offer) -> Iterator[Offer]:
+        ways_on = entry.onward + entry.exits if self._safe(entry) else entry.onward
+        variant, entrance = entry.variant, entry.entrance
+        offers = (
+            Offer(variant, entrance, tuple(d for d in entry.exits if d is not lead), lead=lead)
+            for lead in ways_on
+        )
+        return (offer for offer in offers if offer.is_whole)
+
+    def _lasts(self, entry: Offer) -> Iterator[Offer]:
+        return (o for o in self._leads(entry) if o.lead and o.lead.mate in self.goal_fits)
+
+    def _sparing_the_goal(self, offer: Offer) -> Offer:
+        if self.goal_is_choosy and offer.template in self.antechambers:
+            offer.most = offer.template.max - 1
+        return offer

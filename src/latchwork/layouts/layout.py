@@ -1,0 +1,70 @@
+"""What every layout is given, and what it must do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta, Struct
+
+from latchwork.chance import Chance
+from latchwork.errors import Fault
+from latchwork.kit import Doorway, Held, Kit
+from latchwork.layouts.arrangement import Arrangement, Placed
+
+RoomCount = Annotated[int, Meta(ge=1, le=100_000)]
+Share = Annotated[float, Meta(ge=0, le=1)]
+Action = Literal["place", "undo", "cap", "replace", "join"]
+Watcher = Callable[[Action, Placed, Doorway | None], None]
+"""Told of each step of a layout: what was done, to which room, and by which of its doorways."""
+
+
+class Demand(Struct, frozen=True):
+    """What a layout must know of the steps that come after it.
+
+    The player `has` some items at the start, and will be given the rest of `held` by the planner.
+    `hoped` adds those that are drawn in rooms, which a level may or may not have in time.
+    """
+
+    has: Held = ()
+    held: Held = ()
+    hoped: Held = ()
+
+
+class Attempt(Struct):
+    """One try at arranging one seed's level, counted from 0.
+
+    `chance` is this try's own. A fork of `seeded` is the same in every try, for draws that retries
+    must not skew. A layout takes the work that it does from `budget`, and should give up at 0.
+    """
+
+    number: int
+    chance: Chance
+    seeded: Chance
+    budget: int
+    watch: Watcher | None = None
+
+
+class Layout(ABC):
+    """A way of arranging rooms. It is made once, and arranges every seed.
+
+    Making one raises `Impossible` if no seed could succeed.
+    """
+
+    name: ClassVar[str] = "custom"
+    roles: ClassVar[tuple[str, ...]] = ("start", "goal")
+    """The roles that a layout of the user's own asks for."""
+    exact: ClassVar[bool] = False
+    """Whether rooms never overlap and doors always meet, so that a proof may go room by room."""
+    budget = 20_000
+    """The work allowed for one seed, in steps of a few microseconds."""
+
+    def __init__(self, kit: Kit, demand: Demand) -> None:
+        self.kit, self.demand = kit, demand
+
+    @abstractmethod
+    def arrange(self, attempt: Attempt) -> Arrangement:
+        """Place the rooms, or raise `Setback` with what is to blame."""
+
+    def lint(self) -> Iterable[Fault]:
+        """Warnings about the rooms that only this layout can give."""
+        return ()

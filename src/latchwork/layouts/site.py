@@ -1,0 +1,206 @@
+"""An arrangement laid down in tiles, and proven there."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from latchwork.errors import BadInput, Setback
+from latchwork.geometry import DIAGONAL_STEPS, Point, Tiles, points
+from latchwork.kit import Held, Kit
+from latchwork.kit.legend import PLAIN_DOOR
+from latchwork.layouts.arrangement import Arrangement, Thing
+from latchwork.layouts.stitching import Stitching, gate
+from latchwork.level import Door, Entity, PlacedRoom
+from latchwork.level.model import MAX_TILES
+from latchwork.logic.prover import prove
+from latchwork.logic.requirements import ALWAYS
+from latchwork.movement import atlas
+from latchwork.movement.scene import Scene
+from latchwork.movement.terrain import FLOOR
+
+
+class Site:
+    """The tiles, rooms and doors of a level, with its top left at (0, 0), and their proof.
+
+    Raises `Setback` unless the level can be won, never traps the player, and lets them reach
+    every room, door, item and switch. `exact` is the promise of `Layout.exact`.
+    """
+
+    def __init__(self, kit: Kit, arrangement: Arrangement, has: Held, *, exact: bool) -> None:
+        self.kit, self.arrangement, self.has, self.exact = kit, arrangement, has, exact
+        self.rooms = _placed_rooms(arrangement)
+        self.doors = self._opened_doors()
+        self.tiles = self._painted()
+        self.pickups = [*arrangement.things] + [
+            Thing("item" if spot.kind == "item" else "switch", spot.name, number, spot.x, spot.y)
+            for number, room in enumerate(arrangement.rooms)
+            for spot in room.variant.fixtures
+        ]
+        """The items and switches, planned or drawn."""
+        self.things = [arrangement.start, arrangement.goal, *self.pickups]
+        self.ways: Stitching | WholeMap
+        if exact and kit.movement.view == "top" and not self._doors_touch():
+            self.ways = Stitching(arrangement, self.pickups, has)
+        else:
+            self.ways = WholeMap(self)
+        self._prove()
+
+    def reaches(self, room: int, x: int, y: int) -> bool:
+        """Whether some play gets to a tile of a room's variant."""
+        return not self._lost.issuperset(self.ways.places(room, x, y))
+
+    def entity(self, thing: Thing) -> Entity:
+        room = self.rooms[thing.room]
+        return Entity(thing.kind, thing.name, room.x + thing.x, room.y + thing.y, thing.room)
+
+    def markers(self) -> list[Entity]:
+        """The markers that can be reached and have nothing on them."""
+        taken = {(thing.room, thing.x, thing.y) for thing in self.things}
+        all_reached = not self._lost and isinstance(self.ways, Stitching)
+        return [
+            Entity("marker", name, room.x + x, room.y + y, room.id)
+            for room, placed in zip(self.rooms, self.arrangement.rooms, strict=True)
+            for _, name, x, y in placed.variant.markers
+            if (room.id, x, y) not in taken and (all_reached or self.reaches(room.id, x, y))
+        ]
+
+    def _opened_doors(self) -> tuple[Door, ...]:
+        rooms, shared, doors = self.rooms, self.kit.rules.shared, []
+        for number, link in enumerate(self.arrangement.links):
+            a, b, near = rooms[link.a], rooms[link.b], link.door_a
+            tiles = []
+            for x, y in near.tiles:
+                tiles.append((a.x + x, a.y + y))
+            for x, y in link.door_b.recessed if shared else link.door_b.tiles:
+                tiles.append((b.x + x, b.y + y))
+            forward = "always" if link.forward is ALWAYS else str(link.forward)
+            back = "always" if link.back is ALWAYS else str(link.back)
+            kind = None if near.kind == PLAIN_DOOR else near.kind
+            pair = link.a, link.b
+            doors.append(
+                Door(number, pair, tuple(tiles), near.side, forward, back, link.spends, kind)
+            )
+        return tuple(doors)
+
+    def _painted(self) -> Tiles:
+        width = max([room.x + room.width for room in self.rooms])
+        height = max([room.y + room.height for room in self.rooms])
+        if width * height > MAX_TILES:
+            raise BadInput(f"the level is {width}×{height}, past the limit of {MAX_TILES:,} tiles")
+        tiles = np.zeros((height, width), np.uint8)
+        for room, placed in zip(self.rooms, self.arrangement.rooms, strict=True):
+            variant, x, y = placed.variant, room.x, room.y
+            if variant.mask is None:
+                tiles[y : y + room.height, x : x + room.width] = variant.tiles
+            else:
+                area = tiles[y : y + room.height, x : x + room.width]
+                np.copyto(area, variant.tiles, where=variant.mask)
+        cells = tiles.data  # Quicker than numpy for one tile at a time.
+        for door in self.doors:
+            for x, y in door.tiles:
+                cells[y, x] = FLOOR
+        tiles.flags.writeable = False
+        return tiles
+
+    def _doors_touch(self) -> bool:
+        """Whether a diagonal step leads from one door onto another, which no room's chart shows."""
+        if not self.kit.movement.diagonal:
+            return False
+        owner = {tile: door.id for door in self.doors for tile in door.tiles}
+        return any(
+            owner.get((x + dx, y + dy), number) != number
+            for (x, y), number in owner.items()
+            for dx, dy in DIAGONAL_STEPS[:2]
+        )
+
+    def _prove(self) -> None:
+        verdict = prove(self.ways.network)
+        if None in (verdict.finishable, verdict.softlock_free) or verdict.unreachable is None:
+            raise Setback("the proof was undecided")
+        self._lost = lost = frozenset(verdict.unreachable)
+        if not verdict.finishable:
+            raise Setback("the goal could not be reached")
+        if not verdict.softlock_free:
+            where = self._template_at(verdict.trap[-1].to) if verdict.trap else None
+            raise Setback(f"the player could get stuck{f' in {where}' if where else ''}")
+        if lost and not self.ways.reaches_every_room_and_door(lost):
+            raise Setback("a room or a door could not be reached")
+        for thing in self.pickups:
+            if not self.reaches(thing.room, thing.x, thing.y):
+                where = self.rooms[thing.room].template
+                raise Setback(f"the {thing.kind} {thing.name!r} in {where} could not be reached")
+
+    def _template_at(self, place: int) -> str | None:
+        number = self.ways.room_of(place)
+        return None if number is None else self.rooms[number].template
+
+
+class WholeMap:
+    """A site's network made from its finished tiles, with no trust in how they were arranged."""
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        start, goal, *pickups = map(site.entity, site.things)
+        links = site.arrangement.links
+        self.atlas = atlas(
+            Scene(
+                site.tiles,
+                site.kit.legend.terrain,
+                site.kit.movement,
+                (start.x, start.y),
+                (goal.x, goal.y),
+                [gate(door.id, links[door.id], door.tiles) for door in site.doors],
+                {(e.x, e.y): e.name for e in pickups if e.kind == "item"},
+                {(e.x, e.y): e.name for e in pickups if e.kind == "switch"},
+                site.has,
+            )
+        )
+        self.network = self.atlas.network
+
+    def places(self, room: int, x: int, y: int) -> Sequence[int]:
+        placed = self._site.rooms[room]
+        return self.atlas.places((placed.x + x, placed.y + y))
+
+    def reaches_every_room_and_door(self, lost: frozenset[int]) -> bool:
+        site = self._site
+        return all(
+            any(not lost.issuperset(self.atlas.places(tile)) for tile in door.tiles)
+            for door in site.doors
+        ) and all(
+            any(site.reaches(room.id, *tile) for tile in self._floor(room.id))
+            for room in site.rooms
+        )
+
+    def room_of(self, place: int) -> int | None:
+        rooms = range(len(self._site.rooms))
+        holding = (n for n in rooms if any(place in self.places(n, *t) for t in self._floor(n)))
+        return next(holding, None)
+
+    def _floor(self, room: int) -> list[Point]:
+        return points(self._site.arrangement.rooms[room].variant.tiles >= FLOOR)
+
+
+def _placed_rooms(arrangement: Arrangement) -> tuple[PlacedRoom, ...]:
+    left = min([room.x for room in arrangement.rooms])
+    top = min([room.y for room in arrangement.rooms])
+    return tuple(
+        [
+            PlacedRoom(
+                number,
+                (variant := room.variant).template.name,
+                room.x - left,
+                room.y - top,
+                variant.width,
+                variant.height,
+                variant.mirror,
+                variant.turn,
+                room.role,
+                room.depth,
+                variant.template.tags,
+                room.path,
+                room.cell,
+                room.node,
+            )
+            for number, room in enumerate(arrangement.rooms)
+        ]
+    )

@@ -1,0 +1,79 @@
+"""A top-down level's network, made by joining its rooms' charts at the doors.
+
+The result is that of charting the whole map, but it costs rooms and not area.
+"""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import accumulate
+
+from latchwork.geometry import Point
+from latchwork.kit import Held
+from latchwork.layouts.arrangement import Arrangement, Link, Thing
+from latchwork.logic.network import Arc, Network, Toll
+from latchwork.logic.requirements import ALWAYS
+from latchwork.movement.scene import Gate
+from latchwork.movement.top import NOWHERE
+
+
+def gate(number: int, link: Link, tiles: Sequence[Point] = ()) -> Gate:
+    """A level's door as the moves see it."""
+    toll = Toll(str(number), link.spends) if link.spends else None
+    return Gate(tiles, link.door_a.side, link.forward, link.back, toll)
+
+
+class Stitching:
+    """`pickups` are all of the level's items and switches."""
+
+    def __init__(self, arrangement: Arrangement, pickups: Sequence[Thing], has: Held) -> None:
+        rooms, goal = arrangement.rooms, arrangement.goal
+        stops: defaultdict[int, tuple[Point, ...]] = defaultdict(tuple)
+        for thing in (goal, *arrangement.things):
+            stops[thing.room] += ((thing.x, thing.y),)
+        self._charts = charts = [
+            room.variant.chart_with(stops[number]) if number in stops else room.variant.chart
+            for number, room in enumerate(rooms)
+        ]
+        self._bases = bases = list(accumulate([chart.size for chart in charts], initial=0))
+        arcs = [
+            Arc(base + arc.source, base + arc.target, arc.needs)
+            for chart, base in zip(charts, bases, strict=False)
+            for arc in chart.arcs
+        ]
+        size = bases[-1]
+        joins = []
+        for number, link in enumerate(arrangement.links):
+            a, b = link.a, link.b
+            here = charts[a].threshold(link.door_a.tiles).plain
+            there = charts[b].threshold(link.door_b.tiles).plain
+            free = link.forward is ALWAYS is link.back and not link.spends
+            if free and here != NOWHERE != there:
+                joins.append((bases[a] + here, bases[b] + there))
+            else:
+                door = gate(number, link)
+                arcs += charts[a].door_arcs(door, link.door_a.tiles, size, bases[a])
+                arcs += charts[b].door_arcs(door, link.door_b.tiles, size, bases[b])
+                size += 1
+        gives = {self._place(t): (t.name,) for t in pickups if t.kind == "item"}
+        toggles = {self._place(t): t.name for t in pickups if t.kind == "switch"}
+        start = self._place(arrangement.start)
+        self.network = Network(size, start, self._place(goal), joins, arcs, gives, toggles, has)
+
+    def places(self, room: int, x: int, y: int) -> Sequence[int]:
+        place = self._charts[room].place_at(x, y)
+        return () if place == NOWHERE else (self._bases[room] + place,)
+
+    def reaches_every_room_and_door(self, lost: frozenset[int]) -> bool:
+        bases, network = self._bases, self.network
+        return (
+            lost.isdisjoint([place for join in network.joins for place in join])
+            and lost.isdisjoint(range(bases[-1], network.size))
+            and not any(map(lost.issuperset, map(range, bases, bases[1:])))
+        )
+
+    def room_of(self, place: int) -> int | None:
+        return bisect_right(self._bases, place) - 1 if place < self._bases[-1] else None
+
+    def _place(self, thing: Thing) -> int:
+        return self._bases[thing.room] + self._charts[thing.room].place_at(thing.x, thing.y)
