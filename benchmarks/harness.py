@@ -1,0 +1,77 @@
+"""What every benchmark shares: the clock, the table, and the targets."""
+
+import gc
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+_CALIBRATED_SECONDS = 0.59
+"""What the shared calibration loop took on the machine for which targets are stated."""
+
+
+def shared(name: str) -> Path | None:
+    """A path in the shared material beside the project, or `None`, with a word, if it is absent."""
+    if (SHARED / name).exists():
+        return SHARED / name
+    print(f"  skipped: ../shared/{name} is absent")
+    return None
+
+
+@cache
+def scale() -> float:
+    """How many times slower this machine is than the one for which targets are stated."""
+    script = SHARED / "bench" / "calibrate.py"
+    if not script.exists():
+        return 1.0
+    runs = (subprocess.check_output([sys.executable, script], text=True) for _ in range(3))
+    return statistics.median(map(float, runs)) / _CALIBRATED_SECONDS
+
+
+def seconds_each(work: Callable[[int], object], seeds: Iterable[int]) -> list[float]:
+    """The CPU seconds that `work` takes for each seed."""
+    gc.collect()
+    times = []
+    for seed in seeds:
+        began = time.process_time()
+        work(seed)
+        times.append(time.process_time() - began)
+    return times
+
+
+def median_seconds(work: Callable[[int], object], runs: int, warm: int = 1) -> float:
+    """The median CPU seconds of `work` over seeds 1 to `runs`, after `warm` other seeds."""
+    seconds_each(work, range(-warm, 0))
+    return statistics.median(seconds_each(work, range(1, runs + 1)))
+
+
+def peak_megabytes(code: str) -> float:
+    """The peak memory of a fresh Python process that runs some code."""
+    peak = "import resource; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
+    printed = subprocess.check_output([sys.executable, "-c", f"{code}\n{peak}"], text=True)
+    return int(printed.split()[-1]) / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+
+
+def report(
+    what: str,
+    value: float,
+    unit: str,
+    *,
+    at_most: float | None = None,
+    at_least: float | None = None,
+) -> None:
+    """Print one figure. Pass a stated time multiplied by `scale()`, or a rate divided by it."""
+    verdict = ""
+    if at_most is not None:
+        verdict = f"at most {_short(at_most)}: {'met' if value <= at_most else 'MISSED'}"
+    elif at_least is not None:
+        verdict = f"at least {_short(at_least)}: {'met' if value >= at_least else 'MISSED'}"
+    print(f"  {what:<58} {_short(value):>9} {unit:<10} {verdict}".rstrip(), flush=True)
+
+
+def _short(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"

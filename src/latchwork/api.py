@@ -1,0 +1,38 @@
+"""The public names, all of which can be had from `latchwork` itself."""
+
+from latchwork.errors import BadInput, Fault, Impossible, LatchworkError, OutOfBudget
+from latchwork.formats import load, load_level, save
+from latchwork.kit import Room, Symbol
+from latchwork.layouts.grow import Grow, SpecialPath
+from latchwork.level import Door, Entity, Level, PlacedRoom
+from latchwork.logic.plan import Edge, Node, Plan
+from latchwork.movement.terrain import Body, Movement, Terrain
+from latchwork.planning.progression import Progression
+from latchwork.recipe import Recipe
+
+__all__ = [
+    "BadInput",
+    "Body",
+    "Door",
+    "Edge",
+    "Entity",
+    "Fault",
+    "Grow",
+    "Impossible",
+    "LatchworkError",
+    "Level",
+    "Movement",
+    "Node",
+    "OutOfBudget",
+    "PlacedRoom",
+    "Plan",
+    "Progression",
+    "Recipe",
+    "Room",
+    "SpecialPath",
+    "Symbol",
+    "Terrain",
+    "load",
+    "load_level",
+    "save",
+]

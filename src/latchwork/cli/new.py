@@ -1,0 +1,31 @@
+"""`latchwork new`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from latchwork.errors import BadInput, listing, suggestion
+
+
+def new(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to put the recipe.")],
+    example: Annotated[str, typer.Option(metavar="NAME", help="The example to copy.")] = "crypt",
+) -> None:
+    """Start a project: a copy of a bundled example, to make your own."""
+    from latchwork.formats import examples
+    from latchwork.formats.files import write_whole
+
+    bundled = examples()
+    recipe = bundled.get(example.lower())
+    if recipe is None:
+        advice = suggestion(example, bundled) or f"; there are {listing(bundled, 20)}"
+        raise BadInput(f"there is no example {example!r}{advice}")
+    originals = (path for path in sorted(recipe.parent.rglob("*")) if path.is_file())
+    copies = {folder / path.relative_to(recipe.parent): path.read_bytes() for path in originals}
+    if taken := [path for path in copies if path.exists()]:
+        raise BadInput(f"nothing was written, as that would overwrite {listing(taken)}")
+    write_whole(copies)
+    print(f"Copied the {recipe.stem} example to {folder}. To draw a level:")
+    print(f"  latchwork generate {shlex.quote(str(folder / recipe.name))}")

@@ -1,0 +1,96 @@
+"""The arguments that several commands share."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from hashlib import sha256
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from latchwork.chance import Seed
+from latchwork.errors import BadInput
+
+if TYPE_CHECKING:
+    from latchwork.recipe import Recipe
+
+T = TypeVar("T")
+MAX_SEEDS = 1_000_000_000
+
+RecipeName = Annotated[
+    str, typer.Argument(metavar="RECIPE", help="A recipe's file, or a bundled example's name.")
+]
+SeedOption = Annotated[
+    str | None, typer.Option(metavar="S", help="An integer or any text. Default: a fresh one.")
+]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Set a key of the recipe to a TOML value."),
+]
+StageOption = Annotated[int, typer.Option(metavar="N", help="Which [[stage]], counting from 1.")]
+
+
+def open_recipe(name: str, settings: Sequence[str] | None = None) -> "Recipe":
+    from latchwork.formats import find_recipe
+    from latchwork.formats.recipe_file import read_recipe
+
+    return read_recipe(find_recipe(name), dict(map(_setting, settings or ())))
+
+
+def _setting(text: str) -> tuple[str, object]:
+    from latchwork.formats.files import parse_toml
+
+    match = re.fullmatch(r"""((?:"[^"]*"|'[^']*'|[^="'])+)=(.*)""", text, re.S)
+    if not match:
+        raise BadInput(f"--set takes KEY=VALUE, as in grow.core_rooms=40, and not {text!r}")
+    key, value = match[1].strip(), match[2].strip()
+    if value.lower() in ("true", "false"):
+        return key, value.lower() == "true"
+    # Shells eat quotes, so a bare word is text.
+    if re.fullmatch(r"[^\W\d][\w -]*", value):
+        return key, value
+    return key, parse_toml(f"value = {value}", f"--set {key}")["value"]
+
+
+def seed_range(text: str) -> range:
+    """The seeds of `A..B`, with both ends."""
+    match = re.fullmatch(r"\s*(-?[0-9]{1,15})\s*\.\.\s*(-?[0-9]{1,15})\s*", text)
+    if not match or int(match[1]) > int(match[2]):
+        raise BadInput(f"--seeds takes A..B with A at most B, as in 1..100, and not {text!r}")
+    seeds = range(int(match[1]), int(match[2]) + 1)
+    if len(seeds) > MAX_SEEDS:
+        raise BadInput(f"--seeds {text} is past the limit of {MAX_SEEDS:,} seeds")
+    return seeds
+
+
+def output_path(pattern: str, seed: Seed, stage: int = 1) -> Path:
+    """Fill in `{seed}` and `{stage}`. A seed made safe gets a digest, so that no two collide."""
+    name = str(seed)
+    if not re.fullmatch(r"(?!(con|prn|aux|nul|com\d|lpt\d)$)[\w-]{1,60}", name, re.A | re.I):
+        safe = re.sub(r"[^\w-]+", "_", name, flags=re.A)[:40]
+        name = f"{safe}-{sha256(name.encode()).hexdigest()[:8]}"
+    return Path(pattern.replace("{stage}", str(stage)).replace("{seed}", name))
+
+
+def refuse_to_overwrite(recipe: "Recipe", paths: Iterable[Path]) -> None:
+    """Raise if any of the paths is a file that the recipe was read from."""
+    for path in paths:
+        if os.path.exists(path) and any(map(path.samefile, recipe.origin.files())):  # noqa: PTH110
+            raise BadInput(f"{path}: the recipe is read from this file, so it is not overwritten")
+
+
+def with_progress(items: Sequence[T], description: str) -> Iterator[T]:
+    """The items, with a progress bar if somebody is watching."""
+    if len(items) > 1 and sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import track
+
+        yield from track(items, description, console=Console(stderr=True), transient=True)
+    else:
+        yield from items
+
+
+def tell(message: object) -> None:
+    print(message, file=sys.stderr)

@@ -1,0 +1,91 @@
+"""`load` and `save`. Each format has a reader or writer of its own, imported when it is used."""
+
+from collections.abc import Callable, Mapping
+from os import PathLike
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from latchwork.errors import listing, suggestion
+from latchwork.formats.files import refusal, write_whole
+from latchwork.level import Level
+from latchwork.recipe import Recipe
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+
+Writer = Callable[[Level, Path], Mapping[Path, bytes]]
+"""Gives the content of each file that a level takes, when its main file is at a path."""
+
+# A format of one file is a function from a level to its bytes; one of several files is a `Writer`.
+_ONE_FILE = {
+    ".json": "level_json:level_json",
+    ".txt": "text_map:render_text",
+    ".png": "pictures:render_png",
+    ".svg": "pictures:render_svg",
+}
+_SEVERAL_FILES: dict[str, str] = {}
+ENDINGS = (*_ONE_FILE, *_SEVERAL_FILES)
+
+
+def examples() -> dict[str, Path]:
+    """The recipe of each bundled example, by name."""
+    return {
+        path.stem: path
+        for path in sorted(EXAMPLES.glob("*/*.toml"))
+        if path.stem == path.parent.name
+    }
+
+
+def find_recipe(name: str | PathLike[str]) -> Path:
+    """The recipe that a path, a folder made by `latchwork new` or an example's name stands for."""
+    path = Path(name)
+    try:
+        if path.is_dir() and len(recipes := list(path.glob("*.toml"))) == 1:
+            return recipes[0]
+        if path.exists() and not path.is_dir():
+            return path
+    except OSError as error:
+        raise refusal(path, f"cannot be read: {error.strerror}") from None
+    bundled = examples()
+    if str(name).lower() in bundled:
+        return bundled[str(name).lower()]
+    advice = suggestion(str(name), bundled) or f"; the examples are {listing(bundled, 20)}"
+    raise refusal(path, f"there is no such recipe{advice}")
+
+
+def load(
+    path: str | PathLike[str], *, overrides: Mapping[str, object] | None = None
+) -> Recipe | Any:
+    """Read a recipe from a TOML file or a bundled example's name; or a level from a JSON file.
+
+    `overrides` sets keys of the recipe, as in `{"grow.core_rooms": 40}`.
+    """
+    from latchwork.formats.recipe_file import read_recipe
+
+    if Path(path).suffix.lower() == ".json":
+        return load_level(path)
+    return read_recipe(find_recipe(path), overrides)
+
+
+def load_level(path: str | PathLike[str]) -> Level:
+    """Read a level that was saved as JSON."""
+    from latchwork.formats.level_json import read_level
+
+    return read_level(Path(path))
+
+
+def writer(path: Path) -> Writer:
+    """The writer that a file's ending picks."""
+    ending = path.suffix.lower()
+    if ending in _SEVERAL_FILES:
+        several: Writer = resolve_name(f"{__name__}.{_SEVERAL_FILES[ending]}")
+        return several
+    if ending not in _ONE_FILE:
+        raise refusal(path, f"the ending picks the format, from {listing(ENDINGS, 20)}")
+    render = resolve_name(f"{__name__}.{_ONE_FILE[ending]}")
+    return lambda level, path: {path: render(level)}
+
+
+def save(level: Level, path: str | PathLike[str]) -> None:
+    """Write a level in the format that the file's ending picks, whole or not at all."""
+    write_whole(writer(Path(path))(level, Path(path)))

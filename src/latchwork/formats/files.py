@@ -1,0 +1,62 @@
+"""Reading files within limits, and writing them whole or not at all."""
+
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+
+from latchwork.errors import BadInput, Fault
+from latchwork.tables import Table
+
+MAX_FILE_BYTES = 16 << 20
+# tomllib's time grows with the square of a key's parts. No row of a map has this many dots.
+_ENDLESS_KEY = re.compile(r"(?:\.[^.\n\\=#,]{1,80}+){600}")
+
+
+def refusal(path: Path | str, message: str, line: int | None = None) -> BadInput:
+    return BadInput(Fault(message, file=str(path), line=line))
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    """A UTF-8 file's text, with no BOM and with "\\n" for every kind of line end."""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = "" if (too_large := path.stat().st_size > limit) else file.read(limit + 1)
+    except UnicodeDecodeError:
+        raise refusal(path, "this is not UTF-8 text; save it with the UTF-8 encoding") from None
+    except (OSError, ValueError) as error:
+        raise refusal(path, f"cannot be read: {getattr(error, 'strerror', error)}") from None
+    if too_large or len(text) > limit:
+        raise refusal(path, f"the file is past the limit of {limit >> 20} MiB")
+    return text
+
+
+def parse_toml(text: str, path: Path | str) -> Table:
+    try:
+        if not _ENDLESS_KEY.search(text):
+            return tomllib.loads(text)
+    except ValueError as error:
+        raise refusal(path, f"this is not valid TOML: {error}") from None
+    except RecursionError:
+        pass
+    raise refusal(path, "its tables and lists are nested past the limit")
+
+
+def write_whole(files: Mapping[Path, bytes]) -> None:
+    """Write each file beside its place, and move them in only when all are complete."""
+    drafts: dict[Path, Path] = {}
+    path = Path()
+    try:
+        for path, content in files.items():
+            target = path.resolve()
+            target.parent.mkdir(parents=True, exist_ok=True)
+            drafts[target] = draft = target.with_name(f".{os.urandom(8).hex()}.part")
+            draft.write_bytes(content)
+        for path, draft in drafts.items():
+            draft.replace(path)
+    except (OSError, ValueError) as error:
+        raise refusal(path, f"cannot be written: {getattr(error, 'strerror', error)}") from None
+    finally:
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)

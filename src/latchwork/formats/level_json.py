@@ -1,0 +1,148 @@
+"""Level JSON, written and read back."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+import numpy as np
+from msgspec import NODEFAULT, Meta, structs
+
+from latchwork.errors import BadInput, Fault
+from latchwork.formats.files import read_text, refusal
+from latchwork.level import Level
+from latchwork.level.model import MAX_TILES
+from latchwork.logic.requirements import parse
+from latchwork.movement.terrain import BASIC_TERRAIN, MAX_TERRAINS
+
+FORMAT, VERSION = "latchwork-level", 1
+MAX_LEVEL_BYTES = 512 << 20
+
+
+def _stored(field: structs.FieldInfo) -> Any:
+    if field.name == "tiles":
+        return "tiles", list[list[Annotated[int, Meta(ge=0, lt=MAX_TERRAINS)]]]
+    if field.default is NODEFAULT:
+        return field.name, field.type
+    return field.name, field.type, field.default
+
+
+LevelFile = msgspec.defstruct(
+    "LevelFile",
+    [
+        ("format", Literal["latchwork-level"]),
+        ("version", Literal[1]),
+        ("width", Annotated[int, Meta(ge=1)]),
+        ("height", Annotated[int, Meta(ge=1)]),
+        *map(_stored, structs.fields(Level)),
+    ],
+    kw_only=True,
+    namespace={"__doc__": "A Latchwork level, with all that is needed to draw and prove it."},
+)
+
+
+class _Header(msgspec.Struct):
+    format: object = None
+    version: object = None
+
+
+def level_json(level: Level) -> bytes:
+    """The level with one row, room, door or entity to a line, so that it reads and diffs well."""
+    head = {"format": FORMAT, "version": VERSION, "seed": level.seed, "layout": level.layout}
+    size = {"width": level.width, "height": level.height}
+    movement = {"view": level.movement.view} | msgspec.to_builtins(level.movement)
+    fields: dict[str, Any] = head | size | structs.asdict(level) | {"movement": movement}
+    encode = msgspec.json.Encoder(enc_hook=np.ndarray.tolist, order="deterministic").encode
+
+    def value(key: str) -> bytes:
+        if key in ("terrain", "tiles", "rooms", "doors", "entities") and len(fields[key]):
+            return b"[\n    %b\n  ]" % b",\n    ".join(map(encode, fields[key]))
+        return encode(fields[key])
+
+    lines = (
+        b'  "%b": %b' % (key.encode(), value(key)) for key in fields if fields[key] is not None
+    )
+    return b"{\n%b\n}\n" % b",\n".join(lines)
+
+
+def read_level(path: Path) -> Level:
+    return parse_level(read_text(path, MAX_LEVEL_BYTES), path)
+
+
+def is_level(text: str, path: Path) -> bool:
+    """Whether some JSON says that it is a level, of whatever version."""
+    return bool(_decoded(text, _Header, path).format == FORMAT)
+
+
+def parse_level(text: str, path: Path) -> Level:
+    header = _decoded(text, _Header, path)
+    if header.format != FORMAT:
+        raise refusal(path, f'this is not a level: it lacks "format": "{FORMAT}"')
+    if header.version != VERSION:
+        message = f"this release reads version {VERSION} of the format, not {header.version!r}"
+        raise BadInput(Fault(message, file=str(path), key="version"))
+    stored = _decoded(text, LevelFile, path)
+    if faults := [Fault(text, file=str(path), key=key) for key, text in _problems(stored)]:
+        raise BadInput(*faults[:20])
+    tiles = np.array(stored.tiles, np.uint8)
+    tiles.flags.writeable = False
+    fields = {name: getattr(stored, name) for name in Level.__struct_fields__}
+    return structs.replace(Level(**fields), tiles=tiles)
+
+
+def _decoded(text: str, kind: type, path: Path) -> Any:
+    try:
+        return msgspec.json.decode(text, type=kind)
+    except msgspec.ValidationError as error:
+        message, _, key = str(error).partition(" - at `$.")
+        raise BadInput(Fault(message, file=str(path), key=key.rstrip("`") or None)) from None
+    except msgspec.DecodeError as error:
+        raise refusal(path, str(error)) from None
+    except RecursionError:
+        raise refusal(path, "its lists and objects are nested past the limit") from None
+
+
+def _problems(stored: Any) -> Iterator[tuple[str, str]]:
+    """What the schema cannot say: the parts must agree with one another."""
+    width, height = stored.width, stored.height
+
+    def on_map(x: int, y: int) -> bool:
+        return bool(0 <= x < width and 0 <= y < height)
+
+    if width * height > MAX_TILES:
+        yield "tiles", f"past the limit of {MAX_TILES:,} tiles"
+    elif len(stored.tiles) != height or any(len(row) != width for row in stored.tiles):
+        yield "tiles", f"expected {height} rows of {width}"
+    elif (highest := max(map(max, stored.tiles))) >= len(stored.terrain):
+        yield "tiles", f"there is no terrain {highest}"
+    names = [terrain.name for terrain in BASIC_TERRAIN]
+    if [terrain.name for terrain in stored.terrain[:3]] != names:
+        yield "terrain", f"the first three are {', '.join(names)}"
+    if len(stored.terrain) > MAX_TERRAINS:
+        yield "terrain", f"past the limit of {MAX_TERRAINS} kinds"
+    for key in ("rooms", "doors"):
+        if any(part.id != number for number, part in enumerate(getattr(stored, key))):
+            yield key, "ids count from 0, in order"
+    rooms = range(len(stored.rooms))
+    for room in stored.rooms:
+        corner = room.x + room.width - 1, room.y + room.height - 1
+        if not (on_map(room.x, room.y) and on_map(*corner) and min(room.width, room.height) > 0):
+            yield f"rooms[{room.id}]", "it does not lie on the map"
+    for door in stored.doors:
+        if not (door.tiles and all(on_map(*tile) for tile in door.tiles)):
+            yield f"doors[{door.id}].tiles", "it does not lie on the map"
+        if not all(room in rooms for room in door.rooms):
+            yield f"doors[{door.id}].rooms", "there is no such room"
+    for number, entity in enumerate(stored.entities):
+        if not on_map(entity.x, entity.y) or entity.room not in rooms:
+            yield f"entities[{number}]", "it does not lie on the map, in one of the rooms"
+    for kind in ("start", "goal"):
+        if (found := sum(entity.kind == kind for entity in stored.entities)) != 1:
+            yield "entities", f"a level has one {kind}, and this has {found}"
+    needs = [(f"terrain[{n}].needs", kind.needs or "") for n, kind in enumerate(stored.terrain)]
+    needs += ((f"doors[{d.id}]", text) for d in stored.doors for text in (d.forward, d.back))
+    for key, text in needs:
+        try:
+            parse(text)
+        except BadInput as error:
+            yield key, str(error)

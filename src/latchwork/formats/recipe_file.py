@@ -1,0 +1,132 @@
+"""Recipes in TOML, and the files of rooms that they include."""
+
+import glob
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+
+from latchwork.errors import BadInput, Fault, listing
+from latchwork.formats.files import parse_toml, read_text, refusal
+from latchwork.kit import Source
+from latchwork.kit.kit import MAX_ROOMS
+from latchwork.recipe import Recipe
+from latchwork.recipe.layers import with_overrides
+from latchwork.recipe.origin import Included, Origin
+from latchwork.recipe.settings import Settings
+from latchwork.tables import Table, TableReader, read_table
+
+MAX_INCLUDE_DEPTH = 16
+_ROOM_HEADER = re.compile(r"""^[ \t]*\[\s*room\s*\.\s*["']?(.+?)["']?\s*\]""", re.M | re.I)
+
+
+def read_recipe(path: Path, overrides: Mapping[str, object] | None = None) -> Recipe:
+    text = read_text(path)
+    table = parse_toml(text, path)
+    # The recipe will report faulty keys; here it only matters what it includes.
+    tidied = TableReader().tidy(with_overrides(table, overrides or {}), Settings)
+    stages = tidied.get("stage") if isinstance(tidied.get("stage"), list) else []
+    parts = [tidied, *(TableReader().tidy(stage, Settings) for stage in stages)]
+    library = _Library(path)
+    includes = {p: library.matching(p, path, 0) for part in parts for p in _patterns(part)}
+    if library.faults:
+        raise BadInput(*library.faults)
+    origin = Origin(str(path), _sources(text, tidied, path), includes)
+    return Recipe(table, origin=origin, overrides=[overrides] if overrides else [])
+
+
+def read_settings(path: Path) -> Settings:
+    """A recipe's keys, with no need for rooms or a layout: enough for its legend and movement."""
+    return read_table(parse_toml(read_text(path), path), Settings, str(path))
+
+
+class _Library:
+    """Reads each included file once, however many patterns match it."""
+
+    def __init__(self, recipe: Path) -> None:
+        self._read: dict[Path, list[Included]] = {recipe.resolve(): []}
+        self.faults: list[Fault] = []
+
+    def matching(self, pattern: str, beside: Path, depth: int) -> list[Included]:
+        if depth > MAX_INCLUDE_DEPTH:
+            raise refusal(beside, f"includes are nested past the limit of {MAX_INCLUDE_DEPTH}")
+        found = sorted(_glob(pattern, beside))
+        if not found:
+            message = f"{pattern!r} matches no file"
+            self.faults.append(Fault(message, file=str(beside), key="include"))
+        parts = (part for path in found for part in self._parts(path, depth))
+        return list({part.file: part for part in parts}.values())
+
+    def _parts(self, path: Path, depth: int) -> list[Included]:
+        real = path.resolve()
+        if real not in self._read:
+            self._read[real] = []  # So that files which include each other come to an end.
+            try:
+                self._read[real] = self._reader(path)(path, depth)
+            except BadInput as error:
+                self.faults += error.faults
+        return self._read[real]
+
+    def _reader(self, path: Path) -> Callable[[Path, int], list[Included]]:
+        readers = {".toml": self._toml_rooms, ".txt": self._bare_map}
+        if path.suffix.lower() not in readers:
+            raise refusal(path, f"only {listing(readers, 20)} files can be included")
+        return readers[path.suffix.lower()]
+
+    def _bare_map(self, path: Path, depth: int) -> list[Included]:
+        rooms, sources = {path.stem: {"map": read_text(path)}}, {path.stem: Source(str(path), 1)}
+        return [Included(str(path), rooms, sources=sources)]
+
+    def _toml_rooms(self, path: Path, depth: int) -> list[Included]:
+        """A file's rooms, defaults and legend. So a whole recipe can lend its rooms to another."""
+        text, reader = read_text(path), TableReader(str(path))
+        table = reader.tidy(parse_toml(text, path), Settings)
+        reader.convert(table, Settings)
+        if reader.faults:
+            raise BadInput(*reader.faults)
+        defaults = table.get("room_defaults", {})
+        rooms = {name: defaults | room for name, room in table.get("room", {}).items()}
+        own = Included(str(path), rooms, table.get("legend", {}), _sources(text, table, path))
+        nested = (self.matching(pattern, path, depth + 1) for pattern in _patterns(table))
+        return [own, *(part for parts in nested for part in parts)]
+
+
+def _patterns(table: object) -> list[str]:
+    patterns = table.get("include") if isinstance(table, dict) else None
+    return [p for p in patterns if isinstance(p, str)] if isinstance(patterns, list) else []
+
+
+def _glob(pattern: str, beside: Path) -> Iterator[Path]:
+    """The files that a pattern matches. The letter case of their names does not count."""
+    pattern = pattern.replace("\\", "/").replace("\0", "")
+    folder, name = os.path.split(pattern)
+    if (beside.parent / pattern).is_file():
+        yield beside.parent / pattern
+        return
+    any_case = str(Path(folder, re.sub(r"\[[^]]*\]|[A-Za-z]", _either_case, name)))
+    # Unlike Path.glob, this takes absolute patterns and passes over hidden files.
+    matches = glob.iglob(any_case, root_dir=beside.parent, recursive=True)  # noqa: PTH207
+    for number, match in enumerate(matches):
+        if number >= MAX_ROOMS:
+            raise refusal(beside, f"{pattern!r} matches more than the limit of {MAX_ROOMS} files")
+        if (path := beside.parent / match).is_file():
+            yield path
+
+
+def _either_case(match: re.Match[str]) -> str:
+    return match[0] if len(match[0]) > 1 else f"[{match[0].lower()}{match[0].upper()}]"
+
+
+def _sources(text: str, table: Table, path: Path) -> dict[str, Source]:
+    """The line on which each room's map begins, where it stands in the file just as it reads."""
+    rooms = table.get("room")
+    headers = list(_ROOM_HEADER.finditer(text))
+    ends = [*(header.start() for header in headers[1:]), len(text)]
+    sources, line, position = {}, 1, 0
+    for header, end in zip(headers, ends, strict=False):
+        room = rooms.get(header[1]) if isinstance(rooms, dict) else None
+        drawing = room.get("map") if isinstance(room, dict) else None
+        if isinstance(drawing, str) and (found := text.find(drawing, header.end(), end)) >= 0:
+            line, position = line + text.count("\n", position, found), found
+            sources[header[1]] = Source(str(path), line)
+    return sources

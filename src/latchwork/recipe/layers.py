@@ -1,0 +1,104 @@
+"""Laying one table over another: included files, the recipe, a stage, and overrides."""
+
+import tomllib
+from collections.abc import Mapping
+
+from latchwork.errors import BadInput, Fault
+from latchwork.kit import Source
+from latchwork.recipe.origin import Origin
+from latchwork.recipe.settings import LAYOUT_TABLES
+from latchwork.tables import Table
+
+
+def with_stage(table: Table, stage: Table) -> Table:
+    """A stage's keys replace the recipe's, and its layout replaces the recipe's layout."""
+    if not stage.keys().isdisjoint(LAYOUT_TABLES):
+        table = {k: v for k, v in table.items() if k in stage or k not in LAYOUT_TABLES}
+    for key, value in stage.items():
+        table = _with_value(table, [key], value)
+    return table
+
+
+def with_overrides(table: Table, overrides: Mapping[str, object]) -> Table:
+    """Keys may be dotted, as in `{"grow.core_rooms": 40}`, or nested."""
+    for key, value in overrides.items():
+        table = _with_value(table, _path(key), value)
+    return table
+
+
+def with_includes(table: Table, origin: Origin) -> tuple[Table, dict[str, Source]]:
+    """The recipe with the rooms and legend of the files that it includes, and where each room is.
+
+    A `[room.NAME]` that has no map adds keys to the included room of that name.
+    """
+    own_rooms, own_legend = table.get("room", {}), table.get("legend", {})
+    patterns = table.get("include", [])
+    if not (_is(own_rooms, dict) and _is(own_legend, dict) and _is(patterns, list)):
+        return table, {}  # The schema will say what is wrong.
+    faults = [
+        Fault(f"{pattern!r} was not read; give it to `load` with the recipe's file", key="include")
+        for pattern in patterns
+        if pattern not in origin.includes
+    ]
+    files = {part.file: part for p in patterns for part in origin.includes.get(p, ())}
+    rooms: Table = {}
+    legend: Table = {}
+    sources: dict[str, Source] = {}
+    for file, part in sorted(files.items()):
+        for name in sorted(part.rooms.keys() & rooms.keys()):
+            faults.append(_drawn_twice(name, file, sources[name]))
+        for char, symbol in part.legend.items():
+            if legend.setdefault(char, symbol) != symbol and char not in own_legend:
+                message = "another included file gives this character another meaning"
+                faults.append(Fault(message, file=file, key=f'legend."{char}"'))
+        rooms |= part.rooms
+        sources |= {name: part.sources.get(name, Source(file)) for name in part.rooms}
+    for name, room in own_rooms.items():
+        if name in rooms and "map" in room:
+            faults.append(_drawn_twice(name, origin.file, sources[name]))
+        sources.setdefault(name, origin.sources.get(name, Source(origin.file)))
+        rooms[name] = rooms.get(name, {}) | room
+    if faults:
+        raise BadInput(*faults)
+    return table | {"room": rooms, "legend": legend | own_legend}, sources
+
+
+def _drawn_twice(name: str, file: str | None, other: Source) -> Fault:
+    return Fault(f"{other.file} has a room of this name too", file=file, key=f"room.{name}")
+
+
+def _is(value: object, container: type) -> bool:
+    """Whether it is a table of tables, or a list of text."""
+    if container is dict:
+        return isinstance(value, dict) and all(isinstance(v, dict) for v in value.values())
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)
+
+
+def _with_value(table: object, path: list[str], value: object, depth: int = 0) -> Table:
+    """The table with one value set. The recipe's tables and its rooms are merged key by key."""
+    result = dict(table) if isinstance(table, dict) else {}
+    key = path[depth]
+    if depth + 1 < len(path):
+        result[key] = _with_value(result.get(key), path, value, depth + 1)
+    elif isinstance(value, dict) and len(path) <= (2 if path[0] == "room" else 1):
+        result.setdefault(key, {})
+        for inner, item in value.items():
+            result = _with_value(result, [*path, inner], item, depth)
+    else:
+        result[key] = value
+    return result
+
+
+def _path(key: str) -> list[str]:
+    try:
+        nested = tomllib.loads(f"{key[:1000]} = 0")
+    except tomllib.TOMLDecodeError:
+        raise BadInput(f"{key!r} is not a dotted key, such as grow.core_rooms") from None
+    path: list[str] = []
+    while isinstance(nested, dict) and nested:
+        name, nested = nested.popitem()
+        is_own_name = len(path) > 1 or path in (["room"], ["legend"])
+        path.append(name if is_own_name else name.lower())
+    if not 0 < len(path) <= 8:
+        raise BadInput(f"{key!r} is not a key of a recipe")
+    return path

@@ -1,0 +1,54 @@
+"""The way of a level: arrange, lock, furnish, prove."""
+
+from functools import partial
+
+from latchwork.chance import Chance, Seed
+from latchwork.furnish.random_tiles import settle_random_tiles
+from latchwork.layouts import Arrangement
+from latchwork.layouts.layout import Watcher
+from latchwork.layouts.site import Site
+from latchwork.level import Entity, Generator, Level, Proof
+from latchwork.recipe.stage import Stage
+from latchwork.recipe.trials import Trials
+from latchwork.release import RELEASE
+
+_TRIES = 4
+_PROVEN = Proof(finishable=True, softlock_free=True)
+
+
+def make_level(stage: Stage, seed: Seed, watch: Watcher | None = None) -> Level:
+    """A proven level. When a step fails it is tried again, and then the step before it."""
+    trials = Trials(seed, stage.number, stage.layout)
+    rolls = _TRIES if stage.kit.has_random_tiles else 1
+    for arranged in trials.arrangements(watch):
+        for site in trials.of("tiles", rolls, partial(_proven_site, stage, arranged)):
+            entities = [*map(site.entity, site.things), *site.markers()]
+            return _level(stage, seed, site, entities, trials.attempts)
+    raise trials.out_of_budget()
+
+
+def _proven_site(stage: Stage, arrangement: Arrangement, chance: Chance) -> Site:
+    if stage.kit.has_random_tiles:
+        arrangement = settle_random_tiles(arrangement, stage.demand, chance)
+    return Site(stage.kit, arrangement, stage.settings.has, exact=stage.layout.exact)
+
+
+def _level(stage: Stage, seed: Seed, site: Site, entities: list[Entity], attempts: int) -> Level:
+    legend = stage.kit.legend
+    switches = {*legend.switches, *(t.name for t in site.pickups if t.kind == "switch")}
+    return Level(
+        seed=seed,
+        layout=stage.layout.name,
+        generator=Generator(RELEASE, stage.recipe_hash, stage.number, attempts),
+        movement=stage.settings.movement,
+        has=stage.settings.has,
+        consumable=tuple(sorted({door.spends for door in site.doors if door.spends})),
+        switches=tuple(sorted(switches)),
+        terrain=legend.terrain,
+        tiles=site.tiles,
+        rooms=site.rooms,
+        doors=site.doors,
+        entities=tuple(entities),
+        proof=_PROVEN,
+        warnings=site.arrangement.warnings,
+    )

@@ -1,0 +1,164 @@
+"""A checked recipe, ready to make levels."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
+from typing import Any
+
+import msgspec
+
+from latchwork.chance import Seed, as_seed
+from latchwork.errors import BadInput, Fault, Impossible
+from latchwork.kit.lint import NEVER_USED, lint
+from latchwork.layouts import Layout
+from latchwork.level import Level
+from latchwork.logic.plan import Plan
+from latchwork.logic.written import written
+from latchwork.recipe.layers import with_includes, with_overrides, with_stage
+from latchwork.recipe.origin import Origin
+from latchwork.recipe.pipeline import make_level
+from latchwork.recipe.settings import Settings
+from latchwork.recipe.stage import KitCache, Stage
+from latchwork.tables import Table, TableReader
+
+Overrides = Mapping[str, object]
+_KEPT_OVERRIDES = 32
+
+
+class Recipe:
+    """Rooms, and how to make levels of them. `latchwork.load` reads one from a file.
+
+    In code, give the keys of a recipe file, as plain values or as `Room`, `Grow` and the like;
+    `layout` may be a `Layout` class of your own. Raises `BadInput` with every fault found.
+    """
+
+    def __init__(
+        self,
+        table: Mapping[str, object] | None = None,
+        /,
+        *,
+        layout: type[Layout] | None = None,
+        origin: Origin | None = None,
+        overrides: Sequence[Overrides] = (),
+        kits: KitCache | None = None,
+        **keys: object,
+    ) -> None:
+        self.origin = origin or Origin()
+        self._custom, self._kits = layout, dict(kits or {})
+        self._overrides: list[Table] = [_plain(layer) for layer in overrides]
+        self._overridden: dict[str, Recipe] = {}
+        reader = TableReader(self.origin.file)
+        self._table: Table = reader.tidy(_plain({**(table or {}), **keys}), Settings)
+        self.stages = tuple(self._read_stages(reader))
+        """One for each `[[stage]]`, or else one in all."""
+        faults = [*reader.faults, *(f for stage in self.stages for f in stage.kit.faults)]
+        if not all(fault.warning for fault in faults):
+            raise BadInput(*self._located([*faults, *self._kit_lint()]))
+
+    def generate(
+        self, seed: Seed | None = None, *, stage: int = 1, overrides: Overrides | None = None
+    ) -> Level:
+        """The proven level for a seed, which is an integer or any text; with none, one is drawn.
+
+        `stage` counts from 1. `overrides` sets keys of the recipe, as in `{"grow.core_rooms": 40}`.
+        Raises `Impossible` if no seed can succeed, and `OutOfBudget` if this one did not.
+        """
+        recipe = self.overridden(overrides) if overrides else self
+        return make_level(recipe.stage(stage), as_seed(seed))
+
+    def stage(self, number: int) -> Stage:
+        if not isinstance(number, int) or not 1 <= number <= len(self.stages):
+            message = f"there is no stage {number!r}; they run from 1 to {len(self.stages)}"
+            raise BadInput(Fault(message, file=self.origin.file, key="stage"))
+        return self.stages[number - 1]
+
+    def overridden(self, overrides: Overrides) -> "Recipe":
+        """This recipe with some keys set, in every stage."""
+        key = repr(_plain(overrides))
+        if key not in self._overridden:
+            if len(self._overridden) >= _KEPT_OVERRIDES:
+                self._overridden.clear()
+            self._overridden[key] = self._maker()(
+                overrides=[*self._overrides, overrides], kits=self._kits
+            )
+        return self._overridden[key]
+
+    @cached_property
+    def faults(self) -> tuple[Fault, ...]:
+        """The warnings of `latchwork check`: what makes a room less useful than it looks."""
+        found = [*(fault for stage in self.stages for fault in stage.kit.faults), *self._kit_lint()]
+        told = {fault.room for fault in found if fault.message.startswith(NEVER_USED)}
+        with suppress(Impossible):
+            first, *others = (list(stage.layout.lint()) for stage in self.stages)
+            # A room that some stage can use is not wasted.
+            wasted = {fault.room for fault in first if fault.message.startswith(NEVER_USED)} - told
+            wasted = wasted.intersection(*({fault.room for fault in other} for other in others))
+            found += (f for f in first if f.room in wasted or not f.message.startswith(NEVER_USED))
+        return tuple(self._located(found))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(self._maker(), overrides=self._overrides), ()
+
+    def __repr__(self) -> str:
+        return (
+            f"<Recipe {self.origin.file or 'in code'}: {len(self.stages[0].kit.templates)} rooms>"
+        )
+
+    def _maker(self) -> "partial[Recipe]":
+        return partial(Recipe, self._table, layout=self._custom, origin=self.origin)
+
+    def _read_stages(self, reader: TableReader) -> Iterable[Stage]:
+        base = dict(self._table)
+        tables = reader.convert({"stage": base.pop("stage", [])}, Settings).stage
+        for number, changes in enumerate(tables or [{}], 1):
+            own = TableReader(reader.file)
+            changes = own.tidy(changes, Settings)
+            if changes.pop("stage", None):
+                own.faults.append(Fault("a stage cannot have stages", key="stage"))
+            table = with_stage(base, changes)
+            for layer in self._overrides:
+                table = own.tidy(with_overrides(table, layer), Settings)
+            try:
+                table, sources = with_includes(table, self.origin)
+                stage = Stage(
+                    number, own.convert(table, Settings), sources, self._custom, self._kits
+                )
+            except BadInput as error:
+                raise BadInput(*self._located([*reader.faults, *error.faults])) from None
+            # A table that was left out for its own fault must not be reported as missing too.
+            for fault in own.faults or ([] if reader.faults else stage.faults()):
+                is_own = (fault.key or "").split(".")[0].lower() not in base.keys() - changes.keys()
+                key = (
+                    f"stage {number}: {fault.key or ''}".strip(": ")
+                    if tables and is_own
+                    else fault.key
+                )
+                reader.faults.append(msgspec.structs.replace(fault, key=key))
+            yield stage
+
+    def _kit_lint(self) -> list[Fault]:
+        roles = {role: None for stage in self.stages for role in stage.roles}
+        cases = dict.fromkeys((stage.kit, stage.demand.hoped) for stage in self.stages)
+        return [fault for kit, held in cases for fault in lint(kit, held, roles)]
+
+    def _located(self, faults: Iterable[Fault]) -> list[Fault]:
+        """Each fault once and with its file, errors first."""
+        file = self.origin.file
+        located = (f if f.file else msgspec.structs.replace(f, file=file) for f in faults)
+        return sorted(dict.fromkeys(located), key=lambda fault: fault.warning)
+
+
+def _plain(table: Mapping[str, object]) -> Table:
+    """A copy made of dictionaries, lists, text and numbers alone."""
+    spelt = {k: written(v) if isinstance(v, Plan) else v for k, v in table.items()}
+    try:
+        plain: Table = msgspec.to_builtins(spelt, enc_hook=_number)
+    except (TypeError, RecursionError) as error:
+        raise BadInput(f"a recipe cannot hold this value: {error}") from None
+    return plain
+
+
+def _number(value: Any) -> object:
+    if hasattr(value, "tolist"):  # numpy's numbers and arrays
+        return value.tolist()
+    raise TypeError(repr(value))

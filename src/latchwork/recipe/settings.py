@@ -1,0 +1,45 @@
+"""The recipe's keys."""
+
+from typing import Annotated, Any, Literal, Protocol
+
+from msgspec import Meta, Struct
+
+from latchwork.kit import Kit, Room, Symbol
+from latchwork.kit.legend import Name
+from latchwork.layouts import Demand, Layout
+from latchwork.layouts.grow import Grow
+from latchwork.logic.written import WrittenPlan
+from latchwork.movement.terrain import Movement
+from latchwork.planning.progression import Progression
+
+LAYOUT_TABLES = ("grow",)
+
+
+class LayoutTable(Protocol):
+    """The settings of a built-in layout."""
+
+    def roles(self) -> tuple[str, ...]:
+        """The roles that it asks for."""
+
+    def layout(self, kit: Kit, demand: Demand) -> Layout: ...
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    """A Latchwork recipe: hand-made rooms, and how to make levels of them."""
+
+    include: Annotated[list[str], Meta(max_length=10_000)] = []
+    walls: Literal["shared", "separate"] = "shared"
+    room: dict[Name, Room] = {}
+    room_defaults: Room = Room()
+    legend: dict[str, Symbol] = {}
+    grow: Grow | None = None
+    plan: WrittenPlan | None = None
+    progression: Progression | None = None
+    has: Annotated[tuple[Name, ...], Meta(max_length=10_000)] = ()
+    movement: Movement = Movement()
+    stage: Annotated[list[dict[str, Any]], Meta(max_length=1000)] = []
+
+    def layout_tables(self) -> dict[str, LayoutTable]:
+        """The layouts' tables that are given. A sound recipe has exactly one."""
+        tables = ((name, getattr(self, name)) for name in LAYOUT_TABLES)
+        return {name: table for name, table in tables if table is not None}

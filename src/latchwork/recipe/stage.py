@@ -1,0 +1,95 @@
+"""One stage of a recipe, with all that can be worked out before a seed is given."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from hashlib import sha256
+
+import msgspec
+from msgspec import structs
+
+from latchwork.errors import BadInput, Fault, listing
+from latchwork.kit import Kit, Legend, Room, Rules, Source
+from latchwork.layouts import Demand, Layout
+from latchwork.recipe.settings import LAYOUT_TABLES, Settings
+
+KitCache = dict[bytes, Kit]
+"""Kits by all that they are made from. Most stages and overrides change none of it."""
+
+
+class Stage:
+    """A recipe with no `[[stage]]` has one stage. `custom` is a layout of the user's own."""
+
+    def __init__(
+        self,
+        number: int,
+        settings: Settings,
+        sources: Mapping[str, Source],
+        custom: type[Layout] | None,
+        kits: KitCache,
+    ) -> None:
+        self.number, self.settings, self._custom = number, settings, custom
+        self._tables = settings.layout_tables()
+        asked = custom.roles if custom else (r for t in self._tables.values() for r in t.roles())
+        self.roles = tuple(dict.fromkeys(asked))
+        self._rooms = {name: self._completed(room) for name, room in settings.room.items()}
+        shared = settings.walls == "shared"
+        key = msgspec.json.encode([self._rooms, settings.legend, settings.movement, shared])
+        if key not in kits:
+            rules = Rules(Legend(settings.legend), settings.movement, shared)
+            kits[key] = Kit(self._rooms, rules, sources)
+        self.kit = kits[key]
+
+    def faults(self) -> Iterator[Fault]:
+        """What is wrong with keys that are each right by themselves."""
+        settings = self.settings
+        given = [f"[{name}]" for name in self._tables] + ["a layout class"] * bool(self._custom)
+        if len(given) != 1:
+            choices = ", ".join(f"[{name}]" for name in LAYOUT_TABLES)
+            found = listing(given) or "none"
+            yield Fault(f"a recipe has exactly one layout of {choices}; this has {found}")
+        if settings.plan and settings.progression:
+            yield Fault("give [plan] or [progression], not both", key="plan")
+        if settings.plan and "graph" not in self._tables:
+            yield Fault("only [graph] can lay out a written plan; use [progression]", key="plan")
+        if settings.progression:
+            for key, message in settings.progression.faults(settings.has):
+                yield Fault(message, key=key)
+
+    @cached_property
+    def demand(self) -> Demand:
+        has = self.settings.has
+        drawn = tuple(name for name in self.kit.fixtures() if name not in has)
+        return Demand(has, has, has + drawn)
+
+    @cached_property
+    def layout(self) -> Layout:
+        """Raises `Impossible` if no seed could succeed."""
+        if not self.kit.templates:
+            raise BadInput(Fault("the recipe has no rooms: draw or `include` some", key="room"))
+        if self._custom:
+            return self._custom(self.kit, self.demand)
+        [table] = self._tables.values()
+        return table.layout(self.kit, self.demand)
+
+    @cached_property
+    def recipe_hash(self) -> str:
+        """A digest of all that shapes the levels, and of nothing about how it was written."""
+        rooms = {
+            t.name: structs.replace(self._rooms[t.name], map="\n".join(t.drawing.rows))
+            for t in self.kit.templates
+        }
+        plain = structs.replace(
+            self.settings, include=[], room=rooms, room_defaults=Room(), stage=[]
+        )
+        return sha256(msgspec.json.encode(plain, order="sorted")).hexdigest()[:16]
+
+    def _completed(self, room: Room) -> Room:
+        """The room with the recipe's defaults, and its role spelt as the recipe asks for it."""
+        own = {key: value for key, value in structs.asdict(room).items() if value is not None}
+        room = structs.replace(self.settings.room_defaults, **own)
+        if room.role and room.role not in self.roles:
+            spellings = {role.casefold(): role for role in (*self.roles, "room")}
+            return structs.replace(
+                room, role=spellings.get(room.role.strip().casefold(), room.role)
+            )
+        return room
