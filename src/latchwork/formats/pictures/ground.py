@@ -10,7 +10,7 @@ from latchwork.formats.pictures.marks import Area, Colour, Mark, Texture
 from latchwork.formats.pictures.palette import INK, WHITE
 from latchwork.formats.pictures.surfaces import Surface
 from latchwork.formats.pictures.zones import NO_ROOM, door_tiles
-from latchwork.geometry import Mask, shifted
+from latchwork.geometry import STRAIGHT_STEPS, Mask, shifted
 from latchwork.level.model import Level
 from latchwork.movement.terrain import OUTSIDE, WALL
 
@@ -38,8 +38,7 @@ def fine_ground(level: Level, looks: Looks) -> Iterator[Mark]:
         if zone.inlay:
             yield Texture(np.isin(looks.owners, zone.rooms), zone.inlay)
     yield from _seams(level, looks)
-    for index, surface in looks.surfaces.items():
-        yield from _surface(level.tiles == index, surface, side_view)
+    yield from _terrain(level, looks, side_view)
 
     yield Area(inside & shifted(wall, 0, -1), INK.faded(0.2), bottom=-0.62)
     yield Area(inside & shifted(wall, -1, 0), INK.faded(0.14), right=-0.74)
@@ -68,6 +67,18 @@ def _seams(level: Level, looks: Looks) -> Iterator[Area]:
     )
     yield Area(west, INK.faded(0.3), right=-0.92)
     yield Area(north, INK.faded(0.3), bottom=-0.92)
+
+
+def _terrain(level: Level, looks: Looks, side_view: bool) -> Iterator[Mark]:
+    """Props come last, and one with water on most sides stands in the water."""
+    props = [index for index, look in looks.surfaces.items() if look.relief == "prop"]
+    solid_props = np.isin(level.tiles, props) & ~level.walkable
+    for index in sorted(looks.surfaces, key=lambda index: index in props):
+        surface, tiles = looks.surfaces[index], level.tiles == index
+        if surface.relief == "sunk":
+            sides = np.sum([shifted(tiles, *step) for step in STRAIGHT_STEPS], 0, np.uint8)
+            tiles |= solid_props & (sides > 2)
+        yield from _surface(tiles, surface, side_view)
 
 
 def _surface(tiles: Mask, surface: Surface, side_view: bool) -> Iterator[Mark]:

@@ -72,6 +72,11 @@ def marker(outline: Outline) -> Icon:
     return moved((Figure(outline, WHITE.faded(0.55), INK.faded(0.7), 0.17),), scale=0.55)
 
 
+def vacancy(icon: Icon) -> Icon:
+    """An icon's pale outline: a place for such a thing, left empty."""
+    return moved((Figure(icon[0].points, WHITE.faded(0.6), INK.faded(0.6), 0.11),), scale=0.75)
+
+
 def key(emblem: Icon) -> Icon:
     """A key whose bow is an emblem."""
     blade = path(0, -0.08, 0.62, -0.08, 0.62, 0.27, 0.38, 0.27, 0.38, 0.08, 0, 0.08)
@@ -155,6 +160,12 @@ TUFTS = _lines(SHADE, 0.07, path(-0.2, -0.08, -0.08, 0.2, 0, -0.18, 0.08, 0.2, 0
 SHEEN = _lines(_GLINT, 0.08, path(-0.25, 0.1, 0.1, -0.25), path(0, 0.25, 0.25, 0))
 GRAINS = tuple(
     Figure(circle(0.07, x, y), SHADE) for x, y in path(-0.2, -0.2, 0.24, -0.05, -0.06, 0.24)
+)
+STONES = tuple(
+    Figure(
+        around(size, size * 0.8, count=5, x=x, y=y), WHITE.toward(INK, 0.3), INK.faded(0.5), 0.05
+    )
+    for size, x, y in ((0.2, -0.16, 0.14), (0.14, 0.22, -0.16), (0.09, 0.26, 0.26))
 )
 CHEVRON = _lines(INK.faded(0.8), 0.15, path(-0.13, -0.27, 0.16, 0, -0.13, 0.27))
 LADDER = (

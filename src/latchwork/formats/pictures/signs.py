@@ -16,6 +16,10 @@ from latchwork.logic.requirements import ALWAYS, NEVER, Has, Off, Requirement, p
 MOST_EMBLEMS = 3
 """On one lock. The legend gives the whole requirement."""
 _ARROWS = dict(zip(Direction, "↑→↓←", strict=True))
+_VACANCIES = {
+    "item": icons.vacancy(icons.CHEST),
+    "mob": icons.vacancy(icons.mob(palette.INK, horned=False)),
+}
 _KINDS = ("start", "goal", "item", "switch", "mob", "marker")
 
 
@@ -156,8 +160,8 @@ def _entity(entity: Entity, nth: int, emblem: Emblem | None, level: Level) -> Si
             colour = palette.MOBS[nth % len(palette.MOBS)]
             return Sign(name, icons.mob(colour, horned=nth % 2 == 1), [], 1, False, "m", colour)
         case _:
-            outline = list(EMBLEMS.values())[nth % len(EMBLEMS)]
-            return Sign(f"{name} marker", icons.marker(outline), [], 1, False, "·")
+            icon = _VACANCIES.get(name) or icons.marker(list(EMBLEMS.values())[nth % len(EMBLEMS)])
+            return Sign(f"{name} marker", icon, [], 1, False, "·")
 
 
 def route_signs(play: Sequence[Point], trap: Sequence[Point]) -> Iterator[Sign]:

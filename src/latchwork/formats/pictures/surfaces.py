@@ -34,7 +34,8 @@ _MATERIALS = {
     "grass moss bush tree hedge": Surface(Colour.of("#86ad68"), icons.TUFTS, "flat", '" '),
     "ice snow glass": Surface(Colour.of("#b4dcec"), icons.SHEEN, "flat", "/ "),
     "carpet rug": Surface(Colour.of("#b04a52"), icons.INLAYS[0], "flat", "  "),
-    "rubble bones sand dirt gravel": Surface(Colour.of("#c2b08c"), icons.GRAINS, "flat", ". "),
+    "sand dirt gravel": Surface(Colour.of("#c2b08c"), icons.GRAINS, "flat", ". "),
+    "rubble bones debris": Surface(Colour.of("#b9ad98"), icons.STONES, "prop", ". "),
 }
 _BY_NAME = {word: surface for words, surface in _MATERIALS.items() for word in words.split()}
 _ROUND = ("pillar", "column", "statue", "barrel", "urn", "boulder")
@@ -78,7 +79,7 @@ def _plain(terrain: Terrain, index: int) -> Surface:
         colour = palette.WOOD if word_in(terrain.name, _WOODEN) else palette.STONE
         if word_in(terrain.name, _ROUND):
             return Surface(colour, icons.pillar(colour), "prop", "()")
-        colour = named.colour if named else colour.toward(_other(index), 0.3)
+        colour = named.colour if named else colour.toward(_other(index), 0.2)
         return Surface(colour, (), "raised", "  ")
     return named or Surface(_other(index), icons.GRAINS, "flat", ". ")
 
