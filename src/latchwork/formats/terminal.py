@@ -116,6 +116,7 @@ def _in_colour(level: Level, view: _View, width: int) -> RenderResult:
     for row in rows:
         yield from (Segment(cell.text * len(list(run)), cell.style) for cell, run in groupby(row))
         yield Segment.line()
+    yield Segment.line()
     yield _legend(dict(_entries(level, looks, roomy)), width)
 
 
@@ -125,7 +126,7 @@ def _ground(level: Level, looks: Looks, view: _View) -> list[list[_Cell]]:
         index: _Cell(look.characters, look.colour, look.colour.toward(palette.INK, 0.6))
         for index, look in looks.surfaces.items()
     }
-    kinds = {sign.label: _Cell(back=sign.colour) for sign in looks.doors}
+    kinds = {sign.label: _Cell("++", sign.colour, palette.INK) for sign in looks.doors}
     doors = {
         y * level.width + x: kinds[door_label(door.kind)]
         for door in level.doors
@@ -162,7 +163,7 @@ def _entries(level: Level, looks: Looks, roomy: bool) -> Iterator[tuple[str, _Ce
         label = f"{zone.label} room" if zone.label in ("start", "goal", "loot") else zone.label
         yield label, _Cell(back=zone.colour)
     for sign in looks.doors:
-        yield sign.label, _Cell(back=sign.colour)
+        yield sign.label, _Cell("++" if roomy else "  ", sign.colour, palette.INK)
     for index, look in looks.surfaces.items():
         text = look.characters if roomy else "  "
         yield describe(level.terrain[index]), _Cell(text, look.colour, palette.INK)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from latchwork.formats.pictures.icons import swatch
 from latchwork.formats.pictures.keys import emblems
 from latchwork.formats.pictures.signs import Sign, door_signs, entity_signs, lock_signs
 from latchwork.formats.pictures.surfaces import Surface, surfaces
@@ -36,6 +37,7 @@ class Looks(NamedTuple):
                 index: look._replace(texture=(), relief="flat")
                 for index, look in self.surfaces.items()
             },
+            doors=[sign._replace(sample=swatch(sign.colour)) for sign in self.doors],
             entities=[sign for sign in self.entities if sign.landmark],
         )
 

@@ -30,7 +30,7 @@ def with_legend(level: Level) -> Picture:
     width, height = ceil(level.width * tile), ceil(level.height * tile)
     looks = _looks(level, tile)
     left = width + 2 * MARGIN
-    panel = legend.panel(level, looks, left, MARGIN, max(height, LEAST_HEIGHT))
+    panel = legend.panel(level, looks, left, MARGIN, max(height * 6 // 5, LEAST_HEIGHT))
     tallest = max(height, panel.height)
     origin = (MARGIN, MARGIN + (tallest - height) // 2)
     marks = chain(_map(level, looks, tile, origin, least_size=16), panel.marks)
@@ -45,7 +45,7 @@ def bare(level: Level, tile: float, play: Sequence[Point], trap: Sequence[Point]
         if not (0 <= x < level.width and 0 <= y < level.height):
             raise BadInput(f"a play goes to ({x}, {y}), which is off the map")
     tile = _fitted(level, tile)
-    marks = _map(level, _looks(level, tile), tile, (0, 0), 7, list(route_signs(play, trap)))
+    marks = _map(level, _looks(level, tile), tile, (0, 0), 7, list(route_signs(play, trap, tile)))
     size = ceil(level.width * tile), ceil(level.height * tile)
     return Picture("", *size, palette.NIGHT, (0, 0), tile, marks)
 

@@ -36,7 +36,7 @@ ROLES = {
 }
 OTHER_ROLES = _colours("#e89c8c #8ccbc4 #a3b9ec #f0b47c #e9aed0 #c3cc7a #c5ced6")
 OTHER_TERRAIN = _colours("#b8a078 #93ad8f #b195a8 #8fa3b5 #c49a82")
-DOOR_KINDS = _colours("#b3324b #2f8f9d #7a54c2 #5f8f2f #d98324")
+DOOR_KINDS = _colours("#4a5fd0 #e8e4da #b3324b #2f8f9d #7a54c2")
 MOBS = _colours("#b5283c #5b3596 #23663a #1f5694 #a8500f #33363f")
 
 KEYS = {

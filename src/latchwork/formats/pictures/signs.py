@@ -161,11 +161,13 @@ def _entity(entity: Entity, nth: int, emblem: Emblem | None, level: Level) -> Si
             return Sign(name, icons.mob(colour, horned=nth % 2 == 1), [], 1, False, "m", colour)
         case _:
             icon = _VACANCIES.get(name) or icons.marker(list(EMBLEMS.values())[nth % len(EMBLEMS)])
-            return Sign(f"{name} marker", icon, [], 1, False, "·")
+            character = {"item": "$", "mob": "m"}.get(name, "·")
+            return Sign(f"{name} marker", icon, [], 1, False, character, palette.WALL_RIM)
 
 
-def route_signs(play: Sequence[Point], trap: Sequence[Point]) -> Iterator[Sign]:
+def route_signs(play: Sequence[Point], trap: Sequence[Point], tile: float) -> Iterator[Sign]:
     """Each route as a line with a pale edge; a play ends in a dot, and a trap in a cross."""
+    weight = max(1, 5 / tile)  # Thinner lines than this vanish.
     dot = Figure(circle(0.14), palette.WHITE)
     for route, colour, end in (play, palette.PLAY, (dot,)), (trap, palette.TRAP, icons.CROSS):
         strides: dict[Point, list[Spot]] = {}
@@ -173,6 +175,6 @@ def route_signs(play: Sequence[Point], trap: Sequence[Point]) -> Iterator[Sign]:
             strides.setdefault((next_x - x, next_y - y), []).append((x, y))
         for stroke, width in (palette.WHITE, 0.56), (colour, 0.34):
             for stride, spots in strides.items():
-                yield Sign("", (Figure(path(0, 0, *stride), None, stroke, width),), spots)
+                yield Sign("", (Figure(path(0, 0, *stride), None, stroke, width * weight),), spots)
         if route:
             yield Sign("", icons.medal(colour, end[0]) + end[1:], [route[-1]], 1.2, route is trap)
