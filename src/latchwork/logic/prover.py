@@ -1,40 +1,71 @@
-"""The one prover, for plans, generated levels and hand-made maps."""
+"""The one prover, for plans, generated levels and hand-made maps. docs/proof.md has the method."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Collection
 
 from msgspec import structs
 
+from latchwork.logic.board import Board, named
+from latchwork.logic.effort import Effort, Spent
+from latchwork.logic.guarantees import Guarantees
 from latchwork.logic.network import Arc, Network, Step, Verdict
+from latchwork.logic.plays import losing_play, winning_play
+from latchwork.logic.regions import join_up, regions
+from latchwork.logic.requirements import ALWAYS
+from latchwork.logic.safety import Safety
+from latchwork.logic.search import Search
+from latchwork.logic.traps import find_trap
 
-BUDGET = 2_000_000
-_State = tuple[int, frozenset[int], frozenset[str], frozenset[str]]
+BUDGET = 20_000_000
+SOUND = Verdict(True, True, ())
+UNDECIDED = Verdict(None, None, None)
 
 
 def prove(network: Network, budget: int = BUDGET) -> Verdict:
-    """Whether some play wins, whether any play gets stuck, and which places no play reaches."""
-    states, parents = _states(network, budget)
-    if len(states) > budget:
-        return Verdict(None, None, None)
-    alive = {state for state in states if state[0] == network.goal}
-    todo = list(alive)
-    while todo:
-        fresh = set(parents[todo.pop()]) - alive
-        alive |= fresh
-        todo += fresh
-    trap = next((play for state, play in states.items() if state not in alive), None)
-    unreachable = sorted(set(range(network.size)) - {state[0] for state in states})
-    return Verdict(bool(alive), trap is None, unreachable, trap)
+    """Whether some play wins, whether any play gets stuck, and which places no play reaches.
+
+    The answers are exact, or None where the budget ran out. What can be reached and who gets
+    stuck each have the whole budget. If no play wins, the trap is the play of no steps.
+    """
+    if not network.gives or not network.arcs:
+        _, pieces, rest = join_up(network, (network.goal,))
+        if pieces == 2 and _walks_to_goal(network, rest):
+            return SOUND
+    try:
+        board, guarantees = prepare(network, effort := Effort(budget))
+    except Spent:
+        return UNDECIDED
+    finishable, unreachable = _survey(board, guarantees, effort)
+    if finishable is False:
+        return Verdict(False, False, unreachable, [])
+    try:
+        trap = find_trap(board, guarantees, Effort(budget))
+    except Spent:
+        return Verdict(finishable, None, unreachable)
+    if trap is None:
+        return Verdict(True, True, unreachable)
+    play = losing_play(board, guarantees, *trap, Effort(budget // 4))
+    return Verdict(finishable, False, unreachable, play)
 
 
 def walkthrough(network: Network, budget: int = BUDGET) -> list[Step] | None:
-    """A winning play, if one is found within the budget."""
-    plays = _states(network, budget)[0].items()
-    return next((play for state, play in plays if state[0] == network.goal), None)
+    """A winning play with no needless errand, if one is found within the budget."""
+    try:
+        board, guarantees = prepare(network, effort := Effort(budget))
+        hopeless = guarantees.at[board.goal] < 0
+        camp = None if hopeless else Search(board, guarantees, effort).find(board.goal)
+    except Spent:
+        return None
+    return winning_play(board, camp, Effort(budget // 4)) if camp else None
 
 
-def surely_safe(network: Network) -> bool:
+def surely_safe(network: Network, budget: int = BUDGET) -> bool:
     """The quick proof alone. True means finishable and softlock-free; False means unknown."""
-    return bool(prove(network).softlock_free)
+    try:
+        board, guarantees = prepare(network, effort := Effort(budget))
+        return next(Safety(board, guarantees, effort).anchors(), None) is None
+    except Spent:
+        return False
 
 
 def skippable(network: Network) -> Network:
@@ -51,36 +82,43 @@ def skippable(network: Network) -> Network:
     )
 
 
-def _states(
-    network: Network, budget: int
-) -> tuple[dict[_State, list[Step]], dict[_State, list[_State]]]:
-    leaving = defaultdict(list)
-    both = (Arc(*ends) for a, b in network.joins for ends in ((a, b), (b, a)))
-    for arc in (*network.arcs, *both):
-        leaving[arc.source].append(arc)
-    price = dict(arc.toll for arc in network.arcs if arc.toll)
-    got = frozenset(network.gives.keys() & {network.start})
-    todo: list[_State] = [(network.start, got, frozenset(), frozenset())]
-    states: dict[_State, list[Step]] = {todo[0]: []}
-    parents = defaultdict(list)
-    for state in todo:
-        place, got, opened, on = state
-        if place == network.goal or len(states) > budget:
-            continue
-        held = Counter([*network.has, *on, *(item for p in got for item in network.gives[p])])
-        held.subtract(price[door] for door in opened)
-        moves = []
-        if switch := network.toggles.get(place):
-            moves.append((Step(place, toggle=switch), (place, got, opened, on ^ {switch})))
-        for arc in leaving[place]:
-            door = arc.toll.door if arc.toll and arc.toll.door not in opened else None
-            if arc.needs.met(held) and (door is None or held[price[door]] > 0):
-                more = got | {arc.target} if arc.target in network.gives else got
-                paid = opened | {door} if door else opened
-                moves.append((Step(arc.target, door), (arc.target, more, paid, on)))
-        for step, after in moves:
-            parents[after].append(state)
-            if after not in states:
-                states[after] = [*states[state], step]
-                todo.append(after)
-    return states, parents
+def prepare(network: Network, effort: Effort) -> tuple[Board, Guarantees]:
+    """A network's board, and what is guaranteed on it."""
+    names = named(network)
+    pickups = {place for place, items in network.gives.items() if not names.isdisjoint(items)}
+    apart = pickups - {network.start} | {network.goal}
+    parents, _, rest = join_up(network, apart)
+    board = Board(network, regions(parents, [*network.arcs, *rest], apart), names, effort)
+    return board, Guarantees(board, effort)
+
+
+def _walks_to_goal(network: Network, goal_joins: list[Arc]) -> bool:
+    """Whether the goal is a free step from all the other places, given that those are one."""
+    goal = network.goal
+    for arc in (*goal_joins, *network.arcs):
+        if arc.target == goal != arc.source and arc.needs is ALWAYS and not arc.toll:
+            return network.start != goal
+    return False
+
+
+def _survey(
+    board: Board, guarantees: Guarantees, effort: Effort
+) -> tuple[bool | None, Collection[int] | None]:
+    """Whether the goal can be reached, and the places that cannot."""
+    unseen = defaultdict(list)
+    for position, (region, _) in enumerate(board.positions):
+        if guarantees.at[position] >= 0:
+            unseen[region].append(position)
+    wanted = {position for positions in unseen.values() for position in positions}
+    reached = set()
+    try:
+        for camp in Search(board, guarantees, effort).camps(wanted):
+            for position in wanted.intersection([*camp.fetched_from, *camp.reach]):
+                reached.add(region := board.positions[position][0])
+                wanted.difference_update(unseen[region])
+    except Spent:
+        return None if board.goal in wanted else board.network.goal in reached, None
+    regions_of = board.regions.of
+    lost = () if reached.issuperset(regions_of) else enumerate(regions_of)
+    unreachable = tuple(place for place, region in lost if region not in reached)
+    return board.network.goal in reached, unreachable

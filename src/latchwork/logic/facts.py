@@ -1,0 +1,109 @@
+"""Facts: what a play has made true for good. Each is one bit, so a set of them is an integer.
+
+There are three sorts: a *token* (one copy of an item) was collected, a door was paid for, a rule
+was met. Negative integers are sets too: `~facts` is every other fact, and -1 is all of them.
+"""
+
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator
+
+from msgspec import Struct
+
+from latchwork.logic.network import Toll
+from latchwork.logic.requirements import ALWAYS, All, AnyOf, Has, Requirement
+
+Facts = int
+
+
+def each(facts: Facts) -> Iterator[Facts]:
+    """The single facts of a finite set."""
+    while facts:
+        fact = facts & -facts
+        yield fact
+        facts ^= fact
+
+
+def matched(choices: Iterable[Facts]) -> int:
+    """How many of the sets can each be given a fact of their own. It may fall short, never over."""
+    taken = 0
+    for choice in sorted(choices, key=int.bit_count):
+        left = choice & ~taken
+        taken |= left & -left
+    return taken.bit_count()
+
+
+class Rule(Struct, frozen=True, eq=False):
+    """A requirement on items alone: at least `count` of its `parts`, or else of its `tokens`."""
+
+    fact: Facts
+    count: int
+    tokens: Facts
+    parts: tuple["Rule", ...] = ()
+
+    def met(self, facts: Facts) -> bool:
+        if facts & self.fact:
+            return True
+        if self.parts:
+            return sum([part.met(facts) for part in self.parts]) >= self.count
+        return (facts & self.tokens).bit_count() >= self.count
+
+
+class Purse(Struct, eq=False):
+    """One consumable: its tokens, and the doors that each take one."""
+
+    keys: Facts
+    doors: Facts = 0
+
+    def left(self, facts: Facts) -> int:
+        return (facts & self.keys).bit_count() - (facts & self.doors).bit_count()
+
+
+class Ledger:
+    """Hands out the facts. All tokens come first; a rule comes after its parts."""
+
+    def __init__(self, named: Container[str]) -> None:
+        self.named = named
+        self.size = 0
+        self.tokens: dict[str, Facts] = defaultdict(int)
+        self.doors: dict[str, Facts] = {}
+        self.purses: dict[str, Purse] = {}
+        self.rules: dict[Requirement, Rule] = {}
+        self.thresholds: dict[str, list[Rule]] = defaultdict(list)
+
+    def mint(self, items: Iterable[str]) -> Facts:
+        """New tokens, for those of the items that some rule or door names."""
+        minted = 0
+        for item in items:
+            if item in self.named:
+                token = self._next()
+                self.tokens[item] |= token
+                minted |= token
+        return minted
+
+    def door(self, toll: Toll) -> tuple[Facts, Purse]:
+        purse = self.purses.setdefault(toll.spends, Purse(self.tokens[toll.spends]))
+        if toll.door not in self.doors:
+            self.doors[toll.door] = self._next()
+            purse.doors |= self.doors[toll.door]
+        return self.doors[toll.door], purse
+
+    def rule(self, needs: Requirement) -> Rule | None:
+        """The rule for a simplified requirement that names no switch; None if it asks nothing."""
+        if needs is ALWAYS or needs in self.rules:
+            return self.rules.get(needs)
+        if isinstance(needs, Has):
+            rule = Rule(self._next(), needs.count, self.tokens[needs.name])
+            self.thresholds[needs.name].append(rule)
+        else:
+            assert isinstance(needs, All | AnyOf)
+            parts = tuple(filter(None, map(self.rule, needs.parts)))
+            tokens = 0
+            for part in parts:
+                tokens |= part.tokens
+            rule = Rule(self._next(), len(parts) if isinstance(needs, All) else 1, tokens, parts)
+        self.rules[needs] = rule
+        return rule
+
+    def _next(self) -> Facts:
+        self.size += 1
+        return 1 << (self.size - 1)

@@ -1,0 +1,168 @@
+"""Plays: from the search's trail to a short list of moves, and from those to steps on places."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import accumulate
+
+from latchwork.logic.board import START, Board, Move
+from latchwork.logic.effort import Effort, Spent
+from latchwork.logic.facts import Facts
+from latchwork.logic.guarantees import Guarantees
+from latchwork.logic.network import Step
+from latchwork.logic.requirements import ALWAYS
+from latchwork.logic.search import Camp, Search
+from latchwork.logic.sweep import Sweep
+
+
+def winning_play(board: Board, camp: Camp, effort: Effort) -> list[Step]:
+    """A play to the goal that runs no errand for nothing."""
+    moves = _followed(board, camp, board.goal)
+    return _steps(board, _shortened(board, moves, lambda position, facts: True, effort))
+
+
+def losing_play(
+    board: Board, guarantees: Guarantees, camp: Camp, position: int, effort: Effort
+) -> list[Step]:
+    """A short play that ends with its fatal step. If the effort runs out it is only longer."""
+
+    @cache
+    def lost(position: int, facts: Facts) -> bool:
+        try:
+            hope = Sweep.hopeful(board, position, facts, [board.goal]).escapes(effort)
+            return not (
+                hope and Search(board, guarantees, effort).find(board.goal, position, facts)
+            )
+        except Spent:
+            return False
+
+    def until_lost(moves: list[Move]) -> list[Move]:
+        states = _states(board, moves)
+        return moves[: bisect_left(states, True, hi=len(moves), key=lambda state: lost(*state))]
+
+    moves = until_lost(_followed(board, camp, position))
+    return _steps(board, until_lost(_shortened(board, moves, lost, effort)))
+
+
+def _followed(board: Board, camp: Camp, end: int) -> list[Move]:
+    """The moves that run every errand of a camp, and then go to the end."""
+    errands: list[int | Move] = [end]
+    trail = camp.trail
+    while trail:
+        errands.append(trail.errand)
+        trail = trail.before
+    moves: list[Move] = []
+    position, facts = START, board.first
+    for errand in reversed(errands):
+        target = errand.source if isinstance(errand, Move) else errand
+        leg = _route(board, position, target, facts, camp.facts, None)
+        assert leg is not None, "the search went this way"
+        for move in [*leg, errand] if isinstance(errand, Move) else leg:
+            moves.append(move)
+            position, facts = move.target, facts | move.gains
+    return moves
+
+
+def _shortened(
+    board: Board, moves: list[Move], suits: Callable[[int, Facts], bool], effort: Effort
+) -> list[Move]:
+    """Drop, last first, each gain without which the play still goes through and `suits`."""
+    states = _states(board, moves)
+    end, most = states[-1]
+    gainful = [turn for turn, move in enumerate(moves) if move.gains & ~states[turn][1]]
+    starts = [0, *(turn + 1 for turn in gainful)]
+    # The play is always: the first moves as they were, a link, and the rest, which is settled.
+    link, rest = moves[starts[-1] :], list[Move]()
+    for start, turn in zip(reversed(starts[:-1]), reversed(gainful), strict=True):
+        position, facts = states[start]
+        try:
+            bypass = _route(board, position, rest[0].source if rest else end, facts, most, effort)
+            effort.spend(len(rest))
+        except Spent:
+            return [*moves[: turn + 1], *link, *rest]
+        after = None if bypass is None else _played(facts, bypass + rest)
+        if bypass is not None and after is not None and suits(end, after):
+            link = bypass
+        else:
+            link, rest = moves[start:turn], [moves[turn], *link, *rest]
+    return link + rest
+
+
+def _states(board: Board, moves: list[Move]) -> list[tuple[int, Facts]]:
+    """The position and the facts before each move, and after the last."""
+    first = START, board.first
+    return list(
+        accumulate(moves, lambda was, move: (move.target, was[1] | move.gains), initial=first)
+    )
+
+
+def _played(facts: Facts, moves: Iterable[Move]) -> Facts | None:
+    for move in moves:
+        if move.rule and not move.possible(facts):
+            return None
+        facts |= move.gains
+    return facts
+
+
+def _route(
+    board: Board, source: int, target: int, facts: Facts, most: Facts, effort: Effort | None
+) -> list[Move] | None:
+    """The fewest moves between two positions that pay for nothing and gain only from `most`."""
+    came: dict[int, Move | None] = {source: None}
+    todo = [source]
+    for position in todo:
+        if target in came:
+            break
+        for move in board.moves[position]:
+            if move.target not in came and not move.gains & ~most and move.open(facts):
+                came[move.target] = move
+                todo.append(move.target)
+    if effort:
+        effort.spend(2 * len(todo))
+    if target not in came:
+        return None
+    route = []
+    while last := came[target]:
+        route.append(last)
+        target = last.source
+    return route[::-1]
+
+
+def _steps(board: Board, moves: Sequence[Move]) -> list[Step]:
+    """Spell moves out: the walks within each region, the switches flipped, the doors paid for."""
+    network, region = board.network, board.regions.of
+    free = [
+        (arc.source, arc.target) for arc in network.arcs if arc.needs is ALWAYS and not arc.toll
+    ]
+    onward = defaultdict(list)
+    for a, b in (*network.joins, *((b, a) for a, b in network.joins), *free):
+        if region[a] == region[b]:
+            onward[a].append(b)
+    steps: list[Step] = []
+    place, facts, on = network.start, 0, set[str]()
+    for move in moves:
+        for switch in sorted(move.chosen & (move.on ^ on)):
+            lever = board.levers[region[place]][switch]
+            steps += [*_walk(onward, place, lever), Step(lever, toggle=switch)]
+            place, on = lever, on ^ {switch}
+        opens = move.arc.toll.door if move.arc.toll and not move.door & facts else None
+        steps += [*_walk(onward, place, move.arc.source), Step(move.arc.target, opens)]
+        place, facts = move.arc.target, facts | move.door
+    return steps
+
+
+def _walk(onward: Mapping[int, list[int]], source: int, target: int) -> Iterator[Step]:
+    came, todo = {source: source}, [source]
+    for place in todo:
+        if target in came:
+            break
+        for other in onward[place]:
+            if other not in came:
+                came[other] = place
+                todo.append(other)
+    places = []
+    while target != source:
+        places.append(target)
+        target = came[target]
+    return map(Step, reversed(places))

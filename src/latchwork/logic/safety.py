@@ -1,0 +1,185 @@
+"""The quick proof: in polynomial time, rule out almost every place where a play could get stuck.
+
+A stuck play ends going round a closed set of positions, with nothing more to gain. Suppose that
+some position is in that set. Then so is all that a sweep from it reaches by guaranteed facts. If
+that sweep meets the goal, the position is *safe*: it is in no such set. And the play either began
+in the set or came in by a move from outside, so a move can be cleared by sweeping back to its
+source. What cannot be cleared is an *anchor*, which means "unknown" and not yet "softlock".
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from latchwork.logic.board import START, Board, Move
+from latchwork.logic.effort import Effort
+from latchwork.logic.facts import Facts, each, matched
+from latchwork.logic.guarantees import Guarantees
+from latchwork.logic.regions import loops
+from latchwork.logic.sweep import Sweep
+
+
+class Anchor(NamedTuple):
+    """A position where a play may be stuck, having come by the move `entry` if one is given."""
+
+    position: int
+    entry: Move | None = None
+
+
+class Safety:
+    """The positions known to be safe, and the reasoning that finds more."""
+
+    def __init__(self, board: Board, guarantees: Guarantees, effort: Effort) -> None:
+        self.board, self.guarantees, self.effort = board, guarantees, effort
+        self.safe: set[int] = set()
+        self._chapters: dict[int, Facts] = {}
+        self._onward = {
+            position: [move.target for move in moves if move.open(sure)]
+            for position, (moves, sure) in enumerate(zip(board.moves, guarantees.at, strict=True))
+            if sure >= 0
+        }
+        self._backward = defaultdict(list)
+        for source, targets in self._onward.items():
+            for target in targets:
+                self._backward[target].append(source)
+        self._clear(board.goal)
+
+    def anchors(self) -> Iterator[Anchor]:
+        """The anchors. Ask for the next only once the last is known to hold no trap."""
+        if self.corner(Anchor(START), self.guarantees):
+            yield Anchor(START)
+        self._clear(START)
+        for position in self._bottoms():
+            if not self.corner(Anchor(position), self.guarantees):
+                self._clear(position)
+        for source in self._onward if self._onward.keys() - self.safe else ():
+            for move in self.board.moves[source]:
+                anchor = Anchor(move.target, move)
+                if move.target != source and self.corner(anchor, self.guarantees):
+                    yield anchor
+
+    def corner(
+        self, anchor: Anchor, guarantees: Guarantees, facts: Facts = 0, within: Facts = -1
+    ) -> Sweep | None:
+        """Suppose a play stuck at the anchor, with these facts and none but those `within`.
+
+        Returns None if that cannot be, or else the sweep of what is then sure.
+        """
+        position, entry = anchor
+        if position in self.safe:
+            return None
+        possible = guarantees.possible & within
+        facts = guarantees.given(facts) | (guarantees.across(entry) if entry else 0)
+        back = entry.source if entry else None
+        sweep = Sweep(self.board, position, facts, guarantees.at, self.safe, back)
+        while not sweep.escapes(self.effort) and not sweep.facts & ~possible:
+            more = self._counted(sweep.facts, guarantees)
+            if not more and (shut := _shut_doors(sweep)):
+                more = self._paid(shut, sweep.facts, guarantees, possible, {}, -1)
+                if not more:
+                    possible, refunds = self._try_doors(sweep, guarantees, possible)
+                    for part in {-1, self._chapter(position)}:
+                        more |= self._paid(shut, sweep.facts, guarantees, possible, refunds, part)
+            if not more:
+                return sweep
+            sweep.facts |= more
+        return None
+
+    def _counted(self, facts: Facts, guarantees: Guarantees) -> Facts:
+        """The thresholds met by one that is known to be, and by the tokens that come after it."""
+        more = 0
+        for rules in self.board.ledger.thresholds.values():
+            if len(rules) > 1:
+                self.effort.spend(len(rules))
+                held = [
+                    rule.count + (facts & rule.tokens & guarantees.behind(rule.fact)).bit_count()
+                    for rule in rules
+                    if rule.fact & facts
+                ]
+                least = max(held, default=0)
+                more |= sum(rule.fact for rule in rules if rule.count <= least)
+        return more & ~facts
+
+    def _paid(
+        self,
+        shut: list[Move],
+        facts: Facts,
+        guarantees: Guarantees,
+        possible: Facts,
+        refunds: Mapping[Facts, Facts],
+        part: Facts,
+    ) -> Facts:
+        """What follows from the doors that must be open, since a key would be left if they weren't.
+
+        Only the keys and doors in `part` are counted. A door that gives its key back costs nothing.
+        """
+        more = 0
+        self.effort.spend(len(shut) * (3 + len(refunds)))
+        for move in shut:
+            assert move.purse
+            keys = move.purse.keys & part
+            others = move.purse.doors & part & possible & ~guarantees.behind(move.door)
+            returned = matched(found & keys for door, found in refunds.items() if door & others)
+            if (facts & keys).bit_count() + returned > others.bit_count():
+                more |= guarantees.given(move.door)
+        return more
+
+    def _try_doors(
+        self, sweep: Sweep, guarantees: Guarantees, possible: Facts
+    ) -> tuple[Facts, dict[Facts, Facts]]:
+        """Suppose each door open in turn: either it frees the player, or it brings some facts."""
+        refunds = {}
+        for door in each(self.board.doors & possible & ~sweep.facts):
+            if door & possible:
+                self.effort.spend(8 + len(sweep.seen) // 16)
+                trial = sweep.supposing(guarantees.given(door))
+                if trial.escapes(self.effort) or trial.facts & ~possible:
+                    possible &= ~guarantees.behind(door)
+                else:
+                    refunds[door] = trial.facts & ~sweep.facts
+        return possible, refunds
+
+    def _chapter(self, position: int) -> Facts:
+        """The doors and tokens of the part of the board that is never left from a position.
+
+        Nobody enters it owing keys, so what was spent before it need not be counted.
+        """
+        if position not in self._chapters:
+            board = self.board
+            inside = Sweep(board, position, board.rules | board.doors, board.gives)
+            inside.escapes(self.effort)
+            self.effort.spend(len(board.moves))
+            facts = earlier = 0
+            for other, moves in enumerate(board.moves):
+                if other in inside.seen:
+                    for move in moves:
+                        facts |= move.door
+                    facts |= board.gives[other]
+                else:
+                    earlier |= board.gives[other]
+            self._chapters[position] = facts & ~earlier if START not in inside.seen else -1
+        return self._chapters[position]
+
+    def _bottoms(self) -> list[int]:
+        """A position from each loop that no sure move leaves, the earliest in the game first.
+
+        Every other position leads surely into one of these, and is safe if that one is.
+        """
+        onward = {p: targets for p, targets in self._onward.items() if p not in self.safe}
+        leaders = loops(onward)
+        passing = {leaders[p] for p in onward for to in onward[p] if leaders[to] != leaders[p]}
+        bottoms = (p for p in onward if leaders[p] == p and p not in passing)
+        return sorted(bottoms, key=lambda position: self.guarantees.at[position].bit_count())
+
+    def _clear(self, position: int) -> None:
+        """Mark a position safe, and all that surely lead to it."""
+        todo = [position]
+        while todo:
+            if (position := todo.pop()) not in self.safe:
+                self.safe.add(position)
+                todo += self._backward[position]
+
+
+def _shut_doors(sweep: Sweep) -> list[Move]:
+    """The moves that nothing but an unpaid door keeps a sweep from making."""
+    return [move for move in sweep.blocked if move.door and move.open(sweep.facts | move.door)]
