@@ -40,12 +40,21 @@ def fine_ground(level: Level, looks: Looks) -> Iterator[Mark]:
     yield from _seams(level, looks)
     yield from _terrain(level, looks, side_view)
 
-    yield Area(inside & shifted(wall, 0, -1), INK.faded(0.2), bottom=-0.62)
-    yield Area(inside & shifted(wall, -1, 0), INK.faded(0.14), right=-0.74)
+    yield from _shadows(wall, inside)
+    lone = np.all([shifted(inside, *step) for step in STRAIGHT_STEPS], axis=0)
+    yield Area(wall & lone, palette.WALL_RIM)
     if side_view:
         yield Area(wall & shifted(level.walkable, 0, -1), palette.FOOTHOLD, bottom=-0.72)
     else:
         yield Area(wall & shifted(inside, 0, 1), palette.WALL_FACE, top=0.58)
+
+
+def _shadows(wall: Mask, inside: Mask) -> Iterator[Area]:
+    below, beside, beyond = (inside & shifted(wall, *step) for step in ((0, -1), (-1, 0), (-1, -1)))
+    shade = INK.faded(0.17)
+    yield Area(below, shade, bottom=-0.64)
+    yield Area(beside, shade, right=-0.74)
+    yield Area(beyond & ~below & ~beside, shade, right=-0.74, bottom=-0.64)
 
 
 def _floors(level: Level, looks: Looks) -> Iterator[Area]:

@@ -79,8 +79,9 @@ def vacancy(icon: Icon) -> Icon:
 
 def key(emblem: Icon) -> Icon:
     """A key whose bow is an emblem."""
-    blade = path(0, -0.08, 0.62, -0.08, 0.62, 0.27, 0.38, 0.27, 0.38, 0.08, 0, 0.08)
-    return (*outlined(blade, emblem[-1].fill or WHITE, 0.13), *moved(emblem, x=-0.2, scale=0.78))
+    lines = path(-0.2, 0, 0.66, 0, 0.66, 0.24), path(0.4, 0, 0.4, 0.2)
+    blade = _lines(INK, 0.28, *lines) + _lines(emblem[-1].fill or WHITE, 0.14, *lines)
+    return blade + moved(emblem, x=-0.3, scale=0.74)
 
 
 def switch(emblem: Icon) -> Icon:

@@ -84,7 +84,7 @@ def lock_signs(level: Level, emblems: Mapping[str, Emblem]) -> list[Sign]:
                 arrows.setdefault(way, []).append((x, y))
             if needs != NEVER and (needs != ALWAYS or door.spends):
                 dx, dy = way.step
-                beside = _within(x - 1.4 * dx, level.width), _within(y - 1.4 * dy, level.height)
+                beside = _within(x - 1.8 * dx, level.width), _within(y - 1.8 * dy, level.height)
                 locks.setdefault((needs, door.spends), []).append(beside)
     one_way = [
         Sign(
