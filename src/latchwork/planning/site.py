@@ -1,12 +1,13 @@
 """The graph that objectives are put on, and what the planner hands back."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from latchwork.logic.network import Arc
-from latchwork.logic.requirements import Requirement
+from latchwork.logic.plan import Edge, Node, Plan
+from latchwork.logic.requirements import NEVER, Requirement
 
 
 class Site(Struct, frozen=True, kw_only=True):
@@ -47,3 +48,47 @@ class Objectives(Struct, frozen=True):
     walled: Collection[int]
     items: Sequence[tuple[int, str]]
     switches: Sequence[tuple[int, str]]
+
+
+def as_plan(
+    site: Site,
+    objectives: Objectives,
+    names: Mapping[int, str],
+    has: Sequence[str],
+    switches: Collection[str] = (),
+) -> Plan:
+    """A site and its objectives as a plan, whose nodes are the places that have `names`.
+
+    `switches` are any that terrain names, whether or not the objectives have them.
+    """
+    gives: dict[int, tuple[str, ...]] = {}
+    for place, item in objectives.items:
+        gives[place] = (*gives.get(place, ()), item)
+    toggles = dict(objectives.switches)
+    spent = {lock.spends: None for lock in objectives.locks.values() if lock.spends}
+    return Plan(
+        names[site.start],
+        names[site.goal],
+        [Node(name, gives.get(place, ()), toggles.get(place)) for place, name in names.items()],
+        list(_edges(site, objectives, names)),
+        consumable=list(spent),
+        switches=sorted({*switches, *(name for _, name in objectives.switches)}),
+        has=has,
+    )
+
+
+def _edges(site: Site, objectives: Objectives, names: Mapping[int, str]) -> Iterator[Edge]:
+    for door, (first, second) in enumerate(site.doors):
+        if first not in names or door in objectives.walled:
+            continue
+        a, b, lock = names[first], names[second], objectives.locks.get(door)
+        if lock is None:
+            yield Edge(a, b)
+            yield Edge(b, a)
+            continue
+        for source, target, needs in ((a, b, lock.forward), (b, a, lock.back)):
+            if needs is not NEVER:
+                yield Edge(source, target, str(needs), lock.spends, lock.spends and f"door_{door}")
+    for arc in site.arcs:
+        if arc.source in names and arc.target in names and arc.needs is not NEVER:
+            yield Edge(names[arc.source], names[arc.target], str(arc.needs))

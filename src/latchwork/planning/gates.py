@@ -1,0 +1,52 @@
+"""Which abilities a site's own terrain asks for."""
+
+from collections.abc import Collection, Sequence
+
+from msgspec import structs
+
+from latchwork.chance import Chance
+from latchwork.logic.regions import loops
+from latchwork.planning.progression import MAX_COUNT, Progression
+from latchwork.planning.site import Site
+
+
+def with_gates(
+    site: Site,
+    progression: Progression,
+    has: Collection[str],
+    unlisted: Sequence[str],
+    chance: Chance,
+) -> Progression:
+    """The progression, with those `unlisted` items as abilities that the site cannot do without.
+
+    An item is kept if the lack of it would put a door or the goal out of reach, or strand a player.
+    """
+    if not unlisted:
+        return progression
+    drawn = [name for names in site.gives.values() for name in names]
+    held = dict.fromkeys([*has, *progression.abilities, *drawn, *unlisted], MAX_COUNT)
+    (reach, traps), abilities = _range(site, held), list(progression.abilities)
+    for name in chance.shuffled(unlisted):
+        held[name] = 0
+        reach_without, traps_without = _range(site, held)
+        if reach_without != reach or traps_without - traps:
+            held[name] = MAX_COUNT
+            abilities.insert(chance.below(len(abilities) + 1), name)
+    return structs.replace(progression, abilities=tuple(abilities))
+
+
+def _range(site: Site, held: dict[str, int]) -> tuple[set[int], set[int]]:
+    """The doors' ends that lie between the start and the goal, and the places that are traps."""
+    onward: dict[int, list[int]] = {place: [] for place in range(len(site.holds))}
+    for a, b in site.doors:
+        onward[a].append(b)
+        onward[b].append(a)
+    for arc in site.arcs:
+        if arc.needs.met(held):
+            onward[arc.source].append(arc.target)
+    # With a way from the goal to the start, all that lies between them is one loop.
+    onward[site.goal] = [site.start]
+    part = loops(onward)
+    between = {place for place in onward if part[place] == part[site.start]}
+    ends = between.intersection([site.goal, *(end for door in site.doors for end in door)])
+    return ends, {target for place in between for target in onward[place]} - between

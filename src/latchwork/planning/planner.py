@@ -1,0 +1,84 @@
+"""The planner's second step, objectives on any graph; and both steps together as a plan."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from latchwork.chance import Chance
+from latchwork.errors import BadInput, Fault, OutOfBudget, Setback
+from latchwork.logic.plan import Plan
+from latchwork.planning.hiding import Hiding
+from latchwork.planning.lattice import Lattice, grow_lattice
+from latchwork.planning.passages import Passages
+from latchwork.planning.progression import Progression
+from latchwork.planning.site import Objectives, Site, as_plan
+from latchwork.planning.zoning import cut_zones
+
+THINGS_IN_A_NODE = 3
+ATTEMPTS = 200
+
+
+def plan_objectives(
+    site: Site, progression: Progression, has: Collection[str], chance: Chance
+) -> Objectives:
+    """Locks, items and switches for a site, such that no play gets stuck, whatever it skips.
+
+    Raises `Setback`, with the cause, if this try found no place for something.
+    """
+    progression = progression.beyond(has)
+    zones = cut_zones(site, progression, has, chance)
+    hiding = Hiding(zones, chance)
+    hiding.hide_latches(progression.backtracking)
+    hiding.hide_extras(progression)
+    passages = Passages(zones, hiding, progression, chance)
+    passages.settle()
+    return Objectives(passages.locks, passages.walled, hiding.items, hiding.switches)
+
+
+def plan_lattice(
+    lattice: Lattice, progression: Progression, has: Sequence[str], chance: Chance
+) -> Plan:
+    """Objectives on a lattice, as a plan with the same nodes in the same order, and every edge."""
+    size = len(lattice.cells)
+    progression.beyond(has).check_fit(size, len(lattice.edges))
+    holds = [THINGS_IN_A_NODE] * size
+    site = Site(start=lattice.start, goal=lattice.goal, holds=holds, doors=lattice.edges)
+    objectives = plan_objectives(site, progression, has, chance)
+    names = [f"room_{node}" for node in range(size)]
+    names[site.start], names[site.goal] = "start", "goal"
+    return as_plan(site, objectives, dict(enumerate(names)), has)
+
+
+def make_plan(
+    rooms: int,
+    loops: int,
+    progression: Progression,
+    has: Sequence[str],
+    chance: Chance,
+    *,
+    doors: int = 4,
+    start_doors: int | None = None,
+) -> tuple[Lattice, Plan]:
+    """A plan of `rooms` nodes and `loops` cycles, and the lattice that it was grown on.
+
+    >>> _, plan = make_plan(12, 1, Progression(abilities=("bow",)), (), Chance("example"))
+    >>> len(plan.nodes), [node.gives for node in plan.nodes if node.gives]
+    (12, [('bow',)])
+    """
+    if faults := [Fault(cause, key=key) for key, cause in progression.faults(has)]:
+        raise BadInput(*faults)
+    causes = Counter[str]()
+    for _ in range(ATTEMPTS):
+        try:
+            lattice = grow_lattice(
+                rooms,
+                loops,
+                chance,
+                doors=doors,
+                start_doors=start_doors,
+                linearity=progression.linearity,
+            )
+            return lattice, plan_lattice(lattice, progression, has, chance)
+        except Setback as setback:
+            causes[setback.cause] += 1
+    commonest = causes.most_common()
+    raise OutOfBudget(f"no plan in {ATTEMPTS} attempts: {commonest[0][0]}", commonest)

@@ -1,0 +1,205 @@
+"""A site as the planner walks it: from which zone on each way is open, and safe to take."""
+
+from collections import deque
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from latchwork.errors import Setback
+from latchwork.logic.regions import loops
+from latchwork.logic.requirements import Requirement
+from latchwork.planning.latches import Latch
+from latchwork.planning.progression import MAX_COUNT
+from latchwork.planning.site import Site
+
+TERRAIN = -1
+"""Stands for a door's number where the way is an arc."""
+
+Exit = tuple[int, int, int]
+"""The place left, the door's number and the place entered."""
+
+
+class Slope(NamedTuple):
+    """An arc, in zone numbers.
+
+    Any player can take it from zone `sure` on, and whoever gets to it before zone `safe` could
+    take it and not get back. `opens` and `safe_with_extras` say the same of a player who has every
+    optional item.
+    """
+
+    target: int
+    opens: int = 0
+    sure: int = 0
+    safe: int = 0
+    safe_with_extras: int = 0
+
+
+class Ways:
+    """The `exits` by door and the `slopes` that leave each place, for one order of latches."""
+
+    def __init__(
+        self, site: Site, latches: Sequence[Latch], has: Collection[str], optional: Collection[str]
+    ) -> None:
+        self.site, self.size, self.last = site, len(site.holds), len(latches) - 1
+        self.exits: list[list[Exit]] = [[] for _ in site.holds]
+        for door, (a, b) in enumerate(site.doors):
+            self.exits[a].append((a, door, b))
+            self.exits[b].append((b, door, a))
+        self.exits[site.goal] = []
+        self.slopes: dict[int, list[Slope]] = {}
+        self.touching: dict[int, list[int]] = {}
+        """The places that a slope leads to or from."""
+        self.pinned: set[int] = set()
+        """Doors that must stay open, being the way back from one-way terrain."""
+        zone_of = {latch.name: zone for zone, latch in enumerate(latches) if latch.kind != "key"}
+        self.not_before = {
+            place: max(zone_of.get(name, 0) for name in names)
+            for place, names in site.gives.items()
+            if names
+        }
+        """A room with its own copy of an ability waits, like the goal, until its zone."""
+        self.not_before[site.goal] = self.last
+        if site.arcs:
+            drawn = [name for names in site.gives.values() for name in names if name not in zone_of]
+            self._read_terrain(zone_of, [*has, *drawn], drawn, optional)
+
+    def spine(self) -> list[Exit]:
+        """A shortest way from the start to the goal that needs no optional item."""
+        route = self._route(self.site.start, self.site.goal)
+        if route is None:
+            raise Setback("no way leads to the goal, even with every ability of the progression")
+        return route
+
+    def _route(self, source: int, target: int) -> list[Exit] | None:
+        came: dict[int, Exit] = {source: (source, TERRAIN, source)}
+        queue, exits, slopes = deque([source]), self.exits, self.slopes
+        while queue and target not in came:
+            place = queue.popleft()
+            for way in exits[place]:
+                if way[2] not in came:
+                    came[way[2]] = way
+                    queue.append(way[2])
+            for slope in slopes.get(place, ()):
+                if slope.sure <= self.last and slope.target not in came:
+                    came[slope.target] = place, TERRAIN, slope.target
+                    queue.append(slope.target)
+        if target not in came:
+            return None
+        route = []
+        while target != source:
+            route.append(came[target])
+            target = came[target][0]
+        return route[::-1]
+
+    def _read_terrain(
+        self,
+        zone_of: dict[str, int],
+        held: Sequence[str],
+        drawn: Sequence[str],
+        optional: Collection[str],
+    ) -> None:
+        arcs = [arc for arc in self.site.arcs if arc.source != self.site.goal]
+        zones = {
+            needs: (
+                self._first_met(needs, zone_of, [*held, *optional], drawn),
+                self._first_met(needs, zone_of, held, drawn),
+            )
+            for needs in dict.fromkeys(arc.needs for arc in arcs)
+        }
+        for arc in arcs:
+            opens, sure = zones[arc.needs]
+            if opens <= self.last:
+                self._add_slope(arc.source, Slope(arc.target, opens, sure))
+        self._pin_ways_back()
+        self._mark_safety()
+
+    def _add_slope(self, source: int, slope: Slope) -> None:
+        self.slopes.setdefault(source, []).append(slope)
+        self.touching.setdefault(source, []).append(slope.target)
+        self.touching.setdefault(slope.target, []).append(source)
+
+    def _first_met(
+        self, needs: Requirement, zone_of: dict[str, int], held: Sequence[str], drawn: Sequence[str]
+    ) -> int:
+        """The first zone in which a requirement is met. A drawn switch may be on or off."""
+        on = dict.fromkeys(held, MAX_COUNT)
+        off = on | dict.fromkeys(drawn, 0)
+        for name, zone in zone_of.items():
+            on[name] = off[name] = 1
+            if needs.met(on) or needs.met(off):
+                return zone
+        return self.last + 1
+
+    def _pin_ways_back(self) -> None:
+        """Where the way back along an arc is a loop of doors, make those doors terrain too."""
+        inner = self._parts(self.last, sure=True)
+        drops = [
+            (source, slope.target)
+            for source, slopes in self.slopes.items()
+            for slope in slopes
+            if inner[source] != inner[slope.target] and slope.target != self.site.goal
+        ]
+        if not drops:
+            return
+        whole = self._parts(self.last, sure=True, doors=True)
+        for top, bottom in drops:
+            route = self._route(bottom, top) if whole[top] == whole[bottom] else None
+            for a, door, b in route or ():
+                if door != TERRAIN:
+                    self.pinned.add(door)
+                    for source, target in ((a, b), (b, a)):
+                        self.exits[source].remove((source, door, target))
+                        self._add_slope(source, Slope(target))
+
+    def _mark_safety(self) -> None:
+        every = [slope for slopes in self.slopes.values() for slope in slopes]
+        steps = sorted({zone for s in every for zone in (s.opens, s.sure) if zone <= self.last})
+        surely = [(zone, self._parts(zone, sure=True)) for zone in steps]
+        maybe = surely
+        if any(slope.opens != slope.sure for slope in every):
+            maybe = [(zone, self._parts(zone, sure=False)) for zone in steps]
+
+        def safe(a: int, b: int, taken: int, parts: list[tuple[int, Mapping[int, int]]]) -> int:
+            back = next((zone for zone, part in parts if part[a] == part[b]), None)
+            if back is None and b != self.site.goal:
+                # A point of no return suits the last zone, if the goal lies beyond it.
+                back = self.last if b in self._winning else self.last + 1
+            return back if back and back > taken else 0
+
+        for a, slopes in self.slopes.items():
+            slopes[:] = [
+                Slope(b, opens, sure, safe(a, b, sure, surely), safe(a, b, opens, maybe))
+                for b, opens, sure, _, _ in slopes
+            ]
+
+    @cached_property
+    def _winning(self) -> Collection[int]:
+        """The places from which the goal can be reached with no optional item."""
+        before: list[list[int]] = [[] for _ in self.exits]
+        for source, targets in self._onward(self.last, sure=True, doors=True).items():
+            for target in targets:
+                before[target].append(source)
+        return reached(self.site.goal, before)
+
+    def _parts(self, zone: int, *, sure: bool, doors: bool = False) -> Mapping[int, int]:
+        """A number for each end of a slope, shared by places that lead to each other in a zone."""
+        return loops(self._onward(zone, sure=sure, doors=doors))
+
+    def _onward(self, zone: int, *, sure: bool, doors: bool) -> dict[int, list[int]]:
+        onward: dict[int, list[int]] = {place: [] for place in self.touching}
+        if doors:
+            onward = {place: [way[2] for way in ways] for place, ways in enumerate(self.exits)}
+        for source, slopes in self.slopes.items():
+            onward[source] += [s.target for s in slopes if (s.sure if sure else s.opens) <= zone]
+        return onward
+
+
+def reached(first: int, onward: Sequence[Iterable[int]]) -> set[int]:
+    """A place and all that it leads to."""
+    found, todo = {first}, [first]
+    for place in todo:
+        for other in onward[place]:
+            if other not in found:
+                found.add(other)
+                todo.append(other)
+    return found
