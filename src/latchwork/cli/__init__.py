@@ -8,6 +8,7 @@ import typer
 from latchwork.cli.check import check
 from latchwork.cli.generate import generate
 from latchwork.cli.new import new
+from latchwork.cli.plan import plan
 from latchwork.cli.schema import schema
 from latchwork.errors import LatchworkError
 from latchwork.release import RELEASE
@@ -19,7 +20,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (new, generate, check, schema):
+for command in (new, generate, plan, check, schema):
     app.command()(command)
 
 

@@ -105,7 +105,7 @@ class Routes:
                 return bool(places) and self.all_lead_to(self.ahead(places), end)
 
             within = self.behind(end)
-            floor = (tile for tile in self._free_floor if self.touches(within, tile))
+            floor = (tile for tile in self.free_floor if self.touches(within, tile))
             marked = tuple(filter(suits, self._marked("start")))
             self._tiles["start", door] = marked or tuple(islice(filter(suits, floor), 1))
         return self._tiles["start", door]
@@ -125,7 +125,7 @@ class Routes:
             end = [self.inside.doors[door]]
             within = self.ahead(end) & self.behind(end)
             marked = [tile for tile in self._marked("item") if self.touches(within, tile)]
-            floor = (t for t in self._free_floor if self.touches(within, t) and t not in marked)
+            floor = (t for t in self.free_floor if self.touches(within, t) and t not in marked)
             self._tiles["item", door] = (*marked, *islice(floor, _FALLBACK_ITEM_TILES))
         return self._tiles["item", door]
 
@@ -139,7 +139,7 @@ class Routes:
         if marked := [t for t in self._marked("goal") if self.with_goal(t)._ends_game(door)]:
             return tuple([t for t in marked if self.with_goal(t)._cuts_nothing(door)] or marked)
         # The middle suits a hall, and the far end a corridor.
-        floor = [tile for tile in self._free_floor if self.touches(within, tile)]
+        floor = [tile for tile in self.free_floor if self.touches(within, tile)]
         x, y = self.variant.doors[door].x, self.variant.doors[door].y
         far = sorted(floor, key=lambda tile: -abs(tile[0] - x) - abs(tile[1] - y))
         cutting = []
@@ -167,7 +167,7 @@ class Routes:
         return ((spot.x, spot.y) for spot in self.variant.markers if spot.name == name)
 
     @cached_property
-    def _free_floor(self) -> list[Point]:
+    def free_floor(self) -> list[Point]:
         """Floor from the middle outward. Markers come last, for rooms that have no other floor."""
         variant = self.variant
         taken = {(spot.x, spot.y) for spot in variant.fixtures}

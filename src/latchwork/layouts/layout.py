@@ -57,6 +57,10 @@ class Layout(ABC):
     """Whether rooms never overlap and doors always meet, so that a proof may go room by room."""
     budget = 20_000
     """The work allowed for one seed, in steps of a few microseconds."""
+    most_rooms: int | None = None
+    """A number of rooms that no seed exceeds, if one is known."""
+    locks_itself: ClassVar[bool] = False
+    """Whether its arrangements come with their objectives, so that the lock step is skipped."""
 
     def __init__(self, kit: Kit, demand: Demand) -> None:
         self.kit, self.demand = kit, demand

@@ -1,5 +1,6 @@
 """The way of a level: arrange, lock, furnish, prove."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from latchwork.chance import Chance, Seed
@@ -17,14 +18,27 @@ _PROVEN = Proof(finishable=True, softlock_free=True)
 
 
 def make_level(stage: Stage, seed: Seed, watch: Watcher | None = None) -> Level:
+    return make_site_and_level(stage, seed, watch)[1]
+
+
+def make_site_and_level(
+    stage: Stage, seed: Seed, watch: Watcher | None = None
+) -> tuple[Site, Level]:
     """A proven level. When a step fails it is tried again, and then the step before it."""
     trials = Trials(seed, stage.number, stage.layout)
     rolls = _TRIES if stage.kit.has_random_tiles else 1
     for arranged in trials.arrangements(watch):
-        for site in trials.of("tiles", rolls, partial(_proven_site, stage, arranged)):
-            entities = [*map(site.entity, site.things), *site.markers()]
-            return _level(stage, seed, site, entities, trials.attempts)
+        for locked in _locked(stage, arranged, trials):
+            for site in trials.of("tiles", rolls, partial(_proven_site, stage, locked)):
+                entities = [*map(site.entity, site.things), *site.markers()]
+                return site, _level(stage, seed, site, entities, trials.attempts)
     raise trials.out_of_budget()
+
+
+def _locked(stage: Stage, arrangement: Arrangement, trials: Trials) -> Iterable[Arrangement]:
+    if stage.locksmith is None:
+        return (arrangement,)
+    return trials.of("lock", _TRIES, partial(stage.locksmith.lock, arrangement))
 
 
 def _proven_site(stage: Stage, arrangement: Arrangement, chance: Chance) -> Site:

@@ -66,6 +66,15 @@ class Recipe:
         recipe = self.overridden(overrides) if overrides else self
         return make_level(recipe.stage(stage), as_seed(seed))
 
+    def plan(
+        self, seed: Seed | None = None, *, stage: int = 1, overrides: Overrides | None = None
+    ) -> Plan:
+        """The objectives of a seed's level, as a graph. The arguments are those of `generate`."""
+        from latchwork.recipe.plans import plan_of
+
+        recipe = self.overridden(overrides) if overrides else self
+        return plan_of(recipe.stage(stage), as_seed(seed))
+
     def stage(self, number: int) -> Stage:
         if not isinstance(number, int) or not 1 <= number <= len(self.stages):
             message = f"there is no stage {number!r}; they run from 1 to {len(self.stages)}"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from hashlib import sha256
+from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import structs
@@ -10,7 +11,11 @@ from msgspec import structs
 from latchwork.errors import BadInput, Fault, listing
 from latchwork.kit import Kit, Legend, Room, Rules, Source
 from latchwork.layouts import Demand, Layout
+from latchwork.planning.progression import Progression
 from latchwork.recipe.settings import LAYOUT_TABLES, Settings
+
+if TYPE_CHECKING:
+    from latchwork.layouts.locking import Locksmith
 
 KitCache = dict[bytes, Kit]
 """Kits by all that they are made from. Most stages and overrides change none of it."""
@@ -57,9 +62,23 @@ class Stage:
 
     @cached_property
     def demand(self) -> Demand:
-        has = self.settings.has
-        drawn = tuple(name for name in self.kit.fixtures() if name not in has)
-        return Demand(has, has, has + drawn)
+        has, progression = self.settings.has, self.settings.progression or Progression()
+        planned = (*progression.abilities, *progression.switch_names)
+        gates = [name for name in planned if name in self.kit.gate_keys]
+        moves = sorted(self.settings.movement.with_items.keys() - progression.optional)
+        held = tuple(dict.fromkeys([*has, *gates, *moves]))
+        drawn = tuple(name for name in self.kit.fixtures() if name not in held)
+        return Demand(has, held, held + drawn)
+
+    @cached_property
+    def locksmith(self) -> "Locksmith | None":
+        """The lock step, unless it would have nothing to do."""
+        progression, demand = self.settings.progression, self.demand
+        if self.layout.locks_itself or not (progression or set(demand.held) - set(demand.has)):
+            return None
+        from latchwork.layouts.locking import Locksmith
+
+        return Locksmith(self.layout, progression or Progression())
 
     @cached_property
     def layout(self) -> Layout:

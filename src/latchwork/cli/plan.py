@@ -1,0 +1,100 @@
+"""`latchwork plan`."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from latchwork.chance import as_seed
+from latchwork.cli.options import (
+    RecipeName,
+    SeedOption,
+    SetOption,
+    StageOption,
+    open_recipe,
+    output_path,
+    refuse_to_overwrite,
+    tell,
+)
+from latchwork.errors import BadInput, listing
+
+if TYPE_CHECKING:
+    from latchwork.logic.plan import Plan
+
+_FORMATS = {
+    ".json": "plan_file:plan_json",
+    ".dot": "plan_dot:plan_dot",
+    ".svg": "plan_svg:plan_svg",
+}
+
+
+def plan(
+    name: RecipeName,
+    more_outputs: Annotated[list[str] | None, typer.Argument(metavar="", hidden=True)] = None,
+    seed: SeedOption = None,
+    settings: SetOption = None,
+    stage: StageOption = 1,
+    outputs: Annotated[
+        list[str] | None,
+        typer.Option(
+            "-o", "--output", metavar="FILE...", help="Write the plan as .json, .dot or .svg."
+        ),
+    ] = None,
+) -> None:
+    """Show a seed's keys, locks and one-way passages as a graph, without the rooms."""
+    from latchwork.formats.files import write_whole
+
+    if more_outputs and not outputs:
+        raise BadInput(f"unexpected {more_outputs[0]!r}; files to write come after -o")
+    chosen = as_seed(seed)
+    patterns = [*(outputs or ()), *(more_outputs or ())]
+    writers = {path: _writer(path) for path in (output_path(p, chosen, stage) for p in patterns)}
+    recipe = open_recipe(name, settings)
+    refuse_to_overwrite(recipe, writers)
+    if seed is None and not recipe.stage(stage).settings.plan:
+        tell(f"seed {chosen}")
+    made = recipe.plan(chosen, stage=stage)
+    write_whole({path: write(made).encode() for path, write in writers.items()})
+    if not writers:
+        print("\n".join(_described(made)))
+
+
+def _writer(path: Path) -> Callable[["Plan"], str]:
+    from latchwork.formats.files import refusal
+
+    if (where := _FORMATS.get(path.suffix.lower())) is None:
+        raise refusal(path, f"the ending picks the plan's format, from {listing(_FORMATS)}")
+    write: Callable[[Plan], str] = resolve_name(f"latchwork.formats.{where}")
+    return write
+
+
+def _described(plan: "Plan") -> Iterator[str]:
+    """Each node with what it holds and where it leads, and then how the plan plays."""
+    from latchwork.logic.prover import walkthrough
+    from latchwork.planning.shape import shape
+
+    width = max(len(node.id) for node in plan.nodes)
+    for node in plan.nodes:
+        things = [*node.gives, *([f"{node.toggles} switch"] if node.toggles else ())]
+        ways = []
+        for edge in node.leaving:
+            notes = [f"needs {edge.needs}"] * (edge.needs != "always")
+            notes += [f"spends {edge.spends}"] * bool(edge.spends)
+            if all(back.target != node.id for back in plan.node(edge.target).leaving):
+                notes.append("one-way")
+            ways.append(f"{edge.target} ({', '.join(notes)})" if notes else edge.target)
+        holding = f"[{', '.join(things)}] " if things else ""
+        yield f"{node.id:<{width}}  {holding}-> {', '.join(ways) or 'nowhere'}"
+    if (play := walkthrough(plan.network)) is not None:
+        visited = dict.fromkeys([plan.network.start, *(step.to for step in play)])
+        found = [
+            name
+            for node in map(plan.nodes.__getitem__, visited)
+            for name in (*node.gives, *filter(None, [node.toggles]))
+        ]
+        linearity, backtracking = shape(plan.network, play)
+        yield ""
+        yield f"A win in {len(play)} steps finds: {', '.join(found) or 'nothing'}"
+        yield f"linearity {linearity:.2f}, backtracking {backtracking:.2f}"

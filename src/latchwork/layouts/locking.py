@@ -1,0 +1,75 @@
+"""The lock step: the planner's objectives put onto arranged rooms."""
+
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from latchwork.chance import Chance
+from latchwork.errors import Setback
+from latchwork.kit.template import UNLIMITED
+from latchwork.layouts.arrangement import Arrangement, Link, Placed
+from latchwork.layouts.interiors import Interiors
+from latchwork.layouts.layout import Layout
+from latchwork.layouts.parts import Parts
+from latchwork.planning.gates import with_gates
+from latchwork.planning.planner import plan_objectives
+from latchwork.planning.progression import Progression
+
+
+class Locksmith:
+    """Locks the arrangements of one recipe. It is made once, and remembers the rooms' insides.
+
+    Items that the layout counted on being `held`, but that the progression does not list, become
+    abilities in those levels whose terrain asks for them.
+    """
+
+    def __init__(self, layout: Layout, progression: Progression) -> None:
+        """Raises `Impossible` if the layout makes too few rooms for the locks."""
+        kit, demand = layout.kit, layout.demand
+        self.progression, self.has = progression.beyond(demand.has), demand.has
+        if layout.most_rooms is not None:
+            self.progression.check_fit(layout.most_rooms)
+        listed = {*demand.has, *progression.abilities, *progression.optional}
+        listed.update(progression.switch_names)
+        self.unlisted = [name for name in demand.held if name not in listed]
+        # A wall lengthens the way to the rooms behind it, which could break their `depth`.
+        self.may_wall = all(template.max_depth == UNLIMITED for template in kit.templates)
+        self._interiors = Interiors()
+
+    def lock(self, arrangement: Arrangement, chance: Chance) -> Arrangement:
+        """The same rooms with locked doors, items and switches, or a `Setback` with the cause."""
+        rooms, progression = arrangement.rooms, self.progression
+        if progression.locks >= len(rooms):
+            raise Setback(
+                f"progression: {progression.locks} locks need more rooms than the layout made",
+                f"it made {len(rooms)}",
+            )
+        parts = Parts(arrangement, self._interiors.of(arrangement), may_wall=self.may_wall)
+        progression = with_gates(parts.site, progression, self.has, self.unlisted, chance)
+        objectives = plan_objectives(parts.site, progression, self.has, chance)
+        links = parts.locked_links(objectives)
+        return structs.replace(
+            arrangement,
+            rooms=_with_depths(arrangement, links) if objectives.walled else rooms,
+            links=links,
+            things=[*arrangement.things, *parts.things(objectives, chance)],
+        )
+
+
+def _with_depths(arrangement: Arrangement, links: Sequence[Link]) -> list[Placed]:
+    """The rooms, with their depths counted through the doors that are left."""
+    beside: list[list[int]] = [[] for _ in arrangement.rooms]
+    for link in links:
+        beside[link.a].append(link.b)
+        beside[link.b].append(link.a)
+    queue = [arrangement.start.room]
+    depth = {queue[0]: 0}
+    for room in queue:
+        for other in beside[room]:
+            if other not in depth:
+                depth[other] = depth[room] + 1
+                queue.append(other)
+    return [
+        room if room.depth is None else structs.replace(room, depth=depth.get(number))
+        for number, room in enumerate(arrangement.rooms)
+    ]

@@ -1,0 +1,67 @@
+"""The plan that arranged and locked rooms amount to."""
+
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from latchwork.layouts.arrangement import Arrangement, Link
+from latchwork.layouts.interiors import Interiors
+from latchwork.layouts.parts import Parts
+from latchwork.logic.plan import Plan
+from latchwork.logic.requirements import ALWAYS
+from latchwork.planning.site import Lock, Objectives, Site, as_plan
+from latchwork.planning.ways import reached
+
+
+def outline(arrangement: Arrangement, has: Sequence[str]) -> Plan:
+    """A node for each room, or for each part of a room that terrain divides.
+
+    Room 7 is "room_7", and its further parts "room_7_2" and so on.
+    """
+    links = arrangement.links
+    bare = structs.replace(arrangement, links=[Link(k.a, k.door_a, k.b, k.door_b) for k in links])
+    parts = Parts(bare, Interiors().of(bare), may_wall=False)
+    things = [(t.kind, parts.place_of(t), t.name) for t in arrangement.things] + [
+        (spot.kind, base + part, spot.name)
+        for base, inside in zip(parts.bases, parts.interiors, strict=False)
+        for part, spots in inside.fixtures.items()
+        for spot in spots
+    ]
+    locks = {door: Lock(k.forward, k.back, k.spends) for door, k in enumerate(links)}
+    objectives = Objectives(
+        locks,
+        (),
+        [(place, name) for kind, place, name in things if kind == "item"],
+        [(place, name) for kind, place, name in things if kind == "switch"],
+    )
+    site = _with_goal_as_its_room(parts.site, {place for _, place, _ in things})
+    names, counts = {site.start: "start", site.goal: "goal"}, [0] * len(arrangement.rooms)
+    for place in sorted(_joined_to_start(site) - names.keys()):
+        counts[room := parts.room_of(place)] += 1
+        names[place] = f"room_{room}" if counts[room] == 1 else f"room_{room}_{counts[room]}"
+    switches = arrangement.rooms[0].variant.template.rules.legend.switches
+    return as_plan(site, objectives, dict(sorted(names.items())), has, switches)
+
+
+def _with_goal_as_its_room(site: Site, filled: set[int]) -> Site:
+    """The goal's tile needs no node of its own where it lies in a bare dead end."""
+    steps = [arc for arc in site.arcs if site.goal in (arc.source, arc.target)]
+    rest = [arc for arc in site.arcs if site.goal not in (arc.source, arc.target)]
+    around = {end for arc in steps for end in (arc.source, arc.target)} - {site.goal}
+    ends = [end for door in site.doors for end in door]
+    ends += (end for arc in rest for end in (arc.source, arc.target))
+    if len(around) == 1 and all(arc.needs == ALWAYS for arc in steps):
+        [floor] = around
+        if ends.count(floor) == 1 and floor not in filled and floor != site.start:
+            return structs.replace(site, goal=floor, arcs=rest)
+    return site
+
+
+def _joined_to_start(site: Site) -> set[int]:
+    onward: list[list[int]] = [[] for _ in site.holds]
+    for a, b in site.doors:
+        onward[a].append(b)
+        onward[b].append(a)
+    for arc in site.arcs:
+        onward[arc.source].append(arc.target)
+    return reached(site.start, onward)
