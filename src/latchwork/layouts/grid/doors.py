@@ -1,0 +1,149 @@
+"""The doors of a filled grid: the tree's own, and the loops that are added by chance."""
+
+from collections import defaultdict
+from collections.abc import Container
+
+from latchwork.errors import Setback
+from latchwork.layouts.grid.casting import Casting
+from latchwork.layouts.grid.catalogue import members
+from latchwork.layouts.grid.pieces import SIDES
+
+
+class Doors:
+    """`joined` lists each room, side and neighbour that have a door. `seam` has the door's seam
+    under `4 * room + side`. A room that lacks a door for a loop gives way to one that has it.
+    """
+
+    def __init__(self, casting: Casting) -> None:
+        self._casting, self._catalogue, self._tree = casting, casting.catalogue, casting.tree
+        tree, piece = casting.tree, casting.piece
+        self.joined: list[tuple[int, int, int]] = []
+        self.seam = [0] * (4 * len(piece))
+        for room in range(1, len(piece)):
+            parent, back = tree.parent[room], tree.back[room]
+            seams = piece[room].seams[back]
+            if not self._catalogue.is_uniform:
+                seams &= piece[parent].seams[back ^ 2] & casting.seams(room, back, parent)
+            self._join(parent, back ^ 2, room, seams)
+
+    def add_loops(self, loop_chance: float, distance: int, sealed: Container[int]) -> None:
+        """Join neighbours by chance, but for the `sealed`, and keep the goal at its `distance`.
+
+        Rooms are visited outward from the start, so each has its final depth when a loop from it
+        is weighed. The loop is refused only if it would bring the far room too near.
+        """
+        casting, tree = self._casting, self._tree
+        cells, sides, room_at, steps = tree.cell, tree.sides, tree.room_at, tree.steps
+        least, depth, happens = self._least_depths(distance), casting.depth, casting.chance.happens
+        is_banded = len(self._catalogue.depths) > 1
+        unseen, done = [True] * len(cells), [False] * len(cells)
+        unseen[casting.start] = False
+        queue = [casting.start]
+        for room in queue:
+            done[room], cell, further = True, cells[room], depth[room] + 1
+            for side in SIDES:
+                other = room_at.get(cell + steps[side])
+                if other is None or done[other]:
+                    continue
+                is_open = sides[room] >> side & 1 or (
+                    happens(loop_chance)
+                    and further >= least.get(other, 0)
+                    and room not in sealed
+                    and other not in sealed
+                    and self._loop(room, side, other, further if unseen[other] else depth[other])
+                )
+                if is_open and unseen[other]:
+                    if is_banded and further != depth[other]:
+                        self._bring_nearer(other, further)
+                    unseen[other], depth[other] = False, further
+                    queue.append(other)
+
+    def stand_ins(self, room: int, depth: int, new_side: int = 0) -> int:
+        """The pieces that a room could be, with the doors that it has and a set of sides more."""
+        casting, catalogue = self._casting, self._catalogue
+        template = casting.piece[room].template
+        own = catalogue.of_template[template]
+        is_owed = template.min and casting.uses[template] <= template.min
+        pieces = own if is_owed else catalogue.of_role[casting.role[room]] & ~casting.spent | own
+        pieces &= casting.suiting(room, self._tree.sides[room] | new_side, depth)
+        for side, seam in enumerate(self.seam[4 * room : 4 * room + 4]):
+            if seam:
+                pieces &= catalogue.having[side][seam]
+        return pieces
+
+    def replace(self, room: int, pieces: int) -> bool:
+        """Draw a room again from among its stand-ins."""
+        casting = self._casting
+        own = pieces & self._catalogue.of_template[casting.piece[room].template]
+        piece = casting.draw(pieces) or (own and self._catalogue.listed(own)[0])
+        if piece:
+            casting.put(room, piece)
+        return bool(piece)
+
+    def _join(self, room: int, side: int, other: int, seams: int) -> None:
+        if seams & seams - 1:
+            seams = self._casting.chance.pick([*members(seams)])
+        self.seam[4 * room + side] = self.seam[4 * other + (side ^ 2)] = seams
+        self.joined.append((room, side, other))
+
+    def _loop(self, room: int, side: int, other: int, other_depth: int) -> bool:
+        here, there = self._casting.piece[room], self._casting.piece[other]
+        seams = here.seams[side] & there.seams[side ^ 2]
+        is_fixed = here.template.required or there.template.required
+        if is_fixed or not seams or other_depth < there.template.min_depth:
+            seams = self._make_way(room, side, other, other_depth)
+        if seams:
+            self._tree.sides[room] |= 1 << side
+            self._tree.sides[other] |= 1 << (side ^ 2)
+            self._join(room, side, other, seams)
+        return bool(seams)
+
+    def _make_way(self, room: int, side: int, other: int, other_depth: int) -> int:
+        """Change either room for one with a door to the other, and give that door's seam."""
+        casting, having = self._casting, self._catalogue.having
+        here = casting.piece[room]
+        near = self.stand_ins(room, casting.depth[room], 1 << side)
+        for seam in casting.chance.shuffled([s for s, m in having[side].items() if m & near]):
+            if not self.stand_ins(other, other_depth, 1 << (side ^ 2)) & having[side ^ 2][seam]:
+                continue
+            if here.bit & near & having[side][seam] or self.replace(
+                room, near & having[side][seam]
+            ):
+                # That may have taken the last use of the room which the other was to be.
+                far = self.stand_ins(other, other_depth, 1 << (side ^ 2)) & having[side ^ 2][seam]
+                if casting.piece[other].bit & far or self.replace(other, far):
+                    return seam
+                casting.put(room, here)
+        return 0
+
+    def _bring_nearer(self, room: int, depth: int) -> None:
+        at_depth, template = self._catalogue.at_depth, self._casting.piece[room].template
+        is_changed = at_depth(depth) != at_depth(self._casting.depth[room])
+        if is_changed and not self.replace(room, self.stand_ins(room, depth)):
+            raise Setback(f"a loop brought {template.name} nearer the start than its `depth`")
+
+    def _least_depths(self, distance: int) -> dict[int, int]:
+        """How near the start each room may come, for its own sake and for the rooms beyond it."""
+        casting = self._casting
+        waves: defaultdict[int, list[int]] = defaultdict(list, {distance: [casting.goal]})
+        if len(self._catalogue.depths) > 1:
+            for room, piece in casting.piece.items():
+                if piece.template.min_depth:
+                    waves[self._least_depth(room)].append(room)
+        least: dict[int, int] = {}
+        for depth in range(max(waves), 1, -1):
+            for room in waves[depth]:
+                if room not in least:
+                    least[room] = depth
+                    waves[depth - 1] += [other for _, other in self._tree.neighbours(room)]
+        return least
+
+    def _least_depth(self, room: int) -> int:
+        template = self._casting.piece[room].template
+        least = template.min_depth
+        for depth in reversed([] if template.min else self._catalogue.depths):
+            if depth < least:
+                if not self.stand_ins(room, depth) & ~self._catalogue.capped:
+                    break
+                least = depth
+        return least

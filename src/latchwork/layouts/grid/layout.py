@@ -1,0 +1,191 @@
+"""The `grid` layout, stage by stage."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice, repeat
+
+from latchwork.chance import Chance
+from latchwork.errors import Fault, Impossible, Setback
+from latchwork.kit import ORDINARY, Kit
+from latchwork.kit.lint import NEVER_USED
+from latchwork.layouts.arrangement import Arrangement, Link, Placed, Thing, link
+from latchwork.layouts.grid.casting import Casting
+from latchwork.layouts.grid.catalogue import Catalogue
+from latchwork.layouts.grid.doors import Doors
+from latchwork.layouts.grid.growth import Habit, grow
+from latchwork.layouts.grid.joinery import Joinery
+from latchwork.layouts.grid.outline import Outline
+from latchwork.layouts.grid.pieces import DEAD_ENDS, common_size
+from latchwork.layouts.grid.prospects import Prospects, cells_by_role
+from latchwork.layouts.grid.settings import Grid
+from latchwork.layouts.grid.tree import Tree
+from latchwork.layouts.layout import Attempt, Demand, Layout, Watcher
+
+_TREES = 24
+_LEANING = 0.15
+"""How much of the way to certainty a habit moves, each time that a tree falls short."""
+
+
+class GridLayout(Layout):
+    name = "grid"
+    exact = True
+
+    def __init__(self, settings: Grid, kit: Kit, demand: Demand) -> None:
+        super().__init__(kit, demand)
+        self.settings = settings
+        self.budget = 200_000 + 400 * settings.rooms
+        self.most_rooms = settings.rooms
+        self._cells = cells = cells_by_role(settings)
+        self._outline = Outline(settings)
+        templates = list(dict.fromkeys(t for role in cells for t in kit.serving(role)))
+        if not templates:
+            raise Impossible("every room is turned off, or has a role that [grid] does not ask for")
+        width, height = size = common_size(templates, "the rooms of a grid")
+        self._pitch = width - kit.rules.shared, height - kit.rules.shared
+        # Where items drawn in rooms open terrain, attempts take turns to count on them or not.
+        outlooks = dict.fromkeys([demand.hoped, demand.held])
+        catalogues = [Catalogue(kit, cells, size, held) for held in outlooks]
+        self._prospects = Prospects(settings, catalogues[0], cells)
+        if obstacle := next(self._prospects.obstacles(), None):
+            raise Impossible(obstacle)
+        self._joineries = [
+            joinery
+            for catalogue in catalogues
+            if catalogue is catalogues[0]
+            or not any(Prospects(settings, catalogue, cells).obstacles())
+            for joinery in _joineries(catalogue, cells, settings.dead_ends)
+        ]
+        self._specials = [role for role in cells if role not in ("start", "goal", ORDINARY)]
+        self._specials.sort(key=catalogues[0].versatility)
+        self._dead_ends = settings.rooms - cells[ORDINARY] if settings.dead_ends else 2
+        # A room that must lie deep needs the tree to reach that far.
+        owed = (template.min_depth + 1 for template in templates if template.min)
+        served = (min(t.min_depth for t in kit.serving(role)) for role in ["goal", *self._specials])
+        self._reach = min(max(settings.min_distance, *owed, *served), settings.rooms - 1)
+
+    def lint(self) -> Iterator[Fault]:
+        for template, why in self._prospects.unused():
+            yield template.drawing.fault(f"{NEVER_USED}: {why}", (0, 0), warning=True)
+
+    def arrange(self, attempt: Attempt) -> Arrangement:
+        settings, joinery = self.settings, self._joineries[attempt.number % len(self._joineries)]
+        casting = self._shape(joinery, attempt)
+        self._cast(casting)
+        doors = Doors(casting)
+        if settings.loop_chance:
+            named = (room for room, role in enumerate(casting.role) if role in settings.special)
+            sealed = set(named) if settings.dead_ends else ()
+            doors.add_loops(settings.loop_chance, settings.min_distance, sealed)
+        arrangement = self._arrangement(casting, doors)
+        if attempt.watch:
+            _tell(attempt.watch, arrangement)
+        return arrangement
+
+    def _shape(self, joinery: Joinery, attempt: Attempt) -> Casting:
+        """A tree with its start and goal. One that is too short or too bare leans the next."""
+        settings, catalogue, chance = self.settings, joinery.catalogue, attempt.chance
+        habit = Habit(settings.star)
+        for _ in range(_TREES):
+            attempt.budget -= 2 * settings.rooms
+            tree = grow(self._outline, settings.rooms, habit, joinery, chance)
+            start = _farthest(tree, tree.distances(0), catalogue.starts, catalogue, chance)
+            depth = tree.distances(start)
+            goal = _farthest(tree, depth, catalogue.goals, catalogue, chance)
+            ends = sum(map(tree.sides.count, DEAD_ENDS))
+            if depth[goal] < self._reach:
+                habit = habit._replace(creep=habit.creep + (1 - habit.creep) * _LEANING)
+                cause = f"the goal lay less than {self._reach} doors from the start"
+                setback = Setback(cause, f"The most was {depth[goal]}.", depth[goal])
+            elif ends < self._dead_ends:
+                habit = habit._replace(bush=habit.bush + (1 - habit.bush) * _LEANING)
+                cause = f"there were fewer than {self._dead_ends} dead ends"
+                setback = Setback(cause, f"The most was {ends}.", ends)
+            else:
+                return Casting(catalogue, tree, start, goal, depth, chance)
+            if attempt.budget <= 0:
+                break
+        raise setback
+
+    def _cast(self, casting: Casting) -> None:
+        """The rooms that are hardest to place go first."""
+        rooms: Sequence[int] = range(self.settings.rooms)
+        casting.cast("start", self._wishes(casting, "start"), [casting.start])
+        casting.cast("goal", self._wishes(casting, "goal"), [casting.goal])
+        spots = rooms
+        if self.settings.dead_ends:
+            spots = [room for room in rooms if casting.tree.sides[room] in DEAD_ENDS]
+        for role in self._specials:
+            casting.cast(role, self._wishes(casting, role), spots)
+        if owed := casting.owed(ORDINARY):
+            casting.cast(ORDINARY, owed, rooms)
+        casting.fill()
+
+    def _wishes(self, casting: Casting, role: str) -> Iterator[int]:
+        """The pieces for each of a role's cells: first the rooms that are short of their `min`."""
+        owed = casting.owed(role)
+        if owed and not self.kit.of_role(role):
+            # Ordinary rooms have cells of their own, and stand in here only if those are too few.
+            owed = owed[self._cells[ORDINARY] :]
+        return islice(chain(owed, repeat(casting.catalogue.of_role[role])), self._cells[role])
+
+    def _arrangement(self, casting: Casting, doors: Doors) -> Arrangement:
+        piece, roles, depth, seam = casting.piece, casting.role, casting.depth, doors.seam
+        (across, down), stride = self._pitch, self._outline.stride
+        rooms = []
+        for room, cell in enumerate(casting.tree.cell):
+            x, y = at = cell % stride - 1, cell // stride - 1
+            variant = piece[room].variant
+            rooms.append(Placed(variant, x * across, y * down, roles[room], depth[room], None, at))
+        links: list[Link] = []
+        for room, side, other in doors.joined:
+            near = piece[room].doorways[side][seam[4 * room + side]]
+            far = piece[other].doorways[side ^ 2][seam[4 * room + side]]
+            for number, door in enumerate(near):
+                links.append(link(room, door, other, far[number]))
+        return Arrangement(rooms, links, *_ends(casting, doors))
+
+
+def _joineries(
+    catalogue: Catalogue, cells: Mapping[str, int], dead_ends: bool
+) -> Iterator[Joinery]:
+    """Depths are not known during growth, so it takes turns to count on rooms that have one."""
+    pieces = catalogue.two_way & (catalogue.ordinary if dead_ends else catalogue.between)
+    ends = catalogue.two_way & catalogue.between
+    if not ends & catalogue.ordinary & catalogue.dead_ends:
+        ends = catalogue.two_way
+    yield Joinery(catalogue, pieces, ends, cells)
+    anywhere = catalogue.at_depth(1) & catalogue.at_depth(sum(cells.values()))
+    if pieces & ~anywhere and pieces & anywhere & catalogue.dead_ends:
+        yield Joinery(catalogue, pieces & anywhere, ends & anywhere, cells)
+
+
+def _farthest(
+    tree: Tree, distance: Sequence[int], pieces: int, catalogue: Catalogue, chance: Chance
+) -> int:
+    """One of the farthest rooms, and if possible one that the pieces fit."""
+    most = max(distance)
+    rooms = [room for room, doors in enumerate(distance) if doors == most]
+    return chance.pick([r for r in rooms if pieces & catalogue.closing[tree.sides[r]]] or rooms)
+
+
+def _ends(casting: Casting, doors: Doors) -> tuple[Thing, Thing]:
+    """The start and the goal, on tiles that suit the door by which the tree reaches them."""
+    things = []
+    for kind, room in (("start", casting.start), ("goal", casting.goal)):
+        piece, side = casting.piece[room], casting.tree.first_side(room)
+        door = piece.doorways[side][doors.seam[4 * room + side]][0]
+        routes = piece.template.routes(casting.catalogue.held)
+        tiles = (routes.start_tiles if kind == "start" else routes.goal_tiles)(door.index)
+        if not tiles:
+            raise Setback(f"{piece.template.name} had no floor on which the {kind} could stand")
+        tile = piece.variant.locate(casting.chance.pick(tiles))
+        things.append(Thing("start" if kind == "start" else "goal", kind, room, *tile))
+    return things[0], things[1]
+
+
+def _tell(watch: Watcher, arrangement: Arrangement) -> None:
+    """Cells get their rooms only once all are grown, so growth is told afterwards, in order."""
+    rooms, placed = arrangement.rooms, 1
+    watch("place", rooms[0], None)
+    for door in arrangement.links:
+        watch("place" if door.b == placed else "join", rooms[door.b], door.door_b)
+        placed += door.b == placed

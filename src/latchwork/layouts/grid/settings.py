@@ -1,0 +1,53 @@
+"""The recipe's `[grid]`."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from latchwork.kit import Kit
+from latchwork.kit.legend import Name
+from latchwork.kit.room import Count
+from latchwork.layouts.layout import Demand, Layout, RoomCount, Share
+
+MAX_CELLS_A_SIDE = 2000
+Cells = Annotated[int, Meta(ge=1, le=MAX_CELLS_A_SIDE)]
+
+
+class Grid(Struct, frozen=True, kw_only=True):
+    """Grow rooms of one size from the centre of an array, then add special rooms and loops."""
+
+    size: Annotated[
+        tuple[Cells, Cells] | None,
+        Meta(description="The array's columns and rows. By default it is ample for `rooms`."),
+    ] = None
+    rooms: Annotated[
+        RoomCount, Meta(description="The exact total, with start, goal and special rooms.")
+    ] = 20
+    star: Annotated[
+        Share, Meta(description="0 attaches random free cells; 1 grows a breadth-first star.")
+    ] = 0.0
+    special: Annotated[
+        dict[Name, Count],
+        Meta(max_length=1000, description="How many rooms of each special role there are."),
+    ] = {}
+    dead_ends: Annotated[
+        bool, Meta(description="Whether special rooms go to dead ends only, and stay so.")
+    ] = False
+    loop_chance: Annotated[
+        Share, Meta(description="The chance of a door between neighbours that have none.")
+    ] = 0.0
+    min_distance: Annotated[
+        RoomCount, Meta(description="The least doors from start to goal, loops included.")
+    ] = 1
+    mask: Annotated[
+        str | None,
+        Meta(description="The array, drawn: `.` may hold a room, and `#` or a space may not."),
+    ] = None
+
+    def roles(self) -> tuple[str, ...]:
+        return ("start", "goal", *self.special)
+
+    def layout(self, kit: Kit, demand: Demand) -> Layout:
+        from latchwork.layouts.grid.layout import GridLayout
+
+        return GridLayout(self, kit, demand)
