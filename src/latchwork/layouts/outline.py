@@ -64,4 +64,4 @@ def _joined_to_start(site: Site) -> set[int]:
         onward[b].append(a)
     for arc in site.arcs:
         onward[arc.source].append(arc.target)
-    return reached(site.start, onward)
+    return reached([site.start], onward)

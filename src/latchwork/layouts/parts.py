@@ -10,14 +10,15 @@ from latchwork.errors import Setback
 from latchwork.layouts.arrangement import Arrangement, Link, Thing
 from latchwork.layouts.interiors import Interior
 from latchwork.logic.network import Arc
-from latchwork.logic.requirements import ALWAYS
+from latchwork.logic.requirements import ALWAYS, NEVER, all_of
 from latchwork.planning.site import Objectives, Site
 
 
 class Parts:
     """The `site` of an arrangement, and the way back from its places to rooms and tiles.
 
-    The site's door `n` is link `n` of the arrangement's `lockable` ones.
+    The site's door `n` is link `n`. One that is already one-way can be locked too: it is taken as
+    a free door into a place of its own, and a drop from there.
     """
 
     def __init__(
@@ -26,21 +27,28 @@ class Parts:
         self.arrangement, self.interiors = arrangement, interiors
         self.bases = list(accumulate([inside.size for inside in interiors], initial=0))
         rooms, links = arrangement.rooms, arrangement.links
-        ends = [self.ends(link) for link in links]
-        self.lockable = [n for n, link in enumerate(links) if link.forward == ALWAYS == link.back]
+        holds = [holds for inside in interiors for holds in inside.holds]
+        doors = [self.ends(link) for link in links]
+        arcs = list(self._terrain({place for door in doors for place in door}))
+        for number, link in enumerate(links):
+            if link.forward is not ALWAYS or link.back is not ALWAYS:
+                (a, b), brink = doors[number], len(holds)
+                holds.append(0)
+                if link.forward == NEVER:
+                    doors[number] = brink, b
+                    arcs.append(Arc(brink, a, link.back))
+                else:
+                    doors[number] = a, brink
+                    arcs += Arc(brink, b, link.forward), Arc(b, brink, link.back)
         optional = [may_wall and not room.variant.template.required for room in rooms]
         placed = list(zip(self.bases, interiors, strict=False))
         self.site = Site(
             start=self.place_of(arrangement.start),
             goal=self.place_of(arrangement.goal),
-            holds=[holds for inside in interiors for holds in inside.holds],
-            doors=[ends[number] for number in self.lockable],
-            wallable={
-                door
-                for door, number in enumerate(self.lockable)
-                if optional[links[number].a] and optional[links[number].b]
-            },
-            arcs=list(self._terrain(ends)),
+            holds=holds,
+            doors=doors,
+            wallable={n for n, link in enumerate(links) if optional[link.a] and optional[link.b]},
+            arcs=arcs,
             marked={base + part for base, inside in placed for part in inside.marks},
             aside={
                 place
@@ -73,11 +81,11 @@ class Parts:
 
     def locked_links(self, objectives: Objectives) -> list[Link]:
         links = list(self.arrangement.links)
-        for door, lock in objectives.locks.items():
-            link = links[self.lockable[door]]
-            links[self.lockable[door]] = Link(link.a, link.door_a, link.b, link.door_b, *lock)
-        walled = {self.lockable[door] for door in objectives.walled}
-        return [link for number, link in enumerate(links) if number not in walled]
+        for door, (forward, back, spends) in objectives.locks.items():
+            link = links[door]
+            forward, back = all_of(link.forward, forward), all_of(link.back, back)
+            links[door] = Link(link.a, link.door_a, link.b, link.door_b, forward, back, spends)
+        return [link for door, link in enumerate(links) if door not in objectives.walled]
 
     def things(self, objectives: Objectives, chance: Chance) -> list[Thing]:
         """Each item and switch on a tile: a `$` if its part has one left, or else free floor."""
@@ -98,13 +106,8 @@ class Parts:
         items = [lay("item", *item) for item in objectives.items]
         return items + [lay("switch", *switch) for switch in objectives.switches]
 
-    def _terrain(self, ends: Sequence[tuple[int, int]]) -> Iterator[Arc]:
-        """The ways inside rooms, and the doors that already differ by direction."""
-        for link, (a, b) in zip(self.arrangement.links, ends, strict=True):
-            if not link.forward == ALWAYS == link.back:
-                yield Arc(a, b, link.forward)
-                yield Arc(b, a, link.back)
-        opened = {place for pair in ends for place in pair}
+    def _terrain(self, opened: set[int]) -> Iterator[Arc]:
+        """The ways inside the rooms. A doorway that is not `opened` is wall."""
         for base, inside in zip(self.bases, self.interiors, strict=False):
             if inside.arcs:
                 shut = {part for part in inside.thresholds if base + part not in opened}

@@ -22,12 +22,12 @@ from latchwork.geometry import Point
 # A cell is one integer, y * _ROW + x, counted from the middle of a lattice too wide to run off.
 _ROW = 1 << 15
 _ORIGIN = _ROW * _ROW // 2 + _ROW // 2
-_STEPS = (1, _ROW, -_ROW, -1)
+# Each step from a cell, and the step at a right angle to it.
+_BRANCHES = ((1, _ROW), (_ROW, 1), (-_ROW, 1), (-1, _ROW))
 _ORDERS = [
-    (*steps[first:], *steps[:first]) for steps in (_STEPS, _STEPS[::-1]) for first in range(4)
+    (*ways[first:], *ways[:first]) for ways in (_BRANCHES, _BRANCHES[::-1]) for first in range(4)
 ]
-_NEVER_WEST = [tuple(step for step in order if step != -1) for order in _ORDERS]
-_TAKEN = 100
+_NEVER_WEST = [tuple(way for way in order if way[0] != -1) for order in _ORDERS]
 _TRIES_FOR_A_LOOP = 200
 
 
@@ -113,53 +113,52 @@ class _Growth:
         self.chance, self.doors = chance, doors
         # A row of two-door rooms cannot branch out of a corner, so it never turns back.
         self.orders = _ORDERS if doors > 2 else _NEVER_WEST
-        self.cells: list[int] = []
-        self.node: dict[int, int] = {}
+        self.cells = [_ORIGIN]
+        self.node = {_ORIGIN: 0}
         self.edges: dict[tuple[int, int], None] = {}
-        self.spare: list[int] = []
-        self.depth: list[int] = []
-        self.buds: list[int] = []
-        self.crowd: dict[int, int] = {}
-        """How many nodes touch a cell; `_TAKEN` or more if nothing may be put there."""
-        self.add(_ORIGIN, None)
-        self.spare[0] = 1 if doors == 2 and start_doors <= 2 else start_doors
+        self.spare = [1 if doors == 2 and start_doors <= 2 else start_doors]
+        self.depth = [0]
+        self.buds = [0]
+        """Nodes that may still have a door and space for a branch."""
+        self.courtyards: set[int] = set()
+        """The empty cells inside loops."""
 
-    def add(self, cell: int, parent: int | None) -> int:
-        node, crowd = len(self.cells), self.crowd
+    def add(self, cell: int, parent: int) -> int:
+        node = self.node[cell] = len(self.cells)
         self.cells.append(cell)
-        self.node[cell] = node
-        self.spare.append(self.doors)
-        self.depth.append(0 if parent is None else self.depth[parent] + 1)
+        self.edges[parent, node] = None
+        self.spare[parent] -= 1
+        self.spare.append(self.doors - 1)
+        self.depth.append(self.depth[parent] + 1)
         self.buds.append(node)
-        crowd[cell] = _TAKEN
-        for step in _STEPS:
-            crowd[cell + step] = crowd.get(cell + step, 0) + 1
-        if parent is not None:
-            self.join(parent, node)
         return node
 
     def join(self, a: int, b: int) -> None:
-        self.edges[(a, b) if a < b else (b, a)] = None
+        self.edges[min(a, b), max(a, b)] = None
         self.spare[a] -= 1
         self.spare[b] -= 1
 
-    def branch(self, node: int, most_neighbours: int) -> bool:
+    def branch(self, node: int, *, crowded: bool = False) -> bool:
+        """Add a node beside this one, in a cell that touches no other unless it may be crowded."""
         if self.spare[node] > 0:
-            cell = self.cells[node]
-            for step in self.chance.pick(self.orders):
-                if self.crowd[cell + step] <= most_neighbours:
-                    self.add(cell + step, node)
+            here, taken = self.cells[node], self.node
+            for step, across in self.chance.pick(self.orders):
+                if (cell := here + step) in taken:
+                    continue
+                touches = cell + across in taken or cell - across in taken or cell + step in taken
+                if not touches or (crowded and cell not in self.courtyards):
+                    self.add(cell, node)
                     return True
         return False
 
     def sprout(self, linearity: float) -> None:
         """Add one node: at the newest, or else at any that has space beside it."""
         buds = self.buds
-        if self.chance.happens(0.25 + 0.7 * linearity) and self.branch(len(self.cells) - 1, 1):
+        if self.chance.happens(0.25 + 0.7 * linearity) and self.branch(len(self.cells) - 1):
             return
         while buds:
             index = self.chance.below(len(buds))
-            if self.branch(buds[index], 1):
+            if self.branch(buds[index]):
                 return
             buds[index] = buds[-1]
             buds.pop()
@@ -168,7 +167,7 @@ class _Growth:
     def end(self) -> None:
         """Add one node as far from the start as may be."""
         farthest = sorted(range(len(self.cells)), key=self.depth.__getitem__, reverse=True)
-        if not any(self.branch(node, 4) for node in farthest):
+        if not any(self.branch(node, crowded=True) for node in farthest):
             raise Setback("graph.loops: the loops leave no door for the other rooms")
 
     def loop(self, rings: Sequence[Sequence[int]], most_nodes: int) -> None:
@@ -182,24 +181,25 @@ class _Growth:
             corner = anchor - ring[at]
             walk = [corner + cell for cell in (*ring[at:], *ring[: at + 1])]
             hollow = _MIDDLE not in ring
-            if hollow and corner + _MIDDLE in self.node:
-                continue
-            if self.fits(walk, most_nodes):
+            if self.fits(walk, most_nodes) and not (hollow and corner + _MIDDLE in self.node):
                 self.trace(walk)
                 if hollow:
-                    self.crowd[corner + _MIDDLE] = _TAKEN
+                    self.courtyards.add(corner + _MIDDLE)
                 return
         raise Setback("graph.loops: there is no space or door left for another loop")
 
     def fits(self, walk: Sequence[int], most_nodes: int) -> bool:
-        fresh = [cell for cell in walk if cell not in self.node]
-        if len(fresh) > most_nodes or any(self.crowd.get(cell, 0) >= _TAKEN for cell in fresh):
+        """Whether a closed walk adds one more edge than nodes, within the doors that are spare."""
+        nodes = list(map(self.node.get, walk))
+        fresh = nodes.count(None)
+        if fresh > most_nodes or not self.courtyards.isdisjoint(walk):
             return False
-        nodes = [self.node.get(cell, -1) for cell in walk]
-        missing = [pair for pair in pairwise(nodes) if (min(pair), max(pair)) not in self.edges]
-        ends = [node for pair in missing for node in pair if node >= 0]
-        return len(missing) == len(fresh) + 1 and all(
-            ends.count(node) <= self.spare[node] for node in ends
+        edges, ends = self.edges, list[int | None]()
+        for a, b in pairwise(nodes):
+            if (a, b) not in edges and (b, a) not in edges:
+                ends += a, b
+        return len(ends) == 2 * (fresh + 1) and all(
+            ends.count(node) <= self.spare[node] for node in ends if node is not None
         )
 
     def trace(self, walk: Sequence[int]) -> None:

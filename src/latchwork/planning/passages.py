@@ -69,7 +69,7 @@ class Passages:
                 a, b = b, a
             if zones.zone[a] == UNCLAIMED:
                 if zones.zone[b] != UNCLAIMED and b != self.site.goal:
-                    self.wall(door, "a room's terrain is a trap whichever abilities are held")
+                    raise Setback("a door leads to terrain that no ability gets the player out of")
             elif area.get(a) != area.get(b):
                 self.leave_side_area(door, a, b)
             elif zones.zone[a] != zones.zone[b]:

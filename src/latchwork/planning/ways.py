@@ -24,7 +24,7 @@ class Slope(NamedTuple):
 
     Any player can take it from zone `sure` on, and whoever gets to it before zone `safe` could
     take it and not get back. `opens` and `safe_with_extras` say the same of a player who has every
-    optional item.
+    optional item. A `final` slope is a point of no return, with the goal beyond it.
     """
 
     target: int
@@ -32,6 +32,7 @@ class Slope(NamedTuple):
     sure: int = 0
     safe: int = 0
     safe_with_extras: int = 0
+    final: bool = False
 
 
 class Ways:
@@ -63,6 +64,7 @@ class Ways:
             drawn = [name for names in site.gives.values() for name in names if name not in zone_of]
             self._read_terrain(zone_of, [*has, *drawn], drawn, optional)
 
+    @cached_property
     def spine(self) -> list[Exit]:
         """A shortest way from the start to the goal that needs no optional item."""
         route = self._route(self.site.start, self.site.goal)
@@ -159,27 +161,28 @@ class Ways:
         if any(slope.opens != slope.sure for slope in every):
             maybe = [(zone, self._parts(zone, sure=False)) for zone in steps]
 
-        def safe(a: int, b: int, taken: int, parts: list[tuple[int, Mapping[int, int]]]) -> int:
-            back = next((zone for zone, part in parts if part[a] == part[b]), None)
-            if back is None and b != self.site.goal:
-                # A point of no return suits the last zone, if the goal lies beyond it.
-                back = self.last if b in self._winning else self.last + 1
-            return back if back and back > taken else 0
+        def back(a: int, b: int, parts: list[tuple[int, Mapping[int, int]]]) -> int:
+            found = (zone for zone, part in parts if part[a] == part[b])
+            return 0 if b == self.site.goal else next(found, self.last + 1)
 
         for a, slopes in self.slopes.items():
-            slopes[:] = [
-                Slope(b, opens, sure, safe(a, b, sure, surely), safe(a, b, opens, maybe))
-                for b, opens, sure, _, _ in slopes
-            ]
+            for number, (b, opens, sure, *_) in enumerate(slopes):
+                safe, with_extras = back(a, b, surely), back(a, b, maybe)
+                if safe > self.last >= sure and b in self._winning:
+                    slopes[number] = Slope(b, opens, sure, final=True)
+                else:
+                    slopes[number] = Slope(
+                        b, opens, sure, safe * (safe > sure), with_extras * (with_extras > opens)
+                    )
 
     @cached_property
     def _winning(self) -> Collection[int]:
-        """The places from which the goal can be reached with no optional item."""
+        """The places from which terrain alone leads to the spine, and so on to the goal."""
         before: list[list[int]] = [[] for _ in self.exits]
-        for source, targets in self._onward(self.last, sure=True, doors=True).items():
+        for source, targets in self._onward(self.last, sure=True, doors=False).items():
             for target in targets:
                 before[target].append(source)
-        return reached(self.site.goal, before)
+        return reached([place for _, _, place in self.spine], before)
 
     def _parts(self, zone: int, *, sure: bool, doors: bool = False) -> Mapping[int, int]:
         """A number for each end of a slope, shared by places that lead to each other in a zone."""
@@ -194,9 +197,9 @@ class Ways:
         return onward
 
 
-def reached(first: int, onward: Sequence[Iterable[int]]) -> set[int]:
-    """A place and all that it leads to."""
-    found, todo = {first}, [first]
+def reached(sources: Sequence[int], onward: Sequence[Iterable[int]]) -> set[int]:
+    """Some places and all that they lead to."""
+    found, todo = set(sources), list(sources)
     for place in todo:
         for other in onward[place]:
             if other not in found:

@@ -27,7 +27,7 @@ UNCLAIMED = -1
 
 
 class Claim(NamedTuple):
-    """A place for a zone. It is `extra` if only an optional item may lead there."""
+    """A place for a zone. It is `extra` if no plan may count on it."""
 
     zone: int
     extra: bool
@@ -47,7 +47,9 @@ class Zones:
         self.order: list[int] = []
         """The claimed places, each after its parent."""
         self.extra: set[int] = set()
-        """Places that only an optional item may lead to."""
+        """Places that a player may never get to, or back to. Nothing that is needed lies there."""
+        self.leapt = False
+        """Until something is left behind, whoever is in an extra place has an optional item."""
         self.members: list[list[int]] = [[] for _ in latches]
         self.shelves: list[list[int]] = [[] for _ in latches]
         """The places of each zone in which a needed item may lie."""
@@ -61,23 +63,31 @@ class Zones:
         for place in (*site.aside, site.goal):
             self.shelf[place] = False
 
-    def enter(self, way: Exit, zone: int, *, on_spine: bool = False) -> bool:
-        """Claim a place, and all that its terrain leads to, unless that would be unsound."""
+    def enter(self, way: Exit, zone: int, *, on_spine: bool = False, leap: bool = False) -> bool:
+        """Claim a place, and all that its terrain leads to, unless that would be unsound.
+
+        A zone may have one pit that only the next ability gets out of, which then lies there.
+        Before the last zone, only a `leap` passes a point of no return.
+        """
         source, door, place = way
         extra = source in self.extra
         if place not in self.ways.slopes:
             if allowed := self._may_claim(place, zone, on_spine):
                 self._claim(place, zone, extra, source, door)
             return allowed
-        claims, falls = self._spread(Claim(zone, extra, place, source))
+        claims, pit, final = self._spread(Claim(zone, extra, place, source))
         if not claims or not all(
             self._may_claim(c.place, c.zone, on_spine and not c.extra) for c in claims
         ):
             return False
-        if falls:
-            if not (bottom := self._bottom([c for c in claims if c.zone == zone])):
+        if pit or final:
+            bottom = self._bottom([claim for claim in claims if claim.zone == zone])
+            if pit and not final and any(self.shelf[place] for place in bottom):
+                self.pits[zone] = bottom
+            elif leap and bottom and not pit and zone not in self.pits:
+                claims = self._leave_behind(claims, bottom)
+            else:
                 return False
-            self.pits[zone] = bottom
         for c in claims:
             self._claim(c.place, c.zone, c.extra, c.parent, door if c.place == place else TERRAIN)
         return True
@@ -87,14 +97,13 @@ class Zones:
             zone >= self.ways.not_before.get(place, 0)
         )
 
-    def _spread(self, first: Claim) -> tuple[list[Claim], bool]:
-        """What terrain leads to, earliest first, and whether there is a fall on the way.
+    def _spread(self, first: Claim) -> tuple[list[Claim], bool, bool]:
+        """What terrain leads to, earliest first; whether by a pit; and by a point of no return.
 
-        There are no claims if the player could be stranded, or could slip into a later zone. A
-        zone may have one pit that only the next ability gets out of, which then lies there.
+        There are no claims if the player could be stranded, or could slip into a later zone.
         """
         claims: dict[int, Claim] = {}
-        queue, falls = [first], False
+        queue, pit, final = [first], False, False
         may_fall = first.zone not in self.pits and first.zone + 1 in self.ability_zones
         while queue:
             zone, extra, place, _ = claim = heappop(queue)
@@ -103,20 +112,33 @@ class Zones:
             for slope in self.ways.slopes.get(place, ()):
                 arrival, claimed = max(zone, slope.opens), self.zone[slope.target]
                 doubtful = extra or slope.sure > arrival
-                safe = max(slope.safe_with_extras, 0 if extra else slope.safe)
-                if zone < safe:
-                    near = safe == first.zone + 1 and not doubtful and claimed == UNCLAIMED
-                    if not (may_fall and near):
-                        return [], False
-                    falls = True
-                if claimed > arrival:
-                    return [], False
+                safe = max(slope.safe_with_extras, 0 if extra and not self.leapt else slope.safe)
+                falls = zone < safe
+                leaps = slope.final and arrival < self.last and not extra
+                if claimed > arrival or (falls and not (may_fall and safe == first.zone + 1)):
+                    return [], False, False
+                if (falls or leaps) and (doubtful or claimed != UNCLAIMED or arrival > first.zone):
+                    return [], False, False
+                pit, final = pit or falls, final or leaps
                 if claimed == UNCLAIMED and slope.target not in claims:
                     heappush(queue, Claim(arrival, doubtful, slope.target, place))
-        return list(claims.values()), falls
+        return list(claims.values()), pit, final
+
+    def _leave_behind(self, claims: Sequence[Claim], bottom: set[int]) -> list[Claim]:
+        """Count on nothing that lies before a point of no return."""
+        self.leapt = True
+        self.extra.update(self.order)
+        for frontier in self.frontier:
+            frontier.clear()
+        for shelves in self.shelves[claims[0].zone :]:
+            shelves.clear()
+        for claim in claims:
+            if claim.parent in bottom:
+                bottom.add(claim.place)
+        return [c if c.place in bottom else c._replace(extra=True) for c in claims]
 
     def _bottom(self, claims: Sequence[Claim]) -> set[int]:
-        """The places in which every fall ends, if they lead to each other and can hold an item."""
+        """The places in which every fall ends, if they all lead to each other."""
         zone, places = claims[0].zone, {claim.place for claim in claims if not claim.extra}
         onward = {
             place: [s.target for s in self.ways.slopes.get(place, ()) if s.sure <= zone]
@@ -126,7 +148,7 @@ class Zones:
         left = {part[a] for a, targets in onward.items() for b in targets if part[a] != part[b]}
         ends = set(part.values()) - left
         bottom = {place for place in places if part[place] in ends}
-        return bottom if len(ends) == 1 and any(self.shelf[p] for p in bottom) else set()
+        return bottom if len(ends) == 1 else set()
 
     def _claim(self, place: int, zone: int, extra: bool, parent: int, door: int) -> None:
         self.zone[place], self.parent[place], self.door[place] = zone, parent, door
@@ -157,7 +179,7 @@ class Zones:
     def claim_the_rest(self) -> None:
         """Let each pocket that is left join a zone beside it: a later one if its terrain asks."""
         zone, exits = self.zone, self.ways.exits
-        ways = [way for frontier in self.frontier for way in frontier if zone[way[2]] < 0]
+        ways = [way for frontier in self.frontier for way in frontier if zone[way[2]] == UNCLAIMED]
         queue = deque(ways + [way for place in sorted(self.extra) for way in exits[place]])
         while queue:
             way = queue.popleft()
@@ -167,4 +189,4 @@ class Zones:
                     self.enter(way, later) for later in self.abilities_after(beside)
                 ):
                     for place in self.order[known:]:
-                        queue += exits[place]
+                        queue += [way for way in exits[place] if zone[way[2]] == UNCLAIMED]

@@ -16,7 +16,7 @@ def cut_zones(site: Site, progression: Progression, has: Collection[str], chance
     latches = draw_latches(progression, chance)
     while True:
         ways = Ways(site, latches, has, progression.optional)
-        spine = ways.spine()
+        spine = ways.spine
         surplus = _bound_to_spine(latches) - sum(door != TERRAIN for _, door, _ in spine)
         if surplus <= 0 or latches[-1].kind != "key":
             break
@@ -40,6 +40,17 @@ def _bound_to_spine(latches: Sequence[Latch]) -> int:
     return min(count, len(latches) - 1)
 
 
+def _gates_on(spine: Sequence[Exit], ways: Ways) -> dict[int, int]:
+    """For each zone whose ability opens terrain on the spine, how many doors lie beyond that."""
+    gates, doors = {}, 0
+    for source, door, target in reversed(spine):
+        if door == TERRAIN:
+            gates[min(s.sure for s in ways.slopes[source] if s.target == target)] = doors
+        else:
+            doors += 1
+    return gates
+
+
 class _Zoning:
     def __init__(
         self, zones: Zones, spine: Sequence[Exit], progression: Progression, chance: Chance
@@ -48,6 +59,7 @@ class _Zoning:
         zones.reserved.update(place for _, _, place in spine)
         self.ahead = [way for way in reversed(spine) if way[1] != TERRAIN]
         """The spine's doors that are still to be passed, the next one last."""
+        self.gates = _gates_on(spine, zones.ways)
         self.bound = _bound_to_spine(zones.latches)
         self.beside = sum(zones.shelf) - sum(zones.shelf[place] for place in zones.reserved)
         """How many shelves are left off the spine, less those kept for side areas."""
@@ -58,7 +70,7 @@ class _Zoning:
 
     def run(self) -> None:
         zones = self.zones
-        if not zones.enter((UNCLAIMED, TERRAIN, zones.site.start), 0, on_spine=True):
+        if not zones.enter((UNCLAIMED, TERRAIN, zones.site.start), 0, on_spine=True, leap=True):
             raise Setback("the start room's terrain leads past the locks, or to a trap")
         self.beside -= len(zones.shelves[0])
         previous = 0
@@ -75,16 +87,18 @@ class _Zoning:
     def begin(self, zone: int, previous: int) -> bool:
         """Give a zone its first place. Only a key may fail to find one: it gets a side area."""
         zones, latch = self.zones, self.zones.latches[zone]
-        later = zones.last - zone
-        if zones.members[zone] and later >= self.bound:
+        later, linearity = zones.last - zone, self.progression.linearity
+        by_terrain = bool(zones.shelves[zone] or zones.frontier[zone])
+        if by_terrain and later >= self.bound:
             return True
         sources = [previous] if latch.kind == "key" else self.sources(zone)
         if later < self.bound:
-            opened = self.along(zone, sources) or bool(zones.members[zone])
-        elif self.beside <= 0 or self.chance.happens(self.progression.linearity):
+            opened = self.along(zone, sources) or by_terrain
+        elif self.beside <= 0 or zone + 1 in self.gates or self.chance.happens(linearity):
             opened = self.along(zone, sources) or self.aside(zone, sources)
         else:
             opened = self.aside(zone, sources) or self.along(zone, sources)
+        opened = opened or self.along(zone, sources, leap=True)
         if not opened and latch.kind != "key":
             raise Setback(f"progression: no room is left to lock behind {latch.name!r}")
         return opened
@@ -96,7 +110,7 @@ class _Zoning:
             return self.chance.shuffled(newest_first)
         return newest_first
 
-    def along(self, zone: int, sources: Collection[int]) -> bool:
+    def along(self, zone: int, sources: Collection[int], *, leap: bool = False) -> bool:
         """Pass the spine's next door, if it is in one of `sources` and no later zone needs it."""
         zones, ahead = self.zones, self.ahead
         while ahead and zones.zone[ahead[-1][2]] != UNCLAIMED:
@@ -106,7 +120,7 @@ class _Zoning:
         return (
             bool(ahead)
             and zones.zone[ahead[-1][0]] in sources
-            and zones.enter(ahead[-1], zone, on_spine=True)
+            and zones.enter(ahead[-1], zone, on_spine=True, leap=leap)
             and bool(ahead.pop())
         )
 
@@ -142,7 +156,12 @@ class _Zoning:
         bound = min(self.bound, later)
         locks = max(bound + self.progression.linearity * (later - bound), later - self.beside)
         stretch = (len(self.ahead) - self.tail - locks) / (locks + 1)
-        for _ in range(int(stretch * (0.5 + chance.fraction()) + chance.fraction())):
+        steps = int(stretch * (0.5 + chance.fraction()) + chance.fraction())
+        # A gate makes a better lock than a door, if it leaves enough rooms for the later zones.
+        beyond = self.gates.get(zone + 1)
+        if beyond is not None and beyond + self.beside >= later - 1:
+            steps = len(self.ahead) - beyond
+        for _ in range(steps):
             if not self.along(zone, own):
                 break
         share = (self.beside - later + locks) / (later + 1) * (0.6 + 0.8 * chance.fraction())
@@ -153,7 +172,9 @@ class _Zoning:
         # A key opens one door, but an ability or a switch can open a second.
         older = [] if zones.latches[zone].kind == "key" else list(range(zone))
         while not shelves:
-            if not (self.aside(zone, [zone, *older]) or self.along(zone, [zone, *older])):
+            if not (
+                self.aside(zone, [zone, *older]) or self.along(zone, [zone, *older], leap=True)
+            ):
                 name = zones.latches[zone + 1].name
                 raise Setback(f"progression: no room before its lock has a place for {name!r}")
 
