@@ -72,7 +72,7 @@ class Game:
 
 
 def random_plan(seed, most=10):
-    """The written form of a small plan. Each leans its own way: to drops, doors, gems or switches."""
+    """A small plan, as written. Each leans its own way: to drops, doors, gems or switches."""
     chance = Chance(f"plan {seed}")
     random, pick = chance.fraction, chance.pick
     names = [f"n{number}" for number in range(3 + chance.below(most - 2))]

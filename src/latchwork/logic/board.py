@@ -61,15 +61,16 @@ class Move(Struct, frozen=True, eq=False, gc=False):
 
 def named(network: Network) -> set[str]:
     """The items and switches that some arc needs or spends. No others can matter."""
-    names = {term.name for needs in {arc.needs for arc in network.arcs} for term in terms(needs)}
+    rules = {arc.needs for arc in network.arcs if arc.needs is not ALWAYS}
+    names = {term.name for needs in rules for term in terms(needs)}
     return names.union(arc.toll.spends for arc in network.arcs if arc.toll)
 
 
 class Board:
     """Positions, numbered from START, with the `moves` from each and the tokens that it `gives`."""
 
-    def __init__(self, network: Network, regions: Regions, names: set[str], effort: Effort) -> None:
-        self.network, self.regions, self.ledger = network, regions, Ledger(names)
+    def __init__(self, network: Network, regions: Regions, effort: Effort) -> None:
+        self.network, self.regions, self.ledger = network, regions, Ledger(named(network))
         self.first = self.ledger.mint([*network.has, *network.gives.get(network.start, ())])
         self._tokens = {
             place: tokens

@@ -1,5 +1,8 @@
 """The prover's budget, counted in moves looked at, so that every machine answers alike."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class Spent(Exception):
     """The budget ran out. The prover turns this into an undecided answer."""
@@ -15,3 +18,15 @@ class Effort:
         self.left -= steps
         if self.left < 0:
             raise Spent
+
+    @contextmanager
+    def share(self, parts: int) -> Iterator[None]:
+        """Run a block on one of so many parts of what is left, and abandon it if that runs out."""
+        kept = self.left - self.left // parts
+        self.left -= kept
+        try:
+            yield
+        except Spent:
+            pass
+        finally:
+            self.left += kept

@@ -23,13 +23,33 @@ def each(facts: Facts) -> Iterator[Facts]:
         facts ^= fact
 
 
-def matched(choices: Iterable[Facts]) -> int:
-    """How many of the sets can each be given a fact of their own. It may fall short, never over."""
-    taken = 0
-    for choice in sorted(choices, key=int.bit_count):
-        left = choice & ~taken
-        taken |= left & -left
-    return taken.bit_count()
+def matched(choices: Iterable[Facts]) -> tuple[int, Facts]:
+    """How many of the sets can each be given a fact of their own, and the facts in short supply.
+
+    This is a largest matching, by augmenting paths. The sets that lie within the short facts are
+    those that outnumber their facts by most.
+    """
+    owners: dict[Facts, Facts] = {}
+    taken = short = 0
+    for choice in choices:
+        tried, todo = short, [(choice, 0)]
+        came: dict[Facts, tuple[Facts, Facts]] = {}
+        for wanted, held in todo:
+            if fact := wanted & ~taken:
+                fact &= -fact
+                taken |= fact
+                owners[fact] = wanted
+                while held:
+                    fact, (wanted, held) = held, came[held]
+                    owners[fact] = wanted
+                break
+            for fact in each(wanted & ~tried):
+                came[fact] = wanted, held
+                todo.append((owners[fact], fact))
+            tried |= wanted
+        else:
+            short = tried
+    return len(owners), short
 
 
 class Rule(Struct, frozen=True, eq=False):

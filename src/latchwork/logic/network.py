@@ -1,6 +1,7 @@
 """What the prover reads and answers: numbered places, whether they stand for nodes or tiles."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -50,13 +51,15 @@ class Step(NamedTuple):
     toggle: str | None = None
 
 
-class Verdict(Struct, frozen=True):
-    """The prover's answers. `None` means undecided within the budget, and never counts as proven.
-
-    `trap` is a play after which the game cannot be won.
-    """
+class Verdict(Struct, frozen=True, dict=True):
+    """The prover's answers. `None` means undecided within the budget, and never counts as proven."""
 
     finishable: bool | None
     softlock_free: bool | None
     unreachable: Collection[int] | None
-    trap: Sequence[Step] | None = None
+    spell_trap: Callable[[], Sequence[Step]] | None = None
+
+    @cached_property
+    def trap(self) -> Sequence[Step] | None:
+        """A play after which the game cannot be won. It is worked out when first asked for."""
+        return self.spell_trap() if self.spell_trap else None

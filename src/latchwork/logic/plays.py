@@ -1,6 +1,5 @@
 """Plays: from the search's trail to a short list of moves, and from those to steps on places."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
@@ -13,39 +12,46 @@ from latchwork.logic.guarantees import Guarantees
 from latchwork.logic.network import Step
 from latchwork.logic.requirements import ALWAYS
 from latchwork.logic.search import Camp, Search
-from latchwork.logic.sweep import Sweep
 
 
 def winning_play(board: Board, camp: Camp, effort: Effort) -> list[Step]:
     """A play to the goal that runs no errand for nothing."""
-    moves = _followed(board, camp, board.goal)
-    return _steps(board, _shortened(board, moves, lambda position, facts: True, effort))
+    return _steps(board, laziest(board, camp, board.goal, effort)[0])
 
 
 def losing_play(
-    board: Board, guarantees: Guarantees, camp: Camp, position: int, effort: Effort
+    board: Board, guarantees: Guarantees, moves: list[Move], effort: Effort
 ) -> list[Step]:
-    """A short play that ends with its fatal step. If the effort runs out it is only longer."""
+    """Cut losing moves down to a short play that ends with its fatal step, as effort allows."""
+    search = Search(board, guarantees, effort)
 
     @cache
     def lost(position: int, facts: Facts) -> bool:
         try:
-            hope = Sweep.hopeful(board, position, facts, [board.goal]).escapes(effort)
-            return not (
-                hope and Search(board, guarantees, effort).find(board.goal, position, facts)
-            )
+            return search.lost(position, facts)
         except Spent:
             return False
 
     def until_lost(moves: list[Move]) -> list[Move]:
-        states = _states(board, moves)
-        return moves[: bisect_left(states, True, hi=len(moves), key=lambda state: lost(*state))]
+        states, length = _states(board, moves), len(moves)
+        for move, (position, facts) in zip(reversed(moves), reversed(states[:-1]), strict=True):
+            returns = (back for back in board.moves[move.target] if back.target == position)
+            harmless = not move.door & ~facts and any(back.open(facts) for back in returns)
+            if not (harmless or lost(position, facts)):
+                break
+            length -= 1
+        return moves[:length]
 
-    moves = until_lost(_followed(board, camp, position))
-    return _steps(board, until_lost(_shortened(board, moves, lost, effort)))
+    return _steps(board, until_lost(_shortened(board, until_lost(moves), lost, effort)))
 
 
-def _followed(board: Board, camp: Camp, end: int) -> list[Move]:
+def laziest(board: Board, camp: Camp, end: int, effort: Effort) -> tuple[list[Move], Facts]:
+    """Moves to a position in a camp's reach that skip all they can, and the facts gained."""
+    moves = _shortened(board, followed(board, camp, end), lambda position, facts: True, effort)
+    return moves, _states(board, moves)[-1][1]
+
+
+def followed(board: Board, camp: Camp, end: int) -> list[Move]:
     """The moves that run every errand of a camp, and then go to the end."""
     errands: list[int | Move] = [end]
     trail = camp.trail

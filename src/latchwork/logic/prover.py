@@ -1,7 +1,8 @@
 """The one prover, for plans, generated levels and hand-made maps. docs/proof.md has the method."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Container
+from functools import partial
 
 from msgspec import structs
 
@@ -27,24 +28,28 @@ def prove(network: Network, budget: int = BUDGET) -> Verdict:
     The answers are exact, or None where the budget ran out. What can be reached and who gets
     stuck each have the whole budget. If no play wins, the trap is the play of no steps.
     """
-    if not network.gives or not network.arcs:
-        _, pieces, rest = join_up(network, (network.goal,))
-        if pieces == 2 and _walks_to_goal(network, rest):
-            return SOUND
+    apart = _apart(network)
+    parents, pieces, rest = join_up(network, apart)
+    if pieces == 2 and _walks_to_goal(network, rest):
+        return SOUND
+    merged = regions(parents, [*network.arcs, *rest], apart)
+    if len(set(merged.of)) == 2 and _walks_to_goal(network, rest):
+        return SOUND
     try:
-        board, guarantees = prepare(network, effort := Effort(budget))
+        board = Board(network, merged, effort := Effort(budget))
+        guarantees = Guarantees(board, effort)
     except Spent:
         return UNDECIDED
     finishable, unreachable = _survey(board, guarantees, effort)
     if finishable is False:
-        return Verdict(False, False, unreachable, [])
+        return Verdict(False, False, unreachable, list)
     try:
         trap = find_trap(board, guarantees, Effort(budget))
     except Spent:
         return Verdict(finishable, None, unreachable)
     if trap is None:
         return Verdict(True, True, unreachable)
-    play = losing_play(board, guarantees, *trap, Effort(budget // 4))
+    play = partial(losing_play, board, guarantees, trap, Effort(budget // 4))
     return Verdict(finishable, False, unreachable, play)
 
 
@@ -84,12 +89,19 @@ def skippable(network: Network) -> Network:
 
 def prepare(network: Network, effort: Effort) -> tuple[Board, Guarantees]:
     """A network's board, and what is guaranteed on it."""
+    apart = _apart(network)
+    parents, _, rest = join_up(network, apart)
+    board = Board(network, regions(parents, [*network.arcs, *rest], apart), effort)
+    return board, Guarantees(board, effort)
+
+
+def _apart(network: Network) -> Container[int]:
+    """The places that change the game when entered, and so merge with no other."""
+    if not (network.gives and network.arcs):
+        return (network.goal,)
     names = named(network)
     pickups = {place for place, items in network.gives.items() if not names.isdisjoint(items)}
-    apart = pickups - {network.start} | {network.goal}
-    parents, _, rest = join_up(network, apart)
-    board = Board(network, regions(parents, [*network.arcs, *rest], apart), names, effort)
-    return board, Guarantees(board, effort)
+    return pickups - {network.start} | {network.goal}
 
 
 def _walks_to_goal(network: Network, goal_joins: list[Arc]) -> bool:

@@ -26,13 +26,21 @@ class Anchor(NamedTuple):
     entry: Move | None = None
 
 
+class Corner(NamedTuple):
+    """What is sure of a stuck play, what is `possible` for it, and which doors waste keys."""
+
+    sweep: Sweep
+    possible: Facts
+    wasteful: Facts
+
+
 class Safety:
     """The positions known to be safe, and the reasoning that finds more."""
 
     def __init__(self, board: Board, guarantees: Guarantees, effort: Effort) -> None:
         self.board, self.guarantees, self.effort = board, guarantees, effort
         self.safe: set[int] = set()
-        self._chapters: dict[int, Facts] = {}
+        self._chapters: dict[tuple[int, Facts], Facts] = {}
         self._onward = {
             position: [move.target for move in moves if move.open(sure)]
             for position, (moves, sure) in enumerate(zip(board.moves, guarantees.at, strict=True))
@@ -42,16 +50,17 @@ class Safety:
         for source, targets in self._onward.items():
             for target in targets:
                 self._backward[target].append(source)
-        self._clear(board.goal)
+        self.clear(board.goal)
 
     def anchors(self) -> Iterator[Anchor]:
-        """The anchors. Ask for the next only once the last is known to hold no trap."""
+        """The anchors, the start first. Whatever is cleared meanwhile spares work on the rest."""
         if self.corner(Anchor(START), self.guarantees):
             yield Anchor(START)
-        self._clear(START)
+        else:
+            self.clear(START)
         for position in self._bottoms():
             if not self.corner(Anchor(position), self.guarantees):
-                self._clear(position)
+                self.clear(position)
         for source in self._onward if self._onward.keys() - self.safe else ():
             for move in self.board.moves[source]:
                 anchor = Anchor(move.target, move)
@@ -60,10 +69,10 @@ class Safety:
 
     def corner(
         self, anchor: Anchor, guarantees: Guarantees, facts: Facts = 0, within: Facts = -1
-    ) -> Sweep | None:
+    ) -> Corner | None:
         """Suppose a play stuck at the anchor, with these facts and none but those `within`.
 
-        Returns None if that cannot be, or else the sweep of what is then sure.
+        Returns None if that cannot be.
         """
         position, entry = anchor
         if position in self.safe:
@@ -73,15 +82,14 @@ class Safety:
         back = entry.source if entry else None
         sweep = Sweep(self.board, position, facts, guarantees.at, self.safe, back)
         while not sweep.escapes(self.effort) and not sweep.facts & ~possible:
-            more = self._counted(sweep.facts, guarantees)
+            more, refunds = self._counted(sweep.facts, guarantees), dict[Facts, Facts]()
             if not more and (shut := _shut_doors(sweep)):
-                more = self._paid(shut, sweep.facts, guarantees, possible, {}, -1)
+                more = self._paid(shut, sweep.facts, guarantees, possible, refunds)
                 if not more:
                     possible, refunds = self._try_doors(sweep, guarantees, possible)
-                    for part in {-1, self._chapter(position)}:
-                        more |= self._paid(shut, sweep.facts, guarantees, possible, refunds, part)
+                    more = self._paid(shut, sweep.facts, guarantees, possible, refunds, position)
             if not more:
-                return sweep
+                return Corner(sweep, possible, self._wasteful(refunds))
             sweep.facts |= more
         return None
 
@@ -107,22 +115,31 @@ class Safety:
         guarantees: Guarantees,
         possible: Facts,
         refunds: Mapping[Facts, Facts],
-        part: Facts,
+        position: int | None = None,
     ) -> Facts:
-        """What follows from the doors that must be open, since a key would be left if they weren't.
+        """What follows from a door that must be open, since a key would be left if it were not.
 
-        Only the keys and doors in `part` are counted. A door that gives its key back costs nothing.
+        A door that gives its key back costs nothing. Given a position, its chapter is counted too.
         """
-        more = 0
-        self.effort.spend(len(shut) * (3 + len(refunds)))
         for move in shut:
             assert move.purse
-            keys = move.purse.keys & part
-            others = move.purse.doors & part & possible & ~guarantees.behind(move.door)
-            returned = matched(found & keys for door, found in refunds.items() if door & others)
-            if (facts & keys).bit_count() + returned > others.bit_count():
-                more |= guarantees.given(move.door)
-        return more
+            self.effort.spend(3 + 2 * len(refunds))
+            still = possible & ~guarantees.behind(move.door)
+            for part in {-1, -1 if position is None else self._chapter(position, still)}:
+                keys, others = move.purse.keys & part, move.purse.doors & part & still
+                returned, _ = matched(got & keys for door, got in refunds.items() if door & others)
+                if (facts & keys).bit_count() + returned > others.bit_count():
+                    return guarantees.given(move.door)
+        return 0
+
+    def _wasteful(self, refunds: Mapping[Facts, Facts]) -> Facts:
+        """The doors that, all together, lose the player most keys."""
+        wasteful = 0
+        for purse in self.board.ledger.purses.values():
+            keys = {door: got & purse.keys for door, got in refunds.items() if door & purse.doors}
+            _, short = matched(keys.values())
+            wasteful |= sum(door for door, got in keys.items() if not got & ~short)
+        return wasteful
 
     def _try_doors(
         self, sweep: Sweep, guarantees: Guarantees, possible: Facts
@@ -139,26 +156,28 @@ class Safety:
                     refunds[door] = trial.facts & ~sweep.facts
         return possible, refunds
 
-    def _chapter(self, position: int) -> Facts:
+    def _chapter(self, position: int, possible: Facts) -> Facts:
         """The doors and tokens of the part of the board that is never left from a position.
 
         Nobody enters it owing keys, so what was spent before it need not be counted.
         """
-        if position not in self._chapters:
-            board = self.board
-            inside = Sweep(board, position, board.rules | board.doors, board.gives)
-            inside.escapes(self.effort)
-            self.effort.spend(len(board.moves))
-            facts = earlier = 0
-            for other, moves in enumerate(board.moves):
-                if other in inside.seen:
+        board = self.board
+        if (key := (position, possible)) not in self._chapters:
+            inside = Sweep(board, position, possible, board.gives, [START])
+            facts = -1
+            if not inside.escapes(self.effort):
+                self.effort.spend(len(board.moves) // 4)
+                facts = earlier = 0
+                for other, moves in enumerate(board.moves):
+                    if other not in inside.seen:
+                        earlier |= board.gives[other]
+                        continue
                     for move in moves:
                         facts |= move.door
                     facts |= board.gives[other]
-                else:
-                    earlier |= board.gives[other]
-            self._chapters[position] = facts & ~earlier if START not in inside.seen else -1
-        return self._chapters[position]
+                facts &= ~earlier
+            self._chapters[key] = facts
+        return self._chapters[key]
 
     def _bottoms(self) -> list[int]:
         """A position from each loop that no sure move leaves, the earliest in the game first.
@@ -171,7 +190,7 @@ class Safety:
         bottoms = (p for p in onward if leaders[p] == p and p not in passing)
         return sorted(bottoms, key=lambda position: self.guarantees.at[position].bit_count())
 
-    def _clear(self, position: int) -> None:
+    def clear(self, position: int) -> None:
         """Mark a position safe, and all that surely lead to it."""
         todo = [position]
         while todo:

@@ -82,6 +82,12 @@ class Search:
         """A camp from which the player can walk to the target."""
         return next((c for c in self.camps([target], position, facts) if c.reaches(target)), None)
 
+    def lost(self, position: int, facts: Facts) -> bool:
+        """Whether no play wins from here."""
+        goal = self.board.goal
+        hope = Sweep.hopeful(self.board, position, facts, [goal]).escapes(self.effort)
+        return not (hope and self.find(goal, position, facts))
+
     def _next(self, path: list[Camp], wanted: Collection[int]) -> Camp | None:
         while path and wanted:
             camp = path[-1]
@@ -182,7 +188,7 @@ class Search:
                 unpaid = purse.doors & self.guarantees.possible & ~camp.facts
                 refunds = (gained & purse.keys & behind(door) for door in each(paid))
                 if purse.left(camp.facts) < unpaid.bit_count() and (
-                    matched(refunds) < paid.bit_count()
+                    matched(refunds)[0] < paid.bit_count()
                 ):
                     return False
         return True

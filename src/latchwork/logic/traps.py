@@ -8,47 +8,83 @@ has it, or the play went without.
 from collections.abc import Iterator
 from itertools import chain
 
-from latchwork.logic.board import Board
+from latchwork.logic.board import Board, Move
 from latchwork.logic.effort import Effort
 from latchwork.logic.facts import Facts
 from latchwork.logic.guarantees import Guarantees
-from latchwork.logic.safety import Anchor, Safety
+from latchwork.logic.plays import followed, laziest
+from latchwork.logic.safety import Anchor, Corner, Safety
 from latchwork.logic.search import Camp, Search
 from latchwork.logic.sweep import Sweep
 
 
-def find_trap(board: Board, guarantees: Guarantees, effort: Effort) -> tuple[Camp, int] | None:
-    """A camp, and a position in its reach from which it cannot win; None if no play gets stuck."""
-    safety = Safety(board, guarantees, effort)
+FIRST_SHARE = 32
+
+
+def find_trap(board: Board, guarantees: Guarantees, effort: Effort) -> list[Move] | None:
+    """Moves after which the game cannot be won; None if no play gets stuck."""
+    safety, hard = Safety(board, guarantees, effort), list[Anchor]()
+    # Each anchor first gets a small share, so that a hard one does not hide an easy trap.
     for anchor in safety.anchors():
-        if camp := _hunt(safety, anchor):
-            return camp, anchor.position
-    return None
+        hard.append(anchor)
+        with effort.share(FIRST_SHARE):
+            if (moves := _hunt(safety, anchor)) is not None:
+                return moves
+            hard.pop()
+    traps = (_hunt(safety, anchor) for anchor in hard)
+    return next((moves for moves in traps if moves is not None), None)
 
 
-def _hunt(safety: Safety, anchor: Anchor) -> Camp | None:
-    board, effort = safety.board, safety.effort
-    rules = board.rules
+def _hunt(safety: Safety, anchor: Anchor) -> list[Move] | None:
+    board, effort, position = safety.board, safety.effort, anchor.position
     # Each case: the facts that it has, those that it bans, and its camps if they were begun.
     cases: list[tuple[Facts, Guarantees, Iterator[Camp] | None]] = [(0, safety.guarantees, None)]
+    idler_tried = anchor.entry is None
     while cases:
         had, guarantees, camps = cases.pop()
-        sure = safety.corner(anchor, guarantees, had)
-        if not sure:
+        if not safety.corner(anchor, guarantees, had):
             continue
-        camps = camps or Search(board, guarantees, effort).camps([anchor.position])
-        for camp in camps:
-            if not camp.reaches(anchor.position) or sure.facts & ~rules & ~camp.facts:
-                continue
-            opened = camp.facts & board.doors & ~camp.spare
-            if sweep := safety.corner(anchor, guarantees, had | opened, camp.facts | rules):
-                fact = _deciding_fact(sweep, camp.facts)
-                if not fact:
-                    return camp
-                cases.append((had | fact, guarantees, chain([camp], camps)))
-                cases.append((had, Guarantees(board, effort, guarantees.banned | fact), None))
-                break
+        camps = camps or Search(board, guarantees, effort).camps([position])
+        if not (suspect := _next_suspect(safety, anchor, guarantees, had, camps)):
+            continue
+        camp, fact = suspect
+        if not fact:
+            return followed(board, camp, position)
+        if not idler_tried:  # Most traps are fallen into by a player who fetches nothing.
+            idler_tried, (moves, facts) = True, laziest(board, camp, position, effort)
+            with effort.share(4):
+                if Search(board, safety.guarantees, effort).lost(position, facts):
+                    return moves
+        cases.append((had | fact, guarantees, chain([camp], camps)))
+        cases.append((had, Guarantees(board, effort, guarantees.banned | fact), None))
+    if anchor.entry is None:
+        safety.clear(position)
     return None
+
+
+def _next_suspect(
+    safety: Safety, anchor: Anchor, guarantees: Guarantees, had: Facts, camps: Iterator[Camp]
+) -> tuple[Camp, Facts] | None:
+    """The next camp that may shadow a stuck play, with the fact on which that hangs."""
+    board = safety.board
+    for camp in camps:
+        sure = had | camp.facts & board.doors & ~camp.spare
+        if camp.reaches(anchor.position) and (
+            corner := safety.corner(anchor, guarantees, sure, camp.facts | board.rules)
+        ):
+            return camp, _deciding_fact(corner.sweep, camp.facts)
+        if len(camp.choices) > 1:
+            _narrow(camp, safety.corner(anchor, guarantees, sure))
+    return None
+
+
+def _narrow(camp: Camp, corner: Corner | None) -> None:
+    """Keep the choices that a stuck play could make, with the doors that waste keys first."""
+    if corner is None:
+        camp.choices = []
+        return
+    camp.choices = [move for move in camp.choices if not move.gains & ~corner.possible]
+    camp.choices.sort(key=lambda move: not move.door & ~camp.facts & ~corner.wasteful)
 
 
 def _deciding_fact(sweep: Sweep, most: Facts) -> Facts:

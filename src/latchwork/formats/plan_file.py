@@ -1,0 +1,61 @@
+"""Plans in JSON and TOML files."""
+
+from pathlib import Path
+
+import msgspec
+
+from latchwork.errors import BadInput
+from latchwork.formats.files import parse_toml, read_text, refusal
+from latchwork.logic.plan import Plan
+from latchwork.logic.written import WrittenPlan, written
+from latchwork.tables import read_table
+
+
+def read_plan(path: Path) -> Plan:
+    """The plan in a JSON file, or in a TOML file: at its top, or under `[plan]`."""
+    text = read_text(path)
+    parse = parse_toml if path.suffix.lower() == ".toml" else parse_json
+    return plan_from(parse(text, path), path)
+
+
+def parse_json(text: str, path: Path) -> object:
+    try:
+        return msgspec.json.decode(text)
+    except msgspec.DecodeError as error:
+        raise refusal(path, str(error)) from None
+    except RecursionError:
+        raise refusal(path, "its lists and objects are nested past the limit") from None
+
+
+class _Wrapped(msgspec.Struct):
+    plan: WrittenPlan
+    has: tuple[str, ...] = ()
+
+
+def plan_from(table: object, path: Path) -> Plan:
+    """The plan that a file's table holds."""
+    try:
+        if isinstance(table, dict) and "plan" in map(str.lower, table):
+            ours = {key: value for key, value in table.items() if key.lower() in ("plan", "has")}
+            wrapped = read_table(ours, _Wrapped)
+            return wrapped.plan.spelled_out(wrapped.has, under="plan.")
+        return read_table(table, WrittenPlan).spelled_out()
+    except BadInput as error:
+        raise BadInput(
+            *(msgspec.structs.replace(f, file=str(path)) for f in error.faults)
+        ) from None
+
+
+def plan_json(plan: Plan) -> bytes:
+    """The plan with one node or edge to a line, so that it reads and diffs well."""
+
+    def line(value: object) -> bytes:
+        return msgspec.json.format(msgspec.json.encode(value), indent=0)
+
+    def entry(key: str, value: list[object]) -> bytes:
+        if key in ("nodes", "edges") and value:
+            return b"  %b: [\n    %b\n  ]" % (line(key), b",\n    ".join(map(line, value)))
+        return b"  %b: %b" % (line(key), line(value))
+
+    table = msgspec.to_builtins(written(plan))
+    return b"{\n%b\n}\n" % b",\n".join(entry(key, value) for key, value in table.items())
