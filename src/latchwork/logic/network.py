@@ -52,7 +52,7 @@ class Step(NamedTuple):
 
 
 class Verdict(Struct, frozen=True, dict=True):
-    """The prover's answers. `None` means undecided within the budget, and never counts as proven."""
+    """The prover's answers. `None` means undecided, and never counts as proven."""
 
     finishable: bool | None
     softlock_free: bool | None

@@ -17,7 +17,6 @@ from latchwork.logic.safety import Anchor, Corner, Safety
 from latchwork.logic.search import Camp, Search
 from latchwork.logic.sweep import Sweep
 
-
 FIRST_SHARE = 32
 
 
