@@ -11,11 +11,13 @@ from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 from typing import Any, Literal, Protocol, runtime_checkable
+from zlib import crc32
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from latchwork.art.references import RoomArt
 from latchwork.geometry import Point
 
 Gids = NDArray[np.uint32]
@@ -162,6 +164,10 @@ class Tileset(Struct, frozen=True, kw_only=True, dict=True):
         """How many gids it takes up."""
         return max(self.count, max(self.tiles, default=0) + 1)
 
+    @cached_property
+    def images(self) -> list[Image]:
+        return list(filter(None, [self.image, *(tile.image for tile in self.tiles.values())]))
+
     def picture(self, tile: int) -> tuple[Image, Box] | None:
         """Where a tile's pixels are, if it has any."""
         if self.image is None:
@@ -237,14 +243,15 @@ class ImageLayer(Layer, frozen=True, kw_only=True):
 class Redraws(Protocol):
     """An origin that knows better than we do how its room looks once its walls have changed."""
 
-    def redraw(self, sealed: frozenset[Point], cut: frozenset[Point]) -> "Drawing":
+    def redraw(self, sealed: frozenset[Point], cut: frozenset[Point], art: RoomArt) -> "Drawing":
         """The drawing with wall on the `sealed` cells and floor on the `cut` ones."""
 
 
 class Drawing(Struct, frozen=True, kw_only=True, dict=True):
     """`width` by `height` cells of art. Layers run from the bottom up.
 
-    `file` is what it was read from, and `origin` is whatever its reader wants its writer to see.
+    It was read from `file`, with the help of `linked` files other than images. `origin` is
+    whatever its reader wants its writer to see.
     """
 
     name: str
@@ -260,11 +267,32 @@ class Drawing(Struct, frozen=True, kw_only=True, dict=True):
     render_order: str = "right-down"
     parallax_origin: Spot = (0, 0)
     file: Path | None = None
+    linked: tuple[Path, ...] = ()
     origin: object = None
+
+    @cached_property
+    def sources(self) -> frozenset[Path]:
+        """Every file that it depends on."""
+        paths = [self.file, *self.linked, *(image.path for image in self.images)]
+        return frozenset(filter(None, paths))
+
+    @property
+    def images(self) -> list[Image]:
+        own = [each.image for each in self.layers if isinstance(each, ImageLayer) and each.image]
+        return own + [image for tileset in self.tilesets for image in tileset.images]
 
     @cached_property
     def first_gids(self) -> list[int]:
         return first_gids(self.tilesets)
+
+    @cached_property
+    def digest(self) -> str:
+        """A short text that changes when the size or any cell does."""
+        total = crc32(f"{self.width} {self.height}".encode())
+        for layer in self.layers:
+            if isinstance(layer, TileLayer | ValueLayer):
+                total = crc32(layer.cells.astype("<u4").tobytes(), total)
+        return f"{total:08x}"
 
     def tile(self, gid: int) -> tuple[Tileset, int]:
         """The tileset that a gid belongs to, and the tile's id there."""

@@ -1,0 +1,139 @@
+"""The built-in tileset: a row of sixteen tiles for each terrain, and one for doors.
+
+A tile's column tells of its neighbours. For floor, its bits are a shadow from the north, a shadow
+from the west, and two of variety. For all else they are the sides, from north clockwise, on which
+the terrain ends.
+"""
+
+import io
+from collections.abc import Sequence
+from functools import lru_cache
+from zlib import crc32
+
+import numpy as np
+from msgspec.structs import asdict
+from numpy.typing import NDArray
+
+from latchwork.art import sprites
+from latchwork.art.drawing import Gids, Image, Tile, Tileset, plain_properties
+from latchwork.art.names import gist
+from latchwork.geometry import DIRECTIONS, STRAIGHT_STEPS, Mask, Tiles, shifted
+from latchwork.movement.terrain import FLOOR, OUTSIDE, WALL, Terrain
+
+SIZE, COLUMNS = 16, 16
+BACKGROUND = "#14121c"
+Pixels = NDArray[np.uint8]
+_NORTH, _EAST, _SOUTH, _WEST = 1, 2, 4, 8
+_EDGES = {_NORTH: np.s_[:1, :], _EAST: np.s_[:, -1:], _SOUTH: np.s_[-1:, :], _WEST: np.s_[:, :1]}
+_DOOR_ROW = OUTSIDE
+"""The outside needs no tiles, so doors have its row."""
+
+
+def built_in_cells(
+    tiles: Tiles, terrain: Sequence[Terrain], doors: Mask, noise: NDArray[np.uint8]
+) -> Gids:
+    """A gid of the built-in tileset for each tile."""
+    solid = np.array([kind.solid for kind in terrain])[tiles]
+    ends = np.zeros(tiles.shape, np.uint8)
+    for bit, step in enumerate(STRAIGHT_STEPS):
+        ends |= (shifted(tiles, *step) != tiles).view(np.uint8) << bit
+    variety = np.array([1] * 24 + [2] * 10 + [3] * 8 + [0] * 214, np.uint8)[noise]
+    shadows = shifted(solid, 0, -1).view(np.uint8) | shifted(solid, -1, 0).view(np.uint8) << 1
+    columns = np.where(tiles == FLOOR, shadows | variety << 2, ends)
+    rows = np.where(doors & (tiles == FLOOR), _DOOR_ROW, tiles).astype(np.uint32)
+    gids: Gids = (1 + rows * COLUMNS + columns) * (tiles != OUTSIDE)
+    return gids
+
+
+@lru_cache(maxsize=16)
+def built_in_tileset(terrain: tuple[Terrain, ...], side: bool, width: int, height: int) -> Tileset:
+    """Tiles of a given size. Each has its terrain's name as class, and rules as properties."""
+    from PIL import Image as Pillow
+
+    rows = [
+        np.hstack([_tile(index, kind, column, side) for column in range(COLUMNS)])
+        for index, kind in enumerate(terrain)
+    ]
+    size = COLUMNS * width, len(terrain) * height
+    content = io.BytesIO()
+    Pillow.fromarray(np.vstack(rows)).resize(size, Pillow.Resampling.NEAREST).save(content, "PNG")
+    tiles: dict[int, Tile] = {}
+    for index, kind in enumerate(terrain):
+        kind = terrain[FLOOR] if index == _DOOR_ROW else kind
+        rules = {key: value for key, value in asdict(kind).items() if value and key != "name"}
+        tile = Tile(kind=kind.name, properties=plain_properties(**rules))
+        tiles |= dict.fromkeys(range(index * COLUMNS, (index + 1) * COLUMNS), tile)
+    return Tileset(
+        name="latchwork",
+        tile_width=width,
+        tile_height=height,
+        image=Image(None, *size, content.getvalue()),
+        columns=COLUMNS,
+        count=len(tiles),
+        tiles=tiles,
+    )
+
+
+def _tile(index: int, kind: Terrain, column: int, side: bool) -> Pixels:
+    if index in (FLOOR, _DOOR_ROW):
+        tile = _floor(column >> 2 if index == FLOOR else 0, side)
+        if index == _DOOR_ROW and not side:
+            _stamp(tile, sprites.THRESHOLD)
+        shade = np.zeros((SIZE, SIZE), np.bool_)
+        shade[: 3 * (column & 1)] = shade[:, : column & 2] = True
+        tile[shade] = tile[shade] * np.array([19, 19, 21]) // 25
+        return tile
+    if index == WALL:
+        return _wall(column, side)
+    tile, name = _floor(0, side), gist(kind.name)
+    if kind.way:
+        _stamp(tile, sprites.ARROW, turns=DIRECTIONS.index(kind.way))
+    elif kind.ladder or kind.platform:
+        _stamp(tile, sprites.LADDER if kind.ladder else sprites.PLATFORM)
+    elif name not in sprites.POOLS and (kind.solid or kind.deadly):
+        _stamp(tile, sprites.PILLAR if kind.solid else sprites.SPIKES)
+    else:
+        others = sprites.OTHER_POOLS
+        base, light = sprites.POOLS.get(name) or others[crc32(name.encode()) % len(others)]
+        tile[:] = _rgb(base)
+        _stamp(tile, sprites.RIPPLES, {"*": light})
+        _edge(tile, column, light)
+    return tile
+
+
+def _floor(variety: int, side: bool) -> Pixels:
+    tile = np.zeros((SIZE, SIZE, 3), np.uint8)
+    _stamp(tile, sprites.BACK_WALL if side else sprites.FLAGSTONE)
+    if variety and not side:
+        _stamp(tile, sprites.WEAR[variety - 1])
+    return tile
+
+
+def _wall(ends: int, side: bool) -> Pixels:
+    tile = np.zeros((SIZE, SIZE, 3), np.uint8)
+    _stamp(tile, sprites.WALL_TOP)
+    if side and ends & _NORTH:
+        _stamp(tile, sprites.TURF)
+    elif not side and ends & _SOUTH:
+        _stamp(tile[-len(sprites.WALL_FACE.split()) :], sprites.WALL_FACE)
+    _edge(tile, ends, sprites.PALETTE["k"])
+    return tile
+
+
+def _edge(tile: Pixels, ends: int, colour: str) -> None:
+    for bit, edge in _EDGES.items():
+        if ends & bit:
+            tile[edge] = _rgb(colour)
+
+
+def _stamp(tile: Pixels, sprite: str, own: dict[str, str] | None = None, turns: int = 0) -> None:
+    """Paint a sprite from the tile's top left. One that is narrower is repeated across."""
+    rows = [list((row * SIZE)[:SIZE]) for row in sprite.split()]
+    letters = np.rot90(np.array(rows), -turns)
+    for letter, colour in (sprites.PALETTE | (own or {})).items():
+        if letter in sprite:
+            tile[: len(letters)][letters == letter] = _rgb(colour)
+
+
+def _rgb(colour: str) -> list[int]:
+    return list(bytes.fromhex(colour))

@@ -1,0 +1,67 @@
+"""A level's art, from the drawings of its placed rooms."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from latchwork.art.doors import Cells, RoomDrawing
+from latchwork.art.drawing import Drawing, Properties
+from latchwork.art.merging import Collage, Stamp, overlap
+from latchwork.art.painting import Ground, paint
+from latchwork.art.turning import transformed
+from latchwork.art.wang import WangBrush
+from latchwork.errors import BadInput, Fault
+from latchwork.geometry import Point, Tiles, Transform
+from latchwork.movement.terrain import OUTSIDE
+
+
+class PlacedArt:
+    """A room's drawing as it was read, and the cells of it that were `sealed` and `cut`.
+
+    Transformed, its top left lies on the level's tile `corner`. Once composed, it has the
+    drawing's `properties`, with their references and points following the room.
+    """
+
+    def __init__(self, room: RoomDrawing, tiles: Tiles, at: Point, transform: Transform) -> None:
+        """`tiles` are the finished room's, whose top left is `at`."""
+        self.room, self.drawing, self.art, self.transform = room, room.drawing, room.art, transform
+        back = transform if transform.mirror else Transform(turn=-transform.turn % 360)  # type: ignore[arg-type]
+        as_drawn = back.grid(tiles)
+        if as_drawn.shape != room.shape.shape:
+            message = f"the room {room.art.name!r} is not of the size that the level gives it"
+            raise BadInput(Fault(message, file=room.art.file))
+        self.sealed: Cells
+        self.cut: Cells
+        self.sealed, self.cut = room.changes(as_drawn)
+        (height, width), x, y = as_drawn.shape, room.art.x, room.art.y
+        ends = (x, y), (x + width - 1, y + height - 1)
+        (x0, y0), (x1, y1) = (
+            transform.point(end, self.drawing.width, self.drawing.height) for end in ends
+        )
+        self.corner = at[0] - min(x0, x1), at[1] - min(y0, y1)
+        self.properties: Properties = ()
+
+
+def compose(ground: Ground, rooms: Sequence[PlacedArt | None], brush: WangBrush | None) -> Drawing:
+    """The drawn rooms, over a painting of whatever tiles they leave."""
+    drawn = [placed for placed in rooms if placed]
+    if not drawn:
+        return paint(ground, brush)
+    first = drawn[0].drawing
+    collage, bare = Collage(ground.tiles == OUTSIDE), ground.tiles.copy()
+    stamps: dict[object, Stamp] = {}
+    for placed in drawn:
+        key = placed.room, placed.sealed, placed.cut, placed.transform
+        if key not in stamps:
+            finished = placed.room.finished(placed.sealed, placed.cut)
+            own = placed.transform.grid(placed.room.own)
+            stamps[key] = collage.stamp(transformed(finished, placed.transform), own)
+        stamp = stamps[key]
+        placed.properties = collage.lay(stamp, *placed.corner)
+        there, here = overlap(bare.shape, stamp.own.shape, *placed.corner)
+        bare[there][stamp.own[here]] = OUTSIDE
+    if bare.any():
+        painting = paint(ground, brush, (first.tile_width, first.tile_height))
+        collage.free = np.zeros_like(collage.free)
+        collage.lay(collage.stamp(painting, bare != OUTSIDE), 0, 0)
+    return collage.drawing(like=first)

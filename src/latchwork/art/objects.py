@@ -1,0 +1,128 @@
+"""Where an object lies: its corners, the point by which Tiled holds it, and its cells."""
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+
+from msgspec.structs import replace
+
+from latchwork.art.drawing import FLIP_X, FLIP_Y, FLIPS, Drawing, Object, ObjectLayer, Spot, Tileset
+from latchwork.geometry import Point
+
+_QUARTERS = {0: (1, 0), 90: (0, 1), 180: (-1, 0), 270: (0, -1)}
+_ACROSS = {"left": 0.0, "right": 1.0}
+_DOWN = {"top": 0.0, "bottom": 1.0}
+
+
+def along(thing: Object, right: float, down: float) -> Spot:
+    """The spot that lies so far along an object's own axes from its top left corner."""
+    if quarter := _QUARTERS.get(thing.rotation % 360):  # type: ignore[call-overload]
+        cos, sin = quarter
+    else:
+        # Rounded, since the last digits differ between systems.
+        angle = math.radians(thing.rotation)
+        cos, sin = round(math.cos(angle), 10), round(math.sin(angle), 10)
+    return thing.x + right * cos - down * sin, thing.y + right * sin + down * cos
+
+
+def slid(thing: Object, right: float, down: float) -> Object:
+    """An object moved along its own axes."""
+    x, y = along(thing, right, down)
+    return replace(thing, x=x, y=y)
+
+
+def upright(thing: Object) -> Object:
+    """A tile object that is flipped diagonally, as one that is turned instead.
+
+    Few loaders honour that flip on an object. Tiled keeps the bottom left corner in place.
+    """
+    flips = (FLIP_X if thing.gid & FLIP_Y else 0) | (0 if thing.gid & FLIP_X else FLIP_Y)
+    moved = slid(thing, thing.height, thing.height - thing.width)
+    return replace(moved, gid=thing.gid & ~FLIPS | flips, rotation=thing.rotation + 90)
+
+
+def handle(thing: Object, tileset: Tileset) -> Spot:
+    """How far from a tile object's top left corner Tiled holds it."""
+    across = next((share for word, share in _ACROSS.items() if word in tileset.alignment), 0.5)
+    down = next((share for word, share in _DOWN.items() if word in tileset.alignment), 0.5)
+    return thing.width * across, thing.height * down
+
+
+def position(thing: Object, drawing: Drawing) -> Spot:
+    """An object's x and y as Tiled gives them."""
+    if not thing.gid:
+        return thing.x, thing.y
+    return along(thing, *handle(thing, drawing.tile(thing.gid)[0]))
+
+
+def picture_shift(thing: Object, drawing: Drawing) -> Spot:
+    """How far, along its own axes, a tile object's picture is drawn from its rectangle."""
+    tileset, tile = drawing.tile(thing.gid)
+    if not (any(tileset.offset) and (picture := tileset.picture(tile))):
+        return 0, 0
+    *_, width, height = picture[1]
+    return tileset.offset[0] * thing.width / width, tileset.offset[1] * thing.height / height
+
+
+def in_drawing_order(layer: ObjectLayer, drawing: Drawing) -> tuple[Object, ...]:
+    if not layer.top_down:
+        return layer.objects
+    return tuple(sorted(layer.objects, key=lambda thing: position(thing, drawing)[1]))
+
+
+def outline(thing: Object) -> list[Spot]:
+    """The corners of a shape, or of the box around an ellipse."""
+    box = ((0, 0), (thing.width, 0), (thing.width, thing.height), (0, thing.height))
+    return [along(thing, *corner) for corner in thing.points or box]
+
+
+def cells_under(thing: Object, layer: ObjectLayer, drawing: Drawing) -> list[Point]:
+    """The drawing's cells whose centres a shape covers, or that a line runs through or beside.
+
+    A shape too small for either has the cell of its own centre.
+    """
+    left, top = layer.total_offset
+    corners = [
+        ((x + left) / drawing.tile_width, (y + top) / drawing.tile_height)
+        for x, y in outline(thing)
+    ]
+    size = drawing.width, drawing.height
+    if thing.shape == "polyline" or bool(thing.width) != bool(thing.height):
+        cells = [cell for ends in pairwise(corners) for cell in _beside(*ends, size)]
+    else:
+        cells = list(_within(corners, size))
+    if not cells:
+        middle = [sum(values) / len(corners) for values in zip(*corners, strict=True)]
+        # A point on the far edge belongs to the last cell.
+        x, y = (math.floor(at) - (at == most) for at, most in zip(middle, size, strict=True))
+        cells = [(x, y)]
+    return [(x, y) for x, y in dict.fromkeys(cells) if 0 <= x < size[0] and 0 <= y < size[1]]
+
+
+def _centres(low: float, high: float, most: int) -> range:
+    """The cells of one row or column whose centres lie from `low` up to `high`."""
+    return range(max(math.ceil(low - 0.5), 0), min(math.ceil(high - 0.5), most))
+
+
+def _within(corners: list[Spot], size: Point) -> Iterator[Point]:
+    heights = [y for _, y in corners]
+    for row in _centres(min(heights), max(heights), size[1]):
+        level = row + 0.5
+        crossings = sorted(
+            x0 + (x1 - x0) * (level - y0) / (y1 - y0)
+            for (x0, y0), (x1, y1) in pairwise([*corners, corners[0]])
+            if (y0 <= level) != (y1 <= level)
+        )
+        for enters, leaves in zip(crossings[::2], crossings[1::2], strict=True):
+            yield from ((column, row) for column in _centres(enters, leaves, size[0]))
+
+
+def _beside(start: Spot, end: Spot, size: Point) -> Iterator[Point]:
+    """The cells along a line; those of both sides, where it follows the grid."""
+    (x0, y0), (x1, y1) = start, end
+    if abs(y1 - y0) > abs(x1 - x0):
+        yield from ((x, y) for y, x in _beside((y0, x0), (y1, x1), (size[1], size[0])))
+        return
+    for column in _centres(min(x0, x1), max(x0, x1), size[0]):
+        y = y0 + (y1 - y0) * (column + 0.5 - x0) / (x1 - x0)
+        yield from ((column, math.ceil(y) - 1), (column, math.floor(y)))

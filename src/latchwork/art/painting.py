@@ -1,0 +1,67 @@
+"""Art for rooms that have none of their own: a Wang set's, and the built-in tileset's."""
+
+from collections.abc import Sequence
+from hashlib import shake_128
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from latchwork.art.builtin import BACKGROUND, SIZE, built_in_cells, built_in_tileset
+from latchwork.art.drawing import Drawing, TileLayer
+from latchwork.art.wang import WangBrush
+from latchwork.geometry import Point, Tiles
+from latchwork.movement.terrain import FLOOR, OUTSIDE, Terrain
+
+
+class Ground(NamedTuple):
+    """What painting needs to know of a level."""
+
+    tiles: Tiles
+    terrain: tuple[Terrain, ...]
+    doors: Sequence[Point]
+    side_view: bool
+    seed: str
+
+    def noise(self) -> Tiles:
+        """A random byte for each tile."""
+        stream = shake_128(f"{self.seed}/art".encode()).digest(self.tiles.size)
+        return np.frombuffer(stream, np.uint8).reshape(self.tiles.shape)
+
+
+def built_in(ground: Ground, tile_width: int = SIZE, tile_height: int = SIZE) -> Drawing:
+    """One layer, "terrain", of built-in tiles."""
+    doors = np.zeros(ground.tiles.shape, np.bool_)
+    doors[[y for _, y in ground.doors], [x for x, _ in ground.doors]] = True
+    cells = built_in_cells(ground.tiles, ground.terrain, doors, ground.noise())
+    return Drawing(
+        name="level",
+        width=cells.shape[1],
+        height=cells.shape[0],
+        tile_width=tile_width,
+        tile_height=tile_height,
+        tilesets=(built_in_tileset(ground.terrain, ground.side_view, tile_width, tile_height),),
+        layers=(TileLayer(name="terrain", cells=cells),),
+        background=BACKGROUND,
+    )
+
+
+def paint(ground: Ground, brush: WangBrush | None, size: Point = (SIZE, SIZE)) -> Drawing:
+    """The ground in a Wang set's tiles. Terrain that has no colour there gets built-in ones."""
+    if brush is None:
+        return built_in(ground, *size)
+    plain = built_in(ground, brush.tileset.tile_width, brush.tileset.tile_height)
+    [terrain] = plain.layers
+    assert isinstance(terrain, TileLayer)
+    cells = np.where(terrain.cells, terrain.cells + np.uint32(brush.tileset.span), 0)
+    lacking = ~np.isin(ground.tiles, [OUTSIDE, *brush.colours])
+    under = (
+        []
+        if FLOOR in brush.colours
+        else [TileLayer(name="floor", cells=cells * (ground.tiles == FLOOR))]
+    )
+    lacking &= ground.tiles != FLOOR
+    over = [TileLayer(name="features", cells=cells * lacking)] if lacking.any() else []
+    layers = (*under, *brush.layers(ground.tiles, ground.noise()), *over)
+    tilesets = (brush.tileset, *(plain.tilesets if under or over else ()))
+    return replace(plain, tilesets=tilesets, layers=layers)

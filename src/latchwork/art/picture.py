@@ -1,0 +1,156 @@
+"""Draws a drawing's tiles, tile objects and images. Shapes and text belong to the editor."""
+
+import io
+import math
+from functools import cache
+
+import numpy as np
+from PIL import Image as Pillow
+from PIL import ImageChops
+
+from latchwork.art.drawing import (
+    FLIP_DIAGONAL,
+    FLIP_X,
+    FLIP_Y,
+    Drawing,
+    Image,
+    ImageLayer,
+    Layer,
+    Object,
+    ObjectLayer,
+    TileLayer,
+)
+from latchwork.art.objects import along, in_drawing_order, picture_shift
+from latchwork.art.turning import footprint, reading_order
+from latchwork.errors import BadInput, Fault
+from latchwork.geometry import points
+
+MAX_PIXELS = 1 << 28
+_FLIPS = {
+    FLIP_DIAGONAL: Pillow.Transpose.TRANSPOSE,
+    FLIP_X: Pillow.Transpose.FLIP_LEFT_RIGHT,
+    FLIP_Y: Pillow.Transpose.FLIP_TOP_BOTTOM,
+}
+Colour = tuple[int, int, int, int]
+
+
+def draw(drawing: Drawing, tile_width: int | None = None) -> Pillow.Image:
+    """The drawing as an RGBA image, at its own scale or with cells `tile_width` pixels wide."""
+    scale = (tile_width or drawing.tile_width) / drawing.tile_width
+    width = round(drawing.width * drawing.tile_width * scale)
+    height = round(drawing.height * drawing.tile_height * scale)
+    if width * height > MAX_PIXELS:
+        raise BadInput(f"a picture of {width}×{height} is past the limit of {MAX_PIXELS:,} pixels")
+    canvas = Pillow.new("RGBA", (width, height), rgba(drawing.background or "#00000000"))
+    painter = _Painter(drawing, canvas, scale)
+    for layer in drawing.layers:
+        if layer.shown:
+            painter.layer(layer)
+    return canvas
+
+
+def rgba(colour: str) -> Colour:
+    alpha, red, green, blue = bytes.fromhex(colour.lstrip("#").rjust(8, "f"))
+    return red, green, blue, alpha
+
+
+def pixels(image: Image) -> Pillow.Image:
+    """An image's pixels, with its transparent colour cleared."""
+    try:
+        with Pillow.open(image.path or io.BytesIO(image.data or b"")) as opened:
+            picture = opened.convert("RGBA")
+    except (OSError, Pillow.DecompressionBombError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise BadInput(Fault(f"cannot read this image: {cause}", file=str(image.path))) from None
+    if image.transparent:
+        colours = np.array(picture)
+        colours[(colours == rgba(image.transparent)).all(axis=2)] = 0
+        return Pillow.fromarray(colours)
+    return picture
+
+
+def _wash(layer: Layer, opacity: float = 1) -> Colour:
+    """What the tints and opacities of a layer and its groups multiply each pixel by."""
+    wash = np.array([255, 255, 255, 255 * opacity], np.float64)
+    for each in (*layer.groups, layer):
+        wash *= np.array(rgba(each.tint or "#ffffff")) / 255 * (1, 1, 1, each.opacity)
+    red, green, blue, alpha = wash.round().astype(int).tolist()
+    return red, green, blue, alpha
+
+
+def _washed(picture: Pillow.Image, wash: Colour) -> Pillow.Image:
+    return ImageChops.multiply(picture, Pillow.new("RGBA", picture.size, wash))
+
+
+class _Painter:
+    def __init__(self, drawing: Drawing, canvas: Pillow.Image, scale: float) -> None:
+        self.drawing, self.canvas, self.scale = drawing, canvas, scale
+        self.pixels, self.sprite = cache(pixels), cache(self._sprite)
+
+    def layer(self, layer: Layer) -> None:
+        if isinstance(layer, TileLayer):
+            self.tiles(layer)
+        elif isinstance(layer, ObjectLayer):
+            for thing in in_drawing_order(layer, self.drawing):
+                if thing.gid and thing.visible and thing.width and thing.height:
+                    self.object(thing, layer)
+        elif isinstance(layer, ImageLayer) and layer.image:
+            self.image(layer, layer.image)
+
+    def _sprite(self, gid: int, wash: Colour) -> Pillow.Image:
+        tileset, tile = self.drawing.tile(gid)
+        if not (found := tileset.picture(tile)):
+            return Pillow.new("RGBA", (1, 1))
+        image, (left, top, width, height) = found
+        sprite = self.pixels(image).crop((left, top, left + width, top + height))
+        for bit, flip in _FLIPS.items():
+            sprite = sprite.transpose(flip) if gid & bit else sprite
+        return _washed(sprite, wash)
+
+    def scaled(self, picture: Pillow.Image, width: float, height: float) -> Pillow.Image:
+        size = math.ceil(width * self.scale), math.ceil(height * self.scale)
+        return picture.resize(size, Pillow.Resampling.BOX if self.scale < 1 else 0)
+
+    def put(self, picture: Pillow.Image, x: float, y: float) -> None:
+        self.canvas.alpha_composite(picture, (round(x * self.scale), round(y * self.scale)))
+
+    def tiles(self, layer: TileLayer) -> None:
+        drawing, wash, (dx, dy) = self.drawing, _wash(layer), layer.total_offset
+        stamps = {}
+        for gid in filter(None, np.unique(layer.cells).tolist()):
+            left, top, width, height = footprint(drawing, gid)
+            stamps[gid] = self.scaled(self.sprite(gid, wash), width, height), left + dx, top + dy
+        rows = layer.cells.tolist()
+        for x, y in reading_order(points(layer.cells != 0), drawing.render_order):
+            stamp, across, down = stamps[rows[y][x]]
+            self.put(stamp, x * drawing.tile_width + across, y * drawing.tile_height + down)
+
+    def object(self, thing: Object, layer: ObjectLayer) -> None:
+        """Stretch and turn a tile in one step, into no more of the canvas than it touches."""
+        sprite = self.sprite(thing.gid, _wash(layer, thing.opacity))
+        right, down = picture_shift(thing, self.drawing)
+        square = np.array([(0, 0), (1, 0), (0, 1), (1, 1)])
+        spots = [along(thing, right + u * thing.width, down + v * thing.height) for u, v in square]
+        corners = (np.array(spots) + layer.total_offset) * self.scale
+        left, top = np.floor(corners.min(axis=0)).clip(0).astype(int).tolist()
+        far = np.minimum(np.ceil(corners.max(axis=0)), self.canvas.size)
+        width, height = (far - (left, top)).astype(int).tolist()
+        if width > 0 and height > 0:
+            on_canvas = np.column_stack([corners[:3] - (left, top), np.ones(3)])
+            to_sprite = np.linalg.lstsq(on_canvas, square[:3] * sprite.size, rcond=None)[0]
+            matrix = to_sprite.T.round(9).ravel().tolist()
+            patch = sprite.transform((width, height), Pillow.Transform.AFFINE, matrix)
+            self.canvas.alpha_composite(patch, (left, top))
+
+    def image(self, layer: ImageLayer, image: Image) -> None:
+        original = self.pixels(image)
+        picture = self.scaled(_washed(original, _wash(layer)), *original.size)
+        across, down = (
+            range(round(at) % step - step, math.ceil(most / self.scale), step) if repeats else [at]
+            for at, step, most, repeats in zip(
+                layer.total_offset, original.size, self.canvas.size, layer.repeat, strict=True
+            )
+        )
+        for y in down:
+            for x in across:
+                self.put(picture, x, y)

@@ -1,0 +1,234 @@
+"""Mirrors and turns a drawing, so that its picture is exactly the old one mirrored and turned."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any, TypeVar
+
+import numpy as np
+from msgspec.structs import asdict, replace
+
+from latchwork.art.drawing import (
+    FLIP_DIAGONAL,
+    FLIP_X,
+    FLIP_Y,
+    Box,
+    Drawing,
+    Gids,
+    ImageLayer,
+    Layer,
+    Object,
+    ObjectLayer,
+    Properties,
+    Spot,
+    Tile,
+    TileLayer,
+    Tileset,
+    ValueLayer,
+    first_gids,
+)
+from latchwork.art.objects import along, in_drawing_order, picture_shift, slid, upright
+from latchwork.geometry import Transform, points
+
+AnyLayer = TypeVar("AnyLayer", bound=Layer)
+_FLIP_SHIFT = 29
+
+
+def transformed(drawing: Drawing, transform: Transform) -> Drawing:
+    """The drawing mirrored and then turned. Only one with square cells can turn by a quarter.
+
+    What Tiled cannot flip where it is becomes a tile object: the picture of an image layer, and
+    tiles that overlap their neighbours, whose order of drawing would change.
+    """
+    if transform == Transform():
+        return drawing
+    drawing = _with_pictures_as_objects(drawing)
+    turner = _Turner(drawing, transform)
+    layers = [turner.layer(part) for layer in drawing.layers for part in _loosened(layer, drawing)]
+    across, down = map(abs, turner.vector((drawing.width, drawing.height)))
+    return replace(
+        drawing,
+        width=int(across),
+        height=int(down),
+        layers=tuple(layers),
+        properties=with_values(drawing.properties, "point", turner.spot),
+    )
+
+
+def with_values(properties: Properties, type: str, change: Callable[[Any], Any]) -> Properties:
+    """Properties with each value of one type changed, however deep it lies."""
+    return tuple(
+        replace(each, value=change(each.value))
+        if each.type == type
+        else replace(each, value=with_values(each.value, type, change))
+        if each.type in ("class", "list")
+        else each
+        for each in properties
+    )
+
+
+def footprint(drawing: Drawing, gid: int) -> Box:
+    """The pixels that a tile covers, counted from its cell's top left corner."""
+    tileset, tile = drawing.tile(gid)
+    picture = tileset.picture(tile)
+    if picture is None or tileset.extras.get("tilerendersize") == "grid":
+        width, height = drawing.tile_width, drawing.tile_height
+    else:
+        width, height = picture[1][2:]
+    if gid & FLIP_DIAGONAL:
+        width, height = height, width
+    return tileset.offset[0], tileset.offset[1] + drawing.tile_height - height, width, height
+
+
+def tile_as_object(drawing: Drawing, gid: int, column: int, row: int) -> Object:
+    """An object that looks just like a tile in a cell."""
+    left, top, width, height = footprint(drawing, gid)
+    x, y = column * drawing.tile_width + left, row * drawing.tile_height + top
+    thing = Object(id=0, gid=gid, x=x, y=y, width=width, height=height)
+    if gid & FLIP_DIAGONAL:
+        thing = upright(replace(thing, y=y + height - width, width=height, height=width))
+    right, down = picture_shift(thing, drawing)
+    return slid(thing, -right, -down)
+
+
+def reading_order(cells: list[tuple[int, int]], render_order: str) -> list[tuple[int, int]]:
+    """Cells in the order in which their tiles are drawn."""
+    across, down = (-1 if word in render_order else 1 for word in ("left", "up"))
+    return sorted(cells, key=lambda cell: (cell[1] * down, cell[0] * across))
+
+
+def _as_objects(layer: Layer, objects: list[Object]) -> ObjectLayer:
+    common = {key: value for key, value in asdict(layer).items() if key in Layer.__struct_fields__}
+    return ObjectLayer(**common, objects=tuple(objects))
+
+
+def _with_pictures_as_objects(drawing: Drawing) -> Drawing:
+    tilesets, layers = list(drawing.tilesets), list(drawing.layers)
+    for index, layer in enumerate(layers):
+        if isinstance(layer, ImageLayer) and (image := layer.image) and not any(layer.repeat):
+            size: dict[str, Any] = {"tile_width": image.width, "tile_height": image.height}
+            tilesets.append(Tileset(name=layer.name, tiles={0: Tile(image=image)}, **size))
+            gid = first_gids(tilesets)[-1]
+            thing = Object(id=0, name=layer.name, gid=gid, width=image.width, height=image.height)
+            layers[index] = _as_objects(layer, [slid(thing, *layer.offset)])
+            layers[index] = replace(layers[index], offset=(0, 0))
+    return replace(drawing, tilesets=tuple(tilesets), layers=tuple(layers))
+
+
+def _all_fit(drawing: Drawing) -> bool:
+    """Whether every tile fills exactly its cell, as in most drawings."""
+    cell = drawing.tile_width, drawing.tile_height, (0, 0)
+    return all(
+        t.image and (t.tile_width, t.tile_height, t.offset) == cell for t in drawing.tilesets
+    )
+
+
+def _loosened(layer: Layer, drawing: Drawing) -> Iterator[Layer]:
+    """A layer, with any tiles that no one offset can keep in place as objects above it."""
+    if not isinstance(layer, TileLayer) or _all_fit(drawing):
+        yield layer
+        return
+    width, height = drawing.tile_width, drawing.tile_height
+    boxes = {gid: footprint(drawing, gid) for gid in np.unique(layer.cells).tolist() if gid}
+    alike = len(set(boxes.values())) < 2
+    if alike and all(across <= width and down <= height for *_, across, down in boxes.values()):
+        yield layer
+        return
+    cells, loose = layer.cells.copy(), []
+    covered = np.zeros(cells.shape, np.bool_)
+    for x, y in reading_order(points(cells != 0), drawing.render_order):
+        gid = int(cells[y, x])
+        left, top, across, down = boxes[gid]
+        # A tile that is drawn over a loose one has to come loose too, to stay on top.
+        if boxes[gid] != (0, 0, width, height) or covered[y, x]:
+            rows = slice(max(y + top // height, 0), max(y - (-top - down) // height, 0))
+            columns = slice(max(x + left // width, 0), max(x - (-left - across) // width, 0))
+            covered[rows, columns] = True
+            loose.append(tile_as_object(drawing, gid, x, y))
+            cells[y, x] = 0
+    yield replace(layer, cells=cells)
+    yield _as_objects(layer, loose)
+
+
+@cache
+def _flip_table(transform: Transform) -> Gids:
+    """For each of the eight flips that a tile may have, the one that it has afterwards."""
+
+    def flipped(bits: int) -> Gids:
+        corners = np.arange(4, dtype=np.uint32).reshape(2, 2)
+        corners = corners.T if bits & FLIP_DIAGONAL else corners
+        return corners[:: -1 if bits & FLIP_Y else 1, :: -1 if bits & FLIP_X else 1]
+
+    every = [number << _FLIP_SHIFT for number in range(8)]
+    by_look = {flipped(bits).tobytes(): bits for bits in every}
+    return np.array([by_look[transform.grid(flipped(bits)).tobytes()] for bits in every], np.uint32)
+
+
+class _Turner:
+    def __init__(self, drawing: Drawing, transform: Transform) -> None:
+        self.drawing, self.transform = drawing, transform
+        self.size = drawing.width * drawing.tile_width, drawing.height * drawing.tile_height
+
+    def vector(self, vector: Spot) -> Spot:
+        x, y = vector
+        x = -x if self.transform.mirror else x
+        for _ in range(self.transform.turn // 90):
+            x, y = -y, x
+        return x, y
+
+    def spot(self, spot: Spot, frame: Spot | None = None) -> Spot:
+        """Where a spot lands, in the drawing or in another frame that turns likewise."""
+        (x, y), (width, height) = self.vector(spot), self.vector(frame or self.size)
+        return x - min(width, 0), y - min(height, 0)
+
+    def corner(self, box: tuple[float, float, float, float], frame: Spot | None = None) -> Spot:
+        """The top left corner of a box once it has landed."""
+        left, top, width, height = box
+        (x, y), (across, down) = self.spot((left, top), frame), self.vector((width, height))
+        return x + min(across, 0), y + min(down, 0)
+
+    def layer(self, layer: AnyLayer) -> AnyLayer:
+        if isinstance(layer, ImageLayer):  # What is left of these repeats, as a backdrop does.
+            return layer
+        changes: dict[str, Any] = {"offset": self.vector(layer.offset)}
+        if isinstance(layer, TileLayer):
+            changes = self.tiles(layer)
+        elif isinstance(layer, ValueLayer):
+            changes["cells"] = self.transform.grid(layer.cells)
+        elif isinstance(layer, ObjectLayer):
+            objects = map(self.object, in_drawing_order(layer, self.drawing))
+            changes |= {"objects": tuple(objects), "top_down": False}
+        return replace(layer, groups=tuple(map(self.layer, layer.groups)), **changes)
+
+    def tiles(self, layer: TileLayer) -> dict[str, Any]:
+        old = self.transform.grid(layer.cells)
+        flips = _flip_table(self.transform)[old >> _FLIP_SHIFT]
+        cells = np.where(old, old & np.uint32((1 << _FLIP_SHIFT) - 1) | flips, old)
+        x, y = self.vector(layer.offset)
+        if not _all_fit(self.drawing) and old.any():
+            # All its tiles cover the same part of their cells, so any one shows how far to move.
+            before, after = (int(each.flat[old.argmax()]) for each in (old, cells))
+            cell = self.drawing.tile_width, self.drawing.tile_height
+            wanted = self.corner(footprint(self.drawing, before), cell)
+            actual = footprint(self.drawing, after)
+            x, y = x + wanted[0] - actual[0], y + wanted[1] - actual[1]
+        return {"cells": cells, "offset": (x, y)}
+
+    def object(self, thing: Object) -> Object:
+        mirror, turn = self.transform
+        thing = replace(thing, properties=with_values(thing.properties, "point", self.spot))
+        rotation = -thing.rotation if mirror else thing.rotation
+        if thing.points or thing.shape == "point":
+            x, y = self.spot((thing.x, thing.y))
+            corners = tuple(map(self.vector, thing.points))
+            return replace(thing, x=x, y=y, points=corners, rotation=rotation)
+        if not (thing.gid or thing.text or thing.rotation):
+            # Many games ignore rotation, so a plain box stays upright.
+            x, y = self.corner((thing.x, thing.y, thing.width, thing.height))
+            width, height = map(abs, self.vector((thing.width, thing.height)))
+            return replace(thing, x=x, y=y, width=width, height=height)
+        right, gid = 0.0, thing.gid
+        if mirror:
+            right = thing.width + (2 * picture_shift(thing, self.drawing)[0] if gid else 0)
+            gid = gid and gid ^ FLIP_X
+        x, y = self.spot(along(thing, right, 0))
+        return replace(thing, x=x, y=y, gid=gid, rotation=(rotation + turn) % 360)
