@@ -4,7 +4,11 @@ from pathlib import Path
 
 import latchwork
 
-ROOT = Path(__file__).parents[2]
+PICTURES = Path(__file__).parents[1] / "pictures"
+SEED = 54
+LOCKS = {"progression": {"abilities": ["lantern", "rope"], "keys": 2, "switches": 1}}
 
 if __name__ == "__main__":
-    latchwork.save(latchwork.load("crypt").generate(seed=54), ROOT / "docs/pictures/crypt.png")
+    crypt = latchwork.load("crypt")
+    latchwork.save(crypt.generate(SEED), PICTURES / "crypt.png")
+    latchwork.save(crypt.generate(SEED, overrides=LOCKS), PICTURES / "crypt_locked.png")

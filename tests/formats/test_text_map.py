@@ -1,6 +1,9 @@
 import textwrap
 
+import latchwork
 from latchwork.formats.text_map import render_text
+from latchwork.kit import Legend, Source
+from latchwork.kit.drawing import Drawing
 from tests.formats.drawn_levels import cavern, keep
 
 
@@ -24,3 +27,14 @@ def test_side_view_keeps_ladders_platforms_and_deadly_tiles():
     rows = render_text(cavern()).decode().splitlines()
     assert rows[3] == "#.====..H####...######"
     assert rows[7] == "#####xx###############"
+
+
+def test_a_level_reads_back_as_a_map_with_no_legend():
+    legend = Legend({})
+    for seed in range(5):
+        level = latchwork.load("crypt").generate(seed)
+        drawing = Drawing(render_text(level).decode(), legend, Source(None, 1), max_side=500)
+        assert not list(drawing.unknown_characters())
+        assert (~drawing.where("#", " ") == level.walkable).all()
+        assert drawing.rows[level.start.y][level.start.x] == "@"
+        assert drawing.rows[level.goal.y][level.goal.x] == "G"
