@@ -15,7 +15,7 @@ tree. Terrain that an ability opens is claimed for that ability's zone as soon a
 """
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from heapq import heappop, heappush
 from typing import NamedTuple
 
@@ -48,8 +48,6 @@ class Zones:
         """The claimed places, each after its parent."""
         self.extra: set[int] = set()
         """Places that a player may never get to, or back to. Nothing that is needed lies there."""
-        self.leapt = False
-        """Until something is left behind, whoever is in an extra place has an optional item."""
         self.members: list[list[int]] = [[] for _ in latches]
         self.shelves: list[list[int]] = [[] for _ in latches]
         """The places of each zone in which a needed item may lie."""
@@ -112,7 +110,9 @@ class Zones:
             for slope in self.ways.slopes.get(place, ()):
                 arrival, claimed = max(zone, slope.opens), self.zone[slope.target]
                 doubtful = extra or slope.sure > arrival
-                safe = max(slope.safe_with_extras, 0 if extra and not self.leapt else slope.safe)
+                # Falling out of an extra place, onto ground that is counted on, strands nobody.
+                harmless = extra and self._counted_on(slope.target, claims)
+                safe = max(slope.safe_with_extras, 0 if harmless else slope.safe)
                 falls = zone < safe
                 leaps = slope.final and arrival < self.last and not extra
                 if claimed > arrival or (falls and not (may_fall and safe == first.zone + 1)):
@@ -124,9 +124,13 @@ class Zones:
                     heappush(queue, Claim(arrival, doubtful, slope.target, place))
         return list(claims.values()), pit, final
 
+    def _counted_on(self, place: int, claims: Mapping[int, Claim]) -> bool:
+        if place in claims:
+            return not claims[place].extra
+        return self.zone[place] != UNCLAIMED and place not in self.extra
+
     def _leave_behind(self, claims: Sequence[Claim], bottom: set[int]) -> list[Claim]:
         """Count on nothing that lies before a point of no return."""
-        self.leapt = True
         self.extra.update(self.order)
         for frontier in self.frontier:
             frontier.clear()
