@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec import structs
 
 from latchwork.errors import BadInput, Setback
 from latchwork.geometry import DIAGONAL_STEPS, Point, Tiles, points
@@ -13,7 +14,7 @@ from latchwork.layouts.stitching import Stitching, gate
 from latchwork.level import Door, Entity, PlacedRoom
 from latchwork.level.model import MAX_TILES
 from latchwork.logic.prover import prove
-from latchwork.logic.requirements import ALWAYS
+from latchwork.logic.requirements import ALWAYS, terms
 from latchwork.movement import atlas
 from latchwork.movement.scene import Scene
 from latchwork.movement.terrain import FLOOR
@@ -63,6 +64,26 @@ class Site:
             for _, name, x, y in placed.variant.markers
             if (room.id, x, y) not in taken and (all_reached or self.reaches(room.id, x, y))
         ]
+
+    def named(self) -> set[str]:
+        """The items and switches that some terrain, door or move depends on."""
+        names = {*self.kit.gate_keys, *self.kit.movement.with_items}
+        for link in self.arrangement.links:
+            if link.forward is not ALWAYS or link.back is not ALWAYS:
+                names.update(t.name for needs in (link.forward, link.back) for t in terms(needs))
+            if link.spends:
+                names.add(link.spends)
+        return names
+
+    def with_items(self, items: Sequence[Entity]) -> "Site":
+        """The same site with more items in it, proven afresh."""
+        rooms, old = self.rooms, self.arrangement
+        more = (
+            Thing("item", e.name, e.room, e.x - rooms[e.room].x, e.y - rooms[e.room].y)
+            for e in items
+        )
+        arrangement = structs.replace(old, things=[*old.things, *more])
+        return Site(self.kit, arrangement, self.has, exact=self.exact)
 
     def _opened_doors(self) -> tuple[Door, ...]:
         rooms, shared, doors = self.rooms, self.kit.rules.shared, []

@@ -1,0 +1,48 @@
+"""Counting markers: those that a room has, and those that lie too near the start for a mob."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from latchwork.geometry import Bitboard
+from latchwork.kit import Template
+from latchwork.level import Entity
+
+if TYPE_CHECKING:
+    from latchwork.layouts.site import Site
+
+
+def marker_count(template: Template, name: str) -> int:
+    """The most markers of one name that a room can have, however its random tiles fall."""
+    return sum(
+        any(option.holds == ("marker", name) for option in meaning.options or [meaning])
+        for _, meaning in template.features
+    )
+
+
+def too_near(
+    site: "Site", markers: Sequence[Entity], pool: Sequence[int], clearance: int
+) -> list[int]:
+    """Those of a pool of markers, given by index, that are under `clearance` steps from the start.
+
+    Locks and one-way floor stop no mob, so steps are counted as if there were none. In side view
+    a step is one tile of a walk, jump or fall.
+    """
+    start, movement, reach = site.entity(site.arrangement.start), site.kit.movement, clearance - 1
+    x, y, diagonal = start.x, start.y, movement.diagonal or movement.view == "side"
+    suspects = [n for n in pool if abs(markers[n].x - x) <= reach >= abs(markers[n].y - y)]
+    if not suspects:
+        return suspects
+    left, top = max(x - reach, 0), max(y - reach, 0)
+    window = site.tiles[top : y + clearance, left : x + clearance]
+    board = Bitboard(window.shape[1] + 1)
+    floor = board.of(np.array([kind.walkable for kind in site.kit.legend.terrain])[window])
+    near, stride = board.bit(x - left, y - top), board.stride
+    for _ in range(reach):
+        wide = near | near << 1 | near >> 1
+        tall = wide if diagonal else near
+        before, near = near, (wide | tall << stride | tall >> stride) & floor
+        if near == before:
+            break
+    return [n for n in suspects if near & board.bit(markers[n].x - left, markers[n].y - top)]
