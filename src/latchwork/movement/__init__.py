@@ -10,6 +10,10 @@ from latchwork.movement.top_atlas import TopAtlas, top_inside
 
 def atlas(scene: Scene) -> Atlas:
     """Chart a whole map."""
+    if scene.movement.view == "side":
+        from latchwork.movement.side import SideAtlas
+
+        return SideAtlas(scene)
     return TopAtlas(scene)
 
 
@@ -19,9 +23,17 @@ def inside(
     movement: Movement,
     doors: Sequence[Gate],
     stops: Sequence[Point] = (),
+    sights: Sequence[Point] = (),
+    *,
+    shared: bool = True,
 ) -> Inside:
     """Chart one room. Its doors are wall in `tiles`, and face outward.
 
     Each of the `stops` is a tile on which something happens, and must be told from its neighbours.
+    `sights` are as in a scene, and `shared` tells whether neighbours overlap by their walls.
     """
+    if movement.view == "side":
+        from latchwork.movement.side import side_inside
+
+        return side_inside(tiles, terrain, movement, doors, stops, sights, shared=shared)
     return top_inside(tiles, terrain, movement, doors, stops)

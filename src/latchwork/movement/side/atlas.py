@@ -1,0 +1,112 @@
+"""A whole side-view map as a network, and plays on that network as steps over tiles."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Sequence
+
+from latchwork.geometry import Point
+from latchwork.logic.network import Network, Step
+from latchwork.logic.requirements import parse, terms
+from latchwork.movement.scene import Scene
+from latchwork.movement.side.chart import Chart
+from latchwork.movement.side.perches import Hops, Way
+from latchwork.movement.side.pickups import with_pickups
+from latchwork.movement.side.player import affords, hop_tiles
+from latchwork.movement.side.prices import GRATIS, Price
+from latchwork.movement.side.setting import charted, first_stance
+
+_GOAL = 0
+
+
+class SideAtlas:
+    """Only what the start may lead to is charted."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        named = {*_named_items(scene)}
+        self._items = items = {tile: name for tile, name in scene.items.items() if name in named}
+        stops = dict.fromkeys([scene.goal, *items, *scene.switches])
+        sights = [tile for tile in scene.items if tile not in stops]
+        self._perches = perches = charted(scene, [*stops], sights)
+        self._feet, shape = first_stance(scene, perches)
+        self._start = perches.at(*self._feet, shape, perches.sweeps[shape].phases.dropping)
+        goal = perches.land.stop_contacts[scene.goal]
+        perches.explore([self._start], lambda perch: bool(perch.contact & goal))
+        end = perches.add_outpost()
+        for number, hops in perches.hops.items():
+            if perches.all[number].contact & goal:
+                hops[end, ()] = GRATIS
+        self._chart = chart = Chart(perches, {end: _GOAL}, 1, items, scene.switches, self._start)
+        arcs = [*chart.arcs()]
+        network = Network(chart.size, chart.place[self._start], _GOAL, arcs=arcs, has=scene.has)
+        self.network = with_pickups(network, chart.touched, items, scene.switches)
+
+    def places(self, tile: Point) -> Sequence[int]:
+        return [self.network.start] if tile == self._scene.start else self._chart.places(tile)
+
+    def trace(self, play: Sequence[Step]) -> list[Point | str]:
+        perches, chart = self._perches, self._chart
+        at, perch, held = self._feet, self._start, Counter(self._scene.has)
+        uncollected, pays = dict(self._items), affords(perches, held)
+        traced: list[Point | str] = [] if at == self._scene.start else [at]
+
+        def collect() -> None:
+            touched = perches.land.touched(perches.all[perch].contact)
+            held.update(uncollected.pop(tile) for tile in touched if tile in uncollected)
+
+        collect()
+        opened: set[str | None] = set()
+        for step in play:
+            opened.add(step.opens)
+            if step.toggle:
+                held[step.toggle] ^= 1
+                traced.append(step.toggle)
+            # Some places are only book-keeping, and going to them and back moves nobody.
+            elif step.to in chart.exits and step.to != _GOAL:
+                for way in self._hops_to(perch, step.to, pays, opened):
+                    traced += (tiles := hop_tiles(perches, at, perch, way, pays))
+                    at, perch = tiles[-1], way[0]
+                    collect()
+        return traced
+
+    def _hops_to(
+        self, start: int, target: int, pays: Callable[[Price], bool], opened: set[str | None]
+    ) -> list[Way]:
+        """The fewest hops across the place of a perch and on into another place."""
+        perches, place = self._perches, self._chart.place
+        stops = perches.land.stops
+        routes: dict[int, list[Way]] = {start: []}
+        queue = deque([start])
+        while place[perch := queue.popleft()] != target:
+            for (after, tolls), prices in self._hops_from(perch, target).items():
+                if after in routes or after not in place or not any(map(pays, prices)):
+                    continue
+                here, there = perches.all[perch], perches.all[after]
+                same_moment = (
+                    here.shape and there.shape and not (here.contact ^ there.contact) & stops
+                )
+                if (place[after] in (place[start], target) or same_moment) and all(
+                    toll.door in opened for toll in tolls
+                ):
+                    routes[after] = [*routes[perch], (after, tolls)]
+                    queue.append(after)
+        return routes[perch]
+
+    def _hops_from(self, number: int, target: int) -> Hops:
+        """A perch's own hops: a captain also lists those of its crew."""
+        perches, place = self._perches, self._chart.place
+        hops, captain = perches.hops[number], perches.captains.get(number)
+        if captain is None:
+            return hops
+        free = {way: prices for way, prices in hops.items() if prices == GRATIS}
+        if any(place.get(after) == target for after, _ in perches.hops[captain]):
+            return perches.hops_of(number, perches.takeoffs(perches.all[number]), free)
+        return free
+
+
+def _named_items(scene: Scene) -> Iterator[str]:
+    """The items that make a difference to where the player can go."""
+    yield from scene.movement.with_items
+    rules = [parse(kind.needs or "") for kind in scene.terrain]
+    rules += [needs for gate in scene.gates for needs in (gate.forward, gate.back)]
+    yield from (term.name for needs in rules for term in terms(needs))
+    yield from (gate.toll.spends for gate in scene.gates if gate.toll)

@@ -1,0 +1,201 @@
+"""Perches merged into as few places as the prover needs to tell apart."""
+
+from collections.abc import Iterator, Mapping
+
+from latchwork.geometry import Point
+from latchwork.logic.network import Arc
+from latchwork.logic.requirements import (
+    ALWAYS,
+    NEVER,
+    All,
+    Has,
+    Off,
+    Requirement,
+    all_of,
+    any_of,
+)
+from latchwork.movement.side.perches import Hops, Perches
+from latchwork.movement.side.phases import STANDING
+from latchwork.movement.side.prices import GRATIS, Price, Prices, cheapest
+
+
+class Chart:
+    """The places of the perches that have been explored, and the arcs between them.
+
+    Ledges that lead freely to each other are one place, unless they touch a stop. So are moments
+    in the air that touch the same stops and lead to the same places. The perches that are `named`
+    keep the places given, which are below `size`. The `start` has a place whatever becomes of it.
+    """
+
+    def __init__(
+        self,
+        perches: Perches,
+        named: Mapping[int, int],
+        size: int,
+        items: Mapping[Point, str],
+        switches: Mapping[Point, str],
+        start: int | None = None,
+    ) -> None:
+        self.perches, self._land = perches, perches.land
+        self._items, self._switches = items, switches
+        self.place = dict(named)
+        """The place of each perch, but for moments in the air from which there is no landing."""
+        self.size = size
+        self.exits: dict[int, Hops] = {}
+        """The hops from each place, to places."""
+        self._guards: dict[int, Price] = {}
+        ledges = [n for n in perches.hops if not perches.all[n].shape and n not in named]
+        self._place_ledges(ledges)
+        self._place_moments([n for n in perches.hops if perches.all[n].shape and n not in named])
+        for number in (*named, *ledges):
+            place = self.place[number]
+            self._add_exits(self.exits.setdefault(place, {}), number, place)
+        if start is not None and start not in self.place:
+            self.place[start] = self.new_place()
+            self.exits[self.place[start]] = {}
+        self._keep_reached_moments([*named, *ledges, *([] if start is None else [start])])
+        self.touched: dict[Point, dict[int, None]] = {}
+        """The places from which each stop, and each sight off the ground, is touched."""
+        self._detours: list[tuple[int, int, Prices]] = []
+        self._note_touches()
+
+    def new_place(self) -> int:
+        self.size += 1
+        return self.size - 1
+
+    def arcs(self) -> Iterator[Arc]:
+        for place, exits in self.exits.items():
+            for (target, tolls), prices in exits.items():
+                source, needs = place, self._land.tariff.needs(prices)
+                for toll in tolls[:-1]:
+                    yield Arc(source, source := self.new_place(), needs, toll)
+                yield Arc(source, target, needs, tolls[-1] if tolls else None)
+        for place, detour, prices in self._detours:
+            yield Arc(place, detour, self._land.tariff.needs(prices))
+            yield Arc(detour, place)
+
+    def places(self, tile: Point) -> list[int]:
+        """The places from which a body touches a tile.
+
+        That is known for stops, for sights, and for tiles within reach of a ledge. Any other tile
+        counts as the ground beneath it.
+        """
+        x, y = tile
+        found = [*dict.fromkeys([*self.touched.get(tile, ()), *self._standing_by(tile)])]
+        if found or tile in self.perches.glances or tile in self._land.stop_contacts:
+            return found
+        while self._land.open[y] >> x & 1:
+            if self._land.footholds[y] >> x & 1:
+                return self._standing_by((x, y))
+            y += 1
+        return []
+
+    def _standing_by(self, tile: Point) -> list[int]:
+        """The places of the ledges from which a body touches a tile."""
+        x, top = tile
+        perches, found = self.perches, []
+        for height, space in perches.spaces.items():
+            shape = next(shape for shape in perches.sweeps if shape.height == height)
+            for y in range(top, min(top + height, self._land.height)):
+                if space.footholds[y] >> x & 1:
+                    found.append(perches.at(x, y, shape, STANDING))
+        return [*dict.fromkeys(self.place[number] for number in found if number in self.place)]
+
+    def _note_touches(self) -> None:
+        every, land = self.perches.all, self._land
+        for number, place in self.place.items():
+            if every[number].contact & land.stops and place in self.exits:
+                for tile in land.touched(every[number].contact):
+                    self.touched.setdefault(tile, {})[place] = None
+        # A sight that takes something to touch is a place to go to and come back from.
+        detours: dict[tuple[int, Prices], int] = {}
+        for (number, tile), prices in self.perches.glances.found.items():
+            place = self.place.get(number, -1)
+            if place not in self.exits:
+                continue
+            if prices != GRATIS and (place, prices) not in detours:
+                detours[place, prices] = detour = self.new_place()
+                self._detours.append((place, detour, prices))
+            self.touched.setdefault(tile, {})[detours.get((place, prices), place)] = None
+
+    def _place_ledges(self, ledges: list[int]) -> None:
+        places: dict[int, int] = {}
+        for number in ledges:
+            leader = self.perches.regions.get(number, number)
+            if leader not in places:
+                places[leader] = self.new_place()
+            self.place[number] = places[leader]
+
+    def _place_moments(self, moments: list[int]) -> None:
+        """Work back from the latest, since a moment is known by where it leads."""
+        every, stops = self.perches.all, self._land.stops
+        twins: dict[object, int] = {}
+        touches: dict[int, int] = {}
+        glancing = {number for number, _ in self.perches.glances.found}
+
+        def lateness(number: int) -> tuple[int, int, int]:
+            y, _, _, phase, shape = every[number]
+            assert shape
+            return min(phase, self.perches.sweeps[shape].phases.falling), y, phase
+
+        for number in sorted(moments, key=lateness, reverse=True):
+            touched = every[number].contact & stops
+            exits: Hops = {}
+            self._add_exits(exits, number, -1)
+            for (target, tolls), prices in [*exits.items()]:
+                # Going on freely, still touching the same things, is no new event.
+                if touches.get(target) == touched and prices == GRATIS and not tolls:
+                    del exits[target, tolls]
+                    for way, onward in self.exits[target].items():
+                        exits[way] = cheapest(exits.get(way, ()), onward)
+            guard = self._guard(exits, self._land.touched(touched))
+            if guard != NEVER:
+                ways = frozenset((way, frozenset(prices)) for way, prices in exits.items())
+                likeness = number if number in glancing else (touched, ways)
+                place = self.place[number] = twins.setdefault(likeness, self.size)
+                if place == self.size:
+                    self.new_place()
+                    self.exits[place] = exits
+                    if number not in glancing:
+                        touches[place] = touched
+                    self._guards[place] = self._land.tariff.price(guard)
+
+    def _guard(self, exits: Hops, touched: list[Point]) -> Requirement:
+        """What it takes to come down alive from a moment in the air. No route goes without."""
+        needs = any_of(*map(self._land.tariff.needs, exits.values()))
+        for tile in touched:
+            if name := self._switches.get(tile):
+                needs = any_of(_given(needs, name, on=True), _given(needs, name, on=False))
+            elif name := self._items.get(tile):
+                needs = _given(needs, name, on=True)
+        return needs
+
+    def _add_exits(self, exits: Hops, number: int, place: int) -> None:
+        for (perch, tolls), prices in self.perches.hops[number].items():
+            target = self.place.get(perch, place)
+            if target != place:
+                guard = self._guards.get(target, 0)
+                more = [price | guard for price in prices]
+                exits[target, tolls] = cheapest(exits.get((target, tolls), ()), more)
+
+    def _keep_reached_moments(self, grounded: list[int]) -> None:
+        todo = [*dict.fromkeys(self.place[number] for number in grounded)]
+        kept = {place: self.exits[place] for place in todo}
+        for place in todo:
+            for target, _ in kept[place]:
+                if target not in kept:
+                    kept[target] = self.exits[target]
+                    todo.append(target)
+        self.exits = kept
+
+
+def _given(needs: Requirement, name: str, *, on: bool) -> Requirement:
+    """What is left of a requirement for a player who gains an item, or sets a switch."""
+    if isinstance(needs, Has | Off):
+        if needs.name != name:
+            return needs
+        if isinstance(needs, Has) and needs.count > 1:
+            return Has(name, needs.count - 1)
+        return ALWAYS if on == isinstance(needs, Has) else NEVER
+    join = all_of if isinstance(needs, All) else any_of
+    return join(*(_given(part, name, on=on) for part in needs.parts))

@@ -1,0 +1,156 @@
+"""The ways through one side-view room, before it is known what lies beyond its doors.
+
+A door in a wall is passed on foot. A door in a floor or ceiling is passed in mid-air, so the two
+rooms share the work. The lower must bring the feet up level with the upper room's floor, which it
+takes to be as thick as its own ceiling; the upper may count on that, and on one step aside.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from latchwork.geometry import EAST, NORTH, SOUTH, WEST, Point, Tiles
+from latchwork.movement.scene import Gate, Inside
+from latchwork.movement.side.chart import Chart
+from latchwork.movement.side.land import Land, rows_with
+from latchwork.movement.side.perches import Perch, Perches, Takeoff
+from latchwork.movement.side.phases import STANDING
+from latchwork.movement.side.prices import GRATIS
+from latchwork.movement.side.shapes import bare_shape, shapes
+from latchwork.movement.terrain import FLOOR, OUTSIDE, WALL, Movement, Terrain
+
+_RUNG = Terrain("rung", ladder=True)
+
+
+class _Porch(NamedTuple):
+    """A body has left by a door when its feet are on one of the `beyond` tiles. It comes in with
+    its feet on one of the `entry` tiles."""
+
+    beyond: list[Point]
+    entry: list[Point]
+
+
+def side_inside(
+    tiles: Tiles,
+    terrain: Sequence[Terrain],
+    movement: Movement,
+    doors: Sequence[Gate],
+    stops: Sequence[Point] = (),
+    sights: Sequence[Point] = (),
+    *,
+    shared: bool = True,
+) -> Inside:
+    """The ways through a room whose doors are drawn shut, and any of which may be opened."""
+    return _Room(tiles, terrain, movement, doors, stops, sights, shared).inside()
+
+
+class _Room:
+    def __init__(
+        self,
+        tiles: Tiles,
+        terrain: Sequence[Terrain],
+        movement: Movement,
+        doors: Sequence[Gate],
+        stops: Sequence[Point],
+        sights: Sequence[Point],
+        shared: bool,
+    ) -> None:
+        self._tallest = max(shape.height for shape in shapes(movement))
+        self._bare, self._doors, self._shared = bare_shape(movement), doors, shared
+        thickest = max((_thickness(d.tiles) for d in doors if d.facing is NORTH), default=0)
+        self._sky = thickest + self._tallest + 1
+        self._tiles = np.pad(tiles.astype(np.uint16), ((self._sky, 1), (0, 0)))
+        self._rung = len(terrain)
+        self._porches = [self._opened(door) for door in doors]
+        # A porch is a feature of the land so that ledges are cut at it.
+        gates = [Gate(porch.beyond, NORTH) for porch in self._porches]
+        land = Land(self._tiles, [*terrain, _RUNG], gates, [*map(self._lowered, stops)])
+        self._perches = Perches(land, movement, [*map(self._lowered, sights)])
+        self._beyond = [rows_with(porch.beyond) for porch in self._porches]
+
+    def inside(self) -> Inside:
+        perches, count = self._perches, len(self._doors)
+        origins = [*range(len(perches.all))]
+        takeoffs = [[*starts] for starts in map(self._coming_in, self._doors, self._porches)]
+        floor_doors = [n for n, door in enumerate(self._doors) if door.facing is SOUTH]
+        takeoffs += [self._on_lid(self._porches[door]) for door in floor_doors]
+        named = {perches.add_outpost(starts): place for place, starts in enumerate(takeoffs)}
+        origins += [target for outpost in named for target, _ in perches.hops[outpost]]
+        perches.explore(origins, lambda perch: self._door_at(perch) is not None)
+        doors = ((number, self._door_at(perches.all[number])) for number in perches.hops)
+        named |= {number: door for number, door in doors if door is not None}
+        self._chart = Chart(perches, named, len(takeoffs), {}, {})
+        for lid, door in enumerate(floor_doors, count):
+            self._shut(door, lid)
+        arcs = [*self._chart.arcs()]
+        return Inside(self._chart.size, arcs, range(count), self._places, self._stands)
+
+    def _coming_in(self, door: Gate, porch: _Porch) -> Iterator[Takeoff]:
+        perches = self._perches
+        [(y, entry)] = rows_with(porch.entry).items()
+        for shape, outfits in perches.outfits.items():
+            phase = (
+                STANDING if door.facing in (EAST, WEST) else perches.sweeps[shape].phases.falling
+            )
+            for contact, row in perches.spaces[shape.height].contacts[y].items():
+                if row & entry and (
+                    step := perches.land.crossing(0, door.facing.opposite, contact)
+                ):
+                    prices = tuple(outfit | step.price for outfit in outfits)
+                    yield Takeoff(shape, prices, y, row & entry, phase)
+
+    def _on_lid(self, porch: _Porch) -> list[Takeoff]:
+        """The moves of a body that stands on a floor door which has been walled up."""
+        [(y, entry)] = rows_with(porch.entry).items()
+        return self._perches.takeoffs(Perch(y, entry, 0))
+
+    def _shut(self, door: int, lid: int) -> None:
+        """A well with a door at its bottom is a trap if the door is walled up. Show that."""
+        exits = self._chart.exits
+        if any(place != door and prices == GRATIS for (place, _), prices in exits[lid].items()):
+            exits[lid].clear()
+            return
+        for place, ways in exits.items():
+            if place != lid and (door, ()) in ways:
+                ways[lid, ()] = ways[door, ()]
+
+    def _places(self, tile: Point) -> Sequence[int]:
+        count = len(self._doors)
+        return [place for place in self._chart.places(self._lowered(tile)) if place >= count]
+
+    def _stands(self, tile: Point) -> bool:
+        x, y = self._lowered(tile)
+        space = self._perches.spaces[self._bare.height]
+        return space.land.is_on_rock(x, y) and space.contact(x, y) == 0
+
+    def _lowered(self, tile: Point) -> Point:
+        return tile[0], tile[1] + self._sky
+
+    def _opened(self, door: Gate) -> _Porch:
+        tiles = [*map(self._lowered, door.tiles)]
+        for x, y in tiles:
+            self._tiles[y, x] = FLOOR
+        columns = sorted({x for x, _ in tiles})
+        top, bottom = min(y for _, y in tiles), max(y for _, y in tiles)
+        if door.facing in (EAST, WEST):
+            outer = columns[-1 if door.facing is EAST else 0]
+            self._tiles[bottom + 1, outer] = WALL
+            return _Porch([(outer, bottom)], [(outer, bottom)])
+        if door.facing is SOUTH:
+            self._tiles[bottom + 1, columns] = WALL
+            return _Porch([(x, bottom) for x in columns], [(x, top - 1) for x in columns])
+        level = top - _thickness(tiles) - (not self._shared)
+        chimney = self._tiles[max(level + 1 - self._tallest, 0) : top, columns[0] : columns[-1] + 1]
+        chimney[chimney == OUTSIDE] = FLOOR
+        self._tiles[level, columns] = self._rung
+        return _Porch([(x, level) for x in columns], [(x, top) for x in columns])
+
+    def _door_at(self, perch: Perch) -> int | None:
+        """The door by which a body on this perch has left."""
+        doors = (door for door, rows in enumerate(self._beyond) if rows.get(perch.y, 0) & perch.row)
+        return None if perch.shape else next(doors, None)
+
+
+def _thickness(tiles: Sequence[Point]) -> int:
+    return len({y for _, y in tiles})

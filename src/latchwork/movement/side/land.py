@@ -1,0 +1,172 @@
+"""What the tiles of a side-view map are to a body: what blocks it, bears it and asks of it.
+
+Each row of tiles is held as one integer, in which bit x stands for column x. A shift then takes
+a step from every tile of a row at once. Lists of rows end in an empty one, which serves both for
+the row above the map and for the row below it.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from latchwork.geometry import SOUTH, Direction, Mask, Point
+from latchwork.logic.network import Toll
+from latchwork.logic.requirements import ALWAYS, NEVER, Requirement, parse
+from latchwork.movement.scene import Gate
+from latchwork.movement.side.prices import Price, Tariff
+from latchwork.movement.terrain import OUTSIDE, Terrain
+
+Rows = list[int]
+Contact = int
+"""The features that a body touches, as one bit for each."""
+
+
+class Feature(NamedTuple):
+    """One of these: terrain that needs something, an arrow, a door, or a stop."""
+
+    needs: Requirement = ALWAYS
+    way: Direction | None = None
+    gate: Gate | None = None
+    stop: Point | None = None
+
+    def asks(self, step: Direction) -> Requirement:
+        """What a body needs that comes into touch with this by a step."""
+        if self.gate:
+            return self.gate.forward if step is self.gate.facing else self.gate.back
+        return self.needs if self.way in (None, step) else NEVER
+
+
+class Crossing(NamedTuple):
+    """What one step takes. After a step that `halts`, the prover has something to decide."""
+
+    price: Price = 0
+    tolls: tuple[Toll, ...] = ()
+    halts: bool = False
+
+
+FREE = Crossing()
+
+
+class Land:
+    """A map's tiles as rows. `stops` are the tiles on which something happens when touched."""
+
+    def __init__(
+        self,
+        tiles: NDArray[np.uint8] | NDArray[np.uint16],
+        terrain: Sequence[Terrain],
+        gates: Sequence[Gate] = (),
+        stops: Sequence[Point] = (),
+    ) -> None:
+        self.height, self.width = tiles.shape
+        self._tiles = tiles
+        self.open = self._rows_of([kind.walkable for kind in terrain])
+        self.ladders = self._rows_of([kind.walkable and kind.ladder for kind in terrain])
+        self.platforms = self._rows_of([kind.platform and not kind.ladder for kind in terrain])
+        self.features: list[Feature] = []
+        self.contacts: list[dict[Contact, int]] = [{0: row} if row else {} for row in self.open]
+        """For each row, its open tiles, sorted by the features that they have."""
+        bearing = self._rows_of([_bears(kind, number) for number, kind in enumerate(terrain)])
+        self.footholds = [bearing[y + 1] | self.ladders[y] for y in range(self.height)] + [0]
+        """Where feet are borne, by the tile below or by a ladder."""
+        self._add_terrain(terrain)
+        for gate in gates:
+            self._add(Feature(gate=gate), rows_with(gate.tiles))
+        self.stop_contacts = {
+            tile: self._add(Feature(stop=tile), rows_with([tile])) for tile in dict.fromkeys(stops)
+        }
+        self.stops: Contact = sum(self.stop_contacts.values())
+        self.arrows: Contact = sum(1 << i for i, f in enumerate(self.features) if f.way)
+        self.tariff = Tariff()
+        self._crossings: dict[tuple[Contact, Direction, Contact], Crossing | None] = {}
+
+    def crossing(self, here: Contact, step: Direction, there: Contact) -> Crossing | None:
+        """What a step takes from one contact to another, or None if it cannot be made."""
+        if not here | there:
+            return FREE
+        if (here, step, there) not in self._crossings:
+            self._crossings[here, step, there] = self._crossing(here, step, there)
+        return self._crossings[here, step, there]
+
+    def is_on_rock(self, x: int, y: int) -> bool:
+        """Whether a tile lies on solid ground, so that a body must stand there to touch it."""
+        return bool((self.footholds[y] & ~self.open[y + 1]) >> x & 1)
+
+    def touched(self, contact: Contact) -> list[Point]:
+        """The stops in a contact."""
+        return [stop for i in bits(contact & self.stops) if (stop := self.features[i].stop)]
+
+    def _crossing(self, here: Contact, step: Direction, there: Contact) -> Crossing | None:
+        asking = [self.features[i] for i in bits(there & ~here | here & self.arrows)]
+        price = 0
+        for needs in (feature.asks(step) for feature in asking):
+            if needs == NEVER:
+                return None
+            price |= self.tariff.price(needs)
+        tolls = tuple(f.gate.toll for f in asking if f.gate and f.gate.toll)
+        return Crossing(price, tolls, bool(tolls or there & self.stops))
+
+    def _add_terrain(self, terrain: Sequence[Terrain]) -> None:
+        present = np.bincount(self._tiles.ravel(), minlength=len(terrain))
+        kinds: dict[Feature, list[int]] = {}
+        for number, kind in enumerate(terrain):
+            for feature in (Feature(needs=parse(kind.needs or "")), Feature(way=kind.way)):
+                if present[number] and kind.walkable and feature != Feature():
+                    kinds.setdefault(feature, []).append(number)
+        for feature, numbers in kinds.items():
+            rows = self._rows_of([number in numbers for number in range(len(terrain))])
+            self._add(feature, {y: row for y, row in enumerate(rows) if row})
+
+    def _add(self, feature: Feature, rows: dict[int, int]) -> Contact:
+        contact = 1 << len(self.features)
+        self.features.append(feature)
+        # What might not let a body down through it is a lid, which bears the body.
+        is_lid = feature.asks(SOUTH) != ALWAYS or (feature.gate and feature.gate.toll)
+        for y, row in rows.items():
+            self.contacts[y] = overlaid(self.contacts[y], {0: ~row, contact: row})
+            if is_lid and y:
+                within = 0 if feature.way else rows.get(y - 1, 0)
+                self.footholds[y - 1] |= row & self.open[y] & ~within
+        return contact
+
+    def _rows_of(self, chosen: Sequence[bool]) -> Rows:
+        if not any(chosen):
+            return [0] * (self.height + 1)
+        mask: Mask = np.array(chosen)[self._tiles]
+        packed = np.packbits(mask, axis=1, bitorder="little")
+        data, size = packed.tobytes(), packed.shape[1]
+        return [int.from_bytes(data[i : i + size], "little") for i in range(0, len(data) + 1, size)]
+
+
+def _bears(kind: Terrain, number: int) -> bool:
+    return (kind.solid or kind.platform or kind.ladder) and not kind.deadly and number != OUTSIDE
+
+
+def overlaid(first: dict[Contact, int], second: dict[Contact, int]) -> dict[Contact, int]:
+    """The columns that are in both, sorted by all that either has them touch."""
+    both: dict[Contact, int] = {}
+    for contact, row in first.items():
+        for other, other_row in second.items():
+            if shared := row & other_row:
+                both[contact | other] = both.get(contact | other, 0) | shared
+    return both
+
+
+def slid(row: int, dx: int) -> int:
+    return row << dx if dx >= 0 else row >> -dx
+
+
+def rows_with(tiles: Sequence[Point]) -> dict[int, int]:
+    rows: dict[int, int] = {}
+    for x, y in tiles:
+        rows[y] = rows.get(y, 0) | 1 << x
+    return rows
+
+
+def bits(row: int) -> Iterator[int]:
+    """The numbers of the bits that are set, lowest first."""
+    while row:
+        lowest = row & -row
+        yield lowest.bit_length() - 1
+        row ^= lowest

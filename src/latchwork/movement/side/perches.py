@@ -1,0 +1,227 @@
+"""The perches of a side-view map, and the hops from each to the next."""
+
+from bisect import bisect
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from latchwork.geometry import Point
+from latchwork.logic.network import Toll
+from latchwork.logic.regions import loops
+from latchwork.logic.requirements import Has
+from latchwork.movement.side.glances import Glances
+from latchwork.movement.side.land import Contact, Land, bits
+from latchwork.movement.side.phases import STANDING
+from latchwork.movement.side.prices import GRATIS, Price, Prices, cheapest
+from latchwork.movement.side.shapes import Shape, shapes
+from latchwork.movement.side.space import Space
+from latchwork.movement.side.sweep import Sweep
+from latchwork.movement.terrain import Movement
+
+
+class Perch(NamedTuple):
+    """Where a move can end, as positions in row `y`.
+
+    Most are ledges: stretches along which the body walks freely, and on which it may change its
+    shape. The others are single moments in the air, at which something is touched or paid for.
+    """
+
+    y: int
+    row: int
+    contact: Contact
+    phase: int = STANDING
+    shape: Shape | None = None
+
+
+Way = tuple[int, tuple[Toll, ...]]
+"""Where a hop leads, and the tolls that it pays."""
+Hops = dict[Way, Prices]
+Ledges = tuple[list[int], list[int]]
+"""The first columns and the numbers of ledges, from left to right."""
+
+
+class Takeoff(NamedTuple):
+    """Positions in a row from which a body moves, and what it takes to be there in that body."""
+
+    shape: Shape
+    prices: Prices
+    y: int
+    row: int
+    phase: int
+
+
+class Perches:
+    """Perches are numbered as they are found. `hops` holds those that have been reached."""
+
+    def __init__(self, land: Land, movement: Movement, sights: Iterable[Point] = ()) -> None:
+        self.land, self.glances = land, Glances(land, sights)
+        bodies = shapes(movement)
+        self.spaces = {h: Space(land, h) for h in dict.fromkeys(shape.height for shape in bodies)}
+        self.sweeps = {shape: Sweep(self.spaces[shape.height], shape) for shape in bodies}
+        self.outfits: dict[Shape, Prices] = {
+            shape: tuple(sum(land.tariff.price(Has(item)) for item in outfit) for outfit in outfits)
+            for shape, outfits in bodies.items()
+        }
+        self.all: list[Perch] = []
+        self.hops: dict[int, Hops] = {}
+        self.regions: dict[int, int] = {}
+        """For each ledge that touches no stop, one of those to which it is freely joined."""
+        self.captains: dict[int, int] = {}
+        """For each ledge, the one in its region and row that lists the hops which take items."""
+        self._numbers: dict[Perch, int] = {}
+        self.ledges: dict[int, list[Ledges]] = {height: [] for height in self.spaces}
+        """For each height of body, the ledges of each row."""
+        for y in range(land.height):
+            self._cut(y)
+
+    def at(self, x: int, y: int, shape: Shape, phase: int) -> int:
+        """The perch of a body that has come to a position at which it fits."""
+        space = self.spaces[shape.height]
+        if space.footholds[y] >> x & 1:
+            columns, numbers = self.ledges[shape.height][y]
+            return numbers[bisect(columns, x) - 1]
+        phase = self.sweeps[shape].phases.alike(phase)
+        return self.number(Perch(y, 1 << x, space.contact(x, y) or 0, phase, shape))
+
+    def number(self, perch: Perch) -> int:
+        number = self._numbers.setdefault(perch, len(self.all))
+        if number == len(self.all):
+            self.all.append(perch)
+        return number
+
+    def add_outpost(self, takeoffs: Iterable[Takeoff] = ()) -> int:
+        """A perch that is on no tile, from which these takeoffs can be made."""
+        number = self.number(Perch(-1 - len(self.all), 0, 0))
+        self.hops[number] = self.hops_of(number, takeoffs)
+        return number
+
+    def explore(self, origins: Iterable[int], ends: Callable[[Perch], bool]) -> None:
+        """Find the hops from all that the origins lead to. No move leaves a perch that `ends`.
+
+        The bare body goes first. Ledges that it joins both ways are one region, so the other
+        bodies can set off from all of a region's ledges in a row at once.
+        """
+        todo = [*origins]
+        while todo:
+            ledges = []
+            while todo:
+                if (number := todo.pop()) in self.hops:
+                    continue
+                perch = self.all[number]
+                takeoffs = [] if ends(perch) else self.takeoffs(perch)
+                if takeoffs and not perch.shape:
+                    ledges.append(number)
+                bare = [takeoff for takeoff in takeoffs if takeoff.prices == GRATIS]
+                self.hops[number] = hops = self.hops_of(number, bare)
+                todo += [target for target, _ in hops]
+            for crew in self._crews(ledges):
+                todo += self._set_off(crew)
+
+    def takeoffs(self, perch: Perch) -> list[Takeoff]:
+        y, row, contact, phase, shape = perch
+        if shape:
+            return [Takeoff(shape, GRATIS, y, row, phase)]
+        return [
+            Takeoff(shape, outfits, y, fitting, phase)
+            for shape, outfits in self.outfits.items()
+            if (fitting := row & self.spaces[shape.height].contacts[y].get(contact, 0))
+        ]
+
+    def hops_of(self, number: int, takeoffs: Iterable[Takeoff], known: Hops | None = None) -> Hops:
+        """The hops that these takeoffs from a perch make, added to those that are `known`."""
+        hops = {} if known is None else known
+        home = self.regions.get(number, number)
+        for shape, outfits, y, row, phase in takeoffs:
+            sweep = self.sweeps[shape]
+            sweep.run(y, row, phase)
+            for price, way in self._arrivals(sweep, home):
+                prices = hops.get(way)
+                if prices != GRATIS:
+                    more = tuple([outfit | price for outfit in outfits]) if price else outfits
+                    hops[way] = cheapest(prices, more) if prices else more
+            if self.glances.rows:
+                self.glances.look(number, outfits, sweep)
+        return hops
+
+    def _crews(self, ledges: list[int]) -> Iterable[list[int]]:
+        """Sort new ledges into regions, and list those that share a region and a row."""
+        plain = {n for n in ledges if not self.all[n].contact & self.land.stops}
+        free = {
+            number: [
+                target
+                for (target, tolls), prices in self.hops[number].items()
+                if prices == GRATIS and not tolls and target in plain
+            ]
+            for number in ledges
+            if number in plain
+        }
+        self.regions |= loops(free)
+        crews: dict[tuple[int, int], list[int]] = {}
+        for number in ledges:
+            crew = crews.setdefault((self.regions.get(number, number), self.all[number].y), [])
+            crew.append(number)
+            self.captains[number] = crew[0]
+        return crews.values()
+
+    def _set_off(self, crew: list[int]) -> list[int]:
+        """Give the first of a crew the hops that take items, and tell where its hops lead."""
+        rows: dict[Contact, int] = {}
+        for number in crew:
+            y, row, contact, _, _ = self.all[number]
+            rows[contact] = rows.get(contact, 0) | row
+        takeoffs = [
+            takeoff
+            for contact, row in rows.items()
+            for takeoff in self.takeoffs(Perch(y, row, contact))
+            if takeoff.prices != GRATIS
+        ]
+        return [target for target, _ in self.hops_of(crew[0], takeoffs, self.hops[crew[0]])]
+
+    def _arrivals(self, sweep: Sweep, home: int) -> dict[tuple[Price, Way], None]:
+        """Where a sweep ended, other than in the region that it left."""
+        arrivals: dict[tuple[Price, Way], None] = {}
+        ledges, region_of = self.ledges[sweep.shape.height], self.regions.get
+        for price, y, row in sweep.landings:
+            columns, numbers = ledges[y]
+            while row:
+                index = bisect(columns, row.bit_length() - 1) - 1
+                row &= (1 << columns[index]) - 1
+                if region_of(target := numbers[index], target) != home:
+                    arrivals[price, (target, ())] = None
+        for price, tolls, y, row, phase in sweep.halts:
+            for x in bits(row):
+                arrivals[price, (self.at(x, y, sweep.shape, phase), tolls)] = None
+        return arrivals
+
+    def _cut(self, y: int) -> None:
+        """Cut a row's footholds wherever a body of any height comes to touch something else."""
+        parts: dict[tuple[Contact | None, ...], int] = {(): self.land.footholds[y]}
+        for space in self.spaces.values():
+            choices = [*space.contacts[y].items(), (None, ~space.fits[y])]
+            parts = {
+                (*contacts, contact): shared
+                for contacts, row in parts.items()
+                for contact, fitting in choices
+                if (shared := row & fitting)
+            }
+        stretches = sorted(
+            (stretch, contacts)
+            for contacts, row in parts.items()
+            for stretch in _stretches(row, any((c or 0) & self.land.arrows for c in contacts))
+        )
+        ledges: list[Ledges] = [([], []) for _ in self.spaces]
+        for stretch, contacts in stretches:
+            for (columns, numbers), contact in zip(ledges, contacts, strict=True):
+                if contact is not None:
+                    columns.append((stretch & -stretch).bit_length() - 1)
+                    numbers.append(self.number(Perch(y, stretch, contact)))
+        for rows, row_ledges in zip(self.ledges.values(), ledges, strict=True):
+            rows.append(row_ledges)
+
+
+def _stretches(row: int, singly: bool) -> Iterator[int]:
+    while row:
+        lowest = row & -row
+        # Adding the lowest bit carries through its stretch, and so clears it.
+        stretch = lowest if singly else row & ~(row + lowest)
+        yield stretch
+        row ^= stretch

@@ -1,0 +1,67 @@
+"""Where a body of one height fits, and the single steps that it can take.
+
+A position is the tile of the feet. The rest of the body is in the tiles above.
+"""
+
+from functools import reduce
+
+from latchwork.geometry import DIRECTIONS, SOUTH, STEP, Direction
+from latchwork.movement.side.land import FREE, Contact, Crossing, Land, Rows, overlaid, slid
+
+
+class Space:
+    """Steps are listed a row at a time.
+
+    `free` holds the positions that are come to by a step which takes nothing. `barred` holds the
+    other steps, with what they take and the positions that they leave.
+    """
+
+    def __init__(self, land: Land, height: int) -> None:
+        self.land, self.height = land, height
+        self.contacts: list[dict[Contact, int]] = [
+            reduce(overlaid, land.contacts[y + 1 - height : y + 1]) if y + 1 >= height else {}
+            for y in range(land.height + 1)
+        ]
+        """For each row, the positions at which the body fits, sorted by what it touches there."""
+        self.fits: Rows = [sum(row.values()) for row in self.contacts]
+        self.footholds: Rows = [a & b for a, b in zip(self.fits, land.footholds, strict=True)]
+        self.free: dict[Direction, Rows] = {}
+        self.barred: list[list[tuple[Direction, Crossing, int]]] = [[] for _ in self.fits]
+        self.barriers: Rows = [0] * len(self.fits)
+        """The positions that some barred step leaves."""
+        featured = [y for y, row in enumerate(self.contacts) if any(row)]
+        for step in DIRECTIONS:
+            self._list_steps(step, featured)
+
+    def contact(self, x: int, y: int) -> Contact | None:
+        """What the body touches at a position, or None if it does not fit there."""
+        return next((contact for contact, row in self.contacts[y].items() if row >> x & 1), None)
+
+    def crossing(self, x: int, y: int, step: Direction) -> Crossing | None:
+        """What a step from a position takes, or None if it cannot be made."""
+        dx, dy = STEP[step]
+        if self.free[step][y + dy] & slid(1 << x, dx):
+            return FREE
+        return next((c for way, c, row in self.barred[y] if way is step and row >> x & 1), None)
+
+    def _list_steps(self, step: Direction, featured: list[int]) -> None:
+        land, (dx, dy) = self.land, STEP[step]
+        free = self.free[step] = self.fits.copy()
+        if step is SOUTH:
+            free[:] = [
+                row & ~platforms for row, platforms in zip(free, land.platforms, strict=True)
+            ]
+        for y in {*featured, *(y + dy for y in featured)}:
+            allowed = free[y]
+            for here, row in self.contacts[y - dy].items() if allowed else ():
+                moved = allowed & slid(row, dx)
+                for there, ahead in self.contacts[y].items():
+                    if not here | there or not (arrived := moved & ahead):
+                        continue
+                    crossing = land.crossing(here, step, there)
+                    if crossing != FREE:
+                        free[y] &= ~arrived
+                        if crossing:
+                            leaving = slid(arrived, -dx)
+                            self.barred[y - dy].append((step, crossing, leaving))
+                            self.barriers[y - dy] |= leaving

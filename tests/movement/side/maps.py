@@ -1,0 +1,147 @@
+"""Side-view maps for tests: drawn ones, and random ones."""
+
+import random
+import textwrap
+
+import numpy as np
+
+from latchwork.geometry import DIRECTIONS, EAST, NORTH, SOUTH, WEST
+from latchwork.logic.network import Toll
+from latchwork.logic.prover import prove, walkthrough
+from latchwork.logic.requirements import parse
+from latchwork.movement import atlas
+from latchwork.movement.scene import Gate, Scene
+from latchwork.movement.terrain import BASIC_TERRAIN, FLOOR, Body, Movement, Terrain
+from tests.simulator import Simulator
+
+KINDS = dict(zip(" #.", BASIC_TERRAIN, strict=True)) | {
+    "H": Terrain("ladder", ladder=True),
+    "=": Terrain("platform", platform=True),
+    "x": Terrain("spikes", deadly=True),
+    "X": Terrain("hot rock", solid=True, deadly=True),
+    "M": Terrain("rubble", needs="missiles"),
+    "2": Terrain("gem gate", needs="gem >= 2"),
+    "R": Terrain("red block", needs="red"),
+    "B": Terrain("blue block", needs="not red"),
+    "^": Terrain("ledge", way=NORTH),
+    ">": Terrain("ledge", way=EAST),
+    "v": Terrain("ledge", way=SOUTH),
+    "<": Terrain("ledge", way=WEST),
+}
+ITEMS = {
+    "c": "cat",
+    "j": "boots",
+    "w": "wings",
+    "i": "missiles",
+    "g": "gem",
+    "k": "key",
+    "o": "coin",
+}
+BODIES = {"cat": Body(height=1), "boots": Body(jump=5), "wings": Body(reach=7)}
+
+
+def side(height=2, jump=3, reach=4, bodies=BODIES):
+    return Movement(view="side", height=height, jump=jump, reach=reach, with_items=bodies)
+
+
+def scene_of(drawing, has=(), gates=(), **numbers):
+    rows = textwrap.dedent(drawing).strip("\n").split("\n")
+    chars = {(x, y): char for y, row in enumerate(rows) for x, char in enumerate(row)}
+    tiles = np.zeros((len(rows), max(map(len, rows))), np.uint8)
+    for (x, y), char in chars.items():
+        tiles[y, x] = list(KINDS).index(char) if char in KINDS else FLOOR
+    where = {char: tile for tile, char in chars.items()}
+    items = {tile: ITEMS[char] for tile, char in chars.items() if char in ITEMS}
+    switches = {tile: "red" for tile, char in chars.items() if char == "r"}
+    terrain = list(KINDS.values())
+    return Scene(
+        tiles, terrain, side(**numbers), where["@"], where["G"], gates, items, switches, has
+    )
+
+
+def verdict(drawing, **options):
+    """ "safe", "trap" or "unwinnable", once the simulator has been seen to agree."""
+    scene = scene_of(drawing, **options)
+    return agreed_verdict(scene)
+
+
+def agreed_verdict(scene, loot=None):
+    charted = atlas(scene)
+    proof, network = prove(charted.network), charted.network
+    if loot is None:
+        # An item that no rule names is no event, and so is no bar to a change of body.
+        rules = [k.needs or "" for k in scene.terrain] + [*scene.movement.with_items]
+        rules += [f"{g.forward} {g.back} {g.toll and g.toll.spends}" for g in scene.gates]
+        loot = {tile for tile, name in scene.items.items() if name not in " ".join(rules)}
+    simulator = Simulator(scene, loot)
+    truth = simulator.play_everything()
+    assert (proof.finishable, proof.softlock_free) == (truth.finishable, truth.softlock_free)
+    lost = set(proof.unreachable)
+    for tile in [*scene.items, *scene.switches, *truth.stood_on]:
+        reached = not lost.issuperset(charted.places(tile))
+        # Loot also counts if touching it is fatal.
+        assert reached == (tile in truth.touched) or (reached and tile in loot), tile
+    for (x, y), kind in simulator.kind.items():
+        below = simulator.kind.get((x, y + 1))
+        if kind.walkable and below and below.solid and not below.deadly:
+            reached = not lost.issuperset(charted.places((x, y)))
+            assert reached == ((x, y) in truth.stood_on) or (x, y) == scene.start, (x, y)
+    if not proof.finishable:
+        return "unwinnable"
+    assert any(map(simulator.has_won, simulator.replay(charted.trace(walkthrough(network)))))
+    if not proof.softlock_free:
+        assert simulator.replay(charted.trace(proof.trap)) & truth.stuck
+    return "safe" if proof.softlock_free else "trap"
+
+
+def random_map(seed):
+    """A small cave with a random choice of all that the model knows, as (drawing, options)."""
+    chance = random.Random(seed)
+
+    def pick(choices):
+        return choices[int(chance.random() * len(choices))]
+
+    width, height = pick(range(6, 15)), pick(range(5, 12))
+    rows = [["."] * width for _ in range(height - 1)] + [["#"] * width]
+    paints = "####" + "".join(char for char in "#H=xXM2RB^>v< " if chance.random() < 0.35)
+    for _ in range(pick(range(2, width * height // 6))):
+        paint, x, y = pick(paints), pick(range(width)), pick(range(height))
+        upright = paint == "H" or (paint != "=" and chance.random() < 0.45)
+        for along in range(pick(range(1, 6))):
+            rows[min(y + along * upright, height - 1)][
+                min(x + along * (not upright), width - 1)
+            ] = paint
+
+    def free(grounded):
+        tiles = [(x, y) for y in range(height - 1) for x in range(width) if rows[y][x] == "."]
+        return pick(
+            [(x, y) for x, y in tiles if grounded and rows[y + 1][x] in "#="] or tiles or [(0, 0)]
+        )
+
+    things = [char for char in "cjwio" if chance.random() < 0.4]
+    things += "gg" * ("2" in paints) + "r" * ("R" in paints or "B" in paints)
+    gates = []
+    for door in range(pick([0, 0, 1, 2])):
+        (x, y), facing = free(grounded=True), pick(DIRECTIONS)
+        tiles = [(x, y), (x, y - 1) if facing in (EAST, WEST) else (x - 1, y)]
+        tiles = [(x, y) for x, y in tiles if min(x, y) >= 0 and rows[y][x] == "."]
+        for x, y in tiles:
+            rows[y][x] = "+"
+        forward, back = (parse(pick(["always", "always", "missiles", "never"])) for _ in "fb")
+        gates.append(Gate(tiles, facing, forward, back, pick([None, Toll(str(door), "key")])))
+        things += "k"
+    for char in [*things, "G", "@"]:
+        x, y = free(grounded=chance.random() < 0.7)
+        rows[y][x] = char
+    bodies = {
+        "cat": Body(height=1, jump=pick([None, None, 1])),
+        "boots": Body(jump=pick([2, 4, 5]), height=pick([None, None, None, 3])),
+        "wings": Body(reach=pick([3, 6])),
+    }
+    options = {"height": pick([1, 2, 2, 3]), "jump": pick(range(5)), "reach": pick(range(6))}
+    options |= {
+        "bodies": bodies,
+        "gates": gates,
+        "has": pick([(), (), (), ("cat",), ("missiles",)]),
+    }
+    return "\n".join("#" + "".join(row) + "#" for row in rows), options
