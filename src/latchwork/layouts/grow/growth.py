@@ -25,6 +25,14 @@ class PathRule(NamedTuple):
     most: int
 
 
+def rooms_spoken_for(paths: Sequence[PathRule]) -> int:
+    """The fewest core rooms that let each path, in order, begin when it should."""
+    standing = 1
+    for path in paths:
+        standing = max(standing, path.after) + path.least
+    return standing
+
+
 Frontier = list[tuple[float, int, int]]
 """A heap of open exits: when each is due, its room's number and its doorway's index."""
 

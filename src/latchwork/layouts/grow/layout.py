@@ -9,7 +9,7 @@ from latchwork.kit.lint import NEVER_USED
 from latchwork.layouts.arrangement import Arrangement, Thing, link
 from latchwork.layouts.floor import Floor
 from latchwork.layouts.grow.closing import cap_with_loot, close_required_exits
-from latchwork.layouts.grow.growth import Growth, PathRule
+from latchwork.layouts.grow.growth import Growth, PathRule, rooms_spoken_for
 from latchwork.layouts.grow.loops import Meeting, join_loops
 from latchwork.layouts.grow.prospects import Prospects, start_offers
 from latchwork.layouts.grow.settings import Grow
@@ -17,6 +17,8 @@ from latchwork.layouts.grow.stand_ins import StandIns
 from latchwork.layouts.grow.stock import Menu, Stock
 from latchwork.layouts.grow.tree import Shoot, Tree
 from latchwork.layouts.layout import Attempt, Demand, Layout
+
+_STRICT_ATTEMPTS = 12
 
 
 class Supply:
@@ -44,11 +46,13 @@ class GrowLayout(Layout):
         super().__init__(kit, demand)
         self.settings = settings
         self.budget = 200_000 + 400 * settings.core_rooms
-        self._paths = _path_rules(settings)
+        self._paths = _path_rules(settings, lenient=False)
+        self._lenient_paths = _path_rules(settings, lenient=True)
         # Where items drawn in rooms open terrain, attempts take turns to count on them or not.
         supplies = [Supply(settings, kit, h) for h in dict.fromkeys([demand.hoped, demand.held])]
         hopeful = supplies[0]
-        self._prospects = Prospects(settings, self._paths, hopeful.stock, hopeful.starts.choices)
+        starts = hopeful.starts.choices
+        self._prospects = Prospects(settings, self._lenient_paths, hopeful.stock, starts)
         self._prospects.check()
         self._supplies = [supply for supply in supplies if supply.starts.choices]
         needed = [*hopeful.stock.wanted, *kit.serving("goal")]
@@ -64,10 +68,11 @@ class GrowLayout(Layout):
         supply = self._supplies[attempt.number % len(self._supplies)]
         tree = Tree(supply.stock, supply.stand_ins, Floor(self.kit, settings.bounds), attempt, core)
         growth = Growth(tree, self._compactness(attempt))
+        paths = self._paths if attempt.number < _STRICT_ATTEMPTS else self._lenient_paths
 
-        most = core - self._lead_rooms(tree) - sum(path.least for path in self._paths)
+        most = core - self._lead_rooms(tree, paths) - sum(path.least for path in paths)
         growth.open_start(supply.starts.draw(attempt.chance), most)
-        for path in self._paths:
+        for path in paths:
             growth.grow_to(path.after, most)
             most += path.least
             growth.begin_path(path, most)
@@ -89,7 +94,7 @@ class GrowLayout(Layout):
             return max(self.settings.compactness - attempt.number / 10, -1.0)
         return self.settings.compactness
 
-    def _lead_rooms(self, tree: Tree) -> int:
+    def _lead_rooms(self, tree: Tree, paths: list[PathRule]) -> int:
         """How many core rooms to keep for the way to the goal, where drops can be used."""
         stock, core = tree.stock, self.settings.core_rooms
         if not (stock.drops or stock.goal_is_choosy):
@@ -99,16 +104,16 @@ class GrowLayout(Layout):
         share = fsum(t.weight for t in drops) / fsum(t.weight for t in ordinary)
         drawn = sum(tree.chance.happens(share) for _ in range(isqrt(core)))
         wanted = max(drawn, sum(template.min for template in drops)) + stock.goal_is_choosy
-        spoken_for = 1
-        for path in self._paths:
-            spoken_for = max(spoken_for, path.after) + path.least
-        return min(wanted, core - spoken_for)
+        return max(0, min(wanted, core - rooms_spoken_for(paths)))
 
 
-def _path_rules(settings: Grow) -> list[PathRule]:
+def _path_rules(settings: Grow, *, lenient: bool) -> list[PathRule]:
+    """A size that the recipe does not give is only a wish: a lenient rule lets one room do."""
     rules = []
     for number, path in enumerate(settings.paths):
         least, most = path.size_within(settings.core_rooms, len(settings.paths))
+        if lenient and not path.size:
+            least = 1
         key = f"grow.paths[{number}]"
         if least > most:
             raise BadInput(Fault("it is [least, most], in that order", key=f"{key}.size"))

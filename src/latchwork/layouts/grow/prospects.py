@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from latchwork.errors import Impossible, listing
 from latchwork.kit import ORDINARY, Doorway, Template
-from latchwork.layouts.grow.growth import PathRule
+from latchwork.layouts.grow.growth import PathRule, rooms_spoken_for
 from latchwork.layouts.grow.settings import Grow
 from latchwork.layouts.grow.stock import Offer, Stock, Use
 
@@ -48,6 +48,7 @@ class Prospects:
         self._kit = stock.kit
         self.reached: dict[str, set[Template]] = {"start": {offer.template for offer in starts}}
         """For each role, the rooms that could be joined to the level."""
+        self._branching: set[str] = set()
         first = [(o.template, door) for o in starts for door in o.exits + o.onward]
         self._main = self._spread(ORDINARY, first)
         every = list(self._main.values())
@@ -78,14 +79,10 @@ class Prospects:
         for role in needed:
             if not self.reached[role]:
                 raise Impossible(self._no_room(role))
-        standing = 1
-        for path in self._paths:
-            standing = max(standing, path.after) + path.least
-            if standing > core:
-                raise Impossible(
-                    f"grow.paths: {path.name!r} begins after {path.after} rooms and has at least "
-                    f"{path.least}, which takes {standing}; grow.core_rooms is {core}"
-                )
+        if (least := rooms_spoken_for(self._paths)) > core:
+            paths = listing(f"{p.name!r} ({p.least} or more, after {p.after})" for p in self._paths)
+            raise Impossible(f"grow.paths: {paths} take {least} rooms; grow.core_rooms is {core}")
+        self._check_dead_ends()
         self._check_counts()
         self._check_area()
 
@@ -101,6 +98,7 @@ class Prospects:
                 if self._could_stand(offer):
                     reached.add(offer.template)
                     for door in offer.exits + offer.onward:
+                        self._branching.add(role)
                         if door.mate not in found:
                             found[door.mate] = offer.template, door
                             mates.append(door.mate)
@@ -111,6 +109,22 @@ class Prospects:
         width, height = self._settings.bounds or (variant.width, variant.height)
         is_too_deep = template.min_depth > self._settings.core_rooms or template.max_depth < 1
         return variant.width <= width and variant.height <= height and not is_too_deep
+
+    def _check_dead_ends(self) -> None:
+        core = self._settings.core_rooms
+        for path in self._paths:
+            if path.least > 1 and path.role not in self._branching:
+                raise Impossible(
+                    f"the path {path.name!r} has at least {path.least} rooms, but its rooms "
+                    f"are all dead ends: {_names(self.reached[path.role])}"
+                )
+        # One of the start's exits must be left for the goal.
+        exits = max(len(offer.exits) + bool(offer.onward) for offer in self._starts)
+        if not self._branching and core > exits:
+            raise Impossible(
+                f"grow.core_rooms is {core}, but the start has only {exits} exits and the rooms "
+                f"that fit them are all dead ends: {_names(self.reached[ORDINARY])}"
+            )
 
     def _check_counts(self) -> None:
         core = self._settings.core_rooms

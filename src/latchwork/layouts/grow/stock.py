@@ -221,8 +221,11 @@ class Stock(dict[tuple[str, Use, str, int, Template | None], Shelf]):
     def _as_goal(self, entry: Offer) -> list[Offer]:
         exits = entry.exits if entry.template.required else ()
         offer = Offer(entry.variant, entry.entrance, exits)
-        tiles = entry.template.routes(self.held).goal_tiles(entry.entrance.index)
-        return [offer] if offer.is_whole and tiles else []
+        routes, entrance = entry.template.routes(self.held), entry.entrance.index
+        tiles = routes.goal_tiles(entrance) if offer.is_whole else ()
+        # The goal's tile must not bar the way to the room's other required doors.
+        visits = (routes.with_goal(tile).visits[entrance] for tile in tiles if exits)
+        return [offer] if tiles and all(len(v.exits) == len(exits) for v in visits) else []
 
     def _leads(self, entry: Offer) -> Iterator[Offer]:
         ways_on = entry.onward + entry.exits if self._safe(entry) else entry.onward
