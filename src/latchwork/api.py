@@ -3,6 +3,7 @@
 from latchwork.errors import BadInput, Fault, Impossible, LatchworkError, OutOfBudget
 from latchwork.formats import load, load_level, save
 from latchwork.kit import Room, Symbol
+from latchwork.layouts.grid import Grid
 from latchwork.layouts.grow import Grow, SpecialPath
 from latchwork.level import Door, Entity, Level, PlacedRoom
 from latchwork.logic.plan import Edge, Node, Plan
@@ -17,6 +18,7 @@ __all__ = [
     "Edge",
     "Entity",
     "Fault",
+    "Grid",
     "Grow",
     "Impossible",
     "LatchworkError",

@@ -7,12 +7,16 @@ from msgspec import Meta, Struct
 from latchwork.kit import Kit, Room, Symbol
 from latchwork.kit.legend import Name
 from latchwork.layouts import Demand, Layout
+from latchwork.layouts.grid import Grid
 from latchwork.layouts.grow import Grow
 from latchwork.logic.written import WrittenPlan
 from latchwork.movement.terrain import Movement
 from latchwork.planning.progression import Progression
 
-LAYOUT_TABLES = ("grow",)
+LAYOUT_TABLES = (
+    "grid",
+    "grow",
+)
 
 
 class LayoutTable(Protocol):
@@ -32,6 +36,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     room: dict[Name, Room] = {}
     room_defaults: Room = Room()
     legend: dict[str, Symbol] = {}
+    grid: Grid | None = None
     grow: Grow | None = None
     plan: WrittenPlan | None = None
     progression: Progression | None = None
