@@ -174,6 +174,11 @@ class WholeMap:
                 {(e.x, e.y): e.name for e in pickups if e.kind == "item"},
                 {(e.x, e.y): e.name for e in pickups if e.kind == "switch"},
                 site.has,
+                [
+                    (room.x + x, room.y + y)
+                    for room, placed in zip(site.rooms, site.arrangement.rooms, strict=True)
+                    for _, _, x, y in placed.variant.markers
+                ],
             )
         )
         self.network = self.atlas.network

@@ -33,6 +33,8 @@ class Scene(Struct, frozen=True):
     items: Mapping[Point, str] = {}
     switches: Mapping[Point, str] = {}
     has: Sequence[str] = ()
+    sights: Sequence[Point] = ()
+    """Other tiles, such as markers in mid-air, of which it will be asked if they can be reached."""
 
 
 class Atlas(Protocol):
