@@ -33,7 +33,11 @@ def emblems(level: Level) -> dict[str, Emblem]:
     names = {term.name for rule in rules for term in terms(parse(rule))}
     names |= {door.spends for door in level.doors if door.spends}
     names |= {entity.name for entity in level.entities if entity.kind == "switch"}
+    return emblems_for(names)
 
+
+def emblems_for(names: Iterable[str]) -> dict[str, Emblem]:
+    """An emblem for each name, so that a plan's picture agrees with its level's."""
     # A switch called "red" had better be red; the others share what is left.
     asked = {name: word_in(name, palette.KEYS) for name in sorted(names)}
     spare = sorted(palette.KEYS, key=lambda colour: colour in asked.values())
