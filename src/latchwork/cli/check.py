@@ -1,25 +1,68 @@
 """`latchwork check`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from latchwork.cli.options import open_recipe, tell
-from latchwork.errors import LatchworkError
+from latchwork.cli.options import tell
+from latchwork.errors import BadInput, LatchworkError
+
+if TYPE_CHECKING:
+    from latchwork.checking import Report
 
 
-def check(files: Annotated[list[str], typer.Argument(metavar="FILE...")]) -> None:
-    """Lint recipes."""
-    worst = 0
+def check(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...")],
+    legend: Annotated[
+        str | None,
+        typer.Option(metavar="RECIPE", help="The [legend] and [movement] of hand-made maps."),
+    ] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="One line of JSON for each file.")
+    ] = False,
+    brief: Annotated[bool, typer.Option("--brief", help="Verdicts and causes; no plays.")] = False,
+    budget: Annotated[
+        int | None, typer.Option(min=1, metavar="STEPS", help="The work that a proof may take.")
+    ] = None,
+) -> None:
+    """Prove plans, levels and hand-made maps, and lint recipes."""
+    from latchwork import checking
+    from latchwork.checking.report import ANSWERS
+    from latchwork.logic.prover import BUDGET
+
+    statuses = {0}
     for file in files:
         try:
-            recipe = open_recipe(file)
-            for fault in recipe.faults:
-                tell(fault)
-            for stage in recipe.stages:
-                stage.layout  # noqa: B018
-            print(f"{file}: {len(recipe.faults)} warnings")
+            report = checking.check(file, legend=legend, budget=budget or BUDGET)
         except LatchworkError as error:
-            tell(error)
-            worst = max(worst, error.exit_status)
-    raise typer.Exit(worst)
+            statuses.add(error.exit_status)
+            tell(error if isinstance(error, BadInput) else f"{file}: {error}")
+            if as_json:
+                failure = {"error": str(error), "exit_status": error.exit_status}
+                _print_json({"file": file, **dict.fromkeys(ANSWERS), **failure})
+        else:
+            statuses.add(report.exit_status)
+            _show(report, as_json=as_json, brief=brief)
+    # A doubt about one file must not hide what is known to be wrong with another.
+    raise typer.Exit(next(status for status in (2, 1, 3, 0) if status in statuses))
+
+
+def _show(report: "Report", *, as_json: bool, brief: bool) -> None:
+    if as_json:
+        _print_json(report.as_json())
+    else:
+        print(report.summary, *(() if brief else report.story()), sep="\n", flush=True)
+    if report.exit_status == 3:
+        tell(f"{report.file}: the proof is past the limit of its budget; --budget raises that")
+    if report.cause:
+        tell(f"{report.file}: {report.cause}")
+    for fault in report.faults:
+        tell(fault)
+
+
+def _print_json(value: object) -> None:
+    import json
+
+    import msgspec
+
+    print(json.dumps(msgspec.to_builtins(value)), flush=True)

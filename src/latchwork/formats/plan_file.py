@@ -8,7 +8,7 @@ from latchwork.errors import BadInput
 from latchwork.formats.files import parse_toml, read_text, refusal
 from latchwork.logic.plan import Plan
 from latchwork.logic.written import WrittenPlan, written
-from latchwork.tables import read_table
+from latchwork.tables import Table, read_table
 
 
 def read_plan(path: Path) -> Plan:
@@ -25,6 +25,12 @@ def parse_json(text: str, path: Path) -> object:
         raise refusal(path, str(error)) from None
     except RecursionError:
         raise refusal(path, "its lists and objects are nested past the limit") from None
+
+
+def is_plan(table: Table) -> bool:
+    """Whether a TOML file's table is a plan and nothing more, rather than a recipe."""
+    keys = {key.lower() for key in table}
+    return bool(keys & {"nodes", "edges"}) or keys - {"has"} == {"plan"}
 
 
 class _Wrapped(msgspec.Struct):
@@ -46,16 +52,16 @@ def plan_from(table: object, path: Path) -> Plan:
         ) from None
 
 
-def plan_json(plan: Plan) -> bytes:
+def plan_json(plan: Plan) -> str:
     """The plan with one node or edge to a line, so that it reads and diffs well."""
 
-    def line(value: object) -> bytes:
-        return msgspec.json.format(msgspec.json.encode(value), indent=0)
+    def line(value: object) -> str:
+        return msgspec.json.format(msgspec.json.encode(value), indent=0).decode()
 
-    def entry(key: str, value: list[object]) -> bytes:
+    def entry(key: str, value: list[object]) -> str:
         if key in ("nodes", "edges") and value:
-            return b"  %b: [\n    %b\n  ]" % (line(key), b",\n    ".join(map(line, value)))
-        return b"  %b: %b" % (line(key), line(value))
+            return f'  "{key}": [\n    ' + ",\n    ".join(map(line, value)) + "\n  ]"
+        return f'  "{key}": {line(value)}'
 
     table = msgspec.to_builtins(written(plan))
-    return b"{\n%b\n}\n" % b",\n".join(entry(key, value) for key, value in table.items())
+    return "{\n" + ",\n".join(entry(key, value) for key, value in table.items()) + "\n}\n"

@@ -101,8 +101,11 @@ class Board:
         if key not in self.numbers:
             self.numbers[key] = len(self.positions)
             self.positions.append(key)
-            self.gives.append(self._tokens.get(region, 0))
+            self.gives.append(self.tokens(region))
         return self.numbers[key]
+
+    def tokens(self, place: int) -> Facts:
+        return self._tokens.get(place, 0)
 
     @cached_property
     def doors(self) -> Facts:

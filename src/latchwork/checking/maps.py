@@ -1,0 +1,63 @@
+"""A hand-made map: text in the characters of a legend, with `@` for the start and `G` the goal."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from msgspec import structs
+
+from latchwork.checking.tiles import Sight, TileSubject
+from latchwork.errors import BadInput, Fault
+from latchwork.geometry import Point
+from latchwork.kit import Legend, Source
+from latchwork.kit.drawing import Drawing
+from latchwork.kit.legend import Meaning
+from latchwork.movement.scene import Scene
+from latchwork.movement.terrain import FLOOR
+from latchwork.recipe.settings import Settings
+
+MAX_MAP_SIDE = 4096
+_ENDS = {"start": "@", "goal": "G"}
+
+
+def map_subject(text: str, settings: Settings, legend: Legend, file: str | None) -> TileSubject:
+    drawing = Drawing(text, legend, Source(file, 1), max_side=MAX_MAP_SIDE)
+    held = [(tile, *meaning.holds) for tile, meaning in drawing.features() if meaning.holds]
+    starts, goals = (
+        [tile for tile, kind, name in held if (kind, name) == ("marker", end)] for end in _ENDS
+    )
+    faults = [*drawing.unknown_characters(), *_random_tiles(drawing)]
+    if faults := [*faults, *_end(drawing, "start", starts), *_end(drawing, "goal", goals)]:
+        raise BadInput(*faults)
+    # A whole map has no unused doors to wall up.
+    doors = drawing.where(*(char for char, meaning in drawing.meanings.items() if meaning.door))
+    tiles = np.where(doors, np.uint8(FLOOR), drawing.tiles)
+    items, switches = (
+        {tile: name for tile, kind, name in held if kind == wanted} for wanted in ("item", "switch")
+    )
+    movement, has = settings.movement, settings.has
+    scene = Scene(tiles, legend.terrain, movement, starts[0], goals[0], (), items, switches, has)
+    sights = [
+        Sight(f"the {name}" if name in _ENDS else f"the {kind} {name!r}", tile)
+        for tile, kind, name in held
+    ]
+    return TileSubject(scene, sights, lambda: drawing.rows, strict=False)
+
+
+def _end(drawing: Drawing, end: str, tiles: list[Point]) -> Iterator[Fault]:
+    if len(tiles) != 1:
+        message = f"a map has one {end}, drawn {_ENDS[end]!r}, and this has {len(tiles) or 'none'}"
+        yield drawing.fault(message, tiles[1] if tiles else None)
+
+
+def _random_tiles(drawing: Drawing) -> Iterator[Fault]:
+    """A proof holds for one map, so a random tile may vary in looks alone."""
+
+    def effect(meaning: Meaning) -> object:
+        matters = meaning.holds and (meaning.holds[0] != "marker" or meaning.holds[1] in _ENDS)
+        return matters or structs.replace(drawing.legend.terrain[meaning.terrain], name="")
+
+    for char, meaning in drawing.meanings.items():
+        effects = set(map(effect, meaning.options))
+        if len(effects) > 1 or True in effects:
+            message = f"{char!r} is a random tile that changes the game, so nothing can be proven"
+            yield from drawing.faults(f"{message}; draw one of its choices", drawing.where(char))

@@ -1,0 +1,146 @@
+"""What `check` found, as values and in words. Plays are worked out when first asked for."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Literal
+
+from msgspec import structs
+
+from latchwork.checking.subject import Play, Subject, counted
+from latchwork.errors import Fault, LatchworkError, OutOfBudget
+from latchwork.geometry import Point
+from latchwork.logic.impasse import why_lost
+from latchwork.logic.network import Step
+from latchwork.logic.order import finding_order
+from latchwork.logic.prover import BUDGET, UNDECIDED, prove, walkthrough
+
+Kind = Literal["plan", "level", "map", "recipe"]
+ANSWERS = ("finishable", "softlock_free", "unreachable", "walkthrough", "trap")
+
+
+class Report:
+    """The answers about one plan, level, map or recipe. `str(report)` explains them.
+
+    `finishable` and `softlock_free` are None if undecided, or if there was nothing to prove.
+    """
+
+    def __init__(
+        self,
+        kind: Kind,
+        subject: Subject | None,
+        faults: Sequence[Fault] = (),
+        file: str | None = None,
+        budget: int = BUDGET,
+    ) -> None:
+        self.kind, self.file = kind, file
+        self.part: str | None = None
+        """Which stage of a recipe, or which map of a project, the answers are for."""
+        self._subject, self._given, self._budget = subject, faults, budget
+        self._verdict = prove(subject.network, budget) if subject else UNDECIDED
+        self.finishable = self._verdict.finishable
+        self.softlock_free = self._verdict.softlock_free
+
+    @cached_property
+    def unreachable(self) -> Sequence[str | Point] | None:
+        """The nodes, or the tiles of the things, that no play reaches."""
+        places = self._verdict.unreachable
+        return self._subject.unreachable(places) if self._subject and places is not None else None
+
+    @cached_property
+    def walkthrough(self) -> Play | None:
+        """A winning play."""
+        return self._play(self._winning)
+
+    @cached_property
+    def trap(self) -> Play | None:
+        """A play after which the game cannot be won. It has no steps if no play wins."""
+        return self._play(self._verdict.trap)
+
+    @cached_property
+    def order(self) -> list[list[str]]:
+        """The items in rounds: none of a round can be found without something from the last."""
+        if not self._subject:
+            return []
+        lost = frozenset(self._verdict.unreachable or ())
+        rounds = finding_order(self._subject.network, lost, self._budget)
+        return [[item for item, _ in found] for found in rounds]
+
+    @cached_property
+    def faults(self) -> tuple[Fault, ...]:
+        """Warnings, and whatever else than the verdict makes it unsound."""
+        own = self._subject.faults(self._verdict.unreachable) if self._subject else []
+        return tuple(structs.replace(f, file=f.file or self.file) for f in (*self._given, *own))
+
+    @cached_property
+    def cause(self) -> str | None:
+        """Why no play wins, or why the trap loses."""
+        subject, trap = self._subject, self._verdict.trap
+        if subject is None or trap is None:
+            return None
+        return " ".join(why_lost(subject.network, trap, subject.name, self._budget))
+
+    @property
+    def exit_status(self) -> int:
+        """0 if sound, 1 if unsound, 3 if undecided."""
+        if self.softlock_free is False or not all(fault.warning for fault in self.faults):
+            return LatchworkError.exit_status
+        in_doubt = self.softlock_free is None or (self.kind == "level" and self.unreachable is None)
+        return OutOfBudget.exit_status if self._subject and in_doubt else 0
+
+    @property
+    def sound(self) -> bool:
+        return self.exit_status == 0
+
+    def __bool__(self) -> bool:
+        return self.sound
+
+    @property
+    def summary(self) -> str:
+        if self.finishable is False:
+            words = "cannot be won"
+        elif self.softlock_free is False:
+            words = f"{'can be won, but ' if self.finishable else ''}the player can get stuck"
+        elif self.exit_status == OutOfBudget.exit_status:
+            words = "undecided: the proof is past the limit of its budget"
+        elif not self.sound:
+            words = "unsound"
+        else:
+            words = "can be won, and no play gets stuck" if self._subject else "no faults"
+        if count := sum(fault.warning for fault in self.faults):
+            words += f" ({count} warning{'s' * (count > 1)})"
+        return ": ".join(filter(None, [self.file or f"the {self.kind}", self.part, words]))
+
+    def story(self) -> Iterator[str]:
+        """The order of finding and the plays, as lines to read."""
+        if not (subject := self._subject):
+            return
+        if self.order:
+            yield "Things can be found in this order:"
+            yield from (f"{n:>3}. {counted(items)}" for n, items in enumerate(self.order, 1))
+        if self._winning:
+            yield "A winning play:"
+            yield from subject.told(self._winning, losing=False)
+        if self._verdict.trap:
+            yield "A losing play:"
+            yield from subject.told(self._verdict.trap, losing=True)
+
+    def as_json(self) -> dict[str, object]:
+        """What `latchwork check --json` prints."""
+        keys = ("file", "kind", "part", *ANSWERS, "order", "cause", "faults", "exit_status")
+        return {key: getattr(self, key) for key in keys}
+
+    def __str__(self) -> str:
+        cause = [self.cause] if self.cause else []
+        return "\n".join([self.summary, *self.story(), *cause, *map(str, self.faults)])
+
+    def __repr__(self) -> str:
+        return f"<Report {self.summary}>"
+
+    @cached_property
+    def _winning(self) -> Sequence[Step] | None:
+        if self._subject and self.finishable:
+            return walkthrough(self._subject.network, self._budget)
+        return None
+
+    def _play(self, steps: Sequence[Step] | None) -> Play | None:
+        return self._subject.play(steps) if self._subject and steps is not None else None

@@ -1,0 +1,96 @@
+"""What is checked: a network, and the way from its places back to nodes or tiles."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import Protocol
+
+from latchwork.errors import Fault, listing, suggestion
+from latchwork.geometry import Point
+from latchwork.logic.board import named
+from latchwork.logic.network import Network, Step
+from latchwork.logic.plan import Plan
+
+Play = list[dict[str, str | list[int]]]
+"""Steps such as {"to": NODE}, {"to": NODE, "opens": DOOR}, {"to": [x, y]}, {"toggle": NAME}."""
+
+
+class Subject(Protocol):
+    @property
+    def network(self) -> Network: ...
+
+    def name(self, place: int) -> str | None:
+        """What a reader would call a place, if anything."""
+
+    def unreachable(self, places: Collection[int]) -> Sequence[str | Point]:
+        """What lies in the places that no play reaches: node ids, or the tiles of things."""
+
+    def faults(self, unreachable: Collection[int] | None) -> list[Fault]:
+        """What is wrong or doubtful, apart from the verdict."""
+
+    def play(self, steps: Sequence[Step]) -> Play: ...
+
+    def told(self, steps: Sequence[Step], *, losing: bool) -> list[str]:
+        """A play as lines to read."""
+
+
+class PlanSubject:
+    def __init__(self, plan: Plan) -> None:
+        self.plan, self.network = plan, plan.network
+
+    def name(self, place: int) -> str:
+        return self.plan.nodes[place].id
+
+    def unreachable(self, places: Collection[int]) -> list[str]:
+        return sorted(map(self.name, places))
+
+    def faults(self, unreachable: Collection[int] | None) -> list[Fault]:
+        faults = misspellings(self.network, self.plan.switches)
+        if unreachable:
+            faults.append(Fault(f"no play reaches {listing(self.unreachable(unreachable))}", True))
+        return faults
+
+    def play(self, steps: Sequence[Step]) -> Play:
+        return [
+            {"toggle": step.toggle}
+            if step.toggle
+            else {"to": self.name(step.to), **({"opens": step.opens} if step.opens else {})}
+            for step in steps
+        ]
+
+    def told(self, steps: Sequence[Step], *, losing: bool) -> list[str]:
+        lines, leg = [], [self.plan.start]
+        for number, (step, deed) in enumerate(zip(steps, deeds(self.network, steps), strict=True)):
+            leg += [] if step.toggle else [self.name(step.to)]
+            if deed or number == len(steps) - 1:
+                lines.append(" > ".join(leg) + f": {deed}" * bool(deed))
+                leg = leg[-1:]
+        return [f"{number:>3}. {line}" for number, line in enumerate(lines, 1)]
+
+
+def deeds(network: Network, steps: Sequence[Step]) -> list[str]:
+    """What each step does besides moving, in words; empty for most."""
+    prices = dict(arc.toll for arc in network.arcs if arc.toll)
+    told, on, visited = [], set[str](), {network.start}
+    for step in steps:
+        parts = [f"pay one {prices[step.opens]} for door {step.opens}"] if step.opens else []
+        if step.toggle:
+            on ^= {step.toggle}
+            parts.append(f"turn {step.toggle} {'on' if step.toggle in on else 'off'}")
+        if step.to not in visited and (items := network.gives.get(step.to)):
+            parts.append(f"take {counted(items)}")
+        visited.add(step.to)
+        told.append(", ".join(parts))
+    return told
+
+
+def counted(items: Sequence[str]) -> str:
+    return listing((item if n == 1 else f"{n} of {item}" for item, n in Counter(items).items()), 20)
+
+
+def misspellings(network: Network, switches: Collection[str] = ()) -> list[Fault]:
+    """A warning for each of the first few things that are needed and that nothing gives."""
+    known = {*network.has, *network.toggles.values(), *switches}.union(*network.gives.values())
+    return [
+        Fault(f"{name!r} is needed, and nothing gives it{suggestion(name, known)}", True)
+        for name in sorted(named(network) - known)[:8]
+    ]

@@ -1,0 +1,104 @@
+"""Levels and hand-made maps as subjects: proven from their tiles, with plays drawn on them."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from latchwork.checking.subject import Play, deeds, misspellings
+from latchwork.errors import Fault
+from latchwork.geometry import Point
+from latchwork.logic.network import Step
+from latchwork.movement import atlas
+from latchwork.movement.scene import Scene
+
+MOST_FAULTS = 20
+SHOWN_WIDTH, SHOWN_HEIGHT, SHOWN_MARGIN = 160, 100, 12
+TRAIL, END = "*", "X"
+
+
+class Sight(NamedTuple):
+    """Something that the player should be able to get to, by any of its `tiles`."""
+
+    what: str
+    at: Point
+    tiles: Callable[[], Iterator[Point]] | None = None
+
+
+class TileSubject:
+    """`rows` draws the map. With `strict`, a sight out of reach is a fault and not a warning."""
+
+    def __init__(
+        self, scene: Scene, sights: Sequence[Sight], rows: Callable[[], Sequence[str]], strict: bool
+    ) -> None:
+        self._scene, self._sights, self._rows, self._strict = scene, sights, rows, strict
+        self._atlas = atlas(scene)
+        self.network = self._atlas.network
+
+    def name(self, place: int) -> str | None:
+        return str(self._tiles[place]) if place in self._tiles else None
+
+    def unreachable(self, places: Collection[int]) -> list[Point]:
+        return list(dict.fromkeys(sight.at for sight in self._out_of_reach(places)))
+
+    def faults(self, unreachable: Collection[int] | None) -> list[Fault]:
+        # Terrain that no item opens is common in a legend, so only a likely slip is told of.
+        faults = [fault for fault in misspellings(self.network) if fault.message.endswith("?")]
+        if unreachable is not None:
+            lost = islice(self._out_of_reach(unreachable), MOST_FAULTS)
+            faults += (Fault(f"no play reaches {s.what} at {s.at}", not self._strict) for s in lost)
+        return faults
+
+    def play(self, steps: Sequence[Step]) -> Play:
+        return [
+            {"toggle": step} if isinstance(step, str) else {"to": list(step)}
+            for step in self._atlas.trace(steps)
+        ]
+
+    def told(self, steps: Sequence[Step], *, losing: bool) -> list[str]:
+        route = [tile for tile in self._atlas.trace(steps) if not isinstance(tile, str)]
+        lines = [
+            f"at {where}: {deed}" if (where := self.name(step.to)) else deed
+            for step, deed in zip(steps, deeds(self.network, steps), strict=True)
+            if deed
+        ]
+        end = route[-1] if route else self._scene.start
+        lines.append(f"go to {end}, marked {END}" if losing else f"go to the goal at {end}")
+        numbered = [f"{number:>3}. {line}" for number, line in enumerate(lines, 1)]
+        return [*numbered, *(f"     {row}".rstrip() for row in self._drawn(route, end, losing))]
+
+    @cached_property
+    def _tiles(self) -> dict[int, Point]:
+        scene = self._scene
+        tiles = (scene.goal, *scene.items, *scene.switches)
+        return {place: tile for tile in tiles for place in self._atlas.places(tile)}
+
+    def _out_of_reach(self, places: Collection[int]) -> Iterator[Sight]:
+        lost = frozenset(places)
+        for sight in self._sights:
+            tiles = sight.tiles() if sight.tiles else [sight.at]
+            if all(lost.issuperset(self._atlas.places(tile)) for tile in tiles):
+                yield sight
+
+    def _drawn(self, route: Sequence[Point], end: Point, losing: bool) -> list[str]:
+        """The map with a route on its plain floor; of a large map, the part near the end."""
+        rows, (end_x, end_y) = self._rows(), end
+        xs, ys = zip(self._scene.start, *route, strict=True)
+        across, down = _window(xs, end_x, SHOWN_WIDTH), _window(ys, end_y, SHOWN_HEIGHT)
+        trail = set(route)
+
+        def shown(x: int, y: int, char: str) -> str:
+            if losing and (x, y) == end:
+                return END
+            return TRAIL if char == "." and (x, y) in trail else char
+
+        return [
+            "".join(shown(x, y, char) for x, char in enumerate(row[across], across.start))
+            for y, row in enumerate(rows[down], down.start)
+        ]
+
+
+def _window(spots: Sequence[int], focus: int, most: int) -> slice:
+    low, high = max(0, min(spots) - SHOWN_MARGIN), max(spots) + SHOWN_MARGIN + 1
+    low = max(low, min(focus - most // 2, high - most))
+    return slice(low, min(high, low + most))

@@ -1,0 +1,34 @@
+"""The order in which things can be found."""
+
+from collections import defaultdict
+from collections.abc import Container
+
+from latchwork.logic.board import START
+from latchwork.logic.effort import Effort, Spent
+from latchwork.logic.network import Network
+from latchwork.logic.prover import BUDGET, prepare
+from latchwork.logic.sweep import Sweep
+
+
+def finding_order(
+    network: Network, unreachable: Container[int] = (), budget: int = BUDGET
+) -> list[list[tuple[str, int]]]:
+    """Each item with its place, in rounds: a round's items need something from the round before.
+
+    A key door counts as open from the first key on, so no item can be found sooner than told.
+    """
+    try:
+        board, _ = prepare(network, effort := Effort(budget))
+        sweep = Sweep.hopeful(board, START, board.first)
+        rounds, number = {board.positions[START][0]: 0}, 0
+        while entered := sweep.wave(effort):
+            for position in entered:
+                rounds.setdefault(board.positions[position][0], number)
+            number += 1
+    except Spent:
+        return []
+    found: dict[int, list[tuple[str, int]]] = defaultdict(list)
+    for place, items in network.gives.items():
+        if (region := board.regions.of[place]) in rounds and place not in unreachable:
+            found[rounds[region]] += [(item, place) for item in items]
+    return [found[number] for number in sorted(found)]
