@@ -7,8 +7,9 @@ from latchwork.chance import Chance, Seed
 from latchwork.furnish.random_tiles import settle_random_tiles
 from latchwork.layouts import Arrangement
 from latchwork.layouts.layout import Watcher
-from latchwork.layouts.site import Site
+from latchwork.layouts.site import Site, WholeMap
 from latchwork.level import Entity, Generator, Level, Proof
+from latchwork.planning.skips import refuse_skips
 from latchwork.recipe.stage import Stage
 from latchwork.recipe.trials import Trials
 from latchwork.release import RELEASE
@@ -44,7 +45,10 @@ def _locked(stage: Stage, arrangement: Arrangement, trials: Trials) -> Iterable[
 def _proven_site(stage: Stage, arrangement: Arrangement, chance: Chance) -> Site:
     if stage.kit.has_random_tiles:
         arrangement = settle_random_tiles(arrangement, stage.demand, chance)
-    return Site(stage.kit, arrangement, stage.settings.has, exact=stage.layout.exact)
+    site = Site(stage.kit, arrangement, stage.settings.has, exact=stage.layout.exact)
+    if stage.settings.progression and isinstance(site.ways, WholeMap):
+        refuse_skips(site.ways.network, stage.settings.progression)
+    return site
 
 
 def _level(stage: Stage, seed: Seed, site: Site, entities: list[Entity], attempts: int) -> Level:
