@@ -2,6 +2,7 @@
 
 from latchwork.errors import BadInput, Fault, Impossible, LatchworkError, OutOfBudget
 from latchwork.formats import load, load_level, save
+from latchwork.furnish.settings import Populate
 from latchwork.kit import Room, Symbol
 from latchwork.layouts.grid import Grid
 from latchwork.layouts.grow import Grow, SpecialPath
@@ -28,6 +29,7 @@ __all__ = [
     "OutOfBudget",
     "PlacedRoom",
     "Plan",
+    "Populate",
     "Progression",
     "Recipe",
     "Room",

@@ -1,7 +1,7 @@
 """What every layout is given, and what it must do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta, Struct
@@ -10,6 +10,7 @@ from latchwork.chance import Chance
 from latchwork.errors import Fault
 from latchwork.kit import Doorway, Held, Kit
 from latchwork.layouts.arrangement import Arrangement, Placed
+from latchwork.level import Level
 
 RoomCount = Annotated[int, Meta(ge=1, le=100_000)]
 Share = Annotated[float, Meta(ge=0, le=1)]
@@ -23,11 +24,14 @@ class Demand(Struct, frozen=True):
 
     The player `has` some items at the start, and will be given the rest of `held` by the planner.
     `hoped` adds those that are drawn in rooms, which a level may or may not have in time.
+    Furnishing will need at least so many `markers` of each name, and mobs their `clearance`.
     """
 
     has: Held = ()
     held: Held = ()
     hoped: Held = ()
+    markers: Mapping[str, int] = {}
+    clearance: int = 0
 
 
 class Attempt(Struct):
@@ -59,6 +63,10 @@ class Layout(ABC):
     """The work allowed for one seed, in steps of a few microseconds."""
     most_rooms: int | None = None
     """A number of rooms that no seed exceeds, if one is known."""
+    most_by_role: Mapping[str, int] = {}
+    """The same for the rooms that serve each role."""
+    paths: Sequence[str] = ()
+    """The names that it gives to `Placed.path`."""
     locks_itself: ClassVar[bool] = False
     """Whether its arrangements come with their objectives, so that the lock step is skipped."""
 
@@ -68,6 +76,9 @@ class Layout(ABC):
     @abstractmethod
     def arrange(self, attempt: Attempt) -> Arrangement:
         """Place the rooms, or raise `Setback` with what is to blame."""
+
+    def review(self, level: Level) -> None:  # noqa: B027
+        """Raise `Setback` if a furnished level breaks a rule of this layout's own."""
 
     def lint(self) -> Iterable[Fault]:
         """Warnings about the rooms that only this layout can give."""

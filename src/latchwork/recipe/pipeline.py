@@ -26,13 +26,15 @@ def make_site_and_level(
     stage: Stage, seed: Seed, watch: Watcher | None = None
 ) -> tuple[Site, Level]:
     """A proven level. When a step fails it is tried again, and then the step before it."""
+    tries = stage.population.tries
     trials = Trials(seed, stage.number, stage.layout)
     rolls = _TRIES if stage.kit.has_random_tiles else 1
     for arranged in trials.arrangements(watch):
         for locked in _locked(stage, arranged, trials):
             for site in trials.of("tiles", rolls, partial(_proven_site, stage, locked)):
-                entities = [*map(site.entity, site.things), *site.markers()]
-                return site, _level(stage, seed, site, entities, trials.attempts)
+                furnish = partial(_furnished, stage, seed, site, trials.attempts)
+                for site_and_level in trials.of("furnish", tries, furnish):
+                    return site_and_level
     raise trials.out_of_budget()
 
 
@@ -49,6 +51,15 @@ def _proven_site(stage: Stage, arrangement: Arrangement, chance: Chance) -> Site
     if stage.settings.progression and isinstance(site.ways, WholeMap):
         refuse_skips(site.ways.network, stage.settings.progression)
     return site
+
+
+def _furnished(
+    stage: Stage, seed: Seed, site: Site, attempts: int, chance: Chance
+) -> tuple[Site, Level]:
+    site, entities = stage.population.furnish(site, chance)
+    level = _level(stage, seed, site, entities, attempts)
+    stage.layout.review(level)
+    return site, level
 
 
 def _level(stage: Stage, seed: Seed, site: Site, entities: list[Entity], attempts: int) -> Level:

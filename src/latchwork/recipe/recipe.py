@@ -98,7 +98,7 @@ class Recipe:
         found = [*(fault for stage in self.stages for fault in stage.kit.faults), *self._kit_lint()]
         told = {fault.room for fault in found if fault.message.startswith(NEVER_USED)}
         with suppress(Impossible):
-            first, *others = (list(stage.layout.lint()) for stage in self.stages)
+            first, *others = ([*s.layout.lint(), *s.population.lint()] for s in self.stages)
             # A room that some stage can use is not wasted.
             wasted = {fault.room for fault in first if fault.message.startswith(NEVER_USED)} - told
             wasted = wasted.intersection(*({fault.room for fault in other} for other in others))

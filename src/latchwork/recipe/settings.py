@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Protocol
 
 from msgspec import Meta, Struct
 
+from latchwork.furnish.settings import Populate
 from latchwork.kit import Kit, Room, Symbol
 from latchwork.kit.legend import Name
 from latchwork.layouts import Demand, Layout
@@ -40,6 +41,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     grow: Grow | None = None
     plan: WrittenPlan | None = None
     progression: Progression | None = None
+    populate: Populate = Populate()
     has: Annotated[tuple[Name, ...], Meta(max_length=10_000)] = ()
     movement: Movement = Movement()
     stage: Annotated[list[dict[str, Any]], Meta(max_length=1000)] = []

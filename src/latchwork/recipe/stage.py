@@ -1,5 +1,6 @@
 """One stage of a recipe, with all that can be worked out before a seed is given."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from hashlib import sha256
@@ -9,10 +10,12 @@ import msgspec
 from msgspec import structs
 
 from latchwork.errors import BadInput, Fault, listing
+from latchwork.furnish.population import Population
 from latchwork.kit import Kit, Legend, Room, Rules, Source
 from latchwork.layouts import Demand, Layout
 from latchwork.planning.progression import Progression
 from latchwork.recipe.settings import LAYOUT_TABLES, Settings
+from latchwork.tables import TableReader
 
 if TYPE_CHECKING:
     from latchwork.layouts.locking import Locksmith
@@ -43,6 +46,8 @@ class Stage:
             rules = Rules(Legend(settings.legend), settings.movement, shared)
             kits[key] = Kit(self._rooms, rules, sources)
         self.kit = kits[key]
+        self._reader = TableReader()
+        self._orders = list(settings.populate.orders(self._reader))
 
     def faults(self) -> Iterator[Fault]:
         """What is wrong with keys that are each right by themselves."""
@@ -59,6 +64,14 @@ class Stage:
         if settings.progression:
             for key, message in settings.progression.faults(settings.has):
                 yield Fault(message, key=key)
+        yield from self._reader.faults
+        switches = {
+            *self.kit.legend.switches,
+            *(settings.progression or Progression()).switch_names,
+        }
+        for order in self._orders:
+            if order.kind == "item" and (clashes := sorted(switches & order.amounts.keys())):
+                yield Fault(f"{clashes[0]!r} is a switch, so it cannot be loot", key=order.key)
 
     @cached_property
     def demand(self) -> Demand:
@@ -68,7 +81,15 @@ class Stage:
         moves = sorted(self.settings.movement.with_items.keys() - progression.optional)
         held = tuple(dict.fromkeys([*has, *gates, *moves]))
         drawn = tuple(name for name in self.kit.fixtures() if name not in held)
-        return Demand(has, held, held + drawn)
+        markers: Counter[str] = Counter()
+        for order in self._orders:
+            markers[order.marker] += order.count or 0
+        return Demand(has, held, held + drawn, +markers, self.settings.populate.clearance)
+
+    @cached_property
+    def population(self) -> Population:
+        """The furnishing step. Raises `Impossible` if no choice of rooms could hold it."""
+        return Population(self._orders, self.demand.clearance, self.layout, self.roles)
 
     @cached_property
     def locksmith(self) -> "Locksmith | None":

@@ -5,7 +5,7 @@ from itertools import chain, islice, repeat
 
 from latchwork.chance import Chance
 from latchwork.errors import Fault, Impossible, Setback
-from latchwork.kit import ORDINARY, Kit
+from latchwork.kit import ORDINARY, Kit, Template
 from latchwork.kit.lint import NEVER_USED
 from latchwork.layouts.arrangement import Arrangement, Link, Placed, Thing, link
 from latchwork.layouts.grid.casting import Casting
@@ -19,6 +19,7 @@ from latchwork.layouts.grid.prospects import Prospects, cells_by_role
 from latchwork.layouts.grid.settings import Grid
 from latchwork.layouts.grid.tree import Tree
 from latchwork.layouts.layout import Attempt, Demand, Layout, Watcher
+from latchwork.layouts.markers import marker_count
 
 _TREES = 24
 _LEANING = 0.15
@@ -35,6 +36,7 @@ class GridLayout(Layout):
         self.budget = 200_000 + 400 * settings.rooms
         self.most_rooms = settings.rooms
         self._cells = cells = cells_by_role(settings)
+        self.most_by_role = dict.fromkeys(settings.special, 0) | cells
         self._outline = Outline(settings)
         templates = list(dict.fromkeys(t for role in cells for t in kit.serving(role)))
         if not templates:
@@ -54,6 +56,9 @@ class GridLayout(Layout):
             or not any(Prospects(settings, catalogue, cells).obstacles())
             for joinery in _joineries(catalogue, cells, settings.dead_ends)
         ]
+        self._worths = {
+            name: {t: marker_count(t, name) for t in templates} for name in demand.markers
+        }
         self._specials = [role for role in cells if role not in ("start", "goal", ORDINARY)]
         self._specials.sort(key=catalogues[0].versatility)
         self._dead_ends = settings.rooms - cells[ORDINARY] if settings.dead_ends else 2
@@ -75,6 +80,8 @@ class GridLayout(Layout):
             named = (room for room, role in enumerate(casting.role) if role in settings.special)
             sealed = set(named) if settings.dead_ends else ()
             doors.add_loops(settings.loop_chance, settings.min_distance, sealed)
+        for name, worth in self._worths.items():
+            _enrich(casting, doors, worth, self.demand.markers[name], attempt.number)
         arrangement = self._arrangement(casting, doors)
         if attempt.watch:
             _tell(attempt.watch, arrangement)
@@ -156,6 +163,25 @@ def _joineries(
     anywhere = catalogue.at_depth(1) & catalogue.at_depth(sum(cells.values()))
     if pieces & ~anywhere and pieces & anywhere & catalogue.dead_ends:
         yield Joinery(catalogue, pieces & anywhere, ends & anywhere, cells)
+
+
+def _enrich(
+    casting: Casting, doors: Doors, worth: Mapping[Template, int], needed: int, spare: int
+) -> None:
+    """If the rooms have too few markers, change some for richer ones until there are `spare`."""
+    lacking = needed - sum([worth[piece.template] for piece in casting.piece.values()])
+    if lacking <= 0:
+        return
+    of_template = casting.catalogue.of_template
+    richer = {n: sum(of_template[t] for t in worth if worth[t] > n) for n in set(worth.values())}
+    rooms = casting.chance.shuffled(range(len(casting.piece)))
+    for room in rooms:
+        before = worth[casting.piece[room].template]
+        if doors.replace(room, doors.stand_ins(room, casting.depth[room]) & richer[before]):
+            lacking -= worth[casting.piece[room].template] - before
+            if lacking + spare <= 0:
+                return
+            rooms.append(room)
 
 
 def _farthest(

@@ -48,6 +48,11 @@ class GrowLayout(Layout):
         self.budget = 200_000 + 400 * settings.core_rooms
         self._paths = _path_rules(settings, lenient=False)
         self._lenient_paths = _path_rules(settings, lenient=True)
+        self.paths = [path.name for path in self._paths]
+        self.most_by_role = {"start": 1, "goal": 1}
+        is_capped = settings.loot_share or any(t.required or t.min for t in kit.templates)
+        caps = max(len(template.doors) for template in kit.templates) if is_capped else 0
+        self.most_rooms = (settings.core_rooms + 1) * (1 + caps)
         # Where items drawn in rooms open terrain, attempts take turns to count on them or not.
         supplies = [Supply(settings, kit, h) for h in dict.fromkeys([demand.hoped, demand.held])]
         hopeful = supplies[0]

@@ -1,0 +1,126 @@
+"""The recipe's `[populate]`."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, structs
+
+from latchwork.errors import Fault
+from latchwork.kit.legend import Name, Weight
+from latchwork.kit.room import Count
+from latchwork.layouts.layout import Share
+from latchwork.tables import Table, TableReader
+
+MAX_CLEARANCE = 1000
+Names = Name | Annotated[tuple[Name, ...], Meta(min_length=1)] | None
+Tables = dict[str, Any] | Annotated[list[dict[str, Any]], Meta(max_length=200)]
+
+
+class Where(Struct, frozen=True, kw_only=True):
+    """Which markers a table may fill. A list of names means any one of them."""
+
+    role: Names = None
+    path: Names = None
+    tags: Names = None
+    depth: tuple[Count, Count] | None = None
+    marker: Name | None = None
+
+
+class Weighted(Where, frozen=True, kw_only=True):
+    """Names drawn by weight, for an exact `count` of markers or else for a share of them."""
+
+    weights: dict[Name, Weight] = {}
+    count: Count | None = None
+    fill: Share | None = None
+
+
+class Order(Struct, frozen=True):
+    """One table of mobs or loot, under its dotted `key`.
+
+    `amounts` are weights if it is `weighted`, and else exact counts. It takes `count` markers,
+    or with no count the share `fill` of them.
+    """
+
+    key: str
+    kind: Literal["mob", "item"]
+    where: Where
+    amounts: dict[str, float]
+    weighted: bool
+    count: int | None
+    fill: float = 1.0
+
+    @property
+    def marker(self) -> str:
+        return self.where.marker or self.kind
+
+
+class Populate(Struct, frozen=True, kw_only=True):
+    """Put mobs and loot on the rooms' markers."""
+
+    mobs: Annotated[
+        Tables,
+        Meta(
+            description="What goes on `m`: exact counts by name, or `weights` with `fill` or"
+            " `count`; or a list of such tables. `role`, `path`, `tags`, `depth` and `marker`"
+            " say where.",
+            examples=[{"rat": 6}, [{"rat": 6}, {"ogre": 1, "role": "goal"}]],
+        ),
+    ] = {}
+    loot: Annotated[
+        Tables,
+        Meta(
+            description="What goes on `$`, written as `mobs` is.",
+            examples=[{"weights": {"herb": 3, "truffle": 1}, "fill": 0.5}],
+        ),
+    ] = {}
+    clearance: Annotated[
+        int, Meta(ge=0, le=MAX_CLEARANCE, description="A mob's least steps from the start.")
+    ] = 0
+
+    def orders(self, reader: TableReader) -> Iterator[Order]:
+        """The tables that place something. What is wrong with them is added to the reader."""
+        kinds: dict[str, Literal["mob", "item"]] = {"loot": "item", "mobs": "mob"}
+        for name, kind in kinds.items():
+            tables = getattr(self, name)
+            for number, table in enumerate(tables if isinstance(tables, list) else [tables]):
+                key = f"populate.{name}" + (f"[{number}]" if isinstance(tables, list) else "")
+                known = len(reader.faults)
+                order = _order(table, kind, key, reader)
+                if order and order.count != 0 and len(reader.faults) == known:
+                    yield order
+
+
+_WHERE_KEYS = Where.__struct_fields__
+_WEIGHTED_KEYS = ("weights", "count", "fill")
+
+
+def _order(
+    table: Table, kind: Literal["mob", "item"], key: str, reader: TableReader
+) -> Order | None:
+    def refuse(message: str, part: str) -> None:
+        reader.faults.append(Fault(message, file=reader.file, key=f"{key}.{part}"))
+
+    place = {name: value for name, value in table.items() if name.lower() in _WHERE_KEYS}
+    rest = {name: value for name, value in table.items() if name not in place}
+    where = reader.convert(reader.tidy(place, Where, key), Where, key)
+    if where.depth and where.depth[0] > where.depth[1]:
+        refuse("it is [least, most], in that order", "depth")
+    if not any(name.lower() in _WEIGHTED_KEYS or isinstance(v, dict) for name, v in rest.items()):
+        counts = reader.convert(rest, dict[Name, Count], key)
+        return Order(key, kind, where, _given(counts), False, sum(counts.values()))
+
+    known = len(reader.faults)
+    drawn = reader.convert(reader.tidy(rest, Weighted, key), Weighted, key)
+    if len(reader.faults) > known:
+        return None
+    if not any(drawn.weights.values()):
+        refuse("some name needs a weight above 0, as in weights = { rat = 3, bat = 1 }", "weights")
+    if drawn.count is not None and drawn.fill is not None:
+        refuse("give `count` or `fill`, not both", "fill")
+    order = Order(key, kind, where, _given(drawn.weights), True, drawn.count)
+    return order if drawn.fill is None else structs.replace(order, fill=drawn.fill)
+
+
+def _given(amounts: dict[str, int] | dict[str, float]) -> dict[str, float]:
+    """In order of name, so that the order of writing never matters."""
+    return {name: amount for name, amount in sorted(amounts.items()) if amount}
