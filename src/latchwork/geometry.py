@@ -1,5 +1,6 @@
 """Points, directions and the eight ways to lay a drawing down. x runs right and y runs down."""
 
+from collections.abc import Iterator
 from enum import StrEnum
 from typing import Literal, NamedTuple, TypeVar
 
@@ -83,6 +84,18 @@ def points(mask: Mask) -> list[Point]:
     """The true cells, in reading order."""
     rows, columns = mask.nonzero()
     return list(zip(columns.tolist(), rows.tolist(), strict=True))
+
+
+def blocks(mask: Mask) -> Iterator[tuple[Point, ...]]:
+    """Each group of true cells that touch along their sides."""
+    unseen = dict.fromkeys(points(mask), True)
+    for first in list(unseen):
+        if unseen.pop(first, False):
+            block = [first]
+            for x, y in block:
+                around = ((x + dx, y + dy) for dx, dy in STRAIGHT_STEPS)
+                block += [tile for tile in around if unseen.pop(tile, False)]
+            yield tuple(sorted(block))
 
 
 class Bitboard:

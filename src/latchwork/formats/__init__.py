@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from latchwork.errors import listing, suggestion
+from latchwork.formats.art_files import refuse_sources
 from latchwork.formats.files import refusal, write_whole
 from latchwork.level import Level
 from latchwork.recipe import Recipe
@@ -16,14 +17,18 @@ EXAMPLES = Path(__file__).parent.parent / "examples"
 Writer = Callable[[Level, Path], Mapping[Path, bytes]]
 """Gives the content of each file that a level takes, when its main file is at a path."""
 
-# A format of one file is a function from a level to its bytes; one of several files is a `Writer`.
+# A format of one file is a function from a level to its bytes; one of several files, or
+# one that names other files, is a `Writer`.
 _ONE_FILE = {
-    ".json": "level_json:level_json",
     ".txt": "text_map:render_text",
     ".png": "pictures:render_png",
     ".svg": "pictures:render_svg",
 }
-_SEVERAL_FILES: dict[str, str] = {}
+_SEVERAL_FILES = {
+    ".json": "level_json:write_json",
+    ".tmx": "tiled.levels:write_tmx",
+    ".tmj": "tiled.levels:write_tmj",
+}
 ENDINGS = (*_ONE_FILE, *_SEVERAL_FILES)
 
 
@@ -88,4 +93,6 @@ def writer(path: Path) -> Writer:
 
 def save(level: Level, path: str | PathLike[str]) -> None:
     """Write a level in the format that the file's ending picks, whole or not at all."""
-    write_whole(writer(Path(path))(level, Path(path)))
+    files = writer(Path(path))(level, Path(path))
+    refuse_sources(level, files)
+    write_whole(files)

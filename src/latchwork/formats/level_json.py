@@ -8,7 +8,9 @@ import msgspec
 import numpy as np
 from msgspec import NODEFAULT, Meta, structs
 
+from latchwork.art.references import linked_path
 from latchwork.errors import BadInput, Fault
+from latchwork.formats.art_files import real_folder, relative_path, with_paths
 from latchwork.formats.files import read_text, refusal
 from latchwork.level import Level
 from latchwork.level.model import MAX_TILES
@@ -46,12 +48,20 @@ class _Header(msgspec.Struct):
     version: object = None
 
 
-def level_json(level: Level) -> bytes:
-    """The level with one row, room, door or entity to a line, so that it reads and diffs well."""
+def write_json(level: Level, path: Path) -> dict[Path, bytes]:
+    return {path: level_json(level, real_folder(path) if level.art else Path())}
+
+
+def level_json(level: Level, folder: Path = Path()) -> bytes:
+    """The level with one row, room, door or entity to a line, so that it reads and diffs well.
+
+    The paths of its art are relative to `folder`.
+    """
     head = {"format": FORMAT, "version": VERSION, "seed": level.seed, "layout": level.layout}
     size = {"width": level.width, "height": level.height}
     movement = {"view": level.movement.view} | msgspec.to_builtins(level.movement)
     fields: dict[str, Any] = head | size | structs.asdict(level) | {"movement": movement}
+    fields["art"] = level.art and with_paths(level.art, lambda p: relative_path(Path(p), folder))
     encode = msgspec.json.Encoder(enc_hook=np.ndarray.tolist, order="deterministic").encode
 
     def value(key: str) -> bytes:
@@ -87,7 +97,8 @@ def parse_level(text: str, path: Path) -> Level:
     tiles = np.array(stored.tiles, np.uint8)
     tiles.flags.writeable = False
     fields = {name: getattr(stored, name) for name in Level.__struct_fields__}
-    return structs.replace(Level(**fields), tiles=tiles)
+    art = stored.art and with_paths(stored.art, lambda p: str(linked_path(real_folder(path), p)))
+    return structs.replace(Level(**fields), tiles=tiles, art=art)
 
 
 def _decoded(text: str, kind: type, path: Path) -> Any:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from latchwork.errors import BadInput, Fault, listing
+from latchwork.formats import editors
 from latchwork.formats.files import parse_toml, read_text, refusal
 from latchwork.kit import Source
 from latchwork.kit.kit import MAX_ROOMS
@@ -31,8 +32,12 @@ def read_recipe(path: Path, overrides: Mapping[str, object] | None = None) -> Re
     includes = {p: library.matching(p, path, 0) for part in parts for p in _patterns(part)}
     if library.faults:
         raise BadInput(*library.faults)
-    origin = Origin(str(path), _sources(text, tidied, path), includes)
-    return Recipe(table, origin=origin, overrides=[overrides] if overrides else [])
+    folder = path.parent.resolve()
+    art_files = frozenset(map(str, editors.art_files(includes, parts, folder)))
+    origin = Origin(str(path), _sources(text, tidied, path), includes, str(folder), art_files)
+    recipe = Recipe(table, origin=origin, overrides=[overrides] if overrides else [])
+    editors.check_art(recipe)
+    return recipe
 
 
 def read_settings(path: Path) -> Settings:
@@ -69,6 +74,7 @@ class _Library:
 
     def _reader(self, path: Path) -> Callable[[Path, int], list[Included]]:
         readers = {".toml": self._toml_rooms, ".txt": self._bare_map}
+        readers |= dict.fromkeys(editors.ENDINGS, lambda path, depth: [editors.included(path)])
         if path.suffix.lower() not in readers:
             raise refusal(path, f"only {listing(readers, 20)} files can be included")
         return readers[path.suffix.lower()]
@@ -86,7 +92,8 @@ class _Library:
             raise BadInput(*reader.faults)
         defaults = table.get("room_defaults", {})
         rooms = {name: defaults | room for name, room in table.get("room", {}).items()}
-        own = Included(str(path), rooms, table.get("legend", {}), _sources(text, table, path))
+        legend, mapping = table.get("legend", {}), table.get("mapping", {})
+        own = Included(str(path), rooms, legend, _sources(text, table, path), mapping)
         nested = (self.matching(pattern, path, depth + 1) for pattern in _patterns(table))
         return [own, *(part for parts in nested for part in parts)]
 

@@ -16,6 +16,7 @@ from latchwork.geometry import (
     Mask,
     Point,
     Transform,
+    blocks,
     points,
     shifted,
 )
@@ -97,7 +98,7 @@ def drawn_doors(drawing: Drawing, faults: list[Fault]) -> tuple[list[Doorway], i
     doors: list[Doorway] = []
     blocked = 0
     chars = [char for char, meaning in drawing.meanings.items() if meaning.door]
-    for block in _blocks(drawing.where(*chars)):
+    for block in blocks(drawing.where(*chars)):
         x, y = block[0]
         meaning = drawing.meanings[drawing.rows[y][x]]
         side = _side(drawing, block)
@@ -151,17 +152,6 @@ def _stretches(mask: Mask, *, upright: bool) -> Iterator[list[Point]]:
     along = int(upright)
     for _, line in groupby(enumerate(cells), lambda c: (c[1][1 - along], c[1][along] - c[0])):
         yield [cell for _, cell in line]
-
-
-def _blocks(mask: Mask) -> Iterator[tuple[Point, ...]]:
-    unseen = dict.fromkeys(points(mask), True)
-    for first in list(unseen):
-        if unseen.pop(first, False):
-            block = [first]
-            for x, y in block:
-                around = ((x + dx, y + dy) for dx, dy in STRAIGHT_STEPS)
-                block += [tile for tile in around if unseen.pop(tile, False)]
-            yield tuple(sorted(block))
 
 
 def _side(drawing: Drawing, block: tuple[Point, ...]) -> Direction | Fault:

@@ -33,7 +33,11 @@ class Room(Struct, frozen=True, kw_only=True):
 
 
 class Source(Struct, frozen=True):
-    """Where a room was written: the file, and the line on which its `map` text begins."""
+    """Where a room was written: the file, and the line on which its `map` text begins.
+
+    A room that `has_art` looks different in every transform, even if its tiles do not.
+    """
 
     file: str | None = None
     line: int | None = None
+    has_art: bool = False

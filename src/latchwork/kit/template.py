@@ -73,7 +73,7 @@ class Template:
                 for tile, meaning in variant.random_tiles
             )
             look = variant.width, variant.tiles.tobytes(), doors, spots, chances
-            distinct.setdefault(look, variant)
+            distinct.setdefault(variant.transform if self.drawing.source.has_art else look, variant)
         return tuple(distinct.values())
 
     @cached_property

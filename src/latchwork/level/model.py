@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 from msgspec import Struct, structs
 
+from latchwork.art.references import LevelArt
 from latchwork.chance import Seed
 from latchwork.geometry import Direction, Mask, Point, Tiles, Turn
 from latchwork.movement.terrain import Movement, Terrain
@@ -97,6 +98,7 @@ class Level(Struct, frozen=True, dict=True, kw_only=True):
     entities: tuple[Entity, ...]
     proof: Proof
     warnings: tuple[str, ...] = ()
+    art: LevelArt | None = None
 
     @property
     def width(self) -> int:

@@ -52,6 +52,7 @@ def with_includes(table: Table, origin: Origin) -> tuple[Table, dict[str, Source
                 message = "another included file gives this character another meaning"
                 faults.append(Fault(message, file=file, key=f'legend."{char}"'))
         rooms |= part.rooms
+        table = table | {"mapping": _under(part.mapping, table.get("mapping", {}))}
         sources |= {name: part.sources.get(name, Source(file)) for name in part.rooms}
     for name, room in own_rooms.items():
         if name in rooms and "map" in room:
@@ -61,6 +62,17 @@ def with_includes(table: Table, origin: Origin) -> tuple[Table, dict[str, Source
     if faults:
         raise BadInput(*faults)
     return table | {"room": rooms, "legend": legend | own_legend}, sources
+
+
+def _under(lent: object, own: object) -> object:
+    """The recipe's own table, with the keys that it lacks taken from an included one."""
+    if not (isinstance(lent, dict) and isinstance(own, dict)):
+        return own
+    return lent | own | {key: lent[key] | own[key] for key in own if _both(lent.get(key), own[key])}
+
+
+def _both(*tables: object) -> bool:
+    return all(isinstance(table, dict) for table in tables)
 
 
 def _drawn_twice(name: str, file: str | None, other: Source) -> Fault:

@@ -79,5 +79,6 @@ def _level(stage: Stage, seed: Seed, site: Site, entities: list[Entity], attempt
         doors=site.doors,
         entities=tuple(entities),
         proof=_PROVEN,
+        art=stage.art and stage.art.of(room.template for room in site.rooms),
         warnings=site.arrangement.warnings,
     )

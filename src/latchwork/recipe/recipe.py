@@ -14,6 +14,7 @@ from latchwork.layouts import Layout
 from latchwork.level import Level
 from latchwork.logic.plan import Plan
 from latchwork.logic.written import written
+from latchwork.recipe.drawn import with_drawn_rooms
 from latchwork.recipe.layers import with_includes, with_overrides, with_stage
 from latchwork.recipe.origin import Origin
 from latchwork.recipe.pipeline import make_level
@@ -96,6 +97,7 @@ class Recipe:
     def faults(self) -> tuple[Fault, ...]:
         """The warnings of `latchwork check`: what makes a room less useful than it looks."""
         found = [*(fault for stage in self.stages for fault in stage.kit.faults), *self._kit_lint()]
+        found += (fault for stage in self.stages for fault in stage.warnings)
         told = {fault.room for fault in found if fault.message.startswith(NEVER_USED)}
         with suppress(Impossible):
             first, *others = ([*s.layout.lint(), *s.population.lint()] for s in self.stages)
@@ -129,9 +131,8 @@ class Recipe:
                 table = own.tidy(with_overrides(table, layer), Settings)
             try:
                 table, sources = with_includes(table, self.origin)
-                stage = Stage(
-                    number, own.convert(table, Settings), sources, self._custom, self._kits
-                )
+                drawn = with_drawn_rooms(own.convert(table, Settings), self.origin)
+                stage = Stage(number, drawn, sources, self._custom, self._kits)
             except BadInput as error:
                 raise BadInput(*self._located([*reader.faults, *error.faults])) from None
             # A table that was left out for its own fault must not be reported as missing too.

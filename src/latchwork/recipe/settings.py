@@ -2,8 +2,9 @@
 
 from typing import Annotated, Any, Literal, Protocol
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
+from latchwork.art.references import WangArt
 from latchwork.furnish.settings import Populate
 from latchwork.kit import Kit, Room, Symbol
 from latchwork.kit.legend import Name
@@ -11,6 +12,7 @@ from latchwork.layouts import Demand, Layout
 from latchwork.layouts.grid import Grid
 from latchwork.layouts.grow import Grow
 from latchwork.logic.written import WrittenPlan
+from latchwork.mapping.settings import Mapping
 from latchwork.movement.terrain import Movement
 from latchwork.planning.progression import Progression
 
@@ -38,6 +40,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     room_defaults: Room = Room()
     legend: dict[str, Symbol] = {}
     grid: Grid | None = None
+    mapping: Mapping = field(default_factory=Mapping)
+    art: WangArt | None = None
     grow: Grow | None = None
     plan: WrittenPlan | None = None
     progression: Progression | None = None

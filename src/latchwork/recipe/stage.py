@@ -14,7 +14,8 @@ from latchwork.furnish.population import Population
 from latchwork.kit import Kit, Legend, Room, Rules, Source
 from latchwork.layouts import Demand, Layout
 from latchwork.planning.progression import Progression
-from latchwork.recipe.settings import LAYOUT_TABLES, Settings
+from latchwork.recipe.drawn import Drawn
+from latchwork.recipe.settings import LAYOUT_TABLES
 from latchwork.tables import TableReader
 
 if TYPE_CHECKING:
@@ -30,11 +31,12 @@ class Stage:
     def __init__(
         self,
         number: int,
-        settings: Settings,
+        drawn: Drawn,
         sources: Mapping[str, Source],
         custom: type[Layout] | None,
         kits: KitCache,
     ) -> None:
+        settings, self.art, self.warnings = drawn
         self.number, self.settings, self._custom = number, settings, custom
         self._tables = settings.layout_tables()
         asked = custom.roles if custom else (r for t in self._tables.values() for r in t.roles())

@@ -1,0 +1,72 @@
+"""The files around an exported level: paths to the designer's own, and names for new ones."""
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from hashlib import sha256
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from latchwork.art.drawing import Drawing, Image
+from latchwork.art.references import LevelArt
+from latchwork.formats.files import refusal
+from latchwork.level import Level
+
+
+def real_folder(path: Path) -> Path:
+    """The folder in which a file really lies, which is where its relative paths begin."""
+    return Path(os.path.realpath(path)).parent
+
+
+def relative_path(path: Path, folder: Path) -> str:
+    """How a file in `folder` names `path`. Only on another drive is that absolute."""
+    try:
+        return Path(os.path.relpath(os.path.realpath(path), os.path.realpath(folder))).as_posix()
+    except ValueError:
+        return path.as_posix()
+
+
+def companion_file(folder: Path, name: str, ending: str, content: bytes) -> Path:
+    """A path that is named for its content, so that levels share it and none spoils another's."""
+    stem = re.sub(r"[^A-Za-z0-9]+", "-", name).strip("-")[:40] or "tiles"
+    return folder / f"{stem}-{sha256(content).hexdigest()[:10]}{ending}"
+
+
+@lru_cache(maxsize=64)
+def image_file(image: Image, folder: Path) -> Path:
+    """An image's own file, or else the one in `folder` that `image_files` gives it."""
+    if image.path:
+        return image.path
+    from latchwork.art.picture import pixels
+
+    # Named for its pixels, since the bytes of a PNG differ with the system's zlib.
+    return companion_file(folder, "tiles", ".png", pixels(image).tobytes())
+
+
+def image_files(drawing: Drawing, folder: Path) -> dict[Path, bytes]:
+    """The files to write for those of a drawing's images that have none."""
+    return {image_file(image, folder): image.data for image in drawing.images if image.data}
+
+
+def with_paths(art: LevelArt, change: Callable[[str], str]) -> LevelArt:
+    """A level's references with each path changed, as to relative and back."""
+    changed = {file: change(file) for file in {room.file for room in art.rooms.values()}}
+    rooms = {name: replace(room, file=changed[room.file]) for name, room in art.rooms.items()}
+    return LevelArt(rooms, art.text and replace(art.text, tileset=change(art.text.tileset)))
+
+
+def refuse_sources(level: Level, paths: Iterable[Path]) -> None:
+    """Refuse to write over a file that a level's art, or any other of its recipe's, came from."""
+    art = level.art
+    if art is None or not (present := [path for path in paths if os.path.exists(path)]):  # noqa: PTH110
+        return
+    sources = {*art.sources, *(room.file for room in art.rooms.values())}
+    if not art.sources:
+        from latchwork.formats.artwork import source_files
+
+        sources |= set(map(str, source_files(art)))
+    for path in present:
+        if any(Path(source).exists() and path.samefile(source) for source in sources):
+            raise refusal(path, "the level's art comes from this file, so it is never overwritten")

@@ -1,0 +1,129 @@
+"""A level's art: its references are followed to the designer's files, and the rooms composed."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from latchwork.art.composing import PlacedArt, compose
+from latchwork.art.doors import RoomDrawing
+from latchwork.art.drawing import Drawing, Tileset
+from latchwork.art.painting import Ground, paint
+from latchwork.art.references import LevelArt, RoomArt, WangArt
+from latchwork.art.wang import WangBrush
+from latchwork.errors import BadInput
+from latchwork.formats.editors import read_drawings
+from latchwork.formats.files import refusal
+from latchwork.formats.tiled.documents import blaming
+from latchwork.formats.tiled.tilesets import tileset_file
+from latchwork.geometry import Transform
+from latchwork.level import Level
+from latchwork.movement.terrain import Terrain
+
+_Stamps = dict[Path, tuple[int, int] | None]
+_opened: dict[str, tuple[_Stamps, dict[str, Drawing], dict[RoomArt, RoomDrawing]]] = {}
+"""Files that were read, until one that they depend on changes. A pack reads each of them once."""
+
+
+def level_art(level: Level) -> Drawing:
+    """All of a level's art in one drawing, whose cells are the level's tiles."""
+    return dressed(level)[0]
+
+
+def dressed(level: Level) -> tuple[Drawing, list[PlacedArt | None]]:
+    """A level's art, and each room's part in it."""
+    rooms = room_drawings(level)
+    return compose(ground(level), rooms, _wang(level)), rooms
+
+
+def text_art(level: Level) -> Drawing:
+    """The whole level painted as its text rooms are."""
+    return paint(ground(level), _wang(level))
+
+
+def room_drawings(level: Level) -> list[PlacedArt | None]:
+    """For each of a level's rooms, its drawing and what became of it; `None` for a text room."""
+    references = level.art.rooms if level.art else {}
+    for file in dict.fromkeys(art.file for art in references.values()):
+        _refresh(file)
+    drawn = {name: _room_drawing(art) for name, art in references.items()}
+    return [
+        PlacedArt(
+            drawn[room.template],
+            level.tiles[room.y :, room.x :][: room.height, : room.width],
+            (room.x, room.y),
+            Transform(room.mirror, room.turn),
+        )
+        if room.template in drawn
+        else None
+        for room in level.rooms
+    ]
+
+
+def ground(level: Level) -> Ground:
+    doors = [tile for door in level.doors for tile in door.tiles]
+    side_view = level.movement.view == "side"
+    return Ground(level.tiles, level.terrain, doors, side_view, str(level.seed))
+
+
+def source_files(art: LevelArt) -> Iterator[Path]:
+    """The files that a level's art is made from, as far as they can still be read."""
+    for file in dict.fromkeys(room.file for room in art.rooms.values()):
+        with suppress(BadInput):
+            _refresh(file)
+            yield from _opened[file][0]
+    if art.text:
+        yield Path(art.text.tileset)
+        with suppress(BadInput):
+            images = _wang_tileset(Path(art.text.tileset)).images
+            yield from (image.path for image in images if image.path)
+
+
+def wang_brush(art: WangArt, terrain: Sequence[Terrain]) -> WangBrush:
+    return WangBrush(_wang_tileset(Path(art.tileset)), art, terrain)
+
+
+def _wang_tileset(path: Path) -> Tileset:
+    """The tileset in a tileset's file, or the first with a Wang set in a map's."""
+    if path.suffix.lower() not in (".tmx", ".tmj"):
+        if not path.is_file():
+            raise refusal(path, "this tileset, which `art.tileset` names, is missing")
+        return tileset_file(path)
+    with blaming(path):
+        for tileset in read_drawings(path)[0].tilesets:
+            if tileset.wang_sets:
+                return tileset
+        raise ValueError("none of this map's tilesets has a Wang set")
+
+
+def _wang(level: Level) -> WangBrush | None:
+    return wang_brush(level.art.text, level.terrain) if level.art and level.art.text else None
+
+
+def _stamps(paths: Iterable[Path]) -> _Stamps:
+    found: _Stamps = dict.fromkeys(paths)
+    for path in found:
+        with suppress(OSError, ValueError):
+            status = path.stat()
+            found[path] = status.st_mtime_ns, status.st_size
+    return found
+
+
+def _refresh(file: str) -> None:
+    if file in _opened and _opened[file][0] == _stamps(_opened[file][0]):
+        return
+    drawings = read_drawings(Path(file))
+    stamps = _stamps({path for drawing in drawings for path in drawing.sources})
+    _opened[file] = stamps, {drawing.name: drawing for drawing in drawings}, {}
+
+
+def _room_drawing(art: RoomArt) -> RoomDrawing:
+    _, drawings, rooms = _opened[art.file]
+    if art not in rooms:
+        drawing = drawings.get(art.name)
+        if drawing is None or drawing.digest != art.digest:
+            message = (
+                f"the room {art.name!r} has changed since the level was made; generate it again"
+            )
+            raise refusal(art.file, message)
+        rooms[art] = RoomDrawing(drawing, art)
+    return rooms[art]

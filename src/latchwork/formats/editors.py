@@ -1,0 +1,73 @@
+"""The files of level editors, as a recipe meets them. Each reader is imported when it is used."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from pkgutil import resolve_name
+
+from msgspec.structs import replace
+
+from latchwork.art.drawing import Drawing
+from latchwork.art.references import LevelArt, WangArt, linked_path
+from latchwork.errors import BadInput, Fault
+from latchwork.kit import Source
+from latchwork.recipe import Recipe
+from latchwork.recipe.origin import Included
+from latchwork.tables import Table
+
+_TILED = "tiled.reading:read_tiled"
+_READERS = {".tmx": _TILED, ".tmj": _TILED, ".json": _TILED, ".ldtk": "ldtk:read_ldtk"}
+ENDINGS = tuple(_READERS)
+
+
+def read_drawings(path: Path) -> list[Drawing]:
+    """A Tiled map, or each level of an LDtk project."""
+    reader = _READERS.get(path.suffix.lower(), _TILED)
+    found: Drawing | list[Drawing] = resolve_name(f"{__package__}.{reader}")(path)
+    return found if isinstance(found, list) else [found]
+
+
+def included(path: Path) -> Included:
+    drawings = tuple(read_drawings(path))
+    rooms: Table = {drawing.name: {} for drawing in drawings}
+    sources = dict.fromkeys(rooms, Source(str(path), has_art=True))
+    return Included(str(path), rooms, sources=sources, drawings=drawings)
+
+
+def art_files(
+    includes: Mapping[str, list[Included]], tables: Iterable[object], folder: Path
+) -> Iterator[Path]:
+    """The files behind a recipe's drawn rooms, and behind the `[art]` of any of its `tables`."""
+    for parts in includes.values():
+        yield from (path for part in parts for each in part.drawings for path in each.sources)
+    for table in tables:
+        match table:
+            case {"art": {"tileset": str(tileset)}}:
+                from latchwork.formats.artwork import source_files
+
+                yield from source_files(LevelArt(text=WangArt(str(linked_path(folder, tileset)))))
+
+
+def check_art(recipe: Recipe) -> None:
+    """Find the faults of `[art]` when the recipe is loaded, and not when a level is saved."""
+    for stage in recipe.stages:
+        if stage.art and stage.art.text:
+            from latchwork.formats.artwork import wang_brush
+
+            try:
+                brush = wang_brush(stage.art.text, stage.kit.legend.terrain)
+            except BadInput as error:
+                faults = (
+                    f if f.file else replace(f, file=recipe.origin.file) for f in error.faults
+                )
+                raise BadInput(*faults) from None
+            size = brush.tileset.tile_width, brush.tileset.tile_height
+            parts = (part for parts in recipe.origin.includes.values() for part in parts)
+            for drawing in (drawing for part in parts for drawing in part.drawings):
+                if drawing.name in stage.art.rooms and size != (
+                    drawing.tile_width,
+                    drawing.tile_height,
+                ):
+                    message = (
+                        f"its tiles are not of the same size as those of the room {drawing.name!r}"
+                    )
+                    raise BadInput(Fault(message, file=recipe.origin.file, key="art.tileset"))

@@ -1,0 +1,155 @@
+"""A level as a Tiled map: its art, and layers for its terrain, rooms, doors and entities."""
+
+from collections.abc import Iterator, Sequence
+from itertools import count
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+
+from latchwork.art.composing import PlacedArt
+from latchwork.art.drawing import (
+    Drawing,
+    Layer,
+    Object,
+    ObjectLayer,
+    Properties,
+    Property,
+    TileLayer,
+    first_gids,
+    plain_properties,
+)
+from latchwork.art.painting import built_in
+from latchwork.formats.art_files import image_files, real_folder
+from latchwork.formats.artwork import dressed, ground
+from latchwork.formats.tiled.writing import tmj, tmx
+from latchwork.level import Door, Level, PlacedRoom
+
+OURS = "latchwork"
+"""The class of the layers that are added to the art."""
+_RESERVED = {"id", "name", "type", "x", "y", "width", "height", "rotation", "gid", "visible"}
+_RESERVED |= {"template", "image", "parent", "properties", "closed"}
+"""pytmx refuses an object that has a property of such a name."""
+
+
+def write_tmx(level: Level, path: Path) -> dict[Path, bytes]:
+    drawing, folder = level_map(level), real_folder(path)
+    content, tilesets = tmx(drawing, folder)
+    return image_files(drawing, folder) | tilesets | {path: content}
+
+
+def write_tmj(level: Level, path: Path) -> dict[Path, bytes]:
+    drawing, folder = level_map(level), real_folder(path)
+    return image_files(drawing, folder) | {path: tmj(drawing, folder)}
+
+
+def level_map(level: Level) -> Drawing:
+    art, placed = dressed(level)
+    art = _with_terrain(art, level) if level.art else art
+    things = (o for each in art.layers if isinstance(each, ObjectLayer) for o in each.objects)
+    maker = _Objects(art, first_id=max((thing.id for thing in things), default=0) + 1)
+    rooms = [maker.room(room, own) for room, own in zip(level.rooms, placed, strict=True)]
+    doors = [maker.door(door, rooms) for door in level.doors]
+    entities = [
+        maker.box(each.name, each.kind, (each.x, each.y, 1, 1), plain_properties(room=each.room))
+        for each in level.entities
+    ]
+    # Over a designer's own rooms these are hidden, so that the map looks as it was drawn.
+    shown = not any(placed)
+    added = (
+        ObjectLayer(name=_free(name, art), kind=OURS, visible=shown, objects=tuple(objects))
+        for name, objects in {"rooms": rooms, "doors": doors, "entities": entities}.items()
+    )
+    layers = (*(art.layers if level.art else [replace(art.layers[0], kind=OURS)]), *added)
+    return replace(art, layers=layers, properties=_about(level))
+
+
+def _free(name: str, art: Drawing) -> str:
+    """Our name for a layer, unless the designer has taken it."""
+    taken = any(each.name == name for layer in art.layers for each in (layer, *layer.groups))
+    return f"{OURS} {name}" if taken else name
+
+
+def _with_terrain(art: Drawing, level: Level) -> Drawing:
+    """The art, and a hidden layer of what was proven, for the game's collisions."""
+    plain = built_in(ground(level), art.tile_width, art.tile_height)
+    [tileset], [layer] = plain.tilesets, plain.layers
+    assert isinstance(layer, TileLayer)
+    tilesets = art.tilesets if tileset in art.tilesets else (*art.tilesets, tileset)
+    before = np.uint32(first_gids(tilesets)[tilesets.index(tileset)] - 1)
+    cells = np.where(layer.cells, layer.cells + before, layer.cells)
+    hidden: Layer = TileLayer(name=_free("terrain", art), kind=OURS, visible=False, cells=cells)
+    return replace(art, tilesets=tilesets, layers=(*art.layers, hidden))
+
+
+def _about(level: Level) -> Properties:
+    return plain_properties(
+        generator=f"{OURS} {level.generator.release}",
+        seed=str(level.seed),
+        layout=level.layout,
+        stage=level.generator.stage,
+        movement=msgspec.json.encode(level.movement).decode(),
+        has=", ".join(level.has) or None,
+    )
+
+
+class _Objects:
+    def __init__(self, art: Drawing, first_id: int) -> None:
+        self.across, self.down, self.ids = art.tile_width, art.tile_height, count(first_id)
+
+    def box(self, name: str, kind: str, tiles: Sequence[int], properties: Properties) -> Object:
+        x, y, width, height = tiles
+        return Object(
+            id=next(self.ids),
+            name=name,
+            kind=kind,
+            x=x * self.across,
+            y=y * self.down,
+            width=width * self.across,
+            height=height * self.down,
+            properties=properties,
+        )
+
+    def room(self, room: PlacedRoom, art: PlacedArt | None) -> Object:
+        ours = plain_properties(
+            room=room.id,
+            role=room.role,
+            mirror=room.mirror,
+            turn=room.turn,
+            depth=room.depth,
+            tags=", ".join(room.tags) or None,
+            path=room.path,
+            node=room.node,
+            cell=room.cell and f"{room.cell[0]}, {room.cell[1]}",
+        )
+        properties = (*ours, *_designers(art, ours)) if art else ours
+        return self.box(
+            room.template, "room", (room.x, room.y, room.width, room.height), properties
+        )
+
+    def door(self, door: Door, rooms: Sequence[Object]) -> Object:
+        columns, rows = zip(*door.tiles, strict=True)
+        x, y = min(columns), min(rows)
+        properties = (
+            Property("from", "object", rooms[door.rooms[0]].id),
+            Property("to", "object", rooms[door.rooms[1]].id),
+            *plain_properties(
+                facing=door.facing.value, forward=door.forward, back=door.back, spends=door.spends
+            ),
+        )
+        tiles = x, y, max(columns) - x + 1, max(rows) - y + 1
+        return self.box(door.kind or "door", "door", tiles, properties)
+
+
+def _designers(art: PlacedArt, ours: Properties) -> Iterator[Property]:
+    """What a room's own map said of itself. A name that is taken gains the prefix "map."."""
+    taken = {each.name: each.value for each in ours}
+    for each in art.properties:
+        if each.name not in taken and each.name not in _RESERVED:
+            yield each
+        elif taken.get(each.name) != each.value:
+            yield replace(each, name=f"map.{each.name}")
+    yield from plain_properties(**{"map.class": art.drawing.kind or None})
+    if art.drawing.background:
+        yield Property("map.background", "color", art.drawing.background)

@@ -1,0 +1,166 @@
+"""Finds where a sketched room ends, and which gaps in its outline are doors.
+
+Editors have no tile for "outside": an empty cell may be floor, or lie beyond the walls.
+
+    ####....      The box around the walls holds the room. The empty corner
+    #..#....      is outside, since it is open to the box's corner and the
+    #..#####      walls enclose something else. The gap in the east wall
+    #.......      is a door.
+    ########
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from latchwork.geometry import DIAGONAL_STEPS, STRAIGHT_STEPS, Mask, Point, blocks, points, shifted
+from latchwork.kit import Symbol
+from latchwork.mapping.sketch import Mark, Sketch
+from latchwork.mapping.vocabulary import DOOR, FLOOR, IGNORED, OUTSIDE, WALL
+
+_SLACK = 3
+"""How many cells wider than its mark a door may be, for the mark to close the room there."""
+_ENCLOSED, _ON_A_SIDE, _IN_A_CORNER = range(3)
+
+
+def mark_unpainted_outside(sketch: Sketch, kept: Mask | None = None) -> None:
+    """Where the floor is painted, blank cells beyond it are outside."""
+    blank = sketch.blank & (sketch.cells == 0) & (True if kept is None else ~kept)
+    if 4 * np.count_nonzero(sketch.where(FLOOR)) < np.count_nonzero(blank & _box(sketch.cells > 0)):
+        return
+    if kept is None:
+        sketch.paint(blank, OUTSIDE)
+        return
+    edge, open_cells = ~_inner(np.ones_like(blank)), ~(blank | sketch.solid())
+    beside_floor = _grown(open_cells)
+    for block in map(list, blocks(blank)):
+        if _touches(block, edge) or not _touches(block, beside_floor):
+            sketch.paint(block, OUTSIDE)
+
+
+def mark_outside(sketch: Sketch) -> None:
+    solid = sketch.solid()
+    box = _box(solid)
+    barred = _barred(solid, sketch.doors) & box
+    mark_unpainted_outside(sketch, barred)
+    sketch.paint(~box, OUTSIDE)
+    if (sketch.where(OUTSIDE) & box).any():
+        return
+    sides = box & ~_inner(box)
+    corners = sides & (sum(shifted(box, *step).astype(int) for step in STRAIGHT_STEPS) < 3)
+    by_door, special = _grown(barred), ~sketch.where(FLOOR, IGNORED) & ~solid
+    for mark in sketch.things:
+        special |= _mask(mark.cells, box)
+    regions = [
+        _Region(block, _touches(block, sides) + _touches(block, corners), _touches(block, by_door))
+        for block in map(list, blocks(box & ~solid & ~barred))
+    ]
+    for region in regions:
+        if region.openness != _ENCLOSED and _is_outside(region, regions, special):
+            sketch.paint(region.cells, OUTSIDE)
+
+
+class _Region(NamedTuple):
+    cells: list[Point]
+    openness: int
+    has_door: bool
+
+
+def _is_outside(region: _Region, regions: list[_Region], special: Mask) -> bool:
+    inner = [other for other in regions if other.openness < region.openness]
+    if any(other.has_door for other in inner):
+        return True
+    roomy = any(4 * len(other.cells) >= len(region.cells) for other in inner)
+    return roomy and region.openness == _IN_A_CORNER and not _touches(region.cells, special)
+
+
+def _barred(solid: Mask, doors: list[Mark]) -> Mask:
+    """The open cells that door marks bar from wall to wall."""
+    barred = np.zeros_like(solid)
+    marked = _mask([cell for mark in doors for cell in mark.cells], solid)
+    for walls, marks, bars in (solid, marked, barred), (solid.T, marked.T, barred.T):
+        for x, y in points(marks & ~walls):
+            before, after = walls[y, :x].nonzero()[0], walls[y, x:].nonzero()[0]
+            if before.size and after.size:
+                run = np.s_[y, before[-1] + 1 : x + after[0]]
+                bars[run] |= np.count_nonzero(~marks[run]) <= _SLACK
+    return barred
+
+
+def mark_doors(sketch: Sketch) -> list[tuple[int, int, int]]:
+    """Paint the doors. Returns the id of each object that marks one, with a cell of it."""
+    room, solid = ~sketch.where(OUTSIDE), sketch.solid()
+    outline = room & ~_inner(room)
+    gaps = {cell: block for block in blocks(outline & ~solid) for cell in block}
+    marked, door_objects = False, []
+    for mark in sketch.doors:
+        if cells := _door_cells(mark, gaps, outline, solid):
+            sketch.paint(cells, Symbol(door=mark.symbol.door, passage=mark.symbol.passage))
+            door_objects += [(mark.object_id, *cells[0])] * bool(mark.object_id)
+            marked = True
+        elif mark.symbol.marker:
+            sketch.things.append(mark._replace(symbol=replace(mark.symbol, door=None)))
+        else:
+            sketch.warn(f"{mark.label} is not on the room's outline, so it is only art")
+    rule = sketch.vocabulary.mapping.gaps or ("errors" if marked else "doors")
+    for gap in map(list, dict.fromkeys(gaps.values()) if rule != "errors" else ()):
+        if sketch.at(gap[0]).door:
+            continue
+        passable = not any(sketch.at(cell).deadly or sketch.at(cell).needs for cell in gap)
+        if rule == "doors" and passable and _is_straight(gap, room):
+            sketch.paint(gap, DOOR)
+            continue
+        if rule == "doors":
+            cause = "it is not in a straight wall" if passable else "its terrain bars the way"
+            sketch.warn(f"the gap at {gap[0]} cannot be a door, since {cause}; it is walled up")
+        sketch.paint(gap, WALL)
+    return door_objects
+
+
+def _door_cells(
+    mark: Mark, gaps: dict[Point, tuple[Point, ...]], outline: Mask, solid: Mask
+) -> list[Point]:
+    """The gap that a mark is in, else the wall that it is on, else the gap that it is beside."""
+    beside = [(x + dx, y + dy) for x, y in mark.cells for dx, dy in STRAIGHT_STEPS]
+    if found := [cell for each in mark.cells for cell in gaps.get(each, ())]:
+        return list(dict.fromkeys(found))
+    in_wall = [(x, y) for x, y in mark.cells if solid[y, x]]
+    if _touches(in_wall, outline):
+        return in_wall
+    return list(dict.fromkeys(cell for each in beside for cell in gaps.get(each, ())))
+
+
+def _is_straight(gap: list[Point], room: Mask) -> bool:
+    """Whether a gap has the outside along one side, and the room on all others."""
+    (left, top), (right, bottom) = np.min(gap, axis=0), np.max(gap, axis=0)
+    frame = np.pad(room, 1)[top : bottom + 3, left : right + 3]
+    turned = (np.rot90(frame, turns) for turns in range(4))
+    return any(len(each) == 3 and not each[0, 1:-1].any() and each[1:].all() for each in turned)
+
+
+def _box(mask: Mask) -> Mask:
+    box, (rows, columns) = np.zeros_like(mask), mask.nonzero()
+    if rows.size:
+        box[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1] = True
+    return box
+
+
+def _inner(mask: Mask) -> Mask:
+    inner: Mask = np.all([mask, *(shifted(mask, *s) for s in STRAIGHT_STEPS + DIAGONAL_STEPS)], 0)
+    return inner
+
+
+def _grown(mask: Mask) -> Mask:
+    grown: Mask = np.any([mask, *(shifted(mask, *step) for step in STRAIGHT_STEPS)], axis=0)
+    return grown
+
+
+def _mask(cells: list[Point], like: Mask) -> Mask:
+    mask = np.zeros_like(like)
+    mask[[y for _, y in cells], [x for x, _ in cells]] = True
+    return mask
+
+
+def _touches(cells: list[Point], mask: Mask) -> bool:
+    return any(mask[y, x] for x, y in cells)

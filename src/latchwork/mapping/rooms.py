@@ -1,0 +1,232 @@
+"""Drawings as rooms, and as whole maps, in the characters of a legend."""
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import chain, count
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+
+from latchwork.art import references
+from latchwork.art.drawing import Drawing, Property
+from latchwork.art.names import spelling
+from latchwork.art.references import RoomArt
+from latchwork.errors import BadInput, Fault, listing, suggestion
+from latchwork.geometry import Mask
+from latchwork.kit import Room, Symbol
+from latchwork.kit.drawing import MAX_ROOM_SIDE
+from latchwork.kit.legend import BUILT_IN, Legend
+from latchwork.mapping.outline import mark_doors, mark_outside, mark_unpainted_outside
+from latchwork.mapping.sketch import Sketch
+from latchwork.mapping.vocabulary import FLOOR, IGNORED, OUTSIDE, TABLES, Vocabulary
+from latchwork.tables import TableReader
+
+_ROOM_KEYS = {spelling(key): key for key in Room.__struct_fields__ if key != "map"} | {
+    "tag": "tags"
+}
+_FAMILIAR = {"ladder": "H", "platform": "=", "water": "~", "spikes": "x"}
+
+
+class DrawnRooms(NamedTuple):
+    """Rooms that were drawn in an editor. `legend` has the entries that had to be made for them."""
+
+    rooms: dict[str, Room]
+    legend: dict[str, Symbol]
+    art: dict[str, RoomArt]
+    warnings: list[Fault]
+
+
+def drawn_rooms(
+    drawings: Mapping[str, Drawing], vocabulary: Vocabulary, *, blocks: bool = False
+) -> DrawnRooms:
+    """The room of each drawing. An arena's `blocks` have no outline and no doors."""
+    read: dict[str, _Reading] = {}
+    faults = list(_property_faults(vocabulary.mapping.properties))
+    for name in sorted(drawings):
+        try:
+            read[name] = _Reading(drawings[name], vocabulary, blocks)
+        except BadInput as error:
+            faults += (_located(fault, drawings[name]) for fault in error.faults)
+    if faults:
+        raise BadInput(*faults)
+    legend = _entries([reading.sketch for reading in read.values()], vocabulary)
+    whole = vocabulary.legend | legend
+    return DrawnRooms(
+        {name: replace(each.room, map=_text(each.sketch, whole)) for name, each in read.items()},
+        legend,
+        {name: each.art for name, each in read.items()},
+        [
+            *(fault for each in read.values() for fault in each.sketch.warnings),
+            *vocabulary.unused(),
+        ],
+    )
+
+
+def drawn_map(drawing: Drawing, vocabulary: Vocabulary) -> tuple[str, dict[str, Symbol]] | None:
+    """A hand-made map's text and further legend entries; or `None`, if it lacks a start or goal.
+
+    The outside becomes wall, so that no row or column is trimmed away.
+    """
+    try:
+        sketch = Sketch(drawing, vocabulary)
+    except BadInput as error:
+        raise BadInput(*(_located(fault, drawing) for fault in error.faults)) from None
+    ends = (mark for mark in sketch.doors if mark.symbol.marker)
+    marked = {mark.symbol.marker for mark in sketch.things}
+    sketch.things += (
+        mark._replace(symbol=replace(mark.symbol, door=None))
+        for mark in ends
+        if mark.symbol.marker not in marked
+    )
+    if not {"start", "goal"} <= {mark.symbol.marker for mark in sketch.things}:
+        return None
+    _require_a_match(sketch, sketch.cells > 0)
+    mark_unpainted_outside(sketch)
+    sketch.paint(sketch.where(OUTSIDE), BUILT_IN["#"])
+    for mark in sketch.doors:
+        sketch.paint(mark.cells, FLOOR)
+    sketch.place_things()
+    legend = _entries([sketch], vocabulary)
+    return _text(sketch, vocabulary.legend | legend), legend
+
+
+class _Reading:
+    def __init__(self, drawing: Drawing, vocabulary: Vocabulary, blocks: bool) -> None:
+        if max(drawing.width, drawing.height) > MAX_ROOM_SIDE:
+            size = f"{drawing.width}×{drawing.height}"
+            raise BadInput(
+                f"the map is {size}, past the limit of {MAX_ROOM_SIDE} a side for a room"
+            )
+        self.sketch = sketch = Sketch(drawing, vocabulary)
+        as_drawn, door_objects = sketch.solid(), []
+        if not blocks:
+            _require_a_match(sketch, as_drawn)
+            mark_outside(sketch)
+            door_objects = mark_doors(sketch)
+        sketch.place_things()
+        rows, columns = (~sketch.where(OUTSIDE)).nonzero()
+        if not rows.size or len(np.unique(rows)) <= np.ptp(rows):
+            raise BadInput("a room is one piece, and this map is not")
+        left, top = int(columns.min()), int(rows.min())
+        shape = _shape(sketch, as_drawn)[top : rows.max() + 1, left : columns.max() + 1]
+        self.art = RoomArt(
+            str(drawing.file),
+            drawing.name,
+            left,
+            top,
+            tuple(map("".join, shape.tolist())),
+            drawing.digest,
+            tuple(door_objects),
+        )
+        self.room = _room_keys(sketch)
+
+
+def _located(fault: Fault, drawing: Drawing) -> Fault:
+    key = f"room.{drawing.name}" + (f": the property {fault.key!r}" if fault.key else "")
+    return replace(fault, file=str(drawing.file), key=key, room=drawing.name)
+
+
+def _require_a_match(sketch: Sketch, matched: Mask) -> None:
+    if matched.any():
+        return
+    fresh = Vocabulary(
+        sketch.vocabulary.mapping, sketch.vocabulary.legend, sketch.vocabulary.movement
+    )
+    Sketch(sketch.drawing, fresh)
+    for layer in sketch.drawing.layers:
+        fresh.of_layer(layer)
+    held = (
+        f"\n  {table}: {listing(map(repr, sorted(names, key=lambda name: ':' in name)), most=24)}"
+        for table in TABLES
+        if (names := fresh.met[table])
+    )
+    advice = 'name one in the recipe, as in [mapping] layers = { NAME = "wall" }'
+    raise BadInput(
+        f"nothing here is known to be wall; {advice}. It holds{''.join(held) or ' nothing'}"
+    )
+
+
+def _shape(sketch: Sketch, solid_as_drawn: Mask) -> np.ndarray:
+    doors = sketch.where(*(symbol for symbol in sketch.symbols if symbol.door))
+    kinds = {
+        references.NOTHING: sketch.where(OUTSIDE),
+        references.SHUT_DOOR: doors & solid_as_drawn,
+        references.DOOR: doors,
+        references.CHOSEN: sketch.where(*(symbol for symbol in sketch.symbols if symbol.choose)),
+        references.SOLID: solid_as_drawn,
+    }
+    return np.select(list(kinds.values()), list(kinds), references.OPEN)
+
+
+def _entries(sketches: list[Sketch], vocabulary: Vocabulary) -> dict[str, Symbol]:
+    """A new character for each symbol in use that the legend lacks, whatever the files' order."""
+    used = (sketch.symbols[at] for sketch in sketches for at in np.unique(sketch.cells).tolist())
+    known = [IGNORED, *vocabulary.legend.values()]
+    lacking = {repr(symbol): symbol for symbol in used if symbol not in known}
+    spare = (char for char in map(chr, count(ord("À"))) if char.isalpha())
+    entries: dict[str, Symbol] = {}
+    for _, symbol in sorted(lacking.items()):
+        wanted = chain(_FAMILIAR.get(symbol.terrain or "", ""), spare)
+        entries[next(c for c in wanted if c not in entries and c not in vocabulary.legend)] = symbol
+    own = {char: symbol for char, symbol in vocabulary.legend.items() if char != " "}
+    faults = {fault.key: fault for fault in Legend(own | entries).faults}
+    for char, symbol in entries.items():
+        if fault := faults.get(f'legend."{char}"'):
+            entry = msgspec.json.encode(symbol).decode()
+            raise BadInput(Fault(f"{entry}: {fault.message}", key="mapping"))
+    return entries
+
+
+def _text(sketch: Sketch, legend: dict[str, Symbol]) -> str:
+    def character(symbol: Symbol) -> str:
+        return next((char for char, meant in legend.items() if meant == symbol), "?")
+
+    chars = np.array([character(FLOOR if each is IGNORED else each) for each in sketch.symbols])
+    return "\n".join(map("".join, chars[sketch.cells].tolist()))
+
+
+def _room_keys(sketch: Sketch) -> Room:
+    """The keys that a map's own properties give its room."""
+    renamed = {spelling(name): key for name, key in sketch.vocabulary.mapping.properties.items()}
+    keys: dict[str, object] = {}
+    tags: list[str] = []
+    for each in sketch.drawing.properties:
+        name = spelling(each.name)
+        key = _ROOM_KEYS.get(spelling(renamed.get(name, name)))
+        if key == "tags":
+            tags += _items(each)
+        elif key and each.value not in ("", None):
+            value = list(_items(each)) if key == "depth" else each.value
+            try:
+                value = value.strip().lower() if key != "role" and isinstance(value, str) else value
+                keys[key] = getattr(msgspec.convert({key: value}, Room, strict=False), key)
+            except msgspec.ValidationError as error:
+                cause = str(error).partition(" - at ")[0]
+                advice = (
+                    f'if it means something else, set mapping.properties.{each.name} = "ignore"'
+                )
+                raise BadInput(Fault(f"{cause}; {advice}", key=each.name)) from None
+    reader = TableReader()
+    room = reader.convert(keys | ({"tags": list(dict.fromkeys(tags))} if tags else {}), Room)
+    if reader.faults:
+        raise BadInput(*reader.faults)
+    return room
+
+
+def _items(each: Property) -> Iterator[str]:
+    """A list's items; or a text's, parted by commas; or the name of a flag that is set."""
+    if each.type == "list":
+        yield from (item for part in each.value for item in _items(part))
+    elif each.type == "bool":
+        yield from [each.name] * each.value
+    elif each.value is not None:
+        yield from filter(None, (item.strip(" []") for item in re.split("[,;\n]", str(each.value))))
+
+
+def _property_faults(properties: Mapping[str, str]) -> Iterator[Fault]:
+    for name, key in properties.items():
+        if spelling(key) not in (*_ROOM_KEYS, "ignore"):
+            advice = suggestion(key, _ROOM_KEYS.values())
+            yield Fault(f"a room has no key {key!r}{advice}", key=f"mapping.properties.{name}")

@@ -1,0 +1,27 @@
+"""The recipe's `[mapping]`."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from latchwork.kit import Symbol
+
+Rules = dict[str, str | Symbol]
+"""For each name: a legend character or entry, a common name such as "wall", or "ignore"."""
+
+
+class Mapping(Struct, frozen=True, omit_defaults=True):
+    """What the things in rooms from Tiled and LDtk mean, where common names do not say it.
+
+    `tiles` go by class, property, Wang colour or "tileset:id"; IntGrid `values` by name, number or
+    "layer:number"; `objects` by name, class or property. `gaps` says what becomes of the openings
+    in an outline that nothing marks as doors. `properties` gives the room key, such as "tags",
+    for a property of a map or level.
+    """
+
+    layers: Rules = {}
+    tiles: Rules = {}
+    values: Rules = {}
+    objects: Rules = {}
+    gaps: Literal["doors", "walls", "errors"] | None = None
+    properties: dict[str, str] = {}

@@ -1,0 +1,147 @@
+"""A drawing's cells as the vocabulary reads them, before its outline is known."""
+
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from latchwork.art.doors import door_state
+from latchwork.art.drawing import TILE_BITS, Drawing, Object, ObjectLayer, TileLayer, ValueLayer
+from latchwork.art.objects import cells_under
+from latchwork.errors import Fault
+from latchwork.geometry import Mask, Point, blocks, points
+from latchwork.kit import Symbol
+from latchwork.mapping.vocabulary import FLOOR, IGNORED, OUTSIDE, Vocabulary
+
+
+class Mark(NamedTuple):
+    """A door or a thing, as drawn. `label` is what messages call it."""
+
+    symbol: Symbol
+    cells: list[Point]
+    label: str
+    object_id: int = 0
+
+
+def is_solid(symbol: Symbol) -> bool:
+    return symbol.terrain == "wall" or symbol.solid
+
+
+def is_thing(symbol: Symbol) -> bool:
+    return bool(symbol.marker or symbol.item or symbol.switch)
+
+
+class Sketch:
+    """`cells` index `symbols`. Where nothing was said they are 0, which reads as floor."""
+
+    def __init__(self, drawing: Drawing, vocabulary: Vocabulary) -> None:
+        self.drawing, self.vocabulary = drawing, vocabulary
+        self.symbols: list[Symbol] = [IGNORED]
+        self.cells = np.zeros((drawing.height, drawing.width), np.uint16)
+        self.blank = np.ones(self.cells.shape, np.bool_)
+        """The cells that have no tile or value on any layer."""
+        self.doors: list[Mark] = []
+        self.things: list[Mark] = []
+        self.warnings: list[Fault] = []
+        layers = [layer for layer in drawing.layers if not door_state(layer)]
+        for layer in layers:
+            if isinstance(layer, TileLayer | ValueLayer):
+                self._read_grid(layer)
+        for layer in layers:
+            if isinstance(layer, ObjectLayer):
+                for thing in layer.objects:
+                    self._read_object(thing, layer)
+
+    def where(self, *symbols: Symbol) -> Mask:
+        found: Mask = np.array([symbol in symbols for symbol in self.symbols])[self.cells]
+        return found
+
+    def solid(self) -> Mask:
+        return self.where(*filter(is_solid, self.symbols))
+
+    def at(self, cell: Point) -> Symbol:
+        symbol: Symbol = self.symbols[self.cells[cell[1], cell[0]]]
+        return FLOOR if symbol is IGNORED else symbol
+
+    def paint(self, where: Mask | list[Point], symbol: Symbol) -> None:
+        if symbol not in self.symbols:
+            self.symbols.append(symbol)
+        index = ([y for _, y in where], [x for x, _ in where]) if isinstance(where, list) else where
+        self.cells[index] = self.symbols.index(symbol)
+
+    def warn(self, message: str) -> None:
+        name, file = self.drawing.name, str(self.drawing.file)
+        self.warnings.append(Fault(message, True, file, key=f"room.{name}", room=name))
+
+    def place_things(self) -> None:
+        """Stand each thing on one tile: the nearest to its middle or, from the side, its feet."""
+        # Where two want one tile, what the game depends on comes first.
+        for mark in sorted(self.things, key=lambda mark: mark.symbol.marker not in _ESSENTIAL):
+            symbol, free = mark.symbol, [cell for cell in mark.cells if _is_free(self.at(cell))]
+            if not free:
+                self.warn(f"{mark.label} has no free floor under it, so it is only art")
+                continue
+            x, y = np.mean(mark.cells, axis=0)
+            y = self.drawing.height if self.vocabulary.side_view else y
+            cell = min(free, key=lambda cell: abs(cell[0] - x) + abs(cell[1] - y))
+            under = symbol if symbol.terrain or self.at(cell) == FLOOR else self.at(cell)
+            holding = replace(under, marker=symbol.marker, item=symbol.item, switch=symbol.switch)
+            self.paint([cell], holding)
+
+    def _read_grid(self, layer: TileLayer | ValueLayer) -> None:
+        vocabulary, is_values = self.vocabulary, isinstance(layer, ValueLayer)
+        numbers = layer.cells if is_values else layer.cells & TILE_BITS
+        self.blank &= numbers == 0
+        vocabulary.of_layer(layer)
+        meant: list[tuple[Symbol | None, int]] = []
+        for number in filter(None, np.unique(numbers).tolist()):
+            if isinstance(layer, TileLayer):
+                meant.append((vocabulary.of_tile(self.drawing, number, layer), number))
+            elif symbol := vocabulary.of_value(layer, number):
+                meant.append((symbol, number))
+            else:
+                name = f"{layer.name}:{layer.names.get(number) or number}"
+                self.warn(f"the value {name!r} is read as floor; name it in [mapping.values]")
+        for symbol, alike in groupby(sorted(meant, key=repr), key=itemgetter(0)):
+            if symbol and symbol != IGNORED:
+                self._read_cells(np.isin(numbers, [number for _, number in alike]), symbol, layer)
+
+    def _read_cells(self, where: Mask, symbol: Symbol, layer: TileLayer | ValueLayer) -> None:
+        def mark(cells: list[Point]) -> Mark:
+            return Mark(symbol, cells, f"the tile at {cells[0]} of the layer {layer.name!r}")
+
+        if symbol.door:
+            self.doors += (mark(list(block)) for block in blocks(where))
+            self.paint(where, FLOOR)
+        elif is_thing(symbol):
+            self.things += (mark([cell]) for cell in points(where))
+        elif symbol == FLOOR == self.vocabulary.of_layer(layer)[0]:
+            # A layer of floor says only that there is a room here, wherever it lies in the pile.
+            self.paint(where & (self.cells == 0), symbol)
+        else:
+            self.paint(where, symbol)
+
+    def _read_object(self, thing: Object, layer: ObjectLayer) -> None:
+        symbol = self.vocabulary.of_object(self.drawing, thing, layer)
+        if symbol is None or symbol == IGNORED:
+            return
+        cells = cells_under(thing, layer, self.drawing)
+        mark = Mark(
+            symbol, cells, f"the object {thing.name or thing.kind!r} (id {thing.id})", thing.id
+        )
+        if symbol.door:
+            self.doors.append(mark)
+        elif is_thing(symbol):
+            self.things.append(mark)
+        else:
+            self.paint(cells, symbol)
+
+
+_ESSENTIAL = (None, "start", "goal")
+
+
+def _is_free(symbol: Symbol) -> bool:
+    blocked = is_solid(symbol) or symbol.deadly or symbol.door or symbol.choose
+    return not (blocked or is_thing(symbol) or symbol == OUTSIDE)
