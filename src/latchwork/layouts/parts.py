@@ -28,6 +28,8 @@ class Parts:
         self.bases = list(accumulate([inside.size for inside in interiors], initial=0))
         rooms, links = arrangement.rooms, arrangement.links
         holds = [holds for inside in interiors for holds in inside.holds]
+        start = self.place_of(arrangement.start)
+        holds[start] = max(holds[start] - 1, 0)
         doors = [self.ends(link) for link in links]
         arcs = list(self._terrain({place for door in doors for place in door}))
         for number, link in enumerate(links):
@@ -43,7 +45,7 @@ class Parts:
         optional = [may_wall and not room.variant.template.required for room in rooms]
         placed = list(zip(self.bases, interiors, strict=False))
         self.site = Site(
-            start=self.place_of(arrangement.start),
+            start=start,
             goal=self.place_of(arrangement.goal),
             holds=holds,
             doors=doors,

@@ -22,16 +22,15 @@ Exit = tuple[int, int, int]
 class Slope(NamedTuple):
     """An arc, in zone numbers.
 
-    Any player can take it from zone `sure` on, and whoever gets to it before zone `safe` could
-    take it and not get back. `opens` and `safe_with_extras` say the same of a player who has every
-    optional item. A `final` slope is a point of no return, with the goal beyond it.
+    Any player can take it from zone `sure` on, and one with every optional item from `opens` on.
+    Whoever gets to it before zone `safe` could take it and not get back. A `final` slope is a point
+    of no return, with the goal beyond it.
     """
 
     target: int
     opens: int = 0
     sure: int = 0
     safe: int = 0
-    safe_with_extras: int = 0
     final: bool = False
 
 
@@ -157,23 +156,23 @@ class Ways:
         every = [slope for slopes in self.slopes.values() for slope in slopes]
         steps = sorted({zone for s in every for zone in (s.opens, s.sure) if zone <= self.last})
         surely = [(zone, self._parts(zone, sure=True)) for zone in steps]
-        maybe = surely
+        maybe, beyond_extras = surely, set[int]()
         if any(slope.opens != slope.sure for slope in every):
             maybe = [(zone, self._parts(zone, sure=False)) for zone in steps]
+            onward = self._onward(self.last, sure=True, doors=True)
+            beyond_extras = onward.keys() - reached([self.site.start], list(onward.values()))
 
-        def back(a: int, b: int, parts: list[tuple[int, Mapping[int, int]]]) -> int:
-            found = (zone for zone, part in parts if part[a] == part[b])
-            return 0 if b == self.site.goal else next(found, self.last + 1)
+        def safe(a: int, b: int, taken: int, parts: list[tuple[int, Mapping[int, int]]]) -> int:
+            back = next((zone for zone, part in parts if part[a] == part[b]), self.last + 1)
+            return back if back > taken and b != self.site.goal else 0
 
         for a, slopes in self.slopes.items():
-            for number, (b, opens, sure, *_) in enumerate(slopes):
-                safe, with_extras = back(a, b, surely), back(a, b, maybe)
-                if safe > self.last >= sure and b in self._winning:
-                    slopes[number] = Slope(b, opens, sure, final=True)
-                else:
-                    slopes[number] = Slope(
-                        b, opens, sure, safe * (safe > sure), with_extras * (with_extras > opens)
-                    )
+            for number, (b, opens, sure, _, _) in enumerate(slopes):
+                # Whoever is in a place that only optional items lead to can count on them.
+                plainly = 0 if a in beyond_extras else safe(a, b, sure, surely)
+                final = plainly > self.last and b in self._winning
+                zone = 0 if final else max(plainly, safe(a, b, opens, maybe))
+                slopes[number] = Slope(b, opens, sure, zone, final)
 
     @cached_property
     def _winning(self) -> Collection[int]:

@@ -15,7 +15,7 @@ tree. Terrain that an ability opens is claimed for that ability's zone as soon a
 """
 
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
 from typing import NamedTuple
 
@@ -110,12 +110,9 @@ class Zones:
             for slope in self.ways.slopes.get(place, ()):
                 arrival, claimed = max(zone, slope.opens), self.zone[slope.target]
                 doubtful = extra or slope.sure > arrival
-                # Falling out of an extra place, onto ground that is counted on, strands nobody.
-                harmless = extra and self._counted_on(slope.target, claims)
-                safe = max(slope.safe_with_extras, 0 if harmless else slope.safe)
-                falls = zone < safe
+                falls = zone < slope.safe
                 leaps = slope.final and arrival < self.last and not extra
-                if claimed > arrival or (falls and not (may_fall and safe == first.zone + 1)):
+                if claimed > arrival or (falls and not (may_fall and slope.safe == first.zone + 1)):
                     return [], False, False
                 if (falls or leaps) and (doubtful or claimed != UNCLAIMED or arrival > first.zone):
                     return [], False, False
@@ -123,11 +120,6 @@ class Zones:
                 if claimed == UNCLAIMED and slope.target not in claims:
                     heappush(queue, Claim(arrival, doubtful, slope.target, place))
         return list(claims.values()), pit, final
-
-    def _counted_on(self, place: int, claims: Mapping[int, Claim]) -> bool:
-        if place in claims:
-            return not claims[place].extra
-        return self.zone[place] != UNCLAIMED and place not in self.extra
 
     def _leave_behind(self, claims: Sequence[Claim], bottom: set[int]) -> list[Claim]:
         """Count on nothing that lies before a point of no return."""
