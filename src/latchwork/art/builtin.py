@@ -6,7 +6,6 @@ the terrain ends.
 """
 
 import io
-from collections.abc import Sequence
 from functools import lru_cache
 from zlib import crc32
 
@@ -29,11 +28,9 @@ _DOOR_ROW = OUTSIDE
 """The outside needs no tiles, so doors have its row."""
 
 
-def built_in_cells(
-    tiles: Tiles, terrain: Sequence[Terrain], doors: Mask, noise: NDArray[np.uint8]
-) -> Gids:
+def built_in_cells(tiles: Tiles, doors: Mask, noise: NDArray[np.uint8]) -> Gids:
     """A gid of the built-in tileset for each tile."""
-    solid = np.array([kind.solid for kind in terrain])[tiles]
+    solid = tiles == WALL
     ends = np.zeros(tiles.shape, np.uint8)
     for bit, step in enumerate(STRAIGHT_STEPS):
         ends |= (shifted(tiles, *step) != tiles).view(np.uint8) << bit
@@ -96,7 +93,7 @@ def _tile(index: int, kind: Terrain, column: int, side: bool) -> Pixels:
         others = sprites.OTHER_POOLS
         base, light = sprites.POOLS.get(name) or others[crc32(name.encode()) % len(others)]
         tile[:] = _rgb(base)
-        _stamp(tile, sprites.RIPPLES, {"*": light})
+        _stamp(tile, sprites.RIPPLES if name in sprites.POOLS else sprites.WEAVE, {"*": light})
         _edge(tile, column, light)
     return tile
 

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
-_FILLER = frozenset({"layer", "tile", "object", "map", "point", "is"})
+_FILLER = frozenset({"layer", "tile", "object", "map", "point", "is", "data"})
 
 
 @lru_cache(maxsize=4096)

@@ -31,14 +31,16 @@ def slid(thing: Object, right: float, down: float) -> Object:
     return replace(thing, x=x, y=y)
 
 
-def upright(thing: Object) -> Object:
+def upright(thing: Object, shift: Spot) -> Object:
     """A tile object that is flipped diagonally, as one that is turned instead.
 
-    Few loaders honour that flip on an object. Tiled keeps the bottom left corner in place.
+    Few loaders honour that flip on an object. Tiled keeps the bottom left corner in place, and
+    does not flip the picture's `shift`, though it does turn it.
     """
     flips = (FLIP_X if thing.gid & FLIP_Y else 0) | (0 if thing.gid & FLIP_X else FLIP_Y)
-    moved = slid(thing, thing.height, thing.height - thing.width)
-    return replace(moved, gid=thing.gid & ~FLIPS | flips, rotation=thing.rotation + 90)
+    moved = slid(thing, thing.height + shift[0], thing.height - thing.width + shift[1])
+    turned = replace(moved, gid=thing.gid & ~FLIPS | flips, rotation=thing.rotation + 90)
+    return slid(turned, -shift[0], -shift[1])
 
 
 def handle(thing: Object, tileset: Tileset) -> Spot:
@@ -55,9 +57,8 @@ def position(thing: Object, drawing: Drawing) -> Spot:
     return along(thing, *handle(thing, drawing.tile(thing.gid)[0]))
 
 
-def picture_shift(thing: Object, drawing: Drawing) -> Spot:
+def picture_shift(thing: Object, tileset: Tileset, tile: int) -> Spot:
     """How far, along its own axes, a tile object's picture is drawn from its rectangle."""
-    tileset, tile = drawing.tile(thing.gid)
     if not (any(tileset.offset) and (picture := tileset.picture(tile))):
         return 0, 0
     *_, width, height = picture[1]

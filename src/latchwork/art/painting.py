@@ -33,7 +33,7 @@ def built_in(ground: Ground, tile_width: int = SIZE, tile_height: int = SIZE) ->
     """One layer, "terrain", of built-in tiles."""
     doors = np.zeros(ground.tiles.shape, np.bool_)
     doors[[y for _, y in ground.doors], [x for x, _ in ground.doors]] = True
-    cells = built_in_cells(ground.tiles, ground.terrain, doors, ground.noise())
+    cells = built_in_cells(ground.tiles, doors, ground.noise())
     return Drawing(
         name="level",
         width=cells.shape[1],

@@ -128,7 +128,7 @@ class _Painter:
     def object(self, thing: Object, layer: ObjectLayer) -> None:
         """Stretch and turn a tile in one step, into no more of the canvas than it touches."""
         sprite = self.sprite(thing.gid, _wash(layer, thing.opacity))
-        right, down = picture_shift(thing, self.drawing)
+        right, down = picture_shift(thing, *self.drawing.tile(thing.gid))
         square = np.array([(0, 0), (1, 0), (0, 1), (1, 1)])
         spots = [along(thing, right + u * thing.width, down + v * thing.height) for u, v in square]
         corners = (np.array(spots) + layer.total_offset) * self.scale

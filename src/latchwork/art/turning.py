@@ -82,12 +82,14 @@ def footprint(drawing: Drawing, gid: int) -> Box:
 def tile_as_object(drawing: Drawing, gid: int, column: int, row: int) -> Object:
     """An object that looks just like a tile in a cell."""
     left, top, width, height = footprint(drawing, gid)
-    x, y = column * drawing.tile_width + left, row * drawing.tile_height + top
-    thing = Object(id=0, gid=gid, x=x, y=y, width=width, height=height)
+    bottom = row * drawing.tile_height + top + height
     if gid & FLIP_DIAGONAL:
-        thing = upright(replace(thing, y=y + height - width, width=height, height=width))
-    right, down = picture_shift(thing, drawing)
-    return slid(thing, -right, -down)
+        width, height = height, width
+    x, y = column * drawing.tile_width + left, bottom - height
+    thing = Object(id=0, gid=gid, x=x, y=y, width=width, height=height)
+    shift = picture_shift(thing, *drawing.tile(gid))
+    thing = slid(thing, -shift[0], -shift[1])
+    return upright(thing, shift) if gid & FLIP_DIAGONAL else thing
 
 
 def reading_order(cells: list[tuple[int, int]], render_order: str) -> list[tuple[int, int]]:
@@ -228,7 +230,8 @@ class _Turner:
             return replace(thing, x=x, y=y, width=width, height=height)
         right, gid = 0.0, thing.gid
         if mirror:
-            right = thing.width + (2 * picture_shift(thing, self.drawing)[0] if gid else 0)
+            shift = picture_shift(thing, *self.drawing.tile(gid))[0] if gid else 0
+            right = thing.width + 2 * shift
             gid = gid and gid ^ FLIP_X
         x, y = self.spot(along(thing, right, 0))
         return replace(thing, x=x, y=y, gid=gid, rotation=(rotation + turn) % 360)

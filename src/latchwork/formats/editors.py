@@ -4,11 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from pkgutil import resolve_name
 
+import msgspec
 from msgspec.structs import replace
 
 from latchwork.art.drawing import Drawing
 from latchwork.art.references import LevelArt, WangArt, linked_path
 from latchwork.errors import BadInput, Fault
+from latchwork.formats.files import read_text
+from latchwork.formats.tiled import MAX_MAP_BYTES
 from latchwork.kit import Source
 from latchwork.recipe import Recipe
 from latchwork.recipe.origin import Included
@@ -71,3 +74,14 @@ def check_art(recipe: Recipe) -> None:
                         f"its tiles are not of the same size as those of the room {drawing.name!r}"
                     )
                     raise BadInput(Fault(message, file=recipe.origin.file, key="art.tileset"))
+
+
+def is_editor_file(path: Path) -> bool:
+    """Whether Tiled or LDtk made a file. JSON is Tiled's if it has a map's keys."""
+    if path.suffix.lower() != ".json":
+        return path.suffix.lower() in ENDINGS
+    try:
+        keys = msgspec.json.decode(read_text(path, MAX_MAP_BYTES), type=dict[str, msgspec.Raw])
+    except (BadInput, msgspec.MsgspecError, RecursionError):
+        return False
+    return {"layers", "tilewidth"} <= keys.keys()

@@ -64,8 +64,10 @@ def drawn_rooms(
     )
 
 
-def drawn_map(drawing: Drawing, vocabulary: Vocabulary) -> tuple[str, dict[str, Symbol]] | None:
-    """A hand-made map's text and further legend entries; or `None`, if it lacks a start or goal.
+def drawn_map(
+    drawing: Drawing, vocabulary: Vocabulary
+) -> tuple[str, dict[str, Symbol], list[Fault]] | None:
+    """A hand-made map's text, new legend entries and warnings; `None` if it lacks a start or goal.
 
     The outside becomes wall, so that no row or column is trimmed away.
     """
@@ -89,7 +91,7 @@ def drawn_map(drawing: Drawing, vocabulary: Vocabulary) -> tuple[str, dict[str, 
         sketch.paint(mark.cells, FLOOR)
     sketch.place_things()
     legend = _entries([sketch], vocabulary)
-    return _text(sketch, vocabulary.legend | legend), legend
+    return _text(sketch, vocabulary.legend | legend), legend, sketch.warnings
 
 
 class _Reading:

@@ -127,13 +127,17 @@ class Vocabulary:
                     yield Fault(message, warning=True, key=f"mapping.{table}.{key}")
 
     def _meaning(self, table: Table, named: Named, layer: Layer) -> Symbol | None:
-        """The mapping counts before common names, and a thing before its layer."""
+        """The mapping counts before common names, and a thing before its layer.
+
+        A layer that is mapped to plain wall or floor may still hold doors, ladders and the like.
+        """
         of_layer, mapped = self.of_layer(layer)
         if symbol := self._mapped(table, named):
             return symbol
-        if mapped:
+        if mapped and of_layer not in (WALL, FLOOR):
             return of_layer
-        return self._spelt_out(named) or self._common(named) or of_layer
+        own = self._spelt_out(named) or self._common(named)
+        return of_layer if own is None or (mapped and own in (WALL, FLOOR)) else own
 
     def _mapped(self, table: Table, named: Named) -> Symbol | None:
         names = [*named.names, *named.labels]

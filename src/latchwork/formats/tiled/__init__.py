@@ -5,3 +5,5 @@ works on documents shaped like the JSON.
 
     file ──documents──▶ document ──schema, reading──▶ Drawing ──writing──▶ document ──▶ file
 """
+
+MAX_MAP_BYTES = 128 << 20

@@ -9,11 +9,11 @@ from xml.etree.ElementTree import ParseError
 import msgspec
 
 from latchwork.errors import BadInput, Fault
+from latchwork.formats.tiled import MAX_MAP_BYTES
 from latchwork.formats.files import read_text
 from latchwork.formats.tiled.from_xml import from_xml
 from latchwork.formats.tiled.schema import Document
 
-MAX_MAP_BYTES = 128 << 20
 XML_ENDINGS = (".tmx", ".tsx", ".tx", ".xml")
 
 

@@ -13,7 +13,6 @@ from latchwork.art.drawing import (
     FLIP_DIAGONAL,
     FLIPS,
     TILE_BITS,
-    Box,
     Drawing,
     Gids,
     ImageLayer,
@@ -25,12 +24,13 @@ from latchwork.art.drawing import (
     first_gids,
 )
 from latchwork.art.merging import overlap
-from latchwork.art.objects import handle, slid, upright
+from latchwork.art.objects import handle, picture_shift, slid, upright
 from latchwork.art.references import linked_path
 from latchwork.formats.art_files import real_folder
 from latchwork.formats.files import read_text
+from latchwork.formats.tiled import MAX_MAP_BYTES
 from latchwork.formats.tiled.cells import decoded
-from latchwork.formats.tiled.documents import MAX_MAP_BYTES, blaming, document, linked_text
+from latchwork.formats.tiled.documents import blaming, document, linked_text
 from latchwork.formats.tiled.objects import read_object
 from latchwork.formats.tiled.properties import read_properties
 from latchwork.formats.tiled.schema import (
@@ -201,13 +201,13 @@ class _Reader:
         ours = [gid and self.renumbered(gid, self.numbering)[0] for gid in distinct.tolist()]
         return np.array(ours, np.uint32)[np.searchsorted(distinct, cells)]
 
-    def renumbered(self, gid: int, numbering: _Numbering) -> tuple[int, Tileset, Box]:
-        """A gid as the drawing counts, with its tileset and its pixels there."""
+    def renumbered(self, gid: int, numbering: _Numbering) -> tuple[int, Tileset, int]:
+        """A gid as the drawing counts, with its tileset and its id there."""
         number = gid & TILE_BITS
         if index := bisect_right(numbering, number, key=lambda each: each[0]):
             theirs, ours, tileset = numbering[index - 1]
-            if picture := tileset.picture(number - theirs):
-                return number - theirs + ours | gid & FLIPS, tileset, picture[1]
+            if tileset.picture(number - theirs):
+                return number - theirs + ours | gid & FLIPS, tileset, number - theirs
         raise ValueError(f"it uses tile {number}, which none of the map's tilesets has")
 
     def object(self, found: Document) -> Object:
@@ -227,11 +227,12 @@ class _Reader:
 
     def placed(self, thing: Object, numbering: _Numbering) -> Object:
         """A tile object with our gid, a size even if the file is old, and its top left corner."""
-        gid, tileset, (_, _, width, height) = self.renumbered(thing.gid, numbering)
+        gid, tileset, tile = self.renumbered(thing.gid, numbering)
+        width, height = picture[1][2:] if (picture := tileset.picture(tile)) else (0, 0)
         thing = replace(thing, gid=gid, width=thing.width or width, height=thing.height or height)
         right, down = handle(thing, tileset)
         thing = slid(thing, -right, -down)
-        return upright(thing) if gid & FLIP_DIAGONAL else thing
+        return upright(thing, picture_shift(thing, tileset, tile)) if gid & FLIP_DIAGONAL else thing
 
     def template(self, path: Path) -> tuple[Document, _Numbering]:
         if path not in self.templates:

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from latchwork.art.drawing import Drawing, ImageLayer, Layer, ObjectLayer, TileLayer, Tileset
+from latchwork.art.drawing import Drawing, ImageLayer, Layer, ObjectLayer, Spot, TileLayer, Tileset
 from latchwork.art.objects import position
 from latchwork.formats.art_files import companion_file, relative_path
 from latchwork.formats.tiled.objects import number, written_object
@@ -47,6 +47,11 @@ def _as_json(value: Any) -> Any:
     return value.table() if isinstance(value, Members) else np.ravel(value).tolist()
 
 
+def _pair(name: str, value: Spot, usual: Spot) -> Document:
+    """Both halves or neither, since pytiled-parser fails on one alone."""
+    return {} if value == usual else {f"{name}x": number(value[0]), f"{name}y": number(value[1])}
+
+
 class _Writer:
     def __init__(self, drawing: Drawing, folder: Path) -> None:
         self.drawing, self.folder, self.layer_ids = drawing, folder, count(1)
@@ -61,8 +66,6 @@ class _Writer:
         optional = {
             "class": drawing.kind,
             "backgroundcolor": drawing.background,
-            "parallaxoriginx": number(drawing.parallax_origin[0]),
-            "parallaxoriginy": number(drawing.parallax_origin[1]),
             "properties": written_properties(drawing.properties, self.folder),
         }
         numbered = zip(drawing.first_gids, tilesets, strict=True)
@@ -77,6 +80,7 @@ class _Writer:
             "infinite": False,
             "nextlayerid": next(self.layer_ids),
             "nextobjectid": max(ids, default=0) + 1,
+            **_pair("parallaxorigin", drawing.parallax_origin, (0, 0)),
             **given(optional),
             "tilesets": [{"firstgid": first, **tileset} for first, tileset in numbered],
             "layers": layers,
@@ -96,13 +100,10 @@ class _Writer:
     def look(self, layer: Layer, kind: str) -> Document:
         optional = {
             "class": layer.kind,
-            "offsetx": number(layer.offset[0]),
-            "offsety": number(layer.offset[1]),
             "tintcolor": layer.tint,
             **{key: layer.extras.get(key) for key in ("color", "locked", "mode")},
             "properties": written_properties(layer.properties, self.folder),
         }
-        parallax = zip(("parallaxx", "parallaxy"), layer.parallax, strict=True)
         return {
             "id": next(self.layer_ids),
             "name": layer.name,
@@ -111,7 +112,8 @@ class _Writer:
             "y": 0,
             "opacity": number(layer.opacity),
             "visible": layer.visible,
-            **{key: number(factor) for key, factor in parallax if factor != 1},
+            **_pair("offset", layer.offset, (0, 0)),
+            **_pair("parallax", layer.parallax, (1, 1)),
             **given(optional),
         }
 

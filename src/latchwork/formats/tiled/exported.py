@@ -1,0 +1,89 @@
+"""Reads back a level that was written for Tiled, so that it can be proven again after editing."""
+
+from typing import TypeVar
+
+import msgspec
+import numpy as np
+
+from latchwork.art.drawing import TILE_BITS, Drawing, Object, ObjectLayer, Tile, TileLayer
+from latchwork.art.objects import cells_under
+from latchwork.formats.tiled.documents import blaming
+from latchwork.formats.tiled.levels import OURS
+from latchwork.geometry import Direction, Point, Tiles
+from latchwork.logic.network import Toll
+from latchwork.logic.requirements import parse
+from latchwork.movement.scene import Gate, Scene
+from latchwork.movement.terrain import BASIC_TERRAIN, MAX_TERRAINS, Movement, Terrain
+
+Found = TypeVar("Found", TileLayer, ObjectLayer)
+
+
+def exported_scene(drawing: Drawing) -> Scene | None:
+    """The scene in the terrain, doors and entities layers, if the map is one that we wrote."""
+    about = {each.name: str(each.value) for each in drawing.properties}
+    if not about.get("generator", "").startswith(f"{OURS} ") or drawing.file is None:
+        return None
+    with blaming(drawing.file):
+        tiles, terrain = _terrain(drawing, _layer(drawing, "terrain", TileLayer))
+        spots: dict[str, dict[Point, str]] = {
+            kind: {} for kind in ("start", "goal", "item", "switch")
+        }
+        entities = _layer(drawing, "entities", ObjectLayer)
+        for thing in entities.objects:
+            for cell in cells_under(thing, entities, drawing)[:1]:
+                spots.get(thing.kind, {})[cell] = thing.name
+        for kind in "start", "goal":
+            if len(spots[kind]) != 1:
+                raise ValueError(f"a level has one {kind}, and this has {len(spots[kind])}")
+        doors = _layer(drawing, "doors", ObjectLayer)
+        return Scene(
+            tiles=tiles,
+            terrain=terrain,
+            movement=msgspec.json.decode(about.get("movement", "{}"), type=Movement),
+            start=next(iter(spots["start"])),
+            goal=next(iter(spots["goal"])),
+            gates=[
+                _gate(door, cells)
+                for door in doors.objects
+                if (cells := cells_under(door, doors, drawing))
+            ],
+            items=spots["item"],
+            switches=spots["switch"],
+            has=[name for name in about.get("has", "").split(", ") if name],
+        )
+
+
+def _layer(drawing: Drawing, name: str, kind: type[Found]) -> Found:
+    for wanted in f"{OURS} {name}", name:
+        for layer in drawing.layers:
+            if layer.name == wanted and isinstance(layer, kind):
+                return layer
+    raise ValueError(f"this level was written with a layer {name!r}, which is gone")
+
+
+def _terrain(drawing: Drawing, layer: TileLayer) -> tuple[Tiles, list[Terrain]]:
+    numbers = layer.cells & TILE_BITS
+    distinct, terrain, indexes = np.unique(numbers), list(BASIC_TERRAIN), []
+    for number in distinct.tolist():
+        kind = _kind(drawing, number) if number else BASIC_TERRAIN[0]
+        terrain += [kind] * (kind not in terrain)
+        indexes.append(terrain.index(kind))
+    if len(terrain) > MAX_TERRAINS:
+        raise ValueError(f"past the limit of {MAX_TERRAINS} kinds of terrain")
+    return np.array(indexes, np.uint8)[np.searchsorted(distinct, numbers)], terrain
+
+
+def _kind(drawing: Drawing, gid: int) -> Terrain:
+    tileset, id = drawing.tile(gid)
+    tile = tileset.tiles.get(id, Tile())
+    if not tile.kind:
+        raise ValueError(f"the terrain layer has the tile {tileset.name}:{id}, which has no class")
+    rules = {each.name: each.value for each in tile.properties}
+    return msgspec.convert(rules | {"name": tile.kind}, Terrain)
+
+
+def _gate(door: Object, cells: list[Point]) -> Gate:
+    said = {each.name: str(each.value) for each in door.properties}
+    toll = Toll(str(door.id), said["spends"]) if said.get("spends") else None
+    needs = (parse(said.get(way) or "always") for way in ("forward", "back"))
+    return Gate(cells, Direction(said.get("facing", "east")), next(needs), next(needs), toll)

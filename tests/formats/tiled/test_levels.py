@@ -1,0 +1,113 @@
+import json
+import shutil
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+from tests.tiled_files import CROSS, box, layer, objects, properties, recipe, room
+
+import latchwork
+from latchwork.errors import BadInput
+from latchwork.formats.editor_checks import read_editor_file
+from latchwork.formats.tiled.reading import read_tiled
+from latchwork.recipe.settings import Settings
+
+HOSTILE = "<a b='c'>&\"]]>"
+
+
+@pytest.fixture
+def level(tmp_path):
+    room(tmp_path / "game" / "room.tmx", CROSS, properties(music="calm", name="Cross"))
+    room(tmp_path / "game" / "spare.tmx", CROSS, properties(role="unasked"))
+    return recipe(tmp_path / "game").generate(1)
+
+
+def test_a_saved_level_finds_its_art_after_the_project_has_moved(level, tmp_path):
+    latchwork.save(level, tmp_path / "game" / "levels" / "1.json")
+    latchwork.save(level, tmp_path / "game" / "levels" / "1.tmx")
+    assert latchwork.load(tmp_path / "game" / "levels" / "1.json") == level
+    folder = shutil.move(tmp_path / "game", tmp_path / "moved") / "levels"
+    assert str(tmp_path) not in (folder / "1.json").read_text() + (folder / "1.tmx").read_text()
+    latchwork.save(latchwork.load(folder / "1.json"), folder / "again.tmx")
+    assert (folder / "again.tmx").read_bytes() == (folder / "1.tmx").read_bytes()
+    assert all(path.is_file() for path in read_tiled(folder / "1.tmx").sources)
+
+
+def test_paths_hold_from_a_folder_that_is_a_link(level, tmp_path):
+    (tmp_path / "a" / "b" / "c").mkdir(parents=True)
+    (tmp_path / "link").symlink_to(tmp_path / "a" / "b" / "c")
+    latchwork.save(level, tmp_path / "link" / "1.tmx")
+    links = ElementTree.parse(tmp_path / "link" / "1.tmx").iterfind("tileset")
+    assert [(tmp_path / "link" / link.get("source")).is_file() for link in links] == [True, True]
+
+
+@pytest.mark.parametrize("name", ["room.tmx", "spare.tmx", "stone.png"])
+def test_a_source_file_is_never_overwritten(level, tmp_path, command, name):
+    path = tmp_path / "game" / name
+    before = path.read_bytes()
+    with pytest.raises(BadInput, match="never overwritten"):
+        latchwork.save(level, path)
+    assert command("generate", path.with_name("recipe.toml"), "--seed", 1, "-o", path)[0] == 2
+    assert path.read_bytes() == before
+
+
+def test_a_level_that_was_read_back_spares_its_sources_too(level, tmp_path):
+    latchwork.save(level, tmp_path / "1.json")
+    with pytest.raises(BadInput, match="never overwritten"):
+        latchwork.save(latchwork.load(tmp_path / "1.json"), tmp_path / "game" / "stone.png")
+
+
+def test_a_room_that_has_changed_since_is_not_drawn_over_the_old_proof(level, tmp_path):
+    latchwork.save(level, tmp_path / "1.tmx")
+    room(tmp_path / "game" / "room.tmx", CROSS.replace("#.....#", "#.###.#", 1))
+    with pytest.raises(BadInput, match=r"room\.tmx: the room 'room' has changed"):
+        latchwork.save(level, tmp_path / "2.tmx")
+    assert not (tmp_path / "2.tmx").exists()
+
+
+def test_a_maps_own_properties_go_onto_its_room(level, tmp_path):
+    latchwork.save(level, tmp_path / "1.tmj")
+    layers = {each["name"]: each for each in json.loads((tmp_path / "1.tmj").read_text())["layers"]}
+    said = {each["name"]: each["value"] for each in layers["rooms"]["objects"][0]["properties"]}
+    assert (said["music"], said["map.name"], said["role"]) == ("calm", "Cross", "start")
+
+
+def test_our_layers_give_way_to_the_designers_names(tmp_path):
+    room(tmp_path / "room.tmx", CROSS, objects(box(1, "rug", 1, 1), name="entities"))
+    latchwork.save(recipe(tmp_path).generate(1), tmp_path / "out" / "1.tmx")
+    names = [each.name for each in read_tiled(tmp_path / "out" / "1.tmx").layers]
+    assert names == ["Tiles", "Walls", "entities", "terrain", "rooms", "doors", "latchwork entities"]
+
+
+def test_names_stay_text_and_what_xml_cannot_hold_is_refused(level, tmp_path):
+    latchwork.save(replace(level, seed=HOSTILE), tmp_path / "1.tmx")
+    assert ElementTree.parse(tmp_path / "1.tmx").find("*/*[@name='seed']").get("value") == HOSTILE
+    with pytest.raises(BadInput, match="XML cannot hold"):
+        latchwork.save(replace(level, seed="bell\a"), tmp_path / "2.tmx")
+
+
+@pytest.mark.parametrize("ending", ["tmx", "tmj"])
+def test_an_exported_level_reads_back_with_its_terrain_locks_and_items(tmp_path, ending):
+    level = latchwork.load("crypt", overrides={"progression.abilities": ["bow"]}).generate(1)
+    latchwork.save(level, tmp_path / f"1.{ending}")
+    [scene] = read_editor_file(tmp_path / f"1.{ending}", Settings()).exported
+    assert np.array_equal(np.array([level.terrain.index(t) for t in scene.terrain])[scene.tiles], level.tiles)
+    assert [(set(g.tiles), g.facing, str(g.forward), str(g.back), g.toll and g.toll.spends) for g in scene.gates] == [
+        (set(d.tiles), d.facing, d.forward, d.back, d.spends) for d in level.doors
+    ]
+    assert scene.items == {(e.x, e.y): e.name for e in level.entities if e.kind == "item"}
+    assert "bow" in scene.items.values()
+    assert scene.start == (level.start.x, level.start.y)
+
+
+def test_a_map_with_a_start_and_a_goal_is_checked_whole_and_any_other_as_a_room(tmp_path):
+    text = "#####\n#.~.#\n#####"
+    ends = objects(box(1, "Player", 1, 1), box(2, "Exit", 3, 1))
+    [whole] = read_editor_file(room(tmp_path / "map.tmx", text, ends), Settings()).maps
+    assert whole.text[:8] + whole.text[9:] == "#####\n#@G#\n#####"
+    assert whole.legend[whole.text[8]].deadly
+    split = CROSS.replace("#.....#", "#######")
+    found = read_editor_file(room(tmp_path / "room.tmx", split, layers=[layer("Walls", split, "#")]), Settings())
+    assert (found.maps, found.rooms) == ([], ["room"])
+    assert any("door (1 wide) is blocked" in fault.message for fault in found.faults)
