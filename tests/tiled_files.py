@@ -56,7 +56,8 @@ def layer(name, text, only=None, attributes="", gids=GIDS, inside=""):
     grid = [[gids.get(c, 0) if c in (only or c) else 0 for c in row] for row in rows(text)]
     data = ",\n".join(",".join(map(str, row)) for row in grid)
     size = f'width="{len(grid[0])}" height="{len(grid)}"'
-    return f'<layer name="{name}" {size} {attributes}>{inside}<data encoding="csv">{data}</data></layer>'
+    inside += f'<data encoding="csv">{data}</data>'
+    return f'<layer name="{name}" {size} {attributes}>{inside}</layer>'
 
 
 def objects(*things, name="things"):

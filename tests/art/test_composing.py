@@ -1,5 +1,10 @@
 import numpy as np
 import pytest
+
+from latchwork.art.drawing import TILE_BITS, ObjectLayer, TileLayer
+from latchwork.art.objects import cells_under
+from latchwork.formats.artwork import level_art
+from latchwork.geometry import Transform
 from tests.tiled_files import (
     ARCH,
     BARS,
@@ -16,11 +21,6 @@ from tests.tiled_files import (
     room,
     tileset,
 )
-
-from latchwork.art.drawing import TILE_BITS, ObjectLayer, TileLayer
-from latchwork.art.objects import cells_under
-from latchwork.formats.artwork import level_art
-from latchwork.geometry import Transform
 
 TURNING = "[room_defaults]\nturn = true\nmirror = true\n"
 FANCY = """
@@ -84,7 +84,11 @@ def test_a_sealed_door_takes_plain_wall_and_not_the_jamb_or_a_torch(tmp_path):
     room(tmp_path / "room.tmx", FANCY)
     level = recipe(tmp_path, TURNING, top="walls = 'separate'").generate(1)
     walls = tiles(level_art(level), "Walls")
-    doorways = (where(each, cell, (9, 7)) for each in level.rooms for cell in [(4, 0), (0, 3), (8, 3), (4, 6)])
+    doorways = (
+        where(each, cell, (9, 7))
+        for each in level.rooms
+        for cell in [(4, 0), (0, 3), (8, 3), (4, 6)]
+    )
     assert {int(walls[y, x]) for x, y in doorways} == {0, WALL}
     assert np.count_nonzero(walls == JAMB) == 8 * len(level.rooms)
 
@@ -96,14 +100,22 @@ def test_the_designers_art_for_each_state_shows_only_at_doors_in_that_state(tmp_
         CROSS,
         layer("Sealed doors", states, gids={"x": BARS}, attributes='visible="0"'),
         f'<group name="door_open">{layer("Arches", states, gids={"x": ARCH})}</group>',
-        objects(box(1, "door", 3, 0, name="north"), box(2, "door", 0, 2), box(3, "door", 6, 2), box(4, "door", 3, 4)),
+        objects(
+            box(1, "door", 3, 0, name="north"),
+            box(2, "door", 0, 2),
+            box(3, "door", 6, 2),
+            box(4, "door", 3, 4),
+        ),
     )
     level = recipe(tmp_path, TURNING, top="walls = 'separate'", rooms=6).generate(1)
     art, opened = level_art(level), door_mask(level)
     assert all(each.shown for each in art.layers)
     for placed in level.rooms:
         for cell, door in {(3, 0): (3, 0), (3, 1): (3, 0), (0, 2): (0, 2), (3, 4): (3, 4)}.items():
-            at, is_open = where(placed, cell, (7, 5))[::-1], opened[where(placed, door, (7, 5))[::-1]]
+            at, is_open = (
+                where(placed, cell, (7, 5))[::-1],
+                opened[where(placed, door, (7, 5))[::-1]],
+            )
             shown = tuple(tiles(art, name)[at] for name in ("Sealed doors", "Arches", "Walls"))
             assert shown == ((0, ARCH, 0) if is_open else (BARS, 0, 0))
     for thing, holder in things(art):
@@ -113,8 +125,14 @@ def test_the_designers_art_for_each_state_shows_only_at_doors_in_that_state(tmp_
 
 def test_objects_turn_with_their_room_and_references_stay_within_it(tmp_path):
     link = '<properties><property name="opens" type="object" value="7"/></properties>'
-    patrol = f'<object id="9" name="patrol" x="12" y="12"><polyline points="0,0 {2 * SIZE},0"/></object>'
-    room(tmp_path / "room.tmx", CROSS, objects(box(7, "vault", 1, 3, 2), box(3, "lever", 5, 1, inside=link), patrol))
+    patrol = (
+        f'<object id="9" name="patrol" x="12" y="12"><polyline points="0,0 {2 * SIZE},0"/></object>'
+    )
+    room(
+        tmp_path / "room.tmx",
+        CROSS,
+        objects(box(7, "vault", 1, 3, 2), box(3, "lever", 5, 1, inside=link), patrol),
+    )
     level = recipe(tmp_path, TURNING, rooms=12).generate(2)
     art = level_art(level)
     by_id = {thing.id: (thing, holder) for thing, holder in things(art)}
@@ -135,7 +153,11 @@ def test_rooms_with_other_tilesets_and_layers_merge_and_keep_their_order(tmp_pat
     stone, moss = tileset(tmp_path), tileset(tmp_path, "moss")
     walls, roof = layer("Walls", CROSS, "#"), layer("Roof", CROSS, gids={"#": 3})
     room(tmp_path / "a.tmx", layers=[walls, roof], tilesets={1: stone})
-    room(tmp_path / "b.tmx", layers=[layer("Under", CROSS, gids={".": 12}), walls, roof], tilesets={1: moss, 11: stone})
+    room(
+        tmp_path / "b.tmx",
+        layers=[layer("Under", CROSS, gids={".": 12}), walls, roof],
+        tilesets={1: moss, 11: stone},
+    )
     level = recipe(tmp_path, top="walls = 'separate'", rooms=8).generate(1)
     art = level_art(level)
     assert [each.name for each in art.layers] == ["Under", "Walls", "Roof"]
@@ -143,12 +165,16 @@ def test_rooms_with_other_tilesets_and_layers_merge_and_keep_their_order(tmp_pat
     for placed in level.rooms:
         owner, id = art.tile(int(tiles(art, "Walls")[placed.y, placed.x]))
         assert (owner.name, id) == ({"a": "stone", "b": "moss"}[placed.template], 0)
-    assert {(art.tile(gid)[0].name, art.tile(gid)[1]) for gid in set(tiles(art, "Under").flat) if gid} == {("stone", 1)}
+    assert {
+        (art.tile(gid)[0].name, art.tile(gid)[1]) for gid in set(tiles(art, "Under").flat) if gid
+    } == {("stone", 1)}
 
 
 def test_layers_whose_properties_disagree_stay_apart(tmp_path):
     for name, damage in ("a", 1), ("b", 2):
-        room(tmp_path / f"{name}.tmx", CROSS, layer("Mist", CROSS, inside=properties(damage=damage)))
+        room(
+            tmp_path / f"{name}.tmx", CROSS, layer("Mist", CROSS, inside=properties(damage=damage))
+        )
     art = level_art(recipe(tmp_path, rooms=8).generate(1))
     assert sorted(each.properties[0].value for each in art.layers if each.name == "Mist") == [1, 2]
 
@@ -170,6 +196,8 @@ def test_text_rooms_among_drawn_ones_get_built_in_tiles_of_the_same_size(tmp_pat
     art = level_art(level)
     painted = np.zeros(level.tiles.shape, bool)
     for placed in level.rooms:
-        painted[placed.y :, placed.x :][: placed.height, : placed.width] = placed.template == "plain"
+        painted[placed.y :, placed.x :][: placed.height, : placed.width] = (
+            placed.template == "plain"
+        )
     assert np.array_equal(tiles(art, "terrain") > 0, painted)
     assert {each.tile_width for each in art.tilesets} == {SIZE}

@@ -2,13 +2,13 @@ from itertools import product
 
 import numpy as np
 import pytest
-from tests.tiled_files import tileset
 
 import latchwork
 from latchwork.art.drawing import FLIP_DIAGONAL, FLIP_X, FLIP_Y
 from latchwork.art.picture import draw
 from latchwork.errors import BadInput
 from latchwork.formats.artwork import level_art
+from tests.tiled_files import tileset
 
 ROCK, SAND = 1, 2
 ROOM = """
@@ -30,9 +30,13 @@ SQUARE = [(0, 1), (0, 2), (1, 2), (2, 2), (2, 1), (2, 0), (1, 0), (0, 0)]
 
 
 def painted(folder, kind, patterns, more="", art="colours = { wall = 'rock', floor = 'Sand' }"):
-    tiles = (f'<wangtile tileid="{id}" wangid="{",".join(map(str, p))}"/>' for id, p in enumerate(patterns))
+    tiles = (
+        f'<wangtile tileid="{id}" wangid="{",".join(map(str, p))}"/>'
+        for id, p in enumerate(patterns)
+    )
     colours = '<wangcolor name="Rock" color="#000000"/><wangcolor name="Sand" color="#ffffff"/>'
-    inside = f'{more}<wangsets><wangset name="cave" type="{kind}">{colours}{"".join(tiles)}</wangset></wangsets>'
+    wang_set = f'<wangset name="cave" type="{kind}">{colours}{"".join(tiles)}</wangset>'
+    inside = f"{more}<wangsets>{wang_set}</wangsets>"
     tileset(folder, "cave", inside, count=len(patterns))
     (folder / "recipe.toml").write_text(f"{ROOM}[art]\ntileset = 'cave.tsx'\n{art}")
     level = latchwork.load(folder / "recipe.toml").generate(1)
@@ -68,7 +72,9 @@ def test_a_corner_set_shows_each_cell_at_its_centre_with_no_seam(tmp_path, patte
     colours, present = shown(art, patterns)
     assert_seamless(colours, present)
     inside = level.tiles > 0
-    assert np.array_equal(colours[..., 2, 2][inside], np.where(level.tiles == 1, ROCK, SAND)[inside])
+    assert np.array_equal(
+        colours[..., 2, 2][inside], np.where(level.tiles == 1, ROCK, SAND)[inside]
+    )
     assert np.array(draw(art))[..., 3].min() == 255
 
 
@@ -76,7 +82,13 @@ def test_a_mixed_set_lies_on_the_grid_with_no_seam(tmp_path):
     patterns = list(product((ROCK, SAND), repeat=8))
     level, art = painted(tmp_path, "mixed", patterns)
     colours, present = shown(art, patterns)
-    pillars = np.pad(level.walkable[1:-1, :-2] & level.walkable[1:-1, 2:] & level.walkable[2:, 1:-1] & level.walkable[:-2, 1:-1], 1) & (level.tiles == 1)
+    pillars = np.pad(
+        level.walkable[1:-1, :-2]
+        & level.walkable[1:-1, 2:]
+        & level.walkable[2:, 1:-1]
+        & level.walkable[:-2, 1:-1],
+        1,
+    ) & (level.tiles == 1)
     assert_seamless(colours, present & ~pillars)
     assert np.array_equal((colours == ROCK).any(axis=(2, 3)), level.tiles == 1)
 
@@ -116,6 +128,8 @@ def test_the_built_in_tiles_name_their_terrain_and_tell_the_kinds_apart():
     art = level_art(level)
     [layer], [tiles] = art.layers, art.tilesets
     kinds = np.array(["outside", *(tiles.tiles[id].kind for id in range(tiles.count))])
-    assert np.array_equal(kinds[layer.cells], np.array([t.name for t in level.terrain])[level.tiles])
+    assert np.array_equal(
+        kinds[layer.cells], np.array([t.name for t in level.terrain])[level.tiles]
+    )
     small = np.array(draw(art, tile_width=1))
     assert small[level.tiles == 1, 0].max() < small[level.tiles == 2, 0].min()

@@ -1,6 +1,8 @@
 import pickle
 
 import pytest
+
+from latchwork.errors import BadInput
 from tests.tiled_files import (
     CROSS,
     SIZE,
@@ -14,8 +16,6 @@ from tests.tiled_files import (
     rows,
     tileset,
 )
-
-from latchwork.errors import BadInput
 
 CROSS_READ = rows("""
     ###+###
@@ -67,7 +67,9 @@ def test_common_layer_names_need_no_mapping_and_gaps_become_doors(tmp_path, name
     assert read(tmp_path, CROSS, layers=[layer(name, CROSS, "#")]) == CROSS_READ
 
 
-@pytest.mark.parametrize("said", ['class="Wall">', f">{properties(collides=True)}", f">{properties(walkable=False)}"])
+@pytest.mark.parametrize(
+    "said", ['class="Wall">', f">{properties(collides=True)}", f">{properties(walkable=False)}"]
+)
 def test_a_tile_says_what_it_is_by_its_class_or_properties(tmp_path, said):
     links = {1: tileset(tmp_path, inside=f'<tile id="0" {said}</tile>')}
     assert read(tmp_path, CROSS, layers=[layer("Layer 1", CROSS)], tilesets=links) == CROSS_READ
@@ -84,24 +86,40 @@ def test_a_tile_says_what_it_is_by_its_class_or_properties(tmp_path, said):
     ],
 )
 def test_the_mapping_names_layers_tiles_classes_and_properties(tmp_path, keys):
-    links = {1: tileset(tmp_path, inside=f'<tile id="0" type="granite">{properties(hardness=9)}</tile>')}
+    links = {
+        1: tileset(tmp_path, inside=f'<tile id="0" type="granite">{properties(hardness=9)}</tile>')
+    }
     layers = [layer("Mauern", CROSS, "#")]
-    assert read(tmp_path, CROSS, layers=layers, tilesets=links, keys=f"[mapping]\n{keys}") == CROSS_READ
+    assert (
+        read(tmp_path, CROSS, layers=layers, tilesets=links, keys=f"[mapping]\n{keys}")
+        == CROSS_READ
+    )
 
 
 def test_when_nothing_matches_the_message_lists_what_the_file_holds(tmp_path):
-    room(tmp_path / "room.tmx", CROSS, objects(box(1, "Fackel", 1, 1)), layers=[layer("Mauern", CROSS)])
+    room(
+        tmp_path / "room.tmx",
+        CROSS,
+        objects(box(1, "Fackel", 1, 1)),
+        layers=[layer("Mauern", CROSS)],
+    )
     message = refusal(tmp_path)
-    assert all(part in message for part in ("room.tmx", "[mapping]", "'Mauern'", "'Fackel'", "'stone:0'"))
+    assert all(
+        part in message for part in ("room.tmx", "[mapping]", "'Mauern'", "'Fackel'", "'stone:0'")
+    )
 
 
 def test_a_mapping_that_names_nothing_or_means_nothing_is_pointed_out(tmp_path):
     room(tmp_path / "room.tmx")
     assert "did you mean 'Walls'" in warnings(tmp_path, "[mapping.layers]\nWals = 'wall'")
-    assert "mapping.layers.Walls: 'wal' is neither" in refusal(tmp_path, "[mapping.layers]\nWalls = 'wal'")
+    assert "mapping.layers.Walls: 'wal' is neither" in refusal(
+        tmp_path, "[mapping.layers]\nWalls = 'wal'"
+    )
 
 
-@pytest.mark.parametrize("floor", [[], [layer("Floor", ELL, ".")], [layer("Sky", ELL, gids={"_": 3, ".": 3})]])
+@pytest.mark.parametrize(
+    "floor", [[], [layer("Floor", ELL, ".")], [layer("Sky", ELL, gids={"_": 3, ".": 3})]]
+)
 def test_the_corner_of_an_l_is_outside_with_or_without_painted_floor(tmp_path, floor):
     assert read(tmp_path, ELL, layers=[*floor, layer("Walls", ELL, "#")]) == ELL_READ
 
@@ -114,7 +132,7 @@ def test_the_hollow_of_a_u_is_outside_and_may_have_a_door(tmp_path):
         #.......#
         #########
     """
-    door = f'<object id="1" type="door" x="{4 * SIZE}" y="{2 * SIZE}"><polyline points="0,0 8,0"/></object>'
+    door = '<object id="1" type="door" x="32" y="16"><polyline points="0,0 8,0"/></object>'
     wanted = rows(text.replace("_", " ").replace("##.##", "##+##"))
     assert read(tmp_path, text, objects(door)) == wanted
 
@@ -187,9 +205,12 @@ def test_a_thing_keeps_the_terrain_under_it(tmp_path):
 
 
 def test_a_rooms_keys_come_from_the_recipe_then_its_map_then_the_defaults(tmp_path):
-    said = properties(Weight="2.5", tags="damp, dark", role="loot", depth="1, 4", max=7, biome="ice")
+    said = properties(
+        Weight="2.5", tags="damp, dark", role="loot", depth="1, 4", max=7, biome="ice"
+    )
     room(tmp_path / "room.tmx", CROSS, said)
-    keys = "[room_defaults]\nweight = 9\nmin = 1\n[room.room]\nmax = 3\n[mapping.properties]\nbiome = 'tags'"
+    keys = "[room_defaults]\nweight = 9\nmin = 1\n[room.room]\nmax = 3\n"
+    keys += "[mapping.properties]\nbiome = 'tags'"
     [read] = recipe(tmp_path, keys).stages[0].kit.templates
     assert (read.weight, read.tags, read.role) == (2.5, ("damp", "dark", "ice"), "loot")
     assert (read.min, read.max, read.min_depth, read.max_depth) == (1, 3, 1, 4)
@@ -218,13 +239,22 @@ def test_overrides_reach_the_mapping_and_workers_get_the_same_level(tmp_path):
 
 def test_an_included_recipe_lends_its_mapping(tmp_path):
     room(tmp_path / "kit" / "room.tmx", CROSS, layers=[layer("Mauern", CROSS, "#")])
-    (tmp_path / "kit" / "kit.toml").write_text("include = ['*.tmx']\n[mapping.layers]\nMauern = '#'")
+    (tmp_path / "kit" / "kit.toml").write_text(
+        "include = ['*.tmx']\n[mapping.layers]\nMauern = '#'"
+    )
     assert read_as(recipe(tmp_path, include="kit/kit.toml")) == CROSS_READ
 
 
 def test_the_edgar_rooms_make_a_level_with_no_mapping(shared, tmp_path):
-    loaded = recipe(tmp_path, "[room_defaults]\nmirror = true", include=f"{shared.as_posix()}/samples/tiled/edgar_godot/*.tmj")
+    loaded = recipe(
+        tmp_path,
+        "[room_defaults]\nmirror = true",
+        include=f"{shared.as_posix()}/samples/tiled/edgar_godot/*.tmj",
+    )
     basic, limit = loaded.stages[0].kit.templates
-    assert [(str(door.side), door.y, door.width) for door in basic.doors] == [("east", 2, 4), ("west", 10, 4)]
+    assert [(str(door.side), door.y, door.width) for door in basic.doors] == [
+        ("east", 2, 4),
+        ("west", 10, 4),
+    ]
     assert [(str(door.side), door.width) for door in limit.doors] == [("west", 4)]
     assert loaded.generate(1).proof.softlock_free

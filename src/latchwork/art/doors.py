@@ -26,13 +26,12 @@ from latchwork.art.names import words
 from latchwork.art.objects import cells_under
 from latchwork.art.references import CHOSEN, DOOR, NOTHING, OPEN, SHUT_DOOR, SOLID, RoomArt
 from latchwork.errors import BadInput, Fault
-from latchwork.geometry import DIAGONAL_STEPS, STRAIGHT_STEPS, Mask, Point, Tiles, points
+from latchwork.geometry import STRAIGHT_STEPS, Mask, Point, Tiles, points
 from latchwork.movement.terrain import FLOOR, WALL
 
 DoorState = Literal["open", "sealed"]
 Cells = frozenset[Point]
 _STATES: dict[str, DoorState] = {"open": "open", "opened": "open", "sealed": "sealed"}
-_AROUND = STRAIGHT_STEPS + DIAGONAL_STEPS
 _FAR = 4
 """How many cells from a door its art is looked for."""
 
@@ -145,10 +144,12 @@ class RoomDrawing:
 
     @cached_property
     def _surroundings(self) -> np.ndarray:
-        """What lies in each of the eight directions from each cell of the shape."""
+        """What lies on the four sides of each cell of the shape."""
         padded = np.pad(self.shape, 1, constant_values=NOTHING)
         padded[padded == SHUT_DOOR] = DOOR
-        return np.array([np.roll(padded, (-dy, -dx), (0, 1))[1:-1, 1:-1] for dx, dy in _AROUND])
+        return np.array(
+            [np.roll(padded, (-dy, -dx), (0, 1))[1:-1, 1:-1] for dx, dy in STRAIGHT_STEPS]
+        )
 
     def _at_doors(self, layer: Layer, opened: Cells, shut: Cells) -> Layer:
         state = door_state(layer)

@@ -9,12 +9,14 @@ Editors have no tile for "outside": an empty cell may be floor, or lie beyond th
     ########
 """
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
-from latchwork.geometry import DIAGONAL_STEPS, STRAIGHT_STEPS, Mask, Point, blocks, points, shifted
+from latchwork.geometry import DIAGONAL_STEPS, STRAIGHT_STEPS, Mask, Point, blocks, shifted
 from latchwork.kit import Symbol
 from latchwork.mapping.sketch import Mark, Sketch
 from latchwork.mapping.vocabulary import DOOR, FLOOR, IGNORED, OUTSIDE, WALL
@@ -76,16 +78,27 @@ def _is_outside(region: _Region, regions: list[_Region], special: Mask) -> bool:
 
 
 def _barred(solid: Mask, doors: list[Mark]) -> Mask:
-    """The open cells that door marks bar from wall to wall."""
+    """The open cells that door marks bar from wall to wall, each where it fits most tightly."""
     barred = np.zeros_like(solid)
-    marked = _mask([cell for mark in doors for cell in mark.cells], solid)
-    for walls, marks, bars in (solid, marked, barred), (solid.T, marked.T, barred.T):
-        for x, y in points(marks & ~walls):
-            before, after = walls[y, :x].nonzero()[0], walls[y, x:].nonzero()[0]
-            if before.size and after.size:
-                run = np.s_[y, before[-1] + 1 : x + after[0]]
-                bars[run] |= np.count_nonzero(~marks[run]) <= _SLACK
+    for mark in doors:
+        marked = _mask(mark.cells, solid)
+        runs = [
+            (int(np.count_nonzero(~marks[run])), bars[run])
+            for walls, marks, bars in ((solid, marked, barred), (solid.T, marked.T, barred.T))
+            for run in _runs(walls, marks)
+        ]
+        tightest = min([_SLACK, *(slack for slack, _ in runs)])
+        for slack, bar in runs:
+            bar |= slack == tightest
     return barred
+
+
+def _runs(solid: Mask, marked: Mask) -> Iterator[tuple[int, slice]]:
+    """The stretches of a row that lie between two walls and hold a marked cell."""
+    for y in np.flatnonzero(marked.any(axis=1)).tolist():
+        for before, after in pairwise(solid[y].nonzero()[0].tolist()):
+            if after > before + 1 and marked[y, before + 1 : after].any():
+                yield y, slice(before + 1, after)
 
 
 def mark_doors(sketch: Sketch) -> list[tuple[int, int, int]]:

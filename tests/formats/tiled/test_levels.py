@@ -5,13 +5,13 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from msgspec.structs import replace
-from tests.tiled_files import CROSS, box, layer, objects, properties, recipe, room
 
 import latchwork
 from latchwork.errors import BadInput
 from latchwork.formats.editor_checks import read_editor_file
 from latchwork.formats.tiled.reading import read_tiled
 from latchwork.recipe.settings import Settings
+from tests.tiled_files import CROSS, box, layer, objects, properties, recipe, room
 
 HOSTILE = "<a b='c'>&\"]]>"
 
@@ -77,7 +77,15 @@ def test_our_layers_give_way_to_the_designers_names(tmp_path):
     room(tmp_path / "room.tmx", CROSS, objects(box(1, "rug", 1, 1), name="entities"))
     latchwork.save(recipe(tmp_path).generate(1), tmp_path / "out" / "1.tmx")
     names = [each.name for each in read_tiled(tmp_path / "out" / "1.tmx").layers]
-    assert names == ["Tiles", "Walls", "entities", "terrain", "rooms", "doors", "latchwork entities"]
+    assert names == [
+        "Tiles",
+        "Walls",
+        "entities",
+        "terrain",
+        "rooms",
+        "doors",
+        "latchwork entities",
+    ]
 
 
 def test_names_stay_text_and_what_xml_cannot_hold_is_refused(level, tmp_path):
@@ -92,10 +100,13 @@ def test_an_exported_level_reads_back_with_its_terrain_locks_and_items(tmp_path,
     level = latchwork.load("crypt", overrides={"progression.abilities": ["bow"]}).generate(1)
     latchwork.save(level, tmp_path / f"1.{ending}")
     [scene] = read_editor_file(tmp_path / f"1.{ending}", Settings()).exported
-    assert np.array_equal(np.array([level.terrain.index(t) for t in scene.terrain])[scene.tiles], level.tiles)
-    assert [(set(g.tiles), g.facing, str(g.forward), str(g.back), g.toll and g.toll.spends) for g in scene.gates] == [
-        (set(d.tiles), d.facing, d.forward, d.back, d.spends) for d in level.doors
-    ]
+    assert np.array_equal(
+        np.array([level.terrain.index(t) for t in scene.terrain])[scene.tiles], level.tiles
+    )
+    assert [
+        (set(g.tiles), g.facing, str(g.forward), str(g.back), g.toll and g.toll.spends)
+        for g in scene.gates
+    ] == [(set(d.tiles), d.facing, d.forward, d.back, d.spends) for d in level.doors]
     assert scene.items == {(e.x, e.y): e.name for e in level.entities if e.kind == "item"}
     assert "bow" in scene.items.values()
     assert scene.start == (level.start.x, level.start.y)
@@ -108,6 +119,8 @@ def test_a_map_with_a_start_and_a_goal_is_checked_whole_and_any_other_as_a_room(
     assert whole.text[:8] + whole.text[9:] == "#####\n#@G#\n#####"
     assert whole.legend[whole.text[8]].deadly
     split = CROSS.replace("#.....#", "#######")
-    found = read_editor_file(room(tmp_path / "room.tmx", split, layers=[layer("Walls", split, "#")]), Settings())
+    found = read_editor_file(
+        room(tmp_path / "room.tmx", split, layers=[layer("Walls", split, "#")]), Settings()
+    )
     assert (found.maps, found.rooms) == ([], ["room"])
     assert any("door (1 wide) is blocked" in fault.message for fault in found.faults)

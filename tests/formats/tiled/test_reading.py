@@ -8,14 +8,16 @@ import numpy as np
 import pytest
 import zstandard
 from msgspec.structs import replace
-from tests.tiled_files import SIZE, layer, noise, objects, properties, room, tileset
 
 from latchwork.art.drawing import FLIP_X, Property
 from latchwork.art.objects import position
 from latchwork.errors import BadInput
 from latchwork.formats.files import write_whole
+from latchwork.formats.tiled.cells import decoded
 from latchwork.formats.tiled.reading import read_tiled
+from latchwork.formats.tiled.schema import Chunk, LayerEntry
 from latchwork.formats.tiled.writing import tmj, tmx
+from tests.tiled_files import SIZE, layer, noise, objects, properties, room, tileset
 
 GIDS = [[1, 0, 2], [3 | FLIP_X, 8, 0]]
 FLAT = [gid for row in GIDS for gid in row]
@@ -23,7 +25,9 @@ PACKERS = {"": bytes, "zlib": zlib.compress, "gzip": gzip.compress, "zstd": zsta
 
 
 def packed(compression, content=None):
-    return base64.b64encode(PACKERS[compression](content or np.array(FLAT, "<u4").tobytes())).decode()
+    return base64.b64encode(
+        PACKERS[compression](content or np.array(FLAT, "<u4").tobytes())
+    ).decode()
 
 
 def with_data(folder, data, attributes="", size='width="3" height="2"'):
@@ -34,7 +38,9 @@ def with_data(folder, data, attributes="", size='width="3" height="2"'):
 def json_map(folder, *layers, **keys):
     tilesets = [{"firstgid": 1, "source": tileset(folder)}]
     size = {"width": 3, "height": 2, "tilewidth": SIZE, "tileheight": SIZE}
-    (folder / "room.tmj").write_text(json.dumps({**size, "tilesets": tilesets, "layers": layers, **keys}))
+    (folder / "room.tmj").write_text(
+        json.dumps({**size, "tilesets": tilesets, "layers": layers, **keys})
+    )
     return folder / "room.tmj"
 
 
@@ -48,7 +54,9 @@ def refusal(path):
     "data",
     [
         '<data encoding="csv">\r\n1, 0, 2,\r\n2147483651,8,0\r\n</data>',
-        "<data>" + "".join(f'<tile gid="{gid}"/>' if gid else "<tile/>" for gid in FLAT) + "</data>",
+        "<data>"
+        + "".join(f'<tile gid="{gid}"/>' if gid else "<tile/>" for gid in FLAT)
+        + "</data>",
         *(f'<data encoding="base64" compression="{c}">\n {packed(c)}\n</data>' for c in PACKERS),
     ],
 )
@@ -58,7 +66,10 @@ def test_every_encoding_of_tmx_gives_the_same_cells(tmp_path, data):
 
 @pytest.mark.parametrize(
     "data",
-    [{"data": FLAT}, *({"encoding": "base64", "compression": c, "data": packed(c)} for c in PACKERS)],
+    [
+        {"data": FLAT},
+        *({"encoding": "base64", "compression": c, "data": packed(c)} for c in PACKERS),
+    ],
 )
 def test_every_encoding_of_tmj_gives_the_same_cells(tmp_path, data):
     path = json_map(tmp_path, {"type": "tilelayer", "width": 3, "height": 2, **data})
@@ -103,7 +114,12 @@ def test_a_template_counts_its_own_gids_and_an_instance_overrides_it(tmp_path, e
                 "type": "template",
                 "tileset": {"firstgid": 1, "source": "urns.tsx"},
                 "object": {"name": "urn", "class": "loot", "gid": 2, "width": 8, "height": 16}
-                | {"properties": [{"name": "gold", "type": "int", "value": 1}, {"name": "s", "type": "file", "value": "u.lua"}]},
+                | {
+                    "properties": [
+                        {"name": "gold", "type": "int", "value": 1},
+                        {"name": "s", "type": "file", "value": "u.lua"},
+                    ]
+                },
             }
         ),
     }
@@ -115,7 +131,12 @@ def test_a_template_counts_its_own_gids_and_an_instance_overrides_it(tmp_path, e
     )
     drawing = read_tiled(room(tmp_path / "room.tmx", layers=[things]))
     plain, changed = drawing.layers[0].objects
-    assert (plain.name, plain.kind, plain.y, position(plain, drawing)) == ("urn", "loot", 8, (8, 24))
+    assert (plain.name, plain.kind, plain.y, position(plain, drawing)) == (
+        "urn",
+        "loot",
+        8,
+        (8, 24),
+    )
     tiles = [drawing.tile(thing.gid) for thing in (plain, changed)]
     assert [(owner.name, id) for owner, id in tiles] == [("urns", 1), ("stone", 2)]
     script = str(tmp_path.resolve() / "props" / "u.lua")
@@ -126,12 +147,15 @@ def test_old_xml_needs_no_counts_sizes_or_ids_and_its_terrains_become_a_wang_set
     noise(tmp_path / "old.png", 2 + 3 * SIZE + 2, 2 + SIZE)
     (tmp_path / "old.tmx").write_text(
         '<?xml version="1.0"?><!DOCTYPE map SYSTEM "map.dtd">'
-        '<map version="1.0" orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">'
+        '<map version="1.0" orientation="orthogonal" width="1" height="1" '
+        'tilewidth="8" tileheight="8">'
         '<tileset firstgid="1" name="old" tilewidth="8" tileheight="8" margin="1" spacing="1">'
         '<image source="old.png" trans="ff00ff"/>'
-        '<terraintypes><terrain name="Sand" tile="0"/><terrain name="Rock" tile="1"/></terraintypes>'
+        '<terraintypes><terrain name="Sand" tile="0"/>'
+        '<terrain name="Rock" tile="1"/></terraintypes>'
         '<tile id="2" terrain="0,1,,1"/></tileset>'
-        '<objectgroup name="o"><object gid="3" x="0" y="8"/><object x="1" y="1"/></objectgroup></map>'
+        '<objectgroup name="o"><object gid="3" x="0" y="8"/>'
+        '<object x="1" y="1"/></objectgroup></map>'
     )
     drawing = read_tiled(tmp_path / "old.tmx")
     [old], things = drawing.tilesets, drawing.layers[0].objects
@@ -153,7 +177,7 @@ def test_old_json_keeps_its_properties_in_tables(tmp_path):
 RICH_TILES = """<transformations hflip="1" vflip="0" rotate="0" preferuntransformed="1"/>
 <tile id="1" type="torch" probability="0.5"><objectgroup><object id="1" x="1" y="2" width="3"
 height="4"><ellipse/></object></objectgroup><animation><frame tileid="1" duration="90"/>
-<frame tileid="2" duration="60"/></animation></tile><wangsets><wangset name="w" type="edge" tile="-1">
+<frame tileid="2" duration="60"/></animation></tile><wangsets><wangset name="w" type="edge">
 <wangcolor name="c" color="#ff0000" tile="1" probability="2"/>
 <wangtile tileid="1" wangid="1,0,1,0,0,0,0,0"/></wangset></wangsets>"""
 RICH_OBJECTS = """<object id="1" name="&lt;b&gt;&amp;&quot;é" class="sign" x="1.5" y="2" width="20"
@@ -179,7 +203,11 @@ def test_what_is_written_reads_back_the_same(tmp_path, ending):
     write_whole(files | {path: content})
     again = read_tiled(path)
     sign = first.layers[1].objects[0]
-    assert (sign.name, sign.properties[0].value, sign.text["text"]) == ('<b>&"é', "two\nlines", "a < b")
+    assert (sign.name, sign.properties[0].value, sign.text["text"]) == (
+        '<b>&"é',
+        "two\nlines",
+        "a < b",
+    )
     assert first.tilesets[0].tiles[1].frames == ((1, 90), (2, 60))
     assert replace(again.tilesets[0], source=None) == first.tilesets[0]
     assert replace(again.layers[0], cells=None) == replace(first.layers[0], cells=None)
@@ -193,15 +221,13 @@ def test_other_orientations_are_refused_by_name(tmp_path, orientation):
 
 
 @pytest.mark.parametrize("compression", ["zlib", "gzip", "zstd"])
-def test_a_compressed_layer_unpacks_no_further_than_it_declares(tmp_path, compression):
-    data = f'<data encoding="base64" compression="{compression}">{packed(compression, bytes(1 << 24))}</data>'
-    path = with_data(tmp_path, data)
+def test_a_compressed_layer_unpacks_no_further_than_it_declares(compression):
+    chunk = Chunk(3, 2, packed(compression, bytes(1 << 24)))
     tracemalloc.start()
-    message = refusal(path)
+    with pytest.raises(ValueError, match=r"it declares 3×2 tiles.*limit"):
+        decoded(chunk, LayerEntry(encoding="base64", compression=compression))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert "layer 'Walls': it declares 3×2 tiles" in message
-    assert "limit" in message
     assert peak < 1 << 22
 
 
@@ -226,7 +252,9 @@ def test_a_faulty_layer_is_refused_with_its_cause(tmp_path, data, size, cause):
 
 def test_chunks_that_lie_far_apart_are_past_the_limit(tmp_path):
     chunks = "".join(f'<chunk x="{at}" y="{at}" width="1" height="1">1</chunk>' for at in (0, 8000))
-    assert "limit" in refusal(with_data(tmp_path, f'<data encoding="csv">{chunks}</data>', 'infinite="1"'))
+    assert "limit" in refusal(
+        with_data(tmp_path, f'<data encoding="csv">{chunks}</data>', 'infinite="1"')
+    )
 
 
 def test_a_missing_or_wrong_file_is_named(tmp_path):

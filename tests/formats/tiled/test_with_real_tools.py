@@ -6,6 +6,18 @@ import zlib
 
 import numpy as np
 import pytest
+
+import latchwork
+from latchwork.art.drawing import FLIP_DIAGONAL, FLIP_X, FLIP_Y, FLIPS, TileLayer
+from latchwork.art.objects import position
+from latchwork.art.picture import draw
+from latchwork.art.turning import transformed
+from latchwork.formats.art_files import image_files
+from latchwork.formats.artwork import level_art
+from latchwork.formats.files import write_whole
+from latchwork.formats.tiled.reading import read_tiled
+from latchwork.formats.tiled.writing import tmj, tmx
+from latchwork.geometry import Transform, transforms
 from tests.tiled_files import (
     CROSS,
     SIZE,
@@ -21,18 +33,6 @@ from tests.tiled_files import (
     room,
     tileset,
 )
-
-import latchwork
-from latchwork.art.drawing import FLIP_DIAGONAL, FLIP_X, FLIP_Y, FLIPS, TileLayer
-from latchwork.art.objects import position
-from latchwork.art.picture import draw
-from latchwork.art.turning import transformed
-from latchwork.formats.art_files import image_files
-from latchwork.formats.artwork import level_art
-from latchwork.formats.files import write_whole
-from latchwork.formats.tiled.reading import read_tiled
-from latchwork.formats.tiled.writing import tmj, tmx
-from latchwork.geometry import Transform, transforms
 
 SAMPLES = [
     "arcade/tiled_maps/test_map_7.json",
@@ -77,7 +77,8 @@ def busy_room(folder, name="room"):
         folder / f"{name}.tmx",
         HALL,
         layer("Flips", blank + "01234567_\n" + blank * 5, gids=flipped),
-        '<imagelayer name="Poster" offsetx="3" offsety="17"><image source="poster.png"/></imagelayer>',
+        '<imagelayer name="Poster" offsetx="3" offsety="17">',
+        '<image source="poster.png"/></imagelayer>',
         '<group name="Garden" offsetx="2" offsety="-1">',
         layer("Trees", blank * 3 + "__oTUo___\n___ToV_S_\n" + blank * 2, gids=trees),
         layer("Pebbles", blank * 5 + "_pq______\n" + blank, gids={"p": 40, "q": 41 | FLIP_Y}),
@@ -114,7 +115,9 @@ def test_tiled_draws_a_turned_room_like_its_source_turned_and_so_do_we(tmp_path)
     for number, transform in enumerate(EVERY_TRANSFORM):
         turned = transformed(drawing, transform)
         output = written(turned, tmp_path / "out" / f"turned.{'tmj' if number % 3 == 2 else 'tmx'}")
-        assert np.array_equal(solid_part(rendered(output, tmp_path)), transform.grid(source)), transform
+        assert np.array_equal(solid_part(rendered(output, tmp_path)), transform.grid(source)), (
+            transform
+        )
         assert np.array_equal(np.array(draw(turned)), transform.grid(source)), transform
 
 
@@ -132,7 +135,10 @@ def test_each_room_of_a_level_is_drawn_like_its_source_but_for_its_doors(tmp_pat
         doors[y * SIZE :, x * SIZE :][:SIZE, :SIZE] = True
     for each in level.rooms:
         wanted = Transform(each.mirror, each.turn).grid(source)
-        window = np.s_[each.y * SIZE : (each.y + each.height) * SIZE, each.x * SIZE : (each.x + each.width) * SIZE]
+        window = np.s_[
+            each.y * SIZE : (each.y + each.height) * SIZE,
+            each.x * SIZE : (each.x + each.width) * SIZE,
+        ]
         assert np.array_equal(whole[window][~doors[window]], wanted[~doors[window]])
 
 
@@ -157,7 +163,10 @@ def test_samples_are_read_as_tiled_reads_them(shared, tmp_path, sample):
     theirs, ours = exported(path, tmp_path), read_tiled(path)
 
     def their_tile(gid):
-        owner = max((t for t in theirs["tilesets"] if t["firstgid"] <= gid & ~FLIPS), key=lambda t: t["firstgid"])
+        owner = max(
+            (t for t in theirs["tilesets"] if t["firstgid"] <= gid & ~FLIPS),
+            key=lambda t: t["firstgid"],
+        )
         return owner["name"], (gid & ~FLIPS) - owner["firstgid"], gid & FLIPS
 
     def our_tile(gid):
@@ -166,22 +175,35 @@ def test_samples_are_read_as_tiled_reads_them(shared, tmp_path, sample):
 
     cells = [their_cells(entry) for entry in theirs["layers"] if entry["type"] == "tilelayer"]
     left, top = np.min([at for each in cells for at in each], 0) if theirs["infinite"] else (0, 0)
-    assert [(t.name, t.count) for t in ours.tilesets] == [(t["name"], t["tilecount"]) for t in theirs["tilesets"]]
+    assert [(t.name, t.count) for t in ours.tilesets] == [
+        (t["name"], t["tilecount"]) for t in theirs["tilesets"]
+    ]
     for mine, entry in zip(ours.layers, theirs["layers"], strict=True):
-        assert (mine.name, mine.visible, mine.opacity) == (entry["name"], entry["visible"], pytest.approx(entry["opacity"]))
+        assert (mine.name, mine.visible, mine.opacity) == (
+            entry["name"],
+            entry["visible"],
+            pytest.approx(entry["opacity"]),
+        )
         if isinstance(mine, TileLayer):
             assert {
-                (x + left, y + top): our_tile(int(mine.cells[y, x])) for y, x in np.argwhere(mine.cells)
+                (x + left, y + top): our_tile(int(mine.cells[y, x]))
+                for y, x in np.argwhere(mine.cells)
             } == {at: their_tile(gid) for at, gid in their_cells(entry).items()}
             continue
         for thing, said in zip(mine.objects, entry["objects"], strict=True):
             x, y = position(thing, ours)
             place = x + left * ours.tile_width, y + top * ours.tile_height
-            assert (thing.id, thing.name, thing.kind) == (said["id"], said["name"], said.get("type", said.get("class")))
+            assert (thing.id, thing.name, thing.kind) == (
+                said["id"],
+                said["name"],
+                said.get("type", said.get("class")),
+            )
             assert (*place, thing.width, thing.height, thing.rotation) == pytest.approx(
                 [said[key] for key in ("x", "y", "width", "height", "rotation")], abs=1e-6
             )
-            assert (thing.gid and our_tile(thing.gid)) == ("gid" in said and their_tile(said["gid"]))
+            assert (thing.gid and our_tile(thing.gid)) == (
+                "gid" in said and their_tile(said["gid"])
+            )
             corners = said.get("polygon") or said.get("polyline") or ()
             assert list(thing.points) == [(corner["x"], corner["y"]) for corner in corners]
             assert {p.name: p.type == "file" or p.value for p in thing.properties} == {
@@ -221,9 +243,9 @@ def test_pytmx_loads_a_level(level, tmp_path):
         (each.type, each.name, each.x / loaded.tilewidth, each.y / loaded.tileheight)
         for each in loaded.get_layer_by_name("entities")
     ] == [(each.kind, each.name, each.x, each.y) for each in level.entities]
-    assert [(d.forward, d.back, d.properties.get("spends")) for d in loaded.get_layer_by_name("doors")] == [
-        (door.forward, door.back, door.spends) for door in level.doors
-    ]
+    assert [
+        (d.forward, d.back, d.properties.get("spends")) for d in loaded.get_layer_by_name("doors")
+    ] == [(door.forward, door.back, door.spends) for door in level.doors]
 
 
 @pytest.mark.parametrize("ending", ["tmx", "tmj"])
@@ -233,7 +255,9 @@ def test_pytiled_parser_loads_a_level(level, tmp_path, ending):
     latchwork.save(level, path)
     loaded, ours = parser.parse_map(path), read_tiled(path)
     theirs = {each.name: each for each in loaded.layers}
-    assert [each.name for each in theirs["rooms"].tiled_objects] == [r.template for r in level.rooms]
+    assert [each.name for each in theirs["rooms"].tiled_objects] == [
+        r.template for r in level.rooms
+    ]
     [terrain] = (each for each in ours.layers if each.name == "terrain")
     assert theirs["terrain"].data == terrain.cells.tolist()
     assert np.array_equal(terrain.cells > 0, level.tiles > 0)

@@ -9,8 +9,8 @@ from xml.etree.ElementTree import ParseError
 import msgspec
 
 from latchwork.errors import BadInput, Fault
-from latchwork.formats.tiled import MAX_MAP_BYTES
 from latchwork.formats.files import read_text
+from latchwork.formats.tiled import MAX_MAP_BYTES
 from latchwork.formats.tiled.from_xml import from_xml
 from latchwork.formats.tiled.schema import Document
 
