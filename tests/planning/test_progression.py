@@ -1,6 +1,6 @@
 import pytest
 
-from latchwork.planning.progression import MAX_LOCKS, Progression
+from latchwork.planning.progression import MAX_LOCKS, MAX_SWITCHES, Progression
 
 
 @pytest.mark.parametrize(
@@ -13,6 +13,7 @@ from latchwork.planning.progression import MAX_LOCKS, Progression
         ({"optional": ("treasure",)}, "progression.optional", "side areas"),
         ({"switches": ("lamp",)}, "progression.switches", "also an item in `has`"),
         ({"keys": MAX_LOCKS + 1}, "progression", "past the limit of 200"),
+        ({"switches": MAX_SWITCHES + 1}, "progression.switches", "past the limit of 12"),
     ],
 )
 def test_a_mistake_is_told_with_its_key(settings, key, words):
@@ -22,7 +23,7 @@ def test_a_mistake_is_told_with_its_key(settings, key, words):
 
 
 def test_settings_at_the_limit_have_no_faults():
-    assert not list(Progression(keys=MAX_LOCKS - 1, abilities=("bow",)).faults())
+    assert not list(Progression(keys=MAX_LOCKS - MAX_SWITCHES, switches=MAX_SWITCHES).faults())
 
 
 def test_counted_switches_get_names_that_no_item_has():

@@ -1,5 +1,6 @@
 """The plan that arranged and locked rooms amount to."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from msgspec import structs
@@ -34,7 +35,11 @@ def outline(arrangement: Arrangement, has: Sequence[str]) -> Plan:
         [(place, name) for kind, place, name in things if kind == "item"],
         [(place, name) for kind, place, name in things if kind == "switch"],
     )
-    site = _with_goal_as_its_room(parts.site, {place for _, place, _ in things})
+    held = Counter([*has, *(name for _, _, name in things)])
+    # The second reading has every switch off. Ways that nothing in this level opens are left out.
+    arcs = [arc for arc in parts.site.arcs if arc.needs.met(held) or arc.needs.met({})]
+    site = structs.replace(parts.site, arcs=arcs)
+    site = _with_goal_as_its_room(site, {place for _, place, _ in things})
     names, counts = {site.start: "start", site.goal: "goal"}, [0] * len(arrangement.rooms)
     for place in sorted(_joined_to_start(site) - names.keys()):
         counts[room := parts.room_of(place)] += 1

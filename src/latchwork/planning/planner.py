@@ -43,9 +43,9 @@ def plan_lattice(
     holds = [THINGS_IN_A_NODE] * size
     site = Site(start=lattice.start, goal=lattice.goal, holds=holds, doors=lattice.edges)
     objectives = plan_objectives(site, progression, has, chance)
-    names = [f"room_{node}" for node in range(size)]
+    names = {node: f"room_{node}" for node in range(size)}
     names[site.start], names[site.goal] = "start", "goal"
-    return as_plan(site, objectives, dict(enumerate(names)), has)
+    return as_plan(site, objectives, names, has)
 
 
 def make_plan(

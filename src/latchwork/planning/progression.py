@@ -15,6 +15,8 @@ TREASURE = "treasure"
 """What lies in a locked side area for which no reward is left."""
 COLOURS = ("red", "blue", "green", "yellow", "purple", "orange")
 MAX_LOCKS = 200
+MAX_SWITCHES = 12
+"""Each switch can double the work of the proof."""
 MAX_COUNT = 10_000
 
 Count = Annotated[int, Meta(ge=0, le=MAX_COUNT)]
@@ -69,6 +71,8 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
         if self.locks > MAX_LOCKS:
             yield "progression", f"{self.locks} locks are past the limit of {MAX_LOCKS}"
             return
+        if (switches := len(self.switch_names)) > MAX_SWITCHES:
+            yield "progression.switches", f"{switches} are past the limit of {MAX_SWITCHES}"
         lists: dict[str, Collection[str]] = {
             "abilities": self.abilities,
             "optional": self.optional,

@@ -7,24 +7,21 @@ from latchwork.errors import Setback
 from latchwork.planning.latches import Latch, draw_latches
 from latchwork.planning.progression import Progression
 from latchwork.planning.site import Site
-from latchwork.planning.ways import TERRAIN, Exit, Ways
+from latchwork.planning.ways import TERRAIN, Ways
 from latchwork.planning.zones import UNCLAIMED, Zones
 
 
 def cut_zones(site: Site, progression: Progression, has: Collection[str], chance: Chance) -> Zones:
     """Zones for every ability and switch, and for as many keys as fit on the way."""
     latches = draw_latches(progression, chance)
-    while True:
+    ways = Ways(site, latches, has, progression.optional)
+    doors, drawn = sum(door != TERRAIN for _, door, _ in ways.spine), len(latches)
+    while latches[-1].kind == "key" and _bound_to_spine(latches) > doors:
+        latches.pop()
+    if len(latches) < drawn:
         ways = Ways(site, latches, has, progression.optional)
-        spine = ways.spine
-        surplus = _bound_to_spine(latches) - sum(door != TERRAIN for _, door, _ in spine)
-        if surplus <= 0 or latches[-1].kind != "key":
-            break
-        for _ in range(surplus):
-            if latches[-1].kind == "key":
-                latches.pop()
     zones = Zones(ways, latches)
-    _Zoning(zones, spine, progression, chance).run()
+    _Zoning(zones, progression, chance).run()
     return zones
 
 
@@ -40,10 +37,10 @@ def _bound_to_spine(latches: Sequence[Latch]) -> int:
     return min(count, len(latches) - 1)
 
 
-def _gates_on(spine: Sequence[Exit], ways: Ways) -> dict[int, int]:
+def _gates_on(ways: Ways) -> dict[int, int]:
     """For each zone whose ability opens terrain on the spine, how many doors lie beyond that."""
     gates, doors = {}, 0
-    for source, door, target in reversed(spine):
+    for source, door, target in reversed(ways.spine):
         if door == TERRAIN:
             gates[min(s.sure for s in ways.slopes[source] if s.target == target)] = doors
         else:
@@ -52,14 +49,13 @@ def _gates_on(spine: Sequence[Exit], ways: Ways) -> dict[int, int]:
 
 
 class _Zoning:
-    def __init__(
-        self, zones: Zones, spine: Sequence[Exit], progression: Progression, chance: Chance
-    ) -> None:
+    def __init__(self, zones: Zones, progression: Progression, chance: Chance) -> None:
         self.zones, self.progression, self.chance = zones, progression, chance
+        spine = zones.ways.spine
         zones.reserved.update(place for _, _, place in spine)
         self.ahead = [way for way in reversed(spine) if way[1] != TERRAIN]
         """The spine's doors that are still to be passed, the next one last."""
-        self.gates = _gates_on(spine, zones.ways)
+        self.gates = _gates_on(zones.ways)
         self.bound = _bound_to_spine(zones.latches)
         self.beside = sum(zones.shelf) - sum(zones.shelf[place] for place in zones.reserved)
         """How many shelves are left off the spine, less those kept for side areas."""
@@ -115,7 +111,8 @@ class _Zoning:
         zones, ahead = self.zones, self.ahead
         while ahead and zones.zone[ahead[-1][2]] != UNCLAIMED:
             ahead.pop()
-        if len(ahead) <= min(self.bound, zones.last - zone) - self.gated_goal():
+        # The very last door needs no keeping, since the goal can be claimed only in its turn.
+        if (kept := min(self.bound, zones.last - zone)) > 1 and len(ahead) <= kept:
             return False
         return (
             bool(ahead)
@@ -124,59 +121,61 @@ class _Zoning:
             and bool(ahead.pop())
         )
 
-    def gated_goal(self) -> bool:
-        """Whether terrain may be the goal's lock, so that the last door need not be."""
-        return bool(self.zones.ways.slopes) and self.zones.latches[-1].kind == "ability"
-
     def aside(self, zone: int, sources: Sequence[int]) -> bool:
         """Pass a door off the spine."""
-        return any(self.step(source, zone) for source in sources)
+        return any(self.flood(source, zone) for source in sources)
 
-    def step(self, source: int, zone: int) -> bool:
-        """Claim for a zone what lies behind some door of `source`, special paths excepted."""
+    def flood(self, source: int, zone: int, wanted: int = 0) -> bool:
+        """Claim for a zone what lies behind a door of `source`, special paths excepted.
+
+        It goes on through more doors while the zone has fewer than `wanted` shelves.
+        """
         zones, frontier = self.zones, self.zones.frontier[source]
         below, aside, shelves = self.chance.below, zones.site.aside, zones.shelves[zone]
         before, refused, entered = len(shelves), [], False
-        while frontier and not entered:
+        while frontier and (not entered or len(shelves) < wanted):
             index = below(len(frontier))
             way, frontier[index] = frontier[index], frontier[-1]
             frontier.pop()
-            if zones.zone[way[2]] == UNCLAIMED:
-                entered = way[2] not in aside and zones.enter(way, zone)
-                if not entered:
-                    refused.append(way)
+            if zones.zone[way[2]] != UNCLAIMED:
+                continue
+            if way[2] not in aside and zones.enter(way, zone):
+                entered = True
+            else:
+                refused.append(way)
         frontier += refused
         self.beside -= len(shelves) - before
         return entered
 
     def spread(self, zone: int) -> None:
         """Give a zone its share of the spine and of the rest, and a place for the next item."""
-        zones, chance, own = self.zones, self.chance, (zone,)
-        later = zones.last - zone
+        zones, later = self.zones, self.zones.last - zone
         bound = min(self.bound, later)
-        locks = max(bound + self.progression.linearity * (later - bound), later - self.beside)
-        stretch = (len(self.ahead) - self.tail - locks) / (locks + 1)
-        steps = int(stretch * (0.5 + chance.fraction()) + chance.fraction())
-        # A gate makes a better lock than a door, if it leaves enough rooms for the later zones.
-        beyond = self.gates.get(zone + 1)
-        if beyond is not None and beyond + self.beside >= later - 1:
-            steps = len(self.ahead) - beyond
-        for _ in range(steps):
-            if not self.along(zone, own):
+        # How many of the later zones can be expected to lie on the spine.
+        on_spine = max(bound + self.progression.linearity * (later - bound), later - self.beside)
+        for _ in range(self.stretch(zone, on_spine)):
+            if not self.along(zone, (zone,)):
                 break
-        share = (self.beside - later + locks) / (later + 1) * (0.6 + 0.8 * chance.fraction())
+        share = (self.beside - later + on_spine) / (later + 1)
+        share = min(share * (0.6 + 0.8 * self.chance.fraction()), self.beside - later + bound)
         shelves = zones.shelves[zone]
-        wanted = len(shelves) + int(min(share, self.beside - later + bound))
-        while len(shelves) < wanted and self.step(zone, zone):
-            pass
+        if share >= 1:
+            self.flood(zone, zone, len(shelves) + int(share))
         # A key opens one door, but an ability or a switch can open a second.
-        older = [] if zones.latches[zone].kind == "key" else list(range(zone))
+        sources = [zone] if zones.latches[zone].kind == "key" else [zone, *range(zone)]
         while not shelves:
-            if not (
-                self.aside(zone, [zone, *older]) or self.along(zone, [zone, *older], leap=True)
-            ):
+            if not (self.aside(zone, sources) or self.along(zone, sources, leap=True)):
                 name = zones.latches[zone + 1].name
                 raise Setback(f"progression: no room before its lock has a place for {name!r}")
+
+    def stretch(self, zone: int, on_spine: float) -> int:
+        """How many doors of the spine a zone should pass, with so many zones to follow it there."""
+        # A gate makes a better lock than a door, if it leaves enough rooms for the later zones.
+        beyond = self.gates.get(zone + 1)
+        if beyond is not None and beyond + self.beside >= self.zones.last - zone - 1:
+            return len(self.ahead) - beyond
+        fair = (len(self.ahead) - self.tail - on_spine) / (on_spine + 1)
+        return int(fair * (0.5 + self.chance.fraction()) + self.chance.fraction())
 
     def finish(self, previous: int) -> bool:
         """Give the last zone what is left of the spine."""
