@@ -58,7 +58,13 @@ class Safety:
             yield Anchor(START)
         else:
             self.clear(START)
-        for position in self._bottoms():
+        # A sweep stops at what is already safe. Most lead back toward the start, so go outward;
+        # the rest, with doors to reason about, lead on toward the goal, so come back from there.
+        bottoms = self._bottoms()
+        for position in bottoms:
+            if Sweep(self.board, position, 0, self.guarantees.at, self.safe).escapes(self.effort):
+                self.clear(position)
+        for position in reversed(bottoms):
             if not self.corner(Anchor(position), self.guarantees):
                 self.clear(position)
         for source in self._onward if self._onward.keys() - self.safe else ():
@@ -87,7 +93,8 @@ class Safety:
                 more = self._paid(shut, sweep.facts, guarantees, possible, refunds)
                 if not more:
                     possible, refunds = self._try_doors(sweep, guarantees, possible)
-                    more = self._paid(shut, sweep.facts, guarantees, possible, refunds, position)
+                    later = None if START in sweep.seen else position
+                    more = self._paid(shut, sweep.facts, guarantees, possible, refunds, later)
             if not more:
                 return Corner(sweep, possible, self._wasteful(refunds))
             sweep.facts |= more

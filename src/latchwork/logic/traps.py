@@ -17,7 +17,7 @@ from latchwork.logic.safety import Anchor, Corner, Safety
 from latchwork.logic.search import Camp, Search
 from latchwork.logic.sweep import Sweep
 
-FIRST_SHARE = 32
+START_SHARE, FIRST_SHARE = 4, 32
 
 
 def find_trap(board: Board, guarantees: Guarantees, effort: Effort) -> list[Move] | None:
@@ -26,7 +26,7 @@ def find_trap(board: Board, guarantees: Guarantees, effort: Effort) -> list[Move
     # Each anchor first gets a small share, so that a hard one does not hide an easy trap.
     for anchor in safety.anchors():
         hard.append(anchor)
-        with effort.share(FIRST_SHARE):
+        with effort.share(FIRST_SHARE if anchor.entry else START_SHARE):
             if (moves := _hunt(safety, anchor)) is not None:
                 return moves
             hard.pop()
@@ -78,12 +78,13 @@ def _next_suspect(
 
 
 def _narrow(camp: Camp, corner: Corner | None) -> None:
-    """Keep the choices that a stuck play could make, with the doors that waste keys first."""
+    """Keep the choices that a stuck play could make; first those it must, or that waste keys."""
     if corner is None:
         camp.choices = []
         return
     camp.choices = [move for move in camp.choices if not move.gains & ~corner.possible]
-    camp.choices.sort(key=lambda move: not move.door & ~camp.facts & ~corner.wasteful)
+    likely = camp.facts | corner.sweep.facts | corner.wasteful
+    camp.choices.sort(key=lambda move: not move.door & ~likely)
 
 
 def _deciding_fact(sweep: Sweep, most: Facts) -> Facts:

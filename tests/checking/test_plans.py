@@ -1,0 +1,83 @@
+import pytest
+
+from latchwork.checking import check
+from latchwork.errors import BadInput
+from tests.brute_plans import plan_of, random_plan
+
+
+def gated(*edges, **gives):
+    """A plan from edges such as "s-a lamp" (both ways) and "s>a" (one way)."""
+    tables, names = [], {"s": None, "g": None}
+    for edge in edges:
+        ends, _, needs = edge.partition(" ")
+        a, b = ends.replace(">", "-").split("-")
+        names |= {a: None, b: None}
+        where = {"from": a, "to": b} if ">" in ends else {"between": [a, b]}
+        paid = needs.startswith("$")
+        tables.append(where | ({"spends": "key", "door": needs[1:]} if paid else {"needs": needs}))
+    nodes = [{"id": name, "gives": gives.get(name, "").split()} for name in names]
+    return plan_of(nodes=nodes, edges=tables, consumable=["key"])
+
+
+def test_a_sound_plan_has_a_walkthrough_and_an_order_of_finding():
+    plan = gated("s-a", "s-b lamp", "b-c", "s-g bow", a="lamp", b="bow", c="gem gem")
+    report = check(plan)
+    assert report and report.trap is None and report.cause is None
+    assert [step["to"] for step in report.walkthrough] == ["a", "s", "b", "s", "g"]
+    assert report.order == [["lamp"], ["bow", "gem", "gem"]]
+    assert "2. a > s > b: take bow" in str(report)
+
+
+def test_a_drop_without_the_rope_is_shown_and_explained():
+    report = check(gated("s-shed", "s>pit", "pit>g rope", shed="rope"))
+    assert (report.finishable, report.softlock_free, report.exit_status) == (True, False, 1)
+    assert report.trap == [{"to": "pit"}]
+    assert report.cause == (
+        "Going to pit without the rope loses the game. The way from pit to g needs rope. "
+        "The rope is at shed, and no way leads back."
+    )
+
+
+def test_one_key_and_two_doors_show_the_losing_play():
+    report = check(gated("s-closet $side", "s-g $main", s="key"))
+    assert report.trap == [{"to": "closet", "opens": "side"}]
+    assert report.cause.startswith("Paying for door side loses the game.")
+
+
+def test_two_keys_each_behind_the_others_lock_are_named_as_a_circle():
+    report = check(gated("s-a sun", "s-b moon", "s-g sun", a="moon", b="sun"))
+    assert (report.finishable, report.trap, report.unreachable) == (False, [], ["a", "b", "g"])
+    assert report.cause.endswith("a circle of keys: sun needs moon, which needs sun.")
+
+
+def test_an_item_behind_its_own_lock_is_named():
+    assert "The bow is at a, behind its own lock" in check(gated("s-a bow", "a-g", a="bow")).cause
+
+
+def test_a_misspelt_item_gets_a_suggestion_whether_or_not_it_matters():
+    assert "did you mean 'rope'?" in check(gated("s-g rpoe", s="rope")).cause
+    harmless = check(gated("s-g rpoe or rope", s="rope"))
+    assert harmless.sound and "did you mean 'rope'?" in str(harmless.faults[0])
+
+
+def test_a_node_that_no_play_reaches_is_only_a_warning():
+    report = check(gated("s-g", "g-after"))
+    assert report.sound and report.unreachable == ["after"] and report.faults[0].warning
+
+
+def test_undecided_is_never_sound():
+    report = check(gated("s-a $d", "a-g $e", s="key", a="key"), budget=1)
+    assert (report.softlock_free, report.sound, report.exit_status) == (None, False, 3)
+
+
+def test_every_unsound_plan_gets_a_cause():
+    reports = [check(plan_of(**random_plan(seed))) for seed in range(500)]
+    for report in reports:
+        assert bool(report.cause) != report.sound
+        assert report.sound or any(words in report.cause for words in ("The way", "No way"))
+        assert str(report).startswith("the plan: ")
+
+
+def test_anything_else_is_refused():
+    with pytest.raises(BadInput, match="not int"):
+        check(7)

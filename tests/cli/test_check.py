@@ -1,0 +1,62 @@
+import json
+from pathlib import Path
+
+import pytest
+
+PIT = """
+start = "gate"
+goal = "throne"
+nodes = ["gate", "throne", "pit"]
+edges = [{ between = ["gate", "throne"] }, { from = "gate", to = "pit", needs = "NEEDS" }]
+"""
+
+
+@pytest.fixture
+def files(command):
+    Path("trap.toml").write_text(PIT.replace("NEEDS", "always"))
+    Path("safe.toml").write_text("[plan]" + PIT.replace("NEEDS", "never"))
+    Path("bad.json").write_text("{")
+    Path("map.txt").write_text("@~G")
+    Path("legend.toml").write_text('[legend]\n"~" = { terrain = "bridge" }')
+
+
+def test_json_has_a_line_for_each_file_whatever_becomes_of_it(command, files):
+    status, out, err = command("check", "trap.toml", "bad.json", "safe.toml", "none.txt", "--json")
+    trap, bad, safe, missing = map(json.loads, out.splitlines())
+    assert (trap["softlock_free"], trap["trap"]) == (False, [{"to": "pit"}])
+    assert (safe["unreachable"], safe["trap"]) == (["pit"], None)
+    assert safe["walkthrough"] == [{"to": "throne"}]
+    assert bad["finishable"] is None and bad["error"] in err and "none.txt" in missing["error"]
+    assert status == 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [
+        ("safe.toml crypt", 0),
+        ("safe.toml trap.toml", 1),
+        ("map.txt", 2),
+        ("map.txt --legend legend.toml", 0),
+        ("trap.toml --budget 1", 3),
+    ],
+)
+def test_the_exit_status_tells_the_outcome(command, files, arguments, status):
+    assert command("check", *arguments.split())[0] == status
+
+
+def test_the_plays_are_output_and_the_cause_is_a_message(command, files):
+    _, out, err = command("check", "trap.toml")
+    assert "A losing play:\n  1. gate > pit" in out
+    assert err.startswith("trap.toml: Going to pit loses the game.")
+    brief = command("check", "trap.toml", "--brief")[1]
+    assert brief == "trap.toml: can be won, but the player can get stuck\n"
+
+
+def test_a_saved_level_is_proven_again(command):
+    command("generate", "crypt", "--seed", 3, "-o", "level.json")
+    assert command("check", "level.json")[0] == 0
+    level = json.loads(Path("level.json").read_text())
+    level["doors"] = [door | {"forward": "never", "back": "never"} for door in level["doors"]]
+    Path("level.json").write_text(json.dumps(level))
+    status, out, _ = command("check", "level.json", "--json")
+    assert (status, json.loads(out)["finishable"]) == (1, False)

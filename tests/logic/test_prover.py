@@ -1,0 +1,188 @@
+import json
+
+import pytest
+
+from latchwork.errors import BadInput
+from latchwork.formats.plan_file import read_plan
+from latchwork.logic.network import Arc, Network
+from latchwork.logic.prover import prove, skippable, surely_safe, walkthrough
+from tests.brute_plans import Game, plan_of, random_plan
+
+SMALL_BUDGET = 200_000
+
+
+def answers(verdict):
+    return verdict.finishable, verdict.softlock_free, sorted(verdict.unreachable)
+
+
+def both(a, b, **rules):
+    return {"between": [a, b], **rules}
+
+
+def way(a, b, **rules):
+    return {"from": a, "to": b, **rules}
+
+
+def holding(name, *items):
+    return {"id": name, "gives": list(items)}
+
+
+def door(name):
+    return {"spends": "key", "door": name}
+
+
+@pytest.mark.parametrize("batch", range(8))
+def test_random_plans_get_the_answers_of_brute_force_and_plays_that_replay(batch):
+    kinds = set()
+    for seed in range(batch * 150, batch * 150 + 150):
+        plan = plan_of(**random_plan(seed))
+        game, verdict, win = Game(plan), prove(plan.network), walkthrough(plan.network)
+        assert answers(verdict) == game.answers(), seed
+        assert verdict.softlock_free or not surely_safe(plan.network), seed
+        assert (win is not None, verdict.trap is None) == game.answers()[:2], seed
+        if win is not None:
+            assert game.after(win)[0] == plan.goal, seed
+        if verdict.trap:
+            assert game.after(verdict.trap) not in game.alive, seed
+            assert game.after(verdict.trap[:-1]) in game.alive, "a trap ends with its fatal step"
+        kinds.add(game.answers()[:2])
+    assert len(kinds) == 3
+
+
+def test_a_small_budget_gives_no_answer_but_never_a_wrong_one():
+    undecided = 0
+    for seed in range(300):
+        plan = plan_of(**random_plan(seed))
+        game, verdict = Game(plan), prove(plan.network, budget=10 + seed)
+        lost = None if verdict.unreachable is None else sorted(verdict.unreachable)
+        given = verdict.finishable, verdict.softlock_free, lost
+        assert all(a in (None, b) for a, b in zip(given, game.answers(), strict=True)), seed
+        assert verdict.trap is None or game.after(verdict.trap) not in game.alive, seed
+        undecided += None in given
+    assert undecided > 30
+
+
+def test_the_shared_plans_get_their_known_verdicts(shared):
+    for line in (shared / "plans" / "expected.jsonl").read_text("utf-8").splitlines():
+        expected = json.loads(line)
+        path = shared / "plans" / expected["plan"]
+        if expected.get("refused"):
+            with pytest.raises(BadInput, match="consumable"):
+                read_plan(path)
+            continue
+        plan = read_plan(path)
+        finishable, softlock_free, lost = answers(prove(plan.network, SMALL_BUDGET))
+        assert (finishable, softlock_free) == (expected["finishable"], expected["softlock_free"])
+        assert sorted(plan.nodes[place].id for place in lost) == expected.get("unreachable", [])
+
+
+@pytest.mark.parametrize(
+    ("joins", "arcs", "expected"),
+    [
+        ([(0, 1), (1, 2), (2, 3)], [], (True, True, [])),
+        ([(0, 1), (1, 2)], [Arc(2, 3)], (True, True, [])),
+        ([(0, 1), (1, 2)], [Arc(3, 2), Arc(3, 3)], (False, False, [3])),
+        ([(0, 1), (1, 3), (3, 2)], [], (True, True, [2])),
+        ([(0, 1), (2, 3)], [Arc(1, 2)], (True, True, [])),
+        ([(0, 1), (1, 3)], [Arc(1, 2)], (True, False, [])),
+        ([(1, 3)], [Arc(0, 1), Arc(1, 2), Arc(2, 0)], (True, True, [])),
+    ],
+)
+def test_the_goal_of_a_plain_network_is_entered_and_never_passed(joins, arcs, expected):
+    assert answers(prove(Network(4, 0, 3, joins, arcs))) == expected
+
+
+def test_starting_at_the_goal_wins_at_once():
+    network = Network(2, 0, 0, [(0, 1)])
+    assert (answers(prove(network)), walkthrough(network)) == ((True, True, [1]), [])
+
+
+def test_long_chains_take_no_recursion_and_work_in_step_with_their_length():
+    size = 5000
+    steps = [(place, place + 1) for place in range(size - 1)]
+    assert prove(Network(size, 0, size - 1, steps), budget=0).softlock_free
+    drops = Network(size, 0, size - 1, arcs=[Arc(*step) for step in steps])
+    assert prove(drops, budget=10 * size).softlock_free
+    assert len(walkthrough(drops)) == size - 1
+
+
+def test_a_pickup_that_can_be_walked_round_is_not_counted_on():
+    plan = plan_of(
+        nodes=["s", holding("hall", "rope"), "pit", "g"],
+        edges=[both("s", "hall"), way("hall", "pit"), way("pit", "g", needs="rope")],
+    )
+    assert surely_safe(plan.network)
+    assert answers(prove(skippable(plan.network))) == (True, False, [])
+
+
+def test_what_the_player_starts_with_counts():
+    edges = [way("s", "g", needs="gem >= 2", **door("d"))]
+    table = {"nodes": [holding("s", "gem"), "g"], "edges": edges, "consumable": ["key"]}
+    assert prove(plan_of(**table, has=["gem", "key"]).network).softlock_free
+    assert prove(plan_of(**table, has=["key"]).network).finishable is False
+
+
+@pytest.mark.parametrize(("refunds", "safe"), [(40, True), (39, False)])
+def test_a_hub_of_doors_that_give_their_keys_back_further_in_is_decided(refunds, safe):
+    nodes, edges = [holding("s", "key"), "g"], [way("s", "g", **door("last"))]
+    for n in range(40):
+        nodes += [f"hall{n}", holding(f"cell{n}", *["key"] * (n < refunds))]
+        edges += [both("s", f"hall{n}", **door(f"d{n}")), both(f"hall{n}", f"cell{n}")]
+    network = skippable(plan_of(nodes=nodes, edges=edges, consumable=["key"]).network)
+    verdict = prove(network, SMALL_BUDGET)
+    assert answers(verdict) == (True, safe, [])
+    assert safe or [step.opens for step in verdict.trap if step.opens] == ["d39"]
+
+
+@pytest.mark.parametrize(("toll", "safe"), [(32, True), (33, False)])
+def test_gems_found_after_a_drop_top_up_those_that_it_asked_for(toll, safe):
+    nodes = ["s", "g", holding("pit", "gem", "gem"), *(holding(f"c{n}", "gem") for n in range(60))]
+    edges = [way("s", "pit", needs="gem >= 30"), way("pit", "g", needs=f"gem >= {toll}")]
+    edges += [both("s", f"c{n}") for n in range(60)]
+    assert prove(plan_of(nodes=nodes, edges=edges).network, SMALL_BUDGET).softlock_free is safe
+
+
+def test_doors_left_shut_in_one_chapter_are_not_held_against_the_next():
+    nodes, edges = ["c20"], []
+    for n in range(20):
+        nodes += [holding(f"c{n}", "key"), f"yard{n}", f"shed{n}"]
+        edges += [both(f"c{n}", f"yard{n}", **door(f"gate{n}")), way(f"yard{n}", f"c{n + 1}")]
+        edges += [both(f"yard{n}", f"shed{n}", **door(f"shed{n}"))]
+    plan = plan_of(start="c0", goal="c20", nodes=nodes, edges=edges, consumable=["key"])
+    sheds = [plan.numbers[f"shed{n}"] for n in range(20)]
+    assert answers(prove(plan.network, SMALL_BUDGET)) == (True, True, sheds)
+
+
+def test_switches_used_one_at_a_time_do_not_multiply():
+    switches = [f"w{n}" for n in range(40)]
+    nodes = [{"id": f"r{n}", "toggles": switch} for n, switch in enumerate(switches)]
+    edges = [both(f"r{n}", f"r{n + 1}", needs=switch) for n, switch in enumerate(switches)]
+    plan = plan_of(start="r0", goal="r40", nodes=[*nodes, "r40"], edges=edges, switches=switches)
+    drops = [way(f"r{n}", f"r{n + 1}", needs=switch) for n, switch in enumerate(switches)]
+    chain = plan_of(start="r0", goal="r40", nodes=[*nodes, "r40"], edges=drops, switches=switches)
+    assert answers(prove(chain.network, SMALL_BUDGET)) == (True, True, [])
+    assert answers(prove(plan.network, SMALL_BUDGET)) == (True, True, [])
+
+
+def test_a_row_of_either_or_choices_is_not_tried_in_every_combination():
+    nodes, edges = ["m30"], []
+    for n in range(30):
+        nodes += [f"m{n}", holding(f"a{n}", f"x{n}"), holding(f"b{n}", f"y{n}")]
+        for side in "ab":
+            edges += [way(f"m{n}", f"{side}{n}")]
+            edges += [way(f"{side}{n}", f"m{n + 1}", needs=f"x{n} or y{n}")]
+    plan = plan_of(start="m0", goal="m30", nodes=nodes, edges=edges)
+    assert answers(prove(plan.network, SMALL_BUDGET)) == (True, True, [])
+
+
+def test_a_walkthrough_runs_no_needless_errand():
+    plan = plan_of(
+        nodes=["s", holding("a", "bow"), holding("b", "lamp"), holding("c", "key"), "cave", "g"],
+        edges=[
+            *(both("s", name) for name in "abc"),
+            both("s", "cave", needs="lamp", **door("d")),
+            both("s", "g", needs="bow"),
+        ],
+        consumable=["key"],
+    )
+    assert [plan.nodes[step.to].id for step in walkthrough(plan.network)] == ["a", "s", "g"]
