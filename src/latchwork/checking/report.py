@@ -35,7 +35,7 @@ class Report:
         self.kind, self.file = kind, file
         self.part: str | None = None
         """Which stage of a recipe, or which map of a project, the answers are for."""
-        self._subject, self._given, self._budget = subject, faults, budget
+        self.subject, self._given, self._budget = subject, faults, budget
         self._verdict = prove(subject.network, budget) if subject else UNDECIDED
         self.finishable = self._verdict.finishable
         self.softlock_free = self._verdict.softlock_free
@@ -44,7 +44,7 @@ class Report:
     def unreachable(self) -> Sequence[str | Point] | None:
         """The nodes, or the tiles of the things, that no play reaches."""
         places = self._verdict.unreachable
-        return self._subject.unreachable(places) if self._subject and places is not None else None
+        return self.subject.unreachable(places) if self.subject and places is not None else None
 
     @cached_property
     def walkthrough(self) -> Play | None:
@@ -59,22 +59,22 @@ class Report:
     @cached_property
     def order(self) -> list[list[str]]:
         """The items in rounds: none of a round can be found without something from the last."""
-        if not self._subject:
+        if not self.subject:
             return []
         lost = frozenset(self._verdict.unreachable or ())
-        rounds = finding_order(self._subject.network, lost, self._budget)
+        rounds = finding_order(self.subject.network, lost, self._budget)
         return [[item for item, _ in found] for found in rounds]
 
     @cached_property
     def faults(self) -> tuple[Fault, ...]:
         """Warnings, and whatever else than the verdict makes it unsound."""
-        own = self._subject.faults(self._verdict.unreachable) if self._subject else []
+        own = self.subject.faults(self._verdict.unreachable) if self.subject else []
         return tuple(structs.replace(f, file=f.file or self.file) for f in (*self._given, *own))
 
     @cached_property
     def cause(self) -> str | None:
         """Why no play wins, or why the trap loses."""
-        subject, trap = self._subject, self._verdict.trap
+        subject, trap = self.subject, self._verdict.trap
         if subject is None or trap is None:
             return None
         return " ".join(why_lost(subject.network, trap, subject.name, self._budget))
@@ -85,7 +85,7 @@ class Report:
         if self.softlock_free is False or not all(fault.warning for fault in self.faults):
             return LatchworkError.exit_status
         in_doubt = self.softlock_free is None or (self.kind == "level" and self.unreachable is None)
-        return OutOfBudget.exit_status if self._subject and in_doubt else 0
+        return OutOfBudget.exit_status if self.subject and in_doubt else 0
 
     @property
     def sound(self) -> bool:
@@ -105,14 +105,14 @@ class Report:
         elif not self.sound:
             words = "unsound"
         else:
-            words = "can be won, and no play gets stuck" if self._subject else "no faults"
+            words = "can be won, and no play gets stuck" if self.subject else "no faults"
         if count := sum(fault.warning for fault in self.faults):
             words += f" ({count} warning{'s' * (count > 1)})"
         return ": ".join(filter(None, [self.file or f"the {self.kind}", self.part, words]))
 
     def story(self) -> Iterator[str]:
         """The order of finding and the plays, as lines to read."""
-        if not (subject := self._subject):
+        if not (subject := self.subject):
             return
         if self.order:
             yield "Things can be found in this order:"
@@ -138,9 +138,9 @@ class Report:
 
     @cached_property
     def _winning(self) -> Sequence[Step] | None:
-        if self._subject and self.finishable:
-            return walkthrough(self._subject.network, self._budget)
+        if self.subject and self.finishable:
+            return walkthrough(self.subject.network, self._budget)
         return None
 
     def _play(self, steps: Sequence[Step] | None) -> Play | None:
-        return self._subject.play(steps) if self._subject and steps is not None else None
+        return self.subject.play(steps) if self.subject and steps is not None else None

@@ -31,9 +31,9 @@ class TileSubject:
     def __init__(
         self, scene: Scene, sights: Sequence[Sight], rows: Callable[[], Sequence[str]], strict: bool
     ) -> None:
-        self._scene, self._sights, self._rows, self._strict = scene, sights, rows, strict
-        self._atlas = atlas(scene)
-        self.network = self._atlas.network
+        self.scene, self._sights, self._rows, self._strict = scene, sights, rows, strict
+        self.atlas = atlas(scene)
+        self.network = self.atlas.network
 
     def name(self, place: int) -> str | None:
         return str(self._tiles[place]) if place in self._tiles else None
@@ -52,38 +52,38 @@ class TileSubject:
     def play(self, steps: Sequence[Step]) -> Play:
         return [
             {"toggle": step} if isinstance(step, str) else {"to": list(step)}
-            for step in self._atlas.trace(steps)
+            for step in self.atlas.trace(steps)
         ]
 
     def told(self, steps: Sequence[Step], *, losing: bool) -> list[str]:
-        route = [tile for tile in self._atlas.trace(steps) if not isinstance(tile, str)]
+        route = [tile for tile in self.atlas.trace(steps) if not isinstance(tile, str)]
         lines = [
             f"at {where}: {deed}" if (where := self.name(step.to)) else deed
             for step, deed in zip(steps, deeds(self.network, steps), strict=True)
             if deed
         ]
-        end = route[-1] if route else self._scene.start
+        end = route[-1] if route else self.scene.start
         lines.append(f"go to {end}, marked {END}" if losing else f"go to the goal at {end}")
         numbered = [f"{number:>3}. {line}" for number, line in enumerate(lines, 1)]
         return [*numbered, *(f"     {row}".rstrip() for row in self._drawn(route, end, losing))]
 
     @cached_property
     def _tiles(self) -> dict[int, Point]:
-        scene = self._scene
+        scene = self.scene
         tiles = (scene.goal, *scene.items, *scene.switches)
-        return {place: tile for tile in tiles for place in self._atlas.places(tile)}
+        return {place: tile for tile in tiles for place in self.atlas.places(tile)}
 
     def _out_of_reach(self, places: Collection[int]) -> Iterator[Sight]:
         lost = frozenset(places)
         for sight in self._sights:
             tiles = sight.tiles() if sight.tiles else [sight.at]
-            if all(lost.issuperset(self._atlas.places(tile)) for tile in tiles):
+            if all(lost.issuperset(self.atlas.places(tile)) for tile in tiles):
                 yield sight
 
     def _drawn(self, route: Sequence[Point], end: Point, losing: bool) -> list[str]:
         """The map with a route on its plain floor; of a large map, the part near the end."""
         rows, (end_x, end_y) = self._rows(), end
-        xs, ys = zip(self._scene.start, *route, strict=True)
+        xs, ys = zip(self.scene.start, *route, strict=True)
         across, down = _window(xs, end_x, SHOWN_WIDTH), _window(ys, end_y, SHOWN_HEIGHT)
         trail = set(route)
 

@@ -10,12 +10,10 @@ from latchwork.logic.prover import BUDGET, prepare
 from latchwork.logic.sweep import Sweep
 
 
-def finding_order(
-    network: Network, unreachable: Container[int] = (), budget: int = BUDGET
-) -> list[list[tuple[str, int]]]:
-    """Each item with its place, in rounds: a round's items need something from the round before.
+def opening_rounds(network: Network, budget: int = BUDGET) -> dict[int, int]:
+    """The round in which each place opens: a round needs something from the round before.
 
-    A key door counts as open from the first key on, so no item can be found sooner than told.
+    A key door counts as open from the first key on, so no place opens sooner than told.
     """
     try:
         board, _ = prepare(network, effort := Effort(budget))
@@ -26,9 +24,18 @@ def finding_order(
                 rounds.setdefault(board.positions[position][0], number)
             number += 1
     except Spent:
-        return []
+        return {}
+    regions = ((place, board.regions.of[place]) for place in range(network.size))
+    return {place: rounds[region] for place, region in regions if region in rounds}
+
+
+def finding_order(
+    network: Network, unreachable: Container[int] = (), budget: int = BUDGET
+) -> list[list[tuple[str, int]]]:
+    """Each item with its place, by the round in which that place opens."""
+    rounds = opening_rounds(network, budget)
     found: dict[int, list[tuple[str, int]]] = defaultdict(list)
     for place, items in network.gives.items():
-        if (region := board.regions.of[place]) in rounds and place not in unreachable:
-            found[rounds[region]] += [(item, place) for item in items]
+        if place in rounds and place not in unreachable:
+            found[rounds[place]] += [(item, place) for item in items]
     return [found[number] for number in sorted(found)]
