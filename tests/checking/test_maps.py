@@ -33,7 +33,7 @@ def test_a_trap_is_given_in_tiles_and_drawn_on_the_map(legend):
     assert (report.finishable, report.softlock_free) == (True, False)
     assert report.trap == [{"to": [2, 1]}, {"to": [3, 1]}, {"to": [4, 1]}]
     assert "#@**X.~G#" in str(report)
-    assert "without the flippers" in report.cause and "(2, 2)" in report.cause
+    assert "Going to (4, 1) without the flippers" in report.cause and "(2, 2)" in report.cause
     assert {"to": [2, 2]} in report.walkthrough and report.walkthrough[-1] == {"to": [7, 1]}
 
 

@@ -60,3 +60,19 @@ def test_a_saved_level_is_proven_again(command):
     Path("level.json").write_text(json.dumps(level))
     status, out, _ = command("check", "level.json", "--json")
     assert (status, json.loads(out)["finishable"]) == (1, False)
+
+
+def test_a_level_exported_to_tiled_is_proven_again(command):
+    command("generate", "crypt", "--seed", 3, "-o", "level.json", "level.tmx")
+    status, out, _ = command("check", "level.json", "level.tmx", "--json")
+    saved, exported = map(json.loads, out.splitlines())
+    assert (status, exported["walkthrough"]) == (0, saved["walkthrough"])
+
+
+def test_a_play_is_drawn_on_a_map_and_on_nothing_else(command, files):
+    Path("pit.txt").write_text("G@>.")
+    assert command("check", "pit.txt", "-o", "pit.png")[0] == 1
+    assert Path("pit.png").read_bytes().startswith(b"\x89PNG")
+    assert command("check", "trap.toml", "-o", "plan.png")[0] == 2
+    assert command("check", "pit.txt", "-o", "pit.txt")[0] == 2
+    assert Path("pit.txt").read_text() == "G@>." and not Path("plan.png").exists()

@@ -1,19 +1,21 @@
 """`check`: one proof, and one kind of report, for plans, levels, hand-made maps and recipes."""
 
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
 from msgspec import structs
 
-from latchwork.checking.levels import level_subject, shape_faults
+from latchwork.checking.levels import level_of, level_subject, shape_faults
 from latchwork.checking.maps import map_subject
 from latchwork.checking.report import Report
 from latchwork.checking.subject import PlanSubject
-from latchwork.errors import BadInput
+from latchwork.errors import BadInput, Fault
 from latchwork.formats import find_recipe
+from latchwork.formats.editors import is_editor_file
 from latchwork.formats.files import parse_toml, read_text
 from latchwork.formats.level_json import MAX_LEVEL_BYTES, is_level, parse_level
-from latchwork.formats.plan_file import is_plan, parse_json, plan_from
+from latchwork.formats.plan_file import is_plan, plan_from, read_plan
 from latchwork.formats.recipe_file import read_recipe, read_settings
 from latchwork.kit import Legend
 from latchwork.level import Level
@@ -40,36 +42,34 @@ def check(
     that says so; a malformed one raises `BadInput`, and an impossible recipe `Impossible`.
     """
     if isinstance(thing, str) and "\n" in thing:
-        return _map(thing, legend, None, budget)
+        return _map(thing, _rules(legend), None, budget)
     if isinstance(thing, Plan | Level | Recipe):
         return _report(thing, None, budget)
     if not isinstance(thing, str | PathLike):
-        raise BadInput(
-            f"check takes a plan, level, recipe, map or file, not {type(thing).__name__}"
-        )
+        kind = type(thing).__name__
+        raise BadInput(f"check takes a plan, level, recipe, map or file, not {kind}")
     try:
-        held = _read(thing)
-        if isinstance(held, str):
-            return _map(held, legend, str(thing), budget)
-        return _report(held, str(thing), budget)
+        return _file(thing, legend, budget)
     except BadInput as error:
         raise _located(error, str(thing)) from None
 
 
-def _read(name: File) -> Plan | Level | Recipe | str:
-    """What a file holds, by its ending and then its keys. Any other ending is a map's."""
-    path = Path(name)
-    if not path.suffix:
-        path = find_recipe(name)
+def _file(name: File, legend: Recipe | File | None, budget: int) -> Report:
+    """A file is known by its ending and then by its keys. Any other ending is a text map's."""
+    path, file = Path(name) if Path(name).suffix else find_recipe(name), str(name)
+    if is_editor_file(path):
+        return _editor_file(path, _rules(legend), file, budget)
     if path.suffix.lower() == ".json":
         text = read_text(path, MAX_LEVEL_BYTES)
         if is_level(text, path):
-            return parse_level(text, path)
-        return plan_from(parse_json(text, path), path)
+            return _report(parse_level(text, path), file, budget)
+        return _report(read_plan(path), file, budget)
     if path.suffix.lower() == ".toml":
         table = parse_toml(read_text(path), path)
-        return plan_from(table, path) if is_plan(table) else read_recipe(path)
-    return read_text(path)
+        return _report(
+            plan_from(table, path) if is_plan(table) else read_recipe(path), file, budget
+        )
+    return _map(read_text(path), _rules(legend), file, budget)
 
 
 def _report(thing: Plan | Level | Recipe, file: str | None, budget: int) -> Report:
@@ -77,41 +77,58 @@ def _report(thing: Plan | Level | Recipe, file: str | None, budget: int) -> Repo
         return Report("plan", PlanSubject(thing), (), file, budget)
     if isinstance(thing, Level):
         return Report("level", level_subject(thing), shape_faults(thing), file, budget)
-    return _recipe(thing, file or thing.origin.file, budget)
-
-
-def _recipe(recipe: Recipe, file: str | None, budget: int) -> Report:
-    """The report on the first stage whose plan is unsound, or else on the first stage."""
-    reports = []
-    for stage in recipe.stages:
+    reports, file = {}, file or thing.origin.file
+    for stage in thing.stages:
         written, has = stage.settings.plan, stage.settings.has
         subject = PlanSubject(written.spelled_out(has, under="plan.")) if written else None
-        reports.append(report := Report("recipe", subject, recipe.faults, file, budget))
+        reports[f"stage {stage.number}"] = report = Report("recipe", subject, (), file, budget)
         if not report.sound:
-            report.part = f"stage {stage.number}" if len(recipe.stages) > 1 else None
-            return report
-        stage.layout  # noqa: B018 (it raises Impossible if no seed could succeed)
-    return reports[0]
+            return _worst(reports, ())
+        stage.population  # noqa: B018 (it raises Impossible if no seed could succeed)
+    return _worst(reports, thing.faults)
 
 
-def _map(text: str, recipe: Recipe | File | None, file: str | None, budget: int) -> Report:
-    settings, legend = _rules(recipe)
-    return Report("map", map_subject(text, settings, legend, file), (), file, budget)
+def _map(text: str, rules: Settings, file: str | None, budget: int) -> Report:
+    return Report("map", map_subject(text, rules, file), (), file, budget)
 
 
-def _rules(recipe: Recipe | File | None) -> tuple[Settings, Legend]:
+def _editor_file(path: Path, rules: Settings, file: str, budget: int) -> Report:
+    from latchwork.formats.editor_checks import read_editor_file
+
+    found = read_editor_file(path, rules)
+    if not all(fault.warning for fault in found.faults):
+        raise BadInput(*found.faults)
+    reports = {
+        name: _map(text, structs.replace(rules, legend=legend), file, budget)
+        for name, text, legend in found.maps
+    }
+    for scene in found.exported:
+        reports[path.stem] = _report(level_of(scene), file, budget)
+    return _worst(reports or {"": Report("rooms", None, (), file)}, found.faults)
+
+
+def _worst(parts: Mapping[str, Report], warnings: Sequence[Fault]) -> Report:
+    """The report that speaks for a file of several parts: the first unsound, or else undecided."""
+    name = min(parts, key=lambda name: (parts[name].sound, parts[name].exit_status))
+    report = parts[name]
+    report.part = name if len(parts) > 1 and not report.sound else None
+    report.faults = (*warnings, *report.faults)
+    return report
+
+
+def _rules(recipe: Recipe | File | None) -> Settings:
+    """The keys by which hand-made maps are read."""
     if isinstance(recipe, Recipe):
-        return recipe.stages[0].settings, recipe.stages[0].kit.legend
+        return recipe.stages[0].settings
     if recipe is None:
-        return Settings(), Legend({})
+        return Settings()
     path = find_recipe(recipe)
     settings = read_settings(path)
     if settings.include and settings.layout_tables():  # Included files add to the legend.
         return _rules(read_recipe(path))
-    legend = Legend(settings.legend)
-    if legend.faults:
-        raise _located(BadInput(*legend.faults), str(path))
-    return settings, legend
+    if faults := Legend(settings.legend).faults:
+        raise _located(BadInput(*faults), str(path))
+    return settings
 
 
 def _located(error: BadInput, file: str) -> BadInput:

@@ -19,13 +19,14 @@ MAX_MAP_SIDE = 4096
 _ENDS = {"start": "@", "goal": "G"}
 
 
-def map_subject(text: str, settings: Settings, legend: Legend, file: str | None) -> TileSubject:
+def map_subject(text: str, settings: Settings, file: str | None) -> TileSubject:
+    legend = Legend(settings.legend)
     drawing = Drawing(text, legend, Source(file, 1), max_side=MAX_MAP_SIDE)
     held = [(tile, *meaning.holds) for tile, meaning in drawing.features() if meaning.holds]
     starts, goals = (
         [tile for tile, kind, name in held if (kind, name) == ("marker", end)] for end in _ENDS
     )
-    faults = [*drawing.unknown_characters(), *_random_tiles(drawing)]
+    faults = [*legend.faults, *drawing.unknown_characters(), *_random_tiles(drawing)]
     if faults := [*faults, *_end(drawing, "start", starts), *_end(drawing, "goal", goals)]:
         raise BadInput(*faults)
     # A whole map has no unused doors to wall up.

@@ -2,19 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import structs
 
+from latchwork.checking.levels import level_of
 from latchwork.checking.subject import Play, Subject, counted
-from latchwork.errors import Fault, LatchworkError, OutOfBudget
+from latchwork.checking.tiles import TileSubject
+from latchwork.errors import BadInput, Fault, LatchworkError, OutOfBudget
+from latchwork.formats.pictures import render_image
 from latchwork.geometry import Point
 from latchwork.logic.impasse import why_lost
 from latchwork.logic.network import Step
 from latchwork.logic.order import finding_order
 from latchwork.logic.prover import BUDGET, UNDECIDED, prove, walkthrough
 
-Kind = Literal["plan", "level", "map", "recipe"]
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+Kind = Literal["plan", "level", "map", "recipe", "rooms"]
 ANSWERS = ("finishable", "softlock_free", "unreachable", "walkthrough", "trap")
 
 
@@ -35,10 +41,13 @@ class Report:
         self.kind, self.file = kind, file
         self.part: str | None = None
         """Which stage of a recipe, or which map of a project, the answers are for."""
-        self.subject, self._given, self._budget = subject, faults, budget
+        self.subject, self._budget = subject, budget
         self._verdict = prove(subject.network, budget) if subject else UNDECIDED
         self.finishable = self._verdict.finishable
         self.softlock_free = self._verdict.softlock_free
+        own = subject.faults(self._verdict.unreachable) if subject else []
+        self.faults = tuple(structs.replace(f, file=f.file or file) for f in (*faults, *own))
+        """Warnings, and whatever else than the verdict makes it unsound."""
 
     @cached_property
     def unreachable(self) -> Sequence[str | Point] | None:
@@ -66,18 +75,17 @@ class Report:
         return [[item for item, _ in found] for found in rounds]
 
     @cached_property
-    def faults(self) -> tuple[Fault, ...]:
-        """Warnings, and whatever else than the verdict makes it unsound."""
-        own = self.subject.faults(self._verdict.unreachable) if self.subject else []
-        return tuple(structs.replace(f, file=f.file or self.file) for f in (*self._given, *own))
-
-    @cached_property
     def cause(self) -> str | None:
         """Why no play wins, or why the trap loses."""
         subject, trap = self.subject, self._verdict.trap
         if subject is None or trap is None:
             return None
-        return " ".join(why_lost(subject.network, trap, subject.name, self._budget))
+        ends = {trap[-1].to: subject.end_of(trap)} if trap else {}
+
+        def name(place: int) -> str | None:
+            return ends.get(place) or subject.name(place)
+
+        return " ".join(why_lost(subject.network, trap, name, self._budget))
 
     @property
     def exit_status(self) -> int:
@@ -123,6 +131,16 @@ class Report:
         if self._verdict.trap:
             yield "A losing play:"
             yield from subject.told(self._verdict.trap, losing=True)
+
+    def picture(self, tile: int = 16) -> "Image":
+        """A level or map with its losing play drawn on it, or else its winning one."""
+        if not isinstance(self.subject, TileSubject):
+            raise BadInput(f"{self.file or 'this'} is no level or map on which a play can be drawn")
+        level, trap = level_of(self.subject.scene), self._verdict.trap
+        route = [self.subject.scene.start, *self.subject.route(trap or self._winning or ())]
+        if trap:
+            return render_image(level, tile, trap=route)
+        return render_image(level, tile, play=route)
 
     def as_json(self) -> dict[str, object]:
         """What `latchwork check --json` prints."""

@@ -21,6 +21,9 @@ class Subject(Protocol):
     def name(self, place: int) -> str | None:
         """What a reader would call a place, if anything."""
 
+    def end_of(self, steps: Sequence[Step]) -> str:
+        """What a reader would call the spot where a play ends."""
+
     def unreachable(self, places: Collection[int]) -> Sequence[str | Point]:
         """What lies in the places that no play reaches: node ids, or the tiles of things."""
 
@@ -39,6 +42,9 @@ class PlanSubject:
 
     def name(self, place: int) -> str:
         return self.plan.nodes[place].id
+
+    def end_of(self, steps: Sequence[Step]) -> str:
+        return self.name(steps[-1].to)
 
     def unreachable(self, places: Collection[int]) -> list[str]:
         return sorted(map(self.name, places))

@@ -38,6 +38,9 @@ class TileSubject:
     def name(self, place: int) -> str | None:
         return str(self._tiles[place]) if place in self._tiles else None
 
+    def end_of(self, steps: Sequence[Step]) -> str:
+        return str(self.route(steps)[-1])
+
     def unreachable(self, places: Collection[int]) -> list[Point]:
         return list(dict.fromkeys(sight.at for sight in self._out_of_reach(places)))
 
@@ -55,8 +58,11 @@ class TileSubject:
             for step in self.atlas.trace(steps)
         ]
 
+    def route(self, steps: Sequence[Step]) -> list[Point]:
+        return [tile for tile in self.atlas.trace(steps) if not isinstance(tile, str)]
+
     def told(self, steps: Sequence[Step], *, losing: bool) -> list[str]:
-        route = [tile for tile in self.atlas.trace(steps) if not isinstance(tile, str)]
+        route = self.route(steps)
         lines = [
             f"at {where}: {deed}" if (where := self.name(step.to)) else deed
             for step, deed in zip(steps, deeds(self.network, steps), strict=True)

@@ -1,5 +1,7 @@
 """`latchwork check`."""
 
+from io import BytesIO
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -24,12 +26,18 @@ def check(
     budget: Annotated[
         int | None, typer.Option(min=1, metavar="STEPS", help="The work that a proof may take.")
     ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("-o", "--output", metavar="FILE.png", help="Draw the play on a level or map."),
+    ] = None,
 ) -> None:
     """Prove plans, levels and hand-made maps, and lint recipes."""
     from latchwork import checking
     from latchwork.checking.report import ANSWERS
     from latchwork.logic.prover import BUDGET
 
+    if output and (len(files) > 1 or output.suffix.lower() != ".png"):
+        raise BadInput("-o draws the play of one level or map, in a file that ends in .png")
     statuses = {0}
     for file in files:
         try:
@@ -43,6 +51,8 @@ def check(
         else:
             statuses.add(report.exit_status)
             _show(report, as_json=as_json, brief=brief)
+            if output:
+                _draw(report, output)
     # A doubt about one file must not hide what is known to be wrong with another.
     raise typer.Exit(next(status for status in (2, 1, 3, 0) if status in statuses))
 
@@ -58,6 +68,13 @@ def _show(report: "Report", *, as_json: bool, brief: bool) -> None:
         tell(f"{report.file}: {report.cause}")
     for fault in report.faults:
         tell(fault)
+
+
+def _draw(report: "Report", path: Path) -> None:
+    from latchwork.formats.files import write_whole
+
+    report.picture().save(png := BytesIO(), "PNG")
+    write_whole({path: png.getvalue()})
 
 
 def _print_json(value: object) -> None:

@@ -14,11 +14,11 @@ from latchwork.tables import Table, read_table
 def read_plan(path: Path) -> Plan:
     """The plan in a JSON file, or in a TOML file: at its top, or under `[plan]`."""
     text = read_text(path)
-    parse = parse_toml if path.suffix.lower() == ".toml" else parse_json
+    parse = parse_toml if path.suffix.lower() == ".toml" else _parse_json
     return plan_from(parse(text, path), path)
 
 
-def parse_json(text: str, path: Path) -> object:
+def _parse_json(text: str, path: Path) -> object:
     try:
         return msgspec.json.decode(text)
     except msgspec.DecodeError as error:

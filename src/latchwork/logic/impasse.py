@@ -45,8 +45,7 @@ def why_lost(
 def _fatal_step(step: Step, name: Namer, lack: str) -> str:
     if step.opens:
         return f"Paying for door {step.opens} loses the game."
-    where = name(step.to)
-    return f"{f'Going to {where}' if where else 'Taking the last step'}{lack} loses the game."
+    return f"Going to {name(step.to) or 'the last place'}{lack} loses the game."
 
 
 def _after(board: Board, play: Sequence[Step]) -> tuple[int, Facts]:
@@ -173,11 +172,11 @@ class _Impasse:
                 return self._shortage(thing), None
             subject = f"Another {thing}" if count else f"The {thing}"
         at = listing(filter(None, map(self.name, places)), 3)
-        lies = f"{subject} is at {at}" if at else f"{subject} is elsewhere"
+        lies = f"{subject} can be found {f'at {at}' if at else 'elsewhere'}"
         if places == [board.network.goal]:
             return f"{lies}, where the game ends.", None
         if not (barriers := self._barriers(places)):
-            return f"{lies}, and no way leads {'there' if self.from_start else 'back'}.", None
+            return f"{lies}, but no way leads {'there' if self.from_start else 'back'}.", None
         if [other.name for other in self._lacking(barriers[0])[:1]] == [thing]:
             own = "behind its own lock" if self.from_start and not count else "now out of reach"
             return f"{lies}, {own}.", None
