@@ -175,7 +175,22 @@ class Simulator:
         return self.scene.goal in self.covered(state.x, state.y, state.body[0])
 
     def steps(self, state):
-        return filter(None, (self.step(state, way, air) for way, air in self.tries(state)))
+        for way, air in self.tries(state):
+            if after := self.step(state, way, air):
+                yield after
+                # The first tile of a jump may pass a ladder, unless something happens there.
+                if air == ("rising", 1, 0) and self.kind[after.x, after.y].ladder:
+                    before = self.things(state.x, state.y, state.body[0])
+                    if not any(
+                        sort == "thing"
+                        or (
+                            sort == "gate"
+                            and self.scene.gates[what].toll
+                            and (sort, what) not in before
+                        )
+                        for sort, what in self.things(after.x, after.y, state.body[0])
+                    ):
+                        yield after._replace(air=air)
 
     def flips(self, state):
         for tile in self.covered(state.x, state.y, state.body[0]):

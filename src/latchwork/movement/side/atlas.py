@@ -25,7 +25,7 @@ class SideAtlas:
         named = {*_named_items(scene)}
         self._items = items = {tile: name for tile, name in scene.items.items() if name in named}
         stops = dict.fromkeys([scene.goal, *items, *scene.switches])
-        sights = [tile for tile in scene.items if tile not in stops]
+        sights = [tile for tile in (*scene.items, *scene.sights) if tile not in stops]
         self._perches = perches = charted(scene, [*stops], sights)
         self._feet, shape = first_stance(scene, perches)
         self._start = perches.at(*self._feet, shape, perches.sweeps[shape].phases.dropping)

@@ -13,7 +13,7 @@ import numpy as np
 from latchwork.geometry import EAST, NORTH, SOUTH, WEST, Point, Tiles
 from latchwork.movement.scene import Gate, Inside
 from latchwork.movement.side.chart import Chart
-from latchwork.movement.side.land import Land, rows_with
+from latchwork.movement.side.land import Land, bits, rows_with
 from latchwork.movement.side.perches import Perch, Perches, Takeoff
 from latchwork.movement.side.phases import STANDING
 from latchwork.movement.side.prices import GRATIS
@@ -24,11 +24,15 @@ _RUNG = Terrain("rung", ladder=True)
 
 
 class _Porch(NamedTuple):
-    """A body has left by a door when its feet are on one of the `beyond` tiles. It comes in with
-    its feet on one of the `entry` tiles."""
+    """What stands in for the room on the other side of a door.
+
+    A body has left when its feet are on a tile `beyond`, and it comes in with its feet on a tile
+    of the `entry`. `opening` is the hole that a door makes in a ceiling.
+    """
 
     beyond: list[Point]
     entry: list[Point]
+    opening: Sequence[Point] = ()
 
 
 def side_inside(
@@ -63,23 +67,30 @@ class _Room:
         self._tiles = np.pad(tiles.astype(np.uint16), ((self._sky, 1), (0, 0)))
         self._rung = len(terrain)
         self._porches = [self._opened(door) for door in doors]
-        # A porch is a feature of the land so that ledges are cut at it.
-        gates = [Gate(porch.beyond, NORTH) for porch in self._porches]
+        # Porches are features of the land so that ledges are cut at them.
+        gates = [Gate([*porch.beyond, *porch.opening], NORTH) for porch in self._porches]
         land = Land(self._tiles, [*terrain, _RUNG], gates, [*map(self._lowered, stops)])
         self._perches = Perches(land, movement, [*map(self._lowered, sights)])
-        self._beyond = [rows_with(porch.beyond) for porch in self._porches]
+        self._ends = {
+            perch: door
+            for door, porch in enumerate(self._porches)
+            for perch in self._perches.all
+            if self._has_left(perch, porch)
+        }
 
     def inside(self) -> Inside:
         perches, count = self._perches, len(self._doors)
         origins = [*range(len(perches.all))]
         takeoffs = [[*starts] for starts in map(self._coming_in, self._doors, self._porches)]
+        for perch, door in self._ends.items():
+            if self._porches[door].opening and perch.y > self._porches[door].beyond[0][1]:
+                takeoffs[door] += perches.takeoffs(perch)
         floor_doors = [n for n, door in enumerate(self._doors) if door.facing is SOUTH]
         takeoffs += [self._on_lid(self._porches[door]) for door in floor_doors]
         named = {perches.add_outpost(starts): place for place, starts in enumerate(takeoffs)}
         origins += [target for outpost in named for target, _ in perches.hops[outpost]]
-        perches.explore(origins, lambda perch: self._door_at(perch) is not None)
-        doors = ((number, self._door_at(perches.all[number])) for number in perches.hops)
-        named |= {number: door for number, door in doors if door is not None}
+        perches.explore(origins, self._ends.__contains__)
+        named |= {perches.number(perch): door for perch, door in self._ends.items()}
         self._chart = Chart(perches, named, len(takeoffs), {}, {})
         for lid, door in enumerate(floor_doors, count):
             self._shut(door, lid)
@@ -87,16 +98,13 @@ class _Room:
         return Inside(self._chart.size, arcs, range(count), self._places, self._stands)
 
     def _coming_in(self, door: Gate, porch: _Porch) -> Iterator[Takeoff]:
-        perches = self._perches
+        perches, on_foot = self._perches, door.facing in (EAST, WEST)
         [(y, entry)] = rows_with(porch.entry).items()
         for shape, outfits in perches.outfits.items():
-            phase = (
-                STANDING if door.facing in (EAST, WEST) else perches.sweeps[shape].phases.falling
-            )
+            phase = STANDING if on_foot else perches.sweeps[shape].phases.falling
             for contact, row in perches.spaces[shape.height].contacts[y].items():
-                if row & entry and (
-                    step := perches.land.crossing(0, door.facing.opposite, contact)
-                ):
+                step = perches.land.crossing(0, door.facing.opposite, contact)
+                if step and row & entry:
                     prices = tuple(outfit | step.price for outfit in outfits)
                     yield Takeoff(shape, prices, y, row & entry, phase)
 
@@ -144,12 +152,18 @@ class _Room:
         chimney = self._tiles[max(level + 1 - self._tallest, 0) : top, columns[0] : columns[-1] + 1]
         chimney[chimney == OUTSIDE] = FLOOR
         self._tiles[level, columns] = self._rung
-        return _Porch([(x, level) for x in columns], [(x, top) for x in columns])
+        return _Porch([(x, level) for x in columns], [(x, top) for x in columns], tiles)
 
-    def _door_at(self, perch: Perch) -> int | None:
-        """The door by which a body on this perch has left."""
-        doors = (door for door, rows in enumerate(self._beyond) if rows.get(perch.y, 0) & perch.row)
-        return None if perch.shape else next(doors, None)
+    def _has_left(self, ledge: Perch, porch: _Porch) -> bool:
+        """A ledge that is only there while a ceiling door is open counts as part of that door."""
+        [(y, beyond)] = rows_with(porch.beyond).items()
+        if not ledge.row & beyond:
+            return False
+        gates = (self._perches.land.features[i].gate for i in bits(ledge.contact))
+        in_opening = bool(porch.opening) and any(g and porch.beyond[0] in g.tiles for g in gates)
+        return y - bool(porch.opening) <= ledge.y <= y or (
+            in_opening and 0 < ledge.y - y <= self._bare.jump
+        )
 
 
 def _thickness(tiles: Sequence[Point]) -> int:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from latchwork.geometry import NORTH, SOUTH, Direction
 
 STANDING = 0
+SPRINGING = 1
+"""The first tile of a jump, where the body may let go of a ladder so as to jump off it."""
 NONE = 0
 """No step leads back to STANDING, so its number also says that there is no such step."""
 

@@ -3,19 +3,20 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
 from heapq import heappop, heappush
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from latchwork.geometry import EAST, NORTH, SOUTH, STEP, WEST, Point
 from latchwork.logic.network import Toll
 from latchwork.movement.scene import Scene
 from latchwork.movement.side.land import Crossing
 from latchwork.movement.side.perches import Perches, Way
-from latchwork.movement.side.phases import STANDING
+from latchwork.movement.side.phases import SPRINGING, STANDING
 from latchwork.movement.side.prices import Price
 from latchwork.movement.side.setting import charted
 from latchwork.movement.side.shapes import Shape
 from latchwork.movement.side.sweep import Sweep
 
+T = TypeVar("T")
 Moment = tuple[int, int, int]
 """A position and a phase."""
 
@@ -34,14 +35,17 @@ class Move(NamedTuple):
 
 
 def single_steps(sweep: Sweep, x: int, y: int, phase: int) -> Iterator[tuple[Moment, Crossing]]:
-    """The steps from one position, by the same tables that a sweep follows."""
-    now = sweep.phases.table[phase]
+    """The steps from one position, by the tables that a sweep follows. A landing is STANDING."""
+    space, now = sweep.space, sweep.phases.table[phase]
     for step in (EAST, WEST, SOUTH, NORTH):
         after = now.after(step)
         able = after and (step is not NORTH or sweep.lift(y) >> x & 1)
-        if able and (crossing := sweep.space.crossing(x, y, step)):
-            dx, dy = STEP[step]
-            yield (x + dx, y + dy, sweep.phases.alike(after)), crossing
+        if able and (crossing := space.crossing(x, y, step)):
+            to_x, to_y = x + STEP[step][0], y + STEP[step][1]
+            lands = space.footholds[to_y] >> to_x & 1
+            yield (to_x, to_y, STANDING if lands else sweep.phases.alike(after)), crossing
+            if after == SPRINGING and space.land.ladders[to_y] >> to_x & 1 and not crossing.halts:
+                yield (to_x, to_y, after), crossing
 
 
 class Player:
@@ -95,22 +99,22 @@ class Player:
             for (x, y, phase), crossing in single_steps(sweep, *moment):
                 move = Move((*tiles, (x, y)), height, touches, opens)
                 if crossing.halts:
-                    due = (toll for toll in crossing.tolls if toll.door not in opened)
-                    move = move._replace(
-                        touches=(
-                            *dict.fromkeys([*touches, *land.touched(space.contact(x, y) or 0)]),
-                        ),
-                        opens=(*dict.fromkeys([*opens, *due]),),
-                    )
+                    touched = land.touched(space.contact(x, y) or 0)
+                    due = [toll for toll in crossing.tolls if toll.door not in opened]
+                    move = Move(move.tiles, height, _joined(touches, touched), _joined(opens, due))
                     spent = Counter(toll.spends for toll in move.opens)
                     if any(held.get(item, 0) < number for item, number in spent.items()):
                         continue
                 if pays(crossing.price) and (key := (x, y, phase, *move[2:])) not in seen:
                     seen.add(key)
-                    if space.footholds[y] >> x & 1 or self._scene.goal in move.touches:
+                    if phase == STANDING or self._scene.goal in move.touches:
                         yield move
                     else:
                         todo.append(((x, y, phase), move))
+
+
+def _joined(first: tuple[T, ...], second: list[T]) -> tuple[T, ...]:
+    return (*dict.fromkeys([*first, *second]),)
 
 
 def affords(perches: Perches, held: Mapping[str, int]) -> Callable[[Price], bool]:
@@ -138,7 +142,7 @@ def hop_tiles(
         for (x, y, phase), crossing in single_steps(sweep, *moment):
             if not pays(crossing.price) or crossing.tolls not in ((), tolls):
                 continue
-            if crossing.halts or sweep.space.footholds[y] >> x & 1:
+            if crossing.halts or phase == STANDING:
                 reached = perches.at(x, y, sweep.shape, phase)
                 if (reached, crossing.tolls) == way:
                     tiles = [(x, y)]
@@ -148,7 +152,6 @@ def hop_tiles(
                     return tiles[::-1]
                 if reached != source or crossing.halts:
                     continue
-                phase = STANDING
             if (body, (x, y, phase)) not in came_from and y <= max(end.y, perch.y):
                 came_from[body, (x, y, phase)] = moment
                 # Overrating the distance left keeps the search narrow. Costs count downward, so

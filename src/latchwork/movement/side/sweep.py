@@ -7,7 +7,7 @@ from latchwork.errors import BadInput
 from latchwork.geometry import EAST, NORTH, SOUTH, STEP, WEST
 from latchwork.logic.network import Toll
 from latchwork.movement.side.land import Rows, slid
-from latchwork.movement.side.phases import STANDING, Phase, phases
+from latchwork.movement.side.phases import SPRINGING, STANDING, Phase, phases
 from latchwork.movement.side.prices import Price
 from latchwork.movement.side.shapes import Shape
 from latchwork.movement.side.space import Space
@@ -87,7 +87,7 @@ class Sweep:
                 row = row and row ^ row & shadow
             if row and phase and (landed := row & footholds[y]):
                 self.landings.append((price, y, landed))
-                row ^= landed
+                row ^= landed & ~space.land.ladders[y] if phase == SPRINGING else landed
                 if drop > 0 and (plain := landed & space.contacts[y].get(0, 0)):
                     shadow |= (
                         plain if aside else plain | plain << 1 & east[y] | plain >> 1 & west[y]
