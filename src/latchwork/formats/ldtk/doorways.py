@@ -7,11 +7,16 @@ from functools import cache
 import numpy as np
 from msgspec import structs
 
-from latchwork.art.references import OPEN, SOLID, RoomArt
+from latchwork.art import drawing
+from latchwork.art.doors import door_state
+from latchwork.art.references import NOTHING, OPEN, SOLID, RoomArt
 from latchwork.formats.ldtk.project import Project
 from latchwork.formats.ldtk.rules import AutoLayer, Values, auto_layers, values_of
 from latchwork.formats.ldtk.schema import Entity, Layer, Sheet, Tile
-from latchwork.geometry import Point, points
+from latchwork.geometry import STRAIGHT_STEPS, Point, points, shifted
+
+_RARE = 4
+"""A material is rare in a wall that has this many times as much of another."""
 
 
 class Mason:
@@ -21,12 +26,18 @@ class Mason:
         self.sheet, self.size = sheet, project.grid_size
         self.automatic: dict[int, AutoLayer] = auto_layers(project, sheet)
         grids = [room_values(each, sheet, self.size) for each in sheet.layers if each.int_grid_csv]
-        shape = np.array([list(row.ljust(max(map(len, art.shape)))) for row in art.shape])
+        shape = np.array([list(row) for row in art.shape])
+        inner = np.all([shifted(shape != NOTHING, *step) for step in STRAIGHT_STEPS], axis=0)
         walls, floors = (
-            [(x + art.x, y + art.y) for x, y in points(shape == mark)] for mark in (SOLID, OPEN)
+            _paints([(x + art.x, y + art.y) for x, y in points(mask)], grids)
+            for mask in ((shape == SOLID) & ~inner, shape == OPEN)
         )
-        self.wall_near = _nearest(walls)
-        self.floor_near = _nearest(_plainest(floors, grids))
+        # Water may be solid too, or open. It is rare in an outer wall, and is more than dry floor.
+        most = max(map(len, walls.values()), default=0)
+        common = [cells for cells in walls.values() if len(cells) * _RARE > most]
+        plainest = max(floors, key=lambda paint: (paint.count(0), len(floors[paint])), default=())
+        self.wall_near = _nearest([cell for cells in common for cell in cells])
+        self.floor_near = _nearest(floors.get(plainest, []))
 
     def rebuilt(self, sealed: frozenset[Point], cut: frozenset[Point]) -> Sheet:
         """The level with each changed cell made like the nearest wall, or the nearest floor."""
@@ -39,6 +50,8 @@ class Mason:
         return structs.replace(self.sheet, layer_instances=list(layers.values()))
 
     def _copied(self, layer: Layer, models: dict[Point, Point], sealed: frozenset[Point]) -> Layer:
+        if is_door_art(layer):
+            return layer
         if layer.kind == "Entities":
             entities = (self._outside(entity, layer, sealed) for entity in layer.entity_instances)
             return structs.replace(layer, entity_instances=list(filter(None, entities)))
@@ -97,15 +110,18 @@ def room_values(layer: Layer, sheet: Sheet, size: int) -> Values:
     return values
 
 
-def _plainest(cells: list[Point], grids: list[Values]) -> list[Point]:
-    """The cells with the fewest values painted on them: dry floor, where a room also has water."""
-    if not cells or not grids:
-        return cells
-    columns, rows = np.transpose(cells)
-    paints = list(map(tuple, np.array(grids)[:, rows, columns].T.tolist()))
-    counts = Counter(paints)
-    plainest = max(counts, key=lambda paint: (paint.count(0), counts[paint]))
-    return [cell for cell, paint in zip(cells, paints, strict=True) if paint == plainest]
+def is_door_art(layer: Layer) -> bool:
+    """Whether a layer holds the designer's own art for open doors, or for sealed ones."""
+    return layer.kind != "IntGrid" and door_state(drawing.Layer(name=layer.name)) is not None
+
+
+def _paints(cells: list[Point], grids: list[Values]) -> dict[tuple[int, ...], list[Point]]:
+    """Cells, sorted by the values that all the IntGrids have there."""
+    found: dict[tuple[int, ...], list[Point]] = {}
+    rows = [grid.tolist() for grid in grids]
+    for x, y in cells:
+        found.setdefault(tuple([grid[y][x] for grid in rows]), []).append((x, y))
+    return found
 
 
 def _nearest(cells: list[Point]) -> Callable[[Point], Point]:

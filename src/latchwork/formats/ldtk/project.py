@@ -12,7 +12,9 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct, structs
 
+from latchwork.art.references import linked_path
 from latchwork.errors import BadInput, Fault
+from latchwork.formats.files import read_text, refusal
 from latchwork.formats.ldtk.schema import (
     Definitions,
     GridPoint,
@@ -26,7 +28,7 @@ from latchwork.formats.ldtk.schema import (
     World,
 )
 
-MAX_FILE_BYTES = 256 * 2**20
+MAX_FILE_BYTES = 256 << 20
 MAX_LAYER_CELLS = 2**22
 OLDEST_VERSION = (1, 0)
 _FIELD_ITEMS: dict[str, Any] = {
@@ -42,13 +44,15 @@ _FIELD_ITEMS: dict[str, Any] = {
 class Project(Struct, frozen=True, eq=False, dict=True):
     """`settings` is the file's JSON without its levels, brought up to LDtk 1.5.3.
 
-    `sheets` are the levels of all its worlds, under their names as rooms.
+    `sheets` are the levels of all its worlds, under their names as rooms. `resizable` holds
+    the uids of the entities that may change their size.
     """
 
     path: Path
     settings: Json
     layers: dict[int, LayerDef]
     tilesets: dict[int, TilesetDef]
+    resizable: frozenset[int]
     sheets: dict[str, Sheet]
 
     @cached_property
@@ -73,7 +77,7 @@ class Project(Struct, frozen=True, eq=False, dict=True):
 
     def file(self, relative: str) -> Path:
         """A path as the project spells it, made absolute."""
-        return (self.path.parent / relative.replace("\\", "/")).resolve()
+        return linked_path(self.path.parent, relative)
 
 
 class _Version(Struct):
@@ -91,7 +95,7 @@ class _Settings(Struct):
 
 def read_project(path: Path) -> Project:
     with reading(path):
-        text = _text(path)
+        text = read_text(path, MAX_FILE_BYTES)
         version = msgspec.json.decode(text, type=_Version).json_version
         if tuple(map(int, re.findall(r"[0-9]{1,9}", version)[:2])) < OLDEST_VERSION:
             raise ValueError(f"LDtk {version} is too old: save the project with LDtk 1.0 or later")
@@ -102,13 +106,14 @@ def read_project(path: Path) -> Project:
         defs = msgspec.convert(settings, _Settings).defs
     layers = {layer.uid: layer for layer in defs.layers}
     tilesets = {tileset.uid: tileset for tileset in defs.tilesets}
-    project = Project(path.resolve(), settings, layers, tilesets, {})
+    resizable = frozenset(own.uid for own in defs.entities if own.resizable_x or own.resizable_y)
+    project = Project(path.resolve(), settings, layers, tilesets, resizable, {})
     for name, sheet in _named(contents):
         if name in project.sheets:
-            raise BadInput(Fault(f"two levels are called {name!r}", file=str(path)))
+            raise refusal(path, f"two levels are called {name!r}")
         project.sheets[name] = _whole(sheet, project)
     if not project.sheets:
-        raise BadInput(Fault("the project has no levels", file=str(path)))
+        raise refusal(path, "the project has no levels")
     return project
 
 
@@ -150,7 +155,7 @@ def _whole(sheet: Sheet, project: Project) -> Sheet:
     if sheet.layer_instances is None and sheet.external_rel_path:
         path = project.file(sheet.external_rel_path)
         with reading(path):
-            own = msgspec.json.decode(_text(path), type=Sheet)
+            own = msgspec.json.decode(read_text(path, MAX_FILE_BYTES), type=Sheet)
         sheet = structs.replace(own, external_rel_path=sheet.external_rel_path)
     for key, flaw in _flaws(sheet, project):
         raise BadInput(Fault(flaw, file=str(path), key=key))
@@ -193,19 +198,11 @@ def _layer_flaws(layer: Layer, project: Project) -> Iterator[str]:
         yield "a tile in autoLayerTiles does not name its rule and cell in `d`"
 
 
-def _text(path: Path) -> str:
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise ValueError(f"the file is past the limit of {MAX_FILE_BYTES // 2**20} MB")
-    return path.read_text("utf-8-sig")
-
-
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
-    """Turns what goes wrong with a file into our own error."""
+    """Turns a flaw in a file's JSON into our own error."""
     try:
         yield
-    except OSError as error:
-        raise BadInput(Fault(f"cannot be read: {error.strerror}", file=str(path))) from None
     except (ValueError, RecursionError) as error:
         message, _, key = str(error).partition(" - at `$.")
         raise BadInput(Fault(message, file=str(path), key=key.rstrip("`") or None)) from None

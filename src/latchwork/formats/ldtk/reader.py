@@ -7,16 +7,18 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from msgspec import structs
 
 from latchwork.art import drawing as art
+from latchwork.art.composing import PlacedArt
 from latchwork.art.drawing import Drawing, Object, Properties, Property
 from latchwork.art.references import RoomArt
-from latchwork.formats.ldtk.doorways import Mason, room_values
+from latchwork.formats.ldtk.doorways import Mason, is_door_art, room_values
 from latchwork.formats.ldtk.project import Project, read_project, reading
-from latchwork.formats.ldtk.schema import Entity, Field, Layer, Sheet
+from latchwork.formats.ldtk.schema import Entity, Field, Layer, Sheet, Tile
 from latchwork.formats.ldtk.strata import strata
 from latchwork.formats.ldtk.tilesets import Tilesets
-from latchwork.geometry import Point
+from latchwork.geometry import Point, points
 
 _PLAIN_TYPES = {"Int": "int", "Float": "float", "Bool": "bool", "Color": "color"}
 
@@ -53,6 +55,15 @@ class Origin:
     def redraw(self, sealed: frozenset[Point], cut: frozenset[Point], art: RoomArt) -> Drawing:
         return self.drawing(self.rebuilt(sealed, cut, art))
 
+    def finished(self, placed: PlacedArt) -> Sheet:
+        """The level rebuilt, with the designer's door art only at the doors where it belongs."""
+        sheet = self.rebuilt(placed.sealed, placed.cut, placed.art)
+        if not any(map(is_door_art, sheet.layers)):
+            return sheet
+        shown = placed.room.finished(placed.sealed, placed.cut).layers
+        layers = [self._shown(own, shown) if is_door_art(own) else own for own in sheet.layers]
+        return structs.replace(sheet, layer_instances=layers)
+
     def drawing(self, sheet: Sheet) -> Drawing:
         left = {entity.iid for entity in sheet.entities}
         ids = {iid: number if iid in left else 0 for iid, number in self._ids.items()}
@@ -71,6 +82,7 @@ class Origin:
             properties=self._properties(sheet.field_instances, ids, self.size),
             background=sheet.background.lower(),
             file=self.project.path,
+            linked=(self.project.file(own),) if (own := sheet.external_rel_path) else (),
             origin=self,
         )
 
@@ -78,6 +90,22 @@ class Origin:
     def _ids(self) -> dict[str, int]:
         """Each entity's number as an object, which it keeps when others are walled in."""
         return {entity.iid: number for number, entity in enumerate(self.sheet.entities, 1)}
+
+    def _shown(self, layer: Layer, shown: tuple[art.Layer, ...]) -> Layer:
+        parts = [part for part in shown if part.name == layer.name]
+        cells = {at for p in parts if isinstance(p, art.TileLayer) for at in points(p.cells != 0)}
+        ids = {o.id for p in parts if isinstance(p, art.ObjectLayer) for o in p.objects}
+
+        def kept(tiles: list[Tile]) -> list[Tile]:
+            return [t for t in tiles if (t.px[0] // self.size, t.px[1] // self.size) in cells]
+
+        return structs.replace(
+            layer,
+            visible=True,
+            grid_tiles=kept(layer.grid_tiles),
+            auto_layer_tiles=kept(layer.auto_layer_tiles),
+            entity_instances=[e for e in layer.entity_instances if self._ids[e.iid] in ids],
+        )
 
     def _layers(
         self, layer: Layer, sheet: Sheet, ids: dict[str, int], spare_ids: Iterator[int]
@@ -102,7 +130,8 @@ class Origin:
         tiles = layer.auto_layer_tiles + layer.grid_tiles
         if tiles and (gids := self.tilesets.gids(layer.tileset_uid or 0)):
             side = self.project.tilesets[layer.tileset_uid or 0].tile_grid_size
-            blank = art.TileLayer(**look, cells=np.zeros((self.height, self.width), np.uint32))
+            cells = np.zeros((self.height, self.width), np.uint32)
+            blank = art.TileLayer(**look, cells=cells)
             yield from strata(tiles, gids, side, blank, self.size, spare_ids)
 
     def _object(self, entity: Entity, layer: Layer, ids: dict[str, int]) -> Object:

@@ -313,6 +313,20 @@ class TilesetDef(Part, frozen=True):
         return flags[tile : tile + 1] == "1"
 
 
+class Named(Part, frozen=True):
+    uid: Whole
+    identifier: str
+
+
+class EntityDef(Named, frozen=True):
+    resizable_x: bool
+    resizable_y: bool
+
+
 class Definitions(Part, frozen=True):
     layers: list[LayerDef]
     tilesets: list[TilesetDef]
+    entities: list[EntityDef]
+    enums: list[Named]
+    external_enums: list[Named]
+    level_fields: list[Named]

@@ -1,0 +1,72 @@
+"""The images that a scene uses, and the designer's properties in Godot's types."""
+
+from functools import cache
+from io import BytesIO
+from pathlib import Path
+
+from latchwork.art.drawing import Image, Properties, Property
+from latchwork.art.picture import pixels, rgba
+from latchwork.formats.art_files import companion_file, image_file, relative_path
+from latchwork.formats.godot.scene import Code, Scene, call, vector
+
+_IMPORTED = {".bmp", ".jpeg", ".jpg", ".png", ".svg", ".tga", ".webp"}
+
+
+class Assets:
+    """For a scene in `folder`. `files` gathers the images that must be written beside it.
+
+    `nodes` holds the path of each object's node, by its id.
+    """
+
+    def __init__(self, scene: Scene, folder: Path) -> None:
+        self.scene, self.folder = scene, folder
+        self.files: dict[Path, bytes] = {}
+        self.nodes: dict[int, str] = {}
+        above = (folder, *folder.parents)
+        self._project = next((path for path in above if (path / "project.godot").is_file()), None)
+        self.texture = cache(self._texture)
+
+    def dictionary(self, properties: Properties) -> dict[str, object] | None:
+        return {own.name: self._value(own) for own in properties} or None
+
+    def _texture(self, image: Image) -> Code:
+        return self.scene.texture(
+            relative_path(self._usable(image) or self._copy(image), self.folder)
+        )
+
+    def _usable(self, image: Image) -> Path | None:
+        """An image's own file. Godot sees nothing outside its project, and knows no colour key."""
+        path = image.path
+        if path is None or image.transparent or path.suffix.lower() not in _IMPORTED:
+            return None
+        return (
+            path if self._project is None or path.resolve().is_relative_to(self._project) else None
+        )
+
+    def _copy(self, image: Image) -> Path:
+        if image.data:
+            path, content = image_file(image, self.folder), image.data
+        else:
+            (picture := pixels(image)).save(buffer := BytesIO(), "PNG")
+            name, content = image.path.stem if image.path else "", buffer.getvalue()
+            path = companion_file(self.folder, name, ".png", picture.tobytes())
+        self.files[path] = content
+        return path
+
+    def _value(self, own: Property) -> object:
+        match own.type:
+            case "class":
+                return self.dictionary(own.value) or {}
+            case "list":
+                return [self._value(item) for item in own.value]
+            case "object":
+                return call("NodePath", self.nodes.get(own.value, ""))
+            case "point":
+                return vector(*own.value)
+            case "float":
+                return float(own.value)
+            case "color" if own.value:
+                return call("Color", *(part / 255 for part in rgba(own.value)))
+            case "file" if own.value:
+                return relative_path(Path(own.value), self.folder)
+        return own.value

@@ -1,0 +1,123 @@
+"""Godot's text scene format. All that users have named passes through `quoted` or `child`."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+Settings = Mapping[str, object]
+"""Properties by name. One that is `None` is left at Godot's default."""
+
+_ESCAPES = {code: f"\\u{code:04x}" for code in range(1, 32)} | {
+    0: "\ufffd",
+    ord("\n"): "\\n",
+    ord('"'): '\\"',
+    ord("\\"): "\\\\",
+}
+# Godot forbids . : @ / " % in a node's name. The other signs would only make it hard to reach.
+_NOT_IN_NAMES = re.compile(r"[^\w -]")
+
+
+class Code(str):
+    """A value that is already in Godot's notation."""
+
+
+def call(type: str, *arguments: object) -> Code:
+    return Code(f"{type}({', '.join(map(_argument, arguments))})")
+
+
+def vector(x: float, y: float) -> Code:
+    return Code(f"Vector2({_argument(x)}, {_argument(y)})")
+
+
+def vectors(points: Iterable[tuple[float, float]]) -> Code:
+    return call("PackedVector2Array", *(number for point in points for number in point))
+
+
+def quoted(text: str) -> str:
+    return f'"{text.translate(_ESCAPES)}"'
+
+
+def written(value: object) -> str:
+    if isinstance(value, str):
+        return value if isinstance(value, Code) else quoted(value)
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, int):
+        return str(value)
+    if isinstance(value, float):
+        return repr(value) if math.isfinite(value) else str(value).replace("-inf", "inf_neg")
+    if isinstance(value, Mapping):
+        pairs = (f"{quoted(key)}: {written(item)}" for key, item in value.items())
+        return f"{{{', '.join(pairs)}}}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(written, value))}]"
+    return "null"
+
+
+class Scene:
+    """Resources and nodes, in the order in which they were added. A node is known by its path."""
+
+    def __init__(self, root: str, settings: Settings) -> None:
+        self._textures: dict[str, str] = {}
+        self._resources: dict[tuple[str, str], str] = {}
+        self._nodes = [f'[node name="{root}" type="Node2D"]\n{_body(settings)}']
+        self._paths: set[str] = set()
+        self._repeats: Counter[str] = Counter()
+
+    def texture(self, path: str) -> Code:
+        return call("ExtResource", self._textures.setdefault(path, str(len(self._textures) + 1)))
+
+    def resource(self, type: str, settings: Settings) -> Code:
+        """A resource within the scene. Equal ones are shared."""
+        name = f"{type}_{len(self._resources) + 1}"
+        return call("SubResource", self._resources.setdefault((type, _body(settings)), name))
+
+    def child(self, parent: str, name: str) -> str:
+        """A free path for a node, as near to `name` as Godot allows. The root's path is "."."""
+        name = _NOT_IN_NAMES.sub("_", name).strip() or "_"
+        path = wish = name if parent == "." else f"{parent}/{name}"
+        while path in self._paths:
+            self._repeats[wish] += 1
+            path = f"{wish}_{self._repeats[wish] + 1}"
+        self._paths.add(path)
+        return path
+
+    def node(self, path: str, type: str, settings: Settings, group: str = "") -> str:
+        parent, _, name = path.rpartition("/")
+        groups = f" groups=[{quoted(group)}]" if group else ""
+        heading = f'[node name="{name}" type="{type}" parent="{parent or "."}"{groups}]'
+        self._nodes.append(f"{heading}\n{_body(settings)}")
+        return path
+
+    def area(
+        self, path: str, size: tuple[float, float], settings: Settings, group: str = ""
+    ) -> None:
+        """An Area2D whose position is the top left of a rectangle."""
+        self.node(path, "Area2D", settings, group)
+        shape = self.resource("RectangleShape2D", {"size": vector(*size)})
+        middle = vector(size[0] / 2, size[1] / 2)
+        self.node(f"{path}/Shape", "CollisionShape2D", {"position": middle, "shape": shape})
+
+    def text(self) -> str:
+        textures = [
+            f'[ext_resource type="Texture2D" path={quoted(path)} id="{name}"]\n'
+            for path, name in self._textures.items()
+        ]
+        resources = [
+            f'[sub_resource type="{type}" id="{name}"]\n{body}'
+            for (type, body), name in self._resources.items()
+        ]
+        return "\n".join(["[gd_scene format=4]\n", "".join(textures), *resources, *self._nodes])
+
+
+def _argument(value: object) -> str:
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() else written(round(value, 6))
+    return written(value)
+
+
+def _body(settings: Settings) -> str:
+    return "".join(
+        [f"{key} = {written(value)}\n" for key, value in settings.items() if value is not None]
+    )

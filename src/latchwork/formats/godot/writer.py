@@ -1,0 +1,95 @@
+"""A level as a Godot scene: its terrain, its art, and a node for each room, door and entity."""
+
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from latchwork.art.drawing import Box, Drawing, TileLayer
+from latchwork.formats.art_files import real_folder
+from latchwork.formats.artwork import level_art
+from latchwork.formats.files import refusal
+from latchwork.formats.godot.assets import Assets
+from latchwork.formats.godot.cells import MAX_SIDE, placed, tile_map_data
+from latchwork.formats.godot.layers import Art
+from latchwork.formats.godot.scene import Scene, Settings, vector
+from latchwork.formats.godot.tile_sets import terrain_tile_set
+from latchwork.geometry import Point
+from latchwork.level.model import Level
+from latchwork.movement.terrain import OUTSIDE
+
+_NEAREST = 1
+
+
+def write_godot(level: Level, path: Path) -> dict[Path, bytes]:
+    """The scene, and the images that must lie beside it."""
+    if max(level.width, level.height) > MAX_SIDE:
+        raise refusal(path, f"the level is past Godot's limit of {MAX_SIDE:,} tiles a side")
+    art = level_art(level)
+    size = art.tile_width, art.tile_height
+    scene = Scene("Level", {"texture_filter": _NEAREST, **_about(level)})
+    assets = Assets(scene, real_folder(path))
+    _terrain(level, art, assets)
+    Art(art, assets).add(scene.node("Art", "Node2D", {}))
+    _rooms(level, size, scene)
+    _doors(level, size, scene)
+    _entities(level, size, scene)
+    return assets.files | {path: scene.text().encode()}
+
+
+def _about(level: Level) -> Settings:
+    kept = ("layout", "has", "consumable", "switches")
+    movement = msgspec.to_builtins(level.movement)
+    return _metadata(level, *kept) | {
+        "metadata/seed": str(level.seed),
+        "metadata/movement": movement,
+    }
+
+
+def _terrain(level: Level, art: Drawing, assets: Assets) -> None:
+    """Hidden under any art. It collides all the same."""
+    places = np.flatnonzero(level.tiles != OUTSIDE)
+    keys = np.array([(0, n % 16, n // 16, 0) for n in range(len(level.terrain))], np.uint16)
+    settings = {
+        "visible": not any(isinstance(layer, TileLayer) and layer.shown for layer in art.layers),
+        "tile_map_data": tile_map_data(placed(places, level.width, keys[level.tiles.take(places)])),
+        "tile_set": terrain_tile_set(level.terrain, (art.tile_width, art.tile_height), assets),
+    }
+    assets.scene.node("Terrain", "TileMapLayer", settings)
+
+
+def _rooms(level: Level, size: Point, scene: Scene) -> None:
+    parent = scene.node("Rooms", "Node2D", {})
+    for room in level.rooms:
+        kept = ("id", "template", "role", "depth", "tags", "mirror", "turn", "path", "cell", "node")
+        path = scene.child(parent, f"{room.template}_{room.id}")
+        box = room.x, room.y, room.width, room.height
+        _area(scene, path, box, size, _metadata(room, *kept), "room")
+
+
+def _doors(level: Level, size: Point, scene: Scene) -> None:
+    parent = scene.node("Doors", "Node2D", {})
+    for door in level.doors:
+        columns, rows = zip(*door.tiles, strict=True)
+        left, top = min(columns), min(rows)
+        box = left, top, max(columns) + 1 - left, max(rows) + 1 - top
+        kept = _metadata(door, "id", "rooms", "facing", "forward", "back", "spends", "kind")
+        _area(scene, scene.child(parent, f"Door_{door.id}"), box, size, kept, "door")
+
+
+def _entities(level: Level, size: Point, scene: Scene) -> None:
+    parent = scene.node("Entities", "Node2D", {})
+    for entity in level.entities:
+        settings = {"position": vector((entity.x + 0.5) * size[0], (entity.y + 0.5) * size[1])}
+        name = entity.kind.capitalize() if entity.kind in ("start", "goal") else entity.name
+        kept = _metadata(entity, "kind", "name", "room")
+        scene.node(scene.child(parent, name), "Marker2D", settings | kept, entity.kind)
+
+
+def _area(scene: Scene, path: str, box: Box, size: Point, kept: Settings, group: str) -> None:
+    x, y, width, height = (tiles * pixels for tiles, pixels in zip(box, size * 2, strict=True))
+    scene.area(path, (width, height), {"position": vector(x, y), **kept}, group)
+
+
+def _metadata(thing: object, *names: str) -> dict[str, object]:
+    return {f"metadata/{name}": getattr(thing, name) for name in names}

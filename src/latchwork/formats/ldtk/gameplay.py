@@ -1,0 +1,143 @@
+"""What Latchwork knows of a level, as LDtk entities and fields: rooms, doors, keys and mobs."""
+
+from collections import defaultdict
+from functools import lru_cache
+from typing import Any
+
+from latchwork.art.drawing import Box
+from latchwork.formats.ldtk.catalogue import Catalogue
+from latchwork.formats.ldtk.schema import Entity, Field, Json
+from latchwork.level.model import Door, Level, PlacedRoom
+
+_NAMED = {"name": "String"}
+_LIST = "Array<String>"
+_KINDS = {
+    "door": (
+        "#B9733A",
+        {"id": "Int", "facing": "String", "forward": "String", "back": "String"}
+        | {"spends": "String", "kind": "String", "other": "EntityRef"},
+    ),
+    "start": ("#12B886", _NAMED | {"seed": "String", "has": _LIST, "consumable": _LIST}),
+    "goal": ("#FFC933", _NAMED),
+    "item": ("#56B4E9", _NAMED),
+    "switch": ("#E58BBD", _NAMED),
+    "mob": ("#EE5A24", _NAMED),
+    "marker": ("#8F96AD", _NAMED),
+}
+_ROOM = {"id": "Int", "template": "String", "role": "String", "depth": "Int", "tags": _LIST} | {
+    "mirror": "Bool",
+    "turn": "Int",
+    "path": "String",
+    "node": "String",
+}
+
+
+class Gameplay:
+    """Adds its definitions to a catalogue. Beside a designer's own, their names get a prefix."""
+
+    def __init__(self, level: Level, catalogue: Catalogue, size: int, prefixed: bool) -> None:
+        self.level, self.catalogue, self.size = level, catalogue, size
+        prefix = "Latchwork_" if prefixed else ""
+        self.layer = catalogue.add_layer(f"{prefix}Entities", "Entities", size)
+        catalogue.defs["layers"].insert(0, catalogue.defs["layers"].pop())
+        self.kinds = {kind: self._kind(prefix, kind) for kind in _KINDS}
+        self.room_fields = {
+            name: catalogue.add("levelFields", prefix.lower() + name, **_field_settings(type))
+            for name, type in _ROOM.items()
+        }
+        self.doors: dict[int, list[Door]] = defaultdict(list)
+        for door in level.doors:
+            for room in door.rooms:
+                self.doors[room].append(door)
+        self.things = defaultdict(list)
+        for number, thing in enumerate(level.entities):
+            self.things[thing.room].append((number, thing))
+
+    def fields(self, room: PlacedRoom | None) -> list[Field]:
+        return [_held(own, getattr(room, name, None)) for name, own in self.room_fields.items()]
+
+    def entities(self, room: PlacedRoom, box: Box) -> list[Entity]:
+        """A room's entities. Their iids are only names, which the writer replaces."""
+        found = [self._door(door, room, box) for door in self.doors[room.id]]
+        level = self.level
+        for number, thing in self.things[room.id]:
+            place = thing.x - box[0], thing.y - box[1], 1, 1
+            values = {"name": thing.name, "seed": str(level.seed), "has": level.has}
+            values["consumable"] = level.consumable
+            found.append(self._entity(thing.kind, f"entity {number}", place, values))
+        return found
+
+    def _door(self, door: Door, room: PlacedRoom, box: Box) -> Entity:
+        """A door lies in both its rooms, and in each it faces outwards."""
+        tiles = [
+            (x - box[0], y - box[1])
+            for x, y in door.tiles
+            if 0 <= x - room.x < room.width and 0 <= y - room.y < room.height
+        ]
+        columns, rows = zip(*tiles, strict=True)
+        left, top = min(columns), min(rows)
+        first = door.rooms[0] == room.id
+        values = {
+            "id": door.id,
+            "facing": (door.facing if first else door.facing.opposite).value,
+            "forward": door.forward if first else door.back,
+            "back": door.back if first else door.forward,
+            "spends": door.spends,
+            "kind": door.kind,
+            "other": f"door {door.id} {not first}",
+        }
+        place = left, top, max(columns) + 1 - left, max(rows) + 1 - top
+        return self._entity("door", f"door {door.id} {first}", place, values)
+
+    def _entity(self, kind: str, iid: str, box: Box, values: dict[str, Any]) -> Entity:
+        own, size = self.kinds[kind], self.size
+        return Entity(
+            name=own["identifier"],
+            def_uid=own["uid"],
+            px=(box[0] * size, box[1] * size),
+            width=box[2] * size,
+            height=box[3] * size,
+            iid=iid,
+            colour=own["color"],
+            field_instances=[
+                _held(field, values[field["identifier"]]) for field in own["fieldDefs"]
+            ],
+        )
+
+    def _kind(self, prefix: str, kind: str) -> Json:
+        colour, types = _KINDS[kind]
+        fields = [
+            {"identifier": name, "uid": self.catalogue.uid()} | _field_settings(type)
+            for name, type in types.items()
+        ]
+        for field in fields:
+            if field["identifier"] in ("name", "forward", "spends"):
+                field["editorDisplayMode"] = "ValueOnly"
+        shape = {"width": self.size, "height": self.size, "color": colour, "showName": False}
+        resizable = dict.fromkeys(("resizableX", "resizableY"), kind == "door")
+        name = prefix + kind.capitalize()
+        return self.catalogue.add("entities", name, fieldDefs=fields, **shape, **resizable)
+
+
+def _field_settings(type: str) -> Json:
+    item = "String" if type == _LIST else type
+    return {
+        "__type": type,
+        "type": f"F_{item}",
+        "isArray": type == _LIST,
+        "canBeNull": item != "Bool",
+    }
+
+
+def _held(definition: Json, value: Any) -> Field:
+    return _field(definition["identifier"], definition["__type"], definition["uid"], value)
+
+
+@lru_cache(maxsize=256, typed=True)
+def _field(name: str, type: str, uid: int, value: Any) -> Field:
+    if type == "EntityRef":
+        return Field(name, type, {"entityIid": value}, uid)
+    items = list(value or ()) if type == _LIST else [] if value is None else [value]
+    wrapper = "V_String" if type == _LIST else f"V_{type}"
+    kept: list[Json | None] = [{"id": wrapper, "params": [item]} for item in items]
+    return Field(name, type, items if type == _LIST else value, uid, kept)

@@ -1,0 +1,170 @@
+"""Each room of a level as an LDtk level, in the definitions of one catalogue."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import msgspec
+import numpy as np
+from msgspec import Raw, structs
+
+from latchwork.art.composing import PlacedArt
+from latchwork.art.drawing import Box
+from latchwork.errors import BadInput, Fault
+from latchwork.formats.artwork import room_drawings
+from latchwork.formats.ldtk.catalogue import Catalogue
+from latchwork.formats.ldtk.reader import Origin
+from latchwork.formats.ldtk.schema import Sheet
+from latchwork.formats.ldtk.text_rooms import Imitation, TextRooms
+from latchwork.formats.ldtk.turning import turned
+from latchwork.formats.pictures.zones import NO_ROOM, owners
+from latchwork.geometry import DIAGONAL_STEPS, STRAIGHT_STEPS, Mask, shifted
+from latchwork.level.model import Level, PlacedRoom
+from latchwork.movement.terrain import OUTSIDE
+
+
+class Piece(NamedTuple):
+    """A level of the project, over a `box` of tiles. The wall around an arena is no `room`."""
+
+    room: PlacedRoom | None
+    box: Box
+    sheet: Sheet
+
+
+class Rooms:
+    def __init__(self, level: Level, catalogue: Catalogue) -> None:
+        self.level = level
+        self.drawn = {
+            room.id: (placed, _origin(placed, room))
+            for room, placed in zip(level.rooms, room_drawings(level), strict=True)
+            if placed
+        }
+        projects = {origin.project.path: origin.project for _, origin in self.drawn.values()}
+        self.adoptions = {path: catalogue.adopt(project) for path, project in projects.items()}
+        self.main = next(iter(self.adoptions.values()), None)
+        self.border = _border(level)
+        size = self.main.project.grid_size if self.main else 0
+        typed = self.border or len(self.drawn) < len(level.rooms)
+        self.text = TextRooms(level, catalogue, size) if typed else None
+        self.size = self.text.size if self.text else size
+        self._variants: dict[object, tuple[Sheet, Sheet]] = {}
+        self._imitations: dict[tuple[int, bytes], Sheet] = {}
+
+    def pieces(self) -> Iterator[Piece]:
+        for place, room in enumerate(self.level.rooms):
+            if room.id in self.drawn:
+                yield Piece(room, self._drawn_box(room), self._variant(room)[1])
+                continue
+            box = room.x, room.y, room.width, room.height
+            box = box if self.drawn else _with_border(box, self.border)
+            yield Piece(room, box, self._typed(box, self._own(box, place)))
+        for box in self.border if self.drawn else ():
+            yield Piece(None, box, self._typed(box, np.ones((box[3], box[2]), np.bool_)))
+
+    def _variant(self, room: PlacedRoom) -> tuple[Sheet, Sheet]:
+        """A drawn room as it was placed: in its own project's terms, and ready to be written."""
+        placed, origin = self.drawn[room.id]
+        key = room.template, room.mirror, room.turn, placed.sealed, placed.cut
+        if key not in self._variants:
+            sheet = turned(origin.project, origin.finished(placed), placed.transform)
+            self._variants[key] = sheet, _encoded(self.adoptions[origin.project.path].sheet(sheet))
+        return self._variants[key]
+
+    def _drawn_box(self, room: PlacedRoom) -> Box:
+        """The whole drawing, which may have a margin around the room."""
+        placed, origin = self.drawn[room.id]
+        width, height = (origin.width, origin.height)[:: -1 if room.turn % 180 else 1]
+        return *placed.corner, width, height
+
+    def _typed(self, box: Box, own: Mask) -> Sheet:
+        assert self.text
+        x, y, width, height = box
+        sheet = Sheet("", width * self.size, height * self.size, background="#15131D")
+        if self.main:
+            tiles = self.level.tiles[y : y + height, x : x + width] * own
+            if (key := (width, tiles.tobytes())) not in self._imitations:
+                self._imitations[key] = _encoded(self.main.sheet(self._imitation.sheet(tiles)))
+            sheet = self._imitations[key]
+        return structs.replace(sheet, layer_instances=[*sheet.layers, *self.text.layers(box, own)])
+
+    def _own(self, box: Box, place: int) -> Mask:
+        """The tiles of a box that are a room's own, and not those of another in its bend."""
+        x, y, width, height = box
+        owner = self._owners[y : y + height, x : x + width]
+        foreign = (owner != place) & (owner != NO_ROOM)
+        own: Mask = _grown(owner == place) | ~_grown(foreign) if foreign.any() else ~foreign
+        return own
+
+    @cached_property
+    def _owners(self) -> np.ndarray:
+        owner = owners(self.level)
+        for door in self.level.doors:
+            for x, y in door.tiles:
+                owner[y, x] = NO_ROOM
+        return owner
+
+    @cached_property
+    def _imitation(self) -> Imitation:
+        assert self.main
+        project, drawn = self.main.project, {}
+        for room in self.level.rooms:
+            if room.id in self.drawn and self.drawn[room.id][1].project is project:
+                drawn[room.template] = room
+        examples = []
+        for room in drawn.values():
+            x, y, width, height = self._drawn_box(room)
+            under = np.zeros((height, width), np.uint8)
+            under[room.y - y :, room.x - x :][: room.height, : room.width] = self.level.tiles[
+                room.y : room.y + room.height, room.x : room.x + room.width
+            ]
+            examples.append((self._variant(room)[0], under))
+        return Imitation(project, self.level.terrain, examples)
+
+
+def _origin(placed: PlacedArt, room: PlacedRoom) -> Origin:
+    if isinstance(placed.drawing.origin, Origin):
+        return placed.drawing.origin
+    message = (
+        "a room drawn in Tiled cannot be saved as LDtk, which has no turned tiles, shapes, layer "
+        "groups or image collections: save the level as .tmx, .tmj or .tscn"
+    )
+    raise BadInput(Fault(message, file=placed.art.file, key=f"room.{room.template}"))
+
+
+def _encoded(sheet: Sheet) -> Sheet:
+    """A level with its long lists already in JSON, so that its copies cost little to write."""
+    layers = []
+    for layer in sheet.layers:
+        lists: dict[str, Any] = {
+            name: Raw(msgspec.json.encode(getattr(layer, name)))
+            for name in ("int_grid_csv", "auto_layer_tiles", "grid_tiles")
+        }
+        layers.append(structs.replace(layer, **lists))
+    return structs.replace(sheet, layer_instances=layers)
+
+
+def _border(level: Level) -> list[Box]:
+    """The sides of the wall around an arena, which lies in no room."""
+    stray = level.tiles != OUTSIDE
+    for room in level.rooms:
+        stray[room.y : room.y + room.height, room.x : room.x + room.width] = False
+    width, height = level.width, level.height
+    sides = [(0, 0, width, 1), (0, height - 1, width, 1)]
+    sides += [(0, 1, 1, height - 2), (width - 1, 1, 1, height - 2)]
+    return sides if stray.any() else []
+
+
+def _with_border(box: Box, border: list[Box]) -> Box:
+    if not border:
+        return box
+    x, y, width, height = box
+    left, top = x - (x == 1), y - (y == 1)
+    right, bottom = x + width, y + height
+    right, bottom = right + (right == border[3][0]), bottom + (bottom == border[1][1])
+    return left, top, right - left, bottom - top
+
+
+def _grown(mask: Mask) -> Mask:
+    around = [shifted(mask, *step) for step in STRAIGHT_STEPS + DIAGONAL_STEPS]
+    grown: Mask = np.any([mask, *around], axis=0)
+    return grown

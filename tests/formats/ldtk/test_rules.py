@@ -1,0 +1,119 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec import structs
+
+from latchwork.formats.ldtk.project import read_project
+from latchwork.formats.ldtk.rules import auto_layers
+from tests.formats.ldtk.projects import WALLS, project, rule, saved
+
+BLOCK = {"Block": "####\n#~.#\n####\n...."}
+FIELD = {"Field": "\n".join(["#" * 40] * 40)}
+
+
+def walls(content, tmp_path):
+    read = read_project(saved(content, tmp_path / "rooms.ldtk"))
+    return auto_layers(read, next(iter(read.sheets.values())))[WALLS]
+
+
+def with_rules(*rules, rooms=BLOCK):
+    content = project(rooms, rules=[])
+    content["defs"]["layers"][2]["autoRuleGroups"][0]["rules"] = list(rules)
+    return content
+
+
+def cells(layer):
+    return sorted(tile.cause[1] for tile in layer.baked())
+
+
+@pytest.mark.parametrize("name", ["Typical_TopDown_example", "WorldMap_GridVania_layout"])
+def test_the_rules_give_the_editors_own_tiles_in_its_order(shared, name):
+    read = read_project(shared / "samples" / "ldtk" / f"{name}.ldtk")
+    compared = 0
+    hand_laid = sum(len(own.grid_tiles) for sheet in read.sheets.values() for own in sheet.layers)
+    for sheet in read.sheets.values():
+        for automatic in auto_layers(read, sheet).values():
+            layer = automatic.layer
+            # Our noise is not the editor's, so its tiles tell where its filter passed.
+            passed = {
+                (tile.cause[0], *divmod(tile.cause[1], layer.columns))
+                for tile in layer.auto_layer_tiles
+            }
+            automatic.lets_through = lambda rule, x, y, passed=passed: (rule.uid, y, x) in passed
+            assert automatic.baked() == layer.auto_layer_tiles
+            compared += len(layer.auto_layer_tiles)
+    assert compared == read.path.read_text("utf-8").count('"src"') - hand_laid > 2000
+
+
+@pytest.fixture(scope="module")
+def hall(tmp_path_factory):
+    chancy = [
+        rule(27, 7, "????? ????? ??-?? ??#?? ??#??", chance=0.5, flipY=True, breakOnMatch=False),
+        rule(28, 0, "#", xModulo=2, checker="Horizontal", perlinActive=True),
+    ]
+    content = project()
+    content["defs"]["layers"][2]["autoRuleGroups"][0]["rules"][:0] = chancy
+    automatic = walls(content, tmp_path_factory.mktemp("hall"))
+    automatic.layer = structs.replace(automatic.layer, auto_layer_tiles=automatic.baked())
+    return automatic
+
+
+@settings(max_examples=40)
+@given(st.lists(st.tuples(st.integers(0, 62), st.integers(0, 2)), max_size=6))
+def test_baking_only_around_a_change_gives_what_baking_everything_would(hall, changes):
+    values = hall.values.copy()
+    for cell, value in changes:
+        values.flat[cell] = value
+    afresh = object.__new__(type(hall))
+    vars(afresh).update({k: v for k, v in vars(hall).items() if k != "_fits"}, values=values)
+    assert hall.rebaked(values) == afresh.baked()
+
+
+def test_a_rule_may_ask_for_a_group_of_values(tmp_path):
+    content = with_rules(rule(21, 1, "#") | {"pattern": [2000]})
+    content["defs"]["layers"][2]["intGridValues"][1]["groupUid"] = 1
+    assert cells(walls(content, tmp_path)) == [5]
+
+
+def test_beyond_the_edge_nothing_matches_unless_the_rule_says_what_is_there(tmp_path):
+    under_wall = "?#? ?#? ???"
+    assert cells(walls(with_rules(rule(21, 1, under_wall)), tmp_path)) == [4, 7, 8, 11]
+    content = with_rules(rule(21, 1, under_wall, outOfBoundsValue=1))
+    assert cells(walls(content, tmp_path)) == [0, 1, 2, 3, 4, 7, 8, 11]
+
+
+def test_an_optional_group_runs_only_where_it_is_switched_on(tmp_path):
+    content = with_rules(rule(21, 1, "~"))
+    content["defs"]["layers"][2]["autoRuleGroups"][0]["isOptional"] = True
+    assert cells(walls(content, tmp_path)) == []
+    content["levels"][0]["layerInstances"][2]["optionalRules"] = [20]
+    assert cells(walls(content, tmp_path)) == [5]
+
+
+@pytest.mark.parametrize(("biome", "expected"), [("damp", [5]), ("dry", [])])
+def test_a_biomes_group_runs_only_in_its_levels(tmp_path, biome, expected):
+    content = with_rules(rule(21, 1, "~"))
+    content["defs"]["layers"][2]["biomeFieldUid"] = 34
+    content["defs"]["layers"][2]["autoRuleGroups"][0]["requiredBiomeValues"] = [biome]
+    assert cells(walls(content, tmp_path)) == expected
+
+
+def test_hand_laid_tiles_may_keep_the_rules_off_their_cells(tmp_path):
+    content = with_rules(rule(21, 1, "-"), rooms={"Strip": ".,.\n###"})
+    content["defs"]["layers"][2]["autoTilesKilledByOtherLayerUid"] = 2
+    assert cells(walls(content, tmp_path)) == [0, 2]
+
+
+def test_a_perlin_filter_passes_patches_that_cover_about_half(tmp_path):
+    layer = walls(with_rules(rule(21, 1, "#", perlinActive=True), rooms=FIELD), tmp_path)
+    passed = np.isin(np.arange(1600), cells(layer)).reshape(40, 40)
+    assert 0.35 < passed.mean() < 0.65
+    assert (passed[:, 1:] == passed[:, :-1]).mean() > 0.75
+
+
+def test_rules_from_before_stamps_had_variants_still_run(tmp_path):
+    old = rule(21, 0, "~", tileMode="Stamp", tileIds=[1, 2, 5])
+    del old["tileRectsIds"]
+    laid = walls(with_rules(old), tmp_path).baked()
+    assert [(tile.id, tile.px) for tile in laid] == [(1, (8, 8)), (2, (16, 8)), (5, (8, 16))]
