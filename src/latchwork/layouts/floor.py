@@ -43,12 +43,13 @@ class Floor:
     could touch it. So such a room is tested against one cell, and a larger one piece by piece.
     """
 
-    def __init__(self, kit: Kit, bounds: Bounds | None = None) -> None:
+    def __init__(self, kit: Kit, bounds: Bounds | None = None, margin: int = 0) -> None:
+        """`margin` is by how much the rooms' footprints have been grown."""
         self.bounds = bounds
         self.gaps: dict[Direction, Point] = _NO_GAPS if kit.rules.shared else STEP
         """From a doorway on each side to the doorway that it joins."""
-        self._usual = kit.usual_side
-        self._shift = kit.usual_side.bit_length()
+        self._usual = kit.usual_side + margin
+        self._shift = self._usual.bit_length()
         self._cells: defaultdict[int, list[Plot]] = defaultdict(list)
         self._plots: dict[Plot, None] = {}
         self._extent: tuple[int, int, int, int] | None = None
@@ -71,6 +72,24 @@ class Floor:
             ):
                 return plot
         return None
+
+    def blockers(self, variant: Variant, x: int, y: int) -> list[Plot]:
+        """Every room that this one would overlap."""
+        footprint, shift, usual = variant.footprint, self._shift, self._usual
+        right, bottom = x + footprint.span_x, y + footprint.span_y
+        if right - x <= usual >= bottom - y:
+            plots = self._cells[(y >> shift) * _ROW + (x >> shift)]
+        else:
+            plots = self.near(x, y, right, bottom)
+        return [
+            plot
+            for plot in plots
+            if plot.x < right
+            and x < plot.right
+            and plot.y < bottom
+            and y < plot.bottom
+            and footprint.overlaps(plot.variant.footprint, plot.x - x, plot.y - y)
+        ]
 
     def near(self, left: int, top: int, right: int, bottom: int) -> list[Plot]:
         """The rooms whose spans reach into a rectangle, and a few that are close to it."""

@@ -1,0 +1,69 @@
+"""Which room to try next, so that each gets its share and none passes its `max`."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from latchwork.chance import Chance
+from latchwork.kit import Template
+from latchwork.layouts.graph.quotas import Slot
+from latchwork.layouts.graph.troupe import Menu, Offer
+
+_MOST_OWED = 6
+
+
+class Deck:
+    """Draws rooms by weight. One that is drawn and does not fit is owed a turn at a later node.
+
+    Without that, small rooms would take the turns that large ones miss. If the level must hold so
+    many `markers`, later attempts take the richest of more and more draws.
+    """
+
+    def __init__(
+        self,
+        chance: Chance,
+        promised: Mapping[Slot, Template],
+        markers: Mapping[str, int],
+        attempt: int,
+    ) -> None:
+        self._chance, self.promised = chance, promised
+        self._markers, self._draws = markers, 1 + attempt // 2 if markers else 1
+        self.uses = Counter(promised.values())
+        """The rooms that stand, and those that are promised whether they stand or not."""
+        self._owed: list[Template] = []
+        self._due: Template | None = None
+
+    def deal(self, menu: Menu) -> Template:
+        """The room whose turn it is. Until the next deal, it comes first among `offers`."""
+        for number, template in enumerate(self._owed):
+            if template in menu.of_template:
+                self._due = self._owed.pop(number)
+                return template
+        self._due = menu.draw(self._chance).template
+        for _ in range(self._draws - 1):
+            self._due = max(self._due, menu.draw(self._chance).template, key=self._richness)
+        return self._due
+
+    def owe(self, template: Template) -> None:
+        if len(self._owed) < _MOST_OWED and self.uses[template] < template.max:
+            self._owed.append(template)
+
+    def offers(self, menu: Menu) -> Iterator[Offer]:
+        """Each offer that may still be used, once, the likeliest first."""
+        uses, seen = self.uses, set[Offer]()
+        for offer in self._shuffled(menu):
+            if offer not in seen:
+                if menu.is_promised or uses[offer.template] < offer.template.max:
+                    yield offer
+                seen.add(offer)
+                if len(seen) == len(menu.offers):
+                    return
+
+    def _shuffled(self, menu: Menu) -> Iterator[Offer]:
+        if self._due in menu.of_template:
+            yield self._chance.pick(menu.of_template[self._due])
+        for _ in menu.offers:
+            yield menu.draw(self._chance)
+        yield from menu.heaviest_first
+
+    def _richness(self, template: Template) -> int:
+        return sum(self._markers.get(spot.name, 0) for spot in template.drawn.markers)

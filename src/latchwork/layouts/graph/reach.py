@@ -1,0 +1,136 @@
+"""Where one room can stand so that a given chain of rooms could join it to another.
+
+The answers take no heed of overlap, so they are exact about doors and hopeful about space. They
+are built from tables, made once for a kit, of how far each chain can carry a door.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from latchwork.layouts.graph.ports import Rim
+from latchwork.layouts.graph.troupe import Troupe
+
+Chain = tuple[str, ...]
+"""The roles of the rooms in between, counted from the room that stands already."""
+
+_LONGEST_IN_ROOMS = 6
+_MOST_TABLE_WORK = 1_500_000_000
+
+
+class Offsets(NamedTuple):
+    """A set of offsets. (x, y) is the number `y * stride + x`, and bit 0 stands for `least`."""
+
+    bits: int = 0
+    least: int = 0
+
+    def moved(self, by: int) -> "Offsets":
+        return Offsets(self.bits, self.least + by)
+
+    def smeared(self, step: int, times: int) -> "Offsets":
+        """These offsets, and each of them moved by `step` up to so many times."""
+        bits, done = self.bits, 0
+        while done < times:
+            leap = min(done + 1, times - done)
+            bits |= bits << leap * step
+            done += leap
+        return Offsets(bits, self.least)
+
+
+def union(sets: Iterable[Offsets]) -> Offsets:
+    sets = [offsets for offsets in sets if offsets.bits]
+    bits, least = 0, min([offsets.least for offsets in sets], default=0)
+    for offsets in sets:
+        bits |= offsets.bits << offsets.least - least
+    return Offsets(bits, least)
+
+
+class Stands(dict[Rim, Offsets]):
+    """For each rim, where its room's top left can be, from that of the room that is to be met."""
+
+    def __init__(self, doors: dict[str, Offsets], stride: int) -> None:
+        self._doors, self._stride = doors, stride
+
+    def __missing__(self, rim: Rim) -> Offsets:
+        found = []
+        for port in rim.ports:
+            if doors := self._doors.get(port.fit):
+                step = 1 if port.along[0] else self._stride
+                back = port.y * self._stride + port.x + port.slide * step
+                found.append(doors.smeared(step, port.slide).moved(-back))
+        self[rim] = offsets = union(found)
+        return offsets
+
+
+_Crossings = dict[tuple[str, str, int, int], list[int]]
+"""By the fit of the door in, the mate of the door out, and the slack across and down: how far it
+is from one door to the other."""
+
+
+class Reach:
+    def __init__(self, troupe: Troupe) -> None:
+        self._troupe = troupe
+        self.longest = _LONGEST_IN_ROOMS * (troupe.longest + 1)
+        """No offset is further than this, across or down."""
+        self.stride = 2 * (self.longest + troupe.longest)
+        self._stands: dict[tuple[Chain, Rim], Stands] = {}
+        self._tables: dict[tuple[Chain, str], dict[str, Offsets]] = {}
+        self._crossings: dict[str, _Crossings] = {}
+        self._known: dict[Chain, bool] = {}
+
+    def knows(self, chain: Chain) -> bool:
+        """Whether a chain is short enough, and its rooms few enough, to be tabled."""
+        if chain not in self._known:
+            sides = [self._side(role) for role in chain]
+            width = 2 * sum(sides[:-1])
+            work = len(chain) and width * self.stride * self._count(chain[-1])
+            self._known[chain] = (
+                sum(sides) + self._troupe.longest < self.longest and work <= _MOST_TABLE_WORK
+            )
+        return self._known[chain]
+
+    def toward(self, chain: Chain, rim: Rim) -> Stands:
+        stands = self._stands.get((chain, rim))
+        if stands is None:
+            doors = defaultdict(list)
+            for port in rim.ports:
+                step = 1 if port.along[0] else self.stride
+                out = port.out_y * self.stride + port.out_x
+                for fit, offsets in self._table(chain, port.mate).items():
+                    doors[fit].append(offsets.smeared(step, port.slide).moved(out))
+            stands = Stands({fit: union(sets) for fit, sets in doors.items()}, self.stride)
+            self._stands[chain, rim] = stands
+        return stands
+
+    def _table(self, chain: Chain, first: str) -> dict[str, Offsets]:
+        """Where a door of each fit can meet a chain that begins with a door of fit `first`."""
+        if not chain:
+            return {first: Offsets(1)}
+        if (chain, first) not in self._tables:
+            before, found = self._table(chain[:-1], first), defaultdict(list)
+            for (fit, mate, across, down), moves in self._crossings_of(chain[-1]).items():
+                if fit in before:
+                    moved = union(map(before[fit].moved, moves))
+                    found[mate].append(moved.smeared(1, across).smeared(self.stride, down))
+            self._tables[chain, first] = {fit: union(sets) for fit, sets in found.items()}
+        return self._tables[chain, first]
+
+    def _crossings_of(self, role: str) -> _Crossings:
+        if role not in self._crossings:
+            troupe, crossings = self._troupe, defaultdict(set)
+            rims = {troupe.rim(v): None for t in troupe.pool(role) for v in t.variants}
+            for a, b in ((a, b) for rim in rims for a in rim.ports for b in rim.ports):
+                if a is not b or a.slide:
+                    (ax, ay), (bx, by) = a.along, b.along
+                    slack = a.slide * ax + b.slide * bx, a.slide * ay + b.slide * by
+                    dx, dy = b.out_x - a.x - a.slide * ax, b.out_y - a.y - a.slide * ay
+                    crossings[a.fit, b.mate, *slack].add(dy * self.stride + dx)
+            self._crossings[role] = {key: sorted(moves) for key, moves in crossings.items()}
+        return self._crossings[role]
+
+    def _side(self, role: str) -> int:
+        pool = self._troupe.pool(role)
+        return max((max(t.drawing.width, t.drawing.height) for t in pool), default=0)
+
+    def _count(self, role: str) -> int:
+        return sum(len(t.transforms) * len(t.doors) ** 2 for t in self._troupe.pool(role))

@@ -1,0 +1,210 @@
+"""The rooms that can play each part, made ready as they are first asked for."""
+
+from collections.abc import Iterator, Sequence
+from copy import copy
+from functools import cached_property
+from itertools import accumulate
+from math import fsum, sqrt
+
+import numpy as np
+
+from latchwork.chance import Chance
+from latchwork.geometry import Bitboard, Point, shifted
+from latchwork.kit import ORDINARY, Kit, Template, Variant
+from latchwork.kit.footprint import Footprint
+from latchwork.layouts.graph.fitness import Fitting, fittings, objection, undrawn
+from latchwork.layouts.graph.parts import Part
+from latchwork.layouts.graph.ports import Port, Rim, Rims
+from latchwork.layouts.graph.settings import CORRIDOR, Graph
+
+_KEPT_MENUS = 2048
+
+
+class Piece:
+    """The variants of an offer that are alike from outside. `rims` has a rim for each way.
+
+    `ground` is the first of them, with its footprint grown by the spacing.
+    """
+
+    __slots__ = ("ground", "half_x", "half_y", "offer", "rims", "template", "variants")
+
+    def __init__(self, offer: "Offer", ground: Variant, rims: tuple[Rim, ...]) -> None:
+        self.offer, self.template, self.ground, self.rims = offer, offer.template, ground, rims
+        self.half_x, self.half_y = ground.width / 2, ground.height / 2
+        self.variants: list[Variant] = []
+
+
+class Offer:
+    """A room that fits a part. It has no pieces if it lacks the floor for the part's things."""
+
+    def __init__(self, troupe: "Troupe", template: Template, part: Part, fitting: Fitting) -> None:
+        self.template, self.part, self.fitting = template, part, fitting
+        self._troupe = troupe
+        self._entries: dict[tuple[int, str], list[tuple[Piece, Port]]] = {}
+
+    @cached_property
+    def pieces(self) -> list[Piece]:
+        troupe, pieces = self._troupe, dict[object, Piece]()
+        for variant in self.template.variants if self._has_floor() else ():
+            if troupe.within_bounds(variant):
+                rims = tuple(troupe.rim(variant, doorways) for doorways in self.fitting.doorways)
+                look = variant.footprint.whole, rims
+                if look not in pieces:
+                    pieces[look] = Piece(self, troupe.ground(variant), rims)
+                pieces[look].variants.append(variant)
+        return list(pieces.values())
+
+    def entries(self, way: int, fit: str) -> list[tuple[Piece, Port]]:
+        """The pieces, and their ports, that can take a way by a door of some fit."""
+        found = self._entries.get((way, fit))
+        if found is None:
+            found = [(p, port) for p in self.pieces for port in p.rims[way].by_fit.get(fit, ())]
+            self._entries[way, fit] = found
+        return found
+
+    def fits(self, way: int) -> Iterator[tuple[str, str]]:
+        """The fit and the mate of each door that can serve a way, however the room lies."""
+        for door in self.template.doors:
+            if door.bit & self.fitting.doorways[way]:
+                for side in {t.direction(door.side): None for t in self.template.transforms}:
+                    yield door.fit_facing(side), door.mate_facing(side.opposite)
+
+    @cached_property
+    def things(self) -> list[tuple[str, str]]:
+        return undrawn(self.template, self.part)
+
+    def tiles(self, kind: str) -> Sequence[Point]:
+        """Where the start, the goal or an item may be put, in the room as drawn."""
+        routes, hub = self.template.routes(self.part.held), self.fitting.hub
+        if kind == "item":
+            return routes.item_tiles(hub)
+        return routes.start_tiles(hub) if kind == "start" else routes.goal_tiles(hub)
+
+    def _has_floor(self) -> bool:
+        part = self.part
+        ends = [self.tiles(end) for end in ["start"] * part.is_start + ["goal"] * part.is_goal]
+        if not all(ends):
+            return False
+        if not self.things and len(ends) < 2:
+            return True
+        free = self.tiles("item")
+        return len(free) >= len(self.things) + sum(not set(e).isdisjoint(free) for e in ends)
+
+
+class Menu:
+    """The offers for one part. A room's weight is shared among the ways in which it fits."""
+
+    def __init__(
+        self, offers: list[Offer], weights: list[float], *, is_promised: bool = False
+    ) -> None:
+        self.is_promised = is_promised
+        self.offers, self._weights = offers, weights
+        self._totals = list(accumulate(weights))
+        self._having: dict[tuple[int, str], Menu] = {}
+        self._fits: dict[int, dict[str, str]] = {}
+        self.of_template: dict[Template, list[Offer]] = {}
+        for offer in offers:
+            self.of_template.setdefault(offer.template, []).append(offer)
+        self.heaviest_first = [
+            offers[n] for n in sorted(range(len(offers)), key=lambda n: -weights[n])
+        ]
+
+    def draw(self, chance: Chance) -> Offer:
+        return self.offers[chance.weighted(self._totals)]
+
+    def having(self, way: int, fit: str) -> "Menu":
+        """The offers that can take a way by a door of some fit."""
+        if (way, fit) not in self._having:
+            kept = [n for n, offer in enumerate(self.offers) if fit in dict(offer.fits(way))]
+            self._having[way, fit] = self._keeping(kept)
+        return self._having[way, fit]
+
+    def fits(self, way: int) -> dict[str, str]:
+        """The fit of each door that some offer has for a way, and its mate."""
+        if way not in self._fits:
+            self._fits[way] = dict(pair for offer in self.offers for pair in offer.fits(way))
+        return self._fits[way]
+
+    def mates(self, way: int) -> set[str]:
+        return set(self.fits(way).values())
+
+    def can_use(self, template: Template) -> bool:
+        return any(offer.pieces for offer in self.of_template.get(template, ()))
+
+    def usable(self) -> list[Template]:
+        return [template for template in self.of_template if self.can_use(template)]
+
+    def promising(self, template: Template) -> "Menu":
+        """The offers of one room, whose use has been counted beforehand."""
+        offers = self.of_template[template]
+        return Menu(offers, [1.0] * len(offers), is_promised=True)
+
+    def _keeping(self, kept: list[int]) -> "Menu":
+        if len(kept) == len(self.offers):
+            return self
+        return Menu(
+            [self.offers[n] for n in kept],
+            [self._weights[n] for n in kept],
+            is_promised=self.is_promised,
+        )
+
+
+class Troupe:
+    """A kit's rooms as the `graph` layout uses them."""
+
+    def __init__(self, kit: Kit, settings: Graph) -> None:
+        self.kit, self._bounds = kit, settings.bounds
+        self.rims = Rims(kit)
+        self.spacing = settings.spacing if settings.spacing > (not kit.rules.shared) else 0
+        """The spacing, or 0 if rooms that do not overlap are always far enough apart."""
+        self.longest = max(max(t.drawing.width, t.drawing.height) for t in kit.templates)
+        usual = kit.of_role(ORDINARY) or kit.templates
+        self.pitch = fsum(sqrt(t.drawing.mask.sum()) for t in usual) / len(usual)
+        """About how far it is from one room's middle to the next."""
+        if settings.corridors == "always" and (corridors := self.pool(CORRIDOR)):
+            self.pitch += min(min(t.drawing.mask.shape) for t in corridors) - 1
+        self._menus: dict[Part, Menu] = {}
+        self._rims: dict[tuple[Variant, int], Rim] = {}
+        self._grounds: dict[Variant, Variant] = {}
+
+    def pool(self, role: str) -> tuple[Template, ...]:
+        return self.kit.of_role(role) if role == CORRIDOR else self.kit.serving(role)
+
+    def menu(self, part: Part) -> Menu:
+        menu = self._menus.get(part)
+        if menu is None:
+            if len(self._menus) >= _KEPT_MENUS:
+                self._menus.clear()
+            offers, weights = list[Offer](), list[float]()
+            for template in self.pool(part.role):
+                found = [] if objection(template, part) else list(fittings(template, part))
+                offers += (Offer(self, template, part, fitting) for fitting in found)
+                weights += (template.weight / len(found) for _ in found)
+            menu = self._menus[part] = Menu(offers, weights)
+        return menu
+
+    def rim(self, variant: Variant, doorways: int = -1) -> Rim:
+        if (variant, doorways) not in self._rims:
+            doors = (door for door in variant.doors if door.bit & doorways)
+            self._rims[variant, doorways] = self.rims.of_doors(doors)
+        return self._rims[variant, doorways]
+
+    def within_bounds(self, variant: Variant) -> bool:
+        bounds = self._bounds
+        return not bounds or (variant.width <= bounds[0] and variant.height <= bounds[1])
+
+    def ground(self, variant: Variant) -> Variant:
+        """A stand-in that overlaps another's just when their outlines are too close."""
+        if not self.spacing:
+            return variant
+        if variant not in self._grounds:
+            # Both rooms grow right and down, which comes to the same as one growing all round.
+            mask = np.pad(
+                variant.transform.grid(variant.template.drawing.mask), (0, self.spacing - 1)
+            )
+            for step in [(-1, 0), (0, -1)] * (self.spacing - 1):
+                mask |= shifted(mask, *step)
+            board = Bitboard(2 * (self.longest + self.spacing))
+            self._grounds[variant] = ground = copy(variant)
+            ground.footprint = Footprint(mask, mask, board, shared=False)
+        return self._grounds[variant]
