@@ -10,7 +10,8 @@ from latchwork.kit import ORDINARY, Doorway
 from latchwork.layouts.grow.stock import Offer, Use
 from latchwork.layouts.grow.tree import Branch, Effort, Shoot, Tree
 
-_RING_TRIES = 6
+_RING_TRIES = 12
+_STALLS = 6
 _PATH_BURST = 8
 _PATH_ROOTS_TRIED = 40
 _LEADS_TRIED = 12
@@ -45,32 +46,28 @@ class Growth:
         # orders exits of one depth; at none, depth does not count.
         self._pull = compactness
         self._spread = (1 + (1 - abs(compactness)) * _DEPTHS_IN_PLAY) * 2.0**-32
-        self._only_way_on: Doorway | None = None
+        self._kept = 0
+        """The rooms that may not be taken back: the start's neighbours and the paths' first."""
 
     def open_start(self, offer: Offer, core: int) -> None:
         """Place the start with a room on each exit, so that no first door is a dead end."""
         tree = self.tree
         start = tree.plant(offer)
-        exits = self._one_a_side(offer.exits)
         tree.most = core
         for _ in range(_RING_TRIES):
             tree.undo(1)
+            exits = self._one_a_side(offer)
             use = Use.BRANCH if core > 1 + len(exits) else Use.TREE
             for door in exits:
                 if tree.core < core:
                     tree.grow(start, door, ORDINARY, use, "thorough")
             if len(tree.rooms) > len(exits) or tree.core == core:
                 break
-        start.dead = sum(door.bit for door in offer.exits if door not in exits)
-        if offer.template.required:
-            unused = [door for door in offer.variant.doors if not start.used & door.bit]
-            left = [d for d in unused if d not in offer.exits or not tree.plug(start, d)]
-            if len(left) > 1 or (left and left[0] not in offer.exits + offer.onward):
-                name = offer.template.name
-                raise Setback(f"no room fitted on the required {listing(left)} of {name}")
-            if left:
-                self._only_way_on = left[0]
-                start.dead |= left[0].bit
+        lead = self._required_way_on(start) if offer.template.required else None
+        if lead or offer.template.anywhere:
+            others = tuple(door for door in exits if door is not lead)
+            start.offer = Offer(offer.variant, offer.entrance, others, offer.onward, lead)
+        self._kept = len(tree.rooms)
         for room in tree.rooms:
             self._open(room, self.frontier)
 
@@ -79,14 +76,17 @@ class Growth:
         tree = self.tree
         tree.most = most
         self._grow(self.frontier, until, "quick")
-        # Exits that failed in haste get a closer look before the attempt is given up.
-        while tree.core < until and tree.attempt.budget > 0:
-            before = tree.core
+        # Growth that has hemmed itself in is pruned, further each time, and given a closer look.
+        furthest = stalls = 0
+        while tree.core < until and tree.attempt.budget > 0 and stalls < _STALLS:
+            stalls = stalls + 1 if tree.core <= furthest else 0
+            furthest = max(furthest, tree.core)
+            tree.undo(max(self._kept, len(tree.rooms) - 2**stalls + 1))
+            self.frontier.clear()
             for room in tree.rooms:
                 self._open(room, self.frontier)
-            self._grow(self.frontier, until, "thorough")
-            if tree.core == before:
-                return
+            tree.attempt.budget -= len(tree.rooms)
+            self._grow(self.frontier, until, "thorough" if stalls % 2 else "patient")
 
     def begin_path(self, rule: PathRule, most: int) -> None:
         """Grow a path's first rooms at once: left to compete, it would often stay a stub."""
@@ -106,6 +106,7 @@ class Growth:
                 if branch.size >= rule.least:
                     for due in frontier:
                         heappush(self.frontier, due)
+                    self._kept = len(tree.rooms)
                     return
                 tree.undo(keep)
         raise Setback(f"the path {rule.name!r} found no room for its {rule.least} rooms")
@@ -144,7 +145,7 @@ class Growth:
             is_low = len(frontier) < min(2 * isqrt(tree.core), tree.most - tree.core - 1)
             role = branch.role if branch else ORDINARY
             shoot = tree.grow(room, door, role, _BRANCH if is_low else _TREE, effort, branch)
-            if not shoot and is_low and effort == "thorough":
+            if not shoot and is_low and effort != "quick":
                 shoot = tree.grow(room, door, role, _TREE, effort, branch)
             if shoot:
                 self._open(shoot, frontier)
@@ -154,16 +155,26 @@ class Growth:
         for door in room.offer.exits:
             heappush(frontier, (due + bits() * spread, room.number, door.index))
 
-    def _one_a_side(self, exits: Sequence[Doorway]) -> list[Doorway]:
-        """Every drawn door, and one doorway on each side where doors may be anywhere."""
-        anywhere = bool(exits) and self.tree.rooms[0].offer.template.anywhere
-        shuffled = self.chance.shuffled(exits)
-        return list({door.side: door for door in shuffled}.values()) if anywhere else shuffled
+    def _one_a_side(self, offer: Offer) -> list[Doorway]:
+        """Every drawn door, or one doorway on each side where doors may be anywhere."""
+        exits = self.chance.shuffled(offer.exits)
+        return (
+            list({door.side: door for door in exits}.values()) if offer.template.anywhere else exits
+        )
+
+    def _required_way_on(self, start: Shoot) -> Doorway | None:
+        """Plug the start's unused doors. One that takes no plug can still lead to the goal."""
+        offer = start.offer
+        unused = [door for door in offer.variant.doors if not start.used & door.bit]
+        left = [d for d in unused if d not in offer.exits or not self.tree.plug(start, d)]
+        if len(left) > 1:
+            raise Setback(f"no rooms fitted on all the required doors of {offer.template.name}")
+        return left[0] if left else None
 
     def _ways_to_goal(self) -> list[tuple[Shoot, Doorway]]:
         rooms = self.tree.rooms
-        if self._only_way_on:
-            return [(rooms[0], self._only_way_on)]
+        if rooms[0].offer.lead:
+            return [(rooms[0], rooms[0].offer.lead)]
         return [
             (room, door)
             for room in sorted(rooms, key=lambda room: -room.depth)
