@@ -1,3 +1,4 @@
 from latchwork.cli import main
 
-main()
+if __name__ == "__main__":  # Worker processes import this too.
+    main()

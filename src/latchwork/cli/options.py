@@ -34,24 +34,9 @@ StageOption = Annotated[int, typer.Option(metavar="N", help="Which [[stage]], co
 
 def open_recipe(name: str, settings: Sequence[str] | None = None) -> "Recipe":
     from latchwork.formats import find_recipe
-    from latchwork.formats.recipe_file import read_recipe
+    from latchwork.formats.recipe_file import read_override, read_recipe
 
-    return read_recipe(find_recipe(name), dict(map(_setting, settings or ())))
-
-
-def _setting(text: str) -> tuple[str, object]:
-    from latchwork.formats.files import parse_toml
-
-    match = re.fullmatch(r"""((?:"[^"]*"|'[^']*'|[^="'])+)=(.*)""", text, re.S)
-    if not match:
-        raise BadInput(f"--set takes KEY=VALUE, as in grow.core_rooms=40, and not {text!r}")
-    key, value = match[1].strip(), match[2].strip()
-    if value.lower() in ("true", "false"):
-        return key, value.lower() == "true"
-    # Shells eat quotes, so a bare word is text.
-    if re.fullmatch(r"[^\W\d][\w -]*", value):
-        return key, value
-    return key, parse_toml(f"value = {value}", f"--set {key}")["value"]
+    return read_recipe(find_recipe(name), dict(map(read_override, settings or ())))
 
 
 def seed_range(text: str) -> range:

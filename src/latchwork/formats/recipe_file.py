@@ -40,6 +40,20 @@ def read_recipe(path: Path, overrides: Mapping[str, object] | None = None) -> Re
     return recipe
 
 
+def read_override(text: str) -> tuple[str, object]:
+    """The dotted key and the value of `KEY=VALUE`."""
+    match = re.fullmatch(r"""((?:"[^"]*"|'[^']*'|[^="'])+)=(.*)""", text, re.S)
+    if not match:
+        raise BadInput(f"--set takes KEY=VALUE, as in grow.core_rooms=40, and not {text!r}")
+    key, value = match[1].strip(), match[2].strip()
+    if value.lower() in ("true", "false"):
+        return key, value.lower() == "true"
+    # Shells eat quotes, so a bare word is text.
+    if re.fullmatch(r"[^\W\d][\w -]*", value):
+        return key, value
+    return key, parse_toml(f"value = {value}", f"--set {key}")["value"]
+
+
 def read_settings(path: Path) -> Settings:
     """A recipe's keys, with no need for rooms or a layout: enough for its legend and movement."""
     return read_table(parse_toml(read_text(path), path), Settings, str(path))

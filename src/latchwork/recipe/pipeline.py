@@ -23,11 +23,11 @@ def make_level(stage: Stage, seed: Seed, watch: Watcher | None = None) -> Level:
 
 
 def make_site_and_level(
-    stage: Stage, seed: Seed, watch: Watcher | None = None
+    stage: Stage, seed: Seed, watch: Watcher | None = None, trials: Trials | None = None
 ) -> tuple[Site, Level]:
     """A proven level. When a step fails it is tried again, and then the step before it."""
     tries = stage.population.tries
-    trials = Trials(seed, stage.number, stage.layout)
+    trials = trials or Trials(seed, stage.number, stage.layout)
     rolls = _TRIES if stage.kit.has_random_tiles else 1
     for arranged in trials.arrangements(watch):
         for locked in _locked(stage, arranged, trials):

@@ -39,7 +39,7 @@ class Trials:
             try:
                 arrangement = self._layout.arrange(attempt)
             except Setback as setback:
-                self._note(setback)
+                self.note(setback)
                 self._budget = attempt.budget - _LEAST_WORK
             else:
                 self._budget, self._rooms = attempt.budget - _LEAST_WORK, len(arrangement.rooms)
@@ -55,7 +55,7 @@ class Trials:
             try:
                 result = step(Chance(f"{self._stream}/{name}/{self.attempts}.{number}"))
             except Setback as setback:
-                self._note(setback)
+                self.note(setback)
             else:
                 yield result
 
@@ -66,6 +66,6 @@ class Trials:
         furthest = max(self.setbacks, key=lambda setback: (bool(setback.detail), setback.progress))
         return OutOfBudget("\n".join(filter(None, [*lines, furthest.detail])), causes)
 
-    def _note(self, setback: Setback) -> None:
+    def note(self, setback: Setback) -> None:
         # Its traceback would keep the whole failed attempt in memory.
         self.setbacks.append(setback.with_traceback(None))

@@ -18,14 +18,14 @@ def paint(picture: Picture) -> str:
     for mark in picture.marks:
         match mark:
             case Area(mask, colour, left, top, right, bottom) if mask.any():
-                outline = _outline(mask, left, top, right, bottom)
+                outline = path_data(mask, left, top, right, bottom)
                 body.append(f'<path {on_map} {_ink("fill", colour)} d="{outline}"/>')
             case Texture(mask, icon) if mask.any():
                 name = f"t{len(body)}"
                 body.append(
                     f'<pattern id="{name}" width="1" height="1" patternUnits="userSpaceOnUse">'
                     f'<g transform="translate(.5 .5)">{_figures(icon, 1)}</g></pattern>'
-                    f'<path {on_map} fill="url(#{name})" d="{_outline(mask)}"/>'
+                    f'<path {on_map} fill="url(#{name})" d="{path_data(mask)}"/>'
                 )
             case Stamp(icon, x, y, size):
                 name = names.setdefault((icon, size), f"i{len(names)}")
@@ -68,7 +68,7 @@ def _figures(icon: Icon, size: float) -> str:
     return "".join(elements)
 
 
-def _outline(
+def path_data(
     mask: Mask, left: float = 0, top: float = 0, right: float = 0, bottom: float = 0
 ) -> str:
     """Path data for the edge of some tiles, moved as an `Area` says."""
