@@ -28,12 +28,12 @@ def with_legend(level: Level) -> Picture:
     least, most = USUAL_TILES
     tile = _fitted(level, min(max(USUAL_SIDE // max(level.tiles.shape), least), most))
     width, height = ceil(level.width * tile), ceil(level.height * tile)
-    looks = _looks(level, tile)
+    looks = looks_at(level, tile)
     left = width + 2 * MARGIN
     panel = legend.panel(level, looks, left, MARGIN, max(height * 6 // 5, LEAST_HEIGHT))
     tallest = max(height, panel.height)
     origin = (MARGIN, MARGIN + (tallest - height) // 2)
-    marks = chain(_map(level, looks, tile, origin, least_size=16), panel.marks)
+    marks = chain(map_marks(level, looks, tile, origin, least_size=16), panel.marks)
     size = left + panel.width + MARGIN, tallest + 2 * MARGIN
     return Picture(": ".join(legend.caption(level)[:2]), *size, palette.NIGHT, origin, tile, marks)
 
@@ -45,7 +45,9 @@ def bare(level: Level, tile: float, play: Sequence[Point], trap: Sequence[Point]
         if not (0 <= x < level.width and 0 <= y < level.height):
             raise BadInput(f"a play goes to ({x}, {y}), which is off the map")
     tile = _fitted(level, tile)
-    marks = _map(level, _looks(level, tile), tile, (0, 0), 7, list(route_signs(play, trap, tile)))
+    marks = map_marks(
+        level, looks_at(level, tile), tile, (0, 0), 7, list(route_signs(play, trap, tile))
+    )
     size = ceil(level.width * tile), ceil(level.height * tile)
     return Picture("", *size, palette.NIGHT, (0, 0), tile, marks)
 
@@ -55,11 +57,11 @@ def _fitted(level: Level, tile: float) -> float:
     return floor(tile) or tile
 
 
-def _looks(level: Level, tile: float) -> Looks:
+def looks_at(level: Level, tile: float) -> Looks:
     return Looks.of(level) if tile >= FINE_TILE else Looks.of(level).coarse()
 
 
-def _map(
+def map_marks(
     level: Level,
     looks: Looks,
     tile: float,
