@@ -4,15 +4,18 @@ from latchwork.errors import BadInput, Fault, Impossible, LatchworkError, OutOfB
 from latchwork.formats import load, load_level, save
 from latchwork.furnish.settings import Populate
 from latchwork.kit import Room, Symbol
+from latchwork.layouts.arena import Arena
 from latchwork.layouts.grid import Grid
 from latchwork.layouts.grow import Grow, SpecialPath
 from latchwork.level import Door, Entity, Level, PlacedRoom
+from latchwork.level.clearing import clearing_route
 from latchwork.logic.plan import Edge, Node, Plan
 from latchwork.movement.terrain import Body, Movement, Terrain
 from latchwork.planning.progression import Progression
 from latchwork.recipe import Recipe
 
 __all__ = [
+    "Arena",
     "BadInput",
     "Body",
     "Door",
@@ -36,6 +39,7 @@ __all__ = [
     "SpecialPath",
     "Symbol",
     "Terrain",
+    "clearing_route",
     "load",
     "load_level",
     "save",

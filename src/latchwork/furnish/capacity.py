@@ -7,7 +7,7 @@ from latchwork.furnish.settings import Names, Order, Where
 from latchwork.kit import ORDINARY, Template
 from latchwork.kit.template import UNLIMITED
 from latchwork.layouts import Layout
-from latchwork.layouts.markers import marker_count
+from latchwork.layouts.markers import Need, marker_count
 
 
 def spelt(names: Names) -> frozenset[str]:
@@ -24,18 +24,19 @@ def wanted(orders: Sequence[Order]) -> str:
     return f"{listing(o.key for o in orders)} {'need' if orders[1:] else 'needs'} {count} {what}"
 
 
+def needs(orders: Sequence[Order]) -> list[Need]:
+    """What layouts should choose their rooms for."""
+    return [
+        need for need, _, where in _groups(orders) if where.role or where.tags or where == Where()
+    ]
+
+
 def check_capacity(orders: Sequence[Order], layout: Layout, roles: Sequence[str]) -> None:
     """Raises `Impossible` if an exact count, or all on one kind of marker together, cannot fit."""
-    exact = [order for order in orders if order.count]
-    groups = [([order], order.where) for order in exact]
-    for marker in dict.fromkeys(order.marker for order in exact):
-        groups.append(([order for order in exact if order.marker == marker], Where()))
-    for group, where in groups:
-        marker = group[0].marker
-        most = _capacity(layout, roles, marker, where)
-        if most < sum(order.count or 0 for order in group):
+    for need, group, where in _groups(orders):
+        if (most := _capacity(layout, roles, need, where)) < need.count:
             rooms = "the rooms" if where == Where() else "the rooms that it allows"
-            problem = f"{wanted(group)}, but {rooms} have at most {most} {marker} markers"
+            problem = f"{need.what}, but {rooms} have at most {most} {need.marker} markers"
             causes = (f"\n  {fault.message}" for fault in idle(group, layout, roles) if not most)
             raise Impossible("".join([problem, *causes]))
 
@@ -57,10 +58,22 @@ def idle(orders: Sequence[Order], layout: Layout, roles: Sequence[str]) -> Itera
             yield Fault(f"no room has a {order.marker} marker", warning=True, key=order.key)
 
 
-def _capacity(layout: Layout, roles: Sequence[str], marker: str, where: Where) -> int:
+def _groups(orders: Sequence[Order]) -> Iterator[tuple[Need, list[Order], Where]]:
+    """The exact counts on each kind of marker together, and then each that says where, alone."""
+    exact = [order for order in orders if order.count]
+    markers = dict.fromkeys(order.marker for order in exact)
+    groups = [([order for order in exact if order.marker == marker], Where()) for marker in markers]
+    for group, where in groups + [([order], order.where) for order in exact if order.is_choosy]:
+        count, for_mobs = sum(o.count or 0 for o in group), all(o.kind == "mob" for o in group)
+        marker, roles, tags = group[0].marker, spelt(where.role), spelt(where.tags)
+        yield Need(wanted(group), marker, count, for_mobs, roles, tags), group, where
+
+
+def _capacity(layout: Layout, roles: Sequence[str], need: Need, where: Where) -> int:
     """The richest rooms, taken as often as their `max` and their role's cells allow."""
     if where.path and spelt(where.path).isdisjoint(spelt(tuple(layout.paths))):
         return 0
+    marker = need.marker
     cells: dict[str, int] = {}
     for role in dict.fromkeys([*roles, ORDINARY]):
         if where.role is None or role.casefold() in spelt(where.role):

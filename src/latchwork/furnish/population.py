@@ -6,7 +6,7 @@ from itertools import accumulate
 from latchwork.chance import Chance
 from latchwork.errors import Fault, Setback
 from latchwork.furnish.capacity import check_capacity, idle, spelt, wanted
-from latchwork.furnish.settings import Order, Where
+from latchwork.furnish.settings import Order
 from latchwork.layouts import Layout
 from latchwork.layouts.markers import too_near
 from latchwork.layouts.site import Site
@@ -26,7 +26,7 @@ class Rule:
             order.marker,
             order.count,
         )
-        self.is_choosy = where not in (Where(), Where(marker=where.marker))
+        self.is_choosy = order.is_choosy
         self._roles, self._paths, self._tags = map(spelt, (where.role, where.path, where.tags))
         self._names, self._totals = list(order.amounts), list(accumulate(order.amounts.values()))
         if not order.weighted:

@@ -53,6 +53,11 @@ class Order(Struct, frozen=True):
     def marker(self) -> str:
         return self.where.marker or self.kind
 
+    @property
+    def is_choosy(self) -> bool:
+        """Whether only some rooms will do."""
+        return structs.replace(self.where, marker=None) != Where()
+
 
 class Populate(Struct, frozen=True, kw_only=True):
     """Put mobs and loot on the rooms' markers."""

@@ -73,3 +73,18 @@ class Arrangement(Struct, frozen=True):
     goal: Thing
     things: Sequence[Thing] = ()
     warnings: tuple[str, ...] = ()
+
+    def depths(self) -> dict[int, int]:
+        """The doors between the start and each room that doors lead to."""
+        beside: list[list[int]] = [[] for _ in self.rooms]
+        for door in self.links:
+            beside[door.a].append(door.b)
+            beside[door.b].append(door.a)
+        queue = [self.start.room]
+        depth = {queue[0]: 0}
+        for room in queue:
+            for other in beside[room]:
+                if other not in depth:
+                    depth[other] = depth[room] + 1
+                    queue.append(other)
+        return depth

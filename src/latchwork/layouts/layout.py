@@ -10,6 +10,7 @@ from latchwork.chance import Chance
 from latchwork.errors import Fault
 from latchwork.kit import Doorway, Held, Kit
 from latchwork.layouts.arrangement import Arrangement, Placed
+from latchwork.layouts.markers import Need
 from latchwork.level import Level
 
 RoomCount = Annotated[int, Meta(ge=1, le=100_000)]
@@ -24,13 +25,13 @@ class Demand(Struct, frozen=True):
 
     The player `has` some items at the start, and will be given the rest of `held` by the planner.
     `hoped` adds those that are drawn in rooms, which a level may or may not have in time.
-    Furnishing will need at least so many `markers` of each name, and mobs their `clearance`.
+    Furnishing `needs` markers, and those for mobs must lie `clearance` steps from the start.
     """
 
     has: Held = ()
     held: Held = ()
     hoped: Held = ()
-    markers: Mapping[str, int] = {}
+    needs: Sequence[Need] = ()
     clearance: int = 0
 
 

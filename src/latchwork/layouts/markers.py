@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
+from msgspec import Struct
 
 from latchwork.geometry import Bitboard
 from latchwork.kit import Template
@@ -11,6 +12,28 @@ from latchwork.level import Entity
 
 if TYPE_CHECKING:
     from latchwork.layouts.site import Site
+
+
+class Need(Struct, frozen=True):
+    """So many markers of one name that furnishing will need; `what` says who for.
+
+    With `roles` or `tags`, which are casefolded, only the rooms that have one of each count.
+    """
+
+    what: str
+    marker: str
+    count: int
+    is_for_mobs: bool
+    roles: frozenset[str] = frozenset()
+    tags: frozenset[str] = frozenset()
+
+    def allows(self, template: Template, role: str) -> bool:
+        return (not self.roles or role.casefold() in self.roles) and (
+            not self.tags or any(tag.casefold() in self.tags for tag in template.tags)
+        )
+
+    def worth(self, template: Template, role: str) -> int:
+        return marker_count(template, self.marker) if self.allows(template, role) else 0
 
 
 def marker_count(template: Template, name: str) -> int:

@@ -17,7 +17,7 @@ from latchwork.logic.prover import prove
 from latchwork.logic.requirements import ALWAYS, terms
 from latchwork.movement import atlas
 from latchwork.movement.scene import Scene
-from latchwork.movement.terrain import FLOOR
+from latchwork.movement.terrain import FLOOR, WALL
 
 
 class Site:
@@ -25,11 +25,12 @@ class Site:
 
     Raises `Setback` unless the level can be won, never traps the player, and lets them reach
     every room, door, item and switch. `exact` is the promise of `Layout.exact`.
+    Blocks get a ring of wall.
     """
 
     def __init__(self, kit: Kit, arrangement: Arrangement, has: Held, *, exact: bool) -> None:
         self.kit, self.arrangement, self.has, self.exact = kit, arrangement, has, exact
-        self.rooms = _placed_rooms(arrangement)
+        self.rooms = _placed_rooms(arrangement, ring=int(kit.rules.blocks))
         self.doors = self._opened_doors()
         self.tiles = self._painted()
         self.pickups = [*arrangement.things] + [
@@ -41,7 +42,7 @@ class Site:
         self.things = [arrangement.start, arrangement.goal, *self.pickups]
         self.ways: Stitching | WholeMap
         if exact and kit.movement.view == "top" and not self._doors_touch():
-            self.ways = Stitching(arrangement, self.pickups, has)
+            self.ways = Stitching(arrangement, self.pickups, has, kit.rules)
         else:
             self.ways = WholeMap(self)
         self._prove()
@@ -104,11 +105,14 @@ class Site:
         return tuple(doors)
 
     def _painted(self) -> Tiles:
-        width = max([room.x + room.width for room in self.rooms])
-        height = max([room.y + room.height for room in self.rooms])
+        ring = self.kit.rules.blocks
+        width = max([room.x + room.width for room in self.rooms]) + ring
+        height = max([room.y + room.height for room in self.rooms]) + ring
         if width * height > MAX_TILES:
             raise BadInput(f"the level is {width}×{height}, past the limit of {MAX_TILES:,} tiles")
         tiles = np.zeros((height, width), np.uint8)
+        if ring:
+            tiles.fill(WALL)
         for room, placed in zip(self.rooms, self.arrangement.rooms, strict=True):
             variant, x, y = placed.variant, room.x, room.y
             if variant.mask is None:
@@ -206,9 +210,9 @@ class WholeMap:
         return points(self._site.arrangement.rooms[room].variant.tiles >= FLOOR)
 
 
-def _placed_rooms(arrangement: Arrangement) -> tuple[PlacedRoom, ...]:
-    left = min([room.x for room in arrangement.rooms])
-    top = min([room.y for room in arrangement.rooms])
+def _placed_rooms(arrangement: Arrangement, ring: int) -> tuple[PlacedRoom, ...]:
+    left = min([room.x for room in arrangement.rooms]) - ring
+    top = min([room.y for room in arrangement.rooms]) - ring
     return tuple(
         [
             PlacedRoom(

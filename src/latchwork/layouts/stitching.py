@@ -1,4 +1,4 @@
-"""A top-down level's network, made by joining its rooms' charts at the doors.
+"""A top-down level's network, made by joining rooms' charts at doors, and blocks' at rims.
 
 The result is that of charting the whole map, but it costs rooms and not area.
 """
@@ -6,15 +6,18 @@ The result is that of charting the whole map, but it costs rooms and not area.
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from itertools import accumulate
 
 from latchwork.geometry import Point
-from latchwork.kit import Held
-from latchwork.layouts.arrangement import Arrangement, Link, Thing
+from latchwork.kit import Held, Rules
+from latchwork.layouts.arrangement import Arrangement, Link, Placed, Thing
+from latchwork.layouts.rims import contact, neighbours, rims
 from latchwork.logic.network import Arc, Network, Toll
 from latchwork.logic.requirements import ALWAYS
 from latchwork.movement.scene import Gate
-from latchwork.movement.top import NOWHERE
+from latchwork.movement.terrain import Movement
+from latchwork.movement.top import NOWHERE, Chart, steps
 
 
 def gate(number: int, link: Link, tiles: Sequence[Point] = ()) -> Gate:
@@ -26,7 +29,9 @@ def gate(number: int, link: Link, tiles: Sequence[Point] = ()) -> Gate:
 class Stitching:
     """`pickups` are all of the level's items and switches."""
 
-    def __init__(self, arrangement: Arrangement, pickups: Sequence[Thing], has: Held) -> None:
+    def __init__(
+        self, arrangement: Arrangement, pickups: Sequence[Thing], has: Held, rules: Rules
+    ) -> None:
         rooms, goal = arrangement.rooms, arrangement.goal
         stops: defaultdict[int, tuple[Point, ...]] = defaultdict(tuple)
         for thing in (goal, *arrangement.things):
@@ -42,7 +47,10 @@ class Stitching:
             for arc in chart.arcs
         ]
         size = bases[-1]
-        joins = []
+        joins: list[tuple[int, int]] = []
+        self._has_blocks = rules.blocks
+        if rules.blocks:
+            self._join_blocks(rooms[-1], rules.movement, joins, arcs)
         for number, link in enumerate(arrangement.links):
             a, b = link.a, link.b
             here = charts[a].threshold(link.door_a.tiles).plain
@@ -66,6 +74,8 @@ class Stitching:
 
     def reaches_every_room_and_door(self, lost: frozenset[int]) -> bool:
         bases, network = self._bases, self.network
+        if self._has_blocks:
+            return all(map(partial(_is_entered, lost), self._charts, bases))
         return (
             lost.isdisjoint([place for join in network.joins for place in join])
             and lost.isdisjoint(range(bases[-1], network.size))
@@ -75,5 +85,26 @@ class Stitching:
     def room_of(self, place: int) -> int | None:
         return bisect_right(self._bases, place) - 1 if place < self._bases[-1] else None
 
+    def _join_blocks(
+        self, last: Placed, movement: Movement, joins: list[tuple[int, int]], arcs: list[Arc]
+    ) -> None:
+        """Blocks lie in reading order, so the `last` tells how many columns and rows they make."""
+        bases, moves, edges = self._bases, steps(movement), list(map(rims, self._charts))
+        column, row = last.cell or (0, 0)
+        for a, near, b, far in neighbours(column + 1, row + 1, movement.diagonal):
+            free, forward, back = contact(edges[a][near], edges[b][far], moves)
+            for here, there in free:
+                joins.append((bases[a] + here, bases[b] + there))
+            for arc in forward:
+                arcs.append(Arc(bases[a] + arc.source, bases[b] + arc.target, arc.needs))
+            for arc in back:
+                arcs.append(Arc(bases[b] + arc.source, bases[a] + arc.target, arc.needs))
+
     def _place(self, thing: Thing) -> int:
         return self._bases[thing.room] + self._charts[thing.room].place_at(thing.x, thing.y)
+
+
+def _is_entered(lost: frozenset[int], chart: Chart, base: int) -> bool:
+    """Whether the player gets into a block: past its rim, if it has any floor there."""
+    inner = set(chart.place[1:-1, 1:-1].ravel().tolist()) - {NOWHERE}
+    return any(base + place not in lost for place in inner or range(chart.size))

@@ -76,6 +76,13 @@ class Recipe:
         recipe = self.overridden(overrides) if overrides else self
         return plan_of(recipe.stage(stage), as_seed(seed))
 
+    def arrangements(self, *, stage: int = 1, overrides: Overrides | None = None) -> int:
+        """The exact number of ways in which an `[arena]` may arrange its blocks."""
+        from latchwork.layouts.arena.census import count_arrangements
+
+        recipe = self.overridden(overrides) if overrides else self
+        return count_arrangements(recipe.stage(stage).layout)
+
     def stage(self, number: int) -> Stage:
         if not isinstance(number, int) or not 1 <= number <= len(self.stages):
             message = f"there is no stage {number!r}; they run from 1 to {len(self.stages)}"

@@ -9,6 +9,7 @@ from latchwork.furnish.settings import Populate
 from latchwork.kit import Kit, Room, Symbol
 from latchwork.kit.legend import Name
 from latchwork.layouts import Demand, Layout
+from latchwork.layouts.arena import Arena
 from latchwork.layouts.grid import Grid
 from latchwork.layouts.grow import Grow
 from latchwork.logic.written import WrittenPlan
@@ -16,10 +17,7 @@ from latchwork.mapping.settings import Mapping
 from latchwork.movement.terrain import Movement
 from latchwork.planning.progression import Progression
 
-LAYOUT_TABLES = (
-    "grid",
-    "grow",
-)
+LAYOUT_TABLES = ("arena", "grid", "grow")
 
 
 class LayoutTable(Protocol):
@@ -39,6 +37,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     room: dict[Name, Room] = {}
     room_defaults: Room = Room()
     legend: dict[str, Symbol] = {}
+    arena: Arena | None = None
     grid: Grid | None = None
     mapping: Mapping = field(default_factory=Mapping)
     art: WangArt | None = None

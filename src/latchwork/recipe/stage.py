@@ -1,6 +1,5 @@
 """One stage of a recipe, with all that can be worked out before a seed is given."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from hashlib import sha256
@@ -10,9 +9,11 @@ import msgspec
 from msgspec import structs
 
 from latchwork.errors import BadInput, Fault, listing
+from latchwork.furnish.capacity import needs
 from latchwork.furnish.population import Population
 from latchwork.kit import Kit, Legend, Room, Rules, Source
 from latchwork.layouts import Demand, Layout
+from latchwork.layouts.arena.rules import block_faults
 from latchwork.planning.progression import Progression
 from latchwork.recipe.drawn import Drawn
 from latchwork.recipe.settings import LAYOUT_TABLES
@@ -42,11 +43,13 @@ class Stage:
         asked = custom.roles if custom else (r for t in self._tables.values() for r in t.roles())
         self.roles = tuple(dict.fromkeys(asked))
         self._rooms = {name: self._completed(room) for name, room in settings.room.items()}
-        shared = settings.walls == "shared"
-        key = msgspec.json.encode([self._rooms, settings.legend, settings.movement, shared])
+        blocks = settings.arena is not None
+        shared = settings.walls == "shared" and not blocks
+        key = msgspec.json.encode([self._rooms, settings.legend, settings.movement, shared, blocks])
         if key not in kits:
-            rules = Rules(Legend(settings.legend), settings.movement, shared)
+            rules = Rules(Legend(settings.legend), settings.movement, shared, blocks)
             kits[key] = Kit(self._rooms, rules, sources)
+            kits[key].faults += block_faults(kits[key]) if blocks else ()
         self.kit = kits[key]
         self._reader = TableReader()
         self._orders = list(settings.populate.orders(self._reader))
@@ -66,6 +69,10 @@ class Stage:
         if settings.progression:
             for key, message in settings.progression.faults(settings.has):
                 yield Fault(message, key=key)
+        if settings.arena and settings.progression:
+            yield Fault("an arena has no doors to lock", key="progression")
+        if settings.arena and settings.arena.max_route and settings.movement.view != "top":
+            yield Fault("a clearing route is for top view only", key="arena.max_route")
         yield from self._reader.faults
         switches = {
             *self.kit.legend.switches,
@@ -83,10 +90,8 @@ class Stage:
         moves = sorted(self.settings.movement.with_items.keys() - progression.optional)
         held = tuple(dict.fromkeys([*has, *gates, *moves]))
         drawn = tuple(name for name in self.kit.fixtures() if name not in held)
-        markers: Counter[str] = Counter()
-        for order in self._orders:
-            markers[order.marker] += order.count or 0
-        return Demand(has, held, held + drawn, +markers, self.settings.populate.clearance)
+        clearance = self.settings.populate.clearance
+        return Demand(has, held, held + drawn, needs(self._orders), clearance)
 
     @cached_property
     def population(self) -> Population:

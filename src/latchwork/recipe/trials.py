@@ -8,6 +8,7 @@ from typing import TypeVar
 from latchwork.chance import Chance, Seed
 from latchwork.errors import OutOfBudget, Setback
 from latchwork.layouts import Arrangement, Attempt, Layout
+from latchwork.layouts.inspection import inspected
 from latchwork.layouts.layout import Watcher
 
 T = TypeVar("T")
@@ -38,6 +39,8 @@ class Trials:
             attempt = Attempt(number, seeded.fork(f"arrange/{number}"), seeded, self._budget, watch)
             try:
                 arrangement = self._layout.arrange(attempt)
+                if not self._layout.exact:
+                    arrangement = inspected(self._layout, arrangement)
             except Setback as setback:
                 self.note(setback)
                 self._budget = attempt.budget - _LEAST_WORK

@@ -8,18 +8,19 @@ from latchwork.errors import Fault, Impossible, Setback
 from latchwork.kit import ORDINARY, Kit, Template
 from latchwork.kit.lint import NEVER_USED
 from latchwork.layouts.arrangement import Arrangement, Link, Placed, Thing, link
+from latchwork.layouts.cells import common_size
 from latchwork.layouts.grid.casting import Casting
 from latchwork.layouts.grid.catalogue import Catalogue
 from latchwork.layouts.grid.doors import Doors
 from latchwork.layouts.grid.growth import Habit, grow
 from latchwork.layouts.grid.joinery import Joinery
 from latchwork.layouts.grid.outline import Outline
-from latchwork.layouts.grid.pieces import DEAD_ENDS, common_size
+from latchwork.layouts.grid.pieces import DEAD_ENDS
 from latchwork.layouts.grid.prospects import Prospects, cells_by_role
 from latchwork.layouts.grid.settings import Grid
 from latchwork.layouts.grid.tree import Tree
 from latchwork.layouts.layout import Attempt, Demand, Layout, Watcher
-from latchwork.layouts.markers import marker_count
+from latchwork.layouts.markers import Need
 
 _TREES = 24
 _LEANING = 0.15
@@ -56,9 +57,10 @@ class GridLayout(Layout):
             or not any(Prospects(settings, catalogue, cells).obstacles())
             for joinery in _joineries(catalogue, cells, settings.dead_ends)
         ]
-        self._worths = {
-            name: {t: marker_count(t, name) for t in templates} for name in demand.markers
-        }
+        self._worths = [
+            (need, {role: {t: need.worth(t, role) for t in kit.serving(role)} for role in cells})
+            for need in demand.needs
+        ]
         self._specials = [role for role in cells if role not in ("start", "goal", ORDINARY)]
         self._specials.sort(key=catalogues[0].versatility)
         self._dead_ends = settings.rooms - cells[ORDINARY] if settings.dead_ends else 2
@@ -80,8 +82,8 @@ class GridLayout(Layout):
             named = (room for room, role in enumerate(casting.role) if role in settings.special)
             sealed = set(named) if settings.dead_ends else ()
             doors.add_loops(settings.loop_chance, settings.min_distance, sealed)
-        for name, worth in self._worths.items():
-            _enrich(casting, doors, worth, self.demand.markers[name], attempt.number)
+        for need, worth in self._worths:
+            _enrich(casting, doors, need, worth, attempt.number)
         arrangement = self._arrangement(casting, doors)
         if attempt.watch:
             _tell(attempt.watch, arrangement)
@@ -166,19 +168,22 @@ def _joineries(
 
 
 def _enrich(
-    casting: Casting, doors: Doors, worth: Mapping[Template, int], needed: int, spare: int
+    casting: Casting,
+    doors: Doors,
+    need: Need,
+    worth: Mapping[str, Mapping[Template, int]],
+    spare: int,
 ) -> None:
     """If the rooms have too few markers, change some for richer ones until there are `spare`."""
-    lacking = needed - sum([worth[piece.template] for piece in casting.piece.values()])
-    if lacking <= 0:
-        return
-    of_template = casting.catalogue.of_template
-    richer = {n: sum(of_template[t] for t in worth if worth[t] > n) for n in set(worth.values())}
-    rooms = casting.chance.shuffled(range(len(casting.piece)))
+    role, piece, of_template = casting.role, casting.piece, casting.catalogue.of_template
+    lacking = need.count - sum([worth[role[room]][p.template] for room, p in piece.items()])
+    rooms = casting.chance.shuffled(range(len(piece))) if lacking > 0 else []
     for room in rooms:
-        before = worth[casting.piece[room].template]
-        if doors.replace(room, doors.stand_ins(room, casting.depth[room]) & richer[before]):
-            lacking -= worth[casting.piece[room].template] - before
+        own = worth[role[room]]
+        before = own[piece[room].template]
+        richer = sum(of_template[template] for template in own if own[template] > before)
+        if richer and doors.replace(room, doors.stand_ins(room, casting.depth[room]) & richer):
+            lacking -= own[piece[room].template] - before
             if lacking + spare <= 0:
                 return
             rooms.append(room)

@@ -1,0 +1,116 @@
+"""The `arena` layout, stage by stage."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import structs
+
+from latchwork.errors import Fault, Impossible, Setback
+from latchwork.kit import ORDINARY, Kit
+from latchwork.kit.lint import NEVER_USED
+from latchwork.kit.template import UNLIMITED
+from latchwork.layouts.arena.field import Field
+from latchwork.layouts.arena.mending import mend
+from latchwork.layouts.arena.mixes import Mixes
+from latchwork.layouts.arena.pools import Pool
+from latchwork.layouts.arena.rehearsal import Bill, Rehearsal
+from latchwork.layouts.arena.rules import POOLS
+from latchwork.layouts.arena.settings import DEAD, Arena
+from latchwork.layouts.arrangement import Arrangement, Placed, Thing
+from latchwork.layouts.cells import common_size
+from latchwork.layouts.layout import Attempt, Demand, Layout
+from latchwork.level import Level
+from latchwork.level.clearing import clearing_route
+
+_BLIND_ATTEMPTS = 4
+"""After so many, blocks are chosen with an eye to `clearance`."""
+
+
+class ArenaLayout(Layout):
+    name = "arena"
+    exact = True
+
+    def __init__(self, settings: Arena, kit: Kit, demand: Demand) -> None:
+        super().__init__(kit, demand)
+        self.settings = settings
+        columns, rows = settings.blocks
+        self.most_rooms = cells = columns * rows
+        self.budget = min(20_000 + 5000 * cells, 2_000_000)
+        templates = [template for role in POOLS for template in kit.of_role(role)]
+        if not templates:
+            raise Impossible("every block is turned off, or has a role that [arena] does not have")
+        width, height = size = common_size(templates, "the blocks of an arena")
+        self._cells = [(column, row) for row in range(rows) for column in range(columns)]
+        self._corners = [(column * width, row * height) for column, row in self._cells]
+        self._has_depths = any(t.min_depth or t.max_depth < UNLIMITED for t in templates)
+        self.pools = [Pool(kit, role, size, demand.needs) for role in POOLS]
+        self.mixes = Mixes(settings, self.pools, demand.needs)
+        rehearsal = Rehearsal(kit, demand, self.mixes, self._lay)
+        self.bills = {fall: rehearsal.bill(mix) for fall, mix in self.mixes.drawn.items()}
+        mixes = [bill.mix for bill in self.bills.values()]
+        self.most_by_role = dict(zip(POOLS, map(max, zip(*mixes, strict=True)), strict=True))
+
+    def lint(self) -> Iterator[Fault]:
+        for role, key in ((DEAD, "arena.dead is 0"), (ORDINARY, "the arena has no cell for it")):
+            if not any(mix[POOLS.index(role)] for mix in self.mixes.drawn.values()):
+                for template in self.kit.of_role(role):
+                    yield template.drawing.fault(f"{NEVER_USED}: {key}", (0, 0), warning=True)
+        for bill in self.bills.values():
+            yield from (Fault(warning, warning=True, key="arena") for warning in bill.warnings)
+
+    def arrange(self, attempt: Attempt) -> Arrangement:
+        # Retries keep the seed's mix, or the mixes that fail more often would grow rare.
+        happens = attempt.seeded.fork("mix").happens
+        bill = self.bills[happens(self.settings.second_spawn), happens(self.mixes.dead % 1)]
+        if bill.proven and attempt.budget < self.budget // 10:
+            arrangement = structs.replace(bill.proven, warnings=bill.warnings)
+        else:
+            arrangement = self._lay(bill, attempt)
+        if attempt.watch:
+            for room in arrangement.rooms:
+                attempt.watch("place", room, None)
+        return arrangement
+
+    def review(self, level: Level) -> None:
+        most = self.settings.max_route
+        if most is None:
+            return
+        route = clearing_route(level)
+        cause = f"no route of arena.max_route = {most} steps saw every mob and reached the goal"
+        if route is None:
+            raise Setback(cause)
+        if (steps := len(route) - 1) > most:
+            raise Setback(cause, f"The shortest took {steps} steps.", -steps)
+
+    def _lay(self, bill: Bill, attempt: Attempt) -> Arrangement:
+        mix, cells = bill.mix, self._cells
+        field = Field(list(zip(self.pools, mix, strict=True)), len(cells), attempt.chance)
+        field.enrich(self.demand.needs)
+        rounds = mend(field, *self.settings.blocks) if mix.dead > 1 else 1
+        attempt.budget -= rounds * len(cells)
+        start, goal = field.ends()
+        column, row = cells[start.room]
+        depths = [abs(x - column) + abs(y - row) for x, y in cells]
+        if self._has_depths:
+            field.suit_depths(depths)
+        if attempt.number >= _BLIND_ATTEMPTS and self.demand.clearance:
+            self._keep_clear(field, start, depths)
+        rooms = [
+            Placed(block.variant, x, y, block.role, depth, None, cell)
+            for block, (x, y), depth, cell in zip(
+                field.blocks, self._corners, depths, cells, strict=True
+            )
+        ]
+        return Arrangement(rooms, (), start, goal, (), bill.warnings)
+
+    def _keep_clear(self, field: Field, start: Thing, depths: Sequence[int]) -> None:
+        left, top = self._corners[start.room]
+        offsets = [(x - left - start.x, y - top - start.y) for x, y in self._corners]
+        movement, clearance = self.kit.movement, self.demand.clearance
+        steps = max if movement.diagonal or movement.view == "side" else sum
+
+        def is_far(dx: int, dy: int) -> bool:
+            return steps((abs(dx), abs(dy))) >= clearance
+
+        for need in self.demand.needs:
+            if need.is_for_mobs:
+                field.keep_clear(need, offsets, depths, is_far)

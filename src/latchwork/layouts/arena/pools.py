@@ -1,0 +1,84 @@
+"""The blocks of each pool, and what they are worth to an encounter."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from latchwork.geometry import Point, points
+from latchwork.kit import Kit, Variant
+from latchwork.kit.template import UNLIMITED
+from latchwork.layouts.arena.settings import FALLBACK, SPAWN
+from latchwork.layouts.grow.stock import Menu
+from latchwork.layouts.markers import Need
+from latchwork.movement.terrain import FLOOR
+
+_SPARE_TILES = 4
+
+
+class Block:
+    """A variant, with the markers that it has for each need, and its `homes` for start and goal."""
+
+    def __init__(self, variant: Variant, worth: Sequence[int]) -> None:
+        self.variant, self.template, self.worth = variant, variant.template, worth
+        self.role = variant.template.role
+        self.homes = self._marked("start")
+        if not self.homes and self.role == SPAWN:
+            self.homes = self._free_floor[:1]
+
+    @cached_property
+    def spare_tiles(self) -> list[Point]:
+        """For the goal, when the start has the arena's only home: `G`, or else outlying floor."""
+        floor = [tile for tile in self._free_floor if tile not in self.homes]
+        return self._marked("goal") or floor[-_SPARE_TILES:]
+
+    def _marked(self, name: str) -> list[Point]:
+        return [(spot.x, spot.y) for spot in self.variant.markers if spot.name == name]
+
+    @cached_property
+    def _free_floor(self) -> list[Point]:
+        """From the middle outward."""
+        variant = self.variant
+        taken = {variant.locate(tile) for tile, _ in self.template.features}
+        floor = (tile for tile in points(variant.tiles >= FLOOR) if tile not in taken)
+        return sorted(
+            filter(variant.inside().stands, floor),
+            key=lambda t: abs(2 * t[0] + 1 - variant.width) + abs(2 * t[1] + 1 - variant.height),
+        )
+
+
+class Pool:
+    """The blocks of one role. It can fill from `least` to `most` cells."""
+
+    def __init__(self, kit: Kit, role: str, size: Point, needs: Sequence[Need]) -> None:
+        self.templates = kit.of_role(role)
+        self._worth = {t: [need.worth(t, role) for need in needs] for t in self.templates}
+        self.blocks = [
+            Block(variant, self._worth[template])
+            for template in self.templates
+            for variant in template.variants
+            if (variant.width, variant.height) == size
+        ]
+        self.menu = Menu(self.blocks)
+        # The fallback is a last resort, so nothing may insist on it.
+        self.owed = {t: t.min for t in self.templates if t.min and role != FALLBACK}
+        self.least = sum(self.owed.values())
+        self.most = sum(template.max for template in self.templates)
+        self.is_limited = bool(self.owed) or any(t.max < UNLIMITED for t in self.templates)
+        self._richer: dict[tuple[int, int], Menu[Block]] = {}
+
+    def richer(self, need: int, worth: int) -> Menu[Block]:
+        """The blocks that have more than so many markers for a need."""
+        menu = self._richer.get((need, worth))
+        if menu is None:
+            menu = self._richer[need, worth] = Menu(
+                [b for b in self.blocks if b.worth[need] > worth]
+            )
+        return menu
+
+    def capacity(self, need: int, cells: int) -> int:
+        """The most markers for a need that so many cells can have."""
+        total = sum(uses * self._worth[template][need] for template, uses in self.owed.items())
+        cells -= self.least
+        for template in sorted(self.templates, key=lambda t: -self._worth[t][need]):
+            uses = min(template.max - self.owed.get(template, 0), cells)
+            total, cells = total + uses * self._worth[template][need], cells - uses
+        return total

@@ -1,0 +1,117 @@
+"""Finding out, once for all seeds, which mixes can serve the encounter.
+
+Counting markers is not enough: `clearance` and dead blocks can put them out of use. So each mix
+is tried until an arena holds the encounter, and one that never does gives way to a substitute.
+"""
+
+from collections.abc import Callable
+from itertools import chain
+from typing import NamedTuple
+
+from latchwork.chance import Chance
+from latchwork.errors import Impossible, Setback
+from latchwork.kit import Kit
+from latchwork.layouts.arena.mixes import Mix, Mixes
+from latchwork.layouts.arrangement import Arrangement
+from latchwork.layouts.layout import Attempt, Demand
+from latchwork.layouts.markers import Need, too_near
+from latchwork.layouts.site import Site
+
+_BLOCKS_TRIED = 2400
+_LEAST_TRIES = 12
+
+
+class Bill(NamedTuple):
+    """The mix to use for one that was drawn, what to warn of, and an arena that is known to do."""
+
+    mix: Mix
+    warnings: tuple[str, ...] = ()
+    proven: Arrangement | None = None
+
+
+class Rehearsal:
+    def __init__(
+        self, kit: Kit, demand: Demand, mixes: Mixes, lay: Callable[[Bill, Attempt], Arrangement]
+    ) -> None:
+        self._kit, self._demand, self._mixes, self._lay = kit, demand, mixes, lay
+        self._outcomes: dict[Mix, Arrangement | str] = {}
+        self._most_held: dict[Need, int] = {}
+        self._was_sound = False
+
+    def bill(self, drawn: Mix) -> Bill:
+        """Raises `Impossible` if no mix at all can serve."""
+        why = self._mixes.objection(drawn) or self._outcome(drawn)
+        if isinstance(why, Arrangement):
+            return Bill(drawn, (), why)
+        for mix in chain(self._mixes.substitutes(drawn), list(self._outcomes)):
+            if isinstance(proven := self._outcome(mix), Arrangement):
+                remedy = (
+                    "no choice of blocks can serve, so the fallback is used"
+                    if mix.fallback
+                    else "the pools' shares are overridden"
+                )
+                warning = f"{remedy}: {why}; this arena has {mix}"
+                return Bill(mix, (warning,), proven)
+        if self._outcomes and not self._was_sound:
+            return Bill(next(iter(self._outcomes)))  # Each seed will tell why the proof fails.
+        raise Impossible(self._refusal(why))
+
+    def _outcome(self, mix: Mix) -> Arrangement | str:
+        """An arena of a mix that holds the encounter, or else why there was none."""
+        if mix not in self._outcomes:
+            chance, why = Chance(f"arena/{tuple(mix)}"), ""
+            fewest_lacking = None
+            for number in range(max(_BLOCKS_TRIED // sum(mix), _LEAST_TRIES)):
+                try:
+                    arrangement = self._lay(Bill(mix), Attempt(number, chance, chance, 0))
+                    site = Site(self._kit, arrangement, self._demand.held, exact=True)
+                except Setback as setback:
+                    why = why or f"with {mix}, {setback.cause}"
+                    continue
+                self._was_sound = True
+                held = {need: self._held(site, need) for need in self._demand.needs}
+                need = max(held, key=lambda need: need.count - held[need], default=None)
+                if need is None or held[need] >= need.count:
+                    self._outcomes[mix] = arrangement
+                    return arrangement
+                self._most_held[need] = max(self._most_held.get(need, 0), held[need])
+                if fewest_lacking is None or need.count - held[need] < fewest_lacking:
+                    fewest_lacking = need.count - held[need]
+                    why = f"{need.what}, but {mix} held at most {held[need]}{self._clear(need)}"
+            self._outcomes[mix] = why
+        return self._outcomes[mix]
+
+    def _held(self, site: Site, need: Need) -> int:
+        """The markers that a need could use. Those on random tiles are all taken to appear."""
+        rooms = {
+            n: r
+            for n, r in enumerate(site.arrangement.rooms)
+            if need.allows(r.variant.template, r.role)
+        }
+        markers = [m for m in site.markers() if m.name == need.marker and m.room in rooms]
+        clearance = self._demand.clearance if need.is_for_mobs else 0
+        near = too_near(site, markers, range(len(markers)), clearance)
+        drawn = sum(spot.name == need.marker for r in rooms.values() for spot in r.variant.markers)
+        most = sum(need.worth(room.variant.template, room.role) for room in rooms.values())
+        return len(markers) - len(near) + most - drawn
+
+    def _clear(self, need: Need) -> str:
+        clearance = self._demand.clearance
+        return (
+            f" that were {clearance} steps from the start" if clearance and need.is_for_mobs else ""
+        )
+
+    def _refusal(self, why: str) -> str:
+        mixes = self._mixes.possible()
+        spare = (
+            "the fallback included"
+            if any(m.fallback for m in mixes)
+            else "and there is no fallback"
+        )
+        for number, need in enumerate(self._demand.needs if mixes else ()):
+            if (most := max(self._mixes.capacity(mix, number) for mix in mixes)) < need.count:
+                have = f"the blocks have at most {most} {need.marker} markers"
+                return f"{need.what}, but {have}, {spare}"
+        for need, most in self._most_held.items():
+            return f"{need.what}, but the best blocks held {most}{self._clear(need)}, {spare}"
+        return f"{why}; no other choice of blocks can serve, {spare}"

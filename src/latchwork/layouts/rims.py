@@ -1,0 +1,96 @@
+"""Joining blocks along their open edges, where rooms are joined at their doors.
+
+What two blocks make of each other depends only on the tiles that touch. Few blocks differ there,
+so each pair of rims is worked out once.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from latchwork.geometry import Point
+from latchwork.logic.network import Arc
+from latchwork.movement.top import NOWHERE, PLAIN, Chart, Ground, arcs_between
+
+_KEPT = 16_384
+_ONWARD = ((1, 0), (0, 1), (1, 1), (-1, 1))
+"""From a block to its later neighbours. Those at a corner count only for diagonal steps."""
+
+Tile = tuple[Point, int, Ground]
+
+
+class Contact(NamedTuple):
+    """The ways between two blocks: each join and arc with its places in the one and the other."""
+
+    joins: tuple[tuple[int, int], ...]
+    forward: tuple[Arc, ...]
+    back: tuple[Arc, ...]
+
+
+class Rim:
+    """The open tiles on one side or corner of a block. Equal rims are one object."""
+
+    __slots__ = ("tiles",)
+
+    def __init__(self, tiles: tuple[Tile, ...]) -> None:
+        self.tiles = tiles
+
+
+_rim = lru_cache(_KEPT)(Rim)
+
+
+@lru_cache(_KEPT)
+def rims(chart: Chart) -> tuple[Rim, ...]:
+    """The rims that face each onward neighbour, and then those that face the opposite ways.
+
+    The first four give their tiles as the neighbour counts them, so that two rims can be compared.
+    """
+    height, width = chart.place.shape
+
+    def facing(dx: int, dy: int, shift: int) -> Rim:
+        columns, rows = (
+            range(size) if not along else [size - 1 if along > 0 else 0]
+            for along, size in ((dx, width), (dy, height))
+        )
+        places = ((x, y, chart.place_at(x, y)) for x in columns for y in rows)
+        return _rim(
+            tuple(
+                ((x - shift * dx * width, y - shift * dy * height), place, chart.grounds[place])
+                for x, y, place in places
+                if place != NOWHERE
+            )
+        )
+
+    return (*(facing(x, y, 1) for x, y in _ONWARD), *(facing(-x, -y, 0) for x, y in _ONWARD))
+
+
+@lru_cache(_KEPT)
+def contact(near: Rim, far: Rim, moves: tuple[Point, ...]) -> Contact:
+    """The ways between one block's onward rim and the rim of its neighbour that faces back."""
+    beyond = {tile: (place, ground) for tile, place, ground in far.tiles}
+    joins: dict[tuple[int, int], None] = {}
+    forward: dict[Arc, None] = {}
+    back: dict[Arc, None] = {}
+    for (x, y), place, ground in near.tiles:
+        for step in moves:
+            if touched := beyond.get((x + step[0], y + step[1])):
+                other, other_ground = touched
+                if ground == PLAIN == other_ground:
+                    joins[place, other] = None
+                    continue
+                for arc in arcs_between(0, ground, step, 1, other_ground):
+                    ends = (other, place) if arc.source else (place, other)
+                    (back if arc.source else forward)[Arc(*ends, arc.needs)] = None
+    return Contact(tuple(joins), tuple(forward), tuple(back))
+
+
+@lru_cache(16)
+def neighbours(columns: int, rows: int, diagonal: bool) -> Sequence[tuple[int, int, int, int]]:
+    """Each two blocks that touch, in reading order, with the index of the rim of each."""
+    return [
+        (row * columns + column, way, (row + dy) * columns + column + dx, way + len(_ONWARD))
+        for row in range(rows)
+        for column in range(columns)
+        for way, (dx, dy) in enumerate(_ONWARD if diagonal else _ONWARD[:2])
+        if 0 <= column + dx < columns and row + dy < rows
+    ]
