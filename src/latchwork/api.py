@@ -1,5 +1,6 @@
 """The public names, all of which can be had from `latchwork` itself."""
 
+from latchwork.checking import Report, check
 from latchwork.errors import BadInput, Fault, Impossible, LatchworkError, OutOfBudget
 from latchwork.formats import load, load_level, save
 from latchwork.furnish.settings import Populate
@@ -35,10 +36,12 @@ __all__ = [
     "Populate",
     "Progression",
     "Recipe",
+    "Report",
     "Room",
     "SpecialPath",
     "Symbol",
     "Terrain",
+    "check",
     "clearing_route",
     "load",
     "load_level",
