@@ -199,3 +199,8 @@ def test_shared_recipes_pass_the_referee(shared, tmp_path, name, overrides):
     referee = [sys.executable, shared / "referee" / "referee.py", "--recipe", path]
     told = subprocess.run([*referee, *tmp_path.iterdir()], capture_output=True, text=True)
     assert told.stdout == "8 passed, 0 failed\n"
+
+
+def test_terrain_cannot_be_the_lock_of_an_ability_that_none_needs():
+    with pytest.raises(Impossible, match="no terrain in the legend needs 'bow'"):
+        recipe(progression={"abilities": ["bow"], "by_terrain": ["bow"]}).generate(1)

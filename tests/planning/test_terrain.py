@@ -109,3 +109,18 @@ def test_terrain_that_no_ability_overcomes_is_a_setback(ways, cause):
 def test_unlisted_items_are_planned_only_where_terrain_asks_for_them(ways, wanted):
     found = with_gates(drawn(ways), Progression(), (), ["cat", "jump"], Chance(""))
     assert set(found.abilities) == wanted
+
+
+def test_no_door_needs_an_ability_that_is_by_terrain():
+    progression = Progression(abilities=("a", "b", "c"), keys=1, one_way=2, by_terrain=("b",))
+    made = 0
+    for seed in range(60):
+        site = rough(seed, ["b", "b", "c"])
+        try:
+            plan = planned(site, progression, seed)
+        except Setback:
+            continue
+        assert_keeps_its_promises(plan, progression)
+        assert "b" not in [edge.needs for edge in locked_doors(plan, site)]
+        made += 1
+    assert made > 20

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from latchwork.chance import Chance
-from latchwork.errors import Setback
+from latchwork.errors import Impossible, Setback
 from latchwork.kit.template import UNLIMITED
 from latchwork.layouts.arrangement import Arrangement, Link, Placed
 from latchwork.layouts.interiors import Interiors
@@ -24,11 +24,17 @@ class Locksmith:
     """
 
     def __init__(self, layout: Layout, progression: Progression) -> None:
-        """Raises `Impossible` if the layout makes too few rooms for the locks."""
+        """Raises `Impossible` if no seed could have the locks."""
         kit, demand = layout.kit, layout.demand
         self.progression, self.has = progression.beyond(demand.has), demand.has
         if layout.most_rooms is not None:
             self.progression.check_fit(layout.most_rooms)
+        for name in self.progression.by_terrain:
+            if name not in demand.held:
+                raise Impossible(
+                    f"progression.by_terrain: no terrain in the legend needs {name!r}, "
+                    "and [movement.with] does not name it"
+                )
         listed = {*demand.has, *progression.abilities, *progression.optional}
         listed.update(progression.switch_names)
         self.unlisted = [name for name in demand.held if name not in listed]

@@ -42,6 +42,9 @@ class Passages:
         self.add_one_way()
         self.add_counterweights()
         self.free_landings()
+        for name in self.progression.by_terrain:
+            if any(Has(name) in (lock.forward, lock.back) for lock in self.locks.values()):
+                raise Setback(f"progression.by_terrain: a door would have to need {name!r}")
 
     def change(self, door: int, source: int, onward: Requirement, back: Requirement) -> None:
         along = self.site.doors[door][0] == source
@@ -98,8 +101,8 @@ class Passages:
             return
         zone = zones.zone[late]
         kind, name = zones.latches[zone]
-        later = [Has(zones.latches[z].name) for z in zones.abilities_after(zone)[:2]]
-        routes = later + [Has(name)] * (kind != "key")
+        later = [Has(name) for name in self.later_abilities(zone)[:2]]
+        routes = later + [Has(name)] * (kind != "key" and name not in self.progression.by_terrain)
         if early in zones.extra and not routes:
             self.wall(door, "progression: optional terrain leads round a key door")
         elif early in zones.extra or (routes and chance.happens(0.5)):
@@ -108,6 +111,11 @@ class Passages:
         else:
             self.change(door, early, later[0] if later else NEVER, ALWAYS)
             self.landings.append(early)
+
+    def later_abilities(self, zone: int) -> list[str]:
+        """The abilities that come after a zone, and that a door may need."""
+        names = (self.zones.latches[later].name for later in self.zones.abilities_after(zone))
+        return [name for name in names if name not in self.progression.by_terrain]
 
     def add_one_way(self) -> None:
         """Make up the number of passages that differ by direction, the most telling kinds first."""
@@ -144,6 +152,7 @@ class Passages:
             (turn, place, Has(zones.latches[following].name))
             for zone, following in self.chance.shuffled(list(pairwise(zones.used())))
             if zones.latches[following].kind == kind
+            and zones.latches[following].name not in self.progression.by_terrain
             for turn, place in enumerate(self.chance.shuffled(self.descents(zone)))
         ]
         for _, place, needs in sorted(options, key=lambda option: option[0]):
@@ -161,11 +170,10 @@ class Passages:
         """Side branches that a later ability climbs to, and that anyone can drop out of."""
         zones, hiding = self.zones, self.hiding
         for place in reversed(hiding.small_branches()):
-            later = zones.abilities_after(zones.zone[place])
+            later = self.later_abilities(zones.zone[place])
             # A branch with a second way in would make the ledge pointless, or be landed in.
             if later and not hiding.kept[place] and place not in hiding.area and self.alone(place):
-                name = zones.latches[self.chance.pick(later)].name
-                yield zones.door[place], zones.parent[place], Has(name), ALWAYS
+                yield zones.door[place], zones.parent[place], Has(self.chance.pick(later)), ALWAYS
 
     def alone(self, entrance: int) -> bool:
         branch, ways = self.hiding.branch(entrance), self.zones.ways

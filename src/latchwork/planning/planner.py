@@ -66,6 +66,9 @@ def make_plan(
     """
     if faults := [Fault(cause, key=key) for key, cause in progression.faults(has)]:
         raise BadInput(*faults)
+    if progression.by_terrain:
+        cause = "a plan that is made before its rooms has no terrain; this is for [grid] and [grow]"
+        raise BadInput(Fault(cause, key="progression.by_terrain"))
     causes = Counter[str]()
     for _ in range(ATTEMPTS):
         try:

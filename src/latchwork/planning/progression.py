@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, structs
 
-from latchwork.errors import Impossible, listing
+from latchwork.errors import Impossible, listing, suggestion
 from latchwork.logic.requirements import is_name
 
 KEY = "key"
@@ -30,7 +30,8 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
     Each of `optional` opens a side area and nothing else. `keys` counts small-key doors, and
     `switches` is a count or a list of names. At least `one_way` passages differ by direction.
     `rewards` counts items that open nothing. `linearity` and `backtracking` pull the measures of
-    those names down towards 0 or up towards 1.
+    those names down towards 0 or up towards 1. No door needs an ability that is `by_terrain`: the
+    rooms' own terrain is its only lock.
     """
 
     abilities: tuple[str, ...] = ()
@@ -42,6 +43,7 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
     rewards: dict[str, Count] = {}
     linearity: Share = 0.5
     backtracking: Share = 0.5
+    by_terrain: tuple[str, ...] = ()
 
     @property
     def switch_names(self) -> tuple[str, ...]:
@@ -63,6 +65,7 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
             self,
             abilities=tuple(name for name in self.abilities if name not in has),
             optional=tuple(name for name in self.optional if name not in has),
+            by_terrain=tuple(name for name in self.by_terrain if name not in has),
             switches=self.switch_names,
         )
 
@@ -96,6 +99,10 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
                 else:
                     continue
                 yield f"progression.{key}", f"{name!r} {cause}"
+        for name in self.by_terrain:
+            if name not in self.abilities:
+                hint = suggestion(name, self.abilities)
+                yield "progression.by_terrain", f"{name!r} is not one of the `abilities`{hint}"
 
     def check_fit(self, rooms: int, passages: int | None = None) -> None:
         """Raise `Impossible` unless a level of at most so many rooms and passages could do."""

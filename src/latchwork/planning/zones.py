@@ -15,7 +15,7 @@ tree. Terrain that an ability opens is claimed for that ability's zone as soon a
 """
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from heapq import heappop, heappush
 from typing import NamedTuple
 
@@ -172,7 +172,7 @@ class Zones:
         """The later zones that an ability opens."""
         return [later for later in self.ability_zones if later > zone]
 
-    def claim_the_rest(self) -> None:
+    def claim_the_rest(self, doorless: Collection[str]) -> None:
         """Let each pocket that is left join a zone beside it: a later one if its terrain asks."""
         zone, exits = self.zone, self.ways.exits
         ways = [way for frontier in self.frontier for way in frontier if zone[way[2]] == UNCLAIMED]
@@ -181,8 +181,8 @@ class Zones:
             way = queue.popleft()
             if zone[way[2]] == UNCLAIMED:
                 known, beside = len(self.order), zone[way[0]]
-                if self.enter(way, beside) or any(
-                    self.enter(way, later) for later in self.abilities_after(beside)
-                ):
+                later = self.abilities_after(beside)
+                fences = (z for z in later if self.latches[z].name not in doorless)
+                if any(self.enter(way, z) for z in (beside, *fences)):
                     for place in self.order[known:]:
                         queue += [way for way in exits[place] if zone[way[2]] == UNCLAIMED]

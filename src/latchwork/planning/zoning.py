@@ -78,18 +78,20 @@ class _Zoning:
             name = zones.latches[-1].name
             raise Setback(f"progression: no door is left to lock the goal behind {name!r}")
         zones.reserved.clear()
-        zones.claim_the_rest()
+        zones.claim_the_rest(self.progression.by_terrain)
 
     def begin(self, zone: int, previous: int) -> bool:
         """Give a zone its first place. Only a key may fail to find one: it gets a side area."""
         zones, latch = self.zones, self.zones.latches[zone]
         later, linearity = zones.last - zone, self.progression.linearity
-        by_terrain = bool(zones.shelves[zone] or zones.frontier[zone])
-        if by_terrain and later >= self.bound:
+        if latch.name in self.progression.by_terrain:
+            self.seek_gate(zone)
+        gated = bool(zones.shelves[zone] or zones.frontier[zone])
+        if gated and later >= self.bound:
             return True
         sources = [previous] if latch.kind == "key" else self.sources(zone)
         if later < self.bound:
-            opened = self.along(zone, sources) or by_terrain
+            opened = self.along(zone, sources) or gated
         elif self.beside <= 0 or zone + 1 in self.gates or self.chance.happens(linearity):
             opened = self.along(zone, sources) or self.aside(zone, sources)
         else:
@@ -98,6 +100,14 @@ class _Zoning:
         if not opened and latch.kind != "key":
             raise Setback(f"progression: no room is left to lock behind {latch.name!r}")
         return opened
+
+    def seek_gate(self, zone: int) -> None:
+        """Let the zones so far spread until terrain leads to a shelf in this one."""
+        sources = range(zone, -1, -1)
+        while not self.zones.shelves[zone]:
+            if not any(self.flood(s, s) or self.along(s, (s,)) for s in sources):
+                name = self.zones.latches[zone].name
+                raise Setback(f"progression.by_terrain: no terrain could be the lock of {name!r}")
 
     def sources(self, zone: int) -> list[int]:
         """The zones that a zone may open from, best first. An old one sends the player back."""
@@ -185,6 +195,9 @@ class _Zoning:
             if not self.along(last, (previous,)):
                 return False
             sources = (last,)
+        elif zones.latches[last].name in self.progression.by_terrain:
+            while any(self.along(zone, (zone,)) for zone in sources):
+                pass
         while self.along(last, sources):
             pass
         return zones.zone[zones.site.goal] == last and zones.site.goal not in zones.extra
