@@ -6,6 +6,7 @@ from latchwork.formats import load, load_level, save
 from latchwork.furnish.settings import Populate
 from latchwork.kit import Room, Symbol
 from latchwork.layouts.arena import Arena
+from latchwork.layouts.graph import Graph
 from latchwork.layouts.grid import Grid
 from latchwork.layouts.grow import Grow, SpecialPath
 from latchwork.level import Door, Entity, Level, PlacedRoom
@@ -23,6 +24,7 @@ __all__ = [
     "Edge",
     "Entity",
     "Fault",
+    "Graph",
     "Grid",
     "Grow",
     "Impossible",

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from latchwork.geometry import Point
 from latchwork.kit import ORDINARY, Doorway, Variant
+from latchwork.logic.plan import Plan
 from latchwork.logic.requirements import ALWAYS, NEVER, Requirement
 
 
@@ -65,6 +66,7 @@ class Arrangement(Struct, frozen=True):
     """A level before it is furnished and proven.
 
     `things` are the items and switches that were planned, besides those drawn in the rooms.
+    `plan` is the one that the rooms were arranged by, if it came first.
     """
 
     rooms: Sequence[Placed]
@@ -73,6 +75,7 @@ class Arrangement(Struct, frozen=True):
     goal: Thing
     things: Sequence[Thing] = ()
     warnings: tuple[str, ...] = ()
+    plan: Plan | None = None
 
     def depths(self) -> dict[int, int]:
         """The doors between the start and each room that doors lead to."""

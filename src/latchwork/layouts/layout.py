@@ -12,6 +12,8 @@ from latchwork.kit import Doorway, Held, Kit
 from latchwork.layouts.arrangement import Arrangement, Placed
 from latchwork.layouts.markers import Need
 from latchwork.level import Level
+from latchwork.logic.plan import Plan
+from latchwork.planning.progression import Progression
 
 RoomCount = Annotated[int, Meta(ge=1, le=100_000)]
 Share = Annotated[float, Meta(ge=0, le=1)]
@@ -26,6 +28,7 @@ class Demand(Struct, frozen=True):
     The player `has` some items at the start, and will be given the rest of `held` by the planner.
     `hoped` adds those that are drawn in rooms, which a level may or may not have in time.
     Furnishing `needs` markers, and those for mobs must lie `clearance` steps from the start.
+    A layout that locks itself follows the written `plan`, or else plans the `progression`.
     """
 
     has: Held = ()
@@ -33,6 +36,8 @@ class Demand(Struct, frozen=True):
     hoped: Held = ()
     needs: Sequence[Need] = ()
     clearance: int = 0
+    plan: Plan | None = None
+    progression: Progression = Progression()
 
 
 class Attempt(Struct):

@@ -47,7 +47,7 @@ def _locked(stage: Stage, arrangement: Arrangement, trials: Trials) -> Iterable[
 def _proven_site(stage: Stage, arrangement: Arrangement, chance: Chance) -> Site:
     if stage.kit.has_random_tiles:
         arrangement = settle_random_tiles(arrangement, stage.demand, chance)
-    site = Site(stage.kit, arrangement, stage.settings.has, exact=stage.layout.exact)
+    site = Site(stage.kit, arrangement, stage.demand.has, exact=stage.layout.exact)
     if stage.settings.progression and isinstance(site.ways, WholeMap):
         refuse_skips(site.ways.network, stage.settings.progression)
     return site
@@ -70,7 +70,7 @@ def _level(stage: Stage, seed: Seed, site: Site, entities: list[Entity], attempt
         layout=stage.layout.name,
         generator=Generator(RELEASE, stage.recipe_hash, stage.number, attempts),
         movement=stage.settings.movement,
-        has=stage.settings.has,
+        has=stage.demand.has,
         consumable=tuple(sorted({door.spends for door in site.doors if door.spends})),
         switches=tuple(sorted(switches)),
         terrain=legend.terrain,

@@ -13,4 +13,4 @@ def plan_of(stage: Stage, seed: Seed) -> Plan:
     if settings.plan:
         return settings.plan.spelled_out(settings.has, "plan.")
     site, _ = make_site_and_level(stage, seed)
-    return outline(site.arrangement, settings.has)
+    return site.arrangement.plan or outline(site.arrangement, settings.has)

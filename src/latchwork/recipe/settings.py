@@ -10,6 +10,7 @@ from latchwork.kit import Kit, Room, Symbol
 from latchwork.kit.legend import Name
 from latchwork.layouts import Demand, Layout
 from latchwork.layouts.arena import Arena
+from latchwork.layouts.graph import Graph
 from latchwork.layouts.grid import Grid
 from latchwork.layouts.grow import Grow
 from latchwork.logic.written import WrittenPlan
@@ -17,7 +18,7 @@ from latchwork.mapping.settings import Mapping
 from latchwork.movement.terrain import Movement
 from latchwork.planning.progression import Progression
 
-LAYOUT_TABLES = ("arena", "grid", "grow")
+LAYOUT_TABLES = ("arena", "graph", "grid", "grow")
 
 
 class LayoutTable(Protocol):
@@ -42,6 +43,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     mapping: Mapping = field(default_factory=Mapping)
     art: WangArt | None = None
     grow: Grow | None = None
+    graph: Graph | None = None
     plan: WrittenPlan | None = None
     progression: Progression | None = None
     populate: Populate = Populate()

@@ -41,7 +41,9 @@ class Stage:
         self.number, self.settings, self._custom = number, settings, custom
         self._tables = settings.layout_tables()
         asked = custom.roles if custom else (r for t in self._tables.values() for r in t.roles())
-        self.roles = tuple(dict.fromkeys(asked))
+        nodes = settings.plan.nodes if settings.plan else ()
+        cast = (node.role for node in nodes if not isinstance(node, str) and node.role)
+        self.roles = tuple(dict.fromkeys([*asked, *cast]))
         self._rooms = {name: self._completed(room) for name, room in settings.room.items()}
         blocks = settings.arena is not None
         shared = settings.walls == "shared" and not blocks
@@ -66,6 +68,8 @@ class Stage:
             yield Fault("give [plan] or [progression], not both", key="plan")
         if settings.plan and "graph" not in self._tables:
             yield Fault("only [graph] can lay out a written plan; use [progression]", key="plan")
+        if settings.plan and settings.graph:
+            yield from settings.graph.faults_beside(settings.plan, settings.has)
         if settings.progression:
             for key, message in settings.progression.faults(settings.has):
                 yield Fault(message, key=key)
@@ -86,12 +90,16 @@ class Stage:
     def demand(self) -> Demand:
         has, progression = self.settings.has, self.settings.progression or Progression()
         planned = (*progression.abilities, *progression.switch_names)
+        plan = self.settings.plan.spelled_out(has, "plan.") if self.settings.plan else None
+        if plan:
+            has = tuple(plan.has)
+            planned = (*(item for node in plan.nodes for item in node.gives), *plan.switches)
         gates = [name for name in planned if name in self.kit.gate_keys]
         moves = sorted(self.settings.movement.with_items.keys() - progression.optional)
         held = tuple(dict.fromkeys([*has, *gates, *moves]))
         drawn = tuple(name for name in self.kit.fixtures() if name not in held)
         clearance = self.settings.populate.clearance
-        return Demand(has, held, held + drawn, needs(self._orders), clearance)
+        return Demand(has, held, held + drawn, needs(self._orders), clearance, plan, progression)
 
     @cached_property
     def population(self) -> Population:
