@@ -186,7 +186,7 @@ class _Reader:
             return TileLayer(**look, cells=self.cells(pieces))
         if entry.type == "imagelayer":
             look["offset"] = entry.offsetx + entry.x + dx, entry.offsety + entry.y + dy
-            image = read_image(entry, self.folder, measure=True)
+            image = read_image(entry, self.folder, (1, 1))
             return ImageLayer(**look, image=image, repeat=(entry.repeatx, entry.repeaty))
         objects = (replace(o, x=o.x + dx, y=o.y + dy) for o in map(self.object, entry.objects))
         return ObjectLayer(**look, objects=tuple(objects), top_down=entry.draworder == "topdown")

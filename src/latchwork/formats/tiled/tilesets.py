@@ -22,6 +22,7 @@ from latchwork.formats.tiled.schema import (
     WangTile,
     checked,
 )
+from latchwork.geometry import Point
 
 _EXTRAS = ("tilerendersize", "fillmode", "backgroundcolor", "transformations")
 
@@ -45,7 +46,7 @@ def _parsed(path: Path, content: str) -> Tileset:
 def read_tileset(found: Document, folder: Path) -> Tileset:
     entry = checked(found, TilesetEntry)
     entries = _tile_entries(entry)
-    image = read_image(entry, folder, measure=True)
+    image = read_image(entry, folder)
     columns, count = 0, len(entries)
     if image:
         if not (entry.tilewidth and entry.tileheight):
@@ -68,7 +69,7 @@ def read_tileset(found: Document, folder: Path) -> Tileset:
         spacing=entry.spacing,
         offset=(int(entry.tileoffset.x), int(entry.tileoffset.y)),
         alignment=entry.objectalignment.replace("unspecified", "bottomleft"),
-        tiles={tile.id: _read_tile(tile, folder) for tile in entries},
+        tiles={tile.id: _read_tile(tile, entry, folder) for tile in entries},
         wang_sets=tuple(_read_wang_set(each, folder) for each in _wang_entries(entry, entries)),
         kind=entry.kind,
         properties=read_properties(entry, folder),
@@ -76,21 +77,23 @@ def read_tileset(found: Document, folder: Path) -> Tileset:
     )
 
 
-def read_image(entry: ImageOwner, folder: Path, *, measure: bool = False) -> Image | None:
-    """An image, with the size that it declares unless it has none or we are to `measure` it."""
+def read_image(entry: ImageOwner, folder: Path, assumed: Point = (0, 0)) -> Image | None:
+    """An image with its true size or, if it cannot be read, the declared or `assumed` one.
+
+    Levels can be made without their images, so only drawing one needs them all.
+    """
     if not (entry.image or entry.imagedata):
         return None
-    path = linked_path(folder, entry.image) if entry.image else None
-    size = entry.imagewidth, entry.imageheight
-    if measure or not all(size):
-        from PIL import Image as Pillow
+    from PIL import Image as Pillow
 
-        try:
-            with Pillow.open(path or io.BytesIO(entry.imagedata or b"")) as opened:
-                size = opened.size
-        except (OSError, Pillow.DecompressionBombError) as error:
-            if not all(size):
-                raise ValueError(f"cannot read its image: {error}") from None
+    path = linked_path(folder, entry.image) if entry.image else None
+    try:
+        with Pillow.open(path or io.BytesIO(entry.imagedata or b"")) as opened:
+            size = opened.size
+    except (OSError, Pillow.DecompressionBombError) as error:
+        size = entry.imagewidth or assumed[0], entry.imageheight or assumed[1]
+        if not all(size):
+            raise ValueError(f"cannot read its image: {error}") from None
     transparent = entry.transparentcolor and "#" + entry.transparentcolor[-6:]
     return Image(path, *size, None if path else entry.imagedata, transparent)
 
@@ -111,11 +114,13 @@ def _tile_entries(entry: TilesetEntry) -> list[TileEntry]:
     ]
 
 
-def _read_tile(entry: TileEntry, folder: Path) -> Tile:
+def _read_tile(entry: TileEntry, owner: TilesetEntry, folder: Path) -> Tile:
     shapes = entry.objectgroup.objects if entry.objectgroup else []
-    image, box = read_image(entry, folder), None
+    image, box = read_image(entry, folder, (owner.tilewidth, owner.tileheight)), None
     if image and (entry.x or entry.y or entry.width or entry.height):
-        box = entry.x, entry.y, entry.width or image.width, entry.height or image.height
+        left, top = min(entry.x, image.width - 1), min(entry.y, image.height - 1)
+        most = image.width - left, image.height - top
+        box = left, top, min(entry.width or most[0], most[0]), min(entry.height or most[1], most[1])
     return Tile(
         kind=entry.type or entry.kind,
         properties=read_properties(entry, folder),
