@@ -213,9 +213,13 @@ class Layer(Struct, frozen=True, kw_only=True):
 
 
 class TileLayer(Layer, frozen=True, kw_only=True):
-    """A gid for each cell of the drawing, as `[y, x]`."""
+    """A gid for each cell of the drawing, as `[y, x]`.
+
+    An `automatic` layer was laid by rules that read a `ValueLayer`, so it tells nothing of its own.
+    """
 
     cells: Gids
+    automatic: bool = False
 
 
 class ValueLayer(Layer, frozen=True, kw_only=True):

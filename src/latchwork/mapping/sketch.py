@@ -47,7 +47,9 @@ class Sketch:
         self.warnings: list[Fault] = []
         layers = [layer for layer in drawing.layers if not door_state(layer)]
         for layer in layers:
-            if isinstance(layer, TileLayer | ValueLayer):
+            if isinstance(layer, ValueLayer) or (
+                isinstance(layer, TileLayer) and not layer.automatic
+            ):
                 self._read_grid(layer)
         for layer in layers:
             if isinstance(layer, ObjectLayer):
