@@ -129,6 +129,12 @@ def test_rewards_fill_side_areas_and_then_dead_ends():
         assert not where(plan, "treasure")
 
 
+def test_items_are_seldom_at_the_players_feet_and_optional_ones_come_before_the_last_lock():
+    made = plans(Progression(abilities=TOOLS, optional=("lamp",)), 40, 20, 2)
+    assert sum(bool(plan.node("start").gives) for plan in made) <= 2
+    assert not any(lost_without(plan, "boots") & {*where(plan, "lamp")} for plan in made)
+
+
 def test_worlds_have_drops_shortcuts_other_routes_and_locks_seen_early():
     seen = Counter()
     for plan in plans(Progression(abilities=TOOLS, one_way=4), 30):

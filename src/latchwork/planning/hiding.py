@@ -86,7 +86,7 @@ class Hiding:
             prizes.append(prize)
         if progression.optional:
             places = [p for p in zones.order if p not in self.area and p not in zones.extra]
-            self.scatter(progression.optional, places)
+            self.scatter(progression.optional, places, opens=True)
         names = [name for name, count in sorted(progression.rewards.items()) for _ in range(count)]
         rewards = self.chance.shuffled(names)
         for place in prizes:
@@ -94,14 +94,17 @@ class Hiding:
         if rewards:
             self.scatter(rewards, zones.order)
 
-    def scatter(self, names: Sequence[str], places: Sequence[int]) -> None:
-        """Spread items over empty places first; of those, special paths, marks, dead ends."""
-        site, todo = self.site, list(reversed(names))
+    def scatter(self, names: Sequence[str], places: Sequence[int], *, opens: bool = False) -> None:
+        """Spread items over the best places: empty ones, and not just beside the start or goal."""
+        site, zones, todo = self.site, self.zones, list(reversed(names))
+        ends = site.start, zones.parent[site.goal]
         places = sorted(
             self.chance.shuffled(places),
             key=lambda place: (
-                self.space[place] < site.holds[place] or place == site.start,
+                self.space[place] < site.holds[place] or place in ends,
                 place not in site.aside,
+                # What opens something is of little use once the way to the goal is open.
+                opens and zones.zone[place] == zones.last,
                 place not in site.marked,
                 not self.dead_end(place),
             ),

@@ -95,7 +95,7 @@ class _Zoning:
         elif self.beside <= 0 or zone + 1 in self.gates or self.chance.happens(linearity):
             opened = self.along(zone, sources) or self.aside(zone, sources)
         else:
-            opened = self.aside(zone, sources) or self.along(zone, sources)
+            opened = self.widen(zone, sources)
         opened = opened or self.along(zone, sources, leap=True)
         if not opened and latch.kind != "key":
             raise Setback(f"progression: no room is left to lock behind {latch.name!r}")
@@ -135,6 +135,10 @@ class _Zoning:
         """Pass a door off the spine."""
         return any(self.flood(source, zone) for source in sources)
 
+    def widen(self, zone: int, sources: Sequence[int]) -> bool:
+        """Pass a door off the spine, or else on it."""
+        return self.aside(zone, sources) or self.along(zone, sources)
+
     def flood(self, source: int, zone: int, wanted: int = 0) -> bool:
         """Claim for a zone what lies behind a door of `source`, special paths excepted.
 
@@ -171,10 +175,14 @@ class _Zoning:
         shelves = zones.shelves[zone]
         if share >= 1:
             self.flood(zone, zone, len(shelves) + int(share))
+        # An item that lies at the player's feet is no objective, but a tight level may need it so.
+        roomy = len(self.ahead) + self.beside > later
+        if shelves == [zones.site.start] and roomy and self.chance.happens(0.9):
+            self.widen(zone, (zone,))
         # A key opens one door, but an ability or a switch can open a second.
         sources = [zone] if zones.latches[zone].kind == "key" else [zone, *range(zone)]
         while not shelves:
-            if not (self.aside(zone, sources) or self.along(zone, sources, leap=True)):
+            if not (self.widen(zone, sources) or self.along(zone, sources, leap=True)):
                 name = zones.latches[zone + 1].name
                 raise Setback(f"progression: no room before its lock has a place for {name!r}")
 
