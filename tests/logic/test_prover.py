@@ -186,3 +186,16 @@ def test_a_walkthrough_runs_no_needless_errand():
         consumable=["key"],
     )
     assert [plan.nodes[step.to].id for step in walkthrough(plan.network)] == ["a", "s", "g"]
+
+
+def test_too_many_counted_items_or_live_switches_are_undecided_at_once():
+    hoard = plan_of(
+        nodes=[holding("s", *["gem"] * 9000), "a", "g"], edges=[way("s", "g", needs="gem")]
+    )
+    switches = [f"w{n}" for n in range(40)]
+    panel = plan_of(
+        nodes=["s", "g", *({"id": switch, "toggles": switch} for switch in switches)],
+        edges=[way("s", "g", needs=" and ".join(switches)), *(both("s", w) for w in switches)],
+        switches=switches,
+    )
+    assert [prove(plan.network).softlock_free for plan in (hoard, panel)] == [None, None]

@@ -9,10 +9,13 @@ from collections.abc import Container, Iterable, Iterator
 
 from msgspec import Struct
 
+from latchwork.logic.effort import Spent
 from latchwork.logic.network import Toll
 from latchwork.logic.requirements import ALWAYS, All, AnyOf, Has, Requirement
 
 Facts = int
+MAX_FACTS = 8192
+"""Each step takes longer as the integers grow, so past this the budget would bound nothing."""
 
 
 def each(facts: Facts) -> Iterator[Facts]:
@@ -125,5 +128,7 @@ class Ledger:
         return rule
 
     def _next(self) -> Facts:
+        if self.size == MAX_FACTS:
+            raise Spent
         self.size += 1
         return 1 << (self.size - 1)

@@ -38,9 +38,10 @@ class Guarantees:
         """All that is sure just after a move."""
         return self.at[move.source] | move.gains | self.given(move.rule.fact if move.rule else 0)
 
-    def behind(self, fact: Facts) -> Facts:
+    def behind(self, fact: Facts, effort: Effort) -> Facts:
         """A fact, and all that cannot be had before it."""
         if fact not in self._behind:
+            effort.spend(len(self._without) // 2)
             later = (other for other, without in self._without.items() if not without & fact)
             self._behind[fact] = fact | sum(later)
         return self._behind[fact]
@@ -85,7 +86,7 @@ class Guarantees:
         for rule in self.board.ledger.rules.values():
             if rule.tokens & changed:
                 parts = [part.fact for part in rule.parts] or list(each(rule.tokens))
-                effort.spend(4 * len(parts))
+                effort.spend(len(parts) * (3 + rule.count.bit_length()))
                 without = _at_least(rule.count, [known.get(p, 0) for p in parts]) & ~rule.fact
                 if without != known.get(rule.fact, 0):
                     known[rule.fact] = without

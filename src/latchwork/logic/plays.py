@@ -116,14 +116,13 @@ def _route(
 ) -> list[Move] | None:
     """The fewest moves between two positions that pay for nothing and gain only from `most`."""
     came: dict[int, Move | None] = {source: None}
-    todo = [source]
-    for position in todo:
+    todo, barred = [source], ~most
+    for move in (move for position in todo for move in board.moves[position]):
         if target in came:
             break
-        for move in board.moves[position]:
-            if move.target not in came and not move.gains & ~most and move.open(facts):
-                came[move.target] = move
-                todo.append(move.target)
+        if move.target not in came and not move.gains & barred and move.open(facts):
+            came[move.target] = move
+            todo.append(move.target)
     if effort:
         effort.spend(2 * len(todo))
     if target not in came:

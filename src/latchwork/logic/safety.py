@@ -107,7 +107,8 @@ class Safety:
             if len(rules) > 1:
                 self.effort.spend(len(rules))
                 held = [
-                    rule.count + (facts & rule.tokens & guarantees.behind(rule.fact)).bit_count()
+                    rule.count
+                    + (facts & rule.tokens & guarantees.behind(rule.fact, self.effort)).bit_count()
                     for rule in rules
                     if rule.fact & facts
                 ]
@@ -131,7 +132,7 @@ class Safety:
         for move in shut:
             assert move.purse
             self.effort.spend(3 + 2 * len(refunds))
-            still = possible & ~guarantees.behind(move.door)
+            still = possible & ~guarantees.behind(move.door, self.effort)
             for part in {-1, -1 if position is None else self._chapter(position, still)}:
                 keys, others = move.purse.keys & part, move.purse.doors & part & still
                 returned, _ = matched(got & keys for door, got in refunds.items() if door & others)
@@ -158,7 +159,7 @@ class Safety:
                 self.effort.spend(8 + len(sweep.seen) // 16)
                 trial = sweep.supposing(guarantees.given(door))
                 if trial.escapes(self.effort) or trial.facts & ~possible:
-                    possible &= ~guarantees.behind(door)
+                    possible &= ~guarantees.behind(door, self.effort)
                 else:
                     refunds[door] = trial.facts & ~sweep.facts
         return possible, refunds

@@ -182,13 +182,13 @@ class Search:
         """
         if not camp.reaches(earlier.position):
             return False
-        gained, behind = camp.facts & ~earlier.facts, self.guarantees.behind
+        gained = camp.facts & ~earlier.facts
         for purse in self.board.ledger.purses.values():
             if paid := gained & purse.doors:
                 unpaid = purse.doors & self.guarantees.possible & ~camp.facts
-                refunds = (gained & purse.keys & behind(door) for door in each(paid))
+                hidden_by = (paid & self.guarantees.given(key) for key in each(gained & purse.keys))
                 if purse.left(camp.facts) < unpaid.bit_count() and (
-                    matched(refunds)[0] < paid.bit_count()
+                    matched(hidden_by)[0] < paid.bit_count()
                 ):
                     return False
         return True
