@@ -258,3 +258,9 @@ def test_the_edgar_rooms_make_a_level_with_no_mapping(shared, tmp_path):
     ]
     assert [(str(door.side), door.width) for door in limit.doors] == [("west", 4)]
     assert loaded.generate(1).proof.softlock_free
+
+
+def test_a_property_or_region_that_only_shares_a_name_with_ours_does_no_harm(tmp_path):
+    region = objects(box(1, "Floor", 0, 0, 7, 5))
+    assert read(tmp_path, CROSS, region, properties(doors="NSEW")) == CROSS_READ
+    assert "the property 'doors' is not used" in warnings(tmp_path)

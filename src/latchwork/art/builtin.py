@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from latchwork.art import sprites
 from latchwork.art.drawing import Gids, Image, Tile, Tileset, plain_properties
 from latchwork.art.names import gist
-from latchwork.geometry import DIRECTIONS, STRAIGHT_STEPS, Mask, Tiles, shifted
+from latchwork.geometry import DIRECTIONS, STRAIGHT_STEPS, Mask, Point, Tiles, shifted
 from latchwork.movement.terrain import FLOOR, OUTSIDE, WALL, Terrain
 
 SIZE, COLUMNS = 16, 16
@@ -43,14 +43,18 @@ def built_in_cells(tiles: Tiles, doors: Mask, noise: NDArray[np.uint8]) -> Gids:
 
 
 @lru_cache(maxsize=16)
-def built_in_tileset(terrain: tuple[Terrain, ...], side: bool, width: int, height: int) -> Tileset:
-    """Tiles of a given size. Each has its terrain's name as class, and rules as properties."""
+def built_in_tileset(terrain: tuple[Terrain, ...], side: bool, size: Point, clear: bool) -> Tileset:
+    """Tiles of a given size. Each has its terrain's name as class, and rules as properties.
+
+    If `clear`, ladders, pillars and the like have no floor behind them, and can stand on other art.
+    """
     from PIL import Image as Pillow
 
     rows = [
-        np.hstack([_tile(index, kind, column, side) for column in range(COLUMNS)])
+        np.hstack([_tile(index, kind, column, side, clear) for column in range(COLUMNS)])
         for index, kind in enumerate(terrain)
     ]
+    width, height = size
     size = COLUMNS * width, len(terrain) * height
     content = io.BytesIO()
     Pillow.fromarray(np.vstack(rows)).resize(size, Pillow.Resampling.NEAREST).save(content, "PNG")
@@ -71,18 +75,18 @@ def built_in_tileset(terrain: tuple[Terrain, ...], side: bool, width: int, heigh
     )
 
 
-def _tile(index: int, kind: Terrain, column: int, side: bool) -> Pixels:
+def _tile(index: int, kind: Terrain, column: int, side: bool, clear: bool) -> Pixels:
     if index in (FLOOR, _DOOR_ROW):
         tile = _floor(column >> 2 if index == FLOOR else 0, side)
         if index == _DOOR_ROW and not side:
             _stamp(tile, sprites.THRESHOLD)
         shade = np.zeros((SIZE, SIZE), np.bool_)
         shade[: 3 * (column & 1)] = shade[:, : column & 2] = True
-        tile[shade] = tile[shade] * np.array([19, 19, 21]) // 25
+        tile[shade] = tile[shade] * np.array([19, 19, 21, 25]) // 25
         return tile
     if index == WALL:
         return _wall(column, side)
-    tile, name = _floor(0, side), gist(kind.name)
+    tile, name = _blank() if clear else _floor(0, side), gist(kind.name)
     if kind.way:
         _stamp(tile, sprites.ARROW, turns=DIRECTIONS.index(kind.way))
     elif kind.ladder or kind.platform:
@@ -92,14 +96,18 @@ def _tile(index: int, kind: Terrain, column: int, side: bool) -> Pixels:
     else:
         others = sprites.OTHER_POOLS
         base, light = sprites.POOLS.get(name) or others[crc32(name.encode()) % len(others)]
-        tile[:] = _rgb(base)
+        tile[:] = _rgba(base)
         _stamp(tile, sprites.RIPPLES if name in sprites.POOLS else sprites.WEAVE, {"*": light})
         _edge(tile, column, light)
     return tile
 
 
+def _blank() -> Pixels:
+    return np.zeros((SIZE, SIZE, 4), np.uint8)
+
+
 def _floor(variety: int, side: bool) -> Pixels:
-    tile = np.zeros((SIZE, SIZE, 3), np.uint8)
+    tile = _blank()
     _stamp(tile, sprites.BACK_WALL if side else sprites.FLAGSTONE)
     if variety and not side:
         _stamp(tile, sprites.WEAR[variety - 1])
@@ -107,7 +115,7 @@ def _floor(variety: int, side: bool) -> Pixels:
 
 
 def _wall(ends: int, side: bool) -> Pixels:
-    tile = np.zeros((SIZE, SIZE, 3), np.uint8)
+    tile = _blank()
     _stamp(tile, sprites.WALL_TOP)
     if side and ends & _NORTH:
         _stamp(tile, sprites.TURF)
@@ -120,7 +128,7 @@ def _wall(ends: int, side: bool) -> Pixels:
 def _edge(tile: Pixels, ends: int, colour: str) -> None:
     for bit, edge in _EDGES.items():
         if ends & bit:
-            tile[edge] = _rgb(colour)
+            tile[edge] = _rgba(colour)
 
 
 def _stamp(tile: Pixels, sprite: str, own: dict[str, str] | None = None, turns: int = 0) -> None:
@@ -129,8 +137,8 @@ def _stamp(tile: Pixels, sprite: str, own: dict[str, str] | None = None, turns: 
     letters = np.rot90(np.array(rows), -turns)
     for letter, colour in (sprites.PALETTE | (own or {})).items():
         if letter in sprite:
-            tile[: len(letters)][letters == letter] = _rgb(colour)
+            tile[: len(letters)][letters == letter] = _rgba(colour)
 
 
-def _rgb(colour: str) -> list[int]:
-    return list(bytes.fromhex(colour))
+def _rgba(colour: str) -> list[int]:
+    return [*bytes.fromhex(colour), 255]

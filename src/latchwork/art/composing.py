@@ -55,7 +55,8 @@ def compose(ground: Ground, rooms: Sequence[PlacedArt | None], brush: WangBrush 
         if key not in stamps:
             finished = placed.room.finished(placed.sealed, placed.cut)
             own = placed.transform.grid(placed.room.own)
-            stamps[key] = collage.stamp(transformed(finished, placed.transform), own)
+            turned = transformed(finished, placed.transform, first.render_order)
+            stamps[key] = collage.stamp(turned, own)
         stamp = stamps[key]
         placed.properties = collage.lay(stamp, *placed.corner)
         there, here = overlap(bare.shape, stamp.own.shape, *placed.corner)

@@ -55,7 +55,7 @@ class RoomDrawing:
         if len(widths) != 1 or right > drawing.width or bottom > drawing.height:
             raise BadInput(Fault(f"the shape of {art.name!r} does not fit it", file=art.file))
         self.shape = np.array([list(row) for row in art.shape])
-        self._may_seal = np.isin(self.shape, [OPEN, DOOR, CHOSEN])
+        self._gap, self._may_seal = self.shape == DOOR, np.isin(self.shape, [OPEN, CHOSEN])
         self._may_cut = np.isin(self.shape, [SOLID, SHUT_DOOR, CHOSEN])
         self._donors: dict[tuple[Point, str], Point] = {}
 
@@ -69,8 +69,8 @@ class RoomDrawing:
 
     def changes(self, tiles: Tiles) -> tuple[Cells, Cells]:
         """The cells that are sealed and those that are cut, given the room's finished tiles."""
-        sealed, cut = self._may_seal & (tiles == WALL), self._may_cut & (tiles == FLOOR)
-        return self._cells(sealed), self._cells(cut)
+        sealed = self._gap & (tiles != FLOOR) | self._may_seal & (tiles == WALL)
+        return self._cells(sealed), self._cells(self._may_cut & (tiles == FLOOR))
 
     def finished(self, sealed: Cells, cut: Cells) -> Drawing:
         """The drawing with these changes, and with the designer's art for each door."""
@@ -89,7 +89,7 @@ class RoomDrawing:
 
     @cached_property
     def _gaps(self) -> Cells:
-        return self._cells(self.shape == DOOR)
+        return self._cells(self._gap)
 
     @cached_property
     def _doors(self) -> Cells:

@@ -24,8 +24,10 @@ from latchwork.art.drawing import (
 )
 from latchwork.art.objects import in_drawing_order
 from latchwork.art.turning import with_values
+from latchwork.errors import BadInput
 from latchwork.geometry import Mask
 
+MAX_CELLS = 1 << 26
 Window = tuple[slice, slice]
 
 
@@ -116,6 +118,12 @@ class Collage:
             if merged.first.name == layer.name and merged.takes(layer):
                 merged.as_drawn |= {each.name: each for each in layer.properties}
                 return place
+        grids = sum(merged.cells.size > 0 for merged in self.merged)
+        if grids * self.free.size > MAX_CELLS:
+            message = (
+                f"the rooms' {grids} different tile layers are past the limit of {MAX_CELLS:,}"
+            )
+            raise BadInput(f"{message} tiles in all; give like layers the same name in every room")
         self.merged.insert(lowest, _Merged(layer, self.free.shape))
         return lowest
 

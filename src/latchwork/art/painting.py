@@ -29,7 +29,7 @@ class Ground(NamedTuple):
         return np.frombuffer(stream, np.uint8).reshape(self.tiles.shape)
 
 
-def built_in(ground: Ground, tile_width: int = SIZE, tile_height: int = SIZE) -> Drawing:
+def built_in(ground: Ground, size: Point = (SIZE, SIZE), *, clear: bool = False) -> Drawing:
     """One layer, "terrain", of built-in tiles."""
     doors = np.zeros(ground.tiles.shape, np.bool_)
     doors[[y for _, y in ground.doors], [x for x, _ in ground.doors]] = True
@@ -38,9 +38,9 @@ def built_in(ground: Ground, tile_width: int = SIZE, tile_height: int = SIZE) ->
         name="level",
         width=cells.shape[1],
         height=cells.shape[0],
-        tile_width=tile_width,
-        tile_height=tile_height,
-        tilesets=(built_in_tileset(ground.terrain, ground.side_view, tile_width, tile_height),),
+        tile_width=size[0],
+        tile_height=size[1],
+        tilesets=(built_in_tileset(ground.terrain, ground.side_view, size, clear),),
         layers=(TileLayer(name="terrain", cells=cells),),
         background=BACKGROUND,
     )
@@ -49,8 +49,10 @@ def built_in(ground: Ground, tile_width: int = SIZE, tile_height: int = SIZE) ->
 def paint(ground: Ground, brush: WangBrush | None, size: Point = (SIZE, SIZE)) -> Drawing:
     """The ground in a Wang set's tiles. Terrain that has no colour there gets built-in ones."""
     if brush is None:
-        return built_in(ground, *size)
-    plain = built_in(ground, brush.tileset.tile_width, brush.tileset.tile_height)
+        return built_in(ground, size)
+    plain = built_in(
+        ground, (brush.tileset.tile_width, brush.tileset.tile_height), clear=FLOOR in brush.colours
+    )
     [terrain] = plain.layers
     assert isinstance(terrain, TileLayer)
     cells = np.where(terrain.cells, terrain.cells + np.uint32(brush.tileset.span), 0)

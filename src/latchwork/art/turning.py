@@ -33,13 +33,14 @@ AnyLayer = TypeVar("AnyLayer", bound=Layer)
 _FLIP_SHIFT = 29
 
 
-def transformed(drawing: Drawing, transform: Transform) -> Drawing:
+def transformed(drawing: Drawing, transform: Transform, render_order: str | None = None) -> Drawing:
     """The drawing mirrored and then turned. Only one with square cells can turn by a quarter.
 
     What Tiled cannot flip where it is becomes a tile object: the picture of an image layer, and
-    tiles that overlap their neighbours, whose order of drawing would change.
+    tiles that overlap their neighbours, whose order of drawing would change. So they do if the
+    drawing is to become part of one with another `render_order`.
     """
-    if transform == Transform():
+    if transform == Transform() and render_order in (None, drawing.render_order):
         return drawing
     drawing = _with_pictures_as_objects(drawing)
     turner = _Turner(drawing, transform)

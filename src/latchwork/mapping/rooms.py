@@ -1,7 +1,6 @@
 """Drawings as rooms, and as whole maps, in the characters of a legend."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from itertools import chain, count
 from typing import NamedTuple
 
@@ -10,22 +9,18 @@ import numpy as np
 from msgspec.structs import replace
 
 from latchwork.art import references
-from latchwork.art.drawing import Drawing, Property
-from latchwork.art.names import spelling
+from latchwork.art.drawing import Drawing
 from latchwork.art.references import RoomArt
-from latchwork.errors import BadInput, Fault, listing, suggestion
+from latchwork.errors import BadInput, Fault, listing
 from latchwork.geometry import Mask
 from latchwork.kit import Room, Symbol
 from latchwork.kit.drawing import MAX_ROOM_SIDE
 from latchwork.kit.legend import BUILT_IN, Legend
+from latchwork.mapping.keys import property_faults, room_keys
 from latchwork.mapping.outline import mark_doors, mark_outside, mark_unpainted_outside
 from latchwork.mapping.sketch import Sketch
 from latchwork.mapping.vocabulary import FLOOR, IGNORED, OUTSIDE, TABLES, Vocabulary
-from latchwork.tables import TableReader
 
-_ROOM_KEYS = {spelling(key): key for key in Room.__struct_fields__ if key != "map"} | {
-    "tag": "tags"
-}
 _FAMILIAR = {"ladder": "H", "platform": "=", "water": "~", "spikes": "x"}
 
 
@@ -43,7 +38,7 @@ def drawn_rooms(
 ) -> DrawnRooms:
     """The room of each drawing. An arena's `blocks` have no outline and no doors."""
     read: dict[str, _Reading] = {}
-    faults = list(_property_faults(vocabulary.mapping.properties))
+    faults = list(property_faults(vocabulary.mapping.properties))
     for name in sorted(drawings):
         try:
             read[name] = _Reading(drawings[name], vocabulary, blocks)
@@ -122,7 +117,7 @@ class _Reading:
             drawing.digest,
             tuple(door_objects),
         )
-        self.room = _room_keys(sketch)
+        self.room = room_keys(sketch)
 
 
 def _located(fault: Fault, drawing: Drawing) -> Fault:
@@ -187,48 +182,3 @@ def _text(sketch: Sketch, legend: dict[str, Symbol]) -> str:
 
     chars = np.array([character(FLOOR if each is IGNORED else each) for each in sketch.symbols])
     return "\n".join(map("".join, chars[sketch.cells].tolist()))
-
-
-def _room_keys(sketch: Sketch) -> Room:
-    """The keys that a map's own properties give its room."""
-    renamed = {spelling(name): key for name, key in sketch.vocabulary.mapping.properties.items()}
-    keys: dict[str, object] = {}
-    tags: list[str] = []
-    for each in sketch.drawing.properties:
-        name = spelling(each.name)
-        key = _ROOM_KEYS.get(spelling(renamed.get(name, name)))
-        if key == "tags":
-            tags += _items(each)
-        elif key and each.value not in ("", None):
-            value = list(_items(each)) if key == "depth" else each.value
-            try:
-                value = value.strip().lower() if key != "role" and isinstance(value, str) else value
-                keys[key] = getattr(msgspec.convert({key: value}, Room, strict=False), key)
-            except msgspec.ValidationError as error:
-                cause = str(error).partition(" - at ")[0]
-                advice = (
-                    f'if it means something else, set mapping.properties.{each.name} = "ignore"'
-                )
-                raise BadInput(Fault(f"{cause}; {advice}", key=each.name)) from None
-    reader = TableReader()
-    room = reader.convert(keys | ({"tags": list(dict.fromkeys(tags))} if tags else {}), Room)
-    if reader.faults:
-        raise BadInput(*reader.faults)
-    return room
-
-
-def _items(each: Property) -> Iterator[str]:
-    """A list's items; or a text's, parted by commas; or the name of a flag that is set."""
-    if each.type == "list":
-        yield from (item for part in each.value for item in _items(part))
-    elif each.type == "bool":
-        yield from [each.name] * each.value
-    elif each.value is not None:
-        yield from filter(None, (item.strip(" []") for item in re.split("[,;\n]", str(each.value))))
-
-
-def _property_faults(properties: Mapping[str, str]) -> Iterator[Fault]:
-    for name, key in properties.items():
-        if spelling(key) not in (*_ROOM_KEYS, "ignore"):
-            advice = suggestion(key, _ROOM_KEYS.values())
-            yield Fault(f"a room has no key {key!r}{advice}", key=f"mapping.properties.{name}")

@@ -137,6 +137,9 @@ class Sketch:
             self.doors.append(mark)
         elif is_thing(symbol):
             self.things.append(mark)
+        elif symbol == FLOOR and FLOOR not in self.vocabulary.rules["objects"].values():
+            # A region that happens to be called "floor" must not erase the walls that it covers.
+            self.paint([(x, y) for x, y in cells if not self.cells[y, x]], symbol)
         else:
             self.paint(cells, symbol)
 

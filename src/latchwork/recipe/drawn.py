@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from msgspec import structs
+from msgspec import json, structs
 
 from latchwork.art.drawing import Drawing
 from latchwork.art.references import LevelArt, linked_path
@@ -12,6 +12,12 @@ from latchwork.errors import BadInput, Fault
 from latchwork.kit import Room
 from latchwork.recipe.origin import Origin
 from latchwork.recipe.settings import Settings
+
+if TYPE_CHECKING:
+    from latchwork.mapping.rooms import DrawnRooms
+
+Readings = dict[bytes, "DrawnRooms"]
+"""What was made of the drawings under each mapping, which most stages share."""
 
 
 class Drawn(NamedTuple):
@@ -22,7 +28,7 @@ class Drawn(NamedTuple):
     warnings: tuple[Fault, ...] = ()
 
 
-def with_drawn_rooms(settings: Settings, origin: Origin) -> Drawn:
+def with_drawn_rooms(settings: Settings, origin: Origin, readings: Readings | None = None) -> Drawn:
     """A room's keys come from `[room.NAME]`, then its map's properties, then `[room_defaults]`."""
     parts = [part for pattern in settings.include for part in origin.includes.get(pattern, ())]
     drawings = {drawing.name: drawing for part in parts for drawing in part.drawings}
@@ -39,7 +45,19 @@ def with_drawn_rooms(settings: Settings, origin: Origin) -> Drawn:
     off = {name for name in drawings if _is_off(settings.room[name])}
     drawings = {name: drawing for name, drawing in drawings.items() if name not in off}
     vocabulary = Vocabulary(settings.mapping, settings.legend, settings.movement)
-    drawn = drawn_rooms(drawings, vocabulary, blocks="arena" in settings.layout_tables())
+    blocks, readings = "arena" in settings.layout_tables(), {} if readings is None else readings
+    key = json.encode(
+        [
+            [(name, str(each.file)) for name, each in drawings.items()],
+            settings.mapping,
+            settings.legend,
+            settings.movement.view,
+            blocks,
+        ]
+    )
+    if key not in readings:
+        readings[key] = drawn_rooms(drawings, vocabulary, blocks=blocks)
+    drawn = readings[key]
     rooms = {
         name: structs.replace(drawn.rooms[name], **_given(room)) if name in drawings else room
         for name, room in settings.room.items()

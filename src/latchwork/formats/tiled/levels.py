@@ -73,7 +73,7 @@ def _free(name: str, art: Drawing) -> str:
 
 def _with_terrain(art: Drawing, level: Level) -> Drawing:
     """The art, and a hidden layer of what was proven, for the game's collisions."""
-    plain = built_in(ground(level), art.tile_width, art.tile_height)
+    plain = built_in(ground(level), (art.tile_width, art.tile_height))
     [tileset], [layer] = plain.tilesets, plain.layers
     assert isinstance(layer, TileLayer)
     tilesets = art.tilesets if tileset in art.tilesets else (*art.tilesets, tileset)

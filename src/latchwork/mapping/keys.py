@@ -1,0 +1,59 @@
+"""The keys of a room, such as its weight and tags, that its map's own properties give."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+import msgspec
+
+from latchwork.art.drawing import Property
+from latchwork.art.names import spelling
+from latchwork.errors import BadInput, Fault, suggestion
+from latchwork.kit import Room
+from latchwork.mapping.sketch import Sketch
+from latchwork.tables import read_table
+
+_ROOM_KEYS = {spelling(key): key for key in Room.__struct_fields__ if key != "map"} | {
+    "tag": "tags"
+}
+
+
+def room_keys(sketch: Sketch) -> Room:
+    renamed = {spelling(name): key for name, key in sketch.vocabulary.mapping.properties.items()}
+    keys: dict[str, object] = {}
+    tags: list[str] = []
+    for each in sketch.drawing.properties:
+        name = spelling(each.name)
+        key = _ROOM_KEYS.get(spelling(renamed.get(name, name)))
+        if key == "tags":
+            tags += _items(each)
+        elif key and each.value not in ("", None):
+            value = list(_items(each)) if key == "depth" else each.value
+            try:
+                value = value.strip().lower() if key != "role" and isinstance(value, str) else value
+                keys[key] = getattr(msgspec.convert({key: value}, Room, strict=False), key)
+            except msgspec.ValidationError as error:
+                cause = str(error).partition(" - at ")[0]
+                advice = (
+                    f'if it means something else, set mapping.properties.{each.name} = "ignore"'
+                )
+                if key in ("weight", "role") or name in renamed:
+                    raise BadInput(Fault(f"{cause}; {advice}", key=each.name)) from None
+                sketch.warn(f"the property {each.name!r} is not used: {cause}; {advice}")
+    return read_table(keys | ({"tags": list(dict.fromkeys(tags))} if tags else {}), Room)
+
+
+def _items(each: Property) -> Iterator[str]:
+    """A list's items; or a text's, parted by commas; or the name of a flag that is set."""
+    if each.type == "list":
+        yield from (item for part in each.value for item in _items(part))
+    elif each.type == "bool":
+        yield from [each.name] * each.value
+    elif each.value is not None:
+        yield from filter(None, (item.strip(" []") for item in re.split("[,;\n]", str(each.value))))
+
+
+def property_faults(properties: Mapping[str, str]) -> Iterator[Fault]:
+    for name, key in properties.items():
+        if spelling(key) not in (*_ROOM_KEYS, "ignore"):
+            advice = suggestion(key, _ROOM_KEYS.values())
+            yield Fault(f"a room has no key {key!r}{advice}", key=f"mapping.properties.{name}")
