@@ -1,12 +1,17 @@
 """What tiles are made of, and the body that moves through them."""
 
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
+from latchwork.errors import Fault
 from latchwork.geometry import Direction
+from latchwork.logic.requirements import is_name
 
 MAX_TERRAINS = 256
+USUAL_HEIGHT, USUAL_JUMP, USUAL_REACH = 2, 3, 4
+"""A side-view body's numbers, where the recipe gives none."""
 
 
 class Terrain(Struct, frozen=True, omit_defaults=True):
@@ -47,3 +52,19 @@ class Movement(Body, frozen=True):
     view: Literal["top", "side"] = "top"
     diagonal: bool = False
     with_items: dict[str, Body] = field(default_factory=dict, name="with")
+
+    def faults(self) -> Iterator[Fault]:
+        """Keys that would do nothing in this view, and items that no rule could name."""
+        if self.view == "side":
+            unused = ["diagonal"] * self.diagonal
+        else:
+            given = {"height": self.height, "jump": self.jump, "reach": self.reach}
+            unused = [key for key, value in given.items() if value is not None]
+            unused += ["with"] * bool(self.with_items)
+        other = "top" if self.view == "side" else "side"
+        for key in unused:
+            yield Fault(f'this is for view = "{other}" only', key=f"movement.{key}")
+        for name in self.with_items:
+            if not is_name(name):
+                problem = "this is no item's name: use letters, digits and '_'"
+                yield Fault(problem, key=f"movement.with.{name}")

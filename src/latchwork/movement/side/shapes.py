@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from latchwork.errors import BadInput, Fault
-from latchwork.movement.terrain import Body, Movement
+from latchwork.movement.terrain import USUAL_HEIGHT, USUAL_JUMP, USUAL_REACH, Body, Movement
 
 MAX_SHAPES = 64
 MAX_BODY_ITEMS = 16
@@ -16,9 +16,9 @@ Outfit = tuple[str, ...]
 class Shape(NamedTuple):
     """A body with all its numbers settled, in tiles. It is one tile wide."""
 
-    height: int = 2
-    jump: int = 3
-    reach: int = 4
+    height: int = USUAL_HEIGHT
+    jump: int = USUAL_JUMP
+    reach: int = USUAL_REACH
 
     def changed(self, body: Body) -> "Shape":
         given = zip(self, (body.height, body.jump, body.reach), strict=True)
