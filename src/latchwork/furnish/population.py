@@ -56,9 +56,8 @@ class Population:
         check_capacity(orders, layout, roles)
         self._orders, self._layout, self._roles = orders, layout, roles
         self._clearance = clearance
-        rules = [Rule(order) for order in orders]
-        self._exact = [rule for rule in rules if rule.count]
-        self._shares = [rule for rule in rules if not rule.count]
+        # Exact counts choose first, and shares are of what they leave.
+        self._rules = [Rule(order) for order in sorted(orders, key=lambda order: not order.count)]
         self._loot = {name for o in orders if o.kind == "item" for name in o.amounts}
         self.tries = _TRIES_WITH_LOOT if self._loot else 1
         """Only loot can undo a proof, so nothing else is worth drawing again."""
@@ -69,20 +68,25 @@ class Population:
     def furnish(self, site: Site, chance: Chance) -> tuple[Site, list[Entity]]:
         """The site and all its entities. If a rule names some of the loot, it is proven again."""
         markers = site.markers()
-        pools = {rule: self._pool(rule, site, markers) for rule in self._exact}
-        taken = _assign(pools, chance, self._clearance)
-        for rule in self._shares:
-            free = [n for n in self._pool(rule, site, markers) if n not in taken]
-            # Rounding by chance keeps the share true in the mean, however few the markers.
-            count = int(len(free) * rule.order.fill + chance.fraction())
-            taken |= dict.fromkeys(chance.sample(free, count), rule)
+        pools: dict[Rule, list[int]] = {}
         chosen: dict[Rule, list[int]] = {}
-        for number, rule in taken.items():
-            chosen.setdefault(rule, []).append(number)
+        taken: set[int] = set()
+        for rule in self._rules:
+            free = pools[rule] = self._pool(rule, site, markers)
+            if taken:
+                free = [number for number in free if number not in taken]
+            # Rounding by chance keeps a share true in the mean, however few the markers.
+            count = rule.count or int(len(free) * rule.order.fill + chance.fraction())
+            chosen[rule] = numbers = chance.sample(free, count)
+            taken.update(numbers)
+            while len(numbers) < count:
+                if not _take_another(rule, pools, chosen, taken, rivals := [rule]):
+                    raise _shortage(rivals, pools, self._clearance)
         for rule, numbers in chosen.items():
+            kind = rule.kind
             for number, name in zip(numbers, rule.names(len(numbers), chance), strict=True):
                 spot = markers[number]
-                markers[number] = Entity(rule.kind, name, spot.x, spot.y, spot.room)
+                markers[number] = Entity(kind, name, spot.x, spot.y, spot.room)
         entities = [*map(site.entity, site.things), *markers]
         if self._loot and (keys := self._loot & site.named()):
             site = site.with_items([e for e in markers if e.kind == "item" and e.name in keys])
@@ -100,29 +104,28 @@ class Population:
         return pool
 
 
-def _assign(pools: dict[Rule, list[int]], chance: Chance, clearance: int) -> dict[int, Rule]:
-    """Markers for every exact count. It fails only if no sharing of them would serve."""
-    taken: dict[int, Rule] = {}
-    for rule, pool in pools.items():
-        count = rule.count or 0
-        drawn = chance.sample([n for n in pool if n not in taken] if taken else pool, count)
-        taken |= dict.fromkeys(drawn, rule)
-        for _ in range(count - len(drawn)):
-            if not _take_another(rule, pools, taken, rivals := [rule]):
-                raise _shortage(rivals, pools, clearance)
-    return taken
-
-
 def _take_another(
-    rule: Rule, pools: dict[Rule, list[int]], taken: dict[int, Rule], asked: list[Rule]
+    rule: Rule,
+    pools: dict[Rule, list[int]],
+    chosen: dict[Rule, list[int]],
+    taken: set[int],
+    asked: list[Rule],
 ) -> bool:
-    """Find a rule one more marker: a free one, or that of a rival which can find another."""
-    for number in sorted(pools[rule], key=taken.__contains__):
-        rival = taken.get(number)
-        if rival not in asked:
-            asked += filter(None, [rival])
-            if rival is None or _take_another(rival, pools, taken, asked):
-                taken[number] = rule
+    """Find a rule one more marker: a free one, or that of a rival which can find another.
+
+    So exact counts fail only if no sharing of the markers would serve them all.
+    """
+    pool = set(pools[rule])
+    if free := pool - taken:
+        chosen[rule].append(min(free))
+        taken.add(min(free))
+        return True
+    for rival, numbers in chosen.items():
+        if rival not in asked and (contested := [number for number in numbers if number in pool]):
+            asked.append(rival)
+            if _take_another(rival, pools, chosen, taken, asked):
+                numbers.remove(contested[0])
+                chosen[rule].append(contested[0])
                 return True
     return False
 

@@ -52,13 +52,14 @@ def too_near(
     Locks and one-way floor stop no mob, so steps are counted as if there were none. In side view
     a step is one tile of a walk, jump or fall.
     """
-    start, movement, reach = site.entity(site.arrangement.start), site.kit.movement, clearance - 1
-    x, y, diagonal = start.x, start.y, movement.diagonal or movement.view == "side"
-    suspects = [n for n in pool if abs(markers[n].x - x) <= reach >= abs(markers[n].y - y)]
+    start, movement, reach = site.arrangement.start, site.kit.movement, clearance - 1
+    x, y = site.rooms[start.room].x + start.x, site.rooms[start.room].y + start.y
+    left, top, right, bottom = x - reach, y - reach, x + reach, y + reach
+    suspects = [n for n in pool if left <= markers[n].x <= right and top <= markers[n].y <= bottom]
     if not suspects:
         return suspects
-    left, top = max(x - reach, 0), max(y - reach, 0)
-    window = site.tiles[top : y + clearance, left : x + clearance]
+    left, top, diagonal = max(left, 0), max(top, 0), movement.diagonal or movement.view == "side"
+    window = site.tiles[top : bottom + 1, left : right + 1]
     board = Bitboard(window.shape[1] + 1)
     floor = board.of(np.array([kind.walkable for kind in site.kit.legend.terrain])[window])
     near, stride = board.bit(x - left, y - top), board.stride

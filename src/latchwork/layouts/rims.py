@@ -6,20 +6,23 @@ so each pair of rims is worked out once.
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import product
+
+from msgspec import Struct
 
 from latchwork.geometry import Point
 from latchwork.logic.network import Arc
-from latchwork.movement.top import NOWHERE, PLAIN, Chart, Ground, arcs_between
+from latchwork.movement.terrain import Movement
+from latchwork.movement.top import NOWHERE, PLAIN, Chart, Ground, arcs_between, steps
 
-_KEPT = 16_384
+_KEPT = 2048
 _ONWARD = ((1, 0), (0, 1), (1, 1), (-1, 1))
 """From a block to its later neighbours. Those at a corner count only for diagonal steps."""
 
 Tile = tuple[Point, int, Ground]
 
 
-class Contact(NamedTuple):
+class Contact(Struct, frozen=True):
     """The ways between two blocks: each join and arc with its places in the one and the other."""
 
     joins: tuple[tuple[int, int], ...]
@@ -30,17 +33,34 @@ class Contact(NamedTuple):
 class Rim:
     """The open tiles on one side or corner of a block. Equal rims are one object."""
 
-    __slots__ = ("tiles",)
-
-    def __init__(self, tiles: tuple[Tile, ...]) -> None:
+    def __init__(self, tiles: tuple[Tile, ...], diagonal: bool) -> None:
         self.tiles = tiles
+        self._moves = steps(Movement(diagonal=diagonal))
+        self.meets = lru_cache(_KEPT)(self._meets)
+        """The ways between this onward rim and the neighbour's rim that faces back."""
+
+    def _meets(self, far: "Rim") -> Contact:
+        beyond = {tile: (place, ground) for tile, place, ground in far.tiles}
+        joins: dict[tuple[int, int], None] = {}
+        forward: dict[Arc, None] = {}
+        back: dict[Arc, None] = {}
+        for ((x, y), place, ground), step in product(self.tiles, self._moves):
+            if touched := beyond.get((x + step[0], y + step[1])):
+                other, other_ground = touched
+                if ground == PLAIN == other_ground:
+                    joins[place, other] = None
+                    continue
+                for arc in arcs_between(0, ground, step, 1, other_ground):
+                    ends = (other, place) if arc.source else (place, other)
+                    (back if arc.source else forward)[Arc(*ends, arc.needs)] = None
+        return Contact(tuple(joins), tuple(forward), tuple(back))
 
 
 _rim = lru_cache(_KEPT)(Rim)
 
 
 @lru_cache(_KEPT)
-def rims(chart: Chart) -> tuple[Rim, ...]:
+def rims(chart: Chart, diagonal: bool) -> tuple[Rim, ...]:
     """The rims that face each onward neighbour, and then those that face the opposite ways.
 
     The first four give their tiles as the neighbour counts them, so that two rims can be compared.
@@ -53,35 +73,14 @@ def rims(chart: Chart) -> tuple[Rim, ...]:
             for along, size in ((dx, width), (dy, height))
         )
         places = ((x, y, chart.place_at(x, y)) for x in columns for y in rows)
-        return _rim(
-            tuple(
-                ((x - shift * dx * width, y - shift * dy * height), place, chart.grounds[place])
-                for x, y, place in places
-                if place != NOWHERE
-            )
+        tiles = (
+            ((x - shift * dx * width, y - shift * dy * height), place, chart.grounds[place])
+            for x, y, place in places
+            if place != NOWHERE
         )
+        return _rim(tuple(tiles), diagonal)
 
     return (*(facing(x, y, 1) for x, y in _ONWARD), *(facing(-x, -y, 0) for x, y in _ONWARD))
-
-
-@lru_cache(_KEPT)
-def contact(near: Rim, far: Rim, moves: tuple[Point, ...]) -> Contact:
-    """The ways between one block's onward rim and the rim of its neighbour that faces back."""
-    beyond = {tile: (place, ground) for tile, place, ground in far.tiles}
-    joins: dict[tuple[int, int], None] = {}
-    forward: dict[Arc, None] = {}
-    back: dict[Arc, None] = {}
-    for (x, y), place, ground in near.tiles:
-        for step in moves:
-            if touched := beyond.get((x + step[0], y + step[1])):
-                other, other_ground = touched
-                if ground == PLAIN == other_ground:
-                    joins[place, other] = None
-                    continue
-                for arc in arcs_between(0, ground, step, 1, other_ground):
-                    ends = (other, place) if arc.source else (place, other)
-                    (back if arc.source else forward)[Arc(*ends, arc.needs)] = None
-    return Contact(tuple(joins), tuple(forward), tuple(back))
 
 
 @lru_cache(16)

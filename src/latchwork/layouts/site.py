@@ -1,15 +1,19 @@
 """An arrangement laid down in tiles, and proven there."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
+from operator import attrgetter
 
 import numpy as np
 from msgspec import structs
 
 from latchwork.errors import BadInput, Setback
 from latchwork.geometry import DIAGONAL_STEPS, Point, Tiles, points
-from latchwork.kit import Held, Kit
+from latchwork.kit import Held, Kit, Variant
 from latchwork.kit.legend import PLAIN_DOOR
 from latchwork.layouts.arrangement import Arrangement, Thing
+from latchwork.layouts.ring import ringed
 from latchwork.layouts.stitching import Stitching, gate
 from latchwork.level import Door, Entity, PlacedRoom
 from latchwork.level.model import MAX_TILES
@@ -17,7 +21,9 @@ from latchwork.logic.prover import prove
 from latchwork.logic.requirements import ALWAYS, terms
 from latchwork.movement import atlas
 from latchwork.movement.scene import Scene
-from latchwork.movement.terrain import FLOOR, WALL
+from latchwork.movement.terrain import FLOOR
+
+_X, _Y = attrgetter("x"), attrgetter("y")
 
 
 class Site:
@@ -32,13 +38,14 @@ class Site:
         self.kit, self.arrangement, self.has, self.exact = kit, arrangement, has, exact
         self.rooms = _placed_rooms(arrangement, ring=int(kit.rules.blocks))
         self.doors = self._opened_doors()
-        self.tiles = self._painted()
-        self.pickups = [*arrangement.things] + [
-            Thing("item" if spot.kind == "item" else "switch", spot.name, number, spot.x, spot.y)
-            for number, room in enumerate(arrangement.rooms)
-            for spot in room.variant.fixtures
-        ]
+        self.tiles = ringed(arrangement.rooms) if kit.rules.blocks else self._painted()
+        self.pickups = [*arrangement.things]
         """The items and switches, planned or drawn."""
+        for number, room in enumerate(arrangement.rooms):
+            for kind, name, x, y in room.variant.fixtures:
+                self.pickups.append(
+                    Thing("item" if kind == "item" else "switch", name, number, x, y)
+                )
         self.things = [arrangement.start, arrangement.goal, *self.pickups]
         self.ways: Stitching | WholeMap
         if exact and kit.movement.view == "top" and not self._doors_touch():
@@ -57,14 +64,22 @@ class Site:
 
     def markers(self) -> list[Entity]:
         """The markers that can be reached and have nothing on them."""
-        taken = {(thing.room, thing.x, thing.y) for thing in self.things}
-        all_reached = not self._lost and isinstance(self.ways, Stitching)
-        return [
-            Entity("marker", name, room.x + x, room.y + y, room.id)
-            for room, placed in zip(self.rooms, self.arrangement.rooms, strict=True)
-            for _, name, x, y in placed.variant.markers
-            if (room.id, x, y) not in taken and (all_reached or self.reaches(room.id, x, y))
+        rooms, listed = self.rooms, _remembered_markers if self.kit.rules.blocks else _markers
+        by_room = [
+            listed(placed.variant, room.x, room.y, room.id)
+            for room, placed in zip(rooms, self.arrangement.rooms, strict=True)
         ]
+        for thing in self.things:
+            x, y = rooms[thing.room].x + thing.x, rooms[thing.room].y + thing.y
+            by_room[thing.room] = [m for m in by_room[thing.room] if m.x != x or m.y != y]
+        markers = list(chain.from_iterable(by_room))
+        if self._lost or isinstance(self.ways, WholeMap):
+            return [
+                m
+                for m in markers
+                if self.reaches(m.room, m.x - rooms[m.room].x, m.y - rooms[m.room].y)
+            ]
+        return markers
 
     def named(self) -> set[str]:
         """The items and switches that some terrain, door or move depends on."""
@@ -105,14 +120,11 @@ class Site:
         return tuple(doors)
 
     def _painted(self) -> Tiles:
-        ring = self.kit.rules.blocks
-        width = max([room.x + room.width for room in self.rooms]) + ring
-        height = max([room.y + room.height for room in self.rooms]) + ring
+        width = max([room.x + room.width for room in self.rooms])
+        height = max([room.y + room.height for room in self.rooms])
         if width * height > MAX_TILES:
             raise BadInput(f"the level is {width}×{height}, past the limit of {MAX_TILES:,} tiles")
         tiles = np.zeros((height, width), np.uint8)
-        if ring:
-            tiles.fill(WALL)
         for room, placed in zip(self.rooms, self.arrangement.rooms, strict=True):
             variant, x, y = placed.variant, room.x, room.y
             if variant.mask is None:
@@ -210,9 +222,19 @@ class WholeMap:
         return points(self._site.arrangement.rooms[room].variant.tiles >= FLOOR)
 
 
+def _markers(variant: Variant, left: int, top: int, room: int) -> Sequence[Entity]:
+    markers = []
+    for spot in variant.markers:
+        markers.append(Entity("marker", spot.name, left + spot.x, top + spot.y, room))
+    return markers
+
+
+_remembered_markers = lru_cache(8192)(_markers)
+"""For blocks, which come back to the same few places level after level."""
+
+
 def _placed_rooms(arrangement: Arrangement, ring: int) -> tuple[PlacedRoom, ...]:
-    left = min([room.x for room in arrangement.rooms]) - ring
-    top = min([room.y for room in arrangement.rooms]) - ring
+    left, top = min(map(_X, arrangement.rooms)) - ring, min(map(_Y, arrangement.rooms)) - ring
     return tuple(
         [
             PlacedRoom(

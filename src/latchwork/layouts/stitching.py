@@ -4,20 +4,19 @@ The result is that of charting the whole map, but it costs rooms and not area.
 """
 
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
-from itertools import accumulate
+from itertools import repeat
 
 from latchwork.geometry import Point
 from latchwork.kit import Held, Rules
 from latchwork.layouts.arrangement import Arrangement, Link, Placed, Thing
-from latchwork.layouts.rims import contact, neighbours, rims
+from latchwork.layouts.rims import neighbours, rims
+from latchwork.layouts.ring import columns_and_rows
 from latchwork.logic.network import Arc, Network, Toll
 from latchwork.logic.requirements import ALWAYS
 from latchwork.movement.scene import Gate
-from latchwork.movement.terrain import Movement
-from latchwork.movement.top import NOWHERE, Chart, steps
+from latchwork.movement.top import NOWHERE, Chart
 
 
 def gate(number: int, link: Link, tiles: Sequence[Point] = ()) -> Gate:
@@ -33,24 +32,22 @@ class Stitching:
         self, arrangement: Arrangement, pickups: Sequence[Thing], has: Held, rules: Rules
     ) -> None:
         rooms, goal = arrangement.rooms, arrangement.goal
-        stops: defaultdict[int, tuple[Point, ...]] = defaultdict(tuple)
+        stops: dict[int, tuple[Point, ...]] = {}
         for thing in (goal, *arrangement.things):
-            stops[thing.room] += ((thing.x, thing.y),)
-        self._charts = charts = [
-            room.variant.chart_with(stops[number]) if number in stops else room.variant.chart
-            for number, room in enumerate(rooms)
-        ]
-        self._bases = bases = list(accumulate([chart.size for chart in charts], initial=0))
-        arcs = [
-            Arc(base + arc.source, base + arc.target, arc.needs)
-            for chart, base in zip(charts, bases, strict=False)
-            for arc in chart.arcs
-        ]
-        size = bases[-1]
+            stops[thing.room] = (*stops.get(thing.room, ()), (thing.x, thing.y))
+        self._charts = charts = [room.variant.chart for room in rooms]
+        for number, tiles in stops.items():
+            charts[number] = rooms[number].variant.chart_with(tiles)
+        self._bases = bases = [size := 0]
+        arcs: list[Arc] = []
+        for chart in charts:
+            for arc in chart.arcs:
+                arcs.append(Arc(size + arc.source, size + arc.target, arc.needs))
+            bases.append(size := size + chart.size)
         joins: list[tuple[int, int]] = []
         self._has_blocks = rules.blocks
         if rules.blocks:
-            self._join_blocks(rooms[-1], rules.movement, joins, arcs)
+            self._join_blocks(rooms, rules.movement.diagonal, joins, arcs)
         for number, link in enumerate(arrangement.links):
             a, b = link.a, link.b
             here = charts[a].threshold(link.door_a.tiles).plain
@@ -63,8 +60,13 @@ class Stitching:
                 arcs += charts[a].door_arcs(door, link.door_a.tiles, size, bases[a])
                 arcs += charts[b].door_arcs(door, link.door_b.tiles, size, bases[b])
                 size += 1
-        gives = {self._place(t): (t.name,) for t in pickups if t.kind == "item"}
-        toggles = {self._place(t): t.name for t in pickups if t.kind == "switch"}
+        gives: dict[int, tuple[str]] = {}
+        toggles: dict[int, str] = {}
+        for thing in pickups:
+            if thing.kind == "item":
+                gives[self._place(thing)] = (thing.name,)
+            else:
+                toggles[self._place(thing)] = thing.name
         start = self._place(arrangement.start)
         self.network = Network(size, start, self._place(goal), joins, arcs, gives, toggles, has)
 
@@ -86,19 +88,23 @@ class Stitching:
         return bisect_right(self._bases, place) - 1 if place < self._bases[-1] else None
 
     def _join_blocks(
-        self, last: Placed, movement: Movement, joins: list[tuple[int, int]], arcs: list[Arc]
+        self,
+        blocks: Sequence[Placed],
+        diagonal: bool,
+        joins: list[tuple[int, int]],
+        arcs: list[Arc],
     ) -> None:
-        """Blocks lie in reading order, so the `last` tells how many columns and rows they make."""
-        bases, moves, edges = self._bases, steps(movement), list(map(rims, self._charts))
-        column, row = last.cell or (0, 0)
-        for a, near, b, far in neighbours(column + 1, row + 1, movement.diagonal):
-            free, forward, back = contact(edges[a][near], edges[b][far], moves)
-            for here, there in free:
+        bases, edges = self._bases, list(map(rims, self._charts, repeat(diagonal)))
+        for a, near, b, far in neighbours(*columns_and_rows(blocks), diagonal):
+            contact = edges[a][near].meets(edges[b][far])
+            for here, there in contact.joins:
                 joins.append((bases[a] + here, bases[b] + there))
-            for arc in forward:
-                arcs.append(Arc(bases[a] + arc.source, bases[b] + arc.target, arc.needs))
-            for arc in back:
-                arcs.append(Arc(bases[b] + arc.source, bases[a] + arc.target, arc.needs))
+            if contact.forward or contact.back:
+                for way, source, target in (contact.forward, a, b), (contact.back, b, a):
+                    arcs += (
+                        Arc(bases[source] + arc.source, bases[target] + arc.target, arc.needs)
+                        for arc in way
+                    )
 
     def _place(self, thing: Thing) -> int:
         return self._bases[thing.room] + self._charts[thing.room].place_at(thing.x, thing.y)

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import islice
 
 from latchwork.chance import Chance
 from latchwork.errors import Setback
 from latchwork.geometry import Point
 from latchwork.kit import Template
+from latchwork.layouts.arena.mixes import Mix
 from latchwork.layouts.arena.pools import Block, Pool
 from latchwork.layouts.arrangement import Thing
 from latchwork.layouts.grow.stock import Menu
@@ -19,18 +19,15 @@ _DRAWS = 3
 class Field:
     """`blocks` lie in reading order, and `pools` has the pool that each was drawn from."""
 
-    def __init__(self, mix: Sequence[tuple[Pool, int]], cells: int, chance: Chance) -> None:
-        """Each pool of the mix takes so many cells at random, and the last takes the rest."""
+    def __init__(self, pools: Sequence[Pool], mix: Mix, chance: Chance) -> None:
         self.chance = chance
-        *special, (normal, plain) = mix
-        self.pools = pools = [normal] * cells
-        drawn = iter(chance.sample(range(cells), cells - plain))
-        for pool, count in special:
-            for cell in islice(drawn, count):
-                pools[cell] = pool
+        spawn, dead, fallback, normal = pools
+        self.pools = [normal] * mix.normal
+        for pool in [spawn] * mix.spawn + [dead] * mix.dead + [fallback] * mix.fallback:
+            self.pools.insert(chance.below(len(self.pools) + 1), pool)
         self._uses: Counter[Template] | None = None
-        self.blocks = [pool.menu.draw(chance) for pool in pools]
-        for pool, _ in mix:
+        self.blocks = [pool.menu.draw(chance) for pool in self.pools]
+        for pool in pools:
             if pool.is_limited:
                 self._keep_limits(pool)
 

@@ -1,10 +1,12 @@
 """The `arena` layout, stage by stage."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from msgspec import structs
 
 from latchwork.errors import Fault, Impossible, Setback
+from latchwork.geometry import STRAIGHT_STEPS
 from latchwork.kit import ORDINARY, Kit
 from latchwork.kit.lint import NEVER_USED
 from latchwork.kit.template import UNLIMITED
@@ -21,6 +23,7 @@ from latchwork.layouts.layout import Attempt, Demand, Layout
 from latchwork.level import Level
 from latchwork.level.clearing import clearing_route
 
+_KEPT = 64
 _BLIND_ATTEMPTS = 4
 """After so many, blocks are chosen with an eye to `clearance`."""
 
@@ -41,6 +44,11 @@ class ArenaLayout(Layout):
         width, height = size = common_size(templates, "the blocks of an arena")
         self._cells = [(column, row) for row in range(rows) for column in range(columns)]
         self._corners = [(column * width, row * height) for column, row in self._cells]
+        self._inner_sides = [
+            [(dx, dy) for dx, dy in STRAIGHT_STEPS if 0 <= x + dx < columns and 0 <= y + dy < rows]
+            for x, y in self._cells
+        ]
+        self._depths = lru_cache(_KEPT)(self._steps_from)
         self._has_depths = any(t.min_depth or t.max_depth < UNLIMITED for t in templates)
         self.pools = [Pool(kit, role, size, demand.needs) for role in POOLS]
         self.mixes = Mixes(settings, self.pools, demand.needs)
@@ -59,8 +67,12 @@ class ArenaLayout(Layout):
 
     def arrange(self, attempt: Attempt) -> Arrangement:
         # Retries keep the seed's mix, or the mixes that fail more often would grow rare.
-        happens = attempt.seeded.fork("mix").happens
-        bill = self.bills[happens(self.settings.second_spawn), happens(self.mixes.dead % 1)]
+        chance = attempt.seeded.fork("mix")
+        bill = self.bills[
+            chance.happens(self.settings.second_spawn), chance.happens(self.mixes.dead % 1)
+        ]
+        if not attempt.number:
+            attempt.chance = chance  # To begin a second stream costs as much as to draw the blocks.
         if bill.proven and attempt.budget < self.budget // 10:
             arrangement = structs.replace(bill.proven, warnings=bill.warnings)
         else:
@@ -83,13 +95,17 @@ class ArenaLayout(Layout):
 
     def _lay(self, bill: Bill, attempt: Attempt) -> Arrangement:
         mix, cells = bill.mix, self._cells
-        field = Field(list(zip(self.pools, mix, strict=True)), len(cells), attempt.chance)
+        field = Field(self.pools, mix, attempt.chance)
         field.enrich(self.demand.needs)
-        rounds = mend(field, *self.settings.blocks) if mix.dead > 1 else 1
-        attempt.budget -= rounds * len(cells)
+        attempt.budget -= len(cells)
+        if mix.dead > 1:
+            attempt.budget -= mend(field, *self.settings.blocks) * len(cells)
+        elif mix.dead:
+            dead = field.blocks[cell := field.pools.index(self.pools[1])]
+            if dead.open_sides.isdisjoint(self._inner_sides[cell]):
+                raise Setback(f"{dead.template.name} was open only toward the ring")
         start, goal = field.ends()
-        column, row = cells[start.room]
-        depths = [abs(x - column) + abs(y - row) for x, y in cells]
+        depths = self._depths(start.room)
         if self._has_depths:
             field.suit_depths(depths)
         if attempt.number >= _BLIND_ATTEMPTS and self.demand.clearance:
@@ -101,6 +117,11 @@ class ArenaLayout(Layout):
             )
         ]
         return Arrangement(rooms, (), start, goal, (), bill.warnings)
+
+    def _steps_from(self, cell: int) -> list[int]:
+        """A block's depth is the columns and rows between it and the start's."""
+        column, row = self._cells[cell]
+        return [abs(x - column) + abs(y - row) for x, y in self._cells]
 
     def _keep_clear(self, field: Field, start: Thing, depths: Sequence[int]) -> None:
         left, top = self._corners[start.room]

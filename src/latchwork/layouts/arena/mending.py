@@ -3,11 +3,10 @@
 With one dead block it is quicker to draw again. With dozens, no draw would ever come out whole.
 """
 
-from latchwork.geometry import STRAIGHT_STEPS
 from latchwork.layouts.arena.field import Field
 from latchwork.layouts.arena.pools import Block
 from latchwork.layouts.arena.settings import DEAD
-from latchwork.layouts.rims import contact, neighbours, rims
+from latchwork.layouts.rims import neighbours, rims
 from latchwork.logic.network import Network
 from latchwork.logic.regions import join_up
 
@@ -39,11 +38,12 @@ def mend(field: Field, columns: int, rows: int) -> int:
 
 def _walls_by_part(blocks: list[Block], columns: int, rows: int) -> list[list[int]]:
     """For each part but the largest, the dead blocks that stand between it and another."""
-    edges = [rims(block.variant.chart) for block in blocks]
+    edges = [rims(block.variant.chart, block.template.rules.movement.diagonal) for block in blocks]
     joined: list[tuple[int, int]] = []
     shut: list[tuple[int, int]] = []
     for a, rim, b, other_rim in neighbours(columns, rows, False):
-        is_open = any(contact(edges[a][rim], edges[b][other_rim], STRAIGHT_STEPS))
+        contact = edges[a][rim].meets(edges[b][other_rim])
+        is_open = contact.joins or (contact.forward and contact.back)
         (joined if is_open else shut).append((a, b))
     part = join_up(Network(len(blocks), 0, 0, joined), ())[0]
     for cell, above in enumerate(part):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from latchwork.geometry import Point, points
+from latchwork.geometry import STRAIGHT_STEPS, Point, points
 from latchwork.kit import Kit, Variant
 from latchwork.kit.template import UNLIMITED
 from latchwork.layouts.arena.settings import FALLBACK, SPAWN
@@ -20,6 +20,13 @@ class Block:
     def __init__(self, variant: Variant, worth: Sequence[int]) -> None:
         self.variant, self.template, self.worth = variant, variant.template, worth
         self.role = variant.template.role
+        walkable = [kind.walkable for kind in self.template.rules.legend.terrain]
+        edges = variant.tiles[0], variant.tiles[:, -1], variant.tiles[-1], variant.tiles[:, 0]
+        self.open_sides = frozenset(
+            side
+            for side, edge in zip(STRAIGHT_STEPS, edges, strict=True)
+            if any(walkable[t] for t in edge.tobytes())
+        )
         self.homes = self._marked("start")
         if not self.homes and self.role == SPAWN:
             self.homes = self._free_floor[:1]

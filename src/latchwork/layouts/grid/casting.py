@@ -1,7 +1,8 @@
 """Giving each cell of a grown tree its role and its room."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
 
 from latchwork.chance import Chance
 from latchwork.errors import Setback, listing
@@ -31,15 +32,26 @@ class Casting:
         chance: Chance,
     ) -> None:
         self.catalogue, self.tree, self.chance = catalogue, tree, chance
-        self.start, self.goal, self.route = start, goal, tree.route(start, goal)
+        self.start, self.goal = start, goal
         self.depth = depth
         self.role = [ORDINARY] * len(tree.cell)
         self.piece: dict[int, Piece] = {}
-        self.uses: Counter[Template] = Counter()
+        self.uses: defaultdict[Template, int] = defaultdict(int)
         self.spent = 0
         """The pieces of the rooms that have reached their `max`."""
         self._choices = self._first_choices()
         self._spread(range(len(tree.cell)))
+        ordinary = catalogue.ordinary
+        self._needy = [
+            room
+            for room, left in enumerate(self._choices)
+            if not left & ordinary and room != start and room != goal
+        ]
+        """The rooms that only a special one can fill, and so are offered to those first."""
+
+    @cached_property
+    def route(self) -> dict[int, int]:
+        return self.tree.route(self.start, self.goal)
 
     def suiting(self, room: int, sides: int, depth: int) -> int:
         """The pieces of any role that a room could be, if it had these doors and this depth."""
@@ -68,24 +80,33 @@ class Casting:
             for _ in range(template.min - self.uses[template])
         ]
 
-    def cast(self, role: str, wishes: Iterable[int], rooms: Sequence[int]) -> None:
-        """Give a role to one of `rooms` at random for each wish, which is a set of pieces."""
-        ordinary, choices = self.catalogue.ordinary, self._choices
-        needy = [room for room in rooms if not choices[room] & ordinary]
-        queue: Iterator[int] = iter(())
-        last = 0
+    def cast(self, role: str, wishes: Iterable[int], rooms: list[int]) -> None:
+        """Give a role to one of `rooms` for each wish, which is a set of pieces.
+
+        The list is shuffled as far as it is read, and loses the rooms that are cast.
+        """
+        seen = last = 0
         for wish in wishes:
-            if wish != last:
-                queue, last = self._in_random_order(needy, rooms), wish
-            for room in queue:
-                if room not in self.piece and (pieces := self._safe_choices(room) & wish):
-                    self.role[room] = role
-                    self._settle(room, pieces)
-                    break
-            else:
+            seen, last = seen if wish == last else 0, wish
+            room = (
+                next((r for r in self._needy if self._open(r) & wish and r in rooms), None)
+                if self._needy
+                else None
+            )
+            while room is None and seen < len(rooms):
+                drawn = seen + self.chance.below(len(rooms) - seen)
+                rooms[seen], rooms[drawn] = rooms[drawn], rooms[seen]
+                if self._open(rooms[seen]) & wish:
+                    room, rooms[seen] = rooms[seen], rooms[-1]
+                    rooms.pop()
+                else:
+                    seen += 1
+            if room is None:
                 names = listing(dict.fromkeys(p.template.name for p in self.catalogue.listed(wish)))
                 what = "" if role == ORDINARY else f"the {role} room, "
                 raise Setback(f"no cell had the doors and the depth for {what}{names}")
+            self.role[room] = role
+            self._settle(room, self._open(room) & wish)
 
     def fill(self) -> None:
         """Give an ordinary room to each cell that has none."""
@@ -97,15 +118,20 @@ class Casting:
         if catalogue.capped:
             rooms.sort(key=lambda room: choices[room].bit_count())
         for room in rooms:
-            self._settle(room, choices[room])
+            if catalogue.is_free and choices[room]:
+                piece[room] = catalogue.menu(choices[room]).draw(self.chance)
+            else:
+                self._settle(room, choices[room])
 
     def draw(self, pieces: int) -> Piece | None:
         """One of these pieces by weight, unless all are spent."""
         if not pieces & ~self.spent:
             return None
+        if not self.spent:
+            return self.catalogue.menu(pieces).draw(self.chance)
         # Drawing again is quicker than making a menu for each set of spent rooms.
         menu = self.catalogue.menu(pieces)
-        for _ in range(_DRAWS if self.spent else 0):
+        for _ in range(_DRAWS):
             if not (piece := menu.draw(self.chance)).bit & self.spent:
                 return piece
         return self.catalogue.menu(pieces & ~self.spent).draw(self.chance)
@@ -124,11 +150,11 @@ class Casting:
     def _first_choices(self) -> list[int]:
         catalogue, tree = self.catalogue, self.tree
         if catalogue.is_plain:
-            choices = [catalogue.closing[sides] for sides in tree.sides]
+            choices = list(map(catalogue.closing.__getitem__, tree.sides))
         else:
             choices = list(map(self.suiting, range(len(tree.cell)), tree.sides, self.depth))
         ends = choices[self.start] & catalogue.starts, choices[self.goal] & catalogue.goals
-        choices = [pieces & catalogue.between for pieces in choices]
+        choices = list(map(catalogue.between.__and__, choices))
         choices[self.start], choices[self.goal] = ends
         return choices
 
@@ -148,8 +174,10 @@ class Casting:
                     narrowed.append(other)
         self._spread(narrowed)
 
-    def _safe_choices(self, room: int) -> int:
-        """A room's choices, less those that count on a neighbour being special too."""
+    def _open(self, room: int) -> int:
+        """An unfilled room's choices, less those that count on a neighbour being special too."""
+        if room in self.piece:
+            return 0
         catalogue, choices = self.catalogue, self._choices
         pieces = choices[room] & ~self.spent
         if not catalogue.is_uniform:
@@ -171,14 +199,6 @@ class Casting:
                 if left != choices[other]:
                     choices[other] = left
                     todo.append(other)
-
-    def _in_random_order(self, first: Iterable[int], rooms: Sequence[int]) -> Iterator[int]:
-        yield from first
-        pool = list(rooms)
-        while pool:
-            drawn = self.chance.below(len(pool))
-            pool[drawn], pool[-1] = pool[-1], pool[drawn]
-            yield pool.pop()
 
     def _unfilled(self, room: int) -> Setback:
         sides = listing(DIRECTIONS[side] for side in SIDES if self.tree.sides[room] >> side & 1)

@@ -58,6 +58,8 @@ class Catalogue:
             for having in self.having
         )
         """Whether any two doors that face each other join, so that no cell constrains another."""
+        self.is_free = self.is_uniform and not self.limited
+        """Whether each cell can be filled with no thought of the others."""
         self.closing = [self._closing(sides) for sides in range(16)]
         """For each set of sides, the pieces that can have doors on those and on no others."""
         self.dead_ends = reduce(or_, (self.closing[sides] for sides in DEAD_ENDS))

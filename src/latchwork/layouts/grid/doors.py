@@ -6,25 +6,31 @@ from collections.abc import Container
 from latchwork.errors import Setback
 from latchwork.layouts.grid.casting import Casting
 from latchwork.layouts.grid.catalogue import members
-from latchwork.layouts.grid.pieces import SIDES
 
 
 class Doors:
-    """`joined` lists each room, side and neighbour that have a door. `seam` has the door's seam
-    under `4 * room + side`. A room that lacks a door for a loop gives way to one that has it.
+    """`joined` lists each door: a room, its side, the room beyond and their seam.
+
+    A room that lacks a door for a loop gives way to one that has it.
     """
 
     def __init__(self, casting: Casting) -> None:
         self._casting, self._catalogue, self._tree = casting, casting.catalogue, casting.tree
-        tree, piece = casting.tree, casting.piece
-        self.joined: list[tuple[int, int, int]] = []
-        self.seam = [0] * (4 * len(piece))
+        parents, backs, piece = casting.tree.parent, casting.tree.back, casting.piece
+        self.joined: list[tuple[int, int, int, int]] = []
+        self._loops: dict[tuple[int, int], int] = {}
         for room in range(1, len(piece)):
-            parent, back = tree.parent[room], tree.back[room]
-            seams = piece[room].seams[back]
+            parent, back = parents[room], backs[room]
+            seam = piece[room].seams[back]
             if not self._catalogue.is_uniform:
-                seams &= piece[parent].seams[back ^ 2] & casting.seams(room, back, parent)
-            self._join(parent, back ^ 2, room, seams)
+                seam = self._one_of(
+                    seam & piece[parent].seams[back ^ 2] & casting.seams(room, back, parent)
+                )
+            self.joined.append((parent, back ^ 2, room, seam))
+
+    def seam(self, room: int, side: int, other: int) -> int:
+        """The seam of a door. That of the tree is listed with the later of its rooms."""
+        return self._loops.get((room, side)) or self.joined[max(room, other) - 1][3]
 
     def add_loops(self, loop_chance: float, distance: int, sealed: Container[int]) -> None:
         """Join neighbours by chance, but for the `sealed`, and keep the goal at its `distance`.
@@ -36,15 +42,16 @@ class Doors:
         cells, sides, room_at, steps = tree.cell, tree.sides, tree.room_at, tree.steps
         least, depth, happens = self._least_depths(distance), casting.depth, casting.chance.happens
         is_banded = len(self._catalogue.depths) > 1
-        unseen, done = [True] * len(cells), [False] * len(cells)
+        waiting, unseen = dict(room_at), [True] * len(cells)
         unseen[casting.start] = False
-        queue = [casting.start]
+        queue, ways = [casting.start], list(enumerate(steps))
         for room in queue:
-            done[room], cell, further = True, cells[room], depth[room] + 1
-            for side in SIDES:
-                other = room_at.get(cell + steps[side])
-                if other is None or done[other]:
+            cell, further = cells[room], depth[room] + 1
+            del waiting[cell]
+            for side, step in ways:
+                if cell + step not in waiting:
                     continue
+                other = waiting[cell + step]
                 is_open = sides[room] >> side & 1 or (
                     happens(loop_chance)
                     and further >= least.get(other, 0)
@@ -66,9 +73,8 @@ class Doors:
         is_owed = template.min and casting.uses[template] <= template.min
         pieces = own if is_owed else catalogue.of_role[casting.role[room]] & ~casting.spent | own
         pieces &= casting.suiting(room, self._tree.sides[room] | new_side, depth)
-        for side, seam in enumerate(self.seam[4 * room : 4 * room + 4]):
-            if seam:
-                pieces &= catalogue.having[side][seam]
+        for side, other in () if catalogue.is_uniform else self._tree.neighbours(room):
+            pieces &= catalogue.having[side][self.seam(room, side, other)]
         return pieces
 
     def replace(self, room: int, pieces: int) -> bool:
@@ -80,11 +86,8 @@ class Doors:
             casting.put(room, piece)
         return bool(piece)
 
-    def _join(self, room: int, side: int, other: int, seams: int) -> None:
-        if seams & seams - 1:
-            seams = self._casting.chance.pick([*members(seams)])
-        self.seam[4 * room + side] = self.seam[4 * other + (side ^ 2)] = seams
-        self.joined.append((room, side, other))
+    def _one_of(self, seams: int) -> int:
+        return self._casting.chance.pick([*members(seams)]) if seams & seams - 1 else seams
 
     def _loop(self, room: int, side: int, other: int, other_depth: int) -> bool:
         here, there = self._casting.piece[room], self._casting.piece[other]
@@ -95,7 +98,8 @@ class Doors:
         if seams:
             self._tree.sides[room] |= 1 << side
             self._tree.sides[other] |= 1 << (side ^ 2)
-            self._join(room, side, other, seams)
+            self._loops[room, side] = self._loops[other, side ^ 2] = seam = self._one_of(seams)
+            self.joined.append((room, side, other, seam))
         return bool(seams)
 
     def _make_way(self, room: int, side: int, other: int, other_depth: int) -> int:
@@ -125,6 +129,8 @@ class Doors:
     def _least_depths(self, distance: int) -> dict[int, int]:
         """How near the start each room may come, for its own sake and for the rooms beyond it."""
         casting = self._casting
+        if distance < 2 and len(self._catalogue.depths) == 1:
+            return {}
         waves: defaultdict[int, list[int]] = defaultdict(list, {distance: [casting.goal]})
         if len(self._catalogue.depths) > 1:
             for room, piece in casting.piece.items():

@@ -1,5 +1,6 @@
 """Growing the tree from the centre of the array, before any cell has been given its room."""
 
+from itertools import permutations
 from typing import NamedTuple
 
 from latchwork.chance import Chance
@@ -9,11 +10,13 @@ from latchwork.layouts.grid.outline import FREE, OFFERED, Outline
 from latchwork.layouts.grid.pieces import DEAD_ENDS, SIDES
 from latchwork.layouts.grid.tree import Tree
 
+_ORDERS = tuple(permutations(SIDES))
+
 
 class Habit(NamedTuple):
     """How growth leans. Each is the chance of doing something other than attach a random cell.
 
-    `star`: take the cell that has waited longest. `creep`: go on from the latest room.
+    `star`: take the cell that has waited longest. `creep`: go on from where it last crept.
     `bush`: pass over a cell that would lengthen a dead end.
     """
 
@@ -28,46 +31,39 @@ def grow(outline: Outline, rooms: int, habit: Habit, joinery: Joinery, chance: C
     cells, ground, room_at, steps = tree.cell, tree.ground, tree.room_at, tree.steps
     (north, east, south, west), (star, creep, bush), bits = steps, habit, chance.bits
     offered: list[int] = []
-    trail: list[int] = []
+    trail = [0]
     oldest = seen = 0
-    while len(cells) < rooms:
-        for cell in cells[seen:]:
-            trail.append(seen)
+    while seen < rooms:
+        if seen < len(cells):
+            cell = cells[seen]
             seen += 1
             for near in (cell + north, cell + east, cell + south, cell + west):
                 if ground[near] == FREE:
                     ground[near] = OFFERED
                     offered.append(near)
-        if creep and trail and chance.happens(creep):
+        elif creep and trail and chance.happens(creep):
             if sides := [side for side in SIDES if ground[cells[trail[-1]] + steps[side]]]:
                 attach(trail[-1], chance.pick(sides))
-            if len(cells) == seen:
-                trail.pop()
-            continue
-        if oldest == len(offered):
-            raise _stunted(tree, rooms)
-        in_turn = star and chance.happens(star)
-        drawn = oldest if in_turn else oldest + (bits() * (len(offered) - oldest) >> 32)
-        cell, offered[drawn] = offered[drawn], offered[oldest]
-        oldest += 1
-        if not ground[cell]:
-            continue
-        ways = [(room_at[near], s) for s in SIDES if (near := cell - steps[s]) in room_at]
-        if in_turn:
-            ways.sort()
-        elif len(ways) > 1:
-            ways.insert(0, ways.pop(bits() * len(ways) >> 32))
-        if bush and chance.happens(bush):
-            ways = [way for way in ways if tree.sides[way[0]] not in DEAD_ENDS]
-            if not ways:
-                offered.append(cell)
-                continue
-        for parent, side in ways:
-            attach(parent, side)
-            if len(cells) > seen:
-                break
+            trail[-1:] = [trail[-1], *range(seen, len(cells))] if len(cells) > seen else []
+        elif oldest < len(offered):
+            in_turn = star and chance.happens(star)
+            drawn = oldest if in_turn else oldest + (bits() * (len(offered) - oldest) >> 32)
+            cell, offered[drawn] = offered[drawn], offered[oldest]
+            oldest += 1
+            is_choosy = bush and chance.happens(bush)
+            for side in _ORDERS[0 if in_turn else bits() * 24 >> 32] if ground[cell] else ():
+                parent = room_at.get(cell - steps[side])
+                if parent is None:
+                    continue
+                if is_choosy and tree.sides[parent] in DEAD_ENDS:
+                    offered.append(cell)
+                    break
+                if attach(parent, side):
+                    break
+            else:
+                ground[cell] = min(ground[cell], FREE)  # Offered again with its next neighbour.
         else:
-            ground[cell] = FREE  # To be offered again when it has another neighbour.
+            raise _stunted(tree, rooms)
     return tree
 
 

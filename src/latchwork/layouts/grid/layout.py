@@ -1,7 +1,7 @@
 """The `grid` layout, stage by stage."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, islice, repeat
+from itertools import compress, count, repeat
 
 from latchwork.chance import Chance
 from latchwork.errors import Fault, Impossible, Setback
@@ -99,7 +99,7 @@ class GridLayout(Layout):
             start = _farthest(tree, tree.distances(0), catalogue.starts, catalogue, chance)
             depth = tree.distances(start)
             goal = _farthest(tree, depth, catalogue.goals, catalogue, chance)
-            ends = sum(map(tree.sides.count, DEAD_ENDS))
+            ends = sum(map(tree.sides.count, DEAD_ENDS)) if settings.dead_ends else 2
             if depth[goal] < self._reach:
                 habit = habit._replace(creep=habit.creep + (1 - habit.creep) * _LEANING)
                 cause = f"the goal lay less than {self._reach} doors from the start"
@@ -116,7 +116,7 @@ class GridLayout(Layout):
 
     def _cast(self, casting: Casting) -> None:
         """The rooms that are hardest to place go first."""
-        rooms: Sequence[int] = range(self.settings.rooms)
+        rooms = list(range(self.settings.rooms))
         casting.cast("start", self._wishes(casting, "start"), [casting.start])
         casting.cast("goal", self._wishes(casting, "goal"), [casting.goal])
         spots = rooms
@@ -128,16 +128,17 @@ class GridLayout(Layout):
             casting.cast(ORDINARY, owed, rooms)
         casting.fill()
 
-    def _wishes(self, casting: Casting, role: str) -> Iterator[int]:
+    def _wishes(self, casting: Casting, role: str) -> list[int]:
         """The pieces for each of a role's cells: first the rooms that are short of their `min`."""
-        owed = casting.owed(role)
-        if owed and not self.kit.of_role(role):
-            # Ordinary rooms have cells of their own, and stand in here only if those are too few.
-            owed = owed[self._cells[ORDINARY] :]
-        return islice(chain(owed, repeat(casting.catalogue.of_role[role])), self._cells[role])
+        wishes = [casting.catalogue.of_role[role]] * self._cells[role]
+        if not casting.catalogue.wanted[role]:
+            return wishes
+        # Ordinary rooms have cells of their own, and stand in here only if those are too few.
+        owed = casting.owed(role)[0 if self.kit.of_role(role) else self._cells[ORDINARY] :]
+        return [*owed, *wishes][: len(wishes)]
 
     def _arrangement(self, casting: Casting, doors: Doors) -> Arrangement:
-        piece, roles, depth, seam = casting.piece, casting.role, casting.depth, doors.seam
+        piece, roles, depth = casting.piece, casting.role, casting.depth
         (across, down), stride = self._pitch, self._outline.stride
         rooms = []
         for room, cell in enumerate(casting.tree.cell):
@@ -145,11 +146,11 @@ class GridLayout(Layout):
             variant = piece[room].variant
             rooms.append(Placed(variant, x * across, y * down, roles[room], depth[room], None, at))
         links: list[Link] = []
-        for room, side, other in doors.joined:
-            near = piece[room].doorways[side][seam[4 * room + side]]
-            far = piece[other].doorways[side ^ 2][seam[4 * room + side]]
-            for number, door in enumerate(near):
-                links.append(link(room, door, other, far[number]))
+        for room, side, other, seam in doors.joined:
+            near, far = piece[room].doorways[side][seam], piece[other].doorways[side ^ 2][seam]
+            links.append(link(room, near[0], other, far[0]))
+            if len(near) > 1:
+                links += map(link, repeat(room), near[1:], repeat(other), far[1:])
         return Arrangement(rooms, links, *_ends(casting, doors))
 
 
@@ -193,8 +194,7 @@ def _farthest(
     tree: Tree, distance: Sequence[int], pieces: int, catalogue: Catalogue, chance: Chance
 ) -> int:
     """One of the farthest rooms, and if possible one that the pieces fit."""
-    most = max(distance)
-    rooms = [room for room, doors in enumerate(distance) if doors == most]
+    rooms = list(compress(count(), map(max(distance).__eq__, distance)))
     return chance.pick([r for r in rooms if pieces & catalogue.closing[tree.sides[r]]] or rooms)
 
 
@@ -202,8 +202,10 @@ def _ends(casting: Casting, doors: Doors) -> tuple[Thing, Thing]:
     """The start and the goal, on tiles that suit the door by which the tree reaches them."""
     things = []
     for kind, room in (("start", casting.start), ("goal", casting.goal)):
-        piece, side = casting.piece[room], casting.tree.first_side(room)
-        door = piece.doorways[side][doors.seam[4 * room + side]][0]
+        # The centre has no parent, but is the parent of the room after it.
+        parent, side, _, seam = doors.joined[max(room - 1, 0)]
+        piece = casting.piece[room]
+        door = piece.doorways[side if room == parent else side ^ 2][seam][0]
         routes = piece.template.routes(casting.catalogue.held)
         tiles = (routes.start_tiles if kind == "start" else routes.goal_tiles)(door.index)
         if not tiles:

@@ -17,8 +17,8 @@ class Tree:
         self.cell, self.parent, self.back, self.sides = [outline.centre], [0], [0], [0]
         self.room_at = {outline.centre: 0}
 
-    def attach(self, parent: int, side: int) -> None:
-        """Grow a room on one side of another."""
+    def attach(self, parent: int, side: int) -> bool:
+        """Grow a room on one side of another, which here always succeeds."""
         cell = self.cell[parent] + self.steps[side]
         self.ground[cell] = SHUT
         self.room_at[cell] = len(self.cell)
@@ -27,6 +27,7 @@ class Tree:
         self.back.append(side ^ 2)
         self.sides.append(1 << (side ^ 2))
         self.sides[parent] |= 1 << side
+        return True
 
     def detach(self, ground: int) -> None:
         """Take away the latest room, and leave its cell as `ground`."""
@@ -42,19 +43,15 @@ class Tree:
             (s, self.room_at[cell + step]) for s, step in enumerate(self.steps) if sides >> s & 1
         ]
 
-    def first_side(self, room: int) -> int:
-        """The side of a room's first door."""
-        return self.back[room] if room else self.back[1] ^ 2
-
     def distances(self, source: int) -> list[int]:
         """The doors between one room and each of the others."""
         parents = self.parent
         distance = [-1] * len(parents)
         for doors, room in enumerate(self._to_centre(source)):
             distance[room] = doors
-        for room, parent in enumerate(parents):
+        for room in range(len(parents)):
             if distance[room] < 0:
-                distance[room] = distance[parent] + 1
+                distance[room] = distance[parents[room]] + 1
         return distance
 
     def route(self, start: int, goal: int) -> dict[int, int]:
