@@ -1,4 +1,4 @@
-"""A plain judge of top-down levels: every tile and every state, with none of the product's logic."""
+"""A plain judge of top-down levels, which lists every state of play, tile by tile."""
 
 from collections import Counter, defaultdict
 from itertools import product
@@ -28,6 +28,10 @@ class Game:
         self.items = {
             t: e.name for t, e in entities.items() if e.kind == "item" and e.name in named
         }
+        counted = {t.name for rule in rules for t in terms(parse(rule)) if " >= " in str(t)}
+        # Where one of an item is as good as many, one tile stands for all, to keep the states few.
+        first = {n: t for t, n in self.items.items() if n not in {*counted, *level.consumable}}
+        self.token = {tile: first.get(name, tile) for tile, name in self.items.items()}
         self.switches = {t: e.name for t, e in entities.items() if e.kind == "switch"}
         self.goal = level.goal.x, level.goal.y
         self.first = (level.start.x, level.start.y), frozenset(), frozenset(), frozenset()
@@ -57,7 +61,7 @@ class Game:
                     if held[door.spends] < 1:
                         continue
                     now_paid = paid | {door.id}
-            yield there, taken | {there} if there in self.items else taken, now_paid, on
+            yield there, taken | {self.token[there]} if there in self.items else taken, now_paid, on
 
     def play_all(self):
         """The tiles that some play reaches, whether one wins, and whether none gets stuck."""

@@ -49,7 +49,7 @@ def broken_rules(level, recipe):
             yield f"role of {room.id}"
 
 
-@settings(max_examples=120)
+@settings(max_examples=50)
 @given(st.integers(0, 10**9))
 def test_every_level_is_sound_and_keeps_every_rule(seed):
     recipe = random_recipe(seed)

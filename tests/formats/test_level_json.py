@@ -1,0 +1,71 @@
+import json
+import tomllib
+from pathlib import Path
+
+import pytest
+from jsonschema import Draft202012Validator
+
+from latchwork import BadInput, load, load_level, save
+from latchwork.formats import examples
+from latchwork.formats.schemas import schema
+
+
+@pytest.fixture(scope="module")
+def level():
+    return load("crypt").generate("round trip", overrides={"grow.core_rooms": 24})
+
+
+def test_a_level_reads_back_whole(level, tmp_path):
+    save(level, tmp_path / "deep" / "level.JSON")
+    assert load(tmp_path / "deep" / "level.JSON") == level
+
+
+def test_levels_and_recipes_meet_their_schemas(level, tmp_path):
+    save(level, tmp_path / "level.json")
+    levels, recipes = (Draft202012Validator(schema(kind)) for kind in ("level", "recipe"))
+    assert list(levels.iter_errors(json.loads((tmp_path / "level.json").read_text()))) == []
+    for path in examples().values():
+        assert list(recipes.iter_errors(tomllib.loads(path.read_text("utf-8")))) == []
+    assert not recipes.is_valid({"grow": {"rooms": 3}})
+    assert not levels.is_valid({"format": "latchwork-level"})
+
+
+def test_the_shared_example_is_read(shared):
+    level = load_level(shared / "referee" / "example.json")
+    assert (level.width, level.doors[1].forward, level.goal.x) == (13, "flippers", 11)
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda d: d.update(version=2), "version: this release reads version 1"),
+        (lambda d: d.pop("format"), "not a level"),
+        (lambda d: d["tiles"][0].pop(), "tiles: expected"),
+        (lambda d: d["tiles"][0].__setitem__(0, 200), "no terrain 200"),
+        (lambda d: d["rooms"][1].update(turn=45), r"rooms\[1\].turn"),
+        (lambda d: d["doors"][0].update(rooms=[0, 999]), "no such room"),
+        (lambda d: d["doors"][0].update(back="a b"), r"doors\[0\]: expected"),
+        (lambda d: d["entities"][2].update(x=-1), r"entities\[2\]"),
+        (lambda d: d["entities"].pop(0), "one start"),
+    ],
+)
+def test_a_damaged_level_says_where(level, tmp_path, change, words):
+    save(level, path := tmp_path / "level.json")
+    change(document := json.loads(path.read_text()))
+    path.write_text(json.dumps(document))
+    with pytest.raises(BadInput, match=words):
+        load_level(path)
+
+
+def test_a_full_disk_leaves_the_old_file_and_no_other(level, tmp_path, monkeypatch):
+    (path := tmp_path / "level.json").write_text("old")
+
+    def half(draft, content):
+        with draft.open("wb") as file:
+            file.write(content[:10])
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", half)
+    with pytest.raises(BadInput, match="No space left"):
+        save(level, path)
+    assert [(p.name, p.read_text()) for p in tmp_path.iterdir()] == [("level.json", "old")]
