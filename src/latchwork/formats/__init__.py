@@ -28,6 +28,8 @@ _SEVERAL_FILES = {
     ".json": "level_json:write_json",
     ".tmx": "tiled.levels:write_tmx",
     ".tmj": "tiled.levels:write_tmj",
+    ".ldtk": "ldtk.writer:write_ldtk",
+    ".tscn": "godot.writer:write_godot",
 }
 ENDINGS = (*_ONE_FILE, *_SEVERAL_FILES)
 
