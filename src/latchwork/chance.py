@@ -8,9 +8,9 @@ level takes microseconds.
 import re
 import struct
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from hashlib import shake_128
-from itertools import chain, count
+from itertools import chain, count, repeat
 from operator import index
 from typing import TypeVar
 
@@ -49,7 +49,9 @@ class Chance:
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self.bits: Callable[[], int] = chain.from_iterable(_blocks(name)).__next__
+        self.bits: Callable[[], int] = chain.from_iterable(
+            map(_block, repeat(name), count())
+        ).__next__
         """The next 32 random bits."""
 
     def fork(self, name: str) -> "Chance":
@@ -87,8 +89,6 @@ class Chance:
         return self.sample(options, len(options))
 
 
-def _blocks(name: str) -> Iterator[tuple[int, ...]]:
-    yield _FIRST_BLOCK.unpack(shake_128(name.encode()).digest(_FIRST_BLOCK.size))
-    for number in count(1):
-        digest = shake_128(f"{name}#{number}".encode()).digest(_LATER_BLOCK.size)
-        yield _LATER_BLOCK.unpack(digest)
+def _block(name: str, number: int) -> tuple[int, ...]:
+    text, block = (f"{name}#{number}", _LATER_BLOCK) if number else (name, _FIRST_BLOCK)
+    return block.unpack(shake_128(text.encode()).digest(block.size))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import count
+from itertools import count, repeat
 from typing import TypeVar
 
 from latchwork.chance import Chance, Seed
@@ -52,15 +52,8 @@ class Trials:
 
     def of(self, name: str, times: int, step: Callable[[Chance], T]) -> Iterator[T]:
         """The results of a later step, which is tried up to so many times."""
-        for _ in range(times):
-            number = self._tries[name] = self._tries.get(name, -1) + 1
-            self._budget -= _WORK_FOR_A_ROOM * self._rooms
-            try:
-                result = step(Chance(f"{self._stream}/{name}/{self.attempts}.{number}"))
-            except Setback as setback:
-                self.note(setback)
-            else:
-                yield result
+        # No generator: to close one that is left half read costs a fiftieth of an arena.
+        return filter(None, map(self._try, repeat(name, times), repeat(step)))
 
     def out_of_budget(self) -> OutOfBudget:
         causes = Counter(setback.cause for setback in self.setbacks).most_common()
@@ -72,3 +65,12 @@ class Trials:
     def note(self, setback: Setback) -> None:
         # Its traceback would keep the whole failed attempt in memory.
         self.setbacks.append(setback.with_traceback(None))
+
+    def _try(self, name: str, step: Callable[[Chance], T]) -> T | None:
+        number = self._tries[name] = self._tries.get(name, -1) + 1
+        self._budget -= _WORK_FOR_A_ROOM * self._rooms
+        try:
+            return step(Chance(f"{self._stream}/{name}/{self.attempts}.{number}"))
+        except Setback as setback:
+            self.note(setback)
+            return None
