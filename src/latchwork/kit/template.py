@@ -11,8 +11,9 @@ from latchwork.kit.drawing import Drawing
 from latchwork.kit.legend import UNKNOWN, Legend
 from latchwork.kit.room import ORDINARY, Room
 from latchwork.kit.routes import Held, Routes
+from latchwork.kit.side_doors import floor_level_doors
 from latchwork.kit.variant import Variant, chance_is_harmless
-from latchwork.movement.terrain import Movement
+from latchwork.movement.terrain import USUAL_HEIGHT, Movement
 
 UNLIMITED = sys.maxsize
 
@@ -49,7 +50,10 @@ class Template:
         if not rules.blocks:
             self._check_outline()
             self.doors, self.blocked_doors = drawn_doors(drawing, self.faults)
-            if self.anywhere:
+            if self.anywhere and rules.movement.view == "side":
+                tall = room.door_width or rules.movement.height or USUAL_HEIGHT
+                self.doors += floor_level_doors(drawing, tall, len(self.doors))
+            elif self.anywhere:
                 self.doors += free_doors(drawing, room.door_width or 1, len(self.doors))
         self._check_ranges()
         self._routes: dict[Held, Routes] = {}

@@ -78,7 +78,9 @@ class Variant:
         rules = self.template.rules
         doors = [Gate(door.tiles, door.side) for door in self.doors]
         every = self._with_fixtures(stops)
-        return inside(self.tiles, rules.legend.terrain, rules.movement, doors, every)
+        sights = [(spot.x, spot.y) for spot in self.markers if spot.name != "start"]
+        terrain, movement = rules.legend.terrain, rules.movement
+        return inside(self.tiles, terrain, movement, doors, every, sights, shared=rules.shared)
 
     def settled(self, choices: Sequence[Meaning]) -> "Variant":
         """This variant with one option chosen for each of its random tiles."""

@@ -77,6 +77,13 @@ class Stage:
             yield Fault("an arena has no doors to lock", key="progression")
         if settings.arena and settings.arena.max_route and settings.movement.view != "top":
             yield Fault("a clearing route is for top view only", key="arena.max_route")
+        yield from settings.movement.faults()
+        if settings.movement.view == "side":
+            rooms = {f"room.{name}": room for name, room in settings.room.items()}
+            for key, room in {"room_defaults": settings.room_defaults, **rooms}.items():
+                if room.turn:
+                    problem = "side-view rooms cannot turn, as gravity does not; use `mirror`"
+                    yield Fault(problem, key=f"{key}.turn")
         yield from self._reader.faults
         switches = {
             *self.kit.legend.switches,
