@@ -10,7 +10,9 @@ from pathlib import Path
 
 from benchmarks.harness import scale
 
-topics = sorted({path.stem for path in Path(__file__).parent.glob("[a-z]*.py")} - {"harness"})
+topics = sorted(
+    {path.stem for path in Path(__file__).parent.glob("[a-z]*.py")} - {"harness", "peers"}
+)
 if unknown := set(sys.argv[1:]) - set(topics):
     sys.exit(f"no benchmark named {', '.join(sorted(unknown))}; there are {', '.join(topics)}")
 print(
