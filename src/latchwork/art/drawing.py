@@ -31,6 +31,11 @@ FLIPS = FLIP_X | FLIP_Y | FLIP_DIAGONAL
 TILE_BITS = (1 << 28) - 1
 
 
+def rgba(colour: str) -> tuple[int, int, int, int]:
+    alpha, red, green, blue = bytes.fromhex(colour.lstrip("#").rjust(8, "f"))
+    return red, green, blue, alpha
+
+
 class Property(Struct, frozen=True, gc=False):
     """A designer's own value. `custom_type` names its enum or class.
 

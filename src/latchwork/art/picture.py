@@ -18,12 +18,16 @@ from latchwork.art.drawing import (
     Layer,
     Object,
     ObjectLayer,
+    Spot,
     TileLayer,
+    rgba,
 )
 from latchwork.art.objects import along, in_drawing_order, picture_shift
 from latchwork.art.turning import footprint, reading_order
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import points
+
+__all__ = ["draw", "pixels", "rgba"]
 
 MAX_PIXELS = 1 << 28
 _FLIPS = {
@@ -34,11 +38,12 @@ _FLIPS = {
 Colour = tuple[int, int, int, int]
 
 
-def draw(drawing: Drawing, tile_width: int | None = None) -> Pillow.Image:
-    """The drawing as an RGBA image, at its own scale or with cells `tile_width` pixels wide."""
-    scale = (tile_width or drawing.tile_width) / drawing.tile_width
-    width = round(drawing.width * drawing.tile_width * scale)
-    height = round(drawing.height * drawing.tile_height * scale)
+def draw(drawing: Drawing, tile_width: float = 0, tile_height: float = 0) -> Pillow.Image:
+    """The drawing as an RGBA image, at its own scale or with cells of another width or size."""
+    across = tile_width / drawing.tile_width or 1
+    scale = across, tile_height / drawing.tile_height or across
+    width = round(drawing.width * drawing.tile_width * scale[0])
+    height = round(drawing.height * drawing.tile_height * scale[1])
     if width * height > MAX_PIXELS:
         raise BadInput(f"a picture of {width}×{height} is past the limit of {MAX_PIXELS:,} pixels")
     canvas = Pillow.new("RGBA", (width, height), rgba(drawing.background or "#00000000"))
@@ -47,11 +52,6 @@ def draw(drawing: Drawing, tile_width: int | None = None) -> Pillow.Image:
         if layer.shown:
             painter.layer(layer)
     return canvas
-
-
-def rgba(colour: str) -> Colour:
-    alpha, red, green, blue = bytes.fromhex(colour.lstrip("#").rjust(8, "f"))
-    return red, green, blue, alpha
 
 
 def pixels(image: Image) -> Pillow.Image:
@@ -83,7 +83,7 @@ def _washed(picture: Pillow.Image, wash: Colour) -> Pillow.Image:
 
 
 class _Painter:
-    def __init__(self, drawing: Drawing, canvas: Pillow.Image, scale: float) -> None:
+    def __init__(self, drawing: Drawing, canvas: Pillow.Image, scale: Spot) -> None:
         self.drawing, self.canvas, self.scale = drawing, canvas, scale
         self.pixels, self.sprite = cache(pixels), cache(self._sprite)
 
@@ -108,11 +108,11 @@ class _Painter:
         return _washed(sprite, wash)
 
     def scaled(self, picture: Pillow.Image, width: float, height: float) -> Pillow.Image:
-        size = math.ceil(width * self.scale), math.ceil(height * self.scale)
-        return picture.resize(size, Pillow.Resampling.BOX if self.scale < 1 else 0)
+        size = math.ceil(width * self.scale[0]), math.ceil(height * self.scale[1])
+        return picture.resize(size, Pillow.Resampling.BOX if self.scale[0] < 1 else 0)
 
     def put(self, picture: Pillow.Image, x: float, y: float) -> None:
-        self.canvas.alpha_composite(picture, (round(x * self.scale), round(y * self.scale)))
+        self.canvas.alpha_composite(picture, (round(x * self.scale[0]), round(y * self.scale[1])))
 
     def tiles(self, layer: TileLayer) -> None:
         drawing, wash, (dx, dy) = self.drawing, _wash(layer), layer.total_offset
@@ -145,10 +145,11 @@ class _Painter:
     def image(self, layer: ImageLayer, image: Image) -> None:
         original = self.pixels(image)
         picture = self.scaled(_washed(original, _wash(layer)), *original.size)
+        extent = np.divide(self.canvas.size, self.scale).tolist()
         across, down = (
-            range(round(at) % step - step, math.ceil(most / self.scale), step) if repeats else [at]
+            range(round(at) % step - step, math.ceil(most), step) if repeats else [at]
             for at, step, most, repeats in zip(
-                layer.total_offset, original.size, self.canvas.size, layer.repeat, strict=True
+                layer.total_offset, original.size, extent, layer.repeat, strict=True
             )
         )
         for y in down:
