@@ -131,7 +131,7 @@ class Origin:
         if tiles and (gids := self.tilesets.gids(layer.tileset_uid or 0)):
             side = self.project.tilesets[layer.tileset_uid or 0].tile_grid_size
             cells = np.zeros((self.height, self.width), np.uint32)
-            blank = art.TileLayer(**look, cells=cells)
+            blank = art.TileLayer(**look, cells=cells, automatic=layer.kind != "Tiles")
             yield from strata(tiles, gids, side, blank, self.size, spare_ids)
 
     def _object(self, entity: Entity, layer: Layer, ids: dict[str, int]) -> Object:
