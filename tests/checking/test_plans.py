@@ -2,6 +2,7 @@ import pytest
 
 from latchwork.checking import check
 from latchwork.errors import BadInput
+from latchwork.recipe import Recipe
 from tests.brute_plans import plan_of, random_plan
 
 
@@ -81,3 +82,9 @@ def test_every_unsound_plan_gets_a_cause():
 def test_anything_else_is_refused():
     with pytest.raises(BadInput, match="not int"):
         check(7)
+
+
+def test_a_recipes_written_plan_is_proven_before_its_rooms_are_tried():
+    room = {"cell": {"map": "#+#\n+.+\n#+#"}}
+    report = check(Recipe(room=room, graph={}, plan=gated("s-g", "s>pit")))
+    assert (report.kind, report.exit_status, report.trap) == ("recipe", 1, [{"to": "pit"}])

@@ -6,6 +6,7 @@ from latchwork.errors import BadInput
 from latchwork.formats.plan_file import read_plan
 from latchwork.logic.network import Arc, Network
 from latchwork.logic.prover import prove, skippable, surely_safe, walkthrough
+from latchwork.logic.requirements import Has
 from tests.brute_plans import Game, plan_of, random_plan
 
 SMALL_BUDGET = 200_000
@@ -199,3 +200,11 @@ def test_too_many_counted_items_or_live_switches_are_undecided_at_once():
         switches=switches,
     )
     assert [prove(plan.network).softlock_free for plan in (hoard, panel)] == [None, None]
+
+
+@pytest.mark.parametrize(("spots", "finishable"), [("aa", False), ("ab", True)])
+def test_an_item_that_two_places_touch_counts_once(spots, finishable):
+    gems = {1: ["gem"], 2: ["gem"]}
+    arcs, where = [Arc(0, 3, Has("gem", 2))], {1: spots[:1], 2: spots[1:]}
+    network = Network(4, 0, 3, [(0, 1), (0, 2)], arcs, gems, spots=where)
+    assert prove(network).finishable is prove(skippable(network)).finishable is finishable

@@ -18,6 +18,7 @@ from latchwork.formats.level_json import MAX_LEVEL_BYTES, is_level, parse_level
 from latchwork.formats.plan_file import is_plan, plan_from, read_plan
 from latchwork.formats.recipe_file import read_recipe, read_settings
 from latchwork.kit import Legend
+from latchwork.layouts.arena.census import census_line
 from latchwork.level import Level
 from latchwork.logic.plan import Plan
 from latchwork.logic.prover import BUDGET
@@ -85,7 +86,10 @@ def _report(thing: Plan | Level | Recipe, file: str | None, budget: int) -> Repo
         if not report.sound:
             return _worst(reports, ())
         stage.population  # noqa: B018 (it raises Impossible if no seed could succeed)
-    return _worst(reports, thing.faults)
+    report = _worst(reports, thing.faults)
+    if census := census_line(thing.stages[0].layout):
+        report.notes, report.figures = [census], {"arrangements": thing.arrangements()}
+    return report
 
 
 def _map(text: str, rules: Settings, file: str | None, budget: int) -> Report:

@@ -48,6 +48,8 @@ class Report:
         own = subject.faults(self._verdict.unreachable) if subject else []
         self.faults = tuple(structs.replace(f, file=f.file or file) for f in (*faults, *own))
         """Warnings, and whatever else than the verdict makes it unsound."""
+        self.notes: list[str] = []
+        self.figures: dict[str, int] = {}
 
     @cached_property
     def unreachable(self) -> Sequence[str | Point] | None:
@@ -116,7 +118,8 @@ class Report:
             words = "can be won, and no play gets stuck" if self.subject else "no faults"
         if count := sum(fault.warning for fault in self.faults):
             words += f" ({count} warning{'s' * (count > 1)})"
-        return ": ".join(filter(None, [self.file or f"the {self.kind}", self.part, words]))
+        line = ": ".join(filter(None, [self.file or f"the {self.kind}", self.part, words]))
+        return "; ".join([line, *self.notes])
 
     def story(self) -> Iterator[str]:
         """The order of finding and the plays, as lines to read."""
@@ -145,7 +148,7 @@ class Report:
     def as_json(self) -> dict[str, object]:
         """What `latchwork check --json` prints."""
         keys = ("file", "kind", "part", *ANSWERS, "order", "cause", "faults", "exit_status")
-        return {key: getattr(self, key) for key in keys}
+        return {key: getattr(self, key) for key in keys} | self.figures
 
     def __str__(self) -> str:
         cause = [self.cause] if self.cause else []

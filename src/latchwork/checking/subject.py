@@ -76,15 +76,15 @@ class PlanSubject:
 def deeds(network: Network, steps: Sequence[Step]) -> list[str]:
     """What each step does besides moving, in words; empty for most."""
     prices = dict(arc.toll for arc in network.arcs if arc.toll)
-    told, on, visited = [], set[str](), {network.start}
+    told, on, taken = [], set[str](), network.items_at(network.start)
     for step in steps:
         parts = [f"pay one {prices[step.opens]} for door {step.opens}"] if step.opens else []
         if step.toggle:
             on ^= {step.toggle}
             parts.append(f"turn {step.toggle} {'on' if step.toggle in on else 'off'}")
-        if step.to not in visited and (items := network.gives.get(step.to)):
-            parts.append(f"take {counted(items)}")
-        visited.add(step.to)
+        if items := {k: item for k, item in network.items_at(step.to).items() if k not in taken}:
+            parts.append(f"take {counted([*items.values()])}")
+            taken |= items
         told.append(", ".join(parts))
     return told
 

@@ -71,11 +71,14 @@ class Board:
 
     def __init__(self, network: Network, regions: Regions, effort: Effort) -> None:
         self.network, self.regions, self.ledger = network, regions, Ledger(named(network))
-        self.first = self.ledger.mint([*network.has, *network.gives.get(network.start, ())])
+        mint = self.ledger.mint
+        self.first = mint({("had", n): item for n, item in enumerate(network.has)})
+        self.first |= mint(network.items_at(network.start))
         self._tokens = {
             place: tokens
-            for place, items in network.gives.items()
-            if place not in (network.start, network.goal) and (tokens := self.ledger.mint(items))
+            for place in network.gives
+            if place not in (network.start, network.goal)
+            and (tokens := mint(network.items_at(place)))
         }
         self.levers: dict[int, dict[str, int]] = defaultdict(dict)
         for place, switch in network.toggles.items():

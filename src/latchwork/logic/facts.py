@@ -5,7 +5,7 @@ was met. Negative integers are sets too: `~facts` is every other fact, and -1 is
 """
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Hashable, Iterable, Iterator, Mapping
 
 from msgspec import Struct
 
@@ -87,18 +87,19 @@ class Ledger:
     def __init__(self, named: Container[str]) -> None:
         self.named = named
         self.size = 0
+        self._minted: dict[Hashable, Facts] = {}
         self.tokens: dict[str, Facts] = defaultdict(int)
         self.doors: dict[str, Facts] = {}
         self.purses: dict[str, Purse] = {}
         self.rules: dict[Requirement, Rule] = {}
         self.thresholds: dict[str, list[Rule]] = defaultdict(list)
 
-    def mint(self, items: Iterable[str]) -> Facts:
-        """New tokens, for those of the items that some rule or door names."""
+    def mint(self, items: Mapping[Hashable, str]) -> Facts:
+        """A token for each item that some rule or door names; the same one for the same key."""
         minted = 0
-        for item in items:
+        for key, item in items.items():
             if item in self.named:
-                token = self._next()
+                token = self._minted[key] = self._minted.get(key) or self._next()
                 self.tokens[item] |= token
                 minted |= token
         return minted

@@ -171,7 +171,7 @@ class _Impasse:
             if not places:
                 return self._shortage(thing), None
             subject = f"Another {thing}" if count else f"The {thing}"
-        at = listing(filter(None, map(self.name, places)), 3)
+        at = listing(dict.fromkeys(filter(None, map(self.name, places))), 3)
         lies = f"{subject} can be found {f'at {at}' if at else 'elsewhere'}"
         if places == [board.network.goal]:
             return f"{lies}, where the game ends.", None

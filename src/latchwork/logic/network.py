@@ -1,6 +1,6 @@
 """What the prover reads and answers: numbered places, whether they stand for nodes or tiles."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -31,6 +31,9 @@ class Network(Struct, frozen=True):
     A join is free both ways. It means the same as two arcs, and spares plain levels the cost of
     them. What a place `gives` is collected on first entering it, a switch that it `toggles` can
     be flipped there at will, and entering the goal ends the game.
+
+    Where one item can be taken from several places, `spots` tells where each item in `gives`
+    lies. Those that lie at one spot are one item, and count once.
     """
 
     size: int
@@ -41,6 +44,13 @@ class Network(Struct, frozen=True):
     gives: Mapping[int, Sequence[str]] = {}
     toggles: Mapping[int, str] = {}
     has: Sequence[str] = ()
+    spots: Mapping[int, Sequence[Hashable]] = {}
+
+    def items_at(self, place: int) -> dict[Hashable, str]:
+        """What a place gives, each item under a key that is its own in the whole network."""
+        items = self.gives.get(place, ())
+        spots = self.spots.get(place) or [(None, place, number) for number in range(len(items))]
+        return dict(zip(spots, items, strict=True))
 
 
 class Step(NamedTuple):

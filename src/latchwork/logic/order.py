@@ -34,8 +34,12 @@ def finding_order(
 ) -> list[list[tuple[str, int]]]:
     """Each item with its place, by the round in which that place opens."""
     rounds = opening_rounds(network, budget)
+    reached = (place for place in network.gives if place in rounds and place not in unreachable)
     found: dict[int, list[tuple[str, int]]] = defaultdict(list)
-    for place, items in network.gives.items():
-        if place in rounds and place not in unreachable:
-            found[rounds[place]] += [(item, place) for item in items]
-    return [found[number] for number in sorted(found)]
+    listed = set()
+    for place in sorted(reached, key=rounds.__getitem__):
+        for key, item in network.items_at(place).items():
+            if key not in listed:
+                listed.add(key)
+                found[rounds[place]].append((item, place))
+    return list(found.values())

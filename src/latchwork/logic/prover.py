@@ -84,6 +84,9 @@ def skippable(network: Network) -> Network:
         size=network.size + len(nooks),
         joins=[*network.joins, *((p, nook) for nook, p in nooks.items() if p != network.goal)],
         gives={nook: network.gives[place] for nook, place in nooks.items()},
+        spots={
+            nook: network.spots[place] for nook, place in nooks.items() if place in network.spots
+        },
     )
 
 

@@ -175,7 +175,7 @@ class Safety:
             facts = -1
             if not inside.escapes(self.effort):
                 self.effort.spend(len(board.moves) // 4)
-                facts = earlier = 0
+                facts, earlier = 0, board.first
                 for other, moves in enumerate(board.moves):
                     if other not in inside.seen:
                         earlier |= board.gives[other]
