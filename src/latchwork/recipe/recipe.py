@@ -14,7 +14,7 @@ from latchwork.layouts import Layout
 from latchwork.level import Level
 from latchwork.logic.plan import Plan
 from latchwork.logic.written import written
-from latchwork.recipe.drawn import with_drawn_rooms
+from latchwork.recipe.drawn import Readings, with_drawn_rooms
 from latchwork.recipe.layers import with_includes, with_overrides, with_stage
 from latchwork.recipe.origin import Origin
 from latchwork.recipe.pipeline import make_level
@@ -127,6 +127,7 @@ class Recipe:
 
     def _read_stages(self, reader: TableReader) -> Iterable[Stage]:
         base = dict(self._table)
+        readings: Readings = {}
         tables = reader.convert({"stage": base.pop("stage", [])}, Settings).stage
         for number, changes in enumerate(tables or [{}], 1):
             own = TableReader(reader.file)
@@ -138,7 +139,7 @@ class Recipe:
                 table = own.tidy(with_overrides(table, layer), Settings)
             try:
                 table, sources = with_includes(table, self.origin)
-                drawn = with_drawn_rooms(own.convert(table, Settings), self.origin)
+                drawn = with_drawn_rooms(own.convert(table, Settings), self.origin, readings)
                 stage = Stage(number, drawn, sources, self._custom, self._kits)
             except BadInput as error:
                 raise BadInput(*self._located([*reader.faults, *error.faults])) from None

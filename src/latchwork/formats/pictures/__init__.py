@@ -11,10 +11,14 @@ if TYPE_CHECKING:
 
 
 def render_png(level: Level) -> bytes:
-    """A level and its legend, as a PNG file."""
+    """A level and its legend, as a PNG file. A level that has art of its own is drawn in it."""
     from latchwork.formats.pictures import page, png
 
-    return png.encode(png.paint(page.with_legend(level)))
+    if level.art is None:
+        return png.encode(png.paint(page.with_legend(level)))
+    from latchwork.formats.artwork import level_art
+
+    return png.encode(png.paint(page.with_legend(level, level_art(level))))
 
 
 def render_svg(level: Level) -> bytes:

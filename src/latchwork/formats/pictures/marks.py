@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from latchwork.art.drawing import Drawing
 from latchwork.geometry import Mask
 
 Spot = tuple[float, float]
@@ -87,7 +88,13 @@ class Label(NamedTuple):
     colour: Colour
 
 
-Mark = Area | Texture | Stamp | Label
+class Artwork(NamedTuple):
+    """The designer's own art, over the whole map. Only PNG shows it."""
+
+    drawing: Drawing
+
+
+Mark = Area | Texture | Stamp | Label | Artwork
 
 
 class Picture(NamedTuple):

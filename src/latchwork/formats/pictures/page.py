@@ -4,14 +4,18 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from math import ceil, floor
 
+from msgspec import structs
+
+from latchwork.art.drawing import Drawing, rgba
 from latchwork.errors import BadInput
 from latchwork.formats.pictures import legend, palette
 from latchwork.formats.pictures.ground import fine_ground, flat_ground
 from latchwork.formats.pictures.looks import Looks
-from latchwork.formats.pictures.marks import Mark, Picture, Stamp
+from latchwork.formats.pictures.marks import Area, Artwork, Colour, Mark, Picture, Stamp
 from latchwork.formats.pictures.signs import Sign, route_signs
 from latchwork.geometry import Point
 from latchwork.level.model import Level
+from latchwork.movement.terrain import OUTSIDE
 
 # All in pixels.
 MAX_SIDE = 4096
@@ -24,16 +28,20 @@ MARGIN = 48
 LEAST_HEIGHT = 560
 
 
-def with_legend(level: Level) -> Picture:
+def with_legend(level: Level, art: Drawing | None = None) -> Picture:
     least, most = USUAL_TILES
     tile = _fitted(level, min(max(USUAL_SIDE // max(level.tiles.shape), least), most))
-    width, height = ceil(level.width * tile), ceil(level.height * tile)
     looks = looks_at(level, tile)
+    if art:
+        # Pixel art stays crisp only at a whole multiple of its size.
+        tile = tile // art.tile_width * art.tile_width or tile
+        looks = looks._replace(zones=[], surfaces={}, doors=[])
+    width, height = ceil(level.width * tile), ceil(level.height * tile)
     left = width + 2 * MARGIN
     panel = legend.panel(level, looks, left, MARGIN, max(height * 6 // 5, LEAST_HEIGHT))
     tallest = max(height, panel.height)
     origin = (MARGIN, MARGIN + (tallest - height) // 2)
-    marks = chain(map_marks(level, looks, tile, origin, least_size=16), panel.marks)
+    marks = chain(map_marks(level, looks, tile, origin, least_size=16, art=art), panel.marks)
     size = left + panel.width + MARGIN, tallest + 2 * MARGIN
     return Picture(": ".join(legend.caption(level)[:2]), *size, palette.NIGHT, origin, tile, marks)
 
@@ -68,9 +76,15 @@ def map_marks(
     origin: Point,
     least_size: int,
     routes: Sequence[Sign] = (),
+    art: Drawing | None = None,
 ) -> Iterator[Mark]:
     fine = tile >= FINE_TILE
-    yield from (fine_ground if fine else flat_ground)(level, looks)
+    if art:
+        behind = Colour(*rgba(art.background)) if art.background else palette.WALL_FACE
+        yield Area(level.tiles != OUTSIDE, behind)
+        yield Artwork(structs.replace(art, background=None))
+    else:
+        yield from (fine_ground if fine else flat_ground)(level, looks)
     small = looks.doors + [sign for sign in looks.entities if not sign.landmark] if fine else []
     landmarks = looks.locks + [sign for sign in reversed(looks.entities) if sign.landmark]
     lines, ends = ([sign for sign in routes if sign.landmark == end] for end in (False, True))

@@ -8,7 +8,8 @@ from unicodedata import combining, normalize
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from latchwork.formats.pictures.marks import Area, Icon, Label, Picture, Stamp, Texture
+from latchwork.art.picture import draw as draw_art
+from latchwork.formats.pictures.marks import Area, Artwork, Icon, Label, Picture, Stamp, Texture
 from latchwork.geometry import Mask, points
 
 SMOOTHING = 6
@@ -27,6 +28,9 @@ def paint(picture: Picture) -> Image.Image:
             case Stamp(icon, x, y, size):
                 sprite, left, top = _sprite(icon, size, x % 1 >= 0.5, y % 1 >= 0.5)
                 image.paste(sprite, (floor(x) + left, floor(y) + top), sprite)
+            case Artwork(drawing):
+                art = draw_art(drawing, picture.tile, picture.tile)
+                image.paste(art, picture.origin, art)
             case Label():
                 _label(image, mark)
     return image
