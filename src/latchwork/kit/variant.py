@@ -75,6 +75,13 @@ class Variant:
 
     def inside(self, stops: Sequence[Point] = ()) -> Inside:
         """The ways between the room's doorways and tiles, in the recipe's view."""
+        return self._inside_with(stops) if stops else self._inside
+
+    @cached_property
+    def _inside(self) -> Inside:
+        return self._inside_with(())
+
+    def _inside_with(self, stops: Sequence[Point]) -> Inside:
         rules = self.template.rules
         doors = [Gate(door.tiles, door.side) for door in self.doors]
         every = self._with_fixtures(stops)
@@ -87,6 +94,7 @@ class Variant:
         turned = self.template.rules.legend.turned(self.transform)
         chosen = [(at, choice) for (at, _), choice in zip(self.random_tiles, choices, strict=True)]
         result = copy(self)
+        vars(result).pop("_inside", None)
         if self.template.chance_is_harmless:
             result.chart = self.chart
         else:
