@@ -77,6 +77,8 @@ class _Inspector:
                     yield f"the {door} of {self._name(number)} is required, but in no link"
 
     def things(self) -> Iterator[str]:
+        if [thing.kind for thing in self._things[:2]] != ["start", "goal"]:
+            yield "its `start` and `goal` must be of the kinds 'start' and 'goal'"
         taken = {
             (number, spot.x, spot.y)
             for number, room in enumerate(self._rooms)

@@ -219,7 +219,10 @@ class WholeMap:
         return next(holding, None)
 
     def _floor(self, room: int) -> list[Point]:
-        return points(self._site.arrangement.rooms[room].variant.tiles >= FLOOR)
+        """A block counts as entered only past its rim, if it has any floor there."""
+        tiles = self._site.arrangement.rooms[room].variant.tiles
+        is_open = np.array([kind.walkable for kind in self._site.kit.legend.terrain])[tiles]
+        return [(x + 1, y + 1) for x, y in points(is_open[1:-1, 1:-1])] or points(is_open)
 
 
 def _markers(variant: Variant, left: int, top: int, room: int) -> Sequence[Entity]:

@@ -35,19 +35,13 @@ class Casting:
         self.start, self.goal = start, goal
         self.depth = depth
         self.role = [ORDINARY] * len(tree.cell)
+        self.role[start], self.role[goal] = "start", "goal"
         self.piece: dict[int, Piece] = {}
         self.uses: defaultdict[Template, int] = defaultdict(int)
         self.spent = 0
         """The pieces of the rooms that have reached their `max`."""
         self._choices = self._first_choices()
         self._spread(range(len(tree.cell)))
-        ordinary = catalogue.ordinary
-        self._needy = [
-            room
-            for room, left in enumerate(self._choices)
-            if not left & ordinary and room != start and room != goal
-        ]
-        """The rooms that only a special one can fill, and so are offered to those first."""
 
     @cached_property
     def route(self) -> dict[int, int]:
@@ -72,56 +66,38 @@ class Casting:
             toward[None] | toward[side ^ 2] if self.route.get(other) == side ^ 2 else toward[None]
         )
 
-    def owed(self, role: str) -> list[int]:
-        """The pieces of a role's rooms, once for each use that they lack of their `min`."""
-        return [
-            self.catalogue.of_template[template]
-            for template in self.catalogue.wanted[role]
-            for _ in range(template.min - self.uses[template])
-        ]
-
-    def cast(self, role: str, wishes: Iterable[int], rooms: list[int]) -> None:
-        """Give a role to one of `rooms` for each wish, which is a set of pieces.
-
-        The list is shuffled as far as it is read, and loses the rooms that are cast.
-        """
-        seen = last = 0
-        for wish in wishes:
-            seen, last = seen if wish == last else 0, wish
-            room = (
-                next((r for r in self._needy if self._open(r) & wish and r in rooms), None)
-                if self._needy
-                else None
-            )
-            while room is None and seen < len(rooms):
-                drawn = seen + self.chance.below(len(rooms) - seen)
-                rooms[seen], rooms[drawn] = rooms[drawn], rooms[seen]
-                if self._open(rooms[seen]) & wish:
-                    room, rooms[seen] = rooms[seen], rooms[-1]
-                    rooms.pop()
-                else:
-                    seen += 1
-            if room is None:
-                names = listing(dict.fromkeys(p.template.name for p in self.catalogue.listed(wish)))
-                what = "" if role == ORDINARY else f"the {role} room, "
-                raise Setback(f"no cell had the doors and the depth for {what}{names}")
+    def cast(self, role: str, count: int, rooms: list[int]) -> None:
+        """Give a role that has rooms of its own to some of `rooms`, first those short of `min`."""
+        catalogue, choices = self.catalogue, self._choices
+        wishes = [*self._owed(role), *[catalogue.of_role[role]] * count][:count]
+        needy = (
+            []
+            if catalogue.fills_any_cell
+            else [r for r in rooms if not choices[r] & catalogue.ordinary]
+        )
+        for room in self._place(role, wishes, rooms, needy):
             self.role[room] = role
-            self._settle(room, self._open(room) & wish)
 
     def fill(self) -> None:
-        """Give an ordinary room to each cell that has none."""
+        """Give an ordinary room to each cell that has none. The choosiest go first."""
         catalogue, choices, piece = self.catalogue, self._choices, self.piece
         rooms = [room for room in range(len(choices)) if room not in piece]
+        if not catalogue.is_uniform:
+            for room in rooms:
+                choices[room] &= catalogue.ordinary
+            self._spread(rooms)
+        if catalogue.limited:
+            rooms = self.chance.shuffled(rooms)
+            rooms.sort(key=lambda room: (choices[room] & catalogue.ordinary).bit_count())
+            needy = [room for room in rooms if not choices[room] & catalogue.plentiful]
+            self._place(ORDINARY, self._owed(ORDINARY), rooms[:], needy)
+            rooms = [room for room in rooms if room not in piece]
         for room in rooms:
-            choices[room] &= catalogue.ordinary
-        self._spread(rooms)
-        if catalogue.capped:
-            rooms.sort(key=lambda room: choices[room].bit_count())
-        for room in rooms:
-            if catalogue.is_free and choices[room]:
-                piece[room] = catalogue.menu(choices[room]).draw(self.chance)
+            pieces = choices[room] & catalogue.ordinary
+            if catalogue.is_free and pieces:
+                piece[room] = catalogue.menu(pieces).draw(self.chance)
             else:
-                self._settle(room, choices[room])
+                self._settle(room, pieces)
 
     def draw(self, pieces: int) -> Piece | None:
         """One of these pieces by weight, unless all are spent."""
@@ -146,6 +122,34 @@ class Casting:
             if self.uses[piece.template] == piece.template.max:
                 self.spent |= self.catalogue.of_template[piece.template]
         self.piece[room] = piece
+
+    def _owed(self, role: str) -> list[int]:
+        """The pieces of a role's rooms, once for each use that their `min` asks for."""
+        of_template = self.catalogue.of_template
+        return [of_template[t] for t in self.catalogue.wanted[role] for _ in range(t.min)]
+
+    def _place(self, role: str, wishes: list[int], rooms: list[int], needy: list[int]) -> list[int]:
+        """Fill a room from each wish, which is a set of pieces: a `needy` one, or else any.
+
+        The list of rooms is shuffled only as far as it is read.
+        """
+        filled: list[int] = []
+        seen = last = 0
+        for wish in wishes:
+            seen, last = seen if wish == last else 0, wish
+            room = next((r for r in needy if self._open(r) & wish), None) if needy else None
+            while room is None and seen < len(rooms):
+                drawn = seen + self.chance.below(len(rooms) - seen)
+                rooms[seen], rooms[drawn] = rooms[drawn], rooms[seen]
+                room = rooms[seen] if self._open(rooms[seen]) & wish else None
+                seen += 1
+            if room is None:
+                names = listing(dict.fromkeys(p.template.name for p in self.catalogue.listed(wish)))
+                what = "" if role == ORDINARY else f"the {role} room, "
+                raise Setback(f"no cell had the doors and the depth for {what}{names}")
+            self._settle(room, self._open(room) & wish)
+            filled.append(room)
+        return filled
 
     def _first_choices(self) -> list[int]:
         catalogue, tree = self.catalogue, self.tree

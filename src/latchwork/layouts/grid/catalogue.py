@@ -46,6 +46,7 @@ class Catalogue:
         """For each side, the pieces that have no way back from it."""
         self.final = self.where(lambda piece: piece.final)
         self.capped = self.where(lambda piece: piece.template.max < UNLIMITED)
+        self.plentiful = self.ordinary & ~self.capped
         self.limited = bool(self.capped) or any(self.wanted.values())
 
         self.having: list[dict[int, int]] = [{} for _ in SIDES]
@@ -74,6 +75,10 @@ class Catalogue:
         ]
         self.is_plain = len(self.depths) == 1 and all(p.bit & self.two_way for p in self.pieces)
         """Whether a cell's sides alone say which pieces suit it."""
+        self.fills_any_cell = (
+            self.is_plain and self.is_uniform and all(c & self.ordinary for c in self.closing[1:])
+        )
+        """Whether no cell can be such that only a special room fits it."""
         self.menu = lru_cache(_KEPT)(self._menu)
         self.beside = lru_cache(_KEPT)(self._beside)
 

@@ -32,7 +32,7 @@ class Joinery:
             closing & (self.pieces if sides in DEAD_ENDS else pieces)
             for sides, closing in enumerate(catalogue.closing)
         ]
-        self.plentiful = pieces & catalogue.ordinary & ~catalogue.capped
+        self.plentiful = pieces & catalogue.plentiful
         self.supply = lru_cache(_KEPT)(self._supply)
         self.seam = lru_cache(_KEPT)(self._seam)
         self.makes_any_shape = self._makes_any_shape()

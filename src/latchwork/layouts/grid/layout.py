@@ -61,12 +61,15 @@ class GridLayout(Layout):
             (need, {role: {t: need.worth(t, role) for t in kit.serving(role)} for role in cells})
             for need in demand.needs
         ]
-        self._specials = [role for role in cells if role not in ("start", "goal", ORDINARY)]
-        self._specials.sort(key=catalogues[0].versatility)
+        specials = [role for role in cells if role in settings.special]
+        specials.sort(key=catalogues[0].versatility)
+        self._drawn_roles = list(filter(kit.of_role, ["start", "goal", *specials]))
+        self._plain_roles = [r for r in specials if not kit.of_role(r) for _ in range(cells[r])]
+        """The role of each special cell that takes an ordinary room."""
         self._dead_ends = settings.rooms - cells[ORDINARY] if settings.dead_ends else 2
         # A room that must lie deep needs the tree to reach that far.
         owed = (template.min_depth + 1 for template in templates if template.min)
-        served = (min(t.min_depth for t in kit.serving(role)) for role in ["goal", *self._specials])
+        served = (min(t.min_depth for t in kit.serving(role)) for role in ["goal", *specials])
         self._reach = min(max(settings.min_distance, *owed, *served), settings.rooms - 1)
 
     def lint(self) -> Iterator[Fault]:
@@ -115,27 +118,19 @@ class GridLayout(Layout):
         raise setback
 
     def _cast(self, casting: Casting) -> None:
-        """The rooms that are hardest to place go first."""
-        rooms = list(range(self.settings.rooms))
-        casting.cast("start", self._wishes(casting, "start"), [casting.start])
-        casting.cast("goal", self._wishes(casting, "goal"), [casting.goal])
-        spots = rooms
+        """The roles that have rooms of their own go first, and the least versatile of them."""
+        spots = list(range(self.settings.rooms))
         if self.settings.dead_ends:
-            spots = [room for room in rooms if casting.tree.sides[room] in DEAD_ENDS]
-        for role in self._specials:
-            casting.cast(role, self._wishes(casting, role), spots)
-        if owed := casting.owed(ORDINARY):
-            casting.cast(ORDINARY, owed, rooms)
+            spots = [room for room in spots if casting.tree.sides[room] in DEAD_ENDS]
+        spots.remove(casting.start)
+        spots.remove(casting.goal)
+        ends = {"start": [casting.start], "goal": [casting.goal]}
+        for role in self._drawn_roles:
+            casting.cast(role, self._cells[role], ends.get(role, spots))
+        free = [room for room in spots if room not in casting.piece]
         casting.fill()
-
-    def _wishes(self, casting: Casting, role: str) -> list[int]:
-        """The pieces for each of a role's cells: first the rooms that are short of their `min`."""
-        wishes = [casting.catalogue.of_role[role]] * self._cells[role]
-        if not casting.catalogue.wanted[role]:
-            return wishes
-        # Ordinary rooms have cells of their own, and stand in here only if those are too few.
-        owed = casting.owed(role)[0 if self.kit.of_role(role) else self._cells[ORDINARY] :]
-        return [*owed, *wishes][: len(wishes)]
+        for number, room in enumerate(casting.chance.sample(free, len(self._plain_roles))):
+            casting.role[room] = self._plain_roles[number]
 
     def _arrangement(self, casting: Casting, doors: Doors) -> Arrangement:
         piece, roles, depth = casting.piece, casting.role, casting.depth
