@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import latchwork
 from latchwork.art.drawing import TILE_BITS, ObjectLayer, TileLayer
 from latchwork.art.objects import cells_under
 from latchwork.formats.artwork import level_art
@@ -201,3 +202,26 @@ def test_text_rooms_among_drawn_ones_get_built_in_tiles_of_the_same_size(tmp_pat
         )
     assert np.array_equal(tiles(art, "terrain") > 0, painted)
     assert {each.tile_width for each in art.tilesets} == {SIZE}
+
+
+@pytest.mark.parametrize(
+    "layout",
+    ["[grid]\nrooms = 6", "[graph]\nrooms = 5\nloops = 0", "[arena]\nblocks = [2, 2]"],
+)
+def test_every_layout_has_art_on_all_its_tiles(tmp_path, layout):
+    for name, marks in ("room", ""), ("spawn", properties(role="spawn") + objects(box(1, "start", 2, 2), box(2, "start", 4, 2))):
+        room(tmp_path / f"{name}.tmx", CROSS, marks)
+    (tmp_path / "recipe.toml").write_text(f"include = ['*.tmx']\n{layout}")
+    level = latchwork.load(tmp_path / "recipe.toml").generate(1)
+    art = level_art(level)
+    assert np.array_equal(np.any([each.cells for each in art.layers if isinstance(each, TileLayer)], 0), level.tiles > 0)
+    assert np.array_equal(tiles(art, "Tiles") == FLOOR, level.tiles == 2)
+
+
+def test_a_random_tile_looks_like_what_it_became(tmp_path):
+    text = CROSS.replace("#.....#", "#t...t#")
+    room(tmp_path / "room.tmx", text)
+    keys = "[mapping.tiles]\n'stone:2' = { choose = { '#' = 1, '.' = 1 } }"
+    level = recipe(tmp_path, keys).generate(1)
+    walls = tiles(level_art(level), "Walls")
+    assert np.array_equal(walls, np.where(level.tiles == 1, WALL, 0))

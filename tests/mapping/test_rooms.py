@@ -2,6 +2,7 @@ import pickle
 
 import pytest
 
+import latchwork
 from latchwork.errors import BadInput
 from tests.tiled_files import (
     CROSS,
@@ -264,3 +265,21 @@ def test_a_property_or_region_that_only_shares_a_name_with_ours_does_no_harm(tmp
     region = objects(box(1, "Floor", 0, 0, 7, 5))
     assert read(tmp_path, CROSS, region, properties(doors="NSEW")) == CROSS_READ
     assert "the property 'doors' is not used" in warnings(tmp_path)
+
+
+def test_a_passage_behind_an_inner_door_is_not_taken_for_the_outside(tmp_path):
+    text = """
+        #########
+        #..#....#
+        #.....#.#
+        #..#..#.#
+        #######.#
+    """
+    assert read(tmp_path, text, objects(box(1, "door", 3, 2))) == [*rows(text)[:-1], "#######+#"]
+
+
+def test_an_arena_takes_drawn_blocks_whole(tmp_path):
+    block = "....\n.##.\n....\n...."
+    room(tmp_path / "room.tmx", block)
+    (tmp_path / "arena.toml").write_text("include = ['room.tmx']\n[arena]")
+    assert read_as(latchwork.load(tmp_path / "arena.toml")) == rows(block)

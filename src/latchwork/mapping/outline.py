@@ -16,11 +16,13 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
+from latchwork.errors import BadInput
 from latchwork.geometry import DIAGONAL_STEPS, STRAIGHT_STEPS, Mask, Point, blocks, shifted
 from latchwork.kit import Symbol
 from latchwork.mapping.sketch import Mark, Sketch
 from latchwork.mapping.vocabulary import DOOR, FLOOR, IGNORED, OUTSIDE, WALL
 
+MAX_DOOR_MARKS = 2000
 _SLACK = 3
 """How many cells wider than its mark a door may be, for the mark to close the room there."""
 _ENCLOSED, _ON_A_SIDE, _IN_A_CORNER = range(3)
@@ -42,6 +44,8 @@ def mark_unpainted_outside(sketch: Sketch, kept: Mask | None = None) -> None:
 
 
 def mark_outside(sketch: Sketch) -> None:
+    if len(sketch.doors) > MAX_DOOR_MARKS:
+        raise BadInput(f"{len(sketch.doors)} door marks are past the limit of {MAX_DOOR_MARKS}")
     solid = sketch.solid()
     box = _box(solid)
     barred = _barred(solid, sketch.doors) & box
@@ -51,15 +55,19 @@ def mark_outside(sketch: Sketch) -> None:
         return
     sides = box & ~_inner(box)
     corners = sides & (sum(shifted(box, *step).astype(int) for step in STRAIGHT_STEPS) < 3)
-    by_door, special = _grown(barred), ~sketch.where(FLOOR, IGNORED) & ~solid
-    for mark in sketch.things:
-        special |= _mask(mark.cells, box)
+    by_door = _grown(barred)
+    lived_in = ~solid & (~sketch.where(FLOOR, IGNORED) | _screened(solid | barred))
+    lived_in |= _mask([cell for mark in sketch.things for cell in mark.cells], box)
     regions = [
         _Region(block, _touches(block, sides) + _touches(block, corners), _touches(block, by_door))
         for block in map(list, blocks(box & ~solid & ~barred))
     ]
     for region in regions:
-        if region.openness != _ENCLOSED and _is_outside(region, regions, special):
+        if (
+            region.openness != _ENCLOSED
+            and not _touches(region.cells, lived_in)
+            and _is_outside(region, regions)
+        ):
             sketch.paint(region.cells, OUTSIDE)
 
 
@@ -69,12 +77,19 @@ class _Region(NamedTuple):
     has_door: bool
 
 
-def _is_outside(region: _Region, regions: list[_Region], special: Mask) -> bool:
+def _is_outside(region: _Region, regions: list[_Region]) -> bool:
     inner = [other for other in regions if other.openness < region.openness]
     if any(other.has_door for other in inner):
         return True
     roomy = any(4 * len(other.cells) >= len(region.cells) for other in inner)
-    return roomy and region.openness == _IN_A_CORNER and not _touches(region.cells, special)
+    return roomy and region.openness == _IN_A_CORNER
+
+
+def _screened(walls: Mask) -> Mask:
+    """The cells from which no straight line leads out. A notch in the outline has none."""
+    seen = [np.logical_or.accumulate(np.rot90(walls, turns)) for turns in range(4)]
+    screened: Mask = np.all([np.rot90(each, -turns) for turns, each in enumerate(seen)], axis=0)
+    return screened
 
 
 def _barred(solid: Mask, doors: list[Mark]) -> Mask:

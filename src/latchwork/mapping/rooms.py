@@ -85,6 +85,9 @@ def drawn_map(
     for mark in sketch.doors:
         sketch.paint(mark.cells, FLOOR)
     sketch.place_things()
+    if not {"start", "goal"} <= {symbol.marker for symbol in sketch.symbols}:
+        lost = Fault("its start or its goal is not on floor", file=str(drawing.file))
+        raise BadInput(lost, *sketch.warnings)
     legend = _entries([sketch], vocabulary)
     return _text(sketch, vocabulary.legend | legend), legend, sketch.warnings
 

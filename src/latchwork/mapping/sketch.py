@@ -10,10 +10,12 @@ from msgspec.structs import replace
 from latchwork.art.doors import door_state
 from latchwork.art.drawing import TILE_BITS, Drawing, Object, ObjectLayer, TileLayer, ValueLayer
 from latchwork.art.objects import cells_under
-from latchwork.errors import Fault
+from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Mask, Point, blocks, points
 from latchwork.kit import Symbol
 from latchwork.mapping.vocabulary import FLOOR, IGNORED, OUTSIDE, Vocabulary
+
+MAX_COVERED = 4_000_000
 
 
 class Mark(NamedTuple):
@@ -45,6 +47,7 @@ class Sketch:
         self.doors: list[Mark] = []
         self.things: list[Mark] = []
         self.warnings: list[Fault] = []
+        self._covered = 0
         layers = [layer for layer in drawing.layers if not door_state(layer)]
         for layer in layers:
             if isinstance(layer, ValueLayer) or (
@@ -130,6 +133,9 @@ class Sketch:
         if symbol is None or symbol == IGNORED:
             return
         cells = cells_under(thing, layer, self.drawing)
+        self._covered += len(cells)
+        if self._covered > MAX_COVERED:
+            raise BadInput(f"its objects cover more than the limit of {MAX_COVERED:,} cells")
         mark = Mark(
             symbol, cells, f"the object {thing.name or thing.kind!r} (id {thing.id})", thing.id
         )
