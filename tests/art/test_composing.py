@@ -209,12 +209,18 @@ def test_text_rooms_among_drawn_ones_get_built_in_tiles_of_the_same_size(tmp_pat
     ["[grid]\nrooms = 6", "[graph]\nrooms = 5\nloops = 0", "[arena]\nblocks = [2, 2]"],
 )
 def test_every_layout_has_art_on_all_its_tiles(tmp_path, layout):
-    for name, marks in ("room", ""), ("spawn", properties(role="spawn") + objects(box(1, "start", 2, 2), box(2, "start", 4, 2))):
+    for name, marks in (
+        ("room", ""),
+        ("spawn", properties(role="spawn") + objects(box(1, "start", 2, 2), box(2, "start", 4, 2))),
+    ):
         room(tmp_path / f"{name}.tmx", CROSS, marks)
     (tmp_path / "recipe.toml").write_text(f"include = ['*.tmx']\n{layout}")
     level = latchwork.load(tmp_path / "recipe.toml").generate(1)
     art = level_art(level)
-    assert np.array_equal(np.any([each.cells for each in art.layers if isinstance(each, TileLayer)], 0), level.tiles > 0)
+    assert np.array_equal(
+        np.any([each.cells for each in art.layers if isinstance(each, TileLayer)], 0),
+        level.tiles > 0,
+    )
     assert np.array_equal(tiles(art, "Tiles") == FLOOR, level.tiles == 2)
 
 

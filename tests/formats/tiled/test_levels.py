@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from msgspec.structs import replace
+from PIL import Image
 
 import latchwork
 from latchwork.errors import BadInput
@@ -124,3 +125,10 @@ def test_a_map_with_a_start_and_a_goal_is_checked_whole_and_any_other_as_a_room(
     )
     assert (found.maps, found.rooms) == ([], ["room"])
     assert any("door (1 wide) is blocked" in fault.message for fault in found.faults)
+
+
+def test_a_png_shows_the_designers_pixels(level, tmp_path):
+    latchwork.save(level, tmp_path / "1.png")
+    with Image.open(tmp_path / "game" / "stone.png") as sheet, Image.open(tmp_path / "1.png") as png:
+        wall = set(map(tuple, np.array(sheet)[:, :8].reshape(-1, 3).tolist()))
+        assert wall <= {colour for _, colour in png.getcolors(1 << 24)}
