@@ -206,9 +206,9 @@ def test_text_rooms_among_drawn_ones_get_built_in_tiles_of_the_same_size(tmp_pat
 
 @pytest.mark.parametrize(
     "layout",
-    ["[grid]\nrooms = 6", "[graph]\nrooms = 5\nloops = 0", "[arena]\nblocks = [2, 2]"],
+    ["[grid]\nrooms = 6", "[arena]\nblocks = [2, 2]"],
 )
-def test_every_layout_has_art_on_all_its_tiles(tmp_path, layout):
+def test_other_layouts_have_art_on_all_their_tiles(tmp_path, layout):
     for name, marks in (
         ("room", ""),
         ("spawn", properties(role="spawn") + objects(box(1, "start", 2, 2), box(2, "start", 4, 2))),

@@ -28,7 +28,7 @@ class Drawn(NamedTuple):
     warnings: tuple[Fault, ...] = ()
 
 
-def with_drawn_rooms(settings: Settings, origin: Origin, readings: Readings | None = None) -> Drawn:
+def with_drawn_rooms(settings: Settings, origin: Origin, readings: Readings) -> Drawn:
     """A room's keys come from `[room.NAME]`, then its map's properties, then `[room_defaults]`."""
     parts = [part for pattern in settings.include for part in origin.includes.get(pattern, ())]
     drawings = {drawing.name: drawing for part in parts for drawing in part.drawings}
@@ -45,7 +45,7 @@ def with_drawn_rooms(settings: Settings, origin: Origin, readings: Readings | No
     off = {name for name in drawings if _is_off(settings.room[name])}
     drawings = {name: drawing for name, drawing in drawings.items() if name not in off}
     vocabulary = Vocabulary(settings.mapping, settings.legend, settings.movement)
-    blocks, readings = "arena" in settings.layout_tables(), {} if readings is None else readings
+    blocks = settings.arena is not None
     key = json.encode(
         [
             [(name, str(each.file)) for name, each in drawings.items()],

@@ -129,6 +129,9 @@ def test_a_map_with_a_start_and_a_goal_is_checked_whole_and_any_other_as_a_room(
 
 def test_a_png_shows_the_designers_pixels(level, tmp_path):
     latchwork.save(level, tmp_path / "1.png")
-    with Image.open(tmp_path / "game" / "stone.png") as sheet, Image.open(tmp_path / "1.png") as png:
+    with (
+        Image.open(tmp_path / "game" / "stone.png") as sheet,
+        Image.open(tmp_path / "1.png") as png,
+    ):
         wall = set(map(tuple, np.array(sheet)[:, :8].reshape(-1, 3).tolist()))
         assert wall <= {colour for _, colour in png.getcolors(1 << 24)}
