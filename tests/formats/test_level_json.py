@@ -20,12 +20,6 @@ def test_a_level_reads_back_whole(level, tmp_path):
     assert load(tmp_path / "deep" / "level.JSON") == level
 
 
-def test_a_level_that_an_engine_wrote_back_with_floats_is_the_same(level, tmp_path):
-    save(level, path := tmp_path / "level.json")
-    path.write_text("\ufeff" + json.dumps(json.loads(path.read_text(), parse_int=float)), "utf-8")
-    assert load_level(path) == level
-
-
 def test_levels_and_recipes_meet_their_schemas(level, tmp_path):
     save(level, tmp_path / "level.json")
     levels, recipes = (Draft202012Validator(schema(kind)) for kind in ("level", "recipe"))

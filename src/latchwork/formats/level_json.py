@@ -103,8 +103,7 @@ def parse_level(text: str, path: Path) -> Level:
 
 def _decoded(text: str, kind: type, path: Path) -> Any:
     try:
-        # Not strict, since engines that have only floats write 1 back as 1.0.
-        return msgspec.json.decode(text, type=kind, strict=False)
+        return msgspec.json.decode(text, type=kind)
     except msgspec.ValidationError as error:
         message, _, key = str(error).partition(" - at `$.")
         raise BadInput(Fault(message, file=str(path), key=key.rstrip("`") or None)) from None
