@@ -83,6 +83,7 @@ def _report(thing: Plan | Level | Recipe, file: str | None, budget: int) -> Repo
         written, has = stage.settings.plan, stage.settings.has
         subject = PlanSubject(written.spelled_out(has, under="plan.")) if written else None
         reports[f"stage {stage.number}"] = report = Report("recipe", subject, (), file, budget)
+        report.kit = stage.kit
         if not report.sound:
             return _worst(reports, ())
         stage.population  # noqa: B018 (it raises Impossible if no seed could succeed)
@@ -130,7 +131,7 @@ def _rules(recipe: Recipe | File | None) -> Settings:
     settings = read_settings(path)
     if settings.include and settings.layout_tables():  # Included files add to the legend.
         return _rules(read_recipe(path))
-    if faults := Legend(settings.legend).faults:
+    if faults := [*Legend(settings.legend).faults, *settings.movement.faults()]:
         raise _located(BadInput(*faults), str(path))
     return settings
 

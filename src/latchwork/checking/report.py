@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Literal
 from msgspec import structs
 
 from latchwork.checking.levels import level_of
+from latchwork.checking.rooms import RoomNeeds, room_needs
 from latchwork.checking.subject import Play, Subject, counted
 from latchwork.checking.tiles import TileSubject
 from latchwork.errors import BadInput, Fault, LatchworkError, OutOfBudget
 from latchwork.formats.pictures import render_image
 from latchwork.geometry import Point
+from latchwork.kit import Kit
 from latchwork.logic.impasse import why_lost
 from latchwork.logic.network import Step
 from latchwork.logic.order import finding_order
@@ -41,6 +43,8 @@ class Report:
         self.kind, self.file = kind, file
         self.part: str | None = None
         """Which stage of a recipe, or which map of a project, the answers are for."""
+        self.kit: Kit | None = None
+        """The rooms of a recipe."""
         self.subject, self._budget = subject, budget
         self._verdict = prove(subject.network, budget) if subject else UNDECIDED
         self.finishable = self._verdict.finishable
@@ -121,8 +125,15 @@ class Report:
         line = ": ".join(filter(None, [self.file or f"the {self.kind}", self.part, words]))
         return "; ".join([line, *self.notes])
 
+    @cached_property
+    def rooms(self) -> list[RoomNeeds]:
+        """What each room of a side-view recipe asks of the player."""
+        return room_needs(self.kit) if self.kit else []
+
     def story(self) -> Iterator[str]:
         """The order of finding and the plays, as lines to read."""
+        for room in self.rooms:
+            yield from ("", *room.lines())
         if not (subject := self.subject):
             return
         if self.order:
@@ -136,7 +147,14 @@ class Report:
             yield from subject.told(self._verdict.trap, losing=True)
 
     def picture(self, tile: int = 16) -> "Image":
-        """A level or map with its losing play drawn on it, or else its winning one."""
+        """A level or map with its losing play drawn on it, or else its winning one.
+
+        Of a side-view recipe, it is the rooms with what each asks of the player.
+        """
+        if self.kit and self.rooms:
+            from latchwork.checking.room_sheet import room_sheet
+
+            return room_sheet(self.kit, self.rooms, tile)
         if not isinstance(self.subject, TileSubject):
             raise BadInput(f"{self.file or 'this'} is no level or map on which a play can be drawn")
         level, trap = level_of(self.subject.scene), self._verdict.trap
@@ -148,7 +166,8 @@ class Report:
     def as_json(self) -> dict[str, object]:
         """What `latchwork check --json` prints."""
         keys = ("file", "kind", "part", *ANSWERS, "order", "cause", "faults", "exit_status")
-        return {key: getattr(self, key) for key in keys} | self.figures
+        rooms = {"rooms": self.rooms} if self.rooms else {}
+        return {key: getattr(self, key) for key in keys} | self.figures | rooms
 
     def __str__(self) -> str:
         cause = [self.cause] if self.cause else []

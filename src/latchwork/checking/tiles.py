@@ -5,6 +5,8 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
+from msgspec import structs
+
 from latchwork.checking.subject import Play, deeds, misspellings
 from latchwork.errors import Fault
 from latchwork.geometry import Point
@@ -32,7 +34,7 @@ class TileSubject:
         self, scene: Scene, sights: Sequence[Sight], rows: Callable[[], Sequence[str]], strict: bool
     ) -> None:
         self.scene, self._sights, self._rows, self._strict = scene, sights, rows, strict
-        self.atlas = atlas(scene)
+        self.atlas = atlas(structs.replace(scene, sights=[s.at for s in sights if not s.tiles]))
         self.network = self.atlas.network
 
     def name(self, place: int) -> str | None:

@@ -28,7 +28,9 @@ def check(
     ] = None,
     output: Annotated[
         Path | None,
-        typer.Option("-o", "--output", metavar="FILE.png", help="Draw the play on a level or map."),
+        typer.Option(
+            "-o", "--output", metavar="FILE.png", help="Draw the play, or side-view rooms."
+        ),
     ] = None,
 ) -> None:
     """Prove plans, levels and hand-made maps, and lint recipes."""

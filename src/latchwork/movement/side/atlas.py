@@ -3,7 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 
-from latchwork.geometry import Point
+from latchwork.geometry import NORTH, SOUTH, Point
 from latchwork.logic.network import Network, Step
 from latchwork.logic.requirements import parse, terms
 from latchwork.movement.scene import Scene
@@ -13,6 +13,7 @@ from latchwork.movement.side.pickups import with_pickups
 from latchwork.movement.side.player import affords, hop_tiles
 from latchwork.movement.side.prices import GRATIS, Price
 from latchwork.movement.side.setting import charted, first_stance
+from latchwork.movement.side.shapes import bare_shape
 
 _GOAL = 0
 
@@ -25,7 +26,8 @@ class SideAtlas:
         named = {*_named_items(scene)}
         self._items = items = {tile: name for tile, name in scene.items.items() if name in named}
         stops = dict.fromkeys([scene.goal, *items, *scene.switches])
-        sights = [tile for tile in (*scene.items, *scene.sights) if tile not in stops]
+        hatches = [t for gate in scene.gates if gate.facing in (NORTH, SOUTH) for t in gate.tiles]
+        sights = [tile for tile in (*scene.items, *scene.sights, *hatches) if tile not in stops]
         self._perches = perches = charted(scene, [*stops], sights)
         self._feet, shape = first_stance(scene, perches)
         self._start = perches.at(*self._feet, shape, perches.sweeps[shape].phases.dropping)
@@ -41,7 +43,10 @@ class SideAtlas:
         self.network = with_pickups(network, chart.touched, items, scene.switches)
 
     def places(self, tile: Point) -> Sequence[int]:
-        return [self.network.start] if tile == self._scene.start else self._chart.places(tile)
+        if tile == self._scene.start:
+            return [self.network.start]
+        bare = bare_shape(self._scene.movement)
+        return self._chart.places(tile, bare.height + bare.jump)
 
     def trace(self, play: Sequence[Step]) -> list[Point | str]:
         perches, chart = self._perches, self._chart
@@ -98,7 +103,7 @@ class SideAtlas:
         if captain is None:
             return hops
         free = {way: prices for way, prices in hops.items() if prices == GRATIS}
-        if any(place.get(after) == target for after, _ in perches.hops[captain]):
+        if any(place.get(after) == target for after, _ in (*hops, *perches.hops[captain])):
             return perches.hops_of(number, perches.takeoffs(perches.all[number]), free)
         return free
 

@@ -74,20 +74,21 @@ class Chart:
             yield Arc(place, detour, self._land.tariff.needs(prices))
             yield Arc(detour, place)
 
-    def places(self, tile: Point) -> list[int]:
+    def places(self, tile: Point, within: int) -> list[int]:
         """The places from which a body touches a tile.
 
-        That is known for stops, for sights, and for tiles within reach of a ledge. Any other tile
-        counts as the ground beneath it.
+        That is known for stops, for sights, and for tiles that a standing body covers. Any other
+        tile counts as the ground, if that is `within` so many rows of plain air.
         """
-        x, y = tile
+        x, top = tile
         found = [*dict.fromkeys([*self.touched.get(tile, ()), *self._standing_by(tile)])]
-        if found or tile in self.perches.glances or tile in self._land.stop_contacts:
+        if found or tile in self.perches.glances:
             return found
-        while self._land.open[y] >> x & 1:
+        for y in range(top, min(top + within, self._land.height)):
+            if not self._land.contacts[y].get(0, 0) >> x & 1:
+                break
             if self._land.footholds[y] >> x & 1:
                 return self._standing_by((x, y))
-            y += 1
         return []
 
     def _standing_by(self, tile: Point) -> list[int]:

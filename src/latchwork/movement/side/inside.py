@@ -124,8 +124,8 @@ class _Room:
                 ways[lid, ()] = ways[door, ()]
 
     def _places(self, tile: Point) -> Sequence[int]:
-        count = len(self._doors)
-        return [place for place in self._chart.places(self._lowered(tile)) if place >= count]
+        places = self._chart.places(self._lowered(tile), within=len(self._tiles))
+        return [place for place in places if place >= len(self._doors)]
 
     def _stands(self, tile: Point) -> bool:
         x, y = self._lowered(tile)
