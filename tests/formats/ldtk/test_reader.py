@@ -132,7 +132,7 @@ WALLS = "levels", 0, "layerInstances", 2
         ((*WALLS, "layerDefUid"), 77, "Hall.Walls: the project defines no such layer"),
         ((*WALLS, "__tilesetDefUid"), 77, "no tileset with the uid 77"),
         ((*WALLS, "__gridSize"), 0, r"levels\[0\].layerInstances\[2\].__gridSize"),
-        ((*WALLS, "autoLayerTiles"), [tile(1, 0, 0, [21, 0])] * 70, "limit of 64"),
+        ((*WALLS, "autoLayerTiles"), [tile(1, 0, 0, [21, 0])] * 300, "limit of 256"),
         (("levels", 0, "pxWid"), 2**30, "Hall: the level is past the limit"),
         (("levels", 0, "fieldInstances", 0, "__type"), "Point", "Hall.mood: the value is no Point"),
         (("levels", 0, "layerInstances"), None, "neither layers nor a file"),

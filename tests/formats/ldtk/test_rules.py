@@ -66,7 +66,7 @@ def test_baking_only_around_a_change_gives_what_baking_everything_would(hall, ch
     for cell, value in changes:
         values.flat[cell] = value
     afresh = object.__new__(type(hall))
-    vars(afresh).update({k: v for k, v in vars(hall).items() if k != "_fits"}, values=values)
+    vars(afresh).update({k: v for k, v in vars(hall).items() if k[0] != "_"}, values=values)
     assert hall.rebaked(values) == afresh.baked()
 
 

@@ -7,6 +7,7 @@ through: that is drawn from noise of the same grain.
 
 from collections.abc import Iterator
 from functools import cache, cached_property
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -121,10 +122,9 @@ class AutoLayer:
             for flips in after:
                 stale |= before[flips] ^ after[flips]
         cells = {y * self.layer.columns + x for x, y in matcher.cells(stale)}
-        kept = [tile for tile in self.layer.auto_layer_tiles if tile.cause[1] not in cells]
-        ranks = {rule.uid: -rank for rank, rule in enumerate(self.rules)}
-        tiles = kept + self._laid(matcher, fits, stale)
-        return sorted(tiles, key=lambda tile: (ranks.get(tile.cause[0], 0), tile.cause[1]))
+        tiles = [pair for pair in self._ranked if pair[1].cause[1] not in cells]
+        tiles += self._rank(self._laid(matcher, fits, stale))
+        return [tile for _, tile in sorted(tiles, key=itemgetter(0))]
 
     def lets_through(self, rule: Rule, x: int, y: int) -> bool:
         """Whether a rule's Perlin filter passes a cell: smooth noise that covers half of them."""
@@ -137,6 +137,15 @@ class AutoLayer:
             for dy, weight_y in enumerate((1 - down, down))
         )
         return height >= 0
+
+    @cached_property
+    def _ranked(self) -> list[tuple[int, Tile]]:
+        return self._rank(self.layer.auto_layer_tiles)
+
+    def _rank(self, tiles: list[Tile]) -> list[tuple[int, Tile]]:
+        """Tiles with their places in the editor's order: the last rule first, then by cell."""
+        starts = {rule.uid: -rank * self.values.size for rank, rule in enumerate(self.rules)}
+        return [(starts.get(tile.cause[0], 0) + tile.cause[1], tile) for tile in tiles]
 
     @cached_property
     def _fits(self) -> list[dict[int, int]]:

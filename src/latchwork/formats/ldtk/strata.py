@@ -1,8 +1,9 @@
 """LDtk's tiles, which stack and stray off the grid, sorted into layers with one tile to a cell."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,8 @@ from latchwork.formats.ldtk.schema import Tile
 from latchwork.geometry import Point
 
 _FLIPS = (0, FLIP_X, FLIP_Y, FLIP_X | FLIP_Y)
-MAX_STACK = 64
+MAX_STACK = 256
+_TOO_HIGH = f"a stack of tiles is past the limit of {MAX_STACK}"
 # Tiles scattered at random would need a layer for each offset. Past this many, they are objects.
 _MOST_OFFSETS = 16
 
@@ -75,21 +77,37 @@ _seats = lru_cache(maxsize=32)(_Seats)
 def _heaps(tiles: list[Tile], seats: _Seats) -> dict[tuple[int, Point, float], dict[int, Tile]]:
     """Tiles by height, offset and alpha, then by cell. Each lies above those that it overlaps."""
     heaps: dict[tuple[int, Point, float], dict[int, Tile]] = defaultdict(dict)
-    lying: dict[int, list[tuple[int, Point]]] = defaultdict(list)
+    heights = dict.fromkeys([tile.px for tile in tiles], 0)
+    overlapping = _overlapping(heights, seats)
     for tile in tiles:
-        cell, offset, covered = seats[tile.px]
-        (x, y), part = tile.px, 0
-        for under in covered:
-            for height, (left, top) in lying[under]:
-                if height >= part and abs(left - x) < seats.side > abs(top - y):
-                    part = height + 1
-        if part >= MAX_STACK:
-            raise ValueError(f"a stack of tiles is past the limit of {MAX_STACK}")
-        for under in covered:
-            lying[under].append((part, tile.px))
+        pixel = tile.px
+        cell, offset, covered = seats[pixel]
+        part = heights[pixel]
+        if pixel in overlapping:
+            part = max(part, *[heights[other] for other in overlapping[pixel]])
+        heights[pixel] = part + 1
         if covered:
             heaps[part, offset, tile.alpha][cell] = tile
+    if max(heights.values(), default=0) > MAX_STACK:
+        raise ValueError(_TOO_HIGH)
     return heaps
+
+
+def _overlapping(pixels: Collection[Point], seats: _Seats) -> dict[Point, list[Point]]:
+    """For a tile at each pixel, the other pixels whose tiles overlap it, if there are any."""
+    sharing: dict[int, list[Point]] = defaultdict(list)
+    found: dict[Point, list[Point]] = defaultdict(list)
+    on_the_grid = seats.side == seats.size and {seats[at][1] for at in pixels} == {(0, 0)}
+    for pixel in () if on_the_grid else pixels:
+        for cell in seats[pixel][2]:
+            sharing[cell].append(pixel)
+    for group in sharing.values():
+        if len(group) > MAX_STACK:
+            raise ValueError(_TOO_HIGH)
+        for one, other in permutations(group, 2):
+            if abs(one[0] - other[0]) < seats.side > abs(one[1] - other[1]):
+                found[one].append(other)
+    return found
 
 
 def _object(tile: Tile, number: int, gids: dict[int, int], side: int) -> Object:
