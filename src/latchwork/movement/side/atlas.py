@@ -15,7 +15,8 @@ from latchwork.movement.side.prices import GRATIS, Price
 from latchwork.movement.side.setting import charted, first_stance
 from latchwork.movement.side.shapes import bare_shape
 
-_GOAL = 0
+_GOAL, _UNCHARTED = 0, 1
+"""The second place stands for all the ground that the start does not lead to."""
 
 
 class SideAtlas:
@@ -37,7 +38,7 @@ class SideAtlas:
         for number, hops in perches.hops.items():
             if perches.all[number].contact & goal:
                 hops[end, ()] = GRATIS
-        self._chart = chart = Chart(perches, {end: _GOAL}, 1, items, scene.switches, self._start)
+        self._chart = chart = Chart(perches, {end: _GOAL}, 2, items, scene.switches, self._start)
         arcs = [*chart.arcs()]
         network = Network(chart.size, chart.place[self._start], _GOAL, arcs=arcs, has=scene.has)
         self.network = with_pickups(network, chart.touched, items, scene.switches)
@@ -46,7 +47,7 @@ class SideAtlas:
         if tile == self._scene.start:
             return [self.network.start]
         bare = bare_shape(self._scene.movement)
-        return self._chart.places(tile, bare.height + bare.jump)
+        return self._chart.places(tile, bare.height + bare.jump) or [_UNCHARTED]
 
     def trace(self, play: Sequence[Step]) -> list[Point | str]:
         perches, chart = self._perches, self._chart
