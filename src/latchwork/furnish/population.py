@@ -84,9 +84,9 @@ class Population:
                     raise _shortage(rivals, pools, self._clearance)
         for rule, numbers in chosen.items():
             kind = rule.kind
-            for number, name in zip(numbers, rule.names(len(numbers), chance), strict=True):
-                spot = markers[number]
-                markers[number] = Entity(kind, name, spot.x, spot.y, spot.room)
+            for turn, name in enumerate(rule.names(len(numbers), chance)):
+                spot = markers[numbers[turn]]
+                markers[numbers[turn]] = Entity(kind, name, spot.x, spot.y, spot.room)
         entities = [*map(site.entity, site.things), *markers]
         if self._loot and (keys := self._loot & site.named()):
             site = site.with_items([e for e in markers if e.kind == "item" and e.name in keys])

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from latchwork.geometry import Point, Tiles
-from latchwork.kit import Variant
 from latchwork.layouts.arrangement import Placed
 from latchwork.movement.terrain import WALL
 
@@ -20,17 +20,17 @@ def columns_and_rows(blocks: Sequence[Placed]) -> Point:
 
 
 def ringed(blocks: Sequence[Placed]) -> Tiles:
-    """Read-only tiles. For so few, joining rows of bytes is several times quicker than numpy."""
-    columns, _ = columns_and_rows(blocks)
-    drawn = [_rows(block.variant) for block in blocks]
-    edge = _WALL * (columns * blocks[0].variant.width)
-    lines = [_WALL + edge]
-    for first in range(0, len(drawn), columns):
-        lines += map(b"".join, zip(*drawn[first : first + columns], strict=True))
-    lines.append(edge + _WALL)
-    return np.ndarray((len(lines), len(edge) + 2), np.uint8, (_WALL + _WALL).join(lines))
+    """Read-only tiles, gathered in one step from those of all the blocks."""
+    first = blocks[0].variant
+    heap = b"".join([_WALL, *[block.variant.tiles.tobytes() for block in blocks]])
+    sources = _sources(*columns_and_rows(blocks), first.width, first.height)
+    tiles = np.frombuffer(heap, np.uint8).take(sources)
+    tiles.setflags(write=False)
+    return tiles
 
 
-@lru_cache(4096)
-def _rows(variant: Variant) -> tuple[bytes, ...]:
-    return tuple(row.tobytes() for row in variant.tiles)
+@lru_cache(8)
+def _sources(columns: int, rows: int, width: int, height: int) -> NDArray[np.intp]:
+    """For each tile, its index in a heap of one wall and then each block's tiles."""
+    heaped = np.arange(1, 1 + columns * rows * width * height).reshape(rows, columns, height, width)
+    return np.pad(heaped.swapaxes(1, 2).reshape(rows * height, columns * width), 1)

@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain
-from operator import attrgetter
+from itertools import chain, count, repeat
+from operator import attrgetter, itemgetter
 
 import numpy as np
 from msgspec import structs
 
 from latchwork.errors import BadInput, Setback
 from latchwork.geometry import DIAGONAL_STEPS, Point, Tiles, points
-from latchwork.kit import Held, Kit, Variant
+from latchwork.kit import Held, Kit
 from latchwork.kit.legend import PLAIN_DOOR
-from latchwork.layouts.arrangement import Arrangement, Thing
+from latchwork.layouts.arrangement import Arrangement, Placed, Thing
 from latchwork.layouts.ring import ringed
 from latchwork.layouts.stitching import Stitching, gate
 from latchwork.level import Door, Entity, PlacedRoom
@@ -24,6 +24,7 @@ from latchwork.movement.scene import Scene
 from latchwork.movement.terrain import FLOOR
 
 _X, _Y = attrgetter("x"), attrgetter("y")
+_ROOM, _MARKERS = itemgetter(0), itemgetter(1)
 
 
 class Site:
@@ -36,9 +37,16 @@ class Site:
 
     def __init__(self, kit: Kit, arrangement: Arrangement, has: Held, *, exact: bool) -> None:
         self.kit, self.arrangement, self.has, self.exact = kit, arrangement, has, exact
-        self.rooms = _placed_rooms(arrangement, ring=int(kit.rules.blocks))
+        placed, blocks = arrangement.rooms, kit.rules.blocks
+        if blocks:
+            laid = list(map(_laid_block, count(), placed))
+        else:
+            origin = min(map(_X, placed)), min(map(_Y, placed))
+            laid = list(map(_laid, count(), placed, repeat(origin)))
+        self.rooms: tuple[PlacedRoom, ...] = tuple(map(_ROOM, laid))
+        self._markers: list[list[Entity]] = list(map(_MARKERS, laid))
         self.doors = self._opened_doors()
-        self.tiles = ringed(arrangement.rooms) if kit.rules.blocks else self._painted()
+        self.tiles = ringed(placed) if blocks else self._painted()
         self.pickups = [*arrangement.things]
         """The items and switches, planned or drawn."""
         for number, room in enumerate(arrangement.rooms):
@@ -64,11 +72,7 @@ class Site:
 
     def markers(self) -> list[Entity]:
         """The markers that can be reached and have nothing on them."""
-        rooms, listed = self.rooms, _remembered_markers if self.kit.rules.blocks else _markers
-        by_room = [
-            listed(placed.variant, room.x, room.y, room.id)
-            for room, placed in zip(rooms, self.arrangement.rooms, strict=True)
-        ]
+        rooms, by_room = self.rooms, self._markers.copy()
         for thing in self.things:
             x, y = rooms[thing.room].x + thing.x, rooms[thing.room].y + thing.y
             by_room[thing.room] = [m for m in by_room[thing.room] if m.x != x or m.y != y]
@@ -125,8 +129,9 @@ class Site:
         if width * height > MAX_TILES:
             raise BadInput(f"the level is {width}×{height}, past the limit of {MAX_TILES:,} tiles")
         tiles = np.zeros((height, width), np.uint8)
-        for room, placed in zip(self.rooms, self.arrangement.rooms, strict=True):
-            variant, x, y = placed.variant, room.x, room.y
+        placed = self.arrangement.rooms
+        for room in self.rooms:
+            variant, x, y = placed[room.id].variant, room.x, room.y
             if variant.mask is None:
                 tiles[y : y + room.height, x : x + room.width] = variant.tiles
             else:
@@ -225,37 +230,28 @@ class WholeMap:
         return [(x + 1, y + 1) for x, y in points(is_open[1:-1, 1:-1])] or points(is_open)
 
 
-def _markers(variant: Variant, left: int, top: int, room: int) -> Sequence[Entity]:
-    markers = []
+def _laid(number: int, room: Placed, origin: Point = (-1, -1)) -> tuple[PlacedRoom, list[Entity]]:
+    """A room and its markers, counted from the level's top left: by default, that of a ring."""
+    variant, x, y, markers = room.variant, room.x - origin[0], room.y - origin[1], []
     for spot in variant.markers:
-        markers.append(Entity("marker", spot.name, left + spot.x, top + spot.y, room))
-    return markers
+        markers.append(Entity("marker", spot.name, x + spot.x, y + spot.y, number))
+    return PlacedRoom(
+        number,
+        variant.template.name,
+        x,
+        y,
+        variant.width,
+        variant.height,
+        variant.mirror,
+        variant.turn,
+        room.role,
+        room.depth,
+        variant.template.tags,
+        room.path,
+        room.cell,
+        room.node,
+    ), markers
 
 
-_remembered_markers = lru_cache(8192)(_markers)
-"""For blocks, which come back to the same few places level after level."""
-
-
-def _placed_rooms(arrangement: Arrangement, ring: int) -> tuple[PlacedRoom, ...]:
-    left, top = min(map(_X, arrangement.rooms)) - ring, min(map(_Y, arrangement.rooms)) - ring
-    return tuple(
-        [
-            PlacedRoom(
-                number,
-                (variant := room.variant).template.name,
-                room.x - left,
-                room.y - top,
-                variant.width,
-                variant.height,
-                variant.mirror,
-                variant.turn,
-                room.role,
-                room.depth,
-                variant.template.tags,
-                room.path,
-                room.cell,
-                room.node,
-            )
-            for number, room in enumerate(arrangement.rooms)
-        ]
-    )
+_laid_block = lru_cache(16_384)(_laid)
+"""Blocks come back to the same few places, level after level."""

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec import structs
 
-from latchwork.errors import Fault, Impossible, Setback
+from latchwork.errors import BadInput, Fault, Impossible, Setback
 from latchwork.geometry import STRAIGHT_STEPS
 from latchwork.kit import ORDINARY, Kit
 from latchwork.kit.lint import NEVER_USED
@@ -21,8 +21,9 @@ from latchwork.layouts.arrangement import Arrangement, Placed, Thing
 from latchwork.layouts.cells import common_size
 from latchwork.layouts.layout import Attempt, Demand, Layout
 from latchwork.level import Level
-from latchwork.level.clearing import clearing_route
+from latchwork.level.clearing import MAX_ROUTE_TILES, clearing_route
 
+MAX_TILES = 4_000_000
 _KEPT = 64
 _BLIND_ATTEMPTS = 4
 """After so many, blocks are chosen with an eye to `clearance`."""
@@ -42,8 +43,16 @@ class ArenaLayout(Layout):
         if not templates:
             raise Impossible("every block is turned off, or has a role that [arena] does not have")
         width, height = size = common_size(templates, "the blocks of an arena")
+        if cells * width * height > MAX_TILES:
+            message = (
+                f"{cells} blocks of {width}×{height} are past the limit of {MAX_TILES:,} tiles"
+            )
+            raise BadInput(Fault(message, key="arena.blocks"))
         self._cells = [(column, row) for row in range(rows) for column in range(columns)]
         self._corners = [(column * width, row * height) for column, row in self._cells]
+        if settings.max_route and (columns * width + 2) * (rows * height + 2) > MAX_ROUTE_TILES:
+            message = f"the arena is past the limit of a clearing route, {MAX_ROUTE_TILES:,} tiles"
+            raise BadInput(Fault(message, key="arena.max_route"))
         self._inner_sides = [
             [(dx, dy) for dx, dy in STRAIGHT_STEPS if 0 <= x + dx < columns and 0 <= y + dy < rows]
             for x, y in self._cells

@@ -46,12 +46,13 @@ def grow(outline: Outline, rooms: int, habit: Habit, joinery: Joinery, chance: C
                 attach(trail[-1], chance.pick(sides))
             trail[-1:] = [trail[-1], *range(seen, len(cells))] if len(cells) > seen else []
         elif oldest < len(offered):
-            in_turn = star and chance.happens(star)
-            drawn = oldest if in_turn else oldest + (bits() * (len(offered) - oldest) >> 32)
+            # One draw picks the cell by its high bits, and the order of its sides by the low.
+            draw = 0 if star and chance.happens(star) else bits()
+            drawn = oldest + (draw * (len(offered) - oldest) >> 32)
             cell, offered[drawn] = offered[drawn], offered[oldest]
             oldest += 1
             is_choosy = bush and chance.happens(bush)
-            for side in _ORDERS[0 if in_turn else bits() * 24 >> 32] if ground[cell] else ():
+            for side in _ORDERS[draw % 24] if ground[cell] else ():
                 parent = room_at.get(cell - steps[side])
                 if parent is None:
                     continue

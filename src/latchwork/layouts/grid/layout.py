@@ -1,7 +1,7 @@
 """The `grid` layout, stage by stage."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import compress, count, repeat
+from itertools import repeat
 
 from latchwork.chance import Chance
 from latchwork.errors import Fault, Impossible, Setback
@@ -189,7 +189,10 @@ def _farthest(
     tree: Tree, distance: Sequence[int], pieces: int, catalogue: Catalogue, chance: Chance
 ) -> int:
     """One of the farthest rooms, and if possible one that the pieces fit."""
-    rooms = list(compress(count(), map(max(distance).__eq__, distance)))
+    most = max(distance)
+    rooms = [distance.index(most)]
+    for _ in range(distance.count(most) - 1):
+        rooms.append(distance.index(most, rooms[-1] + 1))
     return chance.pick([r for r in rooms if pieces & catalogue.closing[tree.sides[r]]] or rooms)
 
 

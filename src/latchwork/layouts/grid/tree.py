@@ -1,6 +1,7 @@
 """The cells that hold rooms, and the doors that growth put between them."""
 
 from latchwork.layouts.grid.outline import SHUT, Outline
+from latchwork.layouts.grid.pieces import DEAD_ENDS
 
 
 class Tree:
@@ -19,14 +20,14 @@ class Tree:
 
     def attach(self, parent: int, side: int) -> bool:
         """Grow a room on one side of another, which here always succeeds."""
-        cell = self.cell[parent] + self.steps[side]
+        cell, back = self.cell[parent] + self.steps[side], side ^ 2
         self.ground[cell] = SHUT
         self.room_at[cell] = len(self.cell)
         self.cell.append(cell)
         self.parent.append(parent)
-        self.back.append(side ^ 2)
-        self.sides.append(1 << (side ^ 2))
-        self.sides[parent] |= 1 << side
+        self.back.append(back)
+        self.sides.append(DEAD_ENDS[back])
+        self.sides[parent] |= DEAD_ENDS[side]
         return True
 
     def detach(self, ground: int) -> None:

@@ -1,0 +1,30 @@
+"""`grid`, through `recipe.generate`: proof, tiles, mobs and loot included."""
+
+import latchwork
+from benchmarks.grow import microseconds_a_room
+from benchmarks.harness import median_seconds, peak_megabytes, report, scale, shared
+from benchmarks.peers import compare
+
+
+def main() -> None:
+    report("kitchen, as written", microseconds_a_room(latchwork.load("kitchen"), 300), "µs a room")
+    path = shared("recipes/grid.toml")
+    if not path:
+        return
+    recipe = latchwork.load(path)
+
+    def sized(rooms: int, side: int) -> latchwork.Recipe:
+        return recipe.overridden({"grid.rooms": rooms, "grid.size": [side, side]})
+
+    compare("grid.toml, as written", microseconds_a_room(recipe, 1000))
+    compare("  a full array of 9×9", microseconds_a_room(sized(81, 9), 300))
+    for side in (200, 100):
+        seconds = median_seconds(sized(10_000, side).generate, 5)
+        report(f"  10,000 rooms in {side}×{side}", seconds, "s", at_most=0.5 * scale())
+    large, small = (
+        median_seconds(sized(n, 100).generate, runs) for n, runs in ((3000, 9), (300, 41))
+    )
+    report("  3,000 rooms over 300", large / small, "times", at_most=15)
+    keys = {"grid.rooms": 10_000, "grid.size": [100, 100]}
+    code = f"import latchwork; latchwork.load({str(path)!r}).generate(1, overrides={keys!r})"
+    report("  memory at 10,000", peak_megabytes(code), "MB", at_most=150)
