@@ -118,10 +118,10 @@ def chance_is_harmless(variant: Variant) -> bool:
     """Whether each random tile adds or takes only itself, so that one chart serves every roll.
 
     That holds for a tile that is plain floor or solid, and lies in the open: beside one place that
-    is always there, and beside no door.
+    is always there, beside no door, and not on the rim of a block.
     """
     rules = variant.template.rules
-    if rules.movement.view != "top" or rules.blocks:
+    if rules.movement.view != "top":
         return False
     terrain, closed, fickle = rules.legend.terrain, variant.tiles.copy(), []
     for (x, y), meaning in variant.random_tiles:
@@ -131,6 +131,8 @@ def chance_is_harmless(variant: Variant) -> bool:
         ):
             return False
         if len({kind.walkable for kind in kinds}) > 1:
+            if rules.blocks and not (0 < x < variant.width - 1 and 0 < y < variant.height - 1):
+                return False
             closed[y, x] = WALL
             fickle.append((x, y))
     worst = Chart(closed, terrain, rules.movement, [(s.x, s.y) for s in variant.fixtures])
