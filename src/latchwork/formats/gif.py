@@ -1,0 +1,137 @@
+"""A replay as an animated GIF: a few failed attempts in brief, then the last one."""
+
+from collections.abc import Iterator
+from io import BytesIO
+from math import ceil, floor
+
+from PIL import Image, ImageDraw
+
+from latchwork.formats.pictures import page, palette, png
+from latchwork.formats.pictures.looks import printable
+from latchwork.formats.pictures.marks import Label, Picture
+from latchwork.formats.reel import Box, Reel, Shot
+from latchwork.recipe.replay import Replay
+
+MAX_FRAMES = 150
+"""For the rooms of the last attempt. Where there are more steps, a frame covers several."""
+MAX_FAILED_TAKES, FAILED_FRAMES, SIGN_FRAMES = 3, 20, 16
+_MOST_PASTES = 300_000
+# In pixels.
+_SIDE, _MOST_TILE, _MARGIN, _BAR, _LEAST_WIDTH = 880, 24, 24, 64, 640
+_MILLISECONDS = {
+    "build": 800,
+    "lock": 800,
+    "hide": 600,
+    "furnish": 600,
+    "fail": 1800,
+    "prove": 3000,
+}
+_USUAL_MILLISECONDS = 140
+
+
+def replay_gif(replay: Replay) -> bytes:
+    takes = [*replay.takes[:-1][:MAX_FAILED_TAKES], replay.takes[-1]]
+    reels = [Reel(replay, take) for take in takes]
+    screen = _Screen(reels)
+    frames, durations = [], []
+    for take, reel in zip(takes, reels, strict=True):
+        most = MAX_FRAMES if reel is reels[-1] else FAILED_FRAMES
+        for number, image in screen.frames(reel, most):
+            shot = reel.shots[number]
+            place = f"attempt {take.number:,}, step {number + 1:,} of {len(reel.shots):,}"
+            screen.caption(image, shot, f"Seed {printable(str(replay.seed))}, {place}")
+            frames.append(screen.indexed(image))
+            durations.append(_MILLISECONDS.get(shot.action, _USUAL_MILLISECONDS))
+    file = BytesIO()
+    frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
+    return file.getvalue()
+
+
+class _Screen:
+    """One size, scale and set of colours for all of some reels."""
+
+    def __init__(self, reels: list[Reel]) -> None:
+        width, height = (max(reel.bounds[axis] for reel in reels) for axis in (2, 3))
+        tile = min(_MOST_TILE, _SIDE / max(width, height))
+        self.tile = floor(tile) or tile
+        self.width = max(_LEAST_WIDTH, ceil(width * self.tile) + 2 * _MARGIN)
+        self.height = ceil(height * self.tile) + 2 * _MARGIN
+        self._pictures = {reel: reel.pictures(self.tile) for reel in reels}
+        self._colours = self._colours_of(reels[-1])
+
+    def frames(self, reel: Reel, most: int) -> Iterator[tuple[int, Image.Image]]:
+        most = min(most, max(FAILED_FRAMES, _MOST_PASTES // (len(reel.pieces) + 1)))
+        built = len(reel.shots) if reel.built is None else reel.built
+        for number in _spread(range(built), most):
+            yield number, self._rooms(reel, number)
+        for number in _spread(range(built, len(reel.shots)), SIGN_FRAMES):
+            yield number, self._level(reel, number)
+
+    def caption(self, image: Image.Image, shot: Shot, place: str) -> None:
+        colour = palette.TRAP.toward(palette.WHITE, 0.4) if shot.action == "fail" else palette.TEXT
+        room = (self.width - 2 * _MARGIN) // 9
+        words = "".join(char if char.isprintable() else "?" for char in shot.caption[: room + 1])
+        labels = [
+            Label(words if len(words) <= room else words[:-4] + "...", _MARGIN, 27, 18, colour),
+            Label(place, _MARGIN, 50, 14, palette.QUIET_TEXT),
+        ]
+        bar = png.paint(Picture("", self.width, _BAR, palette.INK, (0, 0), 1, labels))
+        image.paste(bar, (0, self.height))
+
+    def indexed(self, image: Image.Image) -> Image.Image:
+        return image.quantize(palette=self._colours, dither=Image.Dither.NONE)
+
+    def _colours_of(self, reel: Reel) -> Image.Image:
+        """Those of the last shot, of every piece, and of the captions and frames."""
+        last = len(reel.shots) - 1
+        sample = self._level(reel, last) if reel.level else self._rooms(reel, last)
+        self.caption(sample, Shot("fail", "Colours of a caption"), "and of the line below")
+        for number, picture in enumerate(p for each in self._pictures.values() for p in each):
+            small = picture.resize((12, 12), Image.Resampling.NEAREST)
+            sample.paste(small, (12 * number % self.width, 0), small)
+        for number, colour in enumerate((palette.TRAP, palette.WHITE, palette.TEXT, palette.WOOD)):
+            sample.paste(colour[:3], (24 * number, 12, 24 * number + 24, 24))
+        return sample.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
+
+    def _rooms(self, reel: Reel, number: int) -> Image.Image:
+        image = Image.new("RGB", (self.width, self.height + _BAR), palette.NIGHT[:3])
+        origin, pictures, draw = self._origin(reel), self._pictures[reel], ImageDraw.Draw(image)
+        for look, box, since, until in reel.pieces:
+            if since <= number < until:
+                image.paste(pictures[look], self._corners(box, origin)[:2], pictures[look])
+        for box, since, until in reel.gaps:
+            if since <= number < until:
+                draw.rectangle(self._corners(box, origin), palette.WOOD[:3])
+        action, _, piece = reel.shots[number]
+        if piece is not None:
+            colour = palette.TRAP if action == "undo" else palette.WHITE
+            draw.rectangle(self._corners(reel.pieces[piece].box, origin), None, colour[:3], 2)
+        return image
+
+    def _level(self, reel: Reel, number: int) -> Image.Image:
+        assert reel.level and reel.looks
+        shown = {id(sign) for since, sign in reel.signs if since <= number}
+        looks = reel.looks._replace(
+            locks=[sign for sign in reel.looks.locks if id(sign) in shown],
+            entities=[sign for sign in reel.looks.entities if id(sign) in shown],
+        )
+        origin = self._origin(reel)
+        marks = page.map_marks(reel.level, looks, self.tile, origin, least_size=16)
+        size = self.width, self.height + _BAR
+        return png.paint(Picture("", *size, palette.NIGHT, origin, self.tile, marks))
+
+    def _origin(self, reel: Reel) -> tuple[int, int]:
+        """The pixel of the tile (0, 0), with the reel in the middle of the screen."""
+        left, top, width, height = reel.bounds
+        x = (self.width - width * self.tile) / 2 - left * self.tile
+        return round(x), round((self.height - height * self.tile) / 2 - top * self.tile)
+
+    def _corners(self, box: Box, origin: tuple[int, int]) -> Box:
+        left, top, width, height = (round(length * self.tile) for length in box)
+        x, y = origin[0] + left, origin[1] + top
+        return x, y, x + max(width - 1, 0), y + max(height - 1, 0)
+
+
+def _spread(numbers: range, most: int) -> range:
+    """At most so many of the numbers, evenly spaced, and with the last among them."""
+    return numbers[:: -max(1, ceil(len(numbers) / most))][::-1]

@@ -1,0 +1,114 @@
+"""Pictures of rooms by themselves, and of other tiles that are no finished level."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from math import ceil
+
+import numpy as np
+from msgspec import structs
+from PIL import Image
+
+from latchwork.formats.pictures import page, palette, png
+from latchwork.formats.pictures.marks import Area, Mark, Picture
+from latchwork.formats.pictures.zones import Zone, zones
+from latchwork.geometry import Mask, Tiles
+from latchwork.kit import Variant
+from latchwork.kit.legend import PLAIN_DOOR
+from latchwork.layouts.arrangement import Placed
+from latchwork.level import Door, Entity, Generator, Level, PlacedRoom, Proof
+from latchwork.movement.terrain import FLOOR, OUTSIDE, WALL, Movement, Terrain
+from latchwork.release import RELEASE
+
+MAX_ROOM_PIXELS = 1024
+_WAYS = {"both": ("always", "always"), "out": ("always", "never"), "in": ("never", "always")}
+
+
+def sketch(
+    tiles: Tiles, terrain: Sequence[Terrain], movement: Movement, entities: Iterable[Entity] = ()
+) -> Level:
+    """Tiles in the shape of a level, for the painters' sake. Nothing about it is proven."""
+    return Level(
+        seed="",
+        layout="by hand",
+        generator=Generator(RELEASE, ""),
+        movement=movement,
+        terrain=tuple(terrain),
+        tiles=tiles,
+        rooms=(),
+        doors=(),
+        entities=tuple(entities),
+        proof=Proof(finishable=False, softlock_free=False),
+    )
+
+
+class RoomPainter:
+    """Paints any of some rooms, with the floor that its role or path has among them all."""
+
+    def __init__(self, rooms: Iterable[Placed]) -> None:
+        kinds = list({(room.role, room.path): room for room in rooms}.values())
+        self._zones: dict[object, Zone] = {}
+        if kinds:
+            every = structs.replace(_alone(kinds[0]), rooms=tuple(map(_box, kinds)))
+            self._zones = {
+                (kinds[place].role, kinds[place].path): zone._replace(rooms=[0])
+                for zone in zones(every)
+                for place in zone.rooms
+            }
+
+    def piece(self, room: Placed, tile: float) -> Image.Image:
+        """The bare room. Its outer wall is plain, so that it can overlap a neighbour's."""
+        variant = room.variant
+        inner = variant.transform.grid(variant.template.drawing.inner)
+        outer_wall = Area((variant.tiles == WALL) & ~inner, palette.WALL)
+        return self._paint(room, _alone(room), tile, [outer_wall])
+
+    def portrait(self, room: Placed, tile: float) -> Image.Image:
+        """The room with its markers, and with each of its drawn doors open."""
+        level, doors = _alone(room), list(_doors(room.variant))
+        tiles = level.tiles.copy()
+        for x, y in (tile for door in doors for tile in door.tiles):
+            tiles[y, x] = FLOOR
+        things = tuple(_things(room.variant))
+        level = structs.replace(level, tiles=tiles, doors=tuple(doors), entities=things)
+        return self._paint(room, level, tile, [])
+
+    def _paint(self, room: Placed, level: Level, tile: float, over: list[Mark]) -> Image.Image:
+        tile = min(tile, MAX_ROOM_PIXELS // max(level.tiles.shape))
+        looks = page.looks_at(level, tile)._replace(zones=[self._zones[room.role, room.path]])
+        marks = chain(page.map_marks(level, looks, tile, (0, 0), 7), over)
+        size = ceil(level.width * tile), ceil(level.height * tile)
+        image = png.paint(Picture("", *size, palette.NIGHT, (0, 0), tile, marks))
+        return cut_out(image, level.tiles != OUTSIDE)
+
+
+def cut_out(image: Image.Image, kept: Mask) -> Image.Image:
+    """A picture of a map, made clear everywhere but on some tiles."""
+    stencil = Image.fromarray(kept.astype(np.uint8) * np.uint8(255))
+    image.putalpha(stencil.resize(image.size, Image.Resampling.BOX))
+    return image
+
+
+def _alone(room: Placed) -> Level:
+    rules = room.variant.template.rules
+    level = sketch(room.variant.tiles, rules.legend.terrain, rules.movement)
+    return structs.replace(level, rooms=(_box(room),))
+
+
+def _box(room: Placed) -> PlacedRoom:
+    size = room.variant.width, room.variant.height
+    return PlacedRoom(0, "", 0, 0, *size, False, 0, room.role, path=room.path)
+
+
+def _doors(variant: Variant) -> Iterable[Door]:
+    for door in variant.doors:
+        if not door.slide:
+            kind = None if door.kind == PLAIN_DOOR else door.kind
+            yield Door(door.index, (0, 0), door.tiles, door.side, *_WAYS[door.passage], kind=kind)
+
+
+def _things(variant: Variant) -> Iterable[Entity]:
+    for kind, name, x, y in variant.markers + variant.fixtures:
+        if kind == "marker" and name in ("start", "goal"):
+            yield Entity("start" if name == "start" else "goal", name, x, y, 0)
+        else:
+            yield Entity(kind, name, x, y, 0)

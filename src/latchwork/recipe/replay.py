@@ -1,0 +1,163 @@
+"""A record of how one seed's level was built, failed attempts and all."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from latchwork.chance import Seed
+from latchwork.errors import OutOfBudget, Setback
+from latchwork.geometry import Point
+from latchwork.kit import Doorway
+from latchwork.layouts.arrangement import Arrangement, Placed
+from latchwork.layouts.layout import Action, Watcher
+from latchwork.level import Level
+from latchwork.recipe.pipeline import make_site_and_level
+from latchwork.recipe.stage import Stage
+from latchwork.recipe.trials import Trials
+
+MAX_TAKES = 12
+"""The first attempts are kept, and always the last."""
+MAX_STEPS = 50_000
+"""Of one attempt. After so many, the record cuts to the attempt's result."""
+_FOR_GOOD = 1 << 30
+
+
+class Stay(Struct, eq=False):
+    """A room's time on the ground: from the step numbered `since` to just before `until`."""
+
+    room: Placed
+    since: int
+    until: int = _FOR_GOOD
+
+
+class Opening(Struct, eq=False):
+    """A door's tiles, which are open from a step on, and for as long as a room stays."""
+
+    tiles: tuple[Point, ...]
+    since: int
+    stay: Stay
+
+
+class Step(NamedTuple):
+    action: Action
+    stay: Stay
+
+
+class Take:
+    """One attempt, counted from 1. `causes` say what went wrong in it, each once."""
+
+    def __init__(self, number: int) -> None:
+        self.number = number
+        self.steps: list[Step] = []
+        self.stays: list[Stay] = []
+        self.openings: list[Opening] = []
+        self.causes: list[str] = []
+        self._standing: dict[object, Stay] = {}
+        self._opened: dict[Stay, list[Opening]] = {}
+
+    def tell(self, action: Action, room: Placed, door: Doorway | None) -> None:
+        now, stay = len(self.steps), self._standing.get(_ground(room))
+        if action in ("undo", "join"):
+            if stay is None:
+                return
+            if action == "undo":
+                stay.until = now
+                del self._standing[_ground(room)]
+        elif action == "replace" and self.steps and self.steps[-1].action == "undo":
+            # The old room goes and the new one comes in a single step, and its doors stay open.
+            old, now = self.steps.pop().stay, now - 1
+            stay = self._lay(room, now)
+            self._opened[stay] = self._opened.pop(old, [])
+            for opening in self._opened[stay]:
+                opening.stay = stay
+        else:
+            stay = self._lay(room, now)
+        self.steps.append(Step(action, stay))
+        if door:
+            self._open(_door_tiles(room, door), now, stay)
+
+    def end_with(self, arrangement: Arrangement) -> None:
+        """Add whatever the layout did not tell, so that the record ends on its result."""
+        wanted = {_ground(room): room for room in arrangement.rooms}
+        for ground, stay in list(self._standing.items()):
+            if ground not in wanted:
+                self.tell("undo", stay.room, None)
+        for ground, room in wanted.items():
+            if ground not in self._standing:
+                self.tell("place", room, None)
+        stays = [self._standing[_ground(room)] for room in arrangement.rooms]
+        opened = {tile for stay in stays for o in self._opened.get(stay, ()) for tile in o.tiles}
+        for link in arrangement.links:
+            tiles = _door_tiles(arrangement.rooms[link.a], link.door_a)
+            if opened.isdisjoint(tiles):
+                later = max(stays[link.a], stays[link.b], key=lambda stay: stay.since)
+                self._open(tiles, later.since, later)
+
+    def standing(self) -> list[Placed]:
+        """The rooms that are left at the end."""
+        return [stay.room for stay in self._standing.values()]
+
+    def _lay(self, room: Placed, now: int) -> Stay:
+        self._standing[_ground(room)] = stay = Stay(room, now)
+        self.stays.append(stay)
+        return stay
+
+    def _open(self, tiles: tuple[Point, ...], since: int, stay: Stay) -> None:
+        self.openings.append(opening := Opening(tiles, since, stay))
+        self._opened.setdefault(stay, []).append(opening)
+
+
+class Replay(NamedTuple):
+    """The last of the `takes` made the `level`, unless there is a `failure`."""
+
+    seed: Seed
+    takes: list[Take]
+    level: Level | None
+    failure: OutOfBudget | None
+
+
+def record(stage: Stage, seed: Seed) -> Replay:
+    """Make a seed's level just as `generate` does, and keep each step."""
+    recorder = _Recorder(stage, seed)
+    try:
+        _, level = make_site_and_level(stage, seed, recorder.tell, recorder)
+    except OutOfBudget as failure:
+        return Replay(seed, recorder.takes, None, failure)
+    return Replay(seed, recorder.takes, level, None)
+
+
+class _Recorder(Trials):
+    def __init__(self, stage: Stage, seed: Seed) -> None:
+        super().__init__(seed, stage.number, stage.layout)
+        self.takes: list[Take] = []
+
+    def arrangements(self, watch: Watcher | None) -> Iterator[Arrangement]:
+        for arrangement in super().arrangements(watch):
+            self._take().end_with(arrangement)
+            yield arrangement
+
+    def note(self, setback: Setback) -> None:
+        super().note(setback)
+        if setback.cause not in (causes := self._take().causes):
+            causes.append(setback.cause)
+
+    def tell(self, action: Action, room: Placed, door: Doorway | None) -> None:
+        if len((take := self._take()).steps) < MAX_STEPS:
+            take.tell(action, room, door)
+
+    def _take(self) -> Take:
+        if not self.takes or self.takes[-1].number != self.attempts:
+            self.takes[MAX_TAKES - 1 :] = [Take(self.attempts)]
+        return self.takes[-1]
+
+
+def _ground(room: Placed) -> object:
+    return room.variant, room.x, room.y
+
+
+def _door_tiles(room: Placed, door: Doorway) -> tuple[Point, ...]:
+    """A doorway's tiles, and its mate's where rooms keep their own walls."""
+    beyond = [] if room.variant.template.rules.shared else [door.side.step]
+    moves = [(0, 0), *beyond]
+    return tuple((room.x + x + dx, room.y + y + dy) for dx, dy in moves for x, y in door.tiles)
