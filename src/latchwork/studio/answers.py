@@ -1,0 +1,236 @@
+"""The body of each endpoint. These run in a worker process; docs/studio.md describes them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from io import BytesIO
+from pathlib import Path
+from typing import NamedTuple
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import msgspec
+
+from latchwork import formats
+from latchwork.art.picture import draw
+from latchwork.chance import Seed
+from latchwork.errors import BadInput, LatchworkError, listing, suggestion
+from latchwork.formats.artwork import level_art
+from latchwork.formats.gif import replay_gif
+from latchwork.formats.level_json import level_json
+from latchwork.formats.pictures import render_image
+from latchwork.formats.pictures.looks import Looks
+from latchwork.formats.plan_dot import plan_dot
+from latchwork.formats.plan_file import plan_json
+from latchwork.formats.plan_svg import plan_svg
+from latchwork.formats.reel import Reel
+from latchwork.formats.room_pictures import RoomPainter, cut_out
+from latchwork.kit.template import UNLIMITED, Template
+from latchwork.layouts.arrangement import Placed
+from latchwork.movement.terrain import OUTSIDE
+from latchwork.recipe.pipeline import make_level
+from latchwork.studio import controls, desk, drawing, overlays
+from latchwork.studio.desk import Order
+from latchwork.studio.diagram import diagram
+from latchwork.studio.drawing import Plain
+from latchwork.studio.play import State
+
+# In pixels.
+MAX_ART_SIDE, THUMBNAIL_SIDE, PIECE_TILE, PORTRAIT_TILE = 4096, 480, 24, 32
+
+_PLAN_FORMATS = {"plan.json": plan_json, "plan.dot": plan_dot, "plan.svg": plan_svg}
+
+
+class File(NamedTuple):
+    """An answer that is sent as it is. One with a `name` is a download."""
+
+    content: bytes
+    media_type: str
+    name: str | None = None
+
+
+def about(order: Order) -> Plain:
+    source, endings = order.source, [ending[1:] for ending in formats.ENDINGS]
+    known = {"name": source.path.stem, "file": str(source.path), "is_recipe": source.is_recipe}
+    if not source.is_recipe:
+        return known | {"formats": ["png", "svg", "txt"], "stages": 1, "sections": [], "toml": ""}
+    recipe = desk.recipe(source)
+    return known | {
+        "formats": [*dict.fromkeys([*endings, "gif", *_PLAN_FORMATS])],
+        "stages": len(recipe.stages),
+        "sections": list(controls.sections(recipe.stage(order.stage).settings)),
+        "toml": controls.changed_toml(desk.overrides(order)),
+    }
+
+
+def level(order: Order) -> File:
+    return File(level_json(desk.exhibit(order).level, order.source.path.parent), "application/json")
+
+
+def plan(order: Order) -> File:
+    return File(plan_json(desk.plan(order)).encode(), "application/json")
+
+
+def check(order: Order) -> Plain:
+    return desk.exhibit(order).report.as_json()
+
+
+def download(order: Order, format: str) -> File:
+    """A format of several files comes as a zip, to be unpacked beside the recipe."""
+    if format not in (known := about(order)["formats"]):
+        raise BadInput(f"there is no format {format!r}; they are {listing(known, 20)}")
+    seed = f"-{order.seed}" * order.source.is_recipe
+    stem = re.sub(r"[^\w-]+", "_", order.source.path.stem + seed, flags=re.A)[:80]
+    path = order.source.path.resolve().with_name(f"{stem}.{format}")
+    files: Mapping[Path, bytes]
+    if format == "gif":
+        files = {path: replay_gif(desk.replay(order))}
+    elif format in _PLAN_FORMATS:
+        files = {path: _PLAN_FORMATS[format](desk.plan(order)).encode()}
+    else:
+        files = formats.writer(path)(desk.exhibit(order).level, path)
+    if len(files) == 1:
+        return File(files[path], "application/octet-stream", path.name)
+    with ZipFile(bundle := BytesIO(), "w", ZIP_DEFLATED) as archive:
+        for each, content in files.items():
+            archive.writestr(each.relative_to(path.parent).as_posix(), content)
+    return File(bundle.getvalue(), "application/zip", f"{path.name}.zip")
+
+
+def sheet(order: Order) -> Plain:
+    """All that the page needs to draw a level and to say what is under the pointer."""
+    exhibit = desk.exhibit(order)
+    level, looks = exhibit.level, Looks.of(exhibit.level)
+    kept = ("layout", "width", "height", "rooms", "doors", "entities", "warnings")
+    found = {key: getattr(level, key) for key in kept} | {
+        "seed": str(level.seed),  # JavaScript would round a large number.
+        "view": level.movement.view,
+        "diagonal": level.movement.diagonal,
+        "attempts": level.generator.attempts,
+        "has_art": level.art is not None,
+        "ground": list(drawing.ground(level, looks)),
+        "signs": drawing.signs(level, looks),
+        "legend": drawing.legend_of(level, looks),
+        "owners": drawing.runs(looks.owners),
+        "main_path": overlays.main_path(level),
+    }
+    if order.source.is_recipe:
+        return found | {"verdict": {"sound": True}, "faults": desk.tuned(order).faults}
+    keys = ("sound", "finishable", "softlock_free", "cause")
+    verdict = {key: getattr(exhibit.report, key) for key in keys}
+    return found | {"verdict": verdict, "faults": exhibit.report.faults}
+
+
+def art(order: Order) -> File:
+    level = desk.exhibit(order).level
+    painted = level_art(level)
+    tile = min(painted.tile_width, MAX_ART_SIDE // max(level.tiles.shape))
+    return File(drawing.quick_png(draw(painted, max(tile, 1))), "image/png")
+
+
+def plan_diagram(order: Order) -> Plain:
+    named = desk.stage(order).settings.plan is not None
+    return diagram(desk.plan(order), desk.exhibit(order).level, named=named)
+
+
+def opening(order: Order) -> Plain:
+    exhibit = desk.exhibit(order)
+    return {"rounds": drawing.runs(overlays.opening_order(exhibit.level, exhibit.subject))}
+
+
+def plays(order: Order) -> Plain:
+    """Each play as its steps. Only a step that brings news has the whole state."""
+    exhibit = desk.exhibit(order)
+    game, found = exhibit.game, {}
+    for name in ("walkthrough", "trap"):
+        play = getattr(exhibit.report, name)
+        found[name] = play and [
+            {"at": after.at, "height": after.height}
+            | ({"news": news, "state": after, "held": game.held(after)} if news else {})
+            for after, news in ((choice.after, choice.news) for choice in game.follow(play))
+        ]
+    return found
+
+
+def play(order: Order, body: bytes) -> object:
+    try:
+        state = msgspec.json.decode(body or b"null", type=State | None)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise BadInput(f"the body is a state of play, or null for the start: {error}") from None
+    game = desk.exhibit(order).game
+    return game.turn(state or game.start)
+
+
+def gallery(order: Order, seeds: list[Seed]) -> list[Plain]:
+    stage = desk.stage(order)
+    cards: list[Plain] = []
+    for seed in seeds:
+        try:
+            level = desk.Exhibit(make_level(stage, seed)).level
+        except LatchworkError as error:
+            cards.append({"seed": str(seed), "error": str(error)})
+            continue
+        image = render_image(level, THUMBNAIL_SIDE / max(level.tiles.shape))
+        size = {"rooms": len(level.rooms), "width": level.width, "height": level.height}
+        picture = drawing.data_url(cut_out(image, level.tiles != OUTSIDE))
+        cards.append({"seed": str(seed), "picture": picture} | size)
+    return cards
+
+
+def replay(order: Order, attempt: int | None) -> Plain:
+    recorded = desk.replay(order)
+    takes = {take.number: take for take in recorded.takes}
+    if attempt is not None and attempt not in takes:
+        raise BadInput(f"attempt {attempt} was not recorded; these were: {listing(takes, 20)}")
+    reel = Reel(recorded, take := takes[attempt] if attempt else recorded.takes[-1])
+    made = recorded.takes[-1] if recorded.level else None
+    return {key: getattr(reel, key) for key in ("shots", "pieces", "gaps", "built", "bounds")} | {
+        "attempt": take.number,
+        "attempts": [
+            {"number": each.number, "causes": each.causes, "succeeded": each is made}
+            for each in recorded.takes
+        ],
+        "pictures": [drawing.data_url(picture) for picture in reel.pictures(PIECE_TILE)],
+        "signs": [drawing.sign(sign) | {"since": since} for since, sign in reel.signs],
+    }
+
+
+def kit(order: Order) -> Plain:
+    templates = desk.stage(order).kit.templates
+    return {"rooms": [*map(_room, templates)], "faults": desk.tuned(order).faults}
+
+
+def portrait(order: Order, name: str) -> File:
+    rooms = {t.name: Placed(t.drawn, 0, 0, t.role) for t in desk.stage(order).kit.templates}
+    if name not in rooms:
+        raise BadInput(f"there is no room {name!r}{suggestion(name, rooms)}")
+    image = RoomPainter(rooms.values()).portrait(rooms[name], PORTRAIT_TILE)
+    return File(drawing.quick_png(image), "image/png")
+
+
+def _room(template: Template) -> Plain:
+    source = template.drawing.source
+    return {key: getattr(template, key) for key in ("name", "role", "tags", "weight")} | {
+        "file": source.file,
+        "line": source.line,
+        "width": template.drawing.width,
+        "height": template.drawing.height,
+        "variants": len(template.variants),
+        "doors": Counter(str(door) for door in template.doors if not door.slide),
+        "rules": list(_rules(template)),
+    }
+
+
+def _rules(template: Template) -> Iterator[str]:
+    yield from ["doors anywhere"] * template.anywhere + ["doors required"] * template.required
+    if template.weight != 1:
+        yield f"weight {template.weight:g}" if template.weight else "off"
+    if template.min:
+        yield f"at least {template.min}"
+    if template.max != UNLIMITED:
+        yield f"at most {template.max}"
+    if template.max_depth != UNLIMITED:
+        yield f"depth {template.min_depth} to {template.max_depth}"
+
+
+def folders(order: Order) -> list[str]:
+    return sorted(map(str, desk.folders(order.source)))

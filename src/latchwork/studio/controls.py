@@ -1,0 +1,88 @@
+"""The recipe's settings as controls, made from its schema, and changed settings as TOML."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Any
+
+import msgspec
+
+from latchwork.formats.schemas import schema
+from latchwork.recipe.settings import Settings
+from latchwork.studio.drawing import Plain
+
+
+def sections(settings: Settings) -> Iterator[Plain]:
+    """The layout's table, then the others that shape a level, each with a control for each key."""
+    tables = [*settings.layout_tables(), *["progression"] * (not settings.plan), "populate"]
+    for table in tables:
+        described = _resolved(_schema()["$defs"]["Settings"]["properties"][table])
+        values = msgspec.to_builtins(getattr(settings, table)) or {}
+        controls = [
+            _control(
+                f"{table}.{key}",
+                {"description": described.get("description")} | rule,
+                values.get(key, rule.get("default")),
+            )
+            for key, rule in described["properties"].items()
+        ]
+        yield {"table": table, "controls": controls}
+
+
+def _control(key: str, rule: Plain, value: object) -> Plain:
+    """`value` is TOML, or empty for a key that is left out."""
+    help_text, rule = rule["description"] or "", _resolved(rule)
+    control = {"key": key, "help": help_text, "value": "" if value is None else toml(value)}
+    # A count that may also be spelt out, as `switches` may, is a count for as long as it is one.
+    if type(value) is int:
+        rule = next((r for r in rule.get("anyOf", ()) if r.get("type") == "integer"), rule)
+    if "enum" in rule:
+        return control | {"kind": "choice", "choices": rule["enum"]}
+    if rule.get("type") == "boolean":
+        return control | {"kind": "switch"}
+    if rule.get("type") in ("integer", "number"):
+        limits = {"least": rule.get("minimum"), "most": rule.get("maximum")}
+        return control | limits | {"kind": rule["type"]}
+    if rule.get("items", {}) and _resolved(rule["items"]).get("type") == "string":
+        return control | {"kind": "names"}
+    return control | {"kind": "toml"}
+
+
+@cache
+def _schema() -> Plain:
+    return schema("recipe")
+
+
+def _resolved(rule: Plain) -> Plain:
+    """A rule with its reference followed, and without the choice of leaving the key out."""
+    choices = [choice for choice in rule.get("anyOf", ()) if choice.get("type") != "null"]
+    rule = choices[0] if len(choices) == 1 else rule
+    name = rule.get("$ref", "").rpartition("/")[2]
+    resolved: Plain = _schema()["$defs"][name] if name else rule
+    return resolved
+
+
+def changed_toml(overrides: Mapping[str, object]) -> str:
+    """Dotted keys as the lines to put in a recipe's tables."""
+    tables: dict[str, list[str]] = {}
+    for key, value in overrides.items():
+        table, _, rest = key.partition(".")
+        line = f"{rest} = {toml(value)}\n" if rest else ""
+        tables.setdefault(table, []).append(line)
+    return "\n".join(f"[{table}]\n{''.join(lines)}" for table, lines in tables.items())
+
+
+def toml(value: Any) -> str:
+    """A value, inline. JSON's numbers, booleans and strings are TOML's too."""
+    if isinstance(value, dict):
+        pairs = (f"{_key(key)} = {toml(item)}" for key, item in value.items() if item is not None)
+        return f"{{ {', '.join(pairs)} }}" if value else "{}"
+    if isinstance(value, list | tuple):
+        apart = ",\n " if any(isinstance(item, dict) for item in value) else ", "
+        return f"[{apart.join(map(toml, value))}]"
+    return json.dumps(value, ensure_ascii=False, default=str)
+
+
+def _key(key: str) -> str:
+    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else toml(key)

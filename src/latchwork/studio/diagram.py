@@ -1,0 +1,92 @@
+"""A level's plan, drawn small enough to stand beside its map, and tied to the map's rooms."""
+
+import re
+from collections.abc import Mapping
+
+from latchwork.formats.pictures import icons, palette
+from latchwork.formats.pictures.keys import Emblem, emblems
+from latchwork.formats.pictures.marks import Icon
+from latchwork.formats.pictures.shapes import moved
+from latchwork.formats.pictures.signs import MOST_EMBLEMS
+from latchwork.formats.pictures.zones import zones
+from latchwork.formats.plan_passages import Passage, holdings, passages, plan_emblems
+from latchwork.formats.plan_rows import rows_of
+from latchwork.level import Level
+from latchwork.logic.plan import Node, Plan
+from latchwork.studio.drawing import Plain, css, figures
+
+# In pixels.
+_DOT, _BADGE, _LOCK, _LETTER, _GAP, _ROW, _LOCKED_ROW = 14, 26, 16, 7, 7, 34, 64
+_MOST_LETTERS = 16
+_OUTLINED = re.compile(r"room_(\d+)(_\d+)?")
+
+
+def diagram(plan: Plan, level: Level, *, named: bool) -> Plain:
+    """A node shows its name only if the designer `named` it."""
+    keys, ways, rooms = plan_emblems(plan) | emblems(level), passages(plan), _rooms(plan, level)
+    colours = {room: zone.colour for zone in zones(level) for room in zone.rooms}
+    labels = {node.id: node.id[:_MOST_LETTERS] * named for node in plan.nodes}
+    badges = {node.id: _badge(plan, node, keys) for node in plan.nodes}
+    widths = {
+        name: max(_DOT, _BADGE * bool(badges[name]) + _LETTER * len(text) + 12 * named)
+        for name, text in labels.items()
+    }
+    slots = dict(widths)
+    for way in ways:
+        for name in way[:2]:
+            slots[name] = max(slots[name], _LOCK * len(way.keys[:MOST_EMBLEMS]))
+    rows, middles = rows_of(plan, {name: width + _GAP for name, width in slots.items()})
+    row_of = {name: number for number, row in enumerate(rows) for name in row}
+    locked = {max(row_of[way.source], row_of[way.target]) for way in ways if way.label}
+    heights = [0]
+    for number in range(1, len(rows)):
+        heights.append(heights[-1] + (_LOCKED_ROW if number in locked else _ROW))
+    nodes = [
+        {
+            "id": node.id,
+            "label": labels[node.id],
+            "room": rooms.get(node.id),
+            "at": (middles[node.id], heights[row_of[node.id]]),
+            "width": widths[node.id],
+            "colour": css(colours.get(rooms.get(node.id, -1), palette.FLOOR)),
+            "holds": [caption for _, caption in holdings(node)],
+            "icon": figures(badges[node.id]),
+        }
+        for node in plan.nodes
+    ]
+    edges = [
+        {
+            "from": way.source,
+            "to": way.target,
+            "one_way": way.one_way,
+            "label": way.label,
+            "icon": figures(_padlock(way, keys)),
+        }
+        for way in ways
+    ]
+    return {"nodes": nodes, "edges": edges}
+
+
+def _badge(plan: Plan, node: Node, keys: Mapping[str, Emblem]) -> Icon:
+    if node.id in (plan.start, plan.goal):
+        return icons.START_FLAG if node.id == plan.start else icons.GOAL_STAR
+    if node.toggles in keys:
+        return icons.switch(keys[node.toggles].icon())
+    if name := next((item for item in node.gives if item in keys), None):
+        emblem = keys[name].icon()
+        return moved(icons.key(emblem) if name in plan.consumable else emblem, scale=0.72)
+    return moved(icons.CHEST, scale=0.85) if node.gives else ()
+
+
+def _padlock(way: Passage, keys: Mapping[str, Emblem]) -> Icon:
+    shown = [keys[key].icon(f"not {key}" in way.label) for key in way.keys[:MOST_EMBLEMS]]
+    return icons.lock(shown) if shown else ()
+
+
+def _rooms(plan: Plan, level: Level) -> dict[str, int]:
+    """The room of each node: one laid out for it, or else the one that it was named after."""
+    if laid_out := {room.node: room.id for room in level.rooms if room.node}:
+        return laid_out
+    matches = (_OUTLINED.fullmatch(node.id) for node in plan.nodes)
+    named = {match[0]: int(match[1]) for match in matches if match}
+    return named | {plan.start: level.start.room, plan.goal: level.goal.room}

@@ -1,0 +1,88 @@
+"""A level's marks as plain values, for the page to paint at any zoom."""
+
+from base64 import b64encode
+from collections.abc import Iterator
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from latchwork.formats.pictures import legend
+from latchwork.formats.pictures.ground import fine_ground
+from latchwork.formats.pictures.looks import Looks
+from latchwork.formats.pictures.marks import Area, Colour, Icon, Texture
+from latchwork.formats.pictures.signs import Sign
+from latchwork.formats.pictures.svg import path_data
+from latchwork.level import Level
+
+Plain = dict[str, Any]
+
+
+def css(colour: Colour) -> str:
+    return f"#{bytes(colour).hex()}"
+
+
+def figures(icon: Icon) -> list[Plain]:
+    """An icon, as SVG path data with the paint of each path."""
+    return [
+        {
+            "path": "M" + " ".join(f"{x:.3f} {y:.3f}" for x, y in points) + "z" * bool(fill),
+            "fill": fill and css(fill),
+            "stroke": stroke and css(stroke),
+            "width": width,
+        }
+        for points, fill, stroke, width in icon
+    ]
+
+
+def ground(level: Level, looks: Looks) -> Iterator[Plain]:
+    for mark in fine_ground(level, looks):
+        match mark:
+            case Area(mask, colour, left, top, right, bottom) if mask.any():
+                yield {"path": path_data(mask, left, top, right, bottom), "fill": css(colour)}
+            case Texture(mask, icon) if mask.any():
+                yield {"path": path_data(mask), "texture": figures(icon)}
+
+
+def sign(shown: Sign) -> Plain:
+    kept = {key: getattr(shown, key) for key in ("label", "spots", "size", "landmark")}
+    return kept | {"icon": figures(shown.icon)}
+
+
+def signs(level: Level, looks: Looks) -> list[Plain]:
+    """Bottom first. The page takes away one that `is_item` when it is picked up."""
+    items = {(entity.x, entity.y) for entity in level.entities if entity.kind == "item"}
+    kinds = {"door": looks.doors, "lock": looks.locks, "thing": looks.entities[::-1]}
+    return [
+        sign(each) | {"kind": kind, "is_item": kind == "thing" and each.spots[0] in items}
+        for kind, group in kinds.items()
+        for each in group
+    ]
+
+
+def legend_of(level: Level, looks: Looks) -> dict[str, list[Plain]]:
+    return {
+        heading.title(): [{"label": label, "icon": figures(icon)} for label, icon in entries]
+        for heading, entries in legend.sections(level, looks).items()
+    }
+
+
+def runs(cells: NDArray[np.int32]) -> list[int]:
+    """A grid in reading order, as a value, how often it repeats, the next value, and so on."""
+    flat = cells.ravel()
+    starts = np.flatnonzero(np.concatenate(([True], flat[1:] != flat[:-1])))
+    pairs = np.column_stack((flat[starts], np.diff(starts, append=flat.size)))
+    listed: list[int] = pairs.ravel().tolist()
+    return listed
+
+
+def quick_png(image: Image.Image) -> bytes:
+    file = BytesIO()
+    image.save(file, "PNG", compress_level=1)
+    return file.getvalue()
+
+
+def data_url(image: Image.Image) -> str:
+    return f"data:image/png;base64,{b64encode(quick_png(image)).decode()}"

@@ -1,0 +1,50 @@
+"""What can be laid over a map besides its rooms' own figures."""
+
+from collections import defaultdict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from latchwork.checking.tiles import TileSubject
+from latchwork.formats.pictures.zones import NO_ROOM
+from latchwork.geometry import points
+from latchwork.level import Level
+from latchwork.logic.order import opening_rounds
+
+NEVER = -1
+
+
+def opening_order(level: Level, subject: TileSubject) -> NDArray[np.int32]:
+    """For each tile, the round in which it opens, counted from 0 without gaps; or `NEVER`."""
+    rounds = opening_rounds(subject.network)
+    order = np.full(level.tiles.shape, NEVER, np.int32)
+    for x, y in points(level.walkable):
+        known = [rounds[place] for place in subject.atlas.places((x, y)) if place in rounds]
+        order[y, x] = min(known, default=NEVER)
+    if level.movement.view == "side":
+        # Air belongs with the ground below it.
+        for y in range(level.height - 2, -1, -1):
+            airy = level.walkable[y] & (order[y] == NEVER)
+            order[y, airy] = order[y + 1, airy]
+    used = np.unique(order[order != NEVER])
+    return np.where(order == NEVER, order, np.searchsorted(used, order)).astype(np.int32)
+
+
+def main_path(level: Level) -> list[int]:
+    """The doors of a way from the start to the goal through the fewest rooms, locks aside."""
+    onward = defaultdict(list)
+    for door in level.doors:
+        for (here, there), needs in (door.rooms, door.forward), (door.rooms[::-1], door.back):
+            if needs != "never":
+                onward[here].append((there, door.id))
+    queue, came_by = [level.start.room], {level.start.room: (NO_ROOM, 0)}
+    for room in queue:
+        for there, number in onward[room]:
+            if there not in came_by:
+                came_by[there] = room, number
+                queue.append(there)
+    doors, (room, number) = [], came_by.get(level.goal.room, (NO_ROOM, 0))
+    while room != NO_ROOM:
+        doors.append(number)
+        room, number = came_by[room]
+    return doors[::-1]

@@ -1,0 +1,189 @@
+"""Playing a level by hand. Which moves there are is for `movement` to say; this keeps the score."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Annotated
+
+from msgspec import Meta, Struct, structs
+
+from latchwork.checking.subject import Play
+from latchwork.errors import BadInput
+from latchwork.geometry import Point
+from latchwork.logic.network import Toll
+from latchwork.logic.requirements import NEVER
+from latchwork.movement import side, top
+from latchwork.movement.scene import Scene
+from latchwork.movement.side.shapes import shapes
+
+_KEYS = {
+    (0, -1): "up",
+    (1, 0): "right",
+    (0, 1): "down",
+    (-1, 0): "left",
+    (1, -1): "up-right",
+    (1, 1): "down-right",
+    (-1, 1): "down-left",
+    (-1, -1): "up-left",
+}
+
+
+class State(Struct, frozen=True):
+    """Where the player is, the tiles of the items `taken`, the doors paid for, the switches that
+    are `on`, and the switch that is `at_hand`. `height` is the body's, in side view.
+    """
+
+    at: Point
+    height: Annotated[int, Meta(ge=1, le=8)] = 1
+    taken: tuple[Point, ...] = ()
+    opened: tuple[str, ...] = ()
+    on: tuple[str, ...] = ()
+    at_hand: str | None = None
+    won: bool = False
+
+
+class Choice(Struct, frozen=True):
+    """One thing that the player can do. A jump has no `key`: it is aimed."""
+
+    key: str | None
+    tiles: Sequence[Point]
+    after: State
+    news: Sequence[str] = ()
+
+
+class Turn(Struct, frozen=True):
+    """`refusals` says, by key, why a way that looks open is not."""
+
+    state: State
+    held: dict[str, int]
+    choices: list[Choice]
+    refusals: dict[str, str]
+
+
+class Game:
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self._gates = {tile: gate for gate in scene.gates for tile in gate.tiles}
+        self._prices = dict(gate.toll for gate in scene.gates if gate.toll)
+        self._player = side.Player(scene) if scene.movement.view == "side" else None
+        self._heights = [shape.height for shape in shapes(scene.movement)] if self._player else [1]
+
+    @property
+    def start(self) -> State:
+        at = self._scene.start
+        return self._arrive(State(at), [at], self._room_above(*at, self._heights[0])).after
+
+    def held(self, state: State) -> Counter[str]:
+        """The items, less those that were spent, and the switches that are on."""
+        held = Counter([*self._scene.has, *map(self._scene.items.__getitem__, state.taken)])
+        return held + Counter(state.on) - Counter(map(self._prices.__getitem__, state.opened))
+
+    def turn(self, state: State) -> Turn:
+        self._check(state)
+        held, refusals = self.held(state), dict[str, str]()
+        choices: list[Choice] = []
+        if not state.won:
+            choices += (
+                self._leaps(state, held) if self._player else self._steps(state, held, refusals)
+            )
+            choices += [self._flip(state, state.at_hand)] if state.at_hand else []
+        return Turn(state, dict(held), choices, refusals)
+
+    def follow(self, play: Play) -> Iterator[Choice]:
+        """A play of the prover's, step by step."""
+        state = self.start
+        for step in play:
+            match step:
+                case {"toggle": str(switch)}:
+                    choice = self._flip(state, switch)
+                case {"to": [int(x), int(y)]}:
+                    # A play does not say which body it uses, so show what fits of the bare one.
+                    gate, height = self._gates.get((x, y)), self._room_above(x, y, self._heights[0])
+                    tolls = [gate.toll] if gate and gate.toll else []
+                    choice = self._arrive(state, [(x, y)], height, tolls=tolls)
+            yield choice
+            state = choice.after
+
+    def _steps(
+        self, state: State, held: Counter[str], refusals: dict[str, str]
+    ) -> Iterator[Choice]:
+        (x, y), here = state.at, self._ground(state.at)
+        for step in top.steps(self._scene.movement):
+            tile, key = (x + step[0], y + step[1]), _KEYS[step]
+            if here is None or (there := self._ground(tile)) is None:
+                continue
+            needs = top.crossing(here, step, there)
+            toll = there.gate and there.gate.toll
+            if needs is NEVER:
+                refusals[key] = "There is no way through from this side"
+            elif not needs.met(held):
+                refusals[key] = f"This needs {needs}"
+            elif toll and toll.door not in state.opened and not held[toll.spends]:
+                refusals[key] = f"This door takes one {toll.spends}"
+            else:
+                yield self._arrive(state, [tile], 1, tolls=[toll] if toll else [], key=key)
+
+    def _leaps(self, state: State, held: Counter[str]) -> Iterator[Choice]:
+        """Every move, and for each arrow key the shortest that begins that way and never rises."""
+        assert self._player
+        (x, y), unused = state.at, {"left", "right", "up", "down"}
+        body = state.height if state.height in self._heights else None
+        for tiles, height, touches, opens in self._player.moves(state.at, held, body, state.opened):
+            key = _KEYS.get((tiles[0][0] - x, tiles[0][1] - y))
+            is_plain = len(tiles) == 1 or all(t[0] == tiles[0][0] and t[1] >= y for t in tiles)
+            key = key if is_plain and key in unused else None
+            unused.discard(key or "")
+            yield self._arrive(state, tiles, height, touches, opens, key)
+
+    def _arrive(
+        self,
+        state: State,
+        tiles: Sequence[Point],
+        height: int,
+        touches: Iterable[Point] = (),
+        tolls: Iterable[Toll] = (),
+        key: str | None = None,
+    ) -> Choice:
+        scene, (x, y) = self._scene, tiles[-1]
+        touched = dict.fromkeys([*touches, *((x, y - up) for up in range(height))])
+        found = [tile for tile in touched if tile in scene.items and tile not in state.taken]
+        paid = [toll for toll in tolls if toll.door not in state.opened]
+        switches = [scene.switches[tile] for tile in touched if tile in scene.switches]
+        after = State(
+            (x, y),
+            height,
+            (*state.taken, *found),
+            (*state.opened, *(toll.door for toll in paid)),
+            state.on,
+            switches[-1] if switches else None,
+            scene.goal in touched,
+        )
+        news = [f"Opened a door with one {toll.spends}" for toll in paid]
+        news += (f"Picked up {scene.items[tile]}" for tile in found)
+        return Choice(key, tiles, after, news + ["Reached the goal"] * after.won)
+
+    def _flip(self, state: State, switch: str) -> Choice:
+        on = tuple(sorted({*state.on} ^ {switch}))
+        news = f"Turned {switch} {'on' if switch in on else 'off'}"
+        return Choice("flip", [], structs.replace(state, on=on), [news])
+
+    def _ground(self, tile: Point) -> top.Ground | None:
+        (x, y), (height, width) = tile, self._scene.tiles.shape
+        if not (0 <= x < width and 0 <= y < height):
+            return None
+        terrain = self._scene.terrain[self._scene.tiles.item(y, x)]
+        ground = structs.replace(top.Ground.of(terrain), gate=self._gates.get(tile))
+        return ground if terrain.walkable else None
+
+    def _room_above(self, x: int, y: int, most: int) -> int:
+        """How much of a body so many tiles high fits on a tile."""
+        return next((up for up in range(1, most) if not self._ground((x, y - up))), most)
+
+    def _check(self, state: State) -> None:
+        scene = self._scene
+        if not (
+            self._ground(state.at)
+            and state.height <= self._room_above(*state.at, state.height)
+            and scene.items.keys() >= {*state.taken}
+            and self._prices.keys() >= {*state.opened}
+        ):
+            raise BadInput("this state is not one of this level's")

@@ -1,0 +1,62 @@
+// Asking the server. Requests go one at a time, so that one warm worker answers them all.
+
+import { levelQuery } from "./address.js";
+
+const PATIENCE = 1000; // Milliseconds for which a request waits for the one before it.
+let lane = Promise.resolve();
+
+/** What the server refused, and why: `kind`, `message` and `faults`. */
+export class Refusal extends Error {
+  constructor({ error, message, faults = [] }) {
+    super(message);
+    Object.assign(this, { kind: error, faults });
+  }
+}
+
+export function url(endpoint, parameters = {}, level = levelQuery()) {
+  const query = new URLSearchParams(level);
+  for (const [name, value] of Object.entries(parameters)) query.set(name, value);
+  return `/api/${endpoint}?${query}`;
+}
+
+/** Fetch a URL, and `read` the response. Once `signal` is aborted, this rejects. */
+export function ask(target, { signal, body, read = (response) => response.json() } = {}) {
+  const asked = lane.then(async () => {
+    signal?.throwIfAborted();
+    // Quick work is left to finish, since ending it would cost the server a worker.
+    const control = new AbortController();
+    const leave = () => setTimeout(() => control.abort(), PATIENCE);
+    signal?.addEventListener("abort", leave);
+    try {
+      const method = body === undefined ? "GET" : "POST";
+      const response = await fetch(target, { method, body, signal: control.signal });
+      if (!response.ok) throw new Refusal(await response.json());
+      return await read(response);
+    } catch (error) {
+      if (error instanceof Refusal) throw error;
+      throw new Refusal({ error: "no_answer", message: "See the terminal in which it was started." });
+    } finally {
+      signal?.removeEventListener("abort", leave);
+      signal?.throwIfAborted();
+    }
+  });
+  const waited = lane.then(() => new Promise((done) => setTimeout(done, PATIENCE)));
+  lane = Promise.race([asked.catch(() => {}), waited]);
+  return asked;
+}
+
+/** Call `changed` whenever the designer's files may have, and tell `connected` true or false. */
+export function watchFiles(changed, connected) {
+  let events;
+  // A browser has few connections to spare, so a hidden page gives its own up.
+  const follow = () => {
+    events?.close();
+    if (document.hidden) return;
+    events = new EventSource("/api/events");
+    events.onmessage = ({ data }) => changed(data);
+    events.onopen = () => connected(true);
+    events.onerror = () => connected(false);
+  };
+  document.addEventListener("visibilitychange", follow);
+  follow();
+}

@@ -1,0 +1,90 @@
+// The player's figure, which glides over the tiles of each move while the camera follows.
+
+import { board } from "./board.js";
+import { PLAY } from "./overlays.js";
+
+const TILES_A_SECOND = 12;
+const CLOSE_UP = 26; // Pixels to a tile.
+
+export class Avatar {
+  at = [0, 0];
+  height = 1;
+  /** 1 to the right, and -1 to the left. */
+  facing = 1;
+  #ahead = [];
+  #time = 0;
+
+  get isMoving() {
+    return this.#ahead.length > 0;
+  }
+
+  get isFarBehind() {
+    return this.#ahead.length > 1;
+  }
+
+  /** Stand on a tile at once. */
+  put(at, height) {
+    [this.at, this.height, this.#ahead] = [[...at], height, []];
+    this.#follow();
+  }
+
+  walk(tiles, height) {
+    if (!tiles.length) return;
+    const from = this.#ahead.at(-1) ?? this.at;
+    if (!this.isMoving) this.#time = performance.now();
+    this.facing = Math.sign(tiles.at(-1)[0] - from[0]) || this.facing;
+    this.#ahead.push(...tiles);
+    this.height = height;
+    board.repaint();
+  }
+
+  /** Come close enough to play. A map that is small enough stays whole. */
+  closeUp() {
+    board.camera.fit();
+    if (board.camera.scale < CLOSE_UP * 0.7) board.camera.reveal(this.at[0] + 0.5, this.at[1] + 0.5, CLOSE_UP);
+  }
+
+  /** Move on by the time that has passed. The further behind the game, the faster. */
+  advance() {
+    if (!this.isMoving) return;
+    const now = performance.now();
+    let stride = ((now - this.#time) / 1000) * TILES_A_SECOND * Math.max(1, this.#ahead.length / 3);
+    this.#time = now;
+    while (this.isMoving && stride > 0) {
+      const [dx, dy] = this.#ahead[0].map((part, axis) => part - this.at[axis]);
+      const distance = Math.hypot(dx, dy);
+      const share = stride / distance;
+      this.at = share >= 1 ? [...this.#ahead.shift()] : [this.at[0] + dx * share, this.at[1] + dy * share];
+      stride -= distance;
+    }
+    this.#follow();
+    board.onMap();
+  }
+
+  paint(context) {
+    const [x, top] = [this.at[0], this.at[1] - this.height + 1];
+    context.beginPath();
+    context.roundRect(x + 0.08, top + 0.08, 0.84, this.height - 0.14, this.height > 1 ? [0.42, 0.42, 0.2, 0.2] : 0.42);
+    for (const [colour, width] of [["#0b0c14", 0.26], ["#fffdf6", 0.15]]) {
+      Object.assign(context, { strokeStyle: colour, lineWidth: width });
+      context.stroke();
+    }
+    context.fillStyle = PLAY;
+    context.fill();
+    context.fillStyle = "#fffdf6";
+    for (const eye of [-0.14, 0.14]) {
+      context.beginPath();
+      context.ellipse(x + 0.5 + eye + 0.08 * this.facing, top + 0.45, 0.07, 0.11, 0, 0, 2 * Math.PI);
+      context.fill();
+    }
+  }
+
+  /** Keep the figure within the middle of the screen, unless the whole map is in sight. */
+  #follow() {
+    const { camera } = board;
+    const [x, y] = camera.toScreen(this.at[0] + 0.5, this.at[1] + 0.5);
+    const excess = (at, length) => Math.max(0.35 * length, Math.min(0.65 * length, at)) - at;
+    if (camera.steered) camera.pan(excess(x, camera.width), excess(y, camera.height));
+    board.repaint();
+  }
+}

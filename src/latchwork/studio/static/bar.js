@@ -1,0 +1,86 @@
+// The bar along the top: views, seed, stage, downloads, theme and help.
+
+import { address, go } from "./address.js";
+import { ask, url } from "./api.js";
+import { $, fill, html, keyRows, press } from "./dom.js";
+
+const FORMATS = {
+  json: "Level data", tmx: "Tiled map", tmj: "Tiled map as JSON", ldtk: "LDtk project", tscn: "Godot scene",
+  png: "Picture", svg: "Vector picture", txt: "Text map", gif: "Replay",
+  "plan.json": "Plan data", "plan.dot": "Plan for Graphviz", "plan.svg": "Plan as a picture",
+};
+const SHORTCUTS = [
+  ["1 2 3 4 5", "Level, gallery, replay, play, kit"],
+  ["[ ]", "Previous or next seed"],
+  ["N", "Random seed"],
+  ["← ↑ ↓ →", "Pan the map, or the plan when it has the focus"],
+  ["+ - 0", "Zoom in, zoom out, show all"],
+  [", .", "Select the previous or next room"],
+  ["O", "Next overlay"],
+  ["T", "Tile art or diagram"],
+  ["Space", "Run or pause a replay"],
+  ["← → Home End", "Step through a replay"],
+];
+
+function stepSeed(by) {
+  // A seed that is text is stepped by the number at its end.
+  const [, stem, digits] = /^-?\d+$/.test(address.seed) ? ["", "", address.seed] : address.seed.match(/^(.*?)(\d*)$/s);
+  go({ seed: stem + (BigInt(digits || 0) + BigInt(by)) });
+}
+
+async function download(format) {
+  $("formats").hidePopover();
+  const read = async (response) => [await response.blob(), response.headers.get("Content-Disposition").split('"')[1]];
+  const [blob, name] = await ask(url("download", { format }), { read });
+  const href = URL.createObjectURL(blob);
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
+function switchTheme() {
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const { dataset } = document.documentElement;
+  localStorage.theme = dataset.theme = (dataset.theme ?? system) === "dark" ? "light" : "dark";
+}
+
+export function showAddress(view) {
+  $("seed").value = address.seed;
+  press($("views"), "view", view);
+}
+
+/** Show what is known of the recipe. `attempt` runs some work, and tells of its failure. */
+export function showAbout({ name, file, stages, formats }, attempt) {
+  document.title = `${name} · Latchwork`;
+  Object.assign($("name"), { textContent: name, title: file });
+  if ($("stage").length !== stages) {
+    fill($("stage"), Array.from({ length: stages }, (_, n) => html("option", { value: n + 1 }, `Stage ${n + 1}`)));
+  }
+  Object.assign($("stage"), { value: address.stage, hidden: stages < 2 });
+  if ($("formats").children.length) return;
+  fill($("formats"), formats.map((format) =>
+    html("button", { onclick: () => attempt(() => download(format)) }, FORMATS[format] ?? format, html("code", { class: "quiet" }, `.${format}`))));
+}
+
+export function showConnection(isUp) {
+  Object.assign($("live"), { textContent: isUp ? "Watching your files" : "Not connected", className: isUp ? "" : "bad" });
+}
+
+/** Act on a key, and say whether it was one of the bar's. */
+export function barKey({ key }) {
+  const ids = { "[": "seed-back", "]": "seed-on", n: "seed-any", t: "art", "?": "show-help" };
+  const button = /^[1-5]$/.test(key) ? $("views").children[key - 1] : $(ids[key]);
+  if (button?.checkVisibility()) button.click();
+  return Boolean(button);
+}
+
+for (const button of $("views").children) button.onclick = () => go({ view: button.dataset.view });
+$("seed").onchange = ({ target }) => go({ seed: target.value.trim() || "1" });
+$("seed-back").onclick = () => stepSeed(-1);
+$("seed-on").onclick = () => stepSeed(1);
+$("seed-any").onclick = () => go({ seed: String(Math.floor(Math.random() * 1e6)) });
+$("stage").onchange = ({ target }) => go({ stage: target.value });
+$("theme").onclick = switchTheme;
+$("show-help").onclick = () => $("help").showModal();
+$("hide-help").onclick = () => $("help").close();
+fill($("help-keys"), keyRows(SHORTCUTS));
+if (localStorage.theme) document.documentElement.dataset.theme = localStorage.theme;

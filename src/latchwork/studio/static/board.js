@@ -1,0 +1,92 @@
+// The canvas that the level, replay and play views share.
+
+import { Camera } from "./camera.js";
+import { $ } from "./dom.js";
+
+const canvas = $("map");
+const context = canvas.getContext("2d");
+let due = false;
+
+export const board = {
+  /** The view that has the canvas: `paint(context)`, and perhaps `clicked` and `hovered`. */
+  view: null,
+  camera: new Camera(canvas, { closest: 96, closestFit: 44, margin: [28, 62] }, {
+    moved: () => board.repaint(),
+    clicked: (x, y) => board.view?.clicked?.(x, y),
+    hovered: (x, y, event) => board.view?.hovered?.(x, y, event),
+  }),
+
+  repaint() {
+    if (!due) requestAnimationFrame(paint);
+    due = true;
+  },
+
+  /** Draw in pixels of the page. */
+  onScreen() {
+    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  },
+
+  /** Draw in tiles, which is how each `paint` begins. */
+  onMap() {
+    const { x, y, scale } = this.camera;
+    this.onScreen();
+    context.transform(scale, 0, 0, scale, x, y);
+  },
+};
+
+function paint() {
+  due = false;
+  const [width, height] = [board.camera.width, board.camera.height]
+    .map((length) => Math.round(length * devicePixelRatio));
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  context.reset();
+  context.lineJoin = context.lineCap = "round";
+  board.onMap();
+  board.view?.paint?.(context);
+}
+
+/** Stroke a path on the map, so many pixels wide, with an edge that shows on any ground. */
+export function casedLine(context, path, colour, width, edge = "#fffdf6") {
+  for (const [style, pixels] of [[edge, width + 2.5], [colour, width]]) {
+    context.strokeStyle = style;
+    context.lineWidth = pixels / board.camera.scale;
+    context.stroke(path);
+  }
+}
+
+/** A path through the middles of tiles. */
+export function route(tiles) {
+  const path = new Path2D();
+  for (const [x, y] of tiles) path.lineTo(x + 0.5, y + 0.5);
+  return path;
+}
+
+/** Small labels at spots of the map: `{at, text, colour, raised}`. One that would cover another is left out. */
+export function badges(context, labels) {
+  const { camera } = board;
+  const taken = new Set();
+  board.onScreen();
+  context.font = `600 11px ${getComputedStyle(canvas).fontFamily}`;
+  context.textAlign = "center";
+  context.lineWidth = 1.2;
+  context.strokeStyle = "#fffdf6";
+  for (const { at, text, colour = "#0b0c14", raised } of labels) {
+    const [x, y] = camera.toScreen(at[0] + 0.5, at[1] + 0.5 - (raised ? 22 / camera.scale : 0));
+    const cell = `${Math.floor(x / 20)} ${Math.floor(y / 20)}`;
+    if (x < 0 || y < 0 || x > camera.width || y > camera.height || taken.has(cell)) continue;
+    taken.add(cell);
+    const width = Math.max(18, context.measureText(text).width + 10);
+    context.beginPath();
+    context.roundRect(x - width / 2, y - 9, width, 18, 9);
+    context.fillStyle = colour;
+    context.fill();
+    context.stroke();
+    context.fillStyle = "#fffdf6";
+    context.fillText(text, x, y + 4);
+  }
+  board.onMap();
+}
+
+$("zoom-in").onclick = () => board.camera.zoom(1.4);
+$("zoom-out").onclick = () => board.camera.zoom(1 / 1.4);
+$("zoom-fit").onclick = () => board.camera.fit();

@@ -1,0 +1,54 @@
+// The server's icons, on the canvas and in the page. An icon is a list of figures round (0, 0).
+
+import { board } from "./board.js";
+import { svg } from "./dom.js";
+
+/** In pixels to a tile. Smaller tiles than this show only the landmarks. */
+export const FINE = 5;
+
+export function paintIcon(context, icon) {
+  for (const figure of icon) {
+    figure.shape ??= new Path2D(figure.path);
+    if (figure.fill) {
+      context.fillStyle = figure.fill;
+      context.fill(figure.shape);
+    }
+    if (figure.stroke) {
+      context.strokeStyle = figure.stroke;
+      context.lineWidth = figure.width;
+      context.stroke(figure.shape);
+    }
+  }
+}
+
+/** Paint a sign's icon on one spot, `size` tiles across. */
+export function stamp(context, icon, [x, y], size) {
+  context.save();
+  context.transform(size, 0, 0, size, x + 0.5, y + 0.5);
+  paintIcon(context, icon);
+  context.restore();
+}
+
+/** Paint the signs that are in sight, but for each spot at which one is `gone`. */
+export function paintSigns(context, signs, gone = () => false) {
+  const { scale } = board.camera;
+  const [left, top, right, bottom] = board.camera.sight(2 * scale + 20);
+  for (const sign of signs) {
+    if (!sign.landmark && scale < FINE) continue;
+    // As in the pictures, landmarks outgrow small tiles, but not large ones.
+    const pixels = Math.max(Math.min(sign.size * scale, Math.max(sign.size * 16, scale * 1.1)), 17);
+    for (const spot of sign.spots) {
+      const [x, y] = spot;
+      if (x < left || x > right || y < top || y > bottom || gone(sign, spot)) continue;
+      stamp(context, sign.icon, spot, sign.landmark ? pixels / scale : sign.size);
+    }
+  }
+}
+
+export const iconFigures = (icon) =>
+  icon.map(({ path, fill, stroke, width }) =>
+    svg("path", { d: path, fill: fill ?? "none", stroke, "stroke-width": width }));
+
+export const iconElement = (icon, size = 18) =>
+  svg("svg", { class: "icon", width: size, height: size, viewBox: "-.5 -.5 1 1", "aria-hidden": true },
+    iconFigures(icon));

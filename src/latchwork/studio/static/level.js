@@ -1,0 +1,156 @@
+// The level view: the map with its overlays, and the inspector beside it.
+
+import { address, go } from "./address.js";
+import { badges, board, casedLine } from "./board.js";
+import { $, fill, glyph, html, press } from "./dom.js";
+import { faultItems } from "./faults.js";
+import { iconElement } from "./icons.js";
+import { OVERLAYS, PLAY } from "./overlays.js";
+import { PlanPane } from "./plan.js";
+
+const planPane = new PlanPane((id) => select(sheet?.rooms.find((room) => room.id === id), true));
+let sheet, planned, hovered, selected;
+let overlay = {};
+
+function verdict({ sound, finishable, softlock_free: isSafe, cause }) {
+  const [tone, words] = sound ? ["good", "Proven: winnable, no softlock"]
+    : finishable === false ? ["bad", "Cannot be won"]
+    : isSafe === false ? ["bad", "The player can get stuck"]
+    : isSafe ? ["bad", "Unsound: see the warnings"] : ["warn", "Undecided"];
+  return [html("p", { class: `verdict ${tone}` }, glyph(tone), words), cause && html("p", {}, cause)];
+}
+
+function summarise() {
+  const locks = sheet.doors.filter((door) =>
+    door.spends || [door.forward, door.back].some((needs) => needs !== "always" && needs !== "never"));
+  const figures = [[`${sheet.width} × ${sheet.height}`, "tiles"]];
+  if (sheet.rooms.length) {
+    const count = (number, noun) => [number.toLocaleString("en"), noun + (number === 1 ? "" : "s")];
+    figures.unshift(count(sheet.rooms.length, "room"), count(locks.length, "lock"), count(sheet.attempts, "attempt"));
+  }
+  fill($("summary"), verdict(sheet.verdict),
+    html("ul", { class: "figures" }, figures.map(([number, noun]) => html("li", {}, html("strong", {}, number), noun))));
+  fill($("legend"), Object.entries(sheet.legend).map(([heading, entries]) =>
+    html("section", {}, html("h2", {}, heading), entries.map(({ icon, label }) => html("p", {}, iconElement(icon), label)))));
+  const warnings = [...sheet.faults, ...sheet.warnings.map((message) => ({ message, warning: true }))];
+  fill($("warnings"), warnings.length ? faultItems(warnings) : html("li", { class: "quiet" }, "There are none."));
+  $("panes").lastElementChild.textContent = warnings.length ? `Warnings (${warnings.length})` : "Warnings";
+  const offered = Object.keys(OVERLAYS).filter((name) =>
+    (name !== "trap" || sheet.verdict.softlock_free === false) && (sheet.rooms.length || !["depth", "paths"].includes(name)));
+  if (offered.join() !== [...$("overlays").children].map((button) => button.dataset.overlay).join()) {
+    fill($("overlays"), offered.map((name) =>
+      html("button", { "data-overlay": name, onclick: () => go({ overlay: name }) }, OVERLAYS[name].title)));
+  }
+}
+
+function roomFacts(room, more = {}) {
+  const facts = { Role: room.role, Depth: room.depth, Path: room.path, Node: room.node, ...more };
+  const rows = Object.entries(facts).filter(([, value]) => value || value === 0);
+  return [
+    html("h3", {}, room.template, html("span", { class: "quiet" }, ` · room ${room.id}`)),
+    html("dl", { class: "facts" }, rows.map(([name, value]) => [html("dt", {}, name), html("dd", {}, value)])),
+  ];
+}
+
+function select(room, reveal = false) {
+  selected = room && { room, outline: sheet.outline(room) };
+  planPane.select(room?.id);
+  board.repaint();
+  if (!room) return fill($("selection"), html("p", { class: "quiet" }, "Click a room, on the map or in the plan."));
+  if (reveal) board.camera.reveal(...sheet.middle(room));
+  const things = sheet.entities.filter((entity) => entity.room === room.id && entity.kind !== "marker");
+  fill($("selection"), roomFacts(room, {
+    Laid: [room.mirror && "mirrored", room.turn && `turned ${room.turn}°`].filter(Boolean).join(", "),
+    Tags: room.tags?.join(", "),
+    Holds: [...new Set(things.map((thing) => thing.name))].join(", "),
+  }));
+}
+
+function showPane(name) {
+  press($("panes"), "pane", name);
+  for (const { dataset } of $("panes").children) $(dataset.pane).toggleAttribute("hidden", dataset.pane !== name);
+  planPane.camera.measure();
+}
+
+function unhover() {
+  hovered = null;
+  $("tip").hidden = true;
+  board.repaint();
+}
+
+export const levelView = {
+  async show({ sheet: newest, isRecipe }, signal) {
+    if (newest !== sheet) {
+      const isEdit = newest.seed === sheet?.seed;
+      planPane.camera.steered &&= isEdit;
+      [sheet, overlay] = [newest, {}];
+      summarise();
+      unhover();
+      select(isEdit ? sheet.rooms[selected?.room.place] : undefined);
+    }
+    $("selection").hidden = !sheet.rooms.length;
+    if (!isRecipe && !$("plan").hasAttribute("hidden")) showPane("legend");
+    board.camera.show(sheet.box);
+    press($("overlays"), "overlay", address.overlay);
+    const made = await (OVERLAYS[address.overlay] ?? OVERLAYS.none).make(sheet);
+    signal.throwIfAborted();
+    overlay = made;
+    fill($("overlay-key"), overlay.key);
+    board.repaint();
+    if (isRecipe && planned !== sheet) {
+      const diagram = await sheet.more("diagram");
+      signal.throwIfAborted();
+      planned = sheet;
+      planPane.show(diagram);
+      planPane.select(selected?.room.id);
+    }
+  },
+
+  leave: unhover,
+
+  paint(context) {
+    sheet?.paint(context, {
+      between() {
+        overlay.paint?.(context);
+        if (hovered) casedLine(context, hovered.outline, "#fffdf6", 1.5, "#0b0c1488");
+        if (selected) casedLine(context, selected.outline, PLAY, 3);
+      },
+    });
+    badges(context, overlay.labels?.() ?? []);
+  },
+
+  clicked: (x, y) => sheet && select(sheet.roomAt(x, y)),
+
+  hovered(x, y, { offsetX, offsetY }) {
+    const room = sheet?.roomAt(x, y);
+    const thing = sheet?.entitiesAt.get(`${Math.floor(x)},${Math.floor(y)}`);
+    if (!room) return unhover();
+    if (room !== hovered?.room) {
+      hovered = { room, outline: sheet.outline(room) };
+      board.repaint();
+    }
+    const tip = $("tip");
+    fill(tip, roomFacts(room, { Here: thing && (thing.kind === thing.name ? thing.name : `${thing.name} (${thing.kind})`) }));
+    tip.hidden = false;
+    const beside = (at, size, most) => (at + 18 + size < most ? at + 18 : at - 12 - size);
+    const { width, height } = board.camera;
+    tip.style.translate = `${beside(offsetX, tip.offsetWidth, width)}px ${beside(offsetY, tip.offsetHeight, height)}px`;
+  },
+
+  key(event) {
+    const by = { ",": -1, ".": 1 }[event.key];
+    if (!sheet) return false;
+    if (by) select(sheet.rooms.at(((selected?.room.place ?? (by > 0 ? -1 : 0)) + by) % sheet.rooms.length), true);
+    else if (event.key === "Escape") select(undefined);
+    else if (event.key === "o") {
+      const names = [...$("overlays").children].map((button) => button.dataset.overlay);
+      go({ overlay: names[(names.indexOf(address.overlay) + 1) % names.length] });
+    } else return (event.target === $("plan") ? planPane : board).camera.key(event);
+    return true;
+  },
+};
+
+$("map").addEventListener("pointerleave", unhover);
+$("map").addEventListener("pointerdown", unhover);
+for (const button of $("panes").children) button.onclick = () => showPane(button.dataset.pane);
+showPane("plan");

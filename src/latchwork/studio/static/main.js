@@ -1,0 +1,125 @@
+// The page as a whole: whenever the address or a file changes, ask again and show the present view.
+//
+// A view has `show(page, signal)`, and may have `leave`, `key` and the board's hooks. One that
+// `standsAlone` needs no level, and one that `showsFailures` has something to show for a failed seed.
+
+import { address, levelQuery, onArrival } from "./address.js";
+import { ask, Refusal, url, watchFiles } from "./api.js";
+import { barKey, showAbout, showAddress, showConnection } from "./bar.js";
+import { board } from "./board.js";
+import { $, glyph } from "./dom.js";
+import { showTrouble } from "./faults.js";
+import { galleryView } from "./gallery.js";
+import { kitView } from "./kit.js";
+import { levelView } from "./level.js";
+import { playView } from "./play.js";
+import { replayView } from "./replay.js";
+import { blame, showSettings, showValues } from "./settings.js";
+import { Sheet } from "./sheet.js";
+
+const VIEWS = new Map(Object.entries({ level: levelView, gallery: galleryView, replay: replayView, play: playView, kit: kitView }));
+
+const page = { sheet: null, isRecipe: true, revision: null, attempt };
+/** The text of the present sheet, and what it and the recipe's description were asked for with. */
+const known = {};
+let control = new AbortController();
+
+/** Run some work, and show why if the server refuses it. Says whether the work was done. */
+async function attempt(work) {
+  try {
+    await work();
+    return true;
+  } catch (error) {
+    if (error instanceof Refusal) {
+      showTrouble(error, Boolean(page.sheet) && !board.view.standsAlone);
+      blame(error.faults);
+    } else if (error.name !== "AbortError") throw error;
+    return false;
+  }
+}
+
+function arrange() {
+  const isOffered = VIEWS.has(address.view) && (page.isRecipe || address.view === "play");
+  const name = isOffered ? address.view : "level";
+  for (const element of document.querySelectorAll("[data-in], [data-recipe]")) {
+    const { in: views = name, recipe } = element.dataset;
+    element.hidden = !views.split(" ").includes(name) || (recipe !== undefined && !page.isRecipe);
+  }
+  if (board.view !== VIEWS.get(name)) board.view?.leave?.();
+  board.view = VIEWS.get(name);
+  board.camera.measure();
+  showAddress(name);
+  showValues();
+}
+
+async function loadAbout(signal) {
+  const asked = `${page.revision} ${levelQuery({ ...address, seed: "" })}`;
+  if (asked === known.about) return;
+  const about = await ask(url("recipe"), { signal });
+  known.about = asked;
+  showAbout(about, attempt);
+  showSettings(about);
+  if (page.isRecipe !== about.is_recipe) {
+    page.isRecipe = about.is_recipe;
+    arrange();
+  }
+}
+
+async function loadSheet(signal) {
+  const level = levelQuery();
+  const asked = `${page.revision} ${level}`;
+  if (asked === known.level) return;
+  const text = await ask(url("sheet"), { signal, read: (response) => response.text() });
+  // Saving a file that changes nothing must not end a game or a replay.
+  if (text !== known.text || String(level) !== String(page.sheet.level)) {
+    const sheet = new Sheet(JSON.parse(text), level);
+    await sheet.dress();
+    signal.throwIfAborted();
+    board.camera.steered &&= sheet.seed === page.sheet?.seed;
+    page.sheet = sheet;
+  } else await page.sheet.dress();
+  Object.assign(known, { level: asked, text });
+}
+
+async function update() {
+  control.abort();
+  const { signal } = (control = new AbortController());
+  document.body.ariaBusy = true;
+  arrange();
+  const isGood = await attempt(async () => {
+    await loadAbout(signal);
+    await (board.view.standsAlone ? null : loadSheet(signal).catch((error) => {
+      if (!board.view.showsFailures || error.kind !== "out_of_budget") throw error;
+    }));
+    showTrouble(null);
+    blame([]);
+    await board.view.show(page, signal);
+  });
+  if (signal.aborted) return;
+  // After a fault, the level view still has the last good level to show.
+  if (!isGood && page.sheet && board.view === levelView) await levelView.show(page, signal).catch(() => {});
+  document.body.ariaBusy = false;
+}
+
+function onKey(event) {
+  const { target, key } = event;
+  const isTyped = target.matches("input:not([type=range], [type=checkbox]), textarea, select");
+  const isControlsOwn = target.matches("input, button, summary, a") &&
+    ([" ", "Enter"].includes(key) || (target.matches("input") && /^(Arrow|Home|End)/.test(key)));
+  if (isTyped && key === "Escape") target.blur();
+  if (isTyped || isControlsOwn || event.ctrlKey || event.metaKey || $("help").open) return;
+  if (event.altKey && key.length > 1) return;
+  if ($("formats").matches(":popover-open")) return;
+  if (board.view.key?.(event) || barKey(event)) event.preventDefault();
+}
+
+for (const element of document.querySelectorAll("[data-glyph]")) element.prepend(glyph(element.dataset.glyph));
+$("art").onclick = () => attempt(() => page.sheet?.toggleArt());
+addEventListener("keydown", onKey);
+onArrival(update);
+arrange();
+watchFiles((revision) => {
+  page.revision = revision;
+  known.about = known.level = null;
+  update();
+}, showConnection);

@@ -1,0 +1,120 @@
+// What can be laid over the map. Each overlay gives `paint`, `labels` and a `key` for a sheet.
+
+import { board, casedLine, route } from "./board.js";
+import { html } from "./dom.js";
+import { doorSpot, unpacked } from "./sheet.js";
+
+export const PLAY = "#1f6fff";
+export const TRAP = "#e8431f";
+const VEIL = [21, 24, 36, 150];
+const ROOMY = 4; // Pixels to a tile from which each room has space for a label.
+// Light to dark, so that it reads the same to every kind of colour vision.
+const RAMP = [[250, 236, 140], [140, 208, 140], [52, 160, 160], [52, 100, 160], [62, 36, 110]];
+
+function ramp(share) {
+  const place = share * (RAMP.length - 1);
+  const [low, high] = [RAMP[Math.floor(place)], RAMP[Math.ceil(place)]];
+  return [...low.map((part, n) => part + (high[n] - part) * (place % 1)), 225];
+}
+
+function rampKey(title, first, last) {
+  const bar = html("span", { class: "ramp" });
+  bar.style.background = `linear-gradient(to right, ${RAMP.map((colour) => `rgb(${colour})`)})`;
+  return [html("strong", {}, title), first, bar, last];
+}
+
+/** A painter that gives each tile the colour at its value in `cells`, if there is one. */
+function tint({ width, height, box }, cells, colours) {
+  const pixels = new ImageData(width, height);
+  cells.forEach((value, n) => colours[value] && pixels.data.set(colours[value], 4 * n));
+  const image = new OffscreenCanvas(width, height);
+  image.getContext("2d").putImageData(pixels, 0, 0);
+  return (context) => {
+    context.imageSmoothingEnabled = false;
+    context.drawImage(image, ...box);
+  };
+}
+
+const whenRoomy = (labels) => () => (board.camera.scale >= ROOMY ? labels : []);
+
+/** Beside a room's middle if a landmark stands there. */
+function labelSpot(sheet, room) {
+  const [x, y] = sheet.middle(room);
+  const crowded = sheet.landmarks.some(({ spots }) => spots.some(([a, b]) => Math.hypot(a - x, b - y) < 2));
+  return [x, crowded ? y + 2 : y];
+}
+
+function depth(sheet) {
+  const rooms = sheet.rooms.filter((room) => room.depth !== undefined);
+  if (!rooms.length) return { key: "This layout's rooms have no depth." };
+  const deepest = rooms.reduce((most, room) => Math.max(most, room.depth), 0);
+  const colours = sheet.rooms.map((room) => room.depth !== undefined && ramp(room.depth / (deepest || 1)));
+  return {
+    paint: tint(sheet, sheet.owners, colours),
+    labels: whenRoomy(rooms.map((room) => ({ at: labelSpot(sheet, room), text: room.depth }))),
+    key: rampKey("Doors from the start", "0", String(deepest)),
+  };
+}
+
+function paths(sheet) {
+  const rooms = new Map(sheet.rooms.map((room) => [room.id, room]));
+  const [main, lit] = [new Set(sheet.main_path), new Set()];
+  const [wide, thin] = [new Path2D(), new Path2D()];
+  for (const door of sheet.doors) {
+    const [a, b] = door.rooms.map((id) => rooms.get(id));
+    (main.has(door.id) ? wide : thin).addPath(route([sheet.middle(a), doorSpot(door), sheet.middle(b)]));
+    if (main.has(door.id)) lit.add(a).add(b);
+  }
+  const veil = tint(sheet, sheet.owners, sheet.rooms.map((room) => !room.path && !lit.has(room) && VEIL));
+  const firsts = new Map(sheet.rooms.toReversed().filter((room) => room.path).map((room) => [room.path, room]));
+  return {
+    paint(context) {
+      veil(context);
+      if (board.camera.scale >= 2) casedLine(context, thin, "#fffdf6", 1.2, "#0b0c1466");
+      casedLine(context, wide, PLAY, 4);
+    },
+    labels: () => [...firsts].map(([text, room]) => ({ at: sheet.middle(room), text })),
+    key: sheet.doors.length
+      ? `The thick line is the shortest way to the goal, locks aside: ${main.size} doors.`
+      : "This map has no doors.",
+  };
+}
+
+async function order(sheet) {
+  const rounds = unpacked((await sheet.more("opening")).rounds, sheet.owners.length);
+  const last = rounds.reduce((most, round) => Math.max(most, round), 0);
+  const colours = Array.from({ length: last + 1 }, (_, round) => ramp(round / (last || 1)));
+  const roundAt = ([x, y]) => rounds[y * sheet.width + x];
+  const labels = sheet.rooms.filter((room) => roundAt(sheet.middle(room)) >= 0)
+    .map((room) => ({ at: labelSpot(sheet, room), text: roundAt(sheet.middle(room)) + 1 }));
+  return {
+    paint: tint(sheet, rounds, colours),
+    labels: whenRoomy(last ? labels : []),
+    key: last ? rampKey("Areas open in order", "1", String(last + 1)) : "All is open from the start.",
+  };
+}
+
+/** One of the prover's plays as a line, with a number at each thing that happens. */
+const playOverlay = (name, colour, lacking) => async (sheet) => {
+  const steps = (await sheet.more("plays"))[name];
+  if (!steps) return { key: lacking };
+  const start = sheet.entities.find((entity) => entity.kind === "start");
+  const line = route([[start.x, start.y], ...steps.map((step) => step.at)]);
+  const labels = steps.filter((step) => step.news && !step.state.won)
+    .map(({ at }, n) => ({ at, text: n + 1, colour, raised: true }));
+  if (name === "trap") labels.unshift({ at: steps.at(-1)?.at ?? [start.x, start.y], text: "stuck", colour, raised: true });
+  return {
+    paint: (context) => casedLine(context, line, colour, Math.min(4, 1 + board.camera.scale / 4)),
+    labels: () => labels,
+    key: `${steps.length.toLocaleString("en")} steps. Numbers mark what is picked up, opened or flipped.`,
+  };
+};
+
+export const OVERLAYS = {
+  none: { title: "Rooms", make: () => ({}) },
+  depth: { title: "Depth", make: depth },
+  paths: { title: "Paths", make: paths },
+  order: { title: "Opening order", make: order },
+  walkthrough: { title: "Walkthrough", make: playOverlay("walkthrough", PLAY, "No play wins.") },
+  trap: { title: "Losing play", make: playOverlay("trap", TRAP, "No play loses.") },
+};

@@ -1,0 +1,208 @@
+// The play view. The server says which moves there are; this only lets the player choose among them.
+
+import { ask, url } from "./api.js";
+import { Avatar } from "./avatar.js";
+import { board, casedLine, route } from "./board.js";
+import { $, fill, html, keyRows } from "./dom.js";
+import { iconElement } from "./icons.js";
+import { PLAY } from "./overlays.js";
+import { doorSpot } from "./sheet.js";
+import { transport } from "./transport.js";
+
+// By the key's place on the keyboard, so that WASD is the same shape in every layout.
+const KEYS = {
+  ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right",
+  KeyW: "up", KeyS: "down", KeyA: "left", KeyD: "right",
+  KeyQ: "up-left", KeyE: "up-right", KeyZ: "down-left", KeyC: "down-right",
+  KeyF: "flip", Space: "jump", Escape: "cancel", Backspace: "undo", KeyU: "undo", KeyR: "restart",
+};
+const HELP = {
+  top: [["← ↑ ↓ →", "Walk, or W A S D"]],
+  diagonal: [["Q E Z C", "Walk diagonally"]],
+  side: [["← →", "Walk, or choose a landing"], ["↑ ↓", "Climb or drop"], ["Space", "Aim a jump, then leap"]],
+  all: [["F", "Flip a switch"], ["U", "Take a move back"], ["R", "Start again"]],
+};
+const MILLISECONDS_A_STEP = 90;
+
+const avatar = new Avatar();
+let page, sheet, shown;
+/** The turns so far, each with the `news` of the move that led to it. */
+let turns = [];
+/** The place among the jumps of the one that is aimed at, or null. */
+let aim = null;
+/** Keys are acted on in order, each once the server has answered the last. */
+let queue = Promise.resolve();
+let waiting = 0;
+
+const jumps = () =>
+  (turns.at(-1)?.choices ?? []).filter((choice) => !choice.key)
+    .sort((a, b) => a.after.at[0] - b.after.at[0] || a.after.at[1] - b.after.at[1]);
+
+function tell(words, tone = "") {
+  fill($("notice"), words && html("span", { class: tone }, words));
+}
+
+function showState(state, held, news) {
+  const paid = sheet.doors.filter((door) => state.opened.includes(String(door.id)));
+  shown = { taken: new Set(state.taken.map(String)), paid: paid.map(doorSpot) };
+  const iconOf = (name) => sheet.signs.find((sign) => [name, `${name} switch`].includes(sign.label))?.icon;
+  fill($("held"), Object.entries(held).map(([name, count]) =>
+    html("li", {}, iconOf(name) && iconElement(iconOf(name), 16),
+      state.on.includes(name) ? `${name} is on` : count > 1 ? `${name} × ${count}` : name)));
+  fill($("news"), news.slice(-100).reverse().map((line) => html("li", {}, line)));
+  board.repaint();
+}
+
+function showTurn() {
+  const { state, held, news } = turns.at(-1);
+  showState(state, held, turns.flatMap((turn) => turn.news));
+  Object.assign($("map").dataset, { at: state.at, aim: jumps()[aim]?.after.at ?? "" });
+  if (state.won) tell(`You reached the goal in ${turns.length - 1} moves`, "good");
+  else if (aim !== null) tell("← → choose a landing · Space leaps · Esc cancels");
+  else tell(state.at_hand && !news.length ? `F flips ${state.at_hand}` : news.join(" · "));
+}
+
+async function turnFor(state, news = []) {
+  const asked = sheet;
+  const turn = await ask(url("play", {}, sheet.level), { body: JSON.stringify(state) });
+  if (asked === sheet) turns.push({ ...turn, news });
+}
+
+async function restart() {
+  transport.close();
+  [turns, aim] = [[], null];
+  await turnFor(null);
+  if (!turns.length) return;
+  avatar.put(turns[0].state.at, turns[0].state.height);
+  avatar.closeUp();
+  showTurn();
+}
+
+async function take({ tiles, after, news }) {
+  aim = null;
+  avatar.walk(tiles, after.height);
+  await turnFor(after, news);
+  if (turns.length) showTurn();
+}
+
+/** The highest landing ahead, and of those the one that is reached soonest; on the flat, the furthest. */
+function likeliestJump() {
+  const [[x, y], options] = [turns.at(-1).state.at, jumps()];
+  const worth = ({ after: { at } }) => {
+    const [ahead, rise] = [(at[0] - x) * avatar.facing, y - at[1]];
+    return (ahead >= 0) * 1e6 + rise * 100 + (rise > 0 ? -ahead : ahead);
+  };
+  return options.length ? options.indexOf(options.reduce((a, b) => (worth(b) > worth(a) ? b : a))) : null;
+}
+
+async function act(deed) {
+  if (deed === "restart" || !turns.length) return restart();
+  const { choices, refusals } = turns.at(-1);
+  const along = { left: -1, up: -1, right: 1, down: 1 }[deed];
+  if (deed === "undo") {
+    if (turns.length > 1) turns.pop();
+    avatar.put(turns.at(-1).state.at, turns.at(-1).state.height);
+    aim = null;
+  } else if (deed === "cancel") aim = null;
+  else if (aim !== null && deed === "jump") return take(jumps()[aim]);
+  else if (aim !== null && along) aim = (aim + along + jumps().length) % jumps().length;
+  else if (deed === "jump") aim = likeliestJump();
+  else {
+    avatar.facing = { left: -1, right: 1 }[deed] ?? avatar.facing;
+    const choice = choices.find(({ key }) => key === deed);
+    if (choice) return take(choice);
+    if (refusals[deed]) return tell(refusals[deed], "warn");
+  }
+  return showTurn();
+}
+
+function inTurn(work) {
+  waiting++;
+  queue = queue.then(() => page.attempt(work)).finally(() => waiting--);
+  return queue;
+}
+
+/** Run one of the prover's plays. */
+async function watch(name) {
+  const steps = (await sheet.more("plays"))[name];
+  await restart();
+  const [start] = turns;
+  const play = [{ ...start.state, state: start.state, held: start.held, news: [] }, ...steps];
+  let last = 0;
+  transport.load(play.length, (now) => {
+    const events = play.slice(0, now + 1).filter((step) => step.state);
+    const { at, height, news } = play[now];
+    if (now === last + 1) avatar.walk([at], height);
+    else avatar.put(at, height);
+    last = now;
+    showState(events.at(-1).state, events.at(-1).held, events.flatMap((step) => step.news));
+    if (now === play.length - 1 && name === "trap") tell(`Stuck. ${sheet.verdict.cause ?? ""}`, "bad");
+    else tell((news ?? events.at(-1).news).join(" · "));
+  }, (now) => MILLISECONDS_A_STEP * (play[now].news ? 6 : 1));
+}
+
+function paintJumps(context) {
+  const options = jumps();
+  if (aim !== null) casedLine(context, route([turns.at(-1).state.at, ...options[aim].tiles]), PLAY, 3);
+  options.forEach(({ after: { at } }, place) => {
+    const dot = new Path2D();
+    dot.arc(at[0] + 0.5, at[1] + 0.5, place === aim ? 0.24 : aim === null ? 0.04 : 0.1, 0, 2 * Math.PI);
+    casedLine(context, dot, PLAY, aim === null ? 2 : 4);
+  });
+}
+
+function isGone({ kind, label }, [x, y]) {
+  if (kind === "thing") return shown.taken.has(`${x},${y}`);
+  return label.startsWith("spends") && shown.paid.some(([a, b]) => Math.hypot(a - x, b - y) < 1.9);
+}
+
+export const playView = {
+  async show(newest) {
+    page = newest;
+    if (page.sheet === sheet) return;
+    [sheet, shown, turns] = [page.sheet, null, []];
+    board.camera.show(sheet.box);
+    fill($("play-keys"), keyRows([...HELP[sheet.view], ...(sheet.diagonal ? HELP.diagonal : []), ...HELP.all]));
+    $("watch-walkthrough").hidden = sheet.verdict.finishable === false;
+    $("watch-trap").hidden = sheet.verdict.softlock_free !== false;
+    if (!document.activeElement.matches("input")) $("map").focus({ focusVisible: false });
+    await inTurn(restart);
+  },
+
+  leave() {
+    transport.close();
+    [sheet, shown, turns] = [null, null, []];
+    board.camera.steered = false;
+  },
+
+  paint(context) {
+    if (!shown) return sheet?.paint(context);
+    avatar.advance();
+    sheet.paint(context, { gone: isGone });
+    if (!avatar.isMoving && $("transport").hidden) paintJumps(context);
+    avatar.paint(context);
+  },
+
+  clicked(x, y) {
+    const lands = ({ after: { at }, tiles }) => tiles.length && at[0] === Math.floor(x) && at[1] === Math.floor(y);
+    const choice = $("transport").hidden && turns.at(-1)?.choices.find(lands);
+    if (choice && !waiting) inTurn(() => take(choice));
+  },
+
+  key(event) {
+    const deed = KEYS[event.code];
+    if (!sheet || transport.key(event)) return Boolean(sheet);
+    if (!deed) return board.camera.key(event);
+    // A key that is held down must not run ahead of what can be seen.
+    const isHeld = event.repeat && (waiting || avatar.isFarBehind);
+    if (!isHeld && ($("transport").hidden || deed === "restart")) inTurn(() => sheet && act(deed));
+    return true;
+  },
+};
+
+for (const [id, work] of [["restart", restart], ["watch-walkthrough", () => watch("walkthrough")], ["watch-trap", () => watch("trap")]]) {
+  $(id).onclick = () => {
+    $("map").focus({ focusVisible: false });
+    if (sheet) inTurn(work);
+  };
+}

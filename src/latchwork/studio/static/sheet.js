@@ -1,0 +1,121 @@
+// One level as the page knows it: how to paint it, and which room is where.
+
+import { ask, url } from "./api.js";
+import { board } from "./board.js";
+import { $ } from "./dom.js";
+import { Ground } from "./ground.js";
+import { paintSigns } from "./icons.js";
+
+/** Whether the user has asked for tile art or against it. Until then, a level's own art shows. */
+let wantsArt = null;
+
+/** A grid from its runs: a value, how often it repeats, and so on. */
+export function unpacked(runs, size) {
+  const cells = new Int32Array(size);
+  for (let n = 0, at = 0; n < runs.length; n += 2) cells.fill(runs[n], at, at += runs[n + 1]);
+  return cells;
+}
+
+export class Sheet {
+  #asked = new Map();
+  #art = null;
+  #bare = null;
+
+  /** `level` is the query that gave the data, by which more is asked about the same level. */
+  constructor(data, level) {
+    Object.assign(this, data, { level, box: [0, 0, data.width, data.height] });
+    this.owners = unpacked(data.owners, data.width * data.height);
+    this.rooms.forEach((room, place) => { room.place = place; });
+    const isFixed = (sign) => sign.kind === "door" || (!sign.landmark && !sign.is_item);
+    this.ground = new Ground(data, data.signs.filter(isFixed));
+    this.small = data.signs.filter((sign) => !sign.landmark && !isFixed(sign));
+    this.landmarks = data.signs.filter((sign) => sign.landmark);
+    this.entitiesAt = new Map(data.entities.map((entity) => [`${entity.x},${entity.y}`, entity]));
+  }
+
+  /** An endpoint's answer about this level, asked for once. */
+  more(endpoint) {
+    if (!this.#asked.has(endpoint)) {
+      const answer = ask(url(endpoint, {}, this.level));
+      answer.catch(() => this.#asked.delete(endpoint));
+      this.#asked.set(endpoint, answer);
+    }
+    return this.#asked.get(endpoint);
+  }
+
+  /** The ground with nothing on it. */
+  get bareGround() {
+    return this.#bare ??= new Ground({ ...this, ground: this.ground.layers }, []);
+  }
+
+  get showsArt() {
+    return wantsArt ?? this.has_art;
+  }
+
+  /** Fetch the art if it is to be shown. A tileset may have changed when the level has not. */
+  async dress() {
+    $("art").ariaPressed = this.showsArt;
+    if (this.showsArt) {
+      const read = async (response) => createImageBitmap(await response.blob());
+      this.#art = await ask(url("art", {}, this.level), { read });
+    }
+    board.repaint();
+  }
+
+  toggleArt() {
+    wantsArt = !this.showsArt;
+    return this.dress();
+  }
+
+  /** Paint the ground, then whatever `between` paints, then the things that are not `gone`. */
+  paint(context, { between, gone } = {}) {
+    if (this.showsArt && this.#art) {
+      context.imageSmoothingEnabled = board.camera.scale * this.width < this.#art.width;
+      context.drawImage(this.#art, ...this.box);
+      context.imageSmoothingEnabled = true;
+      paintSigns(context, this.ground.fixtures.filter((sign) => sign.kind !== "door"));
+    } else this.ground.paint(context);
+    paintSigns(context, this.small, gone);
+    between?.();
+    paintSigns(context, this.landmarks, gone);
+  }
+
+  owner(x, y) {
+    return x >= 0 && y >= 0 && x < this.width && y < this.height ? this.owners[y * this.width + x] : -1;
+  }
+
+  roomAt(x, y) {
+    return this.rooms[this.owner(Math.floor(x), Math.floor(y))];
+  }
+
+  * tilesOf(room) {
+    const { place } = room;
+    for (let y = room.y; y < room.y + room.height; y++) {
+      for (let x = room.x; x < room.x + room.width; x++) if (this.owner(x, y) === place) yield [x, y];
+    }
+  }
+
+  /** The tile of a room that is nearest to its middle. */
+  middle(room) {
+    const [x, y] = [room.x + (room.width - 1) / 2, room.y + (room.height - 1) / 2];
+    const cost = (tile) => Math.hypot(tile[0] - x, tile[1] - y);
+    return room.middle ??= [...this.tilesOf(room)].reduce((a, b) => (cost(b) < cost(a) ? b : a), [room.x, room.y]);
+  }
+
+  /** The edge of a room's floor. */
+  outline(room) {
+    const path = new Path2D();
+    for (const [x, y] of this.tilesOf(room)) {
+      for (const [dx, dy] of [[1, 0], [-1, 0], [0, 1], [0, -1]]) {
+        if (this.owner(x + dx, y + dy) === room.place) continue;
+        path.moveTo(x + (dx > 0), y + (dy > 0));
+        path.lineTo(x + (dx >= 0), y + (dy >= 0));
+      }
+    }
+    return path;
+  }
+}
+
+/** The middle of a door's tiles. */
+export const doorSpot = ({ tiles }) =>
+  [0, 1].map((axis) => tiles.reduce((sum, tile) => sum + tile[axis], 0) / tiles.length);

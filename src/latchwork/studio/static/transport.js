@@ -1,0 +1,69 @@
+// The bar that runs, pauses and scrubs a list of steps: a replay's, or one of the prover's plays.
+
+import { $, fill, glyph, slide } from "./dom.js";
+
+let show, timer;
+let [position, last] = [0, 0];
+let lasts = () => 0;
+
+function run(running) {
+  clearTimeout(timer);
+  timer = null;
+  fill($("run"), glyph(running ? "pause" : "run"));
+  $("run").ariaLabel = running ? "Pause" : "Run";
+  if (!running) return;
+  // Steps that are briefer than a frame are taken several at a time.
+  let [stride, wait] = [0, 0];
+  while (wait < 16 && position + stride < last) wait += lasts(position + stride++) / $("speed").value;
+  timer = setTimeout(() => {
+    seek(position + stride);
+    run(position < last);
+  }, wait);
+}
+
+function seek(to) {
+  position = Math.max(0, Math.min(last, to));
+  slide($("position"), position);
+  $("count").value = `${(position + 1).toLocaleString("en")} / ${(last + 1).toLocaleString("en")}`;
+  show(position);
+}
+
+function toggle() {
+  if (!timer && position === last) seek(0);
+  run(!timer);
+}
+
+export const transport = {
+  /** Take `count` steps. `shown` is told each position, and `milliseconds` how long each lasts. */
+  load(count, shown, milliseconds) {
+    [last, show, lasts] = [count - 1, shown, milliseconds];
+    $("position").max = last;
+    $("transport").hidden = false;
+    const moves = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    seek(0);
+    run(moves);
+  },
+
+  stopAt(to) {
+    run(false);
+    seek(to);
+  },
+
+  close() {
+    run(false);
+    $("transport").hidden = true;
+  },
+
+  key({ key }) {
+    const to = { ArrowLeft: position - 1, ArrowRight: position + 1, Home: 0, End: last }[key];
+    if ($("transport").hidden) return false;
+    if (key === " ") toggle();
+    else if (to !== undefined) this.stopAt(to);
+    return key === " " || to !== undefined;
+  },
+};
+
+$("run").onclick = toggle;
+$("step-back").onclick = () => transport.stopAt(position - 1);
+$("step-on").onclick = () => transport.stopAt(position + 1);
+$("position").oninput = ({ target }) => transport.stopAt(Number(target.value));
