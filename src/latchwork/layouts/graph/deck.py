@@ -1,12 +1,13 @@
 """Which room to try next, so that each gets its share and none passes its `max`."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from latchwork.chance import Chance
 from latchwork.kit import Template
 from latchwork.layouts.graph.quotas import Slot
 from latchwork.layouts.graph.troupe import Menu, Offer
+from latchwork.layouts.markers import Need
 
 _MOST_OWED = 6
 
@@ -14,19 +15,19 @@ _MOST_OWED = 6
 class Deck:
     """Draws rooms by weight. One that is drawn and does not fit is owed a turn at a later node.
 
-    Without that, small rooms would take the turns that large ones miss. If the level must hold so
-    many `markers`, later attempts take the richest of more and more draws.
+    Without that, small rooms would take the turns that large ones miss. If furnishing `needs` so
+    many markers, later attempts take the richest of more and more draws.
     """
 
     def __init__(
         self,
         chance: Chance,
         promised: Mapping[Slot, Template],
-        markers: Mapping[str, int],
+        needs: Sequence[Need],
         attempt: int,
     ) -> None:
         self._chance, self.promised = chance, promised
-        self._markers, self._draws = markers, 1 + attempt // 2 if markers else 1
+        self._needs, self._draws = needs, 1 + attempt // 2 if needs else 1
         self.uses = Counter(promised.values())
         """The rooms that stand, and those that are promised whether they stand or not."""
         self._owed: list[Template] = []
@@ -38,9 +39,10 @@ class Deck:
             if template in menu.of_template:
                 self._due = self._owed.pop(number)
                 return template
-        self._due = menu.draw(self._chance).template
+        offer = menu.draw(self._chance)
         for _ in range(self._draws - 1):
-            self._due = max(self._due, menu.draw(self._chance).template, key=self._richness)
+            offer = max(offer, menu.draw(self._chance), key=self._richness)
+        self._due = offer.template
         return self._due
 
     def owe(self, template: Template) -> None:
@@ -65,5 +67,5 @@ class Deck:
             yield menu.draw(self._chance)
         yield from menu.heaviest_first
 
-    def _richness(self, template: Template) -> int:
-        return sum(self._markers.get(spot.name, 0) for spot in template.drawn.markers)
+    def _richness(self, offer: Offer) -> int:
+        return sum(need.count * need.worth(offer.template, offer.part.role) for need in self._needs)

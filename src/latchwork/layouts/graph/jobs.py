@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from latchwork.layouts.graph.blueprint import Blueprint, Way
+from latchwork.layouts.graph.gates import Tunnels
 from latchwork.layouts.graph.order import Step, steps
 from latchwork.layouts.graph.parts import Part
 from latchwork.layouts.graph.reach import Chain, Reach
@@ -51,9 +52,15 @@ class Jobs:
     """`needs[node]` must stand before a node can, and `bears[node]` fall with it."""
 
     def __init__(
-        self, blueprint: Blueprint, parts: list[Part], troupe: Troupe, reach: Reach, settings: Graph
+        self,
+        blueprint: Blueprint,
+        parts: list[Part],
+        troupe: Troupe,
+        reach: Reach,
+        settings: Graph,
+        tunnels: Tunnels,
     ) -> None:
-        self.blueprint, self.parts = blueprint, parts
+        self.blueprint, self.parts, self._tunnels = blueprint, parts, tunnels
         self._troupe, self._reach, self._corridors = troupe, reach, settings.corridors
         self.menus = [troupe.menu(part) for part in parts]
         self.order = [self._job(step) for step in steps(blueprint.neighbours)]
@@ -77,6 +84,8 @@ class Jobs:
         host_way, way = neighbours[host].index(node), neighbours[node].index(host)
         if self._corridors == "never" or not self._troupe.pool(CORRIDOR):
             return Join(host, host_way, way, None, 0)
+        if tunnel := self._tunnels.get((host, node)):
+            return Join(host, host_way, way, self._troupe.menu(tunnel), 1)
         corridors = self._troupe.menu(corridor_part(self.parts[host], host_way, self.parts[node]))
         if self._corridors == "always":
             return Join(host, host_way, way, corridors, 1)

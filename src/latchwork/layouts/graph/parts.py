@@ -9,6 +9,15 @@ from latchwork.layouts.graph.blueprint import Blueprint, Way
 from latchwork.logic.requirements import Requirement, terms
 
 
+class Gate(NamedTuple):
+    """A `way` whose `planned` lock is to be terrain, with what is surely held on each side."""
+
+    way: int
+    planned: Way
+    near: Held
+    far: Held
+
+
 class Part(NamedTuple):
     """Nodes that ask for the same are one part, and share the work of finding rooms for it.
 
@@ -26,6 +35,7 @@ class Part(NamedTuple):
     is_start: bool = False
     is_goal: bool = False
     named: frozenset[str] = frozenset()
+    gate: Gate | None = None
 
 
 class Script:

@@ -1,0 +1,49 @@
+"""Whether the terrain between a room's hub and a doorway is the lock that a plan asks for."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from latchwork.kit import Held, Template
+from latchwork.layouts.graph.parts import Part
+from latchwork.logic.requirements import Has, terms
+
+MOST_ITEMS = 6
+"""Every choice of the items that matter is tried, so with more than these a door is the lock."""
+
+
+def is_barrier(template: Template, part: Part, hub: int, door: int) -> bool:
+    """Whether, with its door, it lets just the right players through, and strands none."""
+    assert part.gate
+    number, planned, near, far = part.gate
+    left, bare = part.ways[number], template.routes(part.held)
+    rules = [planned.leaving, planned.entering, *(arc.needs for arc in bare.inside.arcs)]
+    asked = [term for needs in rules[:2] for term in terms(needs)]
+    items = sorted({term.name for needs in rules for term in terms(needs)})
+    if door == hub or door in bare.visits[hub].exits or len(items) > MOST_ITEMS:
+        return False
+    if any(term != Has(term.name) for term in asked):
+        return False
+    inner, outer = bare.inside.doors[hub], bare.inside.doors[door]
+    for held in _holdings(near, items):
+        routes, counts = template.routes(held), dict.fromkeys(held, 1)
+        reached, may_leave = routes.ahead([inner]), planned.leaving.met(counts)
+        if (outer in reached and left.leaving.met(counts)) != may_leave:
+            return False
+        if not routes.all_lead_to(reached, [inner, *[outer] * may_leave]):
+            return False
+    for held in _holdings(far, items):
+        routes, counts = template.routes(held), dict.fromkeys(held, 1)
+        if left.entering.met(counts):
+            reached, may_enter = routes.ahead([outer]), planned.entering.met(counts)
+            ends = [inner] * may_enter + [outer] * left.leaving.met(counts)
+            if (inner in reached) != may_enter or not routes.all_lead_to(reached, ends):
+                return False
+    return True
+
+
+def _holdings(sure: Held, items: list[str]) -> Iterator[Held]:
+    """Each choice of the items that someone might hold who is sure to hold some."""
+    unsure = [item for item in items if item not in sure]
+    for count in range(len(unsure) + 1):
+        for more in combinations(unsure, count):
+            yield tuple(item for item in items if item in sure or item in more)

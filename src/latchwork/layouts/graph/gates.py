@@ -1,0 +1,146 @@
+"""Locks that terrain meets: a shaft for the high jump, a crawlway for the cat form.
+
+The terrain lies between a room's hub and one of its doorways, in a node's room or in a corridor.
+It meets a lock if it lets through just those who could pass in the plan, given what they must
+hold by then. The door is then left unlocked in that direction.
+"""
+
+from collections.abc import Iterator
+from copy import copy
+from typing import NamedTuple
+
+from latchwork.chance import Chance
+from latchwork.kit import Held, Template
+from latchwork.layouts.graph.blueprint import Blueprint, Passage, Way
+from latchwork.layouts.graph.parts import Gate, Part
+from latchwork.layouts.graph.settings import CORRIDOR
+from latchwork.layouts.graph.troupe import Troupe
+from latchwork.logic.requirements import ALWAYS, Has, terms
+
+Tunnels = dict[tuple[int, int], Part]
+"""For a pair of nodes, the corridor whose terrain is their lock, with its way 0 to the first."""
+
+_PATIENCE_IN_A_LOOP, _PATIENCE = 8, 64
+"""For so many attempts, every lock that can be terrain is."""
+
+
+class _Option(NamedTuple):
+    """A passage as its door is left, and either the node whose room has the terrain or tunnels."""
+
+    door: Passage
+    node: int | None
+    parts: tuple[Part, ...]
+
+
+class Gates:
+    """The ways in which the kit's terrain could meet each lock of a plan."""
+
+    def __init__(
+        self, blueprint: Blueprint, parts: list[Part], troupe: Troupe, *, corridors: bool
+    ) -> None:
+        self.blueprint, self.parts = blueprint, parts
+        self._troupe, self._corridors = troupe, corridors and bool(troupe.pool(CORRIDOR))
+        kit = troupe.kit
+        self._abilities = (kit.gate_keys | kit.movement.with_items.keys()) - {
+            *blueprint.plan.switches
+        }
+        passages = enumerate(blueprint.passages if self._abilities else ())
+        self.options = {n: found for n, passage in passages if (found := self._options(passage))}
+        """By the passage's number."""
+
+    def templates(self) -> set[Template]:
+        """The rooms that could be a lock."""
+        parts = (part for found in self.options.values() for o in found for part in o.parts)
+        return {template for part in parts for template in self._troupe.menu(part).usable()}
+
+    def draw(self, chance: Chance, attempt: int) -> tuple[Blueprint, list[Part], Tunnels]:
+        """The plan with its doors unlocked where terrain is to be the lock, and the parts for it.
+
+        A room has one such lock. When attempts keep failing, ever more are left to doors.
+        """
+        blueprint, parts, tunnels = copy(self.blueprint), [*self.parts], Tunnels()
+        blueprint.passages = [*blueprint.passages]
+        looped = _looped(blueprint.neighbours)
+        numbers = chance.shuffled([*self.options])
+        # Passages with the fewest options choose first, so that as many as can get one.
+        for number in sorted(numbers, key=lambda number: len(self.options[number])):
+            free = [o for o in self.options[number] if o.node is None or not parts[o.node].gate]
+            needed = [o for o in free if o.node is not None and not self._can(parts[o.node])]
+            in_loop = not looped.isdisjoint(blueprint.passages[number][:2])
+            if attempt >= (patience := _PATIENCE_IN_A_LOOP if in_loop else _PATIENCE):
+                free = free if chance.below(attempt + 1) < patience else []
+            if needed or free:
+                door, node, gated = chance.pick(needed or free)
+                blueprint.passages[number] = door
+                if node is None:
+                    tunnels[door.a, door.b], tunnels[door.b, door.a] = gated
+                else:
+                    parts[node] = gated[0]
+        return blueprint, parts, tunnels
+
+    def _options(self, passage: Passage) -> list[_Option]:
+        a, b, forward, back, spends = passage
+        named = [*terms(forward), *terms(back)]
+        if spends or not any(
+            term == Has(term.name) and term.name in self._abilities for term in named
+        ):
+            return []
+        # Terrain for both directions is best. Else the door stays locked in one of them.
+        for left in dict.fromkeys([(ALWAYS, ALWAYS), (ALWAYS, back), (forward, ALWAYS)]):
+            door = Passage(a, b, *left, None)
+            if door != passage and (found := [*self._hosts(passage, door)]):
+                return found
+        return []
+
+    def _hosts(self, passage: Passage, door: Passage) -> Iterator[_Option]:
+        a, b = passage.a, passage.b
+        planned, left = Way(*passage[2:]), Way(*door[2:])
+        views = ((a, b, planned, left), (b, a, planned.reversed(), left.reversed()))
+        for node, other, way, doorway in views:
+            part, number = self.parts[node], self.blueprint.neighbours[node].index(other)
+            gate = Gate(number, way, part.held, self.parts[other].held)
+            ways = (*part.ways[:number], doorway, *part.ways[number + 1 :])
+            part = part._replace(ways=ways, held=_least_held(gate), gate=gate)
+            if self._can(part) and (self._corridors or self._joins(node, part)):
+                yield _Option(door, node, (part,))
+        if self._corridors and left == Way():
+            tunnels = tuple(self._tunnel(node, other, way) for node, other, way, _ in views)
+            if all(map(self._can, tunnels)):
+                yield _Option(door, None, tunnels)
+
+    def _tunnel(self, node: int, other: int, way: Way) -> Part:
+        near, far = self.parts[node], self.parts[other]
+        gate, depth = Gate(1, way, near.held, far.held), max(near.depth, far.depth)
+        held = _least_held(gate)
+        return Part(CORRIDOR, (Way(), Way()), depth=depth, held=held, named=near.named, gate=gate)
+
+    def _can(self, part: Part) -> bool:
+        return any(offer.pieces for offer in self._troupe.menu(part).offers)
+
+    def _joins(self, node: int, part: Part) -> bool:
+        """Whether a part's rooms have doors that its neighbours' rooms could meet."""
+        menu, neighbours = self._troupe.menu, self.blueprint.neighbours
+        return all(
+            not self._can(self.parts[other])
+            or menu(part).mates(way)
+            & menu(self.parts[other]).fits(neighbours[other].index(node)).keys()
+            for way, other in enumerate(neighbours[node])
+        )
+
+
+def _least_held(gate: Gate) -> Held:
+    """What anyone on either side holds, less what the lock asks: so the terrain is shut."""
+    asked = {term.name for needs in gate.planned[:2] for term in terms(needs)}
+    return tuple(item for item in gate.near if item in gate.far and item not in asked)
+
+
+def _looped(neighbours: list[list[int]]) -> set[int]:
+    """The nodes that are left when dead ends have been taken away, again and again."""
+    passages = [len(beside) for beside in neighbours]
+    gone = [node for node, count in enumerate(passages) if count == 1]
+    for node in gone:
+        for other in neighbours[node]:
+            passages[other] -= 1
+            if passages[other] == 1:
+                gone.append(other)
+    return set(range(len(neighbours))).difference(gone)
