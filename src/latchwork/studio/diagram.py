@@ -70,7 +70,7 @@ def diagram(plan: Plan, level: Level, *, named: bool) -> Plain:
 def _badge(plan: Plan, node: Node, keys: Mapping[str, Emblem]) -> Icon:
     if node.id in (plan.start, plan.goal):
         return icons.START_FLAG if node.id == plan.start else icons.GOAL_STAR
-    if node.toggles in keys:
+    if node.toggles and node.toggles in keys:
         return icons.switch(keys[node.toggles].icon())
     if name := next((item for item in node.gives if item in keys), None):
         emblem = keys[name].icon()
