@@ -1,7 +1,12 @@
 import json
+import tomllib
 from pathlib import Path
 
 import pytest
+
+from latchwork import OutOfBudget, Recipe
+from latchwork.errors import Setback
+from latchwork.formats.plan_file import read_plan
 
 ROOM = "[room.cell]\nmap = '''\n##+##\n#...#\n+...+\n#...#\n##+##\n'''\n"
 LOCKED = f"""
@@ -51,3 +56,30 @@ def test_too_many_locks_are_impossible(plan):
     status, _, told = plan("--set", "progression.keys=8")
     assert status == 1
     assert "9 locks" in told
+
+
+def test_a_graph_is_planned_before_any_room_is_drawn(command):
+    Path("idea.toml").write_text(
+        '[graph]\nrooms = 15\nloops = 2\n[progression]\nabilities = ["bow"]'
+    )
+    assert command("plan", "idea.toml", "--seed", 1, "-o", "p.json")[0] == 0
+    plan = read_plan(Path("p.json"))
+    assert len(plan.nodes) == 15
+    assert len({frozenset((edge.source, edge.target)) for edge in plan.edges}) == 15 - 1 + 2
+
+
+def test_a_graphs_plan_is_that_of_its_level_or_stands_alone_if_there_is_none(monkeypatch):
+    table = tomllib.loads(f'[graph]\nrooms = 9\n[progression]\nabilities = ["bow"]\n{ROOM}')
+    recipe = Recipe(table)
+    level, plan = recipe.generate(3), recipe.plan(3)
+    [bow] = (entity for entity in level.entities if entity.name == "bow")
+    assert plan.node(level.rooms[bow.room].node).gives == ("bow",)
+
+    def never_fits(attempt):
+        attempt.budget = 0
+        raise Setback("no place was found")
+
+    monkeypatch.setattr(recipe.stage(1).layout, "arrange", never_fits)
+    with pytest.raises(OutOfBudget):
+        recipe.generate(3)
+    assert len(recipe.plan(3).nodes) == 9

@@ -1,16 +1,33 @@
 """The plan of one seed's level."""
 
-from latchwork.chance import Seed
+from latchwork.chance import Chance, Seed
+from latchwork.errors import OutOfBudget
+from latchwork.layouts.graph.planned import Plans
+from latchwork.layouts.graph.settings import PLANNED_ROOMS
+from latchwork.layouts.graph.troupe import Troupe
 from latchwork.layouts.outline import outline
 from latchwork.logic.plan import Plan
+from latchwork.planning.planner import make_plan
 from latchwork.recipe.pipeline import make_site_and_level
 from latchwork.recipe.stage import Stage
 
 
 def plan_of(stage: Stage, seed: Seed) -> Plan:
-    """The written plan, or else the one that the seed's level has."""
-    settings = stage.settings
-    if settings.plan:
-        return settings.plan.spelled_out(settings.has, "plan.")
-    site, _ = make_site_and_level(stage, seed)
-    return site.arrangement.plan or outline(site.arrangement, settings.has)
+    """The written plan, or else the one that the seed's level has.
+
+    A `graph` plan comes before its rooms, so it is there even if none are drawn or they do not fit.
+    """
+    graph, demand = stage.settings.graph, stage.demand
+    if demand.plan:
+        return demand.plan
+    chance = Chance(f"plan/{stage.number}/{seed}")
+    if graph and not stage.kit.templates:
+        rooms, loops = graph.rooms or PLANNED_ROOMS, graph.loops or 0
+        return make_plan(rooms, loops, demand.progression, demand.has, chance)[1]
+    try:
+        site, _ = make_site_and_level(stage, seed)
+    except OutOfBudget:
+        if not graph:
+            raise
+        return Plans(graph, Troupe(stage.kit, graph), demand).draw(chance)[0]
+    return site.arrangement.plan or outline(site.arrangement, demand.has)
