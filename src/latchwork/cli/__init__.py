@@ -10,6 +10,7 @@ from latchwork.cli.generate import generate
 from latchwork.cli.new import new
 from latchwork.cli.plan import plan
 from latchwork.cli.schema import schema
+from latchwork.cli.studio import studio
 from latchwork.errors import LatchworkError
 from latchwork.release import RELEASE
 
@@ -20,7 +21,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (new, generate, plan, check, schema):
+for command in (new, generate, plan, check, studio, schema):
     app.command()(command)
 
 

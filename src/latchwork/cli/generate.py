@@ -1,6 +1,7 @@
 """`latchwork generate`."""
 
 from collections.abc import Sequence
+from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -55,7 +56,8 @@ def generate(
     patterns = [*(outputs or ()), *(more_outputs or ())]
     wanted: Sequence[Seed] = [as_seed(seed)] if seeds is None else seed_range(seeds)
     for pattern in patterns:
-        writer(Path(pattern))
+        if not _is_replay(pattern):
+            writer(Path(pattern))
         if len(wanted) > 1 and "{seed}" not in pattern:
             raise BadInput(f"{pattern}: put {{seed}} in the name, or each level replaces the last")
     recipe = open_recipe(name, settings)
@@ -69,6 +71,7 @@ def generate(
         except OutOfBudget as error:
             failed += 1
             tell(error)
+            _write(recipe, _replays(recipe, each, stage, patterns))
         else:
             _deliver(level, recipe, patterns)
     if failed:
@@ -79,17 +82,38 @@ def generate(
 
 def _deliver(level: "Level", recipe: "Recipe", patterns: Sequence[str]) -> None:
     from latchwork.formats import writer
-    from latchwork.formats.files import write_whole
 
     for warning in level.warnings:
         tell(f"seed {level.seed!r}: warning: {warning}")
-    files: dict[Path, bytes] = {}
-    for pattern in patterns:
+    files = _replays(recipe, level.seed, level.generator.stage, patterns)
+    for pattern in filterfalse(_is_replay, patterns):
         path = output_path(pattern, level.seed, level.generator.stage)
         files |= writer(path)(level, path)
-    refuse_to_overwrite(recipe, files)
-    write_whole(files)
+    _write(recipe, files)
     if not patterns:
         from latchwork.formats.terminal import show
 
         show(level)
+
+
+def _is_replay(pattern: str) -> bool:
+    return Path(pattern).suffix.lower() == ".gif"
+
+
+def _replays(
+    recipe: "Recipe", seed: Seed, stage: int, patterns: Sequence[str]
+) -> dict[Path, bytes]:
+    """A GIF shows how the level was built, so there is one even when none was."""
+    if not (paths := [output_path(p, seed, stage) for p in patterns if _is_replay(p)]):
+        return {}
+    from latchwork.formats.gif import replay_gif
+    from latchwork.recipe.replay import record
+
+    return dict.fromkeys(paths, replay_gif(record(recipe.stage(stage), seed)))
+
+
+def _write(recipe: "Recipe", files: dict[Path, bytes]) -> None:
+    from latchwork.formats.files import write_whole
+
+    refuse_to_overwrite(recipe, files)
+    write_whole(files)

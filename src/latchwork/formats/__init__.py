@@ -87,8 +87,10 @@ def writer(path: Path) -> Writer:
     if ending in _SEVERAL_FILES:
         several: Writer = resolve_name(f"{__name__}.{_SEVERAL_FILES[ending]}")
         return several
+    if ending == ".gif":
+        raise refusal(path, "a GIF replays a recipe's work, so use `latchwork generate -o`")
     if ending not in _ONE_FILE:
-        raise refusal(path, f"the ending picks the format, from {listing(ENDINGS, 20)}")
+        raise refusal(path, f"the ending picks the format, from {listing([*ENDINGS, '.gif'], 20)}")
     render = resolve_name(f"{__name__}.{_ONE_FILE[ending]}")
     return lambda level, path: {path: render(level)}
 
