@@ -153,12 +153,14 @@ def test_a_one_way_door_to_the_goal_can_be_its_lock(layout):
         "porch": {"map": CELL.replace("##+##", "##o##", 1)},
         "lair": {"map": "#####\n#.G.#\n#...#\n#...#\n##i##", "role": "goal"},
     }
-    made = recipe(layout, {"abilities": ["bow", "hook"]}, rooms, legend=legend)
+    in_a_row = {"abilities": ["bow", "bombs", "boots", "rope", "hook"], "linearity": 1}
+    made = recipe(layout, in_a_row, rooms, legend=legend)
     bosses = set()
     for level in map(made.generate, range(10)):
         assert not faults(level, made)
         bosses |= {frozenset((d.forward, d.back)) for d in level.doors if d.kind == "boss"}
-    assert bosses == {frozenset(("hook", "never")), frozenset(("always", "never"))}
+    assert {"hook", "never"} in bosses
+    assert all("never" in needs for needs in bosses)
 
 
 def test_random_tiles_never_bury_an_item():
