@@ -28,6 +28,10 @@ def test_the_fallback_is_used_as_little_as_it_can_be_and_the_level_says_so(count
     for level in map(arena(BLOCKS | FALLBACK, count).generate, range(8)):
         assert (len(of_kind(level, "mob")), roles(level)["fallback"]) == (count, blocks)
         assert "the fallback is used" in level.warnings[0]
+        assert (
+            f"needs {count} mobs, but 1 spawn and 5 normal blocks can hold at most 30"
+            in level.warnings[0]
+        )
 
 
 def test_the_fallback_stands_in_for_an_empty_pool():

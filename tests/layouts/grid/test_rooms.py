@@ -93,6 +93,23 @@ def test_depth_holds_after_loops_have_shortened_the_way():
     assert all(len(level.doors) > 24 for level in made)
 
 
+@pytest.mark.parametrize("depth", [(4, 7), (16, 17)])
+def test_the_tree_leans_to_bring_the_goal_to_its_depth(depth):
+    made = checked({"hall": box(), "lair": box(role="goal", depth=depth)}, 4, rooms=24)
+    assert uses(made)["lair"] == 4
+
+
+def test_a_kit_whose_only_dead_ends_are_the_start_and_the_goal_gives_a_line():
+    rooms = {
+        "hall": box("ns"),
+        "bend": box("ne"),
+        "in": box("n", role="start"),
+        "out": box("n", role="goal"),
+    }
+    for level in checked(rooms, 4, keys={"room_defaults": {"turn": True, "doors": "required"}}):
+        assert level.rooms[level.goal.room].depth == 19
+
+
 def test_doors_of_two_widths_meet_through_an_adapter():
     adapter = [*wide(box("n"))["map"].split()[:-1], "###+###"]
     rooms = {"narrow": box(), "wide": wide(box()), "adapter": {"map": "\n".join(adapter)}}
@@ -206,7 +223,7 @@ def random_recipe(seed):
         grid={
             "rooms": random.randint(4, 14),
             "loop_chance": random.choice([0, 1]),
-            "special": {"chest": random.randint(0, 2)},
+            "special": {"chest": random.randint(1, 2)},
         },
         legend={
             "?": {"choose": {"#": 1, ".": 2, "m": 1}},

@@ -79,6 +79,11 @@ class Mixes:
             if all(p.least <= count <= p.most for p, count in zip(self._pools, mix, strict=True))
         ]
 
+    def roomiest(self) -> Mix | None:
+        """The mix with no fallback that has the most markers for the first need."""
+        plain = [mix for mix in self.possible() if not mix.fallback and self._needs]
+        return max(plain, key=lambda mix: self.capacity(mix, 0), default=None)
+
     def _plain(self) -> Iterator[Mix]:
         for spawn in self._spawns:
             for dead in range(min(ceil(self.dead), self._cells - spawn) + 1):

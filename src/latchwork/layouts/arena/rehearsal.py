@@ -45,13 +45,12 @@ class Rehearsal:
             return Bill(drawn, (), why)
         for mix in chain(self._mixes.substitutes(drawn), list(self._outcomes)):
             if isinstance(proven := self._outcome(mix), Arrangement):
-                remedy = (
-                    "no choice of blocks can serve, so the fallback is used"
-                    if mix.fallback
-                    else "the pools' shares are overridden"
-                )
-                warning = f"{remedy}: {why}; this arena has {mix}"
-                return Bill(mix, (warning,), proven)
+                remedy = "the pools' shares are overridden"
+                if mix.fallback:
+                    remedy = "no choice of blocks can serve, so the fallback is used"
+                    roomiest = self._mixes.roomiest() or drawn
+                    why = self._mixes.objection(roomiest) or why
+                return Bill(mix, (f"{remedy}: {why}; this arena has {mix}",), proven)
         if self._outcomes and not self._was_sound:
             return Bill(next(iter(self._outcomes)))  # Each seed will tell why the proof fails.
         raise Impossible(self._refusal(why))

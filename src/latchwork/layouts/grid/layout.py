@@ -70,6 +70,7 @@ class GridLayout(Layout):
         # A room that must lie deep needs the tree to reach that far.
         owed = (template.min_depth + 1 for template in templates if template.min)
         served = (min(t.min_depth for t in kit.serving(role)) for role in ["goal", *specials])
+        self._farthest_goal = max(template.max_depth for template in kit.serving("goal"))
         self._reach = min(max(settings.min_distance, *owed, *served), settings.rooms - 1)
 
     def lint(self) -> Iterator[Fault]:
@@ -93,7 +94,7 @@ class GridLayout(Layout):
         return arrangement
 
     def _shape(self, joinery: Joinery, attempt: Attempt) -> Casting:
-        """A tree with its start and goal. One that is too short or too bare leans the next."""
+        """A tree with its start and goal. One of the wrong shape leans the next."""
         settings, catalogue, chance = self.settings, joinery.catalogue, attempt.chance
         habit = Habit(settings.star)
         for _ in range(_TREES):
@@ -107,6 +108,10 @@ class GridLayout(Layout):
                 habit = habit._replace(creep=habit.creep + (1 - habit.creep) * _LEANING)
                 cause = f"the goal lay less than {self._reach} doors from the start"
                 setback = Setback(cause, f"The most was {depth[goal]}.", depth[goal])
+            elif depth[goal] > self._farthest_goal:
+                habit = habit._replace(star=habit.star + (1 - habit.star) * _LEANING)
+                cause = f"the goal lay more than {self._farthest_goal} doors from the start"
+                setback = Setback(cause, f"The least was {depth[goal]}.", -depth[goal])
             elif ends < self._dead_ends:
                 habit = habit._replace(bush=habit.bush + (1 - habit.bush) * _LEANING)
                 cause = f"there were fewer than {self._dead_ends} dead ends"

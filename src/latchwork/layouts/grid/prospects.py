@@ -58,7 +58,7 @@ class Prospects:
 
     def why_unused(self, template: Template, role: str) -> str | None:
         catalogue = self._catalogue
-        pieces = catalogue.of_template[template]
+        pieces = catalogue.of_template[template] & (-1 if role == "goal" else ~catalogue.final)
         if not pieces:
             return (
                 "it has no door on the edge of its cell that lets the player in and out again"
