@@ -8,6 +8,8 @@ from latchwork.layouts.graph.parts import surely_held
 from latchwork.layouts.site import Site
 from latchwork.logic.prover import prove
 
+_NOTHING = ""
+
 
 def refuse_shortcuts(site: Site) -> None:
     """Raise `Setback` if the goal, an item or a switch can be had without an ability that the plan
@@ -18,7 +20,9 @@ def refuse_shortcuts(site: Site) -> None:
     held = surely_held(Blueprint(plan), abilities)
     things = [thing for thing in site.things if thing.room < len(held)]
     for item in sorted({item for thing in things for item in held[thing.room]} - {*plan.has}):
-        gives = {at: [n for n in names if n != item] for at, names in network.gives.items()}
+        gives = {
+            at: [_NOTHING if n == item else n for n in names] for at, names in network.gives.items()
+        }
         lost = frozenset(prove(structs.replace(network, gives=gives)).unreachable or ())
         for thing in things:
             places = site.ways.places(thing.room, thing.x, thing.y)

@@ -6,13 +6,16 @@ takes to be as thick as its own ceiling; the upper may count on that, and on one
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import structs
 
 from latchwork.geometry import EAST, NORTH, SOUTH, WEST, Point, Tiles
 from latchwork.movement.scene import Gate, Inside
 from latchwork.movement.side.chart import Chart
+from latchwork.movement.side.hatches import rungs
 from latchwork.movement.side.land import Land, bits, rows_with
 from latchwork.movement.side.perches import Perch, Perches, Takeoff
 from latchwork.movement.side.phases import STANDING
@@ -45,8 +48,15 @@ def side_inside(
     *,
     shared: bool = True,
 ) -> Inside:
-    """The ways through a room whose doors are drawn shut, and any of which may be opened."""
-    return _Room(tiles, terrain, movement, doors, stops, sights, shared).inside()
+    """The ways through a room whose doors are drawn shut, and any of which may be opened.
+
+    A door with no tiles is known to stay shut, and its place leads nowhere.
+    """
+    opened = [door for door in doors if door.tiles]
+    found = _Room(tiles, terrain, movement, opened, stops, sights, shared).inside()
+    used, spare = iter(found.doors), count(found.size)
+    places = [next(used if door.tiles else spare) for door in doors]
+    return structs.replace(found, size=next(spare), doors=places)
 
 
 class _Room:
@@ -65,7 +75,7 @@ class _Room:
         thickest = max((_thickness(d.tiles) for d in doors if d.facing is NORTH), default=0)
         self._sky = thickest + self._tallest + 1
         self._tiles = np.pad(tiles.astype(np.uint16), ((self._sky, 1), (0, 0)))
-        self._rung = len(terrain)
+        self._terrain = terrain
         self._porches = [self._opened(door) for door in doors]
         # Porches are features of the land so that ledges are cut at them.
         gates = [Gate([*porch.beyond, *porch.opening], NORTH) for porch in self._porches]
@@ -79,7 +89,7 @@ class _Room:
         }
 
     def inside(self) -> Inside:
-        perches, count = self._perches, len(self._doors)
+        perches, doors = self._perches, len(self._doors)
         origins = [*range(len(perches.all))]
         takeoffs = [[*starts] for starts in map(self._coming_in, self._doors, self._porches)]
         for perch, door in self._ends.items():
@@ -92,10 +102,10 @@ class _Room:
         perches.explore(origins, self._ends.__contains__)
         named |= {perches.number(perch): door for perch, door in self._ends.items()}
         self._chart = Chart(perches, named, len(takeoffs), {}, {})
-        for lid, door in enumerate(floor_doors, count):
+        for lid, door in enumerate(floor_doors, doors):
             self._shut(door, lid)
         arcs = [*self._chart.arcs()]
-        return Inside(self._chart.size, arcs, range(count), self._places, self._stands)
+        return Inside(self._chart.size, arcs, range(doors), self._places, self._stands)
 
     def _coming_in(self, door: Gate, porch: _Porch) -> Iterator[Takeoff]:
         perches, on_foot = self._perches, door.facing in (EAST, WEST)
@@ -151,7 +161,10 @@ class _Room:
         level = top - _thickness(tiles) - (not self._shared)
         chimney = self._tiles[max(level + 1 - self._tallest, 0) : top, columns[0] : columns[-1] + 1]
         chimney[chimney == OUTSIDE] = FLOOR
-        self._tiles[level, columns] = self._rung
+        hatch = [(x, y) for x in columns for y in range(level + 1, bottom + 1)]
+        for (x, y), ladder in [*rungs(self._tiles, self._terrain, hatch)]:
+            self._tiles[y, x] = ladder
+        self._tiles[level, columns] = len(self._terrain)
         return _Porch([(x, level) for x in columns], [(x, top) for x in columns], tiles)
 
     def _has_left(self, ledge: Perch, porch: _Porch) -> bool:
@@ -159,11 +172,11 @@ class _Room:
         [(y, beyond)] = rows_with(porch.beyond).items()
         if not ledge.row & beyond:
             return False
-        gates = (self._perches.land.features[i].gate for i in bits(ledge.contact))
+        land = self._perches.land
+        gates = (land.features[i].gate for i in bits(ledge.contact))
         in_opening = bool(porch.opening) and any(g and porch.beyond[0] in g.tiles for g in gates)
-        return y - bool(porch.opening) <= ledge.y <= y or (
-            in_opening and 0 < ledge.y - y <= self._bare.jump
-        )
+        leads_up = ledge.y - y <= self._bare.jump or land.ladders[ledge.y] & ledge.row
+        return y - bool(porch.opening) <= ledge.y <= y or (in_opening and bool(leads_up))
 
 
 def _thickness(tiles: Sequence[Point]) -> int:
