@@ -50,6 +50,8 @@ class Variant:
         self.random_tiles = tuple(feature for feature in features if feature[1].options)
         self.markers, self.fixtures = _spots(features)
         self._charts: dict[tuple[Point, ...], Chart] = {}
+        self._shut = 0
+        self._with_shut: dict[int, Variant] = {}
 
     def locate(self, tile: Point) -> Point:
         """Where a tile of the room as drawn lies in this variant."""
@@ -83,11 +85,26 @@ class Variant:
 
     def _inside_with(self, stops: Sequence[Point]) -> Inside:
         rules = self.template.rules
-        doors = [Gate(door.tiles, door.side) for door in self.doors]
+        doors = [Gate(() if d.bit & self._shut else d.tiles, d.side) for d in self.doors]
         every = self._with_fixtures(stops)
         sights = [(spot.x, spot.y) for spot in self.markers if spot.name != "start"]
         terrain, movement = rules.legend.terrain, rules.movement
         return inside(self.tiles, terrain, movement, doors, every, sights, shared=rules.shared)
+
+    @cached_property
+    def hatches(self) -> int:
+        """The bits of the doorways that change the ground as they open: in side view, those in
+        the floor and the ceiling."""
+        side_view = self.template.rules.movement.view == "side"
+        return sum(door.bit for door in self.doors if side_view and not door.side.step[0])
+
+    def with_shut(self, hatches: int) -> "Variant":
+        """This variant, for one who knows that some of its `hatches` are walled up."""
+        if hatches not in self._with_shut:
+            self._with_shut[hatches] = result = copy(self)
+            vars(result).pop("_inside", None)
+            result._shut = hatches
+        return self._with_shut[hatches]
 
     def settled(self, choices: Sequence[Meaning]) -> "Variant":
         """This variant with one option chosen for each of its random tiles."""
@@ -100,6 +117,7 @@ class Variant:
         else:
             vars(result).pop("chart", None)
         result.tiles, result.random_tiles, result._charts = self.tiles.copy(), (), {}
+        result._with_shut = {}
         for (x, y), choice in chosen:
             result.tiles[y, x] = turned[choice.terrain]
         markers, fixtures = _spots(chosen)

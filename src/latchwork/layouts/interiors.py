@@ -23,8 +23,8 @@ class Interior:
     that does not simply open onto one part; its arcs count only where the door is used.
     """
 
-    def __init__(self, variant: Variant, goal: Point | None) -> None:
-        routes = Routes(variant, (), goal)
+    def __init__(self, variant: Variant, goal: Point | None, shut: int = 0) -> None:
+        routes = Routes(variant.with_shut(shut) if shut else variant, (), goal)
         self._inside = inside = routes.inside
         self._ends = routes.goal
         self._part = self._merged()
@@ -93,12 +93,19 @@ class Interiors:
     """The interiors of one kit's variants, each worked out when it is first placed."""
 
     def __init__(self) -> None:
-        self._known: dict[tuple[Variant, Point | None], Interior] = {}
+        self._known: dict[tuple[Variant, Point | None, int], Interior] = {}
 
     def of(self, arrangement: Arrangement) -> list[Interior]:
         goal, known = arrangement.goal, self._known
         if len(known) > _KEPT:
             known.clear()
-        keys: list[tuple[Variant, Point | None]] = [(r.variant, None) for r in arrangement.rooms]
-        keys[goal.room] = keys[goal.room][0], (goal.x, goal.y)
+        shut = [room.variant.hatches for room in arrangement.rooms]
+        for link in arrangement.links if any(shut) else ():
+            shut[link.a] &= ~link.door_a.bit
+            shut[link.b] &= ~link.door_b.bit
+        keys: list[tuple[Variant, Point | None, int]] = [
+            (room.variant, None, hatches)
+            for room, hatches in zip(arrangement.rooms, shut, strict=True)
+        ]
+        keys[goal.room] = keys[goal.room][0], (goal.x, goal.y), shut[goal.room]
         return [known.get(key) or known.setdefault(key, Interior(*key)) for key in keys]

@@ -141,6 +141,12 @@ class Site:
         for door in self.doors:
             for x, y in door.tiles:
                 cells[y, x] = FLOOR
+        if self.kit.movement.view == "side":
+            from latchwork.movement.side.hatches import rungs
+
+            for hatch in (door for door in self.doors if not door.facing.step[0]):
+                for (x, y), ladder in rungs(tiles, self.kit.legend.terrain, hatch.tiles):
+                    cells[y, x] = ladder
         tiles.flags.writeable = False
         return tiles
 

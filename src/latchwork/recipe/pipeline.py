@@ -50,6 +50,10 @@ def _proven_site(stage: Stage, arrangement: Arrangement, chance: Chance) -> Site
     site = Site(stage.kit, arrangement, stage.demand.has, exact=stage.layout.exact)
     if stage.settings.progression and isinstance(site.ways, WholeMap):
         refuse_skips(site.ways.network, stage.settings.progression)
+    if stage.settings.plan and isinstance(site.ways, WholeMap):
+        from latchwork.layouts.graph.shortcuts import refuse_shortcuts
+
+        refuse_shortcuts(site)
     return site
 
 

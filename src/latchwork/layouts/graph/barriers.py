@@ -1,9 +1,10 @@
 """Whether the terrain between a room's hub and a doorway is the lock that a plan asks for."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import combinations
 
-from latchwork.kit import Held, Template
+from latchwork.kit import Held, Routes, Template
 from latchwork.layouts.graph.parts import Part
 from latchwork.logic.requirements import Has, terms
 
@@ -14,8 +15,7 @@ MOST_ITEMS = 6
 def is_barrier(template: Template, part: Part, hub: int, door: int) -> bool:
     """Whether, with its door, it lets just the right players through, and strands none."""
     assert part.gate
-    number, planned, near, far = part.gate
-    left, bare = part.ways[number], template.routes(part.held)
+    planned, bare = part.gate.planned, template.routes(part.held)
     rules = [planned.leaving, planned.entering, *(arc.needs for arc in bare.inside.arcs)]
     asked = [term for needs in rules[:2] for term in terms(needs)]
     items = sorted({term.name for needs in rules for term in terms(needs)})
@@ -23,16 +23,38 @@ def is_barrier(template: Template, part: Part, hub: int, door: int) -> bool:
         return False
     if any(term != Has(term.name) for term in asked):
         return False
-    inner, outer = bare.inside.doors[hub], bare.inside.doors[door]
+    # Walling up a floor door may bridge the very gap that was to be the barrier.
+    drawn = template.drawn
+    spare = drawn.hatches & ~(drawn.doors[hub].bit | drawn.doors[door].bit)
+    return _keeps_lock(template.routes, part, hub, door, items) and (
+        not spare or _keeps_lock(partial(Routes, drawn.with_shut(spare)), part, hub, door, items)
+    )
+
+
+def stays_safe(template: Template, held: Held, hub: int) -> bool:
+    """Whether a room that is safe for one who holds little has no trap that an item opens."""
+    arcs = template.routes(held).inside.arcs if template.rules.movement.view == "side" else ()
+    items = sorted({term.name for arc in arcs for term in terms(arc.needs)})
+    holdings = _holdings(held, items) if 0 < len(items) <= MOST_ITEMS else ()
+    return all(template.routes(more).visits[hub].safe for more in holdings)
+
+
+def _keeps_lock(
+    routes_for: Callable[[Held], Routes], part: Part, hub: int, door: int, items: list[str]
+) -> bool:
+    assert part.gate
+    number, planned, near, far = part.gate
+    left, doors = part.ways[number], routes_for(part.held).inside.doors
+    inner, outer = doors[hub], doors[door]
     for held in _holdings(near, items):
-        routes, counts = template.routes(held), dict.fromkeys(held, 1)
+        routes, counts = routes_for(held), dict.fromkeys(held, 1)
         reached, may_leave = routes.ahead([inner]), planned.leaving.met(counts)
         if (outer in reached and left.leaving.met(counts)) != may_leave:
             return False
         if not routes.all_lead_to(reached, [inner, *[outer] * may_leave]):
             return False
     for held in _holdings(far, items):
-        routes, counts = template.routes(held), dict.fromkeys(held, 1)
+        routes, counts = routes_for(held), dict.fromkeys(held, 1)
         if left.entering.met(counts):
             reached, may_enter = routes.ahead([outer]), planned.entering.met(counts)
             ends = [inner] * may_enter + [outer] * left.leaving.met(counts)

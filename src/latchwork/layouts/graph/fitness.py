@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from latchwork.kit import Doorway, Routes, Template
-from latchwork.layouts.graph.barriers import is_barrier
+from latchwork.layouts.graph.barriers import is_barrier, stays_safe
 from latchwork.layouts.graph.blueprint import Way
 from latchwork.layouts.graph.parts import Part
 from latchwork.logic.requirements import ALWAYS, NEVER
@@ -66,7 +66,7 @@ def fittings(template: Template, part: Part) -> Iterator[Fitting]:
             doors = (door for door in template.doors if passes(door, part.ways[way]))
             doorways[way] = sum(d.bit for d in doors if is_barrier(template, part, hub, d.index))
             judged.update(visit.exits if doorways[way] else ())
-        elif visit.safe:
+        elif visit.safe and stays_safe(template, part.held, hub):
             judged.update(visit.exits)
         elif part.is_goal and len(part.ways) == 1 and not part.is_start:
             doorways[0] &= 1 << hub
