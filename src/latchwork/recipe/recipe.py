@@ -140,7 +140,7 @@ class Recipe:
             try:
                 table, sources = with_includes(table, self.origin)
                 drawn = with_drawn_rooms(own.convert(table, Settings), self.origin, readings)
-                stage = Stage(number, drawn, sources, self._custom, self._kits)
+                stage = Stage(number, drawn, sources, self._custom, self._kits, self.origin.file)
             except BadInput as error:
                 raise BadInput(*self._located([*reader.faults, *error.faults])) from None
             # A table that was left out for its own fault must not be reported as missing too.

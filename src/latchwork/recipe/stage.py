@@ -36,7 +36,9 @@ class Stage:
         sources: Mapping[str, Source],
         custom: type[Layout] | None,
         kits: KitCache,
+        file: str | None = None,
     ) -> None:
+        self._file = file
         settings, self.art, self.warnings = drawn
         self.number, self.settings, self._custom = number, settings, custom
         self._tables = settings.layout_tables()
@@ -131,7 +133,11 @@ class Stage:
         if self._custom:
             return self._custom(self.kit, self.demand)
         [table] = self._tables.values()
-        return table.layout(self.kit, self.demand)
+        try:
+            return table.layout(self.kit, self.demand)
+        except BadInput as error:
+            located = (structs.replace(f, file=f.file or self._file) for f in error.faults)
+            raise BadInput(*located) from None
 
     @cached_property
     def recipe_hash(self) -> str:
