@@ -23,9 +23,14 @@ from tests.formats.ldtk.projects import CROSS, HALL, SIZE, project, saved, tile
 
 TURNING = "room_defaults = { turn = true, mirror = true }"
 CORRIDOR = "room.passage = { map = '''\n##+##\n+...+\n##+##''', min = 2 }"
-ARENA = """
-include = ["*.ldtk"]
-arena = { size = [2, 2] }
+WITH_MARGIN = """
+    .......
+    .##.##.
+    .#...#.
+    .......
+    .#...#.
+    .##.##.
+    .......
 """
 WITHOUT_DECOR = {"Hall": HALL.replace(",", "."), "Cross": CROSS.replace(",", ".")}
 
@@ -45,6 +50,7 @@ KINDS = {
     ),
     "turned": lambda folder: recipe(folder, TURNING, project(WITHOUT_DECOR)).generate(2),
     "cut": lambda folder: recipe(folder, 'room_defaults.doors = "anywhere"').generate(1),
+    "margin": lambda folder: recipe(folder, "", project({"Cell": WITH_MARGIN})).generate(3),
     "mixed": lambda folder: recipe(folder, CORRIDOR).generate(1),
     "two projects": lambda folder: two_projects(folder).generate(1),
 }
@@ -143,11 +149,13 @@ def test_walls_and_baked_tiles_are_right_where_doors_were_sealed_or_cut(outputs,
     assert changed
 
 
-@pytest.mark.parametrize("kind", ["text", "drawn", "cut", "two projects"])
+@pytest.mark.parametrize("kind", ["text", "drawn", "cut", "margin", "two projects"])
 def test_a_project_looks_as_the_level_does_in_other_formats(outputs, kind):
     level, content, path = outputs[kind]
     expected = draw(structs.replace(level_art(level), background=None))
-    assert abs(stitched(content, path.parent, expected.size) - np.array(expected)).max() <= 2
+    difference = abs(stitched(content, path.parent, expected.size) - np.array(expected))
+    by_tile = difference.reshape(level.height, -1, level.width, expected.width // level.width * 4)
+    assert by_tile.max(axis=(1, 3))[level.tiles > 0].max() <= 2
 
 
 def test_text_rooms_carry_their_terrain_and_no_piece_of_another_room(outputs):
@@ -255,6 +263,21 @@ def test_an_entity_stops_short_of_a_sealed_door(tmp_path):
     assert found == {(False, 0, 24), (True, 8, 16)}
 
 
+@pytest.mark.parametrize("drawn", [False, True])
+def test_the_wall_around_an_arena_is_kept(tmp_path, drawn):
+    block = "#...#\n.....\n.@.@.\n.....\n#...#"
+    rooms = 'include = ["*.ldtk"]' if drawn else f"room.Block.map = '''\n{block}'''"
+    text = f'{rooms}\narena.blocks = [2, 2]\nroom.Block.role = "fallback"'
+    level = recipe(tmp_path, content=project({"Block": block}), text=text).generate(1)
+    content = written(level, tmp_path / "out" / "level.ldtk")
+    walls = np.zeros_like(level.tiles)
+    for sheet in content["levels"]:
+        values = int_grid(layer_named(sheet, "Walls" if drawn else "Terrain"))
+        under(structs.replace(level, tiles=walls), sheet, SIZE if drawn else 16)[:] = values == 1
+    assert (walls == (level.tiles == WALL)).all()
+    assert judge.faults(content, tmp_path / "out") == []
+
+
 def test_a_quarter_turn_of_hand_laid_tiles_is_refused_and_nothing_is_written(tmp_path):
     level = recipe(tmp_path, TURNING).generate(2)
     with pytest.raises(BadInput, match=r"room\.\w+: LDtk cannot turn the hand-laid tiles of Decor"):
@@ -298,6 +321,19 @@ def test_any_name_becomes_an_identifier_and_survives_as_a_field(tmp_path):
     content = written(structs.replace(crypt(), rooms=tuple(rooms)), tmp_path / "level.ldtk")
     assert judge.faults(content, tmp_path) == []
     assert [fields(sheet)["template"] for sheet in content["levels"][:2]] == names
+
+
+def test_the_top_down_samples_rooms_need_no_mapping_and_keep_their_gates(shared, tmp_path):
+    text = (
+        'include = [{path}]\nwalls = "separate"\ngrow.core_rooms = 3\nroom_defaults.mirror = true'
+    )
+    level = sample(shared, tmp_path, "Typical_TopDown_example", text).generate(1)
+    content = written(level, tmp_path / "level.ldtk")
+    assert judge.faults(content, tmp_path) == []
+    for sheet in content["levels"]:
+        own = layer_named(sheet, "Entities")["entityInstances"]
+        (button,) = (entity for entity in own if entity["__identifier"] == "Button")
+        assert {to["entityIid"] for to in fields(button)["targets"]} & {e["iid"] for e in own}
 
 
 def test_gridvanias_rooms_make_a_proven_level_whose_tiles_obey_its_rules(shared, tmp_path):

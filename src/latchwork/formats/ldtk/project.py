@@ -30,6 +30,7 @@ from latchwork.formats.ldtk.schema import (
 
 MAX_FILE_BYTES = 256 << 20
 MAX_LAYER_CELLS = 2**22
+MAX_PROJECT_CELLS = 2**26
 OLDEST_VERSION = (1, 0)
 _FIELD_ITEMS: dict[str, Any] = {
     "Int": list[int | None],
@@ -112,6 +113,9 @@ def read_project(path: Path) -> Project:
         if name in project.sheets:
             raise refusal(path, f"two levels are called {name!r}")
         project.sheets[name] = _whole(sheet, project)
+    cells = sum(sheet.px_wid * sheet.px_hei for sheet in project.sheets.values())
+    if cells // project.grid_size**2 * len(layers) > MAX_PROJECT_CELLS:
+        raise refusal(path, f"its levels' layers are past the limit of {MAX_PROJECT_CELLS:,} cells")
     if not project.sheets:
         raise refusal(path, "the project has no levels")
     return project
@@ -165,7 +169,7 @@ def _whole(sheet: Sheet, project: Project) -> Sheet:
 def _flaws(sheet: Sheet, project: Project) -> Iterator[tuple[str, str]]:
     if sheet.layer_instances is None:
         yield sheet.identifier, "the level has neither layers nor a file of its own"
-    finest = min(project.grid_size, *(own.grid_size for own in project.layers.values()), 2**31)
+    finest = min([project.grid_size, *(own.grid_size for own in project.layers.values())])
     sizes = [(sheet.px_wid // finest + 1) * (sheet.px_hei // finest + 1)]
     sizes += [(layer.columns + 1) * (layer.rows + 1) for layer in sheet.layers]
     if max(sizes) > MAX_LAYER_CELLS:

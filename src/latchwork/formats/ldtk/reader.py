@@ -15,7 +15,7 @@ from latchwork.art.drawing import Drawing, Object, Properties, Property
 from latchwork.art.references import RoomArt
 from latchwork.formats.ldtk.doorways import Mason, is_door_art, room_values
 from latchwork.formats.ldtk.project import Project, read_project, reading
-from latchwork.formats.ldtk.schema import Entity, Field, Layer, Sheet, Tile
+from latchwork.formats.ldtk.schema import Entity, Field, Layer, Sheet
 from latchwork.formats.ldtk.strata import strata
 from latchwork.formats.ldtk.tilesets import Tilesets
 from latchwork.geometry import Point, points
@@ -95,17 +95,9 @@ class Origin:
         parts = [part for part in shown if part.name == layer.name]
         cells = {at for p in parts if isinstance(p, art.TileLayer) for at in points(p.cells != 0)}
         ids = {o.id for p in parts if isinstance(p, art.ObjectLayer) for o in p.objects}
-
-        def kept(tiles: list[Tile]) -> list[Tile]:
-            return [t for t in tiles if (t.px[0] // self.size, t.px[1] // self.size) in cells]
-
-        return structs.replace(
-            layer,
-            visible=True,
-            grid_tiles=kept(layer.grid_tiles),
-            auto_layer_tiles=kept(layer.auto_layer_tiles),
-            entity_instances=[e for e in layer.entity_instances if self._ids[e.iid] in ids],
-        )
+        entities = [own for own in layer.entity_instances if self._ids[own.iid] in ids]
+        layer = layer.keeping(cells.__contains__, self.size)
+        return structs.replace(layer, visible=True, entity_instances=entities)
 
     def _layers(
         self, layer: Layer, sheet: Sheet, ids: dict[str, int], spare_ids: Iterator[int]

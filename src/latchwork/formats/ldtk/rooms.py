@@ -10,6 +10,7 @@ from msgspec import Raw, structs
 
 from latchwork.art.composing import PlacedArt
 from latchwork.art.drawing import Box
+from latchwork.art.merging import overlap
 from latchwork.errors import BadInput, Fault
 from latchwork.formats.artwork import room_drawings
 from latchwork.formats.ldtk.catalogue import Catalogue
@@ -18,7 +19,7 @@ from latchwork.formats.ldtk.schema import Sheet
 from latchwork.formats.ldtk.text_rooms import Imitation, TextRooms
 from latchwork.formats.ldtk.turning import turned
 from latchwork.formats.pictures.zones import NO_ROOM, owners
-from latchwork.geometry import DIAGONAL_STEPS, STRAIGHT_STEPS, Mask, shifted
+from latchwork.geometry import DIAGONAL_STEPS, STRAIGHT_STEPS, Mask, Point, points, shifted
 from latchwork.level.model import Level, PlacedRoom
 from latchwork.movement.terrain import OUTSIDE
 
@@ -64,11 +65,24 @@ class Rooms:
     def _variant(self, room: PlacedRoom) -> tuple[Sheet, Sheet]:
         """A drawn room as it was placed: in its own project's terms, and ready to be written."""
         placed, origin = self.drawn[room.id]
-        key = room.template, room.mirror, room.turn, placed.sealed, placed.cut
+        covered = self._covered(room)
+        key = room.template, placed.transform, placed.sealed, placed.cut, covered
         if key not in self._variants:
             sheet = turned(origin.project, origin.finished(placed), placed.transform)
+            sheet = _cleared(sheet, covered, self.size) if covered else sheet
             self._variants[key] = sheet, _encoded(self.adoptions[origin.project.path].sheet(sheet))
         return self._variants[key]
+
+    def _covered(self, room: PlacedRoom) -> frozenset[Point]:
+        """The cells of a drawing's margin on which other rooms now lie."""
+        placed, (left, top, *_) = self.drawn[room.id][0], self._drawn_box(room)
+        if placed.room.own.all():
+            return frozenset()
+        margin = ~placed.transform.grid(placed.room.own)
+        there, here = overlap(self.level.tiles.shape, margin.shape, left, top)
+        taken = np.zeros_like(margin)
+        taken[here] = self.level.tiles[there] != OUTSIDE
+        return frozenset(points(margin & taken))
 
     def _drawn_box(self, room: PlacedRoom) -> Box:
         """The whole drawing, which may have a margin around the room."""
@@ -129,6 +143,11 @@ def _origin(placed: PlacedArt, room: PlacedRoom) -> Origin:
         "groups or image collections: save the level as .tmx, .tmj or .tscn"
     )
     raise BadInput(Fault(message, file=placed.art.file, key=f"room.{room.template}"))
+
+
+def _cleared(sheet: Sheet, cells: frozenset[Point], size: int) -> Sheet:
+    layers = [own.keeping(lambda cell: cell not in cells, size) for own in sheet.layers]
+    return structs.replace(sheet, layer_instances=layers)
 
 
 def _encoded(sheet: Sheet) -> Sheet:

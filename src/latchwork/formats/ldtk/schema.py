@@ -131,6 +131,14 @@ class Layer(Part, frozen=True):
     grid_tiles: list[Tile] = []
     entity_instances: list[Entity] = []
 
+    def keeping(self, wanted: Callable[[Pixel], bool], size: int) -> "Layer":
+        """The layer with tiles only on the `wanted` cells of a grid of that size."""
+        automatic, hand_laid = (
+            [tile for tile in tiles if wanted((tile.px[0] // size, tile.px[1] // size))]
+            for tiles in (self.auto_layer_tiles, self.grid_tiles)
+        )
+        return structs.replace(self, auto_layer_tiles=automatic, grid_tiles=hand_laid)
+
     def cell_at(self, x: float, y: float) -> tuple[int, int]:
         """The cell under a pixel of the level."""
         return int((x - self.left) // self.grid_size), int((y - self.top) // self.grid_size)

@@ -10,6 +10,7 @@ import numpy as np
 from msgspec import structs
 
 from latchwork.art.drawing import FLIP_X, FLIP_Y, Layer, Object, ObjectLayer, TileLayer
+from latchwork.formats.ldtk.project import MAX_PROJECT_CELLS
 from latchwork.formats.ldtk.schema import Tile
 from latchwork.geometry import Point
 
@@ -36,6 +37,8 @@ def strata(
     seats = _seats(side, size, *blank.cells.shape)
     heaps = _heaps([tile for tile in tiles if tile.id in gids], seats)
     scattered = len({offset for _, offset, _ in heaps}) > _MOST_OFFSETS
+    if len(heaps) * blank.cells.size > MAX_PROJECT_CELLS and not scattered:
+        raise ValueError(f"{blank.name}'s stacks are past the limit of {MAX_PROJECT_CELLS:,} cells")
     loose: dict[int, list[Tile]] = defaultdict(list)
     layers: list[Layer] = []
     for (part, (dx, dy), alpha), heap in sorted(heaps.items()):
