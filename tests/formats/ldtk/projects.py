@@ -101,7 +101,11 @@ def definitions(rules):
             layer(WALLS, "Walls", "IntGrid", tilesetDefUid=SHEET)
             | {"intGridValues": values, "autoRuleGroups": groups},
         ],
-        "entities": [entity(LEVER, "Pulley", OPENS, PATROL, SCRIPT), entity(CHEST, "Crate", HOLDS), entity(PLAYER, "Player")],
+        "entities": [
+            entity(LEVER, "Pulley", OPENS, PATROL, SCRIPT),
+            entity(CHEST, "Crate", HOLDS),
+            entity(PLAYER, "Player"),
+        ],
         "tilesets": [sheet | {"pxWid": 4 * SIZE, "pxHei": 2 * SIZE, "__cWid": 4, "__cHei": 2}],
         "enums": [{"uid": 40, "identifier": "Loot", "values": [{"id": "Gem"}]}],
         "levelFields": [MOOD],
@@ -149,7 +153,11 @@ def level(uid, name, drawn, defs):
     )
     levers = [entity(LEVER, "Pulley", *at, *fields) for at in places("L")]
     contents = [
-        {"entityInstances": levers + chests + [entity(PLAYER, "Player", *at) for at in places("@")]},
+        {
+            "entityInstances": levers
+            + chests
+            + [entity(PLAYER, "Player", *at) for at in places("@")]
+        },
         {"gridTiles": [tile(7, x, y, [y * columns + x]) for x, y in places(",")]},
         {
             "intGridCsv": values.ravel().tolist(),

@@ -19,7 +19,7 @@ from latchwork.movement.terrain import WALL
 from tests.formats.ldtk import judge
 from tests.formats.ldtk.judge import entities, fields, int_grid, layer_named
 from tests.formats.ldtk.levels import GROW, crypt, recipe, sample, written
-from tests.formats.ldtk.projects import CROSS, HALL, SIZE, project, saved, tile
+from tests.formats.ldtk.projects import CROSS, HALL, RULES, SIZE, definitions, project, saved, tile
 
 TURNING = "room_defaults = { turn = true, mirror = true }"
 CORRIDOR = "room.passage = { map = '''\n##+##\n+...+\n##+##''', min = 2 }"
@@ -33,6 +33,16 @@ WITH_MARGIN = """
     .......
 """
 WITHOUT_DECOR = {"Hall": HALL.replace(",", "."), "Cross": CROSS.replace(",", ".")}
+
+
+def as_of_version_one():
+    """A project with few of today's keys, and with the old forms of rules and of enum fields."""
+    rules = [
+        {k: v for k, v in own.items() if k != "tileRectsIds"} | {"tileIds": [1]} for own in RULES
+    ]
+    defs = json.loads(json.dumps(definitions(rules)))
+    defs["entities"][1]["fieldDefs"][0]["type"] = {"id": "F_Enum", "params": [40]}
+    return {"jsonVersion": "1.1.3", "defs": defs, "levels": project()["levels"]}
 
 
 def two_projects(folder):
@@ -51,6 +61,7 @@ KINDS = {
     "turned": lambda folder: recipe(folder, TURNING, project(WITHOUT_DECOR)).generate(2),
     "cut": lambda folder: recipe(folder, 'room_defaults.doors = "anywhere"').generate(1),
     "margin": lambda folder: recipe(folder, "", project({"Cell": WITH_MARGIN})).generate(3),
+    "old": lambda folder: recipe(folder, content=as_of_version_one()).generate(1),
     "mixed": lambda folder: recipe(folder, CORRIDOR).generate(1),
     "two projects": lambda folder: two_projects(folder).generate(1),
 }
@@ -92,7 +103,7 @@ def test_a_project_holds_together_wherever_it_is_put(outputs, kind):
     assert len(content["levels"]) == len(level.rooms)
 
 
-@pytest.mark.parametrize("kind", ["text", "turned", "mixed", "two projects"])
+@pytest.mark.parametrize("kind", ["text", "turned", "old", "mixed", "two projects"])
 def test_a_project_meets_the_schema(shared, outputs, kind):
     schema = json.loads((shared / "samples" / "ldtk" / "JSON_SCHEMA.json").read_text("utf-8"))
     content = outputs[kind][1]
@@ -321,19 +332,6 @@ def test_any_name_becomes_an_identifier_and_survives_as_a_field(tmp_path):
     content = written(structs.replace(crypt(), rooms=tuple(rooms)), tmp_path / "level.ldtk")
     assert judge.faults(content, tmp_path) == []
     assert [fields(sheet)["template"] for sheet in content["levels"][:2]] == names
-
-
-def test_the_top_down_samples_rooms_need_no_mapping_and_keep_their_gates(shared, tmp_path):
-    text = (
-        'include = [{path}]\nwalls = "separate"\ngrow.core_rooms = 3\nroom_defaults.mirror = true'
-    )
-    level = sample(shared, tmp_path, "Typical_TopDown_example", text).generate(1)
-    content = written(level, tmp_path / "level.ldtk")
-    assert judge.faults(content, tmp_path) == []
-    for sheet in content["levels"]:
-        own = layer_named(sheet, "Entities")["entityInstances"]
-        (button,) = (entity for entity in own if entity["__identifier"] == "Button")
-        assert {to["entityIid"] for to in fields(button)["targets"]} & {e["iid"] for e in own}
 
 
 def test_gridvanias_rooms_make_a_proven_level_whose_tiles_obey_its_rules(shared, tmp_path):

@@ -16,6 +16,7 @@ from latchwork.art.references import linked_path
 from latchwork.errors import BadInput, Fault
 from latchwork.formats.files import read_text, refusal
 from latchwork.formats.ldtk.schema import (
+    Colour,
     Definitions,
     GridPoint,
     Json,
@@ -36,6 +37,7 @@ _FIELD_ITEMS: dict[str, Any] = {
     "Int": list[int | None],
     "Float": list[float | None],
     "Bool": list[bool | None],
+    "Color": list[Colour | None],
     "Point": list[GridPoint | None],
     "Tile": list[TileRect | None],
     "EntityRef": list[Reference | None],
@@ -92,6 +94,7 @@ class _Contents(Struct):
 
 class _Settings(Struct):
     defs: Definitions
+    flags: list[str]
 
 
 def read_project(path: Path) -> Project:
@@ -100,11 +103,11 @@ def read_project(path: Path) -> Project:
         version = msgspec.json.decode(text, type=_Version).json_version
         if tuple(map(int, re.findall(r"[0-9]{1,9}", version)[:2])) < OLDEST_VERSION:
             raise ValueError(f"LDtk {version} is too old: save the project with LDtk 1.0 or later")
-        contents = msgspec.json.decode(text, type=_Contents)
+        contents = msgspec.json.decode(text, type=_Contents, strict=False)
         parts = msgspec.json.decode(text, type=dict[str, Raw])
         kept = {key: part for key, part in parts.items() if key not in ("levels", "worlds")}
         settings = completed({key: msgspec.json.decode(part) for key, part in kept.items()})
-        defs = msgspec.convert(settings, _Settings).defs
+        defs = msgspec.convert(settings, _Settings, strict=False).defs
     layers = {layer.uid: layer for layer in defs.layers}
     tilesets = {tileset.uid: tileset for tileset in defs.tilesets}
     resizable = frozenset(own.uid for own in defs.entities if own.resizable_x or own.resizable_y)
@@ -132,6 +135,8 @@ def completed(part: Any, kind: str = "root") -> Any:
         part = part | {"tileIds": None, "tileRectsIds": stamps}
     if kind == "layers" and part.get("autoTilesetDefUid") is not None:
         part = part | {"autoTilesetDefUid": None, "tilesetDefUid": part["autoTilesetDefUid"]}
+    if isinstance(old := part.get("type"), dict) and old.get("id") == "F_Enum":
+        part = part | {"type": f"F_Enum({str(old.get('params')).strip('[]')})"}
     missing = {key: value for key, value in _defaults()[kind].items() if key not in part}
     return {key: completed(value, key) for key, value in (part | missing).items()}
 
@@ -159,7 +164,7 @@ def _whole(sheet: Sheet, project: Project) -> Sheet:
     if sheet.layer_instances is None and sheet.external_rel_path:
         path = project.file(sheet.external_rel_path)
         with reading(path):
-            own = msgspec.json.decode(read_text(path, MAX_FILE_BYTES), type=Sheet)
+            own = msgspec.json.decode(read_text(path, MAX_FILE_BYTES), type=Sheet, strict=False)
         sheet = structs.replace(own, external_rel_path=sheet.external_rel_path)
     for key, flaw in _flaws(sheet, project):
         raise BadInput(Fault(flaw, file=str(path), key=key))

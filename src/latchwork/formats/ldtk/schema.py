@@ -15,6 +15,8 @@ Count = Annotated[int, Meta(ge=0, lt=2**31)]
 Positive = Annotated[int, Meta(ge=1, lt=2**31)]
 Side = Annotated[int, Meta(ge=0, le=2**15)]
 Fraction = Annotated[float, Meta(ge=0, le=1)]
+Pivot = Annotated[float, Meta(ge=-1000, le=1000)]
+Colour = Annotated[str, Meta(pattern=r"^#[0-9A-Fa-f]{6}\Z")]
 Pixel = tuple[Whole, Whole]
 LayerKind = Literal["IntGrid", "Entities", "Tiles", "AutoLayer"]
 
@@ -91,7 +93,7 @@ class Entity(Part, frozen=True):
     width: Count
     height: Count
     cell: Pixel = field(name="__grid", default=(0, 0))
-    pivot: tuple[Fraction, Fraction] = field(name="__pivot", default=(0.0, 0.0))
+    pivot: tuple[Pivot, Pivot] = field(name="__pivot", default=(0.0, 0.0))
     iid: str = ""
     field_instances: list[Field] = []
     tags: list[str] = field(name="__tags", default_factory=list)
@@ -168,14 +170,14 @@ class Sheet(Part, frozen=True):
     world_x: int = 0
     world_y: int = 0
     world_depth: int = 0
-    background: str = field(name="__bgColor", default="#696A79")
+    background: Colour = field(name="__bgColor", default="#696A79")
     bg_color: str | None = None
     colour: str = field(name="__smartColor", default="#ADADB5")
     use_auto_identifier: bool = False
     bg_rel_path: str | None = None
     bg_pos: str | None = None
-    bg_pivot_x: Fraction = 0.5
-    bg_pivot_y: Fraction = 0.5
+    bg_pivot_x: Pivot = 0.5
+    bg_pivot_y: Pivot = 0.5
     backdrop: Backdrop | None = field(name="__bgPos", default=None)
     external_rel_path: str | None = None
     field_instances: list[Field] = []
@@ -220,8 +222,8 @@ class Rule(Part, frozen=True):
     y_offset: Whole
     checker: Literal["None", "Horizontal", "Vertical"]
     tile_mode: Literal["Single", "Stamp"]
-    pivot_x: Fraction
-    pivot_y: Fraction
+    pivot_x: Pivot
+    pivot_y: Pivot
     tile_x_offset: Whole
     tile_y_offset: Whole
     tile_random_x_min: Whole
@@ -264,8 +266,8 @@ class LayerDef(Part, frozen=True):
     px_offset_y: Whole
     parallax_factor_x: float
     parallax_factor_y: float
-    tile_pivot_x: Fraction
-    tile_pivot_y: Fraction
+    tile_pivot_x: Pivot
+    tile_pivot_y: Pivot
     int_grid_values: list[ValueDef]
     auto_rule_groups: list[RuleGroup]
     tileset_def_uid: int | None = None
