@@ -137,6 +137,14 @@ def test_loot_that_opens_a_trap_is_never_left_in_a_level():
     assert all(brute.faults(boat.generate(seed)) == [] for seed in range(6))
 
 
+def test_markers_that_loot_brings_within_reach_are_in_the_level():
+    keys = {"legend": {"~": {"terrain": "water", "needs": "boat"}}}
+    rooms = {"den": {"map": DEN.replace("+.#m#", "+.~m#")}}
+    for loot, markers in (({"boat": 1}, 32), ({"herb": 1}, 24)):
+        level = furnished("grid", rooms, keys, loot=loot).generate(1)
+        assert (names(level, "marker")["mob"], brute.faults(level)) == (markers, [])
+
+
 def test_each_stage_has_its_own_keys_and_its_own_map():
     stages = [{}, {}, {"populate": {"mobs": {"bat": 2}}, "grid": {"rooms": 5}}]
     recipe = furnished(keys={"stage": stages}, mobs={"rat": 1}, loot={"herb": 1})

@@ -90,6 +90,8 @@ class Population:
         entities = [*map(site.entity, site.things), *markers]
         if self._loot and (keys := self._loot & site.named()):
             site = site.with_items([e for e in markers if e.kind == "item" and e.name in keys])
+            listed = {(entity.x, entity.y) for entity in entities}
+            entities += (marker for marker in site.markers() if (marker.x, marker.y) not in listed)
         return site, entities
 
     def _pool(self, rule: Rule, site: Site, markers: Sequence[Entity]) -> list[int]:

@@ -117,7 +117,7 @@ class GridLayout(Layout):
                 cause = f"there were fewer than {self._dead_ends} dead ends"
                 setback = Setback(cause, f"The most was {ends}.", ends)
             else:
-                return Casting(catalogue, tree, start, goal, depth, chance)
+                return Casting(catalogue, tree, start, goal, depth, chance.fork("rooms"))
             if attempt.budget <= 0:
                 break
         raise setback
