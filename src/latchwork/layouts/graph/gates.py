@@ -22,6 +22,7 @@ Tunnels = dict[tuple[int, int], Part]
 
 _PATIENCE_IN_A_LOOP, _PATIENCE = 8, 64
 """For so many attempts, every lock that can be terrain is."""
+_MOST_MOVES = 50
 
 
 class _Option(NamedTuple):
@@ -60,23 +61,46 @@ class Gates:
         """
         blueprint, parts, tunnels = copy(self.blueprint), [*self.parts], Tunnels()
         blueprint.passages = [*blueprint.passages]
-        looped = _looped(blueprint.neighbours)
-        numbers = chance.shuffled([*self.options])
-        # Passages with the fewest options choose first, so that as many as can get one.
-        for number in sorted(numbers, key=lambda number: len(self.options[number])):
-            free = [o for o in self.options[number] if o.node is None or not parts[o.node].gate]
-            needed = [o for o in free if o.node is not None and not self._can(parts[o.node])]
-            in_loop = not looped.isdisjoint(blueprint.passages[number][:2])
-            if attempt >= (patience := _PATIENCE_IN_A_LOOP if in_loop else _PATIENCE):
-                free = free if chance.below(attempt + 1) < patience else []
-            if needed or free:
-                door, node, gated = chance.pick(needed or free)
-                blueprint.passages[number] = door
-                if node is None:
-                    tunnels[door.a, door.b], tunnels[door.b, door.a] = gated
-                else:
-                    parts[node] = gated[0]
+        for number, (door, node, gated) in self._shared_out(chance, attempt).items():
+            blueprint.passages[number] = door
+            if node is None:
+                tunnels[door.a, door.b], tunnels[door.b, door.a] = gated
+            else:
+                parts[node] = gated[0]
         return blueprint, parts, tunnels
+
+    def _shared_out(self, chance: Chance, attempt: int) -> dict[int, _Option]:
+        """An option for as many passages as can have one, with no node in two."""
+        chosen: dict[int, _Option] = {}
+        guests: dict[int | None, int] = {}
+
+        def needed(option: _Option) -> bool:
+            return option.node is not None and not self._can(self.parts[option.node])
+
+        def house(number: int, asked: set[int | None]) -> bool:
+            """Find a passage a room, if need be by moving another passage's terrain elsewhere."""
+            options = chance.shuffled(self.options[number])
+            for option in sorted(options, key=lambda o: (not needed(o), o.node in guests)):
+                node = option.node
+                if node in guests:
+                    if node in asked or len(asked) > _MOST_MOVES:
+                        continue
+                    asked.add(node)
+                    if not house(guests[node], asked):
+                        continue
+                chosen[number] = option
+                if node is not None:
+                    guests[node] = number
+                return True
+            return False
+
+        looped = _looped(self.blueprint.neighbours)
+        for number in chance.shuffled([*self.options]):
+            in_loop = not looped.isdisjoint(self.blueprint.passages[number][:2])
+            patience = _PATIENCE_IN_A_LOOP if in_loop else _PATIENCE
+            if chance.below(attempt + 1) < patience or any(map(needed, self.options[number])):
+                house(number, set())
+        return chosen
 
     def _options(self, passage: Passage) -> list[_Option]:
         a, b, forward, back, spends = passage
