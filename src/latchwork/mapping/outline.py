@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
+from latchwork.art.drawing import ValueLayer
 from latchwork.errors import BadInput
 from latchwork.geometry import DIAGONAL_STEPS, STRAIGHT_STEPS, Mask, Point, blocks, shifted
 from latchwork.kit import Symbol
@@ -62,9 +63,11 @@ def mark_outside(sketch: Sketch) -> None:
         _Region(block, _touches(block, sides) + _touches(block, corners), _touches(block, by_door))
         for block in map(list, blocks(box & ~solid & ~barred))
     ]
+    # LDtk's levels meet edge to edge, so what leads to a side is a passage, even behind a gate.
+    has_values = any(isinstance(layer, ValueLayer) for layer in sketch.drawing.layers)
     for region in regions:
         if (
-            region.openness != _ENCLOSED
+            region.openness > (_ON_A_SIDE if has_values else _ENCLOSED)
             and not _touches(region.cells, lived_in)
             and _is_outside(region, regions)
         ):

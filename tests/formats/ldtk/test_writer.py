@@ -334,6 +334,19 @@ def test_any_name_becomes_an_identifier_and_survives_as_a_field(tmp_path):
     assert [fields(sheet)["template"] for sheet in content["levels"][:2]] == names
 
 
+def test_the_top_down_samples_rooms_need_no_mapping_and_keep_their_gates(shared, tmp_path):
+    text = (
+        'include = [{path}]\nwalls = "separate"\ngrow.core_rooms = 3\nroom_defaults.mirror = true'
+    )
+    level = sample(shared, tmp_path, "Typical_TopDown_example", text).generate(1)
+    content = written(level, tmp_path / "level.ldtk")
+    assert judge.faults(content, tmp_path) == []
+    for sheet in content["levels"]:
+        own = layer_named(sheet, "Entities")["entityInstances"]
+        (button,) = (entity for entity in own if entity["__identifier"] == "Button")
+        assert {to["entityIid"] for to in fields(button)["targets"]} & {e["iid"] for e in own}
+
+
 def test_gridvanias_rooms_make_a_proven_level_whose_tiles_obey_its_rules(shared, tmp_path):
     level = sample(shared, tmp_path).generate(1)
     content = written(level, tmp_path / "level.ldtk")
