@@ -74,11 +74,14 @@ class Setback(Exception):
 
     `cause` names the rooms and rules to blame, in the same words each time so that causes can
     be counted. `detail` tells of this attempt alone; the one of most `progress` is shown.
+    `room` is the one room at fault, if that is known.
     """
 
-    def __init__(self, cause: str, detail: str = "", progress: int = 0) -> None:
+    def __init__(
+        self, cause: str, detail: str = "", progress: int = 0, *, room: str | None = None
+    ) -> None:
         super().__init__(cause)
-        self.cause, self.detail, self.progress = cause, detail, progress
+        self.cause, self.detail, self.progress, self.room = cause, detail, progress, room
 
 
 def suggestion(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:

@@ -103,7 +103,7 @@ class Parts:
                     taken.add((room, x, y))
                     return Thing(kind, name, room, x, y)
             template = arrangement.rooms[room].variant.template.name
-            raise Setback(f"{template} has no free tile for {name!r}")
+            raise Setback(f"{template} has no free tile for {name!r}", room=template)
 
         items = [lay("item", *item) for item in objectives.items]
         return items + [lay("switch", *switch) for switch in objectives.switches]

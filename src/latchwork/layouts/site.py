@@ -170,13 +170,17 @@ class Site:
             raise Setback("the goal could not be reached")
         if not verdict.softlock_free:
             where = self._template_at(verdict.trap[-1].to) if verdict.trap else None
-            raise Setback(f"the player could get stuck{f' in {where}' if where else ''}")
+            raise Setback(
+                f"the player could get stuck{f' in {where}' if where else ''}", room=where
+            )
         if lost and not self.ways.reaches_every_room_and_door(lost):
             raise Setback("a room or a door could not be reached")
         for thing in self.pickups:
             if not self.reaches(thing.room, thing.x, thing.y):
                 where = self.rooms[thing.room].template
-                raise Setback(f"the {thing.kind} {thing.name!r} in {where} could not be reached")
+                raise Setback(
+                    f"the {thing.kind} {thing.name!r} in {where} could not be reached", room=where
+                )
 
     def _template_at(self, place: int) -> str | None:
         number = self.ways.room_of(place)

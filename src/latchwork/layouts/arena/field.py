@@ -101,7 +101,10 @@ class Field:
             if block.template.suits_depth(depth):
                 continue
             if block.homes or not self.redraw(cell, self.pools[cell].menu, suits):
-                raise Setback(f"{block.template.name} lay outside its `depth`, with no stand-in")
+                raise Setback(
+                    f"{block.template.name} lay outside its `depth`, with no stand-in",
+                    room=block.template.name,
+                )
 
     def keep_clear(
         self,

@@ -112,7 +112,9 @@ class ArenaLayout(Layout):
         elif mix.dead:
             dead = field.blocks[cell := field.pools.index(self.pools[1])]
             if dead.open_sides.isdisjoint(self._inner_sides[cell]):
-                raise Setback(f"{dead.template.name} was open only toward the ring")
+                raise Setback(
+                    f"{dead.template.name} was open only toward the ring", room=dead.template.name
+                )
         start, goal = field.ends()
         depths = self._depths(start.room)
         if self._has_depths:

@@ -124,7 +124,10 @@ class Doors:
         at_depth, template = self._catalogue.at_depth, self._casting.piece[room].template
         is_changed = at_depth(depth) != at_depth(self._casting.depth[room])
         if is_changed and not self.replace(room, self.stand_ins(room, depth)):
-            raise Setback(f"a loop brought {template.name} nearer the start than its `depth`")
+            raise Setback(
+                f"a loop brought {template.name} nearer the start than its `depth`",
+                room=template.name,
+            )
 
     def _least_depths(self, distance: int) -> dict[int, int]:
         """How near the start each room may come, for its own sake and for the rooms beyond it."""

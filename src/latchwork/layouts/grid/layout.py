@@ -212,7 +212,10 @@ def _ends(casting: Casting, doors: Doors) -> tuple[Thing, Thing]:
         routes = piece.template.routes(casting.catalogue.held)
         tiles = (routes.start_tiles if kind == "start" else routes.goal_tiles)(door.index)
         if not tiles:
-            raise Setback(f"{piece.template.name} had no floor on which the {kind} could stand")
+            raise Setback(
+                f"{piece.template.name} had no floor on which the {kind} could stand",
+                room=piece.template.name,
+            )
         tile = piece.variant.locate(casting.chance.pick(tiles))
         things.append(Thing("start" if kind == "start" else "goal", kind, room, *tile))
     return things[0], things[1]

@@ -28,7 +28,10 @@ def close_required_exits(tree: Tree) -> None:
                 for plug in plugs:
                     tree.join(plug)
             else:
-                raise Setback(f"no room could replace {room.offer.template.name}")
+                raise Setback(
+                    f"no room could replace {room.offer.template.name}",
+                    room=room.offer.template.name,
+                )
 
 
 def _replace(tree: Tree, room: Shoot) -> bool:

@@ -168,7 +168,10 @@ class Growth:
         unused = [door for door in offer.variant.doors if not start.used & door.bit]
         left = [d for d in unused if d not in offer.exits or not self.tree.plug(start, d)]
         if len(left) > 1:
-            raise Setback(f"no rooms fitted on all the required doors of {offer.template.name}")
+            raise Setback(
+                f"no rooms fitted on all the required doors of {offer.template.name}",
+                room=offer.template.name,
+            )
         return left[0] if left else None
 
     def _ways_to_goal(self) -> list[tuple[Shoot, Doorway]]:
