@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 
 from latchwork.geometry import STEP, Direction, Point
 from latchwork.kit import Doorway, Kit, Variant
+from latchwork.kit.footprint import Footprint
 
 Side = Annotated[int, Meta(ge=1, le=1_000_000)]
 Bounds = tuple[Side, Side]
@@ -73,9 +74,9 @@ class Floor:
                 return plot
         return None
 
-    def blockers(self, variant: Variant, x: int, y: int) -> list[Plot]:
-        """Every room that this one would overlap."""
-        footprint, shift, usual = variant.footprint, self._shift, self._usual
+    def blockers(self, footprint: Footprint, x: int, y: int) -> list[Plot]:
+        """Every room that a footprint would overlap."""
+        shift, usual = self._shift, self._usual
         right, bottom = x + footprint.span_x, y + footprint.span_y
         if right - x <= usual >= bottom - y:
             plots = self._cells[(y >> shift) * _ROW + (x >> shift)]

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from latchwork.errors import Impossible, listing
-from latchwork.logic.plan import Edge, Plan
+from latchwork.logic.plan import MAX_NODES, Edge, Plan
 from latchwork.logic.requirements import ALWAYS, NEVER, Requirement, any_of
 
 
@@ -107,10 +107,16 @@ def distances(
     neighbours: Sequence[Sequence[int]],
     source: int,
     is_open: Callable[[int, int], bool] | None = None,
+    most: int = MAX_NODES,
 ) -> dict[int, int]:
-    """The fewest passages from `source` to each node that can be reached, nearest first."""
+    """The fewest passages from `source` to each node that can be reached, nearest first.
+
+    It stops soon after `most` nodes have been found.
+    """
     found, queue = {source: 0}, [source]
     for node in queue:
+        if len(found) > most:
+            break
         for other in neighbours[node]:
             if other not in found and (is_open is None or is_open(node, other)):
                 found[other] = found[node] + 1

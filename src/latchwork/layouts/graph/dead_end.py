@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from latchwork.errors import Setback, listing
-from latchwork.layouts.graph.jobs import Jobs
 from latchwork.layouts.graph.search import Search
 from latchwork.layouts.graph.settings import Graph
 from latchwork.layouts.graph.yard import Seat
@@ -11,14 +10,14 @@ from latchwork.layouts.graph.yard import Seat
 _COLUMNS, _ROWS = 76, 36
 
 
-def setback(jobs: Jobs, search: Search, settings: Graph, *, drawn: bool) -> Setback:
+def setback(search: Search, settings: Graph, *, drawn: bool) -> Setback:
     """Why a search failed. Drawing is dear, and wasted on a seed that is soon to succeed."""
-    blueprint, stuck = jobs.blueprint, search.stuck
-    worst = max(search.strikes, key=search.strikes.__getitem__, default=stuck)
+    jobs, stuck, strikes = search.jobs, search.stuck, search.wrecker.strikes
+    blueprint, worst = jobs.blueprint, max(strikes, key=strikes.__getitem__)
     job = jobs.of(worst)
     rooms = listing(template.name for template in search.menu_of(worst).of_template)
     if job.step.looped:
-        ear = [other.step.node for other in jobs.order if other.loop == worst]
+        ear = [other.step.node for other in jobs.order if other.step.ear == worst]
         cause = f"the loop through {blueprint.named(ear)} would not close with {rooms}"
     else:
         beside = f" beside {blueprint.named(job.step.hosts)}" if job.step.hosts else ""
@@ -58,7 +57,7 @@ def _drawing(rooms: Mapping[int, Seat], labels: Mapping[int, str]) -> str:
     for node in sorted(rooms, key=lambda node: labels[node].startswith("*")):
         seat = rooms[node]
         label = labels[node][: max(1, int(seat.piece.ground.width / across) - 2)]
-        row, column = cell(*seat.middle())
+        row, column = cell(seat.middle_x, seat.middle_y)
         for number, letter in enumerate(label, max(0, column - len(label) // 2)):
             page[row, number] = letter if letter.isprintable() else "?"
     last_row = max(row for row, _ in page)

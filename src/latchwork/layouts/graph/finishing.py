@@ -45,14 +45,6 @@ def placed(jobs: Jobs, yard: Yard, seat: Seat, variant: Variant) -> Placed:
     return Placed(variant, seat.x, seat.y, part.role, blueprint.depths[seat.node], node=name)
 
 
-def locked(door: Link, way: Way, seat_a: Seat, seat_b: Seat) -> Link:
-    """A door with the lock of its passage, which `way` gives as seen from `door.a`.
-
-    The seats are the passage's two rooms, and tell what part each plays and by what fitting.
-    """
-    return Link(door.a, door.door_a, door.b, door.door_b, *way)
-
-
 def _door(rooms: list[Placed], a: int, port_a: Port, b: int, port_b: Port, chance: Chance) -> Link:
     """A door at one of the places where two ports meet."""
     first, second = rooms[a], rooms[b]
@@ -97,7 +89,7 @@ def _lock_passages(jobs: Jobs, seats: list[Seat], links: list[Link]) -> None:
         door = links[number]
         if door.a != a:
             door = Link(a, door.door_b, door.a, door.door_a)
-        links[number] = locked(door, Way(forward, back, spends), seats[a], seats[b])
+        links[number] = Link(a, door.door_a, door.b, door.door_b, forward, back, spends)
 
 
 def _things(number: int, seat: Seat, variant: Variant, chance: Chance) -> Iterator[Thing]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from latchwork.layouts.graph.blueprint import Blueprint, Way
 from latchwork.layouts.graph.gates import Tunnels
-from latchwork.layouts.graph.order import Step, steps
+from latchwork.layouts.graph.order import Skeleton, Step, steps
 from latchwork.layouts.graph.parts import Part
 from latchwork.layouts.graph.reach import Chain, Reach
 from latchwork.layouts.graph.settings import CORRIDOR, Graph
@@ -39,13 +39,10 @@ class Lead(NamedTuple):
 
 
 class Job(NamedTuple):
-    """`loop` is the last node of the ear that this one is in, or else the node itself."""
-
     step: Step
     menu: Menu
     joins: tuple[Join, ...]
     lead: Lead | None
-    loop: int
 
 
 class Jobs:
@@ -63,7 +60,8 @@ class Jobs:
         self.blueprint, self.parts, self._tunnels = blueprint, parts, tunnels
         self._troupe, self._reach, self._corridors = troupe, reach, settings.corridors
         self.menus = [troupe.menu(part) for part in parts]
-        self.order = [self._job(step) for step in steps(blueprint.neighbours)]
+        self.skeleton = Skeleton(blueprint.neighbours)
+        self.order = [self._job(step) for step in steps(self.skeleton)]
         self.turn = {job.step.node: turn for turn, job in enumerate(self.order)}
         self.needs = {job.step.node: (*job.step.hosts, *job.step.ahead[-1:]) for job in self.order}
         self.bears: list[list[int]] = [[] for _ in parts]
@@ -76,8 +74,7 @@ class Jobs:
 
     def _job(self, step: Step) -> Job:
         joins = tuple(self._join(host, step.node) for host in step.hosts)
-        loop = step.ahead[-2] if step.ahead else step.node
-        return Job(step, self.menus[step.node], joins, self._lead(step), loop)
+        return Job(step, self.menus[step.node], joins, self._lead(step))
 
     def _join(self, host: int, node: int) -> Join:
         neighbours = self.blueprint.neighbours

@@ -1,7 +1,8 @@
-"""The order in which nodes are placed: outward from the middle, and each loop in one go.
+"""The order in which nodes are placed: outward from the middle, with loops a little ahead.
 
-A loop is added as an *ear*: a path of new nodes between two that stand. Short ears go first,
-since they have the least freedom.
+A short loop is added in one go, as an *ear*: a path of new nodes between two that stand. The
+shortest go first, since they have the least freedom. A long loop grows from both ends with all
+that hangs on it, until what is left is short. So a mistake shows while little stands on it.
 """
 
 from collections.abc import Sequence
@@ -12,76 +13,108 @@ from latchwork.layouts.graph.blueprint import distances
 
 Neighbours = Sequence[Sequence[int]]
 
+_LONGEST_EAR = 7
+_HEAD_START = 5
+
 
 class Step(NamedTuple):
     """`hosts` are the node's neighbours that stand before it, the one that it grows from first.
 
-    In an ear, `ahead` is the rest of it, up to and with the node where it ends. `heft` counts the
-    nodes that hang on this one.
+    On a loop, `ahead` is the rest of the way round, up to and with a node that stands. `ear` is
+    the last of the nodes that are placed in one go with this one, or else the node itself. `heft`
+    counts the nodes that lie beyond it, and itself.
     """
 
     node: int
     hosts: tuple[int, ...]
-    ahead: tuple[int, ...] = ()
-    looped: bool = False
-    heft: int = 1
+    ahead: tuple[int, ...]
+    ear: int
+    looped: bool
+    heft: int
 
 
-def steps(neighbours: Neighbours) -> list[Step]:
-    """A step for each node of a connected graph."""
-    return _Ordering(neighbours).steps
+class Skeleton:
+    """A connected graph, hung from its middle by a tree of shortest paths.
+
+    `ringed[node]` holds those of its neighbours to which the passage lies on a loop.
+    """
+
+    def __init__(self, neighbours: Neighbours) -> None:
+        self.neighbours, self.root = neighbours, _middle(neighbours)
+        self.depth = depth = distances(neighbours, self.root)
+        self.parent = {n: min(neighbours[n], key=depth.__getitem__) for n in depth if depth[n]}
+        self.heft = [1] * len(neighbours)
+        for node in reversed(self.parent):
+            self.heft[self.parent[node]] += self.heft[node]
+        self.ringed: list[list[int]] = [[] for _ in neighbours]
+        for a in depth:
+            for b in neighbours[a]:
+                if a < b and self.parent.get(a) != b and self.parent.get(b) != a:
+                    self._ring(a, b)
+
+    def _ring(self, a: int, b: int) -> None:
+        """Mark the loop that a passage closes, which runs up the tree to where its ends meet."""
+        pairs = [(a, b)]
+        while a != b:
+            a, b = (a, b) if self.depth[a] >= self.depth[b] else (b, a)
+            pairs.append((a, self.parent[a]))
+            a = self.parent[a]
+        for a, b in pairs:
+            if b not in self.ringed[a]:
+                self.ringed[a].append(b)
+                self.ringed[b].append(a)
+
+
+def steps(skeleton: Skeleton) -> list[Step]:
+    """A step for each node."""
+    return _Ordering(skeleton).steps
 
 
 class _Ordering:
-    def __init__(self, neighbours: Neighbours) -> None:
-        self._neighbours = neighbours
-        root = _middle(neighbours)
-        self._depth = distances(neighbours, root)
-        self._heft, self._ringed = _branches(neighbours, self._depth)
+    def __init__(self, skeleton: Skeleton) -> None:
+        self._skeleton = skeleton
         self.steps: list[Step] = []
         self._placed: set[int] = set()
-        self._todo: list[tuple[float, int, int, int]] = []
-        self._add([root], None, None)
+        self._todo: list[tuple[float, int, int]] = []
+        self._take(skeleton.root, [skeleton.root], 1)
         while self._todo:
-            _, _, host, node = heappop(self._todo)
-            if node in self._placed:
-                continue
-            if node in self._ringed[host]:
-                *ear, end = self._ear(host, node)
-                self._add(ear, host, end)
-            else:
-                self._add([node], host, None)
+            _, host, node = heappop(self._todo)
+            if node not in self._placed:
+                path = self._way_round(host, node) if node in skeleton.ringed[host] else [node]
+                self._take(host, path, len(path) - 1 if 1 < len(path) <= _LONGEST_EAR + 1 else 1)
 
-    def _add(self, nodes: list[int], host: int | None, end: int | None) -> None:
-        placed = self._placed
+    def _take(self, host: int, path: list[int], count: int) -> None:
+        """Add the first few nodes of a path, which is one node or else the way round a loop."""
+        skeleton, nodes = self._skeleton, path[:count]
         for number, node in enumerate(nodes):
-            first = nodes[number - 1] if number else host
-            hosts = sorted(
-                placed.intersection(self._neighbours[node]), key=lambda n: (n != first, n)
-            )
-            ahead = () if end is None or node == nodes[-1] else (*nodes[number + 1 :], end)
-            self.steps.append(Step(node, tuple(hosts), ahead, end is not None, self._heft[node]))
-            placed.add(node)
+            hosts = [other for other in skeleton.neighbours[node] if other in self._placed]
+            hosts.sort(key=host.__ne__)
+            ahead = tuple(path[number + 1 :]) if number < len(path) - 2 else ()
+            looped, heft = len(path) > 1, skeleton.heft[node]
+            self.steps.append(Step(node, tuple(hosts), ahead, nodes[-1], looped, heft))
+            self._placed.add(host := node)
         for node in nodes:
-            for other in self._neighbours[node]:
-                if other in placed:
-                    continue
-                if other in self._ringed[node]:
-                    urgency = len(self._ear(node, other)) - 1e6
-                else:
-                    urgency = self._depth[other] * 1000 - self._heft[other]
-                heappush(self._todo, (urgency, self._depth[other], node, other))
+            for other in skeleton.neighbours[node]:
+                if other not in self._placed:
+                    heappush(self._todo, (self._turn(node, other), node, other))
 
-    def _ear(self, host: int, first: int) -> list[int]:
+    def _turn(self, host: int, node: int) -> float:
+        skeleton = self._skeleton
+        if node not in skeleton.ringed[host]:
+            return skeleton.depth[node] - 1 + 1 / skeleton.heft[node]
+        size = len(self._way_round(host, node)) - 1
+        return skeleton.depth[node] - (_HEAD_START - size / 2 if size <= _LONGEST_EAR else 1)
+
+    def _way_round(self, host: int, first: int) -> list[int]:
         """The shortest way on from `first` to a node that stands, which ends the list."""
         came_from, queue = {first: host}, [first]
         for node in queue:
-            for other in self._ringed[node]:
+            for other in self._skeleton.ringed[node]:
                 if other in self._placed and other != came_from[node]:
-                    ear = [other, node]
-                    while ear[-1] != first:
-                        ear.append(came_from[ear[-1]])
-                    return ear[::-1]
+                    path = [other, node]
+                    while path[-1] != first:
+                        path.append(came_from[path[-1]])
+                    return path[::-1]
                 if other not in came_from and other not in self._placed:
                     came_from[other] = node
                     queue.append(other)
@@ -95,26 +128,3 @@ def _middle(neighbours: Neighbours) -> int:
     *_, other_end = from_one
     from_other = distances(neighbours, other_end)
     return min(from_one, key=lambda n: (max(from_one[n], from_other[n]), -len(neighbours[n])))
-
-
-def _branches(neighbours: Neighbours, depth: dict[int, int]) -> tuple[list[int], list[list[int]]]:
-    """Each node's heft in a tree of shortest paths, and its neighbours along loops."""
-    parent = {node: min(neighbours[node], key=depth.__getitem__) for node in depth if depth[node]}
-    heft = [1] * len(neighbours)
-    for node in reversed(parent):
-        heft[parent[node]] += heft[node]
-    ringed: list[list[int]] = [[] for _ in neighbours]
-    for node in depth:
-        for other in neighbours[node]:
-            if node < other and parent.get(node) != other and parent.get(other) != node:
-                # The passage closes a loop, which runs up the tree to where its ends meet.
-                pairs, a, b = [(node, other)], node, other
-                while a != b:
-                    a, b = (a, b) if depth[a] >= depth[b] else (b, a)
-                    pairs.append((a, parent[a]))
-                    a = parent[a]
-                for a, b in pairs:
-                    if b not in ringed[a]:
-                        ringed[a].append(b)
-                        ringed[b].append(a)
-    return heft, ringed

@@ -12,11 +12,24 @@ class Port:
     along by up to `slide`.
     """
 
-    __slots__ = ("along", "fit", "mate", "out_x", "out_y", "side", "slide", "step", "x", "y")
+    __slots__ = (
+        "along",
+        "fit",
+        "mate",
+        "out_x",
+        "out_y",
+        "side",
+        "slide",
+        "step",
+        "width",
+        "x",
+        "y",
+    )
 
     def __init__(self, door: Doorway, *, shared: bool) -> None:
         self.side, self.fit, self.mate = door.side, door.fit, door.mate
         self.x, self.y, self.slide, self.along = door.x, door.y, door.slide, door.along
+        self.width = door.width
         self.step = dx, dy = STEP[door.side]
         self.out_x, self.out_y = (door.x, door.y) if shared else (door.x + dx, door.y + dy)
 

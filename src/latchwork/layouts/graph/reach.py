@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from latchwork.geometry import Point
 from latchwork.layouts.graph.ports import Rim
 from latchwork.layouts.graph.troupe import Troupe
 
@@ -101,6 +102,16 @@ class Reach:
             stands = Stands({fit: union(sets) for fit, sets in doors.items()}, self.stride)
             self._stands[chain, rim] = stands
         return stands
+
+    def points(self, bits: int, least: int, x: int, y: int) -> list[Point]:
+        """The places that lie at some offsets from (x, y)."""
+        stride, found = self.stride, []
+        x, least = x - stride // 2, least + stride // 2
+        while bits:
+            bits ^= 1 << (bit := bits.bit_length() - 1)
+            dy, dx = divmod(least + bit, stride)
+            found.append((x + dx, y + dy))
+        return found
 
     def _table(self, chain: Chain, first: str) -> dict[str, Offsets]:
         """Where a door of each fit can meet a chain that begins with a door of fit `first`."""

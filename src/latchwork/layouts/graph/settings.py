@@ -16,6 +16,8 @@ LOOT = "loot"
 PLANNED_ROOMS = 20
 MAX_NODES = 10_000
 MAX_SPACING = 64
+MOST_CORRIDORS = 6
+"""In one passage."""
 
 
 class Graph(Struct, frozen=True, kw_only=True):

@@ -1,77 +1,98 @@
 """A rough drawing of a graph, with passages about one unit long, for the search to aim by.
 
 Nodes are set so that distances on the page follow distances in the graph (stress majorization).
-That spreads branches out and opens loops. The drawing begins in more dimensions than two, where
-branches can pass each other, and is slowly pressed flat.
+That spreads branches out and opens loops. The drawing begins in three dimensions, where branches
+can pass each other, and is slowly pressed flat.
 
 Only whole numbers are summed, so the order of summing, which differs by machine, changes nothing.
 """
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from latchwork.chance import Chance
 from latchwork.layouts.graph.blueprint import distances
+from latchwork.layouts.graph.order import Neighbours
 
 Sketch = Sequence[tuple[float, float]]
+Number = TypeVar("Number", int, float)
 Floats = NDArray[np.float64]
 
 _UNIT = 1024.0
-_DIMENSIONS = 4
-_ROUNDS = 90
 _PAGES = 8
 _DRAFTS = 3
+_MOST_PAIRS = 60_000
+_FEWEST_PARTNERS = 24
 
 
 class Sketchbook:
     """A few sketches of one graph, which are the same whatever the seed."""
 
-    def __init__(self, neighbours: Sequence[Sequence[int]]) -> None:
-        nodes = range(len(neighbours))
-        rows = (distances(neighbours, node) for node in nodes)
-        self._hops = np.array([[row[node] for node in nodes] for row in rows], np.float64)
-        pairs = [(a, b) for a in nodes for b in neighbours[a] if a < b]
+    def __init__(self, neighbours: Neighbours) -> None:
+        self._size = size = len(neighbours)
+        self._is_whole = size * size <= _MOST_PAIRS
+        rows = _every_pair(neighbours) if self._is_whole else _some_pairs(neighbours)
+        self._partners = np.array([[node for node, _ in row] for row in rows], np.intp)
+        self._hops = np.array([[hops for _, hops in row] for row in rows], np.float64)
+        pairs = [(a, b) for a in range(size) for b in neighbours[a] if a < b]
         self._ends = np.array(pairs, np.intp).reshape(-1, 2).T
         self._pages: dict[int, Sketch] = {}
 
     def draw(self, chance: Chance) -> Sketch:
-        page = chance.below(_PAGES)
-        if page not in self._pages:
-            own = Chance(f"sketch/{page}")
-            drafts = (self._sketch(own) for _ in range(_DRAFTS))
-            self._pages[page] = min(drafts, key=self._crossings)
-        return self._pages[page]
+        return self._page(chance.below(_PAGES))
 
-    def _sketch(self, chance: Chance) -> Sketch:
-        hops = self._hops
-        size = len(hops)
-        if size < 3:
-            return [(0.0, 0.0), (1.0, 0.0)][:size]
-        at = np.array([chance.below(4096) for _ in range(_DIMENSIONS * size)], np.float64)
-        at = at.reshape(_DIMENSIONS, size)
-        apart = hops + np.eye(size)
-        for number in range(_ROUNDS):
-            if number % (_ROUNDS // 3) == 0:
-                # Far pairs count at first, to unfold the whole; then near ones, for the detail.
-                fade = [np.ones_like(apart), apart, apart * apart][number * 3 // _ROUNDS]
-                weights = np.ceil(4096 / fade) * (hops > 0)
-                totals, wanted = weights.sum(axis=0), weights * hops * _UNIT
-            gaps = at[:, :, None] - at[:, None, :]
+    def fill(self) -> None:
+        """Make every sketch now, so that no seed has to."""
+        for number in range(_PAGES):
+            self._page(number)
+
+    def _page(self, number: int) -> Sketch:
+        if number not in self._pages:
+            chance = Chance(f"sketch/{number}")
+            best = self._draft(chance)
+            for _ in range(_DRAFTS - 1 if self._is_whole else 0):
+                if self._crossings(best):
+                    best = min(best, self._draft(chance), key=self._crossings)
+            x, y = self._squared_up(*best) / _UNIT
+            self._pages[number] = list(zip(x.tolist(), y.tolist(), strict=True))
+        return self._pages[number]
+
+    def _draft(self, chance: Chance) -> Floats:
+        hops, root = self._hops, np.sqrt(np.sqrt(self._hops))
+        at = np.array([chance.below(4096) for _ in range(3 * self._size)], np.float64)
+        at = at.reshape(3, self._size)
+        # Far pairs count at first, and are set too far apart, which unfolds the whole. Near ones
+        # count in the end, and far ones are let closer, which fattens the loops.
+        at = self._relaxed(at, hops * root, hops > 0, 15, squeeze=1.0)
+        at = self._relaxed(at, hops * root, hops, 25, squeeze=0.9)
+        at = self._relaxed(at[:2], hops, hops * hops, 20)
+        return self._relaxed(at, hops / np.sqrt(np.maximum(root, 1)), hops * hops, 20)
+
+    def _relaxed(
+        self,
+        at: Floats,
+        spans: Floats,
+        fade: Floats | NDArray[np.bool_],
+        rounds: int,
+        squeeze: float = 0.0,
+    ) -> Floats:
+        """The nodes, moved toward being `spans` from their partners, who count less by `fade`."""
+        weights = np.ceil(4096 / np.maximum(fade, 1)) * (fade > 0)
+        pace = (1.5 if self._is_whole else 1.0) / np.maximum(weights.sum(axis=1), 1)
+        wanted = weights * spans * _UNIT
+        for _ in range(rounds):
+            gaps = at[:, :, None] - (at[:, None, :] if self._is_whole else at[:, self._partners])
             lengths = np.sqrt((gaps * gaps).sum(axis=0)) + 1
-            pulls = (gaps * (np.rint(wanted / lengths) - weights)).sum(axis=2)
-            at += 1.5 * pulls / totals
-            if len(at) > 2 and number >= 15:
-                at[2:] *= 0.8
-                at = at[:2] if number == 45 else at
+            at = at + pace * (gaps * (np.rint(wanted / lengths) - weights)).sum(axis=2)
+            at[2:] *= squeeze
             at = np.rint(at)
-        x, y = self._squared_up(*at) / _UNIT
-        return list(zip(x.tolist(), y.tolist(), strict=True))
+        return at
 
-    def _crossings(self, sketch: Sketch) -> int:
-        x, y = np.rint(np.array(sketch).T * _UNIT)
-        a, b = self._ends
+    def _crossings(self, at: Floats) -> int:
+        (x, y), (a, b) = at, self._ends
         dx, dy = (x[b] - x[a])[:, None], (y[b] - y[a])[:, None]
         sides = [np.sign(dx * (y[e] - y[a][:, None]) - dy * (x[e] - x[a][:, None])) for e in (a, b)]
         straddles = sides[0] * sides[1] < 0
@@ -80,15 +101,33 @@ class Sketchbook:
     def _squared_up(self, x: Floats, y: Floats) -> Floats:
         """The drawing turned so that its passages run as nearly across and down as they can."""
         a, b = self._ends
-        turned: list[Floats] = []
+        turns: list[Floats] = []
         for slope in range(-7, 9):
             length = np.sqrt(64.0 + slope * slope)
-            turned.append(np.rint(np.array([8 * x - slope * y, slope * x + 8 * y]) / length))
-        lengths = [int(np.abs(at[:, a] - at[:, b]).sum()) for at in turned]
-        return turned[lengths.index(min(lengths))]
+            turns.append(np.rint(np.array([8 * x - slope * y, slope * x + 8 * y]) / length))
+        lengths = [int(np.abs(at[:, a] - at[:, b]).sum()) for at in turns]
+        return turns[lengths.index(min(lengths))]
 
 
-def turned(sketch: Sketch, chance: Chance) -> Sketch:
-    """The sketch in one of its eight turns and mirrorings."""
+def turned(sketch: Sequence[tuple[Number, Number]], chance: Chance) -> list[tuple[Number, Number]]:
+    """A sketch in one of its eight turns and mirrorings."""
     across, down, swap = chance.pick((-1, 1)), chance.pick((-1, 1)), chance.below(2)
     return [(y * across, x * down) if swap else (x * across, y * down) for x, y in sketch]
+
+
+def _every_pair(neighbours: Neighbours) -> list[list[tuple[int, int]]]:
+    return [sorted(distances(neighbours, node).items()) for node in range(len(neighbours))]
+
+
+def _some_pairs(neighbours: Neighbours) -> list[list[tuple[int, int]]]:
+    """For each node its nearest few, and a few landmarks that lie far apart, with the hops."""
+    size = len(neighbours)
+    half = max(_FEWEST_PARTNERS, _MOST_PAIRS // size) // 2
+    rows = [list(distances(neighbours, node, most=half).items())[:half] for node in range(size)]
+    nearest = [size] * size
+    for _ in range(half):
+        landmark = nearest.index(max(nearest))
+        for node, hops in distances(neighbours, landmark).items():
+            rows[node].append((landmark, hops))
+            nearest[node] = min(nearest[node], hops)
+    return rows

@@ -12,6 +12,7 @@ from latchwork.chance import Chance
 from latchwork.geometry import Bitboard, Point, shifted
 from latchwork.kit import ORDINARY, Kit, Template, Variant
 from latchwork.kit.footprint import Footprint
+from latchwork.layouts.graph.aprons import Aprons
 from latchwork.layouts.graph.fitness import Fitting, fittings, objection, undrawn
 from latchwork.layouts.graph.parts import Part
 from latchwork.layouts.graph.ports import Port, Rim, Rims
@@ -26,11 +27,22 @@ class Piece:
     `ground` is the first of them, with its footprint grown by the spacing.
     """
 
-    __slots__ = ("ground", "half_x", "half_y", "offer", "rims", "template", "variants")
+    __slots__ = (
+        "fixed_ports",
+        "ground",
+        "half_x",
+        "half_y",
+        "offer",
+        "rims",
+        "template",
+        "variants",
+    )
 
     def __init__(self, offer: "Offer", ground: Variant, rims: tuple[Rim, ...]) -> None:
         self.offer, self.template, self.ground, self.rims = offer, offer.template, ground, rims
         self.half_x, self.half_y = ground.width / 2, ground.height / 2
+        ports = {port: None for rim in rims for port in rim.ports}
+        self.fixed_ports = () if any(port.slide for port in ports) else tuple(ports)
         self.variants: list[Variant] = []
 
 
@@ -163,6 +175,8 @@ class Troupe:
         """About how far it is from one room's middle to the next."""
         if settings.corridors == "always" and (corridors := self.pool(CORRIDOR)):
             self.pitch += min(min(t.drawing.mask.shape) for t in corridors) - 1
+        is_fixed = any(t.weight and not t.anywhere and t.role != CORRIDOR for t in kit.templates)
+        self.aprons = Aprons(kit) if is_fixed and not self.spacing else None
         self._menus: dict[Part, Menu] = {}
         self._rims: dict[tuple[Variant, int], Rim] = {}
         self._grounds: dict[Variant, Variant] = {}

@@ -1,0 +1,90 @@
+"""Choosing which rooms to take down when a node finds no place.
+
+A room's price is the work that it took to place, and it falls with all that stands on it. A node
+may spend about as much as its failures have cost so far: mostly little, and now and then a great
+deal. So a small mistake is mended on the spot, and a deep one before long.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from latchwork.chance import Chance
+from latchwork.layouts.graph.jobs import Job, Jobs
+from latchwork.layouts.graph.yard import Yard
+
+PRICELESS = 1 << 60
+_LEAST_PRICE = 8
+_TRIES_TO_SPEND = 3
+_BLOCKERS_PRICED = 4
+_EVICT, _BLAME_A_BLOCKER, _SIDESTEP, _CLIMB, _CLIMB_FAR = 0.5, 0.25, 0.3, 0.5, 0.9
+
+
+class Wrecker:
+    """`strikes` counts the failures of each ear, or node that is in none."""
+
+    def __init__(self, jobs: Jobs, yard: Yard, chance: Chance) -> None:
+        self._jobs, self._yard, self._chance = jobs, yard, chance
+        self.strikes = Counter[int]()
+        size = len(jobs.order)
+        self.prices = [_LEAST_PRICE] * size
+        # The work and the failures of each ear since it last stood whole.
+        self._toil, self._streak = [0] * size, [0] * size
+
+    def note(self, job: Job, work: int, *, failed: bool) -> None:
+        ear = job.step.ear
+        self._toil[ear] += work
+        if failed:
+            self.strikes[ear] += 1
+            self._streak[ear] += 1
+        elif job.step.node == ear:
+            self.prices[ear] = _LEAST_PRICE + self._toil[ear]
+            self._toil[ear] = self._streak[ear] = 0
+
+    def blockers(self, job: Job) -> list[int]:
+        """The cheapest rooms that were in a node's way, if any can go and leave it its hosts."""
+        best: list[int] = []
+        if self._yard.blockers and self._chance.happens(_EVICT):
+            most, needed = self._allowance(job), {job.step.node, *self._jobs.needs[job.step.node]}
+            choices = dict.fromkeys(map(tuple, self._yard.blockers))
+            for nodes in self._chance.sample(choices, _BLOCKERS_PRICED):
+                doomed, price = self.falling(nodes, most)
+                if doomed and needed.isdisjoint(doomed):
+                    best, most = doomed, price - 1
+        return best
+
+    def supports(self, job: Job) -> list[int]:
+        """Some of what a node hangs on, or of what was in its way, from a random depth."""
+        chance, needs, most = self._chance, self._jobs.needs, self._allowance(job)
+        victim, doomed = job.step.node, list[int]()
+        if self._yard.blockers and chance.happens(_BLAME_A_BLOCKER):
+            blocker = chance.pick(chance.pick(self._yard.blockers))
+            if blocker != victim and (doomed := self.falling([blocker], most)[0]):
+                victim = blocker
+        climb = _CLIMB if self.strikes[job.step.ear] % 4 else _CLIMB_FAR
+        while needs[victim] and (not doomed or chance.happens(climb)):
+            victim = chance.pick(needs[victim]) if chance.happens(_SIDESTEP) else needs[victim][0]
+            if not (more := self.falling([*doomed, victim], most)[0]):
+                break
+            doomed = more
+        return doomed
+
+    def falling(self, nodes: Iterable[int], most: int = PRICELESS) -> tuple[list[int], int]:
+        """These nodes and all that stands on them, with the price; or none if that is too high."""
+        rooms, bears, prices = self._yard.rooms, self._jobs.bears, self.prices
+        queue, price = list(dict.fromkeys(nodes)), 0
+        seen = set(queue)
+        for node in queue:
+            price += prices[node]
+            if price > most:
+                return [], price
+            for other in bears[node]:
+                if other in rooms and other not in seen:
+                    seen.add(other)
+                    queue.append(other)
+        return queue, price
+
+    def _allowance(self, job: Job) -> int:
+        """The work of a few tries, times 1, 2, 1, 4, 1, 2, 1, 8 and so on."""
+        ear = job.step.ear
+        strikes = self.strikes[ear]
+        return _TRIES_TO_SPEND * (strikes & -strikes) * self._toil[ear] // self._streak[ear]
