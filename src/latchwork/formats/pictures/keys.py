@@ -24,7 +24,7 @@ class Emblem(NamedTuple):
 
 
 def emblems(level: Level) -> dict[str, Emblem]:
-    """An emblem for each switch, and for each item that some door or terrain asks for.
+    """An emblem for each switch, and for each item that some door, terrain or move asks for.
 
     There are seven colours and eight shapes, so the first seven differ in both.
     """
@@ -33,7 +33,7 @@ def emblems(level: Level) -> dict[str, Emblem]:
     names = {term.name for rule in rules for term in terms(parse(rule))}
     names |= {door.spends for door in level.doors if door.spends}
     names |= {entity.name for entity in level.entities if entity.kind == "switch"}
-    return emblems_for(names)
+    return emblems_for(names | level.movement.with_items.keys())
 
 
 def emblems_for(names: Iterable[str]) -> dict[str, Emblem]:
