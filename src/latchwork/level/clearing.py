@@ -6,6 +6,8 @@ at once, as a bitboard. It is exact until too many sets are alive; then the full
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import cache, reduce
+from operator import or_
 
 import numpy as np
 
@@ -17,7 +19,7 @@ from latchwork.movement.top import PLAIN, Ground, crossing, steps
 
 MAX_ROUTE_TILES = 250_000
 MAX_ROUTE_MOBS = 1000
-_SETS_KEPT = 24
+_SETS_KEPT = 12
 
 Front = dict[int, int]
 """For each set of mobs, a bit for each, the tiles on which the player has just seen that set."""
@@ -45,12 +47,16 @@ class _Search:
         self._moves = _moves(level, board)
         sight = Sight(np.array([kind.solid for kind in level.terrain])[level.tiles])
         windows = map(sight.around, mobs)
-        self._views = [board.of(seen) << y * board.stride + x for (x, y), seen in windows]
+        self._views = [
+            (1 << n, board.of(seen) << y * board.stride + x)
+            for n, ((x, y), seen) in enumerate(windows)
+        ]
         self._all = (1 << len(mobs)) - 1
-        self._unseen: dict[int, list[tuple[int, int]]] = {}
+        self._in_view = cache(self._mobs_in_view)
+        self._lookouts = cache(self._tiles_with_news)
 
     def route(self) -> list[Point] | None:
-        fronts = [dict(self._split(0, self._start))]
+        fronts = [self._split(0, self._start)]
         visited = dict(fronts[0])
         while fronts[-1]:
             ahead: Front = {}
@@ -58,7 +64,7 @@ class _Search:
                 tiles = self._stepped(tiles)
                 if tiles & self._goal and seen == self._all:
                     return self._traced(fronts)
-                for now_seen, part in self._split(seen, tiles & ~self._goal):
+                for now_seen, part in self._split(seen, tiles & ~self._goal).items():
                     if fresh := part & ~visited.get(now_seen, 0):
                         visited[now_seen] = visited.get(now_seen, 0) | fresh
                         ahead[now_seen] = ahead.get(now_seen, 0) | fresh
@@ -74,24 +80,29 @@ class _Search:
             moved |= (tiles & able) << shift if shift > 0 else (tiles & able) >> -shift
         return moved
 
-    def _split(self, seen: int, tiles: int) -> list[tuple[int, int]]:
+    def _split(self, seen: int, tiles: int) -> Front:
         """Tiles sorted by the set that has been seen on reaching them."""
-        if seen not in self._unseen:
-            self._unseen[seen] = [
-                (1 << n, v) for n, v in enumerate(self._views) if not seen >> n & 1
-            ]
-        parts = [(seen, tiles)]
-        for mob, view in self._unseen[seen]:
-            if tiles & view:
-                seeing = [(known | mob, part & view) for known, part in parts if part & view]
-                parts = seeing + [(known, rest) for known, part in parts if (rest := part & ~view)]
+        news = tiles & self._lookouts(seen)
+        parts = {seen: tiles ^ news}
+        while news:
+            tile = news & -news
+            news ^= tile
+            now_seen = seen | self._in_view(tile.bit_length() - 1)
+            parts[now_seen] = parts.get(now_seen, 0) | tile
         return parts
+
+    def _mobs_in_view(self, index: int) -> int:
+        return sum([mob for mob, view in self._views if view >> index & 1])
+
+    def _tiles_with_news(self, seen: int) -> int:
+        """The tiles from which some mob outside a set can be seen."""
+        return reduce(or_, [view for mob, view in self._views if not mob & seen], 0)
 
     def _traced(self, fronts: list[Front]) -> list[Point]:
         """The route, followed back from the goal."""
         tile, seen, route = self._goal, self._all, [self._goal]
         for front in reversed(fronts):
-            in_view = 0 if tile == self._goal else self._split(0, tile)[0][0]
+            in_view = 0 if tile == self._goal else self._in_view(tile.bit_length() - 1)
             tile, seen = next(self._sources(front, tile, seen, in_view))
             route.append(tile)
         rows_and_columns = (divmod(bit.bit_length() - 1, self._board.stride) for bit in route)

@@ -18,7 +18,8 @@ class Sight:
     def __init__(self, solid: Mask) -> None:
         self._height, self._width = solid.shape
         self._solid = np.zeros((self._height + 2 * SIGHT, self._width + 2 * SIGHT), np.bool_)
-        self._solid[SIGHT:-SIGHT, SIGHT:-SIGHT] = solid
+        # The map's border never lies between two tiles within it, and is most of an arena's wall.
+        self._solid[SIGHT + 1 : -SIGHT - 1, SIGHT + 1 : -SIGHT - 1] = solid[1:-1, 1:-1]
 
     def around(self, tile: Point) -> tuple[Point, Mask]:
         """The tiles that see one tile, as a window on the map with its top left."""
