@@ -2,6 +2,7 @@
 
 import random
 import textwrap
+from itertools import product
 
 import numpy as np
 
@@ -60,19 +61,18 @@ def scene_of(drawing, has=(), gates=(), **numbers):
 
 
 def verdict(drawing, **options):
-    """ "safe", "trap" or "unwinnable", once the simulator has been seen to agree."""
-    scene = scene_of(drawing, **options)
-    return agreed_verdict(scene)
+    """One of "safe", "trap" and "unwinnable", once the simulator has been seen to agree."""
+    return agreed_verdict(scene_of(drawing, **options))
 
 
-def agreed_verdict(scene, loot=None):
+def agreed_verdict(scene, whole=None):
+    """Of a `whole` level, every entity, door and room must also be reached."""
     charted = atlas(scene)
     proof, network = prove(charted.network), charted.network
-    if loot is None:
-        # An item that no rule names is no event, and so is no bar to a change of body.
-        rules = [k.needs or "" for k in scene.terrain] + [*scene.movement.with_items]
-        rules += [f"{g.forward} {g.back} {g.toll and g.toll.spends}" for g in scene.gates]
-        loot = {tile for tile, name in scene.items.items() if name not in " ".join(rules)}
+    # An item that no rule names is no event, and so is no bar to a change of body.
+    rules = [k.needs or "" for k in scene.terrain] + [*scene.movement.with_items]
+    rules += [f"{g.forward} {g.back} {g.toll and g.toll.spends}" for g in scene.gates]
+    loot = {tile for tile, name in scene.items.items() if name not in " ".join(rules)}
     simulator = Simulator(scene, loot)
     truth = simulator.play_everything()
     assert (proof.finishable, proof.softlock_free) == (truth.finishable, truth.softlock_free)
@@ -86,6 +86,12 @@ def agreed_verdict(scene, loot=None):
         if kind.walkable and below and below.solid and not below.deadly:
             reached = not lost.issuperset(charted.places((x, y)))
             assert reached == ((x, y) in truth.stood_on) or (x, y) == scene.start, (x, y)
+    if whole:
+        assert all((entity.x, entity.y) in truth.touched for entity in whole.entities)
+        assert all(truth.touched.intersection(door.tiles) for door in whole.doors)
+        for r in whole.rooms:
+            inner = product(range(r.x + 1, r.x + r.width - 1), range(r.y + 1, r.y + r.height - 1))
+            assert truth.touched.intersection(inner)
     if not proof.finishable:
         return "unwinnable"
     assert any(map(simulator.has_won, simulator.replay(charted.trace(walkthrough(network)))))

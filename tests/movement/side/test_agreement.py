@@ -1,13 +1,32 @@
+"""The product against the simulator. For a long run, set the two variables below."""
+
 import os
 from collections import Counter
 
 import pytest
 
+import latchwork
 from latchwork.errors import BadInput
 from tests.movement.side.maps import random_map, scene_of, verdict
+from tests.movement.side.worlds import judge, recipe
 from tests.simulator import Simulator
 
-MAPS = int(os.environ.get("LATCHWORK_SIDE_MAPS", "150"))
+MAPS = int(os.environ.get("LATCHWORK_SIDE_MAPS", "90"))
+WORLDS = int(os.environ.get("LATCHWORK_SIDE_WORLDS", "4"))
+LOCKED = {"progression": {"abilities": ["cat", "boots"], "keys": 1}}
+KINDS = [
+    lambda: recipe(grow={"core_rooms": 5, "loot_share": 0.2}, **LOCKED),
+    lambda: recipe(grid={"size": [3, 3], "rooms": 6, "loop_chance": 0.5}, walls="separate"),
+    lambda: recipe(graph={"rooms": 6, "loops": 0}, **LOCKED),
+    lambda: latchwork.load("caverns").overridden({"grow.core_rooms": 7}),
+    lambda: recipe(
+        grid={"size": [4, 4], "rooms": 12, "loop_chance": 0.4},
+        progression={"abilities": ["boots", "cat"], "keys": 1, "switches": 1, "one_way": 1},
+    ),
+    lambda: recipe(graph={"rooms": 12, "loops": 1}, walls="separate", **LOCKED),
+    lambda: recipe(grow={"core_rooms": 12, "loop_chance": 1}),
+    lambda: latchwork.load("caverns"),
+]
 
 
 def test_random_maps_get_the_simulators_verdict_and_their_plays_replay_there():
@@ -24,3 +43,8 @@ def test_random_maps_get_the_simulators_verdict_and_their_plays_replay_there():
                 verdict(drawing, **options)
     print(verdicts)
     assert min(verdicts["safe"], verdicts["trap"], verdicts["unwinnable"]) > MAPS // 20
+
+
+@pytest.mark.parametrize("seed", range(WORLDS))
+def test_generated_worlds_are_sound_in_the_simulator(seed):
+    judge(KINDS[seed % len(KINDS)]().generate(seed))

@@ -1,9 +1,10 @@
 """Whether the terrain between a room's hub and a doorway is the lock that a plan asks for."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import combinations
 
+from latchwork.geometry import Point
 from latchwork.kit import Held, Routes, Template
 from latchwork.layouts.graph.parts import Part
 from latchwork.logic.requirements import Has, terms
@@ -29,6 +30,15 @@ def is_barrier(template: Template, part: Part, hub: int, door: int) -> bool:
     return _keeps_lock(template.routes, part, hub, door, items) and (
         not spare or _keeps_lock(partial(Routes, drawn.with_shut(spare)), part, hub, door, items)
     )
+
+
+def goal_tiles_past(template: Template, part: Part, hub: int) -> Sequence[Point]:
+    """Where the goal can be on the hub's side of a barrier: `G`, or else free floor."""
+    routes = template.routes(part.held)
+    door = [routes.inside.doors[hub]]
+    near = routes.ahead(door) & routes.behind(door)
+    marks = [(spot.x, spot.y) for spot in template.drawn.markers if spot.name == "goal"]
+    return [tile for tile in marks if routes.touches(near, tile)] or routes.item_tiles(hub)[:1]
 
 
 def stays_safe(template: Template, held: Held, hub: int) -> bool:
