@@ -1,5 +1,6 @@
 """`latchwork studio`."""
 
+import os
 import sys
 from contextlib import suppress
 from importlib.util import find_spec
@@ -39,6 +40,8 @@ def studio(
     from latchwork.studio.desk import Source
     from latchwork.studio.server import HOST, Server, Studio, listen
 
+    # Workers must not take a game's own `random.py`, say, for Python's.
+    os.environ["PYTHONSAFEPATH"] = "1"
     source = Source(find_recipe(name), find_recipe(legend) if legend else None)
     with listen(port) as listener, suppress(KeyboardInterrupt):
         url = f"http://{HOST}:{listener.getsockname()[1]}/"

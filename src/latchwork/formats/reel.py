@@ -57,11 +57,7 @@ class Reel:
 
     def __init__(self, replay: Replay, take: Take) -> None:
         self.level = level = replay.level if take is replay.takes[-1] else None
-        standing = take.standing() if level else []
-        self._origin = (
-            min((r.x for r in standing), default=0),
-            min((r.y for r in standing), default=0),
-        )
+        self._origin = _origin(take.standing(), level) if level else (0, 0)
         alike = {_look(stay.room): stay.room for stay in take.stays}
         self._rooms, looks = list(alike.values()), {look: n for n, look in enumerate(alike)}
         self.pieces = [
@@ -87,8 +83,9 @@ class Reel:
 
     @property
     def bounds(self) -> Box:
-        """The box around every piece."""
-        boxes = [piece.box for piece in self.pieces] or [(0, 0, 1, 1)]
+        """The box around all that is ever shown."""
+        whole = [(0, 0, self.level.width, self.level.height)] if self.level else []
+        boxes = [*whole, *(piece.box for piece in self.pieces)] or [(0, 0, 1, 1)]
         left, top = min(box[0] for box in boxes), min(box[1] for box in boxes)
         right, bottom = max(x + w for x, _, w, _ in boxes), max(y + h for _, y, _, h in boxes)
         return left, top, right - left, bottom - top
@@ -107,6 +104,12 @@ class Reel:
         return min(xs) - left, min(ys) - top, max(xs) - min(xs) + 1, max(ys) - min(ys) + 1
 
 
+def _origin(rooms: list[Placed], level: Level) -> Point:
+    """Where the level's top left lay while its rooms were being placed."""
+    x = min(room.x for room in rooms) - min(room.x for room in level.rooms)
+    return x, min(room.y for room in rooms) - min(room.y for room in level.rooms)
+
+
 def _look(room: Placed) -> object:
     return room.variant, room.role, room.path
 
@@ -120,7 +123,7 @@ def _furnishing(level: Level, looks: Looks) -> Iterator[tuple[Shot, list[Sign]]]
     """The steps that follow the layout, each with the signs that it adds."""
     ends = [sign for sign in looks.entities if sign.character in ("@", "G")]
     others = [sign for sign in looks.entities if sign.character not in ("@", "G")]
-    yield Shot("build", "Hang the doors, and mark the start and the goal"), looks.doors + ends
+    yield Shot("build", "Hang the doors, and mark the start and the goal"), ends
     locks: dict[str, list[Sign]] = {}
     for sign in looks.locks:
         locks.setdefault(sign.label, []).append(sign)

@@ -1,5 +1,6 @@
 """The body of each endpoint. These run in a worker process; docs/studio.md describes them."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -13,8 +14,9 @@ import msgspec
 from latchwork import formats
 from latchwork.art.picture import draw
 from latchwork.chance import Seed
-from latchwork.errors import BadInput, LatchworkError, listing, suggestion
-from latchwork.formats.artwork import level_art
+from latchwork.errors import BadInput, OutOfBudget, listing, suggestion
+from latchwork.formats.artwork import level_art, source_files
+from latchwork.formats.files import refusal
 from latchwork.formats.gif import replay_gif
 from latchwork.formats.level_json import level_json
 from latchwork.formats.pictures import render_image
@@ -37,6 +39,7 @@ from latchwork.studio.play import State
 # In pixels.
 MAX_ART_SIDE, THUMBNAIL_SIDE, PIECE_TILE, PORTRAIT_TILE = 4096, 480, 24, 32
 
+_PICTURES = ("png", "svg", "txt")
 _PLAN_FORMATS = {"plan.json": plan_json, "plan.dot": plan_dot, "plan.svg": plan_svg}
 
 
@@ -52,7 +55,7 @@ def about(order: Order) -> Plain:
     source, endings = order.source, [ending[1:] for ending in formats.ENDINGS]
     known = {"name": source.path.stem, "file": str(source.path), "is_recipe": source.is_recipe}
     if not source.is_recipe:
-        return known | {"formats": ["png", "svg", "txt"], "stages": 1, "sections": [], "toml": ""}
+        return known | {"formats": _PICTURES, "stages": 1, "sections": [], "toml": ""}
     recipe = desk.recipe(source)
     return known | {
         "formats": [*dict.fromkeys([*endings, "gif", *_PLAN_FORMATS])],
@@ -63,7 +66,9 @@ def about(order: Order) -> Plain:
 
 
 def level(order: Order) -> File:
-    return File(level_json(desk.exhibit(order).level, order.source.path.parent), "application/json")
+    if not (found := desk.exhibit(order).level).rooms:
+        raise refusal(order.source.path, "a hand-made map has no rooms, so it has no level JSON")
+    return File(level_json(found, order.source.path.parent), "application/json")
 
 
 def plan(order: Order) -> File:
@@ -75,37 +80,42 @@ def check(order: Order) -> Plain:
 
 
 def download(order: Order, format: str) -> File:
-    """A format of several files comes as a zip, to be unpacked beside the recipe."""
     if format not in (known := about(order)["formats"]):
         raise BadInput(f"there is no format {format!r}; they are {listing(known, 20)}")
     seed = f"-{order.seed}" * order.source.is_recipe
     stem = re.sub(r"[^\w-]+", "_", order.source.path.stem + seed, flags=re.A)[:80]
     path = order.source.path.resolve().with_name(f"{stem}.{format}")
-    files: Mapping[Path, bytes]
-    if format == "gif":
-        files = {path: replay_gif(desk.replay(order))}
-    elif format in _PLAN_FORMATS:
-        files = {path: _PLAN_FORMATS[format](desk.plan(order)).encode()}
-    else:
-        files = formats.writer(path)(desk.exhibit(order).level, path)
-    if len(files) == 1:
+    if len(files := _files(order, format, path)) == 1:
         return File(files[path], "application/octet-stream", path.name)
+    root = os.path.commonpath(list(files))
     with ZipFile(bundle := BytesIO(), "w", ZIP_DEFLATED) as archive:
         for each, content in files.items():
-            archive.writestr(each.relative_to(path.parent).as_posix(), content)
+            archive.writestr(each.relative_to(root).as_posix(), content)
     return File(bundle.getvalue(), "application/zip", f"{path.name}.zip")
+
+
+def _files(order: Order, format: str, path: Path) -> Mapping[Path, bytes]:
+    """All that a download needs, wherever it is put: so the designer's art goes with a level."""
+    if format == "gif":
+        return {path: replay_gif(desk.replay(order))}
+    if format in _PLAN_FORMATS:
+        return {path: _PLAN_FORMATS[format](desk.plan(order)).encode()}
+    level = desk.exhibit(order).level
+    files = dict(formats.writer(path)(level, path))
+    if level.art and format not in _PICTURES:
+        sources = (source.resolve() for source in source_files(level.art) if source.is_file())
+        files |= {source: source.read_bytes() for source in sorted(sources)}
+    return files
 
 
 def sheet(order: Order) -> Plain:
     """All that the page needs to draw a level and to say what is under the pointer."""
     exhibit = desk.exhibit(order)
     level, looks = exhibit.level, Looks.of(exhibit.level)
-    kept = ("layout", "width", "height", "rooms", "doors", "entities", "warnings")
+    kept: tuple[str, ...] = ("layout", "width", "height", "rooms", "doors", "entities", "warnings")
+    kept += ("movement", "has", "generator")
     found = {key: getattr(level, key) for key in kept} | {
         "seed": str(level.seed),  # JavaScript would round a large number.
-        "view": level.movement.view,
-        "diagonal": level.movement.diagonal,
-        "attempts": level.generator.attempts,
         "has_art": level.art is not None,
         "ground": list(drawing.ground(level, looks)),
         "signs": drawing.signs(level, looks),
@@ -166,7 +176,7 @@ def gallery(order: Order, seeds: list[Seed]) -> list[Plain]:
     for seed in seeds:
         try:
             level = desk.Exhibit(make_level(stage, seed)).level
-        except LatchworkError as error:
+        except OutOfBudget as error:
             cards.append({"seed": str(seed), "error": str(error)})
             continue
         image = render_image(level, THUMBNAIL_SIDE / max(level.tiles.shape))

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping
 
+from msgspec import structs
+
 from latchwork.formats.pictures import icons, palette
 from latchwork.formats.pictures.keys import Emblem, emblems
 from latchwork.formats.pictures.marks import Icon
@@ -12,7 +14,9 @@ from latchwork.formats.pictures.zones import zones
 from latchwork.formats.plan_passages import Passage, holdings, passages, plan_emblems
 from latchwork.formats.plan_rows import rows_of
 from latchwork.level import Level
-from latchwork.logic.plan import Node, Plan
+from latchwork.logic.order import opening_rounds
+from latchwork.logic.plan import Edge, Node, Plan
+from latchwork.logic.requirements import terms
 from latchwork.studio.drawing import Plain, css, figures
 
 # In pixels.
@@ -23,7 +27,9 @@ _OUTLINED = re.compile(r"room_(\d+)(_\d+)?")
 
 def diagram(plan: Plan, level: Level, *, named: bool) -> Plain:
     """A node shows its name only if the designer `named` it."""
-    keys, ways, rooms = plan_emblems(plan) | emblems(level), passages(plan), _rooms(plan, level)
+    keys, rooms = plan_emblems(plan) | emblems(level), _rooms(plan, level)
+    plan = plan if named else _without_nooks(_joined(plan, rooms), rooms)
+    ways = passages(plan)
     colours = {room: zone.colour for zone in zones(level) for room in zone.rooms}
     labels = {node.id: node.id[:_MOST_LETTERS] * named for node in plan.nodes}
     badges = {node.id: _badge(plan, node, keys) for node in plan.nodes}
@@ -65,6 +71,57 @@ def diagram(plan: Plan, level: Level, *, named: bool) -> Plain:
         for way in ways
     ]
     return {"nodes": nodes, "edges": edges}
+
+
+def _joined(plan: Plan, rooms: Mapping[str, int]) -> Plan:
+    """Terrain cuts a room into parts. Those that open in the same round become one node again."""
+    rounds, groups = opening_rounds(plan.network), dict[object, list[Node]]()
+    for node in sorted(plan.nodes, key=lambda node: node.id not in (plan.start, plan.goal)):
+        is_alone = node.id == plan.goal or node.id not in rooms or not rounds
+        group = node.id if is_alone else (rooms[node.id], rounds.get(plan.numbers[node.id]))
+        groups.setdefault(group, []).append(node)
+    heads = {part.id: parts[0].id for parts in groups.values() for part in parts}
+    nodes = [
+        Node(
+            parts[0].id,
+            tuple(item for part in parts for item in part.gives),
+            next((part.toggles for part in parts if part.toggles), None),
+        )
+        for parts in groups.values()
+    ]
+    edges: dict[object, Edge] = {}
+    # Of several ways between two parts of a room, the one that asks for least stands for all.
+    for edge in sorted(plan.edges, key=lambda edge: len(list(terms(edge.requirement)))):
+        source, target = heads[edge.source], heads[edge.target]
+        is_inner = source in rooms and rooms[source] == rooms.get(target)
+        if source != target:
+            joined = structs.replace(edge, source=source, target=target)
+            edges.setdefault((source, target) if is_inner else joined, joined)
+    return _remade(plan, nodes, list(edges.values()))
+
+
+def _without_nooks(plan: Plan, rooms: Mapping[str, int]) -> Plan:
+    """Leave out each part of a room that holds nothing and leads nowhere."""
+    near: dict[str, set[str]] = {node.id: set() for node in plan.nodes}
+    for edge in plan.edges:
+        near[edge.source].add(edge.target)
+        near[edge.target].add(edge.source)
+    kept = {plan.start, plan.goal, *(node.id for node in plan.nodes if holdings(node))}
+    todo = [name for name in near if name in rooms]
+    for name in todo:
+        if name not in kept and len(near.get(name, ())) == 1:
+            [other] = near[name]
+            if rooms.get(other) == rooms[name]:
+                del near[name]
+                near[other].discard(name)
+                todo.append(other)
+    nodes = [node for node in plan.nodes if node.id in near]
+    edges = [edge for edge in plan.edges if edge.source in near and edge.target in near]
+    return _remade(plan, nodes, edges)
+
+
+def _remade(plan: Plan, nodes: list[Node], edges: list[Edge]) -> Plan:
+    return Plan(plan.start, plan.goal, nodes, edges, plan.consumable, plan.switches, plan.has)
 
 
 def _badge(plan: Plan, node: Node, keys: Mapping[str, Emblem]) -> Icon:

@@ -3,6 +3,7 @@
 from base64 import b64encode
 from collections.abc import Iterator
 from io import BytesIO
+from itertools import dropwhile
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from PIL import Image
 from latchwork.formats.pictures import legend
 from latchwork.formats.pictures.ground import fine_ground
 from latchwork.formats.pictures.looks import Looks
-from latchwork.formats.pictures.marks import Area, Colour, Icon, Texture
+from latchwork.formats.pictures.marks import Area, Colour, Icon, Mark, Texture
 from latchwork.formats.pictures.signs import Sign
 from latchwork.formats.pictures.svg import path_data
 from latchwork.level import Level
@@ -38,12 +39,17 @@ def figures(icon: Icon) -> list[Plain]:
 
 
 def ground(level: Level, looks: Looks) -> Iterator[Plain]:
-    for mark in fine_ground(level, looks):
+    # The shadow beneath the map is made for a dark page, and this one may be light.
+    for mark in dropwhile(_is_shadow, fine_ground(level, looks)):
         match mark:
             case Area(mask, colour, left, top, right, bottom) if mask.any():
                 yield {"path": path_data(mask, left, top, right, bottom), "fill": css(colour)}
             case Texture(mask, icon) if mask.any():
                 yield {"path": path_data(mask), "texture": figures(icon)}
+
+
+def _is_shadow(mark: Mark) -> bool:
+    return isinstance(mark, Area) and mark.colour.alpha < 255
 
 
 def sign(shown: Sign) -> Plain:

@@ -79,13 +79,17 @@ class Game:
 
     def turn(self, state: State) -> Turn:
         self._check(state)
-        held, refusals = self.held(state), dict[str, str]()
-        choices: list[Choice] = []
-        if not state.won:
-            choices += (
-                self._leaps(state, held) if self._player else self._steps(state, held, refusals)
-            )
-            choices += [self._flip(state, state.at_hand)] if state.at_hand else []
+        held = self.held(state)
+        if state.won:
+            return Turn(state, dict(held), [], {})
+        choices = [*(self._leaps if self._player else self._steps)(state, held)]
+        choices += [self._flip(state, state.at_hand)] if state.at_hand else []
+        keys = {choice.key for choice in choices}
+        refusals = {
+            _KEYS[step]: refusal
+            for step, _, refusal in self._beside(state, held)
+            if refusal and _KEYS[step] not in keys
+        }
         return Turn(state, dict(held), choices, refusals)
 
     def follow(self, play: Play) -> Iterator[Choice]:
@@ -103,36 +107,36 @@ class Game:
             yield choice
             state = choice.after
 
-    def _steps(
-        self, state: State, held: Counter[str], refusals: dict[str, str]
-    ) -> Iterator[Choice]:
-        (x, y), here = state.at, self._ground(state.at)
+    def _beside(
+        self, state: State, held: Counter[str]
+    ) -> Iterator[tuple[Point, Toll | None, str | None]]:
+        """Each step onto open ground, its door's toll, and why it cannot be taken, if it cannot."""
+        (x, y), here = state.at, self._ground(state.at) or top.PLAIN
         for step in top.steps(self._scene.movement):
-            tile, key = (x + step[0], y + step[1]), _KEYS[step]
-            if here is None or (there := self._ground(tile)) is None:
-                continue
-            needs = top.crossing(here, step, there)
-            toll = there.gate and there.gate.toll
-            if needs is NEVER:
-                refusals[key] = "There is no way through from this side"
-            elif not needs.met(held):
-                refusals[key] = f"This needs {needs}"
-            elif toll and toll.door not in state.opened and not held[toll.spends]:
-                refusals[key] = f"This door takes one {toll.spends}"
-            else:
-                yield self._arrive(state, [tile], 1, tolls=[toll] if toll else [], key=key)
+            if there := self._ground((x + step[0], y + step[1])):
+                needs, refusal = top.crossing(here, step, there), None
+                toll = there.gate.toll if there.gate else None
+                if needs is NEVER:
+                    refusal = "There is no way through from this side"
+                elif not needs.met(held):
+                    refusal = f"This needs {needs}"
+                elif toll and toll.door not in state.opened and not held[toll.spends]:
+                    refusal = f"This door takes one {toll.spends}"
+                yield step, toll, refusal
+
+    def _steps(self, state: State, held: Counter[str]) -> Iterator[Choice]:
+        for (dx, dy), toll, refusal in self._beside(state, held):
+            if not refusal:
+                tile, tolls = (state.at[0] + dx, state.at[1] + dy), [toll] if toll else []
+                yield self._arrive(state, [tile], 1, tolls=tolls, key=_KEYS[dx, dy])
 
     def _leaps(self, state: State, held: Counter[str]) -> Iterator[Choice]:
-        """Every move, and for each arrow key the shortest that begins that way and never rises."""
         assert self._player
-        (x, y), unused = state.at, {"left", "right", "up", "down"}
         body = state.height if state.height in self._heights else None
-        for tiles, height, touches, opens in self._player.moves(state.at, held, body, state.opened):
-            key = _KEYS.get((tiles[0][0] - x, tiles[0][1] - y))
-            is_plain = len(tiles) == 1 or all(t[0] == tiles[0][0] and t[1] >= y for t in tiles)
-            key = key if is_plain and key in unused else None
-            unused.discard(key or "")
-            yield self._arrive(state, tiles, height, touches, opens, key)
+        moves = self._player.moves(state.at, held, body, state.opened)
+        keys = {number: key for key, number in _arrow_keys(state.at, moves).items()}
+        for number, (tiles, height, touches, opens) in enumerate(moves):
+            yield self._arrive(state, tiles, height, touches, opens, keys.get(number))
 
     def _arrive(
         self,
@@ -187,3 +191,17 @@ class Game:
             and self._prices.keys() >= {*state.opened}
         ):
             raise BadInput("this state is not one of this level's")
+
+
+def _arrow_keys(at: Point, moves: Sequence[side.Move]) -> dict[str, int]:
+    """For each arrow, the shortest move that takes one step that way and then only falls; or else
+    a hop onto a step that is one tile high.
+    """
+    (x, y), plain, hops = at, dict[str, int](), dict[str, int]()
+    for number, (tiles, *_) in enumerate(moves):
+        (first_x, first_y), (last_x, last_y) = tiles[0], tiles[-1]
+        if all(tile == (first_x, first_y + fallen) for fallen, tile in enumerate(tiles)):
+            plain.setdefault(_KEYS[first_x - x, first_y - y], number)
+        elif abs(last_x - x) == 1 and last_y == y - 1:
+            hops.setdefault(_KEYS[last_x - x, 0], number)
+    return hops | plain

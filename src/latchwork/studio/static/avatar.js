@@ -6,6 +6,19 @@ import { PLAY } from "./overlays.js";
 const TILES_A_SECOND = 12;
 const CLOSE_UP = 26; // Pixels to a tile.
 
+/** The tiles of a jump as a curve: its corners are cut, twice over. */
+export function arc(from, tiles) {
+  const between = (a, b, share) => a.map((part, axis) => part + (b[axis] - part) * share);
+  const cut = (line) => [
+    line[0],
+    ...line.slice(1).flatMap((to, n) => [between(line[n], to, 0.25), between(line[n], to, 0.75)]),
+    line.at(-1),
+  ];
+  const line = [from, ...tiles];
+  const bends = (at, n) => !line[n - 1] || !line[n + 1] || between(line[n - 1], line[n + 1], 0.5).join() !== at.join();
+  return cut(cut(line.filter(bends)));
+}
+
 export class Avatar {
   at = [0, 0];
   height = 1;
@@ -19,7 +32,7 @@ export class Avatar {
   }
 
   get isFarBehind() {
-    return this.#ahead.length > 1;
+    return this.#behind > 1;
   }
 
   /** Stand on a tile at once. */
@@ -33,7 +46,7 @@ export class Avatar {
     const from = this.#ahead.at(-1) ?? this.at;
     if (!this.isMoving) this.#time = performance.now();
     this.facing = Math.sign(tiles.at(-1)[0] - from[0]) || this.facing;
-    this.#ahead.push(...tiles);
+    this.#ahead.push(...(tiles.length > 1 ? arc(from, tiles) : tiles));
     this.height = height;
     board.repaint();
   }
@@ -48,7 +61,7 @@ export class Avatar {
   advance() {
     if (!this.isMoving) return;
     const now = performance.now();
-    let stride = ((now - this.#time) / 1000) * TILES_A_SECOND * Math.max(1, this.#ahead.length / 3);
+    let stride = ((now - this.#time) / 1000) * TILES_A_SECOND * Math.max(1, this.#behind / 4);
     this.#time = now;
     while (this.isMoving && stride > 0) {
       const [dx, dy] = this.#ahead[0].map((part, axis) => part - this.at[axis]);
@@ -77,6 +90,12 @@ export class Avatar {
       context.ellipse(x + 0.5 + eye + 0.08 * this.facing, top + 0.45, 0.07, 0.11, 0, 0, 2 * Math.PI);
       context.fill();
     }
+  }
+
+  /** The tiles that are still to be shown. */
+  get #behind() {
+    const line = [this.at, ...this.#ahead];
+    return this.#ahead.reduce((sum, [x, y], n) => sum + Math.hypot(x - line[n][0], y - line[n][1]), 0);
   }
 
   /** Keep the figure within the middle of the screen, unless the whole map is in sight. */

@@ -7,7 +7,7 @@ import { FINE, paintIcon, stamp } from "./icons.js";
 const CHUNK = 512;
 const KEPT_CHUNKS = 96;
 const OVERVIEW = 1024;
-const RIM = 1; // Shadows fall up to a tile outside the map.
+const RIM = 1; // The walls' outline lies just outside the map.
 const MILLISECONDS_A_FRAME = 8;
 
 /** The closed loops of a path of "M x y h v … z", each with its box. */

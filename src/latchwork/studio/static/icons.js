@@ -5,6 +5,7 @@ import { svg } from "./dom.js";
 
 /** In pixels to a tile. Smaller tiles than this show only the landmarks. */
 export const FINE = 5;
+const REACH = 1.15; // Of the widest padlock from its middle.
 
 export function paintIcon(context, icon) {
   for (const figure of icon) {
@@ -29,20 +30,39 @@ export function stamp(context, icon, [x, y], size) {
   context.restore();
 }
 
+/** A sign's icon as pixels, which are kept until the zoom changes. */
+function sprite(sign, pixels) {
+  if (sign.sprite?.pixels !== pixels) {
+    const half = Math.ceil(pixels * REACH);
+    const canvas = new OffscreenCanvas(2 * half, 2 * half);
+    const pen = canvas.getContext("2d");
+    pen.lineJoin = pen.lineCap = "round";
+    pen.setTransform(pixels, 0, 0, pixels, half, half);
+    paintIcon(pen, sign.icon);
+    sign.sprite = { pixels, half, image: canvas.transferToImageBitmap() };
+  }
+  return sign.sprite;
+}
+
 /** Paint the signs that are in sight, but for each spot at which one is `gone`. */
 export function paintSigns(context, signs, gone = () => false) {
-  const { scale } = board.camera;
-  const [left, top, right, bottom] = board.camera.sight(2 * scale + 20);
+  const { camera } = board;
+  const { scale } = camera;
+  const [left, top, right, bottom] = camera.sight(2 * scale + 20);
+  context.resetTransform();
   for (const sign of signs) {
     if (!sign.landmark && scale < FINE) continue;
     // As in the pictures, landmarks outgrow small tiles, but not large ones.
-    const pixels = Math.max(Math.min(sign.size * scale, Math.max(sign.size * 16, scale * 1.1)), 17);
+    const size = sign.size * scale;
+    const pixels = sign.landmark ? Math.max(Math.min(size, Math.max(sign.size * 16, scale * 1.1)), 17) : size;
     for (const spot of sign.spots) {
       const [x, y] = spot;
       if (x < left || x > right || y < top || y > bottom || gone(sign, spot)) continue;
-      stamp(context, sign.icon, spot, sign.landmark ? pixels / scale : sign.size);
+      const { image, half } = sprite(sign, pixels * devicePixelRatio);
+      context.drawImage(image, ...camera.toScreen(x + 0.5, y + 0.5).map((at) => Math.round(at * devicePixelRatio) - half));
     }
   }
+  board.onMap();
 }
 
 export const iconFigures = (icon) =>

@@ -5,12 +5,14 @@ import { badges, board, casedLine } from "./board.js";
 import { $, fill, glyph, html, press } from "./dom.js";
 import { faultItems } from "./faults.js";
 import { iconElement } from "./icons.js";
-import { OVERLAYS, PLAY } from "./overlays.js";
+import { OVERLAYS, PLAY, TRAP } from "./overlays.js";
 import { PlanPane } from "./plan.js";
 
 const planPane = new PlanPane((id) => select(sheet?.rooms.find((room) => room.id === id), true));
 let sheet, planned, hovered, selected;
 let overlay = {};
+/** The outlines of the rooms whose templates now have faults. */
+let blamed = [];
 
 function verdict({ sound, finishable, softlock_free: isSafe, cause }) {
   const [tone, words] = sound ? ["good", "Proven: winnable, no softlock"]
@@ -26,7 +28,7 @@ function summarise() {
   const figures = [[`${sheet.width} × ${sheet.height}`, "tiles"]];
   if (sheet.rooms.length) {
     const count = (number, noun) => [number.toLocaleString("en"), noun + (number === 1 ? "" : "s")];
-    figures.unshift(count(sheet.rooms.length, "room"), count(locks.length, "lock"), count(sheet.attempts, "attempt"));
+    figures.unshift(count(sheet.rooms.length, "room"), count(locks.length, "lock"), count(sheet.generator.attempts, "attempt"));
   }
   fill($("summary"), verdict(sheet.verdict),
     html("ul", { class: "figures" }, figures.map(([number, noun]) => html("li", {}, html("strong", {}, number), noun))));
@@ -79,7 +81,7 @@ function unhover() {
 }
 
 export const levelView = {
-  async show({ sheet: newest, isRecipe }, signal) {
+  async show({ sheet: newest, isRecipe, faults }, signal) {
     if (newest !== sheet) {
       const isEdit = newest.seed === sheet?.seed;
       planPane.camera.steered &&= isEdit;
@@ -90,7 +92,10 @@ export const levelView = {
     }
     $("selection").hidden = !sheet.rooms.length;
     if (!isRecipe && !$("plan").hasAttribute("hidden")) showPane("legend");
+    const faulty = new Set(faults.filter((fault) => !fault.warning).map((fault) => fault.room));
+    blamed = sheet.rooms.filter((room) => faulty.has(room.template)).map((room) => sheet.outline(room));
     board.camera.show(sheet.box);
+    planPane.camera.measure();
     press($("overlays"), "overlay", address.overlay);
     const made = await (OVERLAYS[address.overlay] ?? OVERLAYS.none).make(sheet);
     signal.throwIfAborted();
@@ -112,6 +117,7 @@ export const levelView = {
     sheet?.paint(context, {
       between() {
         overlay.paint?.(context);
+        for (const outline of blamed) casedLine(context, outline, TRAP, 4);
         if (hovered) casedLine(context, hovered.outline, "#fffdf6", 1.5, "#0b0c1488");
         if (selected) casedLine(context, selected.outline, PLAY, 3);
       },

@@ -19,7 +19,7 @@ import { Sheet } from "./sheet.js";
 
 const VIEWS = new Map(Object.entries({ level: levelView, gallery: galleryView, replay: replayView, play: playView, kit: kitView }));
 
-const page = { sheet: null, isRecipe: true, revision: null, attempt };
+const page = { sheet: null, isRecipe: true, revision: null, faults: [], attempt };
 /** The text of the present sheet, and what it and the recipe's description were asked for with. */
 const known = {};
 let control = new AbortController();
@@ -32,7 +32,7 @@ async function attempt(work) {
   } catch (error) {
     if (error instanceof Refusal) {
       showTrouble(error, Boolean(page.sheet) && !board.view.standsAlone);
-      blame(error.faults);
+      blame((page.faults = error.faults));
     } else if (error.name !== "AbortError") throw error;
     return false;
   }
@@ -92,7 +92,7 @@ async function update() {
       if (!board.view.showsFailures || error.kind !== "out_of_budget") throw error;
     }));
     showTrouble(null);
-    blame([]);
+    blame((page.faults = []));
     await board.view.show(page, signal);
   });
   if (signal.aborted) return;
@@ -108,14 +108,15 @@ function onKey(event) {
     ([" ", "Enter"].includes(key) || (target.matches("input") && /^(Arrow|Home|End)/.test(key)));
   if (isTyped && key === "Escape") target.blur();
   if (isTyped || isControlsOwn || event.ctrlKey || event.metaKey || $("help").open) return;
-  if (event.altKey && key.length > 1) return;
-  if ($("formats").matches(":popover-open")) return;
+  if ((event.altKey && key.length > 1) || $("formats").matches(":popover-open")) return;
   if (board.view.key?.(event) || barKey(event)) event.preventDefault();
 }
 
 for (const element of document.querySelectorAll("[data-glyph]")) element.prepend(glyph(element.dataset.glyph));
 $("art").onclick = () => attempt(() => page.sheet?.toggleArt());
 addEventListener("keydown", onKey);
+// A button that was clicked gives the focus up, or Space would press it again and not reach the view.
+addEventListener("click", ({ target, detail }) => detail && target.closest("button")?.blur());
 onArrival(update);
 arrange();
 watchFiles((revision) => {

@@ -1,7 +1,7 @@
 // The play view. The server says which moves there are; this only lets the player choose among them.
 
 import { ask, url } from "./api.js";
-import { Avatar } from "./avatar.js";
+import { arc, Avatar } from "./avatar.js";
 import { board, casedLine, route } from "./board.js";
 import { $, fill, html, keyRows } from "./dom.js";
 import { iconElement } from "./icons.js";
@@ -56,7 +56,7 @@ function showState(state, held, news) {
 function showTurn() {
   const { state, held, news } = turns.at(-1);
   showState(state, held, turns.flatMap((turn) => turn.news));
-  Object.assign($("map").dataset, { at: state.at, aim: jumps()[aim]?.after.at ?? "" });
+  Object.assign($("map").dataset, { at: state.at, moves: turns.length - 1, aim: jumps()[aim]?.tiles.join(" ") ?? "" });
   if (state.won) tell(`You reached the goal in ${turns.length - 1} moves`, "good");
   else if (aim !== null) tell("← → choose a landing · Space leaps · Esc cancels");
   else tell(state.at_hand && !news.length ? `F flips ${state.at_hand}` : news.join(" · "));
@@ -143,7 +143,7 @@ async function watch(name) {
 
 function paintJumps(context) {
   const options = jumps();
-  if (aim !== null) casedLine(context, route([turns.at(-1).state.at, ...options[aim].tiles]), PLAY, 3);
+  if (aim !== null) casedLine(context, route(arc(turns.at(-1).state.at, options[aim].tiles)), PLAY, 3);
   options.forEach(({ after: { at } }, place) => {
     const dot = new Path2D();
     dot.arc(at[0] + 0.5, at[1] + 0.5, place === aim ? 0.24 : aim === null ? 0.04 : 0.1, 0, 2 * Math.PI);
@@ -162,7 +162,7 @@ export const playView = {
     if (page.sheet === sheet) return;
     [sheet, shown, turns] = [page.sheet, null, []];
     board.camera.show(sheet.box);
-    fill($("play-keys"), keyRows([...HELP[sheet.view], ...(sheet.diagonal ? HELP.diagonal : []), ...HELP.all]));
+    fill($("play-keys"), keyRows([...HELP[sheet.movement.view ?? "top"], ...(sheet.movement.diagonal ? HELP.diagonal : []), ...HELP.all]));
     $("watch-walkthrough").hidden = sheet.verdict.finishable === false;
     $("watch-trap").hidden = sheet.verdict.softlock_free !== false;
     if (!document.activeElement.matches("input")) $("map").focus({ focusVisible: false });

@@ -16,7 +16,7 @@ const LISTED = 40; // Steps to each side of the present one.
 const MILLISECONDS = { room: 180, allRooms: 20000, other: 900 };
 const DOOR = "#b9733a";
 
-let reel, sheet, loaded;
+let page, signal, reel, loaded;
 let now = 0;
 
 function listShots() {
@@ -46,6 +46,7 @@ function listAttempts(choose) {
       glyph(tone, tone), html("span", {}, `Attempt ${number.toLocaleString("en")}`,
         html("small", {}, succeeded ? "made the level" : causes.join("; ")))));
   }));
+  $("attempts").querySelector("[aria-current=true]").scrollIntoView({ block: "nearest" });
 }
 
 async function bitmap(source) {
@@ -54,14 +55,15 @@ async function bitmap(source) {
   return createImageBitmap(image);
 }
 
-async function load(parameters, page, signal) {
+async function load(parameters) {
+  const asked = signal;
   const text = await ask(url("replay", parameters), { signal, read: (response) => response.text() });
   if (text === loaded) return;
   const data = JSON.parse(text);
   data.pictures = await Promise.all(data.pictures.map(bitmap));
-  signal.throwIfAborted();
+  asked.throwIfAborted();
   [reel, loaded] = [data, text];
-  listAttempts((attempt) => page.attempt(() => load({ attempt }, page, signal)));
+  listAttempts((attempt) => page.attempt(() => load({ attempt })));
   board.camera.steered = false;
   board.camera.show(reel.bounds);
   const pace = Math.min(MILLISECONDS.room, MILLISECONDS.allRooms / reel.shots.length);
@@ -100,9 +102,9 @@ function paintRooms(context) {
 export const replayView = {
   showsFailures: true,
 
-  show(page, signal) {
-    sheet = page.sheet;
-    return load({}, page, signal);
+  show(...given) {
+    [page, signal] = given;
+    return load({});
   },
 
   leave() {
@@ -115,7 +117,7 @@ export const replayView = {
     if (!reel) return;
     if (reel.built === null || now < reel.built) return paintRooms(context);
     const signs = reel.signs.filter((sign) => sign.since <= now);
-    sheet?.bareGround.paint(context);
+    page.sheet?.bareGround.paint(context);
     paintSigns(context, signs.toSorted((a, b) => a.landmark - b.landmark));
   },
 

@@ -17,7 +17,10 @@ function change({ key, value: written }, value) {
 function numberFields(control, id) {
   const { kind, least, most, value, key } = control;
   const isWhole = kind === "integer";
-  const set = ({ target }) => change(control, Number(target.value) === Number(value) ? value : target.value);
+  const set = ({ target }) => {
+    const typed = target.value && String(Number(target.value));
+    change(control, value && typed === String(Number(value)) ? value : typed);
+  };
   const box = html("input", { id, type: "number", min: least, max: most, step: isWhole ? 1 : 0.05, onchange: set });
   const min = least ?? 0;
   const max = most !== null && most - min <= LONGEST_SLIDER ? most : Math.min(most ?? Infinity, Math.max(10, 4 * value));

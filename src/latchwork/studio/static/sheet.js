@@ -43,9 +43,10 @@ export class Sheet {
     return this.#asked.get(endpoint);
   }
 
-  /** The ground with nothing on it. */
+  /** The ground with nothing on it but its doors. */
   get bareGround() {
-    return this.#bare ??= new Ground({ ...this, ground: this.ground.layers }, []);
+    const doors = this.signs.filter((sign) => sign.kind === "door");
+    return this.#bare ??= new Ground({ ...this, ground: this.ground.layers }, doors);
   }
 
   get showsArt() {

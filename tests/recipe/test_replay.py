@@ -1,0 +1,63 @@
+import pytest
+
+import latchwork
+from latchwork.errors import OutOfBudget
+from latchwork.formats import examples
+from latchwork.formats.reel import Reel
+from latchwork.recipe import replay
+from latchwork.recipe.replay import record
+from tests.kits import box, grown
+
+TIGHT = {"grow.bounds": [50, 44], "grow.core_rooms": 40}
+
+
+def ends_on_the_level(recorded):
+    """Whether the rooms and doors that are left at the end are the level's, in their places."""
+    reel, level = Reel(recorded, recorded.takes[-1]), recorded.level
+    boxes = sorted(piece.box for piece in reel.pieces if piece.until > reel.built)
+    gaps = [gap.box for gap in reel.gaps if gap.until > reel.built]
+    opened = {(x + a, y + b) for x, y, w, h in gaps for a in range(w) for b in range(h)}
+    assert boxes == sorted((room.x, room.y, room.width, room.height) for room in level.rooms)
+    return all(not opened.isdisjoint(door.tiles) for door in level.doors)
+
+
+@pytest.mark.parametrize("example", examples())
+def test_recording_changes_no_level_and_ends_on_it(example):
+    recipe = latchwork.load(example)
+    for seed in range(3):
+        recorded = record(recipe.stage(1), seed)
+        assert recorded.level == recipe.generate(seed)
+        assert recorded.takes[-1].number == recorded.level.generator.attempts
+        assert ends_on_the_level(recorded)
+
+
+def test_rooms_are_placed_capped_and_replaced_and_then_locked():
+    rooms = {doors: box(doors, turn=True) for doors in ("nesw", "nes", "ns", "ne", "n")}
+    keys = {"room_defaults": {"doors": "required"}, "progression": {"keys": 1}}
+    stage, actions = grown(rooms, keys, loot_share=0.5).stage(1), set()
+    for seed in range(8):
+        recorded = record(stage, seed)
+        assert ends_on_the_level(recorded)
+        told = [shot.action for shot in Reel(recorded, recorded.takes[-1]).shots]
+        assert told[told.index("build") :][:3] == ["build", "lock", "hide"]
+        actions.update(told)
+    assert {"place", "cap", "replace"} <= actions
+
+
+def test_a_failed_seed_keeps_its_first_and_last_attempts_with_their_causes(monkeypatch):
+    monkeypatch.setattr(replay, "MAX_TAKES", 3)
+    recipe = latchwork.load("crypt", overrides=TIGHT)
+    recorded = record(recipe.stage(1), 3)
+    with pytest.raises(OutOfBudget) as failure:
+        recipe.generate(3)
+    assert (recorded.level, str(recorded.failure)) == (None, str(failure.value))
+    first, second, last = recorded.takes
+    assert (first.number, second.number) == (1, 2)
+    assert f"in {last.number} attempts" in str(failure.value)
+    assert last.causes[0] in dict(failure.value.causes)
+    assert "undo" in {step.action for take in recorded.takes for step in take.steps}
+
+
+def test_a_record_that_is_cut_short_still_ends_on_the_level(monkeypatch):
+    monkeypatch.setattr(replay, "MAX_STEPS", 5)
+    assert ends_on_the_level(record(latchwork.load("crypt").stage(1), 1))

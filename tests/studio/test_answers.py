@@ -1,0 +1,111 @@
+"""What the page is told, asked for without a server."""
+
+import io
+import tomllib
+from zipfile import ZipFile
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import latchwork
+from latchwork.errors import BadInput
+from latchwork.formats import examples, find_recipe
+from latchwork.formats.recipe_file import read_override
+from latchwork.studio import answers, controls, desk
+from latchwork.studio.desk import Order, Source
+from tests import tiled_files
+from tests.studio.serving import LEGEND, TRAP
+
+CRYPT = Order(Source(find_recipe("crypt")), settings=("progression.keys=1",))
+
+
+@pytest.mark.parametrize("example", examples())
+def test_each_view_has_its_answer_for_each_example(example):
+    order = Order(Source(find_recipe(example)))
+    level, diagram = desk.exhibit(order).level, answers.plan_diagram(order)
+    assert sum(answers.sheet(order)["owners"][1::2]) == level.tiles.size
+    assert {level.start.room, level.goal.room} <= {node["room"] for node in diagram["nodes"]}
+    assert answers.plays(order)["walkthrough"][-1]["state"].won
+    assert answers.replay(order, None)["shots"][-1].action == "prove"
+    assert answers.portrait(order, answers.kit(order)["rooms"][0]["name"]).media_type == "image/png"
+
+
+@pytest.mark.parametrize("example", examples())
+def test_each_control_shows_a_value_that_sets_it_to_what_it_is(example):
+    source = Source(find_recipe(example))
+    for number, stage in enumerate(desk.recipe(source).stages[:1], 1):
+        [layout, *_] = answers.about(Order(source, stage=number))["sections"]
+        shown = [control for control in layout["controls"] if control["value"]]
+        settings = tuple(f"{control['key']}={control['value']}" for control in shown)
+        assert desk.stage(Order(source, 1, number, settings)).recipe_hash == stage.recipe_hash
+
+
+def test_changed_settings_read_back_as_toml():
+    lines = ["grow.paths=[{role='a\"b', size=[1,2]}]", "populate.mobs={'big rat'=2}", "grow.x=word"]
+    assert tomllib.loads(controls.changed_toml(dict(map(read_override, lines)))) == {
+        "grow": {"paths": [{"role": 'a"b', "size": [1, 2]}], "x": "word"},
+        "populate": {"mobs": {"big rat": 2}},
+    }
+
+
+def test_every_format_downloads():
+    formats = answers.about(CRYPT)["formats"]
+    assert {"json", "png", "tmx", "gif", "plan.dot"} <= set(formats)
+    for format in formats:
+        file = answers.download(CRYPT, format)
+        names = [file.name]
+        if file.media_type == "application/zip":
+            names = ZipFile(io.BytesIO(file.content)).namelist()
+        assert f"crypt-1.{format}" in names
+
+
+def test_a_download_brings_its_art_and_the_art_is_drawn(tmp_path):
+    (made := tmp_path / "made").mkdir()
+    tiled_files.room(made / "room.tmx")
+    (made / "r.toml").write_text('include = ["*.tmx"]\n[grow]\ncore_rooms = 4')
+    order = Order(Source(made / "r.toml"))
+    level = desk.exhibit(order).level
+    assert answers.sheet(order)["has_art"]
+    size = level.width * tiled_files.SIZE, level.height * tiled_files.SIZE
+    assert Image.open(io.BytesIO(answers.art(order).content)).size == size
+    ZipFile(io.BytesIO(answers.download(order, "json").content)).extractall(tmp_path / "away")
+    made.rename(tmp_path / "gone")
+    latchwork.save(latchwork.load(tmp_path / "away" / "r-1.json"), tmp_path / "level.tmx")
+    assert "away/" in (tmp_path / "level.tmx").read_text()
+
+
+def test_areas_open_in_the_order_of_their_keys(tmp_path):
+    (tmp_path / "map.txt").write_text(TRAP)
+    (tmp_path / "legend.toml").write_text(LEGEND)
+    runs = answers.opening(Order(Source(tmp_path / "map.txt", tmp_path / "legend.toml")))["rounds"]
+    rounds = np.repeat(runs[::2], runs[1::2]).reshape(6, 13)
+    assert rounds[2, :11].tolist() == [-1, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1]
+
+
+def test_the_main_path_leads_from_the_start_to_the_goal_by_the_fewest_doors():
+    level = desk.exhibit(CRYPT).level
+    doors = [level.doors[number] for number in answers.sheet(CRYPT)["main_path"]]
+    assert len(doors) == level.rooms[level.goal.room].depth
+    assert level.start.room in doors[0].rooms and level.goal.room in doors[-1].rooms
+
+
+def test_a_saved_level_opens_and_a_plan_is_refused(tmp_path):
+    latchwork.save(desk.exhibit(CRYPT).level, tmp_path / "level.json")
+    assert answers.sheet(Order(Source(tmp_path / "level.json")))["verdict"]["sound"]
+    (tmp_path / "plan.json").write_bytes(answers.plan(CRYPT).content)
+    with pytest.raises(BadInput, match="no tiles to show"):
+        answers.sheet(Order(Source(tmp_path / "plan.json")))
+
+
+def test_folders_are_watched_even_while_they_hold_no_room(tmp_path):
+    (tmp_path / "rooms" / "deep").mkdir(parents=True)
+    (tmp_path / "r.toml").write_text('include = ["rooms/**/*.txt"]\n[grow]')
+    found = desk.folders(Source(tmp_path / "r.toml"))
+    assert found == {(tmp_path / name).resolve() for name in ("", "rooms", "rooms/deep")}
+
+
+def test_a_level_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(desk, "MAX_ROOMS", 10)
+    with pytest.raises(BadInput, match="limit of 10 rooms"):
+        answers.sheet(Order(CRYPT.source, "too many"))

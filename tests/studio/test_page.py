@@ -1,0 +1,222 @@
+"""The page, in Chromium."""
+
+import re
+import tomllib
+
+import pytest
+from playwright.sync_api import expect
+
+import latchwork
+from latchwork.studio.desk import Exhibit
+from tests.kits import CROSS
+from tests.studio.pilot import winning_choices
+from tests.studio.serving import LEGEND, TRAP, serving
+
+ARROWS = {"up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight"}
+KEYS = ARROWS | {"flip": "f"}
+
+
+def settle(page):
+    expect(page.locator("body")).to_have_attribute("aria-busy", "false")
+
+
+def visit(page, studio, query=""):
+    page.goto(studio.url + query)
+    settle(page)
+
+
+def shows(page, level):
+    expect(page.locator("#summary")).to_contain_text(f"{len(level.rooms)}rooms")
+    expect(page.locator("#summary")).to_contain_text(f"{level.width} × {level.height}")
+
+
+def picture(page):
+    painted = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+    page.evaluate(painted)
+    return page.locator("#map").evaluate("(canvas) => canvas.toDataURL()")
+
+
+def point_at(page, entity):
+    """Move the mouse to an entity's tile."""
+    x, y = page.evaluate(
+        "async (at) => (await import('/static/board.js')).board.camera.toScreen(...at)",
+        [entity.x + 0.5, entity.y + 0.5],
+    )
+    corner = page.locator("#map").bounding_box()
+    page.mouse.move(corner["x"] + x, corner["y"] + y)
+
+
+def test_a_seed_is_changed_by_field_key_and_history_and_kept_in_the_url(page, studio):
+    crypt = latchwork.load("crypt")
+    visit(page, studio)
+    shows(page, crypt.generate(1))
+    first = picture(page)
+    page.get_by_label("Seed", exact=True).fill("41")
+    page.keyboard.press("Enter")
+    shows(page, crypt.generate(41))
+    assert picture(page) != first
+    page.keyboard.press("Escape")
+    page.keyboard.press("]")
+    shows(page, crypt.generate(42))
+    page.reload()
+    shows(page, crypt.generate(42))
+    page.go_back()
+    shows(page, crypt.generate(41))
+
+
+def test_a_saved_room_redraws_the_seed_and_a_fault_shows_over_the_last_good_level(
+    page, studio, folder
+):
+    visit(page, studio, "?seed=7")
+    before, rooms = picture(page), folder / "rooms" / "ends.toml"
+    page.get_by_role("button", name="Legend").click()
+    expect(page.locator("#legend")).to_contain_text("carpet")
+    rooms.write_text(rooms.read_text().replace("=@=", "=@L") + '\n[legend]\nL = {terrain = "moss"}')
+    expect(page.locator("#legend")).to_contain_text("moss")
+    assert picture(page) != before
+    level = latchwork.load(folder / "crypt.toml").generate(7)
+
+    good = rooms.read_text()
+    rooms.write_text(good.replace("=@L", "=@Z"))
+    expect(page.get_by_role("alert")).to_contain_text("Unknown character 'Z'")
+    expect(page.get_by_role("alert")).to_contain_text("ends.toml:")
+    shows(page, level)
+    (draft := rooms.with_name(".draft")).write_text(good)
+    draft.replace(rooms)
+    expect(page.get_by_role("alert")).to_be_hidden()
+
+
+def test_controls_change_the_level_and_give_toml_but_never_write_the_files(page, studio, folder):
+    stamps = {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    visit(page, studio, "?seed=3")
+    for label, value in ("core rooms", "33"), ("abilities", "lamp, rope"):
+        page.get_by_label(label, exact=True).fill(value)
+        page.keyboard.press("Enter")
+    wanted = {"grow": {"core_rooms": 33}, "progression": {"abilities": ["lamp", "rope"]}}
+    page.reload()
+    shows(page, latchwork.load("crypt").generate(3, overrides=wanted))
+    page.get_by_role("button", name="Copy TOML").click()
+    assert tomllib.loads(page.evaluate("navigator.clipboard.readText()")) == wanted
+    page.get_by_label("compactness", exact=True).fill("7")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("compactness", exact=True)).to_have_attribute("aria-invalid", "true")
+    page.get_by_role("button", name="Reset").click()
+    shows(page, latchwork.load("crypt").generate(3))
+    assert stamps == {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
+
+
+def test_the_map_and_the_plan_select_each_other_and_each_overlay_draws(page, studio):
+    level = latchwork.load("crypt").generate(5, overrides={"progression.keys": 2})
+    visit(page, studio, "?seed=5&set=progression.keys=2")
+    goal = level.rooms[level.goal.room]
+    point_at(page, level.goal)
+    expect(page.get_by_role("tooltip")).to_contain_text(
+        re.compile(f"{goal.template}.*Rolegoal.*Depth{goal.depth}")
+    )
+    page.mouse.down()
+    page.mouse.up()
+    expect(page.locator(".node.selected").first).to_have_attribute("data-node", "goal")
+    page.locator(".node[data-node=start]").click()
+    expect(page.locator("#selection")).to_contain_text(level.rooms[level.start.room].template)
+
+    seen = [picture(page)]
+    for overlay in ("Depth", "Paths", "Opening order", "Walkthrough"):
+        page.get_by_role("button", name=overlay).click()
+        settle(page)
+        seen.append(picture(page))
+    for key in ("+", "ArrowLeft"):
+        page.keyboard.press(key)
+        seen.append(picture(page))
+    assert len(set(seen)) == len(seen)
+
+
+def test_the_gallery_opens_a_seed_and_that_level_downloads(page, studio):
+    visit(page, studio, "?seed=10&view=gallery")
+    expect(page.locator("#seeds img")).to_have_count(24)
+    page.get_by_role("link", name="Seed 12 ").click()
+    shows(page, level := latchwork.load("crypt").generate(12))
+    page.get_by_role("button", name="Download").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Level data").click()
+    assert download.value.suggested_filename == "crypt-12.json"
+    assert latchwork.formats.load_level(download.value.path()) == level
+
+
+def test_a_replay_steps_to_the_proof_and_a_failed_seed_has_one_too(page, studio):
+    visit(page, studio, "?view=replay&set=progression.keys=1")
+    now, first = page.locator("#shots [aria-current=true]"), picture(page)
+    page.keyboard.press("ArrowRight")
+    expect(now).to_contain_text("2Place")
+    assert picture(page) != first
+    page.keyboard.press("End")
+    expect(now).to_contain_text("Proven")
+    expect(page.locator("#shots")).to_contain_text("Lock: spends key")
+
+    visit(page, studio, "?seed=3&set=grow.bounds=[50,44]&set=grow.core_rooms=40")
+    page.get_by_role("button", name="Watch the attempts").click()
+    page.get_by_role("button", name="Attempt 2 ").click()
+    expect(page.locator("#attempts [aria-current=true]")).to_contain_text("Attempt 2")
+    page.keyboard.press("End")
+    expect(now).to_contain_text("Failed: growth stopped short")
+
+
+def test_a_new_room_joins_the_kit_with_its_lint_and_its_name_stays_text(page, studio, folder):
+    visit(page, studio, "?view=kit")
+    name = "<img src=x onerror=fail()>"
+    room = f"[room.\"{name}\"]\nrole = '<b>'\nmap = '''{CROSS}'''"
+    (folder / "rooms" / "new.toml").write_text(room)
+    page.get_by_role("searchbox").fill("onerror")
+    card = page.locator("#rooms article:visible")
+    expect(card).to_have_count(1)
+    expect(card.get_by_role("heading")).to_have_text(name)
+    expect(card).to_contain_text("4 doors")
+    expect(card).to_contain_text("never asks for the role '<b>'")
+    expect(card.locator("img")).not_to_have_js_property("naturalWidth", 0)
+    assert page.locator("img[src=x], b").count() == 0
+
+
+@pytest.mark.parametrize("example", ["temple", "caverns"])
+def test_an_example_is_played_to_the_goal_with_the_keyboard(page, example):
+    choices = winning_choices(Exhibit(latchwork.load(example).generate(1)).game)
+    with serving(example) as studio:
+        visit(page, studio, "?view=play")
+        board = page.locator("#map")
+        for made, choice in enumerate(choices):
+            if choice.key:
+                page.keyboard.press(KEYS[choice.key])
+                continue
+            expect(board).to_have_attribute("data-moves", str(made))
+            jump(page, board, choice)
+        expect(page.locator("#notice")).to_have_text(
+            f"You reached the goal in {len(choices)} moves"
+        )
+        expect(page.locator("#news")).to_contain_text("Picked up")
+
+
+def jump(page, board, choice):
+    """Aim, move the aim until its arc is the one wanted, and leap."""
+    wanted = " ".join(f"{x},{y}" for x, y in choice.tiles)
+    page.keyboard.press("Space")
+    expect(board).not_to_have_attribute("data-aim", "")
+    aimed = board.get_attribute("data-aim")
+    is_past = int(aimed.split()[-1].split(",")[0]) > choice.after.at[0]
+    for _ in range(200):
+        if board.get_attribute("data-aim") == wanted:
+            break
+        page.keyboard.press("ArrowLeft" if is_past else "ArrowRight")
+    page.keyboard.press("Space")
+
+
+def test_an_unsound_map_shows_its_losing_play(page, tmp_path):
+    (tmp_path / "map.txt").write_text(TRAP)
+    (tmp_path / "legend.toml").write_text(LEGEND)
+    with serving(tmp_path / "map.txt", "--legend", tmp_path / "legend.toml") as studio:
+        visit(page, studio)
+        expect(page.locator("#summary")).to_contain_text("The player can get stuck")
+        page.keyboard.press("4")
+        page.get_by_role("button", name="Losing play").click()
+        page.get_by_role("button", name="Run").click()
+        expect(page.locator("#notice")).to_contain_text(re.compile("Stuck.*lamp"))
+        (tmp_path / "map.txt").write_text(TRAP.replace(">", "."))
+        expect(page.get_by_role("button", name="Losing play")).to_be_hidden()

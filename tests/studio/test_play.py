@@ -1,0 +1,101 @@
+import random
+
+import pytest
+
+import latchwork
+from latchwork.checking import check
+from latchwork.studio.desk import Exhibit
+from latchwork.studio.play import Game
+from tests.studio.pilot import search, winning_choices
+
+LEGEND = """
+[legend]
+k = { item = "lamp" }
+j = { item = "boots" }
+s = { switch = "red" }
+D = { terrain = "dark", needs = "lamp" }
+R = { terrain = "red_gate", needs = "red" }
+N = { terrain = "blue_gate", needs = "not red" }
+H = { terrain = "ladder", ladder = true }
+x = { terrain = "spikes", deadly = true }
+"""
+MOVEMENTS = {
+    "top": "",
+    "diagonal": "[movement]\ndiagonal = true",
+    "side": '[movement]\nview = "side"\nheight = 1\njump = 1\nreach = 2\nwith.boots.jump = 3',
+    "tall": '[movement]\nview = "side"\nheight = 2\njump = 2\nreach = 2\nwith.boots.height = 1',
+}
+
+
+@pytest.fixture
+def checked(tmp_path):
+    def checked(text, movement="top"):
+        (tmp_path / "legend.toml").write_text(LEGEND + MOVEMENTS[movement])
+        report = check(text, legend=tmp_path / "legend.toml")
+        return report, Game(report.subject.scene)
+
+    return checked
+
+
+def press(game, keys):
+    turn = game.turn(game.start)
+    for key in keys.split():
+        turn = game.turn(next(choice.after for choice in turn.choices if choice.key == key))
+    return turn
+
+
+def test_items_and_switches_open_the_way_and_a_refusal_says_what_is_missing(checked):
+    _, game = checked("########\n#k@DsRG#\n########")
+    assert press(game, "").refusals == {"right": "This needs lamp"}
+    at_switch = "left right right right"
+    assert press(game, at_switch).refusals == {"right": "This needs red"}
+    assert press(game, f"{at_switch} flip").held == {"lamp": 1, "red": 1}
+    assert press(game, f"{at_switch} flip flip").held == {"lamp": 1}
+    won = press(game, f"{at_switch} flip right right")
+    assert (won.state.won, won.choices) == (True, [])
+
+
+def test_in_side_view_arrows_walk_fall_and_climb_and_jumps_are_aimed(checked):
+    _, game = checked("#######\n#.....#\n#@..G.#\n##.H###\n#..H..#\n#######", "side")
+    assert press(game, "right").state.at == (2, 4)
+    assert press(game, "right right up").state.at == (3, 3)
+    assert any(not choice.key and choice.after.won for choice in press(game, "").choices)
+
+
+def test_in_side_view_an_arrow_hops_a_low_step_and_a_gate_says_what_it_needs(checked):
+    _, game = checked("######\n#..DG#\n#@####\n######", "side")
+    assert press(game, "right").state.at == (2, 1)
+    assert press(game, "right").refusals == {"right": "This needs lamp"}
+
+
+def test_a_key_is_spent_once_and_a_door_refuses_a_player_with_none():
+    level = latchwork.load("crypt").generate(2, overrides={"progression.keys": 1})
+    game = Exhibit(level).game
+    [(paid, choice)] = [
+        (game.held(choice.after), choice)
+        for choice in winning_choices(game)
+        if any(news.startswith("Opened") for news in choice.news)
+    ]
+    assert not paid["key"]
+    beside = game.turn(choice.after).choices[0].after
+    assert choice.after.at in [back.after.at for back in game.turn(beside).choices]
+    keyless = game.turn(type(beside)(beside.at))
+    assert "This door takes one key" in keyless.refusals.values()
+
+
+@pytest.mark.parametrize("movement", MOVEMENTS)
+def test_a_player_can_win_just_the_maps_that_the_prover_can(checked, movement):
+    chance, verdicts = random.Random(movement), []
+    for _ in range(60):
+        cells = chance.choices(
+            "." * 16 + "#" * 7 + "kjsDDRRNHx" + "><" * ("side" not in movement), k=40
+        )
+        cells[8], cells[0], cells[chance.randrange(12, 40)] = "@", ".", "G"
+        rows = ["#" + "".join(cells[y : y + 8]) + "#" for y in range(0, 40, 8)]
+        text = "\n".join(["#" * 10, *rows, "#" * 10])
+        report, game = checked(text, movement)
+        verdicts.append(report.finishable)
+        assert bool(search(game, game.start, lambda state: state.won)) == report.finishable, text
+        if report.walkthrough:
+            assert [*game.follow(report.walkthrough)][-1].after.won, text
+    assert set(verdicts) == {True, False}
