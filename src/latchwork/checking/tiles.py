@@ -13,6 +13,7 @@ from latchwork.geometry import Point
 from latchwork.logic.network import Step
 from latchwork.movement import atlas
 from latchwork.movement.scene import Scene
+from latchwork.movement.side.setting import start_faults
 
 MOST_FAULTS = 20
 SHOWN_WIDTH, SHOWN_HEIGHT, SHOWN_MARGIN = 160, 100, 12
@@ -49,6 +50,8 @@ class TileSubject:
     def faults(self, unreachable: Collection[int] | None) -> list[Fault]:
         # Terrain that no item opens is common in a legend, so only a likely slip is told of.
         faults = [fault for fault in misspellings(self.network) if fault.message.endswith("?")]
+        if self.scene.movement.view == "side":
+            faults += start_faults(self.scene)
         if unreachable is not None:
             lost = islice(self._out_of_reach(unreachable), MOST_FAULTS)
             faults += (Fault(f"no play reaches {s.what} at {s.at}", not self._strict) for s in lost)

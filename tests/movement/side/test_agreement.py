@@ -6,7 +6,8 @@ from collections import Counter
 import pytest
 
 import latchwork
-from latchwork.errors import BadInput
+from latchwork.logic.prover import prove
+from latchwork.movement import atlas
 from tests.movement.side.maps import random_map, scene_of, verdict
 from tests.movement.side.worlds import judge, recipe
 from tests.simulator import Simulator
@@ -39,8 +40,7 @@ def test_random_maps_get_the_simulators_verdict_and_their_plays_replay_there():
         if Simulator(scene_of(drawing, **options)).first():
             verdicts[verdict(drawing, **options)] += 1
         else:
-            with pytest.raises(BadInput, match="no room"):
-                verdict(drawing, **options)
+            assert prove(atlas(scene_of(drawing, **options)).network).finishable is False
     print(verdicts)
     assert min(verdicts["safe"], verdicts["trap"], verdicts["unwinnable"]) > MAPS // 20
 

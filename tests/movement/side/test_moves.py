@@ -2,13 +2,14 @@
 
 import pytest
 
-from latchwork.errors import BadInput
+import latchwork
 from latchwork.geometry import EAST, SOUTH
 from latchwork.logic.network import Toll
 from latchwork.logic.requirements import NEVER, Has
 from latchwork.movement.scene import Gate
 from latchwork.movement.terrain import Body
 from tests.movement.side.maps import verdict
+from tests.movement.side.worlds import recipe
 
 BODIES = [(1, 1, 1), (2, 3, 4), (2, 2, 6), (3, 5, 2), (1, 0, 2), (2, 4, 0)]
 
@@ -246,10 +247,11 @@ def test_a_locked_floor_door_is_a_lid():
     assert not wins(hall, gates=[Gate(hatch, SOUTH)])
 
 
-def test_a_start_in_mid_air_falls_and_one_with_no_headroom_is_refused():
+def test_a_start_in_mid_air_falls_and_one_with_no_headroom_cannot_win():
     assert verdict("@..\n...\n..G\n###") == "safe"
-    with pytest.raises(BadInput, match="row 2, column 1: the start has no room for a body 2 tiles"):
-        verdict("#..\n@.G\n###")
+    report = latchwork.check("#..\n@.G\n###", legend=recipe(grow={}))
+    assert report.finishable is False
+    assert "the start at (0, 1) has no room for a body 2 tiles tall" in str(report)
     assert verdict("#..\n@.G\n###", has=("cat",)) == "safe"
 
 

@@ -30,8 +30,11 @@ class SideAtlas:
         hatches = [t for gate in scene.gates if gate.facing in (NORTH, SOUTH) for t in gate.tiles]
         sights = [tile for tile in (*scene.items, *scene.sights, *hatches) if tile not in stops]
         self._perches = perches = charted(scene, [*stops], sights)
-        self._feet, shape = first_stance(scene, perches)
-        self._start = perches.at(*self._feet, shape, perches.sweeps[shape].phases.dropping)
+        if stance := first_stance(scene):
+            self._feet, shape = stance
+            self._start = perches.at(*self._feet, shape, perches.sweeps[shape].phases.dropping)
+        else:
+            self._feet, self._start = scene.start, perches.add_outpost()
         goal = perches.land.stop_contacts[scene.goal]
         perches.explore([self._start], lambda perch: bool(perch.contact & goal))
         end = perches.add_outpost()

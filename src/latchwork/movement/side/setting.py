@@ -1,8 +1,8 @@
 """A scene, made ready for the moves."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from latchwork.errors import BadInput, Fault
+from latchwork.errors import Fault
 from latchwork.geometry import Point
 from latchwork.logic.requirements import ALWAYS
 from latchwork.movement.scene import Scene
@@ -17,16 +17,22 @@ def charted(scene: Scene, stops: Sequence[Point], sights: Sequence[Point] = ()) 
     return Perches(Land(scene.tiles, scene.terrain, locked, stops), scene.movement, sights)
 
 
-def first_stance(scene: Scene, perches: Perches) -> tuple[Point, Shape]:
-    """Where the feet are as the game begins, and in which body: the first that fits.
+def first_stance(scene: Scene) -> tuple[Point, Shape] | None:
+    """Where the feet are as the game begins, and in which body: the first that fits, if any does.
 
     Under a ceiling, it is the head that is on the start's tile.
     """
     x, top = scene.start
+    clear = [scene.terrain[number].walkable for number in scene.tiles[:, x].tolist()]
     for shape, outfits in shapes(scene.movement).items():
         if any(set(outfit) <= set(scene.has) for outfit in outfits):
-            for y in range(top, min(top + shape.height, perches.land.height)):
-                if perches.spaces[shape.height].fits[y] >> x & 1:
+            for y in range(max(top, shape.height - 1), min(top + shape.height, len(clear))):
+                if all(clear[y + 1 - shape.height : y + 1]):
                     return (x, y), shape
-    problem = f"the start has no room for a body {bare_shape(scene.movement).height} tiles tall"
-    raise BadInput(Fault(problem, row=top + 1, column=x + 1))
+    return None
+
+
+def start_faults(scene: Scene) -> Iterator[Fault]:
+    if first_stance(scene) is None:
+        height = bare_shape(scene.movement).height
+        yield Fault(f"the start at {scene.start} has no room for a body {height} tiles tall")
