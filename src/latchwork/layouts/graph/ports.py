@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from latchwork.geometry import STEP
 from latchwork.kit import Doorway, Kit
+from latchwork.kit.footprint import Footprint
 
 
 class Port:
@@ -35,12 +36,12 @@ class Port:
 
 
 class Rim:
-    """The ports by which one passage may join a room."""
+    """An outline, and the ports by which one passage may join it."""
 
-    __slots__ = ("_rims", "_without", "by_fit", "ports")
+    __slots__ = ("_rims", "_without", "by_fit", "footprint", "ports")
 
-    def __init__(self, ports: tuple[Port, ...], rims: "Rims") -> None:
-        self.ports, self._rims = ports, rims
+    def __init__(self, footprint: Footprint, ports: tuple[Port, ...], rims: "Rims") -> None:
+        self.footprint, self.ports, self._rims = footprint, ports, rims
         by_fit = defaultdict(list)
         for port in ports:
             by_fit[port.fit].append(port)
@@ -53,7 +54,9 @@ class Rim:
         for port in used:
             if not port.slide:
                 if port not in rim._without:
-                    rim._without[port] = self._rims.of(p for p in rim.ports if p is not port)
+                    rim._without[port] = self._rims.of(
+                        rim.footprint, (p for p in rim.ports if p is not port)
+                    )
                 rim = rim._without[port]
         return rim
 
@@ -74,7 +77,7 @@ class Rims:
     def __init__(self, kit: Kit) -> None:
         self._shared = kit.rules.shared
         self._ports: dict[tuple[str, int, int, int], Port] = {}
-        self._rims: dict[tuple[Port, ...], Rim] = {}
+        self._rims: dict[tuple[int, tuple[Port, ...]], Rim] = {}
 
     def port(self, door: Doorway) -> Port:
         key = door.fit, door.x, door.y, door.slide
@@ -82,11 +85,13 @@ class Rims:
             self._ports[key] = Port(door, shared=self._shared)
         return self._ports[key]
 
-    def of_doors(self, doors: Iterable[Doorway]) -> Rim:
-        return self.of(map(self.port, sorted(doors, key=lambda door: (door.fit, door.x, door.y))))
+    def of_doors(self, footprint: Footprint, doors: Iterable[Doorway]) -> Rim:
+        return self.of(
+            footprint, map(self.port, sorted(doors, key=lambda door: (door.fit, door.x, door.y)))
+        )
 
-    def of(self, ports: Iterable[Port]) -> Rim:
-        key = tuple(ports)
+    def of(self, footprint: Footprint, ports: Iterable[Port]) -> Rim:
+        key = footprint.whole, tuple(ports)
         if key not in self._rims:
-            self._rims[key] = Rim(key, self)
+            self._rims[key] = Rim(footprint, key[1], self)
         return self._rims[key]

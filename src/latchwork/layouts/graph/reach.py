@@ -1,7 +1,7 @@
 """Where one room can stand so that a given chain of rooms could join it to another.
 
-The answers take no heed of overlap, so they are exact about doors and hopeful about space. They
-are built from tables, made once for a kit, of how far each chain can carry a door.
+The answers are exact about doors and hopeful about space, since the rooms in between might
+overlap. They are built from tables, made once for a kit, of how far each chain can carry a door.
 """
 
 from collections import defaultdict
@@ -9,6 +9,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from latchwork.geometry import Point
+from latchwork.kit import Template
+from latchwork.kit.footprint import Footprint
 from latchwork.layouts.graph.ports import Rim
 from latchwork.layouts.graph.troupe import Troupe
 
@@ -16,6 +18,8 @@ Chain = tuple[str, ...]
 """The roles of the rooms in between, counted from the room that stands already."""
 
 _LONGEST_IN_ROOMS = 6
+_MOST_SIFTED = 256
+_FEW_PLACES, _MESHES = 7, (3, 7)
 _MOST_TABLE_WORK = 1_500_000_000
 
 
@@ -46,11 +50,20 @@ def union(sets: Iterable[Offsets]) -> Offsets:
     return Offsets(bits, least)
 
 
+def _points(bits: int, least: int, stride: int, x: int, y: int) -> list[Point]:
+    x, least, found = x - stride // 2, least + stride // 2, []
+    while bits:
+        bits ^= 1 << (bit := bits.bit_length() - 1)
+        dy, dx = divmod(least + bit, stride)
+        found.append((x + dx, y + dy))
+    return found
+
+
 class Stands(dict[Rim, Offsets]):
     """For each rim, where its room's top left can be, from that of the room that is to be met."""
 
-    def __init__(self, doors: dict[str, Offsets], stride: int) -> None:
-        self._doors, self._stride = doors, stride
+    def __init__(self, doors: dict[str, Offsets], stride: int, touched: Footprint | None) -> None:
+        self._doors, self._stride, self._touched = doors, stride, touched
 
     def __missing__(self, rim: Rim) -> Offsets:
         found = []
@@ -59,8 +72,16 @@ class Stands(dict[Rim, Offsets]):
                 step = 1 if port.along[0] else self._stride
                 back = port.y * self._stride + port.x + port.slide * step
                 found.append(doors.smeared(step, port.slide).moved(-back))
-        self[rim] = offsets = union(found)
+        self[rim] = offsets = self._clear_of(union(found), rim.footprint)
         return offsets
+
+    def _clear_of(self, offsets: Offsets, footprint: Footprint) -> Offsets:
+        """Less those at which two small rooms would overlap, as half do for an L or a T."""
+        (bits, least), touched = offsets, self._touched
+        if touched and not (touched.boxy and footprint.boxy) and bits.bit_count() <= _MOST_SIFTED:
+            for dx, dy in _points(bits, least, self._stride, 0, 0):
+                bits ^= touched.overlaps(footprint, dx, dy) << dy * self._stride + dx - least
+        return Offsets(bits, least)
 
 
 _Crossings = dict[tuple[str, str, int, int], list[int]]
@@ -73,10 +94,15 @@ class Reach:
         self._troupe = troupe
         self.longest = _LONGEST_IN_ROOMS * (troupe.longest + 1)
         """No offset is further than this, across or down."""
-        self.stride = 2 * (self.longest + troupe.longest)
+        # A sieve must pass some of each column too, so the stride shares no factor with its mesh.
+        self.stride = 2 * (self.longest + troupe.longest) // 21 * 21 + 22
+        size = 2 * self.longest * self.stride
+        sieves = [(mesh, Offsets(1).smeared(mesh, size // mesh).bits) for mesh in _MESHES]
+        self._sieves = [[sieve << phase for phase in range(mesh)] for mesh, sieve in sieves]
         self._stands: dict[tuple[Chain, Rim], Stands] = {}
         self._tables: dict[tuple[Chain, str], dict[str, Offsets]] = {}
         self._crossings: dict[str, _Crossings] = {}
+        self._makers: dict[str, dict[tuple[str, str, int], list[Template]]] = {}
         self._known: dict[Chain, bool] = {}
 
     def knows(self, chain: Chain) -> bool:
@@ -99,19 +125,35 @@ class Reach:
                 out = port.out_y * self.stride + port.out_x
                 for fit, offsets in self._table(chain, port.mate).items():
                     doors[fit].append(offsets.smeared(step, port.slide).moved(out))
-            stands = Stands({fit: union(sets) for fit, sets in doors.items()}, self.stride)
+            stands = Stands(
+                {fit: union(sets) for fit, sets in doors.items()},
+                self.stride,
+                None if chain else rim.footprint,
+            )
             self._stands[chain, rim] = stands
         return stands
 
-    def points(self, bits: int, least: int, x: int, y: int) -> list[Point]:
-        """The places that lie at some offsets from (x, y)."""
-        stride, found = self.stride, []
-        x, least = x - stride // 2, least + stride // 2
-        while bits:
-            bits ^= 1 << (bit := bits.bit_length() - 1)
-            dy, dx = divmod(least + bit, stride)
-            found.append((x + dx, y + dy))
+    def bridging(self, role: str, rim: Rim, other: Rim, dx: int, dy: int) -> list[Template] | None:
+        """The only rooms of a role that could join two others, the second (dx, dy) from the first.
+
+        `None` if a door of those two slides, when very many could.
+        """
+        if any(port.slide for port in (*rim.ports, *other.ports)):
+            return None
+        self._crossings_of(role)
+        makers, found = self._makers[role], [t for t in self._troupe.pool(role) if t.anywhere]
+        for a in rim.ports:
+            for b in other.ports:
+                move = (dy + b.y - a.out_y) * self.stride + dx + b.x - a.out_x
+                found += makers.get((a.mate, b.fit, move), ())
         return found
+
+    def points(self, bits: int, least: int, x: int, y: int) -> list[Point]:
+        """The places that lie at some offsets from (x, y); of many, an even sprinkling."""
+        if (count := bits.bit_count()) > _FEW_PLACES:
+            sieves = self._sieves[count > 3 * _FEW_PLACES]
+            bits = bits & sieves[(least + x + y) % len(sieves)] or bits
+        return _points(bits, least, self.stride, x, y)
 
     def _table(self, chain: Chain, first: str) -> dict[str, Offsets]:
         """Where a door of each fit can meet a chain that begins with a door of fit `first`."""
@@ -129,13 +171,16 @@ class Reach:
     def _crossings_of(self, role: str) -> _Crossings:
         if role not in self._crossings:
             troupe, crossings = self._troupe, defaultdict(set)
-            rims = {troupe.rim(v): None for t in troupe.pool(role) for v in t.variants}
-            for a, b in ((a, b) for rim in rims for a in rim.ports for b in rim.ports):
-                if a is not b or a.slide:
-                    (ax, ay), (bx, by) = a.along, b.along
-                    slack = a.slide * ax + b.slide * bx, a.slide * ay + b.slide * by
-                    dx, dy = b.out_x - a.x - a.slide * ax, b.out_y - a.y - a.slide * ay
-                    crossings[a.fit, b.mate, *slack].add(dy * self.stride + dx)
+            makers = self._makers[role] = defaultdict(list)
+            for template in troupe.pool(role):
+                rims = dict.fromkeys(map(troupe.rim, template.variants))
+                for a, b in ((a, b) for rim in rims for a in rim.ports for b in rim.ports):
+                    if a is not b or a.slide:
+                        (ax, ay), (bx, by) = a.along, b.along
+                        slack = a.slide * ax + b.slide * bx, a.slide * ay + b.slide * by
+                        dx, dy = b.out_x - a.x - a.slide * ax, b.out_y - a.y - a.slide * ay
+                        crossings[a.fit, b.mate, *slack].add(move := dy * self.stride + dx)
+                        makers[a.fit, b.mate, move].append(template)
             self._crossings[role] = {key: sorted(moves) for key, moves in crossings.items()}
         return self._crossings[role]
 

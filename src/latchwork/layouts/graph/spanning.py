@@ -19,6 +19,7 @@ Corridors = Sequence[Sequence[Menu]]
 """For each of a job's joins, a menu for each of its corridors."""
 _Place = tuple[Piece, int, int]
 
+_FEW_OFFERS = 8
 _MOST_PLACES = 24
 _PLACES_FOR_A_PIECE = 4
 _PIECES_COMPARED = 3
@@ -44,6 +45,8 @@ class Spanning:
             )
             if not chain:
                 joined.append(host)
+        if len(menu.offers) > _FEW_OFFERS and len(joined) == len(ties) > 1:
+            menu = self._bridging(job, menu)
         if lead:
             end = yard.rooms[lead.end]
             ties.append((end, toward(lead.chain, end.free(lead.end_way)), lead.way))
@@ -65,6 +68,15 @@ class Spanning:
             if not self._bridge(self._yard.rooms[join.host], join.host_way, seat, join.way, chain):
                 return False
         return True
+
+    def _bridging(self, job: Job, menu: Menu) -> Menu:
+        """A long menu cut down, by one look-up, to the rooms whose doors are far enough apart."""
+        (a, rim), (b, other) = (
+            (host := self._yard.rooms[join.host], host.free(join.host_way))
+            for join in job.joins[:2]
+        )
+        templates = self._reach.bridging(menu.offers[0].part.role, rim, other, b.x - a.x, b.y - a.y)
+        return menu if templates is None else menu.among(templates)
 
     def _leads_on(self, seat: Seat, lead: Lead) -> bool:
         """Whether the lead can be followed with the doors that are left."""

@@ -1,8 +1,8 @@
 """The rooms that can play each part, made ready as they are first asked for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 from math import fsum, sqrt
 
@@ -74,12 +74,9 @@ class Offer:
             self._entries[way, fit] = found
         return found
 
-    def fits(self, way: int) -> Iterator[tuple[str, str]]:
+    def fits(self, way: int) -> dict[str, str]:
         """The fit and the mate of each door that can serve a way, however the room lies."""
-        for door in self.template.doors:
-            if door.bit & self.fitting.doorways[way]:
-                for side in {t.direction(door.side): None for t in self.template.transforms}:
-                    yield door.fit_facing(side), door.mate_facing(side.opposite)
+        return self._troupe.fits(self.template, self.fitting.doorways[way])
 
     @cached_property
     def things(self) -> list[tuple[str, str]]:
@@ -103,38 +100,32 @@ class Offer:
         return len(free) >= len(self.things) + sum(not set(e).isdisjoint(free) for e in ends)
 
 
-class Menu:
-    """The offers for one part. A room's weight is shared among the ways in which it fits."""
+def _fits(template: Template, doorways: int) -> dict[str, str]:
+    doors = (door for door in template.doors if door.bit & doorways)
+    sides = ((door, t.direction(door.side)) for door in doors for t in template.transforms)
+    return {door.fit_facing(side): door.mate_facing(side.opposite) for door, side in sides}
 
-    def __init__(
-        self, offers: list[Offer], weights: list[float], *, is_promised: bool = False
-    ) -> None:
-        self.is_promised = is_promised
-        self.offers, self._weights = offers, weights
-        self._totals = list(accumulate(weights))
+
+class Menu:
+    """The offers for one part, each with its weight. A `promised` room's use is counted already."""
+
+    def __init__(self, weights: dict[Offer, float], *, is_promised: bool = False) -> None:
+        self.offers, self._weights, self.is_promised = list(weights), weights, is_promised
+        self._totals = list(accumulate(weights.values()))
+        self.heaviest_first = sorted(weights, key=weights.__getitem__, reverse=True)
+        self.of_template: dict[Template, list[Offer]] = {}
+        for offer in weights:
+            self.of_template.setdefault(offer.template, []).append(offer)
         self._having: dict[tuple[int, str], Menu] = {}
         self._fits: dict[int, dict[str, str]] = {}
-        self.of_template: dict[Template, list[Offer]] = {}
-        for offer in offers:
-            self.of_template.setdefault(offer.template, []).append(offer)
-        self.heaviest_first = [
-            offers[n] for n in sorted(range(len(offers)), key=lambda n: -weights[n])
-        ]
 
     def draw(self, chance: Chance) -> Offer:
         return self.offers[chance.weighted(self._totals)]
 
-    def having(self, way: int, fit: str) -> "Menu":
-        """The offers that can take a way by a door of some fit."""
-        if (way, fit) not in self._having:
-            kept = [n for n, offer in enumerate(self.offers) if fit in dict(offer.fits(way))]
-            self._having[way, fit] = self._keeping(kept)
-        return self._having[way, fit]
-
     def fits(self, way: int) -> dict[str, str]:
         """The fit of each door that some offer has for a way, and its mate."""
         if way not in self._fits:
-            self._fits[way] = dict(pair for offer in self.offers for pair in offer.fits(way))
+            self._fits[way] = {f: m for offer in self.offers for f, m in offer.fits(way).items()}
         return self._fits[way]
 
     def mates(self, way: int) -> set[str]:
@@ -146,19 +137,20 @@ class Menu:
     def usable(self) -> list[Template]:
         return [template for template in self.of_template if self.can_use(template)]
 
-    def promising(self, template: Template) -> "Menu":
-        """The offers of one room, whose use has been counted beforehand."""
-        offers = self.of_template[template]
-        return Menu(offers, [1.0] * len(offers), is_promised=True)
+    def having(self, way: int, fit: str) -> "Menu":
+        """The offers that can take a way by a door of some fit."""
+        if (way, fit) not in self._having:
+            self._having[way, fit] = self._keeping(o for o in self.offers if fit in o.fits(way))
+        return self._having[way, fit]
 
-    def _keeping(self, kept: list[int]) -> "Menu":
-        if len(kept) == len(self.offers):
-            return self
-        return Menu(
-            [self.offers[n] for n in kept],
-            [self._weights[n] for n in kept],
-            is_promised=self.is_promised,
-        )
+    def among(self, templates: Iterable[Template]) -> "Menu":
+        return self._keeping(offer for t in templates for offer in self.of_template.get(t, ()))
+
+    def promising(self, template: Template) -> "Menu":
+        return Menu(dict.fromkeys(self.of_template[template], 1.0), is_promised=True)
+
+    def _keeping(self, offers: Iterable[Offer]) -> "Menu":
+        return Menu({offer: self._weights[offer] for offer in offers}, is_promised=self.is_promised)
 
 
 class Troupe:
@@ -177,6 +169,7 @@ class Troupe:
             self.pitch += min(min(t.drawing.mask.shape) for t in corridors) - 1
         is_fixed = any(t.weight and not t.anywhere and t.role != CORRIDOR for t in kit.templates)
         self.aprons = Aprons(kit) if is_fixed and not self.spacing else None
+        self.fits = cache(_fits)
         self._menus: dict[Part, Menu] = {}
         self._rims: dict[tuple[Variant, int], Rim] = {}
         self._grounds: dict[Variant, Variant] = {}
@@ -189,18 +182,19 @@ class Troupe:
         if menu is None:
             if len(self._menus) >= _KEPT_MENUS:
                 self._menus.clear()
-            offers, weights = list[Offer](), list[float]()
+            weights: dict[Offer, float] = {}
             for template in self.pool(part.role):
                 found = [] if objection(template, part) else list(fittings(template, part))
-                offers += (Offer(self, template, part, fitting) for fitting in found)
-                weights += (template.weight / len(found) for _ in found)
-            menu = self._menus[part] = Menu(offers, weights)
+                # A room's weight is its own, in however many ways it fits.
+                for fitting in found:
+                    weights[Offer(self, template, part, fitting)] = template.weight / len(found)
+            menu = self._menus[part] = Menu(weights)
         return menu
 
     def rim(self, variant: Variant, doorways: int = -1) -> Rim:
         if (variant, doorways) not in self._rims:
             doors = (door for door in variant.doors if door.bit & doorways)
-            self._rims[variant, doorways] = self.rims.of_doors(doors)
+            self._rims[variant, doorways] = self.rims.of_doors(variant.footprint, doors)
         return self._rims[variant, doorways]
 
     def within_bounds(self, variant: Variant) -> bool:
