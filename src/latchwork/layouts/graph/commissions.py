@@ -42,7 +42,7 @@ class Office:
 
     def __init__(self, settings: Graph, troupe: Troupe, reach: Reach) -> None:
         self.settings, self.troupe, self.reach = settings, troupe, reach
-        self._script = Script(troupe.kit)
+        self._script = Script(troupe.kit, 2 if settings.corridors == "always" else 1)
 
     def gates(self, blueprint: Blueprint) -> Gates:
         parts, corridors = self._script.parts(blueprint), self.settings.corridors != "never"

@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from typing import Literal
 
+from msgspec import structs
+
 from latchwork.chance import Chance
+from latchwork.errors import Setback
 from latchwork.geometry import Point
 from latchwork.kit import Doorway, Variant
 from latchwork.layouts.arrangement import Arrangement, Link, Placed, Thing, link
-from latchwork.layouts.graph.blueprint import Way
+from latchwork.layouts.graph.blueprint import Way, distances
 from latchwork.layouts.graph.jobs import Jobs
 from latchwork.layouts.graph.ports import Port
 from latchwork.layouts.graph.yard import Seat, Yard
@@ -28,6 +31,8 @@ def finish(jobs: Jobs, yard: Yard, chance: Chance) -> Arrangement:
         for port, older, its_port in seat.joints
     ]
     _lock_passages(jobs, seats, links)
+    if len(rooms) > len(jobs.parts):
+        rooms = _with_depths(rooms, links, blueprint.start)
     things = [
         thing
         for number, part in enumerate(jobs.parts)
@@ -67,6 +72,19 @@ def doorway(variant: Variant, port: Port) -> Doorway:
         if door.x == port.x and door.y == port.y and door.side is port.side:
             return door
     raise AssertionError(f"{variant} has no such port")
+
+
+def _with_depths(rooms: list[Placed], links: list[Link], start: int) -> list[Placed]:
+    """The rooms with their depths counted again, since corridors have doors too."""
+    neighbours: list[list[int]] = [[] for _ in rooms]
+    for door in links:
+        neighbours[door.a].append(door.b)
+        neighbours[door.b].append(door.a)
+    depths = distances(neighbours, start)
+    for number, room in enumerate(rooms):
+        if not (template := room.variant.template).suits_depth(depths[number]):
+            raise Setback(f"corridors put {template.name} outside its `depth`")
+    return [structs.replace(room, depth=depths[number]) for number, room in enumerate(rooms)]
 
 
 def _lock_passages(jobs: Jobs, seats: list[Seat], links: list[Link]) -> None:

@@ -32,15 +32,15 @@ def objection(template: Template, part: Part) -> str | None:
     """Why a room cannot play a part, as far as can be told without looking inside it."""
     ways, most = len(part.ways), capacity(template)
     if missing := [tag for tag in part.tags if tag not in template.tags]:
-        return f"lacks the tag {missing[0]!r}"
+        return f"no tag {missing[0]!r}"
     if most < max(ways, 1):
-        return f"has at most {most} door{'s' * (most != 1)}"
+        return f"at most {most} door{'s' * (most != 1)}"
     if template.required and (template.blocked_doors or most > ways):
-        return f"has {most + template.blocked_doors} doors, all required"
+        return f"{most + template.blocked_doors} doors, all required"
     if not template.suits_depth(part.depth):
-        return "is not for that `depth`"
+        return "not for that `depth`"
     if part.named and (strays := _strays(template, part)):
-        return f"has {strays[0]!r} drawn in it, which the plan does not put there"
+        return f"a drawn {strays[0]!r}, which the plan does not put there"
     return None
 
 

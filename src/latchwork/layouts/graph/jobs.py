@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from latchwork.kit.template import UNLIMITED
 from latchwork.layouts.graph.blueprint import Blueprint, Way
 from latchwork.layouts.graph.gates import Tunnels
 from latchwork.layouts.graph.order import Skeleton, Step, steps
@@ -12,13 +13,14 @@ from latchwork.layouts.graph.troupe import Menu, Troupe
 from latchwork.logic.requirements import ALWAYS, NEVER
 
 _MOST_ROOMS_AHEAD = 4
+_ATTEMPTS_WITH_ONE_CORRIDOR = 4
 
 
 class Join(NamedTuple):
     """A passage from a `host` that stands to the node being placed, and its number in each.
 
     A corridor's way 0 is toward the host. The passage takes at least `least` of them, and more as
-    needed if it `may_add` them.
+    needed from attempt number `adds_from`.
     """
 
     host: int
@@ -26,7 +28,7 @@ class Join(NamedTuple):
     way: int
     corridors: Menu | None
     least: int
-    may_add: bool = False
+    adds_from: int = UNLIMITED
 
 
 class Lead(NamedTuple):
@@ -85,11 +87,11 @@ class Jobs:
             return Join(host, host_way, way, self._troupe.menu(tunnel), 1)
         corridors = self._troupe.menu(corridor_part(self.parts[host], host_way, self.parts[node]))
         if self._corridors == "always":
-            return Join(host, host_way, way, corridors, 1)
+            return Join(host, host_way, way, corridors, 1, _ATTEMPTS_WITH_ONE_CORRIDOR)
         if not corridors.offers:
             return Join(host, host_way, way, None, 0)
         direct = not self.menus[host].mates(host_way).isdisjoint(self.menus[node].fits(way))
-        return Join(host, host_way, way, corridors, 0 if direct else 1, may_add=True)
+        return Join(host, host_way, way, corridors, 0 if direct else 1, adds_from=0)
 
     def _lead(self, step: Step) -> Lead | None:
         if not step.ahead or len(step.ahead) > _MOST_ROOMS_AHEAD + 1:
@@ -111,5 +113,5 @@ def corridor_part(host: Part, host_way: int, other: Part) -> Part:
     leaving, entering, _ = host.ways[host_way]
     onward = Way(NEVER if leaving is NEVER else ALWAYS, NEVER if entering is NEVER else ALWAYS)
     held = tuple(item for item in host.held if item in other.held)
-    depth = max(host.depth, other.depth)
+    depth = min(host.depth, other.depth) + 1
     return Part(CORRIDOR, (onward.reversed(), onward), depth=depth, held=held, named=host.named)

@@ -69,9 +69,9 @@ def check_part(who: str, part: Part, troupe: Troupe) -> None:
     rooms = defaultdict(list)
     for template in pool:
         rooms[_why_not(template, part, troupe)].append(template.name)
-    reasons = "; ".join(f"{listing(names)}: {why}" for why, names in rooms.items())
+    reasons = "".join(f"\n  {listing(names)}: {why}" for why, names in rooms.items())
     ways = len(part.ways)
-    raise Impossible(f"no room can be {who}, with {ways} passage{'s' * (ways != 1)}. {reasons}")
+    raise Impossible(f"no room can be {who}, with {ways} passage{'s' * (ways != 1)}{reasons}")
 
 
 def check_area(choices: Iterable[Iterable[Template]], bounds: Bounds | None) -> None:
@@ -116,10 +116,10 @@ def _why_not(template: Template, part: Part, troupe: Troupe) -> str:
     if why := objection(template, part):
         return why
     if not any(map(troupe.within_bounds, template.variants)):
-        return "is larger than graph.bounds"
+        return "larger than graph.bounds"
     if any(fittings(template, part)):
-        return "has no floor in reach for all that must be put there"
-    return "its inside or its one-way doors do not let the player come and go as the plan says"
+        return "no floor in reach for all that must be put there"
+    return "the inside, or one-way doors, keep the player from coming and going as planned"
 
 
 def _match(first: tuple[Menu, int], second: tuple[Menu, int]) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from latchwork.kit import ORDINARY, Held, Kit
+from latchwork.kit.template import UNLIMITED
 from latchwork.layouts.graph.blueprint import Blueprint, Way
 from latchwork.logic.requirements import Requirement, terms
 
@@ -41,10 +42,11 @@ class Part(NamedTuple):
 class Script:
     """Writes the parts of plans for one kit, leaving out what none of its rooms cares about."""
 
-    def __init__(self, kit: Kit) -> None:
+    def __init__(self, kit: Kit, doors_in_a_passage: int) -> None:
+        self._doors_in_a_passage = doors_in_a_passage
         self._abilities = kit.gate_keys | kit.movement.with_items.keys()
         self._deepest = max(
-            (t.min_depth if t.max_depth > 1_000_000 else t.max_depth + 1) for t in kit.templates
+            (t.min_depth if t.max_depth == UNLIMITED else t.max_depth + 1) for t in kit.templates
         )
         meanings = (meaning for t in kit.templates for meaning in t.drawing.meanings.values())
         options = (option for meaning in meanings for option in (meaning, *meaning.options))
@@ -59,7 +61,7 @@ class Script:
                 node.role or roles.get(number, ORDINARY),
                 tuple(blueprint.ways[number]),
                 node.tags,
-                min(blueprint.depths[number], self._deepest),
+                min(blueprint.depths[number] * self._doors_in_a_passage, self._deepest),
                 held[number],
                 node.gives,
                 node.toggles,

@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 from latchwork.chance import Chance
 from latchwork.errors import Impossible, listing
 from latchwork.kit import Kit, Template
+from latchwork.kit.template import UNLIMITED
 from latchwork.layouts.graph.jobs import Jobs
 from latchwork.layouts.graph.troupe import Menu
 
@@ -18,7 +19,7 @@ Prize = TypeVar("Prize", bound=Hashable)
 
 
 def has_quotas(kit: Kit) -> bool:
-    return any(t.weight and (t.min or t.max < 1_000_000) for t in kit.templates)
+    return any(t.weight and (t.min or t.max < UNLIMITED) for t in kit.templates)
 
 
 def promises(kit: Kit, jobs: Jobs, chance: Chance) -> dict[Slot, Template]:

@@ -6,6 +6,7 @@ overlap. They are built from tables, made once for a kit, of how far each chain 
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 from latchwork.geometry import Point
@@ -18,6 +19,7 @@ Chain = tuple[str, ...]
 """The roles of the rooms in between, counted from the room that stands already."""
 
 _LONGEST_IN_ROOMS = 6
+_MOST_BITS_KEPT, _BITS_TO_KEEP_ONE = 400_000_000, 1_500
 _MOST_SIFTED = 256
 _FEW_PLACES, _MESHES = 7, (3, 7)
 _MOST_TABLE_WORK = 1_500_000_000
@@ -62,8 +64,12 @@ def _points(bits: int, least: int, stride: int, x: int, y: int) -> list[Point]:
 class Stands(dict[Rim, Offsets]):
     """For each rim, where its room's top left can be, from that of the room that is to be met."""
 
-    def __init__(self, doors: dict[str, Offsets], stride: int, touched: Footprint | None) -> None:
-        self._doors, self._stride, self._touched = doors, stride, touched
+    def __init__(
+        self, doors: dict[str, Offsets], reach: "Reach", touched: Footprint | None
+    ) -> None:
+        self._doors, self._reach, self._touched = doors, reach, touched
+        self._stride = reach.stride
+        reach.kept += sum(offsets.bits.bit_length() for offsets in doors.values())
 
     def __missing__(self, rim: Rim) -> Offsets:
         found = []
@@ -73,6 +79,7 @@ class Stands(dict[Rim, Offsets]):
                 back = port.y * self._stride + port.x + port.slide * step
                 found.append(doors.smeared(step, port.slide).moved(-back))
         self[rim] = offsets = self._clear_of(union(found), rim.footprint)
+        self._reach.kept += offsets.bits.bit_length() + _BITS_TO_KEEP_ONE
         return offsets
 
     def _clear_of(self, offsets: Offsets, footprint: Footprint) -> Offsets:
@@ -96,9 +103,8 @@ class Reach:
         """No offset is further than this, across or down."""
         # A sieve must pass some of each column too, so the stride shares no factor with its mesh.
         self.stride = 2 * (self.longest + troupe.longest) // 21 * 21 + 22
-        size = 2 * self.longest * self.stride
-        sieves = [(mesh, Offsets(1).smeared(mesh, size // mesh).bits) for mesh in _MESHES]
-        self._sieves = [[sieve << phase for phase in range(mesh)] for mesh, sieve in sieves]
+        self.kept = 0
+        """The bits that answers take up. They are forgotten when that is too many."""
         self._stands: dict[tuple[Chain, Rim], Stands] = {}
         self._tables: dict[tuple[Chain, str], dict[str, Offsets]] = {}
         self._crossings: dict[str, _Crossings] = {}
@@ -117,6 +123,8 @@ class Reach:
         return self._known[chain]
 
     def toward(self, chain: Chain, rim: Rim) -> Stands:
+        if self.kept > _MOST_BITS_KEPT:
+            self._stands, self.kept = {}, 0
         stands = self._stands.get((chain, rim))
         if stands is None:
             doors = defaultdict(list)
@@ -127,7 +135,7 @@ class Reach:
                     doors[fit].append(offsets.smeared(step, port.slide).moved(out))
             stands = Stands(
                 {fit: union(sets) for fit, sets in doors.items()},
-                self.stride,
+                self,
                 None if chain else rim.footprint,
             )
             self._stands[chain, rim] = stands
@@ -154,6 +162,13 @@ class Reach:
             sieves = self._sieves[count > 3 * _FEW_PLACES]
             bits = bits & sieves[(least + x + y) % len(sieves)] or bits
         return _points(bits, least, self.stride, x, y)
+
+    @cached_property
+    def _sieves(self) -> list[list[int]]:
+        """For each mesh, the ways to keep one bit in so many."""
+        size = 2 * self.longest * self.stride
+        sieves = [(mesh, Offsets(1).smeared(mesh, size // mesh).bits) for mesh in _MESHES]
+        return [[sieve << phase for phase in range(mesh)] for mesh, sieve in sieves]
 
     def _table(self, chain: Chain, first: str) -> dict[str, Offsets]:
         """Where a door of each fit can meet a chain that begins with a door of fit `first`."""

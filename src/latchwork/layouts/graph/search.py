@@ -32,6 +32,7 @@ class Search:
     ) -> None:
         self.jobs, self.yard, self.chance = jobs, yard, attempt.chance
         self._sketch, self._reach, self._watch = sketch, reach, attempt.watch
+        self._attempt = attempt.number
         self._sprouting = Sprouting(yard, attempt.chance)
         self.spanning = Spanning(yard, reach, attempt.chance)
         self.wrecker = Wrecker(jobs, yard, attempt.chance)
@@ -120,7 +121,7 @@ class Search:
 
     def _spare_corridors(self, job: Job, strikes: int) -> int:
         """How many corridors may be added. None are, until going without has failed often."""
-        if not any(join.may_add for join in job.joins):
+        if not any(join.adds_from <= self._attempt for join in job.joins):
             return 0
         over = strikes - (_STRIKES_BEFORE_CORRIDORS if job.step.looped else _STRIKES_OFF_A_LOOP)
         return min(MOST_CORRIDORS, max(0, 1 + over // _STRIKES_FOR_ONE_MORE))
@@ -128,7 +129,7 @@ class Search:
     def _lengthen(self, job: Job, corridors: list[list[Menu]]) -> bool:
         number = self.chance.below(len(corridors))
         join, chain = job.joins[number], corridors[number]
-        may_grow = join.may_add and len(chain) < MOST_CORRIDORS
+        may_grow = join.adds_from <= self._attempt and len(chain) < MOST_CORRIDORS
         if join.corridors and may_grow and self._reach.knows((CORRIDOR,) * (len(chain) + 1)):
             chain.append(join.corridors)
             return True

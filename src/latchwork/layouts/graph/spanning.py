@@ -19,7 +19,7 @@ Corridors = Sequence[Sequence[Menu]]
 """For each of a job's joins, a menu for each of its corridors."""
 _Place = tuple[Piece, int, int]
 
-_FEW_OFFERS = 8
+_FEW_OFFERS, _MOST_OFFERS = 8, 48
 _MOST_PLACES = 24
 _PLACES_FOR_A_PIECE = 4
 _PIECES_COMPARED = 3
@@ -141,7 +141,7 @@ class Spanning:
             if abs(dx) > reach.longest or abs(dy) > reach.longest:
                 return
             others.append((its_stands, its_way, dy * reach.stride + dx))
-        for offer in self._yard.deck.offers(menu):
+        for offer in islice(self._yard.deck.offers(menu), _MOST_OFFERS):
             pieces = offer.pieces
             self._yard.work += 1 + len(pieces) // 4
             first = self._chance.below(len(pieces))
