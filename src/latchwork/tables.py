@@ -1,7 +1,7 @@
 """Reading tables that people wrote into typed values, with every fault under its dotted key."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from enum import Enum
 from functools import cache
 from types import UnionType
@@ -40,9 +40,11 @@ class TableReader:
     def __init__(self, file: str | None = None) -> None:
         self.file = file
         self.faults: list[Fault] = []
+        self._top_keys: Collection[str] = ()
 
     def tidy(self, value: object, kind: object, key: str = "") -> Any:
         """The value with its keys and choices in their own letter case, and no unknown keys."""
+        self._top_keys = () if key else _shape(kind).fields or ()
         return self._walk(value, kind, key, validate=False)
 
     def convert(self, tidied: object, kind: type[T], key: str = "") -> T:
@@ -92,6 +94,8 @@ class TableReader:
             elif name not in shape.fields:
                 known = f"; the keys here are {', '.join(shape.fields)}"
                 advice = suggestion(name, shape.fields) or known
+                if name in self._top_keys:
+                    advice = f" here; `{name}` belongs at the top, above the first [table]"
                 self._fault(_dotted(key, written), f"unknown key{advice}")
             elif item is not None:
                 yield name, item, shape.fields[name]

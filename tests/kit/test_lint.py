@@ -55,6 +55,7 @@ def test_a_fault_draws_its_spot():
         ("##+##\n#...#\n#####", {"role": "lot"}, "did you mean 'loot'"),
         ("##+##\n#...#\n#####", {"depth": [50, 60]}, "never be used"),
         ("##+##\n#...#\n#####\n##$##\n#####", {}, "no door leads to the marker 'item'"),
+        ("##+##\n#...#\n#####\n##@##\n#####", {}, "no door can be reached from this start"),
     ],
 )
 def test_what_only_makes_a_room_less_useful_is_a_warning(drawing, keys, words):

@@ -7,7 +7,7 @@ from latchwork import Impossible, OutOfBudget, load
 from latchwork.layouts.site import Site
 from latchwork.recipe.trials import Trials
 from tests import brute
-from tests.kits import box, grown
+from tests.kits import CROSS, box, grown
 
 HALLS = {"cross": box(), "bend": box("ne", turn=True), "tee": box("nes", 9, 7, turn=True)}
 ENDS = {
@@ -299,6 +299,9 @@ def test_gated_terrain_is_crossed_with_what_the_player_has_or_finds():
             {},
             ["slim", "1 wide", "wide", "2 wide"],
         ),
+        ({"hall": box(depth=[0, 1])}, {}, ["at most 5", "`depth` allows 2"]),
+        ({"hall": box(max=12)}, {}, ["13", "start and goal", "only 12"]),
+        ({"hall": box() | {"doors": "required"}}, {}, ["goal room", "required"]),
         ({"hall": box(max=4)}, {}, ["core_rooms is 12", "hall", "max"]),
         (KIT | {"many": box(min=20)}, {}, ["20", "many", "12"]),
         (KIT, {"bounds": [12, 12]}, ["bounds", "144"]),
@@ -316,3 +319,52 @@ def test_what_no_seed_can_meet_is_impossible_and_says_why(rooms, keys, named):
 def test_the_shared_recipes_make_sound_levels(shared, name):
 
     levels(load(shared / "recipes" / f"{name}.toml"), 3)
+
+
+def goal_depth_over_deepest(level):
+    return level.rooms[level.goal.room].depth / max(
+        r.depth for r in level.rooms if r.role == "room"
+    )
+
+
+NO_DEAD_END = {doors: box(doors, turn=True) for doors in ("ne", "ns", "nes", "nesw")}
+
+
+@pytest.mark.parametrize("hoard", [box("s", 9, 9), box("s", 5, 5, max=3)], ids=["large", "few"])
+def test_the_goal_is_far_when_required_exits_are_hard_to_cap(hoard):
+    rooms = NO_DEAD_END | ENDS | {"hoard": hoard | {"role": "loot", "turn": True}}
+    for level in levels(grown(rooms, REQUIRED, core_rooms=20), 5):
+        assert goal_depth_over_deepest(level) > 0.66
+
+
+def test_required_doors_make_loops_though_the_kit_has_no_dead_end():
+    made = levels(grown(NO_DEAD_END | ENDS, REQUIRED, core_rooms=20, loop_chance=1), 6)
+    assert sum(len(level.doors) - len(level.rooms) + 1 for level in made) >= 4
+
+
+def test_the_only_room_that_fits_the_goal_is_kept_for_it():
+    rooms = {
+        "cross": box(),
+        "lobby": {"map": "##B##\n#...#\n##+##", "max": 1, "turn": True},
+        "lair": {"map": "#####\n#.G.#\n##B##", "role": "goal", "turn": True},
+    }
+    for level in levels(grown(rooms, {"legend": {"B": {"door": "boss"}}}, core_rooms=25), 5):
+        assert (goal_depth_over_deepest(level) > 1, level.generator.attempts) == (True, 1)
+
+
+def test_a_drop_is_crossed_and_never_wasted_as_a_dead_end():
+    for level in levels(grown(KIT | {"drop": {"map": DROP, "turn": True, "weight": 3}}), 8):
+        assert all(len(doors_of(level, r)) == 2 for r in level.rooms if r.template == "drop")
+    rooms = {"a": box("s", role="start"), "drop": {"map": DROP}, "b": box("n", role="goal")}
+    assert levels(grown(rooms, core_rooms=3), 1)[0].height == 7 + 4 + 4 + 6
+
+
+@pytest.mark.parametrize("floor", [{"terrain": "grass"}, {"choose": {",": 1, "m": 3}}])
+def test_any_clear_floor_takes_doors_the_start_and_the_goal(floor):
+    legend = {".": floor, ",": {"terrain": "dirt"}}
+    levels(grown({"yard": box("") | {"doors": "anywhere"}}, {"legend": legend}), 2)
+
+
+def test_the_start_and_the_goal_may_stand_where_a_wall_might_have_been():
+    legend = {"?": {"choose": {"#": 1, ".": 3}}}
+    levels(grown({"ruin": {"map": CROSS.replace(".", "?")}}, {"legend": legend}), 3)

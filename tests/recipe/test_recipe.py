@@ -76,6 +76,8 @@ def test_recipes_and_levels_pickle():
     ("keys", "words"),
     [
         ({"grwo": {}}, "grwo: unknown key; did you mean 'grow'"),
+        ({"grow": {"walls": "shared"}}, "grow.walls: .*belongs at the top"),
+        ({"grow": {}, "room": {"cross": box(), "Cros": {"min": 1}}}, "did you mean 'cross'"),
         ({}, "exactly one layout"),
         ({"grow": {}, "grid": {}}, r"exactly one layout.*\[grid\] and \[grow\]"),
         ({"grow": {}, "walls": "seperate"}, "walls: .*did you mean 'separate'"),
@@ -84,7 +86,7 @@ def test_recipes_and_levels_pickle():
         ({"grow": {"paths": [{"after": 3}]}}, r"grow.paths\[0\]: needs `role`"),
         ({"grow": {"bounds": [3]}}, "grow.bounds"),
         ({"grow": {}, "room": {"a": {"map": "#" * 600}}}, "room.a: .*limit"),
-        ({"grow": {}, "room": {"a": {}}}, "room.a: the map is empty"),
+        ({"grow": {}, "room": {"a": {}}}, "room.a: it has no `map`"),
         ({"grow": {}, "room": {"a": 3}}, "room.a: expected a table"),
         ({"grow": {}, "room": {"a": box(min=3, max=2)}}, "`min` is 3, but `max` is 2"),
         ({"grow": {}, "room": {str(n): {} for n in range(10_001)}}, "limit"),

@@ -97,6 +97,10 @@ def writer(path: Path) -> Writer:
 
 def save(level: Level, path: str | PathLike[str]) -> None:
     """Write a level in the format that the file's ending picks, whole or not at all."""
+    if not isinstance(level, Level):
+        raise refusal(
+            path, f"`save` takes a level, as `recipe.generate()` makes, not {level!r:.80}"
+        )
     files = writer(Path(path))(level, Path(path))
     refuse_sources(level, files)
     write_whole(files)

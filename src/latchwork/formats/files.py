@@ -50,6 +50,8 @@ def write_whole(files: Mapping[Path, bytes]) -> None:
     try:
         for path, content in files.items():
             target = path.resolve()
+            if target.is_dir():
+                raise refusal(path, "cannot be written: it is a folder")
             target.parent.mkdir(parents=True, exist_ok=True)
             drafts[target] = draft = target.with_name(f".{os.urandom(8).hex()}.part")
             draft.write_bytes(content)

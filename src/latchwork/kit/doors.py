@@ -22,7 +22,6 @@ from latchwork.geometry import (
 )
 from latchwork.kit.drawing import Drawing
 from latchwork.kit.legend import PLAIN_DOOR, Passage
-from latchwork.movement.terrain import FLOOR
 
 _OTHER_END: dict[Passage, Passage] = {"both": "both", "in": "out", "out": "in"}
 
@@ -121,16 +120,12 @@ def free_doors(drawing: Drawing, width: int, first_index: int) -> list[Doorway]:
     """A sliding doorway for each straight stretch of outer wall that has plain floor behind it."""
     meanings = drawing.meanings.items()
     drawn = drawing.where(*(char for char, meaning in meanings if meaning.door))
-    wall = drawing.mask & ~drawing.where(*(char for char, meaning in meanings if meaning.options))
+    wall = drawing.mask.copy()
     for dx, dy in ((0, 0), *STRAIGHT_STEPS):
         wall &= ~shifted(drawn, dx, dy)
-    # The goal ends the game and a random tile may be solid, so neither may stand in a doorway.
+    # The goal ends the game, so it may not stand in a doorway.
     floor = drawing.where(
-        *(
-            char
-            for char, meaning in meanings
-            if meaning.terrain == FLOOR and not meaning.options and meaning.holds != _GOAL_MARKER
-        )
+        *(char for char, meaning in meanings if meaning.is_clear and meaning.holds != _GOAL_MARKER)
     )
     doors: list[Doorway] = []
     for side in DIRECTIONS:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from latchwork.errors import BadInput, Fault
+from latchwork.errors import BadInput, Fault, suggestion
 from latchwork.geometry import Bitboard
 from latchwork.kit.drawing import Drawing
 from latchwork.kit.room import ORDINARY, Room, Source
@@ -10,6 +10,7 @@ from latchwork.kit.template import Rules, Template
 from latchwork.logic.requirements import parse, terms
 
 MAX_ROOMS = 10_000
+_SUGGESTIONS = 10
 
 
 class Kit:
@@ -28,8 +29,14 @@ class Kit:
         self.faults = list(rules.legend.faults)
         drawings: dict[str, Drawing] = {}
         for name in sorted(rooms):
+            text, source = rooms[name].map, sources.get(name, Source())
+            if text is None:
+                drawn = (other for other, room in rooms.items() if room.map)
+                advice = suggestion(name, drawn) if len(self.faults) < _SUGGESTIONS else ""
+                message = f"it has no `map`, and no included room has this name{advice}"
+                self.faults.append(Fault(message, file=source.file, key=f"room.{name}", room=name))
+                continue
             try:
-                text, source = rooms[name].map or "", sources.get(name, Source())
                 drawings[name] = Drawing(text, rules.legend, source, name)
             except BadInput as error:
                 self.faults += error.faults

@@ -11,7 +11,7 @@ from msgspec import Meta, Struct, structs
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import DIRECTIONS, EAST, NORTH, SOUTH, WEST, Direction, Tiles, Transform
 from latchwork.logic.requirements import Off, is_name, parse, terms
-from latchwork.movement.terrain import BASIC_TERRAIN, FLOOR, MAX_TERRAINS, WALL, Terrain
+from latchwork.movement.terrain import BASIC_TERRAIN, FLOOR, MAX_TERRAINS, OUTSIDE, WALL, Terrain
 
 Weight = Annotated[float, Meta(ge=0, le=1e9)]
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
@@ -58,7 +58,8 @@ class Meaning(Struct, frozen=True):
     """A character, worked out. A door's terrain is wall, since doors are stamped shut.
 
     A random tile has `options`, with running totals of their weights, and takes its `terrain`
-    from the most open of them.
+    from the most open of them. A tile that `is_clear` is sure to be ground that anybody can cross
+    in any direction, with no more than a marker on it.
     """
 
     terrain: int
@@ -67,6 +68,7 @@ class Meaning(Struct, frozen=True):
     passage: Passage = "both"
     options: tuple["Meaning", ...] = ()
     totals: tuple[float, ...] = ()
+    is_clear: bool = False
 
 
 class Legend:
@@ -97,8 +99,11 @@ class Legend:
             weights = {char: weight for char, weight in sorted(symbol.choose.items()) if weight}
             options = tuple(self._meaning(symbols[char], symbols) for char in weights)
             most_open = min(options, key=self._obstruction).terrain
-            return Meaning(most_open, options=options, totals=tuple(accumulate(weights.values())))
-        return Meaning(self.terrain.index(_terrain(symbol)), next(_held(symbol), None))
+            totals, is_clear = tuple(accumulate(weights.values())), all(o.is_clear for o in options)
+            return Meaning(most_open, options=options, totals=totals, is_clear=is_clear)
+        kind = _terrain(symbol)
+        is_clear = kind.walkable and not (kind.needs or kind.way or symbol.item or symbol.switch)
+        return Meaning(self.terrain.index(kind), next(_held(symbol), None), is_clear=is_clear)
 
     def _obstruction(self, meaning: Meaning) -> tuple[bool, bool, bool]:
         terrain = self.terrain[meaning.terrain]
@@ -117,7 +122,7 @@ class Legend:
             yield from _choice_problems(symbol.choose, symbols)
         elif not symbol.terrain and given - {"solid", "marker", "item", "switch"}:
             yield 'name the terrain, as in { terrain = "water", needs = "flippers" }'
-        elif symbol.terrain in _BASIC and given & {"needs", "way", "ladder", "platform", "deadly"}:
+        elif _basic(symbol.terrain) and given & {"needs", "way", "ladder", "platform", "deadly"}:
             yield f"{symbol.terrain!r} is built in and cannot be changed; choose another name"
         elif len(held := list(_held(symbol))) > 1:
             yield "a tile holds one marker, item or switch"
@@ -133,7 +138,8 @@ class Legend:
             yield str(error)
 
 
-_BASIC = {terrain.name: terrain for terrain in BASIC_TERRAIN}
+def _basic(name: str | None) -> Terrain | None:
+    return next((t for t in BASIC_TERRAIN if t.name == (name or "").strip().lower()), None)
 
 
 def _choice_problems(weights: Mapping[str, float], symbols: Mapping[str, Symbol]) -> Iterator[str]:
@@ -143,7 +149,11 @@ def _choice_problems(weights: Mapping[str, float], symbols: Mapping[str, Symbol]
         option = symbols.get(char)
         if option is None:
             yield f"`choose` names {char!r}, which is not in the legend"
-        elif option.door or option.choose is not None or option.terrain == "outside":
+        elif (
+            option.door
+            or option.choose is not None
+            or _basic(option.terrain) == BASIC_TERRAIN[OUTSIDE]
+        ):
             yield f"`choose` cannot pick {char!r}: doors, outside and choices are never random"
 
 
@@ -154,8 +164,8 @@ def _held(symbol: Symbol) -> Iterator[tuple[SpotKind, str]]:
 
 def _terrain(symbol: Symbol) -> Terrain:
     name = symbol.terrain or "floor"
-    if name in _BASIC:
-        return BASIC_TERRAIN[WALL] if symbol.solid and name == "floor" else _BASIC[name]
+    if basic := _basic(name):
+        return BASIC_TERRAIN[WALL] if symbol.solid and basic.walkable else basic
     needs = str(parse(symbol.needs)) if symbol.needs else None
     return Terrain(
         name, symbol.solid, needs, symbol.way, symbol.ladder, symbol.platform, symbol.deadly

@@ -34,13 +34,17 @@ def lint(kit: Kit, held: Held, roles: Collection[str]) -> Iterator[Fault]:
             yield from _cut_off(template, held)
 
 
+def why_doorless(template: Template) -> str:
+    if template.anywhere:
+        return "no straight outer wall has floor just behind it for `door_width` tiles"
+    return "it has no usable door; draw one with '+', or set doors = \"anywhere\""
+
+
 def _doorless(template: Template) -> Iterator[Fault]:
     if not template.doors:
-        if template.anywhere:
-            cause = "no straight outer wall has floor just behind it for `door_width` tiles"
-        else:
-            cause = "it has no usable door; draw one with '+', or set doors = \"anywhere\""
-        yield template.drawing.fault(f"{NEVER_USED}: {cause}", (0, 0), warning=True)
+        yield template.drawing.fault(
+            f"{NEVER_USED}: {why_doorless(template)}", (0, 0), warning=True
+        )
     elif template.required and template.blocked_doors:
         problem = f"{NEVER_USED}: its doors are required, and one is blocked"
         yield template.drawing.fault(problem, (0, 0), warning=True)
@@ -77,7 +81,12 @@ def _cut_off(template: Template, held: Held) -> Iterator[Fault]:
             yield drawing.fault(problem, at, warning=True)
     reached = set().union(*ahead)
     for spot in template.drawn.fixtures + template.drawn.markers:
-        if ahead and spot.name != "start" and not routes.touches(reached, (spot.x, spot.y)):
+        if ahead and spot.name == "start":
+            if routes.ahead(routes.inside.places((spot.x, spot.y))).isdisjoint(places):
+                yield drawing.fault(
+                    "no door can be reached from this start", spot[2:], warning=True
+                )
+        elif ahead and not routes.touches(reached, (spot.x, spot.y)):
             problem = f"no door leads to the {spot.kind} {spot.name!r}"
             problem = problem if spot.kind == "marker" else f"{NEVER_USED}: {problem}"
             yield drawing.fault(problem, (spot.x, spot.y), warning=True)

@@ -168,11 +168,15 @@ class Routes:
 
     @cached_property
     def free_floor(self) -> list[Point]:
-        """Floor from the middle outward. Markers come last, for rooms that have no other floor."""
+        """Floor from the middle outward. Markers and random tiles come last."""
         variant = self.variant
         taken = {(spot.x, spot.y) for spot in variant.fixtures}
-        taken.update(tile for tile, _ in variant.random_tiles)
         marked = {(spot.x, spot.y) for spot in variant.markers}
+        for tile, meaning in variant.random_tiles:
+            if any(option.holds and option.holds[0] != "marker" for option in meaning.options):
+                taken.add(tile)
+            elif not meaning.is_clear:
+                marked.add(tile)
 
         def rank(tile: Point) -> tuple[bool, int]:
             dx, dy = 2 * tile[0] + 1 - variant.width, 2 * tile[1] + 1 - variant.height

@@ -127,7 +127,10 @@ class Site:
         width = max([room.x + room.width for room in self.rooms])
         height = max([room.y + room.height for room in self.rooms])
         if width * height > MAX_TILES:
-            raise BadInput(f"the level is {width}×{height}, past the limit of {MAX_TILES:,} tiles")
+            size = f"{len(self.rooms):,} rooms take {width}×{height} tiles"
+            raise BadInput(
+                f"{size}, past the limit of {MAX_TILES:,}; ask for fewer or smaller rooms"
+            )
         tiles = np.zeros((height, width), np.uint8)
         placed = self.arrangement.rooms
         for room in self.rooms:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
+from numbers import Integral
 from typing import Any
 
 import msgspec
@@ -84,7 +85,7 @@ class Recipe:
         return count_arrangements(recipe.stage(stage).layout)
 
     def stage(self, number: int) -> Stage:
-        if not isinstance(number, int) or not 1 <= number <= len(self.stages):
+        if not isinstance(number, Integral) or not 1 <= number <= len(self.stages):
             message = f"there is no stage {number!r}; they run from 1 to {len(self.stages)}"
             raise BadInput(Fault(message, file=self.origin.file, key="stage"))
         return self.stages[number - 1]
@@ -168,6 +169,8 @@ class Recipe:
 
 def _plain(table: Mapping[str, object]) -> Table:
     """A copy made of dictionaries, lists, text and numbers alone."""
+    if not isinstance(table, Mapping):
+        raise BadInput(f"expected a dictionary of the recipe's keys, and not {table!r:.80}")
     spelt = {k: written(v) if isinstance(v, Plan) else v for k, v in table.items()}
     try:
         plain: Table = msgspec.to_builtins(spelt, enc_hook=_number)

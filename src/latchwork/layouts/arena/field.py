@@ -10,8 +10,8 @@ from latchwork.kit import Template
 from latchwork.layouts.arena.mixes import Mix
 from latchwork.layouts.arena.pools import Block, Pool
 from latchwork.layouts.arrangement import Thing
-from latchwork.layouts.grow.stock import Menu
 from latchwork.layouts.markers import Need
+from latchwork.layouts.menu import Menu
 
 _DRAWS = 3
 

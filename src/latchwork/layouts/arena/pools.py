@@ -7,8 +7,8 @@ from latchwork.geometry import STRAIGHT_STEPS, Point, points
 from latchwork.kit import Kit, Variant
 from latchwork.kit.template import UNLIMITED
 from latchwork.layouts.arena.settings import FALLBACK, SPAWN
-from latchwork.layouts.grow.stock import Menu
 from latchwork.layouts.markers import Need
+from latchwork.layouts.menu import Menu
 from latchwork.movement.terrain import FLOOR
 
 _SPARE_TILES = 4

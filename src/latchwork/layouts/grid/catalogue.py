@@ -12,7 +12,7 @@ from operator import or_
 from latchwork.kit import ORDINARY, Held, Kit, Template
 from latchwork.kit.template import UNLIMITED
 from latchwork.layouts.grid.pieces import DEAD_ENDS, SIDES, Piece, Seam, pieces_of
-from latchwork.layouts.grow.stock import Menu
+from latchwork.layouts.menu import Menu
 
 _KEPT = 4096
 

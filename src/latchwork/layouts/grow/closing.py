@@ -24,14 +24,12 @@ def close_required_exits(tree: Tree) -> None:
             if _replace(tree, room):
                 for plug in plugs:
                     tree.release(plug)
-            elif plugs:
-                for plug in plugs:
-                    tree.join(plug)
-            else:
-                raise Setback(
-                    f"no room could replace {room.offer.template.name}",
-                    room=room.offer.template.name,
-                )
+                continue
+            for plug in plugs:
+                tree.join(plug)
+            if room.offer.must_use & ~room.used and not _replace(tree, room):
+                name = room.offer.template.name
+                raise Setback(f"no room could replace {name}", room=name)
 
 
 def _replace(tree: Tree, room: Shoot) -> bool:

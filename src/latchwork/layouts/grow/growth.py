@@ -39,7 +39,10 @@ Frontier = list[tuple[float, int, int]]
 
 
 class Growth:
-    def __init__(self, tree: Tree, compactness: float) -> None:
+    """`hindrances` ends a failure's sentence with the rules that may be to blame."""
+
+    def __init__(self, tree: Tree, compactness: float, hindrances: str) -> None:
+        self._hindrances = hindrances
         self.tree, self.chance = tree, tree.chance
         self.frontier: Frontier = []
         # An exit is due at its depth, give or take some chance. At full compactness chance only
@@ -54,13 +57,14 @@ class Growth:
         tree = self.tree
         start = tree.plant(offer)
         tree.most = core
-        for _ in range(_RING_TRIES):
+        for tried in range(_RING_TRIES):
             tree.undo(1)
             exits = self._one_a_side(offer)
-            use = Use.BRANCH if core > 1 + len(exits) else Use.TREE
+            is_hard = 2 * tried >= _RING_TRIES
+            use = Use.BRANCH if core > 1 + len(exits) and not is_hard else Use.TREE
             for door in exits:
                 if tree.core < core:
-                    tree.grow(start, door, ORDINARY, use, "thorough")
+                    tree.grow(start, door, ORDINARY, use, "frugal" if is_hard else "thorough")
             if len(tree.rooms) > len(exits) or tree.core == core:
                 break
         lead = self._required_way_on(start) if offer.template.required else None
@@ -121,17 +125,15 @@ class Growth:
                 return goal
             tree.undo(keep)
         if tree.core < core:
-            bounds = tree.floor.bounds
-            within = f" within grow.bounds = {list(bounds)}" if bounds else ""
             rooms = listing(template.name for template in tree.stock.kit.serving(ORDINARY))
             raise Setback(
                 f"growth stopped short of grow.core_rooms = {core}: "
-                f"none of {rooms} fitted on an open exit{within}",
+                f"none of {rooms} fitted on an open exit{self._hindrances}",
                 f"the furthest attempt placed {tree.core} rooms",
                 tree.core,
             )
         goals = listing(template.name for template in tree.stock.kit.serving("goal"))
-        raise Setback(f"no goal room ({goals}) fitted on an open exit outside the special paths")
+        raise Setback(f"no goal room ({goals}) fitted on an open exit{self._hindrances}")
 
     def _grow(self, frontier: Frontier, until: int, effort: Effort) -> None:
         tree, rooms = self.tree, self.tree.rooms
@@ -163,14 +165,17 @@ class Growth:
         )
 
     def _required_way_on(self, start: Shoot) -> Doorway | None:
-        """Plug the start's unused doors. One that takes no plug can still lead to the goal."""
+        """Plug the start's unused doors. One that no dead end fits can still lead to the goal."""
         offer = start.offer
         unused = [door for door in offer.variant.doors if not start.used & door.bit]
         left = [d for d in unused if d not in offer.exits or not self.tree.plug(start, d)]
-        if len(left) > 1:
+        # Fixing the goal's way so early costs variety, so it waits until other attempts fail.
+        is_early = self.tree.attempt.number < _RING_TRIES
+        is_needless = any(door in offer.exits and self.tree.stock.can_cap(door) for door in left)
+        if len(left) > 1 or (is_early and is_needless):
+            name = offer.template.name
             raise Setback(
-                f"no rooms fitted on all the required doors of {offer.template.name}",
-                room=offer.template.name,
+                f"no rooms fitted on all the required doors of {name}{self._hindrances}", room=name
             )
         return left[0] if left else None
 

@@ -14,9 +14,10 @@ from latchwork.layouts.grow.loops import Meeting, join_loops
 from latchwork.layouts.grow.prospects import Prospects, start_offers
 from latchwork.layouts.grow.settings import Grow
 from latchwork.layouts.grow.stand_ins import StandIns
-from latchwork.layouts.grow.stock import Menu, Stock
+from latchwork.layouts.grow.stock import Stock
 from latchwork.layouts.grow.tree import Shoot, Tree
 from latchwork.layouts.layout import Attempt, Demand, Layout
+from latchwork.layouts.menu import Menu
 
 _STRICT_ATTEMPTS = 12
 
@@ -45,7 +46,7 @@ class GrowLayout(Layout):
     def __init__(self, settings: Grow, kit: Kit, demand: Demand) -> None:
         super().__init__(kit, demand)
         self.settings = settings
-        self.budget = 200_000 + 400 * settings.core_rooms
+        self.budget = 200_000 + 100 * settings.core_rooms
         self._paths = _path_rules(settings, lenient=False)
         self._lenient_paths = _path_rules(settings, lenient=True)
         self.paths = [path.name for path in self._paths]
@@ -59,6 +60,7 @@ class GrowLayout(Layout):
         starts = hopeful.starts.choices
         self._prospects = Prospects(settings, self._lenient_paths, hopeful.stock, starts)
         self._prospects.check()
+        self._hindrances = self._prospects.hindrances()
         self._supplies = [supply for supply in supplies if supply.starts.choices]
         needed = [*hopeful.stock.wanted, *kit.serving("goal")]
         self._needs_depth = any(template.min_depth > 1 for template in needed)
@@ -72,11 +74,15 @@ class GrowLayout(Layout):
         settings, core = self.settings, self.settings.core_rooms
         supply = self._supplies[attempt.number % len(self._supplies)]
         tree = Tree(supply.stock, supply.stand_ins, Floor(self.kit, settings.bounds), attempt, core)
-        growth = Growth(tree, self._compactness(attempt))
+        growth = Growth(tree, self._compactness(attempt), self._hindrances)
         paths = self._paths if attempt.number < _STRICT_ATTEMPTS else self._lenient_paths
 
         most = core - self._lead_rooms(tree, paths) - sum(path.least for path in paths)
         growth.open_start(supply.starts.draw(attempt.chance), most)
+        if tree.rooms[0].offer.lead:
+            # The goal can lie only beyond that door, so enough rooms must be left to make it far.
+            spare = most - max(tree.core, rooms_spoken_for(paths))
+            most -= max(0, min(spare, core // 3, 3 * isqrt(core)))
         for path in paths:
             growth.grow_to(path.after, most)
             most += path.least
@@ -84,14 +90,24 @@ class GrowLayout(Layout):
         growth.grow_to(most, most)
         loops = join_loops(tree, settings.loop_chance)
         goal = growth.reach_goal(core)
+        warnings = self._judge_distance(tree, goal)
         cap_with_loot(tree, settings.loot_share)
         close_required_exits(tree)
 
         if owed := tree.owed():
-            within = f" within grow.bounds = {list(settings.bounds)}" if settings.bounds else ""
             rooms = listing(f"{template.name} (min = {template.min})" for template in owed)
-            raise Setback(f"{rooms} could not be placed often enough{within}")
-        return _arrangement(tree, loops, goal)
+            raise Setback(f"{rooms} could not be placed often enough{self._hindrances}")
+        return _arrangement(tree, loops, goal, warnings)
+
+    def _judge_distance(self, tree: Tree, goal: Shoot) -> tuple[str, ...]:
+        """A goal near the start is tried again; if it cannot be helped, the level says so."""
+        deepest = max([room.depth for room in tree.rooms if not room.branch])
+        if 3 * goal.depth >= 2 * min(deepest, goal.offer.template.max_depth):
+            return ()
+        problem = f"the goal ({goal.offer.template.name}) fitted only near the start"
+        if tree.attempt.number < _STRICT_ATTEMPTS or tree.attempt.budget > self.budget * 3 // 4:
+            raise Setback(problem + self._hindrances, room=goal.offer.template.name)
+        return (problem + self._hindrances,)
 
     def _compactness(self, attempt: Attempt) -> float:
         """A room that must lie deep may need the tree to reach further than it would."""
@@ -108,7 +124,9 @@ class GrowLayout(Layout):
         drops = [template for template in ordinary if template in stock.drops]
         share = fsum(t.weight for t in drops) / fsum(t.weight for t in ordinary)
         drawn = sum(tree.chance.happens(share) for _ in range(isqrt(core)))
-        wanted = max(drawn, sum(template.min for template in drops)) + stock.goal_is_choosy
+        wanted = (
+            max(drawn, sum(template.min for template in stock.only_drops)) + stock.goal_is_choosy
+        )
         return max(0, min(wanted, core - rooms_spoken_for(paths)))
 
 
@@ -129,7 +147,9 @@ def _path_rules(settings: Grow, *, lenient: bool) -> list[PathRule]:
     return sorted(rules, key=lambda rule: rule.after)
 
 
-def _arrangement(tree: Tree, loops: list[Meeting], goal: Shoot) -> Arrangement:
+def _arrangement(
+    tree: Tree, loops: list[Meeting], goal: Shoot, warnings: tuple[str, ...]
+) -> Arrangement:
     rooms, held, links = tree.rooms, tree.stock.held, []
     for room in rooms[1:]:
         renamed = rooms[room.parent].renamed
@@ -150,4 +170,5 @@ def _arrangement(tree: Tree, loops: list[Meeting], goal: Shoot) -> Arrangement:
         links,
         Thing("start", "start", 0, *first.variant.locate(tree.chance.pick(starts))),
         Thing("goal", "goal", goal.number, *last.variant.locate(tree.chance.pick(goals))),
+        warnings=warnings,
     )

@@ -4,9 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from latchwork.errors import Impossible, listing
 from latchwork.kit import ORDINARY, Doorway, Template
+from latchwork.kit.lint import why_doorless
+from latchwork.kit.template import UNLIMITED
 from latchwork.layouts.grow.growth import PathRule, rooms_spoken_for
 from latchwork.layouts.grow.settings import Grow
 from latchwork.layouts.grow.stock import Offer, Stock, Use
+from latchwork.logic.requirements import terms
 
 
 def start_offers(stock: Stock) -> list[Offer]:
@@ -48,7 +51,8 @@ class Prospects:
         self._kit = stock.kit
         self.reached: dict[str, set[Template]] = {"start": {offer.template for offer in starts}}
         """For each role, the rooms that could be joined to the level."""
-        self._branching: set[str] = set()
+        self._exits: dict[Template, int] = {}
+        """The most exits that each reached room can have."""
         first = [(o.template, door) for o in starts for door in o.exits + o.onward]
         self._main = self._spread(ORDINARY, first)
         every = list(self._main.values())
@@ -83,6 +87,7 @@ class Prospects:
             paths = listing(f"{p.name!r} ({p.least} or more, after {p.after})" for p in self._paths)
             raise Impossible(f"grow.paths: {paths} take {least} rooms; grow.core_rooms is {core}")
         self._check_dead_ends()
+        self._check_depths()
         self._check_counts()
         self._check_area()
 
@@ -97,8 +102,11 @@ class Prospects:
             for offer in self._stock.ways_in(role, mate):
                 if self._could_stand(offer):
                     reached.add(offer.template)
-                    for door in offer.exits + offer.onward:
-                        self._branching.add(role)
+                    ways_on = offer.exits + offer.onward
+                    self._exits[offer.template] = max(
+                        len(ways_on), self._exits.get(offer.template, 0)
+                    )
+                    for door in ways_on:
                         if door.mate not in found:
                             found[door.mate] = offer.template, door
                             mates.append(door.mate)
@@ -110,21 +118,55 @@ class Prospects:
         is_too_deep = template.min_depth > self._settings.core_rooms or template.max_depth < 1
         return variant.width <= width and variant.height <= height and not is_too_deep
 
+    def hindrances(self) -> str:
+        """The rules that may keep a room from fitting, as a sentence's ending."""
+        rooms, bounds = set().union(*self.reached.values()), self._settings.bounds
+        rules = {
+            "the `max` of": [t.name for t in rooms if t.max < UNLIMITED],
+            "the `depth` of": [t.name for t in rooms if t.min_depth or t.max_depth < UNLIMITED],
+            "the lack of a one-door room to close a required": self._uncapped(),
+        }
+        found = [f"{rule} {listing(sorted(names))}" for rule, names in rules.items() if names]
+        found += [f"grow.bounds = {list(bounds)}"] if bounds else []
+        return f", given {'; '.join(found)}" if found else ""
+
+    def _uncapped(self) -> list[str]:
+        exits = self._main.values()
+        return [*{str(door) for t, door in exits if t.required and not self._stock.can_cap(door)}]
+
     def _check_dead_ends(self) -> None:
-        core = self._settings.core_rooms
         for path in self._paths:
-            if path.least > 1 and path.role not in self._branching:
+            if path.least > 1 and not any(map(self._exits.get, self.reached[path.role])):
                 raise Impossible(
                     f"the path {path.name!r} has at least {path.least} rooms, but its rooms "
                     f"are all dead ends: {_names(self.reached[path.role])}"
                 )
-        # One of the start's exits must be left for the goal.
-        exits = max(len(offer.exits) + bool(offer.onward) for offer in self._starts)
-        if not self._branching and core > exits:
+        # Every branch of a tree ends somewhere, and only one can end in the goal.
+        forks = all(offer.template.required and len(offer.exits) > 1 for offer in self._starts)
+        can_end = any(self._stock.can_cap(door) for _, door in self._main.values())
+        if forks and not (can_end or self._paths):
             raise Impossible(
-                f"grow.core_rooms is {core}, but the start has only {exits} exits and the rooms "
-                f"that fit them are all dead ends: {_names(self.reached[ORDINARY])}"
+                f"the doors of {_names(self.reached['start'])} are required and all but one lead "
+                "to a dead end, but no loot room or ordinary room has just one door that fits"
             )
+
+    def _check_depths(self) -> None:
+        """Count the rooms that the widest tree could have, depth by depth."""
+        core, standing = self._settings.core_rooms, 1
+        exits = max(len(offer.exits) + bool(offer.onward) for offer in self._starts)
+        for depth in range(1, core):
+            allowed = [template for template in self._exits if template.suits_depth(depth)]
+            standing += exits * bool(allowed)
+            exits *= max((self._exits[template] for template in allowed), default=0)
+            if standing >= core:
+                return
+            if not exits:
+                why = f"no room's `depth` allows {depth}"
+                if allowed:
+                    why = f"the rooms allowed at depth {depth} are all dead ends: {_names(allowed)}"
+                raise Impossible(
+                    f"grow.core_rooms is {core}, but at most {standing} can be grown, as {why}"
+                )
 
     def _check_counts(self) -> None:
         core = self._settings.core_rooms
@@ -148,10 +190,11 @@ class Prospects:
                 f"but grow.core_rooms is {core}"
             )
         rooms = set().union(*grown)
-        if (most := 1 + sum(template.max for template in rooms)) < core:
+        ends = [role for role in ("start", "goal") if self.reached[role] <= rooms]
+        if (most := sum(template.max for template in rooms)) < core - 1 + len(ends):
             raise Impossible(
-                f"grow.core_rooms is {core}, but `max` allows only {most}: "
-                f"the start and {most - 1} of {_names(rooms)}"
+                f"grow.core_rooms is {core}, which takes {core - 1 + len(ends)} of {_names(rooms)}"
+                f"{f' with the {listing(ends)}' if ends else ''}, but `max` allows only {most}"
             )
         for path in self._paths:
             rooms = self.reached[path.role]
@@ -178,23 +221,27 @@ class Prospects:
                 f"but grow.bounds = {list(bounds)} holds {bounds[0] * bounds[1]}"
             )
 
-    def why_unused(self, template: Template) -> str:
-        bounds = self._settings.bounds
-        if template.role not in self.reached:
-            return f"the recipe never asks for its role, {template.role!r}"
+    def why_unused(self, template: Template, role: str | None = None) -> str:
+        """Why a room cannot serve a role, which is its own unless given."""
+        role, bounds = role or template.role, self._settings.bounds
+        if role not in self.reached:
+            return f"the recipe never asks for its role, {role!r}"
         if bounds and all(v.width > bounds[0] or v.height > bounds[1] for v in template.variants):
             size = f"{template.drawn.width}×{template.drawn.height}"
             return f"it is {size}, which is larger than grow.bounds = {list(bounds)}"
-        depths = [0] if template.role == "start" else range(1, self._settings.core_rooms + 1)
+        depths = [0] if role == "start" else range(1, self._settings.core_rooms + 1)
         if template.max_depth < depths[0] or template.min_depth > depths[-1]:
             return "no room of its role lies at the `depth` that it asks for"
         if not template.doors:
-            return "it has no usable door"
+            return why_doorless(template)
         fits = {door.fit for variant in template.variants for door in variant.doors}
-        if template.role != "start" and fits.isdisjoint(self._main):
+        if role != "start" and self._main and fits.isdisjoint(self._main):
             doors = listing(dict.fromkeys(map(str, template.doors)))
             exits = listing(f"the {door} of {t.name}" for t, door in self._main.values())
             return f"no exit fits its {doors}; the level offers only {exits}"
+        arcs = template.routes(self._stock.held).inside.arcs
+        if lacking := {t.name for arc in arcs for t in terms(arc.needs)} - {*self._stock.held}:
+            return f"its terrain needs {listing(sorted(lacking))}, which the player never gets"
         if template.required:
             return "its doors are required, and the player could not use them all and stay safe"
         return "the player could get stuck in it, or could not reach all that it holds"
@@ -204,7 +251,7 @@ class Prospects:
         what = "an ordinary room" if role == ORDINARY else f"a {role} room"
         if not rooms:
             return f"the level needs {what}, and the recipe has none that is turned on"
-        reasons = (f"\n  room.{t.name}: {self.why_unused(t)}" for t in rooms[:8])
+        reasons = (f"\n  room.{t.name}: {self.why_unused(t, role)}" for t in rooms[:8])
         return f"the level needs {what}, and none can be used:{''.join(reasons)}"
 
 

@@ -1,10 +1,10 @@
 """Rooms that can take the place of one whose required exits could not all be used."""
 
-from itertools import combinations
 from typing import NamedTuple
 
 from latchwork.kit import Doorway, Template
-from latchwork.layouts.grow.stock import Menu, Offer, Stock, Use
+from latchwork.layouts.grow.stock import Offer, Stock, Use
+from latchwork.layouts.menu import Menu
 
 _MOST_EXITS = 6
 
@@ -31,7 +31,7 @@ class StandIns:
         self._stock = stock
         self._by_end: dict[tuple[str, str], dict[End | None, list[Offer]]] = {}
         self._menus: dict[tuple[Offer, str, int], Menu[StandIn]] = {}
-        self._sure: dict[tuple[Offer, str], bool] = {}
+        self._sure: dict[tuple[Offer, str, int], bool] = {}
 
     def menu(self, offer: Offer, role: str, used: int) -> Menu[StandIn]:
         """The rooms of a role that have the offer's entrance and just the exits in `used`."""
@@ -41,21 +41,18 @@ class StandIns:
             menu = self._menus[key] = Menu(self._find(offer, role, used))
         return menu
 
-    def never_lacking(self, offer: Offer, role: str) -> bool:
-        """Whether the room could be replaced, whichever of its exits were left unused."""
-        sure = self._sure.get((offer, role))
+    def suffice(self, offer: Offer, role: str, used: int) -> bool:
+        """Whether the room can surely be closed once these exits are used, and whichever more."""
+        sure = self._sure.get((offer, role, used))
         if sure is None:
-            bits = [door.bit for door in offer.exits]
-            subsets = (sum(s) for size in range(len(bits)) for s in combinations(bits, size))
-            sure = self._sure[offer, role] = (
-                len(bits) <= _MOST_EXITS
-                and not (offer.template.min or offer.lead or role == "goal")
-                and all(
-                    any(
-                        s.snug and not s.offer.limited for s in self.menu(offer, role, used).choices
-                    )
-                    for used in subsets
+            spare = [door.bit for door in offer.exits if not door.bit & used]
+            sure = self._sure[offer, role, used] = not spare or (
+                len(spare) <= _MOST_EXITS
+                and not (offer.template.min or offer.lead or role in ("start", "goal"))
+                and any(
+                    s.snug and not s.offer.limited for s in self.menu(offer, role, used).choices
                 )
+                and all(self.suffice(offer, role, used | bit) for bit in spare)
             )
         return sure
 

@@ -1,16 +1,16 @@
 """The rooms that could be put on an exit, sorted out once for every seed."""
 
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cached_property
-from itertools import accumulate
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from math import fsum
+from typing import NamedTuple
 
-from latchwork.chance import Chance
 from latchwork.kit import ORDINARY, Doorway, Held, Kit, Template, Variant
 from latchwork.kit.template import UNLIMITED
+from latchwork.layouts.menu import Menu
 
 _DRAWS = 3
 _SMALLEST_SHAPES = 12
@@ -29,7 +29,7 @@ class Use(IntEnum):
     LEAD = 4
     """A room on the one route to the goal, which may therefore have no way back."""
     DROP = 5
-    """The same, but only the rooms that can be used nowhere else."""
+    """The same, but only with no way back."""
     LAST = 6
     """The same as LEAD, but with a door that a goal room fits."""
 
@@ -38,7 +38,7 @@ class Offer:
     """A variant with the doorway to enter it by, and the `exits` that may then be grown from.
 
     `onward` are its ways out with no way back. In a room that leads to the goal, `lead` is the
-    way on. The room may be used while the level has fewer than `most` of it.
+    way on. One that `spares_the_goal` may not be the last room that the goal could stand behind.
     """
 
     def __init__(
@@ -51,7 +51,7 @@ class Offer:
     ) -> None:
         self.variant, self.template = variant, variant.template
         self.entrance, self.exits, self.onward, self.lead = entrance, exits, onward, lead
-        self.most = self.template.max
+        self.spares_the_goal = False
         self.limited = is_limited(self.template)
         self.must_use = sum(door.bit for door in exits) if self.template.required else 0
         """The bits of the exits that may not be walled up."""
@@ -70,31 +70,8 @@ def is_limited(template: Template) -> bool:
     )
 
 
-class OfRoom(Protocol):
-    @property
-    def template(self) -> Template: ...
-
-
-Choice = TypeVar("Choice", bound=OfRoom)
-
-
-class Menu(Generic[Choice]):
-    """Choices to draw from. A room's weight is shared among its choices, however many it has."""
-
-    def __init__(self, choices: Sequence[Choice], boosts: Sequence[float] | None = None) -> None:
-        self.choices = choices
-        counts = Counter(choice.template for choice in choices)
-        weights = [choice.template.weight / counts[choice.template] for choice in choices]
-        if boosts:
-            weights = [weight * boost for weight, boost in zip(weights, boosts, strict=True)]
-        self.totals = list(accumulate(weights))
-
-    def draw(self, chance: Chance) -> Choice:
-        return self.choices[chance.weighted(self.totals)]
-
-
 class Shelf:
-    """The menus to draw from in turn for one kind of exit, at three degrees of effort."""
+    """The menus to draw from in turn for one kind of exit, at several degrees of effort."""
 
     def __init__(self, offers: Sequence[Offer], boosts: Sequence[float] | None = None) -> None:
         self.offers = offers
@@ -103,6 +80,11 @@ class Shelf:
     @cached_property
     def patient(self) -> tuple[Menu[Offer], ...]:
         return self.thorough[: _DRAWS + _SMALLEST_SHAPES]
+
+    @cached_property
+    def frugal(self) -> tuple[Menu[Offer], ...]:
+        """The smallest shapes first, to leave space for the rooms that come next."""
+        return self.thorough[_DRAWS:] or self.thorough
 
     @cached_property
     def thorough(self) -> tuple[Menu[Offer], ...]:
@@ -123,11 +105,11 @@ class Order(NamedTuple):
     role: str
     use: Use
     fit: str
-    depth: int
+    depth: int | None
     only: Template | None
 
 
-class Stock(dict[tuple[str, Use, str, int, Template | None], Shelf]):
+class Stock(dict[tuple[str, Use, str, int | None, Template | None], Shelf]):
     """A shelf for each `Order`, filled when first asked for. `held` opens gated terrain."""
 
     def __init__(self, kit: Kit, held: Held) -> None:
@@ -143,11 +125,16 @@ class Stock(dict[tuple[str, Use, str, int, Template | None], Shelf]):
             if any(self._as_goal(entry) for entry in entries)
         }
         ordinary = [entry for entries in self.entries(ORDINARY).values() for entry in entries]
-        self.drops = {entry.template for entry in ordinary if any(self._leads(entry))}
-        """The rooms that have no way back."""
-        self.drops -= {entry.template for entry in ordinary if self._in_tree(entry)}
+        self.drops = {entry.template for entry in ordinary if self._drops(entry)}
+        """The rooms that can be crossed with no way back."""
+        self.only_drops = self.drops - {e.template for e in ordinary if self._in_tree(e)}
         self.antechambers = {entry.template for entry in ordinary if any(self._lasts(entry))}
-        self.goal_is_choosy = 0 < 2 * len(self.antechambers) < len(kit.of_role(ORDINARY))
+        """The rooms that a goal room can stand behind."""
+        rooms = kit.of_role(ORDINARY)
+        plentiful = (t for t in rooms if t in self.antechambers and t.max == UNLIMITED)
+        self.goal_is_choosy = 0 < len(self.antechambers) < len(rooms) and (
+            2 * fsum(t.weight for t in plentiful) < fsum(t.weight for t in rooms)
+        )
         """Whether so few rooms fit the goal that one must be kept for it."""
 
     def band(self, depth: int) -> int:
@@ -177,6 +164,10 @@ class Stock(dict[tuple[str, Use, str, int, Template | None], Shelf]):
         onward += (d for d in near if d.passage == "out" and visit.safe)
         return tuple(d for d in near if d.passage == "both"), tuple(onward)
 
+    def can_cap(self, door: Doorway) -> bool:
+        """Whether the kit has a dead end for an exit."""
+        return any(self[role, Use.CAP, door.mate, None, None].offers for role in ("loot", ORDINARY))
+
     def ways_in(self, role: str, fit: str) -> Iterator[Offer]:
         """The entries by which a room could be grown on an exit, in the tree or toward the goal."""
         for entry in self.entries(role).get(fit, ()):
@@ -195,15 +186,16 @@ class Stock(dict[tuple[str, Use, str, int, Template | None], Shelf]):
                 yield from self._as_goal(entry)
             elif use is Use.LAST:
                 yield from self._lasts(entry)
-            elif use is Use.LEAD or entry.template in self.drops:
+            elif use is Use.LEAD or self._drops(entry):
                 yield from map(self._sparing_the_goal, self._leads(entry))
 
-    def __missing__(self, key: tuple[str, Use, str, int, Template | None]) -> Shelf:
+    def __missing__(self, key: tuple[str, Use, str, int | None, Template | None]) -> Shelf:
         order = Order(*key)
         offers = [
             offer
             for offer in self.offers(order.role, order.use, order.fit)
-            if offer.template.suits_depth(order.depth) and order.only in (None, offer.template)
+            if (order.depth is None or offer.template.suits_depth(order.depth))
+            and order.only in (None, offer.template)
         ]
         boosts = None
         if order.use is Use.BRANCH and any(offer.exits for offer in offers):
@@ -215,8 +207,16 @@ class Stock(dict[tuple[str, Use, str, int, Template | None], Shelf]):
     def _safe(self, entry: Offer) -> bool:
         return entry.template.routes(self.held).visits[entry.entrance.index].safe
 
+    def _two_way(self, entry: Offer) -> bool:
+        return entry.entrance.passage == "both" and self._safe(entry)
+
     def _in_tree(self, entry: Offer) -> bool:
-        return entry.entrance.passage == "both" and self._safe(entry) and entry.is_whole
+        # To enter a drop at its foot, as a dead end, would waste all that lies above.
+        is_waste = entry.template in self.drops and not entry.exits
+        return self._two_way(entry) and entry.is_whole and not is_waste
+
+    def _drops(self, entry: Offer) -> bool:
+        return not (self._two_way(entry) and entry.is_whole) and any(self._leads(entry))
 
     def _as_goal(self, entry: Offer) -> list[Offer]:
         exits = entry.exits if entry.template.required else ()
@@ -240,6 +240,5 @@ class Stock(dict[tuple[str, Use, str, int, Template | None], Shelf]):
         return (o for o in self._leads(entry) if o.lead and o.lead.mate in self.goal_fits)
 
     def _sparing_the_goal(self, offer: Offer) -> Offer:
-        if self.goal_is_choosy and offer.template in self.antechambers:
-            offer.most = offer.template.max - 1
+        offer.spares_the_goal = self.goal_is_choosy and offer.template in self.antechambers
         return offer

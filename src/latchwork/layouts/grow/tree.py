@@ -11,10 +11,13 @@ from latchwork.kit.template import UNLIMITED
 from latchwork.layouts.arrangement import Placed
 from latchwork.layouts.floor import Floor, Plot
 from latchwork.layouts.grow.stand_ins import StandIns
-from latchwork.layouts.grow.stock import Menu, Offer, Stock, Use
+from latchwork.layouts.grow.stock import Offer, Stock, Use
 from latchwork.layouts.layout import Action, Attempt
+from latchwork.layouts.menu import Menu
 
-Effort = Literal["quick", "patient", "thorough"]
+Effort = Literal["quick", "patient", "thorough", "frugal"]
+_EXTRA = frozenset(["loot", "goal"])
+"""The roles that come on top of the core."""
 _REDRAWS = 12
 _OWED_TRIED = 3
 
@@ -32,7 +35,8 @@ class Shoot(Struct, eq=False):
     """A room of the growing level, joined by its `entrance` to the doorway `via` of its parent.
 
     `used` has a bit for each exit that is opened, and `dead` for each that faces another room.
-    `plugs` are dead ends held ready for required exits; growing there `displaces` the plug.
+    `plugs` are dead ends held ready for required exits; `displaced` are the parent's plugs that
+    this room made needless.
     """
 
     offer: Offer
@@ -49,7 +53,7 @@ class Shoot(Struct, eq=False):
     used: int = 0
     dead: int = 0
     plugs: "dict[Doorway, Shoot] | None" = None
-    displaced: "Shoot | None" = None
+    displaced: "Sequence[Shoot]" = ()
     renamed: dict[Doorway, Doorway] | None = None
 
     def placed(self) -> Placed:
@@ -94,10 +98,12 @@ class Tree:
             self.release(plug)
         shoot = self._fit(parent, door, role, use, effort, branch)
         if shoot:
-            shoot.displaced = plug
             self.join(shoot)
+            if parent.plugs is not None:
+                needless = () if role in _EXTRA else self._drop_needless_plugs(parent)
+                shoot.displaced = [*filter(None, [plug]), *needless]
         elif plug:
-            self._restore(plug, door)
+            self._restore(plug)
         return shoot
 
     def join(self, shoot: Shoot) -> None:
@@ -118,8 +124,8 @@ class Tree:
                 parent = self.rooms[shoot.parent]
                 parent.used &= ~shoot.via.bit
                 parent.dead = 0
-                if shoot.displaced:
-                    self._restore(shoot.displaced, parent.offer.variant.doors[shoot.via.index])
+                for plug in shoot.displaced:
+                    self._restore(plug)
 
     def release(self, shoot: Shoot) -> None:
         """Give up a room's ground, and its plugs'."""
@@ -147,7 +153,10 @@ class Tree:
                     yield room, door
 
     def allows(self, offer: Offer, depth: int) -> bool:
-        return self.uses[offer.template] < offer.most and offer.template.suits_depth(depth)
+        template, uses = offer.template, self.uses
+        if offer.spares_the_goal and sum(t.max - uses[t] for t in self.stock.antechambers) <= 1:
+            return False
+        return uses[template] < template.max and template.suits_depth(depth)
 
     def owed(self) -> list[Template]:
         """The rooms that have not been used as often as their `min` asks."""
@@ -177,7 +186,7 @@ class Tree:
         gap_x, gap_y = floor.gaps[door.side]
         self.attempt.budget -= len(menus) + 1
         for menu in menus:
-            offer = menu.choices[chance.weighted(menu.totals)]
+            offer = menu.draw(chance)
             if offer.limited and not self.allows(offer, depth):
                 redrawn = (menu.draw(chance) for _ in menu.choices[1:_REDRAWS])
                 if not (other := next((o for o in redrawn if self.allows(o, depth)), None)):
@@ -202,10 +211,27 @@ class Tree:
         return None
 
     def _can_be_closed(self, shoot: Shoot) -> bool:
-        if self.stand_ins.never_lacking(shoot.offer, shoot.role):
+        """Plug required exits until the kit has a stand-in for whatever becomes of the others."""
+        offer, role, held = shoot.offer, shoot.role, 0
+        if self.stand_ins.suffice(offer, role, held):
             return True
         shoot.number = len(self.rooms)
-        return all(self.plug(shoot, door) for door in shoot.offer.exits)
+        for door in self.chance.shuffled(offer.exits):
+            if self.plug(shoot, door):
+                held |= door.bit
+                if self.stand_ins.suffice(offer, role, held):
+                    return True
+        return False
+
+    def _drop_needless_plugs(self, room: Shoot) -> Iterator[Shoot]:
+        plugs = room.plugs or {}
+        for door, plug in list(plugs.items()):
+            others = room.used | sum(other.bit for other in plugs if other is not door)
+            # A path's size counts on its plugs.
+            is_counted = plug.branch and plug.role != "loot"
+            if not is_counted and self.stand_ins.suffice(room.offer, room.role, others):
+                self.release(plugs.pop(door))
+                yield plug
 
     def _owed_menus(self, role: str, use: Use, door: Doorway, band: int) -> Iterator[Menu[Offer]]:
         """Rooms with a `min` come first ever more often, as the level fills and attempts fail."""
@@ -217,14 +243,14 @@ class Tree:
         for template in self.chance.sample(owed, _OWED_TRIED):
             yield from self.stock[role, use, door.mate, band, template].patient
 
-    def _restore(self, plug: Shoot, door: Doorway) -> None:
+    def _restore(self, plug: Shoot) -> None:
         plug.plot = self.floor.add(plug.offer.variant, plug.x, plug.y)
         self._count(plug, 1)
         parent = self.rooms[plug.parent]
-        parent.plugs = (parent.plugs or {}) | {door: plug}
+        parent.plugs = (parent.plugs or {}) | {parent.offer.variant.doors[plug.via.index]: plug}
 
     def _count(self, shoot: Shoot, change: int) -> None:
-        if shoot.role not in ("loot", "goal"):
+        if shoot.role not in _EXTRA:
             self.core += change
             if shoot.branch:
                 shoot.branch.size += change
