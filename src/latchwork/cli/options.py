@@ -1,6 +1,5 @@
 """The arguments that several commands share."""
 
-import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -61,9 +60,9 @@ def output_path(pattern: str, seed: Seed, stage: int = 1) -> Path:
 
 def refuse_to_overwrite(recipe: "Recipe", paths: Iterable[Path]) -> None:
     """Raise if any of the paths is a file that the recipe was read from."""
-    for path in paths:
-        if os.path.exists(path) and any(map(path.samefile, recipe.origin.files())):  # noqa: PTH110
-            raise BadInput(f"{path}: the recipe is read from this file, so it is not overwritten")
+    from latchwork.formats import files
+
+    files.refuse_to_overwrite(recipe.origin.files(), paths)
 
 
 def with_progress(items: Sequence[T], description: str) -> Iterator[T]:

@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 from latchwork.errors import BadInput, Fault
@@ -43,8 +43,18 @@ def parse_toml(text: str, path: Path | str) -> Table:
     raise refusal(path, "its tables and lists are nested past the limit")
 
 
-def write_whole(files: Mapping[Path, bytes]) -> None:
-    """Write each file beside its place, and move them in only when all are complete."""
+def refuse_to_overwrite(sources: Collection[str], paths: Iterable[Path]) -> None:
+    """Raise if any of the paths is one of the files that a recipe was read from."""
+    for path in filter(os.path.exists, paths):
+        if any(map(path.samefile, filter(os.path.exists, sources))):
+            raise refusal(path, "the recipe is read from this file, so it is not overwritten")
+
+
+def write_whole(files: Mapping[Path, bytes | Iterable[bytes]]) -> None:
+    """Write each file beside its place, and move them in only when all are complete.
+
+    A long file may be given a piece at a time.
+    """
     drafts: dict[Path, Path] = {}
     path = Path()
     try:
@@ -54,7 +64,8 @@ def write_whole(files: Mapping[Path, bytes]) -> None:
                 raise refusal(path, "cannot be written: it is a folder")
             target.parent.mkdir(parents=True, exist_ok=True)
             drafts[target] = draft = target.with_name(f".{os.urandom(8).hex()}.part")
-            draft.write_bytes(content)
+            with draft.open("wb") as file:
+                file.writelines([content] if isinstance(content, bytes) else content)
         for path, draft in drafts.items():
             draft.replace(path)
     except (OSError, ValueError) as error:
