@@ -301,7 +301,7 @@ def test_gated_terrain_is_crossed_with_what_the_player_has_or_finds():
         ),
         ({"hall": box(depth=[0, 1])}, {}, ["at most 5", "`depth` allows 2"]),
         ({"hall": box(max=12)}, {}, ["13", "start and goal", "only 12"]),
-        ({"hall": box() | {"doors": "required"}}, {}, ["goal room", "required"]),
+        ({"hall": box() | {"doors": "required"}}, {}, ["hall", "required", "one door"]),
         ({"hall": box(max=4)}, {}, ["core_rooms is 12", "hall", "max"]),
         (KIT | {"many": box(min=20)}, {}, ["20", "many", "12"]),
         (KIT, {"bounds": [12, 12]}, ["bounds", "144"]),
@@ -344,6 +344,7 @@ def test_required_doors_make_loops_though_the_kit_has_no_dead_end():
 
 def test_the_only_room_that_fits_the_goal_is_kept_for_it():
     rooms = {
+        "porch": ENDS["porch"],
         "cross": box(),
         "lobby": {"map": "##B##\n#...#\n##+##", "max": 1, "turn": True},
         "lair": {"map": "#####\n#.G.#\n##B##", "role": "goal", "turn": True},
