@@ -1,4 +1,10 @@
-"""Side view: gravity, jumps, ladders and bodies. docs/side-view.md states the model."""
+"""Side view: gravity, jumps, ladders and bodies. docs/side-view.md states the model.
+
+`land` reads the tiles, and `space` the steps that a body of one height can take among them.
+`phases` says which steps make a move, and a `sweep` follows all the moves from a row at once.
+`perches` are where moves end, and a `chart` merges them into places: of a map for the `atlas`,
+or of one room for its `inside`. `player` takes the same steps one at a time.
+"""
 
 from latchwork.movement.side.atlas import SideAtlas
 from latchwork.movement.side.inside import side_inside

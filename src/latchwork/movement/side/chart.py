@@ -68,7 +68,10 @@ class Chart:
             for (target, tolls), prices in exits.items():
                 source, needs = place, self._land.tariff.needs(prices)
                 for toll in tolls[:-1]:
-                    yield Arc(source, source := self.new_place(), needs, toll)
+                    # An arc pays one toll, so a step into two doors at once is a row of arcs.
+                    between = self.new_place()
+                    yield Arc(source, between, needs, toll)
+                    source = between
                 yield Arc(source, target, needs, tolls[-1] if tolls else None)
         for place, detour, prices in self._detours:
             yield Arc(place, detour, self._land.tariff.needs(prices))
