@@ -1,12 +1,18 @@
 import json
+from contextlib import suppress
 
 import pytest
 
 from latchwork.errors import BadInput
 from latchwork.formats.plan_file import read_plan
+from latchwork.logic.board import START
+from latchwork.logic.effort import Effort, Spent
 from latchwork.logic.network import Arc, Network
-from latchwork.logic.prover import prove, skippable, surely_safe, walkthrough
+from latchwork.logic.plays import followed
+from latchwork.logic.prover import prepare, prove, skippable, surely_safe, walkthrough
 from latchwork.logic.requirements import Has
+from latchwork.logic.search import Search
+from latchwork.logic.states import careless_trap, nearest_trap
 from tests.brute_plans import Game, plan_of, random_plan
 
 SMALL_BUDGET = 200_000
@@ -174,6 +180,75 @@ def test_a_row_of_either_or_choices_is_not_tried_in_every_combination():
             edges += [way(f"{side}{n}", f"m{n + 1}", needs=f"x{n} or y{n}")]
     plan = plan_of(start="m0", goal="m30", nodes=nodes, edges=edges)
     assert answers(prove(plan.network, SMALL_BUDGET)) == (True, True, [])
+
+
+def lanes(stages, item, gate):
+    """Stages of two one-way lanes that each hold an item, and then the `gate` of that number."""
+    nodes, edges = [f"m{stages}"], []
+    for n in range(stages):
+        nodes += [f"m{n}", holding(f"a{n}", item), holding(f"b{n}", item), f"end{n}"]
+        for lane in (f"a{n}", f"b{n}"):
+            edges += [way(f"m{n}", lane), way(lane, f"end{n}")]
+        edges += [way(f"end{n}", f"m{n + 1}", **gate(n))]
+    return plan_of(start="m0", goal=f"m{stages}", nodes=nodes, edges=edges, consumable=["key"])
+
+
+@pytest.mark.parametrize(
+    ("item", "gate"),
+    [
+        ("gem", lambda n: {"needs": "gem >= 30"} if n == 29 else {}),
+        ("key", lambda n: door(f"d{n}")),
+    ],
+)
+def test_items_are_counted_on_where_every_route_has_as_many(item, gate):
+    network = lanes(30, item, gate).network
+    assert surely_safe(network, SMALL_BUDGET)
+    assert prove(skippable(network)).softlock_free is False
+
+
+def test_a_tally_counts_once_an_item_that_two_places_on_one_route_touch():
+    arcs = [Arc(0, 1), Arc(1, 2), Arc(2, 5), Arc(0, 3), Arc(3, 4), Arc(4, 5)]
+    gems = dict.fromkeys(range(1, 5), ("gem",))
+    spots = {1: "a", 2: "a", 3: "b", 4: "c"}
+    network = Network(7, 0, 6, (), [*arcs, Arc(5, 6, Has("gem", 2))], gems, spots=spots)
+    assert answers(prove(network)) == (True, False, [])
+
+
+def test_a_small_game_of_interchangeable_doors_is_decided_by_its_states():
+    nodes = [holding("s", *["key"] * 5), "g", *(holding(f"c{n}", "gem") for n in range(10))]
+    edges = [both("s", f"c{n}", **door(f"d{n}")) for n in range(10)]
+    edges += [way("s", "g", needs="gem >= 5")]
+    plan = plan_of(nodes=nodes, edges=edges, consumable=["key"])
+    assert answers(prove(plan.network, SMALL_BUDGET)) == (True, True, [])
+
+
+def test_the_list_of_states_finds_a_trap_just_where_there_is_one():
+    for seed in range(200):
+        plan = plan_of(**random_plan(seed))
+        board, _ = prepare(plan.network, effort := Effort(10 * SMALL_BUDGET))
+        assert (nearest_trap(board, effort) is None) == prove(plan.network).softlock_free, seed
+
+
+def test_a_careless_player_is_stuck_only_where_no_play_wins():
+    stuck = 0
+    for seed in range(200):
+        board, guarantees = prepare(plan_of(**random_plan(seed)).network, Effort(SMALL_BUDGET))
+        with suppress(Spent):
+            position, facts = START, board.first
+            for move in careless_trap(board, Effort(2000)):
+                assert move.source == position and move.possible(facts), seed
+                position, facts = move.target, facts | move.gains
+            assert Search(board, guarantees, Effort(SMALL_BUDGET)).lost(position, facts), seed
+            stuck += 1
+    assert stuck > 30
+
+
+def test_a_play_fetches_no_more_of_an_item_than_is_asked():
+    nodes = ["s", "g", *(holding(f"c{n}", "gem") for n in range(50))]
+    edges = [way("s", "g", needs="gem >= 2"), *(both("s", f"c{n}") for n in range(50))]
+    board, guarantees = prepare(plan_of(nodes=nodes, edges=edges).network, Effort(SMALL_BUDGET))
+    camp = Search(board, guarantees, Effort(SMALL_BUDGET)).find(board.goal)
+    assert len(followed(board, camp, board.goal)) == 5
 
 
 def test_a_walkthrough_runs_no_needless_errand():

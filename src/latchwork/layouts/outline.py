@@ -9,9 +9,9 @@ from latchwork.layouts.arrangement import Arrangement, Link
 from latchwork.layouts.interiors import Interiors
 from latchwork.layouts.parts import Parts
 from latchwork.logic.plan import Plan
+from latchwork.logic.regions import reached
 from latchwork.logic.requirements import ALWAYS
 from latchwork.planning.site import Lock, Objectives, Site, as_plan
-from latchwork.planning.ways import reached
 
 
 def outline(arrangement: Arrangement, has: Sequence[str]) -> Plan:
@@ -41,7 +41,7 @@ def outline(arrangement: Arrangement, has: Sequence[str]) -> Plan:
     site = structs.replace(parts.site, arcs=arcs)
     site = _with_goal_as_its_room(site, {place for _, place, _ in things})
     names, counts = {site.start: "start", site.goal: "goal"}, [0] * len(arrangement.rooms)
-    for place in sorted(_joined_to_start(site) - names.keys()):
+    for place in sorted(reached([site.start], site.onward(site.arcs).__getitem__) - names.keys()):
         counts[room := parts.room_of(place)] += 1
         names[place] = f"room_{room}" if counts[room] == 1 else f"room_{room}_{counts[room]}"
     switches = arrangement.rooms[0].variant.template.rules.legend.switches
@@ -60,13 +60,3 @@ def _with_goal_as_its_room(site: Site, filled: set[int]) -> Site:
         if ends.count(floor) == 1 and floor not in filled and floor != site.start:
             return structs.replace(site, goal=floor, arcs=rest)
     return site
-
-
-def _joined_to_start(site: Site) -> set[int]:
-    onward: list[list[int]] = [[] for _ in site.holds]
-    for a, b in site.doors:
-        onward[a].append(b)
-        onward[b].append(a)
-    for arc in site.arcs:
-        onward[arc.source].append(arc.target)
-    return reached([site.start], onward)

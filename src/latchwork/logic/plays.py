@@ -52,7 +52,7 @@ def laziest(board: Board, camp: Camp, end: int, effort: Effort) -> tuple[list[Mo
 
 
 def followed(board: Board, camp: Camp, end: int) -> list[Move]:
-    """The moves that run every errand of a camp, and then go to the end."""
+    """The moves that run each errand of a camp that can matter, and then go to the end."""
     errands: list[int | Move] = [end]
     trail = camp.trail
     while trail:
@@ -61,6 +61,8 @@ def followed(board: Board, camp: Camp, end: int) -> list[Move]:
     moves: list[Move] = []
     position, facts = START, board.first
     for errand in reversed(errands):
+        if errand != end and not isinstance(errand, Move) and _is_surplus(board, errand, facts):
+            continue
         target = errand.source if isinstance(errand, Move) else errand
         leg = _route(board, position, target, facts, camp.facts, None)
         assert leg is not None, "the search went this way"
@@ -68,6 +70,15 @@ def followed(board: Board, camp: Camp, end: int) -> list[Move]:
             moves.append(move)
             position, facts = move.target, facts | move.gains
     return moves
+
+
+def _is_surplus(board: Board, position: int, facts: Facts) -> bool:
+    """Whether a position gives only items of which the player has all that any rule asks."""
+    ledger = board.ledger
+    return all(
+        item not in ledger.purses and all(r.met(facts) for r in ledger.thresholds.get(item, ()))
+        for item in board.network.gives[board.positions[position][0]]
+    )
 
 
 def _shortened(

@@ -1,11 +1,13 @@
 """Regions: places that are one to the player, who can go from any of them to any other."""
 
 from collections import defaultdict
-from collections.abc import Collection, Container, Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Container, Iterable, Mapping
+from typing import NamedTuple, TypeVar
 
 from latchwork.logic.network import Arc, Network
 from latchwork.logic.requirements import ALWAYS
+
+T = TypeVar("T")
 
 
 class Regions(NamedTuple):
@@ -57,6 +59,18 @@ def regions(parents: list[int], arcs: Collection[Arc], apart: Container[int]) ->
         if source != target or arc.toll:  # a door within a region still eats a key
             distinct[source].setdefault((target, arc.needs, arc.toll), arc)
     return Regions(of, {source: ways.values() for source, ways in distinct.items()})
+
+
+def reached(sources: Iterable[T], onward: Callable[[T], Iterable[T]]) -> set[T]:
+    """Some vertices and all that they lead to."""
+    todo = list(sources)
+    found = set(todo)
+    for vertex in todo:
+        for other in onward(vertex):
+            if other not in found:
+                found.add(other)
+                todo.append(other)
+    return found
 
 
 def loops(onward: Mapping[int, Iterable[int]]) -> dict[int, int]:

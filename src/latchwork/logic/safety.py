@@ -9,6 +9,7 @@ source. What cannot be cleared is an *anchor*, which means "unknown" and not yet
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from latchwork.logic.board import START, Board, Move
@@ -17,6 +18,7 @@ from latchwork.logic.facts import Facts, each, matched
 from latchwork.logic.guarantees import Guarantees
 from latchwork.logic.regions import loops
 from latchwork.logic.sweep import Sweep
+from latchwork.logic.tallies import tallies
 
 
 class Anchor(NamedTuple):
@@ -95,7 +97,7 @@ class Safety:
                     possible, refunds = self._try_doors(sweep, guarantees, possible)
                     later = None if START in sweep.seen else position
                     more = self._paid(shut, sweep.facts, guarantees, possible, refunds, later)
-            if not more:
+            if not (more := more or self._tallied(sweep, guarantees, possible)):
                 return Corner(sweep, possible, self._wasteful(refunds))
             sweep.facts |= more
         return None
@@ -115,6 +117,24 @@ class Safety:
                 least = max(held, default=0)
                 more |= sum(rule.fact for rule in rules if rule.count <= least)
         return more & ~facts
+
+    def _tallied(self, sweep: Sweep, guarantees: Guarantees, possible: Facts) -> Facts:
+        """The thresholds met and doors paid for by the least that gets a player round a sweep."""
+        ledger, more = self.board.ledger, 0
+        for item, counts in self._tallies.items():
+            self.effort.spend(len(sweep.seen) // 4)
+            least = max(counts.get(position, 0) for position in sweep.seen)
+            more |= sum(rule.fact for rule in ledger.thresholds[item] if rule.count <= least)
+            if least and (purse := ledger.purses.get(item)):
+                for door in (move.door for move in _shut_doors(sweep) if move.purse is purse):
+                    others = purse.doors & possible & ~guarantees.behind(door, self.effort)
+                    if least > others.bit_count():
+                        more |= guarantees.given(door)
+        return more & ~sweep.facts
+
+    @cached_property
+    def _tallies(self) -> dict[str, dict[int, int]]:
+        return tallies(self.board, self.guarantees, self.effort)
 
     def _paid(
         self,

@@ -15,6 +15,7 @@ from latchwork.logic.board import START, Board, Move
 from latchwork.logic.effort import Effort
 from latchwork.logic.facts import Facts, each, matched
 from latchwork.logic.guarantees import Guarantees
+from latchwork.logic.regions import reached
 from latchwork.logic.sweep import Sweep
 
 
@@ -157,11 +158,7 @@ class Search:
 
     def _fold(self, camp: Camp, sources: dict[int, list[int]]) -> list[int]:
         """Fold into the camp the positions in reach that lead back to it, and list them."""
-        home, todo = set(), [camp.leader(camp.position)]
-        while todo:
-            if (position := todo.pop()) not in home:
-                home.add(position)
-                todo += sources[position]
+        home = reached([camp.leader(camp.position)], sources.__getitem__)
         members = [position for position in sources if position in home]
         camp.position = leader = min(members)
         if len(members) > 1:

@@ -15,9 +15,10 @@ from latchwork.logic.guarantees import Guarantees
 from latchwork.logic.plays import followed, laziest
 from latchwork.logic.safety import Anchor, Corner, Safety
 from latchwork.logic.search import Camp, Search
+from latchwork.logic.states import careless_trap, is_small, nearest_trap
 from latchwork.logic.sweep import Sweep
 
-START_SHARE, FIRST_SHARE = 4, 32
+START_SHARE, FIRST_SHARE, STATES_SHARE, CARELESS_SHARE = 4, 32, 2, 4
 
 
 def find_trap(board: Board, guarantees: Guarantees, effort: Effort) -> list[Move] | None:
@@ -30,6 +31,9 @@ def find_trap(board: Board, guarantees: Guarantees, effort: Effort) -> list[Move
             if (moves := _hunt(safety, anchor)) is not None:
                 return moves
             hard.pop()
+        if hard == [anchor]:
+            with effort.share(STATES_SHARE if (small := is_small(board)) else CARELESS_SHARE):
+                return (nearest_trap if small else careless_trap)(board, effort)
     traps = (_hunt(safety, anchor) for anchor in hard)
     return next((moves for moves in traps if moves is not None), None)
 

@@ -37,13 +37,7 @@ def with_gates(
 
 def _range(site: Site, held: dict[str, int]) -> tuple[set[int], set[int]]:
     """The doors' ends that lie between the start and the goal, and the places that are traps."""
-    onward: dict[int, list[int]] = {place: [] for place in range(len(site.holds))}
-    for a, b in site.doors:
-        onward[a].append(b)
-        onward[b].append(a)
-    for arc in site.arcs:
-        if arc.needs.met(held):
-            onward[arc.source].append(arc.target)
+    onward = site.onward(arc for arc in site.arcs if arc.needs.met(held))
     # With a way from the goal to the start, all that lies between them is one loop.
     onward[site.goal] = [site.start]
     part = loops(onward)

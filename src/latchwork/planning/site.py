@@ -1,6 +1,6 @@
 """The graph that objectives are put on, and what the planner hands back."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -31,6 +31,16 @@ class Site(Struct, frozen=True, kw_only=True):
     marked: Collection[int] = ()
     aside: Collection[int] = ()
     gives: Mapping[int, Sequence[str]] = {}
+
+    def onward(self, arcs: Iterable[Arc]) -> dict[int, list[int]]:
+        """Where each place leads, by the doors and these arcs."""
+        onward: dict[int, list[int]] = {place: [] for place in range(len(self.holds))}
+        for a, b in self.doors:
+            onward[a].append(b)
+            onward[b].append(a)
+        for arc in arcs:
+            onward[arc.source].append(arc.target)
+        return onward
 
 
 class Lock(NamedTuple):

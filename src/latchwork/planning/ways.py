@@ -1,12 +1,12 @@
 """A site as the planner walks it: from which zone on each way is open, and safe to take."""
 
 from collections import deque
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from latchwork.errors import Setback
-from latchwork.logic.regions import loops
+from latchwork.logic.regions import loops, reached
 from latchwork.logic.requirements import Requirement
 from latchwork.planning.latches import Latch
 from latchwork.planning.progression import MAX_COUNT
@@ -160,7 +160,7 @@ class Ways:
         if any(slope.opens != slope.sure for slope in every):
             maybe = [(zone, self._parts(zone, sure=False)) for zone in steps]
             onward = self._onward(self.last, sure=True, doors=True)
-            beyond_extras = onward.keys() - reached([self.site.start], list(onward.values()))
+            beyond_extras = onward.keys() - reached([self.site.start], onward.__getitem__)
 
         def safe(a: int, b: int, taken: int, parts: list[tuple[int, Mapping[int, int]]]) -> int:
             back = next((zone for zone, part in parts if part[a] == part[b]), self.last + 1)
@@ -181,7 +181,7 @@ class Ways:
         for source, targets in self._onward(self.last, sure=True, doors=False).items():
             for target in targets:
                 before[target].append(source)
-        return reached([place for _, _, place in self.spine], before)
+        return reached([place for _, _, place in self.spine], before.__getitem__)
 
     def _parts(self, zone: int, *, sure: bool, doors: bool = False) -> Mapping[int, int]:
         """A number for each end of a slope, shared by places that lead to each other in a zone."""
@@ -194,14 +194,3 @@ class Ways:
         for source, slopes in self.slopes.items():
             onward[source] += [s.target for s in slopes if (s.sure if sure else s.opens) <= zone]
         return onward
-
-
-def reached(sources: Sequence[int], onward: Sequence[Iterable[int]]) -> set[int]:
-    """Some places and all that they lead to."""
-    found, todo = set(sources), list(sources)
-    for place in todo:
-        for other in onward[place]:
-            if other not in found:
-                found.add(other)
-                todo.append(other)
-    return found
