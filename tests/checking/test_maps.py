@@ -37,6 +37,12 @@ def test_a_trap_is_given_in_tiles_and_drawn_on_the_map(legend):
     assert {"to": [2, 2]} in report.walkthrough and report.walkthrough[-1] == {"to": [7, 1]}
 
 
+def test_a_cause_tells_where_the_barrier_is(legend):
+    assert check("@..~~.G\n", legend=legend).cause.startswith(
+        "The way on at (3, 0) needs flippers."
+    )
+
+
 def test_a_pickup_that_cannot_be_walked_round_makes_the_drop_safe(legend):
     assert check("#######\n#@F>~G#\n#######", legend=legend)
 

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from latchwork.checking import check
@@ -55,10 +57,29 @@ def test_an_item_behind_its_own_lock_is_named():
     assert check(gated("s-a bow", "a-g", a="bow")).cause.endswith("at a, behind its own lock.")
 
 
+def test_an_item_on_the_branch_not_taken_is_said_to_be_left_behind():
+    report = check(gated("s>a", "s>b", "a>m", "b>m", "m-g sun and moon", a="sun", b="moon"))
+    assert report.cause.endswith("but no way leads back.")
+
+
 def test_a_misspelt_item_gets_a_suggestion_whether_or_not_it_matters():
     assert "did you mean 'rope'?" in check(gated("s-g rpoe", s="rope")).cause
     harmless = check(gated("s-g rpoe or rope", s="rope"))
     assert harmless.sound and "did you mean 'rope'?" in str(harmless.faults[0])
+
+
+def test_a_misspelt_copy_of_a_counted_item_gets_a_suggestion():
+    report = check(gated("s-a", "s-g gem >= 2", a="gem gme heart"))
+    assert report.cause.endswith("only 1 of gem. Nothing needs gme; did you mean 'gem'?")
+
+
+def test_only_the_first_few_faults_of_a_file_are_told(tmp_path):
+    edges = [{"from": "s", "to": "g", "neds": "bow"}] * 50
+    table = {"start": "s", "goal": "g", "nodes": ["s", "g"], "edges": edges}
+    (tmp_path / "p.json").write_text(json.dumps(table))
+    with pytest.raises(BadInput, match="did you mean 'needs'") as raised:
+        check(tmp_path / "p.json")
+    assert len(raised.value.faults) == 20
 
 
 def test_a_node_that_no_play_reaches_is_only_a_warning():

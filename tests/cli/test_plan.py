@@ -52,6 +52,23 @@ def test_an_unknown_ending_is_bad_input_and_nothing_is_written(plan):
     assert not Path("p.json").exists()
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("p.json", '{"start": "s", "goal": "g", "nodes": ["s", "g"], "edges": []}'),
+        ("p.toml", 'start = "s"\ngoal = "g"\nnodes = ["s", "g"]\nedges = []'),
+        ("p.toml", '[plan]\nstart = "s"\ngoal = "g"\nnodes = ["s", "g"]\nedges = []'),
+    ],
+)
+def test_a_plans_own_file_can_be_drawn(command, name, text):
+    Path(name).write_text(text)
+    assert command("plan", name, "-o", "p.svg") == (0, "", "")
+    assert 'data-node="g"' in Path("p.svg").read_text("utf-8")
+    assert command("plan", name, "--set", "has=[]")[0] == 2
+    assert command("plan", name, "-o", name)[0] == 2
+    assert Path(name).read_text() == text
+
+
 def test_too_many_locks_are_impossible(plan):
     status, _, told = plan("--set", "progression.keys=8")
     assert status == 1

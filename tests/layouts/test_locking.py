@@ -174,6 +174,11 @@ def test_more_locks_than_the_layout_has_rooms_is_impossible():
         recipe(progression={"keys": 12}).generate(1)
 
 
+def test_more_one_way_passages_than_the_rooms_have_doors_is_impossible():
+    with pytest.raises(Impossible, match=r"one_way: 25 passages .* at most 24"):
+        recipe(progression={"one_way": 25}).generate(1)
+
+
 def test_a_recipe_with_no_locks_has_no_lock_step():
     assert recipe(progression=None).stage(1).locksmith is None
 

@@ -193,7 +193,7 @@ def test_ten_thousand_nodes_are_planned_and_proven():
 def test_more_locks_than_rooms_is_impossible_and_gives_the_numbers():
     with pytest.raises(Impossible, match=r"7 locks \(abilities: 4 and keys: 3\) need 8 .* only 7"):
         plans(Progression(abilities=TOOLS, keys=3), 1, 7, 0)
-    with pytest.raises(Impossible, match=r"one_way: 9 passages .* only 6"):
+    with pytest.raises(Impossible, match=r"one_way: 9 passages .* at most 6"):
         plans(Progression(one_way=9), 1, 7, 0)
 
 

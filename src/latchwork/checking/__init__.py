@@ -13,9 +13,9 @@ from latchwork.checking.subject import PlanSubject
 from latchwork.errors import BadInput, Fault
 from latchwork.formats import find_recipe
 from latchwork.formats.editors import is_editor_file
-from latchwork.formats.files import parse_toml, read_text
+from latchwork.formats.files import read_text
 from latchwork.formats.level_json import MAX_LEVEL_BYTES, is_level, parse_level
-from latchwork.formats.plan_file import is_plan, plan_from, read_plan
+from latchwork.formats.plan_file import is_plan, located, read_plan
 from latchwork.formats.recipe_file import read_recipe, read_settings
 from latchwork.kit import Legend
 from latchwork.layouts.arena.census import census_line
@@ -52,7 +52,7 @@ def check(
     try:
         return _file(thing, legend, budget)
     except BadInput as error:
-        raise _located(error, str(thing)) from None
+        raise located(error, str(thing)) from None
 
 
 def _file(name: File, legend: Recipe | File | None, budget: int) -> Report:
@@ -64,12 +64,10 @@ def _file(name: File, legend: Recipe | File | None, budget: int) -> Report:
         text = read_text(path, MAX_LEVEL_BYTES)
         if is_level(text, path):
             return _report(parse_level(text, path), file, budget)
+    if is_plan(path):
         return _report(read_plan(path), file, budget)
     if path.suffix.lower() == ".toml":
-        table = parse_toml(read_text(path), path)
-        return _report(
-            plan_from(table, path) if is_plan(table) else read_recipe(path), file, budget
-        )
+        return _report(read_recipe(path), file, budget)
     return _map(read_text(path), _rules(legend), file, budget)
 
 
@@ -132,9 +130,5 @@ def _rules(recipe: Recipe | File | None) -> Settings:
     if settings.include and settings.layout_tables():  # Included files add to the legend.
         return _rules(read_recipe(path))
     if faults := [*Legend(settings.legend).faults, *settings.movement.faults()]:
-        raise _located(BadInput(*faults), str(path))
+        raise located(BadInput(*faults), str(path))
     return settings
-
-
-def _located(error: BadInput, file: str) -> BadInput:
-    return BadInput(*(structs.replace(fault, file=fault.file or file) for fault in error.faults))

@@ -90,7 +90,7 @@ def deeds(network: Network, steps: Sequence[Step]) -> list[str]:
 
 
 def counted(items: Sequence[str]) -> str:
-    return listing((item if n == 1 else f"{n} of {item}" for item, n in Counter(items).items()), 20)
+    return listing((item if n == 1 else f"{item} x{n}" for item, n in Counter(items).items()), 20)
 
 
 def misspellings(network: Network, switches: Collection[str] = ()) -> list[Fault]:

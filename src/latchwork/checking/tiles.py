@@ -1,15 +1,16 @@
 """Levels and hand-made maps as subjects: proven from their tiles, with plays drawn on them."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from typing import NamedTuple
 
+import numpy as np
 from msgspec import structs
 
 from latchwork.checking.subject import Play, deeds, misspellings
 from latchwork.errors import Fault
-from latchwork.geometry import Point
+from latchwork.geometry import Point, points
 from latchwork.logic.network import Step
 from latchwork.movement import atlas
 from latchwork.movement.scene import Scene
@@ -36,10 +37,11 @@ class TileSubject:
     ) -> None:
         self.scene, self._sights, self._rows, self._strict = scene, sights, rows, strict
         self.atlas = atlas(structs.replace(scene, sights=[s.at for s in sights if not s.tiles]))
-        self.network = self.atlas.network
+        self.network, self._trace = self.atlas.network, cache(self.atlas.trace)
 
     def name(self, place: int) -> str | None:
-        return str(self._tiles[place]) if place in self._tiles else None
+        tile = self._tiles.get(place) or self._barriers.get(place)
+        return str(tile) if tile else None
 
     def end_of(self, steps: Sequence[Step]) -> str:
         return str(self.route(steps)[-1])
@@ -60,11 +62,11 @@ class TileSubject:
     def play(self, steps: Sequence[Step]) -> Play:
         return [
             {"toggle": step} if isinstance(step, str) else {"to": list(step)}
-            for step in self.atlas.trace(steps)
+            for step in self._trace(tuple(steps))
         ]
 
     def route(self, steps: Sequence[Step]) -> list[Point]:
-        return [tile for tile in self.atlas.trace(steps) if not isinstance(tile, str)]
+        return [tile for tile in self._trace(tuple(steps)) if not isinstance(tile, str)]
 
     def told(self, steps: Sequence[Step], *, losing: bool) -> list[str]:
         route = self.route(steps)
@@ -83,6 +85,16 @@ class TileSubject:
         scene = self.scene
         tiles = (scene.goal, *scene.items, *scene.switches)
         return {place: tile for tile in tiles for place in self.atlas.places(tile)}
+
+    @cached_property
+    def _barriers(self) -> dict[int, Point]:
+        """The first tile of each door, and of each patch of terrain that needs something."""
+        scene = self.scene
+        if scene.movement.view != "top":  # A jump's needs belong to no one tile.
+            return {}
+        gated = np.array([bool(kind.needs) for kind in scene.terrain])[scene.tiles]
+        tiles = [*(tile for gate in scene.gates for tile in gate.tiles), *points(gated)]
+        return {place: tile for tile in reversed(tiles) for place in self.atlas.places(tile)}
 
     def _out_of_reach(self, places: Collection[int]) -> Iterator[Sight]:
         lost = frozenset(places)

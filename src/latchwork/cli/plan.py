@@ -1,5 +1,6 @@
 """`latchwork plan`."""
 
+import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from pkgutil import resolve_name
@@ -43,19 +44,27 @@ def plan(
         ),
     ] = None,
 ) -> None:
-    """Show a seed's keys, locks and one-way passages as a graph, without the rooms."""
+    """Show a seed's keys, locks and one-way passages as a graph; or show a plan's file."""
     from latchwork.formats.files import write_whole
+    from latchwork.formats.plan_file import is_plan, read_plan
 
     if more_outputs and not outputs:
         raise BadInput(f"unexpected {more_outputs[0]!r}; files to write come after -o")
     chosen = as_seed(seed)
     patterns = [*(outputs or ()), *(more_outputs or ())]
     writers = {path: _writer(path) for path in (output_path(p, chosen, stage) for p in patterns)}
-    recipe = open_recipe(name, settings)
-    refuse_to_overwrite(recipe, writers)
-    if seed is None and not recipe.stage(stage).settings.plan:
-        tell(f"seed {chosen}")
-    made = recipe.plan(chosen, stage=stage)
+    if is_plan(source := Path(name)):
+        made = read_plan(source)
+        if settings:
+            raise BadInput(f"{name}: --set is for recipes, and this is a plan")
+        if any(os.path.exists(path) and path.samefile(source) for path in writers):  # noqa: PTH110
+            raise BadInput(f"{name}: the plan is read from this file, so it is not overwritten")
+    else:
+        recipe = open_recipe(name, settings)
+        refuse_to_overwrite(recipe, writers)
+        if seed is None and not recipe.stage(stage).settings.plan:
+            tell(f"seed {chosen}")
+        made = recipe.plan(chosen, stage=stage)
     write_whole({path: write(made).encode() for path, write in writers.items()})
     if not writers:
         print("\n".join(_described(made)))
@@ -96,5 +105,5 @@ def _described(plan: "Plan") -> Iterator[str]:
         ]
         linearity, backtracking = shape(plan.network, play)
         yield ""
-        yield f"A win in {len(play)} steps finds: {', '.join(found) or 'nothing'}"
+        yield f"A {len(play)}-step win finds: {', '.join(found) or 'nothing'}"
         yield f"linearity {linearity:.2f}, backtracking {backtracking:.2f}"

@@ -1,14 +1,15 @@
 """Plans in JSON and TOML files."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
 from latchwork.errors import BadInput
 from latchwork.formats.files import parse_toml, read_text, refusal
-from latchwork.logic.plan import Plan
+from latchwork.logic.plan import MAX_FAULTS, Plan
 from latchwork.logic.written import WrittenPlan, written
-from latchwork.tables import Table, read_table
+from latchwork.tables import read_table
 
 
 def read_plan(path: Path) -> Plan:
@@ -27,9 +28,11 @@ def _parse_json(text: str, path: Path) -> object:
         raise refusal(path, "its lists and objects are nested past the limit") from None
 
 
-def is_plan(table: Table) -> bool:
-    """Whether a TOML file's table is a plan and nothing more, rather than a recipe."""
-    keys = {key.lower() for key in table}
+def is_plan(path: Path) -> bool:
+    """Whether a file is for `read_plan`: JSON, or TOML that holds a plan and nothing more."""
+    if (ending := path.suffix.lower()) != ".toml":
+        return ending == ".json"
+    keys = {key.lower() for key in parse_toml(read_text(path), path)}
     return bool(keys & {"nodes", "edges"}) or keys - {"has"} == {"plan"}
 
 
@@ -45,11 +48,16 @@ def plan_from(table: object, path: Path) -> Plan:
             ours = {key: value for key, value in table.items() if key.lower() in ("plan", "has")}
             wrapped = read_table(ours, _Wrapped)
             return wrapped.plan.spelled_out(wrapped.has, under="plan.")
+        with suppress(msgspec.ValidationError):  # Tidying a large plan costs as much as its proof.
+            return msgspec.convert(table, WrittenPlan).spelled_out()
         return read_table(table, WrittenPlan).spelled_out()
     except BadInput as error:
-        raise BadInput(
-            *(msgspec.structs.replace(f, file=str(path)) for f in error.faults)
-        ) from None
+        raise located(BadInput(*error.faults[:MAX_FAULTS]), str(path)) from None
+
+
+def located(error: BadInput, file: str) -> BadInput:
+    """The error, with the file named in each fault that names none."""
+    return BadInput(*(msgspec.structs.replace(f, file=f.file or file) for f in error.faults))
 
 
 def plan_json(plan: Plan) -> str:

@@ -1,13 +1,11 @@
 """The lock step: the planner's objectives put onto arranged rooms."""
 
-from collections.abc import Sequence
-
 from msgspec import structs
 
 from latchwork.chance import Chance
 from latchwork.errors import Impossible, Setback
 from latchwork.kit.template import UNLIMITED
-from latchwork.layouts.arrangement import Arrangement, Link, Placed
+from latchwork.layouts.arrangement import Arrangement, Placed
 from latchwork.layouts.interiors import Interiors
 from latchwork.layouts.layout import Layout
 from latchwork.layouts.parts import Parts
@@ -28,7 +26,8 @@ class Locksmith:
         kit, demand = layout.kit, layout.demand
         self.progression, self.has = progression.beyond(demand.has), demand.has
         if layout.most_rooms is not None:
-            self.progression.check_fit(layout.most_rooms)
+            doors = max(len(v.doors) for template in kit.templates for v in template.variants)
+            self.progression.check_fit(layout.most_rooms, layout.most_rooms * doors // 2)
         for name in self.progression.by_terrain:
             if name not in demand.held:
                 raise Impossible(
@@ -53,29 +52,15 @@ class Locksmith:
         parts = Parts(arrangement, self._interiors.of(arrangement), may_wall=self.may_wall)
         progression = with_gates(parts.site, progression, self.has, self.unlisted, chance)
         objectives = plan_objectives(parts.site, progression, self.has, chance)
-        links = parts.locked_links(objectives)
-        return structs.replace(
-            arrangement,
-            rooms=_with_depths(arrangement, links) if objectives.walled else rooms,
-            links=links,
-            things=[*arrangement.things, *parts.things(objectives, chance)],
-        )
+        things = [*arrangement.things, *parts.things(objectives, chance)]
+        locked = structs.replace(arrangement, links=parts.locked_links(objectives), things=things)
+        return structs.replace(locked, rooms=_with_depths(locked)) if objectives.walled else locked
 
 
-def _with_depths(arrangement: Arrangement, links: Sequence[Link]) -> list[Placed]:
+def _with_depths(arrangement: Arrangement) -> list[Placed]:
     """The rooms, with their depths counted through the doors that are left."""
-    beside: list[list[int]] = [[] for _ in arrangement.rooms]
-    for link in links:
-        beside[link.a].append(link.b)
-        beside[link.b].append(link.a)
-    queue = [arrangement.start.room]
-    depth = {queue[0]: 0}
-    for room in queue:
-        for other in beside[room]:
-            if other not in depth:
-                depth[other] = depth[room] + 1
-                queue.append(other)
+    depths = arrangement.depths()
     return [
-        room if room.depth is None else structs.replace(room, depth=depth.get(number))
+        room if room.depth is None else structs.replace(room, depth=depths.get(number))
         for number, room in enumerate(arrangement.rooms)
     ]

@@ -35,7 +35,7 @@ def why_lost(
             sweep.escapes(effort)
     except Spent:
         return [_fatal_step(play[-1], name, "")] if play else []
-    impasse = _Impasse(board, sweep, name, from_start=not play)
+    impasse = _Impasse(board, sweep, name, from_start=not (play or chose))
     sentences = [_fatal_step(play[-1], name, "" if chose else impasse.lack())] if play else []
     if chose:
         sentences.append("Every choice shuts out something that is needed. At best:")
@@ -103,8 +103,8 @@ class _Impasse:
             yield "No way at all leads on to the goal."
         for arc in barriers[:_MOST_BARRIERS]:
             source, target = self.name(arc.source), self.name(arc.target)
-            way = f"The way from {source} to {target}" if source and target else "The way on"
-            yield f"{way} {self._demand(arc)}."
+            where = f"from {source} to {target}" if source else f"on at {target}"
+            yield f"The way {where if target else 'on'} {self._demand(arc)}."
             for term in self._lacking(arc)[:_MOST_BARRIERS]:
                 yield from self._trace(term)
 
@@ -194,6 +194,12 @@ class _Impasse:
         network = self.board.network
         if count := self.held[item]:
             spent = ", and none is left" * (item in self.board.ledger.purses)
-            return f"The game has only {count} of {item}{spent}."
+            idle = set[str]().union(*network.gives.values()).difference(self.board.ledger.tokens)
+            slips = [
+                f" Nothing needs {name}{hint}"
+                for name in sorted(idle)
+                if (hint := suggestion(name, [item]))
+            ]
+            return f"The game has only {count} of {item}{spent}.{''.join(slips[:1])}"
         known = {*network.has, *self.board.switches}.union(*network.gives.values()) - {item}
         return f"Nothing gives {item}{suggestion(item, known) or '.'}"

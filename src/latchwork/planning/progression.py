@@ -104,7 +104,7 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
                 hint = suggestion(name, self.abilities)
                 yield "progression.by_terrain", f"{name!r} is not one of the `abilities`{hint}"
 
-    def check_fit(self, rooms: int, passages: int | None = None) -> None:
+    def check_fit(self, rooms: int, passages: int) -> None:
         """Raise `Impossible` unless a level of at most so many rooms and passages could do."""
         if self.locks and self.locks >= rooms:
             counts = {
@@ -118,8 +118,8 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
                 f"progression: {self.locks} locks ({parts}) need {self.locks + 1} rooms, one to "
                 f"start in and one behind each lock, but there are only {rooms}"
             )
-        if passages is not None and self.one_way > passages:
+        if self.one_way > passages:
             raise Impossible(
                 f"progression.one_way: {self.one_way} passages are to differ by direction, "
-                f"but there are only {passages}"
+                f"but there are at most {passages}"
             )
