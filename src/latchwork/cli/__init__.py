@@ -1,6 +1,7 @@
 """The `latchwork` command. A command imports what it needs when it runs, so that all start fast."""
 
 import sys
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -44,6 +45,8 @@ def latchwork(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, TextIOWrapper):  # A pipe's encoding may lack the letters of a name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(arguments, prog_name="latchwork")
     except LatchworkError as error:
