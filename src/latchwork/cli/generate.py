@@ -1,13 +1,22 @@
 """`latchwork generate`."""
 
-from collections.abc import Sequence
-from itertools import filterfalse
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from itertools import filterfalse, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from latchwork.chance import Seed, as_seed
+from latchwork.cli.many import (
+    FirstOption,
+    JobsOption,
+    MeasureOption,
+    WhereOption,
+    interruptible,
+    progress_bar,
+)
 from latchwork.cli.options import (
     RecipeName,
     SeedOption,
@@ -25,6 +34,9 @@ from latchwork.errors import BadInput, OutOfBudget
 if TYPE_CHECKING:
     from latchwork.level import Level
     from latchwork.recipe import Recipe
+    from latchwork.survey.pack import Pack
+
+_MOST_TOLD = 10
 
 
 def generate(
@@ -45,8 +57,20 @@ def generate(
             help="Write the level. The ending picks the format; {seed} and {stage} are filled in.",
         ),
     ] = None,
+    pack: Annotated[
+        str | None,
+        typer.Option(metavar="DIR", help="Write the levels and an index.json to a folder."),
+    ] = None,
+    pack_format: Annotated[
+        str | None,
+        typer.Option("--format", metavar="ENDING", help="Of a pack's levels. Default: json."),
+    ] = None,
+    where: WhereOption = None,
+    first: FirstOption = None,
+    measures: MeasureOption = None,
+    jobs: JobsOption = None,
 ) -> None:
-    """Make proven levels, and draw them in the terminal or write them to files."""
+    """Make proven levels, and draw them in the terminal or write them to files or a pack."""
     from latchwork.formats import writer
 
     if more_outputs and not outputs:
@@ -54,18 +78,57 @@ def generate(
     if seed is not None and seeds is not None:
         raise BadInput("give --seed or --seeds, not both")
     patterns = [*(outputs or ()), *(more_outputs or ())]
-    wanted: Sequence[Seed] = [as_seed(seed)] if seeds is None else seed_range(seeds)
+    if pack is not None and patterns:
+        raise BadInput("give -o or --pack, not both")
+    if pack is None and pack_format is not None:
+        raise BadInput("--format is for --pack; the ending of -o picks a file's format")
+    is_search = where is not None or first is not None
+    if seeds is None and (is_search or pack is not None):
+        raise BadInput("--pack, --where and --first need --seeds A..B")
+    span = range(0) if seeds is None else seed_range(seeds)
+    wanted: Sequence[Seed] = span or [as_seed(seed)]
     for pattern in patterns:
         if not _is_replay(pattern):
             writer(Path(pattern))
-        if len(wanted) > 1 and "{seed}" not in pattern:
+        if len(wanted) > 1 and first != 1 and "{seed}" not in pattern:
             raise BadInput(f"{pattern}: put {{seed}} in the name, or each level replaces the last")
     recipe = open_recipe(name, settings)
     if seed is None and seeds is None:
         tell(f"seed {wanted[0]}")
 
-    failed = 0
-    for each in with_progress(wanted, "Generating") if patterns else wanted:
+    search: dict[str, Any] = {
+        "stage": stage,
+        "first": first,
+        "measures": measures or (),
+        "jobs": jobs,
+    }
+    if pack is not None:
+        from latchwork.survey.pack import make_pack
+
+        with interruptible(), progress_bar("Packing") as progress:
+            search |= {"format": pack_format or "json", "where": where, "progress": progress}
+            made = make_pack(recipe, span, pack, **search)
+        _tell_of_pack(made, pack)
+        _finish(len(made.seeds), 0 if is_search else len(made.failed), len(span), first)
+    elif is_search:
+        from latchwork.survey.run import find_seeds
+
+        with progress_bar("Searching") as progress:
+            found = find_seeds(recipe, span, where, progress=progress, **search)
+            with closing(found):
+                counts = _make_each(recipe, found, stage, patterns)
+        _finish(*counts, len(span), first)
+    else:
+        each = with_progress(wanted, "Generating") if patterns else wanted
+        _finish(*_make_each(recipe, each, stage, patterns), len(wanted), first)
+
+
+def _make_each(
+    recipe: "Recipe", seeds: Iterable[Seed], stage: int, patterns: Sequence[str]
+) -> tuple[int, int]:
+    """Gives the number of seeds that gave a level, and the number that did not."""
+    made = failed = 0
+    for each in seeds:
         try:
             level = recipe.generate(each, stage=stage)
         except OutOfBudget as error:
@@ -74,10 +137,26 @@ def generate(
             _write(recipe, _replays(recipe, each, stage, patterns))
         else:
             _deliver(level, recipe, patterns)
-    if failed:
-        if len(wanted) > 1:
-            tell(f"{failed} of {len(wanted)} seeds gave no level")
+            made += 1
+    return made, failed
+
+
+def _finish(made: int, failed: int, tried: int, first: int | None) -> None:
+    if failed and tried > 1:
+        tell(f"{failed} of {tried} seeds gave no level")
+    elif not failed and made < (first or 1):
+        tell(f"{f'only {made}' if made else 'none'} of {tried} seeds matched")
+    if failed or not made:
         raise typer.Exit(OutOfBudget.exit_status)
+
+
+def _tell_of_pack(pack: "Pack", folder: str) -> None:
+    for warning, levels in islice(pack.warnings.items(), _MOST_TOLD):
+        tell(f"warning: {warning}{f' ({levels:,} levels)' if levels > 1 else ''}")
+    for seed, cause in islice(pack.failed.items(), _MOST_TOLD):
+        tell(f"seed {seed} gave no level: {cause}")
+    resumed = f"; resumed, with {pack.kept:,} kept from before" if pack.kept else ""
+    tell(f"{folder}: {len(pack.seeds):,} levels{resumed}")
 
 
 def _deliver(level: "Level", recipe: "Recipe", patterns: Sequence[str]) -> None:

@@ -1,0 +1,142 @@
+"""Figures about one level. docs/survey.md defines each."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from latchwork.geometry import Point
+from latchwork.level.clearing import clearing_route
+from latchwork.level.model import Level
+from latchwork.level.route import Floor, winning_route
+
+
+class Measures(NamedTuple):
+    """`None` stands for what a level does not have, such as a nearest mob where there is none."""
+
+    rooms: int
+    width: int
+    height: int
+    size: int
+    route: int | None
+    loops: int
+    dead_ends: int
+    backtracking: int | None
+    optional: float | None
+    mobs: int
+    nearest_mob: int | None
+
+
+def measure(level: Level) -> Measures:
+    """The figures that a survey takes of every level."""
+    floor, rooms = Floor(level), len(level.rooms)
+    height, width = level.tiles.shape
+    is_doorless = not level.doors and rooms > 1
+    joins = _open_seams(level, floor) if is_doorless else [door.rooms for door in level.doors]
+    exits = [0] * rooms
+    for a, b in joins:
+        exits[a] += 1
+        exits[b] += 1
+    exits[level.start.room] = 0
+    steps = backtracking = optional = None
+    if route := winning_route(level, floor):
+        along = _blocks_along(level, route) if is_doorless else _rooms_along(level, route)
+        steps, backtracking = len(route) - 1, _steps_in_rooms_left(along)
+        optional = round(1 - len(set(along)) / rooms, 4)
+    mobs = [entity for entity in level.entities if entity.kind == "mob"]
+    stride = floor.board.stride
+    return Measures(
+        rooms,
+        width,
+        height,
+        floor.all.bit_count(),
+        steps,
+        max(len(joins) - rooms + 1, 0),
+        exits.count(1),
+        backtracking,
+        optional,
+        len(mobs),
+        _steps_to(sum([1 << mob.y * stride + mob.x for mob in mobs]), level, floor),
+    )
+
+
+def clearing(level: Level) -> int | None:
+    """The steps that it takes to see every mob and reach the goal."""
+    route = clearing_route(level)
+    return len(route) - 1 if route else None
+
+
+def _steps_to(targets: int, level: Level, floor: Floor) -> int | None:
+    """Steps from the start as `clearance` counts them: as if nothing were locked or one-way."""
+    near, stride, steps = floor.board.bit(level.start.x, level.start.y), floor.board.stride, 0
+    diagonal, before = level.movement.diagonal or level.movement.view == "side", 0
+    while targets and near != before:
+        if near & targets:
+            return steps
+        wide = near | near << 1 | near >> 1
+        tall = wide if diagonal else near
+        before, near = near, (wide | tall << stride | tall >> stride) & floor.all
+        steps += 1
+    return None
+
+
+def _rooms_along(level: Level, route: Sequence[Point]) -> list[int]:
+    """The room of each tile. Rooms' boxes overlap, so it is told by the doors that are passed."""
+    door_at = {tile: door for door in level.doors for tile in door.tiles}
+    along = [room := level.start.room]
+    for here, there in pairwise(route):
+        if (door := door_at.get(here)) and door is not door_at.get(there):
+            dx, dy = door.facing.step
+            if onward := dx * (there[0] - here[0]) + dy * (there[1] - here[1]):
+                room = door.rooms[onward > 0]
+        along.append(room)
+    return along
+
+
+def _blocks_along(level: Level, route: Sequence[Point]) -> list[int]:
+    columns, _, left, top, width, height = _block_grid(level)
+    return [(y - top) // height * columns + (x - left) // width for x, y in route]
+
+
+def _steps_in_rooms_left(along: Sequence[int]) -> int:
+    steps, entered = 0, set()
+    for room, stay in groupby(along):
+        if room in entered:
+            steps += len(list(stay))
+        entered.add(room)
+    return steps
+
+
+def _open_seams(level: Level, floor: Floor) -> list[tuple[int, int]]:
+    """Blocks have no doors: two are joined where floor lies on both sides of their seam."""
+    seams = _seams(floor.board.stride, *_block_grid(level))
+    tiles = floor.all
+    onward = {shift: tiles & tiles >> shift for shift in (1, floor.board.stride)}
+    return [pair for pair, shift, first, shape in seams if onward[shift] >> first & shape]
+
+
+def _block_grid(level: Level) -> tuple[int, int, int, int, int, int]:
+    """The columns and rows of blocks, which lie in reading order, and the first one's box."""
+    first, last = level.rooms[0], level.rooms[-1]
+    columns, rows = (last.x - first.x) // first.width + 1, (last.y - first.y) // first.height + 1
+    return columns, rows, first.x, first.y, first.width, first.height
+
+
+@lru_cache(4)
+def _seams(
+    stride: int, columns: int, rows: int, left: int, top: int, width: int, height: int
+) -> list[tuple[tuple[int, int], int, int, int]]:
+    """For each two blocks side by side: the shift of a step across, and the first one's edge.
+
+    An edge is kept as its first tile and its shape, or a vast arena's would fill the memory.
+    """
+    across, down = (1 << width) - 1, sum(1 << y * stride for y in range(height))
+    seams = []
+    for cell in range(columns * rows):
+        row, column = divmod(cell, columns)
+        corner = (top + row * height) * stride + left + column * width
+        if column + 1 < columns:
+            seams.append(((cell, cell + 1), 1, corner + width - 1, down))
+        if row + 1 < rows:
+            seams.append(((cell, cell + columns), stride, corner + (height - 1) * stride, across))
+    return seams

@@ -1,0 +1,1 @@
+"""Many seeds: measures, filters, statistics, workers and packs."""

@@ -1,0 +1,112 @@
+"""The columns of a survey: those of every seed, the costly ones, and the user's own."""
+
+import inspect
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from functools import cached_property
+from hashlib import sha256
+from math import isfinite
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from latchwork.errors import BadInput, LatchworkError
+from latchwork.formats.files import read_text, refusal
+from latchwork.level import Level
+from latchwork.level.measures import Measures, clearing
+from latchwork.survey.where import WORDS, spelt
+
+Gauge = Callable[[Level], float | None]
+"""A measure of the user's own. `None` means that a level has no such value."""
+Wanted = Iterable[str | Gauge] | Mapping[str, Gauge] | str | Gauge
+
+OUTCOMES = ("failed", "fallback", "attempts", "setbacks")
+"""What is known of how a seed went, whether or not it gave a level."""
+USUAL = (*OUTCOMES, *Measures._fields)
+COSTLY: dict[str, Gauge] = {"clearing": clearing}
+_TAKEN = (*USUAL, *COSTLY, *WORDS, "seed", "stage", "file", "cause", "templates")
+
+
+class Script:
+    """A function in the user's file. It travels as text, so workers need not have the file."""
+
+    def __init__(self, file: str, source: str, name: str) -> None:
+        self.file, self.source, self.__name__ = file, source, name
+
+    def __call__(self, level: Level) -> float | None:
+        return self.function(level)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Script, (self.file, self.source, self.__name__)
+
+    @cached_property
+    def function(self) -> Gauge:
+        module = ModuleType(f"measure_{sha256(self.source.encode()).hexdigest()[:16]}")
+        module.__file__ = self.file
+        sys.modules[module.__name__] = module  # Dataclasses look for their module there.
+        try:
+            exec(compile(self.source, self.file, "exec"), vars(module))
+        except Exception as error:
+            raise refusal(self.file, f"cannot be run: {type(error).__name__}: {error}") from error
+        function: Gauge | None = vars(module).get(self.__name__)
+        if not callable(function):
+            raise refusal(self.file, f"there is no function {self.__name__!r}")
+        return function
+
+
+def gauges(wanted: Wanted) -> tuple[dict[str, Gauge], list[str]]:
+    """The functions that some measures need beyond the usual ones, and all those measures' names.
+
+    Each is a built-in measure's name, a function, or `FILE.py:FUNCTION`.
+    """
+    wanted = [wanted] if isinstance(wanted, str) or callable(wanted) else wanted
+    if isinstance(wanted, Mapping):
+        named = list(wanted.items())
+    else:
+        named = [_named(each) for each in wanted]
+    functions: dict[str, Gauge] = {}
+    for name, function in named:
+        if function is None:
+            continue
+        if not name.isidentifier():
+            raise BadInput(f"{name!r} is no name for a measure; give one, as in {{'name': f}}")
+        if function is not COSTLY.get(name) and name.casefold() in (*_TAKEN, *functions):
+            raise BadInput(f"the name {name!r} is taken; give your measure another")
+        functions[name] = function
+    return functions, list(dict.fromkeys(name for name, _ in named))
+
+
+def reading(name: str, function: Gauge, level: Level) -> float | None:
+    """A measure's value. The user's own may fail in any way."""
+    try:
+        value = function(level)
+        return float(value) if value is not None and isfinite(value) else None
+    except LatchworkError:
+        raise
+    except Exception as error:
+        problem = f"{type(error).__name__}: {error}"
+        raise BadInput(f"the measure {name!r} failed on seed {level.seed}: {problem}") from error
+
+
+def source_of(thing: Any) -> str:
+    """The text of the module that holds a function or class, which pickles by its name alone."""
+    with suppress(OSError, TypeError):
+        return inspect.getsource(inspect.getmodule(thing) or thing)
+    return ""
+
+
+def _named(wanted: str | Gauge) -> tuple[str, Any]:
+    if not isinstance(wanted, str):
+        if not callable(wanted):
+            raise BadInput(f"a measure is a name or a function, and not {wanted!r}")
+        return getattr(wanted, "__name__", repr(wanted)), wanted
+    file, _, function = wanted.rpartition(":")
+    if file:
+        script = Script(file, read_text(Path(file)), function.strip())
+        script.function  # noqa: B018 (it raises if the file is unsound)
+        return script.__name__, script
+    if wanted.lower().endswith(".py"):
+        raise BadInput(f"--measure {wanted}: name its function too, as in {wanted}:FUNCTION")
+    name = spelt(wanted, [*USUAL, *COSTLY], "--measure")
+    return name, COSTLY.get(name)

@@ -1,0 +1,52 @@
+"""Two measures against each other."""
+
+from collections.abc import Sequence
+from math import ceil
+
+import numpy as np
+
+from latchwork.survey.batch import Batch
+from latchwork.survey.figures import HeatMap, Spread
+from latchwork.survey.where import Column
+
+_MOST_BINS = 40
+_TELLING = ("route", "nearest_mob", "size", "backtracking", "rooms", "loops", "dead_ends")
+
+
+def edges(spread: Spread, bins: int = _MOST_BINS) -> Column:
+    """Bins that each hold equally many whole numbers, if the values are whole."""
+    least, most = spread.least, spread.most
+    if least != most and any(value != int(value) for value, _ in spread.histogram):
+        return np.linspace(least, most, bins // 2 + 1)
+    width = ceil((most - least + 1) / bins)
+    return np.arange((most - least) // width + 2) * float(width) + least - 0.5
+
+
+class Heat:
+    """Of two measures that are `wanted`; those lacking are the most telling ones that vary."""
+
+    def __init__(self, spreads: dict[str, Spread], wanted: Sequence[str]) -> None:
+        varied = [name for name, spread in spreads.items() if spread.least != spread.most]
+        telling = [name for name in (*_TELLING, *varied) if name in varied]
+        self._names = [n for n in dict.fromkeys([*wanted, *telling]) if n in spreads][:2]
+        self._edges = [edges(spreads[name]) for name in self._names]
+        self._counts = np.zeros([len(each) - 1 for each in self._edges], np.int64)
+
+    def add(self, batch: Batch) -> None:
+        if len(self._names) == 2:
+            pairs = np.array([batch.columns[name] for name in self._names]).T
+            pairs = pairs[~np.isnan(pairs).any(axis=1)]
+            self._counts += np.histogramdd(pairs, self._edges)[0].astype(np.int64)
+
+    def heat_map(self) -> HeatMap | None:
+        if len(self._names) < 2:
+            return None
+        (x, y), (across, down) = self._names, self._edges
+        return HeatMap(x, y, across.tolist(), down.tolist(), self._counts.T.tolist())
+
+
+def binned(spread: Spread, bins: int = _MOST_BINS) -> tuple[Column, Column]:
+    """A measure's counts in up to so many bins, and their edges."""
+    values, weights = zip(*spread.histogram, strict=True)
+    bounds = edges(spread, bins)
+    return np.histogram(np.clip(values, bounds[0], bounds[-1]), bounds, weights=weights)

@@ -1,0 +1,132 @@
+"""What a pack holds so far: its `index.json`, and a line for each batch written since."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from latchwork.errors import BadInput, listing
+from latchwork.formats.files import read_text, refusal, write_whole
+
+INDEX, PROGRESS = "index.json", ".progress.jsonl"
+_MAX_INDEX_BYTES = 1 << 30
+
+
+class Entry(Struct, frozen=True, gc=False):
+    """A level of a pack: its `file` within the folder, that file's `bytes`, and its measures."""
+
+    seed: int
+    file: str
+    bytes: int
+    measures: msgspec.Raw
+
+
+class Failure(Struct, frozen=True, gc=False):
+    seed: int
+    cause: str
+
+
+class Index(Struct, kw_only=True):
+    """`seeds` are the first and last that were tried. `made_with` decides all that is written."""
+
+    format: Literal["latchwork-pack"]
+    version: Literal[1]
+    made_with: dict[str, object]
+    seeds: tuple[int, int]
+    complete: bool = False
+    levels: list[Entry] = []
+    failed: list[Failure] = []
+
+
+class _Line(Struct):
+    """One batch. It took the pack up to the seed `last`."""
+
+    last: int
+    levels: list[Entry]
+    failed: list[Failure]
+
+
+class Ledger:
+    """Raises `BadInput`, and changes nothing, if the folder holds a pack made otherwise."""
+
+    def __init__(self, folder: Path, made_with: dict[str, object], seeds: range) -> None:
+        self._folder = folder
+        self.index = Index(
+            format="latchwork-pack",
+            version=1,
+            made_with=made_with,
+            seeds=(seeds.start, seeds.start - 1),
+        )
+        if folder.is_file():
+            raise refusal(folder, "a pack is a folder, and this is a file")
+        if (folder / INDEX).exists():
+            self.index = self._read(made_with)
+            self._catch_up()
+        first, last = self.index.seeds
+        if first != seeds.start or last > seeds[-1]:
+            raise self.refusal(f"it has the seeds {first}..{last}, and can only grow at its end")
+
+    def refusal(self, why: str) -> BadInput:
+        advice = "Nothing was changed: choose another folder, or delete this one"
+        return refusal(self._folder, f"this pack cannot be resumed: {why}. {advice}")
+
+    def add(self, last: int, levels: list[Entry], failed: list[Failure]) -> None:
+        """Record a batch whose files are all in place. `save` must have been called before."""
+        line, path = _Line(last, levels, failed), self._folder / PROGRESS
+        try:
+            with path.open("ab") as file:
+                file.write(msgspec.json.encode(line) + b"\n")
+        except OSError as error:
+            raise refusal(path, f"cannot be written: {error.strerror}") from None
+        self._take(line)
+
+    def save(self, *, complete: bool) -> None:
+        self.index.complete = complete
+        write_whole({self._folder / INDEX: self._lines()})
+        (self._folder / PROGRESS).unlink(missing_ok=True)
+
+    def _lines(self) -> Iterable[bytes]:
+        """One level to a line, so that the index reads and diffs well."""
+        for number, (key, value) in enumerate(msgspec.structs.asdict(self.index).items()):
+            yield b'%b\n  "%b": ' % (b"," if number else b"{", key.encode())
+            if isinstance(value, list) and value:
+                for place, entry in enumerate(value):
+                    yield (b",\n    " if place else b"[\n    ") + msgspec.json.encode(entry)
+                yield b"\n  ]"
+            else:
+                yield msgspec.json.encode(value)
+        yield b"\n}\n"
+
+    def _read(self, made_with: dict[str, object]) -> Index:
+        path = self._folder / INDEX
+        try:
+            index = msgspec.json.decode(read_text(path, _MAX_INDEX_BYTES), type=Index)
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise refusal(path, f"this is not a pack's index, and is left alone: {error}") from None
+        was = index.made_with
+        changes = [
+            f"the {key} changed from {was.get(key) or 'none'} to {now or 'none'}"
+            for key, now in made_with.items()
+            if was.get(key) != now
+        ]
+        if changes:
+            raise self.refusal(listing(changes))
+        return index
+
+    def _catch_up(self) -> None:
+        """A run that was killed leaves lines that the index lacks, the last perhaps torn."""
+        path = self._folder / PROGRESS
+        for text in path.read_bytes().splitlines() if path.exists() else ():
+            try:
+                self._take(msgspec.json.decode(text, type=_Line))
+            except msgspec.DecodeError:
+                break
+
+    def _take(self, line: _Line) -> None:
+        first, last = self.index.seeds
+        if line.last > last:
+            self.index.levels += line.levels
+            self.index.failed += line.failed
+            self.index.seeds = first, line.last

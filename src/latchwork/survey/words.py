@@ -1,0 +1,75 @@
+"""The phrases that the terminal, the contact sheet and the report share."""
+
+from collections.abc import Iterable, Iterator
+
+from latchwork.errors import listing
+from latchwork.survey.figures import Duplicates, Figures, Finding, Rates, Spread, StageFigures
+
+NOTHING_FOUND = "No room or stage stands out by more than chance would explain."
+SPREAD_HEADS = ("least", "5%", "median", "mean", "95%", "most")
+RATE_HEADS = ("failed", "fell back", "retried")
+
+
+def figure(value: float | None) -> str:
+    if value is None:
+        return "-"
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+
+
+def heading(figures: Figures) -> str:
+    first, last = figures.seeds
+    where = f" where {figures.where}" if figures.where else ""
+    return f"{figures.layout} layout, seeds {first}..{last}{where}"
+
+
+def found(figures: Figures) -> str:
+    rate = figures.found
+    return f"{rate.count:,} of {rate.total:,} seeds match: {rate}" if rate else ""
+
+
+def told(figures: Figures) -> list[tuple[Finding, str]]:
+    """Each finding with its sentence. One that several stages share is told once."""
+    alike: dict[object, list[Finding]] = {}
+    for f in figures.findings:
+        alike.setdefault((f.kind, f.room or f.stage, f.position, f.measure), []).append(f)
+    sentences = []
+    for first, *others in alike.values():
+        if first.room is None:
+            text = f"stage {first.stage} {first.text}"
+        elif len(figures.stages) == 1 == first.stage:
+            text = first.text
+        else:
+            text = f"stage {first.stage}: {first.text}"
+        if others:
+            text += (
+                f"; likewise in stage{'s' * (len(others) > 1)} {listing(f.stage for f in others)}"
+            )
+        sentences.append((first, text))
+    return sentences
+
+
+def examples(seeds: Iterable[int]) -> str:
+    return ", ".join(map(str, seeds))
+
+
+def rate_cells(rates: Rates) -> list[str]:
+    return [str(rate) for rate in (rates.failed, rates.fallback, rates.retried)]
+
+
+def spread_cells(spread: Spread) -> list[str]:
+    values = spread.least, spread.p5, spread.median, spread.mean, spread.p95, spread.most
+    return list(map(figure, values))
+
+
+def remarks(stage: StageFigures, most: int) -> Iterator[str]:
+    """Of duplicates, and of up to so many rooms that were never used."""
+    levels, maps = _repeats(stage.duplicate_levels), _repeats(stage.duplicate_maps)
+    yield f"Duplicate levels: {levels}. Duplicate maps, whatever stands on them: {maps}."
+    if stage.never_used:
+        yield f"Never used: {listing(stage.never_used, most)}."
+
+
+def _repeats(duplicates: Duplicates) -> str:
+    about = "" if duplicates.is_exact else "about "
+    pair = "".join(f", such as seeds {a} and {b}" for a, b in duplicates.pairs[:1])
+    return f"{about}{duplicates.count:,}{pair}" if duplicates.count or about else "none"

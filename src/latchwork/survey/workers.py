@@ -1,0 +1,191 @@
+"""Sharing work among processes, here or on a Dask cluster, and getting it back in order."""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
+from ctypes import c_bool
+from importlib import import_module
+from itertools import chain, islice, takewhile
+from typing import Any, TypeVar
+
+import cloudpickle
+
+from latchwork.errors import BadInput, LatchworkError
+from latchwork.release import RELEASE
+
+T = TypeVar("T")
+Task = tuple[int, range]
+"""A stage, and some seeds."""
+Work = Callable[[int, Iterable[int]], T]
+
+MAX_JOBS = 61 if os.name == "nt" else 1024
+MOST_LOSSES = 3
+"""Of one batch, before it is taken to be what kills its workers."""
+_AHEAD = 3
+"""The batches for each worker that may be under way. It bounds the memory of those that wait."""
+_CUT_OFF = "the connection to the Dask scheduler was lost"
+
+_stopped = c_bool(False)
+_unpacked = threading.local()
+
+
+class WorkersLost(LatchworkError):
+    """Workers kept dying, or their cluster went away."""
+
+    exit_status = 3
+
+
+class Workers:
+    """`jobs` processes on this machine, by default one to a core; or the cluster at `dask`."""
+
+    def __init__(self, jobs: int | None = None, dask: str | None = None) -> None:
+        if jobs is not None and dask is not None:
+            raise BadInput("give --jobs or --dask, not both")
+        if jobs is not None and not 1 <= jobs <= MAX_JOBS:
+            raise BadInput(f"--jobs takes from 1 to the limit of {MAX_JOBS}, and not {jobs}")
+        self._jobs, self._dask = jobs or min(_cores(), MAX_JOBS), dask
+
+    def results(self, work: Work[T], tasks: Iterable[Task]) -> Generator[T, None, None]:
+        """The result of each task, once and in order. Close it to stop the workers."""
+        tasks = iter(tasks)
+        early = list(islice(tasks, self._jobs))
+        if len(early) <= (self._dask is None):
+            yield from (work(*task) for task in chain(early, tasks))
+            return
+        try:
+            parcel = cloudpickle.dumps(work)
+        except (pickle.PicklingError, TypeError) as error:
+            raise BadInput(f"a measure or layout cannot be sent to workers: {error}") from None
+        crew = _Pool(len(early)) if self._dask is None else _Cluster(self._dask)
+        try:
+            yield from _in_order(crew, parcel, chain(early, tasks))
+        finally:
+            crew.close()
+
+
+def _in_order(crew: "_Pool | _Cluster", parcel: bytes, tasks: Iterator[Task]) -> Iterator[Any]:
+    """A result counts only when it is taken from the head of the queue, so none counts twice."""
+    queue: deque[tuple[Task, Future[Any]]] = deque()
+    losses = 0
+
+    def begun(task: Task) -> tuple[Task, Future[Any]]:
+        try:
+            return task, crew.executor.submit(_perform, RELEASE, parcel, task)
+        except BrokenExecutor as error:
+            lost: Future[Any] = Future()
+            lost.set_exception(error)
+            return task, lost
+
+    while True:
+        queue += map(begun, islice(tasks, max(_AHEAD * crew.size() - len(queue), 0)))
+        if not queue:
+            return
+        (_, seeds), future = queue[0]
+        try:
+            result = future.result()
+        except crew.losses as error:
+            if (losses := losses + 1) >= MOST_LOSSES:
+                where = f"seeds {seeds[0]}..{seeds[-1]}"
+                raise WorkersLost(f"workers were lost {losses} times at {where}: {error}") from None
+            crew.recover()
+            queue = deque(begun(task) if _is_lost(old) else (task, old) for task, old in queue)
+        else:
+            queue.popleft()
+            losses = 0
+            yield result
+
+
+def _is_lost(future: Future[Any]) -> bool:
+    return future.cancelled() or (future.done() and future.exception() is not None)
+
+
+def _perform(release: str, parcel: bytes, task: Task) -> Any:
+    """Runs in a worker. Each of its threads unpacks the work once, and keeps it to itself."""
+    if release != RELEASE:
+        raise BadInput(f"a worker has Latchwork {RELEASE}, and this is {release}; they must agree")
+    if getattr(_unpacked, "parcel", None) != parcel:
+        try:
+            _unpacked.work, _unpacked.parcel = pickle.loads(parcel), parcel
+        except (ImportError, AttributeError) as error:
+            raise BadInput(f"a worker lacks the module of a measure or layout: {error}") from None
+    stage, seeds = task
+    return _unpacked.work(stage, takewhile(lambda _: not _stopped.value, seeds))
+
+
+class _Pool:
+    losses: tuple[type[BaseException], ...] = (BrokenExecutor,)
+
+    def __init__(self, jobs: int) -> None:
+        self._jobs, self._stop = jobs, multiprocessing.RawValue(c_bool, False)
+        self.executor = self._started()
+
+    def size(self) -> int:
+        return self._jobs
+
+    def recover(self) -> None:
+        """One death breaks a whole pool."""
+        self.executor.shutdown()
+        self.executor = self._started()
+
+    def close(self) -> None:
+        self._stop.value = True
+        self.executor.shutdown(cancel_futures=True)
+
+    def _started(self) -> Executor:
+        return ProcessPoolExecutor(self._jobs, initializer=_enlist, initargs=(self._stop,))
+
+
+def _enlist(stop: c_bool) -> None:
+    """A worker leaves Ctrl-C to its parent, and does not outlive it."""
+    global _stopped
+    _stopped = stop
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=follow_parent, daemon=True).start()
+
+
+class _Cluster:
+    """Dask itself runs again what a lost worker held, and gives up after a few losses."""
+
+    def __init__(self, address: str) -> None:
+        try:
+            distributed = import_module("distributed")
+        except ImportError:
+            raise BadInput("--dask needs an extra: pip install 'latchwork[dask]'") from None
+        if not address.strip():
+            raise BadInput("--dask takes a scheduler's address, as in tcp://127.0.0.1:8786")
+        self.losses: tuple[type[BaseException], ...] = (distributed.KilledWorker, CancelledError)
+        try:
+            self._client = distributed.Client(address, timeout=10, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise BadInput(f"--dask {address}: no scheduler answers there: {error}") from None
+        self.executor: Executor = self._client.get_executor(pure=False)
+
+    def size(self) -> int:
+        """Workers come and go, so the scheduler is asked each time."""
+        try:
+            return max(sum(self._client.nthreads().values()), 2)
+        except (OSError, AttributeError):
+            raise WorkersLost(_CUT_OFF) from None
+
+    def recover(self) -> None:
+        if self._client.status != "running":
+            raise WorkersLost(_CUT_OFF)
+
+    def close(self) -> None:
+        self._client.close()
+
+
+def _cores() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
