@@ -11,6 +11,7 @@ from latchwork.layouts.grid import Grid
 from latchwork.layouts.grow import Grow, SpecialPath
 from latchwork.level import Door, Entity, Level, PlacedRoom
 from latchwork.level.clearing import clearing_route
+from latchwork.level.measures import measure
 from latchwork.logic.plan import Edge, Node, Plan
 from latchwork.movement.terrain import Body, Movement, Terrain
 from latchwork.planning.progression import Progression
@@ -47,5 +48,6 @@ __all__ = [
     "clearing_route",
     "load",
     "load_level",
+    "measure",
     "save",
 ]

@@ -12,6 +12,7 @@ from latchwork.cli.new import new
 from latchwork.cli.plan import plan
 from latchwork.cli.schema import schema
 from latchwork.cli.studio import studio
+from latchwork.cli.survey import survey
 from latchwork.errors import LatchworkError
 from latchwork.release import RELEASE
 
@@ -22,7 +23,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (new, generate, plan, check, studio, schema):
+for command in (new, generate, plan, check, survey, studio, schema):
     app.command()(command)
 
 
