@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -76,3 +79,12 @@ def test_a_play_is_drawn_on_a_map_and_on_nothing_else(command, files):
     assert command("check", "trap.toml", "-o", "plan.png")[0] == 2
     assert command("check", "pit.txt", "-o", "pit.txt")[0] == 2
     assert Path("pit.txt").read_text() == "G@>." and not Path("plan.png").exists()
+
+
+def test_a_name_that_the_outputs_encoding_lacks_is_escaped(tmp_path):
+    plan = {"start": "s", "goal": "城", "nodes": ["s", "城"], "edges": [{"from": "s", "to": "城"}]}
+    (tmp_path / "p.json").write_text(json.dumps(plan))
+    line = [sys.executable, "-m", "latchwork", "check", tmp_path / "p.json"]
+    ran = subprocess.run(line, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert (ran.returncode, ran.stderr) == (0, b"")
+    assert rb"s > \u57ce" in ran.stdout

@@ -9,7 +9,7 @@ from latchwork.logic.board import START
 from latchwork.logic.effort import Effort, Spent
 from latchwork.logic.network import Arc, Network
 from latchwork.logic.plays import followed
-from latchwork.logic.prover import prepare, prove, skippable, surely_safe, walkthrough
+from latchwork.logic.prover import prepare, prove, skippable, walkthrough
 from latchwork.logic.requirements import Has
 from latchwork.logic.search import Search
 from latchwork.logic.states import careless_trap, nearest_trap
@@ -45,7 +45,6 @@ def test_random_plans_get_the_answers_of_brute_force_and_plays_that_replay(batch
         plan = plan_of(**random_plan(seed))
         game, verdict, win = Game(plan), prove(plan.network), walkthrough(plan.network)
         assert answers(verdict) == game.answers(), seed
-        assert verdict.softlock_free or not surely_safe(plan.network), seed
         assert (win is not None, verdict.trap is None) == game.answers()[:2], seed
         if win is not None:
             assert game.after(win)[0] == plan.goal, seed
@@ -118,7 +117,7 @@ def test_a_pickup_that_can_be_walked_round_is_not_counted_on():
         nodes=["s", holding("hall", "rope"), "pit", "g"],
         edges=[both("s", "hall"), way("hall", "pit"), way("pit", "g", needs="rope")],
     )
-    assert surely_safe(plan.network)
+    assert prove(plan.network).softlock_free
     assert answers(prove(skippable(plan.network))) == (True, False, [])
 
 
@@ -202,7 +201,7 @@ def lanes(stages, item, gate):
 )
 def test_items_are_counted_on_where_every_route_has_as_many(item, gate):
     network = lanes(30, item, gate).network
-    assert surely_safe(network, SMALL_BUDGET)
+    assert prove(network, SMALL_BUDGET).softlock_free
     assert prove(skippable(network)).softlock_free is False
 
 

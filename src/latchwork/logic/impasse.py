@@ -195,11 +195,8 @@ class _Impasse:
         if count := self.held[item]:
             spent = ", and none is left" * (item in self.board.ledger.purses)
             idle = set[str]().union(*network.gives.values()).difference(self.board.ledger.tokens)
-            slips = [
-                f" Nothing needs {name}{hint}"
-                for name in sorted(idle)
-                if (hint := suggestion(name, [item]))
-            ]
-            return f"The game has only {count} of {item}{spent}.{''.join(slips[:1])}"
+            slips = (name for name in sorted(idle) if suggestion(name, [item]))
+            hint = next((f" Nothing needs {name}; did you mean {item!r}?" for name in slips), "")
+            return f"The game has only {count} of {item}{spent}.{hint}"
         known = {*network.has, *self.board.switches}.union(*network.gives.values()) - {item}
         return f"Nothing gives {item}{suggestion(item, known) or '.'}"

@@ -13,7 +13,6 @@ from latchwork.logic.network import Arc, Network, Step, Verdict
 from latchwork.logic.plays import losing_play, winning_play
 from latchwork.logic.regions import join_up, regions
 from latchwork.logic.requirements import ALWAYS
-from latchwork.logic.safety import Safety
 from latchwork.logic.search import Search
 from latchwork.logic.traps import find_trap
 
@@ -62,15 +61,6 @@ def walkthrough(network: Network, budget: int = BUDGET) -> list[Step] | None:
     except Spent:
         return None
     return winning_play(board, camp, Effort(budget // 4)) if camp else None
-
-
-def surely_safe(network: Network, budget: int = BUDGET) -> bool:
-    """The quick proof alone. True means finishable and softlock-free; False means unknown."""
-    try:
-        board, guarantees = prepare(network, effort := Effort(budget))
-        return next(Safety(board, guarantees, effort).anchors(), None) is None
-    except Spent:
-        return False
 
 
 def skippable(network: Network) -> Network:

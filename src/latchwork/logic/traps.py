@@ -19,6 +19,7 @@ from latchwork.logic.states import careless_trap, is_small, nearest_trap
 from latchwork.logic.sweep import Sweep
 
 START_SHARE, FIRST_SHARE, STATES_SHARE, CARELESS_SHARE = 4, 32, 2, 4
+"""Each of these tries gets one of so many parts of what is left of the budget."""
 
 
 def find_trap(board: Board, guarantees: Guarantees, effort: Effort) -> list[Move] | None:
@@ -31,7 +32,7 @@ def find_trap(board: Board, guarantees: Guarantees, effort: Effort) -> list[Move
             if (moves := _hunt(safety, anchor)) is not None:
                 return moves
             hard.pop()
-        if hard == [anchor]:
+        if hard == [anchor]:  # The first that is hard: another method may find it easy.
             with effort.share(STATES_SHARE if (small := is_small(board)) else CARELESS_SHARE):
                 return (nearest_trap if small else careless_trap)(board, effort)
     traps = (_hunt(safety, anchor) for anchor in hard)
