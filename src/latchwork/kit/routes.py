@@ -119,15 +119,20 @@ class Routes:
             self._tiles["goal", door] = self._find_goal_tiles(door)
         return self._tiles["goal", door]
 
-    def item_tiles(self, door: int) -> tuple[Point, ...]:
-        """Where an item can be fetched from a doorway and carried back: `$`, then free floor."""
-        if ("item", door) not in self._tiles:
+    def item_tiles(self, door: int, least: int = 0) -> tuple[Point, ...]:
+        """Where an item can be fetched from a doorway and carried back: `$`, then free floor.
+
+        Of the floor, only a few tiles are given unless at `least` so many are asked for.
+        """
+        count = max(least, _FALLBACK_ITEM_TILES)
+        key = f"{count} items", door
+        if key not in self._tiles:
             end = [self.inside.doors[door]]
             within = self.ahead(end) & self.behind(end)
             marked = [tile for tile in self._marked("item") if self.touches(within, tile)]
             floor = (t for t in self.free_floor if self.touches(within, t) and t not in marked)
-            self._tiles["item", door] = (*marked, *islice(floor, _FALLBACK_ITEM_TILES))
-        return self._tiles["item", door]
+            self._tiles[key] = (*marked, *islice(floor, count))
+        return self._tiles[key]
 
     def with_goal(self, tile: Point) -> "Routes":
         if tile not in self._with_goal:

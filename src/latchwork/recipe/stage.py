@@ -1,6 +1,7 @@
 """One stage of a recipe, with all that can be worked out before a seed is given."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from hashlib import sha256
 from typing import TYPE_CHECKING
@@ -99,7 +100,9 @@ class Stage:
     def demand(self) -> Demand:
         has, progression = self.settings.has, self.settings.progression or Progression()
         planned = (*progression.abilities, *progression.switch_names)
-        plan = self.settings.plan.spelled_out(has, "plan.") if self.settings.plan else None
+        plan = None
+        with suppress(BadInput):  # `faults` tells of it, along with all else that is wrong.
+            plan = self.settings.plan.spelled_out(has, "plan.") if self.settings.plan else None
         if plan:
             has = tuple(plan.has)
             planned = (*(item for node in plan.nodes for item in node.gives), *plan.switches)
