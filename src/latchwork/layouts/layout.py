@@ -45,6 +45,8 @@ class Attempt(Struct):
 
     `chance` is this try's own. A fork of `seeded` is the same in every try, for draws that retries
     must not skew. A layout takes the work that it does from `budget`, and should give up at 0.
+    `unfurnished` counts the earlier tries that were sound but could not be furnished. Only those
+    are a reason to choose other rooms for the sake of mobs or loot.
     """
 
     number: int
@@ -52,6 +54,7 @@ class Attempt(Struct):
     seeded: Chance
     budget: int
     watch: Watcher | None = None
+    unfurnished: int = 0
 
 
 class Layout(ABC):
@@ -71,6 +74,8 @@ class Layout(ABC):
     """A number of rooms that no seed exceeds, if one is known."""
     most_by_role: Mapping[str, int] = {}
     """The same for the rooms that serve each role."""
+    most_of_other_roles: int | None = None
+    """The same for all the rooms together whose role is not listed there."""
     paths: Sequence[str] = ()
     """The names that it gives to `Placed.path`."""
     locks_itself: ClassVar[bool] = False

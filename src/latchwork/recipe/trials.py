@@ -32,11 +32,12 @@ class Trials:
 
     def arrangements(self, watch: Watcher | None) -> Iterator[Arrangement]:
         """One arrangement after another, until the budget is spent."""
-        seeded = Chance(self._stream)
+        seeded, unfurnished = Chance(self._stream), 0
         for number in count():
             self.attempts += 1
             self._tries.clear()
-            attempt = Attempt(number, seeded.fork(f"arrange/{number}"), seeded, self._budget, watch)
+            chance = seeded.fork(f"arrange/{number}")
+            attempt = Attempt(number, chance, seeded, self._budget, watch, unfurnished)
             try:
                 arrangement = self._layout.arrange(attempt)
                 if not self._layout.exact:
@@ -47,6 +48,7 @@ class Trials:
             else:
                 self._budget, self._rooms = attempt.budget - _LEAST_WORK, len(arrangement.rooms)
                 yield arrangement
+                unfurnished += "furnish" in self._tries
             if self._budget <= 0:
                 return
 

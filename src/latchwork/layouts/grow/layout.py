@@ -1,6 +1,7 @@
 """The `grow` layout, stage by stage."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from math import fsum, isqrt
 
 from latchwork.errors import BadInput, Fault, Setback, listing
@@ -17,6 +18,7 @@ from latchwork.layouts.grow.stand_ins import StandIns
 from latchwork.layouts.grow.stock import Stock
 from latchwork.layouts.grow.tree import Shoot, Tree
 from latchwork.layouts.layout import Attempt, Demand, Layout
+from latchwork.layouts.markers import Need
 from latchwork.layouts.menu import Menu
 
 _STRICT_ATTEMPTS = 12
@@ -25,8 +27,10 @@ _STRICT_ATTEMPTS = 12
 class Supply:
     """The rooms on offer to a player who holds certain items."""
 
-    def __init__(self, settings: Grow, kit: Kit, held: Held) -> None:
-        self.stock = Stock(kit, held)
+    def __init__(
+        self, settings: Grow, kit: Kit, needs: Sequence[Need], held: Held, greed: int
+    ) -> None:
+        self.stock = Stock(kit, held, needs, greed)
         self.stand_ins = StandIns(self.stock)
         width, height = settings.bounds or (None, None)
         starts = [
@@ -50,18 +54,22 @@ class GrowLayout(Layout):
         self._paths = _path_rules(settings, lenient=False)
         self._lenient_paths = _path_rules(settings, lenient=True)
         self.paths = [path.name for path in self._paths]
-        self.most_by_role = {"start": 1, "goal": 1}
         is_capped = settings.loot_share or any(t.required or t.min for t in kit.templates)
-        caps = max(len(template.doors) for template in kit.templates) if is_capped else 0
-        self.most_rooms = (settings.core_rooms + 1) * (1 + caps)
+        doors = max(len(template.doors) for template in kit.templates) if is_capped else 0
+        # Each door of the tree takes two exits, and those that are left may get a loot room.
+        caps = max((settings.core_rooms + 1) * doors - 2 * settings.core_rooms, 0)
+        self.most_rooms = settings.core_rooms + 1 + caps
+        self.most_by_role = {"start": 1, "goal": 1, "loot": caps}
+        self.most_of_other_roles = settings.core_rooms - 1
         # Where items drawn in rooms open terrain, attempts take turns to count on them or not.
-        supplies = [Supply(settings, kit, h) for h in dict.fromkeys([demand.hoped, demand.held])]
-        hopeful = supplies[0]
+        self._supply = cache(partial(Supply, settings, kit, demand.needs))
+        outlooks = dict.fromkeys([demand.hoped, demand.held])
+        hopeful = self._supply(demand.hoped, 0)
         starts = hopeful.starts.choices
         self._prospects = Prospects(settings, self._lenient_paths, hopeful.stock, starts)
         self._prospects.check()
         self._hindrances = self._prospects.hindrances()
-        self._supplies = [supply for supply in supplies if supply.starts.choices]
+        self._outlooks = [held for held in outlooks if self._supply(held, 0).starts.choices]
         needed = [*hopeful.stock.wanted, *kit.serving("goal")]
         self._needs_depth = any(template.min_depth > 1 for template in needed)
 
@@ -72,7 +80,8 @@ class GrowLayout(Layout):
 
     def arrange(self, attempt: Attempt) -> Arrangement:
         settings, core = self.settings, self.settings.core_rooms
-        supply = self._supplies[attempt.number % len(self._supplies)]
+        held = self._outlooks[attempt.number % len(self._outlooks)]
+        supply = self._supply(held, attempt.unfurnished.bit_length())
         tree = Tree(supply.stock, supply.stand_ins, Floor(self.kit, settings.bounds), attempt, core)
         growth = Growth(tree, self._compactness(attempt), self._hindrances)
         paths = self._paths if attempt.number < _STRICT_ATTEMPTS else self._lenient_paths

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from latchwork.kit import ORDINARY, Doorway, Held, Kit, Template, Variant
 from latchwork.kit.template import UNLIMITED
+from latchwork.layouts.markers import Need
 from latchwork.layouts.menu import Menu
 
 _DRAWS = 3
@@ -110,10 +111,13 @@ class Order(NamedTuple):
 
 
 class Stock(dict[tuple[str, Use, str, int | None, Template | None], Shelf]):
-    """A shelf for each `Order`, filled when first asked for. `held` opens gated terrain."""
+    """A shelf for each `Order`, filled when first asked for. `held` opens gated terrain.
 
-    def __init__(self, kit: Kit, held: Held) -> None:
-        self.kit, self.held = kit, held
+    The greater the `greed`, the more are rooms favoured for the markers that they bring to `needs`.
+    """
+
+    def __init__(self, kit: Kit, held: Held, needs: Sequence[Need] = (), greed: int = 0) -> None:
+        self.kit, self.held, self._needs, self._greed = kit, held, needs, greed
         self.wanted = [template for template in kit.templates if template.min and template.weight]
         limits = {depth for t in kit.templates for depth in (t.min_depth, t.max_depth + 1)}
         self.depths = [] if limits <= {0, UNLIMITED + 1} else sorted(limits | {0})
@@ -197,12 +201,16 @@ class Stock(dict[tuple[str, Use, str, int | None, Template | None], Shelf]):
             if (order.depth is None or offer.template.suits_depth(order.depth))
             and order.only in (None, offer.template)
         ]
-        boosts = None
-        if order.use is Use.BRANCH and any(offer.exits for offer in offers):
-            offers = [offer for offer in offers if offer.exits]
-            boosts = [min(len(offer.exits), 3) ** 2 for offer in offers]
-        shelf = self[key] = Shelf(offers, boosts)
+        if order.use is Use.BRANCH:
+            offers = [offer for offer in offers if offer.exits] or offers
+        shelf = self[key] = Shelf(offers, [self._boost(offer, order) for offer in offers])
         return shelf
+
+    def _boost(self, offer: Offer, order: Order) -> float:
+        exits = min(len(offer.exits), 3) if order.use is Use.BRANCH else 0
+        needs = self._needs if self._greed else ()
+        worth = sum(need.worth(offer.template, order.role) for need in needs)
+        return float((exits or 1) ** 2 * (1 + worth) ** self._greed)
 
     def _safe(self, entry: Offer) -> bool:
         return entry.template.routes(self.held).visits[entry.entrance.index].safe
