@@ -48,3 +48,13 @@ def test_random_maps_get_the_simulators_verdict_and_their_plays_replay_there():
 @pytest.mark.parametrize("seed", range(WORLDS))
 def test_generated_worlds_are_sound_in_the_simulator(seed):
     judge(KINDS[seed % len(KINDS)]().generate(seed))
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [4120, 4382, 5332],
+    ids=["only a key door saves a fall", "two key doors in one jump", "loot over the goal"],
+)
+def test_rare_maps_agree_too(seed):
+    drawing, options = random_map(seed)
+    assert verdict(drawing, **options)

@@ -71,7 +71,7 @@ class SideAtlas:
                 traced.append(step.toggle)
             # Some places are only book-keeping, and going to them and back moves nobody.
             elif step.to in chart.exits and step.to != _GOAL:
-                for way in self._hops_to(perch, step.to, pays, opened):
+                for way in self._hops_to(perch, chart.copies.get(step.to, step.to), pays, opened):
                     traced += (tiles := hop_tiles(perches, at, perch, way, pays))
                     at, perch = tiles[-1], way[0]
                     collect()

@@ -1,9 +1,10 @@
 """Perches merged into as few places as the prover needs to tell apart."""
 
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from latchwork.geometry import Point
-from latchwork.logic.network import Arc
+from latchwork.logic.network import Arc, Toll
 from latchwork.logic.requirements import (
     ALWAYS,
     NEVER,
@@ -17,6 +18,14 @@ from latchwork.logic.requirements import (
 from latchwork.movement.side.perches import Hops, Perches
 from latchwork.movement.side.phases import STANDING
 from latchwork.movement.side.prices import GRATIS, Price, Prices, cheapest
+
+
+class _Entry(NamedTuple):
+    """A way into a moment in the air, for a player who has what it takes to come down alive."""
+
+    place: int
+    tolls: tuple[Toll, ...]
+    price: Price
 
 
 class Chart:
@@ -43,7 +52,9 @@ class Chart:
         self.size = size
         self.exits: dict[int, Hops] = {}
         """The hops from each place, to places."""
-        self._guards: dict[int, Price] = {}
+        self.copies: dict[int, int] = {}
+        """For each place that is a moment with a door paid for in advance, that moment's own."""
+        self._entries: dict[int, list[_Entry]] = {}
         ledges = [n for n in perches.hops if not perches.all[n].shape and n not in named]
         self._place_ledges(ledges)
         self._place_moments([n for n in perches.hops if perches.all[n].shape and n not in named])
@@ -68,9 +79,11 @@ class Chart:
             for (target, tolls), prices in exits.items():
                 source, needs = place, self._land.tariff.needs(prices)
                 for toll in tolls[:-1]:
-                    # An arc pays one toll, so a step into two doors at once is a row of arcs.
+                    # An arc pays one toll, so a move through two doors is a row of arcs. One who
+                    # cannot pay for both never set off.
                     between = self.new_place()
                     yield Arc(source, between, needs, toll)
+                    yield Arc(between, place)
                     source = between
                 yield Arc(source, target, needs, tolls[-1] if tolls else None)
         for place, detour, prices in self._detours:
@@ -107,10 +120,10 @@ class Chart:
 
     def _note_touches(self) -> None:
         every, land = self.perches.all, self._land
-        for number, place in self.place.items():
-            if every[number].contact & land.stops and place in self.exits:
-                for tile in land.touched(every[number].contact):
-                    self.touched.setdefault(tile, {})[place] = None
+        contacts = {place: every[number].contact for number, place in self.place.items()}
+        for place in self.exits:
+            for tile in land.touched(contacts.get(self.copies.get(place, place), 0)):
+                self.touched.setdefault(tile, {})[place] = None
         # A sight that takes something to touch is a place to go to and come back from.
         detours: dict[tuple[int, Prices], int] = {}
         for (number, tile), prices in self.perches.glances.found.items():
@@ -152,17 +165,29 @@ class Chart:
                     del exits[target, tolls]
                     for way, onward in self.exits[target].items():
                         exits[way] = cheapest(exits.get(way, ()), onward)
-            guard = self._guard(exits, self._land.touched(touched))
-            if guard != NEVER:
+            if exits:
                 ways = frozenset((way, frozenset(prices)) for way, prices in exits.items())
                 likeness = number if number in glancing else (touched, ways)
                 place = self.place[number] = twins.setdefault(likeness, self.size)
                 if place == self.size:
-                    self.new_place()
-                    self.exits[place] = exits
+                    self.exits[self.new_place()] = exits
+                    self._entries[place] = [*self._ways_in(place, self._land.touched(touched))]
                     if number not in glancing:
                         touches[place] = touched
-                    self._guards[place] = self._land.tariff.price(guard)
+
+    def _ways_in(self, place: int, touched: list[Point]) -> Iterator[_Entry]:
+        """No requirement can ask for a key. So where only a key door might save the player, they
+        pay for it first, and come to a copy of the moment that leads through that door alone."""
+        exits, price = self.exits[place], self._land.tariff.price
+        found = {self._items.get(tile) for tile in touched}
+        tolled = [way for way in exits if any(toll.spends not in found for toll in way[1])]
+        guard = self._guard({way: exits[way] for way in exits if way not in tolled}, touched)
+        if guard != NEVER:
+            yield _Entry(place, (), price(guard))
+        for target, tolls in tolled if guard != ALWAYS else ():
+            copy = self.new_place()
+            self.copies[copy], self.exits[copy] = place, {(target, ()): exits[target, tolls]}
+            yield _Entry(copy, tolls, price(self._guard(self.exits[copy], touched)))
 
     def _guard(self, exits: Hops, touched: list[Point]) -> Requirement:
         """What it takes to come down alive from a moment in the air. No route goes without."""
@@ -178,9 +203,9 @@ class Chart:
         for (perch, tolls), prices in self.perches.hops[number].items():
             target = self.place.get(perch, place)
             if target != place:
-                guard = self._guards.get(target, 0)
-                more = [price | guard for price in prices]
-                exits[target, tolls] = cheapest(exits.get((target, tolls), ()), more)
+                for entry, due, guard in self._entries.get(target, [(target, (), 0)]):
+                    way, more = (entry, tolls + due), [price | guard for price in prices]
+                    exits[way] = cheapest(exits.get(way, ()), more)
 
     def _keep_reached_moments(self, grounded: list[int]) -> None:
         todo = [*dict.fromkeys(self.place[number] for number in grounded)]

@@ -23,11 +23,12 @@ class Glances:
     def look(self, perch: int, outfits: Prices, sweep: Sweep) -> None:
         height = sweep.shape.height
         for price, feet, row in sweep.positions(self._near_for(height)):
-            for y in range(feet + 1 - height, feet + 1):
-                for x in bits(row & self.rows.get(y, 0)):
-                    known = self.found.get((perch, (x, y)), ())
-                    more = (outfit | price for outfit in outfits)
-                    self.found[perch, (x, y)] = cheapest(known, more)
+            self.note(perch, tuple([outfit | price for outfit in outfits]), height, feet, row)
+
+    def note(self, perch: int, prices: Prices, height: int, feet: int, row: int) -> None:
+        for y in range(feet + 1 - height, feet + 1):
+            for x in bits(row & self.rows.get(y, 0)):
+                self.found[perch, (x, y)] = cheapest(self.found.get((perch, (x, y)), ()), prices)
 
     def _near_for(self, height: int) -> list[int]:
         """The positions at which a body touches any of the tiles."""

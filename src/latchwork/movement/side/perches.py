@@ -108,7 +108,9 @@ class Perches:
                     continue
                 perch = self.all[number]
                 takeoffs = [] if ends(perch) else self.takeoffs(perch)
-                if takeoffs and not perch.shape:
+                if perch.shape:
+                    self.glances.note(number, GRATIS, perch.shape.height, perch.y, perch.row)
+                elif takeoffs:
                     ledges.append(number)
                 bare = [takeoff for takeoff in takeoffs if takeoff.prices == GRATIS]
                 self.hops[number] = hops = self.hops_of(number, bare)
