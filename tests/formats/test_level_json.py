@@ -1,6 +1,5 @@
 import json
 import tomllib
-from pathlib import Path
 
 import pytest
 from jsonschema import Draft202012Validator
@@ -57,15 +56,20 @@ def test_a_damaged_level_says_where(level, tmp_path, change, words):
         load_level(path)
 
 
-def test_a_full_disk_leaves_the_old_file_and_no_other(level, tmp_path, monkeypatch):
+def test_broken_json_gives_its_line(tmp_path):
+    (path := tmp_path / "level.json").write_text('{\n"é": "ééééé",\n,\n\n\n\n}', "utf-8")
+    with pytest.raises(BadInput, match=r"level\.json:3: JSON is malformed"):
+        load_level(path)
+
+
+def test_a_full_disk_leaves_the_old_file_and_no_other(level, tmp_path):
+    resource = pytest.importorskip("resource")
     (path := tmp_path / "level.json").write_text("old")
-
-    def half(draft, content):
-        with draft.open("wb") as file:
-            file.write(content[:10])
-        raise OSError(28, "No space left on device")
-
-    monkeypatch.setattr(Path, "write_bytes", half)
-    with pytest.raises(BadInput, match="No space left"):
-        save(level, path)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        with pytest.raises(BadInput, match="cannot be written"):
+            save(level, path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert [(p.name, p.read_text()) for p in tmp_path.iterdir()] == [("level.json", "old")]

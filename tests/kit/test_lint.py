@@ -1,16 +1,13 @@
 import pytest
 
 from latchwork import BadInput, Recipe
+from tests import brute
 from tests.kits import box
 
 
 def recipe(drawing, legend=None, **keys):
     rooms = {"hall": box(), "odd": {"map": drawing, **keys}}
     return Recipe(room=rooms, legend=legend or {}, grow={})
-
-
-def told(faults):
-    return [(fault.room, fault.row, fault.column, fault.message) for fault in faults]
 
 
 @pytest.mark.parametrize(
@@ -62,6 +59,15 @@ def test_what_only_makes_a_room_less_useful_is_a_warning(drawing, keys, words):
     loaded = recipe(drawing, **keys)
     assert [f for f in loaded.faults if f.room == "odd" and f.warning and words in f.message]
     assert loaded.generate(1).proof.softlock_free
+
+
+def test_terrain_may_name_a_switch_that_is_planned():
+    rooms = {"hall": box(middle="%")}
+    legend = {"%": {"terrain": "bars", "needs": "not red"}}
+    level = Recipe(room=rooms, legend=legend, grow={}, progression={"switches": ["red"]}).generate(
+        1
+    )
+    assert (level.switches, brute.faults(level)) == (("red",), [])
 
 
 def test_a_sound_kit_has_no_warnings():

@@ -65,7 +65,7 @@ def _show(report: "Report", *, as_json: bool, brief: bool) -> None:
     else:
         print(report.summary, *(() if brief else report.story()), sep="\n", flush=True)
     if report.exit_status == 3:
-        tell(f"{report.file}: the proof is past the limit of its budget; --budget raises that")
+        tell(f"{report.file}: the proof is past a limit; a larger --budget may decide it")
     if report.cause:
         tell(f"{report.file}: {report.cause}")
     for fault in report.faults:

@@ -5,9 +5,14 @@ import re
 import tomllib
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
+from typing import TypeVar
+
+import msgspec
 
 from latchwork.errors import BadInput, Fault
 from latchwork.tables import Table
+
+T = TypeVar("T")
 
 MAX_FILE_BYTES = 16 << 20
 # tomllib's time grows with the square of a key's parts. No row of a map has this many dots.
@@ -48,6 +53,20 @@ def refuse_to_overwrite(sources: Collection[str], paths: Iterable[Path]) -> None
     for path in filter(os.path.exists, paths):
         if any(map(path.samefile, filter(os.path.exists, sources))):
             raise refusal(path, "the recipe is read from this file, so it is not overwritten")
+
+
+def parse_json(text: str, path: Path, kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode(text, type=kind)
+    except msgspec.ValidationError as error:
+        message, _, key = str(error).partition(" - at `$.")
+        raise BadInput(Fault(message, file=str(path), key=key.rstrip("`") or None)) from None
+    except msgspec.DecodeError as error:
+        message, _, byte = str(error).partition(" (byte ")
+        line = text.encode()[: int(byte.rstrip(")"))].count(b"\n") + 1 if byte else None
+        raise refusal(path, message, line) from None
+    except RecursionError:
+        raise refusal(path, "its lists and objects are nested past the limit") from None
 
 
 def write_whole(files: Mapping[Path, bytes | Iterable[bytes]]) -> None:

@@ -11,7 +11,7 @@ from msgspec import NODEFAULT, Meta, structs
 from latchwork.art.references import linked_path
 from latchwork.errors import BadInput, Fault
 from latchwork.formats.art_files import real_folder, relative_path, with_paths
-from latchwork.formats.files import read_text, refusal
+from latchwork.formats.files import parse_json, read_text, refusal
 from latchwork.level import Level
 from latchwork.level.model import MAX_TILES
 from latchwork.logic.requirements import parse
@@ -81,17 +81,17 @@ def read_level(path: Path) -> Level:
 
 def is_level(text: str, path: Path) -> bool:
     """Whether some JSON says that it is a level, of whatever version."""
-    return bool(_decoded(text, _Header, path).format == FORMAT)
+    return bool(parse_json(text, path, _Header).format == FORMAT)
 
 
 def parse_level(text: str, path: Path) -> Level:
-    header = _decoded(text, _Header, path)
+    header = parse_json(text, path, _Header)
     if header.format != FORMAT:
         raise refusal(path, f'this is not a level: it lacks "format": "{FORMAT}"')
     if header.version != VERSION:
         message = f"this release reads version {VERSION} of the format, not {header.version!r}"
         raise BadInput(Fault(message, file=str(path), key="version"))
-    stored = _decoded(text, LevelFile, path)
+    stored: Any = parse_json(text, path, LevelFile)
     if faults := [Fault(text, file=str(path), key=key) for key, text in _problems(stored)]:
         raise BadInput(*faults[:20])
     tiles = np.array(stored.tiles, np.uint8)
@@ -99,18 +99,6 @@ def parse_level(text: str, path: Path) -> Level:
     fields = {name: getattr(stored, name) for name in Level.__struct_fields__}
     art = stored.art and with_paths(stored.art, lambda p: str(linked_path(real_folder(path), p)))
     return structs.replace(Level(**fields), tiles=tiles, art=art)
-
-
-def _decoded(text: str, kind: type, path: Path) -> Any:
-    try:
-        return msgspec.json.decode(text, type=kind)
-    except msgspec.ValidationError as error:
-        message, _, key = str(error).partition(" - at `$.")
-        raise BadInput(Fault(message, file=str(path), key=key.rstrip("`") or None)) from None
-    except msgspec.DecodeError as error:
-        raise refusal(path, str(error)) from None
-    except RecursionError:
-        raise refusal(path, "its lists and objects are nested past the limit") from None
 
 
 def _problems(stored: Any) -> Iterator[tuple[str, str]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from latchwork.errors import BadInput
-from latchwork.formats.files import parse_toml, read_text, refusal
+from latchwork.formats.files import parse_json, parse_toml, read_text
 from latchwork.logic.plan import MAX_FAULTS, Plan
 from latchwork.logic.written import WrittenPlan, written
 from latchwork.tables import read_table
@@ -15,17 +15,8 @@ from latchwork.tables import read_table
 def read_plan(path: Path) -> Plan:
     """The plan in a JSON file, or in a TOML file: at its top, or under `[plan]`."""
     text = read_text(path)
-    parse = parse_toml if path.suffix.lower() == ".toml" else _parse_json
-    return plan_from(parse(text, path), path)
-
-
-def _parse_json(text: str, path: Path) -> object:
-    try:
-        return msgspec.json.decode(text)
-    except msgspec.DecodeError as error:
-        raise refusal(path, str(error)) from None
-    except RecursionError:
-        raise refusal(path, "its lists and objects are nested past the limit") from None
+    is_toml = path.suffix.lower() == ".toml"
+    return plan_from(parse_toml(text, path) if is_toml else parse_json(text, path, object), path)
 
 
 def is_plan(path: Path) -> bool:

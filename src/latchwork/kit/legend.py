@@ -1,6 +1,6 @@
 """What the characters of a map mean."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from itertools import accumulate
 from typing import Annotated, Literal
@@ -74,9 +74,11 @@ class Meaning(Struct, frozen=True):
 class Legend:
     """The built-in characters and a recipe's own. Faulty entries are listed and read as floor."""
 
-    def __init__(self, symbols: Mapping[str, Symbol]) -> None:
+    def __init__(self, symbols: Mapping[str, Symbol], planned_switches: Iterable[str] = ()) -> None:
         merged = dict(sorted({**BUILT_IN, **symbols}.items()))
-        self.switches = tuple(sorted({s.switch for s in merged.values() if s.switch}))
+        self.switches = tuple(
+            sorted({*planned_switches, *(s.switch for s in merged.values() if s.switch)})
+        )
         self.faults: list[Fault] = []
         for char, symbol in symbols.items():
             for problem in self._problems(char, symbol, merged):
@@ -133,7 +135,7 @@ class Legend:
         try:
             for term in terms(parse(symbol.needs or "")):
                 if isinstance(term, Off) and term.name not in self.switches:
-                    yield f"`not` is for switches, and the legend has no switch {term.name!r}"
+                    yield f"`not` is for switches, and there is no switch {term.name!r}"
         except BadInput as error:
             yield str(error)
 

@@ -48,14 +48,7 @@ class Stage:
         cast = (node.role for node in nodes if not isinstance(node, str) and node.role)
         self.roles = tuple(dict.fromkeys([*asked, *cast]))
         self._rooms = {name: self._completed(room) for name, room in settings.room.items()}
-        blocks = settings.arena is not None
-        shared = settings.walls == "shared" and not blocks
-        key = msgspec.json.encode([self._rooms, settings.legend, settings.movement, shared, blocks])
-        if key not in kits:
-            rules = Rules(Legend(settings.legend), settings.movement, shared, blocks)
-            kits[key] = Kit(self._rooms, rules, sources)
-            kits[key].faults += block_faults(kits[key]) if blocks else ()
-        self.kit = kits[key]
+        self.kit = self._kit(sources, kits)
         self._reader = TableReader()
         self._orders = list(settings.populate.orders(self._reader))
 
@@ -88,10 +81,7 @@ class Stage:
                     problem = "side-view rooms cannot turn, as gravity does not; use `mirror`"
                     yield Fault(problem, key=f"{key}.turn")
         yield from self._reader.faults
-        switches = {
-            *self.kit.legend.switches,
-            *(settings.progression or Progression()).switch_names,
-        }
+        switches = set(self.kit.legend.switches)
         for order in self._orders:
             if order.kind == "item" and (clashes := sorted(switches & order.amounts.keys())):
                 yield Fault(f"{clashes[0]!r} is a switch, so it cannot be loot", key=order.key)
@@ -153,6 +143,19 @@ class Stage:
             self.settings, include=[], room=rooms, room_defaults=Room(), stage=[]
         )
         return sha256(msgspec.json.encode(plain, order="sorted")).hexdigest()[:16]
+
+    def _kit(self, sources: Mapping[str, Source], kits: KitCache) -> Kit:
+        settings = self.settings
+        blocks = settings.arena is not None
+        shared = settings.walls == "shared" and not blocks
+        planned = settings.plan.switches if settings.plan else ()
+        planned += (settings.progression or Progression()).switch_names
+        made_from = self._rooms, settings.legend, planned, settings.movement, shared, blocks
+        if (key := msgspec.json.encode(made_from)) not in kits:
+            rules = Rules(Legend(settings.legend, planned), settings.movement, shared, blocks)
+            kits[key] = kit = Kit(self._rooms, rules, sources)
+            kit.faults += block_faults(kit) if blocks else ()
+        return kits[key]
 
     def _completed(self, room: Room) -> Room:
         """The room with the recipe's defaults, and its role spelt as the recipe asks for it."""
