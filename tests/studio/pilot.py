@@ -1,18 +1,26 @@
 """Finding a way through a game by its own choices, as a player at the keyboard would."""
 
+from heapq import heappop, heappush
+from itertools import count
+
 from msgspec import structs
+
+PRESSES_TO_AIM = 15
 
 
 def search(game, start, wanted):
-    """The fewest choices that lead to a state that is wanted, or `None`."""
-    ways, queue = {_gist(start): []}, [start]
-    for state in queue:
-        for choice in game.turn(state).choices:
-            if _gist(choice.after) not in ways:
-                ways[_gist(choice.after)] = way = [*ways[_gist(state)], choice]
-                if wanted(choice.after):
-                    return way
-                queue.append(choice.after)
+    """The choices that lead to a state that is wanted with about the fewest keys, or `None`."""
+    seen, ties = set(), count()
+    heap = [(0, next(ties), start, [])]
+    while heap:
+        presses, _, state, way = heappop(heap)
+        if wanted(state):
+            return way
+        if _gist(state) not in seen:
+            seen.add(_gist(state))
+            for choice in game.turn(state).choices:
+                cost = presses + (1 if choice.key else PRESSES_TO_AIM)
+                heappush(heap, (cost, next(ties), choice.after, [*way, choice]))
     return None
 
 

@@ -19,7 +19,7 @@ const KEYS = {
 const HELP = {
   top: [["← ↑ ↓ →", "Walk, or W A S D"]],
   diagonal: [["Q E Z C", "Walk diagonally"]],
-  side: [["← →", "Walk, or choose a landing"], ["↑ ↓", "Climb or drop"], ["Space", "Aim a jump, then leap"]],
+  side: [["← →", "Walk"], ["↑ ↓", "Climb or drop"], ["Space", "Aim a jump with the arrows, then leap"]],
   all: [["F", "Flip a switch"], ["U", "Take a move back"], ["R", "Start again"]],
 };
 const MILLISECONDS_A_STEP = 90;
@@ -58,7 +58,7 @@ function showTurn() {
   showState(state, held, turns.flatMap((turn) => turn.news));
   Object.assign($("map").dataset, { at: state.at, moves: turns.length - 1, aim: jumps()[aim]?.tiles.join(" ") ?? "" });
   if (state.won) tell(`You reached the goal in ${turns.length - 1} moves`, "good");
-  else if (aim !== null) tell("← → choose a landing · Space leaps · Esc cancels");
+  else if (aim !== null) tell("Arrows choose a landing · Space leaps · Esc cancels");
   else tell(state.at_hand && !news.length ? `F flips ${state.at_hand}` : news.join(" · "));
 }
 
@@ -95,10 +95,19 @@ function likeliestJump() {
   return options.length ? options.indexOf(options.reduce((a, b) => (worth(b) > worth(a) ? b : a))) : null;
 }
 
+/** The nearest landing that is higher (1) or lower (-1) than the one aimed at. */
+function nearestJump(upward) {
+  const landings = jumps().map((choice) => choice.after.at);
+  const [x, y] = landings[aim];
+  const distances = landings.map(([a, b]) => ((y - b) * upward > 0 ? Math.hypot(a - x, b - y) : Infinity));
+  const least = Math.min(...distances);
+  return least === Infinity ? aim : distances.indexOf(least);
+}
+
 async function act(deed) {
   if (deed === "restart" || !turns.length) return restart();
   const { choices, refusals } = turns.at(-1);
-  const along = { left: -1, up: -1, right: 1, down: 1 }[deed];
+  const [along, upward] = [{ left: -1, right: 1 }[deed], { up: 1, down: -1 }[deed]];
   if (deed === "undo") {
     if (turns.length > 1) turns.pop();
     avatar.put(turns.at(-1).state.at, turns.at(-1).state.height);
@@ -106,9 +115,10 @@ async function act(deed) {
   } else if (deed === "cancel") aim = null;
   else if (aim !== null && deed === "jump") return take(jumps()[aim]);
   else if (aim !== null && along) aim = (aim + along + jumps().length) % jumps().length;
+  else if (aim !== null && upward) aim = nearestJump(upward);
   else if (deed === "jump") aim = likeliestJump();
   else {
-    avatar.facing = { left: -1, right: 1 }[deed] ?? avatar.facing;
+    avatar.facing = along ?? avatar.facing;
     const choice = choices.find(({ key }) => key === deed);
     if (choice) return take(choice);
     if (refusals[deed]) return tell(refusals[deed], "warn");
