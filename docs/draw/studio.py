@@ -20,7 +20,7 @@ def studio(browser: Browser, example: str, query: str, scheme: str) -> Iterator[
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             url = next(word for word in server.stdout.readline().split() if "://" in word)
-            size = {"width": 1440, "height": 860}
+            size = {"width": 1440, "height": 820}
             page = browser.new_page(viewport=size, color_scheme=scheme, device_scale_factor=1.25)
             page.goto(f"{url}?{query}")
             page.wait_for_selector("body[aria-busy=false]")
@@ -37,9 +37,8 @@ def snap(page: Page, name: str) -> None:
 if __name__ == "__main__":
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        query = "&".join(["seed=54", "overlay=walkthrough", *(f"set={line}" for line in LOCKS)])
-        with studio(browser, "crypt", query, "dark") as page:
-            page.click(".node[data-node=goal]")
+        with studio(browser, "temple", "seed=3", "dark") as page:
+            page.click(".node[data-node=dial]")
             snap(page, "studio.png")
         with studio(browser, "caverns", "seed=3&view=play", "light") as page:
             for key in ("ArrowRight", "ArrowRight", "Space"):

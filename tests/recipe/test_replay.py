@@ -44,6 +44,14 @@ def test_rooms_are_placed_capped_and_replaced_and_then_locked():
     assert {"place", "cap", "replace"} <= actions
 
 
+def test_doors_that_may_open_anywhere_show_only_where_they_do():
+    rooms = {"hall": box("", width=9) | {"doors": "anywhere", "turn": True}}
+    recorded = record(latchwork.Recipe(room=rooms, graph={"rooms": 8, "loops": 1}).stage(1), 1)
+    reel = Reel(recorded, recorded.takes[-1])
+    shown = [gap.box[:2] for gap in reel.gaps if gap.until > reel.built]
+    assert sorted(shown) == sorted(door.tiles[0] for door in recorded.level.doors)
+
+
 def test_a_failed_seed_keeps_its_first_and_last_attempts_with_their_causes(monkeypatch):
     monkeypatch.setattr(replay, "MAX_TAKES", 3)
     recipe = latchwork.load("crypt", overrides=TIGHT)

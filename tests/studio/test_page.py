@@ -179,6 +179,7 @@ def test_a_new_room_joins_the_kit_with_its_lint_and_its_name_stays_text(page, st
 @pytest.mark.parametrize("example", ["temple", "caverns"])
 def test_an_example_is_played_to_the_goal_with_the_keyboard(page, example):
     choices = winning_choices(Exhibit(latchwork.load(example).generate(3)).game)
+    page.set_viewport_size({"width": 420, "height": 300})  # Less to paint at each step.
     with serving(example) as studio:
         visit(page, studio, "?view=play&seed=3")
         board = page.locator("#map")

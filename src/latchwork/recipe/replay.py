@@ -74,7 +74,7 @@ class Take:
         else:
             stay = self._lay(room, now)
         self.steps.append(Step(action, stay))
-        if door:
+        if door and not door.slide:  # Where a sliding one opens is known only at the end.
             self._open(_door_tiles(room, door), now, stay)
 
     def end_with(self, arrangement: Arrangement) -> None:
@@ -86,6 +86,7 @@ class Take:
         for ground, room in wanted.items():
             if ground not in self._standing:
                 self.tell("place", room, None)
+            self._standing[ground].room = room
         stays = [self._standing[_ground(room)] for room in arrangement.rooms]
         opened = {tile for stay in stays for o in self._opened.get(stay, ()) for tile in o.tiles}
         for link in arrangement.links:
@@ -153,7 +154,8 @@ class _Recorder(Trials):
 
 
 def _ground(room: Placed) -> object:
-    return room.variant, room.x, room.y
+    """A layout may pick among a room's variants of one shape when all is placed."""
+    return room.variant.template, room.x, room.y, room.variant.width
 
 
 def _door_tiles(room: Placed, door: Doorway) -> tuple[Point, ...]:

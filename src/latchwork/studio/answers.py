@@ -56,12 +56,14 @@ def about(order: Order) -> Plain:
     known = {"name": source.path.stem, "file": str(source.path), "is_recipe": source.is_recipe}
     if not source.is_recipe:
         return known | {"formats": _PICTURES, "stages": 1, "sections": [], "toml": ""}
-    recipe = desk.recipe(source)
+    recipe, changes = desk.recipe(source), controls.changed_toml(desk.overrides(order))
+    if changes and len(recipe.stages) > 1:
+        changes = f"# Also in each [[stage]] that has these keys.\n{changes}"
     return known | {
         "formats": [*dict.fromkeys([*endings, "gif", *_PLAN_FORMATS])],
         "stages": len(recipe.stages),
         "sections": list(controls.sections(recipe.stage(order.stage).settings)),
-        "toml": controls.changed_toml(desk.overrides(order)),
+        "toml": changes,
     }
 
 
@@ -134,7 +136,10 @@ def art(order: Order) -> File:
     level = desk.exhibit(order).level
     painted = level_art(level)
     tile = min(painted.tile_width, MAX_ART_SIDE // max(level.tiles.shape))
-    return File(drawing.quick_png(draw(painted, max(tile, 1))), "image/png")
+    image = draw(painted, max(tile, 1))
+    if not level.art:  # The built-in tileset's dark backdrop would not suit a light page.
+        image = cut_out(image, level.tiles != OUTSIDE)
+    return File(drawing.quick_png(image), "image/png")
 
 
 def plan_diagram(order: Order) -> Plain:

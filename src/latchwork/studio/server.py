@@ -58,7 +58,7 @@ class Studio:
     """The web application for one file. `seconds` is the most that a request may take."""
 
     def __init__(self, source: Source, seconds: float = MAX_SECONDS) -> None:
-        self._source, self._workers, self.watch = source, Workers(seconds), Watch(source.path)
+        self._source, self._workers, self._watch = source, Workers(seconds), Watch(source.path)
         # Each asset has a route of its own, so no part of a request ever becomes a path.
         assets = {f"/static/{p.name}": p for p in STATIC.iterdir() if p.suffix in _MEDIA}
         routes = [
@@ -70,16 +70,21 @@ class Studio:
         ]
         self.app = Starlette(routes=routes, middleware=[Middleware(Guard)], lifespan=self._life)
 
+    def close(self) -> None:
+        """End the streams and the work, for which the server would otherwise wait."""
+        self._watch.close()
+        self._workers.stop()
+
     @asynccontextmanager
     async def _life(self, app: Starlette) -> AsyncIterator[None]:
         async with anyio.create_task_group() as tasks:
-            tasks.start_soon(self.watch.run, self._folders)
+            tasks.start_soon(self._watch.run, self._folders)
             tasks.start_soon(self._folders)  # So that a second worker is warm when it is needed.
             yield
             tasks.cancel_scope.cancel()
 
     async def _folders(self) -> list[str]:
-        order, revision = Order(self._source), self.watch.revision
+        order, revision = Order(self._source), self._watch.revision
         reply = await self._workers.answer("folders", revision, (order,), anyio.sleep_forever)
         return msgspec.json.decode(reply.content, type=list[str]) if reply.status == 200 else []
 
@@ -94,10 +99,10 @@ class Studio:
         except ClientDisconnect:
             return Response(status_code=400)
         left = partial(_departure, request)
-        return _response(await self._workers.answer(name, self.watch.revision, arguments, left))
+        return _response(await self._workers.answer(name, self._watch.revision, arguments, left))
 
     async def _events(self, request: Request) -> Response:
-        lines = (f"retry: 1000\ndata: {number}\n\n" async for number in self.watch.revisions())
+        lines = (f"retry: 1000\ndata: {number}\n\n" async for number in self._watch.revisions())
         return StreamingResponse(lines, media_type="text/event-stream")
 
 
@@ -146,5 +151,5 @@ class Server(uvicorn.Server):
         logging.getLogger("asyncio").setLevel(logging.ERROR)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._studio.watch.close()  # Open pages would otherwise keep their streams for ever.
+        self._studio.close()
         await super().shutdown(sockets)

@@ -39,6 +39,12 @@ def refused(error: LatchworkError, status: int = 422) -> Reply:
 class Workers:
     def __init__(self, seconds: float = MAX_SECONDS) -> None:
         self._limiter, self._seconds = anyio.CapacityLimiter(MAX_WORKERS), seconds
+        self._running: set[anyio.CancelScope] = set()
+
+    def stop(self) -> None:
+        """End all work now."""
+        for scope in self._running:
+            scope.cancel()
 
     async def answer(
         self,
@@ -60,12 +66,15 @@ class Workers:
         async with anyio.create_task_group() as tasks:
             tasks.cancel_scope.deadline = anyio.current_time() + self._seconds
             tasks.start_soon(give_up, tasks.cancel_scope)
+            self._running.add(tasks.cancel_scope)
             try:
                 reply = await to_process.run_sync(
                     _work, name, revision, arguments, cancellable=True, limiter=self._limiter
                 )
             except anyio.BrokenWorkerProcess:
                 reply = failure(503, "limit", "the work was ended, perhaps at the limit of memory")
+            finally:
+                self._running.remove(tasks.cancel_scope)
             tasks.cancel_scope.cancel()
         return reply
 

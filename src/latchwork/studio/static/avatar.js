@@ -1,6 +1,7 @@
 // The player's figure, which glides over the tiles of each move while the camera follows.
 
 import { board } from "./board.js";
+import { wantsCalm } from "./dom.js";
 import { PLAY } from "./overlays.js";
 
 const TILES_A_SECOND = 12;
@@ -46,6 +47,7 @@ export class Avatar {
     const from = this.#ahead.at(-1) ?? this.at;
     if (!this.isMoving) this.#time = performance.now();
     this.facing = Math.sign(tiles.at(-1)[0] - from[0]) || this.facing;
+    if (wantsCalm()) return this.put(tiles.at(-1), height);
     this.#ahead.push(...(tiles.length > 1 ? arc(from, tiles) : tiles));
     this.height = height;
     board.repaint();

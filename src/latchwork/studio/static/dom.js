@@ -62,6 +62,8 @@ export const keyRows = (rows) =>
     html("dd", {}, deed),
   ]);
 
+export const wantsCalm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
 export const counted = (number, noun) =>
   `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 

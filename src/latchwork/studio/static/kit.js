@@ -6,10 +6,11 @@ import { faultItem, faultItems, shortPath } from "./faults.js";
 
 const TILE = 15; // Pixels, so that rooms can be compared in size.
 
-function doorSummary({ doors }) {
+function doorSummary({ doors, rules }) {
   const names = Object.entries(doors).map(([door, count]) => (count > 1 ? `${count} × ${door}` : door));
   const total = Object.values(doors).reduce((sum, count) => sum + count, 0);
-  return html("span", { title: names.join("\n") }, counted(total, "door"));
+  const isUndrawn = !total && rules.includes("doors anywhere");
+  return !isUndrawn && html("span", { title: names.join("\n") }, `${counted(total, "door")} · `);
 }
 
 function card(room, faults, revision) {
@@ -21,7 +22,7 @@ function card(room, faults, revision) {
       html("div", { class: "picture" }, picture),
       html("div", { class: "caption" },
         html("div", { class: "row" }, html("h3", {}, name), html("span", { class: "quiet" }, `${width} × ${height}`)),
-        html("p", { class: "quiet" }, doorSummary(room), ` · ${counted(variants, "variant")}`,
+        html("p", { class: "quiet" }, doorSummary(room), counted(variants, "variant"),
           file && [html("br"), html("span", { title: file }, shortPath(file, line))]),
         rules.length + tags.length > 0 &&
           html("ul", { class: "chips" }, [...rules, ...tags.map((tag) => `#${tag}`)].map((text) => html("li", {}, text))),

@@ -50,7 +50,8 @@ function roomFacts(room, more = {}) {
   const rows = Object.entries(facts).filter(([, value]) => value || value === 0);
   return [
     html("h3", {}, room.template, html("span", { class: "quiet" }, ` · room ${room.id}`)),
-    html("dl", { class: "facts" }, rows.map(([name, value]) => [html("dt", {}, name), html("dd", {}, value)])),
+    html("dl", { class: "facts" }, rows.map(([name, value]) =>
+      [html("dt", { class: name in more ? "long" : null }, name), html("dd", {}, value)])),
   ];
 }
 

@@ -85,8 +85,14 @@ async function order(sheet) {
   const last = rounds.reduce((most, round) => Math.max(most, round), 0);
   const colours = Array.from({ length: last + 1 }, (_, round) => ramp(round / (last || 1)));
   const roundAt = ([x, y]) => rounds[y * sheet.width + x];
-  const labels = sheet.rooms.filter((room) => roundAt(sheet.middle(room)) >= 0)
-    .map((room) => ({ at: labelSpot(sheet, room), text: roundAt(sheet.middle(room)) + 1 }));
+  // A room is labelled with the round in which it is first entered.
+  const labels = sheet.rooms.flatMap((room) => {
+    const tiles = [...sheet.tilesOf(room)].filter((tile) => roundAt(tile) >= 0);
+    const [x, y] = labelSpot(sheet, room);
+    const rank = (tile) => roundAt(tile) * 1e4 + Math.hypot(tile[0] - x, tile[1] - y);
+    const at = tiles.reduce((a, b) => (rank(b) < rank(a) ? b : a), tiles[0]);
+    return at ? [{ at, text: roundAt(at) + 1 }] : [];
+  });
   return {
     paint: tint(sheet, rounds, colours),
     labels: whenRoomy(last ? labels : []),

@@ -4,6 +4,7 @@ import { address, go } from "./address.js";
 import { $, fill, glyph, html, slide } from "./dom.js";
 
 const LONGEST_SLIDER = 100; // A key with a wider range than this gets a slider round its own value.
+const LETTERS_A_ROW = 24;
 let built = "";
 let rows = [];
 
@@ -21,7 +22,7 @@ function numberFields(control, id) {
     const typed = target.value && String(Number(target.value));
     change(control, value && typed === String(Number(value)) ? value : typed);
   };
-  const box = html("input", { id, type: "number", min: least, max: most, step: isWhole ? 1 : 0.05, onchange: set });
+  const box = html("input", { id, type: "number", placeholder: "not set", min: least, max: most, step: isWhole ? 1 : 0.05, onchange: set });
   const min = least ?? 0;
   const max = most !== null && most - min <= LONGEST_SLIDER ? most : Math.min(most ?? Infinity, Math.max(10, 4 * value));
   const slider = html("input", { type: "range", min, max, step: isWhole ? 1 : 0.05, tabindex: -1, "aria-label": key, oninput: set });
@@ -53,7 +54,7 @@ function fields(control, id) {
       event.preventDefault();
       set(text.value.trim());
     };
-    return [[text], (shown) => { text.value = shown; }];
+    return [[text], (shown) => Object.assign(text, { value: shown, rows: Math.ceil(shown.length / LETTERS_A_ROW) || 1 })];
   }
   return numberFields(control, id);
 }

@@ -1,6 +1,6 @@
 // The bar that runs, pauses and scrubs a list of steps: a replay's, or one of the prover's plays.
 
-import { $, fill, glyph, slide } from "./dom.js";
+import { $, fill, glyph, slide, wantsCalm } from "./dom.js";
 
 let show, timer;
 let [position, last] = [0, 0];
@@ -39,9 +39,8 @@ export const transport = {
     [last, show, lasts] = [count - 1, shown, milliseconds];
     $("position").max = last;
     $("transport").hidden = false;
-    const moves = !matchMedia("(prefers-reduced-motion: reduce)").matches;
     seek(0);
-    run(moves);
+    run(!wantsCalm());
   },
 
   stopAt(to) {
