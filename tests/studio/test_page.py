@@ -1,6 +1,7 @@
 """The page, in Chromium."""
 
 import re
+import shutil
 import tomllib
 
 import pytest
@@ -84,6 +85,12 @@ def test_a_saved_room_redraws_the_seed_and_a_fault_shows_over_the_last_good_leve
     (draft := rooms.with_name(".draft")).write_text(good)
     draft.replace(rooms)
     expect(page.get_by_role("alert")).to_be_hidden()
+
+    rooms.parent.rename(old := folder.with_name("old rooms"))
+    shutil.copytree(old, rooms.parent)
+    for terrain in ("sand", "ice"):
+        rooms.write_text(good.replace("moss", terrain))
+        expect(page.locator("#legend")).to_contain_text(terrain)
 
 
 def test_controls_change_the_level_and_give_toml_but_never_write_the_files(page, studio, folder):

@@ -2,8 +2,9 @@
 
 import os
 import re
+import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import suppress
+from contextlib import aclosing
 from pathlib import Path
 
 import anyio
@@ -55,6 +56,17 @@ class Watch:
         self._changed.set()
 
     async def _watch(self, folders: set[str]) -> None:
+        while True:
+            try:
+                await self._watch_until_replaced(folders)
+            except FileNotFoundError:
+                await anyio.sleep(_SECONDS_FOR_THE_PAGE)
+            except OSError as error:
+                print(f"files cannot be watched, so reload after saving: {error}", file=sys.stderr)
+                return
+
+    async def _watch_until_replaced(self, folders: set[str]) -> None:
+        """A folder that is removed and made again, as by a checkout, needs a new watch."""
         changes = awatch(
             *filter(os.path.isdir, folders),
             watch_filter=self._matters,
@@ -64,11 +76,13 @@ class Watch:
             yield_on_timeout=True,
             recursive=False,
         )
-        with suppress(OSError):
-            is_first = True  # A file may have changed just before the watch began.
+        is_first = True  # A file may have changed just before the watch began.
+        async with aclosing(changes):
             async for changed in changes:
                 if changed or is_first:
                     self._announce()
+                if any(kind != Change.modified and file in folders for kind, file in changed):
+                    return
                 is_first = False
 
     def _matters(self, change: Change, file: str) -> bool:

@@ -34,7 +34,10 @@ export function ask(target, { signal, body, read = (response) => response.json()
       return await read(response);
     } catch (error) {
       if (error instanceof Refusal) throw error;
-      throw new Refusal({ error: "no_answer", message: "See the terminal in which it was started." });
+      throw new Refusal({
+        error: "no_answer",
+        message: "See the terminal in which it was started.",
+      });
     } finally {
       signal?.removeEventListener("abort", leave);
       signal?.throwIfAborted();

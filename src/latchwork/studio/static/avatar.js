@@ -16,7 +16,8 @@ export function arc(from, tiles) {
     line.at(-1),
   ];
   const line = [from, ...tiles];
-  const bends = (at, n) => !line[n - 1] || !line[n + 1] || between(line[n - 1], line[n + 1], 0.5).join() !== at.join();
+  const bends = (at, n) =>
+    !line[n - 1] || !line[n + 1] || between(line[n - 1], line[n + 1], 0.5).join() !== at.join();
   return cut(cut(line.filter(bends)));
 }
 
@@ -56,7 +57,8 @@ export class Avatar {
   /** Come close enough to play. A map that is small enough stays whole. */
   closeUp() {
     board.camera.fit();
-    if (board.camera.scale < CLOSE_UP * 0.7) board.camera.reveal(this.at[0] + 0.5, this.at[1] + 0.5, CLOSE_UP);
+    if (board.camera.scale < CLOSE_UP * 0.7)
+      board.camera.reveal(this.at[0] + 0.5, this.at[1] + 0.5, CLOSE_UP);
   }
 
   /** Move on by the time that has passed. The further behind the game, the faster. */
@@ -69,7 +71,8 @@ export class Avatar {
       const [dx, dy] = this.#ahead[0].map((part, axis) => part - this.at[axis]);
       const distance = Math.hypot(dx, dy);
       const share = stride / distance;
-      this.at = share >= 1 ? [...this.#ahead.shift()] : [this.at[0] + dx * share, this.at[1] + dy * share];
+      this.at =
+        share >= 1 ? [...this.#ahead.shift()] : [this.at[0] + dx * share, this.at[1] + dy * share];
       stride -= distance;
     }
     this.#follow();
@@ -79,8 +82,17 @@ export class Avatar {
   paint(context) {
     const [x, top] = [this.at[0], this.at[1] - this.height + 1];
     context.beginPath();
-    context.roundRect(x + 0.08, top + 0.08, 0.84, this.height - 0.14, this.height > 1 ? [0.42, 0.42, 0.2, 0.2] : 0.42);
-    for (const [colour, width] of [["#0b0c14", 0.26], ["#fffdf6", 0.15]]) {
+    context.roundRect(
+      x + 0.08,
+      top + 0.08,
+      0.84,
+      this.height - 0.14,
+      this.height > 1 ? [0.42, 0.42, 0.2, 0.2] : 0.42,
+    );
+    for (const [colour, width] of [
+      ["#0b0c14", 0.26],
+      ["#fffdf6", 0.15],
+    ]) {
       Object.assign(context, { strokeStyle: colour, lineWidth: width });
       context.stroke();
     }
@@ -89,7 +101,15 @@ export class Avatar {
     context.fillStyle = "#fffdf6";
     for (const eye of [-0.14, 0.14]) {
       context.beginPath();
-      context.ellipse(x + 0.5 + eye + 0.08 * this.facing, top + 0.45, 0.07, 0.11, 0, 0, 2 * Math.PI);
+      context.ellipse(
+        x + 0.5 + eye + 0.08 * this.facing,
+        top + 0.45,
+        0.07,
+        0.11,
+        0,
+        0,
+        2 * Math.PI,
+      );
       context.fill();
     }
   }
@@ -97,7 +117,10 @@ export class Avatar {
   /** The tiles that are still to be shown. */
   get #behind() {
     const line = [this.at, ...this.#ahead];
-    return this.#ahead.reduce((sum, [x, y], n) => sum + Math.hypot(x - line[n][0], y - line[n][1]), 0);
+    return this.#ahead.reduce(
+      (sum, [x, y], n) => sum + Math.hypot(x - line[n][0], y - line[n][1]),
+      0,
+    );
   }
 
   /** Keep the figure within the middle of the screen, unless the whole map is in sight. */

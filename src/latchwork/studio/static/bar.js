@@ -5,9 +5,18 @@ import { ask, url } from "./api.js";
 import { $, fill, html, keyRows, press } from "./dom.js";
 
 const FORMATS = {
-  json: "Level data", tmx: "Tiled map", tmj: "Tiled map as JSON", ldtk: "LDtk project", tscn: "Godot scene",
-  png: "Picture", svg: "Vector picture", txt: "Text map", gif: "Replay",
-  "plan.json": "Plan data", "plan.dot": "Plan for Graphviz", "plan.svg": "Plan as a picture",
+  json: "Level data",
+  tmx: "Tiled map",
+  tmj: "Tiled map as JSON",
+  ldtk: "LDtk project",
+  tscn: "Godot scene",
+  png: "Picture",
+  svg: "Vector picture",
+  txt: "Text map",
+  gif: "Replay",
+  "plan.json": "Plan data",
+  "plan.dot": "Plan for Graphviz",
+  "plan.svg": "Plan as a picture",
 };
 const SHORTCUTS = [
   ["1 2 3 4 5", "Level, gallery, replay, play, kit"],
@@ -24,13 +33,18 @@ const SHORTCUTS = [
 
 function stepSeed(by) {
   // A seed that is text is stepped by the number at its end.
-  const [, stem, digits] = /^-?\d+$/.test(address.seed) ? ["", "", address.seed] : address.seed.match(/^(.*?)(\d*)$/s);
+  const [, stem, digits] = /^-?\d+$/.test(address.seed)
+    ? ["", "", address.seed]
+    : address.seed.match(/^(.*?)(\d*)$/s);
   go({ seed: stem + (BigInt(digits || 0) + BigInt(by)) });
 }
 
 async function download(format) {
   $("formats").hidePopover();
-  const read = async (response) => [await response.blob(), response.headers.get("Content-Disposition").split('"')[1]];
+  const read = async (response) => [
+    await response.blob(),
+    response.headers.get("Content-Disposition").split('"')[1],
+  ];
   const [blob, name] = await ask(url("download", { format }), { read });
   const href = URL.createObjectURL(blob);
   html("a", { href, download: name }).click();
@@ -53,16 +67,31 @@ export function showAbout({ name, file, stages, formats }, attempt) {
   document.title = `${name} · Latchwork`;
   Object.assign($("name"), { textContent: name, title: file });
   if ($("stage").length !== stages) {
-    fill($("stage"), Array.from({ length: stages }, (_, n) => html("option", { value: n + 1 }, `Stage ${n + 1}`)));
+    fill(
+      $("stage"),
+      Array.from({ length: stages }, (_, n) => html("option", { value: n + 1 }, `Stage ${n + 1}`)),
+    );
   }
   Object.assign($("stage"), { value: address.stage, hidden: stages < 2 });
   if ($("formats").children.length) return;
-  fill($("formats"), formats.map((format) =>
-    html("button", { onclick: () => attempt(() => download(format)) }, FORMATS[format] ?? format, html("code", { class: "quiet" }, `.${format}`))));
+  fill(
+    $("formats"),
+    formats.map((format) =>
+      html(
+        "button",
+        { onclick: () => attempt(() => download(format)) },
+        FORMATS[format] ?? format,
+        html("code", { class: "quiet" }, `.${format}`),
+      ),
+    ),
+  );
 }
 
 export function showConnection(isUp) {
-  Object.assign($("live"), { textContent: isUp ? "Watching your files" : "Not connected", className: isUp ? "" : "bad" });
+  Object.assign($("live"), {
+    textContent: isUp ? "Watching your files" : "Not connected",
+    className: isUp ? "" : "bad",
+  });
 }
 
 /** Act on a key, and say whether it was one of the bar's. */

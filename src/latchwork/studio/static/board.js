@@ -10,11 +10,15 @@ let due = false;
 export const board = {
   /** The view that has the canvas: `paint(context)`, and perhaps `clicked` and `hovered`. */
   view: null,
-  camera: new Camera(canvas, { closest: 96, closestFit: 44, margin: [28, 62] }, {
-    moved: () => board.repaint(),
-    clicked: (x, y) => board.view?.clicked?.(x, y),
-    hovered: (x, y, event) => board.view?.hovered?.(x, y, event),
-  }),
+  camera: new Camera(
+    canvas,
+    { closest: 96, closestFit: 44, margin: [28, 62] },
+    {
+      moved: () => board.repaint(),
+      clicked: (x, y) => board.view?.clicked?.(x, y),
+      hovered: (x, y, event) => board.view?.hovered?.(x, y, event),
+    },
+  ),
 
   repaint() {
     if (!due) requestAnimationFrame(paint);
@@ -36,8 +40,9 @@ export const board = {
 
 function paint() {
   due = false;
-  const [width, height] = [board.camera.width, board.camera.height]
-    .map((length) => Math.round(length * devicePixelRatio));
+  const [width, height] = [board.camera.width, board.camera.height].map((length) =>
+    Math.round(length * devicePixelRatio),
+  );
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   context.reset();
   context.lineJoin = context.lineCap = "round";
@@ -47,7 +52,10 @@ function paint() {
 
 /** Stroke a path on the map, so many pixels wide, with an edge that shows on any ground. */
 export function casedLine(context, path, colour, width, edge = "#fffdf6") {
-  for (const [style, pixels] of [[edge, width + 2.5], [colour, width]]) {
+  for (const [style, pixels] of [
+    [edge, width + 2.5],
+    [colour, width],
+  ]) {
     context.strokeStyle = style;
     context.lineWidth = pixels / board.camera.scale;
     context.stroke(path);

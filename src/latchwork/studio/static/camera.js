@@ -20,11 +20,15 @@ export class Camera {
     element.addEventListener("pointermove", (event) => {
       if (!event.buttons) hooks.hovered?.(...this.#pointed(event), event);
     });
-    element.addEventListener("wheel", (event) => {
-      event.preventDefault();
-      const pace = event.deltaMode ? 0.05 : event.ctrlKey ? 0.01 : 0.0018;
-      this.zoom(Math.exp(-event.deltaY * pace), ...this.#onElement(event));
-    }, { passive: false });
+    element.addEventListener(
+      "wheel",
+      (event) => {
+        event.preventDefault();
+        const pace = event.deltaMode ? 0.05 : event.ctrlKey ? 0.01 : 0.0018;
+        this.zoom(Math.exp(-event.deltaY * pace), ...this.#onElement(event));
+      },
+      { passive: false },
+    );
   }
 
   measure() {
@@ -104,7 +108,8 @@ export class Camera {
   }
 
   get #fittingScale() {
-    const room = (length, axis) => Math.max(40, length - 2 * this.margin[axis]) / this.world[2 + axis];
+    const room = (length, axis) =>
+      Math.max(40, length - 2 * this.margin[axis]) / this.world[2 + axis];
     return Math.min(this.closestFit, room(this.width, 0), room(this.height, 1));
   }
 
@@ -124,7 +129,8 @@ export class Camera {
     let last = down;
     listen("pointermove", (event) => {
       const [dx, dy] = [event.clientX - last.clientX, event.clientY - last.clientY];
-      if (event.pointerId !== down.pointerId || (last === down && Math.hypot(dx, dy) < DRAG)) return;
+      if (event.pointerId !== down.pointerId || (last === down && Math.hypot(dx, dy) < DRAG))
+        return;
       last = event;
       this.pan(dx, dy);
     });

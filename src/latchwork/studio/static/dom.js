@@ -47,8 +47,11 @@ const GLYPHS = {
 };
 
 export const glyph = (name, tone = "") =>
-  svg("svg", { class: `glyph ${tone}`, viewBox: "0 0 16 16", "aria-hidden": true },
-    svg("path", { d: GLYPHS[name] }));
+  svg(
+    "svg",
+    { class: `glyph ${tone}`, viewBox: "0 0 16 16", "aria-hidden": true },
+    svg("path", { d: GLYPHS[name] }),
+  );
 
 /** Mark the one of a group's buttons whose `data-KEY` has a value. */
 export function press(group, key, value) {
@@ -58,7 +61,11 @@ export function press(group, key, value) {
 /** Rows of "keys, apart by spaces" and what they do, as the children of a `dl`. */
 export const keyRows = (rows) =>
   rows.map(([keys, deed]) => [
-    html("dt", {}, keys.split(" ").map((key) => html("kbd", {}, key))),
+    html(
+      "dt",
+      {},
+      keys.split(" ").map((key) => html("kbd", {}, key)),
+    ),
     html("dd", {}, deed),
   ]);
 

@@ -13,21 +13,31 @@ const TITLES = {
 };
 
 /** The last two parts of a path tell files apart, and the rest is in the tooltip. */
-export const shortPath = (file, line) => file.split(/[\\/]/).slice(-2).join("/") + (line ? `:${line}` : "");
+export const shortPath = (file, line) =>
+  file.split(/[\\/]/).slice(-2).join("/") + (line ? `:${line}` : "");
 
-export function faultItem({ message, warning, file, line, key, row, column, drawing }, brief = false) {
+export function faultItem(
+  { message, warning, file, line, key, row, column, drawing },
+  brief = false,
+) {
   const tone = warning ? "warn" : "bad";
   const spot = row && `row ${row}, column ${column}`;
-  const where = (brief ? [spot] : [file && shortPath(file, line), key, spot]).filter(Boolean).join(" · ");
-  return html("li", {},
+  const where = (brief ? [spot] : [file && shortPath(file, line), key, spot])
+    .filter(Boolean)
+    .join(" · ");
+  return html(
+    "li",
+    {},
     html("p", {}, glyph(tone, tone), message[0].toUpperCase() + message.slice(1)),
     where && html("code", { title: file }, where),
-    drawing && !brief && html("pre", {}, drawing));
+    drawing && !brief && html("pre", {}, drawing),
+  );
 }
 
 export const faultItems = (faults) => [
   faults.slice(0, MOST_SHOWN).map((fault) => faultItem(fault)),
-  faults.length > MOST_SHOWN && html("li", { class: "quiet" }, `and ${faults.length - MOST_SHOWN} more`),
+  faults.length > MOST_SHOWN &&
+    html("li", { class: "quiet" }, `and ${faults.length - MOST_SHOWN} more`),
 ];
 
 /** Show a `Refusal`, or with `null` take the card away. */
@@ -36,10 +46,16 @@ export function showTrouble(refusal, isOverALevel = false) {
   document.body.classList.toggle("troubled", Boolean(refusal));
   if (!refusal) return;
   const { kind, message, faults } = refusal;
-  fill($("trouble"),
+  fill(
+    $("trouble"),
     html("h3", {}, TITLES[kind]),
     faults.length ? html("ul", { class: "faults" }, faultItems(faults)) : html("pre", {}, message),
     kind === "out_of_budget" &&
-      html("button", { class: "primary", onclick: () => go({ view: "replay" }) }, "Watch the attempts"),
-    isOverALevel && html("p", { class: "quiet" }, "Behind this is the last good level."));
+      html(
+        "button",
+        { class: "primary", onclick: () => go({ view: "replay" }) },
+        "Watch the attempts",
+      ),
+    isOverALevel && html("p", { class: "quiet" }, "Behind this is the last good level."),
+  );
 }

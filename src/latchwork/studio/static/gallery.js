@@ -15,9 +15,21 @@ function card(seed) {
     event.preventDefault();
     go({ seed, view: "level" });
   };
-  const element = html("a", { class: "card", onclick: open },
+  const element = html(
+    "a",
+    { class: "card", onclick: open },
     html("div", { class: "picture" }),
-    html("div", { class: "caption" }, html("div", { class: "row" }, html("strong", {}, `Seed ${seed}`), html("span", { class: "quiet" }))));
+    html(
+      "div",
+      { class: "caption" },
+      html(
+        "div",
+        { class: "row" },
+        html("strong", {}, `Seed ${seed}`),
+        html("span", { class: "quiet" }),
+      ),
+    ),
+  );
   cards.set(seed, element);
   $("seeds").append(html("li", {}, element));
 }
@@ -25,8 +37,16 @@ function card(seed) {
 function finish({ seed, picture, error, rooms, width, height }) {
   const element = cards.get(seed);
   element.title = error ?? "";
-  fill(element.querySelector(".picture"), error ? html("p", { class: "bad" }, error.split("\n", 2).join(": ")) : html("img", { src: picture, alt: "" }));
-  fill(element.querySelector(".quiet"), error ? "no level" : `${counted(rooms, "room")} · ${width} × ${height}`);
+  fill(
+    element.querySelector(".picture"),
+    error
+      ? html("p", { class: "bad" }, error.split("\n", 2).join(": "))
+      : html("img", { src: picture, alt: "" }),
+  );
+  fill(
+    element.querySelector(".quiet"),
+    error ? "no level" : `${counted(rooms, "room")} · ${width} × ${height}`,
+  );
 }
 
 async function paintCards(seeds, signal) {

@@ -12,18 +12,21 @@ const MILLISECONDS_A_FRAME = 8;
 
 /** The closed loops of a path of "M x y h v … z", each with its box. */
 function loopsOf(path) {
-  return path.split("z").filter(Boolean).map((text) => {
-    const [x, y, ...sides] = text.slice(1).split(/[ hv]/).map(Number);
-    const at = [x, y];
-    const box = [x, y, x, y];
-    sides.forEach((length, number) => {
-      const axis = number % 2;
-      at[axis] += length;
-      box[axis] = Math.min(box[axis], at[axis]);
-      box[axis + 2] = Math.max(box[axis + 2], at[axis]);
+  return path
+    .split("z")
+    .filter(Boolean)
+    .map((text) => {
+      const [x, y, ...sides] = text.slice(1).split(/[ hv]/).map(Number);
+      const at = [x, y];
+      const box = [x, y, x, y];
+      sides.forEach((length, number) => {
+        const axis = number % 2;
+        at[axis] += length;
+        box[axis] = Math.min(box[axis], at[axis]);
+        box[axis + 2] = Math.max(box[axis + 2], at[axis]);
+      });
+      return { text, box };
     });
-    return { text, box };
-  });
 }
 
 function pattern(context, icon, scale) {
@@ -72,11 +75,12 @@ export class Ground {
     board.onMap();
   }
 
-  * #squaresInSight(side) {
+  *#squaresInSight(side) {
     const [left, top, right, bottom] = board.camera.sight();
     const first = (edge) => Math.max(0, Math.floor((edge + RIM) / side)) * side - RIM;
     for (let y = first(top); y < Math.min(bottom, this.box[3] - RIM); y += side) {
-      for (let x = first(left); x < Math.min(right, this.box[2] - RIM); x += side) yield [x, y, side, side];
+      for (let x = first(left); x < Math.min(right, this.box[2] - RIM); x += side)
+        yield [x, y, side, side];
     }
   }
 
@@ -85,7 +89,8 @@ export class Ground {
     const chunk = this.#chunks.get(key) ?? (mayPaint && this.#painted(box, scale));
     this.#chunks.delete(key); // A Map keeps its order, so the first key is the longest unused.
     if (chunk) this.#chunks.set(key, chunk);
-    if (this.#chunks.size > KEPT_CHUNKS * devicePixelRatio) this.#chunks.delete(this.#chunks.keys().next().value);
+    if (this.#chunks.size > KEPT_CHUNKS * devicePixelRatio)
+      this.#chunks.delete(this.#chunks.keys().next().value);
     return chunk;
   }
 
@@ -93,7 +98,10 @@ export class Ground {
     const canvas = new OffscreenCanvas(Math.ceil(width * scale), Math.ceil(height * scale));
     const context = canvas.getContext("2d");
     const near = (box, by) =>
-      box[0] < left + width + by && box[2] > left - by && box[1] < top + height + by && box[3] > top - by;
+      box[0] < left + width + by &&
+      box[2] > left - by &&
+      box[1] < top + height + by &&
+      box[3] > top - by;
     context.setTransform(scale, 0, 0, scale, -left * scale, -top * scale);
     context.lineJoin = context.lineCap = "round";
     for (const { loops, fill, texture } of this.layers) {

@@ -54,12 +54,17 @@ export function paintSigns(context, signs, gone = () => false) {
     if (!sign.landmark && scale < FINE) continue;
     // As in the pictures, landmarks outgrow small tiles, but not large ones.
     const size = sign.size * scale;
-    const pixels = sign.landmark ? Math.max(Math.min(size, Math.max(sign.size * 16, scale * 1.1)), 17) : size;
+    const pixels = sign.landmark
+      ? Math.max(Math.min(size, Math.max(sign.size * 16, scale * 1.1)), 17)
+      : size;
     for (const spot of sign.spots) {
       const [x, y] = spot;
       if (x < left || x > right || y < top || y > bottom || gone(sign, spot)) continue;
       const { image, half } = sprite(sign, pixels * devicePixelRatio);
-      context.drawImage(image, ...camera.toScreen(x + 0.5, y + 0.5).map((at) => Math.round(at * devicePixelRatio) - half));
+      context.drawImage(
+        image,
+        ...camera.toScreen(x + 0.5, y + 0.5).map((at) => Math.round(at * devicePixelRatio) - half),
+      );
     }
   }
   board.onMap();
@@ -67,8 +72,12 @@ export function paintSigns(context, signs, gone = () => false) {
 
 export const iconFigures = (icon) =>
   icon.map(({ path, fill, stroke, width }) =>
-    svg("path", { d: path, fill: fill ?? "none", stroke, "stroke-width": width }));
+    svg("path", { d: path, fill: fill ?? "none", stroke, "stroke-width": width }),
+  );
 
 export const iconElement = (icon, size = 18) =>
-  svg("svg", { class: "icon", width: size, height: size, viewBox: "-.5 -.5 1 1", "aria-hidden": true },
-    iconFigures(icon));
+  svg(
+    "svg",
+    { class: "icon", width: size, height: size, viewBox: "-.5 -.5 1 1", "aria-hidden": true },
+    iconFigures(icon),
+  );

@@ -7,7 +7,9 @@ import { faultItem, faultItems, shortPath } from "./faults.js";
 const TILE = 15; // Pixels, so that rooms can be compared in size.
 
 function doorSummary({ doors, rules }) {
-  const names = Object.entries(doors).map(([door, count]) => (count > 1 ? `${count} × ${door}` : door));
+  const names = Object.entries(doors).map(([door, count]) =>
+    count > 1 ? `${count} × ${door}` : door,
+  );
   const total = Object.values(doors).reduce((sum, count) => sum + count, 0);
   const isUndrawn = !total && rules.includes("doors anywhere");
   return !isUndrawn && html("span", { title: names.join("\n") }, `${counted(total, "door")} · `);
@@ -16,24 +18,59 @@ function doorSummary({ doors, rules }) {
 function card(room, faults, revision) {
   const { name, width, height, variants, file, line, rules, tags } = room;
   const src = url("room", { name, revision });
-  const picture = html("img", { src, alt: `The room ${name}`, loading: "lazy", width: width * TILE, height: height * TILE });
-  return html("li", { "data-words": [name, room.role, ...tags].join(" ").toLowerCase() },
-    html("article", { class: faults.length ? "card warned" : "card" },
+  const picture = html("img", {
+    src,
+    alt: `The room ${name}`,
+    loading: "lazy",
+    width: width * TILE,
+    height: height * TILE,
+  });
+  return html(
+    "li",
+    { "data-words": [name, room.role, ...tags].join(" ").toLowerCase() },
+    html(
+      "article",
+      { class: faults.length ? "card warned" : "card" },
       html("div", { class: "picture" }, picture),
-      html("div", { class: "caption" },
-        html("div", { class: "row" }, html("h3", {}, name), html("span", { class: "quiet" }, `${width} × ${height}`)),
-        html("p", { class: "quiet" }, doorSummary(room), counted(variants, "variant"),
-          file && [html("br"), html("span", { title: file }, shortPath(file, line))]),
+      html(
+        "div",
+        { class: "caption" },
+        html(
+          "div",
+          { class: "row" },
+          html("h3", {}, name),
+          html("span", { class: "quiet" }, `${width} × ${height}`),
+        ),
+        html(
+          "p",
+          { class: "quiet" },
+          doorSummary(room),
+          counted(variants, "variant"),
+          file && [html("br"), html("span", { title: file }, shortPath(file, line))],
+        ),
         rules.length + tags.length > 0 &&
-          html("ul", { class: "chips" }, [...rules, ...tags.map((tag) => `#${tag}`)].map((text) => html("li", {}, text))),
-        faults.length > 0 && html("ul", { class: "faults" }, faults.map((fault) => faultItem(fault, true))))));
+          html(
+            "ul",
+            { class: "chips" },
+            [...rules, ...tags.map((tag) => `#${tag}`)].map((text) => html("li", {}, text)),
+          ),
+        faults.length > 0 &&
+          html(
+            "ul",
+            { class: "faults" },
+            faults.map((fault) => faultItem(fault, true)),
+          ),
+      ),
+    ),
+  );
 }
 
 function filter() {
   const words = $("find").value.toLowerCase().split(/\s+/);
   for (const section of $("rooms").children) {
     const cards = [...section.querySelector(".cards").children];
-    for (const each of cards) each.hidden = !words.every((word) => each.dataset.words.includes(word));
+    for (const each of cards)
+      each.hidden = !words.every((word) => each.dataset.words.includes(word));
     section.hidden = cards.every((each) => each.hidden);
   }
 }
@@ -47,11 +84,26 @@ export const kitView = {
     const byRole = [...Map.groupBy(rooms, (room) => room.role)];
     const rank = (role) => ["goal", "start", "room"].indexOf(role);
     byRole.sort(([a], [b]) => rank(b) - rank(a));
-    fill($("kit-summary"), `${counted(rooms.length, "room")}, ${faults.length ? counted(faults.length, "warning") : "no warnings"}`);
+    fill(
+      $("kit-summary"),
+      `${counted(rooms.length, "room")}, ${faults.length ? counted(faults.length, "warning") : "no warnings"}`,
+    );
     fill($("kit-faults"), faultItems(byRoom.get(undefined) ?? []));
-    fill($("rooms"), byRole.map(([role, members]) =>
-      html("section", {}, html("h2", {}, `${role === "room" ? "Ordinary" : role} · ${members.length}`),
-        html("ul", { class: "cards" }, members.map((room) => card(room, byRoom.get(room.name) ?? [], revision))))));
+    fill(
+      $("rooms"),
+      byRole.map(([role, members]) =>
+        html(
+          "section",
+          {},
+          html("h2", {}, `${role === "room" ? "Ordinary" : role} · ${members.length}`),
+          html(
+            "ul",
+            { class: "cards" },
+            members.map((room) => card(room, byRoom.get(room.name) ?? [], revision)),
+          ),
+        ),
+      ),
+    );
     filter();
   },
 };

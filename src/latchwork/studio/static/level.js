@@ -8,50 +8,119 @@ import { iconElement } from "./icons.js";
 import { OVERLAYS, PLAY, TRAP } from "./overlays.js";
 import { PlanPane } from "./plan.js";
 
-const planPane = new PlanPane((id) => select(sheet?.rooms.find((room) => room.id === id), true));
+const planPane = new PlanPane((id) =>
+  select(
+    sheet?.rooms.find((room) => room.id === id),
+    true,
+  ),
+);
 let sheet, planned, hovered, selected;
 let overlay = {};
 /** The outlines of the rooms whose templates now have faults. */
 let blamed = [];
 
 function verdict({ sound, finishable, softlock_free: isSafe, cause }) {
-  const [tone, words] = sound ? ["good", "Proven: winnable, no softlock"]
-    : finishable === false ? ["bad", "Cannot be won"]
-    : isSafe === false ? ["bad", "The player can get stuck"]
-    : isSafe ? ["bad", "Unsound: see the warnings"] : ["warn", "Undecided"];
-  return [html("p", { class: `verdict ${tone}` }, glyph(tone), words), cause && html("p", {}, cause)];
+  const [tone, words] = sound
+    ? ["good", "Proven: winnable, no softlock"]
+    : finishable === false
+      ? ["bad", "Cannot be won"]
+      : isSafe === false
+        ? ["bad", "The player can get stuck"]
+        : isSafe
+          ? ["bad", "Unsound: see the warnings"]
+          : ["warn", "Undecided"];
+  return [
+    html("p", { class: `verdict ${tone}` }, glyph(tone), words),
+    cause && html("p", {}, cause),
+  ];
 }
 
 function summarise() {
-  const locks = sheet.doors.filter((door) =>
-    door.spends || [door.forward, door.back].some((needs) => needs !== "always" && needs !== "never"));
+  const locks = sheet.doors.filter(
+    (door) =>
+      door.spends ||
+      [door.forward, door.back].some((needs) => needs !== "always" && needs !== "never"),
+  );
   const figures = [[`${sheet.width} × ${sheet.height}`, "tiles"]];
   if (sheet.rooms.length) {
     const count = (number, noun) => [number.toLocaleString("en"), noun + (number === 1 ? "" : "s")];
-    figures.unshift(count(sheet.rooms.length, "room"), count(locks.length, "lock"), count(sheet.generator.attempts, "attempt"));
+    figures.unshift(
+      count(sheet.rooms.length, "room"),
+      count(locks.length, "lock"),
+      count(sheet.generator.attempts, "attempt"),
+    );
   }
-  fill($("summary"), verdict(sheet.verdict),
-    html("ul", { class: "figures" }, figures.map(([number, noun]) => html("li", {}, html("strong", {}, number), noun))));
-  fill($("legend"), Object.entries(sheet.legend).map(([heading, entries]) =>
-    html("section", {}, html("h2", {}, heading), entries.map(({ icon, label }) => html("p", {}, iconElement(icon), label)))));
-  const warnings = [...sheet.faults, ...sheet.warnings.map((message) => ({ message, warning: true }))];
-  fill($("warnings"), warnings.length ? faultItems(warnings) : html("li", { class: "quiet" }, "There are none."));
-  $("panes").lastElementChild.textContent = warnings.length ? `Warnings (${warnings.length})` : "Warnings";
-  const offered = Object.keys(OVERLAYS).filter((name) =>
-    (name !== "trap" || sheet.verdict.softlock_free === false) && (sheet.rooms.length || !["depth", "paths"].includes(name)));
-  if (offered.join() !== [...$("overlays").children].map((button) => button.dataset.overlay).join()) {
-    fill($("overlays"), offered.map((name) =>
-      html("button", { "data-overlay": name, onclick: () => go({ overlay: name }) }, OVERLAYS[name].title)));
+  fill(
+    $("summary"),
+    verdict(sheet.verdict),
+    html(
+      "ul",
+      { class: "figures" },
+      figures.map(([number, noun]) => html("li", {}, html("strong", {}, number), noun)),
+    ),
+  );
+  fill(
+    $("legend"),
+    Object.entries(sheet.legend).map(([heading, entries]) =>
+      html(
+        "section",
+        {},
+        html("h2", {}, heading),
+        entries.map(({ icon, label }) => html("p", {}, iconElement(icon), label)),
+      ),
+    ),
+  );
+  const warnings = [
+    ...sheet.faults,
+    ...sheet.warnings.map((message) => ({ message, warning: true })),
+  ];
+  fill(
+    $("warnings"),
+    warnings.length ? faultItems(warnings) : html("li", { class: "quiet" }, "There are none."),
+  );
+  $("panes").lastElementChild.textContent = warnings.length
+    ? `Warnings (${warnings.length})`
+    : "Warnings";
+  const offered = Object.keys(OVERLAYS).filter(
+    (name) =>
+      (name !== "trap" || sheet.verdict.softlock_free === false) &&
+      (sheet.rooms.length || !["depth", "paths"].includes(name)),
+  );
+  if (
+    offered.join() !== [...$("overlays").children].map((button) => button.dataset.overlay).join()
+  ) {
+    fill(
+      $("overlays"),
+      offered.map((name) =>
+        html(
+          "button",
+          { "data-overlay": name, onclick: () => go({ overlay: name }) },
+          OVERLAYS[name].title,
+        ),
+      ),
+    );
   }
 }
 
 function roomFacts(room, more = {}) {
-  const facts = { Role: room.role, Depth: room.depth, Path: room.path, Node: room.node, ...more };
+  const facts = {
+    Role: room.role,
+    Depth: room.depth,
+    Path: room.path,
+    Node: room.node !== room.role && room.node,
+    ...more,
+  };
   const rows = Object.entries(facts).filter(([, value]) => value || value === 0);
   return [
     html("h3", {}, room.template, html("span", { class: "quiet" }, ` · room ${room.id}`)),
-    html("dl", { class: "facts" }, rows.map(([name, value]) =>
-      [html("dt", { class: name in more ? "long" : null }, name), html("dd", {}, value)])),
+    html(
+      "dl",
+      { class: "facts" },
+      rows.map(([name, value]) => [
+        html("dt", { class: name in more ? "long" : null }, name),
+        html("dd", {}, value),
+      ]),
+    ),
   ];
 }
 
@@ -59,19 +128,31 @@ function select(room, reveal = false) {
   selected = room && { room, outline: sheet.outline(room) };
   planPane.select(room?.id);
   board.repaint();
-  if (!room) return fill($("selection"), html("p", { class: "quiet" }, "Click a room, on the map or in the plan."));
+  if (!room)
+    return fill(
+      $("selection"),
+      html("p", { class: "quiet" }, "Click a room, on the map or in the plan."),
+    );
   if (reveal) board.camera.reveal(...sheet.middle(room));
-  const things = sheet.entities.filter((entity) => entity.room === room.id && entity.kind !== "marker");
-  fill($("selection"), roomFacts(room, {
-    Laid: [room.mirror && "mirrored", room.turn && `turned ${room.turn}°`].filter(Boolean).join(", "),
-    Tags: room.tags?.join(", "),
-    Holds: [...new Set(things.map((thing) => thing.name))].join(", "),
-  }));
+  const things = sheet.entities.filter(
+    (entity) => entity.room === room.id && entity.kind !== "marker",
+  );
+  fill(
+    $("selection"),
+    roomFacts(room, {
+      Laid: [room.mirror && "mirrored", room.turn && `turned ${room.turn}°`]
+        .filter(Boolean)
+        .join(", "),
+      Tags: room.tags?.join(", "),
+      Holds: [...new Set(things.map((thing) => thing.name))].join(", "),
+    }),
+  );
 }
 
 function showPane(name) {
   press($("panes"), "pane", name);
-  for (const { dataset } of $("panes").children) $(dataset.pane).toggleAttribute("hidden", dataset.pane !== name);
+  for (const { dataset } of $("panes").children)
+    $(dataset.pane).toggleAttribute("hidden", dataset.pane !== name);
   planPane.camera.measure();
 }
 
@@ -94,7 +175,9 @@ export const levelView = {
     $("selection").hidden = !sheet.rooms.length;
     if (!isRecipe && !$("plan").hasAttribute("hidden")) showPane("legend");
     const faulty = new Set(faults.filter((fault) => !fault.warning).map((fault) => fault.room));
-    blamed = sheet.rooms.filter((room) => faulty.has(room.template)).map((room) => sheet.outline(room));
+    blamed = sheet.rooms
+      .filter((room) => faulty.has(room.template))
+      .map((room) => sheet.outline(room));
     board.camera.show(sheet.box);
     planPane.camera.measure();
     press($("overlays"), "overlay", address.overlay);
@@ -137,7 +220,12 @@ export const levelView = {
       board.repaint();
     }
     const tip = $("tip");
-    fill(tip, roomFacts(room, { Here: thing && (thing.kind === thing.name ? thing.name : `${thing.name} (${thing.kind})`) }));
+    fill(
+      tip,
+      roomFacts(room, {
+        Here: thing && (thing.kind === thing.name ? thing.name : `${thing.name} (${thing.kind})`),
+      }),
+    );
     tip.hidden = false;
     const beside = (at, size, most) => (at + 18 + size < most ? at + 18 : at - 12 - size);
     const { width, height } = board.camera;
@@ -147,7 +235,11 @@ export const levelView = {
   key(event) {
     const by = { ",": -1, ".": 1 }[event.key];
     if (!sheet) return false;
-    if (by) select(sheet.rooms.at(((selected?.room.place ?? (by > 0 ? -1 : 0)) + by) % sheet.rooms.length), true);
+    if (by)
+      select(
+        sheet.rooms.at(((selected?.room.place ?? (by > 0 ? -1 : 0)) + by) % sheet.rooms.length),
+        true,
+      );
     else if (event.key === "Escape") select(undefined);
     else if (event.key === "o") {
       const names = [...$("overlays").children].map((button) => button.dataset.overlay);

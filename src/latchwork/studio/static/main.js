@@ -17,7 +17,15 @@ import { replayView } from "./replay.js";
 import { blame, showSettings, showValues } from "./settings.js";
 import { Sheet } from "./sheet.js";
 
-const VIEWS = new Map(Object.entries({ level: levelView, gallery: galleryView, replay: replayView, play: playView, kit: kitView }));
+const VIEWS = new Map(
+  Object.entries({
+    level: levelView,
+    gallery: galleryView,
+    replay: replayView,
+    play: playView,
+    kit: kitView,
+  }),
+);
 
 const page = { sheet: null, isRecipe: true, revision: null, faults: [], attempt };
 /** The text of the present sheet, and what it and the recipe's description were asked for with. */
@@ -88,23 +96,27 @@ async function update() {
   arrange();
   const isGood = await attempt(async () => {
     await loadAbout(signal);
-    await (board.view.standsAlone ? null : loadSheet(signal).catch((error) => {
-      if (!board.view.showsFailures || error.kind !== "out_of_budget") throw error;
-    }));
+    await (board.view.standsAlone
+      ? null
+      : loadSheet(signal).catch((error) => {
+          if (!board.view.showsFailures || error.kind !== "out_of_budget") throw error;
+        }));
     showTrouble(null);
     blame((page.faults = []));
     await board.view.show(page, signal);
   });
   if (signal.aborted) return;
   // After a fault, the level view still has the last good level to show.
-  if (!isGood && page.sheet && board.view === levelView) await levelView.show(page, signal).catch(() => {});
+  if (!isGood && page.sheet && board.view === levelView)
+    await levelView.show(page, signal).catch(() => {});
   document.body.ariaBusy = false;
 }
 
 function onKey(event) {
   const { target, key } = event;
   const isTyped = target.matches("input:not([type=range], [type=checkbox]), textarea, select");
-  const isControlsOwn = target.matches("input, button, summary, a") &&
+  const isControlsOwn =
+    target.matches("input, button, summary, a") &&
     ([" ", "Enter"].includes(key) || (target.matches("input") && /^(Arrow|Home|End)/.test(key)));
   if (isTyped && key === "Escape") target.blur();
   if (isTyped || isControlsOwn || event.ctrlKey || event.metaKey || $("help").open) return;
@@ -112,7 +124,8 @@ function onKey(event) {
   if (board.view.key?.(event) || barKey(event)) event.preventDefault();
 }
 
-for (const element of document.querySelectorAll("[data-glyph]")) element.prepend(glyph(element.dataset.glyph));
+for (const element of document.querySelectorAll("[data-glyph]"))
+  element.prepend(glyph(element.dataset.glyph));
 $("art").onclick = () => attempt(() => page.sheet?.toggleArt());
 addEventListener("keydown", onKey);
 // A button that was clicked gives the focus up, or Space would press it again and not reach the view.

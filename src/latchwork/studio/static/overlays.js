@@ -9,7 +9,13 @@ export const TRAP = "#e8431f";
 const VEIL = [21, 24, 36, 150];
 const ROOMY = 4; // Pixels to a tile from which each room has space for a label.
 // Light to dark, so that it reads the same to every kind of colour vision.
-const RAMP = [[250, 236, 140], [140, 208, 140], [52, 160, 160], [52, 100, 160], [62, 36, 110]];
+const RAMP = [
+  [250, 236, 140],
+  [140, 208, 140],
+  [52, 160, 160],
+  [52, 100, 160],
+  [62, 36, 110],
+];
 
 function ramp(share) {
   const place = share * (RAMP.length - 1);
@@ -40,7 +46,9 @@ const whenRoomy = (labels) => () => (board.camera.scale >= ROOMY ? labels : []);
 /** Beside a room's middle if a landmark stands there. */
 function labelSpot(sheet, room) {
   const [x, y] = sheet.middle(room);
-  const crowded = sheet.landmarks.some(({ spots }) => spots.some(([a, b]) => Math.hypot(a - x, b - y) < 2));
+  const crowded = sheet.landmarks.some(({ spots }) =>
+    spots.some(([a, b]) => Math.hypot(a - x, b - y) < 2),
+  );
   return [x, crowded ? y + 2 : y];
 }
 
@@ -48,7 +56,9 @@ function depth(sheet) {
   const rooms = sheet.rooms.filter((room) => room.depth !== undefined);
   if (!rooms.length) return { key: "This layout's rooms have no depth." };
   const deepest = rooms.reduce((most, room) => Math.max(most, room.depth), 0);
-  const colours = sheet.rooms.map((room) => room.depth !== undefined && ramp(room.depth / (deepest || 1)));
+  const colours = sheet.rooms.map(
+    (room) => room.depth !== undefined && ramp(room.depth / (deepest || 1)),
+  );
   return {
     paint: tint(sheet, sheet.owners, colours),
     labels: whenRoomy(rooms.map((room) => ({ at: labelSpot(sheet, room), text: room.depth }))),
@@ -62,11 +72,22 @@ function paths(sheet) {
   const [wide, thin] = [new Path2D(), new Path2D()];
   for (const door of sheet.doors) {
     const [a, b] = door.rooms.map((id) => rooms.get(id));
-    (main.has(door.id) ? wide : thin).addPath(route([sheet.middle(a), doorSpot(door), sheet.middle(b)]));
+    (main.has(door.id) ? wide : thin).addPath(
+      route([sheet.middle(a), doorSpot(door), sheet.middle(b)]),
+    );
     if (main.has(door.id)) lit.add(a).add(b);
   }
-  const veil = tint(sheet, sheet.owners, sheet.rooms.map((room) => !room.path && !lit.has(room) && VEIL));
-  const firsts = new Map(sheet.rooms.toReversed().filter((room) => room.path).map((room) => [room.path, room]));
+  const veil = tint(
+    sheet,
+    sheet.owners,
+    sheet.rooms.map((room) => !room.path && !lit.has(room) && VEIL),
+  );
+  const firsts = new Map(
+    sheet.rooms
+      .toReversed()
+      .filter((room) => room.path)
+      .map((room) => [room.path, room]),
+  );
   return {
     paint(context) {
       veil(context);
@@ -96,7 +117,9 @@ async function order(sheet) {
   return {
     paint: tint(sheet, rounds, colours),
     labels: whenRoomy(last ? labels : []),
-    key: last ? rampKey("Areas open in order", "1", String(last + 1)) : "All is open from the start.",
+    key: last
+      ? rampKey("Areas open in order", "1", String(last + 1))
+      : "All is open from the start.",
   };
 }
 
@@ -106,9 +129,16 @@ const playOverlay = (name, colour, lacking) => async (sheet) => {
   if (!steps) return { key: lacking };
   const start = sheet.entities.find((entity) => entity.kind === "start");
   const line = route([[start.x, start.y], ...steps.map((step) => step.at)]);
-  const labels = steps.filter((step) => step.news && !step.state.won)
+  const labels = steps
+    .filter((step) => step.news && !step.state.won)
     .map(({ at }, n) => ({ at, text: n + 1, colour, raised: true }));
-  if (name === "trap") labels.unshift({ at: steps.at(-1)?.at ?? [start.x, start.y], text: "stuck", colour, raised: true });
+  if (name === "trap")
+    labels.unshift({
+      at: steps.at(-1)?.at ?? [start.x, start.y],
+      text: "stuck",
+      colour,
+      raised: true,
+    });
   return {
     paint: (context) => casedLine(context, line, colour, Math.min(4, 1 + board.camera.scale / 4)),
     labels: () => labels,

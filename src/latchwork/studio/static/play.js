@@ -11,16 +11,38 @@ import { transport } from "./transport.js";
 
 // By the key's place on the keyboard, so that WASD is the same shape in every layout.
 const KEYS = {
-  ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right",
-  KeyW: "up", KeyS: "down", KeyA: "left", KeyD: "right",
-  KeyQ: "up-left", KeyE: "up-right", KeyZ: "down-left", KeyC: "down-right",
-  KeyF: "flip", Space: "jump", Escape: "cancel", Backspace: "undo", KeyU: "undo", KeyR: "restart",
+  ArrowUp: "up",
+  ArrowDown: "down",
+  ArrowLeft: "left",
+  ArrowRight: "right",
+  KeyW: "up",
+  KeyS: "down",
+  KeyA: "left",
+  KeyD: "right",
+  KeyQ: "up-left",
+  KeyE: "up-right",
+  KeyZ: "down-left",
+  KeyC: "down-right",
+  KeyF: "flip",
+  Space: "jump",
+  Escape: "cancel",
+  Backspace: "undo",
+  KeyU: "undo",
+  KeyR: "restart",
 };
 const HELP = {
   top: [["← ↑ ↓ →", "Walk, or W A S D"]],
   diagonal: [["Q E Z C", "Walk diagonally"]],
-  side: [["← →", "Walk"], ["↑ ↓", "Climb or drop"], ["Space", "Aim a jump with the arrows, then leap"]],
-  all: [["F", "Flip a switch"], ["U", "Take a move back"], ["R", "Start again"]],
+  side: [
+    ["← →", "Walk"],
+    ["↑ ↓", "Climb or drop"],
+    ["Space", "Aim a jump with the arrows, then leap"],
+  ],
+  all: [
+    ["F", "Flip a switch"],
+    ["U", "Take a move back"],
+    ["R", "Start again"],
+  ],
 };
 const MILLISECONDS_A_STEP = 90;
 
@@ -35,7 +57,8 @@ let queue = Promise.resolve();
 let waiting = 0;
 
 const jumps = () =>
-  (turns.at(-1)?.choices ?? []).filter((choice) => !choice.key)
+  (turns.at(-1)?.choices ?? [])
+    .filter((choice) => !choice.key)
     .sort((a, b) => a.after.at[0] - b.after.at[0] || a.after.at[1] - b.after.at[1]);
 
 function tell(words, tone = "") {
@@ -45,18 +68,41 @@ function tell(words, tone = "") {
 function showState(state, held, news) {
   const paid = sheet.doors.filter((door) => state.opened.includes(String(door.id)));
   shown = { taken: new Set(state.taken.map(String)), paid: paid.map(doorSpot) };
-  const iconOf = (name) => sheet.signs.find((sign) => [name, `${name} switch`].includes(sign.label))?.icon;
-  fill($("held"), Object.entries(held).map(([name, count]) =>
-    html("li", {}, iconOf(name) && iconElement(iconOf(name), 16),
-      state.on.includes(name) ? `${name} is on` : count > 1 ? `${name} × ${count}` : name)));
-  fill($("news"), news.slice(-100).reverse().map((line) => html("li", {}, line)));
+  const iconOf = (name) =>
+    sheet.signs.find((sign) => [name, `${name} switch`].includes(sign.label))?.icon;
+  fill(
+    $("held"),
+    Object.entries(held).map(([name, count]) =>
+      html(
+        "li",
+        {},
+        iconOf(name) && iconElement(iconOf(name), 16),
+        state.on.includes(name) ? `${name} is on` : count > 1 ? `${name} × ${count}` : name,
+      ),
+    ),
+  );
+  fill(
+    $("news"),
+    news
+      .slice(-100)
+      .reverse()
+      .map((line) => html("li", {}, line)),
+  );
   board.repaint();
 }
 
 function showTurn() {
   const { state, held, news } = turns.at(-1);
-  showState(state, held, turns.flatMap((turn) => turn.news));
-  Object.assign($("map").dataset, { at: state.at, moves: turns.length - 1, aim: jumps()[aim]?.tiles.join(" ") ?? "" });
+  showState(
+    state,
+    held,
+    turns.flatMap((turn) => turn.news),
+  );
+  Object.assign($("map").dataset, {
+    at: state.at,
+    moves: turns.length - 1,
+    aim: jumps()[aim]?.tiles.join(" ") ?? "",
+  });
   if (state.won) tell(`You reached the goal in ${turns.length - 1} moves`, "good");
   else if (aim !== null) tell("Arrows choose a landing · Space leaps · Esc cancels");
   else tell(state.at_hand && !news.length ? `F flips ${state.at_hand}` : news.join(" · "));
@@ -92,14 +138,18 @@ function likeliestJump() {
     const [ahead, rise] = [(at[0] - x) * avatar.facing, y - at[1]];
     return (ahead >= 0) * 1e6 + rise * 100 + (rise > 0 ? -ahead : ahead);
   };
-  return options.length ? options.indexOf(options.reduce((a, b) => (worth(b) > worth(a) ? b : a))) : null;
+  return options.length
+    ? options.indexOf(options.reduce((a, b) => (worth(b) > worth(a) ? b : a)))
+    : null;
 }
 
 /** The nearest landing that is higher (1) or lower (-1) than the one aimed at. */
 function nearestJump(upward) {
   const landings = jumps().map((choice) => choice.after.at);
   const [x, y] = landings[aim];
-  const distances = landings.map(([a, b]) => ((y - b) * upward > 0 ? Math.hypot(a - x, b - y) : Infinity));
+  const distances = landings.map(([a, b]) =>
+    (y - b) * upward > 0 ? Math.hypot(a - x, b - y) : Infinity,
+  );
   const least = Math.min(...distances);
   return least === Infinity ? aim : distances.indexOf(least);
 }
@@ -139,24 +189,40 @@ async function watch(name) {
   const [start] = turns;
   const play = [{ ...start.state, state: start.state, held: start.held, news: [] }, ...steps];
   let last = 0;
-  transport.load(play.length, (now) => {
-    const events = play.slice(0, now + 1).filter((step) => step.state);
-    const { at, height, news } = play[now];
-    if (now === last + 1) avatar.walk([at], height);
-    else avatar.put(at, height);
-    last = now;
-    showState(events.at(-1).state, events.at(-1).held, events.flatMap((step) => step.news));
-    if (now === play.length - 1 && name === "trap") tell(`Stuck. ${sheet.verdict.cause ?? ""}`, "bad");
-    else tell((news ?? events.at(-1).news).join(" · "));
-  }, (now) => MILLISECONDS_A_STEP * (play[now].news ? 6 : 1));
+  transport.load(
+    play.length,
+    (now) => {
+      const events = play.slice(0, now + 1).filter((step) => step.state);
+      const { at, height, news } = play[now];
+      if (now === last + 1) avatar.walk([at], height);
+      else avatar.put(at, height);
+      last = now;
+      showState(
+        events.at(-1).state,
+        events.at(-1).held,
+        events.flatMap((step) => step.news),
+      );
+      if (now === play.length - 1 && name === "trap")
+        tell(`Stuck. ${sheet.verdict.cause ?? ""}`, "bad");
+      else tell((news ?? events.at(-1).news).join(" · "));
+    },
+    (now) => MILLISECONDS_A_STEP * (play[now].news ? 6 : 1),
+  );
 }
 
 function paintJumps(context) {
   const options = jumps();
-  if (aim !== null) casedLine(context, route(arc(turns.at(-1).state.at, options[aim].tiles)), PLAY, 3);
+  if (aim !== null)
+    casedLine(context, route(arc(turns.at(-1).state.at, options[aim].tiles)), PLAY, 3);
   options.forEach(({ after: { at } }, place) => {
     const dot = new Path2D();
-    dot.arc(at[0] + 0.5, at[1] + 0.5, place === aim ? 0.24 : aim === null ? 0.04 : 0.1, 0, 2 * Math.PI);
+    dot.arc(
+      at[0] + 0.5,
+      at[1] + 0.5,
+      place === aim ? 0.24 : aim === null ? 0.04 : 0.1,
+      0,
+      2 * Math.PI,
+    );
     casedLine(context, dot, PLAY, aim === null ? 2 : 4);
   });
 }
@@ -172,7 +238,14 @@ export const playView = {
     if (page.sheet === sheet) return;
     [sheet, shown, turns] = [page.sheet, null, []];
     board.camera.show(sheet.box);
-    fill($("play-keys"), keyRows([...HELP[sheet.movement.view ?? "top"], ...(sheet.movement.diagonal ? HELP.diagonal : []), ...HELP.all]));
+    fill(
+      $("play-keys"),
+      keyRows([
+        ...HELP[sheet.movement.view ?? "top"],
+        ...(sheet.movement.diagonal ? HELP.diagonal : []),
+        ...HELP.all,
+      ]),
+    );
     $("watch-walkthrough").hidden = sheet.verdict.finishable === false;
     $("watch-trap").hidden = sheet.verdict.softlock_free !== false;
     if (!document.activeElement.matches("input")) $("map").focus({ focusVisible: false });
@@ -194,7 +267,8 @@ export const playView = {
   },
 
   clicked(x, y) {
-    const lands = ({ after: { at }, tiles }) => tiles.length && at[0] === Math.floor(x) && at[1] === Math.floor(y);
+    const lands = ({ after: { at }, tiles }) =>
+      tiles.length && at[0] === Math.floor(x) && at[1] === Math.floor(y);
     const choice = $("transport").hidden && turns.at(-1)?.choices.find(lands);
     if (choice && !waiting) inTurn(() => take(choice));
   },
@@ -210,7 +284,11 @@ export const playView = {
   },
 };
 
-for (const [id, work] of [["restart", restart], ["watch-walkthrough", () => watch("walkthrough")], ["watch-trap", () => watch("trap")]]) {
+for (const [id, work] of [
+  ["restart", restart],
+  ["watch-walkthrough", () => watch("walkthrough")],
+  ["watch-trap", () => watch("trap")],
+]) {
   $(id).onclick = () => {
     $("map").focus({ focusVisible: false });
     if (sheet) inTurn(work);

@@ -8,8 +8,17 @@ import { PLAY, TRAP } from "./overlays.js";
 import { transport } from "./transport.js";
 
 const GLYPHS = {
-  place: "plus", undo: "undo", cap: "cap", replace: "swap", join: "join",
-  build: "fit", lock: "lock", hide: "gem", furnish: "dice", prove: "good", fail: "bad",
+  place: "plus",
+  undo: "undo",
+  cap: "cap",
+  replace: "swap",
+  join: "join",
+  build: "fit",
+  lock: "lock",
+  hide: "gem",
+  furnish: "dice",
+  prove: "good",
+  fail: "bad",
 };
 const TONES = { undo: "bad", fail: "bad", prove: "good" };
 const LISTED = 40; // Steps to each side of the present one.
@@ -22,30 +31,58 @@ let now = 0;
 function listShots() {
   const first = Math.max(0, now - LISTED);
   const hadFocus = $("shots").contains(document.activeElement);
-  fill($("shots"), reel.shots.slice(first, now + LISTED).map(([action, caption], n) => {
-    const number = first + n;
-    const attributes = {
-      "aria-current": number === now,
-      class: number > now ? "later" : "",
-      tabindex: number === now ? 0 : -1,
-      onclick: () => transport.stopAt(number),
-    };
-    return html("li", {}, html("button", attributes,
-      html("span", { class: "number" }, number + 1), glyph(GLYPHS[action], TONES[action]), caption));
-  }));
+  fill(
+    $("shots"),
+    reel.shots.slice(first, now + LISTED).map(([action, caption], n) => {
+      const number = first + n;
+      const attributes = {
+        "aria-current": number === now,
+        class: number > now ? "later" : "",
+        tabindex: number === now ? 0 : -1,
+        onclick: () => transport.stopAt(number),
+      };
+      return html(
+        "li",
+        {},
+        html(
+          "button",
+          attributes,
+          html("span", { class: "number" }, number + 1),
+          glyph(GLYPHS[action], TONES[action]),
+          caption,
+        ),
+      );
+    }),
+  );
   const current = $("shots").children[now - first];
   const pane = $("shots").parentElement;
-  pane.scrollTop += current.getBoundingClientRect().top - pane.getBoundingClientRect().top - pane.clientHeight / 2;
+  pane.scrollTop +=
+    current.getBoundingClientRect().top - pane.getBoundingClientRect().top - pane.clientHeight / 2;
   if (hadFocus) current.firstChild.focus({ preventScroll: true });
 }
 
 function listAttempts(choose) {
-  fill($("attempts"), reel.attempts.map(({ number, causes, succeeded }) => {
-    const tone = succeeded ? "good" : "bad";
-    return html("li", {}, html("button", { "aria-current": number === reel.attempt, onclick: () => choose(number) },
-      glyph(tone, tone), html("span", {}, `Attempt ${number.toLocaleString("en")}`,
-        html("small", {}, succeeded ? "made the level" : causes.join("; ")))));
-  }));
+  fill(
+    $("attempts"),
+    reel.attempts.map(({ number, causes, succeeded }) => {
+      const tone = succeeded ? "good" : "bad";
+      return html(
+        "li",
+        {},
+        html(
+          "button",
+          { "aria-current": number === reel.attempt, onclick: () => choose(number) },
+          glyph(tone, tone),
+          html(
+            "span",
+            {},
+            `Attempt ${number.toLocaleString("en")}`,
+            html("small", {}, succeeded ? "made the level" : causes.join("; ")),
+          ),
+        ),
+      );
+    }),
+  );
   $("attempts").querySelector("[aria-current=true]").scrollIntoView({ block: "nearest" });
 }
 
@@ -57,7 +94,10 @@ async function bitmap(source) {
 
 async function load(parameters) {
   const asked = signal;
-  const text = await ask(url("replay", parameters), { signal, read: (response) => response.text() });
+  const text = await ask(url("replay", parameters), {
+    signal,
+    read: (response) => response.text(),
+  });
   if (text === loaded) return;
   const data = JSON.parse(text);
   data.pictures = await Promise.all(data.pictures.map(bitmap));
@@ -72,7 +112,9 @@ async function load(parameters) {
     listShots();
     board.repaint();
   };
-  transport.load(reel.shots.length, shown, (number) => (reel.shots[number][2] === null ? MILLISECONDS.other : pace));
+  transport.load(reel.shots.length, shown, (number) =>
+    reel.shots[number][2] === null ? MILLISECONDS.other : pace,
+  );
 }
 
 function paintRooms(context) {
@@ -84,7 +126,8 @@ function paintRooms(context) {
     if (shows(box, since, until)) context.drawImage(reel.pictures[look], ...box);
   }
   context.fillStyle = DOOR;
-  for (const [box, since, until] of reel.gaps) if (shows(box, since, until)) context.fillRect(...box);
+  for (const [box, since, until] of reel.gaps)
+    if (shows(box, since, until)) context.fillRect(...box);
   const [action, , piece] = reel.shots[now];
   if (piece === null) return;
   const [look, box] = reel.pieces[piece];
@@ -118,7 +161,10 @@ export const replayView = {
     if (reel.built === null || now < reel.built) return paintRooms(context);
     const signs = reel.signs.filter((sign) => sign.since <= now);
     page.sheet?.bareGround.paint(context);
-    paintSigns(context, signs.toSorted((a, b) => a.landmark - b.landmark));
+    paintSigns(
+      context,
+      signs.toSorted((a, b) => a.landmark - b.landmark),
+    );
   },
 
   key: (event) => transport.key(event) || board.camera.key(event),

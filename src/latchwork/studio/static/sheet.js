@@ -12,7 +12,7 @@ let wantsArt = null;
 /** A grid from its runs: a value, how often it repeats, and so on. */
 export function unpacked(runs, size) {
   const cells = new Int32Array(size);
-  for (let n = 0, at = 0; n < runs.length; n += 2) cells.fill(runs[n], at, at += runs[n + 1]);
+  for (let n = 0, at = 0; n < runs.length; n += 2) cells.fill(runs[n], at, (at += runs[n + 1]));
   return cells;
 }
 
@@ -25,7 +25,9 @@ export class Sheet {
   constructor(data, level) {
     Object.assign(this, data, { level, box: [0, 0, data.width, data.height] });
     this.owners = unpacked(data.owners, data.width * data.height);
-    this.rooms.forEach((room, place) => { room.place = place; });
+    this.rooms.forEach((room, place) => {
+      room.place = place;
+    });
     const isFixed = (sign) => sign.kind === "door" || (!sign.landmark && !sign.is_item);
     this.ground = new Ground(data, data.signs.filter(isFixed));
     this.small = data.signs.filter((sign) => !sign.landmark && !isFixed(sign));
@@ -46,7 +48,7 @@ export class Sheet {
   /** The ground with nothing on it but its doors. */
   get bareGround() {
     const doors = this.signs.filter((sign) => sign.kind === "door");
-    return this.#bare ??= new Ground({ ...this, ground: this.ground.layers }, doors);
+    return (this.#bare ??= new Ground({ ...this, ground: this.ground.layers }, doors));
   }
 
   get showsArt() {
@@ -74,7 +76,10 @@ export class Sheet {
       context.imageSmoothingEnabled = board.camera.scale * this.width < this.#art.width;
       context.drawImage(this.#art, ...this.box);
       context.imageSmoothingEnabled = true;
-      paintSigns(context, this.ground.fixtures.filter((sign) => sign.kind !== "door"));
+      paintSigns(
+        context,
+        this.ground.fixtures.filter((sign) => sign.kind !== "door"),
+      );
     } else this.ground.paint(context);
     paintSigns(context, this.small, gone);
     between?.();
@@ -82,17 +87,20 @@ export class Sheet {
   }
 
   owner(x, y) {
-    return x >= 0 && y >= 0 && x < this.width && y < this.height ? this.owners[y * this.width + x] : -1;
+    return x >= 0 && y >= 0 && x < this.width && y < this.height
+      ? this.owners[y * this.width + x]
+      : -1;
   }
 
   roomAt(x, y) {
     return this.rooms[this.owner(Math.floor(x), Math.floor(y))];
   }
 
-  * tilesOf(room) {
+  *tilesOf(room) {
     const { place } = room;
     for (let y = room.y; y < room.y + room.height; y++) {
-      for (let x = room.x; x < room.x + room.width; x++) if (this.owner(x, y) === place) yield [x, y];
+      for (let x = room.x; x < room.x + room.width; x++)
+        if (this.owner(x, y) === place) yield [x, y];
     }
   }
 
@@ -100,14 +108,22 @@ export class Sheet {
   middle(room) {
     const [x, y] = [room.x + (room.width - 1) / 2, room.y + (room.height - 1) / 2];
     const cost = (tile) => Math.hypot(tile[0] - x, tile[1] - y);
-    return room.middle ??= [...this.tilesOf(room)].reduce((a, b) => (cost(b) < cost(a) ? b : a), [room.x, room.y]);
+    return (room.middle ??= [...this.tilesOf(room)].reduce(
+      (a, b) => (cost(b) < cost(a) ? b : a),
+      [room.x, room.y],
+    ));
   }
 
   /** The edge of a room's floor. */
   outline(room) {
     const path = new Path2D();
     for (const [x, y] of this.tilesOf(room)) {
-      for (const [dx, dy] of [[1, 0], [-1, 0], [0, 1], [0, -1]]) {
+      for (const [dx, dy] of [
+        [1, 0],
+        [-1, 0],
+        [0, 1],
+        [0, -1],
+      ]) {
         if (this.owner(x + dx, y + dy) === room.place) continue;
         path.moveTo(x + (dx > 0), y + (dy > 0));
         path.lineTo(x + (dx >= 0), y + (dy >= 0));

@@ -14,7 +14,8 @@ function run(running) {
   if (!running) return;
   // Steps that are briefer than a frame are taken several at a time.
   let [stride, wait] = [0, 0];
-  while (wait < 16 && position + stride < last) wait += lasts(position + stride++) / $("speed").value;
+  while (wait < 16 && position + stride < last)
+    wait += lasts(position + stride++) / $("speed").value;
   timer = setTimeout(() => {
     seek(position + stride);
     run(position < last);
