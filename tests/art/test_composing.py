@@ -231,3 +231,35 @@ def test_a_random_tile_looks_like_what_it_became(tmp_path):
     level = recipe(tmp_path, keys).generate(1)
     walls = tiles(level_art(level), "Walls")
     assert np.array_equal(walls, np.where(level.tiles == 1, WALL, 0))
+
+
+def test_the_wall_under_a_door_tile_goes_where_it_opens_and_the_tile_where_it_is_sealed(tmp_path):
+    doors = layer("Doors", "___+___\n_______\n+_____+\n_______\n___+___")
+    room(tmp_path / "room.tmx", SHUT, doors)
+    level = recipe(tmp_path, TURNING, top="walls = 'separate'").generate(1)
+    art = level_art(level)
+    assert np.array_equal(tiles(art, "Walls") > 0, level.tiles == 1)
+    assert np.array_equal(tiles(art, "Tiles") == FLOOR, level.tiles == 2)
+    assert np.array_equal(tiles(art, "Doors") > 0, door_mask(level))
+
+
+@pytest.mark.parametrize("walls", ["shared", "separate"])
+@pytest.mark.parametrize(
+    ("north", "keys"),
+    [
+        ([(0, 0, 7, 1)], "doors = 'anywhere'\ndoor_width = 2"),
+        ([(0, 0, 2, 1), (5, 0, 2, 1)], ""),
+    ],
+    ids=["cut", "sealed"],
+)
+def test_collision_rectangles_cover_just_the_levels_walls(tmp_path, walls, north, keys):
+    sides = [(0, 1, 1, 3), (6, 1, 1, 3), *north, *((x, 4, w, h) for x, _, w, h in north)]
+    shapes = objects(*(box(id, "", *side) for id, side in enumerate(sides, 1)), name="Collisions")
+    room(tmp_path / "room.tmx", SHUT, layers=[shapes])
+    level = recipe(tmp_path, TURNING + keys, top=f"walls = '{walls}'").generate(1)
+    art, covered = level_art(level), np.zeros(level.tiles.shape, bool)
+    for thing, holder in things(art):
+        for x, y in cells_under(thing, holder, art):
+            covered[y, x] = True
+    assert np.array_equal(covered, level.tiles == 1)
+    assert len({thing.id for thing, _ in things(art)}) == len(things(art))

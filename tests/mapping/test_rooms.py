@@ -283,3 +283,42 @@ def test_an_arena_takes_drawn_blocks_whole(tmp_path):
     room(tmp_path / "room.tmx", block)
     (tmp_path / "arena.toml").write_text("include = ['room.tmx']\n[arena]")
     assert read_as(latchwork.load(tmp_path / "arena.toml")) == rows(block)
+
+
+def test_an_arena_whose_blocks_have_no_known_wall_says_what_they_hold(tmp_path):
+    (tmp_path / "arena.toml").write_text("include = ['room.tmx']\n[arena]")
+    block = "....\n.##.\n....\n...."
+    walls = layer("Mauern", block, "#")
+    room(tmp_path / "room.tmx", block, layers=[walls])
+    with pytest.raises(BadInput, match="layers: 'Mauern'"):
+        latchwork.load(tmp_path / "arena.toml")
+    room(tmp_path / "room.tmx", block, layers=[layer("Ground", block, "."), walls])
+    assert "'Mauern'" in latchwork.load(tmp_path / "arena.toml").faults[0].message
+
+
+@pytest.mark.parametrize(("sea", "ashore"), [("", "."), ('visible="0"', "~")])
+def test_ground_covers_the_sea_beneath_it_unless_that_is_a_hidden_rule(tmp_path, sea, ashore):
+    land = BOX.replace("#.....#", "#...__#", 1)
+    layers = [layer("Walls", BOX, "#"), layer("Water", BOX, ".", sea), layer("Ground", land)]
+    assert read(tmp_path, BOX, layers=layers)[1] == f"#{ashore * 3}~~#"
+
+
+def test_a_door_that_names_its_key_or_switch_is_still_a_door(tmp_path):
+    marks = objects(
+        box(1, "Door", 3, 0, inside=properties(item="Brass key")),
+        box(2, "Door", 3, 4, inside=properties(switch="1")),
+    )
+    assert read(tmp_path, BOX, marks)[::4] == ["###+###"] * 2
+
+
+@pytest.mark.parametrize("said", [{"way": "up"}, {"switch": "1"}, {"needs": "Red Key"}])
+def test_a_property_that_is_no_legend_entry_is_named_with_a_way_out(tmp_path, said):
+    room(tmp_path / "room.tmx", CROSS, objects(box(1, "Sign", 2, 2, inside=properties(**said))))
+    message, [key] = refusal(tmp_path), said
+    assert all(part in message for part in ("room.tmx", key, 'mapping.objects."Sign" = "ignore"'))
+    assert read_as(recipe(tmp_path, '[mapping.objects]\nSign = "ignore"')) == CROSS_READ
+
+
+def test_huge_tiles_are_past_the_limit(tmp_path):
+    room(tmp_path / "room.tmx", tilesets={1: tileset(tmp_path)}, size=(2048, 2048))
+    assert "limit" in refusal(tmp_path)

@@ -16,10 +16,12 @@ from numpy.typing import NDArray
 from latchwork.art import sprites
 from latchwork.art.drawing import Gids, Image, Tile, Tileset, plain_properties
 from latchwork.art.names import gist
+from latchwork.errors import BadInput
 from latchwork.geometry import DIRECTIONS, STRAIGHT_STEPS, Mask, Point, Tiles, shifted
 from latchwork.movement.terrain import FLOOR, OUTSIDE, WALL, Terrain
 
 SIZE, COLUMNS = 16, 16
+MAX_PIXELS = 80_000_000
 BACKGROUND = "#14121c"
 Pixels = NDArray[np.uint8]
 _NORTH, _EAST, _SOUTH, _WEST = 1, 2, 4, 8
@@ -50,12 +52,15 @@ def built_in_tileset(terrain: tuple[Terrain, ...], side: bool, size: Point, clea
     """
     from PIL import Image as Pillow
 
+    width, height = size
+    size = COLUMNS * width, len(terrain) * height
+    if size[0] * size[1] > MAX_PIXELS:
+        sheet = f"{len(terrain)} terrains in tiles of {width}×{height}"
+        raise BadInput(f"{sheet} are past the built-in tileset's limit of {MAX_PIXELS:,} pixels")
     rows = [
         np.hstack([_tile(index, kind, column, side, clear) for column in range(COLUMNS)])
         for index, kind in enumerate(terrain)
     ]
-    width, height = size
-    size = COLUMNS * width, len(terrain) * height
     content = io.BytesIO()
     Pillow.fromarray(np.vstack(rows)).resize(size, Pillow.Resampling.NEAREST).save(content, "PNG")
     tiles: dict[int, Tile] = {}

@@ -12,6 +12,7 @@ from typing import Literal
 import numpy as np
 from msgspec.structs import replace
 
+from latchwork.art import colliders
 from latchwork.art.drawing import (
     Drawing,
     Layer,
@@ -57,6 +58,9 @@ class RoomDrawing:
         self.shape = np.array([list(row) for row in art.shape])
         self._gap, self._may_seal = self.shape == DOOR, np.isin(self.shape, [OPEN, CHOSEN])
         self._may_cut = np.isin(self.shape, [SOLID, SHUT_DOOR, CHOSEN])
+        walled_doors = {(x - art.x, y - art.y) for _, x, y in art.door_tiles}
+        for x, y in walled_doors.intersection(points(self._gap) if walled_doors else ()):
+            self._may_cut[y, x] = True
         self._donors: dict[tuple[Point, str], Point] = {}
 
     @cached_property
@@ -107,8 +111,11 @@ class RoomDrawing:
         return frozenset(cell for grid in grids for cell in points(grid))
 
     def _patched(self, layer: Layer, sealed: Cells, cut: Cells) -> Layer:
+        if isinstance(layer, ObjectLayer) and self.art.wall_objects and (sealed or cut):
+            return colliders.rebuilt(layer, self.art.wall_objects, sealed, cut, self.drawing)
         if not isinstance(layer, TileLayer | ValueLayer) or door_state(layer):
             return layer
+        cut -= {(x, y) for name, x, y in self.art.door_tiles if name == layer.name}
         cells = layer.cells.copy()
         # A hidden layer is for collisions, and needs its wall even under the designer's own art.
         walled = sealed - self._drawn_sealed if layer.shown else sealed

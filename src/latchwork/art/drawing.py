@@ -18,6 +18,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from latchwork.art.references import RoomArt
+from latchwork.errors import BadInput
 from latchwork.geometry import Point
 
 Gids = NDArray[np.uint32]
@@ -28,6 +29,7 @@ Box = tuple[int, int, int, int]
 FLIP_X, FLIP_Y, FLIP_DIAGONAL = 1 << 31, 1 << 30, 1 << 29
 """The diagonal flip swaps x and y, and is applied first."""
 FLIPS = FLIP_X | FLIP_Y | FLIP_DIAGONAL
+FLIP_SHIFT = 29
 TILE_BITS = (1 << 28) - 1
 
 
@@ -212,6 +214,14 @@ class Layer(Struct, frozen=True, kw_only=True):
         return self.visible and all(group.visible for group in self.groups)
 
     @property
+    def wash(self) -> NDArray[np.float64]:
+        """What its and its groups' tints and opacities multiply each of RGBA by."""
+        wash = np.ones(4)
+        for each in (*self.groups, self):
+            wash *= np.array(rgba(each.tint or "#ffffff")) / 255 * (1, 1, 1, each.opacity)
+        return wash
+
+    @property
     def total_offset(self) -> Spot:
         nest = (*self.groups, self)
         return sum(layer.offset[0] for layer in nest), sum(layer.offset[1] for layer in nest)
@@ -310,6 +320,14 @@ class Drawing(Struct, frozen=True, kw_only=True, dict=True):
         return self.tilesets[index], number - self.first_gids[index]
 
 
+def next_object_id(layers: Iterable[Layer]) -> int:
+    ids = (o.id for layer in layers if isinstance(layer, ObjectLayer) for o in layer.objects)
+    return max(ids, default=0) + 1
+
+
 def first_gids(tilesets: Iterable[Tileset]) -> list[int]:
     """The gid of each tileset's tile 0, in a drawing that has them in this order."""
-    return list(accumulate((tileset.span for tileset in tilesets), initial=1))[:-1]
+    *firsts, end = accumulate((tileset.span for tileset in tilesets), initial=1)
+    if end > TILE_BITS:
+        raise BadInput(f"the tilesets together are past the limit of {TILE_BITS:,} tiles")
+    return firsts

@@ -1,17 +1,33 @@
 """Where an object lies: its corners, the point by which Tiled holds it, and its cells."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from msgspec.structs import replace
 
-from latchwork.art.drawing import FLIP_X, FLIP_Y, FLIPS, Drawing, Object, ObjectLayer, Spot, Tileset
+from latchwork.art.drawing import (
+    FLIP_X,
+    FLIP_Y,
+    FLIPS,
+    Box,
+    Drawing,
+    Object,
+    ObjectLayer,
+    Spot,
+    Tileset,
+)
 from latchwork.geometry import Point
 
 _QUARTERS = {0: (1, 0), 90: (0, 1), 180: (-1, 0), 270: (0, -1)}
 _ACROSS = {"left": 0.0, "right": 1.0}
 _DOWN = {"top": 0.0, "bottom": 1.0}
+
+
+def box_around(cells: Iterable[Point]) -> Box:
+    columns, rows = zip(*cells, strict=True)
+    left, top = min(columns), min(rows)
+    return left, top, max(columns) + 1 - left, max(rows) + 1 - top
 
 
 def along(thing: Object, right: float, down: float) -> Spot:

@@ -27,8 +27,6 @@ from latchwork.art.turning import footprint, reading_order
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import points
 
-__all__ = ["draw", "pixels", "rgba"]
-
 MAX_PIXELS = 1 << 28
 _FLIPS = {
     FLIP_DIAGONAL: Pillow.Transpose.TRANSPOSE,
@@ -70,10 +68,7 @@ def pixels(image: Image) -> Pillow.Image:
 
 
 def _wash(layer: Layer, opacity: float = 1) -> Colour:
-    """What the tints and opacities of a layer and its groups multiply each pixel by."""
-    wash = np.array([255, 255, 255, 255 * opacity], np.float64)
-    for each in (*layer.groups, layer):
-        wash *= np.array(rgba(each.tint or "#ffffff")) / 255 * (1, 1, 1, each.opacity)
+    wash = layer.wash * (255, 255, 255, 255 * opacity)
     red, green, blue, alpha = wash.round().astype(int).tolist()
     return red, green, blue, alpha
 
@@ -112,7 +107,9 @@ class _Painter:
         return picture.resize(size, Pillow.Resampling.BOX if self.scale[0] < 1 else 0)
 
     def put(self, picture: Pillow.Image, x: float, y: float) -> None:
-        self.canvas.alpha_composite(picture, (round(x * self.scale[0]), round(y * self.scale[1])))
+        x, y = round(x * self.scale[0]), round(y * self.scale[1])
+        if -picture.width < x < self.canvas.width and -picture.height < y < self.canvas.height:
+            self.canvas.alpha_composite(picture, (x, y))
 
     def tiles(self, layer: TileLayer) -> None:
         drawing, wash, (dx, dy) = self.drawing, _wash(layer), layer.total_offset

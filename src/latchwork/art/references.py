@@ -22,6 +22,8 @@ class RoomArt(Struct, frozen=True, omit_defaults=True):
     `shape` is the room as it was drawn, in rows of the characters above. Where a level
     differs from it, a door was sealed or cut. `digest` notices a drawing that has since changed.
     `door_objects` has, for each object that marks a door, its id and a cell of that door.
+    `door_tiles` has the layer and cell of each door tile that was laid on a wall, and
+    `wall_objects` the ids of the shapes that are wall.
     """
 
     file: str
@@ -31,6 +33,8 @@ class RoomArt(Struct, frozen=True, omit_defaults=True):
     shape: tuple[str, ...]
     digest: str
     door_objects: tuple[tuple[int, int, int], ...] = ()
+    door_tiles: tuple[tuple[str, int, int], ...] = ()
+    wall_objects: tuple[int, ...] = ()
 
 
 class WangArt(Struct, frozen=True, omit_defaults=True):

@@ -9,6 +9,7 @@ from msgspec.structs import asdict, replace
 
 from latchwork.art.drawing import (
     FLIP_DIAGONAL,
+    FLIP_SHIFT,
     FLIP_X,
     FLIP_Y,
     Box,
@@ -30,7 +31,6 @@ from latchwork.art.objects import along, in_drawing_order, picture_shift, slid, 
 from latchwork.geometry import Transform, points
 
 AnyLayer = TypeVar("AnyLayer", bound=Layer)
-_FLIP_SHIFT = 29
 
 
 def transformed(drawing: Drawing, transform: Transform, render_order: str | None = None) -> Drawing:
@@ -161,7 +161,7 @@ def _flip_table(transform: Transform) -> Gids:
         corners = corners.T if bits & FLIP_DIAGONAL else corners
         return corners[:: -1 if bits & FLIP_Y else 1, :: -1 if bits & FLIP_X else 1]
 
-    every = [number << _FLIP_SHIFT for number in range(8)]
+    every = [number << FLIP_SHIFT for number in range(8)]
     by_look = {flipped(bits).tobytes(): bits for bits in every}
     return np.array([by_look[transform.grid(flipped(bits)).tobytes()] for bits in every], np.uint32)
 
@@ -204,8 +204,8 @@ class _Turner:
 
     def tiles(self, layer: TileLayer) -> dict[str, Any]:
         old = self.transform.grid(layer.cells)
-        flips = _flip_table(self.transform)[old >> _FLIP_SHIFT]
-        cells = np.where(old, old & np.uint32((1 << _FLIP_SHIFT) - 1) | flips, old)
+        flips = _flip_table(self.transform)[old >> FLIP_SHIFT]
+        cells = np.where(old, old & np.uint32((1 << FLIP_SHIFT) - 1) | flips, old)
         x, y = self.vector(layer.offset)
         if not _all_fit(self.drawing) and old.any():
             # All its tiles cover the same part of their cells, so any one shows how far to move.

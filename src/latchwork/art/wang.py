@@ -15,7 +15,16 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
-from latchwork.art.drawing import FLIP_DIAGONAL, FLIP_X, FLIP_Y, Gids, TileLayer, Tileset, WangSet
+from latchwork.art.drawing import (
+    FLIP_DIAGONAL,
+    FLIP_X,
+    FLIP_Y,
+    FLIPS,
+    Gids,
+    TileLayer,
+    Tileset,
+    WangSet,
+)
 from latchwork.art.names import gist, spelling
 from latchwork.art.references import WangArt
 from latchwork.errors import BadInput, Fault, listing, suggestion
@@ -106,13 +115,10 @@ class WangBrush:
             return 0
         misses = (shown != wanted).sum(axis=1)
         best = self.gids[misses == misses.min()]
-        said = (self.tileset.tiles.get(int(gid & ~_ALL_FLIPS) - 1) for gid in best.tolist())
+        said = (self.tileset.tiles.get(int(gid & ~FLIPS) - 1) for gid in best.tolist())
         totals = list(accumulate(tile.probability if tile else 1.0 for tile in said))
         draws = (np.arange(_SLOTS) + 0.5) / _SLOTS * totals[-1]
         return np.take(best, np.searchsorted(totals, draws))
-
-
-_ALL_FLIPS = FLIP_X | FLIP_Y | FLIP_DIAGONAL
 
 
 def _chosen_set(tileset: Tileset, art: WangArt) -> WangSet:
@@ -156,7 +162,7 @@ def _looks(tileset: Tileset, wang_set: WangSet) -> list[tuple[int, tuple[int, ..
     flips = [0, *[FLIP_X] * x, *[FLIP_Y] * y, *[FLIP_X | FLIP_Y] * (turns or (x and y))]
     if turns:
         flips += [FLIP_DIAGONAL | FLIP_X, FLIP_DIAGONAL | FLIP_Y]
-        flips += [FLIP_X, FLIP_Y, FLIP_DIAGONAL, _ALL_FLIPS] * (x or y)
+        flips += [FLIP_X, FLIP_Y, FLIP_DIAGONAL, FLIPS] * (x or y)
     drawn = set(wang_set.tiles.values()) if allowed.get("preferuntransformed") else set()
     looks = []
     for bits in dict.fromkeys(flips):

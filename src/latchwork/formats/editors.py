@@ -20,6 +20,11 @@ from latchwork.tables import Table
 _TILED = "tiled.reading:read_tiled"
 _READERS = {".tmx": _TILED, ".tmj": _TILED, ".json": _TILED, ".ldtk": "ldtk:read_ldtk"}
 ENDINGS = tuple(_READERS)
+_OUR_PROPERTIES = (
+    {"generator", "seed", "layout", "movement"},
+    {"id", "template", "role", "depth", "mirror", "turn"},
+)
+"""Those of a Tiled map, and those of an LDtk level."""
 
 
 def read_drawings(path: Path) -> list[Drawing]:
@@ -34,6 +39,15 @@ def included(path: Path) -> Included:
     rooms: Table = {drawing.name: {} for drawing in drawings}
     sources = dict.fromkeys(rooms, Source(str(path), has_art=True))
     return Included(str(path), rooms, sources=sources, drawings=drawings)
+
+
+def is_output(part: Included) -> bool:
+    """Whether a file is a level that we wrote, by the properties that only those have."""
+    for drawing in part.drawings:
+        about = {each.name.removeprefix("latchwork_") for each in drawing.properties}
+        if any(about >= ours for ours in _OUR_PROPERTIES):
+            return True
+    return False
 
 
 def art_files(
@@ -65,14 +79,9 @@ def check_art(recipe: Recipe) -> None:
                 raise BadInput(*faults) from None
             size = brush.tileset.tile_width, brush.tileset.tile_height
             parts = (part for parts in recipe.origin.includes.values() for part in parts)
-            for drawing in (drawing for part in parts for drawing in part.drawings):
-                if drawing.name in stage.art.rooms and size != (
-                    drawing.tile_width,
-                    drawing.tile_height,
-                ):
-                    message = (
-                        f"its tiles are not of the same size as those of the room {drawing.name!r}"
-                    )
+            for room in (drawing for part in parts for drawing in part.drawings):
+                if room.name in stage.art.rooms and size != (room.tile_width, room.tile_height):
+                    message = f"its tiles differ in size from those of the room {room.name!r}"
                     raise BadInput(Fault(message, file=recipe.origin.file, key="art.tileset"))
 
 

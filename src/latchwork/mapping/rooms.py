@@ -46,16 +46,19 @@ def drawn_rooms(
             faults += (_located(fault, drawings[name]) for fault in error.faults)
     if faults:
         raise BadInput(*faults)
-    legend = _entries([reading.sketch for reading in read.values()], vocabulary)
+    sketches = [reading.sketch for reading in read.values()]
+    # One block may well be bare, but not all of them.
+    if blocks and sketches and not any(sketch.solid().any() for sketch in sketches):
+        if not any(sketch.cells.any() for sketch in sketches):
+            raise BadInput(_located(Fault(_no_wall(sketches[0])), sketches[0].drawing))
+        sketches[0].warn(_no_wall(sketches[0]))
+    legend = _entries(sketches, vocabulary)
     whole = vocabulary.legend | legend
     return DrawnRooms(
         {name: replace(each.room, map=_text(each.sketch, whole)) for name, each in read.items()},
         legend,
         {name: each.art for name, each in read.items()},
-        [
-            *(fault for each in read.values() for fault in each.sketch.warnings),
-            *vocabulary.unused(),
-        ],
+        [*(fault for sketch in sketches for fault in sketch.warnings), *vocabulary.unused()],
     )
 
 
@@ -79,7 +82,8 @@ def drawn_map(
     )
     if not {"start", "goal"} <= {mark.symbol.marker for mark in sketch.things}:
         return None
-    _require_a_match(sketch, sketch.cells > 0)
+    if not sketch.cells.any():
+        raise BadInput(_located(Fault(_no_wall(sketch)), drawing))
     mark_unpainted_outside(sketch)
     sketch.paint(sketch.where(OUTSIDE), BUILT_IN["#"])
     for mark in sketch.doors:
@@ -102,7 +106,8 @@ class _Reading:
         self.sketch = sketch = Sketch(drawing, vocabulary)
         as_drawn, door_objects = sketch.solid(), []
         if not blocks:
-            _require_a_match(sketch, as_drawn)
+            if not as_drawn.any():
+                raise BadInput(_no_wall(sketch))
             mark_outside(sketch)
             door_objects = mark_doors(sketch)
         sketch.place_things()
@@ -119,6 +124,8 @@ class _Reading:
             tuple(map("".join, shape.tolist())),
             drawing.digest,
             tuple(door_objects),
+            tuple(sketch.door_tiles),
+            tuple(sketch.wall_objects),
         )
         self.room = room_keys(sketch)
 
@@ -128,9 +135,8 @@ def _located(fault: Fault, drawing: Drawing) -> Fault:
     return replace(fault, file=str(drawing.file), key=key, room=drawing.name)
 
 
-def _require_a_match(sketch: Sketch, matched: Mask) -> None:
-    if matched.any():
-        return
+def _no_wall(sketch: Sketch) -> str:
+    """The complaint, with the names that this one drawing holds."""
     fresh = Vocabulary(
         sketch.vocabulary.mapping, sketch.vocabulary.legend, sketch.vocabulary.movement
     )
@@ -143,9 +149,7 @@ def _require_a_match(sketch: Sketch, matched: Mask) -> None:
         if (names := fresh.met[table])
     )
     advice = 'name one in the recipe, as in [mapping] layers = { NAME = "wall" }'
-    raise BadInput(
-        f"nothing here is known to be wall; {advice}. It holds{''.join(held) or ' nothing'}"
-    )
+    return f"nothing here is known to be wall; {advice}. It holds{''.join(held) or ' nothing'}"
 
 
 def _shape(sketch: Sketch, solid_as_drawn: Mask) -> np.ndarray:

@@ -46,8 +46,12 @@ class Sketch:
         """The cells that have no tile or value on any layer."""
         self.doors: list[Mark] = []
         self.things: list[Mark] = []
+        self.door_tiles: list[tuple[str, int, int]] = []
+        """The layer and cell of each door tile that was laid on a wall."""
+        self.wall_objects: list[int] = []
         self.warnings: list[Fault] = []
         self._covered = 0
+        self._firm = np.zeros_like(self.blank)
         layers = [layer for layer in drawing.layers if not door_state(layer)]
         for layer in layers:
             if isinstance(layer, ValueLayer) or (
@@ -119,14 +123,16 @@ class Sketch:
 
         if symbol.door:
             self.doors += (mark(list(block)) for block in blocks(where))
+            self.door_tiles += ((layer.name, *cell) for cell in points(where & self.solid()))
             self.paint(where, FLOOR)
         elif is_thing(symbol):
             self.things += (mark([cell]) for cell in points(where))
         elif symbol == FLOOR == self.vocabulary.of_layer(layer)[0]:
-            # A layer of floor says only that there is a room here, wherever it lies in the pile.
-            self.paint(where & (self.cells == 0), symbol)
+            # A layer of floor covers the sea that shows beneath it, but no wall and no hidden rule.
+            self.paint(where & ~self._firm, symbol)
         else:
             self.paint(where, symbol)
+            self._firm[where] = symbol.terrain == "wall" or symbol.ladder or not layer.shown
 
     def _read_object(self, thing: Object, layer: ObjectLayer) -> None:
         symbol = self.vocabulary.of_object(self.drawing, thing, layer)
@@ -148,6 +154,7 @@ class Sketch:
             self.paint([(x, y) for x, y in cells if not self.cells[y, x]], symbol)
         else:
             self.paint(cells, symbol)
+            self.wall_objects += [thing.id] * (symbol.terrain == "wall" and not thing.gid)
 
 
 _ESSENTIAL = (None, "start", "goal")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -10,7 +11,7 @@ from latchwork.art.drawing import Drawing, Layer, Object, Properties, Tile, Valu
 from latchwork.art.names import gist, spelling
 from latchwork.errors import BadInput, Fault, suggestion
 from latchwork.kit import Symbol
-from latchwork.kit.legend import BUILT_IN
+from latchwork.kit.legend import BUILT_IN, Legend
 from latchwork.mapping.settings import Mapping
 from latchwork.movement.terrain import Movement
 from latchwork.tables import read_table
@@ -26,6 +27,7 @@ ENTRANCE = Symbol(door=DOOR.door, marker="start")
 
 _COMMON = {
     "wall solid collision collider collide col block blocked blocker obstacle": WALL,
+    "barrier impassable unwalkable": WALL,
     "floor ground walkable": FLOOR,
     "outside void": OUTSIDE,
     "door doorway connector connection": DOOR,
@@ -47,7 +49,9 @@ _COMMON = {
 _FROM_THE_SIDE = {"ground": WALL, "water": Symbol(terrain="water")}
 _LAYERS_FROM_THE_SIDE = {"floor": WALL, "platform": WALL}
 _NAMING_PROPERTIES = ("type", "class", "kind", "terrain")
-_TEXT_KEYS = ("item", "switch", "marker", "door", "passage", "needs", "way")
+_TEXT_KEYS = ("door", "passage", "needs", "way")
+_THING_KEYS = ("item", "switch", "marker")
+"""On a door these tell the game what opens it, and do not make it a thing."""
 _FLAG_KEYS = ("solid", "ladder", "platform", "deadly")
 
 
@@ -136,7 +140,9 @@ class Vocabulary:
             return symbol
         if mapped and of_layer not in (WALL, FLOOR):
             return of_layer
-        own = self._spelt_out(named) or self._common(named)
+        own = self._common(named)
+        spelt = self._spelt_out(named, table, is_door=(own or of_layer) == DOOR)
+        own = spelt or own
         return of_layer if own is None or (mapped and own in (WALL, FLOOR)) else own
 
     def _mapped(self, table: Table, named: Named) -> Symbol | None:
@@ -155,12 +161,12 @@ class Vocabulary:
         )
         return next(filter(None, found), None)
 
-    def _spelt_out(self, named: Named) -> Symbol | None:
+    def _spelt_out(self, named: Named, table: Table, is_door: bool) -> Symbol | None:
         """The legend entry that a thing's properties spell out, as in `item = "bow"`."""
         given = {spelling(each.name): each.value for each in named.properties}
         keys: dict[str, object] = {
             key: value.strip()
-            for key in _TEXT_KEYS
+            for key in _TEXT_KEYS + _THING_KEYS * (not is_door)
             if isinstance(value := given.get(key), str) and value.strip().lower() not in _NO_NAMES
         }
         if keys.keys() & {"needs", "way"}:
@@ -173,7 +179,13 @@ class Vocabulary:
             keys.setdefault("door", DOOR.door)
         elif not keys and given.get("walkable") is False:
             return WALL
-        return read_table(keys, Symbol) if keys else None
+        try:
+            return _entry(tuple(keys.items())) if keys else None
+        except BadInput as error:
+            said = ", ".join(f"{key} = {given[key]!r}" for key in keys if key in given)
+            name = named.names[0] if named.names else "NAME"
+            advice = f'if it means something else, set mapping.{table}."{name}" = "ignore"'
+            raise BadInput(f"{said}: {error.faults[0].message}; {advice}") from None
 
     def _is_own_terrain(self, name: str) -> bool:
         return self.common.get(gist(name)) not in (OUTSIDE, WALL, FLOOR, DOOR)
@@ -198,6 +210,14 @@ class Vocabulary:
 
 
 _NO_NAMES = ("", "true", "false")
+
+
+@lru_cache(maxsize=256)
+def _entry(keys: tuple[tuple[str, object], ...]) -> Symbol:
+    symbol = read_table(dict(keys), Symbol)
+    if faults := Legend({"?": symbol}).faults:
+        raise BadInput(*faults)
+    return symbol
 
 
 def _named(names: Sequence[str], properties: Properties) -> Named:

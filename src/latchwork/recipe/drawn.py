@@ -16,6 +16,7 @@ from latchwork.recipe.settings import Settings
 if TYPE_CHECKING:
     from latchwork.mapping.rooms import DrawnRooms
 
+MAX_TILE_SIDE = 1024
 Readings = dict[bytes, "DrawnRooms"]
 """What was made of the drawings under each mapping, which most stages share."""
 
@@ -87,7 +88,9 @@ def _misfits(
     for name, size in sizes.items():
         drawing, first = drawings[name], next(iter(sizes))
         turns = defaults.turn if rooms[name].turn is None else rooms[name].turn
-        if size != sizes[first]:
+        if max(drawing.tile_width, drawing.tile_height) > MAX_TILE_SIDE:
+            problem = f"its tiles are {size} pixels, past the limit of {MAX_TILE_SIDE:,} a side"
+        elif size != sizes[first]:
             problem = f"its tiles are {size} pixels, but those of {first!r} are {sizes[first]}"
         elif turns and drawing.tile_width != drawing.tile_height:
             problem = (

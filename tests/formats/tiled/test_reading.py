@@ -262,3 +262,27 @@ def test_a_missing_or_wrong_file_is_named(tmp_path):
     assert "room.tmx: its tileset" in refusal(path)
     assert "gone.tsx is missing" in refusal(path)
     assert "holds a map" in refusal(room(tmp_path / "room.tmx", tilesets={1: "room.tmx"}))
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        "<group>" * 100 + "</group>" * 100,
+        '<properties><property type="class">' * 100 + "</property></properties>" * 100,
+        "".join(
+            f'<tileset name="{n}" tilewidth="1" tileheight="1">'
+            '<image source="gone.png" width="1024" height="1024"/></tileset>'
+            for n in range(300)
+        ),
+        "".join(f'<tileset name="{n}" tilewidth="1" tileheight="1"/>' for n in range(1001)),
+    ],
+    ids=["groups", "properties", "tiles", "tilesets"],
+)
+def test_what_could_not_be_written_again_is_past_the_limit(tmp_path, part):
+    assert "limit" in refusal(room(tmp_path / "room.tmx", "#", part))
+
+
+def test_xml_entities_are_refused_before_they_grow(tmp_path):
+    path = room(tmp_path / "room.tmx")
+    path.write_text(f'<!DOCTYPE map [<!ENTITY a "b">]>{path.read_text()}')
+    assert "XML entities" in refusal(path)

@@ -4,8 +4,8 @@ from functools import cache
 from io import BytesIO
 from pathlib import Path
 
-from latchwork.art.drawing import Image, Properties, Property
-from latchwork.art.picture import pixels, rgba
+from latchwork.art.drawing import Image, Properties, Property, rgba
+from latchwork.art.picture import pixels
 from latchwork.formats.art_files import companion_file, image_file, relative_path
 from latchwork.formats.godot.scene import Code, Scene, call, vector
 

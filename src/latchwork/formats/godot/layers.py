@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from latchwork.art.drawing import (
+    FLIP_SHIFT,
     FLIP_X,
     FLIP_Y,
     TILE_BITS,
@@ -15,17 +16,15 @@ from latchwork.art.drawing import (
     Object,
     ObjectLayer,
     TileLayer,
+    rgba,
 )
 from latchwork.art.objects import along, in_drawing_order, picture_shift
-from latchwork.art.picture import rgba
 from latchwork.art.turning import footprint, tile_as_object
 from latchwork.formats.godot.assets import Assets
 from latchwork.formats.godot.cells import placed, tile_map_data
 from latchwork.formats.godot.scene import Settings, call, vector, vectors
 from latchwork.formats.godot.tile_sets import art_tile_set
 from latchwork.geometry import points
-
-_FLIP_SHIFT = 29
 
 
 class _Cells:
@@ -34,12 +33,12 @@ class _Cells:
     def __init__(self, layer: TileLayer) -> None:
         self.places = np.flatnonzero(layer.cells != 0)
         gids = layer.cells.take(self.places)
-        self.codes = (gids & TILE_BITS) << 3 | gids >> _FLIP_SHIFT
+        self.codes = (gids & TILE_BITS) << 3 | gids >> FLIP_SHIFT
         self.used: list[int] = np.flatnonzero(np.bincount(self.codes)).tolist()
 
 
 def _gid(code: int) -> int:
-    return code >> 3 | (code & 7) << _FLIP_SHIFT
+    return code >> 3 | (code & 7) << FLIP_SHIFT
 
 
 class Art:
@@ -93,9 +92,7 @@ class Art:
         )
 
     def _look(self, layer: Layer) -> dict[str, object]:
-        nest = (*layer.groups, layer)
-        wash = np.prod([np.array(rgba(own.tint or "#ffffff")) / 255 for own in nest], axis=0)
-        wash[3] *= math.prod(own.opacity for own in nest)
+        nest, wash = (*layer.groups, layer), layer.wash
         inherited = tuple(each for own in nest for each in own.properties)
         return {
             "visible": None if layer.shown else False,

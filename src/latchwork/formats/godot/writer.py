@@ -6,6 +6,7 @@ import msgspec
 import numpy as np
 
 from latchwork.art.drawing import Box, Drawing, TileLayer
+from latchwork.art.objects import box_around
 from latchwork.formats.art_files import real_folder
 from latchwork.formats.artwork import level_art
 from latchwork.formats.files import refusal
@@ -70,9 +71,7 @@ def _rooms(level: Level, size: Point, scene: Scene) -> None:
 def _doors(level: Level, size: Point, scene: Scene) -> None:
     parent = scene.node("Doors", "Node2D", {})
     for door in level.doors:
-        columns, rows = zip(*door.tiles, strict=True)
-        left, top = min(columns), min(rows)
-        box = left, top, max(columns) + 1 - left, max(rows) + 1 - top
+        box = box_around(door.tiles)
         kept = _metadata(door, "id", "rooms", "facing", "forward", "back", "spends", "kind")
         _area(scene, scene.child(parent, f"Door_{door.id}"), box, size, kept, "door")
 

@@ -155,6 +155,5 @@ def _kept(low: float, high: float, size: int, free: Callable[[int], bool]) -> tu
     """A stretch without the cells at its ends that are not `free`."""
     cells = _span(low, high, size)
     first, last = next(filter(free, cells)), next(filter(free, reversed(cells)))
-    return low if first == cells[0] else first * size, high if last == cells[-1] else (
-        last + 1
-    ) * size
+    low = low if first == cells[0] else first * size
+    return low, high if last == cells[-1] else (last + 1) * size

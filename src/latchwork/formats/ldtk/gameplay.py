@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from latchwork.art.drawing import Box
+from latchwork.art.objects import box_around
 from latchwork.formats.ldtk.catalogue import Catalogue
 from latchwork.formats.ldtk.schema import Entity, Field, Json
 from latchwork.level.model import Door, Level, PlacedRoom
@@ -74,8 +75,6 @@ class Gameplay:
             for x, y in door.tiles
             if 0 <= x - room.x < room.width and 0 <= y - room.y < room.height
         ]
-        columns, rows = zip(*tiles, strict=True)
-        left, top = min(columns), min(rows)
         first = door.rooms[0] == room.id
         values = {
             "id": door.id,
@@ -86,8 +85,7 @@ class Gameplay:
             "kind": door.kind,
             "other": f"door {door.id} {not first}",
         }
-        place = left, top, max(columns) + 1 - left, max(rows) + 1 - top
-        return self._entity("door", f"door {door.id} {first}", place, values)
+        return self._entity("door", f"door {door.id} {first}", box_around(tiles), values)
 
     def _entity(self, kind: str, iid: str, box: Box, values: dict[str, Any]) -> Entity:
         own, size = self.kinds[kind], self.size

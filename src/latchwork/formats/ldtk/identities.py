@@ -79,11 +79,9 @@ class _Copy:
         )
 
     def _fields(self, fields: list[Field]) -> list[Field]:
-        return [self._linked(field) if "EntityRef" in field.type else field for field in fields]
+        return [self._linked(own) if own.item_type == "EntityRef" else own for own in fields]
 
     def _linked(self, field: Field) -> Field:
-        if field.item_type != "EntityRef":
-            return field
         targets = [item and self._target(item) for item in field.items]
         if isinstance(field.value, list):
             targets = list(filter(None, targets))

@@ -7,3 +7,5 @@ works on documents shaped like the JSON.
 """
 
 MAX_MAP_BYTES = 128 << 20
+MAX_DEPTH = 64
+"""Of groups within groups, and of properties within properties."""

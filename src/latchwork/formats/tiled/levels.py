@@ -18,8 +18,10 @@ from latchwork.art.drawing import (
     Property,
     TileLayer,
     first_gids,
+    next_object_id,
     plain_properties,
 )
+from latchwork.art.objects import box_around
 from latchwork.art.painting import built_in
 from latchwork.formats.art_files import image_files, real_folder
 from latchwork.formats.artwork import dressed, ground
@@ -47,8 +49,7 @@ def write_tmj(level: Level, path: Path) -> dict[Path, bytes]:
 def level_map(level: Level) -> Drawing:
     art, placed = dressed(level)
     art = _with_terrain(art, level) if level.art else art
-    things = (o for each in art.layers if isinstance(each, ObjectLayer) for o in each.objects)
-    maker = _Objects(art, first_id=max((thing.id for thing in things), default=0) + 1)
+    maker = _Objects(art)
     rooms = [maker.room(room, own) for room, own in zip(level.rooms, placed, strict=True)]
     doors = [maker.door(door, rooms) for door in level.doors]
     entities = [
@@ -95,8 +96,9 @@ def _about(level: Level) -> Properties:
 
 
 class _Objects:
-    def __init__(self, art: Drawing, first_id: int) -> None:
-        self.across, self.down, self.ids = art.tile_width, art.tile_height, count(first_id)
+    def __init__(self, art: Drawing) -> None:
+        self.across, self.down = art.tile_width, art.tile_height
+        self.ids = count(next_object_id(art.layers))
 
     def box(self, name: str, kind: str, tiles: Sequence[int], properties: Properties) -> Object:
         x, y, width, height = tiles
@@ -129,8 +131,6 @@ class _Objects:
         )
 
     def door(self, door: Door, rooms: Sequence[Object]) -> Object:
-        columns, rows = zip(*door.tiles, strict=True)
-        x, y = min(columns), min(rows)
         properties = (
             Property("from", "object", rooms[door.rooms[0]].id),
             Property("to", "object", rooms[door.rooms[1]].id),
@@ -138,8 +138,7 @@ class _Objects:
                 facing=door.facing.value, forward=door.forward, back=door.back, spends=door.spends
             ),
         )
-        tiles = x, y, max(columns) - x + 1, max(rows) - y + 1
-        return self.box(door.kind or "door", "door", tiles, properties)
+        return self.box(door.kind or "door", "door", box_around(door.tiles), properties)
 
 
 def _designers(art: PlacedArt, ours: Properties) -> Iterator[Property]:

@@ -7,7 +7,7 @@ from latchwork.art.drawing import Object, Spot
 from latchwork.formats.tiled.properties import read_properties, written_properties
 from latchwork.formats.tiled.schema import Document, ObjectEntry, checked
 
-_SHAPES = ("ellipse", "capsule", "point", "polygon", "polyline")
+SHAPES = ("ellipse", "capsule", "point", "polygon", "polyline")
 _TEXT_TYPES: dict[str, type] = {"pixelsize": int} | dict.fromkeys(
     ("wrap", "bold", "italic", "underline", "strikeout", "kerning"), bool
 )
@@ -17,7 +17,7 @@ _TEXT_WORDS = ("text", "fontfamily", "color", "halign", "valign")
 def read_object(document: Document, folder: Path) -> Object:
     """An object with Tiled's own `gid`, `x` and `y`."""
     entry = checked(document, ObjectEntry)
-    shape: Any = next((shape for shape in _SHAPES if getattr(entry, shape)), "rectangle")
+    shape: Any = next((shape for shape in SHAPES if getattr(entry, shape)), "rectangle")
     text = entry.text and {
         key: checked(value, _TEXT_TYPES.get(key, str))
         for key, value in entry.text.items()

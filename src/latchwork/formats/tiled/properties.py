@@ -8,6 +8,7 @@ import msgspec
 from latchwork.art.drawing import Properties, Property, plain_properties
 from latchwork.art.references import linked_path
 from latchwork.formats.art_files import relative_path
+from latchwork.formats.tiled import MAX_DEPTH
 from latchwork.formats.tiled.schema import Document, Owner, PropertyEntry, checked
 
 _VALUE_TYPES: dict[str, type] = {"int": int, "object": int, "float": float, "bool": bool}
@@ -28,13 +29,15 @@ def _from_table(values: Document, types: dict[str, str]) -> list[PropertyEntry]:
     ]
 
 
-def _read(entry: PropertyEntry, folder: Path) -> Property:
+def _read(entry: PropertyEntry, folder: Path, depth: int = 0) -> Property:
+    if depth > MAX_DEPTH:
+        raise ValueError(f"the property {entry.name!r} is nested past the limit of {MAX_DEPTH}")
     value = entry.value
     try:
         if entry.type in ("class", "list"):
             members = checked(value or [], list[PropertyEntry] | Document)  # type: ignore[arg-type]
             members = _from_table(members, {}) if isinstance(members, dict) else members
-            value = tuple(_read(member, folder) for member in members)
+            value = tuple(_read(member, folder, depth + 1) for member in members)
         elif entry.type in _VALUE_TYPES:
             value = checked(value or 0, _VALUE_TYPES[entry.type])
         elif entry.type == "file" and value and "://" not in str(value):

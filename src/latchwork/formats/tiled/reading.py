@@ -22,16 +22,17 @@ from latchwork.art.drawing import (
     TileLayer,
     Tileset,
     first_gids,
+    next_object_id,
 )
 from latchwork.art.merging import overlap
 from latchwork.art.objects import handle, picture_shift, slid, upright
 from latchwork.art.references import linked_path
 from latchwork.formats.art_files import real_folder
 from latchwork.formats.files import read_text
-from latchwork.formats.tiled import MAX_MAP_BYTES
+from latchwork.formats.tiled import MAX_DEPTH, MAX_MAP_BYTES
 from latchwork.formats.tiled.cells import decoded
 from latchwork.formats.tiled.documents import blaming, document, linked_text
-from latchwork.formats.tiled.objects import read_object
+from latchwork.formats.tiled.objects import SHAPES, read_object
 from latchwork.formats.tiled.properties import read_properties
 from latchwork.formats.tiled.schema import (
     MAX_SIDE,
@@ -47,7 +48,7 @@ from latchwork.formats.tiled.tilesets import given, read_image, read_tileset, ti
 
 MAX_CELLS = 1 << 25
 """In all the tile layers of a map together."""
-_SHAPE_KEYS = ("ellipse", "capsule", "point", "polygon", "polyline")
+MAX_TILESETS = 1000
 
 
 def read_tiled(path: Path) -> Drawing:
@@ -107,6 +108,8 @@ class _Reader:
     def numbered(self, links: list[Document], folder: Path) -> _Numbering:
         numbering = []
         for found in links:
+            if len(self.tilesets) >= MAX_TILESETS:
+                raise ValueError(f"it is past the limit of {MAX_TILESETS:,} tilesets")
             link = checked(found, TilesetLink)
             if link.source:
                 path = linked_path(folder, link.source)
@@ -123,6 +126,8 @@ class _Reader:
     def flattened(
         self, entries: list[LayerEntry], groups: tuple[Layer, ...]
     ) -> Iterator[tuple[LayerEntry, tuple[Layer, ...]]]:
+        if len(groups) > MAX_DEPTH:
+            raise ValueError(f"its groups are nested past the limit of {MAX_DEPTH}")
         for entry in entries:
             if entry.type == "group":
                 yield from self.flattened(entry.layers, (*groups, Layer(**self.look(entry))))
@@ -217,8 +222,8 @@ class _Reader:
             base, own_numbering = self.template(path)
             numbering = numbering if "gid" in found else own_numbering
             inherited = read_object(base, path.parent).properties
-            if any(key in found for key in _SHAPE_KEYS):
-                base = {key: value for key, value in base.items() if key not in _SHAPE_KEYS}
+            if any(key in found for key in SHAPES):
+                base = {key: value for key, value in base.items() if key not in SHAPES}
             properties = {each.name: each for each in inherited + thing.properties}
             kind = thing.kind or base.get("type") or base.get("class") or ""
             merged = read_object(base | found, self.folder)
@@ -246,8 +251,7 @@ class _Reader:
 
 def _with_object_ids(layers: list[Layer]) -> Iterator[Layer]:
     """Layers in which each object has an id of its own. Old files have none."""
-    ids = [o.id for layer in layers if isinstance(layer, ObjectLayer) for o in layer.objects]
-    fresh, seen = count(max(ids, default=0) + 1), {0}
+    fresh, seen = count(next_object_id(layers)), {0}
 
     def with_id(thing: Object) -> Object:
         thing = replace(thing, id=next(fresh)) if thing.id in seen else thing

@@ -8,7 +8,16 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from latchwork.art.drawing import Drawing, ImageLayer, Layer, ObjectLayer, Spot, TileLayer, Tileset
+from latchwork.art.drawing import (
+    Drawing,
+    ImageLayer,
+    Layer,
+    ObjectLayer,
+    Spot,
+    TileLayer,
+    Tileset,
+    next_object_id,
+)
 from latchwork.art.objects import position
 from latchwork.formats.art_files import companion_file, relative_path
 from latchwork.formats.tiled.objects import number, written_object
@@ -60,9 +69,6 @@ class _Writer:
         drawing = self.drawing
         kinds = TileLayer, ObjectLayer, ImageLayer
         layers = self.nested([layer for layer in drawing.layers if isinstance(layer, kinds)], 0)
-        ids = (
-            o.id for each in drawing.layers if isinstance(each, ObjectLayer) for o in each.objects
-        )
         optional = {
             "class": drawing.kind,
             "backgroundcolor": drawing.background,
@@ -79,7 +85,7 @@ class _Writer:
             "tileheight": drawing.tile_height,
             "infinite": False,
             "nextlayerid": next(self.layer_ids),
-            "nextobjectid": max(ids, default=0) + 1,
+            "nextobjectid": next_object_id(drawing.layers),
             **_pair("parallaxorigin", drawing.parallax_origin, (0, 0)),
             **given(optional),
             "tilesets": [{"firstgid": first, **tileset} for first, tileset in numbered],
