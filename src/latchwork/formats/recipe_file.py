@@ -73,7 +73,9 @@ class _Library:
         if not found:
             message = f"{pattern!r} matches no file"
             self.faults.append(Fault(message, file=str(beside), key="include"))
-        parts = (part for path in found for part in self._parts(path, depth))
+        parts = [part for path in found for part in self._parts(path, depth)]
+        # A level that was saved among its rooms must not become one of them on the next run.
+        parts = [part for part in parts if not editors.is_output(part)] or parts
         return list({part.file: part for part in parts}.values())
 
     def _parts(self, path: Path, depth: int) -> list[Included]:
