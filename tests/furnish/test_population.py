@@ -66,9 +66,32 @@ def test_one_that_only_the_search_finds_too_large_has_both_numbers_too():
         recipe.generate(1)
 
 
-def test_a_grid_takes_richer_rooms_when_it_must():
+def test_loot_rooms_that_come_on_top_of_a_core_add_only_their_own_markers():
+    rooms = {"den": box(middle="m"), "hoard": box(middle="$", role="loot")}
+    keys = {"grow": {"core_rooms": 7, "paths": [{"role": "cave"}]}}
+    assert names(furnished("grow", rooms, keys, mobs={"rat": 6}).generate(1), "mob") == {"rat": 6}
+    with pytest.raises(Impossible, match="needs 9 mobs, but the rooms have at most 8 mob"):
+        furnished("grow", rooms, keys, mobs={"rat": 9}).generate(1)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize(("depth", "most"), [([0, 0], 1), ([7, 99], 1), ([8, 99], 0)])
+def test_a_depth_that_few_rooms_can_have_holds_no_more_than_they_do(layout, depth, most):
+    recipe = furnished(layout, {"den": box(middle="m")}, mobs={"rat": 2, "depth": depth})
+    with pytest.raises(Impossible, match=f"needs 2 mobs, .* at most {most} mob"):
+        recipe.generate(1)
+
+
+@pytest.mark.parametrize("layout", ["grid", "grow"])
+def test_richer_rooms_are_taken_when_they_must_be(layout):
     rooms = {"bare": box(weight=50), "den": box(middle="m")}
-    assert names(furnished("grid", rooms, mobs={"rat": 8}).generate(1), "mob") == {"rat": 8}
+    assert names(furnished(layout, rooms, mobs={"rat": 6}).generate(1), "mob") == {"rat": 6}
+
+
+def test_a_grid_takes_richer_rooms_to_make_up_for_markers_near_the_start():
+    rooms = {"nest": {"map": DEN.replace("m", ".", 3)}, "den": {"map": DEN, "weight": 1e-6}}
+    level = furnished("grid", rooms, mobs={"rat": 8}, clearance=14).generate(1)
+    assert names(level, "mob") == {"rat": 8}
 
 
 def test_a_weighted_table_fills_its_share_in_its_proportions():

@@ -7,7 +7,10 @@ from latchwork.furnish.settings import Names, Order, Where
 from latchwork.kit import ORDINARY, Template
 from latchwork.kit.template import UNLIMITED
 from latchwork.layouts import Layout
-from latchwork.layouts.markers import Need, marker_count
+from latchwork.layouts.markers import Need, marked
+
+_OTHERS = ""
+"""Stands for all the roles that a layout gives no number of their own."""
 
 
 def spelt(names: Names) -> frozenset[str]:
@@ -37,8 +40,8 @@ def check_capacity(orders: Sequence[Order], layout: Layout, roles: Sequence[str]
         if (most := _capacity(layout, roles, need, where)) < need.count:
             rooms = "the rooms" if where == Where() else "the rooms that it allows"
             problem = f"{need.what}, but {rooms} have at most {most} {need.marker} markers"
-            causes = (f"\n  {fault.message}" for fault in idle(group, layout, roles) if not most)
-            raise Impossible("".join([problem, *causes]))
+            caquotas = (f"\n  {fault.message}" for fault in idle(group, layout, roles) if not most)
+            raise Impossible("".join([problem, *caquotas]))
 
 
 def idle(orders: Sequence[Order], layout: Layout, roles: Sequence[str]) -> Iterator[Fault]:
@@ -54,7 +57,7 @@ def idle(orders: Sequence[Order], layout: Layout, roles: Sequence[str]) -> Itera
             for name in sorted(spelt(getattr(order.where, part)) - spelt(tuple(names))):
                 message = f"no room has the {part.rstrip('s')} {name!r}{suggestion(name, names)}"
                 yield Fault(message, warning=True, key=f"{order.key}.{part}")
-        if not any(marker_count(template, order.marker) for template in templates):
+        if not any(marked(template, order.marker) for template in templates):
             yield Fault(f"no room has a {order.marker} marker", warning=True, key=order.key)
 
 
@@ -70,26 +73,28 @@ def _groups(orders: Sequence[Order]) -> Iterator[tuple[Need, list[Order], Where]
 
 
 def _capacity(layout: Layout, roles: Sequence[str], need: Need, where: Where) -> int:
-    """The richest rooms, taken as often as their `max` and their role's cells allow."""
-    if where.path and spelt(where.path).isdisjoint(spelt(tuple(layout.paths))):
-        return 0
-    marker = need.marker
-    cells: dict[str, int] = {}
-    for role in dict.fromkeys([*roles, ORDINARY]):
-        if where.role is None or role.casefold() in spelt(where.role):
-            pool = role if layout.kit.of_role(role) or layout.kit.rules.blocks else ORDINARY
-            cells[pool] = cells.get(pool, 0) + layout.most_by_role.get(role, UNLIMITED)
-    rooms, total = layout.most_rooms or UNLIMITED, 0
-    templates = [t for pool in cells for t in layout.kit.of_role(pool) if _may_suit(t, where)]
-    for template in sorted(templates, key=lambda template: -marker_count(template, marker)):
-        uses = min(template.max, cells[template.role], rooms)
-        cells[template.role] -= uses
-        rooms -= uses if rooms < UNLIMITED else 0
-        total += uses * marker_count(template, marker)
-    return total
-
-
-def _may_suit(template: Template, where: Where) -> bool:
+    """The richest rooms, taken as often as their `max` and the rooms of their roles allow."""
     least, most = where.depth or (0, UNLIMITED)
-    is_tagged = where.tags is None or not spelt(where.tags).isdisjoint(spelt(template.tags))
-    return is_tagged and template.min_depth <= most and least <= template.max_depth
+    # Each step of depth takes a room, and only the start lies at 0.
+    rooms = (layout.most_rooms or UNLIMITED) - least if most else 1
+    if rooms <= 0 or (where.path and spelt(where.path).isdisjoint(spelt(tuple(layout.paths)))):
+        return 0
+    kit, others = layout.kit, layout.most_of_other_roles
+    left = {_OTHERS: UNLIMITED if others is None else others, **layout.most_by_role}
+    quotas: dict[Template, list[str]] = {}
+    worth: dict[Template, int] = {}
+    for role in dict.fromkeys([*roles, ORDINARY]):
+        for template in kit.of_role(role) if kit.rules.blocks else kit.serving(role):
+            is_in_depth = template.min_depth <= most and least <= template.max_depth
+            if is_in_depth and need.allows(template, role):
+                quotas.setdefault(template, []).append(role if role in left else _OTHERS)
+                worth[template] = need.worth(template, role)
+    total = 0
+    for template in sorted(worth, key=worth.__getitem__, reverse=True):
+        allowed = template.max
+        # Roles with a number of their own go first, since other rooms may want the shared one.
+        for quota in sorted(quotas[template], key=_OTHERS.__eq__):
+            taken = min(allowed, left[quota], rooms)
+            allowed, left[quota], rooms = allowed - taken, left[quota] - taken, rooms - taken
+            total += taken * worth[template]
+    return total

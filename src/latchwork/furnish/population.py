@@ -20,13 +20,7 @@ class Rule:
 
     def __init__(self, order: Order) -> None:
         where = order.where
-        self.order, self.kind, self.marker, self.count = (
-            order,
-            order.kind,
-            order.marker,
-            order.count,
-        )
-        self.is_choosy = order.is_choosy
+        self.order, self.marker, self.is_choosy = order, order.marker, order.is_choosy
         self._roles, self._paths, self._tags = map(spelt, (where.role, where.path, where.tags))
         self._names, self._totals = list(order.amounts), list(accumulate(order.amounts.values()))
         if not order.weighted:
@@ -76,17 +70,17 @@ class Population:
             if taken:
                 free = [number for number in free if number not in taken]
             # Rounding by chance keeps a share true in the mean, however few the markers.
-            count = rule.count or int(len(free) * rule.order.fill + chance.fraction())
+            count = rule.order.count or int(len(free) * rule.order.fill + chance.fraction())
             chosen[rule] = numbers = chance.sample(free, count)
             taken.update(numbers)
             while len(numbers) < count:
                 if not _take_another(rule, pools, chosen, taken, rivals := [rule]):
                     raise _shortage(rivals, pools, self._clearance)
         for rule, numbers in chosen.items():
-            kind = rule.kind
-            for turn, name in enumerate(rule.names(len(numbers), chance)):
-                spot = markers[numbers[turn]]
-                markers[numbers[turn]] = Entity(kind, name, spot.x, spot.y, spot.room)
+            kind = rule.order.kind
+            for number, name in zip(numbers, rule.names(len(numbers), chance), strict=True):
+                spot = markers[number]
+                markers[number] = Entity(kind, name, spot.x, spot.y, spot.room)
         entities = [*map(site.entity, site.things), *markers]
         if self._loot and (keys := self._loot & site.named()):
             site = site.with_items([e for e in markers if e.kind == "item" and e.name in keys])
@@ -101,9 +95,8 @@ class Population:
         if rule.is_choosy:
             suits = [rule.suits(room) for room in site.rooms]
             pool = [number for number in pool if suits[markers[number].room]]
-        if clearance and rule.kind == "mob" and (near := too_near(site, markers, pool, clearance)):
-            return sorted(set(pool).difference(near))
-        return pool
+        near = clearance and rule.order.kind == "mob" and too_near(site, markers, pool, clearance)
+        return sorted(set(pool).difference(near)) if near else pool
 
 
 def _take_another(
@@ -136,7 +129,7 @@ def _shortage(rules: Sequence[Rule], pools: dict[Rule, list[int]], clearance: in
     held = len({number for rule in rules for number in pools[rule]})
     need = wanted([rule.order for rule in pools if rule in rules])
     where = "in reach"
-    if clearance and any(rule.kind == "mob" for rule in rules):
+    if clearance and any(rule.order.kind == "mob" for rule in rules):
         where += f" and {clearance} steps or more from the start"
-    detail = f"{need}, but the best rooms had {held} markers {where}."
+    detail = f"{need}, but the best rooms had {held} marker{'s' * (held != 1)} {where}."
     return Setback(f"{need}, and the rooms had fewer markers", detail, held)

@@ -1,13 +1,13 @@
 """Counting markers: those that a room has, and those that lie too near the start for a mob."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
-import numpy as np
 from msgspec import Struct
 
-from latchwork.geometry import Bitboard
-from latchwork.kit import Template
+from latchwork.geometry import Point
+from latchwork.kit import Legend, Template
 from latchwork.level import Entity
 
 if TYPE_CHECKING:
@@ -33,15 +33,16 @@ class Need(Struct, frozen=True):
         )
 
     def worth(self, template: Template, role: str) -> int:
-        return marker_count(template, self.marker) if self.allows(template, role) else 0
+        return len(marked(template, self.marker)) if self.allows(template, role) else 0
 
 
-def marker_count(template: Template, name: str) -> int:
-    """The most markers of one name that a room can have, however its random tiles fall."""
-    return sum(
-        any(option.holds == ("marker", name) for option in meaning.options or [meaning])
-        for _, meaning in template.features
-    )
+def marked(template: Template, name: str) -> list[Point]:
+    """The tiles of a room that have a marker of one name, or may as its random tiles fall."""
+    return [
+        tile
+        for tile, meaning in template.features
+        if any(option.holds == ("marker", name) for option in meaning.options or [meaning])
+    ]
 
 
 def too_near(
@@ -60,13 +61,21 @@ def too_near(
         return suspects
     left, top, diagonal = max(left, 0), max(top, 0), movement.diagonal or movement.view == "side"
     window = site.tiles[top : bottom + 1, left : right + 1]
-    board = Bitboard(window.shape[1] + 1)
-    floor = board.of(np.array([kind.walkable for kind in site.kit.legend.terrain])[window])
-    near, stride = board.bit(x - left, y - top), board.stride
+    # A bitboard with no spare column: the window's sides are wall, or reached by the last step.
+    floor = int(window.tobytes().translate(_floor_digits(site.kit.legend))[::-1], 2)
+    stride = window.shape[1]
+    corner = top * stride + left
+    near = 1 << y * stride + x - corner
     for _ in range(reach):
         wide = near | near << 1 | near >> 1
         tall = wide if diagonal else near
         before, near = near, (wide | tall << stride | tall >> stride) & floor
         if near == before:
             break
-    return [n for n in suspects if near & board.bit(markers[n].x - left, markers[n].y - top)]
+    return [n for n in suspects if near >> markers[n].y * stride + markers[n].x - corner & 1]
+
+
+@lru_cache(16)
+def _floor_digits(legend: Legend) -> bytes:
+    """A table for `bytes.translate`, from each terrain to the digit 1 if it can be walked on."""
+    return bytes(b"01"[kind.walkable] for kind in legend.terrain).ljust(256, b"0")

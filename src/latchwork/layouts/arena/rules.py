@@ -21,11 +21,11 @@ from latchwork.geometry import Mask, points
 from latchwork.kit import ORDINARY, Kit, Template
 from latchwork.layouts.arena.settings import DEAD, FALLBACK, SPAWN
 from latchwork.layouts.cells import common_size
+from latchwork.layouts.markers import marked
 from latchwork.movement.terrain import BASIC_TERRAIN, FLOOR, WALL
 from latchwork.movement.top import Chart
 
 POOLS = (SPAWN, DEAD, FALLBACK, ORDINARY)
-_NAMES = {ORDINARY: "normal"}
 
 
 def block_faults(kit: Kit) -> Iterator[Fault]:
@@ -62,10 +62,10 @@ def _shape_faults(template: Template) -> Iterator[Fault]:
     )
     sides, cross = _kept_clear(drawing.width, drawing.height)
     if role in (SPAWN, ORDINARY):
-        rule = f"a {_NAMES.get(role, role)} block keeps the middle two tiles of each side clear"
-        yield from drawing.faults(f'{rule}; clear this, or give it role = "dead"', blocked & sides)[
-            :1
-        ]
+        pool = "spawn" if role == SPAWN else "normal"
+        rule = f"a {pool} block keeps the middle two tiles of each side clear"
+        advice = 'clear this, or give it role = "dead"'
+        yield from drawing.faults(f"{rule}; {advice}", blocked & sides)[:1]
     if role == SPAWN:
         rule = "a spawn block has a clear cross in the middle, 4 tiles each way and 2 thick"
         yield from drawing.faults(rule, blocked & cross)[:1]
@@ -73,10 +73,7 @@ def _shape_faults(template: Template) -> Iterator[Fault]:
 
 def _marker_faults(template: Template) -> Iterator[Fault]:
     drawing, role = template.drawing, template.role
-    mobs, homes = (
-        [at for at, m in template.features if any(o.holds == spot for o in m.options or [m])]
-        for spot in (("marker", "mob"), ("marker", "start"))
-    )
+    mobs, homes = marked(template, "mob"), marked(template, "start")
     if role == SPAWN and mobs:
         yield drawing.fault("a spawn block has no mobs", mobs[0])
     elif role == ORDINARY and homes:

@@ -87,7 +87,7 @@ class GridLayout(Layout):
             sealed = set(named) if settings.dead_ends else ()
             doors.add_loops(settings.loop_chance, settings.min_distance, sealed)
         for need, worth in self._worths:
-            _enrich(casting, doors, need, worth, attempt.number)
+            _enrich(casting, doors, need, worth, attempt.unfurnished)
         arrangement = self._arrangement(casting, doors)
         if attempt.watch:
             _tell(attempt.watch, arrangement)
@@ -175,9 +175,9 @@ def _enrich(
     worth: Mapping[str, Mapping[Template, int]],
     spare: int,
 ) -> None:
-    """If the rooms have too few markers, change some for richer ones until there are `spare`."""
+    """Change rooms for richer ones until they have the markers, and `spare` that may go unused."""
     role, piece, of_template = casting.role, casting.piece, casting.catalogue.of_template
-    lacking = need.count - sum([worth[role[room]][p.template] for room, p in piece.items()])
+    lacking = need.count + spare - sum([worth[role[room]][p.template] for room, p in piece.items()])
     rooms = casting.chance.shuffled(range(len(piece))) if lacking > 0 else []
     for room in rooms:
         own = worth[role[room]]
@@ -185,7 +185,7 @@ def _enrich(
         richer = sum(of_template[template] for template in own if own[template] > before)
         if richer and doors.replace(room, doors.stand_ins(room, casting.depth[room]) & richer):
             lacking -= own[piece[room].template] - before
-            if lacking + spare <= 0:
+            if lacking <= 0:
                 return
             rooms.append(room)
 
