@@ -19,6 +19,7 @@ def listed(recipe, mixes, count):
         total += (
             (roles["spawn"], roles["dead"]) in mixes
             and sum(markers for _, markers in choice) >= count
+            and choice[0][0].name != "nook"  # It is open only to the north and the west.
             and all(t.min <= uses[t] <= t.max for t in templates)
         )
     return total
@@ -36,6 +37,14 @@ def test_the_count_is_of_what_the_seeds_give():
     recipe = arena(rooms, 3, blocks=(3, 1))
     made = {tuple(room.template for room in recipe.generate(seed).rooms) for seed in range(300)}
     assert recipe.arrangements() == len(made) == 12
+
+
+@pytest.mark.parametrize(("blocks", "count"), [((2, 2), 25), ((3, 1), 11), ((1, 3), 5)])
+def test_a_dead_block_is_counted_only_where_the_seeds_can_put_it(blocks, count):
+    rooms = {name: BLOCKS[name] for name in ("home", "few", "alley", "nook")}
+    recipe = arena(rooms, blocks=blocks, second_spawn=0)
+    made = {tuple(room.template for room in recipe.generate(seed).rooms) for seed in range(400)}
+    assert recipe.arrangements() == len(made) == count
 
 
 def test_a_share_of_0_or_1_leaves_mixes_out():

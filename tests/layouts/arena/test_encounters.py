@@ -76,9 +76,14 @@ def test_mobs_that_must_be_in_a_dead_block_get_one():
         assert [level.rooms[mob.room].template for mob in of_kind(level, "mob")] == ["alley"] * 2
 
 
-def test_an_encounter_that_the_blocks_can_hold_moves_none_of_them():
-    empty, light = arena(), arena(count=4, clearance=1)
-    assert all(empty.generate(seed).rooms == light.generate(seed).rooms for seed in range(50))
+@pytest.mark.parametrize("count", [4, 12])
+@pytest.mark.parametrize("settings", [{}, {"dead": 3}, {"blocks": (1, 6)}])
+def test_an_encounter_that_the_blocks_can_hold_moves_none_of_them(settings, count):
+    empty, full = arena(**settings), arena(count=count, clearance=1, **settings)
+    levels = [empty.generate(seed) for seed in range(80)]
+    roomy = [level for level in levels if sum(e.name == "mob" for e in level.entities) >= count]
+    assert roomy
+    assert all(level.rooms == full.generate(level.seed).rooms for level in roomy)
 
 
 def test_max_route_caps_the_clearing_route():

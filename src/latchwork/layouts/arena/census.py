@@ -1,13 +1,15 @@
 """Counting the arenas that a recipe allows, without listing them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from math import comb
 
 from latchwork.errors import BadInput, Fault
 from latchwork.layouts.arena.layout import ArenaLayout
 from latchwork.layouts.arena.mixes import Mix
-from latchwork.layouts.arena.pools import Pool
+from latchwork.layouts.arena.pools import Block, Pool
+from latchwork.layouts.arena.rules import POOLS
+from latchwork.layouts.arena.settings import DEAD
 from latchwork.layouts.layout import Layout
 
 MAX_BLOCKS = 144
@@ -17,15 +19,26 @@ _DIGITS_SHOWN = 30
 def count_arrangements(layout: Layout) -> int:
     """The ways to give each cell a block, turned and mirrored as it may be.
 
-    They keep to the pools' shares, to `min` and `max`, and have markers for all the mobs.
+    They keep to the pools' shares, to `min` and `max`, have markers for all the mobs, and have
+    no lone dead block where its walls would seal off a part.
     """
     if not isinstance(layout, ArenaLayout):
         raise BadInput(Fault("only an arena's arrangements can be counted", key="arena"))
-    mixes, needs = {bill.mix for bill in layout.bills.values()}, layout.demand.needs
-    total = _count(layout.pools, mixes)
-    for number, need in enumerate(needs):
+    cells = layout.most_rooms or 0
+    if cells > MAX_BLOCKS:
+        message = f"counting stops at the limit of {MAX_BLOCKS} blocks"
+        raise BadInput(Fault(message, key="arena.blocks"))
+    mixes, pools = {bill.mix for bill in layout.bills.values()}, layout.pools
+    dead = pools[POOLS.index(DEAD)]
+    places = {
+        block: sum(not layout.is_sealed(block, cell) for cell in range(cells))
+        for block in dead.blocks
+        if not dead.owed or block.template in dead.owed
+    }
+    total = _count(pools, mixes, places)
+    for number, need in enumerate(layout.demand.needs):
         if need.marker == "mob" and not (need.roles or need.tags):
-            return total - _count(layout.pools, mixes, number, need.count, total.bit_length())
+            return total - _count(pools, mixes, places, number, need.count, total.bit_length())
     return total
 
 
@@ -36,25 +49,34 @@ def census_line(layout: Layout) -> str | None:
     fitting = count_arrangements(layout)
     blind = _count(layout.pools, set(layout.mixes.drawn.values()))
     line = f"{_spelt(fitting)} arrangement{'s' * (fitting != 1)} of blocks"
-    return f"{line} ({_spelt(blind)} if no mobs had to fit)" if blind > fitting else line
+    others = "with those that are sealed off or have too few markers"
+    return f"{line} ({_spelt(blind)} {others})" if blind > fitting else line
 
 
 def _count(
-    pools: Sequence[Pool], mixes: Iterable[Mix], need: int = 0, below: int = 1, digit: int = 0
+    pools: Sequence[Pool],
+    mixes: Iterable[Mix],
+    places: Mapping[Block, int] | None = None,
+    need: int = 0,
+    below: int = 1,
+    digit: int = 0,
 ) -> int:
     """The arrangements of some mixes; with `digit`, those that have `below` so many markers.
 
+    `places` has the number of cells in which each block may be the only dead one.
     Counts by number of markers are the digits of one long integer, each `digit` bits wide. Then
     a block of three markers is a shift by three digits, and multiplying adds markers up.
     """
     total, keep = 0, (1 << below * digit) - 1 if digit else -1
     for mix in mixes:
-        if (cells := sum(mix)) > MAX_BLOCKS:
-            message = f"counting stops at the limit of {MAX_BLOCKS} blocks"
-            raise BadInput(Fault(message, key="arena.blocks"))
-        ways = 1
-        for pool, count in zip(pools, mix, strict=True):
-            ways = ways * comb(cells, count) * _fillings(pool, count, need, digit, keep) & keep
+        ways, rest = 1, mix
+        if places and mix.dead == 1:
+            ways = sum(n << (digit and block.worth[need] * digit) for block, n in places.items())
+            rest = mix._replace(dead=0)
+        cells = sum(rest)
+        for pool, count in zip(pools, rest, strict=True):
+            if count:
+                ways = ways * comb(cells, count) * _fillings(pool, count, need, digit, keep) & keep
             cells -= count
         total += ways
     return sum(total >> n * digit & (1 << digit) - 1 for n in range(below)) if digit else total

@@ -15,6 +15,8 @@ from latchwork.layouts.menu import Menu
 
 _DRAWS = 3
 
+Suits = Callable[[Block], bool]
+
 
 class Field:
     """`blocks` lie in reading order, and `pools` has the pool that each was drawn from."""
@@ -31,16 +33,18 @@ class Field:
             if pool.is_limited:
                 self._keep_limits(pool)
 
-    def redraw(self, cell: int, menu: Menu[Block], suits: Callable[[Block], bool]) -> bool:
+    def redraw(self, cell: int, menu: Menu[Block], suits: Suits | None = None) -> bool:
         """Change a block for one of a menu that suits, unless `min` or `max` forbids it."""
+        if menu.choices and suits is None and self._uses is None:
+            self.blocks[cell] = menu.draw(self.chance)
+            return True
         old, uses = self.blocks[cell].template, self._uses
         is_owed = uses is not None and uses[old] <= self.pools[cell].owed.get(old, 0)
 
         def is_allowed(block: Block) -> bool:
             new = block.template
-            return (not uses or new is old or (uses[new] < new.max and not is_owed)) and suits(
-                block
-            )
+            is_free = not uses or new is old or (uses[new] < new.max and not is_owed)
+            return is_free and (suits is None or suits(block))
 
         for _ in range(_DRAWS if menu.choices else 0):
             if is_allowed(block := menu.draw(self.chance)):
@@ -55,23 +59,24 @@ class Field:
         self.blocks[cell] = block
         return True
 
-    def enrich(self, needs: Sequence[Need]) -> None:
-        """Change blocks for richer ones of their pools, for as long as a need lacks markers."""
-        blocks = self.blocks
+    def enrich(self, needs: Sequence[Need]) -> bool:
+        """Change blocks for richer ones while a need lacks markers. Tells whether any lacked."""
+        blocks, was_poor = self.blocks, False
         for number, need in enumerate(needs):
             lacking = need.count - sum([block.worth[number] for block in blocks])
-            cells = self.chance.shuffled(range(len(blocks))) if lacking > 0 else []
+            if lacking <= 0:
+                continue
+            cells, was_poor = self.chance.shuffled(range(len(blocks))), True
             for cell in cells:
                 old = blocks[cell]
-                if self.redraw(
-                    cell,
-                    self.pools[cell].richer(number, old.worth[number]),
-                    self._sparing(needs[:number], old),
-                ):
+                richer = self.pools[cell].richer(number, old.worth[number])
+                suits = self._sparing(needs[:number], old) if number else None
+                if richer.choices and self.redraw(cell, richer, suits):
                     lacking -= blocks[cell].worth[number] - old.worth[number]
                     if lacking <= 0:
                         break
                     cells.append(cell)
+        return was_poor
 
     def ends(self) -> tuple[Thing, Thing]:
         """The start and the goal, in different blocks if two have homes for them."""
@@ -138,7 +143,7 @@ class Field:
                 lacking -= worth(blocks[cell], cell) - before
                 cells.append(cell)
 
-    def _sparing(self, met: Sequence[Need], old: Block) -> Callable[[Block], bool]:
+    def _sparing(self, met: Sequence[Need], old: Block) -> Suits:
         """Whether the needs that are met would stay so, with a new block in place of an old."""
         least = [
             need.count - sum(block.worth[number] for block in self.blocks) + old.worth[number]

@@ -12,8 +12,8 @@ from latchwork.kit.lint import NEVER_USED
 from latchwork.kit.template import UNLIMITED
 from latchwork.layouts.arena.field import Field
 from latchwork.layouts.arena.mending import mend
-from latchwork.layouts.arena.mixes import Mixes
-from latchwork.layouts.arena.pools import Pool
+from latchwork.layouts.arena.mixes import Mix, Mixes
+from latchwork.layouts.arena.pools import Block, Pool
 from latchwork.layouts.arena.rehearsal import Bill, Rehearsal
 from latchwork.layouts.arena.rules import POOLS
 from latchwork.layouts.arena.settings import DEAD, Arena
@@ -26,7 +26,7 @@ from latchwork.level.clearing import MAX_ROUTE_TILES, clearing_route
 MAX_TILES = 4_000_000
 _KEPT = 64
 _BLIND_ATTEMPTS = 4
-"""After so many, blocks are chosen with an eye to `clearance`."""
+"""After so many that could not be furnished, blocks are chosen with an eye to `clearance`."""
 
 
 class ArenaLayout(Layout):
@@ -102,24 +102,26 @@ class ArenaLayout(Layout):
         if (steps := len(route) - 1) > most:
             raise Setback(cause, f"The shortest took {steps} steps.", -steps)
 
+    def is_sealed(self, block: Block, cell: int) -> bool:
+        """Whether a block's shut sides would cut it off, or cut a single row or column in two."""
+        inner = self._inner_sides[cell]
+        if 1 in self.settings.blocks:
+            return not block.open_sides.issuperset(inner)
+        return block.open_sides.isdisjoint(inner)
+
     def _lay(self, bill: Bill, attempt: Attempt) -> Arrangement:
         mix, cells = bill.mix, self._cells
-        field = Field(self.pools, mix, attempt.chance)
-        field.enrich(self.demand.needs)
         attempt.budget -= len(cells)
-        if mix.dead > 1:
-            attempt.budget -= mend(field, *self.settings.blocks) * len(cells)
-        elif mix.dead:
-            dead = field.blocks[cell := field.pools.index(self.pools[1])]
-            if dead.open_sides.isdisjoint(self._inner_sides[cell]):
-                raise Setback(
-                    f"{dead.template.name} was open only toward the ring", room=dead.template.name
-                )
+        field = Field(self.pools, mix, attempt.chance)
+        # The encounter has no say until the arena is whole, or it would move blocks that hold it.
+        is_whole = self._open_up(field, mix, attempt, keep_markers=False)
+        if is_whole and field.enrich(self.demand.needs):
+            self._open_up(field, mix, attempt, keep_markers=True)
         start, goal = field.ends()
         depths = self._depths(start.room)
         if self._has_depths:
             field.suit_depths(depths)
-        if attempt.number >= _BLIND_ATTEMPTS and self.demand.clearance:
+        if attempt.unfurnished >= _BLIND_ATTEMPTS and self.demand.clearance:
             self._keep_clear(field, start, depths)
         rooms = [
             Placed(block.variant, x, y, block.role, depth, None, cell)
@@ -128,6 +130,17 @@ class ArenaLayout(Layout):
             )
         ]
         return Arrangement(rooms, (), start, goal, (), bill.warnings)
+
+    def _open_up(self, field: Field, mix: Mix, attempt: Attempt, *, keep_markers: bool) -> bool:
+        """Whether all blocks now join, as far as can be told without the proof."""
+        if mix.dead > 1:
+            return mend(field, self.settings.blocks, attempt, keep_markers=keep_markers)
+        if mix.dead:
+            cell = field.pools.index(self.pools[1])
+            if self.is_sealed(dead := field.blocks[cell], cell):
+                name = dead.template.name
+                raise Setback(f"the walls of {name} sealed off a part of the arena", room=name)
+        return True
 
     def _steps_from(self, cell: int) -> list[int]:
         """A block's depth is the columns and rows between it and the start's."""

@@ -62,7 +62,8 @@ class Rehearsal:
             fewest_lacking = None
             for number in range(max(_BLOCKS_TRIED // sum(mix), _LEAST_TRIES)):
                 try:
-                    arrangement = self._lay(Bill(mix), Attempt(number, chance, chance, 0))
+                    attempt = Attempt(number, chance, chance, 0, unfurnished=number)
+                    arrangement = self._lay(Bill(mix), attempt)
                     site = Site(self._kit, arrangement, self._demand.held, exact=True)
                 except Setback as setback:
                     why = why or f"with {mix}, {setback.cause}"
