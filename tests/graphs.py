@@ -7,24 +7,14 @@ import latchwork
 from latchwork.chance import Chance
 from latchwork.geometry import STRAIGHT_STEPS
 from latchwork.logic.requirements import NEVER, any_of, parse
+from tests import kits
 from tests.brute import faults, stamp
 
 
-def box(width, height, doors="", **keys):
-    """A bare room with a door in the middle of the walls that `doors` names, or else anywhere."""
-    rows = [
-        ["#", *("#" if y in (0, height - 1) else ".") * (width - 2), "#"] for y in range(height)
-    ]
-    middles = {
-        "n": (width // 2, 0),
-        "e": (width - 1, height // 2),
-        "s": (width // 2, height - 1),
-        "w": (0, height // 2),
-    }
-    for x, y in map(middles.get, doors):
-        rows[y][x] = "+"
-    drawn = {"map": "\n".join(map("".join, rows)), "turn": True}
-    return drawn | ({} if doors else {"doors": "anywhere"}) | keys
+def box(width, height, sides="", **keys):
+    """A bare room with a door in the middle of the walls that `sides` names, or else anywhere."""
+    drawn = kits.box(sides, width, height, turn=True)
+    return drawn | ({} if sides else {"doors": "anywhere"}) | keys
 
 
 ELL = """
@@ -67,7 +57,7 @@ def grid(side):
 
 
 def huddle(rooms, loops, seed):
-    """A tree grown at random on a lattice, and so very crowded, with some more neighbours joined."""
+    """A tree grown at random on a lattice, and so crowded, with some more neighbours joined."""
     chance, cells, pairs = Chance(f"huddle/{seed}"), {(0, 0): 0}, []
     while len(cells) < rooms:
         (x, y), (dx, dy) = chance.pick(list(cells)), chance.pick(STRAIGHT_STEPS)

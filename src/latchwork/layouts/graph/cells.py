@@ -14,9 +14,10 @@ from latchwork.layouts.graph.order import Skeleton
 from latchwork.layouts.graph.sketch import Sketch
 
 MOST_NODES = 1_000
-_FAILURES_BEFORE_RESTART = 30
-_FEW_CELLS = 12
-"""What a node with more cells than this says of a branch beyond it is not worth the work."""
+_FAILURES_BEFORE_RESTART = 100
+_FEW_CELLS, _VERY_FEW_CELLS = 12, 4
+"""A node with more cells than these says too little of a branch beyond it, or of anything when it
+loses a cell, to be worth following up."""
 
 
 def may_fit_cells(skeleton: Skeleton) -> bool:
@@ -43,7 +44,7 @@ class CellSearch:
 
     def __init__(self, skeleton: Skeleton, sketch: Sketch, chance: Chance) -> None:
         self._skeleton, self._sketch, self._chance = skeleton, sketch, chance
-        self._radius = min(max(skeleton.depth.values()), 2 * isqrt(len(sketch)) + 2)
+        self._radius = min(2 * max(skeleton.depth.values()) + 1, 2 * isqrt(len(sketch)) + 2)
         self._stride = 2 * self._radius + 2
         self._blame = [
             1 + (len(ringed) + sqrt(heft)) / 8
@@ -52,37 +53,45 @@ class CellSearch:
         self.work = 0
 
     def run(self, budget: int) -> list[Point] | None:
-        """The cells, with the root's at (0, 0); or `None` if none were found within the budget."""
+        """The cells, or `None` if none were found within the budget."""
         root, radius, stride = self._skeleton.root, self._radius, self._stride
         lattice = sum((1 << stride - 1) - 1 << y * stride for y in range(stride - 1))
-        first = _Choices([0] * len(self._sketch), lattice, {root: None})
         patience = _FAILURES_BEFORE_RESTART
-        if not self._narrow(first, root, 1 << radius * stride + radius):
-            return None
         while self.work < budget:
-            choices, trail, failures = first.copy(), list[tuple[_Choices, int, int]](), 0
-            while choices.open and failures < patience and self.work < budget:
-                node, cell = self._choice(choices)
-                trail.append((choices.copy(), node, cell))
-                holds = self._narrow(choices, node, cell)
-                while not holds:
-                    if not trail:
-                        return None
-                    failures += 1
-                    choices, node, cell = trail.pop()
-                    holds = self._narrow(choices, node, choices.cells[node] ^ cell)
-            if not choices.open:
-                places = (divmod(cell.bit_length() - 1, stride) for cell in choices.cells)
+            choices = _Choices([0] * len(self._sketch), lattice, {root: None})
+            if not self._narrow(choices, root, 1 << radius * stride + radius):
+                return None
+            if found := self._descend(choices, patience, budget):
+                places = (divmod(cell.bit_length() - 1, stride) for cell in found.cells)
                 return [(x - radius, y - radius) for y, x in places]
-            patience += patience // 8
+            # Begin again from the worst knot, while there is space all round it.
+            root, patience = self._blame.index(max(self._blame)), patience + patience // 8
         return None
 
-    def _choice(self, choices: _Choices) -> tuple[int, int]:
+    def _descend(self, choices: _Choices, patience: int, budget: int) -> _Choices | None:
+        """Choose and go back on choices, until all nodes are settled or so many have failed."""
+        trail, stuck = list[tuple[_Choices, int, int]](), None
+        while choices.open:
+            node, cell = self._choice(choices, stuck)
+            trail.append((choices.copy(), node, cell))
+            holds = self._narrow(choices, node, cell)
+            # A node that has failed goes first until it is settled, to find what hinders it.
+            if stuck in (None, node):
+                stuck = None if holds else node
+            while not holds:
+                if not (trail and patience) or self.work > budget:
+                    return None
+                patience -= 1
+                choices, node, cell = trail.pop()
+                holds = self._narrow(choices, node, choices.cells[node] ^ cell)
+        return choices
+
+    def _choice(self, choices: _Choices, stuck: int | None) -> tuple[int, int]:
         """A node beside one that is settled, and the cell that the sketch likes best for it."""
         cells, sketch = choices.cells, self._sketch
         self.work += len(choices.open) // 4
         _, node, host = min(
-            (cells[node].bit_count() / self._blame[node], node, host)
+            ((node != stuck) * cells[node].bit_count() / self._blame[node], node, host)
             for node in choices.open
             for host in self._skeleton.neighbours[node]
             if cells[host] and host not in choices.open
@@ -106,8 +115,14 @@ class CellSearch:
                 self._blame[node] += 1
                 self._blame[cause] += 1
             elif kept != cells[node]:
-                cells[node], todo[node] = kept, None
-                todo.update({other: None for other in skeleton.neighbours[node] if cells[other]})
+                cells[node], others = kept, skeleton.neighbours[node]
+                if kept.bit_count() <= _VERY_FEW_CELLS:
+                    todo[node] = None
+                    todo.update(
+                        {n: None for n in others if cells[n] and skeleton.neighbours[n][1:]}
+                    )
+                elif cause in others:
+                    todo[node] = None
             return bool(kept)
 
         keep(first, own, first)

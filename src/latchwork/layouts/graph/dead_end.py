@@ -17,7 +17,8 @@ def setback(search: Search, settings: Graph, *, drawn: bool) -> Setback:
     job = jobs.of(worst)
     rooms = listing(template.name for template in search.menu_of(worst).of_template)
     if job.step.looped:
-        ear = [other.step.node for other in jobs.order if other.step.ear == worst]
+        steps = [other.step for other in jobs.order if other.step.ear == worst]
+        ear = list(dict.fromkeys([*steps[0].hosts, *(s.node for s in steps), *job.step.hosts]))
         cause = f"the loop through {blueprint.named(ear)} would not close with {rooms}"
     else:
         beside = f" beside {blueprint.named(job.step.hosts)}" if job.step.hosts else ""
@@ -26,7 +27,7 @@ def setback(search: Search, settings: Graph, *, drawn: bool) -> Setback:
     cause += f" at graph.spacing = {settings.spacing}" if settings.spacing else ""
     if not (drawn and search.furthest):
         return Setback(cause)
-    hosts = jobs.needs[stuck]
+    hosts = list(dict.fromkeys(jobs.needs[stuck]))
     heading = (
         f"The furthest attempt placed {len(search.furthest)} of {len(jobs.order)} nodes, and "
         f"found no place for {blueprint.named([stuck])} by {blueprint.named(hosts)} (marked *):"
@@ -42,7 +43,7 @@ def _drawing(rooms: Mapping[int, Seat], labels: Mapping[int, str]) -> str:
     left, top = min(seat.x for seat in seats), min(seat.y for seat in seats)
     width = max(seat.x + seat.piece.ground.width for seat in seats) - left
     height = max(seat.y + seat.piece.ground.height for seat in seats) - top
-    across = max(0.5, width / _COLUMNS, height / _ROWS / 2)
+    across = max(1.0, width / _COLUMNS, height / _ROWS / 2)
 
     def cell(x: float, y: float) -> tuple[int, int]:
         return int((y - top) / across / 2), int((x - left) / across)

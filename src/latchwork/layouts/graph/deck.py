@@ -15,8 +15,8 @@ _MOST_OWED = 6
 class Deck:
     """Draws rooms by weight. One that is drawn and does not fit is owed a turn at a later node.
 
-    Without that, small rooms would take the turns that large ones miss. If furnishing `needs` so
-    many markers, later attempts take the richest of more and more draws.
+    Without that, small rooms would take the turns that large ones miss. Where a level must be
+    `thrifty` with space, or `needs` markers, later attempts take the best of ever more draws.
     """
 
     def __init__(
@@ -25,9 +25,12 @@ class Deck:
         promised: Mapping[Slot, Template],
         needs: Sequence[Need],
         attempt: int,
+        *,
+        thrifty: bool,
     ) -> None:
         self._chance, self.promised = chance, promised
-        self._needs, self._draws = needs, 1 + attempt // 2 if needs else 1
+        self._needs, self._thrifty = needs, thrifty
+        self._draws = 1 + attempt // 2 if needs or thrifty else 1
         self.uses = Counter(promised.values())
         """The rooms that stand, and those that are promised whether they stand or not."""
         self._owed: list[Template] = []
@@ -35,13 +38,13 @@ class Deck:
 
     def deal(self, menu: Menu) -> Template:
         """The room whose turn it is. Until the next deal, it comes first among `offers`."""
-        for number, template in enumerate(self._owed):
+        for number, template in enumerate(self._owed if self._draws == 1 else ()):
             if template in menu.of_template:
                 self._due = self._owed.pop(number)
                 return template
         offer = menu.draw(self._chance)
         for _ in range(self._draws - 1):
-            offer = max(offer, menu.draw(self._chance), key=self._richness)
+            offer = max(offer, menu.draw(self._chance), key=self._merit)
         self._due = offer.template
         return self._due
 
@@ -67,5 +70,7 @@ class Deck:
             yield menu.draw(self._chance)
         yield from menu.heaviest_first
 
-    def _richness(self, offer: Offer) -> int:
-        return sum(need.count * need.worth(offer.template, offer.part.role) for need in self._needs)
+    def _merit(self, offer: Offer) -> float:
+        template, role = offer.template, offer.part.role
+        markers = sum(need.count * need.worth(template, role) for need in self._needs)
+        return (1 + markers) / (template.drawing.mask.size if self._thrifty else 1)

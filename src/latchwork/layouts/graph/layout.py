@@ -24,7 +24,7 @@ from latchwork.layouts.graph.yard import Yard
 from latchwork.layouts.layout import Attempt, Demand, Layout
 
 _LEAST_BUDGET, _BUDGET_FOR_A_NODE = 400_000, 2_000
-_WORK_FOR_A_NODE = 200
+_LEAST_PATIENCE, _PATIENCE_FOR_A_NODE = 1_000, 40
 _UNDRAWN_ATTEMPTS = 3
 _FLAWED_PLANS = 200
 
@@ -60,8 +60,8 @@ class GraphLayout(Layout):
             raise Setback(f"in a plan that was made, {flaw.args[0]}") from None
         # A search ends soon or never, so most are cut short: 1, 1, 2, 2, 1, 1, 4, 4 and so on.
         turn = attempt.number // 2 + 1
-        work = _WORK_FOR_A_NODE * self._source.nodes * (turn & -turn)
-        solved = search.run(min(attempt.budget, work * (3 if commission.cells else 1)))
+        patience = (_LEAST_PATIENCE + _PATIENCE_FOR_A_NODE * self._source.nodes) * (turn & -turn)
+        solved = search.run(attempt.budget, patience * (3 if commission.cells else 1))
         attempt.budget -= search.yard.work
         if not solved:
             drawn = attempt.number >= _UNDRAWN_ATTEMPTS or attempt.budget < self.budget // 2
@@ -82,10 +82,12 @@ class GraphLayout(Layout):
                 yield template.drawing.fault(f"{NEVER_USED}: {why}", (0, 0), warning=True)
 
     def _search(self, commission: Commission, attempt: Attempt) -> Search:
-        jobs, sketch, cells = commission
+        (jobs, sketch, cells), bounds = commission, self.settings.bounds
         promised = promises(self.kit, jobs, attempt.chance) if self._has_quotas else {}
-        deck = Deck(attempt.chance, promised, self.demand.needs, attempt.number)
-        yard = Yard(self._troupe, self.settings.bounds, len(jobs.order), deck)
+        deck = Deck(
+            attempt.chance, promised, self.demand.needs, attempt.number, thrifty=bool(bounds)
+        )
+        yard = Yard(self._troupe, bounds, len(jobs.order), deck)
         if cells and (tile := draw_tile(jobs, self._troupe, yard)):
             return TiledSearch(jobs, cells, tile, yard, self._reach, attempt)
         return Search(jobs, sketch, yard, self._reach, attempt)

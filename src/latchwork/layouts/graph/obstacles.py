@@ -141,7 +141,7 @@ def _mismatch(
         }
         return listing(found, 5) or "none that leads the right way"
 
-    lines = [f"no doors match to join {blueprint.named(nodes)}"]
+    lines = [f"no doors match to join {blueprint.named(sorted(nodes))}"]
     lines += (
         f"  {blueprint.names[n]!r} has {doors(*end)}" for n, end in zip(nodes, ends, strict=True)
     )

@@ -40,15 +40,17 @@ class Search:
         self.furthest: dict[int, Seat] = {}
         self.stuck = jobs.order[0].step.node
 
-    def run(self, budget: int) -> bool:
-        """Whether every node was placed within so much work."""
+    def run(self, budget: int, patience: int) -> bool:
+        """Whether every node was placed within the budget, and never `patience` without a gain."""
+        limit = patience
         order, todo, yard = self.jobs.order, self._todo, self.yard
         while todo:
             job = order[heappop(todo)]
             while job.step.node not in yard.rooms and not self._place(job):
                 if len(yard.rooms) > len(self.furthest):
                     self.furthest, self.stuck = dict(yard.rooms), job.step.node
-                if yard.work > budget:
+                    limit = yard.work + patience
+                if yard.work > min(budget, limit):
                     return False
                 if not self.make_way(job):
                     heappush(todo, self.jobs.turn[job.step.node])

@@ -86,7 +86,7 @@ class Offer:
         """Where the start, the goal or an item may be put, in the room as drawn."""
         routes, hub = self.template.routes(self.part.held), self.fitting.hub
         if kind == "item":
-            return routes.item_tiles(hub)
+            return routes.item_tiles(hub, len(self.things) + 2)
         return routes.start_tiles(hub) if kind == "start" else routes.goal_tiles(hub)
 
     def _has_floor(self) -> bool:
