@@ -13,6 +13,7 @@ from latchwork.geometry import Bitboard, Point, shifted
 from latchwork.kit import ORDINARY, Kit, Template, Variant
 from latchwork.kit.footprint import Footprint
 from latchwork.layouts.graph.aprons import Aprons
+from latchwork.layouts.graph.barriers import goal_tiles_past
 from latchwork.layouts.graph.fitness import Fitting, fittings, objection, undrawn
 from latchwork.layouts.graph.parts import Part
 from latchwork.layouts.graph.ports import Port, Rim, Rims
@@ -87,6 +88,8 @@ class Offer:
         routes, hub = self.template.routes(self.part.held), self.fitting.hub
         if kind == "item":
             return routes.item_tiles(hub, len(self.things) + 2)
+        if kind == "goal" and self.part.gate:
+            return goal_tiles_past(self.template, self.part, hub)
         return routes.start_tiles(hub) if kind == "start" else routes.goal_tiles(hub)
 
     def _has_floor(self) -> bool:
