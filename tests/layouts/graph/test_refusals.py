@@ -54,7 +54,7 @@ TOLL = {"spends": "key", "door": "d"}
         (with_edges(3, both(0, 2), one_way(2, 1)), "walks past the goal can get stuck in '1'"),
         (
             with_edges(3, one_way(0, 1), both(1, 2, needs="rope"), n0={"gives": ["rope"]}),
-            "only if no pickup is skipped, and in a room any can be: a player who leaves 'rope' in '0'",
+            "no pickup is skipped, and in a room any can be: a player who leaves 'rope' in '0'",
         ),
         (
             with_edges(3, both(0, 1), both(1, 2), both(0, 2, needs="wings")),

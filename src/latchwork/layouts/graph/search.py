@@ -20,8 +20,11 @@ _WORK_TO_TRY = 3
 _STRIKES_BEFORE_CORRIDORS, _STRIKES_OFF_A_LOOP, _STRIKES_FOR_ONE_MORE = 12, 48, 3
 _STRIKES_KEPT_TO_AIM = 3
 _LOOSEN, _STRAY = 0.5, 0.3
-_JITTER, _WHIM_OF_A_LEAF = 0.3, 3.0
+"""The chances, after that, of taking any door; and then of aiming almost anywhere."""
+_JITTER, _WIDE_JITTER, _WHIM_OF_A_LEAF = 0.3, 5.0, 3.0
+"""In rooms."""
 _HEAVY = 3
+"""A branch of so many nodes keeps to its aim."""
 
 
 class Search:
@@ -154,7 +157,7 @@ class Search:
         is_strict = len(step.hosts) == 1 and (step.looped or step.heft >= _HEAVY)
         if strikes >= _STRIKES_KEPT_TO_AIM and chance.happens(_LOOSEN):
             is_strict = False
-            jitter = 5.0 if chance.happens(_STRAY) else jitter
+            jitter = _WIDE_JITTER if chance.happens(_STRAY) else jitter
         if jitter:
             x += jitter * pitch * (chance.fraction() - 0.5)
             y += jitter * pitch * (chance.fraction() - 0.5)

@@ -16,7 +16,10 @@ PRICELESS = 1 << 60
 _LEAST_PRICE = 8
 _TRIES_TO_SPEND = 3
 _BLOCKERS_PRICED = 4
-_EVICT, _BLAME_A_BLOCKER, _SIDESTEP, _CLIMB, _CLIMB_FAR = 0.5, 0.25, 0.3, 0.5, 0.9
+_EVICT, _BLAME_A_BLOCKER = 0.25, 0.15
+"""The chances of clearing a blocked place, and else of going back from a blocker, not a host."""
+_CLIMB, _CLIMB_FAR, _SIDESTEP = 0.3, 0.8, 0.3
+"""The chances of going one more room back, at most failures and at each fourth; and by any host."""
 
 
 class Wrecker:
