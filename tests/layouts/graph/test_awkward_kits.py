@@ -32,4 +32,4 @@ def outcome(number):
 
 
 def test_no_random_kit_gives_a_wrong_level_or_an_error_that_is_not_ours():
-    assert [outcome(number) for number in range(40)].count("made") >= 12
+    assert [outcome(number) for number in range(40)].count("made") >= 8

@@ -215,3 +215,8 @@ def test_planned_dead_ends_that_hold_an_item_get_loot_rooms():
     vaults = [(lv, room.id) for lv in levels for room in lv.rooms if room.template == "vault"]
     assert vaults
     assert all(any(e.room == n and e.kind == "item" for e in lv.entities) for lv, n in vaults)
+
+
+def test_a_plan_branches_less_if_the_rooms_with_many_doors_are_too_few():
+    rooms = {"tube": box(5, 5, "ns"), "bend": box(5, 5, "ne"), "hub": box(7, 7, "nesw", max=1)}
+    followed(latchwork.Recipe(room=rooms, graph={"rooms": 40}), 1)

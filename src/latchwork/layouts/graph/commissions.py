@@ -113,7 +113,7 @@ class Planned:
 
     def commission(self, attempt: Attempt) -> Commission:
         number, tries = divmod(attempt.number, _ATTEMPTS_AT_A_PLAN)
-        plan, cells = self._plans.draw(attempt.seeded.fork(f"plan/{number}"))
+        plan, cells = self._plans.draw(attempt.seeded.fork(f"plan/{number}"), number)
         attempt.budget -= _PLANNING_WORK * self.nodes
         jobs = self._office.jobs(
             self._office.gates(Blueprint(plan)), attempt.chance, attempt.number

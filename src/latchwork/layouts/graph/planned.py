@@ -1,6 +1,7 @@
 """A fresh plan for each seed, of a shape that the kit's rooms have the doors for."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from msgspec import structs
 
@@ -19,6 +20,8 @@ from latchwork.logic.plan import Plan
 from latchwork.planning.lattice import check_lattice
 from latchwork.planning.planner import make_plan
 
+_PLANS_OF_A_SHAPE = 4
+
 
 class Plans:
     """Making one raises `Impossible` if no plan of the size asked for could be laid out."""
@@ -26,7 +29,7 @@ class Plans:
     def __init__(self, settings: Graph, troupe: Troupe, demand: Demand) -> None:
         self.rooms, self._loops = settings.rooms or PLANNED_ROOMS, settings.loops or 0
         self._kit, self._demand = troupe.kit, demand
-        self._doors, self._start_doors = (
+        most, at_start = (
             max(map(capacity, troupe.pool(role)), default=0) for role in (ORDINARY, "start")
         )
         goal = Part("goal", (Way(),), held=demand.held, is_goal=True)
@@ -37,29 +40,37 @@ class Plans:
             check_part("the goal", goal, troupe)
         if not troupe.pool("start") or (self.rooms > 2 and not troupe.pool(ORDINARY)):
             check_part("each planned node", Part(ORDINARY, (Way(), Way())), troupe)
-        check_lattice(self.rooms, self._loops, self._doors, self._start_doors)
+        check_lattice(self.rooms, self._loops, most, at_start)
+        self._shapes = [(most, at_start)]
+        for doors in range(min(most, 4) - 1, 1, -1):
+            with suppress(Impossible):
+                check_lattice(self.rooms, self._loops, doors, 1)
+                self._shapes.append((doors, 1))
         demand.progression.beyond(demand.has).check_fit(self.rooms, self.rooms - 1 + self._loops)
         check_area([troupe.pool(ORDINARY) + troupe.pool(LOOT)] * (self.rooms - 2), settings.bounds)
         self._check_quotas(settings)
 
-    def draw(self, chance: Chance) -> tuple[Plan, Sequence[Point]]:
-        """A plan, and for each node a cell in which it is known to lie flat."""
+    def draw(self, chance: Chance, number: int) -> tuple[Plan, Sequence[Point]]:
+        """A plan, and for each node a cell in which it is known to lie flat.
+
+        Some of a seed's later plans branch less, in case the rooms with many doors are scarce.
+        """
+        doors, start_doors = self._shapes[number // _PLANS_OF_A_SHAPE % len(self._shapes)]
         lattice, plan = make_plan(
             self.rooms,
             self._loops,
             self._demand.progression,
             self._demand.has,
             chance,
-            doors=self._doors,
-            start_doors=self._start_doors,
+            doors=doors,
+            start_doors=start_doors,
         )
         passages = [0] * self.rooms
         for end in (end for edge in lattice.edges for end in edge):
             passages[end] += 1
         passages[lattice.start] = passages[lattice.goal] = 0
-        return self._with_loot(
-            plan, [n for n, count in enumerate(passages) if count == 1]
-        ), lattice.cells
+        dead_ends = [node for node, count in enumerate(passages) if count == 1]
+        return self._with_loot(plan, dead_ends), lattice.cells
 
     def _with_loot(self, plan: Plan, dead_ends: list[int]) -> Plan:
         """Loot rooms for the dead ends that hold an item, as far as `min` and `max` allow."""
