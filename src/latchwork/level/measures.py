@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from latchwork.geometry import Point
 from latchwork.level.clearing import clearing_route
-from latchwork.level.model import Level
+from latchwork.level.model import Entity, Level
 from latchwork.level.route import Floor, winning_route
 
 
@@ -44,7 +44,6 @@ def measure(level: Level) -> Measures:
         steps, backtracking = len(route) - 1, _steps_in_rooms_left(along)
         optional = round(1 - len(set(along)) / rooms, 4)
     mobs = [entity for entity in level.entities if entity.kind == "mob"]
-    stride = floor.board.stride
     return Measures(
         rooms,
         width,
@@ -56,7 +55,7 @@ def measure(level: Level) -> Measures:
         backtracking,
         optional,
         len(mobs),
-        _steps_to(sum([1 << mob.y * stride + mob.x for mob in mobs]), level, floor),
+        _steps_to(mobs, level, floor),
     )
 
 
@@ -66,10 +65,15 @@ def clearing(level: Level) -> int | None:
     return len(route) - 1 if route else None
 
 
-def _steps_to(targets: int, level: Level, floor: Floor) -> int | None:
+def _steps_to(things: Sequence[Entity], level: Level, floor: Floor) -> int | None:
     """Steps from the start as `clearance` counts them: as if nothing were locked or one-way."""
     near, stride, steps = floor.board.bit(level.start.x, level.start.y), floor.board.stride, 0
     diagonal, before = level.movement.diagonal or level.movement.view == "side", 0
+    bits = bytearray(stride * level.height // 8 + 1)
+    for thing in things:
+        byte, bit = divmod(thing.y * stride + thing.x, 8)
+        bits[byte] |= 1 << bit
+    targets = int.from_bytes(bits, "little")
     while targets and near != before:
         if near & targets:
             return steps

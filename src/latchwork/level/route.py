@@ -23,6 +23,8 @@ from latchwork.movement.top import PLAIN, Ground, crossing, steps
 
 MAX_EXACT_TILES = 250_000
 MAX_EXACT_STATES = 100
+_MOST_BITS = 1 << 29
+"""Of the fronts, which are all kept so that the route can be followed back."""
 
 Front = dict[int, int]
 """For each state, the tiles on which the player has just arrived in it."""
@@ -45,7 +47,7 @@ class Floor:
 def winning_route(level: Level, floor: Floor | None = None) -> list[Point] | None:
     """The tiles of a winning play from the start on, so that it takes `len(route) - 1` steps.
 
-    It is the shortest, except in side view and past either limit above. There it is the prover's
+    It is the shortest, except in side view and past the limits above. There it is the prover's
     play, which runs no needless errand but may go a long way round. `None` if there is neither.
     """
     can_search = level.movement.view == "top" and level.tiles.size <= MAX_EXACT_TILES
@@ -96,7 +98,8 @@ class _Search:
 
     def route(self) -> list[Point] | None:
         fronts, visited, states = [{0: self._start}], {0: self._start}, self._states
-        while fronts[-1] and len(states) <= MAX_EXACT_STATES:
+        room_left = _MOST_BITS // self._level.tiles.size
+        while fronts[-1] and len(states) <= MAX_EXACT_STATES and room_left > 0:
             ahead: Front = {}
             for state, tiles in fronts[-1].items():
                 moves, stops = states.get(state) or self._entered(state)
@@ -110,6 +113,7 @@ class _Search:
                         visited[now] = visited.get(now, 0) | fresh
                         ahead[now] = ahead.get(now, 0) | fresh
             fronts.append(ahead)
+            room_left -= len(ahead)
         return None
 
     def _with_doors(self, grounds: dict[Ground, int]) -> dict[Ground, int]:

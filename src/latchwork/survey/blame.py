@@ -30,16 +30,21 @@ _CODE = (1 << BITS) - 1
 _PLACES_BITS = 8
 _PLACES = (1 << _PLACES_BITS) - 1
 _ANYWHERE = ANY_POSITION | ANY_TRANSFORM
+_ANYONE = ANY_ROOM | ANY_TRANSFORM
+_GRADES = 4
 _MERGE_AFTER = 200_000
 
-Outcome = Callable[[Batch], tuple[Rooms, Mask]]
-"""Gives the rooms of the rows that can be judged, and which of all rows were bad."""
+Outcome = Callable[[Batch], tuple[Rooms, Codes]]
+"""Gives the rooms of the rows that can be judged, and how bad each row was, from 0 up to 3."""
+Stratum = tuple[int, int, int, int]
+"""The levels with a placement, and the bad among them; then the same with any of its peers too."""
 
 
 class Suspect(NamedTuple):
-    """A placement, the levels that had it and how many were bad, and its peers' rate."""
+    """A placement, its levels, those that were `grade` bad or worse, and its peers' rate."""
 
     code: int
+    grade: int
     levels: int
     bad: int
     peers_rate: float
@@ -54,71 +59,83 @@ class Suspect(NamedTuple):
 class Inquiry:
     """One outcome of one stage. `comparisons` is the number made, once `suspects` has run."""
 
-    def __init__(self, placements: Placements, outcome: Outcome) -> None:
-        self._outcome, self.comparisons = outcome, 0
+    def __init__(self, placements: Placements, outcome: Outcome, grades: int = 1) -> None:
+        self._outcome, self._grades, self.comparisons = outcome, grades, 0
         self._blurs = [_ANYWHERE, ANY_TRANSFORM, 0][: 2 + placements.has_cells]
         self._counts = _Counts()
-        self._all = np.zeros(2, np.int64)
+        self._all = np.zeros(_GRADES, np.int64)
 
     def add(self, batch: Batch) -> None:
-        """Count rows by placement, number of like places, and outcome; and again for any room."""
-        (rows, codes), is_bad = self._outcome(batch)
-        self._all += np.bincount(is_bad[_runs(np.sort(rows))[0]], minlength=2)
+        """Count rows by placement, number of like places, and grade; and again for any room."""
+        (rows, codes), grades = self._outcome(batch)
+        self._all += np.bincount(grades[_runs(np.sort(rows))[0]], minlength=_GRADES)
         for blur in self._blurs:
             present = np.sort(rows << BITS | codes | blur)
-            groups, places = _runs(present | ANY_ROOM | ANY_TRANSFORM)
+            groups, sizes = _runs(present | _ANYONE)
+            places = np.minimum(sizes, _PLACES)
             distinct = np.diff(present, prepend=-1) != 0
-            places = np.minimum(places, _PLACES)
-            each = places[groups.searchsorted(present[distinct])]
-            # The blur of transforms alone has the same groups as none.
-            kinds = [(present[distinct], each), (groups, places)][: 1 + bool(blur)]
-            for keys, like in kinds:
-                self._counts.add(
-                    ((keys & _CODE) << _PLACES_BITS | like) << 1 | is_bad[keys >> BITS]
-                )
+            kinds = [(present[distinct], places.repeat(sizes)[distinct]), (groups, places)]
+            # With no blur the groups are those of the blur before, and are counted already.
+            for keys, like in kinds if blur else kinds[:1]:
+                cells = (keys & _CODE) << _PLACES_BITS | like
+                self._counts.add(cells * _GRADES + grades[keys >> BITS])
 
     def suspects(self) -> list[Suspect]:
         """All that are bad `LEAST_RATIO` times as often as their peers. Luck is not yet weighed."""
-        cells: dict[int, list[int]] = defaultdict(lambda: [0, 0])
+        cells: dict[int, list[int]] = defaultdict(lambda: [0] * _GRADES)
         for key, count in self._counts.items():
-            cells[key >> 1][key & 1] = count
-        tables: dict[int, list[tuple[int, int, int, int]]] = defaultdict(list)
-        for key, (good, bad) in cells.items():
+            cells[key // _GRADES][key % _GRADES] = count
+        self._counts = _Counts()  # A recipe may have a thousand stages.
+        tables: dict[int, list[tuple[list[int], list[int]]]] = defaultdict(list)
+        for key, own in cells.items():
             if (code := key >> _PLACES_BITS) & ANY_ROOM != ANY_ROOM:
-                all_good, all_bad = cells[key | (ANY_ROOM | ANY_TRANSFORM) << _PLACES_BITS]
-                tables[code].append((good + bad, bad, all_good + all_bad, all_bad))
+                tables[code].append((own, cells[key | _ANYONE << _PLACES_BITS]))
         # The only room of its role has no peers, and is compared with the levels that lack it.
-        roles = Counter(code >> ROLE_SHIFT for code in tables if code & _ANYWHERE == _ANYWHERE)
-        for code, strata in tables.items():
-            if code & _ANYWHERE == _ANYWHERE and roles[code >> ROLE_SHIFT] == 1:
-                levels, bad, _, _ = map(sum, zip(*strata, strict=True))
-                strata[:] = [(levels, bad, int(self._all.sum()), int(self._all[1]))]
-        self.comparisons = len(tables)
-        return [found for code, strata in tables.items() if (found := _judged(code, strata))]
+        rooms = [code for code in tables if code & _ANYWHERE == _ANYWHERE]
+        roles = Counter(code >> ROLE_SHIFT for code in rooms)
+        for code in rooms:
+            if roles[code >> ROLE_SHIFT] == 1:
+                own = np.sum([own for own, _ in tables[code]], axis=0).tolist()
+                tables[code] = [(own, self._all.tolist())]
+        self.comparisons = len(tables) * self._grades
+        judged = (
+            _judged(code, g, [(sum(a), sum(a[g:]), sum(b), sum(b[g:])) for a, b in strata])
+            for code, strata in tables.items()
+            for g in range(1, self._grades + 1)
+        )
+        return list(filter(None, judged))
 
-    def shown_by(self, batch: Batch, code: int) -> Mask:
+    def shown_by(self, batch: Batch, suspect: Suspect) -> Mask:
         """The rows that have a placement and were bad."""
-        (rows, codes), is_bad = self._outcome(batch)
-        blur = next(blur for blur in self._blurs if code & blur == blur)
-        return is_bad & (np.bincount(rows[codes | blur == code], minlength=batch.count) > 0)
+        (rows, codes), grades = self._outcome(batch)
+        blur = next(blur for blur in self._blurs if suspect.code & blur == blur)
+        uses = np.bincount(rows[codes | blur == suspect.code], minlength=batch.count)
+        return (grades >= suspect.grade) & (uses > 0)
 
 
 def convicted(suspects: Iterable[Suspect], comparisons: int) -> list[Suspect]:
     """Those that luck does not explain, after Bonferroni's correction for so many comparisons.
 
-    A room in a position is left out if the room is named anyway, and is not much worse there.
+    Each placement is told of once, at its surest grade. A room in a position is left out if the
+    room is named anyway, and is not much worse there.
     """
-    sure = {s.code: s for s in suspects if s.luck * comparisons < FALSE_ALARMS}
+    sure = {(s.code, s.grade): s for s in suspects if s.luck * comparisons < FALSE_ALARMS}
+    surest: dict[int, Suspect] = {}
+    for suspect in sorted(sure.values(), key=lambda s: (s.luck, -s.bad, s.code, s.grade)):
+        surest.setdefault(suspect.code, suspect)
 
-    def adds_something(suspect: Suspect) -> bool:
-        wider = {suspect.code | ANY_TRANSFORM, suspect.code | _ANYWHERE} - {suspect.code}
-        return all(
-            suspect.bad / suspect.levels >= LEAST_RATIO * (rate := other.bad / other.levels)
-            and luck(suspect.bad, [suspect.levels], [rate]) * comparisons < FALSE_ALARMS
-            for other in filter(None, map(sure.get, wider))
-        )
+    def outdoes(suspect: Suspect, wider: int) -> bool:
+        if (other := sure.get((wider, suspect.grade))) is None:
+            return wider not in surest
+        rate = other.bad / other.levels
+        is_sure = luck(suspect.bad, [suspect.levels], [rate]) * comparisons < FALSE_ALARMS
+        return is_sure and suspect.bad / suspect.levels >= LEAST_RATIO * rate
 
-    return sorted(filter(adds_something, sure.values()), key=lambda s: (s.luck, -s.bad, s.code))
+    return [
+        suspect
+        for code, suspect in surest.items()
+        if all(outdoes(suspect, w) for w in {code | ANY_TRANSFORM, code | _ANYWHERE} - {code})
+    ]
 
 
 class Accusations:
@@ -151,7 +168,7 @@ class Accusations:
                 yield room, luck(count, [named], [share])
 
 
-def _judged(code: int, strata: Sequence[tuple[int, int, int, int]]) -> Suspect | None:
+def _judged(code: int, grade: int, strata: Sequence[Stratum]) -> Suspect | None:
     """Mantel and Haenszel's ratio of risks, over the strata in which there are peers."""
     strata = [stratum for stratum in strata if stratum[0] < stratum[2]]
     own = sum(bad * (total - levels) / total for levels, bad, total, _ in strata)
@@ -162,7 +179,7 @@ def _judged(code: int, strata: Sequence[tuple[int, int, int, int]]) -> Suspect |
     # Either margin may be taken for the draws. The smaller gives the tighter bound.
     draws = [min(count, all_bad) for count, _, _, all_bad in strata]
     chances = [max(count, all_bad) / total for count, _, total, all_bad in strata]
-    return Suspect(code, levels, bad, bad / levels * peers / own, luck(bad, draws, chances))
+    return Suspect(code, grade, levels, bad, bad / levels * peers / own, luck(bad, draws, chances))
 
 
 def _runs(ordered: Codes) -> tuple[Codes, Codes]:

@@ -5,51 +5,53 @@ from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
+import numpy as np
+
 from latchwork.geometry import Mask
 from latchwork.recipe.stage import Stage
 from latchwork.survey.batch import Batch, Rooms
 from latchwork.survey.blame import Accusations, Inquiry, Suspect, convicted
 from latchwork.survey.figures import Finding, Spread, StageFigures
 from latchwork.survey.odds import FALSE_ALARMS, percent
-from latchwork.survey.placements import Placements
+from latchwork.survey.placements import Codes, Placements
 from latchwork.survey.tally import EXAMPLES, rounded
 
-WORST_SHARE = 0.1
+WORST_SHARES = (0.1, 0.01, 0.001)
+"""A death corner may be so rare that it is lost in the worst tenth."""
 MOST_FINDINGS = 20
 """For one outcome of one stage."""
 
 
 class Worst(NamedTuple):
-    """The values of a measure from a `bound` upward, or downward if `low` ones are the worst."""
+    """The values of a measure from each of its `bounds` upward, or downward if `low` is worst."""
 
     measure: str
-    bound: float
+    bounds: tuple[float, ...]
     low: bool
 
     @staticmethod
     def of(measure: str, spread: Spread, low: bool) -> "Worst | None":
-        """The worst tenth, or as near as ties allow. `None` if most levels share the worst."""
+        """As near to each of `WORST_SHARES` as ties allow. `None` if most levels are the worst."""
         values, counts = zip(*spread.histogram[:: 1 if low else -1], strict=True)
-        if counts[0] * 2 > spread.count:
+        totals = [total for total in accumulate(counts) if total * 2 <= spread.count]
+        if not totals:
             return None
-        within = sum(total <= WORST_SHARE * spread.count for total in accumulate(counts))
-        # Ties may leave a sliver too thin to learn from. Then the next value joins it.
-        is_thin = sum(counts[:within]) < WORST_SHARE * spread.count / 4
-        can_widen = sum(counts[: within + 1]) * 2 <= spread.count
-        return Worst(measure, values[within - 1 + (is_thin and can_widen)], low)
+        gaps = abs(np.log(np.outer(totals, 1 / np.array(WORST_SHARES)) / spread.count))
+        return Worst(measure, tuple(dict.fromkeys(values[n] for n in gaps.argmin(axis=0))), low)
 
-    def outcome(self, batch: Batch) -> tuple[Rooms, Mask]:
+    def outcome(self, batch: Batch) -> tuple[Rooms, Codes]:
         values, (rows, codes) = rounded(batch.columns[self.measure]), batch.rooms
-        has_value = (values == values)[rows]
-        is_bad = values <= self.bound if self.low else values >= self.bound
-        return Rooms(rows[has_value], codes[has_value]), is_bad
+        has_value = ~np.isnan(values)[rows]
+        is_past = np.less_equal if self.low else np.greater_equal
+        grades = is_past.outer(values, self.bounds).sum(axis=1)
+        return Rooms(rows[has_value], codes[has_value]), grades
 
-    def __str__(self) -> str:
-        return f"{self.measure} {'<=' if self.low else '>='} {self.bound}"
+    def filter(self, grade: int) -> str:
+        return f"{self.measure} {'<=' if self.low else '>='} {self.bounds[grade - 1]}"
 
 
-def _retries(batch: Batch) -> tuple[Rooms, Mask]:
-    return batch.first_rooms(), batch.columns["setbacks"] > 0
+def _retries(batch: Batch) -> tuple[Rooms, Codes]:
+    return batch.first_rooms(), (batch.columns["setbacks"] > 0).astype(np.int64)
 
 
 class Case:
@@ -62,7 +64,9 @@ class Case:
             Worst.of(name, spreads[name], low) for name, low in blamed.items() if name in spreads
         )
         self._inquiries: dict[Worst | None, Inquiry] = {
-            worst: Inquiry(self._placements, worst.outcome) for worst in worsts if worst
+            worst: Inquiry(self._placements, worst.outcome, len(worst.bounds))
+            for worst in worsts
+            if worst
         }
         if figures.rates.retried.count:
             self._inquiries[None] = Inquiry(self._placements, _retries)
@@ -84,7 +88,7 @@ class Case:
         found = []
         for worst, suspects in self._suspects.items():
             for suspect in convicted(suspects, comparisons)[:MOST_FINDINGS]:
-                shows = partial(self._inquiries[worst].shown_by, code=suspect.code)
+                shows = partial(self._inquiries[worst].shown_by, suspect=suspect)
                 seeds = _examples(batches(), shows)
                 found.append(self._finding(worst, suspect, seeds, comparisons))
         told = {each.room for each in found if each.kind == "retries" and not each.position}
@@ -102,8 +106,9 @@ class Case:
         room = self._placements.room(suspect.code)
         position = self._placements.position(suspect.code)
         own, peers = percent(suspect.bad / suspect.levels), percent(suspect.peers_rate)
+        outcome = worst.filter(suspect.grade) if worst else "retries"
         text = (
-            f"{' '.join(filter(None, [room, position]))} goes with {worst or 'retries'}: "
+            f"{' '.join(filter(None, [room, position]))} goes with {outcome}: "
             f"{own} of {suspect.levels:,} {'levels' if worst else 'first attempts'} with it, "
             f"against {peers} without"
         )

@@ -40,8 +40,8 @@ def percent(share: float) -> str:
     """To two figures or more, and never rounded to none or all."""
     if share in (0, 1):
         return f"{share:.0%}"
-    nearest_end = min(share, 1 - share)
-    return f"{share:.{max(1, int(-np.log10(nearest_end * 100)) + 2 * (nearest_end < 0.01))}%}"
+    exponent = int(f"{min(share, 1 - share):.1e}".split("e")[1])
+    return f"{share:.{max(1, -1 - exponent)}%}"
 
 
 def luck(seen: float, draws: Sequence[float], chances: Sequence[float]) -> float:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from latchwork.errors import BadInput
-from latchwork.formats import writer
+from latchwork.errors import BadInput, listing
+from latchwork.formats import ENDINGS, writer
 from latchwork.formats.files import refusal, refuse_to_overwrite, write_whole
 from latchwork.level import Level
 from latchwork.recipe import Recipe
@@ -91,7 +91,8 @@ def make_pack(
     """
     job, workers = Job(recipe, measures, where), Workers(jobs)
     packer = _Packer(job, Path(folder).absolute(), f".{format.strip().lstrip('.').lower()}")
-    writer(Path(f"--format {packer.ending[1:]}{packer.ending}"))
+    if packer.ending not in ENDINGS:
+        raise BadInput(f"--format takes one of {listing(ENDINGS, 20)}, and not {format!r}")
     if min(len(checked(seeds, first)), first or len(seeds)) > MAX_LEVELS and (first or not where):
         raise BadInput(f"a pack is past the limit of {MAX_LEVELS:,} levels")
     made = recipe.stage(stage)
