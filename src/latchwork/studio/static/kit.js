@@ -4,6 +4,7 @@ import { ask, url } from "./api.js";
 import { $, counted, fill, html } from "./dom.js";
 import { faultItem, faultItems, shortPath } from "./faults.js";
 
+const WARNED = "With warnings";
 const TILE = 15; // Pixels, so that rooms can be compared in size.
 
 function doorSummary({ doors, rules }) {
@@ -81,8 +82,8 @@ export const kitView = {
   async show({ revision }, signal) {
     const { rooms, faults } = await ask(url("kit"), { signal });
     const byRoom = Map.groupBy(faults, (fault) => fault.room);
-    const byRole = [...Map.groupBy(rooms, (room) => room.role)];
-    const rank = (role) => ["goal", "start", "room"].indexOf(role);
+    const byRole = [...Map.groupBy(rooms, (room) => (byRoom.has(room.name) ? WARNED : room.role))];
+    const rank = (role) => ["goal", "start", "room", WARNED].indexOf(role);
     byRole.sort(([a], [b]) => rank(b) - rank(a));
     fill(
       $("kit-summary"),
