@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from latchwork.art.drawing import Drawing, Image
 from latchwork.art.references import LevelArt
-from latchwork.formats.files import refusal
+from latchwork.formats.files import refuse_to_overwrite
 from latchwork.level import Level
 
 
@@ -67,6 +67,4 @@ def refuse_sources(level: Level, paths: Iterable[Path]) -> None:
         from latchwork.formats.artwork import source_files
 
         sources |= set(map(str, source_files(art)))
-    for path in present:
-        if any(Path(source).exists() and path.samefile(source) for source in sources):
-            raise refusal(path, "the level's art comes from this file, so it is never overwritten")
+    refuse_to_overwrite(sources, present)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from latchwork.errors import Fault
-from latchwork.formats.editors import read_drawings
+from latchwork.formats.editors import included, is_output
 from latchwork.formats.tiled.exported import exported_scene
 from latchwork.kit import Kit, Legend, Rules, Source, Symbol
 from latchwork.kit.lint import lint
@@ -38,7 +38,8 @@ def read_editor_file(path: Path, settings: Settings) -> EditorFile:
     """A drawing with a start and a goal is a map; any other is a room."""
     vocabulary = Vocabulary(settings.mapping, settings.legend, settings.movement)
     found, rooms = EditorFile([], [], [], []), {}
-    for drawing in read_drawings(path):
+    part = included(path)
+    for drawing in part.drawings:
         if scene := exported_scene(drawing):
             found.exported.append(scene)
         elif read := drawn_map(drawing, vocabulary):
@@ -47,6 +48,9 @@ def read_editor_file(path: Path, settings: Settings) -> EditorFile:
             found.faults.extend(warnings)
         else:
             rooms[drawing.name] = drawing
+    if is_output(part) and not found.exported:
+        advice = "a level saved as LDtk is not proven again; for that, check its .json or .tmx"
+        found.faults.append(Fault(advice, warning=True, file=str(path)))
     if rooms:
         drawn = drawn_rooms(rooms, vocabulary)
         mode = settings.room_defaults

@@ -312,7 +312,7 @@ def test_tiled_rooms_are_refused_with_the_reason(tmp_path):
 
 def test_the_source_project_is_never_overwritten(tmp_path):
     level, before = recipe(tmp_path).generate(1), (tmp_path / "rooms.ldtk").read_bytes()
-    with pytest.raises(BadInput, match="never overwritten"):
+    with pytest.raises(BadInput, match="not overwritten"):
         latchwork.save(level, tmp_path / "rooms.ldtk")
     assert (tmp_path / "rooms.ldtk").read_bytes() == before
 

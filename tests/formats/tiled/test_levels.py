@@ -47,7 +47,7 @@ def test_paths_hold_from_a_folder_that_is_a_link(level, tmp_path):
 def test_a_source_file_is_never_overwritten(level, tmp_path, command, name):
     path = tmp_path / "game" / name
     before = path.read_bytes()
-    with pytest.raises(BadInput, match="never overwritten"):
+    with pytest.raises(BadInput, match="not overwritten"):
         latchwork.save(level, path)
     assert command("generate", path.with_name("recipe.toml"), "--seed", 1, "-o", path)[0] == 2
     assert path.read_bytes() == before
@@ -55,7 +55,7 @@ def test_a_source_file_is_never_overwritten(level, tmp_path, command, name):
 
 def test_a_level_that_was_read_back_spares_its_sources_too(level, tmp_path):
     latchwork.save(level, tmp_path / "1.json")
-    with pytest.raises(BadInput, match="never overwritten"):
+    with pytest.raises(BadInput, match="not overwritten"):
         latchwork.save(latchwork.load(tmp_path / "1.json"), tmp_path / "game" / "stone.png")
 
 
@@ -135,3 +135,14 @@ def test_a_png_shows_the_designers_pixels(level, tmp_path):
     ):
         wall = set(map(tuple, np.array(sheet)[:, :8].reshape(-1, 3).tolist()))
         assert wall <= {colour for _, colour in png.getcolors(1 << 24)}
+
+
+def test_a_layer_that_lies_far_off_is_left_out_of_the_picture(tmp_path):
+    far = layer("Far", CROSS, attributes='offsetx="1e9"')
+    group = f'<group offsetx="1e9"><group offsetx="1e9">{far}</group></group>'
+    pictures = []
+    for more in "", group:
+        room(tmp_path / "room.tmx", CROSS, more)
+        latchwork.save(recipe(tmp_path).generate(1), tmp_path / "level.png")
+        pictures.append((tmp_path / "level.png").read_bytes())
+    assert pictures[0] == pictures[1]

@@ -24,6 +24,7 @@ class Mason:
 
     def __init__(self, project: Project, sheet: Sheet, art: RoomArt) -> None:
         self.sheet, self.size = sheet, project.grid_size
+        self.door_tiles = frozenset(art.door_tiles)
         self.automatic: dict[int, AutoLayer] = auto_layers(project, sheet)
         grids = [room_values(each, sheet, self.size) for each in sheet.layers if each.int_grid_csv]
         shape = np.array([list(row) for row in art.shape])
@@ -58,6 +59,7 @@ class Mason:
         copies = {
             target: source
             for cell, model in models.items()
+            if cell in sealed or (layer.name, *cell) not in self.door_tiles
             for target, source in zip(
                 self._under(cell, layer), self._under(model, layer), strict=True
             )

@@ -42,15 +42,15 @@ class Origin:
             -(-self.sheet.px_wid // self.size),
             -(-self.sheet.px_hei // self.size),
         )
-        self._masons: dict[tuple[int, int, tuple[str, ...]], Mason] = {}
+        self._masons: dict[RoomArt, Mason] = {}
 
     def rebuilt(self, sealed: frozenset[Point], cut: frozenset[Point], art: RoomArt) -> Sheet:
         """The level with wall on the `sealed` cells and floor on the `cut` ones."""
         if not (sealed or cut):
             return self.sheet
-        if (key := (art.x, art.y, art.shape)) not in self._masons:
-            self._masons[key] = Mason(self.project, self.sheet, art)
-        return self._masons[key].rebuilt(sealed, cut)
+        if art not in self._masons:
+            self._masons[art] = Mason(self.project, self.sheet, art)
+        return self._masons[art].rebuilt(sealed, cut)
 
     def redraw(self, sealed: frozenset[Point], cut: frozenset[Point], art: RoomArt) -> Drawing:
         return self.drawing(self.rebuilt(sealed, cut, art))
