@@ -3,7 +3,17 @@
 import pytest
 
 from latchwork import Impossible, OutOfBudget, Recipe, clearing_route
-from tests.blocks import BLOCKS, FALLBACK, arena, block, mobs, of_kind, roles, steps_from_start
+from tests.blocks import (
+    BLOCKS,
+    FALLBACK,
+    HOMES,
+    arena,
+    block,
+    mobs,
+    of_kind,
+    roles,
+    steps_from_start,
+)
 
 CAPACITY = {(1, 0): 30, (1, 1): 26, (2, 0): 24, (2, 1): 20}
 """The most mobs that BLOCKS can hold, by spawn and dead blocks."""
@@ -68,6 +78,13 @@ def test_a_crowd_does_not_break_a_blocks_max():
             *["many"] * 2,
             *["some"] * 3,
         ]
+
+
+@pytest.mark.parametrize("limited", [{"max": 1}, {"min": 1}])
+def test_a_limit_in_one_pool_does_not_keep_another_from_its_richest_blocks(limited):
+    rooms = BLOCKS | {"other": block("spawn", at=HOMES, keys=limited)} | FALLBACK
+    level = arena(rooms, 90, blocks=(4, 4), dead=0, second_spawn=0).generate(1)
+    assert (len(of_kind(level, "mob")), level.warnings) == (90, ())
 
 
 def test_mobs_that_must_be_in_a_dead_block_get_one():

@@ -28,6 +28,7 @@ class Field:
         for pool in [spawn] * mix.spawn + [dead] * mix.dead + [fallback] * mix.fallback:
             self.pools.insert(chance.below(len(self.pools) + 1), pool)
         self._uses: Counter[Template] | None = None
+        """Of the blocks of the pools that have a `min` or a `max`."""
         self.blocks = [pool.menu.draw(chance) for pool in self.pools]
         for pool in pools:
             if pool.is_limited:
@@ -35,11 +36,12 @@ class Field:
 
     def redraw(self, cell: int, menu: Menu[Block], suits: Suits | None = None) -> bool:
         """Change a block for one of a menu that suits, unless `min` or `max` forbids it."""
-        if menu.choices and suits is None and self._uses is None:
+        pool = self.pools[cell]
+        if menu.choices and suits is None and not pool.is_limited:
             self.blocks[cell] = menu.draw(self.chance)
             return True
-        old, uses = self.blocks[cell].template, self._uses
-        is_owed = uses is not None and uses[old] <= self.pools[cell].owed.get(old, 0)
+        old, uses = self.blocks[cell].template, self._uses if pool.is_limited else None
+        is_owed = uses and uses[old] <= pool.owed.get(old, 0)
 
         def is_allowed(block: Block) -> bool:
             new = block.template

@@ -4,7 +4,7 @@ Counting markers is not enough: `clearance` and dead blocks can put them out of 
 is tried until an arena holds the encounter, and one that never does gives way to a substitute.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from latchwork.layouts.site import Site
 
 _BLOCKS_TRIED = 2400
 _LEAST_TRIES = 12
+_SUBSTITUTE_BUDGET = 10_000
 
 
 class Bill(NamedTuple):
@@ -58,11 +59,9 @@ class Rehearsal:
     def _outcome(self, mix: Mix) -> Arrangement | str:
         """An arena of a mix that holds the encounter, or else why there was none."""
         if mix not in self._outcomes:
-            chance, why = Chance(f"arena/{tuple(mix)}"), ""
-            fewest_lacking = None
-            for number in range(max(_BLOCKS_TRIED // sum(mix), _LEAST_TRIES)):
+            why, fewest_lacking = "", None
+            for attempt in self._attempts(mix):
                 try:
-                    attempt = Attempt(number, chance, chance, 0, unfurnished=number)
                     arrangement = self._lay(Bill(mix), attempt)
                     site = Site(self._kit, arrangement, self._demand.held, exact=True)
                 except Setback as setback:
@@ -80,6 +79,16 @@ class Rehearsal:
                     why = f"{need.what}, but {mix} held at most {held[need]}{self._clear(need)}"
             self._outcomes[mix] = why
         return self._outcomes[mix]
+
+    def _attempts(self, mix: Mix) -> Iterator[Attempt]:
+        """Mending is slow and substitutes may be dozens, so those that need it have a budget."""
+        chance = Chance(f"arena/{tuple(mix)}")
+        attempt = Attempt(0, chance, chance, _SUBSTITUTE_BUDGET)
+        for number in range(max(_BLOCKS_TRIED // sum(mix), _LEAST_TRIES)):
+            attempt.number = attempt.unfurnished = number
+            yield attempt
+            if attempt.budget <= 0 and mix.dead > 1 and mix not in self._mixes.drawn.values():
+                return
 
     def _held(self, site: Site, need: Need) -> int:
         """The markers that a need could use. Those on random tiles are all taken to appear."""
