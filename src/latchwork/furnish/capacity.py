@@ -89,9 +89,11 @@ def _capacity(layout: Layout, roles: Sequence[str], need: Need, where: Where) ->
             if is_in_depth and need.allows(template, role):
                 quotas.setdefault(template, []).append(role if role in left else _OTHERS)
                 worth[template] = need.worth(template, role)
+    # A room with a `min` takes a richer one's place, unless it may lie where the mobs do not.
+    owed = {t: t.min for t in worth if where == Where() and not kit.rules.blocks}
+    richest = sorted(worth, key=worth.__getitem__, reverse=True)
     total = 0
-    for template in sorted(worth, key=worth.__getitem__, reverse=True):
-        allowed = template.max
+    for template, allowed in [*owed.items(), *((t, t.max - owed.get(t, 0)) for t in richest)]:
         # Roles with a number of their own go first, since other rooms may want the shared one.
         for quota in sorted(quotas[template], key=_OTHERS.__eq__):
             taken = min(allowed, left[quota], rooms)
