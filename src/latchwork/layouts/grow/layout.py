@@ -54,7 +54,8 @@ class GrowLayout(Layout):
         self._paths = _path_rules(settings, lenient=False)
         self._lenient_paths = _path_rules(settings, lenient=True)
         self.paths = [path.name for path in self._paths]
-        is_capped = settings.loot_share or any(t.required or t.min for t in kit.templates)
+        is_loot_owed = any(template.min for template in kit.of_role("loot"))
+        is_capped = settings.loot_share or is_loot_owed or any(t.required for t in kit.templates)
         doors = max(len(template.doors) for template in kit.templates) if is_capped else 0
         # Each door of the tree takes two exits, and those that are left may get a loot room.
         caps = max((settings.core_rooms + 1) * doors - 2 * settings.core_rooms, 0)
