@@ -225,3 +225,19 @@ def test_a_watcher_is_told_of_each_room_that_is_placed_or_taken_down():
     assert actions["undo"] > 0
     assert sorted(standing.values())[-len(level.rooms) :] == [1] * len(level.rooms)
     assert standing.total() == len(level.rooms)
+
+
+def test_a_loop_may_have_to_enclose_another():
+    followed(recipe(list(combinations(range(4), 2)), FREE | CORRIDORS), 1)
+
+
+def test_a_flat_sketch_of_a_cube_has_no_crossings():
+    cube = [*ring(4), *((a + 4, b + 4) for a, b in ring(4)), *((n, n + 4) for n in range(4))]
+    at = Sketchbook(neighbours_of(cube)).draw_flat(Chance("cube"))
+
+    def straddles(one, other):
+        (x, y), (u, v) = (at[node] for node in one)
+        left, right = ((u - x) * (at[n][1] - y) - (v - y) * (at[n][0] - x) for n in other)
+        return left * right < -1e-3
+
+    assert not any(straddles(a, b) and straddles(b, a) for a, b in combinations(cube, 2))

@@ -26,9 +26,7 @@ FLAGS = ("ellipse", "capsule", "point")
 
 def from_xml(content: str) -> Document:
     if "<!ENTITY" in content:
-        raise ValueError(
-            "it declares XML entities, which may grow without limit"
-        )
+        raise ValueError("it declares XML entities, which may grow without limit")
     root = fromstring(content)
     return _element(root) | {"type": root.tag}
 

@@ -23,7 +23,8 @@ from latchwork.logic.plan import Plan
 
 _DRAWS_OF_GATES = 8
 _ATTEMPTS_AT_A_PLAN = 2
-_PLANNING_WORK, _CELL_WORK = 20, 300
+_ATTEMPTS_BY_EYE = 2
+_PLANNING_WORK, _UNTANGLING_WORK, _CELL_WORK = 20, 150, 300
 """For each node."""
 _SMALL_PLAN = 64
 _PAGES, _TRIES_FOR_CELLS = 8, 3
@@ -91,6 +92,9 @@ class Written:
                 ):
                     cells = turned(cells, chance)
                     return Commission(jobs, cells, cells)
+        if attempt.number >= _ATTEMPTS_BY_EYE and chance.below(3):
+            attempt.budget -= _UNTANGLING_WORK * self.nodes
+            return Commission(jobs, turned(self.sketchbook.draw_flat(chance), chance))
         return Commission(jobs, turned(self.sketchbook.draw(chance), chance))
 
     def _page(self, number: int) -> list[Point] | None:

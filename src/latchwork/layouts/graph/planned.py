@@ -50,7 +50,7 @@ class Plans:
         check_area([troupe.pool(ORDINARY) + troupe.pool(LOOT)] * (self.rooms - 2), settings.bounds)
         self._check_quotas(settings)
 
-    def draw(self, chance: Chance, number: int) -> tuple[Plan, Sequence[Point]]:
+    def draw(self, chance: Chance, number: int = 0) -> tuple[Plan, Sequence[Point]]:
         """A plan, and for each node a cell in which it is known to lie flat.
 
         Some of a seed's later plans branch less, in case the rooms with many doors are scarce.

@@ -8,7 +8,7 @@ Only whole numbers are summed, so the order of summing, which differs by machine
 """
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,7 @@ _PAGES = 8
 _DRAFTS = 3
 _MOST_PAIRS = 60_000
 _FEWEST_PARTNERS = 24
+_MOST_UNTANGLED, _UNTANGLING_ROUNDS = 80, 80
 
 
 class Sketchbook:
@@ -44,6 +45,17 @@ class Sketchbook:
     def draw(self, chance: Chance) -> Sketch:
         return self._page(chance.below(_PAGES))
 
+    def draw_flat(self, chance: Chance) -> Sketch:
+        """A sketch in which loops do not cross, though some may be squashed inside others."""
+        sketch = self.draw(chance)
+        if self._size > min(_MOST_UNTANGLED, len(self._ends[0])):
+            return sketch
+        if not self._crossings(np.rint(np.array(sketch).T * _UNIT)):
+            return sketch
+        return self._finished(
+            min((self._untangled(chance) for _ in range(_DRAFTS)), key=self._stress)
+        )
+
     def fill(self) -> None:
         """Make every sketch now, so that no seed has to."""
         for number in range(_PAGES):
@@ -56,9 +68,12 @@ class Sketchbook:
             for _ in range(_DRAFTS - 1 if self._is_whole else 0):
                 if self._crossings(best):
                     best = min(best, self._draft(chance), key=self._crossings)
-            x, y = self._squared_up(*best) / _UNIT
-            self._pages[number] = list(zip(x.tolist(), y.tolist(), strict=True))
+            self._pages[number] = self._finished(best)
         return self._pages[number]
+
+    def _finished(self, at: Floats) -> Sketch:
+        x, y = self._squared_up(*at) / _UNIT
+        return list(zip(x.tolist(), y.tolist(), strict=True))
 
     def _draft(self, chance: Chance) -> Floats:
         hops, root = self._hops, np.sqrt(np.sqrt(self._hops))
@@ -92,11 +107,39 @@ class Sketchbook:
         return at
 
     def _crossings(self, at: Floats) -> int:
-        (x, y), (a, b) = at, self._ends
-        dx, dy = (x[b] - x[a])[:, None], (y[b] - y[a])[:, None]
-        sides = [np.sign(dx * (y[e] - y[a][:, None]) - dy * (x[e] - x[a][:, None])) for e in (a, b)]
-        straddles = sides[0] * sides[1] < 0
-        return int(np.count_nonzero(straddles & straddles.T)) // 2
+        return int(np.count_nonzero(_crossed(at, *self._ends)))
+
+    def _stress(self, at: Floats) -> int:
+        """How far a drawing's distances are from the graph's."""
+        gaps = at[:, :, None] - at[:, None, :]
+        errors = np.rint(np.sqrt((gaps * gaps).sum(axis=0)) / np.maximum(self._hops, 1) - _UNIT)
+        return int((errors * errors).sum())
+
+    def _untangled(self, chance: Chance) -> Floats:
+        """A drawing that begins with its loops flat, and moves only so as to keep them so."""
+        import networkx
+
+        graph: networkx.Graph[int] = networkx.Graph([(a, b) for a, b in self._ends.T.tolist()])
+        loops: networkx.Graph[int] = networkx.Graph(
+            chance.shuffled(sorted(networkx.k_core(graph, 2).edges))
+        )
+        embedding = cast("networkx.PlanarEmbedding[int]", networkx.check_planarity(loops)[1])
+        flat = networkx.combinatorial_embedding_to_pos(embedding)
+        ends, hops, core = np.array(list(loops.edges), np.intp).T, self._hops, sorted(flat)
+        # A branch begins in a heap, where it joins the loops.
+        at: Floats = np.array([flat[core[n]] for n in hops[:, core].argmin(axis=1)]).T * [
+            [_UNIT],
+            [2 * _UNIT],
+        ]
+        at += [[(n not in flat) * chance.below(500) for n in range(self._size)] for _ in at]
+        for _ in range(_UNTANGLING_ROUNDS):
+            moved = np.rint(at + 0.4 * (self._relaxed(at, hops, hops * hops, 1) - at))
+            while (
+                moved[:, (stay := ends[:, _crossed(moved, *ends)].ravel())] != at[:, stay]
+            ).any():
+                moved[:, stay] = at[:, stay]
+            at = moved
+        return at
 
     def _squared_up(self, x: Floats, y: Floats) -> Floats:
         """The drawing turned so that its passages run as nearly across and down as they can."""
@@ -107,6 +150,16 @@ class Sketchbook:
             turns.append(np.rint(np.array([8 * x - slope * y, slope * x + 8 * y]) / length))
         lengths = [int(np.abs(at[:, a] - at[:, b]).sum()) for at in turns]
         return turns[lengths.index(min(lengths))]
+
+
+def _crossed(at: Floats, a: NDArray[np.intp], b: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """For each passage, from a node of `a` to one of `b`, whether another crosses it."""
+    x, y = at
+    dx, dy = (x[b] - x[a])[:, None], (y[b] - y[a])[:, None]
+    sides = [np.sign(dx * (y[e] - y[a][:, None]) - dy * (x[e] - x[a][:, None])) for e in (a, b)]
+    straddles = sides[0] * sides[1] < 0
+    crossed: NDArray[np.bool_] = (straddles & straddles.T).any(axis=1)
+    return crossed
 
 
 def turned(sketch: Sequence[tuple[Number, Number]], chance: Chance) -> list[tuple[Number, Number]]:
