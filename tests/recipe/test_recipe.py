@@ -1,4 +1,6 @@
 import pickle
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -99,4 +101,7 @@ def test_bad_keys_are_named(keys, words):
 
 
 def test_every_public_name_is_documented():
-    assert [name for name in latchwork.__all__ if not getattr(latchwork, name).__doc__] == []
+    page = (Path(__file__).parents[2] / "docs" / "api.md").read_text("utf-8")
+    names = [name for name in dir(latchwork) if not name.startswith("_")]
+    assert [name for name in names if not getattr(latchwork, name).__doc__] == []
+    assert [name for name in names if not re.search(rf"`{name}[`(]", page)] == []
