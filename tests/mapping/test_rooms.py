@@ -322,3 +322,10 @@ def test_a_property_that_is_no_legend_entry_is_named_with_a_way_out(tmp_path, sa
 def test_huge_tiles_are_past_the_limit(tmp_path):
     room(tmp_path / "room.tmx", tilesets={1: tileset(tmp_path)}, size=(2048, 2048))
     assert "limit" in refusal(tmp_path)
+
+
+def test_a_polygon_of_endless_corners_is_past_the_limit(tmp_path):
+    corners = " ".join(f"{n % 3},{n % 2 * 4000}" for n in range(9000))
+    zigzag = objects(f'<object id="1" type="wall"><polygon points="{corners}"/></object>')
+    room(tmp_path / "room.tmx", "#\n" * 500, zigzag)
+    assert "limit" in refusal(tmp_path)

@@ -141,6 +141,9 @@ class _Painter:
 
     def image(self, layer: ImageLayer, image: Image) -> None:
         original = self.pixels(image)
+        # A sky is often a strip one pixel wide, so it is repeated a good piece at a time.
+        x_times, y_times = np.where(layer.repeat, 256 // np.array(original.size) + 1, 1)
+        original = Pillow.fromarray(np.tile(np.array(original), (y_times, x_times, 1)))
         picture = self.scaled(_washed(original, _wash(layer)), *original.size)
         extent = np.divide(self.canvas.size, self.scale).tolist()
         across, down = (

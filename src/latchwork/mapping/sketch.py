@@ -134,14 +134,21 @@ class Sketch:
             self.paint(where, symbol)
             self._firm[where] = symbol.terrain == "wall" or symbol.ladder or not layer.shown
 
+    def _cover(self, cells: int) -> None:
+        self._covered += cells
+        if self._covered > MAX_COVERED:
+            raise BadInput(f"its objects reach past the limit of {MAX_COVERED:,} cells")
+
     def _read_object(self, thing: Object, layer: ObjectLayer) -> None:
         symbol = self.vocabulary.of_object(self.drawing, thing, layer)
         if symbol is None or symbol == IGNORED:
             return
-        cells = cells_under(thing, layer, self.drawing)
-        self._covered += len(cells)
-        if self._covered > MAX_COVERED:
-            raise BadInput(f"its objects cover more than the limit of {MAX_COVERED:,} cells")
+        drawing = self.drawing
+        if thing.points:  # Each side of a polygon is tried on every row of it.
+            span = np.ptp(thing.points, axis=0).max() / min(drawing.tile_width, drawing.tile_height)
+            self._cover(len(thing.points) * min(int(span), max(self.cells.shape)))
+        cells = cells_under(thing, layer, drawing)
+        self._cover(len(cells))
         mark = Mark(
             symbol, cells, f"the object {thing.name or thing.kind!r} (id {thing.id})", thing.id
         )

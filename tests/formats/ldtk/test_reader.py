@@ -166,3 +166,11 @@ def test_a_missing_level_file_is_named(tmp_path):
     content["levels"][0] |= {"layerInstances": None, "externalRelPath": "rooms/Hall.ldtkl"}
     with pytest.raises(BadInput, match=r"Hall\.ldtkl: cannot be read"):
         read_ldtk(saved(content, tmp_path / "rooms.ldtk"))
+
+
+@pytest.mark.parametrize("depth", [100, 100_000])
+def test_settings_that_are_nested_too_deep_to_write_again_are_refused(tmp_path, depth):
+    path = saved(project() | {"customCommands": "DEEP"}, tmp_path / "rooms.ldtk")
+    path.write_text(path.read_text().replace('"DEEP"', "[" * depth + "]" * depth))
+    with pytest.raises(BadInput, match="nested past the limit"):
+        read_ldtk(path)

@@ -262,3 +262,12 @@ def test_pytiled_parser_loads_a_level(level, tmp_path, ending):
     assert theirs["terrain"].data == terrain.cells.tolist()
     assert np.array_equal(terrain.cells > 0, level.tiles > 0)
     assert all((path.parent / t.image).is_file() for t in loaded.tilesets.values() if t.image)
+
+
+@needs_tiled
+def test_a_narrow_backdrop_repeats_as_in_tiled(tmp_path):
+    noise(tmp_path / "sky.png", 3, 7)
+    sky = '<imagelayer repeatx="1" repeaty="1" offsetx="5"><image source="sky.png"/></imagelayer>'
+    path = room(tmp_path / "room.tmx", "." * 70, layers=[sky, layer("Walls", "#" + "_" * 69)])
+    # Tiled widens its picture by a layer's offset.
+    assert np.array_equal(draw(read_tiled(path)), rendered(path, tmp_path)[:, :-5])

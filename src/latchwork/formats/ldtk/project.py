@@ -32,6 +32,7 @@ from latchwork.formats.ldtk.schema import (
 MAX_FILE_BYTES = 256 << 20
 MAX_LAYER_CELLS = 2**22
 MAX_PROJECT_CELLS = 2**26
+MAX_DEPTH = 64
 OLDEST_VERSION = (1, 0)
 _FIELD_ITEMS: dict[str, Any] = {
     "Int": list[int | None],
@@ -107,6 +108,7 @@ def read_project(path: Path) -> Project:
         parts = msgspec.json.decode(text, type=dict[str, Raw])
         kept = {key: part for key, part in parts.items() if key not in ("levels", "worlds")}
         settings = completed({key: msgspec.json.decode(part) for key, part in kept.items()})
+        _refuse_depth(settings)
         defs = msgspec.convert(settings, _Settings, strict=False).defs
     layers = {layer.uid: layer for layer in defs.layers}
     tilesets = {tileset.uid: tileset for tileset in defs.tilesets}
@@ -139,6 +141,14 @@ def completed(part: Any, kind: str = "root") -> Any:
         part = part | {"type": f"F_Enum({str(old.get('params')).strip('[]')})"}
     missing = {key: value for key, value in _defaults()[kind].items() if key not in part}
     return {key: completed(value, key) for key, value in (part | missing).items()}
+
+
+def _refuse_depth(part: Any, depth: int = 0) -> None:
+    if depth > MAX_DEPTH:
+        raise RecursionError
+    for inner in part.values() if isinstance(part, dict) else part:
+        if isinstance(inner, dict | list):
+            _refuse_depth(inner, depth + 1)
 
 
 @cache
@@ -212,6 +222,8 @@ def reading(path: Path) -> Iterator[None]:
     """Turns a flaw in a file's JSON into our own error."""
     try:
         yield
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise refusal(path, f"it is nested past the limit of {MAX_DEPTH}") from None
+    except ValueError as error:
         message, _, key = str(error).partition(" - at `$.")
         raise BadInput(Fault(message, file=str(path), key=key.rstrip("`") or None)) from None
