@@ -12,10 +12,10 @@ from latchwork.errors import Fault
 from latchwork.formats.text_map import characters
 from latchwork.geometry import STRAIGHT_STEPS, Point, points, shifted
 from latchwork.level import Door, Entity, Generator, Level, PlacedRoom, Proof
-from latchwork.logic.network import Toll
+from latchwork.level.scene import scene_of
 from latchwork.logic.plan import refuse, requirement_faults
 from latchwork.logic.requirements import Off, parse, terms
-from latchwork.movement.scene import Gate, Scene
+from latchwork.movement.scene import Scene
 from latchwork.movement.terrain import OUTSIDE
 from latchwork.release import RELEASE
 
@@ -26,28 +26,11 @@ def level_subject(level: Level) -> TileSubject | None:
     start, goal = (level.start.x, level.start.y), (level.goal.x, level.goal.y)
     if not all(level.walkable[y, x] for x, y in (start, goal)):
         return None
-    gates = [
-        Gate(
-            [(x, y) for x, y in door.tiles if level.walkable[y, x]],
-            door.facing,
-            parse(door.forward),
-            parse(door.back),
-            Toll(str(door.id), door.spends) if door.spends else None,
-        )
-        for door in level.doors
-    ]
-    items, switches = (
-        {(e.x, e.y): e.name for e in level.entities if e.kind == kind and level.walkable[e.y, e.x]}
-        for kind in ("item", "switch")
-    )
-    scene = Scene(
-        level.tiles, level.terrain, level.movement, start, goal, gates, items, switches, level.has
-    )
 
     def rows() -> list[str]:
         return [row.tobytes().decode() for row in characters(level)]
 
-    return TileSubject(scene, list(_sights(level)), rows, strict=True)
+    return TileSubject(scene_of(level), list(_sights(level)), rows, strict=True)
 
 
 def level_of(scene: Scene) -> Level:
