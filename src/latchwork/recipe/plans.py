@@ -2,6 +2,7 @@
 
 from latchwork.chance import Chance, Seed
 from latchwork.errors import OutOfBudget
+from latchwork.layouts.arrangement import Arrangement
 from latchwork.layouts.graph.planned import Plans
 from latchwork.layouts.graph.settings import PLANNED_ROOMS
 from latchwork.layouts.graph.troupe import Troupe
@@ -30,4 +31,9 @@ def plan_of(stage: Stage, seed: Seed) -> Plan:
         if not graph:
             raise
         return Plans(graph, Troupe(stage.kit, graph), demand).draw(chance)[0]
-    return site.arrangement.plan or outline(site.arrangement, demand.has)
+    return plan_behind(stage, site.arrangement)
+
+
+def plan_behind(stage: Stage, arrangement: Arrangement) -> Plan:
+    """The plan of a level that is already made."""
+    return stage.demand.plan or arrangement.plan or outline(arrangement, stage.demand.has)
