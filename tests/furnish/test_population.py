@@ -60,10 +60,19 @@ def test_an_encounter_that_cannot_fit_is_an_error_with_both_numbers(layout):
 
 
 def test_one_that_only_the_search_finds_too_large_has_both_numbers_too():
-    recipe = furnished(mobs={"rat": 25})
+    recipe = furnished(mobs={"rat": 25}, loot={"herb": 1})
     recipe.stage(1).layout.budget = 500
-    with pytest.raises(OutOfBudget, match="needs 25 mobs, but the best rooms had 24 markers"):
+    with pytest.raises(OutOfBudget, match="25 mobs, but the best rooms had 24 markers") as caught:
         recipe.generate(1)
+    [(_, times)] = caught.value.causes
+    assert f"in {times} attempts" in str(caught.value)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_rooms_that_must_be_there_leave_fewer_places_for_richer_ones(layout):
+    rooms = {"bare": box(min=3), "den": box(middle="m")}
+    with pytest.raises(Impossible, match="needs 6 mobs, but the rooms have at most 5 mob"):
+        furnished(layout, rooms, mobs={"rat": 6}).generate(1)
 
 
 def test_loot_rooms_that_come_on_top_of_a_core_add_only_their_own_markers():

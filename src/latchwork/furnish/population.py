@@ -53,8 +53,9 @@ class Population:
         # Exact counts choose first, and shares are of what they leave.
         self._rules = [Rule(order) for order in sorted(orders, key=lambda order: not order.count)]
         self._loot = {name for o in orders if o.kind == "item" for name in o.amounts}
-        self.tries = _TRIES_WITH_LOOT if self._loot else 1
-        """Only loot can undo a proof, so nothing else is worth drawing again."""
+        opens_ways = self._loot & {*layout.kit.gate_keys, *layout.kit.movement.with_items}
+        self.tries = _TRIES_WITH_LOOT if opens_ways else 1
+        """Loot that opens a trap may do no harm elsewhere. Too few markers stay too few."""
 
     def lint(self) -> Iterator[Fault]:
         return idle(self._orders, self._layout, self._roles)

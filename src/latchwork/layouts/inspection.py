@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from msgspec import structs
 
 from latchwork.errors import BadInput
-from latchwork.kit import Doorway, Kit
+from latchwork.kit import Doorway, Kit, Variant
 from latchwork.layouts.arrangement import Arrangement, Link
 from latchwork.layouts.floor import Floor
 from latchwork.layouts.layout import Layout
@@ -45,15 +45,11 @@ class _Inspector:
     def strays(self) -> Iterator[str]:
         """Rooms that are not this kit's, and numbers that are no room's."""
         for number, room in enumerate(self._rooms):
-            if (
-                getattr(getattr(room.variant, "template", None), "rules", None)
-                is not self._kit.rules
-            ):
+            variant = room.variant
+            if not isinstance(variant, Variant) or variant.template.rules is not self._kit.rules:
                 yield f"room {number} is not one of the `variants` of a template of `self.kit`"
-        named = [
-            *(n for link in self._links for n in (link.a, link.b)),
-            *(t.room for t in self._things),
-        ]
+        named = [number for link in self._links for number in (link.a, link.b)]
+        named += (thing.room for thing in self._things)
         for number in dict.fromkeys(named):
             if number not in range(len(self._rooms)):
                 yield f"there is no room {number}; it gave {len(self._rooms)}, counted from 0"
@@ -99,11 +95,8 @@ class _Inspector:
     def _misfits(self, link: Link) -> Iterator[str]:
         ends = (link.a, link.door_a), (link.b, link.door_b)
         both = " and ".join(f"the {door} of {self._name(room)}" for room, door in ends)
-        a, b, (dx, dy) = (
-            self._rooms[link.a],
-            self._rooms[link.b],
-            self._floor.gaps[link.door_a.side],
-        )
+        a, b = self._rooms[link.a], self._rooms[link.b]
+        dx, dy = self._floor.gaps[link.door_a.side]
         miss = (
             a.x + link.door_a.x + dx - b.x - link.door_b.x,
             a.y + link.door_a.y + dy - b.y - link.door_b.y,

@@ -105,18 +105,13 @@ class Rehearsal:
         return len(markers) - len(near) + most - drawn
 
     def _clear(self, need: Need) -> str:
-        clearance = self._demand.clearance
-        return (
-            f" that were {clearance} steps from the start" if clearance and need.is_for_mobs else ""
-        )
+        clearance = need.is_for_mobs and self._demand.clearance
+        return f" that were {clearance} steps or more from the start" if clearance else ""
 
     def _refusal(self, why: str) -> str:
         mixes = self._mixes.possible()
-        spare = (
-            "the fallback included"
-            if any(m.fallback for m in mixes)
-            else "and there is no fallback"
-        )
+        has_fallback = any(mix.fallback for mix in mixes)
+        spare = "the fallback included" if has_fallback else "and there is no fallback"
         for number, need in enumerate(self._demand.needs if mixes else ()):
             if (most := max(self._mixes.capacity(mix, number) for mix in mixes)) < need.count:
                 have = f"the blocks have at most {most} {need.marker} markers"

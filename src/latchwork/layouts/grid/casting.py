@@ -62,19 +62,16 @@ class Casting:
         toward = self.catalogue.toward
         if self.route.get(room) == side:
             return toward[None] | toward[side]
-        return (
-            toward[None] | toward[side ^ 2] if self.route.get(other) == side ^ 2 else toward[None]
-        )
+        if self.route.get(other) == side ^ 2:
+            return toward[None] | toward[side ^ 2]
+        return toward[None]
 
     def cast(self, role: str, count: int, rooms: list[int]) -> None:
         """Give a role that has rooms of its own to some of `rooms`, first those short of `min`."""
         catalogue, choices = self.catalogue, self._choices
         wishes = [*self._owed(role), *[catalogue.of_role[role]] * count][:count]
-        needy = (
-            []
-            if catalogue.fills_any_cell
-            else [r for r in rooms if not choices[r] & catalogue.ordinary]
-        )
+        doubtful = () if catalogue.fills_any_cell else rooms
+        needy = [room for room in doubtful if not choices[room] & catalogue.ordinary]
         for room in self._place(role, wishes, rooms, needy):
             self.role[room] = role
 

@@ -110,9 +110,8 @@ class Doors:
         for seam in casting.chance.shuffled([s for s, m in having[side].items() if m & near]):
             if not self.stand_ins(other, other_depth, 1 << (side ^ 2)) & having[side ^ 2][seam]:
                 continue
-            if here.bit & near & having[side][seam] or self.replace(
-                room, near & having[side][seam]
-            ):
+            fitting = near & having[side][seam]
+            if here.bit & fitting or self.replace(room, fitting):
                 # That may have taken the last use of the room which the other was to be.
                 far = self.stand_ins(other, other_depth, 1 << (side ^ 2)) & having[side ^ 2][seam]
                 if casting.piece[other].bit & far or self.replace(other, far):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import repeat
+from typing import Literal
 
 from latchwork.chance import Chance
 from latchwork.errors import Fault, Impossible, Setback
@@ -204,7 +205,8 @@ def _farthest(
 def _ends(casting: Casting, doors: Doors) -> tuple[Thing, Thing]:
     """The start and the goal, on tiles that suit the door by which the tree reaches them."""
     things = []
-    for kind, room in (("start", casting.start), ("goal", casting.goal)):
+    ends: dict[Literal["start", "goal"], int] = {"start": casting.start, "goal": casting.goal}
+    for kind, room in ends.items():
         # The centre has no parent, but is the parent of the room after it.
         parent, side, _, seam = doors.joined[max(room - 1, 0)]
         piece = casting.piece[room]
@@ -217,7 +219,7 @@ def _ends(casting: Casting, doors: Doors) -> tuple[Thing, Thing]:
                 room=piece.template.name,
             )
         tile = piece.variant.locate(casting.chance.pick(tiles))
-        things.append(Thing("start" if kind == "start" else "goal", kind, room, *tile))
+        things.append(Thing(kind, kind, room, *tile))
     return things[0], things[1]
 
 
