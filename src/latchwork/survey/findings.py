@@ -1,8 +1,9 @@
 """The second reading of a stage's batches, once it is known which values are the worst."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +14,14 @@ from latchwork.survey.batch import Batch, Rooms
 from latchwork.survey.blame import Accusations, Inquiry, Suspect, convicted
 from latchwork.survey.figures import Finding, Spread, StageFigures
 from latchwork.survey.odds import FALSE_ALARMS, percent
-from latchwork.survey.placements import Codes, Placements
+from latchwork.survey.placements import ANY_POSITION, ANY_ROOM, Codes, Placements
 from latchwork.survey.tally import EXAMPLES, rounded
 
 WORST_SHARES = (0.1, 0.01, 0.001)
 """A death corner may be so rare that it is lost in the worst tenth."""
 MOST_FINDINGS = 20
 """For one outcome of one stage."""
+_POSITIONS_OF_A_ROOM = 2
 
 
 class Worst(NamedTuple):
@@ -87,7 +89,7 @@ class Case:
         """`comparisons` are those of the whole survey."""
         found = []
         for worst, suspects in self._suspects.items():
-            for suspect in convicted(suspects, comparisons)[:MOST_FINDINGS]:
+            for suspect in islice(_varied(convicted(suspects, comparisons)), MOST_FINDINGS):
                 shows = partial(self._inquiries[worst].shown_by, suspect=suspect)
                 seeds = _examples(batches(), shows)
                 found.append(self._finding(worst, suspect, seeds, comparisons))
@@ -138,6 +140,16 @@ def plain_findings(figures: StageFigures, fallback_seeds: list[int]) -> Iterator
         whys = (c.cause for c in figures.causes if c.kind == "warning" and "fallback" in c.cause)
         text = ": ".join([share, *list(whys)[:1]])
         yield Finding("fallback", figures.stage, text, fallback_seeds)
+
+
+def _varied(suspects: Iterable[Suspect]) -> Iterator[Suspect]:
+    """One room's many bad positions must not crowd out the other rooms."""
+    positions: Counter[int] = Counter()
+    for suspect in suspects:
+        room, is_anywhere = suspect.code & ANY_ROOM, suspect.code & ANY_POSITION == ANY_POSITION
+        positions[room] += not is_anywhere
+        if is_anywhere or positions[room] <= _POSITIONS_OF_A_ROOM:
+            yield suspect
 
 
 def _examples(batches: Iterable[Batch], shows: Callable[[Batch], Mask]) -> list[int]:

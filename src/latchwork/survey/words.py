@@ -19,7 +19,9 @@ def figure(value: float | None) -> str:
 def heading(figures: Figures) -> str:
     first, last = figures.seeds
     where = f" where {figures.where}" if figures.where else ""
-    return f"{figures.layout} layout, seeds {first}..{last}{where}"
+    main = figures.stages[0].stage
+    stage = f", stage {main}" * (main > 1)
+    return f"{figures.layout} layout{stage}, seeds {first}..{last}{where}"
 
 
 def found(figures: Figures) -> str:
