@@ -10,6 +10,8 @@ from xml.etree.ElementTree import Element, tostring
 
 from latchwork.errors import OutOfBudget, listing
 from latchwork.formats.pictures import palette, png
+from latchwork.level.clearing import clearing_route
+from latchwork.level.route import winning_route
 from latchwork.survey import charts, words
 from latchwork.survey.figures import Figures, Finding, Share, StageFigures
 from latchwork.survey.odds import percent
@@ -93,7 +95,7 @@ def _finding(survey: Survey, finding: Finding, sentence: str, is_pictured: bool)
     if finding.ratio:
         notes.append(f"{words.figure(finding.ratio)} times as often")
     if finding.p is not None:
-        notes.append(f"by chance at most {max(finding.p, 1e-9):.0e}".replace("e-0", "e-"))
+        notes.append(f"p ≤ {max(finding.p, 1e-9):.0e}".replace("e-0", "e-"))
     text = _tag("div", sentence, _tag("br"), _tag("small", " · ".join(notes)))
     # The level of a seed that was retried does not hold the room that was to blame.
     shown = finding.seeds[:1] if is_pictured and finding.kind in ("measure", "fallback") else []
@@ -204,12 +206,13 @@ def _card(survey: Survey, seed: int | str, stage: int, caption: str) -> Element:
 
 def _picture(survey: Survey, seed: int | str, stage: int, side: int) -> Element:
     """A level with its route. The seed with the most `attempts` may have given none."""
+    route = clearing_route if "clearing" in survey.blamed else winning_route
     try:
         level = survey.recipe.generate(seed, stage=stage)
     except OutOfBudget:
         return _tag("p.quiet", "no level")
     return _image(
-        png.encode(thumbnail(level, side, route=True)), "png", f"the level of seed {seed}"
+        png.encode(thumbnail(level, side, route(level) or ())), "png", f"the level of seed {seed}"
     )
 
 

@@ -80,7 +80,8 @@ class Survey:
         return self
 
     def __exit__(self, failure: object, *details: object) -> None:
-        self.close(keep=failure is not None)
+        # A reader such as `head` that has had enough is no reason to keep the rows.
+        self.close(keep=failure not in (None, BrokenPipeError))
 
     def __repr__(self) -> str:
         first, last = self.figures.seeds

@@ -1,13 +1,14 @@
 """Thumbnails, and the contact sheet."""
 
+from collections.abc import Sequence
 from math import ceil, sqrt
 
 from PIL import Image
 
 from latchwork.formats.pictures import palette, png, render_image
 from latchwork.formats.pictures.marks import Label, Mark, Picture
+from latchwork.geometry import Point
 from latchwork.level import Level
-from latchwork.level.route import winning_route
 from latchwork.survey.result import Survey
 from latchwork.survey.words import figure, heading
 
@@ -16,10 +17,9 @@ _SIDE, _GAP, _CAPTION, _HEAD = 234, 22, 24, 62
 _LEAST_WIDTH = 640
 
 
-def thumbnail(level: Level, side: int, *, route: bool = False) -> Image.Image:
+def thumbnail(level: Level, side: int, play: Sequence[Point] = ()) -> Image.Image:
     """A level within a square. It is drawn large and reduced, so that thin walls survive."""
     tile = side / max(level.tiles.shape)
-    play = (winning_route(level) if route else None) or ()
     image = render_image(level, tile if tile >= 8 else min(8, 4 * tile), play=play)
     image.thumbnail((side, side), Image.Resampling.LANCZOS)
     return image
