@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from latchwork import BadInput, Impossible, OutOfBudget, Recipe
+from latchwork.errors import Setback
 from tests import brute
 from tests.blocks import of_kind, steps_from_start
 from tests.kits import box
@@ -53,6 +54,25 @@ def test_changing_it_moves_no_room(layout):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
+def test_nor_does_it_when_the_layout_has_to_try_again_for_reasons_of_its_own(layout):
+    rooms = {"den": {"map": DEN}, "nook": {"map": DEN.replace("m", ".", 3)}}
+
+    def on_the_fifth_attempt(recipe):
+        arrange = recipe.stage(1).layout.arrange
+
+        def reluctant(attempt):
+            if attempt.number < 4:
+                raise Setback("not yet")
+            return arrange(attempt)
+
+        recipe.stage(1).layout.arrange = reluctant
+        return [recipe.generate(seed).rooms for seed in range(3)]
+
+    bare, full = furnished(layout, rooms), furnished(layout, rooms, mobs={"rat": 2}, clearance=3)
+    assert on_the_fifth_attempt(bare) == on_the_fifth_attempt(full)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
 def test_an_encounter_that_cannot_fit_is_an_error_with_both_numbers(layout):
     rooms = {"bare": box(), "den": box(middle="m", max=3)}
     with pytest.raises(Impossible, match="needs 5 mobs, but the rooms have at most 3 mob markers"):
@@ -91,7 +111,7 @@ def test_a_depth_that_few_rooms_can_have_holds_no_more_than_they_do(layout, dept
         recipe.generate(1)
 
 
-@pytest.mark.parametrize("layout", ["grid", "grow"])
+@pytest.mark.parametrize("layout", LAYOUTS)
 def test_richer_rooms_are_taken_when_they_must_be(layout):
     rooms = {"bare": box(weight=50), "den": box(middle="m")}
     assert names(furnished(layout, rooms, mobs={"rat": 6}).generate(1), "mob") == {"rat": 6}

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from latchwork.chance import Chance
 from latchwork.kit import Template
 from latchwork.layouts.graph.quotas import Slot
 from latchwork.layouts.graph.troupe import Menu, Offer
+from latchwork.layouts.layout import Attempt
 from latchwork.layouts.markers import Need
 
 _MOST_OWED = 6
@@ -21,16 +21,16 @@ class Deck:
 
     def __init__(
         self,
-        chance: Chance,
         promised: Mapping[Slot, Template],
         needs: Sequence[Need],
-        attempt: int,
+        attempt: Attempt,
         *,
         thrifty: bool,
     ) -> None:
-        self._chance, self.promised = chance, promised
-        self._needs, self._thrifty = needs, thrifty
-        self._draws = 1 + attempt // 2 if needs or thrifty else 1
+        self._chance, self.promised = attempt.chance, promised
+        # Markers have no say until a level has lacked them, or `[populate]` would move rooms.
+        self._needs, self._thrifty = needs if attempt.unfurnished else (), thrifty
+        self._draws = 1 + attempt.unfurnished + (attempt.number // 2 if thrifty else 0)
         self.uses = Counter(promised.values())
         """The rooms that stand, and those that are promised whether they stand or not."""
         self._owed: list[Template] = []

@@ -84,9 +84,7 @@ class GraphLayout(Layout):
     def _search(self, commission: Commission, attempt: Attempt) -> Search:
         (jobs, sketch, cells), bounds = commission, self.settings.bounds
         promised = promises(self.kit, jobs, attempt.chance) if self._has_quotas else {}
-        deck = Deck(
-            attempt.chance, promised, self.demand.needs, attempt.number, thrifty=bool(bounds)
-        )
+        deck = Deck(promised, self.demand.needs, attempt, thrifty=bool(bounds))
         yard = Yard(self._troupe, bounds, len(jobs.order), deck)
         if cells and (tile := draw_tile(jobs, self._troupe, yard)):
             return TiledSearch(jobs, cells, tile, yard, self._reach, attempt)
