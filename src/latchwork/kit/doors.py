@@ -92,8 +92,11 @@ class Doorway:
         return f"{self.side}{kind} door ({self.width} wide{passage})"
 
 
-def drawn_doors(drawing: Drawing, faults: list[Fault]) -> tuple[list[Doorway], int]:
-    """The usable doors that a map shows, and how many more are blocked. Adds to `faults`."""
+def drawn_doors(drawing: Drawing, faults: list[Fault], body: int = 1) -> tuple[list[Doorway], int]:
+    """The usable doors that a map shows, and how many more are blocked. Adds to `faults`.
+
+    `body` is the least height that the player can have.
+    """
     doors: list[Doorway] = []
     blocked = 0
     chars = [char for char, meaning in drawing.meanings.items() if meaning.door]
@@ -107,12 +110,15 @@ def drawn_doors(drawing: Drawing, faults: list[Fault]) -> tuple[list[Doorway], i
         door = Doorway(len(doors), side, block, meaning.door or PLAIN_DOOR, meaning.passage)
         dx, dy = STEP[side]
         behind = (drawing.tiles[y - dy, x - dx] for x, y in block)
-        if any(drawing.legend.terrain[terrain].walkable for terrain in behind):
-            doors.append(door)
+        if not any(drawing.legend.terrain[terrain].walkable for terrain in behind):
+            problem = "is blocked: no lane through it leads to floor"
+        elif dx and door.width < body:
+            problem = f"is too low for a body {body} tiles tall"
         else:
-            blocked += 1
-            message = f"the {door} is blocked: no lane through it leads to floor"
-            faults.append(drawing.fault(message, block[0], warning=True))
+            doors.append(door)
+            continue
+        blocked += 1
+        faults.append(drawing.fault(f"the {door} {problem}", block[0], warning=True))
     return doors, blocked
 
 

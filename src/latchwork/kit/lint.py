@@ -35,6 +35,9 @@ def lint(kit: Kit, held: Held, roles: Collection[str]) -> Iterator[Fault]:
 
 
 def why_doorless(template: Template) -> str:
+    if (body := template.rules.least_height) > 1:
+        how = "drawn with '+' in a side wall, or cut at floor level by doors = \"anywhere\""
+        return f"it has no usable door; the body needs one {body} tiles tall, {how}"
     if template.anywhere:
         return "no straight outer wall has floor just behind it for `door_width` tiles"
     return "it has no usable door; draw one with '+', or set doors = \"anywhere\""

@@ -26,6 +26,14 @@ class Rules(NamedTuple):
     shared: bool = True
     blocks: bool = False
 
+    @property
+    def least_height(self) -> int:
+        """How tall a door in a wall must be to let any of the player's bodies through."""
+        if self.movement.view != "side":
+            return 1
+        heights = [body.height for body in self.movement.with_items.values() if body.height]
+        return min([self.movement.height or USUAL_HEIGHT, *heights])
+
 
 class Template:
     """A room that layouts can use. Its `faults` are those that it has whatever the other rooms."""
@@ -49,10 +57,11 @@ class Template:
         self.blocked_doors = 0
         if not rules.blocks:
             self._check_outline()
-            self.doors, self.blocked_doors = drawn_doors(drawing, self.faults)
+            self.doors, self.blocked_doors = drawn_doors(drawing, self.faults, rules.least_height)
             if self.anywhere and rules.movement.view == "side":
                 tall = room.door_width or rules.movement.height or USUAL_HEIGHT
-                self.doors += floor_level_doors(drawing, tall, len(self.doors))
+                if tall >= rules.least_height:
+                    self.doors += floor_level_doors(drawing, tall, len(self.doors))
             elif self.anywhere:
                 self.doors += free_doors(drawing, room.door_width or 1, len(self.doors))
         self._check_ranges()

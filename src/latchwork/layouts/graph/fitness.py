@@ -15,6 +15,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from latchwork.kit import Doorway, Routes, Template
+from latchwork.kit.lint import why_doorless
 from latchwork.layouts.graph.barriers import is_barrier, stays_safe
 from latchwork.layouts.graph.blueprint import Way
 from latchwork.layouts.graph.parts import Part
@@ -33,6 +34,8 @@ def objection(template: Template, part: Part) -> str | None:
     ways, most = len(part.ways), capacity(template)
     if missing := [tag for tag in part.tags if tag not in template.tags]:
         return f"no tag {missing[0]!r}"
+    if not template.doors:
+        return why_doorless(template)
     if most < max(ways, 1):
         return f"at most {most} door{'s' * (most != 1)}"
     if template.required and (template.blocked_doors or most > ways):

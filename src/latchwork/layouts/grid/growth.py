@@ -70,5 +70,6 @@ def grow(outline: Outline, rooms: int, habit: Habit, joinery: Joinery, chance: C
 
 def _stunted(tree: Tree, rooms: int) -> Setback:
     grown = len(tree.cell)
-    detail = f"At most {grown} of {rooms} rooms stood. Draw rooms with doors on more sides."
+    advice = "Draw rooms with doors on more sides, which the player can both come and go by."
+    detail = f"At most {grown} of {rooms} rooms stood. {advice}"
     return Setback("no room had the doors to reach another free cell", detail, grown)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from latchwork.errors import BadInput, Fault, Impossible, listing
 from latchwork.kit import ORDINARY, Template
+from latchwork.kit.lint import why_doorless
 from latchwork.layouts.grid.catalogue import Catalogue
 from latchwork.layouts.grid.pieces import SIDES
 from latchwork.layouts.grid.settings import Grid
@@ -57,6 +58,8 @@ class Prospects:
                 yield template, why
 
     def why_unused(self, template: Template, role: str) -> str | None:
+        if not template.doors:
+            return why_doorless(template)
         catalogue = self._catalogue
         pieces = catalogue.of_template[template] & (-1 if role == "goal" else ~catalogue.final)
         if not pieces:
