@@ -38,10 +38,11 @@ class Port:
 class Rim:
     """An outline, and the ports by which one passage may join it."""
 
-    __slots__ = ("_rims", "_without", "by_fit", "footprint", "ports")
+    __slots__ = ("_rims", "_without", "all_slide", "by_fit", "footprint", "ports")
 
     def __init__(self, footprint: Footprint, ports: tuple[Port, ...], rims: "Rims") -> None:
         self.footprint, self.ports, self._rims = footprint, ports, rims
+        self.all_slide = all(port.slide for port in ports)
         by_fit = defaultdict(list)
         for port in ports:
             by_fit[port.fit].append(port)

@@ -80,6 +80,8 @@ class Spanning:
 
     def _leads_on(self, seat: Seat, lead: Lead) -> bool:
         """Whether the lead can be followed with the doors that are left."""
+        if seat.piece.rims[lead.way].all_slide:
+            return True
         end = self._yard.rooms[lead.end]
         bits, least = self._reach.toward(lead.chain, end.free(lead.end_way))[seat.free(lead.way)]
         bit = (seat.y - end.y) * self._reach.stride + seat.x - end.x - least

@@ -5,6 +5,7 @@ sides. A node that fails often is *pinned* to its cell in a room of that size, a
 hangs on. Pinned rooms never clash and are never taken down, so each such step is a gain for good.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -40,8 +41,8 @@ def draw_tile(jobs: Jobs, troupe: Troupe, yard: Yard) -> Tile | None:
     """A model for a tiling, drawn by weight from the rooms of the plan's commonest part."""
     if troupe.spacing or any(join.least for job in jobs.order for join in job.joins):
         return None
-    menu = max(dict.fromkeys(jobs.menus), key=jobs.menus.count)
-    for offer in islice(yard.deck.offers(menu), _ROOMS_TRIED_AS_TILES):
+    [(part, _)] = Counter(jobs.parts).most_common(1)
+    for offer in islice(yard.deck.offers(troupe.menu(part)), _ROOMS_TRIED_AS_TILES):
         for piece in offer.pieces:
             tile = Tile(piece.ground, troupe.rim(piece.ground))
             if tile.meets(tile.rim, 1, 0) and tile.meets(tile.rim, 0, 1):
@@ -88,7 +89,6 @@ class TiledSearch(Search):
         for piece in (
             piece for offer in yard.deck.offers(menu) for piece in self._tiles(node, offer)
         ):
-            # The first room to be pinned is the root, on which all else stands.
             in_the_way = [plot.owner for plot in yard.floor.blockers(piece.ground.footprint, x, y)]
             if not self._pinned.isdisjoint(in_the_way):
                 continue

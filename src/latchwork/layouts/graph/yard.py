@@ -35,7 +35,8 @@ class Seat:
         self.joints: list[tuple[Port, Seat, Port]] = []
 
     def free(self, way: int) -> Rim:
-        return self.piece.rims[way].without(self.used)
+        rim = self.piece.rims[way]
+        return rim if rim.all_slide else rim.without(self.used)
 
 
 class Yard:
