@@ -54,10 +54,11 @@ class Deck:
 
     def offers(self, menu: Menu) -> Iterator[Offer]:
         """Each offer that may still be used, once, the likeliest first."""
-        uses, seen = self.uses, set[Offer]()
+        uses = self.uses
+        seen: set[Offer] = set()
         for offer in self._shuffled(menu):
             if offer not in seen:
-                if menu.is_promised or uses[offer.template] < offer.template.max:
+                if menu.is_promised or uses.get(offer.template, 0) < offer.template.max:
                     yield offer
                 seen.add(offer)
                 if len(seen) == len(menu.offers):

@@ -56,8 +56,8 @@ def _points(bits: int, least: int, stride: int, x: int, y: int) -> list[Point]:
     x, least, found = x - stride // 2, least + stride // 2, []
     while bits:
         bits ^= 1 << (bit := bits.bit_length() - 1)
-        dy, dx = divmod(least + bit, stride)
-        found.append((x + dx, y + dy))
+        bit += least
+        found.append((x + bit % stride, y + bit // stride))
     return found
 
 

@@ -116,7 +116,8 @@ class Search:
 
     def _corridors(self, job: Job) -> list[list[Menu]]:
         """The corridors that each join must have."""
-        chains, promised = list[list[Menu]](), self.yard.deck.promised
+        chains: list[list[Menu]] = []
+        promised = self.yard.deck.promised
         for number, join in enumerate(job.joins):
             if join.corridors and (template := promised.get((job.step.node, number))):
                 chains.append([join.corridors.promising(template)])

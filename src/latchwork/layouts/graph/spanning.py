@@ -37,7 +37,8 @@ class Spanning:
     ) -> Seat | None:
         """A room that joins every host, through its corridors, and can still follow the lead."""
         yard, node, toward = self._yard, job.step.node, self._reach.toward
-        ties, joined = list[Tie](), list[Seat]()
+        ties: list[Tie] = []
+        joined: list[Seat] = []
         for join, chain in zip(job.joins, corridors, strict=True):
             host = yard.rooms[join.host]
             ties.append(
@@ -117,7 +118,8 @@ class Spanning:
 
     def _nearest_first(self, menu: Menu, ties: list[Tie], aim: Aim) -> Iterator[_Place]:
         """Places that meet every tie. Those far from the aim wait while better ones are sought."""
-        pitch, waiting = self._yard.pitch, list[tuple[float, _Place]]()
+        pitch = self._yard.pitch
+        waiting: list[tuple[float, _Place]] = []
         near, far = _NEAR * _NEAR * pitch * pitch, _FAR * _FAR * pitch * pitch
         for count, (piece, spots) in enumerate(self._meeting(menu, ties), 1):
             left, top = aim.x - piece.half_x, aim.y - piece.half_y
@@ -146,8 +148,10 @@ class Spanning:
         for offer in islice(self._yard.deck.offers(menu), _MOST_OFFERS):
             pieces = offer.pieces
             self._yard.work += 1 + len(pieces) // 4
-            first = self._chance.below(len(pieces))
-            for piece in pieces[first:] + pieces[:first]:
+            if len(pieces) > 1:
+                first = self._chance.below(len(pieces))
+                pieces = pieces[first:] + pieces[:first]
+            for piece in pieces:
                 rims = piece.rims
                 bits, least = stands[rims[way]]
                 for its_stands, its_way, by in others:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from itertools import islice
 from math import sqrt
-from typing import NamedTuple
+
+from msgspec import Struct, structs
 
 from latchwork.chance import Chance
 from latchwork.geometry import Point
@@ -20,7 +21,7 @@ _FACING = 0.2
 """The least cosine of the angle between a door and the aim, if the aim is to be kept to."""
 
 
-class Aim(NamedTuple):
+class Aim(Struct, frozen=True, gc=False):
     """Where a room's middle should lie, how much luck may turn it aside, and whether it is better
     to fail than to miss by far."""
 
@@ -55,7 +56,7 @@ class Sprouting:
             if seat := seat and self._sprout(node, seat, 1, menu, way, aim):
                 return seat
             self._yard.clear(node)
-            aim = aim._replace(whim=aim.whim + 1)
+            aim = structs.replace(aim, whim=aim.whim + 1)
         return None
 
     def _sprout(

@@ -58,7 +58,8 @@ class Wrecker:
     def supports(self, job: Job) -> list[int]:
         """Some of what a node hangs on, or of what was in its way, from a random depth."""
         chance, needs, most = self._chance, self._jobs.needs, self._allowance(job)
-        victim, doomed = job.step.node, list[int]()
+        victim = job.step.node
+        doomed: list[int] = []
         if self._yard.blockers and chance.happens(_BLAME_A_BLOCKER):
             blocker = chance.pick(chance.pick(self._yard.blockers))
             if blocker != victim and (doomed := self.falling([blocker], most)[0]):
