@@ -29,8 +29,8 @@ from latchwork.survey.workers import Workers
 Progress = Callable[[int, int], object]
 """Told how many levels are done, and how many there are in all. The first call may be a resume."""
 
-LEAST_SAMPLE = 2000
-"""The seeds that each later stage is given, if there are as many. Together they get a tenth."""
+LEAST_SAMPLE = 1000
+"""The seeds that each later stage is given, if there are as many. Together they get a 25th."""
 _LOW_IS_WORST = ("nearest_mob",)
 _KIND_ORDER = ("impossible", "failure", "fallback", "retries", "measure")
 
@@ -104,7 +104,7 @@ def _shares(
 ) -> tuple[dict[int, range], list[Finding]]:
     """The seeds of each stage, and the stages that no seed could serve."""
     stages = recipe.stages if stage in (None, "all") else [recipe.stage(stage)]  # type: ignore[arg-type]
-    sample = max(LEAST_SAMPLE, len(seeds) // 10 // max(len(stages) - 1, 1))
+    sample = max(LEAST_SAMPLE, len(seeds) // 25 // max(len(stages) - 1, 1))
     shares: dict[int, range] = {}
     refusals: dict[int, Impossible] = {}
     for each in stages:
