@@ -79,8 +79,7 @@ def agreed_verdict(scene, whole=None):
     lost = set(proof.unreachable)
     for tile in [*scene.items, *scene.switches, *truth.stood_on]:
         reached = not lost.issuperset(charted.places(tile))
-        # Loot also counts if touching it is fatal.
-        assert reached == (tile in truth.touched) or (reached and tile in loot), tile
+        assert reached == (tile in truth.touched), tile
     for (x, y), kind in simulator.kind.items():
         below = simulator.kind.get((x, y + 1))
         if kind.walkable and below and below.solid and not below.deadly:

@@ -5,10 +5,12 @@ import pytest
 import latchwork
 from latchwork.geometry import EAST, SOUTH
 from latchwork.logic.network import Toll
+from latchwork.logic.prover import prove
 from latchwork.logic.requirements import NEVER, Has
+from latchwork.movement import atlas
 from latchwork.movement.scene import Gate
 from latchwork.movement.terrain import Body
-from tests.movement.side.maps import verdict
+from tests.movement.side.maps import agreed_verdict, scene_of, verdict
 from tests.movement.side.worlds import recipe
 
 BODIES = [(1, 1, 1), (2, 3, 4), (2, 2, 6), (3, 5, 2), (1, 0, 2), (2, 4, 0)]
@@ -262,3 +264,49 @@ def test_a_play_is_traced_from_whichever_ledge_has_the_gated_way():
         @...g..2.G
         ##########"""
     assert wins(hall, jump=2, reach=2)
+
+
+def reaches_coin(drawing, **options):
+    scene = scene_of(drawing, **options)
+    assert agreed_verdict(scene)
+    charted = atlas(scene)
+    [coin] = [tile for tile, name in scene.items.items() if name == "coin"]
+    return not set(prove(charted.network).unreachable).issuperset(charted.places(coin))
+
+
+COIN_OVER_SPIKES = """
+    ...........
+    ...........
+    ...........
+    ...........
+    G.@...o....
+    ###xxxxx###"""
+
+
+def test_loot_that_only_a_fatal_jump_touches_is_out_of_reach():
+    assert not reaches_coin(COIN_OVER_SPIKES, reach=4)
+    assert reaches_coin(COIN_OVER_SPIKES.replace("o.", ".o"), reach=5)
+    assert reaches_coin(COIN_OVER_SPIKES.replace("...o", "o..."), reach=4)
+
+
+def test_loot_in_a_well_is_reached_only_if_the_fall_can_be_survived():
+    well = """
+        ......
+        G.@...
+        ####o#
+        ####.#
+        ###M.#
+        ####x#"""
+    assert not reaches_coin(well, height=1)
+    assert reaches_coin(well, height=1, has=("missiles",))
+
+
+def test_loot_overhead_is_not_touched_by_a_taller_body_that_the_player_never_has():
+    shelf = """
+        .o..
+        ....
+        @..G
+        ####"""
+    stilts = {"height": 1, "jump": 0, "bodies": {"boots": Body(height=3)}}
+    assert not reaches_coin(shelf, **stilts)
+    assert reaches_coin(shelf, has=("boots",), **stilts)

@@ -15,7 +15,7 @@ from latchwork.logic.requirements import (
     all_of,
     any_of,
 )
-from latchwork.movement.side.perches import Hops, Perches
+from latchwork.movement.side.perches import Hops, Perches, Way
 from latchwork.movement.side.phases import STANDING
 from latchwork.movement.side.prices import GRATIS, Price, Prices, cheapest
 
@@ -67,7 +67,8 @@ class Chart:
         self._keep_reached_moments([*named, *ledges, *([] if start is None else [start])])
         self.touched: dict[Point, dict[int, None]] = {}
         """The places from which each stop, and each sight off the ground, is touched."""
-        self._detours: list[tuple[int, int, Prices]] = []
+        self._detours: dict[tuple[int, Way, Prices], int] = {}
+        """The place at which sights are touched, on a way from a place that takes something."""
         self._note_touches()
 
     def new_place(self) -> int:
@@ -76,19 +77,22 @@ class Chart:
 
     def arcs(self) -> Iterator[Arc]:
         for place, exits in self.exits.items():
-            for (target, tolls), prices in exits.items():
-                source, needs = place, self._land.tariff.needs(prices)
-                for toll in tolls[:-1]:
-                    # An arc pays one toll, so a move through two doors is a row of arcs. One who
-                    # cannot pay for both never set off.
-                    between = self.new_place()
-                    yield Arc(source, between, needs, toll)
-                    yield Arc(between, place)
-                    source = between
-                yield Arc(source, target, needs, tolls[-1] if tolls else None)
-        for place, detour, prices in self._detours:
-            yield Arc(place, detour, self._land.tariff.needs(prices))
-            yield Arc(detour, place)
+            for way, prices in exits.items():
+                yield from self._arcs_along(place, way, prices)
+        for (place, (target, tolls), prices), detour in self._detours.items():
+            yield from self._arcs_along(place, (detour, tolls), prices)
+            yield Arc(detour, target)
+
+    def _arcs_along(self, place: int, way: Way, prices: Prices) -> Iterator[Arc]:
+        (target, tolls), source, needs = way, place, self._land.tariff.needs(prices)
+        for toll in tolls[:-1]:
+            # An arc pays one toll, so a move through two doors is a row of arcs. One who cannot
+            # pay for both never set off.
+            between = self.new_place()
+            yield Arc(source, between, needs, toll)
+            yield Arc(between, place)
+            source = between
+        yield Arc(source, target, needs, tolls[-1] if tolls else None)
 
     def places(self, tile: Point, within: int) -> list[int]:
         """The places from which a body touches a tile.
@@ -97,8 +101,9 @@ class Chart:
         tile counts as the ground, if that is `within` so many rows of plain air.
         """
         x, top = tile
-        found = [*dict.fromkeys([*self.touched.get(tile, ()), *self._standing_by(tile)])]
-        if found or tile in self.perches.glances:
+        if tile in self.perches.glances:
+            return [*self.touched.get(tile, ())]
+        if found := [*dict.fromkeys([*self.touched.get(tile, ()), *self._standing_by(tile)])]:
             return found
         for y in range(top, min(top + within, self._land.height)):
             if not self._land.contacts[y].get(0, 0) >> x & 1:
@@ -124,16 +129,34 @@ class Chart:
         for place in self.exits:
             for tile in land.touched(contacts.get(self.copies.get(place, place), 0)):
                 self.touched.setdefault(tile, {})[place] = None
-        # A sight that takes something to touch is a place to go to and come back from.
-        detours: dict[tuple[int, Prices], int] = {}
-        for (number, tile), prices in self.perches.glances.found.items():
+        for (number, tile), ends in self.perches.glanced.items():
             place = self.place.get(number, -1)
-            if place not in self.exits:
-                continue
-            if prices != GRATIS and (place, prices) not in detours:
-                detours[place, prices] = detour = self.new_place()
-                self._detours.append((place, detour, prices))
-            self.touched.setdefault(tile, {})[detours.get((place, prices), place)] = None
+            if place in self.exits:
+                for way, prices in self._survivals(place, ends).items():
+                    self.touched.setdefault(tile, {})[self._detour(place, way, prices)] = None
+
+    def _survivals(self, place: int, ends: Mapping[Way | None, Prices]) -> Hops:
+        """What it takes to touch a sight and live. That changes nothing, and so is a way back to
+        the same place, unless a door must be paid for."""
+        back = place, ()
+        ways: Hops = {back: ends.get(None, ())}
+        halts = {way: prices for way, prices in ends.items() if way}
+        for way, prices in self._exits_by(halts):
+            if not way[1]:
+                ways[back] = cheapest(ways[back], prices)
+            else:
+                both = [a | b for a in prices for b in self.exits[place].get(way, ())]
+                ways[way] = cheapest(ways.get(way, ()), both)
+        if ways[back] == GRATIS:
+            return {back: GRATIS}
+        return {way: prices for way, prices in ways.items() if prices}
+
+    def _detour(self, place: int, way: Way, prices: Prices) -> int:
+        if prices == GRATIS and not way[1]:
+            return place
+        if (place, way, prices) not in self._detours:
+            self._detours[place, way, prices] = self.new_place()
+        return self._detours[place, way, prices]
 
     def _place_ledges(self, ledges: list[int]) -> None:
         places: dict[int, int] = {}
@@ -148,7 +171,7 @@ class Chart:
         every, stops = self.perches.all, self._land.stops
         twins: dict[object, int] = {}
         touches: dict[int, int] = {}
-        glancing = {number for number, _ in self.perches.glances.found}
+        glancing = {number for number, _ in self.perches.glanced}
 
         def lateness(number: int) -> tuple[int, int, int]:
             y, _, _, phase, shape = every[number]
@@ -200,12 +223,16 @@ class Chart:
         return needs
 
     def _add_exits(self, exits: Hops, number: int, place: int) -> None:
-        for (perch, tolls), prices in self.perches.hops[number].items():
-            target = self.place.get(perch, place)
-            if target != place:
+        for way, prices in self._exits_by(self.perches.hops[number], place):
+            exits[way] = cheapest(exits.get(way, ()), prices)
+
+    def _exits_by(self, hops: Hops, home: int = -1) -> Iterator[tuple[Way, list[Price]]]:
+        """Hops to perches as ways to places other than `home`, for those who will live."""
+        for (perch, tolls), prices in hops.items():
+            target = self.place.get(perch, home)
+            if target != home:
                 for entry, due, guard in self._entries.get(target, [(target, (), 0)]):
-                    way, more = (entry, tolls + due), [price | guard for price in prices]
-                    exits[way] = cheapest(exits.get(way, ()), more)
+                    yield (entry, tolls + due), [price | guard for price in prices]
 
     def _keep_reached_moments(self, grounded: list[int]) -> None:
         todo = [*dict.fromkeys(self.place[number] for number in grounded)]

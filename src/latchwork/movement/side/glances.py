@@ -1,34 +1,37 @@
 """Tiles off the ground that halt no move, though it is wanted whether they can be touched."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from latchwork.geometry import Point
 from latchwork.movement.side.land import Land, bits, rows_with
-from latchwork.movement.side.prices import Prices, cheapest
-from latchwork.movement.side.sweep import Sweep
+from latchwork.movement.side.prices import Price
+from latchwork.movement.side.sweep import Air, Sweep
 
 
 class Glances:
-    """`found` holds, for a perch and a tile, what it takes to touch the tile from the perch."""
+    """Tells which of the tiles a body touches."""
 
     def __init__(self, land: Land, tiles: Iterable[Point]) -> None:
         self.rows = rows_with([(x, y) for x, y in tiles if not land.is_on_rock(x, y)])
-        self.found: dict[tuple[int, Point], Prices] = {}
         self._near: dict[int, list[int]] = {}
         self._land = land
 
     def __contains__(self, tile: Point) -> bool:
         return bool(self.rows.get(tile[1], 0) >> tile[0] & 1)
 
-    def look(self, perch: int, outfits: Prices, sweep: Sweep) -> None:
+    def during(self, sweep: Sweep) -> dict[tuple[Point, Price], Air]:
+        """The moments of a sweep at which each tile is touched, by what was paid to come there."""
         height = sweep.shape.height
-        for price, feet, row in sweep.positions(self._near_for(height)):
-            self.note(perch, tuple([outfit | price for outfit in outfits]), height, feet, row)
+        found: dict[tuple[Point, Price], Air] = {}
+        for price, phase, feet, row in sweep.positions(self._near_for(height)):
+            for tile in self.touched(height, feet, row):
+                found.setdefault((tile, price), {})[phase] = 1 << tile[0]
+        return found
 
-    def note(self, perch: int, prices: Prices, height: int, feet: int, row: int) -> None:
+    def touched(self, height: int, feet: int, row: int) -> Iterator[Point]:
         for y in range(feet + 1 - height, feet + 1):
-            for x in bits(row & self.rows.get(y, 0)):
-                self.found[perch, (x, y)] = cheapest(self.found.get((perch, (x, y)), ()), prices)
+            if near := row & self.rows.get(y, 0):
+                yield from ((x, y) for x in bits(near))
 
     def _near_for(self, height: int) -> list[int]:
         """The positions at which a body touches any of the tiles."""

@@ -63,6 +63,9 @@ class Perches:
         }
         self.all: list[Perch] = []
         self.hops: dict[int, Hops] = {}
+        self.glanced: dict[tuple[int, Point], dict[Way | None, Prices]] = {}
+        """For a perch and a sight, what it takes to touch the sight and then to land, under None,
+        or to come to each halt."""
         self.regions: dict[int, int] = {}
         """For each ledge that touches no stop, one of those to which it is freely joined."""
         self.captains: dict[int, int] = {}
@@ -109,7 +112,8 @@ class Perches:
                 perch = self.all[number]
                 takeoffs = [] if ends(perch) else self.takeoffs(perch)
                 if perch.shape:
-                    self.glances.note(number, GRATIS, perch.shape.height, perch.y, perch.row)
+                    for tile in self.glances.touched(perch.shape.height, perch.y, perch.row):
+                        self.glanced[number, tile] = {None: GRATIS}
                 elif takeoffs:
                     ledges.append(number)
                 bare = [takeoff for takeoff in takeoffs if takeoff.prices == GRATIS]
@@ -141,8 +145,30 @@ class Perches:
                     more = tuple([outfit | price for outfit in outfits]) if price else outfits
                     hops[way] = cheapest(prices, more) if prices else more
             if self.glances.rows:
-                self.glances.look(number, outfits, sweep)
+                self._glance(number, outfits, sweep)
         return hops
+
+    def _glance(self, number: int, outfits: Prices, sweep: Sweep) -> None:
+        """Note the sights that a sweep touched, and where the body can go on to from each."""
+
+        def note(tile: Point, price: Price, way: Way | None = None) -> None:
+            ends = self.glanced.setdefault((number, tile), {})
+            ends[way] = cheapest(ends.get(way, ()), [outfit | price for outfit in outfits])
+
+        for price, tolls, y, row, phase in sweep.halts:
+            for tile in self.glances.touched(sweep.shape.height, y, row):
+                note(tile, price, (self.at(tile[0], y, sweep.shape, phase), tolls))
+        for (tile, paid), air in self.glances.during(sweep).items():
+            if self.glanced.get((number, tile), {}).get(None) == GRATIS:
+                continue
+            if sweep.drops_safely(air):
+                note(tile, paid)
+                continue
+            sweep.resume(paid, air)
+            for price, _, _ in sweep.landings:
+                note(tile, price)
+            for price, way in self._halts(sweep):
+                note(tile, price, way)
 
     def _crews(self, ledges: list[int]) -> Iterable[list[int]]:
         """Sort new ledges into regions, and list those that share a region and a row."""
@@ -189,10 +215,14 @@ class Perches:
                 row &= (1 << columns[index]) - 1
                 if region_of(target := numbers[index], target) != home:
                     arrivals[price, (target, ())] = None
+        if sweep.halts:
+            arrivals |= dict.fromkeys(self._halts(sweep))
+        return arrivals
+
+    def _halts(self, sweep: Sweep) -> Iterator[tuple[Price, Way]]:
         for price, tolls, y, row, phase in sweep.halts:
             for x in bits(row):
-                arrivals[price, (self.at(x, y, sweep.shape, phase), tolls)] = None
-        return arrivals
+                yield price, (self.at(x, y, sweep.shape, phase), tolls)
 
     def _cut(self, y: int) -> None:
         """Cut a row's footholds wherever a body of any height comes to touch something else."""

@@ -14,6 +14,9 @@ from latchwork.movement.side.space import Space
 
 MAX_PRICES = 256
 
+Air = dict[int, int]
+"""For each phase of a move, positions in the row that it has come to by then."""
+
 
 class Halt(NamedTuple):
     """Positions in a row at which moves touch a stop or come to a door that takes a key."""
@@ -39,20 +42,24 @@ class Sweep:
         self.landings: list[tuple[Price, int, int]] = []
         """Each as a price, a row's number and positions in it."""
         self.halts: list[Halt] = []
-        self.passed: dict[Price, dict[int, int]] = {}
-        """For each price and phase, the positions that were passed."""
+        self.passed: dict[Price, Air] = {}
+        """For each price, the positions that were passed."""
         self._ground = 0
 
     def run(self, y: int, row: int, phase: int = STANDING) -> None:
         """Follow the moves from these positions, in place of those that were followed before."""
-        self.landings, self.halts, self.passed = [], [], {0: {phase: row}}
-        self._ground, price = y - self.phases.table[phase].drop, -1
+        self._ground = y - self.phases.table[phase].drop
+        self.resume(0, {phase: row})
+
+    def resume(self, paid: Price, air: Air) -> None:
+        """Follow only what comes after some moments of the last run."""
+        self.landings, self.halts, self.passed, price = [], [], {paid: air}, -1
         # A price only gains bits, so in this order each is complete before it is followed.
         while (price := min((p for p in self.passed if p > price), default=-1)) >= 0:
             self._follow(price, self._ground)
             if len(self.passed) > MAX_PRICES:
                 raise BadInput(
-                    f"the jumps and falls from row {y + 1} cross gated terrain in more"
+                    f"the jumps and falls from row {self._ground + 1} cross gated terrain in more"
                     f" combinations than the limit of {MAX_PRICES}"
                 )
 
@@ -60,13 +67,25 @@ class Sweep:
         """The positions in a row from which the body can rise at all."""
         return (self.space.fits if self.shape.jump else self.space.land.ladders)[y]
 
-    def positions(self, among: Rows) -> Iterator[tuple[Price, int, int]]:
-        """Which of some positions were passed, as a price, a row's number and positions in it."""
+    def drops_safely(self, air: Air) -> bool:
+        """Whether a body that lets itself drop, at one of some moments of the last run, lands."""
+        table, footholds, south = self.phases.table, self.space.footholds, self.space.free[SOUTH]
+        for phase, row in air.items():
+            y = self._ground + table[phase].drop
+            while row:
+                if row & footholds[y]:
+                    return True
+                y, phase = y + 1, table[phase].down
+                row &= south[y] if phase else 0
+        return False
+
+    def positions(self, among: Rows) -> Iterator[tuple[Price, int, int, int]]:
+        """Which of some positions were passed: a price, a phase, a row's number and positions."""
         table = self.phases.table
         for price, air in self.passed.items():
             for phase, row in air.items():
                 if row & among[y := self._ground + table[phase].drop]:
-                    yield price, y, row & among[y]
+                    yield price, phase, y, row & among[y]
 
     def _follow(self, price: Price, ground: int) -> None:
         space, air, table = self.space, self.passed[price], self.phases.table
