@@ -36,6 +36,7 @@ class Answer(NamedTuple):
 
 class Client(NamedTuple):
     port: int
+    server: subprocess.Popen | None = None
 
     @property
     def url(self):
@@ -58,6 +59,7 @@ def serving(*arguments):
     environment = os.environ | {"PYTHONPATH": str(Path(latchwork.__file__).parents[1])}
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
         try:
-            yield Client(int(re.search(r"127\.0\.0\.1:(\d+)", server.stdout.readline())[1]))
+            port = re.search(r"127\.0\.0\.1:(\d+)", server.stdout.readline())[1]
+            yield Client(int(port), server)
         finally:
             server.terminate()

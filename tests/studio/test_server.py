@@ -2,8 +2,11 @@
 
 import io
 import json
+import os
 import re
+import select
 import socket
+import sys
 import threading
 from pathlib import Path
 
@@ -15,7 +18,7 @@ from latchwork.formats import find_recipe
 from latchwork.formats.level_json import parse_level
 from latchwork.studio.desk import Source
 from latchwork.studio.server import ENDPOINTS, MAX_BODY_BYTES, STATIC, Server, Studio, listen
-from tests.studio.serving import Client
+from tests.studio.serving import Client, serving
 
 SLOW = "/api/gallery?set=grow.core_rooms=15000&seeds=" + ",".join(map(str, range(48)))
 
@@ -140,6 +143,20 @@ def test_slow_work_holds_nothing_else_up(studio):
         slow.sock.setblocking(False)
         with pytest.raises(BlockingIOError):
             slow.sock.recv(1)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the workers are found through /proc")
+def test_a_busy_worker_does_not_outlive_a_server_that_is_killed():
+    with serving("crypt") as studio, studio.connection() as slow:
+        slow.request("GET", SLOW)
+        studio.ask("/api/level")
+        lists = Path(f"/proc/{studio.server.pid}/task").glob("*/children")
+        workers = [os.pidfd_open(int(pid)) for file in lists for pid in file.read_text().split()]
+        studio.server.kill()
+    assert workers
+    for worker in workers:
+        assert select.select([worker], [], [], 20)[0]
+        os.close(worker)
 
 
 def test_work_is_ended_at_the_limit_of_time():

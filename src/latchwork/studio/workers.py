@@ -1,7 +1,11 @@
 """Answers are made in other processes, so that slow work holds nothing up and can be ended."""
 
+import os
 import signal
+import time
 from collections.abc import Awaitable, Callable
+from functools import cache
+from threading import Thread
 from typing import NamedTuple
 
 import anyio
@@ -79,10 +83,21 @@ class Workers:
         return reply
 
 
+@cache
+def _end_with_the_server() -> None:
+    """Ctrl+C is for the server, which ends its workers. If it is killed, they end themselves."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def wait_on(parent: int) -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    Thread(target=wait_on, args=[os.getppid()], daemon=True).start()
+
+
 def _work(name: str, revision: int, arguments: tuple[object, ...]) -> Reply:
-    signal.signal(
-        signal.SIGINT, signal.SIG_IGN
-    )  # Ctrl+C is for the server, which ends its workers.
+    _end_with_the_server()
     from latchwork.studio import answers
 
     desk.refresh(revision)
