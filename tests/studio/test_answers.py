@@ -12,6 +12,7 @@ import latchwork
 from latchwork.errors import BadInput
 from latchwork.formats import examples, find_recipe
 from latchwork.formats.recipe_file import read_override
+from latchwork.recipe.trials import Trials
 from latchwork.studio import answers, controls, desk
 from latchwork.studio.desk import Order, Source
 from tests import tiled_files
@@ -41,11 +42,32 @@ def test_each_control_shows_a_value_that_sets_it_to_what_it_is(example):
         assert desk.stage(Order(source, 1, number, settings)).recipe_hash == stage.recipe_hash
 
 
+@pytest.mark.parametrize("example", examples())
+def test_each_control_has_a_tooltip_of_its_own(example):
+    for section in answers.about(Order(Source(find_recipe(example))))["sections"]:
+        tips = {control["help"] for control in section["controls"]} - {""}
+        assert len(tips) == len(section["controls"])
+
+
+def test_the_plan_beside_a_level_does_not_cost_the_level_again(monkeypatch):
+    level = desk.exhibit(CRYPT).level
+    monkeypatch.delattr(Trials, "arrangements")
+    assert level.goal.room in {node["room"] for node in answers.plan_diagram(CRYPT)["nodes"]}
+
+
+def test_a_written_plan_has_no_controls_that_it_would_refuse():
+    [graph, *_] = answers.about(Order(Source(find_recipe("temple"))))["sections"]
+    keys = {control["key"] for control in graph["controls"]}
+    assert keys == {"graph.corridors", "graph.spacing", "graph.bounds"}
+
+
 def test_changed_settings_read_back_as_toml():
     lines = ["grow.paths=[{role='a\"b', size=[1,2]}]", "populate.mobs={'big rat'=2}", "grow.x=word"]
+    lines.append("progression={keys=2}")
     assert tomllib.loads(controls.changed_toml(dict(map(read_override, lines)))) == {
         "grow": {"paths": [{"role": 'a"b', "size": [1, 2]}], "x": "word"},
         "populate": {"mobs": {"big rat": 2}},
+        "progression": {"keys": 2},
     }
 
 

@@ -20,30 +20,39 @@ MAX_SWITCHES = 12
 MAX_COUNT = 10_000
 
 Count = Annotated[int, Meta(ge=0, le=MAX_COUNT)]
+Names = tuple[str, ...]
 Share = Annotated[float, Meta(ge=0, le=1)]
 
 
 class Progression(Struct, frozen=True, forbid_unknown_fields=True):
-    """Objectives to be planned.
+    """Objectives to be planned."""
 
-    Each of `abilities` is needed to win, and they are found in that `order` or a shuffled one.
-    Each of `optional` opens a side area and nothing else. `keys` counts small-key doors, and
-    `switches` is a count or a list of names. At least `one_way` passages differ by direction.
-    `rewards` counts items that open nothing. `linearity` and `backtracking` pull the measures of
-    those names down towards 0 or up towards 1. No door needs an ability that is `by_terrain`: the
-    rooms' own terrain is its only lock.
-    """
-
-    abilities: tuple[str, ...] = ()
-    order: Literal["given", "shuffled"] = "given"
-    optional: tuple[str, ...] = ()
-    keys: Count = 0
-    switches: Count | tuple[str, ...] = 0
-    one_way: Count = 0
-    rewards: dict[str, Count] = {}
-    linearity: Share = 0.5
-    backtracking: Share = 0.5
-    by_terrain: tuple[str, ...] = ()
+    abilities: Annotated[Names, Meta(description="Items that are each needed to win.")] = ()
+    order: Annotated[
+        Literal["given", "shuffled"], Meta(description="The order in which `abilities` are found.")
+    ] = "given"
+    optional: Annotated[
+        Names, Meta(description="Items that each open a side area, and nothing else.")
+    ] = ()
+    keys: Annotated[Count, Meta(description="Doors that each take one small key.")] = 0
+    switches: Annotated[
+        Count | Names, Meta(description="Switches that open and shut doors: a count, or names.")
+    ] = 0
+    one_way: Annotated[
+        Count, Meta(description="At least so many passages differ by direction.")
+    ] = 0
+    rewards: Annotated[
+        dict[str, Count], Meta(description="Items that open nothing, as in `{ heart = 3 }`.")
+    ] = {}
+    linearity: Annotated[
+        Share, Meta(description="0 makes a hub with locked branches; 1 puts the locks in a row.")
+    ] = 0.5
+    backtracking: Annotated[
+        Share, Meta(description="0 puts each item on the way to its lock; 1 hides it deep.")
+    ] = 0.5
+    by_terrain: Annotated[
+        Names, Meta(description="`abilities` that no door needs: the rooms' terrain is their lock.")
+    ] = ()
 
     @property
     def switch_names(self) -> tuple[str, ...]:

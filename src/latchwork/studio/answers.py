@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
@@ -30,6 +31,7 @@ from latchwork.kit.template import UNLIMITED, Template
 from latchwork.layouts.arrangement import Placed
 from latchwork.movement.terrain import OUTSIDE
 from latchwork.recipe.pipeline import make_level
+from latchwork.recipe.plans import plan_behind
 from latchwork.studio import controls, desk, drawing, overlays
 from latchwork.studio.desk import Order
 from latchwork.studio.diagram import diagram
@@ -52,17 +54,21 @@ class File(NamedTuple):
 
 
 def about(order: Order) -> Plain:
+    """A wrong setting or stage does not fail here, or the means of mending it would be lost."""
     source, endings = order.source, [ending[1:] for ending in formats.ENDINGS]
     known = {"name": source.path.stem, "file": str(source.path), "is_recipe": source.is_recipe}
     if not source.is_recipe:
         return known | {"formats": _PICTURES, "stages": 1, "sections": [], "toml": ""}
-    recipe, changes = desk.recipe(source), controls.changed_toml(desk.overrides(order))
+    recipe, changes = desk.recipe(source), ""
+    with suppress(BadInput):
+        changes = controls.changed_toml(desk.overrides(order))
+    stage = recipe.stage(min(order.stage, len(recipe.stages)))
     if changes and len(recipe.stages) > 1:
         changes = f"# Also in each [[stage]] that has these keys.\n{changes}"
     return known | {
         "formats": [*dict.fromkeys([*endings, "gif", *_PLAN_FORMATS])],
         "stages": len(recipe.stages),
-        "sections": list(controls.sections(recipe.stage(order.stage).settings)),
+        "sections": list(controls.sections(stage.settings)),
         "toml": changes,
     }
 
@@ -143,8 +149,10 @@ def art(order: Order) -> File:
 
 
 def plan_diagram(order: Order) -> Plain:
-    named = desk.stage(order).settings.plan is not None
-    return diagram(desk.plan(order), desk.exhibit(order).level, named=named)
+    stage, exhibit = desk.stage(order), desk.exhibit(order)
+    assert exhibit.arrangement  # Only a recipe has a stage.
+    named = stage.settings.plan is not None
+    return diagram(plan_behind(stage, exhibit.arrangement), exhibit.level, named=named)
 
 
 def opening(order: Order) -> Plain:

@@ -12,6 +12,9 @@ from latchwork.formats.schemas import schema
 from latchwork.recipe.settings import Settings
 from latchwork.studio.drawing import Plain
 
+_PLANNING = ("graph.rooms", "graph.loops")
+"""Keys that are refused beside a written plan."""
+
 
 def sections(settings: Settings) -> Iterator[Plain]:
     """The layout's table, then the others that shape a level, each with a control for each key."""
@@ -20,19 +23,16 @@ def sections(settings: Settings) -> Iterator[Plain]:
         described = _resolved(_schema()["$defs"]["Settings"]["properties"][table])
         values = msgspec.to_builtins(getattr(settings, table)) or {}
         controls = [
-            _control(
-                f"{table}.{key}",
-                {"description": described.get("description")} | rule,
-                values.get(key, rule.get("default")),
-            )
+            _control(f"{table}.{key}", rule, values.get(key, rule.get("default")))
             for key, rule in described["properties"].items()
+            if not (settings.plan and f"{table}.{key}" in _PLANNING)
         ]
         yield {"table": table, "controls": controls}
 
 
 def _control(key: str, rule: Plain, value: object) -> Plain:
     """`value` is TOML, or empty for a key that is left out."""
-    help_text, rule = rule["description"] or "", _resolved(rule)
+    help_text, rule = rule["description"], _resolved(rule)
     control = {"key": key, "help": help_text, "value": "" if value is None else toml(value)}
     # A count that may also be spelt out, as `switches` may, is a count for as long as it is one.
     if type(value) is int:
@@ -68,8 +68,8 @@ def changed_toml(overrides: Mapping[str, object]) -> str:
     tables: dict[str, list[str]] = {}
     for key, value in overrides.items():
         table, _, rest = key.partition(".")
-        line = f"{rest} = {toml(value)}\n" if rest else ""
-        tables.setdefault(table, []).append(line)
+        pairs = value if isinstance(value, dict) and not rest else {rest: value}
+        tables.setdefault(table, []).extend(f"{k} = {toml(v)}\n" for k, v in pairs.items())
     return "\n".join(f"[{table}]\n{''.join(lines)}" for table, lines in tables.items())
 
 

@@ -17,11 +17,12 @@ from latchwork.formats import find_recipe, load_level
 from latchwork.formats.files import refusal
 from latchwork.formats.recipe_file import read_override, read_recipe, read_settings
 from latchwork.formats.room_pictures import sketch
+from latchwork.layouts.arrangement import Arrangement
 from latchwork.level import Entity, Level
 from latchwork.logic.plan import Plan
 from latchwork.movement.scene import Scene
 from latchwork.recipe import Recipe
-from latchwork.recipe.pipeline import make_level
+from latchwork.recipe.pipeline import make_site_and_level
 from latchwork.recipe.plans import plan_of
 from latchwork.recipe.replay import Replay, record
 from latchwork.recipe.settings import LAYOUT_TABLES
@@ -61,13 +62,15 @@ class Order(Struct, frozen=True):
 class Exhibit:
     """A level or a hand-made map, with all that is worked out about it when first asked for."""
 
-    def __init__(self, level: Level, report: Report | None = None) -> None:
+    def __init__(
+        self, level: Level, report: Report | None = None, arrangement: Arrangement | None = None
+    ) -> None:
         if level.tiles.size > MAX_TILES or len(level.rooms) > MAX_ROOMS:
             raise BadInput(
                 f"{len(level.rooms):,} rooms on {level.tiles.size:,} tiles are past the studio's "
                 f"limit of {MAX_ROOMS:,} rooms on {MAX_TILES:,} tiles; use `latchwork generate`"
             )
-        self.level, self._report = level, report
+        self.level, self.arrangement, self._report = level, arrangement, report
 
     @cached_property
     def report(self) -> Report:
@@ -126,7 +129,8 @@ def stage(order: Order) -> Stage:
 def exhibit(order: Order) -> Exhibit:
     source = order.source
     if source.is_recipe:
-        return Exhibit(make_level(stage(order), order.seed))
+        site, level = make_site_and_level(stage(order), order.seed)
+        return Exhibit(level, arrangement=site.arrangement)
     for path in filter(None, (source.path, source.legend)):
         _note(path)
     report = check(source.path, legend=source.legend)
