@@ -113,6 +113,26 @@ def test_controls_change_the_level_and_give_toml_but_never_write_the_files(page,
     assert stamps == {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
 
 
+def test_a_key_that_is_edited_in_the_file_is_the_files_again(page, studio, folder):
+    visit(page, studio, "?set=grow.core_rooms=33&set=progression.keys=1")
+    recipe = folder / "crypt.toml"
+    recipe.write_text(recipe.read_text().replace("core_rooms = 26", "core_rooms = 20"))
+    expect(page.get_by_label("core rooms", exact=True)).to_have_value("20")
+    shows(page, latchwork.load(recipe).generate(1, overrides={"progression.keys": 1}))
+    assert "core_rooms" not in page.url
+
+
+def test_a_stale_or_mistyped_link_can_be_mended_on_the_page(page, studio):
+    visit(page, studio, "?stage=9&view=constructor&overlay=toString&set=grow.bounds=[")
+    expect(page.get_by_role("alert")).to_contain_text("not valid TOML")
+    page.get_by_label("bounds", exact=True).fill("")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("no stage 9")
+    page.get_by_label("Stage", exact=True).select_option("1")
+    shows(page, latchwork.load("crypt").generate(1))
+    expect(page.get_by_role("button", name="Rooms")).to_have_attribute("aria-pressed", "true")
+
+
 def test_the_map_and_the_plan_select_each_other_and_each_overlay_draws(page, studio):
     level = latchwork.load("crypt").generate(5, overrides={"progression.keys": 2})
     visit(page, studio, "?seed=5&set=progression.keys=2")
@@ -191,11 +211,13 @@ def test_an_example_is_played_to_the_goal_with_the_keyboard(page, example):
         visit(page, studio, "?view=play&seed=3")
         board = page.locator("#map")
         for made, choice in enumerate(choices):
+            # Let the page catch up now and then, or one timeout would have to cover the game.
+            if made % 50 == 0 or not choice.key:
+                expect(board).to_have_attribute("data-moves", str(made))
             if choice.key:
                 page.keyboard.press(KEYS[choice.key])
-                continue
-            expect(board).to_have_attribute("data-moves", str(made))
-            jump(page, board, choice)
+            else:
+                jump(page, board, choice)
         expect(page.locator("#notice")).to_have_text(
             f"You reached the goal in {len(choices)} moves"
         )

@@ -8,6 +8,7 @@ export const address = {};
 function read() {
   const query = new URLSearchParams(location.search);
   for (const [key, usual] of Object.entries(USUAL)) address[key] = query.get(key) || usual;
+  if (!/^[1-9]\d{0,8}$/.test(address.stage)) address.stage = USUAL.stage;
   const pairs = query.getAll("set").map((text) => text.split(/=(.*)/s, 2));
   address.settings = new Map(pairs.map(([key, value]) => [key, value ?? ""]));
 }

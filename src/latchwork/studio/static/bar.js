@@ -72,7 +72,7 @@ export function showAbout({ name, file, stages, formats }, attempt) {
       Array.from({ length: stages }, (_, n) => html("option", { value: n + 1 }, `Stage ${n + 1}`)),
     );
   }
-  Object.assign($("stage"), { value: address.stage, hidden: stages < 2 });
+  Object.assign($("stage"), { value: address.stage, hidden: stages < 2 && address.stage === "1" });
   if ($("formats").children.length) return;
   fill(
     $("formats"),

@@ -19,6 +19,8 @@ let overlay = {};
 /** The outlines of the rooms whose templates now have faults. */
 let blamed = [];
 
+const offeredOverlays = () => [...$("overlays").children].map((button) => button.dataset.overlay);
+
 function verdict({ sound, finishable, softlock_free: isSafe, cause }) {
   const [tone, words] = sound
     ? ["good", "Proven: winnable, no softlock"]
@@ -86,9 +88,7 @@ function summarise() {
       (name !== "trap" || sheet.verdict.softlock_free === false) &&
       (sheet.rooms.length || !["depth", "paths"].includes(name)),
   );
-  if (
-    offered.join() !== [...$("overlays").children].map((button) => button.dataset.overlay).join()
-  ) {
+  if (offered.join() !== offeredOverlays().join()) {
     fill(
       $("overlays"),
       offered.map((name) =>
@@ -180,8 +180,9 @@ export const levelView = {
       .map((room) => sheet.outline(room));
     board.camera.show(sheet.box);
     planPane.camera.measure();
-    press($("overlays"), "overlay", address.overlay);
-    const made = await (OVERLAYS[address.overlay] ?? OVERLAYS.none).make(sheet);
+    const name = offeredOverlays().includes(address.overlay) ? address.overlay : "none";
+    press($("overlays"), "overlay", name);
+    const made = await OVERLAYS[name].make(sheet);
     signal.throwIfAborted();
     overlay = made;
     fill($("overlay-key"), overlay.key);
@@ -242,7 +243,7 @@ export const levelView = {
       );
     else if (event.key === "Escape") select(undefined);
     else if (event.key === "o") {
-      const names = [...$("overlays").children].map((button) => button.dataset.overlay);
+      const names = offeredOverlays();
       go({ overlay: names[(names.indexOf(address.overlay) + 1) % names.length] });
     } else return (event.target === $("plan") ? planPane : board).camera.key(event);
     return true;

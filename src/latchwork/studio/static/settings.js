@@ -7,6 +7,7 @@ const LONGEST_SLIDER = 100; // A key with a wider range than this gets a slider 
 const LETTERS_A_ROW = 24;
 let built = "";
 let rows = [];
+let builtForStage;
 
 function change({ key, value: written }, value) {
   const settings = new Map(address.settings);
@@ -136,8 +137,20 @@ function row(control) {
   return element;
 }
 
+/** The settings, less each that was just edited in the file, where it would seem to do nothing. */
+function unedited(sections) {
+  const controls = sections.flatMap((section) => section.controls);
+  const written = new Map(controls.map(({ key, value }) => [key, value]));
+  const settings = new Map(address.settings);
+  for (const { control } of builtForStage === address.stage ? rows : [])
+    if (written.get(control.key) !== control.value) settings.delete(control.key);
+  return settings;
+}
+
 /** Show the recipe's `sections`, and the `toml` of what is changed. */
 export function showSettings({ sections, toml }) {
+  const settings = unedited(sections);
+  builtForStage = address.stage;
   if (built !== JSON.stringify(sections)) {
     [built, rows] = [JSON.stringify(sections), []];
     fill(
@@ -153,7 +166,9 @@ export function showSettings({ sections, toml }) {
     );
   }
   $("toml").textContent = toml;
+  $("toml").hidden = $("copy").hidden = !toml;
   showValues();
+  if (settings.size < address.settings.size) go({ settings });
 }
 
 export function showValues() {
