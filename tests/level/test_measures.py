@@ -58,7 +58,9 @@ def test_the_route_can_be_played_and_no_play_is_shorter(recipe):
 
 def test_past_its_limit_the_route_is_the_provers_play(monkeypatch):
     monkeypatch.setattr(routes, "MAX_EXACT_STATES", 1)
-    level = grown({"hall": box()}, {"progression": LOCKS}, core_rooms=14, loop_chance=0.5).generate(1)
+    level = grown({"hall": box()}, {"progression": LOCKS}, core_rooms=14, loop_chance=0.5).generate(
+        1
+    )
     assert is_playable(level, winning_route(level))
 
 
