@@ -39,6 +39,12 @@ class Doorway:
     join when the `fit` of one is the `mate` of the other.
     """
 
+    # Slots keep the layouts' hot loops quick beside a `cached_property`, which needs the dict.
+    __slots__ = (
+        "__dict__", "along", "bit", "fit", "index", "kind", "mate", "passage", "recessed", "side",
+        "slide", "tiles", "width", "x", "y",
+    )  # fmt: skip
+
     def __init__(
         self,
         index: int,

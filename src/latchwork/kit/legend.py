@@ -1,7 +1,6 @@
 """What the characters of a map mean."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
 from itertools import accumulate
 from typing import Annotated, Literal
 
@@ -80,6 +79,7 @@ class Legend:
             sorted({*planned_switches, *(s.switch for s in merged.values() if s.switch)})
         )
         self.faults: list[Fault] = []
+        self._turned: dict[Transform, Tiles] = {}
         for char, symbol in symbols.items():
             for problem in self._problems(char, symbol, merged):
                 self.faults.append(Fault(problem, key=f'legend."{char}"'))
@@ -92,7 +92,11 @@ class Legend:
 
     def turned(self, transform: Transform) -> Tiles:
         """For each terrain, what it becomes when its room is transformed: arrows turn too."""
-        return _turned(self.terrain, transform)
+        if transform not in self._turned:
+            terrain = self.terrain
+            turned = (structs.replace(t, way=t.way and transform.direction(t.way)) for t in terrain)
+            self._turned[transform] = np.array(list(map(terrain.index, turned)), np.uint8)
+        return self._turned[transform]
 
     def _meaning(self, symbol: Symbol, symbols: Mapping[str, Symbol]) -> Meaning:
         if symbol.door:
@@ -183,12 +187,6 @@ def _terrain_list(symbols: Mapping[str, Symbol]) -> tuple[Terrain, ...]:
         for way in (DIRECTIONS if terrain.way else (None,))
     )
     return tuple(dict.fromkeys([*BASIC_TERRAIN, *turned]))
-
-
-@cache
-def _turned(terrain: tuple[Terrain, ...], transform: Transform) -> Tiles:
-    turned = (structs.replace(t, way=t.way and transform.direction(t.way)) for t in terrain)
-    return np.array([terrain.index(kind) for kind in turned], np.uint8)
 
 
 UNKNOWN = Meaning(FLOOR)

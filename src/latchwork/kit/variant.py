@@ -1,7 +1,6 @@
 """A room as it lies after one of its transforms: what layouts place."""
 
 from collections.abc import Sequence
-from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -34,6 +33,11 @@ class Variant:
     `fixtures` are its items and switches. Its `random_tiles` show their most open option until
     the variant is `settled`.
     """
+
+    __slots__ = (
+        "__dict__", "doors", "fixtures", "footprint", "height", "markers", "mask", "mirror",
+        "random_tiles", "template", "tiles", "transform", "turn", "width",
+    )  # fmt: skip
 
     def __init__(self, template: "Template", transform: Transform) -> None:
         drawing, rules = template.drawing, template.rules
@@ -101,8 +105,7 @@ class Variant:
     def with_shut(self, hatches: int) -> "Variant":
         """This variant, for one who knows that some of its `hatches` are walled up."""
         if hatches not in self._with_shut:
-            self._with_shut[hatches] = result = copy(self)
-            vars(result).pop("_inside", None)
+            self._with_shut[hatches] = result = self._copy()
             result._shut = hatches
         return self._with_shut[hatches]
 
@@ -110,20 +113,24 @@ class Variant:
         """This variant with one option chosen for each of its random tiles."""
         turned = self.template.rules.legend.turned(self.transform)
         chosen = [(at, choice) for (at, _), choice in zip(self.random_tiles, choices, strict=True)]
-        result = copy(self)
-        vars(result).pop("_inside", None)
+        result = self._copy()
         if self.template.chance_is_harmless:
             result.chart = self.chart
-        else:
-            vars(result).pop("chart", None)
-        result.tiles, result.random_tiles, result._charts = self.tiles.copy(), (), {}
-        result._with_shut = {}
+        result.tiles, result.random_tiles = self.tiles.copy(), ()
         for (x, y), choice in chosen:
             result.tiles[y, x] = turned[choice.terrain]
         markers, fixtures = _spots(chosen)
         result.markers += markers
         result.fixtures += fixtures
         return result
+
+    def _copy(self) -> "Variant":
+        """The same room, with nothing yet worked out about its inside."""
+        other = object.__new__(Variant)
+        for name in Variant.__slots__[1:]:
+            setattr(other, name, getattr(self, name))
+        other._charts, other._shut, other._with_shut = {}, self._shut, {}
+        return other
 
     def _with_fixtures(self, stops: Sequence[Point]) -> list[Point]:
         return [*stops, *((spot.x, spot.y) for spot in self.fixtures)]

@@ -1,6 +1,8 @@
 """The ground on which rooms are placed: what stands where, and whether one more fits."""
 
 from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -50,7 +52,7 @@ class Floor:
         self.gaps: dict[Direction, Point] = _NO_GAPS if kit.rules.shared else STEP
         """From a doorway on each side to the doorway that it joins."""
         self._usual = kit.usual_side + margin
-        self._shift = self._usual.bit_length()
+        self._shift = self._usual.bit_length() + 1
         self._cells: defaultdict[int, list[Plot]] = defaultdict(list)
         self._plots: dict[Plot, None] = {}
         self._extent: tuple[int, int, int, int] | None = None
@@ -109,10 +111,10 @@ class Floor:
 
     def add(self, variant: Variant, x: int, y: int, owner: int = 0) -> Plot:
         """Take the ground for a room. `owner` is any number by which the layout knows it."""
-        footprint, cells = variant.footprint, self._cells
+        footprint = variant.footprint
         plot = Plot(x, y, x + footprint.span_x, y + footprint.span_y, variant, owner)
         for cell in self._cells_of(plot):
-            cells[cell].append(plot)
+            cell.append(plot)
         if self.bounds:
             self._plots[plot] = None
             self._extent = self._extent_with(variant, x, y)
@@ -120,7 +122,7 @@ class Floor:
 
     def remove(self, plot: Plot) -> None:
         for cell in self._cells_of(plot):
-            self._cells[cell].remove(plot)
+            cell.remove(plot)
         if self._extent:
             del self._plots[plot]
             edges = plot.x, plot.y, plot.x + plot.variant.width, plot.y + plot.variant.height
@@ -129,15 +131,11 @@ class Floor:
                 for other in self._plots:
                     self._extent = self._extent_with(other.variant, other.x, other.y)
 
-    def _cells_of(self, plot: Plot) -> list[int]:
+    def _cells_of(self, plot: Plot) -> Iterable[list[Plot]]:
         shift, reach = self._shift, self._usual - 1
-        first, last = plot.x - reach >> shift, plot.right - 1 >> shift
-        row, end = (plot.y - reach >> shift) * _ROW, (plot.bottom - 1 >> shift) * _ROW
-        cells: list[int] = []
-        while row <= end:
-            cells += range(row + first, row + last + 1)
-            row += _ROW
-        return cells
+        left, top = plot.x - reach >> shift, plot.y - reach >> shift
+        keys = _keys(left, top, plot.right - 1 >> shift, plot.bottom - 1 >> shift)
+        return map(self._cells.__getitem__, keys)
 
     def _extent_with(self, variant: Variant, x: int, y: int) -> tuple[int, int, int, int]:
         right, bottom = x + variant.width, y + variant.height
@@ -145,6 +143,12 @@ class Floor:
             return x, y, right, bottom
         old_left, old_top, old_right, old_bottom = self._extent
         return min(x, old_left), min(y, old_top), max(right, old_right), max(bottom, old_bottom)
+
+
+@lru_cache(4096)
+def _keys(left: int, top: int, right: int, bottom: int) -> tuple[int, ...]:
+    """The cells of a rectangle. Every level grows from one origin, so the same few recur."""
+    return tuple(y * _ROW + x for y in range(top, bottom + 1) for x in range(left, right + 1))
 
 
 _NO_GAPS = dict.fromkeys(STEP, (0, 0))

@@ -109,11 +109,12 @@ class Site:
         rooms, shared, doors = self.rooms, self.kit.rules.shared, []
         for number, link in enumerate(self.arrangement.links):
             a, b, near = rooms[link.a], rooms[link.b], link.door_a
-            tiles = []
+            tiles, left, top = [], a.x, a.y
             for x, y in near.tiles:
-                tiles.append((a.x + x, a.y + y))
+                tiles.append((left + x, top + y))
+            left, top = b.x, b.y
             for x, y in link.door_b.recessed if shared else link.door_b.tiles:
-                tiles.append((b.x + x, b.y + y))
+                tiles.append((left + x, top + y))
             forward = "always" if link.forward is ALWAYS else str(link.forward)
             back = "always" if link.back is ALWAYS else str(link.back)
             kind = None if near.kind == PLAIN_DOOR else near.kind
@@ -131,7 +132,8 @@ class Site:
             raise BadInput(
                 f"{size}, past the limit of {MAX_TILES:,}; ask for fewer or smaller rooms"
             )
-        tiles = np.zeros((height, width), np.uint8)
+        cells = bytearray(width * height)  # Quicker than numpy for one tile at a time.
+        tiles: Tiles = np.ndarray((height, width), np.uint8, cells)
         placed = self.arrangement.rooms
         for room in self.rooms:
             variant, x, y = placed[room.id].variant, room.x, room.y
@@ -140,16 +142,15 @@ class Site:
             else:
                 area = tiles[y : y + room.height, x : x + room.width]
                 np.copyto(area, variant.tiles, where=variant.mask)
-        cells = tiles.data  # Quicker than numpy for one tile at a time.
         for door in self.doors:
             for x, y in door.tiles:
-                cells[y, x] = FLOOR
+                cells[y * width + x] = FLOOR
         if self.kit.movement.view == "side":
             from latchwork.movement.side.hatches import rungs
 
             for hatch in (door for door in self.doors if not door.facing.step[0]):
                 for (x, y), ladder in rungs(tiles, self.kit.legend.terrain, hatch.tiles):
-                    cells[y, x] = ladder
+                    tiles[y, x] = ladder
         tiles.flags.writeable = False
         return tiles
 

@@ -6,7 +6,7 @@ The result is that of charting the whole map, but it costs rooms and not area.
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import partial
-from itertools import repeat
+from itertools import chain, repeat
 
 from latchwork.geometry import Point
 from latchwork.kit import Held, Rules
@@ -50,15 +50,14 @@ class Stitching:
             self._join_blocks(rooms, rules.movement.diagonal, joins, arcs)
         for number, link in enumerate(arrangement.links):
             a, b = link.a, link.b
-            here = charts[a].threshold(link.door_a.tiles).plain
-            there = charts[b].threshold(link.door_b.tiles).plain
+            here, there = charts[a].thresholds[link.door_a], charts[b].thresholds[link.door_b]
             free = link.forward is ALWAYS is link.back and not link.spends
-            if free and here != NOWHERE != there:
-                joins.append((bases[a] + here, bases[b] + there))
+            if free and here.plain != NOWHERE != there.plain:
+                joins.append((bases[a] + here.plain, bases[b] + there.plain))
             else:
                 door = gate(number, link)
-                arcs += charts[a].door_arcs(door, link.door_a.tiles, size, bases[a])
-                arcs += charts[b].door_arcs(door, link.door_b.tiles, size, bases[b])
+                arcs += charts[a].door_arcs(door, here, size, bases[a])
+                arcs += charts[b].door_arcs(door, there, size, bases[b])
                 size += 1
         gives: dict[int, tuple[str]] = {}
         toggles: dict[int, str] = {}
@@ -79,7 +78,7 @@ class Stitching:
         if self._has_blocks:
             return all(map(partial(_is_entered, lost), self._charts, bases))
         return (
-            lost.isdisjoint([place for join in network.joins for place in join])
+            lost.isdisjoint(chain.from_iterable(network.joins))
             and lost.isdisjoint(range(bases[-1], network.size))
             and not any(map(lost.issuperset, map(range, bases, bases[1:])))
         )

@@ -32,8 +32,16 @@ def prove(network: Network, budget: int = BUDGET) -> Verdict:
     if pieces == 2 and _walks_to_goal(network, rest):
         return SOUND
     merged = regions(parents, [*network.arcs, *rest], apart)
-    if len(set(merged.of)) == 2 and _walks_to_goal(network, rest):
-        return SOUND
+    home, end = merged.of[network.start], merged.of[network.goal]
+    ways = merged.leaving.get(home, ())
+    is_plain = (
+        arc.needs is ALWAYS and not arc.toll and merged.of[arc.target] == end for arc in ways
+    )
+    if ways and home != end and all(is_plain):
+        # The player roams one region and can leave it only by winning.
+        return Verdict(
+            True, True, [p for p, at in enumerate(merged.of) if at != home and at != end]
+        )
     try:
         board = Board(network, merged, effort := Effort(budget))
         guarantees = Guarantees(board, effort)

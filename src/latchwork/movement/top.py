@@ -1,6 +1,7 @@
 """The moves of a top-down game, and the places that they make of a patch of tiles."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Protocol
 
 import numpy as np
 from msgspec import Struct, structs
@@ -67,6 +68,21 @@ class Threshold(Struct, frozen=True):
     plain: int
 
 
+class Opening(Protocol):
+    tiles: tuple[Point, ...]
+
+
+class Thresholds(dict[Opening, Threshold]):
+    """A chart's threshold for each opening, worked out when first asked for."""
+
+    def __init__(self, chart: "Chart") -> None:
+        self._chart = chart
+
+    def __missing__(self, door: Opening) -> Threshold:
+        found = self[door] = self._chart.threshold(door.tiles)
+        return found
+
+
 class Chart:
     """A patch of tiles, cut into places within which the player moves freely.
 
@@ -74,7 +90,7 @@ class Chart:
     each of the `stops`: the tiles on which something happens, such as the goal.
     """
 
-    __slots__ = ("_steps", "_thresholds", "arcs", "grounds", "place", "size")
+    __slots__ = ("_steps", "arcs", "grounds", "place", "size", "thresholds")
 
     def __init__(
         self,
@@ -85,7 +101,7 @@ class Chart:
         gates: Iterable[Gate] = (),
     ) -> None:
         self._steps = steps(movement)
-        self._thresholds: dict[tuple[Point, ...], Threshold] = {}
+        self.thresholds = Thresholds(self)
         sorts, ground_of_sort = _sorted_tiles(tiles, terrain, gates)
         alone = np.array([ground.way is not None for ground in ground_of_sort])[sorts]
         for x, y in stops:
@@ -104,28 +120,24 @@ class Chart:
         place = self.place_at(*tile)
         return () if place == NOWHERE else (place,)
 
-    def threshold(self, door: tuple[Point, ...]) -> Threshold:
+    def threshold(self, door: Sequence[Point]) -> Threshold:
         """What a door would touch if its tiles, which are charted as wall, were opened."""
-        known = self._thresholds.get(door)
-        if known is None:
-            contacts = {
-                (place, (dx, dy)): None
-                for x, y in door
-                for dx, dy in self._steps
-                if (place := self.place_at(x - dx, y - dy)) != NOWHERE
-            }
-            touched = [*{place for place, _ in contacts}]
-            is_plain = len(touched) == 1 and self.grounds[touched[0]] == PLAIN
-            known = Threshold(tuple(contacts), touched[0] if is_plain else NOWHERE)
-            self._thresholds[door] = known
-        return known
+        contacts = {
+            (place, (dx, dy)): None
+            for x, y in door
+            for dx, dy in self._steps
+            if (place := self.place_at(x - dx, y - dy)) != NOWHERE
+        }
+        touched = [*{place for place, _ in contacts}]
+        is_plain = len(touched) == 1 and self.grounds[touched[0]] == PLAIN
+        return Threshold(tuple(contacts), touched[0] if is_plain else NOWHERE)
 
-    def door_arcs(self, gate: Gate, tiles: tuple[Point, ...], door: int, base: int) -> list[Arc]:
+    def door_arcs(self, gate: Gate, threshold: Threshold, door: int, base: int) -> list[Arc]:
         """The arcs between the place `door` and this chart's places, numbered from `base`."""
         doorway = Ground(gate=gate)
         return [
             arc
-            for place, step in self.threshold(tiles).contacts
+            for place, step in threshold.contacts
             for arc in arcs_between(base + place, self.grounds[place], step, door, doorway)
         ]
 

@@ -78,7 +78,7 @@ def top_inside(
     places = range(chart.size, chart.size + len(doors))
     arcs = list(chart.arcs)
     for place, door in zip(places, doors, strict=True):
-        arcs += chart.door_arcs(door, tuple(door.tiles), place, 0)
+        arcs += chart.door_arcs(door, chart.threshold(door.tiles), place, 0)
 
     def stands(tile: Point) -> bool:
         return any(chart.grounds[place] == PLAIN for place in chart.places(tile))

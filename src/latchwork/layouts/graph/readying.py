@@ -57,4 +57,4 @@ def _chart(piece: Piece) -> None:
         for chart in map(variant.chart_with, goals) if goals else [variant.chart]:
             for door in variant.doors:
                 for opening in door.openings:
-                    chart.threshold(opening.tiles)
+                    chart.thresholds[opening]

@@ -1,18 +1,23 @@
 """Closing the exits that growth left open: with loot, with wall, or with another room."""
 
+from itertools import chain
+
 from latchwork.errors import Setback
 from latchwork.layouts.grow.stock import Use
 from latchwork.layouts.grow.tree import Shoot, Tree
 
 
 def cap_with_loot(tree: Tree, share: float) -> None:
+    may_be_owed = any(template.role == "loot" for template in tree.stock.wanted)
     for room, door in tree.open_exits():
         plug = room.plugs.get(door) if room.plugs else None
+        if room.dead & door.bit and not plug:
+            continue
         wanted = share == 1 or tree.chance.happens(share)
-        wanted = wanted or any(template.role == "loot" for template in tree.owed())
+        wanted = wanted or (may_be_owed and any(t.role == "loot" for t in tree.owed()))
         if plug and room.plugs and (wanted or plug.role != "loot"):
             tree.join(room.plugs.pop(door))
-        elif wanted and not room.dead & door.bit:
+        elif wanted:
             tree.grow(room, door, "loot", _CAP, "patient", room.branch)
 
 
@@ -41,7 +46,7 @@ def _replace(tree: Tree, room: Shoot) -> bool:
     menu = tree.stand_ins.menu(old, room.role, room.used)
     if not menu.choices:
         return False
-    for _, new, dx, dy, doors, snug in (menu.draw(tree.chance), *menu.choices):
+    for _, new, dx, dy, doors, snug in chain([menu.draw(tree.chance)], menu.choices):
         if new.limited and not tree.allows(new, room.depth):
             continue
         x, y = room.x + dx, room.y + dy

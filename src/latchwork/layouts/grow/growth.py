@@ -1,8 +1,10 @@
 """Growing the core of a level: the start, the tree, the special paths and the way to the goal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
+from itertools import islice
 from math import isqrt
+from operator import attrgetter
 from typing import NamedTuple
 
 from latchwork.errors import Setback, listing
@@ -120,7 +122,7 @@ class Growth:
         tree = self.tree
         tree.most, keep = core, len(tree.rooms)
         ends = self._ways_to_goal()
-        for room, door in ends if tree.core == core else ends[:_LEADS_TRIED]:
+        for room, door in ends if tree.core == core else islice(ends, _LEADS_TRIED):
             if goal := self._lead(room, door, core):
                 return goal
             tree.undo(keep)
@@ -144,7 +146,8 @@ class Growth:
             if (room.used | room.dead) & door.bit or (branch and branch.size >= branch.target):
                 continue
             # Left to chance, growth dies out: most exits turn out to be hemmed in.
-            is_low = len(frontier) < min(2 * isqrt(tree.core), tree.most - tree.core - 1)
+            exits = len(frontier)
+            is_low = exits * exits < 4 * tree.core and exits < tree.most - tree.core - 1
             role = branch.role if branch else ORDINARY
             shoot = tree.grow(room, door, role, _BRANCH if is_low else _TREE, effort, branch)
             if not shoot and is_low and effort != "quick":
@@ -179,17 +182,16 @@ class Growth:
             )
         return left[0] if left else None
 
-    def _ways_to_goal(self) -> list[tuple[Shoot, Doorway]]:
-        rooms = self.tree.rooms
-        if rooms[0].offer.lead:
-            return [(rooms[0], rooms[0].offer.lead)]
-        return [
-            (room, door)
-            for room in sorted(rooms, key=lambda room: -room.depth)
-            if not room.branch
-            for door in room.offer.exits + room.offer.onward
-            if not (room.used | room.dead) & door.bit
-        ]
+    def _ways_to_goal(self) -> Iterator[tuple[Shoot, Doorway]]:
+        """The open exits outside the paths, the deepest first."""
+        start = self.tree.rooms[0]
+        if start.offer.lead:
+            yield start, start.offer.lead
+            return
+        for room in sorted(self.tree.rooms, key=attrgetter("depth"), reverse=True):
+            for door in () if room.branch else room.offer.exits + room.offer.onward:
+                if not (room.used | room.dead) & door.bit:
+                    yield room, door
 
     def _lead(self, root: Shoot, root_door: Doorway, core: int) -> Shoot | None:
         """A chain of rooms from an exit to the goal.

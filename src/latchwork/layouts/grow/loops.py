@@ -1,7 +1,6 @@
 """Joining exits that happen to meet."""
 
 from collections import deque
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from latchwork.kit import Doorway
@@ -17,7 +16,8 @@ class Meeting(NamedTuple):
 
 def join_loops(tree: Tree, loop_chance: float) -> list[Meeting]:
     """Open some of the doors that meet, and keep each room's depth true."""
-    if not loop_chance:
+    meetings = _meetings(tree) if loop_chance else []
+    if not meetings:
         return []
     neighbours: dict[Shoot, list[Shoot]] = {}
     for room in tree.rooms:
@@ -27,7 +27,7 @@ def join_loops(tree: Tree, loop_chance: float) -> list[Meeting]:
                 neighbours[child].append(tree.rooms[child.parent])
                 neighbours[tree.rooms[child.parent]].append(child)
     joined = []
-    for openings in _meetings(tree):
+    for openings in meetings:
         a, door_a, b, door_b = meeting = tree.chance.pick(openings)
         is_open = not (a.used & door_a.bit or b.used & door_b.bit)
         if is_open and tree.chance.happens(loop_chance) and _shorten(a, b, neighbours):
@@ -40,21 +40,24 @@ def join_loops(tree: Tree, loop_chance: float) -> list[Meeting]:
     return joined
 
 
-def _meetings(tree: Tree) -> Iterator[list[Meeting]]:
+def _meetings(tree: Tree) -> list[list[Meeting]]:
     """For each two open exits that meet, every position at which they do."""
     waiting: dict[tuple[int, int, str], tuple[Shoot, Doorway]] = {}
+    met: dict[tuple[int, int, int, int], list[Meeting]] = {}
+    gaps = tree.floor.gaps
     for room, door in tree.open_exits():
-        gap_x, gap_y = tree.floor.gaps[door.side]
-        met: dict[tuple[int, int], list[Meeting]] = {}
-        for opening in door.openings:
+        gap_x, gap_y = gaps[door.side]
+        for opening in door.openings if door.slide else (door,):
             x, y = room.x + opening.x, room.y + opening.y
-            waiting[x + gap_x, y + gap_y, door.mate] = room, opening
-            other, facing = waiting.get((x, y, door.fit), (None, door))
-            # A path stays a detour only while its first door is its only one.
-            if other and other.branch is room.branch and other is not room:
-                meeting = Meeting(other, facing, room, opening)
-                met.setdefault((other.number, facing.index), []).append(meeting)
-        yield from met.values()
+            if found := waiting.get((x, y, door.fit)):
+                other, facing = found
+                # A path stays a detour only while its first door is its only one.
+                if other.branch is room.branch and other is not room:
+                    pair = other.number, facing.index, room.number, door.index
+                    met.setdefault(pair, []).append(Meeting(other, facing, room, opening))
+            else:
+                waiting[x + gap_x, y + gap_y, door.mate] = room, opening
+    return list(met.values())
 
 
 def _shorten(a: Shoot, b: Shoot, neighbours: dict[Shoot, list[Shoot]]) -> bool:

@@ -31,7 +31,7 @@ class Branch(Struct, eq=False):
     size: int = 0
 
 
-class Shoot(Struct, eq=False):
+class Shoot(Struct, eq=False, gc=False):
     """A room of the growing level, joined by its `entrance` to the doorway `via` of its parent.
 
     `used` has a bit for each exit that is opened, and `dead` for each that faces another room.
@@ -146,11 +146,11 @@ class Tree:
             shoot.plugs = (shoot.plugs or {}) | {door: plug}
         return plug is not None
 
-    def open_exits(self) -> Iterator[tuple[Shoot, Doorway]]:
-        for room in self.rooms[:]:
-            for door in room.offer.exits:
-                if not room.used & door.bit:
-                    yield room, door
+    def open_exits(self) -> list[tuple[Shoot, Doorway]]:
+        rooms = self.rooms
+        return [
+            (room, door) for room in rooms for door in room.offer.exits if not room.used & door.bit
+        ]
 
     def allows(self, offer: Offer, depth: int) -> bool:
         template, uses = offer.template, self.uses
