@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = ROOT.parent / "shared"
 _CALIBRATED_SECONDS = 0.59
 """What the shared calibration loop took on the machine for which targets are stated."""
 
@@ -49,11 +50,17 @@ def median_seconds(work: Callable[[int], object], runs: int, warm: int = 1) -> f
     return statistics.median(seconds_each(work, range(1, runs + 1)))
 
 
+def own_peak_megabytes() -> float:
+    """This process's peak memory, on Linux. `getrusage` would count its parent's too."""
+    status = Path("/proc/self/status").read_text("ascii")
+    return int(status.partition("VmHWM:")[2].split()[0]) / 1024
+
+
 def peak_megabytes(code: str) -> float:
     """The peak memory of a fresh Python process that runs some code."""
-    peak = "import resource; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
-    printed = subprocess.check_output([sys.executable, "-c", f"{code}\n{peak}"], text=True)
-    return int(printed.split()[-1]) / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+    peak = "from benchmarks.harness import own_peak_megabytes; print(own_peak_megabytes())"
+    printed = subprocess.check_output([sys.executable, "-c", f"{code}\n{peak}"], cwd=ROOT)
+    return float(printed.split()[-1])
 
 
 def report(

@@ -7,7 +7,7 @@ import time
 from importlib.util import find_spec
 
 import latchwork
-from benchmarks.harness import report, scale
+from benchmarks.harness import ROOT, report, scale
 
 MILLION = 1_000_000
 _PEAKS = """
@@ -16,20 +16,21 @@ from latchwork.cli import main
 try:
     main(sys.argv[1:])
 finally:
-    users = resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN
-    print(*(resource.getrusage(who).ru_maxrss for who in users))
+    from benchmarks.harness import own_peak_megabytes
+    print(own_peak_megabytes(), resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
 """
 
 
 def command(seeds: int, jobs: int, *more: str) -> tuple[float, float]:
     """The wall seconds of the whole command with its CSV, and the sum of its processes' peak MB."""
-    arguments = ["survey", "arena", f"--seeds=1..{seeds}", f"--jobs={jobs}", "-o", "a.csv", *more]
     with tempfile.TemporaryDirectory() as folder:
+        arguments = ["survey", "arena", f"--seeds=1..{seeds}", f"--jobs={jobs}", *more]
+        arguments += ["-o", f"{folder}/a.csv"]
         began = time.perf_counter()
-        printed = subprocess.check_output([sys.executable, "-c", _PEAKS, *arguments], cwd=folder)
+        printed = subprocess.check_output([sys.executable, "-c", _PEAKS, *arguments], cwd=ROOT)
         seconds = time.perf_counter() - began
-    parent, worker = map(int, printed.split()[-2:])
-    return seconds, (parent + jobs * worker) / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+    parent, worker = map(float, printed.split()[-2:])
+    return seconds, parent + jobs * worker
 
 
 def dask_overhead(seeds: int) -> float:

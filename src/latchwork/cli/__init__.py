@@ -24,7 +24,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (new, generate, plan, check, survey, studio, schema):
-    app.command()(command)
+    takes_many_files = command in (generate, plan, survey)
+    app.command(context_settings={"allow_extra_args": takes_many_files})(command)
 
 
 def _show_release(wanted: bool) -> None:

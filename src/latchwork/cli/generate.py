@@ -23,8 +23,8 @@ from latchwork.cli.options import (
     SetOption,
     StageOption,
     open_recipe,
+    output_files,
     output_path,
-    refuse_to_overwrite,
     seed_range,
     tell,
     with_progress,
@@ -40,8 +40,8 @@ _MOST_TOLD = 10
 
 
 def generate(
+    context: typer.Context,
     name: RecipeName,
-    more_outputs: Annotated[list[str] | None, typer.Argument(metavar="", hidden=True)] = None,
     seed: SeedOption = None,
     seeds: Annotated[
         str | None, typer.Option(metavar="A..B", help="Every seed from A to B.")
@@ -73,11 +73,9 @@ def generate(
     """Make proven levels, and draw them in the terminal or write them to files or a pack."""
     from latchwork.formats import writer
 
-    if more_outputs and not outputs:
-        raise BadInput(f"unexpected {more_outputs[0]!r}; files to write come after -o")
     if seed is not None and seeds is not None:
         raise BadInput("give --seed or --seeds, not both")
-    patterns = [*(outputs or ()), *(more_outputs or ())]
+    patterns = output_files(context, outputs)
     if pack is not None and patterns:
         raise BadInput("give -o or --pack, not both")
     if pack is None and pack_format is not None:
@@ -192,7 +190,7 @@ def _replays(
 
 
 def _write(recipe: "Recipe", files: dict[Path, bytes]) -> None:
-    from latchwork.formats.files import write_whole
+    from latchwork.formats.files import refuse_to_overwrite, write_whole
 
-    refuse_to_overwrite(recipe, files)
+    refuse_to_overwrite(recipe.origin.files(), files)
     write_whole(files)

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
@@ -58,11 +58,11 @@ def output_path(pattern: str, seed: Seed, stage: int = 1) -> Path:
     return Path(pattern.replace("{stage}", str(stage)).replace("{seed}", name))
 
 
-def refuse_to_overwrite(recipe: "Recipe", paths: Iterable[Path]) -> None:
-    """Raise if any of the paths is a file that the recipe was read from."""
-    from latchwork.formats import files
-
-    files.refuse_to_overwrite(recipe.origin.files(), paths)
+def output_files(context: typer.Context, outputs: Sequence[str] | None) -> list[str]:
+    """The files of `-o a b c`, of which the parser takes only the first."""
+    if context.args and not outputs:
+        raise BadInput(f"unexpected {context.args[0]!r}; files to write come after -o")
+    return [*(outputs or ()), *context.args]
 
 
 def with_progress(items: Sequence[T], description: str) -> Iterator[T]:

@@ -1,6 +1,5 @@
 """`latchwork plan`."""
 
-import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from pkgutil import resolve_name
@@ -15,8 +14,8 @@ from latchwork.cli.options import (
     SetOption,
     StageOption,
     open_recipe,
+    output_files,
     output_path,
-    refuse_to_overwrite,
     tell,
 )
 from latchwork.errors import BadInput, listing
@@ -32,8 +31,8 @@ _FORMATS = {
 
 
 def plan(
+    context: typer.Context,
     name: RecipeName,
-    more_outputs: Annotated[list[str] | None, typer.Argument(metavar="", hidden=True)] = None,
     seed: SeedOption = None,
     settings: SetOption = None,
     stage: StageOption = 1,
@@ -45,23 +44,20 @@ def plan(
     ] = None,
 ) -> None:
     """Show a seed's keys, locks and one-way passages as a graph; or show a plan's file."""
-    from latchwork.formats.files import write_whole
+    from latchwork.formats.files import refuse_to_overwrite, write_whole
     from latchwork.formats.plan_file import is_plan, read_plan
 
-    if more_outputs and not outputs:
-        raise BadInput(f"unexpected {more_outputs[0]!r}; files to write come after -o")
     chosen = as_seed(seed)
-    patterns = [*(outputs or ()), *(more_outputs or ())]
+    patterns = output_files(context, outputs)
     writers = {path: _writer(path) for path in (output_path(p, chosen, stage) for p in patterns)}
     if is_plan(source := Path(name)):
         made = read_plan(source)
         if settings:
             raise BadInput(f"{name}: --set is for recipes, and this is a plan")
-        if any(os.path.exists(path) and path.samefile(source) for path in writers):  # noqa: PTH110
-            raise BadInput(f"{name}: the plan is read from this file, so it is not overwritten")
+        refuse_to_overwrite([name], writers)
     else:
         recipe = open_recipe(name, settings)
-        refuse_to_overwrite(recipe, writers)
+        refuse_to_overwrite(recipe.origin.files(), writers)
         if seed is None and not recipe.stage(stage).settings.plan:
             tell(f"seed {chosen}")
         made = recipe.plan(chosen, stage=stage)

@@ -13,14 +13,14 @@ from latchwork.cli.many import (
     interruptible,
     progress_bar,
 )
-from latchwork.cli.options import RecipeName, SetOption, open_recipe, seed_range, tell
+from latchwork.cli.options import RecipeName, SetOption, open_recipe, output_files, seed_range, tell
 from latchwork.errors import BadInput, Impossible
 
 
 def survey(
+    context: typer.Context,
     name: RecipeName,
     seeds: Annotated[str, typer.Option(metavar="A..B", help="Every seed from A to B.")],
-    more_outputs: Annotated[list[str] | None, typer.Argument(metavar="", hidden=True)] = None,
     settings: SetOption = None,
     stage: Annotated[
         str | None,
@@ -53,9 +53,7 @@ def survey(
     from latchwork.survey.result import renderer
     from latchwork.survey.run import run_survey
 
-    if more_outputs and not outputs:
-        raise BadInput(f"unexpected {more_outputs[0]!r}; files to write come after -o")
-    paths = [Path(output) for output in (*(outputs or ()), *(more_outputs or ()))]
+    paths = [Path(output) for output in output_files(context, outputs)]
     for path in paths:
         renderer(path)
     wanted, recipe = seed_range(seeds), open_recipe(name, settings)

@@ -52,7 +52,7 @@ def refuse_to_overwrite(sources: Collection[str], paths: Iterable[Path]) -> None
     """Raise if any of the paths is one of the files that a recipe was read from."""
     for path in filter(os.path.exists, paths):
         if any(map(path.samefile, filter(os.path.exists, sources))):
-            raise refusal(path, "the recipe is read from this file, so it is not overwritten")
+            raise refusal(path, "the input is read from this file, so it is not overwritten")
 
 
 def parse_json(text: str, path: Path, kind: type[T]) -> T:
