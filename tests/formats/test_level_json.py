@@ -1,10 +1,11 @@
 import json
 import tomllib
+from pathlib import Path
 
 import pytest
 from jsonschema import Draft202012Validator
 
-from latchwork import BadInput, load, load_level, save
+from latchwork import BadInput, check, load, load_level, save
 from latchwork.formats import examples
 from latchwork.formats.schemas import schema
 
@@ -27,6 +28,14 @@ def test_levels_and_recipes_meet_their_schemas(level, tmp_path):
         assert list(recipes.iter_errors(tomllib.loads(path.read_text("utf-8")))) == []
     assert not recipes.is_valid({"grow": {"rooms": 3}})
     assert not levels.is_valid({"format": "latchwork-level"})
+
+
+def test_a_stored_level_of_version_1_opens_whole_and_is_still_proven(tmp_path):
+    stored = Path(__file__).parent / "stored" / "level_1.json"
+    save(level := load_level(stored), tmp_path / "again.json")
+    before, after = (json.loads(path.read_text()) for path in (stored, tmp_path / "again.json"))
+    assert {key: after[key] for key in before} == before
+    assert check(level).softlock_free
 
 
 def test_the_shared_example_is_read(shared):

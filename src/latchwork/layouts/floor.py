@@ -57,8 +57,10 @@ class Floor:
         self._plots: dict[Plot, None] = {}
         self._extent: tuple[int, int, int, int] | None = None
 
-    def blocker(self, variant: Variant, x: int, y: int) -> Plot | None:
-        """A room that this one would overlap, if there is any."""
+    def blocker(
+        self, variant: Variant, x: int, y: int, every: list[Plot] | None = None
+    ) -> Plot | None:
+        """A room that this one would overlap, if there is any. Or else all, added to `every`."""
         footprint, shift, usual = variant.footprint, self._shift, self._usual
         right, bottom = x + footprint.span_x, y + footprint.span_y
         if right - x <= usual >= bottom - y:
@@ -73,7 +75,9 @@ class Floor:
                 and y < plot.bottom
                 and footprint.overlaps(plot.variant.footprint, plot.x - x, plot.y - y)
             ):
-                return plot
+                if every is None:
+                    return plot
+                every.append(plot)
         return None
 
     def blockers(self, footprint: Footprint, x: int, y: int) -> list[Plot]:
