@@ -52,16 +52,16 @@ class Floor:
         self.gaps: dict[Direction, Point] = _NO_GAPS if kit.rules.shared else STEP
         """From a doorway on each side to the doorway that it joins."""
         self._usual = kit.usual_side + margin
-        self._shift = self._usual.bit_length() + 1
+        self._shift = (2 * self._usual - 1).bit_length()
         self._cells: defaultdict[int, list[Plot]] = defaultdict(list)
         self._plots: dict[Plot, None] = {}
         self._extent: tuple[int, int, int, int] | None = None
 
     def blocker(
-        self, variant: Variant, x: int, y: int, every: list[Plot] | None = None
+        self, footprint: Footprint, x: int, y: int, every: list[Plot] | None = None
     ) -> Plot | None:
-        """A room that this one would overlap, if there is any. Or else all, added to `every`."""
-        footprint, shift, usual = variant.footprint, self._shift, self._usual
+        """A room that a footprint would overlap, if any. Or else all, added to `every`."""
+        shift, usual = self._shift, self._usual
         right, bottom = x + footprint.span_x, y + footprint.span_y
         if right - x <= usual >= bottom - y:
             plots = self._cells[(y >> shift) * _ROW + (x >> shift)]
@@ -82,21 +82,9 @@ class Floor:
 
     def blockers(self, footprint: Footprint, x: int, y: int) -> list[Plot]:
         """Every room that a footprint would overlap."""
-        shift, usual = self._shift, self._usual
-        right, bottom = x + footprint.span_x, y + footprint.span_y
-        if right - x <= usual >= bottom - y:
-            plots = self._cells[(y >> shift) * _ROW + (x >> shift)]
-        else:
-            plots = self.near(x, y, right, bottom)
-        return [
-            plot
-            for plot in plots
-            if plot.x < right
-            and x < plot.right
-            and plot.y < bottom
-            and y < plot.bottom
-            and footprint.overlaps(plot.variant.footprint, plot.x - x, plot.y - y)
-        ]
+        every: list[Plot] = []
+        self.blocker(footprint, x, y, every)
+        return every
 
     def near(self, left: int, top: int, right: int, bottom: int) -> list[Plot]:
         """The rooms whose spans reach into a rectangle, and a few that are close to it."""

@@ -56,7 +56,7 @@ class _Inspector:
 
     def overlaps(self) -> Iterator[str]:
         for number, room in enumerate(self._rooms):
-            if plot := self._floor.blocker(room.variant, room.x, room.y):
+            if plot := self._floor.blocker(room.variant.footprint, room.x, room.y):
                 yield f"{self._name(number)} overlaps {self._name(plot.owner)}"
             self._floor.add(room.variant, room.x, room.y, number)
 

@@ -197,7 +197,7 @@ class Tree:
             if entrance.slide:
                 entrance = chance.pick(entrance.openings)
             x, y = parent.x + via.x + gap_x - entrance.x, parent.y + via.y + gap_y - entrance.y
-            if blocker := floor.blocker(variant, x, y):
+            if blocker := floor.blocker(variant.footprint, x, y):
                 if not door.slide and blocker.faces(parent.x, parent.y, door):
                     parent.dead |= door.bit
                     return None
