@@ -5,7 +5,7 @@ overlap. They are built from tables, made once for a kit, of how far each chain 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -94,6 +94,21 @@ class Stands(dict[Rim, Offsets]):
 _Crossings = dict[tuple[str, str, int, int], list[int]]
 """By the fit of the door in, the mate of the door out, and the slack across and down: how far it
 is from one door to the other."""
+_Spread = tuple[int, int, int, int]
+"""A rectangle of offsets: its slack across and down, and its top left."""
+
+
+def outermost(spreads: Iterable[_Spread]) -> Iterator[_Spread]:
+    """Those that lie inside no other. Of many rooms with doors anywhere, few add anything."""
+    wide: list[tuple[int, int, int, int]] = []
+    for across, down, x, y in sorted(spreads, reverse=True):
+        far_x, far_y = x + across, y + down
+        for left, top, right, bottom in wide:
+            if far_x <= right and far_y <= bottom and left <= x and top <= y:
+                break
+        else:
+            wide += [(x, y, far_x, far_y)] if across or down else []
+            yield across, down, x, y
 
 
 class Reach:
@@ -185,18 +200,21 @@ class Reach:
 
     def _crossings_of(self, role: str) -> _Crossings:
         if role not in self._crossings:
-            troupe, crossings = self._troupe, defaultdict(set)
+            troupe, spreads = self._troupe, defaultdict(set)
             makers = self._makers[role] = defaultdict(list)
             for template in troupe.pool(role):
                 rims = dict.fromkeys(map(troupe.rim, template.variants))
                 for a, b in ((a, b) for rim in rims for a in rim.ports for b in rim.ports):
                     if a is not b or a.slide:
                         (ax, ay), (bx, by) = a.along, b.along
-                        slack = a.slide * ax + b.slide * bx, a.slide * ay + b.slide * by
                         dx, dy = b.out_x - a.x - a.slide * ax, b.out_y - a.y - a.slide * ay
-                        crossings[a.fit, b.mate, *slack].add(move := dy * self.stride + dx)
-                        makers[a.fit, b.mate, move].append(template)
-            self._crossings[role] = {key: sorted(moves) for key, moves in crossings.items()}
+                        slack = a.slide * ax + b.slide * bx, a.slide * ay + b.slide * by
+                        spreads[a.fit, b.mate].add((*slack, dx, dy))
+                        makers[a.fit, b.mate, dy * self.stride + dx].append(template)
+            crossings = self._crossings[role] = defaultdict(list)
+            for (fit, mate), found in spreads.items():
+                for across, down, dx, dy in outermost(found):
+                    crossings[fit, mate, across, down].append(dy * self.stride + dx)
         return self._crossings[role]
 
     def _side(self, role: str) -> int:
