@@ -12,6 +12,7 @@ from typing import NamedTuple
 from latchwork.chance import Chance
 from latchwork.kit import Held, Template
 from latchwork.layouts.graph.blueprint import Blueprint, Passage, Way
+from latchwork.layouts.graph.order import looped
 from latchwork.layouts.graph.parts import Gate, Part
 from latchwork.layouts.graph.settings import CORRIDOR
 from latchwork.layouts.graph.troupe import Troupe
@@ -94,9 +95,9 @@ class Gates:
                 return True
             return False
 
-        looped = _looped(self.blueprint.neighbours)
+        on_loops = looped(self.blueprint.neighbours)
         for number in chance.shuffled([*self.options]):
-            in_loop = not looped.isdisjoint(self.blueprint.passages[number][:2])
+            in_loop = not on_loops.isdisjoint(self.blueprint.passages[number][:2])
             patience = _PATIENCE_IN_A_LOOP if in_loop else _PATIENCE
             if chance.below(attempt + 1) < patience or any(map(needed, self.options[number])):
                 house(number, set())
@@ -156,15 +157,3 @@ def _least_held(gate: Gate) -> Held:
     """What anyone on either side holds, less what the lock asks: so the terrain is shut."""
     asked = {term.name for needs in gate.planned[:2] for term in terms(needs)}
     return tuple(item for item in gate.near if item in gate.far and item not in asked)
-
-
-def _looped(neighbours: list[list[int]]) -> set[int]:
-    """The nodes that are left when dead ends have been taken away, again and again."""
-    passages = [len(beside) for beside in neighbours]
-    gone = [node for node, count in enumerate(passages) if count == 1]
-    for node in gone:
-        for other in neighbours[node]:
-            passages[other] -= 1
-            if passages[other] == 1:
-                gone.append(other)
-    return set(range(len(neighbours))).difference(gone)

@@ -128,3 +128,15 @@ def _middle(neighbours: Neighbours) -> int:
     *_, other_end = from_one
     from_other = distances(neighbours, other_end)
     return min(from_one, key=lambda n: (max(from_one[n], from_other[n]), -len(neighbours[n])))
+
+
+def looped(neighbours: Neighbours) -> set[int]:
+    """The nodes that are left when dead ends have been taken away, again and again."""
+    passages = [len(beside) for beside in neighbours]
+    gone = [node for node, count in enumerate(passages) if count == 1]
+    for node in gone:
+        for other in neighbours[node]:
+            passages[other] -= 1
+            if passages[other] == 1:
+                gone.append(other)
+    return set(range(len(neighbours))).difference(gone)

@@ -8,14 +8,15 @@ Only whole numbers are summed, so the order of summing, which differs by machine
 """
 
 from collections.abc import Sequence
-from typing import TypeVar, cast
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from latchwork.chance import Chance
 from latchwork.layouts.graph.blueprint import distances
-from latchwork.layouts.graph.order import Neighbours
+from latchwork.layouts.graph.flattening import flat_drawing
+from latchwork.layouts.graph.order import Neighbours, looped
 
 Sketch = Sequence[tuple[float, float]]
 Number = TypeVar("Number", int, float)
@@ -33,6 +34,7 @@ class Sketchbook:
     """A few sketches of one graph, which are the same whatever the seed."""
 
     def __init__(self, neighbours: Neighbours) -> None:
+        self._neighbours = neighbours
         self._size = size = len(neighbours)
         self._is_whole = size * size <= _MOST_PAIRS
         rows = _every_pair(neighbours) if self._is_whole else _some_pairs(neighbours)
@@ -117,21 +119,12 @@ class Sketchbook:
 
     def _untangled(self, chance: Chance) -> Floats:
         """A drawing that begins with its loops flat, and moves only so as to keep them so."""
-        import networkx
-
-        graph: networkx.Graph[int] = networkx.Graph([(a, b) for a, b in self._ends.T.tolist()])
-        loops: networkx.Graph[int] = networkx.Graph(
-            chance.shuffled(sorted(networkx.k_core(graph, 2).edges))
-        )
-        embedding = cast("networkx.PlanarEmbedding[int]", networkx.check_planarity(loops)[1])
-        flat = networkx.combinatorial_embedding_to_pos(embedding)
-        ends, hops, core = np.array(list(loops.edges), np.intp).T, self._hops, sorted(flat)
+        hops, core = self._hops, sorted(looped(self._neighbours))
+        ends = self._ends[:, np.isin(self._ends, core).all(axis=0)]
+        flat = np.rint(flat_drawing(self._neighbours, core, chance) * len(core) * _UNIT)
         # A branch begins in a heap, where it joins the loops.
-        at: Floats = np.array([flat[core[n]] for n in hops[:, core].argmin(axis=1)]).T * [
-            [_UNIT],
-            [2 * _UNIT],
-        ]
-        at += [[(n not in flat) * chance.below(500) for n in range(self._size)] for _ in at]
+        at: Floats = flat[:, hops[:, core].argmin(axis=1)]
+        at += [[(n not in core) * chance.below(500) for n in range(self._size)] for _ in at]
         for _ in range(_UNTANGLING_ROUNDS):
             moved = np.rint(at + 0.4 * (self._relaxed(at, hops, hops * hops, 1) - at))
             while (
