@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -108,3 +109,38 @@ def test_a_filter_keeps_the_first_matches_and_a_larger_first_adds_more(whole, tm
         pack = make_pack(RECIPE, range(1, 10**8), tmp_path, where="route > 9", first=first, jobs=2)
         assert pack.seeds == wanted[:first]
         assert contents(tmp_path).keys() == {"index.json", *(f"{s}.json" for s in pack.seeds)}
+
+
+def test_a_tileset_that_is_gone_and_a_file_cut_short_are_made_again(tmp_path):
+    make_pack(RECIPE, SEEDS[:3], tmp_path, format="tmx", jobs=1)
+    before = contents(tmp_path)
+    [tileset] = tmp_path.glob("*.png")
+    assert tileset.name in json.loads(before["index.json"])["levels"][0]["needs"]
+    tileset.unlink()
+    (tmp_path / "1.tmx").write_text("mine")
+    (tmp_path / "2.tmx").write_bytes(before["2.tmx"][:500])
+    assert make_pack(RECIPE, SEEDS[:3], tmp_path, format="tmx", jobs=1).kept == 2
+    assert contents(tmp_path) == before | {"1.tmx": b"mine"}
+
+
+def test_a_pack_with_no_levels_is_not_in_the_way_of_a_better_try(whole, tmp_path):
+    assert make_pack(RECIPE, SEEDS[5:9], tmp_path, where="route > 999", jobs=1).seeds == []
+    make_pack(RECIPE, SEEDS, tmp_path, jobs=1)
+    assert contents(tmp_path) == whole
+
+
+def test_a_pack_grows_only_while_its_paths_to_the_art_hold(shared, tmp_path):
+    def grow(game, pack, last):
+        recipe = latchwork.load(tmp_path / game / "recipe.toml")
+        return make_pack(recipe, range(last), tmp_path / pack, format="tmx", jobs=1)
+
+    shutil.copytree(shared / "samples" / "tiled" / "edgar_godot", tmp_path / "old" / "art")
+    (tmp_path / "old" / "recipe.toml").write_text(
+        "include = ['art/*.tmj']\ngrow.core_rooms = 2\nroom_defaults.mirror = true"
+    )
+    grow("old", "old/pack", 1)
+    (tmp_path / "old").rename(tmp_path / "new")
+    assert grow("new", "new/pack", 2).kept == 1
+    (tmp_path / "new" / "pack").rename(tmp_path / "pack")
+    with pytest.raises(BadInput, match=r"path_to_recipe changed from \.\. to \.\./new"):
+        grow("new", "pack", 3)

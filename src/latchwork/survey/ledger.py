@@ -14,13 +14,14 @@ INDEX, PROGRESS = "index.json", ".progress.jsonl"
 _MAX_INDEX_BYTES = 1 << 30
 
 
-class Entry(Struct, frozen=True, gc=False):
-    """A level of a pack: its `file` within the folder, that file's `bytes`, and its measures."""
+class Entry(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A level's `file` within the pack, its `bytes`, and the other files there that it `needs`."""
 
     seed: int
     file: str
     bytes: int
     measures: msgspec.Raw
+    needs: tuple[str, ...] = ()
 
 
 class Failure(Struct, frozen=True, gc=False):
@@ -49,11 +50,11 @@ class _Line(Struct):
 
 
 class Ledger:
-    """Raises `BadInput`, and changes nothing, if the folder holds a pack made otherwise."""
+    """Raises `BadInput`, and changes nothing, if the folder holds levels made otherwise."""
 
     def __init__(self, folder: Path, made_with: dict[str, object], seeds: range) -> None:
         self._folder = folder
-        self.index = Index(
+        self.index = fresh = Index(
             format="latchwork-pack",
             version=1,
             made_with=made_with,
@@ -62,11 +63,12 @@ class Ledger:
         if folder.is_file():
             raise refusal(folder, "a pack is a folder, and this is a file")
         if (folder / INDEX).exists():
-            self.index = self._read(made_with)
+            self.index = self._read()
             self._catch_up()
-        first, last = self.index.seeds
-        if first != seeds.start or last > seeds[-1]:
-            raise self.refusal(f"it has the seeds {first}..{last}, and can only grow at its end")
+        if changes := self._changes(made_with, seeds):
+            if self.index.levels:
+                raise self.refusal(changes)
+            self.index = fresh
 
     def refusal(self, why: str) -> BadInput:
         advice = "Nothing was changed: choose another folder, or delete this one"
@@ -99,21 +101,24 @@ class Ledger:
                 yield msgspec.json.encode(value)
         yield b"\n}\n"
 
-    def _read(self, made_with: dict[str, object]) -> Index:
+    def _read(self) -> Index:
         path = self._folder / INDEX
         try:
-            index = msgspec.json.decode(read_text(path, _MAX_INDEX_BYTES), type=Index)
+            return msgspec.json.decode(read_text(path, _MAX_INDEX_BYTES), type=Index)
         except (msgspec.DecodeError, RecursionError) as error:
             raise refusal(path, f"this is not a pack's index, and is left alone: {error}") from None
-        was = index.made_with
+
+    def _changes(self, made_with: dict[str, object], seeds: range) -> str:
+        """Why what is there is not the beginning of what is asked for, if it is not."""
+        was, (first, last) = self.index.made_with, self.index.seeds
         changes = [
             f"the {key} changed from {was.get(key) or 'none'} to {now or 'none'}"
             for key, now in made_with.items()
             if was.get(key) != now
         ]
-        if changes:
-            raise self.refusal(listing(changes))
-        return index
+        if first != seeds.start or last > seeds[-1]:
+            changes.append(f"it has the seeds {first}..{last}, and can only grow at its end")
+        return listing(changes) if changes else ""
 
     def _catch_up(self) -> None:
         """A run that was killed leaves lines that the index lacks, the last perhaps torn."""

@@ -1,9 +1,9 @@
 """Level packs: a folder of levels with an index, for engines that run no Python."""
 
-from collections.abc import Iterable, Mapping
+import os
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from hashlib import sha256
-from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ import msgspec
 
 from latchwork.errors import BadInput, listing
 from latchwork.formats import ENDINGS, writer
+from latchwork.formats.art_files import relative_path
 from latchwork.formats.files import refusal, refuse_to_overwrite, write_whole
 from latchwork.level import Level
 from latchwork.recipe import Recipe
@@ -59,10 +60,9 @@ class _Packer:
         for row, values in zip(rows, batch.records(rows), strict=True):
             level, path = levels[seed := batch.first + row], self.path(seed)
             files = writer(path)(level, path)
-            measures = dict(list(zip(batch.names, values, strict=True))[1:])
-            entry = Entry(
-                seed, path.name, len(files[path]), msgspec.Raw(msgspec.json.encode(measures))
-            )
+            measures = msgspec.json.encode(dict(zip(batch.names[1:], values[1:], strict=True)))
+            needs = tuple(sorted(file.name for file in files.keys() - {path}))
+            entry = Entry(seed, path.name, len(files[path]), msgspec.Raw(measures), needs)
             packed.append(_Packed(entry, files, level.warnings))
         failed = [Failure(batch.first + n.row, n.cause) for n in batch.notes if n.kind == "failure"]
         return batch.first + batch.count - 1, packed, failed
@@ -74,7 +74,7 @@ class _Packer:
 def make_pack(
     recipe: Recipe,
     seeds: range,
-    folder: str | PathLike[str],
+    folder: str | os.PathLike[str],
     *,
     stage: int = 1,
     format: str = "json",
@@ -97,7 +97,8 @@ def make_pack(
         raise BadInput(f"a pack is past the limit of {MAX_LEVELS:,} levels")
     made = recipe.stage(stage)
     made.population  # noqa: B018 (it raises Impossible before anything is written)
-    made_with = job.identity(stage) | {"format": packer.ending[1:], "art": _art(recipe, stage)}
+    made_with = job.identity(stage) | {"format": packer.ending[1:]}
+    made_with |= _art(recipe, packer.folder) if made.art else {}
     ledger = Ledger(Path(folder), made_with, seeds)
     index = ledger.index
     if first is not None and len(index.levels) > first:
@@ -141,38 +142,55 @@ def make_pack(
 
 
 def _mend(packer: _Packer, stage: int, entries: list[Entry], warnings: dict[str, int]) -> int:
-    """Make again the levels whose files are gone or empty, and give their number.
+    """Make again the files that are gone or cut short, and give the number of such levels.
 
-    A file of another size may have been edited on purpose, so it stays as it is.
+    A file that differs in another way may have been edited on purpose, so it stays as it is.
     """
     mended = 0
     for entry in entries:
         path = packer.path(entry.seed)
-        if not (size := path.stat().st_size if path.exists() else 0):
-            write_whole(_new_files(packer.job.recipe, packer(stage, [entry.seed])[1]))
-            mended += 1
-        elif size != entry.bytes:
+        if _size(path) < entry.bytes or not all(_size(packer.folder / n) for n in entry.needs):
+            files = _unwritten(packer.job.recipe, packer(stage, [entry.seed])[1])
+            write_whole(files)
+            mended += path in files
+        if _size(path) != entry.bytes:
             warnings[f"{path.name} has changed since it was written; delete it to remake it"] = 1
     return mended
 
 
-def _new_files(recipe: Recipe, packed: Iterable[_Packed]) -> dict[Path, bytes]:
-    """The files that are not there yet. A level's name must not be some other file's."""
-    files: dict[Path, bytes] = {}
+def _new_files(recipe: Recipe, packed: Sequence[_Packed]) -> dict[Path, bytes]:
+    """The files to write for new levels, whose names must not be some other files'."""
+    files = _unwritten(recipe, packed)
     for entry, parts, _ in packed:
-        for path, content in parts.items():
-            if not (path.is_file() and path.stat().st_size):
-                files[path] = content
-            elif path.name == entry.file and path.read_bytes() != content:
+        for path in parts.keys() - files:
+            if path.name == entry.file and path.read_bytes() != parts[path]:
                 raise refusal(path, "this is not the pack's own file, so it is not overwritten")
+    return files
+
+
+def _unwritten(recipe: Recipe, packed: Iterable[_Packed]) -> dict[Path, bytes]:
+    """The files that are not there, or of which there is only a beginning: so nothing is lost."""
+    files = {
+        path: content
+        for each in packed
+        for path, content in each.files.items()
+        if (size := _size(path)) < len(content)
+        and (not size or content.startswith(path.read_bytes()))
+    }
     refuse_to_overwrite(recipe.origin.files(), files)
     return files
 
 
-def _art(recipe: Recipe, stage: int) -> str | None:
-    """A digest of the editors' files. The recipe's hash covers tiles, but not their looks."""
-    if recipe.stage(stage).art is None:
-        return None
+def _size(path: Path) -> int:
+    return path.stat().st_size if os.path.isfile(path) else 0  # noqa: PTH113 (it never raises)
+
+
+def _art(recipe: Recipe, folder: Path) -> dict[str, object]:
+    """The recipe's hash covers tiles, but neither their looks nor the paths to them."""
     paths = (Path(file) for file in recipe.origin.files())
     contents = (p.read_bytes() for p in paths if p.suffix.lower() != ".toml" and p.is_file())
-    return sha256(b"".join(sorted(sha256(each).digest() for each in contents))).hexdigest()[:16]
+    digest = sha256(b"".join(sorted(sha256(each).digest() for each in contents))).hexdigest()[:16]
+    return {
+        "art": digest,
+        "path_to_recipe": relative_path(Path(recipe.origin.folder or ""), folder),
+    }
