@@ -5,6 +5,8 @@ from random import Random
 
 import pytest
 
+from latchwork import BadInput, Recipe
+from latchwork.survey import words
 from latchwork.survey.odds import Rate, luck, percent
 from latchwork.survey.run import run_survey
 from tests.blocks import HOMES, block, mobs
@@ -64,6 +66,28 @@ def test_a_room_that_no_setback_names_is_found_in_the_attempts_that_were_thrown_
     survey = run_survey(garden(CLEAN | {"moat": moat}, **LANE), range(600), jobs=1)
     assert ("retries", "moat") in named(survey)
     assert {finding.room for finding in survey.findings} == {"moat"}
+
+
+def test_a_room_that_is_bad_in_a_role_that_it_stands_in_for_is_named_with_that_role():
+    def grim(level):
+        return any(r.template == "c" and r.role in ("start", "goal") for r in level.rooms)
+
+    rooms = {name: {"map": "##+##\n#...#\n+...+\n#...#\n##+##"} for name in "abcdefgh"}
+    recipe = Recipe(room=rooms, grow={"core_rooms": 2})
+    figures = run_survey(recipe, range(300), measures=[grim], jobs=1).figures
+    assert {sentence.split(":")[0] for _, sentence in words.told(figures)} == {
+        "c in the role start goes with grim >= 1",
+        "c in the role goal goes with grim >= 1",
+    }
+
+
+def test_a_search_is_of_one_stage_since_it_gives_bare_seeds():
+    with pytest.raises(BadInput, match="one stage"):
+        run_survey(garden(stages=[3, 2]), range(9), stage="all", where="route > 3", jobs=1)
+
+
+def test_a_figure_is_never_rounded_into_an_exponent():
+    assert [words.figure(value) for value in (99.96, 999.7, 0.125)] == ["100", "1,000", "0.125"]
 
 
 def test_low_values_are_the_worst_when_that_is_asked():

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 from functools import partial
 
 import pytest
@@ -88,6 +89,19 @@ def test_a_search_stops_at_the_first_so_many_whatever_the_workers(alone):
 def test_a_measure_that_fails_in_a_worker_is_named_with_its_seed():
     with pytest.raises(BadInput, match="'odd' failed on seed 260: ZeroDivisionError"):
         outcome(range(300), jobs=2, measures={"odd": lambda level: 1 / (level.seed - 260)})
+
+
+@pytest.mark.parametrize(
+    ("measure", "words"),
+    [
+        (lambda level: sys.exit(0), "SystemExit"),
+        (lambda level: 1e308 * (-1) ** level.seed, "past the limit"),
+        (lambda level: "7", "not str"),
+    ],
+)
+def test_a_measure_that_exits_or_gives_nonsense_is_bad_input(measure, words):
+    with pytest.raises(BadInput, match=f"'odd' failed on seed 0: .*{words}"):
+        outcome(range(4), jobs=1, measures={"odd": measure})
 
 
 def test_a_dask_cluster_that_loses_a_worker_midway_gives_the_same_table(tmp_path, monkeypatch):

@@ -11,7 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from latchwork.errors import BadInput, LatchworkError
+from latchwork.errors import BadInput
 from latchwork.formats.files import read_text, refusal
 from latchwork.level import Level
 from latchwork.level.measures import Measures, clearing
@@ -21,6 +21,8 @@ Gauge = Callable[[Level], float | None]
 """A measure of the user's own. `None` means that a level has no such value."""
 Wanted = Iterable[str | Gauge] | Mapping[str, Gauge] | str | Gauge
 
+MAX_VALUE = 10**15
+"""Up to here, every whole number and every edge of a histogram's bin is exact."""
 OUTCOMES = ("failed", "fallback", "attempts", "setbacks")
 """What is known of how a seed went, whether or not it gave a level."""
 USUAL = (*OUTCOMES, *Measures._fields)
@@ -47,7 +49,7 @@ class Script:
         sys.modules[module.__name__] = module  # Dataclasses look for their module there.
         try:
             exec(compile(self.source, self.file, "exec"), vars(module))
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise refusal(self.file, f"cannot be run: {type(error).__name__}: {error}") from error
         function: Gauge | None = vars(module).get(self.__name__)
         if not callable(function):
@@ -81,10 +83,12 @@ def reading(name: str, function: Gauge, level: Level) -> float | None:
     """A measure's value. The user's own may fail in any way."""
     try:
         value = function(level)
-        return float(value) if value is not None and isfinite(value) else None
-    except LatchworkError:
-        raise
-    except Exception as error:
+        if value is None or not isfinite(value):
+            return None
+        if abs(value) > MAX_VALUE:
+            raise OverflowError(f"its value is past the limit of ±{MAX_VALUE:,}")
+        return float(value)
+    except (Exception, SystemExit) as error:
         problem = f"{type(error).__name__}: {error}"
         raise BadInput(f"the measure {name!r} failed on seed {level.seed}: {problem}") from error
 

@@ -39,7 +39,9 @@ class Placements:
         self.names = [template.name for template in stage.kit.templates]
         self.has_cells = stage.kit.rules.blocks
         self._rooms = {t: number << ROOM_SHIFT for number, t in enumerate(stage.kit.templates)}
-        roles = list(dict.fromkeys([ORDINARY, *stage.roles]))[:_MOST_ROLES]
+        self._are_ordinary = [template.role == ORDINARY for template in stage.kit.templates]
+        # Sorted, since a survey may resume after the recipe's tables were put in another order.
+        self._role_names = roles = [ORDINARY, *sorted({*stage.roles} - {ORDINARY})][:_MOST_ROLES]
         self._roles = {role: number << ROLE_SHIFT for number, role in enumerate(roles)}
         plan = stage.demand.plan
         self._node_names = [node.id for node in plan.nodes] if plan else []
@@ -60,7 +62,14 @@ class Placements:
         return self.names[(code & ANY_ROOM) >> ROOM_SHIFT]
 
     def position(self, code: int) -> str | None:
-        """A code's position and transform in words, unless they are any."""
+        """In words: the role that an ordinary room stood in for, and its place unless it is any."""
+        role, place = code >> ROLE_SHIFT, self._place(code)
+        stands_in = role and self._are_ordinary[(code & ANY_ROOM) >> ROOM_SHIFT]
+        if not stands_in or (place and self._nodes):
+            return place
+        return f"in the role {self._role_names[role]} {place or ''}".rstrip()
+
+    def _place(self, code: int) -> str | None:
         if code & ANY_POSITION == ANY_POSITION:
             return None
         number = (code & ANY_POSITION) >> POSITION_SHIFT

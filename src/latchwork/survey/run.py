@@ -62,8 +62,8 @@ def run_survey(
     low = [spelt(name, job.names, "--low") for name in ([low] if isinstance(low, str) else low)]
     blamed = {name: name in (*low, *_LOW_IS_WORST) for name in ("route", *job.chosen, *low)}
     is_search = where is not None or first is not None
-    if first is not None and stage == "all" and recipe.stages[1:]:
-        raise BadInput("--first searches one stage; give --stage a number")
+    if is_search and stage == "all" and recipe.stages[1:]:
+        raise BadInput("--where and --first search one stage; give --stage a number")
     shares, impossible = _shares(recipe, seeds, 1 if stage is None and is_search else stage)
     journal = Journal(None if resume_in is None else _journal_path(job, shares, first, resume_in))
     try:

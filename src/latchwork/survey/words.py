@@ -13,7 +13,7 @@ RATE_HEADS = ("failed", "fell back", "retried")
 def figure(value: float | None) -> str:
     if value is None:
         return "-"
-    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
 def heading(figures: Figures) -> str:
