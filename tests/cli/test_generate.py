@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from latchwork.formats import examples
 from tests.kits import CROSS
 
 
@@ -72,6 +73,29 @@ def test_a_failure_has_its_exit_status_and_a_message(command, recipe, arguments,
     assert (found, drawn) == (status, "")
     assert words in message
     assert Path("cross.txt").read_text() == CROSS
+
+
+@pytest.mark.parametrize("file", ["level.json", "level.tmx"])
+def test_a_level_given_as_the_recipe_is_told_where_it_opens(command, recipe, file):
+    command("generate", recipe, "-o", file)
+    status, _, message = command("generate", file)
+    assert status == 2 and "`latchwork check`" in message
+
+
+def test_a_second_setting_is_not_taken_for_a_file(command, recipe):
+    settings = "grow.core_rooms=4", "grow.loot_share=0.5"
+    status, _, message = command("generate", recipe, "--set", *settings, "-o", "level.png")
+    assert status == 2 and "a --set of its own" in message
+
+
+def test_help_names_every_example_and_cuts_no_summary_short(command):
+    assert all(name in command("new", "--help")[1] for name in examples())
+    assert "..." not in command("--help")[1].partition("Commands:")[2]
+
+
+def test_a_missing_argument_is_told_of(command):
+    status, _, message = command("generate")
+    assert status == 2 and "RECIPE" in message
 
 
 def test_schema_prints_json(command):

@@ -25,7 +25,10 @@ app = typer.Typer(
 )
 for command in (new, generate, plan, check, survey, studio, schema):
     takes_many_files = command in (generate, plan, survey)
-    app.command(context_settings={"allow_extra_args": takes_many_files})(command)
+    # Left to itself, the list of commands cuts each summary short.
+    app.command(
+        short_help=command.__doc__, context_settings={"allow_extra_args": takes_many_files}
+    )(command)
 
 
 def _show_release(wanted: bool) -> None:

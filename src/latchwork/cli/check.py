@@ -14,7 +14,10 @@ if TYPE_CHECKING:
 
 
 def check(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...")],
+    files: Annotated[
+        list[str],
+        typer.Argument(metavar="FILE", help="A recipe, plan, level or map; or an example."),
+    ],
     legend: Annotated[
         str | None,
         typer.Option(metavar="RECIPE", help="The [legend] and [movement] of hand-made maps."),

@@ -11,7 +11,9 @@ from latchwork.errors import BadInput, listing, suggestion
 
 def new(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to put the recipe.")],
-    example: Annotated[str, typer.Option(metavar="NAME", help="The example to copy.")] = "crypt",
+    example: Annotated[
+        str, typer.Option(metavar="NAME", help="crypt, kitchen, arena, temple or caverns.")
+    ] = "crypt",
 ) -> None:
     """Start a project: a copy of a bundled example, to make your own."""
     from latchwork.formats import examples
@@ -27,5 +29,5 @@ def new(
     if taken := [path for path in copies if path.exists()]:
         raise BadInput(f"nothing was written, as that would overwrite {listing(taken)}")
     write_whole(copies)
-    print(f"Copied the {recipe.stem} example to {folder}. To draw a level:")
+    print(f"Copied the {recipe.stem} example. To draw a level:")
     print(f"  latchwork generate {shlex.quote(str(folder / recipe.name))}")

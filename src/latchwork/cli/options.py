@@ -32,10 +32,16 @@ StageOption = Annotated[int, typer.Option(metavar="N", help="Which [[stage]], co
 
 
 def open_recipe(name: str, settings: Sequence[str] | None = None) -> "Recipe":
-    from latchwork.formats import find_recipe
+    from latchwork.formats import editors, find_recipe
     from latchwork.formats.recipe_file import read_override, read_recipe
 
-    return read_recipe(find_recipe(name), dict(map(read_override, settings or ())))
+    path = find_recipe(name)
+    if path.suffix.lower() in (".json", *editors.ENDINGS):
+        raise BadInput(
+            f"{name}: a recipe is a .toml file. Rooms go in a recipe's `include`;"
+            " a level or a map opens with `latchwork check` or `latchwork studio`"
+        )
+    return read_recipe(path, dict(map(read_override, settings or ())))
 
 
 def seed_range(text: str) -> range:
@@ -60,6 +66,9 @@ def output_path(pattern: str, seed: Seed, stage: int = 1) -> Path:
 
 def output_files(context: typer.Context, outputs: Sequence[str] | None) -> list[str]:
     """The files of `-o a b c`, of which the parser takes only the first."""
+    for word in context.args:
+        if re.match(r"\w+(\.\w+)+=", word):
+            raise BadInput(f"unexpected {word!r}; each KEY=VALUE needs a --set of its own")
     if context.args and not outputs:
         raise BadInput(f"unexpected {context.args[0]!r}; files to write come after -o")
     return [*(outputs or ()), *context.args]
