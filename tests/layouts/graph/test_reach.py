@@ -1,9 +1,13 @@
 """The tables of how far a chain of rooms can carry a door."""
 
-from itertools import product
+from itertools import combinations, product
+
+import pytest
 
 from latchwork.chance import Chance
+from latchwork.errors import OutOfBudget
 from latchwork.layouts.graph.reach import outermost
+from tests.graphs import box, recipe
 
 
 def covered(spreads):
@@ -20,3 +24,16 @@ def test_rooms_that_reach_nowhere_new_are_left_out_and_no_offset_is_lost():
     kept = list(outermost(spreads))
     assert covered(kept) == covered(spreads)
     assert not any(covered([a]) < covered([b]) for a, b in product(kept, repeat=2))
+
+
+def test_a_kit_too_large_to_keep_answers_for_pays_for_its_lookups():
+    def attempts(**spare):
+        knot = recipe(list(combinations(range(4), 2)), {"hall": box(9, 7)} | spare)
+        knot.stage(1).layout.budget = 20_000
+        with pytest.raises(OutOfBudget) as refusal:
+            knot.generate(1)
+        return sum(times for _, times in refusal.value.causes)
+
+    # No node takes these rooms, so the search is the same and only its price differs.
+    vaults = {f"vault{n}": box(60, 20 + n, role="loot") for n in range(40)}
+    assert attempts(**vaults) < attempts() * 0.75

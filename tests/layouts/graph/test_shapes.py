@@ -241,3 +241,17 @@ def test_a_flat_sketch_of_a_cube_has_no_crossings():
         return left * right < -1e-3
 
     assert not any(straddles(a, b) and straddles(b, a) for a, b in combinations(cube, 2))
+
+
+def test_corridors_carry_the_branches_of_a_crowded_tree_outward():
+    ternary = [((node - 1) // 3, node) for node in range(1, 121)]
+    assert corridors(followed(recipe(ternary, FREE | CORRIDORS), 1))
+
+
+def test_a_plan_is_crowded_only_if_no_lattice_could_hold_it():
+    def is_crowded(pairs):
+        return Skeleton(neighbours_of(pairs)).is_crowded
+
+    assert not is_crowded(grid(7))
+    assert not is_crowded([(0, spoke) for spoke in range(1, 5)])
+    assert is_crowded([(0, spoke) for spoke in range(1, 6)])

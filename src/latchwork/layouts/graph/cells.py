@@ -21,9 +21,11 @@ loses a cell, to be worth following up."""
 
 
 def may_fit_cells(skeleton: Skeleton) -> bool:
-    """Whether no node has over four passages, and no loop is odd."""
+    """Whether the plan is not crowded, no node has over four passages, and no loop is odd."""
     depth = skeleton.depth
-    return len(depth) <= MOST_NODES and all(
+    if len(depth) > MOST_NODES or skeleton.is_crowded:
+        return False
+    return all(
         len(others) <= 4 and all(depth[node] != depth[other] for other in others)
         for node, others in enumerate(skeleton.neighbours)
     )

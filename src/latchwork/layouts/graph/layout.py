@@ -62,7 +62,7 @@ class GraphLayout(Layout):
         turn = attempt.number // 2 + 1
         patience = (_LEAST_PATIENCE + _PATIENCE_FOR_A_NODE * self._source.nodes) * (turn & -turn)
         solved = search.run(attempt.budget, patience * (3 if commission.cells else 1))
-        attempt.budget -= search.yard.work
+        attempt.budget -= search.work
         if not solved:
             drawn = attempt.number >= _UNDRAWN_ATTEMPTS or attempt.budget < self.budget // 2
             raise setback(search, self.settings, drawn=drawn)

@@ -6,6 +6,7 @@ that hangs on it, until what is left is short. So a mistake shows while little s
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from heapq import heappop, heappush
 from typing import NamedTuple
 
@@ -51,6 +52,11 @@ class Skeleton:
             for b in neighbours[a]:
                 if a < b and self.parent.get(a) != b and self.parent.get(b) != a:
                     self._ring(a, b)
+
+    @cached_property
+    def is_crowded(self) -> bool:
+        """Whether more nodes lie within so many steps of the middle than cells of a lattice do."""
+        return any(count > 2 * far * (far + 1) for count, far in enumerate(self.depth.values()))
 
     def _ring(self, a: int, b: int) -> None:
         """Mark the loop that a passage closes, which runs up the tree to where its ends meet."""

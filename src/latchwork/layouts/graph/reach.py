@@ -20,6 +20,7 @@ Chain = tuple[str, ...]
 
 _LONGEST_IN_ROOMS = 6
 _MOST_BITS_KEPT, _BITS_TO_KEEP_ONE = 400_000_000, 1_500
+_PRICE_AFRESH = 3
 _MOST_SIFTED = 256
 _FEW_PLACES, _MESHES = 5, (3, 7)
 _MOST_TABLE_WORK = 1_500_000_000
@@ -120,6 +121,11 @@ class Reach:
         self.stride = 2 * (self.longest + troupe.longest) // 21 * 21 + 22
         self.kept = 0
         """The bits that answers take up. They are forgotten when that is too many."""
+        rims = sum(len(template.transforms) for template in troupe.kit.templates if template.weight)
+        answers = rims * rims * (troupe.longest * self.stride + _BITS_TO_KEEP_ONE)
+        self.price = _PRICE_AFRESH * max(0, answers - _MOST_BITS_KEPT) // (answers + 1)
+        """The work of a look-up, where answers are too many to keep. It goes by the kit and not
+        by what is kept, or a seed's level would depend on the seeds before it."""
         self._stands: dict[tuple[Chain, Rim], Stands] = {}
         self._tables: dict[tuple[Chain, str], dict[str, Offsets]] = {}
         self._crossings: dict[str, _Crossings] = {}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from heapq import heappop, heappush
+from math import isqrt
 
 from latchwork.layouts.graph.finishing import doorway, placed
 from latchwork.layouts.graph.jobs import Job, Jobs
@@ -25,6 +26,7 @@ _JITTER, _WIDE_JITTER, _WHIM_OF_A_LEAF = 0.3, 5.0, 3.0
 """In rooms."""
 _HEAVY = 3
 """A branch of so many nodes keeps to its aim."""
+_ATTEMPTS_UNSPREAD = 4
 
 
 class Search:
@@ -36,12 +38,19 @@ class Search:
         self.jobs, self.yard, self.chance = jobs, yard, attempt.chance
         self._sketch, self._reach, self._watch = sketch, reach, attempt.watch
         self._attempt = attempt.number
+        # Every other attempt goes without, since `bounds` or a corridor's `max` may forbid it.
+        late = attempt.number - _ATTEMPTS_UNSPREAD
+        self._boldness = late + 1 if late >= 0 and late % 2 == 0 and jobs.skeleton.is_crowded else 0
         self._sprouting = Sprouting(yard, attempt.chance)
         self.spanning = Spanning(yard, reach, attempt.chance)
         self.wrecker = Wrecker(jobs, yard, attempt.chance)
         self._todo = list(range(len(jobs.order)))
         self.furthest: dict[int, Seat] = {}
         self.stuck = jobs.order[0].step.node
+
+    @property
+    def work(self) -> int:
+        return self.yard.work + self.spanning.lookups * self._reach.price
 
     def run(self, budget: int, patience: int) -> bool:
         """Whether every node was placed within the budget, and never `patience` without a gain."""
@@ -53,7 +62,7 @@ class Search:
                 if len(yard.rooms) > len(self.furthest):
                     self.furthest, self.stuck = dict(yard.rooms), job.step.node
                     limit = yard.work + patience
-                if yard.work > min(budget, limit):
+                if yard.work > limit or self.work > budget:
                     return False
                 if not self.make_way(job):
                     heappush(todo, self.jobs.turn[job.step.node])
@@ -102,6 +111,8 @@ class Search:
         strikes = self.wrecker.strikes.get(job.step.ear, 0)
         corridors, aim = self._corridors(job), self._aim(job, strikes)
         spare = self._spare_corridors(job, strikes) if strikes else 0
+        if self._boldness and not job.step.looped:
+            self._spread(job, corridors)
         if len(corridors) == 1 and (spare or not job.lead):
             # On a loop, corridors are best left to the passage that closes it.
             if spare and self.chance.below(MOST_CORRIDORS) < spare - 2 * job.step.looped:
@@ -131,6 +142,11 @@ class Search:
             return 0
         over = strikes - (_STRIKES_BEFORE_CORRIDORS if job.step.looped else _STRIKES_OFF_A_LOOP)
         return min(MOST_CORRIDORS, max(0, 1 + over // _STRIKES_FOR_ONE_MORE))
+
+    def _spread(self, job: Job, corridors: list[list[Menu]]) -> None:
+        """Carry a heavy branch away from its host, to where its rooms will have space."""
+        for _ in range(min(MOST_CORRIDORS, (isqrt(job.step.heft) - 1) * self._boldness // 2)):
+            self._lengthen(job, corridors)
 
     def _lengthen(self, job: Job, corridors: list[list[Menu]]) -> bool:
         number = self.chance.below(len(corridors))

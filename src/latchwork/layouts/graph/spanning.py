@@ -31,6 +31,7 @@ _NEAR, _FAR = 0.6, 1.0
 class Spanning:
     def __init__(self, yard: Yard, reach: Reach, chance: Chance) -> None:
         self._yard, self._reach, self._chance = yard, reach, chance
+        self.lookups = 0
 
     def span(
         self, job: Job, menu: Menu, corridors: Corridors, aim: Aim, lead: Lead | None
@@ -148,6 +149,7 @@ class Spanning:
         for offer in islice(self._yard.deck.offers(menu), _MOST_OFFERS):
             pieces = offer.pieces
             self._yard.work += 1 + len(pieces) // 4
+            self.lookups += len(pieces) * len(ties)
             if len(pieces) > 1:
                 first = self._chance.below(len(pieces))
                 pieces = pieces[first:] + pieces[:first]
