@@ -81,6 +81,13 @@ def test_a_room_that_is_bad_in_a_role_that_it_stands_in_for_is_named_with_that_r
     }
 
 
+def test_a_start_from_which_nothing_can_grow_is_named_for_the_retries():
+    rooms = {name: {"map": "##+##\n#...#\n+...+\n#...#\n##+##"} for name in "abc"}
+    rooms["odd"] = {"map": "#+++#\n#...#\n#####"}
+    survey = run_survey(Recipe(room=rooms, grow={"core_rooms": 3}), range(100), jobs=1)
+    assert named(survey) == {("retries", "odd")}
+
+
 def test_a_search_is_of_one_stage_since_it_gives_bare_seeds():
     with pytest.raises(BadInput, match="one stage"):
         run_survey(garden(stages=[3, 2]), range(9), stage="all", where="route > 3", jobs=1)

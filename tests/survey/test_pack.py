@@ -7,6 +7,7 @@ import latchwork
 from latchwork import BadInput
 from latchwork.survey import job
 from latchwork.survey.pack import make_pack
+from tests.formats.ldtk import levels as ldtk
 from tests.survey.gardens import garden
 
 RECIPE, SEEDS = garden(), range(1, 101)
@@ -144,3 +145,10 @@ def test_a_pack_grows_only_while_its_paths_to_the_art_hold(shared, tmp_path):
     (tmp_path / "new" / "pack").rename(tmp_path / "pack")
     with pytest.raises(BadInput, match=r"path_to_recipe changed from \.\. to \.\./new"):
         grow("new", "pack", 3)
+
+
+def test_rooms_from_ldtk_travel_to_workers(tmp_path):
+    recipe = ldtk.recipe(tmp_path)
+    for jobs in (1, 2):
+        make_pack(recipe, range(4), tmp_path / str(jobs), format="ldtk", jobs=jobs)
+    assert contents(tmp_path / "1") == contents(tmp_path / "2")

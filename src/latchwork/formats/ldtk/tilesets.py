@@ -1,7 +1,6 @@
 """A project's tilesets as a drawing's, and the gids that its tiles and pictures get."""
 
 from collections import defaultdict
-from functools import cache
 
 from latchwork.art.drawing import Box, Image, Property, Tile, Tileset, first_gids
 from latchwork.errors import BadInput, Fault
@@ -24,8 +23,11 @@ class Tilesets:
             for uid, own in project.tilesets.items()
             if own.rel_path
         }
-        self._image = cache(self._opened)
         levels = project.sheets.values()
+        # Plain tables and not `functools.cache`, since a recipe is pickled for its workers.
+        paths = dict.fromkeys(sheet.bg_rel_path for sheet in levels if sheet.backdrop)
+        self._images = {path: self._opened(path) if path else None for path in paths}
+        self._known_gids: dict[int, dict[int, int]] = {}
         rects = [entity.tile for sheet in levels for entity in sheet.entities]
         pictures = [self._cutting(rect) for rect in rects if self._tile(rect) is None]
         pictures += map(self._backdrop, levels)
@@ -35,7 +37,11 @@ class Tilesets:
         self.all = (*self.sheets.values(), *self._collection())
         *firsts, self.first_picture = first_gids((*self.sheets.values(), _EMPTY))
         self.firsts = dict(zip(self.sheets, firsts, strict=True))
-        self.gids = cache(self._gids)
+
+    def gids(self, uid: int) -> dict[int, int]:
+        if uid not in self._known_gids:
+            self._known_gids[uid] = self._gids(uid)
+        return self._known_gids[uid]
 
     def cutting(self, rect: TileRect | None) -> int:
         """The gid of a rectangle of a sheet, or 0."""
@@ -100,7 +106,7 @@ class Tilesets:
         return None
 
     def _backdrop(self, sheet: Sheet) -> tuple[Image, Box] | None:
-        if sheet.backdrop and sheet.bg_rel_path and (image := self._image(sheet.bg_rel_path)):
+        if sheet.backdrop and (image := self._images[sheet.bg_rel_path]):
             left, top, width, height = map(round, sheet.backdrop.crop_rect)
             return image, (left, top, width, height)
         return None

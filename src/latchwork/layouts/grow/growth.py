@@ -133,6 +133,7 @@ class Growth:
                 f"none of {rooms} fitted on an open exit{self._hindrances}",
                 f"the furthest attempt placed {tree.core} rooms",
                 tree.core,
+                room=None if tree.rooms[1:] else tree.rooms[0].offer.template.name,
             )
         goals = listing(template.name for template in tree.stock.kit.serving("goal"))
         raise Setback(f"no goal room ({goals}) fitted on an open exit{self._hindrances}")
