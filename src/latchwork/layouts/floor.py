@@ -57,6 +57,10 @@ class Floor:
         self._plots: dict[Plot, None] = {}
         self._extent: tuple[int, int, int, int] | None = None
 
+    def fits(self, variant: Variant, x: int, y: int) -> bool:
+        """Whether a room would be within the bounds, and overlap no other."""
+        return self.in_bounds(variant, x, y) and not self.blocker(variant.footprint, x, y)
+
     def blocker(
         self, footprint: Footprint, x: int, y: int, every: list[Plot] | None = None
     ) -> Plot | None:

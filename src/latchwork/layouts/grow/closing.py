@@ -52,8 +52,7 @@ def _replace(tree: Tree, room: Shoot) -> bool:
         x, y = room.x + dx, room.y + dy
         if not snug:
             floor.remove(room.plot)
-            fits = floor.in_bounds(new.variant, x, y)
-            fits = fits and not floor.blocker(new.variant.footprint, x, y)
+            fits = floor.fits(new.variant, x, y)
             ground = (new.variant, x, y) if fits else (old.variant, room.x, room.y)
             room.plot = floor.add(*ground)
             if not fits:
