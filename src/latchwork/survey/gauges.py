@@ -11,7 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from latchwork.errors import BadInput
+from latchwork.errors import BadInput, LatchworkError
 from latchwork.formats.files import read_text, refusal
 from latchwork.level import Level
 from latchwork.level.measures import Measures, clearing
@@ -88,6 +88,8 @@ def reading(name: str, function: Gauge, level: Level) -> float | None:
         if abs(value) > MAX_VALUE:
             raise OverflowError(f"its value is past the limit of ±{MAX_VALUE:,}")
         return float(value)
+    except LatchworkError:
+        raise
     except (Exception, SystemExit) as error:
         problem = f"{type(error).__name__}: {error}"
         raise BadInput(f"the measure {name!r} failed on seed {level.seed}: {problem}") from error
