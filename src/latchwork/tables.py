@@ -93,7 +93,7 @@ class TableReader:
                 self._fault(_dotted(key, written), "this key is given twice")
             elif name not in shape.fields:
                 known = f"; the keys here are {', '.join(shape.fields)}"
-                advice = suggestion(name, shape.fields) or known
+                advice = _belongs_under(name, shape, key) or suggestion(name, shape.fields) or known
                 if name in self._top_keys:
                     advice = f" here; `{name}` belongs at the top, above the first [table]"
                 self._fault(_dotted(key, written), f"unknown key{advice}")
@@ -133,6 +133,19 @@ def _shape(kind: Any) -> Shape:
     if isinstance(kind, type) and issubclass(kind, Enum):
         return Shape(choices=tuple(member.value for member in kind))
     return Shape()
+
+
+def _belongs_under(name: str, shape: Shape, key: str) -> str:
+    """Advice for a key that was written one table too high, as `keys` for `progression.keys`."""
+    homes = [
+        _dotted(_dotted(key, table), name)
+        for table, kind in (shape.fields or {}).items()
+        if name in (_shape(kind).fields or ())
+    ]
+    # A near miss in spelling, as `rooms` for `room`, is the likelier slip.
+    if not homes or suggestion(name, shape.fields or (), 0.8):
+        return ""
+    return f"; did you mean {' or '.join(map(repr, homes))}?"
 
 
 def _dotted(key: str, name: object) -> str:

@@ -98,5 +98,22 @@ def test_a_missing_argument_is_told_of(command):
     assert status == 2 and "RECIPE" in message
 
 
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["tiny"], "did you mean 'tiny.toml'?"),
+        (["."], "this folder holds rooms.toml and tiny.toml"),
+        (["rooms.toml"], "name the recipe that includes it"),
+        (["tiny.toml", "--set", "keys=2"], "did you mean 'progression.keys'?"),
+        (["tiny.toml", "--set", "rooms=2"], "did you mean 'room'?"),
+        (["tiny.toml", "--set", "has=[lamp]"], "Text goes in quotes"),
+    ],
+)
+def test_a_beginners_slip_is_told_its_remedy(command, recipe, arguments, words):
+    Path("rooms.toml").write_text('include = ["cross.txt"]')
+    status, _, message = command("generate", *arguments)
+    assert status == 2 and words in message
+
+
 def test_schema_prints_json(command):
     assert "core_rooms" in json.dumps(json.loads(command("schema", "recipe")[1]))

@@ -47,16 +47,21 @@ def find_recipe(name: str | PathLike[str]) -> Path:
     """The recipe that a path, a folder made by `latchwork new` or an example's name stands for."""
     path = Path(name)
     try:
-        if path.is_dir() and len(recipes := list(path.glob("*.toml"))) == 1:
+        recipes = sorted(path.glob("*.toml")) if path.is_dir() else []
+        if len(recipes) == 1:
             return recipes[0]
         if path.exists() and not path.is_dir():
             return path
+        beside = [str(file) for file in path.parent.glob("*.toml")]
     except OSError as error:
         raise refusal(path, f"cannot be read: {error.strerror}") from None
     bundled = examples()
     if str(name).lower() in bundled:
         return bundled[str(name).lower()]
-    advice = suggestion(str(name), bundled) or f"; the examples are {listing(bundled, 20)}"
+    if recipes:
+        raise refusal(path, f"name the recipe, as this folder holds {listing(recipes)}")
+    nearest = suggestion(f"{path}.toml", beside, 0.85) or suggestion(str(name), bundled)
+    advice = nearest or f"; the examples are {listing(bundled, 20)}"
     raise refusal(path, f"there is no such recipe{advice}")
 
 

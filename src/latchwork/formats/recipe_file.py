@@ -51,7 +51,13 @@ def read_override(text: str) -> tuple[str, object]:
     # Shells eat quotes, so a bare word is text.
     if re.fullmatch(r"[^\W\d][\w -]*", value):
         return key, value
-    return key, parse_toml(f"value = {value}", f"--set {key}")["value"]
+    try:
+        return key, parse_toml(f"value = {value}", f"--set {key}")["value"]
+    except BadInput as error:
+        advice = (
+            """Text goes in quotes, and the whole in others for the shell: --set 'has=["lamp"]'"""
+        )
+        raise BadInput(f"{error}\n{advice}") from None
 
 
 def read_settings(path: Path) -> Settings:

@@ -58,7 +58,9 @@ class Stage:
         given = [f"[{name}]" for name in self._tables] + ["a layout class"] * bool(self._custom)
         if len(given) != 1:
             choices = ", ".join(f"[{name}]" for name in LAYOUT_TABLES)
-            found = listing(given) or "none"
+            found = (
+                listing(given) or "none. If it is a file of rooms, name the recipe that includes it"
+            )
             yield Fault(f"a recipe has exactly one layout of {choices}; this has {found}")
         if settings.plan and settings.progression:
             yield Fault("give [plan] or [progression], not both", key="plan")

@@ -238,7 +238,8 @@ class Prospects:
         if role != "start" and self._main and fits.isdisjoint(self._main):
             doors = listing(dict.fromkeys(map(str, template.doors)))
             exits = listing(f"the {door} of {t.name}" for t, door in self._main.values())
-            return f"no exit fits its {doors}; the level offers only {exits}"
+            advice = "; `turn` or `mirror` may help" if len(template.variants) == 1 else ""
+            return f"no exit fits its {doors}; the level offers only {exits}{advice}"
         arcs = template.routes(self._stock.held).inside.arcs
         if lacking := {t.name for arc in arcs for t in terms(arc.needs)} - {*self._stock.held}:
             return f"its terrain needs {listing(sorted(lacking))}, which the player never gets"
