@@ -85,4 +85,4 @@ def large_kit() -> None:
         recipe = latchwork.load(path)
     report("loading 200 rooms of up to 60×40", time.process_time() - began, "s", at_most=scale())
     recipe.generate(1)
-    report("  with its first level of 40 rooms", time.process_time() - began, "s")
+    report("  with its first level of 40 rooms", time.process_time() - began, "s", at_most=scale())

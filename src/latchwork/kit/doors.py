@@ -41,8 +41,22 @@ class Doorway:
 
     # Slots keep the layouts' hot loops quick beside a `cached_property`, which needs the dict.
     __slots__ = (
-        "__dict__", "along", "bit", "fit", "index", "kind", "mate", "passage", "recessed", "side",
-        "slide", "tiles", "width", "x", "y",
+        "__dict__",
+        "_reaching",
+        "along",
+        "bit",
+        "depth",
+        "fit",
+        "index",
+        "kind",
+        "mate",
+        "passage",
+        "side",
+        "slide",
+        "tiles",
+        "width",
+        "x",
+        "y",
     )  # fmt: skip
 
     def __init__(
@@ -61,8 +75,8 @@ class Doorway:
         outer = set(tiles) - {(x - dx, y - dy) for x, y in tiles}
         self.x, self.y = min(outer)
         self.width = len(outer)
-        self.recessed = tuple(tile for tile in tiles if tile not in outer)
-        """The tiles that lie behind the outline, in a thick wall."""
+        self.depth = len(tiles) // self.width
+        self._reaching: dict[int, tuple[Point, ...]] = {}
         self.bit = 1 << index
         self.fit, self.mate = self.fit_facing(side), self.mate_facing(OPPOSITE[side])
 
@@ -81,6 +95,17 @@ class Doorway:
             Doorway(self.index, self.side, self._slid(by), self.kind, self.passage)
             for by in range(self.slide + 1)
         )
+
+    def reaching(self, beyond: int) -> tuple[Point, ...]:
+        """Its tiles, and so many more rows of them outside the room: those of a whole door."""
+        if beyond not in self._reaching:
+            (dx, dy), (along_x, along_y) = STEP[self.side], self.along
+            self._reaching[beyond] = self.tiles + tuple(
+                (self.x + row * dx + lane * along_x, self.y + row * dy + lane * along_y)
+                for row in range(1, beyond + 1)
+                for lane in range(self.width)
+            )
+        return self._reaching[beyond]
 
     def transformed(self, transform: Transform, width: int, height: int) -> "Doorway":
         # A transform may reverse the wall, so that the last position becomes the first.

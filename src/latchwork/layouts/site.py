@@ -45,8 +45,11 @@ class Site:
             laid = list(map(_laid, count(), placed, repeat(origin)))
         self.rooms: tuple[PlacedRoom, ...] = tuple(map(_ROOM, laid))
         self._markers: list[list[Entity]] = list(map(_MARKERS, laid))
-        self.doors = self._opened_doors()
-        self.tiles = ringed(placed) if blocks else self._painted()
+        self.doors: tuple[Door, ...] = ()
+        if blocks:
+            self.tiles = ringed(placed)
+        else:
+            self.tiles, self.doors = self._built()
         self.pickups = [*arrangement.things]
         """The items and switches, planned or drawn."""
         for number, room in enumerate(arrangement.rooms):
@@ -105,33 +108,14 @@ class Site:
         arrangement = structs.replace(old, things=[*old.things, *more])
         return Site(self.kit, arrangement, self.has, exact=self.exact)
 
-    def _opened_doors(self) -> tuple[Door, ...]:
-        rooms, shared, doors = self.rooms, self.kit.rules.shared, []
-        for number, link in enumerate(self.arrangement.links):
-            a, b, near = rooms[link.a], rooms[link.b], link.door_a
-            tiles, left, top = [], a.x, a.y
-            for x, y in near.tiles:
-                tiles.append((left + x, top + y))
-            left, top = b.x, b.y
-            for x, y in link.door_b.recessed if shared else link.door_b.tiles:
-                tiles.append((left + x, top + y))
-            forward = "always" if link.forward is ALWAYS else str(link.forward)
-            back = "always" if link.back is ALWAYS else str(link.back)
-            kind = None if near.kind == PLAIN_DOOR else near.kind
-            pair = link.a, link.b
-            doors.append(
-                Door(number, pair, tuple(tiles), near.side, forward, back, link.spends, kind)
-            )
-        return tuple(doors)
-
-    def _painted(self) -> Tiles:
+    def _built(self) -> tuple[Tiles, tuple[Door, ...]]:
+        """Stamp the rooms with their doors shut, and then open those that are used."""
         width = max([room.x + room.width for room in self.rooms])
         height = max([room.y + room.height for room in self.rooms])
         if width * height > MAX_TILES:
             size = f"{len(self.rooms):,} rooms take {width}×{height} tiles"
-            raise BadInput(
-                f"{size}, past the limit of {MAX_TILES:,}; ask for fewer or smaller rooms"
-            )
+            advice = "ask for fewer or smaller rooms"
+            raise BadInput(f"{size}, past the limit of {MAX_TILES:,}; {advice}")
         cells = bytearray(width * height)  # Quicker than numpy for one tile at a time.
         tiles: Tiles = np.ndarray((height, width), np.uint8, cells)
         placed = self.arrangement.rooms
@@ -142,17 +126,32 @@ class Site:
             else:
                 area = tiles[y : y + room.height, x : x + room.width]
                 np.copyto(area, variant.tiles, where=variant.mask)
-        for door in self.doors:
-            for x, y in door.tiles:
-                cells[y * width + x] = FLOOR
+        doors = self._opened_doors(cells, width)
         if self.kit.movement.view == "side":
             from latchwork.movement.side.hatches import rungs
 
-            for hatch in (door for door in self.doors if not door.facing.step[0]):
+            for hatch in (door for door in doors if not door.facing.step[0]):
                 for (x, y), ladder in rungs(tiles, self.kit.legend.terrain, hatch.tiles):
                     tiles[y, x] = ladder
         tiles.flags.writeable = False
-        return tiles
+        return tiles, doors
+
+    def _opened_doors(self, cells: bytearray, width: int) -> tuple[Door, ...]:
+        rooms, shared, doors = self.rooms, self.kit.rules.shared, []
+        for number, link in enumerate(self.arrangement.links):
+            near, far = link.door_a, link.door_b
+            tiles, left, top = [], rooms[link.a].x, rooms[link.a].y
+            for x, y in near.tiles if far.depth == shared else near.reaching(far.depth - shared):
+                tiles.append((x := left + x, y := top + y))
+                cells[y * width + x] = FLOOR
+            forward = "always" if link.forward is ALWAYS else str(link.forward)
+            back = "always" if link.back is ALWAYS else str(link.back)
+            kind = None if near.kind == PLAIN_DOOR else near.kind
+            pair = link.a, link.b
+            doors.append(
+                Door(number, pair, tuple(tiles), near.side, forward, back, link.spends, kind)
+            )
+        return tuple(doors)
 
     def _doors_touch(self) -> bool:
         """Whether a diagonal step leads from one door onto another, which no room's chart shows."""
