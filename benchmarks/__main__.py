@@ -4,11 +4,11 @@ Each topic is a module here with a `main()`.
 """
 
 import platform
+import subprocess
 import sys
-from importlib import import_module
 from pathlib import Path
 
-from benchmarks.harness import scale
+from benchmarks.harness import ROOT, scale
 
 topics = sorted(
     {path.stem for path in Path(__file__).parent.glob("[a-z]*.py")} - {"harness", "peers"}
@@ -19,5 +19,7 @@ print(
     f"Python {platform.python_version()} on {platform.machine()}; targets scaled by {scale():.2f}"
 )
 for topic in sys.argv[1:] or topics:
-    print(topic)
-    import_module(f"benchmarks.{topic}").main()
+    print(topic, flush=True)
+    # A process each, so that no topic pays for the heap that another has left.
+    code = f"from benchmarks.{topic} import main; main()"
+    subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)

@@ -1,7 +1,6 @@
 """The ground on which rooms are placed: what stands where, and whether one more fits."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import Annotated
 
@@ -27,6 +26,7 @@ class Plot(Struct, frozen=True, eq=False, gc=False):
     bottom: int
     variant: Variant
     owner: int
+    cells: tuple[int, ...]
 
     def faces(self, x: int, y: int, door: Doorway) -> bool:
         """Whether it surely fills the tile outside a doorway of the room at (x, y)."""
@@ -107,18 +107,22 @@ class Floor:
 
     def add(self, variant: Variant, x: int, y: int, owner: int = 0) -> Plot:
         """Take the ground for a room. `owner` is any number by which the layout knows it."""
-        footprint = variant.footprint
-        plot = Plot(x, y, x + footprint.span_x, y + footprint.span_y, variant, owner)
-        for cell in self._cells_of(plot):
-            cell.append(plot)
+        footprint, shift, reach = variant.footprint, self._shift, self._usual - 1
+        right, bottom, cells = x + footprint.span_x, y + footprint.span_y, self._cells
+        keys = _keys(
+            x - reach >> shift, y - reach >> shift, right - 1 >> shift, bottom - 1 >> shift
+        )
+        plot = Plot(x, y, right, bottom, variant, owner, keys)
+        for key in keys:
+            cells[key].append(plot)
         if self.bounds:
             self._plots[plot] = None
             self._extent = self._extent_with(variant, x, y)
         return plot
 
     def remove(self, plot: Plot) -> None:
-        for cell in self._cells_of(plot):
-            cell.remove(plot)
+        for key in plot.cells:
+            self._cells[key].remove(plot)
         if self._extent:
             del self._plots[plot]
             edges = plot.x, plot.y, plot.x + plot.variant.width, plot.y + plot.variant.height
@@ -126,12 +130,6 @@ class Floor:
                 self._extent = None
                 for other in self._plots:
                     self._extent = self._extent_with(other.variant, other.x, other.y)
-
-    def _cells_of(self, plot: Plot) -> Iterable[list[Plot]]:
-        shift, reach = self._shift, self._usual - 1
-        left, top = plot.x - reach >> shift, plot.y - reach >> shift
-        keys = _keys(left, top, plot.right - 1 >> shift, plot.bottom - 1 >> shift)
-        return map(self._cells.__getitem__, keys)
 
     def _extent_with(self, variant: Variant, x: int, y: int) -> tuple[int, int, int, int]:
         right, bottom = x + variant.width, y + variant.height

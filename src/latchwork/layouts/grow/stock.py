@@ -53,6 +53,8 @@ class Offer:
         self.variant, self.template = variant, variant.template
         self.entrance, self.exits, self.onward, self.lead = entrance, exits, onward, lead
         self.spares_the_goal = False
+        self.sure_in: tuple[str, ...] = ()
+        """The roles in which it is known to have a stand-in for any use of its exits."""
         self.limited = is_limited(self.template)
         self.must_use = sum(door.bit for door in exits) if self.template.required else 0
         """The bits of the exits that may not be walled up."""

@@ -93,15 +93,14 @@ class Tree:
         branch: Branch | None = None,
     ) -> Shoot | None:
         """Put a room on an exit, if one fits."""
-        plug = parent.plugs.pop(door, None) if parent.plugs else None
-        if plug:
+        plugs = parent.plugs
+        if plug := plugs and plugs.pop(door, None):
             self.release(plug)
-        shoot = self._fit(parent, door, role, use, effort, branch)
-        if shoot:
+        if shoot := self._fit(parent, door, role, use, effort, branch):
             self.join(shoot)
-            if parent.plugs is not None:
+            if plugs is not None:
                 needless = () if role in _EXTRA else self._drop_needless_plugs(parent)
-                shoot.displaced = [*filter(None, [plug]), *needless]
+                shoot.displaced = [plug, *needless] if plug else [*needless]
         elif plug:
             self._restore(plug)
         return shoot
@@ -205,7 +204,7 @@ class Tree:
                 plot = floor.add(variant, x, y)
                 shoot = Shoot(offer, x, y, role, depth, parent.number, via, entrance, plot, branch)
                 self._count(shoot, 1)
-                if not offer.must_use or self._can_be_closed(shoot):
+                if not offer.must_use or role in offer.sure_in or self._can_be_closed(shoot):
                     return shoot
                 self.release(shoot)
         return None
@@ -214,6 +213,7 @@ class Tree:
         """Plug required exits until the kit has a stand-in for whatever becomes of the others."""
         offer, role, held = shoot.offer, shoot.role, 0
         if self.stand_ins.suffice(offer, role, held):
+            offer.sure_in += (role,)
             return True
         shoot.number = len(self.rooms)
         for door in self.chance.shuffled(offer.exits):
