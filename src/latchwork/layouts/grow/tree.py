@@ -184,6 +184,7 @@ class Tree:
             menus = [*menus, *menus]
         gap_x, gap_y = floor.gaps[door.side]
         self.attempt.budget -= len(menus) + 1
+        blocker: Plot | None = None
         for menu in menus:
             offer = menu.draw(chance)
             if offer.limited and not self.allows(offer, depth):
@@ -196,6 +197,11 @@ class Tree:
             if entrance.slide:
                 entrance = chance.pick(entrance.openings)
             x, y = parent.x + via.x + gap_x - entrance.x, parent.y + via.y + gap_y - entrance.y
+            # What blocked the last room most likely blocks this one too.
+            if blocker and blocker.variant.footprint.overlaps(
+                variant.footprint, x - blocker.x, y - blocker.y
+            ):
+                continue
             if blocker := floor.blocker(variant.footprint, x, y):
                 if not door.slide and blocker.faces(parent.x, parent.y, door):
                     parent.dead |= door.bit
