@@ -73,7 +73,13 @@ class Workers:
             self._running.add(tasks.cancel_scope)
             try:
                 reply = await to_process.run_sync(
-                    _work, name, revision, arguments, cancellable=True, limiter=self._limiter
+                    _work,
+                    os.getpid(),
+                    name,
+                    revision,
+                    arguments,
+                    cancellable=True,
+                    limiter=self._limiter,
                 )
             except anyio.BrokenWorkerProcess:
                 reply = failure(503, "limit", "the work was ended, perhaps at the limit of memory")
@@ -84,20 +90,23 @@ class Workers:
 
 
 @cache
-def _end_with_the_server() -> None:
+def _end_with(server: int) -> None:
     """Ctrl+C is for the server, which ends its workers. If it is killed, they end themselves."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
-    def wait_on(parent: int) -> None:
-        while os.getppid() == parent:
+    def wait() -> None:
+        while os.getppid() == server:
             time.sleep(0.5)
         os._exit(1)
 
-    Thread(target=wait_on, args=[os.getppid()], daemon=True).start()
+    # The server says who it is, since it may be gone before a new worker can look. Only on POSIX
+    # does an orphan get another parent.
+    if os.name == "posix":
+        Thread(target=wait, daemon=True).start()
 
 
-def _work(name: str, revision: int, arguments: tuple[object, ...]) -> Reply:
-    _end_with_the_server()
+def _work(server: int, name: str, revision: int, arguments: tuple[object, ...]) -> Reply:
+    _end_with(server)
     from latchwork.studio import answers
 
     desk.refresh(revision)
