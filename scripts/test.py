@@ -23,7 +23,7 @@ def install_programs() -> None:
         return
     if shutil.which("apt-get") and os.geteuid() == 0:
         quiet = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
-        install = ["apt-get", "install", "-qq", "--yes", "--no-install-recommends", *missing]
+        install = ["apt-get", "install", "-qq", "--yes", *missing]
         if all(subprocess.call(step, env=quiet) == 0 for step in (["apt-get", "update"], install)):
             return
     if os.environ.get("CI"):
