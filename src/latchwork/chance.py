@@ -20,6 +20,7 @@ Seed = int | str
 T = TypeVar("T")
 
 MAX_SEED_LENGTH = 1000
+MAX_SEEDS = 1_000_000_000
 _UNIT = 2.0**-32
 _FIRST_BLOCK, _LATER_BLOCK = struct.Struct("<40I"), struct.Struct("<294I")
 # Longer numbers stay text, since JavaScript and spreadsheets would round them.

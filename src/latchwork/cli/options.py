@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from latchwork.chance import Seed
+from latchwork.chance import MAX_SEEDS, Seed
 from latchwork.errors import BadInput
 
 if TYPE_CHECKING:
     from latchwork.recipe import Recipe
 
 T = TypeVar("T")
-MAX_SEEDS = 1_000_000_000
 
 RecipeName = Annotated[
     str, typer.Argument(metavar="RECIPE", help="A recipe's file, or a bundled example's name.")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from latchwork.geometry import Point, points
 from latchwork.kit.variant import Variant
+from latchwork.logic.regions import reached
 from latchwork.movement.terrain import FLOOR
 
 Held = tuple[str, ...]
@@ -79,17 +80,15 @@ class Routes:
         safe = [room <= back for room, back in zip(rooms, behind, strict=True)]
 
         def visit(entrance: int) -> Visit:
-            reached = [i for i, door in enumerate(doors) if door in ahead[entrance]]
-            reached.remove(entrance)
+            met = [i for i, door in enumerate(doors) if door in ahead[entrance]]
+            met.remove(entrance)
             # A wide door may open onto more than one part of the room, and that part may be a pit.
             exits = [
                 i
-                for i in reached
+                for i in met
                 if doors[i] in behind[entrance] and rooms[i] - rooms[entrance] <= behind[i]
             ]
-            onward = [
-                i for i in reached if i not in exits and safe[i] and rooms[entrance] <= behind[i]
-            ]
+            onward = [i for i in met if i not in exits and safe[i] and rooms[entrance] <= behind[i]]
             usable = bool(rooms[entrance]) and self.touches_fixtures(ahead[entrance])
             return Visit(usable, safe[entrance], tuple(exits), tuple(onward))
 
@@ -157,11 +156,11 @@ class Routes:
         return tuple(cutting[-1:])
 
     def _ends_game(self, door: int) -> bool:
-        reached = self.ahead([self.inside.doors[door]])
+        met = self.ahead([self.inside.doors[door]])
         return (
-            not self.goal.isdisjoint(reached)
-            and self.all_lead_to(reached, self.goal)
-            and self.touches_fixtures(reached)
+            not self.goal.isdisjoint(met)
+            and self.all_lead_to(met, self.goal)
+            and self.touches_fixtures(met)
         )
 
     def _cuts_nothing(self, door: int) -> bool:
@@ -192,12 +191,7 @@ class Routes:
 
 
 def _spread(sources: Iterable[int], neighbours: list[list[int]], ends: frozenset[int]) -> set[int]:
-    todo = list(sources)
-    found = set(todo)
-    while todo:
-        for place in neighbours[todo.pop()]:
-            if place not in found:
-                found.add(place)
-                if place not in ends:
-                    todo.append(place)
-    return found
+    """All that the sources lead to. No way leads on through one of the `ends` that is no source."""
+    first = set(sources)
+    halts = ends - first
+    return reached(first, lambda place: () if place in halts else neighbours[place])

@@ -8,6 +8,7 @@ import cloudpickle
 import msgspec
 import numpy as np
 
+from latchwork.chance import MAX_SEEDS
 from latchwork.errors import BadInput, OutOfBudget
 from latchwork.layouts.arena.settings import FALLBACK
 from latchwork.layouts.arrangement import Arrangement
@@ -24,7 +25,6 @@ from latchwork.survey.gauges import COSTLY, USUAL, Wanted, gauges, reading, sour
 from latchwork.survey.placements import Placements
 from latchwork.survey.where import Filter
 
-MAX_SEEDS = 1_000_000_000
 _LARGEST_SEED = 10**15 - 1
 _BLOCKS_IN_A_BATCH = 1500, 12_000
 _SEEDS_IN_A_BATCH = 2, 200

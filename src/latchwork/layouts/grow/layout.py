@@ -32,13 +32,7 @@ class Supply:
     ) -> None:
         self.stock = Stock(kit, held, needs, greed)
         self.stand_ins = StandIns(self.stock)
-        width, height = settings.bounds or (None, None)
-        starts = [
-            offer
-            for offer in start_offers(self.stock)
-            if offer.variant.width <= (width or offer.variant.width)
-            and offer.variant.height <= (height or offer.variant.height)
-        ]
+        starts = [o for o in start_offers(self.stock) if settings.has_space_for(o.variant)]
         owed = [offer for offer in starts if offer.template.min and offer.template.role == "start"]
         self.starts = Menu(owed or starts)
 

@@ -113,10 +113,9 @@ class Prospects:
         return found
 
     def _could_stand(self, offer: Offer) -> bool:
-        template, variant = offer.template, offer.variant
-        width, height = self._settings.bounds or (variant.width, variant.height)
+        template = offer.template
         is_too_deep = template.min_depth > self._settings.core_rooms or template.max_depth < 1
-        return variant.width <= width and variant.height <= height and not is_too_deep
+        return self._settings.has_space_for(offer.variant) and not is_too_deep
 
     def hindrances(self) -> str:
         """The rules that may keep a room from fitting, as a sentence's ending."""
@@ -226,7 +225,7 @@ class Prospects:
         role, bounds = role or template.role, self._settings.bounds
         if role not in self.reached:
             return f"the recipe never asks for its role, {role!r}"
-        if bounds and all(v.width > bounds[0] or v.height > bounds[1] for v in template.variants):
+        if bounds and not any(map(self._settings.has_space_for, template.variants)):
             size = f"{template.drawn.width}×{template.drawn.height}"
             return f"it is {size}, which is larger than grow.bounds = {list(bounds)}"
         depths = [0] if role == "start" else range(1, self._settings.core_rooms + 1)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from latchwork.kit import Kit
+from latchwork.kit import Kit, Variant
 from latchwork.kit.legend import Name
 from latchwork.layouts.floor import Bounds
 from latchwork.layouts.layout import Demand, Layout, RoomCount, Share
@@ -54,6 +54,11 @@ class Grow(Struct, frozen=True, kw_only=True):
 
     def roles(self) -> tuple[str, ...]:
         return ("start", "goal", "loot", *(path.role for path in self.paths))
+
+    def has_space_for(self, variant: Variant) -> bool:
+        """Whether a room is, by itself, within the bounds."""
+        bounds = self.bounds
+        return bounds is None or (variant.width <= bounds[0] and variant.height <= bounds[1])
 
     def layout(self, kit: Kit, demand: Demand) -> Layout:
         from latchwork.layouts.grow.layout import GrowLayout
