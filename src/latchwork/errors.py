@@ -1,9 +1,9 @@
 """What can go wrong, told so that a designer can mend it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import ClassVar
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 
 class Fault(Struct, frozen=True, omit_defaults=True):
@@ -18,6 +18,10 @@ class Fault(Struct, frozen=True, omit_defaults=True):
     row: int | None = None
     column: int | None = None
     drawing: str | None = None
+
+    def in_file(self, file: str | None) -> "Fault":
+        """This fault with the file named, unless it names one already."""
+        return self if self.file else structs.replace(self, file=file)
 
     def __str__(self) -> str:
         file = f"{self.file}:{self.line}" if self.file and self.line else self.file
@@ -41,6 +45,9 @@ class BadInput(LatchworkError):
     def __init__(self, *faults: Fault | str) -> None:
         super().__init__(*faults)
         self.faults = tuple(Fault(fault) if isinstance(fault, str) else fault for fault in faults)
+
+    def in_file(self, file: str | None) -> "BadInput":
+        return BadInput(*(fault.in_file(file) for fault in self.faults))
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.faults))
@@ -82,20 +89,3 @@ class Setback(Exception):
     ) -> None:
         super().__init__(cause)
         self.cause, self.detail, self.progress, self.room = cause, detail, progress, room
-
-
-def suggestion(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
-    """A sentence's ending that offers the known word nearest to `word`, or else nothing."""
-    from difflib import get_close_matches
-
-    spellings = {name.casefold(): name for name in sorted(known)}
-    nearest = get_close_matches(word.casefold()[:100], spellings, n=1, cutoff=cutoff)
-    return f"; did you mean {spellings[nearest[0]]!r}?" if nearest else ""
-
-
-def listing(names: Iterable[object], most: int = 6) -> str:
-    """Names as a phrase: "a, b and c", or "a, b and 7 more"."""
-    words = [str(name) for name in names]
-    if len(words) > most:
-        words[most - 1 :] = [f"{len(words) - most + 1} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

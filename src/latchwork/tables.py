@@ -9,7 +9,8 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, get_args
 
 import msgspec
 
-from latchwork.errors import BadInput, Fault, suggestion
+from latchwork.errors import BadInput, Fault
+from latchwork.phrases import suggestion
 
 T = TypeVar("T")
 Table = dict[str, Any]

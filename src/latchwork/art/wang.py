@@ -27,9 +27,10 @@ from latchwork.art.drawing import (
 )
 from latchwork.art.names import gist, spelling
 from latchwork.art.references import WangArt
-from latchwork.errors import BadInput, Fault, listing, suggestion
+from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Mask, Tiles, shifted
 from latchwork.movement.terrain import FLOOR, OUTSIDE, WALL, Terrain
+from latchwork.phrases import listing, suggestion
 
 _AROUND = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
 """Clockwise from the top, as a Wang tile's colours run."""

@@ -15,7 +15,7 @@ from latchwork.formats import find_recipe
 from latchwork.formats.editors import is_editor_file
 from latchwork.formats.files import read_text
 from latchwork.formats.level_json import MAX_LEVEL_BYTES, is_level, parse_level
-from latchwork.formats.plan_file import is_plan, located, read_plan
+from latchwork.formats.plan_file import is_plan, read_plan
 from latchwork.formats.recipe_file import read_recipe, read_settings
 from latchwork.kit import Legend
 from latchwork.layouts.arena.census import census_line
@@ -52,7 +52,7 @@ def check(
     try:
         return _file(thing, legend, budget)
     except BadInput as error:
-        raise located(error, str(thing)) from None
+        raise error.in_file(str(thing)) from None
 
 
 def _file(name: File, legend: Recipe | File | None, budget: int) -> Report:
@@ -130,5 +130,5 @@ def _rules(recipe: Recipe | File | None) -> Settings:
     if settings.include and settings.layout_tables():  # Included files add to the legend.
         return _rules(read_recipe(path))
     if faults := [*Legend(settings.legend).faults, *settings.movement.faults()]:
-        raise located(BadInput(*faults), str(path))
+        raise BadInput(*faults).in_file(str(path))
     return settings

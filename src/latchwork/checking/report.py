@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
-from msgspec import structs
-
 from latchwork.checking.levels import level_of
 from latchwork.checking.rooms import RoomNeeds, room_needs
 from latchwork.checking.subject import Play, Subject, counted
@@ -18,6 +16,7 @@ from latchwork.logic.impasse import why_lost
 from latchwork.logic.network import Step
 from latchwork.logic.order import finding_order
 from latchwork.logic.prover import BUDGET, UNDECIDED, prove, walkthrough
+from latchwork.phrases import quantity
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -50,7 +49,7 @@ class Report:
         self.finishable = self._verdict.finishable
         self.softlock_free = self._verdict.softlock_free
         own = subject.faults(self._verdict.unreachable) if subject else []
-        self.faults = tuple(structs.replace(f, file=f.file or file) for f in (*faults, *own))
+        self.faults = tuple(fault.in_file(file) for fault in (*faults, *own))
         """Warnings, and whatever else than the verdict makes it unsound."""
         self.notes: list[str] = []
         self.figures: dict[str, int] = {}
@@ -121,7 +120,7 @@ class Report:
         else:
             words = "can be won, and no play gets stuck" if self.subject else "no faults"
         if count := sum(fault.warning for fault in self.faults):
-            words += f" ({count} warning{'s' * (count > 1)})"
+            words += f" ({quantity(count, 'warning')})"
         line = ": ".join(filter(None, [self.file or f"the {self.kind}", self.part, words]))
         return "; ".join([line, *self.notes])
 

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Protocol
 
-from latchwork.errors import Fault, listing, suggestion
+from latchwork.errors import Fault
 from latchwork.geometry import Point
 from latchwork.logic.board import named
 from latchwork.logic.network import Network, Step
 from latchwork.logic.plan import Plan
+from latchwork.phrases import listing, suggestion
 
 Play = list[dict[str, str | list[int]]]
 """Steps such as {"to": NODE}, {"to": NODE, "opens": DOOR}, {"to": [x, y]}, {"toggle": NAME}."""

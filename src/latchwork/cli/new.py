@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from latchwork.errors import BadInput, listing, suggestion
+from latchwork.errors import BadInput
+from latchwork.phrases import listing, suggestion
 
 
 def new(

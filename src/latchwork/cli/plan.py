@@ -18,7 +18,8 @@ from latchwork.cli.options import (
     output_path,
     tell,
 )
-from latchwork.errors import BadInput, listing
+from latchwork.errors import BadInput
+from latchwork.phrases import listing
 
 if TYPE_CHECKING:
     from latchwork.logic.plan import Plan

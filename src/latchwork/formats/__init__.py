@@ -6,10 +6,10 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from latchwork.errors import listing, suggestion
 from latchwork.formats.art_files import refuse_sources
 from latchwork.formats.files import refusal, write_whole
 from latchwork.level import Level
+from latchwork.phrases import listing, suggestion
 from latchwork.recipe import Recipe
 
 EXAMPLES = Path(__file__).parent.parent / "examples"

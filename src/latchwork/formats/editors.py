@@ -5,7 +5,6 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 import msgspec
-from msgspec.structs import replace
 
 from latchwork.art.drawing import Drawing
 from latchwork.art.references import LevelArt, WangArt, linked_path
@@ -73,10 +72,7 @@ def check_art(recipe: Recipe) -> None:
             try:
                 brush = wang_brush(stage.art.text, stage.kit.legend.terrain)
             except BadInput as error:
-                faults = (
-                    f if f.file else replace(f, file=recipe.origin.file) for f in error.faults
-                )
-                raise BadInput(*faults) from None
+                raise error.in_file(recipe.origin.file) from None
             size = brush.tileset.tile_width, brush.tileset.tile_height
             parts = (part for parts in recipe.origin.includes.values() for part in parts)
             for room in (drawing for part in parts for drawing in part.drawings):

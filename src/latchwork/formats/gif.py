@@ -10,6 +10,7 @@ from latchwork.formats.pictures import page, palette, png
 from latchwork.formats.pictures.looks import printable
 from latchwork.formats.pictures.marks import Label, Picture
 from latchwork.formats.reel import Box, Reel, Shot
+from latchwork.phrases import legible
 from latchwork.recipe.replay import Replay
 
 MAX_FRAMES = 150
@@ -70,7 +71,7 @@ class _Screen:
     def caption(self, image: Image.Image, shot: Shot, place: str) -> None:
         colour = palette.TRAP.toward(palette.WHITE, 0.4) if shot.action == "fail" else palette.TEXT
         room = (self.width - 2 * _MARGIN) // 9
-        words = "".join(char if char.isprintable() else "?" for char in shot.caption[: room + 1])
+        words = legible(shot.caption[: room + 1])
         labels = [
             Label(words if len(words) <= room else words[:-4] + "...", _MARGIN, 27, 18, colour),
             Label(place, _MARGIN, 50, 14, palette.QUIET_TEXT),

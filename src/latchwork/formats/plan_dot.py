@@ -1,8 +1,9 @@
 """A plan in Graphviz's DOT language."""
 
 from latchwork.formats.pictures import palette
-from latchwork.formats.plan_passages import holdings, legible, passages, plan_emblems, role
+from latchwork.formats.plan_passages import holdings, passages, plan_emblems, role
 from latchwork.logic.plan import Plan
+from latchwork.phrases import legible
 
 
 def plan_dot(plan: Plan) -> str:

@@ -43,12 +43,7 @@ def plan_from(table: object, path: Path) -> Plan:
             return msgspec.convert(table, WrittenPlan).spelled_out()
         return read_table(table, WrittenPlan).spelled_out()
     except BadInput as error:
-        raise located(BadInput(*error.faults[:MAX_FAULTS]), str(path)) from None
-
-
-def located(error: BadInput, file: str) -> BadInput:
-    """The error, with the file named in each fault that names none."""
-    return BadInput(*(msgspec.structs.replace(f, file=f.file or file) for f in error.faults))
+        raise BadInput(*error.faults[:MAX_FAULTS]).in_file(str(path)) from None
 
 
 def plan_json(plan: Plan) -> str:

@@ -46,8 +46,3 @@ def role(plan: Plan, node: Node) -> str:
 
 def plan_emblems(plan: Plan) -> dict[str, Emblem]:
     return emblems_for(named(plan.network).union(plan.switches))
-
-
-def legible(text: str) -> str:
-    """Text without the characters that no picture can hold."""
-    return "".join(char if char.isprintable() else "\ufffd" for char in text)

@@ -9,6 +9,7 @@ from fractions import Fraction
 from itertools import accumulate, pairwise
 
 from latchwork.logic.plan import Plan
+from latchwork.walks import distances
 
 Neighbours = Mapping[str, Sequence[str]]
 _ORDERINGS, _SETTLINGS = 6, 24
@@ -36,17 +37,13 @@ def rows_of(plan: Plan, widths: Mapping[str, int]) -> tuple[list[list[str]], dic
 def _by_distance(start: str, near: Neighbours) -> list[list[str]]:
     """Parts that nothing joins to the start stand beside it, from the top row down."""
     rows: list[list[str]] = []
-    depths: dict[str, int] = {}
+    seen: set[str] = set()
     for root in (start, *near):
-        todo = [] if root in depths else [root]
-        depths.setdefault(root, 0)
-        for name in todo:
-            if depths[name] == len(rows):
+        for name, depth in () if root in seen else distances(root, near.__getitem__).items():
+            if depth == len(rows):
                 rows.append([])
-            rows[depths[name]].append(name)
-            fresh = [other for other in near[name] if other not in depths]
-            depths |= dict.fromkeys(fresh, depths[name] + 1)
-            todo += fresh
+            rows[depth].append(name)
+            seen.add(name)
     return rows
 
 

@@ -15,9 +15,10 @@ from latchwork.formats.pictures import palette
 from latchwork.formats.pictures.keys import Emblem
 from latchwork.formats.pictures.shapes import EMBLEMS
 from latchwork.formats.pictures.svg import FONTS
-from latchwork.formats.plan_passages import Passage, holdings, legible, passages, plan_emblems, role
+from latchwork.formats.plan_passages import Passage, holdings, passages, plan_emblems, role
 from latchwork.formats.plan_rows import rows_of
 from latchwork.logic.plan import Node, Plan
+from latchwork.phrases import legible
 
 # All in pixels.
 MARGIN, GAP, ROW_GAP, LOCKED_ROW_GAP = 40, 22, 40, 84

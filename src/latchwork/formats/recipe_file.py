@@ -6,11 +6,12 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
-from latchwork.errors import BadInput, Fault, listing
+from latchwork.errors import BadInput, Fault
 from latchwork.formats import editors
 from latchwork.formats.files import parse_toml, read_text, refusal
 from latchwork.kit import Source
 from latchwork.kit.kit import MAX_ROOMS
+from latchwork.phrases import listing
 from latchwork.recipe import Recipe
 from latchwork.recipe.layers import with_overrides
 from latchwork.recipe.origin import Included, Origin

@@ -11,6 +11,7 @@ from latchwork.formats.room_pictures import RoomPainter
 from latchwork.geometry import Point
 from latchwork.layouts.arrangement import Placed
 from latchwork.level import Level
+from latchwork.phrases import quantity
 from latchwork.recipe.replay import Replay, Take
 
 Box = tuple[int, int, int, int]
@@ -134,5 +135,5 @@ def _furnishing(level: Level, looks: Looks) -> Iterator[tuple[Shot, list[Sign]]]
             yield Shot("hide", f"Hide: {sign.label}"), [sign]
     if small := [sign for sign in others if not sign.landmark]:
         yield Shot("furnish", "Furnish the rooms"), small
-    rooms = f"{len(level.rooms):,} room{'s' * (len(level.rooms) != 1)}"
+    rooms = quantity(len(level.rooms), "room")
     yield Shot("prove", f"Proven: {rooms}, winnable, no softlock"), []

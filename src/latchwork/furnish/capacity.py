@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from latchwork.errors import Fault, Impossible, listing, suggestion
+from latchwork.errors import Fault, Impossible
 from latchwork.furnish.settings import Names, Order, Where
 from latchwork.kit import ORDINARY, Template
 from latchwork.kit.template import UNLIMITED
 from latchwork.layouts import Layout
 from latchwork.layouts.markers import Need, marked
+from latchwork.phrases import listing, plural, suggestion
 
 _OTHERS = ""
 """Stands for all the roles that a layout gives no number of their own."""
@@ -23,7 +24,7 @@ def spelt(names: Names) -> frozenset[str]:
 def wanted(orders: Sequence[Order]) -> str:
     """What some orders ask for, as the beginning of a sentence."""
     count, kinds = sum(order.count or 0 for order in orders), {order.kind for order in orders}
-    what = " and ".join(f"{kind}{'s' * (count != 1)}" for kind in sorted(kinds))
+    what = " and ".join(plural(kind, count) for kind in sorted(kinds))
     return f"{listing(o.key for o in orders)} {'need' if orders[1:] else 'needs'} {count} {what}"
 
 
@@ -40,8 +41,8 @@ def check_capacity(orders: Sequence[Order], layout: Layout, roles: Sequence[str]
         if (most := _capacity(layout, roles, need, where)) < need.count:
             rooms = "the rooms" if where == Where() else "the rooms that it allows"
             problem = f"{need.what}, but {rooms} have at most {most} {need.marker} markers"
-            caquotas = (f"\n  {fault.message}" for fault in idle(group, layout, roles) if not most)
-            raise Impossible("".join([problem, *caquotas]))
+            causes = (f"\n  {fault.message}" for fault in idle(group, layout, roles) if not most)
+            raise Impossible("".join([problem, *causes]))
 
 
 def idle(orders: Sequence[Order], layout: Layout, roles: Sequence[str]) -> Iterator[Fault]:

@@ -11,6 +11,7 @@ from latchwork.layouts import Layout
 from latchwork.layouts.markers import too_near
 from latchwork.layouts.site import Site
 from latchwork.level import Entity, PlacedRoom
+from latchwork.phrases import quantity
 
 _TRIES_WITH_LOOT = 8
 
@@ -132,5 +133,5 @@ def _shortage(rules: Sequence[Rule], pools: dict[Rule, list[int]], clearance: in
     where = "in reach"
     if clearance and any(rule.order.kind == "mob" for rule in rules):
         where += f" and {clearance} steps or more from the start"
-    detail = f"{need}, but the best rooms had {held} marker{'s' * (held != 1)} {where}."
+    detail = f"{need}, but the best rooms had {quantity(held, 'marker')} {where}."
     return Setback(f"{need}, and the rooms had fewer markers", detail, held)

@@ -10,6 +10,7 @@ from latchwork.geometry import DIAGONAL_STEPS, STRAIGHT_STEPS, Mask, Point, Tile
 from latchwork.kit.legend import UNKNOWN, Legend, Meaning
 from latchwork.kit.room import Source
 from latchwork.movement.terrain import OUTSIDE
+from latchwork.phrases import legible
 
 MAX_ROOM_SIDE = 512
 _FAULTS_OF_A_KIND = 8
@@ -98,8 +99,7 @@ class Drawing:
         shown = []
         for number in range(max(0, y - _SHOWN_ROWS), min(self.height, y + _SHOWN_ROWS + 1)):
             row = self.rows[number][left : x + _SHOWN_COLUMNS]
-            printable = "".join(char if char.isprintable() else "·" for char in row)
-            shown.append(f"{number + 1:>5} | {printable}")
+            shown.append(f"{number + 1:>5} | {legible(row, '·')}")
             if number == y:
                 shown.append(f"{'':>5} | {'^':>{x - left + 1}}")
         return "\n".join(shown)

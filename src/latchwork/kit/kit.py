@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 
-from latchwork.errors import BadInput, Fault, suggestion
+from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Bitboard
 from latchwork.kit.drawing import Drawing
 from latchwork.kit.room import ORDINARY, Room, Source
 from latchwork.kit.template import Rules, Template
 from latchwork.logic.requirements import parse, terms
+from latchwork.phrases import suggestion
 
 MAX_ROOMS = 10_000
 _SUGGESTIONS = 10

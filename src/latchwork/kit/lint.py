@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Iterator
 
-from latchwork.errors import Fault, listing, suggestion
+from latchwork.errors import Fault
 from latchwork.kit.kit import Kit
 from latchwork.kit.room import ORDINARY
 from latchwork.kit.routes import Held
 from latchwork.kit.template import Template
+from latchwork.phrases import listing, suggestion
 
 NEVER_USED = "this room can never be used"
 

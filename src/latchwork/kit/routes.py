@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from latchwork.geometry import Point, points
 from latchwork.kit.variant import Variant
-from latchwork.logic.regions import reached
 from latchwork.movement.terrain import FLOOR
+from latchwork.walks import reached
 
 Held = tuple[str, ...]
 """The items that the player is taken to have, and the switches that may be on."""

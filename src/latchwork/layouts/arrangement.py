@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from latchwork.geometry import Point
 from latchwork.kit import ORDINARY, Doorway, Variant
 from latchwork.logic.plan import Plan
 from latchwork.logic.requirements import ALWAYS, NEVER, Requirement
+from latchwork.walks import distances, neighbours
 
 
 class Placed(Struct, frozen=True, gc=False):
@@ -77,17 +78,9 @@ class Arrangement(Struct, frozen=True):
     warnings: tuple[str, ...] = ()
     plan: Plan | None = None
 
-    def depths(self) -> dict[int, int]:
-        """The doors between the start and each room that doors lead to."""
-        beside: list[list[int]] = [[] for _ in self.rooms]
-        for door in self.links:
-            beside[door.a].append(door.b)
-            beside[door.b].append(door.a)
-        queue = [self.start.room]
-        depth = {queue[0]: 0}
-        for room in queue:
-            for other in beside[room]:
-                if other not in depth:
-                    depth[other] = depth[room] + 1
-                    queue.append(other)
-        return depth
+    def with_depths(self) -> "Arrangement":
+        """The same, with each room's depth counted through the doors that there are."""
+        beside = neighbours(len(self.rooms), ((door.a, door.b) for door in self.links))
+        depths = distances(self.start.room, beside.__getitem__)
+        rooms = [structs.replace(room, depth=depths.get(n)) for n, room in enumerate(self.rooms)]
+        return structs.replace(self, rooms=rooms)

@@ -7,8 +7,6 @@ another, the level is closed.
 from collections import Counter
 from collections.abc import Iterator
 
-from msgspec import structs
-
 from latchwork.errors import BadInput
 from latchwork.kit import Doorway, Kit, Variant
 from latchwork.layouts.arrangement import Arrangement, Link
@@ -31,9 +29,7 @@ def inspected(layout: Layout, arrangement: Arrangement) -> Arrangement:
     ]
     if problems:
         raise BadInput(*(f"{name}: {problem}" for problem in problems[:_FAULTS_TOLD]))
-    depths = arrangement.depths()
-    rooms = [structs.replace(room, depth=depths.get(n)) for n, room in enumerate(arrangement.rooms)]
-    return structs.replace(arrangement, rooms=rooms)
+    return arrangement.with_depths()
 
 
 class _Inspector:

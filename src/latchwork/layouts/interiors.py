@@ -9,8 +9,8 @@ from latchwork.kit.routes import Routes
 from latchwork.kit.variant import Spot
 from latchwork.layouts.arrangement import Arrangement
 from latchwork.logic.network import Arc
-from latchwork.logic.regions import loops
 from latchwork.logic.requirements import ALWAYS
+from latchwork.walks import loops
 
 MOST_THINGS_IN_A_PART = 4
 _KEPT = 4096

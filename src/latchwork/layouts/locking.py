@@ -5,7 +5,7 @@ from msgspec import structs
 from latchwork.chance import Chance
 from latchwork.errors import Impossible, Setback
 from latchwork.kit.template import UNLIMITED
-from latchwork.layouts.arrangement import Arrangement, Placed
+from latchwork.layouts.arrangement import Arrangement
 from latchwork.layouts.interiors import Interiors
 from latchwork.layouts.layout import Layout
 from latchwork.layouts.parts import Parts
@@ -54,13 +54,4 @@ class Locksmith:
         objectives = plan_objectives(parts.site, progression, self.has, chance)
         things = [*arrangement.things, *parts.things(objectives, chance)]
         locked = structs.replace(arrangement, links=parts.locked_links(objectives), things=things)
-        return structs.replace(locked, rooms=_with_depths(locked)) if objectives.walled else locked
-
-
-def _with_depths(arrangement: Arrangement) -> list[Placed]:
-    """The rooms, with their depths counted through the doors that are left."""
-    depths = arrangement.depths()
-    return [
-        room if room.depth is None else structs.replace(room, depth=depths.get(number))
-        for number, room in enumerate(arrangement.rooms)
-    ]
+        return locked.with_depths() if objectives.walled else locked

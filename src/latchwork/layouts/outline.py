@@ -9,9 +9,9 @@ from latchwork.layouts.arrangement import Arrangement, Link
 from latchwork.layouts.interiors import Interiors
 from latchwork.layouts.parts import Parts
 from latchwork.logic.plan import Plan
-from latchwork.logic.regions import reached
 from latchwork.logic.requirements import ALWAYS
 from latchwork.planning.site import Lock, Objectives, Site, as_plan
+from latchwork.walks import reached
 
 
 def outline(arrangement: Arrangement, has: Sequence[str]) -> Plan:

@@ -5,10 +5,11 @@ was met. Negative integers are sets too: `~facts` is every other fact, and -1 is
 """
 
 from collections import defaultdict
-from collections.abc import Container, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Container, Hashable, Iterable, Mapping
 
 from msgspec import Struct
 
+from latchwork.bitsets import each
 from latchwork.logic.effort import Spent
 from latchwork.logic.network import Toll
 from latchwork.logic.requirements import ALWAYS, All, AnyOf, Has, Requirement
@@ -16,14 +17,6 @@ from latchwork.logic.requirements import ALWAYS, All, AnyOf, Has, Requirement
 Facts = int
 MAX_FACTS = 8192
 """Each step takes longer as the integers grow, so past this the budget would bound nothing."""
-
-
-def each(facts: Facts) -> Iterator[Facts]:
-    """The single facts of a finite set."""
-    while facts:
-        fact = facts & -facts
-        yield fact
-        facts ^= fact
 
 
 def matched(choices: Iterable[Facts]) -> tuple[int, Facts]:

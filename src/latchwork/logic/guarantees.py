@@ -8,9 +8,10 @@ there. All the bans are tried at once, one to a bit: each position keeps the set
 from collections import defaultdict, deque
 from collections.abc import Iterable
 
+from latchwork.bitsets import each
 from latchwork.logic.board import START, Board, Move
 from latchwork.logic.effort import Effort
-from latchwork.logic.facts import Facts, each
+from latchwork.logic.facts import Facts
 
 
 class Guarantees:

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
-from latchwork.errors import listing, suggestion
 from latchwork.logic.board import NO_SWITCHES, START, Board
 from latchwork.logic.effort import Effort, Spent
 from latchwork.logic.facts import Facts
@@ -14,6 +13,7 @@ from latchwork.logic.prover import BUDGET, prepare
 from latchwork.logic.requirements import All, Has, Off, Requirement
 from latchwork.logic.search import Search
 from latchwork.logic.sweep import Sweep
+from latchwork.phrases import listing, suggestion
 
 Namer = Callable[[int], str | None]
 """A place's name, if it has one that a reader would know."""

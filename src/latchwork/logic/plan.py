@@ -5,9 +5,10 @@ from functools import cached_property
 
 from msgspec import Struct, structs
 
-from latchwork.errors import BadInput, Fault, suggestion
+from latchwork.errors import BadInput, Fault
 from latchwork.logic.network import Arc, Network, Toll
 from latchwork.logic.requirements import ALWAYS, Has, Off, Requirement, is_name, parse, terms
+from latchwork.phrases import suggestion
 
 MAX_NODES = 100_000
 MAX_EDGES = 400_000

@@ -12,6 +12,7 @@ from latchwork.logic.guarantees import Guarantees
 from latchwork.logic.network import Step
 from latchwork.logic.requirements import ALWAYS
 from latchwork.logic.search import Camp, Search
+from latchwork.walks import shortest_path
 
 
 def winning_play(board: Board, camp: Camp, effort: Effort) -> list[Step]:
@@ -169,16 +170,6 @@ def _steps(board: Board, moves: Sequence[Move]) -> list[Step]:
 
 
 def _walk(onward: Mapping[int, list[int]], source: int, target: int) -> Iterator[Step]:
-    came, todo = {source: source}, [source]
-    for place in todo:
-        if target in came:
-            break
-        for other in onward[place]:
-            if other not in came:
-                came[other] = place
-                todo.append(other)
-    places = []
-    while target != source:
-        places.append(target)
-        target = came[target]
-    return map(Step, reversed(places))
+    path = shortest_path(source, target, onward.__getitem__)
+    assert path is not None, "the places of a region lead to each other"
+    return map(Step, path)

@@ -1,13 +1,12 @@
 """Regions: places that are one to the player, who can go from any of them to any other."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Container, Iterable, Mapping
-from typing import NamedTuple, TypeVar
+from collections.abc import Collection, Container, Mapping
+from typing import NamedTuple
 
 from latchwork.logic.network import Arc, Network
 from latchwork.logic.requirements import ALWAYS
-
-T = TypeVar("T")
+from latchwork.walks import loops
 
 
 class Regions(NamedTuple):
@@ -59,43 +58,3 @@ def regions(parents: list[int], arcs: Collection[Arc], apart: Container[int]) ->
         if source != target or arc.toll:  # a door within a region still eats a key
             distinct[source].setdefault((target, arc.needs, arc.toll), arc)
     return Regions(of, {source: ways.values() for source, ways in distinct.items()})
-
-
-def reached(sources: Iterable[T], onward: Callable[[T], Iterable[T]]) -> set[T]:
-    """Some vertices and all that they lead to."""
-    todo = list(sources)
-    found = set(todo)
-    for vertex in todo:
-        for other in onward(vertex):
-            if other not in found:
-                found.add(other)
-                todo.append(other)
-    return found
-
-
-def loops(onward: Mapping[int, Iterable[int]]) -> dict[int, int]:
-    """Each vertex's strongly connected component, named by one member (Gabow's method)."""
-    leaders: dict[int, int] = {}
-    depths: dict[int, int] = {}
-    path: list[int] = []
-    roots: list[int] = []
-    walk = [(-1, iter(onward))]
-    while walk:
-        vertex, targets = walk[-1]
-        for target in targets:
-            if target not in depths:
-                depths[target] = len(path)
-                roots.append(len(path))
-                path.append(target)
-                walk.append((target, iter(onward.get(target, ()))))
-                break
-            if target not in leaders:
-                while roots[-1] > depths[target]:
-                    roots.pop()
-        else:
-            walk.pop()
-            if roots and roots[-1] == depths[vertex]:
-                while len(path) > depths[vertex]:
-                    leaders[path.pop()] = vertex
-                roots.pop()
-    return leaders

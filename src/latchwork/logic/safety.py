@@ -12,13 +12,14 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
+from latchwork.bitsets import each
 from latchwork.logic.board import START, Board, Move
 from latchwork.logic.effort import Effort
-from latchwork.logic.facts import Facts, each, matched
+from latchwork.logic.facts import Facts, matched
 from latchwork.logic.guarantees import Guarantees
-from latchwork.logic.regions import loops
 from latchwork.logic.sweep import Sweep
 from latchwork.logic.tallies import tallies
+from latchwork.walks import loops
 
 
 class Anchor(NamedTuple):

@@ -11,12 +11,13 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from latchwork.bitsets import each
 from latchwork.logic.board import START, Board, Move
 from latchwork.logic.effort import Effort
-from latchwork.logic.facts import Facts, each, matched
+from latchwork.logic.facts import Facts, matched
 from latchwork.logic.guarantees import Guarantees
-from latchwork.logic.regions import reached
 from latchwork.logic.sweep import Sweep
+from latchwork.walks import reached
 
 
 class Trail(NamedTuple):

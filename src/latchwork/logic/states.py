@@ -11,7 +11,7 @@ from latchwork.chance import Chance
 from latchwork.logic.board import START, Board, Move
 from latchwork.logic.effort import Effort
 from latchwork.logic.facts import Facts
-from latchwork.logic.regions import reached
+from latchwork.walks import reached
 
 State = tuple[int, Facts]
 Came = dict[State, tuple[State, Move] | None]

@@ -7,9 +7,10 @@ import msgspec
 
 from latchwork.art.drawing import Property
 from latchwork.art.names import spelling
-from latchwork.errors import BadInput, Fault, suggestion
+from latchwork.errors import BadInput, Fault
 from latchwork.kit import Room
 from latchwork.mapping.sketch import Sketch
+from latchwork.phrases import suggestion
 from latchwork.tables import read_table
 
 _ROOM_KEYS = {spelling(key): key for key in Room.__struct_fields__ if key != "map"} | {

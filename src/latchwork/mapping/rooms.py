@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from latchwork.art import references
 from latchwork.art.drawing import Drawing
 from latchwork.art.references import RoomArt
-from latchwork.errors import BadInput, Fault, listing
+from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Mask
 from latchwork.kit import Room, Symbol
 from latchwork.kit.drawing import MAX_ROOM_SIDE
@@ -20,6 +20,7 @@ from latchwork.mapping.keys import property_faults, room_keys
 from latchwork.mapping.outline import mark_doors, mark_outside, mark_unpainted_outside
 from latchwork.mapping.sketch import Sketch
 from latchwork.mapping.vocabulary import FLOOR, IGNORED, OUTSIDE, TABLES, Vocabulary
+from latchwork.phrases import listing
 
 _FAMILIAR = {"ladder": "H", "platform": "=", "water": "~", "spikes": "x"}
 

@@ -9,11 +9,12 @@ from msgspec.structs import replace
 
 from latchwork.art.drawing import Drawing, Layer, Object, Properties, Tile, ValueLayer
 from latchwork.art.names import gist, spelling
-from latchwork.errors import BadInput, Fault, suggestion
+from latchwork.errors import BadInput, Fault
 from latchwork.kit import Symbol
 from latchwork.kit.legend import BUILT_IN, Legend
 from latchwork.mapping.settings import Mapping
 from latchwork.movement.terrain import Movement
+from latchwork.phrases import suggestion
 from latchwork.tables import read_table
 
 Table = Literal["layers", "tiles", "values", "objects"]

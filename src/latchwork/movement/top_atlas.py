@@ -1,13 +1,17 @@
 """Top-down maps and rooms as networks, and plays on those networks as steps over tiles."""
 
-from collections import Counter, deque
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from latchwork.geometry import Point, Tiles
 from latchwork.logic.network import Network, Step
 from latchwork.movement.scene import Gate, Inside, Scene
 from latchwork.movement.terrain import Movement, Terrain
 from latchwork.movement.top import PLAIN, Chart, crossing, steps
+from latchwork.walks import shortest_path
+
+_BEYOND = (-1, -1)
+"""Stands for all the tiles of the place that is walked to."""
 
 
 class TopAtlas:
@@ -46,24 +50,23 @@ class TopAtlas:
     def _walk(self, start: Point, target: int, held: Counter[str]) -> list[Point]:
         """The shortest walk across the place that holds `start`, and one step into `target`."""
         chart, moves = self._chart, steps(self._scene.movement)
-        source = chart.place_at(*start)
+        source, place_at = chart.place_at(*start), chart.place_at
         here, there = chart.grounds[source], chart.grounds[target]
-        came_from, queue = {start: start}, deque([start])
-        while queue:
-            tile = queue.popleft()
+        ways_in = [step for step in moves if crossing(here, step, there).met(held)]
+
+        def onward(tile: Point) -> Iterator[Point]:
+            x, y = tile
+            if place_at(x, y) == target:
+                yield _BEYOND
+                return
             for step in moves:
-                ahead = (tile[0] + step[0], tile[1] + step[1])
-                place = chart.place_at(*ahead)
-                if place == source and ahead not in came_from:
-                    came_from[ahead] = tile
-                    queue.append(ahead)
-                elif place == target and crossing(here, step, there).met(held):
-                    walk = [ahead]
-                    while tile != start:
-                        walk.append(tile)
-                        tile = came_from[tile]
-                    return walk[::-1]
-        raise AssertionError(f"the play leaves {start} by a move that the map does not have")
+                place = place_at(x + step[0], y + step[1])
+                if place == source or (place == target and step in ways_in):
+                    yield x + step[0], y + step[1]
+
+        walk = shortest_path(start, _BEYOND, onward)
+        assert walk, f"the play leaves {start} by a move that the map does not have"
+        return walk[:-1]
 
 
 def top_inside(

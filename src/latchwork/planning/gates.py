@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from msgspec import structs
 
 from latchwork.chance import Chance
-from latchwork.logic.regions import loops
 from latchwork.planning.progression import MAX_COUNT, Progression
 from latchwork.planning.site import Site
+from latchwork.walks import loops
 
 
 def with_gates(

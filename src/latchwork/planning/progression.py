@@ -6,8 +6,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, structs
 
-from latchwork.errors import Impossible, listing, suggestion
+from latchwork.errors import Impossible
 from latchwork.logic.requirements import is_name
+from latchwork.phrases import listing, suggestion
 
 KEY = "key"
 """The item that small-key doors spend."""

@@ -8,6 +8,7 @@ from msgspec import Struct
 from latchwork.logic.network import Arc
 from latchwork.logic.plan import Edge, Node, Plan
 from latchwork.logic.requirements import NEVER, Requirement
+from latchwork.walks import neighbours
 
 
 class Site(Struct, frozen=True, kw_only=True):
@@ -34,10 +35,7 @@ class Site(Struct, frozen=True, kw_only=True):
 
     def onward(self, arcs: Iterable[Arc]) -> dict[int, list[int]]:
         """Where each place leads, by the doors and these arcs."""
-        onward: dict[int, list[int]] = {place: [] for place in range(len(self.holds))}
-        for a, b in self.doors:
-            onward[a].append(b)
-            onward[b].append(a)
+        onward = dict(enumerate(neighbours(len(self.holds), self.doors)))
         for arc in arcs:
             onward[arc.source].append(arc.target)
         return onward

@@ -2,9 +2,9 @@
 
 from itertools import pairwise
 
+from latchwork.bitsets import each
 from latchwork.errors import Setback
 from latchwork.logic.effort import Effort, Spent
-from latchwork.logic.facts import each
 from latchwork.logic.network import Network
 from latchwork.logic.prover import BUDGET, prepare, skippable
 from latchwork.planning.progression import Progression

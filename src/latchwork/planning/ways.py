@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from latchwork.errors import Setback
-from latchwork.logic.regions import loops, reached
 from latchwork.logic.requirements import Requirement
 from latchwork.planning.latches import Latch
 from latchwork.planning.progression import MAX_COUNT
 from latchwork.planning.site import Site
+from latchwork.walks import loops, reached
 
 TERRAIN = -1
 """Stands for a door's number where the way is an arc."""

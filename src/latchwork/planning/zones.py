@@ -19,9 +19,9 @@ from collections.abc import Collection, Iterator, Sequence
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from latchwork.logic.regions import loops
 from latchwork.planning.latches import Latch
 from latchwork.planning.ways import TERRAIN, Exit, Ways
+from latchwork.walks import loops
 
 UNCLAIMED = -1
 

@@ -162,8 +162,7 @@ class Recipe:
 
     def _located(self, faults: Iterable[Fault]) -> list[Fault]:
         """Each fault once and with its file, errors first."""
-        file = self.origin.file
-        located = (f if f.file else msgspec.structs.replace(f, file=file) for f in faults)
+        located = (fault.in_file(self.origin.file) for fault in faults)
         return sorted(dict.fromkeys(located), key=lambda fault: fault.warning)
 
 

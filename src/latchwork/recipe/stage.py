@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 import msgspec
 from msgspec import structs
 
-from latchwork.errors import BadInput, Fault, listing
+from latchwork.errors import BadInput, Fault
 from latchwork.furnish.capacity import needs
 from latchwork.furnish.population import Population
 from latchwork.kit import Kit, Legend, Room, Rules, Source
 from latchwork.layouts import Demand, Layout
 from latchwork.layouts.arena.rules import block_faults
+from latchwork.phrases import listing
 from latchwork.planning.progression import Progression
 from latchwork.recipe.drawn import Drawn
 from latchwork.recipe.settings import LAYOUT_TABLES
@@ -131,8 +132,7 @@ class Stage:
         try:
             return table.layout(self.kit, self.demand)
         except BadInput as error:
-            located = (structs.replace(f, file=f.file or self._file) for f in error.faults)
-            raise BadInput(*located) from None
+            raise error.in_file(self._file) from None
 
     @cached_property
     def recipe_hash(self) -> str:

@@ -15,7 +15,7 @@ import msgspec
 from latchwork import formats
 from latchwork.art.picture import draw
 from latchwork.chance import Seed
-from latchwork.errors import BadInput, OutOfBudget, listing, suggestion
+from latchwork.errors import BadInput, OutOfBudget
 from latchwork.formats.artwork import level_art, source_files
 from latchwork.formats.files import refusal
 from latchwork.formats.gif import replay_gif
@@ -30,6 +30,7 @@ from latchwork.formats.room_pictures import RoomPainter, cut_out
 from latchwork.kit.template import UNLIMITED, Template
 from latchwork.layouts.arrangement import Placed
 from latchwork.movement.terrain import OUTSIDE
+from latchwork.phrases import listing, suggestion
 from latchwork.recipe.pipeline import make_level
 from latchwork.recipe.plans import plan_behind
 from latchwork.studio import controls, desk, drawing, overlays

@@ -12,7 +12,7 @@ from msgspec import Struct, structs
 from latchwork.chance import Seed
 from latchwork.checking import Report, check
 from latchwork.checking.tiles import TileSubject
-from latchwork.errors import BadInput, Fault, LatchworkError, listing
+from latchwork.errors import BadInput, Fault, LatchworkError
 from latchwork.formats import find_recipe, load_level
 from latchwork.formats.files import refusal
 from latchwork.formats.recipe_file import read_override, read_recipe, read_settings
@@ -21,6 +21,7 @@ from latchwork.layouts.arrangement import Arrangement
 from latchwork.level import Entity, Level
 from latchwork.logic.plan import Plan
 from latchwork.movement.scene import Scene
+from latchwork.phrases import listing
 from latchwork.recipe import Recipe
 from latchwork.recipe.pipeline import make_site_and_level
 from latchwork.recipe.plans import plan_of

@@ -6,7 +6,8 @@ from collections.abc import Callable, Collection
 from starlette.datastructures import QueryParams
 
 from latchwork.chance import Seed, as_seed
-from latchwork.errors import BadInput, suggestion
+from latchwork.errors import BadInput
+from latchwork.phrases import suggestion
 from latchwork.studio.desk import Order, Source
 
 MAX_SETTINGS = 64

@@ -7,8 +7,9 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from latchwork.errors import BadInput, listing
+from latchwork.errors import BadInput
 from latchwork.formats.files import read_text, refusal, write_whole
+from latchwork.phrases import listing
 
 INDEX, PROGRESS = "index.json", ".progress.jsonl"
 _MAX_INDEX_BYTES = 1 << 30

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 import msgspec
 
-from latchwork.errors import BadInput, listing
+from latchwork.errors import BadInput
 from latchwork.formats import ENDINGS, writer
 from latchwork.formats.art_files import relative_path
 from latchwork.formats.files import refusal, refuse_to_overwrite, write_whole
 from latchwork.level import Level
+from latchwork.phrases import listing
 from latchwork.recipe import Recipe
 from latchwork.survey.gauges import Wanted
 from latchwork.survey.job import Job, checked, portions

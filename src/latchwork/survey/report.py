@@ -8,10 +8,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
-from latchwork.errors import OutOfBudget, listing
+from latchwork.errors import OutOfBudget
 from latchwork.formats.pictures import palette, png
 from latchwork.level.clearing import clearing_route
 from latchwork.level.route import winning_route
+from latchwork.phrases import listing
 from latchwork.survey import charts, words
 from latchwork.survey.figures import Figures, Finding, Share, StageFigures
 from latchwork.survey.odds import percent

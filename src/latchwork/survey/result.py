@@ -8,9 +8,9 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import NamedTuple, Self
 
-from latchwork.errors import listing
 from latchwork.formats.files import refusal, refuse_to_overwrite, write_whole
 from latchwork.level import Level
+from latchwork.phrases import listing
 from latchwork.survey.batch import Batch
 from latchwork.survey.figures import Figures
 from latchwork.survey.job import Job

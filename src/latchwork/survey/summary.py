@@ -8,8 +8,8 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from latchwork.errors import listing
 from latchwork.formats.pictures import palette
+from latchwork.phrases import listing
 from latchwork.survey import words
 from latchwork.survey.figures import Figures, Share, Spread, StageFigures
 from latchwork.survey.heat import binned

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from latchwork.errors import BadInput, listing, suggestion
+from latchwork.errors import BadInput
 from latchwork.geometry import Mask
+from latchwork.phrases import listing, suggestion
 
 MAX_LENGTH = 2000
 MAX_DEPTH = 30

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from latchwork.errors import listing
+from latchwork.phrases import listing, plural
 from latchwork.survey.figures import Duplicates, Figures, Finding, Rates, Spread, StageFigures
 
 NOTHING_FOUND = "No room or stage stands out by more than chance would explain."
@@ -44,7 +44,7 @@ def told(figures: Figures) -> list[tuple[Finding, str]]:
             text = f"stage {first.stage}: {first.text}"
         if others:
             text += (
-                f"; likewise in stage{'s' * (len(others) > 1)} {listing(f.stage for f in others)}"
+                f"; likewise in {plural('stage', len(others))} {listing(f.stage for f in others)}"
             )
         sentences.append((first, text))
     return sentences

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from latchwork.errors import listing
 from latchwork.formats.pictures import icons, palette
 from latchwork.formats.pictures.looks import Looks, printable
 from latchwork.formats.pictures.marks import Icon, Label, Stamp
@@ -10,6 +9,7 @@ from latchwork.formats.pictures.shapes import moved
 from latchwork.formats.pictures.signs import Sign
 from latchwork.formats.pictures.surfaces import describe
 from latchwork.level.model import Level
+from latchwork.phrases import listing, quantity
 
 MAX_ENTRIES = 24
 """Under one heading. The rest are counted."""
@@ -74,7 +74,7 @@ def _shortened(entries: list[Entry]) -> list[Entry]:
 
 def caption(level: Level) -> list[str]:
     """A title, then the lines beneath it."""
-    rooms = f"{len(level.rooms):,} room{'s' * (len(level.rooms) != 1)}"
+    rooms = quantity(len(level.rooms), "room")
     lines = [f"Seed {level.seed}", f"{level.layout}, {rooms}, {level.width} x {level.height}"]
     if level.proof.finishable and level.proof.softlock_free:
         lines.append("proven: winnable, no softlock")

@@ -11,6 +11,7 @@ from latchwork.formats.pictures.signs import Sign, door_signs, entity_signs, loc
 from latchwork.formats.pictures.surfaces import Surface, surfaces
 from latchwork.formats.pictures.zones import Zone, owners, zones
 from latchwork.level.model import Level
+from latchwork.phrases import legible
 
 MAX_LABEL = 44
 
@@ -44,5 +45,5 @@ class Looks(NamedTuple):
 
 def printable(text: str) -> str:
     """A designer's text as one short line, with nothing that XML or a terminal would act on."""
-    line = "".join(char if char.isprintable() else "?" for char in text[: MAX_LABEL + 1])
+    line = legible(text[: MAX_LABEL + 1])
     return line if len(line) <= MAX_LABEL else line[: MAX_LABEL - 3] + "..."

@@ -11,6 +11,7 @@ from latchwork.layouts.arena.pools import Block, Pool
 from latchwork.layouts.arena.rules import POOLS
 from latchwork.layouts.arena.settings import DEAD
 from latchwork.layouts.layout import Layout
+from latchwork.phrases import plural
 
 MAX_BLOCKS = 144
 _DIGITS_SHOWN = 30
@@ -48,7 +49,7 @@ def census_line(layout: Layout) -> str | None:
         return None
     fitting = count_arrangements(layout)
     blind = _count(layout.pools, set(layout.mixes.drawn.values()))
-    line = f"{_spelt(fitting)} arrangement{'s' * (fitting != 1)} of blocks"
+    line = f"{_spelt(fitting)} {plural('arrangement', fitting)} of blocks"
     others = "with those that are sealed off or have too few markers"
     return f"{line} ({_spelt(blind)} {others})" if blind > fitting else line
 

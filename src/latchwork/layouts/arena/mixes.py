@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from math import ceil
 from typing import NamedTuple
 
-from latchwork.errors import Impossible, listing
+from latchwork.errors import Impossible
 from latchwork.layouts.arena.pools import Pool
 from latchwork.layouts.arena.settings import Arena
 from latchwork.layouts.markers import Need
+from latchwork.phrases import listing, plural
 
 USUAL_DEAD = 0.5
 _SUBSTITUTES = 16
@@ -23,7 +24,7 @@ class Mix(NamedTuple):
 
     def __str__(self) -> str:
         parts = [f"{count} {name}" for name, count in self._asdict().items() if count]
-        return f"{listing(parts)} block{'s' * (sum(self) > 1)}"
+        return f"{listing(parts)} {plural('block', sum(self))}"
 
 
 class Mixes:

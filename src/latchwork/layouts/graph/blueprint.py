@@ -1,13 +1,15 @@
 """A plan as a builder reads it: numbered nodes, and one passage for each pair that is joined."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from latchwork.errors import Impossible, listing
-from latchwork.logic.plan import MAX_NODES, Edge, Plan
+from latchwork.errors import Impossible
+from latchwork.logic.plan import Edge, Plan
 from latchwork.logic.requirements import ALWAYS, NEVER, Requirement, any_of
+from latchwork.phrases import listing
+from latchwork.walks import distances, neighbours, reached
 
 
 class Passage(NamedTuple):
@@ -48,21 +50,18 @@ class Blueprint:
             if edge.requirement is not NEVER:
                 self._edges[numbers[edge.source], numbers[edge.target]].append(edge)
         pairs = [(a, b) for a, b in self._edges if a < b or (b, a) not in self._edges]
-        self.neighbours: list[list[int]] = [[] for _ in plan.nodes]
-        for a, b in pairs:
-            self.neighbours[a].append(b)
-            self.neighbours[b].append(a)
+        self.neighbours = neighbours(len(plan.nodes), pairs)
         self._refuse_shared_doors()
         self.passages = [self._passage(a, b) for a, b in pairs]
         self.ways: list[list[Way]] = [[] for _ in plan.nodes]
-        for a, b, *rules in self.passages:
-            self.ways[a].append(way := Way(*rules))  # type: ignore[arg-type]
+        for a, b, forward, back, spends in self.passages:
+            self.ways[a].append(way := Way(forward, back, spends))
             self.ways[b].append(way.reversed())
 
     @cached_property
     def depths(self) -> dict[int, int]:
         """How many passages lie between the start and each node."""
-        return distances(self.neighbours, self.start)
+        return distances(self.start, self.neighbours.__getitem__)
 
     def named(self, nodes: Sequence[int], most: int = 6) -> str:
         return listing((repr(self.names[node]) for node in nodes), most)
@@ -87,10 +86,12 @@ class Blueprint:
     def _only_through(self, gate: int, node: int) -> bool:
         """Whether every play that comes to `node` has come to it from `gate`."""
 
-        def is_open(a: int, b: int) -> bool:
-            return (a, b) in self._edges and (a, b) != (gate, node)
+        def onward(a: int) -> list[int]:
+            return [
+                b for b in self.neighbours[a] if (a, b) in self._edges and (a, b) != (gate, node)
+            ]
 
-        return node not in distances(self.neighbours, self.start, is_open)
+        return node not in reached([self.start], onward)
 
     def _refuse_shared_doors(self) -> None:
         places: dict[str, list[int]] = {}
@@ -101,24 +102,3 @@ class Blueprint:
                         f"plan: the door {door!r} lies between {self.named(first)} and also "
                         f"between {self.named(ends)}; give each pair a door of its own"
                     )
-
-
-def distances(
-    neighbours: Sequence[Sequence[int]],
-    source: int,
-    is_open: Callable[[int, int], bool] | None = None,
-    most: int = MAX_NODES,
-) -> dict[int, int]:
-    """The fewest passages from `source` to each node that can be reached, nearest first.
-
-    It stops soon after `most` nodes have been found.
-    """
-    found, queue = {source: 0}, [source]
-    for node in queue:
-        if len(found) > most:
-            break
-        for other in neighbours[node]:
-            if other not in found and (is_open is None or is_open(node, other)):
-                found[other] = found[node] + 1
-                queue.append(other)
-    return found

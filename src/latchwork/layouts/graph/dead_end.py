@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 
-from latchwork.errors import Setback, listing
+from latchwork.errors import Setback
 from latchwork.layouts.graph.search import Search
 from latchwork.layouts.graph.settings import Graph
 from latchwork.layouts.graph.yard import Seat
+from latchwork.phrases import legible, listing
 
 _COLUMNS, _ROWS = 76, 36
 
@@ -59,8 +60,8 @@ def _drawing(rooms: Mapping[int, Seat], labels: Mapping[int, str]) -> str:
         seat = rooms[node]
         label = labels[node][: max(1, int(seat.piece.ground.width / across) - 2)]
         row, column = cell(seat.middle_x, seat.middle_y)
-        for number, letter in enumerate(label, max(0, column - len(label) // 2)):
-            page[row, number] = letter if letter.isprintable() else "?"
+        for number, letter in enumerate(legible(label), max(0, column - len(label) // 2)):
+            page[row, number] = letter
     last_row = max(row for row, _ in page)
     lines = (
         "".join(page.get((r, c), " ") for c in range(_COLUMNS + 1)) for r in range(last_row + 1)

@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from msgspec import structs
-
 from latchwork.chance import Chance
 from latchwork.errors import Setback
 from latchwork.geometry import Point
 from latchwork.kit import Doorway, Variant
 from latchwork.layouts.arrangement import Arrangement, Link, Placed, Thing, link
-from latchwork.layouts.graph.blueprint import Way, distances
+from latchwork.layouts.graph.blueprint import Way
 from latchwork.layouts.graph.jobs import Jobs
 from latchwork.layouts.graph.ports import Port
 from latchwork.layouts.graph.yard import Seat, Yard
@@ -31,8 +29,6 @@ def finish(jobs: Jobs, yard: Yard, chance: Chance) -> Arrangement:
         for port, older, its_port in seat.joints
     ]
     _lock_passages(jobs, seats, links)
-    if len(rooms) > len(jobs.parts):
-        rooms = _with_depths(rooms, links, blueprint.start)
     things = [
         thing
         for number, part in enumerate(jobs.parts)
@@ -41,7 +37,9 @@ def finish(jobs: Jobs, yard: Yard, chance: Chance) -> Arrangement:
     ]
     ends = {thing.kind: thing for thing in things}
     pickups = [thing for thing in things if thing.kind in ("item", "switch")]
-    return Arrangement(rooms, links, ends["start"], ends["goal"], pickups, plan=blueprint.plan)
+    made = Arrangement(rooms, links, ends["start"], ends["goal"], pickups, plan=blueprint.plan)
+    # Corridors have doors too, so they put rooms deeper than the plan does.
+    return _within_depths(made.with_depths()) if len(rooms) > len(jobs.parts) else made
 
 
 def placed(jobs: Jobs, yard: Yard, seat: Seat, variant: Variant) -> Placed:
@@ -74,17 +72,11 @@ def doorway(variant: Variant, port: Port) -> Doorway:
     raise AssertionError(f"{variant} has no such port")
 
 
-def _with_depths(rooms: list[Placed], links: list[Link], start: int) -> list[Placed]:
-    """The rooms with their depths counted again, since corridors have doors too."""
-    neighbours: list[list[int]] = [[] for _ in rooms]
-    for door in links:
-        neighbours[door.a].append(door.b)
-        neighbours[door.b].append(door.a)
-    depths = distances(neighbours, start)
-    for number, room in enumerate(rooms):
-        if not (template := room.variant.template).suits_depth(depths[number]):
+def _within_depths(arrangement: Arrangement) -> Arrangement:
+    for room in arrangement.rooms:
+        if not (template := room.variant.template).suits_depth(room.depth or 0):
             raise Setback(f"corridors put {template.name} outside its `depth`")
-    return [structs.replace(room, depth=depths[number]) for number, room in enumerate(rooms)]
+    return arrangement
 
 
 def _lock_passages(jobs: Jobs, seats: list[Seat], links: list[Link]) -> None:

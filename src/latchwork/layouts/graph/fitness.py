@@ -20,6 +20,7 @@ from latchwork.layouts.graph.barriers import is_barrier, stays_safe
 from latchwork.layouts.graph.blueprint import Way
 from latchwork.layouts.graph.parts import Part
 from latchwork.logic.requirements import ALWAYS, NEVER
+from latchwork.phrases import quantity
 
 
 class Fitting(NamedTuple):
@@ -37,7 +38,7 @@ def objection(template: Template, part: Part) -> str | None:
     if not template.doors:
         return why_doorless(template)
     if most < max(ways, 1):
-        return f"at most {most} door{'s' * (most != 1)}"
+        return f"at most {quantity(most, 'door')}"
     if template.required and (template.blocked_doors or most > ways):
         return f"{most + template.blocked_doors} doors, all required"
     if not template.suits_depth(part.depth):

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from latchwork.chance import Chance
 from latchwork.layouts.graph.order import Neighbours
+from latchwork.walks import reached
 
 _Graph = dict[int, list[int]]
 _Face = list[int]
@@ -84,17 +85,17 @@ def _faces(graph: _Graph) -> list[_Face]:
     return faces
 
 
-def _undrawn(graph: _Graph, drawn: set[tuple[int, int]]) -> Iterator[tuple[set[int], list[int]]]:
+def _undrawn(graph: _Graph, drawn: set[tuple[int, int]]) -> Iterator[tuple[set[int], set[int]]]:
     """Each piece that is yet to be drawn: the drawn nodes that it stands on, and its own."""
     done = {node for node, _ in drawn}
     for group in _groups(graph, done):
         yield {other for node in group for other in graph[node] if other in done}, group
     for node in sorted(done):
         ends = (other for other in graph[node] if other in done and node < other)
-        yield from (({node, other}, []) for other in ends if (node, other) not in drawn)
+        yield from (({node, other}, set()) for other in ends if (node, other) not in drawn)
 
 
-def _path(graph: _Graph, feet: set[int], inside: list[int]) -> list[int]:
+def _path(graph: _Graph, feet: set[int], inside: set[int]) -> list[int]:
     """A way through a piece from one of its feet to another."""
     if not inside:
         return sorted(feet)
@@ -110,14 +111,10 @@ def _path(graph: _Graph, feet: set[int], inside: list[int]) -> list[int]:
     raise AssertionError("a piece of a braced graph has two feet")
 
 
-def _groups(graph: _Graph, without: set[int]) -> Iterator[list[int]]:
+def _groups(graph: _Graph, without: set[int]) -> Iterator[set[int]]:
     """The nodes that still hang together when some are taken away."""
     seen = set(without)
     for first in graph:
         if first not in seen:
-            seen.add(first)
-            group = [first]
-            for node in group:
-                group += (fresh := [other for other in graph[node] if other not in seen])
-                seen.update(fresh)
-            yield group
+            yield (group := reached([first], lambda node: set(graph[node]) - without))
+            seen |= group

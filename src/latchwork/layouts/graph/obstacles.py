@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from latchwork.errors import Impossible, listing, suggestion
+from latchwork.errors import Impossible
 from latchwork.geometry import STEP
 from latchwork.kit import ORDINARY, Template
 from latchwork.layouts.floor import Bounds
@@ -14,6 +14,7 @@ from latchwork.layouts.graph.jobs import Jobs
 from latchwork.layouts.graph.parts import Part
 from latchwork.layouts.graph.settings import CORRIDOR
 from latchwork.layouts.graph.troupe import Menu, Troupe
+from latchwork.phrases import listing, quantity, suggestion
 
 _FEWEST_LOOPS_TO_CROSS = 4
 
@@ -70,8 +71,8 @@ def check_part(who: str, part: Part, troupe: Troupe) -> None:
     for template in pool:
         rooms[_why_not(template, part, troupe)].append(template.name)
     reasons = "".join(f"\n  {listing(names)}: {why}" for why, names in rooms.items())
-    ways = len(part.ways)
-    raise Impossible(f"no room can be {who}, with {ways} passage{'s' * (ways != 1)}{reasons}")
+    passages = quantity(len(part.ways), "passage")
+    raise Impossible(f"no room can be {who}, with {passages}{reasons}")
 
 
 def check_area(choices: Iterable[Iterable[Template]], bounds: Bounds | None) -> None:

@@ -10,7 +10,7 @@ from functools import cached_property
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from latchwork.layouts.graph.blueprint import distances
+from latchwork.walks import distances
 
 Neighbours = Sequence[Sequence[int]]
 
@@ -42,7 +42,7 @@ class Skeleton:
 
     def __init__(self, neighbours: Neighbours) -> None:
         self.neighbours, self.root = neighbours, _middle(neighbours)
-        self.depth = depth = distances(neighbours, self.root)
+        self.depth = depth = distances(self.root, neighbours.__getitem__)
         self.parent = {n: min(neighbours[n], key=depth.__getitem__) for n in depth if depth[n]}
         self.heft = [1] * len(neighbours)
         for node in reversed(self.parent):
@@ -129,10 +129,10 @@ class _Ordering:
 
 def _middle(neighbours: Neighbours) -> int:
     """The middle of a long path."""
-    *_, one_end = distances(neighbours, 0)
-    from_one = distances(neighbours, one_end)
+    *_, one_end = distances(0, neighbours.__getitem__)
+    from_one = distances(one_end, neighbours.__getitem__)
     *_, other_end = from_one
-    from_other = distances(neighbours, other_end)
+    from_other = distances(other_end, neighbours.__getitem__)
     return min(from_one, key=lambda n: (max(from_one[n], from_other[n]), -len(neighbours[n])))
 
 

@@ -5,11 +5,12 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Generic, TypeVar
 
 from latchwork.chance import Chance
-from latchwork.errors import Impossible, listing
+from latchwork.errors import Impossible
 from latchwork.kit import Kit, Template
 from latchwork.kit.template import UNLIMITED
 from latchwork.layouts.graph.jobs import Jobs
 from latchwork.layouts.graph.troupe import Menu
+from latchwork.phrases import listing, quantity
 
 Slot = tuple[int, int]
 """A node and `OWN_ROOM`; or a node and the number of one of its joins, for its first corridor."""
@@ -71,11 +72,10 @@ def _meet_minimums(kit: Kit, menus: Mapping[Slot, Menu]) -> dict[Slot, Template]
                 if short := slots.add((template, use), suited):
                     rivals = dict.fromkeys(rival for rival, _ in short)
                     rooms = listing(f"{rival.name} (min = {rival.min})" for rival in rivals)
-                    places = len(short) - 1
+                    places = quantity(len(short) - 1, "place")
                     raise Impossible(
                         f"{rooms} must be used {sum(rival.min for rival in rivals)} times, but the "
-                        f"plan has {places} place{'s' * (places != 1)} with the role, tags, depth "
-                        "and passages for that"
+                        f"plan has {places} with the role, tags, depth and passages for that"
                     )
     return {slot: template for (template, _), slot in slots.prizes.items()}
 

@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from latchwork.chance import Chance
-from latchwork.layouts.graph.blueprint import distances
 from latchwork.layouts.graph.flattening import flat_drawing
 from latchwork.layouts.graph.order import Neighbours, looped
+from latchwork.walks import distances
 
 Sketch = Sequence[tuple[float, float]]
 Number = TypeVar("Number", int, float)
@@ -162,18 +162,23 @@ def turned(sketch: Sequence[tuple[Number, Number]], chance: Chance) -> list[tupl
 
 
 def _every_pair(neighbours: Neighbours) -> list[list[tuple[int, int]]]:
-    return [sorted(distances(neighbours, node).items()) for node in range(len(neighbours))]
+    return [
+        sorted(distances(node, neighbours.__getitem__).items()) for node in range(len(neighbours))
+    ]
 
 
 def _some_pairs(neighbours: Neighbours) -> list[list[tuple[int, int]]]:
     """For each node its nearest few, and a few landmarks that lie far apart, with the hops."""
     size = len(neighbours)
     half = max(_FEWEST_PARTNERS, _MOST_PAIRS // size) // 2
-    rows = [list(distances(neighbours, node, most=half).items())[:half] for node in range(size)]
+    rows = [
+        list(distances(node, neighbours.__getitem__, most=half).items())[:half]
+        for node in range(size)
+    ]
     nearest = [size] * size
     for _ in range(half):
         landmark = nearest.index(max(nearest))
-        for node, hops in distances(neighbours, landmark).items():
+        for node, hops in distances(landmark, neighbours.__getitem__).items():
             rows[node].append((landmark, hops))
             nearest[node] = min(nearest[node], hops)
     return rows

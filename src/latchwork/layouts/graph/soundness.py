@@ -7,11 +7,12 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
-from latchwork.errors import Impossible, OutOfBudget, listing
+from latchwork.errors import Impossible, OutOfBudget
 from latchwork.layouts.graph.blueprint import Blueprint
 from latchwork.logic.network import Arc, Network, Toll, Verdict
 from latchwork.logic.prover import prove
 from latchwork.logic.requirements import ALWAYS, NEVER, terms
+from latchwork.phrases import listing
 
 _STEPS_TOLD = 12
 

@@ -19,6 +19,7 @@ from latchwork.layouts.graph.troupe import Offer, Piece, Troupe
 from latchwork.layouts.graph.wrecking import PRICELESS
 from latchwork.layouts.graph.yard import Yard
 from latchwork.layouts.layout import Attempt
+from latchwork.walks import reached
 
 _STRIKES_BEFORE_PINNING = 16
 _ROOMS_TRIED_AS_TILES = 16
@@ -76,12 +77,9 @@ class TiledSearch(Search):
         return False
 
     def _unpinned_supports(self, node: int) -> list[int]:
-        found, seen = [node], {node}
-        for member in found:
-            fresh = set(self.jobs.needs[member]) - seen - self._pinned
-            seen |= fresh
-            found += fresh
-        return sorted(seen - self._pinned, key=self.jobs.turn.__getitem__)
+        needs, pinned = self.jobs.needs, self._pinned
+        supports = reached([node], lambda member: set(needs[member]) - pinned)
+        return sorted(supports - pinned, key=self.jobs.turn.__getitem__)
 
     def _pin(self, job: Job) -> None:
         yard, node, menu = self.yard, job.step.node, self.menu_of(job.step.node)

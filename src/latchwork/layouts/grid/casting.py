@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from latchwork.chance import Chance
-from latchwork.errors import Setback, listing
+from latchwork.errors import Setback
 from latchwork.geometry import DIRECTIONS
 from latchwork.kit import ORDINARY, Template
 from latchwork.layouts.grid.catalogue import Catalogue
 from latchwork.layouts.grid.pieces import SIDES, Piece
 from latchwork.layouts.grid.tree import Tree
+from latchwork.phrases import listing
 
 _DRAWS = 4
 

@@ -5,23 +5,17 @@ A set of pieces is an integer with one bit for each, and so is a set of seams.
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, reduce
 from operator import or_
 
+from latchwork.bitsets import each, indexes
 from latchwork.kit import ORDINARY, Held, Kit, Template
 from latchwork.kit.template import UNLIMITED
 from latchwork.layouts.grid.pieces import DEAD_ENDS, SIDES, Piece, Seam, pieces_of
 from latchwork.layouts.menu import Menu
 
 _KEPT = 4096
-
-
-def members(bits: int) -> Iterator[int]:
-    """Each set bit by itself, from the lowest."""
-    while bits:
-        yield (lowest := bits & -bits)
-        bits ^= lowest
 
 
 class Catalogue:
@@ -55,7 +49,7 @@ class Catalogue:
         """The seams that are one-way toward each side; and under `None`, the two-way ones."""
         self._index_seams()
         self.is_uniform = all(
-            len(having) <= 1 and having.keys() <= {*members(self.toward[None])}
+            len(having) <= 1 and having.keys() <= {*each(self.toward[None])}
             for having in self.having
         )
         """Whether any two doors that face each other join, so that no cell constrains another."""
@@ -86,7 +80,7 @@ class Catalogue:
         return sum(piece.bit for piece in self.pieces if suits(piece))
 
     def listed(self, pieces: int) -> list[Piece]:
-        return [self.pieces[bit.bit_length() - 1] for bit in members(pieces)]
+        return [self.pieces[index] for index in indexes(pieces)]
 
     def at_depth(self, depth: int) -> int:
         return self._at_depth[bisect_right(self.depths, depth) - 1]

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Container
 
+from latchwork.bitsets import each
 from latchwork.errors import Setback
 from latchwork.layouts.grid.casting import Casting
-from latchwork.layouts.grid.catalogue import members
 
 
 class Doors:
@@ -87,7 +87,7 @@ class Doors:
         return bool(piece)
 
     def _one_of(self, seams: int) -> int:
-        return self._casting.chance.pick([*members(seams)]) if seams & seams - 1 else seams
+        return self._casting.chance.pick([*each(seams)]) if seams & seams - 1 else seams
 
     def _loop(self, room: int, side: int, other: int, other_depth: int) -> bool:
         here, there = self._casting.piece[room], self._casting.piece[other]

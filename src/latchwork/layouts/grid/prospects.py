@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
-from latchwork.errors import BadInput, Fault, Impossible, listing
+from latchwork.errors import BadInput, Fault, Impossible
 from latchwork.kit import ORDINARY, Template
 from latchwork.kit.lint import why_doorless
 from latchwork.layouts.grid.catalogue import Catalogue
 from latchwork.layouts.grid.pieces import SIDES
 from latchwork.layouts.grid.settings import Grid
+from latchwork.phrases import listing
 
 _RESERVED = ("start", "goal", ORDINARY)
 

@@ -7,10 +7,11 @@ from math import isqrt
 from operator import attrgetter
 from typing import NamedTuple
 
-from latchwork.errors import Setback, listing
+from latchwork.errors import Setback
 from latchwork.kit import ORDINARY, Doorway
 from latchwork.layouts.grow.stock import Offer, Use
 from latchwork.layouts.grow.tree import Branch, Effort, Shoot, Tree
+from latchwork.phrases import listing
 
 _RING_TRIES = 12
 _STALLS = 6

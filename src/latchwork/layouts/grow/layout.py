@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from math import fsum, isqrt
 
-from latchwork.errors import BadInput, Fault, Setback, listing
+from latchwork.errors import BadInput, Fault, Setback
 from latchwork.kit import ORDINARY, Held, Kit
 from latchwork.kit.lint import NEVER_USED
 from latchwork.layouts.arrangement import Arrangement, Thing, link
@@ -20,6 +20,7 @@ from latchwork.layouts.grow.tree import Shoot, Tree
 from latchwork.layouts.layout import Attempt, Demand, Layout
 from latchwork.layouts.markers import Need
 from latchwork.layouts.menu import Menu
+from latchwork.phrases import listing
 
 _STRICT_ATTEMPTS = 12
 

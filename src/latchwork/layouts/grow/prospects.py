@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from latchwork.errors import Impossible, listing
+from latchwork.errors import Impossible
 from latchwork.kit import ORDINARY, Doorway, Template
 from latchwork.kit.lint import why_doorless
 from latchwork.kit.template import UNLIMITED
@@ -10,6 +10,7 @@ from latchwork.layouts.grow.growth import PathRule, rooms_spoken_for
 from latchwork.layouts.grow.settings import Grow
 from latchwork.layouts.grow.stock import Offer, Stock, Use
 from latchwork.logic.requirements import terms
+from latchwork.phrases import listing
 
 
 def start_offers(stock: Stock) -> list[Offer]:

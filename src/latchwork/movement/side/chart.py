@@ -18,6 +18,7 @@ from latchwork.logic.requirements import (
 from latchwork.movement.side.perches import Hops, Perches, Way
 from latchwork.movement.side.phases import STANDING
 from latchwork.movement.side.prices import GRATIS, Price, Prices, cheapest
+from latchwork.walks import reached
 
 
 class _Entry(NamedTuple):
@@ -235,14 +236,9 @@ class Chart:
                     yield (entry, tolls + due), [price | guard for price in prices]
 
     def _keep_reached_moments(self, grounded: list[int]) -> None:
-        todo = [*dict.fromkeys(self.place[number] for number in grounded)]
-        kept = {place: self.exits[place] for place in todo}
-        for place in todo:
-            for target, _ in kept[place]:
-                if target not in kept:
-                    kept[target] = self.exits[target]
-                    todo.append(target)
-        self.exits = kept
+        exits, places = self.exits, (self.place[number] for number in grounded)
+        kept = reached(places, lambda place: [target for target, _ in exits[place]])
+        self.exits = {place: ways for place, ways in exits.items() if place in kept}
 
 
 def _given(needs: Requirement, name: str, *, on: bool) -> Requirement:

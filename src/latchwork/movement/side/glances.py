@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
+from latchwork.bitsets import indexes
 from latchwork.geometry import Point
-from latchwork.movement.side.land import Land, bits, rows_with
+from latchwork.movement.side.land import Land, rows_with
 from latchwork.movement.side.prices import Price
 from latchwork.movement.side.sweep import Air, Sweep
 
@@ -31,7 +32,7 @@ class Glances:
     def touched(self, height: int, feet: int, row: int) -> Iterator[Point]:
         for y in range(feet + 1 - height, feet + 1):
             if near := row & self.rows.get(y, 0):
-                yield from ((x, y) for x in bits(near))
+                yield from ((x, y) for x in indexes(near))
 
     def _near_for(self, height: int) -> list[int]:
         """The positions at which a body touches any of the tiles."""

@@ -12,11 +12,12 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import structs
 
+from latchwork.bitsets import indexes
 from latchwork.geometry import EAST, NORTH, SOUTH, WEST, Point, Tiles
 from latchwork.movement.scene import Gate, Inside
 from latchwork.movement.side.chart import Chart
 from latchwork.movement.side.hatches import rungs
-from latchwork.movement.side.land import Land, bits, rows_with
+from latchwork.movement.side.land import Land, rows_with
 from latchwork.movement.side.perches import Perch, Perches, Takeoff
 from latchwork.movement.side.phases import STANDING
 from latchwork.movement.side.prices import GRATIS
@@ -173,7 +174,7 @@ class _Room:
         if not ledge.row & beyond:
             return False
         land = self._perches.land
-        gates = (land.features[i].gate for i in bits(ledge.contact))
+        gates = (land.features[i].gate for i in indexes(ledge.contact))
         in_opening = bool(porch.opening) and any(g and porch.beyond[0] in g.tiles for g in gates)
         leads_up = ledge.y - y <= self._bare.jump or land.ladders[ledge.y] & ledge.row
         return y - bool(porch.opening) <= ledge.y <= y or (in_opening and bool(leads_up))

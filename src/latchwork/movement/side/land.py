@@ -5,12 +5,13 @@ a step from every tile of a row at once. Lists of rows end in an empty one, whic
 the row above the map and for the row below it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from latchwork.bitsets import indexes
 from latchwork.geometry import SOUTH, Direction, Mask, Point
 from latchwork.logic.network import Toll
 from latchwork.logic.requirements import ALWAYS, NEVER, Requirement, parse
@@ -95,10 +96,10 @@ class Land:
 
     def touched(self, contact: Contact) -> list[Point]:
         """The stops in a contact."""
-        return [stop for i in bits(contact & self.stops) if (stop := self.features[i].stop)]
+        return [stop for i in indexes(contact & self.stops) if (stop := self.features[i].stop)]
 
     def _crossing(self, here: Contact, step: Direction, there: Contact) -> Crossing | None:
-        asking = [self.features[i] for i in bits(there & ~here | here & self.arrows)]
+        asking = [self.features[i] for i in indexes(there & ~here | here & self.arrows)]
         price = 0
         for needs in (feature.asks(step) for feature in asking):
             if needs == NEVER:
@@ -153,20 +154,8 @@ def overlaid(first: dict[Contact, int], second: dict[Contact, int]) -> dict[Cont
     return both
 
 
-def slid(row: int, dx: int) -> int:
-    return row << dx if dx >= 0 else row >> -dx
-
-
 def rows_with(tiles: Sequence[Point]) -> dict[int, int]:
     rows: dict[int, int] = {}
     for x, y in tiles:
         rows[y] = rows.get(y, 0) | 1 << x
     return rows
-
-
-def bits(row: int) -> Iterator[int]:
-    """The numbers of the bits that are set, lowest first."""
-    while row:
-        lowest = row & -row
-        yield lowest.bit_length() - 1
-        row ^= lowest

@@ -4,18 +4,19 @@ from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from latchwork.bitsets import indexes
 from latchwork.geometry import Point
 from latchwork.logic.network import Toll
-from latchwork.logic.regions import loops
 from latchwork.logic.requirements import Has
 from latchwork.movement.side.glances import Glances
-from latchwork.movement.side.land import Contact, Land, bits
+from latchwork.movement.side.land import Contact, Land
 from latchwork.movement.side.phases import STANDING
 from latchwork.movement.side.prices import GRATIS, Price, Prices, cheapest
 from latchwork.movement.side.shapes import Shape, shapes
 from latchwork.movement.side.space import Space
 from latchwork.movement.side.sweep import Sweep
 from latchwork.movement.terrain import Movement
+from latchwork.walks import loops
 
 
 class Perch(NamedTuple):
@@ -221,7 +222,7 @@ class Perches:
 
     def _halts(self, sweep: Sweep) -> Iterator[tuple[Price, Way]]:
         for price, tolls, y, row, phase in sweep.halts:
-            for x in bits(row):
+            for x in indexes(row):
                 yield price, (self.at(x, y, sweep.shape, phase), tolls)
 
     def _cut(self, y: int) -> None:

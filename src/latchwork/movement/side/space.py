@@ -5,8 +5,9 @@ A position is the tile of the feet. The rest of the body is in the tiles above.
 
 from functools import reduce
 
+from latchwork.bitsets import slid
 from latchwork.geometry import DIRECTIONS, SOUTH, STEP, Direction
-from latchwork.movement.side.land import FREE, Contact, Crossing, Land, Rows, overlaid, slid
+from latchwork.movement.side.land import FREE, Contact, Crossing, Land, Rows, overlaid
 
 
 class Space:

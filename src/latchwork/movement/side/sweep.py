@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from latchwork.bitsets import slid
 from latchwork.errors import BadInput
 from latchwork.geometry import EAST, NORTH, SOUTH, STEP, WEST
 from latchwork.logic.network import Toll
-from latchwork.movement.side.land import Rows, slid
+from latchwork.movement.side.land import Rows
 from latchwork.movement.side.phases import SPRINGING, STANDING, Phase, phases
 from latchwork.movement.side.prices import Price
 from latchwork.movement.side.shapes import Shape
