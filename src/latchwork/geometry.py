@@ -1,6 +1,6 @@
 """Points, directions and the eight ways to lay a drawing down. x runs right and y runs down."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import Literal, NamedTuple, TypeVar
 
@@ -80,6 +80,18 @@ def shifted(cells: NDArray[Cell], dx: int, dy: int) -> NDArray[Cell]:
     return result
 
 
+def grown(mask: Mask) -> Mask:
+    """The true cells, and those that touch one along a side."""
+    result: Mask = np.any([mask, *(shifted(mask, *step) for step in STRAIGHT_STEPS)], axis=0)
+    return result
+
+
+def shrunk(mask: Mask, steps: Iterable[Point] = STRAIGHT_STEPS + DIAGONAL_STEPS) -> Mask:
+    """The true cells from which each of these steps leads to another."""
+    result: Mask = np.all([mask, *(shifted(mask, *step) for step in steps)], axis=0)
+    return result
+
+
 def points(mask: Mask) -> list[Point]:
     """The true cells, in reading order."""
     rows, columns = mask.nonzero()
@@ -120,3 +132,16 @@ class Bitboard:
 
     def bit(self, x: int, y: int) -> int:
         return 1 << y * self.stride + x
+
+    def point(self, bit: int) -> Point:
+        y, x = divmod(bit.bit_length() - 1, self.stride)
+        return x, y
+
+    def ripples(self, near: int, floor: int, *, diagonal: bool) -> Iterator[int]:
+        """The floor within 0, 1, 2 and so on steps of some tiles, for as long as that grows."""
+        stride, before = self.stride, 0
+        while near != before:
+            yield near
+            wide = near | near << 1 | near >> 1
+            tall = wide if diagonal else near
+            before, near = near, (wide | tall << stride | tall >> stride) & floor

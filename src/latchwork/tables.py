@@ -8,12 +8,18 @@ from types import UnionType
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin
 
 import msgspec
+from msgspec import Meta
 
 from latchwork.errors import BadInput, Fault
 from latchwork.phrases import suggestion
 
 T = TypeVar("T")
 Table = dict[str, Any]
+
+Name = Annotated[str, Meta(min_length=1, max_length=200)]
+Count = Annotated[int, Meta(ge=0, le=1_000_000)]
+Weight = Annotated[float, Meta(ge=0, le=1e9)]
+Share = Annotated[float, Meta(ge=0, le=1)]
 
 _DROPPED = object()
 _TYPE_NAMES = {

@@ -8,13 +8,13 @@ from latchwork.chance import Chance
 from latchwork.errors import Setback
 from latchwork.planning.gates import with_gates
 from latchwork.planning.progression import Progression
-from tests.planning.sites import assert_keeps_its_promises, drawn, planned, rough, where
+from tests.planning.frames import assert_keeps_its_promises, drawn, planned, rough, where
 
 FINS = Progression(abilities=("fins",))
 
 
-def locked_doors(plan, site):
-    doors = {frozenset(map(str, door)) for door in site.doors}
+def locked_doors(plan, frame):
+    doors = {frozenset(map(str, door)) for door in frame.doors}
     return [e for e in plan.edges if e.needs != "always" and {e.source, e.target} in doors]
 
 
@@ -39,32 +39,32 @@ def test_random_terrain_is_planned_soundly():
 
 @pytest.mark.parametrize("ways", ["0-1 0-2 2=3:fins 3-4", "0-1 1-2 2-3 3-4 4-5 5=6:fins 6-7"])
 def test_a_gate_is_its_abilitys_lock_and_no_door_is(ways):
-    site = drawn(ways)
+    frame = drawn(ways)
     for seed in range(10):
-        plan = planned(site, FINS, seed)
+        plan = planned(frame, FINS, seed)
         assert_keeps_its_promises(plan, FINS)
-        assert not locked_doors(plan, site)
+        assert not locked_doors(plan, frame)
 
 
 def test_the_way_out_of_a_pit_lies_in_the_pit():
-    site = drawn("0-1 0-2 2>3 3>2:fins 3-4 0=5:fins 5-6")
+    frame = drawn("0-1 0-2 2>3 3>2:fins 3-4 0=5:fins 5-6")
     for seed in range(10):
-        plan = planned(site, FINS, seed)
+        plan = planned(frame, FINS, seed)
         assert_keeps_its_promises(plan, FINS)
         assert where(plan, "fins")[0] in (3, 4)
 
 
 def test_a_second_pit_is_fenced_off_until_the_player_can_climb_out():
-    site = drawn("0-1 1>2 2>1:fins 0-3 3>4 4>3:fins 0-5")
+    frame = drawn("0-1 1>2 2>1:fins 0-3 3>4 4>3:fins 0-5")
     for seed in range(10):
-        assert_keeps_its_promises(planned(site, FINS, seed), FINS)
+        assert_keeps_its_promises(planned(frame, FINS, seed), FINS)
 
 
 def test_the_doors_that_lead_back_from_an_arrow_stay_open():
-    site = drawn("0-1 1>2 2-3 3-0 0-4 4-5 5-6 4-7")
+    frame = drawn("0-1 1>2 2-3 3-0 0-4 4-5 5-6 4-7")
     progression = Progression(abilities=("bow",), keys=1, one_way=1)
     for seed in range(10):
-        assert_keeps_its_promises(planned(site, progression, seed), progression)
+        assert_keeps_its_promises(planned(frame, progression, seed), progression)
 
 
 @pytest.mark.parametrize("ways", ["0>1 1-2 1-3 3-4 4-5", "0-1 1>2 2-3 3>4 4-5 5-6"])
@@ -75,16 +75,16 @@ def test_locks_lie_beyond_a_point_of_no_return_when_none_fit_before_it(ways):
 
 
 def test_nothing_needed_lies_behind_terrain_that_an_optional_item_opens():
-    site = drawn("0=1:fins 1-2 0-3 0-4 4-5 4-6")
+    frame = drawn("0=1:fins 1-2 0-3 0-4 4-5 4-6")
     progression = Progression(abilities=("bow",), optional=("fins",))
     for seed in range(20):
-        assert_keeps_its_promises(planned(site, progression, seed), progression)
+        assert_keeps_its_promises(planned(frame, progression, seed), progression)
 
 
 def test_a_room_with_its_own_copy_of_an_ability_does_not_break_the_order():
-    site = drawn("0-1 0-2 2-3 3-4", gives={1: ["hook"]})
+    frame = drawn("0-1 0-2 2-3 3-4", gives={1: ["hook"]})
     for seed in range(10):
-        plan = planned(site, Progression(abilities=("bow", "hook")), seed)
+        plan = planned(frame, Progression(abilities=("bow", "hook")), seed)
         assert [edge.needs for edge in plan.node("0").leaving if edge.target == "1"] == ["hook"]
 
 
@@ -115,12 +115,12 @@ def test_no_door_needs_an_ability_that_is_by_terrain():
     progression = Progression(abilities=("a", "b", "c"), keys=1, one_way=2, by_terrain=("b",))
     made = 0
     for seed in range(60):
-        site = rough(seed, ["b", "b", "c"])
+        frame = rough(seed, ["b", "b", "c"])
         try:
-            plan = planned(site, progression, seed)
+            plan = planned(frame, progression, seed)
         except Setback:
             continue
         assert_keeps_its_promises(plan, progression)
-        assert "b" not in [edge.needs for edge in locked_doors(plan, site)]
+        assert "b" not in [edge.needs for edge in locked_doors(plan, frame)]
         made += 1
     assert made > 20

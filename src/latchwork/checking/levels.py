@@ -5,12 +5,10 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice, product
 
-import numpy as np
-
 from latchwork.checking.tiles import MOST_FAULTS, Sight, TileSubject
 from latchwork.errors import Fault
 from latchwork.formats.text_map import characters
-from latchwork.geometry import STRAIGHT_STEPS, Point, points, shifted
+from latchwork.geometry import STRAIGHT_STEPS, Point, points, shrunk
 from latchwork.level import Door, Entity, Generator, Level, PlacedRoom, Proof
 from latchwork.level.scene import scene_of
 from latchwork.logic.plan import refuse, requirement_faults
@@ -78,8 +76,7 @@ def shape_faults(level: Level) -> list[Fault]:
 
 
 def _misshapen(level: Level) -> Iterator[str]:
-    walkable, inside = level.walkable, level.tiles != OUTSIDE
-    enclosed = np.logical_and.reduce([shifted(inside, dx, dy) for dx, dy in STRAIGHT_STEPS])
+    walkable, enclosed = level.walkable, shrunk(level.tiles != OUTSIDE, STRAIGHT_STEPS)
     if gaps := points(walkable & ~enclosed):
         more = f" and {len(gaps) - 1} more tiles" * (len(gaps) > 1)
         yield f"the level is not closed: it is open to the outside at {gaps[0]}{more}"

@@ -30,8 +30,7 @@ def map_subject(text: str, settings: Settings, file: str | None) -> TileSubject:
     if faults := [*faults, *_end(drawing, "start", starts), *_end(drawing, "goal", goals)]:
         raise BadInput(*faults)
     # A whole map has no unused doors to wall up.
-    doors = drawing.where(*(char for char, meaning in drawing.meanings.items() if meaning.door))
-    tiles = np.where(doors, np.uint8(FLOOR), drawing.tiles)
+    tiles = np.where(drawing.doors(), np.uint8(FLOOR), drawing.tiles)
     items, switches = (
         {tile: name for tile, kind, name in held if kind == wanted} for wanted in ("item", "switch")
     )

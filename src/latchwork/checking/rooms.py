@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import count, product
 from string import ascii_uppercase
 
-import numpy as np
 from msgspec import Struct
 
 from latchwork.geometry import Point, points, shifted
 from latchwork.kit import Kit, Template
 from latchwork.kit.needs import Needs
 from latchwork.logic.requirements import ALWAYS, NEVER
+from latchwork.movement.terrain import solid_in
 
 _SIGNS = "_%&?!;/"
 
@@ -90,7 +90,7 @@ def _room(template: Template) -> RoomNeeds:
         for a, door in enumerate(doors)
     }
     ground: dict[str, list[Point]] = {}
-    solid = np.array([kind.solid for kind in template.rules.legend.terrain])[variant.tiles]
+    solid = solid_in(variant.tiles, template.rules.legend.terrain)
     for tile in points(~solid & shifted(solid, 0, 1)):
         if (need := needs.to_tile(0, tile)) not in (ALWAYS, NEVER):
             ground.setdefault(str(need), []).append(tile)

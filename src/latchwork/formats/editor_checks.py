@@ -4,12 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from latchwork.errors import Fault
 from latchwork.formats.editors import included, is_output
 from latchwork.formats.tiled.exported import exported_scene
-from latchwork.kit import Kit, Legend, Rules, Source, Symbol
+from latchwork.kit import Kit, Legend, Room, Rules, Source, Symbol
 from latchwork.kit.lint import lint
 from latchwork.mapping.rooms import drawn_map, drawn_rooms
 from latchwork.mapping.vocabulary import Vocabulary
@@ -53,13 +51,9 @@ def read_editor_file(path: Path, settings: Settings) -> EditorFile:
         found.faults.append(Fault(advice, warning=True, file=str(path)))
     if rooms:
         drawn = drawn_rooms(rooms, vocabulary)
-        mode = settings.room_defaults
-        completed = {
-            name: replace(
-                room, doors=room.doors or mode.doors, door_width=room.door_width or mode.door_width
-            )
-            for name, room in drawn.rooms.items()
-        }
+        defaults = settings.room_defaults
+        mode = Room(doors=defaults.doors, door_width=defaults.door_width)
+        completed = {name: room.over(mode) for name, room in drawn.rooms.items()}
         rules = Rules(Legend(settings.legend | drawn.legend), settings.movement)
         kit = Kit(completed, rules, dict.fromkeys(rooms, Source(str(path))))
         # The mapping's unused keys may be for the recipe's other files.

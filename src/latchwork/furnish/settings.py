@@ -6,10 +6,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, structs
 
 from latchwork.errors import Fault
-from latchwork.kit.legend import Name, Weight
-from latchwork.kit.room import Count
-from latchwork.layouts.layout import Share
-from latchwork.tables import Table, TableReader
+from latchwork.tables import Count, Name, Share, Table, TableReader, Weight
 
 MAX_CLEARANCE = 1000
 Names = Name | Annotated[tuple[Name, ...], Meta(min_length=1)] | None

@@ -11,12 +11,12 @@ from latchwork.geometry import (
     DIRECTIONS,
     OPPOSITE,
     STEP,
-    STRAIGHT_STEPS,
     Direction,
     Mask,
     Point,
     Transform,
     blocks,
+    grown,
     points,
     shifted,
 )
@@ -130,8 +130,7 @@ def drawn_doors(drawing: Drawing, faults: list[Fault], body: int = 1) -> tuple[l
     """
     doors: list[Doorway] = []
     blocked = 0
-    chars = [char for char, meaning in drawing.meanings.items() if meaning.door]
-    for block in blocks(drawing.where(*chars)):
+    for block in blocks(drawing.doors()):
         x, y = block[0]
         meaning = drawing.meanings[drawing.rows[y][x]]
         side = _side(drawing, block)
@@ -156,10 +155,7 @@ def drawn_doors(drawing: Drawing, faults: list[Fault], body: int = 1) -> tuple[l
 def free_doors(drawing: Drawing, width: int, first_index: int) -> list[Doorway]:
     """A sliding doorway for each straight stretch of outer wall that has plain floor behind it."""
     meanings = drawing.meanings.items()
-    drawn = drawing.where(*(char for char, meaning in meanings if meaning.door))
-    wall = drawing.mask.copy()
-    for dx, dy in ((0, 0), *STRAIGHT_STEPS):
-        wall &= ~shifted(drawn, dx, dy)
+    wall = drawing.mask & ~grown(drawing.doors())
     # The goal ends the game, so it may not stand in a doorway.
     floor = drawing.where(
         *(char for char, meaning in meanings if meaning.is_clear and meaning.holds != _GOAL_MARKER)

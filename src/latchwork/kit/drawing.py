@@ -6,7 +6,13 @@ from textwrap import dedent
 import numpy as np
 
 from latchwork.errors import BadInput, Fault
-from latchwork.geometry import DIAGONAL_STEPS, STRAIGHT_STEPS, Mask, Point, Tiles, points, shifted
+from latchwork.geometry import (
+    Mask,
+    Point,
+    Tiles,
+    points,
+    shrunk,
+)
 from latchwork.kit.legend import UNKNOWN, Legend, Meaning
 from latchwork.kit.room import Source
 from latchwork.movement.terrain import OUTSIDE
@@ -51,14 +57,15 @@ class Drawing:
         terrain = [meaning.terrain for meaning in self.meanings.values()]
         self.tiles: Tiles = np.array(terrain, np.uint8)[self._which]
         self.mask: Mask = self.tiles != OUTSIDE
-        self.inner = self.mask.copy()
+        self.inner = shrunk(self.mask)
         """The tiles that have the room on all eight sides. The rest of `mask` is the outline."""
-        for dx, dy in STRAIGHT_STEPS + DIAGONAL_STEPS:
-            self.inner &= shifted(self.mask, dx, dy)
 
     def where(self, *chars: str) -> Mask:
         found: Mask = np.array([char in chars for char in self.meanings])[self._which]
         return found
+
+    def doors(self) -> Mask:
+        return self.where(*(char for char, meaning in self.meanings.items() if meaning.door))
 
     def features(self) -> list[tuple[Point, Meaning]]:
         """The markers, items, switches and random tiles, in reading order."""

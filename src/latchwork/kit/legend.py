@@ -2,18 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
-from typing import Annotated, Literal
+from typing import Literal
 
 import numpy as np
-from msgspec import Meta, Struct, structs
+from msgspec import Struct, structs
 
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import DIRECTIONS, EAST, NORTH, SOUTH, WEST, Direction, Tiles, Transform
 from latchwork.logic.requirements import Off, is_name, parse, terms
 from latchwork.movement.terrain import BASIC_TERRAIN, FLOOR, MAX_TERRAINS, OUTSIDE, WALL, Terrain
+from latchwork.tables import Name, Weight
 
-Weight = Annotated[float, Meta(ge=0, le=1e9)]
-Name = Annotated[str, Meta(min_length=1, max_length=200)]
 Passage = Literal["both", "in", "out"]
 SpotKind = Literal["marker", "item", "switch"]
 PLAIN_DOOR = "plain"

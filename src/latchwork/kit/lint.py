@@ -35,6 +35,10 @@ def lint(kit: Kit, held: Held, roles: Collection[str]) -> Iterator[Fault]:
             yield from _cut_off(template, held)
 
 
+def never_used(template: Template, why: str) -> Fault:
+    return template.drawing.fault(f"{NEVER_USED}: {why}", (0, 0), warning=True)
+
+
 def why_doorless(template: Template) -> str:
     if (body := template.rules.least_height) > 1:
         how = "drawn with '+' in a side wall, or cut at floor level by doors = \"anywhere\""
@@ -46,12 +50,9 @@ def why_doorless(template: Template) -> str:
 
 def _doorless(template: Template) -> Iterator[Fault]:
     if not template.doors:
-        yield template.drawing.fault(
-            f"{NEVER_USED}: {why_doorless(template)}", (0, 0), warning=True
-        )
+        yield never_used(template, why_doorless(template))
     elif template.required and template.blocked_doors:
-        problem = f"{NEVER_USED}: its doors are required, and one is blocked"
-        yield template.drawing.fault(problem, (0, 0), warning=True)
+        yield never_used(template, "its doors are required, and one is blocked")
 
 
 def _partnerless(template: Template, fits: Collection[str]) -> Iterator[Fault]:

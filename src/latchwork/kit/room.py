@@ -2,11 +2,10 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
-from latchwork.kit.legend import Name, Weight
+from latchwork.tables import Count, Name, Weight
 
-Count = Annotated[int, Meta(ge=0, le=1_000_000)]
 DoorMode = Literal["optional", "required", "anywhere"]
 ORDINARY = "room"
 """The role of a room that has no other."""
@@ -30,6 +29,11 @@ class Room(Struct, frozen=True, kw_only=True):
     mirror: bool | None = None
     doors: DoorMode | None = None
     door_width: Annotated[int, Meta(ge=1, le=256)] | None = None
+
+    def over(self, defaults: "Room") -> "Room":
+        """This room, with the keys that it leaves out taken from another."""
+        given = {key: value for key, value in structs.asdict(self).items() if value is not None}
+        return structs.replace(defaults, **given)
 
 
 class Source(Struct, frozen=True):

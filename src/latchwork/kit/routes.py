@@ -1,13 +1,14 @@
 """What a room's inside lets the player do. Layouts ask before placing, to spare retries."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
 from latchwork.geometry import Point, points
 from latchwork.kit.variant import Variant
+from latchwork.logic.requirements import may_be_met
 from latchwork.movement.terrain import FLOOR
 from latchwork.walks import reached
 
@@ -45,8 +46,7 @@ class Routes:
         self._before: list[list[int]] = [[] for _ in range(inside.size)]
         counts = Counter(held)
         for arc in inside.arcs:
-            # The second reading has every switch off.
-            if arc.needs.met(counts) or arc.needs.met({}):
+            if may_be_met(arc.needs, counts):
                 self._after[arc.source].append(arc.target)
                 self._before[arc.target].append(arc.source)
         self._with_goal: dict[Point, Routes] = {}
@@ -105,7 +105,7 @@ class Routes:
 
             within = self.behind(end)
             floor = (tile for tile in self.free_floor if self.touches(within, tile))
-            marked = tuple(filter(suits, self._marked("start")))
+            marked = tuple(filter(suits, self.variant.marked("start")))
             self._tiles["start", door] = marked or tuple(islice(filter(suits, floor), 1))
         return self._tiles["start", door]
 
@@ -128,7 +128,7 @@ class Routes:
         if key not in self._tiles:
             end = [self.inside.doors[door]]
             within = self.ahead(end) & self.behind(end)
-            marked = [tile for tile in self._marked("item") if self.touches(within, tile)]
+            marked = [tile for tile in self.variant.marked("item") if self.touches(within, tile)]
             floor = (t for t in self.free_floor if self.touches(within, t) and t not in marked)
             self._tiles[key] = (*marked, *islice(floor, count))
         return self._tiles[key]
@@ -140,7 +140,7 @@ class Routes:
 
     def _find_goal_tiles(self, door: int) -> tuple[Point, ...]:
         within = self.ahead([self.inside.doors[door]])
-        if marked := [t for t in self._marked("goal") if self.with_goal(t)._ends_game(door)]:
+        if marked := [t for t in self.variant.marked("goal") if self.with_goal(t)._ends_game(door)]:
             return tuple([t for t in marked if self.with_goal(t)._cuts_nothing(door)] or marked)
         # The middle suits a hall, and the far end a corridor.
         floor = [tile for tile in self.free_floor if self.touches(within, tile)]
@@ -166,9 +166,6 @@ class Routes:
     def _cuts_nothing(self, door: int) -> bool:
         entrance = [self.inside.doors[door]]
         return self.ahead(entrance) == _spread(entrance, self._after, self._doors)
-
-    def _marked(self, name: str) -> Iterator[Point]:
-        return ((spot.x, spot.y) for spot in self.variant.markers if spot.name == name)
 
     @cached_property
     def free_floor(self) -> list[Point]:

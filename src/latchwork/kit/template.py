@@ -1,6 +1,7 @@
 """A room, read and checked once, with its variants."""
 
 import sys
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -124,3 +125,9 @@ class Template:
 
     def __repr__(self) -> str:
         return f"<Template {self.name}>"
+
+
+def depth_bands(templates: Iterable[Template]) -> list[int]:
+    """The depths at which the rooms on offer change, from 0 up."""
+    limits = {depth for t in templates for depth in (t.min_depth, t.max_depth + 1)}
+    return sorted((limits | {0}) - {UNLIMITED + 1})

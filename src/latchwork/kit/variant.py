@@ -62,6 +62,10 @@ class Variant:
         drawing = self.template.drawing
         return self.transform.point(tile, drawing.width, drawing.height)
 
+    def marked(self, name: str) -> list[Point]:
+        """The tiles that have a marker of one name."""
+        return [(spot.x, spot.y) for spot in self.markers if spot.name == name]
+
     @cached_property
     def chart(self) -> Chart:
         """The room's places in top view."""

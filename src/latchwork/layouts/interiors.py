@@ -43,7 +43,7 @@ class Interior:
         for spot in variant.fixtures:
             if (number := self.part_at((spot.x, spot.y))) is not None:
                 self.fixtures.setdefault(number, []).append(spot)
-        marks = {(spot.x, spot.y): None for spot in variant.markers if spot.name == "item"}
+        marks = dict.fromkeys(variant.marked("item"))
         self.marks = self._by_part(marks)
         """The `$` tiles of each part."""
         self.floor = self._by_part(tile for tile in routes.free_floor if tile not in marks)

@@ -16,7 +16,6 @@ from latchwork.logic.plan import Plan
 from latchwork.planning.progression import Progression
 
 RoomCount = Annotated[int, Meta(ge=1, le=100_000)]
-Share = Annotated[float, Meta(ge=0, le=1)]
 Action = Literal["place", "undo", "cap", "replace", "join"]
 Watcher = Callable[[Action, Placed, Doorway | None], None]
 """Told of each step of a layout: what was done, to which room, and by which of its doorways."""

@@ -50,8 +50,8 @@ class Locksmith:
                 f"it made {len(rooms)}",
             )
         parts = Parts(arrangement, self._interiors.of(arrangement), may_wall=self.may_wall)
-        progression = with_gates(parts.site, progression, self.has, self.unlisted, chance)
-        objectives = plan_objectives(parts.site, progression, self.has, chance)
+        progression = with_gates(parts.frame, progression, self.has, self.unlisted, chance)
+        objectives = plan_objectives(parts.frame, progression, self.has, chance)
         things = [*arrangement.things, *parts.things(objectives, chance)]
         locked = structs.replace(arrangement, links=parts.locked_links(objectives), things=things)
         return locked.with_depths() if objectives.walled else locked

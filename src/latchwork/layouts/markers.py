@@ -1,12 +1,14 @@
 """Counting markers: those that a room has, and those that lie too near the start for a mob."""
 
+from collections import deque
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from latchwork.geometry import Point
+from latchwork.geometry import Bitboard, Point
 from latchwork.kit import Legend, Template
 from latchwork.level import Entity
 
@@ -59,19 +61,15 @@ def too_near(
     suspects = [n for n in pool if left <= markers[n].x <= right and top <= markers[n].y <= bottom]
     if not suspects:
         return suspects
-    left, top, diagonal = max(left, 0), max(top, 0), movement.diagonal or movement.view == "side"
+    left, top = max(left, 0), max(top, 0)
     window = site.tiles[top : bottom + 1, left : right + 1]
     # A bitboard with no spare column: the window's sides are wall, or reached by the last step.
     floor = int(window.tobytes().translate(_floor_digits(site.kit.legend))[::-1], 2)
     stride = window.shape[1]
     corner = top * stride + left
-    near = 1 << y * stride + x - corner
-    for _ in range(reach):
-        wide = near | near << 1 | near >> 1
-        tall = wide if diagonal else near
-        before, near = near, (wide | tall << stride | tall >> stride) & floor
-        if near == before:
-            break
+    first = 1 << y * stride + x - corner
+    ripples = Bitboard(stride).ripples(first, floor, diagonal=movement.cuts_corners)
+    [near] = deque(islice(ripples, clearance), maxlen=1)
     return [n for n in suspects if near >> markers[n].y * stride + markers[n].x - corner & 1]
 
 

@@ -9,8 +9,8 @@ from latchwork.layouts.arrangement import Arrangement, Link
 from latchwork.layouts.interiors import Interiors
 from latchwork.layouts.parts import Parts
 from latchwork.logic.plan import Plan
-from latchwork.logic.requirements import ALWAYS
-from latchwork.planning.site import Lock, Objectives, Site, as_plan
+from latchwork.logic.requirements import ALWAYS, may_be_met
+from latchwork.planning.frame import Frame, Lock, Objectives, as_plan
 from latchwork.walks import reached
 
 
@@ -36,27 +36,29 @@ def outline(arrangement: Arrangement, has: Sequence[str]) -> Plan:
         [(place, name) for kind, place, name in things if kind == "switch"],
     )
     held = Counter([*has, *(name for _, _, name in things)])
-    # The second reading has every switch off. Ways that nothing in this level opens are left out.
-    arcs = [arc for arc in parts.site.arcs if arc.needs.met(held) or arc.needs.met({})]
-    site = structs.replace(parts.site, arcs=arcs)
-    site = _with_goal_as_its_room(site, {place for _, place, _ in things})
-    names, counts = {site.start: "start", site.goal: "goal"}, [0] * len(arrangement.rooms)
-    for place in sorted(reached([site.start], site.onward(site.arcs).__getitem__) - names.keys()):
+    # Ways that nothing in this level opens are left out.
+    arcs = [arc for arc in parts.frame.arcs if may_be_met(arc.needs, held)]
+    frame = structs.replace(parts.frame, arcs=arcs)
+    frame = _with_goal_as_its_room(frame, {place for _, place, _ in things})
+    names, counts = {frame.start: "start", frame.goal: "goal"}, [0] * len(arrangement.rooms)
+    for place in sorted(
+        reached([frame.start], frame.onward(frame.arcs).__getitem__) - names.keys()
+    ):
         counts[room := parts.room_of(place)] += 1
         names[place] = f"room_{room}" if counts[room] == 1 else f"room_{room}_{counts[room]}"
     switches = arrangement.rooms[0].variant.template.rules.legend.switches
-    return as_plan(site, objectives, dict(sorted(names.items())), has, switches)
+    return as_plan(frame, objectives, dict(sorted(names.items())), has, switches)
 
 
-def _with_goal_as_its_room(site: Site, filled: set[int]) -> Site:
+def _with_goal_as_its_room(frame: Frame, filled: set[int]) -> Frame:
     """The goal's tile needs no node of its own where it lies in a bare dead end."""
-    steps = [arc for arc in site.arcs if site.goal in (arc.source, arc.target)]
-    rest = [arc for arc in site.arcs if site.goal not in (arc.source, arc.target)]
-    around = {end for arc in steps for end in (arc.source, arc.target)} - {site.goal}
-    ends = [end for door in site.doors for end in door]
+    steps = [arc for arc in frame.arcs if frame.goal in (arc.source, arc.target)]
+    rest = [arc for arc in frame.arcs if frame.goal not in (arc.source, arc.target)]
+    around = {end for arc in steps for end in (arc.source, arc.target)} - {frame.goal}
+    ends = [end for door in frame.doors for end in door]
     ends += (end for arc in rest for end in (arc.source, arc.target))
     if len(around) == 1 and all(arc.needs == ALWAYS for arc in steps):
         [floor] = around
-        if ends.count(floor) == 1 and floor not in filled and floor != site.start:
-            return structs.replace(site, goal=floor, arcs=rest)
-    return site
+        if ends.count(floor) == 1 and floor not in filled and floor != frame.start:
+            return structs.replace(frame, goal=floor, arcs=rest)
+    return frame

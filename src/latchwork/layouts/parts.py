@@ -11,13 +11,13 @@ from latchwork.layouts.arrangement import Arrangement, Link, Thing
 from latchwork.layouts.interiors import Interior
 from latchwork.logic.network import Arc
 from latchwork.logic.requirements import ALWAYS, NEVER, all_of
-from latchwork.planning.site import Objectives, Site
+from latchwork.planning.frame import Frame, Objectives
 
 
 class Parts:
-    """The `site` of an arrangement, and the way back from its places to rooms and tiles.
+    """The `frame` of an arrangement, and the way back from its places to rooms and tiles.
 
-    The site's door `n` is link `n`. One that is already one-way can be locked too: it is taken as
+    The frame's door `n` is link `n`. One that is already one-way can be locked too: it is taken as
     a free door into a place of its own, and a drop from there.
     """
 
@@ -44,7 +44,7 @@ class Parts:
                     arcs += Arc(brink, b, link.forward), Arc(b, brink, link.back)
         optional = [may_wall and not room.variant.template.required for room in rooms]
         placed = list(zip(self.bases, interiors, strict=False))
-        self.site = Site(
+        self.frame = Frame(
             start=start,
             goal=self.place_of(arrangement.goal),
             holds=holds,

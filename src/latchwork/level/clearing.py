@@ -9,13 +9,13 @@ from collections.abc import Iterator, Mapping
 from functools import cache, reduce
 from operator import or_
 
-import numpy as np
-
 from latchwork.errors import BadInput
-from latchwork.geometry import Bitboard, Point
+from latchwork.geometry import Point
+from latchwork.level.footing import Footing, Moves, step_back, stepped
 from latchwork.level.model import Level
 from latchwork.level.sight import Sight
-from latchwork.movement.top import PLAIN, Ground, crossing, steps
+from latchwork.logic.requirements import may_be_met
+from latchwork.movement.terrain import solid_in
 
 MAX_ROUTE_TILES = 250_000
 MAX_ROUTE_MOBS = 1000
@@ -42,10 +42,11 @@ def clearing_route(level: Level) -> list[Point] | None:
 
 class _Search:
     def __init__(self, level: Level, mobs: list[Point]) -> None:
-        self._board = board = Bitboard(level.width + 1)
+        footing = Footing(level)
+        self._board = board = footing.board
         self._start, self._goal = (board.bit(e.x, e.y) for e in (level.start, level.goal))
-        self._moves = _moves(level, board)
-        sight = Sight(np.array([kind.solid for kind in level.terrain])[level.tiles])
+        self._moves = _moves(level, footing)
+        sight = Sight(solid_in(level.tiles, level.terrain))
         windows = map(sight.around, mobs)
         self._views = [
             (1 << n, board.of(seen) << y * board.stride + x)
@@ -61,7 +62,7 @@ class _Search:
         while fronts[-1]:
             ahead: Front = {}
             for seen, tiles in fronts[-1].items():
-                tiles = self._stepped(tiles)
+                tiles = stepped(tiles, self._moves)
                 if tiles & self._goal and seen == self._all:
                     return self._traced(fronts)
                 for now_seen, part in self._split(seen, tiles & ~self._goal).items():
@@ -73,12 +74,6 @@ class _Search:
                 ahead = {seen: ahead[seen] for seen in fullest}
             fronts.append(ahead)
         return None
-
-    def _stepped(self, tiles: int) -> int:
-        moved = 0
-        for shift, able in self._moves:
-            moved |= (tiles & able) << shift if shift > 0 else (tiles & able) >> -shift
-        return moved
 
     def _split(self, seen: int, tiles: int) -> Front:
         """Tiles sorted by the set that has been seen on reaching them."""
@@ -105,39 +100,20 @@ class _Search:
             in_view = 0 if tile == self._goal else self._in_view(tile.bit_length() - 1)
             tile, seen = next(self._sources(front, tile, seen, in_view))
             route.append(tile)
-        rows_and_columns = (divmod(bit.bit_length() - 1, self._board.stride) for bit in route)
-        return [(x, y) for y, x in rows_and_columns][::-1]
+        return [self._board.point(tile) for tile in reversed(route)]
 
     def _sources(
         self, front: Mapping[int, int], tile: int, seen: int, in_view: int
     ) -> Iterator[tuple[int, int]]:
         for before, tiles in front.items():
-            if before | in_view == seen:
-                for shift, able in self._moves:
-                    if source := (tile >> shift if shift > 0 else tile << -shift) & able & tiles:
-                        yield source, before
+            if before | in_view == seen and (source := step_back(tile, self._moves, tiles)):
+                yield source, before
 
 
-def _moves(level: Level, board: Bitboard) -> list[tuple[int, int]]:
-    """For each step, its shift on the board and the tiles from which it can be taken."""
-    held = Counter(
-        [*level.has, *level.switches, *(e.name for e in level.entities if e.kind == "item")]
-    )
-    grounds = [Ground.of(kind) if kind.walkable else None for kind in level.terrain]
-    tiles_of = {
-        ground: board.of(np.array([other == ground for other in grounds])[level.tiles])
-        for ground in dict.fromkeys(
-            [PLAIN, *(grounds[kind] for kind in set(level.tiles.tobytes()))]
-        )
-        if ground
-    }
-    moves = []
-    for step in steps(level.movement):
-        shift, able = step[1] * board.stride + step[0], 0
-        for here, sources in tiles_of.items():
-            for there, targets in tiles_of.items():
-                needs = crossing(here, step, there)
-                if needs.met(held) or needs.met({}):
-                    able |= sources & (targets >> shift if shift > 0 else targets << -shift)
-        moves.append((shift, able))
+def _moves(level: Level, footing: Footing) -> Moves:
+    items = (entity.name for entity in level.entities if entity.kind == "item")
+    held, moves = Counter([*level.has, *level.switches, *items]), dict[int, int]()
+    for needs, shift, able in footing.crossings(footing.grounds):
+        if may_be_met(needs, held):
+            moves[shift] = moves.get(shift, 0) | able
     return moves

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from latchwork.geometry import Point
 from latchwork.level.clearing import clearing_route
+from latchwork.level.footing import Footing
 from latchwork.level.model import Entity, Level
-from latchwork.level.route import Floor, winning_route
+from latchwork.level.route import winning_route
 
 
 class Measures(NamedTuple):
@@ -29,17 +30,17 @@ class Measures(NamedTuple):
 
 def measure(level: Level) -> Measures:
     """The figures that a survey takes of every level."""
-    floor, rooms = Floor(level), len(level.rooms)
+    footing, rooms = Footing(level), len(level.rooms)
     height, width = level.tiles.shape
     is_doorless = not level.doors and rooms > 1
-    joins = _open_seams(level, floor) if is_doorless else [door.rooms for door in level.doors]
+    joins = _open_seams(level, footing) if is_doorless else [door.rooms for door in level.doors]
     exits = [0] * rooms
     for a, b in joins:
         exits[a] += 1
         exits[b] += 1
     exits[level.start.room] = 0
     steps = backtracking = optional = None
-    if route := winning_route(level, floor):
+    if route := winning_route(level, footing):
         along = _blocks_along(level, route) if is_doorless else _rooms_along(level, route)
         steps, backtracking = len(route) - 1, _steps_in_rooms_left(along)
         optional = round(1 - len(set(along)) / rooms, 4)
@@ -48,14 +49,14 @@ def measure(level: Level) -> Measures:
         rooms,
         width,
         height,
-        floor.all.bit_count(),
+        footing.all.bit_count(),
         steps,
         max(len(joins) - rooms + 1, 0),
         exits.count(1),
         backtracking,
         optional,
         len(mobs),
-        _steps_to(mobs, level, floor),
+        _steps_to(mobs, level, footing),
     )
 
 
@@ -65,22 +66,18 @@ def clearing(level: Level) -> int | None:
     return len(route) - 1 if route else None
 
 
-def _steps_to(things: Sequence[Entity], level: Level, floor: Floor) -> int | None:
+def _steps_to(things: Sequence[Entity], level: Level, footing: Footing) -> int | None:
     """Steps from the start as `clearance` counts them: as if nothing were locked or one-way."""
-    near, stride, steps = floor.board.bit(level.start.x, level.start.y), floor.board.stride, 0
-    diagonal, before = level.movement.diagonal or level.movement.view == "side", 0
-    bits = bytearray(stride * level.height // 8 + 1)
+    board = footing.board
+    bits = bytearray(board.stride * level.height // 8 + 1)
     for thing in things:
-        byte, bit = divmod(thing.y * stride + thing.x, 8)
+        byte, bit = divmod(thing.y * board.stride + thing.x, 8)
         bits[byte] |= 1 << bit
-    targets = int.from_bytes(bits, "little")
-    while targets and near != before:
+    targets, start = int.from_bytes(bits, "little"), board.bit(level.start.x, level.start.y)
+    ripples = board.ripples(start, footing.all, diagonal=level.movement.cuts_corners)
+    for steps, near in enumerate(ripples if things else ()):
         if near & targets:
             return steps
-        wide = near | near << 1 | near >> 1
-        tall = wide if diagonal else near
-        before, near = near, (wide | tall << stride | tall >> stride) & floor.all
-        steps += 1
     return None
 
 
@@ -111,11 +108,11 @@ def _steps_in_rooms_left(along: Sequence[int]) -> int:
     return steps
 
 
-def _open_seams(level: Level, floor: Floor) -> list[tuple[int, int]]:
+def _open_seams(level: Level, footing: Footing) -> list[tuple[int, int]]:
     """Blocks have no doors: two are joined where floor lies on both sides of their seam."""
-    seams = _seams(floor.board.stride, *_block_grid(level))
-    tiles = floor.all
-    onward = {shift: tiles & tiles >> shift for shift in (1, floor.board.stride)}
+    seams = _seams(footing.board.stride, *_block_grid(level))
+    tiles = footing.all
+    onward = {shift: tiles & tiles >> shift for shift in (1, footing.board.stride)}
     return [pair for pair, shift, first, shape in seams if onward[shift] >> first & shape]
 
 

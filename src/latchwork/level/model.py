@@ -3,13 +3,12 @@
 from functools import cached_property
 from typing import Literal
 
-import numpy as np
 from msgspec import Struct, structs
 
 from latchwork.art.references import LevelArt
 from latchwork.chance import Seed
 from latchwork.geometry import Direction, Mask, Point, Tiles, Turn
-from latchwork.movement.terrain import Movement, Terrain
+from latchwork.movement.terrain import Movement, Terrain, walkable_in
 
 MAX_TILES = 200_000_000
 EntityKind = Literal["start", "goal", "item", "switch", "mob", "marker"]
@@ -111,7 +110,7 @@ class Level(Struct, frozen=True, dict=True, kw_only=True):
     @cached_property
     def walkable(self) -> Mask:
         """Which tiles are neither solid nor deadly, as `[y, x]`."""
-        mask: Mask = np.array([terrain.walkable for terrain in self.terrain])[self.tiles]
+        mask = walkable_in(self.tiles, self.terrain)
         mask.flags.writeable = False
         return mask
 

@@ -6,20 +6,17 @@ paid for and switch turned on, and all the tiles that share one move at once, as
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
-from latchwork.geometry import Bitboard, Mask, Point
+from latchwork.geometry import Point
+from latchwork.level.footing import Footing, Moves, step_back, stepped
 from latchwork.level.model import Level
 from latchwork.level.scene import scene_of
 from latchwork.logic.prover import walkthrough
 from latchwork.logic.requirements import ALWAYS, NEVER, Requirement, parse, terms
 from latchwork.movement import atlas
 from latchwork.movement.scene import Gate
-from latchwork.movement.terrain import Terrain
-from latchwork.movement.top import PLAIN, Ground, crossing, steps
+from latchwork.movement.top import PLAIN, Ground
 
 MAX_EXACT_TILES = 250_000
 MAX_EXACT_STATES = 100
@@ -30,41 +27,19 @@ Front = dict[int, int]
 """For each state, the tiles on which the player has just arrived in it."""
 
 
-class Floor:
-    """A level's walkable tiles on a bitboard: `all` of them, and those of each kind of ground."""
-
-    def __init__(self, level: Level) -> None:
-        self.board = board = Bitboard(level.tiles.shape[1] + 1)
-        present = level.tiles.tobytes()
-        self.grounds = {
-            ground: board.of(table.take(level.tiles))
-            for ground, kinds, table in _grounds(level.terrain)
-            if any(map(present.__contains__, kinds))
-        }
-        self.all = sum(self.grounds.values())
-
-
-def winning_route(level: Level, floor: Floor | None = None) -> list[Point] | None:
+def winning_route(level: Level, footing: Footing | None = None) -> list[Point] | None:
     """The tiles of a winning play from the start on, so that it takes `len(route) - 1` steps.
 
     It is the shortest, except in side view and past the limits above. There it is the prover's
     play, which runs no needless errand but may go a long way round. `None` if there is neither.
     """
     can_search = level.movement.view == "top" and level.tiles.size <= MAX_EXACT_TILES
-    if can_search and (route := _Search(level, floor or Floor(level)).route()):
+    if can_search and (route := _Search(level, footing or Footing(level)).route()):
         return route
     charted = atlas(scene := scene_of(level))
     if (play := walkthrough(charted.network)) is None:
         return None
     return [scene.start, *(tile for tile in charted.trace(play) if not isinstance(tile, str))]
-
-
-@lru_cache(16)
-def _grounds(terrain: tuple[Terrain, ...]) -> list[tuple[Ground, list[int], Mask]]:
-    """Each kind of ground, with the terrain that is of it as a list and as a table."""
-    of = [Ground.of(kind) if kind.walkable else None for kind in terrain]
-    tables = {ground: np.array([ground == other for other in of]) for ground in of if ground}
-    return [(ground, np.flatnonzero(table).tolist(), table) for ground, table in tables.items()]
 
 
 class _Event(NamedTuple):
@@ -77,22 +52,25 @@ class _Event(NamedTuple):
 
 
 class _State(NamedTuple):
-    """`moves` pair each step's shift with the tiles that it may leave. `stops` are events ahead."""
+    """`stops` are the events that lie ahead."""
 
-    moves: list[tuple[int, int]]
+    moves: Moves
     stops: int
 
 
 class _Search:
-    def __init__(self, level: Level, floor: Floor) -> None:
-        self._level, self._board = level, floor.board
-        self._start = floor.board.bit(level.start.x, level.start.y)
-        self._goal = floor.board.bit(level.goal.x, level.goal.y)
+    def __init__(self, level: Level, footing: Footing) -> None:
+        self._level, self._board = level, footing.board
+        self._start = footing.board.bit(level.start.x, level.start.y)
+        self._goal = footing.board.bit(level.goal.x, level.goal.y)
         self._free: dict[int, int] = {}
         self._ruled: list[tuple[Requirement, int, int]] = []
         self._events: list[_Event] = []
         self._states: dict[int, _State] = {}
-        self._chart_steps(self._with_doors(floor.grounds))
+        for needs, shift, able in footing.crossings(self._with_doors(footing.grounds)):
+            self._free[shift] = self._free.get(shift, 0) | (able if needs is ALWAYS else 0)
+            if needs is not ALWAYS and needs is not NEVER:
+                self._ruled.append((needs, shift, able))
         if self._ruled or self._events:
             self._find_pickups()
 
@@ -103,9 +81,7 @@ class _Search:
             ahead: Front = {}
             for state, tiles in fronts[-1].items():
                 moves, stops = states.get(state) or self._entered(state)
-                moved = 0
-                for shift, able in moves:
-                    moved |= (tiles & able) << shift if shift > 0 else (tiles & able) >> -shift
+                moved = stepped(tiles, moves)
                 if moved & self._goal:
                     return self._traced(fronts, state)
                 for now, part in self._split(state, moved) if moved & stops else ((state, moved),):
@@ -130,19 +106,6 @@ class _Search:
             grounds | gated | {PLAIN: grounds[PLAIN] & ~sum(gated.values())} if gated else grounds
         )
 
-    def _chart_steps(self, grounds: dict[Ground, int]) -> None:
-        for step in steps(self._level.movement):
-            shift, free = step[1] * self._board.stride + step[0], 0
-            for there, targets in grounds.items():
-                before = targets >> shift if shift > 0 else targets << -shift
-                for here, sources in grounds.items():
-                    if able := sources & before:
-                        if (needs := crossing(here, step, there)) is ALWAYS:
-                            free |= able
-                        elif needs is not NEVER:
-                            self._ruled.append((needs, shift, able))
-            self._free[shift] = free
-
     def _find_pickups(self) -> None:
         """Only what some rule names can matter."""
         named = {term.name for needs, _, _ in self._ruled for term in terms(needs)}
@@ -164,7 +127,7 @@ class _Search:
         for number, event in enumerate(self._events):
             if event.flips or not state >> number & 1:
                 stops |= event.tiles
-        self._states[state] = known = _State(list(moves.items()), stops)
+        self._states[state] = known = _State(moves, stops)
         return known
 
     def _held(self, state: int) -> Counter[str]:
@@ -190,15 +153,13 @@ class _Search:
         for front in reversed(fronts):
             tile, state = self._source(front, route[-1], state)
             route.append(tile)
-        stride = self._board.stride
-        return [divmod(tile.bit_length() - 1, stride)[::-1] for tile in reversed(route)]
+        return [self._board.point(tile) for tile in reversed(route)]
 
     def _source(self, front: Front, tile: int, state: int) -> tuple[int, int]:
         for before, tiles in front.items():
             # The last front's later states were never moved from.
-            moves, stops = self._states.get(before) or ((), 0)
-            if (state, tile) in self._split(before, tile) if tile & stops else before == state:
-                for shift, able in moves:
-                    if source := (tile >> shift if shift > 0 else tile << -shift) & able & tiles:
-                        return source, before
+            moves, stops = self._states.get(before) or ({}, 0)
+            leads = (state, tile) in self._split(before, tile) if tile & stops else before == state
+            if leads and (source := step_back(tile, moves, tiles)):
+                return source, before
         raise AssertionError("the search came this way")

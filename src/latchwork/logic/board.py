@@ -17,12 +17,11 @@ from latchwork.logic.regions import Regions
 from latchwork.logic.requirements import (
     ALWAYS,
     NEVER,
-    All,
     Has,
     Off,
     Requirement,
     all_of,
-    any_of,
+    rewritten,
     terms,
 )
 
@@ -178,9 +177,9 @@ class Board:
 
 
 def _with_setting(needs: Requirement, switches: Switches, on: Switches) -> Requirement:
-    if isinstance(needs, Has) and needs.name not in switches:
-        return needs
-    if isinstance(needs, Has | Off):
-        return ALWAYS if needs.met({needs.name: needs.name in on}) else NEVER
-    parts = (_with_setting(part, switches, on) for part in needs.parts)
-    return all_of(*parts) if isinstance(needs, All) else any_of(*parts)
+    def settled(term: Has | Off) -> Requirement:
+        if isinstance(term, Has) and term.name not in switches:
+            return term
+        return ALWAYS if term.met({term.name: term.name in on}) else NEVER
+
+    return rewritten(needs, settled)

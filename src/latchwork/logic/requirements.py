@@ -1,7 +1,7 @@
 """What a crossing needs, as a small algebra over the things that the player holds."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 
 from msgspec import Struct
@@ -98,6 +98,22 @@ def terms(requirement: Requirement) -> Iterator[Has | Off]:
     else:
         for part in requirement.parts:
             yield from terms(part)
+
+
+def may_be_met(requirement: Requirement, held: Mapping[str, int]) -> bool:
+    """Whether it is met when each switch that is `held` may be on or off, as suits."""
+    if isinstance(requirement, Has | Off):
+        return isinstance(requirement, Off) or requirement.met(held)
+    met = (may_be_met(part, held) for part in requirement.parts)
+    return all(met) if isinstance(requirement, All) else any(met)
+
+
+def rewritten(requirement: Requirement, change: Callable[[Has | Off], Requirement]) -> Requirement:
+    """A requirement with each of its terms changed, and then simplified."""
+    if isinstance(requirement, Has | Off):
+        return change(requirement)
+    join = all_of if isinstance(requirement, All) else any_of
+    return join(*(rewritten(part, change) for part in requirement.parts))
 
 
 @lru_cache(maxsize=4096)

@@ -18,7 +18,15 @@ from msgspec.structs import replace
 
 from latchwork.art.drawing import ValueLayer
 from latchwork.errors import BadInput
-from latchwork.geometry import DIAGONAL_STEPS, STRAIGHT_STEPS, Mask, Point, blocks, shifted
+from latchwork.geometry import (
+    STRAIGHT_STEPS,
+    Mask,
+    Point,
+    blocks,
+    grown,
+    shifted,
+    shrunk,
+)
 from latchwork.kit import Symbol
 from latchwork.mapping.sketch import Mark, Sketch
 from latchwork.mapping.vocabulary import DOOR, FLOOR, IGNORED, OUTSIDE, WALL
@@ -37,8 +45,8 @@ def mark_unpainted_outside(sketch: Sketch, kept: Mask | None = None) -> None:
     if kept is None:
         sketch.paint(blank, OUTSIDE)
         return
-    edge, open_cells = ~_inner(np.ones_like(blank)), ~(blank | sketch.solid())
-    beside_floor = _grown(open_cells)
+    edge, open_cells = ~shrunk(np.ones_like(blank)), ~(blank | sketch.solid())
+    beside_floor = grown(open_cells)
     for block in map(list, blocks(blank)):
         if _touches(block, edge) or not _touches(block, beside_floor):
             sketch.paint(block, OUTSIDE)
@@ -54,9 +62,9 @@ def mark_outside(sketch: Sketch) -> None:
     sketch.paint(~box, OUTSIDE)
     if (sketch.where(OUTSIDE) & box).any():
         return
-    sides = box & ~_inner(box)
+    sides = box & ~shrunk(box)
     corners = sides & (sum(shifted(box, *step).astype(int) for step in STRAIGHT_STEPS) < 3)
-    by_door = _grown(barred)
+    by_door = grown(barred)
     lived_in = ~solid & (~sketch.where(FLOOR, IGNORED) | _screened(solid | barred))
     lived_in |= _mask([cell for mark in sketch.things for cell in mark.cells], box)
     regions = [
@@ -122,7 +130,7 @@ def _runs(solid: Mask, marked: Mask) -> Iterator[tuple[int, slice]]:
 def mark_doors(sketch: Sketch) -> list[tuple[int, int, int]]:
     """Paint the doors. Returns the id of each object that marks one, with a cell of it."""
     room, solid = ~sketch.where(OUTSIDE), sketch.solid()
-    outline = room & ~_inner(room)
+    outline = room & ~shrunk(room)
     gaps = {cell: block for block in blocks(outline & ~solid) for cell in block}
     marked, door_objects = False, []
     for mark in sketch.doors:
@@ -175,16 +183,6 @@ def _box(mask: Mask) -> Mask:
     if rows.size:
         box[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1] = True
     return box
-
-
-def _inner(mask: Mask) -> Mask:
-    inner: Mask = np.all([mask, *(shifted(mask, *s) for s in STRAIGHT_STEPS + DIAGONAL_STEPS)], 0)
-    return inner
-
-
-def _grown(mask: Mask) -> Mask:
-    grown: Mask = np.any([mask, *(shifted(mask, *step) for step in STRAIGHT_STEPS)], axis=0)
-    return grown
 
 
 def _mask(cells: list[Point], like: Mask) -> Mask:

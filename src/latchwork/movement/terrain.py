@@ -1,12 +1,13 @@
 """What tiles are made of, and the body that moves through them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal
 
+import numpy as np
 from msgspec import Meta, Struct, field
 
 from latchwork.errors import Fault
-from latchwork.geometry import Direction
+from latchwork.geometry import Direction, Mask, Tiles
 from latchwork.logic.requirements import is_name
 
 MAX_TERRAINS = 256
@@ -38,6 +39,16 @@ OUTSIDE, WALL, FLOOR = range(3)
 BASIC_TERRAIN = (Terrain("outside", solid=True), Terrain("wall", solid=True), Terrain("floor"))
 
 
+def walkable_in(tiles: Tiles, terrain: Sequence[Terrain]) -> Mask:
+    mask: Mask = np.array([kind.walkable for kind in terrain])[tiles]
+    return mask
+
+
+def solid_in(tiles: Tiles, terrain: Sequence[Terrain]) -> Mask:
+    mask: Mask = np.array([kind.solid for kind in terrain])[tiles]
+    return mask
+
+
 class Body(Struct, frozen=True, omit_defaults=True):
     """What an item changes of the player's body, in tiles."""
 
@@ -52,6 +63,11 @@ class Movement(Body, frozen=True):
     view: Literal["top", "side"] = "top"
     diagonal: bool = False
     with_items: dict[str, Body] = field(default_factory=dict, name="with")
+
+    @property
+    def cuts_corners(self) -> bool:
+        """Whether a diagonal counts as one step, as it does in a jump or a fall."""
+        return self.diagonal or self.view == "side"
 
     def faults(self) -> Iterator[Fault]:
         """Keys that would do nothing in this view, and items that no rule could name."""

@@ -11,7 +11,7 @@ from latchwork.geometry import DIAGONAL_STEPS, STEP, STRAIGHT_STEPS, Mask, Point
 from latchwork.logic.network import Arc
 from latchwork.logic.requirements import ALWAYS, NEVER, Requirement, all_of, parse
 from latchwork.movement.scene import Gate
-from latchwork.movement.terrain import Movement, Terrain
+from latchwork.movement.terrain import BASIC_TERRAIN, FLOOR, WALL, Movement, Terrain
 
 NOWHERE = -1
 
@@ -140,6 +140,13 @@ class Chart:
             for place, step in threshold.contacts
             for arc in arcs_between(base + place, self.grounds[place], step, door, doorway)
         ]
+
+
+def largest_part(floor: Mask, movement: Movement) -> Mask:
+    """The largest patch of some floor within which the player can walk."""
+    parts = Chart(np.where(floor, FLOOR, WALL).astype(np.uint8), BASIC_TERRAIN, movement).place
+    largest: Mask = parts == np.bincount(parts[floor]).argmax()
+    return largest
 
 
 def _sorted_tiles(

@@ -16,12 +16,12 @@ class Hiding:
     """Things put into zones. Each method takes only places that the earlier ones left."""
 
     def __init__(self, zones: Zones, chance: Chance) -> None:
-        self.zones, self.site, self.chance = zones, zones.site, chance
-        self.space = list(zones.site.holds)
-        self.space[zones.site.goal] = 0
+        self.zones, self.frame, self.chance = zones, zones.frame, chance
+        self.space = list(zones.frame.holds)
+        self.space[zones.frame.goal] = 0
         self.items: list[tuple[int, str]] = []
         self.switches: list[tuple[int, str]] = []
-        self.target = {zones.last: zones.site.goal}
+        self.target = {zones.last: zones.frame.goal}
         """The place that the player must get to in each zone."""
         self.entrances: dict[int, str] = {}
         """The first place of each side area, and the optional item or key that opens it."""
@@ -32,7 +32,7 @@ class Hiding:
             self.children[zones.parent[place]].append(place)
         self.kept = [False] * len(zones.zone)
         """Places on the way to something, which no side area may take."""
-        self.keep(zones.site.goal)
+        self.keep(zones.frame.goal)
         self.candidates: list[int] | None = None
 
     def keep(self, place: int) -> None:
@@ -55,8 +55,10 @@ class Hiding:
             shelves = zones.shelves[zone]
             if pit := zones.pits.get(zone):
                 shelves = [place for place in shelves if not pit.isdisjoint(zones.way_back(place))]
-            shelves = [place for place in shelves if place != self.site.start] or [self.site.start]
-            shelves = [place for place in shelves if place in self.site.marked] or shelves
+            shelves = [place for place in shelves if place != self.frame.start] or [
+                self.frame.start
+            ]
+            shelves = [place for place in shelves if place in self.frame.marked] or shelves
             if chance.happens(1.6 * backtracking):
                 shelves = [place for place in shelves if self.dead_end(place)] or shelves
             detour = self.detours(zone, zones.parent[zones.members[following][0]])
@@ -96,16 +98,16 @@ class Hiding:
 
     def scatter(self, names: Sequence[str], places: Sequence[int], *, opens: bool = False) -> None:
         """Spread items over the best places: empty ones, and not just beside the start or goal."""
-        site, zones, todo = self.site, self.zones, list(reversed(names))
-        ends = site.start, zones.parent[site.goal]
+        frame, zones, todo = self.frame, self.zones, list(reversed(names))
+        ends = frame.start, zones.parent[frame.goal]
         places = sorted(
             self.chance.shuffled(places),
             key=lambda place: (
-                self.space[place] < site.holds[place] or place in ends,
-                place not in site.aside,
+                self.space[place] < frame.holds[place] or place in ends,
+                place not in frame.aside,
                 # What opens something is of little use once the way to the goal is open.
                 opens and zones.zone[place] == zones.last,
-                place not in site.marked,
+                place not in frame.marked,
                 not self.dead_end(place),
             ),
         )
@@ -164,7 +166,7 @@ class Hiding:
             and place not in zones.extra
         ]
         return sorted(
-            self.chance.shuffled(entrances), key=lambda p: (p not in self.site.aside, -rooms[p])
+            self.chance.shuffled(entrances), key=lambda p: (p not in self.frame.aside, -rooms[p])
         )
 
     def branch(self, entrance: int) -> list[int]:
@@ -180,7 +182,7 @@ class Hiding:
             if not inside.issuperset(zones.ways.touching.get(place, ())):
                 return False
             for _, door, other in zones.ways.exits[place]:
-                if other in inside or door == zones.door[entrance] or door in self.site.wallable:
+                if other in inside or door == zones.door[entrance] or door in self.frame.wallable:
                     continue
                 if not self.may_leave(place, other):
                     return False

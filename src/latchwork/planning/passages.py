@@ -10,9 +10,9 @@ from itertools import chain, islice, pairwise
 from latchwork.chance import Chance
 from latchwork.errors import Setback
 from latchwork.logic.requirements import ALWAYS, NEVER, Has, Off, Requirement
+from latchwork.planning.frame import Lock
 from latchwork.planning.hiding import Hiding
 from latchwork.planning.progression import KEY, Progression
-from latchwork.planning.site import Lock
 from latchwork.planning.ways import TERRAIN
 from latchwork.planning.zones import UNCLAIMED, Zones
 
@@ -24,10 +24,10 @@ Change = tuple[int, int, Requirement, Requirement]
 
 
 class Passages:
-    """The `locks` and `walled` doors of a site whose zones and things are settled."""
+    """The `locks` and `walled` doors of a frame whose zones and things are settled."""
 
     def __init__(self, zones: Zones, hiding: Hiding, progression: Progression, chance: Chance):
-        self.zones, self.site, self.hiding = zones, zones.site, hiding
+        self.zones, self.frame, self.hiding = zones, zones.frame, hiding
         self.progression, self.chance = progression, chance
         self.locks: dict[int, Lock] = {}
         self.walled: set[int] = set()
@@ -47,7 +47,7 @@ class Passages:
                 raise Setback(f"progression.by_terrain: a door would have to need {name!r}")
 
     def change(self, door: int, source: int, onward: Requirement, back: Requirement) -> None:
-        along = self.site.doors[door][0] == source
+        along = self.frame.doors[door][0] == source
         self.locks[door] = Lock(onward, back) if along else Lock(back, onward)
 
     def lock_entrances(self) -> None:
@@ -65,13 +65,13 @@ class Passages:
         """See to it that no door outside the tree gets round a lock."""
         zones, area = self.zones, self.hiding.area
         settled = zones.ways.pinned.union(zones.door)
-        for door, (a, b) in enumerate(self.site.doors):
+        for door, (a, b) in enumerate(self.frame.doors):
             if door in settled:
                 continue
             if zones.zone[a] > zones.zone[b]:
                 a, b = b, a
             if zones.zone[a] == UNCLAIMED:
-                if zones.zone[b] != UNCLAIMED and b != self.site.goal:
+                if zones.zone[b] != UNCLAIMED and b != self.frame.goal:
                     raise Setback("a door leads to terrain that no ability gets the player out of")
             elif area.get(a) != area.get(b):
                 self.leave_side_area(door, a, b)
@@ -81,13 +81,13 @@ class Passages:
                 self.loops.append(door)
 
     def wall(self, door: int, cause: str) -> None:
-        if door not in self.site.wallable:
+        if door not in self.frame.wallable:
             raise Setback(cause)
         self.walled.add(door)
 
     def leave_side_area(self, door: int, a: int, b: int) -> None:
         inside, outside = (a, b) if a in self.hiding.area else (b, a)
-        if door in self.site.wallable or not self.hiding.may_leave(inside, outside):
+        if door in self.frame.wallable or not self.hiding.may_leave(inside, outside):
             self.wall(door, "progression: a door that must stay open joins two side areas")
         else:
             self.change(door, inside, ALWAYS, NEVER)
@@ -96,7 +96,7 @@ class Passages:
     def cross(self, door: int, early: int, late: int) -> None:
         """A door into a later zone: walled up, another route by some item, or a shortcut back."""
         zones, chance = self.zones, self.chance
-        if door in self.site.wallable and chance.happens(0.6 * self.progression.linearity):
+        if door in self.frame.wallable and chance.happens(0.6 * self.progression.linearity):
             self.walled.add(door)
             return
         zone = zones.zone[late]
@@ -160,8 +160,8 @@ class Passages:
 
     def one_way_loops(self) -> Iterator[Change]:
         for door in self.chance.shuffled(self.loops):
-            top, bottom = self.chance.shuffled(self.site.doors[door])
-            if top == self.site.goal:
+            top, bottom = self.chance.shuffled(self.frame.doors[door])
+            if top == self.frame.goal:
                 top, bottom = bottom, top
             self.landings.append(bottom)
             yield door, top, ALWAYS, NEVER
@@ -208,7 +208,7 @@ class Passages:
         zones = self.zones
         for place, name in self.hiding.switches:
             for door in self.loops:
-                a = self.site.doors[door][0]
+                a = self.frame.doors[door][0]
                 if door not in self.locks and zones.zone[a] == zones.zone[place]:
                     self.locks[door] = Lock(Off(name), Off(name))
                     break

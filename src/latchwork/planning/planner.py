@@ -6,11 +6,11 @@ from collections.abc import Collection, Sequence
 from latchwork.chance import Chance
 from latchwork.errors import BadInput, Fault, OutOfBudget, Setback
 from latchwork.logic.plan import Plan
+from latchwork.planning.frame import Frame, Objectives, as_plan
 from latchwork.planning.hiding import Hiding
 from latchwork.planning.lattice import Lattice, grow_lattice
 from latchwork.planning.passages import Passages
 from latchwork.planning.progression import Progression
-from latchwork.planning.site import Objectives, Site, as_plan
 from latchwork.planning.zoning import cut_zones
 
 THINGS_IN_A_NODE = 3
@@ -18,14 +18,14 @@ ATTEMPTS = 200
 
 
 def plan_objectives(
-    site: Site, progression: Progression, has: Collection[str], chance: Chance
+    frame: Frame, progression: Progression, has: Collection[str], chance: Chance
 ) -> Objectives:
-    """Locks, items and switches for a site, such that no play gets stuck, whatever it skips.
+    """Locks, items and switches for a frame, such that no play gets stuck, whatever it skips.
 
     Raises `Setback`, with the cause, if this try found no place for something.
     """
     progression = progression.beyond(has)
-    zones = cut_zones(site, progression, has, chance)
+    zones = cut_zones(frame, progression, has, chance)
     hiding = Hiding(zones, chance)
     hiding.hide_latches(progression.backtracking)
     hiding.hide_extras(progression)
@@ -41,11 +41,11 @@ def plan_lattice(
     size = len(lattice.cells)
     progression.beyond(has).check_fit(size, len(lattice.edges))
     holds = [THINGS_IN_A_NODE] * size
-    site = Site(start=lattice.start, goal=lattice.goal, holds=holds, doors=lattice.edges)
-    objectives = plan_objectives(site, progression, has, chance)
+    frame = Frame(start=lattice.start, goal=lattice.goal, holds=holds, doors=lattice.edges)
+    objectives = plan_objectives(frame, progression, has, chance)
     names = {node: f"room_{node}" for node in range(size)}
-    names[site.start], names[site.goal] = "start", "goal"
-    return as_plan(site, objectives, names, has)
+    names[frame.start], names[frame.goal] = "start", "goal"
+    return as_plan(frame, objectives, names, has)
 
 
 def make_plan(

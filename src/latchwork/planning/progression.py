@@ -9,6 +9,7 @@ from msgspec import Meta, Struct, structs
 from latchwork.errors import Impossible
 from latchwork.logic.requirements import is_name
 from latchwork.phrases import listing, suggestion
+from latchwork.tables import Share
 
 KEY = "key"
 """The item that small-key doors spend."""
@@ -20,9 +21,8 @@ MAX_SWITCHES = 12
 """Each switch can double the work of the proof."""
 MAX_COUNT = 10_000
 
-Count = Annotated[int, Meta(ge=0, le=MAX_COUNT)]
+Amount = Annotated[int, Meta(ge=0, le=MAX_COUNT)]
 Names = tuple[str, ...]
-Share = Annotated[float, Meta(ge=0, le=1)]
 
 
 class Progression(Struct, frozen=True, forbid_unknown_fields=True):
@@ -35,15 +35,15 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
     optional: Annotated[
         Names, Meta(description="Items that each open a side area, and nothing else.")
     ] = ()
-    keys: Annotated[Count, Meta(description="Doors that each take one small key.")] = 0
+    keys: Annotated[Amount, Meta(description="Doors that each take one small key.")] = 0
     switches: Annotated[
-        Count | Names, Meta(description="Switches that open and shut doors: a count, or names.")
+        Amount | Names, Meta(description="Switches that open and shut doors: a count, or names.")
     ] = 0
     one_way: Annotated[
-        Count, Meta(description="At least so many passages differ by direction.")
+        Amount, Meta(description="At least so many passages differ by direction.")
     ] = 0
     rewards: Annotated[
-        dict[str, Count], Meta(description="Items that open nothing, as in `{ heart = 3 }`.")
+        dict[str, Amount], Meta(description="Items that open nothing, as in `{ heart = 3 }`.")
     ] = {}
     linearity: Annotated[
         Share, Meta(description="0 makes a hub with locked branches; 1 puts the locks in a row.")

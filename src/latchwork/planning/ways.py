@@ -1,4 +1,4 @@
-"""A site as the planner walks it: from which zone on each way is open, and safe to take."""
+"""A frame as the planner walks it: from which zone on each way is open, and safe to take."""
 
 from collections import deque
 from collections.abc import Collection, Mapping, Sequence
@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from latchwork.errors import Setback
 from latchwork.logic.requirements import Requirement
+from latchwork.planning.frame import Frame
 from latchwork.planning.latches import Latch
 from latchwork.planning.progression import MAX_COUNT
-from latchwork.planning.site import Site
 from latchwork.walks import loops, reached
 
 TERRAIN = -1
@@ -38,14 +38,18 @@ class Ways:
     """The `exits` by door and the `slopes` that leave each place, for one order of latches."""
 
     def __init__(
-        self, site: Site, latches: Sequence[Latch], has: Collection[str], optional: Collection[str]
+        self,
+        frame: Frame,
+        latches: Sequence[Latch],
+        has: Collection[str],
+        optional: Collection[str],
     ) -> None:
-        self.site, self.size, self.last = site, len(site.holds), len(latches) - 1
-        self.exits: list[list[Exit]] = [[] for _ in site.holds]
-        for door, (a, b) in enumerate(site.doors):
+        self.frame, self.size, self.last = frame, len(frame.holds), len(latches) - 1
+        self.exits: list[list[Exit]] = [[] for _ in frame.holds]
+        for door, (a, b) in enumerate(frame.doors):
             self.exits[a].append((a, door, b))
             self.exits[b].append((b, door, a))
-        self.exits[site.goal] = []
+        self.exits[frame.goal] = []
         self.slopes: dict[int, list[Slope]] = {}
         self.touching: dict[int, list[int]] = {}
         """The places that a slope leads to or from."""
@@ -54,19 +58,21 @@ class Ways:
         zone_of = {latch.name: zone for zone, latch in enumerate(latches) if latch.kind != "key"}
         self.not_before = {
             place: max(zone_of.get(name, 0) for name in names)
-            for place, names in site.gives.items()
+            for place, names in frame.gives.items()
             if names
         }
         """A room with its own copy of an ability waits, like the goal, until its zone."""
-        self.not_before[site.goal] = self.last
-        if site.arcs:
-            drawn = [name for names in site.gives.values() for name in names if name not in zone_of]
+        self.not_before[frame.goal] = self.last
+        if frame.arcs:
+            drawn = [
+                name for names in frame.gives.values() for name in names if name not in zone_of
+            ]
             self._read_terrain(zone_of, [*has, *drawn], drawn, optional)
 
     @cached_property
     def spine(self) -> list[Exit]:
         """A shortest way from the start to the goal that needs no optional item."""
-        route = self._route(self.site.start, self.site.goal)
+        route = self._route(self.frame.start, self.frame.goal)
         if route is None:
             raise Setback("no way leads to the goal, even with every ability of the progression")
         return route
@@ -99,7 +105,7 @@ class Ways:
         drawn: Sequence[str],
         optional: Collection[str],
     ) -> None:
-        arcs = [arc for arc in self.site.arcs if arc.source != self.site.goal]
+        arcs = [arc for arc in self.frame.arcs if arc.source != self.frame.goal]
         zones = {
             needs: (
                 self._first_met(needs, zone_of, [*held, *optional], drawn),
@@ -138,7 +144,7 @@ class Ways:
             (source, slope.target)
             for source, slopes in self.slopes.items()
             for slope in slopes
-            if inner[source] != inner[slope.target] and slope.target != self.site.goal
+            if inner[source] != inner[slope.target] and slope.target != self.frame.goal
         ]
         if not drops:
             return
@@ -160,11 +166,11 @@ class Ways:
         if any(slope.opens != slope.sure for slope in every):
             maybe = [(zone, self._parts(zone, sure=False)) for zone in steps]
             onward = self._onward(self.last, sure=True, doors=True)
-            beyond_extras = onward.keys() - reached([self.site.start], onward.__getitem__)
+            beyond_extras = onward.keys() - reached([self.frame.start], onward.__getitem__)
 
         def safe(a: int, b: int, taken: int, parts: list[tuple[int, Mapping[int, int]]]) -> int:
             back = next((zone for zone, part in parts if part[a] == part[b]), self.last + 1)
-            return back if back > taken and b != self.site.goal else 0
+            return back if back > taken and b != self.frame.goal else 0
 
         for a, slopes in self.slopes.items():
             for number, (b, opens, sure, _, _) in enumerate(slopes):

@@ -1,4 +1,4 @@
-"""Cutting a site into zones, one behind each lock.
+"""Cutting a frame into zones, one behind each lock.
 
 Zone 0 holds the start and the last zone the goal. What opens a zone lies in the zone before it,
 so every play opens them in the same order, whatever it skips on the way. A zone lies on the
@@ -39,8 +39,8 @@ class Zones:
     """Which `zone` each place is in, and the `parent` and `door` through which it was claimed."""
 
     def __init__(self, ways: Ways, latches: Sequence[Latch]) -> None:
-        site = ways.site
-        self.ways, self.site, self.latches, self.last = ways, site, latches, ways.last
+        frame = ways.frame
+        self.ways, self.frame, self.latches, self.last = ways, frame, latches, ways.last
         self.zone = [UNCLAIMED] * ways.size
         self.parent = [UNCLAIMED] * ways.size
         self.door = [TERRAIN] * ways.size
@@ -57,8 +57,8 @@ class Zones:
         self.pits: dict[int, set[int]] = {}
         """The bottom of a zone's pit, in or beyond which the next ability must lie."""
         self.ability_zones = [z for z, latch in enumerate(latches) if latch.kind == "ability"]
-        self.shelf = [holds > 0 for holds in site.holds]
-        for place in (*site.aside, site.goal):
+        self.shelf = [holds > 0 for holds in frame.holds]
+        for place in (*frame.aside, frame.goal):
             self.shelf[place] = False
 
     def enter(self, way: Exit, zone: int, *, on_spine: bool = False, leap: bool = False) -> bool:

@@ -4,22 +4,24 @@ from collections.abc import Collection, Sequence
 
 from latchwork.chance import Chance
 from latchwork.errors import Setback
+from latchwork.planning.frame import Frame
 from latchwork.planning.latches import Latch, draw_latches
 from latchwork.planning.progression import Progression
-from latchwork.planning.site import Site
 from latchwork.planning.ways import TERRAIN, Ways
 from latchwork.planning.zones import UNCLAIMED, Zones
 
 
-def cut_zones(site: Site, progression: Progression, has: Collection[str], chance: Chance) -> Zones:
+def cut_zones(
+    frame: Frame, progression: Progression, has: Collection[str], chance: Chance
+) -> Zones:
     """Zones for every ability and switch, and for as many keys as fit on the way."""
     latches = draw_latches(progression, chance)
-    ways = Ways(site, latches, has, progression.optional)
+    ways = Ways(frame, latches, has, progression.optional)
     doors, drawn = sum(door != TERRAIN for _, door, _ in ways.spine), len(latches)
     while latches[-1].kind == "key" and _bound_to_spine(latches) > doors:
         latches.pop()
     if len(latches) < drawn:
-        ways = Ways(site, latches, has, progression.optional)
+        ways = Ways(frame, latches, has, progression.optional)
     zones = Zones(ways, latches)
     _Zoning(zones, progression, chance).run()
     return zones
@@ -66,7 +68,7 @@ class _Zoning:
 
     def run(self) -> None:
         zones = self.zones
-        if not zones.enter((UNCLAIMED, TERRAIN, zones.site.start), 0, on_spine=True, leap=True):
+        if not zones.enter((UNCLAIMED, TERRAIN, zones.frame.start), 0, on_spine=True, leap=True):
             raise Setback("the start room's terrain leads past the locks, or to a trap")
         self.beside -= len(zones.shelves[0])
         previous = 0
@@ -145,7 +147,7 @@ class _Zoning:
         It goes on through more doors while the zone has fewer than `wanted` shelves.
         """
         zones, frontier = self.zones, self.zones.frontier[source]
-        below, aside, shelves = self.chance.below, zones.site.aside, zones.shelves[zone]
+        below, aside, shelves = self.chance.below, zones.frame.aside, zones.shelves[zone]
         before, refused, entered = len(shelves), [], False
         while frontier and (not entered or len(shelves) < wanted):
             index = below(len(frontier))
@@ -177,7 +179,7 @@ class _Zoning:
             self.flood(zone, zone, len(shelves) + int(share))
         # An item that lies at the player's feet is no objective, but a tight level may need it so.
         roomy = len(self.ahead) + self.beside > later
-        if shelves == [zones.site.start] and roomy and self.chance.happens(0.9):
+        if shelves == [zones.frame.start] and roomy and self.chance.happens(0.9):
             self.widen(zone, (zone,))
         # A key opens one door, but an ability or a switch can open a second.
         sources = [zone] if zones.latches[zone].kind == "key" else [zone, *range(zone)]
@@ -208,4 +210,4 @@ class _Zoning:
                 pass
         while self.along(last, sources):
             pass
-        return zones.zone[zones.site.goal] == last and zones.site.goal not in zones.extra
+        return zones.zone[zones.frame.goal] == last and zones.frame.goal not in zones.extra

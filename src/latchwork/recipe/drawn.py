@@ -60,7 +60,7 @@ def with_drawn_rooms(settings: Settings, origin: Origin, readings: Readings) -> 
         readings[key] = drawn_rooms(drawings, vocabulary, blocks=blocks)
     drawn = readings[key]
     rooms = {
-        name: structs.replace(drawn.rooms[name], **_given(room)) if name in drawings else room
+        name: room.over(drawn.rooms[name]) if name in drawings else room
         for name, room in settings.room.items()
         if name not in off
     }
@@ -69,10 +69,6 @@ def with_drawn_rooms(settings: Settings, origin: Origin, readings: Readings) -> 
     sources = tuple(sorted(str(Path(file).absolute()) for file in origin.files()))
     settings = structs.replace(settings, room=rooms, legend=settings.legend | drawn.legend)
     return Drawn(settings, LevelArt(drawn.art, text, sources), tuple(drawn.warnings))
-
-
-def _given(room: Room) -> dict[str, object]:
-    return {key: value for key, value in structs.asdict(room).items() if value is not None}
 
 
 def _is_off(room: Room) -> bool:

@@ -7,7 +7,6 @@ from msgspec import Meta, Struct, field
 from latchwork.art.references import WangArt
 from latchwork.furnish.settings import Populate
 from latchwork.kit import Kit, Room, Symbol
-from latchwork.kit.legend import Name
 from latchwork.layouts import Demand, Layout
 from latchwork.layouts.arena import Arena
 from latchwork.layouts.graph import Graph
@@ -17,6 +16,7 @@ from latchwork.logic.written import WrittenPlan
 from latchwork.mapping.settings import Mapping
 from latchwork.movement.terrain import Movement
 from latchwork.planning.progression import Progression
+from latchwork.tables import Name
 
 LAYOUT_TABLES = ("arena", "graph", "grid", "grow")
 

@@ -161,8 +161,7 @@ class Stage:
 
     def _completed(self, room: Room) -> Room:
         """The room with the recipe's defaults, and its role spelt as the recipe asks for it."""
-        own = {key: value for key, value in structs.asdict(room).items() if value is not None}
-        room = structs.replace(self.settings.room_defaults, **own)
+        room = room.over(self.settings.room_defaults)
         if room.role and room.role not in self.roles:
             spellings = {role.casefold(): role for role in (*self.roles, "room")}
             return structs.replace(

@@ -8,7 +8,7 @@ from msgspec import structs
 from latchwork.errors import BadInput, Fault, Impossible, Setback
 from latchwork.geometry import STRAIGHT_STEPS
 from latchwork.kit import ORDINARY, Kit
-from latchwork.kit.lint import NEVER_USED
+from latchwork.kit.lint import never_used
 from latchwork.kit.template import UNLIMITED
 from latchwork.layouts.arena.field import Field
 from latchwork.layouts.arena.mending import mend
@@ -70,7 +70,7 @@ class ArenaLayout(Layout):
         for role, key in ((DEAD, "arena.dead is 0"), (ORDINARY, "the arena has no cell for it")):
             if not any(mix[POOLS.index(role)] for mix in self.mixes.drawn.values()):
                 for template in self.kit.of_role(role):
-                    yield template.drawing.fault(f"{NEVER_USED}: {key}", (0, 0), warning=True)
+                    yield never_used(template, key)
         for bill in self.bills.values():
             yield from (Fault(warning, warning=True, key="arena") for warning in bill.warnings)
 
@@ -151,7 +151,7 @@ class ArenaLayout(Layout):
         left, top = self._corners[start.room]
         offsets = [(x - left - start.x, y - top - start.y) for x, y in self._corners]
         movement, clearance = self.kit.movement, self.demand.clearance
-        steps = max if movement.diagonal or movement.view == "side" else sum
+        steps = max if movement.cuts_corners else sum
 
         def is_far(dx: int, dy: int) -> bool:
             return steps((abs(dx), abs(dy))) >= clearance

@@ -27,7 +27,7 @@ class Block:
             for side, edge in zip(STRAIGHT_STEPS, edges, strict=True)
             if any(walkable[t] for t in edge.tobytes())
         )
-        self.homes = self._marked("start")
+        self.homes = self.variant.marked("start")
         if not self.homes and self.role == SPAWN:
             self.homes = self._free_floor[:1]
 
@@ -35,10 +35,7 @@ class Block:
     def spare_tiles(self) -> list[Point]:
         """For the goal, when the start has the arena's only home: `G`, or else outlying floor."""
         floor = [tile for tile in self._free_floor if tile not in self.homes]
-        return self._marked("goal") or floor[-_SPARE_TILES:]
-
-    def _marked(self, name: str) -> list[Point]:
-        return [(spot.x, spot.y) for spot in self.variant.markers if spot.name == name]
+        return self.variant.marked("goal") or floor[-_SPARE_TILES:]
 
     @cached_property
     def _free_floor(self) -> list[Point]:

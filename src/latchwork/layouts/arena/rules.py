@@ -22,8 +22,8 @@ from latchwork.kit import ORDINARY, Kit, Template
 from latchwork.layouts.arena.settings import DEAD, FALLBACK, SPAWN
 from latchwork.layouts.cells import common_size
 from latchwork.layouts.markers import marked
-from latchwork.movement.terrain import BASIC_TERRAIN, FLOOR, WALL
-from latchwork.movement.top import Chart
+from latchwork.movement.terrain import walkable_in
+from latchwork.movement.top import largest_part
 
 POOLS = (SPAWN, DEAD, FALLBACK, ORDINARY)
 
@@ -43,16 +43,13 @@ def block_faults(kit: Kit) -> Iterator[Fault]:
 def _shape_faults(template: Template) -> Iterator[Fault]:
     drawing, terrain, role = template.drawing, template.rules.legend.terrain, template.role
     meanings = drawing.meanings.items()
-    doors = drawing.where(*(char for char, meaning in meanings if meaning.door))
-    yield from drawing.faults("blocks have no doors: open floor joins them", doors)[:1]
+    yield from drawing.faults("blocks have no doors: open floor joins them", drawing.doors())[:1]
     yield from drawing.faults("a block is a full rectangle; fill this gap", ~drawing.mask)[:1]
 
-    walkable = np.array([kind.walkable for kind in terrain])[drawing.tiles]
-    ground = np.where(walkable, FLOOR, WALL).astype(np.uint8)
-    parts = Chart(ground, BASIC_TERRAIN, template.rules.movement).place
+    walkable = walkable_in(drawing.tiles, terrain)
     if not walkable.any():
         yield drawing.fault("a block needs some open space")
-    elif apart := points(walkable & (parts != np.bincount(parts[walkable]).argmax())):
+    elif apart := points(walkable & ~largest_part(walkable, template.rules.movement)):
         yield drawing.fault(
             "a block's open space must be contiguous, and this is cut off", apart[0]
         )

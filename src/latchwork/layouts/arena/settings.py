@@ -5,7 +5,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from latchwork.kit import Kit
-from latchwork.layouts.layout import Demand, Layout, Share
+from latchwork.layouts.layout import Demand, Layout
+from latchwork.tables import Share
 
 SPAWN, DEAD, FALLBACK = "spawn", "dead", "fallback"
 MAX_BLOCKS_A_SIDE = 100

@@ -15,8 +15,8 @@ MOST_ITEMS = 6
 
 def is_barrier(template: Template, part: Part, hub: int, door: int) -> bool:
     """Whether, with its door, it lets just the right players through, and strands none."""
-    assert part.gate
-    planned, bare = part.gate.planned, template.routes(part.held)
+    assert part.barrier
+    planned, bare = part.barrier.planned, template.routes(part.held)
     rules = [planned.leaving, planned.entering, *(arc.needs for arc in bare.inside.arcs)]
     asked = [term for needs in rules[:2] for term in terms(needs)]
     items = sorted({term.name for needs in rules for term in terms(needs)})
@@ -37,7 +37,7 @@ def goal_tiles_past(template: Template, part: Part, hub: int) -> Sequence[Point]
     routes = template.routes(part.held)
     door = [routes.inside.doors[hub]]
     near = routes.ahead(door) & routes.behind(door)
-    marks = [(spot.x, spot.y) for spot in template.drawn.markers if spot.name == "goal"]
+    marks = template.drawn.marked("goal")
     return [tile for tile in marks if routes.touches(near, tile)] or routes.item_tiles(hub)[:1]
 
 
@@ -52,8 +52,8 @@ def stays_safe(template: Template, held: Held, hub: int) -> bool:
 def _keeps_lock(
     routes_for: Callable[[Held], Routes], part: Part, hub: int, door: int, items: list[str]
 ) -> bool:
-    assert part.gate
-    number, planned, near, far = part.gate
+    assert part.barrier
+    number, planned, near, far = part.barrier
     left, doors = part.ways[number], routes_for(part.held).inside.doors
     inner, outer = doors[hub], doors[door]
     for held in _holdings(near, items):

@@ -59,7 +59,7 @@ class Office:
     def _checked(self, blueprint: Blueprint, parts: list[Part], tunnels: Tunnels) -> Jobs:
         jobs = Jobs(blueprint, parts, self.troupe, self.reach, self.settings, tunnels)
         obstacles.check_casting(jobs, self.troupe)
-        obstacles.check_area((menu.of_template for menu in jobs.menus), self.settings.bounds)
+        obstacles.check_area((roster.of_template for roster in jobs.rosters), self.settings.bounds)
         obstacles.check_parity(jobs)
         return jobs
 

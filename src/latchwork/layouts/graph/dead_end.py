@@ -16,7 +16,7 @@ def setback(search: Search, settings: Graph, *, drawn: bool) -> Setback:
     jobs, stuck, strikes = search.jobs, search.stuck, search.wrecker.strikes
     blueprint, worst = jobs.blueprint, max(strikes, key=strikes.__getitem__)
     job = jobs.of(worst)
-    rooms = listing(template.name for template in search.menu_of(worst).of_template)
+    rooms = listing(template.name for template in search.roster_of(worst).of_template)
     if job.step.looped:
         steps = [other.step for other in jobs.order if other.step.ear == worst]
         ear = list(dict.fromkeys([*steps[0].hosts, *(s.node for s in steps), *job.step.hosts]))

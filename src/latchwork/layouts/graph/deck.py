@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from latchwork.kit import Template
 from latchwork.layouts.graph.quotas import Slot
-from latchwork.layouts.graph.troupe import Menu, Offer
+from latchwork.layouts.graph.troupe import Offer, Roster
 from latchwork.layouts.layout import Attempt
 from latchwork.layouts.markers import Need
 
@@ -36,15 +36,15 @@ class Deck:
         self._owed: list[Template] = []
         self._due: Template | None = None
 
-    def deal(self, menu: Menu) -> Template:
+    def deal(self, roster: Roster) -> Template:
         """The room whose turn it is. Until the next deal, it comes first among `offers`."""
         for number, template in enumerate(self._owed if self._draws == 1 else ()):
-            if template in menu.of_template:
+            if template in roster.of_template:
                 self._due = self._owed.pop(number)
                 return template
-        offer = menu.draw(self._chance)
+        offer = roster.draw(self._chance)
         for _ in range(self._draws - 1):
-            offer = max(offer, menu.draw(self._chance), key=self._merit)
+            offer = max(offer, roster.draw(self._chance), key=self._merit)
         self._due = offer.template
         return self._due
 
@@ -52,24 +52,24 @@ class Deck:
         if len(self._owed) < _MOST_OWED and self.uses[template] < template.max:
             self._owed.append(template)
 
-    def offers(self, menu: Menu) -> Iterator[Offer]:
+    def offers(self, roster: Roster) -> Iterator[Offer]:
         """Each offer that may still be used, once, the likeliest first."""
         uses = self.uses
         seen: set[Offer] = set()
-        for offer in self._shuffled(menu):
+        for offer in self._shuffled(roster):
             if offer not in seen:
-                if menu.is_promised or uses.get(offer.template, 0) < offer.template.max:
+                if roster.is_promised or uses.get(offer.template, 0) < offer.template.max:
                     yield offer
                 seen.add(offer)
-                if len(seen) == len(menu.offers):
+                if len(seen) == len(roster.choices):
                     return
 
-    def _shuffled(self, menu: Menu) -> Iterator[Offer]:
-        if self._due in menu.of_template:
-            yield self._chance.pick(menu.of_template[self._due])
-        for _ in menu.offers:
-            yield menu.draw(self._chance)
-        yield from menu.heaviest_first
+    def _shuffled(self, roster: Roster) -> Iterator[Offer]:
+        if self._due in roster.of_template:
+            yield self._chance.pick(roster.of_template[self._due])
+        for _ in roster.choices:
+            yield roster.draw(self._chance)
+        yield from roster.heaviest_first
 
     def _merit(self, offer: Offer) -> float:
         template, role = offer.template, offer.part.role

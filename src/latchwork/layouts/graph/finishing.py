@@ -119,7 +119,7 @@ def _things(number: int, seat: Seat, variant: Variant, chance: Chance) -> Iterat
             chance.pick(tiles or [t for t in offer.tiles("item") if t not in taken][:1]),
         )
     if offer.things:
-        marked = {(s.x, s.y) for s in offer.template.drawn.markers if s.name == "item"}
+        marked = set(offer.template.drawn.marked("item"))
         free = [tile for tile in offer.tiles("item") if tile not in taken]
         slots = chance.shuffled([tile for tile in free if tile in marked])
         slots += (tile for tile in free if tile not in marked)

@@ -65,8 +65,8 @@ def fittings(template: Template, part: Part) -> Iterator[Fitting]:
         if hub in judged or not visit.usable:
             continue
         doorways = [serving(routes, hub, way) for way in part.ways]
-        if part.gate:
-            way = part.gate.way
+        if part.barrier:
+            way = part.barrier.way
             doors = (door for door in template.doors if passes(door, part.ways[way]))
             doorways[way] = sum(d.bit for d in doors if is_barrier(template, part, hub, d.index))
             judged.update(visit.exits if doorways[way] else ())

@@ -13,7 +13,7 @@ from latchwork.chance import Chance
 from latchwork.kit import Held, Template
 from latchwork.layouts.graph.blueprint import Blueprint, Passage, Way
 from latchwork.layouts.graph.order import looped
-from latchwork.layouts.graph.parts import Gate, Part
+from latchwork.layouts.graph.parts import Barrier, Part
 from latchwork.layouts.graph.settings import CORRIDOR
 from latchwork.layouts.graph.troupe import Troupe
 from latchwork.logic.requirements import ALWAYS, Has, terms
@@ -53,7 +53,7 @@ class Gates:
     def templates(self) -> set[Template]:
         """The rooms that could be a lock."""
         parts = (part for found in self.options.values() for o in found for part in o.parts)
-        return {template for part in parts for template in self._troupe.menu(part).usable()}
+        return {template for part in parts for template in self._troupe.roster(part).usable()}
 
     def draw(self, chance: Chance, attempt: int) -> tuple[Blueprint, list[Part], Tunnels]:
         """The plan with its doors unlocked where terrain is to be the lock, and the parts for it.
@@ -123,9 +123,9 @@ class Gates:
         views = ((a, b, planned, left), (b, a, planned.reversed(), left.reversed()))
         for node, other, way, doorway in views:
             part, number = self.parts[node], self.blueprint.neighbours[node].index(other)
-            gate = Gate(number, way, part.held, self.parts[other].held)
+            barrier = Barrier(number, way, part.held, self.parts[other].held)
             ways = (*part.ways[:number], doorway, *part.ways[number + 1 :])
-            part = part._replace(ways=ways, held=_least_held(gate), gate=gate)
+            part = part._replace(ways=ways, held=_least_held(barrier), barrier=barrier)
             if self._can(part) and (self._corridors or self._joins(node, part)):
                 yield _Option(door, node, (part,))
         if self._corridors and left == Way():
@@ -135,25 +135,27 @@ class Gates:
 
     def _tunnel(self, node: int, other: int, way: Way) -> Part:
         near, far = self.parts[node], self.parts[other]
-        gate, depth = Gate(1, way, near.held, far.held), max(near.depth, far.depth)
-        held = _least_held(gate)
-        return Part(CORRIDOR, (Way(), Way()), depth=depth, held=held, named=near.named, gate=gate)
+        barrier, depth = Barrier(1, way, near.held, far.held), max(near.depth, far.depth)
+        held = _least_held(barrier)
+        return Part(
+            CORRIDOR, (Way(), Way()), depth=depth, held=held, named=near.named, barrier=barrier
+        )
 
     def _can(self, part: Part) -> bool:
-        return any(offer.pieces for offer in self._troupe.menu(part).offers)
+        return any(offer.pieces for offer in self._troupe.roster(part).choices)
 
     def _joins(self, node: int, part: Part) -> bool:
         """Whether a part's rooms have doors that its neighbours' rooms could meet."""
-        menu, neighbours = self._troupe.menu, self.blueprint.neighbours
+        roster, neighbours = self._troupe.roster, self.blueprint.neighbours
         return all(
             not self._can(self.parts[other])
-            or menu(part).mates(way)
-            & menu(self.parts[other]).fits(neighbours[other].index(node)).keys()
+            or roster(part).mates(way)
+            & roster(self.parts[other]).fits(neighbours[other].index(node)).keys()
             for way, other in enumerate(neighbours[node])
         )
 
 
-def _least_held(gate: Gate) -> Held:
+def _least_held(barrier: Barrier) -> Held:
     """What anyone on either side holds, less what the lock asks: so the terrain is shut."""
-    asked = {term.name for needs in gate.planned[:2] for term in terms(needs)}
-    return tuple(item for item in gate.near if item in gate.far and item not in asked)
+    asked = {term.name for needs in barrier.planned[:2] for term in terms(needs)}
+    return tuple(item for item in barrier.near if item in barrier.far and item not in asked)

@@ -9,7 +9,7 @@ from latchwork.layouts.graph.order import Skeleton, Step, steps
 from latchwork.layouts.graph.parts import Part
 from latchwork.layouts.graph.reach import Chain, Reach
 from latchwork.layouts.graph.settings import CORRIDOR, Graph
-from latchwork.layouts.graph.troupe import Menu, Troupe
+from latchwork.layouts.graph.troupe import Roster, Troupe
 from latchwork.logic.requirements import ALWAYS, NEVER
 
 _MOST_ROOMS_AHEAD = 4
@@ -26,7 +26,7 @@ class Join(NamedTuple):
     host: int
     host_way: int
     way: int
-    corridors: Menu | None
+    corridors: Roster | None
     least: int
     adds_from: int = UNLIMITED
 
@@ -42,7 +42,7 @@ class Lead(NamedTuple):
 
 class Job(NamedTuple):
     step: Step
-    menu: Menu
+    roster: Roster
     joins: tuple[Join, ...]
     lead: Lead | None
 
@@ -61,7 +61,7 @@ class Jobs:
     ) -> None:
         self.blueprint, self.parts, self._tunnels = blueprint, parts, tunnels
         self._troupe, self._reach, self._corridors = troupe, reach, settings.corridors
-        self.menus = [troupe.menu(part) for part in parts]
+        self.rosters = [troupe.roster(part) for part in parts]
         self.skeleton = Skeleton(blueprint.neighbours)
         self.order = [self._job(step) for step in steps(self.skeleton)]
         self.turn = {job.step.node: turn for turn, job in enumerate(self.order)}
@@ -76,7 +76,7 @@ class Jobs:
 
     def _job(self, step: Step) -> Job:
         joins = tuple(self._join(host, step.node) for host in step.hosts)
-        return Job(step, self.menus[step.node], joins, self._lead(step))
+        return Job(step, self.rosters[step.node], joins, self._lead(step))
 
     def _join(self, host: int, node: int) -> Join:
         neighbours = self.blueprint.neighbours
@@ -84,13 +84,13 @@ class Jobs:
         if self._corridors == "never" or not self._troupe.pool(CORRIDOR):
             return Join(host, host_way, way, None, 0)
         if tunnel := self._tunnels.get((host, node)):
-            return Join(host, host_way, way, self._troupe.menu(tunnel), 1)
-        corridors = self._troupe.menu(corridor_part(self.parts[host], host_way, self.parts[node]))
+            return Join(host, host_way, way, self._troupe.roster(tunnel), 1)
+        corridors = self._troupe.roster(corridor_part(self.parts[host], host_way, self.parts[node]))
         if self._corridors == "always":
             return Join(host, host_way, way, corridors, 1, _ATTEMPTS_WITH_ONE_CORRIDOR)
-        if not corridors.offers:
+        if not corridors.choices:
             return Join(host, host_way, way, None, 0)
-        direct = not self.menus[host].mates(host_way).isdisjoint(self.menus[node].fits(way))
+        direct = not self.rosters[host].mates(host_way).isdisjoint(self.rosters[node].fits(way))
         return Join(host, host_way, way, corridors, 0 if direct else 1, adds_from=0)
 
     def _lead(self, step: Step) -> Lead | None:

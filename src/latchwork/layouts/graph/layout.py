@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from latchwork.chance import Chance
 from latchwork.errors import Fault, Impossible, Setback
 from latchwork.kit import ORDINARY, Kit
-from latchwork.kit.lint import NEVER_USED
+from latchwork.kit.lint import never_used
 from latchwork.layouts.arrangement import Arrangement
 from latchwork.layouts.graph.commissions import Commission, Office, Planned, Written
 from latchwork.layouts.graph.dead_end import setback
@@ -72,14 +72,14 @@ class GraphLayout(Layout):
         if not isinstance(self._source, Written):
             return
         jobs = self._source.jobs
-        menus = [*jobs.menus, *(join.corridors for job in jobs.order for join in job.joins)]
-        used = {template for menu in set(menus) if menu for template in menu.of_template}
+        rosters = [*jobs.rosters, *(join.corridors for job in jobs.order for join in job.joins)]
+        used = {template for roster in set(rosters) if roster for template in roster.of_template}
         used |= self._source.gates.templates()
         roles = {*self.settings.roles(), *(part.role for part in jobs.parts), ORDINARY}
         for template in self.kit.templates:
             if template.weight and template not in used and template.role in roles:
                 why = why_unused(template, jobs, self._troupe)
-                yield template.drawing.fault(f"{NEVER_USED}: {why}", (0, 0), warning=True)
+                yield never_used(template, why)
 
     def _search(self, commission: Commission, attempt: Attempt) -> Search:
         (jobs, sketch, cells), bounds = commission, self.settings.bounds

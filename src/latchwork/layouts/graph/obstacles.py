@@ -13,7 +13,7 @@ from latchwork.layouts.graph.fitness import fittings, objection
 from latchwork.layouts.graph.jobs import Jobs
 from latchwork.layouts.graph.parts import Part
 from latchwork.layouts.graph.settings import CORRIDOR
-from latchwork.layouts.graph.troupe import Menu, Troupe
+from latchwork.layouts.graph.troupe import Roster, Troupe
 from latchwork.phrases import listing, quantity, suggestion
 
 _FEWEST_LOOPS_TO_CROSS = 4
@@ -46,7 +46,7 @@ def check_casting(jobs: Jobs, troupe: Troupe) -> None:
         check_part(f"the node {name!r}", part, troupe)
     for job in jobs.order:
         for join in job.joins:
-            ends = [(jobs.menus[join.host], join.host_way), (job.menu, join.way)]
+            ends = [(jobs.rosters[join.host], join.host_way), (job.roster, join.way)]
             matched = _match(*ends)
             if join.least and (corridors := join.corridors):
                 matched = _match(ends[0], (corridors, 0)) and _match((corridors, 1), ends[1])
@@ -56,7 +56,7 @@ def check_casting(jobs: Jobs, troupe: Troupe) -> None:
 
 def check_part(who: str, part: Part, troupe: Troupe) -> None:
     """Raise `Impossible`, with what is wrong with each room, if none can play a part."""
-    if any(offer.pieces for offer in troupe.menu(part).offers):
+    if any(offer.pieces for offer in troupe.roster(part).choices):
         return
     pool = troupe.pool(part.role)
     if not pool:
@@ -93,7 +93,7 @@ def check_parity(jobs: Jobs) -> None:
     if any(join.corridors for job in looped for join in job.joins):
         return
     if loop := _odd_loop(jobs.blueprint.neighbours):
-        templates = list({t: None for node in loop for t in jobs.menus[node].of_template})
+        templates = list({t: None for node in loop for t in jobs.rosters[node].of_template})
         if _are_cells(templates):
             raise Impossible(
                 f"plan: the loop through {jobs.blueprint.named(loop, 12)} has an odd number of "
@@ -123,20 +123,20 @@ def _why_not(template: Template, part: Part, troupe: Troupe) -> str:
     return "the inside, or one-way doors, keep the player from coming and going as planned"
 
 
-def _match(first: tuple[Menu, int], second: tuple[Menu, int]) -> bool:
+def _match(first: tuple[Roster, int], second: tuple[Roster, int]) -> bool:
     return not first[0].mates(first[1]).isdisjoint(second[0].fits(second[1]))
 
 
 def _mismatch(
     blueprint: Blueprint,
     nodes: Sequence[int],
-    ends: Sequence[tuple[Menu, int]],
-    corridors: Menu | None,
+    ends: Sequence[tuple[Roster, int]],
+    corridors: Roster | None,
 ) -> Impossible:
-    def doors(menu: Menu, way: int) -> str:
+    def doors(roster: Roster, way: int) -> str:
         found = {
             f"{offer.template.name}'s {door}": None
-            for offer in menu.offers
+            for offer in roster.choices
             for door in offer.template.doors
             if door.bit & offer.fitting.doorways[way]
         }

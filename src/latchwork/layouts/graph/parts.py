@@ -7,10 +7,10 @@ from typing import NamedTuple
 from latchwork.kit import ORDINARY, Held, Kit
 from latchwork.kit.template import UNLIMITED
 from latchwork.layouts.graph.blueprint import Blueprint, Way
-from latchwork.logic.requirements import Requirement, terms
+from latchwork.logic.requirements import Requirement, may_be_met, terms
 
 
-class Gate(NamedTuple):
+class Barrier(NamedTuple):
     """A `way` whose `planned` lock is to be terrain, with what is surely held on each side."""
 
     way: int
@@ -36,7 +36,7 @@ class Part(NamedTuple):
     is_start: bool = False
     is_goal: bool = False
     named: frozenset[str] = frozenset()
-    gate: Gate | None = None
+    barrier: Barrier | None = None
 
 
 class Script:
@@ -87,11 +87,12 @@ def surely_held(blueprint: Blueprint, items: Collection[str]) -> list[Held]:
 def _reached_without(blueprint: Blueprint, item: str) -> set[int]:
     """At least the nodes that can be reached with all but one item, however the switches lie."""
     plan = blueprint.plan
-    held, reached, queue = Counter(plan.has), {blueprint.start}, [blueprint.start]
+    held, reached, queue = (
+        Counter([*plan.has, *plan.switches]),
+        {blueprint.start},
+        [blueprint.start],
+    )
     shut: list[tuple[int, Requirement]] = []
-
-    def may_be_met(needs: Requirement) -> bool:
-        return needs.met(held) or any(term.name in plan.switches for term in terms(needs))
 
     while queue:
         node = queue.pop()
@@ -104,7 +105,7 @@ def _reached_without(blueprint: Blueprint, item: str) -> set[int]:
         for other, needs in ways:
             if other in reached:
                 continue
-            if may_be_met(needs):
+            if may_be_met(needs, held):
                 reached.add(other)
                 queue.append(other)
             else:

@@ -9,7 +9,7 @@ from latchwork.errors import Impossible
 from latchwork.kit import Kit, Template
 from latchwork.kit.template import UNLIMITED
 from latchwork.layouts.graph.jobs import Jobs
-from latchwork.layouts.graph.troupe import Menu
+from latchwork.layouts.graph.troupe import Roster
 from latchwork.phrases import listing, quantity
 
 Slot = tuple[int, int]
@@ -25,49 +25,49 @@ def has_quotas(kit: Kit) -> bool:
 
 def promises(kit: Kit, jobs: Jobs, chance: Chance) -> dict[Slot, Template]:
     """Rooms for the slots that cannot be left to luck. Raises `Impossible` if there are none."""
-    menus, filled = _slots(jobs)
+    rosters, filled = _slots(jobs)
     # A loop needs all the choice that it can have, so its nodes are asked last.
-    slots = sorted(chance.shuffled(list(menus)), key=lambda s: jobs.of(s[0]).step.looped)
-    promised = _meet_minimums(kit, {slot: menus[slot] for slot in slots})
+    slots = sorted(chance.shuffled(list(rosters)), key=lambda s: jobs.of(s[0]).step.looped)
+    promised = _meet_minimums(kit, {slot: rosters[slot] for slot in slots})
     capped = [
-        s for s in slots if s in filled and all(t.max < len(slots) for t in menus[s].usable())
+        s for s in slots if s in filled and all(t.max < len(slots) for t in rosters[s].usable())
     ]
     rooms = _Matching[Slot, Template](lambda template: template.max)
     for slot, template in promised.items():
-        rooms.add(slot, [template, *menus[slot].usable()])
+        rooms.add(slot, [template, *rosters[slot].usable()])
     for slot in capped:
         if slot not in promised and (
-            short := rooms.add(slot, chance.shuffled(menus[slot].usable()))
+            short := rooms.add(slot, chance.shuffled(rosters[slot].usable()))
         ):
             raise _too_few(jobs, short, rooms)
     # Finding a slot its room may move others, but never lessens the uses of any.
-    widest = max((len(menus[slot].offers) for slot in capped), default=0)
+    widest = max((len(rosters[slot].choices) for slot in capped), default=0)
     left = Counter({template: template.min for template in promised.values()})
     kept = {}
     for slot, template in rooms.prizes.items():
-        if left[template] > 0 or len(menus[slot].offers) < widest:
+        if left[template] > 0 or len(rosters[slot].choices) < widest:
             left[template] -= 1
             kept[slot] = template
     return kept
 
 
-def _slots(jobs: Jobs) -> tuple[dict[Slot, Menu], set[Slot]]:
-    """Each slot's menu, and the slots that every level fills."""
-    menus = {(job.step.node, OWN_ROOM): job.menu for job in jobs.order}
-    filled = set(menus)
+def _slots(jobs: Jobs) -> tuple[dict[Slot, Roster], set[Slot]]:
+    """Each slot's roster, and the slots that every level fills."""
+    rosters = {(job.step.node, OWN_ROOM): job.roster for job in jobs.order}
+    filled = set(rosters)
     for job in jobs.order:
         for number, join in enumerate(job.joins):
             if join.corridors:
-                menus[job.step.node, number] = join.corridors
+                rosters[job.step.node, number] = join.corridors
                 filled.update([(job.step.node, number)] * join.least)
-    return menus, filled
+    return rosters, filled
 
 
-def _meet_minimums(kit: Kit, menus: Mapping[Slot, Menu]) -> dict[Slot, Template]:
+def _meet_minimums(kit: Kit, rosters: Mapping[Slot, Roster]) -> dict[Slot, Template]:
     slots = _Matching[tuple[Template, int], Slot](lambda _: 1)
     for template in kit.templates:
         if template.weight and template.min:
-            suited = [slot for slot, menu in menus.items() if menu.can_use(template)]
+            suited = [slot for slot, roster in rosters.items() if roster.can_use(template)]
             for use in range(template.min):
                 if short := slots.add((template, use), suited):
                     rivals = dict.fromkeys(rival for rival, _ in short)

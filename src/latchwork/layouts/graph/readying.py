@@ -7,14 +7,14 @@ from latchwork.layouts.graph.commissions import Written
 from latchwork.layouts.graph.jobs import Jobs
 from latchwork.layouts.graph.reach import Chain, Reach
 from latchwork.layouts.graph.settings import CORRIDOR
-from latchwork.layouts.graph.troupe import Menu, Piece
+from latchwork.layouts.graph.troupe import Piece, Roster
 
 _MOST_NODES, _MOST_TRANSFORMS, _LONGEST_SIDE = 48, 64, 24
 
 
 def make_ready(written: Written, reach: Reach) -> None:
     jobs = written.jobs
-    templates = {template: None for menu in jobs.menus for template in menu.of_template}
+    templates = {template: None for roster in jobs.rosters for template in roster.of_template}
     if (
         written.nodes > _MOST_NODES
         or sum(len(template.transforms) for template in templates) > _MOST_TRANSFORMS
@@ -22,28 +22,30 @@ def make_ready(written: Written, reach: Reach) -> None:
     ):
         return
     written.sketchbook.fill()
-    for menu in dict.fromkeys(jobs.menus):
-        for piece in _pieces(menu):
+    for roster in dict.fromkeys(jobs.rosters):
+        for piece in _pieces(roster):
             _chart(piece)
-    for chain, (host, host_way), (menu, way) in _ties(jobs):
+    for chain, (host, host_way), (roster, way) in _ties(jobs):
         for rim in {piece.rims[host_way]: None for piece in _pieces(host)}:
             stands = reach.toward(chain, rim)
-            for piece in _pieces(menu):
+            for piece in _pieces(roster):
                 stands[piece.rims[way]]
 
 
-def _pieces(menu: Menu) -> list[Piece]:
-    return [piece for offer in menu.offers for piece in offer.pieces]
+def _pieces(roster: Roster) -> list[Piece]:
+    return [piece for offer in roster.choices for piece in offer.pieces]
 
 
-def _ties(jobs: Jobs) -> dict[tuple[Chain, tuple[Menu, int], tuple[Menu, int]], None]:
+def _ties(jobs: Jobs) -> dict[tuple[Chain, tuple[Roster, int], tuple[Roster, int]], None]:
     ties = []
     for job in jobs.order:
         for join in job.joins if job.lead or len(job.joins) > 1 else ():
-            host = jobs.menus[join.host], join.host_way
-            ties.append(((CORRIDOR,) * join.least, host, (job.menu, join.way)))
+            host = jobs.rosters[join.host], join.host_way
+            ties.append(((CORRIDOR,) * join.least, host, (job.roster, join.way)))
         if lead := job.lead:
-            ties.append((lead.chain, (jobs.menus[lead.end], lead.end_way), (job.menu, lead.way)))
+            ties.append(
+                (lead.chain, (jobs.rosters[lead.end], lead.end_way), (job.roster, lead.way))
+            )
     return dict.fromkeys(ties)
 
 

@@ -12,7 +12,7 @@ from latchwork.layouts.graph.settings import CORRIDOR, MOST_CORRIDORS
 from latchwork.layouts.graph.sketch import Sketch
 from latchwork.layouts.graph.spanning import Spanning
 from latchwork.layouts.graph.sprouting import Aim, Sprouting
-from latchwork.layouts.graph.troupe import Menu
+from latchwork.layouts.graph.troupe import Roster
 from latchwork.layouts.graph.wrecking import Wrecker
 from latchwork.layouts.graph.yard import Seat, Yard
 from latchwork.layouts.layout import Action, Attempt
@@ -75,9 +75,9 @@ class Search:
         self.take_down(blockers or self.wrecker.supports(job))
         return bool(blockers)
 
-    def menu_of(self, node: int) -> Menu:
-        menu, promised = self.jobs.menus[node], self.yard.deck.promised.get((node, OWN_ROOM))
-        return menu.promising(promised) if promised else menu
+    def roster_of(self, node: int) -> Roster:
+        roster, promised = self.jobs.rosters[node], self.yard.deck.promised.get((node, OWN_ROOM))
+        return roster.promising(promised) if promised else roster
 
     def settle(self, seat: Seat) -> None:
         self.yard.rooms[seat.node] = seat
@@ -96,18 +96,18 @@ class Search:
         yard, node, before = self.yard, job.step.node, self.yard.work
         yard.work += _WORK_TO_TRY
         yard.blockers.clear()
-        due = yard.deck.deal(menu := self.menu_of(node))
-        seat = self._seat(job, menu) if job.joins else self._sprouting.first(node, menu)
+        due = yard.deck.deal(roster := self.roster_of(node))
+        seat = self._seat(job, roster) if job.joins else self._sprouting.first(node, roster)
         if not seat or seat.piece.template is not due:
             yard.deck.owe(due)
         self.wrecker.note(job, yard.work - before, failed=not seat)
         if seat:
             self.settle(seat)
         else:
-            yard.blame_rivals(menu)
+            yard.blame_rivals(roster)
         return bool(seat)
 
-    def _seat(self, job: Job, menu: Menu) -> Seat | None:
+    def _seat(self, job: Job, roster: Roster) -> Seat | None:
         strikes = self.wrecker.strikes.get(job.step.ear, 0)
         corridors, aim = self._corridors(job), self._aim(job, strikes)
         spare = self._spare_corridors(job, strikes) if strikes else 0
@@ -118,16 +118,16 @@ class Search:
             if spare and self.chance.below(MOST_CORRIDORS) < spare - 2 * job.step.looped:
                 for _ in range(1 + self.chance.below(spare + 1) // 2):
                     self._lengthen(job, corridors)
-            return self._sprouting.branch(job, menu, corridors[0], aim)
-        seat = self.spanning.span(job, menu, corridors, aim, None if spare else job.lead)
+            return self._sprouting.branch(job, roster, corridors[0], aim)
+        seat = self.spanning.span(job, roster, corridors, aim, None if spare else job.lead)
         for _ in range(spare):
             if not seat and self._lengthen(job, corridors):
-                seat = self.spanning.span(job, menu, corridors, aim, None)
+                seat = self.spanning.span(job, roster, corridors, aim, None)
         return seat
 
-    def _corridors(self, job: Job) -> list[list[Menu]]:
+    def _corridors(self, job: Job) -> list[list[Roster]]:
         """The corridors that each join must have."""
-        chains: list[list[Menu]] = []
+        chains: list[list[Roster]] = []
         promised = self.yard.deck.promised
         for number, join in enumerate(job.joins):
             if join.corridors and (template := promised.get((job.step.node, number))):
@@ -143,12 +143,12 @@ class Search:
         over = strikes - (_STRIKES_BEFORE_CORRIDORS if job.step.looped else _STRIKES_OFF_A_LOOP)
         return min(MOST_CORRIDORS, max(0, 1 + over // _STRIKES_FOR_ONE_MORE))
 
-    def _spread(self, job: Job, corridors: list[list[Menu]]) -> None:
+    def _spread(self, job: Job, corridors: list[list[Roster]]) -> None:
         """Carry a heavy branch away from its host, to where its rooms will have space."""
         for _ in range(min(MOST_CORRIDORS, (isqrt(job.step.heft) - 1) * self._boldness // 2)):
             self._lengthen(job, corridors)
 
-    def _lengthen(self, job: Job, corridors: list[list[Menu]]) -> bool:
+    def _lengthen(self, job: Job, corridors: list[list[Roster]]) -> bool:
         number = self.chance.below(len(corridors))
         join, chain = job.joins[number], corridors[number]
         may_grow = join.adds_from <= self._attempt and len(chain) < MOST_CORRIDORS

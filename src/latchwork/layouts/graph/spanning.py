@@ -10,13 +10,13 @@ from latchwork.layouts.graph.jobs import Job, Lead
 from latchwork.layouts.graph.reach import Reach, Stands
 from latchwork.layouts.graph.settings import CORRIDOR
 from latchwork.layouts.graph.sprouting import Aim
-from latchwork.layouts.graph.troupe import Menu, Piece
+from latchwork.layouts.graph.troupe import Piece, Roster
 from latchwork.layouts.graph.yard import Seat, Yard
 
 Tie = tuple[Seat, Stands, int]
 """A room that stands, where others can stand for it, and the way by which they are to join it."""
-Corridors = Sequence[Sequence[Menu]]
-"""For each of a job's joins, a menu for each of its corridors."""
+Corridors = Sequence[Sequence[Roster]]
+"""For each of a job's joins, a roster for each of its corridors."""
 _Place = tuple[Piece, int, int]
 
 _FEW_OFFERS, _MOST_OFFERS = 8, 48
@@ -34,7 +34,7 @@ class Spanning:
         self.lookups = 0
 
     def span(
-        self, job: Job, menu: Menu, corridors: Corridors, aim: Aim, lead: Lead | None
+        self, job: Job, roster: Roster, corridors: Corridors, aim: Aim, lead: Lead | None
     ) -> Seat | None:
         """A room that joins every host, through its corridors, and can still follow the lead."""
         yard, node, toward = self._yard, job.step.node, self._reach.toward
@@ -47,14 +47,14 @@ class Spanning:
             )
             if not chain:
                 joined.append(host)
-        if len(menu.offers) > _FEW_OFFERS and len(joined) == len(ties) > 1:
-            menu = self._bridging(job, menu)
+        if len(roster.choices) > _FEW_OFFERS and len(joined) == len(ties) > 1:
+            roster = self._bridging(job, roster)
         if lead:
             end = yard.rooms[lead.end]
             ties.append((end, toward(lead.chain, end.free(lead.end_way)), lead.way))
-        for piece, x, y in islice(self._nearest_first(menu, ties, aim), _MOST_PLACES):
+        for piece, x, y in islice(self._nearest_first(roster, ties, aim), _MOST_PLACES):
             if yard.obstacles(piece, x, y, joined) == []:
-                seat = yard.add(piece, x, y, node, menu)
+                seat = yard.add(piece, x, y, node, roster)
                 if (
                     self.connect(job, seat, corridors)
                     and (not lead or self._leads_on(seat, lead))
@@ -71,14 +71,16 @@ class Spanning:
                 return False
         return True
 
-    def _bridging(self, job: Job, menu: Menu) -> Menu:
-        """A long menu cut down, by one look-up, to the rooms whose doors are far enough apart."""
+    def _bridging(self, job: Job, roster: Roster) -> Roster:
+        """A long roster cut down, by one look-up, to the rooms whose doors are far enough apart."""
         (a, rim), (b, other) = (
             (host := self._yard.rooms[join.host], host.free(join.host_way))
             for join in job.joins[:2]
         )
-        templates = self._reach.bridging(menu.offers[0].part.role, rim, other, b.x - a.x, b.y - a.y)
-        return menu if templates is None else menu.among(templates)
+        templates = self._reach.bridging(
+            roster.choices[0].part.role, rim, other, b.x - a.x, b.y - a.y
+        )
+        return roster if templates is None else roster.among(templates)
 
     def _leads_on(self, seat: Seat, lead: Lead) -> bool:
         """Whether the lead can be followed with the doors that are left."""
@@ -90,9 +92,9 @@ class Spanning:
         return bit >= 0 and bool(bits >> bit & 1)
 
     def _bridge(
-        self, host: Seat, host_way: int, seat: Seat, way: int, chain: Sequence[Menu]
+        self, host: Seat, host_way: int, seat: Seat, way: int, chain: Sequence[Roster]
     ) -> bool:
-        """Join two rooms that stand, directly or through a corridor from each of these menus."""
+        """Join two rooms that stand, directly or through a corridor from each of these rosters."""
         yard, node = self._yard, seat.node
         own, hosts = seat.free(way), host.free(host_way)
         if not chain:
@@ -117,12 +119,12 @@ class Spanning:
             yard.clear(node, kept)
         return False
 
-    def _nearest_first(self, menu: Menu, ties: list[Tie], aim: Aim) -> Iterator[_Place]:
+    def _nearest_first(self, roster: Roster, ties: list[Tie], aim: Aim) -> Iterator[_Place]:
         """Places that meet every tie. Those far from the aim wait while better ones are sought."""
         pitch = self._yard.pitch
         waiting: list[tuple[float, _Place]] = []
         near, far = _NEAR * _NEAR * pitch * pitch, _FAR * _FAR * pitch * pitch
-        for count, (piece, spots) in enumerate(self._meeting(menu, ties), 1):
+        for count, (piece, spots) in enumerate(self._meeting(roster, ties), 1):
             left, top = aim.x - piece.half_x, aim.y - piece.half_y
             ranked = [((x - left) * (x - left) + (y - top) * (y - top), x, y) for x, y in spots]
             ranked.sort()
@@ -138,7 +140,7 @@ class Spanning:
                 del waiting[:_PIECES_COMPARED]
         yield from (place for _, place in sorted(waiting, key=itemgetter(0)))
 
-    def _meeting(self, menu: Menu, ties: list[Tie]) -> Iterator[tuple[Piece, list[Point]]]:
+    def _meeting(self, roster: Roster, ties: list[Tie]) -> Iterator[tuple[Piece, list[Point]]]:
         """Each piece that can meet every tie, and where."""
         (host, stands, way), others, reach = ties[0], [], self._reach
         for seat, its_stands, its_way in ties[1:]:
@@ -146,7 +148,7 @@ class Spanning:
             if abs(dx) > reach.longest or abs(dy) > reach.longest:
                 return
             others.append((its_stands, its_way, dy * reach.stride + dx))
-        for offer in islice(self._yard.deck.offers(menu), _MOST_OFFERS):
+        for offer in islice(self._yard.deck.offers(roster), _MOST_OFFERS):
             pieces = offer.pieces
             self._yard.work += 1 + len(pieces) // 4
             self.lookups += len(pieces) * len(ties)

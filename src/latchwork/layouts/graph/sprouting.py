@@ -10,7 +10,7 @@ from latchwork.chance import Chance
 from latchwork.geometry import Point
 from latchwork.layouts.graph.jobs import Job
 from latchwork.layouts.graph.ports import Port
-from latchwork.layouts.graph.troupe import Menu, Piece
+from latchwork.layouts.graph.troupe import Piece, Roster
 from latchwork.layouts.graph.yard import Seat, Yard
 
 _OFFERS_AT_A_DOOR = 3
@@ -35,41 +35,43 @@ class Sprouting:
     def __init__(self, yard: Yard, chance: Chance) -> None:
         self._yard, self._chance = yard, chance
 
-    def first(self, node: int, menu: Menu) -> Seat | None:
+    def first(self, node: int, roster: Roster) -> Seat | None:
         """The first room of all."""
-        for offer in self._yard.deck.offers(menu):
+        for offer in self._yard.deck.offers(roster):
             if offer.pieces:
-                return self._yard.add(self._chance.pick(offer.pieces), 0, 0, node, menu)
+                return self._yard.add(self._chance.pick(offer.pieces), 0, 0, node, roster)
         return None
 
-    def branch(self, job: Job, menu: Menu, corridors: Sequence[Menu], aim: Aim) -> Seat | None:
-        """A room that joins its one host, through a corridor from each of these menus."""
+    def branch(
+        self, job: Job, roster: Roster, corridors: Sequence[Roster], aim: Aim
+    ) -> Seat | None:
+        """A room that joins its one host, through a corridor from each of these rosters."""
         node, (host, host_way, way, *_) = job.step.node, job.joins[0]
         if not corridors:
-            return self._sprout(node, self._yard.rooms[host], host_way, menu, way, aim)
+            return self._sprout(node, self._yard.rooms[host], host_way, roster, way, aim)
         for _ in range(_TRIES_WITH_CORRIDORS):
             seat: Seat | None = self._yard.rooms[host]
             for number, corridor in enumerate(corridors):
                 seat = seat and self._sprout(
                     node, seat, 1 if number else host_way, corridor, 0, aim
                 )
-            if seat := seat and self._sprout(node, seat, 1, menu, way, aim):
+            if seat := seat and self._sprout(node, seat, 1, roster, way, aim):
                 return seat
             self._yard.clear(node)
             aim = structs.replace(aim, whim=aim.whim + 1)
         return None
 
     def _sprout(
-        self, node: int, host: Seat, host_way: int, menu: Menu, way: int, aim: Aim
+        self, node: int, host: Seat, host_way: int, roster: Roster, way: int, aim: Aim
     ) -> Seat | None:
         yard = self._yard
         limit, kept = yard.work + _MOST_WORK, len(yard.seats[node])
         for port in self._ports_toward(host, host_way, aim):
-            for offer in islice(yard.deck.offers(menu.having(way, port.mate)), _OFFERS_AT_A_DOOR):
+            for offer in islice(yard.deck.offers(roster.having(way, port.mate)), _OFFERS_AT_A_DOOR):
                 if entries := offer.entries(way, port.mate):
                     piece, entry = self._chance.pick(entries)
                     if at := self._against(host, port, piece, entry, aim):
-                        seat = yard.add(piece, *at, node, menu)
+                        seat = yard.add(piece, *at, node, roster)
                         yard.join(seat, entry, host, port)
                         if yard.leaves_doors_clear(seat):
                             return seat

@@ -43,7 +43,7 @@ def draw_tile(jobs: Jobs, troupe: Troupe, yard: Yard) -> Tile | None:
     if troupe.spacing or any(join.least for job in jobs.order for join in job.joins):
         return None
     [(part, _)] = Counter(jobs.parts).most_common(1)
-    for offer in islice(yard.deck.offers(troupe.menu(part)), _ROOMS_TRIED_AS_TILES):
+    for offer in islice(yard.deck.offers(troupe.roster(part)), _ROOMS_TRIED_AS_TILES):
         for piece in offer.pieces:
             tile = Tile(piece.ground, troupe.rim(piece.ground))
             if tile.meets(tile.rim, 1, 0) and tile.meets(tile.rim, 0, 1):
@@ -82,17 +82,17 @@ class TiledSearch(Search):
         return sorted(supports - pinned, key=self.jobs.turn.__getitem__)
 
     def _pin(self, job: Job) -> None:
-        yard, node, menu = self.yard, job.step.node, self.menu_of(job.step.node)
+        yard, node, roster = self.yard, job.step.node, self.roster_of(job.step.node)
         x, y = self._cells[node][0] * self._tile.across, self._cells[node][1] * self._tile.down
         for piece in (
-            piece for offer in yard.deck.offers(menu) for piece in self._tiles(node, offer)
+            piece for offer in yard.deck.offers(roster) for piece in self._tiles(node, offer)
         ):
             in_the_way = [plot.owner for plot in yard.floor.blockers(piece.ground.footprint, x, y)]
             if not self._pinned.isdisjoint(in_the_way):
                 continue
             self.take_down(self.wrecker.falling(in_the_way + [node] * (node in yard.rooms))[0])
             if yard.obstacles(piece, x, y, ()) == []:
-                seat = yard.add(piece, x, y, node, menu)
+                seat = yard.add(piece, x, y, node, roster)
                 if self.spanning.connect(job, seat, [()] * len(job.joins)):
                     self._pinned.add(node)
                     self.wrecker.prices[node] = PRICELESS

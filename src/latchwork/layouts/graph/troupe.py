@@ -3,12 +3,10 @@
 from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import cache, cached_property
-from itertools import accumulate
 from math import fsum, sqrt
 
 import numpy as np
 
-from latchwork.chance import Chance
 from latchwork.geometry import Bitboard, Point, shifted
 from latchwork.kit import ORDINARY, Kit, Template, Variant
 from latchwork.kit.footprint import Footprint
@@ -18,8 +16,9 @@ from latchwork.layouts.graph.fitness import Fitting, fittings, objection, undraw
 from latchwork.layouts.graph.parts import Part
 from latchwork.layouts.graph.ports import Port, Rim, Rims
 from latchwork.layouts.graph.settings import CORRIDOR, Graph
+from latchwork.layouts.menu import Menu, shares
 
-_KEPT_MENUS = 2048
+_KEPT_ROSTERS = 2048
 
 
 class Piece:
@@ -88,7 +87,7 @@ class Offer:
         routes, hub = self.template.routes(self.part.held), self.fitting.hub
         if kind == "item":
             return routes.item_tiles(hub, len(self.things) + 2)
-        if kind == "goal" and self.part.gate:
+        if kind == "goal" and self.part.barrier:
             return goal_tiles_past(self.template, self.part, hub)
         return routes.start_tiles(hub) if kind == "start" else routes.goal_tiles(hub)
 
@@ -109,26 +108,23 @@ def _fits(template: Template, doorways: int) -> dict[str, str]:
     return {door.fit_facing(side): door.mate_facing(side.opposite) for door, side in sides}
 
 
-class Menu:
+class Roster(Menu[Offer]):
     """The offers for one part, each with its weight. A `promised` room's use is counted already."""
 
     def __init__(self, weights: dict[Offer, float], *, is_promised: bool = False) -> None:
-        self.offers, self._weights, self.is_promised = list(weights), weights, is_promised
-        self._totals = list(accumulate(weights.values()))
+        super().__init__(list(weights), weights.values())
+        self._weights, self.is_promised = weights, is_promised
         self.heaviest_first = sorted(weights, key=weights.__getitem__, reverse=True)
         self.of_template: dict[Template, list[Offer]] = {}
         for offer in weights:
             self.of_template.setdefault(offer.template, []).append(offer)
-        self._having: dict[tuple[int, str], Menu] = {}
+        self._having: dict[tuple[int, str], Roster] = {}
         self._fits: dict[int, dict[str, str]] = {}
-
-    def draw(self, chance: Chance) -> Offer:
-        return self.offers[chance.weighted(self._totals)]
 
     def fits(self, way: int) -> dict[str, str]:
         """The fit of each door that some offer has for a way, and its mate."""
         if way not in self._fits:
-            self._fits[way] = {f: m for offer in self.offers for f, m in offer.fits(way).items()}
+            self._fits[way] = {f: m for offer in self.choices for f, m in offer.fits(way).items()}
         return self._fits[way]
 
     def mates(self, way: int) -> set[str]:
@@ -140,20 +136,22 @@ class Menu:
     def usable(self) -> list[Template]:
         return [template for template in self.of_template if self.can_use(template)]
 
-    def having(self, way: int, fit: str) -> "Menu":
+    def having(self, way: int, fit: str) -> "Roster":
         """The offers that can take a way by a door of some fit."""
         if (way, fit) not in self._having:
-            self._having[way, fit] = self._keeping(o for o in self.offers if fit in o.fits(way))
+            self._having[way, fit] = self._keeping(o for o in self.choices if fit in o.fits(way))
         return self._having[way, fit]
 
-    def among(self, templates: Iterable[Template]) -> "Menu":
+    def among(self, templates: Iterable[Template]) -> "Roster":
         return self._keeping(offer for t in templates for offer in self.of_template.get(t, ()))
 
-    def promising(self, template: Template) -> "Menu":
-        return Menu(dict.fromkeys(self.of_template[template], 1.0), is_promised=True)
+    def promising(self, template: Template) -> "Roster":
+        return Roster(dict.fromkeys(self.of_template[template], 1.0), is_promised=True)
 
-    def _keeping(self, offers: Iterable[Offer]) -> "Menu":
-        return Menu({offer: self._weights[offer] for offer in offers}, is_promised=self.is_promised)
+    def _keeping(self, offers: Iterable[Offer]) -> "Roster":
+        return Roster(
+            {offer: self._weights[offer] for offer in offers}, is_promised=self.is_promised
+        )
 
 
 class Troupe:
@@ -173,26 +171,26 @@ class Troupe:
         is_fixed = any(t.weight and not t.anywhere and t.role != CORRIDOR for t in kit.templates)
         self.aprons = Aprons(kit) if is_fixed and not self.spacing else None
         self.fits = cache(_fits)
-        self._menus: dict[Part, Menu] = {}
+        self._rosters: dict[Part, Roster] = {}
         self._rims: dict[tuple[Variant, int], Rim] = {}
         self._grounds: dict[Variant, Variant] = {}
 
     def pool(self, role: str) -> tuple[Template, ...]:
         return self.kit.of_role(role) if role == CORRIDOR else self.kit.serving(role)
 
-    def menu(self, part: Part) -> Menu:
-        menu = self._menus.get(part)
-        if menu is None:
-            if len(self._menus) >= _KEPT_MENUS:
-                self._menus.clear()
-            weights: dict[Offer, float] = {}
-            for template in self.pool(part.role):
-                found = [] if objection(template, part) else list(fittings(template, part))
-                # A room's weight is its own, in however many ways it fits.
-                for fitting in found:
-                    weights[Offer(self, template, part, fitting)] = template.weight / len(found)
-            menu = self._menus[part] = Menu(weights)
-        return menu
+    def roster(self, part: Part) -> Roster:
+        roster = self._rosters.get(part)
+        if roster is None:
+            if len(self._rosters) >= _KEPT_ROSTERS:
+                self._rosters.clear()
+            offers = [
+                Offer(self, template, part, fitting)
+                for template in self.pool(part.role)
+                if not objection(template, part)
+                for fitting in fittings(template, part)
+            ]
+            roster = self._rosters[part] = Roster(dict(zip(offers, shares(offers), strict=True)))
+        return roster
 
     def rim(self, variant: Variant, doorways: int = -1) -> Rim:
         if (variant, doorways) not in self._rims:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from latchwork.layouts.floor import Bounds, Floor, Plot
 from latchwork.layouts.graph.deck import Deck
 from latchwork.layouts.graph.ports import Port, Rim
-from latchwork.layouts.graph.troupe import Menu, Piece, Troupe
+from latchwork.layouts.graph.troupe import Piece, Roster, Troupe
 
 
 class Seat:
@@ -76,10 +76,10 @@ class Yard:
             self.blockers.append([plot.owner for plot in plots])
         return plots
 
-    def add(self, piece: Piece, x: int, y: int, node: int, menu: Menu) -> Seat:
+    def add(self, piece: Piece, x: int, y: int, node: int, roster: Roster) -> Seat:
         self.work += 2
         plot = self.floor.add(piece.ground, x, y, node)
-        seat = Seat(piece, plot, is_counted=not menu.is_promised)
+        seat = Seat(piece, plot, is_counted=not roster.is_promised)
         self.seats[node].append(seat)
         self.deck.uses[piece.template] += seat.is_counted
         return seat
@@ -102,9 +102,9 @@ class Yard:
             for _, older, port in seat.joints:
                 older.used.remove(port)
 
-    def blame_rivals(self, menu: Menu) -> None:
-        """Count as blockers the nodes that hold a room of this menu which is at its `max`."""
-        if spent := [t for t in menu.of_template if self.deck.uses[t] >= t.max]:
+    def blame_rivals(self, roster: Roster) -> None:
+        """Count as blockers the nodes that hold a room of this roster which is at its `max`."""
+        if spent := [t for t in roster.of_template if self.deck.uses[t] >= t.max]:
             rooms = self.rooms.values()
             self.blockers += ([s.node] for s in rooms if s.is_counted and s.piece.template in spent)
 

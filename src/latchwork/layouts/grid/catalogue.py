@@ -11,7 +11,7 @@ from operator import or_
 
 from latchwork.bitsets import each, indexes
 from latchwork.kit import ORDINARY, Held, Kit, Template
-from latchwork.kit.template import UNLIMITED
+from latchwork.kit.template import UNLIMITED, depth_bands
 from latchwork.layouts.grid.pieces import DEAD_ENDS, SIDES, Piece, Seam, pieces_of
 from latchwork.layouts.menu import Menu
 
@@ -60,9 +60,7 @@ class Catalogue:
         self.dead_ends = reduce(or_, (self.closing[sides] for sides in DEAD_ENDS))
         self.through = reduce(or_, (c for s, c in enumerate(self.closing) if s.bit_count() > 1))
 
-        limits = {depth for t in self.templates for depth in (t.min_depth, t.max_depth + 1)}
-        self.depths = sorted((limits | {0}) - {UNLIMITED + 1})
-        """The depths at which the pieces on offer change."""
+        self.depths = depth_bands(self.templates)
         self._at_depth = [
             sum(self.of_template[t] for t in self.templates if t.suits_depth(depth))
             for depth in self.depths

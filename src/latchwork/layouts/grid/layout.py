@@ -7,7 +7,7 @@ from typing import Literal
 from latchwork.chance import Chance
 from latchwork.errors import Fault, Impossible, Setback
 from latchwork.kit import ORDINARY, Kit, Template
-from latchwork.kit.lint import NEVER_USED
+from latchwork.kit.lint import never_used
 from latchwork.layouts.arrangement import Arrangement, Link, Placed, Thing, link
 from latchwork.layouts.cells import common_size
 from latchwork.layouts.grid.casting import Casting
@@ -76,7 +76,7 @@ class GridLayout(Layout):
 
     def lint(self) -> Iterator[Fault]:
         for template, why in self._prospects.unused():
-            yield template.drawing.fault(f"{NEVER_USED}: {why}", (0, 0), warning=True)
+            yield never_used(template, why)
 
     def arrange(self, attempt: Attempt) -> Arrangement:
         settings, joinery = self.settings, self._joineries[attempt.number % len(self._joineries)]

@@ -9,8 +9,8 @@ from latchwork.geometry import Mask, Point
 from latchwork.kit import Legend, Source
 from latchwork.kit.drawing import Drawing
 from latchwork.layouts.grid.settings import MAX_CELLS_A_SIDE, Grid
-from latchwork.movement.terrain import BASIC_TERRAIN, FLOOR, WALL, Movement
-from latchwork.movement.top import Chart
+from latchwork.movement.terrain import Movement
+from latchwork.movement.top import largest_part
 
 SHUT, FREE, OFFERED = range(3)
 """A cell can take no room; or it can; or it can, and growth has it in view."""
@@ -25,7 +25,8 @@ class Outline:
             free = np.ones((rows, columns), np.bool_)
             has = f"grid.size = [{columns}, {rows}] has"
         else:
-            free, has = _largest_part(_drawn(settings.mask, settings.size)), "grid.mask joins"
+            free = largest_part(_drawn(settings.mask, settings.size), Movement())
+            has = "grid.mask joins"
         if settings.rooms > (cells := int(free.sum())):
             raise Impossible(f"grid.rooms is {settings.rooms}, but {has} only {cells} cells")
         self.stride = stride = free.shape[1] + 2
@@ -52,12 +53,6 @@ def _drawn(mask: str, size: tuple[int, int] | None) -> Mask:
     if size and size != (drawing.width, drawing.height):
         raise refusal(f"it is {drawing.width}×{drawing.height}, but grid.size is {list(size)}")
     return drawing.where(".")
-
-
-def _largest_part(free: Mask) -> Mask:
-    parts = Chart(np.where(free, FLOOR, WALL).astype(np.uint8), BASIC_TERRAIN, Movement()).place
-    largest: Mask = parts == np.bincount(parts[free]).argmax()
-    return largest
 
 
 def _middle(free: Mask) -> Point:

@@ -5,9 +5,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from latchwork.kit import Kit
-from latchwork.kit.legend import Name
-from latchwork.kit.room import Count
-from latchwork.layouts.layout import Demand, Layout, RoomCount, Share
+from latchwork.layouts.layout import Demand, Layout, RoomCount
+from latchwork.tables import Count, Name, Share
 
 MAX_CELLS_A_SIDE = 2000
 Cells = Annotated[int, Meta(ge=1, le=MAX_CELLS_A_SIDE)]

@@ -6,7 +6,7 @@ from math import fsum, isqrt
 
 from latchwork.errors import BadInput, Fault, Setback
 from latchwork.kit import ORDINARY, Held, Kit
-from latchwork.kit.lint import NEVER_USED
+from latchwork.kit.lint import never_used
 from latchwork.layouts.arrangement import Arrangement, Thing, link
 from latchwork.layouts.floor import Floor
 from latchwork.layouts.grow.closing import cap_with_loot, close_required_exits
@@ -72,7 +72,7 @@ class GrowLayout(Layout):
     def lint(self) -> Iterator[Fault]:
         for template in self._prospects.unused():
             why = self._prospects.why_unused(template)
-            yield template.drawing.fault(f"{NEVER_USED}: {why}", (0, 0), warning=True)
+            yield never_used(template, why)
 
     def arrange(self, attempt: Attempt) -> Arrangement:
         settings, core = self.settings, self.settings.core_rooms

@@ -18,7 +18,7 @@ def start_offers(stock: Stock) -> list[Offer]:
     offers = []
     for template in stock.kit.serving("start"):
         routes = template.routes(stock.held)
-        marked = {(spot.x, spot.y) for spot in template.drawn.markers if spot.name == "start"}
+        marked = template.drawn.marked("start")
         ranked = [
             (tiles[0] in marked, len(visit.exits), -door.index)
             for door, visit in zip(template.doors, routes.visits, strict=True)

@@ -6,9 +6,9 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from latchwork.kit import Kit, Variant
-from latchwork.kit.legend import Name
 from latchwork.layouts.floor import Bounds
-from latchwork.layouts.layout import Demand, Layout, RoomCount, Share
+from latchwork.layouts.layout import Demand, Layout, RoomCount
+from latchwork.tables import Name, Share
 
 
 class SpecialPath(Struct, frozen=True, kw_only=True):

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cached_property
 from math import fsum
+from operator import mul
 from typing import NamedTuple
 
 from latchwork.kit import ORDINARY, Doorway, Held, Kit, Template, Variant
-from latchwork.kit.template import UNLIMITED
+from latchwork.kit.template import UNLIMITED, depth_bands
 from latchwork.layouts.markers import Need
-from latchwork.layouts.menu import Menu
+from latchwork.layouts.menu import Menu, shares
 
 _DRAWS = 3
 _SMALLEST_SHAPES = 12
@@ -76,9 +77,9 @@ def is_limited(template: Template) -> bool:
 class Shelf:
     """The menus to draw from in turn for one kind of exit, at several degrees of effort."""
 
-    def __init__(self, offers: Sequence[Offer], boosts: Sequence[float] | None = None) -> None:
+    def __init__(self, offers: Sequence[Offer], boosts: Sequence[float]) -> None:
         self.offers = offers
-        self.quick = (Menu(offers, boosts),) * _DRAWS if offers else ()
+        self.quick = (Menu(offers, map(mul, shares(offers), boosts)),) * _DRAWS if offers else ()
 
     @cached_property
     def patient(self) -> tuple[Menu[Offer], ...]:
@@ -121,8 +122,7 @@ class Stock(dict[tuple[str, Use, str, int | None, Template | None], Shelf]):
     def __init__(self, kit: Kit, held: Held, needs: Sequence[Need] = (), greed: int = 0) -> None:
         self.kit, self.held, self._needs, self._greed = kit, held, needs, greed
         self.wanted = [template for template in kit.templates if template.min and template.weight]
-        limits = {depth for t in kit.templates for depth in (t.min_depth, t.max_depth + 1)}
-        self.depths = [] if limits <= {0, UNLIMITED + 1} else sorted(limits | {0})
+        self.depths = bands if (bands := depth_bands(kit.templates))[1:] else []
         """The depths at which the rooms on offer change, if they ever do."""
         self._entries: dict[str, dict[str, list[Offer]]] = {}
         self.goal_fits = {

@@ -8,12 +8,11 @@ from latchwork.logic.network import Arc, Toll
 from latchwork.logic.requirements import (
     ALWAYS,
     NEVER,
-    All,
     Has,
     Off,
     Requirement,
-    all_of,
     any_of,
+    rewritten,
 )
 from latchwork.movement.side.perches import Hops, Perches, Way
 from latchwork.movement.side.phases import STANDING
@@ -243,11 +242,12 @@ class Chart:
 
 def _given(needs: Requirement, name: str, *, on: bool) -> Requirement:
     """What is left of a requirement for a player who gains an item, or sets a switch."""
-    if isinstance(needs, Has | Off):
-        if needs.name != name:
-            return needs
-        if isinstance(needs, Has) and needs.count > 1:
-            return Has(name, needs.count - 1)
-        return ALWAYS if on == isinstance(needs, Has) else NEVER
-    join = all_of if isinstance(needs, All) else any_of
-    return join(*(_given(part, name, on=on) for part in needs.parts))
+
+    def left(term: Has | Off) -> Requirement:
+        if term.name != name:
+            return term
+        if isinstance(term, Has) and term.count > 1:
+            return Has(name, term.count - 1)
+        return ALWAYS if on == isinstance(term, Has) else NEVER
+
+    return rewritten(needs, left)

@@ -9,12 +9,12 @@ from latchwork.errors import Setback
 from latchwork.logic.network import Arc
 from latchwork.logic.prover import prove, skippable
 from latchwork.logic.requirements import parse
+from latchwork.planning.frame import Frame, as_plan
 from latchwork.planning.planner import plan_objectives
-from latchwork.planning.site import Site, as_plan
 
 
 def drawn(ways, *, holds=2, **more):
-    """A site from words such as "0-1" (a door), "1=2:bow" (a gate) and "2>3:rope" (an arc).
+    """A frame from words such as "0-1" (a door), "1=2:bow" (a gate) and "2>3:rope" (an arc).
 
     The start is place 0 and the goal the highest.
     """
@@ -28,7 +28,7 @@ def drawn(ways, *, holds=2, **more):
             doors.append((a, b))
         else:
             arcs += [Arc(a, b, parse(needs))] + [Arc(b, a, parse(needs))] * (sign == "=")
-    return Site(start=0, goal=size - 1, holds=[holds] * size, doors=doors, arcs=arcs, **more)
+    return Frame(start=0, goal=size - 1, holds=[holds] * size, doors=doors, arcs=arcs, **more)
 
 
 def full_grid(side, *, wallable):
@@ -37,7 +37,7 @@ def full_grid(side, *, wallable):
     doors = [(n, n + 1) for n in range(cells) if (n + 1) % side]
     doors += [(n, n + side) for n in range(cells - side)] + [(cells - 1, cells)]
     walls = range(len(doors)) if wallable else ()
-    return Site(start=0, goal=cells, holds=[2] * (cells + 1), doors=doors, wallable=walls)
+    return Frame(start=0, goal=cells, holds=[2] * (cells + 1), doors=doors, wallable=walls)
 
 
 def rough(seed, gates):
@@ -55,18 +55,18 @@ def rough(seed, gates):
     doors += [tuple(dice.sample(range(size), 2)) for _ in range(dice.randrange(4))]
     doors = list({frozenset(door): door for door in [*doors, (size - 1, size)]}.values())
     walls = range(0, len(doors), 2)
-    return Site(start=0, goal=size, holds=[2] * (size + 1), doors=doors, arcs=arcs, wallable=walls)
+    return Frame(start=0, goal=size, holds=[2] * (size + 1), doors=doors, arcs=arcs, wallable=walls)
 
 
-def planned(site, progression, seed=0, has=(), tries=12):
-    """The plan of a site, in which place 7 is node "7"."""
+def planned(frame, progression, seed=0, has=(), tries=12):
+    """The plan of a frame, in which place 7 is node "7"."""
     for attempt in range(tries):
         try:
-            objectives = plan_objectives(site, progression, has, Chance(f"{seed}/{attempt}"))
+            objectives = plan_objectives(frame, progression, has, Chance(f"{seed}/{attempt}"))
         except Setback as setback:
             last = setback
         else:
-            return as_plan(site, objectives, {n: str(n) for n in range(len(site.holds))}, has)
+            return as_plan(frame, objectives, {n: str(n) for n in range(len(frame.holds))}, has)
     raise last
 
 

@@ -11,7 +11,7 @@ from latchwork.logic.requirements import NEVER, Requirement
 from latchwork.walks import neighbours
 
 
-class Site(Struct, frozen=True, kw_only=True):
+class Frame(Struct, frozen=True, kw_only=True):
     """Places numbered from 0, with all that a layout knows of them. A room is one place or more.
 
     `doors` are free both ways, and may be locked; those whose numbers are `wallable` may also be
@@ -59,13 +59,13 @@ class Objectives(Struct, frozen=True):
 
 
 def as_plan(
-    site: Site,
+    frame: Frame,
     objectives: Objectives,
     names: Mapping[int, str],
     has: Sequence[str],
     switches: Collection[str] = (),
 ) -> Plan:
-    """A site and its objectives as a plan, whose nodes are the places that have `names`.
+    """A frame and its objectives as a plan, whose nodes are the places that have `names`.
 
     `switches` are any that terrain names, whether or not the objectives have them.
     """
@@ -75,18 +75,18 @@ def as_plan(
     toggles = dict(objectives.switches)
     spent = {lock.spends: None for lock in objectives.locks.values() if lock.spends}
     return Plan(
-        names[site.start],
-        names[site.goal],
+        names[frame.start],
+        names[frame.goal],
         [Node(name, gives.get(place, ()), toggles.get(place)) for place, name in names.items()],
-        list(_edges(site, objectives, names)),
+        list(_edges(frame, objectives, names)),
         consumable=list(spent),
         switches=sorted({*switches, *(name for _, name in objectives.switches)}),
         has=has,
     )
 
 
-def _edges(site: Site, objectives: Objectives, names: Mapping[int, str]) -> Iterator[Edge]:
-    for door, (first, second) in enumerate(site.doors):
+def _edges(frame: Frame, objectives: Objectives, names: Mapping[int, str]) -> Iterator[Edge]:
+    for door, (first, second) in enumerate(frame.doors):
         if first not in names or door in objectives.walled:
             continue
         a, b, lock = names[first], names[second], objectives.locks.get(door)
@@ -97,6 +97,6 @@ def _edges(site: Site, objectives: Objectives, names: Mapping[int, str]) -> Iter
         for source, target, needs in ((a, b, lock.forward), (b, a, lock.back)):
             if needs is not NEVER:
                 yield Edge(source, target, str(needs), lock.spends, lock.spends and f"door_{door}")
-    for arc in site.arcs:
+    for arc in frame.arcs:
         if arc.source in names and arc.target in names and arc.needs is not NEVER:
             yield Edge(names[arc.source], names[arc.target], str(arc.needs))
