@@ -62,7 +62,7 @@ def test_json_keeps_any_text():
 
 
 def test_names_stay_text_in_pictures():
-    shown = ODD.replace("\x01", "\ufffd")
+    shown = ODD.replace("\x01", "?")
     assert [node.get("data-node") for node in groups(plan_svg(odd_plan()), "node")] == ["s", shown]
     bare = re.sub(r'"(?:[^"\\]|\\.)*"', "TEXT", plan_dot(odd_plan()))
     assert "TEXT -> TEXT [dir=forward, label=TEXT, color=TEXT, penwidth=2];" in bare

@@ -48,20 +48,13 @@ class WangArt(Struct, frozen=True, omit_defaults=True):
     colours: dict[str, str] = {}
 
 
-class LevelArt(Struct, frozen=True, omit_defaults=True, eq=False):
-    """The art of each room that was drawn in an editor, by template, and of the text rooms.
-
-    `sources` are all the recipe's files, which saving must spare. They are not themselves saved.
-    """
+class LevelArt(Struct, frozen=True, omit_defaults=True):
+    """The art of each room that was drawn in an editor, by template, and of the text rooms."""
 
     rooms: dict[str, RoomArt] = {}
     text: WangArt | None = None
-    sources: tuple[str, ...] = ()
 
     def of(self, templates: Iterable[str]) -> "LevelArt":
         """The part that a level of these rooms needs."""
         rooms = {name: self.rooms[name] for name in templates if name in self.rooms}
-        return LevelArt(rooms, self.text, self.sources)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, LevelArt) and (self.rooms, self.text) == (other.rooms, other.text)
+        return LevelArt(rooms, self.text)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from latchwork.checking.levels import level_of, level_subject, shape_faults
+from latchwork.checking.levels import level_subject, shape_faults
 from latchwork.checking.maps import map_subject
 from latchwork.checking.report import Report
 from latchwork.checking.subject import PlanSubject
@@ -20,6 +20,7 @@ from latchwork.formats.recipe_file import read_recipe, read_settings
 from latchwork.kit import Legend
 from latchwork.layouts.arena.census import census_line
 from latchwork.level import Level
+from latchwork.level.scene import level_of
 from latchwork.logic.plan import Plan
 from latchwork.logic.prover import BUDGET
 from latchwork.recipe import Recipe
@@ -84,7 +85,7 @@ def _report(thing: Plan | Level | Recipe, file: str | None, budget: int) -> Repo
         report.kit = stage.kit
         if not report.sound:
             return _worst(reports, ())
-        stage.population  # noqa: B018 (it raises Impossible if no seed could succeed)
+        stage.check_possible()
     report = _worst(reports, thing.faults)
     if census := census_line(thing.stages[0].layout):
         report.notes, report.figures = [census], {"arrangements": thing.arrangements()}

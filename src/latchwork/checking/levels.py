@@ -9,13 +9,10 @@ from latchwork.checking.tiles import MOST_FAULTS, Sight, TileSubject
 from latchwork.errors import Fault
 from latchwork.formats.text_map import characters
 from latchwork.geometry import STRAIGHT_STEPS, Point, points, shrunk
-from latchwork.level import Door, Entity, Generator, Level, PlacedRoom, Proof
+from latchwork.level import Level, PlacedRoom
 from latchwork.level.scene import scene_of
 from latchwork.logic.plan import refuse, requirement_faults
-from latchwork.logic.requirements import Off, parse, terms
-from latchwork.movement.scene import Scene
 from latchwork.movement.terrain import OUTSIDE
-from latchwork.release import RELEASE
 
 
 def level_subject(level: Level) -> TileSubject | None:
@@ -29,45 +26,6 @@ def level_subject(level: Level) -> TileSubject | None:
         return [row.tobytes().decode() for row in characters(level)]
 
     return TileSubject(scene_of(level), list(_sights(level)), rows, strict=True)
-
-
-def level_of(scene: Scene) -> Level:
-    """A scene as an unproven level of no rooms, for what judges and draws levels."""
-    doors = (
-        Door(
-            n,
-            (0, 0),
-            tuple(g.tiles),
-            g.facing,
-            str(g.forward),
-            str(g.back),
-            g.toll and g.toll.spends,
-        )
-        for n, g in enumerate(scene.gates)
-    )
-    entities = (
-        Entity("start", "start", *scene.start, 0),
-        Entity("goal", "goal", *scene.goal, 0),
-        *(Entity("item", name, *tile, 0) for tile, name in scene.items.items()),
-        *(Entity("switch", name, *tile, 0) for tile, name in scene.switches.items()),
-    )
-    rules = [parse(kind.needs or "") for kind in scene.terrain]
-    rules += (rule for gate in scene.gates for rule in (gate.forward, gate.back))
-    negated = {term.name for rule in rules for term in terms(rule) if isinstance(term, Off)}
-    return Level(
-        seed=0,
-        layout="map",
-        generator=Generator(RELEASE, ""),
-        movement=scene.movement,
-        has=tuple(scene.has),
-        switches=tuple(sorted(negated.union(scene.switches.values()))),
-        terrain=tuple(scene.terrain),
-        tiles=scene.tiles,
-        rooms=(),
-        doors=tuple(doors),
-        entities=entities,
-        proof=Proof(finishable=False, softlock_free=False),
-    )
 
 
 def shape_faults(level: Level) -> list[Fault]:

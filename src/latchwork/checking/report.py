@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
-from latchwork.checking.levels import level_of
 from latchwork.checking.rooms import RoomNeeds, room_needs
 from latchwork.checking.subject import Play, Subject, counted
 from latchwork.checking.tiles import TileSubject
@@ -12,6 +11,7 @@ from latchwork.errors import BadInput, Fault, LatchworkError, OutOfBudget
 from latchwork.formats.pictures import render_image
 from latchwork.geometry import Point
 from latchwork.kit import Kit
+from latchwork.level.scene import level_of
 from latchwork.logic.impasse import why_lost
 from latchwork.logic.network import Step
 from latchwork.logic.order import finding_order

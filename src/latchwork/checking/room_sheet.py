@@ -3,16 +3,14 @@
 from collections.abc import Iterator, Sequence
 from itertools import cycle
 
-from msgspec import structs
 from PIL import Image, ImageDraw, ImageFont
 
-from latchwork.checking.levels import level_of
 from latchwork.checking.rooms import RoomNeeds, in_words
 from latchwork.errors import BadInput
 from latchwork.formats.pictures import render_image
 from latchwork.kit import Kit, Template
+from latchwork.level.scene import bare_level
 from latchwork.logic.requirements import ALWAYS
-from latchwork.movement.scene import Scene
 from latchwork.movement.terrain import FLOOR
 
 MAX_PIXELS = 64_000_000
@@ -76,5 +74,4 @@ def _drawn(template: Template, tile: int) -> Image.Image:
     tiles, rules = template.drawn.tiles.copy(), template.rules
     for x, y in (tile for door in template.doors for tile in door.tiles):
         tiles[y, x] = FLOOR
-    level = level_of(Scene(tiles, rules.legend.terrain, rules.movement, (0, 0), (0, 0)))
-    return render_image(structs.replace(level, entities=()), tile)
+    return render_image(bare_level(tiles, rules.legend.terrain, rules.movement), tile)

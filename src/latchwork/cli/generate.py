@@ -1,9 +1,8 @@
 """`latchwork generate`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
-from itertools import filterfalse, islice
-from pathlib import Path
+from itertools import islice
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -24,16 +23,12 @@ from latchwork.cli.options import (
     StageOption,
     open_recipe,
     output_files,
-    output_path,
     seed_range,
     tell,
-    with_progress,
 )
 from latchwork.errors import BadInput, OutOfBudget
 
 if TYPE_CHECKING:
-    from latchwork.level import Level
-    from latchwork.recipe import Recipe
     from latchwork.survey.pack import Pack
 
 _MOST_TOLD = 10
@@ -71,7 +66,7 @@ def generate(
     jobs: JobsOption = None,
 ) -> None:
     """Make proven levels, and draw them in the terminal or write them to files or a pack."""
-    from latchwork.formats import writer
+    from latchwork.cli.delivery import Delivery, check_patterns
 
     if seed is not None and seeds is not None:
         raise BadInput("give --seed or --seeds, not both")
@@ -85,11 +80,7 @@ def generate(
         raise BadInput("--pack, --where and --first need --seeds A..B")
     span = range(0) if seeds is None else seed_range(seeds)
     wanted: Sequence[Seed] = span or [as_seed(seed)]
-    for pattern in patterns:
-        if not _is_replay(pattern):
-            writer(Path(pattern))
-        if len(wanted) > 1 and first != 1 and "{seed}" not in pattern:
-            raise BadInput(f"{pattern}: put {{seed}} in the name, or each level replaces the last")
+    check_patterns(patterns, are_for_many=len(wanted) > 1 and first != 1)
     recipe = open_recipe(name, settings)
     if seed is None and seeds is None:
         tell(f"seed {wanted[0]}")
@@ -108,35 +99,23 @@ def generate(
             made = make_pack(recipe, span, pack, **search)
         _tell_of_pack(made, pack)
         _finish(len(made.seeds), 0 if is_search else len(made.failed), len(span), first)
-    elif is_search:
+        return
+    delivery = Delivery(recipe, stage, patterns)
+    if is_search:
         from latchwork.survey.run import find_seeds
 
-        with progress_bar("Searching") as progress:
-            found = find_seeds(recipe, span, where, progress=progress, **search)
-            with closing(found):
-                counts = _make_each(recipe, found, stage, patterns)
-        _finish(*counts, len(span), first)
+        with (
+            progress_bar("Searching") as progress,
+            closing(find_seeds(recipe, span, where, progress=progress, **search)) as found,
+        ):
+            for match in found:
+                delivery.make(match)
     else:
-        each = with_progress(wanted, "Generating") if patterns else wanted
-        _finish(*_make_each(recipe, each, stage, patterns), len(wanted), first)
-
-
-def _make_each(
-    recipe: "Recipe", seeds: Iterable[Seed], stage: int, patterns: Sequence[str]
-) -> tuple[int, int]:
-    """Gives the number of seeds that gave a level, and the number that did not."""
-    made = failed = 0
-    for each in seeds:
-        try:
-            level = recipe.generate(each, stage=stage)
-        except OutOfBudget as error:
-            failed += 1
-            tell(error)
-            _write(recipe, _replays(recipe, each, stage, patterns))
-        else:
-            _deliver(level, recipe, patterns)
-            made += 1
-    return made, failed
+        with progress_bar("Generating", is_wanted=bool(patterns and wanted[1:])) as progress:
+            for done, each in enumerate(wanted, 1):
+                delivery.make(each)
+                progress(done, len(wanted))
+    _finish(delivery.made, delivery.failed, len(wanted), first)
 
 
 def _finish(made: int, failed: int, tried: int, first: int | None) -> None:
@@ -155,42 +134,3 @@ def _tell_of_pack(pack: "Pack", folder: str) -> None:
         tell(f"seed {seed} gave no level: {cause}")
     resumed = f"; resumed, with {pack.kept:,} kept from before" if pack.kept else ""
     tell(f"{folder}: {len(pack.seeds):,} levels{resumed}")
-
-
-def _deliver(level: "Level", recipe: "Recipe", patterns: Sequence[str]) -> None:
-    from latchwork.formats import writer
-
-    for warning in level.warnings:
-        tell(f"seed {level.seed!r}: warning: {warning}")
-    files = _replays(recipe, level.seed, level.generator.stage, patterns)
-    for pattern in filterfalse(_is_replay, patterns):
-        path = output_path(pattern, level.seed, level.generator.stage)
-        files |= writer(path)(level, path)
-    _write(recipe, files)
-    if not patterns:
-        from latchwork.formats.terminal import show
-
-        show(level)
-
-
-def _is_replay(pattern: str) -> bool:
-    return Path(pattern).suffix.lower() == ".gif"
-
-
-def _replays(
-    recipe: "Recipe", seed: Seed, stage: int, patterns: Sequence[str]
-) -> dict[Path, bytes]:
-    """A GIF shows how the level was built, so there is one even when none was."""
-    if not (paths := [output_path(p, seed, stage) for p in patterns if _is_replay(p)]):
-        return {}
-    from latchwork.formats.gif import replay_gif
-    from latchwork.recipe.replay import record
-
-    return dict.fromkeys(paths, replay_gif(record(recipe.stage(stage), seed)))
-
-
-def _write(recipe: "Recipe", files: dict[Path, bytes]) -> None:
-    from latchwork.formats.files import refuse_to_overwrite, write_whole
-
-    refuse_to_overwrite(recipe.origin.files(), files)
-    write_whole(files)

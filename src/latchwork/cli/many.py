@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from typing import Annotated
 
 import typer
@@ -42,9 +43,12 @@ def interruptible() -> Iterator[None]:
 
 @contextmanager
 def progress_bar(
-    description: str, *, tell_of_resume: bool = False
+    description: str, *, is_wanted: bool = True
 ) -> Iterator[Callable[[int, int], None]]:
     """A bar, if somebody is watching. It runs no thread, since workers may be forked."""
+    if not (is_wanted and sys.stderr.isatty()):
+        yield lambda done, total: None
+        return
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
@@ -55,23 +59,29 @@ def progress_bar(
         auto_refresh=False,
         transient=True,
         redirect_stdout=sys.stdout.isatty(),
-        disable=not sys.stderr.isatty(),
     )
     drawn_at = 0.0
 
     def advance(done: int, total: int) -> None:
         nonlocal drawn_at
         if not bar.tasks:
-            if done and tell_of_resume:
-                tell(f"resuming: {done:,} of {total:,} seeds were done before")
             bar.add_task(description, total=total, completed=done)
         bar.update(bar.task_ids[0], completed=done)
         if done == total or bar.get_time() > drawn_at + 0.1:
             drawn_at = bar.get_time()
             bar.refresh()
 
-    if bar.disable:  # Some releases of rich print an empty line even so.
-        yield advance
-        return
     with bar:
         yield advance
+
+
+def telling_of_resume(progress: Callable[[int, int], None]) -> Callable[[int, int], None]:
+    """A survey first tells its progress before any work, so what is done by then was kept."""
+    calls = count()
+
+    def advance(done: int, total: int) -> None:
+        if not next(calls) and done:
+            tell(f"resuming: {done:,} of {total:,} seeds were done before")
+        progress(done, total)
+
+    return advance

@@ -2,10 +2,10 @@
 
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -15,7 +15,6 @@ from latchwork.errors import BadInput
 if TYPE_CHECKING:
     from latchwork.recipe import Recipe
 
-T = TypeVar("T")
 
 RecipeName = Annotated[
     str, typer.Argument(metavar="RECIPE", help="A recipe's file, or a bundled example's name.")
@@ -71,17 +70,6 @@ def output_files(context: typer.Context, outputs: Sequence[str] | None) -> list[
     if context.args and not outputs:
         raise BadInput(f"unexpected {context.args[0]!r}; files to write come after -o")
     return [*(outputs or ()), *context.args]
-
-
-def with_progress(items: Sequence[T], description: str) -> Iterator[T]:
-    """The items, with a progress bar if somebody is watching."""
-    if len(items) > 1 and sys.stderr.isatty():
-        from rich.console import Console
-        from rich.progress import track
-
-        yield from track(items, description, console=Console(stderr=True), transient=True)
-    else:
-        yield from items
 
 
 def tell(message: object) -> None:

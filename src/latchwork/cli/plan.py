@@ -58,7 +58,7 @@ def plan(
         refuse_to_overwrite([name], writers)
     else:
         recipe = open_recipe(name, settings)
-        refuse_to_overwrite(recipe.origin.files(), writers)
+        refuse_to_overwrite(recipe.origin.paths, writers)
         if seed is None and not recipe.stage(stage).settings.plan:
             tell(f"seed {chosen}")
         made = recipe.plan(chosen, stage=stage)

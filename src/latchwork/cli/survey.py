@@ -12,9 +12,10 @@ from latchwork.cli.many import (
     WhereOption,
     interruptible,
     progress_bar,
+    telling_of_resume,
 )
 from latchwork.cli.options import RecipeName, SetOption, open_recipe, output_files, seed_range, tell
-from latchwork.errors import BadInput, Impossible
+from latchwork.errors import BadInput, Impossible, OutOfBudget
 
 
 def survey(
@@ -57,10 +58,10 @@ def survey(
     for path in paths:
         renderer(path)
     wanted, recipe = seed_range(seeds), open_recipe(name, settings)
-    refuse_to_overwrite(recipe.origin.files(), paths)
+    refuse_to_overwrite(recipe.origin.paths, paths)
 
     with interruptible():
-        with progress_bar("Surveying", tell_of_resume=True) as progress:
+        with progress_bar("Surveying") as progress:
             result = run_survey(
                 recipe,
                 wanted,
@@ -72,7 +73,7 @@ def survey(
                 jobs=jobs,
                 dask=dask,
                 resume_in=Path(),
-                progress=progress,
+                progress=telling_of_resume(progress),
             )
         with result:
             result.save(*paths)
@@ -84,6 +85,8 @@ def survey(
                 summary.show(result.figures)
     if any(finding.kind == "impossible" for finding in result.findings):
         raise typer.Exit(Impossible.exit_status)
+    if result.figures.rates.failed.rate == 1:
+        raise typer.Exit(OutOfBudget.exit_status)
 
 
 def _stage(text: str | None) -> int | Literal["all"] | None:

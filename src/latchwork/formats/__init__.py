@@ -9,6 +9,7 @@ from typing import Any
 from latchwork.formats.art_files import refuse_sources
 from latchwork.formats.files import refusal, write_whole
 from latchwork.level import Level
+from latchwork.level.model import require_level
 from latchwork.phrases import listing, suggestion
 from latchwork.recipe import Recipe
 
@@ -102,10 +103,7 @@ def writer(path: Path) -> Writer:
 
 def save(level: Level, path: str | PathLike[str]) -> None:
     """Write a level in the format that the file's ending picks, whole or not at all."""
-    if not isinstance(level, Level):
-        raise refusal(
-            path, f"`save` takes a level, as `recipe.generate()` makes, not {level!r:.80}"
-        )
+    require_level(level, "save")
     files = writer(Path(path))(level, Path(path))
     refuse_sources(level, files)
     write_whole(files)

@@ -58,13 +58,11 @@ def with_paths(art: LevelArt, change: Callable[[str], str]) -> LevelArt:
 
 
 def refuse_sources(level: Level, paths: Iterable[Path]) -> None:
-    """Refuse to write over a file that a level's art, or any other of its recipe's, came from."""
-    art = level.art
-    if art is None or not (present := [path for path in paths if os.path.exists(path)]):  # noqa: PTH110
-        return
-    sources = {*art.sources, *(room.file for room in art.rooms.values())}
-    if not art.sources:
+    """Refuse to write over a file that a level's recipe, or else its art, was read from."""
+    sources = list(level.sources)
+    if level.art and not sources:
         from latchwork.formats.artwork import source_files
 
-        sources |= set(map(str, source_files(art)))
-    refuse_to_overwrite(sources, present)
+        sources += (room.file for room in level.art.rooms.values())
+        sources += map(str, source_files(level.art))
+    refuse_to_overwrite(sources, paths)

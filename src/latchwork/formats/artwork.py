@@ -12,7 +12,7 @@ from latchwork.art.references import LevelArt, RoomArt, WangArt
 from latchwork.art.wang import WangBrush
 from latchwork.errors import BadInput
 from latchwork.formats.editors import read_drawings
-from latchwork.formats.files import refusal
+from latchwork.formats.files import refusal, stamp
 from latchwork.formats.tiled.documents import blaming
 from latchwork.formats.tiled.tilesets import tileset_file
 from latchwork.geometry import Transform
@@ -100,12 +100,7 @@ def _wang(level: Level) -> WangBrush | None:
 
 
 def _stamps(paths: Iterable[Path]) -> _Stamps:
-    found: _Stamps = dict.fromkeys(paths)
-    for path in found:
-        with suppress(OSError, ValueError):
-            status = path.stat()
-            found[path] = status.st_mtime_ns, status.st_size
-    return found
+    return {path: stamp(path) for path in paths}
 
 
 def _refresh(file: str) -> None:

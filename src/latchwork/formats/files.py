@@ -3,9 +3,10 @@
 import os
 import re
 import tomllib
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -35,6 +36,14 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     if too_large or len(text) > limit:
         raise refusal(path, f"the file is past the limit of {limit >> 20} MiB")
     return text
+
+
+def stamp(path: Path | str) -> tuple[int, int] | None:
+    """A file's time and size, by which to tell that it has changed; `None` if it is gone."""
+    with suppress(OSError, ValueError):
+        status = Path(path).stat()
+        return status.st_mtime_ns, status.st_size
+    return None
 
 
 def parse_toml(text: str, path: Path | str) -> Table:
@@ -67,6 +76,23 @@ def parse_json(text: str, path: Path, kind: type[T]) -> T:
         raise refusal(path, message, line) from None
     except RecursionError:
         raise refusal(path, "its lists and objects are nested past the limit") from None
+
+
+def json_by_lines(
+    fields: Mapping[str, Any],
+    lists: Container[str],
+    encode: Callable[[Any], bytes] = msgspec.json.encode,
+) -> Iterator[bytes]:
+    """An object with one entry of its `lists` to a line, so that it reads and diffs well."""
+    for number, (key, value) in enumerate(fields.items()):
+        yield b'%b\n  "%b": ' % (b"," if number else b"{", key.encode())
+        if key in lists and len(value):
+            for place, entry in enumerate(value):
+                yield (b",\n    " if place else b"[\n    ") + encode(entry)
+            yield b"\n  ]"
+        else:
+            yield encode(value)
+    yield b"\n}\n"
 
 
 def write_whole(files: Mapping[Path, bytes | Iterable[bytes]]) -> None:

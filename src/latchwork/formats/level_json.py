@@ -11,7 +11,7 @@ from msgspec import NODEFAULT, Meta, structs
 from latchwork.art.references import linked_path
 from latchwork.errors import BadInput, Fault
 from latchwork.formats.art_files import real_folder, relative_path, with_paths
-from latchwork.formats.files import parse_json, read_text, refusal
+from latchwork.formats.files import json_by_lines, parse_json, read_text, refusal
 from latchwork.level import Level
 from latchwork.level.model import MAX_TILES
 from latchwork.logic.requirements import parse
@@ -19,6 +19,7 @@ from latchwork.movement.terrain import BASIC_TERRAIN, MAX_TERRAINS
 
 FORMAT, VERSION = "latchwork-level", 1
 MAX_LEVEL_BYTES = 512 << 20
+_FIELDS = [field for field in structs.fields(Level) if field.name != "sources"]
 
 
 def _stored(field: structs.FieldInfo) -> Any:
@@ -36,7 +37,7 @@ LevelFile = msgspec.defstruct(
         ("version", Literal[1]),
         ("width", Annotated[int, Meta(ge=1)]),
         ("height", Annotated[int, Meta(ge=1)]),
-        *map(_stored, structs.fields(Level)),
+        *map(_stored, _FIELDS),
     ],
     kw_only=True,
     namespace={"__doc__": "A Latchwork level, with all that is needed to draw and prove it."},
@@ -53,26 +54,18 @@ def write_json(level: Level, path: Path) -> dict[Path, bytes]:
 
 
 def level_json(level: Level, folder: Path = Path()) -> bytes:
-    """The level with one row, room, door or entity to a line, so that it reads and diffs well.
-
-    The paths of its art are relative to `folder`.
-    """
+    """The paths of the level's art are relative to `folder`."""
     head = {"format": FORMAT, "version": VERSION, "seed": level.seed, "layout": level.layout}
     size = {"width": level.width, "height": level.height}
     movement = {"view": level.movement.view} | msgspec.to_builtins(level.movement)
-    fields: dict[str, Any] = head | size | structs.asdict(level) | {"movement": movement}
+    own = {field.name: getattr(level, field.name) for field in _FIELDS}
+    fields: dict[str, Any] = head | size | own | {"movement": movement}
     fields["art"] = level.art and with_paths(level.art, lambda p: relative_path(Path(p), folder))
     encode = msgspec.json.Encoder(enc_hook=np.ndarray.tolist, order="deterministic").encode
-
-    def value(key: str) -> bytes:
-        if key in ("terrain", "tiles", "rooms", "doors", "entities") and len(fields[key]):
-            return b"[\n    %b\n  ]" % b",\n    ".join(map(encode, fields[key]))
-        return encode(fields[key])
-
-    lines = (
-        b'  "%b": %b' % (key.encode(), value(key)) for key in fields if fields[key] is not None
+    given = {key: value for key, value in fields.items() if value is not None}
+    return b"".join(
+        json_by_lines(given, ("terrain", "tiles", "rooms", "doors", "entities"), encode)
     )
-    return b"{\n%b\n}\n" % b",\n".join(lines)
 
 
 def read_level(path: Path) -> Level:
@@ -96,7 +89,7 @@ def parse_level(text: str, path: Path) -> Level:
         raise BadInput(*faults[:20])
     tiles = np.array(stored.tiles, np.uint8)
     tiles.flags.writeable = False
-    fields = {name: getattr(stored, name) for name in Level.__struct_fields__}
+    fields = {field.name: getattr(stored, field.name) for field in _FIELDS}
     art = stored.art and with_paths(stored.art, lambda p: str(linked_path(real_folder(path), p)))
     return structs.replace(Level(**fields), tiles=tiles, art=art)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from latchwork.errors import BadInput
-from latchwork.formats.files import parse_json, parse_toml, read_text
+from latchwork.formats.files import json_by_lines, parse_json, parse_toml, read_text
 from latchwork.logic.plan import MAX_FAULTS, Plan
 from latchwork.logic.written import WrittenPlan, written
 from latchwork.tables import read_table
@@ -47,15 +47,8 @@ def plan_from(table: object, path: Path) -> Plan:
 
 
 def plan_json(plan: Plan) -> str:
-    """The plan with one node or edge to a line, so that it reads and diffs well."""
-
-    def line(value: object) -> str:
-        return msgspec.json.format(msgspec.json.encode(value), indent=0).decode()
-
-    def entry(key: str, value: list[object]) -> str:
-        if key in ("nodes", "edges") and value:
-            return f'  "{key}": [\n    ' + ",\n    ".join(map(line, value)) + "\n  ]"
-        return f'  "{key}": {line(value)}'
+    def line(value: object) -> bytes:
+        return msgspec.json.format(msgspec.json.encode(value), indent=0)
 
     table = msgspec.to_builtins(written(plan))
-    return "{\n" + ",\n".join(entry(key, value) for key, value in table.items()) + "\n}\n"
+    return b"".join(json_by_lines(table, ("nodes", "edges"), line)).decode()

@@ -1,6 +1,6 @@
 """Pictures of rooms by themselves, and of other tiles that are no finished level."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import chain
 from math import ceil
 
@@ -11,34 +11,16 @@ from PIL import Image
 from latchwork.formats.pictures import page, palette, png
 from latchwork.formats.pictures.marks import Area, Mark, Picture
 from latchwork.formats.pictures.zones import Zone, zones
-from latchwork.geometry import Mask, Tiles
+from latchwork.geometry import Mask
 from latchwork.kit import Variant
 from latchwork.kit.legend import PLAIN_DOOR
 from latchwork.layouts.arrangement import Placed
-from latchwork.level import Door, Entity, Generator, Level, PlacedRoom, Proof
-from latchwork.movement.terrain import FLOOR, OUTSIDE, WALL, Movement, Terrain
-from latchwork.release import RELEASE
+from latchwork.level import Door, Entity, Level, PlacedRoom
+from latchwork.level.scene import bare_level
+from latchwork.movement.terrain import FLOOR, OUTSIDE, WALL
 
 MAX_ROOM_PIXELS = 1024
 _WAYS = {"both": ("always", "always"), "out": ("always", "never"), "in": ("never", "always")}
-
-
-def sketch(
-    tiles: Tiles, terrain: Sequence[Terrain], movement: Movement, entities: Iterable[Entity] = ()
-) -> Level:
-    """Tiles in the shape of a level, for the painters' sake. Nothing about it is proven."""
-    return Level(
-        seed="",
-        layout="by hand",
-        generator=Generator(RELEASE, ""),
-        movement=movement,
-        terrain=tuple(terrain),
-        tiles=tiles,
-        rooms=(),
-        doors=(),
-        entities=tuple(entities),
-        proof=Proof(finishable=False, softlock_free=False),
-    )
 
 
 class RoomPainter:
@@ -90,7 +72,7 @@ def cut_out(image: Image.Image, kept: Mask) -> Image.Image:
 
 def _alone(room: Placed) -> Level:
     rules = room.variant.template.rules
-    level = sketch(room.variant.tiles, rules.legend.terrain, rules.movement)
+    level = bare_level(room.variant.tiles, rules.legend.terrain, rules.movement)
     return structs.replace(level, rooms=(_box(room),))
 
 

@@ -1,7 +1,9 @@
 """Putting mobs and loot on the markers of a proven site."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from functools import lru_cache
+from itertools import accumulate, filterfalse
+from operator import attrgetter
 
 from latchwork.chance import Chance
 from latchwork.errors import Fault, Setback
@@ -10,10 +12,12 @@ from latchwork.furnish.settings import Order
 from latchwork.layouts import Layout
 from latchwork.layouts.markers import too_near
 from latchwork.layouts.site import Site
-from latchwork.level import Entity, PlacedRoom
+from latchwork.level import Entity
 from latchwork.phrases import quantity
 
 _TRIES_WITH_LOOT = 8
+_KIND_OF_ROOM = attrgetter("role", "path", "tags", "depth")
+KindOfRoom = tuple[str, str | None, tuple[str, ...], int | None]
 
 
 class Rule:
@@ -21,25 +25,36 @@ class Rule:
 
     def __init__(self, order: Order) -> None:
         where = order.where
-        self.order, self.marker, self.is_choosy = order, order.marker, order.is_choosy
+        self.order = order
         self._roles, self._paths, self._tags = map(spelt, (where.role, where.path, where.tags))
         self._names, self._totals = list(order.amounts), list(accumulate(order.amounts.values()))
         if not order.weighted:
             self._names = [name for name, n in order.amounts.items() for _ in range(int(n))]
 
-    def suits(self, room: PlacedRoom) -> bool:
-        depth = self.order.where.depth
+    def suits(self, room: KindOfRoom) -> bool:
+        (role, path, tags, depth), depths = room, self.order.where.depth
         return (
-            (not self._roles or room.role.casefold() in self._roles)
-            and (not self._paths or (room.path or "").casefold() in self._paths)
-            and (not self._tags or not self._tags.isdisjoint(spelt(room.tags)))
-            and (not depth or (room.depth is not None and depth[0] <= room.depth <= depth[1]))
+            (not self._roles or role.casefold() in self._roles)
+            and (not self._paths or (path or "").casefold() in self._paths)
+            and (not self._tags or not self._tags.isdisjoint(spelt(tags)))
+            and (not depths or (depth is not None and depths[0] <= depth <= depths[1]))
         )
 
     def names(self, count: int, chance: Chance) -> list[str]:
         if not self.order.weighted:
             return self._names
         return [self._names[chance.weighted(self._totals)] for _ in range(count)]
+
+
+class Rivals:
+    """The rules that draw on the same markers. Which of them suit a kind of room is kept."""
+
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self.rules, self.are_choosy = rules, any(rule.order.is_choosy for rule in rules)
+        self.suiting = lru_cache(4096)(self._suiting)
+
+    def _suiting(self, room: KindOfRoom) -> list[Rule]:
+        return [rule for rule in self.rules if rule.suits(room)]
 
 
 class Population:
@@ -53,6 +68,11 @@ class Population:
         self._clearance = clearance
         # Exact counts choose first, and shares are of what they leave.
         self._rules = [Rule(order) for order in sorted(orders, key=lambda order: not order.count)]
+        alike: dict[tuple[str, int], list[Rule]] = {}
+        for rule in self._rules:
+            markers = rule.order.marker, clearance if rule.order.kind == "mob" else 0
+            alike.setdefault(markers, []).append(rule)
+        self._rivals = {markers: Rivals(rules) for markers, rules in alike.items()}
         self._loot = {name for o in orders if o.kind == "item" for name in o.amounts}
         opens_ways = self._loot & {*layout.kit.gate_keys, *layout.kit.movement.with_items}
         self.tries = _TRIES_WITH_LOOT if opens_ways else 1
@@ -64,11 +84,10 @@ class Population:
     def furnish(self, site: Site, chance: Chance) -> tuple[Site, list[Entity]]:
         """The site and all its entities. If a rule names some of the loot, it is proven again."""
         markers = site.markers()
-        pools: dict[Rule, list[int]] = {}
+        pools = self._pools(site, markers)
         chosen: dict[Rule, list[int]] = {}
         taken: set[int] = set()
-        for rule in self._rules:
-            free = pools[rule] = self._pool(rule, site, markers)
+        for rule, free in pools.items():
             if taken:
                 free = [number for number in free if number not in taken]
             # Rounding by chance keeps a share true in the mean, however few the markers.
@@ -76,7 +95,7 @@ class Population:
             chosen[rule] = numbers = chance.sample(free, count)
             taken.update(numbers)
             while len(numbers) < count:
-                if not _take_another(rule, pools, chosen, taken, rivals := [rule]):
+                if not _take_more(count - len(numbers), pools, chosen, taken, rivals := [rule]):
                     raise _shortage(rivals, pools, self._clearance)
         for rule, numbers in chosen.items():
             kind = rule.order.kind
@@ -90,41 +109,45 @@ class Population:
             entities += (marker for marker in site.markers() if (marker.x, marker.y) not in listed)
         return site, entities
 
-    def _pool(self, rule: Rule, site: Site, markers: Sequence[Entity]) -> list[int]:
-        """The markers that a rule may fill, by their index."""
-        name, clearance = rule.marker, self._clearance
-        pool = [number for number, marker in enumerate(markers) if marker.name == name]
-        if rule.is_choosy:
-            suits = [rule.suits(room) for room in site.rooms]
-            pool = [number for number in pool if suits[markers[number].room]]
-        near = clearance and rule.order.kind == "mob" and too_near(site, markers, pool, clearance)
-        return sorted(set(pool).difference(near)) if near else pool
+    def _pools(self, site: Site, markers: Sequence[Entity]) -> dict[Rule, list[int]]:
+        """The markers that each rule may fill, by their index."""
+        pools: dict[Rule, list[int]] = {rule: [] for rule in self._rules}
+        for (name, clearance), rivals in self._rivals.items():
+            pool = [number for number, marker in enumerate(markers) if marker.name == name]
+            if clearance and (near := too_near(site, markers, pool, clearance)):
+                pool = sorted(set(pool).difference(near))
+            if rivals.are_choosy:
+                suited = list(map(rivals.suiting, map(_KIND_OF_ROOM, site.rooms)))
+                for number in pool:
+                    for rule in suited[markers[number].room]:
+                        pools[rule].append(number)
+            else:
+                for rule in rivals.rules:
+                    pools[rule] = pool
+        return pools
 
 
-def _take_another(
-    rule: Rule,
+def _take_more(
+    most: int,
     pools: dict[Rule, list[int]],
     chosen: dict[Rule, list[int]],
     taken: set[int],
     asked: list[Rule],
-) -> bool:
-    """Find a rule one more marker: a free one, or that of a rival which can find another.
-
-    So exact counts fail only if no sharing of the markers would serve them all.
+) -> int:
+    """Find the rule last `asked` up to so many markers: free ones, or those of a rival which can
+    find others. Tells how many. So exact counts fail only if no sharing would serve them all.
     """
+    rule = asked[-1]
     pool = set(pools[rule])
-    if free := pool - taken:
-        chosen[rule].append(min(free))
-        taken.add(min(free))
-        return True
+    found = sorted(pool - taken)[:most]
+    taken.update(found)
     for rival, numbers in chosen.items():
-        if rival not in asked and (contested := [number for number in numbers if number in pool]):
+        if not found and rival not in asked and (contested := sorted(pool.intersection(numbers))):
             asked.append(rival)
-            if _take_another(rival, pools, chosen, taken, asked):
-                numbers.remove(contested[0])
-                chosen[rule].append(contested[0])
-                return True
-    return False
+            found = contested[: _take_more(min(most, len(contested)), pools, chosen, taken, asked)]
+            numbers[:] = filterfalse(set(found).__contains__, numbers)
+    chosen[rule] += found
+    return len(found)
 
 
 def _shortage(rules: Sequence[Rule], pools: dict[Rule, list[int]], clearance: int) -> Setback:

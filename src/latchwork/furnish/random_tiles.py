@@ -1,6 +1,5 @@
 """Choosing each random tile, without taking from a room what its layout counted on."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 from msgspec import structs
@@ -15,41 +14,50 @@ _ROLLS = 20
 def settle_random_tiles(arrangement: Arrangement, demand: Demand, chance: Chance) -> Arrangement:
     """Rooms are rolled again one by one: a large level would never come right all at once."""
     rooms = list(arrangement.rooms)
-    doors: defaultdict[int, list[int]] = defaultdict(list)
-    for link in arrangement.links:
-        doors[link.a].append(link.door_a.index)
-        doors[link.b].append(link.door_b.index)
-    things: defaultdict[int, list[Thing]] = defaultdict(list)
+    things: dict[int, list[Thing]] = {}
     for thing in (arrangement.start, arrangement.goal, *arrangement.things):
-        things[thing.room].append(thing)
+        things.setdefault(thing.room, []).append(thing)
+    doors: list[list[int]] = []
     outlooks = tuple(dict.fromkeys([demand.has, demand.hoped]))
     for number, room in enumerate(rooms):
-        if room.variant.random_tiles:
-            variant = _settled(room.variant, doors[number], things[number], outlooks, chance)
-            rooms[number] = structs.replace(room, variant=variant)
+        if not (variant := room.variant).random_tiles:
+            continue
+        if number in things or not variant.template.chance_is_harmless:
+            doors = doors or _open_doors(arrangement)
+            variant = _kept_safe(variant, doors[number], things.get(number, ()), outlooks, chance)
+        else:
+            variant = _rolled(variant, chance)
+        rooms[number] = structs.replace(room, variant=variant)
     return structs.replace(arrangement, rooms=rooms)
 
 
-def _settled(
+def _open_doors(arrangement: Arrangement) -> list[list[int]]:
+    doors: list[list[int]] = [[] for _ in arrangement.rooms]
+    for link in arrangement.links:
+        doors[link.a].append(link.door_a.index)
+        doors[link.b].append(link.door_b.index)
+    return doors
+
+
+def _rolled(variant: Variant, chance: Chance) -> Variant:
+    return variant.settled(tuple([chance.weighted(m.totals) for _, m in variant.random_tiles]))
+
+
+def _kept_safe(
     variant: Variant,
     doors: Sequence[int],
     things: Sequence[Thing],
     outlooks: Sequence[Held],
     chance: Chance,
 ) -> Variant:
-    meanings = [meaning for _, meaning in variant.random_tiles]
-
-    def roll() -> Variant:
-        return variant.settled([m.options[chance.weighted(m.totals)] for m in meanings])
-
-    if not things and variant.template.chance_is_harmless:
-        return roll()
+    """A roll that changes nothing that the player can reach, or else the most open options."""
     promised = [_promise(variant, held, doors, things) for held in outlooks]
     for _ in range(_ROLLS):
-        rolled = roll()
+        rolled = _rolled(variant, chance)
         if promised == [_promise(rolled, held, doors, things) for held in outlooks]:
             return rolled
-    return variant.settled([next(o for o in m.options if o.terrain == m.terrain) for m in meanings])
+    meanings = (meaning for _, meaning in variant.random_tiles)
+    return variant.settled(tuple([o.terrain for o in m.options].index(m.terrain) for m in meanings))
 
 
 def _promise(variant: Variant, held: Held, doors: Sequence[int], things: Sequence[Thing]) -> object:

@@ -41,22 +41,8 @@ class Doorway:
 
     # Slots keep the layouts' hot loops quick beside a `cached_property`, which needs the dict.
     __slots__ = (
-        "__dict__",
-        "_reaching",
-        "along",
-        "bit",
-        "depth",
-        "fit",
-        "index",
-        "kind",
-        "mate",
-        "passage",
-        "side",
-        "slide",
-        "tiles",
-        "width",
-        "x",
-        "y",
+        "__dict__", "_reaching", "along", "bit", "depth", "fit", "index", "kind", "mate",
+        "passage", "side", "slide", "tiles", "width", "x", "y"
     )  # fmt: skip
 
     def __init__(

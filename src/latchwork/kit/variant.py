@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from latchwork.kit.template import Template
 
 _KEPT_CHARTS = 256
+_KEPT_TILES = 32_768
+"""Of all the rolls of one variant's random tiles."""
 
 
 class Spot(NamedTuple):
@@ -54,6 +56,7 @@ class Variant:
         self.random_tiles = tuple(feature for feature in features if feature[1].options)
         self.markers, self.fixtures = _spots(features)
         self._charts: dict[tuple[Point, ...], Chart] = {}
+        self._rolled: dict[tuple[int, ...], Variant] = {}
         self._shut = 0
         self._with_shut: dict[int, Variant] = {}
 
@@ -113,10 +116,17 @@ class Variant:
             result._shut = hatches
         return self._with_shut[hatches]
 
-    def settled(self, choices: Sequence[Meaning]) -> "Variant":
-        """This variant with one option chosen for each of its random tiles."""
+    def settled(self, roll: tuple[int, ...]) -> "Variant":
+        """This variant with each random tile settled, on the option of that number."""
+        if not (result := self._rolled.get(roll)):
+            result = self._settled(roll)
+            if len(self._rolled) * self.tiles.size < _KEPT_TILES:
+                self._rolled[roll] = result
+        return result
+
+    def _settled(self, roll: tuple[int, ...]) -> "Variant":
         turned = self.template.rules.legend.turned(self.transform)
-        chosen = [(at, choice) for (at, _), choice in zip(self.random_tiles, choices, strict=True)]
+        chosen = [(at, m.options[n]) for (at, m), n in zip(self.random_tiles, roll, strict=True)]
         result = self._copy()
         if self.template.chance_is_harmless:
             result.chart = self.chart
@@ -133,7 +143,7 @@ class Variant:
         other = object.__new__(Variant)
         for name in Variant.__slots__[1:]:
             setattr(other, name, getattr(self, name))
-        other._charts, other._shut, other._with_shut = {}, self._shut, {}
+        other._charts, other._rolled, other._shut, other._with_shut = {}, {}, self._shut, {}
         return other
 
     def _with_fixtures(self, stops: Sequence[Point]) -> list[Point]:

@@ -12,7 +12,7 @@ from operator import or_
 from latchwork.errors import BadInput
 from latchwork.geometry import Point
 from latchwork.level.footing import Footing, Moves, step_back, stepped
-from latchwork.level.model import Level
+from latchwork.level.model import Level, require_level
 from latchwork.level.sight import Sight
 from latchwork.logic.requirements import may_be_met
 from latchwork.movement.terrain import solid_in
@@ -31,6 +31,7 @@ def clearing_route(level: Level) -> list[Point] | None:
     It can always be walked, but among many mobs there may be a shorter one. Doors count as open,
     and every item as held. `None` means that no route was found. For top view only.
     """
+    require_level(level, "clearing_route")
     if level.movement.view != "top":
         raise BadInput("a clearing route is for top view only")
     mobs = [(entity.x, entity.y) for entity in level.entities if entity.kind == "mob"]

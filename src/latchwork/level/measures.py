@@ -8,7 +8,7 @@ from typing import NamedTuple
 from latchwork.geometry import Point
 from latchwork.level.clearing import clearing_route
 from latchwork.level.footing import Footing
-from latchwork.level.model import Entity, Level
+from latchwork.level.model import Entity, Level, require_level
 from latchwork.level.route import winning_route
 
 
@@ -30,6 +30,7 @@ class Measures(NamedTuple):
 
 def measure(level: Level) -> Measures:
     """The figures that a survey takes of every level."""
+    require_level(level, "measure")
     footing, rooms = Footing(level), len(level.rooms)
     height, width = level.tiles.shape
     is_doorless = not level.doors and rooms > 1

@@ -7,6 +7,7 @@ from msgspec import Struct, structs
 
 from latchwork.art.references import LevelArt
 from latchwork.chance import Seed
+from latchwork.errors import BadInput
 from latchwork.geometry import Direction, Mask, Point, Tiles, Turn
 from latchwork.movement.terrain import Movement, Terrain, walkable_in
 
@@ -98,6 +99,8 @@ class Level(Struct, frozen=True, dict=True, kw_only=True):
     proof: Proof
     warnings: tuple[str, ...] = ()
     art: LevelArt | None = None
+    sources: tuple[str, ...] = ()
+    """Its recipe's files, which saving must spare. They are neither saved nor compared."""
 
     @property
     def width(self) -> int:
@@ -133,4 +136,11 @@ class Level(Struct, frozen=True, dict=True, kw_only=True):
         return f"<Level {self.layout}, seed {self.seed!r}: {size}>"
 
     def _comparable(self) -> dict[str, object]:
-        return structs.asdict(self) | {"tiles": (self.tiles.shape, self.tiles.tobytes())}
+        tiles = self.tiles.shape, self.tiles.tobytes()
+        return structs.asdict(self) | {"tiles": tiles, "sources": ()}
+
+
+def require_level(thing: object, taker: str) -> None:
+    """Raise `BadInput` if a public function was given something else, such as a recipe."""
+    if not isinstance(thing, Level):
+        raise BadInput(f"`{taker}` takes a level, as `recipe.generate()` makes, not {thing!r:.80}")

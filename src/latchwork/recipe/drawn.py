@@ -66,9 +66,8 @@ def with_drawn_rooms(settings: Settings, origin: Origin, readings: Readings) -> 
     }
     if faults := list(_misfits(drawings, rooms, settings.room_defaults)):
         raise BadInput(*faults)
-    sources = tuple(sorted(str(Path(file).absolute()) for file in origin.files()))
     settings = structs.replace(settings, room=rooms, legend=settings.legend | drawn.legend)
-    return Drawn(settings, LevelArt(drawn.art, text, sources), tuple(drawn.warnings))
+    return Drawn(settings, LevelArt(drawn.art, text), tuple(drawn.warnings))
 
 
 def _is_off(room: Room) -> bool:

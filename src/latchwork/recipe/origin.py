@@ -1,5 +1,8 @@
 """What was read from files on a recipe's behalf, so that the recipe itself need read none."""
 
+from functools import cached_property
+from pathlib import Path
+
 from msgspec import Struct
 
 from latchwork.art.drawing import Drawing
@@ -21,7 +24,7 @@ class Included(Struct, frozen=True):
     drawings: tuple[Drawing, ...] = ()
 
 
-class Origin(Struct, frozen=True):
+class Origin(Struct, frozen=True, dict=True):
     """The recipe's `file`, where its own rooms stand in it, and what each pattern `includes`.
 
     `folder` is absolute. `art_files` are the tilesets, images and such that its rooms depend on.
@@ -38,3 +41,8 @@ class Origin(Struct, frozen=True):
         found = {part.file for parts in self.includes.values() for part in parts}
         found |= self.art_files
         return found | {self.file} if self.file else found
+
+    @cached_property
+    def paths(self) -> tuple[str, ...]:
+        """The same files, wherever the program may come to work."""
+        return tuple(sorted(str(Path(file).absolute()) for file in self.files()))

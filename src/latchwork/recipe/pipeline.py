@@ -7,7 +7,8 @@ from latchwork.chance import Chance, Seed
 from latchwork.furnish.random_tiles import settle_random_tiles
 from latchwork.layouts import Arrangement
 from latchwork.layouts.layout import Watcher
-from latchwork.layouts.site import Site, WholeMap
+from latchwork.layouts.site import Site
+from latchwork.layouts.whole_map import WholeMap
 from latchwork.level import Entity, Generator, Level, Proof
 from latchwork.planning.skips import refuse_skips
 from latchwork.recipe.stage import Stage
@@ -84,5 +85,6 @@ def _level(stage: Stage, seed: Seed, site: Site, entities: list[Entity], attempt
         entities=tuple(entities),
         proof=_PROVEN,
         art=stage.art and stage.art.of(room.template for room in site.rooms),
+        sources=stage.sources,
         warnings=site.arrangement.warnings,
     )

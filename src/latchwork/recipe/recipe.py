@@ -65,8 +65,7 @@ class Recipe:
         `stage` counts from 1. `overrides` sets keys of the recipe, as in `{"grow.core_rooms": 40}`.
         Raises `Impossible` if no seed can succeed, and `OutOfBudget` if this one did not.
         """
-        recipe = self.overridden(overrides) if overrides else self
-        return make_level(recipe.stage(stage), as_seed(seed))
+        return make_level(self.stage(stage, overrides), as_seed(seed))
 
     def plan(
         self, seed: Seed | None = None, *, stage: int = 1, overrides: Overrides | None = None
@@ -74,17 +73,17 @@ class Recipe:
         """The objectives of a seed's level, as a graph. The arguments are those of `generate`."""
         from latchwork.recipe.plans import plan_of
 
-        recipe = self.overridden(overrides) if overrides else self
-        return plan_of(recipe.stage(stage), as_seed(seed))
+        return plan_of(self.stage(stage, overrides), as_seed(seed))
 
     def arrangements(self, *, stage: int = 1, overrides: Overrides | None = None) -> int:
         """The exact number of ways in which an `[arena]` may arrange its blocks."""
         from latchwork.layouts.arena.census import count_arrangements
 
-        recipe = self.overridden(overrides) if overrides else self
-        return count_arrangements(recipe.stage(stage).layout)
+        return count_arrangements(self.stage(stage, overrides).layout)
 
-    def stage(self, number: int) -> Stage:
+    def stage(self, number: int, overrides: Overrides | None = None) -> Stage:
+        if overrides:
+            return self.overridden(overrides).stage(number)
         if not isinstance(number, Integral) or not 1 <= number <= len(self.stages):
             message = f"there is no stage {number!r}; they run from 1 to {len(self.stages)}"
             raise BadInput(Fault(message, file=self.origin.file, key="stage"))
@@ -141,7 +140,7 @@ class Recipe:
             try:
                 table, sources = with_includes(table, self.origin)
                 drawn = with_drawn_rooms(own.convert(table, Settings), self.origin, readings)
-                stage = Stage(number, drawn, sources, self._custom, self._kits, self.origin.file)
+                stage = Stage(number, drawn, sources, self._custom, self._kits, self.origin)
             except BadInput as error:
                 raise BadInput(*self._located([*reader.faults, *error.faults])) from None
             # A table that was left out for its own fault must not be reported as missing too.

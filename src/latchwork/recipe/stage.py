@@ -18,6 +18,7 @@ from latchwork.layouts.arena.rules import block_faults
 from latchwork.phrases import listing
 from latchwork.planning.progression import Progression
 from latchwork.recipe.drawn import Drawn
+from latchwork.recipe.origin import Origin
 from latchwork.recipe.settings import LAYOUT_TABLES
 from latchwork.tables import TableReader
 
@@ -38,9 +39,9 @@ class Stage:
         sources: Mapping[str, Source],
         custom: type[Layout] | None,
         kits: KitCache,
-        file: str | None = None,
+        origin: Origin,
     ) -> None:
-        self._file = file
+        self._file, self.sources = origin.file, origin.paths
         settings, self.art, self.warnings = drawn
         self.number, self.settings, self._custom = number, settings, custom
         self._tables = settings.layout_tables()
@@ -88,6 +89,10 @@ class Stage:
         for order in self._orders:
             if order.kind == "item" and (clashes := sorted(switches & order.amounts.keys())):
                 yield Fault(f"{clashes[0]!r} is a switch, so it cannot be loot", key=order.key)
+
+    def check_possible(self) -> None:
+        """Raise `Impossible` if no seed could succeed, as making each step does."""
+        _ = self.layout, self.population, self.locksmith
 
     @cached_property
     def demand(self) -> Demand:

@@ -7,20 +7,19 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from latchwork.chance import Seed
 from latchwork.checking import Report, check
 from latchwork.checking.tiles import TileSubject
 from latchwork.errors import BadInput, Fault, LatchworkError
 from latchwork.formats import find_recipe, load_level
-from latchwork.formats.files import refusal
+from latchwork.formats.files import refusal, stamp
 from latchwork.formats.recipe_file import read_override, read_recipe, read_settings
-from latchwork.formats.room_pictures import sketch
 from latchwork.layouts.arrangement import Arrangement
-from latchwork.level import Entity, Level
+from latchwork.level import Level
+from latchwork.level.scene import level_of
 from latchwork.logic.plan import Plan
-from latchwork.movement.scene import Scene
 from latchwork.phrases import listing
 from latchwork.recipe import Recipe
 from latchwork.recipe.pipeline import make_site_and_level
@@ -89,7 +88,7 @@ class Exhibit:
 def refresh(revision: int) -> None:
     """Forget all that was read, if a file has changed or the server has seen one come or go."""
     global _revision
-    if revision != _revision or any(_stamp(file) != stamp for file, stamp in _stamps.items()):
+    if revision != _revision or any(stamp(file) != was for file, was in _stamps.items()):
         _revision = revision
         _stamps.clear()
         for cached in (recipe, exhibit, replay):
@@ -136,7 +135,7 @@ def exhibit(order: Order) -> Exhibit:
         _note(path)
     report = check(source.path, legend=source.legend)
     scene = _tile_subject(report).scene
-    level = load_level(source.path) if report.kind == "level" else _as_level(scene)
+    level = load_level(source.path) if report.kind == "level" else level_of(scene)
     return Exhibit(level, report=report)
 
 
@@ -173,14 +172,7 @@ def _included_folders(path: Path) -> Iterator[Path]:
 
 
 def _note(file: str | Path) -> None:
-    _stamps.setdefault(str(file), _stamp(str(file)))
-
-
-def _stamp(file: str) -> tuple[int, int] | None:
-    with suppress(OSError):
-        status = Path(file).stat()
-        return status.st_mtime_ns, status.st_size
-    return None
+    _stamps.setdefault(str(file), stamp(file))
 
 
 def _tile_subject(report: Report) -> TileSubject:
@@ -188,14 +180,3 @@ def _tile_subject(report: Report) -> TileSubject:
         return report.subject
     cause = "this has no tiles to show; the studio opens a recipe, a level or a hand-made map"
     raise BadInput(*report.faults or [Fault(cause, file=report.file)])
-
-
-def _as_level(scene: Scene) -> Level:
-    entities = [
-        Entity("start", "start", *scene.start, 0),
-        Entity("goal", "goal", *scene.goal, 0),
-        *(Entity("item", name, *tile, 0) for tile, name in scene.items.items()),
-        *(Entity("switch", name, *tile, 0) for tile, name in scene.switches.items()),
-    ]
-    level = sketch(scene.tiles, scene.terrain, scene.movement, entities)
-    return structs.replace(level, has=tuple(scene.has))

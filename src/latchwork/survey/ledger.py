@@ -1,6 +1,5 @@
 """What a pack holds so far: its `index.json`, and a line for each batch written since."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
@@ -8,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from latchwork.errors import BadInput
-from latchwork.formats.files import read_text, refusal, write_whole
+from latchwork.formats.files import json_by_lines, read_text, refusal, write_whole
 from latchwork.phrases import listing
 
 INDEX, PROGRESS = "index.json", ".progress.jsonl"
@@ -87,20 +86,9 @@ class Ledger:
 
     def save(self, *, complete: bool) -> None:
         self.index.complete = complete
-        write_whole({self._folder / INDEX: self._lines()})
+        lines = json_by_lines(msgspec.structs.asdict(self.index), ("levels", "failed"))
+        write_whole({self._folder / INDEX: lines})
         (self._folder / PROGRESS).unlink(missing_ok=True)
-
-    def _lines(self) -> Iterable[bytes]:
-        """One level to a line, so that the index reads and diffs well."""
-        for number, (key, value) in enumerate(msgspec.structs.asdict(self.index).items()):
-            yield b'%b\n  "%b": ' % (b"," if number else b"{", key.encode())
-            if isinstance(value, list) and value:
-                for place, entry in enumerate(value):
-                    yield (b",\n    " if place else b"[\n    ") + msgspec.json.encode(entry)
-                yield b"\n  ]"
-            else:
-                yield msgspec.json.encode(value)
-        yield b"\n}\n"
 
     def _read(self) -> Index:
         path = self._folder / INDEX

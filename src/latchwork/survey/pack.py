@@ -97,7 +97,7 @@ def make_pack(
     if min(len(checked(seeds, first)), first or len(seeds)) > MAX_LEVELS and (first or not where):
         raise BadInput(f"a pack is past the limit of {MAX_LEVELS:,} levels")
     made = recipe.stage(stage)
-    made.population  # noqa: B018 (it raises Impossible before anything is written)
+    made.check_possible()
     made_with = job.identity(stage) | {"format": packer.ending[1:]}
     made_with |= _art(recipe, packer.folder) if made.art else {}
     ledger = Ledger(Path(folder), made_with, seeds)
@@ -178,7 +178,7 @@ def _unwritten(recipe: Recipe, packed: Iterable[_Packed]) -> dict[Path, bytes]:
         if (size := _size(path)) < len(content)
         and (not size or content.startswith(path.read_bytes()))
     }
-    refuse_to_overwrite(recipe.origin.files(), files)
+    refuse_to_overwrite(recipe.origin.paths, files)
     return files
 
 

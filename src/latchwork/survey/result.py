@@ -69,7 +69,7 @@ class Survey:
     def save(self, *paths: str | PathLike[str]) -> None:
         """Write `.csv`, `.json`, `.png` (a contact sheet) or `.html`, whole or not at all."""
         files = {path: renderer(path)(self) for path in map(Path, paths)}
-        refuse_to_overwrite(self.recipe.origin.files(), files)
+        refuse_to_overwrite(self.recipe.origin.paths, files)
         write_whole(files)
 
     def close(self, *, keep: bool = False) -> None:

@@ -109,7 +109,7 @@ def _shares(
     refusals: dict[int, Impossible] = {}
     for each in stages:
         try:
-            each.population, each.locksmith  # noqa: B018 (they raise if no seed could succeed)
+            each.check_possible()
         except Impossible as error:
             refusals[each.number] = error
         else:

@@ -145,6 +145,7 @@ def _enlist(stop: c_bool) -> None:
     global _stopped
     _stopped = stop
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # A forked one has its parent's handler.
 
     def follow_parent() -> None:
         if parent := multiprocessing.parent_process():
