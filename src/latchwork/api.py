@@ -1,6 +1,5 @@
-"""The public names, all of which can be had from `latchwork` itself."""
+"""The public names that a game needs. `latchwork` itself has these, and the tools too."""
 
-from latchwork.checking import Report, check
 from latchwork.errors import BadInput, Fault, Impossible, LatchworkError, OutOfBudget
 from latchwork.formats import load, load_level, save
 from latchwork.furnish.settings import Populate
@@ -39,12 +38,10 @@ __all__ = [
     "Populate",
     "Progression",
     "Recipe",
-    "Report",
     "Room",
     "SpecialPath",
     "Symbol",
     "Terrain",
-    "check",
     "clearing_route",
     "load",
     "load_level",

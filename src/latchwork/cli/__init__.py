@@ -2,12 +2,12 @@
 
 import sys
 from io import TextIOWrapper
-from typing import Annotated
 
-import typer
+import click
 
 from latchwork.cli.check import check
 from latchwork.cli.generate import generate
+from latchwork.cli.many import INTERRUPTED
 from latchwork.cli.new import new
 from latchwork.cli.plan import plan
 from latchwork.cli.schema import schema
@@ -16,33 +16,28 @@ from latchwork.cli.survey import survey
 from latchwork.errors import LatchworkError
 from latchwork.release import RELEASE
 
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+        except LatchworkError as error:
+            print(error, file=sys.stderr)
+            sys.exit(error.exit_status)
+        except KeyboardInterrupt:  # Click would exit with 1, which here means unsound.
+            sys.exit(INTERRUPTED)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[new, generate, plan, check, survey, studio, schema],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (new, generate, plan, check, survey, studio, schema):
-    takes_many_files = command in (generate, plan, survey)
-    # Left to itself, the list of commands cuts each summary short.
-    app.command(
-        short_help=command.__doc__, context_settings={"allow_extra_args": takes_many_files}
-    )(command)
-
-
-def _show_release(wanted: bool) -> None:
-    if wanted:
-        print(f"latchwork {RELEASE}")
-        raise typer.Exit
-
-
-@app.callback()
-def latchwork(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_release, help="Show the release.")
-    ] = False,
-) -> None:
+@click.version_option(RELEASE, message="%(prog)s %(version)s", help="Show the release.")
+def latchwork() -> None:
     """Hand-made rooms in, proven levels out.
 
     Exit status: 0 good; 1 unsound or impossible; 2 bad input; 3 out of budget or undecided.
@@ -52,8 +47,4 @@ def latchwork(
 def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, TextIOWrapper):  # A pipe's encoding may lack the letters of a name.
         sys.stdout.reconfigure(errors="backslashreplace")
-    try:
-        app(arguments, prog_name="latchwork")
-    except LatchworkError as error:
-        print(error, file=sys.stderr)
-        sys.exit(error.exit_status)
+    latchwork(arguments, prog_name="latchwork")

@@ -1,11 +1,14 @@
 """`latchwork check`."""
 
+import sys
+from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
+from latchwork.cli import options
 from latchwork.cli.options import tell
 from latchwork.errors import BadInput, LatchworkError
 
@@ -13,28 +16,26 @@ if TYPE_CHECKING:
     from latchwork.checking import Report
 
 
+@click.command(epilog="Each FILE is a recipe, plan, level or map, or a bundled example's name.")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@options.legend_option
+@options.set_option
+@click.option("--json", "as_json", is_flag=True, help="One line of JSON for each file.")
+@click.option("--brief", is_flag=True, help="Verdicts and causes; no plays.")
+@click.option(
+    "--budget", type=click.IntRange(1), metavar="STEPS", help="The work that a proof may take."
+)
+@click.option(
+    "-o", "--output", type=Path, metavar="FILE.png", help="Draw the play, or side-view rooms."
+)
 def check(
-    files: Annotated[
-        list[str],
-        typer.Argument(metavar="FILE", help="A recipe, plan, level or map; or an example."),
-    ],
-    legend: Annotated[
-        str | None,
-        typer.Option(metavar="RECIPE", help="The [legend] and [movement] of hand-made maps."),
-    ] = None,
-    as_json: Annotated[
-        bool, typer.Option("--json", help="One line of JSON for each file.")
-    ] = False,
-    brief: Annotated[bool, typer.Option("--brief", help="Verdicts and causes; no plays.")] = False,
-    budget: Annotated[
-        int | None, typer.Option(min=1, metavar="STEPS", help="The work that a proof may take.")
-    ] = None,
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "-o", "--output", metavar="FILE.png", help="Draw the play, or side-view rooms."
-        ),
-    ] = None,
+    files: Sequence[str],
+    legend: str | None,
+    settings: Sequence[str],
+    as_json: bool,
+    brief: bool,
+    budget: int | None,
+    output: Path | None,
 ) -> None:
     """Prove plans, levels and hand-made maps, and lint recipes."""
     from latchwork import checking
@@ -46,7 +47,8 @@ def check(
     statuses = {0}
     for file in files:
         try:
-            report = checking.check(file, legend=legend, budget=budget or BUDGET)
+            thing = options.open_recipe(file, settings) if settings else file
+            report = checking.check(thing, legend=legend, budget=budget or BUDGET)
         except LatchworkError as error:
             statuses.add(error.exit_status)
             tell(error if isinstance(error, BadInput) else f"{file}: {error}")
@@ -59,7 +61,7 @@ def check(
             if output:
                 _draw(report, output)
     # A doubt about one file must not hide what is known to be wrong with another.
-    raise typer.Exit(next(status for status in (2, 1, 3, 0) if status in statuses))
+    sys.exit(next(status for status in (2, 1, 3, 0) if status in statuses))
 
 
 def _show(report: "Report", *, as_json: bool, brief: bool) -> None:

@@ -1,16 +1,21 @@
 """Where `latchwork generate` puts its levels: in the files of `-o`, or else in the terminal."""
 
-from collections.abc import Iterable, Sequence
-from itertools import filterfalse
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from itertools import chain, filterfalse
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from latchwork.chance import Seed
+from latchwork.cli.many import progress_bar
 from latchwork.cli.options import output_path, tell
 from latchwork.errors import BadInput, OutOfBudget
 from latchwork.formats import writer
 from latchwork.formats.files import refuse_to_overwrite, write_whole
-from latchwork.level import Level
 from latchwork.recipe import Recipe
+
+_SEEDS_IN_A_BATCH = 16
 
 
 def check_patterns(patterns: Sequence[str], *, are_for_many: bool) -> None:
@@ -21,51 +26,91 @@ def check_patterns(patterns: Sequence[str], *, are_for_many: bool) -> None:
             raise BadInput(f"{pattern}: put {{seed}} in the name, or each level replaces the last")
 
 
+class Outcome(NamedTuple):
+    """Whether a seed gave a level, and what there is to tell of it."""
+
+    is_made: bool
+    messages: list[str]
+
+
 class Delivery:
-    """Counts the seeds that `made` a level, and those that `failed` to."""
+    """Each `of_` method counts the seeds that made a level, and those that did not."""
 
-    def __init__(self, recipe: Recipe, stage: int, patterns: Sequence[str]) -> None:
-        self._recipe, self._stage, self._patterns = recipe, stage, patterns
-        self.made = self.failed = 0
+    def __init__(self, recipe: Recipe, patterns: Sequence[str]) -> None:
+        self._recipe, self._patterns = recipe, patterns
 
-    def make(self, seed: Seed) -> None:
+    def __call__(self, stage: int, seeds: Iterable[int]) -> list[Outcome]:
+        """What a worker does. It writes the files itself, so that none wait in memory."""
+        return [self._make(seed, stage) for seed in seeds]
+
+    def of_each(self, seeds: Iterable[Seed], stage: int) -> tuple[int, int]:
+        return _told(self._make(seed, stage) for seed in seeds)
+
+    def of_matches(self, seeds: range, **search: Any) -> tuple[int, int]:
+        from latchwork.survey.run import find_seeds
+
+        with (
+            progress_bar("Searching") as progress,
+            closing(find_seeds(self._recipe, seeds, progress=progress, **search)) as found,
+        ):
+            return self.of_each(found, search["stage"])
+
+    def of_range(self, seeds: range, stage: int, jobs: int | None) -> tuple[int, int]:
+        if not self._patterns or len(seeds) <= _SEEDS_IN_A_BATCH:
+            return self.of_each(seeds, stage)
+        from latchwork.survey.workers import Workers
+
+        def outcomes(batches: Iterable[list[Outcome]]) -> Iterator[Outcome]:
+            for done, outcome in enumerate(chain.from_iterable(batches), 1):
+                progress(done, len(seeds))
+                yield outcome
+
+        starts = range(0, len(seeds), _SEEDS_IN_A_BATCH)
+        tasks = ((stage, seeds[start : start + _SEEDS_IN_A_BATCH]) for start in starts)
+        with (
+            progress_bar("Generating") as progress,
+            closing(Workers(jobs).results(self, tasks)) as batches,
+        ):
+            return _told(outcomes(batches))
+
+    def _make(self, seed: Seed, stage: int) -> Outcome:
         try:
-            level = self._recipe.generate(seed, stage=self._stage)
+            level = self._recipe.generate(seed, stage=stage)
         except OutOfBudget as error:
-            self.failed += 1
-            tell(error)
-            self._write(self._replays(seed))
-        else:
-            self._deliver(level)
-            self.made += 1
-
-    def _deliver(self, level: Level) -> None:
-        for warning in level.warnings:
-            tell(f"seed {level.seed!r}: warning: {warning}")
-        files = self._replays(level.seed)
-        for path in self._paths(filterfalse(_is_replay, self._patterns), level.seed):
+            self._write(self._replays(seed, stage))
+            return Outcome(False, [str(error)])
+        files = self._replays(seed, stage)
+        for pattern in filterfalse(_is_replay, self._patterns):
+            path = output_path(pattern, seed, stage)
             files |= writer(path)(level, path)
         self._write(files)
         if not self._patterns:
             from latchwork.formats.terminal import show
 
             show(level)
+        return Outcome(True, [f"seed {seed!r}: warning: {warning}" for warning in level.warnings])
 
-    def _replays(self, seed: Seed) -> dict[Path, bytes]:
+    def _replays(self, seed: Seed, stage: int) -> dict[Path, bytes]:
         """A GIF shows how the level was built, so there is one even when none was."""
-        if not (paths := self._paths(filter(_is_replay, self._patterns), seed)):
+        if not (paths := [output_path(p, seed, stage) for p in self._patterns if _is_replay(p)]):
             return {}
         from latchwork.formats.gif import replay_gif
         from latchwork.recipe.replay import record
 
-        return dict.fromkeys(paths, replay_gif(record(self._recipe.stage(self._stage), seed)))
-
-    def _paths(self, patterns: Iterable[str], seed: Seed) -> list[Path]:
-        return [output_path(pattern, seed, self._stage) for pattern in patterns]
+        return dict.fromkeys(paths, replay_gif(record(self._recipe.stage(stage), seed)))
 
     def _write(self, files: dict[Path, bytes]) -> None:
         refuse_to_overwrite(self._recipe.origin.paths, files)
         write_whole(files)
+
+
+def _told(outcomes: Iterable[Outcome]) -> tuple[int, int]:
+    counts = Counter[bool]()
+    for is_made, messages in outcomes:
+        counts[is_made] += 1
+        for message in messages:
+            tell(message)
+    return counts[True], counts[False]
 
 
 def _is_replay(pattern: str) -> bool:

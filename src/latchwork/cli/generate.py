@@ -1,121 +1,80 @@
 """`latchwork generate`."""
 
+import sys
 from collections.abc import Sequence
-from contextlib import closing
 from itertools import islice
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
-from latchwork.chance import Seed, as_seed
-from latchwork.cli.many import (
-    FirstOption,
-    JobsOption,
-    MeasureOption,
-    WhereOption,
-    interruptible,
-    progress_bar,
-)
-from latchwork.cli.options import (
-    RecipeName,
-    SeedOption,
-    SetOption,
-    StageOption,
-    open_recipe,
-    output_files,
-    seed_range,
-    tell,
-)
+from latchwork.chance import as_seed
+from latchwork.cli import many, options
+from latchwork.cli.options import open_recipe, output_files, seed_range, tell
 from latchwork.errors import BadInput, OutOfBudget
 
 if TYPE_CHECKING:
+    from latchwork.recipe import Recipe
     from latchwork.survey.pack import Pack
 
 _MOST_TOLD = 10
 
 
+@click.command(epilog=options.ABOUT_RECIPES, context_settings=options.TAKES_MANY_FILES)
+@options.recipe_argument
+@options.seed_option
+@many.seeds_option()
+@options.set_option
+@options.stage_option
+@options.outputs_option(
+    help="Write the level. The ending picks the format; {seed} and {stage} are filled in."
+)
+@click.option("--pack", metavar="DIR", help="Write the levels and an index.json to a folder.")
+@click.option("--format", "ending", metavar="ENDING", help="Of a pack's levels. Default: json.")
+@many.where_option
+@many.first_option
+@many.measure_option
+@many.jobs_option
 def generate(
-    context: typer.Context,
-    name: RecipeName,
-    seed: SeedOption = None,
-    seeds: Annotated[
-        str | None, typer.Option(metavar="A..B", help="Every seed from A to B.")
-    ] = None,
-    settings: SetOption = None,
-    stage: StageOption = 1,
-    outputs: Annotated[
-        list[str] | None,
-        typer.Option(
-            "-o",
-            "--output",
-            metavar="FILE...",
-            help="Write the level. The ending picks the format; {seed} and {stage} are filled in.",
-        ),
-    ] = None,
-    pack: Annotated[
-        str | None,
-        typer.Option(metavar="DIR", help="Write the levels and an index.json to a folder."),
-    ] = None,
-    pack_format: Annotated[
-        str | None,
-        typer.Option("--format", metavar="ENDING", help="Of a pack's levels. Default: json."),
-    ] = None,
-    where: WhereOption = None,
-    first: FirstOption = None,
-    measures: MeasureOption = None,
-    jobs: JobsOption = None,
+    name: str,
+    seed: str | None,
+    seeds: str | None,
+    settings: Sequence[str],
+    outputs: Sequence[str],
+    pack: str | None,
+    ending: str | None,
+    **search: Any,
 ) -> None:
-    """Make proven levels, and draw them in the terminal or write them to files or a pack."""
+    """Make proven levels: in the terminal, as files or as a pack."""
     from latchwork.cli.delivery import Delivery, check_patterns
 
+    patterns, first = output_files(outputs), search["first"]
+    is_search = search["where"] is not None or first is not None
     if seed is not None and seeds is not None:
         raise BadInput("give --seed or --seeds, not both")
-    patterns = output_files(context, outputs)
     if pack is not None and patterns:
         raise BadInput("give -o or --pack, not both")
-    if pack is None and pack_format is not None:
+    if pack is None and ending is not None:
         raise BadInput("--format is for --pack; the ending of -o picks a file's format")
-    is_search = where is not None or first is not None
     if seeds is None and (is_search or pack is not None):
         raise BadInput("--pack, --where and --first need --seeds A..B")
     span = range(0) if seeds is None else seed_range(seeds)
-    wanted: Sequence[Seed] = span or [as_seed(seed)]
-    check_patterns(patterns, are_for_many=len(wanted) > 1 and first != 1)
+    check_patterns(patterns, are_for_many=len(span) > 1 and first != 1)
     recipe = open_recipe(name, settings)
-    if seed is None and seeds is None:
-        tell(f"seed {wanted[0]}")
 
-    search: dict[str, Any] = {
-        "stage": stage,
-        "first": first,
-        "measures": measures or (),
-        "jobs": jobs,
-    }
+    delivery = Delivery(recipe, patterns)
     if pack is not None:
-        from latchwork.survey.pack import make_pack
-
-        with interruptible(), progress_bar("Packing") as progress:
-            search |= {"format": pack_format or "json", "where": where, "progress": progress}
-            made = make_pack(recipe, span, pack, **search)
-        _tell_of_pack(made, pack)
-        _finish(len(made.seeds), 0 if is_search else len(made.failed), len(span), first)
-        return
-    delivery = Delivery(recipe, stage, patterns)
-    if is_search:
-        from latchwork.survey.run import find_seeds
-
-        with (
-            progress_bar("Searching") as progress,
-            closing(find_seeds(recipe, span, where, progress=progress, **search)) as found,
-        ):
-            for match in found:
-                delivery.make(match)
+        packed = _pack(recipe, span, pack, format=ending or "json", **search)
+        made, failed = len(packed.seeds), 0 if is_search else len(packed.failed)
+    elif is_search:
+        made, failed = delivery.of_matches(span, **search)
+    elif span:
+        made, failed = delivery.of_range(span, search["stage"], search["jobs"])
     else:
-        with progress_bar("Generating", is_wanted=bool(patterns and wanted[1:])) as progress:
-            for done, each in enumerate(wanted, 1):
-                delivery.make(each)
-                progress(done, len(wanted))
-    _finish(delivery.made, delivery.failed, len(wanted), first)
+        chosen = as_seed(seed)
+        if seed is None:
+            tell(f"seed {chosen}")
+        made, failed = delivery.of_each([chosen], search["stage"])
+    _finish(made, failed, len(span), first)
 
 
 def _finish(made: int, failed: int, tried: int, first: int | None) -> None:
@@ -124,13 +83,18 @@ def _finish(made: int, failed: int, tried: int, first: int | None) -> None:
     elif not failed and made < (first or 1):
         tell(f"{f'only {made}' if made else 'none'} of {tried} seeds matched")
     if failed or not made:
-        raise typer.Exit(OutOfBudget.exit_status)
+        sys.exit(OutOfBudget.exit_status)
 
 
-def _tell_of_pack(pack: "Pack", folder: str) -> None:
+def _pack(recipe: "Recipe", seeds: range, folder: str, **choices: Any) -> "Pack":
+    from latchwork.survey.pack import make_pack
+
+    with many.interruptible(), many.progress_bar("Packing") as progress:
+        pack = make_pack(recipe, seeds, folder, progress=progress, **choices)
     for warning, levels in islice(pack.warnings.items(), _MOST_TOLD):
         tell(f"warning: {warning}{f' ({levels:,} levels)' if levels > 1 else ''}")
     for seed, cause in islice(pack.failed.items(), _MOST_TOLD):
         tell(f"seed {seed} gave no level: {cause}")
     resumed = f"; resumed, with {pack.kept:,} kept from before" if pack.kept else ""
     tell(f"{folder}: {len(pack.seeds):,} levels{resumed}")
+    return pack

@@ -3,33 +3,32 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import count
-from typing import Annotated
 
-import typer
+import click
 
 from latchwork.cli.options import tell
 
 INTERRUPTED = 130
 
-WhereOption = Annotated[
-    str | None,
-    typer.Option(metavar="EXPR", help='Only such seeds, as in "route > 120 and loops >= 2".'),
-]
-FirstOption = Annotated[
-    int | None, typer.Option(metavar="N", help="Stop when so many seeds have been found.")
-]
-MeasureOption = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--measure",
-        metavar="NAME",
-        help="A measure to take: a usual one, the costly `clearing`, or FILE.py:FUNCTION.",
-    ),
-]
-JobsOption = Annotated[
-    int | None, typer.Option(metavar="N", help="Worker processes. Default: one for each core.")
-]
+seeds_option = partial(click.option, "--seeds", metavar="A..B", help="Every seed from A to B.")
+where_option = click.option(
+    "--where", metavar="EXPR", help='Only such seeds, as in "route > 120 and loops >= 2".'
+)
+first_option = click.option(
+    "--first", type=int, metavar="N", help="Stop when so many seeds have been found."
+)
+measure_option = click.option(
+    "--measure",
+    "measures",
+    multiple=True,
+    metavar="NAME",
+    help="A measure to take: a usual one, the costly `clearing`, or FILE.py:FUNCTION.",
+)
+jobs_option = click.option(
+    "--jobs", type=int, metavar="N", help="Worker processes. Default: one for each core."
+)
 
 
 @contextmanager
@@ -38,15 +37,13 @@ def interruptible() -> Iterator[None]:
         yield
     except KeyboardInterrupt:
         tell("interrupted: what is done is kept, and the same command goes on from there")
-        raise typer.Exit(INTERRUPTED) from None
+        raise
 
 
 @contextmanager
-def progress_bar(
-    description: str, *, is_wanted: bool = True
-) -> Iterator[Callable[[int, int], None]]:
+def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
     """A bar, if somebody is watching. It runs no thread, since workers may be forked."""
-    if not (is_wanted and sys.stderr.isatty()):
+    if not sys.stderr.isatty():
         yield lambda done, total: None
         return
     from rich.console import Console

@@ -2,21 +2,23 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from latchwork.errors import BadInput
 from latchwork.phrases import listing, suggestion
 
 
-def new(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to put the recipe.")],
-    example: Annotated[
-        str, typer.Option(metavar="NAME", help="crypt, kitchen, arena, temple or caverns.")
-    ] = "crypt",
-) -> None:
-    """Start a project: a copy of a bundled example, to make your own."""
+@click.command()
+@click.argument("folder", metavar="DIR", type=Path)
+@click.option(
+    "--example",
+    default="crypt",
+    metavar="NAME",
+    help="crypt (the default), kitchen, arena, temple or caverns.",
+)
+def new(folder: Path, example: str) -> None:
+    """Start a project: a copy of an example, to make your own."""
     from latchwork.formats import examples
     from latchwork.formats.files import write_whole
 

@@ -3,11 +3,12 @@
 import re
 import sys
 from collections.abc import Sequence
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from latchwork.chance import MAX_SEEDS, Seed
 from latchwork.errors import BadInput
@@ -16,20 +17,32 @@ if TYPE_CHECKING:
     from latchwork.recipe import Recipe
 
 
-RecipeName = Annotated[
-    str, typer.Argument(metavar="RECIPE", help="A recipe's file, or a bundled example's name.")
-]
-SeedOption = Annotated[
-    str | None, typer.Option(metavar="S", help="An integer or any text. Default: a fresh one.")
-]
-SetOption = Annotated[
-    list[str] | None,
-    typer.Option("--set", metavar="KEY=VALUE", help="Set a key of the recipe to a TOML value."),
-]
-StageOption = Annotated[int, typer.Option(metavar="N", help="Which [[stage]], counting from 1.")]
+TAKES_MANY_FILES = {"allow_extra_args": True}
+ABOUT_RECIPES = "RECIPE is a recipe's file or folder, or a bundled example's name."
+
+recipe_argument = click.argument("name", metavar="RECIPE")
+seed_option = click.option(
+    "--seed", metavar="S", help="An integer or any text. Default: a fresh one."
+)
+set_option = click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="Set a key of the recipe to a TOML value.",
+)
+stage_option = click.option(
+    "--stage", default=1, metavar="N", help="Which [[stage]], counting from 1."
+)
+legend_option = click.option(
+    "--legend", metavar="RECIPE", help="The [legend] and [movement] of hand-made maps."
+)
+outputs_option = partial(
+    click.option, "-o", "--output", "outputs", multiple=True, metavar="FILE..."
+)
 
 
-def open_recipe(name: str, settings: Sequence[str] | None = None) -> "Recipe":
+def open_recipe(name: str, settings: Sequence[str]) -> "Recipe":
     from latchwork.formats import editors, find_recipe
     from latchwork.formats.recipe_file import read_override, read_recipe
 
@@ -39,7 +52,7 @@ def open_recipe(name: str, settings: Sequence[str] | None = None) -> "Recipe":
             f"{name}: a recipe is a .toml file. Rooms go in a recipe's `include`;"
             " a level or a map opens with `latchwork check` or `latchwork studio`"
         )
-    return read_recipe(path, dict(map(read_override, settings or ())))
+    return read_recipe(path, dict(map(read_override, settings)))
 
 
 def seed_range(text: str) -> range:
@@ -62,14 +75,15 @@ def output_path(pattern: str, seed: Seed, stage: int = 1) -> Path:
     return Path(pattern.replace("{stage}", str(stage)).replace("{seed}", name))
 
 
-def output_files(context: typer.Context, outputs: Sequence[str] | None) -> list[str]:
+def output_files(outputs: Sequence[str]) -> list[str]:
     """The files of `-o a b c`, of which the parser takes only the first."""
-    for word in context.args:
+    rest = click.get_current_context().args
+    for word in rest:
         if re.match(r"\w+(\.\w+)+=", word):
             raise BadInput(f"unexpected {word!r}; each KEY=VALUE needs a --set of its own")
-    if context.args and not outputs:
-        raise BadInput(f"unexpected {context.args[0]!r}; files to write come after -o")
-    return [*(outputs or ()), *context.args]
+    if rest and not outputs:
+        raise BadInput(f"unexpected {rest[0]!r}; files to write come after -o")
+    return [*outputs, *rest]
 
 
 def tell(message: object) -> None:

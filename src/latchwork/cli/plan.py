@@ -1,23 +1,15 @@
 """`latchwork plan`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from latchwork.chance import as_seed
-from latchwork.cli.options import (
-    RecipeName,
-    SeedOption,
-    SetOption,
-    StageOption,
-    open_recipe,
-    output_files,
-    output_path,
-    tell,
-)
+from latchwork.cli import options
+from latchwork.cli.options import open_recipe, output_files, output_path, tell
 from latchwork.errors import BadInput
 from latchwork.phrases import listing
 
@@ -31,25 +23,21 @@ _FORMATS = {
 }
 
 
+@click.command(epilog=options.ABOUT_RECIPES, context_settings=options.TAKES_MANY_FILES)
+@options.recipe_argument
+@options.seed_option
+@options.set_option
+@options.stage_option
+@options.outputs_option(help="Write the plan as .json, .dot or .svg.")
 def plan(
-    context: typer.Context,
-    name: RecipeName,
-    seed: SeedOption = None,
-    settings: SetOption = None,
-    stage: StageOption = 1,
-    outputs: Annotated[
-        list[str] | None,
-        typer.Option(
-            "-o", "--output", metavar="FILE...", help="Write the plan as .json, .dot or .svg."
-        ),
-    ] = None,
+    name: str, seed: str | None, settings: Sequence[str], stage: int, outputs: Sequence[str]
 ) -> None:
-    """Show a seed's keys, locks and one-way passages as a graph; or show a plan's file."""
+    """Show a seed's keys and locks as a graph; or show a plan's file."""
     from latchwork.formats.files import refuse_to_overwrite, write_whole
     from latchwork.formats.plan_file import is_plan, read_plan
 
     chosen = as_seed(seed)
-    patterns = output_files(context, outputs)
+    patterns = output_files(outputs)
     writers = {path: _writer(path) for path in (output_path(p, chosen, stage) for p in patterns)}
     if is_plan(source := Path(name)):
         made = read_plan(source)

@@ -1,19 +1,15 @@
 """`latchwork schema`."""
 
 import json
-from enum import StrEnum
-from typing import Annotated
+from typing import Literal
 
-import typer
-
-
-class Kind(StrEnum):
-    RECIPE = "recipe"
-    LEVEL = "level"
+import click
 
 
-def schema(kind: Annotated[Kind, typer.Argument(case_sensitive=False)]) -> None:
+@click.command()
+@click.argument("kind", type=click.Choice(["recipe", "level"], case_sensitive=False))
+def schema(kind: Literal["recipe", "level"]) -> None:
     """Print the JSON Schema of recipes or of level files."""
     from latchwork.formats import schemas
 
-    print(json.dumps(schemas.schema(kind.value), indent=2))
+    print(json.dumps(schemas.schema(kind), indent=2))

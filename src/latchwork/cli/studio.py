@@ -4,34 +4,28 @@ import os
 import sys
 from contextlib import suppress
 from importlib.util import find_spec
-from typing import Annotated
 
-import typer
+import click
 
+from latchwork.cli import options
 from latchwork.errors import BadInput
 
 _EXTRA = ("anyio", "starlette", "uvicorn", "watchfiles")
 
 
-def studio(
-    name: Annotated[
-        str,
-        typer.Argument(
-            metavar="RECIPE", help="A recipe or a bundled example; or a level or a hand-made map."
-        ),
-    ],
-    port: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=0, max=65535, help="Default: 8717, or else a free one."),
-    ] = None,
-    legend: Annotated[
-        str | None, typer.Option(metavar="RECIPE", help="The recipe by which to read a map.")
-    ] = None,
-    browser: Annotated[
-        bool, typer.Option(help="Open the page in a browser, when run from a terminal.")
-    ] = True,
-) -> None:
-    """Serve a page on which to see, replay and play levels while their files are edited."""
+@click.command(epilog=f"{options.ABOUT_RECIPES} A level or a hand-made map will do too.")
+@options.recipe_argument
+@click.option(
+    "--port", type=click.IntRange(0, 65535), metavar="N", help="Default: 8717, or else a free one."
+)
+@options.legend_option
+@click.option(
+    "--browser/--no-browser",
+    default=True,
+    help="Open the page in a browser, when run from a terminal.",
+)
+def studio(name: str, port: int | None, legend: str | None, browser: bool) -> None:
+    """See, replay and play levels while their files are edited."""
     if not all(map(find_spec, _EXTRA)):
         raise BadInput('the studio needs its extra: pip install "latchwork[studio]"')
     import webbrowser
