@@ -8,10 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 Point = tuple[int, int]
+Spot = tuple[float, float]
+"""A position that need not be whole."""
+Box = tuple[int, int, int, int]
+"""Left, top, width and height."""
 Tiles = NDArray[np.uint8]
 """Indexes into a list of terrain, as `[y, x]`."""
 Mask = NDArray[np.bool_]
 Turn = Literal[0, 90, 180, 270]
+TURNS: tuple[Turn, ...] = (0, 90, 180, 270)
 Cell = TypeVar("Cell", bound=np.generic)
 
 
@@ -37,6 +42,7 @@ STEP = {NORTH: (0, -1), EAST: (1, 0), SOUTH: (0, 1), WEST: (-1, 0)}
 OPPOSITE = {NORTH: SOUTH, EAST: WEST, SOUTH: NORTH, WEST: EAST}
 STRAIGHT_STEPS = tuple(STEP.values())
 DIAGONAL_STEPS = ((1, -1), (1, 1), (-1, 1), (-1, -1))
+ALL_STEPS = STRAIGHT_STEPS + DIAGONAL_STEPS
 
 
 class Transform(NamedTuple):
@@ -44,6 +50,11 @@ class Transform(NamedTuple):
 
     mirror: bool = False
     turn: Turn = 0
+
+    @property
+    def undoing(self) -> "Transform":
+        """The transform that puts a drawing back as it was."""
+        return self if self.mirror else Transform(turn=TURNS[-self.turn // 90])
 
     def grid(self, cells: NDArray[Cell]) -> NDArray[Cell]:
         mirrored = cells[:, ::-1] if self.mirror else cells
@@ -66,7 +77,7 @@ class Transform(NamedTuple):
 
 def transforms(*, turn: bool, mirror: bool) -> list[Transform]:
     """Every transform that the two permissions allow, beginning with the one that does nothing."""
-    turns: tuple[Turn, ...] = (0, 90, 180, 270) if turn else (0,)
+    turns = TURNS if turn else TURNS[:1]
     return [Transform(flip, angle) for flip in (False, True)[: 1 + mirror] for angle in turns]
 
 
@@ -80,13 +91,13 @@ def shifted(cells: NDArray[Cell], dx: int, dy: int) -> NDArray[Cell]:
     return result
 
 
-def grown(mask: Mask) -> Mask:
-    """The true cells, and those that touch one along a side."""
-    result: Mask = np.any([mask, *(shifted(mask, *step) for step in STRAIGHT_STEPS)], axis=0)
+def grown(mask: Mask, steps: Iterable[Point] = STRAIGHT_STEPS) -> Mask:
+    """The true cells, and those from which one of these steps leads to a true one."""
+    result: Mask = np.any([mask, *(shifted(mask, *step) for step in steps)], axis=0)
     return result
 
 
-def shrunk(mask: Mask, steps: Iterable[Point] = STRAIGHT_STEPS + DIAGONAL_STEPS) -> Mask:
+def shrunk(mask: Mask, steps: Iterable[Point] = ALL_STEPS) -> Mask:
     """The true cells from which each of these steps leads to another."""
     result: Mask = np.all([mask, *(shifted(mask, *step) for step in steps)], axis=0)
     return result
@@ -96,6 +107,12 @@ def points(mask: Mask) -> list[Point]:
     """The true cells, in reading order."""
     rows, columns = mask.nonzero()
     return list(zip(columns.tolist(), rows.tolist(), strict=True))
+
+
+def box_around(cells: Iterable[Point]) -> Box:
+    columns, rows = zip(*cells, strict=True)
+    left, top = min(columns), min(rows)
+    return left, top, max(columns) + 1 - left, max(rows) + 1 - top
 
 
 def blocks(mask: Mask) -> Iterator[tuple[Point, ...]]:

@@ -5,7 +5,6 @@ from the west, and two of variety. For all else they are the sides, from north c
 the terrain ends.
 """
 
-import io
 from functools import lru_cache
 from zlib import crc32
 
@@ -52,6 +51,8 @@ def built_in_tileset(terrain: tuple[Terrain, ...], side: bool, size: Point, clea
     """
     from PIL import Image as Pillow
 
+    from latchwork.art.image_files import png_bytes
+
     width, height = size
     size = COLUMNS * width, len(terrain) * height
     if size[0] * size[1] > MAX_PIXELS:
@@ -61,8 +62,7 @@ def built_in_tileset(terrain: tuple[Terrain, ...], side: bool, size: Point, clea
         np.hstack([_tile(index, kind, column, side, clear) for column in range(COLUMNS)])
         for index, kind in enumerate(terrain)
     ]
-    content = io.BytesIO()
-    Pillow.fromarray(np.vstack(rows)).resize(size, Pillow.Resampling.NEAREST).save(content, "PNG")
+    picture = Pillow.fromarray(np.vstack(rows)).resize(size, Pillow.Resampling.NEAREST)
     tiles: dict[int, Tile] = {}
     for index, kind in enumerate(terrain):
         kind = terrain[FLOOR] if index == _DOOR_ROW else kind
@@ -73,7 +73,7 @@ def built_in_tileset(terrain: tuple[Terrain, ...], side: bool, size: Point, clea
         name="latchwork",
         tile_width=width,
         tile_height=height,
-        image=Image(None, *size, content.getvalue()),
+        image=Image(None, *size, png_bytes(picture)),
         columns=COLUMNS,
         count=len(tiles),
         tiles=tiles,

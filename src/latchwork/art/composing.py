@@ -25,8 +25,7 @@ class PlacedArt:
     def __init__(self, room: RoomDrawing, tiles: Tiles, at: Point, transform: Transform) -> None:
         """`tiles` are the finished room's, whose top left is `at`."""
         self.room, self.drawing, self.art, self.transform = room, room.drawing, room.art, transform
-        back = transform if transform.mirror else Transform(turn=-transform.turn % 360)  # type: ignore[arg-type]
-        as_drawn = back.grid(tiles)
+        as_drawn = transform.undoing.grid(tiles)
         if as_drawn.shape != room.shape.shape:
             message = f"the room {room.art.name!r} is not of the size that the level gives it"
             raise BadInput(Fault(message, file=room.art.file))

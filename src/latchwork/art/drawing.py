@@ -19,12 +19,9 @@ from numpy.typing import NDArray
 
 from latchwork.art.references import RoomArt
 from latchwork.errors import BadInput
-from latchwork.geometry import Point
+from latchwork.geometry import Box, Point, Spot
 
 Gids = NDArray[np.uint32]
-Spot = tuple[float, float]
-Box = tuple[int, int, int, int]
-"""Left, top, width and height."""
 
 FLIP_X, FLIP_Y, FLIP_DIAGONAL = 1 << 31, 1 << 30, 1 << 29
 """The diagonal flip swaps x and y, and is applied first."""

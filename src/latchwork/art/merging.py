@@ -16,7 +16,6 @@ from latchwork.art.drawing import (
     Object,
     ObjectLayer,
     Properties,
-    Spot,
     TileLayer,
     Tileset,
     ValueLayer,
@@ -25,7 +24,7 @@ from latchwork.art.drawing import (
 from latchwork.art.objects import in_drawing_order
 from latchwork.art.turning import with_values
 from latchwork.errors import BadInput
-from latchwork.geometry import Mask
+from latchwork.geometry import Mask, Spot
 
 MAX_CELLS = 1 << 26
 Window = tuple[slice, slice]

@@ -1,33 +1,17 @@
 """Where an object lies: its corners, the point by which Tiled holds it, and its cells."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 
 from msgspec.structs import replace
 
-from latchwork.art.drawing import (
-    FLIP_X,
-    FLIP_Y,
-    FLIPS,
-    Box,
-    Drawing,
-    Object,
-    ObjectLayer,
-    Spot,
-    Tileset,
-)
-from latchwork.geometry import Point
+from latchwork.art.drawing import FLIP_X, FLIP_Y, FLIPS, Drawing, Object, ObjectLayer, Tileset
+from latchwork.geometry import Point, Spot
 
 _QUARTERS = {0: (1, 0), 90: (0, 1), 180: (-1, 0), 270: (0, -1)}
 _ACROSS = {"left": 0.0, "right": 1.0}
 _DOWN = {"top": 0.0, "bottom": 1.0}
-
-
-def box_around(cells: Iterable[Point]) -> Box:
-    columns, rows = zip(*cells, strict=True)
-    left, top = min(columns), min(rows)
-    return left, top, max(columns) + 1 - left, max(rows) + 1 - top
 
 
 def along(thing: Object, right: float, down: float) -> Spot:
@@ -41,7 +25,7 @@ def along(thing: Object, right: float, down: float) -> Spot:
     return thing.x + right * cos - down * sin, thing.y + right * sin + down * cos
 
 
-def slid(thing: Object, right: float, down: float) -> Object:
+def nudged(thing: Object, right: float, down: float) -> Object:
     """An object moved along its own axes."""
     x, y = along(thing, right, down)
     return replace(thing, x=x, y=y)
@@ -54,9 +38,9 @@ def upright(thing: Object, shift: Spot) -> Object:
     does not flip the picture's `shift`, though it does turn it.
     """
     flips = (FLIP_X if thing.gid & FLIP_Y else 0) | (0 if thing.gid & FLIP_X else FLIP_Y)
-    moved = slid(thing, thing.height + shift[0], thing.height - thing.width + shift[1])
+    moved = nudged(thing, thing.height + shift[0], thing.height - thing.width + shift[1])
     turned = replace(moved, gid=thing.gid & ~FLIPS | flips, rotation=thing.rotation + 90)
-    return slid(turned, -shift[0], -shift[1])
+    return nudged(turned, -shift[0], -shift[1])
 
 
 def handle(thing: Object, tileset: Tileset) -> Spot:

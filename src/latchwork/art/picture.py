@@ -1,6 +1,5 @@
 """Draws a drawing's tiles, tile objects and images. Shapes and text belong to the editor."""
 
-import io
 import math
 from functools import cache
 
@@ -18,14 +17,14 @@ from latchwork.art.drawing import (
     Layer,
     Object,
     ObjectLayer,
-    Spot,
     TileLayer,
     rgba,
 )
+from latchwork.art.image_files import pixels
 from latchwork.art.objects import along, in_drawing_order, picture_shift
 from latchwork.art.turning import footprint, reading_order
-from latchwork.errors import BadInput, Fault
-from latchwork.geometry import points
+from latchwork.errors import BadInput
+from latchwork.geometry import Spot, points
 
 MAX_PIXELS = 1 << 28
 _FLIPS = {
@@ -50,21 +49,6 @@ def draw(drawing: Drawing, tile_width: float = 0, tile_height: float = 0) -> Pil
         if layer.shown:
             painter.layer(layer)
     return canvas
-
-
-def pixels(image: Image) -> Pillow.Image:
-    """An image's pixels, with its transparent colour cleared."""
-    try:
-        with Pillow.open(image.path or io.BytesIO(image.data or b"")) as opened:
-            picture = opened.convert("RGBA")
-    except (OSError, Pillow.DecompressionBombError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise BadInput(Fault(f"cannot read this image: {cause}", file=str(image.path))) from None
-    if image.transparent:
-        colours = np.array(picture)
-        colours[(colours == rgba(image.transparent)).all(axis=2)] = 0
-        return Pillow.fromarray(colours)
-    return picture
 
 
 def _wash(layer: Layer, opacity: float = 1) -> Colour:

@@ -12,7 +12,6 @@ from latchwork.art.drawing import (
     FLIP_SHIFT,
     FLIP_X,
     FLIP_Y,
-    Box,
     Drawing,
     Gids,
     ImageLayer,
@@ -20,15 +19,14 @@ from latchwork.art.drawing import (
     Object,
     ObjectLayer,
     Properties,
-    Spot,
     Tile,
     TileLayer,
     Tileset,
     ValueLayer,
     first_gids,
 )
-from latchwork.art.objects import along, in_drawing_order, picture_shift, slid, upright
-from latchwork.geometry import Transform, points
+from latchwork.art.objects import along, in_drawing_order, nudged, picture_shift, upright
+from latchwork.geometry import Box, Spot, Transform, points
 
 AnyLayer = TypeVar("AnyLayer", bound=Layer)
 
@@ -89,7 +87,7 @@ def tile_as_object(drawing: Drawing, gid: int, column: int, row: int) -> Object:
     x, y = column * drawing.tile_width + left, bottom - height
     thing = Object(id=0, gid=gid, x=x, y=y, width=width, height=height)
     shift = picture_shift(thing, *drawing.tile(gid))
-    thing = slid(thing, -shift[0], -shift[1])
+    thing = nudged(thing, -shift[0], -shift[1])
     return upright(thing, shift) if gid & FLIP_DIAGONAL else thing
 
 
@@ -112,7 +110,7 @@ def _with_pictures_as_objects(drawing: Drawing) -> Drawing:
             tilesets.append(Tileset(name=layer.name, tiles={0: Tile(image=image)}, **size))
             gid = first_gids(tilesets)[-1]
             thing = Object(id=0, name=layer.name, gid=gid, width=image.width, height=image.height)
-            layers[index] = _as_objects(layer, [slid(thing, *layer.offset)])
+            layers[index] = _as_objects(layer, [nudged(thing, *layer.offset)])
             layers[index] = replace(layers[index], offset=(0, 0))
     return replace(drawing, tilesets=tuple(tilesets), layers=tuple(layers))
 

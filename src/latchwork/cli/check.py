@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -78,10 +77,10 @@ def _show(report: "Report", *, as_json: bool, brief: bool) -> None:
 
 
 def _draw(report: "Report", path: Path) -> None:
+    from latchwork.art.image_files import png_bytes
     from latchwork.formats.files import write_whole
 
-    report.picture().save(png := BytesIO(), "PNG")
-    write_whole({path: png.getvalue()})
+    write_whole({path: png_bytes(report.picture())})
 
 
 def _print_json(value: object) -> None:

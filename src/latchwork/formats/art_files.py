@@ -39,7 +39,7 @@ def image_file(image: Image, folder: Path) -> Path:
     """An image's own file, or else the one in `folder` that `image_files` gives it."""
     if image.path:
         return image.path
-    from latchwork.art.picture import pixels
+    from latchwork.art.image_files import pixels
 
     # Named for its pixels, since the bytes of a PNG differ with the system's zlib.
     return companion_file(folder, "tiles", ".png", pixels(image).tobytes())

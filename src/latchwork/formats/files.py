@@ -24,6 +24,12 @@ def refusal(path: Path | str, message: str, line: int | None = None) -> BadInput
     return BadInput(Fault(message, file=str(path), line=line))
 
 
+def keyed_refusal(path: Path, error: Exception) -> BadInput:
+    """An error under the dotted key that it names, as msgspec's do."""
+    message, _, key = str(error).partition(" - at `$.")
+    return BadInput(Fault(message, file=str(path), key=key.rstrip("`") or None))
+
+
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     """A UTF-8 file's text, with no BOM and with "\\n" for every kind of line end."""
     try:
@@ -68,8 +74,7 @@ def parse_json(text: str, path: Path, kind: type[T]) -> T:
     try:
         return msgspec.json.decode(text, type=kind)
     except msgspec.ValidationError as error:
-        message, _, key = str(error).partition(" - at `$.")
-        raise BadInput(Fault(message, file=str(path), key=key.rstrip("`") or None)) from None
+        raise keyed_refusal(path, error) from None
     except msgspec.DecodeError as error:
         message, _, byte = str(error).partition(" (byte ")
         line = text.encode()[: int(byte.rstrip(")"))].count(b"\n") + 1 if byte else None

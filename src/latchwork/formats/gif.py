@@ -9,7 +9,8 @@ from PIL import Image, ImageDraw
 from latchwork.formats.pictures import page, palette, png
 from latchwork.formats.pictures.looks import printable
 from latchwork.formats.pictures.marks import Label, Picture
-from latchwork.formats.reel import Box, Reel, Shot
+from latchwork.formats.reel import Reel, Shot
+from latchwork.geometry import Box
 from latchwork.phrases import legible
 from latchwork.recipe.replay import Replay
 

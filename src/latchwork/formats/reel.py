@@ -8,14 +8,11 @@ from PIL import Image
 from latchwork.formats.pictures.looks import Looks
 from latchwork.formats.pictures.signs import Sign
 from latchwork.formats.room_pictures import RoomPainter
-from latchwork.geometry import Point
+from latchwork.geometry import Box, Point, box_around
 from latchwork.layouts.arrangement import Placed
 from latchwork.level import Level
 from latchwork.phrases import quantity
 from latchwork.recipe.replay import Replay, Take
-
-Box = tuple[int, int, int, int]
-"""Left, top, width and height, in tiles."""
 
 _WORDS = {
     "place": "Place {}",
@@ -101,8 +98,8 @@ class Reel:
         return room.x - left, room.y - top, variant.width, variant.height
 
     def _around(self, tiles: tuple[Point, ...]) -> Box:
-        (left, top), (xs, ys) = self._origin, zip(*tiles, strict=True)
-        return min(xs) - left, min(ys) - top, max(xs) - min(xs) + 1, max(ys) - min(ys) + 1
+        left, top = self._origin
+        return box_around((x - left, y - top) for x, y in tiles)
 
 
 def _origin(rooms: list[Placed], level: Level) -> Point:

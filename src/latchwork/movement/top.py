@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct, structs
 from numpy.typing import NDArray
 
-from latchwork.geometry import DIAGONAL_STEPS, STEP, STRAIGHT_STEPS, Mask, Point, Tiles
+from latchwork.geometry import ALL_STEPS, STEP, STRAIGHT_STEPS, Mask, Point, Tiles
 from latchwork.logic.network import Arc
 from latchwork.logic.requirements import ALWAYS, NEVER, Requirement, all_of, parse
 from latchwork.movement.scene import Gate
@@ -33,7 +33,7 @@ PLAIN = Ground()
 
 def steps(movement: Movement) -> tuple[Point, ...]:
     """The steps that a player may take. A diagonal one may pass between two corners."""
-    return STRAIGHT_STEPS + DIAGONAL_STEPS if movement.diagonal else STRAIGHT_STEPS
+    return ALL_STEPS if movement.diagonal else STRAIGHT_STEPS
 
 
 def crossing(here: Ground, step: Point, there: Ground) -> Requirement:

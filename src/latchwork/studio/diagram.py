@@ -97,7 +97,7 @@ def _joined(plan: Plan, rooms: Mapping[str, int]) -> Plan:
         if source != target:
             joined = structs.replace(edge, source=source, target=target)
             edges.setdefault((source, target) if is_inner else joined, joined)
-    return _remade(plan, nodes, list(edges.values()))
+    return structs.replace(plan, nodes=nodes, edges=list(edges.values()))
 
 
 def _without_nooks(plan: Plan, rooms: Mapping[str, int]) -> Plan:
@@ -117,11 +117,7 @@ def _without_nooks(plan: Plan, rooms: Mapping[str, int]) -> Plan:
                 todo.append(other)
     nodes = [node for node in plan.nodes if node.id in near]
     edges = [edge for edge in plan.edges if edge.source in near and edge.target in near]
-    return _remade(plan, nodes, edges)
-
-
-def _remade(plan: Plan, nodes: list[Node], edges: list[Edge]) -> Plan:
-    return Plan(plan.start, plan.goal, nodes, edges, plan.consumable, plan.switches, plan.has)
+    return structs.replace(plan, nodes=nodes, edges=edges)
 
 
 def _badge(plan: Plan, node: Node, keys: Mapping[str, Emblem]) -> Icon:

@@ -2,7 +2,6 @@
 
 from base64 import b64encode
 from collections.abc import Iterator
-from io import BytesIO
 from itertools import dropwhile
 from typing import Any
 
@@ -10,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from latchwork.art.image_files import QUICK, png_bytes
 from latchwork.formats.pictures import legend
 from latchwork.formats.pictures.ground import fine_ground
 from latchwork.formats.pictures.looks import Looks
@@ -84,11 +84,5 @@ def runs(cells: NDArray[np.int32]) -> list[int]:
     return listed
 
 
-def quick_png(image: Image.Image) -> bytes:
-    file = BytesIO()
-    image.save(file, "PNG", compress_level=1)
-    return file.getvalue()
-
-
 def data_url(image: Image.Image) -> str:
-    return f"data:image/png;base64,{b64encode(quick_png(image)).decode()}"
+    return f"data:image/png;base64,{b64encode(png_bytes(image, QUICK)).decode()}"

@@ -1,15 +1,16 @@
 """What can be laid over a map besides its rooms' own figures."""
 
 from collections import defaultdict
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from latchwork.checking.tiles import TileSubject
-from latchwork.formats.pictures.zones import NO_ROOM
 from latchwork.geometry import points
 from latchwork.level import Level
 from latchwork.logic.order import opening_rounds
+from latchwork.walks import shortest_path
 
 NEVER = -1
 
@@ -32,19 +33,11 @@ def opening_order(level: Level, subject: TileSubject) -> NDArray[np.int32]:
 
 def main_path(level: Level) -> list[int]:
     """The doors of a way from the start to the goal through the fewest rooms, locks aside."""
-    onward = defaultdict(list)
+    doors: dict[int, dict[int, int]] = defaultdict(dict)
     for door in level.doors:
         for (here, there), needs in (door.rooms, door.forward), (door.rooms[::-1], door.back):
             if needs != "never":
-                onward[here].append((there, door.id))
-    queue, came_by = [level.start.room], {level.start.room: (NO_ROOM, 0)}
-    for room in queue:
-        for there, number in onward[room]:
-            if there not in came_by:
-                came_by[there] = room, number
-                queue.append(there)
-    doors, (room, number) = [], came_by.get(level.goal.room, (NO_ROOM, 0))
-    while room != NO_ROOM:
-        doors.append(number)
-        room, number = came_by[room]
-    return doors[::-1]
+                doors[here].setdefault(there, door.id)
+    start = level.start.room
+    rooms = shortest_path(start, level.goal.room, doors.__getitem__) or []
+    return [doors[here][there] for here, there in pairwise([start, *rooms])]

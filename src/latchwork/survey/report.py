@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
+from latchwork.art.image_files import png_bytes
 from latchwork.errors import OutOfBudget
-from latchwork.formats.pictures import palette, png
+from latchwork.formats.pictures import palette
 from latchwork.level.clearing import clearing_route
 from latchwork.level.route import winning_route
 from latchwork.phrases import listing
@@ -213,7 +214,7 @@ def _picture(survey: Survey, seed: int | str, stage: int, side: int) -> Element:
     except OutOfBudget:
         return _tag("p.quiet", "no level")
     return _image(
-        png.encode(thumbnail(level, side, route(level) or ())), "png", f"the level of seed {seed}"
+        png_bytes(thumbnail(level, side, route(level) or ())), "png", f"the level of seed {seed}"
     )
 
 

@@ -5,6 +5,7 @@ from math import ceil, sqrt
 
 from PIL import Image
 
+from latchwork.art.image_files import png_bytes
 from latchwork.formats.pictures import palette, png, render_image
 from latchwork.formats.pictures.marks import Label, Mark, Picture
 from latchwork.geometry import Point
@@ -50,4 +51,4 @@ def render_sheet(survey: Survey) -> bytes:
     sheet = png.paint(Picture("", width, height, palette.NIGHT, (0, 0), 1, marks))
     for (image, _), (x, y) in zip(cards, corners, strict=True):
         sheet.paste(image, (x, y + tall - image.height))
-    return png.encode(sheet)
+    return png_bytes(sheet)

@@ -1,11 +1,10 @@
 """The images that a scene uses, and the designer's properties in Godot's types."""
 
 from functools import cache
-from io import BytesIO
 from pathlib import Path
 
 from latchwork.art.drawing import Image, Properties, Property, rgba
-from latchwork.art.picture import pixels
+from latchwork.art.image_files import pixels, png_bytes
 from latchwork.formats.art_files import companion_file, image_file, relative_path
 from latchwork.formats.godot.scene import Code, Scene, call, vector
 
@@ -47,8 +46,8 @@ class Assets:
         if image.data:
             path, content = image_file(image, self.folder), image.data
         else:
-            (picture := pixels(image)).save(buffer := BytesIO(), "PNG")
-            name, content = image.path.stem if image.path else "", buffer.getvalue()
+            picture = pixels(image)
+            name, content = image.path.stem if image.path else "", png_bytes(picture)
             path = companion_file(self.folder, name, ".png", picture.tobytes())
         self.files[path] = content
         return path

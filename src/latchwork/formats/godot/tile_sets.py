@@ -2,28 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from io import BytesIO
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image as Pillow
 
-from latchwork.art.drawing import (
-    FLIP_DIAGONAL,
-    FLIP_X,
-    FLIP_Y,
-    Box,
-    Drawing,
-    Image,
-    Spot,
-    Tile,
-    Tileset,
-)
+from latchwork.art.drawing import FLIP_DIAGONAL, FLIP_X, FLIP_Y, Drawing, Image, Tile, Tileset
+from latchwork.art.image_files import png_bytes
 from latchwork.art.objects import outline
 from latchwork.art.turning import footprint
 from latchwork.formats.godot.assets import Assets
 from latchwork.formats.godot.scene import Code, call, vectors
-from latchwork.geometry import Point
+from latchwork.geometry import Box, Point, Spot
 from latchwork.movement.terrain import OUTSIDE, Terrain
 
 TileKey = tuple[int, int, int, int]
@@ -173,8 +163,7 @@ def _swatches(terrain: tuple[Terrain, ...], size: Point) -> Image:
     colours = np.zeros((-(-len(terrain) // 16) * 16, 3), np.uint8)
     colours[: len(terrain)] = [_colour(own) for own in terrain]
     picture = colours.reshape(-1, 16, 3).repeat(size[1], axis=0).repeat(size[0], axis=1)
-    Pillow.fromarray(picture).save(buffer := BytesIO(), "PNG")
-    return Image(None, picture.shape[1], picture.shape[0], buffer.getvalue())
+    return Image(None, picture.shape[1], picture.shape[0], png_bytes(Pillow.fromarray(picture)))
 
 
 def _colour(terrain: Terrain) -> tuple[int, int, int]:

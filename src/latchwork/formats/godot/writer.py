@@ -5,8 +5,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from latchwork.art.drawing import Box, Drawing, TileLayer
-from latchwork.art.objects import box_around
+from latchwork.art.drawing import Drawing, TileLayer
 from latchwork.formats.art_files import real_folder
 from latchwork.formats.artwork import level_art
 from latchwork.formats.files import refusal
@@ -15,7 +14,7 @@ from latchwork.formats.godot.cells import MAX_SIDE, placed, tile_map_data
 from latchwork.formats.godot.layers import Art
 from latchwork.formats.godot.scene import Scene, Settings, vector
 from latchwork.formats.godot.tile_sets import terrain_tile_set
-from latchwork.geometry import Point
+from latchwork.geometry import Box, Point, box_around
 from latchwork.level.model import Level
 from latchwork.movement.terrain import OUTSIDE
 

@@ -13,7 +13,7 @@ from latchwork.art.references import NOTHING, OPEN, SOLID, RoomArt
 from latchwork.formats.ldtk.project import Project
 from latchwork.formats.ldtk.rules import AutoLayer, Values, auto_layers, values_of
 from latchwork.formats.ldtk.schema import Entity, Layer, Sheet, Tile
-from latchwork.geometry import STRAIGHT_STEPS, Point, points, shifted
+from latchwork.geometry import STRAIGHT_STEPS, Point, points, shrunk
 
 _RARE = 4
 """A material is rare in a wall that has this many times as much of another."""
@@ -28,7 +28,7 @@ class Mason:
         self.automatic: dict[int, AutoLayer] = auto_layers(project, sheet)
         grids = [room_values(each, sheet, self.size) for each in sheet.layers if each.int_grid_csv]
         shape = np.array([list(row) for row in art.shape])
-        inner = np.all([shifted(shape != NOTHING, *step) for step in STRAIGHT_STEPS], axis=0)
+        inner = shrunk(shape != NOTHING, STRAIGHT_STEPS)
         walls, floors = (
             _paints([(x + art.x, y + art.y) for x, y in points(mask)], grids)
             for mask in ((shape == SOLID) & ~inner, shape == OPEN)

@@ -4,10 +4,9 @@ from collections import defaultdict
 from functools import lru_cache
 from typing import Any
 
-from latchwork.art.drawing import Box
-from latchwork.art.objects import box_around
 from latchwork.formats.ldtk.catalogue import Catalogue
 from latchwork.formats.ldtk.schema import Entity, Field, Json
+from latchwork.geometry import Box, box_around
 from latchwork.level.model import Door, Level, PlacedRoom
 
 _NAMED = {"name": "String"}

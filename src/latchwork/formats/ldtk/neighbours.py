@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations, product
 
-from latchwork.art.drawing import Box
+from latchwork.geometry import Box
 
 _OPPOSITE = str.maketrans("nsew", "snwe")
 

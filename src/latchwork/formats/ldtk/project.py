@@ -14,7 +14,7 @@ from msgspec import Raw, Struct, structs
 
 from latchwork.art.references import linked_path
 from latchwork.errors import BadInput, Fault
-from latchwork.formats.files import read_text, refusal
+from latchwork.formats.files import keyed_refusal, read_text, refusal
 from latchwork.formats.ldtk.schema import (
     Colour,
     Definitions,
@@ -225,5 +225,4 @@ def reading(path: Path) -> Iterator[None]:
     except RecursionError:
         raise refusal(path, f"it is nested past the limit of {MAX_DEPTH}") from None
     except ValueError as error:
-        message, _, key = str(error).partition(" - at `$.")
-        raise BadInput(Fault(message, file=str(path), key=key.rstrip("`") or None)) from None
+        raise keyed_refusal(path, error) from None

@@ -9,7 +9,6 @@ import numpy as np
 from msgspec import Raw, structs
 
 from latchwork.art.composing import PlacedArt
-from latchwork.art.drawing import Box
 from latchwork.art.merging import overlap
 from latchwork.errors import BadInput, Fault
 from latchwork.formats.artwork import room_drawings
@@ -19,7 +18,14 @@ from latchwork.formats.ldtk.schema import Sheet
 from latchwork.formats.ldtk.text_rooms import Imitation, TextRooms
 from latchwork.formats.ldtk.turning import turned
 from latchwork.formats.pictures.zones import NO_ROOM, owners
-from latchwork.geometry import DIAGONAL_STEPS, STRAIGHT_STEPS, Mask, Point, points, shifted
+from latchwork.geometry import (
+    ALL_STEPS,
+    Box,
+    Mask,
+    Point,
+    grown,
+    points,
+)
 from latchwork.level.model import Level, PlacedRoom
 from latchwork.movement.terrain import OUTSIDE
 
@@ -105,9 +111,10 @@ class Rooms:
         """The tiles of a box that are a room's own, and not those of another in its bend."""
         x, y, width, height = box
         owner = self._owners[y : y + height, x : x + width]
-        foreign = (owner != place) & (owner != NO_ROOM)
-        own: Mask = _grown(owner == place) | ~_grown(foreign) if foreign.any() else ~foreign
-        return own
+        foreign: Mask = (owner != place) & (owner != NO_ROOM)
+        if not foreign.any():
+            return ~foreign
+        return grown(owner == place, ALL_STEPS) | ~grown(foreign, ALL_STEPS)
 
     @cached_property
     def _owners(self) -> np.ndarray:
@@ -181,9 +188,3 @@ def _with_border(box: Box, border: list[Box]) -> Box:
     right, bottom = x + width, y + height
     right, bottom = right + (right == border[3][0]), bottom + (bottom == border[1][1])
     return left, top, right - left, bottom - top
-
-
-def _grown(mask: Mask) -> Mask:
-    around = [shifted(mask, *step) for step in STRAIGHT_STEPS + DIAGONAL_STEPS]
-    grown: Mask = np.any([mask, *around], axis=0)
-    return grown

@@ -12,6 +12,7 @@ from operator import itemgetter
 import numpy as np
 from numpy.typing import NDArray
 
+from latchwork.bitsets import slid
 from latchwork.formats.ldtk.project import Project
 from latchwork.formats.ldtk.schema import (
     FLIP_X,
@@ -60,7 +61,7 @@ class Matcher:
                 row, column = divmod(index, rule.size)
                 step = (column - rule.size // 2) * across + (row - rule.size // 2) * down
                 cells = self.meeting(demand, rule.out_of_bounds_value)
-                found &= cells >> step if step >= 0 else cells << -step
+                found &= slid(cells, -step)
         return found
 
     def bit(self, x: int, y: int) -> int:

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 from msgspec import structs
 
-from latchwork.art.drawing import FLIP_DIAGONAL, FLIP_X, FLIP_Y, TILE_BITS, Box, TileLayer, Tileset
+from latchwork.art.drawing import FLIP_DIAGONAL, FLIP_X, FLIP_Y, TILE_BITS, TileLayer, Tileset
 from latchwork.art.painting import paint
 from latchwork.errors import BadInput, Fault
 from latchwork.formats.art_files import image_file, relative_path
@@ -18,7 +18,7 @@ from latchwork.formats.ldtk.doorways import room_values
 from latchwork.formats.ldtk.project import Project
 from latchwork.formats.ldtk.schema import Json, Layer, Sheet, Tile, TilesetDef
 from latchwork.formats.ldtk.turning import baked
-from latchwork.geometry import Mask, Tiles
+from latchwork.geometry import Box, Mask, Tiles
 from latchwork.level.model import Level
 from latchwork.movement.terrain import FLOOR, OUTSIDE, WALL, Terrain
 

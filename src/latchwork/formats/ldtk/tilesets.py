@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 
-from latchwork.art.drawing import Box, Image, Property, Tile, Tileset, first_gids
+from latchwork.art.drawing import Image, Property, Tile, Tileset, first_gids
 from latchwork.errors import BadInput, Fault
 from latchwork.formats.ldtk.project import Project
 from latchwork.formats.ldtk.schema import Sheet, TileRect, TilesetDef
+from latchwork.geometry import Box
 
 MAX_TILES = 2**20
 
@@ -113,14 +114,12 @@ class Tilesets:
 
     def _opened(self, relative: str) -> Image | None:
         """A background image. One that is lost is passed over, as the editor does."""
-        from PIL.Image import DecompressionBombError
-        from PIL.Image import open as open_image
+        from latchwork.art.image_files import size_of
 
         path = self.project.file(relative)
         try:
-            with open_image(path) as image:
-                return Image(path, *image.size)
-        except (OSError, DecompressionBombError):
+            return Image(path, *size_of(path))
+        except BadInput:
             return None
 
 

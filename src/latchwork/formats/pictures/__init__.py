@@ -12,13 +12,14 @@ if TYPE_CHECKING:
 
 def render_png(level: Level) -> bytes:
     """A level and its legend, as a PNG file. A level that has art of its own is drawn in it."""
+    from latchwork.art.image_files import png_bytes
     from latchwork.formats.pictures import page, png
 
     if level.art is None:
-        return png.encode(png.paint(page.with_legend(level)))
+        return png_bytes(png.paint(page.with_legend(level)))
     from latchwork.formats.artwork import level_art
 
-    return png.encode(png.paint(page.with_legend(level, level_art(level))))
+    return png_bytes(png.paint(page.with_legend(level, level_art(level))))
 
 
 def render_svg(level: Level) -> bytes:

@@ -4,9 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from latchwork.art.drawing import Drawing
-from latchwork.geometry import Mask
-
-Spot = tuple[float, float]
+from latchwork.geometry import Mask, Spot
 
 
 class Colour(NamedTuple):

@@ -1,7 +1,6 @@
 """Paints a picture's marks as pixels."""
 
 from functools import lru_cache
-from io import BytesIO
 from math import ceil, floor
 from unicodedata import combining, normalize
 
@@ -34,12 +33,6 @@ def paint(picture: Picture) -> Image.Image:
             case Label():
                 _label(image, mark)
     return image
-
-
-def encode(image: Image.Image) -> bytes:
-    file = BytesIO()
-    image.save(file, "PNG")
-    return file.getvalue()
 
 
 _font = lru_cache(ImageFont.load_default)

@@ -2,8 +2,8 @@
 
 from math import cos, sin, tau
 
-from latchwork.formats.pictures.marks import Icon, Spot
-from latchwork.geometry import Direction
+from latchwork.formats.pictures.marks import Icon
+from latchwork.geometry import Direction, Spot
 
 Outline = tuple[Spot, ...]
 

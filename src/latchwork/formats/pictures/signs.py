@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from latchwork.formats.pictures import icons, palette
 from latchwork.formats.pictures.keys import Emblem
-from latchwork.formats.pictures.marks import Colour, Figure, Icon, Spot
+from latchwork.formats.pictures.marks import Colour, Figure, Icon
 from latchwork.formats.pictures.shapes import EMBLEMS, circle, path, turned
 from latchwork.formats.pictures.zones import door_label
-from latchwork.geometry import EAST, Direction, Point
+from latchwork.geometry import EAST, Direction, Point, Spot, box_around
 from latchwork.level.model import Door, Entity, Level
 from latchwork.logic.requirements import ALWAYS, NEVER, Has, Off, Requirement, parse, terms
 
@@ -108,8 +108,8 @@ def _within(coordinate: float, length: int) -> float:
 
 
 def _middle(door: Door) -> Spot:
-    xs, ys = zip(*door.tiles, strict=True)
-    return (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
+    left, top, width, height = box_around(door.tiles)
+    return left + (width - 1) / 2, top + (height - 1) / 2
 
 
 def _lock(

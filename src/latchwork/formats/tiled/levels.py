@@ -21,11 +21,11 @@ from latchwork.art.drawing import (
     next_object_id,
     plain_properties,
 )
-from latchwork.art.objects import box_around
 from latchwork.art.painting import built_in
 from latchwork.formats.art_files import image_files, real_folder
 from latchwork.formats.artwork import dressed, ground
 from latchwork.formats.tiled.writing import tmj, tmx
+from latchwork.geometry import box_around
 from latchwork.level import Door, Level, PlacedRoom
 
 OURS = "latchwork"

@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from latchwork.art.drawing import Object, Spot
+from latchwork.art.drawing import Object
 from latchwork.formats.tiled.properties import read_properties, written_properties
 from latchwork.formats.tiled.schema import Document, ObjectEntry, checked
+from latchwork.geometry import Spot
 
 SHAPES = ("ellipse", "capsule", "point", "polygon", "polyline")
 _TEXT_TYPES: dict[str, type] = {"pixelsize": int} | dict.fromkeys(

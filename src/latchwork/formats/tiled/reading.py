@@ -25,7 +25,7 @@ from latchwork.art.drawing import (
     next_object_id,
 )
 from latchwork.art.merging import overlap
-from latchwork.art.objects import handle, picture_shift, slid, upright
+from latchwork.art.objects import handle, nudged, picture_shift, upright
 from latchwork.art.references import linked_path
 from latchwork.formats.art_files import real_folder
 from latchwork.formats.files import read_text
@@ -236,7 +236,7 @@ class _Reader:
         width, height = picture[1][2:] if (picture := tileset.picture(tile)) else (0, 0)
         thing = replace(thing, gid=gid, width=thing.width or width, height=thing.height or height)
         right, down = handle(thing, tileset)
-        thing = slid(thing, -right, -down)
+        thing = nudged(thing, -right, -down)
         return upright(thing, picture_shift(thing, tileset, tile)) if gid & FLIP_DIAGONAL else thing
 
     def template(self, path: Path) -> tuple[Document, _Numbering]:

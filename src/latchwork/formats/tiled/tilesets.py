@@ -1,6 +1,5 @@
 """Tilesets, from and to Tiled's documents."""
 
-import io
 from functools import lru_cache
 from pathlib import Path
 
@@ -8,6 +7,7 @@ from msgspec.structs import replace
 
 from latchwork.art.drawing import Image, Tile, Tileset, WangColour, WangSet
 from latchwork.art.references import linked_path
+from latchwork.errors import BadInput
 from latchwork.formats.art_files import image_file, real_folder, relative_path
 from latchwork.formats.tiled.documents import blaming, document, linked_text
 from latchwork.formats.tiled.objects import read_object, written_object
@@ -84,16 +84,15 @@ def read_image(entry: ImageOwner, folder: Path, assumed: Point = (0, 0)) -> Imag
     """
     if not (entry.image or entry.imagedata):
         return None
-    from PIL import Image as Pillow
+    from latchwork.art.image_files import size_of
 
     path = linked_path(folder, entry.image) if entry.image else None
     try:
-        with Pillow.open(path or io.BytesIO(entry.imagedata or b"")) as opened:
-            size = opened.size
-    except (OSError, Pillow.DecompressionBombError) as error:
+        size = size_of(path, entry.imagedata)
+    except BadInput as error:
         size = entry.imagewidth or assumed[0], entry.imageheight or assumed[1]
         if not all(size):
-            raise ValueError(f"cannot read its image: {error}") from None
+            raise ValueError(str(error)) from None
     transparent = entry.transparentcolor and "#" + entry.transparentcolor[-6:]
     return Image(path, *size, None if path else entry.imagedata, transparent)
 

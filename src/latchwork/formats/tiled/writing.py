@@ -13,7 +13,6 @@ from latchwork.art.drawing import (
     ImageLayer,
     Layer,
     ObjectLayer,
-    Spot,
     TileLayer,
     Tileset,
     next_object_id,
@@ -25,6 +24,7 @@ from latchwork.formats.tiled.properties import Members, written_properties
 from latchwork.formats.tiled.schema import Document
 from latchwork.formats.tiled.tilesets import given, written_image, written_tileset
 from latchwork.formats.tiled.to_xml import to_xml
+from latchwork.geometry import Spot
 
 _VERSIONS = {"version": "1.10", "tiledversion": "1.10.2"}
 

@@ -1,0 +1,48 @@
+"""Pictures to and from the bytes of files."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+from PIL import Image as Pillow
+
+from latchwork.art.drawing import Image, rgba
+from latchwork.errors import BadInput, Fault
+
+QUICK, USUAL = 1, 6
+"""How hard a PNG is compressed."""
+
+
+def png_bytes(picture: Pillow.Image, effort: int = USUAL) -> bytes:
+    picture.save(file := BytesIO(), "PNG", compress_level=effort)
+    return file.getvalue()
+
+
+def size_of(path: Path | None, data: bytes | None = None) -> tuple[int, int]:
+    with _opened(path, data) as picture:
+        return picture.size
+
+
+def pixels(image: Image) -> Pillow.Image:
+    """An image's pixels, with its transparent colour cleared."""
+    with _opened(image.path, image.data) as opened:
+        picture = opened.convert("RGBA")
+    if image.transparent:
+        colours = np.array(picture)
+        colours[(colours == rgba(image.transparent)).all(axis=2)] = 0
+        return Pillow.fromarray(colours)
+    return picture
+
+
+@contextmanager
+def _opened(path: Path | None, data: bytes | None) -> Iterator[Pillow.Image]:
+    try:
+        with Pillow.open(path or BytesIO(data or b"")) as picture:
+            yield picture
+    # Pillow tells of a damaged PNG with a SyntaxError.
+    except (OSError, ValueError, SyntaxError, Pillow.DecompressionBombError) as error:
+        cause = getattr(error, "strerror", None) or error
+        file = str(path) if path else None
+        raise BadInput(Fault(f"cannot read this image: {cause}", file=file)) from None
