@@ -1,9 +1,11 @@
 """Makes Tiled's files from maps drawn in text, and runs the real Tiled where it is installed."""
 
+import base64
 import json
 import os
 import shutil
 import subprocess
+import zlib
 from textwrap import dedent
 
 import numpy as np
@@ -11,6 +13,8 @@ import pytest
 from PIL import Image
 
 import latchwork
+from latchwork.formats.tiled.reading import read_tiled
+from latchwork.formats.tiled.writing import tmj
 
 SIZE = 8
 WALL, FLOOR, TORCH, LAVA, DOOR, JAMB, BARS, ARCH = range(1, 9)
@@ -23,6 +27,20 @@ CROSS = """
     #.....#
     ###.###
 """
+RICH_TILES = """<transformations hflip="1" vflip="0" rotate="0" preferuntransformed="1"/>
+<tile id="1" type="torch" probability="0.5"><objectgroup><object id="1" x="1" y="2" width="3"
+height="4"><ellipse/></object></objectgroup><animation><frame tileid="1" duration="90"/>
+<frame tileid="2" duration="60"/></animation></tile><wangsets><wangset name="w" type="edge">
+<wangcolor name="c" color="#ff0000" tile="1" probability="2"/>
+<wangtile tileid="1" wangid="1,0,1,0,0,0,0,0"/></wangset></wangsets>"""
+RICH_OBJECTS = """<object id="1" name="&lt;b&gt;&amp;&quot;é" class="sign" x="1.5" y="2" width="20"
+height="9" rotation="12.5" visible="0"><properties><property name="words">two
+lines</property><property name="to" type="object" value="2"/><property name="glow" type="color"
+value="#80ff0000"/><property name="stats" type="class" propertytype="Stats"><properties>
+<property name="hp" type="int" value="3"/><property name="boss" type="bool" value="true"/>
+</properties></property></properties><text wrap="1" halign="center">a &lt; b</text></object>
+<object id="2" x="3" y="4"><polygon points="0,0 4.5,1 -2,3"/></object>
+<object id="3" x="3" y="4"><point/></object>"""
 
 needs_tiled = pytest.mark.skipif(not shutil.which("tmxrasterizer"), reason="Tiled is not installed")
 
@@ -97,6 +115,41 @@ def room(path, text=CROSS, *more, layers=None, tilesets=None, attributes="", siz
         encoding="utf-8",
     )
     return path
+
+
+def rich_room(folder, ending, infinite=False):
+    """Writes a room with some of everything that Tiled can hold."""
+    noise(folder / "urn.png", SIZE, 2 * SIZE)
+    (folder / "props.tsx").write_text(
+        '<tileset name="props" tilewidth="8" tileheight="16" tilecount="1" columns="0">'
+        '<tileoffset x="1" y="2"/><tile id="4"><image source="urn.png" width="8" height="16"/>'
+        "</tile></tileset>"
+    )
+    (folder / "urn.tx").write_text(
+        '<template><tileset firstgid="1" source="props.tsx"/>'
+        '<object type="loot" gid="5" width="8" height="16"/></template>'
+    )
+    cells = np.array([[GIDS[c] for c in row] for row in rows(CROSS)], "<u4")
+    data = base64.b64encode(zlib.compress(np.where(cells == WALL, cells, 0).tobytes())).decode()
+    data = f'<chunk x="0" y="0" width="7" height="5">{data}</chunk>' if infinite else data
+    layers = [
+        properties(weight=2, tags="old, damp"),
+        '<imagelayer name="Sky" offsetx="2" repeatx="1"><image source="urn.png"/></imagelayer>',
+        '<group name="G" opacity="0.5" tintcolor="#ff8000" parallaxx="0.5" offsety="0">',
+        '<layer name="Walls" width="7" height="5">',
+        f'<data encoding="base64" compression="zlib">{data}</data></layer></group>',
+        "" if infinite else layer("Floor", CROSS, "."),
+        objects(RICH_OBJECTS, '<object id="4" template="urn.tx" x="16" y="24"/>'),
+        objects(box(5, "mob", 4, 2), box(6, "wall", 1, 1), name="more"),
+    ]
+    links = {1: tileset(folder, inside=RICH_TILES, attributes='margin="0" spacing="0"')}
+    links[20] = "props.tsx"
+    attributes = f'infinite="{infinite:d}" renderorder="right-down" backgroundcolor="#102030"'
+    path = room(folder / "room.tmx", layers=layers, tilesets=links, attributes=attributes)
+    if ending == "tmj":
+        (folder / "room.tmj").write_bytes(tmj(read_tiled(path), folder))
+        path.unlink()
+    return folder / f"room.{ending}"
 
 
 def recipe(folder, keys="", top="", rooms=4, include="*.tmx"):

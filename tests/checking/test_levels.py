@@ -73,3 +73,8 @@ def test_needing_a_consumable_is_refused(level):
 
 def test_the_shared_example_is_sound(shared):
     assert check(shared / "referee" / "example.json")
+
+
+def test_an_item_cannot_share_a_switchs_name(level):
+    with pytest.raises(BadInput, match="switches: 'red' is both a switch and an item"):
+        check(replace(level, has=("red",), switches=("red",)))

@@ -105,3 +105,12 @@ def test_a_map_saved_any_way_reads_alike(legend, tmp_path):
 def test_of_a_large_map_only_the_part_near_the_end_is_drawn():
     drawn = str(check("G@" + "." * 1000 + ">.\n")).splitlines()
     assert any(line.endswith("**X.") for line in drawn) and max(map(len, drawn)) < 200
+
+
+@pytest.mark.parametrize(
+    "rules", [f"has = ['red']\n{LEGEND}", f"{LEGEND}\nk = {{ item = 'red' }}"], ids=["has", "drawn"]
+)
+def test_an_item_cannot_share_a_switchs_name(legend, rules):
+    legend.write_text(rules)
+    with pytest.raises(BadInput, match="'red' is both a switch and an item"):
+        check("@.R\ns#G", legend=legend)

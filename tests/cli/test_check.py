@@ -88,3 +88,8 @@ def test_a_name_that_the_outputs_encoding_lacks_is_escaped(tmp_path):
     ran = subprocess.run(line, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
     assert (ran.returncode, ran.stderr) == (0, b"")
     assert rb"s > \u57ce" in ran.stdout
+
+
+def test_set_changes_the_recipe_that_is_checked(command):
+    status, _, err = command("check", "crypt", "--set", "grow.core_rooms=0")
+    assert status == 2 and "grow.core_rooms" in err

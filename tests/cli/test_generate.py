@@ -117,3 +117,11 @@ def test_a_beginners_slip_is_told_its_remedy(command, recipe, arguments, words):
 
 def test_schema_prints_json(command):
     assert "core_rooms" in json.dumps(json.loads(command("schema", "recipe")[1]))
+
+
+def test_a_range_makes_the_same_files_on_one_core_as_on_two(command, recipe):
+    for jobs in 1, 2:
+        output = f"{jobs}/{{seed}}.json"
+        assert command("generate", recipe, "--seeds", "1..40", "--jobs", jobs, "-o", output)[0] == 0
+    one, two = ({file.name: file.read_bytes() for file in Path(n).iterdir()} for n in "12")
+    assert len(one) == 40 and one == two

@@ -7,6 +7,8 @@ import pytest
 from PIL import Image
 
 import latchwork
+from latchwork.errors import Setback
+from latchwork.layouts.arena.layout import ArenaLayout
 from latchwork.survey.journal import Journal
 from tests.survey.gardens import CLEAN
 
@@ -116,3 +118,13 @@ def test_bad_input_is_refused_before_any_work(garden, arguments, words):
     status, _, err = garden(*arguments.split(), "--seeds", seeds)
     assert (status, words in err) == (2, True), err
     assert [path.name for path in Path().iterdir()] == ["garden.toml"]
+
+
+def test_a_survey_in_which_no_seed_gives_a_level_is_out_of_budget(garden, monkeypatch):
+    def never_fits(layout, attempt):
+        attempt.budget = 0
+        raise Setback("no place was found")
+
+    monkeypatch.setattr(ArenaLayout, "arrange", never_fits)
+    status, out, err = garden("survey", "--seeds", "1..3")
+    assert status == 3 and "no place was found" in out + err

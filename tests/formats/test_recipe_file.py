@@ -124,3 +124,14 @@ def test_includes_nest_only_so_deep(write):
 def test_a_misspelt_example_gets_a_suggestion():
     with pytest.raises(BadInput, match="did you mean 'crypt'"):
         load("cript")
+
+
+def test_saving_a_level_spares_the_rooms_that_it_was_made_of(tmp_path):
+    (tmp_path / "ell.txt").write_text(ELL)
+    (tmp_path / "hall.toml").write_text(
+        "include = ['ell.txt']\ngrow.core_rooms = 4\nroom_defaults.turn = true"
+    )
+    level = load(tmp_path / "hall.toml").generate(1)
+    with pytest.raises(BadInput, match="not overwritten"):
+        latchwork.save(level, tmp_path / "ell.txt")
+    assert (tmp_path / "ell.txt").read_text() == ELL

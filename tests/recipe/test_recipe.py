@@ -105,3 +105,35 @@ def test_every_public_name_is_documented():
     names = [name for name in dir(latchwork) if not name.startswith("_")]
     assert [name for name in names if not getattr(latchwork, name).__doc__] == []
     assert [name for name in names if not re.search(rf"`{name}[`(]", page)] == []
+
+
+@pytest.mark.parametrize(
+    ("keys", "key"),
+    [
+        ({"has": ["red"]}, "has"),
+        ({"progression": {"abilities": ["red"]}}, "progression"),
+        ({"populate": {"loot": {"red": 1}}}, "populate.loot"),
+        ({"legend": {"s": {"switch": "red"}, "r": {"item": "red"}}}, 'legend."r"'),
+    ],
+)
+def test_an_item_cannot_share_a_switchs_name(keys, key):
+    with pytest.raises(BadInput, match=f"{key}: 'red' is both a switch and an item"):
+        grown(ROOMS, {"legend": {"s": {"switch": "red"}}} | keys)
+
+
+def test_terrain_that_needs_an_item_and_a_switch_off_is_a_way_through():
+    rooms = {"lock": {"map": "#####\n#.~.#\n+.~.+\n#.~.#\n#####"}}
+    legend = {"~": {"terrain": "sluice", "needs": "boat and not tide"}, "t": {"switch": "tide"}}
+    recipe = grown(rooms, {"legend": legend, "has": ["boat"]}, core_rooms=3, loot_share=0)
+    assert latchwork.check(recipe.generate(1)) and latchwork.check(recipe.plan(1))
+
+
+def test_check_sees_more_locks_than_any_seed_could_hold():
+    with pytest.raises(latchwork.Impossible):
+        latchwork.check(grown(ROOMS, {"progression": {"keys": 50}}, core_rooms=3, loot_share=0))
+
+
+@pytest.mark.parametrize("name", ["measure", "clearing_route", "save"])
+def test_what_takes_a_level_refuses_a_recipe(name, tmp_path):
+    with pytest.raises(BadInput, match=f"`{name}` takes a level"):
+        getattr(latchwork, name)(grown(ROOMS), *[tmp_path / "level.json"] * (name == "save"))

@@ -11,7 +11,7 @@ from latchwork.formats.text_map import characters
 from latchwork.geometry import STRAIGHT_STEPS, Point, points, shrunk
 from latchwork.level import Level, PlacedRoom
 from latchwork.level.scene import scene_of
-from latchwork.logic.plan import refuse, requirement_faults
+from latchwork.logic.plan import namesakes, refuse, requirement_faults
 from latchwork.movement.terrain import OUTSIDE
 
 
@@ -56,6 +56,8 @@ def _misshapen(level: Level) -> Iterator[str]:
 def _rule_faults(level: Level) -> Iterator[tuple[str, str]]:
     spent = frozenset([*level.consumable, *(door.spends for door in level.doors if door.spends)])
     switches = frozenset([*level.switches, *(e.name for e in level.entities if e.kind == "switch")])
+    items = [*level.has, *spent, *(e.name for e in level.entities if e.kind == "item")]
+    yield from (("switches", message) for message in namesakes(switches, items))
     rules = {kind.needs or "": f"terrain[{n}].needs" for n, kind in enumerate(level.terrain)}
     rules |= {needs: f"doors[{d.id}]" for d in level.doors for needs in (d.forward, d.back)}
     for needs, key in rules.items():

@@ -11,6 +11,7 @@ from latchwork.geometry import Point
 from latchwork.kit import Legend, Source
 from latchwork.kit.drawing import Drawing
 from latchwork.kit.legend import Meaning
+from latchwork.logic.plan import namesakes
 from latchwork.movement.scene import Scene
 from latchwork.movement.terrain import FLOOR
 from latchwork.recipe.settings import Settings
@@ -27,6 +28,7 @@ def map_subject(text: str, settings: Settings, file: str | None) -> TileSubject:
         [tile for tile, kind, name in held if (kind, name) == ("marker", end)] for end in _ENDS
     )
     faults = [*legend.faults, *drawing.unknown_characters(), *_random_tiles(drawing)]
+    faults += (Fault(text, key="has") for text in namesakes(legend.switches, settings.has))
     if faults := [*faults, *_end(drawing, "start", starts), *_end(drawing, "goal", goals)]:
         raise BadInput(*faults)
     # A whole map has no unused doors to wall up.

@@ -9,6 +9,7 @@ from msgspec import Struct, structs
 
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import DIRECTIONS, EAST, NORTH, SOUTH, WEST, Direction, Tiles, Transform
+from latchwork.logic.plan import namesakes
 from latchwork.logic.requirements import Off, is_name, parse, terms
 from latchwork.movement.terrain import BASIC_TERRAIN, FLOOR, MAX_TERRAINS, OUTSIDE, WALL, Terrain
 from latchwork.tables import Name, Weight
@@ -133,6 +134,7 @@ class Legend:
             yield "a tile holds one marker, item or switch"
         elif held and not _terrain(symbol).walkable:
             yield f"nobody could reach a {held[0][0]} on solid or deadly terrain"
+        yield from namesakes(self.switches, [symbol.item] if symbol.item else [])
         if symbol.switch and not is_name(symbol.switch):
             yield f"no requirement could name {symbol.switch!r}; use letters, digits and _"
         try:

@@ -1,6 +1,6 @@
 """The plan: named nodes, the directed edges between them, and the objectives on both."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from msgspec import Struct, structs
@@ -126,8 +126,8 @@ class Plan(Struct, frozen=True, dict=True):
         for name in self.switches:
             if not is_name(name):
                 yield "switches", f"{name!r} cannot name a switch: use letters, digits and '_'"
-            if name in self.consumable or name in self.has:
-                yield "switches", f"{name!r} is both a switch and an item"
+        for message in namesakes(self.switches, [*self.consumable, *self.has]):
+            yield "switches", message
         yield from self._node_faults()
         yield from self._edge_faults()
 
@@ -171,6 +171,12 @@ class Plan(Struct, frozen=True, dict=True):
 
     def _unknown(self, name: str) -> str:
         return f"no node is named {name!r}{suggestion(name, self.numbers)}"
+
+
+def namesakes(switches: Iterable[str], items: Iterable[str]) -> Iterator[str]:
+    """A requirement could not tell an item from a switch of the same name."""
+    for name in sorted(set(switches).intersection(items)):
+        yield f"{name!r} is both a switch and an item: rename one"
 
 
 def requirement_faults(

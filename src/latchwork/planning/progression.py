@@ -66,6 +66,10 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
         return tuple(name for name in names if name not in items)[: self.switches]
 
     @property
+    def item_names(self) -> tuple[str, ...]:
+        return (*self.abilities, *self.optional, *self.rewards, *[KEY][: self.keys], TREASURE)
+
+    @property
     def locks(self) -> int:
         return len(self.abilities) + len(self.optional) + self.keys + len(self.switch_names)
 

@@ -1,6 +1,6 @@
 """One stage of a recipe, with all that can be worked out before a seed is given."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from hashlib import sha256
@@ -15,6 +15,7 @@ from latchwork.furnish.population import Population
 from latchwork.kit import Kit, Legend, Room, Rules, Source
 from latchwork.layouts import Demand, Layout
 from latchwork.layouts.arena.rules import block_faults
+from latchwork.logic.plan import namesakes
 from latchwork.phrases import listing
 from latchwork.planning.progression import Progression
 from latchwork.recipe.drawn import Drawn
@@ -85,10 +86,21 @@ class Stage:
                     problem = "side-view rooms cannot turn, as gravity does not; use `mirror`"
                     yield Fault(problem, key=f"{key}.turn")
         yield from self._reader.faults
-        switches = set(self.kit.legend.switches)
+        for key, switches, items in self._names():
+            yield from (Fault(message, key=key) for message in namesakes(switches, items))
+
+    def _names(self) -> Iterator[tuple[str, Iterable[str], Iterable[str]]]:
+        """Each key that names items, the switches that it does not know of, and those items."""
+        settings = self.settings
+        drawn = [symbol.switch for symbol in settings.legend.values() if symbol.switch]
+        yield "has", drawn, settings.has
+        if settings.progression:
+            yield "progression", drawn, settings.progression.item_names
+        if plan := settings.plan and self.demand.plan:
+            yield "plan", drawn, [*plan.has, *(item for node in plan.nodes for item in node.gives)]
         for order in self._orders:
-            if order.kind == "item" and (clashes := sorted(switches & order.amounts.keys())):
-                yield Fault(f"{clashes[0]!r} is a switch, so it cannot be loot", key=order.key)
+            if order.kind == "item":
+                yield order.key, self.kit.legend.switches, order.amounts
 
     def check_possible(self) -> None:
         """Raise `Impossible` if no seed could succeed, as making each step does."""

@@ -40,6 +40,10 @@ class WorkersLost(LatchworkError):
     exit_status = 3
 
 
+class _Ended(SystemExit):
+    """Raised in a worker that is told to end, so that it first removes a file's draft."""
+
+
 class Workers:
     """`jobs` processes on this machine, by default one to a core; or the cluster at `dask`."""
 
@@ -114,7 +118,10 @@ def _perform(release: str, parcel: bytes, task: Task) -> Any:
         except (ImportError, AttributeError) as error:
             raise BadInput(f"a worker lacks the module of a measure or layout: {error}") from None
     stage, seeds = task
-    return _unpacked.work(stage, takewhile(lambda _: not _stopped.value, seeds))
+    try:
+        return _unpacked.work(stage, takewhile(lambda _: not _stopped.value, seeds))
+    except _Ended:  # The pool would pass it on as a result, and keep the worker.
+        os._exit(1)
 
 
 class _Pool:
@@ -145,13 +152,16 @@ def _enlist(stop: c_bool) -> None:
     global _stopped
     _stopped = stop
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # A forked one has its parent's handler.
+
+    def end(*_: object) -> None:
+        raise _Ended
 
     def follow_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
+    signal.signal(signal.SIGTERM, end)
     threading.Thread(target=follow_parent, daemon=True).start()
 
 

@@ -358,3 +358,17 @@ def test_gridvanias_rooms_make_a_proven_level_whose_tiles_obey_its_rules(shared,
         walls = under(level, sheet, 16) == WALL
         assert (int_grid(layer_named(sheet, "Collisions"))[walls] == 1).all()
         assert list(judge.stale_tiles(sheet, content["defs"], flips(room))) == []
+
+
+def test_a_door_that_lies_outside_one_of_its_rooms_is_still_written(tmp_path):
+    level = latchwork.load("crypt").generate(1)
+    far = structs.replace(level.doors[0], rooms=(level.doors[0].rooms[0], len(level.rooms) - 1))
+    latchwork.save(structs.replace(level, doors=(far,)), tmp_path / "level.ldtk")
+    rooms = json.loads((tmp_path / "level.ldtk").read_text("utf-8"))["levels"]
+    things = [
+        thing
+        for room in rooms
+        for layer in room["layerInstances"]
+        for thing in layer["entityInstances"]
+    ]
+    assert [thing["__identifier"] for thing in things].count("Door") == 2

@@ -17,7 +17,17 @@ from latchwork.formats.tiled.cells import decoded
 from latchwork.formats.tiled.reading import read_tiled
 from latchwork.formats.tiled.schema import Chunk, LayerEntry
 from latchwork.formats.tiled.writing import tmj, tmx
-from tests.tiled_files import SIZE, layer, noise, objects, properties, room, tileset
+from tests.tiled_files import (
+    RICH_OBJECTS,
+    RICH_TILES,
+    SIZE,
+    layer,
+    noise,
+    objects,
+    properties,
+    room,
+    tileset,
+)
 
 GIDS = [[1, 0, 2], [3 | FLIP_X, 8, 0]]
 FLAT = [gid for row in GIDS for gid in row]
@@ -174,22 +184,6 @@ def test_old_json_keeps_its_properties_in_tables(tmp_path):
     assert drawing.properties == (Property("weight", "float", 2.5),)
 
 
-RICH_TILES = """<transformations hflip="1" vflip="0" rotate="0" preferuntransformed="1"/>
-<tile id="1" type="torch" probability="0.5"><objectgroup><object id="1" x="1" y="2" width="3"
-height="4"><ellipse/></object></objectgroup><animation><frame tileid="1" duration="90"/>
-<frame tileid="2" duration="60"/></animation></tile><wangsets><wangset name="w" type="edge">
-<wangcolor name="c" color="#ff0000" tile="1" probability="2"/>
-<wangtile tileid="1" wangid="1,0,1,0,0,0,0,0"/></wangset></wangsets>"""
-RICH_OBJECTS = """<object id="1" name="&lt;b&gt;&amp;&quot;é" class="sign" x="1.5" y="2" width="20"
-height="9" rotation="12.5" visible="0"><properties><property name="words">two
-lines</property><property name="to" type="object" value="2"/><property name="glow" type="color"
-value="#80ff0000"/><property name="stats" type="class" propertytype="Stats"><properties>
-<property name="hp" type="int" value="3"/><property name="boss" type="bool" value="true"/>
-</properties></property></properties><text wrap="1" halign="center">a &lt; b</text></object>
-<object id="2" x="3" y="4"><polygon points="0,0 4.5,1 -2,3"/></object>
-<object id="3" x="3" y="4"><point/></object>"""
-
-
 @pytest.mark.parametrize("ending", ["tmx", "tmj"])
 def test_what_is_written_reads_back_the_same(tmp_path, ending):
     group = '<group name="G" class="deco" opacity="0.5" tintcolor="#ff8000" parallaxx="0.5">'
@@ -286,3 +280,15 @@ def test_xml_entities_are_refused_before_they_grow(tmp_path):
     path = room(tmp_path / "room.tmx")
     path.write_text(f'<!DOCTYPE map [<!ENTITY a "b">]>{path.read_text()}')
     assert "XML entities" in refusal(path)
+
+
+@pytest.mark.parametrize(
+    "inside",
+    [
+        '<properties><property name="glow" type="color" value="reddish"/></properties>',
+        '<text color="reddish">Keep out</text>',
+    ],
+)
+def test_a_colour_that_is_none_is_refused(tmp_path, inside):
+    sign = objects(f'<object id="1" x="0" y="0">{inside}</object>')
+    assert "room.tmx: " in refusal(room(tmp_path / "room.tmx", layers=[sign]))

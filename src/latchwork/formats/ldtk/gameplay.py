@@ -73,7 +73,7 @@ class Gameplay:
             (x - box[0], y - box[1])
             for x, y in door.tiles
             if 0 <= x - room.x < room.width and 0 <= y - room.y < room.height
-        ]
+        ] or [(x - box[0], y - box[1]) for x, y in door.tiles]
         first = door.rooms[0] == room.id
         values = {
             "id": door.id,

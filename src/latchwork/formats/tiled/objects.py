@@ -5,14 +5,14 @@ from typing import Any
 
 from latchwork.art.drawing import Object
 from latchwork.formats.tiled.properties import read_properties, written_properties
-from latchwork.formats.tiled.schema import Document, ObjectEntry, checked
+from latchwork.formats.tiled.schema import Colour, Document, ObjectEntry, checked
 from latchwork.geometry import Spot
 
 SHAPES = ("ellipse", "capsule", "point", "polygon", "polyline")
-_TEXT_TYPES: dict[str, type] = {"pixelsize": int} | dict.fromkeys(
+_TEXT_TYPES: dict[str, Any] = {"pixelsize": int, "color": Colour} | dict.fromkeys(
     ("wrap", "bold", "italic", "underline", "strikeout", "kerning"), bool
 )
-_TEXT_WORDS = ("text", "fontfamily", "color", "halign", "valign")
+_TEXT_WORDS = ("text", "fontfamily", "halign", "valign")
 
 
 def read_object(document: Document, folder: Path) -> Object:

@@ -16,7 +16,7 @@ Count = Annotated[int, Meta(ge=0, le=1 << 30)]
 Gid = Annotated[int, Meta(ge=0, lt=1 << 32)]
 TileSide = Annotated[int, Meta(ge=1, le=MAX_SIDE)]
 Share = Annotated[float, Meta(ge=0, le=1)]
-Colour = Annotated[str, Meta(pattern="^#?([0-9a-fA-F]{2})?[0-9a-fA-F]{6}$")]
+Colour = Annotated[str, Meta(pattern=r"^#?([0-9a-fA-F]{2})?[0-9a-fA-F]{6}\Z")]
 T = TypeVar("T")
 
 
