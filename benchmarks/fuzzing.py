@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.harness import own_peak_megabytes, report
+from benchmarks.harness import peak_megabytes_of, report
 from tests.fuzzing.readers import TRIALS, is_taken
 
 CAP_SECONDS = 20
@@ -35,9 +35,10 @@ def main(first: int = 0, count: int = 500, names: Sequence[str] = ()) -> None:
     for trial in TRIALS:
         if names and trial.__name__ not in names:
             continue
-        taken, faults, slowest = 0, 0, (0.0, 0)
+        taken, faults, slowest, largest = 0, 0, (0.0, 0), (0.0, 0)
         for seed in range(first, first + count):
             began = time.process_time()
+            Path("/proc/self/clear_refs").write_text("5")  # The peak of memory begins anew.
             with TemporaryDirectory() as folder:
                 signal.setitimer(signal.ITIMER_PROF, CAP_SECONDS)
                 try:
@@ -47,9 +48,10 @@ def main(first: int = 0, count: int = 500, names: Sequence[str] = ()) -> None:
                     print(trial.__name__, seed, traceback.format_exc(limit=-3), flush=True)
                 signal.setitimer(signal.ITIMER_PROF, 0)
             slowest = max(slowest, (time.process_time() - began, seed))
+            largest = max(largest, (peak_megabytes_of("self"), seed))
         report(f"{trial.__name__}: {count:,} inputs, {taken:,} taken", faults, "faults", at_most=0)
         report(f"  the slowest, seed {slowest[1]}", slowest[0], "s")
-    report("peak memory", own_peak_megabytes(), "MB")
+        report(f"  the largest, seed {largest[1]}", largest[0], "MB")
 
 
 if __name__ == "__main__":

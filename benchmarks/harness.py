@@ -13,6 +13,15 @@ ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
 _CALIBRATED_SECONDS = 0.59
 """What the shared calibration loop took on the machine for which targets are stated."""
+_WITH_PEAKS = """
+from latchwork.__main__ import run
+try:
+    run()
+finally:
+    from resource import RUSAGE_CHILDREN, getrusage
+    from benchmarks.harness import peak_megabytes_of
+    print(peak_megabytes_of("self"), getrusage(RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
 
 
 def shared(name: str) -> Path | None:
@@ -50,15 +59,23 @@ def median_seconds(work: Callable[[int], object], runs: int, warm: int = 1) -> f
     return statistics.median(seconds_each(work, range(1, runs + 1)))
 
 
-def own_peak_megabytes() -> float:
-    """This process's peak memory, on Linux. `getrusage` would count its parent's too."""
-    status = Path("/proc/self/status").read_text("ascii")
+def peak_megabytes_of(process: int | str) -> float:
+    """A process's peak memory, on Linux. `getrusage` would count its parent's too."""
+    status = Path(f"/proc/{process}/status").read_text("ascii")
     return int(status.partition("VmHWM:")[2].split()[0]) / 1024
+
+
+def command(*arguments: str) -> tuple[float, float, float]:
+    """The wall seconds of `latchwork` from a cold start, its peak MB, and that of a worker."""
+    began = time.perf_counter()
+    printed = subprocess.check_output([sys.executable, "-c", _WITH_PEAKS, *arguments], cwd=ROOT)
+    own, worker = map(float, printed.split()[-2:])
+    return time.perf_counter() - began, own, worker
 
 
 def peak_megabytes(code: str) -> float:
     """The peak memory of a fresh Python process that runs some code."""
-    peak = "from benchmarks.harness import own_peak_megabytes; print(own_peak_megabytes())"
+    peak = "from benchmarks.harness import peak_megabytes_of as of; print(of('self'))"
     printed = subprocess.check_output([sys.executable, "-c", f"{code}\n{peak}"], cwd=ROOT)
     return float(printed.split()[-1])
 

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 import pytest
+from msgspec.structs import replace
 
 import latchwork
 from latchwork.level import route as routes
@@ -116,3 +117,10 @@ def test_the_nearest_mob_is_counted_in_steps():
             around = {(x + dx, y + dy) for x, y in near for dx, dy in brute.STEP.values()}
             near, count = {(x, y) for x, y in around if level.walkable[y, x]}, count + 1
         assert (measure(level).nearest_mob, measure(level).mobs) == (count, 4)
+
+
+def test_a_level_whose_start_was_moved_into_a_wall_has_no_route():
+    level = grown({"cross": box()}).generate(1)
+    corner = {"x": level.rooms[0].x, "y": level.rooms[0].y}
+    entities = (replace(e, **corner) if e.kind == "start" else e for e in level.entities)
+    assert measure(replace(level, entities=tuple(entities))).route is None

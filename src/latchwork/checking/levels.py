@@ -11,21 +11,18 @@ from latchwork.formats.text_map import characters
 from latchwork.geometry import STRAIGHT_STEPS, Point, points, shrunk
 from latchwork.level import Level, PlacedRoom
 from latchwork.level.scene import scene_of
-from latchwork.logic.plan import namesakes, refuse, requirement_faults
 from latchwork.movement.terrain import OUTSIDE
 
 
 def level_subject(level: Level) -> TileSubject | None:
     """The level for the prover, unless its start or goal is nowhere that a player could be."""
-    refuse(_rule_faults(level))
-    start, goal = (level.start.x, level.start.y), (level.goal.x, level.goal.y)
-    if not all(level.walkable[y, x] for x, y in (start, goal)):
+    if not (scene := scene_of(level)):
         return None
 
     def rows() -> list[str]:
         return [row.tobytes().decode() for row in characters(level)]
 
-    return TileSubject(scene_of(level), list(_sights(level)), rows, strict=True)
+    return TileSubject(scene, list(_sights(level)), rows, strict=True)
 
 
 def shape_faults(level: Level) -> list[Fault]:
@@ -51,17 +48,6 @@ def _misshapen(level: Level) -> Iterator[str]:
             on_map = ((x, y) for x, y in beyond if 0 <= x < level.width and 0 <= y < level.height)
             if not any(walkable[y, x] for x, y in on_map):
                 yield f"door {door.id} at {door.tiles[0]} leads into a wall"
-
-
-def _rule_faults(level: Level) -> Iterator[tuple[str, str]]:
-    spent = frozenset([*level.consumable, *(door.spends for door in level.doors if door.spends)])
-    switches = frozenset([*level.switches, *(e.name for e in level.entities if e.kind == "switch")])
-    items = [*level.has, *spent, *(e.name for e in level.entities if e.kind == "item")]
-    yield from (("switches", message) for message in namesakes(switches, items))
-    rules = {kind.needs or "": f"terrain[{n}].needs" for n, kind in enumerate(level.terrain)}
-    rules |= {needs: f"doors[{d.id}]" for d in level.doors for needs in (d.forward, d.back)}
-    for needs, key in rules.items():
-        yield from ((key, message) for message in requirement_faults(needs, spent, switches))
 
 
 def _sights(level: Level) -> Iterator[Sight]:

@@ -36,7 +36,9 @@ def winning_route(level: Level, footing: Footing | None = None) -> list[Point] |
     can_search = level.movement.view == "top" and level.tiles.size <= MAX_EXACT_TILES
     if can_search and (route := _Search(level, footing or Footing(level)).route()):
         return route
-    charted = atlas(scene := scene_of(level))
+    if not (scene := scene_of(level)):
+        return None
+    charted = atlas(scene)
     if (play := walkthrough(charted.network)) is None:
         return None
     return [scene.start, *(tile for tile in charted.trace(play) if not isinstance(tile, str))]

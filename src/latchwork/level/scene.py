@@ -1,20 +1,27 @@
 """A finished level as the moves see it, and the reverse."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
 from latchwork.geometry import Tiles
 from latchwork.level.model import Door, Entity, Generator, Level, Proof
 from latchwork.logic.network import Toll
+from latchwork.logic.plan import namesakes, refuse, requirement_faults
 from latchwork.logic.requirements import Off, parse, terms
 from latchwork.movement.scene import Gate, Scene
 from latchwork.movement.terrain import Movement, Terrain
 from latchwork.release import RELEASE
 
 
-def scene_of(level: Level) -> Scene:
-    """What lies on unwalkable tiles, as it may in a level that was edited by hand, is left out."""
+def scene_of(level: Level) -> Scene | None:
+    """In a level that was edited by hand, things may lie on unwalkable tiles. They are left out,
+    and if the start or the goal is one of them, there is no scene.
+    """
+    refuse(_rule_faults(level))
+    start, goal = (level.start.x, level.start.y), (level.goal.x, level.goal.y)
+    if not all(level.walkable[y, x] for x, y in (start, goal)):
+        return None
     gates = [
         Gate(
             [(x, y) for x, y in door.tiles if level.walkable[y, x]],
@@ -29,10 +36,20 @@ def scene_of(level: Level) -> Scene:
         {(e.x, e.y): e.name for e in level.entities if e.kind == kind and level.walkable[e.y, e.x]}
         for kind in ("item", "switch")
     )
-    start, goal = (level.start.x, level.start.y), (level.goal.x, level.goal.y)
     return Scene(
         level.tiles, level.terrain, level.movement, start, goal, gates, items, switches, level.has
     )
+
+
+def _rule_faults(level: Level) -> Iterator[tuple[str, str]]:
+    spent = frozenset([*level.consumable, *(door.spends for door in level.doors if door.spends)])
+    switches = frozenset([*level.switches, *(e.name for e in level.entities if e.kind == "switch")])
+    items = [*level.has, *spent, *(e.name for e in level.entities if e.kind == "item")]
+    yield from (("switches", message) for message in namesakes(switches, items))
+    rules = {kind.needs or "": f"terrain[{n}].needs" for n, kind in enumerate(level.terrain)}
+    rules |= {needs: f"doors[{d.id}]" for d in level.doors for needs in (d.forward, d.back)}
+    for needs, key in rules.items():
+        yield from ((key, message) for message in requirement_faults(needs, spent, switches))
 
 
 def level_of(scene: Scene) -> Level:

@@ -32,7 +32,8 @@ class Drawn(NamedTuple):
 def with_drawn_rooms(settings: Settings, origin: Origin, readings: Readings) -> Drawn:
     """A room's keys come from `[room.NAME]`, then its map's properties, then `[room_defaults]`."""
     parts = [part for pattern in settings.include for part in origin.includes.get(pattern, ())]
-    drawings = {drawing.name: drawing for part in parts for drawing in part.drawings}
+    # One that is not among the rooms was left out for a fault, which is told elsewhere.
+    drawings = {d.name: d for part in parts for d in part.drawings if d.name in settings.room}
     text = settings.art
     if text:
         folder = Path(origin.folder or Path.cwd())

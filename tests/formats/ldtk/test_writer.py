@@ -372,3 +372,16 @@ def test_a_door_that_lies_outside_one_of_its_rooms_is_still_written(tmp_path):
         for thing in layer["entityInstances"]
     ]
     assert [thing["__identifier"] for thing in things].count("Door") == 2
+
+
+def test_hand_laid_tiles_that_do_not_name_their_cells_are_mirrored_all_the_same(tmp_path):
+    outputs = []
+    for cause in [10], []:
+        content = project()
+        content["levels"][0]["layerInstances"][1]["gridTiles"][0]["d"] = cause
+        level = recipe(tmp_path, "room_defaults.mirror = true", content).generate(1)
+        assert any(room.mirror and room.template == "Hall" for room in level.rooms)
+        latchwork.save(level, tmp_path / "level.ldtk")
+        outputs.append(json.loads((tmp_path / "level.ldtk").read_text("utf-8"))["levels"])
+    laid = [[layer_named(room, "Decor")["gridTiles"] for room in rooms] for rooms in outputs]
+    assert laid[0] == laid[1]

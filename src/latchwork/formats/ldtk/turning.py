@@ -117,7 +117,7 @@ class _Turntable:
                 tile.src,
                 tile.flips ^ flips,
                 tile.id,
-                (tile.cause[0], cells.get(tile.cause[-1], 0)),
+                tile.cause and (tile.cause[0], cells.get(tile.cause[-1], 0)),
                 tile.alpha,
             )
             for tile in tiles
