@@ -56,9 +56,7 @@ def features() -> Iterator[Feature]:
         yield Feature(f"write .{ending}", "grow", code, words, f"download?format={ending}")
     for recipe in ("grow", "side view"):
         code = "latchwork.run_survey(recipe, range(seed, seed + 20), jobs=1).close()"
-        yield Feature(
-            f"survey 20: {recipe}", recipe, code, "survey RECIPE --seeds 1..20 --jobs 1"
-        )
+        yield Feature(f"survey 20: {recipe}", recipe, code, "survey RECIPE --seeds 1..20 --jobs 1")
     code = "latchwork.make_pack(recipe, range(20), f'OUT/{seed}', jobs=1)"
     yield Feature("pack 20", "grow", code, "generate RECIPE --seeds 1..20 --pack OUT --jobs 1")
 

@@ -11,12 +11,12 @@ from PIL import Image as Pillow
 from latchwork.art.drawing import Image, rgba
 from latchwork.errors import BadInput, Fault
 
-QUICK, USUAL = 1, 6
-"""How hard a PNG is compressed."""
+_COMPRESSION = 3
+"""As quick as any. Pillow's usual 6 takes two thirds longer, to save a sixth of the size."""
 
 
-def png_bytes(picture: Pillow.Image, effort: int = USUAL) -> bytes:
-    picture.save(file := BytesIO(), "PNG", compress_level=effort)
+def png_bytes(picture: Pillow.Image) -> bytes:
+    picture.save(file := BytesIO(), "PNG", compress_level=_COMPRESSION)
     return file.getvalue()
 
 

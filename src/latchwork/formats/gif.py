@@ -1,18 +1,19 @@
 """A replay as an animated GIF: a few failed attempts in brief, then the last one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from io import BytesIO
+from itertools import starmap
 from math import ceil, floor
 
 from PIL import Image, ImageDraw
 
 from latchwork.formats.pictures import page, palette, png
 from latchwork.formats.pictures.looks import printable
-from latchwork.formats.pictures.marks import Label, Picture
+from latchwork.formats.pictures.marks import Label, Mark, Picture
 from latchwork.formats.reel import Reel, Shot
 from latchwork.geometry import Box
 from latchwork.phrases import legible
-from latchwork.recipe.replay import Replay
+from latchwork.recipe.replay import Replay, Take
 
 MAX_FRAMES = 150
 """For the rooms of the last attempt. Where there are more steps, a frame covers several."""
@@ -35,18 +36,31 @@ def replay_gif(replay: Replay) -> bytes:
     takes = [*replay.takes[:-1][:MAX_FAILED_TAKES], replay.takes[-1]]
     reels = [Reel(replay, take) for take in takes]
     screen = _Screen(reels)
-    frames, durations = [], []
-    for take, reel in zip(takes, reels, strict=True):
-        most = MAX_FRAMES if reel is reels[-1] else FAILED_FRAMES
-        for number, image in screen.frames(reel, most):
-            shot = reel.shots[number]
-            place = f"attempt {take.number:,}, step {number + 1:,} of {len(reel.shots):,}"
-            screen.caption(image, shot, f"Seed {printable(str(replay.seed))}, {place}")
-            frames.append(screen.indexed(image))
-            durations.append(_MILLISECONDS.get(shot.action, _USUAL_MILLISECONDS))
-    file = BytesIO()
-    frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
+    shown = [
+        (take, reel, number)
+        for take, reel in zip(takes, reels, strict=True)
+        for number in _shots(reel, MAX_FRAMES if reel is reels[-1] else FAILED_FRAMES)
+    ]
+
+    def frame(take: Take, reel: Reel, number: int) -> Image.Image:
+        image = screen.picture(reel, number)
+        place = f"attempt {take.number:,}, step {number + 1:,} of {len(reel.shots):,}"
+        screen.caption(image, reel.shots[number], f"Seed {printable(str(replay.seed))}, {place}")
+        return screen.indexed(image)
+
+    actions = (reel.shots[number].action for _, reel, number in shown)
+    durations = [_MILLISECONDS.get(action, _USUAL_MILLISECONDS) for action in actions]
+    # Pillow keeps a copy of each frame, so ours are made only as it asks for them.
+    frames, file = starmap(frame, shown), BytesIO()
+    next(frames).save(file, "GIF", save_all=True, append_images=frames, duration=durations, loop=0)
     return file.getvalue()
+
+
+def _shots(reel: Reel, most: int) -> list[int]:
+    """The numbers of the shots that get a frame."""
+    most = min(most, max(FAILED_FRAMES, _MOST_PASTES // (len(reel.pieces) + 1)))
+    built = len(reel.shots) if reel.built is None else reel.built
+    return [*_spread(range(built), most), *_spread(range(built, len(reel.shots)), SIGN_FRAMES)]
 
 
 class _Screen:
@@ -59,15 +73,18 @@ class _Screen:
         self.width = max(_LEAST_WIDTH, ceil(width * self.tile) + 2 * _MARGIN)
         self.height = ceil(height * self.tile) + 2 * _MARGIN
         self._pictures = {reel: reel.pictures(self.tile) for reel in reels}
-        self._colours = self._colours_of(reels[-1])
+        last = reels[-1]
+        ground = (
+            page.ground_marks(last.level, last.looks, self.tile)
+            if last.level and last.looks
+            else ()
+        )
+        self._ground = png.paint(self._page(last, ground))
+        self._colours = self._colours_of(last)
 
-    def frames(self, reel: Reel, most: int) -> Iterator[tuple[int, Image.Image]]:
-        most = min(most, max(FAILED_FRAMES, _MOST_PASTES // (len(reel.pieces) + 1)))
-        built = len(reel.shots) if reel.built is None else reel.built
-        for number in _spread(range(built), most):
-            yield number, self._rooms(reel, number)
-        for number in _spread(range(built, len(reel.shots)), SIGN_FRAMES):
-            yield number, self._level(reel, number)
+    def picture(self, reel: Reel, number: int) -> Image.Image:
+        is_built = reel.built is not None and number >= reel.built
+        return self._level(reel, number) if is_built else self._rooms(reel, number)
 
     def caption(self, image: Image.Image, shot: Shot, place: str) -> None:
         colour = palette.TRAP.toward(palette.WHITE, 0.4) if shot.action == "fail" else palette.TEXT
@@ -85,8 +102,7 @@ class _Screen:
 
     def _colours_of(self, reel: Reel) -> Image.Image:
         """Those of the last shot, of every piece, and of the captions and frames."""
-        last = len(reel.shots) - 1
-        sample = self._level(reel, last) if reel.level else self._rooms(reel, last)
+        sample = self.picture(reel, len(reel.shots) - 1)
         self.caption(sample, Shot("fail", "Colours of a caption"), "and of the line below")
         for number, picture in enumerate(p for each in self._pictures.values() for p in each):
             small = picture.resize((12, 12), Image.Resampling.NEAREST)
@@ -111,16 +127,18 @@ class _Screen:
         return image
 
     def _level(self, reel: Reel, number: int) -> Image.Image:
-        assert reel.level and reel.looks
+        assert reel.looks
         shown = {id(sign) for since, sign in reel.signs if since <= number}
         looks = reel.looks._replace(
             locks=[sign for sign in reel.looks.locks if id(sign) in shown],
             entities=[sign for sign in reel.looks.entities if id(sign) in shown],
         )
-        origin = self._origin(reel)
-        marks = page.map_marks(reel.level, looks, self.tile, origin, least_size=16)
+        signs = page.sign_marks(looks, self.tile, self._origin(reel), least_size=16)
+        return png.paint_over(self._ground.copy(), self._page(reel, signs))
+
+    def _page(self, reel: Reel, marks: Iterable[Mark]) -> Picture:
         size = self.width, self.height + _BAR
-        return png.paint(Picture("", *size, palette.NIGHT, origin, self.tile, marks))
+        return Picture("", *size, palette.NIGHT, self._origin(reel), self.tile, marks)
 
     def _origin(self, reel: Reel) -> tuple[int, int]:
         """The pixel of the tile (0, 0), with the reel in the middle of the screen."""

@@ -57,7 +57,8 @@ class RoomPainter:
     def _paint(self, room: Placed, level: Level, tile: float, over: list[Mark]) -> Image.Image:
         tile = min(tile, MAX_ROOM_PIXELS // max(level.tiles.shape))
         looks = page.looks_at(level, tile)._replace(zones=[self._zones[room.role, room.path]])
-        marks = chain(page.map_marks(level, looks, tile, (0, 0), 7), over)
+        signs = page.sign_marks(looks, tile, (0, 0), least_size=7)
+        marks = chain(page.ground_marks(level, looks, tile), signs, over)
         size = ceil(level.width * tile), ceil(level.height * tile)
         image = png.paint(Picture("", *size, palette.NIGHT, (0, 0), tile, marks))
         return cut_out(image, level.tiles != OUTSIDE)

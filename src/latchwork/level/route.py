@@ -20,6 +20,8 @@ from latchwork.movement.top import PLAIN, Ground
 
 MAX_EXACT_TILES = 250_000
 MAX_EXACT_STATES = 100
+MAX_EXACT_EVENTS = 24
+"""With more items, tolls and switches, the states nearly always pass their limit in the end."""
 _MOST_BITS = 1 << 29
 """Of the fronts, which are all kept so that the route can be followed back."""
 
@@ -77,6 +79,8 @@ class _Search:
             self._find_pickups()
 
     def route(self) -> list[Point] | None:
+        if len(self._events) > MAX_EXACT_EVENTS:
+            return None
         fronts, visited, states = [{0: self._start}], {0: self._start}, self._states
         room_left = _MOST_BITS // self._level.tiles.size
         while fronts[-1] and len(states) <= MAX_EXACT_STATES and room_left > 0:

@@ -13,7 +13,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import msgspec
 
 from latchwork import formats
-from latchwork.art.image_files import QUICK, png_bytes
+from latchwork.art.image_files import png_bytes
 from latchwork.art.picture import draw
 from latchwork.chance import Seed
 from latchwork.errors import BadInput, OutOfBudget
@@ -147,7 +147,7 @@ def art(order: Order) -> File:
     image = draw(painted, max(tile, 1))
     if not level.art:  # The built-in tileset's dark backdrop would not suit a light page.
         image = cut_out(image, level.tiles != OUTSIDE)
-    return File(png_bytes(image, QUICK), "image/png")
+    return File(png_bytes(image), "image/png")
 
 
 def plan_diagram(order: Order) -> Plain:
@@ -229,7 +229,7 @@ def portrait(order: Order, name: str) -> File:
     if name not in rooms:
         raise BadInput(f"there is no room {name!r}{suggestion(name, rooms)}")
     image = RoomPainter(rooms.values()).portrait(rooms[name], PORTRAIT_TILE)
-    return File(png_bytes(image, QUICK), "image/png")
+    return File(png_bytes(image), "image/png")
 
 
 def _room(template: Template) -> Plain:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from latchwork.art.image_files import QUICK, png_bytes
+from latchwork.art.image_files import png_bytes
 from latchwork.formats.pictures import legend
 from latchwork.formats.pictures.ground import fine_ground
 from latchwork.formats.pictures.looks import Looks
@@ -85,4 +85,4 @@ def runs(cells: NDArray[np.int32]) -> list[int]:
 
 
 def data_url(image: Image.Image) -> str:
-    return f"data:image/png;base64,{b64encode(png_bytes(image, QUICK)).decode()}"
+    return f"data:image/png;base64,{b64encode(png_bytes(image)).decode()}"

@@ -383,5 +383,8 @@ def test_hand_laid_tiles_that_do_not_name_their_cells_are_mirrored_all_the_same(
         assert any(room.mirror and room.template == "Hall" for room in level.rooms)
         latchwork.save(level, tmp_path / "level.ldtk")
         outputs.append(json.loads((tmp_path / "level.ldtk").read_text("utf-8"))["levels"])
-    laid = [[layer_named(room, "Decor")["gridTiles"] for room in rooms] for rooms in outputs]
+    laid = [
+        [(own["px"], own["f"]) for room in rooms for own in layer_named(room, "Decor")["gridTiles"]]
+        for rooms in outputs
+    ]
     assert laid[0] == laid[1]

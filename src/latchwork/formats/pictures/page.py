@@ -41,7 +41,8 @@ def with_legend(level: Level, art: Drawing | None = None) -> Picture:
     panel = legend.panel(level, looks, left, MARGIN, max(height * 6 // 5, LEAST_HEIGHT))
     tallest = max(height, panel.height)
     origin = (MARGIN, MARGIN + (tallest - height) // 2)
-    marks = chain(map_marks(level, looks, tile, origin, least_size=16, art=art), panel.marks)
+    signs = sign_marks(looks, tile, origin, least_size=16)
+    marks = chain(ground_marks(level, looks, tile, art), signs, panel.marks)
     size = left + panel.width + MARGIN, tallest + 2 * MARGIN
     return Picture(": ".join(legend.caption(level)[:2]), *size, palette.NIGHT, origin, tile, marks)
 
@@ -53,9 +54,8 @@ def bare(level: Level, tile: float, play: Sequence[Point], trap: Sequence[Point]
         if not (0 <= x < level.width and 0 <= y < level.height):
             raise BadInput(f"a play goes to ({x}, {y}), which is off the map")
     tile = _fitted(level, tile)
-    marks = map_marks(
-        level, looks_at(level, tile), tile, (0, 0), 7, list(route_signs(play, trap, tile))
-    )
+    looks, routes = looks_at(level, tile), list(route_signs(play, trap, tile))
+    marks = chain(ground_marks(level, looks, tile), sign_marks(looks, tile, (0, 0), 7, routes))
     size = ceil(level.width * tile), ceil(level.height * tile)
     return Picture("", *size, palette.NIGHT, (0, 0), tile, marks)
 
@@ -69,22 +69,21 @@ def looks_at(level: Level, tile: float) -> Looks:
     return Looks.of(level) if tile >= FINE_TILE else Looks.of(level).coarse()
 
 
-def map_marks(
-    level: Level,
-    looks: Looks,
-    tile: float,
-    origin: Point,
-    least_size: int,
-    routes: Sequence[Sign] = (),
-    art: Drawing | None = None,
+def ground_marks(
+    level: Level, looks: Looks, tile: float, art: Drawing | None = None
 ) -> Iterator[Mark]:
-    fine = tile >= FINE_TILE
     if art:
         behind = Colour(*rgba(art.background)) if art.background else palette.WALL_FACE
         yield Area(level.tiles != OUTSIDE, behind)
         yield Artwork(structs.replace(art, background=None))
     else:
-        yield from (fine_ground if fine else flat_ground)(level, looks)
+        yield from (fine_ground if tile >= FINE_TILE else flat_ground)(level, looks)
+
+
+def sign_marks(
+    looks: Looks, tile: float, origin: Point, least_size: int, routes: Sequence[Sign] = ()
+) -> Iterator[Mark]:
+    fine = tile >= FINE_TILE
     small = looks.doors + [sign for sign in looks.entities if not sign.landmark] if fine else []
     landmarks = looks.locks + [sign for sign in reversed(looks.entities) if sign.landmark]
     lines, ends = ([sign for sign in routes if sign.landmark == end] for end in (False, True))

@@ -17,7 +17,11 @@ SMOOTHED_SIDE = 1024
 
 
 def paint(picture: Picture) -> Image.Image:
-    image = Image.new("RGB", (picture.width, picture.height), picture.background[:3])
+    blank = Image.new("RGB", (picture.width, picture.height), picture.background[:3])
+    return paint_over(blank, picture)
+
+
+def paint_over(image: Image.Image, picture: Picture) -> Image.Image:
     for mark in picture.marks:
         match mark:
             case Area():
@@ -52,7 +56,9 @@ def _area(image: Image.Image, picture: Picture, area: Area) -> None:
         across, x = _stretched(area.mask.T, picture.tile, area.left, area.right)
         pixels, y = _stretched(across.T, picture.tile, area.top, area.bottom)
         if pixels.size:
-            stencil = Image.fromarray(pixels.view(np.uint8) * np.uint8(area.colour.alpha))
+            # Pillow fills through a stencil of bits six times as fast as through one of greys.
+            alpha = area.colour.alpha
+            stencil = Image.fromarray(pixels if alpha == 255 else pixels * np.uint8(alpha))
             image.paste(area.colour[:3], (picture.origin[0] + x, picture.origin[1] + y), stencil)
 
 

@@ -1,6 +1,7 @@
 """Paints a picture's marks as SVG: tiles merged into outlines, and each icon defined once."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from html import escape
 
 import numpy as np
@@ -49,6 +50,7 @@ def paint(picture: Picture) -> str:
     return "\n".join(lines)
 
 
+@lru_cache(maxsize=4096)
 def _number(value: float) -> str:
     return f"{round(value, 2) + 0:.7g}"
 
