@@ -15,13 +15,13 @@ from latchwork.planning.progression import Progression
 
 
 class Locksmith:
-    """Locks the arrangements of one recipe. It is made once, and remembers the rooms' insides.
+    """Locks the arrangements of one recipe. It is made once, for all seeds.
 
     Items that the layout counted on being `held`, but that the progression does not list, become
     abilities in those levels whose terrain asks for them.
     """
 
-    def __init__(self, layout: Layout, progression: Progression) -> None:
+    def __init__(self, layout: Layout, progression: Progression, interiors: Interiors) -> None:
         """Raises `Impossible` if no seed could have the locks."""
         kit, demand = layout.kit, layout.demand
         self.progression, self.has = progression.beyond(demand.has), demand.has
@@ -39,7 +39,7 @@ class Locksmith:
         self.unlisted = [name for name in demand.held if name not in listed]
         # A wall lengthens the way to the rooms behind it, which could break their `depth`.
         self.may_wall = all(template.max_depth == UNLIMITED for template in kit.templates)
-        self._interiors = Interiors()
+        self._interiors = interiors
 
     def lock(self, arrangement: Arrangement, chance: Chance) -> Arrangement:
         """The same rooms with locked doors, items and switches, or a `Setback` with the cause."""

@@ -14,14 +14,14 @@ from latchwork.planning.frame import Frame, Lock, Objectives, as_plan
 from latchwork.walks import reached
 
 
-def outline(arrangement: Arrangement, has: Sequence[str]) -> Plan:
+def outline(arrangement: Arrangement, has: Sequence[str], interiors: Interiors) -> Plan:
     """A node for each room, or for each part of a room that terrain divides.
 
     Room 7 is "room_7", and its further parts "room_7_2" and so on.
     """
     links = arrangement.links
     bare = structs.replace(arrangement, links=[Link(k.a, k.door_a, k.b, k.door_b) for k in links])
-    parts = Parts(bare, Interiors().of(bare), may_wall=False)
+    parts = Parts(bare, interiors.of(bare), may_wall=False)
     things = [(t.kind, parts.place_of(t), t.name) for t in arrangement.things] + [
         (spot.kind, base + part, spot.name)
         for base, inside in zip(parts.bases, parts.interiors, strict=False)

@@ -36,4 +36,5 @@ def plan_of(stage: Stage, seed: Seed) -> Plan:
 
 def plan_behind(stage: Stage, arrangement: Arrangement) -> Plan:
     """The plan of a level that is already made."""
-    return stage.demand.plan or arrangement.plan or outline(arrangement, stage.demand.has)
+    known = stage.demand.plan or arrangement.plan
+    return known or outline(arrangement, stage.demand.has, stage.interiors)

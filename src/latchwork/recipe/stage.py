@@ -24,6 +24,7 @@ from latchwork.recipe.settings import LAYOUT_TABLES
 from latchwork.tables import TableReader
 
 if TYPE_CHECKING:
+    from latchwork.layouts.interiors import Interiors
     from latchwork.layouts.locking import Locksmith
 
 KitCache = dict[bytes, Kit]
@@ -129,6 +130,12 @@ class Stage:
         return Population(self._orders, self.demand.clearance, self.layout, self.roles)
 
     @cached_property
+    def interiors(self) -> "Interiors":
+        from latchwork.layouts.interiors import Interiors
+
+        return Interiors()
+
+    @cached_property
     def locksmith(self) -> "Locksmith | None":
         """The lock step, unless it would have nothing to do."""
         progression, demand = self.settings.progression, self.demand
@@ -136,7 +143,7 @@ class Stage:
             return None
         from latchwork.layouts.locking import Locksmith
 
-        return Locksmith(self.layout, progression or Progression())
+        return Locksmith(self.layout, progression or Progression(), self.interiors)
 
     @cached_property
     def layout(self) -> Layout:

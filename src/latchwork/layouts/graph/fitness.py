@@ -101,6 +101,8 @@ def passes(door: Doorway, way: Way) -> bool:
 
 def undrawn(template: Template, part: Part) -> list[tuple[str, str]]:
     """The kind and name of each of a part's things that is not already drawn in the room."""
+    if not (part.gives or part.toggles):
+        return []
     drawn = Counter[tuple[str, str]]((spot.kind, spot.name) for spot in template.drawn.fixtures)
     return list((_things(part) - drawn).elements())
 

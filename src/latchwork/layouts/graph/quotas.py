@@ -29,9 +29,7 @@ def promises(kit: Kit, jobs: Jobs, chance: Chance) -> dict[Slot, Template]:
     # A loop needs all the choice that it can have, so its nodes are asked last.
     slots = sorted(chance.shuffled(list(rosters)), key=lambda s: jobs.of(s[0]).step.looped)
     promised = _meet_minimums(kit, {slot: rosters[slot] for slot in slots})
-    capped = [
-        s for s in slots if s in filled and all(t.max < len(slots) for t in rosters[s].usable())
-    ]
+    capped = [s for s in slots if s in filled and not rosters[s].can_repeat(len(slots))]
     rooms = _Matching[Slot, Template](lambda template: template.max)
     for slot, template in promised.items():
         rooms.add(slot, [template, *rosters[slot].usable()])

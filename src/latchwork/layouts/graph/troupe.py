@@ -133,6 +133,10 @@ class Roster(Menu[Offer]):
     def can_use(self, template: Template) -> bool:
         return any(offer.pieces for offer in self.of_template.get(template, ()))
 
+    def can_repeat(self, times: int) -> bool:
+        """Whether some room that it can use may be used so many times."""
+        return any(room.max >= times and self.can_use(room) for room in self.of_template)
+
     def usable(self) -> list[Template]:
         return [template for template in self.of_template if self.can_use(template)]
 
