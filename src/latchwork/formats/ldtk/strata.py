@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import lru_cache
-from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from msgspec import structs
 from latchwork.art.drawing import FLIP_X, FLIP_Y, Layer, Object, ObjectLayer, TileLayer
 from latchwork.formats.ldtk.project import MAX_PROJECT_CELLS
 from latchwork.formats.ldtk.schema import Tile
-from latchwork.geometry import Point
+from latchwork.geometry import ALL_STEPS, Point
 
 _FLIPS = (0, FLIP_X, FLIP_Y, FLIP_X | FLIP_Y)
 MAX_STACK = 256
@@ -58,19 +57,18 @@ def strata(
     yield from sorted(layers, key=lambda layer: layer.part)
 
 
-class _Seats(dict[Point, tuple[int, Point, tuple[int, ...]]]):
-    """For a tile's pixel: its cell, its offset from there, and the cells that it covers."""
+class _Seats(dict[Point, tuple[int, Point, bool]]):
+    """For a tile's pixel: its cell, its offset from there, and whether any of it is on the map."""
 
     def __init__(self, side: int, size: int, height: int, width: int) -> None:
         self.side, self.size, self.height, self.width = side, size, height, width
 
-    def __missing__(self, pixel: Point) -> tuple[int, Point, tuple[int, ...]]:
+    def __missing__(self, pixel: Point) -> tuple[int, Point, bool]:
         (x, y), side, size = pixel, self.side, self.size
         columns = range(max(x // size, 0), min((x + side - 1) // size + 1, self.width))
         rows = range(max(y // size, 0), min((y + side - 1) // size + 1, self.height))
-        covered = tuple(row * self.width + column for row in rows for column in columns)
         offset = x - columns.start * size, y + side - (rows.start + 1) * size
-        self[pixel] = seat = rows.start * self.width + columns.start, offset, covered
+        self[pixel] = seat = rows.start * self.width + columns.start, offset, bool(rows and columns)
         return seat
 
 
@@ -84,12 +82,12 @@ def _heaps(tiles: list[Tile], seats: _Seats) -> dict[tuple[int, Point, float], d
     overlapping = _overlapping(heights, seats)
     for tile in tiles:
         pixel = tile.px
-        cell, offset, covered = seats[pixel]
+        cell, offset, shows = seats[pixel]
         part = heights[pixel]
         if pixel in overlapping:
             part = max(part, *[heights[other] for other in overlapping[pixel]])
         heights[pixel] = part + 1
-        if covered:
+        if shows:
             heaps[part, offset, tile.alpha][cell] = tile
     if max(heights.values(), default=0) > MAX_STACK:
         raise ValueError(_TOO_HIGH)
@@ -97,19 +95,22 @@ def _heaps(tiles: list[Tile], seats: _Seats) -> dict[tuple[int, Point, float], d
 
 
 def _overlapping(pixels: Collection[Point], seats: _Seats) -> dict[Point, list[Point]]:
-    """For a tile at each pixel, the other pixels whose tiles overlap it, if there are any."""
-    sharing: dict[int, list[Point]] = defaultdict(list)
-    found: dict[Point, list[Point]] = defaultdict(list)
-    on_the_grid = seats.side == seats.size and {seats[at][1] for at in pixels} == {(0, 0)}
-    for pixel in () if on_the_grid else pixels:
-        for cell in seats[pixel][2]:
-            sharing[cell].append(pixel)
-    for group in sharing.values():
-        if len(group) > MAX_STACK:
-            raise ValueError(_TOO_HIGH)
-        for one, other in permutations(group, 2):
-            if abs(one[0] - other[0]) < seats.side > abs(one[1] - other[1]):
-                found[one].append(other)
+    """For a tile at each pixel, the pixels whose tiles overlap it. None do on a plain grid."""
+    side, found = seats.side, dict[Point, list[Point]]()
+    if side == seats.size and {seats[at][1] for at in pixels} == {(0, 0)}:
+        return found
+    # Tiles whose corners lie in one square of their own size all overlap.
+    squares: dict[Point, list[Point]] = defaultdict(list)
+    for x, y in pixels:
+        if seats[x, y][2]:
+            squares[x // side, y // side].append((x, y))
+    if max(map(len, squares.values()), default=0) > MAX_STACK:
+        raise ValueError(_TOO_HIGH)
+    for (column, row), own in squares.items():
+        beside = [at for dx, dy in ALL_STEPS for at in squares.get((column + dx, row + dy), ())]
+        for x, y in own:
+            near = [at for at in beside if abs(at[0] - x) < side > abs(at[1] - y)]
+            found[x, y] = own + near
     return found
 
 
