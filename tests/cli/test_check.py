@@ -6,6 +6,9 @@ from pathlib import Path
 
 import pytest
 
+import latchwork
+from tests import tiled_files as tiled
+
 PIT = """
 start = "gate"
 goal = "throne"
@@ -93,3 +96,27 @@ def test_a_name_that_the_outputs_encoding_lacks_is_escaped(tmp_path):
 def test_set_changes_the_recipe_that_is_checked(command):
     status, _, err = command("check", "crypt", "--set", "grow.core_rooms=0")
     assert status == 2 and "grow.core_rooms" in err
+
+
+@pytest.mark.parametrize("file", ["map.txt", "safe.toml", "bad.json"])
+def test_set_is_refused_for_what_is_no_recipe(command, files, file):
+    status, _, err = command("check", file, "--set", "has=[]")
+    assert status == 2 and "--set is for recipes" in err
+
+
+@pytest.mark.parametrize("checked", ["level.json", "level.tmx", "map.txt --legend recipe.toml"])
+def test_a_picture_never_replaces_the_art_behind_what_is_checked(command, tmp_path, checked):
+    tiled.room(tmp_path / "room.tmx")
+    level, art = tiled.recipe(tmp_path).generate(1), Path("stone.png").read_bytes()
+    for name in "level.json", "level.tmx":
+        latchwork.save(level, name)
+    Path("map.txt").write_text("@.G")
+    status, _, err = command("check", *checked.split(), "-o", "stone.png")
+    assert (status, Path("stone.png").read_bytes()) == (2, art) and "not overwritten" in err
+
+
+def test_nor_does_a_sheet_of_a_recipes_rooms(command, tmp_path):
+    tiled.room(tmp_path / "room.tmx", "#####\n.....\n.....\n#####")
+    tiled.recipe(tmp_path, top="movement.view = 'side'")
+    status, _, err = command("check", "recipe.toml", "-o", "stone.png")
+    assert status == 2 and "not overwritten" in err

@@ -137,3 +137,21 @@ def test_check_sees_more_locks_than_any_seed_could_hold():
 def test_what_takes_a_level_refuses_a_recipe(name, tmp_path):
     with pytest.raises(BadInput, match=f"`{name}` takes a level"):
         getattr(latchwork, name)(grown(ROOMS), *[tmp_path / "level.json"] * (name == "save"))
+
+
+def test_an_override_of_a_layout_leaves_the_stages_of_other_layouts_alone():
+    recipe = grown({"cross": box()}, {"stage": [{}, {"grid": {"rooms": 6}}]}, loot_share=0)
+    counts = [len(recipe.generate(1, stage=n, overrides={"grid.rooms": 8}).rooms) for n in (1, 2)]
+    assert counts == [len(recipe.generate(1).rooms), 8]
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"progression": {"abilities": ["x" * 201]}},
+        {"plan": {"start": "a", "goal": "a", "nodes": ["a", "x" * 201], "edges": []}},
+    ],
+)
+def test_every_name_has_the_same_limit(keys):
+    with pytest.raises(BadInput, match="limit"):
+        grown(ROOMS, keys)

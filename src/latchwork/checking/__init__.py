@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import structs
 
@@ -12,6 +13,7 @@ from latchwork.checking.report import Report
 from latchwork.checking.subject import PlanSubject
 from latchwork.errors import BadInput, Fault
 from latchwork.formats import find_recipe
+from latchwork.formats.art_files import sources_of
 from latchwork.formats.editors import is_editor_file
 from latchwork.formats.files import read_text
 from latchwork.formats.level_json import MAX_LEVEL_BYTES, is_level, parse_level
@@ -29,6 +31,13 @@ from latchwork.recipe.settings import Settings
 __all__ = ["Report", "check"]
 
 File = str | PathLike[str]
+
+
+class _Rules(NamedTuple):
+    """The keys by which hand-made maps are read, and the files behind their recipe."""
+
+    settings: Settings
+    sources: Sequence[str] = ()
 
 
 def check(
@@ -76,13 +85,15 @@ def _report(thing: Plan | Level | Recipe, file: str | None, budget: int) -> Repo
     if isinstance(thing, Plan):
         return Report("plan", PlanSubject(thing), (), file, budget)
     if isinstance(thing, Level):
-        return Report("level", level_subject(thing), shape_faults(thing), file, budget)
+        report = Report("level", level_subject(thing), shape_faults(thing), file, budget)
+        report.sources = sources_of(thing)
+        return report
     reports, file = {}, file or thing.origin.file
     for stage in thing.stages:
         written, has = stage.settings.plan, stage.settings.has
         subject = PlanSubject(written.spelled_out(has, under="plan.")) if written else None
         reports[f"stage {stage.number}"] = report = Report("recipe", subject, (), file, budget)
-        report.kit = stage.kit
+        report.kit, report.sources = stage.kit, stage.sources
         if not report.sound:
             return _worst(reports, ())
         stage.check_possible()
@@ -92,23 +103,27 @@ def _report(thing: Plan | Level | Recipe, file: str | None, budget: int) -> Repo
     return report
 
 
-def _map(text: str, rules: Settings, file: str | None, budget: int) -> Report:
-    return Report("map", map_subject(text, rules, file), (), file, budget)
+def _map(text: str, rules: _Rules, file: str | None, budget: int) -> Report:
+    report = Report("map", map_subject(text, rules.settings, file), (), file, budget)
+    report.sources = rules.sources
+    return report
 
 
-def _editor_file(path: Path, rules: Settings, file: str, budget: int) -> Report:
+def _editor_file(path: Path, rules: _Rules, file: str, budget: int) -> Report:
     from latchwork.formats.editor_checks import read_editor_file
 
-    found = read_editor_file(path, rules)
+    found = read_editor_file(path, rules.settings)
     if not all(fault.warning for fault in found.faults):
         raise BadInput(*found.faults)
     reports = {
-        name: _map(text, structs.replace(rules, legend=legend), file, budget)
+        name: _map(text, _Rules(structs.replace(rules.settings, legend=legend)), file, budget)
         for name, text, legend in found.maps
     }
     for scene in found.exported:
         reports[path.stem] = _report(level_of(scene), file, budget)
-    return _worst(reports or {"": Report("rooms", None, (), file)}, found.faults)
+    report = _worst(reports or {"": Report("rooms", None, (), file)}, found.faults)
+    report.sources = (*found.sources, *rules.sources)
+    return report
 
 
 def _worst(parts: Mapping[str, Report], warnings: Sequence[Fault]) -> Report:
@@ -120,16 +135,15 @@ def _worst(parts: Mapping[str, Report], warnings: Sequence[Fault]) -> Report:
     return report
 
 
-def _rules(recipe: Recipe | File | None) -> Settings:
-    """The keys by which hand-made maps are read."""
+def _rules(recipe: Recipe | File | None) -> _Rules:
     if isinstance(recipe, Recipe):
-        return recipe.stages[0].settings
+        return _Rules(recipe.stages[0].settings, recipe.origin.paths)
     if recipe is None:
-        return Settings()
+        return _Rules(Settings())
     path = find_recipe(recipe)
     settings = read_settings(path)
     if settings.include and settings.layout_tables():  # Included files add to the legend.
         return _rules(read_recipe(path))
     if faults := [*Legend(settings.legend).faults, *settings.movement.faults()]:
         raise BadInput(*faults).in_file(str(path))
-    return settings
+    return _Rules(settings)

@@ -44,6 +44,8 @@ class Report:
         """Which stage of a recipe, or which map of a project, the answers are for."""
         self.kit: Kit | None = None
         """The rooms of a recipe."""
+        self.sources: Sequence[str] = ()
+        """The files behind `file`, such as rooms and tilesets."""
         self.subject, self._budget = subject, budget
         self._verdict = prove(subject.network, budget) if subject else UNDECIDED
         self.finishable = self._verdict.finishable

@@ -13,6 +13,7 @@ from latchwork.errors import BadInput, LatchworkError
 
 if TYPE_CHECKING:
     from latchwork.checking import Report
+    from latchwork.recipe import Recipe
 
 
 @click.command(epilog="Each FILE is a recipe, plan, level or map, or a bundled example's name.")
@@ -46,7 +47,7 @@ def check(
     statuses = {0}
     for file in files:
         try:
-            thing = options.open_recipe(file, settings) if settings else file
+            thing = _overridden(file, settings) if settings else file
             report = checking.check(thing, legend=legend, budget=budget or BUDGET)
         except LatchworkError as error:
             statuses.add(error.exit_status)
@@ -55,12 +56,22 @@ def check(
                 failure = {"error": str(error), "exit_status": error.exit_status}
                 _print_json({"file": file, **dict.fromkeys(ANSWERS), **failure})
         else:
+            report.file = file
             statuses.add(report.exit_status)
             _show(report, as_json=as_json, brief=brief)
             if output:
                 _draw(report, output)
     # A doubt about one file must not hide what is known to be wrong with another.
     sys.exit(next(status for status in (2, 1, 3, 0) if status in statuses))
+
+
+def _overridden(file: str, settings: Sequence[str]) -> "Recipe":
+    from latchwork.formats import find_recipe
+    from latchwork.formats.plan_file import is_plan
+
+    if (path := find_recipe(file)).suffix.lower() != ".toml" or is_plan(path):
+        raise BadInput(f"{file}: --set is for recipes, and this is a plan, level or map")
+    return options.open_recipe(file, settings)
 
 
 def _show(report: "Report", *, as_json: bool, brief: bool) -> None:
@@ -78,8 +89,9 @@ def _show(report: "Report", *, as_json: bool, brief: bool) -> None:
 
 def _draw(report: "Report", path: Path) -> None:
     from latchwork.art.image_files import png_bytes
-    from latchwork.formats.files import write_whole
+    from latchwork.formats.files import refuse_to_overwrite, write_whole
 
+    refuse_to_overwrite([report.file or "", *report.sources], [path])
     write_whole({path: png_bytes(report.picture())})
 
 

@@ -57,6 +57,8 @@ def generate(
         raise BadInput("--format is for --pack; the ending of -o picks a file's format")
     if seeds is None and (is_search or pack is not None):
         raise BadInput("--pack, --where and --first need --seeds A..B")
+    if search["measures"] and pack is None and search["where"] is None:
+        raise BadInput("--measure is for a pack's index, or for --where to use")
     span = range(0) if seeds is None else seed_range(seeds)
     check_patterns(patterns, are_for_many=len(span) > 1 and first != 1)
     recipe = open_recipe(name, settings)

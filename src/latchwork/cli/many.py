@@ -27,7 +27,10 @@ measure_option = click.option(
     help="A measure to take: a usual one, the costly `clearing`, or FILE.py:FUNCTION.",
 )
 jobs_option = click.option(
-    "--jobs", type=int, metavar="N", help="Worker processes. Default: one for each core."
+    "--jobs",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Worker processes. Default: one for each core.",
 )
 
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from latchwork.recipe import Recipe
 
 
+_MOST_DIGITS = 15
 TAKES_MANY_FILES = {"allow_extra_args": True}
 ABOUT_RECIPES = "RECIPE is a recipe's file or folder, or a bundled example's name."
 
@@ -57,9 +58,11 @@ def open_recipe(name: str, settings: Sequence[str]) -> "Recipe":
 
 def seed_range(text: str) -> range:
     """The seeds of `A..B`, with both ends."""
-    match = re.fullmatch(r"\s*(-?[0-9]{1,15})\s*\.\.\s*(-?[0-9]{1,15})\s*", text)
+    match = re.fullmatch(r"\s*(-?[0-9]{1,99})\s*\.\.\s*(-?[0-9]{1,99})\s*", text)
     if not match or int(match[1]) > int(match[2]):
         raise BadInput(f"--seeds takes A..B with A at most B, as in 1..100, and not {text!r}")
+    if max(abs(int(end)) for end in match.groups()) >= 10**_MOST_DIGITS:
+        raise BadInput(f"--seeds {text} is past the limit of {_MOST_DIGITS} digits")
     seeds = range(int(match[1]), int(match[2]) + 1)
     if len(seeds) > MAX_SEEDS:
         raise BadInput(f"--seeds {text} is past the limit of {MAX_SEEDS:,} seeds")

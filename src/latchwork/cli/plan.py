@@ -23,7 +23,10 @@ _FORMATS = {
 }
 
 
-@click.command(epilog=options.ABOUT_RECIPES, context_settings=options.TAKES_MANY_FILES)
+@click.command(
+    epilog=f"{options.ABOUT_RECIPES} It may also be a plan's own file.",
+    context_settings=options.TAKES_MANY_FILES,
+)
 @options.recipe_argument
 @options.seed_option
 @options.set_option

@@ -6,8 +6,8 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from latchwork.formats.art_files import refuse_sources
-from latchwork.formats.files import refusal, write_whole
+from latchwork.formats.art_files import sources_of
+from latchwork.formats.files import refusal, refuse_to_overwrite, write_whole
 from latchwork.level import Level
 from latchwork.level.model import require_level
 from latchwork.phrases import listing, suggestion
@@ -105,5 +105,5 @@ def save(level: Level, path: str | PathLike[str]) -> None:
     """Write a level in the format that the file's ending picks, whole or not at all."""
     require_level(level, "save")
     files = writer(Path(path))(level, Path(path))
-    refuse_sources(level, files)
+    refuse_to_overwrite(sources_of(level), files)
     write_whole(files)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from latchwork.art.drawing import Drawing, Image
 from latchwork.art.references import LevelArt
-from latchwork.formats.files import refuse_to_overwrite
 from latchwork.level import Level
 
 
@@ -57,12 +56,12 @@ def with_paths(art: LevelArt, change: Callable[[str], str]) -> LevelArt:
     return LevelArt(rooms, art.text and replace(art.text, tileset=change(art.text.tileset)))
 
 
-def refuse_sources(level: Level, paths: Iterable[Path]) -> None:
-    """Refuse to write over a file that a level's recipe, or else its art, was read from."""
+def sources_of(level: Level) -> list[str]:
+    """The files that a level's recipe, or else its art, was read from."""
     sources = list(level.sources)
     if level.art and not sources:
         from latchwork.formats.artwork import source_files
 
         sources += (room.file for room in level.art.rooms.values())
         sources += map(str, source_files(level.art))
-    refuse_to_overwrite(sources, paths)
+    return sources

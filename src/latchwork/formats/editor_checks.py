@@ -30,13 +30,15 @@ class EditorFile(NamedTuple):
     exported: list[Scene]
     rooms: list[str]
     faults: list[Fault]
+    sources: list[str]
 
 
 def read_editor_file(path: Path, settings: Settings) -> EditorFile:
     """A drawing with a start and a goal is a map; any other is a room."""
     vocabulary = Vocabulary(settings.mapping, settings.legend, settings.movement)
-    found, rooms = EditorFile([], [], [], []), {}
     part = included(path)
+    sources = [str(source) for drawing in part.drawings for source in drawing.sources]
+    found, rooms = EditorFile([], [], [], [], sources), {}
     for drawing in part.drawings:
         if scene := exported_scene(drawing):
             found.exported.append(scene)

@@ -8,16 +8,17 @@ from msgspec import Struct, field, structs
 
 from latchwork.errors import BadInput
 from latchwork.logic.plan import Edge, Node, Plan, refuse
+from latchwork.tables import Name
 
 
 class WrittenNode(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """A node with more to it than a name."""
 
-    id: str
-    gives: tuple[str, ...] = ()
+    id: Name
+    gives: tuple[Name, ...] = ()
     toggles: str | None = None
-    role: str | None = None
-    tags: tuple[str, ...] = ()
+    role: Name | None = None
+    tags: tuple[Name, ...] = ()
 
 
 class WrittenEdge(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -28,7 +29,7 @@ class WrittenEdge(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
     target: str | None = field(default=None, name="to")
     needs: str | None = None
     spends: str | None = None
-    door: str | None = None
+    door: Name | None = None
 
 
 class WrittenPlan(
@@ -36,12 +37,12 @@ class WrittenPlan(
 ):
     """Objectives written out: the nodes, the edges between them, and what those give and need."""
 
-    start: str
-    goal: str
-    has: tuple[str, ...] = ()
-    consumable: tuple[str, ...] = ()
-    switches: tuple[str, ...] = ()
-    nodes: tuple[str | WrittenNode, ...]
+    start: Name
+    goal: Name
+    has: tuple[Name, ...] = ()
+    consumable: tuple[Name, ...] = ()
+    switches: tuple[Name, ...] = ()
+    nodes: tuple[Name | WrittenNode, ...]
     edges: tuple[WrittenEdge, ...]
 
     def spelled_out(self, has: tuple[str, ...] = (), under: str = "") -> Plan:

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct, structs
 from latchwork.errors import Impossible
 from latchwork.logic.requirements import is_name
 from latchwork.phrases import listing, suggestion
-from latchwork.tables import Share
+from latchwork.tables import Name, Share
 
 KEY = "key"
 """The item that small-key doors spend."""
@@ -22,7 +22,7 @@ MAX_SWITCHES = 12
 MAX_COUNT = 10_000
 
 Amount = Annotated[int, Meta(ge=0, le=MAX_COUNT)]
-Names = tuple[str, ...]
+Names = tuple[Name, ...]
 
 
 class Progression(Struct, frozen=True, forbid_unknown_fields=True):
@@ -43,7 +43,7 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
         Amount, Meta(description="At least so many passages differ by direction.")
     ] = 0
     rewards: Annotated[
-        dict[str, Amount], Meta(description="Items that open nothing, as in `{ heart = 3 }`.")
+        dict[Name, Amount], Meta(description="Items that open nothing, as in `{ heart = 3 }`.")
     ] = {}
     linearity: Annotated[
         Share, Meta(description="0 makes a hub with locked branches; 1 puts the locks in a row.")

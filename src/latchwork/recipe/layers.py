@@ -1,7 +1,7 @@
 """Laying one table over another: included files, the recipe, a stage, and overrides."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from latchwork.errors import BadInput, Fault
 from latchwork.kit import Source
@@ -19,10 +19,16 @@ def with_stage(table: Table, stage: Table) -> Table:
     return table
 
 
-def with_overrides(table: Table, overrides: Mapping[str, object]) -> Table:
-    """Keys may be dotted, as in `{"grow.core_rooms": 40}`, or nested."""
+def with_overrides(
+    table: Table, overrides: Mapping[str, object], layouts: Container[str] = ()
+) -> Table:
+    """Keys may be dotted, as in `{"grow.core_rooms": 40}`, or nested.
+
+    Of the `layouts` that the recipe's stages have, a stage takes the keys of its own alone.
+    """
     for key, value in overrides.items():
-        table = _with_value(table, _path(key), value)
+        if (path := _path(key))[0] in table or path[0] not in layouts:
+            table = _with_value(table, path, value)
     return table
 
 

@@ -1,4 +1,4 @@
-"""The way of a level: arrange, lock, furnish, prove."""
+"""The way of a level: arrange, lock, prove, furnish."""
 
 from collections.abc import Iterable
 from functools import partial

@@ -19,7 +19,7 @@ from latchwork.recipe.drawn import Readings, with_drawn_rooms
 from latchwork.recipe.layers import with_includes, with_overrides, with_stage
 from latchwork.recipe.origin import Origin
 from latchwork.recipe.pipeline import make_level
-from latchwork.recipe.settings import Settings
+from latchwork.recipe.settings import LAYOUT_TABLES, Settings
 from latchwork.recipe.stage import KitCache, Stage
 from latchwork.tables import Table, TableReader
 
@@ -129,6 +129,7 @@ class Recipe:
         base = dict(self._table)
         readings: Readings = {}
         tables = reader.convert({"stage": base.pop("stage", [])}, Settings).stage
+        layouts = {str(key).lower() for keys in (base, *tables) for key in keys} & {*LAYOUT_TABLES}
         for number, changes in enumerate(tables or [{}], 1):
             own = TableReader(reader.file)
             changes = own.tidy(changes, Settings)
@@ -136,7 +137,7 @@ class Recipe:
                 own.faults.append(Fault("a stage cannot have stages", key="stage"))
             table = with_stage(base, changes)
             for layer in self._overrides:
-                table = own.tidy(with_overrides(table, layer), Settings)
+                table = own.tidy(with_overrides(table, layer, layouts), Settings)
             try:
                 table, sources = with_includes(table, self.origin)
                 drawn = with_drawn_rooms(own.convert(table, Settings), self.origin, readings)
