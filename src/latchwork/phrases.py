@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+NEAR = 0.75
+"""A `cutoff` for words that were not asked about, and so must be nearer to be offered."""
+
 
 def suggestion(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
     """A sentence's ending that offers the known word nearest to `word`, or else nothing."""

@@ -22,6 +22,7 @@ Weight = Annotated[float, Meta(ge=0, le=1e9)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 
 _DROPPED = object()
+_SYNONYMS = {"rotate": "turn", "rotation": "turn", "flip": "mirror", "probability": "weight"}
 _TYPE_NAMES = {
     "int": "a whole number",
     "float": "a number",
@@ -101,7 +102,11 @@ class TableReader:
             elif name not in shape.fields:
                 known = f"; the keys here are {', '.join(shape.fields)}"
                 advice = _belongs_under(name, shape, key) or suggestion(name, shape.fields) or known
-                if name in self._top_keys:
+                if (meant := _SYNONYMS.get(name)) in shape.fields:
+                    advice = f"; did you mean {meant!r}?"
+                elif name == "seed":
+                    advice = "; a seed is given to `generate`, as in --seed 7"
+                elif name in self._top_keys:
                     advice = f" here; `{name}` belongs at the top, above the first [table]"
                 self._fault(_dotted(key, written), f"unknown key{advice}")
             elif item is not None:
@@ -172,6 +177,9 @@ def _explained(message: str, value: object, shape: Shape) -> str:
 
     message = re.sub(r" - at `.*`$", "", message).replace("Object missing required field", "needs")
     message = re.sub(r"`([^`]*)`", in_words, message).replace("Expected", "expected")
+    message = (
+        message.replace("got a number", f"got {value}") if isinstance(value, float) else message
+    )
     if most := re.search(r"<= ([\d.e+]+)", message):
         return f"past the limit of {float(most[1]):,.0f}: {message}"
     return message

@@ -120,3 +120,20 @@ def test_nor_does_a_sheet_of_a_recipes_rooms(command, tmp_path):
     tiled.recipe(tmp_path, top="movement.view = 'side'")
     status, _, err = command("check", "recipe.toml", "-o", "stone.png")
     assert status == 2 and "not overwritten" in err
+
+
+def test_all_the_json_of_a_pack_can_be_checked(command):
+    command("generate", "arena", "--seeds", "1..2", "--pack", "pack")
+    status, out, _ = command("check", *sorted(Path("pack").glob("*.json")), "--brief")
+    assert status == 0 and len(out.splitlines()) == 3
+
+
+@pytest.mark.parametrize(
+    ("file", "words"),
+    [("room.txt", "check the recipe that includes it"), ("stone.tsx", "and no .tsx file")],
+)
+def test_what_is_no_map_is_told_what_can_be_checked(command, tmp_path, file, words):
+    Path("room.txt").write_text("#+#\n#.#\n###")
+    tiled.tileset(tmp_path)
+    status, _, err = command("check", file)
+    assert status == 2 and words in err

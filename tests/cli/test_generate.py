@@ -107,6 +107,11 @@ def test_a_missing_argument_is_told_of(command):
         (["tiny.toml", "--set", "keys=2"], "did you mean 'progression.keys'?"),
         (["tiny.toml", "--set", "rooms=2"], "did you mean 'room'?"),
         (["tiny.toml", "--set", "has=[lamp]"], "Text goes in quotes"),
+        (["tiny.toml", "--set", "grow.core_rooms", "5"], "KEY=VALUE with no space"),
+        (["tiny.toml", "--pack", "--seeds", "1..3"], "the option before --seeds needs a value"),
+        (["tiny.toml", "--measure", "route"], "--measure is for a pack"),
+        (["tiny.toml", "--seeds", f"{10**15}..{10**15}"], "limit of 15 digits"),
+        (["tiny.toml", "--set", "include=['.']"], "for a folder's rooms, write ./*.toml"),
     ],
 )
 def test_a_beginners_slip_is_told_its_remedy(command, recipe, arguments, words):
@@ -125,3 +130,12 @@ def test_a_range_makes_the_same_files_on_one_core_as_on_two(command, recipe):
         assert command("generate", recipe, "--seeds", "1..40", "--jobs", jobs, "-o", output)[0] == 0
     one, two = ({file.name: file.read_bytes() for file in Path(n).iterdir()} for n in "12")
     assert len(one) == 40 and one == two
+
+
+def test_the_recipe_may_follow_several_files(command, recipe):
+    assert command("generate", "--seed", 1, "-o", "a.txt", "b.json", recipe)[0] == 0
+    assert Path("a.txt").exists() and Path("b.json").exists()
+
+
+def test_a_range_given_as_one_seed_is_told_of(command, recipe):
+    assert "write --seeds 1..3" in command("generate", recipe, "--seed", "1..3")[2]

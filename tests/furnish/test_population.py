@@ -216,7 +216,7 @@ def test_each_stage_has_its_own_keys_and_its_own_map():
         ({"rat": -1}, "populate.mobs.rat: expected"),
         ({"rat": 10**9}, "limit"),
         ({"weight": {"rat": 1}}, "did you mean 'weights'"),
-        ({"rat": 1, "fill": 0.5}, "populate.mobs.rat: unknown key"),
+        ({"rat": 1, "fill": 0.5}, "populate.mobs.rat: beside `fill`, names go in weights"),
         ({"fill": 0.5}, "populate.mobs.weights: some name needs a weight"),
         ([{}, {"weights": {"rat": 1}, "fill": 1, "count": 1}], r"mobs\[1\].fill: .* not both"),
         ({"rat": 1, "depth": [3, 1]}, "populate.mobs.depth: it is"),

@@ -1,6 +1,6 @@
 """`check`: one proof, and one kind of report, for plans, levels, hand-made maps and recipes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -11,12 +11,18 @@ from latchwork.checking.levels import level_subject, shape_faults
 from latchwork.checking.maps import map_subject
 from latchwork.checking.report import Report
 from latchwork.checking.subject import PlanSubject
-from latchwork.errors import BadInput, Fault
+from latchwork.errors import BadInput, Fault, Impossible
 from latchwork.formats import find_recipe
 from latchwork.formats.art_files import sources_of
 from latchwork.formats.editors import is_editor_file
-from latchwork.formats.files import read_text
-from latchwork.formats.level_json import MAX_LEVEL_BYTES, is_level, parse_level
+from latchwork.formats.files import read_text, refusal, stamp
+from latchwork.formats.level_json import (
+    FORMAT,
+    MAX_LEVEL_BYTES,
+    PACK_FORMAT,
+    format_of,
+    parse_level,
+)
 from latchwork.formats.plan_file import is_plan, read_plan
 from latchwork.formats.recipe_file import read_recipe, read_settings
 from latchwork.kit import Legend
@@ -31,6 +37,8 @@ from latchwork.recipe.settings import Settings
 __all__ = ["Report", "check"]
 
 File = str | PathLike[str]
+_UNCHECKED = (".png", ".svg", ".gif", ".tscn", ".tsx", ".tsj", ".tx", ".tj", ".ldtkl")
+"""What lies beside levels and rooms, and would else be read as a text map."""
 
 
 class _Rules(NamedTuple):
@@ -68,15 +76,19 @@ def check(
 def _file(name: File, legend: Recipe | File | None, budget: int) -> Report:
     """A file is known by its ending and then by its keys. Any other ending is a text map's."""
     path, file = Path(name) if Path(name).suffix else find_recipe(name), str(name)
+    if (ending := path.suffix.lower()) in _UNCHECKED:
+        raise refusal(path, f"check takes a recipe, plan, level or map, and no {ending} file")
     if is_editor_file(path):
         return _editor_file(path, _rules(legend), file, budget)
-    if path.suffix.lower() == ".json":
+    if ending == ".json":
         text = read_text(path, MAX_LEVEL_BYTES)
-        if is_level(text, path):
+        if (claimed := format_of(text, path)) == FORMAT:
             return _report(parse_level(text, path), file, budget)
+        if claimed == PACK_FORMAT:  # So that `check pack/*.json` passes.
+            return Report("index", None, (), file)
     if is_plan(path):
         return _report(read_plan(path), file, budget)
-    if path.suffix.lower() == ".toml":
+    if ending == ".toml":
         return _report(read_recipe(path), file, budget)
     return _map(read_text(path), _rules(legend), file, budget)
 
@@ -96,8 +108,11 @@ def _report(thing: Plan | Level | Recipe, file: str | None, budget: int) -> Repo
         report.kit, report.sources = stage.kit, stage.sources
         if not report.sound:
             return _worst(reports, ())
-        stage.check_possible()
-    report = _worst(reports, thing.faults)
+        try:
+            stage.check_possible()
+        except Impossible as error:
+            raise thing.told(error, stage.number) from None
+    report = _worst(reports, [*thing.faults, *_missing(thing.origin.art_files)])
     if census := census_line(thing.stages[0].layout):
         report.notes, report.figures = [census], {"arrangements": thing.arrangements()}
     return report
@@ -121,9 +136,17 @@ def _editor_file(path: Path, rules: _Rules, file: str, budget: int) -> Report:
     }
     for scene in found.exported:
         reports[path.stem] = _report(level_of(scene), file, budget)
-    report = _worst(reports or {"": Report("rooms", None, (), file)}, found.faults)
+    report = _worst(
+        reports or {"": Report("rooms", None, (), file)}, [*found.faults, *_missing(found.sources)]
+    )
     report.sources = (*found.sources, *rules.sources)
     return report
+
+
+def _missing(art_files: Iterable[str]) -> list[Fault]:
+    """Levels can be made without the images, so nothing else would tell of these in time."""
+    absent = sorted({file for file in art_files if stamp(file) is None})
+    return [Fault("the art needs this file, and it is missing", True, file) for file in absent]
 
 
 def _worst(parts: Mapping[str, Report], warnings: Sequence[Fault]) -> Report:

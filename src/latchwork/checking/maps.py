@@ -48,6 +48,8 @@ def map_subject(text: str, settings: Settings, file: str | None) -> TileSubject:
 def _end(drawing: Drawing, end: str, tiles: list[Point]) -> Iterator[Fault]:
     if len(tiles) != 1:
         message = f"a map has one {end}, drawn {_ENDS[end]!r}, and this has {len(tiles) or 'none'}"
+        if not tiles and drawing.doors().any():
+            message += ". If it is a room, check the recipe that includes it"
         yield drawing.fault(message, tiles[1] if tiles else None)
 
 

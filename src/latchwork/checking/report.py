@@ -21,7 +21,7 @@ from latchwork.phrases import quantity
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-Kind = Literal["plan", "level", "map", "recipe", "rooms"]
+Kind = Literal["plan", "level", "map", "recipe", "rooms", "index"]
 ANSWERS = ("finishable", "softlock_free", "unreachable", "walkthrough", "trap")
 
 

@@ -6,8 +6,7 @@ from typing import Protocol
 
 from latchwork.errors import Fault
 from latchwork.geometry import Point
-from latchwork.logic.board import named
-from latchwork.logic.network import Network, Step
+from latchwork.logic.network import Network, Step, named_by
 from latchwork.logic.plan import Plan
 from latchwork.phrases import listing, suggestion
 
@@ -99,5 +98,5 @@ def misspellings(network: Network, switches: Collection[str] = ()) -> list[Fault
     known = {*network.has, *network.toggles.values(), *switches}.union(*network.gives.values())
     return [
         Fault(f"{name!r} is needed, and nothing gives it{suggestion(name, known)}", True)
-        for name in sorted(named(network) - known)[:8]
+        for name in sorted(named_by(network.arcs) - known)[:8]
     ]

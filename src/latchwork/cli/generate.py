@@ -1,5 +1,6 @@
 """`latchwork generate`."""
 
+import re
 import sys
 from collections.abc import Sequence
 from itertools import islice
@@ -9,7 +10,7 @@ import click
 
 from latchwork.chance import as_seed
 from latchwork.cli import many, options
-from latchwork.cli.options import open_recipe, output_files, seed_range, tell
+from latchwork.cli.options import open_recipe, recipe_and_outputs, seed_range, tell
 from latchwork.errors import BadInput, OutOfBudget
 
 if TYPE_CHECKING:
@@ -47,10 +48,12 @@ def generate(
     """Make proven levels: in the terminal, as files or as a pack."""
     from latchwork.cli.delivery import Delivery, check_patterns
 
-    patterns, first = output_files(outputs), search["first"]
+    (name, patterns), first = recipe_and_outputs(name, outputs), search["first"]
     is_search = search["where"] is not None or first is not None
     if seed is not None and seeds is not None:
         raise BadInput("give --seed or --seeds, not both")
+    if seed and re.fullmatch(r"\d+\.\.\d+", seed):
+        tell(f"{seed!r} is taken as one seed of text; for a range, write --seeds {seed}")
     if pack is not None and patterns:
         raise BadInput("give -o or --pack, not both")
     if pack is None and ending is not None:

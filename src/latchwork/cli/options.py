@@ -78,15 +78,28 @@ def output_path(pattern: str, seed: Seed, stage: int = 1) -> Path:
     return Path(pattern.replace("{stage}", str(stage)).replace("{seed}", name))
 
 
-def output_files(outputs: Sequence[str]) -> list[str]:
-    """The files of `-o a b c`, of which the parser takes only the first."""
-    rest = click.get_current_context().args
-    for word in rest:
+def recipe_and_outputs(name: str, outputs: Sequence[str]) -> tuple[str, list[str]]:
+    """Of `-o a b c` the parser takes only the first, and may take the second for the recipe."""
+    context = click.get_current_context()
+    for value in context.params.values():
+        if isinstance(value, str) and value in _options_of(context):
+            raise BadInput(f"the option before {value} needs a value")
+    for setting in context.params["settings"]:
+        if "=" not in setting:
+            raise BadInput(f"--set takes KEY=VALUE with no space, as in {setting}=40")
+    for word in context.args:
         if re.match(r"\w+(\.\w+)+=", word):
             raise BadInput(f"unexpected {word!r}; each KEY=VALUE needs a --set of its own")
-    if rest and not outputs:
-        raise BadInput(f"unexpected {rest[0]!r}; files to write come after -o")
-    return [*outputs, *rest]
+    if context.args and not outputs:
+        raise BadInput(f"unexpected {context.args[0]!r}; files to write come after -o")
+    words = [name, *context.args]
+    name = next((word for word in words if Path(word).suffix.lower() in ("", ".toml")), name)
+    words.remove(name)
+    return name, [*outputs, *words]
+
+
+def _options_of(context: click.Context) -> list[str]:
+    return [word for each in context.command.params for word in each.opts if word.startswith("-")]
 
 
 def tell(message: object) -> None:

@@ -9,7 +9,7 @@ import click
 
 from latchwork.chance import as_seed
 from latchwork.cli import options
-from latchwork.cli.options import open_recipe, output_files, output_path, tell
+from latchwork.cli.options import open_recipe, output_path, recipe_and_outputs, tell
 from latchwork.errors import BadInput
 from latchwork.phrases import listing
 
@@ -40,7 +40,7 @@ def plan(
     from latchwork.formats.plan_file import is_plan, read_plan
 
     chosen = as_seed(seed)
-    patterns = output_files(outputs)
+    name, patterns = recipe_and_outputs(name, outputs)
     writers = {path: _writer(path) for path in (output_path(p, chosen, stage) for p in patterns)}
     if is_plan(source := Path(name)):
         made = read_plan(source)

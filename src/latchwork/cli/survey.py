@@ -8,7 +8,7 @@ from typing import Any, Literal
 import click
 
 from latchwork.cli import many, options
-from latchwork.cli.options import open_recipe, output_files, seed_range, tell
+from latchwork.cli.options import open_recipe, recipe_and_outputs, seed_range, tell
 from latchwork.errors import BadInput, Impossible, OutOfBudget
 
 
@@ -42,7 +42,8 @@ def survey(
     from latchwork.survey.result import renderer
     from latchwork.survey.run import run_survey
 
-    paths = [Path(output) for output in output_files(outputs)]
+    name, files = recipe_and_outputs(name, outputs)
+    paths = [Path(file) for file in files]
     for path in paths:
         renderer(path)
     wanted, recipe = seed_range(seeds), open_recipe(name, settings)

@@ -61,6 +61,8 @@ def find_recipe(name: str | PathLike[str]) -> Path:
         return bundled[str(name).lower()]
     if recipes:
         raise refusal(path, f"name the recipe, as this folder holds {listing(recipes)}")
+    if path.is_dir():
+        raise refusal(path, "this folder holds no recipe, which is a .toml file")
     nearest = suggestion(f"{path}.toml", beside, 0.85) or suggestion(str(name), bundled)
     advice = nearest or f"; the examples are {listing(bundled, 20)}"
     raise refusal(path, f"there is no such recipe{advice}")
@@ -84,6 +86,8 @@ def load_level(path: str | PathLike[str]) -> Level:
     """Read a level that was saved as JSON."""
     from latchwork.formats.level_json import read_level
 
+    if (ending := Path(path).suffix.lower()) != ".json" and ending in ENDINGS:
+        raise refusal(Path(path), "only a level that was saved as JSON can be read back")
     return read_level(Path(path))
 
 

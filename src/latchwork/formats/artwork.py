@@ -22,6 +22,8 @@ from latchwork.movement.terrain import Terrain
 _Stamps = dict[Path, tuple[int, int] | None]
 _opened: dict[str, tuple[_Stamps, dict[str, Drawing], dict[RoomArt, RoomDrawing]]] = {}
 """Files that were read, until one that they depend on changes. A pack reads each of them once."""
+_SPARE_FILES = 1000
+"""How many are kept beyond those of the level in hand."""
 
 
 def level_art(level: Level) -> Drawing:
@@ -43,6 +45,8 @@ def text_art(level: Level) -> Drawing:
 def room_drawings(level: Level) -> list[PlacedArt | None]:
     """For each of a level's rooms, its drawing and what became of it; `None` for a text room."""
     references = level.art.rooms if level.art else {}
+    if len(_opened) > len(references) + _SPARE_FILES:
+        _opened.clear()
     for file in dict.fromkeys(art.file for art in references.values()):
         _refresh(file)
     drawn = {name: _room_drawing(art) for name, art in references.items()}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Final, Literal
 
 import msgspec
 import numpy as np
@@ -18,6 +18,7 @@ from latchwork.logic.requirements import parse
 from latchwork.movement.terrain import BASIC_TERRAIN, MAX_TERRAINS
 
 FORMAT, VERSION = "latchwork-level", 1
+PACK_FORMAT: Final = "latchwork-pack"
 MAX_LEVEL_BYTES = 512 << 20
 _FIELDS = [field for field in structs.fields(Level) if field.name != "sources"]
 
@@ -72,9 +73,9 @@ def read_level(path: Path) -> Level:
     return parse_level(read_text(path, MAX_LEVEL_BYTES), path)
 
 
-def is_level(text: str, path: Path) -> bool:
-    """Whether some JSON says that it is a level, of whatever version."""
-    return bool(parse_json(text, path, _Header).format == FORMAT)
+def format_of(text: str, path: Path) -> object:
+    """What some JSON says that it is, of whatever version."""
+    return parse_json(text, path, _Header).format
 
 
 def parse_level(text: str, path: Path) -> Level:

@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from latchwork.errors import BadInput
-from latchwork.formats.files import json_by_lines, parse_json, parse_toml, read_text
+from latchwork.formats.files import json_by_lines, parse_json, parse_toml, read_text, refusal
 from latchwork.logic.plan import MAX_FAULTS, Plan
 from latchwork.logic.written import WrittenPlan, written
 from latchwork.tables import read_table
@@ -34,6 +34,8 @@ class _Wrapped(msgspec.Struct):
 
 def plan_from(table: object, path: Path) -> Plan:
     """The plan that a file's table holds."""
+    if isinstance(table, dict) and "format" in table:
+        raise refusal(path, f"this is a {table['format']!r:.40} file, and no plan; name the recipe")
     try:
         if isinstance(table, dict) and "plan" in map(str.lower, table):
             ours = {key: value for key, value in table.items() if key.lower() in ("plan", "has")}

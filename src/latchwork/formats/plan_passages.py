@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from latchwork.formats.pictures.keys import Emblem, emblems_for
-from latchwork.logic.board import named
+from latchwork.logic.network import named_by
 from latchwork.logic.plan import Node, Plan
 from latchwork.logic.requirements import ALWAYS, parse, terms
 from latchwork.logic.written import written
@@ -45,4 +45,4 @@ def role(plan: Plan, node: Node) -> str:
 
 
 def plan_emblems(plan: Plan) -> dict[str, Emblem]:
-    return emblems_for(named(plan.network).union(plan.switches))
+    return emblems_for(named_by(plan.network.arcs).union(plan.switches))

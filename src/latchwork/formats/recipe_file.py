@@ -79,6 +79,8 @@ class _Library:
         found = sorted(_glob(pattern, beside))
         if not found:
             message = f"{pattern!r} matches no file"
+            if os.path.isdir(beside.parent / pattern):  # noqa: PTH112
+                message += f"; for a folder's rooms, write {pattern.rstrip('/')}/*.toml or the like"
             self.faults.append(Fault(message, file=str(beside), key="include"))
         parts = [part for path in found for part in self._parts(path, depth)]
         # A level that was saved among its rooms must not become one of them on the next run.

@@ -59,7 +59,9 @@ def idle(orders: Sequence[Order], layout: Layout, roles: Sequence[str]) -> Itera
                 message = f"no room has the {part.rstrip('s')} {name!r}{suggestion(name, names)}"
                 yield Fault(message, warning=True, key=f"{order.key}.{part}")
         if not any(marked(template, order.marker) for template in templates):
-            yield Fault(f"no room has a {order.marker} marker", warning=True, key=order.key)
+            is_drawn = any(template.drawing.source.has_art for template in templates)
+            advice = "; [mapping] can make one of any object or tile" * is_drawn
+            yield Fault(f"no room has a {order.marker} marker{advice}", warning=True, key=order.key)
 
 
 def _groups(orders: Sequence[Order]) -> Iterator[tuple[Need, list[Order], Where]]:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, structs
 
 from latchwork.errors import Fault
+from latchwork.phrases import suggestion
 from latchwork.tables import Count, Name, Share, Table, TableReader, Weight
 
 MAX_CLEARANCE = 1000
@@ -107,7 +108,15 @@ def _order(
     where = reader.convert(reader.tidy(place, Where, key), Where, key)
     if where.depth and where.depth[0] > where.depth[1]:
         refuse("it is [least, most], in that order", "depth")
-    if not any(name.lower() in _WEIGHTED_KEYS or isinstance(v, dict) for name, v in rest.items()):
+    keywords = [name for name in rest if name.lower() in _WEIGHTED_KEYS]
+    for name, value in rest.items():
+        if isinstance(value, list | str) and (advice := suggestion(name, _WHERE_KEYS)):
+            refuse(f"unknown key{advice}", name)
+            return None
+        if keywords and isinstance(value, int) and not suggestion(name, _WEIGHTED_KEYS):
+            refuse(f"beside `{keywords[0]}`, names go in weights = {{ {name} = {value} }}", name)
+            return None
+    if not (keywords or any(isinstance(value, dict) for value in rest.values())):
         counts = reader.convert(rest, dict[Name, Count], key)
         return Order(key, kind, where, _given(counts), False, sum(counts.values()))
 

@@ -7,6 +7,7 @@ from latchwork.kit.kit import Kit
 from latchwork.kit.room import ORDINARY
 from latchwork.kit.routes import Held
 from latchwork.kit.template import Template
+from latchwork.logic.network import named_by
 from latchwork.phrases import listing, suggestion
 
 NEVER_USED = "this room can never be used"
@@ -25,7 +26,7 @@ def lint(kit: Kit, held: Held, roles: Collection[str]) -> Iterator[Fault]:
     for template in kit.templates:
         if not template.weight:
             continue
-        if template.role != ORDINARY and template.role not in roles:
+        if roles and template.role != ORDINARY and template.role not in roles:
             problem = f"{NEVER_USED}: the recipe never asks for the role {template.role!r}"
             problem += suggestion(template.role, roles, cutoff=0)
             yield template.drawing.fault(problem, warning=True)
@@ -45,7 +46,8 @@ def why_doorless(template: Template) -> str:
         return f"it has no usable door; the body needs one {body} tiles tall, {how}"
     if template.anywhere:
         return "no straight outer wall has floor just behind it for `door_width` tiles"
-    return "it has no usable door; draw one with '+', or set doors = \"anywhere\""
+    how = "leave a gap in its wall" if template.drawing.source.has_art else "draw one with '+'"
+    return f'it has no usable door; {how}, or set doors = "anywhere"'
 
 
 def _doorless(template: Template) -> Iterator[Fault]:
@@ -79,6 +81,8 @@ def _cut_off(template: Template, held: Held) -> Iterator[Fault]:
         if apart and told.isdisjoint(visit.exits):
             told.add(door.index)
             problem = f"the {door} is cut off from the {listing(dict.fromkeys(map(str, apart)))}"
+            if lacking := sorted(named_by(routes.inside.arcs).difference(held)):
+                problem += f"; its ways need {listing(map(repr, lacking))}, which may not be given"
             yield drawing.fault(problem, at, warning=True)
         may_end_here = template.role == "goal" and routes.goal_tiles(door.index)
         if not (visit.safe or visit.onward or may_end_here):

@@ -112,8 +112,11 @@ class Template:
             for char, meaning in drawing.meanings.items()
             if meaning is not UNKNOWN and not terrain[meaning.terrain].solid
         ]
+        remedy = "draw a door with '+'"
+        if drawing.source.has_art:
+            remedy = 'mark it as a door, or set mapping.gaps = "doors"'
         self.faults += drawing.faults(
-            "floor is open to the outside; close it with wall, or draw a door with '+'",
+            f"floor is open to the outside; close it with wall, or {remedy}",
             drawing.where(*open_chars) & ~drawing.inner,
         )
 

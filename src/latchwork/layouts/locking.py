@@ -9,6 +9,7 @@ from latchwork.layouts.arrangement import Arrangement
 from latchwork.layouts.interiors import Interiors
 from latchwork.layouts.layout import Layout
 from latchwork.layouts.parts import Parts
+from latchwork.logic.network import named_by
 from latchwork.planning.gates import with_gates
 from latchwork.planning.planner import plan_objectives
 from latchwork.planning.progression import Progression
@@ -34,6 +35,10 @@ class Locksmith:
                     f"progression.by_terrain: no terrain in the legend needs {name!r}, "
                     "and [movement.with] does not name it"
                 )
+            # A random tile may make a way that the room as drawn lacks.
+            rooms = (t.drawn.inside() for t in kit.templates if t.weight)
+            if not (kit.has_random_tiles or any(name in named_by(room.arcs) for room in rooms)):
+                raise Impossible(f"progression.by_terrain: no room has a way that needs {name!r}")
         listed = {*demand.has, *progression.abilities, *progression.optional}
         listed.update(progression.switch_names)
         self.unlisted = [name for name in demand.held if name not in listed]

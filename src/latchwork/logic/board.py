@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from latchwork.logic.effort import Effort
 from latchwork.logic.facts import Facts, Ledger, Purse, Rule
-from latchwork.logic.network import Arc, Network
+from latchwork.logic.network import Arc, Network, named_by
 from latchwork.logic.regions import Regions
 from latchwork.logic.requirements import (
     ALWAYS,
@@ -58,18 +58,11 @@ class Move(Struct, frozen=True, eq=False, gc=False):
         return self.rule is None or self.rule.met(facts)
 
 
-def named(network: Network) -> set[str]:
-    """The items and switches that some arc needs or spends. No others can matter."""
-    rules = {arc.needs for arc in network.arcs if arc.needs is not ALWAYS}
-    names = {term.name for needs in rules for term in terms(needs)}
-    return names.union(arc.toll.spends for arc in network.arcs if arc.toll)
-
-
 class Board:
     """Positions, numbered from START, with the `moves` from each and the tokens that it `gives`."""
 
     def __init__(self, network: Network, regions: Regions, effort: Effort) -> None:
-        self.network, self.regions, self.ledger = network, regions, Ledger(named(network))
+        self.network, self.regions, self.ledger = network, regions, Ledger(named_by(network.arcs))
         mint = self.ledger.mint
         self.first = mint({("had", n): item for n, item in enumerate(network.has)})
         self.first |= mint(network.items_at(network.start))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from latchwork.logic.requirements import ALWAYS, Requirement
+from latchwork.logic.requirements import ALWAYS, Requirement, terms
 
 
 class Toll(NamedTuple):
@@ -23,6 +23,13 @@ class Arc(Struct, frozen=True, gc=False):
     target: int
     needs: Requirement = ALWAYS
     toll: Toll | None = None
+
+
+def named_by(arcs: Collection[Arc]) -> set[str]:
+    """The items and switches that some arc needs or spends. No others can matter."""
+    rules = {arc.needs for arc in arcs if arc.needs is not ALWAYS}
+    names = {term.name for needs in rules for term in terms(needs)}
+    return names.union(arc.toll.spends for arc in arcs if arc.toll)
 
 
 class Network(Struct, frozen=True):

@@ -6,10 +6,10 @@ from functools import partial
 
 from msgspec import structs
 
-from latchwork.logic.board import Board, named
+from latchwork.logic.board import Board
 from latchwork.logic.effort import Effort, Spent
 from latchwork.logic.guarantees import Guarantees
-from latchwork.logic.network import Arc, Network, Step, Verdict
+from latchwork.logic.network import Arc, Network, Step, Verdict, named_by
 from latchwork.logic.plays import losing_play, winning_play
 from latchwork.logic.regions import join_up, regions
 from latchwork.logic.requirements import ALWAYS
@@ -100,7 +100,7 @@ def _apart(network: Network) -> Container[int]:
     """The places that change the game when entered, and so merge with no other."""
     if not (network.gives and network.arcs):
         return (network.goal,)
-    names = named(network)
+    names = named_by(network.arcs)
     pickups = {place for place, items in network.gives.items() if not names.isdisjoint(items)}
     return pickups - {network.start} | {network.goal}
 

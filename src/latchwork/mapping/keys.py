@@ -16,6 +16,8 @@ from latchwork.tables import read_table
 _ROOM_KEYS = {spelling(key): key for key in Room.__struct_fields__ if key != "map"} | {
     "tag": "tags"
 }
+_NEAR_KEY = 0.82
+_LOOKALIKES = ("height", "door")
 
 
 def room_keys(sketch: Sketch) -> Room:
@@ -25,7 +27,11 @@ def room_keys(sketch: Sketch) -> Room:
     for each in sketch.drawing.properties:
         name = spelling(each.name)
         key = _ROOM_KEYS.get(spelling(renamed.get(name, name)))
-        if key == "tags":
+        if not (key or name in renamed or name in _LOOKALIKES):
+            if advice := suggestion(name, _ROOM_KEYS.values(), _NEAR_KEY):
+                ignoring = f'If not, set mapping.properties.{each.name} = "ignore"'
+                sketch.warn(f"the property {each.name!r} is left to the game{advice} {ignoring}")
+        elif key == "tags":
             tags += _items(each)
         elif key and each.value not in ("", None):
             value = list(_items(each)) if key == "depth" else each.value

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -14,7 +15,7 @@ from latchwork.kit import Symbol
 from latchwork.kit.legend import BUILT_IN, Legend
 from latchwork.mapping.settings import Mapping
 from latchwork.movement.terrain import Movement
-from latchwork.phrases import suggestion
+from latchwork.phrases import NEAR, suggestion
 from latchwork.tables import read_table
 
 Table = Literal["layers", "tiles", "values", "objects"]
@@ -53,6 +54,7 @@ _NAMING_PROPERTIES = ("type", "class", "kind", "terrain")
 _TEXT_KEYS = ("door", "passage", "needs", "way")
 _THING_KEYS = ("item", "switch", "marker")
 """On a door these tell the game what opens it, and do not make it a thing."""
+_MOST_COMPARED = 500
 _FLAG_KEYS = ("solid", "ladder", "platform", "deadly")
 
 
@@ -130,6 +132,16 @@ class Vocabulary:
                 if (table, spelling(key)) not in self.used:
                     message = f"no room has anything of this name{suggestion(key, self.met[table])}"
                     yield Fault(message, warning=True, key=f"mapping.{table}.{key}")
+        yield from self._near_misses()
+
+    def _near_misses(self) -> Iterator[Fault]:
+        """Names that mean nothing, beside a like one in the legend that no room uses."""
+        met = {spelling(name): name for table in TABLES for name in self.met[table]}
+        unmet, mapped = self.own.keys() - met.keys(), {key for _, key in self.used}
+        for key, name in islice(met.items(), _MOST_COMPARED if unmet else 0):
+            is_art = not (key in mapped or ":" in name or self._common(Named([name])))
+            if advice := is_art and suggestion(key, unmet, NEAR):
+                yield Fault(f"{name!r} in the rooms is only art{advice}", True, key="legend")
 
     def _meaning(self, table: Table, named: Named, layer: Layer) -> Symbol | None:
         """The mapping counts before common names, and a thing before its layer.

@@ -103,7 +103,7 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
                 if not is_name(name):
                     cause = "is no name: use letters, digits and '_', and begin with a letter"
                 elif seen[name] > 1:
-                    cause = "is listed twice"
+                    cause = "is listed twice among the items and switches"
                 elif name == KEY and self.keys:
                     cause = "is the name of the small keys: choose another"
                 elif name == TREASURE and key != "rewards":

@@ -20,11 +20,13 @@ from latchwork.recipe.layers import with_includes, with_overrides, with_stage
 from latchwork.recipe.origin import Origin
 from latchwork.recipe.pipeline import make_level
 from latchwork.recipe.settings import LAYOUT_TABLES, Settings
+from latchwork.recipe.slips import misspelt_items
 from latchwork.recipe.stage import KitCache, Stage
 from latchwork.tables import Table, TableReader
 
 Overrides = Mapping[str, object]
 _KEPT_OVERRIDES = 32
+_MOST_TOLD = 8
 
 
 class Recipe:
@@ -65,7 +67,10 @@ class Recipe:
         `stage` counts from 1. `overrides` sets keys of the recipe, as in `{"grow.core_rooms": 40}`.
         Raises `Impossible` if no seed can succeed, and `OutOfBudget` if this one did not.
         """
-        return make_level(self.stage(stage, overrides), as_seed(seed))
+        try:
+            return make_level(self.stage(stage, overrides), as_seed(seed))
+        except Impossible as error:
+            raise (self.overridden(overrides) if overrides else self).told(error, stage) from None
 
     def plan(
         self, seed: Seed | None = None, *, stage: int = 1, overrides: Overrides | None = None
@@ -105,6 +110,7 @@ class Recipe:
         """The warnings of `latchwork check`: what makes a room less useful than it looks."""
         found = [*(fault for stage in self.stages for fault in stage.kit.faults), *self._kit_lint()]
         found += (fault for stage in self.stages for fault in stage.warnings)
+        found += misspelt_items(self.stages)
         told = {fault.room for fault in found if fault.message.startswith(NEVER_USED)}
         with suppress(Impossible):
             first, *others = ([*s.layout.lint(), *s.population.lint()] for s in self.stages)
@@ -113,6 +119,12 @@ class Recipe:
             wasted = wasted.intersection(*({fault.room for fault in other} for other in others))
             found += (f for f in first if f.room in wasted or not f.message.startswith(NEVER_USED))
         return tuple(self._located(found))
+
+    def told(self, error: Impossible, stage: int) -> Impossible:
+        """The error with its stage, and with the warnings, in which its cause often lies."""
+        where = f"stage {stage}: " * (len(self.stages) > 1)
+        warnings = (msgspec.structs.replace(f, drawing=None) for f in self.faults[:_MOST_TOLD])
+        return Impossible("\n".join([where + error.args[0], *map(str, warnings)]))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(self._maker(), overrides=self._overrides), ()

@@ -90,6 +90,11 @@ class Stage:
         for key, switches, items in self._names():
             yield from (Fault(message, key=key) for message in namesakes(switches, items))
 
+    def given(self) -> set[str]:
+        """The items and switches that the recipe or its rooms may give."""
+        drawn = (symbol.item for symbol in self.settings.legend.values() if symbol.item)
+        return {*drawn, *self.kit.legend.switches}.union(*(items for _, _, items in self._names()))
+
     def _names(self) -> Iterator[tuple[str, Iterable[str], Iterable[str]]]:
         """Each key that names items, the switches that it does not know of, and those items."""
         settings = self.settings

@@ -36,6 +36,10 @@ class Job:
     """A recipe, what to measure of its levels, and which of them are wanted. It pickles whole."""
 
     def __init__(self, recipe: Recipe, measures: Wanted = (), where: str | None = None) -> None:
+        if not isinstance(recipe, Recipe):
+            raise BadInput(f"expected a recipe, as `latchwork.load` gives, and not {recipe!r:.80}")
+        if not isinstance(where, str | None):
+            raise BadInput('`where` is text, as in "route > 120"; a function goes in `measures`')
         self.recipe = recipe
         self.gauges, self.chosen = gauges(measures)
         self.filter = None

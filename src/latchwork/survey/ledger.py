@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from latchwork.errors import BadInput
 from latchwork.formats.files import json_by_lines, read_text, refusal, write_whole
+from latchwork.formats.level_json import PACK_FORMAT
 from latchwork.phrases import listing
 
 INDEX, PROGRESS = "index.json", ".progress.jsonl"
@@ -55,7 +56,7 @@ class Ledger:
     def __init__(self, folder: Path, made_with: dict[str, object], seeds: range) -> None:
         self._folder = folder
         self.index = fresh = Index(
-            format="latchwork-pack",
+            format=PACK_FORMAT,
             version=1,
             made_with=made_with,
             seeds=(seeds.start, seeds.start - 1),
