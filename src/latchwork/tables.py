@@ -177,9 +177,8 @@ def _explained(message: str, value: object, shape: Shape) -> str:
 
     message = re.sub(r" - at `.*`$", "", message).replace("Object missing required field", "needs")
     message = re.sub(r"`([^`]*)`", in_words, message).replace("Expected", "expected")
-    message = (
-        message.replace("got a number", f"got {value}") if isinstance(value, float) else message
-    )
+    if isinstance(value, float):
+        message = message.replace("got a number", f"got {value}")
     if most := re.search(r"<= ([\d.e+]+)", message):
         return f"past the limit of {float(most[1]):,.0f}: {message}"
     return message

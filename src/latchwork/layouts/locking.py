@@ -35,9 +35,10 @@ class Locksmith:
                     f"progression.by_terrain: no terrain in the legend needs {name!r}, "
                     "and [movement.with] does not name it"
                 )
-            # A random tile may make a way that the room as drawn lacks.
-            rooms = (t.drawn.inside() for t in kit.templates if t.weight)
-            if not (kit.has_random_tiles or any(name in named_by(room.arcs) for room in rooms)):
+            # A random tile, or a hatch that is walled up, may make a way that the drawing lacks.
+            rooms = [template.drawn for template in kit.templates if template.weight]
+            may_differ = kit.has_random_tiles or any(room.hatches for room in rooms)
+            if not (may_differ or any(name in named_by(room.inside().arcs) for room in rooms)):
                 raise Impossible(f"progression.by_terrain: no room has a way that needs {name!r}")
         listed = {*demand.has, *progression.abilities, *progression.optional}
         listed.update(progression.switch_names)
