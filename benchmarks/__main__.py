@@ -3,6 +3,7 @@
 Each topic is a module here with a `main()`.
 """
 
+import compileall
 import platform
 import subprocess
 import sys
@@ -18,6 +19,8 @@ if unknown := set(sys.argv[1:]) - set(topics):
 print(
     f"Python {platform.python_version()} on {platform.machine()}; targets scaled by {scale():.2f}"
 )
+# As `pip install` does, or a cold start would count the compiling too.
+compileall.compile_dir(ROOT / "src", quiet=1)
 for topic in sys.argv[1:] or topics:
     print(topic, flush=True)
     # A process each, so that no topic pays for the heap that another has left.

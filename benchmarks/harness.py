@@ -68,7 +68,8 @@ def peak_megabytes_of(process: int | str) -> float:
 def command(*arguments: str) -> tuple[float, float, float]:
     """The wall seconds of `latchwork` from a cold start, its peak MB, and that of a worker."""
     began = time.perf_counter()
-    printed = subprocess.check_output([sys.executable, "-c", _WITH_PEAKS, *arguments], cwd=ROOT)
+    words = [sys.executable, "-c", _WITH_PEAKS, *arguments]
+    printed = subprocess.check_output(words, cwd=ROOT, stderr=subprocess.DEVNULL)
     own, worker = map(float, printed.split()[-2:])
     return time.perf_counter() - began, own, worker
 
