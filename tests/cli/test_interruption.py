@@ -17,9 +17,10 @@ from latchwork.formats import level_json
 
 def halves():
     yield b"{"
-    os.killpg(0, NUMBER)
-    time.sleep(0.5)
-    raise KeyboardInterrupt  # In a worker, which leaves Ctrl-C to its parent.
+    for _ in range(50):  # A worker goes on through Ctrl-C, so its parent gets more than one.
+        os.killpg(0, NUMBER)
+        time.sleep(0.2)
+    yield b"}"
 
 level_json.write_json = lambda level, path: {path: halves()}
 if __name__ == "__main__":
@@ -37,6 +38,8 @@ def test_no_part_of_a_file_is_left(tmp_path, number, seeds):
         cwd=tmp_path,
         env=os.environ | {"PYTHONPATH": str(Path(latchwork.__file__).parents[1])},
         start_new_session=True,
+        capture_output=True,  # So that the workers are waited for too.
+        timeout=60,
     )
-    assert ended.returncode == 128 + number
+    assert ended.returncode in (128 + number, -number)
     assert list((tmp_path / "out").iterdir()) == []

@@ -5,6 +5,7 @@ import os
 import pickle
 import signal
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
@@ -28,6 +29,7 @@ MOST_LOSSES = 3
 """Of one batch, before it is taken to be what kills its workers."""
 _AHEAD = 3
 """The batches for each worker that may be under way. It bounds the memory of those that wait."""
+_WATCH_SECONDS, _GRACE_SECONDS = 0.1, 1
 _CUT_OFF = "the connection to the Dask scheduler was lost"
 
 _stopped = c_bool(False)
@@ -128,7 +130,8 @@ class _Pool:
     losses: tuple[type[BaseException], ...] = (BrokenExecutor,)
 
     def __init__(self, jobs: int) -> None:
-        self._jobs, self._stop = jobs, multiprocessing.RawValue(c_bool, False)
+        self._jobs = jobs
+        self._stop, self._abandoned = (multiprocessing.RawValue(c_bool, False) for _ in range(2))
         self.executor = self._started()
 
     def size(self) -> int:
@@ -140,25 +143,34 @@ class _Pool:
         self.executor = self._started()
 
     def close(self) -> None:
-        self._stop.value = True
-        self.executor.shutdown(cancel_futures=True)
+        try:
+            self._stop.value = True
+            self.executor.shutdown(cancel_futures=True)
+        finally:  # A pool that Ctrl-C met as it began or ended would wait for its workers for ever.
+            self._abandoned.value = True
 
     def _started(self) -> Executor:
-        return ProcessPoolExecutor(self._jobs, initializer=_enlist, initargs=(self._stop,))
+        return ProcessPoolExecutor(
+            self._jobs, initializer=_enlist, initargs=(self._stop, self._abandoned)
+        )
 
 
-def _enlist(stop: c_bool) -> None:
+def _enlist(stop: c_bool, abandoned: c_bool) -> None:
     """A worker leaves Ctrl-C to its parent, and does not outlive it."""
     global _stopped
     _stopped = stop
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def end(*_: object) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)  # Another would cut the tidying short.
         raise _Ended
 
     def follow_parent() -> None:
         if parent := multiprocessing.parent_process():
-            parent.join()
+            while parent.is_alive() and not abandoned.value:
+                parent.join(_WATCH_SECONDS)
+            os.kill(os.getpid(), signal.SIGTERM)
+            time.sleep(_GRACE_SECONDS)
             os._exit(1)
 
     signal.signal(signal.SIGTERM, end)
