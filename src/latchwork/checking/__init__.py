@@ -98,14 +98,14 @@ def _report(thing: Plan | Level | Recipe, file: str | None, budget: int) -> Repo
         return Report("plan", PlanSubject(thing), (), file, budget)
     if isinstance(thing, Level):
         report = Report("level", level_subject(thing), shape_faults(thing), file, budget)
-        report.sources = sources_of(thing)
+        report.sources = lambda: sources_of(thing)
         return report
     reports, file = {}, file or thing.origin.file
     for stage in thing.stages:
         written, has = stage.settings.plan, stage.settings.has
         subject = PlanSubject(written.spelled_out(has, under="plan.")) if written else None
         reports[f"stage {stage.number}"] = report = Report("recipe", subject, (), file, budget)
-        report.kit, report.sources = stage.kit, stage.sources
+        report.kit, report.sources = stage.kit, lambda: thing.origin.paths
         if not report.sound:
             return _worst(reports, ())
         try:
@@ -120,7 +120,7 @@ def _report(thing: Plan | Level | Recipe, file: str | None, budget: int) -> Repo
 
 def _map(text: str, rules: _Rules, file: str | None, budget: int) -> Report:
     report = Report("map", map_subject(text, rules.settings, file), (), file, budget)
-    report.sources = rules.sources
+    report.sources = lambda: rules.sources
     return report
 
 
@@ -139,7 +139,7 @@ def _editor_file(path: Path, rules: _Rules, file: str, budget: int) -> Report:
     report = _worst(
         reports or {"": Report("rooms", None, (), file)}, [*found.faults, *_missing(found.sources)]
     )
-    report.sources = (*found.sources, *rules.sources)
+    report.sources = lambda: (*found.sources, *rules.sources)
     return report
 
 

@@ -1,6 +1,6 @@
 """What `check` found, as values and in words. Plays are worked out when first asked for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
@@ -44,8 +44,8 @@ class Report:
         """Which stage of a recipe, or which map of a project, the answers are for."""
         self.kit: Kit | None = None
         """The rooms of a recipe."""
-        self.sources: Sequence[str] = ()
-        """The files behind `file`, such as rooms and tilesets."""
+        self.sources: Callable[[], Sequence[str]] = tuple
+        """Lists the files behind `file`. For a saved level that means reading its rooms' art."""
         self.subject, self._budget = subject, budget
         self._verdict = prove(subject.network, budget) if subject else UNDECIDED
         self.finishable = self._verdict.finishable

@@ -91,7 +91,7 @@ def _draw(report: "Report", path: Path) -> None:
     from latchwork.art.image_files import png_bytes
     from latchwork.formats.files import refuse_to_overwrite, write_whole
 
-    refuse_to_overwrite([report.file or "", *report.sources], [path])
+    refuse_to_overwrite([report.file or "", *report.sources()], [path])
     write_whole({path: png_bytes(report.picture())})
 
 

@@ -113,7 +113,8 @@ def _order(
         if isinstance(value, list | str) and (advice := suggestion(name, _WHERE_KEYS)):
             refuse(f"unknown key{advice}", name)
             return None
-        if keywords and isinstance(value, int) and not suggestion(name, _WEIGHTED_KEYS):
+        is_count = isinstance(value, int) and name not in keywords
+        if keywords and is_count and not suggestion(name, _WEIGHTED_KEYS):
             refuse(f"beside `{keywords[0]}`, names go in weights = {{ {name} = {value} }}", name)
             return None
     if not (keywords or any(isinstance(value, dict) for value in rest.values())):

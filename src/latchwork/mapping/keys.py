@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 import msgspec
 
@@ -27,10 +28,9 @@ def room_keys(sketch: Sketch) -> Room:
     for each in sketch.drawing.properties:
         name = spelling(each.name)
         key = _ROOM_KEYS.get(spelling(renamed.get(name, name)))
-        if not (key or name in renamed or name in _LOOKALIKES):
-            if advice := suggestion(name, _ROOM_KEYS.values(), _NEAR_KEY):
-                ignoring = f'If not, set mapping.properties.{each.name} = "ignore"'
-                sketch.warn(f"the property {each.name!r} is left to the game{advice} {ignoring}")
+        if not (key or name in renamed) and (advice := _near_key(name)):
+            ignoring = f'If not, set mapping.properties.{each.name} = "ignore"'
+            sketch.warn(f"the property {each.name!r} is left to the game{advice} {ignoring}")
         elif key == "tags":
             tags += _items(each)
         elif key and each.value not in ("", None):
@@ -47,6 +47,12 @@ def room_keys(sketch: Sketch) -> Room:
                     raise BadInput(Fault(f"{cause}; {advice}", key=each.name)) from None
                 sketch.warn(f"the property {each.name!r} is not used: {cause}; {advice}")
     return read_table(keys | ({"tags": list(dict.fromkeys(tags))} if tags else {}), Room)
+
+
+@lru_cache(maxsize=256)
+def _near_key(name: str) -> str:
+    """A kit's rooms all have the same few properties, so each is compared once."""
+    return "" if name in _LOOKALIKES else suggestion(name, _ROOM_KEYS.values(), _NEAR_KEY)
 
 
 def _items(each: Property) -> Iterator[str]:

@@ -67,10 +67,11 @@ class Recipe:
         `stage` counts from 1. `overrides` sets keys of the recipe, as in `{"grow.core_rooms": 40}`.
         Raises `Impossible` if no seed can succeed, and `OutOfBudget` if this one did not.
         """
+        recipe = self.overridden(overrides) if overrides else self
         try:
-            return make_level(self.stage(stage, overrides), as_seed(seed))
+            return make_level(recipe.stage(stage), as_seed(seed))
         except Impossible as error:
-            raise (self.overridden(overrides) if overrides else self).told(error, stage) from None
+            raise recipe.told(error, stage) from None
 
     def plan(
         self, seed: Seed | None = None, *, stage: int = 1, overrides: Overrides | None = None

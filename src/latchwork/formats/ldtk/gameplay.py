@@ -69,11 +69,12 @@ class Gameplay:
 
     def _door(self, door: Door, room: PlacedRoom, box: Box) -> Entity:
         """A door lies in both its rooms, and in each it faces outwards."""
-        tiles = [
-            (x - box[0], y - box[1])
+        own = [
+            (x, y)
             for x, y in door.tiles
             if 0 <= x - room.x < room.width and 0 <= y - room.y < room.height
-        ] or [(x - box[0], y - box[1]) for x, y in door.tiles]
+        ]
+        tiles = [(x - box[0], y - box[1]) for x, y in own or door.tiles]
         first = door.rooms[0] == room.id
         values = {
             "id": door.id,
