@@ -29,6 +29,7 @@ class Symbol(Struct, frozen=True, omit_defaults=True, kw_only=True):
     ladder: bool = False
     platform: bool = False
     deadly: bool = False
+    firm: bool = False
     marker: Name | None = None
     item: Name | None = None
     switch: Name | None = None
@@ -174,9 +175,8 @@ def _terrain(symbol: Symbol) -> Terrain:
     if basic := _basic(name):
         return BASIC_TERRAIN[WALL] if symbol.solid and basic.walkable else basic
     needs = str(parse(symbol.needs)) if symbol.needs else None
-    return Terrain(
-        name, symbol.solid, needs, symbol.way, symbol.ladder, symbol.platform, symbol.deadly
-    )
+    flags = symbol.ladder, symbol.platform, symbol.deadly, symbol.firm
+    return Terrain(name, symbol.solid, needs, symbol.way, *flags)
 
 
 def _terrain_list(symbols: Mapping[str, Symbol]) -> tuple[Terrain, ...]:

@@ -19,7 +19,8 @@ class Terrain(Struct, frozen=True, omit_defaults=True):
     """One kind of tile.
 
     Stepping onto it `needs` a requirement. With a `way` it is entered and left only in that
-    direction. No route uses a `deadly` tile. `ladder` and `platform` count in side view only.
+    direction. No route uses a `deadly` tile. `ladder`, `platform` and `firm` count in side view
+    only. Gated terrain bears a player who lacks what it needs only if it is `firm`.
     """
 
     name: str
@@ -29,6 +30,7 @@ class Terrain(Struct, frozen=True, omit_defaults=True):
     ladder: bool = False
     platform: bool = False
     deadly: bool = False
+    firm: bool = False
 
     @property
     def walkable(self) -> bool:
