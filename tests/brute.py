@@ -1,4 +1,4 @@
-"""A plain judge of top-down levels, which lists every state of play, tile by tile."""
+"""A plain judge of top-down levels, which lists every state of play."""
 
 from collections import Counter, defaultdict
 from itertools import product
@@ -34,8 +34,28 @@ class Game:
         self.token = {tile: first.get(name, tile) for tile, name in self.items.items()}
         self.switches = {t: e.name for t, e in entities.items() if e.kind == "switch"}
         self.goal = level.goal.x, level.goal.y
-        self.first = (level.start.x, level.start.y), frozenset(), frozenset(), frozenset()
         self.steps = AROUND if level.movement.diagonal else list(STEP.values())
+        self.area = self._areas()
+        self.exits = defaultdict(dict)
+        for (x, y), (dx, dy) in product(self.floor, self.steps):
+            if self.area.get(there := (x + dx, y + dy), self.area[x, y]) != self.area[x, y]:
+                self.exits[self.area[x, y]][self.area[there], (dx, dy)] = None
+        self.first = self.area[level.start.x, level.start.y], frozenset(), frozenset(), frozenset()
+
+    def _areas(self):
+        """Bare floor tiles that touch are one to the player, and the first stands for them all."""
+        special = {self.goal, *self.door, *self.items, *self.switches}
+        bare = {t for t, kind in self.floor.items() if not (kind.needs or kind.way)} - special
+        area = {}
+        for first in self.floor:
+            todo = [] if first in area else [first]
+            area.setdefault(first, first)
+            for x, y in todo if first in bare else ():
+                for tile in ((x + dx, y + dy) for dx, dy in self.steps):
+                    if tile in bare and tile not in area:
+                        area[tile] = first
+                        todo.append(tile)
+        return area
 
     def moves(self, state):
         here, taken, paid, on = state
@@ -45,10 +65,9 @@ class Game:
         held.subtract(self.level.doors[number].spends for number in paid)
         if here in self.switches:
             yield here, taken, paid, on ^ {self.switches[here]}
-        for step in self.steps:
-            there = here[0] + step[0], here[1] + step[1]
-            ground, door, now_paid = self.floor.get(there), self.door.get(there), paid
-            if ground is None or not parse(ground.needs or "").met(held):
+        for there, step in self.exits[here]:
+            ground, door, now_paid = self.floor[there], self.door.get(there), paid
+            if not parse(ground.needs or "").met(held):
                 continue
             if any(kind.way and STEP[kind.way] != step for kind in (self.floor[here], ground)):
                 continue
@@ -77,7 +96,12 @@ class Game:
         for state in winning:
             winning += set(parents[state]) - alive
             alive.update(parents[state])
-        return {state[0] for state in todo}, bool(alive), len(alive) == len(todo)
+        areas = {state[0] for state in todo}
+        return (
+            {tile for tile in self.floor if self.area[tile] in areas},
+            bool(alive),
+            len(alive) == len(todo),
+        )
 
 
 def faults(level, recipe=None):

@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw, ImageFont
 import latchwork
 from latchwork.checking.room_sheet import room_sheet
 from latchwork.formats.pictures import render_image
-from latchwork.level.scene import level_of
+from latchwork.level.hand_made import level_of
 from latchwork.movement.scene import Scene
 from latchwork.movement.side import Player
 from latchwork.movement.terrain import BASIC_TERRAIN, FLOOR, Body, Movement, Terrain

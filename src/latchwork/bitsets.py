@@ -1,6 +1,6 @@
 """Sets of small things held in one integer, with a bit for each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 
 def each(members: int) -> Iterator[int]:
@@ -18,3 +18,17 @@ def indexes(members: int) -> Iterator[int]:
 def slid(members: int, by: int) -> int:
     """Each member moved to a higher number, or to a lower one if `by` is negative."""
     return members << by if by >= 0 else members >> -by
+
+
+def at_least(count: int, sets: Iterable[int]) -> int:
+    """The members that are in `count` or more of the sets.
+
+    Every member has a binary counter, laid across `digits` and preset to overflow at `count`.
+    """
+    digits = [-(-count >> place & 1) for place in range((count - 1).bit_length())]
+    enough = 0
+    for carry in sets:
+        for place, digit in enumerate(digits):
+            digits[place], carry = digit ^ carry, digit & carry
+        enough |= carry
+    return enough

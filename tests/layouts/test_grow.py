@@ -209,7 +209,7 @@ def test_rooms_with_cut_off_doors_never_fail_the_proof():
     stage = recipe.stage(1)
     for seed in range(6):
         first = next(Trials(seed, 1, stage.layout).arrangements(None))
-        proven = Site(stage.kit, first, (), exact=False)
+        proven = Site(stage.kit, first, (), exact=False).proven()
         assert sum(room.template == "split" for room in proven.rooms) > 10
 
 

@@ -64,7 +64,7 @@ def test_every_level_is_sound_and_keeps_every_rule(seed):
 
 def outcome(stage, arrangement, exact):
     try:
-        return Site(stage.kit, arrangement, stage.settings.has, exact=exact).markers()
+        return Site(stage.kit, arrangement, stage.settings.has, exact=exact).proven().markers()
     except Setback as setback:
         return setback.cause.split(" in ")[0]
 

@@ -45,7 +45,7 @@ def random_arena(random):
 
 def outcome(kit, arrangement, exact):
     try:
-        return Site(kit, arrangement, (), exact=exact).markers()
+        return Site(kit, arrangement, (), exact=exact).proven().markers()
     except Setback as setback:
         return setback.cause.split(" in ")[0]
 

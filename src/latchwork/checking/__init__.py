@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from latchwork.checking.levels import level_subject, shape_faults
+from latchwork.checking.levels import level_faults, level_subject
 from latchwork.checking.maps import map_subject
 from latchwork.checking.report import Report
 from latchwork.checking.subject import PlanSubject
@@ -28,7 +28,7 @@ from latchwork.formats.recipe_file import read_recipe, read_settings
 from latchwork.kit import Legend
 from latchwork.layouts.arena.census import census_line
 from latchwork.level import Level
-from latchwork.level.scene import level_of
+from latchwork.level.hand_made import level_of
 from latchwork.logic.plan import Plan
 from latchwork.logic.prover import BUDGET
 from latchwork.recipe import Recipe
@@ -97,7 +97,7 @@ def _report(thing: Plan | Level | Recipe, file: str | None, budget: int) -> Repo
     if isinstance(thing, Plan):
         return Report("plan", PlanSubject(thing), (), file, budget)
     if isinstance(thing, Level):
-        report = Report("level", level_subject(thing), shape_faults(thing), file, budget)
+        report = Report("level", level_subject(thing), level_faults(thing), file, budget)
         report.sources = lambda: sources_of(thing)
         return report
     reports, file = {}, file or thing.origin.file

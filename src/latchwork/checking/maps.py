@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 from msgspec import structs
 
-from latchwork.checking.tiles import Sight, TileSubject
+from latchwork.checking.tiles import TileSubject
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Point
 from latchwork.kit import Legend, Source
 from latchwork.kit.drawing import Drawing
 from latchwork.kit.legend import Meaning
+from latchwork.level.soundness import Target
 from latchwork.logic.plan import namesakes
 from latchwork.movement.scene import Scene
 from latchwork.movement.terrain import FLOOR
@@ -38,11 +39,11 @@ def map_subject(text: str, settings: Settings, file: str | None) -> TileSubject:
     )
     movement, has = settings.movement, settings.has
     scene = Scene(tiles, legend.terrain, movement, starts[0], goals[0], (), items, switches, has)
-    sights = [
-        Sight(f"the {name}" if name in _ENDS else f"the {kind} {name!r}", tile)
+    targets = [
+        Target(f"the {name}" if name in _ENDS else f"the {kind} {name!r}", tile)
         for tile, kind, name in held
     ]
-    return TileSubject(scene, sights, lambda: drawing.rows, strict=False)
+    return TileSubject(scene, targets, lambda: drawing.rows, strict=False)
 
 
 def _end(drawing: Drawing, end: str, tiles: list[Point]) -> Iterator[Fault]:

@@ -11,7 +11,7 @@ from latchwork.errors import BadInput, Fault, LatchworkError, OutOfBudget
 from latchwork.formats.pictures import render_image
 from latchwork.geometry import Point
 from latchwork.kit import Kit
-from latchwork.level.scene import level_of
+from latchwork.level.hand_made import level_of
 from latchwork.logic.impasse import why_lost
 from latchwork.logic.network import Step
 from latchwork.logic.order import finding_order

@@ -9,7 +9,7 @@ from latchwork.checking.rooms import RoomNeeds, in_words
 from latchwork.errors import BadInput
 from latchwork.formats.pictures import render_image
 from latchwork.kit import Kit, Template
-from latchwork.level.scene import bare_level
+from latchwork.level.hand_made import bare_level
 from latchwork.logic.requirements import ALWAYS
 from latchwork.movement.terrain import FLOOR
 

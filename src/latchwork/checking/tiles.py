@@ -1,9 +1,8 @@
 """Levels and hand-made maps as subjects: proven from their tiles, with plays drawn on them."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache, cached_property
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 from msgspec import structs
@@ -11,6 +10,7 @@ from msgspec import structs
 from latchwork.checking.subject import Play, deeds, misspellings
 from latchwork.errors import Fault
 from latchwork.geometry import Point, points
+from latchwork.level.soundness import Target, out_of_reach
 from latchwork.logic.network import Step
 from latchwork.movement import atlas
 from latchwork.movement.scene import Scene
@@ -21,22 +21,18 @@ SHOWN_WIDTH, SHOWN_HEIGHT, SHOWN_MARGIN = 160, 100, 12
 TRAIL, END = "*", "X"
 
 
-class Sight(NamedTuple):
-    """Something that the player should be able to get to, by any of its `tiles`."""
-
-    what: str
-    at: Point
-    tiles: Callable[[], Iterator[Point]] | None = None
-
-
 class TileSubject:
-    """`rows` draws the map. With `strict`, a sight out of reach is a fault and not a warning."""
+    """`rows` draws the map. With `strict`, a target out of reach is a fault and not a warning."""
 
     def __init__(
-        self, scene: Scene, sights: Sequence[Sight], rows: Callable[[], Sequence[str]], strict: bool
+        self,
+        scene: Scene,
+        targets: Sequence[Target],
+        rows: Callable[[], Sequence[str]],
+        strict: bool,
     ) -> None:
-        self.scene, self._sights, self._rows, self._strict = scene, sights, rows, strict
-        self.atlas = atlas(structs.replace(scene, sights=[s.at for s in sights if not s.tiles]))
+        self.scene, self._targets, self._rows, self._strict = scene, targets, rows, strict
+        self.atlas = atlas(structs.replace(scene, sights=[t.at for t in targets if not t.tiles]))
         self.network, self._trace = self.atlas.network, cache(self.atlas.trace)
 
     def name(self, place: int) -> str | None:
@@ -47,7 +43,7 @@ class TileSubject:
         return str(self.route(steps)[-1])
 
     def unreachable(self, places: Collection[int]) -> list[Point]:
-        return list(dict.fromkeys(sight.at for sight in self._out_of_reach(places)))
+        return list(dict.fromkeys(t.at for t in out_of_reach(self.atlas, places, self._targets)))
 
     def faults(self, unreachable: Collection[int] | None) -> list[Fault]:
         # Terrain that no item opens is common in a legend, so only a likely slip is told of.
@@ -55,7 +51,7 @@ class TileSubject:
         if self.scene.movement.view == "side":
             faults += start_faults(self.scene)
         if unreachable is not None:
-            lost = islice(self._out_of_reach(unreachable), MOST_FAULTS)
+            lost = islice(out_of_reach(self.atlas, unreachable, self._targets), MOST_FAULTS)
             faults += (Fault(f"no play reaches {s.what} at {s.at}", not self._strict) for s in lost)
         return faults
 
@@ -95,13 +91,6 @@ class TileSubject:
         gated = np.array([bool(kind.needs) for kind in scene.terrain])[scene.tiles]
         tiles = [*(tile for gate in scene.gates for tile in gate.tiles), *points(gated)]
         return {place: tile for tile in reversed(tiles) for place in self.atlas.places(tile)}
-
-    def _out_of_reach(self, places: Collection[int]) -> Iterator[Sight]:
-        lost = frozenset(places)
-        for sight in self._sights:
-            tiles = sight.tiles() if sight.tiles else [sight.at]
-            if all(lost.issuperset(self.atlas.places(tile)) for tile in tiles):
-                yield sight
 
     def _drawn(self, route: Sequence[Point], end: Point, losing: bool) -> list[str]:
         """The map with a route on its plain floor; of a large map, the part near the end."""

@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
+from msgspec import structs
+
 from latchwork.errors import BadInput, Fault
 from latchwork.formats import editors
 from latchwork.formats.files import parse_toml, read_text, refusal
@@ -118,7 +120,14 @@ class _Library:
         defaults = table.get("room_defaults", {})
         rooms = {name: defaults | room for name, room in table.get("room", {}).items()}
         legend, mapping = table.get("legend", {}), table.get("mapping", {})
-        own = Included(str(path), rooms, legend, _sources(text, table, path), mapping)
+        found = _sources(text, table, path)
+        sources = {
+            name: structs.replace(
+                found.get(name, Source(str(path))), defaults=frozenset(defaults.keys() - room)
+            )
+            for name, room in table.get("room", {}).items()
+        }
+        own = Included(str(path), rooms, legend, sources, mapping)
         nested = (self.matching(pattern, path, depth + 1) for pattern in _patterns(table))
         return [own, *(part for parts in nested for part in parts)]
 

@@ -16,7 +16,7 @@ from latchwork.kit import Variant
 from latchwork.kit.legend import PLAIN_DOOR
 from latchwork.layouts.arrangement import Placed
 from latchwork.level import Door, Entity, Level, PlacedRoom
-from latchwork.level.scene import bare_level
+from latchwork.level.hand_made import bare_level
 from latchwork.movement.terrain import FLOOR, OUTSIDE, WALL
 
 MAX_ROOM_PIXELS = 1024

@@ -7,7 +7,7 @@ from latchwork.furnish.settings import Names, Order, Where
 from latchwork.kit import ORDINARY, Template
 from latchwork.kit.template import UNLIMITED
 from latchwork.layouts import Layout
-from latchwork.layouts.markers import Need, marked
+from latchwork.layouts.markers import Need, gets_marker, marked
 from latchwork.phrases import listing, plural, suggestion
 
 _OTHERS = ""
@@ -25,7 +25,8 @@ def wanted(orders: Sequence[Order]) -> str:
     """What some orders ask for, as the beginning of a sentence."""
     count, kinds = sum(order.count or 0 for order in orders), {order.kind for order in orders}
     what = " and ".join(plural(kind, count) for kind in sorted(kinds))
-    return f"{listing(o.key for o in orders)} {'need' if orders[1:] else 'needs'} {count} {what}"
+    keys = list(dict.fromkeys(order.key for order in orders))
+    return f"{listing(keys)} {'need' if keys[1:] else 'needs'} {count} {what}"
 
 
 def needs(orders: Sequence[Order]) -> list[Need]:
@@ -58,7 +59,10 @@ def idle(orders: Sequence[Order], layout: Layout, roles: Sequence[str]) -> Itera
             for name in sorted(spelt(getattr(order.where, part)) - spelt(tuple(names))):
                 message = f"no room has the {part.rstrip('s')} {name!r}{suggestion(name, names)}"
                 yield Fault(message, warning=True, key=f"{order.key}.{part}")
-        if not any(marked(template, order.marker) for template in templates):
+        is_given = any(
+            gets_marker(role, order.marker) and layout.most_by_role.get(role) for role in roles
+        )
+        if not (is_given or any(marked(template, order.marker) for template in templates)):
             is_drawn = any(template.drawing.source.has_art for template in templates)
             advice = "; [mapping] can make one of any object or tile" * is_drawn
             yield Fault(f"no room has a {order.marker} marker{advice}", warning=True, key=order.key)

@@ -1,16 +1,20 @@
 """Putting mobs and loot on the markers of a proven site."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate, filterfalse
 from operator import attrgetter
 
+from msgspec import structs
+
 from latchwork.chance import Chance
 from latchwork.errors import Fault, Setback
 from latchwork.furnish.capacity import check_capacity, idle, spelt, wanted
+from latchwork.furnish.loot_rooms import loot_markers
 from latchwork.furnish.settings import Order
 from latchwork.layouts import Layout
 from latchwork.layouts.markers import too_near
+from latchwork.layouts.promises import Promises
 from latchwork.layouts.site import Site
 from latchwork.level import Entity
 from latchwork.phrases import quantity
@@ -40,10 +44,17 @@ class Rule:
             and (not depths or (depth is not None and depths[0] <= depth <= depths[1]))
         )
 
-    def names(self, count: int, chance: Chance) -> list[str]:
+    def names(
+        self, markers: Sequence[int], banned: Mapping[int, Collection[str]], chance: Chance
+    ) -> list[str]:
+        """What goes on each of these markers. Some markers have names that are `banned` there."""
         if not self.order.weighted:
             return self._names
-        return [self._names[chance.weighted(self._totals)] for _ in range(count)]
+        if not (banned and self.order.kind == "item"):
+            return [self._names[chance.weighted(self._totals)] for _ in markers]
+        amounts = self.order.amounts.items()
+        weights = ((0 if name in banned[n] else w for name, w in amounts) for n in markers)
+        return [self._names[chance.weighted(list(accumulate(own)))] for own in weights]
 
 
 class Rivals:
@@ -61,11 +72,13 @@ class Population:
     """Furnishes the sites of one stage. Making one raises `Impossible` if the orders cannot fit."""
 
     def __init__(
-        self, orders: Sequence[Order], clearance: int, layout: Layout, roles: Sequence[str]
+        self, orders: Sequence[Order], layout: Layout, roles: Sequence[str], promises: Promises
     ) -> None:
         check_capacity(orders, layout, roles)
         self._orders, self._layout, self._roles = orders, layout, roles
-        self._clearance = clearance
+        self._clearance = clearance = layout.demand.clearance
+        self._promises = promises
+        orders = [part for order in orders for part in _split(order, promises.ordered)]
         # Exact counts choose first, and shares are of what they leave.
         self._rules = [Rule(order) for order in sorted(orders, key=lambda order: not order.count)]
         alike: dict[tuple[str, int], list[Rule]] = {}
@@ -84,7 +97,15 @@ class Population:
     def furnish(self, site: Site, chance: Chance) -> tuple[Site, list[Entity]]:
         """The site and all its entities. If a rule names some of the loot, it is proven again."""
         markers = site.markers()
+        markers += [*loot_markers(site, markers)]
         pools = self._pools(site, markers)
+        banned: dict[int, Collection[str]] = {}
+        if not self._loot.isdisjoint(self._promises.ordered):
+            too_early = self._promises.too_early(site)
+            banned = {n: too_early(*site.within_room(m)) for n, m in enumerate(markers)}
+            for rule, pool in pools.items():
+                if rule.order.kind == "item":
+                    pools[rule] = [n for n in pool if rule.order.amounts.keys() - banned[n]]
         chosen: dict[Rule, list[int]] = {}
         taken: set[int] = set()
         for rule, free in pools.items():
@@ -99,12 +120,13 @@ class Population:
                     raise _shortage(rivals, pools, self._clearance)
         for rule, numbers in chosen.items():
             kind = rule.order.kind
-            for number, name in zip(numbers, rule.names(len(numbers), chance), strict=True):
+            for number, name in zip(numbers, rule.names(numbers, banned, chance), strict=True):
                 spot = markers[number]
                 markers[number] = Entity(kind, name, spot.x, spot.y, spot.room)
         entities = [*map(site.entity, site.things), *markers]
         if self._loot and (keys := self._loot & site.named()):
             site = site.with_items([e for e in markers if e.kind == "item" and e.name in keys])
+            self._promises.check(site)
             listed = {(entity.x, entity.y) for entity in entities}
             entities += (marker for marker in site.markers() if (marker.x, marker.y) not in listed)
         return site, entities
@@ -125,6 +147,16 @@ class Population:
                 for rule in rivals.rules:
                     pools[rule] = pool
         return pools
+
+
+def _split(order: Order, abilities: Collection[str]) -> list[Order]:
+    """An exact count of an ability may use fewer markers, so it is an order by itself."""
+    own = [name for name in order.amounts if name in abilities]
+    if order.weighted or order.kind != "item" or not own:
+        return [order]
+    rest = {name: count for name, count in order.amounts.items() if name not in own}
+    parts = filter(None, [*({name: order.amounts[name]} for name in own), rest])
+    return [structs.replace(order, amounts=part, count=int(sum(part.values()))) for part in parts]
 
 
 def _take_more(

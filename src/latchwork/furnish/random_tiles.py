@@ -1,17 +1,26 @@
 """Choosing each random tile, without taking from a room what its layout counted on."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import accumulate, pairwise
 
 from msgspec import structs
 
 from latchwork.chance import Chance
 from latchwork.kit import Held, Routes, Variant
+from latchwork.kit.legend import Meaning
 from latchwork.layouts import Arrangement, Demand, Thing
+from latchwork.layouts.promises import TooEarly
 
 _ROLLS = 20
 
 
-def settle_random_tiles(arrangement: Arrangement, demand: Demand, chance: Chance) -> Arrangement:
+Totals = Sequence[Sequence[float]]
+"""For each random tile of a room, the running totals of its options' weights."""
+
+
+def settle_random_tiles(
+    arrangement: Arrangement, demand: Demand, chance: Chance, too_early: TooEarly | None = None
+) -> Arrangement:
     """Rooms are rolled again one by one: a large level would never come right all at once."""
     rooms = list(arrangement.rooms)
     things: dict[int, list[Thing]] = {}
@@ -22,13 +31,29 @@ def settle_random_tiles(arrangement: Arrangement, demand: Demand, chance: Chance
     for number, room in enumerate(rooms):
         if not (variant := room.variant).random_tiles:
             continue
+        totals: Totals = [
+            _totals_without(meaning, too_early(number, *tile)) if too_early else meaning.totals
+            for tile, meaning in variant.random_tiles
+        ]
         if number in things or not variant.template.chance_is_harmless:
             doors = doors or _open_doors(arrangement)
-            variant = _kept_safe(variant, doors[number], things.get(number, ()), outlooks, chance)
+            own = things.get(number, ())
+            variant = _kept_safe(variant, totals, doors[number], own, outlooks, chance)
         else:
-            variant = _rolled(variant, chance)
+            variant = variant.settled(tuple(map(chance.weighted, totals)))
         rooms[number] = structs.replace(room, variant=variant)
     return structs.replace(arrangement, rooms=rooms)
+
+
+def _totals_without(meaning: Meaning, names: Collection[str]) -> Sequence[float]:
+    """A tile's totals when it may not give these items and switches, unless it gives no other."""
+    weights = [
+        0 if option.pickup in names else total - before
+        for option, (before, total) in zip(
+            meaning.options, pairwise([0, *meaning.totals]), strict=True
+        )
+    ]
+    return list(accumulate(weights)) if any(weights) else meaning.totals
 
 
 def _open_doors(arrangement: Arrangement) -> list[list[int]]:
@@ -39,12 +64,9 @@ def _open_doors(arrangement: Arrangement) -> list[list[int]]:
     return doors
 
 
-def _rolled(variant: Variant, chance: Chance) -> Variant:
-    return variant.settled(tuple([chance.weighted(m.totals) for _, m in variant.random_tiles]))
-
-
 def _kept_safe(
     variant: Variant,
+    totals: Totals,
     doors: Sequence[int],
     things: Sequence[Thing],
     outlooks: Sequence[Held],
@@ -53,11 +75,21 @@ def _kept_safe(
     """A roll that changes nothing that the player can reach, or else the most open options."""
     promised = [_promise(variant, held, doors, things) for held in outlooks]
     for _ in range(_ROLLS):
-        rolled = _rolled(variant, chance)
+        rolled = variant.settled(tuple(map(chance.weighted, totals)))
         if promised == [_promise(rolled, held, doors, things) for held in outlooks]:
             return rolled
-    meanings = (meaning for _, meaning in variant.random_tiles)
-    return variant.settled(tuple([o.terrain for o in m.options].index(m.terrain) for m in meanings))
+    return variant.settled(tuple(_most_open(meaning) for _, meaning in variant.random_tiles))
+
+
+def _most_open(meaning: Meaning) -> int:
+    """The option with the terrain that the layout counted on, and if possible with no pickup."""
+    ranks = [(option.terrain != meaning.terrain, bool(option.pickup)) for option in meaning.options]
+    return ranks.index(min(ranks))
+
+
+def _has_lane(variant: Variant, door: int) -> bool:
+    doorway = variant.doors[door]
+    return doorway.has_lane(variant.tiles, variant.template.rules.legend.terrain)
 
 
 def _promise(variant: Variant, held: Held, doors: Sequence[int], things: Sequence[Thing]) -> object:
@@ -67,12 +99,17 @@ def _promise(variant: Variant, held: Held, doors: Sequence[int], things: Sequenc
     ends = [routes.inside.doors[door] for door in doors]
     starts = [routes.inside.places((t.x, t.y)) for t in things if t.kind == "start"]
     reaches = [routes.ahead(source) for source in [*([end] for end in ends), *starts]]
-    return routes.touches_fixtures(set().union(*reaches)), [
-        (
-            [end in reached for end in ends],
-            [routes.touches(reached, (thing.x, thing.y)) for thing in things],
-            routes.all_lead_to(reached, [*ends, *routes.goal]),
-            len(reached) > 1,
-        )
-        for reached in reaches
-    ]
+    lanes = [_has_lane(variant, door) for door in doors]
+    return (
+        routes.touches_fixtures(set().union(*reaches)),
+        lanes,
+        [
+            (
+                [end in reached for end in ends],
+                [routes.touches(reached, (thing.x, thing.y)) for thing in things],
+                routes.all_lead_to(reached, [*ends, *routes.goal]),
+                len(reached) > 1,
+            )
+            for reached in reaches
+        ],
+    )

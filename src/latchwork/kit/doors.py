@@ -1,6 +1,6 @@
 """Where a room can be opened, and which door fits which."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
 
@@ -14,6 +14,7 @@ from latchwork.geometry import (
     Direction,
     Mask,
     Point,
+    Tiles,
     Transform,
     blocks,
     grown,
@@ -22,6 +23,7 @@ from latchwork.geometry import (
 )
 from latchwork.kit.drawing import Drawing
 from latchwork.kit.legend import PLAIN_DOOR, Passage
+from latchwork.movement.terrain import Terrain
 
 _OTHER_END: dict[Passage, Passage] = {"both": "both", "in": "out", "out": "in"}
 
@@ -93,6 +95,11 @@ class Doorway:
             )
         return self._reaching[beyond]
 
+    def has_lane(self, tiles: Tiles, terrain: Sequence[Terrain]) -> bool:
+        """Whether walkable ground lies straight behind one of its tiles, in its room's `tiles`."""
+        dx, dy = STEP[self.side]
+        return any(terrain[tiles[y - dy, x - dx]].walkable for x, y in self.tiles)
+
     def transformed(self, transform: Transform, width: int, height: int) -> "Doorway":
         # A transform may reverse the wall, so that the last position becomes the first.
         ends = (self.tiles, self._slid(self.slide)) if self.slide else (self.tiles,)
@@ -124,11 +131,9 @@ def drawn_doors(drawing: Drawing, faults: list[Fault], body: int = 1) -> tuple[l
             faults.append(side)
             continue
         door = Doorway(len(doors), side, block, meaning.door or PLAIN_DOOR, meaning.passage)
-        dx, dy = STEP[side]
-        behind = (drawing.tiles[y - dy, x - dx] for x, y in block)
-        if not any(drawing.legend.terrain[terrain].walkable for terrain in behind):
+        if not door.has_lane(drawing.tiles, drawing.legend.terrain):
             problem = "is blocked: no lane through it leads to floor"
-        elif dx and door.width < body:
+        elif STEP[side][0] and door.width < body:
             problem = f"is too low for a body {body} tiles tall"
         else:
             doors.append(door)

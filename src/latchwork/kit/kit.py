@@ -1,6 +1,7 @@
 """All of a recipe's rooms, worked out once."""
 
 from collections.abc import Mapping
+from threading import RLock
 
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Bitboard
@@ -27,6 +28,8 @@ class Kit:
             message = f"{len(rooms)} rooms are past the limit of {MAX_ROOMS}"
             raise BadInput(Fault(message, key="room"))
         self.rules, self.legend, self.movement = rules, rules.legend, rules.movement
+        self.lock = RLock()
+        """Held while a level is made. Seeds share what is known of the rooms, and add to it."""
         self.faults = list(rules.legend.faults)
         drawings: dict[str, Drawing] = {}
         for name in sorted(rooms):
@@ -49,10 +52,13 @@ class Kit:
         self.templates = tuple(
             Template(rooms[name], drawing, rules, board) for name, drawing in drawings.items()
         )
+        self.limited = [template for template in self.templates if template.is_limited]
+        """The rooms that have a `min`, a `max` or a `depth`."""
         self.faults += (fault for template in self.templates for fault in template.faults)
-        self.has_random_tiles = any(
-            meaning.options for d in drawings.values() for meaning in d.meanings.values()
-        )
+        options = [o for d in drawings.values() for m in d.meanings.values() for o in m.options]
+        self.has_random_tiles = bool(options)
+        self.random_pickups = frozenset(option.pickup for option in options if option.pickup)
+        """The items and switches that a random tile may give."""
         self.gate_keys = frozenset(
             term.name for kind in rules.legend.terrain for term in terms(parse(kind.needs or ""))
         )
@@ -69,5 +75,4 @@ class Kit:
     def fixtures(self) -> list[str]:
         """The items and switches drawn in rooms that open some terrain."""
         meanings = (m for t in self.templates if t.weight for m in t.drawing.meanings.values())
-        drawn = {m.holds[1] for m in meanings if m.holds and m.holds[0] != "marker"}
-        return sorted(drawn & self.gate_keys)
+        return sorted(self.gate_keys.intersection(meaning.pickup for meaning in meanings))

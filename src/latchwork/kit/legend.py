@@ -70,6 +70,11 @@ class Meaning(Struct, frozen=True):
     totals: tuple[float, ...] = ()
     is_clear: bool = False
 
+    @property
+    def pickup(self) -> str | None:
+        """The item or switch that lies here."""
+        return self.holds[1] if self.holds and self.holds[0] != "marker" else None
+
 
 class Legend:
     """The built-in characters and a recipe's own. Faulty entries are listed and read as floor."""

@@ -2,13 +2,18 @@
 
 from collections.abc import Collection, Iterator
 
+import numpy as np
+
 from latchwork.errors import Fault
+from latchwork.geometry import points
 from latchwork.kit.kit import Kit
 from latchwork.kit.room import ORDINARY
 from latchwork.kit.routes import Held
 from latchwork.kit.template import Template
 from latchwork.logic.network import named_by
-from latchwork.phrases import listing, suggestion
+from latchwork.movement.terrain import walkable_in
+from latchwork.movement.top import walkable_parts
+from latchwork.phrases import listing, quantity, suggestion
 
 NEVER_USED = "this room can never be used"
 
@@ -34,6 +39,7 @@ def lint(kit: Kit, held: Held, roles: Collection[str]) -> Iterator[Fault]:
             yield from _doorless(template)
             yield from _partnerless(template, fits)
             yield from _cut_off(template, held)
+            yield from _sealed_floor(template)
 
 
 def never_used(template: Template, why: str) -> Fault:
@@ -63,6 +69,22 @@ def _partnerless(template: Template, fits: Collection[str]) -> Iterator[Fault]:
         if not any(door.mate_facing(side.opposite) in fits for side in sides):
             problem = f"the {door} has no partner: no room has a matching door that faces it"
             yield template.drawing.fault(problem, (door.x, door.y), warning=True)
+
+
+def _sealed_floor(template: Template) -> Iterator[Fault]:
+    """Floor that is walled off from every door. A marker on it has a warning of its own."""
+    drawing, rules = template.drawing, template.rules
+    floor = walkable_in(drawing.tiles, rules.legend.terrain)
+    opened = floor.copy()
+    door_tiles = [tile for door in template.doors for tile in door.tiles]
+    for x, y in door_tiles:
+        opened[y, x] = True
+    parts = walkable_parts(opened, rules.movement)
+    marked = [tile for tile, meaning in template.features if meaning.holds]
+    sealed = points(floor & ~np.isin(parts, [parts[y, x] for x, y in (*door_tiles, *marked)]))
+    if sealed and door_tiles:
+        problem = f"no door leads to this floor ({quantity(len(sealed), 'tile')}); make it solid"
+        yield drawing.fault(problem, sealed[0], warning=True)
 
 
 def _cut_off(template: Template, held: Held) -> Iterator[Fault]:

@@ -40,8 +40,10 @@ class Source(Struct, frozen=True):
     """Where a room was written: the file, and the line on which its `map` text begins.
 
     A room that `has_art` looks different in every transform, even if its tiles do not.
+    `defaults` are the keys that it took from the `[room_defaults]` of an included file.
     """
 
     file: str | None = None
     line: int | None = None
     has_art: bool = False
+    defaults: frozenset[str] = frozenset()

@@ -174,7 +174,7 @@ class Routes:
         taken = {(spot.x, spot.y) for spot in variant.fixtures}
         marked = {(spot.x, spot.y) for spot in variant.markers}
         for tile, meaning in variant.random_tiles:
-            if any(option.holds and option.holds[0] != "marker" for option in meaning.options):
+            if any(option.pickup for option in meaning.options):
                 taken.add(tile)
             elif not meaning.is_clear:
                 marked.add(tile)

@@ -9,6 +9,7 @@ from latchwork.errors import Fault
 from latchwork.geometry import Bitboard, Transform, transforms
 from latchwork.kit.doors import Doorway, drawn_doors, free_doors
 from latchwork.kit.drawing import Drawing
+from latchwork.kit.guarded import doors_in_front
 from latchwork.kit.legend import UNKNOWN, Legend
 from latchwork.kit.room import ORDINARY, Room
 from latchwork.kit.routes import Held, Routes
@@ -48,6 +49,9 @@ class Template:
         self.min = room.min or 0
         self.max = UNLIMITED if room.max is None else room.max
         self.min_depth, self.max_depth = room.depth or (0, UNLIMITED)
+        self.is_limited = (
+            bool(self.min or self.min_depth) or min(self.max, self.max_depth) < UNLIMITED
+        )
         self.required = room.doors == "required"
         self.anywhere = room.doors == "anywhere"
         self.transforms = transforms(turn=bool(room.turn), mirror=bool(room.mirror))
@@ -59,12 +63,8 @@ class Template:
         if not rules.blocks:
             self._check_outline()
             self.doors, self.blocked_doors = drawn_doors(drawing, self.faults, rules.least_height)
-            if self.anywhere and rules.movement.view == "side":
-                tall = room.door_width or rules.movement.height or USUAL_HEIGHT
-                if tall >= rules.least_height:
-                    self.doors += floor_level_doors(drawing, tall, len(self.doors))
-            elif self.anywhere:
-                self.doors += free_doors(drawing, room.door_width or 1, len(self.doors))
+            if self.anywhere:
+                self.doors += doors_in_front(drawing, rules.movement, self.doors, self._cut(room))
         self._check_ranges()
         self._routes: dict[Held, Routes] = {}
 
@@ -105,6 +105,19 @@ class Template:
     def suits_depth(self, depth: int) -> bool:
         return self.min_depth <= depth <= self.max_depth
 
+    def _cut(self, room: Room) -> list[Doorway]:
+        """The doorways that could be cut where none is drawn."""
+        drawing, movement, first = self.drawing, self.rules.movement, len(self.doors)
+        if movement.view != "side":
+            return free_doors(drawing, room.door_width or 1, first)
+        tall = room.door_width or movement.height or USUAL_HEIGHT
+        if tall >= (body := self.rules.least_height):
+            return floor_level_doors(drawing, tall, first)
+        if self.doors:  # A room with no door at all is reported as never used.
+            problem = f"door_width = {tall} is too low for a body {body} tiles tall"
+            self.faults.append(drawing.fault(problem))
+        return []
+
     def _check_outline(self) -> None:
         drawing, terrain = self.drawing, self.rules.legend.terrain
         open_chars = [
@@ -123,6 +136,10 @@ class Template:
     def _check_ranges(self) -> None:
         if self.min > self.max:
             self.faults.append(self.drawing.fault(f"`min` is {self.min}, but `max` is {self.max}"))
+        elif self.min and not self.weight:
+            self.faults.append(
+                self.drawing.fault(f"`min` is {self.min}, but weight = 0 turns it off")
+            )
         if self.min_depth > self.max_depth:
             self.faults.append(self.drawing.fault("`depth` is [least, most], in that order"))
 

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from latchwork.geometry import Mask, Point, Transform
 from latchwork.kit.footprint import Footprint
 from latchwork.kit.legend import Meaning, SpotKind
 from latchwork.movement import inside
 from latchwork.movement.scene import Gate, Inside
-from latchwork.movement.terrain import WALL
+from latchwork.movement.terrain import WALL, walkable_in
 from latchwork.movement.top import NOWHERE, PLAIN, Chart, Ground, steps
 
 if TYPE_CHECKING:
@@ -27,6 +29,18 @@ class Spot(NamedTuple):
     name: str
     x: int
     y: int
+
+
+class OwnTiles(NamedTuple):
+    """The tiles of a room that no door or neighbour may change, and how many are walkable.
+
+    They lie `edge` tiles inside its box, and within the `mask` if the room is no rectangle.
+    """
+
+    edge: int
+    mask: Mask | None
+    terrain: bytes
+    walkable: int
 
 
 class Variant:
@@ -68,6 +82,16 @@ class Variant:
     def marked(self, name: str) -> list[Point]:
         """The tiles that have a marker of one name."""
         return [(spot.x, spot.y) for spot in self.markers if spot.name == name]
+
+    @cached_property
+    def own_tiles(self) -> OwnTiles:
+        drawing, rules = self.template.drawing, self.template.rules
+        floor = np.count_nonzero(walkable_in(self.tiles, rules.legend.terrain))
+        if rules.blocks:
+            return OwnTiles(0, None, self.tiles.tobytes(), int(floor))
+        mask = self.transform.grid(drawing.inner & ~drawing.doors())[1:-1, 1:-1]
+        terrain = self.tiles[1:-1, 1:-1][mask].tobytes()
+        return OwnTiles(1, None if mask.all() else mask, terrain, int(floor))
 
     @cached_property
     def chart(self) -> Chart:
@@ -166,7 +190,7 @@ def chance_is_harmless(variant: Variant) -> bool:
     for (x, y), meaning in variant.random_tiles:
         kinds = [terrain[option.terrain] for option in meaning.options]
         if any(kind.walkable and Ground.of(kind) != PLAIN for kind in kinds) or any(
-            option.holds and option.holds[0] != "marker" for option in meaning.options
+            option.pickup for option in meaning.options
         ):
             return False
         if len({kind.walkable for kind in kinds}) > 1:

@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta, Struct
 
 from latchwork.chance import Chance
-from latchwork.errors import Fault
+from latchwork.errors import Fault, Setback
 from latchwork.kit import Doorway, Held, Kit
 from latchwork.layouts.arrangement import Arrangement, Placed
 from latchwork.layouts.markers import Need
@@ -19,6 +19,11 @@ RoomCount = Annotated[int, Meta(ge=1, le=100_000)]
 Action = Literal["place", "undo", "cap", "replace", "join"]
 Watcher = Callable[[Action, Placed, Doorway | None], None]
 """Told of each step of a layout: what was done, to which room, and by which of its doorways."""
+
+
+def far_enough(deepest: int) -> int:
+    """The least depth of a goal that is far from the start: two thirds of the deepest room's."""
+    return (2 * deepest + 2) // 3
 
 
 class Demand(Struct, frozen=True):
@@ -86,6 +91,21 @@ class Layout(ABC):
     @abstractmethod
     def arrange(self, attempt: Attempt) -> Arrangement:
         """Place the rooms, or raise `Setback` with what is to blame."""
+
+    def check(self, arrangement: Arrangement) -> None:
+        """Raise `Setback` if the rooms, with their locks in place, break a rule of the recipe."""
+        if not self.kit.limited:
+            return
+        uses = dict.fromkeys(self.kit.limited, 0)
+        for room in arrangement.rooms:
+            if (template := room.variant.template) in uses:
+                uses[template] += 1
+                if not template.suits_depth(room.depth or 0):
+                    raise Setback(f"{template.name} lay outside its `depth`", room=template.name)
+        for template, count in uses.items():
+            if not template.min <= count <= template.max:
+                rule = "less often than its `min`" if count < template.min else "past its `max`"
+                raise Setback(f"{template.name} was used {rule}", room=template.name)
 
     def review(self, level: Level) -> None:  # noqa: B027
         """Raise `Setback` if a furnished level breaks a rule of this layout's own."""

@@ -15,6 +15,8 @@ from latchwork.level import Entity
 if TYPE_CHECKING:
     from latchwork.layouts.site import Site
 
+LOOT = "loot"
+
 
 class Need(Struct, frozen=True):
     """So many markers of one name that furnishing will need; `what` says who for.
@@ -35,7 +37,19 @@ class Need(Struct, frozen=True):
         )
 
     def worth(self, template: Template, role: str) -> int:
-        return len(marked(template, self.marker)) if self.allows(template, role) else 0
+        if not self.allows(template, role):
+            return 0
+        return max(len(marked(template, self.marker)), gets_marker(role, self.marker))
+
+
+def gets_marker(role: str, name: str) -> bool:
+    """Whether a room may be given a marker that it lacks, as a loot room is."""
+    return role == LOOT and name == "item"
+
+
+def has_own_loot_marker(template: Template, name: str) -> bool:
+    """In a room that was drawn for loot, a marker of the legend's own, such as a chest, will do."""
+    return template.role == LOOT and name not in ("start", "goal", "mob")
 
 
 def marked(template: Template, name: str) -> list[Point]:

@@ -11,24 +11,25 @@ from latchwork.kit import Held, Kit
 from latchwork.layouts.arrangement import Arrangement, Thing
 from latchwork.layouts.stamping import stamp
 from latchwork.layouts.stitching import Stitching
+from latchwork.layouts.tile_check import tiles_match_rooms
 from latchwork.layouts.whole_map import WholeMap
 from latchwork.level import Entity
+from latchwork.level.soundness import door_faults, walkable_bytes
 from latchwork.logic.prover import prove
 from latchwork.logic.requirements import ALWAYS, terms
 
 
 class Site:
-    """The tiles, rooms and doors of a level, with its top left at (0, 0), and their proof.
+    """The tiles, rooms and doors of a level, with its top left at (0, 0), and the ways among them.
 
-    Raises `Setback` unless the level can be won, never traps the player, and lets them reach
-    every room, door, item and switch. `exact` is the promise of `Layout.exact`.
+    `exact` is the promise of `Layout.exact`.
     """
 
     def __init__(self, kit: Kit, arrangement: Arrangement, has: Held, *, exact: bool) -> None:
         self.kit, self.arrangement, self.has, self.exact = kit, arrangement, has, exact
-        stamped = stamp(arrangement, kit.rules)
+        self._stamped = stamped = stamp(arrangement, kit.rules)
         self.tiles, self.rooms, self.doors = stamped.tiles, stamped.rooms, stamped.doors
-        self._markers = stamped.markers
+        self._lost: frozenset[int] = frozenset()
         self.pickups = [*arrangement.things]
         """The items and switches, planned or drawn."""
         for number, room in enumerate(arrangement.rooms):
@@ -42,7 +43,12 @@ class Site:
             self.ways = Stitching(arrangement, self.pickups, has, kit.rules)
         else:
             self.ways = WholeMap(arrangement, self.pickups, has, kit.rules, stamped)
+
+    def proven(self) -> "Site":
+        """This site. Raises `Setback` unless it is sound, as `level.soundness` defines that."""
+        self._check_tiles()
         self._prove()
+        return self
 
     def reaches(self, room: int, x: int, y: int) -> bool:
         """Whether some play gets to a tile of a room's variant."""
@@ -52,19 +58,20 @@ class Site:
         room = self.rooms[thing.room]
         return Entity(thing.kind, thing.name, room.x + thing.x, room.y + thing.y, thing.room)
 
+    def within_room(self, entity: Entity) -> tuple[int, int, int]:
+        """An entity's room, and its tile as that room counts them."""
+        room = self.rooms[entity.room]
+        return entity.room, entity.x - room.x, entity.y - room.y
+
     def markers(self) -> list[Entity]:
         """The markers that can be reached and have nothing on them."""
-        rooms, by_room = self.rooms, self._markers.copy()
+        rooms, by_room = self.rooms, self._stamped.markers.copy()
         for thing in self.things:
             x, y = rooms[thing.room].x + thing.x, rooms[thing.room].y + thing.y
             by_room[thing.room] = [m for m in by_room[thing.room] if m.x != x or m.y != y]
         markers = list(chain.from_iterable(by_room))
         if self._lost or isinstance(self.ways, WholeMap):
-            return [
-                m
-                for m in markers
-                if self.reaches(m.room, m.x - rooms[m.room].x, m.y - rooms[m.room].y)
-            ]
+            return [marker for marker in markers if self.reaches(*self.within_room(marker))]
         return markers
 
     def named(self) -> set[str]:
@@ -79,13 +86,10 @@ class Site:
 
     def with_items(self, items: Sequence[Entity]) -> "Site":
         """The same site with more items in it, proven afresh."""
-        rooms, old = self.rooms, self.arrangement
-        more = (
-            Thing("item", e.name, e.room, e.x - rooms[e.room].x, e.y - rooms[e.room].y)
-            for e in items
-        )
+        old = self.arrangement
+        more = (Thing("item", item.name, *self.within_room(item)) for item in items)
         arrangement = structs.replace(old, things=[*old.things, *more])
-        return Site(self.kit, arrangement, self.has, exact=self.exact)
+        return Site(self.kit, arrangement, self.has, exact=self.exact).proven()
 
     def _doors_touch(self) -> bool:
         """Whether a diagonal step leads from one door onto another, which no room's chart shows."""
@@ -97,6 +101,14 @@ class Site:
             for (x, y), number in owner.items()
             for dx, dy in DIAGONAL_STEPS[:2]
         )
+
+    def _check_tiles(self) -> None:
+        walkable = walkable_bytes(self.tiles, self.kit.legend.terrain)
+        if not tiles_match_rooms(self.arrangement.rooms, self._stamped, walkable):
+            raise Setback("the level's tiles differed from those of its rooms and doors")
+        for door, problem in door_faults(walkable, self.tiles.shape[1], self.doors):
+            a, b = (self.rooms[room].template for room in door.rooms)
+            raise Setback(f"the door between {a} and {b} {problem}")
 
     def _prove(self) -> None:
         verdict = prove(self.ways.network)

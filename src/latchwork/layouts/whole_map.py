@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from latchwork.geometry import Point, points
+from latchwork.geometry import Point
 from latchwork.kit import Held, Rules
 from latchwork.layouts.arrangement import Arrangement, Thing
 from latchwork.layouts.stamping import Stamped
 from latchwork.layouts.stitching import gate
+from latchwork.level.soundness import out_of_reach, room_tiles, targets
 from latchwork.movement import atlas
 from latchwork.movement.scene import Scene
 from latchwork.movement.terrain import walkable_in
@@ -23,11 +24,8 @@ class WholeMap:
         rules: Rules,
         stamped: Stamped,
     ) -> None:
-        self._placed, self._stamped, self._terrain = (
-            arrangement.rooms,
-            stamped,
-            rules.legend.terrain,
-        )
+        self._stamped = stamped
+        self._walkable = walkable_in(stamped.tiles, rules.legend.terrain)
 
         def tile(thing: Thing) -> Point:
             room = stamped.rooms[thing.room]
@@ -35,7 +33,7 @@ class WholeMap:
 
         scene = Scene(
             stamped.tiles,
-            self._terrain,
+            rules.legend.terrain,
             rules.movement,
             tile(arrangement.start),
             tile(arrangement.goal),
@@ -53,20 +51,12 @@ class WholeMap:
         return self._atlas.places((placed.x + x, placed.y + y))
 
     def reaches_every_room_and_door(self, lost: frozenset[int]) -> bool:
-        return all(
-            any(not lost.issuperset(self._atlas.places(tile)) for tile in door.tiles)
-            for door in self._stamped.doors
-        ) and all(
-            any(not lost.issuperset(self.places(room, *tile)) for tile in self._floor(room))
-            for room in range(len(self._placed))
-        )
+        wanted = targets(self._walkable, self._stamped.rooms, self._stamped.doors, ())
+        return not any(out_of_reach(self._atlas, lost, wanted))
 
     def room_of(self, place: int) -> int | None:
-        rooms = range(len(self._placed))
-        holding = (n for n in rooms if any(place in self.places(n, *t) for t in self._floor(n)))
-        return next(holding, None)
-
-    def _floor(self, room: int) -> list[Point]:
-        """A block counts as entered only past its rim, if it has any floor there."""
-        is_open = walkable_in(self._placed[room].variant.tiles, self._terrain)
-        return [(x + 1, y + 1) for x, y in points(is_open[1:-1, 1:-1])] or points(is_open)
+        # One room's box may hold tiles of another, so the smallest is asked first.
+        for room in sorted(self._stamped.rooms, key=lambda room: room.width * room.height):
+            if any(place in self._atlas.places(tile) for tile in room_tiles(self._walkable, room)):
+                return room.id
+        return None

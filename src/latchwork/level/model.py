@@ -9,6 +9,7 @@ from latchwork.art.references import LevelArt
 from latchwork.chance import Seed
 from latchwork.errors import BadInput
 from latchwork.geometry import Direction, Mask, Point, Tiles, Turn
+from latchwork.level.reachable import reachable_tiles
 from latchwork.movement.terrain import Movement, Terrain, walkable_in
 
 MAX_TILES = 200_000_000
@@ -114,6 +115,13 @@ class Level(Struct, frozen=True, dict=True, kw_only=True):
     def walkable(self) -> Mask:
         """Which tiles are neither solid nor deadly, as `[y, x]`."""
         mask = walkable_in(self.tiles, self.terrain)
+        mask.flags.writeable = False
+        return mask
+
+    @cached_property
+    def reachable(self) -> Mask:
+        """As `walkable`, but only the tiles that some play reaches. Spawn things on these."""
+        mask = reachable_tiles(self)
         mask.flags.writeable = False
         return mask
 

@@ -1,20 +1,18 @@
-"""A finished level as the moves see it, and the reverse."""
+"""A finished level as the moves see it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from msgspec import structs
-
-from latchwork.geometry import Tiles
-from latchwork.level.model import Door, Entity, Generator, Level, Proof
 from latchwork.logic.network import Toll
 from latchwork.logic.plan import namesakes, refuse, requirement_faults
-from latchwork.logic.requirements import Off, parse, terms
+from latchwork.logic.requirements import parse
 from latchwork.movement.scene import Gate, Scene
-from latchwork.movement.terrain import Movement, Terrain
-from latchwork.release import RELEASE
+
+if TYPE_CHECKING:
+    from latchwork.level.model import Level
 
 
-def scene_of(level: Level) -> Scene | None:
+def scene_of(level: "Level") -> Scene | None:
     """In a level that was edited by hand, things may lie on unwalkable tiles. They are left out,
     and if the start or the goal is one of them, there is no scene.
     """
@@ -41,7 +39,7 @@ def scene_of(level: Level) -> Scene | None:
     )
 
 
-def _rule_faults(level: Level) -> Iterator[tuple[str, str]]:
+def _rule_faults(level: "Level") -> Iterator[tuple[str, str]]:
     spent = frozenset([*level.consumable, *(door.spends for door in level.doors if door.spends)])
     switches = frozenset([*level.switches, *(e.name for e in level.entities if e.kind == "switch")])
     items = [*level.has, *spent, *(e.name for e in level.entities if e.kind == "item")]
@@ -50,47 +48,3 @@ def _rule_faults(level: Level) -> Iterator[tuple[str, str]]:
     rules |= {needs: f"doors[{d.id}]" for d in level.doors for needs in (d.forward, d.back)}
     for needs, key in rules.items():
         yield from ((key, message) for message in requirement_faults(needs, spent, switches))
-
-
-def level_of(scene: Scene) -> Level:
-    """A scene as an unproven level of no rooms, for what judges and draws levels."""
-    doors = (
-        Door(
-            n,
-            (0, 0),
-            tuple(g.tiles),
-            g.facing,
-            str(g.forward),
-            str(g.back),
-            g.toll and g.toll.spends,
-        )
-        for n, g in enumerate(scene.gates)
-    )
-    entities = (
-        Entity("start", "start", *scene.start, 0),
-        Entity("goal", "goal", *scene.goal, 0),
-        *(Entity("item", name, *tile, 0) for tile, name in scene.items.items()),
-        *(Entity("switch", name, *tile, 0) for tile, name in scene.switches.items()),
-    )
-    rules = [parse(kind.needs or "") for kind in scene.terrain]
-    rules += (rule for gate in scene.gates for rule in (gate.forward, gate.back))
-    negated = {term.name for rule in rules for term in terms(rule) if isinstance(term, Off)}
-    return Level(
-        seed="",
-        layout="by hand",
-        generator=Generator(RELEASE, ""),
-        movement=scene.movement,
-        has=tuple(scene.has),
-        switches=tuple(sorted(negated.union(scene.switches.values()))),
-        terrain=tuple(scene.terrain),
-        tiles=scene.tiles,
-        rooms=(),
-        doors=tuple(doors),
-        entities=entities,
-        proof=Proof(finishable=False, softlock_free=False),
-    )
-
-
-def bare_level(tiles: Tiles, terrain: Sequence[Terrain], movement: Movement) -> Level:
-    """Tiles with nothing on them in the shape of a level, for the painters' sake."""
-    return structs.replace(level_of(Scene(tiles, terrain, movement, (0, 0), (0, 0))), entities=())

@@ -6,9 +6,8 @@ there. All the bans are tried at once, one to a bit: each position keeps the set
 """
 
 from collections import defaultdict, deque
-from collections.abc import Iterable
 
-from latchwork.bitsets import each
+from latchwork.bitsets import at_least, each
 from latchwork.logic.board import START, Board, Move
 from latchwork.logic.effort import Effort
 from latchwork.logic.facts import Facts
@@ -88,22 +87,8 @@ class Guarantees:
             if rule.tokens & changed:
                 parts = [part.fact for part in rule.parts] or list(each(rule.tokens))
                 effort.spend(len(parts) * (3 + rule.count.bit_length()))
-                without = _at_least(rule.count, [known.get(p, 0) for p in parts]) & ~rule.fact
+                without = at_least(rule.count, [known.get(p, 0) for p in parts]) & ~rule.fact
                 if without != known.get(rule.fact, 0):
                     known[rule.fact] = without
                     eased.append(rule.fact)
         return eased
-
-
-def _at_least(count: int, sets: Iterable[Facts]) -> Facts:
-    """The facts that are in `count` or more of the sets.
-
-    Every fact has a binary counter, laid across `digits` and preset to overflow at `count`.
-    """
-    digits = [-(-count >> place & 1) for place in range((count - 1).bit_length())]
-    enough = 0
-    for carry in sets:
-        for place, digit in enumerate(digits):
-            digits[place], carry = digit ^ carry, digit & carry
-        enough |= carry
-    return enough

@@ -1,11 +1,11 @@
 """A map as the moves see it, and what they make of it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Protocol
 
 from msgspec import Struct
 
-from latchwork.geometry import Direction, Point, Tiles
+from latchwork.geometry import Direction, Mask, Point, Tiles
 from latchwork.logic.network import Arc, Network, Step, Toll
 from latchwork.logic.requirements import ALWAYS, Requirement
 from latchwork.movement.terrain import Movement, Terrain
@@ -45,6 +45,9 @@ class Atlas(Protocol):
 
     def places(self, tile: Point) -> Sequence[int]:
         """The places from which the player is on, or touches, a tile."""
+
+    def covered(self, lost: Collection[int]) -> Mask:
+        """The tiles that the player can be on, given the places that no play reaches."""
 
     def trace(self, play: Sequence[Step]) -> list[Point | str]:
         """A play on the network, as each tile moved to and the name of each switch flipped."""

@@ -142,9 +142,14 @@ class Chart:
         ]
 
 
+def walkable_parts(floor: Mask, movement: Movement) -> NDArray[np.int32]:
+    """A number for each tile of some floor, shared by the tiles that steps can join."""
+    return Chart(np.where(floor, FLOOR, WALL).astype(np.uint8), BASIC_TERRAIN, movement).place
+
+
 def largest_part(floor: Mask, movement: Movement) -> Mask:
     """The largest patch of some floor within which the player can walk."""
-    parts = Chart(np.where(floor, FLOOR, WALL).astype(np.uint8), BASIC_TERRAIN, movement).place
+    parts = walkable_parts(floor, movement)
     largest: Mask = parts == np.bincount(parts[floor]).argmax()
     return largest
 

@@ -1,13 +1,15 @@
 """Top-down maps and rooms as networks, and plays on those networks as steps over tiles."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from latchwork.geometry import Point, Tiles
+import numpy as np
+
+from latchwork.geometry import Mask, Point, Tiles
 from latchwork.logic.network import Network, Step
 from latchwork.movement.scene import Gate, Inside, Scene
 from latchwork.movement.terrain import Movement, Terrain
-from latchwork.movement.top import PLAIN, Chart, crossing, steps
+from latchwork.movement.top import NOWHERE, PLAIN, Chart, crossing, steps
 from latchwork.walks import shortest_path
 
 _BEYOND = (-1, -1)
@@ -31,6 +33,9 @@ class TopAtlas:
             toggles={p: name for tile, name in scene.switches.items() for p in self.places(tile)},
             has=scene.has,
         )
+
+    def covered(self, lost: Collection[int]) -> Mask:
+        return np.isin(self._chart.place, [NOWHERE, *lost], invert=True)
 
     def trace(self, play: Sequence[Step]) -> list[Point | str]:
         here, held = self._scene.start, Counter(self._scene.has)

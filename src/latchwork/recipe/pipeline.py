@@ -8,9 +8,7 @@ from latchwork.furnish.random_tiles import settle_random_tiles
 from latchwork.layouts import Arrangement
 from latchwork.layouts.layout import Watcher
 from latchwork.layouts.site import Site
-from latchwork.layouts.whole_map import WholeMap
 from latchwork.level import Entity, Generator, Level, Proof
-from latchwork.planning.skips import refuse_skips
 from latchwork.recipe.stage import Stage
 from latchwork.recipe.trials import Trials
 from latchwork.release import RELEASE
@@ -27,15 +25,16 @@ def make_site_and_level(
     stage: Stage, seed: Seed, watch: Watcher | None = None, trials: Trials | None = None
 ) -> tuple[Site, Level]:
     """A proven level. When a step fails it is tried again, and then the step before it."""
-    tries = stage.population.tries
-    trials = trials or Trials(seed, stage.number, stage.layout)
-    rolls = _TRIES if stage.kit.has_random_tiles else 1
-    for arranged in trials.arrangements(watch):
-        for locked in _locked(stage, arranged, trials):
-            for site in trials.of("tiles", rolls, partial(_proven_site, stage, locked)):
-                furnish = partial(_furnished, stage, seed, site, trials.attempts)
-                for site_and_level in trials.of("furnish", tries, furnish):
-                    return site_and_level
+    with stage.kit.lock:
+        tries = stage.population.tries
+        trials = trials or Trials(seed, stage.number, stage.layout)
+        rolls = _TRIES if stage.kit.has_random_tiles else 1
+        for arranged in trials.arrangements(watch):
+            for locked in _locked(stage, arranged, trials):
+                for site in trials.of("tiles", rolls, partial(_proven_site, stage, locked)):
+                    furnish = partial(_furnished, stage, seed, site, trials.attempts)
+                    for site_and_level in trials.of("furnish", tries, furnish):
+                        return site_and_level
     raise trials.out_of_budget()
 
 
@@ -46,15 +45,15 @@ def _locked(stage: Stage, arrangement: Arrangement, trials: Trials) -> Iterable[
 
 
 def _proven_site(stage: Stage, arrangement: Arrangement, chance: Chance) -> Site:
-    if stage.kit.has_random_tiles:
-        arrangement = settle_random_tiles(arrangement, stage.demand, chance)
-    site = Site(stage.kit, arrangement, stage.demand.has, exact=stage.layout.exact)
-    if stage.settings.progression and isinstance(site.ways, WholeMap):
-        refuse_skips(site.ways.network, stage.settings.progression)
-    if stage.settings.plan and isinstance(site.ways, WholeMap):
-        from latchwork.layouts.graph.shortcuts import refuse_shortcuts
-
-        refuse_shortcuts(site)
+    kit, demand, layout, promises = stage.kit, stage.demand, stage.layout, stage.promises
+    layout.check(arrangement)
+    if kit.has_random_tiles:
+        too_early = None
+        if not kit.random_pickups.isdisjoint(promises.ordered):
+            too_early = promises.too_early(Site(kit, arrangement, demand.has, exact=layout.exact))
+        arrangement = settle_random_tiles(arrangement, demand, chance, too_early)
+    site = Site(kit, arrangement, demand.has, exact=layout.exact).proven()
+    promises.check(site)
     return site
 
 

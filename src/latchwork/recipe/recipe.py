@@ -34,6 +34,7 @@ class Recipe:
 
     In code, give the keys of a recipe file, as plain values or as `Room`, `Grow` and the like;
     `layout` may be a `Layout` class of your own. Raises `BadInput` with every fault found.
+    Threads may share a recipe: a seed gives the same level on each.
     """
 
     def __init__(
@@ -79,7 +80,9 @@ class Recipe:
         """The objectives of a seed's level, as a graph. The arguments are those of `generate`."""
         from latchwork.recipe.plans import plan_of
 
-        return plan_of(self.stage(stage, overrides), as_seed(seed))
+        chosen = self.stage(stage, overrides)
+        with chosen.kit.lock:
+            return plan_of(chosen, as_seed(seed))
 
     def arrangements(self, *, stage: int = 1, overrides: Overrides | None = None) -> int:
         """The exact number of ways in which an `[arena]` may arrange its blocks."""
@@ -98,13 +101,12 @@ class Recipe:
     def overridden(self, overrides: Overrides) -> "Recipe":
         """This recipe with some keys set, in every stage."""
         key = repr(_plain(overrides))
-        if key not in self._overridden:
+        if (recipe := self._overridden.get(key)) is None:
             if len(self._overridden) >= _KEPT_OVERRIDES:
                 self._overridden.clear()
-            self._overridden[key] = self._maker()(
-                overrides=[*self._overrides, overrides], kits=self._kits
-            )
-        return self._overridden[key]
+            recipe = self._maker()(overrides=[*self._overrides, overrides], kits=self._kits)
+            self._overridden[key] = recipe
+        return recipe
 
     @cached_property
     def faults(self) -> tuple[Fault, ...]:
@@ -114,7 +116,7 @@ class Recipe:
         found += misspelt_items(self.stages)
         told = {fault.room for fault in found if fault.message.startswith(NEVER_USED)}
         with suppress(Impossible):
-            first, *others = ([*s.layout.lint(), *s.population.lint()] for s in self.stages)
+            first, *others = (stage.lint() for stage in self.stages)
             # A room that some stage can use is not wasted.
             wasted = {fault.room for fault in first if fault.message.startswith(NEVER_USED)} - told
             wasted = wasted.intersection(*({fault.room for fault in other} for other in others))

@@ -9,15 +9,17 @@ from typing import TYPE_CHECKING
 import msgspec
 from msgspec import structs
 
-from latchwork.errors import BadInput, Fault
+from latchwork.errors import BadInput, Fault, Impossible
 from latchwork.furnish.capacity import needs
 from latchwork.furnish.population import Population
-from latchwork.kit import Kit, Legend, Room, Rules, Source
+from latchwork.kit import ORDINARY, Kit, Legend, Room, Rules, Source
 from latchwork.layouts import Demand, Layout
 from latchwork.layouts.arena.rules import block_faults
+from latchwork.layouts.promises import Promises
 from latchwork.logic.plan import namesakes
 from latchwork.phrases import listing
 from latchwork.planning.progression import Progression
+from latchwork.recipe.conflicts import conflicts
 from latchwork.recipe.drawn import Drawn
 from latchwork.recipe.origin import Origin
 from latchwork.recipe.settings import LAYOUT_TABLES
@@ -66,26 +68,7 @@ class Stage:
                 listing(given) or "none. If it is a file of rooms, name the recipe that includes it"
             )
             yield Fault(f"a recipe has exactly one layout of {choices}; this has {found}")
-        if settings.plan and settings.progression:
-            yield Fault("give [plan] or [progression], not both", key="plan")
-        if settings.plan and "graph" not in self._tables:
-            yield Fault("only [graph] can lay out a written plan; use [progression]", key="plan")
-        if settings.plan and settings.graph:
-            yield from settings.graph.faults_beside(settings.plan, settings.has)
-        if settings.progression:
-            for key, message in settings.progression.faults(settings.has):
-                yield Fault(message, key=key)
-        if settings.arena and settings.progression:
-            yield Fault("an arena has no doors to lock", key="progression")
-        if settings.arena and settings.arena.max_route and settings.movement.view != "top":
-            yield Fault("a clearing route is for top view only", key="arena.max_route")
-        yield from settings.movement.faults()
-        if settings.movement.view == "side":
-            rooms = {f"room.{name}": room for name, room in settings.room.items()}
-            for key, room in {"room_defaults": settings.room_defaults, **rooms}.items():
-                if room.turn:
-                    problem = "side-view rooms cannot turn, as gravity does not; use `mirror`"
-                    yield Fault(problem, key=f"{key}.turn")
+        yield from conflicts(settings, self.kit)
         yield from self._reader.faults
         for key, switches, items in self._names():
             yield from (Fault(message, key=key) for message in namesakes(switches, items))
@@ -110,7 +93,13 @@ class Stage:
 
     def check_possible(self) -> None:
         """Raise `Impossible` if no seed could succeed, as making each step does."""
-        _ = self.layout, self.population, self.locksmith
+        with self.kit.lock:
+            _ = self.layout, self.population, self.locksmith
+
+    def lint(self) -> list[Fault]:
+        """The warnings of the layout and of `[populate]`. Raises `Impossible` as they do."""
+        with self.kit.lock:
+            return [*self.layout.lint(), *self.population.lint()]
 
     @cached_property
     def demand(self) -> Demand:
@@ -132,7 +121,11 @@ class Stage:
     @cached_property
     def population(self) -> Population:
         """The furnishing step. Raises `Impossible` if no choice of rooms could hold it."""
-        return Population(self._orders, self.demand.clearance, self.layout, self.roles)
+        return Population(self._orders, self.layout, self.roles, self.promises)
+
+    @cached_property
+    def promises(self) -> Promises:
+        return Promises(self.kit, self.demand)
 
     @cached_property
     def interiors(self) -> "Interiors":
@@ -155,6 +148,12 @@ class Stage:
         """Raises `Impossible` if no seed could succeed."""
         if not self.kit.templates:
             raise BadInput(Fault("the recipe has no rooms: draw or `include` some", key="room"))
+        for template in self.kit.templates:
+            if template.min and template.role not in (*self.roles, ORDINARY):
+                raise Impossible(
+                    f"room.{template.name} has min = {template.min}, "
+                    f"but the recipe never asks for its role, {template.role!r}"
+                )
         if self._custom:
             return self._custom(self.kit, self.demand)
         [table] = self._tables.values()

@@ -18,7 +18,7 @@ from latchwork.formats.files import refusal, stamp
 from latchwork.formats.recipe_file import read_override, read_recipe, read_settings
 from latchwork.layouts.arrangement import Arrangement
 from latchwork.level import Level
-from latchwork.level.scene import level_of
+from latchwork.level.hand_made import level_of
 from latchwork.logic.plan import Plan
 from latchwork.phrases import listing
 from latchwork.recipe import Recipe

@@ -5,7 +5,6 @@ from msgspec import structs
 
 from latchwork.errors import Setback
 from latchwork.layouts.graph.barriers import MOST_ITEMS
-from latchwork.layouts.graph.shortcuts import refuse_shortcuts
 from latchwork.layouts.site import Site
 from latchwork.logic.requirements import ALWAYS
 from latchwork.recipe.pipeline import make_site_and_level
@@ -119,8 +118,10 @@ def test_a_room_with_too_many_items_to_try_is_no_lock(items, by_door):
 def test_the_tiles_catch_a_lock_that_can_be_skipped():
     stage = chain(HALL, "cat", lock("cat")).stage(1)
     site, _ = make_site_and_level(stage, 1)
-    refuse_shortcuts(site)
+    stage.promises.check(site)
     links = [structs.replace(link, forward=ALWAYS, back=ALWAYS) for link in site.arrangement.links]
-    opened = Site(stage.kit, structs.replace(site.arrangement, links=links), (), exact=True)
+    opened = Site(
+        stage.kit, structs.replace(site.arrangement, links=links), (), exact=True
+    ).proven()
     with pytest.raises(Setback, match="into 'goal' without 'cat'"):
-        refuse_shortcuts(opened)
+        stage.promises.check(opened)

@@ -115,7 +115,7 @@ def test_an_unknown_tag_is_met_with_the_nearest():
     [
         (FREE, {"corridors": "always"}, "no room has the role 'corridor'"),
         (FREE | {"twin": box(5, 5, min=5)}, {}, "twin (min = 5) must be used 5 times"),
-        (FREE | {"inn": box(5, 5, role="inn", min=1)}, {}, "the plan has 0 places"),
+        (FREE | {"inn": box(5, 5, role="inn", min=1)}, {}, "never asks for its role"),
         ({"twin": box(5, 5, max=3)}, {}, "need 4 rooms, but those that suit them allow only 3"),
         (FREE, {"bounds": [7, 7]}, "the rooms take at least 64 tiles"),
         (FREE | {"vast": box(40, 40, min=1)}, {"bounds": [30, 30]}, "vast (min = 1)"),

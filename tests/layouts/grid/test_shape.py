@@ -45,12 +45,17 @@ def test_the_exact_number_of_rooms_grows_from_the_centre_even_in_a_full_array(si
 
 
 @pytest.mark.parametrize("loop_chance", [0, 1])
-def test_the_start_is_farthest_from_the_centre_and_the_goal_from_the_start(loop_chance):
+def test_the_start_is_on_the_outline_and_the_goal_far_from_it(loop_chance):
     for level in levels(loop_chance=loop_chance):
-        tree = level.doors[: len(level.rooms) - 1]
-        from_centre, from_start = (distances(level, r, tree) for r in (0, level.start.room))
-        assert from_centre[level.start.room] == max(from_centre.values())
-        assert from_start[level.goal.room] == max(from_start.values())
+        (x, y), (columns, rows) = (
+            level.rooms[level.start.room].cell,
+            zip(*cells(level), strict=True),
+        )
+        assert x in (min(columns), max(columns)) or y in (min(rows), max(rows))
+        in_tree = distances(level, level.start.room, level.doors[: len(level.rooms) - 1])
+        assert in_tree[level.goal.room] == max(in_tree.values())
+        with_loops = distances(level, level.start.room)
+        assert 3 * with_loops[level.goal.room] >= 2 * max(with_loops.values())
 
 
 def test_a_full_star_is_the_same_diamond_for_every_seed():
@@ -84,7 +89,7 @@ def test_special_rooms_can_be_kept_to_dead_ends_that_no_loop_opens(special):
 
 @pytest.mark.parametrize("chance", [0, 0.25, 1])
 def test_neighbours_get_an_extra_door_by_the_chance_given(chance):
-    made = levels(30, rooms=49, size=(7, 7), loop_chance=chance)
+    made = levels(30, rooms=49, size=(7, 7), loop_chance=chance, min_distance=1)
     share = sum(len(level.doors) - 48 for level in made) / (30 * (neighbour_pairs(made[0]) - 48))
     assert share == pytest.approx(chance, abs=0.05 if 0 < chance < 1 else 0)
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from latchwork.geometry import STRAIGHT_STEPS, Point, points
 from latchwork.kit import Kit, Variant
 from latchwork.kit.template import UNLIMITED
-from latchwork.layouts.arena.settings import FALLBACK, SPAWN
+from latchwork.layouts.arena.settings import SPAWN
 from latchwork.layouts.markers import Need
 from latchwork.layouts.menu import Menu
 from latchwork.movement.terrain import FLOOR
@@ -62,8 +62,7 @@ class Pool:
             if (variant.width, variant.height) == size
         ]
         self.menu = Menu(self.blocks)
-        # The fallback is a last resort, so nothing may insist on it.
-        self.owed = {t: t.min for t in self.templates if t.min and role != FALLBACK}
+        self.owed = {t: t.min for t in self.templates if t.min}
         self.least = sum(self.owed.values())
         self.most = sum(template.max for template in self.templates)
         self.is_limited = bool(self.owed) or any(t.max < UNLIMITED for t in self.templates)

@@ -63,7 +63,7 @@ class Rehearsal:
             for attempt in self._attempts(mix):
                 try:
                     arrangement = self._lay(Bill(mix), attempt)
-                    site = Site(self._kit, arrangement, self._demand.held, exact=True)
+                    site = Site(self._kit, arrangement, self._demand.held, exact=True).proven()
                 except Setback as setback:
                     why = why or f"with {mix}, {setback.cause}"
                     continue

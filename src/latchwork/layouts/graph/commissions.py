@@ -41,9 +41,10 @@ class Commission(NamedTuple):
 class Office:
     """Turns plans into jobs for one kit. Raises `Impossible` for a plan that no seed could meet."""
 
-    def __init__(self, settings: Graph, troupe: Troupe, reach: Reach) -> None:
+    def __init__(self, settings: Graph, troupe: Troupe, reach: Reach, *, is_written: bool) -> None:
         self.settings, self.troupe, self.reach = settings, troupe, reach
-        self._script = Script(troupe.kit, 2 if settings.corridors == "always" else 1)
+        doors_in_a_passage = 2 if settings.corridors == "always" else 1
+        self._script = Script(troupe.kit, doors_in_a_passage, is_written=is_written)
 
     def gates(self, blueprint: Blueprint) -> Gates:
         parts, corridors = self._script.parts(blueprint), self.settings.corridors != "never"

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Literal
 
 from latchwork.chance import Chance
-from latchwork.errors import Setback
 from latchwork.geometry import Point
 from latchwork.kit import Doorway, Variant
 from latchwork.layouts.arrangement import Arrangement, Link, Placed, Thing, link
@@ -39,7 +38,7 @@ def finish(jobs: Jobs, yard: Yard, chance: Chance) -> Arrangement:
     pickups = [thing for thing in things if thing.kind in ("item", "switch")]
     made = Arrangement(rooms, links, ends["start"], ends["goal"], pickups, plan=blueprint.plan)
     # Corridors have doors too, so they put rooms deeper than the plan does.
-    return _within_depths(made.with_depths()) if len(rooms) > len(jobs.parts) else made
+    return made.with_depths() if len(rooms) > len(jobs.parts) else made
 
 
 def placed(jobs: Jobs, yard: Yard, seat: Seat, variant: Variant) -> Placed:
@@ -70,13 +69,6 @@ def doorway(variant: Variant, port: Port) -> Doorway:
         if door.x == port.x and door.y == port.y and door.side is port.side:
             return door
     raise AssertionError(f"{variant} has no such port")
-
-
-def _within_depths(arrangement: Arrangement) -> Arrangement:
-    for room in arrangement.rooms:
-        if not (template := room.variant.template).suits_depth(room.depth or 0):
-            raise Setback(f"corridors put {template.name} outside its `depth`")
-    return arrangement
 
 
 def _lock_passages(jobs: Jobs, seats: list[Seat], links: list[Link]) -> None:

@@ -116,7 +116,7 @@ def _strays(template: Template, part: Part) -> list[str]:
     """What is or may be drawn in a room, and would open the plan's locks out of turn."""
     drawn = Counter[tuple[str, str]]((spot.kind, spot.name) for spot in template.drawn.fixtures)
     rolled = (option.holds for _, tile in template.features for option in tile.options)
-    extra = [*(drawn - _things(part)), *filter(None, rolled)]
+    extra = [*(drawn - _things(part)), *filter(None, rolled if part.is_written else ())]
     return [name for kind, name in extra if kind != "marker" and name in part.named]
 
 

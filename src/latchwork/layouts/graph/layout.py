@@ -17,11 +17,12 @@ from latchwork.layouts.graph.quotas import has_quotas, promises
 from latchwork.layouts.graph.reach import Reach
 from latchwork.layouts.graph.readying import make_ready
 from latchwork.layouts.graph.search import Search
-from latchwork.layouts.graph.settings import CORRIDOR, LOOT, MOST_CORRIDORS, Graph
+from latchwork.layouts.graph.settings import CORRIDOR, MOST_CORRIDORS, Graph
 from latchwork.layouts.graph.tiling import TiledSearch, draw_tile
 from latchwork.layouts.graph.troupe import Troupe
 from latchwork.layouts.graph.yard import Yard
 from latchwork.layouts.layout import Attempt, Demand, Layout
+from latchwork.layouts.markers import LOOT
 
 _LEAST_BUDGET, _BUDGET_FOR_A_NODE = 400_000, 2_000
 _LEAST_PATIENCE, _PATIENCE_FOR_A_NODE = 1_000, 40
@@ -41,7 +42,7 @@ class GraphLayout(Layout):
         self.settings, self._has_quotas = settings, has_quotas(kit)
         self._troupe = Troupe(kit, settings)
         self._reach = Reach(self._troupe)
-        office = Office(settings, self._troupe, self._reach)
+        office = Office(settings, self._troupe, self._reach, is_written=bool(demand.plan))
         self._source = Written(demand.plan, office) if demand.plan else Planned(demand, office)
         if isinstance(self._source, Written):
             if self._has_quotas:

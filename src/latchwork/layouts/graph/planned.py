@@ -13,9 +13,10 @@ from latchwork.layouts.graph.blueprint import Way
 from latchwork.layouts.graph.fitness import capacity
 from latchwork.layouts.graph.obstacles import check_area, check_part
 from latchwork.layouts.graph.parts import Part
-from latchwork.layouts.graph.settings import LOOT, PLANNED_ROOMS, Graph
+from latchwork.layouts.graph.settings import PLANNED_ROOMS, Graph
 from latchwork.layouts.graph.troupe import Troupe
 from latchwork.layouts.layout import Demand
+from latchwork.layouts.markers import LOOT
 from latchwork.logic.plan import Plan
 from latchwork.planning.lattice import check_lattice
 from latchwork.planning.planner import make_plan
@@ -93,13 +94,3 @@ class Plans:
         if not owed <= rooms <= allowed:
             key, total = ("min", owed) if owed > rooms else ("max", allowed)
             raise Impossible(f"graph.rooms is {rooms}, but the rooms' `{key}` add up to {total}")
-        for template in kit.templates:
-            if (
-                template.weight
-                and template.min
-                and template.role not in (ORDINARY, *settings.roles())
-            ):
-                raise Impossible(
-                    f"{template.name} has min = {template.min}, "
-                    f"but no planned node has its role, {template.role!r}"
-                )

@@ -9,10 +9,10 @@ from latchwork.errors import BadInput, Fault
 from latchwork.kit import Kit
 from latchwork.layouts.floor import Bounds
 from latchwork.layouts.layout import Demand, Layout
+from latchwork.layouts.markers import LOOT
 from latchwork.logic.written import WrittenPlan
 
 CORRIDOR = "corridor"
-LOOT = "loot"
 PLANNED_ROOMS = 20
 MAX_NODES = 10_000
 MAX_SPACING = 64

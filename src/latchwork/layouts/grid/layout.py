@@ -20,7 +20,7 @@ from latchwork.layouts.grid.pieces import DEAD_ENDS
 from latchwork.layouts.grid.prospects import Prospects, cells_by_role
 from latchwork.layouts.grid.settings import Grid
 from latchwork.layouts.grid.tree import Tree
-from latchwork.layouts.layout import Attempt, Demand, Layout, Watcher
+from latchwork.layouts.layout import Attempt, Demand, Layout, Watcher, far_enough
 from latchwork.layouts.markers import Need
 
 _TREES = 24
@@ -72,7 +72,7 @@ class GridLayout(Layout):
         owed = (template.min_depth + 1 for template in templates if template.min)
         served = (min(t.min_depth for t in kit.serving(role)) for role in ["goal", *specials])
         self._farthest_goal = max(template.max_depth for template in kit.serving("goal"))
-        self._reach = min(max(settings.min_distance, *owed, *served), settings.rooms - 1)
+        self._reach = min(max(settings.min_distance or 1, *owed, *served), settings.rooms - 1)
 
     def lint(self) -> Iterator[Fault]:
         for template, why in self._prospects.unused():
@@ -86,13 +86,22 @@ class GridLayout(Layout):
         if settings.loop_chance:
             named = (room for room, role in enumerate(casting.role) if role in settings.special)
             sealed = set(named) if settings.dead_ends else ()
-            doors.add_loops(settings.loop_chance, settings.min_distance, sealed)
+            distance = settings.min_distance or far_enough(casting.depth[casting.goal])
+            doors.add_loops(settings.loop_chance, distance, sealed)
         for need, worth in self._worths:
             _enrich(casting, doors, need, worth, attempt.unfurnished)
         arrangement = self._arrangement(casting, doors)
         if attempt.watch:
             _tell(attempt.watch, arrangement)
         return arrangement
+
+    def check(self, arrangement: Arrangement) -> None:
+        super().check(arrangement)
+        # Growth and loops keep this rule. A door that is walled up for a lock may still break it.
+        if self.settings.min_distance is None:
+            depths = [room.depth or 0 for room in arrangement.rooms]
+            if depths[arrangement.goal.room] < far_enough(max(depths)):
+                raise Setback("the locks left the goal less than two thirds as deep as a room")
 
     def _shape(self, joinery: Joinery, attempt: Attempt) -> Casting:
         """A tree with its start and goal. One of the wrong shape leans the next."""
@@ -101,9 +110,12 @@ class GridLayout(Layout):
         for _ in range(_TREES):
             attempt.budget -= 2 * settings.rooms
             tree = grow(self._outline, settings.rooms, habit, joinery, chance)
-            start = _farthest(tree, tree.distances(0), catalogue.starts, catalogue, chance)
+            if not (outer := tree.outer_dead_ends()):
+                setback = Setback("no dead end lay on the outline, for the start")
+                continue
+            start = _farthest(tree, outer, tree.distances(0), catalogue.starts, catalogue, chance)
             depth = tree.distances(start)
-            goal = _farthest(tree, depth, catalogue.goals, catalogue, chance)
+            goal = _farthest(tree, range(len(depth)), depth, catalogue.goals, catalogue, chance)
             ends = sum(map(tree.sides.count, DEAD_ENDS)) if settings.dead_ends else 2
             if depth[goal] < self._reach:
                 habit = habit._replace(creep=habit.creep + (1 - habit.creep) * _LEANING)
@@ -192,13 +204,16 @@ def _enrich(
 
 
 def _farthest(
-    tree: Tree, distance: Sequence[int], pieces: int, catalogue: Catalogue, chance: Chance
+    tree: Tree,
+    among: Sequence[int],
+    distance: Sequence[int],
+    pieces: int,
+    catalogue: Catalogue,
+    chance: Chance,
 ) -> int:
-    """One of the farthest rooms, and if possible one that the pieces fit."""
-    most = max(distance)
-    rooms = [distance.index(most)]
-    for _ in range(distance.count(most) - 1):
-        rooms.append(distance.index(most, rooms[-1] + 1))
+    """One of the farthest of some rooms, and if possible one that the pieces fit."""
+    most = max(map(distance.__getitem__, among))
+    rooms = [room for room in among if distance[room] == most]
     return chance.pick([r for r in rooms if pieces & catalogue.closing[tree.sides[r]]] or rooms)
 
 

@@ -27,7 +27,7 @@ def cells_by_role(settings: Grid) -> dict[str, int]:
     # The barest tree is made of crossroads, each of which adds three rooms and two dead ends.
     if ends > (most := (2 * rooms + 2) // 3):
         raise Impossible(f"{who} need {ends} dead ends, but {rooms} rooms have at most {most}")
-    if settings.min_distance > (most := rooms + 1 - ends):
+    if (settings.min_distance or 1) > (most := rooms + 1 - ends):
         problem = f"grid.min_distance is {settings.min_distance}, but of {rooms} rooms"
         raise Impossible(f"{problem} the start and the goal are at most {most} doors apart")
     return cells | {ORDINARY: rooms - named}
@@ -84,7 +84,9 @@ class Prospects:
         tiles = routes.start_tiles if role == "start" else routes.goal_tiles
         if not any(tiles(d.index) for piece in self._catalogue.listed(pieces) for d in piece.doors):
             return f"it has no floor on which the {role} could stand"
-        least, most = (0, 0) if role == "start" else (settings.min_distance, settings.rooms - 1)
+        least, most = (
+            (0, 0) if role == "start" else (settings.min_distance or 1, settings.rooms - 1)
+        )
         if template.min_depth > most or template.max_depth < least:
             return f"its `depth` leaves out the {role}'s, which is from {least} to {most}"
         return None

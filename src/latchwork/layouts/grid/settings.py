@@ -36,8 +36,12 @@ class Grid(Struct, frozen=True, kw_only=True):
         Share, Meta(description="The chance of a door between neighbours that have none.")
     ] = 0.0
     min_distance: Annotated[
-        RoomCount, Meta(description="The least doors from start to goal, loops included.")
-    ] = 1
+        RoomCount | None,
+        Meta(
+            description="The least doors from start to goal, loops included. By default it is"
+            " two thirds of the deepest room's depth."
+        ),
+    ] = None
     mask: Annotated[
         str | None,
         Meta(description="The array, drawn: `.` may hold a room, and `#` or a space may not."),

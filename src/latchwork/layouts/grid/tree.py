@@ -44,6 +44,26 @@ class Tree:
             (s, self.room_at[cell + step]) for s, step in enumerate(self.steps) if sides >> s & 1
         ]
 
+    def outer_dead_ends(self) -> list[int]:
+        """The dead ends in the outermost rows and columns; or else those that end their own."""
+        stride, cells = self.outline.stride, self.cell
+        ends = [room for room, sides in enumerate(self.sides) if sides in DEAD_ENDS]
+        columns = [cell % stride for cell in cells]
+        sides, rows = (min(columns), max(columns)), (min(cells) // stride, max(cells) // stride)
+        outermost = [
+            room for room in ends if columns[room] in sides or cells[room] // stride in rows
+        ]
+        return outermost or [room for room in ends if self._sees_outside(cells[room])]
+
+    def _sees_outside(self, cell: int) -> bool:
+        """Whether no room lies beyond a cell in one of the four directions."""
+        stride, size = self.outline.stride, len(self.ground)
+        left = cell - cell % stride
+        lines = zip(self.steps, (-1, left + stride, size, left - 1), strict=True)
+        return any(
+            self.room_at.keys().isdisjoint(range(cell + step, end, step)) for step, end in lines
+        )
+
     def distances(self, source: int) -> list[int]:
         """The doors between one room and each of the others."""
         parents = self.parent

@@ -17,7 +17,7 @@ from latchwork.layouts.grow.settings import Grow
 from latchwork.layouts.grow.stand_ins import StandIns
 from latchwork.layouts.grow.stock import Stock
 from latchwork.layouts.grow.tree import Shoot, Tree
-from latchwork.layouts.layout import Attempt, Demand, Layout
+from latchwork.layouts.layout import Attempt, Demand, Layout, far_enough
 from latchwork.layouts.markers import Need
 from latchwork.layouts.menu import Menu
 from latchwork.phrases import listing
@@ -107,7 +107,7 @@ class GrowLayout(Layout):
     def _judge_distance(self, tree: Tree, goal: Shoot) -> tuple[str, ...]:
         """A goal near the start is tried again; if it cannot be helped, the level says so."""
         deepest = max([room.depth for room in tree.rooms if not room.branch])
-        if 3 * goal.depth >= 2 * min(deepest, goal.offer.template.max_depth):
+        if goal.depth >= far_enough(min(deepest, goal.offer.template.max_depth)):
             return ()
         problem = f"the goal ({goal.offer.template.name}) fitted only near the start"
         if tree.attempt.number < _STRICT_ATTEMPTS or tree.attempt.budget > self.budget * 3 // 4:

@@ -224,8 +224,6 @@ class Prospects:
     def why_unused(self, template: Template, role: str | None = None) -> str:
         """Why a room cannot serve a role, which is its own unless given."""
         role, bounds = role or template.role, self._settings.bounds
-        if role not in self.reached:
-            return f"the recipe never asks for its role, {role!r}"
         if bounds and not any(map(self._settings.has_space_for, template.variants)):
             size = f"{template.drawn.width}×{template.drawn.height}"
             return f"it is {size}, which is larger than grow.bounds = {list(bounds)}"

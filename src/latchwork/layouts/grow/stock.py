@@ -56,7 +56,7 @@ class Offer:
         self.spares_the_goal = False
         self.sure_in: tuple[str, ...] = ()
         """The roles in which it is known to have a stand-in for any use of its exits."""
-        self.limited = is_limited(self.template)
+        self.limited = self.template.is_limited
         self.must_use = sum(door.bit for door in exits) if self.template.required else 0
         """The bits of the exits that may not be walled up."""
 
@@ -66,12 +66,6 @@ class Offer:
         accounted = {self.entrance, self.lead, *self.exits} - {None}
         doors = len(self.variant.doors) + self.template.blocked_doors
         return not self.template.required or len(accounted) == doors
-
-
-def is_limited(template: Template) -> bool:
-    return bool(template.min or template.min_depth) or (
-        min(template.max, template.max_depth) < UNLIMITED
-    )
 
 
 class Shelf:

@@ -1,0 +1,103 @@
+"""What a sound level is, besides one that can be won and never traps the player.
+
+It has a sound shape, and some play reaches each of its entities, doors and rooms. `check` and
+`generate` both judge by the functions here.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import product
+from typing import NamedTuple
+
+from latchwork.geometry import STEP, STRAIGHT_STEPS, Mask, Point, Tiles, points, shrunk
+from latchwork.level.model import Door, Entity, Level, PlacedRoom
+from latchwork.movement.scene import Atlas
+from latchwork.movement.terrain import OUTSIDE, Terrain
+
+_BLOCKED, _OPEN, _DOOR = range(3)
+
+
+class Target(NamedTuple):
+    """Something that the player should be able to get to, by any of its `tiles`."""
+
+    what: str
+    at: Point
+    tiles: Callable[[], Iterable[Point]] | None = None
+
+
+def shape_faults(level: Level) -> Iterator[str]:
+    """What is wrong with a level whoever plays it."""
+    walkable, enclosed = level.walkable, shrunk(level.tiles != OUTSIDE, STRAIGHT_STEPS)
+    if gaps := points(walkable & ~enclosed):
+        more = f" and {len(gaps) - 1} more tiles" * (len(gaps) > 1)
+        yield f"the level is not closed: it is open to the outside at {gaps[0]}{more}"
+    for (x, y), count in Counter((entity.x, entity.y) for entity in level.entities).items():
+        if count > 1:
+            yield f"{count} entities share the tile {x, y}"
+        if not walkable[y, x]:
+            yield f"the entity at {x, y} is not on walkable ground"
+    cells = walkable_bytes(level.tiles, level.terrain)
+    for door, problem in door_faults(cells, level.width, level.doors):
+        yield f"door {door.id} at {door.tiles[0]} {problem}"
+
+
+def walkable_bytes(tiles: Tiles, terrain: tuple[Terrain, ...]) -> bytes:
+    """A byte for each tile in reading order: 1 if it is walkable, and else 0."""
+    return tiles.tobytes().translate(_walkable_table(terrain))
+
+
+def door_faults(walkable: bytes, width: int, doors: Sequence[Door]) -> Iterator[tuple[Door, str]]:
+    """A door is open all through, and has walkable ground straight ahead on both sides."""
+    # The spare row is both the one below the map and, by a negative index, the one above it.
+    cells = bytearray(walkable) + bytes(width)
+    for door in doors:
+        for x, y in door.tiles:
+            if cells[y * width + x] == _BLOCKED:
+                yield door, "is blocked"
+                break
+            cells[y * width + x] = _DOOR
+    for door in doors:
+        dx, dy = STEP[door.facing]
+        step, ahead, behind = dy * width + dx, False, False
+        for x, y in door.tiles:
+            ahead = ahead or cells[y * width + x + step] == _OPEN
+            behind = behind or cells[y * width + x - step] == _OPEN
+        if not (ahead and behind):
+            yield door, "leads into a wall"
+
+
+def targets(
+    walkable: Mask, rooms: Iterable[PlacedRoom], doors: Iterable[Door], entities: Iterable[Entity]
+) -> Iterator[Target]:
+    for entity in entities:
+        name = "" if entity.name == entity.kind else f" {entity.name!r}"
+        yield Target(f"the {entity.kind}{name}", (entity.x, entity.y))
+    for door in doors:
+        yield Target(f"door {door.id}", door.tiles[0], door.tiles.__iter__)
+    for room in rooms:
+        floor = partial(room_tiles, walkable, room)
+        yield Target(f"room {room.id} ({room.template})", (room.x, room.y), floor)
+
+
+def room_tiles(walkable: Mask, room: PlacedRoom) -> Iterator[Point]:
+    """The tiles on which a room counts as entered: inside its edge, if it has any floor there."""
+    right, bottom = room.x + room.width, room.y + room.height
+    edge = int(walkable[room.y + 1 : bottom - 1, room.x + 1 : right - 1].any())
+    box = product(range(room.x + edge, right - edge), range(room.y + edge, bottom - edge))
+    return ((x, y) for x, y in box if walkable[y, x])
+
+
+def out_of_reach(
+    atlas: Atlas, unreachable: Collection[int], wanted: Iterable[Target]
+) -> Iterator[Target]:
+    lost = frozenset(unreachable)
+    for target in wanted:
+        tiles = target.tiles() if target.tiles else [target.at]
+        if all(lost.issuperset(atlas.places(tile)) for tile in tiles):
+            yield target
+
+
+@lru_cache(16)
+def _walkable_table(terrain: tuple[Terrain, ...]) -> bytes:
+    return bytes(kind.walkable for kind in terrain).ljust(256, b"\0")

@@ -1,0 +1,100 @@
+"""What a player must have had in order to get to each place.
+
+A lock is *needed* for a place if the place is out of reach while that lock stays shut. The search
+is generous to the player: keys never run out, a switch can be on and off at once, and what is
+found anywhere counts everywhere. So a lock that it calls needed is needed in every real play.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Hashable, Iterable
+from functools import reduce
+from operator import and_, or_
+
+from latchwork.bitsets import at_least
+from latchwork.logic.network import Arc, Network, Toll
+from latchwork.logic.regions import join_up
+from latchwork.logic.requirements import ALWAYS, All, Has, Off, Requirement, terms
+
+Lock = str | Toll
+"""The name of an item or a switch, or a door that takes a key."""
+
+_NONE_SHUT = 1
+
+
+class Prerequisites:
+    """One search for each of the `locks` with that lock shut, and one with none shut.
+
+    They all run at once. Each has a bit, and a place keeps the bits of the searches that reach it.
+    """
+
+    def __init__(self, network: Network, locks: Iterable[Lock]) -> None:
+        self._bits = {lock: 2 << number for number, lock in enumerate(dict.fromkeys(locks))}
+        self._all = (2 << len(self._bits)) - 1
+        self._region, _, goal_arcs = join_up(network, (network.goal,))
+        for place, parent in enumerate(self._region):
+            self._region[place] = self._region[parent]
+        self._reached = [0] * network.size
+        self._copies: defaultdict[str, dict[Hashable, int]] = defaultdict(dict)
+        """For each copy of an item or switch, the searches that have found it."""
+        self._search(network, [*network.arcs, *goal_arcs])
+
+    def needed(self, places: Iterable[int]) -> list[Lock]:
+        """The locks without which none of these places is reached: all, if none ever is."""
+        searches = self._searches_at(places)
+        return [lock for lock, bit in self._bits.items() if not searches & bit]
+
+    def reaches(self, places: Iterable[int]) -> bool:
+        return bool(self._searches_at(places) & _NONE_SHUT)
+
+    def _searches_at(self, places: Iterable[int]) -> int:
+        return reduce(or_, [self._reached[self._region[place]] for place in places], 0)
+
+    def _search(self, network: Network, arcs: Iterable[Arc]) -> None:
+        region, reached = self._region, self._reached
+        leaving: defaultdict[int, list[Arc]] = defaultdict(list)
+        readers: defaultdict[str, list[Arc]] = defaultdict(list)
+        for arc in arcs:
+            if arc.source != network.goal:
+                leaving[region[arc.source]].append(arc)
+                if arc.needs is not ALWAYS:
+                    for term in terms(arc.needs):
+                        readers[term.name].append(arc)
+                if arc.toll:
+                    readers[arc.toll.spends].append(arc)
+        pickups: defaultdict[int, list[tuple[Hashable, str]]] = defaultdict(list)
+        pickups[region[network.start]] += enumerate(network.has)
+        for place in network.gives:
+            pickups[region[place]] += network.items_at(place).items()
+        for place, name in network.toggles.items():
+            pickups[region[place]].append((name, name))
+
+        todo: deque[Arc] = deque()
+
+        def enter(target: int, searches: int) -> None:
+            reached[target] |= searches
+            todo.extend(leaving.get(target, ()))
+            for copy, name in pickups.get(target, ()):
+                copies = self._copies[name]
+                copies[copy] = copies.get(copy, 0) | searches & ~self._bits.get(name, 0)
+                todo.extend(readers.get(name, ()))
+
+        enter(region[network.start], self._all)
+        while todo:
+            arc = todo.popleft()
+            target = region[arc.target]
+            searches = reached[region[arc.source]] & ~reached[target]
+            if searches and arc.needs is not ALWAYS:
+                searches &= self._meeting(arc.needs)
+            if searches and arc.toll:
+                searches &= self._meeting(Has(arc.toll.spends)) & ~self._bits.get(arc.toll, 0)
+            if searches:
+                enter(target, searches)
+
+    def _meeting(self, needs: Requirement) -> int:
+        """The searches in which a requirement can be met."""
+        if isinstance(needs, Off):
+            return self._all
+        if isinstance(needs, Has):
+            return at_least(needs.count, self._copies[needs.name].values())
+        parts = map(self._meeting, needs.parts)
+        return reduce(and_, parts, self._all) if isinstance(needs, All) else reduce(or_, parts, 0)

@@ -1,0 +1,88 @@
+"""Keys that are right by themselves, but cannot hold beside the rest of a recipe."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from latchwork.errors import BadInput, Fault
+from latchwork.kit import Kit
+from latchwork.layouts.arena.settings import FALLBACK
+from latchwork.logic.requirements import parse, terms
+from latchwork.planning.progression import KEY
+from latchwork.recipe.settings import Settings
+
+
+def conflicts(settings: Settings, kit: Kit) -> Iterator[Fault]:
+    yield from _objective_conflicts(settings)
+    yield from _spent_by_terrain(settings)
+    yield from settings.movement.faults()
+    if settings.arena:
+        yield from _arena_conflicts(settings)
+    else:
+        yield from _unused_door_widths(settings, kit)
+    if settings.movement.view == "side":
+        rooms = {f"room.{name}": room for name, room in settings.room.items()}
+        for key, room in {"room_defaults": settings.room_defaults, **rooms}.items():
+            if room.turn:
+                problem = "side-view rooms cannot turn, as gravity does not; use `mirror`"
+                yield Fault(problem, key=f"{key}.turn")
+
+
+def _objective_conflicts(settings: Settings) -> Iterator[Fault]:
+    plan, progression, graph = settings.plan, settings.progression, settings.graph
+    if plan and progression:
+        yield Fault("give [plan] or [progression], not both", key="plan")
+    if plan and not graph:
+        yield Fault("only [graph] can lay out a written plan; use [progression]", key="plan")
+    if plan and graph:
+        yield from graph.faults_beside(plan, settings.has)
+    if progression:
+        yield from (Fault(message, key=key) for key, message in progression.faults(settings.has))
+    if progression and progression.by_terrain and graph:
+        problem = "[graph] makes its plan before it has any terrain; this is for [grid] and [grow]"
+        yield Fault(problem, key="progression.by_terrain")
+
+
+def _spent_by_terrain(settings: Settings) -> Iterator[Fault]:
+    """What doors use up cannot also be a requirement, since the proof counts on holding those."""
+    spent = {*settings.plan.consumable} if settings.plan else set()
+    if settings.progression and settings.progression.keys:
+        spent.add(KEY)
+    for name in sorted(spent & settings.movement.with_items.keys()):
+        yield Fault(f"doors spend {name!r}, so it cannot give a move", key=f"movement.with.{name}")
+    for char, symbol in settings.legend.items() if spent else ():
+        with suppress(BadInput):  # The legend reports a requirement that cannot be read.
+            for name in sorted(spent & {term.name for term in terms(parse(symbol.needs or ""))}):
+                problem = f"doors spend {name!r}, so terrain cannot need it"
+                yield Fault(problem, key=f'legend."{char}"')
+
+
+def _arena_conflicts(settings: Settings) -> Iterator[Fault]:
+    if settings.progression:
+        yield Fault("an arena has no doors to lock", key="progression")
+    if settings.arena and settings.arena.max_route and settings.movement.view != "top":
+        yield Fault("a clearing route is for top view only", key="arena.max_route")
+    rooms = {f"room.{name}": room for name, room in settings.room.items()}
+    for key, room in {"room_defaults": settings.room_defaults, **rooms}.items():
+        if room.door_width or room.doors not in (None, "optional"):
+            problem = "blocks have no doors: open floor joins them"
+            yield Fault(problem, key=f"{key}.{'door_width' if room.door_width else 'doors'}")
+    for name, room in settings.room.items():
+        room = room.over(settings.room_defaults)
+        if room.min and (room.role or "").strip().casefold() == FALLBACK:
+            problem = "the fallback is used only when no other block can serve, so it has no `min`"
+            yield Fault(problem, key=f"room.{name}.min")
+
+
+def _unused_door_widths(settings: Settings, kit: Kit) -> Iterator[Fault]:
+    """`door_width` sizes the doors that are cut. A default is for the rooms that have such."""
+    any_is_cut = any(template.anywhere for template in kit.templates)
+    for template in kit.templates:
+        room, source = settings.room[template.name], template.drawing.source
+        width = room.over(settings.room_defaults).door_width
+        is_default = room.door_width is None or "door_width" in source.defaults
+        if not width or template.anywhere or (is_default and any_is_cut):
+            continue
+        if door := next((door for door in template.doors if door.width != width), None):
+            problem = f'door_width = {width} is for doors = "anywhere", but this has a drawn {door}'
+            key = f"room.{template.name}" if room.door_width else "room_defaults"
+            yield Fault(problem, file=source.file, key=f"{key}.door_width", room=template.name)

@@ -1,0 +1,226 @@
+"""Whether a level keeps every key of its recipe, judged from the recipe's plain values."""
+
+from collections import Counter
+from itertools import combinations
+
+from latchwork import clearing_route
+from tests import brute
+from tests.mixed.plays import broken_promises, play_all, without
+
+
+def broken_keys(level, table):
+    """`table` has the keys of the level's own stage."""
+    yield from _room_keys(level, table)
+    yield from _door_keys(level, table)
+    yield from _populate(level, table.get("populate", {}))
+    yield from {"grow": _grow, "grid": _grid, "arena": _arena, "graph": _graph}[level.layout](
+        level, table[level.layout], table
+    )
+    if "progression" in table:
+        yield from broken_promises(level, table["progression"])
+    if set(level.has) != set(table["has"]):
+        yield "has"
+    for room in level.rooms:
+        inside = [entity for entity in level.entities if entity.room == room.id]
+        has_place = any(e.kind in ("item", "mob") or e.name in ("item", "barrel") for e in inside)
+        if room.role == "loot" and not has_place:
+            yield f"loot room {room.id} has no place for loot"
+
+
+def _depths(level):
+    if level.layout != "arena":
+        return brute.depths(level)
+    x, y = level.rooms[level.start.room].cell
+    return {room.id: abs(room.cell[0] - x) + abs(room.cell[1] - y) for room in level.rooms}
+
+
+def _room_keys(level, table):
+    uses, depths = Counter(room.template for room in level.rooms), _depths(level)
+    for name, keys in table["room"].items():
+        most = keys.get("max", len(level.rooms)) if keys.get("weight", 1) else 0
+        if not keys.get("min", 0) <= uses[name] <= most:
+            yield f"{name} is used {uses[name]} times"
+    drawn_roles = {keys.get("role") for keys in table["room"].values() if keys.get("weight", 1)}
+    for room in level.rooms:
+        keys = table["room"][room.template]
+        least, most = keys.get("depth", (0, len(level.rooms)))
+        if room.depth != depths[room.id] or not least <= room.depth <= most:
+            yield f"the depth of room {room.id}"
+        if keys.get("role") != (room.role if room.role in drawn_roles else None):
+            yield f"the role of room {room.id}"
+        if (room.turn and not keys["turn"]) or (room.mirror and not keys["mirror"]):
+            yield f"room {room.id} is turned or mirrored"
+        if list(room.tags) != keys.get("tags", []):
+            yield f"the tags of room {room.id}"
+
+
+def _door_keys(level, table):
+    legend, side_view = table["legend"] | {"+": {"door": None}}, level.movement.view == "side"
+    opened = {tile for door in level.doors for tile in door.tiles}
+    chars = [brute.stamp(_rows(table["room"][room.template]), room) for room in level.rooms]
+    for room in level.rooms:
+        drawn = {tile for tile, char in chars[room.id].items() if "door" in legend.get(char, ())}
+        if table["room"][room.template].get("doors") == "required" and drawn - opened:
+            yield f"a required door of room {room.id} is shut"
+    for door in level.doors:
+        width = len({tile[not door.facing.step[1]] for tile in door.tiles})
+        if len(door.tiles) // width != 1 + (table["walls"] == "separate"):
+            yield f"the walls at door {door.id}"
+        for room, leaving in zip(door.rooms, (door.forward, door.back), strict=True):
+            keys = table["room"][level.rooms[room].template]
+            [char] = {chars[room][tile] for tile in door.tiles if tile in chars[room]}
+            if char in legend and "door" in legend[char]:
+                if legend[char]["door"] != door.kind:
+                    yield f"the kind of door {door.id}"
+                if legend[char].get("passage") == "in" and leaving != "never":
+                    yield f"door {door.id} leads out of an entrance"
+                if keys["doors"] != "anywhere" and keys.get("door_width", width) != width:
+                    yield f"door_width is ignored at door {door.id}"
+            elif keys["doors"] != "anywhere" or width != keys.get("door_width", 1 + side_view):
+                yield f"door {door.id} is cut against the keys of room {room}"
+
+
+def _rows(keys):
+    rows = [row.rstrip() for row in keys["map"].split("\n") if row.strip()]
+    indent = min(len(row) - len(row.lstrip()) for row in rows)
+    return [row[indent:] for row in rows]
+
+
+def _populate(level, populate):
+    for key, kind, own in (("mobs", "mob", ("rat", "bat")), ("loot", "item", ("coin", "herb"))):
+        order = populate.get(key, {})
+        placed = [e for e in level.entities if e.kind == kind and e.name in own]
+        for name in own:
+            if "weights" not in order and sum(e.name == name for e in placed) != order.get(name, 0):
+                yield f"populate.{key}: the count of {name}"
+        if order.get("weights", {}).keys() <= {*own} and order.get("count", len(placed)) != len(
+            placed
+        ):
+            yield f"populate.{key}.count"
+        for room in (level.rooms[entity.room] for entity in placed):
+            least, most = order.get("depth", (room.depth, room.depth))
+            if (
+                order.get("role", room.role) != room.role
+                or order.get("path", room.path) != room.path
+                or ("tags" in order and order["tags"] not in room.tags)
+                or not least <= room.depth <= most
+            ):
+                yield f"populate.{key}: room {room.id} is not where it says"
+    near = {(level.start.x, level.start.y)}
+    steps = brute.AROUND if level.movement.cuts_corners else brute.STEP.values()
+    for _ in range(populate.get("clearance", 0) - 1):
+        around = {(x + dx, y + dy) for x, y in near for dx, dy in steps}
+        near |= {(x, y) for x, y in around if level.walkable[y, x]}
+    if any(e.kind == "mob" and (e.x, e.y) in near for e in level.entities):
+        yield "populate.clearance"
+
+
+def _bounds(level, keys):
+    width, height = keys.get("bounds", (level.width, level.height))
+    if level.width > width or level.height > height:
+        yield "bounds"
+
+
+def _grow(level, keys, table):
+    yield from _bounds(level, keys)
+    core = [room for room in level.rooms if room.role not in ("goal", "loot")]
+    if len(core) != keys["core_rooms"]:
+        yield "grow.core_rooms"
+    if not keys.get("loop_chance") and len(level.doors) != len(level.rooms) - 1:
+        yield "grow.loop_chance"
+    for path in keys.get("paths", ()):
+        own = [room for room in core if room.path == path.get("name", path["role"])]
+        least, most = path.get("size", (1, len(core)))
+        if not least <= len(own) <= most or any(room.role != path["role"] for room in own):
+            yield "grow.paths"
+    if level.rooms[level.goal.room].path:
+        yield "the goal is on a path"
+    loot = [keys for keys in table["room"].values() if keys.get("role") == "loot"]
+    is_forced = any(k["doors"] == "required" for k in table["room"].values()) or any(
+        k.get("min") for k in loot
+    )
+    if not (keys["loot_share"] or is_forced) and len(level.rooms) > len(core) + 1:
+        yield "grow.loot_share"
+
+
+def _grid(level, keys, table):
+    cells, goal = {room.cell for room in level.rooms}, level.rooms[level.goal.room]
+    if len(cells) != len(level.rooms) or len(cells) != keys["rooms"]:
+        yield "grid.rooms"
+    columns, rows = keys.get("size", (99, 99))
+    mask = keys["mask"].split() if "mask" in keys else ["." * columns] * rows
+    if any(mask[y : y + 1] == [] or mask[y][x : x + 1] != "." for x, y in cells):
+        yield "grid.size or grid.mask"
+    special = [room for room in level.rooms if room.role not in ("start", "goal", "room")]
+    if Counter(room.role for room in special) != keys.get("special", {}):
+        yield "grid.special"
+    pairs = {frozenset(door.rooms) for door in level.doors}
+    if keys.get("dead_ends") and any(sum(r.id in pair for pair in pairs) > 1 for r in special):
+        yield "grid.dead_ends"
+    if not keys.get("loop_chance") and len(pairs) != len(cells) - 1:
+        yield "grid.loop_chance"
+    if goal.depth < keys.get("min_distance", 2 * max(room.depth for room in level.rooms) / 3):
+        yield "the goal is near the start"
+    x, y = level.rooms[level.start.room].cell
+    if all(
+        any((x + n * dx, y + n * dy) in cells for n in range(1, 20))
+        for dx, dy in brute.STEP.values()
+    ):
+        yield "the start is enclosed"
+
+
+def _arena(level, keys, table):
+    columns, rows = keys["blocks"]
+    if {room.cell for room in level.rooms} != {(x, y) for x in range(columns) for y in range(rows)}:
+        yield "arena.blocks"
+    pools = Counter(room.role for room in level.rooms)
+    if not level.warnings and len(level.rooms) > 2:
+        if pools["spawn"] != 1 + keys.get("second_spawn", pools["spawn"] - 1):
+            yield "arena.second_spawn"
+        if pools["dead"] != keys.get("dead", pools["dead"]):
+            yield "arena.dead"
+    if "max_route" in keys and len(clearing_route(level)) - 1 > keys["max_route"]:
+        yield "arena.max_route"
+
+
+def _graph(level, keys, table):
+    yield from _bounds(level, keys)
+    nodes = [room for room in level.rooms if room.node]
+    between_nodes = [d for d in level.doors if all(level.rooms[room].node for room in d.rooms)]
+    if keys.get("corridors") == "never" and len(nodes) != len(level.rooms):
+        yield "graph.corridors"
+    if keys.get("corridors") == "always" and between_nodes:
+        yield "graph.corridors"
+    if len(level.doors) - len(level.rooms) + 1 != keys.get("loops", 0):
+        yield "graph.loops"
+    if keys.get("spacing"):
+        joined = {frozenset(door.rooms) for door in level.doors}
+        tiles = [brute.stamp(_rows(table["room"][r.template]), r).keys() for r in level.rooms]
+        for a, b in combinations(range(len(tiles)), 2):
+            if {a, b} not in joined and tiles[a] & tiles[b]:
+                yield "graph.spacing"
+    if "plan" in table:
+        yield from _plan(level, table["plan"])
+    elif len(nodes) != keys["rooms"]:
+        yield "graph.rooms"
+
+
+def _plan(level, plan):
+    rooms = {room.node: room for room in level.rooms}
+    if (level.start.room, level.goal.room) != (rooms[plan["start"]].id, rooms[plan["goal"]].id):
+        yield "plan.start or plan.goal"
+    for node in plan["nodes"]:
+        room = rooms[node["id"]]
+        items = {e.name for e in level.entities if e.kind == "item" and e.room == room.id}
+        if {*node["gives"]} - items or {*node.get("tags", ())} - {*room.tags}:
+            yield f"the items or tags of {node['id']}"
+        if node.get("role", room.role) != room.role:
+            yield f"the role of {node['id']}"
+    # The plan is a tree, so each lock stands between the start and all that lies beyond it.
+    for edge in plan["edges"]:
+        if (item := edge.get("needs")) and item not in level.has:
+            beyond = {edge["between"][1]}
+            for other in plan["edges"]:
+                beyond |= {other["between"][1]} if other["between"][0] in beyond else set()
+            if plan["goal"] in beyond and play_all(without(level, item))[1]:
+                yield f"the lock that needs {item} can be skipped"

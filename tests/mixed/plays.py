@@ -1,0 +1,69 @@
+"""A level's plays by brute force in either view, and what `[progression]` promises of them."""
+
+from itertools import pairwise
+
+from msgspec import structs
+
+from latchwork.level.scene import scene_of
+from latchwork.logic.requirements import parse, terms
+from tests import brute
+from tests.simulator import Simulator
+
+
+def play_all(level):
+    """The tiles that some play reaches, whether one wins, and whether none gets stuck."""
+    if level.movement.view == "top":
+        return brute.Game(level).play_all()
+    present = (level.terrain[number] for number in set(level.tiles.ravel().tolist()))
+    rules = [kind.needs or "" for kind in present]
+    rules += [text for door in level.doors for text in (door.forward, door.back, door.spends or "")]
+    named = {term.name for rule in rules for term in terms(parse(rule))}
+    scene = scene_of(level)
+    loot = [
+        t for t, name in scene.items.items() if name not in {*named, *level.movement.with_items}
+    ]
+    outcome = Simulator(scene, loot).play_everything()
+    return outcome.touched, outcome.finishable, outcome.softlock_free
+
+
+def without(level, *names):
+    """The level in which these items and switches are gone."""
+    kept = (e for e in level.entities if e.kind not in ("item", "switch") or e.name not in names)
+    return structs.replace(level, entities=tuple(kept))
+
+
+def broken_promises(level, progression):
+    pickups = [e for e in level.entities if e.kind in ("item", "switch")]
+    everything = {(e.x, e.y) for e in (*pickups, level.goal)}
+    abilities = [name for name in progression.get("abilities", ()) if name not in level.has]
+    optional = [name for name in progression.get("optional", ()) if name not in level.has]
+    switches = progression.get("switches", [])
+    switches = ["red"] * switches if isinstance(switches, int) else switches
+    following = dict(pairwise(abilities)) if progression.get("order") != "shuffled" else {}
+    for name in (*abilities, *switches):
+        reached, finishable, _ = play_all(without(level, name))
+        if finishable:
+            yield f"{name} is not needed"
+        if any(e.name == following.get(name) and (e.x, e.y) in reached for e in pickups):
+            yield f"{following[name]} can be found before {name}"
+    if optional and not play_all(without(level, *optional))[2]:
+        yield "an optional item is needed"
+    for name in optional:
+        if everything <= play_all(without(level, name))[0]:
+            yield f"{name} opens nothing"
+    key_doors = [door for door in level.doors if door.spends]
+    if len(key_doors) != progression.get("keys", 0):
+        yield f"there are {len(key_doors)} key doors"
+    for door in key_doors:
+        shut = structs.replace(door, forward="never", back="never")
+        doors = tuple(shut if other is door else other for other in level.doors)
+        if everything <= play_all(structs.replace(level, doors=doors))[0]:
+            yield f"key door {door.id} guards nothing"
+    for name in progression.get("by_terrain", ()):
+        if any(name in (door.forward, door.back) for door in level.doors):
+            yield f"a door needs {name}"
+    for name, count in progression.get("rewards", {}).items():
+        if sum(e.name == name for e in pickups) != count:
+            yield f"the rewards are not {count} of {name}"
+    if sum(door.forward != door.back for door in level.doors) < progression.get("one_way", 0):
+        yield "too few passages differ by direction"
