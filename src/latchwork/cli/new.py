@@ -1,5 +1,6 @@
 """`latchwork new`."""
 
+import os
 import shlex
 from pathlib import Path
 
@@ -29,8 +30,8 @@ def new(folder: Path, example: str) -> None:
         raise BadInput(f"there is no example {example!r}{advice}")
     originals = (path for path in sorted(recipe.parent.rglob("*")) if path.is_file())
     copies = {folder / path.relative_to(recipe.parent): path.read_bytes() for path in originals}
-    if taken := [path for path in copies if path.exists()]:
+    if taken := [path for path in copies if os.path.lexists(path)]:
         raise BadInput(f"nothing was written, as that would overwrite {listing(taken)}")
-    write_whole(copies)
+    write_whole(copies, never_replace=copies)
     print(f"Copied the {recipe.stem} example. To draw a level:")
     print(f"  latchwork generate {shlex.quote(str(folder / recipe.name))}")

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import tomllib
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -42,6 +43,16 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     if too_large or len(text) > limit:
         raise refusal(path, f"the file is past the limit of {limit >> 20} MiB")
     return text
+
+
+def read_bytes(path: Path) -> bytes | None:
+    """A file's bytes, or `None` if there is no such file."""
+    try:
+        return path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except (OSError, ValueError) as error:
+        raise refusal(path, f"cannot be read: {getattr(error, 'strerror', error)}") from None
 
 
 def stamp(path: Path | str) -> tuple[int, int] | None:
@@ -90,7 +101,7 @@ def json_by_lines(
 ) -> Iterator[bytes]:
     """An object with one entry of its `lists` to a line, so that it reads and diffs well."""
     for number, (key, value) in enumerate(fields.items()):
-        yield b'%b\n  "%b": ' % (b"," if number else b"{", key.encode())
+        yield b"%b\n  %b: " % (b"," if number else b"{", msgspec.json.encode(key))
         if key in lists and len(value):
             for place, entry in enumerate(value):
                 yield (b",\n    " if place else b"[\n    ") + encode(entry)
@@ -100,26 +111,58 @@ def json_by_lines(
     yield b"\n}\n"
 
 
-def write_whole(files: Mapping[Path, bytes | Iterable[bytes]]) -> None:
-    """Write each file beside its place, and move them in only when all are complete.
+def write_whole(
+    files: Mapping[Path, bytes | Iterable[bytes]],
+    *,
+    never_replace: Container[Path] = (),
+    durable: bool = False,
+) -> None:
+    """Write each file beside its place, and move them in, in order, only when all are complete.
 
-    A long file may be given a piece at a time.
+    A long file may be given a piece at a time. A path in `never_replace` is passed over if a file
+    is there, even one that another process has just made. `durable` files are whole after a
+    power cut too, for the price of a wait for the disk.
     """
     drafts: dict[Path, Path] = {}
     path = Path()
     try:
         for path, content in files.items():
             target = path.resolve()
-            if target.is_dir():
-                raise refusal(path, "cannot be written: it is a folder")
             target.parent.mkdir(parents=True, exist_ok=True)
-            drafts[target] = draft = target.with_name(f".{os.urandom(8).hex()}.part")
+            drafts[path] = draft = target.with_name(f".{os.urandom(8).hex()}.part")
             with draft.open("wb") as file:
                 file.writelines([content] if isinstance(content, bytes) else content)
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
+            if path not in never_replace and target.exists():
+                _refuse_unless_replaceable(path)
+                with suppress(OSError):  # Some file systems keep no permissions.
+                    shutil.copymode(target, draft)
         for path, draft in drafts.items():
-            draft.replace(path)
+            move = _move_unless_taken if path in never_replace else Path.replace
+            move(draft, path.resolve())
     except (OSError, ValueError) as error:
         raise refusal(path, f"cannot be written: {getattr(error, 'strerror', error)}") from None
     finally:
         for draft in drafts.values():
             draft.unlink(missing_ok=True)
+
+
+def _refuse_unless_replaceable(path: Path) -> None:
+    """To move a file in asks only the folder's permission, so the old file's is asked here."""
+    if not path.is_file():
+        kind = "a folder" if path.is_dir() else "not an ordinary file"
+        raise refusal(path, f"cannot be written: it is {kind}")
+    if not path.stat().st_mode & 0o222:
+        raise refusal(path, "cannot be written: it is read-only")
+
+
+def _move_unless_taken(draft: Path, target: Path) -> None:
+    """A hard link fails if its name is taken. On Windows, so does a rename."""
+    if os.name != "nt":
+        with suppress(OSError, NotImplementedError):  # Some file systems have no links.
+            target.hardlink_to(draft)
+    if not target.exists():
+        with suppress(FileExistsError):
+            draft.rename(target)
