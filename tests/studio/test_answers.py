@@ -16,6 +16,7 @@ from latchwork.recipe.trials import Trials
 from latchwork.studio import answers, controls, desk
 from latchwork.studio.desk import Order, Source
 from tests import tiled_files
+from tests.kits import CROSS
 from tests.studio.serving import LEGEND, TRAP
 
 CRYPT = Order(Source(find_recipe("crypt")), settings=("progression.keys=1",))
@@ -95,6 +96,16 @@ def test_a_download_brings_its_art_and_the_art_is_drawn(tmp_path):
     made.rename(tmp_path / "gone")
     latchwork.save(latchwork.load(tmp_path / "away" / "r-1.json"), tmp_path / "level.tmx")
     assert "away/" in (tmp_path / "level.tmx").read_text()
+
+
+def test_a_download_takes_the_tileset_that_was_edited_beside_the_recipe(tmp_path):
+    (tmp_path / "r.toml").write_text(f"grow.core_rooms = 2\nroom.cross.map = '''{CROSS}'''")
+    order = Order(Source(tmp_path / "r.toml"))
+    latchwork.save(desk.exhibit(order).level, tmp_path / "one.tmx")
+    [tileset] = tmp_path.glob("*.tsx")
+    tileset.write_bytes(edited := tileset.read_bytes() + b"<!-- mine -->")
+    ZipFile(io.BytesIO(answers.download(order, "tmx").content)).extractall(tmp_path)
+    assert tileset.read_bytes() == edited
 
 
 def test_areas_open_in_the_order_of_their_keys(tmp_path):

@@ -12,7 +12,7 @@ from latchwork.cli.many import progress_bar
 from latchwork.cli.options import output_path, tell
 from latchwork.errors import BadInput, OutOfBudget
 from latchwork.formats import writer
-from latchwork.formats.files import refuse_to_overwrite, write_whole
+from latchwork.formats.side_files import write_with_side_files
 from latchwork.recipe import Recipe
 
 _SEEDS_IN_A_BATCH = 16
@@ -27,10 +27,14 @@ def check_patterns(patterns: Sequence[str], *, are_for_many: bool) -> None:
 
 
 class Outcome(NamedTuple):
-    """Whether a seed gave a level, and what there is to tell of it."""
+    """Whether a seed gave a level, and what there is to tell of it.
+
+    `notices` are about side files, which many seeds share.
+    """
 
     is_made: bool
     messages: list[str]
+    notices: Sequence[str] = ()
 
 
 class Delivery:
@@ -74,21 +78,25 @@ class Delivery:
             return _told(outcomes(batches))
 
     def _make(self, seed: Seed, stage: int) -> Outcome:
+        sources = self._recipe.origin.paths
         try:
             level = self._recipe.generate(seed, stage=stage)
         except OutOfBudget as error:
-            self._write(self._replays(seed, stage))
+            replays = self._replays(seed, stage)
+            write_with_side_files(replays, replays, sources)
             return Outcome(False, [str(error)])
         files = self._replays(seed, stage)
         for pattern in filterfalse(_is_replay, self._patterns):
             path = output_path(pattern, seed, stage)
             files |= writer(path)(level, path)
-        self._write(files)
+        named = [output_path(pattern, seed, stage) for pattern in self._patterns]
+        notices = write_with_side_files(files, named, sources)
         if not self._patterns:
             from latchwork.formats.terminal import show
 
             show(level)
-        return Outcome(True, [f"seed {seed!r}: warning: {warning}" for warning in level.warnings])
+        warnings = [f"seed {seed!r}: warning: {warning}" for warning in level.warnings]
+        return Outcome(True, warnings, notices)
 
     def _replays(self, seed: Seed, stage: int) -> dict[Path, bytes]:
         """A GIF shows how the level was built, so there is one even when none was."""
@@ -99,17 +107,14 @@ class Delivery:
 
         return dict.fromkeys(paths, replay_gif(record(self._recipe.stage(stage), seed)))
 
-    def _write(self, files: dict[Path, bytes]) -> None:
-        refuse_to_overwrite(self._recipe.origin.paths, files)
-        write_whole(files)
-
 
 def _told(outcomes: Iterable[Outcome]) -> tuple[int, int]:
-    counts = Counter[bool]()
-    for is_made, messages in outcomes:
+    counts, noticed = Counter[bool](), set[str]()
+    for is_made, messages, notices in outcomes:
         counts[is_made] += 1
-        for message in messages:
+        for message in (*messages, *(notice for notice in notices if notice not in noticed)):
             tell(message)
+        noticed.update(notices)
     return counts[True], counts[False]
 
 

@@ -7,7 +7,8 @@ from pkgutil import resolve_name
 from typing import Any
 
 from latchwork.formats.art_files import sources_of
-from latchwork.formats.files import refusal, refuse_to_overwrite, write_whole
+from latchwork.formats.files import refusal
+from latchwork.formats.side_files import write_with_side_files
 from latchwork.level import Level
 from latchwork.level.model import require_level
 from latchwork.phrases import listing, suggestion
@@ -105,9 +106,12 @@ def writer(path: Path) -> Writer:
     return lambda level, path: {path: render(level)}
 
 
-def save(level: Level, path: str | PathLike[str]) -> None:
-    """Write a level in the format that the file's ending picks, whole or not at all."""
+def save(level: Level, path: str | PathLike[str]) -> list[str]:
+    """Write a level in the format that the file's ending picks, whole or not at all.
+
+    A tileset or image that is beside it already is used as it is. The result has a notice for
+    each of those that has changed since it was written.
+    """
     require_level(level, "save")
     files = writer(Path(path))(level, Path(path))
-    refuse_to_overwrite(sources_of(level), files)
-    write_whole(files)
+    return write_with_side_files(files, [Path(path)], sources_of(level))

@@ -6,12 +6,19 @@ from collections.abc import Callable
 from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from latchwork.art.drawing import Drawing, Image
 from latchwork.art.references import LevelArt
 from latchwork.level import Level
+
+if TYPE_CHECKING:
+    from PIL import Image as Pillow
+
+_USUAL_WIDTH = 256
+"""Of the built-in tiles. It is left out of digests, so that their files keep their names."""
 
 
 def real_folder(path: Path) -> Path:
@@ -33,6 +40,12 @@ def companion_file(folder: Path, name: str, ending: str, content: bytes) -> Path
     return folder / f"{stem}-{sha256(content).hexdigest()[:10]}{ending}"
 
 
+def picture_file(folder: Path, name: str, picture: "Pillow.Image") -> Path:
+    """Named for its pixels and shape, since the bytes of a PNG differ with the system's zlib."""
+    shape = b"" if picture.width == _USUAL_WIDTH else b"%d wide" % picture.width
+    return companion_file(folder, name, ".png", picture.tobytes() + shape)
+
+
 @lru_cache(maxsize=64)
 def image_file(image: Image, folder: Path) -> Path:
     """An image's own file, or else the one in `folder` that `image_files` gives it."""
@@ -40,8 +53,7 @@ def image_file(image: Image, folder: Path) -> Path:
         return image.path
     from latchwork.art.image_files import pixels
 
-    # Named for its pixels, since the bytes of a PNG differ with the system's zlib.
-    return companion_file(folder, "tiles", ".png", pixels(image).tobytes())
+    return picture_file(folder, "tiles", pixels(image))
 
 
 def image_files(drawing: Drawing, folder: Path) -> dict[Path, bytes]:

@@ -18,7 +18,9 @@ from latchwork.art.picture import draw
 from latchwork.chance import Seed
 from latchwork.errors import BadInput, OutOfBudget
 from latchwork.formats.artwork import level_art, source_files
-from latchwork.formats.files import refusal
+from latchwork.formats.edits import State as FileState
+from latchwork.formats.edits import state_of
+from latchwork.formats.files import read_bytes, refusal
 from latchwork.formats.gif import replay_gif
 from latchwork.formats.level_json import level_json
 from latchwork.formats.pictures import render_image
@@ -112,6 +114,10 @@ def _files(order: Order, format: str, path: Path) -> Mapping[Path, bytes]:
         return {path: _PLAN_FORMATS[format](desk.plan(order)).encode()}
     level = desk.exhibit(order).level
     files = dict(formats.writer(path)(level, path))
+    # The download may be unpacked over the project, so it takes the designer's side files.
+    for side in files.keys() - {path}:
+        if state_of(side, files[side]) is FileState.EDITED:
+            files[side] = read_bytes(side) or files[side]
     if level.art and format not in _PICTURES:
         sources = (source.resolve() for source in source_files(level.art) if source.is_file())
         files |= {source: source.read_bytes() for source in sorted(sources)}

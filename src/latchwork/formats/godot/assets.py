@@ -5,7 +5,7 @@ from pathlib import Path
 
 from latchwork.art.drawing import Image, Properties, Property, rgba
 from latchwork.art.image_files import pixels, png_bytes
-from latchwork.formats.art_files import companion_file, image_file, relative_path
+from latchwork.formats.art_files import image_file, picture_file, relative_path
 from latchwork.formats.godot.scene import Code, Scene, call, vector
 
 _IMPORTED = {".bmp", ".jpeg", ".jpg", ".png", ".svg", ".tga", ".webp"}
@@ -48,7 +48,7 @@ class Assets:
         else:
             picture = pixels(image)
             name, content = image.path.stem if image.path else "", png_bytes(picture)
-            path = companion_file(self.folder, name, ".png", picture.tobytes())
+            path = picture_file(self.folder, name, picture)
         self.files[path] = content
         return path
 

@@ -1,0 +1,64 @@
+from io import BytesIO
+
+import pytest
+from PIL import Image
+
+from latchwork.formats.edits import State, state_of
+
+SCENE = b"""[gd_scene format=4]
+
+[node name="a]" type="Marker2D" groups=["item"]]
+position = Vector2(8, 24)
+metadata/name = "say \\"hi\\" :)"
+visible = false
+metadata/room = 39
+
+[node name="b" type="Marker2D"]
+"""
+
+
+def png(colour="red", **options):
+    Image.new("RGB", (40, 40), colour).save(file := BytesIO(), "PNG", **options)
+    return file.getvalue()
+
+
+def scene_up_to(text):
+    return SCENE[: SCENE.index(text) + len(text)]
+
+
+CASES = [
+    (".tscn", SCENE, SCENE, State.SAME),
+    (".tscn", SCENE, SCENE.replace(b"\n", b"\r\n"), State.SAME),
+    (".png", png(), png(compress_level=0), State.SAME),
+    (".png", png(), png("blue"), State.EDITED),
+    (".png", png(), b"mine", State.EDITED),
+    (".tscn", SCENE, SCENE.replace(b"39", b"40"), State.EDITED),
+    (".tscn", SCENE, SCENE.replace(b"24", b"25")[:-9], State.EDITED),
+    (".tscn", SCENE, SCENE.replace(b"24", b"25") + bytes(9), State.EDITED),
+    (".json", b"{}\n", b"{}", State.EDITED),
+    (".txt", b"###\n#.#\n", b"###\n#", State.EDITED),
+    *(
+        (".tscn", SCENE, scene_up_to(end), State.EDITED)
+        for end in (b"39\n\n", b"39\n", b"39", b"= 3", b"false", b':)"', b"24)", b'"item"]]')
+    ),
+    *(
+        (".tscn", SCENE, scene_up_to(end), State.TORN)
+        for end in (b"[no", b'"a]', b'"item"]', b"(8, 2", b'\\"hi\\"', b":)", b"fal", b"room = ")
+    ),
+    (".tscn", SCENE, scene_up_to(b"39\n") + bytes(4096), State.TORN),
+    (".tscn", SCENE, SCENE[:20] + bytes(30) + SCENE[50:], State.TORN),
+    (".txt", b"###\n", b"", State.TORN),
+    (".txt", b"###\n", bytes(4), State.TORN),
+    (".json", b'{"a": {}}\n', b'{"a": {}', State.TORN),
+    (".tmx", b"<map>\n</map>\n", b"<map>\n", State.TORN),
+    (".png", png(), png()[:-5], State.TORN),
+    (".png", png(), bytes(len(png())), State.TORN),
+]
+
+
+@pytest.mark.parametrize(("ending", "content", "found", "state"), CASES, ids=range(len(CASES)))
+def test_a_file_is_torn_only_if_it_can_be_nobodys_work(tmp_path, ending, content, found, state):
+    path = tmp_path / f"level{ending}"
+    assert state_of(path, content) is State.MISSING
+    path.write_bytes(found)
+    assert state_of(path, content) is state
