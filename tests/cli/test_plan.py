@@ -25,6 +25,17 @@ def plan(command):
     return lambda *arguments: command("plan", "keep.toml", *arguments)
 
 
+def test_a_plan_after_several_outputs_is_not_taken_for_one_of_them(plan, command):
+    plan("--seed", 1, "-o", "mine.json")
+    plan("--seed", 2, "-o", "copy.json")
+    mine = Path("mine.json").read_bytes()
+    status, _, message = command("plan", "-o", "a.svg", "copy.json", "mine.json")
+    assert (status, Path("mine.json").read_bytes()) == (2, mine)
+    assert "before -o" in message
+    assert command("plan", "mine.json", "-o", "a.svg", "copy.json")[0] == 0
+    assert Path("copy.json").read_bytes() == mine
+
+
 def test_a_plan_is_shown_with_its_locks_and_measures(plan):
     status, shown, told = plan("--seed", 7)
     assert (status, told) == (0, "")

@@ -9,6 +9,7 @@ from latchwork.cli.check import check
 from latchwork.cli.generate import generate
 from latchwork.cli.many import INTERRUPTED
 from latchwork.cli.new import new
+from latchwork.cli.options import TYPED
 from latchwork.cli.plan import plan
 from latchwork.cli.schema import schema
 from latchwork.cli.studio import studio
@@ -20,6 +21,10 @@ from latchwork.release import RELEASE
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta[TYPED] = list(args)
+        return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> None:
         try:

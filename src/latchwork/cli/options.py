@@ -2,9 +2,10 @@
 
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from hashlib import sha256
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,12 +13,15 @@ import click
 
 from latchwork.chance import MAX_SEEDS, Seed
 from latchwork.errors import BadInput
+from latchwork.phrases import listing
 
 if TYPE_CHECKING:
     from latchwork.recipe import Recipe
 
 
 _MOST_DIGITS = 15
+TYPED = "latchwork.typed"
+"""The key in Click's `meta` for the arguments in their order, which its parser does not keep."""
 TAKES_MANY_FILES = {"allow_extra_args": True}
 ABOUT_RECIPES = "RECIPE is a recipe's file or folder, or a bundled example's name."
 
@@ -93,9 +97,17 @@ def recipe_and_outputs(name: str, outputs: Sequence[str]) -> tuple[str, list[str
     if context.args and not outputs:
         raise BadInput(f"unexpected {context.args[0]!r}; files to write come after -o")
     words = [name, *context.args]
-    name = next((word for word in words if Path(word).suffix.lower() in ("", ".toml")), name)
+    recipes = [word for word in words if Path(word).suffix.lower() in ("", ".toml")]
+    if not recipes and context.args and name not in _before_outputs(context):
+        # A wrong guess would write over the file that was to be read.
+        raise BadInput(f"put the file to read before -o, as it may be any of {listing(words)}")
+    name = recipes[0] if recipes else name
     words.remove(name)
     return name, [*outputs, *words]
+
+
+def _before_outputs(context: click.Context) -> Iterator[str]:
+    return takewhile(lambda word: not word.startswith(("-o", "--output")), context.meta[TYPED])
 
 
 def _options_of(context: click.Context) -> list[str]:
