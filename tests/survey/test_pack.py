@@ -79,7 +79,7 @@ def test_a_pack_grows_remakes_what_is_gone_and_leaves_what_was_edited(whole, tmp
     ("change", "words"),
     [
         ({"recipe": RECIPE.overridden({"arena.dead": 0})}, "the recipe changed"),
-        ({"release": "99"}, "the release changed from .* to 99"),
+        ({"release": "99"}, "the release changed from 98 to 99"),
         ({"where": "route > 3"}, "the where changed from none to route > 3"),
         ({"format": "txt"}, "the format changed from json to txt"),
         ({"seeds": range(5, 200)}, r"it has the seeds 1\.\.64"),
@@ -87,6 +87,7 @@ def test_a_pack_grows_remakes_what_is_gone_and_leaves_what_was_edited(whole, tmp
     ],
 )
 def test_a_pack_made_otherwise_is_refused_and_loses_nothing(tmp_path, monkeypatch, change, words):
+    monkeypatch.setattr(job, "RELEASE", "98")
     interrupted(tmp_path, jobs=1)
     before, arguments = contents(tmp_path), {"recipe": RECIPE, "seeds": SEEDS, **change}
     monkeypatch.setattr(job, "RELEASE", arguments.pop("release", job.RELEASE))
@@ -95,7 +96,7 @@ def test_a_pack_made_otherwise_is_refused_and_loses_nothing(tmp_path, monkeypatc
     assert contents(tmp_path) == before
 
 
-@pytest.mark.parametrize("name", ["index.json", "2.json"])
+@pytest.mark.parametrize("name", ["index.json", "2.json", ".progress.jsonl"])
 def test_somebody_elses_file_is_never_replaced(tmp_path, name):
     (tmp_path / name).write_text("{}")
     with pytest.raises(BadInput, match=name):

@@ -1,45 +1,21 @@
 """What a pack holds so far: its `index.json`, and a line for each batch written since."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import Raw, Struct, structs
 
 from latchwork.errors import BadInput
-from latchwork.formats.files import json_by_lines, read_text, refusal, write_whole
+from latchwork.formats.files import read_bytes, refusal
 from latchwork.formats.level_json import PACK_FORMAT
 from latchwork.phrases import listing
+from latchwork.survey.pack_index import Entry, Failure, Index, IndexFile
 
 INDEX, PROGRESS = "index.json", ".progress.jsonl"
-_MAX_INDEX_BYTES = 1 << 30
-
-
-class Entry(Struct, frozen=True, gc=False, omit_defaults=True):
-    """A level's `file` within the pack, its `bytes`, and the other files there that it `needs`."""
-
-    seed: int
-    file: str
-    bytes: int
-    measures: msgspec.Raw
-    needs: tuple[str, ...] = ()
-
-
-class Failure(Struct, frozen=True, gc=False):
-    seed: int
-    cause: str
-
-
-class Index(Struct, kw_only=True):
-    """`seeds` are the first and last that were tried. `made_with` decides all that is written."""
-
-    format: Literal["latchwork-pack"]
-    version: Literal[1]
-    made_with: dict[str, object]
-    seeds: tuple[int, int]
-    complete: bool = False
-    levels: list[Entry] = []
-    failed: list[Failure] = []
+_RESUMED_RELEASES = ("0.1.0",)
+"""Earlier releases whose packs this one can go on with."""
 
 
 class _Line(Struct):
@@ -50,72 +26,122 @@ class _Line(Struct):
     failed: list[Failure]
 
 
+_LINE_START = b'{"last":'
+
+
 class Ledger:
     """Raises `BadInput`, and changes nothing, if the folder holds levels made otherwise."""
 
     def __init__(self, folder: Path, made_with: dict[str, object], seeds: range) -> None:
-        self._folder = folder
-        self.index = fresh = Index(
+        if folder.is_file():
+            raise refusal(folder, "a pack is a folder, and this is a file")
+        self._folder, self._made_with, self._seeds = folder, made_with, seeds
+        self._file = IndexFile(folder / INDEX)
+        self._lines = list(self._read_lines())
+        self._is_adding = False
+        fresh = Index(
             format=PACK_FORMAT,
             version=1,
             made_with=made_with,
             seeds=(seeds.start, seeds.start - 1),
         )
-        if folder.is_file():
-            raise refusal(folder, "a pack is a folder, and this is a file")
-        if (folder / INDEX).exists():
-            self.index = self._read()
-            self._catch_up()
-        if changes := self._changes(made_with, seeds):
+        self.index = self._file.index or fresh
+        self._is_saved = self.index is not fresh
+        for line in self._lines:
+            self._take(line)
+        if changes := self._changes(self.index):
             if self.index.levels:
                 raise self.refusal(changes)
-            self.index = fresh
+            self.index, self._lines, self._is_saved = fresh, [], False
+            self._file.forget_entries()
+
+    @property
+    def later_release(self) -> str | None:
+        """This release, if an earlier one began the pack."""
+        now = str(self._made_with["release"])
+        return None if self.index.made_with["release"] == now else now
 
     def refusal(self, why: str) -> BadInput:
         advice = "Nothing was changed: choose another folder, or delete this one"
         return refusal(self._folder, f"this pack cannot be resumed: {why}. {advice}")
 
-    def add(self, last: int, levels: list[Entry], failed: list[Failure]) -> None:
-        """Record a batch whose files are all in place. `save` must have been called before."""
+    @contextmanager
+    def adding(self, last: int, levels: list[Entry], failed: list[Failure]) -> Iterator[None]:
+        """Record a batch, whose files are written inside. `save` must have been called before.
+
+        The line goes first, so that a run that is killed leaves no file that is not known as ours.
+        """
+        levels = [structs.replace(entry, release=self.later_release) for entry in levels]
         line, path = _Line(last, levels, failed), self._folder / PROGRESS
+        self._is_adding = True
         try:
             with path.open("ab") as file:
                 file.write(msgspec.json.encode(line) + b"\n")
         except OSError as error:
             raise refusal(path, f"cannot be written: {error.strerror}") from None
+        yield
+        self._lines.append(line)
         self._take(line)
+        self._is_adding = False
+
+    def revise(self, place: int, new: Entry) -> None:
+        """Describe a listed level as it has just been made again."""
+        old, release = self.index.levels[place], self.later_release
+        changes: dict[str, object] = {"bytes": new.bytes, "digest": new.digest}
+        if old.needs != new.needs:
+            changes["needs"] = new.needs
+        if old.release != release:  # It may be another level now.
+            before, after = (msgspec.json.decode(each.measures, type=dict) for each in (old, new))
+            changes |= {"release": release, "measures": Raw(msgspec.json.encode(before | after))}
+        if (revised := structs.replace(old, **changes)) != old:
+            self.index.levels[place], self._is_saved = revised, False
+            self._file.revise(place, changes)
 
     def save(self, *, complete: bool) -> None:
-        self.index.complete = complete
-        lines = json_by_lines(msgspec.structs.asdict(self.index), ("levels", "failed"))
-        write_whole({self._folder / INDEX: lines})
-        (self._folder / PROGRESS).unlink(missing_ok=True)
+        """The index is written only if it has something new to say."""
+        if not self._is_saved or self.index.complete != complete:
+            if self._file.has_changed():
+                self._read_again()
+            self.index.complete = complete
+            self._file.write(self.index)
+            self._is_saved = True
+        if not self._is_adding:
+            (self._folder / PROGRESS).unlink(missing_ok=True)
 
-    def _read(self) -> Index:
-        path = self._folder / INDEX
-        try:
-            return msgspec.json.decode(read_text(path, _MAX_INDEX_BYTES), type=Index)
-        except (msgspec.DecodeError, RecursionError) as error:
-            raise refusal(path, f"this is not a pack's index, and is left alone: {error}") from None
+    def _read_again(self) -> None:
+        """Take in an edit that was saved while the pack was being made."""
+        self._file = IndexFile(self._folder / INDEX)
+        if edited := self._file.index:
+            if changes := self._changes(edited):
+                raise refusal(self._folder / INDEX, f"changed during the run: {changes}")
+            for key, value in structs.asdict(edited).items():  # In place, as callers hold it.
+                setattr(self.index, key, value)
+            for line in self._lines:
+                self._take(line)
 
-    def _changes(self, made_with: dict[str, object], seeds: range) -> str:
+    def _changes(self, index: Index) -> str:
         """Why what is there is not the beginning of what is asked for, if it is not."""
-        was, (first, last) = self.index.made_with, self.index.seeds
+        was, (first, last) = dict(index.made_with), index.seeds
+        if self.index.levels and was.get("release") in _RESUMED_RELEASES:
+            was["release"] = self._made_with["release"]
         changes = [
             f"the {key} changed from {was.get(key) or 'none'} to {now or 'none'}"
-            for key, now in made_with.items()
+            for key, now in self._made_with.items()
             if was.get(key) != now
         ]
-        if first != seeds.start or last > seeds[-1]:
+        if first != self._seeds.start or last > self._seeds[-1]:
             changes.append(f"it has the seeds {first}..{last}, and can only grow at its end")
         return listing(changes) if changes else ""
 
-    def _catch_up(self) -> None:
+    def _read_lines(self) -> Iterator[_Line]:
         """A run that was killed leaves lines that the index lacks, the last perhaps torn."""
-        path = self._folder / PROGRESS
-        for text in path.read_bytes().splitlines() if path.exists() else ():
+        content = read_bytes(path := self._folder / PROGRESS) or b""
+        start = content.strip(b"\0")[: len(_LINE_START)]
+        if self._file.index is None and not _LINE_START.startswith(start):
+            raise refusal(path, "this is not the pack's own file, so it is not overwritten")
+        for text in content.splitlines() if self._file.index else ():
             try:
-                self._take(msgspec.json.decode(text, type=_Line))
+                yield msgspec.json.decode(text, type=_Line)
             except msgspec.DecodeError:
                 break
 
@@ -125,3 +151,4 @@ class Ledger:
             self.index.levels += line.levels
             self.index.failed += line.failed
             self.index.seeds = first, line.last
+            self._is_saved = False

@@ -1,7 +1,7 @@
 """Level packs: a folder of levels with an index, for engines that run no Python."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from contextlib import closing
 from hashlib import sha256
 from pathlib import Path
@@ -12,13 +12,14 @@ import msgspec
 from latchwork.errors import BadInput
 from latchwork.formats import ENDINGS, writer
 from latchwork.formats.art_files import relative_path
-from latchwork.formats.files import refusal, refuse_to_overwrite, write_whole
 from latchwork.level import Level
 from latchwork.phrases import listing
 from latchwork.recipe import Recipe
 from latchwork.survey.gauges import Wanted
 from latchwork.survey.job import Job, checked, portions
-from latchwork.survey.ledger import Entry, Failure, Ledger
+from latchwork.survey.ledger import Ledger
+from latchwork.survey.pack_files import Packed, PackFiles
+from latchwork.survey.pack_index import Entry, Failure, digest_of
 from latchwork.survey.run import Progress
 from latchwork.survey.workers import Workers
 
@@ -39,21 +40,13 @@ class Pack(NamedTuple):
     warnings: dict[str, int]
 
 
-class _Packed(NamedTuple):
-    entry: Entry
-    files: Mapping[Path, bytes]
-    warnings: tuple[str, ...]
-
-
 class _Packer:
     """What a worker does: the files of each level that is wanted, and the seeds that failed."""
 
     def __init__(self, job: Job, folder: Path, ending: str) -> None:
         self.job, self.folder, self.ending = job, folder, ending
 
-    def __call__(
-        self, stage: int, seeds: Iterable[int]
-    ) -> tuple[int, list[_Packed], list[Failure]]:
+    def __call__(self, stage: int, seeds: Iterable[int]) -> tuple[int, list[Packed], list[Failure]]:
         levels: dict[object, Level] = {}
         batch = self.job.batch(stage, seeds, lambda level: levels.update({level.seed: level}))
         rows = [row for row in batch.matches if batch.made[row]]
@@ -63,8 +56,9 @@ class _Packer:
             files = writer(path)(level, path)
             measures = msgspec.json.encode(dict(zip(batch.names[1:], values[1:], strict=True)))
             needs = tuple(sorted(file.name for file in files.keys() - {path}))
-            entry = Entry(seed, path.name, len(files[path]), msgspec.Raw(measures), needs)
-            packed.append(_Packed(entry, files, level.warnings))
+            size, digest = len(files[path]), digest_of(files[path])
+            entry = Entry(seed, path.name, size, msgspec.Raw(measures), needs, digest)
+            packed.append(Packed(entry, files, level.warnings))
         failed = [Failure(batch.first + n.row, n.cause) for n in batch.notes if n.kind == "failure"]
         return batch.first + batch.count - 1, packed, failed
 
@@ -88,7 +82,7 @@ def make_pack(
     """Write the levels of some seeds, or the `first` so many `where` a filter holds, and an index.
 
     A pack that was made in the same way is resumed, or grown. Any other is refused with
-    `BadInput`, and no file that the pack did not write is ever replaced.
+    `BadInput`. No edit is lost, and no file that the pack did not write is ever replaced.
     """
     job, workers = Job(recipe, measures, where), Workers(jobs)
     packer = _Packer(job, Path(folder).absolute(), f".{format.strip().lstrip('.').lower()}")
@@ -101,11 +95,11 @@ def make_pack(
     made_with = job.identity(stage) | {"format": packer.ending[1:]}
     made_with |= _art(recipe, packer.folder) if made.art else {}
     ledger = Ledger(Path(folder), made_with, seeds)
-    index = ledger.index
+    index, files = ledger.index, PackFiles(packer.folder, recipe.origin.paths)
     if first is not None and len(index.levels) > first:
         raise ledger.refusal(f"it has {len(index.levels):,} levels, more than --first {first}")
+    kept = len(index.levels) - files.mend(ledger, lambda seed: packer(stage, [seed])[1])
     warnings: dict[str, int] = {}
-    kept = len(index.levels) - _mend(packer, stage, index.levels, warnings)
     rest = range(index.seeds[1] + 1, seeds.stop if len(index.levels) != first else seeds.start)
     tasks = (
         (stage, portion[start : start + _LEVELS_IN_A_BATCH])
@@ -121,12 +115,13 @@ def make_pack(
                     last = packed[-1].entry.seed
                 if len(index.levels) + len(packed) > MAX_LEVELS:
                     raise BadInput(f"a pack is past the limit of {MAX_LEVELS:,} levels")
-                files = _new_files(recipe, packed)
+                wanted = files.new(packed)
                 if not has_begun:
                     ledger.save(complete=False)
                     has_begun = True
-                write_whole(files)
-                ledger.add(last, [p.entry for p in packed], [f for f in failed if f.seed <= last])
+                failed = [failure for failure in failed if failure.seed <= last]
+                with ledger.adding(last, [each.entry for each in packed], failed):
+                    files.write(wanted)
                 for warning in (warning for each in packed for warning in each.warnings):
                     warnings[warning] = warnings.get(warning, 0) + 1
                 if progress:
@@ -137,53 +132,12 @@ def make_pack(
     finally:
         if has_begun or is_complete:
             ledger.save(complete=is_complete)
-    return Pack(
-        [e.seed for e in index.levels], kept, {f.seed: f.cause for f in index.failed}, warnings
-    )
-
-
-def _mend(packer: _Packer, stage: int, entries: list[Entry], warnings: dict[str, int]) -> int:
-    """Make again the files that are gone or cut short, and give the number of such levels.
-
-    A file that differs in another way may have been edited on purpose, so it stays as it is.
-    """
-    mended = 0
-    for entry in entries:
-        path = packer.path(entry.seed)
-        if _size(path) < entry.bytes or not all(_size(packer.folder / n) for n in entry.needs):
-            files = _unwritten(packer.job.recipe, packer(stage, [entry.seed])[1])
-            write_whole(files)
-            mended += path in files
-        if _size(path) != entry.bytes:
-            warnings[f"{path.name} has changed since it was written; delete it to remake it"] = 1
-    return mended
-
-
-def _new_files(recipe: Recipe, packed: Sequence[_Packed]) -> dict[Path, bytes]:
-    """The files to write for new levels, whose names must not be some other files'."""
-    files = _unwritten(recipe, packed)
-    for entry, parts, _ in packed:
-        for path in parts.keys() - files:
-            if path.name == entry.file and path.read_bytes() != parts[path]:
-                raise refusal(path, "this is not the pack's own file, so it is not overwritten")
-    return files
-
-
-def _unwritten(recipe: Recipe, packed: Iterable[_Packed]) -> dict[Path, bytes]:
-    """The files that are not there, or of which there is only a beginning: so nothing is lost."""
-    files = {
-        path: content
-        for each in packed
-        for path, content in each.files.items()
-        if (size := _size(path)) < len(content)
-        and (not size or content.startswith(path.read_bytes()))
-    }
-    refuse_to_overwrite(recipe.origin.paths, files)
-    return files
-
-
-def _size(path: Path) -> int:
-    return path.stat().st_size if os.path.isfile(path) else 0  # noqa: PTH113 (it never raises)
+    if ledger.later_release and len(index.levels) > kept:
+        began = index.made_with["release"]
+        warnings[f"release {began} began this pack; {ledger.later_release} made the rest"] = 1
+    causes = {failure.seed: failure.cause for failure in index.failed}
+    warnings = dict.fromkeys(files.notices, 1) | warnings
+    return Pack([entry.seed for entry in index.levels], kept, causes, warnings)
 
 
 def _art(recipe: Recipe, folder: Path) -> dict[str, object]:
