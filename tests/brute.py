@@ -12,7 +12,7 @@ AROUND = [step for step in product((-1, 0, 1), repeat=2) if step != (0, 0)]
 class Game:
     """A state is (tile, items taken, doors paid for, switches on)."""
 
-    def __init__(self, level):
+    def __init__(self, level, tile_by_tile=False):
         self.level = level
         self.terrain = {
             (x, y): level.terrain[index]
@@ -35,7 +35,7 @@ class Game:
         self.switches = {t: e.name for t, e in entities.items() if e.kind == "switch"}
         self.goal = level.goal.x, level.goal.y
         self.steps = AROUND if level.movement.diagonal else list(STEP.values())
-        self.area = self._areas()
+        self.area = {tile: tile for tile in self.floor} if tile_by_tile else self._areas()
         self.exits = defaultdict(dict)
         for (x, y), (dx, dy) in product(self.floor, self.steps):
             if self.area.get(there := (x + dx, y + dy), self.area[x, y]) != self.area[x, y]:

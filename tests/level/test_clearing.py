@@ -53,7 +53,7 @@ def in_view(level):
 
 
 def shortest(level):
-    game, (seen, every) = brute.Game(level), in_view(level)
+    game, (seen, every) = brute.Game(level, tile_by_tile=True), in_view(level)
     queue = [(game.first, seen(*game.first[0]))]
     steps = {queue[0]: 0}
     for state, known in queue:
@@ -68,7 +68,7 @@ def shortest(level):
 
 
 def assert_clears(level, route):
-    game, (seen, every) = brute.Game(level), in_view(level)
+    game, (seen, every) = brute.Game(level, tile_by_tile=True), in_view(level)
     assert (route[0], route[-1]) == (game.first[0], game.goal)
     for here, there in pairwise(route):
         assert there in [state[0] for state in game.moves((here, *game.first[1:]))]

@@ -25,7 +25,7 @@ def steps(game, states):
 
 
 def fewest_steps(level):
-    game = brute.Game(level)
+    game = brute.Game(level, tile_by_tile=True)
     count, front, seen = 0, {game.first}, {game.first}
     while game.goal not in {state[0] for state in front}:
         count, front = count + 1, steps(game, front) - seen
@@ -34,7 +34,7 @@ def fewest_steps(level):
 
 
 def is_playable(level, route):
-    game = brute.Game(level)
+    game = brute.Game(level, tile_by_tile=True)
     states = {game.first}
     for tile in route[1:]:
         states = {state for state in steps(game, states) if state[0] == tile}

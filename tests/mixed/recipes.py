@@ -55,12 +55,14 @@ def _rooms(random, layout, side_view):
         draw = rooms.side_room if side_view else rooms.top_room
         others = ["start", "goal", "loot", "shop", "corridor", "boss"]
         roles = [None] * random.randint(2, 4) + random.sample(others, random.randint(0, 3))
+        roles += ["corridor"] * (layout in ("planned", "written") and random.random() < 0.6)
         made = [({"map": draw(random, size, hazards)}, role) for role in roles]
     for room, role in made:
         room |= {"role": role} if role else {}
         room |= {"mirror": random.random() < 0.6, "turn": not side_view and random.random() < 0.8}
         room |= _some(random, 0.15, tags=["dark"], weight=random.choice([0.2, 3, 3, 0]))
-        room |= _some(random, 0.05, min=1, max=2, depth=random.choice([[0, 3], [2, 50]]))
+        room |= _some(random, 0.015 if role else 0.1, min=1) if room.get("weight") != 0 else {}
+        room |= _some(random, 0.06, max=2, depth=random.choice([[0, 3], [2, 50]]))
         if layout != "arena":
             room["doors"] = random.choice(["optional"] * 6 + ["anywhere"] * 3 + ["required"])
             room |= _some(random, 0.1 if room["doors"] == "anywhere" else 0.005, door_width=2)
@@ -99,7 +101,8 @@ def _plan(random, size):
             item = unused.pop(random.randrange(len(unused)))
             random.choice(nodes[:number])["gives"].append(item)
             edge |= {"spends": "key", "door": "vault"} if item == "key" else {"needs": item}
-        nodes[number] |= _some(random, 0.06, role=random.choice(["loot", "shop"]), tags=["dark"])
+        nodes[number] |= _some(random, 0.06, role=random.choice(["loot", "shop"]))
+        nodes[number] |= _some(random, 0.02, tags=["dark"])
         edges.append(edge)
     ends = {"start": "n0", "goal": f"n{size - 1}"}
     return ends | {"nodes": nodes, "edges": edges, "consumable": ["key"]}
@@ -123,8 +126,8 @@ def _progression(random, size, layout, movement):
 
 def _populate(random):
     def where():
-        keys = _some(random, 0.1, role=random.choice(["room", "loot"]), tags="dark", depth=[1, 3])
-        return keys | _some(random, 0.05, marker="barrel", path="shop")
+        keys = _some(random, 0.06, role=random.choice(["room", "loot"]), tags="dark", depth=[1, 3])
+        return keys | _some(random, 0.02, marker="barrel", path="shop")
 
     prize = random.choice(["herb", "herb", "fins", "bombs", "lamp", "key", "gem"])
     loot = random.choice(

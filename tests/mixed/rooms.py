@@ -61,7 +61,7 @@ def top_room(random, size, hazards):
             row[x] = char
     spots = [(x, y) for y, row in enumerate(rows) for x, char in enumerate(row) if char == "."]
     things = random.choices("$$$mmmb@G#o" + hazards.replace("B", ""), k=random.randint(1, 4))
-    _scatter(random, rows, things, spots)
+    _scatter(random, rows, things + random.choice([[], ["$", "m"]]), spots)
     return _text(rows)
 
 
@@ -104,4 +104,4 @@ def block(random, role, hazards):
         rows[0] = ["#"] * 6
         corners = [(x, y) for x, y in corners if y > 1]
     _scatter(random, rows, [*marks, *clutter], corners)
-    return _text(rows).replace("?", "." if role == "spawn" else "?")
+    return _text(rows)
