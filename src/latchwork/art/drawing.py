@@ -54,6 +54,8 @@ class Property(Struct, frozen=True, gc=False):
 
 
 Properties = tuple[Property, ...]
+ClassDefaults = dict[tuple[str, str], Properties]
+"""The default properties of each class, by its use ("tile", "object" and so on) and its name."""
 
 
 def plain_properties(**values: str | float | None) -> Properties:
@@ -284,6 +286,7 @@ class Drawing(Struct, frozen=True, kw_only=True, dict=True):
     parallax_origin: Spot = (0, 0)
     file: Path | None = None
     linked: tuple[Path, ...] = ()
+    classes: ClassDefaults = {}
     origin: object = None
 
     @cached_property
@@ -309,6 +312,9 @@ class Drawing(Struct, frozen=True, kw_only=True, dict=True):
             if isinstance(layer, TileLayer | ValueLayer):
                 total = crc32(layer.cells.astype("<u4").tobytes(), total)
         return f"{total:08x}"
+
+    def defaults(self, use: str, kind: str) -> Properties:
+        return self.classes.get((use, kind), ())
 
     def tile(self, gid: int) -> tuple[Tileset, int]:
         """The tileset that a gid belongs to, and the tile's id there."""

@@ -6,12 +6,25 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from latchwork.art.drawing import FLIP_X, FLIP_Y, FLIPS, Drawing, Object, ObjectLayer, Tileset
+from latchwork.art.drawing import (
+    FLIP_X,
+    FLIP_Y,
+    FLIPS,
+    Drawing,
+    Layer,
+    Object,
+    ObjectLayer,
+    Tileset,
+)
 from latchwork.geometry import Point, Spot
 
 _QUARTERS = {0: (1, 0), 90: (0, 1), 180: (-1, 0), 270: (0, -1)}
 _ACROSS = {"left": 0.0, "right": 1.0}
 _DOWN = {"top": 0.0, "bottom": 1.0}
+_CIRCLE = [
+    (round((1 + math.cos(angle)) / 2, 10), round((1 + math.sin(angle)) / 2, 10))
+    for angle in map(math.radians, range(0, 360, 15))
+]
 
 
 def along(thing: Object, right: float, down: float) -> Spot:
@@ -72,21 +85,27 @@ def in_drawing_order(layer: ObjectLayer, drawing: Drawing) -> tuple[Object, ...]
 
 
 def outline(thing: Object) -> list[Spot]:
-    """The corners of a shape, or of the box around an ellipse."""
-    box = ((0, 0), (thing.width, 0), (thing.width, thing.height), (0, thing.height))
-    return [along(thing, *corner) for corner in thing.points or box]
+    """The corners of a shape. An ellipse is given many, and a capsule those of its box."""
+    unit = _CIRCLE if thing.shape == "ellipse" else [(0, 0), (1, 0), (1, 1), (0, 1)]
+    own = thing.points or [(x * thing.width, y * thing.height) for x, y in unit]
+    return [along(thing, *corner) for corner in own]
 
 
-def cells_under(thing: Object, layer: ObjectLayer, drawing: Drawing) -> list[Point]:
+def corners_of(thing: Object, layer: Layer, drawing: Drawing) -> list[Spot]:
+    """A shape's outline in the drawing, measured in cells."""
+    left, top = layer.total_offset
+    return [
+        ((x + left) / drawing.tile_width, (y + top) / drawing.tile_height)
+        for x, y in outline(thing)
+    ]
+
+
+def cells_under(thing: Object, layer: Layer, drawing: Drawing) -> list[Point]:
     """The drawing's cells whose centres a shape covers, or that a line runs through or beside.
 
     A shape too small for either has the cell of its own centre.
     """
-    left, top = layer.total_offset
-    corners = [
-        ((x + left) / drawing.tile_width, (y + top) / drawing.tile_height)
-        for x, y in outline(thing)
-    ]
+    corners = corners_of(thing, layer, drawing)
     size = drawing.width, drawing.height
     if thing.shape == "polyline" or bool(thing.width) != bool(thing.height):
         cells = [cell for ends in pairwise(corners) for cell in _beside(*ends, size)]
@@ -100,14 +119,14 @@ def cells_under(thing: Object, layer: ObjectLayer, drawing: Drawing) -> list[Poi
     return [(x, y) for x, y in dict.fromkeys(cells) if 0 <= x < size[0] and 0 <= y < size[1]]
 
 
-def _centres(low: float, high: float, most: int) -> range:
+def centres(low: float, high: float, most: int) -> range:
     """The cells of one row or column whose centres lie from `low` up to `high`."""
     return range(max(math.ceil(low - 0.5), 0), min(math.ceil(high - 0.5), most))
 
 
 def _within(corners: list[Spot], size: Point) -> Iterator[Point]:
     heights = [y for _, y in corners]
-    for row in _centres(min(heights), max(heights), size[1]):
+    for row in centres(min(heights), max(heights), size[1]):
         level = row + 0.5
         crossings = sorted(
             x0 + (x1 - x0) * (level - y0) / (y1 - y0)
@@ -115,7 +134,7 @@ def _within(corners: list[Spot], size: Point) -> Iterator[Point]:
             if (y0 <= level) != (y1 <= level)
         )
         for enters, leaves in zip(crossings[::2], crossings[1::2], strict=True):
-            yield from ((column, row) for column in _centres(enters, leaves, size[0]))
+            yield from ((column, row) for column in centres(enters, leaves, size[0]))
 
 
 def _beside(start: Spot, end: Spot, size: Point) -> Iterator[Point]:
@@ -124,6 +143,6 @@ def _beside(start: Spot, end: Spot, size: Point) -> Iterator[Point]:
     if abs(y1 - y0) > abs(x1 - x0):
         yield from ((x, y) for y, x in _beside((y0, x0), (y1, x1), (size[1], size[0])))
         return
-    for column in _centres(min(x0, x1), max(x0, x1), size[0]):
+    for column in centres(min(x0, x1), max(x0, x1), size[0]):
         y = y0 + (y1 - y0) * (column + 0.5 - x0) / (x1 - x0)
         yield from ((column, math.ceil(y) - 1), (column, math.floor(y)))

@@ -10,6 +10,7 @@ from latchwork.art.drawing import Property
 from latchwork.art.names import spelling
 from latchwork.errors import BadInput, Fault
 from latchwork.kit import Room
+from latchwork.mapping.named import with_defaults
 from latchwork.mapping.sketch import Sketch
 from latchwork.phrases import suggestion
 from latchwork.tables import read_table
@@ -25,7 +26,8 @@ def room_keys(sketch: Sketch) -> Room:
     renamed = {spelling(name): key for name, key in sketch.vocabulary.mapping.properties.items()}
     keys: dict[str, object] = {}
     tags: list[str] = []
-    for each in sketch.drawing.properties:
+    drawing = sketch.drawing
+    for each in with_defaults(drawing.properties, drawing.defaults("map", drawing.kind)):
         name = spelling(each.name)
         key = _ROOM_KEYS.get(spelling(renamed.get(name, name)))
         if not (key or name in renamed) and (advice := _near_key(name)):

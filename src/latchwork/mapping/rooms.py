@@ -143,7 +143,7 @@ def _no_wall(sketch: Sketch) -> str:
     )
     Sketch(sketch.drawing, fresh)
     for layer in sketch.drawing.layers:
-        fresh.of_layer(layer)
+        fresh.of_layer(sketch.drawing, layer)
     held = (
         f"\n  {table}: {listing(map(repr, sorted(names, key=lambda name: ':' in name)), most=24)}"
         for table in TABLES

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
+from latchwork.art.collision import SLACK, cells_taken, collision_shapes, headroom, steps_taken
 from latchwork.art.doors import door_state
 from latchwork.art.drawing import TILE_BITS, Drawing, Object, ObjectLayer, TileLayer, ValueLayer
 from latchwork.art.objects import cells_under
@@ -103,12 +104,12 @@ class Sketch:
         vocabulary, is_values = self.vocabulary, isinstance(layer, ValueLayer)
         numbers = layer.cells if is_values else layer.cells & TILE_BITS
         self.blank &= numbers == 0
-        vocabulary.of_layer(layer)
+        vocabulary.of_layer(self.drawing, layer)
         meant: list[tuple[Symbol | None, int]] = []
         for number in filter(None, np.unique(numbers).tolist()):
             if isinstance(layer, TileLayer):
                 meant.append((vocabulary.of_tile(self.drawing, number, layer), number))
-            elif symbol := vocabulary.of_value(layer, number):
+            elif symbol := vocabulary.of_value(self.drawing, layer, number):
                 meant.append((symbol, number))
             else:
                 name = f"{layer.name}:{layer.names.get(number) or number}"
@@ -116,6 +117,25 @@ class Sketch:
         for symbol, alike in groupby(sorted(meant, key=repr), key=itemgetter(0)):
             if symbol and symbol != IGNORED:
                 self._read_cells(np.isin(numbers, [number for _, number in alike]), symbol, layer)
+        if isinstance(layer, TileLayer):
+            self._read_shapes(layer)
+
+    def _read_shapes(self, layer: TileLayer) -> None:
+        """A tile's shapes flip with it, and those of a large tile may take up other cells."""
+        drawing = self.drawing
+        for gid in np.unique(layer.cells).tolist():
+            if not collision_shapes(drawing, gid):
+                continue
+            if symbol := self.vocabulary.of_tile_shapes(drawing, gid & TILE_BITS, layer):
+                laid, steps = layer.cells == gid, steps_taken(drawing, gid)
+                self._cover((len(steps) - 1) * int(np.count_nonzero(laid)))
+                self._read_cells(_stamped(laid, steps), symbol, layer)
+                if self.vocabulary.side_view and headroom(drawing, gid) > SLACK:
+                    tileset, id = drawing.tile(gid)
+                    self.warn(
+                        f"the tile '{tileset.name}:{id}' is read as a whole {symbol.terrain} tile,"
+                        " but its collision shape is lower, so a jump from it may fall short"
+                    )
 
     def _read_cells(self, where: Mask, symbol: Symbol, layer: TileLayer | ValueLayer) -> None:
         def mark(cells: list[Point]) -> Mark:
@@ -127,7 +147,7 @@ class Sketch:
             self.paint(where, FLOOR)
         elif is_thing(symbol):
             self.things += (mark([cell]) for cell in points(where))
-        elif symbol == FLOOR == self.vocabulary.of_layer(layer)[0]:
+        elif symbol == FLOOR == self.vocabulary.of_layer(self.drawing, layer)[0]:
             # A layer of floor covers the sea that shows beneath it, but no wall and no hidden rule.
             self.paint(where & ~self._firm, symbol)
         else:
@@ -147,7 +167,8 @@ class Sketch:
         if thing.points:  # Each side of a polygon is tried on every row of it.
             span = np.ptp(thing.points, axis=0).max() / min(drawing.tile_width, drawing.tile_height)
             self._cover(len(thing.points) * min(int(span), max(self.cells.shape)))
-        cells = cells_under(thing, layer, drawing)
+        is_terrain = not (symbol.door or is_thing(symbol) or symbol in (FLOOR, OUTSIDE))
+        cells = (cells_taken if is_terrain else cells_under)(thing, layer, drawing)
         self._cover(len(cells))
         mark = Mark(
             symbol, cells, f"the object {thing.name or thing.kind!r} (id {thing.id})", thing.id
@@ -165,6 +186,17 @@ class Sketch:
 
 
 _ESSENTIAL = (None, "start", "goal")
+
+
+def _stamped(laid: Mask, steps: list[Point]) -> Mask:
+    """The cells to which one of the steps leads from a true cell."""
+    rows, columns = laid.nonzero()
+    across, down = np.array(steps, int).reshape(-1, 2).T
+    rows, columns = np.add.outer(rows, down), np.add.outer(columns, across)
+    inside = (rows >= 0) & (rows < laid.shape[0]) & (columns >= 0) & (columns < laid.shape[1])
+    stamped = np.zeros_like(laid)
+    stamped[rows[inside], columns[inside]] = True
+    return stamped
 
 
 def _is_free(symbol: Symbol) -> bool:

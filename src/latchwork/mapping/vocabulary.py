@@ -1,18 +1,19 @@
 """What a designer's names mean: by the recipe's mapping, by its legend, or by common use."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec.structs import replace
 
-from latchwork.art.drawing import Drawing, Layer, Object, Properties, Tile, ValueLayer
+from latchwork.art.collision import collision_shapes
+from latchwork.art.drawing import Drawing, Layer, Object, ValueLayer
 from latchwork.art.names import gist, spelling
 from latchwork.errors import BadInput, Fault
 from latchwork.kit import Symbol
 from latchwork.kit.legend import BUILT_IN, Legend
+from latchwork.mapping.named import Named, layer_names, object_names, tile_names
 from latchwork.mapping.settings import Mapping
 from latchwork.movement.terrain import Movement
 from latchwork.phrases import NEAR, suggestion
@@ -50,20 +51,11 @@ _COMMON = {
 }
 _FROM_THE_SIDE = {"ground": WALL, "water": Symbol(terrain="water")}
 _LAYERS_FROM_THE_SIDE = {"floor": WALL, "platform": WALL}
-_NAMING_PROPERTIES = ("type", "class", "kind", "terrain")
 _TEXT_KEYS = ("door", "passage", "needs", "way")
 _THING_KEYS = ("item", "switch", "marker")
 """On a door these tell the game what opens it, and do not make it a thing."""
 _MOST_COMPARED = 500
-_FLAG_KEYS = ("solid", "ladder", "platform", "deadly")
-
-
-class Named(NamedTuple):
-    """A thing's names: those that may be common ones, and those that only a mapping can use."""
-
-    names: Sequence[str]
-    labels: Sequence[str] = ()
-    properties: Properties = ()
+_FLAG_KEYS = ("solid", "ladder", "platform", "deadly", "firm")
 
 
 class Vocabulary:
@@ -91,40 +83,64 @@ class Vocabulary:
         self.used: set[tuple[Table, str]] = set()
         self.met: dict[Table, dict[str, None]] = {table: {} for table in TABLES}
 
-    def of_layer(self, layer: Layer) -> tuple[Symbol | None, bool]:
+    def of_layer(self, drawing: Drawing, layer: Layer) -> tuple[Symbol | None, bool]:
         """What a layer, or else a group around it, stands for; and whether the mapping says so."""
-        nest = [
-            _named([each.name, each.kind], each.properties) for each in (layer, *layer.groups[::-1])
-        ]
+        nest = layer_names(drawing, layer)
         for named in nest:
             if symbol := self._mapped("layers", named):
                 return symbol, True
         if self.side_view and (symbol := _LAYERS_FROM_THE_SIDE.get(gist(layer.name))):
             return symbol, False
-        return next(filter(None, map(self._common, nest)), None), False
+        return next(filter(None, map(self._by_names, nest)), None), False
 
     def of_tile(self, drawing: Drawing, gid: int, layer: Layer) -> Symbol | None:
-        return self._meaning("tiles", _tile_names(drawing, gid), layer)
+        """What a tile's names make of its own cell."""
+        return self._meaning("tiles", tile_names(drawing, gid), drawing, layer)
 
-    def of_value(self, layer: ValueLayer, value: int) -> Symbol | None:
+    def of_tile_shapes(self, drawing: Drawing, gid: int, layer: Layer) -> Symbol | None:
+        """What a tile's collision shapes make of the cells that they take up, if they count."""
+        named, meant = tile_names(drawing, gid), self.of_tile(drawing, gid, layer)
+        if self._mapped("tiles", named):
+            return WALL if meant == WALL else None
+        return self._of_shapes(drawing, gid, layer, named, meant)
+
+    def of_value(self, drawing: Drawing, layer: ValueLayer, value: int) -> Symbol | None:
         name = layer.names.get(value, "")
         labels = [f"{layer.name}:{name}"] * bool(name) + [f"{layer.name}:{value}", str(value)]
-        return self._meaning("values", Named([name] * bool(name), labels), layer)
+        return self._meaning("values", Named([name] * bool(name), labels), drawing, layer)
 
     def of_object(self, drawing: Drawing, thing: Object, layer: Layer) -> Symbol | None:
-        named = _named([thing.name, thing.kind], thing.properties)
+        named = object_names(drawing, thing)
         if symbol := self._mapped("objects", named):
             return symbol
-        tile = _tile_names(drawing, thing.gid) if thing.gid else Named(())
+        tile = tile_names(drawing, thing.gid) if thing.gid else Named(())
         if symbol := self._mapped("objects", tile) or self._mapped("tiles", tile):
             return symbol
-        names = [*named.names, *tile.names]
-        symbol = self._meaning(
-            "objects", Named(names, (), tile.properties + thing.properties), layer
-        )
-        if symbol is None and "marker" in (gist(thing.kind), gist(layer.name)) and names:
-            return Symbol(marker=names[0][:200])
-        return symbol
+        symbol = self._meaning("objects", named, drawing, layer)
+        if symbol is None and "marker" in (gist(thing.kind), gist(layer.name)) and named.names:
+            return Symbol(marker=named.names[0][:200])
+        return self._of_shapes(drawing, thing.gid, layer, named, symbol) or symbol
+
+    def _of_shapes(
+        self, drawing: Drawing, gid: int, layer: Layer, named: Named, meant: Symbol | None
+    ) -> Symbol | None:
+        """Shapes are wall, unless they all name another terrain, as one-way platforms do.
+
+        They do not count on a ladder, a chest or the like, whose names say what the shape is for.
+        """
+        shapes = collision_shapes(drawing, gid)
+        if not shapes or meant not in (None, FLOOR, WALL):
+            return None
+        is_backdrop = any(each.parallax != (1, 1) for each in (layer, *layer.groups))
+        passable = any(map(self._is_passable, [named, *layer_names(drawing, layer)]))
+        if meant != WALL and (is_backdrop or passable or self.of_layer(drawing, layer)[1]):
+            return None
+        first, *others = (self._by_names(object_names(drawing, shape)) for shape in shapes)
+        if first is None or not first.terrain or first in (FLOOR, OUTSIDE):
+            return WALL
+        # From above, a shape that is passed one way is still in the way.
+        is_open = first.platform and not self.side_view
+        return WALL if is_open or any(other != first for other in others) else first
 
     def unused(self) -> Iterator[Fault]:
         for table in TABLES:
@@ -143,20 +159,40 @@ class Vocabulary:
             if advice := is_art and suggestion(key, unmet, NEAR):
                 yield Fault(f"{name!r} in the rooms is only art{advice}", True, key="legend")
 
-    def _meaning(self, table: Table, named: Named, layer: Layer) -> Symbol | None:
+    def _meaning(self, table: Table, named: Named, drawing: Drawing, layer: Layer) -> Symbol | None:
         """The mapping counts before common names, and a thing before its layer.
 
         A layer that is mapped to plain wall or floor may still hold doors, ladders and the like.
         """
-        of_layer, mapped = self.of_layer(layer)
+        of_layer, mapped = self.of_layer(drawing, layer)
         if symbol := self._mapped(table, named):
             return symbol
         if mapped and of_layer not in (WALL, FLOOR):
             return of_layer
-        own = self._common(named)
+        own = self._by_names(named)
         spelt = self._spelt_out(named, table, is_door=(own or of_layer) == DOOR)
         own = spelt or own
         return of_layer if own is None or (mapped and own in (WALL, FLOOR)) else own
+
+    def _by_names(self, named: Named) -> Symbol | None:
+        """What a thing's first known name means, unless its properties say more of that."""
+        meant = self._common(named)
+        flags = [self._common(Named([own.name])) for own in named.properties if own.value is True]
+        if meant == FLOOR and WALL in flags:
+            meant = WALL
+        if meant == WALL and self.side_view:
+            meant = next((flag for flag in flags if flag and flag.platform), WALL)
+        if meant == WALL and self._is_passable(named):
+            return FLOOR if FLOOR in flags else None
+        if meant and meant.needs and "firm" in map(spelling, named.names):
+            return replace(meant, firm=True)
+        return meant
+
+    def _is_passable(self, named: Named) -> bool:
+        """Whether a thing itself says `solid = false` or `walkable = true`, and not the reverse."""
+        said = [(self._common(Named([own.name])), str(own.value).lower()) for own in named.explicit]
+        denied = (WALL, "false") in said or (FLOOR, "true") in said
+        return denied and (WALL, "true") not in said
 
     def _mapped(self, table: Table, named: Named) -> Symbol | None:
         names = [*named.names, *named.labels]
@@ -209,6 +245,7 @@ class Vocabulary:
         return replace(own, marker=None, item=None, switch=None) if own and own.terrain else symbol
 
     def _rules(self, table: Table) -> Iterator[tuple[str, Symbol]]:
+        spelt: dict[str, tuple[str, Symbol]] = {}
         for key, value in getattr(self.mapping, table).items():
             symbol = value
             if isinstance(value, str):
@@ -218,6 +255,10 @@ class Vocabulary:
                 message = (
                     f"{value!r} is neither a legend character nor a name that is known{advice}"
                 )
+                raise BadInput(Fault(message, key=f"mapping.{table}.{key}"))
+            first, meant = spelt.setdefault(spelling(key), (key, symbol))
+            if meant != symbol:
+                message = f"{first!r} is the same name, since case and spaces do not count"
                 raise BadInput(Fault(message, key=f"mapping.{table}.{key}"))
             yield spelling(key), symbol
 
@@ -231,28 +272,3 @@ def _entry(keys: tuple[tuple[str, object], ...]) -> Symbol:
     if faults := Legend({"?": symbol}).faults:
         raise BadInput(*faults)
     return symbol
-
-
-def _named(names: Sequence[str], properties: Properties) -> Named:
-    names, labels = list(names), []
-    for each in properties:
-        text = str(each.value)
-        if text.lower() == "true":
-            names.append(each.name)
-        elif each.type in ("string", "int") and each.name.lower() in _NAMING_PROPERTIES:
-            names.append(text)
-        if each.type in ("string", "int", "bool"):
-            labels.append(f"{each.name}={text}")
-    return Named([name for name in names if name], labels, properties)
-
-
-def _tile_names(drawing: Drawing, gid: int) -> Named:
-    tileset, id = drawing.tile(gid)
-    tile = tileset.tiles.get(id, Tile())
-    named = _named([tile.kind], tile.properties)
-    colours = []
-    for wang_set in tileset.wang_sets:
-        shown = Counter(at for at in wang_set.tiles.get(id, ()) if 0 < at <= len(wang_set.colours))
-        colours += [wang_set.colours[at - 1].name for at, _ in shown.most_common(1)]
-    labels = [f"{tileset.name}:{id}", *named.labels, *colours, tileset.name]
-    return named._replace(labels=labels)

@@ -33,6 +33,7 @@ from latchwork.formats.tiled import MAX_DEPTH, MAX_MAP_BYTES
 from latchwork.formats.tiled.cells import decoded
 from latchwork.formats.tiled.documents import blaming, document, linked_text
 from latchwork.formats.tiled.objects import SHAPES, read_object
+from latchwork.formats.tiled.project import project_classes
 from latchwork.formats.tiled.properties import read_properties
 from latchwork.formats.tiled.schema import (
     MAX_SIDE,
@@ -88,6 +89,7 @@ class _Reader:
         for (leaf, groups), pieces in zip(self.leaves, self.pieces, strict=True):
             with blaming(self.path, f"layer {leaf.name!r}"):
                 layers.append(self.layer(leaf, groups, pieces))
+        projects, classes = project_classes(self.folder)
         return Drawing(
             name=self.path.stem,
             width=self.width,
@@ -102,7 +104,8 @@ class _Reader:
             render_order=entry.renderorder,
             parallax_origin=(entry.parallaxoriginx, entry.parallaxoriginy),
             file=self.path.parent.resolve() / self.path.name,
-            linked=tuple(self.linked),
+            linked=(*self.linked, *projects),
+            classes=classes,
         )
 
     def numbered(self, links: list[Document], folder: Path) -> _Numbering:

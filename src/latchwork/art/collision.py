@@ -1,0 +1,126 @@
+"""Which cells a wall or other terrain takes up, when it is drawn as shapes."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, product
+from typing import Literal
+
+from msgspec.structs import replace
+
+from latchwork.art.drawing import FLIP_X, FLIP_Y, Drawing, Layer, Object, Tile
+from latchwork.art.names import gist
+from latchwork.art.objects import along, cells_under, centres, corners_of, outline, picture_shift
+from latchwork.art.turning import tile_as_object
+from latchwork.geometry import Point, Spot
+
+SLACK = 0.26
+"""The part of a cell by which a shape may overhang. Shapes that are drawn by hand are not exact."""
+_SAMPLES = 4
+"""How often in each cell a shape's edge is looked at."""
+_HAIR = 1e-6
+_NOT_COLLIDING = frozenset({"navigation", "occluder", "occlusion", "sensor", "trigger"})
+
+
+def collision_shapes(drawing: Drawing, gid: int) -> list[Object]:
+    """The shapes on a tile that stop a body. Designers keep others there too, and name them."""
+    if not gid:
+        return []
+    tileset, id = drawing.tile(gid)
+    return [shape for shape in tileset.tiles.get(id, Tile()).shapes if _collides(shape)]
+
+
+def _collides(shape: Object) -> bool:
+    names = [shape.name, shape.kind, *(own.name for own in shape.properties if own.value is True)]
+    has_size = bool(shape.points or shape.width or shape.height)
+    return has_size and _NOT_COLLIDING.isdisjoint(map(gist, names))
+
+
+def bodies(thing: Object, drawing: Drawing) -> list[Object]:
+    """What a body collides with: a tile object's shapes, where they lie, or else the object."""
+    if not (shapes := collision_shapes(drawing, thing.gid)):
+        return [thing]
+    tileset, id = drawing.tile(thing.gid)
+    picture = tileset.picture(id)
+    width, height = picture[1][2:] if picture else (drawing.tile_width, drawing.tile_height)
+    right, down = picture_shift(thing, tileset, id)
+
+    def placed(corner: Spot) -> Spot:
+        # A hair smaller, so that a line along the tile's edge belongs to this tile alone.
+        across = (corner[0] / width - 0.5) * (1 - _HAIR) * (-1 if thing.gid & FLIP_X else 1)
+        below = (corner[1] / height - 0.5) * (1 - _HAIR) * (-1 if thing.gid & FLIP_Y else 1)
+        x, y = (across + 0.5) * thing.width, (below + 0.5) * thing.height
+        return along(thing, right + x, down + y)
+
+    return [
+        Object(id=0, shape=_form(shape), points=tuple(map(placed, outline(shape))))
+        for shape in shapes
+    ]
+
+
+def cells_taken(thing: Object, layer: Layer, drawing: Drawing) -> list[Point]:
+    """The cells whose centres an object covers, and those that its edges reach well into.
+
+    So a fence that passes between the centres is as much a wall to the proof as it is to a body.
+    """
+    size = drawing.width, drawing.height
+    taken: list[Point] = []
+    for body in bodies(thing, drawing):
+        covered = cells_under(body, layer, drawing)
+        known, corners = set(covered), corners_of(body, layer, drawing)
+        ends = corners if body.shape == "polyline" else [*corners, corners[0]]
+        edges = (spot for start, end in pairwise(ends) for spot in _samples(start, end, size))
+        missed = (spot for spot in edges if known.isdisjoint(_cells_near(spot)))
+        taken += covered + _cells_of(list(missed), corners)
+    return [(x, y) for x, y in dict.fromkeys(taken) if 0 <= x < size[0] and 0 <= y < size[1]]
+
+
+def steps_taken(drawing: Drawing, gid: int) -> list[Point]:
+    """The cells that a tile's collision shapes take up, counted from its own."""
+    x, y = drawing.width, drawing.height
+    around = replace(drawing, width=2 * x, height=2 * y)
+    cells = cells_taken(tile_as_object(drawing, gid, x, y), Layer(name=""), around)
+    return [(column - x, row - y) for column, row in cells]
+
+
+def headroom(drawing: Drawing, gid: int) -> float:
+    """The part of a cell that is empty above a tile's collision shapes."""
+    shapes = bodies(tile_as_object(drawing, gid, 0, 0), drawing)
+    top = min(y for shape in shapes for _, y in outline(shape)) / drawing.tile_height
+    return (top + SLACK) % 1 - SLACK
+
+
+def spills(thing: Object, layer: Layer, drawing: Drawing) -> bool:
+    """Whether an object reaches beyond its drawing, where another room may come to lie."""
+    return any(
+        not (-SLACK < x < drawing.width + SLACK and -SLACK < y < drawing.height + SLACK)
+        for body in bodies(thing, drawing)
+        for x, y in corners_of(body, layer, drawing)
+    )
+
+
+def _form(shape: Object) -> Literal["polygon", "polyline"]:
+    return "polyline" if shape.shape == "polyline" else "polygon"
+
+
+def _samples(start: Spot, end: Spot, size: Point) -> Iterator[Spot]:
+    """Spots along an edge, as far as it is within the drawing."""
+    (x0, y0), (x1, y1) = start, end
+    if abs(y1 - y0) > abs(x1 - x0):
+        yield from ((x, y) for y, x in _samples((y0, x0), (y1, x1), (size[1], size[0])))
+        return
+    for step in centres(min(x0, x1) * _SAMPLES, max(x0, x1) * _SAMPLES, size[0] * _SAMPLES):
+        x = (step + 0.5) / _SAMPLES
+        yield x, y0 + (y1 - y0) * (x - x0) / (x1 - x0)
+
+
+def _cells_near(spot: Spot) -> Iterator[Point]:
+    x, y = ((math.floor(at - SLACK), math.floor(at + SLACK)) for at in spot)
+    return product(x, y)
+
+
+def _cells_of(spots: Sequence[Spot], corners: Sequence[Spot]) -> list[Point]:
+    """Each spot's cell. One on a grid line takes the cell on the side of its shape's middle."""
+    across, down = (sum(values) / len(corners) for values in zip(*corners, strict=True))
+    return [
+        (math.floor(x + (across - x) * _HAIR), math.floor(y + (down - y) * _HAIR)) for x, y in spots
+    ]

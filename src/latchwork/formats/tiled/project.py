@@ -1,0 +1,72 @@
+"""The `.tiled-project` file, which alone holds the default properties of a map's classes."""
+
+from functools import lru_cache
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from latchwork.art.drawing import ClassDefaults
+from latchwork.art.references import linked_path
+from latchwork.formats.files import read_text, stamp
+from latchwork.formats.tiled.documents import blaming
+from latchwork.formats.tiled.properties import read_properties
+from latchwork.formats.tiled.schema import Owner, PropertyEntry
+
+
+class _Type(Struct, rename="camel"):
+    """A class or an enum. An enum has no members."""
+
+    name: str
+    members: list[PropertyEntry] = []
+    use_as: tuple[str, ...] = ("map", "layer", "object", "tile")
+
+
+class _Project(Struct, rename="camel"):
+    folders: list[str] = []
+    property_types: list[_Type] = []
+
+
+def project_classes(folder: Path) -> tuple[list[Path], ClassDefaults]:
+    """The project files of the maps in a folder, and the defaults that they give.
+
+    A map does not name its project, so that is the nearest one at or above its folder. Of several
+    side by side, those that list the folder count, and they must agree.
+    """
+    nearest = (_projects_in(each, stamp(each)) for each in (folder, *folder.parents))
+    projects = {path: _parsed(path, read_text(path)) for path in next(filter(None, nearest), ())}
+    listing = [path for path, (folders, _) in projects.items() if _holds(folders, folder)]
+    files = listing or list(projects)
+    classes: ClassDefaults = {}
+    for path in files:
+        for (use, name), members in projects[path][1].items():
+            if classes.setdefault((use, name), members) != members:
+                names = " and ".join(file.name for file in files)
+                raise ValueError(
+                    f"{names} give the class {name!r} different members;"
+                    " list this map's folder in only one of these projects"
+                )
+    return files, classes
+
+
+def _holds(folders: list[Path], folder: Path) -> bool:
+    return any(map(folder.is_relative_to, folders))
+
+
+@lru_cache(maxsize=64)
+def _projects_in(folder: Path, _stamp: object) -> list[Path]:
+    """Kept until the folder changes, since a kit may have thousands of rooms in it."""
+    # macOS leaves a hidden "._" twin beside each file on a shared drive.
+    return sorted(filter(Path.is_file, folder.glob("[!.]*.tiled-project")))
+
+
+@lru_cache(maxsize=16)
+def _parsed(path: Path, content: str) -> tuple[list[Path], ClassDefaults]:
+    with blaming(path):
+        project = msgspec.json.decode(content, type=_Project)
+        classes = {
+            (use, own.name): read_properties(Owner(properties=own.members), path.parent)
+            for own in project.property_types
+            for use in own.use_as
+        }
+    return [linked_path(path.parent, folder) for folder in project.folders], classes
