@@ -118,10 +118,19 @@ def test_the_designers_art_for_each_state_shows_only_at_doors_in_that_state(tmp_
                 opened[where(placed, door, (7, 5))[::-1]],
             )
             shown = tuple(tiles(art, name)[at] for name in ("Sealed doors", "Arches", "Walls"))
-            assert shown == ((0, ARCH, 0) if is_open else (BARS, 0, 0))
+            assert shown == ((0, ARCH, 0) if is_open else (BARS, 0, WALL * (cell == door)))
     for thing, holder in things(art):
         [(x, y)] = cells_under(thing, holder, art)
         assert thing.visible == opened[y, x] == (not thing.properties)
+
+
+def test_the_art_for_a_sealed_door_lies_over_its_wall_wherever_it_was_drawn(tmp_path):
+    bars = layer("Sealed", "___x___\n_______\nx_____x\n_______\n___x___", gids={"x": BARS})
+    room(
+        tmp_path / "room.tmx", layers=[bars, layer("Walls", CROSS, "#"), layer("Roof", CROSS, "t")]
+    )
+    art = level_art(recipe(tmp_path).generate(1))
+    assert [each.name for each in art.layers] == ["Walls", "Sealed", "Roof"]
 
 
 def test_objects_turn_with_their_room_and_references_stay_within_it(tmp_path):

@@ -6,6 +6,7 @@ import latchwork
 from latchwork.errors import BadInput
 from tests.tiled_files import (
     CROSS,
+    RICH_TILES,
     SIZE,
     box,
     layer,
@@ -329,3 +330,54 @@ def test_a_polygon_of_endless_corners_is_past_the_limit(tmp_path):
     zigzag = objects(f'<object id="1" type="wall"><polygon points="{corners}"/></object>')
     room(tmp_path / "room.tmx", "#\n" * 500, zigzag)
     assert "limit" in refusal(tmp_path)
+
+
+def test_properties_spell_out_firm_terrain(tmp_path):
+    crack = box(1, "Crack", 2, 2, inside=properties(needs="bomb", firm=True))
+    pond = box(2, "Pond", 3, 2, inside=properties(needs="fins"))
+    ice = box(3, "ice", 4, 2, inside=properties(firm=True))
+    room(tmp_path / "room.tmx", CROSS, objects(crack, pond, ice))
+    keys = "[legend]\ni = { terrain = 'ice', needs = 'torch' }"
+    [stage] = recipe(tmp_path, keys).stages
+    drawn = (stage.settings.legend[char] for char in read_as(recipe(tmp_path, keys))[2][2:5])
+    assert [(symbol.terrain, symbol.firm) for symbol in drawn] == [
+        ("Crack", True),
+        ("Pond", False),
+        ("ice", True),
+    ]
+
+
+def test_walls_on_an_offset_layer_count_where_they_are_drawn(tmp_path):
+    corridor = "#######\n#.....#\n#######"
+    bar = layer("Blocks", "___#___\n_______\n_______", attributes=f'offsety="{SIZE}"')
+    ends = objects(box(1, "start", 1, 1), box(2, "goal", 5, 1))
+    assert latchwork.check(room(tmp_path / "room.tmx", corridor, bar, ends)).finishable is False
+    assert "'Blocks' is offset by more than half a tile" in refusal(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ("[mapping.layers]\nWalls = '#'\nwalls = '.'", "'Walls' is the same name"),
+        ("[mapping.properties]\nBiome = 'tags'\nbiome = 'role'", "'Biome' is the same name"),
+        ("[art]\ntileset = 'wang.tsx'\ncolours = { wall = 'c' }", "art: it paints text rooms"),
+    ],
+)
+def test_a_key_that_cannot_hold_is_refused(tmp_path, keys, message):
+    room(tmp_path / "room.tmx")
+    tileset(tmp_path, "wang", RICH_TILES)
+    assert message in refusal(tmp_path, keys)
+
+
+def test_a_mapping_needs_drawn_rooms_and_gaps_need_outlines(tmp_path):
+    with pytest.raises(BadInput, match="mapping: it is for rooms from Tiled or LDtk"):
+        latchwork.load("crypt", overrides={"mapping.gaps": "walls"})
+    room(tmp_path / "room.tmx", "....\n.##.\n....\n....")
+    (tmp_path / "arena.toml").write_text("include = ['room.tmx']\nmapping.gaps = 'walls'\n[arena]")
+    with pytest.raises(BadInput, match="an arena's blocks have no outline"):
+        latchwork.load(tmp_path / "arena.toml")
+
+
+def test_a_mapped_property_that_no_room_has_is_pointed_out(tmp_path):
+    room(tmp_path / "room.tmx", CROSS, properties(biome="ice"))
+    assert "did you mean 'biome'" in warnings(tmp_path, "[mapping.properties]\nbiomes = 'tags'")

@@ -67,6 +67,8 @@ def built_in_tileset(terrain: tuple[Terrain, ...], side: bool, size: Point, clea
     for index, kind in enumerate(terrain):
         kind = terrain[FLOOR] if index == _DOOR_ROW else kind
         rules = {key: value for key, value in asdict(kind).items() if value and key != "name"}
+        if kind.needs:  # Said even if false, since release 0.1.0 meant firm by saying nothing.
+            rules["firm"] = kind.firm
         tile = Tile(kind=kind.name, properties=plain_properties(**rules))
         tiles |= dict.fromkeys(range(index * COLUMNS, (index + 1) * COLUMNS), tile)
     return Tileset(

@@ -1,62 +1,118 @@
-"""Walls that are drawn as rectangles, which a game collides with, follow their doors too."""
+"""Walls and other terrain that are drawn as objects follow their doors too.
 
-from collections.abc import Iterator
+An object that lies on a changed cell, or reaches outside its room, is replaced by pieces that
+cover just the cells that it keeps. A sealed cell gets a piece of the wall that it is made like.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from latchwork.art.changes import Changes
+from latchwork.art.collision import cells_taken, spills
 from latchwork.art.drawing import Drawing, Object, ObjectLayer
-from latchwork.art.objects import cells_under
-from latchwork.geometry import STRAIGHT_STEPS, Point
+from latchwork.art.objects import nudged, picture_shift
+from latchwork.art.references import RoomArt
+from latchwork.geometry import STRAIGHT_STEPS, Box, Mask, Point
 
 
-def rebuilt(
-    layer: ObjectLayer,
-    walls: tuple[int, ...],
-    sealed: frozenset[Point],
-    cut: frozenset[Point],
-    drawing: Drawing,
-) -> ObjectLayer:
-    """A layer whose `walls`, given by id, cover the `sealed` cells and leave the `cut` ones."""
-    (left, top), width, height = layer.total_offset, drawing.tile_width, drawing.tile_height
-    objects, unsealed, ids = [], set(sealed), set(walls)
-    for thing in layer.objects:
-        if thing.id not in ids:
-            objects.append(thing)
-            continue
+class Pieces(NamedTuple):
+    """What becomes of an object: whether it `stays`, and the `cells` that copies of it cover."""
 
-        def on(cell: Point, like: Object = thing) -> Object:
-            x, y = cell[0] * width - left, cell[1] * height - top
-            box = replace(like, id=0, shape="rectangle", points=(), rotation=0)
-            return replace(box, x=x, y=y, width=width, height=height)
+    stays: bool
+    cells: frozenset[Point]
 
-        cells, pieces = cells_under(thing, layer, drawing), [thing]
-        if thing.shape == "rectangle" and not thing.rotation:
-            for hole in map(on, sorted(cut.intersection(cells))):
-                pieces = [part for piece in pieces for part in _around(hole, piece)]
-        # References to a wall lead to its first piece.
-        objects += [replace(piece, id=0) if n else piece for n, piece in enumerate(pieces)]
-        reached = list(cells)
-        for x, y in reached:
-            beside = [(x + dx, y + dy) for dx, dy in STRAIGHT_STEPS if (x + dx, y + dy) in unsealed]
-            unsealed.difference_update(beside)
-            reached += beside
-            objects += map(on, beside)
-    return replace(layer, objects=tuple(objects))
+    def boxes(self, *, joined: bool) -> Iterator[Box]:
+        """One for each cell or, if they may be `joined`, a few large ones."""
+        left = set(self.cells)
+        for x, y in sorted(self.cells):
+            if (x, y) not in left:
+                continue
+            width = height = 1
+            while joined and (x + width, y) in left:
+                width += 1
+            while joined and all((x + dx, y + height) in left for dx in range(width)):
+                height += 1
+            left -= {(x + dx, y + dy) for dx in range(width) for dy in range(height)}
+            yield x, y, width, height
 
 
-def _around(hole: Object, box: Object) -> Iterator[Object]:
-    """What is left of a box: the parts beside a hole, and those above and below it."""
-    right, bottom = box.x + box.width, box.y + box.height
-    near, far = max(box.x, hole.x), min(right, hole.x + hole.width)
-    above, below = max(box.y, hole.y), min(bottom, hole.y + hole.height)
-    if near >= far or above >= below:
-        yield box
-        return
-    for x0, y0, x1, y1 in (
-        (box.x, box.y, near, bottom),
-        (far, box.y, right, bottom),
-        (near, box.y, far, above),
-        (near, below, far, bottom),
-    ):
-        if x0 < x1 and y0 < y1:
-            yield replace(box, x=x0, y=y0, width=x1 - x0, height=y1 - y0)
+class _Collider(NamedTuple):
+    thing: Object
+    cells: frozenset[Point]
+    is_wall: bool
+    spills: bool
+
+
+class Colliders:
+    """The objects of one room that are terrain, each with its cells."""
+
+    def __init__(self, drawing: Drawing, art: RoomArt, own: Mask) -> None:
+        self.drawing, self.own = drawing, own
+        walls, others = set(art.wall_objects), set(art.terrain_objects)
+        self.all = {
+            thing.id: _Collider(
+                thing,
+                frozenset(cells_taken(thing, layer, drawing)),
+                thing.id in walls,
+                spills(thing, layer, drawing),
+            )
+            for layer in drawing.layers
+            if isinstance(layer, ObjectLayer)
+            for thing in layer.objects
+            if thing.id in walls or thing.id in others
+        }
+
+    def pieces(self, changes: Changes, models: Mapping[Point, Point]) -> dict[int, Pieces]:
+        """The objects that change, by id. `models` has the cell that each one is made like."""
+        added = {
+            id: {cell for cell, model in models.items() if model in cells}
+            & (changes.sealed if is_wall else dict(changes.ladders).keys())
+            for id, (_, cells, is_wall, _) in self.all.items()
+        }
+        # Where tiles are only art, the wall that is copied may lie beside the game's shapes.
+        bare = set(changes.sealed).difference(*added.values())
+        found = {}
+        for id, (thing, cells, is_wall, spilt) in self.all.items():
+            if is_wall and not thing.gid:
+                added[id].update(_claimed(cells, bare))
+            lost = changes.cut if is_wall else changes.cut | changes.sealed
+            kept = {(x, y) for x, y in cells - lost if self.own[y, x]}
+            if spilt or kept != cells:
+                found[id] = Pieces(False, frozenset(kept | added[id]))
+            elif added[id] - cells:
+                found[id] = Pieces(True, frozenset(added[id] - cells))
+        return found
+
+    def rebuilt(self, layer: ObjectLayer, pieces: Mapping[int, Pieces]) -> ObjectLayer:
+        objects = []
+        for thing in layer.objects:
+            if (own := pieces.get(thing.id)) is None:
+                objects.append(thing)
+                continue
+            # A picture would be stretched over a box, and its collision shapes with it.
+            copies = (self._piece(thing, layer, box) for box in own.boxes(joined=not thing.gid))
+            # References to a wall lead to its first piece.
+            for number, piece in enumerate([*[thing] * own.stays, *copies]):
+                objects.append(replace(piece, id=0) if number else piece)
+        return replace(layer, objects=tuple(objects))
+
+    def _piece(self, thing: Object, layer: ObjectLayer, box: Box) -> Object:
+        across, down = self.drawing.tile_width, self.drawing.tile_height
+        (left, top), (x, y, width, height) = layer.total_offset, box
+        piece = replace(thing, shape="rectangle", points=(), rotation=0)
+        piece = replace(piece, x=x * across - left, y=y * down - top)
+        piece = replace(piece, width=width * across, height=height * down)
+        right, below = picture_shift(piece, *self.drawing.tile(thing.gid)) if thing.gid else (0, 0)
+        return nudged(piece, -right, -below)
+
+
+def _claimed(cells: Iterable[Point], free: set[Point]) -> Iterator[Point]:
+    """Takes the `free` cells that are joined to `cells`, and gives them."""
+    reached = list(cells)
+    for x, y in reached:
+        beside = [(x + dx, y + dy) for dx, dy in STRAIGHT_STEPS if (x + dx, y + dy) in free]
+        free.difference_update(beside)
+        reached += beside
+        yield from beside

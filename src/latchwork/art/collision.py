@@ -2,16 +2,26 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, product
+from itertools import count, pairwise, product
 from typing import Literal
 
 from msgspec.structs import replace
 
-from latchwork.art.drawing import FLIP_X, FLIP_Y, Drawing, Layer, Object, Tile
+from latchwork.art.drawing import (
+    FLIP_X,
+    FLIP_Y,
+    Drawing,
+    Layer,
+    Object,
+    Tile,
+    TileLayer,
+    next_object_id,
+)
 from latchwork.art.names import gist
 from latchwork.art.objects import along, cells_under, centres, corners_of, outline, picture_shift
-from latchwork.art.turning import tile_as_object
-from latchwork.geometry import Point, Spot
+from latchwork.art.references import RoomArt
+from latchwork.art.turning import tile_as_object, with_tiles_as_objects
+from latchwork.geometry import Mask, Point, Spot, points
 
 SLACK = 0.26
 """The part of a cell by which a shape may overhang. Shapes that are drawn by hand are not exact."""
@@ -80,6 +90,33 @@ def steps_taken(drawing: Drawing, gid: int) -> list[Point]:
     around = replace(drawing, width=2 * x, height=2 * y)
     cells = cells_taken(tile_as_object(drawing, gid, x, y), Layer(name=""), around)
     return [(column - x, row - y) for column, row in cells]
+
+
+def with_wide_tiles_loose(drawing: Drawing, art: RoomArt, inner: Mask) -> tuple[Drawing, RoomArt]:
+    """The room with objects for the tiles that wall several cells, not all of them `inner` ones.
+
+    A door can be cut through a part of an object, and not through a part of a tile.
+    """
+    ids, inside = count(next_object_id(drawing.layers)), set(points(inner))
+    walls: list[int] = []
+    layers: list[Layer] = []
+    for layer in drawing.layers:
+        cells = [
+            (x, y)
+            for name, gid in art.wide_tiles
+            if name == layer.name and isinstance(layer, TileLayer)
+            for steps in [steps_taken(drawing, gid)]
+            for x, y in points(layer.cells == gid)
+            if not inside.issuperset((x + dx, y + dy) for dx, dy in [(0, 0), *steps])
+        ]
+        if cells and isinstance(layer, TileLayer):
+            layer, loose = with_tiles_as_objects(layer, sorted(set(cells)), ids, drawing)
+            layers += layer, loose
+            walls += [thing.id for thing in loose.objects]
+        else:
+            layers.append(layer)
+    art = replace(art, wall_objects=(*art.wall_objects, *walls))
+    return replace(drawing, layers=tuple(layers)), art
 
 
 def headroom(drawing: Drawing, gid: int) -> float:

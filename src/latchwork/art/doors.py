@@ -5,14 +5,16 @@ designer can do better with layers named "sealed" and "open", which show only at
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 from msgspec.structs import replace
 
-from latchwork.art import colliders
+from latchwork.art.changes import Cells, Changes, Standing, cell_models, layer_models, misplaced
+from latchwork.art.colliders import Colliders, Pieces
+from latchwork.art.collision import with_wide_tiles_loose
 from latchwork.art.drawing import (
     Drawing,
     Layer,
@@ -25,13 +27,13 @@ from latchwork.art.drawing import (
 )
 from latchwork.art.names import words
 from latchwork.art.objects import cells_under
-from latchwork.art.references import CHOSEN, DOOR, NOTHING, OPEN, SHUT_DOOR, SOLID, RoomArt
+from latchwork.art.references import CHOSEN, DOOR, NOTHING, OPEN, SHUT_DOOR, SOLID, SPECIAL, RoomArt
+from latchwork.art.things import with_objects_moved
 from latchwork.errors import BadInput, Fault
-from latchwork.geometry import STRAIGHT_STEPS, Mask, Point, Tiles, points
-from latchwork.movement.terrain import FLOOR, WALL
+from latchwork.geometry import STRAIGHT_STEPS, Mask, Point, Tiles, points, shrunk
+from latchwork.movement.terrain import FLOOR, WALL, Terrain, walkable_in
 
 DoorState = Literal["open", "sealed"]
-Cells = frozenset[Point]
 _STATES: dict[str, DoorState] = {"open": "open", "opened": "open", "sealed": "sealed"}
 _FAR = 4
 """How many cells from a door its art is looked for."""
@@ -56,12 +58,15 @@ class RoomDrawing:
         if len(widths) != 1 or right > drawing.width or bottom > drawing.height:
             raise BadInput(Fault(f"the shape of {art.name!r} does not fit it", file=art.file))
         self.shape = np.array([list(row) for row in art.shape])
-        self._gap, self._may_seal = self.shape == DOOR, np.isin(self.shape, [OPEN, CHOSEN])
+        self._gap, self._may_seal = self.shape == DOOR, np.isin(self.shape, [OPEN, SPECIAL, CHOSEN])
         self._may_cut = np.isin(self.shape, [SOLID, SHUT_DOOR, CHOSEN])
-        walled_doors = {(x - art.x, y - art.y) for _, x, y in art.door_tiles}
+        barred = [*((x, y) for _, x, y in art.door_tiles), *art.deadly_doors]
+        walled_doors = {(x - art.x, y - art.y) for x, y in barred}
         for x, y in walled_doors.intersection(points(self._gap) if walled_doors else ()):
             self._may_cut[y, x] = True
         self._donors: dict[tuple[Point, str], Point] = {}
+        if art.wide_tiles:
+            self.drawing, self.art = with_wide_tiles_loose(drawing, art, shrunk(self.own))
 
     @cached_property
     def own(self) -> Mask:
@@ -71,22 +76,53 @@ class RoomDrawing:
         own[self.art.y :, self.art.x :][:height, :width] = self.shape != NOTHING
         return own
 
-    def changes(self, tiles: Tiles) -> tuple[Cells, Cells]:
-        """The cells that are sealed and those that are cut, given the room's finished tiles."""
-        sealed = self._gap & (tiles != FLOOR) | self._may_seal & (tiles == WALL)
-        return self._cells(sealed), self._cells(self._may_cut & (tiles == FLOOR))
+    def changes(self, tiles: Tiles, terrain: Sequence[Terrain], standing: Standing) -> Changes:
+        """How the room differs from its drawing, given its finished tiles and its entities."""
+        # A door's tile is floor, unless a ladder goes on through it.
+        is_open = np.where(self.shape == CHOSEN, tiles == FLOOR, walkable_in(tiles, terrain))
+        sealed = self._gap & ~is_open | self._may_seal & (tiles == WALL)
+        cut = self._may_cut & is_open
+        ladders = self._ladders(tiles, (self._gap & is_open | cut) & (tiles != FLOOR))
+        things = misplaced(self.art, standing)
+        return Changes(self._cells(sealed), self._cells(cut), tuple(ladders), tuple(things))
 
-    def finished(self, sealed: Cells, cut: Cells) -> Drawing:
+    def finished(self, changes: Changes) -> Drawing:
         """The drawing with these changes, and with the designer's art for each door."""
         drawing = self.drawing
         if isinstance(drawing.origin, Redraws):
-            drawing = drawing.origin.redraw(sealed, cut, self.art) if sealed or cut else drawing
-            layers: Iterable[Layer] = drawing.layers
+            drawing = drawing.origin.redraw(changes, self.art) if any(changes) else drawing
+            layers = list(drawing.layers)
         else:
-            layers = (self._patched(layer, sealed, cut) for layer in drawing.layers)
-        opened = self._gaps - sealed | cut
-        shut = self._doors - opened
-        return replace(drawing, layers=tuple(self._at_doors(each, opened, shut) for each in layers))
+            layers = [self._patched(layer, changes) for layer in self._sealed_on_top]
+        pieces = self.pieces(changes)
+        for place, layer in enumerate(layers):
+            if isinstance(layer, ObjectLayer):
+                layer = with_objects_moved(self._colliders.rebuilt(layer, pieces), changes, drawing)
+            layers[place] = self._at_doors(layer, changes)
+        return replace(drawing, layers=tuple(layers))
+
+    def pieces(self, changes: Changes) -> dict[int, Pieces]:
+        """What becomes of the objects that are terrain, for those that change."""
+        return self._colliders.pieces(changes, cell_models(changes, self._donor))
+
+    def unused_door_objects(self, changes: Changes) -> set[int]:
+        opened = self._opened(changes)
+        return {id for id, x, y in self.art.door_objects if (x, y) not in opened}
+
+    def _opened(self, changes: Changes) -> Cells:
+        return self._gaps - changes.sealed | changes.cut
+
+    def _ladders(self, tiles: Tiles, hatch: Mask) -> Iterator[tuple[Point, Point]]:
+        """Each cell of a hatch with the nearest one of its ladder, if this room has any."""
+        for x, y in sorted(self._cells(hatch)):
+            rung = tiles[y - self.art.y, x - self.art.x]
+            drawn = self._cells((tiles == rung) & np.isin(self.shape, [OPEN, SPECIAL]))
+            if near := sorted((abs(cell[0] - x) + abs(cell[1] - y), cell) for cell in drawn):
+                yield (x, y), near[0][1]
+
+    @cached_property
+    def _colliders(self) -> Colliders:
+        return Colliders(self.drawing, self.art, self.own)
 
     def _cells(self, mask: Mask) -> Cells:
         return frozenset((x + self.art.x, y + self.art.y) for x, y in points(mask))
@@ -105,24 +141,27 @@ class RoomDrawing:
         return [layer for layer in grids if not door_state(layer)]
 
     @cached_property
-    def _drawn_sealed(self) -> Cells:
-        layers = (each for each in self.drawing.layers if door_state(each) == "sealed")
-        grids = (layer.cells != 0 for layer in layers if isinstance(layer, TileLayer))
-        return frozenset(cell for grid in grids for cell in points(grid))
+    def _sealed_on_top(self) -> list[Layer]:
+        """The layers, with the designer's art for sealed doors above the wall that seals them."""
+        layers = list(self.drawing.layers)
+        art = {n for n, layer in enumerate(layers) if door_state(layer) == "sealed"}
+        donors = [self._donor(cell, SOLID)[::-1] for cell in self._gaps] if art else []
+        walls = [
+            n
+            for n, layer in enumerate(layers)
+            if isinstance(layer, TileLayer) and layer.shown and n not in art
+            if any(layer.cells[donor] for donor in donors)
+        ]
+        top = max(walls, default=0)
+        order = sorted(range(len(layers)), key=lambda n: max(n, top + 0.5) if n in art else n)
+        return [layers[n] for n in order]
 
-    def _patched(self, layer: Layer, sealed: Cells, cut: Cells) -> Layer:
-        if isinstance(layer, ObjectLayer) and self.art.wall_objects and (sealed or cut):
-            return colliders.rebuilt(layer, self.art.wall_objects, sealed, cut, self.drawing)
+    def _patched(self, layer: Layer, changes: Changes) -> Layer:
         if not isinstance(layer, TileLayer | ValueLayer) or door_state(layer):
             return layer
-        cut -= {(x, y) for name, x, y in self.art.door_tiles if name == layer.name}
         cells = layer.cells.copy()
-        # A hidden layer is for collisions, and needs its wall even under the designer's own art.
-        walled = sealed - self._drawn_sealed if layer.shown else sealed
-        for changed, kind in (walled, SOLID), (cut, OPEN):
-            for x, y in changed:
-                from_x, from_y = self._donor((x, y), kind)
-                cells[y, x] = layer.cells[from_y, from_x]
+        for cell, model in layer_models(changes, self._donor, layer.name, self.art).items():
+            cells[cell[::-1]] = layer.cells[model[::-1]]
         return replace(layer, cells=cells)
 
     def _donor(self, cell: Point, kind: str) -> Point:
@@ -131,6 +170,8 @@ class RoomDrawing:
         Of the cells with surroundings most like its own, that is the nearest one with the
         commonest stack of tiles: plain wall facing the same way, and not the jamb or a torch.
         """
+        if isinstance(self.drawing.origin, Redraws):
+            return self.drawing.origin.model(cell, kind, self.art)
         if (cell, kind) not in self._donors:
             x, y = cell[0] - self.art.x, cell[1] - self.art.y
             wanted = self._surroundings[:, y, x].copy()
@@ -143,7 +184,7 @@ class RoomDrawing:
             order = order[unlike[order] == unlike[order[:1]]]
             rows, columns = rows[order] + self.art.y, columns[order] + self.art.x
             layers = (layer.cells[rows, columns].tolist() for layer in self._plain_layers)
-            stacks = list(zip(*layers, strict=True))
+            stacks = list(zip(*layers, strict=True)) or [()] * len(rows)
             if stacks:
                 best = stacks.index(Counter(stacks).most_common(1)[0][0])
             self._donors[cell, kind] = (int(columns[best]), int(rows[best])) if stacks else cell
@@ -153,15 +194,15 @@ class RoomDrawing:
     def _surroundings(self) -> np.ndarray:
         """What lies on the four sides of each cell of the shape."""
         padded = np.pad(self.shape, 1, constant_values=NOTHING)
-        padded[padded == SHUT_DOOR] = DOOR
+        padded[padded == SHUT_DOOR], padded[padded == SPECIAL] = DOOR, OPEN
         return np.array(
             [np.roll(padded, (-dy, -dx), (0, 1))[1:-1, 1:-1] for dx, dy in STRAIGHT_STEPS]
         )
 
-    def _at_doors(self, layer: Layer, opened: Cells, shut: Cells) -> Layer:
-        state = door_state(layer)
+    def _at_doors(self, layer: Layer, changes: Changes) -> Layer:
+        state, opened = door_state(layer), self._opened(changes)
         if state is None:
-            return self._with_sealed_hidden(layer, shut)
+            return self._with_sealed_hidden(layer, self.unused_door_objects(changes))
 
         def shows(cell: Point) -> bool:
             """Art belongs to the drawn door nearest to it or, if none is near, to its own cell."""
@@ -185,9 +226,8 @@ class RoomDrawing:
             return replace(layer, objects=tuple(kept))
         return layer
 
-    def _with_sealed_hidden(self, layer: Layer, shut: Cells) -> Layer:
+    def _with_sealed_hidden(self, layer: Layer, ids: set[int]) -> Layer:
         """Objects that mark sealed doors stay, for references to them, but hidden and flagged."""
-        ids = {id for id, x, y in self.art.door_objects if (x, y) in shut}
         if not (ids and isinstance(layer, ObjectLayer)):
             return layer
 

@@ -8,7 +8,7 @@ Colours are "#rrggbb" or "#aarrggbb". Paths are absolute.
 from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any, Literal, Protocol, runtime_checkable
 from zlib import crc32
@@ -17,6 +17,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from latchwork.art.changes import Changes
 from latchwork.art.references import RoomArt
 from latchwork.errors import BadInput
 from latchwork.geometry import Box, Point, Spot
@@ -261,8 +262,11 @@ class ImageLayer(Layer, frozen=True, kw_only=True):
 class Redraws(Protocol):
     """An origin that knows better than we do how its room looks once its walls have changed."""
 
-    def redraw(self, sealed: frozenset[Point], cut: frozenset[Point], art: RoomArt) -> "Drawing":
-        """The drawing with wall on the `sealed` cells and floor on the `cut` ones."""
+    def model(self, cell: Point, kind: str, art: RoomArt) -> Point:
+        """The cell of a kind, `SOLID` or `OPEN`, whose look a changed cell takes."""
+
+    def redraw(self, changes: Changes, art: RoomArt) -> "Drawing":
+        """The drawing with the changes made to its grids."""
 
 
 class Drawing(Struct, frozen=True, kw_only=True, dict=True):
@@ -312,6 +316,18 @@ class Drawing(Struct, frozen=True, kw_only=True, dict=True):
             if isinstance(layer, TileLayer | ValueLayer):
                 total = crc32(layer.cells.astype("<u4").tobytes(), total)
         return f"{total:08x}"
+
+    @cached_property
+    def shapes_digest(self) -> str:
+        """A short text that changes when an object or a collision shape moves, comes or goes."""
+        layers = (layer for layer in self.layers if isinstance(layer, ObjectLayer))
+        shapes = [thing for layer in layers for thing in layer.objects]
+        shapes += (s for own in self.tilesets for tile in own.tiles.values() for s in tile.shapes)
+        places = [
+            (s.id, s.x, s.y, s.width, s.height, s.rotation, *chain(*s.points)) for s in shapes
+        ]
+        numbers = np.array(list(chain(*places)), "<f8").round().astype("<i8")
+        return f"{crc32(numbers.tobytes()):08x}"
 
     def defaults(self, use: str, kind: str) -> Properties:
         return self.classes.get((use, kind), ())

@@ -93,8 +93,11 @@ class Collage:
         self.merged: list[_Merged] = []
         self.object_ids = count(1)
 
-    def stamp(self, drawing: Drawing, own: Mask) -> Stamp:
-        """Prepare a drawing, which can then be laid any number of times."""
+    def stamp(self, drawing: Drawing, own: Mask, *, on_top: bool = False) -> Stamp:
+        """Prepare a drawing, which can then be laid any number of times.
+
+        A layer that is new goes as low as its drawing's order allows, or else `on_top`.
+        """
         for tileset in drawing.tilesets:
             if tileset not in self.tilesets:
                 self.tilesets.append(tileset)
@@ -106,11 +109,11 @@ class Collage:
                 layer = replace(layer, objects=in_drawing_order(layer, drawing))
             if ours != drawing.first_gids:
                 layer = _renumbered(layer, drawing.first_gids, ours)
-            place = self._place(layer, place) + 1
+            place = self._place(layer, place, on_top) + 1
             layers.append((layer, self.merged[place - 1]))
         return Stamp(drawing, own, layers)
 
-    def _place(self, layer: Layer, lowest: int) -> int:
+    def _place(self, layer: Layer, lowest: int, on_top: bool) -> int:
         """Where a layer goes, no lower than `lowest`, so that each room's order is kept."""
         for place in range(lowest, len(self.merged)):
             merged = self.merged[place]
@@ -123,8 +126,9 @@ class Collage:
                 f"the rooms' {grids} different tile layers are past the limit of {MAX_CELLS:,}"
             )
             raise BadInput(f"{message} tiles in all; give like layers the same name in every room")
-        self.merged.insert(lowest, _Merged(layer, self.free.shape))
-        return lowest
+        place = len(self.merged) if on_top else lowest
+        self.merged.insert(place, _Merged(layer, self.free.shape))
+        return place
 
     def lay(self, stamp: Stamp, x: int, y: int) -> Properties:
         """Lay a drawing with its top left on a cell. Returns its own properties, as they lie."""

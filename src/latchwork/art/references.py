@@ -2,13 +2,20 @@
 
 import os
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from latchwork.geometry import Point
+
 NOTHING, SOLID, OPEN, DOOR, SHUT_DOOR, CHOSEN = " #.+=?"
 """Outside, solid and other terrain; a door drawn as a gap, and one drawn as wall; a random tile."""
+SPECIAL = "~"
+"""Open, but more than plain floor, so that no door may be made like it."""
+ThingKind = Literal["start", "goal", "item", "switch", "marker"]
+ENDS: tuple[ThingKind, ...] = ("start", "goal")
 
 
 def linked_path(folder: Path, reference: str) -> Path:
@@ -16,14 +23,29 @@ def linked_path(folder: Path, reference: str) -> Path:
     return Path(os.path.normpath(folder / reference.replace("\\", "/")))
 
 
+class DrawnThing(Struct, frozen=True, omit_defaults=True):
+    """A marker, item or switch: an object, or else a tile of the named `layer`.
+
+    `cell` is the one that it stands on. It has none if there was no free floor under it.
+    """
+
+    kind: ThingKind
+    name: str
+    cell: Point | None = None
+    object_id: int = 0
+    layer: str | None = None
+
+
 class RoomArt(Struct, frozen=True, omit_defaults=True):
     """The drawing called `name` in `file`, whose cell (`x`, `y`) is the room's top left.
 
     `shape` is the room as it was drawn, in rows of the characters above. Where a level
-    differs from it, a door was sealed or cut. `digest` notices a drawing that has since changed.
+    differs from it, a door was sealed or cut. The digests notice a drawing that has since changed.
     `door_objects` has, for each object that marks a door, its id and a cell of that door.
-    `door_tiles` has the layer and cell of each door tile that was laid on a wall, and
-    `wall_objects` the ids of the shapes that are wall.
+    `door_tiles` has the layer and cell of each door tile that was laid on a wall.
+    `wall_objects` has the ids of the objects that are wall, and `terrain_objects` those of other
+    terrain. `wide_tiles` has the layer and gid of each tile whose shapes wall other cells.
+    `deadly_doors` are the cells of doors that were marked on deadly terrain, which has to go.
     """
 
     file: str
@@ -35,6 +57,16 @@ class RoomArt(Struct, frozen=True, omit_defaults=True):
     door_objects: tuple[tuple[int, int, int], ...] = ()
     door_tiles: tuple[tuple[str, int, int], ...] = ()
     wall_objects: tuple[int, ...] = ()
+    terrain_objects: tuple[int, ...] = ()
+    wide_tiles: tuple[tuple[str, int], ...] = ()
+    things: tuple[DrawnThing, ...] = ()
+    shapes_digest: str = ""
+    deadly_doors: tuple[Point, ...] = ()
+
+    def end(self, kind: str, cell: Point | None = None) -> DrawnThing | None:
+        """The start or goal that was drawn on a cell, or else the first that the room has."""
+        drawn = (thing for thing in self.things if thing.kind == kind and thing.cell)
+        return min(drawn, key=lambda thing: thing.cell != cell, default=None)
 
 
 class WangArt(Struct, frozen=True, omit_defaults=True):
@@ -48,13 +80,22 @@ class WangArt(Struct, frozen=True, omit_defaults=True):
     colours: dict[str, str] = {}
 
 
-class LevelArt(Struct, frozen=True, omit_defaults=True):
+class LevelArt(Struct, frozen=True, omit_defaults=True, dict=True):
     """The art of each room that was drawn in an editor, by template, and of the text rooms."""
 
     rooms: dict[str, RoomArt] = {}
     text: WangArt | None = None
 
     def of(self, templates: Iterable[str]) -> "LevelArt":
-        """The part that a level of these rooms needs."""
+        """The part that a level of these rooms needs, with a start and a goal if they have none."""
         rooms = {name: self.rooms[name] for name in templates if name in self.rooms}
+        for kind, lender in self.lenders.items():
+            if not any(room.end(kind) for room in rooms.values()):
+                rooms[lender] = self.rooms[lender]
         return LevelArt(rooms, self.text)
+
+    @cached_property
+    def lenders(self) -> dict[str, str]:
+        """The room whose start, and the room whose goal, is copied to one that has none."""
+        names = sorted(self.rooms, reverse=True)
+        return {kind: name for kind in ENDS for name in names if self.rooms[name].end(kind)}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import repeat
 from typing import Any, TypeVar
 
 import numpy as np
@@ -26,7 +27,7 @@ from latchwork.art.drawing import (
     first_gids,
 )
 from latchwork.art.objects import along, in_drawing_order, nudged, picture_shift, upright
-from latchwork.geometry import Box, Spot, Transform, points
+from latchwork.geometry import Box, Point, Spot, Transform, points
 
 AnyLayer = TypeVar("AnyLayer", bound=Layer)
 
@@ -97,6 +98,17 @@ def reading_order(cells: list[tuple[int, int]], render_order: str) -> list[tuple
     return sorted(cells, key=lambda cell: (cell[1] * down, cell[0] * across))
 
 
+def with_tiles_as_objects(
+    layer: TileLayer, cells: list[Point], ids: Iterator[int], drawing: Drawing
+) -> tuple[TileLayer, ObjectLayer]:
+    """A layer without the tiles on some cells, and those tiles as objects to lie above it."""
+    left, objects = layer.cells.copy(), []
+    for x, y in cells:
+        objects.append(replace(tile_as_object(drawing, int(left[y, x]), x, y), id=next(ids)))
+        left[y, x] = 0
+    return replace(layer, cells=left), _as_objects(layer, objects)
+
+
 def _as_objects(layer: Layer, objects: list[Object]) -> ObjectLayer:
     common = {key: value for key, value in asdict(layer).items() if key in Layer.__struct_fields__}
     return ObjectLayer(**common, objects=tuple(objects))
@@ -134,7 +146,7 @@ def _loosened(layer: Layer, drawing: Drawing) -> Iterator[Layer]:
     if alike and all(across <= width and down <= height for *_, across, down in boxes.values()):
         yield layer
         return
-    cells, loose = layer.cells.copy(), []
+    cells, loose = layer.cells, []
     covered = np.zeros(cells.shape, np.bool_)
     for x, y in reading_order(points(cells != 0), drawing.render_order):
         gid = int(cells[y, x])
@@ -144,10 +156,8 @@ def _loosened(layer: Layer, drawing: Drawing) -> Iterator[Layer]:
             rows = slice(max(y + top // height, 0), max(y - (-top - down) // height, 0))
             columns = slice(max(x + left // width, 0), max(x - (-left - across) // width, 0))
             covered[rows, columns] = True
-            loose.append(tile_as_object(drawing, gid, x, y))
-            cells[y, x] = 0
-    yield replace(layer, cells=cells)
-    yield _as_objects(layer, loose)
+            loose.append((x, y))
+    yield from with_tiles_as_objects(layer, loose, repeat(0), drawing)
 
 
 @cache

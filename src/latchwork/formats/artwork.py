@@ -1,5 +1,6 @@
 """A level's art: its references are followed to the designer's files, and the rooms composed."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -9,13 +10,14 @@ from latchwork.art.doors import RoomDrawing
 from latchwork.art.drawing import Drawing, Tileset
 from latchwork.art.painting import Ground, paint
 from latchwork.art.references import LevelArt, RoomArt, WangArt
+from latchwork.art.things import Loan
 from latchwork.art.wang import WangBrush
 from latchwork.errors import BadInput
 from latchwork.formats.editors import read_drawings
 from latchwork.formats.files import refusal, stamp
 from latchwork.formats.tiled.documents import blaming
 from latchwork.formats.tiled.tilesets import tileset_file
-from latchwork.geometry import Transform
+from latchwork.geometry import Point, Transform
 from latchwork.level import Level
 from latchwork.movement.terrain import Terrain
 
@@ -34,7 +36,7 @@ def level_art(level: Level) -> Drawing:
 def dressed(level: Level) -> tuple[Drawing, list[PlacedArt | None]]:
     """A level's art, and each room's part in it."""
     rooms = room_drawings(level)
-    return compose(ground(level), rooms, _wang(level)), rooms
+    return compose(ground(level), rooms, _wang(level), loans(level)), rooms
 
 
 def text_art(level: Level) -> Drawing:
@@ -50,17 +52,34 @@ def room_drawings(level: Level) -> list[PlacedArt | None]:
     for file in dict.fromkeys(art.file for art in references.values()):
         _refresh(file)
     drawn = {name: _room_drawing(art) for name, art in references.items()}
+    entities: dict[int, dict[Point, tuple[str, str]]] = defaultdict(dict)
+    for each in level.entities if drawn else ():
+        entities[each.room][each.x, each.y] = each.kind, each.name
     return [
         PlacedArt(
             drawn[room.template],
             level.tiles[room.y :, room.x :][: room.height, : room.width],
+            level.terrain,
             (room.x, room.y),
             Transform(room.mirror, room.turn),
+            entities[room.id],
         )
         if room.template in drawn
         else None
         for room in level.rooms
     ]
+
+
+def loans(level: Level) -> list[Loan]:
+    """The designer's start and goal, for the rooms that hold the level's and were drawn without."""
+    art, found = level.art or LevelArt(), []
+    for kind, name in art.lenders.items():
+        end, lender = level.start if kind == "start" else level.goal, art.rooms[name]
+        own = art.rooms.get(level.rooms[end.room].template)
+        if not (own and own.end(kind)) and (thing := lender.end(kind)):
+            _refresh(lender.file)
+            found.append(Loan(_room_drawing(lender).drawing, thing, end.room, (end.x, end.y)))
+    return found
 
 
 def ground(level: Level) -> Ground:
@@ -115,11 +134,16 @@ def _refresh(file: str) -> None:
     _opened[file] = stamps, {drawing.name: drawing for drawing in drawings}, {}
 
 
+def _has_changed(drawing: Drawing, art: RoomArt) -> bool:
+    """Levels of release 0.1.0 have no digest of their shapes."""
+    return drawing.digest != art.digest or art.shapes_digest not in ("", drawing.shapes_digest)
+
+
 def _room_drawing(art: RoomArt) -> RoomDrawing:
     _, drawings, rooms = _opened[art.file]
     if art not in rooms:
         drawing = drawings.get(art.name)
-        if drawing is None or drawing.digest != art.digest:
+        if drawing is None or _has_changed(drawing, art):
             message = (
                 f"the room {art.name!r} has changed since the level was made; generate it again"
             )

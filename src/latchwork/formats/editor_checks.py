@@ -4,14 +4,24 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+from msgspec.structs import replace
+
+from latchwork.art.drawing import Drawing
+from latchwork.art.names import words
 from latchwork.errors import Fault
 from latchwork.formats.editors import included, is_output
-from latchwork.formats.tiled.exported import exported_scene
+from latchwork.formats.tiled.exported import exported_scene, has_edited_art
+from latchwork.formats.tiled.levels import OURS
+from latchwork.geometry import points
 from latchwork.kit import Kit, Legend, Room, Rules, Source, Symbol
 from latchwork.kit.lint import lint
 from latchwork.mapping.rooms import drawn_map, drawn_rooms
+from latchwork.mapping.sketch import Sketch
 from latchwork.mapping.vocabulary import Vocabulary
 from latchwork.movement.scene import Scene
+from latchwork.movement.terrain import WALL, walkable_in
+from latchwork.phrases import listing
 from latchwork.recipe.settings import Settings
 
 
@@ -41,6 +51,9 @@ def read_editor_file(path: Path, settings: Settings) -> EditorFile:
     found, rooms = EditorFile([], [], [], [], sources), {}
     for drawing in part.drawings:
         if scene := exported_scene(drawing):
+            if has_edited_art(drawing):
+                sketch = designers_sketch(drawing, replace(settings, movement=scene.movement))
+                scene = _with_new_walls(scene, sketch, found.faults)
             found.exported.append(scene)
         elif read := drawn_map(drawing, vocabulary):
             text, legend, warnings = read
@@ -63,6 +76,24 @@ def read_editor_file(path: Path, settings: Settings) -> EditorFile:
         found.rooms.extend(rooms)
         found.faults.extend([*kit.faults, *warnings, *_lint(kit)])
     return found
+
+
+def designers_sketch(drawing: Drawing, settings: Settings) -> Sketch:
+    """What the mapping makes of a level that we wrote, without the layers that we added."""
+    layers = (layer for layer in drawing.layers if OURS not in (layer.kind, *words(layer.name)))
+    vocabulary = Vocabulary(settings.mapping, settings.legend, settings.movement)
+    return Sketch(replace(drawing, layers=tuple(layers)), vocabulary)
+
+
+def _with_new_walls(scene: Scene, sketch: Sketch, faults: list[Fault]) -> Scene:
+    """A game may collide with the designer's walls and not with our terrain, so both count."""
+    walls = sketch.where(*(symbol for symbol in sketch.symbols if symbol.terrain == "wall"))
+    added = walls & walkable_in(scene.tiles, scene.terrain)
+    if added.any():
+        where = listing(map(str, points(added)))
+        message = f"the art has wall at {where}, and the terrain layer has none; it counts as wall"
+        faults.append(Fault(message, warning=True, file=str(sketch.drawing.file)))
+    return replace(scene, tiles=np.where(added, np.uint8(WALL), scene.tiles))
 
 
 def _lint(kit: Kit) -> Iterator[Fault]:

@@ -14,6 +14,7 @@ from latchwork.formats.tiled import MAX_MAP_BYTES
 from latchwork.kit import Source
 from latchwork.recipe import Recipe
 from latchwork.recipe.origin import Included
+from latchwork.recipe.stage import Stage
 from latchwork.tables import Table
 
 _TILED = "tiled.reading:read_tiled"
@@ -79,6 +80,24 @@ def check_art(recipe: Recipe) -> None:
                 if room.name in stage.art.rooms and size != (room.tile_width, room.tile_height):
                     message = f"its tiles differ in size from those of the room {room.name!r}"
                     raise BadInput(Fault(message, file=recipe.origin.file, key="art.tileset"))
+
+
+def refuse_idle_keys(recipe: Recipe) -> None:
+    """Stages share their keys, so one is refused only if no stage has a use for it."""
+    marking = [stage for stage in recipe.stages if stage.settings.mapping.gaps]
+    painted = [stage for stage in recipe.stages if stage.settings.art]
+    if marking and all(stage.settings.arena for stage in marking):
+        message = "an arena's blocks have no outline, and so no gaps"
+        raise BadInput(Fault(message, file=recipe.origin.file, key="mapping.gaps"))
+    if painted and not any(map(_has_text_tiles, painted)):
+        message = "it paints text rooms, and all of these rooms have their own art"
+        raise BadInput(Fault(message, file=recipe.origin.file, key="art"))
+
+
+def _has_text_tiles(stage: Stage) -> bool:
+    """The wall around an arena is painted as text rooms are."""
+    drawn = stage.art.rooms if stage.art else {}
+    return bool(stage.settings.arena or stage.settings.room.keys() - drawn.keys())
 
 
 def is_editor_file(path: Path) -> bool:

@@ -38,6 +38,7 @@ def read_recipe(path: Path, overrides: Mapping[str, object] | None = None) -> Re
     origin = Origin(str(path), _sources(text, tidied, path), includes, str(folder), art_files)
     recipe = Recipe(table, origin=origin, overrides=[overrides] if overrides else [])
     editors.check_art(recipe)
+    editors.refuse_idle_keys(recipe)
     return recipe
 
 

@@ -1,16 +1,16 @@
 """The keys of a room, such as its weight and tags, that its map's own properties give."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
 import msgspec
 
-from latchwork.art.drawing import Property
+from latchwork.art.drawing import Drawing, Properties, Property
 from latchwork.art.names import spelling
 from latchwork.errors import BadInput, Fault
 from latchwork.kit import Room
-from latchwork.mapping.named import with_defaults
+from latchwork.mapping.named import same_name, with_defaults
 from latchwork.mapping.sketch import Sketch
 from latchwork.phrases import suggestion
 from latchwork.tables import read_table
@@ -26,8 +26,7 @@ def room_keys(sketch: Sketch) -> Room:
     renamed = {spelling(name): key for name, key in sketch.vocabulary.mapping.properties.items()}
     keys: dict[str, object] = {}
     tags: list[str] = []
-    drawing = sketch.drawing
-    for each in with_defaults(drawing.properties, drawing.defaults("map", drawing.kind)):
+    for each in map_properties(sketch.drawing):
         name = spelling(each.name)
         key = _ROOM_KEYS.get(spelling(renamed.get(name, name)))
         if not (key or name in renamed) and (advice := _near_key(name)):
@@ -67,8 +66,25 @@ def _items(each: Property) -> Iterator[str]:
         yield from filter(None, (item.strip(" []") for item in re.split("[,;\n]", str(each.value))))
 
 
+def map_properties(drawing: Drawing) -> Properties:
+    return with_defaults(drawing.properties, drawing.defaults("map", drawing.kind))
+
+
+def unused_properties(
+    properties: Mapping[str, str], drawings: Iterable[Drawing]
+) -> Iterator[Fault]:
+    met = {spelling(own.name): own.name for drawing in drawings for own in map_properties(drawing)}
+    for name in properties:
+        if spelling(name) not in met:
+            message = f"no room has a property of this name{suggestion(name, met.values())}"
+            yield Fault(message, warning=True, key=f"mapping.properties.{name}")
+
+
 def property_faults(properties: Mapping[str, str]) -> Iterator[Fault]:
+    spelt: dict[str, str] = {}
     for name, key in properties.items():
+        if properties[first := spelt.setdefault(spelling(name), name)] != key:
+            yield same_name(first, f"mapping.properties.{name}")
         if spelling(key) not in (*_ROOM_KEYS, "ignore"):
             advice = suggestion(key, _ROOM_KEYS.values())
             yield Fault(f"a room has no key {key!r}{advice}", key=f"mapping.properties.{name}")

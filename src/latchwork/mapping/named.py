@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from latchwork.art.drawing import Drawing, Layer, Object, Properties, Tile
+from latchwork.errors import Fault
 
 _NAMING_PROPERTIES = ("type", "class", "kind", "terrain")
 
@@ -27,6 +28,11 @@ def with_defaults(own: Properties, defaults: Properties) -> Properties:
     for each in defaults:
         resolved.setdefault(each.name, each)
     return tuple(resolved.values())
+
+
+def same_name(first: str, key: str) -> Fault:
+    """For a key of the mapping that gives another meaning to an earlier key's name."""
+    return Fault(f"{first!r} is the same name, since case and spaces do not count", key=key)
 
 
 def layer_names(drawing: Drawing, layer: Layer) -> list[Named]:

@@ -12,11 +12,11 @@ from latchwork.art import references
 from latchwork.art.drawing import Drawing
 from latchwork.art.references import RoomArt
 from latchwork.errors import BadInput, Fault
-from latchwork.geometry import Mask
+from latchwork.geometry import Mask, points
 from latchwork.kit import Room, Symbol
 from latchwork.kit.drawing import MAX_ROOM_SIDE
 from latchwork.kit.legend import BUILT_IN, Legend
-from latchwork.mapping.keys import property_faults, room_keys
+from latchwork.mapping.keys import property_faults, room_keys, unused_properties
 from latchwork.mapping.outline import mark_doors, mark_outside, mark_unpainted_outside
 from latchwork.mapping.sketch import Sketch
 from latchwork.mapping.vocabulary import FLOOR, IGNORED, OUTSIDE, TABLES, Vocabulary
@@ -55,11 +55,16 @@ def drawn_rooms(
         sketches[0].warn(_no_wall(sketches[0]))
     legend = _entries(sketches, vocabulary)
     whole = vocabulary.legend | legend
+    unused = unused_properties(vocabulary.mapping.properties, drawings.values())
     return DrawnRooms(
         {name: replace(each.room, map=_text(each.sketch, whole)) for name, each in read.items()},
         legend,
         {name: each.art for name, each in read.items()},
-        [*(fault for sketch in sketches for fault in sketch.warnings), *vocabulary.unused()],
+        [
+            *(fault for sketch in sketches for fault in sketch.warnings),
+            *vocabulary.unused(),
+            *unused,
+        ],
     )
 
 
@@ -105,7 +110,13 @@ class _Reading:
                 f"the map is {size}, past the limit of {MAX_ROOM_SIDE} a side for a room"
             )
         self.sketch = sketch = Sketch(drawing, vocabulary)
+        for name in sketch.shifted_layers:
+            raise BadInput(
+                f"the layer {name!r} is offset by more than half a tile, so its doors could not be"
+                f' cut or sealed; remove the offset, or set mapping.layers."{name}" = "ignore"'
+            )
         as_drawn, door_objects = sketch.solid(), []
+        deadly = sketch.where(*(symbol for symbol in sketch.symbols if symbol.deadly))
         if not blocks:
             if not as_drawn.any():
                 raise BadInput(_no_wall(sketch))
@@ -127,6 +138,11 @@ class _Reading:
             tuple(door_objects),
             tuple(sketch.door_tiles),
             tuple(sketch.wall_objects),
+            tuple(sketch.terrain_objects),
+            tuple(sketch.wide_tiles),
+            tuple(sketch.placed),
+            drawing.shapes_digest,
+            tuple(cell for cell in points(deadly) if sketch.at(cell).door),
         )
         self.room = room_keys(sketch)
 
@@ -155,12 +171,14 @@ def _no_wall(sketch: Sketch) -> str:
 
 def _shape(sketch: Sketch, solid_as_drawn: Mask) -> np.ndarray:
     doors = sketch.where(*(symbol for symbol in sketch.symbols if symbol.door))
+    floor = sketch.where(FLOOR, IGNORED)
     kinds = {
         references.NOTHING: sketch.where(OUTSIDE),
         references.SHUT_DOOR: doors & solid_as_drawn,
         references.DOOR: doors,
         references.CHOSEN: sketch.where(*(symbol for symbol in sketch.symbols if symbol.choose)),
         references.SOLID: solid_as_drawn,
+        references.SPECIAL: ~floor & floor.any(),
     }
     return np.select(list(kinds.values()), list(kinds), references.OPEN)
 

@@ -9,23 +9,33 @@ from msgspec.structs import replace
 
 from latchwork.art.collision import SLACK, cells_taken, collision_shapes, headroom, steps_taken
 from latchwork.art.doors import door_state
-from latchwork.art.drawing import TILE_BITS, Drawing, Object, ObjectLayer, TileLayer, ValueLayer
+from latchwork.art.drawing import (
+    TILE_BITS,
+    Drawing,
+    Layer,
+    Object,
+    ObjectLayer,
+    TileLayer,
+    ValueLayer,
+)
 from latchwork.art.objects import cells_under
+from latchwork.art.references import ENDS, DrawnThing, ThingKind
 from latchwork.errors import BadInput, Fault
-from latchwork.geometry import Mask, Point, blocks, points
+from latchwork.geometry import Mask, Point, blocks, points, shifted
 from latchwork.kit import Symbol
-from latchwork.mapping.vocabulary import FLOOR, IGNORED, OUTSIDE, Vocabulary
+from latchwork.mapping.vocabulary import FLOOR, IGNORED, OUTSIDE, WALL, Vocabulary
 
 MAX_COVERED = 4_000_000
 
 
 class Mark(NamedTuple):
-    """A door or a thing, as drawn. `label` is what messages call it."""
+    """A door or a thing, as drawn. `label` is what messages call it. A tile has its `layer`."""
 
     symbol: Symbol
     cells: list[Point]
     label: str
     object_id: int = 0
+    layer: str | None = None
 
 
 def is_solid(symbol: Symbol) -> bool:
@@ -50,6 +60,11 @@ class Sketch:
         self.door_tiles: list[tuple[str, int, int]] = []
         """The layer and cell of each door tile that was laid on a wall."""
         self.wall_objects: list[int] = []
+        self.terrain_objects: list[int] = []
+        self.wide_tiles: list[tuple[str, int]] = []
+        self.placed: list[DrawnThing] = []
+        self.shifted_layers: list[str] = []
+        """The layers of terrain whose offsets move their tiles onto other cells."""
         self.warnings: list[Fault] = []
         self._covered = 0
         self._firm = np.zeros_like(self.blank)
@@ -91,14 +106,20 @@ class Sketch:
         for mark in sorted(self.things, key=lambda mark: mark.symbol.marker not in _ESSENTIAL):
             symbol, free = mark.symbol, [cell for cell in mark.cells if _is_free(self.at(cell))]
             if not free:
-                self.warn(f"{mark.label} has no free floor under it, so it is only art")
+                lost = _drawn_thing(mark, None)
+                is_art = lost.kind == "marker" or not mark.object_id
+                fate = "only art" if is_art else "left out"
+                self.warn(f"{mark.label} has no free floor under it, so it is {fate}")
+                self.placed += [lost] * (not is_art)
                 continue
             x, y = np.mean(mark.cells, axis=0)
-            y = self.drawing.height if self.vocabulary.side_view else y
+            # A figure that is two tiles tall stands on the lower one, from above too.
+            y = self.drawing.height if self.vocabulary.side_view else y + 0.01
             cell = min(free, key=lambda cell: abs(cell[0] - x) + abs(cell[1] - y))
             under = symbol if symbol.terrain or self.at(cell) == FLOOR else self.at(cell)
             holding = replace(under, marker=symbol.marker, item=symbol.item, switch=symbol.switch)
             self.paint([cell], holding)
+            self.placed.append(_drawn_thing(mark, cell))
 
     def _read_grid(self, layer: TileLayer | ValueLayer) -> None:
         vocabulary, is_values = self.vocabulary, isinstance(layer, ValueLayer)
@@ -130,6 +151,7 @@ class Sketch:
                 laid, steps = layer.cells == gid, steps_taken(drawing, gid)
                 self._cover((len(steps) - 1) * int(np.count_nonzero(laid)))
                 self._read_cells(_stamped(laid, steps), symbol, layer)
+                self.wide_tiles += [(layer.name, gid)] * (symbol == WALL and steps != [(0, 0)])
                 if self.vocabulary.side_view and headroom(drawing, gid) > SLACK:
                     tileset, id = drawing.tile(gid)
                     self.warn(
@@ -139,7 +161,12 @@ class Sketch:
 
     def _read_cells(self, where: Mask, symbol: Symbol, layer: TileLayer | ValueLayer) -> None:
         def mark(cells: list[Point]) -> Mark:
-            return Mark(symbol, cells, f"the tile at {cells[0]} of the layer {layer.name!r}")
+            label = f"the tile at {cells[0]} of the layer {layer.name!r}"
+            return Mark(symbol, cells, label, layer=layer.name)
+
+        if symbol != FLOOR and any(steps := self._offset(layer)):
+            where = shifted(where, -steps[0], -steps[1])
+            self.shifted_layers.append(layer.name)
 
         if symbol.door:
             self.doors += (mark(list(block)) for block in blocks(where))
@@ -153,6 +180,16 @@ class Sketch:
         else:
             self.paint(where, symbol)
             self._firm[where] = symbol.terrain == "wall" or symbol.ladder or not layer.shown
+
+    def _offset(self, layer: Layer) -> Point:
+        """By how many cells a layer's offset moves its tiles. LDtk's reader has seen to its own."""
+        drawing = self.drawing
+        if drawing.origin:
+            return 0, 0
+        cells = np.divide(layer.total_offset, (drawing.tile_width, drawing.tile_height)).round()
+        size = np.array([drawing.width, drawing.height])
+        across, down = cells.clip(-size, size).astype(int).tolist()
+        return across, down
 
     def _cover(self, cells: int) -> None:
         self._covered += cells
@@ -182,10 +219,20 @@ class Sketch:
             self.paint([(x, y) for x, y in cells if not self.cells[y, x]], symbol)
         else:
             self.paint(cells, symbol)
-            self.wall_objects += [thing.id] * (symbol.terrain == "wall" and not thing.gid)
+            if is_terrain:
+                ids = self.wall_objects if symbol.terrain == "wall" else self.terrain_objects
+                ids.append(thing.id)
 
 
 _ESSENTIAL = (None, "start", "goal")
+
+
+def _drawn_thing(mark: Mark, cell: Point | None) -> DrawnThing:
+    symbol = mark.symbol
+    kind: ThingKind = "item" if symbol.item else "switch" if symbol.switch else "marker"
+    name = symbol.item or symbol.switch or symbol.marker or ""
+    kind = next((end for end in ENDS if end == symbol.marker), kind)
+    return DrawnThing(kind, name, cell, mark.object_id, mark.layer)
 
 
 def _stamped(laid: Mask, steps: list[Point]) -> Mask:

@@ -13,7 +13,7 @@ from latchwork.art.names import gist, spelling
 from latchwork.errors import BadInput, Fault
 from latchwork.kit import Symbol
 from latchwork.kit.legend import BUILT_IN, Legend
-from latchwork.mapping.named import Named, layer_names, object_names, tile_names
+from latchwork.mapping.named import Named, layer_names, object_names, same_name, tile_names
 from latchwork.mapping.settings import Mapping
 from latchwork.movement.terrain import Movement
 from latchwork.phrases import NEAR, suggestion
@@ -258,8 +258,7 @@ class Vocabulary:
                 raise BadInput(Fault(message, key=f"mapping.{table}.{key}"))
             first, meant = spelt.setdefault(spelling(key), (key, symbol))
             if meant != symbol:
-                message = f"{first!r} is the same name, since case and spaces do not count"
-                raise BadInput(Fault(message, key=f"mapping.{table}.{key}"))
+                raise BadInput(same_name(first, f"mapping.{table}.{key}"))
             yield spelling(key), symbol
 
 

@@ -146,3 +146,68 @@ def test_a_layer_that_lies_far_off_is_left_out_of_the_picture(tmp_path):
         latchwork.save(recipe(tmp_path).generate(1), tmp_path / "level.png")
         pictures.append((tmp_path / "level.png").read_bytes())
     assert pictures[0] == pictures[1]
+
+
+GATES = {
+    "r": {"terrain": "rock", "needs": "bomb", "firm": True},
+    "w": {"terrain": "water", "needs": "fins"},
+}
+
+
+def gated_level():
+    hall = {"map": "#######\n#..rw.#\n+.....+\n#######"}
+    keys = {"legend": GATES, "has": ["bomb", "fins"], "grow": {"core_rooms": 2}}
+    return latchwork.Recipe(room={"hall": hall}, **keys).generate(1)
+
+
+def firmness(path):
+    [scene] = read_editor_file(path, Settings()).exported
+    return {kind.name: kind.firm for kind in scene.terrain if kind.needs}
+
+
+def test_firm_terrain_is_firm_in_every_editors_format(tmp_path):
+    for ending in "tmx", "tmj", "ldtk", "tscn":
+        latchwork.save(gated_level(), tmp_path / f"1.{ending}")
+    wanted = {"rock": True, "water": False}
+    assert firmness(tmp_path / "1.tmx") == firmness(tmp_path / "1.tmj") == wanted
+    docs = (
+        own.get("doc") for own in json.loads((tmp_path / "1.ldtk").read_text())["defs"]["layers"]
+    )
+    [terrain] = map(json.loads, filter(None, docs))
+    assert [kind["name"] for kind in terrain if kind.get("firm")] == ["rock"]
+    scene = (tmp_path / "1.tscn").read_text()
+    assert 'custom_data_layer_7/name = "firm"' in scene
+    assert scene.count("custom_data_7 = true") == 1
+
+
+@pytest.mark.parametrize(("release", "firm"), [("0.1.0", True), ("0.2.0", False)])
+def test_gated_terrain_with_no_flag_is_firm_only_from_the_first_release(tmp_path, release, firm):
+    latchwork.save(gated_level(), tmp_path / "1.tmj")
+    written = json.loads((tmp_path / "1.tmj").read_text())
+    for tile in written["tilesets"][0]["tiles"]:
+        tile["properties"] = [own for own in tile.get("properties", ()) if own["name"] != "firm"]
+    written["properties"][0]["value"] = f"latchwork {release}"
+    (tmp_path / "1.tmj").write_text(json.dumps(written))
+    assert firmness(tmp_path / "1.tmj") == {"rock": firm, "water": firm}
+
+
+def test_check_sees_a_wall_that_was_painted_into_the_art(level, tmp_path):
+    latchwork.save(level, path := tmp_path / "1.tmj")
+    assert latchwork.check(path).sound
+    written = json.loads(path.read_text())
+    [walls] = (each for each in written["layers"] if each["name"] == "Walls")
+    for x, y in (tile for door in level.doors for tile in door.tiles):
+        walls["data"][y * level.width + x] = 1
+    path.write_text(json.dumps(written))
+    report = latchwork.check(path)
+    assert report.finishable is False
+    assert "the art has wall at" in report.faults[0].message
+
+
+def test_art_that_was_not_edited_needs_no_mapping_to_be_checked(tmp_path):
+    beams = layer("Blocks", CROSS, ".")
+    room(tmp_path / "room.tmx", CROSS, beams, objects(box(1, "wall", 1.01, 1), box(2, "a", 2.5, 1)))
+    keys = "[mapping.layers]\nBlocks = 'ignore'\n[room_defaults]\nturn = true"
+    for ending in "tmx", "tmj":
+        latchwork.save(recipe(tmp_path, keys).generate(1), tmp_path / "out" / f"1.{ending}")
+        assert latchwork.check(tmp_path / "out" / f"1.{ending}").sound

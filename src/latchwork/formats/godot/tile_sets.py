@@ -22,7 +22,7 @@ TileKey = tuple[int, int, int, int]
 _BOOL, _STRING, _DICTIONARY = 1, 4, 27
 _FLIPS = {"flip_h": FLIP_X, "flip_v": FLIP_Y, "transpose": FLIP_DIAGONAL}
 _TERRAIN_DATA = {"name": _STRING, "needs": _STRING, "way": _STRING} | dict.fromkeys(
-    ("solid", "ladder", "platform", "deadly"), _BOOL
+    ("solid", "ladder", "platform", "deadly", "firm"), _BOOL
 )
 
 

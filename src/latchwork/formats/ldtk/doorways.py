@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import structs
 
 from latchwork.art import drawing
+from latchwork.art.changes import Changes, layer_models
 from latchwork.art.doors import door_state
 from latchwork.art.references import NOTHING, OPEN, SOLID, RoomArt
 from latchwork.formats.ldtk.project import Project
@@ -24,7 +25,7 @@ class Mason:
 
     def __init__(self, project: Project, sheet: Sheet, art: RoomArt) -> None:
         self.sheet, self.size = sheet, project.grid_size
-        self.door_tiles = frozenset(art.door_tiles)
+        self.art = art
         self.automatic: dict[int, AutoLayer] = auto_layers(project, sheet)
         grids = [room_values(each, sheet, self.size) for each in sheet.layers if each.int_grid_csv]
         shape = np.array([list(row) for row in art.shape])
@@ -40,26 +41,27 @@ class Mason:
         self.wall_near = _nearest([cell for cells in common for cell in cells])
         self.floor_near = _nearest(floors.get(plainest, []))
 
-    def rebuilt(self, sealed: frozenset[Point], cut: frozenset[Point]) -> Sheet:
-        """The level with each changed cell made like the nearest wall, or the nearest floor."""
-        models = {cell: self.wall_near(cell) for cell in sorted(sealed)}
-        models |= {cell: self.floor_near(cell) for cell in sorted(cut)}
-        layers = {own.layer_def_uid: self._copied(own, models, sealed) for own in self.sheet.layers}
+    def model(self, cell: Point, kind: str) -> Point:
+        """The nearest wall if `kind` is `SOLID`, and else the nearest floor."""
+        return self.wall_near(cell) if kind == SOLID else self.floor_near(cell)
+
+    def rebuilt(self, changes: Changes) -> Sheet:
+        """The level with each changed cell made like its model."""
+        layers = {own.layer_def_uid: self._copied(own, changes) for own in self.sheet.layers}
         for uid, automatic in self.automatic.items():
             tiles = automatic.rebaked(values_of(layers[automatic.source.uid]))
             layers[uid] = structs.replace(layers[uid], auto_layer_tiles=tiles)
         return structs.replace(self.sheet, layer_instances=list(layers.values()))
 
-    def _copied(self, layer: Layer, models: dict[Point, Point], sealed: frozenset[Point]) -> Layer:
+    def _copied(self, layer: Layer, changes: Changes) -> Layer:
         if is_door_art(layer):
             return layer
         if layer.kind == "Entities":
-            entities = (self._outside(entity, layer, sealed) for entity in layer.entity_instances)
+            entities = (self._outside(own, layer, changes.sealed) for own in layer.entity_instances)
             return structs.replace(layer, entity_instances=list(filter(None, entities)))
         copies = {
             target: source
-            for cell, model in models.items()
-            if cell in sealed or (layer.name, *cell) not in self.door_tiles
+            for cell, model in layer_models(changes, self.model, layer.name, self.art).items()
             for target, source in zip(
                 self._under(cell, layer), self._under(model, layer), strict=True
             )
@@ -96,11 +98,7 @@ class Mason:
         left, right = _kept(left, right, size, lambda x: in_column[x] < len(rows))
         top, bottom = _kept(top, bottom, size, lambda y: in_row[y] < len(columns))
         width, height = round(right - left), round(bottom - top)
-        x, y = (
-            left + entity.pivot[0] * width - layer.left,
-            top + entity.pivot[1] * height - layer.top,
-        )
-        return structs.replace(entity, px=(round(x), round(y)), width=width, height=height)
+        return entity.covering(left - layer.left, top - layer.top, width, height)
 
 
 def room_values(layer: Layer, sheet: Sheet, size: int) -> Values:

@@ -110,6 +110,8 @@ def read_project(path: Path) -> Project:
         settings = completed({key: msgspec.json.decode(part) for key, part in kept.items()})
         _refuse_depth(settings)
         defs = msgspec.convert(settings, _Settings, strict=False).defs
+    for own, entity in zip(settings["defs"]["entities"], defs.entities, strict=True):
+        own["maxCount"] = entity.max_count  # It may have come as text.
     layers = {layer.uid: layer for layer in defs.layers}
     tilesets = {tileset.uid: tileset for tileset in defs.tilesets}
     resizable = frozenset(own.uid for own in defs.entities if own.resizable_x or own.resizable_y)

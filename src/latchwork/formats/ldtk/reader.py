@@ -10,10 +10,12 @@ import numpy as np
 from msgspec import structs
 
 from latchwork.art import drawing as art
+from latchwork.art.changes import Changes
 from latchwork.art.composing import PlacedArt
 from latchwork.art.drawing import Drawing, Object, Properties, Property
 from latchwork.art.references import RoomArt
 from latchwork.formats.ldtk.doorways import Mason, is_door_art, room_values
+from latchwork.formats.ldtk.entities import with_entities_changed
 from latchwork.formats.ldtk.project import Project, read_project, reading
 from latchwork.formats.ldtk.schema import Entity, Field, Layer, Sheet
 from latchwork.formats.ldtk.strata import strata
@@ -42,27 +44,33 @@ class Origin:
             -(-self.sheet.px_wid // self.size),
             -(-self.sheet.px_hei // self.size),
         )
+        self._entities = self.sheet.entities
         self._masons: dict[RoomArt, Mason] = {}
 
-    def rebuilt(self, sealed: frozenset[Point], cut: frozenset[Point], art: RoomArt) -> Sheet:
-        """The level with wall on the `sealed` cells and floor on the `cut` ones."""
-        if not (sealed or cut):
-            return self.sheet
-        if art not in self._masons:
-            self._masons[art] = Mason(self.project, self.sheet, art)
-        return self._masons[art].rebuilt(sealed, cut)
+    def model(self, cell: Point, kind: str, art: RoomArt) -> Point:
+        return self._mason(art).model(cell, kind)
 
-    def redraw(self, sealed: frozenset[Point], cut: frozenset[Point], art: RoomArt) -> Drawing:
-        return self.drawing(self.rebuilt(sealed, cut, art))
+    def redraw(self, changes: Changes, art: RoomArt) -> Drawing:
+        return self.drawing(self._mason(art).rebuilt(changes))
 
     def finished(self, placed: PlacedArt) -> Sheet:
         """The level rebuilt, with the designer's door art only at the doors where it belongs."""
-        sheet = self.rebuilt(placed.sealed, placed.cut, placed.art)
-        if not any(map(is_door_art, sheet.layers)):
-            return sheet
-        shown = placed.room.finished(placed.sealed, placed.cut).layers
-        layers = [self._shown(own, shown) if is_door_art(own) else own for own in sheet.layers]
-        return structs.replace(sheet, layer_instances=layers)
+        changes = placed.changes
+        sheet = self._mason(placed.art).rebuilt(changes) if any(changes) else self.sheet
+        if any(map(is_door_art, sheet.layers)):
+            shown = placed.room.finished(changes).layers
+            layers = [self._shown(own, shown) if is_door_art(own) else own for own in sheet.layers]
+            sheet = structs.replace(sheet, layer_instances=layers)
+        return with_entities_changed(self.project, sheet, placed, self._ids)
+
+    def entity(self, object_id: int) -> Entity:
+        """The entity that an object of the drawing was made from."""
+        return self._entities[object_id - 1]
+
+    def _mason(self, art: RoomArt) -> Mason:
+        if art not in self._masons:
+            self._masons[art] = Mason(self.project, self.sheet, art)
+        return self._masons[art]
 
     def drawing(self, sheet: Sheet) -> Drawing:
         left = {entity.iid for entity in sheet.entities}
@@ -89,7 +97,7 @@ class Origin:
     @cached_property
     def _ids(self) -> dict[str, int]:
         """Each entity's number as an object, which it keeps when others are walled in."""
-        return {entity.iid: number for number, entity in enumerate(self.sheet.entities, 1)}
+        return {entity.iid: number for number, entity in enumerate(self._entities, 1)}
 
     def _shown(self, layer: Layer, shown: tuple[art.Layer, ...]) -> Layer:
         parts = [part for part in shown if part.name == layer.name]

@@ -10,11 +10,12 @@ from msgspec import Raw, structs
 
 from latchwork.art.composing import PlacedArt
 from latchwork.art.merging import overlap
+from latchwork.art.things import Loan
 from latchwork.errors import BadInput, Fault
-from latchwork.formats.artwork import room_drawings
+from latchwork.formats.artwork import loans, room_drawings
 from latchwork.formats.ldtk.catalogue import Catalogue
 from latchwork.formats.ldtk.reader import Origin
-from latchwork.formats.ldtk.schema import Sheet
+from latchwork.formats.ldtk.schema import Entity, Sheet
 from latchwork.formats.ldtk.text_rooms import Imitation, TextRooms
 from latchwork.formats.ldtk.turning import turned
 from latchwork.formats.pictures.zones import NO_ROOM, owners
@@ -46,7 +47,13 @@ class Rooms:
             for room, placed in zip(level.rooms, room_drawings(level), strict=True)
             if placed
         }
-        projects = {origin.project.path: origin.project for _, origin in self.drawn.values()}
+        self.loans = [
+            (loan, origin)
+            for loan in loans(level)
+            if loan.thing.object_id and isinstance(origin := loan.drawing.origin, Origin)
+        ]
+        origins = (origin for _, origin in (*self.drawn.values(), *self.loans))
+        projects = {origin.project.path: origin.project for origin in origins}
         self.adoptions = {path: catalogue.adopt(project) for path, project in projects.items()}
         self.main = next(iter(self.adoptions.values()), None)
         self.border = _border(level)
@@ -68,13 +75,30 @@ class Rooms:
         for box in self.border if self.drawn else ():
             yield Piece(None, box, self._typed(box, np.ones((box[3], box[2]), np.bool_)))
 
+    def lent(self, piece: Piece) -> Iterator[tuple[int, Entity]]:
+        """The start and goal that a room takes from another, each after the uid of its layer."""
+        for loan, origin in self.loans:
+            if piece.room and piece.room.id == loan.room:
+                sheet = self.adoptions[origin.project.path].sheet(origin.sheet)
+                yield from _lent(loan, origin, sheet, piece.box)
+
+    def proven_kinds(self) -> set[int]:
+        """The uids of the entities without which the level would not be the one that was proven."""
+        uids = set()
+        for placed, origin in self.drawn.values():
+            art, shift = placed.art, self.adoptions[origin.project.path].shift
+            ids = [*art.wall_objects, *art.terrain_objects, *(id for id, *_ in art.door_objects)]
+            ids += (thing.object_id for thing in art.things if thing.kind != "marker")
+            uids |= {origin.entity(id).def_uid + shift for id in ids if id}
+        return uids
+
     def _variant(self, room: PlacedRoom) -> tuple[Sheet, Sheet]:
         """A drawn room as it was placed: in its own project's terms, and ready to be written."""
         placed, origin = self.drawn[room.id]
         covered = self._covered(room)
-        key = room.template, placed.transform, placed.sealed, placed.cut, covered
+        key = room.template, placed.transform, placed.changes, covered
         if key not in self._variants:
-            sheet = turned(origin.project, origin.finished(placed), placed.transform)
+            sheet = _turned(placed, origin)
             sheet = _cleared(sheet, covered, self.size) if covered else sheet
             self._variants[key] = sheet, _encoded(self.adoptions[origin.project.path].sheet(sheet))
         return self._variants[key]
@@ -100,7 +124,7 @@ class Rooms:
         assert self.text
         x, y, width, height = box
         sheet = Sheet("", width * self.size, height * self.size, background="#15131D")
-        if self.main:
+        if self.main and self.drawn:
             tiles = self.level.tiles[y : y + height, x : x + width] * own
             if (key := (width, tiles.tobytes())) not in self._imitations:
                 self._imitations[key] = _encoded(self.main.sheet(self._imitation.sheet(tiles)))
@@ -150,6 +174,27 @@ def _origin(placed: PlacedArt, room: PlacedRoom) -> Origin:
         "groups or image collections: save the level as .tmx, .tmj or .tscn"
     )
     raise BadInput(Fault(message, file=placed.art.file, key=f"room.{room.template}"))
+
+
+def _turned(placed: PlacedArt, origin: Origin) -> Sheet:
+    art, moved = placed.art, dict(placed.changes.things)
+    terrain = {origin.entity(id).iid for id in (*art.wall_objects, *art.terrain_objects)}
+    standing = {
+        origin.entity(thing.object_id).iid: cell
+        for thing in art.things
+        if thing.object_id and (cell := moved.get(thing, thing.cell))
+    }
+    return turned(origin.project, origin.finished(placed), placed.transform, terrain, standing)
+
+
+def _lent(loan: Loan, origin: Origin, sheet: Sheet, box: Box) -> Iterator[tuple[int, Entity]]:
+    assert loan.thing.cell
+    iid = origin.entity(loan.thing.object_id).iid
+    right, down = (np.subtract(loan.tile, box[:2]) - loan.thing.cell).tolist()
+    for layer in sheet.layers:
+        for entity in layer.entity_instances:
+            if entity.iid == iid:
+                yield layer.layer_def_uid, entity.moved(right * origin.size, down * origin.size)
 
 
 def _cleared(sheet: Sheet, cells: frozenset[Point], size: int) -> Sheet:

@@ -107,6 +107,14 @@ class Entity(Part, frozen=True):
         """Its top left, within the layer."""
         return self.px[0] - self.pivot[0] * self.width, self.px[1] - self.pivot[1] * self.height
 
+    def covering(self, left: float, top: float, width: int, height: int) -> "Entity":
+        """The entity over another rectangle of its layer."""
+        px = round(left + self.pivot[0] * width), round(top + self.pivot[1] * height)
+        return structs.replace(self, px=px, width=width, height=height)
+
+    def moved(self, right: int, down: int) -> "Entity":
+        return structs.replace(self, px=(self.px[0] + right, self.px[1] + down))
+
 
 class Layer(Part, frozen=True):
     name: str = field(name="__identifier")
@@ -331,6 +339,8 @@ class Named(Part, frozen=True):
 class EntityDef(Named, frozen=True):
     resizable_x: bool
     resizable_y: bool
+    max_count: int
+    limit_scope: Literal["PerLayer", "PerLevel", "PerWorld"]
 
 
 class Definitions(Part, frozen=True):

@@ -1,5 +1,7 @@
 """A level mirrored and turned, as far as LDtk can hold that: its tiles flip, but never turn."""
 
+from collections.abc import Container, Mapping
+
 import numpy as np
 from msgspec import structs
 
@@ -7,14 +9,24 @@ from latchwork.errors import BadInput, Fault
 from latchwork.formats.ldtk.project import Project
 from latchwork.formats.ldtk.rules import auto_layers, values_of
 from latchwork.formats.ldtk.schema import FLIP_X, FLIP_Y, Entity, Field, Layer, Sheet, Tile
-from latchwork.geometry import Transform
+from latchwork.geometry import Point, Transform
 
 
-def turned(project: Project, sheet: Sheet, transform: Transform) -> Sheet:
-    """Flipped tiles serve for a mirror or a half turn. After a quarter turn the rules run anew."""
+def turned(
+    project: Project,
+    sheet: Sheet,
+    transform: Transform,
+    terrain: Container[str],
+    standing: Mapping[str, Point],
+) -> Sheet:
+    """Flipped tiles serve for a mirror or a half turn. After a quarter turn the rules run anew.
+
+    `terrain` has the iids of the entities that are walls or the like, and `standing` the cell of
+    each that is a marker, item or switch.
+    """
     if transform == Transform():
         return sheet
-    table = _Turntable(project, sheet, transform)
+    table = _Turntable(project, sheet, transform, terrain, standing)
     sheet = structs.replace(
         sheet,
         px_wid=table.width,
@@ -40,7 +52,15 @@ def baked(project: Project, sheet: Sheet) -> Sheet:
 class _Turntable:
     """A transform in pixels: x and y are swapped if it is `sideways`, and then flipped."""
 
-    def __init__(self, project: Project, sheet: Sheet, transform: Transform) -> None:
+    def __init__(
+        self,
+        project: Project,
+        sheet: Sheet,
+        transform: Transform,
+        terrain: Container[str],
+        standing: Mapping[str, Point],
+    ) -> None:
+        self.terrain, self.standing = terrain, standing if transform.turn else {}
         self.project, self.name = project, sheet.identifier
         self.sideways = transform.turn in (90, 270)
         self.flip_x, self.flip_y = transform.point((0, 0), 2, 2)
@@ -135,14 +155,21 @@ class _Turntable:
         return tiles
 
     def _entity(self, entity: Entity, layer: Layer) -> Entity:
-        """An entity keeps its middle. Only one that may be resized lies down when turned."""
+        """An entity keeps its middle, and lies down if it is terrain or may be resized.
+
+        Any other stays upright, so it keeps its feet on the cell that the proof has it on.
+        """
+        fields = self.fields(entity.field_instances, layer.grid_size)
+        entity = structs.replace(entity, field_instances=fields)
+        lies = entity.def_uid in self.project.resizable or entity.iid in self.terrain
+        if not lies and (cell := self.standing.get(entity.iid)):
+            x, y = ((at + 0.5) * self.project.grid_size for at in cell)
+            new_x, new_y = self.spot(x, y)
+            return entity.moved(round(new_x - x), round(new_y - y))
         (left, top), width, height = entity.corner, entity.width, entity.height
         x, y = self.spot(layer.left + left + width / 2, layer.top + top + height / 2)
-        if self.sideways and entity.def_uid in self.project.resizable:
+        if self.sideways and lies:
             width, height = height, width
-        x += (entity.pivot[0] - 0.5) * width - layer.left
-        y += (entity.pivot[1] - 0.5) * height - layer.top
-        fields = self.fields(entity.field_instances, layer.grid_size)
-        return structs.replace(
-            entity, px=(round(x), round(y)), width=width, height=height, field_instances=fields
+        return entity.covering(
+            x - width / 2 - layer.left, y - height / 2 - layer.top, width, height
         )

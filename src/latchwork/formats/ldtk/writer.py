@@ -11,6 +11,7 @@ from latchwork.formats.art_files import real_folder
 from latchwork.formats.ldtk.catalogue import Catalogue, blank_layer
 from latchwork.formats.ldtk.gameplay import Gameplay
 from latchwork.formats.ldtk.identities import identified, new_iid
+from latchwork.formats.ldtk.limits import within_limits
 from latchwork.formats.ldtk.neighbours import neighbours
 from latchwork.formats.ldtk.project import completed
 from latchwork.formats.ldtk.rooms import Piece, Rooms
@@ -31,9 +32,10 @@ def write_ldtk(level: Level, path: Path) -> dict[Path, bytes]:
     """The project that is to lie at `path`, and the built-in tileset if text rooms use it."""
     catalogue = Catalogue(real_folder(path))
     rooms = Rooms(level, catalogue)
-    gameplay = Gameplay(level, catalogue, rooms.size, prefixed=bool(rooms.drawn))
+    gameplay = Gameplay(level, catalogue, rooms.size, prefixed=bool(rooms.adoptions))
     pieces = list(rooms.pieces())
-    sheets = [_placed(piece, catalogue, gameplay) for piece in pieces]
+    sheets = [_placed(piece, rooms, catalogue, gameplay) for piece in pieces]
+    sheets = within_limits(sheets, catalogue.defs["entities"], rooms.proven_kinds())
     made = level.generator
     chance = Chance(f"ldtk/{made.recipe_hash}/{made.stage}/{level.seed}")
     world = new_iid(chance)
@@ -63,7 +65,7 @@ def _settings(rooms: Rooms) -> Json:
     return {key: value for key, value in (plain | kept).items() if key != "__header__"}
 
 
-def _placed(piece: Piece, catalogue: Catalogue, gameplay: Gameplay) -> Sheet:
+def _placed(piece: Piece, rooms: Rooms, catalogue: Catalogue, gameplay: Gameplay) -> Sheet:
     """A room in its place in the world, with every layer of the project in order."""
     room, box, sheet = piece
     own = {layer.layer_def_uid: layer for layer in sheet.layers}
@@ -71,10 +73,13 @@ def _placed(piece: Piece, catalogue: Catalogue, gameplay: Gameplay) -> Sheet:
         blank_layer(gameplay.layer, sheet.px_wid, sheet.px_hei),
         entity_instances=gameplay.entities(room, box) if room else [],
     )
-    layers = [
-        own.get(definition["uid"]) or blank_layer(definition, sheet.px_wid, sheet.px_hei)
-        for definition in catalogue.defs["layers"]
-    ]
+    layers = {
+        each["uid"]: own.get(each["uid"]) or blank_layer(each, sheet.px_wid, sheet.px_hei)
+        for each in catalogue.defs["layers"]
+    }
+    for uid, entity in rooms.lent(piece):
+        entities = [*layers[uid].entity_instances, entity]
+        layers[uid] = structs.replace(layers[uid], entity_instances=entities)
     return structs.replace(
         sheet,
         identifier=catalogue.name("levels", f"{room.template}_{room.id}" if room else "Border"),
@@ -85,7 +90,7 @@ def _placed(piece: Piece, catalogue: Catalogue, gameplay: Gameplay) -> Sheet:
         world_depth=0,
         external_rel_path=None,
         field_instances=sheet.field_instances + gameplay.fields(room),
-        layer_instances=layers,
+        layer_instances=list(layers.values()),
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from latchwork.art.drawing import TILE_BITS, Drawing, Object, ObjectLayer, Tile, TileLayer
 from latchwork.art.objects import cells_under
 from latchwork.formats.tiled.documents import blaming
-from latchwork.formats.tiled.levels import OURS
+from latchwork.formats.tiled.levels import ART_DIGEST, OURS, art_digest
 from latchwork.geometry import Direction, Point, Tiles
 from latchwork.logic.network import Toll
 from latchwork.logic.requirements import parse
@@ -16,6 +16,8 @@ from latchwork.movement.scene import Gate, Scene
 from latchwork.movement.terrain import BASIC_TERRAIN, MAX_TERRAINS, Movement, Terrain
 
 Found = TypeVar("Found", TileLayer, ObjectLayer)
+_BEFORE_FIRM = f"{OURS} 0.1.0"
+"""The release in which all gated terrain was firm."""
 
 
 def exported_scene(drawing: Drawing) -> Scene | None:
@@ -24,7 +26,8 @@ def exported_scene(drawing: Drawing) -> Scene | None:
     if not about.get("generator", "").startswith(f"{OURS} ") or drawing.file is None:
         return None
     with blaming(drawing.file):
-        tiles, terrain = _terrain(drawing, _layer(drawing, "terrain", TileLayer))
+        is_old = about["generator"] == _BEFORE_FIRM
+        tiles, terrain = _terrain(drawing, _layer(drawing, "terrain", TileLayer), is_old)
         spots: dict[str, dict[Point, str]] = {
             kind: {} for kind in ("start", "goal", "item", "switch")
         }
@@ -53,6 +56,12 @@ def exported_scene(drawing: Drawing) -> Scene | None:
         )
 
 
+def has_edited_art(drawing: Drawing) -> bool:
+    """Whether the designer's own layers of a map that we wrote have changed since."""
+    written = (each.value for each in drawing.properties if each.name == ART_DIGEST)
+    return any(digest != art_digest(drawing) for digest in written)
+
+
 def _layer(drawing: Drawing, name: str, kind: type[Found]) -> Found:
     for wanted in f"{OURS} {name}", name:
         for layer in drawing.layers:
@@ -61,11 +70,11 @@ def _layer(drawing: Drawing, name: str, kind: type[Found]) -> Found:
     raise ValueError(f"this level was written with a layer {name!r}, which is gone")
 
 
-def _terrain(drawing: Drawing, layer: TileLayer) -> tuple[Tiles, list[Terrain]]:
+def _terrain(drawing: Drawing, layer: TileLayer, is_old: bool) -> tuple[Tiles, list[Terrain]]:
     numbers = layer.cells & TILE_BITS
     distinct, terrain, indexes = np.unique(numbers), list(BASIC_TERRAIN), []
     for number in distinct.tolist():
-        kind = _kind(drawing, number) if number else BASIC_TERRAIN[0]
+        kind = _kind(drawing, number, is_old) if number else BASIC_TERRAIN[0]
         terrain += [kind] * (kind not in terrain)
         indexes.append(terrain.index(kind))
     if len(terrain) > MAX_TERRAINS:
@@ -73,12 +82,14 @@ def _terrain(drawing: Drawing, layer: TileLayer) -> tuple[Tiles, list[Terrain]]:
     return np.array(indexes, np.uint8)[np.searchsorted(distinct, numbers)], terrain
 
 
-def _kind(drawing: Drawing, gid: int) -> Terrain:
+def _kind(drawing: Drawing, gid: int, is_old: bool) -> Terrain:
     tileset, id = drawing.tile(gid)
     tile = tileset.tiles.get(id, Tile())
     if not tile.kind:
         raise ValueError(f"the terrain layer has the tile {tileset.name}:{id}, which has no class")
     rules = {each.name: each.value for each in tile.properties}
+    if is_old and rules.get("needs"):
+        rules.setdefault("firm", True)
     return msgspec.convert(rules | {"name": tile.kind}, Terrain)
 
 

@@ -30,6 +30,7 @@ from latchwork.level import Door, Level, PlacedRoom
 
 OURS = "latchwork"
 """The class of the layers that are added to the art."""
+ART_DIGEST = "art_digest"
 _RESERVED = {"id", "name", "type", "x", "y", "width", "height", "rotation", "gid", "visible"}
 _RESERVED |= {"template", "image", "parent", "properties", "closed"}
 """pytmx refuses an object that has a property of such a name."""
@@ -63,7 +64,21 @@ def level_map(level: Level) -> Drawing:
         for name, objects in {"rooms": rooms, "doors": doors, "entities": entities}.items()
     )
     layers = (*(art.layers if level.art else [replace(art.layers[0], kind=OURS)]), *added)
-    return replace(art, layers=layers, properties=_about(level))
+    digest = plain_properties(**{ART_DIGEST: art_digest(art) if _tells_walls(placed) else None})
+    return replace(art, layers=layers, properties=_about(level) + digest)
+
+
+def _tells_walls(placed: Sequence[PlacedArt | None]) -> bool:
+    """Whether the mapping can read the art again. LDtk's IntGrids are not written with it."""
+    drawn = [room.drawing for room in placed if room]
+    return bool(drawn) and not any(drawing.origin for drawing in drawn)
+
+
+def art_digest(drawing: Drawing) -> str:
+    """A short text by which `check` notices that the designer's layers were edited."""
+    layers = (each for each in drawing.layers if isinstance(each, TileLayer | ObjectLayer))
+    art = replace(drawing, layers=tuple(layer for layer in layers if layer.kind != OURS))
+    return art.digest + art.shapes_digest
 
 
 def _free(name: str, art: Drawing) -> str:
