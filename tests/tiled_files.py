@@ -29,7 +29,8 @@ CROSS = """
 """
 RICH_TILES = """<transformations hflip="1" vflip="0" rotate="0" preferuntransformed="1"/>
 <tile id="1" type="torch" probability="0.5"><objectgroup><object id="1" x="1" y="2" width="3"
-height="4"><ellipse/></object></objectgroup><animation><frame tileid="1" duration="90"/>
+name="trigger" height="4"><ellipse/></object></objectgroup>
+<animation><frame tileid="1" duration="90"/>
 <frame tileid="2" duration="60"/></animation></tile><wangsets><wangset name="w" type="edge">
 <wangcolor name="c" color="#ff0000" tile="1" probability="2"/>
 <wangtile tileid="1" wangid="1,0,1,0,0,0,0,0"/></wangset></wangsets>"""

@@ -7,7 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from latchwork.art.collision import SLACK, cells_taken, collision_shapes, headroom, steps_taken
+from latchwork.art.collision import (
+    SLACK,
+    bodies,
+    cells_taken,
+    collision_shapes,
+    headroom,
+    steps_taken,
+)
 from latchwork.art.doors import door_state
 from latchwork.art.drawing import (
     TILE_BITS,
@@ -20,6 +27,7 @@ from latchwork.art.drawing import (
 )
 from latchwork.art.objects import cells_under
 from latchwork.art.references import ENDS, DrawnThing, ThingKind
+from latchwork.art.turning import tile_as_object
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Mask, Point, blocks, points, shifted
 from latchwork.kit import Symbol
@@ -148,6 +156,7 @@ class Sketch:
             if not collision_shapes(drawing, gid):
                 continue
             if symbol := self.vocabulary.of_tile_shapes(drawing, gid & TILE_BITS, layer):
+                self._cover_edges(tile_as_object(drawing, gid, 0, 0))
                 laid, steps = layer.cells == gid, steps_taken(drawing, gid)
                 self._cover((len(steps) - 1) * int(np.count_nonzero(laid)))
                 self._read_cells(_stamped(laid, steps), symbol, layer)
@@ -196,14 +205,20 @@ class Sketch:
         if self._covered > MAX_COVERED:
             raise BadInput(f"its objects reach past the limit of {MAX_COVERED:,} cells")
 
+    def _cover_edges(self, thing: Object) -> None:
+        """Each side of a polygon is tried on every row of it."""
+        side = min(self.drawing.tile_width, self.drawing.tile_height)
+        for body in bodies(thing, self.drawing):
+            if body.points:
+                span = int(np.ptp(body.points, axis=0).max() / side)
+                self._cover(len(body.points) * min(span, max(self.cells.shape)))
+
     def _read_object(self, thing: Object, layer: ObjectLayer) -> None:
         symbol = self.vocabulary.of_object(self.drawing, thing, layer)
         if symbol is None or symbol == IGNORED:
             return
         drawing = self.drawing
-        if thing.points:  # Each side of a polygon is tried on every row of it.
-            span = np.ptp(thing.points, axis=0).max() / min(drawing.tile_width, drawing.tile_height)
-            self._cover(len(thing.points) * min(int(span), max(self.cells.shape)))
+        self._cover_edges(thing)
         is_terrain = not (symbol.door or is_thing(symbol) or symbol in (FLOOR, OUTSIDE))
         cells = (cells_taken if is_terrain else cells_under)(thing, layer, drawing)
         self._cover(len(cells))

@@ -139,8 +139,8 @@ class Vocabulary:
         if first is None or not first.terrain or first in (FLOOR, OUTSIDE):
             return WALL
         # From above, a shape that is passed one way is still in the way.
-        is_open = first.platform and not self.side_view
-        return WALL if is_open or any(other != first for other in others) else first
+        bars = first.platform and not self.side_view
+        return WALL if bars or any(other != first for other in others) else first
 
     def unused(self) -> Iterator[Fault]:
         for table in TABLES:
