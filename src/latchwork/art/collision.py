@@ -84,11 +84,11 @@ def cells_taken(thing: Object, layer: Layer, drawing: Drawing) -> list[Point]:
     return [(x, y) for x, y in dict.fromkeys(taken) if 0 <= x < size[0] and 0 <= y < size[1]]
 
 
-def steps_taken(drawing: Drawing, gid: int) -> list[Point]:
-    """The cells that a tile's collision shapes take up, counted from its own."""
+def steps_taken(drawing: Drawing, gid: int, layer: Layer) -> list[Point]:
+    """The cells that a tile's collision shapes, or else its picture, take up, from its own."""
     x, y = drawing.width, drawing.height
     around = replace(drawing, width=2 * x, height=2 * y)
-    cells = cells_taken(tile_as_object(drawing, gid, x, y), Layer(name=""), around)
+    cells = cells_taken(tile_as_object(drawing, gid, x, y), layer, around)
     return [(column - x, row - y) for column, row in cells]
 
 
@@ -105,7 +105,7 @@ def with_wide_tiles_loose(drawing: Drawing, art: RoomArt, inner: Mask) -> tuple[
             (x, y)
             for name, gid in art.wide_tiles
             if name == layer.name and isinstance(layer, TileLayer)
-            for steps in [steps_taken(drawing, gid)]
+            for steps in [steps_taken(drawing, gid, layer)]
             for x, y in points(layer.cells == gid)
             if not inside.issuperset((x + dx, y + dy) for dx, dy in [(0, 0), *steps])
         ]

@@ -19,7 +19,6 @@ from latchwork.art.doors import door_state
 from latchwork.art.drawing import (
     TILE_BITS,
     Drawing,
-    Layer,
     Object,
     ObjectLayer,
     TileLayer,
@@ -29,7 +28,7 @@ from latchwork.art.objects import cells_under
 from latchwork.art.references import ENDS, DrawnThing, ThingKind
 from latchwork.art.turning import tile_as_object
 from latchwork.errors import BadInput, Fault
-from latchwork.geometry import Mask, Point, blocks, points, shifted
+from latchwork.geometry import Mask, Point, blocks, points
 from latchwork.kit import Symbol
 from latchwork.mapping.vocabulary import FLOOR, IGNORED, OUTSIDE, WALL, Vocabulary
 
@@ -145,7 +144,10 @@ class Sketch:
                 self.warn(f"the value {name!r} is read as floor; name it in [mapping.values]")
         for symbol, alike in groupby(sorted(meant, key=repr), key=itemgetter(0)):
             if symbol and symbol != IGNORED:
-                self._read_cells(np.isin(numbers, [number for _, number in alike]), symbol, layer)
+                where = np.isin(numbers, [number for _, number in alike])
+                if isinstance(layer, TileLayer):
+                    where = self._as_drawn(where, symbol, layer)
+                self._read_cells(where, symbol, layer)
         if isinstance(layer, TileLayer):
             self._read_shapes(layer)
 
@@ -157,9 +159,8 @@ class Sketch:
                 continue
             if symbol := self.vocabulary.of_tile_shapes(drawing, gid & TILE_BITS, layer):
                 self._cover_edges(tile_as_object(drawing, gid, 0, 0))
-                laid, steps = layer.cells == gid, steps_taken(drawing, gid)
-                self._cover((len(steps) - 1) * int(np.count_nonzero(laid)))
-                self._read_cells(_stamped(laid, steps), symbol, layer)
+                laid, steps = layer.cells == gid, steps_taken(drawing, gid, layer)
+                self._read_cells(self._spread(laid, steps), symbol, layer)
                 self.wide_tiles += [(layer.name, gid)] * (symbol == WALL and steps != [(0, 0)])
                 if self.vocabulary.side_view and headroom(drawing, gid) > SLACK:
                     tileset, id = drawing.tile(gid)
@@ -172,10 +173,6 @@ class Sketch:
         def mark(cells: list[Point]) -> Mark:
             label = f"the tile at {cells[0]} of the layer {layer.name!r}"
             return Mark(symbol, cells, label, layer=layer.name)
-
-        if symbol != FLOOR and any(steps := self._offset(layer)):
-            where = shifted(where, -steps[0], -steps[1])
-            self.shifted_layers.append(layer.name)
 
         if symbol.door:
             self.doors += (mark(list(block)) for block in blocks(where))
@@ -190,15 +187,22 @@ class Sketch:
             self.paint(where, symbol)
             self._firm[where] = symbol.terrain == "wall" or symbol.ladder or not layer.shown
 
-    def _offset(self, layer: Layer) -> Point:
-        """By how many cells a layer's offset moves its tiles. LDtk's reader has seen to its own."""
+    def _as_drawn(self, laid: Mask, symbol: Symbol, layer: TileLayer) -> Mask:
+        """The cells that a layer's tiles stand for, which are not always those that hold them."""
         drawing = self.drawing
-        if drawing.origin:
-            return 0, 0
-        cells = np.divide(layer.total_offset, (drawing.tile_width, drawing.tile_height)).round()
-        size = np.array([drawing.width, drawing.height])
-        across, down = cells.clip(-size, size).astype(int).tolist()
-        return across, down
+        if drawing.origin:  # In LDtk a tile fills a cell of its own layer, which may be larger.
+            tile = int(layer.cells[laid][0] & TILE_BITS)
+            steps = [(0, 0)] if is_thing(symbol) else steps_taken(drawing, tile, layer)
+            return self._spread(laid, steps)
+        step = np.divide(layer.total_offset, (drawing.tile_width, drawing.tile_height)).round()
+        if symbol == FLOOR or not step.any():
+            return laid
+        self.shifted_layers.append(layer.name)
+        return _stamped(laid, [step.astype(int).tolist()])
+
+    def _spread(self, laid: Mask, steps: list[Point]) -> Mask:
+        self._cover(len(steps[1:]) * int(np.count_nonzero(laid)))
+        return _stamped(laid, steps)
 
     def _cover(self, cells: int) -> None:
         self._covered += cells
