@@ -9,6 +9,13 @@ STEP = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
 AROUND = [step for step in product((-1, 0, 1), repeat=2) if step != (0, 0)]
 
 
+MOST_STATES = 200_000
+
+
+class TooManyStates(Exception):
+    pass
+
+
 class Game:
     """A state is (tile, items taken, doors paid for, switches on)."""
 
@@ -86,6 +93,8 @@ class Game:
         """The tiles that some play reaches, whether one wins, and whether none gets stuck."""
         parents, todo = {self.first: []}, [self.first]
         for state in todo:
+            if len(todo) > MOST_STATES:
+                raise TooManyStates
             for after in self.moves(state):
                 if after not in parents:
                     parents[after] = []

@@ -35,3 +35,9 @@ def command(capsys, tmp_path, monkeypatch):
         return (stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def faults():
+    """The folder of small inputs that once gave a wrong result."""
+    return Path(__file__).parent / "faults"

@@ -369,9 +369,7 @@ def test_a_key_that_cannot_hold_is_refused(tmp_path, keys, message):
     assert message in refusal(tmp_path, keys)
 
 
-def test_a_mapping_needs_drawn_rooms_and_gaps_need_outlines(tmp_path):
-    with pytest.raises(BadInput, match="mapping: it is for rooms from Tiled or LDtk"):
-        latchwork.load("crypt", overrides={"mapping.gaps": "walls"})
+def test_gaps_need_outlines(tmp_path):
     room(tmp_path / "room.tmx", "....\n.##.\n....\n....")
     (tmp_path / "arena.toml").write_text("include = ['room.tmx']\nmapping.gaps = 'walls'\n[arena]")
     with pytest.raises(BadInput, match="an arena's blocks have no outline"):

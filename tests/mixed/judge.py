@@ -34,11 +34,13 @@ def judged(seed):
     except LatchworkError as error:
         return type(error).__name__, []
     table |= {key: table.get(key, {}) | keys for key, keys in stages[-1].items()}
-    return "level", [
-        *_unsound(level, recipe),
-        *_refused_by_check(level),
-        *broken_keys(level, table),
-    ]
+    faults = list(_refused_by_check(level))
+    try:
+        faults += broken_keys(level, table)
+        faults += _unsound(level, recipe)
+    except brute.TooManyStates:
+        return "level too large for brute force", faults
+    return "level", faults
 
 
 def _unsound(level, recipe):

@@ -65,5 +65,9 @@ def broken_promises(level, progression):
     for name, count in progression.get("rewards", {}).items():
         if sum(e.name == name for e in pickups) != count:
             yield f"the rewards are not {count} of {name}"
-    if sum(door.forward != door.back for door in level.doors) < progression.get("one_way", 0):
+    # In `graph`, a room's terrain may stand in for a door that differs by direction.
+    rules = any(level.terrain[n].way or level.terrain[n].needs for n in level.tiles.flat)
+    by_terrain = level.layout == "graph" and (rules or level.movement.view == "side")
+    one_way = sum(door.forward != door.back for door in level.doors)
+    if one_way < progression.get("one_way", 0) and not by_terrain:
         yield "too few passages differ by direction"

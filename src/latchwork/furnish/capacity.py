@@ -95,7 +95,8 @@ def _capacity(layout: Layout, roles: Sequence[str], need: Need, where: Where) ->
             is_in_depth = template.min_depth <= most and least <= template.max_depth
             if is_in_depth and need.allows(template, role):
                 quotas.setdefault(template, []).append(role if role in left else _OTHERS)
-                worth[template] = need.worth(template, role)
+                if left.get(role, True):
+                    worth[template] = max(worth.get(template, 0), need.worth(template, role))
     # A room with a `min` takes a richer one's place, unless it may lie where the mobs do not.
     owed = {t: t.min for t in worth if where == Where() and not kit.rules.blocks}
     richest = sorted(worth, key=worth.__getitem__, reverse=True)

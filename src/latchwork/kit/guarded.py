@@ -6,7 +6,7 @@
     #########
 
 The front of the room is where its drawn doors are, or else its `@`. With neither, it is the part
-that holds nothing, or else the largest part.
+that holds nothing, or else the largest part, or else the one that holds only `$`.
 """
 
 from collections import defaultdict
@@ -22,6 +22,7 @@ from latchwork.movement.terrain import Movement, walkable_in
 from latchwork.walks import reached
 
 _NOT_PRIZES = (None, ("marker", "mob"), ("marker", "start"))
+_ITEM_MARKER = ("marker", "item")
 
 
 def doors_in_front(
@@ -41,8 +42,13 @@ def doors_in_front(
     front = room.doors[: len(drawn)] or [place for tile in starts for place in room.places(tile)]
     if not front:
         floor = set(points(walkable_in(drawing.tiles, terrain)))
+        special = {t for t, meaning in features if t in prizes and meaning.holds != _ITEM_MARKER}
         ranks = {
-            door: (not bare.tiles([door], prizes), len(bare.tiles([door], floor)))
+            door: (
+                not bare.tiles([door], prizes),
+                len(bare.tiles([door], floor)),
+                not bare.tiles([door], special),
+            )
             for door in cut_places
             if equipped.tiles([door], prizes)
         }

@@ -18,6 +18,7 @@ from latchwork.logic.network import Network, Toll
 from latchwork.logic.plan import Plan
 from latchwork.logic.prerequisites import Lock, Prerequisites
 from latchwork.logic.prover import prove
+from latchwork.logic.requirements import Has, terms
 from latchwork.phrases import listing
 
 TooEarly = Callable[[int, int, int], Collection[str]]
@@ -25,16 +26,19 @@ TooEarly = Callable[[int, int, int], Collection[str]]
 
 
 class Promises:
-    """One stage's promises. `ordered` are the abilities and switches that are needed to win."""
+    """One stage's promises. `ordered` are the items and switches that may not be found early."""
 
-    def __init__(self, kit: Kit, demand: Demand) -> None:
+    def __init__(self, kit: Kit, demand: Demand, loot: Collection[str]) -> None:
         self._progression = progression = demand.progression.beyond(demand.has)
         self.ordered = (*progression.abilities, *progression.switch_names)
         self._plan = plan = demand.plan
-        # A door holds its lock for sure, so only the items that terrain names need a check.
-        by_terrain = kit.gate_keys | kit.movement.with_items.keys()
-        self._held = surely_held(plan, by_terrain.difference(plan.has)) if plan else []
+        # Only terrain or loot can get round a plan's doors, so only their items need a check.
+        doubtful = {*kit.gate_keys, *kit.movement.with_items, *loot}
+        self._held = surely_held(plan, doubtful.difference(plan.has)) if plan else []
         self._plan_items = sorted({item for held in self._held for item in held})
+        if plan:  # More copies of an item that is counted, as in `gem >= 3`, are the user's wish.
+            counted = {t.name for e in plan.edges for t in terms(e.requirement) if t != Has(t.name)}
+            self.ordered = tuple(item for item in self._plan_items if item not in counted)
 
     def check(self, site: Site) -> None:
         """Raise `Setback` if the level breaks a promise."""

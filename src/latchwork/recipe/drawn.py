@@ -38,10 +38,6 @@ def with_drawn_rooms(settings: Settings, origin: Origin, readings: Readings) -> 
     if text:
         folder = Path(origin.folder or Path.cwd())
         text = structs.replace(text, tileset=str(linked_path(folder, text.tileset)))
-    has_mapping = any(structs.astuple(settings.mapping))
-    if has_mapping and not any(part.drawings for each in origin.includes.values() for part in each):
-        message = "it is for rooms from Tiled or LDtk, and this recipe includes none"
-        raise BadInput(Fault(message, key="mapping"))
     if not (drawings or text):
         return Drawn(settings)
     from latchwork.mapping.rooms import drawn_rooms

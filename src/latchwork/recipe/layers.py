@@ -49,6 +49,8 @@ def with_includes(table: Table, origin: Origin) -> tuple[Table, dict[str, Source
     files = {part.file: part for p in patterns for part in origin.includes.get(p, ())}
     rooms: Table = {}
     legend: Table = {}
+    lent: dict[tuple[str, ...], object] = {}
+    own_mapping = _entries(table.get("mapping"))
     sources: dict[str, Source] = {}
     for file, part in sorted(files.items()):
         for name in sorted(part.rooms.keys() & rooms.keys()):
@@ -58,6 +60,10 @@ def with_includes(table: Table, origin: Origin) -> tuple[Table, dict[str, Source
                 message = "another included file gives this character another meaning"
                 faults.append(Fault(message, file=file, key=f'legend."{char}"'))
         rooms |= part.rooms
+        for keys, meaning in _entries(part.mapping).items():
+            if lent.setdefault(keys, meaning) != meaning and keys not in own_mapping:
+                message = "another included file gives this another meaning"
+                faults.append(Fault(message, file=file, key=".".join(["mapping", *keys])))
         table = table | {"mapping": _under(part.mapping, table.get("mapping", {}))}
         sources |= {name: part.sources.get(name, Source(file)) for name in part.rooms}
     for name, room in own_rooms.items():
@@ -68,6 +74,13 @@ def with_includes(table: Table, origin: Origin) -> tuple[Table, dict[str, Source
     if faults:
         raise BadInput(*faults)
     return table | {"room": rooms, "legend": legend | own_legend}, sources
+
+
+def _entries(table: object, path: tuple[str, ...] = ()) -> dict[tuple[str, ...], object]:
+    """The values of a `[mapping]` and of the tables in it, by their keys."""
+    if not isinstance(table, dict) or len(path) == 2:
+        return {path: table}
+    return {k: v for key, inner in table.items() for k, v in _entries(inner, (*path, key)).items()}
 
 
 def _under(lent: object, own: object) -> object:

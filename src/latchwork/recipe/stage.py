@@ -125,7 +125,8 @@ class Stage:
 
     @cached_property
     def promises(self) -> Promises:
-        return Promises(self.kit, self.demand)
+        loot = {name for order in self._orders if order.kind == "item" for name in order.amounts}
+        return Promises(self.kit, self.demand, loot)
 
     @cached_property
     def interiors(self) -> "Interiors":

@@ -5,7 +5,7 @@ from statistics import mean
 
 import pytest
 
-from latchwork import BadInput, Impossible, Recipe
+from latchwork import BadInput, Impossible, Recipe, load
 from latchwork.recipe.pipeline import make_level
 from tests import brute
 from tests.blocks import distances, roles
@@ -140,3 +140,12 @@ def test_a_watcher_is_told_of_each_room_and_each_loop():
     told = Counter()
     level = make_level(grid(loop_chance=1).stage(1), 1, lambda action, *_: told.update([action]))
     assert told == {"place": 20, "join": len(level.doors) - 19}
+
+
+def test_by_default_loops_leave_the_goal_far_and_the_start_is_not_enclosed(faults):
+    recipe = load(faults / "near-goal.toml")
+    for seed in range(100):
+        level = recipe.generate(seed)
+        assert 3 * level.rooms[level.goal.room].depth >= 2 * max(r.depth for r in level.rooms)
+        x, y = level.rooms[level.start.room].cell
+        assert not cells(level) >= {(x + dx, y + dy) for dx, dy in brute.STEP.values()}
