@@ -4,10 +4,14 @@ from pathlib import Path
 
 import pytest
 from jsonschema import Draft202012Validator
+from msgspec import structs
 
 from latchwork import BadInput, check, load, load_level, save
 from latchwork.formats import examples
 from latchwork.formats.schemas import schema
+from latchwork.movement.terrain import Movement, Terrain
+
+STORED = Path(__file__).parent / "stored"
 
 
 @pytest.fixture(scope="module")
@@ -31,11 +35,38 @@ def test_levels_and_recipes_meet_their_schemas(level, tmp_path):
 
 
 def test_a_stored_level_of_version_1_opens_whole_and_is_still_proven(tmp_path):
-    stored = Path(__file__).parent / "stored" / "level_1.json"
+    stored = STORED / "level_1.json"
     save(level := load_level(stored), tmp_path / "again.json")
     before, after = (json.loads(path.read_text()) for path in (stored, tmp_path / "again.json"))
     assert {key: after[key] for key in before} == before
     assert check(level).softlock_free
+
+
+def test_gated_terrain_in_a_side_view_level_of_version_1_is_firm():
+    assert "firm" not in (STORED / "side_level_1.json").read_text()
+    level = load_level(STORED / "side_level_1.json")
+    assert [kind.name for kind in level.terrain if kind.firm] == ["cracked rock"]
+    assert check(level).softlock_free
+
+
+def test_gated_terrain_in_version_2_is_firm_only_if_it_says_so(tmp_path):
+    document = json.loads((STORED / "side_level_1.json").read_text())
+    (path := tmp_path / "level.json").write_text(json.dumps(document | {"version": 2}))
+    assert check(load_level(path)).finishable is False
+
+
+@pytest.mark.parametrize("view", ["top", "side"])
+@pytest.mark.parametrize("firm", [False, True])
+def test_a_level_says_version_2_only_if_version_1_would_play_it_wrongly(view, firm, tmp_path):
+    old = load_level(STORED / "side_level_1.json")
+    drawn, unused = structs.replace(old.terrain[3], firm=firm), Terrain("water", needs="fins")
+    terrain = (*old.terrain[:3], drawn, unused)
+    level = structs.replace(old, movement=Movement(view=view), terrain=terrain)
+    save(level, path := tmp_path / "level.json")
+    document = json.loads(path.read_text())
+    assert document["version"] == (2 if view == "side" and not firm else 1)
+    assert Draft202012Validator(schema("level")).is_valid(document)
+    assert load_level(path) == level
 
 
 def test_the_shared_example_is_read(shared):
@@ -46,7 +77,7 @@ def test_the_shared_example_is_read(shared):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda d: d.update(version=2), "version: this release reads version 1"),
+        (lambda d: d.update(version=3), "version: this release reads versions 1 and 2"),
         (lambda d: d.pop("format"), "not a level"),
         (lambda d: d["tiles"][0].pop(), "tiles: expected"),
         (lambda d: d["tiles"][0].__setitem__(0, 200), "no terrain 200"),

@@ -15,9 +15,9 @@ from latchwork.formats.files import json_by_lines, parse_json, read_text, refusa
 from latchwork.level import Level
 from latchwork.level.model import MAX_TILES
 from latchwork.logic.requirements import parse
-from latchwork.movement.terrain import BASIC_TERRAIN, MAX_TERRAINS
+from latchwork.movement.terrain import BASIC_TERRAIN, MAX_TERRAINS, Terrain
 
-FORMAT, VERSION = "latchwork-level", 1
+FORMAT, VERSIONS = "latchwork-level", (1, 2)
 PACK_FORMAT: Final = "latchwork-pack"
 MAX_LEVEL_BYTES = 512 << 20
 _FIELDS = [field for field in structs.fields(Level) if field.name != "sources"]
@@ -35,7 +35,7 @@ LevelFile = msgspec.defstruct(
     "LevelFile",
     [
         ("format", Literal["latchwork-level"]),
-        ("version", Literal[1]),
+        ("version", Literal[1, 2]),
         ("width", Annotated[int, Meta(ge=1)]),
         ("height", Annotated[int, Meta(ge=1)]),
         *map(_stored, _FIELDS),
@@ -50,23 +50,53 @@ class _Header(msgspec.Struct):
     version: object = None
 
 
+class _Firmness(msgspec.Struct):
+    firm: bool | None = None
+
+
+class _TerrainKeys(msgspec.Struct):
+    """Tells a `firm` that is missing from one that is false."""
+
+    terrain: list[_Firmness]
+
+
 def write_json(level: Level, path: Path) -> dict[Path, bytes]:
     return {path: level_json(level, real_folder(path) if level.art else Path())}
 
 
 def level_json(level: Level, folder: Path = Path()) -> bytes:
     """The paths of the level's art are relative to `folder`."""
-    head = {"format": FORMAT, "version": VERSION, "seed": level.seed, "layout": level.layout}
+    head = {
+        "format": FORMAT,
+        "version": _version(level),
+        "seed": level.seed,
+        "layout": level.layout,
+    }
     size = {"width": level.width, "height": level.height}
     movement = {"view": level.movement.view} | msgspec.to_builtins(level.movement)
     own = {field.name: getattr(level, field.name) for field in _FIELDS}
     fields: dict[str, Any] = head | size | own | {"movement": movement}
+    if level.movement.view == "side":
+        fields["terrain"] = [*map(_with_firm_key, level.terrain)]
     fields["art"] = level.art and with_paths(level.art, lambda p: relative_path(Path(p), folder))
     encode = msgspec.json.Encoder(enc_hook=np.ndarray.tolist, order="deterministic").encode
     given = {key: value for key, value in fields.items() if value is not None}
     return b"".join(
         json_by_lines(given, ("terrain", "tiles", "rooms", "doors", "entities"), encode)
     )
+
+
+def _version(level: Level) -> int:
+    """The oldest version whose readers play the level rightly."""
+    if level.movement.view == "side":
+        hazards = np.array([kind.is_hazard for kind in level.terrain])
+        return 2 if hazards[level.tiles].any() else 1
+    return 1
+
+
+def _with_firm_key(kind: Terrain) -> object:
+    """Version 1 takes gated terrain to be firm, unless it is told otherwise."""
+    return msgspec.to_builtins(kind) | {"firm": kind.firm} if kind.needs else kind
 
 
 def read_level(path: Path) -> Level:
@@ -82,8 +112,8 @@ def parse_level(text: str, path: Path) -> Level:
     header = parse_json(text, path, _Header)
     if header.format != FORMAT:
         raise refusal(path, f'this is not a level: it lacks "format": "{FORMAT}"')
-    if header.version != VERSION:
-        message = f"this release reads version {VERSION} of the format, not {header.version!r}"
+    if header.version not in VERSIONS:
+        message = f"this release reads versions 1 and 2 of the format, not {header.version!r}"
         raise BadInput(Fault(message, file=str(path), key="version"))
     stored: Any = parse_json(text, path, LevelFile)
     if faults := [Fault(text, file=str(path), key=key) for key, text in _problems(stored)]:
@@ -91,6 +121,12 @@ def parse_level(text: str, path: Path) -> Level:
     tiles = np.array(stored.tiles, np.uint8)
     tiles.flags.writeable = False
     fields = {field.name: getattr(stored, field.name) for field in _FIELDS}
+    if stored.version == 1 and stored.movement.view == "side":
+        keys = parse_json(text, path, _TerrainKeys).terrain
+        fields["terrain"] = tuple(
+            structs.replace(kind, firm=True) if kind.needs and given.firm is None else kind
+            for kind, given in zip(stored.terrain, keys, strict=True)
+        )
     art = stored.art and with_paths(stored.art, lambda p: str(linked_path(real_folder(path), p)))
     return structs.replace(Level(**fields), tiles=tiles, art=art)
 
