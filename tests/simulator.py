@@ -6,17 +6,22 @@ It is meant to be plainly right, not quick, and shares none of the product's mov
 from collections import Counter, defaultdict
 from functools import cache
 from itertools import permutations
+from math import sqrt
 from typing import NamedTuple
 
 from latchwork.logic.requirements import ALWAYS, parse
 
 STEPS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
-STANDING = ("standing", 0, 0)
+STANDING = ("standing", 0, 0, 0)
+LET_GO = ("falling", 0, 0, 0.25)
 WON = "won"
 
 
 class State(NamedTuple):
-    """`air` is what the body is doing, how far it has risen, and its sideways steps in this row."""
+    """`air` is what the body is doing, the row where it turned back, the row that it is in, and
+    the time at which its front can be at the next column. Rows count upward from where the move
+    began, and time is in tiles of running.
+    """
 
     x: int
     y: int
@@ -35,11 +40,99 @@ class Outcome(NamedTuple):
     stuck: set
 
 
+def exact(time):
+    """Times are rounded a little, so that equal ones stay equal when tiles are added to them."""
+    return round(time * 2**16) / 2**16
+
+
 @cache
-def dealt(jump, reach):
-    """The sideways steps of a jump, by (row, whether on the way up)."""
-    order = [(jump, True)] + [(row, up) for row in range(1, jump) for up in (False, True)]
-    return Counter(order[card % len(order)] for card in range(reach))
+def flights(jump, reach):
+    """The take-off speed and gravity of the lowest and the highest real jump, at a run of 1."""
+    return [(4 * peak / reach, 8 * peak / reach**2) for peak in (jump, jump + 1) if peak]
+
+
+@cache
+def going_up(jump, reach, height):
+    """When each real jump is at a height, or at its own top if that is lower."""
+    if not reach:
+        return [0]
+    return [
+        (v - sqrt(max(round(v * v - 2 * g * height, 9), 0))) / g for v, g in flights(jump, reach)
+    ]
+
+
+@cache
+def coming_down(jump, reach, turned, height):
+    """When each real jump is back at a height, if the head met a roof over the row `turned`."""
+    if not reach:
+        return [0]
+    roof = turned + 0.25 if turned else 0
+    return [
+        up + sqrt(2 * max(round(min(roof, v * v / (2 * g)) - height, 12), 0) / g)
+        for up, (v, g) in zip(going_up(jump, reach, roof), flights(jump, reach), strict=True)
+    ]
+
+
+@cache
+def air_tries(jump, reach, air):
+    """Each step from a moment in the air: its way, the next moment, and what must be clear."""
+    doing, turned, row, ready = air
+    uncut, tries = jump + 1, []
+
+    def rises(height):
+        return going_up(jump, reach, height)
+
+    def falls(turned, height):
+        return coming_down(jump, reach, turned, height)
+
+    def enter(doing, turned, row, ready, left):
+        # Bodies that were ready before they left the last row are alike. Merging them saves time.
+        return doing, turned, row, max(ready, exact(left) - 2**-16)
+
+    def aside(doing, turned, clear=()):
+        if turned == row or doing == "rising" or (turned == uncut and row == jump):
+            level, behind = max(rises(row)), "below"
+            between = max(rises(row - 0.75)) if row > 1 else -0.75
+        else:
+            times = falls(turned, row + 0.25)
+            level, behind = max(times) if turned == uncut and row >= 0 else min(times), "above"
+            between = min(falls(turned, row + 1))
+        for begun, more in ((level, ()), (between, (behind,))):
+            after = doing, turned, row, max(ready, exact(begun)) + 1
+            tries.extend((way, after, (*clear, *more)) for way in ("east", "west"))
+
+    def descend(turned, clear=(), may_step=True):
+        left = min(falls(turned, row))
+        if may_step and ready < exact(left):
+            aside("falling", turned, clear)
+        if ready - 0.25 > exact(left):
+            clear = (*clear, "no hazard")
+        own = enter("falling", turned, row - 1, ready, left)
+        if turned in (0, uncut):
+            tries.append(("south", own, clear))
+            return
+        # A jump that was cut short keeps its own times only from a roof down to the ground.
+        if row:
+            tries.append(("south", own, (*clear, "roof") if row == turned else clear))
+        if row == 0 or row == turned < jump:
+            ends = [[exact(min(falls(t, n))) for t in (uncut, turned)] for n in range(row + 1)]
+            due = ready + max(full - cut for full, cut in ends)
+            full = enter("falling", uncut, row - 1, due, min(falls(uncut, row)))
+            tries.append(("south", full, (*clear, "above") if row else clear))
+
+    if doing == "rising" and row < jump:
+        left = max(rises(row + 0.25))
+        if in_time := ready < exact(left):
+            aside("rising", 0)
+        descend(row, may_step=not in_time)
+        clear = ("no roof",) if ready - 0.25 > exact(min(rises(row + 0.25))) else ()
+        tries.append(("north", enter("rising", 0, row + 1, ready, left), clear))
+    elif doing == "rising" or (doing == "falling" and turned == row == jump > 0):
+        descend(jump)
+        descend(uncut, ("above",))
+    elif doing == "falling":
+        descend(turned, ("above",) if turned == uncut and row == jump else ())
+    return tries
 
 
 class Simulator:
@@ -58,6 +151,7 @@ class Simulator:
         self.bodies, self.held = cache(self.bodies), cache(self.held)
         self.covered, self.things = cache(self.covered), cache(self.things)
         self.fits, self.borne = cache(self.fits), cache(self.borne)
+        self.is_clear = cache(self.is_clear)
 
     def held(self, taken, on, opened):
         held = Counter([*self.scene.has, *(self.items[tile] for tile in taken), *on])
@@ -90,7 +184,7 @@ class Simulator:
         for tile in self.covered(x, y, height):
             kind, gate, scene = self.kind[tile], self.gate.get(tile), self.scene
             if kind.needs:
-                found.add(("needs", parse(kind.needs)))
+                found.add(("needs" if kind.firm else "hazard", parse(kind.needs)))
             if kind.way:
                 found.add(("way", kind.way))
             if gate and (gate.toll or gate.forward != ALWAYS or gate.back != ALWAYS):
@@ -99,7 +193,18 @@ class Simulator:
                 found.add(("thing", tile))
         return found
 
+    def has_top(self, x, y):
+        kind = self.kind.get((x, y))
+        if kind is None or kind.deadly:
+            return False
+        return kind.solid or kind.platform or kind.ladder or kind.way not in (None, "south")
+
+    def is_hazard(self, x, y):
+        kind = self.kind.get((x, y))
+        return bool(kind and kind.walkable and kind.needs and not kind.firm)
+
     def borne(self, x, y):
+        """Whether a body stands here whatever the player holds."""
         here, below = self.kind[x, y], self.kind.get((x, y + 1))
         if here.ladder:
             return True
@@ -110,51 +215,74 @@ class Simulator:
             down = gate.forward if gate.facing == "south" else gate.back
             if gate.toll or down != ALWAYS:
                 return True
-        lid = (below.needs and below.needs != here.needs) or below.way not in (None, "south")
-        return bool(below.solid or below.platform or below.ladder or lid)
+        if below.needs and below.firm and (below.needs, True) != (here.needs, here.firm):
+            return True
+        return self.has_top(x, y + 1) and not self.is_hazard(x, y + 1)
+
+    def may_stand(self, state):
+        x, y = state.x, state.y
+        held = self.held(state.taken, state.on, state.opened)
+        return self.borne(x, y) or (
+            self.has_top(x, y + 1) and parse(self.kind[x, y + 1].needs).met(held)
+        )
+
+    def is_clear(self, what, x, y, height):
+        if what == "roof":
+            return not self.is_clear("above", x, y, height)
+        if what in ("above", "below"):
+            other = y - 1 if what == "above" else y + 1
+            if not self.fits(x, other, height):
+                return False
+            more = self.things(x, other, height) - self.things(x, y, height)
+            return all(sort == "thing" for sort, _ in more)
+        beside = [near for near in (x - 1, x + 1) if self.fits(near, y, height)]
+        if what == "no roof":
+            return all(self.is_clear("above", near, y, height) for near in beside)
+        for near in beside:
+            kind = self.kind.get((near, y + 1))
+            if kind is None or kind.deadly:
+                return False
+            if self.is_hazard(near, y + 1) and not self.is_hazard(x, y + 1):
+                return False
+        return True
 
     def tries(self, state):
         """Each direction in which the body may try to step, and what it is doing afterwards."""
-        (_, jump, reach), (doing, risen, used) = state.body, state.air
-        falling = ("falling", 0, 0)
-        if doing == "standing":
-            yield "south", falling
-            if jump:
-                yield "north", ("rising", 1, 0)
-            elif self.kind[state.x, state.y].ladder:
-                yield "north", ("landing", 0, 0)
-            aside = ("falling", 0, 1) if jump else ("striding", 0, 0)
-        elif doing in ("falling", "striding"):
-            yield "south", falling
-            aside = (doing, 0, used + 1) if used < (1 if doing == "falling" else reach) else None
-        elif doing in ("rising", "sinking"):
-            up = dealt(jump, reach)[risen, True] if doing == "rising" else 0
-            if doing == "rising" and risen < jump and used <= up:
-                yield "north", ("rising", risen + 1, 0)
-            yield "south", ("sinking", risen - 1, 0) if risen > 1 else falling
-            spare = used < up + dealt(jump, reach)[risen, False]
-            aside = (doing, risen, used + 1) if spare else ("reaching", 0, 0)
+        (height, jump, reach), x, y = state.body, state.x, state.y
+        if state.air != STANDING:
+            tries = air_tries(jump, reach, state.air)
         else:
-            aside = None
-            if doing == "reaching":
-                yield "south", ("landing", 0, 0)
-        if aside:
-            yield "east", aside
-            yield "west", aside
+            tries = [("east", LET_GO, ()), ("west", LET_GO, ()), *air_tries(jump, reach, LET_GO)]
+            if jump:
+                tries.append(("north", ("rising", 0, 1, -1), ()))
+            else:
+                tries += [(way, ("falling", 1, 0, 0.25), ("above",)) for way in ("east", "west")]
+                tries += [("north", ("climbing", 0, 1, 0), ())] * self.kind[x, y].ladder
+        for way, air, clear in tries:
+            to = x + STEPS[way][0]
+            if self.fits(to, y, height) and all(self.is_clear(c, to, y, height) for c in clear):
+                yield way, air
 
     def step(self, state, way, air):
         height, (dx, dy) = state.body[0], STEPS[way]
-        x, y, opened = state.x + dx, state.y + dy, state.opened
+        x, y = state.x + dx, state.y + dy
         if not self.fits(x, y, height):
             return None
         if way == "south" and self.kind[x, y].platform and not self.kind[x, y].ladder:
             return None
-        before, after = self.things(state.x, state.y, height), self.things(x, y, height)
-        if any(sort == "way" and what != way for sort, what in before | after):
+        if any(s == "way" and what != way for s, what in self.things(state.x, state.y, height)):
             return None
-        for sort, what in after - before:
+        return self.touch(state, way, state._replace(x=x, y=y, air=air))
+
+    def touch(self, before, way, state):
+        """Pay for what the body newly touches, and arrive. None, if the player cannot."""
+        opened = state.opened
+        old, new = (self.things(s.x, s.y, s.body[0]) for s in (before, state))
+        for sort, what in new - old:
             held = self.held(state.taken, state.on, opened)
-            if sort == "needs" and not what.met(held):
+            if (sort == "way" and what != way) or (
+                sort in ("needs", "hazard") and not what.met(held)
+            ):
                 return None
             if sort == "gate":
                 gate = self.scene.gates[what]
@@ -164,12 +292,19 @@ class Simulator:
                     if held[gate.toll.spends] < 1:
                         return None
                     opened |= {gate.toll}
-        return self.arrive(State(x, y, state.body, air, state.taken, state.on, opened))
+        return self.arrive(state._replace(opened=opened))
 
     def arrive(self, state):
         tiles = self.covered(state.x, state.y, state.body[0])
         air = STANDING if self.borne(state.x, state.y) else state.air
         return state._replace(air=air, taken=state.taken.union(self.items.keys() & tiles))
+
+    def survives(self, state):
+        held = self.held(state.taken, state.on, state.opened)
+        things = self.things(state.x, state.y, state.body[0])
+        return all(what.met(held) for sort, what in things if sort == "hazard") and (
+            state.air != STANDING or self.may_stand(state)
+        )
 
     def has_won(self, state):
         return self.scene.goal in self.covered(state.x, state.y, state.body[0])
@@ -178,37 +313,35 @@ class Simulator:
         for way, air in self.tries(state):
             if after := self.step(state, way, air):
                 yield after
-                # The first tile of a jump may pass a ladder, unless something happens there.
-                if air == ("rising", 1, 0) and self.kind[after.x, after.y].ladder:
-                    before = self.things(state.x, state.y, state.body[0])
-                    if not any(
-                        sort == "thing"
-                        or (
-                            sort == "gate"
-                            and self.scene.gates[what].toll
-                            and (sort, what) not in before
-                        )
-                        for sort, what in self.things(after.x, after.y, state.body[0])
-                    ):
-                        yield after._replace(air=air)
+                if after.air != STANDING and self.may_stand(after):
+                    yield after._replace(air=STANDING)
+                # The first tile of a jump may pass a ladder.
+                if state.air == STANDING and way == "north" and self.kind[after.x, after.y].ladder:
+                    yield after._replace(air=air)
 
     def flips(self, state):
         for tile in self.covered(state.x, state.y, state.body[0]):
-            if name := self.scene.switches.get(tile):
-                yield state._replace(on=state.on ^ {name})
+            name = self.scene.switches.get(tile)
+            if name and self.survives(after := state._replace(on=state.on ^ {name})):
+                yield after
 
     def changes(self, state):
-        x, y, now = state.x, state.y, state.body[0]
-        for body in self.bodies(state.taken) if state.air == STANDING else ():
-            if self.fits(x, y, body[0]) and self.things(x, y, body[0]) == self.things(x, y, now):
-                yield state._replace(body=body)
+        """What the player can do without moving: come to stand, or change the standing body."""
+        if state.air != STANDING:
+            if self.may_stand(state):
+                yield state._replace(air=STANDING)
+            return
+        for body in self.bodies(state.taken):
+            fits = self.fits(state.x, state.y, body[0])
+            if fits and (after := self.touch(state, "north", state._replace(body=body))):
+                yield after
 
     def first(self):
         x, top = self.scene.start
         for body in self.bodies(frozenset()):
             for y in range(top, top + body[0]):
-                if self.fits(x, y, body[0]):
-                    return self.arrive(State(x, y, body, ("falling", 0, 1)))
+                if self.fits(x, y, body[0]) and self.survives(state := State(x, y, body, LET_GO)):
+                    return self.arrive(state)
         return None
 
     def play_everything(self):
@@ -247,12 +380,20 @@ class Simulator:
         if play and play[0] == (self.first().x, self.first().y):
             play = play[1:]
         for move in play:
-            states = {state for state in states if not self.has_won(state)}
-            states |= {other for state in states for other in self.changes(state)}
+            states = {state for state in self.changed(states) if not self.has_won(state)}
             if isinstance(move, str):
                 states = {
                     s for state in states for s in self.flips(state) if s.on ^ state.on == {move}
                 }
             else:
                 states = {s for state in states for s in self.steps(state) if (s.x, s.y) == move}
-        return states
+        return self.changed(states)
+
+    def changed(self, states):
+        """These states, and all that they lead to without a step."""
+        found, todo = set(states), list(states)
+        for state in todo:
+            fresh = set() if self.has_won(state) else set(self.changes(state)) - found
+            found |= fresh
+            todo += fresh
+        return found

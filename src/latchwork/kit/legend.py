@@ -131,6 +131,8 @@ class Legend:
             yield 'name the terrain, as in { terrain = "water", needs = "flippers" }'
         elif _basic(symbol.terrain) and given & {"needs", "way", "ladder", "platform", "deadly"}:
             yield f"{symbol.terrain!r} is built in and cannot be changed; choose another name"
+        elif symbol.firm and not symbol.needs:
+            yield "`firm` is for gated terrain; add `needs`, or write `solid` for plain ground"
         elif len(held := list(_held(symbol))) > 1:
             yield "a tile holds one marker, item or switch"
         elif held and not _terrain(symbol).walkable:

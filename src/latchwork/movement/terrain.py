@@ -20,7 +20,8 @@ class Terrain(Struct, frozen=True, omit_defaults=True):
 
     Stepping onto it `needs` a requirement. With a `way` it is entered and left only in that
     direction. No route uses a `deadly` tile. `ladder`, `platform` and `firm` count in side view
-    only. Gated terrain bears a player who lacks what it needs only if it is `firm`.
+    only. To a player who lacks what it needs, gated terrain is solid if it is `firm`, and else
+    deadly.
     """
 
     name: str
@@ -35,6 +36,11 @@ class Terrain(Struct, frozen=True, omit_defaults=True):
     @property
     def walkable(self) -> bool:
         return not (self.solid or self.deadly)
+
+    @property
+    def is_hazard(self) -> bool:
+        """Whether, in side view, it kills just those who lack what it needs."""
+        return self.walkable and bool(self.needs) and not self.firm
 
 
 OUTSIDE, WALL, FLOOR = range(3)

@@ -83,13 +83,16 @@ class Game:
         if state.won:
             return Turn(state, dict(held), [], {})
         choices = [*(self._leaps if self._player else self._steps)(state, held)]
-        choices += [self._flip(state, state.at_hand)] if state.at_hand else []
+        flip = self._flip(state, state.at_hand) if state.at_hand else None
+        is_fatal = flip and not self._survives(flip.after)
+        choices += [flip] if flip and not is_fatal else []
         keys = {choice.key for choice in choices}
         refusals = {
             _KEYS[step]: refusal
             for step, _, refusal in self._beside(state, held)
             if refusal and _KEYS[step] not in keys
         }
+        refusals |= {"flip": "The player would die of that here"} if is_fatal else {}
         return Turn(state, dict(held), choices, refusals)
 
     def follow(self, play: Play) -> Iterator[Choice]:
@@ -170,6 +173,9 @@ class Game:
         news = f"Turned {switch} {'on' if switch in on else 'off'}"
         return Choice("flip", [], structs.replace(state, on=on), [news])
 
+    def _survives(self, state: State) -> bool:
+        return not self._player or self._player.survives(state.at, self.held(state), state.height)
+
     def _ground(self, tile: Point) -> top.Ground | None:
         (x, y), (height, width) = tile, self._scene.tiles.shape
         if not (0 <= x < width and 0 <= y < height):
@@ -200,6 +206,8 @@ def _arrow_keys(at: Point, moves: Sequence[side.Move]) -> dict[str, int]:
     (x, y), plain, hops = at, dict[str, int](), dict[str, int]()
     for number, (tiles, *_) in enumerate(moves):
         (first_x, first_y), (last_x, last_y) = tiles[0], tiles[-1]
+        if tiles == (at,):  # The body only grows.
+            continue
         if all(tile == (first_x, first_y + fallen) for fallen, tile in enumerate(tiles)):
             plain.setdefault(_KEYS[first_x - x, first_y - y], number)
         elif abs(last_x - x) == 1 and last_y == y - 1:

@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from latchwork.geometry import DIRECTIONS, EAST, NORTH, SOUTH, WEST
+from latchwork.geometry import DIRECTIONS, EAST, NORTH, SOUTH, WEST, points
 from latchwork.logic.network import Toll
 from latchwork.logic.prover import prove, walkthrough
 from latchwork.logic.requirements import parse
@@ -20,10 +20,16 @@ KINDS = dict(zip(" #.", BASIC_TERRAIN, strict=True)) | {
     "=": Terrain("platform", platform=True),
     "x": Terrain("spikes", deadly=True),
     "X": Terrain("hot rock", solid=True, deadly=True),
-    "M": Terrain("rubble", needs="missiles"),
-    "2": Terrain("gem gate", needs="gem >= 2"),
-    "R": Terrain("red block", needs="red"),
-    "B": Terrain("blue block", needs="not red"),
+    "M": Terrain("rubble", needs="missiles", firm=True),
+    "2": Terrain("gem gate", needs="gem >= 2", firm=True),
+    "R": Terrain("red block", needs="red", firm=True),
+    "B": Terrain("blue block", needs="not red", firm=True),
+    "%": Terrain("gas", needs="missiles"),
+    "~": Terrain("water", needs="missiles", ladder=True),
+    "-": Terrain("red beam", needs="red", platform=True),
+    ":": Terrain("blue mist", needs="not red"),
+    "A": Terrain("geyser", needs="missiles", way=NORTH),
+    "L": Terrain("overgrown ladder", needs="missiles", ladder=True, firm=True),
     "^": Terrain("ledge", way=NORTH),
     ">": Terrain("ledge", way=EAST),
     "v": Terrain("ledge", way=SOUTH),
@@ -65,15 +71,18 @@ def verdict(drawing, **options):
     return agreed_verdict(scene_of(drawing, **options))
 
 
+def loot(scene):
+    """The tiles of the items that no rule names."""
+    rules = [k.needs or "" for k in scene.terrain] + [*scene.movement.with_items]
+    rules += [f"{g.forward} {g.back} {g.toll and g.toll.spends}" for g in scene.gates]
+    return {tile for tile, name in scene.items.items() if name not in " ".join(rules)}
+
+
 def agreed_verdict(scene, whole=None):
     """Of a `whole` level, every entity, door and room must also be reached."""
     charted = atlas(scene)
     proof, network = prove(charted.network), charted.network
-    # An item that no rule names is no event, and so is no bar to a change of body.
-    rules = [k.needs or "" for k in scene.terrain] + [*scene.movement.with_items]
-    rules += [f"{g.forward} {g.back} {g.toll and g.toll.spends}" for g in scene.gates]
-    loot = {tile for tile, name in scene.items.items() if name not in " ".join(rules)}
-    simulator = Simulator(scene, loot)
+    simulator = Simulator(scene, loot(scene))
     truth = simulator.play_everything()
     assert (proof.finishable, proof.softlock_free) == (truth.finishable, truth.softlock_free)
     lost = set(proof.unreachable)
@@ -85,7 +94,9 @@ def agreed_verdict(scene, whole=None):
         if kind.walkable and below and below.solid and not below.deadly:
             reached = not lost.issuperset(charted.places((x, y)))
             assert reached == ((x, y) in truth.stood_on) or (x, y) == scene.start, (x, y)
-    if whole:
+    if not whole:
+        assert set(points(charted.covered(lost))) == truth.touched
+    else:
         assert all((entity.x, entity.y) in truth.touched for entity in whole.entities)
         assert all(truth.touched.intersection(door.tiles) for door in whole.doors)
         for r in whole.rooms:
@@ -108,7 +119,7 @@ def random_map(seed):
 
     width, height = pick(range(6, 15)), pick(range(5, 12))
     rows = [["."] * width for _ in range(height - 1)] + [["#"] * width]
-    paints = "####" + "".join(char for char in "#H=xXM2RB^>v< " if chance.random() < 0.35)
+    paints = "####" + "".join(char for char in "#H=xXM2RB%~-:AL^>v< " if chance.random() < 0.3)
     for _ in range(pick(range(2, width * height // 6))):
         paint, x, y = pick(paints), pick(range(width)), pick(range(height))
         upright = paint == "H" or (paint != "=" and chance.random() < 0.45)
@@ -124,7 +135,7 @@ def random_map(seed):
         )
 
     things = [char for char in "cjwio" if chance.random() < 0.4]
-    things += "gg" * ("2" in paints) + "r" * ("R" in paints or "B" in paints)
+    things += "gg" * ("2" in paints) + "r" * any(char in paints for char in "RB-:")
     gates = []
     for door in range(pick([0, 0, 1, 2])):
         (x, y), facing = free(grounded=True), pick(DIRECTIONS)

@@ -9,13 +9,15 @@ import latchwork
 from latchwork.logic.prover import prove
 from latchwork.movement import atlas
 from tests.movement.side.maps import random_map, scene_of, verdict
-from tests.movement.side.worlds import judge, recipe
+from tests.movement.side.worlds import WET_LEGEND, WET_ROOMS, judge, recipe
 from tests.simulator import Simulator
 
 MAPS = int(os.environ.get("LATCHWORK_SIDE_MAPS", "90"))
-WORLDS = int(os.environ.get("LATCHWORK_SIDE_WORLDS", "4"))
+WORLDS = int(os.environ.get("LATCHWORK_SIDE_WORLDS", "5"))
 LOCKED = {"progression": {"abilities": ["cat", "boots"], "keys": 1}}
+WET = {"rooms": WET_ROOMS, "legend": WET_LEGEND}
 KINDS = [
+    lambda: recipe(grow={"core_rooms": 6}, progression={"abilities": ["fins", "mask"]}, **WET),
     lambda: recipe(grow={"core_rooms": 5, "loot_share": 0.2}, **LOCKED),
     lambda: recipe(grid={"size": [3, 3], "rooms": 6, "loop_chance": 0.5}, walls="separate"),
     lambda: recipe(graph={"rooms": 6, "loops": 0}, **LOCKED),
@@ -27,6 +29,8 @@ KINDS = [
     lambda: recipe(graph={"rooms": 12, "loops": 1}, walls="separate", **LOCKED),
     lambda: recipe(grow={"core_rooms": 12, "loop_chance": 1}),
     lambda: latchwork.load("caverns"),
+    lambda: recipe(grid={"size": [3, 3], "rooms": 7, "loop_chance": 0.5}, **WET),
+    lambda: recipe(graph={"rooms": 6}, progression={"abilities": ["missiles", "fins"]}, **WET),
 ]
 
 

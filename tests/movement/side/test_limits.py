@@ -14,7 +14,7 @@ from latchwork.movement import atlas
 from latchwork.movement.side.shapes import MAX_BODY_ITEMS, MAX_SHAPES, shapes
 from latchwork.movement.side.sweep import MAX_PRICES
 from latchwork.movement.terrain import Body, Terrain
-from tests.movement.side.maps import KINDS, scene_of, side
+from tests.movement.side.maps import scene_of, side
 from tests.movement.side.worlds import ROOMS, recipe
 
 FLAT = "\n".join(["." * 3] * 8 + ["@.G", "###"])
@@ -78,11 +78,10 @@ def test_the_bodies_that_items_combine_into():
 def test_the_combinations_of_gated_terrain_in_one_fall():
     def shaft(kinds):
         """A fall down one lane, past so many kinds of terrain in the lane beside it."""
-        scene = scene_of("@.\n" + "..\n" * 4 * kinds + "G.\n##", height=1, bodies={})
+        scene = scene_of("@.\n" + "..\n" * 4 * kinds + "G.\n##", height=1, reach=32, bodies={})
         terrain = [*scene.terrain, *(Terrain(f"t{n}", needs=f"item_{n}") for n in range(kinds))]
         tiles = np.array(scene.tiles)
         tiles[2 : 4 * kinds : 4, 1] = range(len(scene.terrain), len(terrain))
-        tiles[1 : 4 * kinds : 4, 1] = list(KINDS).index("x")  # So that nothing lands on them.
         return structs.replace(scene, tiles=tiles, terrain=terrain)
 
     assert MAX_PRICES == 2**8

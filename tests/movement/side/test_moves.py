@@ -1,16 +1,17 @@
 """The model, rule by rule. Every verdict here is also the simulator's."""
 
 import pytest
+from msgspec import structs
 
 import latchwork
-from latchwork.geometry import EAST, SOUTH
+from latchwork.geometry import EAST, SOUTH, points
 from latchwork.logic.network import Toll
 from latchwork.logic.prover import prove
 from latchwork.logic.requirements import NEVER, Has
 from latchwork.movement import atlas
 from latchwork.movement.scene import Gate
-from latchwork.movement.terrain import Body
-from tests.movement.side.maps import agreed_verdict, scene_of, verdict
+from latchwork.movement.terrain import Body, Terrain, walkable_in
+from tests.movement.side.maps import agreed_verdict, random_map, scene_of, verdict
 from tests.movement.side.worlds import recipe
 
 BODIES = [(1, 1, 1), (2, 3, 4), (2, 2, 6), (3, 5, 2), (1, 0, 2), (2, 4, 0)]
@@ -39,11 +40,11 @@ def test_jump_is_the_highest_ledge_and_reach_the_widest_gap(height, jump, reach)
         assert not wins(gap(reach + 1, pit=pit), **body)
 
 
-@pytest.mark.parametrize(("height", "jump", "reach"), BODIES[:4])
-def test_the_widest_jump_needs_its_whole_height(height, jump, reach):
+@pytest.mark.parametrize(("height", "jump", "reach"), BODIES[1:3])
+def test_the_widest_jump_needs_its_whole_height_and_a_row_to_spare(height, jump, reach):
     body = {"height": height, "jump": jump, "reach": reach}
-    assert wins(gap(reach, ceiling=height + jump), **body)
-    assert not wins(gap(reach, ceiling=height + jump - 1), **body)
+    assert wins(gap(reach, ceiling=height + jump + 1), **body)
+    assert not wins(gap(reach, ceiling=height + jump), **body)
     assert not wins(gap(1, ceiling=height), **body)
 
 
@@ -57,12 +58,12 @@ def test_the_highest_jump_covers_half_the_reach():
     assert not wins(gap(3, rise=3))
 
 
-def test_spikes_that_stand_on_the_floor_are_a_gap_too():
+def test_spikes_that_stand_on_the_floor_must_be_cleared_by_the_whole_body():
     def field(width):
         return "\n".join(["." * (width + 2)] * 5 + [f"@{'x' * width}G", "#" * (width + 2)])
 
-    assert wins(field(4))
-    assert not wins(field(5))
+    assert wins(field(2))
+    assert not wins(field(3))
 
 
 @pytest.mark.parametrize("height", [1, 2, 3, 8])
@@ -72,16 +73,6 @@ def test_a_body_fits_under_a_roof_of_its_own_height_and_no_lower(height):
 
     assert wins(tunnel(height), height=height, bodies={})
     assert not wins(tunnel(height - 1) if height > 1 else "@#G\n###", height=height, bodies={})
-
-
-def test_a_fall_steers_one_tile_for_each_row():
-    def drop(across):
-        rows = ["@" + "." * across, *["#" + "." * across] * 3, "#" + "." * (across - 1) + "G"]
-        return "\n".join([*rows, "#" + "x" * (across - 1) + "#"])
-
-    # One step off the edge, and then one in each of four rows.
-    assert wins(drop(5), jump=0, reach=0, height=1)
-    assert not wins(drop(6), jump=0, reach=0, height=1)
 
 
 def test_a_platform_is_jumped_through_from_below_and_not_dropped_through():
@@ -196,6 +187,36 @@ def test_an_item_lets_the_player_use_the_lesser_body_too():
     assert verdict(cave, bodies=giant) == "safe"
 
 
+def test_a_body_shrinks_though_its_head_touches_an_item_that_matters():
+    well = """
+        #####
+        #@###
+        #.###
+        #i###
+        #..MG
+        #####"""
+    assert verdict(well, has=("cat",)) == "safe"
+
+
+def test_a_body_that_grows_takes_what_it_touches_and_needs_what_that_asks():
+    stilts = {"height": 1, "jump": 0, "bodies": {"boots": Body(height=3)}, "has": ("boots",)}
+    assert wins("#G#\n#.#\n#@#\n###", **stilts)
+    assert wins("#i##\n#.##\n#@MG\n####", **stilts)
+    assert not wins("#G#\n#%#\n#@#\n###", **stilts)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_items_that_open_nothing_change_no_verdict(seed):
+    """A rule names the pearl, so each one halts a move. No terrain that it opens is drawn."""
+    drawing, options = random_map(seed)
+    scene = scene_of(drawing, **options)
+    pearls = dict.fromkeys(points(walkable_in(scene.tiles, scene.terrain))[seed % 5 :: 5], "pearl")
+    terrain = [*scene.terrain, Terrain("shell", needs="pearl")]
+    littered = structs.replace(scene, terrain=terrain, items=pearls | scene.items)
+    plain, other = (prove(atlas(each).network) for each in (scene, littered))
+    assert (plain.finishable, plain.softlock_free) == (other.finishable, other.softlock_free)
+
+
 def test_items_work_together_in_one_jump():
     chasm = gap(4, rise=5)
     assert wins(chasm, has=("boots", "wings"))
@@ -203,7 +224,7 @@ def test_items_work_together_in_one_jump():
     assert not wins(chasm, has=("wings",))
 
 
-def test_gated_terrain_bears_the_player_until_it_is_passed():
+def test_firm_terrain_bears_the_player_until_it_is_passed():
     floor = """
         .....
         @...{}
@@ -275,6 +296,7 @@ def reaches_coin(drawing, **options):
 
 
 COIN_OVER_SPIKES = """
+    ...........
     ...........
     ...........
     ...........

@@ -67,6 +67,16 @@ ROOMS = {
         +...xx...+
         ##########""",
 }
+WET_LEGEND = LEGEND | {
+    "~": {"terrain": "water", "needs": "fins", "ladder": True},
+    "%": {"terrain": "gas", "needs": "mask"},
+    "M": {"terrain": "rubble", "needs": "missiles", "firm": True},
+}
+WET_ROOMS = ROOMS | {
+    "pool": ROOMS["spikes"].replace("+...xx...+", "+.~~~~~~.+"),
+    "fumes": ROOMS["planks"].replace("#...==...#", "#%%.==.%%#").replace("$.+", "$%+"),
+    "rubble": ROOMS["ladder"].replace("+.$....m.+", "+.$MMMMm.+"),
+}
 
 
 def recipe(rooms=ROOMS, **keys):

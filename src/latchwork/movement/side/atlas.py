@@ -1,10 +1,15 @@
 """A whole side-view map as a network, and plays on that network as steps over tiles."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
-from latchwork.geometry import NORTH, SOUTH, Point
+import numpy as np
+from msgspec import structs
+
+from latchwork.bitsets import indexes
+from latchwork.geometry import NORTH, SOUTH, Mask, Point, points
 from latchwork.logic.network import Network, Step
+from latchwork.logic.prover import prove
 from latchwork.logic.requirements import parse, terms
 from latchwork.movement.scene import Scene
 from latchwork.movement.side.chart import Chart
@@ -14,6 +19,7 @@ from latchwork.movement.side.player import affords, hop_tiles
 from latchwork.movement.side.prices import GRATIS, Price
 from latchwork.movement.side.setting import charted, first_stance
 from latchwork.movement.side.shapes import bare_shape
+from latchwork.movement.terrain import walkable_in
 
 _GOAL, _UNCHARTED = 0, 1
 """The second place stands for all the ground that the start does not lead to."""
@@ -52,6 +58,30 @@ class SideAtlas:
         bare = bare_shape(self._scene.movement)
         return self._chart.places(tile, bare.height + bare.jump) or [_UNCHARTED]
 
+    def covered(self, lost: Collection[int]) -> Mask:
+        """The tiles that the body overlaps while it stands, or in a move that it survives.
+
+        `lost` are the places that no play reaches. They do not say what a player holds in the
+        others, so the tiles off the ground are proven anew, as sights. If that proof is undecided,
+        those tiles are left out.
+        """
+        scene, lost = self._scene, frozenset(lost)
+        mask = np.zeros(scene.tiles.shape, bool)
+        for number, place in self._chart.place.items():
+            perch = self._perches.all[number]
+            if perch.row and not perch.shape and place not in lost:
+                mask[perch.y, [*indexes(perch.row)]] = True
+        if stance := first_stance(scene):
+            (x, y), shape = stance
+            mask[y + 1 - shape.height : y + 1, x] = True
+        sights = points(walkable_in(scene.tiles, scene.terrain) & ~mask)
+        sighted = SideAtlas(structs.replace(scene, sights=sights))
+        if (unreachable := prove(sighted.network).unreachable) is not None:
+            lost = frozenset(unreachable)
+            for (x, y), places in sighted._chart.touched.items():
+                mask[y, x] |= not lost.issuperset(places)
+        return mask
+
     def trace(self, play: Sequence[Step]) -> list[Point | str]:
         perches, chart = self._perches, self._chart
         at, perch, held = self._feet, self._start, Counter(self._scene.has)
@@ -73,7 +103,7 @@ class SideAtlas:
             elif step.to in chart.exits and step.to != _GOAL:
                 for way in self._hops_to(perch, chart.copies.get(step.to, step.to), pays, opened):
                     traced += (tiles := hop_tiles(perches, at, perch, way, pays))
-                    at, perch = tiles[-1], way[0]
+                    at, perch = tiles[-1] if tiles else at, way[0]
                     collect()
         return traced
 
@@ -108,7 +138,8 @@ class SideAtlas:
             return hops
         free = {way: prices for way, prices in hops.items() if prices == GRATIS}
         if any(place.get(after) == target for after, _ in (*hops, *perches.hops[captain])):
-            return perches.hops_of(number, perches.takeoffs(perches.all[number]), free)
+            known = perches.changes(number) | free
+            return perches.hops_of(number, perches.takeoffs(perches.all[number]), known)
         return free
 
 

@@ -108,7 +108,7 @@ class Chart:
         for y in range(top, min(top + within, self._land.height)):
             if not self._land.contacts[y].get(0, 0) >> x & 1:
                 break
-            if self._land.footholds[y] >> x & 1:
+            if self._land.support(y, 1 << x) is not None:
                 return self._standing_by((x, y))
         return []
 
@@ -119,7 +119,7 @@ class Chart:
         for height, space in perches.spaces.items():
             shape = next(shape for shape in perches.sweeps if shape.height == height)
             for y in range(top, min(top + height, self._land.height)):
-                if space.footholds[y] >> x & 1:
+                if space.fits[y] >> x & 1 and self._land.support(y, 1 << x) is not None:
                     found.append(perches.at(x, y, shape, STANDING))
         return [*dict.fromkeys(self.place[number] for number in found if number in self.place)]
 
@@ -173,12 +173,7 @@ class Chart:
         touches: dict[int, int] = {}
         glancing = {number for number, _ in self.perches.glanced}
 
-        def lateness(number: int) -> tuple[int, int, int]:
-            y, _, _, phase, shape = every[number]
-            assert shape
-            return min(phase, self.perches.sweeps[shape].phases.falling), y, phase
-
-        for number in sorted(moments, key=lateness, reverse=True):
+        for number in sorted(moments, key=lambda moment: every[moment].phase, reverse=True):
             touched = every[number].contact & stops
             exits: Hops = {}
             self._add_exits(exits, number, -1)

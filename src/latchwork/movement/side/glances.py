@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from latchwork.bitsets import indexes
 from latchwork.geometry import Point
-from latchwork.movement.side.land import Land, rows_with
+from latchwork.movement.side.land import Land, Rows, rows_with
 from latchwork.movement.side.prices import Price
 from latchwork.movement.side.sweep import Air, Sweep
 
@@ -14,7 +14,6 @@ class Glances:
 
     def __init__(self, land: Land, tiles: Iterable[Point]) -> None:
         self.rows = rows_with([(x, y) for x, y in tiles if not land.is_on_rock(x, y)])
-        self._near: dict[int, list[int]] = {}
         self._land = land
 
     def __contains__(self, tile: Point) -> bool:
@@ -24,7 +23,7 @@ class Glances:
         """The moments of a sweep at which each tile is touched, by what was paid to come there."""
         height = sweep.shape.height
         found: dict[tuple[Point, Price], Air] = {}
-        for price, phase, feet, row in sweep.positions(self._near_for(height)):
+        for price, phase, feet, row in sweep.sightings:
             for tile in self.touched(height, feet, row):
                 found.setdefault((tile, price), {})[phase] = 1 << tile[0]
         return found
@@ -34,11 +33,10 @@ class Glances:
             if near := row & self.rows.get(y, 0):
                 yield from ((x, y) for x in indexes(near))
 
-    def _near_for(self, height: int) -> list[int]:
+    def near(self, height: int) -> Rows:
         """The positions at which a body touches any of the tiles."""
-        if height not in self._near:
-            near = self._near[height] = [0] * (self._land.height + height)
-            for y, row in self.rows.items():
-                for feet in range(y, y + height):
-                    near[feet] |= row
-        return self._near[height]
+        near = [0] * (self._land.height + height)
+        for y, row in self.rows.items():
+            for feet in range(y, y + height):
+                near[feet] |= row
+        return near

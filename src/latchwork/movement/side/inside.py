@@ -2,7 +2,8 @@
 
 A door in a wall is passed on foot. A door in a floor or ceiling is passed in mid-air, so the two
 rooms share the work. The lower must bring the feet up level with the upper room's floor, which it
-takes to be as thick as its own ceiling; the upper may count on that, and on one step aside.
+takes to be as thick as its own ceiling; the upper may count on that, and on one step aside. A
+body that drops in from above may have fallen any distance, so it too is sure of one step only.
 """
 
 from collections.abc import Iterator, Sequence
@@ -112,7 +113,7 @@ class _Room:
         perches, on_foot = self._perches, door.facing in (EAST, WEST)
         [(y, entry)] = rows_with(porch.entry).items()
         for shape, outfits in perches.outfits.items():
-            phase = STANDING if on_foot else perches.sweeps[shape].phases.falling
+            phase = STANDING if on_foot else perches.sweeps[shape].phases.plunging
             for contact, row in perches.spaces[shape.height].contacts[y].items():
                 step = perches.land.crossing(0, door.facing.opposite, contact)
                 if step and row & entry:

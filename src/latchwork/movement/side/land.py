@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from latchwork.bitsets import indexes
-from latchwork.geometry import SOUTH, Direction, Mask, Point
+from latchwork.geometry import DIRECTIONS, NORTH, SOUTH, Direction, Mask, Point
 from latchwork.logic.network import Toll
 from latchwork.logic.requirements import ALWAYS, NEVER, Requirement, parse
 from latchwork.movement.scene import Gate
@@ -25,18 +25,25 @@ Contact = int
 
 
 class Feature(NamedTuple):
-    """One of these: terrain that needs something, an arrow, a door, or a stop."""
+    """One of these: terrain that needs something, an arrow, a door, or a stop.
+
+    Terrain that `is_hazard` kills those who lack what it needs. All else only keeps them out.
+    """
 
     needs: Requirement = ALWAYS
     way: Direction | None = None
     gate: Gate | None = None
     stop: Point | None = None
+    is_hazard: bool = False
 
     def asks(self, step: Direction) -> Requirement:
         """What a body needs that comes into touch with this by a step."""
         if self.gate:
             return self.gate.forward if step is self.gate.facing else self.gate.back
         return self.needs if self.way in (None, step) else NEVER
+
+    def may_bar(self, step: Direction) -> bool:
+        return self.asks(step) != ALWAYS or bool(self.gate and self.gate.toll)
 
 
 class Crossing(NamedTuple):
@@ -69,8 +76,13 @@ class Land:
         self.contacts: list[dict[Contact, int]] = [{0: row} if row else {} for row in self.open]
         """For each row, its open tiles, sorted by the features that they have."""
         bearing = self._rows_of([_bears(kind, number) for number, kind in enumerate(terrain)])
-        self.footholds = [bearing[y + 1] | self.ladders[y] for y in range(self.height)] + [0]
-        """Where feet are borne, by the tile below or by a ladder."""
+        self.hazards = self._rows_of([kind.is_hazard for kind in terrain])
+        self.deadly = self._rows_of([kind.deadly or n == OUTSIDE for n, kind in enumerate(terrain)])
+        self.footholds = [
+            bearing[y + 1] & ~self.hazards[y + 1] | self.ladders[y] for y in range(self.height)
+        ] + [0]
+        """Where anybody's feet are borne, by the tile below or by a ladder."""
+        self.tariff = Tariff()
         self._add_terrain(terrain)
         for gate in gates:
             self._add(Feature(gate=gate), rows_with(gate.tiles))
@@ -79,7 +91,13 @@ class Land:
         }
         self.stops: Contact = sum(self.stop_contacts.values())
         self.arrows: Contact = sum(1 << i for i, f in enumerate(self.features) if f.way)
-        self.tariff = Tariff()
+        self.bars: Contact = sum(
+            1 << i for i, f in enumerate(self.features) if any(map(f.may_bar, DIRECTIONS))
+        )
+        """The features that may keep a body out."""
+        self.supports: list[dict[Price, int]] = [{} for _ in self.footholds]
+        """For each row, where only those who meet a price are borne: on a hazard's top."""
+        self._add_supports(bearing)
         self._crossings: dict[tuple[Contact, Direction, Contact], Crossing | None] = {}
 
     def crossing(self, here: Contact, step: Direction, there: Contact) -> Crossing | None:
@@ -89,6 +107,21 @@ class Land:
         if (here, step, there) not in self._crossings:
             self._crossings[here, step, there] = self._crossing(here, step, there)
         return self._crossings[here, step, there]
+
+    def change(self, here: Contact, there: Contact) -> Crossing | None:
+        """What a change of body takes. A body that grows touches things as if it stepped up."""
+        return self.crossing(0, NORTH, there & ~here)
+
+    def support(self, y: int, row: int) -> Price | None:
+        """What it takes to stand on some tiles of one ledge, or None if nobody can."""
+        if row & self.footholds[y]:
+            return 0
+        return next((price for price, tops in self.supports[y].items() if row & tops), None)
+
+    def survival(self, contact: Contact) -> Price:
+        """What it takes to stay alive while touching these features."""
+        features = (self.features[i] for i in indexes(contact))
+        return sum({self.tariff.price(f.needs) for f in features if f.is_hazard})
 
     def is_on_rock(self, x: int, y: int) -> bool:
         """Whether a tile lies on solid ground, so that a body must stand there to touch it."""
@@ -112,8 +145,9 @@ class Land:
         present = np.bincount(self._tiles.ravel(), minlength=len(terrain))
         kinds: dict[Feature, list[int]] = {}
         for number, kind in enumerate(terrain):
-            for feature in (Feature(needs=parse(kind.needs or "")), Feature(way=kind.way)):
-                if present[number] and kind.walkable and feature != Feature():
+            gated = Feature(needs=parse(kind.needs or ""), is_hazard=kind.is_hazard)
+            for feature in (gated, Feature(way=kind.way)):
+                if present[number] and kind.walkable and (feature.way or feature.needs != ALWAYS):
                     kinds.setdefault(feature, []).append(number)
         for feature, numbers in kinds.items():
             rows = self._rows_of([number in numbers for number in range(len(terrain))])
@@ -123,13 +157,21 @@ class Land:
         contact = 1 << len(self.features)
         self.features.append(feature)
         # What might not let a body down through it is a lid, which bears the body.
-        is_lid = feature.asks(SOUTH) != ALWAYS or (feature.gate and feature.gate.toll)
+        is_lid = feature.may_bar(SOUTH) and not (feature.is_hazard or feature.way)
         for y, row in rows.items():
             self.contacts[y] = overlaid(self.contacts[y], {0: ~row, contact: row})
             if is_lid and y:
-                within = 0 if feature.way else rows.get(y - 1, 0)
-                self.footholds[y - 1] |= row & self.open[y] & ~within
+                self.footholds[y - 1] |= row & self.open[y] & ~rows.get(y - 1, 0)
         return contact
+
+    def _add_supports(self, bearing: Rows) -> None:
+        for y in range(self.height - 1):
+            if tops := bearing[y + 1] & self.hazards[y + 1] & ~self.footholds[y]:
+                supports = self.supports[y]
+                for contact, row in self.contacts[y + 1].items():
+                    if row & tops:
+                        price = self.survival(contact)
+                        supports[price] = supports.get(price, 0) | row & tops
 
     def _rows_of(self, chosen: Sequence[bool]) -> Rows:
         if not any(chosen):
@@ -141,7 +183,8 @@ class Land:
 
 
 def _bears(kind: Terrain, number: int) -> bool:
-    return (kind.solid or kind.platform or kind.ladder) and not kind.deadly and number != OUTSIDE
+    has_top = kind.solid or kind.platform or kind.ladder or kind.way not in (None, SOUTH)
+    return has_top and not kind.deadly and number != OUTSIDE
 
 
 def overlaid(first: dict[Contact, int], second: dict[Contact, int]) -> dict[Contact, int]:

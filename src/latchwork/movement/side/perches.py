@@ -10,7 +10,7 @@ from latchwork.logic.network import Toll
 from latchwork.logic.requirements import Has
 from latchwork.movement.side.glances import Glances
 from latchwork.movement.side.land import Contact, Land
-from latchwork.movement.side.phases import STANDING
+from latchwork.movement.side.phases import SPRINGING, STANDING
 from latchwork.movement.side.prices import GRATIS, Price, Prices, cheapest
 from latchwork.movement.side.shapes import Shape, shapes
 from latchwork.movement.side.space import Space
@@ -22,8 +22,8 @@ from latchwork.walks import loops
 class Perch(NamedTuple):
     """Where a move can end, as positions in row `y`.
 
-    Most are ledges: stretches along which the body walks freely, and on which it may change its
-    shape. The others are single moments in the air, at which something is touched or paid for.
+    Most are ledges: stretches along which the body walks freely, in any shape that touches the same
+    things. The others are single moments in the air, at which something is touched or paid for.
     """
 
     y: int
@@ -57,7 +57,8 @@ class Perches:
         self.land, self.glances = land, Glances(land, sights)
         bodies = shapes(movement)
         self.spaces = {h: Space(land, h) for h in dict.fromkeys(shape.height for shape in bodies)}
-        self.sweeps = {shape: Sweep(self.spaces[shape.height], shape) for shape in bodies}
+        near = {height: self.glances.near(height) for height in self.spaces}
+        self.sweeps = {s: Sweep(self.spaces[s.height], s, near[s.height]) for s in bodies}
         self.outfits: dict[Shape, Prices] = {
             shape: tuple(sum(land.tariff.price(Has(item)) for item in outfit) for outfit in outfits)
             for shape, outfits in bodies.items()
@@ -80,10 +81,10 @@ class Perches:
     def at(self, x: int, y: int, shape: Shape, phase: int) -> int:
         """The perch of a body that has come to a position at which it fits."""
         space = self.spaces[shape.height]
-        if space.footholds[y] >> x & 1:
+        passes = phase == SPRINGING and self.land.ladders[y] >> x & 1
+        if phase == STANDING or (space.footholds[y] >> x & 1 and not passes):
             columns, numbers = self.ledges[shape.height][y]
             return numbers[bisect(columns, x) - 1]
-        phase = self.sweeps[shape].phases.alike(phase)
         return self.number(Perch(y, 1 << x, space.contact(x, y) or 0, phase, shape))
 
     def number(self, perch: Perch) -> int:
@@ -117,21 +118,38 @@ class Perches:
                         self.glanced[number, tile] = {None: GRATIS}
                 elif takeoffs:
                     ledges.append(number)
-                bare = [takeoff for takeoff in takeoffs if takeoff.prices == GRATIS]
-                self.hops[number] = hops = self.hops_of(number, bare)
+                bare = [takeoff for takeoff in takeoffs if perch.shape or takeoff.prices == GRATIS]
+                changes = self.changes(number) if takeoffs else {}
+                self.hops[number] = hops = self.hops_of(number, bare, changes)
                 todo += [target for target, _ in hops]
             for crew in self._crews(ledges):
                 todo += self._set_off(crew)
 
     def takeoffs(self, perch: Perch) -> list[Takeoff]:
         y, row, contact, phase, shape = perch
+        due = self._survival(perch)
         if shape:
-            return [Takeoff(shape, GRATIS, y, row, phase)]
+            return [Takeoff(shape, (due,), y, row, phase)]
         return [
-            Takeoff(shape, outfits, y, fitting, phase)
+            Takeoff(shape, _with(outfits, due), y, fitting, phase)
             for shape, outfits in self.outfits.items()
             if (fitting := row & self.spaces[shape.height].contacts[y].get(contact, 0))
         ]
+
+    def changes(self, number: int) -> Hops:
+        """The hops that a body makes without moving, as it changes to touch other things."""
+        y, row, here, _, body = perch = self.all[number]
+        hops: Hops = {}
+        x = row.bit_length() - 1
+        for shape, outfits in self.outfits.items() if not body and len(self.spaces) > 1 else ():
+            there = self.spaces[shape.height].contact(x, y)
+            if there is not None and there != here and (change := self.land.change(here, there)):
+                way = self.at(x, y, shape, STANDING), change.tolls
+                prices = _with(outfits, change.price | self._survival(perch))
+                hops[way] = cheapest(hops.get(way, ()), prices)
+                for tile in self.glances.touched(shape.height, y, row):
+                    self._note(number, tile, prices, way)
+        return hops
 
     def hops_of(self, number: int, takeoffs: Iterable[Takeoff], known: Hops | None = None) -> Hops:
         """The hops that these takeoffs from a perch make, added to those that are `known`."""
@@ -143,18 +161,25 @@ class Perches:
             for price, way in self._arrivals(sweep, home):
                 prices = hops.get(way)
                 if prices != GRATIS:
-                    more = tuple([outfit | price for outfit in outfits]) if price else outfits
+                    more = _with(outfits, price)
                     hops[way] = cheapest(prices, more) if prices else more
-            if self.glances.rows:
+            if sweep.sightings or sweep.halts:
                 self._glance(number, outfits, sweep)
         return hops
+
+    def _survival(self, perch: Perch) -> Price:
+        """What it takes to stay alive on a perch. That was paid on the way in, but at a stop a
+        switch may have been flipped since. A player who would die of that cannot move on."""
+        y, row, contact, _, shape = perch
+        if not contact & self.land.stops:
+            return 0
+        return self.land.survival(contact) | (0 if shape else self.land.support(y, row) or 0)
 
     def _glance(self, number: int, outfits: Prices, sweep: Sweep) -> None:
         """Note the sights that a sweep touched, and where the body can go on to from each."""
 
         def note(tile: Point, price: Price, way: Way | None = None) -> None:
-            ends = self.glanced.setdefault((number, tile), {})
-            ends[way] = cheapest(ends.get(way, ()), [outfit | price for outfit in outfits])
+            self._note(number, tile, _with(outfits, price), way)
 
         for price, tolls, y, row, phase in sweep.halts:
             for tile in self.glances.touched(sweep.shape.height, y, row):
@@ -166,10 +191,14 @@ class Perches:
                 note(tile, paid)
                 continue
             sweep.resume(paid, air)
-            for price, _, _ in sweep.landings:
+            for price, _ in sweep.landings:
                 note(tile, price)
             for price, way in self._halts(sweep):
                 note(tile, price, way)
+
+    def _note(self, number: int, tile: Point, prices: Prices, way: Way | None) -> None:
+        ends = self.glanced.setdefault((number, tile), {})
+        ends[way] = cheapest(ends.get(way, ()), prices)
 
     def _crews(self, ledges: list[int]) -> Iterable[list[int]]:
         """Sort new ledges into regions, and list those that share a region and a row."""
@@ -209,7 +238,7 @@ class Perches:
         """Where a sweep ended, other than in the region that it left."""
         arrivals: dict[tuple[Price, Way], None] = {}
         ledges, region_of = self.ledges[sweep.shape.height], self.regions.get
-        for price, y, row in sweep.landings:
+        for (price, y), row in sweep.landings.items():
             columns, numbers = ledges[y]
             while row:
                 index = bisect(columns, row.bit_length() - 1) - 1
@@ -227,7 +256,8 @@ class Perches:
 
     def _cut(self, y: int) -> None:
         """Cut a row's footholds wherever a body of any height comes to touch something else."""
-        parts: dict[tuple[Contact | None, ...], int] = {(): self.land.footholds[y]}
+        grounds = (self.land.footholds[y], *self.land.supports[y].values())
+        parts: dict[tuple[Contact | None, ...], int] = {(n,): row for n, row in enumerate(grounds)}
         for space in self.spaces.values():
             choices = [*space.contacts[y].items(), (None, ~space.fits[y])]
             parts = {
@@ -238,7 +268,7 @@ class Perches:
             }
         stretches = sorted(
             (stretch, contacts)
-            for contacts, row in parts.items()
+            for (_, *contacts), row in parts.items()
             for stretch in _stretches(row, any((c or 0) & self.land.arrows for c in contacts))
         )
         ledges: list[Ledges] = [([], []) for _ in self.spaces]
@@ -249,6 +279,10 @@ class Perches:
                     numbers.append(self.number(Perch(y, stretch, contact)))
         for rows, row_ledges in zip(self.ledges.values(), ledges, strict=True):
             rows.append(row_ledges)
+
+
+def _with(prices: Prices, due: Price) -> Prices:
+    return cheapest((), [price | due for price in prices]) if due else prices
 
 
 def _stretches(row: int, singly: bool) -> Iterator[int]:

@@ -1,120 +1,163 @@
-"""The phases of a move: walking, climbing, jumping and falling, as one table of single steps."""
+"""The phases of a move: walking, climbing, jumping and falling, as one table of single steps.
 
-from functools import lru_cache
+A body is in the column that its front has reached. It is `ready` for a sideways step at the time
+when its front can reach the next column, and may take the step in any row that it has not left by
+then. So steps cannot be saved up, and a fast fall has few of them.
+"""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import count
 from typing import NamedTuple
 
-from latchwork.geometry import NORTH, SOUTH, Direction
+from latchwork.movement.side.space import ABOVE, BELOW, LADDER, NO_HAZARD, NO_ROOF, ROOF, Clearance
+from latchwork.movement.side.timing import SLACK, TILE, Timing, Window
+
+_GROUP = 64 * TILE
+"""A phase's number is its group's times this, plus how long the body must wait to be ready."""
+_APEXES = 64
+"""More than the rows of the highest jump."""
 
 STANDING = 0
-SPRINGING = 1
+SPRINGING = _GROUP
 """The first tile of a jump, where the body may let go of a ladder so as to jump off it."""
-NONE = 0
-"""No step leads back to STANDING, so its number also says that there is no such step."""
-
-_Name = tuple[str, int, int]
+UP, ASIDE, DOWN = -1, 0, 1
+"""The kinds of step, by what each adds to y."""
 
 
 class Phase(NamedTuple):
-    """A moment in a move, `drop` rows below where it began, and where each step leads from it."""
+    """A moment in a move, `drop` rows below where it began.
+
+    Each of its `steps` is a kind of step, the phase after it, and the clearance that it needs.
+    The phases of a `group` differ only in when the body is ready, so each can do all that the
+    later ones can.
+    """
 
     drop: int
-    aside: int = NONE
-    up: int = NONE
-    down: int = NONE
-
-    def after(self, step: Direction) -> int:
-        return self.up if step is NORTH else self.down if step is SOUTH else self.aside
+    group: int
+    steps: tuple[tuple[int, int, Clearance], ...]
 
 
-class Phases(NamedTuple):
-    """Every step leads to a later phase. From `falling` on, two phases repeat for each row."""
+class _State(NamedTuple):
+    """What a phase's number stands for. `apex` is as in `Timing`, or one of the two below."""
 
-    table: tuple[Phase, ...]
-    falling: int
-
-    @property
-    def dropping(self) -> int:
-        """The phase of a body that is let go in mid-air."""
-        return self.falling + 1
-
-    def alike(self, phase: int) -> int:
-        """The first phase from which the same steps can be taken."""
-        return min(phase, self.falling + (phase - self.falling) % 2)
+    apex: int
+    row: int
+    ready: int
 
 
-def air_steps(jump: int, reach: int) -> tuple[list[int], list[int]]:
-    """How many sideways steps a jump has in each row above the ground, rising and falling.
+_RISING, _PLUNGING = -1, -2
+_STANDING = _State(_RISING, 0, 0)
+_LET_GO = _State(0, 0, SLACK)
+_Step = tuple[int, _State, Clearance]
 
-    They are dealt out like cards: to the top row, then to each row from the lowest up, first
-    for the way down and then for the way up. With jump 3 and reach 4, the steps
-    are these, in the order dealt:
 
-        . o 1 . . .
-        . o o 4 . .
-        o 3 . o 2 .
-        @ . . . o o
-        #         #
+class Phases(dict[int, Phase]):
+    """A body's phases by number, worked out when first asked for. Each step leads to a higher one.
+
+    A body that is let go in mid-air is `dropping`. One that comes from out of sight is `plunging`:
+    it may be falling at any speed, and so is sure of one sideways step only.
     """
-    rising, falling = [0] * (jump + 1), [0] * (jump + 1)
-    hands = [(rising, jump), *((way, row) for row in range(1, jump) for way in (falling, rising))]
-    for card in range(reach):
-        way, row = hands[card % len(hands)]
-        way[row] += 1
-    return rising, falling
+
+    def __init__(self, jump: int, reach: int) -> None:
+        self._timing = Timing(jump, reach)
+        self._jump, self._full = jump, self._timing.full
+        self._window = cache(self._window_of)
+        self._states = {STANDING: _STANDING}
+        self.dropping = self._number(_LET_GO)
+        self.plunging = self._number(self._waiting(_PLUNGING, 0))
+        rows = (n for n in count(1) if self._window(0, 1 - n).end > _LET_GO.ready)
+        self.settling = next(rows) if reach else 0
+        """The rows after which a body that walked off an edge is ready again; 0 if it never is."""
+
+    def __missing__(self, number: int) -> Phase:
+        state = self._states[number]
+        steps = tuple((kind, self._number(to), needs) for kind, to, needs in self._steps(state))
+        return self.setdefault(number, Phase(-state.row, number // _GROUP, steps))
+
+    def _number(self, state: _State) -> int:
+        apex, row, ready = state
+        group = row if apex == _RISING else (_APEXES - row) * _APEXES + apex
+        number = group * _GROUP + ready - self._waiting(apex, row).ready
+        self._states[number] = state
+        return number
+
+    def _steps(self, state: _State) -> Iterator[_Step]:
+        apex, row, ready = state
+        turned = _State(row, row, ready)
+        if state == _STANDING:
+            yield from self._from_standing()
+        elif apex != _RISING:
+            yield from self._descending(state)
+        elif row < self._jump:
+            window = self._window(apex, row)
+            yield from self._asides(state if ready < window.end else turned)
+            yield from self._downs(turned)
+            clearance = NO_ROOF if ready - SLACK > window.last else 0
+            yield UP, self._entering(apex, row + 1, ready), clearance
+        elif self._jump:
+            yield from self._descending(turned)
+
+    def _from_standing(self) -> Iterator[_Step]:
+        yield ASIDE, _LET_GO, 0
+        yield from self._downs(_LET_GO)
+        yield UP, self._waiting(_RISING, 1), 0 if self._jump else LADDER
+        if not self._jump:
+            # A jump of less than a tile still crosses a gap, though the feet never leave the row.
+            yield ASIDE, _LET_GO._replace(apex=self._full), ABOVE
+
+    def _descending(self, state: _State) -> Iterator[_Step]:
+        yield from self._asides(state)
+        yield from self._downs(state)
+        if state.apex == state.row == self._jump > 0:
+            # In its top row, a jump goes on to its real height wherever the row above is clear.
+            full = state._replace(apex=self._full)
+            yield from ((kind, to, needs | ABOVE) for kind, to, needs in self._descending(full))
+
+    def _asides(self, state: _State) -> Iterator[_Step]:
+        """A step that starts early also passes through the row that the body is leaving."""
+        apex, row, ready = state
+        early, start, end, _ = self._window(apex, row)
+        if ready < end:
+            is_top = apex == self._full and row == self._jump
+            needs = ABOVE if is_top else 0
+            if max(ready, early) < start:
+                behind = BELOW if is_top or apex in (_RISING, row) else ABOVE
+                yield ASIDE, _State(apex, row, max(ready, early) + TILE), needs | behind
+            yield ASIDE, _State(apex, row, max(ready, start) + TILE), needs
+
+    def _downs(self, state: _State) -> Iterator[_Step]:
+        """A jump that is cut short comes down slowly. That is counted only after it meets a roof,
+        and only down to the ground: following each such descent apart would be expensive."""
+        apex, row, ready = state
+        needs = NO_HAZARD if ready - SLACK > self._window(apex, row).end else 0
+        if apex == row > 0:
+            yield DOWN, self._entering(apex, row - 1, ready), needs | ROOF
+            if row < self._jump:
+                yield DOWN, self._as_full(state), needs | ABOVE
+        elif row == 0 < apex:
+            yield DOWN, self._as_full(state), needs
+        else:
+            yield DOWN, self._entering(apex, row - 1, ready), needs
+
+    def _as_full(self, state: _State) -> _State:
+        """The state one row lower, timed as a full jump, with no more time left in any row."""
+        apex, row, ready = state
+        rows = range(row + 1)
+        ahead = max(self._window(self._full, n).end - self._window(apex, n).end for n in rows)
+        return self._entering(self._full, row - 1, ready + ahead)
+
+    def _entering(self, apex: int, row: int, ready: int) -> _State:
+        return max(_State(apex, row, ready), self._waiting(apex, row))
+
+    def _waiting(self, apex: int, row: int) -> _State:
+        """All bodies that were ready before they left the last row are alike."""
+        return _State(apex, row, self._window(apex, row).early - 1)
+
+    def _window_of(self, apex: int, row: int) -> Window:
+        if apex == _PLUNGING:
+            return Window(0, 0, 0, 0)
+        return self._timing.rising(row) if apex == _RISING else self._timing.falling(apex, row)
 
 
-@lru_cache(maxsize=256)
-def phases(jump: int, reach: int, rows: int) -> Phases:
-    """The phases of a body's moves on a map of so many rows."""
-    named = _jump(jump, reach) if jump else _stride(reach)
-    falling = len(named)
-    for row in range(0, -rows, -1):
-        named["falling", row, 1] = (("falling", row, 0), None, ("falling", row - 1, 1))
-        named["falling", row, 0] = (None, None, ("falling", row - 1, 1))
-    numbers: dict[_Name | None, int] = {name: number for number, name in enumerate(named)}
-    table = (
-        Phase(-row, *(numbers.get(name, NONE) for name in after))
-        for (_, row, _), after in named.items()
-    )
-    return Phases(tuple(table), falling)
-
-
-# While the table is built a phase is named by what the body is doing, its height above where
-# it began, and the sideways steps that it has left in that row.
-_Named = dict[_Name, tuple[_Name | None, _Name | None, _Name | None]]
-
-
-def _jump(jump: int, reach: int) -> _Named:
-    up, down = air_steps(jump, reach)
-    down[0] = 1
-
-    def aside(row: int, left: int) -> _Name:
-        return ("falling", row, left - 1) if left else ("reaching", row, 0)
-
-    named: _Named = {
-        ("standing", 0, 0): (("falling", 0, 0), ("rising", 1, up[1]), ("falling", -1, 1))
-    }
-    for row in range(1, jump + 1):
-        above = ("rising", row + 1, up[row + 1]) if row < jump else None
-        for left in range(up[row], -1, -1):
-            beside = ("rising", row, left - 1) if left else aside(row, down[row])
-            named["rising", row, left] = (beside, above, ("falling", row - 1, down[row - 1]))
-    for row in range(jump, 0, -1):
-        for left in range(down[row], -1, -1):
-            below = ("falling", row - 1, down[row - 1])
-            named["falling", row, left] = (aside(row, left), None, below)
-        # One more step is always allowed if it lands the body, at once or a row lower.
-        named["reaching", row, 0] = (None, None, ("landing", row - 1, 0))
-        named["landing", row - 1, 0] = (None, None, None)
-    return named
-
-
-def _stride(reach: int) -> _Named:
-    """A body that cannot jump still climbs ladders, and strides over a gap on the level."""
-    named: _Named = {
-        ("standing", 0, 0): (("falling", 0, reach), ("landing", 1, 0), ("falling", -1, 1)),
-        ("landing", 1, 0): (None, None, None),
-    }
-    for left in range(reach, 1, -1):
-        named["falling", 0, left] = (("falling", 0, left - 1), None, ("falling", -1, 1))
-    return named
+phases = lru_cache(maxsize=256)(Phases)

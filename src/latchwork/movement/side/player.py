@@ -25,7 +25,8 @@ class Move(NamedTuple):
     """A step, a jump or a fall, up to the next foothold or the goal.
 
     `tiles` are those that the feet pass. `height` is that of the body used. `touches` are the tiles
-    of the items, switches and goal touched on the way, and `opens` the doors paid for.
+    of the items, switches and goal touched on the way, and `opens` the doors paid for. A body that
+    only grows, to touch something, has its own tile alone in `tiles`.
     """
 
     tiles: tuple[Point, ...]
@@ -36,16 +37,17 @@ class Move(NamedTuple):
 
 def single_steps(sweep: Sweep, x: int, y: int, phase: int) -> Iterator[tuple[Moment, Crossing]]:
     """The steps from one position, by the tables that a sweep follows. A landing is STANDING."""
-    space, now = sweep.space, sweep.phases.table[phase]
+    space, land = sweep.space, sweep.space.land
     for step in (EAST, WEST, SOUTH, NORTH):
-        after = now.after(step)
-        able = after and (step is not NORTH or sweep.lift(y) >> x & 1)
-        if able and (crossing := space.crossing(x, y, step)):
+        afters = [after for after, able in sweep.steps(y, phase, step) if able >> x & 1]
+        if afters and (crossing := space.crossing(x, y, step)):
             to_x, to_y = x + STEP[step][0], y + STEP[step][1]
-            lands = space.footholds[to_y] >> to_x & 1
-            yield (to_x, to_y, STANDING if lands else sweep.phases.alike(after)), crossing
-            if after == SPRINGING and space.land.ladders[to_y] >> to_x & 1 and not crossing.halts:
-                yield (to_x, to_y, after), crossing
+            if (due := land.support(to_y, 1 << to_x)) is not None:
+                yield (to_x, to_y, STANDING), crossing._replace(price=crossing.price | due)
+            for after in afters:
+                passes = after == SPRINGING and land.ladders[to_y] >> to_x & 1
+                if passes or not space.footholds[to_y] >> to_x & 1:
+                    yield (to_x, to_y, after), crossing
 
 
 class Player:
@@ -71,41 +73,62 @@ class Player:
         perches, (x, y) = self._perches, at
         pays = affords(perches, held)
         now = perches.spaces[height].contact(x, y) if height else None
+        if not pays(perches.land.survival(now or 0)):
+            return []
         found: dict[object, Move] = {}
         for shape, outfits in perches.outfits.items():
             contact = perches.spaces[shape.height].contact(x, y)
-            if contact is not None and now in (None, contact) and any(map(pays, outfits)):
-                for move in self._moves(shape, at, pays, held, opened):
-                    end = move.tiles[-1], frozenset(move.touches), frozenset(move.opens)
-                    if end not in found or len(move.tiles) < len(found[end].tiles):
-                        found[end] = move
+            if contact is None or not any(map(pays, outfits)):
+                continue
+            change = perches.land.change(contact if now is None else now, contact)
+            for move in self._moves(shape, at, change, held, opened) if change else ():
+                end = move.tiles[-1], frozenset(move.touches), frozenset(move.opens)
+                if end not in found or len(move.tiles) < len(found[end].tiles):
+                    found[end] = move
         useful = (m for m in found.values() if m.tiles[-1] != at or m.touches or m.opens)
         return sorted(useful, key=lambda move: len(move.tiles))
+
+    def survives(self, at: Point, held: Mapping[str, int], height: int) -> bool:
+        """Whether a player who holds these things can stay in, or on, the terrain at a tile."""
+        land, (x, y) = self._perches.land, at
+        space = self._perches.spaces.get(height)
+        due = land.survival((space and space.contact(x, y)) or 0) | (land.support(y, 1 << x) or 0)
+        return affords(self._perches, held)(due)
 
     def _moves(
         self,
         shape: Shape,
         at: Point,
-        pays: Callable[[Price], bool],
+        change: Crossing,
         held: Mapping[str, int],
         opened: Collection[str],
     ) -> Iterator[Move]:
+        """The moves in one body, after the `change` to it."""
         sweep, land = self._perches.sweeps[shape], self._perches.land
-        space = sweep.space
-        first = STANDING if space.footholds[at[1]] >> at[0] & 1 else sweep.phases.dropping
-        todo = [((*at, first), Move((), shape.height))]
+        pays = affords(self._perches, held)
+
+        def crossed(move: Move, x: int, y: int, crossing: Crossing) -> Move | None:
+            if crossing.halts:
+                touched = land.touched(sweep.space.contact(x, y) or 0)
+                due = [toll for toll in crossing.tolls if toll.door not in opened]
+                move = Move(*move[:2], _joined(move.touches, touched), _joined(move.opens, due))
+                spent = Counter(toll.spends for toll in move.opens)
+                if any(held.get(item, 0) < number for item, number in spent.items()):
+                    return None
+            return move if pays(crossing.price) else None
+
+        if not (begun := crossed(Move((), shape.height), *at, change)):
+            return
+        support = land.support(at[1], 1 << at[0])
+        stands = support is not None and pays(support)
+        if stands and change.halts:
+            yield begun._replace(tiles=(at,))
+        todo = [((*at, STANDING if stands else sweep.phases.dropping), begun)]
         seen: set[object] = set()
-        for moment, (tiles, height, touches, opens) in todo:
+        for moment, before in todo:
             for (x, y, phase), crossing in single_steps(sweep, *moment):
-                move = Move((*tiles, (x, y)), height, touches, opens)
-                if crossing.halts:
-                    touched = land.touched(space.contact(x, y) or 0)
-                    due = [toll for toll in crossing.tolls if toll.door not in opened]
-                    move = Move(move.tiles, height, _joined(touches, touched), _joined(opens, due))
-                    spent = Counter(toll.spends for toll in move.opens)
-                    if any(held.get(item, 0) < number for item, number in spent.items()):
-                        continue
-                if pays(crossing.price) and (key := (x, y, phase, *move[2:])) not in seen:
+                move = crossed(before._replace(tiles=(*before.tiles, (x, y))), x, y, crossing)
+                if move and (key := (x, y, phase, *move[2:])) not in seen:
                     seen.add(key)
                     if phase == STANDING or self._scene.goal in move.touches:
                         yield move
@@ -129,9 +152,16 @@ def hop_tiles(
     way: Way,
     pays: Callable[[Price], bool],
 ) -> list[Point]:
-    """A short way from a position on one perch to another perch, by walking and then one move."""
+    """A short way from a position on one perch to another perch, by walking and then one move.
+
+    It has no tiles if the body only changes, or comes to stand where it is.
+    """
     perch, (target, tolls) = perches.all[source], way
     end = perches.all[target]
+    if any(map(pays, perches.changes(source).get(way, ()))):
+        return []
+    if perch.shape and not (end.shape or tolls) and end.y == perch.y and end.row & perch.row:
+        return []
     left, right = (end.row & -end.row).bit_length() - 1, end.row.bit_length() - 1
     sweeps = [perches.sweeps[t.shape] for t in perches.takeoffs(perch) if any(map(pays, t.prices))]
     heap = [(0, 0, body, (*at, perch.phase)) for body in range(len(sweeps))]

@@ -1,14 +1,16 @@
 """A scene, made ready for the moves."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from latchwork.errors import Fault
 from latchwork.geometry import Point
-from latchwork.logic.requirements import ALWAYS
+from latchwork.logic.requirements import ALWAYS, parse
 from latchwork.movement.scene import Scene
 from latchwork.movement.side.land import Land
 from latchwork.movement.side.perches import Perches
 from latchwork.movement.side.shapes import Shape, bare_shape, shapes
+from latchwork.movement.terrain import Terrain
 
 
 def charted(scene: Scene, stops: Sequence[Point], sights: Sequence[Point] = ()) -> Perches:
@@ -23,7 +25,7 @@ def first_stance(scene: Scene) -> tuple[Point, Shape] | None:
     Under a ceiling, it is the head that is on the start's tile.
     """
     x, top = scene.start
-    clear = [scene.terrain[number].walkable for number in scene.tiles[:, x].tolist()]
+    clear = [_is_safe(scene.terrain[number], scene) for number in scene.tiles[:, x].tolist()]
     for shape, outfits in shapes(scene.movement).items():
         if any(set(outfit) <= set(scene.has) for outfit in outfits):
             for y in range(max(top, shape.height - 1), min(top + shape.height, len(clear))):
@@ -34,5 +36,14 @@ def first_stance(scene: Scene) -> tuple[Point, Shape] | None:
 
 def start_faults(scene: Scene) -> Iterator[Fault]:
     if first_stance(scene) is None:
-        height = bare_shape(scene.movement).height
-        yield Fault(f"the start at {scene.start} has no room for a body {height} tiles tall")
+        x, y = scene.start
+        kind, height = scene.terrain[scene.tiles[y, x]], bare_shape(scene.movement).height
+        if kind.is_hazard and not _is_safe(kind, scene):
+            yield Fault(f"the start at {scene.start} is in {kind.name}, which needs {kind.needs}")
+        else:
+            yield Fault(f"the start at {scene.start} has no room for a body {height} tiles tall")
+
+
+def _is_safe(kind: Terrain, scene: Scene) -> bool:
+    """Whether a player can begin the game in this terrain."""
+    return parse(kind.needs or "").met(Counter(scene.has)) if kind.is_hazard else kind.walkable

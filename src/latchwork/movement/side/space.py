@@ -9,6 +9,16 @@ from latchwork.bitsets import slid
 from latchwork.geometry import DIRECTIONS, SOUTH, STEP, Direction
 from latchwork.movement.side.land import FREE, Contact, Crossing, Land, Rows, overlaid
 
+Clearance = int
+"""What a step needs of the tiles around it, as a sum of these flags."""
+ABOVE, BELOW = 1, 2
+"""In the column where the step ends, the body would also fit one row higher, or one row lower."""
+NO_ROOF, NO_HAZARD = 4, 8
+"""The body is still partly in a column beside it, where it must not hit a roof, or come down on
+something deadly."""
+ROOF, LADDER = 16, 32
+"""The body is right under a roof, or in a ladder."""
+
 
 class Space:
     """Steps are listed a row at a time.
@@ -33,6 +43,9 @@ class Space:
         featured = [y for y, row in enumerate(self.contacts) if any(row)]
         for step in DIRECTIONS:
             self._list_steps(step, featured)
+        self.clear: dict[Clearance, Rows] = {0: self.fits, LADDER: land.ladders}
+        """The positions that have each clearance."""
+        self._list_clearances()
 
     def contact(self, x: int, y: int) -> Contact | None:
         """What the body touches at a position, or None if it does not fit there."""
@@ -44,6 +57,31 @@ class Space:
         if self.free[step][y + dy] & slid(1 << x, dx):
             return FREE
         return next((c for way, c, row in self.barred[y] if way is step and row >> x & 1), None)
+
+    def _list_clearances(self) -> None:
+        fits, deadly, hazards = self.fits, self.land.deadly, self.land.hazards
+        rows, clear = range(self.land.height), self.clear
+        above = clear[ABOVE] = [self._fits_too(y, y - 1) for y in rows]
+        clear[BELOW] = [self._fits_too(y, y + 1) for y in rows]
+        clear[NO_ROOF] = [~_beside(fits[y] & ~above[y]) for y in rows]
+        # A body that goes down into a hazard pays for it, and so need not fear more of it.
+        clear[NO_HAZARD] = [
+            ~_beside(fits[y] & deadly[y + 1])
+            & (~_beside(fits[y] & hazards[y + 1]) | hazards[y + 1])
+            for y in rows
+        ]
+        clear[ROOF] = [~row for row in above]
+        for one, other in ((ABOVE, BELOW), (ABOVE, NO_HAZARD), (ROOF, NO_HAZARD)):
+            clear[one | other] = [a & b for a, b in zip(clear[one], clear[other], strict=True)]
+
+    def _fits_too(self, y: int, other: int) -> int:
+        """The positions of a row from which nothing more might bar the body in another row."""
+        bars, found = self.land.bars, 0
+        for here, row in self.contacts[y].items():
+            for there, other_row in self.contacts[other].items():
+                if not there & ~here & bars:
+                    found |= row & other_row
+        return found
 
     def _list_steps(self, step: Direction, featured: list[int]) -> None:
         land, (dx, dy) = self.land, STEP[step]
@@ -66,3 +104,7 @@ class Space:
                             leaving = slid(arrived, -dx)
                             self.barred[y - dy].append((step, crossing, leaving))
                             self.barriers[y - dy] |= leaving
+
+
+def _beside(row: int) -> int:
+    return row << 1 | row >> 1

@@ -1,0 +1,106 @@
+"""Gated terrain that is not firm. Every verdict here is also the simulator's."""
+
+import pytest
+from msgspec import structs
+
+import latchwork
+from latchwork.errors import BadInput
+from latchwork.geometry import SOUTH
+from latchwork.logic.requirements import Has
+from latchwork.movement.scene import Gate
+from latchwork.movement.side.setting import start_faults
+from latchwork.studio.play import Game
+from tests.movement.side.maps import KINDS, agreed_verdict, scene_of, verdict
+from tests.movement.side.worlds import LEGEND, ROOMS, recipe
+
+FINS = {"has": ("missiles",)}
+GAS, WATER, GEYSER = "%~A"
+
+
+def lake(kind, width=8, depth=1):
+    banks = ["." * (width + 2)] * 6 + [f"@{'.' * width}G"]
+    return "\n".join([*banks, *[f"#{kind * width}#"] * depth, "#" * (width + 2)])
+
+
+@pytest.mark.parametrize("kind", [GAS, WATER, GEYSER])
+def test_only_a_player_with_the_item_crosses_and_others_jump_it_like_a_pit(kind):
+    assert verdict(lake(kind), **FINS) == "safe"
+    assert verdict(lake(kind, 4)) == "safe"
+    assert verdict(lake(kind, 5)) == "unwinnable"
+    assert verdict(lake(kind, 2), jump=0, reach=2) == "safe"
+
+
+def test_firm_terrain_bears_everybody_even_if_it_is_a_ladder():
+    assert verdict(lake("M")) == verdict(lake("L")) == "safe"
+
+
+def test_it_is_no_trap_for_those_whom_it_kills_but_the_others_sink():
+    assert verdict(lake(GAS, 3, depth=5)) == "safe"
+    assert verdict(lake(GAS, 3, depth=5), **FINS) == "trap"
+    assert verdict(lake(WATER, 3, depth=5), **FINS) == "safe"
+
+
+@pytest.mark.parametrize("kind", [GAS, WATER])
+def test_a_start_above_it_falls_in(kind):
+    shaft = f"#@##\n#.##\n#{kind}##\n#..G\n####"
+    assert verdict(shaft, height=1) == "unwinnable"
+    assert verdict(shaft, height=1, **FINS) == "safe"
+
+
+def test_a_start_in_it_cannot_win():
+    scene = scene_of("...\n@.G\n###")
+    scene.tiles[1, 0] = [*KINDS].index(GAS)
+    assert "is in gas, which needs missiles" in str(*start_faults(scene))
+    assert agreed_verdict(structs.replace(scene, **FINS)) == "safe"
+
+
+def test_a_locked_door_above_it_is_still_a_lid():
+    hatch = [(x, 7) for x in range(1, 9)]
+    assert verdict(lake(GAS), gates=[Gate(hatch, SOUTH, forward=Has("missiles"))]) == "safe"
+
+
+def misty_switch(mist):
+    """A corridor whose red block opens by a switch, with mist that the switch makes deadly."""
+    scene = scene_of("#####\n@.rRG\n#####", height=1)
+    scene.tiles[1, mist] = [*KINDS].index(":")
+    return scene
+
+
+def test_a_switch_that_would_kill_the_player_where_they_stand_is_not_flipped():
+    assert agreed_verdict(misty_switch(1)) == "safe"
+    assert agreed_verdict(misty_switch(2)) == "unwinnable"
+
+
+def test_a_switch_that_would_take_the_ground_away_is_not_flipped():
+    for ground, wanted in (("--#", "safe"), ("---", "unwinnable")):
+        assert verdict(f"#######\n@r..rBG\n##{ground}##", height=1, reach=0) == wanted
+
+
+def test_play_by_hand_offers_no_fatal_flip_and_no_step_onto_water():
+    for mist, offered in ((1, True), (2, False)):
+        game = Game(misty_switch(mist))
+        turn = game.turn(structs.replace(game.start, at=(2, 1), at_hand="red"))
+        assert any(choice.key == "flip" for choice in turn.choices) == offered
+        assert ("flip" in turn.refusals) != offered
+    for has in ((), ("missiles",)):
+        game = Game(scene_of(lake(WATER), has=has))
+        ends = {choice.after.at for choice in game.turn(game.start).choices}
+        assert ((1, 6) in ends) == bool(has)
+
+
+@pytest.mark.parametrize(
+    ("keys", "needs"), [({}, "fins"), ({"ladder": True}, "fins"), ({"firm": True}, "always")]
+)
+def test_a_rooms_table_asks_for_the_item(keys, needs):
+    legend = LEGEND | {"~": {"terrain": "water", "needs": "fins", **keys}}
+    pool = "##########\n#........#\n+........+\n+........+\n##~~~~~~##\n##########"
+    made = recipe({"it": pool, "hub": ROOMS["ladder"]}, grow={}, legend=legend)
+    assert latchwork.check(made).rooms[1].needs["A"]["B"] == needs
+
+
+def test_firm_is_refused_without_needs_but_not_in_top_view():
+    rock = {"terrain": "rock", "firm": True}
+    with pytest.raises(BadInput, match="`firm` is for gated terrain; add `needs`"):
+        recipe(grow={}, legend=LEGEND | {"M": rock})
+    top = recipe(grow={}, movement={}, legend=LEGEND | {"M": rock | {"needs": "bombs"}})
+    assert any(kind.firm for kind in top.generate(1).terrain)
