@@ -88,6 +88,7 @@ WIDEST = """
     #........#
     #........#
     #........#
+    #........#
     #.@....G.#
     ###xxxx###
     ##########"""
@@ -106,6 +107,7 @@ LOW = """
     #........#
     #........#
     #........#
+    #........#
     #.@....G.#
     ###xxxx###
     ##########"""
@@ -120,14 +122,18 @@ LOWER = """
     ########"""
 FALL = """
     ###########
+    ###########
     #.........#
     #.@.......#
     ###.......#
     ###.......#
-    #.........#
-    #.........#
-    #G.....G.G#
-    ##xxxxx#x##
+    ###.......#
+    ###.......#
+    ###.......#
+    ###.......#
+    ###.......#
+    ###...G.G.#
+    ###xxx#x#x#
     ###########"""
 CLIMB = """
     #########
@@ -152,6 +158,7 @@ LADDER = """
 CHASM = """
     ##########
     #........#
+    #........#
     #......G.#
     #......###
     #......###
@@ -167,12 +174,12 @@ def draw_moves() -> None:
         "side_jump.png",
         panel("reach = 4: the widest gap", WIDEST),
         panel("jump = 3: the highest ledge", HIGHEST),
-        panel("The widest needs its height", LOW),
+        panel("The widest needs headroom", LOW),
         panel("A low jump is a short one", LOWER),
     )
     save(
         "side_fall.png",
-        panel("A fall steers one tile in each row", FALL),
+        panel("A fall speeds up, and steers less", FALL),
         panel("A platform lets the body up", CLIMB),
         panel("A ladder can be jumped off", LADDER),
     )
