@@ -124,6 +124,8 @@ class Phases(dict[int, Phase]):
             if max(ready, early) < start:
                 behind = BELOW if is_top or apex in (_RISING, row) else ABOVE
                 yield ASIDE, _State(apex, row, max(ready, early) + TILE), needs | behind
+                # Where the early step can be taken, the late one would only be more work.
+                needs |= ROOF if behind == ABOVE else 0
             yield ASIDE, _State(apex, row, max(ready, start) + TILE), needs
 
     def _downs(self, state: _State) -> Iterator[_Step]:

@@ -41,7 +41,12 @@ class Sweep:
     def __init__(self, space: Space, shape: Shape, watched: Rows) -> None:
         self.space, self.shape, self._watched = space, shape, watched
         self.phases = phases(shape.jump, shape.reach)
-        self._free = [space.free[step] for step in (EAST, WEST, NORTH, SOUTH)]
+        east, west, north, south = (space.free[step] for step in (EAST, WEST, NORTH, SOUTH))
+        self._rows = [
+            (east[y], west[y], north[y - 1], south[y + 1], self._notable(y))
+            for y in range(space.land.height)
+        ]
+        """For each row, where free steps arrive, and the positions that need a closer look."""
         self.landings: dict[tuple[Price, int], int] = {}
         """For a price and a row's number, positions in that row."""
         self.halts: list[Halt] = []
@@ -93,44 +98,51 @@ class Sweep:
                 return True
         return False
 
+    def _notable(self, y: int) -> int:
+        space = self.space
+        tops = sum(space.land.supports[y].values())
+        return space.footholds[y] | tops | space.barriers[y] | self._watched[y]
+
     def _follow(self, price: Price, ground: int) -> None:
         space, air, table, landings = self.space, self.passed[price], self.phases, self.landings
-        east, west, north, south = self._free
         footholds, barriers, supports = space.footholds, space.barriers, space.land.supports
-        clear, watched = space.clear, self._watched
-        todo, last_group, fresh = sorted(air), -1, -1
+        clear, watched, rows = space.clear, self._watched, self._rows
+        todo, y, last_group = sorted(air), -1, -1
         # The shadow is where the body could fall on to from ledges that it has landed on. That
         # is found when the moves from those ledges are followed, so the work is not done twice.
         shadow: dict[int, int] = {}
         while todo:
             drop, group, steps = table[phase := heappop(todo)]
-            y = ground + drop
             if group != last_group:
-                last_group, fresh = group, -1
-                if y in shadow:
-                    fresh = ~shadow[y]
-                    self._shade(shadow, y, shadow[y], 1)
+                if y != ground + drop:
+                    east, west, north, south, notable = rows[y := ground + drop]
+                    if shaded := shadow.get(y, 0):
+                        self._shade(shadow, y, shaded, 1)
+                last_group, fresh = group, ~shaded
             if not (row := air[phase] & fresh):
                 continue
             fresh ^= row
-            if row & watched[y]:
-                self.sightings.append((price, phase, y, row & watched[y]))
-            if phase and (landed := row & footholds[y]):
-                landings[price, y] = landings.get((price, y), 0) | landed
-                if drop > 0 and table.settling and (plain := landed & space.contacts[y].get(0, 0)):
-                    edges = plain << 1 & east[y] | plain >> 1 & west[y]
-                    self._shade(shadow, y, edges, table.settling)
-                row ^= landed & ~space.land.ladders[y] if phase == SPRINGING else landed
-                if not row:
-                    continue
-            if supports[y] and phase:
-                self._land_on_hazards(price, y, row)
-            beside = (row << 1 & east[y] | row >> 1 & west[y]) & fresh
+            if row & notable:
+                if row & watched[y]:
+                    self.sightings.append((price, phase, y, row & watched[y]))
+                if phase and (landed := row & footholds[y]):
+                    landings[price, y] = landings.get((price, y), 0) | landed
+                    if drop > 0 and table.settling:
+                        plain = landed & space.contacts[y].get(0, 0)
+                        if edges := (plain << 1 & east | plain >> 1 & west) & ~footholds[y]:
+                            self._shade(shadow, y, edges, table.settling)
+                    row ^= landed & ~space.land.ladders[y] if phase == SPRINGING else landed
+                    if not row:
+                        continue
+                if supports[y] and phase:
+                    self._land_on_hazards(price, y, row)
+                if row & barriers[y]:
+                    self._cross(price, y, row, phase, todo)
             for kind, after, clearance in steps:
                 if kind == ASIDE:
-                    moved = beside
+                    moved = (row << 1 & east | row >> 1 & west) & fresh
                 else:
-                    moved = row & (south[y + 1] if kind == DOWN else north[y - 1])
+                    moved = row & (south if kind == DOWN else north)
                 if not moved or (clearance and not (moved := moved & clear[clearance][y])):
                     continue
                 if after in air:
@@ -138,8 +150,6 @@ class Sweep:
                 else:
                     air[after] = moved
                     heappush(todo, after)
-            if row & barriers[y]:
-                self._cross(price, y, row, phase, todo)
 
     def _shade(self, shadow: dict[int, int], y: int, row: int, rows: int) -> None:
         """Add to the shadow where some positions have come to after falling that many rows."""
