@@ -56,7 +56,7 @@ def test_generated_worlds_are_sound_in_the_simulator(seed):
 
 @pytest.mark.parametrize(
     "seed",
-    [4120, 4382, 5332],
+    [6923, 7781, 1730],
     ids=["only a key door saves a fall", "two key doors in one jump", "loot over the goal"],
 )
 def test_rare_maps_agree_too(seed):

@@ -323,6 +323,10 @@ def test_loot_in_a_well_is_reached_only_if_the_fall_can_be_survived():
     assert reaches_coin(well, height=1, has=("missiles",))
 
 
+def test_loot_is_touched_by_a_body_that_wins_as_it_starts():
+    assert reaches_coin("o\nG\n@\n#", height=3)
+
+
 def test_loot_overhead_is_not_touched_by_a_taller_body_that_the_player_never_has():
     shelf = """
         .o..

@@ -36,8 +36,11 @@ class SideAtlas:
         hatches = [t for gate in scene.gates if gate.facing in (NORTH, SOUTH) for t in gate.tiles]
         sights = [tile for tile in (*scene.items, *scene.sights, *hatches) if tile not in stops]
         self._perches = perches = charted(scene, [*stops], sights)
+        self._first_tiles: list[Point] = []
+        """The tiles that the body covers as the game begins."""
         if stance := first_stance(scene):
             self._feet, shape = stance
+            self._first_tiles = [(self._feet[0], self._feet[1] - up) for up in range(shape.height)]
             self._start = perches.at(*self._feet, shape, perches.sweeps[shape].phases.dropping)
         else:
             self._feet, self._start = scene.start, perches.add_outpost()
@@ -53,7 +56,9 @@ class SideAtlas:
         self.network = with_pickups(network, chart.touched, items, scene.switches)
 
     def places(self, tile: Point) -> Sequence[int]:
-        if tile == self._scene.start:
+        if tile == self._scene.start or (
+            tile in self._first_tiles and tile in self._perches.glances
+        ):
             return [self.network.start]
         bare = bare_shape(self._scene.movement)
         return self._chart.places(tile, bare.height + bare.jump) or [_UNCHARTED]
@@ -71,9 +76,8 @@ class SideAtlas:
             perch = self._perches.all[number]
             if perch.row and not perch.shape and place not in lost:
                 mask[perch.y, [*indexes(perch.row)]] = True
-        if stance := first_stance(scene):
-            (x, y), shape = stance
-            mask[y + 1 - shape.height : y + 1, x] = True
+        for x, y in self._first_tiles:
+            mask[y, x] = True
         sights = points(walkable_in(scene.tiles, scene.terrain) & ~mask)
         sighted = SideAtlas(structs.replace(scene, sights=sights))
         if (unreachable := prove(sighted.network).unreachable) is not None:
