@@ -56,8 +56,13 @@ def test_generated_worlds_are_sound_in_the_simulator(seed):
 
 @pytest.mark.parametrize(
     "seed",
-    [6923, 7781, 1730],
-    ids=["only a key door saves a fall", "two key doors in one jump", "loot over the goal"],
+    [6923, 7781, 1730, 2264],
+    ids=[
+        "only a key door saves a fall",
+        "two key doors in one jump",
+        "loot over the goal",
+        "a late way to a halt",
+    ],
 )
 def test_rare_maps_agree_too(seed):
     drawing, options = random_map(seed)

@@ -158,13 +158,14 @@ class Perches:
         for shape, outfits, y, row, phase in takeoffs:
             sweep = self.sweeps[shape]
             sweep.run(y, row, phase)
-            for price, way in self._arrivals(sweep, home):
+            arrivals = self._arrivals(sweep, home)
+            if sweep.sightings or sweep.halts:
+                arrivals |= dict.fromkeys(self._glance(number, outfits, sweep))
+            for price, way in arrivals:
                 prices = hops.get(way)
                 if prices != GRATIS:
                     more = _with(outfits, price)
                     hops[way] = cheapest(prices, more) if prices else more
-            if sweep.sightings or sweep.halts:
-                self._glance(number, outfits, sweep)
         return hops
 
     def _survival(self, perch: Perch) -> Price:
@@ -175,8 +176,13 @@ class Perches:
             return 0
         return self.land.survival(contact) | (0 if shape else self.land.support(y, row) or 0)
 
-    def _glance(self, number: int, outfits: Prices, sweep: Sweep) -> None:
-        """Note the sights that a sweep touched, and where the body can go on to from each."""
+    def _glance(self, number: int, outfits: Prices, sweep: Sweep) -> list[tuple[Price, Way]]:
+        """Note the sights that a sweep touched, and where the body can go on to from each.
+
+        Returns the halts that come after a sight. The sweep may have left those out, if it came
+        to the same tiles sooner by another way.
+        """
+        halts = []
 
         def note(tile: Point, price: Price, way: Way | None = None) -> None:
             self._note(number, tile, _with(outfits, price), way)
@@ -195,6 +201,8 @@ class Perches:
                 note(tile, price)
             for price, way in self._halts(sweep):
                 note(tile, price, way)
+                halts.append((price, way))
+        return halts
 
     def _note(self, number: int, tile: Point, prices: Prices, way: Way | None) -> None:
         ends = self.glanced.setdefault((number, tile), {})
