@@ -44,6 +44,7 @@ def test_a_layout_of_your_own_is_held_to_the_rooms_limits(keys, cause):
     ("keys", "message"),
     [
         ({"room": {"hall": box(door_width=3)}}, r"room\.hall\.door_width: .*anywhere"),
+        ({"legend": {"x": {"terrain": "lava", "deadly": True, "needs": "boots"}}}, "no item opens"),
         ({"room_defaults": {"door_width": 3}}, r"room_defaults\.door_width"),
         ({"room": {"hall": box(min=1, weight=0)}}, "`min` is 1, but weight = 0"),
         (

@@ -138,6 +138,11 @@ class Legend:
             yield f"{symbol.terrain!r} is built in and cannot be changed; choose another name"
         elif symbol.firm and not symbol.needs:
             yield "`firm` is for gated terrain; add `needs`, or write `solid` for plain ground"
+        elif symbol.needs and (closed := sorted(given & {"solid", "deadly"})):
+            yield (
+                f"no item opens {closed[0]} terrain; leave out `{closed[0]}`, since `needs` already"
+                " keeps out a player who lacks the item"
+            )
         elif len(held := list(_held(symbol))) > 1:
             yield "a tile holds one marker, item or switch"
         elif held and not _terrain(symbol).walkable:
