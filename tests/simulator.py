@@ -313,7 +313,7 @@ class Simulator:
         for way, air in self.tries(state):
             if after := self.step(state, way, air):
                 yield after
-                if after.air != STANDING and self.may_stand(after):
+                if after.air != STANDING and self.may_stand(after) and not self.has_won(after):
                     yield after._replace(air=STANDING)
                 # The first tile of a jump may pass a ladder.
                 if state.air == STANDING and way == "north" and self.kind[after.x, after.y].ladder:
