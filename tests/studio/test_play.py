@@ -56,7 +56,7 @@ def test_items_and_switches_open_the_way_and_a_refusal_says_what_is_missing(chec
 
 
 def test_in_side_view_arrows_walk_fall_and_climb_and_jumps_are_aimed(checked):
-    _, game = checked("#######\n#.....#\n#@..G.#\n##.H###\n#..H..#\n#######", "side")
+    _, game = checked("#######\n#.....#\n#@.G..#\n##.H###\n#..H..#\n#######", "side")
     assert press(game, "right").state.at == (2, 4)
     assert press(game, "right right up").state.at == (3, 3)
     assert any(not choice.key and choice.after.won for choice in press(game, "").choices)
