@@ -1,6 +1,6 @@
 """Spoilt input to every reader, under caps on time and memory: `python -m benchmarks.fuzzing`.
 
-Arguments, if any, are the first seed, how many, and the trials' names.
+Arguments, if any, are the first seed, how many, and the retries' names.
 """
 
 import resource

@@ -6,7 +6,7 @@ from functools import cache
 import msgspec
 
 from latchwork.chance import Chance
-from latchwork.logic.written import WrittenPlan
+from latchwork.logic.written_plan import WrittenPlan
 
 
 def plan_of(**table):

@@ -125,8 +125,8 @@ def _planned_passages(wanted):
     for edge in wanted.edges:
         needs = ways.get((edge.source, edge.target), NEVER)
         ways[edge.source, edge.target] = any_of(needs, edge.requirement)
-    tolls = {frozenset((e.source, e.target)): e.spends for e in wanted.edges if e.spends}
-    return {ends: (needs, tolls.get(frozenset(ends))) for ends, needs in ways.items()}
+    key_costs = {frozenset((e.source, e.target)): e.spends for e in wanted.edges if e.spends}
+    return {ends: (needs, key_costs.get(frozenset(ends))) for ends, needs in ways.items()}
 
 
 def _passages(level):

@@ -155,7 +155,7 @@ class Simulator:
 
     def held(self, taken, on, opened):
         held = Counter([*self.scene.has, *(self.items[tile] for tile in taken), *on])
-        held.subtract(toll.spends for toll in opened)
+        held.subtract(key_cost.spends for key_cost in opened)
         return held
 
     def bodies(self, taken):
@@ -187,7 +187,7 @@ class Simulator:
                 found.add(("needs" if kind.firm else "hazard", parse(kind.needs)))
             if kind.way:
                 found.add(("way", kind.way))
-            if gate and (gate.toll or gate.forward != ALWAYS or gate.back != ALWAYS):
+            if gate and (gate.key_cost or gate.forward != ALWAYS or gate.back != ALWAYS):
                 found.add(("gate", scene.gates.index(gate)))
             if tile in self.items or tile in scene.switches or tile == scene.goal:
                 found.add(("thing", tile))
@@ -213,7 +213,7 @@ class Simulator:
         gate = self.gate.get((x, y + 1))
         if gate and gate is not self.gate.get((x, y)):
             down = gate.forward if gate.facing == "south" else gate.back
-            if gate.toll or down != ALWAYS:
+            if gate.key_cost or down != ALWAYS:
                 return True
         if below.needs and below.firm and (below.needs, True) != (here.needs, here.firm):
             return True
@@ -288,10 +288,10 @@ class Simulator:
                 gate = self.scene.gates[what]
                 if not (gate.forward if way == gate.facing else gate.back).met(held):
                     return None
-                if gate.toll and gate.toll not in opened:
-                    if held[gate.toll.spends] < 1:
+                if gate.key_cost and gate.key_cost not in opened:
+                    if held[gate.key_cost.spends] < 1:
                         return None
-                    opened |= {gate.toll}
+                    opened |= {gate.key_cost}
         return self.arrive(state._replace(opened=opened))
 
     def arrive(self, state):

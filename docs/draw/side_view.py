@@ -14,7 +14,7 @@ import latchwork
 from latchwork.checking.room_sheet import room_sheet
 from latchwork.formats.pictures import render_image
 from latchwork.level.hand_made import level_of
-from latchwork.movement.scene import Scene
+from latchwork.movement.map_input import MapInput
 from latchwork.movement.side import Player
 from latchwork.movement.terrain import BASIC_TERRAIN, FLOOR, Body, Movement, Terrain
 
@@ -39,7 +39,7 @@ def panel(caption: str, drawing: str, *held: str) -> Image.Image:
     [start], goals = ([(x, y) for x, y, char in cells if char == end] for end in "@G")
     if rows[start[1] + 1][start[0]] == "H":
         tiles[start[1], start[0]] = numbers["H"]
-    scene = Scene(tiles, [*KINDS.values()], MOVEMENT, start, (0, 0))
+    scene = MapInput(tiles, [*KINDS.values()], MOVEMENT, start, (0, 0))
     ground = render_image(structs.replace(level_of(scene), entities=()), TILE)
     font = ImageFont.load_default(15)
     image = Image.new(

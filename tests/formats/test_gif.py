@@ -8,7 +8,7 @@ import latchwork
 from latchwork.errors import BadInput
 from latchwork.formats import gif
 from latchwork.formats.pictures import palette
-from latchwork.formats.reel import Reel
+from latchwork.formats.replay_frames import Reel
 from latchwork.recipe.replay import record
 from tests.kits import box, grown
 

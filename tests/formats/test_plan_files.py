@@ -9,7 +9,7 @@ from latchwork.errors import BadInput
 from latchwork.formats.plan_dot import plan_dot
 from latchwork.formats.plan_file import plan_json, read_plan
 from latchwork.formats.plan_svg import Box, plan_svg
-from latchwork.logic.written import written
+from latchwork.logic.written_plan import written
 from tests.brute_plans import plan_of, random_plan
 
 TOML = """

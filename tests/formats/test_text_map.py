@@ -3,7 +3,7 @@ import textwrap
 import latchwork
 from latchwork.formats.text_map import render_text
 from latchwork.kit import Legend, Source
-from latchwork.kit.drawing import Drawing
+from latchwork.kit.drawing import TextMap
 from tests.formats.drawn_levels import cavern, keep
 
 
@@ -33,7 +33,7 @@ def test_a_level_reads_back_as_a_map_with_no_legend():
     legend = Legend({})
     for seed in range(5):
         level = latchwork.load("crypt").generate(seed)
-        drawing = Drawing(render_text(level).decode(), legend, Source(None, 1), max_side=500)
+        drawing = TextMap(render_text(level).decode(), legend, Source(None, 1), max_side=500)
         assert not list(drawing.unknown_characters())
         assert (~drawing.where("#", " ") == level.walkable).all()
         assert drawing.rows[level.start.y][level.start.x] == "@"

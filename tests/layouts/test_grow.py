@@ -4,8 +4,8 @@ from statistics import mean
 import pytest
 
 from latchwork import Impossible, OutOfBudget, load
-from latchwork.layouts.site import Site
-from latchwork.recipe.trials import Trials
+from latchwork.assembly.tile_map import TileMap
+from latchwork.recipe.retries import Retries
 from tests import brute
 from tests.kits import CROSS, box, grown
 
@@ -208,8 +208,8 @@ def test_rooms_with_cut_off_doors_never_fail_the_proof():
     recipe = grown(KIT | {"split": {"map": split, "weight": 5, "turn": True}}, core_rooms=80)
     stage = recipe.stage(1)
     for seed in range(6):
-        first = next(Trials(seed, 1, stage.layout).arrangements(None))
-        proven = Site(stage.kit, first, (), exact=False).proven()
+        first = next(Retries(seed, 1, stage.layout).arrangements(None))
+        proven = TileMap(stage.kit, first, (), exact=False).proven()
         assert sum(room.template == "split" for room in proven.rooms) > 10
 
 

@@ -8,11 +8,11 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from latchwork import Impossible, OutOfBudget, Recipe
+from latchwork.assembly.tile_map import TileMap
 from latchwork.chance import Chance
 from latchwork.errors import Setback
 from latchwork.furnish.random_tiles import settle_random_tiles
 from latchwork.layouts import Attempt
-from latchwork.layouts.site import Site
 from tests import brute
 from tests.kits import random_keys
 
@@ -64,7 +64,7 @@ def test_every_level_is_sound_and_keeps_every_rule(seed):
 
 def outcome(stage, arrangement, exact):
     try:
-        return Site(stage.kit, arrangement, stage.settings.has, exact=exact).proven().markers()
+        return TileMap(stage.kit, arrangement, stage.settings.has, exact=exact).proven().markers()
     except Setback as setback:
         return setback.cause.split(" in ")[0]
 

@@ -12,7 +12,7 @@ from msgspec import structs
 import latchwork
 from latchwork import BadInput, Entity, Movement, clearing_route
 from latchwork.kit import Legend, Source
-from latchwork.kit.drawing import Drawing
+from latchwork.kit.drawing import TextMap
 from tests import brute
 from tests.blocks import arena, of_kind
 
@@ -20,7 +20,7 @@ KINDS = {"@": "start", "G": "goal", "m": "mob"}
 
 
 def drawn(text, **movement):
-    drawing = Drawing(text, Legend({}), Source())
+    drawing = TextMap(text, Legend({}), Source())
     spots = [(c, x, y) for y, row in enumerate(drawing.rows) for x, c in enumerate(row)]
     entities = tuple(Entity(KINDS[c], c, x, y, 0) for c, x, y in spots if c in KINDS)
     parts = {"tiles": drawing.tiles, "terrain": drawing.legend.terrain, "entities": entities}

@@ -5,7 +5,7 @@ import pytest
 
 from latchwork.errors import BadInput
 from latchwork.logic.plan import Edge, Node, Plan
-from latchwork.logic.written import written
+from latchwork.logic.written_plan import written
 from tests.brute_plans import plan_of, random_plan
 
 

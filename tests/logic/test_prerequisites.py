@@ -1,4 +1,4 @@
-from latchwork.logic.network import Arc, Network, Toll
+from latchwork.logic.network import Arc, KeyCost, Network
 from latchwork.logic.prerequisites import Prerequisites
 from latchwork.logic.requirements import Has, parse
 
@@ -30,8 +30,12 @@ def test_an_item_on_the_only_way_is_not_needed_for_that():
 
 
 def test_counts_switches_and_key_doors():
-    door = Toll("vault", "key")
-    arcs = [Arc(0, 1, parse("red")), Arc(0, 2, toll=door), Arc(0, 3, parse("gem >= 2 and not red"))]
+    door = KeyCost("vault", "key")
+    arcs = [
+        Arc(0, 1, parse("red")),
+        Arc(0, 2, key_cost=door),
+        Arc(0, 3, parse("gem >= 2 and not red")),
+    ]
     gives = {0: ["gem"], 1: ["key"], 2: ["gem"]}
     network = Network(4, 0, 3, arcs=arcs, gives=gives, toggles={0: "red"})
     assert needed(network, 3, ["red", door, "gem", "cat"]) == ["red", door, "gem"]

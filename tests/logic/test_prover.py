@@ -5,13 +5,13 @@ import pytest
 
 from latchwork.errors import BadInput
 from latchwork.formats.plan_file import read_plan
-from latchwork.logic.board import START
-from latchwork.logic.effort import Effort, Spent
+from latchwork.logic.budget import Budget, BudgetSpent
 from latchwork.logic.network import Arc, Network
 from latchwork.logic.plays import followed
 from latchwork.logic.prover import prepare, prove, skippable, walkthrough
 from latchwork.logic.requirements import Has
-from latchwork.logic.search import Search
+from latchwork.logic.search import PlaySearch
+from latchwork.logic.state_graph import START
 from latchwork.logic.states import careless_trap, nearest_trap
 from tests.brute_plans import Game, plan_of, random_plan
 
@@ -140,10 +140,10 @@ def test_a_hub_of_doors_that_give_their_keys_back_further_in_is_decided(refunds,
     assert safe or [step.opens for step in verdict.trap if step.opens] == ["d39"]
 
 
-@pytest.mark.parametrize(("toll", "safe"), [(32, True), (33, False)])
-def test_gems_found_after_a_drop_top_up_those_that_it_asked_for(toll, safe):
+@pytest.mark.parametrize(("key_cost", "safe"), [(32, True), (33, False)])
+def test_gems_found_after_a_drop_top_up_those_that_it_asked_for(key_cost, safe):
     nodes = ["s", "g", holding("pit", "gem", "gem"), *(holding(f"c{n}", "gem") for n in range(60))]
-    edges = [way("s", "pit", needs="gem >= 30"), way("pit", "g", needs=f"gem >= {toll}")]
+    edges = [way("s", "pit", needs="gem >= 30"), way("pit", "g", needs=f"gem >= {key_cost}")]
     edges += [both("s", f"c{n}") for n in range(60)]
     assert prove(plan_of(nodes=nodes, edges=edges).network, SMALL_BUDGET).softlock_free is safe
 
@@ -224,20 +224,20 @@ def test_a_small_game_of_interchangeable_doors_is_decided_by_its_states():
 def test_the_list_of_states_finds_a_trap_just_where_there_is_one():
     for seed in range(200):
         plan = plan_of(**random_plan(seed))
-        board, _ = prepare(plan.network, effort := Effort(10 * SMALL_BUDGET))
+        board, _ = prepare(plan.network, effort := Budget(10 * SMALL_BUDGET))
         assert (nearest_trap(board, effort) is None) == prove(plan.network).softlock_free, seed
 
 
 def test_a_careless_player_is_stuck_only_where_no_play_wins():
     stuck = 0
     for seed in range(200):
-        board, guarantees = prepare(plan_of(**random_plan(seed)).network, Effort(SMALL_BUDGET))
-        with suppress(Spent):
+        board, guarantees = prepare(plan_of(**random_plan(seed)).network, Budget(SMALL_BUDGET))
+        with suppress(BudgetSpent):
             position, facts = START, board.first
-            for move in careless_trap(board, Effort(2000)):
+            for move in careless_trap(board, Budget(2000)):
                 assert move.source == position and move.possible(facts), seed
                 position, facts = move.target, facts | move.gains
-            assert Search(board, guarantees, Effort(SMALL_BUDGET)).lost(position, facts), seed
+            assert PlaySearch(board, guarantees, Budget(SMALL_BUDGET)).lost(position, facts), seed
             stuck += 1
     assert stuck > 30
 
@@ -245,8 +245,8 @@ def test_a_careless_player_is_stuck_only_where_no_play_wins():
 def test_a_play_fetches_no_more_of_an_item_than_is_asked():
     nodes = ["s", "g", *(holding(f"c{n}", "gem") for n in range(50))]
     edges = [way("s", "g", needs="gem >= 2"), *(both("s", f"c{n}") for n in range(50))]
-    board, guarantees = prepare(plan_of(nodes=nodes, edges=edges).network, Effort(SMALL_BUDGET))
-    camp = Search(board, guarantees, Effort(SMALL_BUDGET)).find(board.goal)
+    board, guarantees = prepare(plan_of(nodes=nodes, edges=edges).network, Budget(SMALL_BUDGET))
+    camp = PlaySearch(board, guarantees, Budget(SMALL_BUDGET)).find(board.goal)
     assert len(followed(board, camp, board.goal)) == 5
 
 

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from msgspec import structs
 
-from latchwork.level.scene import scene_of
+from latchwork.level.map_input import map_input_of
 from latchwork.logic.requirements import parse, terms
 from tests import brute
 from tests.simulator import Simulator
@@ -18,7 +18,7 @@ def play_all(level):
     rules = [kind.needs or "" for kind in present]
     rules += [text for door in level.doors for text in (door.forward, door.back, door.spends or "")]
     named = {term.name for rule in rules for term in terms(parse(rule))}
-    scene = scene_of(level)
+    scene = map_input_of(level)
     loot = [
         t for t, name in scene.items.items() if name not in {*named, *level.movement.with_items}
     ]

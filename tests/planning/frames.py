@@ -9,7 +9,7 @@ from latchwork.errors import Setback
 from latchwork.logic.network import Arc
 from latchwork.logic.prover import prove, skippable
 from latchwork.logic.requirements import parse
-from latchwork.planning.frame import Frame, as_plan
+from latchwork.planning.place_graph import PlaceGraph, as_plan
 from latchwork.planning.planner import plan_objectives
 
 
@@ -28,7 +28,7 @@ def drawn(ways, *, holds=2, **more):
             doors.append((a, b))
         else:
             arcs += [Arc(a, b, parse(needs))] + [Arc(b, a, parse(needs))] * (sign == "=")
-    return Frame(start=0, goal=size - 1, holds=[holds] * size, doors=doors, arcs=arcs, **more)
+    return PlaceGraph(start=0, goal=size - 1, holds=[holds] * size, doors=doors, arcs=arcs, **more)
 
 
 def full_grid(side, *, wallable):
@@ -37,7 +37,7 @@ def full_grid(side, *, wallable):
     doors = [(n, n + 1) for n in range(cells) if (n + 1) % side]
     doors += [(n, n + side) for n in range(cells - side)] + [(cells - 1, cells)]
     walls = range(len(doors)) if wallable else ()
-    return Frame(start=0, goal=cells, holds=[2] * (cells + 1), doors=doors, wallable=walls)
+    return PlaceGraph(start=0, goal=cells, holds=[2] * (cells + 1), doors=doors, wallable=walls)
 
 
 def rough(seed, gates):
@@ -55,7 +55,9 @@ def rough(seed, gates):
     doors += [tuple(dice.sample(range(size), 2)) for _ in range(dice.randrange(4))]
     doors = list({frozenset(door): door for door in [*doors, (size - 1, size)]}.values())
     walls = range(0, len(doors), 2)
-    return Frame(start=0, goal=size, holds=[2] * (size + 1), doors=doors, arcs=arcs, wallable=walls)
+    return PlaceGraph(
+        start=0, goal=size, holds=[2] * (size + 1), doors=doors, arcs=arcs, wallable=walls
+    )
 
 
 def planned(frame, progression, seed=0, has=(), tries=12):
@@ -101,10 +103,10 @@ def assert_keeps_its_promises(plan, progression):
         lost = lost_without(plan, name)
         assert network.goal not in lost
         assert any(plan.nodes[node].gives for node in lost)
-    doors = {arc.toll for arc in network.arcs if arc.toll}
+    doors = {arc.key_cost for arc in network.arcs if arc.key_cost}
     assert len(doors) == progression.keys == sum(node.gives.count("key") for node in plan.nodes)
     for door in doors:
-        shut = structs.replace(network, arcs=[arc for arc in network.arcs if arc.toll != door])
+        shut = structs.replace(network, arcs=[arc for arc in network.arcs if arc.key_cost != door])
         assert any(n == network.goal or plan.nodes[n].gives for n in prove(shut).unreachable)
     assert len(uneven(plan)) >= progression.one_way
 

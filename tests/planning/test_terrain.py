@@ -6,7 +6,7 @@ import pytest
 
 from latchwork.chance import Chance
 from latchwork.errors import Setback
-from latchwork.planning.gates import with_gates
+from latchwork.planning.needed_abilities import with_gates
 from latchwork.planning.progression import Progression
 from tests.planning.frames import assert_keeps_its_promises, drawn, planned, rough, where
 

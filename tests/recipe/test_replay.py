@@ -3,7 +3,7 @@ import pytest
 import latchwork
 from latchwork.errors import OutOfBudget
 from latchwork.formats import examples
-from latchwork.formats.reel import Reel
+from latchwork.formats.replay_frames import Reel
 from latchwork.recipe import replay
 from latchwork.recipe.replay import record
 from tests.kits import box, grown

@@ -12,9 +12,9 @@ import latchwork
 from latchwork.errors import BadInput
 from latchwork.formats import examples, find_recipe
 from latchwork.formats.recipe_file import read_override
-from latchwork.recipe.trials import Trials
-from latchwork.studio import answers, controls, desk
-from latchwork.studio.desk import Order, Source
+from latchwork.recipe.retries import Retries
+from latchwork.studio import answers, controls, workspace
+from latchwork.studio.workspace import Order, Source
 from tests import tiled_files
 from tests.kits import CROSS
 from tests.studio.serving import LEGEND, TRAP
@@ -25,7 +25,7 @@ CRYPT = Order(Source(find_recipe("crypt")), settings=("progression.keys=1",))
 @pytest.mark.parametrize("example", examples())
 def test_each_view_has_its_answer_for_each_example(example):
     order = Order(Source(find_recipe(example)))
-    level, diagram = desk.exhibit(order).level, answers.plan_diagram(order)
+    level, diagram = workspace.exhibit(order).level, answers.plan_diagram(order)
     assert sum(answers.sheet(order)["owners"][1::2]) == level.tiles.size
     assert {level.start.room, level.goal.room} <= {node["room"] for node in diagram["nodes"]}
     assert answers.plays(order)["walkthrough"][-1]["state"].won
@@ -36,11 +36,11 @@ def test_each_view_has_its_answer_for_each_example(example):
 @pytest.mark.parametrize("example", examples())
 def test_each_control_shows_a_value_that_sets_it_to_what_it_is(example):
     source = Source(find_recipe(example))
-    for number, stage in enumerate(desk.recipe(source).stages[:1], 1):
+    for number, stage in enumerate(workspace.recipe(source).stages[:1], 1):
         [layout, *_] = answers.about(Order(source, stage=number))["sections"]
         shown = [control for control in layout["controls"] if control["value"]]
         settings = tuple(f"{control['key']}={control['value']}" for control in shown)
-        assert desk.stage(Order(source, 1, number, settings)).recipe_hash == stage.recipe_hash
+        assert workspace.stage(Order(source, 1, number, settings)).recipe_hash == stage.recipe_hash
 
 
 @pytest.mark.parametrize("example", examples())
@@ -51,8 +51,8 @@ def test_each_control_has_a_tooltip_of_its_own(example):
 
 
 def test_the_plan_beside_a_level_does_not_cost_the_level_again(monkeypatch):
-    level = desk.exhibit(CRYPT).level
-    monkeypatch.delattr(Trials, "arrangements")
+    level = workspace.exhibit(CRYPT).level
+    monkeypatch.delattr(Retries, "arrangements")
     assert level.goal.room in {node["room"] for node in answers.plan_diagram(CRYPT)["nodes"]}
 
 
@@ -88,7 +88,7 @@ def test_a_download_brings_its_art_and_the_art_is_drawn(tmp_path):
     tiled_files.room(made / "room.tmx")
     (made / "r.toml").write_text('include = ["*.tmx"]\n[grow]\ncore_rooms = 4')
     order = Order(Source(made / "r.toml"))
-    level = desk.exhibit(order).level
+    level = workspace.exhibit(order).level
     assert answers.sheet(order)["has_art"]
     size = level.width * tiled_files.SIZE, level.height * tiled_files.SIZE
     assert Image.open(io.BytesIO(answers.art(order).content)).size == size
@@ -101,7 +101,7 @@ def test_a_download_brings_its_art_and_the_art_is_drawn(tmp_path):
 def test_a_download_takes_the_tileset_that_was_edited_beside_the_recipe(tmp_path):
     (tmp_path / "r.toml").write_text(f"grow.core_rooms = 2\nroom.cross.map = '''{CROSS}'''")
     order = Order(Source(tmp_path / "r.toml"))
-    latchwork.save(desk.exhibit(order).level, tmp_path / "one.tmx")
+    latchwork.save(workspace.exhibit(order).level, tmp_path / "one.tmx")
     [tileset] = tmp_path.glob("*.tsx")
     tileset.write_bytes(edited := tileset.read_bytes() + b"<!-- mine -->")
     ZipFile(io.BytesIO(answers.download(order, "tmx").content)).extractall(tmp_path)
@@ -117,14 +117,14 @@ def test_areas_open_in_the_order_of_their_keys(tmp_path):
 
 
 def test_the_main_path_leads_from_the_start_to_the_goal_by_the_fewest_doors():
-    level = desk.exhibit(CRYPT).level
+    level = workspace.exhibit(CRYPT).level
     doors = [level.doors[number] for number in answers.sheet(CRYPT)["main_path"]]
     assert len(doors) == level.rooms[level.goal.room].depth
     assert level.start.room in doors[0].rooms and level.goal.room in doors[-1].rooms
 
 
 def test_a_saved_level_opens_and_a_plan_is_refused(tmp_path):
-    latchwork.save(desk.exhibit(CRYPT).level, tmp_path / "level.json")
+    latchwork.save(workspace.exhibit(CRYPT).level, tmp_path / "level.json")
     assert answers.sheet(Order(Source(tmp_path / "level.json")))["verdict"]["sound"]
     (tmp_path / "plan.json").write_bytes(answers.plan(CRYPT).content)
     with pytest.raises(BadInput, match="no tiles to show"):
@@ -134,11 +134,11 @@ def test_a_saved_level_opens_and_a_plan_is_refused(tmp_path):
 def test_folders_are_watched_even_while_they_hold_no_room(tmp_path):
     (tmp_path / "rooms" / "deep").mkdir(parents=True)
     (tmp_path / "r.toml").write_text('include = ["rooms/**/*.txt"]\n[grow]')
-    found = desk.folders(Source(tmp_path / "r.toml"))
+    found = workspace.folders(Source(tmp_path / "r.toml"))
     assert found == {(tmp_path / name).resolve() for name in ("", "rooms", "rooms/deep")}
 
 
 def test_a_level_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(desk, "MAX_ROOMS", 10)
+    monkeypatch.setattr(workspace, "MAX_ROOMS", 10)
     with pytest.raises(BadInput, match="limit of 10 rooms"):
         answers.sheet(Order(CRYPT.source, "too many"))

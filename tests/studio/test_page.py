@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import latchwork
-from latchwork.studio.desk import Exhibit
+from latchwork.studio.workspace import Exhibit
 from tests.kits import CROSS
 from tests.studio.pilot import winning_choices
 from tests.studio.serving import LEGEND, TRAP, serving

@@ -4,8 +4,8 @@ import pytest
 
 import latchwork
 from latchwork.checking import check
-from latchwork.studio.desk import Exhibit
 from latchwork.studio.play import Game
+from latchwork.studio.workspace import Exhibit
 from tests.studio.pilot import search, winning_choices
 
 LEGEND = """

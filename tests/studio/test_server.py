@@ -16,8 +16,8 @@ from PIL import Image
 import latchwork
 from latchwork.formats import find_recipe
 from latchwork.formats.level_json import parse_level
-from latchwork.studio.desk import Source
 from latchwork.studio.server import ENDPOINTS, MAX_BODY_BYTES, STATIC, Server, Studio, listen
+from latchwork.studio.workspace import Source
 from tests.studio.serving import Client, serving
 
 SLOW = "/api/gallery?set=grow.core_rooms=15000&seeds=" + ",".join(map(str, range(48)))

@@ -7,8 +7,8 @@ import pytest
 
 from latchwork import BadInput, Recipe
 from latchwork.survey import words
-from latchwork.survey.odds import Rate, luck, percent
 from latchwork.survey.run import run_survey
+from latchwork.survey.statistics import Rate, luck, percent
 from tests.blocks import HOMES, block, mobs
 from tests.kits import box, grown
 from tests.survey.gardens import CLEAN, COIL, POCKET, garden

@@ -26,7 +26,7 @@ from latchwork.formats.level_json import (
 from latchwork.formats.plan_file import is_plan, read_plan
 from latchwork.formats.recipe_file import read_recipe, read_settings
 from latchwork.kit import Legend
-from latchwork.layouts.arena.census import census_line
+from latchwork.layouts.arena.count import census_line
 from latchwork.level import Level
 from latchwork.level.hand_made import level_of
 from latchwork.logic.plan import Plan

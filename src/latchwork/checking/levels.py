@@ -6,13 +6,13 @@ from latchwork.checking.tiles import MOST_FAULTS, TileSubject
 from latchwork.errors import Fault
 from latchwork.formats.text_map import characters
 from latchwork.level import Level
-from latchwork.level.scene import scene_of
+from latchwork.level.map_input import map_input_of
 from latchwork.level.soundness import shape_faults, targets
 
 
 def level_subject(level: Level) -> TileSubject | None:
     """The level for the prover, unless its start or goal is nowhere that a player could be."""
-    if not (scene := scene_of(level)):
+    if not (scene := map_input_of(level)):
         return None
 
     def rows() -> list[str]:

@@ -9,11 +9,11 @@ from latchwork.checking.tiles import TileSubject
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Point
 from latchwork.kit import Legend, Source
-from latchwork.kit.drawing import Drawing
+from latchwork.kit.drawing import TextMap
 from latchwork.kit.legend import Meaning
 from latchwork.level.soundness import Target
 from latchwork.logic.plan import namesakes
-from latchwork.movement.scene import Scene
+from latchwork.movement.map_input import MapInput
 from latchwork.movement.terrain import FLOOR
 from latchwork.recipe.settings import Settings
 
@@ -23,7 +23,7 @@ _ENDS = {"start": "@", "goal": "G"}
 
 def map_subject(text: str, settings: Settings, file: str | None) -> TileSubject:
     legend = Legend(settings.legend)
-    drawing = Drawing(text, legend, Source(file, 1), max_side=MAX_MAP_SIDE)
+    drawing = TextMap(text, legend, Source(file, 1), max_side=MAX_MAP_SIDE)
     held = [(tile, *meaning.holds) for tile, meaning in drawing.features() if meaning.holds]
     starts, goals = (
         [tile for tile, kind, name in held if (kind, name) == ("marker", end)] for end in _ENDS
@@ -38,7 +38,7 @@ def map_subject(text: str, settings: Settings, file: str | None) -> TileSubject:
         {tile: name for tile, kind, name in held if kind == wanted} for wanted in ("item", "switch")
     )
     movement, has = settings.movement, settings.has
-    scene = Scene(tiles, legend.terrain, movement, starts[0], goals[0], (), items, switches, has)
+    scene = MapInput(tiles, legend.terrain, movement, starts[0], goals[0], (), items, switches, has)
     targets = [
         Target(f"the {name}" if name in _ENDS else f"the {kind} {name!r}", tile)
         for tile, kind, name in held
@@ -46,7 +46,7 @@ def map_subject(text: str, settings: Settings, file: str | None) -> TileSubject:
     return TileSubject(scene, targets, lambda: drawing.rows, strict=False)
 
 
-def _end(drawing: Drawing, end: str, tiles: list[Point]) -> Iterator[Fault]:
+def _end(drawing: TextMap, end: str, tiles: list[Point]) -> Iterator[Fault]:
     if len(tiles) != 1:
         message = f"a map has one {end}, drawn {_ENDS[end]!r}, and this has {len(tiles) or 'none'}"
         if not tiles and drawing.doors().any():
@@ -54,7 +54,7 @@ def _end(drawing: Drawing, end: str, tiles: list[Point]) -> Iterator[Fault]:
         yield drawing.fault(message, tiles[1] if tiles else None)
 
 
-def _random_tiles(drawing: Drawing) -> Iterator[Fault]:
+def _random_tiles(drawing: TextMap) -> Iterator[Fault]:
     """A proof holds for one map, so a random tile may vary in looks alone."""
 
     def effect(meaning: Meaning) -> object:

@@ -12,9 +12,9 @@ from latchwork.formats.pictures import render_image
 from latchwork.geometry import Point
 from latchwork.kit import Kit
 from latchwork.level.hand_made import level_of
-from latchwork.logic.impasse import why_lost
+from latchwork.logic.explain import why_lost
+from latchwork.logic.finding_order import finding_order
 from latchwork.logic.network import Step
-from latchwork.logic.order import finding_order
 from latchwork.logic.prover import BUDGET, UNDECIDED, prove, walkthrough
 from latchwork.phrases import quantity
 

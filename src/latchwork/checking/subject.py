@@ -75,7 +75,7 @@ class PlanSubject:
 
 def deeds(network: Network, steps: Sequence[Step]) -> list[str]:
     """What each step does besides moving, in words; empty for most."""
-    prices = dict(arc.toll for arc in network.arcs if arc.toll)
+    prices = dict(arc.key_cost for arc in network.arcs if arc.key_cost)
     told, on, taken = [], set[str](), network.items_at(network.start)
     for step in steps:
         parts = [f"pay one {prices[step.opens]} for door {step.opens}"] if step.opens else []

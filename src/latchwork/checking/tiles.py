@@ -12,9 +12,9 @@ from latchwork.errors import Fault
 from latchwork.geometry import Point, points
 from latchwork.level.soundness import Target, out_of_reach
 from latchwork.logic.network import Step
-from latchwork.movement import atlas
-from latchwork.movement.scene import Scene
-from latchwork.movement.side.setting import start_faults
+from latchwork.movement import nav_graph
+from latchwork.movement.map_input import MapInput
+from latchwork.movement.side.setup import start_faults
 
 MOST_FAULTS = 20
 SHOWN_WIDTH, SHOWN_HEIGHT, SHOWN_MARGIN = 160, 100, 12
@@ -26,13 +26,15 @@ class TileSubject:
 
     def __init__(
         self,
-        scene: Scene,
+        scene: MapInput,
         targets: Sequence[Target],
         rows: Callable[[], Sequence[str]],
         strict: bool,
     ) -> None:
         self.scene, self._targets, self._rows, self._strict = scene, targets, rows, strict
-        self.atlas = atlas(structs.replace(scene, sights=[t.at for t in targets if not t.tiles]))
+        self.atlas = nav_graph(
+            structs.replace(scene, sights=[t.at for t in targets if not t.tiles])
+        )
         self.network, self._trace = self.atlas.network, cache(self.atlas.trace)
 
     def name(self, place: int) -> str | None:

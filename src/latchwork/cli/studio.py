@@ -31,8 +31,8 @@ def studio(name: str, port: int | None, legend: str | None, browser: bool) -> No
     import webbrowser
 
     from latchwork.formats import find_recipe
-    from latchwork.studio.desk import Source
     from latchwork.studio.server import HOST, Server, Studio, listen
+    from latchwork.studio.workspace import Source
 
     # Workers must not take a game's own `random.py`, say, for Python's.
     os.environ["PYTHONSAFEPATH"] = "1"

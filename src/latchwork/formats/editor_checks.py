@@ -9,6 +9,9 @@ from msgspec.structs import replace
 
 from latchwork.art.drawing import Drawing
 from latchwork.art.names import words
+from latchwork.editor_import.rooms import drawn_map, drawn_rooms
+from latchwork.editor_import.sketch import Sketch
+from latchwork.editor_import.vocabulary import Vocabulary
 from latchwork.errors import Fault
 from latchwork.formats.editors import included, is_output
 from latchwork.formats.tiled.exported import exported_scene, has_edited_art
@@ -16,10 +19,7 @@ from latchwork.formats.tiled.levels import OURS
 from latchwork.geometry import points
 from latchwork.kit import Kit, Legend, Room, Rules, Source, Symbol
 from latchwork.kit.lint import lint
-from latchwork.mapping.rooms import drawn_map, drawn_rooms
-from latchwork.mapping.sketch import Sketch
-from latchwork.mapping.vocabulary import Vocabulary
-from latchwork.movement.scene import Scene
+from latchwork.movement.map_input import MapInput
 from latchwork.movement.terrain import WALL, walkable_in
 from latchwork.phrases import listing
 from latchwork.recipe.settings import Settings
@@ -37,7 +37,7 @@ class EditorFile(NamedTuple):
     """`maps` and `exported` levels are to be proven. The rest are `rooms`, already linted."""
 
     maps: list[DrawnMap]
-    exported: list[Scene]
+    exported: list[MapInput]
     rooms: list[str]
     faults: list[Fault]
     sources: list[str]
@@ -85,7 +85,7 @@ def designers_sketch(drawing: Drawing, settings: Settings) -> Sketch:
     return Sketch(replace(drawing, layers=tuple(layers)), vocabulary)
 
 
-def _with_new_walls(scene: Scene, sketch: Sketch, faults: list[Fault]) -> Scene:
+def _with_new_walls(scene: MapInput, sketch: Sketch, faults: list[Fault]) -> MapInput:
     """A game may collide with the designer's walls and not with our terrain, so both count."""
     walls = sketch.where(*(symbol for symbol in sketch.symbols if symbol.terrain == "wall"))
     added = walls & walkable_in(scene.tiles, scene.terrain)

@@ -10,10 +10,10 @@ from PIL import Image, ImageDraw
 from latchwork.formats.pictures import page, palette, png
 from latchwork.formats.pictures.looks import printable
 from latchwork.formats.pictures.marks import Label, Mark, Picture
-from latchwork.formats.reel import Reel, Shot
+from latchwork.formats.replay_frames import Reel, Shot
 from latchwork.geometry import Box
 from latchwork.phrases import legible
-from latchwork.recipe.replay import Replay, Take
+from latchwork.recipe.replay import RecordedAttempt, Replay
 
 MAX_FRAMES = 150
 """For the rooms of the last attempt. Where there are more steps, a frame covers several."""
@@ -42,7 +42,7 @@ def replay_gif(replay: Replay) -> bytes:
         for number in _shots(reel, MAX_FRAMES if reel is reels[-1] else FAILED_FRAMES)
     ]
 
-    def frame(take: Take, reel: Reel, number: int) -> Image.Image:
+    def frame(take: RecordedAttempt, reel: Reel, number: int) -> Image.Image:
         image = screen.picture(reel, number)
         place = f"attempt {take.number:,}, step {number + 1:,} of {len(reel.shots):,}"
         screen.caption(image, reel.shots[number], f"Seed {printable(str(replay.seed))}, {place}")

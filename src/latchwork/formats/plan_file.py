@@ -8,7 +8,7 @@ import msgspec
 from latchwork.errors import BadInput
 from latchwork.formats.files import json_by_lines, parse_json, parse_toml, read_text, refusal
 from latchwork.logic.plan import MAX_FAULTS, Plan
-from latchwork.logic.written import WrittenPlan, written
+from latchwork.logic.written_plan import WrittenPlan, written
 from latchwork.tables import read_table
 
 

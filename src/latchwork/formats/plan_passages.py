@@ -7,7 +7,7 @@ from latchwork.formats.pictures.keys import Emblem, emblems_for
 from latchwork.logic.network import named_by
 from latchwork.logic.plan import Node, Plan
 from latchwork.logic.requirements import ALWAYS, parse, terms
-from latchwork.logic.written import written
+from latchwork.logic.written_plan import written
 
 
 class Passage(NamedTuple):

@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate, pairwise
 
+from latchwork.graphs import distances
 from latchwork.logic.plan import Plan
-from latchwork.walks import distances
 
 Neighbours = Mapping[str, Sequence[str]]
 _ORDERINGS, _SETTLINGS = 6, 24

@@ -15,7 +15,7 @@ from latchwork.kit import Source
 from latchwork.kit.kit import MAX_ROOMS
 from latchwork.phrases import listing
 from latchwork.recipe import Recipe
-from latchwork.recipe.layers import with_overrides
+from latchwork.recipe.merge import with_overrides
 from latchwork.recipe.origin import Included, Origin
 from latchwork.recipe.settings import Settings
 from latchwork.tables import Table, TableReader, read_table

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from latchwork.errors import Fault, Impossible
-from latchwork.furnish.settings import Names, Order, Where
+from latchwork.furnish.settings import Names, PopulateTable, Where
 from latchwork.kit import ORDINARY, Template
 from latchwork.kit.template import UNLIMITED
 from latchwork.layouts import Layout
-from latchwork.layouts.markers import Need, gets_marker, marked
 from latchwork.phrases import listing, plural, suggestion
+from latchwork.placement.markers import Need, gets_marker, marked
 
 _OTHERS = ""
 """Stands for all the roles that a layout gives no number of their own."""
@@ -21,7 +21,7 @@ def spelt(names: Names) -> frozenset[str]:
     )
 
 
-def wanted(orders: Sequence[Order]) -> str:
+def wanted(orders: Sequence[PopulateTable]) -> str:
     """What some orders ask for, as the beginning of a sentence."""
     count, kinds = sum(order.count or 0 for order in orders), {order.kind for order in orders}
     what = " and ".join(plural(kind, count) for kind in sorted(kinds))
@@ -29,14 +29,14 @@ def wanted(orders: Sequence[Order]) -> str:
     return f"{listing(keys)} {'need' if keys[1:] else 'needs'} {count} {what}"
 
 
-def needs(orders: Sequence[Order]) -> list[Need]:
+def needs(orders: Sequence[PopulateTable]) -> list[Need]:
     """What layouts should choose their rooms for."""
     return [
         need for need, _, where in _groups(orders) if where.role or where.tags or where == Where()
     ]
 
 
-def check_capacity(orders: Sequence[Order], layout: Layout, roles: Sequence[str]) -> None:
+def check_capacity(orders: Sequence[PopulateTable], layout: Layout, roles: Sequence[str]) -> None:
     """Raises `Impossible` if an exact count, or all on one kind of marker together, cannot fit."""
     for need, group, where in _groups(orders):
         if (most := _capacity(layout, roles, need, where)) < need.count:
@@ -46,7 +46,7 @@ def check_capacity(orders: Sequence[Order], layout: Layout, roles: Sequence[str]
             raise Impossible("".join([problem, *causes]))
 
 
-def idle(orders: Sequence[Order], layout: Layout, roles: Sequence[str]) -> Iterator[Fault]:
+def idle(orders: Sequence[PopulateTable], layout: Layout, roles: Sequence[str]) -> Iterator[Fault]:
     """A warning for each table that asks for something that the recipe does not have."""
     templates = [template for template in layout.kit.templates if template.weight]
     known = {
@@ -68,7 +68,7 @@ def idle(orders: Sequence[Order], layout: Layout, roles: Sequence[str]) -> Itera
             yield Fault(f"no room has a {order.marker} marker{advice}", warning=True, key=order.key)
 
 
-def _groups(orders: Sequence[Order]) -> Iterator[tuple[Need, list[Order], Where]]:
+def _groups(orders: Sequence[PopulateTable]) -> Iterator[tuple[Need, list[PopulateTable], Where]]:
     """The exact counts on each kind of marker together, and then each that says where, alone."""
     exact = [order for order in orders if order.count]
     markers = dict.fromkeys(order.marker for order in exact)

@@ -5,11 +5,11 @@ from itertools import accumulate, pairwise
 
 from msgspec import structs
 
+from latchwork.assembly.promises import TooEarly
 from latchwork.chance import Chance
 from latchwork.kit import Held, Routes, Variant
 from latchwork.kit.legend import Meaning
 from latchwork.layouts import Arrangement, Demand, Thing
-from latchwork.layouts.promises import TooEarly
 
 _ROLLS = 20
 

@@ -32,7 +32,7 @@ class Weighted(Where, frozen=True, kw_only=True):
     fill: Share | None = None
 
 
-class Order(Struct, frozen=True):
+class PopulateTable(Struct, frozen=True):
     """One table of mobs or loot, under its dotted `key`.
 
     `amounts` are weights if it is `weighted`, and else exact counts. It takes `count` markers,
@@ -80,7 +80,7 @@ class Populate(Struct, frozen=True, kw_only=True):
         int, Meta(ge=0, le=MAX_CLEARANCE, description="A mob's least steps from the start.")
     ] = 0
 
-    def orders(self, reader: TableReader) -> Iterator[Order]:
+    def orders(self, reader: TableReader) -> Iterator[PopulateTable]:
         """The tables that place something. What is wrong with them is added to the reader."""
         kinds: dict[str, Literal["mob", "item"]] = {"loot": "item", "mobs": "mob"}
         for name, kind in kinds.items():
@@ -99,7 +99,7 @@ _WEIGHTED_KEYS = ("weights", "count", "fill")
 
 def _order(
     table: Table, kind: Literal["mob", "item"], key: str, reader: TableReader
-) -> Order | None:
+) -> PopulateTable | None:
     def refuse(message: str, part: str) -> None:
         reader.faults.append(Fault(message, file=reader.file, key=f"{key}.{part}"))
 
@@ -119,7 +119,7 @@ def _order(
             return None
     if not (keywords or any(isinstance(value, dict) for value in rest.values())):
         counts = reader.convert(rest, dict[Name, Count], key)
-        return Order(key, kind, where, _given(counts), False, sum(counts.values()))
+        return PopulateTable(key, kind, where, _given(counts), False, sum(counts.values()))
 
     known = len(reader.faults)
     drawn = reader.convert(reader.tidy(rest, Weighted, key), Weighted, key)
@@ -129,7 +129,7 @@ def _order(
         refuse("some name needs a weight above 0, as in weights = { rat = 3, bat = 1 }", "weights")
     if drawn.count is not None and drawn.fill is not None:
         refuse("give `count` or `fill`, not both", "fill")
-    order = Order(key, kind, where, _given(drawn.weights), True, drawn.count)
+    order = PopulateTable(key, kind, where, _given(drawn.weights), True, drawn.count)
     return order if drawn.fill is None else structs.replace(order, fill=drawn.fill)
 
 

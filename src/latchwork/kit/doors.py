@@ -21,7 +21,7 @@ from latchwork.geometry import (
     points,
     shifted,
 )
-from latchwork.kit.drawing import Drawing
+from latchwork.kit.drawing import TextMap
 from latchwork.kit.legend import PLAIN_DOOR, Passage
 from latchwork.movement.terrain import Terrain
 
@@ -116,7 +116,7 @@ class Doorway:
         return f"{self.side}{kind} door ({self.width} wide{passage})"
 
 
-def drawn_doors(drawing: Drawing, faults: list[Fault], body: int = 1) -> tuple[list[Doorway], int]:
+def drawn_doors(drawing: TextMap, faults: list[Fault], body: int = 1) -> tuple[list[Doorway], int]:
     """The usable doors that a map shows, and how many more are blocked. Adds to `faults`.
 
     `body` is the least height that the player can have.
@@ -143,7 +143,7 @@ def drawn_doors(drawing: Drawing, faults: list[Fault], body: int = 1) -> tuple[l
     return doors, blocked
 
 
-def free_doors(drawing: Drawing, width: int, first_index: int) -> list[Doorway]:
+def free_doors(drawing: TextMap, width: int, first_index: int) -> list[Doorway]:
     """A sliding doorway for each straight stretch of outer wall that has plain floor behind it."""
     meanings = drawing.meanings.items()
     wall = drawing.mask & ~grown(drawing.doors())
@@ -173,7 +173,7 @@ def _stretches(mask: Mask, *, upright: bool) -> Iterator[list[Point]]:
         yield [cell for _, cell in line]
 
 
-def _side(drawing: Drawing, block: tuple[Point, ...]) -> Direction | Fault:
+def _side(drawing: TextMap, block: tuple[Point, ...]) -> Direction | Fault:
     """The side that a block of door tiles faces, or why it is no door."""
     (left, top), (right, bottom) = np.min(block, axis=0), np.max(block, axis=0)
     if len({drawing.rows[y][x] for x, y in block}) > 1:

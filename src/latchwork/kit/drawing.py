@@ -23,7 +23,7 @@ _FAULTS_OF_A_KIND = 8
 _SHOWN_ROWS, _SHOWN_COLUMNS = 4, 30
 
 
-class Drawing:
+class TextMap:
     """The rows of a map, less common indentation, trailing spaces and blank rows.
 
     `room` is the name of the room that it draws, or `None` for a whole map.

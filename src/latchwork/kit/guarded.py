@@ -13,20 +13,20 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from latchwork.geometry import Point, points
+from latchwork.graphs import reached
 from latchwork.kit.doors import Doorway
-from latchwork.kit.drawing import Drawing
+from latchwork.kit.drawing import TextMap
 from latchwork.kit.legend import Meaning
 from latchwork.movement import inside
-from latchwork.movement.scene import Gate, Inside
+from latchwork.movement.map_input import OpenDoor, RoomInside
 from latchwork.movement.terrain import Movement, walkable_in
-from latchwork.walks import reached
 
 _NOT_PRIZES = (None, ("marker", "mob"), ("marker", "start"))
 _ITEM_MARKER = ("marker", "item")
 
 
 def doors_in_front(
-    drawing: Drawing, movement: Movement, drawn: Sequence[Doorway], cut: Sequence[Doorway]
+    drawing: TextMap, movement: Movement, drawn: Sequence[Doorway], cut: Sequence[Doorway]
 ) -> list[Doorway]:
     """Those of the `cut` doorways from which no guarded item, switch or marker is free to take."""
     features, terrain = drawing.features(), drawing.legend.terrain
@@ -34,9 +34,9 @@ def doors_in_front(
     is_gated = any(terrain[meaning.terrain].needs for meaning in drawing.meanings.values())
     if not (cut and prizes and (is_gated or movement.with_items)):
         return list(cut)
-    gates = [Gate(door.tiles, door.side) for door in (*drawn, *cut)]
+    gates = [OpenDoor(door.tiles, door.side) for door in (*drawn, *cut)]
     room = inside(drawing.tiles, terrain, movement, gates, (), sorted(prizes))
-    bare, equipped = _Reach(room, with_items=False), _Reach(room, with_items=True)
+    bare, equipped = _FreeMoves(room, with_items=False), _FreeMoves(room, with_items=True)
     starts = [tile for tile, meaning in features if meaning.holds == ("marker", "start")]
     cut_places = room.doors[len(drawn) :]
     front = room.doors[: len(drawn)] or [place for tile in starts for place in room.places(tile)]
@@ -69,10 +69,10 @@ def _is_prize(meaning: Meaning) -> bool:
     return any(option.holds not in _NOT_PRIZES for option in meaning.options or [meaning])
 
 
-class _Reach:
+class _FreeMoves:
     """Where a player can go who has every item, or none."""
 
-    def __init__(self, room: Inside, *, with_items: bool) -> None:
+    def __init__(self, room: RoomInside, *, with_items: bool) -> None:
         self._room = room
         self._onward: defaultdict[int, list[int]] = defaultdict(list)
         for arc in room.arcs:

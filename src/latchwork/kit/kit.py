@@ -5,7 +5,7 @@ from threading import RLock
 
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Bitboard
-from latchwork.kit.drawing import Drawing
+from latchwork.kit.drawing import TextMap
 from latchwork.kit.room import ORDINARY, Room, Source
 from latchwork.kit.template import Rules, Template
 from latchwork.logic.requirements import parse, terms
@@ -31,7 +31,7 @@ class Kit:
         self.lock = RLock()
         """Held while a level is made. Seeds share what is known of the rooms, and add to it."""
         self.faults = list(rules.legend.faults)
-        drawings: dict[str, Drawing] = {}
+        drawings: dict[str, TextMap] = {}
         for name in sorted(rooms):
             text, source = rooms[name].map, sources.get(name, Source())
             if text is None:
@@ -41,7 +41,7 @@ class Kit:
                 self.faults.append(Fault(message, file=source.file, key=f"room.{name}", room=name))
                 continue
             try:
-                drawings[name] = Drawing(text, rules.legend, source, name)
+                drawings[name] = TextMap(text, rules.legend, source, name)
             except BadInput as error:
                 self.faults += error.faults
         sides = sorted(max(drawing.width, drawing.height) for drawing in drawings.values()) or [1]

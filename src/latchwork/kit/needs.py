@@ -5,7 +5,13 @@ from collections import defaultdict
 from latchwork.geometry import Point
 from latchwork.kit.variant import Variant
 from latchwork.logic.requirements import All, AnyOf, Requirement
-from latchwork.movement.side.prices import GRATIS, Price, Prices, Tariff, cheapest
+from latchwork.movement.side.requirement_masks import (
+    NO_NEEDS,
+    MaskChoices,
+    RequirementBits,
+    RequirementMask,
+    cheapest,
+)
 
 MOST_CHOICES = 16
 """Of the ways to a place that need different things, so many of the simplest are told."""
@@ -16,25 +22,27 @@ class Needs:
 
     def __init__(self, variant: Variant) -> None:
         self.inside = inside = variant.inside()
-        self._tariff = Tariff()
-        self._after: defaultdict[int, list[tuple[int, Price]]] = defaultdict(list)
+        self._requirement_bits = RequirementBits()
+        self._after: defaultdict[int, list[tuple[int, RequirementMask]]] = defaultdict(list)
         for arc in inside.arcs:
             for choice in arc.needs.parts if isinstance(arc.needs, AnyOf) else [arc.needs]:
                 parts = choice.parts if isinstance(choice, All) else [choice]
-                self._after[arc.source].append((arc.target, sum(map(self._tariff.price, parts))))
+                self._after[arc.source].append(
+                    (arc.target, sum(map(self._requirement_bits.price, parts)))
+                )
         self._from = [self._spread(door) for door in inside.doors]
 
     def between(self, entrance: int, door: int) -> Requirement:
-        return self._tariff.needs(self._from[entrance].get(self.inside.doors[door], ()))
+        return self._requirement_bits.needs(self._from[entrance].get(self.inside.doors[door], ()))
 
     def to_tile(self, entrance: int, tile: Point) -> Requirement:
-        prices: Prices = ()
+        prices: MaskChoices = ()
         for place in self.inside.places(tile):
             prices = cheapest(prices, self._from[entrance].get(place, ()))
-        return self._tariff.needs(prices)
+        return self._requirement_bits.needs(prices)
 
-    def _spread(self, door: int) -> dict[int, Prices]:
-        found, doors = {door: GRATIS}, frozenset(self.inside.doors)
+    def _spread(self, door: int) -> dict[int, MaskChoices]:
+        found, doors = {door: NO_NEEDS}, frozenset(self.inside.doors)
         todo = [(door, 0)]
         for place, paid in todo:
             for target, price in self._after[place]:

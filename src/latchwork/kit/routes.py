@@ -7,10 +7,10 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from latchwork.geometry import Point, points
+from latchwork.graphs import reached
 from latchwork.kit.variant import Variant
 from latchwork.logic.requirements import may_be_met
 from latchwork.movement.terrain import FLOOR
-from latchwork.walks import reached
 
 Held = tuple[str, ...]
 """The items that the player is taken to have, and the switches that may be on."""

@@ -2,10 +2,10 @@
 
 from latchwork.geometry import EAST, STEP, WEST
 from latchwork.kit.doors import Doorway, free_doors
-from latchwork.kit.drawing import Drawing
+from latchwork.kit.drawing import TextMap
 
 
-def floor_level_doors(drawing: Drawing, height: int, first_index: int) -> list[Doorway]:
+def floor_level_doors(drawing: TextMap, height: int, first_index: int) -> list[Doorway]:
     """A doorway wherever solid floor meets a straight side wall.
 
     How high up a door is decides who can use it, so none may slide. One in a floor or a ceiling

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from latchwork.errors import Fault
 from latchwork.geometry import Bitboard, Transform, transforms
 from latchwork.kit.doors import Doorway, drawn_doors, free_doors
-from latchwork.kit.drawing import Drawing
+from latchwork.kit.drawing import TextMap
 from latchwork.kit.guarded import doors_in_front
 from latchwork.kit.legend import UNKNOWN, Legend
 from latchwork.kit.room import ORDINARY, Room
@@ -40,7 +40,7 @@ class Rules(NamedTuple):
 class Template:
     """A room that layouts can use. Its `faults` are those that it has whatever the other rooms."""
 
-    def __init__(self, room: Room, drawing: Drawing, rules: Rules, board: Bitboard) -> None:
+    def __init__(self, room: Room, drawing: TextMap, rules: Rules, board: Bitboard) -> None:
         self.name = drawing.room or ""
         self.drawing, self.rules, self.board = drawing, rules, board
         self.role = room.role or ORDINARY

@@ -10,9 +10,9 @@ from latchwork.geometry import Mask, Point, Transform
 from latchwork.kit.footprint import Footprint
 from latchwork.kit.legend import Meaning, SpotKind
 from latchwork.movement import inside
-from latchwork.movement.scene import Gate, Inside
+from latchwork.movement.map_input import OpenDoor, RoomInside
 from latchwork.movement.terrain import WALL, walkable_in
-from latchwork.movement.top import NOWHERE, PLAIN, Chart, Ground, steps
+from latchwork.movement.top import NOWHERE, PLAIN, Ground, RegionMap, steps
 
 if TYPE_CHECKING:
     from latchwork.kit.template import Template
@@ -22,7 +22,7 @@ _KEPT_TILES = 32_768
 """Of all the rolls of one variant's random tiles."""
 
 
-class Spot(NamedTuple):
+class RoomSpot(NamedTuple):
     """A marker, or an item or switch that is drawn in the room."""
 
     kind: SpotKind
@@ -69,7 +69,7 @@ class Variant:
         features = [(self.locate(tile), meaning) for tile, meaning in template.features]
         self.random_tiles = tuple(feature for feature in features if feature[1].options)
         self.markers, self.fixtures = _spots(features)
-        self._charts: dict[tuple[Point, ...], Chart] = {}
+        self._charts: dict[tuple[Point, ...], RegionMap] = {}
         self._rolled: dict[tuple[int, ...], Variant] = {}
         self._shut = 0
         self._with_shut: dict[int, Variant] = {}
@@ -94,11 +94,11 @@ class Variant:
         return OwnTiles(1, None if mask.all() else mask, terrain, int(floor))
 
     @cached_property
-    def chart(self) -> Chart:
+    def chart(self) -> RegionMap:
         """The room's places in top view."""
         return self.chart_with(())
 
-    def chart_with(self, stops: tuple[Point, ...]) -> Chart:
+    def chart_with(self, stops: tuple[Point, ...]) -> RegionMap:
         """The room's places when something happens on each of the `stops`."""
         chart = self._charts.get(stops)
         if chart is None:
@@ -106,21 +106,21 @@ class Variant:
                 self._charts.clear()
             rules = self.template.rules
             every = self._with_fixtures(stops)
-            chart = Chart(self.tiles, rules.legend.terrain, rules.movement, every)
+            chart = RegionMap(self.tiles, rules.legend.terrain, rules.movement, every)
             self._charts[stops] = chart
         return chart
 
-    def inside(self, stops: Sequence[Point] = ()) -> Inside:
+    def inside(self, stops: Sequence[Point] = ()) -> RoomInside:
         """The ways between the room's doorways and tiles, in the recipe's view."""
         return self._inside_with(stops) if stops else self._inside
 
     @cached_property
-    def _inside(self) -> Inside:
+    def _inside(self) -> RoomInside:
         return self._inside_with(())
 
-    def _inside_with(self, stops: Sequence[Point]) -> Inside:
+    def _inside_with(self, stops: Sequence[Point]) -> RoomInside:
         rules = self.template.rules
-        doors = [Gate(() if d.bit & self._shut else d.tiles, d.side) for d in self.doors]
+        doors = [OpenDoor(() if d.bit & self._shut else d.tiles, d.side) for d in self.doors]
         every = self._with_fixtures(stops)
         sights = [(spot.x, spot.y) for spot in self.markers if spot.name != "start"]
         terrain, movement = rules.legend.terrain, rules.movement
@@ -198,7 +198,7 @@ def chance_is_harmless(variant: Variant) -> bool:
                 return False
             closed[y, x] = WALL
             fickle.append((x, y))
-    worst = Chart(closed, terrain, rules.movement, [(s.x, s.y) for s in variant.fixtures])
+    worst = RegionMap(closed, terrain, rules.movement, [(s.x, s.y) for s in variant.fixtures])
     doors = {tile for door in variant.doors for tile in door.tiles}
     return worst.size == variant.chart.size and all(
         worst.threshold(((x, y),)).plain != NOWHERE
@@ -207,8 +207,10 @@ def chance_is_harmless(variant: Variant) -> bool:
     )
 
 
-def _spots(features: Sequence[tuple[Point, Meaning]]) -> tuple[tuple[Spot, ...], tuple[Spot, ...]]:
-    spots = [Spot(*meaning.holds, *tile) for tile, meaning in features if meaning.holds]
+def _spots(
+    features: Sequence[tuple[Point, Meaning]],
+) -> tuple[tuple[RoomSpot, ...], tuple[RoomSpot, ...]]:
+    spots = [RoomSpot(*meaning.holds, *tile) for tile, meaning in features if meaning.holds]
     return (
         tuple(spot for spot in spots if spot.kind == "marker"),
         tuple(spot for spot in spots if spot.kind != "marker"),

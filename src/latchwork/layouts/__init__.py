@@ -1,8 +1,8 @@
 """Ways of arranging rooms, and what they share."""
 
 from latchwork.layouts.arrangement import Arrangement, Link, Placed, Thing, link
-from latchwork.layouts.floor import Floor
 from latchwork.layouts.layout import Attempt, Demand, Layout
+from latchwork.placement.spatial_index import Floor
 
 __all__ = [
     "Arrangement",

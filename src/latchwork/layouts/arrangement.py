@@ -6,10 +6,10 @@ from typing import Literal
 from msgspec import Struct, structs
 
 from latchwork.geometry import Point
+from latchwork.graphs import distances, neighbours
 from latchwork.kit import ORDINARY, Doorway, Variant
 from latchwork.logic.plan import Plan
 from latchwork.logic.requirements import ALWAYS, NEVER, Requirement
-from latchwork.walks import distances, neighbours
 
 
 class Placed(Struct, frozen=True, gc=False):

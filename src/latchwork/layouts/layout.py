@@ -10,9 +10,9 @@ from latchwork.chance import Chance
 from latchwork.errors import Fault, Setback
 from latchwork.kit import Doorway, Held, Kit
 from latchwork.layouts.arrangement import Arrangement, Placed
-from latchwork.layouts.markers import Need
 from latchwork.level import Level
 from latchwork.logic.plan import Plan
+from latchwork.placement.markers import Need
 from latchwork.planning.progression import Progression
 
 RoomCount = Annotated[int, Meta(ge=1, le=100_000)]

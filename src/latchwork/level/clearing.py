@@ -11,9 +11,9 @@ from operator import or_
 
 from latchwork.errors import BadInput
 from latchwork.geometry import Point
-from latchwork.level.footing import Footing, Moves, step_back, stepped
 from latchwork.level.model import Level, require_level
 from latchwork.level.sight import Sight
+from latchwork.level.walkable_bits import Moves, WalkableBits, step_back, stepped
 from latchwork.logic.requirements import may_be_met
 from latchwork.movement.terrain import solid_in
 
@@ -43,7 +43,7 @@ def clearing_route(level: Level) -> list[Point] | None:
 
 class _Search:
     def __init__(self, level: Level, mobs: list[Point]) -> None:
-        footing = Footing(level)
+        footing = WalkableBits(level)
         self._board = board = footing.board
         self._start, self._goal = (board.bit(e.x, e.y) for e in (level.start, level.goal))
         self._moves = _moves(level, footing)
@@ -111,7 +111,7 @@ class _Search:
                 yield source, before
 
 
-def _moves(level: Level, footing: Footing) -> Moves:
+def _moves(level: Level, footing: WalkableBits) -> Moves:
     items = (entity.name for entity in level.entities if entity.kind == "item")
     held, moves = Counter([*level.has, *level.switches, *items]), dict[int, int]()
     for needs, shift, able in footing.crossings(footing.grounds):

@@ -7,12 +7,12 @@ from msgspec import structs
 from latchwork.geometry import Tiles
 from latchwork.level.model import Door, Entity, Generator, Level, Proof
 from latchwork.logic.requirements import Off, parse, terms
-from latchwork.movement.scene import Scene
+from latchwork.movement.map_input import MapInput
 from latchwork.movement.terrain import Movement, Terrain
 from latchwork.release import RELEASE
 
 
-def level_of(scene: Scene) -> Level:
+def level_of(scene: MapInput) -> Level:
     """A scene as an unproven level of no rooms, for what judges and draws levels."""
     doors = (
         Door(
@@ -22,7 +22,7 @@ def level_of(scene: Scene) -> Level:
             g.facing,
             str(g.forward),
             str(g.back),
-            g.toll and g.toll.spends,
+            g.key_cost and g.key_cost.spends,
         )
         for n, g in enumerate(scene.gates)
     )
@@ -53,4 +53,6 @@ def level_of(scene: Scene) -> Level:
 
 def bare_level(tiles: Tiles, terrain: Sequence[Terrain], movement: Movement) -> Level:
     """Tiles with nothing on them in the shape of a level, for the painters' sake."""
-    return structs.replace(level_of(Scene(tiles, terrain, movement, (0, 0), (0, 0))), entities=())
+    return structs.replace(
+        level_of(MapInput(tiles, terrain, movement, (0, 0), (0, 0))), entities=()
+    )

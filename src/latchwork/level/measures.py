@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from latchwork.geometry import Point
 from latchwork.level.clearing import clearing_route
-from latchwork.level.footing import Footing
 from latchwork.level.model import Entity, Level, require_level
 from latchwork.level.route import winning_route
+from latchwork.level.walkable_bits import WalkableBits
 
 
 class Measures(NamedTuple):
@@ -31,7 +31,7 @@ class Measures(NamedTuple):
 def measure(level: Level) -> Measures:
     """The figures that a survey takes of every level."""
     require_level(level, "measure")
-    footing, rooms = Footing(level), len(level.rooms)
+    footing, rooms = WalkableBits(level), len(level.rooms)
     height, width = level.tiles.shape
     is_doorless = not level.doors and rooms > 1
     joins = _open_seams(level, footing) if is_doorless else [door.rooms for door in level.doors]
@@ -67,7 +67,7 @@ def clearing(level: Level) -> int | None:
     return len(route) - 1 if route else None
 
 
-def _steps_to(things: Sequence[Entity], level: Level, footing: Footing) -> int | None:
+def _steps_to(things: Sequence[Entity], level: Level, footing: WalkableBits) -> int | None:
     """Steps from the start as `clearance` counts them: as if nothing were locked or one-way."""
     board = footing.board
     bits = bytearray(board.stride * level.height // 8 + 1)
@@ -109,7 +109,7 @@ def _steps_in_rooms_left(along: Sequence[int]) -> int:
     return steps
 
 
-def _open_seams(level: Level, footing: Footing) -> list[tuple[int, int]]:
+def _open_seams(level: Level, footing: WalkableBits) -> list[tuple[int, int]]:
     """Blocks have no doors: two are joined where floor lies on both sides of their seam."""
     seams = _seams(footing.board.stride, *_block_grid(level))
     tiles = footing.all

@@ -9,19 +9,19 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from latchwork.geometry import Point
-from latchwork.level.footing import Footing, Moves, step_back, stepped
+from latchwork.level.map_input import map_input_of
 from latchwork.level.model import Level
-from latchwork.level.scene import scene_of
+from latchwork.level.walkable_bits import Moves, WalkableBits, step_back, stepped
 from latchwork.logic.prover import walkthrough
 from latchwork.logic.requirements import ALWAYS, NEVER, Requirement, parse, terms
-from latchwork.movement import atlas
-from latchwork.movement.scene import Gate
+from latchwork.movement import nav_graph
+from latchwork.movement.map_input import OpenDoor
 from latchwork.movement.top import PLAIN, Ground
 
 MAX_EXACT_TILES = 250_000
 MAX_EXACT_STATES = 100
 MAX_EXACT_EVENTS = 24
-"""With more items, tolls and switches, the states nearly always pass their limit in the end."""
+"""With more items, key_costs and switches, the states nearly always pass their limit in the end."""
 _MOST_BITS = 1 << 29
 """Of the fronts, which are all kept so that the route can be followed back."""
 
@@ -29,25 +29,25 @@ Front = dict[int, int]
 """For each state, the tiles on which the player has just arrived in it."""
 
 
-def winning_route(level: Level, footing: Footing | None = None) -> list[Point] | None:
+def winning_route(level: Level, footing: WalkableBits | None = None) -> list[Point] | None:
     """The tiles of a winning play from the start on, so that it takes `len(route) - 1` steps.
 
     It is the shortest, except in side view and past the limits above. There it is the prover's
     play, which runs no needless errand but may go a long way round. `None` if there is neither.
     """
     can_search = level.movement.view == "top" and level.tiles.size <= MAX_EXACT_TILES
-    if can_search and (route := _Search(level, footing or Footing(level)).route()):
+    if can_search and (route := _Search(level, footing or WalkableBits(level)).route()):
         return route
-    if not (scene := scene_of(level)):
+    if not (scene := map_input_of(level)):
         return None
-    charted = atlas(scene)
+    charted = nav_graph(scene)
     if (play := walkthrough(charted.network)) is None:
         return None
     return [scene.start, *(tile for tile in charted.trace(play) if not isinstance(tile, str))]
 
 
 class _Event(NamedTuple):
-    """Tiles that change the state: an item `gains` 1 of its name, a toll -1, and a switch flips."""
+    """Tiles that change the state: an item `gains` 1 of its name, a key_cost -1, and a switch flips."""
 
     tiles: int
     name: str
@@ -63,7 +63,7 @@ class _State(NamedTuple):
 
 
 class _Search:
-    def __init__(self, level: Level, footing: Footing) -> None:
+    def __init__(self, level: Level, footing: WalkableBits) -> None:
         self._level, self._board = level, footing.board
         self._start = footing.board.bit(level.start.x, level.start.y)
         self._goal = footing.board.bit(level.goal.x, level.goal.y)
@@ -104,7 +104,9 @@ class _Search:
         for door in self._level.doors:
             if door.spends or not door.forward == "always" == door.back:
                 tiles = sum(self._board.bit(x, y) for x, y in set(door.tiles))
-                ground = Ground(gate=Gate((), door.facing, parse(door.forward), parse(door.back)))
+                ground = Ground(
+                    gate=OpenDoor((), door.facing, parse(door.forward), parse(door.back))
+                )
                 gated[ground] = gated.get(ground, 0) | tiles
                 if door.spends:
                     self._events.append(_Event(tiles, door.spends, -1))

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from latchwork.geometry import STEP, STRAIGHT_STEPS, Mask, Point, Tiles, points, shrunk
 from latchwork.level.model import Door, Entity, Level, PlacedRoom
-from latchwork.movement.scene import Atlas
+from latchwork.movement.map_input import NavGraph
 from latchwork.movement.terrain import OUTSIDE, Terrain
 
 _BLOCKED, _OPEN, _DOOR = range(3)
@@ -89,7 +89,7 @@ def room_tiles(walkable: Mask, room: PlacedRoom) -> Iterator[Point]:
 
 
 def out_of_reach(
-    atlas: Atlas, unreachable: Collection[int], wanted: Iterable[Target]
+    atlas: NavGraph, unreachable: Collection[int], wanted: Iterable[Target]
 ) -> Iterator[Target]:
     lost = frozenset(unreachable)
     for target in wanted:

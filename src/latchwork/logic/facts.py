@@ -10,8 +10,8 @@ from collections.abc import Container, Hashable, Iterable, Mapping
 from msgspec import Struct
 
 from latchwork.bitsets import each
-from latchwork.logic.effort import Spent
-from latchwork.logic.network import Toll
+from latchwork.logic.budget import BudgetSpent
+from latchwork.logic.network import KeyCost
 from latchwork.logic.requirements import ALWAYS, All, AnyOf, Has, Requirement
 
 Facts = int
@@ -48,13 +48,13 @@ def matched(choices: Iterable[Facts]) -> tuple[int, Facts]:
     return len(owners), short
 
 
-class Rule(Struct, frozen=True, eq=False):
+class FactRule(Struct, frozen=True, eq=False):
     """A requirement on items alone: at least `count` of its `parts`, or else of its `tokens`."""
 
     fact: Facts
     count: int
     tokens: Facts
-    parts: tuple["Rule", ...] = ()
+    parts: tuple["FactRule", ...] = ()
 
     def met(self, facts: Facts) -> bool:
         if facts & self.fact:
@@ -64,7 +64,7 @@ class Rule(Struct, frozen=True, eq=False):
         return (facts & self.tokens).bit_count() >= self.count
 
 
-class Purse(Struct, eq=False):
+class KeyPool(Struct, eq=False):
     """One consumable: its tokens, and the doors that each take one."""
 
     keys: Facts
@@ -74,7 +74,7 @@ class Purse(Struct, eq=False):
         return (facts & self.keys).bit_count() - (facts & self.doors).bit_count()
 
 
-class Ledger:
+class FactIndex:
     """Hands out the facts. All tokens come first; a rule comes after its parts."""
 
     def __init__(self, named: Container[str]) -> None:
@@ -83,9 +83,9 @@ class Ledger:
         self._minted: dict[Hashable, Facts] = {}
         self.tokens: dict[str, Facts] = defaultdict(int)
         self.doors: dict[str, Facts] = {}
-        self.purses: dict[str, Purse] = {}
-        self.rules: dict[Requirement, Rule] = {}
-        self.thresholds: dict[str, list[Rule]] = defaultdict(list)
+        self.purses: dict[str, KeyPool] = {}
+        self.rules: dict[Requirement, FactRule] = {}
+        self.thresholds: dict[str, list[FactRule]] = defaultdict(list)
 
     def mint(self, items: Mapping[Hashable, str]) -> Facts:
         """A token for each item that some rule or door names; the same one for the same key."""
@@ -97,19 +97,19 @@ class Ledger:
                 minted |= token
         return minted
 
-    def door(self, toll: Toll) -> tuple[Facts, Purse]:
-        purse = self.purses.setdefault(toll.spends, Purse(self.tokens[toll.spends]))
-        if toll.door not in self.doors:
-            self.doors[toll.door] = self._next()
-            purse.doors |= self.doors[toll.door]
-        return self.doors[toll.door], purse
+    def door(self, key_cost: KeyCost) -> tuple[Facts, KeyPool]:
+        purse = self.purses.setdefault(key_cost.spends, KeyPool(self.tokens[key_cost.spends]))
+        if key_cost.door not in self.doors:
+            self.doors[key_cost.door] = self._next()
+            purse.doors |= self.doors[key_cost.door]
+        return self.doors[key_cost.door], purse
 
-    def rule(self, needs: Requirement) -> Rule | None:
+    def rule(self, needs: Requirement) -> FactRule | None:
         """The rule for a simplified requirement that names no switch; None if it asks nothing."""
         if needs is ALWAYS or needs in self.rules:
             return self.rules.get(needs)
         if isinstance(needs, Has):
-            rule = Rule(self._next(), needs.count, self.tokens[needs.name])
+            rule = FactRule(self._next(), needs.count, self.tokens[needs.name])
             self.thresholds[needs.name].append(rule)
         else:
             assert isinstance(needs, All | AnyOf)
@@ -117,12 +117,14 @@ class Ledger:
             tokens = 0
             for part in parts:
                 tokens |= part.tokens
-            rule = Rule(self._next(), len(parts) if isinstance(needs, All) else 1, tokens, parts)
+            rule = FactRule(
+                self._next(), len(parts) if isinstance(needs, All) else 1, tokens, parts
+            )
         self.rules[needs] = rule
         return rule
 
     def _next(self) -> Facts:
         if self.size == MAX_FACTS:
-            raise Spent
+            raise BudgetSpent
         self.size += 1
         return 1 << (self.size - 1)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from latchwork.logic.requirements import ALWAYS, Requirement, terms
 
 
-class Toll(NamedTuple):
+class KeyCost(NamedTuple):
     """A door that takes one consumable item, the first time that it is crossed."""
 
     door: str
@@ -22,14 +22,14 @@ class Arc(Struct, frozen=True, gc=False):
     source: int
     target: int
     needs: Requirement = ALWAYS
-    toll: Toll | None = None
+    key_cost: KeyCost | None = None
 
 
 def named_by(arcs: Collection[Arc]) -> set[str]:
     """The items and switches that some arc needs or spends. No others can matter."""
     rules = {arc.needs for arc in arcs if arc.needs is not ALWAYS}
     names = {term.name for needs in rules for term in terms(needs)}
-    return names.union(arc.toll.spends for arc in arcs if arc.toll)
+    return names.union(arc.key_cost.spends for arc in arcs if arc.key_cost)
 
 
 class Network(Struct, frozen=True):

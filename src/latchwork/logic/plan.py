@@ -6,7 +6,7 @@ from functools import cached_property
 from msgspec import Struct, structs
 
 from latchwork.errors import BadInput, Fault
-from latchwork.logic.network import Arc, Network, Toll
+from latchwork.logic.network import Arc, KeyCost, Network
 from latchwork.logic.requirements import ALWAYS, Has, Off, Requirement, is_name, parse, terms
 from latchwork.phrases import suggestion
 
@@ -100,7 +100,7 @@ class Plan(Struct, frozen=True, dict=True):
         for edge in self.edges:
             source, target, needs = numbers[edge.source], numbers[edge.target], parse(edge.needs)
             if edge.door and edge.spends:
-                arcs.append(Arc(source, target, needs, Toll(edge.door, edge.spends)))
+                arcs.append(Arc(source, target, needs, KeyCost(edge.door, edge.spends)))
             elif needs is ALWAYS:
                 free[source, target] = None
             else:

@@ -11,11 +11,11 @@ from functools import reduce
 from operator import and_, or_
 
 from latchwork.bitsets import at_least
-from latchwork.logic.network import Arc, Network, Toll
+from latchwork.logic.network import Arc, KeyCost, Network
 from latchwork.logic.regions import join_up
 from latchwork.logic.requirements import ALWAYS, All, Has, Off, Requirement, terms
 
-Lock = str | Toll
+LockId = str | KeyCost
 """The name of an item or a switch, or a door that takes a key."""
 
 _NONE_SHUT = 1
@@ -27,7 +27,7 @@ class Prerequisites:
     They all run at once. Each has a bit, and a place keeps the bits of the searches that reach it.
     """
 
-    def __init__(self, network: Network, locks: Iterable[Lock]) -> None:
+    def __init__(self, network: Network, locks: Iterable[LockId]) -> None:
         self._bits = {lock: 2 << number for number, lock in enumerate(dict.fromkeys(locks))}
         self._all = (2 << len(self._bits)) - 1
         self._region, _, goal_arcs = join_up(network, (network.goal,))
@@ -38,7 +38,7 @@ class Prerequisites:
         """For each copy of an item or switch, the searches that have found it."""
         self._search(network, [*network.arcs, *goal_arcs])
 
-    def needed(self, places: Iterable[int]) -> list[Lock]:
+    def needed(self, places: Iterable[int]) -> list[LockId]:
         """The locks without which none of these places is reached: all, if none ever is."""
         searches = self._searches_at(places)
         return [lock for lock, bit in self._bits.items() if not searches & bit]
@@ -59,8 +59,8 @@ class Prerequisites:
                 if arc.needs is not ALWAYS:
                     for term in terms(arc.needs):
                         readers[term.name].append(arc)
-                if arc.toll:
-                    readers[arc.toll.spends].append(arc)
+                if arc.key_cost:
+                    readers[arc.key_cost.spends].append(arc)
         pickups: defaultdict[int, list[tuple[Hashable, str]]] = defaultdict(list)
         pickups[region[network.start]] += enumerate(network.has)
         for place in network.gives:
@@ -85,8 +85,10 @@ class Prerequisites:
             searches = reached[region[arc.source]] & ~reached[target]
             if searches and arc.needs is not ALWAYS:
                 searches &= self._meeting(arc.needs)
-            if searches and arc.toll:
-                searches &= self._meeting(Has(arc.toll.spends)) & ~self._bits.get(arc.toll, 0)
+            if searches and arc.key_cost:
+                searches &= self._meeting(Has(arc.key_cost.spends)) & ~self._bits.get(
+                    arc.key_cost, 0
+                )
             if searches:
                 enter(target, searches)
 

@@ -6,14 +6,14 @@ from functools import partial
 
 from msgspec import structs
 
-from latchwork.logic.board import Board
-from latchwork.logic.effort import Effort, Spent
-from latchwork.logic.guarantees import Guarantees
+from latchwork.logic.budget import Budget, BudgetSpent
+from latchwork.logic.must_have import MustHave
 from latchwork.logic.network import Arc, Network, Step, Verdict, named_by
 from latchwork.logic.plays import losing_play, winning_play
 from latchwork.logic.regions import join_up, regions
 from latchwork.logic.requirements import ALWAYS
-from latchwork.logic.search import Search
+from latchwork.logic.search import PlaySearch
+from latchwork.logic.state_graph import StateGraph
 from latchwork.logic.traps import find_trap
 
 BUDGET = 20_000_000
@@ -35,7 +35,7 @@ def prove(network: Network, budget: int = BUDGET) -> Verdict:
     home, end = merged.of[network.start], merged.of[network.goal]
     ways = merged.leaving.get(home, ())
     is_plain = (
-        arc.needs is ALWAYS and not arc.toll and merged.of[arc.target] == end for arc in ways
+        arc.needs is ALWAYS and not arc.key_cost and merged.of[arc.target] == end for arc in ways
     )
     if ways and home != end and all(is_plain):
         # The player roams one region and can leave it only by winning.
@@ -43,32 +43,32 @@ def prove(network: Network, budget: int = BUDGET) -> Verdict:
             True, True, [p for p, at in enumerate(merged.of) if at != home and at != end]
         )
     try:
-        board = Board(network, merged, effort := Effort(budget))
-        guarantees = Guarantees(board, effort)
-    except Spent:
+        board = StateGraph(network, merged, effort := Budget(budget))
+        guarantees = MustHave(board, effort)
+    except BudgetSpent:
         return UNDECIDED
     finishable, unreachable = _survey(board, guarantees, effort)
     if finishable is False:
         return Verdict(False, False, unreachable, list)
     try:
-        trap = find_trap(board, guarantees, Effort(budget))
-    except Spent:
+        trap = find_trap(board, guarantees, Budget(budget))
+    except BudgetSpent:
         return Verdict(finishable, None, unreachable)
     if trap is None:
         return Verdict(True, True, unreachable)
-    play = partial(losing_play, board, guarantees, trap, Effort(budget // 4))
+    play = partial(losing_play, board, guarantees, trap, Budget(budget // 4))
     return Verdict(finishable, False, unreachable, play)
 
 
 def walkthrough(network: Network, budget: int = BUDGET) -> list[Step] | None:
     """A winning play with no needless errand, if one is found within the budget."""
     try:
-        board, guarantees = prepare(network, effort := Effort(budget))
+        board, guarantees = prepare(network, effort := Budget(budget))
         hopeless = guarantees.at[board.goal] < 0
-        camp = None if hopeless else Search(board, guarantees, effort).find(board.goal)
-    except Spent:
+        camp = None if hopeless else PlaySearch(board, guarantees, effort).find(board.goal)
+    except BudgetSpent:
         return None
-    return winning_play(board, camp, Effort(budget // 4)) if camp else None
+    return winning_play(board, camp, Budget(budget // 4)) if camp else None
 
 
 def skippable(network: Network) -> Network:
@@ -88,12 +88,12 @@ def skippable(network: Network) -> Network:
     )
 
 
-def prepare(network: Network, effort: Effort) -> tuple[Board, Guarantees]:
+def prepare(network: Network, effort: Budget) -> tuple[StateGraph, MustHave]:
     """A network's board, and what is guaranteed on it."""
     apart = _apart(network)
     parents, _, rest = join_up(network, apart)
-    board = Board(network, regions(parents, [*network.arcs, *rest], apart), effort)
-    return board, Guarantees(board, effort)
+    board = StateGraph(network, regions(parents, [*network.arcs, *rest], apart), effort)
+    return board, MustHave(board, effort)
 
 
 def _apart(network: Network) -> Container[int]:
@@ -109,13 +109,13 @@ def _walks_to_goal(network: Network, goal_joins: list[Arc]) -> bool:
     """Whether the goal is a free step from all the other places, given that those are one."""
     goal = network.goal
     for arc in (*goal_joins, *network.arcs):
-        if arc.target == goal != arc.source and arc.needs is ALWAYS and not arc.toll:
+        if arc.target == goal != arc.source and arc.needs is ALWAYS and not arc.key_cost:
             return network.start != goal
     return False
 
 
 def _survey(
-    board: Board, guarantees: Guarantees, effort: Effort
+    board: StateGraph, guarantees: MustHave, effort: Budget
 ) -> tuple[bool | None, Collection[int] | None]:
     """Whether the goal can be reached, and the places that cannot."""
     unseen = defaultdict(list)
@@ -125,11 +125,11 @@ def _survey(
     wanted = {position for positions in unseen.values() for position in positions}
     reached = set()
     try:
-        for camp in Search(board, guarantees, effort).camps(wanted):
+        for camp in PlaySearch(board, guarantees, effort).camps(wanted):
             for position in wanted.intersection([*camp.fetched_from, *camp.reach]):
                 reached.add(region := board.positions[position][0])
                 wanted.difference_update(unseen[region])
-    except Spent:
+    except BudgetSpent:
         return None if board.goal in wanted else board.network.goal in reached, None
     regions_of = board.regions.of
     lost = () if reached.issuperset(regions_of) else enumerate(regions_of)

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Container, Mapping
 from typing import NamedTuple
 
+from latchwork.graphs import strong_components
 from latchwork.logic.network import Arc, Network
 from latchwork.logic.requirements import ALWAYS
-from latchwork.walks import loops
 
 
 class Regions(NamedTuple):
@@ -48,13 +48,13 @@ def regions(parents: list[int], arcs: Collection[Arc], apart: Container[int]) ->
         parents[place] = parents[above]
     free = defaultdict(list)
     for arc in arcs:
-        if arc.needs is ALWAYS and not arc.toll and arc.source not in apart:
+        if arc.needs is ALWAYS and not arc.key_cost and arc.source not in apart:
             free[parents[arc.source]].append(parents[arc.target])
-    leaders = loops(free)
+    leaders = strong_components(free)
     of = list(map(leaders.get, parents, parents))
     distinct: dict[int, dict[object, Arc]] = defaultdict(dict)
     for arc in arcs:
         source, target = of[arc.source], of[arc.target]
-        if source != target or arc.toll:  # a door within a region still eats a key
-            distinct[source].setdefault((target, arc.needs, arc.toll), arc)
+        if source != target or arc.key_cost:  # a door within a region still eats a key
+            distinct[source].setdefault((target, arc.needs, arc.key_cost), arc)
     return Regions(of, {source: ways.values() for source, ways in distinct.items()})

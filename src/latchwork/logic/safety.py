@@ -13,26 +13,26 @@ from functools import cached_property
 from typing import NamedTuple
 
 from latchwork.bitsets import each
-from latchwork.logic.board import START, Board, Move
-from latchwork.logic.effort import Effort
+from latchwork.graphs import strong_components
+from latchwork.logic.budget import Budget
 from latchwork.logic.facts import Facts, matched
-from latchwork.logic.guarantees import Guarantees
-from latchwork.logic.sweep import Sweep
-from latchwork.logic.tallies import tallies
-from latchwork.walks import loops
+from latchwork.logic.flood import Flood
+from latchwork.logic.min_counts import tallies
+from latchwork.logic.must_have import MustHave
+from latchwork.logic.state_graph import START, StateGraph, Transition
 
 
 class Anchor(NamedTuple):
     """A position where a play may be stuck, having come by the move `entry` if one is given."""
 
     position: int
-    entry: Move | None = None
+    entry: Transition | None = None
 
 
 class Corner(NamedTuple):
     """What is sure of a stuck play, what is `possible` for it, and which doors waste keys."""
 
-    sweep: Sweep
+    sweep: Flood
     possible: Facts
     wasteful: Facts
 
@@ -40,7 +40,7 @@ class Corner(NamedTuple):
 class Safety:
     """The positions known to be safe, and the reasoning that finds more."""
 
-    def __init__(self, board: Board, guarantees: Guarantees, effort: Effort) -> None:
+    def __init__(self, board: StateGraph, guarantees: MustHave, effort: Budget) -> None:
         self.board, self.guarantees, self.effort = board, guarantees, effort
         self.safe: set[int] = set()
         self._chapters: dict[tuple[int, Facts], Facts] = {}
@@ -65,7 +65,7 @@ class Safety:
         # the rest, with doors to reason about, lead on toward the goal, so come back from there.
         bottoms = self._bottoms()
         for position in bottoms:
-            if Sweep(self.board, position, 0, self.guarantees.at, self.safe).escapes(self.effort):
+            if Flood(self.board, position, 0, self.guarantees.at, self.safe).escapes(self.effort):
                 self.clear(position)
         for position in reversed(bottoms):
             if not self.corner(Anchor(position), self.guarantees):
@@ -77,7 +77,7 @@ class Safety:
                     yield anchor
 
     def corner(
-        self, anchor: Anchor, guarantees: Guarantees, facts: Facts = 0, within: Facts = -1
+        self, anchor: Anchor, guarantees: MustHave, facts: Facts = 0, within: Facts = -1
     ) -> Corner | None:
         """Suppose a play stuck at the anchor, with these facts and none but those `within`.
 
@@ -89,7 +89,7 @@ class Safety:
         possible = guarantees.possible & within
         facts = guarantees.given(facts) | (guarantees.across(entry) if entry else 0)
         back = entry.source if entry else None
-        sweep = Sweep(self.board, position, facts, guarantees.at, self.safe, back)
+        sweep = Flood(self.board, position, facts, guarantees.at, self.safe, back)
         while not sweep.escapes(self.effort) and not sweep.facts & ~possible:
             more, refunds = self._counted(sweep.facts, guarantees), dict[Facts, Facts]()
             if not more and (shut := _shut_doors(sweep)):
@@ -103,7 +103,7 @@ class Safety:
             sweep.facts |= more
         return None
 
-    def _counted(self, facts: Facts, guarantees: Guarantees) -> Facts:
+    def _counted(self, facts: Facts, guarantees: MustHave) -> Facts:
         """The thresholds met by one that is known to be, and by the tokens that come after it."""
         more = 0
         for rules in self.board.ledger.thresholds.values():
@@ -119,7 +119,7 @@ class Safety:
                 more |= sum(rule.fact for rule in rules if rule.count <= least)
         return more & ~facts
 
-    def _tallied(self, sweep: Sweep, guarantees: Guarantees, possible: Facts) -> Facts:
+    def _tallied(self, sweep: Flood, guarantees: MustHave, possible: Facts) -> Facts:
         """The thresholds met and doors paid for by the least that gets a player round a sweep."""
         ledger, more = self.board.ledger, 0
         for item, counts in self._tallies.items():
@@ -139,9 +139,9 @@ class Safety:
 
     def _paid(
         self,
-        shut: list[Move],
+        shut: list[Transition],
         facts: Facts,
-        guarantees: Guarantees,
+        guarantees: MustHave,
         possible: Facts,
         refunds: Mapping[Facts, Facts],
         position: int | None = None,
@@ -171,7 +171,7 @@ class Safety:
         return wasteful
 
     def _try_doors(
-        self, sweep: Sweep, guarantees: Guarantees, possible: Facts
+        self, sweep: Flood, guarantees: MustHave, possible: Facts
     ) -> tuple[Facts, dict[Facts, Facts]]:
         """Suppose each door open in turn: either it frees the player, or it brings some facts."""
         refunds = {}
@@ -192,7 +192,7 @@ class Safety:
         """
         board = self.board
         if (key := (position, possible)) not in self._chapters:
-            inside = Sweep(board, position, possible, board.gives, [START])
+            inside = Flood(board, position, possible, board.gives, [START])
             facts = -1
             if not inside.escapes(self.effort):
                 self.effort.spend(len(board.moves) // 4)
@@ -214,7 +214,7 @@ class Safety:
         Every other position leads surely into one of these, and is safe if that one is.
         """
         onward = {p: targets for p, targets in self._onward.items() if p not in self.safe}
-        leaders = loops(onward)
+        leaders = strong_components(onward)
         passing = {leaders[p] for p in onward for to in onward[p] if leaders[to] != leaders[p]}
         bottoms = (p for p in onward if leaders[p] == p and p not in passing)
         return sorted(bottoms, key=lambda position: self.guarantees.at[position].bit_count())
@@ -228,6 +228,6 @@ class Safety:
                 todo += self._backward[position]
 
 
-def _shut_doors(sweep: Sweep) -> list[Move]:
+def _shut_doors(sweep: Flood) -> list[Transition]:
     """The moves that nothing but an unpaid door keeps a sweep from making."""
     return [move for move in sweep.blocked if move.door and move.open(sweep.facts | move.door)]

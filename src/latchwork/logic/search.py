@@ -12,22 +12,22 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from latchwork.bitsets import each
-from latchwork.logic.board import START, Board, Move
-from latchwork.logic.effort import Effort
+from latchwork.graphs import reached
+from latchwork.logic.budget import Budget
 from latchwork.logic.facts import Facts, matched
-from latchwork.logic.guarantees import Guarantees
-from latchwork.logic.sweep import Sweep
-from latchwork.walks import reached
+from latchwork.logic.flood import Flood
+from latchwork.logic.must_have import MustHave
+from latchwork.logic.state_graph import START, StateGraph, Transition
 
 
 class Trail(NamedTuple):
     """The errands that led to a camp, last first: a position to visit or a move to make."""
 
-    errand: int | Move
+    errand: int | Transition
     before: "Trail | None"
 
 
-class Camp(Struct, eq=False):
+class SearchNode(Struct, eq=False):
     """Where an eager player stands once there is nothing more to fetch.
 
     Positions known to form a loop are folded into their lowest: `leaders` leads to it, and `exits`
@@ -41,10 +41,10 @@ class Camp(Struct, eq=False):
     spare: Facts
     trail: Trail | None
     leaders: dict[int, int]
-    exits: dict[int, list[Move]]
+    exits: dict[int, list[Transition]]
     reach: Collection[int] = ()
     fetched_from: list[int] = []
-    choices: list[Move] = []
+    choices: list[Transition] = []
     fresh: bool = True
     hope: int | None = None
 
@@ -58,18 +58,18 @@ class Camp(Struct, eq=False):
         return self.leader(position) in self.reach
 
 
-class Search:
+class PlaySearch:
     """A depth-first walk over the camps of the plays that the guarantees allow."""
 
-    def __init__(self, board: Board, guarantees: Guarantees, effort: Effort) -> None:
+    def __init__(self, board: StateGraph, guarantees: MustHave, effort: Budget) -> None:
         self.board, self.guarantees, self.effort = board, guarantees, effort
 
     def camps(
         self, wanted: Collection[int], position: int = START, facts: Facts = 0
-    ) -> Iterator[Camp]:
+    ) -> Iterator[SearchNode]:
         """Every camp that may lead to a `wanted` position; the caller may drop some meanwhile."""
-        seen, path = set(), list[Camp]()
-        camp: Camp | None = Camp(position, facts | self.board.first, 0, None, {}, {})
+        seen, path = set(), list[SearchNode]()
+        camp: SearchNode | None = SearchNode(position, facts | self.board.first, 0, None, {}, {})
         while camp:
             self._settle(camp)
             while path and self._outdoes(camp, path[-1]):
@@ -80,22 +80,22 @@ class Search:
                 path.append(camp)
             camp = self._next(path, wanted)
 
-    def find(self, target: int, position: int = START, facts: Facts = 0) -> Camp | None:
+    def find(self, target: int, position: int = START, facts: Facts = 0) -> SearchNode | None:
         """A camp from which the player can walk to the target."""
         return next((c for c in self.camps([target], position, facts) if c.reaches(target)), None)
 
     def lost(self, position: int, facts: Facts) -> bool:
         """Whether no play wins from here."""
         goal = self.board.goal
-        hope = Sweep.hopeful(self.board, position, facts, [goal]).escapes(self.effort)
+        hope = Flood.hopeful(self.board, position, facts, [goal]).escapes(self.effort)
         return not (hope and self.find(goal, position, facts))
 
-    def _next(self, path: list[Camp], wanted: Collection[int]) -> Camp | None:
+    def _next(self, path: list[SearchNode], wanted: Collection[int]) -> SearchNode | None:
         while path and wanted:
             camp = path[-1]
             # Hope is checked only on coming back, so that a straight run pays nothing for it.
             if camp.choices and not camp.fresh and camp.hope not in wanted:
-                sweep = Sweep.hopeful(self.board, camp.position, camp.facts, wanted)
+                sweep = Flood.hopeful(self.board, camp.position, camp.facts, wanted)
                 if not sweep.escapes(self.effort):
                     camp.choices = []
                 camp.hope = sweep.exit
@@ -105,11 +105,11 @@ class Search:
                 self.effort.spend(20 + len(camp.leaders) // 16)
                 folded = camp.leaders.copy(), camp.exits.copy()
                 trail = Trail(move, camp.trail)
-                return Camp(move.target, camp.facts | move.gains, camp.spare, trail, *folded)
+                return SearchNode(move.target, camp.facts | move.gains, camp.spare, trail, *folded)
             path.pop()
         return None
 
-    def _settle(self, camp: Camp) -> None:
+    def _settle(self, camp: SearchNode) -> None:
         """Fetch all that can be brought back, then list what is in reach and what may be gained."""
         gives = self.board.gives
         while True:
@@ -129,7 +129,9 @@ class Search:
         # Choices are popped from the end: pickups before doors, and the nearest first.
         camp.choices = sorted(gainful, key=lambda move: bool(move.door & ~camp.facts))[::-1]
 
-    def _flood(self, camp: Camp, past_pickups: bool) -> tuple[dict[int, list[int]], list[Move]]:
+    def _flood(
+        self, camp: SearchNode, past_pickups: bool
+    ) -> tuple[dict[int, list[int]], list[Transition]]:
         """Each position in reach with those that lead to it, and the moves that gain something."""
         facts, leaders, exits, banned = camp.facts, camp.leaders, camp.exits, self.guarantees.banned
         todo, gainful, lacking, steps = [camp.leader(camp.position)], [], ~facts, 0
@@ -157,7 +159,7 @@ class Search:
         self.effort.spend(2 * steps + 8)
         return sources, gainful
 
-    def _fold(self, camp: Camp, sources: dict[int, list[int]]) -> list[int]:
+    def _fold(self, camp: SearchNode, sources: dict[int, list[int]]) -> list[int]:
         """Fold into the camp the positions in reach that lead back to it, and list them."""
         home = reached([camp.leader(camp.position)], sources.__getitem__)
         members = [position for position in sources if position in home]
@@ -172,7 +174,7 @@ class Search:
             ]
         return members
 
-    def _outdoes(self, camp: Camp, earlier: Camp) -> bool:
+    def _outdoes(self, camp: SearchNode, earlier: SearchNode) -> bool:
         """Whether a camp can do all that an earlier one could, so its other choices are moot.
 
         It must be able to walk back, and be no worse off for the doors that it paid for: either

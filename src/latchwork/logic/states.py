@@ -8,24 +8,24 @@ nothing unless the player does get stuck.
 from collections import defaultdict
 
 from latchwork.chance import Chance
-from latchwork.logic.board import START, Board, Move
-from latchwork.logic.effort import Effort
+from latchwork.graphs import reached
+from latchwork.logic.budget import Budget
 from latchwork.logic.facts import Facts
-from latchwork.walks import reached
+from latchwork.logic.state_graph import START, StateGraph, Transition
 
 State = tuple[int, Facts]
-Came = dict[State, tuple[State, Move] | None]
+Came = dict[State, tuple[State, Transition] | None]
 """The state and the move by which each state was first entered."""
 MOST_GAINS = 64
 STATE_COST = 16  # a state that is stored costs memory as well as time
 
 
-def is_small(board: Board) -> bool:
+def is_small(board: StateGraph) -> bool:
     """Whether there are so few tokens and doors that the states might be listed."""
     return board.ledger.size - len(board.ledger.rules) <= MOST_GAINS
 
 
-def nearest_trap(board: Board, effort: Effort) -> list[Move] | None:
+def nearest_trap(board: StateGraph, effort: Budget) -> list[Transition] | None:
     """The fewest moves after which the game cannot be won; None if no play gets stuck."""
     states = [(START, board.first)]
     came: Came = {states[0]: None}
@@ -44,7 +44,7 @@ def nearest_trap(board: Board, effort: Effort) -> list[Move] | None:
     return next((_moves_to(state, came) for state in states if state not in alive), None)
 
 
-def careless_trap(board: Board, effort: Effort) -> list[Move]:
+def careless_trap(board: StateGraph, effort: Budget) -> list[Transition]:
     """Moves that end stuck, by a player who likes to spend keys. Only the budget ends the tries."""
     chance = Chance("careless")
     while True:
@@ -60,7 +60,9 @@ def careless_trap(board: Board, effort: Effort) -> list[Move]:
             return _moves_to(state, came)
 
 
-def _in_reach(board: Board, state: State, came: Came, effort: Effort) -> tuple[list[Move], bool]:
+def _in_reach(
+    board: StateGraph, state: State, came: Came, effort: Budget
+) -> tuple[list[Transition], bool]:
     """The gainful moves that can be got to with no other gain, and whether the goal can."""
     todo, facts, gainful = [state[0]], state[1], []
     for position in todo:
@@ -75,7 +77,7 @@ def _in_reach(board: Board, state: State, came: Came, effort: Effort) -> tuple[l
     return gainful, board.goal in todo
 
 
-def _moves_to(state: State, came: Came) -> list[Move]:
+def _moves_to(state: State, came: Came) -> list[Transition]:
     moves = []
     while step := came[state]:
         state, move = step

@@ -8,21 +8,21 @@ has it, or the play went without.
 from collections.abc import Iterator
 from itertools import chain
 
-from latchwork.logic.board import Board, Move
-from latchwork.logic.effort import Effort
+from latchwork.logic.budget import Budget
 from latchwork.logic.facts import Facts
-from latchwork.logic.guarantees import Guarantees
+from latchwork.logic.flood import Flood
+from latchwork.logic.must_have import MustHave
 from latchwork.logic.plays import followed, laziest
 from latchwork.logic.safety import Anchor, Corner, Safety
-from latchwork.logic.search import Camp, Search
+from latchwork.logic.search import PlaySearch, SearchNode
+from latchwork.logic.state_graph import StateGraph, Transition
 from latchwork.logic.states import careless_trap, is_small, nearest_trap
-from latchwork.logic.sweep import Sweep
 
 START_SHARE, FIRST_SHARE, STATES_SHARE, CARELESS_SHARE = 4, 32, 2, 4
 """Each of these tries gets one of so many parts of what is left of the budget."""
 
 
-def find_trap(board: Board, guarantees: Guarantees, effort: Effort) -> list[Move] | None:
+def find_trap(board: StateGraph, guarantees: MustHave, effort: Budget) -> list[Transition] | None:
     """Moves after which the game cannot be won; None if no play gets stuck."""
     safety, hard = Safety(board, guarantees, effort), list[Anchor]()
     # Each anchor first gets a small share, so that a hard one does not hide an easy trap.
@@ -39,16 +39,18 @@ def find_trap(board: Board, guarantees: Guarantees, effort: Effort) -> list[Move
     return next((moves for moves in traps if moves is not None), None)
 
 
-def _hunt(safety: Safety, anchor: Anchor) -> list[Move] | None:
+def _hunt(safety: Safety, anchor: Anchor) -> list[Transition] | None:
     board, effort, position = safety.board, safety.effort, anchor.position
     # Each case: the facts that it has, those that it bans, and its camps if they were begun.
-    cases: list[tuple[Facts, Guarantees, Iterator[Camp] | None]] = [(0, safety.guarantees, None)]
+    cases: list[tuple[Facts, MustHave, Iterator[SearchNode] | None]] = [
+        (0, safety.guarantees, None)
+    ]
     idler_tried = anchor.entry is None
     while cases:
         had, guarantees, camps = cases.pop()
         if not safety.corner(anchor, guarantees, had):
             continue
-        camps = camps or Search(board, guarantees, effort).camps([position])
+        camps = camps or PlaySearch(board, guarantees, effort).camps([position])
         if not (suspect := _next_suspect(safety, anchor, guarantees, had, camps)):
             continue
         camp, fact = suspect
@@ -57,18 +59,18 @@ def _hunt(safety: Safety, anchor: Anchor) -> list[Move] | None:
         if not idler_tried:  # Most traps are fallen into by a player who fetches nothing.
             idler_tried, (moves, facts) = True, laziest(board, camp, position, effort)
             with effort.share(4):
-                if Search(board, safety.guarantees, effort).lost(position, facts):
+                if PlaySearch(board, safety.guarantees, effort).lost(position, facts):
                     return moves
         cases.append((had | fact, guarantees, chain([camp], camps)))
-        cases.append((had, Guarantees(board, effort, guarantees.banned | fact), None))
+        cases.append((had, MustHave(board, effort, guarantees.banned | fact), None))
     if anchor.entry is None:
         safety.clear(position)
     return None
 
 
 def _next_suspect(
-    safety: Safety, anchor: Anchor, guarantees: Guarantees, had: Facts, camps: Iterator[Camp]
-) -> tuple[Camp, Facts] | None:
+    safety: Safety, anchor: Anchor, guarantees: MustHave, had: Facts, camps: Iterator[SearchNode]
+) -> tuple[SearchNode, Facts] | None:
     """The next camp that may shadow a stuck play, with the fact on which that hangs."""
     board = safety.board
     for camp in camps:
@@ -82,7 +84,7 @@ def _next_suspect(
     return None
 
 
-def _narrow(camp: Camp, corner: Corner | None) -> None:
+def _narrow(camp: SearchNode, corner: Corner | None) -> None:
     """Keep the choices that a stuck play could make; first those it must, or that waste keys."""
     if corner is None:
         camp.choices = []
@@ -92,7 +94,7 @@ def _narrow(camp: Camp, corner: Corner | None) -> None:
     camp.choices.sort(key=lambda move: not move.door & ~likely)
 
 
-def _deciding_fact(sweep: Sweep, most: Facts) -> Facts:
+def _deciding_fact(sweep: Flood, most: Facts) -> Facts:
     """A fact of `most` that could take the sweep further; none if even all of them would not."""
     for move in sweep.blocked:
         if move.possible(most):

@@ -3,30 +3,30 @@
 from collections.abc import Sequence
 
 from latchwork.geometry import Point, Tiles
-from latchwork.movement.scene import Atlas, Gate, Inside, Scene
+from latchwork.movement.map_input import MapInput, NavGraph, OpenDoor, RoomInside
 from latchwork.movement.terrain import Movement, Terrain
-from latchwork.movement.top_atlas import TopAtlas, top_inside
+from latchwork.movement.top_nav_graph import TopNavGraph, top_inside
 
 
-def atlas(scene: Scene) -> Atlas:
+def nav_graph(scene: MapInput) -> NavGraph:
     """Chart a whole map."""
     if scene.movement.view == "side":
-        from latchwork.movement.side import SideAtlas
+        from latchwork.movement.side import SideNavGraph
 
-        return SideAtlas(scene)
-    return TopAtlas(scene)
+        return SideNavGraph(scene)
+    return TopNavGraph(scene)
 
 
 def inside(
     tiles: Tiles,
     terrain: Sequence[Terrain],
     movement: Movement,
-    doors: Sequence[Gate],
+    doors: Sequence[OpenDoor],
     stops: Sequence[Point] = (),
     sights: Sequence[Point] = (),
     *,
     shared: bool = True,
-) -> Inside:
+) -> RoomInside:
     """Chart one room. Its doors are wall in `tiles`, and face outward.
 
     Each of the `stops` is a tile on which something happens, and must be told from its neighbours.

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from latchwork.geometry import ALL_STEPS, STEP, STRAIGHT_STEPS, Mask, Point, Tiles
 from latchwork.logic.network import Arc
 from latchwork.logic.requirements import ALWAYS, NEVER, Requirement, all_of, parse
-from latchwork.movement.scene import Gate
+from latchwork.movement.map_input import OpenDoor
 from latchwork.movement.terrain import BASIC_TERRAIN, FLOOR, WALL, Movement, Terrain
 
 NOWHERE = -1
@@ -21,7 +21,7 @@ class Ground(Struct, frozen=True):
 
     needs: Requirement = ALWAYS
     way: Point | None = None
-    gate: Gate | None = None
+    gate: OpenDoor | None = None
 
     @staticmethod
     def of(terrain: Terrain) -> "Ground":
@@ -55,7 +55,7 @@ def arcs_between(a: int, here: Ground, step: Point, b: int, there: Ground) -> It
         (b, a, crossing(there, back, here), here.gate),
     ):
         if needs is not NEVER:
-            yield Arc(source, target, needs, gate.toll if gate else None)
+            yield Arc(source, target, needs, gate.key_cost if gate else None)
 
 
 class Threshold(Struct, frozen=True):
@@ -68,22 +68,22 @@ class Threshold(Struct, frozen=True):
     plain: int
 
 
-class Opening(Protocol):
+class HasTiles(Protocol):
     tiles: tuple[Point, ...]
 
 
-class Thresholds(dict[Opening, Threshold]):
+class Thresholds(dict[HasTiles, Threshold]):
     """A chart's threshold for each opening, worked out when first asked for."""
 
-    def __init__(self, chart: "Chart") -> None:
+    def __init__(self, chart: "RegionMap") -> None:
         self._chart = chart
 
-    def __missing__(self, door: Opening) -> Threshold:
+    def __missing__(self, door: HasTiles) -> Threshold:
         found = self[door] = self._chart.threshold(door.tiles)
         return found
 
 
-class Chart:
+class RegionMap:
     """A patch of tiles, cut into places within which the player moves freely.
 
     Touching tiles of equal ground are one place. A one-way tile is a place of its own, and so is
@@ -98,7 +98,7 @@ class Chart:
         terrain: Sequence[Terrain],
         movement: Movement,
         stops: Iterable[Point] = (),
-        gates: Iterable[Gate] = (),
+        gates: Iterable[OpenDoor] = (),
     ) -> None:
         self._steps = steps(movement)
         self.thresholds = Thresholds(self)
@@ -132,7 +132,7 @@ class Chart:
         is_plain = len(touched) == 1 and self.grounds[touched[0]] == PLAIN
         return Threshold(tuple(contacts), touched[0] if is_plain else NOWHERE)
 
-    def door_arcs(self, gate: Gate, threshold: Threshold, door: int, base: int) -> list[Arc]:
+    def door_arcs(self, gate: OpenDoor, threshold: Threshold, door: int, base: int) -> list[Arc]:
         """The arcs between the place `door` and this chart's places, numbered from `base`."""
         doorway = Ground(gate=gate)
         return [
@@ -144,7 +144,7 @@ class Chart:
 
 def walkable_parts(floor: Mask, movement: Movement) -> NDArray[np.int32]:
     """A number for each tile of some floor, shared by the tiles that steps can join."""
-    return Chart(np.where(floor, FLOOR, WALL).astype(np.uint8), BASIC_TERRAIN, movement).place
+    return RegionMap(np.where(floor, FLOOR, WALL).astype(np.uint8), BASIC_TERRAIN, movement).place
 
 
 def largest_part(floor: Mask, movement: Movement) -> Mask:
@@ -155,7 +155,7 @@ def largest_part(floor: Mask, movement: Movement) -> Mask:
 
 
 def _sorted_tiles(
-    tiles: Tiles, terrain: Sequence[Terrain], gates: Iterable[Gate]
+    tiles: Tiles, terrain: Sequence[Terrain], gates: Iterable[OpenDoor]
 ) -> tuple[NDArray[np.int32], list[Ground]]:
     """Number the tiles so that equal ground gets an equal number, and 0 where nobody can stand."""
     numbers: dict[Ground, int] = {}

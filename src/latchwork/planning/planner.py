@@ -6,10 +6,10 @@ from collections.abc import Collection, Sequence
 from latchwork.chance import Chance
 from latchwork.errors import BadInput, Fault, OutOfBudget, Setback
 from latchwork.logic.plan import Plan
-from latchwork.planning.frame import Frame, Objectives, as_plan
-from latchwork.planning.hiding import Hiding
+from latchwork.planning.door_locks import DoorLocks
+from latchwork.planning.item_placement import ItemPlacement
 from latchwork.planning.lattice import Lattice, grow_lattice
-from latchwork.planning.passages import Passages
+from latchwork.planning.place_graph import Objectives, PlaceGraph, as_plan
 from latchwork.planning.progression import Progression
 from latchwork.planning.zoning import cut_zones
 
@@ -18,7 +18,7 @@ ATTEMPTS = 200
 
 
 def plan_objectives(
-    frame: Frame, progression: Progression, has: Collection[str], chance: Chance
+    frame: PlaceGraph, progression: Progression, has: Collection[str], chance: Chance
 ) -> Objectives:
     """Locks, items and switches for a frame, such that no play gets stuck, whatever it skips.
 
@@ -26,10 +26,10 @@ def plan_objectives(
     """
     progression = progression.beyond(has)
     zones = cut_zones(frame, progression, has, chance)
-    hiding = Hiding(zones, chance)
+    hiding = ItemPlacement(zones, chance)
     hiding.hide_latches(progression.backtracking)
     hiding.hide_extras(progression)
-    passages = Passages(zones, hiding, progression, chance)
+    passages = DoorLocks(zones, hiding, progression, chance)
     passages.settle()
     return Objectives(passages.locks, passages.walled, hiding.items, hiding.switches)
 
@@ -41,7 +41,7 @@ def plan_lattice(
     size = len(lattice.cells)
     progression.beyond(has).check_fit(size, len(lattice.edges))
     holds = [THINGS_IN_A_NODE] * size
-    frame = Frame(start=lattice.start, goal=lattice.goal, holds=holds, doors=lattice.edges)
+    frame = PlaceGraph(start=lattice.start, goal=lattice.goal, holds=holds, doors=lattice.edges)
     objectives = plan_objectives(frame, progression, has, chance)
     names = {node: f"room_{node}" for node in range(size)}
     names[frame.start], names[frame.goal] = "start", "goal"

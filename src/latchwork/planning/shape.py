@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from latchwork.logic.network import Arc, Network, Step, Toll
+from latchwork.logic.network import Arc, KeyCost, Network, Step
 from latchwork.logic.requirements import terms
 
 
@@ -40,7 +40,7 @@ def _without_detours(places: Sequence[int]) -> list[int]:
     return way
 
 
-def _locks(places: Sequence[int], arcs: dict[tuple[int, int], Arc]) -> set[str | Toll]:
+def _locks(places: Sequence[int], arcs: dict[tuple[int, int], Arc]) -> set[str | KeyCost]:
     crossed = [arcs[step] for step in pairwise(places) if step in arcs]
     named = {term.name for arc in crossed for term in terms(arc.needs)}
-    return named | {arc.toll for arc in crossed if arc.toll}
+    return named | {arc.key_cost for arc in crossed if arc.key_cost}

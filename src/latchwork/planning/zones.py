@@ -19,9 +19,9 @@ from collections.abc import Collection, Iterator, Sequence
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from latchwork.planning.latches import Latch
-from latchwork.planning.ways import TERRAIN, Exit, Ways
-from latchwork.walks import loops
+from latchwork.graphs import strong_components
+from latchwork.planning.edges import TERRAIN, Exit, PlaceEdges
+from latchwork.planning.lock_order import ZoneLock
 
 UNCLAIMED = -1
 
@@ -38,7 +38,7 @@ class Claim(NamedTuple):
 class Zones:
     """Which `zone` each place is in, and the `parent` and `door` through which it was claimed."""
 
-    def __init__(self, ways: Ways, latches: Sequence[Latch]) -> None:
+    def __init__(self, ways: PlaceEdges, latches: Sequence[ZoneLock]) -> None:
         frame = ways.frame
         self.ways, self.frame, self.latches, self.last = ways, frame, latches, ways.last
         self.zone = [UNCLAIMED] * ways.size
@@ -140,7 +140,7 @@ class Zones:
             place: [s.target for s in self.ways.slopes.get(place, ()) if s.sure <= zone]
             for place in sorted(places)
         }
-        part = loops(onward)
+        part = strong_components(onward)
         left = {part[a] for a, targets in onward.items() for b in targets if part[a] != part[b]}
         ends = set(part.values()) - left
         bottom = {place for place in places if part[place] in ends}

@@ -4,30 +4,30 @@ from collections.abc import Collection, Sequence
 
 from latchwork.chance import Chance
 from latchwork.errors import Setback
-from latchwork.planning.frame import Frame
-from latchwork.planning.latches import Latch, draw_latches
+from latchwork.planning.edges import TERRAIN, PlaceEdges
+from latchwork.planning.lock_order import ZoneLock, draw_lock_order
+from latchwork.planning.place_graph import PlaceGraph
 from latchwork.planning.progression import Progression
-from latchwork.planning.ways import TERRAIN, Ways
 from latchwork.planning.zones import UNCLAIMED, Zones
 
 
 def cut_zones(
-    frame: Frame, progression: Progression, has: Collection[str], chance: Chance
+    frame: PlaceGraph, progression: Progression, has: Collection[str], chance: Chance
 ) -> Zones:
     """Zones for every ability and switch, and for as many keys as fit on the way."""
-    latches = draw_latches(progression, chance)
-    ways = Ways(frame, latches, has, progression.optional)
+    latches = draw_lock_order(progression, chance)
+    ways = PlaceEdges(frame, latches, has, progression.optional)
     doors, drawn = sum(door != TERRAIN for _, door, _ in ways.spine), len(latches)
     while latches[-1].kind == "key" and _bound_to_spine(latches) > doors:
         latches.pop()
     if len(latches) < drawn:
-        ways = Ways(frame, latches, has, progression.optional)
+        ways = PlaceEdges(frame, latches, has, progression.optional)
     zones = Zones(ways, latches)
     _Zoning(zones, progression, chance).run()
     return zones
 
 
-def _bound_to_spine(latches: Sequence[Latch]) -> int:
+def _bound_to_spine(latches: Sequence[ZoneLock]) -> int:
     """How many of the last zones must lie on the spine.
 
     The goal's does. A key door leads out of the zone that holds its key, so that no key can be
@@ -39,7 +39,7 @@ def _bound_to_spine(latches: Sequence[Latch]) -> int:
     return min(count, len(latches) - 1)
 
 
-def _gates_on(ways: Ways) -> dict[int, int]:
+def _gates_on(ways: PlaceEdges) -> dict[int, int]:
     """For each zone whose ability opens terrain on the spine, how many doors lie beyond that."""
     gates, doors = {}, 0
     for source, door, target in reversed(ways.spine):

@@ -1,15 +1,15 @@
 """The plan of one seed's level."""
 
+from latchwork.assembly.level_plan import level_plan
 from latchwork.chance import Chance, Seed
 from latchwork.errors import OutOfBudget
 from latchwork.layouts.arrangement import Arrangement
-from latchwork.layouts.graph.planned import Plans
+from latchwork.layouts.graph.candidates import NodeCandidates
+from latchwork.layouts.graph.random_plans import Plans
 from latchwork.layouts.graph.settings import PLANNED_ROOMS
-from latchwork.layouts.graph.troupe import Troupe
-from latchwork.layouts.outline import outline
 from latchwork.logic.plan import Plan
 from latchwork.planning.planner import make_plan
-from latchwork.recipe.pipeline import make_site_and_level
+from latchwork.recipe.pipeline import make_map_and_level
 from latchwork.recipe.stage import Stage
 
 
@@ -26,15 +26,15 @@ def plan_of(stage: Stage, seed: Seed) -> Plan:
         rooms, loops = graph.rooms or PLANNED_ROOMS, graph.loops or 0
         return make_plan(rooms, loops, demand.progression, demand.has, chance)[1]
     try:
-        site, _ = make_site_and_level(stage, seed)
+        tile_map, _ = make_map_and_level(stage, seed)
     except OutOfBudget:
         if not graph:
             raise
-        return Plans(graph, Troupe(stage.kit, graph), demand).draw(chance)[0]
-    return plan_behind(stage, site.arrangement)
+        return Plans(graph, NodeCandidates(stage.kit, graph), demand).draw(chance)[0]
+    return plan_behind(stage, tile_map.arrangement)
 
 
 def plan_behind(stage: Stage, arrangement: Arrangement) -> Plan:
     """The plan of a level that is already made."""
     known = stage.demand.plan or arrangement.plan
-    return known or outline(arrangement, stage.demand.has, stage.interiors)
+    return known or level_plan(arrangement, stage.demand.has, stage.interiors)

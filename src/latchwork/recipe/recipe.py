@@ -14,14 +14,14 @@ from latchwork.kit.lint import NEVER_USED, lint
 from latchwork.layouts import Layout
 from latchwork.level import Level
 from latchwork.logic.plan import Plan
-from latchwork.logic.written import written
-from latchwork.recipe.drawn import Readings, with_drawn_rooms
-from latchwork.recipe.layers import with_includes, with_overrides, with_stage
+from latchwork.logic.written_plan import written
+from latchwork.recipe.editor_rooms import Readings, with_drawn_rooms
+from latchwork.recipe.merge import with_includes, with_overrides, with_stage
 from latchwork.recipe.origin import Origin
 from latchwork.recipe.pipeline import make_level
 from latchwork.recipe.settings import LAYOUT_TABLES, Settings
-from latchwork.recipe.slips import misspelt_items
 from latchwork.recipe.stage import KitCache, Stage
+from latchwork.recipe.typos import misspelt_items
 from latchwork.tables import Table, TableReader
 
 Overrides = Mapping[str, object]
@@ -86,7 +86,7 @@ class Recipe:
 
     def arrangements(self, *, stage: int = 1, overrides: Overrides | None = None) -> int:
         """The exact number of ways in which an `[arena]` may arrange its blocks."""
-        from latchwork.layouts.arena.census import count_arrangements
+        from latchwork.layouts.arena.count import count_arrangements
 
         return count_arrangements(self.stage(stage, overrides).layout)
 

@@ -12,9 +12,9 @@ from latchwork.kit import Doorway
 from latchwork.layouts.arrangement import Arrangement, Placed
 from latchwork.layouts.layout import Action, Watcher
 from latchwork.level import Level
-from latchwork.recipe.pipeline import make_site_and_level
+from latchwork.recipe.pipeline import make_map_and_level
+from latchwork.recipe.retries import Retries
 from latchwork.recipe.stage import Stage
-from latchwork.recipe.trials import Trials
 
 MAX_TAKES = 12
 """The first attempts are kept, and always the last."""
@@ -23,7 +23,7 @@ MAX_STEPS = 50_000
 _FOR_GOOD = 1 << 30
 
 
-class Stay(Struct, eq=False):
+class Lifetime(Struct, eq=False):
     """A room's time on the ground: from the step numbered `since` to just before `until`."""
 
     room: Placed
@@ -36,25 +36,25 @@ class Opening(Struct, eq=False):
 
     tiles: tuple[Point, ...]
     since: int
-    stay: Stay
+    stay: Lifetime
 
 
-class Step(NamedTuple):
+class ReplayStep(NamedTuple):
     action: Action
-    stay: Stay
+    stay: Lifetime
 
 
-class Take:
+class RecordedAttempt:
     """One attempt, counted from 1. `causes` say what went wrong in it, each once."""
 
     def __init__(self, number: int) -> None:
         self.number = number
-        self.steps: list[Step] = []
-        self.stays: list[Stay] = []
+        self.steps: list[ReplayStep] = []
+        self.stays: list[Lifetime] = []
         self.openings: list[Opening] = []
         self.causes: list[str] = []
-        self._standing: dict[object, Stay] = {}
-        self._opened: dict[Stay, list[Opening]] = {}
+        self._standing: dict[object, Lifetime] = {}
+        self._opened: dict[Lifetime, list[Opening]] = {}
 
     def tell(self, action: Action, room: Placed, door: Doorway | None) -> None:
         now, stay = len(self.steps), self._standing.get(_ground(room))
@@ -73,7 +73,7 @@ class Take:
                 opening.stay = stay
         else:
             stay = self._lay(room, now)
-        self.steps.append(Step(action, stay))
+        self.steps.append(ReplayStep(action, stay))
         if door and not door.slide:  # Where a sliding one opens is known only at the end.
             self._open(_door_tiles(room, door), now, stay)
 
@@ -99,12 +99,12 @@ class Take:
         """The rooms that are left at the end."""
         return [stay.room for stay in self._standing.values()]
 
-    def _lay(self, room: Placed, now: int) -> Stay:
-        self._standing[_ground(room)] = stay = Stay(room, now)
+    def _lay(self, room: Placed, now: int) -> Lifetime:
+        self._standing[_ground(room)] = stay = Lifetime(room, now)
         self.stays.append(stay)
         return stay
 
-    def _open(self, tiles: tuple[Point, ...], since: int, stay: Stay) -> None:
+    def _open(self, tiles: tuple[Point, ...], since: int, stay: Lifetime) -> None:
         self.openings.append(opening := Opening(tiles, since, stay))
         self._opened.setdefault(stay, []).append(opening)
 
@@ -113,7 +113,7 @@ class Replay(NamedTuple):
     """The last of the `takes` made the `level`, unless there is a `failure`."""
 
     seed: Seed
-    takes: list[Take]
+    takes: list[RecordedAttempt]
     level: Level | None
     failure: OutOfBudget | None
 
@@ -122,16 +122,16 @@ def record(stage: Stage, seed: Seed) -> Replay:
     """Make a seed's level just as `generate` does, and keep each step."""
     recorder = _Recorder(stage, seed)
     try:
-        _, level = make_site_and_level(stage, seed, recorder.tell, recorder)
+        _, level = make_map_and_level(stage, seed, recorder.tell, recorder)
     except OutOfBudget as failure:
         return Replay(seed, recorder.takes, None, failure)
     return Replay(seed, recorder.takes, level, None)
 
 
-class _Recorder(Trials):
+class _Recorder(Retries):
     def __init__(self, stage: Stage, seed: Seed) -> None:
         super().__init__(seed, stage.number, stage.layout)
-        self.takes: list[Take] = []
+        self.takes: list[RecordedAttempt] = []
 
     def arrangements(self, watch: Watcher | None) -> Iterator[Arrangement]:
         for arrangement in super().arrangements(watch):
@@ -147,9 +147,9 @@ class _Recorder(Trials):
         if len((take := self._take()).steps) < MAX_STEPS:
             take.tell(action, room, door)
 
-    def _take(self) -> Take:
+    def _take(self) -> RecordedAttempt:
         if not self.takes or self.takes[-1].number != self.attempts:
-            self.takes[MAX_TAKES - 1 :] = [Take(self.attempts)]
+            self.takes[MAX_TAKES - 1 :] = [RecordedAttempt(self.attempts)]
         return self.takes[-1]
 
 

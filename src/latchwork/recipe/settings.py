@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Protocol
 from msgspec import Meta, Struct, field
 
 from latchwork.art.references import WangArt
+from latchwork.editor_import.settings import Mapping
 from latchwork.furnish.settings import Populate
 from latchwork.kit import Kit, Room, Symbol
 from latchwork.layouts import Demand, Layout
@@ -12,8 +13,7 @@ from latchwork.layouts.arena import Arena
 from latchwork.layouts.graph import Graph
 from latchwork.layouts.grid import Grid
 from latchwork.layouts.grow import Grow
-from latchwork.logic.written import WrittenPlan
-from latchwork.mapping.settings import Mapping
+from latchwork.logic.written_plan import WrittenPlan
 from latchwork.movement.terrain import Movement
 from latchwork.planning.progression import Progression
 from latchwork.tables import Name

@@ -9,25 +9,25 @@ from typing import TYPE_CHECKING
 import msgspec
 from msgspec import structs
 
+from latchwork.assembly.promises import Promises
 from latchwork.errors import BadInput, Fault, Impossible
 from latchwork.furnish.capacity import needs
 from latchwork.furnish.population import Population
 from latchwork.kit import ORDINARY, Kit, Legend, Room, Rules, Source
 from latchwork.layouts import Demand, Layout
-from latchwork.layouts.arena.rules import block_faults
-from latchwork.layouts.promises import Promises
+from latchwork.layouts.arena.block_rules import block_faults
 from latchwork.logic.plan import namesakes
 from latchwork.phrases import listing
 from latchwork.planning.progression import Progression
 from latchwork.recipe.conflicts import conflicts
-from latchwork.recipe.drawn import Drawn
+from latchwork.recipe.editor_rooms import Drawn
 from latchwork.recipe.origin import Origin
 from latchwork.recipe.settings import LAYOUT_TABLES
 from latchwork.tables import TableReader
 
 if TYPE_CHECKING:
-    from latchwork.layouts.interiors import Interiors
-    from latchwork.layouts.locking import Locksmith
+    from latchwork.assembly.interiors import Interiors
+    from latchwork.assembly.locks import LockPlacer
 
 KitCache = dict[bytes, Kit]
 """Kits by all that they are made from. Most stages and overrides change none of it."""
@@ -94,7 +94,7 @@ class Stage:
     def check_possible(self) -> None:
         """Raise `Impossible` if no seed could succeed, as making each step does."""
         with self.kit.lock:
-            _ = self.layout, self.population, self.locksmith
+            _ = self.layout, self.population, self.lock_placer
 
     def lint(self) -> list[Fault]:
         """The warnings of the layout and of `[populate]`. Raises `Impossible` as they do."""
@@ -130,19 +130,19 @@ class Stage:
 
     @cached_property
     def interiors(self) -> "Interiors":
-        from latchwork.layouts.interiors import Interiors
+        from latchwork.assembly.interiors import Interiors
 
         return Interiors()
 
     @cached_property
-    def locksmith(self) -> "Locksmith | None":
+    def lock_placer(self) -> "LockPlacer | None":
         """The lock step, unless it would have nothing to do."""
         progression, demand = self.settings.progression, self.demand
         if self.layout.locks_itself or not (progression or set(demand.held) - set(demand.has)):
             return None
-        from latchwork.layouts.locking import Locksmith
+        from latchwork.assembly.locks import LockPlacer
 
-        return Locksmith(self.layout, progression or Progression(), self.interiors)
+        return LockPlacer(self.layout, progression or Progression(), self.interiors)
 
     @cached_property
     def layout(self) -> Layout:

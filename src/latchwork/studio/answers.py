@@ -28,7 +28,7 @@ from latchwork.formats.pictures.looks import Looks
 from latchwork.formats.plan_dot import plan_dot
 from latchwork.formats.plan_file import plan_json
 from latchwork.formats.plan_svg import plan_svg
-from latchwork.formats.reel import Reel
+from latchwork.formats.replay_frames import Reel
 from latchwork.formats.room_pictures import RoomPainter, cut_out
 from latchwork.kit.template import UNLIMITED, Template
 from latchwork.layouts.arrangement import Placed
@@ -36,11 +36,11 @@ from latchwork.movement.terrain import OUTSIDE
 from latchwork.phrases import listing, suggestion
 from latchwork.recipe.pipeline import make_level
 from latchwork.recipe.plans import plan_behind
-from latchwork.studio import controls, desk, drawing, overlays
-from latchwork.studio.desk import Order
+from latchwork.studio import controls, drawing, overlays, workspace
 from latchwork.studio.diagram import diagram
 from latchwork.studio.drawing import Plain
 from latchwork.studio.play import State
+from latchwork.studio.workspace import Order
 
 # In pixels.
 MAX_ART_SIDE, THUMBNAIL_SIDE, PIECE_TILE, PORTRAIT_TILE = 4096, 480, 24, 32
@@ -63,9 +63,9 @@ def about(order: Order) -> Plain:
     known = {"name": source.path.stem, "file": str(source.path), "is_recipe": source.is_recipe}
     if not source.is_recipe:
         return known | {"formats": _PICTURES, "stages": 1, "sections": [], "toml": ""}
-    recipe, changes = desk.recipe(source), ""
+    recipe, changes = workspace.recipe(source), ""
     with suppress(BadInput):
-        changes = controls.changed_toml(desk.overrides(order))
+        changes = controls.changed_toml(workspace.overrides(order))
     stage = recipe.stage(min(order.stage, len(recipe.stages)))
     if changes and len(recipe.stages) > 1:
         changes = f"# Also in each [[stage]] that has these keys.\n{changes}"
@@ -78,17 +78,17 @@ def about(order: Order) -> Plain:
 
 
 def level(order: Order) -> File:
-    if not (found := desk.exhibit(order).level).rooms:
+    if not (found := workspace.exhibit(order).level).rooms:
         raise refusal(order.source.path, "a hand-made map has no rooms, so it has no level JSON")
     return File(level_json(found, order.source.path.parent), "application/json")
 
 
 def plan(order: Order) -> File:
-    return File(plan_json(desk.plan(order)).encode(), "application/json")
+    return File(plan_json(workspace.plan(order)).encode(), "application/json")
 
 
 def check(order: Order) -> Plain:
-    return desk.exhibit(order).report.as_json()
+    return workspace.exhibit(order).report.as_json()
 
 
 def download(order: Order, format: str) -> File:
@@ -109,10 +109,10 @@ def download(order: Order, format: str) -> File:
 def _files(order: Order, format: str, path: Path) -> Mapping[Path, bytes]:
     """All that a download needs, wherever it is put: so the designer's art goes with a level."""
     if format == "gif":
-        return {path: replay_gif(desk.replay(order))}
+        return {path: replay_gif(workspace.replay(order))}
     if format in _PLAN_FORMATS:
-        return {path: _PLAN_FORMATS[format](desk.plan(order)).encode()}
-    level = desk.exhibit(order).level
+        return {path: _PLAN_FORMATS[format](workspace.plan(order)).encode()}
+    level = workspace.exhibit(order).level
     files = dict(formats.writer(path)(level, path))
     # The download may be unpacked over the project, so it takes the designer's side files.
     for side in files.keys() - {path}:
@@ -126,7 +126,7 @@ def _files(order: Order, format: str, path: Path) -> Mapping[Path, bytes]:
 
 def sheet(order: Order) -> Plain:
     """All that the page needs to draw a level and to say what is under the pointer."""
-    exhibit = desk.exhibit(order)
+    exhibit = workspace.exhibit(order)
     level, looks = exhibit.level, Looks.of(exhibit.level)
     kept: tuple[str, ...] = ("layout", "width", "height", "rooms", "doors", "entities", "warnings")
     kept += ("movement", "has", "generator")
@@ -140,14 +140,14 @@ def sheet(order: Order) -> Plain:
         "main_path": overlays.main_path(level),
     }
     if order.source.is_recipe:
-        return found | {"verdict": {"sound": True}, "faults": desk.tuned(order).faults}
+        return found | {"verdict": {"sound": True}, "faults": workspace.tuned(order).faults}
     keys = ("sound", "finishable", "softlock_free", "cause")
     verdict = {key: getattr(exhibit.report, key) for key in keys}
     return found | {"verdict": verdict, "faults": exhibit.report.faults}
 
 
 def art(order: Order) -> File:
-    level = desk.exhibit(order).level
+    level = workspace.exhibit(order).level
     painted = level_art(level)
     tile = min(painted.tile_width, MAX_ART_SIDE // max(level.tiles.shape))
     image = draw(painted, max(tile, 1))
@@ -157,20 +157,20 @@ def art(order: Order) -> File:
 
 
 def plan_diagram(order: Order) -> Plain:
-    stage, exhibit = desk.stage(order), desk.exhibit(order)
+    stage, exhibit = workspace.stage(order), workspace.exhibit(order)
     assert exhibit.arrangement  # Only a recipe has a stage.
     named = stage.settings.plan is not None
     return diagram(plan_behind(stage, exhibit.arrangement), exhibit.level, named=named)
 
 
 def opening(order: Order) -> Plain:
-    exhibit = desk.exhibit(order)
+    exhibit = workspace.exhibit(order)
     return {"rounds": drawing.runs(overlays.opening_order(exhibit.level, exhibit.subject))}
 
 
 def plays(order: Order) -> Plain:
     """Each play as its steps. Only a step that brings news has the whole state."""
-    exhibit = desk.exhibit(order)
+    exhibit = workspace.exhibit(order)
     game, found = exhibit.game, {}
     for name in ("walkthrough", "trap"):
         play = getattr(exhibit.report, name)
@@ -187,16 +187,16 @@ def play(order: Order, body: bytes) -> object:
         state = msgspec.json.decode(body or b"null", type=State | None)
     except (msgspec.DecodeError, RecursionError) as error:
         raise BadInput(f"the body is a state of play, or null for the start: {error}") from None
-    game = desk.exhibit(order).game
+    game = workspace.exhibit(order).game
     return game.turn(state or game.start)
 
 
 def gallery(order: Order, seeds: list[Seed]) -> list[Plain]:
-    stage = desk.stage(order)
+    stage = workspace.stage(order)
     cards: list[Plain] = []
     for seed in seeds:
         try:
-            level = desk.Exhibit(make_level(stage, seed)).level
+            level = workspace.Exhibit(make_level(stage, seed)).level
         except OutOfBudget as error:
             cards.append({"seed": str(seed), "error": str(error)})
             continue
@@ -208,7 +208,7 @@ def gallery(order: Order, seeds: list[Seed]) -> list[Plain]:
 
 
 def replay(order: Order, attempt: int | None) -> Plain:
-    recorded = desk.replay(order)
+    recorded = workspace.replay(order)
     takes = {take.number: take for take in recorded.takes}
     if attempt is not None and attempt not in takes:
         raise BadInput(f"attempt {attempt} was not recorded; these were: {listing(takes, 20)}")
@@ -226,12 +226,12 @@ def replay(order: Order, attempt: int | None) -> Plain:
 
 
 def kit(order: Order) -> Plain:
-    templates = desk.stage(order).kit.templates
-    return {"rooms": [*map(_room, templates)], "faults": desk.tuned(order).faults}
+    templates = workspace.stage(order).kit.templates
+    return {"rooms": [*map(_room, templates)], "faults": workspace.tuned(order).faults}
 
 
 def portrait(order: Order, name: str) -> File:
-    rooms = {t.name: Placed(t.drawn, 0, 0, t.role) for t in desk.stage(order).kit.templates}
+    rooms = {t.name: Placed(t.drawn, 0, 0, t.role) for t in workspace.stage(order).kit.templates}
     if name not in rooms:
         raise BadInput(f"there is no room {name!r}{suggestion(name, rooms)}")
     image = RoomPainter(rooms.values()).portrait(rooms[name], PORTRAIT_TILE)
@@ -264,4 +264,4 @@ def _rules(template: Template) -> Iterator[str]:
 
 
 def folders(order: Order) -> list[str]:
-    return sorted(map(str, desk.folders(order.source)))
+    return sorted(map(str, workspace.folders(order.source)))

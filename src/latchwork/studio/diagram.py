@@ -14,7 +14,7 @@ from latchwork.formats.pictures.zones import zones
 from latchwork.formats.plan_passages import Passage, holdings, passages, plan_emblems
 from latchwork.formats.plan_rows import rows_of
 from latchwork.level import Level
-from latchwork.logic.order import opening_rounds
+from latchwork.logic.finding_order import opening_rounds
 from latchwork.logic.plan import Edge, Node, Plan
 from latchwork.logic.requirements import terms
 from latchwork.studio.drawing import Plain, css, figures

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from latchwork.checking.tiles import TileSubject
 from latchwork.geometry import points
+from latchwork.graphs import shortest_path
 from latchwork.level import Level
-from latchwork.logic.order import opening_rounds
-from latchwork.walks import shortest_path
+from latchwork.logic.finding_order import opening_rounds
 
 NEVER = -1
 

@@ -9,11 +9,11 @@ from msgspec import Meta, Struct, structs
 from latchwork.checking.subject import Play
 from latchwork.errors import BadInput
 from latchwork.geometry import Point
-from latchwork.logic.network import Toll
+from latchwork.logic.network import KeyCost
 from latchwork.logic.requirements import NEVER
 from latchwork.movement import side, top
-from latchwork.movement.scene import Scene
-from latchwork.movement.side.shapes import shapes
+from latchwork.movement.map_input import MapInput
+from latchwork.movement.side.bodies import shapes
 
 _KEYS = {
     (0, -1): "up",
@@ -60,10 +60,10 @@ class Turn(Struct, frozen=True):
 
 
 class Game:
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: MapInput) -> None:
         self._scene = scene
         self._gates = {tile: gate for gate in scene.gates for tile in gate.tiles}
-        self._prices = dict(gate.toll for gate in scene.gates if gate.toll)
+        self._prices = dict(gate.key_cost for gate in scene.gates if gate.key_cost)
         self._player = side.Player(scene) if scene.movement.view == "side" else None
         self._heights = [shape.height for shape in shapes(scene.movement)] if self._player else [1]
 
@@ -105,33 +105,36 @@ class Game:
                 case {"to": [int(x), int(y)]}:
                     # A play does not say which body it uses, so show what fits of the bare one.
                     gate, height = self._gates.get((x, y)), self._room_above(x, y, self._heights[0])
-                    tolls = [gate.toll] if gate and gate.toll else []
-                    choice = self._arrive(state, [(x, y)], height, tolls=tolls)
+                    key_costs = [gate.key_cost] if gate and gate.key_cost else []
+                    choice = self._arrive(state, [(x, y)], height, key_costs=key_costs)
             yield choice
             state = choice.after
 
     def _beside(
         self, state: State, held: Counter[str]
-    ) -> Iterator[tuple[Point, Toll | None, str | None]]:
-        """Each step onto open ground, its door's toll, and why it cannot be taken, if it cannot."""
+    ) -> Iterator[tuple[Point, KeyCost | None, str | None]]:
+        """Each step onto open ground, its door's key_cost, and why it cannot be taken, if it cannot."""
         (x, y), here = state.at, self._ground(state.at) or top.PLAIN
         for step in top.steps(self._scene.movement):
             if there := self._ground((x + step[0], y + step[1])):
                 needs, refusal = top.crossing(here, step, there), None
-                toll = there.gate.toll if there.gate else None
+                key_cost = there.gate.key_cost if there.gate else None
                 if needs is NEVER:
                     refusal = "There is no way through from this side"
                 elif not needs.met(held):
                     refusal = f"This needs {needs}"
-                elif toll and toll.door not in state.opened and not held[toll.spends]:
-                    refusal = f"This door takes one {toll.spends}"
-                yield step, toll, refusal
+                elif key_cost and key_cost.door not in state.opened and not held[key_cost.spends]:
+                    refusal = f"This door takes one {key_cost.spends}"
+                yield step, key_cost, refusal
 
     def _steps(self, state: State, held: Counter[str]) -> Iterator[Choice]:
-        for (dx, dy), toll, refusal in self._beside(state, held):
+        for (dx, dy), key_cost, refusal in self._beside(state, held):
             if not refusal:
-                tile, tolls = (state.at[0] + dx, state.at[1] + dy), [toll] if toll else []
-                yield self._arrive(state, [tile], 1, tolls=tolls, key=_KEYS[dx, dy])
+                tile, key_costs = (
+                    (state.at[0] + dx, state.at[1] + dy),
+                    [key_cost] if key_cost else [],
+                )
+                yield self._arrive(state, [tile], 1, key_costs=key_costs, key=_KEYS[dx, dy])
 
     def _leaps(self, state: State, held: Counter[str]) -> Iterator[Choice]:
         assert self._player
@@ -147,24 +150,24 @@ class Game:
         tiles: Sequence[Point],
         height: int,
         touches: Iterable[Point] = (),
-        tolls: Iterable[Toll] = (),
+        key_costs: Iterable[KeyCost] = (),
         key: str | None = None,
     ) -> Choice:
         scene, (x, y) = self._scene, tiles[-1]
         touched = dict.fromkeys([*touches, *((x, y - up) for up in range(height))])
         found = [tile for tile in touched if tile in scene.items and tile not in state.taken]
-        paid = [toll for toll in tolls if toll.door not in state.opened]
+        paid = [key_cost for key_cost in key_costs if key_cost.door not in state.opened]
         switches = [scene.switches[tile] for tile in touched if tile in scene.switches]
         after = State(
             (x, y),
             height,
             (*state.taken, *found),
-            (*state.opened, *(toll.door for toll in paid)),
+            (*state.opened, *(key_cost.door for key_cost in paid)),
             state.on,
             switches[-1] if switches else None,
             scene.goal in touched,
         )
-        news = [f"Opened a door with one {toll.spends}" for toll in paid]
+        news = [f"Opened a door with one {key_cost.spends}" for key_cost in paid]
         news += (f"Picked up {scene.items[tile]}" for tile in found)
         return Choice(key, tiles, after, news + ["Reached the goal"] * after.won)
 

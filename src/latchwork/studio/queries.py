@@ -8,7 +8,7 @@ from starlette.datastructures import QueryParams
 from latchwork.chance import Seed, as_seed
 from latchwork.errors import BadInput
 from latchwork.phrases import suggestion
-from latchwork.studio.desk import Order, Source
+from latchwork.studio.workspace import Order, Source
 
 MAX_SETTINGS = 64
 MAX_GALLERY_SEEDS = 48

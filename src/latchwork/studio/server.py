@@ -18,11 +18,11 @@ from starlette.responses import FileResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from latchwork.errors import BadInput
-from latchwork.studio.desk import Order, Source
 from latchwork.studio.guards import Guard
 from latchwork.studio.queries import read_query
 from latchwork.studio.watching import Watch
 from latchwork.studio.workers import MAX_SECONDS, Reply, Workers, refused
+from latchwork.studio.workspace import Order, Source
 
 HOST, USUAL_PORT = "127.0.0.1", 8717
 MAX_BODY_BYTES = 1 << 20

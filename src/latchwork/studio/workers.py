@@ -13,7 +13,7 @@ import msgspec
 from anyio import to_process
 
 from latchwork.errors import BadInput, Fault, Impossible, LatchworkError, OutOfBudget
-from latchwork.studio import desk
+from latchwork.studio import workspace
 
 MAX_WORKERS = 3
 MAX_WAITING = 200
@@ -109,7 +109,7 @@ def _work(server: int, name: str, revision: int, arguments: tuple[object, ...]) 
     _end_with(server)
     from latchwork.studio import answers
 
-    desk.refresh(revision)
+    workspace.refresh(revision)
     try:
         found = getattr(answers, name)(*arguments)
     except LatchworkError as error:

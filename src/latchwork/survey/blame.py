@@ -14,7 +14,6 @@ import numpy as np
 
 from latchwork.geometry import Mask
 from latchwork.survey.batch import Batch, Rooms
-from latchwork.survey.odds import FALSE_ALARMS, LEAST_RATIO, luck
 from latchwork.survey.placements import (
     ANY_POSITION,
     ANY_ROOM,
@@ -25,6 +24,7 @@ from latchwork.survey.placements import (
     Placements,
     room_numbers,
 )
+from latchwork.survey.statistics import FALSE_ALARMS, LEAST_RATIO, luck
 
 _CODE = (1 << BITS) - 1
 _PLACES_BITS = 8

@@ -13,7 +13,7 @@ from matplotlib.ticker import EngFormatter, LogFormatter, MaxNLocator
 
 from latchwork.formats.pictures import palette
 from latchwork.survey.figures import HeatMap, Spread
-from latchwork.survey.heat import binned
+from latchwork.survey.heatmap import binned
 
 _BLUE = palette.KEYS["blue"].hex
 _STYLE: Any = {

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from latchwork.survey.odds import Rate
+from latchwork.survey.statistics import Rate
 
 
 class Finding(Struct, frozen=True, omit_defaults=True):

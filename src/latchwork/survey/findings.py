@@ -13,8 +13,8 @@ from latchwork.recipe.stage import Stage
 from latchwork.survey.batch import Batch, Rooms
 from latchwork.survey.blame import Accusations, Inquiry, Suspect, convicted
 from latchwork.survey.figures import Finding, Spread, StageFigures
-from latchwork.survey.odds import FALSE_ALARMS, percent
 from latchwork.survey.placements import ANY_POSITION, ANY_ROOM, Codes, Placements
+from latchwork.survey.statistics import FALSE_ALARMS, percent
 from latchwork.survey.tally import EXAMPLES, rounded
 
 WORST_SHARES = (0.1, 0.01, 0.001)

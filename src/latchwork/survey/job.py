@@ -16,12 +16,12 @@ from latchwork.layouts.layout import Watcher
 from latchwork.level import Level
 from latchwork.level.measures import Measures, measure
 from latchwork.recipe import Recipe
-from latchwork.recipe.pipeline import make_site_and_level
+from latchwork.recipe.pipeline import make_map_and_level
+from latchwork.recipe.retries import Retries
 from latchwork.recipe.stage import Stage
-from latchwork.recipe.trials import Trials
 from latchwork.release import RELEASE
 from latchwork.survey.batch import Batch, Note
-from latchwork.survey.gauges import COSTLY, USUAL, Wanted, gauges, reading, source_of
+from latchwork.survey.columns import COSTLY, USUAL, Wanted, gauges, reading, source_of
 from latchwork.survey.placements import Placements
 from latchwork.survey.where import Filter
 
@@ -111,7 +111,7 @@ def _digest(code: object) -> str:
     return sha256(cloudpickle.dumps(code) + source_of(code).encode()).hexdigest()[:16]
 
 
-class _Witness(Trials):
+class _Witness(Retries):
     """Keeps a seed's first arrangement. A room that causes retries is not in the final level."""
 
     first: Arrangement | None = None
@@ -139,18 +139,18 @@ class _Sheet:
 
     def add(self, seed: int) -> Level | None:
         stage, level = self._stage, None
-        row, trials = len(self._seeds), _Witness(seed, stage.number, stage.layout)
+        row, retries = len(self._seeds), _Witness(seed, stage.number, stage.layout)
         self._seeds.append(seed)
         try:
-            site, level = make_site_and_level(stage, seed, None, trials)
+            site, level = make_map_and_level(stage, seed, None, retries)
         except OutOfBudget as error:
-            self._add_failure(row, trials, error)
+            self._add_failure(row, retries, error)
         else:
-            self._add_level(row, trials, level, site.arrangement)
-        dropped = trials.first if level is None or trials.attempts > 1 else None
+            self._add_level(row, retries, level, site.arrangement)
+        dropped = retries.first if level is None or retries.attempts > 1 else None
         self._tried.append(self.placements.codes(dropped.rooms) if dropped else ())
-        if trials.setbacks:
-            causes = dict.fromkeys((setback.cause, setback.room) for setback in trials.setbacks)
+        if retries.setbacks:
+            causes = dict.fromkeys((setback.cause, setback.room) for setback in retries.setbacks)
             self._notes += [Note(row, "setback", cause, room) for cause, room in causes]
         return level
 
@@ -167,18 +167,18 @@ class _Sheet:
             self._notes,
         )
 
-    def _add_level(self, row: int, trials: Trials, level: Level, arranged: Arrangement) -> None:
+    def _add_level(self, row: int, retries: Retries, level: Level, arranged: Arrangement) -> None:
         fell_back = level.layout == "arena" and FALLBACK in [room.role for room in level.rooms]
         own = [reading(name, function, level) for name, function in self._job.gauges.items()]
-        outcomes = 0, fell_back, trials.attempts, len(trials.setbacks)
+        outcomes = 0, fell_back, retries.attempts, len(retries.setbacks)
         self._values.append((*outcomes, *measure(level), *own))
         self._placed.append(self.placements.codes(arranged.rooms))
         self._digests.append(_likenesses(level))
         self._notes += [Note(row, "warning", warning) for warning in level.warnings]
 
-    def _add_failure(self, row: int, trials: Trials, error: OutOfBudget) -> None:
+    def _add_failure(self, row: int, retries: Retries, error: OutOfBudget) -> None:
         lacking = [None] * (len(Measures._fields) + len(self._job.gauges))
-        self._values.append((1, 0, trials.attempts, len(trials.setbacks), *lacking))
+        self._values.append((1, 0, retries.attempts, len(retries.setbacks), *lacking))
         self._placed.append(())
         self._digests.append(bytes(16))
         self._notes.append(Note(row, "failure", error.causes[0][0]))

@@ -15,11 +15,11 @@ from latchwork.formats.art_files import relative_path
 from latchwork.level import Level
 from latchwork.phrases import listing
 from latchwork.recipe import Recipe
-from latchwork.survey.gauges import Wanted
+from latchwork.survey.columns import Wanted
 from latchwork.survey.job import Job, checked, portions
-from latchwork.survey.ledger import Ledger
 from latchwork.survey.pack_files import Packed, PackFiles
 from latchwork.survey.pack_index import Entry, Failure, digest_of
+from latchwork.survey.pack_progress import Ledger
 from latchwork.survey.run import Progress
 from latchwork.survey.workers import Workers
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from latchwork.formats.edits import State, state_of
 from latchwork.formats.files import read_bytes, refusal, refuse_to_overwrite, write_whole
 from latchwork.formats.side_files import NOTICES
-from latchwork.survey.ledger import Ledger
 from latchwork.survey.pack_index import Entry, is_as_written
+from latchwork.survey.pack_progress import Ledger
 
 _LOST = (State.MISSING, State.TORN)
 

@@ -16,9 +16,9 @@ from latchwork.level.route import winning_route
 from latchwork.phrases import listing
 from latchwork.survey import charts, words
 from latchwork.survey.figures import Figures, Finding, Share, StageFigures
-from latchwork.survey.odds import percent
 from latchwork.survey.result import Survey
 from latchwork.survey.sheet import thumbnail
+from latchwork.survey.statistics import percent
 
 _MOST_PICTURED = 12
 _MOST_CAUSES = 30

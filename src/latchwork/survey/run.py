@@ -14,14 +14,14 @@ from latchwork.errors import BadInput, Impossible
 from latchwork.recipe import Recipe
 from latchwork.release import RELEASE
 from latchwork.survey.batch import Batch
+from latchwork.survey.columns import Wanted
 from latchwork.survey.figures import Figures, Finding, StageFigures
 from latchwork.survey.findings import Case, plain_findings
-from latchwork.survey.gauges import Wanted
-from latchwork.survey.heat import Heat
+from latchwork.survey.heatmap import Heat
 from latchwork.survey.job import Job, checked, portions
 from latchwork.survey.journal import Journal
-from latchwork.survey.odds import Rate
 from latchwork.survey.result import Survey
+from latchwork.survey.statistics import Rate
 from latchwork.survey.tally import Tally, rates
 from latchwork.survey.where import spelt
 from latchwork.survey.workers import Workers

@@ -12,8 +12,8 @@ from latchwork.formats.pictures import palette
 from latchwork.phrases import listing
 from latchwork.survey import words
 from latchwork.survey.figures import Figures, Share, Spread, StageFigures
-from latchwork.survey.heat import binned
-from latchwork.survey.odds import percent
+from latchwork.survey.heatmap import binned
+from latchwork.survey.statistics import percent
 
 _BARS = " ▁▂▃▄▅▆▇█"
 _SPARK = 14

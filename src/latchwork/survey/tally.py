@@ -12,8 +12,8 @@ from latchwork.recipe.stage import Stage
 from latchwork.survey.batch import Batch, plain
 from latchwork.survey.duplicates import Twins
 from latchwork.survey.figures import Cause, Rates, Share, Spread, StageFigures
-from latchwork.survey.odds import FALSE_ALARMS, LEAST_RATIO, Rate, luck
 from latchwork.survey.placements import room_numbers
+from latchwork.survey.statistics import FALSE_ALARMS, LEAST_RATIO, Rate, luck
 from latchwork.survey.where import Column
 
 EXAMPLES = 5

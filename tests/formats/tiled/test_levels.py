@@ -105,7 +105,7 @@ def test_an_exported_level_reads_back_with_its_terrain_locks_and_items(tmp_path,
         np.array([level.terrain.index(t) for t in scene.terrain])[scene.tiles], level.tiles
     )
     assert [
-        (set(g.tiles), g.facing, str(g.forward), str(g.back), g.toll and g.toll.spends)
+        (set(g.tiles), g.facing, str(g.forward), str(g.back), g.key_cost and g.key_cost.spends)
         for g in scene.gates
     ] == [(set(d.tiles), d.facing, d.forward, d.back, d.spends) for d in level.doors]
     assert scene.items == {(e.x, e.y): e.name for e in level.entities if e.kind == "item"}

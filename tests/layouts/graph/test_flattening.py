@@ -6,9 +6,9 @@ import networkx
 import pytest
 
 from latchwork.chance import Chance
-from latchwork.layouts.graph.flattening import flat_drawing
 from latchwork.layouts.graph.order import looped
-from latchwork.layouts.graph.sketch import Sketchbook
+from latchwork.layouts.graph.planar_embedding import flat_drawing
+from latchwork.layouts.graph.stress_layout import Sketchbook
 from tests.graphs import ring
 
 

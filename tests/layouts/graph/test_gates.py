@@ -3,11 +3,11 @@
 import pytest
 from msgspec import structs
 
+from latchwork.assembly.tile_map import TileMap
 from latchwork.errors import Setback
-from latchwork.layouts.graph.barriers import MOST_ITEMS
-from latchwork.layouts.site import Site
+from latchwork.layouts.graph.gated_rooms import MOST_ITEMS
 from latchwork.logic.requirements import ALWAYS
-from latchwork.recipe.pipeline import make_site_and_level
+from latchwork.recipe.pipeline import make_map_and_level
 from tests.movement.side.worlds import LEGEND, ROOMS, judge, recipe, wins_without
 
 HALL = {"hall": ROOMS["spikes"]}
@@ -117,10 +117,10 @@ def test_a_room_with_too_many_items_to_try_is_no_lock(items, by_door):
 
 def test_the_tiles_catch_a_lock_that_can_be_skipped():
     stage = chain(HALL, "cat", lock("cat")).stage(1)
-    site, _ = make_site_and_level(stage, 1)
+    site, _ = make_map_and_level(stage, 1)
     stage.promises.check(site)
     links = [structs.replace(link, forward=ALWAYS, back=ALWAYS) for link in site.arrangement.links]
-    opened = Site(
+    opened = TileMap(
         stage.kit, structs.replace(site.arrangement, links=links), (), exact=True
     ).proven()
     with pytest.raises(Setback, match="into 'goal' without 'cat'"):

@@ -6,7 +6,7 @@ import pytest
 
 from latchwork.chance import Chance
 from latchwork.errors import OutOfBudget
-from latchwork.layouts.graph.reach import outermost
+from latchwork.layouts.graph.configuration_spaces import outermost
 from tests.graphs import box, recipe
 
 

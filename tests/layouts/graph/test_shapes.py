@@ -7,9 +7,9 @@ import pytest
 
 from latchwork.chance import Chance
 from latchwork.formats.level_json import level_json
-from latchwork.layouts.graph.cells import CellSearch, may_fit_cells
+from latchwork.layouts.graph.grid_embedding import CellSearch, may_fit_cells
 from latchwork.layouts.graph.order import Skeleton
-from latchwork.layouts.graph.sketch import Sketchbook
+from latchwork.layouts.graph.stress_layout import Sketchbook
 from latchwork.recipe.pipeline import make_level
 from tests import brute
 from tests.graphs import (

@@ -7,11 +7,11 @@ from itertools import product
 import numpy as np
 
 from latchwork.geometry import DIRECTIONS, EAST, NORTH, SOUTH, WEST, points
-from latchwork.logic.network import Toll
+from latchwork.logic.network import KeyCost
 from latchwork.logic.prover import prove, walkthrough
 from latchwork.logic.requirements import parse
-from latchwork.movement import atlas
-from latchwork.movement.scene import Gate, Scene
+from latchwork.movement import nav_graph
+from latchwork.movement.map_input import MapInput, OpenDoor
 from latchwork.movement.terrain import BASIC_TERRAIN, FLOOR, Body, Movement, Terrain
 from tests.simulator import Simulator
 
@@ -61,7 +61,7 @@ def scene_of(drawing, has=(), gates=(), **numbers):
     items = {tile: ITEMS[char] for tile, char in chars.items() if char in ITEMS}
     switches = {tile: "red" for tile, char in chars.items() if char == "r"}
     terrain = list(KINDS.values())
-    return Scene(
+    return MapInput(
         tiles, terrain, side(**numbers), where["@"], where["G"], gates, items, switches, has
     )
 
@@ -74,13 +74,13 @@ def verdict(drawing, **options):
 def loot(scene):
     """The tiles of the items that no rule names."""
     rules = [k.needs or "" for k in scene.terrain] + [*scene.movement.with_items]
-    rules += [f"{g.forward} {g.back} {g.toll and g.toll.spends}" for g in scene.gates]
+    rules += [f"{g.forward} {g.back} {g.key_cost and g.key_cost.spends}" for g in scene.gates]
     return {tile for tile, name in scene.items.items() if name not in " ".join(rules)}
 
 
 def agreed_verdict(scene, whole=None):
     """Of a `whole` level, every entity, door and room must also be reached."""
-    charted = atlas(scene)
+    charted = nav_graph(scene)
     proof, network = prove(charted.network), charted.network
     simulator = Simulator(scene, loot(scene))
     truth = simulator.play_everything()
@@ -144,7 +144,9 @@ def random_map(seed):
         for x, y in tiles:
             rows[y][x] = "+"
         forward, back = (parse(pick(["always", "always", "missiles", "never"])) for _ in "fb")
-        gates.append(Gate(tiles, facing, forward, back, pick([None, Toll(str(door), "key")])))
+        gates.append(
+            OpenDoor(tiles, facing, forward, back, pick([None, KeyCost(str(door), "key")]))
+        )
         things += "k"
     for char in [*things, "G", "@"]:
         x, y = free(grounded=chance.random() < 0.7)

@@ -7,8 +7,8 @@ import latchwork
 from latchwork.errors import BadInput
 from latchwork.geometry import SOUTH
 from latchwork.logic.requirements import Has
-from latchwork.movement.scene import Gate
-from latchwork.movement.side.setting import start_faults
+from latchwork.movement.map_input import OpenDoor
+from latchwork.movement.side.setup import start_faults
 from latchwork.studio.play import Game
 from tests.movement.side.maps import KINDS, agreed_verdict, scene_of, verdict
 from tests.movement.side.worlds import LEGEND, ROOMS, recipe
@@ -56,7 +56,7 @@ def test_a_start_in_it_cannot_win():
 
 def test_a_locked_door_above_it_is_still_a_lid():
     hatch = [(x, 7) for x in range(1, 9)]
-    assert verdict(lake(GAS), gates=[Gate(hatch, SOUTH, forward=Has("missiles"))]) == "safe"
+    assert verdict(lake(GAS), gates=[OpenDoor(hatch, SOUTH, forward=Has("missiles"))]) == "safe"
 
 
 def misty_switch(mist):

@@ -10,8 +10,8 @@ from msgspec import structs
 import latchwork
 from latchwork.checking import room_sheet
 from latchwork.errors import BadInput
-from latchwork.movement import atlas
-from latchwork.movement.side.shapes import MAX_BODY_ITEMS, MAX_SHAPES, shapes
+from latchwork.movement import nav_graph
+from latchwork.movement.side.bodies import MAX_BODY_ITEMS, MAX_SHAPES, shapes
 from latchwork.movement.side.sweep import MAX_PRICES
 from latchwork.movement.terrain import Body, Terrain
 from tests.movement.side.maps import scene_of, side
@@ -85,9 +85,9 @@ def test_the_combinations_of_gated_terrain_in_one_fall():
         return structs.replace(scene, tiles=tiles, terrain=terrain)
 
     assert MAX_PRICES == 2**8
-    assert atlas(shaft(8)).network.arcs
+    assert nav_graph(shaft(8)).network.arcs
     with pytest.raises(BadInput, match=f"limit of {MAX_PRICES}"):
-        atlas(shaft(9))
+        nav_graph(shaft(9))
 
 
 def test_the_picture_of_a_kit(monkeypatch):

@@ -5,11 +5,11 @@ from msgspec import structs
 
 import latchwork
 from latchwork.geometry import EAST, SOUTH, points
-from latchwork.logic.network import Toll
+from latchwork.logic.network import KeyCost
 from latchwork.logic.prover import prove
 from latchwork.logic.requirements import NEVER, Has
-from latchwork.movement import atlas
-from latchwork.movement.scene import Gate
+from latchwork.movement import nav_graph
+from latchwork.movement.map_input import OpenDoor
 from latchwork.movement.terrain import Body, Terrain, walkable_in
 from tests.movement.side.maps import agreed_verdict, random_map, scene_of, verdict
 from tests.movement.side.worlds import recipe
@@ -213,7 +213,7 @@ def test_items_that_open_nothing_change_no_verdict(seed):
     pearls = dict.fromkeys(points(walkable_in(scene.tiles, scene.terrain))[seed % 5 :: 5], "pearl")
     terrain = [*scene.terrain, Terrain("shell", needs="pearl")]
     littered = structs.replace(scene, terrain=terrain, items=pearls | scene.items)
-    plain, other = (prove(atlas(each).network) for each in (scene, littered))
+    plain, other = (prove(nav_graph(each).network) for each in (scene, littered))
     assert (plain.finishable, plain.softlock_free) == (other.finishable, other.softlock_free)
 
 
@@ -254,9 +254,14 @@ def test_a_door_asks_by_direction_and_takes_its_key_once():
         .@k.+.G
         #######"""
     tiles = [(4, 0), (4, 1)]
-    assert verdict(hall, gates=[Gate(tiles, EAST, back=NEVER, toll=Toll("d", "key"))]) == "safe"
-    assert not wins(hall, gates=[Gate(tiles, EAST, forward=Has("missiles"))])
-    assert not wins(hall.replace("k", "."), gates=[Gate(tiles, EAST, toll=Toll("d", "key"))])
+    assert (
+        verdict(hall, gates=[OpenDoor(tiles, EAST, back=NEVER, key_cost=KeyCost("d", "key"))])
+        == "safe"
+    )
+    assert not wins(hall, gates=[OpenDoor(tiles, EAST, forward=Has("missiles"))])
+    assert not wins(
+        hall.replace("k", "."), gates=[OpenDoor(tiles, EAST, key_cost=KeyCost("d", "key"))]
+    )
 
 
 def test_a_locked_floor_door_is_a_lid():
@@ -266,8 +271,8 @@ def test_a_locked_floor_door_is_a_lid():
         #+++#
         #xxx#"""
     hatch = [(1, 2), (2, 2), (3, 2)]
-    assert wins(hall, gates=[Gate(hatch, SOUTH, forward=Has("missiles"))])
-    assert not wins(hall, gates=[Gate(hatch, SOUTH)])
+    assert wins(hall, gates=[OpenDoor(hatch, SOUTH, forward=Has("missiles"))])
+    assert not wins(hall, gates=[OpenDoor(hatch, SOUTH)])
 
 
 def test_a_start_in_mid_air_falls_and_one_with_no_headroom_cannot_win():
@@ -290,7 +295,7 @@ def test_a_play_is_traced_from_whichever_ledge_has_the_gated_way():
 def reaches_coin(drawing, **options):
     scene = scene_of(drawing, **options)
     assert agreed_verdict(scene)
-    charted = atlas(scene)
+    charted = nav_graph(scene)
     [coin] = [tile for tile, name in scene.items.items() if name == "coin"]
     return not set(prove(charted.network).unreachable).issuperset(charted.places(coin))
 

@@ -1,6 +1,6 @@
 from latchwork.geometry import EAST
-from latchwork.logic.network import Toll
-from latchwork.movement.scene import Gate
+from latchwork.logic.network import KeyCost
+from latchwork.movement.map_input import OpenDoor
 from latchwork.movement.side import Player
 from tests.movement.side.maps import random_map, scene_of
 from tests.simulator import STANDING, Simulator
@@ -31,10 +31,14 @@ def test_the_moves_depend_on_what_is_held():
 
 
 def test_a_door_takes_a_key_unless_it_is_open():
-    toll = Toll("d", "key")
-    player = Player(scene_of(HALL, gates=[Gate([(5, y) for y in range(4)], EAST, toll=toll)]))
+    key_cost = KeyCost("d", "key")
+    player = Player(
+        scene_of(HALL, gates=[OpenDoor([(5, y) for y in range(4)], EAST, key_cost=key_cost)])
+    )
     assert (5, 3) not in ends(player.moves((4, 3), {}))
-    assert {m.opens for m in player.moves((4, 3), {"key": 1}) if m.tiles == ((5, 3),)} == {(toll,)}
+    assert {m.opens for m in player.moves((4, 3), {"key": 1}) if m.tiles == ((5, 3),)} == {
+        (key_cost,)
+    }
     assert (5, 3) in ends(player.moves((4, 3), {}, opened=["d"]))
 
 

@@ -18,7 +18,7 @@ from latchwork.formats.ldtk.doorways import Mason, is_door_art, room_values
 from latchwork.formats.ldtk.entities import with_entities_changed
 from latchwork.formats.ldtk.project import Project, read_project, reading
 from latchwork.formats.ldtk.schema import Entity, Field, Layer, Sheet
-from latchwork.formats.ldtk.strata import strata
+from latchwork.formats.ldtk.split_layers import strata
 from latchwork.formats.ldtk.tilesets import Tilesets
 from latchwork.geometry import Point, points
 

@@ -10,9 +10,9 @@ from latchwork.art.objects import cells_under
 from latchwork.formats.tiled.documents import blaming
 from latchwork.formats.tiled.levels import ART_DIGEST, OURS, art_digest
 from latchwork.geometry import Direction, Point, Tiles
-from latchwork.logic.network import Toll
+from latchwork.logic.network import KeyCost
 from latchwork.logic.requirements import parse
-from latchwork.movement.scene import Gate, Scene
+from latchwork.movement.map_input import MapInput, OpenDoor
 from latchwork.movement.terrain import BASIC_TERRAIN, MAX_TERRAINS, Movement, Terrain
 
 Found = TypeVar("Found", TileLayer, ObjectLayer)
@@ -20,7 +20,7 @@ _BEFORE_FIRM = f"{OURS} 0.1.0"
 """The release in which all gated terrain was firm."""
 
 
-def exported_scene(drawing: Drawing) -> Scene | None:
+def exported_scene(drawing: Drawing) -> MapInput | None:
     """The scene in the terrain, doors and entities layers, if the map is one that we wrote."""
     about = {each.name: str(each.value) for each in drawing.properties}
     if not about.get("generator", "").startswith(f"{OURS} ") or drawing.file is None:
@@ -39,7 +39,7 @@ def exported_scene(drawing: Drawing) -> Scene | None:
             if len(spots[kind]) != 1:
                 raise ValueError(f"a level has one {kind}, and this has {len(spots[kind])}")
         doors = _layer(drawing, "doors", ObjectLayer)
-        return Scene(
+        return MapInput(
             tiles=tiles,
             terrain=terrain,
             movement=msgspec.json.decode(about.get("movement", "{}"), type=Movement),
@@ -93,8 +93,10 @@ def _kind(drawing: Drawing, gid: int, is_old: bool) -> Terrain:
     return msgspec.convert(rules | {"name": tile.kind}, Terrain)
 
 
-def _gate(door: Object, cells: list[Point]) -> Gate:
+def _gate(door: Object, cells: list[Point]) -> OpenDoor:
     said = {each.name: str(each.value) for each in door.properties}
-    toll = Toll(str(door.id), said["spends"]) if said.get("spends") else None
+    key_cost = KeyCost(str(door.id), said["spends"]) if said.get("spends") else None
     needs = (parse(said.get(way) or "always") for way in ("forward", "back"))
-    return Gate(cells, Direction(said.get("facing", "east")), next(needs), next(needs), toll)
+    return OpenDoor(
+        cells, Direction(said.get("facing", "east")), next(needs), next(needs), key_cost
+    )

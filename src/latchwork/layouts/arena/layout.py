@@ -10,15 +10,15 @@ from latchwork.geometry import STRAIGHT_STEPS
 from latchwork.kit import ORDINARY, Kit
 from latchwork.kit.lint import never_used
 from latchwork.kit.template import UNLIMITED
-from latchwork.layouts.arena.field import Field
-from latchwork.layouts.arena.mending import mend
-from latchwork.layouts.arena.mixes import Mix, Mixes
-from latchwork.layouts.arena.pools import Block, Pool
-from latchwork.layouts.arena.rehearsal import Bill, Rehearsal
-from latchwork.layouts.arena.rules import POOLS
+from latchwork.layouts.arena.block_grid import BlockGrid
+from latchwork.layouts.arena.block_rules import POOLS
+from latchwork.layouts.arena.pool_counts import PoolCounts, PoolPlans
+from latchwork.layouts.arena.pools import Block, BlockPool
+from latchwork.layouts.arena.repair import repair
 from latchwork.layouts.arena.settings import DEAD, Arena
+from latchwork.layouts.arena.trial_runs import Bill, Rehearsal
 from latchwork.layouts.arrangement import Arrangement, Placed, Thing
-from latchwork.layouts.cells import common_size
+from latchwork.layouts.cell_size import common_size
 from latchwork.layouts.layout import Attempt, Demand, Layout
 from latchwork.level import Level
 from latchwork.level.clearing import MAX_ROUTE_TILES, clearing_route
@@ -59,8 +59,8 @@ class ArenaLayout(Layout):
         ]
         self._depths = lru_cache(_KEPT)(self._steps_from)
         self._has_depths = any(t.min_depth or t.max_depth < UNLIMITED for t in templates)
-        self.pools = [Pool(kit, role, size, demand.needs) for role in POOLS]
-        self.mixes = Mixes(settings, self.pools, demand.needs)
+        self.pools = [BlockPool(kit, role, size, demand.needs) for role in POOLS]
+        self.mixes = PoolPlans(settings, self.pools, demand.needs)
         rehearsal = Rehearsal(kit, demand, self.mixes, self._lay)
         self.bills = {fall: rehearsal.bill(mix) for fall, mix in self.mixes.drawn.items()}
         mixes = [bill.mix for bill in self.bills.values()]
@@ -112,7 +112,7 @@ class ArenaLayout(Layout):
     def _lay(self, bill: Bill, attempt: Attempt) -> Arrangement:
         mix, cells = bill.mix, self._cells
         attempt.budget -= len(cells)
-        field = Field(self.pools, mix, attempt.chance)
+        field = BlockGrid(self.pools, mix, attempt.chance)
         # The encounter has no say until the arena is whole, or it would move blocks that hold it.
         is_whole = self._open_up(field, mix, attempt, keep_markers=False)
         if is_whole and field.enrich(self.demand.needs):
@@ -131,10 +131,12 @@ class ArenaLayout(Layout):
         ]
         return Arrangement(rooms, (), start, goal, (), bill.warnings)
 
-    def _open_up(self, field: Field, mix: Mix, attempt: Attempt, *, keep_markers: bool) -> bool:
+    def _open_up(
+        self, field: BlockGrid, mix: PoolCounts, attempt: Attempt, *, keep_markers: bool
+    ) -> bool:
         """Whether all blocks now join, as far as can be told without the proof."""
         if mix.dead > 1:
-            return mend(field, self.settings.blocks, attempt, keep_markers=keep_markers)
+            return repair(field, self.settings.blocks, attempt, keep_markers=keep_markers)
         if mix.dead:
             cell = field.pools.index(self.pools[1])
             if self.is_sealed(dead := field.blocks[cell], cell):
@@ -147,7 +149,7 @@ class ArenaLayout(Layout):
         column, row = self._cells[cell]
         return [abs(x - column) + abs(y - row) for x, y in self._cells]
 
-    def _keep_clear(self, field: Field, start: Thing, depths: Sequence[int]) -> None:
+    def _keep_clear(self, field: BlockGrid, start: Thing, depths: Sequence[int]) -> None:
         left, top = self._corners[start.room]
         offsets = [(x - left - start.x, y - top - start.y) for x, y in self._corners]
         movement, clearance = self.kit.movement, self.demand.clearance

@@ -7,9 +7,9 @@ from latchwork.geometry import STRAIGHT_STEPS, Point, points
 from latchwork.kit import Kit, Variant
 from latchwork.kit.template import UNLIMITED
 from latchwork.layouts.arena.settings import SPAWN
-from latchwork.layouts.markers import Need
-from latchwork.layouts.menu import Menu
 from latchwork.movement.terrain import FLOOR
+from latchwork.placement.markers import Need
+from latchwork.placement.weighted_choice import WeightedChoice
 
 _SPARE_TILES = 4
 
@@ -49,7 +49,7 @@ class Block:
         )
 
 
-class Pool:
+class BlockPool:
     """The blocks of one role. It can fill from `least` to `most` cells."""
 
     def __init__(self, kit: Kit, role: str, size: Point, needs: Sequence[Need]) -> None:
@@ -61,18 +61,18 @@ class Pool:
             for variant in template.variants
             if (variant.width, variant.height) == size
         ]
-        self.menu = Menu(self.blocks)
+        self.menu = WeightedChoice(self.blocks)
         self.owed = {t: t.min for t in self.templates if t.min}
         self.least = sum(self.owed.values())
         self.most = sum(template.max for template in self.templates)
         self.is_limited = bool(self.owed) or any(t.max < UNLIMITED for t in self.templates)
-        self._richer: dict[tuple[int, int], Menu[Block]] = {}
+        self._richer: dict[tuple[int, int], WeightedChoice[Block]] = {}
 
-    def richer(self, need: int, worth: int) -> Menu[Block]:
+    def richer(self, need: int, worth: int) -> WeightedChoice[Block]:
         """The blocks that have more than so many markers for a need."""
         menu = self._richer.get((need, worth))
         if menu is None:
-            menu = self._richer[need, worth] = Menu(
+            menu = self._richer[need, worth] = WeightedChoice(
                 [b for b in self.blocks if b.worth[need] > worth]
             )
         return menu

@@ -10,7 +10,7 @@ from functools import cached_property
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from latchwork.walks import distances
+from latchwork.graphs import distances
 
 Neighbours = Sequence[Sequence[int]]
 
@@ -18,11 +18,11 @@ _LONGEST_EAR = 7
 _HEAD_START = 5
 
 
-class Step(NamedTuple):
+class OrderedNode(NamedTuple):
     """`hosts` are the node's neighbours that stand before it, the one that it grows from first.
 
     On a loop, `ahead` is the rest of the way round, up to and with a node that stands. `ear` is
-    the last of the nodes that are placed in one go with this one, or else the node itself. `heft`
+    the last of the nodes that are placed in one go with this one, or else the node itself. `subtree_size`
     counts the nodes that lie beyond it, and itself.
     """
 
@@ -31,7 +31,7 @@ class Step(NamedTuple):
     ahead: tuple[int, ...]
     ear: int
     looped: bool
-    heft: int
+    subtree_size: int
 
 
 class Skeleton:
@@ -44,9 +44,9 @@ class Skeleton:
         self.neighbours, self.root = neighbours, _middle(neighbours)
         self.depth = depth = distances(self.root, neighbours.__getitem__)
         self.parent = {n: min(neighbours[n], key=depth.__getitem__) for n in depth if depth[n]}
-        self.heft = [1] * len(neighbours)
+        self.subtree_size = [1] * len(neighbours)
         for node in reversed(self.parent):
-            self.heft[self.parent[node]] += self.heft[node]
+            self.subtree_size[self.parent[node]] += self.subtree_size[node]
         self.ringed: list[list[int]] = [[] for _ in neighbours]
         for a in depth:
             for b in neighbours[a]:
@@ -71,7 +71,7 @@ class Skeleton:
                 self.ringed[b].append(a)
 
 
-def steps(skeleton: Skeleton) -> list[Step]:
+def steps(skeleton: Skeleton) -> list[OrderedNode]:
     """A step for each node."""
     return _Ordering(skeleton).steps
 
@@ -79,7 +79,7 @@ def steps(skeleton: Skeleton) -> list[Step]:
 class _Ordering:
     def __init__(self, skeleton: Skeleton) -> None:
         self._skeleton = skeleton
-        self.steps: list[Step] = []
+        self.steps: list[OrderedNode] = []
         self._placed: set[int] = set()
         self._todo: list[tuple[float, int, int]] = []
         self._take(skeleton.root, [skeleton.root], 1)
@@ -96,8 +96,10 @@ class _Ordering:
             hosts = [other for other in skeleton.neighbours[node] if other in self._placed]
             hosts.sort(key=host.__ne__)
             ahead = tuple(path[number + 1 :]) if number < len(path) - 2 else ()
-            looped, heft = len(path) > 1, skeleton.heft[node]
-            self.steps.append(Step(node, tuple(hosts), ahead, nodes[-1], looped, heft))
+            looped, subtree_size = len(path) > 1, skeleton.subtree_size[node]
+            self.steps.append(
+                OrderedNode(node, tuple(hosts), ahead, nodes[-1], looped, subtree_size)
+            )
             self._placed.add(host := node)
         for node in nodes:
             for other in skeleton.neighbours[node]:
@@ -107,7 +109,7 @@ class _Ordering:
     def _turn(self, host: int, node: int) -> float:
         skeleton = self._skeleton
         if node not in skeleton.ringed[host]:
-            return skeleton.depth[node] - 1 + 1 / skeleton.heft[node]
+            return skeleton.depth[node] - 1 + 1 / skeleton.subtree_size[node]
         size = len(self._way_round(host, node)) - 1
         return skeleton.depth[node] - (_HEAD_START - size / 2 if size <= _LONGEST_EAR else 1)
 

@@ -35,21 +35,21 @@ class Port:
         self.out_x, self.out_y = (door.x, door.y) if shared else (door.x + dx, door.y + dy)
 
 
-class Rim:
+class PortSet:
     """An outline, and the ports by which one passage may join it."""
 
     __slots__ = ("_rims", "_without", "all_slide", "by_fit", "footprint", "ports")
 
-    def __init__(self, footprint: Footprint, ports: tuple[Port, ...], rims: "Rims") -> None:
+    def __init__(self, footprint: Footprint, ports: tuple[Port, ...], rims: "PortSets") -> None:
         self.footprint, self.ports, self._rims = footprint, ports, rims
         self.all_slide = all(port.slide for port in ports)
         by_fit = defaultdict(list)
         for port in ports:
             by_fit[port.fit].append(port)
         self.by_fit = dict(by_fit)
-        self._without: dict[Port, Rim] = {}
+        self._without: dict[Port, PortSet] = {}
 
-    def without(self, used: Iterable[Port]) -> "Rim":
+    def without(self, used: Iterable[Port]) -> "PortSet":
         """What is left of this rim when doors have been opened. A sliding port may take more."""
         rim = self
         for port in used:
@@ -61,7 +61,7 @@ class Rim:
                 rim = rim._without[port]
         return rim
 
-    def meeting(self, other: "Rim", dx: int, dy: int) -> tuple[Port, Port] | None:
+    def meeting(self, other: "PortSet", dx: int, dy: int) -> tuple[Port, Port] | None:
         """Two ports that meet, when the other room's top left is (dx, dy) from this one's."""
         for port in self.ports:
             for mate in other.by_fit.get(port.mate, ()):
@@ -72,13 +72,13 @@ class Rim:
         return None
 
 
-class Rims:
+class PortSets:
     """One object for each different port and rim of a kit, so that they compare by identity."""
 
     def __init__(self, kit: Kit) -> None:
         self._shared = kit.rules.shared
         self._ports: dict[tuple[str, int, int, int], Port] = {}
-        self._rims: dict[tuple[int, tuple[Port, ...]], Rim] = {}
+        self._rims: dict[tuple[int, tuple[Port, ...]], PortSet] = {}
 
     def port(self, door: Doorway) -> Port:
         key = door.fit, door.x, door.y, door.slide
@@ -86,13 +86,13 @@ class Rims:
             self._ports[key] = Port(door, shared=self._shared)
         return self._ports[key]
 
-    def of_doors(self, footprint: Footprint, doors: Iterable[Doorway]) -> Rim:
+    def of_doors(self, footprint: Footprint, doors: Iterable[Doorway]) -> PortSet:
         return self.of(
             footprint, map(self.port, sorted(doors, key=lambda door: (door.fit, door.x, door.y)))
         )
 
-    def of(self, footprint: Footprint, ports: Iterable[Port]) -> Rim:
+    def of(self, footprint: Footprint, ports: Iterable[Port]) -> PortSet:
         key = footprint.whole, tuple(ports)
         if key not in self._rims:
-            self._rims[key] = Rim(footprint, key[1], self)
+            self._rims[key] = PortSet(footprint, key[1], self)
         return self._rims[key]

@@ -3,18 +3,22 @@
 Large ones are left to be worked out as they are needed, since most of it never is.
 """
 
-from latchwork.layouts.graph.commissions import Written
-from latchwork.layouts.graph.jobs import Jobs
-from latchwork.layouts.graph.reach import Chain, Reach
+from latchwork.layouts.graph.candidates import CandidateList, RoomShape
+from latchwork.layouts.graph.configuration_spaces import Chain, ConfigurationSpaces
+from latchwork.layouts.graph.placement_steps import PlacementSteps
+from latchwork.layouts.graph.plan_source import FixedPlan
 from latchwork.layouts.graph.settings import CORRIDOR
-from latchwork.layouts.graph.troupe import Piece, Roster
 
 _MOST_NODES, _MOST_TRANSFORMS, _LONGEST_SIDE = 48, 64, 24
 
 
-def make_ready(written: Written, reach: Reach) -> None:
+def make_ready(written: FixedPlan, reach: ConfigurationSpaces) -> None:
     jobs = written.jobs
-    templates = {template: None for roster in jobs.rosters for template in roster.of_template}
+    templates = {
+        template: None
+        for candidate_list in jobs.candidate_lists
+        for template in candidate_list.of_template
+    }
     if (
         written.nodes > _MOST_NODES
         or sum(len(template.transforms) for template in templates) > _MOST_TRANSFORMS
@@ -22,34 +26,40 @@ def make_ready(written: Written, reach: Reach) -> None:
     ):
         return
     written.sketchbook.fill()
-    for roster in dict.fromkeys(jobs.rosters):
-        for piece in _pieces(roster):
+    for candidate_list in dict.fromkeys(jobs.candidate_lists):
+        for piece in _pieces(candidate_list):
             _chart(piece)
-    for chain, (host, host_way), (roster, way) in _ties(jobs):
+    for chain, (host, host_way), (candidate_list, way) in _ties(jobs):
         for rim in {piece.rims[host_way]: None for piece in _pieces(host)}:
             stands = reach.toward(chain, rim)
-            for piece in _pieces(roster):
+            for piece in _pieces(candidate_list):
                 stands[piece.rims[way]]
 
 
-def _pieces(roster: Roster) -> list[Piece]:
-    return [piece for offer in roster.choices for piece in offer.pieces]
+def _pieces(candidate_list: CandidateList) -> list[RoomShape]:
+    return [piece for offer in candidate_list.choices for piece in offer.pieces]
 
 
-def _ties(jobs: Jobs) -> dict[tuple[Chain, tuple[Roster, int], tuple[Roster, int]], None]:
+def _ties(
+    jobs: PlacementSteps,
+) -> dict[tuple[Chain, tuple[CandidateList, int], tuple[CandidateList, int]], None]:
     ties = []
     for job in jobs.order:
         for join in job.joins if job.lead or len(job.joins) > 1 else ():
-            host = jobs.rosters[join.host], join.host_way
-            ties.append(((CORRIDOR,) * join.least, host, (job.roster, join.way)))
+            host = jobs.candidate_lists[join.host], join.host_way
+            ties.append(((CORRIDOR,) * join.least, host, (job.candidate_list, join.way)))
         if lead := job.lead:
             ties.append(
-                (lead.chain, (jobs.rosters[lead.end], lead.end_way), (job.roster, lead.way))
+                (
+                    lead.chain,
+                    (jobs.candidate_lists[lead.end], lead.end_way),
+                    (job.candidate_list, lead.way),
+                )
             )
     return dict.fromkeys(ties)
 
 
-def _chart(piece: Piece) -> None:
+def _chart(piece: RoomShape) -> None:
     """What the proof will ask of a room, wherever its doors come to lie."""
     offer = piece.offer
     for variant in piece.variants if piece.template.rules.movement.view == "top" else ():

@@ -7,10 +7,10 @@ from msgspec import Meta, Struct
 
 from latchwork.errors import BadInput, Fault
 from latchwork.kit import Kit
-from latchwork.layouts.floor import Bounds
 from latchwork.layouts.layout import Demand, Layout
-from latchwork.layouts.markers import LOOT
-from latchwork.logic.written import WrittenPlan
+from latchwork.logic.written_plan import WrittenPlan
+from latchwork.placement.markers import LOOT
+from latchwork.placement.spatial_index import Bounds
 
 CORRIDOR = "corridor"
 PLANNED_ROOMS = 20

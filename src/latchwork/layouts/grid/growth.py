@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 from latchwork.chance import Chance
 from latchwork.errors import Setback
-from latchwork.layouts.grid.joinery import Joiner, Joinery
-from latchwork.layouts.grid.outline import FREE, OFFERED, Outline
-from latchwork.layouts.grid.pieces import DEAD_ENDS, SIDES
-from latchwork.layouts.grid.tree import Tree
+from latchwork.layouts.grid.cell_rooms import DEAD_ENDS, SIDES
+from latchwork.layouts.grid.mask import FREE, OFFERED, CellArray
+from latchwork.layouts.grid.shape_constraints import ConstrainedGrowth, ShapeConstraints
+from latchwork.layouts.grid.tree import CellTree
 
 _ORDERS = tuple(permutations(SIDES))
 
 
-class Habit(NamedTuple):
+class GrowthBias(NamedTuple):
     """How growth leans. Each is the chance of doing something other than attach a random cell.
 
     `star`: take the cell that has waited longest. `creep`: go on from where it last crept.
@@ -25,11 +25,17 @@ class Habit(NamedTuple):
     bush: float = 0.0
 
 
-def grow(outline: Outline, rooms: int, habit: Habit, joinery: Joinery, chance: Chance) -> Tree:
-    tree = Tree(outline)
-    attach = tree.attach if joinery.makes_any_shape else Joiner(joinery, tree, rooms, chance).attach
+def grow(
+    outline: CellArray, rooms: int, bias: GrowthBias, shapes: ShapeConstraints, chance: Chance
+) -> CellTree:
+    tree = CellTree(outline)
+    attach = (
+        tree.attach
+        if shapes.makes_any_shape
+        else ConstrainedGrowth(shapes, tree, rooms, chance).attach
+    )
     cells, ground, room_at, steps = tree.cell, tree.ground, tree.room_at, tree.steps
-    (north, east, south, west), (star, creep, bush), bits = steps, habit, chance.bits
+    (north, east, south, west), (star, creep, bush), bits = steps, bias, chance.bits
     offered: list[int] = []
     trail = [0]
     oldest = seen = 0
@@ -68,7 +74,7 @@ def grow(outline: Outline, rooms: int, habit: Habit, joinery: Joinery, chance: C
     return tree
 
 
-def _stunted(tree: Tree, rooms: int) -> Setback:
+def _stunted(tree: CellTree, rooms: int) -> Setback:
     grown = len(tree.cell)
     advice = "Draw rooms with doors on more sides, which the player can both come and go by."
     detail = f"At most {grown} of {rooms} rooms stood. {advice}"

@@ -9,14 +9,14 @@ from latchwork.layouts.layout import Demand, Layout, RoomCount
 from latchwork.tables import Count, Name, Share
 
 MAX_CELLS_A_SIDE = 2000
-Cells = Annotated[int, Meta(ge=1, le=MAX_CELLS_A_SIDE)]
+CellCount = Annotated[int, Meta(ge=1, le=MAX_CELLS_A_SIDE)]
 
 
 class Grid(Struct, frozen=True, kw_only=True):
     """Grow rooms of one size from the centre of an array, then add special rooms and loops."""
 
     size: Annotated[
-        tuple[Cells, Cells] | None,
+        tuple[CellCount, CellCount] | None,
         Meta(description="The array's columns and rows. By default it is ample for `rooms`."),
     ] = None
     rooms: Annotated[

@@ -1,17 +1,17 @@
 """The cells that hold rooms, and the doors that growth put between them."""
 
-from latchwork.layouts.grid.outline import SHUT, Outline
-from latchwork.layouts.grid.pieces import DEAD_ENDS
+from latchwork.layouts.grid.cell_rooms import DEAD_ENDS
+from latchwork.layouts.grid.mask import SHUT, CellArray
 
 
-class Tree:
+class CellTree:
     """Rooms are numbered as they were grown, so that each comes after its parent.
 
     For each room there is its `cell`, its `parent`, the side that faces `back` to that parent,
     and the set of `sides` that have doors.
     """
 
-    def __init__(self, outline: Outline) -> None:
+    def __init__(self, outline: CellArray) -> None:
         self.outline, self.steps = outline, outline.steps
         self.ground = bytearray(outline.ground)
         self.ground[outline.centre] = SHUT

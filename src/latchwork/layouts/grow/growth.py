@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from latchwork.errors import Setback
 from latchwork.kit import ORDINARY, Doorway
-from latchwork.layouts.grow.stock import Offer, Use
-from latchwork.layouts.grow.tree import Branch, Effort, Shoot, Tree
+from latchwork.layouts.grow.entries import RoomEntry, Use
+from latchwork.layouts.grow.tree import Branch, Effort, GrownRoom, GrownTree
 from latchwork.phrases import listing
 
 _RING_TRIES = 12
@@ -42,10 +42,10 @@ Frontier = list[tuple[float, int, int]]
 
 
 class Growth:
-    """`hindrances` ends a failure's sentence with the rules that may be to blame."""
+    """`limiting_rules` ends a failure's sentence with the rules that may be to blame."""
 
-    def __init__(self, tree: Tree, compactness: float, hindrances: str) -> None:
-        self._hindrances = hindrances
+    def __init__(self, tree: GrownTree, compactness: float, limiting_rules: str) -> None:
+        self._limiting_rules = limiting_rules
         self.tree, self.chance = tree, tree.chance
         self.frontier: Frontier = []
         # An exit is due at its depth, give or take some chance. At full compactness chance only
@@ -55,7 +55,7 @@ class Growth:
         self._kept = 0
         """The rooms that may not be taken back: the start's neighbours and the paths' first."""
 
-    def open_start(self, offer: Offer, core: int) -> None:
+    def open_start(self, offer: RoomEntry, core: int) -> None:
         """Place the start with a room on each exit, so that no first door is a dead end."""
         tree = self.tree
         start = tree.plant(offer)
@@ -73,7 +73,7 @@ class Growth:
         lead = self._required_way_on(start) if offer.template.required else None
         if lead or offer.template.anywhere:
             others = tuple(door for door in exits if door is not lead)
-            start.offer = Offer(offer.variant, offer.entrance, others, offer.onward, lead)
+            start.offer = RoomEntry(offer.variant, offer.entrance, others, offer.onward, lead)
         self._kept = len(tree.rooms)
         for room in tree.rooms:
             self._open(room, self.frontier)
@@ -118,7 +118,7 @@ class Growth:
                 tree.undo(keep)
         raise Setback(f"the path {rule.name!r} found no room for its {rule.least} rooms")
 
-    def reach_goal(self, core: int) -> Shoot:
+    def reach_goal(self, core: int) -> GrownRoom:
         """Put the goal on the deepest exit that takes it, after any core rooms still to come."""
         tree = self.tree
         tree.most, keep = core, len(tree.rooms)
@@ -128,16 +128,16 @@ class Growth:
                 return goal
             tree.undo(keep)
         if tree.core < core:
-            rooms = listing(template.name for template in tree.stock.kit.serving(ORDINARY))
+            rooms = listing(template.name for template in tree.index.kit.serving(ORDINARY))
             raise Setback(
                 f"growth stopped short of grow.core_rooms = {core}: "
-                f"none of {rooms} fitted on an open exit{self._hindrances}",
+                f"none of {rooms} fitted on an open exit{self._limiting_rules}",
                 f"the furthest attempt placed {tree.core} rooms",
                 tree.core,
                 room=None if tree.rooms[1:] else tree.rooms[0].offer.template.name,
             )
-        goals = listing(template.name for template in tree.stock.kit.serving("goal"))
-        raise Setback(f"no goal room ({goals}) fitted on an open exit{self._hindrances}")
+        goals = listing(template.name for template in tree.index.kit.serving("goal"))
+        raise Setback(f"no goal room ({goals}) fitted on an open exit{self._limiting_rules}")
 
     def _grow(self, frontier: Frontier, until: int, effort: Effort) -> None:
         tree, rooms = self.tree, self.tree.rooms
@@ -151,40 +151,41 @@ class Growth:
             exits = len(frontier)
             is_low = exits * exits < 4 * tree.core and exits < tree.most - tree.core - 1
             role = branch.role if branch else ORDINARY
-            shoot = tree.grow(room, door, role, _BRANCH if is_low else _TREE, effort, branch)
-            if not shoot and is_low and effort != "quick":
-                shoot = tree.grow(room, door, role, _TREE, effort, branch)
-            if shoot:
-                self._open(shoot, frontier)
+            grown = tree.grow(room, door, role, _BRANCH if is_low else _TREE, effort, branch)
+            if not grown and is_low and effort != "quick":
+                grown = tree.grow(room, door, role, _TREE, effort, branch)
+            if grown:
+                self._open(grown, frontier)
 
-    def _open(self, room: Shoot, frontier: Frontier) -> None:
+    def _open(self, room: GrownRoom, frontier: Frontier) -> None:
         due, bits, spread = room.depth * self._pull, self.chance.bits, self._spread
         for door in room.offer.exits:
             heappush(frontier, (due + bits() * spread, room.number, door.index))
 
-    def _one_a_side(self, offer: Offer) -> list[Doorway]:
+    def _one_a_side(self, offer: RoomEntry) -> list[Doorway]:
         """Every drawn door, or one doorway on each side where doors may be anywhere."""
         exits = self.chance.shuffled(offer.exits)
         return (
             list({door.side: door for door in exits}.values()) if offer.template.anywhere else exits
         )
 
-    def _required_way_on(self, start: Shoot) -> Doorway | None:
+    def _required_way_on(self, start: GrownRoom) -> Doorway | None:
         """Plug the start's unused doors. One that no dead end fits can still lead to the goal."""
         offer = start.offer
         unused = [door for door in offer.variant.doors if not start.used & door.bit]
-        left = [d for d in unused if d not in offer.exits or not self.tree.plug(start, d)]
+        left = [d for d in unused if d not in offer.exits or not self.tree.cap(start, d)]
         # Fixing the goal's way so early costs variety, so it waits until other attempts fail.
         is_early = self.tree.attempt.number < _RING_TRIES
-        is_needless = any(door in offer.exits and self.tree.stock.can_cap(door) for door in left)
+        is_needless = any(door in offer.exits and self.tree.index.can_cap(door) for door in left)
         if len(left) > 1 or (is_early and is_needless):
             name = offer.template.name
             raise Setback(
-                f"no rooms fitted on all the required doors of {name}{self._hindrances}", room=name
+                f"no rooms fitted on all the required doors of {name}{self._limiting_rules}",
+                room=name,
             )
         return left[0] if left else None
 
-    def _ways_to_goal(self) -> Iterator[tuple[Shoot, Doorway]]:
+    def _ways_to_goal(self) -> Iterator[tuple[GrownRoom, Doorway]]:
         """The open exits outside the paths, the deepest first."""
         start = self.tree.rooms[0]
         if start.offer.lead:
@@ -195,7 +196,7 @@ class Growth:
                 if not (room.used | room.dead) & door.bit:
                     yield room, door
 
-    def _lead(self, root: Shoot, root_door: Doorway, core: int) -> Shoot | None:
+    def _lead(self, root: GrownRoom, root_door: Doorway, core: int) -> GrownRoom | None:
         """A chain of rooms from an exit to the goal.
 
         Every play that goes down it can go on to the goal, so this is where drops are sound.
@@ -205,14 +206,14 @@ class Growth:
         while tree.attempt.budget > 0:
             tip = tree.rooms[-1] if len(tree.rooms) > keep else root
             door = tip.offer.lead or root_door
-            # A plug that is an ordinary room gives up its place in the count with its ground.
-            plug = tip.plugs.get(door) if tip.plugs else None
-            left = core - tree.core + bool(plug and plug.role != "loot")
+            # A cap that is an ordinary room gives up its place in the count with its ground.
+            cap = tip.reserved_caps.get(door) if tip.reserved_caps else None
+            left = core - tree.core + bool(cap and cap.role != "loot")
             if left == 0:
                 if goal := tree.grow(tip, door, "goal", Use.GOAL, "thorough"):
                     return goal
             else:
-                choosy = left == 1 and tree.stock.goal_is_choosy
+                choosy = left == 1 and tree.index.goal_is_choosy
                 uses = (Use.LAST,) if choosy else (Use.DROP, Use.LEAD)
                 if any(tree.grow(tip, door, ORDINARY, use, "patient") for use in uses):
                     continue

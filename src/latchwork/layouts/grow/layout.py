@@ -8,19 +8,19 @@ from latchwork.errors import BadInput, Fault, Setback
 from latchwork.kit import ORDINARY, Held, Kit
 from latchwork.kit.lint import never_used
 from latchwork.layouts.arrangement import Arrangement, Thing, link
-from latchwork.layouts.floor import Floor
-from latchwork.layouts.grow.closing import cap_with_loot, close_required_exits
+from latchwork.layouts.grow.close_exits import cap_with_loot, close_required_exits
+from latchwork.layouts.grow.entries import EntryIndex
+from latchwork.layouts.grow.feasibility import GrowFeasibility, start_offers
 from latchwork.layouts.grow.growth import Growth, PathRule, rooms_spoken_for
 from latchwork.layouts.grow.loops import Meeting, join_loops
-from latchwork.layouts.grow.prospects import Prospects, start_offers
+from latchwork.layouts.grow.replacements import Replacements
 from latchwork.layouts.grow.settings import Grow
-from latchwork.layouts.grow.stand_ins import StandIns
-from latchwork.layouts.grow.stock import Stock
-from latchwork.layouts.grow.tree import Shoot, Tree
+from latchwork.layouts.grow.tree import GrownRoom, GrownTree
 from latchwork.layouts.layout import Attempt, Demand, Layout, far_enough
-from latchwork.layouts.markers import Need
-from latchwork.layouts.menu import Menu
 from latchwork.phrases import listing
+from latchwork.placement.markers import Need
+from latchwork.placement.spatial_index import Floor
+from latchwork.placement.weighted_choice import WeightedChoice
 
 _STRICT_ATTEMPTS = 12
 
@@ -29,13 +29,13 @@ class Supply:
     """The rooms on offer to a player who holds certain items."""
 
     def __init__(
-        self, settings: Grow, kit: Kit, needs: Sequence[Need], held: Held, greed: int
+        self, settings: Grow, kit: Kit, needs: Sequence[Need], held: Held, marker_bias: int
     ) -> None:
-        self.stock = Stock(kit, held, needs, greed)
-        self.stand_ins = StandIns(self.stock)
-        starts = [o for o in start_offers(self.stock) if settings.has_space_for(o.variant)]
+        self.index = EntryIndex(kit, held, needs, marker_bias)
+        self.replacements = Replacements(self.index)
+        starts = [o for o in start_offers(self.index) if settings.has_space_for(o.variant)]
         owed = [offer for offer in starts if offer.template.min and offer.template.role == "start"]
-        self.starts = Menu(owed or starts)
+        self.starts = WeightedChoice(owed or starts)
 
 
 class GrowLayout(Layout):
@@ -59,14 +59,14 @@ class GrowLayout(Layout):
         self.most_of_other_roles = settings.core_rooms - 1
         # Where items drawn in rooms open terrain, attempts take turns to count on them or not.
         self._supply = cache(partial(Supply, settings, kit, demand.needs))
-        outlooks = dict.fromkeys([demand.hoped, demand.held])
+        inventories = dict.fromkeys([demand.hoped, demand.held])
         hopeful = self._supply(demand.hoped, 0)
         starts = hopeful.starts.choices
-        self._prospects = Prospects(settings, self._lenient_paths, hopeful.stock, starts)
+        self._prospects = GrowFeasibility(settings, self._lenient_paths, hopeful.index, starts)
         self._prospects.check()
-        self._hindrances = self._prospects.hindrances()
-        self._outlooks = [held for held in outlooks if self._supply(held, 0).starts.choices]
-        needed = [*hopeful.stock.wanted, *kit.serving("goal")]
+        self._limiting_rules = self._prospects.limiting_rules()
+        self._inventories = [held for held in inventories if self._supply(held, 0).starts.choices]
+        needed = [*hopeful.index.wanted, *kit.serving("goal")]
         self._needs_depth = any(template.min_depth > 1 for template in needed)
 
     def lint(self) -> Iterator[Fault]:
@@ -76,10 +76,12 @@ class GrowLayout(Layout):
 
     def arrange(self, attempt: Attempt) -> Arrangement:
         settings, core = self.settings, self.settings.core_rooms
-        held = self._outlooks[attempt.number % len(self._outlooks)]
+        held = self._inventories[attempt.number % len(self._inventories)]
         supply = self._supply(held, attempt.unfurnished.bit_length())
-        tree = Tree(supply.stock, supply.stand_ins, Floor(self.kit, settings.bounds), attempt, core)
-        growth = Growth(tree, self._compactness(attempt), self._hindrances)
+        tree = GrownTree(
+            supply.index, supply.replacements, Floor(self.kit, settings.bounds), attempt, core
+        )
+        growth = Growth(tree, self._compactness(attempt), self._limiting_rules)
         paths = self._paths if attempt.number < _STRICT_ATTEMPTS else self._lenient_paths
 
         most = core - self._lead_rooms(tree, paths) - sum(path.least for path in paths)
@@ -101,18 +103,18 @@ class GrowLayout(Layout):
 
         if owed := tree.owed():
             rooms = listing(f"{template.name} (min = {template.min})" for template in owed)
-            raise Setback(f"{rooms} could not be placed often enough{self._hindrances}")
+            raise Setback(f"{rooms} could not be placed often enough{self._limiting_rules}")
         return _arrangement(tree, loops, goal, warnings)
 
-    def _judge_distance(self, tree: Tree, goal: Shoot) -> tuple[str, ...]:
+    def _judge_distance(self, tree: GrownTree, goal: GrownRoom) -> tuple[str, ...]:
         """A goal near the start is tried again; if it cannot be helped, the level says so."""
         deepest = max([room.depth for room in tree.rooms if not room.branch])
         if goal.depth >= far_enough(min(deepest, goal.offer.template.max_depth)):
             return ()
         problem = f"the goal ({goal.offer.template.name}) fitted only near the start"
         if tree.attempt.number < _STRICT_ATTEMPTS or tree.attempt.budget > self.budget * 3 // 4:
-            raise Setback(problem + self._hindrances, room=goal.offer.template.name)
-        return (problem + self._hindrances,)
+            raise Setback(problem + self._limiting_rules, room=goal.offer.template.name)
+        return (problem + self._limiting_rules,)
 
     def _compactness(self, attempt: Attempt) -> float:
         """A room that must lie deep may need the tree to reach further than it would."""
@@ -120,17 +122,17 @@ class GrowLayout(Layout):
             return max(self.settings.compactness - attempt.number / 10, -1.0)
         return self.settings.compactness
 
-    def _lead_rooms(self, tree: Tree, paths: list[PathRule]) -> int:
+    def _lead_rooms(self, tree: GrownTree, paths: list[PathRule]) -> int:
         """How many core rooms to keep for the way to the goal, where drops can be used."""
-        stock, core = tree.stock, self.settings.core_rooms
-        if not (stock.drops or stock.goal_is_choosy):
+        index, core = tree.index, self.settings.core_rooms
+        if not (index.drops or index.goal_is_choosy):
             return 0
         ordinary = self.kit.of_role(ORDINARY)
-        drops = [template for template in ordinary if template in stock.drops]
+        drops = [template for template in ordinary if template in index.drops]
         share = fsum(t.weight for t in drops) / fsum(t.weight for t in ordinary)
         drawn = sum(tree.chance.happens(share) for _ in range(isqrt(core)))
         wanted = (
-            max(drawn, sum(template.min for template in stock.only_drops)) + stock.goal_is_choosy
+            max(drawn, sum(template.min for template in index.only_drops)) + index.goal_is_choosy
         )
         return max(0, min(wanted, core - rooms_spoken_for(paths)))
 
@@ -153,9 +155,9 @@ def _path_rules(settings: Grow, *, lenient: bool) -> list[PathRule]:
 
 
 def _arrangement(
-    tree: Tree, loops: list[Meeting], goal: Shoot, warnings: tuple[str, ...]
+    tree: GrownTree, loops: list[Meeting], goal: GrownRoom, warnings: tuple[str, ...]
 ) -> Arrangement:
-    rooms, held, links = tree.rooms, tree.stock.held, []
+    rooms, held, links = tree.rooms, tree.index.held, []
     for room in rooms[1:]:
         renamed = rooms[room.parent].renamed
         via = renamed[room.via] if renamed else room.via

@@ -4,24 +4,24 @@ from collections import deque
 from typing import NamedTuple
 
 from latchwork.kit import Doorway
-from latchwork.layouts.grow.tree import Shoot, Tree
+from latchwork.layouts.grow.tree import GrownRoom, GrownTree
 
 
 class Meeting(NamedTuple):
-    a: Shoot
+    a: GrownRoom
     door_a: Doorway
-    b: Shoot
+    b: GrownRoom
     door_b: Doorway
 
 
-def join_loops(tree: Tree, loop_chance: float) -> list[Meeting]:
+def join_loops(tree: GrownTree, loop_chance: float) -> list[Meeting]:
     """Open some of the doors that meet, and keep each room's depth true."""
     meetings = _meetings(tree) if loop_chance else []
     if not meetings:
         return []
-    neighbours: dict[Shoot, list[Shoot]] = {}
+    neighbours: dict[GrownRoom, list[GrownRoom]] = {}
     for room in tree.rooms:
-        for child in (room, *(room.plugs or {}).values()):
+        for child in (room, *(room.reserved_caps or {}).values()):
             neighbours[child] = []
             if child.parent >= 0:
                 neighbours[child].append(tree.rooms[child.parent])
@@ -40,9 +40,9 @@ def join_loops(tree: Tree, loop_chance: float) -> list[Meeting]:
     return joined
 
 
-def _meetings(tree: Tree) -> list[list[Meeting]]:
+def _meetings(tree: GrownTree) -> list[list[Meeting]]:
     """For each two open exits that meet, every position at which they do."""
-    waiting: dict[tuple[int, int, str], tuple[Shoot, Doorway]] = {}
+    waiting: dict[tuple[int, int, str], tuple[GrownRoom, Doorway]] = {}
     met: dict[tuple[int, int, int, int], list[Meeting]] = {}
     gaps = tree.floor.gaps
     for room, door in tree.open_exits():
@@ -60,10 +60,10 @@ def _meetings(tree: Tree) -> list[list[Meeting]]:
     return list(met.values())
 
 
-def _shorten(a: Shoot, b: Shoot, neighbours: dict[Shoot, list[Shoot]]) -> bool:
+def _shorten(a: GrownRoom, b: GrownRoom, neighbours: dict[GrownRoom, list[GrownRoom]]) -> bool:
     """Lessen the depths as a door between two rooms would, unless a room's `depth` forbids it."""
     near, far = (a, b) if a.depth < b.depth else (b, a)
-    depths: dict[Shoot, int] = {}
+    depths: dict[GrownRoom, int] = {}
     queue = deque([(far, near.depth + 1)])
     while queue:
         room, depth = queue.popleft()

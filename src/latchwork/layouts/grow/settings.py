@@ -6,8 +6,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from latchwork.kit import Kit, Variant
-from latchwork.layouts.floor import Bounds
 from latchwork.layouts.layout import Demand, Layout, RoomCount
+from latchwork.placement.spatial_index import Bounds
 from latchwork.tables import Name, Share
 
 

@@ -7,8 +7,8 @@ A `sweep` follows all the moves from a row at once.
 or of one room for its `inside`. `player` takes the same steps one at a time.
 """
 
-from latchwork.movement.side.atlas import SideAtlas
 from latchwork.movement.side.inside import side_inside
+from latchwork.movement.side.nav_graph import SideNavGraph
 from latchwork.movement.side.player import Move, Player
 
-__all__ = ["Move", "Player", "SideAtlas", "side_inside"]
+__all__ = ["Move", "Player", "SideNavGraph", "side_inside"]

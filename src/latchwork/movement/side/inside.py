@@ -15,14 +15,14 @@ from msgspec import structs
 
 from latchwork.bitsets import indexes
 from latchwork.geometry import EAST, NORTH, SOUTH, WEST, Point, Tiles
-from latchwork.movement.scene import Gate, Inside
-from latchwork.movement.side.chart import Chart
+from latchwork.movement.map_input import OpenDoor, RoomInside
+from latchwork.movement.side.bodies import bare_shape, shapes
+from latchwork.movement.side.collision_rows import CollisionRows, rows_with
 from latchwork.movement.side.hatches import rungs
-from latchwork.movement.side.land import Land, rows_with
-from latchwork.movement.side.perches import Perch, Perches, Takeoff
+from latchwork.movement.side.nav_nodes import NavNode, NavNodes, Takeoff
 from latchwork.movement.side.phases import STANDING
-from latchwork.movement.side.prices import GRATIS
-from latchwork.movement.side.shapes import bare_shape, shapes
+from latchwork.movement.side.region_map import SideRegionMap
+from latchwork.movement.side.requirement_masks import NO_NEEDS
 from latchwork.movement.terrain import FLOOR, OUTSIDE, WALL, Movement, Terrain
 
 _RUNG = Terrain("rung", ladder=True)
@@ -44,12 +44,12 @@ def side_inside(
     tiles: Tiles,
     terrain: Sequence[Terrain],
     movement: Movement,
-    doors: Sequence[Gate],
+    doors: Sequence[OpenDoor],
     stops: Sequence[Point] = (),
     sights: Sequence[Point] = (),
     *,
     shared: bool = True,
-) -> Inside:
+) -> RoomInside:
     """The ways through a room whose doors are drawn shut, and any of which may be opened.
 
     A door with no tiles is known to stay shut, and its place leads nowhere.
@@ -67,7 +67,7 @@ class _Room:
         tiles: Tiles,
         terrain: Sequence[Terrain],
         movement: Movement,
-        doors: Sequence[Gate],
+        doors: Sequence[OpenDoor],
         stops: Sequence[Point],
         sights: Sequence[Point],
         shared: bool,
@@ -80,9 +80,9 @@ class _Room:
         self._terrain = terrain
         self._porches = [self._opened(door) for door in doors]
         # Porches are features of the land so that ledges are cut at them.
-        gates = [Gate([*porch.beyond, *porch.opening], NORTH) for porch in self._porches]
-        land = Land(self._tiles, [*terrain, _RUNG], gates, [*map(self._lowered, stops)])
-        self._perches = Perches(land, movement, [*map(self._lowered, sights)])
+        gates = [OpenDoor([*porch.beyond, *porch.opening], NORTH) for porch in self._porches]
+        land = CollisionRows(self._tiles, [*terrain, _RUNG], gates, [*map(self._lowered, stops)])
+        self._perches = NavNodes(land, movement, [*map(self._lowered, sights)])
         self._ends = {
             perch: door
             for door, porch in enumerate(self._porches)
@@ -90,7 +90,7 @@ class _Room:
             if self._has_left(perch, porch)
         }
 
-    def inside(self) -> Inside:
+    def inside(self) -> RoomInside:
         perches, doors = self._perches, len(self._doors)
         origins = [*range(len(perches.all))]
         takeoffs = [[*starts] for starts in map(self._coming_in, self._doors, self._porches)]
@@ -103,13 +103,13 @@ class _Room:
         origins += [target for outpost in named for target, _ in perches.hops[outpost]]
         perches.explore(origins, self._ends.__contains__)
         named |= {perches.number(perch): door for perch, door in self._ends.items()}
-        self._chart = Chart(perches, named, len(takeoffs), {}, {})
+        self._chart = SideRegionMap(perches, named, len(takeoffs), {}, {})
         for lid, door in enumerate(floor_doors, doors):
             self._shut(door, lid)
         arcs = [*self._chart.arcs()]
-        return Inside(self._chart.size, arcs, range(doors), self._places, self._stands)
+        return RoomInside(self._chart.size, arcs, range(doors), self._places, self._stands)
 
-    def _coming_in(self, door: Gate, porch: _Porch) -> Iterator[Takeoff]:
+    def _coming_in(self, door: OpenDoor, porch: _Porch) -> Iterator[Takeoff]:
         perches, on_foot = self._perches, door.facing in (EAST, WEST)
         [(y, entry)] = rows_with(porch.entry).items()
         for shape, outfits in perches.outfits.items():
@@ -123,12 +123,12 @@ class _Room:
     def _on_lid(self, porch: _Porch) -> list[Takeoff]:
         """The moves of a body that stands on a floor door which has been walled up."""
         [(y, entry)] = rows_with(porch.entry).items()
-        return self._perches.takeoffs(Perch(y, entry, 0))
+        return self._perches.takeoffs(NavNode(y, entry, 0))
 
     def _shut(self, door: int, lid: int) -> None:
         """A well with a door at its bottom is a trap if the door is walled up. Show that."""
         exits = self._chart.exits
-        if any(place != door and prices == GRATIS for (place, _), prices in exits[lid].items()):
+        if any(place != door and prices == NO_NEEDS for (place, _), prices in exits[lid].items()):
             exits[lid].clear()
             return
         for place, ways in exits.items():
@@ -147,7 +147,7 @@ class _Room:
     def _lowered(self, tile: Point) -> Point:
         return tile[0], tile[1] + self._sky
 
-    def _opened(self, door: Gate) -> _Porch:
+    def _opened(self, door: OpenDoor) -> _Porch:
         tiles = [*map(self._lowered, door.tiles)]
         for x, y in tiles:
             self._tiles[y, x] = FLOOR
@@ -169,7 +169,7 @@ class _Room:
         self._tiles[level, columns] = len(self._terrain)
         return _Porch([(x, level) for x in columns], [(x, top) for x in columns], tiles)
 
-    def _has_left(self, ledge: Perch, porch: _Porch) -> bool:
+    def _has_left(self, ledge: NavNode, porch: _Porch) -> bool:
         """A ledge that is only there while a ceiling door is open counts as part of that door."""
         [(y, beyond)] = rows_with(porch.beyond).items()
         if not ledge.row & beyond:

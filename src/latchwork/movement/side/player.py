@@ -6,14 +6,14 @@ from heapq import heappop, heappush
 from typing import NamedTuple, TypeVar
 
 from latchwork.geometry import EAST, NORTH, SOUTH, STEP, WEST, Point
-from latchwork.logic.network import Toll
-from latchwork.movement.scene import Scene
-from latchwork.movement.side.land import Crossing
-from latchwork.movement.side.perches import Perches, Way
+from latchwork.logic.network import KeyCost
+from latchwork.movement.map_input import MapInput
+from latchwork.movement.side.bodies import BodySize
+from latchwork.movement.side.collision_rows import Crossing
+from latchwork.movement.side.nav_nodes import NavNodes, Way
 from latchwork.movement.side.phases import SPRINGING, STANDING
-from latchwork.movement.side.prices import Price
-from latchwork.movement.side.setting import charted
-from latchwork.movement.side.shapes import Shape
+from latchwork.movement.side.requirement_masks import RequirementMask
+from latchwork.movement.side.setup import charted
 from latchwork.movement.side.sweep import Sweep
 
 T = TypeVar("T")
@@ -32,7 +32,7 @@ class Move(NamedTuple):
     tiles: tuple[Point, ...]
     height: int
     touches: tuple[Point, ...] = ()
-    opens: tuple[Toll, ...] = ()
+    opens: tuple[KeyCost, ...] = ()
 
 
 def single_steps(sweep: Sweep, x: int, y: int, phase: int) -> Iterator[tuple[Moment, Crossing]]:
@@ -53,7 +53,7 @@ def single_steps(sweep: Sweep, x: int, y: int, phase: int) -> Iterator[tuple[Mom
 class Player:
     """The moves of a side-view scene."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: MapInput) -> None:
         self._scene = scene
         self._perches = charted(scene, [*scene.items, *scene.switches, scene.goal])
 
@@ -97,7 +97,7 @@ class Player:
 
     def _moves(
         self,
-        shape: Shape,
+        shape: BodySize,
         at: Point,
         change: Crossing,
         held: Mapping[str, int],
@@ -110,9 +110,9 @@ class Player:
         def crossed(move: Move, x: int, y: int, crossing: Crossing) -> Move | None:
             if crossing.halts:
                 touched = land.touched(sweep.space.contact(x, y) or 0)
-                due = [toll for toll in crossing.tolls if toll.door not in opened]
+                due = [key_cost for key_cost in crossing.key_costs if key_cost.door not in opened]
                 move = Move(*move[:2], _joined(move.touches, touched), _joined(move.opens, due))
-                spent = Counter(toll.spends for toll in move.opens)
+                spent = Counter(key_cost.spends for key_cost in move.opens)
                 if any(held.get(item, 0) < number for item, number in spent.items()):
                     return None
             return move if pays(crossing.price) else None
@@ -140,27 +140,27 @@ def _joined(first: tuple[T, ...], second: list[T]) -> tuple[T, ...]:
     return (*dict.fromkeys([*first, *second]),)
 
 
-def affords(perches: Perches, held: Mapping[str, int]) -> Callable[[Price], bool]:
+def affords(perches: NavNodes, held: Mapping[str, int]) -> Callable[[RequirementMask], bool]:
     """A test of whether a player who holds these things meets a price."""
-    return lambda price: not price or perches.land.tariff.needs((price,)).met(held)
+    return lambda price: not price or perches.land.requirement_bits.needs((price,)).met(held)
 
 
 def hop_tiles(
-    perches: Perches,
+    perches: NavNodes,
     at: Point,
     source: int,
     way: Way,
-    pays: Callable[[Price], bool],
+    pays: Callable[[RequirementMask], bool],
 ) -> list[Point]:
     """A short way from a position on one perch to another perch, by walking and then one move.
 
     It has no tiles if the body only changes, or comes to stand where it is.
     """
-    perch, (target, tolls) = perches.all[source], way
+    perch, (target, key_costs) = perches.all[source], way
     end = perches.all[target]
     if any(map(pays, perches.changes(source).get(way, ()))):
         return []
-    if perch.shape and not (end.shape or tolls) and end.y == perch.y and end.row & perch.row:
+    if perch.shape and not (end.shape or key_costs) and end.y == perch.y and end.row & perch.row:
         return []
     left, right = (end.row & -end.row).bit_length() - 1, end.row.bit_length() - 1
     sweeps = [perches.sweeps[t.shape] for t in perches.takeoffs(perch) if any(map(pays, t.prices))]
@@ -170,11 +170,11 @@ def hop_tiles(
         _, cost, body, moment = heappop(heap)
         sweep = sweeps[body]
         for (x, y, phase), crossing in single_steps(sweep, *moment):
-            if not pays(crossing.price) or crossing.tolls not in ((), tolls):
+            if not pays(crossing.price) or crossing.key_costs not in ((), key_costs):
                 continue
             if crossing.halts or phase == STANDING:
                 reached = perches.at(x, y, sweep.shape, phase)
-                if (reached, crossing.tolls) == way:
+                if (reached, crossing.key_costs) == way:
                     tiles = [(x, y)]
                     while (before := came_from[body, moment]) is not None:
                         tiles.append(moment[:2])

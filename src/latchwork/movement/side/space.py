@@ -7,7 +7,14 @@ from functools import reduce
 
 from latchwork.bitsets import slid
 from latchwork.geometry import DIRECTIONS, SOUTH, STEP, Direction
-from latchwork.movement.side.land import FREE, Contact, Crossing, Land, Rows, overlaid
+from latchwork.movement.side.collision_rows import (
+    FREE,
+    CollisionRows,
+    Contact,
+    Crossing,
+    Rows,
+    overlaid,
+)
 
 Clearance = int
 """What a step needs of the tiles around it, as a sum of these flags."""
@@ -27,7 +34,7 @@ class Space:
     other steps, with what they take and the positions that they leave.
     """
 
-    def __init__(self, land: Land, height: int) -> None:
+    def __init__(self, land: CollisionRows, height: int) -> None:
         self.land, self.height = land, height
         self.contacts: list[dict[Contact, int]] = [
             reduce(overlaid, land.contacts[y + 1 - height : y + 1]) if y + 1 >= height else {}

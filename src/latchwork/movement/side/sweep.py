@@ -7,11 +7,11 @@ from typing import NamedTuple
 from latchwork.bitsets import slid
 from latchwork.errors import BadInput
 from latchwork.geometry import EAST, NORTH, SOUTH, STEP, WEST, Direction
-from latchwork.logic.network import Toll
-from latchwork.movement.side.land import Rows
+from latchwork.logic.network import KeyCost
+from latchwork.movement.side.bodies import BodySize
+from latchwork.movement.side.collision_rows import Rows
 from latchwork.movement.side.phases import ASIDE, DOWN, SPRINGING, STANDING, phases
-from latchwork.movement.side.prices import Price
-from latchwork.movement.side.shapes import Shape
+from latchwork.movement.side.requirement_masks import RequirementMask
 from latchwork.movement.side.space import Space
 
 MAX_PRICES = 256
@@ -23,8 +23,8 @@ Air = dict[int, int]
 class Halt(NamedTuple):
     """Positions in a row at which moves touch a stop or come to a door that takes a key."""
 
-    price: Price
-    tolls: tuple[Toll, ...]
+    price: RequirementMask
+    key_costs: tuple[KeyCost, ...]
     y: int
     row: int
     phase: int
@@ -38,7 +38,7 @@ class Sweep:
     out if the body gets there by falling on from another.
     """
 
-    def __init__(self, space: Space, shape: Shape, watched: Rows) -> None:
+    def __init__(self, space: Space, shape: BodySize, watched: Rows) -> None:
         self.space, self.shape, self._watched = space, shape, watched
         self.phases = phases(shape.jump, shape.reach)
         east, west, north, south = (space.free[step] for step in (EAST, WEST, NORTH, SOUTH))
@@ -47,12 +47,12 @@ class Sweep:
             for y in range(space.land.height)
         ]
         """For each row, where free steps arrive, and the positions that need a closer look."""
-        self.landings: dict[tuple[Price, int], int] = {}
+        self.landings: dict[tuple[RequirementMask, int], int] = {}
         """For a price and a row's number, positions in that row."""
         self.halts: list[Halt] = []
-        self.sightings: list[tuple[Price, int, int, int]] = []
+        self.sightings: list[tuple[RequirementMask, int, int, int]] = []
         """The `watched` positions that were passed: a price, a phase, a row's number, positions."""
-        self.passed: dict[Price, Air] = {}
+        self.passed: dict[RequirementMask, Air] = {}
         """For each price, the positions that were passed."""
         self._ground = 0
 
@@ -61,7 +61,7 @@ class Sweep:
         self._ground = y - self.phases[phase].drop
         self.resume(0, {phase: row})
 
-    def resume(self, paid: Price, air: Air) -> None:
+    def resume(self, paid: RequirementMask, air: Air) -> None:
         """Follow only what comes after some moments of the last run."""
         self.landings, self.halts, self.sightings = {}, [], []
         self.passed, price = {paid: air}, -1
@@ -103,7 +103,7 @@ class Sweep:
         tops = sum(space.land.supports[y].values())
         return space.footholds[y] | tops | space.barriers[y] | self._watched[y]
 
-    def _follow(self, price: Price, ground: int) -> None:
+    def _follow(self, price: RequirementMask, ground: int) -> None:
         space, air, table, landings = self.space, self.passed[price], self.phases, self.landings
         footholds, barriers, supports = space.footholds, space.barriers, space.land.supports
         clear, watched, rows = space.clear, self._watched, self._rows
@@ -159,13 +159,13 @@ class Sweep:
                 return
         shadow[y + rows] = shadow.get(y + rows, 0) | row
 
-    def _land_on_hazards(self, price: Price, y: int, row: int) -> None:
+    def _land_on_hazards(self, price: RequirementMask, y: int, row: int) -> None:
         """Whoever cannot pay for such a landing is still in the air, so the move goes on too."""
         for due, tops in self.space.land.supports[y].items():
             if landed := row & tops:
                 self.landings[price | due, y] = self.landings.get((price | due, y), 0) | landed
 
-    def _cross(self, price: Price, y: int, row: int, phase: int, todo: list[int]) -> None:
+    def _cross(self, price: RequirementMask, y: int, row: int, phase: int, todo: list[int]) -> None:
         """Take the steps that are not free. `todo` is the heap of phases left at this price."""
         for step, crossing, barred in self.space.barred[y]:
             for after, able in self.steps(y, phase, step) if row & barred else ():
@@ -173,7 +173,9 @@ class Sweep:
                     continue
                 (dx, dy), paid = STEP[step], price | crossing.price
                 if crossing.halts:
-                    self.halts.append(Halt(paid, crossing.tolls, y + dy, slid(leaving, dx), after))
+                    self.halts.append(
+                        Halt(paid, crossing.key_costs, y + dy, slid(leaving, dx), after)
+                    )
                     continue
                 air = self.passed.setdefault(paid, {})
                 if paid == price and after not in air:

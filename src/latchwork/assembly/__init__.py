@@ -1,0 +1,1 @@
+"""From arranged rooms to proven tiles: locks, stamping and the proof."""

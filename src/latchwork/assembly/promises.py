@@ -1,0 +1,129 @@
+"""What `[progression]` and `[plan]` promise, checked on each finished level.
+
+The planner keeps these promises on its own graph. The tiles may still break them: by a jump across
+a doorway, or by an item that is drawn in a room, comes from a random tile or is placed as loot.
+"""
+
+from collections.abc import Callable, Collection, Sequence
+from itertools import pairwise
+
+from msgspec import structs
+
+from latchwork.assembly.tile_map import TileMap
+from latchwork.errors import Setback
+from latchwork.kit import Held, Kit
+from latchwork.layouts.arrangement import Thing
+from latchwork.layouts.layout import Demand
+from latchwork.logic.network import KeyCost, Network
+from latchwork.logic.plan import Plan
+from latchwork.logic.prerequisites import LockId, Prerequisites
+from latchwork.logic.prover import prove
+from latchwork.logic.requirements import Has, terms
+from latchwork.phrases import listing
+
+TooEarly = Callable[[int, int, int], Collection[str]]
+"""For a room and a tile in it, the items and switches that would open a lock too soon there."""
+
+
+class Promises:
+    """One stage's promises. `ordered` are the items and switches that may not be found early."""
+
+    def __init__(self, kit: Kit, demand: Demand, loot: Collection[str]) -> None:
+        self._progression = progression = demand.progression.beyond(demand.has)
+        self.ordered = (*progression.abilities, *progression.switch_names)
+        self._plan = plan = demand.plan
+        # Only terrain or loot can get round a plan's doors, so only their items need a check.
+        doubtful = {*kit.gate_keys, *kit.movement.with_items, *loot}
+        self._held = surely_held(plan, doubtful.difference(plan.has)) if plan else []
+        self._plan_items = sorted({item for held in self._held for item in held})
+        if plan:  # More copies of an item that is counted, as in `gem >= 3`, are the user's wish.
+            counted = {t.name for e in plan.edges for t in terms(e.requirement) if t != Has(t.name)}
+            self.ordered = tuple(item for item in self._plan_items if item not in counted)
+
+    def check(self, tile_map: TileMap) -> None:
+        """Raise `Setback` if the level breaks a promise."""
+        if self._progression.locks:
+            self._check_progression(tile_map)
+        if self._plan and self._plan_items:
+            self._check_plan(tile_map, self._plan)
+
+    def too_early(self, tile_map: TileMap) -> TooEarly:
+        """A further copy of an ability or a switch may lie only where the first is needed."""
+        prerequisites = Prerequisites(tile_map.ways.network, self.ordered)
+
+        def names(room: int, x: int, y: int) -> Collection[str]:
+            places = tile_map.ways.places(room, x, y)
+            needed = prerequisites.needed(places) if prerequisites.reaches(places) else ()
+            return [name for name in self.ordered if name not in needed]
+
+        return names
+
+    def _check_progression(self, tile_map: TileMap) -> None:
+        progression, network = self._progression, tile_map.ways.network
+        key_doors = [KeyCost(str(door.id), door.spends) for door in tile_map.doors if door.spends]
+        locks: list[LockId] = [*self.ordered, *progression.optional, *key_doors]
+        prerequisites = Prerequisites(network, locks)
+        to_win = prerequisites.needed([network.goal])
+        for name in self.ordered:
+            if name not in to_win:
+                raise Setback(f"progression: the player could win without {name!r}")
+        needs = [
+            (thing, prerequisites.needed(_places(tile_map, thing))) for thing in tile_map.pickups
+        ]
+        if progression.order == "given":
+            before = {second: first for first, second in pairwise(progression.abilities)}
+            for thing, needed in needs:
+                if (first := before.get(thing.name)) and first not in needed:
+                    raise Setback(
+                        f"progression: the player could find {thing.name!r} before {first!r}",
+                        room=tile_map.rooms[thing.room].template,
+                    )
+        guarding = set(to_win).union(*(needed for _, needed in needs))
+        for lock in locks:
+            if lock not in guarding:
+                what = "a key door" if isinstance(lock, KeyCost) else f"the lock of {lock!r}"
+                raise Setback(f"progression: the player could get round {what}")
+        optional = progression.optional
+        if optional and not prove(_without(network, optional)).softlock_free:
+            raise Setback(f"progression: the optional {listing(map(repr, optional))} was needed")
+
+    def _check_plan(self, tile_map: TileMap, plan: Plan) -> None:
+        prerequisites = Prerequisites(tile_map.ways.network, self._plan_items)
+        for thing in tile_map.things:
+            # Room n plays node n, and the corridors come after.
+            node = plan.nodes[thing.room] if thing.room < len(plan.nodes) else None
+            if node and (thing.kind == "goal" or thing.name in (*node.gives, node.toggles)):
+                needed = prerequisites.needed(_places(tile_map, thing))
+                for item in self._held[thing.room]:
+                    if item not in needed:
+                        raise Setback(
+                            f"the terrain lets the player into {node.id!r} without {item!r}"
+                        )
+
+
+def surely_held(plan: Plan, items: Collection[str]) -> list[Held]:
+    """For each node, those of the `items` that no play arrives without, if keys and switches
+    were never in the way."""
+    had = tuple(sorted(item for item in plan.has if item in items))
+    given = {item for node in plan.nodes for item in node.gives if item in items}
+    if not (found := sorted(given.difference(had))):
+        return [had] * len(plan.nodes)
+    # In a room the player can walk round the goal, so here the goal is a place that none reaches.
+    size = len(plan.nodes)
+    has = [*plan.has, *plan.switches, *plan.consumable]
+    network = structs.replace(plan.network, size=size + 1, goal=size, has=has)
+    prerequisites = Prerequisites(network, found)
+    return [(*had, *map(str, prerequisites.needed([node]))) for node in range(size)]
+
+
+def _places(tile_map: TileMap, thing: Thing) -> Sequence[int]:
+    return tile_map.ways.places(thing.room, thing.x, thing.y)
+
+
+def _without(network: Network, items: Collection[str]) -> Network:
+    """The network in which these items are of no use. A blank name keeps each one's spot."""
+    gives = {
+        place: ["" if name in items else name for name in names]
+        for place, names in network.gives.items()
+    }
+    return structs.replace(network, gives=gives)

@@ -1,0 +1,210 @@
+"""Drawings as rooms, and as whole maps, in the characters of a legend."""
+
+from collections.abc import Mapping
+from itertools import chain, count
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+
+from latchwork.art import references
+from latchwork.art.drawing import Drawing
+from latchwork.art.references import RoomArt
+from latchwork.editor_import.keys import property_faults, room_keys, unused_properties
+from latchwork.editor_import.outline import mark_doors, mark_outside, mark_unpainted_outside
+from latchwork.editor_import.sketch import Sketch
+from latchwork.editor_import.vocabulary import FLOOR, IGNORED, OUTSIDE, TABLES, Vocabulary
+from latchwork.errors import BadInput, Fault
+from latchwork.geometry import Mask, points
+from latchwork.kit import Room, Symbol
+from latchwork.kit.drawing import MAX_ROOM_SIDE
+from latchwork.kit.legend import BUILT_IN, Legend
+from latchwork.phrases import listing
+
+_FAMILIAR = {"ladder": "H", "platform": "=", "water": "~", "spikes": "x"}
+
+
+class DrawnRooms(NamedTuple):
+    """Rooms that were drawn in an editor. `legend` has the entries that had to be made for them."""
+
+    rooms: dict[str, Room]
+    legend: dict[str, Symbol]
+    art: dict[str, RoomArt]
+    warnings: list[Fault]
+
+
+def drawn_rooms(
+    drawings: Mapping[str, Drawing], vocabulary: Vocabulary, *, blocks: bool = False
+) -> DrawnRooms:
+    """The room of each drawing. An arena's `blocks` have no outline and no doors."""
+    read: dict[str, _Reading] = {}
+    faults = list(property_faults(vocabulary.mapping.properties))
+    for name in sorted(drawings):
+        try:
+            read[name] = _Reading(drawings[name], vocabulary, blocks)
+        except BadInput as error:
+            faults += (_located(fault, drawings[name]) for fault in error.faults)
+    if faults:
+        raise BadInput(*faults)
+    sketches = [reading.sketch for reading in read.values()]
+    # One block may well be bare, but not all of them.
+    if blocks and sketches and not any(sketch.solid().any() for sketch in sketches):
+        if not any(sketch.cells.any() for sketch in sketches):
+            raise BadInput(_located(Fault(_no_wall(sketches[0])), sketches[0].drawing))
+        sketches[0].warn(_no_wall(sketches[0]))
+    legend = _entries(sketches, vocabulary)
+    whole = vocabulary.legend | legend
+    unused = unused_properties(vocabulary.mapping.properties, drawings.values())
+    return DrawnRooms(
+        {name: replace(each.room, map=_text(each.sketch, whole)) for name, each in read.items()},
+        legend,
+        {name: each.art for name, each in read.items()},
+        [
+            *(fault for sketch in sketches for fault in sketch.warnings),
+            *vocabulary.unused(),
+            *unused,
+        ],
+    )
+
+
+def drawn_map(
+    drawing: Drawing, vocabulary: Vocabulary
+) -> tuple[str, dict[str, Symbol], list[Fault]] | None:
+    """A hand-made map's text, new legend entries and warnings; `None` if it lacks a start or goal.
+
+    The outside becomes wall, so that no row or column is trimmed away.
+    """
+    try:
+        sketch = Sketch(drawing, vocabulary)
+    except BadInput as error:
+        raise BadInput(*(_located(fault, drawing) for fault in error.faults)) from None
+    ends = (mark for mark in sketch.doors if mark.symbol.marker)
+    marked = {mark.symbol.marker for mark in sketch.things}
+    sketch.things += (
+        mark._replace(symbol=replace(mark.symbol, door=None))
+        for mark in ends
+        if mark.symbol.marker not in marked
+    )
+    if not {"start", "goal"} <= {mark.symbol.marker for mark in sketch.things}:
+        return None
+    if not sketch.cells.any():
+        raise BadInput(_located(Fault(_no_wall(sketch)), drawing))
+    mark_unpainted_outside(sketch)
+    sketch.paint(sketch.where(OUTSIDE), BUILT_IN["#"])
+    for mark in sketch.doors:
+        sketch.paint(mark.cells, FLOOR)
+    sketch.place_things()
+    if not {"start", "goal"} <= {symbol.marker for symbol in sketch.symbols}:
+        lost = Fault("its start or its goal is not on floor", file=str(drawing.file))
+        raise BadInput(lost, *sketch.warnings)
+    legend = _entries([sketch], vocabulary)
+    return _text(sketch, vocabulary.legend | legend), legend, sketch.warnings
+
+
+class _Reading:
+    def __init__(self, drawing: Drawing, vocabulary: Vocabulary, blocks: bool) -> None:
+        if max(drawing.width, drawing.height) > MAX_ROOM_SIDE:
+            size = f"{drawing.width}×{drawing.height}"
+            raise BadInput(
+                f"the map is {size}, past the limit of {MAX_ROOM_SIDE} a side for a room"
+            )
+        self.sketch = sketch = Sketch(drawing, vocabulary)
+        for name in sketch.shifted_layers:
+            raise BadInput(
+                f"the layer {name!r} is offset by more than half a tile, so its doors could not be"
+                f' cut or sealed; remove the offset, or set mapping.layers."{name}" = "ignore"'
+            )
+        as_drawn, door_objects = sketch.solid(), []
+        deadly = sketch.where(*(symbol for symbol in sketch.symbols if symbol.deadly))
+        if not blocks:
+            if not as_drawn.any():
+                raise BadInput(_no_wall(sketch))
+            mark_outside(sketch)
+            door_objects = mark_doors(sketch)
+        sketch.place_things()
+        rows, columns = (~sketch.where(OUTSIDE)).nonzero()
+        if not rows.size or len(np.unique(rows)) <= np.ptp(rows):
+            raise BadInput("a room is one piece, and this map is not")
+        left, top = int(columns.min()), int(rows.min())
+        shape = _shape(sketch, as_drawn)[top : rows.max() + 1, left : columns.max() + 1]
+        self.art = RoomArt(
+            str(drawing.file),
+            drawing.name,
+            left,
+            top,
+            tuple(map("".join, shape.tolist())),
+            drawing.digest,
+            tuple(door_objects),
+            tuple(sketch.door_tiles),
+            tuple(sketch.wall_objects),
+            tuple(sketch.terrain_objects),
+            tuple(sketch.wide_tiles),
+            tuple(sketch.placed),
+            drawing.shapes_digest,
+            tuple(cell for cell in points(deadly) if sketch.at(cell).door),
+        )
+        self.room = room_keys(sketch)
+
+
+def _located(fault: Fault, drawing: Drawing) -> Fault:
+    key = f"room.{drawing.name}" + (f": the property {fault.key!r}" if fault.key else "")
+    return replace(fault, file=str(drawing.file), key=key, room=drawing.name)
+
+
+def _no_wall(sketch: Sketch) -> str:
+    """The complaint, with the names that this one drawing holds."""
+    fresh = Vocabulary(
+        sketch.vocabulary.mapping, sketch.vocabulary.legend, sketch.vocabulary.movement
+    )
+    Sketch(sketch.drawing, fresh)
+    for layer in sketch.drawing.layers:
+        fresh.of_layer(sketch.drawing, layer)
+    held = (
+        f"\n  {table}: {listing(map(repr, sorted(names, key=lambda name: ':' in name)), most=24)}"
+        for table in TABLES
+        if (names := fresh.met[table])
+    )
+    advice = 'name one in the recipe, as in [mapping] layers = { NAME = "wall" }'
+    return f"nothing here is known to be wall; {advice}. It holds{''.join(held) or ' nothing'}"
+
+
+def _shape(sketch: Sketch, solid_as_drawn: Mask) -> np.ndarray:
+    doors = sketch.where(*(symbol for symbol in sketch.symbols if symbol.door))
+    floor = sketch.where(FLOOR, IGNORED)
+    kinds = {
+        references.NOTHING: sketch.where(OUTSIDE),
+        references.SHUT_DOOR: doors & solid_as_drawn,
+        references.DOOR: doors,
+        references.CHOSEN: sketch.where(*(symbol for symbol in sketch.symbols if symbol.choose)),
+        references.SOLID: solid_as_drawn,
+        references.SPECIAL: ~floor & floor.any(),
+    }
+    return np.select(list(kinds.values()), list(kinds), references.OPEN)
+
+
+def _entries(sketches: list[Sketch], vocabulary: Vocabulary) -> dict[str, Symbol]:
+    """A new character for each symbol in use that the legend lacks, whatever the files' order."""
+    used = (sketch.symbols[at] for sketch in sketches for at in np.unique(sketch.cells).tolist())
+    known = [IGNORED, *vocabulary.legend.values()]
+    lacking = {repr(symbol): symbol for symbol in used if symbol not in known}
+    spare = (char for char in map(chr, count(ord("À"))) if char.isalpha())
+    entries: dict[str, Symbol] = {}
+    for _, symbol in sorted(lacking.items()):
+        wanted = chain(_FAMILIAR.get(symbol.terrain or "", ""), spare)
+        entries[next(c for c in wanted if c not in entries and c not in vocabulary.legend)] = symbol
+    own = {char: symbol for char, symbol in vocabulary.legend.items() if char != " "}
+    faults = {fault.key: fault for fault in Legend(own | entries).faults}
+    for char, symbol in entries.items():
+        if fault := faults.get(f'legend."{char}"'):
+            entry = msgspec.json.encode(symbol).decode()
+            raise BadInput(Fault(f"{entry}: {fault.message}", key="mapping"))
+    return entries
+
+
+def _text(sketch: Sketch, legend: dict[str, Symbol]) -> str:
+    def character(symbol: Symbol) -> str:
+        return next((char for char, meant in legend.items() if meant == symbol), "?")
+
+    chars = np.array([character(FLOOR if each is IGNORED else each) for each in sketch.symbols])
+    return "\n".join(map("".join, chars[sketch.cells].tolist()))

@@ -1,0 +1,270 @@
+"""A drawing's cells as the vocabulary reads them, before its outline is known."""
+
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from latchwork.art.collision import (
+    SLACK,
+    bodies,
+    cells_taken,
+    collision_shapes,
+    headroom,
+    steps_taken,
+)
+from latchwork.art.doors import door_state
+from latchwork.art.drawing import (
+    TILE_BITS,
+    Drawing,
+    Object,
+    ObjectLayer,
+    TileLayer,
+    ValueLayer,
+)
+from latchwork.art.objects import cells_under
+from latchwork.art.references import ENDS, DrawnThing, ThingKind
+from latchwork.art.turning import tile_as_object
+from latchwork.editor_import.vocabulary import FLOOR, IGNORED, OUTSIDE, WALL, Vocabulary
+from latchwork.errors import BadInput, Fault
+from latchwork.geometry import Mask, Point, blocks, points
+from latchwork.kit import Symbol
+
+MAX_COVERED = 4_000_000
+
+
+class Mark(NamedTuple):
+    """A door or a thing, as drawn. `label` is what messages call it. A tile has its `layer`."""
+
+    symbol: Symbol
+    cells: list[Point]
+    label: str
+    object_id: int = 0
+    layer: str | None = None
+
+
+def is_solid(symbol: Symbol) -> bool:
+    return symbol.terrain == "wall" or symbol.solid
+
+
+def is_thing(symbol: Symbol) -> bool:
+    return bool(symbol.marker or symbol.item or symbol.switch)
+
+
+class Sketch:
+    """`cells` index `symbols`. Where nothing was said they are 0, which reads as floor."""
+
+    def __init__(self, drawing: Drawing, vocabulary: Vocabulary) -> None:
+        self.drawing, self.vocabulary = drawing, vocabulary
+        self.symbols: list[Symbol] = [IGNORED]
+        self.cells = np.zeros((drawing.height, drawing.width), np.uint16)
+        self.blank = np.ones(self.cells.shape, np.bool_)
+        """The cells that have no tile or value on any layer."""
+        self.doors: list[Mark] = []
+        self.things: list[Mark] = []
+        self.door_tiles: list[tuple[str, int, int]] = []
+        """The layer and cell of each door tile that was laid on a wall."""
+        self.wall_objects: list[int] = []
+        self.terrain_objects: list[int] = []
+        self.wide_tiles: list[tuple[str, int]] = []
+        self.placed: list[DrawnThing] = []
+        self.shifted_layers: list[str] = []
+        """The layers of terrain whose offsets move their tiles onto other cells."""
+        self.warnings: list[Fault] = []
+        self._covered = 0
+        self._firm = np.zeros_like(self.blank)
+        layers = [layer for layer in drawing.layers if not door_state(layer)]
+        for layer in layers:
+            if isinstance(layer, ValueLayer) or (
+                isinstance(layer, TileLayer) and not layer.automatic
+            ):
+                self._read_grid(layer)
+        for layer in layers:
+            if isinstance(layer, ObjectLayer):
+                for thing in layer.objects:
+                    self._read_object(thing, layer)
+
+    def where(self, *symbols: Symbol) -> Mask:
+        found: Mask = np.array([symbol in symbols for symbol in self.symbols])[self.cells]
+        return found
+
+    def solid(self) -> Mask:
+        return self.where(*filter(is_solid, self.symbols))
+
+    def at(self, cell: Point) -> Symbol:
+        symbol: Symbol = self.symbols[self.cells[cell[1], cell[0]]]
+        return FLOOR if symbol is IGNORED else symbol
+
+    def paint(self, where: Mask | list[Point], symbol: Symbol) -> None:
+        if symbol not in self.symbols:
+            self.symbols.append(symbol)
+        index = ([y for _, y in where], [x for x, _ in where]) if isinstance(where, list) else where
+        self.cells[index] = self.symbols.index(symbol)
+
+    def warn(self, message: str) -> None:
+        name, file = self.drawing.name, str(self.drawing.file)
+        self.warnings.append(Fault(message, True, file, key=f"room.{name}", room=name))
+
+    def place_things(self) -> None:
+        """Stand each thing on one tile: the nearest to its middle or, from the side, its feet."""
+        # Where two want one tile, what the game depends on comes first.
+        for mark in sorted(self.things, key=lambda mark: mark.symbol.marker not in _ESSENTIAL):
+            symbol, free = mark.symbol, [cell for cell in mark.cells if _is_free(self.at(cell))]
+            if not free:
+                lost = _drawn_thing(mark, None)
+                is_art = lost.kind == "marker" or not mark.object_id
+                fate = "only art" if is_art else "left out"
+                self.warn(f"{mark.label} has no free floor under it, so it is {fate}")
+                self.placed += [lost] * (not is_art)
+                continue
+            x, y = np.mean(mark.cells, axis=0)
+            # A figure that is two tiles tall stands on the lower one, from above too.
+            y = self.drawing.height if self.vocabulary.side_view else y + 0.01
+            cell = min(free, key=lambda cell: abs(cell[0] - x) + abs(cell[1] - y))
+            under = symbol if symbol.terrain or self.at(cell) == FLOOR else self.at(cell)
+            holding = replace(under, marker=symbol.marker, item=symbol.item, switch=symbol.switch)
+            self.paint([cell], holding)
+            self.placed.append(_drawn_thing(mark, cell))
+
+    def _read_grid(self, layer: TileLayer | ValueLayer) -> None:
+        vocabulary, is_values = self.vocabulary, isinstance(layer, ValueLayer)
+        numbers = layer.cells if is_values else layer.cells & TILE_BITS
+        self.blank &= numbers == 0
+        vocabulary.of_layer(self.drawing, layer)
+        meant: list[tuple[Symbol | None, int]] = []
+        for number in filter(None, np.unique(numbers).tolist()):
+            if isinstance(layer, TileLayer):
+                meant.append((vocabulary.of_tile(self.drawing, number, layer), number))
+            elif symbol := vocabulary.of_value(self.drawing, layer, number):
+                meant.append((symbol, number))
+            else:
+                name = f"{layer.name}:{layer.names.get(number) or number}"
+                self.warn(f"the value {name!r} is read as floor; name it in [mapping.values]")
+        for symbol, alike in groupby(sorted(meant, key=repr), key=itemgetter(0)):
+            if symbol and symbol != IGNORED:
+                where = np.isin(numbers, [number for _, number in alike])
+                if isinstance(layer, TileLayer):
+                    where = self._as_drawn(where, symbol, layer)
+                self._read_cells(where, symbol, layer)
+        if isinstance(layer, TileLayer):
+            self._read_shapes(layer)
+
+    def _read_shapes(self, layer: TileLayer) -> None:
+        """A tile's shapes flip with it, and those of a large tile may take up other cells."""
+        drawing = self.drawing
+        for gid in np.unique(layer.cells).tolist():
+            if not collision_shapes(drawing, gid):
+                continue
+            if symbol := self.vocabulary.of_tile_shapes(drawing, gid & TILE_BITS, layer):
+                self._cover_edges(tile_as_object(drawing, gid, 0, 0))
+                laid, steps = layer.cells == gid, steps_taken(drawing, gid, layer)
+                self._read_cells(self._spread(laid, steps), symbol, layer)
+                self.wide_tiles += [(layer.name, gid)] * (symbol == WALL and steps != [(0, 0)])
+                if self.vocabulary.side_view and headroom(drawing, gid) > SLACK:
+                    tileset, id = drawing.tile(gid)
+                    self.warn(
+                        f"the tile '{tileset.name}:{id}' is read as a whole {symbol.terrain} tile,"
+                        " but its collision shape is lower, so a jump from it may fall short"
+                    )
+
+    def _read_cells(self, where: Mask, symbol: Symbol, layer: TileLayer | ValueLayer) -> None:
+        def mark(cells: list[Point]) -> Mark:
+            label = f"the tile at {cells[0]} of the layer {layer.name!r}"
+            return Mark(symbol, cells, label, layer=layer.name)
+
+        if symbol.door:
+            self.doors += (mark(list(block)) for block in blocks(where))
+            self.door_tiles += ((layer.name, *cell) for cell in points(where & self.solid()))
+            self.paint(where, FLOOR)
+        elif is_thing(symbol):
+            self.things += (mark([cell]) for cell in points(where))
+        elif symbol == FLOOR == self.vocabulary.of_layer(self.drawing, layer)[0]:
+            # A layer of floor covers the sea that shows beneath it, but no wall and no hidden rule.
+            self.paint(where & ~self._firm, symbol)
+        else:
+            self.paint(where, symbol)
+            self._firm[where] = symbol.terrain == "wall" or symbol.ladder or not layer.shown
+
+    def _as_drawn(self, laid: Mask, symbol: Symbol, layer: TileLayer) -> Mask:
+        """The cells that a layer's tiles stand for, which are not always those that hold them."""
+        drawing = self.drawing
+        if drawing.origin:  # In LDtk a tile fills a cell of its own layer, which may be larger.
+            tile = int(layer.cells[laid][0] & TILE_BITS)
+            steps = [(0, 0)] if is_thing(symbol) else steps_taken(drawing, tile, layer)
+            return self._spread(laid, steps)
+        step = np.divide(layer.total_offset, (drawing.tile_width, drawing.tile_height)).round()
+        if symbol == FLOOR or not step.any():
+            return laid
+        self.shifted_layers.append(layer.name)
+        return _stamped(laid, [step.astype(int).tolist()])
+
+    def _spread(self, laid: Mask, steps: list[Point]) -> Mask:
+        self._cover(len(steps[1:]) * int(np.count_nonzero(laid)))
+        return _stamped(laid, steps)
+
+    def _cover(self, cells: int) -> None:
+        self._covered += cells
+        if self._covered > MAX_COVERED:
+            raise BadInput(f"its objects reach past the limit of {MAX_COVERED:,} cells")
+
+    def _cover_edges(self, thing: Object) -> None:
+        """Each side of a polygon is tried on every row of it."""
+        side = min(self.drawing.tile_width, self.drawing.tile_height)
+        for body in bodies(thing, self.drawing):
+            if body.points:
+                span = int(np.ptp(body.points, axis=0).max() / side)
+                self._cover(len(body.points) * min(span, max(self.cells.shape)))
+
+    def _read_object(self, thing: Object, layer: ObjectLayer) -> None:
+        symbol = self.vocabulary.of_object(self.drawing, thing, layer)
+        if symbol is None or symbol == IGNORED:
+            return
+        drawing = self.drawing
+        self._cover_edges(thing)
+        is_terrain = not (symbol.door or is_thing(symbol) or symbol in (FLOOR, OUTSIDE))
+        cells = (cells_taken if is_terrain else cells_under)(thing, layer, drawing)
+        self._cover(len(cells))
+        mark = Mark(
+            symbol, cells, f"the object {thing.name or thing.kind!r} (id {thing.id})", thing.id
+        )
+        if symbol.door:
+            self.doors.append(mark)
+        elif is_thing(symbol):
+            self.things.append(mark)
+        elif symbol == FLOOR and FLOOR not in self.vocabulary.rules["objects"].values():
+            # A region that happens to be called "floor" must not erase the walls that it covers.
+            self.paint([(x, y) for x, y in cells if not self.cells[y, x]], symbol)
+        else:
+            self.paint(cells, symbol)
+            if is_terrain:
+                ids = self.wall_objects if symbol.terrain == "wall" else self.terrain_objects
+                ids.append(thing.id)
+
+
+_ESSENTIAL = (None, "start", "goal")
+
+
+def _drawn_thing(mark: Mark, cell: Point | None) -> DrawnThing:
+    symbol = mark.symbol
+    kind: ThingKind = "item" if symbol.item else "switch" if symbol.switch else "marker"
+    name = symbol.item or symbol.switch or symbol.marker or ""
+    kind = next((end for end in ENDS if end == symbol.marker), kind)
+    return DrawnThing(kind, name, cell, mark.object_id, mark.layer)
+
+
+def _stamped(laid: Mask, steps: list[Point]) -> Mask:
+    """The cells to which one of the steps leads from a true cell."""
+    rows, columns = laid.nonzero()
+    across, down = np.array(steps, int).reshape(-1, 2).T
+    rows, columns = np.add.outer(rows, down), np.add.outer(columns, across)
+    inside = (rows >= 0) & (rows < laid.shape[0]) & (columns >= 0) & (columns < laid.shape[1])
+    stamped = np.zeros_like(laid)
+    stamped[rows[inside], columns[inside]] = True
+    return stamped
+
+
+def _is_free(symbol: Symbol) -> bool:
+    blocked = is_solid(symbol) or symbol.deadly or symbol.door or symbol.choose
+    return not (blocked or is_thing(symbol) or symbol == OUTSIDE)

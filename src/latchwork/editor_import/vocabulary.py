@@ -1,0 +1,273 @@
+"""What a designer's names mean: by the recipe's mapping, by its legend, or by common use."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import Literal
+
+from msgspec.structs import replace
+
+from latchwork.art.collision import collision_shapes
+from latchwork.art.drawing import Drawing, Layer, Object, ValueLayer
+from latchwork.art.names import gist, spelling
+from latchwork.editor_import.named import Named, layer_names, object_names, same_name, tile_names
+from latchwork.editor_import.settings import Mapping
+from latchwork.errors import BadInput, Fault
+from latchwork.kit import Symbol
+from latchwork.kit.legend import BUILT_IN, Legend
+from latchwork.movement.terrain import Movement
+from latchwork.phrases import NEAR, suggestion
+from latchwork.tables import read_table
+
+Table = Literal["layers", "tiles", "values", "objects"]
+TABLES: tuple[Table, ...] = ("layers", "tiles", "values", "objects")
+OUTSIDE, WALL, FLOOR, DOOR, START, GOAL = (BUILT_IN[char] for char in " #.+@G")
+IGNORED = Symbol()
+"""Art alone."""
+EXIT = Symbol(door=DOOR.door, marker="goal")
+ENTRANCE = Symbol(door=DOOR.door, marker="start")
+"""These two are doors where they lie on the outline, and markers elsewhere."""
+
+_COMMON = {
+    "wall solid collision collider collide col block blocked blocker obstacle": WALL,
+    "barrier impassable unwalkable": WALL,
+    "floor ground walkable": FLOOR,
+    "outside void": OUTSIDE,
+    "door doorway connector connection": DOOR,
+    "exit": EXIT,
+    "entrance entry": ENTRANCE,
+    "start player playerstart playerspawn spawn hero": START,
+    "goal finish end": GOAL,
+    "item loot chest treasure pickup itemspawn": BUILT_IN["$"],
+    "mob enemy enemie monster spawner enemyspawn mobspawn monsterspawn": BUILT_IN["m"],
+    "ladder": Symbol(terrain="ladder", ladder=True),
+    "platform oneway onewayplatform": Symbol(terrain="platform", platform=True),
+    "spike": Symbol(terrain="spikes", deadly=True),
+    "lava": Symbol(terrain="lava", deadly=True),
+    "pit": Symbol(terrain="pit", deadly=True),
+    "hazard deadly": Symbol(terrain="hazard", deadly=True),
+    "water": Symbol(terrain="water", solid=True),
+    "ignore": IGNORED,
+}
+_FROM_THE_SIDE = {"ground": WALL, "water": Symbol(terrain="water")}
+_LAYERS_FROM_THE_SIDE = {"floor": WALL, "platform": WALL}
+_TEXT_KEYS = ("door", "passage", "needs", "way")
+_THING_KEYS = ("item", "switch", "marker")
+"""On a door these tell the game what opens it, and do not make it a thing."""
+_MOST_COMPARED = 500
+_FLAG_KEYS = ("solid", "ladder", "platform", "deadly", "firm")
+
+
+class Vocabulary:
+    """Remembers the names that it `met`, and the mapping's keys that it has not `used`."""
+
+    def __init__(self, mapping: Mapping, legend: dict[str, Symbol], movement: Movement) -> None:
+        self.mapping, self.legend = mapping, BUILT_IN | legend
+        self.movement, self.side_view = movement, movement.view == "side"
+        self.own = {
+            spelling(name): symbol
+            for _, symbol in sorted(legend.items(), reverse=True)
+            if (
+                name := symbol.marker
+                or symbol.item
+                or symbol.switch
+                or symbol.door
+                or symbol.terrain
+            )
+        }
+        self.own = {gist(name): symbol for name, symbol in self.own.items()} | self.own
+        common = {name: symbol for names, symbol in _COMMON.items() for name in names.split()}
+        common |= _FROM_THE_SIDE if self.side_view else {}
+        self.common = {name: self._own_kind(symbol) for name, symbol in common.items()}
+        self.rules = {table: dict(self._rules(table)) for table in TABLES}
+        self.used: set[tuple[Table, str]] = set()
+        self.met: dict[Table, dict[str, None]] = {table: {} for table in TABLES}
+
+    def of_layer(self, drawing: Drawing, layer: Layer) -> tuple[Symbol | None, bool]:
+        """What a layer, or else a group around it, stands for; and whether the mapping says so."""
+        nest = layer_names(drawing, layer)
+        for named in nest:
+            if symbol := self._mapped("layers", named):
+                return symbol, True
+        if self.side_view and (symbol := _LAYERS_FROM_THE_SIDE.get(gist(layer.name))):
+            return symbol, False
+        return next(filter(None, map(self._by_names, nest)), None), False
+
+    def of_tile(self, drawing: Drawing, gid: int, layer: Layer) -> Symbol | None:
+        """What a tile's names make of its own cell."""
+        return self._meaning("tiles", tile_names(drawing, gid), drawing, layer)
+
+    def of_tile_shapes(self, drawing: Drawing, gid: int, layer: Layer) -> Symbol | None:
+        """What a tile's collision shapes make of the cells that they take up, if they count."""
+        named, meant = tile_names(drawing, gid), self.of_tile(drawing, gid, layer)
+        if self._mapped("tiles", named):
+            return WALL if meant == WALL else None
+        return self._of_shapes(drawing, gid, layer, named, meant)
+
+    def of_value(self, drawing: Drawing, layer: ValueLayer, value: int) -> Symbol | None:
+        name = layer.names.get(value, "")
+        labels = [f"{layer.name}:{name}"] * bool(name) + [f"{layer.name}:{value}", str(value)]
+        return self._meaning("values", Named([name] * bool(name), labels), drawing, layer)
+
+    def of_object(self, drawing: Drawing, thing: Object, layer: Layer) -> Symbol | None:
+        named = object_names(drawing, thing)
+        if symbol := self._mapped("objects", named):
+            return symbol
+        tile = tile_names(drawing, thing.gid) if thing.gid else Named(())
+        if symbol := self._mapped("objects", tile) or self._mapped("tiles", tile):
+            return symbol
+        symbol = self._meaning("objects", named, drawing, layer)
+        if symbol is None and "marker" in (gist(thing.kind), gist(layer.name)) and named.names:
+            return Symbol(marker=named.names[0][:200])
+        return self._of_shapes(drawing, thing.gid, layer, named, symbol) or symbol
+
+    def _of_shapes(
+        self, drawing: Drawing, gid: int, layer: Layer, named: Named, meant: Symbol | None
+    ) -> Symbol | None:
+        """Shapes are wall, unless they all name another terrain, as one-way platforms do.
+
+        They do not count on a ladder, a chest or the like, whose names say what the shape is for.
+        """
+        shapes = collision_shapes(drawing, gid)
+        if not shapes or meant not in (None, FLOOR, WALL):
+            return None
+        is_backdrop = any(each.parallax != (1, 1) for each in (layer, *layer.groups))
+        passable = any(map(self._is_passable, [named, *layer_names(drawing, layer)]))
+        if meant != WALL and (is_backdrop or passable or self.of_layer(drawing, layer)[1]):
+            return None
+        first, *others = (self._by_names(object_names(drawing, shape)) for shape in shapes)
+        if first is None or not first.terrain or first in (FLOOR, OUTSIDE):
+            return WALL
+        # From above, a shape that is passed one way is still in the way.
+        bars = first.platform and not self.side_view
+        return WALL if bars or any(other != first for other in others) else first
+
+    def unused(self) -> Iterator[Fault]:
+        for table in TABLES:
+            for key in getattr(self.mapping, table):
+                if (table, spelling(key)) not in self.used:
+                    message = f"no room has anything of this name{suggestion(key, self.met[table])}"
+                    yield Fault(message, warning=True, key=f"mapping.{table}.{key}")
+        yield from self._near_misses()
+
+    def _near_misses(self) -> Iterator[Fault]:
+        """Names that mean nothing, beside a like one in the legend that no room uses."""
+        met = {spelling(name): name for table in TABLES for name in self.met[table]}
+        unmet, mapped = self.own.keys() - met.keys(), {key for _, key in self.used}
+        for key, name in islice(met.items(), _MOST_COMPARED if unmet else 0):
+            is_art = not (key in mapped or ":" in name or self._common(Named([name])))
+            if advice := is_art and suggestion(key, unmet, NEAR):
+                yield Fault(f"{name!r} in the rooms is only art{advice}", True, key="legend")
+
+    def _meaning(self, table: Table, named: Named, drawing: Drawing, layer: Layer) -> Symbol | None:
+        """The mapping counts before common names, and a thing before its layer.
+
+        A layer that is mapped to plain wall or floor may still hold doors, ladders and the like.
+        """
+        of_layer, mapped = self.of_layer(drawing, layer)
+        if symbol := self._mapped(table, named):
+            return symbol
+        if mapped and of_layer not in (WALL, FLOOR):
+            return of_layer
+        own = self._by_names(named)
+        spelt = self._spelt_out(named, table, is_door=(own or of_layer) == DOOR)
+        own = spelt or own
+        return of_layer if own is None or (mapped and own in (WALL, FLOOR)) else own
+
+    def _by_names(self, named: Named) -> Symbol | None:
+        """What a thing's first known name means, unless its properties say more of that."""
+        meant = self._common(named)
+        flags = [self._common(Named([own.name])) for own in named.properties if own.value is True]
+        if meant == FLOOR and WALL in flags:
+            meant = WALL
+        if meant == WALL and self.side_view:
+            meant = next((flag for flag in flags if flag and flag.platform), WALL)
+        if meant == WALL and self._is_passable(named):
+            return FLOOR if FLOOR in flags else None
+        if meant and meant.needs and "firm" in map(spelling, named.names):
+            return replace(meant, firm=True)
+        return meant
+
+    def _is_passable(self, named: Named) -> bool:
+        """Whether a thing itself says `solid = false` or `walkable = true`, and not the reverse."""
+        said = [(self._common(Named([own.name])), str(own.value).lower()) for own in named.explicit]
+        denied = (WALL, "false") in said or (FLOOR, "true") in said
+        return denied and (WALL, "true") not in said
+
+    def _mapped(self, table: Table, named: Named) -> Symbol | None:
+        names = [*named.names, *named.labels]
+        self.met[table] |= dict.fromkeys(names)
+        keys = [key for key in map(spelling, names) if key in self.rules[table]]
+        self.used.update((table, key) for key in keys)
+        return self.rules[table][keys[0]] if keys else None
+
+    def _common(self, named: Named) -> Symbol | None:
+        found = (
+            known.get(form(name))
+            for known, form in ((self.own, spelling), (self.own, gist), (self.common, gist))
+            for name in named.names
+            if form(name)
+        )
+        return next(filter(None, found), None)
+
+    def _spelt_out(self, named: Named, table: Table, is_door: bool) -> Symbol | None:
+        """The legend entry that a thing's properties spell out, as in `item = "bow"`."""
+        given = {spelling(each.name): each.value for each in named.properties}
+        keys: dict[str, object] = {
+            key: value.strip()
+            for key in _TEXT_KEYS + _THING_KEYS * (not is_door)
+            if isinstance(value := given.get(key), str) and value.strip().lower() not in _NO_NAMES
+        }
+        if keys.keys() & {"needs", "way"}:
+            keys = {key: keys[key] for key in ("needs", "way") if key in keys}
+            keys["terrain"] = named.names[0] if named.names else "gate"
+            keys |= {key: True for key in _FLAG_KEYS if given.get(key) is True}
+            if not self._is_own_terrain(str(keys["terrain"])):
+                keys["terrain"] = "gate"
+        elif "passage" in keys:
+            keys.setdefault("door", DOOR.door)
+        elif not keys and given.get("walkable") is False:
+            return WALL
+        try:
+            return _entry(tuple(keys.items())) if keys else None
+        except BadInput as error:
+            said = ", ".join(f"{key} = {given[key]!r}" for key in keys if key in given)
+            name = named.names[0] if named.names else "NAME"
+            advice = f'if it means something else, set mapping.{table}."{name}" = "ignore"'
+            raise BadInput(f"{said}: {error.faults[0].message}; {advice}") from None
+
+    def _is_own_terrain(self, name: str) -> bool:
+        return self.common.get(gist(name)) not in (OUTSIDE, WALL, FLOOR, DOOR)
+
+    def _own_kind(self, symbol: Symbol) -> Symbol:
+        """The legend's terrain of the same name, in place of ours."""
+        own = self.own.get(gist(symbol.terrain or "")) if symbol.terrain else None
+        return replace(own, marker=None, item=None, switch=None) if own and own.terrain else symbol
+
+    def _rules(self, table: Table) -> Iterator[tuple[str, Symbol]]:
+        spelt: dict[str, tuple[str, Symbol]] = {}
+        for key, value in getattr(self.mapping, table).items():
+            symbol = value
+            if isinstance(value, str):
+                symbol = self.legend.get(value) or self._common(Named([value]))
+            if symbol is None:
+                advice = suggestion(value, [*self.own, *self.common])
+                message = (
+                    f"{value!r} is neither a legend character nor a name that is known{advice}"
+                )
+                raise BadInput(Fault(message, key=f"mapping.{table}.{key}"))
+            first, meant = spelt.setdefault(spelling(key), (key, symbol))
+            if meant != symbol:
+                raise BadInput(same_name(first, f"mapping.{table}.{key}"))
+            yield spelling(key), symbol
+
+
+_NO_NAMES = ("", "true", "false")
+
+
+@lru_cache(maxsize=256)
+def _entry(keys: tuple[tuple[str, object], ...]) -> Symbol:
+    symbol = read_table(dict(keys), Symbol)
+    if faults := Legend({"?": symbol}).faults:
+        raise BadInput(*faults)
+    return symbol

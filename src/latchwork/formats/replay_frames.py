@@ -1,0 +1,136 @@
+"""One attempt of a replay, made ready to show. The studio and the GIF both play this."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from PIL import Image
+
+from latchwork.formats.pictures.looks import Looks
+from latchwork.formats.pictures.signs import Sign
+from latchwork.formats.room_pictures import RoomPainter
+from latchwork.geometry import Box, Point, box_around
+from latchwork.layouts.arrangement import Placed
+from latchwork.level import Level
+from latchwork.phrases import quantity
+from latchwork.recipe.replay import RecordedAttempt, Replay
+
+_WORDS = {
+    "place": "Place {}",
+    "undo": "Take back {}",
+    "cap": "Cap an exit with {}",
+    "replace": "Replace a room with {}",
+    "join": "Join {} to a neighbour",
+}
+
+
+class Shot(NamedTuple):
+    """What one step does, and to which of the `pieces`."""
+
+    action: str
+    caption: str
+    piece: int | None = None
+
+
+class Piece(NamedTuple):
+    """A room that shows from the shot `since` to just before `until`. `look` is its picture."""
+
+    look: int
+    box: Box
+    since: int
+    until: int
+
+
+class Gap(NamedTuple):
+    """A door, which shows as a piece does."""
+
+    box: Box
+    since: int
+    until: int
+
+
+class Reel:
+    """Rooms come and go until the shot `built`. From there on the `level` shows, and its `signs`
+    appear one by one. A failed attempt has no level, and ends on its cause.
+    """
+
+    def __init__(self, replay: Replay, take: RecordedAttempt) -> None:
+        self.level = level = replay.level if take is replay.takes[-1] else None
+        self._origin = _origin(take.standing(), level) if level else (0, 0)
+        alike = {_look(stay.room): stay.room for stay in take.stays}
+        self._rooms, looks = list(alike.values()), {look: n for n, look in enumerate(alike)}
+        self.pieces = [
+            Piece(looks[_look(stay.room)], self._box(stay.room), stay.since, stay.until)
+            for stay in take.stays
+        ]
+        self.gaps = [Gap(self._around(o.tiles), o.since, o.stay.until) for o in take.openings]
+        numbers = {stay: number for number, stay in enumerate(take.stays)}
+        self.shots = [
+            Shot(action, _WORDS[action].format(_name(stay.room)), numbers[stay])
+            for action, stay in take.steps
+        ]
+        self.built = len(self.shots) if level else None
+        self.looks = Looks.of(level) if level else None
+        self.signs: list[tuple[int, Sign]] = []
+        """Each sign, after the number of the shot in which it appears."""
+        if level and self.looks:
+            for shot, signs in _furnishing(level, self.looks):
+                self.signs += ((len(self.shots), sign) for sign in signs)
+                self.shots.append(shot)
+        else:
+            self.shots.append(Shot("fail", f"Failed: {'; '.join(take.causes)}"))
+
+    @property
+    def bounds(self) -> Box:
+        """The box around all that is ever shown."""
+        whole = [(0, 0, self.level.width, self.level.height)] if self.level else []
+        boxes = [*whole, *(piece.box for piece in self.pieces)] or [(0, 0, 1, 1)]
+        left, top = min(box[0] for box in boxes), min(box[1] for box in boxes)
+        right, bottom = max(x + w for x, _, w, _ in boxes), max(y + h for _, y, _, h in boxes)
+        return left, top, right - left, bottom - top
+
+    def pictures(self, tile: float) -> list[Image.Image]:
+        """The picture of each `look`."""
+        painter = RoomPainter(self._rooms)
+        return [painter.piece(room, tile) for room in self._rooms]
+
+    def _box(self, room: Placed) -> Box:
+        (left, top), variant = self._origin, room.variant
+        return room.x - left, room.y - top, variant.width, variant.height
+
+    def _around(self, tiles: tuple[Point, ...]) -> Box:
+        left, top = self._origin
+        return box_around((x - left, y - top) for x, y in tiles)
+
+
+def _origin(rooms: list[Placed], level: Level) -> Point:
+    """Where the level's top left lay while its rooms were being placed."""
+    x = min(room.x for room in rooms) - min(room.x for room in level.rooms)
+    return x, min(room.y for room in rooms) - min(room.y for room in level.rooms)
+
+
+def _look(room: Placed) -> object:
+    return room.variant, room.role, room.path
+
+
+def _name(room: Placed) -> str:
+    name = room.variant.template.name
+    return f"{name} ({room.path} path)" if room.path else name
+
+
+def _furnishing(level: Level, looks: Looks) -> Iterator[tuple[Shot, list[Sign]]]:
+    """The steps that follow the layout, each with the signs that it adds."""
+    ends = [sign for sign in looks.entities if sign.character in ("@", "G")]
+    others = [sign for sign in looks.entities if sign.character not in ("@", "G")]
+    yield Shot("build", "Hang the doors, and mark the start and the goal"), ends
+    locks: dict[str, list[Sign]] = {}
+    for sign in looks.locks:
+        locks.setdefault(sign.label, []).append(sign)
+    for label, signs in locks.items():
+        yield Shot("lock", f"Lock: {label}"), signs
+    for sign in others:
+        if sign.landmark:
+            yield Shot("hide", f"Hide: {sign.label}"), [sign]
+    if small := [sign for sign in others if not sign.landmark]:
+        yield Shot("furnish", "Furnish the rooms"), small
+    rooms = quantity(len(level.rooms), "room")
+    yield Shot("prove", f"Proven: {rooms}, winnable, no softlock"), []

@@ -1,0 +1,85 @@
+"""Whether the terrain between a room's hub and a doorway is the lock that a plan asks for."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import combinations
+
+from latchwork.geometry import Point
+from latchwork.kit import Held, Routes, Template
+from latchwork.layouts.graph.node_requirements import NodeRequirements
+from latchwork.logic.requirements import Has, terms
+
+MOST_ITEMS = 6
+"""Every choice of the items that matter is tried, so with more than these a door is the lock."""
+
+
+def is_barrier(template: Template, part: NodeRequirements, hub: int, door: int) -> bool:
+    """Whether, with its door, it lets just the right players through, and strands none."""
+    assert part.barrier
+    planned, bare = part.barrier.planned, template.routes(part.held)
+    rules = [planned.leaving, planned.entering, *(arc.needs for arc in bare.inside.arcs)]
+    asked = [term for needs in rules[:2] for term in terms(needs)]
+    items = sorted({term.name for needs in rules for term in terms(needs)})
+    if door == hub or door in bare.visits[hub].exits or len(items) > MOST_ITEMS:
+        return False
+    if any(term != Has(term.name) for term in asked):
+        return False
+    # Walling up a floor door may bridge the very gap that was to be the barrier.
+    drawn = template.drawn
+    spare = drawn.hatches & ~(drawn.doors[hub].bit | drawn.doors[door].bit)
+    return _keeps_lock(template.routes, part, hub, door, items) and (
+        not spare or _keeps_lock(partial(Routes, drawn.with_shut(spare)), part, hub, door, items)
+    )
+
+
+def goal_tiles_past(template: Template, part: NodeRequirements, hub: int) -> Sequence[Point]:
+    """Where the goal can be on the hub's side of a barrier: `G`, or else free floor."""
+    routes = template.routes(part.held)
+    door = [routes.inside.doors[hub]]
+    near = routes.ahead(door) & routes.behind(door)
+    marks = template.drawn.marked("goal")
+    return [tile for tile in marks if routes.touches(near, tile)] or routes.item_tiles(hub)[:1]
+
+
+def stays_safe(template: Template, held: Held, hub: int) -> bool:
+    """Whether a room that is safe for one who holds little has no trap that an item opens."""
+    arcs = template.routes(held).inside.arcs if template.rules.movement.view == "side" else ()
+    items = sorted({term.name for arc in arcs for term in terms(arc.needs)})
+    holdings = _holdings(held, items) if 0 < len(items) <= MOST_ITEMS else ()
+    return all(template.routes(more).visits[hub].safe for more in holdings)
+
+
+def _keeps_lock(
+    routes_for: Callable[[Held], Routes],
+    part: NodeRequirements,
+    hub: int,
+    door: int,
+    items: list[str],
+) -> bool:
+    assert part.barrier
+    number, planned, near, far = part.barrier
+    left, doors = part.ways[number], routes_for(part.held).inside.doors
+    inner, outer = doors[hub], doors[door]
+    for held in _holdings(near, items):
+        routes, counts = routes_for(held), dict.fromkeys(held, 1)
+        reached, may_leave = routes.ahead([inner]), planned.leaving.met(counts)
+        if (outer in reached and left.leaving.met(counts)) != may_leave:
+            return False
+        if not routes.all_lead_to(reached, [inner, *[outer] * may_leave]):
+            return False
+    for held in _holdings(far, items):
+        routes, counts = routes_for(held), dict.fromkeys(held, 1)
+        if left.entering.met(counts):
+            reached, may_enter = routes.ahead([outer]), planned.entering.met(counts)
+            ends = [inner] * may_enter + [outer] * left.leaving.met(counts)
+            if (inner in reached) != may_enter or not routes.all_lead_to(reached, ends):
+                return False
+    return True
+
+
+def _holdings(sure: Held, items: list[str]) -> Iterator[Held]:
+    """Each choice of the items that someone might hold who is sure to hold some."""
+    unsure = [item for item in items if item not in sure]
+    for count in range(len(unsure) + 1):
+        for more in combinations(unsure, count):
+            yield tuple(item for item in items if item in sure or item in more)

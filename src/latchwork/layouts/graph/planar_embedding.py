@@ -1,0 +1,120 @@
+"""A drawing of a planar graph in which no passages cross.
+
+A graph has many such drawings, and a library may change which it gives, and so a seed's level.
+This one depends only on `Chance`. The faces are found by Demoucron's method, and each node is then
+put in the middle of those around it, after Tutte.
+"""
+
+from collections.abc import Collection, Iterator
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from latchwork.chance import Chance
+from latchwork.graphs import reached
+from latchwork.layouts.graph.order import Neighbours
+
+_Graph = dict[int, list[int]]
+_Face = list[int]
+
+_RADIUS, _ROUNDS = 1 << 30, 300
+
+
+def flat_drawing(
+    neighbours: Neighbours, nodes: Collection[int], chance: Chance
+) -> NDArray[np.float64]:
+    """The x and the y, from -1 to 1, of some nodes that hang together and include no dead end."""
+    graph = {
+        node: chance.shuffled([other for other in neighbours[node] if other in nodes])
+        for node in chance.shuffled([*nodes])
+    }
+    _brace(graph)
+    faces = _faces(graph)
+    faces.remove(outside := max(chance.sample(faces, 3), key=len))
+    # A pole in each face, tied to all its corners, keeps it from folding.
+    size = len(neighbours) + len(faces)
+    ties = np.zeros((size, size), np.int64)
+    for node, others in graph.items():
+        ties[node, others] = 1
+    for pole, face in enumerate(faces, len(neighbours)):
+        ties[pole, face] = ties[face, pole] = 1
+    at, rim = np.zeros((size, 2), np.int64), _round_a_circle(len(outside))
+    counts = np.maximum(ties.sum(axis=1, keepdims=True), 1)
+    for _ in range(_ROUNDS):
+        at = ties @ at // counts
+        at[outside] = rim
+    return at[[*nodes]].T / _RADIUS
+
+
+def _round_a_circle(count: int) -> NDArray[np.int64]:
+    """Points that are evenly spaced round a diamond, pushed out to a circle with no sines."""
+    turns = 4 * np.arange(count)
+    x = np.abs(turns - 2 * count) - count
+    y = (count - np.abs(x)) * np.sign(2 * count - turns)
+    points: NDArray[np.int64] = (_RADIUS * np.array([x, y]) / np.sqrt(x * x + y * y)).astype("i8")
+    return points.T
+
+
+def _brace(graph: _Graph) -> None:
+    """Add passages until no one node holds the graph together. It stays planar."""
+    for node, others in graph.items():
+        first = others[0]
+        for group in [*_groups(graph, {node})]:
+            if first not in group:
+                other = next(other for other in others if other in group)
+                graph[first].append(other)
+                graph[other].append(first)
+
+
+def _faces(graph: _Graph) -> list[_Face]:
+    """Begin with one passage, and split a face by one path after another."""
+    first = next(iter(graph))
+    faces = [[first, graph[first][0]]]
+    drawn = {(first, graph[first][0]), (graph[first][0], first)}
+    while pieces := [*_undrawn(graph, drawn)]:
+        homes = [[face for face in faces if feet.issubset(face)] for feet, _ in pieces]
+        # A piece that fits only one face must have it before another cuts it off.
+        number = min(range(len(pieces)), key=lambda n: len(homes[n]))
+        path, face = _path(graph, *pieces[number]), homes[number][0]
+        faces.remove(face)
+        face = face[face.index(path[0]) :] + face[: face.index(path[0])]
+        end, between = face.index(path[-1]), path[1:-1]
+        faces += [face[: end + 1] + between[::-1], face[end:] + path[:-1]]
+        drawn.update(pairwise(path), pairwise(path[::-1]))
+    return faces
+
+
+def _undrawn(graph: _Graph, drawn: set[tuple[int, int]]) -> Iterator[tuple[set[int], set[int]]]:
+    """Each piece that is yet to be drawn: the drawn nodes that it stands on, and its own."""
+    done = {node for node, _ in drawn}
+    for group in _groups(graph, done):
+        yield {other for node in group for other in graph[node] if other in done}, group
+    for node in sorted(done):
+        ends = (other for other in graph[node] if other in done and node < other)
+        yield from (({node, other}, set()) for other in ends if (node, other) not in drawn)
+
+
+def _path(graph: _Graph, feet: set[int], inside: set[int]) -> list[int]:
+    """A way through a piece from one of its feet to another."""
+    if not inside:
+        return sorted(feet)
+    first = min(feet)
+    paths, seen = [[first]], {first}
+    for path in paths:
+        for other in graph[path[-1]]:
+            if other in feet and other != first and len(path) > 1:
+                return [*path, other]
+            if other in inside and other not in seen:
+                seen.add(other)
+                paths.append([*path, other])
+    raise AssertionError("a piece of a braced graph has two feet")
+
+
+def _groups(graph: _Graph, without: set[int]) -> Iterator[set[int]]:
+    """The nodes that still hang together when some are taken away."""
+    seen = set(without)
+    for first in graph:
+        if first not in seen:
+            yield (group := reached([first], lambda node: set(graph[node]) - without))
+            seen |= group

@@ -1,0 +1,64 @@
+"""A level's walkable tiles on a bitboard, so that a search can step from all of them at once."""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+import numpy as np
+
+from latchwork.bitsets import slid
+from latchwork.geometry import Bitboard, Mask
+from latchwork.level.model import Level
+from latchwork.logic.requirements import Requirement
+from latchwork.movement.terrain import Terrain
+from latchwork.movement.top import Ground, crossing, steps
+
+Moves = Mapping[int, int]
+"""For each step's shift on the board, the tiles from which it can be taken."""
+
+
+class WalkableBits:
+    """`all` the walkable tiles, and those of each kind of ground."""
+
+    def __init__(self, level: Level) -> None:
+        self.board = board = Bitboard(level.tiles.shape[1] + 1)
+        self._movement, present = level.movement, level.tiles.tobytes()
+        self.grounds = {
+            ground: board.of(table.take(level.tiles))
+            for ground, kinds, table in _grounds(level.terrain)
+            if any(map(present.__contains__, kinds))
+        }
+        self.all = sum(self.grounds.values())
+
+    def crossings(self, grounds: Mapping[Ground, int]) -> Iterator[tuple[Requirement, int, int]]:
+        """Each step between two grounds: what it needs, its shift, and the tiles that it leaves."""
+        for step in steps(self._movement):
+            shift = step[1] * self.board.stride + step[0]
+            for there, targets in grounds.items():
+                before = slid(targets, -shift)
+                for here, sources in grounds.items():
+                    if able := sources & before:
+                        yield crossing(here, step, there), shift, able
+
+
+def stepped(tiles: int, moves: Moves) -> int:
+    """The tiles that are one step on from these."""
+    moved = 0
+    for shift, able in moves.items():
+        moved |= (tiles & able) << shift if shift > 0 else (tiles & able) >> -shift
+    return moved
+
+
+def step_back(tile: int, moves: Moves, among: int) -> int:
+    """One of some tiles from which a step leads to this one; 0 if there is none."""
+    for shift, able in moves.items():
+        if source := slid(tile, -shift) & able & among:
+            return source
+    return 0
+
+
+@lru_cache(16)
+def _grounds(terrain: tuple[Terrain, ...]) -> list[tuple[Ground, list[int], Mask]]:
+    """Each kind of ground, with the terrain that is of it as a list and as a table."""
+    of = [Ground.of(kind) if kind.walkable else None for kind in terrain]
+    tables = {ground: np.array([ground == other for other in of]) for ground in of if ground}
+    return [(ground, np.flatnonzero(table).tolist(), table) for ground, table in tables.items()]

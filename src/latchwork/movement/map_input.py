@@ -1,0 +1,68 @@
+"""A map as the moves see it, and what they make of it."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Protocol
+
+from msgspec import Struct
+
+from latchwork.geometry import Direction, Mask, Point, Tiles
+from latchwork.logic.network import Arc, KeyCost, Network, Step
+from latchwork.logic.requirements import ALWAYS, Requirement
+from latchwork.movement.terrain import Movement, Terrain
+
+
+class OpenDoor(Struct, frozen=True):
+    """An open door's tiles. Stepping onto them along `facing` needs `forward`; else `back`."""
+
+    tiles: Sequence[Point]
+    facing: Direction
+    forward: Requirement = ALWAYS
+    back: Requirement = ALWAYS
+    key_cost: KeyCost | None = None
+
+
+class MapInput(Struct, frozen=True):
+    """All that decides where a player can go, on a generated level or a hand-made map."""
+
+    tiles: Tiles
+    terrain: Sequence[Terrain]
+    movement: Movement
+    start: Point
+    goal: Point
+    gates: Sequence[OpenDoor] = ()
+    items: Mapping[Point, str] = {}
+    switches: Mapping[Point, str] = {}
+    has: Sequence[str] = ()
+    sights: Sequence[Point] = ()
+    """Other tiles, such as markers in mid-air, of which it will be asked if they can be reached."""
+
+
+class NavGraph(Protocol):
+    """A scene's places as a network for the prover, and the way back from places to tiles."""
+
+    @property
+    def network(self) -> Network: ...
+
+    def places(self, tile: Point) -> Sequence[int]:
+        """The places from which the player is on, or touches, a tile."""
+
+    def covered(self, lost: Collection[int]) -> Mask:
+        """The tiles that the player can be on, given the places that no play reaches."""
+
+    def trace(self, play: Sequence[Step]) -> list[Point | str]:
+        """A play on the network, as each tile moved to and the name of each switch flipped."""
+
+
+class RoomInside(Struct, frozen=True):
+    """The ways through one room, for a layout to consult before it places the room.
+
+    Each door is a place of its own, and `doors` lists those places.
+    """
+
+    size: int
+    arcs: Sequence[Arc]
+    doors: Sequence[int]
+    places: Callable[[Point], Sequence[int]]
+    """The places from which the player is on, or touches, a tile."""
+    stands: Callable[[Point], bool]
+    """Whether a start, a goal or an item could stand on a tile."""

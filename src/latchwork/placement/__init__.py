@@ -1,0 +1,1 @@
+"""The core under every layout: which rooms suit a position, which is drawn, and the rules."""

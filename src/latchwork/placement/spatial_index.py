@@ -1,0 +1,148 @@
+"""The ground on which rooms are placed: what stands where, and whether one more fits."""
+
+from collections import defaultdict
+from functools import lru_cache
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from latchwork.geometry import STEP, Direction, Point
+from latchwork.kit import Doorway, Kit, Variant
+from latchwork.kit.footprint import Footprint
+
+BoundsSide = Annotated[int, Meta(ge=1, le=1_000_000)]
+Bounds = tuple[BoundsSide, BoundsSide]
+"""The most tiles that a level may be wide and high."""
+
+_ROW = 1 << 24
+
+
+class Occupied(Struct, frozen=True, eq=False, gc=False):
+    """The ground that one room stands on. `right` and `bottom` end its footprint's span."""
+
+    x: int
+    y: int
+    right: int
+    bottom: int
+    variant: Variant
+    owner: int
+    cells: tuple[int, ...]
+
+    def faces(self, x: int, y: int, door: Doorway) -> bool:
+        """Whether it surely fills the tile outside a doorway of the room at (x, y)."""
+        dx, dy = STEP[door.side]
+        variant = self.variant
+        return (
+            variant.mask is None
+            and 0 <= x + door.x + dx - self.x < variant.width
+            and 0 <= y + door.y + dy - self.y < variant.height
+        )
+
+
+class Floor:
+    """Placed rooms, filed in square cells so that a test looks at a handful of them.
+
+    A room is filed in every cell from which a room of the usual size, with its top left there,
+    could touch it. So such a room is tested against one cell, and a larger one piece by piece.
+    """
+
+    def __init__(self, kit: Kit, bounds: Bounds | None = None, margin: int = 0) -> None:
+        """`margin` is by how much the rooms' footprints have been grown."""
+        self.bounds = bounds
+        self.gaps: dict[Direction, Point] = _NO_GAPS if kit.rules.shared else STEP
+        """From a doorway on each side to the doorway that it joins."""
+        self._usual = kit.usual_side + margin
+        self._shift = (2 * self._usual - 1).bit_length()
+        self._cells: defaultdict[int, list[Occupied]] = defaultdict(list)
+        self._plots: dict[Occupied, None] = {}
+        self._extent: tuple[int, int, int, int] | None = None
+
+    def fits(self, variant: Variant, x: int, y: int) -> bool:
+        """Whether a room would be within the bounds, and overlap no other."""
+        return self.in_bounds(variant, x, y) and not self.blocker(variant.footprint, x, y)
+
+    def blocker(
+        self, footprint: Footprint, x: int, y: int, every: list[Occupied] | None = None
+    ) -> Occupied | None:
+        """A room that a footprint would overlap, if any. Or else all, added to `every`."""
+        shift, usual = self._shift, self._usual
+        right, bottom = x + footprint.span_x, y + footprint.span_y
+        if right - x <= usual >= bottom - y:
+            plots = self._cells[(y >> shift) * _ROW + (x >> shift)]
+        else:
+            plots = self.near(x, y, right, bottom)
+        for plot in plots:
+            if (
+                plot.x < right
+                and x < plot.right
+                and plot.y < bottom
+                and y < plot.bottom
+                and footprint.overlaps(plot.variant.footprint, plot.x - x, plot.y - y)
+            ):
+                if every is None:
+                    return plot
+                every.append(plot)
+        return None
+
+    def blockers(self, footprint: Footprint, x: int, y: int) -> list[Occupied]:
+        """Every room that a footprint would overlap."""
+        every: list[Occupied] = []
+        self.blocker(footprint, x, y, every)
+        return every
+
+    def near(self, left: int, top: int, right: int, bottom: int) -> list[Occupied]:
+        """The rooms whose spans reach into a rectangle, and a few that are close to it."""
+        shift, usual = self._shift, self._usual
+        rows = range(top >> shift, (max(top, bottom - usual) >> shift) + 1)
+        columns = range(left >> shift, (max(left, right - usual) >> shift) + 1)
+        cells = (self._cells.get(row * _ROW + column, ()) for row in rows for column in columns)
+        return list({plot: None for cell in cells for plot in cell})
+
+    def in_bounds(self, variant: Variant, x: int, y: int) -> bool:
+        """Whether the level would still be within its bounds, which float with the rooms."""
+        if self.bounds is None:
+            return True
+        left, top, right, bottom = self._extent_with(variant, x, y)
+        return right - left <= self.bounds[0] and bottom - top <= self.bounds[1]
+
+    def add(self, variant: Variant, x: int, y: int, owner: int = 0) -> Occupied:
+        """Take the ground for a room. `owner` is any number by which the layout knows it."""
+        footprint, shift, reach = variant.footprint, self._shift, self._usual - 1
+        right, bottom, cells = x + footprint.span_x, y + footprint.span_y, self._cells
+        keys = _keys(
+            x - reach >> shift, y - reach >> shift, right - 1 >> shift, bottom - 1 >> shift
+        )
+        plot = Occupied(x, y, right, bottom, variant, owner, keys)
+        for key in keys:
+            cells[key].append(plot)
+        if self.bounds:
+            self._plots[plot] = None
+            self._extent = self._extent_with(variant, x, y)
+        return plot
+
+    def remove(self, plot: Occupied) -> None:
+        for key in plot.cells:
+            self._cells[key].remove(plot)
+        if self._extent:
+            del self._plots[plot]
+            edges = plot.x, plot.y, plot.x + plot.variant.width, plot.y + plot.variant.height
+            if any(edge == limit for edge, limit in zip(edges, self._extent, strict=True)):
+                self._extent = None
+                for other in self._plots:
+                    self._extent = self._extent_with(other.variant, other.x, other.y)
+
+    def _extent_with(self, variant: Variant, x: int, y: int) -> tuple[int, int, int, int]:
+        right, bottom = x + variant.width, y + variant.height
+        if self._extent is None:
+            return x, y, right, bottom
+        old_left, old_top, old_right, old_bottom = self._extent
+        return min(x, old_left), min(y, old_top), max(right, old_right), max(bottom, old_bottom)
+
+
+@lru_cache(4096)
+def _keys(left: int, top: int, right: int, bottom: int) -> tuple[int, ...]:
+    """The cells of a rectangle. Every level grows from one origin, so the same few recur."""
+    return tuple(y * _ROW + x for y in range(top, bottom + 1) for x in range(left, right + 1))
+
+
+_NO_GAPS = dict.fromkeys(STEP, (0, 0))

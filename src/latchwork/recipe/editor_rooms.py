@@ -1,0 +1,97 @@
+"""Brings the rooms that were drawn in editors into a stage's settings."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec import json, structs
+
+from latchwork.art.drawing import Drawing
+from latchwork.art.references import LevelArt, linked_path
+from latchwork.errors import BadInput, Fault
+from latchwork.kit import Room
+from latchwork.recipe.origin import Origin
+from latchwork.recipe.settings import Settings
+
+if TYPE_CHECKING:
+    from latchwork.editor_import.rooms import DrawnRooms
+
+MAX_TILE_SIDE = 1024
+Readings = dict[bytes, "DrawnRooms"]
+"""What was made of the drawings under each mapping, which most stages share."""
+
+
+class Drawn(NamedTuple):
+    """Settings in which every room has its map; the art of them all; and what was doubtful."""
+
+    settings: Settings
+    art: LevelArt | None = None
+    warnings: tuple[Fault, ...] = ()
+
+
+def with_drawn_rooms(settings: Settings, origin: Origin, readings: Readings) -> Drawn:
+    """A room's keys come from `[room.NAME]`, then its map's properties, then `[room_defaults]`."""
+    parts = [part for pattern in settings.include for part in origin.includes.get(pattern, ())]
+    # One that is not among the rooms was left out for a fault, which is told elsewhere.
+    drawings = {d.name: d for part in parts for d in part.drawings if d.name in settings.room}
+    text = settings.art
+    if text:
+        folder = Path(origin.folder or Path.cwd())
+        text = structs.replace(text, tileset=str(linked_path(folder, text.tileset)))
+    if not (drawings or text):
+        return Drawn(settings)
+    from latchwork.editor_import.rooms import drawn_rooms
+    from latchwork.editor_import.vocabulary import Vocabulary
+
+    # A room that is turned off is left out, so that a project may hold levels that are no rooms.
+    off = {name for name in drawings if _is_off(settings.room[name])}
+    drawings = {name: drawing for name, drawing in drawings.items() if name not in off}
+    vocabulary = Vocabulary(settings.mapping, settings.legend, settings.movement)
+    blocks = settings.arena is not None
+    key = json.encode(
+        [
+            [(name, str(each.file)) for name, each in drawings.items()],
+            settings.mapping,
+            settings.legend,
+            settings.movement.view,
+            blocks,
+        ]
+    )
+    if key not in readings:
+        readings[key] = drawn_rooms(drawings, vocabulary, blocks=blocks)
+    drawn = readings[key]
+    rooms = {
+        name: room.over(drawn.rooms[name]) if name in drawings else room
+        for name, room in settings.room.items()
+        if name not in off
+    }
+    if faults := list(_misfits(drawings, rooms, settings.room_defaults)):
+        raise BadInput(*faults)
+    settings = structs.replace(settings, room=rooms, legend=settings.legend | drawn.legend)
+    return Drawn(settings, LevelArt(drawn.art, text), tuple(drawn.warnings))
+
+
+def _is_off(room: Room) -> bool:
+    return not room.min and (room.weight == 0 or room.max == 0)
+
+
+def _misfits(
+    drawings: Mapping[str, Drawing], rooms: Mapping[str, Room], defaults: Room
+) -> Iterator[Fault]:
+    sizes = {
+        name: f"{each.tile_width}×{each.tile_height}" for name, each in sorted(drawings.items())
+    }
+    for name, size in sizes.items():
+        drawing, first = drawings[name], next(iter(sizes))
+        turns = defaults.turn if rooms[name].turn is None else rooms[name].turn
+        if max(drawing.tile_width, drawing.tile_height) > MAX_TILE_SIDE:
+            problem = f"its tiles are {size} pixels, past the limit of {MAX_TILE_SIDE:,} a side"
+        elif size != sizes[first]:
+            problem = f"its tiles are {size} pixels, but those of {first!r} are {sizes[first]}"
+        elif turns and drawing.tile_width != drawing.tile_height:
+            problem = (
+                f"its tiles are {size} pixels, and only square ones can turn; set turn = false"
+            )
+        else:
+            continue
+        yield Fault(problem, file=str(drawing.file), key=f"room.{name}", room=name)

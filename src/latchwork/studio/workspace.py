@@ -1,0 +1,182 @@
+"""What a request is about: the designer's file, read afresh when it changes, and its levels."""
+
+import glob
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from msgspec import Struct
+
+from latchwork.chance import Seed
+from latchwork.checking import Report, check
+from latchwork.checking.tiles import TileSubject
+from latchwork.errors import BadInput, Fault, LatchworkError
+from latchwork.formats import find_recipe, load_level
+from latchwork.formats.files import refusal, stamp
+from latchwork.formats.recipe_file import read_override, read_recipe, read_settings
+from latchwork.layouts.arrangement import Arrangement
+from latchwork.level import Level
+from latchwork.level.hand_made import level_of
+from latchwork.logic.plan import Plan
+from latchwork.phrases import listing
+from latchwork.recipe import Recipe
+from latchwork.recipe.pipeline import make_map_and_level
+from latchwork.recipe.plans import plan_of
+from latchwork.recipe.replay import Replay, record
+from latchwork.recipe.settings import LAYOUT_TABLES
+from latchwork.recipe.stage import Stage
+from latchwork.studio.play import Game
+
+MAX_ROOMS = 20_000
+MAX_TILES = 25_000_000
+TUNABLE = (*LAYOUT_TABLES, "progression", "populate")
+"""The tables that a request may set. None of their keys names a file."""
+
+_stamps: dict[str, object] = {}
+"""The time and size of each file that has been read, as they were then."""
+_revision = 0
+
+
+class Source(Struct, frozen=True):
+    """The file that the studio was opened on. A hand-made map may have a `legend`."""
+
+    path: Path
+    legend: Path | None = None
+
+    @property
+    def is_recipe(self) -> bool:
+        return self.path.suffix.lower() == ".toml"
+
+
+class Order(Struct, frozen=True):
+    """Which level is wanted. Each of `settings` reads `KEY=VALUE`."""
+
+    source: Source
+    seed: Seed = 1
+    stage: int = 1
+    settings: tuple[str, ...] = ()
+
+
+class Exhibit:
+    """A level or a hand-made map, with all that is worked out about it when first asked for."""
+
+    def __init__(
+        self, level: Level, report: Report | None = None, arrangement: Arrangement | None = None
+    ) -> None:
+        if level.tiles.size > MAX_TILES or len(level.rooms) > MAX_ROOMS:
+            raise BadInput(
+                f"{len(level.rooms):,} rooms on {level.tiles.size:,} tiles are past the studio's "
+                f"limit of {MAX_ROOMS:,} rooms on {MAX_TILES:,} tiles; use `latchwork generate`"
+            )
+        self.level, self.arrangement, self._report = level, arrangement, report
+
+    @cached_property
+    def report(self) -> Report:
+        return check(self.level) if self._report is None else self._report
+
+    @cached_property
+    def subject(self) -> TileSubject:
+        return _tile_subject(self.report)
+
+    @cached_property
+    def game(self) -> Game:
+        return Game(self.subject.scene)
+
+
+def refresh(revision: int) -> None:
+    """Forget all that was read, if a file has changed or the server has seen one come or go."""
+    global _revision
+    if revision != _revision or any(stamp(file) != was for file, was in _stamps.items()):
+        _revision = revision
+        _stamps.clear()
+        for cached in (recipe, exhibit, replay):
+            cached.cache_clear()
+
+
+@lru_cache(maxsize=1)
+def recipe(source: Source) -> Recipe:
+    if not source.is_recipe:
+        raise refusal(source.path, "this needs a recipe, and the studio was opened on a map")
+    _note(source.path)
+    found = read_recipe(source.path)
+    for file in found.origin.files():
+        _note(file)
+    return found
+
+
+def overrides(order: Order) -> dict[str, object]:
+    found = dict(map(read_override, order.settings))
+    for key in found:
+        if key.partition(".")[0].strip().lower() not in TUNABLE:
+            tables = listing((f"[{table}]" for table in TUNABLE), 20)
+            raise BadInput(Fault(f"the studio sets only the keys of {tables}", key=key))
+    return found
+
+
+def tuned(order: Order) -> Recipe:
+    """The recipe with the order's settings."""
+    as_written = recipe(order.source)
+    return as_written.overridden(overrides(order)) if order.settings else as_written
+
+
+def stage(order: Order) -> Stage:
+    return tuned(order).stage(order.stage)
+
+
+@lru_cache(maxsize=4)
+def exhibit(order: Order) -> Exhibit:
+    source = order.source
+    if source.is_recipe:
+        site, level = make_map_and_level(stage(order), order.seed)
+        return Exhibit(level, arrangement=site.arrangement)
+    for path in filter(None, (source.path, source.legend)):
+        _note(path)
+    report = check(source.path, legend=source.legend)
+    scene = _tile_subject(report).scene
+    level = load_level(source.path) if report.kind == "level" else level_of(scene)
+    return Exhibit(level, report=report)
+
+
+def plan(order: Order) -> Plan:
+    return plan_of(stage(order), order.seed)
+
+
+@lru_cache(maxsize=1)
+def replay(order: Order) -> Replay:
+    return record(stage(order), order.seed)
+
+
+def folders(source: Source) -> set[Path]:
+    """The folders in which a change may matter, as far as the files can be read."""
+    files, found = [source.path], set[Path]()
+    if path := source.path if source.is_recipe else source.legend:
+        files.append(path)
+        with suppress(LatchworkError):
+            found.update(_included_folders(path))
+        try:
+            files += map(Path, recipe(Source(find_recipe(path))).origin.files())
+        except BadInput as error:
+            files += (Path(fault.file) for fault in error.faults if fault.file)
+    found.update(parent for file in files for parent in (file.parent, file.resolve().parent))
+    return {folder.resolve() for folder in found if folder.is_dir()}
+
+
+def _included_folders(path: Path) -> Iterator[Path]:
+    """Where a new file could match an `include`."""
+    for pattern in read_settings(path).include:
+        if folder := os.path.split(pattern.replace("\\", "/").replace("\0", ""))[0]:
+            matches = glob.iglob(f"{folder}/", root_dir=path.parent, recursive=True)  # noqa: PTH207
+            yield from (path.parent / match for match in matches)
+
+
+def _note(file: str | Path) -> None:
+    _stamps.setdefault(str(file), stamp(file))
+
+
+def _tile_subject(report: Report) -> TileSubject:
+    if isinstance(report.subject, TileSubject):
+        return report.subject
+    cause = "this has no tiles to show; the studio opens a recipe, a level or a hand-made map"
+    raise BadInput(*report.faults or [Fault(cause, file=report.file)])
