@@ -1,9 +1,12 @@
 """What can go wrong, told so that a designer can mend it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
 from msgspec import Struct, structs
+
+from latchwork.phrases import listing
+from latchwork.sentences import sentence
 
 
 class Fault(Struct, frozen=True, omit_defaults=True):
@@ -18,6 +21,7 @@ class Fault(Struct, frozen=True, omit_defaults=True):
     row: int | None = None
     column: int | None = None
     drawing: str | None = None
+    code: str | None = None
 
     def in_file(self, file: str | None) -> "Fault":
         """This fault with the file named, unless it names one already."""
@@ -29,6 +33,24 @@ class Fault(Struct, frozen=True, omit_defaults=True):
         parts = [file, self.key, spot, "warning" if self.warning else None, self.message]
         text = ": ".join(part for part in parts if part)
         return f"{text}\n{self.drawing}" if self.drawing else text
+
+
+class Failure:
+    """Why something cannot be done: a `code`, the names of the `rooms` at fault, and other facts.
+
+    `str` gives its sentence from `latchwork.sentences`. A fact may be another failure.
+    """
+
+    __slots__ = ("code", "facts", "rooms")
+
+    def __init__(self, code: str, rooms: Iterable[str] = (), **facts: object) -> None:
+        self.code, self.rooms, self.facts = code, tuple(dict.fromkeys(rooms)), facts
+
+    def __str__(self) -> str:
+        return sentence(self.code).format(rooms=listing(self.rooms), **self.facts)
+
+    def __repr__(self) -> str:
+        return f"<Failure {self.code}: {self}>"
 
 
 class LatchworkError(Exception):
@@ -56,8 +78,12 @@ class BadInput(LatchworkError):
 class Impossible(LatchworkError):
     """No seed can meet the recipe, for a reason that was found without searching."""
 
+    def __init__(self, failure: Failure | str, *notes: str) -> None:
+        super().__init__(failure, *notes)
+        self.code = failure.code if isinstance(failure, Failure) else None
+
     def __str__(self) -> str:
-        return f"impossible: {super().__str__()}"
+        return "impossible: " + "\n".join(map(str, self.args))
 
 
 class OutOfBudget(LatchworkError):
@@ -79,13 +105,29 @@ class OutOfBudget(LatchworkError):
 class Setback(Exception):
     """One attempt at a step failed. The pipeline tries again, so users never see this.
 
-    `cause` names the rooms and rules to blame, in the same words each time so that causes can
-    be counted. `detail` tells of this attempt alone; the one of most `progress` is shown.
+    The `cause` names the rooms and rules to blame, in the same words each time so that causes can
+    be counted. The `detail` is about this attempt alone; the one of most `progress` is shown.
     `room` is the one room at fault, if that is known.
     """
 
     def __init__(
-        self, cause: str, detail: str = "", progress: int = 0, *, room: str | None = None
+        self,
+        cause: Failure | str,
+        detail: Failure | str = "",
+        progress: int = 0,
+        *,
+        room: str | None = None,
     ) -> None:
         super().__init__(cause)
-        self.cause, self.detail, self.progress, self.room = cause, detail, progress, room
+        self._detail, self.progress, self.room = detail, progress, room
+        self.code = cause.code if isinstance(cause, Failure) else None
+        if room is None and isinstance(cause, Failure) and len(cause.rooms) == 1:
+            [self.room] = cause.rooms
+
+    @property
+    def cause(self) -> str:
+        return str(self.args[0])
+
+    @property
+    def detail(self) -> str:
+        return str(self._detail)

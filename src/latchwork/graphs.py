@@ -4,7 +4,7 @@ These run for every level, where to build a graph for `networkx` would cost more
 """
 
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -47,6 +47,17 @@ def distances(
                 found[other] = found[vertex] + 1
                 todo.append(other)
     return found
+
+
+def within(source: T, steps: int, onward: Callable[[T], Iterable[T]]) -> Iterator[tuple[T, int]]:
+    """Each vertex that is at most some steps from a source, with its distance, nearest first."""
+    seen, todo = {source}, [(source, 0)]
+    for vertex, distance in todo:
+        yield vertex, distance
+        for other in onward(vertex) if distance < steps else ():
+            if other not in seen:
+                seen.add(other)
+                todo.append((other, distance + 1))
 
 
 def shortest_path(source: T, target: T, onward: Callable[[T], Iterable[T]]) -> list[T] | None:

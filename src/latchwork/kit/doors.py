@@ -95,6 +95,11 @@ class Doorway:
             )
         return self._reaching[beyond]
 
+    @property
+    def capacity(self) -> int:
+        """How many doors it can hold, with wall between them."""
+        return 1 + self.slide // (self.width + 1)
+
     def has_lane(self, tiles: Tiles, terrain: Sequence[Terrain]) -> bool:
         """Whether walkable ground lies straight behind one of its tiles, in its room's `tiles`."""
         dx, dy = STEP[self.side]

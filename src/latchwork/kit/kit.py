@@ -52,8 +52,6 @@ class Kit:
         self.templates = tuple(
             Template(rooms[name], drawing, rules, board) for name, drawing in drawings.items()
         )
-        self.limited = [template for template in self.templates if template.is_limited]
-        """The rooms that have a `min`, a `max` or a `depth`."""
         self.faults += (fault for template in self.templates for fault in template.faults)
         options = [o for d in drawings.values() for m in d.meanings.values() for o in m.options]
         self.has_random_tiles = bool(options)

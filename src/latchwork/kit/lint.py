@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 
-from latchwork.errors import Fault
+from latchwork.errors import Failure, Fault
 from latchwork.geometry import points
 from latchwork.kit.kit import Kit
 from latchwork.kit.room import ORDINARY
@@ -42,7 +42,7 @@ def lint(kit: Kit, held: Held, roles: Collection[str]) -> Iterator[Fault]:
             yield from _sealed_floor(template)
 
 
-def never_used(template: Template, why: str) -> Fault:
+def never_used(template: Template, why: Failure | str) -> Fault:
     return template.drawing.fault(f"{NEVER_USED}: {why}", (0, 0), warning=True)
 
 

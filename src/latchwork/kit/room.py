@@ -7,6 +7,7 @@ from msgspec import Meta, Struct, structs
 from latchwork.tables import Count, Name, Weight
 
 DoorMode = Literal["optional", "required", "anywhere"]
+MAX_APART = 1000
 ORDINARY = "room"
 """The role of a room that has no other."""
 
@@ -16,6 +17,7 @@ class Room(Struct, frozen=True, kw_only=True):
 
     `weight` (1) is the room's, however many variants it has; 0 turns it off. `min` (0) and `max`
     count its uses in one level. `depth` is the least and most doors between it and the start.
+    `apart` is the least doors between two of its uses.
     """
 
     map: str | None = None
@@ -25,6 +27,7 @@ class Room(Struct, frozen=True, kw_only=True):
     min: Count | None = None
     max: Count | None = None
     depth: tuple[Count, Count] | None = None
+    apart: Annotated[int, Meta(ge=1, le=MAX_APART)] | None = None
     turn: bool | None = None
     mirror: bool | None = None
     doors: DoorMode | None = None

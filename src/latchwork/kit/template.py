@@ -49,9 +49,10 @@ class Template:
         self.min = room.min or 0
         self.max = UNLIMITED if room.max is None else room.max
         self.min_depth, self.max_depth = room.depth or (0, UNLIMITED)
-        self.is_limited = (
-            bool(self.min or self.min_depth) or min(self.max, self.max_depth) < UNLIMITED
-        )
+        self.apart = room.apart or 1
+        self.has_depth = self.min_depth > 0 or self.max_depth < UNLIMITED
+        self.is_limited = self.min > 0 or self.max < UNLIMITED or self.apart > 1
+        """Whether one use of it has a bearing on the others."""
         self.required = room.doors == "required"
         self.anywhere = room.doors == "anywhere"
         self.transforms = transforms(turn=bool(room.turn), mirror=bool(room.mirror))
@@ -101,6 +102,18 @@ class Template:
         if routes is None:
             routes = self._routes[held] = Routes(self.drawn, held)
         return routes
+
+    @cached_property
+    def most_doors(self) -> int:
+        return sum(door.capacity for door in self.doors)
+
+    @cached_property
+    def area(self) -> int:
+        """The tiles that it takes, less the walls that it may share to its right and below."""
+        mask = self.drawing.mask
+        if self.rules.shared:
+            mask = mask[1:, 1:] & mask[:-1, 1:] & mask[1:, :-1] & mask[:-1, :-1]
+        return int(mask.sum())
 
     def suits_depth(self, depth: int) -> bool:
         return self.min_depth <= depth <= self.max_depth

@@ -7,23 +7,22 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta, Struct
 
 from latchwork.chance import Chance
-from latchwork.errors import Fault, Setback
+from latchwork.errors import Fault
 from latchwork.kit import Doorway, Held, Kit
 from latchwork.layouts.arrangement import Arrangement, Placed
-from latchwork.level import Level
 from latchwork.logic.plan import Plan
-from latchwork.placement.markers import Need
+from latchwork.placement.candidates import Candidates
+from latchwork.placement.constraints import Constraint
+from latchwork.placement.markers import Need, marker_merit
+from latchwork.placement.picker import Picker
+from latchwork.placement.room_rules import room_rules
 from latchwork.planning.progression import Progression
 
+_MOST_DRAWS_FOR_MARKERS = 32
 RoomCount = Annotated[int, Meta(ge=1, le=100_000)]
 Action = Literal["place", "undo", "cap", "replace", "join"]
 Watcher = Callable[[Action, Placed, Doorway | None], None]
 """Told of each step of a layout: what was done, to which room, and by which of its doorways."""
-
-
-def far_enough(deepest: int) -> int:
-    """The least depth of a goal that is far from the start: two thirds of the deepest room's."""
-    return (2 * deepest + 2) // 3
 
 
 class Demand(Struct, frozen=True):
@@ -85,30 +84,23 @@ class Layout(ABC):
     locks_itself: ClassVar[bool] = False
     """Whether its arrangements come with their objectives, so that the lock step is skipped."""
 
-    def __init__(self, kit: Kit, demand: Demand) -> None:
+    strict_roles: ClassVar[tuple[str, ...]] = ()
+    """The roles that ordinary rooms cannot serve."""
+
+    def __init__(self, kit: Kit, demand: Demand, constraints: Iterable[Constraint] = ()) -> None:
+        """`constraints` are the layout's own, besides those that the rooms' keys make."""
         self.kit, self.demand = kit, demand
+        self.candidates = Candidates(kit, [*room_rules(kit), *constraints], self.strict_roles)
+        self._marker_merit = marker_merit(demand.needs)
 
     @abstractmethod
     def arrange(self, attempt: Attempt) -> Arrangement:
         """Place the rooms, or raise `Setback` with what is to blame."""
 
-    def check(self, arrangement: Arrangement) -> None:
-        """Raise `Setback` if the rooms, with their locks in place, break a rule of the recipe."""
-        if not self.kit.limited:
-            return
-        uses = dict.fromkeys(self.kit.limited, 0)
-        for room in arrangement.rooms:
-            if (template := room.variant.template) in uses:
-                uses[template] += 1
-                if not template.suits_depth(room.depth or 0):
-                    raise Setback(f"{template.name} lay outside its `depth`", room=template.name)
-        for template, count in uses.items():
-            if not template.min <= count <= template.max:
-                rule = "less often than its `min`" if count < template.min else "past its `max`"
-                raise Setback(f"{template.name} was used {rule}", room=template.name)
-
-    def review(self, level: Level) -> None:  # noqa: B027
-        """Raise `Setback` if a furnished level breaks a rule of this layout's own."""
+    def picker(self, attempt: Attempt) -> Picker:
+        """A picker for one attempt. Markers have no say until a level has lacked them."""
+        best_of = 1 + min(attempt.unfurnished, _MOST_DRAWS_FOR_MARKERS)
+        return Picker(attempt.chance, self.candidates.new_state(), self._marker_merit, best_of)
 
     def lint(self) -> Iterable[Fault]:
         """Warnings about the rooms that only this layout can give."""

@@ -1,8 +1,8 @@
 """Counting markers: those that a room has, and those that lie too near the start for a mob."""
 
 from collections import deque
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -40,6 +40,19 @@ class Need(Struct, frozen=True):
         if not self.allows(template, role):
             return 0
         return max(len(marked(template, self.marker)), gets_marker(role, self.marker))
+
+
+def marker_merit(needs: Sequence[Need]) -> Callable[[Template], float]:
+    """How much a room adds to the markers that `[populate]` needs. It is never 0."""
+
+    @cache
+    def merit(template: Template) -> float:
+        roles = {need: [template.role, *sorted(need.roles)] for need in needs}
+        return 1 + sum(
+            need.count * max(need.worth(template, role) for role in roles[need]) for need in needs
+        )
+
+    return merit
 
 
 def gets_marker(role: str, name: str) -> bool:

@@ -48,7 +48,6 @@ def _locked(stage: Stage, arrangement: Arrangement, retries: Retries) -> Iterabl
 
 def _proven_tile_map(stage: Stage, arrangement: Arrangement, chance: Chance) -> TileMap:
     kit, demand, layout, promises = stage.kit, stage.demand, stage.layout, stage.promises
-    layout.check(arrangement)
     if kit.has_random_tiles:
         too_early = None
         if not kit.random_pickups.isdisjoint(promises.ordered):
@@ -66,7 +65,9 @@ def _furnished(
 ) -> tuple[TileMap, Level]:
     tile_map, entities = stage.population.furnish(tile_map, chance)
     level = _level(stage, seed, tile_map, entities, attempts)
-    stage.layout.review(level)
+    for constraint in stage.constraints:
+        if setback := constraint.check(level):
+            raise setback
     return tile_map, level
 
 

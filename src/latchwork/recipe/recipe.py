@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from latchwork.chance import Seed, as_seed
-from latchwork.errors import BadInput, Fault, Impossible
+from latchwork.errors import BadInput, Failure, Fault, Impossible
 from latchwork.kit.lint import NEVER_USED, lint
 from latchwork.layouts import Layout
 from latchwork.level import Level
@@ -125,9 +125,13 @@ class Recipe:
 
     def told(self, error: Impossible, stage: int) -> Impossible:
         """The error with its stage, and with the warnings, in which its cause often lies."""
-        where = f"stage {stage}: " * (len(self.stages) > 1)
         warnings = (msgspec.structs.replace(f, drawing=None) for f in self.faults[:_MOST_TOLD])
-        return Impossible("\n".join([where + error.args[0], *map(str, warnings)]))
+        return Impossible(
+            Failure("recipe.in_stage", stage=stage, why=error.args[0])
+            if len(self.stages) > 1
+            else error.args[0],
+            *map(str, warnings),
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(self._maker(), overrides=self._overrides), ()

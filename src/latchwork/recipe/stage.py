@@ -18,6 +18,7 @@ from latchwork.layouts import Demand, Layout
 from latchwork.layouts.arena.block_rules import block_faults
 from latchwork.logic.plan import namesakes
 from latchwork.phrases import listing
+from latchwork.placement.constraints import Constraint
 from latchwork.planning.progression import Progression
 from latchwork.recipe.conflicts import conflicts
 from latchwork.recipe.editor_rooms import Drawn
@@ -122,6 +123,13 @@ class Stage:
     def population(self) -> Population:
         """The furnishing step. Raises `Impossible` if no choice of rooms could hold it."""
         return Population(self._orders, self.layout, self.roles, self.promises)
+
+    @cached_property
+    def constraints(self) -> list[Constraint]:
+        """The rules that every finished level is checked against."""
+        return [
+            c for c in self.layout.candidates.constraints if type(c).check is not Constraint.check
+        ]
 
     @cached_property
     def promises(self) -> Promises:

@@ -20,8 +20,8 @@ from latchwork.layouts.arena.trial_runs import Bill, Rehearsal
 from latchwork.layouts.arrangement import Arrangement, Placed, Thing
 from latchwork.layouts.cell_size import common_size
 from latchwork.layouts.layout import Attempt, Demand, Layout
-from latchwork.level import Level
-from latchwork.level.clearing import MAX_ROUTE_TILES, clearing_route
+from latchwork.level.clearing import MAX_ROUTE_TILES
+from latchwork.placement.level_rules import MaxRoute
 
 MAX_TILES = 4_000_000
 _KEPT = 64
@@ -34,7 +34,7 @@ class ArenaLayout(Layout):
     exact = True
 
     def __init__(self, settings: Arena, kit: Kit, demand: Demand) -> None:
-        super().__init__(kit, demand)
+        super().__init__(kit, demand, [MaxRoute(settings.max_route)] if settings.max_route else [])
         self.settings = settings
         columns, rows = settings.blocks
         self.most_rooms = cells = columns * rows
@@ -90,17 +90,6 @@ class ArenaLayout(Layout):
             for room in arrangement.rooms:
                 attempt.watch("place", room, None)
         return arrangement
-
-    def review(self, level: Level) -> None:
-        most = self.settings.max_route
-        if most is None:
-            return
-        route = clearing_route(level)
-        cause = f"no route of arena.max_route = {most} steps saw every mob and reached the goal"
-        if route is None:
-            raise Setback(cause)
-        if (steps := len(route) - 1) > most:
-            raise Setback(cause, f"The shortest took {steps} steps.", -steps)
 
     def is_sealed(self, block: Block, cell: int) -> bool:
         """Whether a block's shut sides would cut it off, or cut a single row or column in two."""

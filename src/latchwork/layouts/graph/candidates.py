@@ -120,7 +120,7 @@ class CandidateList(WeightedChoice[Candidate]):
     """The offers for one part, each with its weight. A `promised` room's use is counted already."""
 
     def __init__(self, weights: dict[Candidate, float], *, is_promised: bool = False) -> None:
-        super().__init__(list(weights), weights.values())
+        super().__init__(list(weights))
         self._weights, self.is_promised = weights, is_promised
         self.heaviest_first = sorted(weights, key=weights.__getitem__, reverse=True)
         self.of_template: dict[Template, list[Candidate]] = {}

@@ -20,7 +20,8 @@ from latchwork.layouts.grid.mask import CellArray
 from latchwork.layouts.grid.settings import Grid
 from latchwork.layouts.grid.shape_constraints import ShapeConstraints
 from latchwork.layouts.grid.tree import CellTree
-from latchwork.layouts.layout import Attempt, Demand, Layout, Watcher, far_enough
+from latchwork.layouts.layout import Attempt, Demand, Layout, Watcher
+from latchwork.placement.level_rules import FarGoal, far_enough
 from latchwork.placement.markers import Need
 
 _TREES = 24
@@ -33,7 +34,7 @@ class GridLayout(Layout):
     exact = True
 
     def __init__(self, settings: Grid, kit: Kit, demand: Demand) -> None:
-        super().__init__(kit, demand)
+        super().__init__(kit, demand, [] if settings.min_distance else [FarGoal()])
         self.settings = settings
         self.budget = 200_000 + 400 * settings.rooms
         self.most_rooms = settings.rooms
@@ -93,14 +94,6 @@ class GridLayout(Layout):
         if attempt.watch:
             _tell(attempt.watch, arrangement)
         return arrangement
-
-    def check(self, arrangement: Arrangement) -> None:
-        super().check(arrangement)
-        # Growth and loops keep this rule. A door that is walled up for a lock may still break it.
-        if self.settings.min_distance is None:
-            depths = [room.depth or 0 for room in arrangement.rooms]
-            if depths[arrangement.goal.room] < far_enough(max(depths)):
-                raise Setback("the locks left the goal less than two thirds as deep as a room")
 
     def _shape(self, shapes: ShapeConstraints, attempt: Attempt) -> Assignment:
         """A tree with its start and goal. One of the wrong shape leans the next."""

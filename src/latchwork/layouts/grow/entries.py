@@ -6,13 +6,12 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cached_property
 from math import fsum
-from operator import mul
 from typing import NamedTuple
 
 from latchwork.kit import ORDINARY, Doorway, Held, Kit, Template, Variant
 from latchwork.kit.template import UNLIMITED, depth_bands
 from latchwork.placement.markers import Need
-from latchwork.placement.weighted_choice import WeightedChoice, shares
+from latchwork.placement.weighted_choice import WeightedChoice
 
 _DRAWS = 3
 _SMALLEST_SHAPES = 12
@@ -56,7 +55,7 @@ class RoomEntry:
         self.spares_the_goal = False
         self.sure_in: tuple[str, ...] = ()
         """The roles in which it is known to have a stand-in for any use of its exits."""
-        self.limited = self.template.is_limited
+        self.limited = self.template.is_limited or self.template.has_depth
         self.must_use = sum(door.bit for door in exits) if self.template.required else 0
         """The bits of the exits that may not be walled up."""
 
@@ -73,9 +72,7 @@ class EntryList:
 
     def __init__(self, offers: Sequence[RoomEntry], boosts: Sequence[float]) -> None:
         self.offers = offers
-        self.quick = (
-            (WeightedChoice(offers, map(mul, shares(offers), boosts)),) * _DRAWS if offers else ()
-        )
+        self.quick = (WeightedChoice(offers),) * _DRAWS if offers else ()
 
     @cached_property
     def patient(self) -> tuple[WeightedChoice[RoomEntry], ...]:

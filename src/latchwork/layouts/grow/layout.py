@@ -16,8 +16,9 @@ from latchwork.layouts.grow.loops import Meeting, join_loops
 from latchwork.layouts.grow.replacements import Replacements
 from latchwork.layouts.grow.settings import Grow
 from latchwork.layouts.grow.tree import GrownRoom, GrownTree
-from latchwork.layouts.layout import Attempt, Demand, Layout, far_enough
+from latchwork.layouts.layout import Attempt, Demand, Layout
 from latchwork.phrases import listing
+from latchwork.placement.level_rules import far_enough
 from latchwork.placement.markers import Need
 from latchwork.placement.spatial_index import Floor
 from latchwork.placement.weighted_choice import WeightedChoice
