@@ -13,6 +13,25 @@ ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
 _CALIBRATED_SECONDS = 0.59
 """What the shared calibration loop took on the machine for which targets are stated."""
+WARM = 200
+"""The other seeds that are made before a warm figure is taken."""
+_START = """
+import importlib, pkgutil, sys, time
+import latchwork
+for package in ("layouts", "assembly", "planning", "movement", "recipe"):
+    folder = importlib.import_module(f"latchwork.{package}").__path__
+    for module in pkgutil.walk_packages(folder, f"latchwork.{package}."):
+        importlib.import_module(module.name)
+load, clock = latchwork.load, time.process_time
+began = clock()
+recipe = load(sys.argv[1])
+loaded = clock()
+recipe.generate(0)
+first = clock()
+for seed in range(1, 20):
+    recipe.generate(seed)
+print(first - began, clock() - loaded)
+"""
 _WITH_PEAKS = """
 from latchwork.__main__ import run
 try:
@@ -57,6 +76,18 @@ def median_seconds(work: Callable[[int], object], runs: int, warm: int = 1) -> f
     """The median CPU seconds of `work` over seeds 1 to `runs`, after `warm` other seeds."""
     seconds_each(work, range(-warm, 0))
     return statistics.median(seconds_each(work, range(1, runs + 1)))
+
+
+def report_start(name: str, recipe: Path | str, *, at_most: float | None = None) -> None:
+    """What a game pays before it is warm: load with the first level, and then the first 20 seeds.
+
+    Each run has a fresh process, in which only the imports have been done. `at_most` is in ms.
+    """
+    words = [sys.executable, "-c", _START, str(recipe)]
+    runs = [list(map(float, subprocess.check_output(words, cwd=ROOT).split())) for _ in range(5)]
+    first, twenty = (1000 * statistics.median(times) for times in zip(*runs, strict=True))
+    report(f"{name}: load and first level", first, "ms", at_most=at_most)
+    report(f"{name}: the first 20 seeds, each", twenty / 20, "ms")
 
 
 def peak_megabytes_of(process: int | str) -> float:

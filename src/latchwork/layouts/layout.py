@@ -32,6 +32,7 @@ class Demand(Struct, frozen=True):
     `hoped` adds those that are drawn in rooms, which a level may or may not have in time.
     Furnishing `needs` markers, and those for mobs must lie `clearance` steps from the start.
     A layout that locks itself follows the written `plan`, or else plans the `progression`.
+    `constraints` are the recipe's own.
     """
 
     has: Held = ()
@@ -41,6 +42,7 @@ class Demand(Struct, frozen=True):
     clearance: int = 0
     plan: Plan | None = None
     progression: Progression = Progression()
+    constraints: Sequence[Constraint] = ()
 
 
 class Attempt(Struct):
@@ -90,7 +92,8 @@ class Layout(ABC):
     def __init__(self, kit: Kit, demand: Demand, constraints: Iterable[Constraint] = ()) -> None:
         """`constraints` are the layout's own, besides those that the rooms' keys make."""
         self.kit, self.demand = kit, demand
-        self.candidates = Candidates(kit, [*room_rules(kit), *constraints], self.strict_roles)
+        every = [*room_rules(kit), *constraints, *demand.constraints]
+        self.candidates = Candidates(kit, every, self.strict_roles)
         self._marker_merit = marker_merit(demand.needs)
 
     @abstractmethod
