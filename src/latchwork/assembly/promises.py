@@ -11,7 +11,7 @@ from msgspec import structs
 
 from latchwork.assembly.tile_map import TileMap
 from latchwork.errors import Setback
-from latchwork.kit import Held, Kit
+from latchwork.kit import Kit
 from latchwork.layouts.arrangement import Thing
 from latchwork.layouts.layout import Demand
 from latchwork.logic.network import KeyCost, Network
@@ -20,6 +20,7 @@ from latchwork.logic.prerequisites import LockId, Prerequisites
 from latchwork.logic.prover import prove
 from latchwork.logic.requirements import Has, terms
 from latchwork.phrases import listing
+from latchwork.planning.expected_items import surely_held
 
 TooEarly = Callable[[int, int, int], Collection[str]]
 """For a room and a tile in it, the items and switches that would open a lock too soon there."""
@@ -99,21 +100,6 @@ class Promises:
                         raise Setback(
                             f"the terrain lets the player into {node.id!r} without {item!r}"
                         )
-
-
-def surely_held(plan: Plan, items: Collection[str]) -> list[Held]:
-    """For each node, those of the `items` that no play arrives without, if keys and switches
-    were never in the way."""
-    had = tuple(sorted(item for item in plan.has if item in items))
-    given = {item for node in plan.nodes for item in node.gives if item in items}
-    if not (found := sorted(given.difference(had))):
-        return [had] * len(plan.nodes)
-    # In a room the player can walk round the goal, so here the goal is a place that none reaches.
-    size = len(plan.nodes)
-    has = [*plan.has, *plan.switches, *plan.consumable]
-    network = structs.replace(plan.network, size=size + 1, goal=size, has=has)
-    prerequisites = Prerequisites(network, found)
-    return [(*had, *map(str, prerequisites.needed([node]))) for node in range(size)]
 
 
 def _places(tile_map: TileMap, thing: Thing) -> Sequence[int]:

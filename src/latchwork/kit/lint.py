@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterator
 
 import numpy as np
+from msgspec import structs
 
 from latchwork.errors import Failure, Fault
-from latchwork.geometry import points
+from latchwork.geometry import Point, points
 from latchwork.kit.kit import Kit
 from latchwork.kit.room import ORDINARY
 from latchwork.kit.routes import Held
@@ -32,9 +33,8 @@ def lint(kit: Kit, held: Held, roles: Collection[str]) -> Iterator[Fault]:
         if not template.weight:
             continue
         if roles and template.role != ORDINARY and template.role not in roles:
-            problem = f"{NEVER_USED}: the recipe never asks for the role {template.role!r}"
-            problem += suggestion(template.role, roles, cutoff=0)
-            yield template.drawing.fault(problem, warning=True)
+            why = f"the recipe never asks for the role {template.role!r}"
+            yield never_used(template, why + suggestion(template.role, roles), at=None)
         if not kit.rules.blocks and all(fault.warning for fault in template.faults):
             yield from _doorless(template)
             yield from _partnerless(template, fits)
@@ -42,8 +42,10 @@ def lint(kit: Kit, held: Held, roles: Collection[str]) -> Iterator[Fault]:
             yield from _sealed_floor(template)
 
 
-def never_used(template: Template, why: Failure | str) -> Fault:
-    return template.drawing.fault(f"{NEVER_USED}: {why}", (0, 0), warning=True)
+def never_used(template: Template, why: Failure | str, at: Point | None = (0, 0)) -> Fault:
+    """The warning that no level can have this room."""
+    fault = template.drawing.fault(f"{NEVER_USED}: {why}", at, warning=True)
+    return structs.replace(fault, code="room.never_used")
 
 
 def why_doorless(template: Template) -> str:
@@ -119,5 +121,7 @@ def _cut_off(template: Template, held: Held) -> Iterator[Fault]:
                 )
         elif ahead and not routes.touches(reached, (spot.x, spot.y)):
             problem = f"no door leads to the {spot.kind} {spot.name!r}"
-            problem = problem if spot.kind == "marker" else f"{NEVER_USED}: {problem}"
-            yield drawing.fault(problem, (spot.x, spot.y), warning=True)
+            if spot.kind == "marker":
+                yield drawing.fault(problem, (spot.x, spot.y), warning=True)
+            else:
+                yield never_used(template, problem, (spot.x, spot.y))

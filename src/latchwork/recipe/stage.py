@@ -19,6 +19,7 @@ from latchwork.layouts.arena.block_rules import block_faults
 from latchwork.logic.plan import namesakes
 from latchwork.phrases import listing
 from latchwork.placement.constraints import Constraint
+from latchwork.planning.expected_items import expected_items
 from latchwork.planning.progression import Progression
 from latchwork.recipe.conflicts import conflicts
 from latchwork.recipe.editor_rooms import Drawn
@@ -105,19 +106,14 @@ class Stage:
     @cached_property
     def demand(self) -> Demand:
         has, progression = self.settings.has, self.settings.progression or Progression()
-        planned = (*progression.abilities, *progression.switch_names)
         plan = None
         with suppress(BadInput):  # `faults` tells of it, along with all else that is wrong.
             plan = self.settings.plan.spelled_out(has, "plan.") if self.settings.plan else None
         if plan:
             has = tuple(plan.has)
-            planned = (*(item for node in plan.nodes for item in node.gives), *plan.switches)
-        gates = [name for name in planned if name in self.kit.gate_keys]
-        moves = sorted(self.settings.movement.with_items.keys() - progression.optional)
-        held = tuple(dict.fromkeys([*has, *gates, *moves]))
-        drawn = tuple(name for name in self.kit.fixtures() if name not in held)
+        held, hoped = expected_items(self.kit, has, progression, plan)
         clearance = self.settings.populate.clearance
-        return Demand(has, held, held + drawn, needs(self._orders), clearance, plan, progression)
+        return Demand(has, held, hoped, needs(self._orders), clearance, plan, progression)
 
     @cached_property
     def population(self) -> Population:
