@@ -1,17 +1,21 @@
-"""Walks over a graph of any kind, given as where each vertex leads.
+"""Textbook algorithms on graphs. A graph is a function from a vertex to its successors.
 
-These run for every level, where to build a graph for `networkx` would cost more than the walk.
+These run for every level. Building a `networkx` graph would take longer than the search itself.
 """
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TypeVar
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, Generic, TypeVar, overload
 
 T = TypeVar("T")
+E = TypeVar("E")
+K = TypeVar("K", bound=Hashable)
+V = TypeVar("V", bound=Hashable)
 
 
 def neighbours(size: int, pairs: Iterable[tuple[int, int]]) -> list[list[int]]:
-    """For each of so many vertices, those that it is paired with."""
+    """Adjacency lists for `size` vertices, where each pair is an undirected edge."""
     beside: list[list[int]] = [[] for _ in range(size)]
     for a, b in pairs:
         beside[a].append(b)
@@ -20,7 +24,7 @@ def neighbours(size: int, pairs: Iterable[tuple[int, int]]) -> list[list[int]]:
 
 
 def reached(sources: Iterable[T], onward: Callable[[T], Iterable[T]]) -> set[T]:
-    """Some vertices and all that they lead to."""
+    """The sources and every vertex that can be reached from them."""
     todo = list(sources)
     found = set(todo)
     for vertex in todo:
@@ -50,7 +54,7 @@ def distances(
 
 
 def within(source: T, steps: int, onward: Callable[[T], Iterable[T]]) -> Iterator[tuple[T, int]]:
-    """Each vertex that is at most some steps from a source, with its distance, nearest first."""
+    """Each vertex at most `steps` edges from the source, with its distance, nearest first."""
     seen, todo = {source}, [(source, 0)]
     for vertex, distance in todo:
         yield vertex, distance
@@ -60,21 +64,51 @@ def within(source: T, steps: int, onward: Callable[[T], Iterable[T]]) -> Iterato
                 todo.append((other, distance + 1))
 
 
-def shortest_path(source: T, target: T, onward: Callable[[T], Iterable[T]]) -> list[T] | None:
-    """The vertices after `source`, up to and with `target`; `None` if no way leads there."""
-    came_from, todo = {source: source}, [source]
+@overload
+def shortest_path(
+    source: T, target: T | Callable[[T], bool], onward: Callable[[T], Iterable[T]]
+) -> list[T] | None: ...
+@overload
+def shortest_path(
+    source: T,
+    target: T | Callable[[T], bool],
+    onward: Callable[[T], Iterable[E]],
+    end: Callable[[E], T],
+) -> list[E] | None: ...
+def shortest_path(
+    source: T,
+    target: T | Callable[[T], bool],
+    onward: Callable[[T], Iterable[Any]],
+    end: Callable[[Any], T] | None = None,
+) -> list[Any] | None:
+    """A path with the fewest edges, by breadth-first search; `None` if there is no path.
+
+    `target` is a vertex, or a test that accepts several. The path lists the vertices after
+    `source`. For labelled edges, let `onward` give the edges and `end` say where an edge leads:
+    the path then lists edges. Among equally short paths, the order of `onward` decides.
+    """
+    is_target = target if callable(target) else None
+    if is_target(source) if is_target else source == target:
+        return []
+    came_from: dict[T, tuple[T, Any]] = {source: (source, None)}
+    todo = [source]
     for vertex in todo:
-        if target in came_from:
-            path = []
-            while target != source:
-                path.append(target)
-                target = came_from[target]
-            return path[::-1]
-        for other in onward(vertex):
+        for edge in onward(vertex):
+            other = end(edge) if end else edge
             if other not in came_from:
-                came_from[other] = vertex
+                came_from[other] = vertex, edge
+                if is_target(other) if is_target else other == target:
+                    return _edges_between(source, other, came_from)
                 todo.append(other)
     return None
+
+
+def _edges_between(source: T, vertex: T, came_from: Mapping[T, tuple[T, E]]) -> list[E]:
+    path = []
+    while vertex != source:
+        vertex, edge = came_from[vertex]
+        path.append(edge)
+    return path[::-1]
 
 
 def strong_components(onward: Mapping[int, Iterable[int]]) -> dict[int, int]:
@@ -103,3 +137,98 @@ def strong_components(onward: Mapping[int, Iterable[int]]) -> dict[int, int]:
                     leaders[path.pop()] = vertex
                 roots.pop()
     return leaders
+
+
+class DisjointSets:
+    """Union-find over the numbers below `size`. A set is named by its smallest member."""
+
+    __slots__ = ("_parents", "count")
+
+    def __init__(self, size: int, pairs: Iterable[tuple[int, int]] = ()) -> None:
+        self._parents = list(range(size))
+        self.count = size
+        """The number of sets."""
+        self.join_all(pairs)
+
+    def find(self, member: int) -> int:
+        """The smallest member of this member's set."""
+        parents = self._parents
+        while (parent := parents[member]) != member:
+            parents[member] = member = parents[parent]
+        return member
+
+    def join(self, a: int, b: int) -> bool:
+        """Merge the sets of two members. False if they were in one set already."""
+        before = self.count
+        self.join_all(((a, b),))
+        return self.count < before
+
+    def join_all(self, pairs: Iterable[tuple[int, int]]) -> None:
+        """Merge the sets of each pair. This is much faster than calling `join` for each."""
+        parents, count = self._parents, self.count
+        for a, b in pairs:
+            # Path halving: each member on the way up is moved to its grandparent.
+            while (parent := parents[a]) != a:
+                parents[a] = a = parents[parent]
+            while (parent := parents[b]) != b:
+                parents[b] = b = parents[parent]
+            if a < b:
+                parents[b] = a
+                count -= 1
+            elif b < a:
+                parents[a] = b
+                count -= 1
+        self.count = count
+
+    def leaders(self) -> list[int]:
+        """`find` for every number, in one pass."""
+        parents = self._parents
+        # A parent is never larger than its child, so it already points at the leader.
+        for member, parent in enumerate(parents):
+            parents[member] = parents[parent]
+        return parents.copy()
+
+
+class Matching(Generic[K, V]):
+    """A maximum bipartite matching with capacities, built by augmenting paths.
+
+    Each key is assigned one of its choices, and a choice goes to at most `capacity(choice)` keys.
+    Earlier choices are preferred. `None` cannot be a choice.
+    """
+
+    def __init__(self, capacity: Callable[[V], int] = lambda _: 1) -> None:
+        self._capacity = capacity
+        self._holders: defaultdict[V, list[K]] = defaultdict(list)
+        self.choices: dict[K, Sequence[V]] = {}
+        self.assigned: dict[K, V] = {}
+
+    def add(self, key: K, choices: Sequence[V]) -> list[K]:
+        """Assign a choice to a new key, moving other keys if necessary, and return `[]`.
+
+        If that is impossible, no assignment changes. The result is then the keys that compete,
+        this one first: together, their choices have room for all of them but one.
+        """
+        self.choices[key] = choices
+        wanted_by: dict[V, K] = {}
+        queue = [key]
+        for current in queue:
+            for choice in self.choices[current]:
+                if choice not in wanted_by:
+                    wanted_by[choice] = current
+                    if len(self._holders[choice]) < self._capacity(choice):
+                        self._augment(choice, wanted_by)
+                        return []
+                    queue += self._holders[choice]
+        return queue
+
+    def _augment(self, choice: V, wanted_by: Mapping[V, K]) -> None:
+        """Give a free choice to the key that wants it, then pass on what that key had."""
+        while True:
+            key = wanted_by[choice]
+            released = self.assigned.get(key)
+            self.assigned[key] = choice
+            self._holders[choice].append(key)
+            if released is None:
+                return
+            self._holders[released].remove(key)
+            choice = released
