@@ -16,6 +16,7 @@ from latchwork.placement.constraints import Constraint
 from latchwork.placement.markers import Need, marker_merit
 from latchwork.placement.picker import Picker
 from latchwork.placement.room_rules import room_rules
+from latchwork.placement.room_supply import RoomSupply
 from latchwork.planning.progression import Progression
 
 _MOST_DRAWS_FOR_MARKERS = 32
@@ -104,6 +105,10 @@ class Layout(ABC):
         """A picker for one attempt. Markers have no say until a level has lacked them."""
         best_of = 1 + min(attempt.unfurnished, _MOST_DRAWS_FOR_MARKERS)
         return Picker(attempt.chance, self.candidates.new_state(), self._marker_merit, best_of)
+
+    def supply(self, attempt: Attempt) -> RoomSupply:
+        """The rooms for one attempt, by weight and within their limits."""
+        return RoomSupply(self.candidates, self.picker(attempt), attempt.number)
 
     def lint(self) -> Iterable[Fault]:
         """Warnings about the rooms that only this layout can give."""

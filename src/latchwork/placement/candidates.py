@@ -4,11 +4,12 @@ from bisect import bisect_right
 from collections.abc import Collection, Sequence
 
 from latchwork.errors import Failure
-from latchwork.kit import Kit, Template
+from latchwork.kit import Kit, Template, Variant
 from latchwork.kit.template import depth_bands
 from latchwork.placement.constraints import Constraint
 from latchwork.placement.slot import Slot
 from latchwork.placement.state import PlacementState
+from latchwork.placement.weighted_choice import WeightedChoice
 
 
 class Candidates:
@@ -30,6 +31,7 @@ class Candidates:
             if type(constraint).allows is not Constraint.allows
         ]
         self._rooms: dict[Slot, tuple[Template, ...]] = {}
+        self._variants: dict[Slot, WeightedChoice[Variant]] = {}
 
     def of_role(self, role: str) -> tuple[Template, ...]:
         return self.kit.of_role(role) if role in self._strict_roles else self.kit.serving(role)
@@ -38,6 +40,12 @@ class Candidates:
         if (found := self._rooms.get(slot)) is None:
             pool = self.of_role(slot.role)
             found = self._rooms[slot] = tuple(t for t in pool if not self.rejection(t, slot))
+        return found
+
+    def variants(self, slot: Slot) -> WeightedChoice[Variant]:
+        if (found := self._variants.get(slot)) is None:
+            variants = [variant for room in self.rooms(slot) for variant in room.variants]
+            found = self._variants[slot] = WeightedChoice(variants)
         return found
 
     def rejection(self, template: Template, slot: Slot) -> Failure | None:

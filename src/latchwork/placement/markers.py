@@ -104,3 +104,16 @@ def too_near(
 def _floor_digits(legend: Legend) -> bytes:
     """A table for `bytes.translate`, from each terrain to the digit 1 if it can be walked on."""
     return bytes(b"01"[kind.walkable] for kind in legend.terrain).ljust(256, b"0")
+
+
+def enrich(lacking: int, positions: list[int], upgrade: Callable[[int], int]) -> None:
+    """Change rooms for ones with more markers, until N more are found or no change helps.
+
+    `upgrade` tries to change the room at a position, and gives the markers that it gained.
+    """
+    for position in positions:
+        if lacking <= 0:
+            return
+        if gain := upgrade(position):
+            lacking -= gain
+            positions.append(position)

@@ -14,10 +14,12 @@ from latchwork.placement.weighted_choice import NOTICEABLE_SHARE, Choice, Weight
 
 Merit = Callable[[Template], float]
 
-_DRAWS = 3
+_TRIES = 3
 _MOST_DRAWS = 8
-"""With those that are not tried at this position."""
-_MOST_WAITING, _MOST_WAITING_OF_ONE = 6, 2
+"""In search of one room that suits a position."""
+_OVERDUE, _MOST_TURNS_OF_ONE, _MOST_TURNS = 2, 4, 8
+"""A room that waits with N turns is overdue. Turns past the other two limits are lost."""
+_MOST_SKIPS = 20
 
 
 class Picker:
@@ -34,6 +36,10 @@ class Picker:
         self._merit = merit if best_of > 1 else None
         self._best_of = best_of
         self._waiting: list[Template] = []
+        self._ahead: dict[Template, int] = {}
+        """For each room, the uses out of turn that it has not yet given a turn for."""
+        self._trying: Template | None = None
+        self._skipped = 0
 
     def in_turn(
         self, options: WeightedChoice[Choice], at: Position, beside: Sequence[Template] = ()
@@ -42,50 +48,69 @@ class Picker:
         if self._merit:
             yield from self._by_merit(options, at, self._merit)
             return
-        waiting, wheel, of_room = self._waiting, options.wheel, options.of_room
-        allows, pick, is_overdue = self.state.allows, self.chance.pick, False
+        waiting, is_overdue = self._waiting, False
         for room in dict.fromkeys(waiting) if waiting else ():
-            if room in of_room and room in waiting and allows(room, at):
-                if room in beside and not self._may_be_twin(room, wheel.share[room]):
-                    continue
+            if room in waiting and self._suits(room, options, at, beside):
                 waiting.remove(room)
-                yield pick(of_room[room])
-                is_overdue = is_overdue or room in waiting
+                self._trying = room
+                yield self.chance.pick(options.of_room[room])
                 waiting.append(room)
+                is_overdue = is_overdue or waiting.count(room) >= _OVERDUE
+        self._trying = None
         # To go on drawing would only let other rooms take the turns of the one that is overdue.
-        tries = 0 if is_overdue else _DRAWS
-        for _ in range(_MOST_DRAWS):
-            if not (tries and of_room):
+        if is_overdue and self._may_skip():
+            return
+        for _ in range(_TRIES):
+            if (choice := self._draw(options, at, beside)) is None:
                 return
-            room = wheel.draw(self.chance, beside[0] if beside else None)
-            share = wheel.share[room]
-            if room.is_limited and self.state.uses[room] >= room.max:
-                continue
-            is_twin = room in beside and not self._may_be_twin(room, share)
-            if room in of_room and not is_twin and (not room.is_limited or allows(room, at)):
-                tries -= 1
-                yield pick(of_room[room])
-            if share > NOTICEABLE_SHARE:
-                self.put_back(room)
+            yield choice
+            if options.rooms.share[choice.template] > NOTICEABLE_SHARE:
+                self.put_back(choice.template)
+
+    def pick(
+        self, options: WeightedChoice[Choice], at: Position, beside: Sequence[Template] = ()
+    ) -> Choice | None:
+        """The one choice for a position at which every choice has space."""
+        for room in self._waiting:
+            if self._suits(room, options, at, beside):
+                self._waiting.remove(room)
+                return self.chance.pick(options.of_room[room])
+        if choice := self._draw(options, at, beside):
+            return choice
+        if choice := self.substitute(options, at, beside):
+            self.count_out_of_turn(choice.template)
+        return choice
 
     def substitutes(
         self, options: WeightedChoice[Choice], at: Position, beside: Sequence[Template] = ()
     ) -> Iterator[Template]:
         """Every room that is allowed, for a position that must be filled out of turn.
 
-        They come in random order by weight, and twins come last.
+        They come in random order by weight. Twins come last, and the first neighbour's last of all.
         """
         fraction, allows = self.chance.fraction, self.state.allows
-        rooms = list(options.of_room)
         twins = [room for room in dict.fromkeys(beside) if room in options.of_room]
         seen = set(twins)
-        for _ in range(_DRAWS if len(rooms) > len(twins) else 0):
+        for _ in range(_TRIES if len(options.of_room) > len(twins) else 0):
             if (room := options.draw(self.chance).template) not in seen:
                 seen.add(room)
                 if allows(room, at):
                     yield room
-        rest = sorted((r for r in rooms if r not in seen), key=lambda r: fraction() / r.weight)
-        yield from (room for room in (*rest, *twins) if allows(room, at))
+        rest = [room for room in options.of_room if room not in seen]
+        rest.sort(key=lambda room: fraction() / room.weight)
+        yield from (room for room in (*rest, *reversed(twins)) if allows(room, at))
+
+    def substitute(
+        self, options: WeightedChoice[Choice], at: Position, beside: Sequence[Template] = ()
+    ) -> Choice | None:
+        """A choice of the first of the `substitutes`."""
+        if not options.choices:
+            return None
+        choice, is_only = options.draw(self.chance), len(options.of_room) == 1
+        if (is_only or choice.template not in beside) and self.state.allows(choice.template, at):
+            return choice
+        room = None if is_only else next(self.substitutes(options, at, beside), None)
+        return self.chance.pick(options.of_room[room]) if room else None
 
     def every(
         self, options: WeightedChoice[Choice], at: Position, beside: Sequence[Template] = ()
@@ -93,24 +118,66 @@ class Picker:
         """The choices in turn, and then a choice of each room that is allowed."""
         yield from self.in_turn(options, at, beside)
         for room in self.substitutes(options, at, beside):
+            self.count_out_of_turn(room)
             yield self.chance.pick(options.of_room[room])
+            self.count_out_of_turn(room, -1)
+
+    def count_out_of_turn(self, room: Template, uses: int = 1) -> None:
+        """A room that is used out of turn misses its next turn, and so keeps to its share."""
+        self._ahead[room] = self._ahead.get(room, 0) + uses
 
     def put_back(self, room: Template) -> None:
         """Let a room wait for another position. If too many wait, space does not allow them."""
         waiting = self._waiting
-        if waiting.count(room) < _MOST_WAITING_OF_ONE:
+        if waiting.count(room) < _MOST_TURNS_OF_ONE:
             waiting.append(room)
-            if len(waiting) > _MOST_WAITING:
+            if len(waiting) > _MOST_TURNS:
                 del waiting[0]
 
-    def _may_be_twin(self, room: Template, share: float) -> bool:
-        """Whether a room must lie beside itself in order to keep its share."""
-        return share > 0.5 or (share > 0.4 and self._waiting.count(room) >= _MOST_WAITING_OF_ONE)
+    def give_up(self) -> None:
+        """Leave a position at which no room can stand. The one being tried keeps its turn."""
+        if self._trying:
+            self.put_back(self._trying)
+            self._trying = None
+
+    def _draw(
+        self, options: WeightedChoice[Choice], at: Position, beside: Sequence[Template]
+    ) -> Choice | None:
+        """A choice of the next room drawn that suits a position. Those before it wait."""
+        rooms, chance, ahead = options.rooms, self.chance, self._ahead
+        for _ in range(_MOST_DRAWS if options.choices else 0):
+            room = rooms.draw(chance)
+            if ahead and ahead.get(room):
+                ahead[room] -= 1
+            elif self._suits(room, options, at, beside):
+                choices = options.of_room[room]
+                return chance.pick(choices) if len(choices) > 1 else choices[0]
+            elif rooms.share[room] > NOTICEABLE_SHARE and self.state.uses[room] < room.max:
+                self.put_back(room)
+        return None
+
+    def _suits(
+        self,
+        room: Template,
+        options: WeightedChoice[Choice],
+        at: Position,
+        beside: Sequence[Template],
+    ) -> bool:
+        if room not in options.of_room or (room.is_limited and not self.state.allows(room, at)):
+            return False
+        if room not in beside or len(options.rooms.share) == 1:
+            return True
+        return room in options.rooms.hard_to_keep_apart and self._waiting.count(room) >= _OVERDUE
+
+    def _may_skip(self) -> bool:
+        """Whether to leave a position empty for an overdue room. That cannot go on for ever."""
+        self._skipped += 1
+        return self._skipped % (_MOST_SKIPS + 1) > 0
 
     def _by_merit(
         self, options: WeightedChoice[Choice], at: Position, merit: Merit
     ) -> Iterator[Choice]:
-        for _ in range(_DRAWS if options.choices else 0):
+        for _ in range(_TRIES if options.choices else 0):
             drawn = (options.draw(self.chance) for _ in range(self._best_of))
             allowed = [choice for choice in drawn if self.state.allows(choice.template, at)]
             if allowed:

@@ -42,6 +42,11 @@ class PlacementState:
             self._joined[a].append(b)
             self._joined[b].append(a)
 
+    def unjoin(self, a: "Position", b: "Position") -> None:
+        if self.records_doors:
+            self._joined[a].remove(b)
+            self._joined[b].remove(a)
+
     def remove(self, at: "Position") -> None:
         """Take a position away, with its room and its doors."""
         self.clear(at)

@@ -13,6 +13,7 @@ from latchwork.kit import Template
 
 NOTICEABLE_SHARE = 1 / 16
 """A room with a smaller share of the weights cannot miss it by many points."""
+_LARGE_SHARE, _LARGE = 0.35, 2
 
 
 class OfRoom(Protocol):
@@ -29,40 +30,35 @@ def shares(choices: Sequence[OfRoom]) -> list[float]:
     return [choice.template.weight / counts[choice.template] for choice in choices]
 
 
-class RoomWheel:
-    """Rooms on a circle, each with an arc as long as its `share` of the weights.
+class RoomShares:
+    """Some rooms, each with its `share` of their weights."""
 
-    To draw a room that differs from its neighbour, take a point on the neighbour's arc and turn on
-    by at least the longest arc. A turn keeps points evenly spread, so every room keeps its share.
-    The same room comes up again only if it has more than half of the circle, and then as seldom as
-    its share allows.
-    """
-
-    __slots__ = ("_ends", "_least_turn", "_rooms", "_starts", "share")
+    __slots__ = ("_rooms", "_totals", "hard_to_keep_apart", "share")
 
     def __init__(self, rooms: Sequence[Template]) -> None:
         total = fsum(room.weight for room in rooms)
         self.share = {room: room.weight / total for room in rooms}
-        self._rooms = [*rooms, *rooms[-1:]]  # Rounding may leave a gap after the last arc.
-        self._ends = list(accumulate(self.share.values()))
-        self._starts = dict(zip(rooms, [0.0, *self._ends], strict=False))
-        self._least_turn = min(max(self.share.values(), default=0), 0.5)
+        self._rooms = [*rooms, *rooms[-1:]]  # Rounding may leave the last total just below 1.
+        self._totals = [total * 2**32 for total in accumulate(self.share.values())]
+        shares = sorted(self.share.values())
+        smallest = min((room.area for room in rooms), default=0)
+        self.hard_to_keep_apart = frozenset(
+            room
+            for room, share in self.share.items()
+            if (share > _LARGE_SHARE and share > shares[-2:][0]) or room.area > _LARGE * smallest
+        )
+        """The rooms that may not reach their share unless they lie beside their twins: the
+        commonest one, and those that need much more space than others."""
 
-    def draw(self, chance: Chance, unlike: Template | None = None) -> Template:
-        bits = chance.bits()
-        if unlike not in self._starts:
-            return self._rooms[bisect_right(self._ends, bits * 2.0**-32)]
-        on_arc, extra_turn = (bits & 0xFFFF) * 2.0**-16, (bits >> 16) * 2.0**-16
-        point = self._starts[unlike] + on_arc * self.share[unlike]
-        point += self._least_turn + extra_turn * (1 - 2 * self._least_turn)
-        return self._rooms[bisect_right(self._ends, point % 1)]
+    def draw(self, chance: Chance) -> Template:
+        return self._rooms[bisect_right(self._totals, chance.bits())]
 
 
 class WeightedChoice(Generic[Choice]):
     """The ways to fill one position, such as variants with a door that fits there.
 
     `pool` is all the rooms that share such positions. One that cannot fill this position still has
-    its turn on the `wheel`, and takes it at a later one.
+    its turn among the `rooms`, and takes it at a later one.
     """
 
     def __init__(self, choices: Sequence[Choice], pool: Iterable[Template] = ()) -> None:
@@ -72,10 +68,10 @@ class WeightedChoice(Generic[Choice]):
             self.of_room.setdefault(choice.template, []).append(choice)
 
     @cached_property
-    def wheel(self) -> RoomWheel:
+    def rooms(self) -> RoomShares:
         pool = dict.fromkeys([*self._pool, *self.of_room])
         least = NOTICEABLE_SHARE * fsum(room.weight for room in pool)
-        return RoomWheel([room for room in pool if room in self.of_room or room.weight > least])
+        return RoomShares([room for room in pool if room in self.of_room or room.weight > least])
 
     def draw(self, chance: Chance) -> Choice:
         """One choice by weight, with no thought of its neighbours or of other positions."""

@@ -70,13 +70,13 @@ def _shape_faults(template: Template) -> Iterator[Fault]:
 
 def _marker_faults(template: Template) -> Iterator[Fault]:
     drawing, role = template.drawing, template.role
-    mobs, homes = marked(template, "mob"), marked(template, "start")
+    mobs, starts = marked(template, "mob"), marked(template, "start")
     if role == SPAWN and mobs:
         yield drawing.fault("a spawn block has no mobs", mobs[0])
-    elif role == ORDINARY and homes:
-        yield drawing.fault("a normal block has no `@`; remove it, or give it a `role`", homes[0])
-    elif role == DEAD and mobs and homes:
-        yield drawing.fault("a dead block has mobs or `@`, never both", homes[0])
+    elif role == ORDINARY and starts:
+        yield drawing.fault("a normal block has no `@`; remove it, or give it a `role`", starts[0])
+    elif role == DEAD and mobs and starts:
+        yield drawing.fault("a dead block has mobs or `@`, never both", starts[0])
 
 
 def _kept_clear(width: int, height: int) -> tuple[Mask, Mask]:

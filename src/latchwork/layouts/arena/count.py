@@ -1,4 +1,8 @@
-"""Counting the arenas that a recipe allows, without listing them."""
+"""Counting the arenas that a recipe allows, without listing them.
+
+A count is split by how many markers the arenas have. It is held as a polynomial, in which the
+coefficient of x^n is the number of arenas with n markers. Multiplying two of these adds markers up.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
@@ -17,6 +21,34 @@ MAX_BLOCKS = 144
 _DIGITS_SHOWN = 30
 
 
+class _Polynomials:
+    """Polynomials of degree below `terms`, each packed in one integer so that `*` multiplies them.
+
+    Each coefficient takes `width` bits. With no `need`, markers are not counted: x is 1.
+    """
+
+    def __init__(self, need: int | None = None, terms: int = 1, width: int = 0) -> None:
+        self._need, self._terms, self._width = need, terms, width
+
+    def term(self, coefficient: int, block: Block, uses: int = 1) -> int:
+        """The coefficient, times x to the power of the markers in N uses of a block."""
+        markers = 0 if self._need is None else block.markers[self._need] * uses
+        return coefficient << (markers * self._width)
+
+    def cut(self, polynomial: int) -> int:
+        """Without the terms whose degree is too high."""
+        if self._need is None:
+            return polynomial
+        return polynomial & ((1 << (self._terms * self._width)) - 1)
+
+    def total(self, polynomial: int) -> int:
+        """The sum of the coefficients."""
+        if self._need is None:
+            return polynomial
+        coefficient = (1 << self._width) - 1
+        return sum((polynomial >> (n * self._width)) & coefficient for n in range(self._terms))
+
+
 def count_arrangements(layout: Layout) -> int:
     """The ways to give each cell a block, turned and mirrored as it may be.
 
@@ -29,17 +61,18 @@ def count_arrangements(layout: Layout) -> int:
     if cells > MAX_BLOCKS:
         message = f"counting stops at the limit of {MAX_BLOCKS} blocks"
         raise BadInput(Fault(message, key="arena.blocks"))
-    mixes, pools = {bill.mix for bill in layout.bills.values()}, layout.pools
+    used, pools = set(layout.shares.first.values()), layout.pools
     dead = pools[POOLS.index(DEAD)]
     places = {
         block: sum(not layout.is_sealed(block, cell) for cell in range(cells))
         for block in dead.blocks
-        if not dead.owed or block.template in dead.owed
+        if block.template.min or not dead.least
     }
-    total = _count(pools, mixes, places)
+    total = _count(pools, used, places, _Polynomials())
     for number, need in enumerate(layout.demand.needs):
         if need.marker == "mob" and not (need.roles or need.tags):
-            return total - _count(pools, mixes, places, number, need.count, total.bit_length())
+            too_few = _Polynomials(number, need.count, total.bit_length())
+            return total - _count(pools, used, places, too_few)
     return total
 
 
@@ -48,64 +81,56 @@ def census_line(layout: Layout) -> str | None:
     if not isinstance(layout, ArenaLayout) or (layout.most_rooms or 0) > MAX_BLOCKS:
         return None
     fitting = count_arrangements(layout)
-    blind = _count(layout.pools, set(layout.mixes.drawn.values()))
-    line = f"{_spelt(fitting)} {plural('arrangement', fitting)} of blocks"
+    every = _count(layout.pools, set(layout.shares.drawn.values()), {}, _Polynomials())
+    line = f"{_in_words(fitting)} {plural('arrangement', fitting)} of blocks"
     others = "with those that are sealed off or have too few markers"
-    return f"{line} ({_spelt(blind)} {others})" if blind > fitting else line
+    return f"{line} ({_in_words(every)} {others})" if every > fitting else line
 
 
 def _count(
     pools: Sequence[BlockPool],
-    mixes: Iterable[PoolCounts],
-    places: Mapping[Block, int] | None = None,
-    need: int = 0,
-    below: int = 1,
-    digit: int = 0,
+    choices: Iterable[PoolCounts],
+    places: Mapping[Block, int],
+    polynomials: _Polynomials,
 ) -> int:
-    """The arrangements of some mixes; with `digit`, those that have `below` so many markers.
-
-    `places` has the number of cells in which each block may be the only dead one.
-    Counts by number of markers are the digits of one long integer, each `digit` bits wide. Then
-    a block of three markers is a shift by three digits, and multiplying adds markers up.
-    """
-    total, keep = 0, (1 << below * digit) - 1 if digit else -1
-    for mix in mixes:
-        ways, rest = 1, mix
-        if places and mix.dead == 1:
-            ways = sum(n << (digit and block.worth[need] * digit) for block, n in places.items())
-            rest = mix._replace(dead=0)
+    """`places` has the number of cells in which each block may be the only dead one."""
+    total = 0
+    for counts in choices:
+        ways, rest = 1, counts
+        if places and counts.dead == 1:
+            ways = sum(polynomials.term(cells, block) for block, cells in places.items())
+            rest = counts._replace(dead=0)
         cells = sum(rest)
         for pool, count in zip(pools, rest, strict=True):
             if count:
-                ways = ways * comb(cells, count) * _fillings(pool, count, need, digit, keep) & keep
+                fillings = _fillings(pool, count, polynomials)
+                ways = polynomials.cut(ways * comb(cells, count) * fillings)
             cells -= count
         total += ways
-    return sum(total >> n * digit & (1 << digit) - 1 for n in range(below)) if digit else total
+    return polynomials.total(total)
 
 
-def _fillings(pool: BlockPool, cells: int, need: int, digit: int, keep: int) -> int:
-    """The ways to fill so many cells from a pool."""
-    free, ways = 0, [1] + [0] * cells
-    for template in pool.templates:
-        blocks = [block for block in pool.blocks if block.template is template]
-        shift = digit and blocks[0].worth[need] * digit
-        least = pool.owed.get(template, 0)
-        if not least and template.max >= cells:
-            free += len(blocks) << shift
+def _fillings(pool: BlockPool, cells: int, polynomials: _Polynomials) -> int:
+    """The ways to fill N cells from a pool."""
+    unlimited = 0
+    limited = [1] + [0] * cells
+    """The ways to fill 0, 1, 2 and so on cells with the blocks that have a `min` or a `max`."""
+    for template, blocks in pool.options.of_room.items():
+        if not template.min and template.max >= cells:
+            unlimited += polynomials.term(len(blocks), blocks[0])
             continue
-        ways = [
-            sum(
-                ways[filled - uses] * comb(filled, uses) * len(blocks) ** uses << shift * uses
-                for uses in range(least, min(template.max, filled) + 1)
-            )
-            & keep
-            for filled in range(cells + 1)
-        ]
+        before, limited = limited, []
+        for filled in range(cells + 1):
+            ways = 0
+            for uses in range(template.min, min(template.max, filled) + 1):
+                own = comb(filled, uses) * len(blocks) ** uses
+                ways += polynomials.term(before[filled - uses] * own, blocks[0], uses)
+            limited.append(polynomials.cut(ways))
     total = 0
     for filled in range(cells + 1):
-        total = (total * free + ways[filled] * comb(cells, filled)) & keep
+        total = polynomials.cut(total * unlimited + limited[filled] * comb(cells, filled))
     return total
 
 
-def _spelt(number: int) -> str:
+def _in_words(number: int) -> str:
     return f"{number:,}" if number < 10**_DIGITS_SHOWN else f"about {Decimal(number):.3e}"

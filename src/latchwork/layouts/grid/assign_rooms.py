@@ -1,212 +1,244 @@
-"""Giving each cell of a grown tree its role and its room."""
+"""Giving each cell of a grown tree its role and its room. Cells go by their number in the tree."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
-from latchwork.chance import Chance
-from latchwork.errors import Setback
+from latchwork.errors import Failure, Setback
 from latchwork.geometry import DIRECTIONS
 from latchwork.kit import ORDINARY, Template
 from latchwork.layouts.grid.cell_rooms import SIDES, CellRoom
 from latchwork.layouts.grid.door_index import DoorIndex
 from latchwork.layouts.grid.tree import CellTree
 from latchwork.phrases import listing
-
-_DRAWS = 4
+from latchwork.placement.picker import Picker
 
 
 class Assignment:
-    """Each room's `piece` and `role`, and the pieces that it may yet be.
+    """Each cell's `room` and `role`, and the rooms that it may still get.
 
-    Whenever a room's choices narrow, so do its neighbours'. On a tree that is enough: every
-    choice that is left belongs to some filling in which all doors meet.
+    Whenever a cell's choices narrow, so do its neighbours'. On a tree that is enough: every
+    choice that is left belongs to some filling in which all doors meet. If the level `has_loops`,
+    any two cells that touch may come to be joined.
     """
 
     def __init__(
         self,
         index: DoorIndex,
         tree: CellTree,
-        start: int,
-        goal: int,
+        ends: tuple[int, int],
         depth: list[int],
-        chance: Chance,
+        picker: Picker,
+        *,
+        has_loops: bool,
     ) -> None:
-        self.index, self.tree, self.chance = index, tree, chance
-        self.start, self.goal = start, goal
-        self.depth = depth
+        self.index, self.tree, self.depth, self._has_loops = index, tree, depth, has_loops
+        self.picker, self.state, self.chance = picker, picker.state, picker.chance
+        self.start, self.goal = ends
         self.role = [ORDINARY] * len(tree.cell)
-        self.role[start], self.role[goal] = "start", "goal"
-        self.piece: dict[int, CellRoom] = {}
-        self.uses: defaultdict[Template, int] = defaultdict(int)
-        self.spent = 0
-        """The pieces of the rooms that have reached their `max`."""
+        self.role[self.start], self.role[self.goal] = "start", "goal"
+        self.room: dict[int, CellRoom] = {}
+        self.used_up = 0
+        """The rooms that have reached their `max`."""
+        for cell in range(1, len(tree.cell)) if self.state.records_doors else ():
+            self.state.join(cell, tree.parent[cell])
         self._choices = self._first_choices()
-        self._spread(range(len(tree.cell)))
+        self._narrow(range(len(tree.cell)))
 
     @cached_property
     def route(self) -> dict[int, int]:
         return self.tree.route(self.start, self.goal)
 
-    def suiting(self, room: int, sides: int, depth: int) -> int:
-        """The pieces of any role that a room could be, if it had these doors and this depth."""
+    def suiting(self, cell: int, sides: int, depth: int) -> int:
+        """The rooms of any role that a cell could get, if it had these doors and this depth."""
         index = self.index
-        pieces = index.two_way
-        if room in self.route:
-            pieces |= index.leading[self.route[room]]
-        elif room == self.goal:
-            pieces |= index.final
-        return pieces & index.closing[sides] & index.at_depth(depth)
+        rooms = index.two_way
+        if cell in self.route:
+            rooms |= index.one_way[self.route[cell]]
+        elif cell == self.goal:
+            rooms |= index.final
+        return rooms & index.with_sides[sides] & index.at_depth(depth)
 
-    def seams(self, room: int, side: int, other: int) -> int:
-        """The seams that a door of the tree may be: one-way only toward the goal."""
+    def joints(self, cell: int, side: int, other: int) -> int:
+        """The joints that a door of the tree may be: one-way only toward the goal."""
         toward = self.index.toward
-        if self.route.get(room) == side:
+        if self.route.get(cell) == side:
             return toward[None] | toward[side]
         if self.route.get(other) == side ^ 2:
             return toward[None] | toward[side ^ 2]
         return toward[None]
 
-    def cast(self, role: str, count: int, rooms: list[int]) -> None:
-        """Give a role that has rooms of its own to some of `rooms`, first those short of `min`."""
+    def assign_role(self, role: str, count: int, cells: list[int]) -> None:
+        """Give a role that has rooms of its own to some of `cells`, those with a `min` first."""
         index, choices = self.index, self._choices
-        wishes = [*self._owed(role), *[index.of_role[role]] * count][:count]
-        doubtful = () if index.fills_any_cell else rooms
-        needy = [room for room in doubtful if not choices[room] & index.ordinary]
-        for room in self._place(role, wishes, rooms, needy):
-            self.role[room] = role
+        wanted = [*self._minimums(role), *[index.of_role[role]] * count][:count]
+        doubtful = () if index.fills_any_cell else cells
+        urgent = [cell for cell in doubtful if not choices[cell] & index.ordinary]
+        for cell in self._find_cells(role, wanted, cells, urgent):
+            self.role[cell] = role
 
     def fill(self) -> None:
-        """Give an ordinary room to each cell that has none. The choosiest go first."""
-        index, choices, piece = self.index, self._choices, self.piece
-        rooms = [room for room in range(len(choices)) if room not in piece]
+        """Give an ordinary room to each cell that has none, each after its parent."""
+        index, choices = self.index, self._choices
+        cells = [cell for cell in range(len(choices)) if cell not in self.room]
         if not index.is_uniform:
-            for room in rooms:
-                choices[room] &= index.ordinary
-            self._spread(rooms)
-        if index.limited:
-            rooms = self.chance.shuffled(rooms)
-            rooms.sort(key=lambda room: (choices[room] & index.ordinary).bit_count())
-            needy = [room for room in rooms if not choices[room] & index.plentiful]
-            self._place(ORDINARY, self._owed(ORDINARY), rooms[:], needy)
-            rooms = [room for room in rooms if room not in piece]
-        for room in rooms:
-            pieces = choices[room] & index.ordinary
-            if index.is_free and pieces:
-                piece[room] = index.menu(pieces).draw(self.chance)
-            else:
-                self._settle(room, pieces)
+            for cell in cells:
+                choices[cell] &= index.ordinary
+            self._narrow(cells)
+        if index.candidates.limited:
+            self._place_limited(self.chance.shuffled(cells))
+            cells = [cell for cell in cells if cell not in self.room]
+        pool = index.plentiful
+        for cell in cells:
+            rooms = choices[cell] & index.ordinary
+            if index.has_depths:
+                pool = index.plentiful & index.at_depth(self.depth[cell])
+            self._fill(cell, rooms & pool or rooms, pool)
 
-    def draw(self, pieces: int) -> CellRoom | None:
-        """One of these pieces by weight, unless all are spent."""
-        if not pieces & ~self.spent:
-            return None
-        if not self.spent:
-            return self.index.menu(pieces).draw(self.chance)
-        # Drawing again is quicker than making a menu for each set of spent rooms.
-        menu = self.index.menu(pieces)
-        for _ in range(_DRAWS):
-            if not (piece := menu.draw(self.chance)).bit & self.spent:
-                return piece
-        return self.index.menu(pieces & ~self.spent).draw(self.chance)
+    def beside(self, cell: int) -> list[Template]:
+        """The rooms that a cell is or may be joined to, its parent's first."""
+        tree, rooms = self.tree, self.room
+        parent = tree.parent[cell]
+        found = [rooms[parent].template] if cell and parent in rooms else []
+        if self._has_loops:
+            here, number_at = tree.cell[cell], tree.number_at.get
+            for step in tree.steps:
+                if (other := number_at(here + step, -1)) != parent and other in rooms:
+                    found.append(rooms[other].template)
+        elif self.index.candidates.limited or cell in rooms:
+            found += [rooms[other].template for _, other in tree.neighbours(cell) if other in rooms]
+        return found
 
-    def put(self, room: int, piece: CellRoom) -> None:
-        """Fill a room, or fill it again, and keep count."""
-        if self.index.limited:
-            if old := self.piece.get(room):
-                self.uses[old.template] -= 1
-                self.spent &= ~self.index.of_template[old.template]
-            self.uses[piece.template] += 1
-            if self.uses[piece.template] == piece.template.max:
-                self.spent |= self.index.of_template[piece.template]
-        self.piece[room] = piece
+    def put(self, cell: int, room: CellRoom) -> None:
+        """Fill a cell, or fill it again."""
+        old, self.room[cell] = self.room.get(cell), room
+        if self.index.candidates.limited:
+            template, of_template = room.template, self.index.of_template
+            self.state.put(cell, template)
+            if old:
+                self.used_up &= ~of_template[old.template]
+            if self.state.uses[template] == template.max:
+                self.used_up |= of_template[template]
 
-    def _owed(self, role: str) -> list[int]:
-        """The pieces of a role's rooms, once for each use that their `min` asks for."""
+    def _minimums(self, role: str) -> list[int]:
+        """A role's rooms, once for each use that their `min` asks for."""
         of_template = self.index.of_template
-        return [of_template[t] for t in self.index.wanted[role] for _ in range(t.min)]
+        return [of_template[t] for t in self.index.with_min[role] for _ in range(t.min)]
 
-    def _place(self, role: str, wishes: list[int], rooms: list[int], needy: list[int]) -> list[int]:
-        """Fill a room from each wish, which is a set of pieces: a `needy` one, or else any.
+    def _place_limited(self, cells: list[int]) -> None:
+        """Rooms with a `min` or a `max` go first, to random cells, or they would cluster."""
+        index, choices = self.index, self._choices
+        cells.sort(key=lambda cell: (choices[cell] & index.ordinary).bit_count())
+        urgent = [cell for cell in cells if not choices[cell] & index.plentiful]
+        self._find_cells(ORDINARY, self._minimums(ORDINARY), cells[:], urgent)
+        for cell in cells:
+            rooms = choices[cell] & index.ordinary
+            if cell in self.room:
+                continue
+            if not rooms & index.plentiful:
+                self._fill(cell, rooms)
+            elif rooms & index.with_max & ~self.used_up:
+                drawn = index.options(rooms & ~self.used_up).draw(self.chance)
+                template = drawn.template
+                is_free = template not in self.beside(cell) and self.state.allows(template, cell)
+                if drawn.bit & index.with_max and is_free:
+                    self._settle(cell, drawn)
 
-        The list of rooms is shuffled only as far as it is read.
+    def _find_cells(
+        self, role: str, wanted: list[int], cells: list[int], urgent: list[int]
+    ) -> list[int]:
+        """Fill a cell from each set of rooms that is `wanted`: an `urgent` one, or else any.
+
+        The list of cells is shuffled only as far as it is read.
         """
         filled: list[int] = []
         seen = last = 0
-        for wish in wishes:
-            seen, last = seen if wish == last else 0, wish
-            room = next((r for r in needy if self._open(r) & wish), None) if needy else None
-            while room is None and seen < len(rooms):
-                drawn = seen + self.chance.below(len(rooms) - seen)
-                rooms[seen], rooms[drawn] = rooms[drawn], rooms[seen]
-                room = rooms[seen] if self._open(rooms[seen]) & wish else None
+        for rooms in wanted:
+            if rooms != last:
+                seen, last = 0, rooms
+            cell = next((c for c in urgent if self._open_to(c, rooms)), None) if urgent else None
+            while cell is None and seen < len(cells):
+                drawn = seen + self.chance.below(len(cells) - seen)
+                cells[seen], cells[drawn] = cells[drawn], cells[seen]
+                cell = cells[seen] if self._open_to(cells[seen], rooms) else None
                 seen += 1
-            if room is None:
-                names = listing(dict.fromkeys(p.template.name for p in self.index.listed(wish)))
+            if cell is None:
+                names = [room.template.name for room in self.index.listed(rooms)]
                 what = "" if role == ORDINARY else f"the {role} room, "
-                raise Setback(f"no cell had the doors and the depth for {what}{names}")
-            self._settle(room, self._open(room) & wish)
-            filled.append(room)
+                raise Setback(Failure("grid.no_cell", names, what=what))
+            self._fill(cell, self._open_to(cell, rooms))
+            filled.append(cell)
         return filled
 
     def _first_choices(self) -> list[int]:
         index, tree = self.index, self.tree
         if index.is_plain:
-            choices = list(map(index.closing.__getitem__, tree.sides))
+            choices = [index.with_sides[sides] for sides in tree.sides]
         else:
             choices = list(map(self.suiting, range(len(tree.cell)), tree.sides, self.depth))
         ends = choices[self.start] & index.starts, choices[self.goal] & index.goals
-        choices = list(map(index.between.__and__, choices))
+        choices = [rooms & index.between for rooms in choices]
         choices[self.start], choices[self.goal] = ends
         return choices
 
-    def _settle(self, room: int, pieces: int) -> None:
-        spent, piece = self.spent, self.draw(pieces)
-        if piece is None:
-            raise self._unfilled(room)
-        self.put(room, piece)
+    def _fill(self, cell: int, rooms: int, pool: int = 0) -> None:
+        room = self.picker.pick(self.index.options(rooms, pool), cell, self.beside(cell))
+        if room is None:
+            raise self._unfilled(cell)
+        self._settle(cell, room)
+
+    def _settle(self, cell: int, room: CellRoom) -> None:
+        used_up = self.used_up
+        self.put(cell, room)
         if self.index.is_uniform:
             return
-        choices, narrowed = self._choices, [room]
-        choices[room] = piece.bit
-        if self.spent != spent:
+        choices, narrowed = self._choices, [cell]
+        choices[cell] = room.bit
+        if self.used_up != used_up:
             for other, old in enumerate(choices):
-                if old & self.spent and other not in self.piece:
-                    choices[other] &= ~self.spent
+                if old & self.used_up and other not in self.room:
+                    choices[other] &= ~self.used_up
                     narrowed.append(other)
-        self._spread(narrowed)
+        self._narrow(narrowed)
 
-    def _open(self, room: int) -> int:
-        """An unfilled room's choices, less those that count on a neighbour being special too."""
-        if room in self.piece:
+    def _open_to(self, cell: int, rooms: int) -> int:
+        """Those of some rooms that an empty cell can get, even if no neighbour is special."""
+        if cell in self.room:
             return 0
         index, choices = self.index, self._choices
-        pieces = choices[room] & ~self.spent
-        if not index.is_uniform:
-            for side, other in self.tree.neighbours(room):
+        rooms &= choices[cell] & ~self.used_up
+        if rooms and not index.is_uniform:
+            for side, other in self.tree.neighbours(cell):
                 likely = choices[other] & index.ordinary or choices[other]
-                pieces &= index.beside(likely, side ^ 2, self.seams(room, side, other))
-        return pieces
+                rooms &= index.beside(likely, side ^ 2, self.joints(cell, side, other))
+        if rooms and self.state.records_doors:
+            rooms = sum(r.bit for r in index.listed(rooms) if self.state.allows(r.template, cell))
+        return rooms
 
-    def _spread(self, narrowed: Iterable[int]) -> None:
+    def _narrow(self, changed: Iterable[int]) -> None:
+        """Take from each cell the choices that no choice of a neighbour fits."""
         if self.index.is_uniform:
             return
-        choices, beside, todo = self._choices, self.index.beside, list(narrowed)
+        choices, beside, todo = self._choices, self.index.beside, list(changed)
         while todo:
-            room = todo.pop()
-            if not choices[room]:
-                raise self._unfilled(room)
-            for side, other in self.tree.neighbours(room):
-                left = choices[other] & beside(choices[room], side, self.seams(room, side, other))
+            cell = todo.pop()
+            if not choices[cell]:
+                raise self._unfilled(cell)
+            for side, other in self.tree.neighbours(cell):
+                left = choices[other] & beside(choices[cell], side, self.joints(cell, side, other))
                 if left != choices[other]:
                     choices[other] = left
                     todo.append(other)
 
-    def _unfilled(self, room: int) -> Setback:
-        sides = listing(DIRECTIONS[side] for side in SIDES if self.tree.sides[room] >> side & 1)
-        role = {self.start: "start ", self.goal: "goal "}.get(room, "")
-        cause = f"no {role}room was left whose doors fit a cell that opens {sides}"
-        spent = listing(t.name for t, uses in self.uses.items() if uses == t.max)
-        detail = f"It lay at depth {self.depth[room]}."
-        detail += f" These had reached their `max`: {spent}." if spent else ""
-        return Setback(cause, detail, len(self.tree.cell) + len(self.piece))
+    def _unfilled(self, cell: int) -> Setback:
+        sides = listing(DIRECTIONS[side] for side in SIDES if self.tree.sides[cell] >> side & 1)
+        rooms = [template.name for template in self.index.candidates.of_role(self.role[cell])]
+        limits = {
+            "had reached their `max`": [t.name for t, n in self.state.uses.items() if n == t.max],
+            "must be `apart`": [t.name for t in self.index.candidates.limited if t.apart > 1],
+        }
+        told = "".join(f" These {why}: {listing(names)}." for why, names in limits.items() if names)
+        return Setback(
+            Failure("grid.cell_unfilled", rooms, sides=sides),
+            Failure("grid.cell_depth", depth=self.depth[cell], limits=told),
+            len(self.tree.cell) + len(self.room),
+        )

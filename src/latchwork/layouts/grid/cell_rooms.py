@@ -25,43 +25,43 @@ class CellDoor(NamedTuple):
     toward: int | None
 
 
-Seam = tuple[CellDoor, ...]
+Joint = tuple[CellDoor, ...]
 """The doors between two cells: one, unless a room requires several in one wall."""
 
 
 class CellRoom:
     """A variant with doorways that all lead to one another inside it.
 
-    A room whose doors are cut off from each other makes several pieces. A piece with a `lead` has
-    no way back from the door on that side, and so serves only on the route to the goal. A piece
-    that is `final` has no way out at all, and serves only as the goal.
+    A room whose doors are cut off from each other makes several of these. One with a `one_way_side`
+    has no way back from the door on that side, and so serves only on the route to the goal. One
+    that `is_final` has no way out at all, and serves only as the goal.
     """
 
     def __init__(
         self,
         variant: Variant,
         doors: Sequence[Doorway],
-        lead: int | None = None,
-        final: bool = False,
+        one_way_side: int | None = None,
+        is_final: bool = False,
     ) -> None:
         self.variant, self.template = variant, variant.template
-        self.doors, self.lead, self.final = doors, lead, final
-        self.gaps: list[dict[CellDoor, Doorway]] = [{} for _ in SIDES]
+        self.doors, self.one_way_side, self.is_final = doors, one_way_side, is_final
+        self.cell_doors: list[dict[CellDoor, Doorway]] = [{} for _ in SIDES]
         for door in doors:
             side = DIRECTIONS.index(door.side)
-            self.gaps[side] |= {_gap(opening, side): opening for opening in door.openings}
+            self.cell_doors[side] |= {_cell_door(each, side): each for each in door.openings}
         self.bit = 0
-        """Its place in a index's sets of pieces."""
-        self.seams = [0, 0, 0, 0]
-        """For each side, the set of a index's seams that it can make."""
+        """Its bit in the sets of a `DoorIndex`."""
+        self.joints = [0, 0, 0, 0]
+        """For each side, the set of joints that it can make."""
         self.doorways: list[dict[int, tuple[Doorway, ...]]] = [{} for _ in SIDES]
-        """For each side and each of those seams, the doorways to open."""
+        """For each side and each of those joints, the doorways to open."""
 
-    def own_seams(self, side: int) -> list[Seam]:
-        gaps = self.gaps[side]
-        if self.template.required and gaps:
-            return [tuple(sorted(gaps, key=lambda gap: gap.offset))]
-        return [(gap,) for gap in gaps]
+    def own_joints(self, side: int) -> list[Joint]:
+        doors = self.cell_doors[side]
+        if self.template.required and doors:
+            return [tuple(sorted(doors, key=lambda door: door.offset))]
+        return [(door,) for door in doors]
 
 
 def cell_rooms(template: Template, size: tuple[int, int], held: Held) -> Iterator[CellRoom]:
@@ -74,29 +74,30 @@ def cell_rooms(template: Template, size: tuple[int, int], held: Held) -> Iterato
         found = [CellRoom(variant, group) for group in _groups(safe, template, held)]
         for door in doors:
             visit = visits[door.index]
-            for lead in (other for other in safe if other.index in visit.onward):
-                if lead.side != door.side:
-                    beside = (d for d in doors if d.index in visit.exits and d.side != lead.side)
-                    found.append(
-                        CellRoom(variant, [door, lead, *beside], DIRECTIONS.index(lead.side))
-                    )
+            for way_on in (other for other in safe if other.index in visit.onward):
+                if way_on.side != door.side:
+                    others = (d for d in doors if d.index in visit.exits and d.side != way_on.side)
+                    side = DIRECTIONS.index(way_on.side)
+                    found.append(CellRoom(variant, [door, way_on, *others], side))
             if not visit.safe:
-                found.append(CellRoom(variant, [door], final=True))
-        every = len(variant.doors) + template.blocked_doors
-        yield from (piece for piece in found if not template.required or len(piece.doors) == every)
+                found.append(CellRoom(variant, [door], is_final=True))
+        every = len(variant.doors)
+        yield from (room for room in found if not template.required or len(room.doors) == every)
 
 
 def _groups(doors: Sequence[Doorway], template: Template, held: Held) -> Iterable[list[Doorway]]:
     """The sets of doorways within which each leads to each, and back."""
     exits = [set(visit.exits) for visit in template.routes(held).visits]
+
+    def are_joined(a: Doorway, b: Doorway) -> bool:
+        return a.index in exits[b.index] and b.index in exits[a.index]
+
     groups: list[list[Doorway]] = []
     for first in doors:
         if not any(first in group for group in groups):
             group = [first]
             for door in doors:
-                if all(
-                    door.index in exits[d.index] and d.index in exits[door.index] for d in group
-                ):
+                if all(are_joined(door, member) for member in group):
                     group.append(door)
             groups.append(group)
     return groups
@@ -108,6 +109,7 @@ def _is_on_edge(door: Doorway, variant: Variant) -> bool:
     return not away[DIRECTIONS.index(door.side)]
 
 
-def _gap(door: Doorway, side: int) -> CellDoor:
+def _cell_door(door: Doorway, side: int) -> CellDoor:
     toward = {"both": None, "out": side, "in": side ^ 2}[door.passage]
-    return CellDoor(bool(side & 1), door.y if side & 1 else door.x, door.width, door.kind, toward)
+    upright = bool(side & 1)
+    return CellDoor(upright, door.y if upright else door.x, door.width, door.kind, toward)

@@ -1,13 +1,12 @@
-"""The `grid` layout, stage by stage."""
+"""The `grid` layout, step by step."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import repeat
+from contextlib import suppress
 from typing import Literal
 
 from latchwork.chance import Chance
-from latchwork.errors import Fault, Impossible, Setback
+from latchwork.errors import Failure, Fault, Impossible, Setback
 from latchwork.kit import ORDINARY, Kit, Template
-from latchwork.kit.lint import never_used
 from latchwork.layouts.arrangement import Arrangement, Link, Placed, Thing, link
 from latchwork.layouts.cell_size import common_size
 from latchwork.layouts.grid.assign_rooms import Assignment
@@ -15,18 +14,21 @@ from latchwork.layouts.grid.cell_rooms import DEAD_ENDS
 from latchwork.layouts.grid.door_index import DoorIndex
 from latchwork.layouts.grid.feasibility import GridFeasibility, cells_by_role
 from latchwork.layouts.grid.growth import GrowthBias, grow
-from latchwork.layouts.grid.loops import Doors
+from latchwork.layouts.grid.loops import GridDoors
 from latchwork.layouts.grid.mask import CellArray
 from latchwork.layouts.grid.settings import Grid
-from latchwork.layouts.grid.shape_constraints import ShapeConstraints
+from latchwork.layouts.grid.shape_constraints import ShapeConstraints, shape_constraints
 from latchwork.layouts.grid.tree import CellTree
 from latchwork.layouts.layout import Attempt, Demand, Layout, Watcher
 from latchwork.placement.level_rules import FarGoal, far_enough
-from latchwork.placement.markers import Need
+from latchwork.placement.markers import Need, enrich
+from latchwork.placement.picker import Picker
 
-_TREES = 24
-_LEANING = 0.15
-"""How much of the way to certainty a bias moves, each time that a tree falls short."""
+_MOST_TREES = 24
+_WORK_FOR_A_CELL, _WORK_FOR_A_CONSTRAINED_CELL = 2, 8
+
+MarkerCounts = Mapping[str, Mapping[Template, int]]
+"""For each role, the markers that each of its rooms has for one need."""
 
 
 class GridLayout(Layout):
@@ -40,200 +42,180 @@ class GridLayout(Layout):
         self.most_rooms = settings.rooms
         self._cells = cells = cells_by_role(settings)
         self.most_by_role = dict.fromkeys(settings.special, 0) | cells
-        self._outline = CellArray(settings)
+        self._array = CellArray(settings)
         templates = list(dict.fromkeys(t for role in cells for t in kit.serving(role)))
         if not templates:
-            raise Impossible("every room is turned off, or has a role that [grid] does not ask for")
+            raise Impossible(Failure("grid.no_rooms"))
         width, height = size = common_size(templates, "the rooms of a grid")
-        self._pitch = width - kit.rules.shared, height - kit.rules.shared
+        self._cell_size = width - kit.rules.shared, height - kit.rules.shared
+
         # Where items drawn in rooms open terrain, attempts take turns to count on them or not.
-        inventories = dict.fromkeys([demand.hoped, demand.held])
-        indexes = [DoorIndex(kit, cells, size, held) for held in inventories]
-        self._prospects = GridFeasibility(settings, indexes[0], cells)
-        if obstacle := next(self._prospects.obstacles(), None):
-            raise Impossible(obstacle)
-        self._shape_sets = [
-            shapes
-            for index in indexes
-            if index is indexes[0] or not any(GridFeasibility(settings, index, cells).obstacles())
-            for shapes in _shape_sets(index, cells, settings.dead_ends)
-        ]
-        self._worths = [
-            (need, {role: {t: need.worth(t, role) for t in kit.serving(role)} for role in cells})
+        index = DoorIndex(self.candidates, cells, size, demand.hoped)
+        self._feasibility = GridFeasibility(settings, index, cells)
+        self._feasibility.check()
+        self._shapes = shape_constraints(index, cells, settings.dead_ends)
+        if demand.held != demand.hoped:
+            with suppress(Impossible):
+                cautious = DoorIndex(self.candidates, cells, size, demand.held)
+                GridFeasibility(settings, cautious, cells).check()
+                self._shapes += shape_constraints(cautious, cells, settings.dead_ends)
+
+        self._marker_counts = {
+            need: {role: {t: need.worth(t, role) for t in kit.serving(role)} for role in cells}
             for need in demand.needs
-        ]
-        specials = [role for role in cells if role in settings.special]
-        specials.sort(key=indexes[0].versatility)
-        self._drawn_roles = list(filter(kit.of_role, ["start", "goal", *specials]))
-        self._plain_roles = [r for r in specials if not kit.of_role(r) for _ in range(cells[r])]
+        }
+        special = sorted((role for role in cells if role in settings.special), key=index.shapes_of)
+        self._roles_with_rooms = list(filter(kit.of_role, ["start", "goal", *special]))
+        self._other_roles = [r for r in special if not kit.of_role(r) for _ in range(cells[r])]
         """The role of each special cell that takes an ordinary room."""
-        self._dead_ends = settings.rooms - cells[ORDINARY] if settings.dead_ends else 2
+        self._least_dead_ends = settings.rooms - cells[ORDINARY] if settings.dead_ends else 0
         # A room that must lie deep needs the tree to reach that far.
-        owed = (template.min_depth + 1 for template in templates if template.min)
-        served = (min(t.min_depth for t in kit.serving(role)) for role in ["goal", *specials])
+        depths = [template.min_depth + 1 for template in templates if template.min]
+        depths += (min(t.min_depth for t in kit.serving(role)) for role in ["goal", *special])
+        self._nearest_goal = min(max(settings.min_distance or 1, *depths), settings.rooms - 1)
         self._farthest_goal = max(template.max_depth for template in kit.serving("goal"))
-        self._reach = min(max(settings.min_distance or 1, *owed, *served), settings.rooms - 1)
 
     def lint(self) -> Iterator[Fault]:
-        for template, why in self._prospects.unused():
-            yield never_used(template, why)
+        return self._feasibility.unused()
 
     def arrange(self, attempt: Attempt) -> Arrangement:
-        settings, shapes = self.settings, self._shape_sets[attempt.number % len(self._shape_sets)]
-        assignment = self._shape(shapes, attempt)
-        self._cast(assignment)
-        doors = Doors(assignment)
+        settings = self.settings
+        assignment = self._grow_tree(self._shapes[attempt.number % len(self._shapes)], attempt)
+        attempt.budget -= _WORK_FOR_A_CELL * settings.rooms
+        self._assign(assignment)
+        doors = GridDoors(assignment)
         if settings.loop_chance:
-            named = (room for room, role in enumerate(assignment.role) if role in settings.special)
-            sealed = set(named) if settings.dead_ends else ()
+            special = (n for n, role in enumerate(assignment.role) if role in settings.special)
             distance = settings.min_distance or far_enough(assignment.depth[assignment.goal])
-            doors.add_loops(settings.loop_chance, distance, sealed)
-        for need, worth in self._worths:
-            _enrich(assignment, doors, need, worth, attempt.unfurnished)
+            doors.add_loops(
+                settings.loop_chance, distance, {*special} if settings.dead_ends else ()
+            )
+        for need, counts in self._marker_counts.items():
+            _add_markers(assignment, doors, need, counts, spare=attempt.unfurnished)
         arrangement = self._arrangement(assignment, doors)
         if attempt.watch:
-            _tell(attempt.watch, arrangement)
+            _report(attempt.watch, arrangement)
         return arrangement
 
-    def _shape(self, shapes: ShapeConstraints, attempt: Attempt) -> Assignment:
-        """A tree with its start and goal. One of the wrong shape leans the next."""
+    def _grow_tree(self, shapes: ShapeConstraints, attempt: Attempt) -> Assignment:
+        """A tree with its start and goal. After one of the wrong shape, the next is biased."""
         settings, index, chance = self.settings, shapes.index, attempt.chance
         bias = GrowthBias(settings.star)
-        for _ in range(_TREES):
-            attempt.budget -= 2 * settings.rooms
-            tree = grow(self._outline, settings.rooms, bias, shapes, chance)
-            if not (outer := tree.outer_dead_ends()):
-                setback = Setback("no dead end lay on the outline, for the start")
-                continue
-            start = _farthest(tree, outer, tree.distances(0), index.starts, index, chance)
-            depth = tree.distances(start)
-            goal = _farthest(tree, range(len(depth)), depth, index.goals, index, chance)
-            ends = sum(map(tree.sides.count, DEAD_ENDS)) if settings.dead_ends else 2
-            if depth[goal] < self._reach:
-                bias = bias._replace(creep=bias.creep + (1 - bias.creep) * _LEANING)
-                cause = f"the goal lay less than {self._reach} doors from the start"
-                setback = Setback(cause, f"The most was {depth[goal]}.", depth[goal])
-            elif depth[goal] > self._farthest_goal:
-                bias = bias._replace(star=bias.star + (1 - bias.star) * _LEANING)
-                cause = f"the goal lay more than {self._farthest_goal} doors from the start"
-                setback = Setback(cause, f"The least was {depth[goal]}.", -depth[goal])
-            elif ends < self._dead_ends:
-                bias = bias._replace(bush=bias.bush + (1 - bias.bush) * _LEANING)
-                cause = f"there were fewer than {self._dead_ends} dead ends"
-                setback = Setback(cause, f"The most was {ends}.", ends)
+        work = _WORK_FOR_A_CELL if shapes.makes_any_shape else _WORK_FOR_A_CONSTRAINED_CELL
+        for _ in range(_MOST_TREES):
+            attempt.budget -= work * settings.rooms
+            tree = grow(self._array, settings.rooms, bias, shapes, chance)
+            if outer := tree.outer_dead_ends():
+                start = _farthest(tree, outer, tree.distances(0), index.starts, index, chance)
+                depth = tree.distances(start)
+                goal = _farthest(tree, range(len(depth)), depth, index.goals, index, chance)
+                if not (fault := self._shape_fault(tree, depth[goal])):
+                    picker = Picker(chance, self.candidates.new_state())
+                    loops = settings.loop_chance > 0
+                    return Assignment(index, tree, (start, goal), depth, picker, has_loops=loops)
+                setback, remedy = fault
+                bias = bias.stronger(remedy)
             else:
-                return Assignment(index, tree, start, goal, depth, chance.fork("rooms"))
+                setback = Setback(Failure("grid.no_outer_dead_end"))
             if attempt.budget <= 0:
                 break
         raise setback
 
-    def _cast(self, assignment: Assignment) -> None:
-        """The roles that have rooms of their own go first, and the least versatile of them."""
-        spots = list(range(self.settings.rooms))
+    def _shape_fault(self, tree: CellTree, distance: int) -> tuple[Setback, str] | None:
+        """What is wrong with a tree, and the bias that helps."""
+        if distance < self._nearest_goal:
+            cause = Failure("grid.goal_too_near", least=self._nearest_goal)
+            return Setback(cause, Failure("grid.most_was", number=distance), distance), "longer"
+        if distance > self._farthest_goal:
+            cause = Failure("grid.goal_too_far", most=self._farthest_goal)
+            return Setback(cause, Failure("grid.least_was", number=distance), -distance), "star"
+        ends = sum(map(tree.sides.count, DEAD_ENDS)) if self._least_dead_ends else 0
+        if ends < self._least_dead_ends:
+            cause = Failure("grid.few_dead_ends", least=self._least_dead_ends)
+            return Setback(cause, Failure("grid.most_was", number=ends), ends), "branching"
+        return None
+
+    def _assign(self, assignment: Assignment) -> None:
+        """The roles that have rooms of their own go first, those with the fewest shapes first."""
+        cells = list(range(self.settings.rooms))
         if self.settings.dead_ends:
-            spots = [room for room in spots if assignment.tree.sides[room] in DEAD_ENDS]
-        spots.remove(assignment.start)
-        spots.remove(assignment.goal)
+            cells = [cell for cell in cells if assignment.tree.sides[cell] in DEAD_ENDS]
+        cells.remove(assignment.start)
+        cells.remove(assignment.goal)
         ends = {"start": [assignment.start], "goal": [assignment.goal]}
-        for role in self._drawn_roles:
-            assignment.cast(role, self._cells[role], ends.get(role, spots))
-        free = [room for room in spots if room not in assignment.piece]
+        for role in self._roles_with_rooms:
+            assignment.assign_role(role, self._cells[role], ends.get(role, cells))
+        free = [cell for cell in cells if cell not in assignment.room]
         assignment.fill()
-        for number, room in enumerate(assignment.chance.sample(free, len(self._plain_roles))):
-            assignment.role[room] = self._plain_roles[number]
+        for number, cell in enumerate(assignment.chance.sample(free, len(self._other_roles))):
+            assignment.role[cell] = self._other_roles[number]
 
-    def _arrangement(self, assignment: Assignment, doors: Doors) -> Arrangement:
-        piece, roles, depth = assignment.piece, assignment.role, assignment.depth
-        (across, down), stride = self._pitch, self._outline.stride
-        rooms = []
-        for room, cell in enumerate(assignment.tree.cell):
-            x, y = at = cell % stride - 1, cell // stride - 1
-            variant = piece[room].variant
-            rooms.append(Placed(variant, x * across, y * down, roles[room], depth[room], None, at))
+    def _arrangement(self, assignment: Assignment, doors: GridDoors) -> Arrangement:
+        room, roles, depth = assignment.room, assignment.role, assignment.depth
+        (width, height), stride = self._cell_size, self._array.stride
+        placed = []
+        for cell, at in enumerate(assignment.tree.cell):
+            x, y = at % stride - 1, at // stride - 1
+            variant, role = room[cell].variant, roles[cell]
+            placed.append(Placed(variant, x * width, y * height, role, depth[cell], None, (x, y)))
         links: list[Link] = []
-        for room, side, other, seam in doors.joined:
-            near, far = piece[room].doorways[side][seam], piece[other].doorways[side ^ 2][seam]
-            links.append(link(room, near[0], other, far[0]))
-            if len(near) > 1:
-                links += map(link, repeat(room), near[1:], repeat(other), far[1:])
-        return Arrangement(rooms, links, *_ends(assignment, doors))
+        for cell, side, other, joint in doors.joined:
+            far = room[other].doorways[side ^ 2][joint]
+            for number, near in enumerate(room[cell].doorways[side][joint]):
+                links.append(link(cell, near, other, far[number]))
+        start = _end("start", assignment.start, assignment, doors)
+        return Arrangement(placed, links, start, _end("goal", assignment.goal, assignment, doors))
 
 
-def _shape_sets(
-    index: DoorIndex, cells: Mapping[str, int], dead_ends: bool
-) -> Iterator[ShapeConstraints]:
-    """Depths are not known during growth, so it takes turns to count on rooms that have one."""
-    pieces = index.two_way & (index.ordinary if dead_ends else index.between)
-    ends = index.two_way & index.between
-    if not ends & index.ordinary & index.dead_ends:
-        ends = index.two_way
-    yield ShapeConstraints(index, pieces, ends, cells)
-    anywhere = index.at_depth(1) & index.at_depth(sum(cells.values()))
-    if pieces & ~anywhere and pieces & anywhere & index.dead_ends:
-        yield ShapeConstraints(index, pieces & anywhere, ends & anywhere, cells)
-
-
-def _enrich(
-    assignment: Assignment,
-    doors: Doors,
-    need: Need,
-    worth: Mapping[str, Mapping[Template, int]],
-    spare: int,
+def _add_markers(
+    assignment: Assignment, doors: GridDoors, need: Need, counts: MarkerCounts, spare: int
 ) -> None:
-    """Change rooms for richer ones until they have the markers, and `spare` that may go unused."""
-    role, piece, of_template = assignment.role, assignment.piece, assignment.index.of_template
-    lacking = need.count + spare - sum([worth[role[room]][p.template] for room, p in piece.items()])
-    rooms = assignment.chance.shuffled(range(len(piece))) if lacking > 0 else []
-    for room in rooms:
-        own = worth[role[room]]
-        before = own[piece[room].template]
-        richer = sum(of_template[template] for template in own if own[template] > before)
-        if richer and doors.replace(
-            room, doors.replacements(room, assignment.depth[room]) & richer
-        ):
-            lacking -= own[piece[room].template] - before
-            if lacking <= 0:
-                return
-            rooms.append(room)
+    """Change rooms until they have the markers for a need, and `spare` that may go unused."""
+    role, room, of_template = assignment.role, assignment.room, assignment.index.of_template
+
+    def upgrade(cell: int) -> int:
+        own = counts[role[cell]]
+        before = own[room[cell].template]
+        if richer := sum(of_template[template] for template in own if own[template] > before):
+            doors.replace(cell, doors.replacements(cell, assignment.depth[cell]) & richer)
+        return own[room[cell].template] - before
+
+    found = sum([counts[role[cell]][each.template] for cell, each in room.items()])
+    if (lacking := need.count + spare - found) > 0:
+        enrich(lacking, assignment.chance.shuffled(range(len(room))), upgrade)
 
 
 def _farthest(
     tree: CellTree,
     among: Sequence[int],
     distance: Sequence[int],
-    pieces: int,
+    rooms: int,
     index: DoorIndex,
     chance: Chance,
 ) -> int:
-    """One of the farthest of some rooms, and if possible one that the pieces fit."""
+    """One of the farthest of some cells, and if possible one that the rooms fit."""
     most = max(map(distance.__getitem__, among))
-    rooms = [room for room in among if distance[room] == most]
-    return chance.pick([r for r in rooms if pieces & index.closing[tree.sides[r]]] or rooms)
+    cells = [cell for cell in among if distance[cell] == most]
+    return chance.pick([c for c in cells if rooms & index.with_sides[tree.sides[c]]] or cells)
 
 
-def _ends(assignment: Assignment, doors: Doors) -> tuple[Thing, Thing]:
-    """The start and the goal, on tiles that suit the door by which the tree reaches them."""
-    things = []
-    ends: dict[Literal["start", "goal"], int] = {"start": assignment.start, "goal": assignment.goal}
-    for kind, room in ends.items():
-        # The centre has no parent, but is the parent of the room after it.
-        parent, side, _, seam = doors.joined[max(room - 1, 0)]
-        piece = assignment.piece[room]
-        door = piece.doorways[side if room == parent else side ^ 2][seam][0]
-        routes = piece.template.routes(assignment.index.held)
-        tiles = (routes.start_tiles if kind == "start" else routes.goal_tiles)(door.index)
-        if not tiles:
-            raise Setback(
-                f"{piece.template.name} had no floor on which the {kind} could stand",
-                room=piece.template.name,
-            )
-        tile = piece.variant.locate(assignment.chance.pick(tiles))
-        things.append(Thing(kind, kind, room, *tile))
-    return things[0], things[1]
+def _end(
+    kind: Literal["start", "goal"], cell: int, assignment: Assignment, doors: GridDoors
+) -> Thing:
+    """The start or the goal, on a tile that suits the door by which the tree reaches it."""
+    # The centre has no parent, but is the parent of the cell after it.
+    parent, side, _, joint = doors.joined[max(cell - 1, 0)]
+    room = assignment.room[cell]
+    door = room.doorways[side if cell == parent else side ^ 2][joint][0]
+    routes = room.template.routes(assignment.index.held)
+    tiles = (routes.start_tiles if kind == "start" else routes.goal_tiles)(door.index)
+    if not tiles:
+        raise Setback(Failure("grid.no_floor_for_end", [room.template.name], kind=kind))
+    return Thing(kind, kind, cell, *room.variant.locate(assignment.chance.pick(tiles)))
 
 
-def _tell(watch: Watcher, arrangement: Arrangement) -> None:
-    """Cells get their rooms only once all are grown, so growth is told afterwards, in order."""
+def _report(watch: Watcher, arrangement: Arrangement) -> None:
+    """Cells get their rooms only once all are grown, so growth is reported afterwards, in order."""
     rooms, placed = arrangement.rooms, 1
     watch("place", rooms[0], None)
     for door in arrangement.links:

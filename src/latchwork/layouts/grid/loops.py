@@ -4,160 +4,171 @@ from collections import defaultdict
 from collections.abc import Container
 
 from latchwork.bitsets import each
-from latchwork.errors import Setback
+from latchwork.errors import Failure, Setback
+from latchwork.kit import Template
 from latchwork.layouts.grid.assign_rooms import Assignment
 
+_CELLS_TRIED = 30
 
-class Doors:
-    """`joined` lists each door: a room, its side, the room beyond and their seam.
 
-    A room that lacks a door for a loop gives way to one that has it.
+class GridDoors:
+    """`joined` lists each door: a cell, its side, the cell beyond and their joint.
+
+    A room that lacks a door for a loop is replaced by one that has it.
     """
 
     def __init__(self, assignment: Assignment) -> None:
         self._assignment, self._index, self._tree = assignment, assignment.index, assignment.tree
-        parents, backs, piece = assignment.tree.parent, assignment.tree.back, assignment.piece
+        parents, backs, rooms = self._tree.parent, self._tree.back, assignment.room
         self.joined: list[tuple[int, int, int, int]] = []
+        self._changes: list[tuple[int, Template]] = []
+        """Each cell whose room may have changed for a loop's sake, with the room that it had."""
         self._loops: dict[tuple[int, int], int] = {}
-        for room in range(1, len(piece)):
-            parent, back = parents[room], backs[room]
-            seam = piece[room].seams[back]
+        for cell in range(1, len(rooms)):
+            parent, back = parents[cell], backs[cell]
+            joint = rooms[cell].joints[back]
             if not self._index.is_uniform:
-                seam = self._one_of(
-                    seam & piece[parent].seams[back ^ 2] & assignment.seams(room, back, parent)
-                )
-            self.joined.append((parent, back ^ 2, room, seam))
+                joint &= rooms[parent].joints[back ^ 2] & assignment.joints(cell, back, parent)
+                joint = self._one_of(joint)
+            self.joined.append((parent, back ^ 2, cell, joint))
 
-    def seam(self, room: int, side: int, other: int) -> int:
-        """The seam of a door. That of the tree is listed with the later of its rooms."""
-        return self._loops.get((room, side)) or self.joined[max(room, other) - 1][3]
+    def add_loops(self, loop_chance: float, distance: int, dead_ends: Container[int]) -> None:
+        """Join neighbours by chance, but not the `dead_ends`, and keep the goal at its `distance`.
 
-    def add_loops(self, loop_chance: float, distance: int, sealed: Container[int]) -> None:
-        """Join neighbours by chance, but for the `sealed`, and keep the goal at its `distance`.
-
-        Rooms are visited outward from the start, so each has its final depth when a loop from it
-        is weighed. The loop is refused only if it would bring the far room too near.
+        Cells are visited outward from the start, so each has its final depth when a loop from it
+        is tried. The loop is refused only if it would bring the far cell too near.
         """
         assignment, tree = self._assignment, self._tree
-        cells, sides, room_at, steps = tree.cell, tree.sides, tree.room_at, tree.steps
-        least, depth, happens = (
-            self._least_depths(distance),
-            assignment.depth,
-            assignment.chance.happens,
-        )
-        is_banded = len(self._index.depths) > 1
-        waiting, unseen = dict(room_at), [True] * len(cells)
+        cells, sides, depth = tree.cell, tree.sides, assignment.depth
+        least, happens = self._least_depths(distance), assignment.chance.happens
+        unvisited, unseen = dict(tree.number_at), [True] * len(cells)
         unseen[assignment.start] = False
-        queue, ways = [assignment.start], list(enumerate(steps))
-        for room in queue:
-            cell, further = cells[room], depth[room] + 1
-            del waiting[cell]
-            for side, step in ways:
-                if cell + step not in waiting:
+        queue, steps = [assignment.start], list(enumerate(tree.steps))
+        for cell in queue:
+            here, further = cells[cell], depth[cell] + 1
+            del unvisited[here]
+            for side, step in steps:
+                if here + step not in unvisited:
                     continue
-                other = waiting[cell + step]
-                is_open = sides[room] >> side & 1 or (
+                other = unvisited[here + step]
+                is_open = sides[cell] >> side & 1 or (
                     happens(loop_chance)
                     and further >= least.get(other, 0)
-                    and room not in sealed
-                    and other not in sealed
-                    and self._loop(room, side, other, further if unseen[other] else depth[other])
+                    and cell not in dead_ends
+                    and other not in dead_ends
+                    and self._loop(cell, side, other, further if unseen[other] else depth[other])
                 )
                 if is_open and unseen[other]:
-                    if is_banded and further != depth[other]:
+                    if self._index.has_depths and further != depth[other]:
                         self._bring_nearer(other, further)
                     unseen[other], depth[other] = False, further
                     queue.append(other)
+        self._restore_shares()
 
-    def replacements(self, room: int, depth: int, new_side: int = 0) -> int:
-        """The pieces that a room could be, with the doors that it has and a set of sides more."""
+    def replacements(self, cell: int, depth: int, new_side: int = 0) -> int:
+        """The rooms that a cell could get, with the doors that it has and a set of sides more."""
         assignment, index = self._assignment, self._index
-        template = assignment.piece[room].template
-        own = index.of_template[template]
-        is_owed = template.min and assignment.uses[template] <= template.min
-        pieces = own if is_owed else index.of_role[assignment.role[room]] & ~assignment.spent | own
-        pieces &= assignment.suiting(room, self._tree.sides[room] | new_side, depth)
-        for side, other in () if index.is_uniform else self._tree.neighbours(room):
-            pieces &= index.having[side][self.seam(room, side, other)]
-        return pieces
+        rooms = index.of_template[assignment.room[cell].template]
+        if not assignment.state.is_needed(cell):
+            rooms |= index.of_role[assignment.role[cell]] & ~assignment.used_up
+        rooms &= assignment.suiting(cell, self._tree.sides[cell] | new_side, depth)
+        for side, other in () if index.is_uniform else self._tree.neighbours(cell):
+            rooms &= index.having[side][self._joint(cell, side, other)]
+        return rooms
 
-    def replace(self, room: int, pieces: int) -> bool:
-        """Draw a room again from among its stand-ins."""
+    def replace(self, cell: int, rooms: int) -> bool:
+        """Draw a cell's room again, from among its replacements."""
         assignment = self._assignment
-        own = pieces & self._index.of_template[assignment.piece[room].template]
-        piece = assignment.draw(pieces) or (own and self._index.listed(own)[0])
-        if piece:
-            assignment.put(room, piece)
-        return bool(piece)
+        options, beside = self._index.options(rooms), assignment.beside(cell)
+        if room := assignment.picker.substitute(options, cell, beside):
+            assignment.put(cell, room)
+        return room is not None
 
-    def _one_of(self, seams: int) -> int:
-        return self._assignment.chance.pick([*each(seams)]) if seams & seams - 1 else seams
+    def _restore_shares(self) -> None:
+        """Where a room gave way to one with more doors, make the opposite change elsewhere."""
+        assignment, index = self._assignment, self._index
+        rooms, cells, pick = assignment.room, range(len(assignment.room)), assignment.chance.pick
+        for changed, old in self._changes:
+            new = rooms[changed].template
+            for cell in () if new is old else (pick(cells) for _ in range(_CELLS_TRIED)):
+                if rooms[cell].template is new and old not in assignment.beside(cell):
+                    fitting = self.replacements(cell, assignment.depth[cell])
+                    if self.replace(cell, fitting & index.of_template[old]):
+                        break
 
-    def _loop(self, room: int, side: int, other: int, other_depth: int) -> bool:
-        here, there = self._assignment.piece[room], self._assignment.piece[other]
-        seams = here.seams[side] & there.seams[side ^ 2]
+    def _joint(self, cell: int, side: int, other: int) -> int:
+        """The joint of a door. That of the tree is listed with the later of its cells."""
+        return self._loops.get((cell, side)) or self.joined[max(cell, other) - 1][3]
+
+    def _one_of(self, joints: int) -> int:
+        return self._assignment.chance.pick([*each(joints)]) if joints.bit_count() > 1 else joints
+
+    def _loop(self, cell: int, side: int, other: int, other_depth: int) -> bool:
+        state, rooms = self._assignment.state, self._assignment.room
+        if not state.allows_door(cell, other):
+            return False
+        state.join(cell, other)
+        here, there = rooms[cell], rooms[other]
+        joints = here.joints[side] & there.joints[side ^ 2]
         is_fixed = here.template.required or there.template.required
-        if is_fixed or not seams or other_depth < there.template.min_depth:
-            seams = self._make_way(room, side, other, other_depth)
-        if seams:
-            self._tree.sides[room] |= 1 << side
-            self._tree.sides[other] |= 1 << (side ^ 2)
-            self._loops[room, side] = self._loops[other, side ^ 2] = seam = self._one_of(seams)
-            self.joined.append((room, side, other, seam))
-        return bool(seams)
+        if is_fixed or not joints or other_depth < there.template.min_depth:
+            joints = self._replace_for_door(cell, side, other, other_depth)
+        if not joints:
+            state.unjoin(cell, other)
+            return False
+        self._tree.sides[cell] |= 1 << side
+        self._tree.sides[other] |= 1 << (side ^ 2)
+        self._loops[cell, side] = self._loops[other, side ^ 2] = joint = self._one_of(joints)
+        self.joined.append((cell, side, other, joint))
+        return True
 
-    def _make_way(self, room: int, side: int, other: int, other_depth: int) -> int:
-        """Change either room for one with a door to the other, and give that door's seam."""
-        assignment, having = self._assignment, self._index.having
-        here = assignment.piece[room]
-        near = self.replacements(room, assignment.depth[room], 1 << side)
-        for seam in assignment.chance.shuffled([s for s, m in having[side].items() if m & near]):
-            if not self.replacements(other, other_depth, 1 << (side ^ 2)) & having[side ^ 2][seam]:
+    def _replace_for_door(self, cell: int, side: int, other: int, other_depth: int) -> int:
+        """Change either room for one with a door to the other, and give that door's joint."""
+        assignment, having, back = self._assignment, self._index.having, side ^ 2
+        old = assignment.room[cell]
+        near = self.replacements(cell, assignment.depth[cell], 1 << side)
+        for joint in assignment.chance.shuffled([j for j, r in having[side].items() if r & near]):
+            if not self.replacements(other, other_depth, 1 << back) & having[back][joint]:
                 continue
-            fitting = near & having[side][seam]
-            if here.bit & fitting or self.replace(room, fitting):
-                # That may have taken the last use of the room which the other was to be.
-                far = (
-                    self.replacements(other, other_depth, 1 << (side ^ 2)) & having[side ^ 2][seam]
-                )
-                if assignment.piece[other].bit & far or self.replace(other, far):
-                    return seam
-                assignment.put(room, here)
+            fitting = near & having[side][joint]
+            if old.bit & fitting or self.replace(cell, fitting):
+                # That may have taken the last use of the room which the other cell was to get.
+                far = self.replacements(other, other_depth, 1 << back) & having[back][joint]
+                old_far = assignment.room[other]
+                if old_far.bit & far or self.replace(other, far):
+                    self._changes += (cell, old.template), (other, old_far.template)
+                    return joint
+                assignment.put(cell, old)
         return 0
 
-    def _bring_nearer(self, room: int, depth: int) -> None:
-        at_depth, template = self._index.at_depth, self._assignment.piece[room].template
-        is_changed = at_depth(depth) != at_depth(self._assignment.depth[room])
-        if is_changed and not self.replace(room, self.replacements(room, depth)):
-            raise Setback(
-                f"a loop brought {template.name} nearer the start than its `depth`",
-                room=template.name,
-            )
+    def _bring_nearer(self, cell: int, depth: int) -> None:
+        at_depth, template = self._index.at_depth, self._assignment.room[cell].template
+        is_changed = at_depth(depth) != at_depth(self._assignment.depth[cell])
+        if is_changed and not self.replace(cell, self.replacements(cell, depth)):
+            raise Setback(Failure("grid.loop_too_near", [template.name]))
 
     def _least_depths(self, distance: int) -> dict[int, int]:
-        """How near the start each room may come, for its own sake and for the rooms beyond it."""
+        """How near the start each cell may come, for its own sake and for the cells beyond it."""
         assignment = self._assignment
-        if distance < 2 and len(self._index.depths) == 1:
-            return {}
-        waves: defaultdict[int, list[int]] = defaultdict(list, {distance: [assignment.goal]})
-        if len(self._index.depths) > 1:
-            for room, piece in assignment.piece.items():
-                if piece.template.min_depth:
-                    waves[self._least_depth(room)].append(room)
+        by_depth: defaultdict[int, list[int]] = defaultdict(list, {distance: [assignment.goal]})
+        for cell, room in assignment.room.items() if self._index.has_depths else ():
+            if room.template.min_depth:
+                by_depth[self._least_depth(cell)].append(cell)
         least: dict[int, int] = {}
-        for depth in range(max(waves), 1, -1):
-            for room in waves[depth]:
-                if room not in least:
-                    least[room] = depth
-                    waves[depth - 1] += [other for _, other in self._tree.neighbours(room)]
+        for depth in range(max(by_depth), 1, -1):
+            for cell in by_depth[depth]:
+                if cell not in least:
+                    least[cell] = depth
+                    by_depth[depth - 1] += [other for _, other in self._tree.neighbours(cell)]
         return least
 
-    def _least_depth(self, room: int) -> int:
-        template = self._assignment.piece[room].template
+    def _least_depth(self, cell: int) -> int:
+        """The least depth at which a cell could still get some room."""
+        template = self._assignment.room[cell].template
         least = template.min_depth
-        for depth in reversed([] if template.min else self._index.depths):
+        for depth in reversed([] if template.min else self._index.candidates.depth_bands):
             if depth < least:
-                if not self.replacements(room, depth) & ~self._index.capped:
+                if not self.replacements(cell, depth) & ~self._index.with_max:
                     break
                 least = depth
         return least

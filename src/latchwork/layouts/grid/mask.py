@@ -4,7 +4,7 @@ from math import isqrt
 
 import numpy as np
 
-from latchwork.errors import BadInput, Fault, Impossible
+from latchwork.errors import BadInput, Failure, Fault, Impossible
 from latchwork.geometry import Mask, Point
 from latchwork.kit import Legend, Source
 from latchwork.kit.drawing import TextMap
@@ -12,8 +12,8 @@ from latchwork.layouts.grid.settings import MAX_CELLS_A_SIDE, Grid
 from latchwork.movement.terrain import Movement
 from latchwork.movement.top import largest_part
 
-SHUT, FREE, OFFERED = range(3)
-"""A cell can take no room; or it can; or it can, and growth has it in view."""
+SHUT, FREE, FRONTIER = range(3)
+"""A cell can take no room; or it can; or it can, and it lies beside a room."""
 
 
 class CellArray:
@@ -28,11 +28,13 @@ class CellArray:
             free = largest_part(_drawn(settings.mask, settings.size), Movement())
             has = "grid.mask joins"
         if settings.rooms > (cells := int(free.sum())):
-            raise Impossible(f"grid.rooms is {settings.rooms}, but {has} only {cells} cells")
+            raise Impossible(
+                Failure("grid.too_few_cells", total=settings.rooms, array=has, cells=cells)
+            )
         self.stride = stride = free.shape[1] + 2
         self.steps = (-stride, 1, stride, -1)
         """From a cell to its neighbour on each side, clockwise from north."""
-        self.ground = np.pad(free, 1).astype(np.uint8).tobytes()
+        self.status = np.pad(free, 1).astype(np.uint8).tobytes()
         column, row = _middle(free)
         self.centre = (row + 1) * stride + column + 1
 

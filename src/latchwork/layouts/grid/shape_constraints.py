@@ -10,7 +10,8 @@ from latchwork.layouts.grid.cell_rooms import DEAD_ENDS, SIDES
 from latchwork.layouts.grid.door_index import DoorIndex
 from latchwork.layouts.grid.tree import CellTree
 
-_LONGEST_DEBT = 4
+_MOST_FORCED_CELLS = 4
+"""In a row, each added only because the room before it requires another door."""
 _KEPT = 4096
 
 Supply = tuple[frozenset[Template], int]
@@ -18,119 +19,132 @@ Supply = tuple[frozenset[Template], int]
 
 
 class ShapeConstraints:
-    """What growth may count on: `pieces` anywhere, and `ends` in dead ends only.
+    """What growth may count on: some rooms `anywhere`, and others in `dead_ends` only.
 
     `cells` is the most cells that each role has.
     """
 
-    def __init__(self, index: DoorIndex, pieces: int, ends: int, cells: Mapping[str, int]) -> None:
+    def __init__(
+        self, index: DoorIndex, anywhere: int, dead_ends: int, cells: Mapping[str, int]
+    ) -> None:
         self.index, self._cells = index, cells
-        self.pieces = pieces | ends
-        self.closing = [
-            closing & (self.pieces if sides in DEAD_ENDS else pieces)
-            for sides, closing in enumerate(index.closing)
+        self.rooms = anywhere | dead_ends
+        self.with_sides = [
+            rooms & (self.rooms if sides in DEAD_ENDS else anywhere)
+            for sides, rooms in enumerate(index.with_sides)
         ]
-        self.plentiful = pieces & index.plentiful
+        self.plentiful = anywhere & index.plentiful
         self.supply = lru_cache(_KEPT)(self._supply)
-        self.seam = lru_cache(_KEPT)(self._seam)
-        self.makes_any_shape = self._makes_any_shape()
+        self.best_joint = lru_cache(_KEPT)(self._best_joint)
+        self.makes_any_shape = all(map(self._can_make, range(1, 16)))
 
-    def _makes_any_shape(self) -> bool:
-        having, plenty = self.index.having, self.plentiful
-        seams = [self.seam(plenty, side) for side in (0, 1)] * 2
-        for sides in range(1, 16):
-            fitting = plenty & self.closing[sides]
-            for side in SIDES:
-                if sides >> side & 1:
-                    fitting &= having[side].get(seams[side], 0)
-            if not fitting:
-                return False
-        return True
+    def _can_make(self, sides: int) -> bool:
+        """Whether plentiful rooms can fill a cell with these sides, whatever its neighbours are."""
+        fitting = self.plentiful & self.with_sides[sides]
+        for side in SIDES:
+            if sides >> side & 1:
+                fitting &= self.index.having[side].get(self.best_joint(self.plentiful, side % 2), 0)
+        return bool(fitting)
 
-    def _seam(self, pieces: int, side: int) -> int:
-        """The two-way seam from these pieces that leaves the most shapes open to both cells."""
+    def _best_joint(self, rooms: int, side: int) -> int:
+        """The two-way joint from these rooms that leaves the most shapes open to both cells."""
         having, two_way = self.index.having, self.index.toward[None]
 
-        def promise(seam: int) -> tuple[int, int]:
-            ends = (pieces & having[side][seam], self.pieces & having[side ^ 2][seam])
-            shapes = [end & closing for end in ends for closing in self.closing]
-            return sum(bool(s & self.plentiful) for s in shapes), sum(map(bool, shapes))
+        def shapes_left(joint: int) -> tuple[int, int]:
+            ends = (rooms & having[side][joint], self.rooms & having[side ^ 2][joint])
+            shapes = [end & suiting for end in ends for suiting in self.with_sides]
+            return sum(bool(shape & self.plentiful) for shape in shapes), sum(map(bool, shapes))
 
-        seams = (
-            seam
-            for seam, makers in having[side].items()
-            if seam & two_way and makers & pieces and having[side ^ 2][seam] & self.pieces
+        joints = (
+            joint
+            for joint, makers in having[side].items()
+            if joint & two_way and makers & rooms and having[side ^ 2][joint] & self.rooms
         )
-        return max(seams, key=promise, default=0)
+        return max(joints, key=shapes_left, default=0)
 
-    def _supply(self, pieces: int) -> Supply:
-        templates = frozenset(piece.template for piece in self.index.listed(pieces))
+    def _supply(self, rooms: int) -> Supply:
+        templates = frozenset(room.template for room in self.index.listed(rooms))
         most: Counter[str] = Counter()
         for template in templates:
             most[template.role] += template.max
-        return templates, sum(
-            uses if role == ORDINARY else min(uses, self._cells[role])
-            for role, uses in most.items()
-        )
+        cells = (n if role == ORDINARY else min(n, self._cells[role]) for role, n in most.items())
+        return templates, sum(cells)
+
+
+def shape_constraints(
+    index: DoorIndex, cells: Mapping[str, int], dead_ends: bool
+) -> list[ShapeConstraints]:
+    """Depths are not known during growth, so only some attempts count on rooms with a `depth`."""
+    anywhere = index.two_way & (index.ordinary if dead_ends else index.between)
+    ends = index.two_way & index.between
+    if not ends & index.ordinary & index.dead_ends:
+        ends = index.two_way
+    found = [ShapeConstraints(index, anywhere, ends, cells)]
+    any_depth = index.at_depth(1) & index.at_depth(sum(cells.values()))
+    if anywhere & ~any_depth and anywhere & any_depth & index.dead_ends:
+        found.append(ShapeConstraints(index, anywhere & any_depth, ends & any_depth, cells))
+    return found
 
 
 class ConstrainedGrowth:
-    """Attaches a room to a tree only if some choice of pieces could still fill every cell.
+    """Attaches a cell to a tree only if some choice of rooms could still fill every cell.
 
-    It keeps one such choice of seams as its witness. The rooms are chosen afresh afterwards.
+    It keeps one such choice of joints as its evidence. The rooms are chosen afresh afterwards.
     """
 
     def __init__(
-        self, shapes: ShapeConstraints, tree: CellTree, rooms: int, chance: Chance
+        self, shapes: ShapeConstraints, tree: CellTree, most_cells: int, chance: Chance
     ) -> None:
-        self._shapes, self._tree, self._rooms, self._chance = shapes, tree, rooms, chance
-        self._fitting = [shapes.pieces]
+        self._shapes, self._tree, self._most_cells, self._chance = shapes, tree, most_cells, chance
+        self._fitting = [shapes.rooms]
         self._claim: list[Supply | None] = [None]
+        """For each cell that no plentiful room fits, the rooms that it needs one of."""
         self._claimed: Counter[Supply | None] = Counter()
         self._undo: list[tuple[int, Supply | None, int]] = []
 
-    def attach(self, parent: int, side: int, debt: int = 0) -> bool:
-        """Grow a room on one side of another, and any more that required doors then call for."""
+    def attach(self, parent: int, side: int, forced: int = 0) -> bool:
+        """Grow a cell on one side of another, and any more that required doors then call for."""
         tree, fitting, having = self._tree, self._fitting, self._shapes.index.having
-        ground, child = tree.ground[tree.cell[parent] + tree.steps[side]], len(fitting)
-        seam = ground and child < self._rooms and self._shapes.seam(fitting[parent], side)
-        if not seam:
+        status, child = tree.status[tree.cell[parent] + tree.steps[side]], len(fitting)
+        if not status or child >= self._most_cells:
             return False
-        self._undo.append((fitting[parent], self._claim[parent], ground))
+        if not (joint := self._shapes.best_joint(fitting[parent], side)):
+            return False
+        self._undo.append((fitting[parent], self._claim[parent], status))
         tree.attach(parent, side)
-        fitting[parent] &= having[side][seam]
-        fitting.append(self._shapes.pieces & having[side ^ 2][seam])
+        fitting[parent] &= having[side][joint]
+        fitting.append(self._shapes.rooms & having[side ^ 2][joint])
         self._claim.append(None)
         self._set_claim(parent, None)
-        if self._close(parent, debt) and self._close(child, debt):
+        if self._make_fillable(parent, forced) and self._make_fillable(child, forced):
             return True
         while len(fitting) > child:
             self._detach()
         return False
 
-    def _close(self, room: int, debt: int) -> bool:
-        shapes, sides = self._shapes, self._tree.sides[room]
-        pieces = self._fitting[room] & shapes.closing[sides]
-        if pieces & shapes.plentiful:
+    def _make_fillable(self, cell: int, forced: int) -> bool:
+        shapes = self._shapes
+        rooms = self._fitting[cell] & shapes.with_sides[self._tree.sides[cell]]
+        if rooms & shapes.plentiful:
             return True
-        supply = shapes.supply(pieces)
+        supply = shapes.supply(rooms)
         if self._claimed[supply] < supply[1]:
-            self._set_claim(room, supply)
+            self._set_claim(cell, supply)
             return True
-        return debt < _LONGEST_DEBT and any(
-            self.attach(room, side, debt + 1) for side in self._chance.shuffled(SIDES)
+        return forced < _MOST_FORCED_CELLS and any(
+            self.attach(cell, side, forced + 1) for side in self._chance.shuffled(SIDES)
         )
 
     def _detach(self) -> None:
         parent = self._tree.parent[-1]
-        self._fitting[parent], claim, ground = self._undo.pop()
+        self._fitting[parent], claim, status = self._undo.pop()
         self._set_claim(-1, None)
         self._set_claim(parent, claim)
         del self._fitting[-1], self._claim[-1]
-        self._tree.detach(ground)
+        self._tree.detach(status)
 
-    def _set_claim(self, room: int, supply: Supply | None) -> None:
-        if self._claim[room] is not supply:
-            self._claimed[self._claim[room]] -= 1
+    def _set_claim(self, cell: int, supply: Supply | None) -> None:
+        if self._claim[cell] is not supply:
+            self._claimed[self._claim[cell]] -= 1
             self._claimed[supply] += 1
-            self._claim[room] = supply
+            self._claim[cell] = supply

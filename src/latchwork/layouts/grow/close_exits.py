@@ -1,70 +1,83 @@
 """Closing the exits that growth left open: with loot, with wall, or with another room."""
 
+from collections.abc import Iterator
 from itertools import chain
 
-from latchwork.errors import Setback
+from latchwork.errors import Failure, Setback
+from latchwork.kit import Template
 from latchwork.layouts.grow.entries import Use
-from latchwork.layouts.grow.tree import GrownRoom, GrownTree
+from latchwork.layouts.grow.replacements import Replacement
+from latchwork.layouts.grow.tree import Effort, GrownRoom, GrownTree
 
 
 def cap_with_loot(tree: GrownTree, share: float) -> None:
-    may_be_owed = any(template.role == "loot" for template in tree.index.wanted)
+    """Ordinary rooms that serve as loot keep their turns, or the smallest would take most exits."""
+    effort: Effort = "patient" if tree.index.candidates.kit.of_role("loot") else "quick"
+    dead_end = Use.DEAD_END
     for room, door in tree.open_exits():
-        cap = room.reserved_caps.get(door) if room.reserved_caps else None
-        if room.dead & door.bit and not cap:
+        reserved = room.reserved.get(door) if room.reserved else None
+        if room.blocked & door.bit and not reserved:
             continue
         wanted = share == 1 or tree.chance.happens(share)
-        wanted = wanted or (may_be_owed and any(t.role == "loot" for t in tree.owed()))
-        if cap and room.reserved_caps and (wanted or cap.role != "loot"):
-            tree.join(room.reserved_caps.pop(door))
+        wanted = wanted or any(template.role == "loot" for template in tree.state.missing())
+        if reserved and room.reserved and (wanted or reserved.role != "loot"):
+            tree.join(room.reserved.pop(door))
         elif wanted:
-            tree.grow(room, door, "loot", _CAP, "patient", room.branch)
+            tree.grow(room, door, "loot", dead_end, effort, room.path)
 
 
 def close_required_exits(tree: GrownTree) -> None:
-    """Replace each room that has a required exit to spare, or else use the reserved_caps held for it."""
-    for room in tree.rooms[:]:
-        if room.offer.must_use & ~room.used:
-            reserved_caps = list(room.reserved_caps.values()) if room.reserved_caps else []
-            if _replace(tree, room):
-                for cap in reserved_caps:
-                    tree.release(cap)
-                continue
-            for cap in reserved_caps:
-                tree.join(cap)
-            if room.offer.must_use & ~room.used and not _replace(tree, room):
-                name = room.offer.template.name
-                raise Setback(f"no room could replace {name}", room=name)
+    """Replace each room that has a required exit to spare, or else use its reserved dead ends."""
+    unclosed = [room for room in tree.rooms if room.entry.must_use & ~room.used]
+    children: dict[int, list[GrownRoom]] = {room.number: [] for room in unclosed}
+    for room in tree.rooms if unclosed else ():
+        if room.parent in children:
+            children[room.parent].append(room)
+    for room in unclosed:
+        beside = [
+            other.entry.template for other in (tree.rooms[room.parent], *children[room.number])
+        ]
+        dead_ends = list(room.reserved.values()) if room.reserved else []
+        if _replace(tree, room, beside):
+            for dead_end in dead_ends:
+                tree.release(dead_end)
+            continue
+        for dead_end in dead_ends:
+            tree.join(dead_end)
+        if room.entry.must_use & ~room.used and not _replace(tree, room, beside):
+            raise Setback(Failure("grow.no_replacement", [room.entry.template.name]))
 
 
-def _replace(tree: GrownTree, room: GrownRoom) -> bool:
-    old, floor = room.offer, tree.floor
-    if room.role in ("start", "goal") or old.lead:
+def _replace(tree: GrownTree, room: GrownRoom, beside: list[Template]) -> bool:
+    old, floor = room.entry, tree.floor
+    if room.role in ("start", "goal") or old.to_goal or tree.state.is_needed(room.position):
         return False
-    if old.limited and tree.uses[old.template] <= old.template.min:
-        return False
-    menu = tree.replacements.menu(old, room.role, room.used)
-    if not menu.choices:
-        return False
-    for _, new, dx, dy, doors, snug in chain([menu.draw(tree.chance)], menu.choices):
-        if new.limited and not tree.allows(new, room.depth):
+    for template, new, dx, dy, doors, is_within in _replacements(tree, room, beside):
+        if template.has_depth and not template.suits_depth(room.depth):
             continue
         x, y = room.x + dx, room.y + dy
-        if not snug:
-            floor.remove(room.plot)
+        if not is_within:
+            floor.remove(room.space)
             fits = floor.fits(new.variant, x, y)
-            ground = (new.variant, x, y) if fits else (old.variant, room.x, room.y)
-            room.plot = floor.add(*ground)
+            room.space = (
+                floor.add(new.variant, x, y) if fits else floor.add(old.variant, room.x, room.y)
+            )
             if not fits:
                 continue
-        tree.tell("undo", room, None)
-        room.offer, room.x, room.y, room.entrance, room.renamed = new, x, y, new.entrance, doors
-        for offer, change in ((old, -1), (new, 1)):
-            if offer.limited:
-                tree.uses[offer.template] += change
-        tree.tell("replace", room, room.entrance)
+        tree.report("undo", room, None)
+        room.entry, room.x, room.y, room.entrance, room.new_doors = new, x, y, new.entrance, doors
+        tree.state.put(room.position, template)
+        tree.report("replace", room, room.entrance)
         return True
     return False
 
 
-_CAP = Use.CAP
+def _replacements(
+    tree: GrownTree, room: GrownRoom, beside: list[Template]
+) -> Iterator[Replacement]:
+    """The doors decide which rooms will do, so there are no turns to keep."""
+    options = tree.replacements.of(room.entry, room.role, room.used)
+    if first := tree.picker.substitute(options, room.position, beside):
+        others = (o for o in options.choices if tree.state.allows(o.template, room.position))
+        return chain([first], others)
+    return iter(())

@@ -1,41 +1,24 @@
 """Growing the core of a level: the start, the tree, the special paths and the way to the goal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from heapq import heappop, heappush
 from itertools import islice
 from math import isqrt
 from operator import attrgetter
-from typing import NamedTuple
 
-from latchwork.errors import Setback
+from latchwork.errors import Failure, Setback
 from latchwork.kit import ORDINARY, Doorway
 from latchwork.layouts.grow.entries import RoomEntry, Use
-from latchwork.layouts.grow.tree import Branch, Effort, GrownRoom, GrownTree
-from latchwork.phrases import listing
+from latchwork.layouts.grow.paths import PathRule
+from latchwork.layouts.grow.tree import Effort, GrowingPath, GrownRoom, GrownTree
 
-_RING_TRIES = 12
-_STALLS = 6
-_PATH_BURST = 8
-_PATH_ROOTS_TRIED = 40
-_LEADS_TRIED = 12
+_TRIES_AROUND_START = 12
+_MOST_STALLS = 6
+_FIRST_ROOMS_OF_A_PATH = 8
+_EXITS_TRIED_FOR_A_PATH = 40
+_EXITS_TRIED_FOR_THE_GOAL = 12
 _DEPTHS_IN_PLAY = 8
-
-
-class PathRule(NamedTuple):
-    name: str
-    role: str
-    after: int
-    least: int
-    most: int
-
-
-def rooms_spoken_for(paths: Sequence[PathRule]) -> int:
-    """The fewest core rooms that let each path, in order, begin when it should."""
-    standing = 1
-    for path in paths:
-        standing = max(standing, path.after) + path.least
-    return standing
-
+_FEWEST_OPEN_EXITS = 3
 
 Frontier = list[tuple[float, int, int]]
 """A heap of open exits: when each is due, its room's number and its doorway's index."""
@@ -45,47 +28,50 @@ class Growth:
     """`limiting_rules` ends a failure's sentence with the rules that may be to blame."""
 
     def __init__(self, tree: GrownTree, compactness: float, limiting_rules: str) -> None:
-        self._limiting_rules = limiting_rules
+        self._rules = limiting_rules
         self.tree, self.chance = tree, tree.chance
         self.frontier: Frontier = []
         # An exit is due at its depth, give or take some chance. At full compactness chance only
         # orders exits of one depth; at none, depth does not count.
-        self._pull = compactness
+        self._compactness = compactness
         self._spread = (1 + (1 - abs(compactness)) * _DEPTHS_IN_PLAY) * 2.0**-32
         self._kept = 0
         """The rooms that may not be taken back: the start's neighbours and the paths' first."""
 
-    def open_start(self, offer: RoomEntry, core: int) -> None:
+    def open_start(self, entry: RoomEntry, core: int) -> None:
         """Place the start with a room on each exit, so that no first door is a dead end."""
         tree = self.tree
-        start = tree.plant(offer)
+        start = tree.place_start(entry)
         tree.most = core
-        for tried in range(_RING_TRIES):
+        for tried in range(_TRIES_AROUND_START):
             tree.undo(1)
-            exits = self._one_a_side(offer)
-            is_hard = 2 * tried >= _RING_TRIES
+            exits = self._one_a_side(entry)
+            is_hard = 2 * tried >= _TRIES_AROUND_START
             use = Use.BRANCH if core > 1 + len(exits) and not is_hard else Use.TREE
             for door in exits:
                 if tree.core < core:
-                    tree.grow(start, door, ORDINARY, use, "frugal" if is_hard else "thorough")
-            if len(tree.rooms) > len(exits) or tree.core == core:
+                    tree.grow(start, door, ORDINARY, use, "smallest" if is_hard else "thorough")
+            is_hopeless = len(tree.rooms) == 1 and not entry.template.anywhere and is_hard
+            if len(tree.rooms) > len(exits) or tree.core == core or is_hopeless:
                 break
-        lead = self._required_way_on(start) if offer.template.required else None
-        if lead or offer.template.anywhere:
-            others = tuple(door for door in exits if door is not lead)
-            start.offer = RoomEntry(offer.variant, offer.entrance, others, offer.onward, lead)
+        to_goal = self._required_way_on(start) if entry.template.required else None
+        if to_goal or entry.template.anywhere:
+            others = tuple(door for door in exits if door is not to_goal)
+            start.entry = RoomEntry(
+                entry.variant, entry.entrance, others, entry.one_way_exits, to_goal
+            )
         self._kept = len(tree.rooms)
         for room in tree.rooms:
             self._open(room, self.frontier)
 
     def grow_to(self, until: int, most: int) -> None:
-        """Grow until that many rooms stand, or nothing more fits. Plugs may add up to `most`."""
+        """Grow until N rooms stand, or nothing more fits. Dead ends may add up to `most`."""
         tree = self.tree
         tree.most = most
         self._grow(self.frontier, until, "quick")
-        # Growth that has hemmed itself in is pruned, further each time, and given a closer look.
+        # Growth that has shut itself in is cut back, further each time, and tries more rooms.
         furthest = stalls = 0
-        while tree.core < until and tree.attempt.budget > 0 and stalls < _STALLS:
+        while tree.core < until and tree.attempt.budget > 0 and stalls < _MOST_STALLS:
             stalls = stalls + 1 if tree.core <= furthest else 0
             furthest = max(furthest, tree.core)
             tree.undo(max(self._kept, len(tree.rooms) - 2**stalls + 1))
@@ -96,132 +82,130 @@ class Growth:
             self._grow(self.frontier, until, "thorough" if stalls % 2 else "patient")
 
     def begin_path(self, rule: PathRule, most: int) -> None:
-        """Grow a path's first rooms at once: left to compete, it would often stay a stub."""
+        """Grow a path's first rooms at once: left to compete, it would often stay very short."""
         tree = self.tree
         tree.most = most
         target = rule.least + self.chance.below(rule.most - rule.least + 1)
-        branch, keep = Branch(rule.name, rule.role, target), len(tree.rooms)
-        burst = min(tree.core + min(target, max(rule.least, _PATH_BURST)), most)
-        roots = [(r, d) for r, d in tree.open_exits() if not r.branch and not r.dead & d.bit]
-        for room, door in self.chance.sample(roots, _PATH_ROOTS_TRIED):
+        path, keep = GrowingPath(rule.name, rule.role, target), len(tree.rooms)
+        until = min(tree.core + min(target, max(rule.least, _FIRST_ROOMS_OF_A_PATH)), most)
+        exits = [(r, d) for r, d in tree.open_exits() if not r.path and not r.blocked & d.bit]
+        for room, door in self.chance.sample(exits, _EXITS_TRIED_FOR_A_PATH):
             use = Use.BRANCH if target > 1 else Use.TREE
-            first = tree.grow(room, door, rule.role, use, "patient", branch)
+            first = tree.grow(room, door, rule.role, use, "patient", path)
             if first:
                 frontier: Frontier = []
                 self._open(first, frontier)
-                self._grow(frontier, burst, "patient")
-                if branch.size >= rule.least:
+                self._grow(frontier, until, "patient")
+                if path.size >= rule.least:
                     for due in frontier:
                         heappush(self.frontier, due)
                     self._kept = len(tree.rooms)
                     return
                 tree.undo(keep)
-        raise Setback(f"the path {rule.name!r} found no room for its {rule.least} rooms")
+        rooms = self._names(rule.role)
+        raise Setback(Failure("grow.no_space_for_path", rooms, path=rule.name, least=rule.least))
 
     def reach_goal(self, core: int) -> GrownRoom:
         """Put the goal on the deepest exit that takes it, after any core rooms still to come."""
         tree = self.tree
         tree.most, keep = core, len(tree.rooms)
-        ends = self._ways_to_goal()
-        for room, door in ends if tree.core == core else islice(ends, _LEADS_TRIED):
-            if goal := self._lead(room, door, core):
+        exits = self._exits_for_goal()
+        for room, door in exits if tree.core == core else islice(exits, _EXITS_TRIED_FOR_THE_GOAL):
+            if goal := self._route_to_goal(room, door, core):
                 return goal
             tree.undo(keep)
         if tree.core < core:
-            rooms = listing(template.name for template in tree.index.kit.serving(ORDINARY))
             raise Setback(
-                f"growth stopped short of grow.core_rooms = {core}: "
-                f"none of {rooms} fitted on an open exit{self._limiting_rules}",
-                f"the furthest attempt placed {tree.core} rooms",
+                Failure("grow.stopped_short", self._names(ORDINARY), core=core, rules=self._rules),
+                Failure("grow.furthest", placed=tree.core),
                 tree.core,
-                room=None if tree.rooms[1:] else tree.rooms[0].offer.template.name,
+                room=None if tree.rooms[1:] else tree.rooms[0].entry.template.name,
             )
-        goals = listing(template.name for template in tree.index.kit.serving("goal"))
-        raise Setback(f"no goal room ({goals}) fitted on an open exit{self._limiting_rules}")
+        raise Setback(Failure("grow.no_goal", self._names("goal"), rules=self._rules))
 
     def _grow(self, frontier: Frontier, until: int, effort: Effort) -> None:
         tree, rooms = self.tree, self.tree.rooms
+        any_room, branch, fork = Use.TREE, Use.BRANCH, Use.FORK
         while frontier and tree.core < until and tree.attempt.budget > 0:
             _, number, index = heappop(frontier)
             room = rooms[number]
-            door, branch = room.offer.variant.doors[index], room.branch
-            if (room.used | room.dead) & door.bit or (branch and branch.size >= branch.target):
+            door, path = room.entry.variant.doors[index], room.path
+            if (room.used | room.blocked) & door.bit or (path and path.size >= path.target):
                 continue
-            # Left to chance, growth dies out: most exits turn out to be hemmed in.
-            exits = len(frontier)
-            is_low = exits * exits < 4 * tree.core and exits < tree.most - tree.core - 1
-            role = branch.role if branch else ORDINARY
-            grown = tree.grow(room, door, role, _BRANCH if is_low else _TREE, effort, branch)
-            if not grown and is_low and effort != "quick":
-                grown = tree.grow(room, door, role, _TREE, effort, branch)
+            # Left to chance, growth dies out: most exits turn out to have no space.
+            exits, use = len(frontier), any_room
+            if exits * exits < 4 * tree.core and exits < tree.most - tree.core - 1:
+                use = fork if exits < _FEWEST_OPEN_EXITS or effort != "quick" else branch
+            role = path.role if path else ORDINARY
+            grown = tree.grow(room, door, role, use, effort, path)
+            if not grown and use is not any_room and effort != "quick":
+                grown = tree.grow(room, door, role, any_room, effort, path)
             if grown:
                 self._open(grown, frontier)
 
     def _open(self, room: GrownRoom, frontier: Frontier) -> None:
-        due, bits, spread = room.depth * self._pull, self.chance.bits, self._spread
-        for door in room.offer.exits:
+        due, bits, spread = room.depth * self._compactness, self.chance.bits, self._spread
+        for door in room.entry.exits:
             heappush(frontier, (due + bits() * spread, room.number, door.index))
 
-    def _one_a_side(self, offer: RoomEntry) -> list[Doorway]:
+    def _one_a_side(self, entry: RoomEntry) -> list[Doorway]:
         """Every drawn door, or one doorway on each side where doors may be anywhere."""
-        exits = self.chance.shuffled(offer.exits)
-        return (
-            list({door.side: door for door in exits}.values()) if offer.template.anywhere else exits
-        )
+        exits = self.chance.shuffled(entry.exits)
+        if entry.template.anywhere:
+            return list({door.side: door for door in exits}.values())
+        return exits
 
     def _required_way_on(self, start: GrownRoom) -> Doorway | None:
-        """Plug the start's unused doors. One that no dead end fits can still lead to the goal."""
-        offer = start.offer
-        unused = [door for door in offer.variant.doors if not start.used & door.bit]
-        left = [d for d in unused if d not in offer.exits or not self.tree.cap(start, d)]
+        """Close the start's unused doors. One that no dead end fits can still lead to the goal."""
+        tree, entry = self.tree, start.entry
+        unused = [door for door in entry.variant.doors if not start.used & door.bit]
+        left = [d for d in unused if d not in entry.exits or not tree.reserve(start, d)]
         # Fixing the goal's way so early costs variety, so it waits until other attempts fail.
-        is_early = self.tree.attempt.number < _RING_TRIES
-        is_needless = any(door in offer.exits and self.tree.index.can_cap(door) for door in left)
+        is_early = tree.attempt.number < _TRIES_AROUND_START
+        is_needless = any(d in entry.exits and tree.index.has_dead_end_for(d) for d in left)
         if len(left) > 1 or (is_early and is_needless):
-            name = offer.template.name
             raise Setback(
-                f"no rooms fitted on all the required doors of {name}{self._limiting_rules}",
-                room=name,
+                Failure("grow.start_not_closed", [entry.template.name], rules=self._rules)
             )
         return left[0] if left else None
 
-    def _ways_to_goal(self) -> Iterator[tuple[GrownRoom, Doorway]]:
+    def _exits_for_goal(self) -> Iterator[tuple[GrownRoom, Doorway]]:
         """The open exits outside the paths, the deepest first."""
         start = self.tree.rooms[0]
-        if start.offer.lead:
-            yield start, start.offer.lead
+        if start.entry.to_goal:
+            yield start, start.entry.to_goal
             return
         for room in sorted(self.tree.rooms, key=attrgetter("depth"), reverse=True):
-            for door in () if room.branch else room.offer.exits + room.offer.onward:
-                if not (room.used | room.dead) & door.bit:
+            for door in () if room.path else room.entry.exits + room.entry.one_way_exits:
+                if not (room.used | room.blocked) & door.bit:
                     yield room, door
 
-    def _lead(self, root: GrownRoom, root_door: Doorway, core: int) -> GrownRoom | None:
+    def _route_to_goal(self, first: GrownRoom, first_door: Doorway, core: int) -> GrownRoom | None:
         """A chain of rooms from an exit to the goal.
 
         Every play that goes down it can go on to the goal, so this is where drops are sound.
         """
-        tree, keep, setbacks = self.tree, len(self.tree.rooms), 0
-        patience = 3 * (core - tree.core)
+        tree, keep, failures = self.tree, len(self.tree.rooms), 0
+        most_failures = 3 * (core - tree.core)
         while tree.attempt.budget > 0:
-            tip = tree.rooms[-1] if len(tree.rooms) > keep else root
-            door = tip.offer.lead or root_door
-            # A cap that is an ordinary room gives up its place in the count with its ground.
-            cap = tip.reserved_caps.get(door) if tip.reserved_caps else None
-            left = core - tree.core + bool(cap and cap.role != "loot")
+            last = tree.rooms[-1] if len(tree.rooms) > keep else first
+            door = last.entry.to_goal or first_door
+            # A reserved dead end that is an ordinary room gives up its place in the count.
+            reserved = last.reserved.get(door) if last.reserved else None
+            left = core - tree.core + bool(reserved and reserved.role != "loot")
             if left == 0:
-                if goal := tree.grow(tip, door, "goal", Use.GOAL, "thorough"):
+                if goal := tree.grow(last, door, "goal", Use.GOAL, "thorough"):
                     return goal
             else:
-                choosy = left == 1 and tree.index.goal_is_choosy
-                uses = (Use.LAST,) if choosy else (Use.DROP, Use.LEAD)
-                if any(tree.grow(tip, door, ORDINARY, use, "patient") for use in uses):
+                is_last = left == 1 and tree.index.few_fit_goal
+                uses = (Use.BEFORE_GOAL,) if is_last else (Use.DROP, Use.TO_GOAL)
+                if any(tree.grow(last, door, ORDINARY, use, "patient") for use in uses):
                     continue
-            setbacks += 1
-            if tip is root or setbacks > patience:
+            failures += 1
+            if last is first or failures > most_failures:
                 break
-            tree.undo(max(keep, len(tree.rooms) - 1 - self.chance.below(isqrt(setbacks))))
+            tree.undo(max(keep, len(tree.rooms) - 1 - self.chance.below(isqrt(failures))))
         return None
 
-
-_TREE, _BRANCH = Use.TREE, Use.BRANCH  # Looking a member up is slow for a loop this hot.
+    def _names(self, role: str) -> list[str]:
+        return [template.name for template in self.tree.index.candidates.of_role(role)]

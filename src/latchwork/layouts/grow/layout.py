@@ -1,42 +1,36 @@
-"""The `grow` layout, stage by stage."""
+"""The `grow` layout, step by step."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Iterator
 from math import fsum, isqrt
+from typing import NamedTuple
 
-from latchwork.errors import BadInput, Fault, Setback
+from latchwork.errors import Failure, Fault, Setback
 from latchwork.kit import ORDINARY, Held, Kit
-from latchwork.kit.lint import never_used
 from latchwork.layouts.arrangement import Arrangement, Thing, link
 from latchwork.layouts.grow.close_exits import cap_with_loot, close_required_exits
-from latchwork.layouts.grow.entries import EntryIndex
-from latchwork.layouts.grow.feasibility import GrowFeasibility, start_offers
-from latchwork.layouts.grow.growth import Growth, PathRule, rooms_spoken_for
-from latchwork.layouts.grow.loops import Meeting, join_loops
+from latchwork.layouts.grow.entries import EntryIndex, RoomEntry
+from latchwork.layouts.grow.feasibility import GrowFeasibility, start_entries
+from latchwork.layouts.grow.growth import Growth
+from latchwork.layouts.grow.loops import Meeting, join_loops, loop_chances
+from latchwork.layouts.grow.paths import PathRule, path_rules, rooms_for_paths
 from latchwork.layouts.grow.replacements import Replacements
 from latchwork.layouts.grow.settings import Grow
 from latchwork.layouts.grow.tree import GrownRoom, GrownTree
 from latchwork.layouts.layout import Attempt, Demand, Layout
-from latchwork.phrases import listing
 from latchwork.placement.level_rules import far_enough
-from latchwork.placement.markers import Need
+from latchwork.placement.room_rules import WithinBounds
+from latchwork.placement.slot import Slot, SlotCount
 from latchwork.placement.spatial_index import Floor
-from latchwork.placement.weighted_choice import WeightedChoice
+from latchwork.placement.weighted_choice import RoomShares, WeightedChoice
 
 _STRICT_ATTEMPTS = 12
 
 
-class Supply:
-    """The rooms on offer to a player who holds certain items."""
+class _Usable(NamedTuple):
+    """The rooms that a player can use who holds certain items."""
 
-    def __init__(
-        self, settings: Grow, kit: Kit, needs: Sequence[Need], held: Held, marker_bias: int
-    ) -> None:
-        self.index = EntryIndex(kit, held, needs, marker_bias)
-        self.replacements = Replacements(self.index)
-        starts = [o for o in start_offers(self.index) if settings.has_space_for(o.variant)]
-        owed = [offer for offer in starts if offer.template.min and offer.template.role == "start"]
-        self.starts = WeightedChoice(owed or starts)
+    starts: WeightedChoice[RoomEntry]
+    replacements: Replacements
 
 
 class GrowLayout(Layout):
@@ -44,78 +38,108 @@ class GrowLayout(Layout):
     exact = True
 
     def __init__(self, settings: Grow, kit: Kit, demand: Demand) -> None:
-        super().__init__(kit, demand)
+        bounds = settings.bounds
+        super().__init__(kit, demand, [WithinBounds("grow.bounds", bounds)] if bounds else [])
         self.settings = settings
         self.budget = 200_000 + 100 * settings.core_rooms
-        self._paths = _path_rules(settings, lenient=False)
-        self._lenient_paths = _path_rules(settings, lenient=True)
+        self._paths = path_rules(settings, lenient=False)
+        self._lenient_paths = path_rules(settings, lenient=True)
         self.paths = [path.name for path in self._paths]
-        is_loot_owed = any(template.min for template in kit.of_role("loot"))
-        is_capped = settings.loot_share or is_loot_owed or any(t.required for t in kit.templates)
-        doors = max(len(template.doors) for template in kit.templates) if is_capped else 0
-        # Each door of the tree takes two exits, and those that are left may get a loot room.
-        caps = max((settings.core_rooms + 1) * doors - 2 * settings.core_rooms, 0)
+        slots = self._slots()
+        caps = slots[-1].most
         self.most_rooms = settings.core_rooms + 1 + caps
         self.most_by_role = {"start": 1, "goal": 1, "loot": caps}
         self.most_of_other_roles = settings.core_rooms - 1
         # Where items drawn in rooms open terrain, attempts take turns to count on them or not.
-        self._supply = cache(partial(Supply, settings, kit, demand.needs))
-        inventories = dict.fromkeys([demand.hoped, demand.held])
-        hopeful = self._supply(demand.hoped, 0)
-        starts = hopeful.starts.choices
-        self._prospects = GrowFeasibility(settings, self._lenient_paths, hopeful.index, starts)
-        self._prospects.check()
-        self._limiting_rules = self._prospects.limiting_rules()
-        self._inventories = [held for held in inventories if self._supply(held, 0).starts.choices]
-        needed = [*hopeful.index.wanted, *kit.serving("goal")]
+        usable = [self._usable_with(held) for held in dict.fromkeys([demand.hoped, demand.held])]
+        starts, replacements = usable[0]
+        self._feasibility = GrowFeasibility(
+            settings, self._lenient_paths, slots, replacements.index, starts.choices
+        )
+        self._feasibility.check()
+        self._usable = [rooms for rooms in usable if rooms.starts.choices]
+        self._limiting_rules = self._feasibility.limiting_rules()
+        needed = [*(t for t in self.candidates.limited if t.min), *kit.serving("goal")]
         self._needs_depth = any(template.min_depth > 1 for template in needed)
+        ordinary = kit.of_role(ORDINARY)
+        self._loop_chances = loop_chances(settings.loop_chance, ordinary)
+        can_differ = len(ordinary) > 2 and not RoomShares(ordinary).hard_to_keep_apart
+        self._loops_are_likely = can_differ and self._loop_chances.twins > 0
 
     def lint(self) -> Iterator[Fault]:
-        for template in self._prospects.unused():
-            why = self._prospects.why_unused(template)
-            yield never_used(template, why)
+        return self._feasibility.unused()
 
     def arrange(self, attempt: Attempt) -> Arrangement:
         settings, core = self.settings, self.settings.core_rooms
-        held = self._inventories[attempt.number % len(self._inventories)]
-        supply = self._supply(held, attempt.unfurnished.bit_length())
+        starts, replacements = self._usable[attempt.number % len(self._usable)]
+        floor, picker = Floor(self.kit, settings.bounds), self.picker(attempt)
         tree = GrownTree(
-            supply.index, supply.replacements, Floor(self.kit, settings.bounds), attempt, core
+            replacements, floor, picker, attempt, loops_are_likely=self._loops_are_likely
         )
         growth = Growth(tree, self._compactness(attempt), self._limiting_rules)
         paths = self._paths if attempt.number < _STRICT_ATTEMPTS else self._lenient_paths
 
-        most = core - self._lead_rooms(tree, paths) - sum(path.least for path in paths)
-        growth.open_start(supply.starts.draw(attempt.chance), most)
-        if tree.rooms[0].offer.lead:
+        most = core - self._rooms_toward_goal(tree, paths) - sum(path.least for path in paths)
+        growth.open_start(starts.draw(attempt.chance), most)
+        if tree.rooms[0].entry.to_goal:
             # The goal can lie only beyond that door, so enough rooms must be left to make it far.
-            spare = most - max(tree.core, rooms_spoken_for(paths))
+            spare = most - max(tree.core, rooms_for_paths(paths))
             most -= max(0, min(spare, core // 3, 3 * isqrt(core)))
         for path in paths:
             growth.grow_to(path.after, most)
             most += path.least
             growth.begin_path(path, most)
         growth.grow_to(most, most)
-        loops = join_loops(tree, settings.loop_chance)
+        loops = join_loops(tree, self._loop_chances)
         goal = growth.reach_goal(core)
         warnings = self._judge_distance(tree, goal)
         cap_with_loot(tree, settings.loot_share)
         close_required_exits(tree)
 
-        if owed := tree.owed():
-            rooms = listing(f"{template.name} (min = {template.min})" for template in owed)
-            raise Setback(f"{rooms} could not be placed often enough{self._limiting_rules}")
+        if missing := tree.state.missing():
+            rooms = [template.name for template in missing]
+            raise Setback(Failure("grow.below_min", rooms, rules=self._limiting_rules))
         return _arrangement(tree, loops, goal, warnings)
 
+    def _slots(self) -> list[SlotCount]:
+        settings, kit, core = self.settings, self.kit, self.settings.core_rooms
+        depth, on_paths = (1, core), []
+        # A path whose role no room has is made of ordinary rooms, and so is counted with those.
+        for path in self._lenient_paths:
+            if rooms := kit.of_role(path.role):
+                most = max(path.least, min(path.most, sum(template.max for template in rooms)))
+                on_paths.append(SlotCount(Slot(path.role, depth=depth), path.least, most))
+        least = max(0, core - 1 - sum(count.most for count in on_paths))
+        most = max(0, core - 1 - sum(count.least for count in on_paths))
+        is_loot_needed = any(template.min for template in kit.of_role("loot"))
+        is_capped = settings.loot_share or is_loot_needed or any(t.required for t in kit.templates)
+        doors = max(len(template.doors) for template in kit.templates) if is_capped else 0
+        # Each door of the tree takes two exits, and those that are left may get a loot room.
+        caps = max((core + 1) * doors - 2 * core, 0)
+        return [
+            SlotCount(Slot("start", depth=(0, 0)), 1, 1),
+            SlotCount(Slot(ORDINARY, depth=depth), least, most),
+            SlotCount(Slot("goal", depth=depth), 1, 1),
+            *on_paths,
+            SlotCount(Slot("loot", depth=(1, core + 1)), 0, caps),
+        ]
+
+    def _usable_with(self, held: Held) -> _Usable:
+        index = EntryIndex(self.candidates, held)
+        starts = [e for e in start_entries(index) if self.settings.has_space_for(e.variant)]
+        needed = [e for e in starts if e.template.min and e.template.role == "start"]
+        return _Usable(WeightedChoice(needed or starts), Replacements(index))
+
     def _judge_distance(self, tree: GrownTree, goal: GrownRoom) -> tuple[str, ...]:
-        """A goal near the start is tried again; if it cannot be helped, the level says so."""
-        deepest = max([room.depth for room in tree.rooms if not room.branch])
-        if goal.depth >= far_enough(min(deepest, goal.offer.template.max_depth)):
+        """A goal near the start is tried again. If it cannot be helped, the level has a warning."""
+        template = goal.entry.template
+        deepest = max([room.depth for room in tree.rooms if not room.path])
+        if goal.depth >= far_enough(min(deepest, template.max_depth)):
             return ()
-        problem = f"the goal ({goal.offer.template.name}) fitted only near the start"
+        problem = Failure("grow.goal_near_start", [template.name], rules=self._limiting_rules)
         if tree.attempt.number < _STRICT_ATTEMPTS or tree.attempt.budget > self.budget * 3 // 4:
-            raise Setback(problem + self._limiting_rules, room=goal.offer.template.name)
-        return (problem + self._limiting_rules,)
+            raise Setback(problem)
+        return (str(problem),)
 
     def _compactness(self, attempt: Attempt) -> float:
         """A room that must lie deep may need the tree to reach further than it would."""
@@ -123,36 +147,17 @@ class GrowLayout(Layout):
             return max(self.settings.compactness - attempt.number / 10, -1.0)
         return self.settings.compactness
 
-    def _lead_rooms(self, tree: GrownTree, paths: list[PathRule]) -> int:
-        """How many core rooms to keep for the way to the goal, where drops can be used."""
+    def _rooms_toward_goal(self, tree: GrownTree, paths: list[PathRule]) -> int:
+        """How many core rooms to save for the way to the goal, where drops can be used."""
         index, core = tree.index, self.settings.core_rooms
-        if not (index.drops or index.goal_is_choosy):
+        if not (index.drops or index.few_fit_goal):
             return 0
         ordinary = self.kit.of_role(ORDINARY)
         drops = [template for template in ordinary if template in index.drops]
         share = fsum(t.weight for t in drops) / fsum(t.weight for t in ordinary)
         drawn = sum(tree.chance.happens(share) for _ in range(isqrt(core)))
-        wanted = (
-            max(drawn, sum(template.min for template in index.only_drops)) + index.goal_is_choosy
-        )
-        return max(0, min(wanted, core - rooms_spoken_for(paths)))
-
-
-def _path_rules(settings: Grow, *, lenient: bool) -> list[PathRule]:
-    """A size that the recipe does not give is only a wish: a lenient rule lets one room do."""
-    rules = []
-    for number, path in enumerate(settings.paths):
-        least, most = path.size_within(settings.core_rooms, len(settings.paths))
-        if lenient and not path.size:
-            least = 1
-        key = f"grow.paths[{number}]"
-        if least > most:
-            raise BadInput(Fault("it is [least, most], in that order", key=f"{key}.size"))
-        if path.role in ("start", "goal", "loot"):
-            message = f"{path.role!r} has a meaning of its own; give the path another role"
-            raise BadInput(Fault(message, key=f"{key}.role"))
-        rules.append(PathRule(path.name or path.role, path.role, path.after, least, most))
-    return sorted(rules, key=lambda rule: rule.after)
+        wanted = max(drawn, sum(template.min for template in index.only_drops))
+        return max(0, min(wanted + index.few_fit_goal, core - rooms_for_paths(paths)))
 
 
 def _arrangement(
@@ -160,17 +165,15 @@ def _arrangement(
 ) -> Arrangement:
     rooms, held, links = tree.rooms, tree.index.held, []
     for room in rooms[1:]:
-        renamed = rooms[room.parent].renamed
-        via = renamed[room.via] if renamed else room.via
+        new_doors = rooms[room.parent].new_doors
+        via = new_doors[room.via] if new_doors else room.via
         links.append(link(room.parent, via, room.number, room.entrance))
     for a, door_a, b, door_b in loops:
-        door_a, door_b = (
-            (a.renamed or {}).get(door_a, door_a),
-            (b.renamed or {}).get(door_b, door_b),
-        )
+        door_a = (a.new_doors or {}).get(door_a, door_a)
+        door_b = (b.new_doors or {}).get(door_b, door_b)
         links.append(link(a.number, door_a, b.number, door_b))
 
-    first, last = rooms[0].offer, goal.offer
+    first, last = rooms[0].entry, goal.entry
     starts = first.template.routes(held).start_tiles(first.entrance.index)
     goals = last.template.routes(held).goal_tiles(last.entrance.index)
     return Arrangement(

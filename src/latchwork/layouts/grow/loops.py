@@ -1,9 +1,11 @@
 """Joining exits that happen to meet."""
 
 from collections import deque
+from collections.abc import Sequence
+from math import fsum
 from typing import NamedTuple
 
-from latchwork.kit import Doorway
+from latchwork.kit import Doorway, Template
 from latchwork.layouts.grow.tree import GrownRoom, GrownTree
 
 
@@ -14,14 +16,30 @@ class Meeting(NamedTuple):
     door_b: Doorway
 
 
-def join_loops(tree: GrownTree, loop_chance: float) -> list[Meeting]:
+class LoopChances(NamedTuple):
+    """The chance of a loop between two rooms that `differ`, and between `twins`."""
+
+    differ: float
+    twins: float
+
+
+def loop_chances(loop_chance: float, rooms: Sequence[Template]) -> LoopChances:
+    """Twins are left unjoined if more loops between other rooms can make up for them."""
+    total = fsum(room.weight for room in rooms)
+    differing = 1 - fsum((room.weight / total) ** 2 for room in rooms)
+    if 0 < loop_chance <= differing < 1:
+        return LoopChances(loop_chance / differing, 0)
+    return LoopChances(loop_chance, loop_chance)
+
+
+def join_loops(tree: GrownTree, chances: LoopChances) -> list[Meeting]:
     """Open some of the doors that meet, and keep each room's depth true."""
-    meetings = _meetings(tree) if loop_chance else []
+    meetings = _meetings(tree) if chances.differ else []
     if not meetings:
         return []
     neighbours: dict[GrownRoom, list[GrownRoom]] = {}
     for room in tree.rooms:
-        for child in (room, *(room.reserved_caps or {}).values()):
+        for child in (room, *(room.reserved or {}).values()):
             neighbours[child] = []
             if child.parent >= 0:
                 neighbours[child].append(tree.rooms[child.parent])
@@ -29,14 +47,21 @@ def join_loops(tree: GrownTree, loop_chance: float) -> list[Meeting]:
     joined = []
     for openings in meetings:
         a, door_a, b, door_b = meeting = tree.chance.pick(openings)
-        is_open = not (a.used & door_a.bit or b.used & door_b.bit)
-        if is_open and tree.chance.happens(loop_chance) and _shorten(a, b, neighbours):
+        if a.used & door_a.bit or b.used & door_b.bit:
+            continue
+        are_twins = a.entry.template is b.entry.template
+        if (
+            tree.chance.happens(chances.twins if are_twins else chances.differ)
+            and tree.state.allows_door(a.position, b.position)
+            and _shorten(a, b, neighbours)
+        ):
             a.used |= door_a.bit
             b.used |= door_b.bit
             neighbours[a].append(b)
             neighbours[b].append(a)
+            tree.state.join(a.position, b.position)
             joined.append(meeting)
-            tree.tell("join", a, door_a)
+            tree.report("join", a, door_a)
     return joined
 
 
@@ -52,7 +77,7 @@ def _meetings(tree: GrownTree) -> list[list[Meeting]]:
             if found := waiting.get((x, y, door.fit)):
                 other, facing = found
                 # A path stays a detour only while its first door is its only one.
-                if other.branch is room.branch and other is not room:
+                if other.path is room.path and other is not room:
                     pair = other.number, facing.index, room.number, door.index
                     met.setdefault(pair, []).append(Meeting(other, facing, room, opening))
             else:
@@ -61,14 +86,14 @@ def _meetings(tree: GrownTree) -> list[list[Meeting]]:
 
 
 def _shorten(a: GrownRoom, b: GrownRoom, neighbours: dict[GrownRoom, list[GrownRoom]]) -> bool:
-    """Lessen the depths as a door between two rooms would, unless a room's `depth` forbids it."""
+    """Lower the depths as a door between two rooms would, unless a room's `depth` forbids it."""
     near, far = (a, b) if a.depth < b.depth else (b, a)
     depths: dict[GrownRoom, int] = {}
     queue = deque([(far, near.depth + 1)])
     while queue:
         room, depth = queue.popleft()
         if depth < depths.get(room, room.depth):
-            if depth < room.offer.template.min_depth:
+            if depth < room.entry.template.min_depth:
                 return False
             depths[room] = depth
             queue.extend((other, depth + 1) for other in neighbours[room])

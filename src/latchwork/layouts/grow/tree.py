@@ -1,7 +1,6 @@
 """The rooms that stand so far, and the one way to add a room to an exit or take it back."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -9,20 +8,22 @@ from msgspec import Struct
 from latchwork.kit import ORDINARY, Doorway, Template
 from latchwork.kit.template import UNLIMITED
 from latchwork.layouts.arrangement import Placed
-from latchwork.layouts.grow.entries import EntryIndex, RoomEntry, Use
+from latchwork.layouts.grow.entries import EntryIndex, EntryList, RoomEntry, Use
 from latchwork.layouts.grow.replacements import Replacements
 from latchwork.layouts.layout import Action, Attempt
+from latchwork.placement.picker import Picker
 from latchwork.placement.spatial_index import Floor, Occupied
-from latchwork.placement.weighted_choice import WeightedChoice
 
-Effort = Literal["quick", "patient", "thorough", "frugal"]
-_EXTRA = frozenset(["loot", "goal"])
-"""The roles that come on top of the core."""
-_REDRAWS = 12
-_OWED_TRIED = 3
+Effort = Literal["quick", "patient", "thorough", "smallest"]
+"""Which rooms are tried on an exit. "quick" tries those whose turn it is. "patient" adds the
+smallest shapes, and "thorough" some others too. "smallest" skips the turns, to leave space."""
+
+_NOT_CORE = frozenset(["loot", "goal"])
+_SMALLEST_SHAPES, _OTHER_SHAPES = 12, 24
+_MISSING_ROOMS_TRIED, _ENTRIES_OF_A_MISSING_ROOM = 3, 12
 
 
-class Branch(Struct, eq=False):
+class GrowingPath(Struct, eq=False):
     """A special path as it grows: it has `size` rooms, and stops at `target`."""
 
     name: str
@@ -34,12 +35,13 @@ class Branch(Struct, eq=False):
 class GrownRoom(Struct, eq=False, gc=False):
     """A room of the growing level, joined by its `entrance` to the doorway `via` of its parent.
 
-    `used` has a bit for each exit that is opened, and `dead` for each that faces another room.
-    `reserved_caps` are dead ends held ready for required exits; `displaced` are the parent's reserved_caps that
-    this room made needless.
+    `used` has a bit for each exit that is opened, and `blocked` for each that faces another room.
+    `reserved` are dead ends that hold space on its required exits, and `displaced` are those of
+    its parent that it made needless. After a replacement, `new_doors` has the doorway that stands
+    for each of the old room's.
     """
 
-    offer: RoomEntry
+    entry: RoomEntry
     x: int
     y: int
     role: str
@@ -47,52 +49,52 @@ class GrownRoom(Struct, eq=False, gc=False):
     parent: int
     via: Doorway
     entrance: Doorway
-    plot: Occupied
-    branch: Branch | None = None
+    space: Occupied
+    position: tuple[int, int]
+    path: GrowingPath | None = None
     number: int = 0
     used: int = 0
-    dead: int = 0
-    reserved_caps: "dict[Doorway, GrownRoom] | None" = None
+    blocked: int = 0
+    reserved: "dict[Doorway, GrownRoom] | None" = None
     displaced: "Sequence[GrownRoom]" = ()
-    renamed: dict[Doorway, Doorway] | None = None
+    new_doors: dict[Doorway, Doorway] | None = None
 
     def placed(self) -> Placed:
-        path = self.branch.name if self.branch else None
-        return Placed(self.offer.variant, self.x, self.y, self.role, self.depth, path)
+        path = self.path.name if self.path else None
+        return Placed(self.entry.variant, self.x, self.y, self.role, self.depth, path)
 
 
 class GrownTree:
-    """`core` counts the grown rooms, reserved_caps that are ordinary rooms among them, up to `most`."""
+    """`core` counts the grown rooms, with the reserved dead ends that are ordinary, up to `most`.
+
+    Where `loops_are_likely`, a room is kept from touching its twin, since a loop may join them.
+    """
 
     def __init__(
         self,
-        index: EntryIndex,
         replacements: Replacements,
         floor: Floor,
+        picker: Picker,
         attempt: Attempt,
-        most: int,
+        *,
+        loops_are_likely: bool,
     ) -> None:
-        self.index, self.replacements, self.floor, self.attempt = (
-            index,
-            replacements,
-            floor,
-            attempt,
-        )
-        self.chance = attempt.chance
+        self.index: EntryIndex = replacements.index
+        self.replacements, self.floor, self.attempt = replacements, floor, attempt
+        self.picker, self.state, self.chance = picker, picker.state, attempt.chance
         self.rooms: list[GrownRoom] = []
-        self.core, self.most = 0, most
-        self.uses: Counter[Template] = Counter()
-        """Of the rooms that have limits."""
+        self.core = self.most = 0
+        self._loops_are_likely = loops_are_likely
+        candidates = self.index.candidates
+        self._band = candidates.band if len(candidates.depth_bands) > 1 else None
+        self._has_minimums = any(template.min for template in candidates.limited)
 
-    def plant(self, offer: RoomEntry) -> GrownRoom:
-        """Begin with the start room."""
-        door = offer.entrance
-        start = GrownRoom(
-            offer, 0, 0, "start", 0, -1, door, door, self.floor.add(offer.variant, 0, 0)
-        )
+    def place_start(self, entry: RoomEntry) -> GrownRoom:
+        door, space = entry.entrance, self.floor.add(entry.variant, 0, 0)
+        start = GrownRoom(entry, 0, 0, "start", 0, -1, door, door, space, (-1, 0))
         self._count(start, 1)
         self.rooms.append(start)
-        self.tell("place", start, None)
+        self.report("place", start, None)
         return start
 
     def grow(
@@ -102,83 +104,72 @@ class GrownTree:
         role: str,
         use: Use,
         effort: Effort = "quick",
-        branch: Branch | None = None,
+        path: GrowingPath | None = None,
     ) -> GrownRoom | None:
         """Put a room on an exit, if one fits."""
-        reserved_caps = parent.reserved_caps
-        if cap := reserved_caps and reserved_caps.pop(door, None):
-            self.release(cap)
-        if grown := self._fit(parent, door, role, use, effort, branch):
-            self.join(grown)
-            if reserved_caps is not None:
-                needless = () if role in _EXTRA else self._drop_needless_reserved_caps(parent)
-                grown.displaced = [cap, *needless] if cap else [*needless]
-        elif cap:
-            self._restore(cap)
-        return grown
+        reserved = parent.reserved
+        dead_end = reserved.pop(door, None) if reserved else None
+        if dead_end:
+            self.release(dead_end)
+        if room := self._fit(parent, door, role, use, effort, path):
+            self.join(room)
+            if reserved is not None:
+                needless = () if role in _NOT_CORE else self._release_needless(parent)
+                room.displaced = [dead_end, *needless] if dead_end else [*needless]
+        elif dead_end:
+            self._reserve_again(dead_end)
+        return room
 
-    def join(self, grown: GrownRoom) -> None:
-        """Make a room that has its ground a part of the level."""
-        grown.number = len(self.rooms)
-        self.rooms.append(grown)
-        self.rooms[grown.parent].used |= grown.via.bit
+    def join(self, room: GrownRoom) -> None:
+        """Make a room that has its space a part of the level."""
+        room.number = len(self.rooms)
+        self.rooms.append(room)
+        self.rooms[room.parent].used |= room.via.bit
         if self.attempt.watch:
-            self.tell("cap" if grown.role == "loot" else "place", grown, grown.entrance)
+            self.report("cap" if room.role == "loot" else "place", room, room.entrance)
 
     def undo(self, keep: int) -> None:
         """Take back all rooms but the first `keep`."""
         while len(self.rooms) > keep:
-            grown = self.rooms.pop()
-            self.release(grown)
-            self.tell("undo", grown, None)
+            room = self.rooms.pop()
+            self.release(room)
+            self.report("undo", room, None)
             if self.rooms:
-                parent = self.rooms[grown.parent]
-                parent.used &= ~grown.via.bit
-                parent.dead = 0
-                for cap in grown.displaced:
-                    self._restore(cap)
+                parent = self.rooms[room.parent]
+                parent.used &= ~room.via.bit
+                parent.blocked = 0
+                for dead_end in room.displaced:
+                    self._reserve_again(dead_end)
 
-    def release(self, grown: GrownRoom) -> None:
-        """Give up a room's ground, and its reserved_caps'."""
-        for cap in (grown.reserved_caps or {}).values():
-            self.release(cap)
-        self.floor.remove(grown.plot)
-        self._count(grown, -1)
+    def release(self, room: GrownRoom) -> None:
+        """Give up a room's space, and that of its reserved dead ends."""
+        for dead_end in (room.reserved or {}).values():
+            self.release(dead_end)
+        self.floor.remove(room.space)
+        self.state.remove(room.position)
+        self._count(room, -1)
 
-    def cap(self, grown: GrownRoom, door: Doorway) -> bool:
-        """Hold ground for a dead end on a required exit, so that it can always be closed."""
-        branch = grown.branch
-        cap = self._fit(grown, door, "loot", Use.CAP, "patient", branch)
-        may_grow = self.core < self.most and (not branch or branch.size < branch.target)
-        if not cap and may_grow and grown.role != "goal":
-            role = branch.role if branch else ORDINARY
-            cap = self._fit(grown, door, role, Use.CAP, "patient", branch)
-        if cap:
-            grown.reserved_caps = (grown.reserved_caps or {}) | {door: cap}
-        return cap is not None
+    def reserve(self, room: GrownRoom, door: Doorway) -> bool:
+        """Hold space for a dead end on a required exit, so that it can always be closed."""
+        path = room.path
+        dead_end = self._fit(room, door, "loot", Use.DEAD_END, "patient", path)
+        may_grow = self.core < self.most and (not path or path.size < path.target)
+        if not dead_end and may_grow and room.role != "goal":
+            role = path.role if path else ORDINARY
+            dead_end = self._fit(room, door, role, Use.DEAD_END, "patient", path)
+        if dead_end:
+            room.reserved = (room.reserved or {}) | {door: dead_end}
+        return dead_end is not None
 
     def open_exits(self) -> list[tuple[GrownRoom, Doorway]]:
         rooms = self.rooms
         return [
-            (room, door) for room in rooms for door in room.offer.exits if not room.used & door.bit
+            (room, door) for room in rooms for door in room.entry.exits if not room.used & door.bit
         ]
 
-    def allows(self, offer: RoomEntry, depth: int) -> bool:
-        template, uses = offer.template, self.uses
-        if (
-            offer.spares_the_goal
-            and sum(t.max - uses[t] for t in self.index.rooms_before_goal) <= 1
-        ):
-            return False
-        return uses[template] < template.max and template.suits_depth(depth)
-
-    def owed(self) -> list[Template]:
-        """The rooms that have not been used as often as their `min` asks."""
-        return [template for template in self.index.wanted if self.uses[template] < template.min]
-
-    def tell(self, action: Action, grown: GrownRoom, door: Doorway | None) -> None:
+    def report(self, action: Action, room: GrownRoom, door: Doorway | None) -> None:
         if self.attempt.watch:
-            self.attempt.watch(action, grown.placed(), door)
+            self.attempt.watch(action, room.placed(), door)
 
     def _fit(
         self,
@@ -187,30 +178,23 @@ class GrownTree:
         role: str,
         use: Use,
         effort: Effort,
-        branch: Branch | None,
+        path: GrowingPath | None,
     ) -> GrownRoom | None:
-        """Find a room for an exit, and take the ground for it."""
-        index, floor, chance, depth = self.index, self.floor, self.chance, parent.depth + 1
-        band = index.band(depth) if index.depths else 0
-        menus: Sequence[WeightedChoice[RoomEntry]] = getattr(
-            index[role, use, door.mate, band, None], effort
-        )
-        if index.wanted:
-            menus = [*self._owed_menus(role, use, door, band), *menus]
-        if door.slide and effort != "quick":
-            menus = [*menus, *menus]
+        """Find a room for an exit, and take the space for it."""
+        floor, chance, depth = self.floor, self.chance, parent.depth + 1
+        options = self.index[role, use, door.mate, self._band(depth) if self._band else 0]
+        at, beside = (parent.number, door.index), (parent.entry.template,)
+        if self.state.records_doors:
+            self.state.join(at, parent.position)
+        entries: Iterable[RoomEntry] = self.picker.in_turn(options, at, beside)
+        if effort != "quick" or self._has_minimums:
+            entries = self._in_order(options, at, beside, entries, effort, role, door.slide > 0)
         gap_x, gap_y = floor.gaps[door.side]
-        self.attempt.budget -= len(menus) + 1
         blocker: Occupied | None = None
-        for menu in menus:
-            offer = menu.draw(chance)
-            if offer.limited and not self.allows(offer, depth):
-                redrawn = (menu.draw(chance) for _ in menu.choices[1:_REDRAWS])
-                if not (other := next((o for o in redrawn if self.allows(o, depth)), None)):
-                    continue
-                offer = other
+        for entry in entries:
+            self.attempt.budget -= 1
             via = chance.pick(door.openings) if door.slide else door
-            entrance, variant = offer.entrance, offer.variant
+            entrance, variant = entry.entrance, entry.variant
             if entrance.slide:
                 entrance = chance.pick(entrance.openings)
             x, y = parent.x + via.x + gap_x - entrance.x, parent.y + via.y + gap_y - entrance.y
@@ -221,67 +205,138 @@ class GrownTree:
                 continue
             if blocker := floor.blocker(variant.footprint, x, y):
                 if not door.slide and blocker.faces(parent.x, parent.y, door):
-                    parent.dead |= door.bit
-                    return None
-            elif floor.bounds is None or floor.in_bounds(variant, x, y):
-                plot = floor.add(variant, x, y)
-                grown = GrownRoom(
-                    offer, x, y, role, depth, parent.number, via, entrance, plot, branch
-                )
-                self._count(grown, 1)
-                if not offer.must_use or role in offer.sure_in or self._can_be_closed(grown):
-                    return grown
-                self.release(grown)
+                    parent.blocked |= door.bit
+                    self.picker.give_up()
+                    break
+                continue
+            if floor.bounds and not floor.in_bounds(variant, x, y):
+                continue
+            if self.index.few_fit_goal and self._is_saved_for_goal(entry.template, use):
+                continue
+            if self._loops_are_likely and effort == "quick" and self._touches_twin(entry, x, y):
+                continue
+            space = floor.add(variant, x, y)
+            room = GrownRoom(
+                entry, x, y, role, depth, parent.number, via, entrance, space, at, path
+            )
+            self._count(room, 1)
+            if not entry.must_use or role in entry.replaceable_in or self._can_be_closed(room):
+                return room
+            self.release(room)
+            self.state.join(at, parent.position)
+        self.attempt.budget -= 1
+        if self.state.records_doors:
+            self.state.remove(at)
         return None
 
-    def _can_be_closed(self, grown: GrownRoom) -> bool:
-        """Plug required exits until the kit has a stand-in for whatever becomes of the others."""
-        offer, role, held = grown.offer, grown.role, 0
-        if self.replacements.suffice(offer, role, held):
-            offer.sure_in += (role,)
-            return True
-        grown.number = len(self.rooms)
-        for door in self.chance.shuffled(offer.exits):
-            if self.cap(grown, door):
-                held |= door.bit
-                if self.replacements.suffice(offer, role, held):
+    def _in_order(
+        self,
+        options: EntryList,
+        at: tuple[int, int],
+        beside: Sequence[Template],
+        in_turn: Iterable[RoomEntry],
+        effort: Effort,
+        role: str,
+        can_slide: bool,
+    ) -> Iterator[RoomEntry]:
+        """The rooms that a `min` asks for; those whose turn it is; and one of each shape."""
+        if self._has_minimums:
+            yield from self._missing(options, at, beside, role)
+        if effort != "smallest":
+            yield from in_turn
+        if effort == "quick":
+            return
+        shapes = options.by_shape[:_SMALLEST_SHAPES]
+        if effort != "patient":
+            others = options.by_shape[_SMALLEST_SHAPES:]
+            shapes += self.chance.sample(others, _OTHER_SHAPES)
+        if can_slide:  # Such a door has a new place each time, and so is worth more tries.
+            shapes *= 2 + 2 // len(shapes) if shapes else 0
+        drawn = (self.picker.substitute(shape, at, beside) for shape in shapes)
+        for entry in _twins_last(filter(None, drawn), beside):
+            self.picker.count_out_of_turn(entry.template)
+            yield entry
+            self.picker.count_out_of_turn(entry.template, -1)
+
+    def _missing(
+        self, options: EntryList, at: tuple[int, int], beside: Sequence[Template], role: str
+    ) -> Iterator[RoomEntry]:
+        """Rooms with a `min` come first ever more often, as the level fills and attempts fail."""
+        missing = [template for template in self.state.missing() if template.role == role]
+        if not missing:
+            return
+        if role == ORDINARY and all(template.max_depth == UNLIMITED for template in missing):
+            uses = sum(template.min - self.state.uses[template] for template in missing)
+            if self.chance.below(self.most - self.core) >= uses * (2 + self.attempt.number):
+                return
+        for template in self.chance.sample(missing, _MISSING_ROOMS_TRIED):
+            is_needless_twin = template in beside and not self.attempt.number
+            if not is_needless_twin and self.state.allows(template, at):
+                entries = options.of_room.get(template, ())
+                yield from self.chance.sample(entries, _ENTRIES_OF_A_MISSING_ROOM)
+
+    def _is_saved_for_goal(self, template: Template, use: Use) -> bool:
+        rooms, uses = self.index.rooms_before_goal, self.state.uses
+        if use in (Use.BEFORE_GOAL, Use.GOAL) or template not in rooms:
+            return False
+        return sum(room.max - uses[room] for room in rooms) <= 1
+
+    def _touches_twin(self, entry: RoomEntry, x: int, y: int) -> bool:
+        right, bottom = x + entry.variant.footprint.span_x, y + entry.variant.footprint.span_y
+        for other in self.floor.near(x - 1, y - 1, right + 1, bottom + 1):
+            if other.variant.template is entry.template:
+                across = min(right, other.right) - max(x, other.x)
+                down = min(bottom, other.bottom) - max(y, other.y)
+                if min(across, down) >= 0 and max(across, down) > 0:
                     return True
         return False
 
-    def _drop_needless_reserved_caps(self, room: GrownRoom) -> Iterator[GrownRoom]:
-        reserved_caps = room.reserved_caps or {}
-        for door, cap in list(reserved_caps.items()):
-            others = room.used | sum(other.bit for other in reserved_caps if other is not door)
-            # A path's size counts on its reserved_caps.
-            is_counted = cap.branch and cap.role != "loot"
-            if not is_counted and self.replacements.suffice(room.offer, room.role, others):
-                self.release(reserved_caps.pop(door))
-                yield cap
+    def _can_be_closed(self, room: GrownRoom) -> bool:
+        """Reserve required exits until the room has a replacement for any use of the others."""
+        entry, role, held = room.entry, room.role, 0
+        if self.replacements.always_exist(entry, role, held):
+            entry.replaceable_in += (role,)
+            return True
+        room.number = len(self.rooms)
+        for door in self.chance.shuffled(entry.exits):
+            if self.reserve(room, door):
+                held |= door.bit
+                if self.replacements.always_exist(entry, role, held):
+                    return True
+        return False
 
-    def _owed_menus(
-        self, role: str, use: Use, door: Doorway, band: int
-    ) -> Iterator[WeightedChoice[RoomEntry]]:
-        """Rooms with a `min` come first ever more often, as the level fills and attempts fail."""
-        owed = [template for template in self.owed() if template.role == role]
-        if role == ORDINARY and all(template.max_depth == UNLIMITED for template in owed):
-            debt = sum(template.min - self.uses[template] for template in owed)
-            if self.chance.below(self.most - self.core) >= debt * (2 + self.attempt.number):
-                return
-        for template in self.chance.sample(owed, _OWED_TRIED):
-            yield from self.index[role, use, door.mate, band, template].patient
+    def _release_needless(self, room: GrownRoom) -> Iterator[GrownRoom]:
+        reserved = room.reserved or {}
+        for door, dead_end in list(reserved.items()):
+            others = room.used | sum(other.bit for other in reserved if other is not door)
+            # A path's size counts on its dead ends.
+            is_counted = dead_end.path and dead_end.role != "loot"
+            if not is_counted and self.replacements.always_exist(room.entry, room.role, others):
+                self.release(reserved.pop(door))
+                yield dead_end
 
-    def _restore(self, cap: GrownRoom) -> None:
-        cap.plot = self.floor.add(cap.offer.variant, cap.x, cap.y)
-        self._count(cap, 1)
-        parent = self.rooms[cap.parent]
-        parent.reserved_caps = (parent.reserved_caps or {}) | {
-            parent.offer.variant.doors[cap.via.index]: cap
-        }
+    def _reserve_again(self, dead_end: GrownRoom) -> None:
+        parent = self.rooms[dead_end.parent]
+        dead_end.space = self.floor.add(dead_end.entry.variant, dead_end.x, dead_end.y)
+        self.state.join(dead_end.position, parent.position)
+        self._count(dead_end, 1)
+        door = parent.entry.variant.doors[dead_end.via.index]
+        parent.reserved = (parent.reserved or {}) | {door: dead_end}
 
-    def _count(self, grown: GrownRoom, change: int) -> None:
-        if grown.role not in _EXTRA:
+    def _count(self, room: GrownRoom, change: int) -> None:
+        if room.role not in _NOT_CORE:
             self.core += change
-            if grown.branch:
-                grown.branch.size += change
-        if grown.offer.limited:
-            self.uses[grown.offer.template] += change
+            if room.path:
+                room.path.size += change
+        if change > 0 and room.entry.template.is_limited:
+            self.state.put(room.position, room.entry.template)
+
+
+def _twins_last(entries: Iterable[RoomEntry], beside: Sequence[Template]) -> Iterator[RoomEntry]:
+    twins = []
+    for entry in entries:
+        if entry.template in beside:
+            twins.append(entry)
+        else:
+            yield entry
+    yield from twins
