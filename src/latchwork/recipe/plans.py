@@ -4,9 +4,8 @@ from latchwork.assembly.level_plan import level_plan
 from latchwork.chance import Chance, Seed
 from latchwork.errors import OutOfBudget
 from latchwork.layouts.arrangement import Arrangement
-from latchwork.layouts.graph.candidates import NodeCandidates
-from latchwork.layouts.graph.random_plans import Plans
-from latchwork.layouts.graph.settings import PLANNED_ROOMS
+from latchwork.layouts.graph.layout import GraphLayout
+from latchwork.layouts.graph.options import PLANNED_ROOMS
 from latchwork.logic.plan import Plan
 from latchwork.planning.planner import make_plan
 from latchwork.recipe.pipeline import make_map_and_level
@@ -28,9 +27,9 @@ def plan_of(stage: Stage, seed: Seed) -> Plan:
     try:
         tile_map, _ = make_map_and_level(stage, seed)
     except OutOfBudget:
-        if not graph:
+        if not isinstance(stage.layout, GraphLayout):
             raise
-        return Plans(graph, NodeCandidates(stage.kit, graph), demand).draw(chance)[0]
+        return stage.layout.first_plan(chance)
     return plan_behind(stage, tile_map.arrangement)
 
 

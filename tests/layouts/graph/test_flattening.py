@@ -7,8 +7,8 @@ import pytest
 
 from latchwork.chance import Chance
 from latchwork.layouts.graph.order import looped
-from latchwork.layouts.graph.planar_embedding import flat_drawing
-from latchwork.layouts.graph.stress_layout import Sketchbook
+from latchwork.layouts.graph.fallbacks.planar_embedding import flat_drawing
+from latchwork.layouts.graph.stress_layout import Sketches
 from tests.graphs import ring
 
 
@@ -42,5 +42,5 @@ def test_no_passages_cross_and_no_nodes_coincide(seed):
 def test_a_flat_sketch_is_the_same_on_every_machine():
     cube = [*ring(4), *((a + 4, b + 4) for a, b in ring(4)), *((n, n + 4) for n in range(4))]
     neighbours = [[a + b - node for a, b in cube if node in (a, b)] for node in range(8)]
-    sketch = Sketchbook(neighbours).draw_flat(Chance("cube"))
+    sketch = Sketches(neighbours).draw_flat(Chance("cube"))
     assert [x * 1024 for x, _ in sketch] == [-489, -829, 829, 489, -489, -829, 829, 489]

@@ -1,33 +1,33 @@
 """Placing a room that has only one neighbour to meet: at one of its doors, wherever is free."""
 
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Iterator, Sequence
 from math import sqrt
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from latchwork.chance import Chance
 from latchwork.geometry import Point
-from latchwork.layouts.graph.candidates import CandidateList, RoomShape
+from latchwork.kit import Template
+from latchwork.layouts.graph.candidates import Candidate, RoomShape
 from latchwork.layouts.graph.partial_layout import PartialLayout, Placement
-from latchwork.layouts.graph.placement_steps import PlacementStep
-from latchwork.layouts.graph.ports import Port
+from latchwork.layouts.graph.placement_steps import GraphPosition, PlacementStep
+from latchwork.layouts.graph.ports import Port, PortSet
 
-_OFFERS_AT_A_DOOR = 3
 _SLIDES = 3
-_MOST_WORK = 24
-_TRIES_WITH_CORRIDORS = 4
+_MOST_WORK, _MOST_WORK_WITH_CORRIDORS = 24, 72
 _FACING = 0.2
-"""The least cosine of the angle between a door and the aim, if the aim is to be kept to."""
+"""The least cosine of the angle between a door and a strict aim."""
 
 
 class Aim(Struct, frozen=True, gc=False):
-    """Where a room's middle should lie, how much luck may turn it aside, and whether it is better
-    to fail than to miss by far."""
+    """Where a room's middle should lie, and how far chance may turn it aside.
+
+    If it `is_strict`, it is better to fail than to miss by far.
+    """
 
     x: float
     y: float
-    jitter_share: float
+    jitter: float
     is_strict: bool
 
 
@@ -35,107 +35,131 @@ class RoomAttacher:
     def __init__(self, layout: PartialLayout, chance: Chance) -> None:
         self._layout, self._chance = layout, chance
 
-    def first(self, node: int, candidate_list: CandidateList) -> Placement | None:
+    def first(self, step: PlacementStep, beside: Sequence[Template]) -> Placement | None:
         """The first room of all."""
-        for offer in self._layout.picker.offers(candidate_list):
-            if offer.pieces:
-                return self._layout.add(self._chance.pick(offer.pieces), 0, 0, node, candidate_list)
+        for candidate in self._layout.choices(step.options, step.node, beside):
+            if candidate.shapes:
+                shape = self._chance.pick(candidate.shapes)
+                return self._layout.add(shape, 0, 0, step.node, step.node)
         return None
 
-    def branch(
-        self,
-        job: PlacementStep,
-        candidate_list: CandidateList,
-        corridors: Sequence[CandidateList],
-        aim: Aim,
+    def attach(
+        self, step: PlacementStep, corridors: int, aim: Aim, beside: Sequence[Template]
     ) -> Placement | None:
-        """A room that joins its one host, through a corridor from each of these candidate_lists."""
-        node, (host, host_way, way, *_) = job.step.node, job.joins[0]
+        """A room that joins its one host, through a number of corridors."""
+        join = step.joins[0]
+        host = self._layout.rooms[join.host]
         if not corridors:
-            return self._sprout(node, self._layout.rooms[host], host_way, candidate_list, way, aim)
-        for _ in range(_TRIES_WITH_CORRIDORS):
-            placement: Placement | None = self._layout.rooms[host]
-            for number, corridor in enumerate(corridors):
-                placement = placement and self._sprout(
-                    node, placement, 1 if number else host_way, corridor, 0, aim
-                )
-            if placement := placement and self._sprout(
-                node, placement, 1, candidate_list, way, aim
-            ):
+            return self._room(step, host, join.host_end, aim, beside)
+        limit = self._layout.work + _MOST_WORK_WITH_CORRIDORS
+        for last in self._corridors(step, host, 0, corridors, aim, limit):
+            if placement := self._room(step, last, 1, aim, beside):
                 return placement
-            self._layout.clear(node)
-            aim = structs.replace(aim, jitter_share=aim.jitter_share + 1)
         return None
 
-    def _sprout(
-        self,
-        node: int,
-        host: Placement,
-        host_way: int,
-        candidate_list: CandidateList,
-        way: int,
-        aim: Aim,
+    def _room(
+        self, step: PlacementStep, host: Placement, end: int, aim: Aim, beside: Sequence[Template]
     ) -> Placement | None:
-        layout = self._layout
-        limit, kept = layout.work + _MOST_WORK, len(layout.placements[node])
-        for port in self._ports_toward(host, host_way, aim):
-            for offer in islice(
-                layout.picker.offers(candidate_list.having(way, port.mate)), _OFFERS_AT_A_DOOR
-            ):
-                if entries := offer.entries(way, port.mate):
-                    piece, entry = self._chance.pick(entries)
-                    if at := self._against(host, port, piece, entry, aim):
-                        placement = layout.add(piece, *at, node, candidate_list)
-                        layout.join(placement, entry, host, port)
-                        if layout.leaves_doors_clear(placement):
-                            return placement
-                        layout.clear(node, kept)
+        layout, node, own_end = self._layout, step.node, step.joins[0].end
+        free, limit = host.free(end), layout.work + _MOST_WORK
+        ports = self._toward(aim, host, free)
+        for candidate in layout.choices(step.options.meeting(own_end, free), node, beside):
             if layout.work > limit:
                 break
+            for port in ports:
+                if placement := self._at_port(candidate, own_end, node, node, host, port, aim):
+                    return placement
         return None
 
-    def _ports_toward(self, host: Placement, way: int, aim: Aim) -> Sequence[Port]:
-        """The host's free ports, those that face the aim first."""
-        ports = host.free(way).ports
+    def _corridors(
+        self, step: PlacementStep, host: Placement, number: int, count: int, aim: Aim, limit: int
+    ) -> Iterator[Placement]:
+        """Lay corridors from `number` on in one way after another, and give the last of each."""
+        layout, node, join = self._layout, step.node, step.joins[0]
+        assert join.corridors
+        free, at = host.free(1 if number else join.host_end), (node, 0, number)
+        ports = self._toward(aim, host, free)
+        for candidate in layout.choices(join.corridors.meeting(0, free), at):
+            for port in ports:
+                if layout.work > limit:
+                    return
+                if corridor := self._at_port(candidate, 0, node, at, host, port, aim):
+                    if number + 1 == count:
+                        yield corridor
+                    else:
+                        yield from self._corridors(step, corridor, number + 1, count, aim, limit)
+                    layout.clear(node, number)
+
+    def _toward(self, aim: Aim, host: Placement, free: PortSet) -> Sequence[Port]:
+        """The host's free ports, with those that face the aim first."""
+        ports = free.ports
         if len(ports) == 1:
             return ports
         dx, dy, bits = aim.x - host.middle_x, aim.y - host.middle_y, self._chance.bits
         length = sqrt(dx * dx + dy * dy)
-        noise = (aim.jitter_share * length + 0.01) / 2**32
-        ranked = sorted(ports, key=lambda p: noise * bits() - p.step[0] * dx - p.step[1] * dy)
         if aim.is_strict:
             least = _FACING * length
-            return [p for p in ranked if p.step[0] * dx + p.step[1] * dy > least] or ranked
-        return ranked
+            facing = [port for port in ports if port.step[0] * dx + port.step[1] * dy > least]
+            if len(facing) == 1:
+                return facing
+            ports = tuple(facing) or ports
+        noise = (aim.jitter * length + 0.01) / 2**32
+        return sorted(ports, key=lambda p: noise * bits() - p.step[0] * dx - p.step[1] * dy)
 
-    def _against(
-        self, host: Placement, port: Port, piece: RoomShape, entry: Port, aim: Aim
+    def _at_port(
+        self,
+        candidate: Candidate,
+        end: int,
+        node: int,
+        at: GraphPosition,
+        host: Placement,
+        port: Port,
+        aim: Aim,
+    ) -> Placement | None:
+        layout, entrances = self._layout, candidate.entrances(end, port.mate)
+        if not entrances:
+            return None
+        shape, entrance = self._chance.pick(entrances)
+        place = self._free_place(host, port, shape, entrance, aim)
+        if place is None:
+            return None
+        placement = layout.add(shape, *place, node, at)
+        layout.join(placement, entrance, host, port)
+        if layout.leaves_doors_clear(placement):
+            return placement
+        layout.clear(node, len(layout.placements[node]) - 1)
+        return None
+
+    def _free_place(
+        self, host: Placement, port: Port, shape: RoomShape, entrance: Port, aim: Aim
     ) -> Point | None:
         """A free place where two ports meet. A room that can slide is slid off what it hits."""
-        x, y = host.x + port.out_x - entry.x, host.y + port.out_y - entry.y
-        least, most, obstacles, joined = -entry.slide, port.slide, self._layout.obstacles, (host,)
+        x, y = host.x + port.out_x - entrance.x, host.y + port.out_y - entrance.y
+        least, most = -entrance.slide, port.slide
+        obstacles, joined = self._layout.obstacles, (host,)
         if least == most:
-            return (x, y) if obstacles(piece, x, y, joined) == [] else None
-        (ax, ay), footprint = port.along, piece.ground.footprint
-        wanted = int(aim.x - x - piece.half_x if ax else aim.y - y - piece.half_y)
-        by = (least + self._chance.below(most - least + 1) + max(least, min(most, wanted))) // 2
+            return (x, y) if obstacles(shape, x, y, joined) == [] else None
+        (along_x, along_y), footprint = port.along, shape.spaced.footprint
+        aimed = int(aim.x - x - shape.half_x if along_x else aim.y - y - shape.half_y)
+        aimed = least if aimed < least else most if aimed > most else aimed
+        slide = (aimed + least + self._chance.below(most - least + 1)) // 2
         for _ in range(_SLIDES):
-            plots = obstacles(piece, x + by * ax, y + by * ay, joined)
-            if plots is None:
-                by = least + self._chance.below(most - least + 1)
+            hit = obstacles(shape, x + slide * along_x, y + slide * along_y, joined)
+            if hit is None:
+                slide = least + self._chance.below(most - least + 1)
                 continue
-            if not plots:
-                return x + by * ax, y + by * ay
-            if ax:
-                before = min([plot.x for plot in plots]) - footprint.span_x - x
-                after = max([plot.right for plot in plots]) - x
+            if not hit:
+                return x + slide * along_x, y + slide * along_y
+            if along_x:
+                before = min([other.x for other in hit]) - footprint.span_x - x
+                after = max([other.right for other in hit]) - x
             else:
-                before = min([plot.y for plot in plots]) - footprint.span_y - y
-                after = max([plot.bottom for plot in plots]) - y
-            if before >= least and (after > most or by - before < after - by):
-                by = most = before
+                before = min([other.y for other in hit]) - footprint.span_y - y
+                after = max([other.bottom for other in hit]) - y
+            if before >= least and (after > most or slide - before < after - slide):
+                slide = most = before
             elif after <= most:
-                by = least = after
+                slide = least = after
             else:
                 break
         return None

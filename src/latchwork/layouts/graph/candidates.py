@@ -1,4 +1,4 @@
-"""The rooms that can play each part, made ready as they are first asked for."""
+"""The rooms that can meet each request, with their shapes and ports. All is worked out on demand."""
 
 from collections.abc import Iterable, Sequence
 from copy import copy
@@ -7,227 +7,254 @@ from math import fsum, sqrt
 
 import numpy as np
 
+from latchwork.errors import Failure
 from latchwork.geometry import Bitboard, Point, shifted
-from latchwork.kit import ORDINARY, Kit, Template, Variant
+from latchwork.kit import ORDINARY, Template, Variant
 from latchwork.kit.footprint import Footprint
 from latchwork.layouts.graph.door_clearance import DoorClearance
 from latchwork.layouts.graph.gated_rooms import goal_tiles_past
-from latchwork.layouts.graph.node_requirements import NodeRequirements
+from latchwork.layouts.graph.options import CORRIDOR, GraphOptions
 from latchwork.layouts.graph.ports import Port, PortSet, PortSets
-from latchwork.layouts.graph.room_matching import Fitting, fittings, objection, undrawn
-from latchwork.layouts.graph.settings import CORRIDOR, Graph
-from latchwork.placement.weighted_choice import WeightedChoice, shares
+from latchwork.layouts.graph.room_matching import Fitting, fittings, strays, undrawn
+from latchwork.layouts.graph.room_requests import RoomRequest
+from latchwork.logic.network import named_by
+from latchwork.phrases import listing
+from latchwork.placement.candidates import Candidates
+from latchwork.placement.room_rules import WithinBounds
+from latchwork.placement.slot import Slot
+from latchwork.placement.weighted_choice import WeightedChoice
 
-_KEPT_ROSTERS = 2048
+Fits = dict[str, str]
+"""The `fit` of each of some doors, and its `mate`."""
+
+_KEPT_LISTS = 2048
 
 
 class RoomShape:
-    """The variants of an offer that are alike from outside. `rims` has a rim for each way.
+    """The variants of a candidate that look the same from outside, with a port set for each end.
 
-    `ground` is the first of them, with its footprint grown by the spacing.
+    `spaced` is the first of them, with its footprint grown by the spacing.
     """
 
     __slots__ = (
-        "fixed_ports",
-        "ground",
-        "half_x",
-        "half_y",
-        "offer",
-        "rims",
-        "template",
-        "variants",
-    )
+        "candidate", "fixed_ports", "half_x", "half_y", "port_sets", "spaced", "template", "variants"
+    )  # fmt: skip
 
-    def __init__(self, offer: "Candidate", ground: Variant, rims: tuple[PortSet, ...]) -> None:
-        self.offer, self.template, self.ground, self.rims = offer, offer.template, ground, rims
-        self.half_x, self.half_y = ground.width / 2, ground.height / 2
-        ports = {port: None for rim in rims for port in rim.ports}
+    def __init__(
+        self, candidate: "Candidate", spaced: Variant, port_sets: tuple[PortSet, ...]
+    ) -> None:
+        self.candidate, self.template = candidate, candidate.template
+        self.spaced, self.port_sets = spaced, port_sets
+        self.half_x, self.half_y = spaced.width / 2, spaced.height / 2
+        ports = {port: None for port_set in port_sets for port in port_set.ports}
         self.fixed_ports = () if any(port.slide for port in ports) else tuple(ports)
         self.variants: list[Variant] = []
 
 
 class Candidate:
-    """A room that fits a part. It has no pieces if it lacks the floor for the part's things."""
+    """A room that meets a request. It has no shapes if it lacks floor for what must be put in."""
 
     def __init__(
-        self,
-        candidates: "NodeCandidates",
-        template: Template,
-        part: NodeRequirements,
-        fitting: Fitting,
+        self, table: "CandidateTable", template: Template, request: RoomRequest, fitting: Fitting
     ) -> None:
-        self.template, self.part, self.fitting = template, part, fitting
-        self._candidates = candidates
-        self._entries: dict[tuple[int, str], list[tuple[RoomShape, Port]]] = {}
+        self._table, self.template, self.request, self.fitting = table, template, request, fitting
+        self.things = undrawn(template, request)
+        self._entrances: dict[tuple[int, str], list[tuple[RoomShape, Port]]] = {}
 
     @cached_property
-    def pieces(self) -> list[RoomShape]:
-        candidates, pieces = self._candidates, dict[object, RoomShape]()
+    def shapes(self) -> list[RoomShape]:
+        table, shapes = self._table, dict[object, RoomShape]()
         for variant in self.template.variants if self._has_floor() else ():
-            if candidates.within_bounds(variant):
-                rims = tuple(
-                    candidates.rim(variant, doorways) for doorways in self.fitting.doorways
-                )
-                look = variant.footprint.whole, rims
-                if look not in pieces:
-                    pieces[look] = RoomShape(self, candidates.ground(variant), rims)
-                pieces[look].variants.append(variant)
-        return list(pieces.values())
+            if not table.bounds or table.bounds.holds(variant):
+                port_sets = tuple(table.ports(variant, doors) for doors in self.fitting.doorways)
+                look = variant.footprint.whole, port_sets
+                if look not in shapes:
+                    shapes[look] = RoomShape(self, table.spaced(variant), port_sets)
+                shapes[look].variants.append(variant)
+        return list(shapes.values())
 
-    def entries(self, way: int, fit: str) -> list[tuple[RoomShape, Port]]:
-        """The pieces, and their ports, that can take a way by a door of some fit."""
-        found = self._entries.get((way, fit))
+    def entrances(self, end: int, fit: str) -> list[tuple[RoomShape, Port]]:
+        """Each shape and port that can serve an end by a door of some fit."""
+        found = self._entrances.get((end, fit))
         if found is None:
-            found = [(p, port) for p in self.pieces for port in p.rims[way].by_fit.get(fit, ())]
-            self._entries[way, fit] = found
+            found = self._entrances[end, fit] = [
+                (shape, port)
+                for shape in self.shapes
+                for port in shape.port_sets[end].by_fit.get(fit, ())
+            ]
         return found
 
-    def fits(self, way: int) -> dict[str, str]:
-        """The fit and the mate of each door that can serve a way, however the room lies."""
-        return self._candidates.fits(self.template, self.fitting.doorways[way])
-
-    @cached_property
-    def things(self) -> list[tuple[str, str]]:
-        return undrawn(self.template, self.part)
+    def fits(self, end: int) -> Fits:
+        """The doors that can serve an end, however the room is turned."""
+        return self._table.fits(self.template, self.fitting.doorways[end])
 
     def tiles(self, kind: str) -> Sequence[Point]:
         """Where the start, the goal or an item may be put, in the room as drawn."""
-        routes, hub = self.template.routes(self.part.held), self.fitting.hub
+        routes, hub = self.template.routes(self.fitting.held), self.fitting.hub
         if kind == "item":
             return routes.item_tiles(hub, len(self.things) + 2)
-        if kind == "goal" and self.part.barrier:
-            return goal_tiles_past(self.template, self.part, hub)
+        if kind == "goal" and self.request.barrier:
+            return goal_tiles_past(self.template, self.request, hub)
         return routes.start_tiles(hub) if kind == "start" else routes.goal_tiles(hub)
 
     def _has_floor(self) -> bool:
-        part = self.part
-        ends = [self.tiles(end) for end in ["start"] * part.is_start + ["goal"] * part.is_goal]
-        if not all(ends):
+        kinds = ["start"] * self.request.is_start + ["goal"] * self.request.is_goal
+        choices = [self.tiles(kind) for kind in kinds]
+        if not all(choices):
             return False
-        if not self.things and len(ends) < 2:
+        if not self.things and len(choices) < 2:
             return True
         free = self.tiles("item")
-        return len(free) >= len(self.things) + sum(not set(e).isdisjoint(free) for e in ends)
+        competing = sum(not set(tiles).isdisjoint(free) for tiles in choices)
+        return len(free) >= len(self.things) + competing
 
 
-def _fits(template: Template, doorways: int) -> dict[str, str]:
+def door_fits(template: Template, doorways: int = -1) -> Fits:
     doors = (door for door in template.doors if door.bit & doorways)
     sides = ((door, t.direction(door.side)) for door in doors for t in template.transforms)
     return {door.fit_facing(side): door.mate_facing(side.opposite) for door, side in sides}
 
 
 class CandidateList(WeightedChoice[Candidate]):
-    """The offers for one part, each with its weight. A `promised` room's use is counted already."""
+    """The candidates for one request."""
 
-    def __init__(self, weights: dict[Candidate, float], *, is_promised: bool = False) -> None:
-        super().__init__(list(weights))
-        self._weights, self.is_promised = weights, is_promised
-        self.heaviest_first = sorted(weights, key=weights.__getitem__, reverse=True)
-        self.of_template: dict[Template, list[Candidate]] = {}
-        for offer in weights:
-            self.of_template.setdefault(offer.template, []).append(offer)
-        self._having: dict[tuple[int, str], CandidateList] = {}
-        self._fits: dict[int, dict[str, str]] = {}
+    def __init__(self, candidates: Sequence[Candidate], pool: Sequence[Template]) -> None:
+        super().__init__(candidates, pool)
+        self.pool = pool
+        self._meeting: dict[tuple[int, frozenset[str]], CandidateList] = {}
+        self._fits: dict[int, Fits] = {}
 
-    def fits(self, way: int) -> dict[str, str]:
-        """The fit of each door that some offer has for a way, and its mate."""
-        if way not in self._fits:
-            self._fits[way] = {f: m for offer in self.choices for f, m in offer.fits(way).items()}
-        return self._fits[way]
+    def fits(self, end: int) -> Fits:
+        """The doors that some candidate has for an end."""
+        if end not in self._fits:
+            pairs = (pair for candidate in self.choices for pair in candidate.fits(end).items())
+            self._fits[end] = dict(pairs)
+        return self._fits[end]
 
-    def mates(self, way: int) -> set[str]:
-        return set(self.fits(way).values())
+    @cached_property
+    def is_usable(self) -> bool:
+        return any(candidate.shapes for candidate in self.choices)
 
     def can_use(self, template: Template) -> bool:
-        return any(offer.pieces for offer in self.of_template.get(template, ()))
+        return any(candidate.shapes for candidate in self.of_room.get(template, ()))
 
-    def can_repeat(self, times: int) -> bool:
-        """Whether some room that it can use may be used so many times."""
-        return any(room.max >= times and self.can_use(room) for room in self.of_template)
+    def usable_rooms(self) -> list[Template]:
+        return list(filter(self.can_use, self.of_room))
 
-    def usable(self) -> list[Template]:
-        return [template for template in self.of_template if self.can_use(template)]
-
-    def having(self, way: int, fit: str) -> "CandidateList":
-        """The offers that can take a way by a door of some fit."""
-        if (way, fit) not in self._having:
-            self._having[way, fit] = self._keeping(o for o in self.choices if fit in o.fits(way))
-        return self._having[way, fit]
+    def meeting(self, end: int, ports: PortSet) -> "CandidateList":
+        """The candidates that can serve an end by a door that fits one of some ports."""
+        found = self._meeting.get((end, ports.mates))
+        if found is None:
+            kept = [c for c in self.choices if not ports.mates.isdisjoint(c.fits(end))]
+            found = self if len(kept) == len(self.choices) else CandidateList(kept, self.pool)
+            self._meeting[end, ports.mates] = found
+        return found
 
     def among(self, templates: Iterable[Template]) -> "CandidateList":
-        return self._keeping(offer for t in templates for offer in self.of_template.get(t, ()))
-
-    def promising(self, template: Template) -> "CandidateList":
-        return CandidateList(dict.fromkeys(self.of_template[template], 1.0), is_promised=True)
-
-    def _keeping(self, offers: Iterable[Candidate]) -> "CandidateList":
-        return CandidateList(
-            {offer: self._weights[offer] for offer in offers}, is_promised=self.is_promised
-        )
+        rooms = dict.fromkeys(templates)
+        return CandidateList([c for room in rooms for c in self.of_room.get(room, ())], ())
 
 
-class NodeCandidates:
-    """A kit's rooms as the `graph` layout uses them."""
+def do_meet(first: Fits, second: Fits) -> bool:
+    return not second.keys().isdisjoint(first.values())
 
-    def __init__(self, kit: Kit, settings: Graph) -> None:
-        self.kit, self._bounds = kit, settings.bounds
-        self.rims = PortSets(kit)
-        self.spacing = settings.spacing if settings.spacing > (not kit.rules.shared) else 0
+
+class CandidateTable:
+    """The core's `candidates`, narrowed to the rooms whose insides and doors suit a request."""
+
+    def __init__(
+        self, candidates: Candidates, options: GraphOptions, bounds: WithinBounds | None
+    ) -> None:
+        self.candidates, self.options, self.bounds = candidates, options, bounds
+        self.kit = kit = candidates.kit
+        self.spacing = options.spacing if options.spacing > (not kit.rules.shared) else 0
         """The spacing, or 0 if rooms that do not overlap are always far enough apart."""
-        self.longest = max(max(t.drawing.width, t.drawing.height) for t in kit.templates)
+        self.has_corridors = options.corridors != "never" and bool(self.pool(CORRIDOR))
+        self.least_corridors = int(options.corridors == "always")
+        self.longest_side = max(max(t.drawing.width, t.drawing.height) for t in kit.templates)
         usual = kit.of_role(ORDINARY) or kit.templates
-        self.pitch = fsum(sqrt(t.drawing.mask.sum()) for t in usual) / len(usual)
+        self.room_distance = fsum(sqrt(t.drawing.mask.sum()) for t in usual) / len(usual)
         """About how far it is from one room's middle to the next."""
-        if settings.corridors == "always" and (corridors := self.pool(CORRIDOR)):
-            self.pitch += min(min(t.drawing.mask.shape) for t in corridors) - 1
+        if self.least_corridors and self.has_corridors:
+            self.room_distance += min(min(t.drawing.mask.shape) for t in self.pool(CORRIDOR)) - 1
         is_fixed = any(t.weight and not t.anywhere and t.role != CORRIDOR for t in kit.templates)
         self.clearance = DoorClearance(kit) if is_fixed and not self.spacing else None
-        self.fits = cache(_fits)
-        self._candidate_lists: dict[NodeRequirements, CandidateList] = {}
-        self._rims: dict[tuple[Variant, int], PortSet] = {}
-        self._grounds: dict[Variant, Variant] = {}
+        self.fits = cache(door_fits)
+        self._port_sets = PortSets(kit)
+        self._lists: dict[RoomRequest, CandidateList] = {}
+        self._ports: dict[tuple[Variant, int], PortSet] = {}
+        self._spaced: dict[Variant, Variant] = {}
 
     def pool(self, role: str) -> tuple[Template, ...]:
-        return self.kit.of_role(role) if role == CORRIDOR else self.kit.serving(role)
+        """The rooms that can serve a role somewhere."""
+        return self.candidates.rooms(Slot(role, exits=2 if role == CORRIDOR else None))
 
-    def candidate_list(self, part: NodeRequirements) -> CandidateList:
-        candidate_list = self._candidate_lists.get(part)
-        if candidate_list is None:
-            if len(self._candidate_lists) >= _KEPT_ROSTERS:
-                self._candidate_lists.clear()
-            offers = [
-                Candidate(self, template, part, fitting)
-                for template in self.pool(part.role)
-                if not objection(template, part)
-                for fitting in fittings(template, part)
-            ]
-            candidate_list = self._candidate_lists[part] = CandidateList(
-                dict(zip(offers, shares(offers), strict=True))
-            )
-        return candidate_list
+    def of(self, request: RoomRequest) -> CandidateList:
+        found = self._lists.get(request)
+        if found is None:
+            if len(self._lists) >= _KEPT_LISTS:
+                self._lists.clear()
+            found = self._lists[request] = self._find(request)
+        return found
 
-    def rim(self, variant: Variant, doorways: int = -1) -> PortSet:
-        if (variant, doorways) not in self._rims:
+    def why_not(self, template: Template, request: RoomRequest) -> Failure:
+        """Why a room that passes every constraint has no candidate with shapes."""
+        if names := strays(template, request):
+            return Failure("graph.stray_item", name=names[0])
+        if any(fittings(template, request)):
+            return Failure("graph.no_floor")
+        lacking = sorted(named_by(template.drawn.inside().arcs).difference(request.held))
+        if lacking and any(fittings(template, request._replace(held=(*request.held, *lacking)))):
+            return Failure("graph.needs_item", items=listing(map(repr, lacking)))
+        return Failure("graph.no_way_through")
+
+    def ports(self, variant: Variant, doorways: int = -1) -> PortSet:
+        if (variant, doorways) not in self._ports:
             doors = (door for door in variant.doors if door.bit & doorways)
-            self._rims[variant, doorways] = self.rims.of_doors(variant.footprint, doors)
-        return self._rims[variant, doorways]
+            self._ports[variant, doorways] = self._port_sets.of_doors(variant.footprint, doors)
+        return self._ports[variant, doorways]
 
-    def within_bounds(self, variant: Variant) -> bool:
-        bounds = self._bounds
-        return not bounds or (variant.width <= bounds[0] and variant.height <= bounds[1])
-
-    def ground(self, variant: Variant) -> Variant:
-        """A stand-in that overlaps another's just when their outlines are too close."""
+    def spaced(self, variant: Variant) -> Variant:
+        """A copy that overlaps another such copy exactly when the two rooms are too close."""
         if not self.spacing:
             return variant
-        if variant not in self._grounds:
-            # Both rooms grow right and down, which comes to the same as one growing all round.
-            mask = np.pad(
-                variant.transform.grid(variant.template.drawing.mask), (0, self.spacing - 1)
-            )
-            for step in [(-1, 0), (0, -1)] * (self.spacing - 1):
+        if variant not in self._spaced:
+            # Both rooms grow right and down, which has the same effect as one growing all round.
+            growth = self.spacing - 1
+            mask = np.pad(variant.transform.grid(variant.template.drawing.mask), (0, growth))
+            for step in [(-1, 0), (0, -1)] * growth:
                 mask |= shifted(mask, *step)
-            board = Bitboard(2 * (self.longest + self.spacing))
-            self._grounds[variant] = ground = copy(variant)
-            ground.footprint = Footprint(mask, mask, board, shared=False)
-        return self._grounds[variant]
+            board = Bitboard(2 * (self.longest_side + self.spacing))
+            self._spaced[variant] = spaced = copy(variant)
+            spaced.footprint = Footprint(mask, mask, board, shared=False)
+        return self._spaced[variant]
+
+    def _find(self, request: RoomRequest) -> CandidateList:
+        rooms = [room for room in self.candidates.rooms(request.slot) if not strays(room, request)]
+        found = {room: list(fittings(room, request)) for room in rooms}
+        if not request.barrier and request.slot.role != CORRIDOR:
+            # A key that is drawn in another room may come too late, so only rooms that cannot be
+            # done without may count on one. The proof rejects the levels in which it does.
+            has_none = not any(found.values())
+            for room in rooms:
+                if not found[room] and (has_none or room.min):
+                    found[room] += fittings(room, self._with_drawn_keys(request))
+        candidates = [Candidate(self, room, request, f) for room in rooms for f in found[room]]
+        pool = self.candidates.rooms(request.slot._replace(exits=None))
+        return CandidateList(candidates, pool)
+
+    def _with_drawn_keys(self, request: RoomRequest) -> RoomRequest:
+        keys = self.drawn_keys.difference(request.held, request.lock_names)
+        return request._replace(held=(*request.held, *sorted(keys)))
+
+    @cached_property
+    def drawn_keys(self) -> frozenset[str]:
+        """The drawn items and switches that open terrain, and do not lie behind that terrain."""
+        keys, found = frozenset(self.kit.fixtures()), set[str]()
+        abilities = self.kit.gate_keys | self.kit.movement.with_items.keys()
+        for room in self.kit.templates:
+            for spot in room.drawn.fixtures if keys and room.weight else ():
+                routes = room.routes(tuple(sorted(abilities - {spot.name})))
+                if routes.touches(routes.ahead(routes.inside.doors), (spot.x, spot.y)):
+                    found.add(spot.name)
+        return keys & found

@@ -1,4 +1,4 @@
-"""Placing a room that must meet several others, now or through rooms that are yet to come."""
+"""Placing a room that must meet several others, now or through rooms that come later."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -6,181 +6,182 @@ from operator import itemgetter
 
 from latchwork.chance import Chance
 from latchwork.geometry import Point
+from latchwork.kit import Template
 from latchwork.layouts.graph.attach_room import Aim
-from latchwork.layouts.graph.candidates import CandidateList, RoomShape
+from latchwork.layouts.graph.candidates import Candidate, CandidateList, RoomShape
 from latchwork.layouts.graph.configuration_spaces import ConfigurationSpace, ConfigurationSpaces
+from latchwork.layouts.graph.options import CORRIDOR
 from latchwork.layouts.graph.partial_layout import PartialLayout, Placement
 from latchwork.layouts.graph.placement_steps import LoopTarget, PlacementStep
-from latchwork.layouts.graph.settings import CORRIDOR
 
-Tie = tuple[Placement, ConfigurationSpace, int]
-"""A room that stands, where others can stand for it, and the way by which they are to join it."""
-Corridors = Sequence[Sequence[CandidateList]]
-"""For each of a job's joins, a candidate_list for each of its corridors."""
-_Place = tuple[RoomShape, int, int]
+_ToMeet = tuple[Placement, ConfigurationSpace, int]
+"""A placed room, where a new room can lie to meet it, and the end by which the new room does."""
+_ShapeAt = tuple[RoomShape, int, int]
 
-_FEW_OFFERS, _MOST_OFFERS = 8, 48
+_FEW_CANDIDATES, _MOST_CANDIDATES = 8, 48
 _MOST_PLACES = 24
-_PLACES_FOR_A_PIECE = 4
-_PIECES_COMPARED = 3
+_PLACES_FOR_A_SHAPE = 4
+_SHAPES_COMPARED = 3
 _CORRIDORS_TRIED = 2
 _NEAR, _FAR = 0.6, 1.0
-"""How far from the aim, in rooms, a place is taken at once; and a strict aim may be missed."""
+"""In rooms: how near to the aim a place is taken at once, and how far a strict aim may be missed."""
 
 
 class LoopCloser:
-    def __init__(self, layout: PartialLayout, reach: ConfigurationSpaces, chance: Chance) -> None:
-        self._layout, self._reach, self._chance = layout, reach, chance
+    def __init__(self, layout: PartialLayout, spaces: ConfigurationSpaces, chance: Chance) -> None:
+        self._layout, self._spaces, self._chance = layout, spaces, chance
         self.lookups = 0
 
-    def span(
+    def place(
         self,
-        job: PlacementStep,
-        candidate_list: CandidateList,
-        corridors: Corridors,
+        step: PlacementStep,
+        corridors: Sequence[int],
         aim: Aim,
-        lead: LoopTarget | None,
+        beside: Sequence[Template],
+        target: LoopTarget | None,
     ) -> Placement | None:
-        """A room that joins every host, through its corridors, and can still follow the lead."""
-        layout, node, toward = self._layout, job.step.node, self._reach.toward
-        ties: list[Tie] = []
+        """A room that joins each host through its number of corridors, and can reach the target."""
+        layout, node, options, toward = self._layout, step.node, step.options, self._spaces.toward
+        to_meet: list[_ToMeet] = []
         joined: list[Placement] = []
-        for join, chain in zip(job.joins, corridors, strict=True):
+        for join, count in zip(step.joins, corridors, strict=True):
             host = layout.rooms[join.host]
-            ties.append(
-                (host, toward((CORRIDOR,) * len(chain), host.free(join.host_way)), join.way)
-            )
-            if not chain:
+            to_meet.append((host, toward((CORRIDOR,) * count, host.free(join.host_end)), join.end))
+            if not count:
                 joined.append(host)
-        if len(candidate_list.choices) > _FEW_OFFERS and len(joined) == len(ties) > 1:
-            candidate_list = self._bridging(job, candidate_list)
-        if lead:
-            end = layout.rooms[lead.end]
-            ties.append((end, toward(lead.chain, end.free(lead.end_way)), lead.way))
-        for piece, x, y in islice(self._nearest_first(candidate_list, ties, aim), _MOST_PLACES):
-            if layout.obstacles(piece, x, y, joined) == []:
-                placement = layout.add(piece, x, y, node, candidate_list)
+        if len(options.choices) > _FEW_CANDIDATES and len(joined) == len(to_meet) > 1:
+            options = self._bridging(step)
+        if target:
+            last = layout.rooms[target.node]
+            to_meet.append((last, toward(target.chain, last.free(target.node_end)), target.end))
+        candidates = layout.choices(options, node, beside)
+        for shape, x, y in islice(self._nearest_first(candidates, to_meet, aim), _MOST_PLACES):
+            if layout.obstacles(shape, x, y, joined) == []:
+                placement = layout.add(shape, x, y, node, node)
                 if (
-                    self.connect(job, placement, corridors)
-                    and (not lead or self._leads_on(placement, lead))
+                    self.connect(step, placement, corridors)
+                    and (not target or self._can_reach(placement, target))
                     and layout.leaves_doors_clear(placement)
                 ):
                     return placement
                 layout.clear(node)
         return None
 
-    def connect(self, job: PlacementStep, placement: Placement, corridors: Corridors) -> bool:
+    def connect(self, step: PlacementStep, room: Placement, corridors: Sequence[int]) -> bool:
         """Open the doors between a room that has just been added and its hosts."""
-        for join, chain in zip(job.joins, corridors, strict=True):
-            if not self._bridge(
-                self._layout.rooms[join.host], join.host_way, placement, join.way, chain
-            ):
+        for number, join in enumerate(step.joins):
+            host = self._layout.rooms[join.host]
+            if corridors[number]:
+                if not self._lay_corridors(step, number, host, room, range(corridors[number])):
+                    return False
+            elif not self._open_door(host, join.host_end, room, join.end):
                 return False
         return True
 
-    def _bridging(self, job: PlacementStep, candidate_list: CandidateList) -> CandidateList:
-        """A long candidate_list cut down, by one look-up, to the rooms whose doors are far enough apart."""
-        (a, rim), (b, other) = (
-            (host := self._layout.rooms[join.host], host.free(join.host_way))
-            for join in job.joins[:2]
+    def _bridging(self, step: PlacementStep) -> CandidateList:
+        """A long list cut down, by one look-up, to the rooms whose doors span the two hosts."""
+        first, second = (self._layout.rooms[join.host] for join in step.joins[:2])
+        templates = self._spaces.bridging(
+            step.options.choices[0].request.slot.role,
+            first.free(step.joins[0].host_end),
+            second.free(step.joins[1].host_end),
+            second.x - first.x,
+            second.y - first.y,
         )
-        templates = self._reach.bridging(
-            candidate_list.choices[0].part.role, rim, other, b.x - a.x, b.y - a.y
-        )
-        return candidate_list if templates is None else candidate_list.among(templates)
+        return step.options if templates is None else step.options.among(templates)
 
-    def _leads_on(self, placement: Placement, lead: LoopTarget) -> bool:
-        """Whether the lead can be followed with the doors that are left."""
-        if placement.piece.rims[lead.way].all_slide:
+    def _can_reach(self, room: Placement, target: LoopTarget) -> bool:
+        """Whether the target can still be reached by the doors that are left."""
+        if room.shape.port_sets[target.end].all_slide:
             return True
-        end = self._layout.rooms[lead.end]
-        bits, least = self._reach.toward(lead.chain, end.free(lead.end_way))[
-            placement.free(lead.way)
-        ]
-        bit = (placement.y - end.y) * self._reach.stride + placement.x - end.x - least
-        return bit >= 0 and bool(bits >> bit & 1)
+        last = self._layout.rooms[target.node]
+        space = self._spaces.toward(target.chain, last.free(target.node_end))
+        offset = (room.y - last.y) * self._spaces.stride + room.x - last.x
+        return space[room.free(target.end)].has(offset)
 
-    def _bridge(
-        self,
-        host: Placement,
-        host_way: int,
-        placement: Placement,
-        way: int,
-        chain: Sequence[CandidateList],
+    def _open_door(self, host: Placement, host_end: int, room: Placement, end: int) -> bool:
+        ports = room.free(end).meeting(host.free(host_end), host.x - room.x, host.y - room.y)
+        if ports:
+            self._layout.join(room, ports[0], host, ports[1])
+        return bool(ports)
+
+    def _lay_corridors(
+        self, step: PlacementStep, number: int, host: Placement, room: Placement, left: range
     ) -> bool:
-        """Join two rooms that stand, directly or through a corridor from each of these candidate_lists."""
-        layout, node = self._layout, placement.node
-        own, hosts = placement.free(way), host.free(host_way)
-        if not chain:
-            if ports := own.meeting(hosts, host.x - placement.x, host.y - placement.y):
-                layout.join(placement, ports[0], host, ports[1])
-            return bool(ports)
-        rest, toward, kept = chain[1:], self._reach.toward, len(layout.placements[node])
-        ties = [(host, toward((), hosts), 0), (placement, toward((CORRIDOR,) * len(rest), own), 1)]
+        """Lay the corridors of a join that are `left`, from a host or the last corridor laid."""
+        layout, toward, join = self._layout, self._spaces.toward, step.joins[number]
+        assert join.corridors
+        at, rest = (step.node, number, left[0]), left[1:]
+        host_end, kept = 1 if left[0] else join.host_end, len(layout.placements[step.node])
+        to_meet = [
+            (host, toward((), host.free(host_end)), 0),
+            (room, toward((CORRIDOR,) * len(rest), room.free(join.end)), 1),
+        ]
         places = (
-            (piece, x, y)
-            for piece, spots in self._meeting(chain[0], ties)
-            for x, y in self._chance.sample(spots, _PLACES_FOR_A_PIECE)
+            (shape, x, y)
+            for candidate in islice(layout.choices(join.corridors, at), _MOST_CANDIDATES)
+            for shape, points in self._meeting(candidate, to_meet)
+            for x, y in self._chance.sample(points, _PLACES_FOR_A_SHAPE)
         )
-        joined = [host] if rest else [host, placement]
+        joined = [host] if rest else [host, room]
         free = (p for p in islice(places, _MOST_PLACES) if layout.obstacles(*p, joined) == [])
         for place in islice(free, _CORRIDORS_TRIED):
-            corridor = layout.add(*place, node, chain[0])
-            if self._bridge(host, host_way, corridor, 0, ()) and self._bridge(
-                corridor, 1, placement, way, rest
+            corridor = layout.add(*place, step.node, at)
+            if self._open_door(host, host_end, corridor, 0) and (
+                self._lay_corridors(step, number, corridor, room, rest)
+                if rest
+                else self._open_door(corridor, 1, room, join.end)
             ):
                 return True
-            layout.clear(node, kept)
+            layout.clear(step.node, kept)
         return False
 
     def _nearest_first(
-        self, candidate_list: CandidateList, ties: list[Tie], aim: Aim
-    ) -> Iterator[_Place]:
-        """Places that meet every tie. Those far from the aim wait while better ones are sought."""
-        pitch = self._layout.pitch
-        waiting: list[tuple[float, _Place]] = []
-        near, far = _NEAR * _NEAR * pitch * pitch, _FAR * _FAR * pitch * pitch
-        for count, (piece, spots) in enumerate(self._meeting(candidate_list, ties), 1):
-            left, top = aim.x - piece.half_x, aim.y - piece.half_y
-            ranked = [((x - left) * (x - left) + (y - top) * (y - top), x, y) for x, y in spots]
-            ranked.sort()
-            # Places that lie side by side mostly fail together.
-            for miss, x, y in ranked[:: len(ranked) // _PLACES_FOR_A_PIECE + 1]:
-                if miss <= near:
-                    yield piece, x, y
-                elif miss <= far or not aim.is_strict:
-                    waiting.append((miss, (piece, x, y)))
-            if count % _PIECES_COMPARED == 0:
-                waiting.sort(key=itemgetter(0))
-                yield from (place for _, place in waiting[:_PIECES_COMPARED])
-                del waiting[:_PIECES_COMPARED]
-        yield from (place for _, place in sorted(waiting, key=itemgetter(0)))
+        self, candidates: Iterator[Candidate], to_meet: list[_ToMeet], aim: Aim
+    ) -> Iterator[_ShapeAt]:
+        """Places that meet all the rooms. Those far from the aim wait while better are sought."""
+        distance = self._layout.table.room_distance
+        near, far = _NEAR * _NEAR * distance * distance, _FAR * _FAR * distance * distance
+        for candidate in islice(candidates, _MOST_CANDIDATES):
+            waiting: list[tuple[float, _ShapeAt]] = []
+            for shape, points in self._meeting(candidate, to_meet):
+                left, top = aim.x - shape.half_x, aim.y - shape.half_y
+                ranked = [((x - left) * (x - left) + (y - top) * (y - top), x, y) for x, y in points]
+                ranked.sort()
+                # Places that lie side by side mostly fail together.
+                for miss, x, y in ranked[:: len(ranked) // _PLACES_FOR_A_SHAPE + 1]:
+                    if miss <= near:
+                        yield shape, x, y
+                    elif miss <= far or not aim.is_strict:
+                        waiting.append((miss, (shape, x, y)))
+            waiting.sort(key=itemgetter(0))
+            for _, place in waiting[:_SHAPES_COMPARED]:
+                yield place
 
     def _meeting(
-        self, candidate_list: CandidateList, ties: list[Tie]
+        self, candidate: Candidate, to_meet: list[_ToMeet]
     ) -> Iterator[tuple[RoomShape, list[Point]]]:
-        """Each piece that can meet every tie, and where."""
-        (host, stands, way), others, reach = ties[0], [], self._reach
-        for placement, its_stands, its_way in ties[1:]:
-            dx, dy = placement.x - host.x, placement.y - host.y
-            if abs(dx) > reach.longest or abs(dy) > reach.longest:
+        """Each shape of a candidate that can meet all the rooms, and where."""
+        (host, space, end), spaces, shapes = to_meet[0], self._spaces, candidate.shapes
+        self._layout.work += 1 + len(shapes) // 4
+        self.lookups += len(shapes) * len(to_meet)
+        others = []
+        for other, its_space, its_end in to_meet[1:]:
+            dx, dy = other.x - host.x, other.y - host.y
+            if abs(dx) > spaces.longest or abs(dy) > spaces.longest:
                 return
-            others.append((its_stands, its_way, dy * reach.stride + dx))
-        for offer in islice(self._layout.picker.offers(candidate_list), _MOST_OFFERS):
-            pieces = offer.pieces
-            self._layout.work += 1 + len(pieces) // 4
-            self.lookups += len(pieces) * len(ties)
-            if len(pieces) > 1:
-                first = self._chance.below(len(pieces))
-                pieces = pieces[first:] + pieces[:first]
-            for piece in pieces:
-                rims = piece.rims
-                bits, least = stands[rims[way]]
-                for its_stands, its_way, by in others:
-                    its_bits, its_least = its_stands[rims[its_way]]
-                    by += its_least - least
-                    bits &= its_bits << by if by >= 0 else its_bits >> -by
-                    if not bits:
-                        break
-                else:
-                    yield piece, reach.points(bits, least, host.x, host.y)
+            others.append((its_space, its_end, dy * spaces.stride + dx))
+        if len(shapes) > 1:
+            first = self._chance.below(len(shapes))
+            shapes = shapes[first:] + shapes[:first]
+        for shape in shapes:
+            port_sets = shape.port_sets
+            bits, least = space[port_sets[end]]
+            for its_space, its_end, offset in others:
+                its_bits, its_least = its_space[port_sets[its_end]]
+                shift = offset + its_least - least
+                bits &= its_bits << shift if shift >= 0 else its_bits >> -shift
+                if not bits:
+                    break
+            else:
+                yield shape, spaces.points(bits, least, host.x, host.y)

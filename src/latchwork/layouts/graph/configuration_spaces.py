@@ -1,6 +1,6 @@
-"""Where one room can stand so that a given chain of rooms could join it to another.
+"""Where one room can lie so that a given chain of rooms could join it to another.
 
-The answers are exact about doors and hopeful about space, since the rooms in between might
+The answers are exact about doors and optimistic about space, since the rooms in between might
 overlap. They are built from tables, made once for a kit, of how far each chain can carry a door.
 """
 
@@ -12,28 +12,31 @@ from typing import NamedTuple
 from latchwork.geometry import Point
 from latchwork.kit import Template
 from latchwork.kit.footprint import Footprint
-from latchwork.layouts.graph.candidates import NodeCandidates
+from latchwork.layouts.graph.candidates import CandidateTable
 from latchwork.layouts.graph.ports import PortSet
 
 Chain = tuple[str, ...]
-"""The roles of the rooms in between, counted from the room that stands already."""
+"""The roles of the rooms in between, counted from the room that is placed already."""
 
 _LONGEST_IN_ROOMS = 6
 _MOST_BITS_KEPT, _BITS_TO_KEEP_ONE = 400_000_000, 1_500
-_PRICE_AFRESH = 3
+_WORK_FOR_A_NEW_ANSWER = 3
 _MOST_SIFTED = 256
 _FEW_PLACES, _MESHES = 5, (3, 7)
 _MOST_TABLE_WORK = 1_500_000_000
 
 
 class Offsets(NamedTuple):
-    """A set of offsets. (x, y) is the number `y * stride + x`, and bit 0 stands for `least`."""
+    """A set of offsets. (x, y) is the number `y * stride + x`, and bit 0 space for `least`."""
 
     bits: int = 0
     least: int = 0
 
     def moved(self, by: int) -> "Offsets":
         return Offsets(self.bits, self.least + by)
+
+    def has(self, offset: int) -> bool:
+        return offset >= self.least and bool(self.bits >> (offset - self.least) & 1)
 
     def smeared(self, step: int, times: int) -> "Offsets":
         """These offsets, and each of them moved by `step` up to so many times."""
@@ -63,24 +66,24 @@ def _points(bits: int, least: int, stride: int, x: int, y: int) -> list[Point]:
 
 
 class ConfigurationSpace(dict[PortSet, Offsets]):
-    """For each rim, where its room's top left can be, from that of the room that is to be met."""
+    """For each port_set, where its room's top left can be, from that of the room that is to be met."""
 
     def __init__(
-        self, doors: dict[str, Offsets], reach: "ConfigurationSpaces", touched: Footprint | None
+        self, doors: dict[str, Offsets], spaces: "ConfigurationSpaces", touched: Footprint | None
     ) -> None:
-        self._doors, self._reach, self._touched = doors, reach, touched
-        self._stride = reach.stride
-        reach.kept += sum(offsets.bits.bit_length() for offsets in doors.values())
+        self._doors, self._spaces, self._touched = doors, spaces, touched
+        self._stride = spaces.stride
+        spaces.kept += sum(offsets.bits.bit_length() for offsets in doors.values())
 
-    def __missing__(self, rim: PortSet) -> Offsets:
+    def __missing__(self, port_set: PortSet) -> Offsets:
         found = []
-        for port in rim.ports:
+        for port in port_set.ports:
             if doors := self._doors.get(port.fit):
                 step = 1 if port.along[0] else self._stride
                 back = port.y * self._stride + port.x + port.slide * step
                 found.append(doors.smeared(step, port.slide).moved(-back))
-        self[rim] = offsets = self._clear_of(union(found), rim.footprint)
-        self._reach.kept += offsets.bits.bit_length() + _BITS_TO_KEEP_ONE
+        self[port_set] = offsets = self._clear_of(union(found), port_set.footprint)
+        self._spaces.kept += offsets.bits.bit_length() + _BITS_TO_KEEP_ONE
         return offsets
 
     def _clear_of(self, offsets: Offsets, footprint: Footprint) -> Offsets:
@@ -113,23 +116,23 @@ def outermost(spreads: Iterable[_Spread]) -> Iterator[_Spread]:
 
 
 class ConfigurationSpaces:
-    def __init__(self, candidates: NodeCandidates) -> None:
-        self._candidates = candidates
-        self.longest = _LONGEST_IN_ROOMS * (candidates.longest + 1)
+    def __init__(self, table: CandidateTable) -> None:
+        self._table = table
+        self.longest = _LONGEST_IN_ROOMS * (table.longest_side + 1)
         """No offset is further than this, across or down."""
         # A sieve must pass some of each column too, so the stride shares no factor with its mesh.
-        self.stride = 2 * (self.longest + candidates.longest) // 21 * 21 + 22
+        self.stride = 2 * (self.longest + table.longest_side) // 21 * 21 + 22
         self.kept = 0
         """The bits that answers take up. They are forgotten when that is too many."""
-        rims = sum(
-            len(template.transforms) for template in candidates.kit.templates if template.weight
+        port_sets = sum(
+            len(template.transforms) for template in table.kit.templates if template.weight
         )
-        answers = rims * rims * (candidates.longest * self.stride + _BITS_TO_KEEP_ONE)
-        self.price = _PRICE_AFRESH * max(0, answers - _MOST_BITS_KEPT) // (answers + 1)
+        answers = port_sets * port_sets * (table.longest_side * self.stride + _BITS_TO_KEEP_ONE)
+        self.lookup_work = _WORK_FOR_A_NEW_ANSWER * max(0, answers - _MOST_BITS_KEPT) // (answers + 1)
         """The work of a look-up, where answers are too many to keep. It goes by the kit and not
         by what is kept, or a seed's level would depend on the seeds before it."""
-        self._stands: dict[tuple[Chain, PortSet], ConfigurationSpace] = {}
-        self._tables: dict[tuple[Chain, str], dict[str, Offsets]] = {}
+        self._answers: dict[tuple[Chain, PortSet], ConfigurationSpace] = {}
+        self._by_chain: dict[tuple[Chain, str], dict[str, Offsets]] = {}
         self._crossings: dict[str, _Crossings] = {}
         self._makers: dict[str, dict[tuple[str, str, int], list[Template]]] = {}
         self._known: dict[Chain, bool] = {}
@@ -141,41 +144,41 @@ class ConfigurationSpaces:
             width = 2 * sum(sides[:-1])
             work = len(chain) and width * self.stride * self._count(chain[-1])
             self._known[chain] = (
-                sum(sides) + self._candidates.longest < self.longest and work <= _MOST_TABLE_WORK
+                sum(sides) + self._table.longest_side < self.longest and work <= _MOST_TABLE_WORK
             )
         return self._known[chain]
 
-    def toward(self, chain: Chain, rim: PortSet) -> ConfigurationSpace:
+    def toward(self, chain: Chain, port_set: PortSet) -> ConfigurationSpace:
         if self.kept > _MOST_BITS_KEPT:
-            self._stands, self.kept = {}, 0
-        stands = self._stands.get((chain, rim))
-        if stands is None:
+            self._answers, self.kept = {}, 0
+        space = self._answers.get((chain, port_set))
+        if space is None:
             doors = defaultdict(list)
-            for port in rim.ports:
+            for port in port_set.ports:
                 step = 1 if port.along[0] else self.stride
                 out = port.out_y * self.stride + port.out_x
-                for fit, offsets in self._table(chain, port.mate).items():
+                for fit, offsets in self._chain_doors(chain, port.mate).items():
                     doors[fit].append(offsets.smeared(step, port.slide).moved(out))
-            stands = ConfigurationSpace(
+            space = ConfigurationSpace(
                 {fit: union(sets) for fit, sets in doors.items()},
                 self,
-                None if chain else rim.footprint,
+                None if chain else port_set.footprint,
             )
-            self._stands[chain, rim] = stands
-        return stands
+            self._answers[chain, port_set] = space
+        return space
 
     def bridging(
-        self, role: str, rim: PortSet, other: PortSet, dx: int, dy: int
+        self, role: str, port_set: PortSet, other: PortSet, dx: int, dy: int
     ) -> list[Template] | None:
         """The only rooms of a role that could join two others, the second (dx, dy) from the first.
 
         `None` if a door of those two slides, when very many could.
         """
-        if any(port.slide for port in (*rim.ports, *other.ports)):
+        if any(port.slide for port in (*port_set.ports, *other.ports)):
             return None
         self._crossings_of(role)
-        makers, found = self._makers[role], [t for t in self._candidates.pool(role) if t.anywhere]
-        for a in rim.ports:
+        makers, found = self._makers[role], [t for t in self._table.pool(role) if t.anywhere]
+        for a in port_set.ports:
             for b in other.ports:
                 move = (dy + b.y - a.out_y) * self.stride + dx + b.x - a.out_x
                 found += makers.get((a.mate, b.fit, move), ())
@@ -195,26 +198,26 @@ class ConfigurationSpaces:
         sieves = [(mesh, Offsets(1).smeared(mesh, size // mesh).bits) for mesh in _MESHES]
         return [[sieve << phase for phase in range(mesh)] for mesh, sieve in sieves]
 
-    def _table(self, chain: Chain, first: str) -> dict[str, Offsets]:
+    def _chain_doors(self, chain: Chain, first: str) -> dict[str, Offsets]:
         """Where a door of each fit can meet a chain that begins with a door of fit `first`."""
         if not chain:
             return {first: Offsets(1)}
-        if (chain, first) not in self._tables:
-            before, found = self._table(chain[:-1], first), defaultdict(list)
+        if (chain, first) not in self._by_chain:
+            before, found = self._chain_doors(chain[:-1], first), defaultdict(list)
             for (fit, mate, across, down), moves in self._crossings_of(chain[-1]).items():
                 if fit in before:
                     moved = union(map(before[fit].moved, moves))
                     found[mate].append(moved.smeared(1, across).smeared(self.stride, down))
-            self._tables[chain, first] = {fit: union(sets) for fit, sets in found.items()}
-        return self._tables[chain, first]
+            self._by_chain[chain, first] = {fit: union(sets) for fit, sets in found.items()}
+        return self._by_chain[chain, first]
 
     def _crossings_of(self, role: str) -> _Crossings:
         if role not in self._crossings:
-            candidates, spreads = self._candidates, defaultdict(set)
+            table, spreads = self._table, defaultdict(set)
             makers = self._makers[role] = defaultdict(list)
-            for template in candidates.pool(role):
-                rims = dict.fromkeys(map(candidates.rim, template.variants))
-                for a, b in ((a, b) for rim in rims for a in rim.ports for b in rim.ports):
+            for template in table.pool(role):
+                port_sets = dict.fromkeys(map(table.ports, template.variants))
+                for a, b in ((a, b) for port_set in port_sets for a in port_set.ports for b in port_set.ports):
                     if a is not b or a.slide:
                         (ax, ay), (bx, by) = a.along, b.along
                         dx, dy = b.out_x - a.x - a.slide * ax, b.out_y - a.y - a.slide * ay
@@ -228,8 +231,8 @@ class ConfigurationSpaces:
         return self._crossings[role]
 
     def _side(self, role: str) -> int:
-        pool = self._candidates.pool(role)
+        pool = self._table.pool(role)
         return max((max(t.drawing.width, t.drawing.height) for t in pool), default=0)
 
     def _count(self, role: str) -> int:
-        return sum(len(t.transforms) * len(t.doors) ** 2 for t in self._candidates.pool(role))
+        return sum(len(t.transforms) * len(t.doors) ** 2 for t in self._table.pool(role))

@@ -1,72 +1,84 @@
-"""Telling of a search that ran out: what failed most, and a drawing of how far it got."""
+"""Reporting a search that failed: what failed most, and a drawing of how far it got."""
 
 from collections.abc import Mapping
 
-from latchwork.errors import Setback
+from latchwork.errors import Failure, Setback
+from latchwork.geometry import points
 from latchwork.layouts.graph.partial_layout import Placement
 from latchwork.layouts.graph.search import LayoutSearch
-from latchwork.layouts.graph.settings import Graph
-from latchwork.phrases import legible, listing
+from latchwork.phrases import legible
 
 _COLUMNS, _ROWS = 76, 36
 
 
-def setback(search: LayoutSearch, settings: Graph, *, drawn: bool) -> Setback:
-    """Why a search failed. Drawing is dear, and wasted on a seed that is soon to succeed."""
-    jobs, stuck, failures = search.jobs, search.stuck, search.backtracker.failures
-    undirected, worst = jobs.undirected, max(failures, key=failures.__getitem__)
-    job = jobs.of(worst)
-    rooms = listing(template.name for template in search.candidate_list_of(worst).of_template)
-    if job.step.looped:
-        steps = [other.step for other in jobs.order if other.step.ear == worst]
-        ear = list(dict.fromkeys([*steps[0].hosts, *(s.node for s in steps), *job.step.hosts]))
-        cause = f"the loop through {undirected.named(ear)} would not close with {rooms}"
-    else:
-        beside = f" beside {undirected.named(job.step.hosts)}" if job.step.hosts else ""
-        cause = f"{undirected.named([worst])} found no place{beside} for {rooms}"
-    cause += f" within graph.bounds = {list(settings.bounds)}" if settings.bounds else ""
-    cause += f" at graph.spacing = {settings.spacing}" if settings.spacing else ""
-    if not (drawn and search.furthest):
-        return Setback(cause)
-    hosts = list(dict.fromkeys(jobs.needs[stuck]))
-    heading = (
-        f"The furthest attempt placed {len(search.furthest)} of {len(jobs.order)} nodes, and "
-        f"found no place for {undirected.named([stuck])} by {undirected.named(hosts)} (marked *):"
+def setback(search: LayoutSearch) -> Setback:
+    steps, stuck, rooms = search.steps, search.stuck, search.furthest
+    if not rooms:
+        return Setback(_cause(search))
+    hosts, names = list(dict.fromkeys(steps.needs[stuck])), steps.undirected.names
+    detail = Failure(
+        "graph.furthest",
+        placed=len(rooms),
+        total=len(steps.order),
+        node=steps.undirected.named([stuck]),
+        hosts=steps.undirected.named(hosts),
+        drawing=_Outlines(rooms, {node: "*" * (node in hosts) + names[node] for node in rooms}),
     )
-    labels = {node: "*" * (node in hosts) + undirected.names[node] for node in search.furthest}
-    drawing = _drawing(search.furthest, labels)
-    return Setback(cause, f"{heading}\n{drawing}", len(search.furthest))
+    return Setback(_cause(search), detail, len(rooms))
 
 
-def _drawing(rooms: Mapping[int, Placement], labels: Mapping[int, str]) -> str:
-    """The rooms' outlines and names, shrunk to fit a terminal, whose cells are twice as high."""
-    placements = rooms.values()
-    left, top = (
-        min(placement.x for placement in placements),
-        min(placement.y for placement in placements),
-    )
-    width = max(placement.x + placement.piece.ground.width for placement in placements) - left
-    height = max(placement.y + placement.piece.ground.height for placement in placements) - top
-    across = max(1.0, width / _COLUMNS, height / _ROWS / 2)
+def _cause(search: LayoutSearch) -> Failure:
+    steps, failures, table = search.steps, search.backtracker.failures, search.layout.table
+    step, named = steps.of(max(failures, key=failures.__getitem__)), steps.undirected.named
+    preassigned = search.layout.preassigned.get(step.node)
+    rooms = [room.name for room in ([preassigned] if preassigned else step.options.of_room)]
+    bounds, spacing = table.options.bounds, table.options.spacing
+    limits = f" within graph.bounds = {list(bounds)}" if bounds else ""
+    limits += f" at graph.spacing = {spacing}" if spacing else ""
+    if any(room.apart > 1 for room in step.options.of_room):
+        limits += " with their `apart`"
+    if not step.on_loop:
+        beside = f" beside {named(step.hosts)}" if step.hosts else ""
+        node = named([step.node])
+        return Failure("graph.no_place", rooms, node=node, beside=beside, limits=limits)
+    ear = [other for other in steps.order if other.ear == step.node]
+    nodes = named(dict.fromkeys([*ear[0].hosts, *(other.node for other in ear), *step.hosts]))
+    remedy = Failure("graph.add_corridors")
+    if table.has_corridors:
+        remedy = Failure("graph.vary_corridors")
+    return Failure("graph.loop_open", rooms, nodes=nodes, limits=limits, remedy=remedy)
 
-    def cell(x: float, y: float) -> tuple[int, int]:
-        return int((y - top) / across / 2), int((x - left) / across)
 
-    page: dict[tuple[int, int], str] = {}
-    for placement in placements:
-        variant = placement.piece.ground
-        drawing = variant.template.drawing
-        rows, columns = variant.transform.grid(drawing.mask & ~drawing.inner).nonzero()
-        for x, y in zip(columns.tolist(), rows.tolist(), strict=True):
-            page[cell(placement.x + x, placement.y + y)] = "#"
-    for node in sorted(rooms, key=lambda node: labels[node].startswith("*")):
-        placement = rooms[node]
-        label = labels[node][: max(1, int(placement.piece.ground.width / across) - 2)]
-        row, column = cell(placement.middle_x, placement.middle_y)
-        for number, letter in enumerate(legible(label), max(0, column - len(label) // 2)):
-            page[row, number] = letter
-    last_row = max(row for row, _ in page)
-    lines = (
-        "".join(page.get((r, c), " ") for c in range(_COLUMNS + 1)) for r in range(last_row + 1)
-    )
-    return "\n".join(f"  {line}".rstrip() for line in lines)
+class _Outlines:
+    """Rooms' outlines and names, shrunk to fit a terminal, whose cells are twice as high as wide.
+
+    Drawing is expensive and most failures are never shown, so it waits for `str`.
+    """
+
+    def __init__(self, rooms: Mapping[int, Placement], labels: Mapping[int, str]) -> None:
+        self._rooms = [(room.shape.spaced, room.x, room.y, labels[n]) for n, room in rooms.items()]
+
+    def __str__(self) -> str:
+        left = min(x for _, x, _, _ in self._rooms)
+        top = min(y for _, _, y, _ in self._rooms)
+        width = max(x + variant.width for variant, x, _, _ in self._rooms) - left
+        height = max(y + variant.height for variant, _, y, _ in self._rooms) - top
+        scale = max(1.0, width / _COLUMNS, height / _ROWS / 2)
+
+        def cell(x: float, y: float) -> tuple[int, int]:
+            return int((y - top) / scale / 2), int((x - left) / scale)
+
+        page: dict[tuple[int, int], str] = {}
+        for variant, x, y, _ in self._rooms:
+            drawing = variant.template.drawing
+            for dx, dy in points(variant.transform.grid(drawing.mask & ~drawing.inner)):
+                page[cell(x + dx, y + dy)] = "#"
+        # Marked names are written last, so that nothing covers them.
+        for variant, x, y, label in sorted(self._rooms, key=lambda room: room[3].startswith("*")):
+            label = legible(label[: max(1, int(variant.width / scale) - 2)])
+            row, middle = cell(x + variant.width / 2, y + variant.height / 2)
+            for column, letter in enumerate(label, max(0, middle - len(label) // 2)):
+                page[row, column] = letter
+        rows, columns = range(max(page)[0] + 1), range(_COLUMNS + 1)
+        lines = ("".join(page.get((row, column), " ") for column in columns) for row in rows)
+        return "\n".join(f"  {line}".rstrip() for line in lines)

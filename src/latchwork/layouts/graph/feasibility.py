@@ -1,197 +1,111 @@
-"""The reasons for which no seed could lay a plan out, all found without searching."""
+"""Reasons, found without searching, why a plan's nodes and passages cannot get rooms and doors."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 
-from latchwork.errors import Impossible
-from latchwork.geometry import STEP
-from latchwork.kit import ORDINARY, Template
-from latchwork.layouts.graph.candidates import CandidateList, NodeCandidates
-from latchwork.layouts.graph.node_requirements import NodeRequirements
-from latchwork.layouts.graph.placement_steps import PlacementSteps
-from latchwork.layouts.graph.room_matching import fittings, objection
-from latchwork.layouts.graph.settings import CORRIDOR
-from latchwork.layouts.graph.undirected_plan import UndirectedPlan
+from latchwork.errors import Failure, Impossible
+from latchwork.kit import Template
+from latchwork.layouts.graph.candidates import CandidateList, CandidateTable, do_meet
+from latchwork.layouts.graph.options import MOST_CORRIDORS
+from latchwork.layouts.graph.placement_steps import HostJoin, PlacementSteps
+from latchwork.layouts.graph.room_requests import RequestMaker, RoomRequest
+from latchwork.layouts.graph.terrain_locks import TerrainLocks
 from latchwork.phrases import listing, quantity, suggestion
-from latchwork.placement.spatial_index import Bounds
+from latchwork.placement.feasibility import Feasibility
+from latchwork.placement.slot import Slot, SlotCount
 
-_FEWEST_LOOPS_TO_CROSS = 4
-
-
-def check_flat(undirected: UndirectedPlan) -> None:
-    """Raise `Impossible` if the passages cannot all lie on one floor without crossing."""
-    if len(undirected.passages) - len(undirected.names) + 1 < _FEWEST_LOOPS_TO_CROSS:
-        return
-    import networkx
-
-    graph = networkx.k_core(networkx.Graph([passage[:2] for passage in undirected.passages]), 2)
-    if not networkx.is_planar(graph):
-        # Naming the knot takes a test for each passage, so first find a part that holds it.
-        nodes, size = list(networkx.bfs_tree(graph, min(graph))), 8
-        while networkx.is_planar(part := graph.subgraph(nodes[:size])):
-            size += size // 2
-        knot = networkx.check_planarity(part, counterexample=True)[1]
-        corners = sorted(node for node, passages in knot.degree if passages > 2)
-        raise Impossible(
-            f"plan: it is not planar: the ways between {undirected.named(corners)} cannot all lie "
-            "on one floor without crossing"
-        )
+RoomDoors = Iterable[tuple[Template, int]]
+"""Rooms, each with a bitset of its doorways."""
 
 
-def check_casting(jobs: PlacementSteps, candidates: NodeCandidates) -> None:
-    """Raise `Impossible` unless each node has a room, and each passage doors that match."""
-    undirected = jobs.undirected
-    for name, part in zip(undirected.names, jobs.parts, strict=True):
-        check_part(f"the node {name!r}", part, candidates)
-    for job in jobs.order:
-        for join in job.joins:
-            ends = [
-                (jobs.candidate_lists[join.host], join.host_way),
-                (job.candidate_list, join.way),
-            ]
-            matched = _match(*ends)
-            if join.least and (corridors := join.corridors):
-                matched = _match(ends[0], (corridors, 0)) and _match((corridors, 1), ends[1])
-            if not matched:
-                raise _mismatch(undirected, (join.host, job.step.node), ends, join.corridors)
+def check_rooms_and_doors(steps: PlacementSteps, maker: RequestMaker, table: CandidateTable) -> None:
+    """Raise `Impossible` unless each node has a room, and each passage has doors that match."""
+    undirected = steps.undirected
+    for node, request in enumerate(steps.requests):
+        if not steps.options[node].is_usable:
+            passages, depth = quantity(len(request.ends), "passage"), maker.depth(undirected, node)
+            request = request._replace(slot=request.slot._replace(depth=(depth, depth)))
+            raise no_room(f"the node {undirected.names[node]!r}, with {passages}", request, table)
+    for step in steps.order:
+        for join in step.joins:
+            _check_doors(steps, step.node, join)
 
 
-def check_part(who: str, part: NodeRequirements, candidates: NodeCandidates) -> None:
-    """Raise `Impossible`, with what is wrong with each room, if none can play a part."""
-    if any(offer.pieces for offer in candidates.candidate_list(part).choices):
-        return
-    pool = candidates.pool(part.role)
-    if not pool:
-        ordinary = "" if part.role in (ORDINARY, CORRIDOR) else f" {part.role!r}, or"
-        role = repr(CORRIDOR) if part.role == CORRIDOR else "none"
-        raise Impossible(f"{who} needs a room whose role is{ordinary} {role}, and there is none")
-    known = {tag for template in pool for tag in template.tags}
-    for tag in part.tags:
+def no_room(who: str, request: RoomRequest, table: CandidateTable) -> Impossible:
+    """The error for a request that has no usable candidate, with what is wrong with each room."""
+    slot, rooms = request.slot, table.candidates.of_role(request.slot.role)
+    known = {tag for room in rooms for tag in room.tags}
+    for tag in slot.tags if rooms else ():
         if tag not in known:
-            raise Impossible(f"no room for {who} has the tag {tag!r}{suggestion(tag, known)}")
-    rooms = defaultdict(list)
-    for template in pool:
-        rooms[_why_not(template, part, candidates)].append(template.name)
-    reasons = "".join(f"\n  {listing(names)}: {why}" for why, names in rooms.items())
-    passages = quantity(len(part.ways), "passage")
-    raise Impossible(f"no room can be {who}, with {passages}{reasons}")
+            hint = suggestion(tag, known)
+            return Impossible(Failure("graph.unknown_tag", who=who, tag=tag, suggestion=hint))
+    judge = Feasibility(table.candidates, [], lambda room, _: table.why_not(room, request))
+    return Impossible(judge.no_room(slot, who))
 
 
-def check_area(choices: Iterable[Iterable[Template]], bounds: Bounds | None) -> None:
-    """Raise `Impossible` if the smallest rooms that would do overflow the bounds."""
-    if bounds:
-        area = cache(_area)
-        least = sum(min(map(area, templates)) for templates in choices)
-        if least > bounds[0] * bounds[1]:
-            raise Impossible(
-                f"graph.bounds: the rooms take at least {least:,} tiles, "
-                f"and {bounds[0]}×{bounds[1]} holds {bounds[0] * bounds[1]:,}"
-            )
+def doors_differ(ends: str, doors: Mapping[str, RoomDoors]) -> Impossible:
+    """The error for two `ends` that no doors can join, with the doors that each party has."""
+    lines, names = "", list[str]()
+    for who, rooms in doors.items():
+        found = [(room, door) for room, bits in rooms for door in room.doors if door.bit & bits]
+        names += (room.name for room, _ in found)
+        # Doors of every width and kind are listed first, since the fault lies among those.
+        kinds = {(door.width, door.kind, door.passage): (room, door) for room, door in found[::-1]}
+        shown = dict.fromkeys(f"{room.name}'s {door}" for room, door in (*kinds.values(), *found))
+        lines += f"\n  {who}: {listing(shown, 5) or 'no door that leads the right way'}"
+    return Impossible(Failure("graph.doors_differ", names, ends=ends, doors=lines))
 
 
-def check_parity(jobs: PlacementSteps) -> None:
-    """Raise `Impossible` for a loop of odd length among rooms that can only form a grid."""
-    looped = [job for job in jobs.order if job.step.looped]
-    if any(join.corridors for job in looped for join in job.joins):
+def written_feasibility(
+    locks: TerrainLocks, maker: RequestMaker, table: CandidateTable
+) -> Feasibility:
+    """The core's counting checks, for the nodes and corridors of a written plan."""
+    undirected, nodes, _ = locks.with_doors
+    asked = [(request, maker.depth(undirected, node)) for node, request in enumerate(nodes)]
+    for a, b in undirected.pairs if table.options.corridors != "never" else ():
+        asked.append((maker.for_corridor(undirected, nodes, a, b), maker.depth(undirected, a, b)))
+    requests: defaultdict[Slot, dict[RoomRequest, None]] = defaultdict(dict)
+    depths: defaultdict[Slot, list[int]] = defaultdict(list)
+    least, most = Counter[Slot](), Counter[Slot]()
+    for number, (request, depth) in enumerate(asked):
+        is_node = number < len(nodes)
+        requests[request.slot][request] = None
+        depths[request.slot].append(depth)
+        least[request.slot] += 1 if is_node else table.least_corridors
+        most[request.slot] += 1 if is_node else MOST_CORRIDORS
+    for lock in (lock for options in locks.options.values() for lock in options):
+        for request in lock.requests:
+            requests[request.slot][request] = None
+    # A request has only its band of depths. Messages should give the plan's own.
+    shown = {slot._replace(depth=(min(each), max(each))): slot for slot, each in depths.items()}
+    usable = {slot: {r for each in requests[slot] for r in table.of(each).of_room} for slot in depths}
+
+    def why_not(room: Template, slot: Slot) -> Failure | None:
+        if room in usable[shown[slot]]:
+            return None
+        return table.why_not(room, next(iter(requests[shown[slot]])))
+
+    counts = [SlotCount(slot, least[banded], most[banded]) for slot, banded in shown.items()]
+    return Feasibility(table.candidates, counts, why_not)
+
+
+def _check_doors(steps: PlacementSteps, node: int, join: HostJoin) -> None:
+    host_options, options, corridors = steps.options[join.host], steps.options[node], join.corridors
+    host_fits, fits = host_options.fits(join.host_end), options.fits(join.end)
+    if corridors and join.least:
+        if do_meet(host_fits, corridors.fits(0)) and do_meet(corridors.fits(1), fits):
+            return
+    elif do_meet(host_fits, fits):
         return
-    if loop := _odd_loop(jobs.undirected.neighbours):
-        templates = list({t: None for node in loop for t in jobs.candidate_lists[node].of_template})
-        if _are_cells(templates):
-            raise Impossible(
-                f"plan: the loop through {jobs.undirected.named(loop, 12)} has an odd number of "
-                f"rooms, {len(loop)}, but {listing(t.name for t in templates)} can only lie in a "
-                "grid, where every loop is even; add a node, corridors, or rooms of other sizes"
-            )
-
-
-def why_unused(template: Template, jobs: PlacementSteps, candidates: NodeCandidates) -> str:
-    """Why no node or passage of a plan can take a room."""
-    parts = [part for part in dict.fromkeys(jobs.parts) if template in candidates.pool(part.role)]
-    if template.role == CORRIDOR and not parts:
-        return 'no passage can take it, or graph.corridors is "never"'
-    if not parts:
-        return f"no node of the plan has the role {template.role!r}"
-    reasons = dict.fromkeys(_why_not(template, part, candidates) for part in parts)
-    return f"it suits no node of the plan: {'; '.join(reasons)}"
-
-
-def _why_not(template: Template, part: NodeRequirements, candidates: NodeCandidates) -> str:
-    if why := objection(template, part):
-        return why
-    if not any(map(candidates.within_bounds, template.variants)):
-        return "larger than graph.bounds"
-    if any(fittings(template, part)):
-        return "no floor in reach for all that must be put there"
-    return "the inside, or one-way doors, keep the player from coming and going as planned"
-
-
-def _match(first: tuple[CandidateList, int], second: tuple[CandidateList, int]) -> bool:
-    return not first[0].mates(first[1]).isdisjoint(second[0].fits(second[1]))
-
-
-def _mismatch(
-    undirected: UndirectedPlan,
-    nodes: Sequence[int],
-    ends: Sequence[tuple[CandidateList, int]],
-    corridors: CandidateList | None,
-) -> Impossible:
-    def doors(candidate_list: CandidateList, way: int) -> str:
-        found = {
-            f"{offer.template.name}'s {door}": None
-            for offer in candidate_list.choices
-            for door in offer.template.doors
-            if door.bit & offer.fitting.doorways[way]
-        }
-        return listing(found, 5) or "none that leads the right way"
-
-    lines = [f"no doors match to join {undirected.named(sorted(nodes))}"]
-    lines += (
-        f"  {undirected.names[n]!r} has {doors(*end)}" for n, end in zip(nodes, ends, strict=True)
-    )
+    named = steps.undirected.named
+    doors = {
+        named([join.host]): _doors(host_options, [join.host_end]),
+        named([node]): _doors(options, [join.end]),
+    }
     if corridors:
-        lines.append(f"  the corridors have {doors(corridors, 0)}")
-    return Impossible("\n".join(lines))
+        doors["corridors"] = _doors(corridors, [0, 1])
+    raise doors_differ(named(sorted([join.host, node])), doors)
 
 
-def _area(template: Template) -> int:
-    """The tiles that a room takes, less the walls that it may share to its right and below."""
-    mask = template.drawing.mask
-    if template.rules.shared:
-        mask = mask[1:, 1:] & mask[:-1, 1:] & mask[1:, :-1] & mask[:-1, :-1]
-    return int(mask.sum())
-
-
-def _odd_loop(neighbours: Sequence[Sequence[int]]) -> list[int]:
-    parent, depth, queue = {0: 0}, {0: 0}, [0]
-    for node in queue:
-        for other in neighbours[node]:
-            if other not in depth:
-                parent[other], depth[other] = node, depth[node] + 1
-                queue.append(other)
-            elif depth[other] == depth[node]:
-                left, right = [node], [other]
-                while left[-1] != right[-1]:
-                    left.append(parent[left[-1]])
-                    right.append(parent[right[-1]])
-                return left[::-1] + right[:-1]
-    return []
-
-
-def _are_cells(templates: Sequence[Template]) -> bool:
-    """Whether any two of these rooms that join are one cell apart, straight across or down."""
-    size, along = (templates[0].drawn.width, templates[0].drawn.height), dict[str, int]()
-    for variant in (variant for template in templates for variant in template.variants):
-        if (variant.width, variant.height) != size:
-            return False
-        for door in variant.doors:
-            dx, dy = STEP[door.side]
-            at = door.y if dx else door.x
-            inset = 0 <= door.x + dx < size[0] and 0 <= door.y + dy < size[1]
-            if (
-                door.slide
-                or inset
-                or {along.setdefault(f, at) for f in (door.fit, door.mate)} != {at}
-            ):
-                return False
-    return True
+def _doors(options: CandidateList, ends: Sequence[int]) -> RoomDoors:
+    return [(c.template, c.fitting.doorways[end]) for c in options.choices for end in ends]

@@ -6,17 +6,17 @@ from itertools import combinations
 
 from latchwork.geometry import Point
 from latchwork.kit import Held, Routes, Template
-from latchwork.layouts.graph.node_requirements import NodeRequirements
+from latchwork.layouts.graph.room_requests import RoomRequest
 from latchwork.logic.requirements import Has, terms
 
 MOST_ITEMS = 6
 """Every choice of the items that matter is tried, so with more than these a door is the lock."""
 
 
-def is_barrier(template: Template, part: NodeRequirements, hub: int, door: int) -> bool:
-    """Whether, with its door, it lets just the right players through, and strands none."""
-    assert part.barrier
-    planned, bare = part.barrier.planned, template.routes(part.held)
+def is_barrier(template: Template, request: RoomRequest, hub: int, door: int) -> bool:
+    """Whether, with its door, it lets exactly the right players through, and traps none."""
+    assert request.barrier
+    planned, bare = request.barrier.planned, template.routes(request.held)
     rules = [planned.leaving, planned.entering, *(arc.needs for arc in bare.inside.arcs)]
     asked = [term for needs in rules[:2] for term in terms(needs)]
     items = sorted({term.name for needs in rules for term in terms(needs)})
@@ -24,17 +24,17 @@ def is_barrier(template: Template, part: NodeRequirements, hub: int, door: int) 
         return False
     if any(term != Has(term.name) for term in asked):
         return False
-    # Walling up a floor door may bridge the very gap that was to be the barrier.
+    # Walling up a floor door may bridge the gap that is meant to be the barrier.
     drawn = template.drawn
     spare = drawn.hatches & ~(drawn.doors[hub].bit | drawn.doors[door].bit)
-    return _keeps_lock(template.routes, part, hub, door, items) and (
-        not spare or _keeps_lock(partial(Routes, drawn.with_shut(spare)), part, hub, door, items)
+    return _keeps_lock(template.routes, request, hub, door, items) and (
+        not spare or _keeps_lock(partial(Routes, drawn.with_shut(spare)), request, hub, door, items)
     )
 
 
-def goal_tiles_past(template: Template, part: NodeRequirements, hub: int) -> Sequence[Point]:
+def goal_tiles_past(template: Template, request: RoomRequest, hub: int) -> Sequence[Point]:
     """Where the goal can be on the hub's side of a barrier: `G`, or else free floor."""
-    routes = template.routes(part.held)
+    routes = template.routes(request.held)
     door = [routes.inside.doors[hub]]
     near = routes.ahead(door) & routes.behind(door)
     marks = template.drawn.marked("goal")
@@ -42,7 +42,7 @@ def goal_tiles_past(template: Template, part: NodeRequirements, hub: int) -> Seq
 
 
 def stays_safe(template: Template, held: Held, hub: int) -> bool:
-    """Whether a room that is safe for one who holds little has no trap that an item opens."""
+    """Whether a room that is safe with few items has no trap that an item opens."""
     arcs = template.routes(held).inside.arcs if template.rules.movement.view == "side" else ()
     items = sorted({term.name for arc in arcs for term in terms(arc.needs)})
     holdings = _holdings(held, items) if 0 < len(items) <= MOST_ITEMS else ()
@@ -51,14 +51,14 @@ def stays_safe(template: Template, held: Held, hub: int) -> bool:
 
 def _keeps_lock(
     routes_for: Callable[[Held], Routes],
-    part: NodeRequirements,
+    request: RoomRequest,
     hub: int,
     door: int,
     items: list[str],
 ) -> bool:
-    assert part.barrier
-    number, planned, near, far = part.barrier
-    left, doors = part.ways[number], routes_for(part.held).inside.doors
+    assert request.barrier
+    number, planned, near, far = request.barrier
+    left, doors = request.ends[number], routes_for(request.held).inside.doors
     inner, outer = doors[hub], doors[door]
     for held in _holdings(near, items):
         routes, counts = routes_for(held), dict.fromkeys(held, 1)
@@ -78,7 +78,7 @@ def _keeps_lock(
 
 
 def _holdings(sure: Held, items: list[str]) -> Iterator[Held]:
-    """Each choice of the items that someone might hold who is sure to hold some."""
+    """Each choice of the items that includes those that the player is `sure` to hold."""
     unsure = [item for item in items if item not in sure]
     for count in range(len(unsure) + 1):
         for more in combinations(unsure, count):

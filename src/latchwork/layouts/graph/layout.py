@@ -4,116 +4,152 @@ from collections import Counter
 from collections.abc import Iterator
 
 from latchwork.chance import Chance
-from latchwork.errors import Fault, Impossible, Setback
-from latchwork.kit import ORDINARY, Kit
+from latchwork.errors import Failure, Fault, Impossible, Setback
+from latchwork.kit import ORDINARY, Kit, Template
 from latchwork.kit.lint import never_used
+from latchwork.kit.template import UNLIMITED
 from latchwork.layouts.arrangement import Arrangement
-from latchwork.layouts.graph.candidates import NodeCandidates
+from latchwork.layouts.graph.backtracking import ruler
+from latchwork.layouts.graph.candidates import CandidateTable
 from latchwork.layouts.graph.configuration_spaces import ConfigurationSpaces
+from latchwork.layouts.graph.door_clearance import CorridorSpacing
 from latchwork.layouts.graph.failure_report import setback
-from latchwork.layouts.graph.feasibility import why_unused
-from latchwork.layouts.graph.lattice_fallback import TiledSearch, draw_tile
+from latchwork.layouts.graph.fallbacks.pinned_search import PinnedSearch, draw_cell_model
+from latchwork.layouts.graph.feasibility import no_room
+from latchwork.layouts.graph.options import CORRIDOR, MOST_CORRIDORS, ROLES, GraphOptions
 from latchwork.layouts.graph.partial_layout import PartialLayout
-from latchwork.layouts.graph.plan_source import FixedPlan, LayoutTask, RandomPlan, StepBuilder
-from latchwork.layouts.graph.preassignment import has_quotas, promises
-from latchwork.layouts.graph.readying import make_ready
-from latchwork.layouts.graph.room_picker import RoomPicker
+from latchwork.layouts.graph.plan_source import (
+    LayoutTask,
+    PlannedSource,
+    StepBuilder,
+    WrittenSource,
+)
+from latchwork.layouts.graph.preassignment import Preassignment
+from latchwork.layouts.graph.room_requests import RoomRequest
 from latchwork.layouts.graph.search import LayoutSearch
-from latchwork.layouts.graph.settings import CORRIDOR, MOST_CORRIDORS, Graph
-from latchwork.layouts.graph.to_arrangement import finish
+from latchwork.layouts.graph.to_arrangement import to_arrangement
+from latchwork.layouts.graph.undirected_plan import OPEN
 from latchwork.layouts.layout import Attempt, Demand, Layout
-from latchwork.placement.markers import LOOT
+from latchwork.logic.plan import Plan
+from latchwork.placement.constraints import Constraint
+from latchwork.placement.markers import marker_merit
+from latchwork.placement.picker import Picker
+from latchwork.placement.room_rules import WithinBounds
+from latchwork.placement.slot import Slot
 
-_LEAST_BUDGET, _BUDGET_FOR_A_NODE = 400_000, 2_000
+_LEAST_BUDGET, _BUDGET_FOR_A_NODE = 250_000, 2_000
 _LEAST_PATIENCE, _PATIENCE_FOR_A_NODE = 1_000, 40
-_UNDRAWN_ATTEMPTS = 3
-_FLAWED_PLANS = 200
+_PATIENCE_WITH_CELLS = 3
+_WORK_FOR_AN_ATTEMPT, _WORK_FOR_A_NODE = 30, 2
+_MOST_FLAWED_PLANS = 200
+_MOST_DRAWS_FOR_BOUNDS = 16
 
 
 class GraphLayout(Layout):
     name = "graph"
     exact = True
     locks_itself = True
+    strict_roles = (CORRIDOR,)
 
-    def __init__(self, settings: Graph, kit: Kit, demand: Demand) -> None:
-        super().__init__(kit, demand)
-        if settings.corridors == "always" and not kit.of_role(CORRIDOR):
-            raise Impossible(f'graph.corridors is "always", but no room has the role {CORRIDOR!r}')
-        self.settings, self._has_quotas = settings, has_quotas(kit)
-        self._candidates = NodeCandidates(kit, settings)
-        self._reach = ConfigurationSpaces(self._candidates)
-        builder = StepBuilder(settings, self._candidates, self._reach, is_written=bool(demand.plan))
+    def __init__(self, options: GraphOptions, kit: Kit, demand: Demand) -> None:
+        bounds = WithinBounds("graph.bounds", options.bounds) if options.bounds else None
+        constraints: list[Constraint] = [bounds] if bounds else []
+        if options.spacing > 1:
+            constraints.append(CorridorSpacing(kit, options.spacing))
+        super().__init__(kit, demand, constraints)
+        self._table = table = CandidateTable(self.candidates, options, bounds)
+        self._check_corridors()
+        self._spaces = ConfigurationSpaces(table)
+        builder = StepBuilder(table, self._spaces, is_written=bool(demand.plan))
         self._source = (
-            FixedPlan(demand.plan, builder) if demand.plan else RandomPlan(demand, builder)
+            WrittenSource(demand.plan, builder) if demand.plan else PlannedSource(demand, builder)
         )
-        if isinstance(self._source, FixedPlan):
-            if self._has_quotas:
-                promises(kit, self._source.jobs, Chance("quotas"))
-            make_ready(self._source, self._reach)
+        self._has_counts = any(t.min or t.max < UNLIMITED for t in self.candidates.limited)
+        if isinstance(self._source, WrittenSource) and self._has_counts:
+            Preassignment(self._source.steps, table, Chance("counts")).rooms()
         self.budget = _LEAST_BUDGET + _BUDGET_FOR_A_NODE * self._source.nodes
         self._count_rooms()
 
     def arrange(self, attempt: Attempt) -> Arrangement:
+        nodes = self._source.nodes
+        attempt.budget -= _WORK_FOR_AN_ATTEMPT + _WORK_FOR_A_NODE * nodes
         try:
             task = self._source.task(attempt)
             search = self._search(task, attempt)
         except Impossible as flaw:
-            # It is a flaw of this attempt's plan alone, since a written one has been checked.
-            attempt.budget -= self.budget // _FLAWED_PLANS
-            raise Setback(f"in a plan that was made, {flaw.args[0]}") from None
+            # Only this attempt's plan has the flaw, since a written plan has been checked.
+            attempt.budget -= self.budget // _MOST_FLAWED_PLANS
+            why = flaw.args[0]
+            rooms = why.rooms if isinstance(why, Failure) else ()
+            raise Setback(Failure("graph.in_planned", rooms, why=why)) from None
         # A search ends soon or never, so most are cut short: 1, 1, 2, 2, 1, 1, 4, 4 and so on.
-        turn = attempt.number // 2 + 1
-        patience = (_LEAST_PATIENCE + _PATIENCE_FOR_A_NODE * self._source.nodes) * (turn & -turn)
-        solved = search.run(attempt.budget, patience * (3 if task.cells else 1))
+        patience = (_LEAST_PATIENCE + _PATIENCE_FOR_A_NODE * nodes) * ruler(attempt.number // 2 + 1)
+        is_solved = search.run(attempt.budget, patience * (_PATIENCE_WITH_CELLS if task.cells else 1))
         attempt.budget -= search.work
-        if not solved:
-            drawn = attempt.number >= _UNDRAWN_ATTEMPTS or attempt.budget < self.budget // 2
-            raise setback(search, self.settings, drawn=drawn)
-        return finish(task.jobs, search.layout, attempt.chance)
+        if not is_solved:
+            raise setback(search)
+        return to_arrangement(task.steps, search.layout, attempt.chance)
+
+    def picker(self, attempt: Attempt) -> Picker:
+        """Within `bounds`, later attempts favour small rooms more and more."""
+        for_bounds = min(attempt.number // 2, _MOST_DRAWS_FOR_BOUNDS) if self._table.bounds else 0
+        if not for_bounds:
+            return super().picker(attempt)
+        markers = marker_merit(self.demand.needs if attempt.unfurnished else ())
+
+        def merit(room: Template) -> float:
+            return markers(room) / room.area
+
+        return Picker(attempt.chance, self.candidates.new_state(), merit, 1 + for_bounds)
 
     def lint(self) -> Iterator[Fault]:
-        if not isinstance(self._source, FixedPlan):
-            return
-        jobs = self._source.jobs
-        candidate_lists = [
-            *jobs.candidate_lists,
-            *(join.corridors for job in jobs.order for join in job.joins),
-        ]
-        used = {
-            template
-            for candidate_list in set(candidate_lists)
-            if candidate_list
-            for template in candidate_list.of_template
-        }
-        used |= self._source.gates.templates()
-        roles = {*self.settings.roles(), *(part.role for part in jobs.parts), ORDINARY}
-        for template in self.kit.templates:
-            if template.weight and template not in used and template.role in roles:
-                why = why_unused(template, jobs, self._candidates)
-                yield never_used(template, why)
+        feasibility = self._source.feasibility
+        yield from feasibility.unused()
+        asked = (self.candidates.of_role(role) for role, most in self._most_nodes().items() if most)
+        served = {rooms[0].role for rooms in asked if rooms}
+        for room in self.kit.templates:
+            if room.weight and room.role == CORRIDOR and room.role not in served:
+                if self._table.options.corridors == "never":
+                    yield never_used(room, Failure("graph.corridors_off"))
+            elif room.weight and room.role in (ORDINARY, *ROLES) and room.role not in served:
+                yield never_used(room, feasibility.why_unused(room))
+
+    def first_plan(self, chance: Chance) -> Plan:
+        """A plan that suits the rooms, for a seed whose level could not be made."""
+        source = self._source
+        if isinstance(source, WrittenSource):
+            return source.steps.undirected.plan
+        return source.plans.draw(chance)[0]
+
+    def _check_corridors(self) -> None:
+        if self._table.least_corridors and not self._table.has_corridors:
+            if not self.kit.of_role(CORRIDOR):
+                raise Impossible(Failure("graph.no_corridor"))
+            request = RoomRequest(Slot(CORRIDOR, exits=2), (OPEN, OPEN))
+            raise no_room("a corridor", request, self._table)
 
     def _search(self, task: LayoutTask, attempt: Attempt) -> LayoutSearch:
-        (jobs, sketch, cells), bounds = task, self.settings.bounds
-        promised = promises(self.kit, jobs, attempt.chance) if self._has_quotas else {}
-        picker = RoomPicker(promised, self.demand.needs, attempt, thrifty=bool(bounds))
-        layout = PartialLayout(self._candidates, bounds, len(jobs.order), picker)
-        if cells and (tile := draw_tile(jobs, self._candidates, layout)):
-            return TiledSearch(jobs, cells, tile, layout, self._reach, attempt)
-        return LayoutSearch(jobs, sketch, layout, self._reach, attempt)
+        (steps, sketch, cells), preassigned = task, {}
+        if self._has_counts:
+            preassignment = Preassignment(steps, self._table, attempt.chance)
+            preassigned = preassignment.rooms()
+            attempt.budget -= preassignment.work
+        layout = PartialLayout(self._table, len(steps.order), self.picker(attempt), preassigned)
+        if cells and (model := draw_cell_model(steps, layout)):
+            return PinnedSearch(steps, cells, model, layout, self._spaces, attempt)
+        return LayoutSearch(steps, sketch, layout, self._spaces, attempt)
+
+    def _most_nodes(self) -> Counter[str]:
+        """The most nodes of each role that a plan has."""
+        if isinstance(self._source, WrittenSource):
+            return Counter(request.slot.role for request in self._source.steps.requests)
+        counts = self._source.plans.slots.counts
+        return Counter({role: counts[role].most for role in counts if role != CORRIDOR})
 
     def _count_rooms(self) -> None:
-        nodes = self._source.nodes
-        if isinstance(self._source, FixedPlan):
-            roles = Counter(part.role for part in self._source.jobs.parts)
-            passages = len(self._source.jobs.undirected.passages)
-        else:
-            roles = Counter({"start": 1, "goal": 1, ORDINARY: nodes - 2})
-            roles[LOOT] = nodes - 2 if self.kit.of_role(LOOT) else 0
-            passages = nodes - 1 + (self.settings.loops or 0)
-        each = {"never": 0, "always": 1, "as-needed": MOST_CORRIDORS}[self.settings.corridors]
-        corridors = passages * each if self.kit.of_role(CORRIDOR) else 0
+        table, roles = self._table, self._most_nodes()
+        in_a_passage = table.least_corridors or MOST_CORRIDORS * table.has_corridors
+        corridors = self._source.passages * in_a_passage
         roles[CORRIDOR] += corridors
-        self.most_rooms = nodes + corridors
-        self.most_by_role = {
-            role: roles[role] for role in (ORDINARY, *self.settings.roles(), *roles)
-        }
+        self.most_rooms = self._source.nodes + corridors
+        self.most_by_role = {role: roles[role] for role in (ORDINARY, *ROLES, *roles)}

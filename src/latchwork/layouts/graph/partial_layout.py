@@ -1,155 +1,180 @@
-"""The rooms that stand so far, and the doors between them."""
+"""The rooms that are placed so far, and the doors between them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from latchwork.layouts.graph.candidates import CandidateList, NodeCandidates, RoomShape
+from latchwork.kit import Template
+from latchwork.layouts.graph.candidates import Candidate, CandidateList, CandidateTable, RoomShape
+from latchwork.layouts.graph.placement_steps import GraphPosition
 from latchwork.layouts.graph.ports import Port, PortSet
-from latchwork.layouts.graph.room_picker import RoomPicker
-from latchwork.placement.spatial_index import Bounds, Floor, Occupied
+from latchwork.placement.picker import Picker
+from latchwork.placement.spatial_index import Floor, Occupied
+
+_WORK_TO_ADD = 2
 
 
 class Placement:
-    """A piece in its place. `node` is the node that it plays or, for a corridor, leads to.
+    """A shape in its place. `node` is the node that it serves or, for a corridor, leads to.
 
-    `joints` are its doors to rooms that stood before it, and `used` the ports of all its doors.
+    `doors` are its doors to rooms that were placed before it, and `used` the ports of all its doors.
     """
 
     __slots__ = (
-        "is_counted",
-        "joints",
-        "middle_x",
-        "middle_y",
-        "node",
-        "piece",
-        "plot",
-        "used",
-        "x",
-        "y",
-    )
+        "at", "doors", "middle_x", "middle_y", "node", "occupied", "shape", "used", "x", "y"
+    )  # fmt: skip
 
-    def __init__(self, piece: RoomShape, plot: Occupied, *, is_counted: bool) -> None:
-        self.piece, self.plot, self.x, self.y, self.node = piece, plot, plot.x, plot.y, plot.owner
-        self.middle_x, self.middle_y = plot.x + piece.half_x, plot.y + piece.half_y
-        self.is_counted = is_counted
+    def __init__(self, shape: RoomShape, occupied: Occupied, at: GraphPosition) -> None:
+        self.shape, self.occupied, self.at = shape, occupied, at
+        self.x, self.y, self.node = occupied.x, occupied.y, occupied.owner
+        self.middle_x, self.middle_y = occupied.x + shape.half_x, occupied.y + shape.half_y
         self.used: list[Port] = []
-        self.joints: list[tuple[Port, Placement, Port]] = []
+        self.doors: list[tuple[Port, Placement, Port]] = []
 
-    def free(self, way: int) -> PortSet:
-        rim = self.piece.rims[way]
-        return rim if rim.all_slide else rim.without(self.used)
+    def free(self, end: int) -> PortSet:
+        ports = self.shape.port_sets[end]
+        return ports if ports.all_slide else ports.without(self.used)
 
 
 class PartialLayout:
     """`placements[node]` holds a node's room and its corridors, in the order of adding.
 
-    `blockers` gathers, for each try that failed, the nodes without which it would have worked.
+    `blockers` collects, for each try that failed, the nodes without which it would have worked.
+    `preassigned` rooms are in the picker's state from the start, whether they are placed or not.
     """
 
     def __init__(
-        self, candidates: NodeCandidates, bounds: Bounds | None, size: int, picker: RoomPicker
+        self,
+        table: CandidateTable,
+        size: int,
+        picker: Picker,
+        preassigned: Mapping[GraphPosition, Template],
     ) -> None:
-        self.picker, self.pitch, self._spacing = picker, candidates.pitch, candidates.spacing
-        self._clearance = candidates.clearance
-        self.floor = Floor(candidates.kit, bounds, candidates.spacing)
+        self.table, self.picker, self.preassigned = table, picker, preassigned
+        self.state, self._clearance = picker.state, table.clearance
+        # Corridors wait for their turns apart from rooms, so that they cannot crowd those out.
+        self._corridor_picker = Picker(picker.chance, picker.state)
+        self.floor = Floor(table.kit, table.options.bounds, table.spacing)
         self.placements: list[list[Placement]] = [[] for _ in range(size)]
         self.rooms: dict[int, Placement] = {}
         self.blockers: list[list[int]] = []
         self.work = 0
+        for at, template in preassigned.items():
+            self.state.put(at, template)
+
+    def choices(
+        self, options: CandidateList, at: GraphPosition, beside: Sequence[Template] = ()
+    ) -> Iterator[Candidate]:
+        """The candidates that are allowed at a position, in the order of trying, each once."""
+        if self.preassigned and (room := self.preassigned.get(at)):
+            if self.state.allows(room, at):
+                yield from self.picker.chance.shuffled(options.of_room.get(room, ()))
+            return
+        picker, tried = self.picker if type(at) is int else self._corridor_picker, []
+        for candidate in picker.every(options, at, beside):
+            if candidate not in tried:
+                yield candidate
+                tried.append(candidate)
+                if len(tried) == len(options.choices):
+                    return
 
     def obstacles(
-        self, piece: RoomShape, x: int, y: int, joined: Sequence[Placement]
+        self, shape: RoomShape, x: int, y: int, joined: Sequence[Placement]
     ) -> list[Occupied] | None:
-        """The rooms in a piece's way; or `None` if it cannot stand there whatever is moved.
+        """The rooms in a shape's way; or `None` if it cannot lie there whatever is moved.
 
-        Rooms that it is to be `joined` to are excused from the spacing.
+        It need not keep the spacing from the rooms that it will be `joined` to.
         """
         self.work += 1
-        floor = self.floor
-        if floor.bounds and not floor.in_bounds(piece.ground, x, y):
+        floor, found = self.floor, list[Occupied]()
+        if floor.bounds and not floor.in_bounds(shape.spaced, x, y):
             return None
-        plots = floor.blockers(piece.ground.footprint, x, y)
-        if not plots:
-            return plots
+        floor.blocker(shape.spaced.footprint, x, y, found)
+        if not found:
+            return found
         for placement in joined:
-            if placement.plot in plots:
-                own, other = piece.variants[0].footprint, placement.piece.variants[0].footprint
-                if not self._spacing or own.overlaps(other, placement.x - x, placement.y - y):
+            if placement.occupied in found:
+                own, other = shape.variants[0].footprint, placement.shape.variants[0].footprint
+                if not self.table.spacing or own.overlaps(other, placement.x - x, placement.y - y):
                     return None
-                plots.remove(placement.plot)
-        if plots:
-            self.blockers.append([plot.owner for plot in plots])
-        return plots
+                found.remove(placement.occupied)
+        if found:
+            self.blockers.append([occupied.owner for occupied in found])
+        return found
 
-    def add(
-        self, piece: RoomShape, x: int, y: int, node: int, candidate_list: CandidateList
-    ) -> Placement:
-        self.work += 2
-        plot = self.floor.add(piece.ground, x, y, node)
-        placement = Placement(piece, plot, is_counted=not candidate_list.is_promised)
+    def add(self, shape: RoomShape, x: int, y: int, node: int, at: GraphPosition) -> Placement:
+        self.work += _WORK_TO_ADD
+        placement = Placement(shape, self.floor.add(shape.spaced, x, y, node), at)
         self.placements[node].append(placement)
-        self.picker.uses[piece.template] += placement.is_counted
+        if shape.template.is_limited:
+            self.state.put(at, shape.template)
         return placement
 
     def join(self, placement: Placement, port: Port, older: Placement, its_port: Port) -> None:
-        """Open a door. It is kept with the newer of the two rooms, and goes when that does."""
+        """Open a door. It is stored with the newer of the two rooms, and removed with it."""
         if self.placements[placement.node][-1] is older:
             placement, port, older, its_port = older, its_port, placement, port
-        placement.joints.append((port, older, its_port))
+        placement.doors.append((port, older, its_port))
         placement.used.append(port)
         older.used.append(its_port)
 
     def clear(self, node: int, keeping: int = 0) -> None:
-        """Take away all but the first few of a node's placements."""
+        """Remove all but the first few of a node's placements."""
         placements = self.placements[node]
         while len(placements) > keeping:
             placement = placements.pop()
-            self.floor.remove(placement.plot)
-            self.picker.uses[placement.piece.template] -= placement.is_counted
-            for _, older, port in placement.joints:
+            self.floor.remove(placement.occupied)
+            if placement.shape.template.is_limited and placement.at not in self.preassigned:
+                self.state.clear(placement.at)
+            for _, older, port in placement.doors:
                 older.used.remove(port)
 
-    def blame_rivals(self, candidate_list: CandidateList) -> None:
-        """Count as blockers the nodes that hold a room of this candidate_list which is at its `max`."""
-        if spent := [t for t in candidate_list.of_template if self.picker.uses[t] >= t.max]:
-            rooms = self.rooms.values()
-            self.blockers += ([s.node] for s in rooms if s.is_counted and s.piece.template in spent)
+    def blame_rivals(self, options: CandidateList, node: int) -> None:
+        """Count as blockers the nodes whose rooms this node may not have, by `max` or `apart`."""
+        state = self.state
+        limited = (room for room in self.table.candidates.limited if room in options.of_room)
+        for room in [room for room in limited if not state.allows(room, node)]:
+            if state.uses[room] >= room.max:
+                rivals = [at for at, other in state.room_at.items() if other is room]
+            else:
+                near = state.rooms_near(node, room.apart - 1)
+                rivals = [at for at, other, _ in near if other is room]
+            movable = (at for at in rivals if at not in self.preassigned)
+            self.blockers += ([at] for at in movable if isinstance(at, int))
+            self.work += 1 + len(state.room_at) // 32
 
     def leaves_doors_clear(self, placement: Placement) -> bool:
         """Whether a new room, and those around it, can each still open all the doors they need."""
-        clearance, plot = self._clearance, placement.plot
-        if clearance is None:
+        if self._clearance is None:
             return True
-        if covers := self._lacks_doors(placement):
-            self.blockers.append(covers)
+        if covering := self._covering_doors(placement):
+            self.blockers.append(covering)
             return False
-        reach = clearance.reach
-        left, top, right, bottom = (
-            plot.x - reach,
-            plot.y - reach,
-            plot.right + reach,
-            plot.bottom + reach,
-        )
+        own, reach = placement.occupied, self._clearance.reach
+        left, top = own.x - reach, own.y - reach
+        right, bottom = own.right + reach, own.bottom + reach
         self.work += 1
         for near in self.floor.near(left, top, right, bottom):
             if near.x < right and left < near.right and near.y < bottom and top < near.bottom:
                 other = self.rooms.get(near.owner)
-                if other and other.plot is near and self._lacks_doors(other):
+                if other and other.occupied is near and self._covering_doors(other):
                     self.blockers.append([near.owner])
                     return False
         return True
 
-    def _lacks_doors(self, placement: Placement) -> list[int]:
+    def _covering_doors(self, placement: Placement) -> list[int]:
         """If too few of a room's doors are clear, the nodes that cover one of them."""
-        wanted = len(placement.piece.rims) - len(placement.used)
+        wanted = len(placement.shape.port_sets) - len(placement.used)
         if not wanted or self._clearance is None:
             return []
-        covers: list[Occupied] = []
-        for port in placement.piece.fixed_ports:
+        fewest: list[Occupied] = []
+        for port in placement.shape.fixed_ports:
             if port not in placement.used:
                 self.work += 1
                 door_space, x, y = self._clearance[port]
-                if plots := self.floor.blockers(door_space, placement.x + x, placement.y + y):
-                    covers = min(covers or plots, plots, key=len)
-                elif not (wanted := wanted - 1):
-                    return []
-        return [plot.owner for plot in covers]
+                covering = self.floor.blockers(door_space, placement.x + x, placement.y + y)
+                if not covering:
+                    wanted -= 1
+                    if not wanted:
+                        return []
+                elif not fewest or len(covering) < len(fewest):
+                    fewest = covering
+        return [occupied.owner for occupied in fewest]

@@ -1,72 +1,82 @@
-"""A undirected turned into a list of jobs, one for each node, in the order of placing."""
+"""A plan as a list of steps, one for each node, in the order of placing."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from latchwork.kit.template import UNLIMITED
-from latchwork.layouts.graph.candidates import CandidateList, NodeCandidates
+from latchwork.layouts.graph.candidates import CandidateList, CandidateTable, do_meet
 from latchwork.layouts.graph.configuration_spaces import Chain, ConfigurationSpaces
-from latchwork.layouts.graph.node_requirements import NodeRequirements
-from latchwork.layouts.graph.order import OrderedNode, Skeleton, steps
-from latchwork.layouts.graph.settings import CORRIDOR, Graph
-from latchwork.layouts.graph.terrain_locks import Tunnels
-from latchwork.layouts.graph.undirected_plan import PassageEnd, UndirectedPlan
-from latchwork.logic.requirements import ALWAYS, NEVER
+from latchwork.layouts.graph.options import CORRIDOR
+from latchwork.layouts.graph.order import OrderedNode, Skeleton, placing_order
+from latchwork.layouts.graph.room_requests import RequestMaker
+from latchwork.layouts.graph.terrain_locks import RequestedPlan
+
+GraphPosition = int | tuple[int, int, int]
+"""A node's number, for its own room. For a corridor: the node that it leads to, the number of the
+join, and the corridor's number counted from the host."""
 
 _MOST_ROOMS_AHEAD = 4
 _ATTEMPTS_WITH_ONE_CORRIDOR = 4
 
 
-class Join(NamedTuple):
-    """A passage from a `host` that stands to the node being placed, and its number in each.
+class HostJoin(NamedTuple):
+    """A passage from a `host`, which is placed already, to a new node; and its end in each.
 
-    A corridor's way 0 is toward the host. The passage takes at least `least` of them, and more as
+    A corridor's end 0 is toward the host. The passage takes at least `least` corridors, and more as
     needed from attempt number `adds_from`.
     """
 
     host: int
-    host_way: int
-    way: int
-    corridors: CandidateList | None
-    least: int
+    host_end: int
+    end: int
+    corridors: CandidateList | None = None
+    least: int = 0
     adds_from: int = UNLIMITED
 
 
 class LoopTarget(NamedTuple):
-    """A node's `way` must lead, through a chain of rooms yet to come, to a way of `end`."""
+    """An `end` that must lead, through a chain of rooms that come later, to a placed `node`."""
 
+    node: int
+    node_end: int
     end: int
-    end_way: int
-    way: int
     chain: Chain
 
 
-class PlacementStep(NamedTuple):
-    step: OrderedNode
-    candidate_list: CandidateList
-    joins: tuple[Join, ...]
-    lead: LoopTarget | None
+class PlacementStep(Struct, frozen=True):
+    """An `OrderedNode`, with its candidates and a join for each of its hosts."""
+
+    node: int
+    hosts: tuple[int, ...]
+    ahead: tuple[int, ...]
+    ear: int
+    on_loop: bool
+    subtree_size: int
+    options: CandidateList
+    joins: tuple[HostJoin, ...]
+    target: LoopTarget | None
 
 
 class PlacementSteps:
-    """`needs[node]` must stand before a node can, and `dependents[node]` fall with it."""
+    """`needs[node]` must be placed before a node, and `dependents[node]` are removed with it."""
 
     def __init__(
         self,
-        undirected: UndirectedPlan,
-        parts: list[NodeRequirements],
-        candidates: NodeCandidates,
-        reach: ConfigurationSpaces,
-        settings: Graph,
-        tunnels: Tunnels,
+        plan: RequestedPlan,
+        maker: RequestMaker,
+        table: CandidateTable,
+        spaces: ConfigurationSpaces,
     ) -> None:
-        self.undirected, self.parts, self._tunnels = undirected, parts, tunnels
-        self._candidates, self._reach, self._corridors = candidates, reach, settings.corridors
-        self.candidate_lists = [candidates.candidate_list(part) for part in parts]
-        self.skeleton = Skeleton(undirected.neighbours)
-        self.order = [self._job(step) for step in steps(self.skeleton)]
-        self.turn = {job.step.node: turn for turn, job in enumerate(self.order)}
-        self.needs = {job.step.node: (*job.step.hosts, *job.step.ahead[-1:]) for job in self.order}
-        self.dependents: list[list[int]] = [[] for _ in parts]
+        self._plan, self._maker, self._table, self._spaces = plan, maker, table, spaces
+        self.undirected, self.requests = plan.undirected, plan.requests
+        self.options = [table.of(request) for request in self.requests]
+        self.skeleton = Skeleton(self.undirected.neighbours)
+        self.order = [self._step(node) for node in placing_order(self.skeleton)]
+        self.turn = {step.node: turn for turn, step in enumerate(self.order)}
+        self.needs = {step.node: (*step.hosts, *step.ahead[-1:]) for step in self.order}
+        self.dependents: list[list[int]] = [[] for _ in self.requests]
         for node, needed in self.needs.items():
             for other in needed:
                 self.dependents[other].append(node)
@@ -74,56 +84,35 @@ class PlacementSteps:
     def of(self, node: int) -> PlacementStep:
         return self.order[self.turn[node]]
 
-    def _job(self, step: OrderedNode) -> PlacementStep:
-        joins = tuple(self._join(host, step.node) for host in step.hosts)
-        return PlacementStep(step, self.candidate_lists[step.node], joins, self._lead(step))
+    def _step(self, node: OrderedNode) -> PlacementStep:
+        joins = tuple(self._join(host, node.node) for host in node.hosts)
+        return PlacementStep(*node, self.options[node.node], joins, self._target(node))
 
-    def _join(self, host: int, node: int) -> Join:
-        neighbours = self.undirected.neighbours
-        host_way, way = neighbours[host].index(node), neighbours[node].index(host)
-        if self._corridors == "never" or not self._candidates.pool(CORRIDOR):
-            return Join(host, host_way, way, None, 0)
-        if tunnel := self._tunnels.get((host, node)):
-            return Join(host, host_way, way, self._candidates.candidate_list(tunnel), 1)
-        corridors = self._candidates.candidate_list(
-            corridor_part(self.parts[host], host_way, self.parts[node])
-        )
-        if self._corridors == "always":
-            return Join(host, host_way, way, corridors, 1, _ATTEMPTS_WITH_ONE_CORRIDOR)
+    def _join(self, host: int, node: int) -> HostJoin:
+        table, undirected = self._table, self.undirected
+        host_end, end = undirected.end(host, node), undirected.end(node, host)
+        if not table.has_corridors:
+            return HostJoin(host, host_end, end)
+        if gated := self._plan.gated_corridors.get((host, node)):
+            return HostJoin(host, host_end, end, table.of(gated), 1)
+        corridors = table.of(self._maker.for_corridor(undirected, self.requests, host, node))
+        if table.least_corridors:
+            return HostJoin(host, host_end, end, corridors, 1, _ATTEMPTS_WITH_ONE_CORRIDOR)
         if not corridors.choices:
-            return Join(host, host_way, way, None, 0)
-        direct = (
-            not self.candidate_lists[host]
-            .mates(host_way)
-            .isdisjoint(self.candidate_lists[node].fits(way))
-        )
-        return Join(host, host_way, way, corridors, 0 if direct else 1, adds_from=0)
+            return HostJoin(host, host_end, end)
+        is_direct = do_meet(self.options[host].fits(host_end), self.options[node].fits(end))
+        return HostJoin(host, host_end, end, corridors, 0 if is_direct else 1, adds_from=0)
 
-    def _lead(self, step: OrderedNode) -> LoopTarget | None:
-        if not step.ahead or len(step.ahead) > _MOST_ROOMS_AHEAD + 1:
+    def _target(self, node: OrderedNode) -> LoopTarget | None:
+        if not node.ahead or len(node.ahead) > _MOST_ROOMS_AHEAD + 1:
             return None
-        *between, end = step.ahead
-        chain: Chain = ()
-        for node, after in zip([*between[::-1], step.node], step.ahead[::-1], strict=True):
-            chain += (CORRIDOR,) * self._join(after, node).least
-            chain += (self.parts[node].role,) * (node != step.node)
-        if not self._reach.knows(chain):
+        *between, last = node.ahead
+        chain: list[str] = []
+        for host, other in pairwise([last, *reversed(between), node.node]):
+            chain += [CORRIDOR] * self._join(host, other).least
+            if other != node.node:
+                chain.append(self.requests[other].slot.role)
+        if not self._spaces.knows(tuple(chain)):
             return None
-        neighbours = self.undirected.neighbours
-        ways = neighbours[end].index(between[-1]), neighbours[step.node].index(between[0])
-        return LoopTarget(end, *ways, chain)
-
-
-def corridor_part(
-    host: NodeRequirements, host_way: int, other: NodeRequirements
-) -> NodeRequirements:
-    """A corridor leads the ways that its passage does. The lock, if any, is on one of its doors."""
-    leaving, entering, _ = host.ways[host_way]
-    onward = PassageEnd(
-        NEVER if leaving is NEVER else ALWAYS, NEVER if entering is NEVER else ALWAYS
-    )
-    held = tuple(item for item in host.held if item in other.held)
-    depth = min(host.depth, other.depth) + 1
-    return NodeRequirements(
-        CORRIDOR, (onward.reversed(), onward), depth=depth, held=held, named=host.named
-    )
+        end = self.undirected.end
+        return LoopTarget(last, end(last, between[-1]), end(node.node, between[0]), tuple(chain))

@@ -1,39 +1,37 @@
-"""Whether a written plan makes a sound level, which gives the player more freedom than a plan.
+"""Whether a written plan can become a sound level on one floor.
 
-In a room, an item can be walked round, and so can the goal.
+A level gives the player more freedom than a plan: in a room, they can walk round an item or the goal.
 """
-
-from collections.abc import Iterator
 
 from msgspec import structs
 
-from latchwork.errors import Impossible, OutOfBudget
+from latchwork.errors import Failure, Impossible, OutOfBudget
+from latchwork.layouts.graph.planarity import crossing_nodes
 from latchwork.layouts.graph.undirected_plan import UndirectedPlan
 from latchwork.logic.network import Arc, KeyCost, Network, Verdict
 from latchwork.logic.prover import prove
 from latchwork.logic.requirements import ALWAYS, NEVER, terms
 from latchwork.phrases import listing
 
-_STEPS_TOLD = 12
+_STEPS_SHOWN = 12
 
 
-def check_soundness(undirected: UndirectedPlan) -> None:
+def check_plan(undirected: UndirectedPlan) -> None:
     """Raise `Impossible`, naming the nodes, unless a level that follows the plan can be proven."""
     _check_switches(undirected)
-    network = _as_built(undirected, skipping=True)
-    verdict = prove(network)
+    verdict = prove(_as_built(undirected, skipping=True))
     if verdict.softlock_free is False:
-        raise Impossible(f"plan: {_unsoundness(undirected, verdict)}")
+        raise Impossible(_why_unsound(undirected, verdict))
     if verdict.softlock_free is None or verdict.unreachable is None:
         raise OutOfBudget("plan: it could be neither proven sound nor shown to be unsound")
-    lost = frozenset(verdict.unreachable)
-    if nodes := [node for node in range(len(undirected.names)) if node in lost]:
-        raise Impossible(f"plan: no play reaches {undirected.named(nodes)}, and every room must be")
-    for door, passage in enumerate(undirected.passages, len(undirected.names)):
-        if door in lost:
-            raise Impossible(
-                f"plan: no play opens the door between {undirected.named(passage[:2])}"
-            )
+    unreachable, size = frozenset(verdict.unreachable), len(undirected.names)
+    if nodes := [node for node in range(size) if node in unreachable]:
+        raise Impossible(Failure("graph.node_not_reached", nodes=undirected.named(nodes)))
+    for door, pair in enumerate(undirected.pairs, size):
+        if door in unreachable:
+            raise Impossible(Failure("graph.door_not_opened", nodes=undirected.named(pair)))
+    if nodes := crossing_nodes(undirected.pairs):
+        raise Impossible(Failure("graph.not_planar", nodes=undirected.named(nodes)))
 
 
 def _check_switches(undirected: UndirectedPlan) -> None:
@@ -41,48 +39,45 @@ def _check_switches(undirected: UndirectedPlan) -> None:
     idle = set(plan.switches) - {node.toggles for node in plan.nodes}
     for edge in plan.edges if idle else ():
         if names := [repr(term.name) for term in terms(edge.requirement) if term.name in idle]:
-            raise Impossible(
-                f"plan: the way from {edge.source!r} to {edge.target!r} depends on the switch "
-                f"{listing(names)}, which no node toggles"
-            )
+            facts = {"source": edge.source, "target": edge.target, "switches": listing(names)}
+            raise Impossible(Failure("graph.idle_switch", (), **facts))
 
 
-def _unsoundness(undirected: UndirectedPlan, as_built: Verdict) -> str:
+def _why_unsound(undirected: UndirectedPlan, as_built: Verdict) -> Failure:
     written = prove(undirected.plan.network)
     if written.finishable is False:
-        return f"no play reaches the goal, {undirected.plan.goal!r}"
+        return Failure("graph.goal_not_reached", goal=undirected.plan.goal)
     if written.softlock_free is False:
-        return f"the player can get stuck{_play(undirected, written)}"
+        return Failure("graph.softlock", play=_play(undirected, written))
     thorough = prove(_as_built(undirected, skipping=False))
     if thorough.softlock_free is False:
-        return f"a player who walks past the goal can get stuck{_play(undirected, thorough)}"
-    pickups = dict(
-        enumerate(_pickups(undirected), len(undirected.names) + len(undirected.passages))
-    )
+        return Failure("graph.softlock_past_goal", play=_play(undirected, thorough))
     visited = {undirected.start, *(step.to for step in as_built.trap or ())}
     skipped = (
         f"{item!r} in {undirected.names[node]!r}"
-        for nook, (node, item) in pickups.items()
-        if node in visited and nook not in visited
+        for place, (node, item) in _pickups(undirected).items()
+        if node in visited and place not in visited
     )
-    return (
-        f"it is safe only if no pickup is skipped, and in a room any can be: a player who leaves "
-        f"{listing(dict.fromkeys(skipped)) or 'one'} can get stuck{_play(undirected, as_built)}"
-    )
+    items = listing(dict.fromkeys(skipped)) or "one"
+    return Failure("graph.softlock_by_skipping", items=items, play=_play(undirected, as_built))
 
 
-def _play(undirected: UndirectedPlan, verdict: Verdict) -> str:
+def _play(undirected: UndirectedPlan, verdict: Verdict) -> Failure | str:
+    if not verdict.trap:
+        return ""
     names = [undirected.plan.start]
-    for step in verdict.trap or ():
+    for step in verdict.trap:
         if step.to < len(undirected.names) and undirected.names[step.to] != names[-1]:
             names.append(undirected.names[step.to])
-    if len(names) > _STEPS_TOLD:
-        names[1 : 2 - _STEPS_TOLD] = ["…"]
-    return f" in {names[-1]!r}, after {' → '.join(names)}" if verdict.trap else ""
+    if len(names) > _STEPS_SHOWN:
+        names[1 : 2 - _STEPS_SHOWN] = ["…"]
+    return Failure("graph.play", last=names[-1], route=" → ".join(names))
 
 
-def _pickups(undirected: UndirectedPlan) -> Iterator[tuple[int, str]]:
-    return ((n, item) for n, node in enumerate(undirected.plan.nodes) for item in node.gives)
+def _pickups(undirected: UndirectedPlan) -> dict[int, tuple[int, str]]:
+    """The node and the name of each item, by its place in the network of `_as_built`."""
+    given = ((n, item) for n, node in enumerate(undirected.plan.nodes) for item in node.gives)
+    return dict(enumerate(given, len(undirected.names) + len(undirected.passages)))
 
 
 def _as_built(undirected: UndirectedPlan, *, skipping: bool) -> Network:
@@ -93,16 +88,17 @@ def _as_built(undirected: UndirectedPlan, *, skipping: bool) -> Network:
         for node, needs in ((a, forward), (b, back)):
             if needs is ALWAYS and not key_cost:
                 joins.append((node, door))
-            else:
-                arcs += [Arc(door, node)] + [Arc(node, door, needs, key_cost)] * (
-                    needs is not NEVER
-                )
+                continue
+            arcs.append(Arc(door, node))
+            if needs is not NEVER:
+                arcs.append(Arc(node, door, needs, key_cost))
     size += len(undirected.passages)
     network = undirected.plan.network
     if skipping:
-        nooks = dict(enumerate(_pickups(undirected), size))
-        joins += ((node, nook) for nook, (node, _) in nooks.items())
-        network = structs.replace(network, gives={n: (item,) for n, (_, item) in nooks.items()})
-        size += len(nooks)
+        pickups = _pickups(undirected)
+        joins += ((node, place) for place, (node, _) in pickups.items())
+        gives = {place: (item,) for place, (_, item) in pickups.items()}
+        network = structs.replace(network, gives=gives)
+        size += len(pickups)
     arcs.append(Arc(undirected.goal, size))
     return structs.replace(network, size=size + 1, goal=size, joins=joins, arcs=arcs)

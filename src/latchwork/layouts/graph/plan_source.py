@@ -1,4 +1,4 @@
-"""What one attempt is to build, and roughly where: from a written plan, or from a fresh one."""
+"""What one attempt must build, and roughly where: from a written plan, or from a generated one."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -7,135 +7,124 @@ from typing import NamedTuple
 from latchwork.chance import Chance
 from latchwork.errors import Impossible
 from latchwork.geometry import Point
-from latchwork.layouts.graph import feasibility
-from latchwork.layouts.graph.candidates import NodeCandidates
+from latchwork.layouts.graph.apart import check_apart
+from latchwork.layouts.graph.candidates import CandidateTable
 from latchwork.layouts.graph.configuration_spaces import ConfigurationSpaces
-from latchwork.layouts.graph.grid_embedding import CellSearch, may_fit_cells
-from latchwork.layouts.graph.node_requirements import NodeRequirements, RequirementReader
+from latchwork.layouts.graph.fallbacks.grid_embedding import CellSearch, may_fit_cells
+from latchwork.layouts.graph.feasibility import check_rooms_and_doors, written_feasibility
+from latchwork.layouts.graph.loop_checks import check_loops
 from latchwork.layouts.graph.placement_steps import PlacementSteps
-from latchwork.layouts.graph.plan_checks import check_soundness
-from latchwork.layouts.graph.settings import Graph
-from latchwork.layouts.graph.stress_layout import Sketch, Sketchbook, turned
-from latchwork.layouts.graph.terrain_locks import Gates, Tunnels
+from latchwork.layouts.graph.plan_checks import check_plan
+from latchwork.layouts.graph.random_plans import RandomPlans
+from latchwork.layouts.graph.room_requests import RequestMaker
+from latchwork.layouts.graph.stress_layout import Sketch, Sketches, turned
+from latchwork.layouts.graph.terrain_locks import RequestedPlan, TerrainLocks
 from latchwork.layouts.graph.undirected_plan import UndirectedPlan
 from latchwork.layouts.layout import Attempt, Demand
 from latchwork.logic.plan import Plan
 
-_DRAWS_OF_GATES = 8
+_DRAWS_OF_LOCKS = 8
 _ATTEMPTS_AT_A_PLAN = 2
-_ATTEMPTS_BY_EYE = 2
-_PLANNING_WORK, _UNTANGLING_WORK, _CELL_WORK = 20, 150, 300
+_ATTEMPTS_BEFORE_UNTANGLING = 2
+_PLANNING_WORK, _STEP_WORK, _CELL_WORK = 20, 8, 300
 """For each node."""
 _SMALL_PLAN = 64
-_PAGES, _TRIES_FOR_CELLS = 8, 3
+_CELL_SETS, _CELL_SETS_OF_A_SMALL_PLAN, _TRIES_FOR_CELLS = 8, 64, 3
 
 
 class LayoutTask(NamedTuple):
-    """`cells` are given where the sketch is exact, and may be fallen back on."""
+    """`cells` are given where the sketch is an exact lattice, to which rooms may be pinned."""
 
-    jobs: PlacementSteps
+    steps: PlacementSteps
     sketch: Sketch
     cells: Sequence[Point] | None = None
 
 
 class StepBuilder:
-    """Turns plans into jobs for one kit. Raises `Impossible` for a plan that no seed could meet."""
+    """Turns plans into steps for one kit. Raises `Impossible` for a plan that no seed can meet."""
 
     def __init__(
-        self,
-        settings: Graph,
-        candidates: NodeCandidates,
-        reach: ConfigurationSpaces,
-        *,
-        is_written: bool,
+        self, table: CandidateTable, spaces: ConfigurationSpaces, *, is_written: bool
     ) -> None:
-        self.settings, self.candidates, self.reach = settings, candidates, reach
-        doors_in_a_passage = 2 if settings.corridors == "always" else 1
-        self._script = RequirementReader(candidates.kit, doors_in_a_passage, is_written=is_written)
+        self.table, self._spaces, self._is_written = table, spaces, is_written
+        self.maker = RequestMaker(table.candidates, table.least_corridors, is_written=is_written)
 
-    def gates(self, undirected: UndirectedPlan) -> Gates:
-        parts, corridors = self._script.parts(undirected), self.settings.corridors != "never"
-        return Gates(undirected, parts, self.candidates, corridors=corridors)
-
-    def jobs(self, gates: Gates, chance: Chance, attempt: int) -> PlacementSteps:
-        """Jobs in which terrain meets the locks that it can, and doors the rest."""
-        for _ in range(_DRAWS_OF_GATES if gates.options else 0):
+    def steps(self, locks: TerrainLocks, attempt: Attempt) -> PlacementSteps:
+        """Steps in which terrain makes the locks that it can, and doors make the rest."""
+        for _ in range(_DRAWS_OF_LOCKS if locks.options else 0):
             with suppress(Impossible):
-                return self._checked(*gates.draw(chance, attempt))
-        return self._checked(gates.undirected, gates.parts, {})
+                return self._checked(locks.draw(attempt.chance, attempt.number), attempt)
+        return self._checked(locks.with_doors, attempt)
 
-    def _checked(
-        self, undirected: UndirectedPlan, parts: list[NodeRequirements], tunnels: Tunnels
-    ) -> PlacementSteps:
-        jobs = PlacementSteps(
-            undirected, parts, self.candidates, self.reach, self.settings, tunnels
-        )
-        feasibility.check_casting(jobs, self.candidates)
-        feasibility.check_area(
-            (candidate_list.of_template for candidate_list in jobs.candidate_lists),
-            self.settings.bounds,
-        )
-        feasibility.check_parity(jobs)
-        return jobs
+    def _checked(self, plan: RequestedPlan, attempt: Attempt) -> PlacementSteps:
+        attempt.budget -= _STEP_WORK * len(plan.requests)
+        steps = PlacementSteps(plan, self.maker, self.table, self._spaces)
+        check_rooms_and_doors(steps, self.maker, self.table)
+        if self._is_written:  # A generated plan lies in a lattice, so its loops are even.
+            check_loops(steps)
+        return steps
 
 
-class FixedPlan:
-    """Commissions for a written plan, which is checked once."""
+class WrittenSource:
+    """Tasks for a written plan, which is checked once."""
 
     def __init__(self, plan: Plan, builder: StepBuilder) -> None:
-        undirected = UndirectedPlan(plan)
-        check_soundness(undirected)
-        feasibility.check_flat(undirected)
-        self.nodes, self._builder, self.gates = len(plan.nodes), builder, builder.gates(undirected)
-        self.jobs = builder.jobs(self.gates, Chance("gates"), 0)
-        self.sketchbook = Sketchbook(undirected.neighbours)
-        self._may_fit_cells = may_fit_cells(self.jobs.skeleton)
-        # A large plan is sure to have some knot that fixed doors cannot be led through by eye.
-        self._is_knotty = self.nodes > _SMALL_PLAN and builder.candidates.clearance is not None
-        self._cells: dict[int, list[Point] | None] = {}
+        undirected, table = UndirectedPlan(plan), builder.table
+        check_plan(undirected)
+        self.nodes, self.passages, self._builder = len(plan.nodes), len(undirected.pairs), builder
+        self._locks = TerrainLocks(undirected, builder.maker, table)
+        self.steps = builder.steps(self._locks, Attempt(0, Chance("locks"), Chance("locks"), 0))
+        self.feasibility = written_feasibility(self._locks, builder.maker, table)
+        self.feasibility.check()
+        if not self._locks.options:  # Terrain locks change which rooms a node can have.
+            check_apart(self.steps, table)
+        self._sketches = Sketches(undirected.neighbours)
+        self._may_fit_cells = may_fit_cells(self.steps.skeleton)
+        # A large plan always has some dense part that a rough sketch cannot fit fixed doors to.
+        self._cells_first = self.nodes > _SMALL_PLAN and table.clearance is not None
+        self._cells: dict[int, tuple[list[Point] | None, int]] = {}
 
     def task(self, attempt: Attempt) -> LayoutTask:
         """Attempts take turns to follow a rough sketch, which varies more, and exact cells."""
-        jobs, chance = self.jobs, attempt.chance
-        if self.gates.options:
+        steps, chance = self.steps, attempt.chance
+        if self._locks.options:
             with suppress(Impossible):
-                jobs = self._builder.jobs(self.gates, chance, attempt.number)
-        if self._may_fit_cells and attempt.number % 2 != self._is_knotty:
+                steps = self._builder.steps(self._locks, attempt)
+        if self._may_fit_cells and attempt.number % 2 != self._cells_first:
             for _ in range(_TRIES_FOR_CELLS):
-                if cells := self._page(
-                    chance.below(_PAGES if self.nodes > _SMALL_PLAN else 8 * _PAGES)
-                ):
-                    cells = turned(cells, chance)
-                    return LayoutTask(jobs, cells, cells)
-        if attempt.number >= _ATTEMPTS_BY_EYE and chance.below(3):
-            attempt.budget -= _UNTANGLING_WORK * self.nodes
-            return LayoutTask(jobs, turned(self.sketchbook.draw_flat(chance), chance))
-        return LayoutTask(jobs, turned(self.sketchbook.draw(chance), chance))
+                if cells := self._draw_cells(attempt):
+                    return LayoutTask(steps, cells, cells)
+        untangles = attempt.number >= _ATTEMPTS_BEFORE_UNTANGLING and chance.below(3) > 0
+        sketch, work = self._sketches.draw(chance, untangled=untangles)
+        attempt.budget -= work
+        return LayoutTask(steps, turned(sketch, chance))
 
-    def _page(self, number: int) -> list[Point] | None:
+    def _draw_cells(self, attempt: Attempt) -> list[Point] | None:
         """One of a few sets of cells, which are the same whatever the seed."""
+        is_small = self.nodes <= _SMALL_PLAN
+        number = attempt.chance.below(_CELL_SETS_OF_A_SMALL_PLAN if is_small else _CELL_SETS)
         if number not in self._cells:
             chance = Chance(f"cells/{number}")
-            search = CellSearch(self.jobs.skeleton, self.sketchbook.draw(chance), chance)
-            self._cells[number] = search.run(_CELL_WORK * self.nodes)
-        return self._cells[number]
+            search = CellSearch(self.steps.skeleton, self._sketches.draw(chance)[0], chance)
+            self._cells[number] = search.run(_CELL_WORK * self.nodes), search.work
+        cells, work = self._cells[number]
+        # The work is charged even if it was done before, or a level would depend on earlier seeds.
+        attempt.budget -= work
+        return cells and turned(cells, attempt.chance)
 
 
-class RandomPlan:
-    """Commissions for a plan of each seed's own. It changes only if it cannot be laid out."""
+class PlannedSource:
+    """Tasks for each seed's own plan. The plan changes only if it cannot be laid out."""
 
     def __init__(self, demand: Demand, builder: StepBuilder) -> None:
-        from latchwork.layouts.graph.random_plans import Plans
-
-        self._builder, self._plans = builder, Plans(builder.settings, builder.candidates, demand)
-        self.nodes = self._plans.rooms
+        self._builder, self.plans = builder, RandomPlans(builder.table, demand)
+        self.nodes, self.passages = self.plans.rooms, self.plans.slots.passages
+        self.feasibility = self.plans.slots.feasibility
 
     def task(self, attempt: Attempt) -> LayoutTask:
-        number, tries = divmod(attempt.number, _ATTEMPTS_AT_A_PLAN)
-        plan, cells = self._plans.draw(attempt.seeded.fork(f"plan/{number}"), number)
+        builder, (number, tries) = self._builder, divmod(attempt.number, _ATTEMPTS_AT_A_PLAN)
         attempt.budget -= _PLANNING_WORK * self.nodes
-        jobs = self._builder.jobs(
-            self._builder.gates(UndirectedPlan(plan)), attempt.chance, attempt.number
-        )
+        plan, cells = self.plans.draw(attempt.seeded.fork(f"plan/{number}"), number)
+        locks = TerrainLocks(UndirectedPlan(plan), builder.maker, builder.table)
         cells = turned(cells, attempt.chance)
-        return LayoutTask(jobs, cells, cells if tries else None)
+        return LayoutTask(builder.steps(locks, attempt), cells, cells if tries else None)

@@ -1,6 +1,5 @@
-"""Doorways as bare geometry, so that rooms of one outline share what is worked out about them."""
+"""Doorways as bare geometry, so that rooms with the same outline share what is known of them."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 
 from latchwork.geometry import STEP
@@ -9,23 +8,14 @@ from latchwork.kit.footprint import Footprint
 
 
 class Port:
-    """A doorway's place on an outline. A mate's first tile lies at (out_x, out_y), or further
-    along by up to `slide`.
+    """A doorway's place on an outline.
+
+    The first tile of the doorway that it meets lies at (out_x, out_y), or up to `slide` further.
     """
 
     __slots__ = (
-        "along",
-        "fit",
-        "mate",
-        "out_x",
-        "out_y",
-        "side",
-        "slide",
-        "step",
-        "width",
-        "x",
-        "y",
-    )
+        "along", "fit", "mate", "out_x", "out_y", "side", "slide", "step", "width", "x", "y"
+    )  # fmt: skip
 
     def __init__(self, door: Doorway, *, shared: bool) -> None:
         self.side, self.fit, self.mate = door.side, door.fit, door.mate
@@ -38,28 +28,27 @@ class Port:
 class PortSet:
     """An outline, and the ports by which one passage may join it."""
 
-    __slots__ = ("_rims", "_without", "all_slide", "by_fit", "footprint", "ports")
+    __slots__ = ("_owner", "_without", "all_slide", "by_fit", "footprint", "mates", "ports")
 
-    def __init__(self, footprint: Footprint, ports: tuple[Port, ...], rims: "PortSets") -> None:
-        self.footprint, self.ports, self._rims = footprint, ports, rims
+    def __init__(self, footprint: Footprint, ports: tuple[Port, ...], owner: "PortSets") -> None:
+        self.footprint, self.ports, self._owner = footprint, ports, owner
         self.all_slide = all(port.slide for port in ports)
-        by_fit = defaultdict(list)
+        self.mates = frozenset(port.mate for port in ports)
+        self.by_fit: dict[str, list[Port]] = {}
         for port in ports:
-            by_fit[port.fit].append(port)
-        self.by_fit = dict(by_fit)
+            self.by_fit.setdefault(port.fit, []).append(port)
         self._without: dict[Port, PortSet] = {}
 
     def without(self, used: Iterable[Port]) -> "PortSet":
-        """What is left of this rim when doors have been opened. A sliding port may take more."""
-        rim = self
+        """The ports that are left when doors have been opened. A sliding port may take more."""
+        left = self
         for port in used:
             if not port.slide:
-                if port not in rim._without:
-                    rim._without[port] = self._rims.of(
-                        rim.footprint, (p for p in rim.ports if p is not port)
-                    )
-                rim = rim._without[port]
-        return rim
+                if port not in left._without:
+                    others = (other for other in left.ports if other is not port)
+                    left._without[port] = self._owner.of(left.footprint, others)
+                left = left._without[port]
+        return left
 
     def meeting(self, other: "PortSet", dx: int, dy: int) -> tuple[Port, Port] | None:
         """Two ports that meet, when the other room's top left is (dx, dy) from this one's."""
@@ -73,26 +62,25 @@ class PortSet:
 
 
 class PortSets:
-    """One object for each different port and rim of a kit, so that they compare by identity."""
+    """One object for each different port and port set of a kit, so that they compare by identity."""
 
     def __init__(self, kit: Kit) -> None:
         self._shared = kit.rules.shared
         self._ports: dict[tuple[str, int, int, int], Port] = {}
-        self._rims: dict[tuple[int, tuple[Port, ...]], PortSet] = {}
+        self._sets: dict[tuple[int, tuple[Port, ...]], PortSet] = {}
 
-    def port(self, door: Doorway) -> Port:
+    def of_doors(self, footprint: Footprint, doors: Iterable[Doorway]) -> PortSet:
+        in_order = sorted(doors, key=lambda door: (door.fit, door.x, door.y))
+        return self.of(footprint, map(self._port, in_order))
+
+    def of(self, footprint: Footprint, ports: Iterable[Port]) -> PortSet:
+        key = footprint.whole, tuple(ports)
+        if key not in self._sets:
+            self._sets[key] = PortSet(footprint, key[1], self)
+        return self._sets[key]
+
+    def _port(self, door: Doorway) -> Port:
         key = door.fit, door.x, door.y, door.slide
         if key not in self._ports:
             self._ports[key] = Port(door, shared=self._shared)
         return self._ports[key]
-
-    def of_doors(self, footprint: Footprint, doors: Iterable[Doorway]) -> PortSet:
-        return self.of(
-            footprint, map(self.port, sorted(doors, key=lambda door: (door.fit, door.x, door.y)))
-        )
-
-    def of(self, footprint: Footprint, ports: Iterable[Port]) -> PortSet:
-        key = footprint.whole, tuple(ports)
-        if key not in self._rims:
-            self._rims[key] = PortSet(footprint, key[1], self)
-        return self._rims[key]

@@ -1,128 +1,132 @@
-"""Promising rooms to nodes beforehand, so that every `min` is met and no `max` leaves one bare."""
+"""Giving some positions their rooms before the search, by bipartite matching.
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Generic, TypeVar
+So every `min` is met, and no `max` is used up before a position that has no other room.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from math import ceil
 
 from latchwork.chance import Chance
-from latchwork.errors import Impossible
-from latchwork.kit import Kit, Template
-from latchwork.kit.template import UNLIMITED
-from latchwork.layouts.graph.candidates import CandidateList
-from latchwork.layouts.graph.placement_steps import PlacementSteps
+from latchwork.errors import Failure, Impossible
+from latchwork.graphs import Matching, within
+from latchwork.kit import Template
+from latchwork.layouts.graph.apart import spread
+from latchwork.layouts.graph.candidates import CandidateList, CandidateTable
+from latchwork.layouts.graph.placement_steps import GraphPosition, PlacementSteps
 from latchwork.phrases import listing, quantity
 
-Slot = tuple[int, int]
-"""A node and `OWN_ROOM`; or a node and the number of one of its joins, for its first corridor."""
-OWN_ROOM = -1
-Taker = TypeVar("Taker", bound=Hashable)
-Prize = TypeVar("Prize", bound=Hashable)
 
+class Preassignment:
+    """For one attempt. Only the first corridor of a passage counts as a position."""
 
-def has_quotas(kit: Kit) -> bool:
-    return any(t.weight and (t.min or t.max < UNLIMITED) for t in kit.templates)
+    def __init__(self, steps: PlacementSteps, table: CandidateTable, chance: Chance) -> None:
+        self._steps, self._table, self._chance = steps, table, chance
+        options: dict[GraphPosition, CandidateList] = dict(enumerate(steps.options))
+        self._always_filled = set(options)
+        for step in steps.order:
+            for number, join in enumerate(step.joins):
+                if join.corridors:
+                    options[step.node, number, 0] = join.corridors
+                    self._always_filled.update([(step.node, number, 0)] * join.least)
+        # A loop needs all the choice that it can have, so its nodes are asked last.
+        in_order = sorted(chance.shuffled([*options]), key=lambda at: steps.of(_node(at)).on_loop)
+        self._options = {at: options[at] for at in in_order}
+        self.work = len(options)
 
+    def rooms(self) -> dict[GraphPosition, Template]:
+        """Raises `Impossible` if no choice keeps every `min` and `max`."""
+        options, for_minimums = self._options, self._meet_minimums()
+        scarce = {each for each in set(options.values()) if self._is_scarce(each)}
+        if not scarce:
+            return for_minimums
+        matching = Matching[GraphPosition, Template](lambda room: room.max)
+        for at, room in for_minimums.items():
+            matching.add(at, [room, *options[at].usable_rooms()])
+        capped = [at for at in options if at in self._always_filled and options[at] in scarce]
+        for at in capped:
+            if at not in for_minimums:
+                if rivals := matching.add(at, self._preferred(at, matching.assigned)):
+                    raise self._too_few(rivals, matching.choices)
+        # The matching may move a room to another position, but it never reduces a room's uses.
+        widest = max((len(options[at].choices) for at in capped), default=0)
+        still_owed, kept = Counter(for_minimums.values()), {}
+        for at, room in matching.assigned.items():
+            if still_owed[room] > 0 or len(options[at].choices) < widest:
+                still_owed[room] -= 1
+                kept[at] = room
+        return kept
 
-def promises(kit: Kit, jobs: PlacementSteps, chance: Chance) -> dict[Slot, Template]:
-    """Rooms for the slots that cannot be left to luck. Raises `Impossible` if there are none."""
-    candidate_lists, filled = _slots(jobs)
-    # A loop needs all the choice that it can have, so its nodes are asked last.
-    slots = sorted(chance.shuffled(list(candidate_lists)), key=lambda s: jobs.of(s[0]).step.looped)
-    promised = _meet_minimums(kit, {slot: candidate_lists[slot] for slot in slots})
-    capped = [s for s in slots if s in filled and not candidate_lists[s].can_repeat(len(slots))]
-    rooms = _Matching[Slot, Template](lambda template: template.max)
-    for slot, template in promised.items():
-        rooms.add(slot, [template, *candidate_lists[slot].usable()])
-    for slot in capped:
-        if slot not in promised and (
-            short := rooms.add(slot, chance.shuffled(candidate_lists[slot].usable()))
-        ):
-            raise _too_few(jobs, short, rooms)
-    # Finding a slot its room may move others, but never lessens the uses of any.
-    widest = max((len(candidate_lists[slot].choices) for slot in capped), default=0)
-    left = Counter({template: template.min for template in promised.values()})
-    kept = {}
-    for slot, template in rooms.prizes.items():
-        if left[template] > 0 or len(candidate_lists[slot].choices) < widest:
-            left[template] -= 1
-            kept[slot] = template
-    return kept
-
-
-def _slots(jobs: PlacementSteps) -> tuple[dict[Slot, CandidateList], set[Slot]]:
-    """Each slot's candidate_list, and the slots that every level fills."""
-    candidate_lists = {(job.step.node, OWN_ROOM): job.candidate_list for job in jobs.order}
-    filled = set(candidate_lists)
-    for job in jobs.order:
-        for number, join in enumerate(job.joins):
-            if join.corridors:
-                candidate_lists[job.step.node, number] = join.corridors
-                filled.update([(job.step.node, number)] * join.least)
-    return candidate_lists, filled
-
-
-def _meet_minimums(kit: Kit, candidate_lists: Mapping[Slot, CandidateList]) -> dict[Slot, Template]:
-    slots = _Matching[tuple[Template, int], Slot](lambda _: 1)
-    for template in kit.templates:
-        if template.weight and template.min:
-            suited = [
-                slot
-                for slot, candidate_list in candidate_lists.items()
-                if candidate_list.can_use(template)
-            ]
-            for use in range(template.min):
-                if short := slots.add((template, use), suited):
-                    rivals = dict.fromkeys(rival for rival, _ in short)
-                    rooms = listing(f"{rival.name} (min = {rival.min})" for rival in rivals)
-                    places = quantity(len(short) - 1, "place")
-                    raise Impossible(
-                        f"{rooms} must be used {sum(rival.min for rival in rivals)} times, but the "
-                        f"plan has {places} with the role, tags, depth and passages for that"
+    def _meet_minimums(self) -> dict[GraphPosition, Template]:
+        matching = Matching[tuple[Template, int], GraphPosition]()
+        for room in self._table.candidates.limited:
+            suited = self._suited(room) if room.min else []
+            for use in range(room.min):
+                self.work += 1 + use // 8
+                if rivals := matching.add((room, use), suited):
+                    rooms = dict.fromkeys(rival for rival, _ in rivals)
+                    failure = Failure(
+                        "graph.mins_too_high",
+                        [rival.name for rival in rooms],
+                        limits=listing(f"{rival.name} (min = {rival.min})" for rival in rooms),
+                        uses=sum(rival.min for rival in rooms),
+                        places=quantity(len(rivals) - 1, "place"),
                     )
-    return {slot: template for (template, _), slot in slots.prizes.items()}
+                    raise Impossible(failure)
+        return {at: room for (room, _), at in matching.assigned.items()}
+
+    def _suited(self, room: Template) -> list[GraphPosition]:
+        """The positions that can take a room. Some that are well apart come first."""
+        lists = {each for each in set(self._options.values()) if each.can_use(room)}
+        suited = [at for at, options in self._options.items() if options in lists]
+        self.work += len(self._options) // 8
+        if room.min < 2:
+            return suited
+        self.work += len(suited)
+        at_node = {_node(at): at for at in suited}
+        passages, beside = self._passages_apart(room), self._steps.undirected.neighbours
+        nodes = spread(at_node, passages, beside)
+        if len(nodes) < room.min:
+            deepest_first = (n for n in reversed(self._steps.skeleton.depth) if n in at_node)
+            nodes = spread(deepest_first, passages, beside)
+        return list(dict.fromkeys([*(at_node[node] for node in nodes), *suited]))
+
+    def _preferred(
+        self, at: GraphPosition, assigned: Mapping[GraphPosition, Template]
+    ) -> list[Template]:
+        """The rooms that a position can take, in random order. Those used nearby come last."""
+        rooms = self._chance.shuffled(self._options[at].usable_rooms())
+        furthest = max(map(self._passages_apart, rooms), default=0)
+        near = list(within(_node(at), furthest - 1, self._steps.undirected.neighbours.__getitem__))
+        self.work += (len(rooms) + len(near)) // 2
+        used = ((assigned[node], passages) for node, passages in near if node in assigned)
+        too_near = {room for room, passages in used if passages < self._passages_apart(room)}
+        return sorted(rooms, key=too_near.__contains__)
+
+    def _passages_apart(self, room: Template) -> int:
+        """Enough for `apart` with no further corridors, and at least enough to avoid twins."""
+        return max(2, ceil(room.apart / (1 + self._table.least_corridors)))
+
+    def _is_scarce(self, options: CandidateList) -> bool:
+        """Whether each room of a list has a `max` that the plan could use up."""
+        most = len(self._options)
+        return not any(room.max >= most and options.can_use(room) for room in options.of_room)
+
+    def _too_few(
+        self, rivals: list[GraphPosition], choices: Mapping[GraphPosition, Sequence[Template]]
+    ) -> Impossible:
+        rooms = dict.fromkeys(room for at in rivals for room in choices[at])
+        failure = Failure(
+            "graph.maxes_too_low",
+            [room.name for room in rooms],
+            nodes=self._steps.undirected.named(sorted(set(map(_node, rivals)))),
+            needed=len(rivals),
+            what="rooms" if isinstance(rivals[0], int) else "corridors",
+            allowed=len(rivals) - 1,
+            limits=listing(f"{room.name} (max = {room.max})" for room in rooms),
+        )
+        return Impossible(failure)
 
 
-def _too_few(
-    jobs: PlacementSteps, slots: list[Slot], rooms: "_Matching[Slot, Template]"
-) -> Impossible:
-    spent = dict.fromkeys(template for slot in slots for template in rooms.choices[slot])
-    what = "corridors" if slots[0][1] != OWN_ROOM else "rooms"
-    nodes = jobs.undirected.named(sorted({node for node, _ in slots}))
-    return Impossible(
-        f"{nodes} need {len(slots)} {what}, but those that suit them allow only {len(slots) - 1}: "
-        + listing(f"{template.name} (max = {template.max})" for template in spent)
-    )
-
-
-class _Matching(Generic[Taker, Prize]):
-    """Gives each taker one of its choices, of which there are only so many."""
-
-    def __init__(self, supply: Callable[[Prize], int]) -> None:
-        self._supply = supply
-        self.choices: dict[Taker, Sequence[Prize]] = {}
-        self.prizes: dict[Taker, Prize] = {}
-        self._holders: defaultdict[Prize, list[Taker]] = defaultdict(list)
-
-    def add(self, new: Taker, choices: Sequence[Prize]) -> list[Taker]:
-        """Serve one more, moving others if need be; or give the takers who are one short."""
-        self.choices[new] = choices
-        wanted_by: dict[Prize, Taker] = {}
-        queue = [new]
-        for taker in queue:
-            for prize in self.choices[taker]:
-                if prize not in wanted_by:
-                    wanted_by[prize] = taker
-                    if len(self._holders[prize]) < self._supply(prize):
-                        self._pass_on(prize, wanted_by)
-                        return []
-                    queue += self._holders[prize]
-        return queue
-
-    def _pass_on(self, prize: Prize, wanted_by: Mapping[Prize, Taker]) -> None:
-        while True:
-            taker = wanted_by[prize]
-            self._holders[prize].append(taker)
-            old, self.prizes[taker] = self.prizes.get(taker), prize
-            if old is None:
-                return
-            self._holders[prize := old].remove(taker)
+def _node(at: GraphPosition) -> int:
+    return at if isinstance(at, int) else at[0]

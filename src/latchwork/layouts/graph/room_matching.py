@@ -1,7 +1,7 @@
-"""Whether a room can play a part, and by which doorways. Sets of doorways are bits of their index.
+"""Whether a room's inside meets a request, and by which doorways. Sets of doorways are bitsets.
 
-A room is judged from its *hub*: the ground around one doorway, within which the player can come
-and go. The part's things are put there, and each of its passages must lead to it or from it.
+A room is judged from its *hub*: the floor around one doorway, within which the player can come and
+go. Items, switches, the start and the goal are put there, and each passage must lead to or from it.
 
     ##+####
     #.....#   With its hub below the ledge, this room serves a node that is only entered from the
@@ -12,134 +12,138 @@ and go. The part's things are put there, and each of its passages must lead to i
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
-from latchwork.kit import Doorway, Routes, Template
-from latchwork.kit.lint import why_doorless
+from latchwork.kit import Doorway, Held, Routes, Template
 from latchwork.layouts.graph.gated_rooms import is_barrier, stays_safe
-from latchwork.layouts.graph.node_requirements import NodeRequirements
+from latchwork.layouts.graph.room_requests import RoomRequest
 from latchwork.layouts.graph.undirected_plan import PassageEnd
+from latchwork.logic.network import named_by
 from latchwork.logic.requirements import ALWAYS, NEVER
-from latchwork.phrases import quantity
+
+_ONE_WAY_OUT = PassageEnd(ALWAYS, NEVER)
 
 
 class Fitting(NamedTuple):
-    """For each of a part's ways, the doorways that can serve it. Any that differ go together."""
+    """For each end of a request, the doorways that can serve it. Any that differ go together.
+
+    `held` is what the player has inside the room.
+    """
 
     hub: int
     doorways: tuple[int, ...]
+    held: Held
 
 
-def objection(template: Template, part: NodeRequirements) -> str | None:
-    """Why a room cannot play a part, as far as can be told without looking inside it."""
-    ways, most = len(part.ways), capacity(template)
-    if missing := [tag for tag in part.tags if tag not in template.tags]:
-        return f"no tag {missing[0]!r}"
-    if not template.doors:
-        return why_doorless(template)
-    if most < max(ways, 1):
-        return f"at most {quantity(most, 'door')}"
-    if template.required and (template.blocked_doors or most > ways):
-        return f"{most + template.blocked_doors} doors, all required"
-    if not template.suits_depth(part.depth):
-        return "not for that `depth`"
-    if part.named and (strays := _strays(template, part)):
-        return f"a drawn {strays[0]!r}, which the plan does not put there"
-    return None
+def fittings(template: Template, request: RoomRequest) -> Iterator[Fitting]:
+    """Each way in which a room's inside lets the player do what a request promises."""
+    own = _own_keys(template) if not request.barrier else set()
+    if own.issubset(request.held):
+        yield from _fittings(template, request, -1)
+        return
+    # The room holds what opens its own gates, but a player may not reach that from every door.
+    held_from = [_held_inside(template, request.held, door.index) for door in template.doors]
+    for held in dict.fromkeys(held_from):
+        doors = sum(1 << door for door, its in enumerate(held_from) if its == held)
+        yield from _fittings(template, request._replace(held=held), doors)
 
 
-def capacity(template: Template) -> int:
-    """No more doors than this can be opened in a room."""
-    return sum(room_for(door) for door in template.doors)
+def _held_inside(template: Template, held: Held, door: int) -> Held:
+    """What a player has after coming in by a doorway and collecting the room's own keys."""
+    while True:
+        routes = template.routes(held)
+        ahead = routes.ahead([routes.inside.doors[door]])
+        spots = (spot for spot in template.drawn.fixtures if spot.name not in held)
+        found = {spot.name for spot in spots if routes.touches(ahead, (spot.x, spot.y))}
+        if not (found := found & _own_keys(template)):
+            return held
+        held = (*held, *sorted(found))
 
 
-def room_for(door: Doorway) -> int:
-    """How many doors a doorway can hold, with wall between them."""
-    return 1 + door.slide // (door.width + 1)
+def undrawn(template: Template, request: RoomRequest) -> list[tuple[str, str]]:
+    """The kind and name of each item or switch of a request that is not drawn in the room."""
+    if not (request.gives or request.toggles):
+        return []
+    return list((_requested(request) - _drawn(template)).elements())
 
 
-def fittings(template: Template, part: NodeRequirements) -> Iterator[Fitting]:
-    """Each way in which a room's inside lets the player do what a part promises."""
-    routes, judged = template.routes(part.held), set[int]()
+def strays(template: Template, request: RoomRequest) -> list[str]:
+    """What is or may be drawn in a room, and would open the plan's locks too early."""
+    if not request.lock_names:
+        return []
+    extra = list[tuple[str, str]](_drawn(template) - _requested(request))
+    if request.is_written:
+        rolled = (option.holds for _, tile in template.features for option in tile.options)
+        extra += filter(None, rolled)
+    return [name for kind, name in extra if kind != "marker" and name in request.lock_names]
+
+
+def _fittings(template: Template, request: RoomRequest, allowed: int) -> Iterator[Fitting]:
+    routes, judged = template.routes(request.held), set[int]()
     for hub, visit in enumerate(routes.visits):
-        if hub in judged or not visit.usable:
+        if hub in judged or not visit.usable or not allowed >> hub & 1:
             continue
-        doorways = [serving(routes, hub, way) for way in part.ways]
-        if part.barrier:
-            way = part.barrier.way
-            doors = (door for door in template.doors if passes(door, part.ways[way]))
-            doorways[way] = sum(d.bit for d in doors if is_barrier(template, part, hub, d.index))
-            judged.update(visit.exits if doorways[way] else ())
-        elif visit.safe and stays_safe(template, part.held, hub):
+        doorways = [_serving(routes, hub, end) & allowed for end in request.ends]
+        if request.barrier:
+            number = request.barrier.end
+            doors = (door for door in template.doors if _passes(door, request.ends[number]))
+            gated = (door for door in doors if is_barrier(template, request, hub, door.index))
+            doorways[number] = sum(door.bit for door in gated)
+            judged.update(visit.exits if doorways[number] else ())
+        elif visit.safe and stays_safe(template, request.held, hub):
             judged.update(visit.exits)
-        elif part.is_goal and len(part.ways) == 1 and not part.is_start:
+        elif request.is_goal and len(request.ends) == 1 and not request.is_start:
             doorways[0] &= 1 << hub
-        elif not _drain(template, visit.onward, part, doorways):
+        elif _ONE_WAY_OUT in request.ends:
+            # A player who passes the room's point of no return leaves by this passage.
+            doors = (template.doors[door] for door in visit.onward)
+            exits = sum(door.bit for door in doors if _passes(door, _ONE_WAY_OUT))
+            doorways[request.ends.index(_ONE_WAY_OUT)] = exits
+        else:
             continue
         if _can_all_be_served(template, doorways):
-            yield Fitting(hub, tuple(doorways))
+            yield Fitting(hub, tuple(doorways), request.held)
 
 
-def serving(routes: Routes, hub: int, way: PassageEnd) -> int:
+def _serving(routes: Routes, hub: int, end: PassageEnd) -> int:
     """The doorways by which a passage can join a room's hub."""
     visits, found = routes.visits, 0
     for door in routes.variant.doors:
-        if door.index == hub or door.index in visits[hub].exits:
-            suits = passes(door, way)
-        else:
-            suits = way.leaving is NEVER and hub in visits[door.index].onward and passes(door, way)
-        found |= door.bit * suits
+        is_two_way = door.index == hub or door.index in visits[hub].exits
+        is_way_in = end.leaving is NEVER and hub in visits[door.index].onward
+        if (is_two_way or is_way_in) and _passes(door, end):
+            found |= door.bit
     return found
 
 
-def passes(door: Doorway, way: PassageEnd) -> bool:
-    """Whether a doorway's `passage` allows a way."""
+def _passes(door: Doorway, end: PassageEnd) -> bool:
+    """Whether a doorway's `passage` allows it to serve a passage's end."""
     if door.passage == "both":
         return True
-    return (way.entering if door.passage == "out" else way.leaving) is NEVER
-
-
-def undrawn(template: Template, part: NodeRequirements) -> list[tuple[str, str]]:
-    """The kind and name of each of a part's things that is not already drawn in the room."""
-    if not (part.gives or part.toggles):
-        return []
-    drawn = Counter[tuple[str, str]]((spot.kind, spot.name) for spot in template.drawn.fixtures)
-    return list((_things(part) - drawn).elements())
-
-
-def _things(part: NodeRequirements) -> Counter[tuple[str, str]]:
-    switches = [("switch", part.toggles)] if part.toggles else []
-    return Counter([*switches, *(("item", item) for item in part.gives)])
-
-
-def _strays(template: Template, part: NodeRequirements) -> list[str]:
-    """What is or may be drawn in a room, and would open the plan's locks out of turn."""
-    drawn = Counter[tuple[str, str]]((spot.kind, spot.name) for spot in template.drawn.fixtures)
-    rolled = (option.holds for _, tile in template.features for option in tile.options)
-    extra = [*(drawn - _things(part)), *filter(None, rolled if part.is_written else ())]
-    return [name for kind, name in extra if kind != "marker" and name in part.named]
-
-
-def _drain(
-    template: Template, onward: tuple[int, ...], part: NodeRequirements, doorways: list[int]
-) -> bool:
-    """Make a free one-way exit take those who pass a room's point of no return, if one can."""
-    for number, way in enumerate(part.ways):
-        if way == PassageEnd(ALWAYS, NEVER):
-            doorways[number] = sum(
-                1 << door for door in onward if passes(template.doors[door], way)
-            )
-            return True
-    return False
+    return (end.entering if door.passage == "out" else end.leaving) is NEVER
 
 
 def _can_all_be_served(template: Template, doorways: list[int]) -> bool:
-    """Whether ways that can use the same doorways, or fewer, never outnumber them."""
-    every = 0
-    for choice in doorways:
-        every |= choice
-    return all(
-        sum(not other & ~choice for other in doorways)
-        <= sum(room_for(door) for door in template.doors if door.bit & choice)
-        for choice in {*doorways, every}
-    )
+    """Whether ends that can use the same doorways, or fewer, never outnumber them."""
+    for choice in {*doorways, reduce(or_, doorways, 0)}:
+        ends = sum(not other & ~choice for other in doorways)
+        if ends > sum(door.capacity for door in template.doors if door.bit & choice):
+            return False
+    return True
+
+
+def _own_keys(template: Template) -> set[str]:
+    """The items and switches that are drawn in a room, and that its own terrain needs."""
+    drawn = {spot.name for spot in template.drawn.fixtures}
+    return drawn and drawn & named_by(template.drawn.inside().arcs)
+
+
+def _requested(request: RoomRequest) -> Counter[tuple[str, str]]:
+    switches = [("switch", request.toggles)] if request.toggles else []
+    return Counter([*switches, *(("item", item) for item in request.gives)])
+
+
+def _drawn(template: Template) -> Counter[tuple[str, str]]:
+    return Counter((spot.kind, spot.name) for spot in template.drawn.fixtures)

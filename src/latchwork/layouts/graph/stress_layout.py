@@ -15,22 +15,23 @@ from numpy.typing import NDArray
 
 from latchwork.chance import Chance
 from latchwork.graphs import distances
-from latchwork.layouts.graph.order import Neighbours, looped
-from latchwork.layouts.graph.planar_embedding import flat_drawing
+from latchwork.layouts.graph.order import Neighbours, without_dead_ends
+from latchwork.layouts.graph.fallbacks.planar_embedding import flat_drawing
 
 Sketch = Sequence[tuple[float, float]]
 Number = TypeVar("Number", int, float)
 Floats = NDArray[np.float64]
 
 _UNIT = 1024.0
-_PAGES = 8
+_SHARED_SKETCHES = 8
 _DRAFTS = 3
 _MOST_PAIRS = 60_000
 _FEWEST_PARTNERS = 24
 _MOST_UNTANGLED, _UNTANGLING_ROUNDS = 80, 80
+_UNTANGLING_WORK, _UNTANGLING_WORK_FOR_A_NODE = 5_000, 300
 
 
-class Sketchbook:
+class Sketches:
     """A few sketches of one graph, which are the same whatever the seed."""
 
     def __init__(self, neighbours: Neighbours) -> None:
@@ -42,36 +43,30 @@ class Sketchbook:
         self._hops = np.array([[hops for _, hops in row] for row in rows], np.float64)
         pairs = [(a, b) for a in range(size) for b in neighbours[a] if a < b]
         self._ends = np.array(pairs, np.intp).reshape(-1, 2).T
-        self._pages: dict[int, Sketch] = {}
+        self._made: dict[int, Sketch] = {}
 
-    def draw(self, chance: Chance) -> Sketch:
-        return self._page(chance.below(_PAGES))
+    def draw(self, chance: Chance, *, untangled: bool = False) -> tuple[Sketch, int]:
+        """A sketch, and the work that it took beyond the few that all seeds share.
 
-    def draw_flat(self, chance: Chance) -> Sketch:
-        """A sketch in which loops do not cross, though some may be squashed inside others."""
-        sketch = self.draw(chance)
-        if self._size > min(_MOST_UNTANGLED, len(self._ends[0])):
-            return sketch
-        if not self._crossings(np.rint(np.array(sketch).T * _UNIT)):
-            return sketch
-        return self._finished(
-            min((self._untangled(chance) for _ in range(_DRAFTS)), key=self._stress)
-        )
+        If it is `untangled`, no loops cross, though some may be squeezed inside others.
+        """
+        sketch = self._shared(chance.below(_SHARED_SKETCHES))
+        can_untangle = self._size <= min(_MOST_UNTANGLED, len(self._ends[0]))
+        if not (untangled and can_untangle and self._crossings(np.rint(np.array(sketch).T * _UNIT))):
+            return sketch, 0
+        drafts = (self._untangled(chance) for _ in range(_DRAFTS))
+        work = _UNTANGLING_WORK + _UNTANGLING_WORK_FOR_A_NODE * self._size
+        return self._finished(min(drafts, key=self._stress)), work
 
-    def fill(self) -> None:
-        """Make every sketch now, so that no seed has to."""
-        for number in range(_PAGES):
-            self._page(number)
-
-    def _page(self, number: int) -> Sketch:
-        if number not in self._pages:
+    def _shared(self, number: int) -> Sketch:
+        if number not in self._made:
             chance = Chance(f"sketch/{number}")
             best = self._draft(chance)
             for _ in range(_DRAFTS - 1 if self._is_whole else 0):
                 if self._crossings(best):
                     best = min(best, self._draft(chance), key=self._crossings)
-            self._pages[number] = self._finished(best)
-        return self._pages[number]
+            self._made[number] = self._finished(best)
+        return self._made[number]
 
     def _finished(self, at: Floats) -> Sketch:
         x, y = self._squared_up(*at) / _UNIT
@@ -119,7 +114,7 @@ class Sketchbook:
 
     def _untangled(self, chance: Chance) -> Floats:
         """A drawing that begins with its loops flat, and moves only so as to keep them so."""
-        hops, core = self._hops, sorted(looped(self._neighbours))
+        hops, core = self._hops, sorted(without_dead_ends(self._neighbours))
         ends = self._ends[:, np.isin(self._ends, core).all(axis=0)]
         flat = np.rint(flat_drawing(self._neighbours, core, chance) * len(core) * _UNIT)
         # A branch begins in a heap, where it joins the loops.

@@ -39,11 +39,11 @@ def flat_drawing(
         ties[node, others] = 1
     for pole, face in enumerate(faces, len(neighbours)):
         ties[pole, face] = ties[face, pole] = 1
-    at, rim = np.zeros((size, 2), np.int64), _round_a_circle(len(outside))
+    at, port_set = np.zeros((size, 2), np.int64), _round_a_circle(len(outside))
     counts = np.maximum(ties.sum(axis=1, keepdims=True), 1)
     for _ in range(_ROUNDS):
         at = ties @ at // counts
-        at[outside] = rim
+        at[outside] = port_set
     return at[[*nodes]].T / _RADIUS
 
 
@@ -86,7 +86,7 @@ def _faces(graph: _Graph) -> list[_Face]:
 
 
 def _undrawn(graph: _Graph, drawn: set[tuple[int, int]]) -> Iterator[tuple[set[int], set[int]]]:
-    """Each piece that is yet to be drawn: the drawn nodes that it stands on, and its own."""
+    """Each piece that is yet to be drawn: the drawn nodes that it space on, and its own."""
     done = {node for node, _ in drawn}
     for group in _groups(graph, done):
         yield {other for node in group for other in graph[node] if other in done}, group

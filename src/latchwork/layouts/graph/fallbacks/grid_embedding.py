@@ -50,7 +50,7 @@ class CellSearch:
         self._stride = 2 * self._radius + 2
         self._blame = [
             1 + (len(ringed) + sqrt(subtree_size)) / 8
-            for ringed, subtree_size in zip(skeleton.ringed, skeleton.subtree_size, strict=True)
+            for ringed, subtree_size in zip(skeleton.cycle_neighbours, skeleton.subtree_size, strict=True)
         ]
         self.work = 0
 
@@ -141,7 +141,7 @@ class CellSearch:
                     return False
             beside = own << 1 | own >> 1 | own << stride | own >> stride
             for other in skeleton.neighbours[node]:
-                if cells[other] or count <= _FEW_CELLS or other in skeleton.ringed[node]:
+                if cells[other] or count <= _FEW_CELLS or other in skeleton.cycle_neighbours[node]:
                     if not cells[other]:
                         choices.open[other] = None
                     if not keep(other, beside & (cells[other] or choices.free), node):

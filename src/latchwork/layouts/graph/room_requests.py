@@ -1,0 +1,105 @@
+"""What each node and corridor of a plan asks of its room."""
+
+from typing import NamedTuple
+
+from latchwork.kit import ORDINARY, Held
+from latchwork.layouts.graph.options import CORRIDOR
+from latchwork.layouts.graph.undirected_plan import OPEN, PassageEnd, UndirectedPlan
+from latchwork.logic.requirements import ALWAYS, NEVER, terms
+from latchwork.placement.candidates import Candidates
+from latchwork.placement.slot import Slot
+from latchwork.planning.expected_items import surely_held
+
+
+class Barrier(NamedTuple):
+    """Terrain that is the `planned` lock of one `end`, with what is surely held on each side."""
+
+    end: int
+    planned: PassageEnd
+    near: Held
+    far: Held
+
+
+class RoomRequest(NamedTuple):
+    """A slot, and what the plan needs from the room's inside. Equal requests share their answers.
+
+    `held` is what the player surely has on arriving, of the items that matter inside rooms.
+    `lock_names` are the items and switches that the plan's locks need and that some room draws.
+    A node that `is_written` takes no room whose random tiles may give one of those.
+    """
+
+    slot: Slot
+    ends: tuple[PassageEnd, ...]
+    held: Held = ()
+    gives: tuple[str, ...] = ()
+    toggles: str | None = None
+    is_start: bool = False
+    is_goal: bool = False
+    lock_names: frozenset[str] = frozenset()
+    is_written: bool = True
+    barrier: Barrier | None = None
+
+
+class RequestMaker:
+    """Makes requests for one kit. It leaves out what no room depends on, so that more are equal."""
+
+    def __init__(self, candidates: Candidates, least_corridors: int, *, is_written: bool) -> None:
+        kit = candidates.kit
+        self._band, self._is_written = candidates.band, is_written
+        self._doors_in_a_passage = 1 + least_corridors
+        self.abilities = kit.gate_keys | kit.movement.with_items.keys()
+        meanings = (meaning for t in kit.templates for meaning in t.drawing.meanings.values())
+        options = (option for meaning in meanings for option in (meaning, *meaning.options))
+        self._drawn = {option.pickup for option in options if option.pickup}
+
+
+    def for_nodes(self, undirected: UndirectedPlan) -> list[RoomRequest]:
+        held = surely_held(undirected.plan, self.abilities)
+        lock_names = frozenset(self._drawn and self._drawn & _lock_names(undirected))
+        roles = {undirected.goal: "goal", undirected.start: "start"}
+        requests = []
+        for number, node in enumerate(undirected.plan.nodes):
+            ends, band = tuple(undirected.ends[number]), self._band(self.depth(undirected, number))
+            role = node.role or roles.get(number, ORDINARY)
+            requests.append(
+                RoomRequest(
+                    Slot(role, node.tags, (band, band), len(ends)),
+                    ends,
+                    held[number],
+                    node.gives,
+                    node.toggles,
+                    number == undirected.start,
+                    number == undirected.goal,
+                    lock_names,
+                    self._is_written,
+                )
+            )
+        return requests
+
+    def for_corridor(
+        self, undirected: UndirectedPlan, requests: list[RoomRequest], first: int, second: int
+    ) -> RoomRequest:
+        """A corridor, with its end 0 toward the first node. Any lock is on one of its doors."""
+        leaving, entering, _ = requests[first].ends[undirected.end(first, second)]
+        onward = OPEN
+        if leaving is NEVER or entering is NEVER:
+            onward = PassageEnd(NEVER, ALWAYS) if leaving is NEVER else PassageEnd(ALWAYS, NEVER)
+        band = self._band(self.depth(undirected, first, second))
+        return RoomRequest(
+            Slot(CORRIDOR, (), (band, band), 2),
+            (onward.reversed(), onward),
+            tuple(item for item in requests[first].held if item in requests[second].held),
+            lock_names=requests[first].lock_names,
+        )
+
+    def depth(self, undirected: UndirectedPlan, node: int, other: int | None = None) -> int:
+        """The doors from the start to a node, or to the corridor between it and another."""
+        if other is None:
+            return undirected.depths[node] * self._doors_in_a_passage
+        return min(self.depth(undirected, node), self.depth(undirected, other)) + 1
+
+
+def _lock_names(undirected: UndirectedPlan) -> set[str]:
+    plan = undirected.plan
+    needed = {term.name for edge in plan.edges for term in terms(edge.requirement)}
+    return {*needed, *plan.consumable, *plan.switches}
