@@ -11,7 +11,7 @@ from latchwork.logic.prover import prove, skippable, walkthrough
 from latchwork.planning.planner import make_plan
 from latchwork.planning.progression import Progression
 from latchwork.planning.shape import shape
-from tests.planning.frames import (
+from tests.planning.place_graphs import (
     assert_keeps_its_promises,
     drawn,
     full_grid,
@@ -51,12 +51,12 @@ def test_any_mix_of_objectives_is_sound_and_has_a_purpose():
 
 @pytest.mark.parametrize("wallable", [True, False])
 def test_no_lock_is_bypassed_on_a_full_grid(wallable):
-    frame = full_grid(6, wallable=wallable)
+    graph = full_grid(6, wallable=wallable)
     for seed in range(25):
-        plan = planned(frame, EVERYTHING, seed)
+        plan = planned(graph, EVERYTHING, seed)
         assert_keeps_its_promises(plan, EVERYTHING)
         doors = len({frozenset((edge.source, edge.target)) for edge in plan.edges})
-        assert (doors < len(frame.doors)) == wallable
+        assert (doors < len(graph.doors)) == wallable
 
 
 def test_a_corridor_takes_a_lock_on_every_door():
@@ -101,23 +101,23 @@ def test_what_the_player_starts_with_is_not_placed():
 
 
 def test_special_paths_get_the_optional_items_and_never_a_needed_one():
-    frame = drawn("0-1 1-2 2-3 1-4 4-5 5-6 2-7 3-8 3-9 0-10 3-11", aside={4, 5, 6})
+    graph = drawn("0-1 1-2 2-3 1-4 4-5 5-6 2-7 3-8 3-9 0-10 3-11", aside={4, 5, 6})
     progression = Progression(abilities=("bow",), optional=("lamp",), keys=1, switches=1)
     for seed in range(30):
-        plan = planned(frame, progression, seed)
+        plan = planned(graph, progression, seed)
         assert_keeps_its_promises(plan, progression)
-        assert {*where(plan, "lamp")} <= frame.aside
-        assert frame.aside.isdisjoint(
+        assert {*where(plan, "lamp")} <= graph.aside
+        assert graph.aside.isdisjoint(
             n for name in ("bow", "key", "red") for n in where(plan, name)
         )
 
 
 def test_things_go_only_where_there_is_a_place_and_on_marks_first():
-    frame = drawn("0-1 0-2 0-3 0-4 0-5")
+    graph = drawn("0-1 0-2 0-3 0-4 0-5")
     for seed in range(10):
-        only = structs.replace(frame, holds=[0, 0, 1, 0, 0, 0])
+        only = structs.replace(graph, holds=[0, 0, 1, 0, 0, 0])
         assert where(planned(only, Progression(abilities=("bow",)), seed), "bow") == [2]
-        marked = structs.replace(frame, marked={3})
+        marked = structs.replace(graph, marked={3})
         assert where(planned(marked, Progression(abilities=("bow",)), seed), "bow") == [3]
 
 

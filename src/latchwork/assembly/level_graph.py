@@ -1,14 +1,11 @@
-"""A top-down level's network, made by joining rooms' charts at doors, and blocks' at rims.
+"""A top-view level's network, made by joining rooms at their doors and blocks at their edges.
 
-The result is that of charting the whole map, but it costs rooms and not area.
+The result is the same as for the whole map, but the work grows with the rooms and not the area.
 """
 
-from bisect import bisect_right
-from collections.abc import Sequence
-from functools import partial
-from itertools import chain, repeat
+from collections.abc import Iterator, Sequence
 
-from latchwork.assembly.ring import columns_and_rows
+from latchwork.assembly.joined_rooms import NO_ENDS, JoinedRooms
 from latchwork.geometry import Point
 from latchwork.kit import Held, Rules
 from latchwork.kit.block_edges import block_edges, neighbours
@@ -16,49 +13,37 @@ from latchwork.layouts.arrangement import Arrangement, Link, Placed, Thing
 from latchwork.logic.network import Arc, KeyCost, Network
 from latchwork.logic.requirements import ALWAYS
 from latchwork.movement.map_input import OpenDoor
-from latchwork.movement.top import NOWHERE, RegionMap
+from latchwork.movement.top import NOWHERE
 
 
-def gate(number: int, link: Link, tiles: Sequence[Point] = ()) -> OpenDoor:
-    """A level's door as the moves see it."""
+def open_door(number: int, link: Link, tiles: Sequence[Point] = ()) -> OpenDoor:
+    """A level's door, as the movement rules see it."""
     key_cost = KeyCost(str(number), link.spends) if link.spends else None
     return OpenDoor(tiles, link.door_a.side, link.forward, link.back, key_cost)
 
 
-class LevelGraph:
-    """`pickups` are all of the level's items and switches."""
+class LevelGraph(JoinedRooms):
+    """The proof's view of the joined rooms. `pickups` are all of the level's items and switches."""
 
     def __init__(
         self, arrangement: Arrangement, pickups: Sequence[Thing], has: Held, rules: Rules
     ) -> None:
         rooms, goal = arrangement.rooms, arrangement.goal
-        stops: dict[int, tuple[Point, ...]] = {}
-        for thing in (goal, *arrangement.things):
-            stops[thing.room] = (*stops.get(thing.room, ()), (thing.x, thing.y))
-        self._charts = charts = [room.variant.chart for room in rooms]
-        for number, tiles in stops.items():
-            charts[number] = rooms[number].variant.chart_with(tiles)
-        self._bases = bases = [size := 0]
-        arcs: list[Arc] = []
-        for chart in charts:
-            for arc in chart.arcs:
-                arcs.append(Arc(size + arc.source, size + arc.target, arc.needs))
-            bases.append(size := size + chart.size)
-        joins: list[tuple[int, int]] = []
+        event_tiles: dict[int, tuple[Point, ...]] = {goal.room: ((goal.x, goal.y),)}
+        for thing in arrangement.things:
+            event_tiles[thing.room] = (*event_tiles.get(thing.room, ()), (thing.x, thing.y))
+        self._maps = [room.variant.region_map for room in rooms]
+        for number, tiles in event_tiles.items():
+            self._maps[number] = rooms[number].variant.graph(tiles).region_map
+        super().__init__(self._maps, arrangement.links)
         self._has_blocks = rules.blocks
+        self._joins: list[tuple[int, int]] = []
+        self._own_places: dict[int, int] = {}
+        """The place of each door that is more than a join."""
         if rules.blocks:
-            self._join_blocks(rooms, rules.movement.diagonal, joins, arcs)
-        for number, link in enumerate(arrangement.links):
-            a, b = link.a, link.b
-            here, there = charts[a].thresholds[link.door_a], charts[b].thresholds[link.door_b]
-            free = link.forward is ALWAYS is link.back and not link.spends
-            if free and here.plain != NOWHERE != there.plain:
-                joins.append((bases[a] + here.plain, bases[b] + there.plain))
-            else:
-                door = gate(number, link)
-                arcs += charts[a].door_arcs(door, here, size, bases[a])
-                arcs += charts[b].door_arcs(door, there, size, bases[b])
-                size += 1
+            self._join_blocks(rooms, rules.movement.diagonal)
+        else:
+            self._join_doors(arrangement.links)
         gives: dict[int, tuple[str]] = {}
         toggles: dict[int, str] = {}
         for thing in pickups:
@@ -66,50 +51,60 @@ class LevelGraph:
                 gives[self._place(thing)] = (thing.name,)
             else:
                 toggles[self._place(thing)] = thing.name
-        start = self._place(arrangement.start)
-        self.network = Network(size, start, self._place(goal), joins, arcs, gives, toggles, has)
+        size = self.bases[-1] + len(self._own_places)
+        start, end = self._place(arrangement.start), self._place(goal)
+        self.network = Network(size, start, end, self._joins, self.arcs, gives, toggles, has)
 
     def places(self, room: int, x: int, y: int) -> Sequence[int]:
-        place = self._charts[room].place_at(x, y)
-        return () if place == NOWHERE else (self._bases[room] + place,)
+        place = self._maps[room].place_at(x, y)
+        return () if place == NOWHERE else (self.bases[room] + place,)
 
-    def reaches_every_room_and_door(self, lost: frozenset[int]) -> bool:
-        bases, network = self._bases, self.network
+    def lost_rooms(self, lost: frozenset[int]) -> Iterator[int]:
+        """The rooms that no play enters, given the places that no play reaches."""
+        for room in sorted({self.room_of(place) or 0 for place in lost}):
+            if lost.issuperset(self._entering_places(room)):
+                yield room
+
+    def lost_doors(self, lost: frozenset[int]) -> Iterator[int]:
+        for door, (place, _) in enumerate(self.door_ends):
+            if self._own_places.get(door, place) in lost:
+                yield door
+
+    def _entering_places(self, room: int) -> Sequence[int]:
+        """A block counts as entered only past its edge, if it has any floor there."""
         if self._has_blocks:
-            return all(map(partial(_is_entered, lost), self._charts, bases))
-        return (
-            lost.isdisjoint(chain.from_iterable(network.joins))
-            and lost.isdisjoint(range(bases[-1], network.size))
-            and not any(map(lost.issuperset, map(range, bases, bases[1:])))
-        )
+            inner = set(self._maps[room].place[1:-1, 1:-1].ravel().tolist()) - {NOWHERE}
+            if inner:
+                return [self.bases[room] + place for place in inner]
+        return self.places_of(room)
 
-    def room_of(self, place: int) -> int | None:
-        return bisect_right(self._bases, place) - 1 if place < self._bases[-1] else None
+    def _join_doors(self, links: Sequence[Link]) -> None:
+        for number, link in enumerate(links):
+            ends = self.door_ends[number]
+            is_free = link.forward is ALWAYS and link.back is ALWAYS and not link.spends
+            if is_free and ends is not NO_ENDS:
+                self._joins.append(ends)
+                continue
+            door = open_door(number, link)
+            place = self._own_places[number] = self.bases[-1] + len(self._own_places)
+            for room, doorway in (link.a, link.door_a), (link.b, link.door_b):
+                region_map = self._maps[room]
+                threshold = region_map.thresholds[doorway]
+                self.arcs += region_map.door_arcs(door, threshold, place, self.bases[room])
 
-    def _join_blocks(
-        self,
-        blocks: Sequence[Placed],
-        diagonal: bool,
-        joins: list[tuple[int, int]],
-        arcs: list[Arc],
-    ) -> None:
-        bases, edges = self._bases, list(map(block_edges, self._charts, repeat(diagonal)))
-        for a, near, b, far in neighbours(*columns_and_rows(blocks), diagonal):
+    def _join_blocks(self, blocks: Sequence[Placed], diagonal: bool) -> None:
+        bases, joins = self.bases, self._joins
+        edges = [block_edges(region_map, diagonal) for region_map in self._maps]
+        # Blocks are in reading order, so the last one's cell gives the size.
+        last_column, last_row = blocks[-1].cell or (0, 0)
+        for a, near, b, far in neighbours(last_column + 1, last_row + 1, diagonal):
             contact = edges[a][near].meets(edges[b][far])
             for here, there in contact.joins:
                 joins.append((bases[a] + here, bases[b] + there))
-            if contact.forward or contact.back:
-                for way, source, target in (contact.forward, a, b), (contact.back, b, a):
-                    arcs += (
-                        Arc(bases[source] + arc.source, bases[target] + arc.target, arc.needs)
-                        for arc in way
-                    )
+            for arc in contact.forward:
+                self.arcs.append(Arc(bases[a] + arc.source, bases[b] + arc.target, arc.needs))
+            for arc in contact.back:
+                self.arcs.append(Arc(bases[b] + arc.source, bases[a] + arc.target, arc.needs))
 
     def _place(self, thing: Thing) -> int:
-        return self._bases[thing.room] + self._charts[thing.room].place_at(thing.x, thing.y)
-
-
-def _is_entered(lost: frozenset[int], chart: RegionMap, base: int) -> bool:
-    """Whether the player gets into a block: past its rim, if it has any floor there."""
-    inner = set(chart.place[1:-1, 1:-1].ravel().tolist()) - {NOWHERE}
-    return any(base + place not in lost for place in inner or range(chart.size))
+        return self.bases[thing.room] + self._maps[thing.room].place_at(thing.x, thing.y)

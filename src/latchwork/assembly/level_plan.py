@@ -1,11 +1,10 @@
-"""The plan that arranged and locked rooms amount to."""
+"""The plan that describes some arranged and locked rooms."""
 
 from collections import Counter
 from collections.abc import Sequence
 
 from msgspec import structs
 
-from latchwork.assembly.interiors import Interiors
 from latchwork.assembly.planner_graph import PlannerGraph
 from latchwork.graphs import reached
 from latchwork.layouts.arrangement import Arrangement, Link
@@ -14,51 +13,55 @@ from latchwork.logic.requirements import ALWAYS, may_be_met
 from latchwork.planning.place_graph import DoorLock, Objectives, PlaceGraph, as_plan
 
 
-def level_plan(arrangement: Arrangement, has: Sequence[str], interiors: Interiors) -> Plan:
-    """A node for each room, or for each part of a room that terrain divides.
+def level_plan(arrangement: Arrangement, has: Sequence[str], _old: object = None) -> Plan:
+    """A node for each room, or for each region of a room that terrain divides.
 
-    Room 7 is "room_7", and its further parts "room_7_2" and so on.
+    Room 7 is "room_7", and its other regions are "room_7_2" and so on.
     """
     links = arrangement.links
-    bare = structs.replace(arrangement, links=[Link(k.a, k.door_a, k.b, k.door_b) for k in links])
-    parts = PlannerGraph(bare, interiors.of(bare), may_wall=False)
-    things = [(t.kind, parts.place_of(t), t.name) for t in arrangement.things] + [
-        (spot.kind, base + part, spot.name)
-        for base, inside in zip(parts.bases, parts.interiors, strict=False)
-        for part, spots in inside.fixtures.items()
+    unlocked = [Link(link.a, link.door_a, link.b, link.door_b) for link in links]
+    joined = PlannerGraph(structs.replace(arrangement, links=unlocked), may_wall=False)
+    things = [(t.kind, joined.place_of(t), t.name) for t in arrangement.things] + [
+        (spot.kind, base + region, spot.name)
+        for base, regions in zip(joined.bases, joined.regions, strict=False)
+        for region, spots in regions.fixtures.items()
         for spot in spots
     ]
-    locks = {door: DoorLock(k.forward, k.back, k.spends) for door, k in enumerate(links)}
     objectives = Objectives(
-        locks,
+        {door: DoorLock(link.forward, link.back, link.spends) for door, link in enumerate(links)},
         (),
         [(place, name) for kind, place, name in things if kind == "item"],
         [(place, name) for kind, place, name in things if kind == "switch"],
     )
     held = Counter([*has, *(name for _, _, name in things)])
-    # Ways that nothing in this level opens are left out.
-    arcs = [arc for arc in parts.frame.arcs if may_be_met(arc.needs, held)]
-    frame = structs.replace(parts.frame, arcs=arcs)
-    frame = _with_goal_as_its_room(frame, {place for _, place, _ in things})
-    names, counts = {frame.start: "start", frame.goal: "goal"}, [0] * len(arrangement.rooms)
-    for place in sorted(
-        reached([frame.start], frame.onward(frame.arcs).__getitem__) - names.keys()
-    ):
-        counts[room := parts.room_of(place)] += 1
+    # Arcs that nothing in this level opens are left out.
+    arcs = [arc for arc in joined.graph.arcs if may_be_met(arc.needs, held)]
+    graph = structs.replace(joined.graph, arcs=arcs)
+    graph = _with_goal_as_its_room(graph, {place for _, place, _ in things})
+    switches = arrangement.rooms[0].variant.rules.legend.switches
+    return as_plan(graph, objectives, _node_names(graph, joined), has, switches)
+
+
+def _node_names(graph: PlaceGraph, joined: PlannerGraph) -> dict[int, str]:
+    """A name for each place that can be reached, in order of place."""
+    names, counts = {graph.start: "start", graph.goal: "goal"}, Counter[int | None]()
+    reachable = reached([graph.start], graph.onward(graph.arcs).__getitem__)
+    for place in sorted(reachable - names.keys()):
+        room = joined.room_of(place)
+        counts[room] += 1
         names[place] = f"room_{room}" if counts[room] == 1 else f"room_{room}_{counts[room]}"
-    switches = arrangement.rooms[0].variant.template.rules.legend.switches
-    return as_plan(frame, objectives, dict(sorted(names.items())), has, switches)
+    return dict(sorted(names.items()))
 
 
-def _with_goal_as_its_room(frame: PlaceGraph, filled: set[int]) -> PlaceGraph:
-    """The goal's tile needs no node of its own where it lies in a bare dead end."""
-    steps = [arc for arc in frame.arcs if frame.goal in (arc.source, arc.target)]
-    rest = [arc for arc in frame.arcs if frame.goal not in (arc.source, arc.target)]
-    around = {end for arc in steps for end in (arc.source, arc.target)} - {frame.goal}
-    ends = [end for door in frame.doors for end in door]
+def _with_goal_as_its_room(graph: PlaceGraph, filled: set[int]) -> PlaceGraph:
+    """The goal's tile needs no node of its own if it lies in an empty dead end."""
+    steps = [arc for arc in graph.arcs if graph.goal in (arc.source, arc.target)]
+    rest = [arc for arc in graph.arcs if graph.goal not in (arc.source, arc.target)]
+    around = {end for arc in steps for end in (arc.source, arc.target)} - {graph.goal}
+    ends = [end for door in graph.doors for end in door]
     ends += (end for arc in rest for end in (arc.source, arc.target))
     if len(around) == 1 and all(arc.needs == ALWAYS for arc in steps):
         [floor] = around
-        if ends.count(floor) == 1 and floor not in filled and floor != frame.start:
-            return structs.replace(frame, goal=floor, arcs=rest)
-    return frame
+        if ends.count(floor) == 1 and floor not in filled and floor != graph.start:
+            return structs.replace(graph, goal=floor, arcs=rest)
+    return graph

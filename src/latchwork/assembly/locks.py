@@ -1,16 +1,16 @@
-"""The lock step: the planner's objectives put onto arranged rooms."""
+"""The lock step: the planner's objectives, put onto arranged rooms."""
 
 from msgspec import structs
 
-from latchwork.assembly.interiors import Interiors
 from latchwork.assembly.planner_graph import PlannerGraph
 from latchwork.chance import Chance
-from latchwork.errors import Impossible, Setback
+from latchwork.errors import Failure, Setback
+from latchwork.kit.held import with_optional
 from latchwork.kit.template import UNLIMITED
 from latchwork.layouts.arrangement import Arrangement
 from latchwork.layouts.layout import Layout
-from latchwork.logic.network import named_by
-from latchwork.planning.needed_abilities import with_gates
+from latchwork.planning.by_terrain import check_by_terrain
+from latchwork.planning.needed_abilities import with_needed_abilities
 from latchwork.planning.planner import plan_objectives
 from latchwork.planning.progression import Progression
 
@@ -22,42 +22,36 @@ class LockPlacer:
     abilities in those levels whose terrain asks for them.
     """
 
-    def __init__(self, layout: Layout, progression: Progression, interiors: Interiors) -> None:
+    def __init__(self, layout: Layout, progression: Progression, _old: object = None) -> None:
         """Raises `Impossible` if no seed could have the locks."""
         kit, demand = layout.kit, layout.demand
         self.progression, self.has = progression.beyond(demand.has), demand.has
+        self._needs = demand.needs
         if layout.most_rooms is not None:
-            doors = max(len(v.doors) for template in kit.templates for v in template.variants)
+            doors = max(len(template.doors) for template in kit.templates)
             self.progression.check_fit(layout.most_rooms, layout.most_rooms * doors // 2)
-        for name in self.progression.by_terrain:
-            if name not in demand.held:
-                raise Impossible(
-                    f"progression.by_terrain: no terrain in the legend needs {name!r}, "
-                    "and [movement.with] does not name it"
-                )
-            # A random tile, or a hatch that is walled up, may make a way that the drawing lacks.
-            rooms = [template.drawn for template in kit.templates if template.weight]
-            may_differ = kit.has_random_tiles or any(room.hatches for room in rooms)
-            if not (may_differ or any(name in named_by(room.inside().arcs) for room in rooms)):
-                raise Impossible(f"progression.by_terrain: no room has a way that needs {name!r}")
         listed = {*demand.has, *progression.abilities, *progression.optional}
         listed.update(progression.switch_names)
-        self.unlisted = [name for name in demand.held if name not in listed]
+        self.unlisted = [name for name in with_optional(demand.held) if name not in listed]
+        check_by_terrain(kit, self.progression, demand.has, demand.hoped)
         # A wall lengthens the way to the rooms behind it, which could break their `depth`.
         self.may_wall = all(template.max_depth == UNLIMITED for template in kit.templates)
-        self._interiors = interiors
 
     def lock(self, arrangement: Arrangement, chance: Chance) -> Arrangement:
         """The same rooms with locked doors, items and switches, or a `Setback` with the cause."""
         rooms, progression = arrangement.rooms, self.progression
         if progression.locks >= len(rooms):
             raise Setback(
-                f"progression: {progression.locks} locks need more rooms than the layout made",
-                f"it made {len(rooms)}",
+                Failure("assembly.too_few_rooms", locks=progression.locks),
+                Failure("assembly.rooms_made", count=len(rooms)),
             )
-        parts = PlannerGraph(arrangement, self._interiors.of(arrangement), may_wall=self.may_wall)
-        progression = with_gates(parts.frame, progression, self.has, self.unlisted, chance)
-        objectives = plan_objectives(parts.frame, progression, self.has, chance)
-        things = [*arrangement.things, *parts.things(objectives, chance)]
-        locked = structs.replace(arrangement, links=parts.locked_links(objectives), things=things)
+        joined = PlannerGraph(arrangement, may_wall=self.may_wall)
+        if self.unlisted:
+            must_reach = list(joined.must_reach(self._needs))
+            progression = with_needed_abilities(
+                joined.graph, progression, self.has, self.unlisted, chance, must_reach
+            )
+        objectives = plan_objectives(joined.graph, progression, self.has, chance)
+        things = [*arrangement.things, *joined.things(objectives, chance)]
+        locked = structs.replace(arrangement, links=joined.locked_links(objectives), things=things)
         return locked.with_depths() if objectives.walled else locked

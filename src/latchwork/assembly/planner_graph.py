@@ -1,85 +1,92 @@
-"""An arrangement as the planner sees it: the parts of its rooms, numbered room by room."""
+"""An arrangement as the planner sees it: the merged regions of its rooms, joined at the doors."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain
+from itertools import chain
 from typing import Literal
 
-from latchwork.assembly.interiors import Interior
+from latchwork.assembly.joined_rooms import JoinedRooms
 from latchwork.chance import Chance
-from latchwork.errors import Setback
+from latchwork.errors import Failure, Setback
+from latchwork.kit.room_graph.merged_regions import MergedRegions
 from latchwork.layouts.arrangement import Arrangement, Link, Thing
 from latchwork.logic.network import Arc
 from latchwork.logic.requirements import ALWAYS, NEVER, all_of
+from latchwork.placement.markers import Need
+from latchwork.planning.needed_abilities import MustReach
 from latchwork.planning.place_graph import Objectives, PlaceGraph
 
 
-class PlannerGraph:
-    """The `frame` of an arrangement, and the way back from its places to rooms and tiles.
+class PlannerGraph(JoinedRooms):
+    """The `graph` of an arrangement, and the way back from its places to rooms and tiles.
 
-    The frame's door `n` is link `n`. One that is already one-way can be locked too: it is taken as
-    a free door into a place of its own, and a drop from there.
+    The graph's door `n` is link `n`. A door that is already one-way can be locked too: it becomes
+    a free door into a place of its own, and an arc from there.
     """
 
-    def __init__(
-        self, arrangement: Arrangement, interiors: Sequence[Interior], *, may_wall: bool
-    ) -> None:
-        self.arrangement, self.interiors = arrangement, interiors
-        self.bases = list(accumulate([inside.size for inside in interiors], initial=0))
+    def __init__(self, arrangement: Arrangement, *, may_wall: bool) -> None:
         rooms, links = arrangement.rooms, arrangement.links
-        holds = [holds for inside in interiors for holds in inside.holds]
+        self.arrangement, self.regions = arrangement, _regions_of_rooms(arrangement)
+        super().__init__(self.regions, links)
+        holds = [holds for regions in self.regions for holds in regions.holds]
         start = self.place_of(arrangement.start)
         holds[start] = max(holds[start] - 1, 0)
-        doors = [self.ends(link) for link in links]
-        arcs = list(self._terrain({place for door in doors for place in door}))
+        doors, arcs = self.door_ends.copy(), self._arcs_of_open_doors()
         for number, link in enumerate(links):
             if link.forward is not ALWAYS or link.back is not ALWAYS:
-                (a, b), brink = doors[number], len(holds)
+                (a, b), middle = doors[number], len(holds)
                 holds.append(0)
                 if link.forward == NEVER:
-                    doors[number] = brink, b
-                    arcs.append(Arc(brink, a, link.back))
+                    doors[number] = middle, b
+                    arcs.append(Arc(middle, a, link.back))
                 else:
-                    doors[number] = a, brink
-                    arcs += Arc(brink, b, link.forward), Arc(b, brink, link.back)
+                    doors[number] = a, middle
+                    arcs += Arc(middle, b, link.forward), Arc(b, middle, link.back)
         optional = [may_wall and not room.variant.template.required for room in rooms]
-        placed = list(zip(self.bases, interiors, strict=False))
-        self.frame = PlaceGraph(
+        on_paths = (number for number, room in enumerate(rooms) if room.path is not None)
+        numbered = list(zip(self.bases, self.regions, strict=False))
+        self.graph = PlaceGraph(
             start=start,
             goal=self.place_of(arrangement.goal),
             holds=holds,
             doors=doors,
             wallable={n for n, link in enumerate(links) if optional[link.a] and optional[link.b]},
             arcs=arcs,
-            marked={base + part for base, inside in placed for part in inside.marks},
-            aside={
-                place
-                for number, room in enumerate(rooms)
-                if room.path is not None
-                for place in range(self.bases[number], self.bases[number + 1])
-            },
+            marked={base + region for base, room in numbered for region in room.item_markers},
+            aside={place for room in on_paths for place in self.places_of(room)},
             gives={
-                base + part: [spot.name for spot in spots]
-                for base, inside in placed
-                for part, spots in inside.fixtures.items()
+                base + region: [spot.name for spot in spots]
+                for base, room in numbered
+                for region, spots in room.fixtures.items()
             },
+            room_name=self._room_name,
         )
-
-    def ends(self, link: Link) -> tuple[int, int]:
-        return (
-            self.bases[link.a] + self.interiors[link.a].doors[link.door_a.index],
-            self.bases[link.b] + self.interiors[link.b].doors[link.door_b.index],
-        )
-
-    def room_of(self, place: int) -> int:
-        return bisect_right(self.bases, place) - 1
 
     def place_of(self, thing: Thing) -> int:
-        inside = self.interiors[thing.room]
-        part = inside.goal if thing.kind == "goal" else inside.part_at((thing.x, thing.y))
-        if part is None:
-            raise Setback(f"the {thing.kind} is on a tile where nobody can stand")
-        return self.bases[thing.room] + part
+        regions = self.regions[thing.room]
+        found = [regions.goal] if thing.kind == "goal" else regions.regions_at((thing.x, thing.y))
+        if not found or found[0] is None:
+            room = self.arrangement.rooms[thing.room].variant.template.name
+            raise Setback(Failure("assembly.cannot_stand", [room], kind=thing.kind))
+        return self.bases[thing.room] + found[0]
+
+    def must_reach(self, needs: Sequence[Need]) -> Iterator[MustReach]:
+        """Besides the doors and the goal: every room, every drawn pickup, and enough markers."""
+        rooms, targets = self.arrangement.rooms, []
+        for number, regions in enumerate(self.regions):
+            if regions.size > 1:  # Otherwise, whoever reaches a door reaches it all.
+                targets.append([self.bases[number] + region for region in regions.floor_regions])
+                targets += (
+                    self._places_at(number, s.x, s.y) for s in rooms[number].variant.fixtures
+                )
+        yield MustReach(targets, len(targets))
+        for need in needs:
+            markers = [
+                self._places_at(number, x, y)
+                for number, room in enumerate(rooms)
+                if need.allows(room.variant.template, room.role)
+                for x, y in room.variant.marked(need.marker)
+            ]
+            yield MustReach(markers, need.count)
 
     def locked_links(self, objectives: Objectives) -> list[Link]:
         links = list(self.arrangement.links)
@@ -90,29 +97,52 @@ class PlannerGraph:
         return [link for door, link in enumerate(links) if door not in objectives.walled]
 
     def things(self, objectives: Objectives, chance: Chance) -> list[Thing]:
-        """Each item and switch on a tile: a `$` if its part has one left, or else free floor."""
+        """Each item and switch on a tile: a `$` if its region has one left, or else free floor."""
         arrangement = self.arrangement
         taken = {(t.room, t.x, t.y) for t in (arrangement.start, *arrangement.things)}
 
-        def lay(kind: Literal["item", "switch"], place: int, name: str) -> Thing:
+        def put(kind: Literal["item", "switch"], place: int, name: str) -> Thing:
             room = self.room_of(place)
-            inside, part = self.interiors[room], place - self.bases[room]
-            marks = chance.shuffled(inside.marks.get(part, ()))
-            for x, y in chain(marks, inside.floor.get(part, ())):
+            assert room is not None, "only the places of rooms hold things"
+            regions, region = self.regions[room], place - self.bases[room]
+            markers = chance.shuffled(regions.item_markers.get(region, ()))
+            for x, y in chain(markers, regions.floor.get(region, ())):
                 if (room, x, y) not in taken:
                     taken.add((room, x, y))
                     return Thing(kind, name, room, x, y)
-            template = arrangement.rooms[room].variant.template.name
-            raise Setback(f"{template} has no free tile for {name!r}", room=template)
+            raise Setback(Failure("assembly.no_free_tile", self.graph.rooms([place]), name=name))
 
-        items = [lay("item", *item) for item in objectives.items]
-        return items + [lay("switch", *switch) for switch in objectives.switches]
+        items = [put("item", *item) for item in objectives.items]
+        return items + [put("switch", *switch) for switch in objectives.switches]
 
-    def _terrain(self, opened: set[int]) -> Iterator[Arc]:
-        """The ways inside the rooms. A doorway that is not `opened` is wall."""
-        for base, inside in zip(self.bases, self.interiors, strict=False):
-            if inside.arcs:
-                shut = {part for part in inside.thresholds if base + part not in opened}
-                for arc in inside.arcs:
-                    if arc.source not in shut and arc.target not in shut:
-                        yield Arc(base + arc.source, base + arc.target, arc.needs)
+    def _places_at(self, room: int, x: int, y: int) -> list[int]:
+        return [self.bases[room] + region for region in self.regions[room].regions_at((x, y))]
+
+    def _room_name(self, place: int) -> str | None:
+        room = self.room_of(place)
+        return None if room is None else self.arrangement.rooms[room].variant.template.name
+
+    def _arcs_of_open_doors(self) -> list[Arc]:
+        """The arcs inside the rooms, without those of the doorways that stay wall."""
+        if not self.arcs:
+            return []
+        used = set(chain.from_iterable(self.door_ends))
+        for base, regions in zip(self.bases, self.regions, strict=False):
+            if regions.arcs:
+                used.update(base + region for region in regions.floor_regions)
+        return [arc for arc in self.arcs if arc.source in used and arc.target in used]
+
+
+def _regions_of_rooms(arrangement: Arrangement) -> list[MergedRegions]:
+    """Each room's regions, with its unused hatches walled up."""
+    variants, goal = [room.variant for room in arrangement.rooms], arrangement.goal
+    shut = [variant.hatches for variant in variants]
+    if any(shut):
+        for link in arrangement.links:
+            shut[link.a] &= ~link.door_a.bit
+            shut[link.b] &= ~link.door_b.bit
+        variants = [v.with_shut(hatches) for v, hatches in zip(variants, shut, strict=True)]
+    return [
+        variant.merged_regions((goal.x, goal.y) if number == goal.room else None)
+        for number, variant in enumerate(variants)
+    ]

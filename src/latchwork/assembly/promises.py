@@ -10,17 +10,18 @@ from itertools import pairwise
 from msgspec import structs
 
 from latchwork.assembly.tile_map import TileMap
-from latchwork.errors import Setback
+from latchwork.errors import Failure, Setback
 from latchwork.kit import Kit
 from latchwork.layouts.arrangement import Thing
 from latchwork.layouts.layout import Demand
-from latchwork.logic.network import KeyCost, Network
+from latchwork.logic.network import KeyCost, Network, named_by
 from latchwork.logic.plan import Plan
 from latchwork.logic.prerequisites import LockId, Prerequisites
 from latchwork.logic.prover import prove
 from latchwork.logic.requirements import Has, terms
 from latchwork.phrases import listing
 from latchwork.planning.expected_items import surely_held
+from latchwork.planning.place_graph import blaming
 
 TooEarly = Callable[[int, int, int], Collection[str]]
 """For a room and a tile in it, the items and switches that would open a lock too soon there."""
@@ -32,6 +33,7 @@ class Promises:
     def __init__(self, kit: Kit, demand: Demand, loot: Collection[str]) -> None:
         self._progression = progression = demand.progression.beyond(demand.has)
         self.ordered = (*progression.abilities, *progression.switch_names)
+        self._has_locks = progression.locks > 0
         self._plan = plan = demand.plan
         # Only terrain or loot can get round a plan's doors, so only their items need a check.
         doubtful = {*kit.gate_keys, *kit.movement.with_items, *loot}
@@ -43,67 +45,95 @@ class Promises:
 
     def check(self, tile_map: TileMap) -> None:
         """Raise `Setback` if the level breaks a promise."""
-        if self._progression.locks:
+        if self._has_locks:
             self._check_progression(tile_map)
         if self._plan and self._plan_items:
             self._check_plan(tile_map, self._plan)
 
     def too_early(self, tile_map: TileMap) -> TooEarly:
-        """A further copy of an ability or a switch may lie only where the first is needed."""
-        prerequisites = Prerequisites(tile_map.ways.network, self.ordered)
+        """An extra copy of an ability or a switch may lie only where the first is needed."""
+        prerequisites = Prerequisites(tile_map.graph.network, self.ordered)
 
         def names(room: int, x: int, y: int) -> Collection[str]:
-            places = tile_map.ways.places(room, x, y)
+            places = tile_map.graph.places(room, x, y)
             needed = prerequisites.needed(places) if prerequisites.reaches(places) else ()
             return [name for name in self.ordered if name not in needed]
 
         return names
 
     def _check_progression(self, tile_map: TileMap) -> None:
-        progression, network = self._progression, tile_map.ways.network
+        progression, network = self._progression, tile_map.graph.network
         key_doors = [KeyCost(str(door.id), door.spends) for door in tile_map.doors if door.spends]
         locks: list[LockId] = [*self.ordered, *progression.optional, *key_doors]
         prerequisites = Prerequisites(network, locks)
         to_win = prerequisites.needed([network.goal])
         for name in self.ordered:
             if name not in to_win:
-                raise Setback(f"progression: the player could win without {name!r}")
+                raise Setback(
+                    blaming("assembly.won_without", _lock_rooms(tile_map, name), name=name)
+                )
         needs = [
             (thing, prerequisites.needed(_places(tile_map, thing))) for thing in tile_map.pickups
         ]
         if progression.order == "given":
             before = {second: first for first, second in pairwise(progression.abilities)}
             for thing, needed in needs:
-                if (first := before.get(thing.name)) and first not in needed:
-                    raise Setback(
-                        f"progression: the player could find {thing.name!r} before {first!r}",
-                        room=tile_map.rooms[thing.room].template,
-                    )
+                first, name = before.get(thing.name), thing.name
+                if first and first not in needed:
+                    rooms = tile_map.names_of(thing.room)
+                    raise Setback(Failure("assembly.found_early", rooms, name=name, first=first))
         guarding = set(to_win).union(*(needed for _, needed in needs))
         for lock in locks:
             if lock not in guarding:
-                what = "a key door" if isinstance(lock, KeyCost) else f"the lock of {lock!r}"
-                raise Setback(f"progression: the player could get round {what}")
+                raise Setback(_bypassed(tile_map, lock))
         optional = progression.optional
         if optional and not prove(_without(network, optional)).softlock_free:
-            raise Setback(f"progression: the optional {listing(map(repr, optional))} was needed")
+            rooms, names = _lock_rooms(tile_map, *optional), listing(map(repr, optional))
+            raise Setback(blaming("assembly.optional_needed", rooms, names=names))
 
     def _check_plan(self, tile_map: TileMap, plan: Plan) -> None:
-        prerequisites = Prerequisites(tile_map.ways.network, self._plan_items)
+        prerequisites = Prerequisites(tile_map.graph.network, self._plan_items)
         for thing in tile_map.things:
-            # Room n plays node n, and the corridors come after.
+            # Room n is for node n, and the corridors come after.
             node = plan.nodes[thing.room] if thing.room < len(plan.nodes) else None
             if node and (thing.kind == "goal" or thing.name in (*node.gives, node.toggles)):
                 needed = prerequisites.needed(_places(tile_map, thing))
                 for item in self._held[thing.room]:
                     if item not in needed:
+                        rooms = _lock_rooms(tile_map, item)
                         raise Setback(
-                            f"the terrain lets the player into {node.id!r} without {item!r}"
+                            blaming("assembly.plan_bypassed", rooms, node=node.id, item=item)
                         )
 
 
+def _bypassed(tile_map: TileMap, lock: LockId) -> Failure:
+    if isinstance(lock, KeyCost):
+        rooms = tile_map.names_of(*tile_map.doors[int(lock.door)].rooms)
+        return blaming("assembly.key_door_bypassed", rooms)
+    return blaming("assembly.lock_bypassed", _lock_rooms(tile_map, lock), name=lock)
+
+
+def _lock_rooms(tile_map: TileMap, *names: str) -> list[str]:
+    """The rooms that could be at fault when the locks of some items do not work as planned.
+
+    They are the rooms that draw one of the items, or whose terrain needs one. If there are none,
+    they are the rooms beside the doors that need one.
+    """
+    arrangement = tile_map.arrangement
+    rooms = [
+        number
+        for number, room in enumerate(arrangement.rooms)
+        if any(spot.name in names for spot in room.variant.fixtures)
+        or not named_by(room.variant.template.routes().inside.arcs).isdisjoint(names)
+    ]
+    for link in () if rooms else arrangement.links:
+        if any(term.name in names for term in (*terms(link.forward), *terms(link.back))):
+            rooms += link.a, link.b
+    return tile_map.names_of(*rooms)
+
+
 def _places(tile_map: TileMap, thing: Thing) -> Sequence[int]:
-    return tile_map.ways.places(thing.room, thing.x, thing.y)
+    return tile_map.graph.places(thing.room, thing.x, thing.y)
 
 
 def _without(network: Network, items: Collection[str]) -> Network:

@@ -1,84 +1,104 @@
 """Stamping an arrangement into tiles, with its top left at (0, 0)."""
 
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import count, repeat
-from operator import attrgetter, itemgetter
 
 import numpy as np
 from msgspec import Struct
 
-from latchwork.assembly.ring import ringed
 from latchwork.errors import BadInput
-from latchwork.geometry import Point, Tiles
+from latchwork.geometry import Tiles
 from latchwork.kit import Rules
 from latchwork.kit.legend import PLAIN_DOOR
 from latchwork.layouts.arrangement import Arrangement, Link, Placed
-from latchwork.level import Door, Entity, PlacedRoom
+from latchwork.level import Door, PlacedRoom
 from latchwork.level.model import MAX_TILES
 from latchwork.logic.requirements import ALWAYS
-from latchwork.movement.terrain import FLOOR
+from latchwork.movement.terrain import FLOOR, OUTSIDE, WALL
 
-_X, _Y = attrgetter("x"), attrgetter("y")
-_ROOM, _MARKERS = itemgetter(0), itemgetter(1)
+_OUTSIDE, _WALL = bytearray([OUTSIDE]), bytearray([WALL])
 
 
 class Stamped(Struct, frozen=True, gc=False):
-    """Read-only tiles, the rooms and doors on them, and the markers of each room."""
+    """Read-only tiles, and the rooms and doors on them."""
 
     tiles: Tiles
     rooms: tuple[PlacedRoom, ...]
     doors: tuple[Door, ...]
-    markers: list[list[Entity]]
 
 
 def stamp(arrangement: Arrangement, rules: Rules) -> Stamped:
-    """Rooms go down with their doors shut, and those that are used are then opened.
+    """Rooms are stamped with their doors shut, and the doors that are used are then opened.
 
-    Blocks have no doors, and get a ring of wall.
+    Blocks have no walls of their own, so they get a border of wall.
     """
-    placed = arrangement.rooms
-    if rules.blocks:
-        laid = list(map(_laid_block, count(), placed))
-        return Stamped(ringed(placed), tuple(map(_ROOM, laid)), (), list(map(_MARKERS, laid)))
-    origin = min(map(_X, placed)), min(map(_Y, placed))
-    laid = list(map(_laid, count(), placed, repeat(origin)))
-    rooms = tuple(map(_ROOM, laid))
-    width, height = _size(rooms)
-    cells = bytearray(width * height)  # Quicker than numpy for one tile at a time.
+    border, background = (1, _WALL) if rules.blocks else (0, _OUTSIDE)
+    rooms, width, height = _positioned(arrangement.rooms, border)
+    if width * height > MAX_TILES:
+        size = f"{len(rooms):,} rooms take {width}×{height} tiles"
+        raise BadInput(f"{size}, past the limit of {MAX_TILES:,}; ask for fewer or smaller rooms")
+    # Two views of the same memory: bytes are faster for one tile, and numpy for a whole room.
+    cells = background * (width * height)
     tiles: Tiles = np.ndarray((height, width), np.uint8, cells)
     for room in rooms:
-        variant, x, y = placed[room.id].variant, room.x, room.y
+        variant, x, y = arrangement.rooms[room.id].variant, room.x, room.y
         if variant.mask is None:
             tiles[y : y + room.height, x : x + room.width] = variant.tiles
         else:
             area = tiles[y : y + room.height, x : x + room.width]
             np.copyto(area, variant.tiles, where=variant.mask)
-    doors = _opened(arrangement.links, rooms, rules.shared, cells, width)
+    doors = _open_doors(arrangement.links, rooms, rules.shared, cells, width)
     if rules.movement.view == "side":
         _extend_ladders(tiles, doors, rules)
-    tiles.flags.writeable = False
-    return Stamped(tiles, rooms, doors, list(map(_MARKERS, laid)))
+    tiles.setflags(write=False)
+    return Stamped(tiles, rooms, doors)
 
 
-def _size(rooms: Sequence[PlacedRoom]) -> tuple[int, int]:
-    width = max([room.x + room.width for room in rooms])
-    height = max([room.y + room.height for room in rooms])
-    if width * height > MAX_TILES:
-        size = f"{len(rooms):,} rooms take {width}×{height} tiles"
-        raise BadInput(f"{size}, past the limit of {MAX_TILES:,}; ask for fewer or smaller rooms")
-    return width, height
+def _positioned(placed: Sequence[Placed], border: int) -> tuple[tuple[PlacedRoom, ...], int, int]:
+    """The rooms, counted from the level's top left, and the level's width and height."""
+    left, top = placed[0].x, placed[0].y
+    for room in placed:
+        left = room.x if room.x < left else left
+        top = room.y if room.y < top else top
+    rooms: list[PlacedRoom] = []
+    right = bottom = 0
+    for number, room in enumerate(placed):
+        variant, x, y = room.variant, room.x - left + border, room.y - top + border
+        template, width, height = variant.template, variant.width, variant.height
+        right = x + width if x + width > right else right
+        bottom = y + height if y + height > bottom else bottom
+        rooms.append(
+            PlacedRoom(
+                number,
+                template.name,
+                x,
+                y,
+                width,
+                height,
+                variant.mirror,
+                variant.turn,
+                room.role,
+                room.depth,
+                template.tags,
+                room.path,
+                room.cell,
+                room.node,
+            )
+        )
+    return tuple(rooms), right + border, bottom + border
 
 
-def _opened(
+def _open_doors(
     links: Sequence[Link], rooms: Sequence[PlacedRoom], shared: bool, cells: bytearray, width: int
 ) -> tuple[Door, ...]:
     doors = []
     for number, link in enumerate(links):
-        near, far = link.door_a, link.door_b
-        tiles, left, top = [], rooms[link.a].x, rooms[link.a].y
-        for x, y in near.tiles if far.depth == shared else near.reaching(far.depth - shared):
-            tiles.append((x := left + x, y := top + y))
+        near, room = link.door_a, rooms[link.a]
+        # A door goes through the walls of both rooms. A shared wall counts once.
+        beyond = link.door_b.depth - shared
+        tiles = []
+        for x, y in near.reaching(beyond) if beyond else near.tiles:
+            x, y = room.x + x, room.y + y
+            tiles.append((x, y))
             cells[y * width + x] = FLOOR
         forward = "always" if link.forward is ALWAYS else str(link.forward)
         back = "always" if link.back is ALWAYS else str(link.back)
@@ -89,35 +109,8 @@ def _opened(
 
 
 def _extend_ladders(tiles: Tiles, doors: Sequence[Door], rules: Rules) -> None:
-    from latchwork.movement.side.hatches import rungs
+    from latchwork.movement.side.hatches import rungs  # Top-view recipes need not load it.
 
     for hatch in (door for door in doors if not door.facing.step[0]):
         for (x, y), ladder in rungs(tiles, rules.legend.terrain, hatch.tiles):
             tiles[y, x] = ladder
-
-
-def _laid(number: int, room: Placed, origin: Point = (-1, -1)) -> tuple[PlacedRoom, list[Entity]]:
-    """A room and its markers, counted from the level's top left: by default, that of a ring."""
-    variant, x, y, markers = room.variant, room.x - origin[0], room.y - origin[1], []
-    for spot in variant.markers:
-        markers.append(Entity("marker", spot.name, x + spot.x, y + spot.y, number))
-    return PlacedRoom(
-        number,
-        variant.template.name,
-        x,
-        y,
-        variant.width,
-        variant.height,
-        variant.mirror,
-        variant.turn,
-        room.role,
-        room.depth,
-        variant.template.tags,
-        room.path,
-        room.cell,
-        room.node,
-    ), markers
-
-
-_laid_block = lru_cache(16_384)(_laid)
-"""Blocks come back to the same few places, level after level."""

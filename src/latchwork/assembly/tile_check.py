@@ -1,22 +1,33 @@
-"""Whether the stamped tiles are what a proof from the rooms' charts takes them to be."""
+"""Whether the stamped tiles are what a proof from the rooms' graphs assumes them to be."""
 
 from collections.abc import Sequence
 
 from latchwork.assembly.stamp import Stamped
+from latchwork.errors import Failure
 from latchwork.layouts.arrangement import Placed
+from latchwork.level.soundness import door_faults, walkable_bytes
+from latchwork.movement.terrain import Terrain
 
 
-def tiles_match_rooms(placed: Sequence[Placed], stamped: Stamped, walkable: bytes) -> bool:
-    """Each room is as drawn, and nothing is walkable but the rooms' floor and the doors.
-
-    That the doors are open is a rule of every sound level, and is checked with those.
-    """
-    tiles, expected = stamped.tiles, sum([len(door.tiles) for door in stamped.doors])
-    for room, own in zip(stamped.rooms, placed, strict=True):
-        edge, mask, drawn, floor = own.variant.own_tiles
-        x, y = room.x, room.y
+def tile_failure(
+    placed: Sequence[Placed], stamped: Stamped, terrain: tuple[Terrain, ...]
+) -> Failure | None:
+    """None if each room is as drawn, each door is open, and nothing else is walkable."""
+    tiles, rooms, expected = stamped.tiles, stamped.rooms, 0
+    for room in rooms:
+        own = placed[room.id].variant.own_tiles
+        x, y, edge = room.x, room.y, own.edge
         area = tiles[y + edge : y + room.height - edge, x + edge : x + room.width - edge]
-        if (area if mask is None else area[mask]).tobytes() != drawn:
-            return False
-        expected += floor
-    return walkable.count(1) == expected
+        if (area if own.mask is None else area[own.mask]).tobytes() != own.terrain:
+            return Failure("assembly.room_tiles_differ", [room.template])
+        expected += own.walkable
+    for door in stamped.doors:
+        expected += len(door.tiles)
+    walkable = walkable_bytes(tiles, terrain)
+    if walkable.count(1) != expected:
+        return Failure("assembly.tiles_differ")
+    if stamped.doors:
+        for door, problem in door_faults(walkable, tiles.shape[1], stamped.doors):
+            a, b = (rooms[number].template for number in door.rooms)
+            return Failure("assembly.bad_door", [a, b], a=a, b=b, problem=problem)
+    return None

@@ -1,26 +1,29 @@
-"""An arrangement laid down in tiles, and proven there."""
+"""An arrangement stamped into tiles, and proven there."""
 
 from collections.abc import Sequence
-from itertools import chain
 
 from msgspec import structs
 
 from latchwork.assembly.level_graph import LevelGraph
 from latchwork.assembly.stamp import stamp
-from latchwork.assembly.tile_check import tiles_match_rooms
+from latchwork.assembly.tile_check import tile_failure
 from latchwork.assembly.whole_map import WholeMap
-from latchwork.errors import Setback
+from latchwork.errors import Failure, Setback
 from latchwork.geometry import DIAGONAL_STEPS
+from latchwork.graphs import distances, neighbours
 from latchwork.kit import Held, Kit
+from latchwork.kit.room_graph.contents import RoomSpot
 from latchwork.layouts.arrangement import Arrangement, Thing
 from latchwork.level import Entity
-from latchwork.level.soundness import door_faults, walkable_bytes
+from latchwork.logic.network import Step
 from latchwork.logic.prover import prove
 from latchwork.logic.requirements import ALWAYS, terms
 
+_NO_PLACES: frozenset[int] = frozenset()
+
 
 class TileMap:
-    """The tiles, rooms and doors of a level, with its top left at (0, 0), and the ways among them.
+    """The tiles, rooms and doors of a level, with its top left at (0, 0), and their `graph`.
 
     `exact` is the promise of `Layout.exact`.
     """
@@ -29,52 +32,60 @@ class TileMap:
         self.kit, self.arrangement, self.has, self.exact = kit, arrangement, has, exact
         self._stamped = stamped = stamp(arrangement, kit.rules)
         self.tiles, self.rooms, self.doors = stamped.tiles, stamped.rooms, stamped.doors
-        self._lost: frozenset[int] = frozenset()
+        self._lost = _NO_PLACES
+        """The places that no play reaches."""
         self.pickups = [*arrangement.things]
         """The items and switches, planned or drawn."""
-        for number, room in enumerate(arrangement.rooms):
+        for number, room in enumerate(arrangement.rooms) if kit.has_pickups else ():
             for kind, name, x, y in room.variant.fixtures:
-                self.pickups.append(
-                    Thing("item" if kind == "item" else "switch", name, number, x, y)
-                )
+                thing = Thing("item" if kind == "item" else "switch", name, number, x, y)
+                self.pickups.append(thing)
         self.things = [arrangement.start, arrangement.goal, *self.pickups]
-        self.ways: LevelGraph | WholeMap
-        if exact and kit.movement.view == "top" and not self._doors_touch():
-            self.ways = LevelGraph(arrangement, self.pickups, has, kit.rules)
+        self.graph: LevelGraph | WholeMap
+        movement = kit.movement
+        if exact and movement.view == "top" and not (movement.diagonal and self._doors_touch()):
+            self.graph = LevelGraph(arrangement, self.pickups, has, kit.rules)
         else:
-            self.ways = WholeMap(arrangement, self.pickups, has, kit.rules, stamped)
+            self.graph = WholeMap(arrangement, self.pickups, has, kit.rules, stamped)
 
     def proven(self) -> "TileMap":
-        """This tile_map. Raises `Setback` unless it is sound, as `level.soundness` defines that."""
-        self._check_tiles()
-        self._prove()
+        """This map. Raises `Setback` unless it is sound, as `level.soundness` defines that."""
+        failure = tile_failure(self.arrangement.rooms, self._stamped, self.kit.legend.terrain)
+        if failure := failure or self._proof_failure():
+            raise Setback(failure)
         return self
 
     def reaches(self, room: int, x: int, y: int) -> bool:
         """Whether some play gets to a tile of a room's variant."""
-        return not self._lost.issuperset(self.ways.places(room, x, y))
+        return not self._lost.issuperset(self.graph.places(room, x, y))
 
     def entity(self, thing: Thing) -> Entity:
         room = self.rooms[thing.room]
         return Entity(thing.kind, thing.name, room.x + thing.x, room.y + thing.y, thing.room)
 
     def within_room(self, entity: Entity) -> tuple[int, int, int]:
-        """An entity's room, and its tile as that room counts them."""
+        """An entity's room, and its tile counted from that room's top left."""
         room = self.rooms[entity.room]
         return entity.room, entity.x - room.x, entity.y - room.y
 
     def markers(self) -> list[Entity]:
         """The markers that can be reached and have nothing on them."""
-        rooms, by_room = self.rooms, self._stamped.markers.copy()
+        spots: list[Sequence[RoomSpot]] = [room.variant.markers for room in self.arrangement.rooms]
         for thing in self.things:
-            x, y = rooms[thing.room].x + thing.x, rooms[thing.room].y + thing.y
-            by_room[thing.room] = [m for m in by_room[thing.room] if m.x != x or m.y != y]
-        markers = list(chain.from_iterable(by_room))
-        if self._lost or isinstance(self.ways, WholeMap):
-            return [marker for marker in markers if self.reaches(*self.within_room(marker))]
-        return markers
+            x, y = thing.x, thing.y
+            spots[thing.room] = [spot for spot in spots[thing.room] if spot.x != x or spot.y != y]
+        if self._lost or isinstance(self.graph, WholeMap):
+            spots = [
+                [spot for spot in own if self.reaches(number, spot.x, spot.y)]
+                for number, own in enumerate(spots)
+            ]
+        return [
+            Entity("marker", spot.name, room.x + spot.x, room.y + spot.y, room.id)
+            for room in self.rooms
+            for spot in spots[room.id]
+        ]
 
-    def named(self) -> set[str]:
+    def required_names(self) -> set[str]:
         """The items and switches that some terrain, door or move depends on."""
         names = {*self.kit.gate_keys, *self.kit.movement.with_items}
         for link in self.arrangement.links:
@@ -85,16 +96,18 @@ class TileMap:
         return names
 
     def with_items(self, items: Sequence[Entity]) -> "TileMap":
-        """The same tile_map with more items in it, proven afresh."""
+        """The same map with more items in it, proven again."""
         old = self.arrangement
         more = (Thing("item", item.name, *self.within_room(item)) for item in items)
         arrangement = structs.replace(old, things=[*old.things, *more])
         return TileMap(self.kit, arrangement, self.has, exact=self.exact).proven()
 
+    def names_of(self, *rooms: int) -> list[str]:
+        """The names of some rooms' templates, sorted, so that equal failures read the same."""
+        return sorted({self.rooms[room].template for room in rooms})
+
     def _doors_touch(self) -> bool:
-        """Whether a diagonal step leads from one door onto another, which no room's chart shows."""
-        if not self.kit.movement.diagonal:
-            return False
+        """Whether a diagonal step leads from one door onto another. No room's graph shows that."""
         owner = {tile: door.id for door in self.doors for tile in door.tiles}
         return any(
             owner.get((x + dx, y + dy), number) != number
@@ -102,35 +115,42 @@ class TileMap:
             for dx, dy in DIAGONAL_STEPS[:2]
         )
 
-    def _check_tiles(self) -> None:
-        walkable = walkable_bytes(self.tiles, self.kit.legend.terrain)
-        if not tiles_match_rooms(self.arrangement.rooms, self._stamped, walkable):
-            raise Setback("the level's tiles differed from those of its rooms and doors")
-        for door, problem in door_faults(walkable, self.tiles.shape[1], self.doors):
-            a, b = (self.rooms[room].template for room in door.rooms)
-            raise Setback(f"the door between {a} and {b} {problem}")
-
-    def _prove(self) -> None:
-        verdict = prove(self.ways.network)
+    def _proof_failure(self) -> Failure | None:
+        verdict = prove(self.graph.network)
         if None in (verdict.finishable, verdict.softlock_free) or verdict.unreachable is None:
-            raise Setback("the proof was undecided")
-        self._lost = lost = frozenset(verdict.unreachable)
+            return Failure("assembly.undecided")
+        if verdict.unreachable:
+            self._lost = frozenset(verdict.unreachable)
         if not verdict.finishable:
-            raise Setback("the goal could not be reached")
+            return Failure("assembly.goal_unreachable", self.names_of(self._last_room_reached()))
         if not verdict.softlock_free:
-            where = self._template_at(verdict.trap[-1].to) if verdict.trap else None
-            raise Setback(
-                f"the player could get stuck{f' in {where}' if where else ''}", room=where
-            )
-        if lost and not self.ways.reaches_every_room_and_door(lost):
-            raise Setback("a room or a door could not be reached")
+            return self._trap_failure(verdict.trap or ())
+        if self._lost:
+            for room in self.graph.lost_rooms(self._lost):
+                return Failure("assembly.room_unreachable", self.names_of(room))
+            for door in self.graph.lost_doors(self._lost):
+                return Failure("assembly.door_unreachable", self.names_of(*self.doors[door].rooms))
         for thing in self.pickups:
             if not self.reaches(thing.room, thing.x, thing.y):
-                where = self.rooms[thing.room].template
-                raise Setback(
-                    f"the {thing.kind} {thing.name!r} in {where} could not be reached", room=where
+                rooms = self.names_of(thing.room)
+                return Failure(
+                    "assembly.thing_unreachable", rooms, kind=thing.kind, name=thing.name
                 )
+        return None
 
-    def _template_at(self, place: int) -> str | None:
-        number = self.ways.room_of(place)
-        return None if number is None else self.rooms[number].template
+    def _trap_failure(self, trap: Sequence[Step]) -> Failure:
+        # A play may end in a doorway, which belongs to no room. Then the room before it is blamed.
+        rooms = (self.graph.room_of(step.to) for step in reversed(trap))
+        room = next((room for room in rooms if room is not None), None)
+        if room is None:
+            return Failure("assembly.trap")
+        return Failure("assembly.trap_in_room", self.names_of(room))
+
+    def _last_room_reached(self) -> int:
+        """Of the rooms that the player enters, the one with the fewest doors to the goal."""
+        goal = self.arrangement.goal.room
+        lost_doors = set(self.graph.lost_doors(self._lost))
+        entered = {room for door in self.doors if door.id not in lost_doors for room in door.rooms}
+        entered.add(self.arrangement.start.room)
+        beside = neighbours(len(self.rooms), (door.rooms for door in self.doors))
+        return next((room for room in distances(goal, beside.__getitem__) if room in entered), goal)

@@ -1,20 +1,20 @@
 """A level's network made from its finished tiles, with no trust in how they were arranged."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from latchwork.assembly.level_graph import gate
+from latchwork.assembly.level_graph import open_door
 from latchwork.assembly.stamp import Stamped
 from latchwork.geometry import Point
 from latchwork.kit import Held, Rules
 from latchwork.layouts.arrangement import Arrangement, Thing
-from latchwork.level.soundness import out_of_reach, room_tiles, targets
+from latchwork.level.soundness import room_tiles
 from latchwork.movement import nav_graph
 from latchwork.movement.map_input import MapInput
 from latchwork.movement.terrain import walkable_in
 
 
 class WholeMap:
-    """It answers as a `Stitching` does. `pickups` are all of the level's items and switches."""
+    """It answers as a `LevelGraph` does. `pickups` are all of the level's items and switches."""
 
     def __init__(
         self,
@@ -31,32 +31,44 @@ class WholeMap:
             room = stamped.rooms[thing.room]
             return room.x + thing.x, room.y + thing.y
 
-        scene = MapInput(
+        markers = [
+            (room.x + spot.x, room.y + spot.y)
+            for room in stamped.rooms
+            for spot in arrangement.rooms[room.id].variant.markers
+        ]
+        map_input = MapInput(
             stamped.tiles,
             rules.legend.terrain,
             rules.movement,
             tile(arrangement.start),
             tile(arrangement.goal),
-            [gate(door.id, arrangement.links[door.id], door.tiles) for door in stamped.doors],
+            [open_door(door.id, arrangement.links[door.id], door.tiles) for door in stamped.doors],
             {tile(thing): thing.name for thing in pickups if thing.kind == "item"},
             {tile(thing): thing.name for thing in pickups if thing.kind == "switch"},
             has,
-            [(marker.x, marker.y) for markers in stamped.markers for marker in markers],
+            markers,
         )
-        self._atlas = nav_graph(scene)
-        self.network = self._atlas.network
+        self._nav_graph = nav_graph(map_input)
+        self.network = self._nav_graph.network
 
     def places(self, room: int, x: int, y: int) -> Sequence[int]:
         placed = self._stamped.rooms[room]
-        return self._atlas.places((placed.x + x, placed.y + y))
+        return self._nav_graph.places((placed.x + x, placed.y + y))
 
-    def reaches_every_room_and_door(self, lost: frozenset[int]) -> bool:
-        wanted = targets(self._walkable, self._stamped.rooms, self._stamped.doors, ())
-        return not any(out_of_reach(self._atlas, lost, wanted))
+    def lost_rooms(self, lost: frozenset[int]) -> Iterator[int]:
+        rooms = self._stamped.rooms
+        return (room.id for room in rooms if self._is_lost(room_tiles(self._walkable, room), lost))
+
+    def lost_doors(self, lost: frozenset[int]) -> Iterator[int]:
+        return (door.id for door in self._stamped.doors if self._is_lost(door.tiles, lost))
 
     def room_of(self, place: int) -> int | None:
         # One room's box may hold tiles of another, so the smallest is asked first.
         for room in sorted(self._stamped.rooms, key=lambda room: room.width * room.height):
-            if any(place in self._atlas.places(tile) for tile in room_tiles(self._walkable, room)):
+            tiles = room_tiles(self._walkable, room)
+            if any(place in self._nav_graph.places(tile) for tile in tiles):
                 return room.id
         return None
+
+    def _is_lost(self, tiles: Iterable[Point], lost: frozenset[int]) -> bool:
+        return all(lost.issuperset(self._nav_graph.places(tile)) for tile in tiles)

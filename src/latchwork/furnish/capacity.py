@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from latchwork.errors import Fault, Impossible
+from latchwork.errors import Failure, Fault, Impossible
 from latchwork.furnish.settings import Names, PopulateTable, Where
 from latchwork.kit import ORDINARY, Template
 from latchwork.kit.template import UNLIMITED
@@ -14,7 +14,7 @@ _OTHERS = ""
 """Stands for all the roles that a layout gives no number of their own."""
 
 
-def spelt(names: Names) -> frozenset[str]:
+def casefolded(names: Names) -> frozenset[str]:
     """One name or several, in a form in which letter case does not count."""
     return frozenset(
         name.casefold() for name in ([names] if isinstance(names, str) else names or ())
@@ -40,13 +40,18 @@ def check_capacity(orders: Sequence[PopulateTable], layout: Layout, roles: Seque
     """Raises `Impossible` if an exact count, or all on one kind of marker together, cannot fit."""
     for need, group, where in _groups(orders):
         if (most := _capacity(layout, roles, need, where)) < need.count:
-            rooms = "the rooms" if where == Where() else "the rooms that it allows"
-            problem = f"{need.what}, but {rooms} have at most {most} {need.marker} markers"
-            causes = (f"\n  {fault.message}" for fault in idle(group, layout, roles) if not most)
-            raise Impossible("".join([problem, *causes]))
+            code = "furnish.too_many" if where == Where() else "furnish.too_many_where"
+            warnings = () if most else unmatched_tables(group, layout, roles)
+            causes = "".join(f"\n  {fault.message}" for fault in warnings)
+            rooms = [t.name for t in layout.kit.templates if t.weight and need.worth(t, t.role)]
+            raise Impossible(
+                Failure(code, rooms, need=need.what, most=most, marker=need.marker, causes=causes)
+            )
 
 
-def idle(orders: Sequence[PopulateTable], layout: Layout, roles: Sequence[str]) -> Iterator[Fault]:
+def unmatched_tables(
+    orders: Sequence[PopulateTable], layout: Layout, roles: Sequence[str]
+) -> Iterator[Fault]:
     """A warning for each table that asks for something that the recipe does not have."""
     templates = [template for template in layout.kit.templates if template.weight]
     known = {
@@ -56,7 +61,7 @@ def idle(orders: Sequence[PopulateTable], layout: Layout, roles: Sequence[str]) 
     }
     for order in orders:
         for part, names in known.items():
-            for name in sorted(spelt(getattr(order.where, part)) - spelt(tuple(names))):
+            for name in sorted(casefolded(getattr(order.where, part)) - casefolded(tuple(names))):
                 message = f"no room has the {part.rstrip('s')} {name!r}{suggestion(name, names)}"
                 yield Fault(message, warning=True, key=f"{order.key}.{part}")
         is_given = any(
@@ -73,18 +78,21 @@ def _groups(orders: Sequence[PopulateTable]) -> Iterator[tuple[Need, list[Popula
     exact = [order for order in orders if order.count]
     markers = dict.fromkeys(order.marker for order in exact)
     groups = [([order for order in exact if order.marker == marker], Where()) for marker in markers]
-    for group, where in groups + [([order], order.where) for order in exact if order.is_choosy]:
-        count, for_mobs = sum(o.count or 0 for o in group), all(o.kind == "mob" for o in group)
-        marker, roles, tags = group[0].marker, spelt(where.role), spelt(where.tags)
+    groups += (([order], order.where) for order in exact if order.has_filter)
+    for group, where in groups:
+        count = sum(order.count or 0 for order in group)
+        for_mobs = all(order.kind == "mob" for order in group)
+        marker, roles, tags = group[0].marker, casefolded(where.role), casefolded(where.tags)
         yield Need(wanted(group), marker, count, for_mobs, roles, tags), group, where
 
 
 def _capacity(layout: Layout, roles: Sequence[str], need: Need, where: Where) -> int:
-    """The richest rooms, taken as often as their `max` and the rooms of their roles allow."""
+    """The markers of the rooms that have most, taken as often as their `max` and the rooms of their roles allow."""
     least, most = where.depth or (0, UNLIMITED)
     # Each step of depth takes a room, and only the start lies at 0.
-    rooms = (layout.most_rooms or UNLIMITED) - least if most else 1
-    if rooms <= 0 or (where.path and spelt(where.path).isdisjoint(spelt(tuple(layout.paths)))):
+    rooms = ((layout.most_rooms or UNLIMITED) - least) if most else 1
+    lacks_path = where.path and casefolded(where.path).isdisjoint(casefolded(tuple(layout.paths)))
+    if rooms <= 0 or lacks_path:
         return 0
     kit, others = layout.kit, layout.most_of_other_roles
     left = {_OTHERS: UNLIMITED if others is None else others, **layout.most_by_role}
@@ -97,11 +105,11 @@ def _capacity(layout: Layout, roles: Sequence[str], need: Need, where: Where) ->
                 quotas.setdefault(template, []).append(role if role in left else _OTHERS)
                 if left.get(role, True):
                     worth[template] = max(worth.get(template, 0), need.worth(template, role))
-    # A room with a `min` takes a richer one's place, unless it may lie where the mobs do not.
+    # A room with a `min` takes the place of a better one, unless it may lie where no mob does.
     owed = {t: t.min for t in worth if where == Where() and not kit.rules.blocks}
-    richest = sorted(worth, key=worth.__getitem__, reverse=True)
+    best_first = sorted(worth, key=worth.__getitem__, reverse=True)
     total = 0
-    for template, allowed in [*owed.items(), *((t, t.max - owed.get(t, 0)) for t in richest)]:
+    for template, allowed in [*owed.items(), *((t, t.max - owed.get(t, 0)) for t in best_first)]:
         # Roles with a number of their own go first, since other rooms may want the shared one.
         for quota in sorted(quotas[template], key=_OTHERS.__eq__):
             taken = min(allowed, left[quota], rooms)

@@ -1,18 +1,18 @@
 """A room that serves as `loot` always has a place for loot."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from latchwork.assembly.tile_map import TileMap
-from latchwork.errors import Setback
+from latchwork.errors import Failure, Setback
 from latchwork.level import Entity
 from latchwork.placement.markers import LOOT, has_own_loot_marker
 
 
-def loot_markers(tile_map: TileMap, markers: Sequence[Entity]) -> Iterator[Entity]:
+def loot_markers(tile_map: TileMap, markers: Sequence[Entity]) -> list[Entity]:
     """An item marker on free floor, for each loot room that has no item or marker in reach."""
     empty = {room.id for room in tile_map.rooms if room.role == LOOT}
     if not empty:
-        return
+        return []
     placed = tile_map.arrangement.rooms
     empty.difference_update(thing.room for thing in tile_map.pickups if thing.kind == "item")
     for marker in markers:
@@ -21,17 +21,14 @@ def loot_markers(tile_map: TileMap, markers: Sequence[Entity]) -> Iterator[Entit
             or has_own_loot_marker(placed[marker.room].variant.template, marker.name)
         ):
             empty.remove(marker.room)
-    things = {(thing.room, thing.x, thing.y) for thing in tile_map.things} if empty else set()
-    for number in sorted(empty):
-        room, variant = tile_map.rooms[number], placed[number].variant
-        marked = {(spot.x, spot.y) for spot in variant.markers}
-        for x, y in map(variant.locate, variant.template.routes().free_floor):
-            if (
-                (x, y) not in marked
-                and (number, x, y) not in things
-                and tile_map.reaches(number, x, y)
-            ):
-                yield Entity("marker", "item", room.x + x, room.y + y, number)
-                break
-        else:
-            raise Setback(f"{room.template} had no free floor for loot", room=room.template)
+    return [_marker_on_floor(tile_map, number) for number in sorted(empty)]
+
+
+def _marker_on_floor(tile_map: TileMap, number: int) -> Entity:
+    room, variant = tile_map.rooms[number], tile_map.arrangement.rooms[number].variant
+    taken = {(spot.x, spot.y) for spot in variant.markers}
+    taken.update((thing.x, thing.y) for thing in tile_map.things if thing.room == number)
+    for x, y in map(variant.locate, variant.template.routes().free_floor):
+        if (x, y) not in taken and tile_map.reaches(number, x, y):
+            return Entity("marker", "item", room.x + x, room.y + y, number)
+    raise Setback(Failure("furnish.no_floor_for_loot", [room.template]))

@@ -1,5 +1,6 @@
-"""Putting mobs and loot on the markers of a proven tile_map."""
+"""Putting mobs and loot on the markers of a proven map."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate, filterfalse
@@ -10,14 +11,14 @@ from msgspec import structs
 from latchwork.assembly.promises import Promises
 from latchwork.assembly.tile_map import TileMap
 from latchwork.chance import Chance
-from latchwork.errors import Fault, Setback
-from latchwork.furnish.capacity import check_capacity, idle, spelt, wanted
+from latchwork.errors import Failure, Fault, Setback
+from latchwork.furnish.capacity import casefolded, check_capacity, unmatched_tables, wanted
+from latchwork.furnish.clearance import too_near
 from latchwork.furnish.loot_rooms import loot_markers
 from latchwork.furnish.settings import PopulateTable
 from latchwork.layouts import Layout
 from latchwork.level import Entity
 from latchwork.phrases import quantity
-from latchwork.placement.markers import too_near
 
 _TRIES_WITH_LOOT = 8
 _KIND_OF_ROOM = attrgetter("role", "path", "tags", "depth")
@@ -25,12 +26,12 @@ KindOfRoom = tuple[str, str | None, tuple[str, ...], int | None]
 
 
 class TableFiller:
-    """An order, with all that can be worked out before a seed is given."""
+    """One table of `[populate]`, with all that is known before a seed is given."""
 
     def __init__(self, order: PopulateTable) -> None:
         where = order.where
         self.order = order
-        self._roles, self._paths, self._tags = map(spelt, (where.role, where.path, where.tags))
+        self._roles, self._paths, self._tags = map(casefolded, (where.role, where.path, where.tags))
         self._names, self._totals = list(order.amounts), list(accumulate(order.amounts.values()))
         if not order.weighted:
             self._names = [name for name, n in order.amounts.items() for _ in range(int(n))]
@@ -40,7 +41,7 @@ class TableFiller:
         return (
             (not self._roles or role.casefold() in self._roles)
             and (not self._paths or (path or "").casefold() in self._paths)
-            and (not self._tags or not self._tags.isdisjoint(spelt(tags)))
+            and (not self._tags or not self._tags.isdisjoint(casefolded(tags)))
             and (not depths or (depth is not None and depths[0] <= depth <= depths[1]))
         )
 
@@ -57,19 +58,26 @@ class TableFiller:
         return [self._names[chance.weighted(list(accumulate(own)))] for own in weights]
 
 
-class SharedMarkers:
-    """The rules that draw on the same markers. Which of them suit a kind of room is kept."""
+MarkersByTable = dict[TableFiller, list[int]]
+"""Some markers, by index, for each table."""
 
-    def __init__(self, rules: Sequence[TableFiller]) -> None:
-        self.rules, self.are_choosy = rules, any(rule.order.is_choosy for rule in rules)
+
+class SharedMarkers:
+    """The tables that use the same markers. Which of them suit a kind of room is cached."""
+
+    def __init__(self, fillers: Sequence[TableFiller]) -> None:
+        self.fillers, self.have_filters = (
+            fillers,
+            any(filler.order.has_filter for filler in fillers),
+        )
         self.suiting = lru_cache(4096)(self._suiting)
 
     def _suiting(self, room: KindOfRoom) -> list[TableFiller]:
-        return [rule for rule in self.rules if rule.suits(room)]
+        return [filler for filler in self.fillers if filler.suits(room)]
 
 
 class Population:
-    """Furnishes the sites of one stage. Making one raises `Impossible` if the orders cannot fit."""
+    """Furnishes the levels of one stage. Making one raises `Impossible` if the orders cannot fit."""
 
     def __init__(
         self,
@@ -84,78 +92,112 @@ class Population:
         self._promises = promises
         orders = [part for order in orders for part in _split(order, promises.ordered)]
         # Exact counts choose first, and shares are of what they leave.
-        self._rules = [
+        self._fillers = [
             TableFiller(order) for order in sorted(orders, key=lambda order: not order.count)
         ]
         alike: dict[tuple[str, int], list[TableFiller]] = {}
-        for rule in self._rules:
-            markers = rule.order.marker, clearance if rule.order.kind == "mob" else 0
-            alike.setdefault(markers, []).append(rule)
-        self._rivals = {markers: SharedMarkers(rules) for markers, rules in alike.items()}
+        for filler in self._fillers:
+            markers = filler.order.marker, clearance if filler.order.kind == "mob" else 0
+            alike.setdefault(markers, []).append(filler)
+        self._rivals = {markers: SharedMarkers(fillers) for markers, fillers in alike.items()}
         self._loot = {name for o in orders if o.kind == "item" for name in o.amounts}
+        self._has_ordered_loot = not self._loot.isdisjoint(promises.ordered)
         opens_ways = self._loot & {*layout.kit.gate_keys, *layout.kit.movement.with_items}
         self.tries = _TRIES_WITH_LOOT if opens_ways else 1
         """Loot that opens a trap may do no harm elsewhere. Too few markers stay too few."""
 
     def lint(self) -> Iterator[Fault]:
-        return idle(self._orders, self._layout, self._roles)
+        return unmatched_tables(self._orders, self._layout, self._roles)
 
     def furnish(self, tile_map: TileMap, chance: Chance) -> tuple[TileMap, list[Entity]]:
-        """The tile_map and all its entities. If a rule names some of the loot, it is proven again."""
+        """The map and all its entities. If the loot opens anything, the map is proven again."""
         markers = tile_map.markers()
-        markers += [*loot_markers(tile_map, markers)]
+        markers += loot_markers(tile_map, markers)
         pools = self._pools(tile_map, markers)
-        banned: dict[int, Collection[str]] = {}
-        if not self._loot.isdisjoint(self._promises.ordered):
-            too_early = self._promises.too_early(tile_map)
-            banned = {n: too_early(*tile_map.within_room(m)) for n, m in enumerate(markers)}
-            for rule, pool in pools.items():
-                if rule.order.kind == "item":
-                    pools[rule] = [n for n in pool if rule.order.amounts.keys() - banned[n]]
-        chosen: dict[TableFiller, list[int]] = {}
-        taken: set[int] = set()
-        for rule, free in pools.items():
-            if taken:
-                free = [number for number in free if number not in taken]
-            # Rounding by chance keeps a share true in the mean, however few the markers.
-            count = rule.order.count or int(len(free) * rule.order.fill + chance.fraction())
-            chosen[rule] = numbers = chance.sample(free, count)
-            taken.update(numbers)
-            while len(numbers) < count:
-                if not _take_more(count - len(numbers), pools, chosen, taken, rivals := [rule]):
-                    raise _shortage(rivals, pools, self._clearance)
-        for rule, numbers in chosen.items():
-            kind = rule.order.kind
-            for number, name in zip(numbers, rule.names(numbers, banned, chance), strict=True):
+        banned = self._ban_early_loot(tile_map, markers, pools) if self._has_ordered_loot else {}
+        for filler, numbers in self._choose(tile_map, markers, pools, chance).items():
+            kind, names = filler.order.kind, filler.names(numbers, banned, chance)
+            for number, name in zip(numbers, names, strict=True):
                 spot = markers[number]
                 markers[number] = Entity(kind, name, spot.x, spot.y, spot.room)
         entities = [*map(tile_map.entity, tile_map.things), *markers]
-        if self._loot and (keys := self._loot & tile_map.named()):
-            tile_map = tile_map.with_items(
-                [e for e in markers if e.kind == "item" and e.name in keys]
-            )
+        if self._loot and (openers := self._loot & tile_map.required_names()):
+            items = [
+                entity for entity in markers if entity.kind == "item" and entity.name in openers
+            ]
+            tile_map = tile_map.with_items(items)
             self._promises.check(tile_map)
+            # The loot may have opened the way to more markers.
             listed = {(entity.x, entity.y) for entity in entities}
-            entities += (
-                marker for marker in tile_map.markers() if (marker.x, marker.y) not in listed
-            )
+            entities += (m for m in tile_map.markers() if (m.x, m.y) not in listed)
         return tile_map, entities
 
-    def _pools(self, tile_map: TileMap, markers: Sequence[Entity]) -> dict[TableFiller, list[int]]:
-        """The markers that each rule may fill, by their index."""
-        pools: dict[TableFiller, list[int]] = {rule: [] for rule in self._rules}
+    def _ban_early_loot(
+        self, tile_map: TileMap, markers: Sequence[Entity], pools: MarkersByTable
+    ) -> dict[int, Collection[str]]:
+        """The items that would come too early on each marker. Useless markers leave the pools."""
+        too_early = self._promises.too_early(tile_map)
+        banned = {n: too_early(*tile_map.within_room(m)) for n, m in enumerate(markers)}
+        for filler, pool in pools.items():
+            if filler.order.kind == "item":
+                pools[filler] = [n for n in pool if filler.order.amounts.keys() - banned[n]]
+        return banned
+
+    def _choose(
+        self, tile_map: TileMap, markers: Sequence[Entity], pools: MarkersByTable, chance: Chance
+    ) -> MarkersByTable:
+        """The markers that each table fills."""
+        chosen: MarkersByTable = {}
+        taken: set[int] = set()
+        for filler, pool in pools.items():
+            free = [number for number in pool if number not in taken] if taken else pool
+            # Rounding by chance keeps a share true on average, however few the markers are.
+            count = filler.order.count or int(len(free) * filler.order.fill + chance.fraction())
+            chosen[filler] = numbers = chance.sample(free, count)
+            taken.update(numbers)
+            while len(numbers) < count:
+                rivals = [filler]
+                if not _take_more(count - len(numbers), pools, chosen, taken, rivals):
+                    usable = {number for rival in rivals for number in pools[rival]}
+                    orders = [rival.order for rival in pools if rival in rivals]
+                    raise self._shortage(tile_map, orders, [markers[n] for n in usable])
+        return chosen
+
+    def _shortage(
+        self, tile_map: TileMap, orders: Sequence[PopulateTable], usable: Sequence[Entity]
+    ) -> Setback:
+        """The rooms to blame are those with the fewest usable markers for each use."""
+        uses = Counter(room.template for room in tile_map.rooms)
+        markers = Counter(tile_map.rooms[marker.room].template for marker in usable)
+        average = {name: markers[name] / count for name, count in uses.items()}
+        least = min(average.values())
+        rooms = sorted(name for name in average if average[name] == least)
+        need, steps = wanted(orders), self._clearance
+        has_clearance = steps and any(order.kind == "mob" for order in orders)
+        detail = Failure(
+            "furnish.best_had",
+            rooms,
+            need=need,
+            markers=quantity(len(usable), "marker"),
+            clearance=Failure("furnish.clearance", steps=steps) if has_clearance else "",
+        )
+        return Setback(Failure("furnish.too_few_markers", rooms, need=need), detail, len(usable))
+
+    def _pools(self, tile_map: TileMap, markers: Sequence[Entity]) -> MarkersByTable:
+        """The markers that each table may fill, by their index."""
+        pools: MarkersByTable = {filler: [] for filler in self._fillers}
         for (name, clearance), rivals in self._rivals.items():
             pool = [number for number, marker in enumerate(markers) if marker.name == name]
             if clearance and (near := too_near(tile_map, markers, pool, clearance)):
                 pool = sorted(set(pool).difference(near))
-            if rivals.are_choosy:
+            if rivals.have_filters:
                 suited = list(map(rivals.suiting, map(_KIND_OF_ROOM, tile_map.rooms)))
                 for number in pool:
-                    for rule in suited[markers[number].room]:
-                        pools[rule].append(number)
+                    for filler in suited[markers[number].room]:
+                        pools[filler].append(number)
             else:
-                for rule in rivals.rules:
-                    pools[rule] = pool
+                for filler in rivals.fillers:
+                    pools[filler] = pool
         return pools
 
 
@@ -171,34 +213,27 @@ def _split(order: PopulateTable, abilities: Collection[str]) -> list[PopulateTab
 
 def _take_more(
     most: int,
-    pools: dict[TableFiller, list[int]],
-    chosen: dict[TableFiller, list[int]],
+    pools: MarkersByTable,
+    chosen: MarkersByTable,
     taken: set[int],
     asked: list[TableFiller],
 ) -> int:
-    """Find the rule last `asked` up to so many markers: free ones, or those of a rival which can
-    find others. Tells how many. So exact counts fail only if no sharing would serve them all.
+    """Find up to `most` markers for the last table in `asked`, and return how many.
+
+    They are free markers, or those of a rival that can find others. So exact counts fail only if
+    no way of sharing the markers would serve them all.
     """
-    rule = asked[-1]
-    pool = set(pools[rule])
+    filler = asked[-1]
+    pool = set(pools[filler])
     found = sorted(pool - taken)[:most]
     taken.update(found)
     for rival, numbers in chosen.items():
-        if not found and rival not in asked and (contested := sorted(pool.intersection(numbers))):
+        if found or rival in asked:
+            continue
+        if contested := sorted(pool.intersection(numbers)):
             asked.append(rival)
-            found = contested[: _take_more(min(most, len(contested)), pools, chosen, taken, asked)]
+            replaced = _take_more(min(most, len(contested)), pools, chosen, taken, asked)
+            found = contested[:replaced]
             numbers[:] = filterfalse(set(found).__contains__, numbers)
-    chosen[rule] += found
+    chosen[filler] += found
     return len(found)
-
-
-def _shortage(
-    rules: Sequence[TableFiller], pools: dict[TableFiller, list[int]], clearance: int
-) -> Setback:
-    held = len({number for rule in rules for number in pools[rule]})
-    need = wanted([rule.order for rule in pools if rule in rules])
-    where = "in reach"
-    if clearance and any(rule.order.kind == "mob" for rule in rules):
-        where += f" and {clearance} steps or more from the start"
-    detail = f"{need}, but the best rooms had {quantity(held, 'marker')} {where}."
-    return Setback(f"{need}, and the rooms had fewer markers", detail, held)

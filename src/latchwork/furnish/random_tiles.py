@@ -8,6 +8,7 @@ from msgspec import structs
 from latchwork.assembly.promises import TooEarly
 from latchwork.chance import Chance
 from latchwork.kit import Held, Routes, Variant
+from latchwork.kit.held import with_optional
 from latchwork.kit.legend import Meaning
 from latchwork.layouts import Arrangement, Demand, Thing
 
@@ -27,7 +28,7 @@ def settle_random_tiles(
     for thing in (arrangement.start, arrangement.goal, *arrangement.things):
         things.setdefault(thing.room, []).append(thing)
     doors: list[list[int]] = []
-    outlooks = tuple(dict.fromkeys([demand.has, demand.hoped]))
+    inventories = tuple(dict.fromkeys([demand.has, demand.hoped, with_optional(demand.hoped)]))
     for number, room in enumerate(rooms):
         if not (variant := room.variant).random_tiles:
             continue
@@ -35,10 +36,10 @@ def settle_random_tiles(
             _totals_without(meaning, too_early(number, *tile)) if too_early else meaning.totals
             for tile, meaning in variant.random_tiles
         ]
-        if number in things or not variant.template.chance_is_harmless:
+        if number in things or not variant.template.rolls_share_regions:
             doors = doors or _open_doors(arrangement)
             own = things.get(number, ())
-            variant = _kept_safe(variant, totals, doors[number], own, outlooks, chance)
+            variant = _safe_roll(variant, totals, doors[number], own, inventories, chance)
         else:
             variant = variant.settled(tuple(map(chance.weighted, totals)))
         rooms[number] = structs.replace(room, variant=variant)
@@ -64,19 +65,19 @@ def _open_doors(arrangement: Arrangement) -> list[list[int]]:
     return doors
 
 
-def _kept_safe(
+def _safe_roll(
     variant: Variant,
     totals: Totals,
     doors: Sequence[int],
     things: Sequence[Thing],
-    outlooks: Sequence[Held],
+    inventories: Sequence[Held],
     chance: Chance,
 ) -> Variant:
     """A roll that changes nothing that the player can reach, or else the most open options."""
-    promised = [_promise(variant, held, doors, things) for held in outlooks]
+    expected = [_reachability(variant, held, doors, things) for held in inventories]
     for _ in range(_ROLLS):
         rolled = variant.settled(tuple(map(chance.weighted, totals)))
-        if promised == [_promise(rolled, held, doors, things) for held in outlooks]:
+        if expected == [_reachability(rolled, held, doors, things) for held in inventories]:
             return rolled
     return variant.settled(tuple(_most_open(meaning) for _, meaning in variant.random_tiles))
 
@@ -89,10 +90,12 @@ def _most_open(meaning: Meaning) -> int:
 
 def _has_lane(variant: Variant, door: int) -> bool:
     doorway = variant.doors[door]
-    return doorway.has_lane(variant.tiles, variant.template.rules.legend.terrain)
+    return doorway.has_lane(variant.tiles, variant.rules.legend.terrain)
 
 
-def _promise(variant: Variant, held: Held, doors: Sequence[int], things: Sequence[Thing]) -> object:
+def _reachability(
+    variant: Variant, held: Held, doors: Sequence[int], things: Sequence[Thing]
+) -> object:
     """What the player can reach from each open door and from the start, and if they are safe."""
     goal = next(((thing.x, thing.y) for thing in things if thing.kind == "goal"), None)
     routes = Routes(variant, held, goal)

@@ -52,7 +52,7 @@ class PopulateTable(Struct, frozen=True):
         return self.where.marker or self.kind
 
     @property
-    def is_choosy(self) -> bool:
+    def has_filter(self) -> bool:
         """Whether only some rooms will do."""
         return structs.replace(self.where, marker=None) != Where()
 

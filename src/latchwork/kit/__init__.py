@@ -1,12 +1,13 @@
 """The designer's rooms: legend, doors, variants, and what is known of each room's inside."""
 
 from latchwork.kit.doors import Doorway
+from latchwork.kit.held import Held
 from latchwork.kit.kit import Kit
 from latchwork.kit.legend import Legend, Symbol
 from latchwork.kit.room import ORDINARY, Room, Source
-from latchwork.kit.routes import Held, Routes
-from latchwork.kit.template import Rules, Template
-from latchwork.kit.variant import Variant
+from latchwork.kit.room_graph.routes import Routes
+from latchwork.kit.rules import Rules
+from latchwork.kit.template import Template, Variant
 
 __all__ = [
     "ORDINARY",

@@ -1,7 +1,7 @@
 """Joining blocks along their open edges, where rooms are joined at their doors.
 
-What two blocks make of each other depends only on the tiles that touch. Few blocks differ there,
-so each pair of rims is worked out once.
+How two blocks join depends only on the tiles that touch. Few blocks differ there, so the answer
+for each pair of edges is cached.
 """
 
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from latchwork.logic.network import Arc
 from latchwork.movement.terrain import Movement
 from latchwork.movement.top import NOWHERE, PLAIN, Ground, RegionMap, arcs_between, steps
 
-_KEPT = 2048
+_CACHED = 2048
 _ONWARD = ((1, 0), (0, 1), (1, 1), (-1, 1))
 """From a block to its later neighbours. Those at a corner count only for diagonal steps."""
 
@@ -23,7 +23,7 @@ EdgeTile = tuple[Point, int, Ground]
 
 
 class EdgeContact(Struct, frozen=True):
-    """The ways between two blocks: each join and arc with its places in the one and the other."""
+    """How two blocks join. Each join and arc has one place in each block."""
 
     joins: tuple[tuple[int, int], ...]
     forward: tuple[Arc, ...]
@@ -31,13 +31,13 @@ class EdgeContact(Struct, frozen=True):
 
 
 class BlockEdge:
-    """The open tiles on one side or corner of a block. Equal rims are one object."""
+    """The open tiles on one side or corner of a block. Equal edges are one object."""
 
     def __init__(self, tiles: tuple[EdgeTile, ...], diagonal: bool) -> None:
         self.tiles = tiles
         self._moves = steps(Movement(diagonal=diagonal))
-        self.meets = lru_cache(_KEPT)(self._meets)
-        """The ways between this onward rim and the neighbour's rim that faces back."""
+        self.meets = lru_cache(_CACHED)(self._meets)
+        """The joins and arcs between this onward edge and the neighbour's edge that faces back."""
 
     def _meets(self, far: "BlockEdge") -> EdgeContact:
         beyond = {tile: (place, ground) for tile, place, ground in far.tiles}
@@ -51,41 +51,43 @@ class BlockEdge:
                     joins[place, other] = None
                     continue
                 for arc in arcs_between(0, ground, step, 1, other_ground):
-                    ends = (other, place) if arc.source else (place, other)
-                    (back if arc.source else forward)[Arc(*ends, arc.needs)] = None
+                    if arc.source == 0:
+                        forward[Arc(place, other, arc.needs)] = None
+                    else:
+                        back[Arc(other, place, arc.needs)] = None
         return EdgeContact(tuple(joins), tuple(forward), tuple(back))
 
 
-_rim = lru_cache(_KEPT)(BlockEdge)
+_shared_edge = lru_cache(_CACHED)(BlockEdge)
 
 
-@lru_cache(_KEPT)
-def block_edges(chart: RegionMap, diagonal: bool) -> tuple[BlockEdge, ...]:
-    """The rims that face each onward neighbour, and then those that face the opposite ways.
+@lru_cache(_CACHED)
+def block_edges(region_map: RegionMap, diagonal: bool) -> tuple[BlockEdge, ...]:
+    """The edges that face each onward neighbour, and then those that face the opposite directions.
 
-    The first four give their tiles as the neighbour counts them, so that two rims can be compared.
+    The first four give their tiles as the neighbour counts them, so that two edges can be compared.
     """
-    height, width = chart.place.shape
+    height, width = region_map.place.shape
 
     def facing(dx: int, dy: int, shift: int) -> BlockEdge:
         columns, rows = (
             range(size) if not along else [size - 1 if along > 0 else 0]
             for along, size in ((dx, width), (dy, height))
         )
-        places = ((x, y, chart.place_at(x, y)) for x in columns for y in rows)
+        places = ((x, y, region_map.place_at(x, y)) for x in columns for y in rows)
         tiles = (
-            ((x - shift * dx * width, y - shift * dy * height), place, chart.grounds[place])
+            ((x - shift * dx * width, y - shift * dy * height), place, region_map.grounds[place])
             for x, y, place in places
             if place != NOWHERE
         )
-        return _rim(tuple(tiles), diagonal)
+        return _shared_edge(tuple(tiles), diagonal)
 
     return (*(facing(x, y, 1) for x, y in _ONWARD), *(facing(-x, -y, 0) for x, y in _ONWARD))
 
 
 @lru_cache(16)
 def neighbours(columns: int, rows: int, diagonal: bool) -> Sequence[tuple[int, int, int, int]]:
-    """Each two blocks that touch, in reading order, with the index of the rim of each."""
+    """Each two blocks that touch, in reading order, with the index of the edge of each."""
     return [
         (row * columns + column, way, (row + dy) * columns + column + dx, way + len(_ONWARD))
         for row in range(rows)

@@ -37,11 +37,11 @@ class Doorway:
         #++####   width 2, slide 3
         #.....#
 
-    `index` tells it from the room's other doorways, and is the same in every variant. Two doorways
+    `index` is its number among the room's doorways, the same in every variant. Two doorways
     join when the `fit` of one is the `mate` of the other.
     """
 
-    # Slots keep the layouts' hot loops quick beside a `cached_property`, which needs the dict.
+    # Slots keep the layouts' inner loops fast beside a `cached_property`, which needs the dict.
     __slots__ = (
         "__dict__", "_reaching", "along", "bit", "depth", "fit", "index", "kind", "mate",
         "passage", "side", "slide", "tiles", "width", "x", "y"
@@ -85,7 +85,7 @@ class Doorway:
         )
 
     def reaching(self, beyond: int) -> tuple[Point, ...]:
-        """Its tiles, and so many more rows of them outside the room: those of a whole door."""
+        """The tiles of a whole door: its own, and `beyond` more rows outside the room."""
         if beyond not in self._reaching:
             (dx, dy), (along_x, along_y) = STEP[self.side], self.along
             self._reaching[beyond] = self.tiles + tuple(
@@ -174,7 +174,13 @@ def _stretches(mask: Mask, *, upright: bool) -> Iterator[list[Point]]:
     """The unbroken lines of true cells, running down if `upright` and else to the right."""
     cells = sorted(points(mask)) if upright else points(mask)
     along = int(upright)
-    for _, line in groupby(enumerate(cells), lambda c: (c[1][1 - along], c[1][along] - c[0])):
+
+    def line_of(numbered: tuple[int, Point]) -> tuple[int, int]:
+        """Along an unbroken line, the position and the number rise together."""
+        number, cell = numbered
+        return cell[1 - along], cell[along] - number
+
+    for _, line in groupby(enumerate(cells), line_of):
         yield [cell for _, cell in line]
 
 
@@ -186,13 +192,13 @@ def _side(drawing: TextMap, block: tuple[Point, ...]) -> Direction | Fault:
     if len(block) != (right - left + 1) * (bottom - top + 1):
         return drawing.fault("a door is a rectangle of door tiles", block[0])
     # The block with one tile around it, in which exactly one edge must be outside the room.
-    frame = np.pad(drawing.mask, 1)[top : bottom + 3, left : right + 3]
-    edges = zip(DIRECTIONS, (frame[0], frame[:, -1], frame[-1], frame[:, 0]), strict=True)
+    around = np.pad(drawing.mask, 1)[top : bottom + 3, left : right + 3]
+    edges = zip(DIRECTIONS, (around[0], around[:, -1], around[-1], around[:, 0]), strict=True)
     open_edges = {side: edge for side, edge in edges if not edge[1:-1].any()}
-    if frame.all():
+    if around.all():
         return drawing.fault("this door does not touch the room's outline", block[0])
     if len(open_edges) == 1:
         [(side, edge)] = open_edges.items()
-        if np.count_nonzero(~frame) == np.count_nonzero(~edge):
+        if np.count_nonzero(~around) == np.count_nonzero(~edge):
             return side
     return drawing.fault("a door lies in a straight wall, with wall at both its ends", block[0])

@@ -6,13 +6,7 @@ from textwrap import dedent
 import numpy as np
 
 from latchwork.errors import BadInput, Fault
-from latchwork.geometry import (
-    Mask,
-    Point,
-    Tiles,
-    points,
-    shrunk,
-)
+from latchwork.geometry import Mask, Point, Tiles, points, shrunk
 from latchwork.kit.legend import UNKNOWN, Legend, Meaning
 from latchwork.kit.room import Source
 from latchwork.movement.terrain import OUTSIDE
@@ -24,7 +18,7 @@ _SHOWN_ROWS, _SHOWN_COLUMNS = 4, 30
 
 
 class TextMap:
-    """The rows of a map, less common indentation, trailing spaces and blank rows.
+    """The rows of a map, without common indentation, trailing spaces and blank rows.
 
     `room` is the name of the room that it draws, or `None` for a whole map.
     """

@@ -1,4 +1,4 @@
-"""The ground that a room takes, and the one test of whether two rooms overlap."""
+"""The space that a room takes, and the one test of whether two rooms overlap."""
 
 from latchwork.geometry import Bitboard, Mask
 
@@ -8,7 +8,7 @@ class Footprint:
 
     Rooms that share walls have their outline outside the core; separate rooms are all core.
     `span_x` and `span_y` are the room's size less any wall that it can share, so two rooms whose
-    spans do not overlap never do, and for `boxy` rooms that settles the matter.
+    spans do not overlap never do, and for `boxy` rooms the spans alone decide.
     """
 
     __slots__ = ("boxy", "core", "span_x", "span_y", "stride", "whole")
@@ -29,11 +29,12 @@ class Footprint:
         shift = dy * self.stride + dx
         first, second = (self, other) if shift >= 0 else (other, self)
         shift = abs(shift)
-        return bool(first.whole >> shift & second.core or first.core >> shift & second.whole)
+        return bool((first.whole >> shift) & second.core or (first.core >> shift) & second.whole)
 
     def covers(self, other: "Footprint", dx: int, dy: int) -> bool:
         """Whether `other`, at (dx, dy), could take this room's place whatever stands around it."""
         if not (0 <= dx <= self.span_x - other.span_x and 0 <= dy <= self.span_y - other.span_y):
             return False
         shift = dy * self.stride + dx
-        return not (other.whole << shift & ~self.whole or other.core << shift & ~self.core)
+        whole, core = other.whole << shift, other.core << shift
+        return not (whole & ~self.whole or core & ~self.core)

@@ -1,4 +1,4 @@
-"""All of a recipe's rooms, worked out once."""
+"""All of a recipe's rooms, read and checked once."""
 
 from collections.abc import Mapping
 from threading import RLock
@@ -7,7 +7,8 @@ from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Bitboard
 from latchwork.kit.drawing import TextMap
 from latchwork.kit.room import ORDINARY, Room, Source
-from latchwork.kit.template import Rules, Template
+from latchwork.kit.rules import Rules
+from latchwork.kit.template import Template
 from latchwork.logic.requirements import parse, terms
 from latchwork.phrases import suggestion
 
@@ -18,7 +19,7 @@ _SUGGESTIONS = 10
 class Kit:
     """The templates, in order of name so that the order of files never matters.
 
-    Making a kit gathers its `faults` and does not raise them, so that all can be told at once.
+    Making a kit gathers its `faults` and does not raise them, so that all are reported at once.
     """
 
     def __init__(
@@ -47,7 +48,7 @@ class Kit:
         sides = sorted(max(drawing.width, drawing.height) for drawing in drawings.values()) or [1]
         self.usual_side = sides[len(sides) * 9 // 10]
         """A size that few rooms exceed."""
-        # Twice the longest side, so that two rooms can lie side by side on one board.
+        # Twice the longest side, so that two rooms can lie side by side on one bitboard.
         board = Bitboard(2 * sides[-1])
         self.templates = tuple(
             Template(rooms[name], drawing, rules, board) for name, drawing in drawings.items()
@@ -57,6 +58,11 @@ class Kit:
         self.has_random_tiles = bool(options)
         self.random_pickups = frozenset(option.pickup for option in options if option.pickup)
         """The items and switches that a random tile may give."""
+        meanings = (
+            meaning for drawing in drawings.values() for meaning in drawing.meanings.values()
+        )
+        self.has_pickups = bool(self.random_pickups) or any(meaning.pickup for meaning in meanings)
+        """Whether any room has an item or a switch of its own."""
         self.gate_keys = frozenset(
             term.name for kind in rules.legend.terrain for term in terms(parse(kind.needs or ""))
         )

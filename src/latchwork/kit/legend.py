@@ -55,7 +55,7 @@ BUILT_IN = {
 
 
 class Meaning(Struct, frozen=True):
-    """A character, worked out. A door's terrain is wall, since doors are stamped shut.
+    """What one character means. A door's terrain is wall, since doors are stamped shut.
 
     A random tile has `options`, with running totals of their weights, and takes its `terrain`
     from the most open of them. A tile that `is_clear` is sure to be ground that anybody can cross

@@ -7,9 +7,10 @@ from msgspec import structs
 
 from latchwork.errors import Failure, Fault
 from latchwork.geometry import Point, points
+from latchwork.kit.held import Held, with_optional
 from latchwork.kit.kit import Kit
 from latchwork.kit.room import ORDINARY
-from latchwork.kit.routes import Held
+from latchwork.kit.room_graph.routes import Routes
 from latchwork.kit.template import Template
 from latchwork.logic.network import named_by
 from latchwork.movement.terrain import walkable_in
@@ -29,6 +30,8 @@ def lint(kit: Kit, held: Held, roles: Collection[str]) -> Iterator[Fault]:
         for door in template.doors
         for transform in template.transforms
     }
+    starts, goals = set(kit.serving("start")), set(kit.serving("goal"))
+    every_item = with_optional(held)
     for template in kit.templates:
         if not template.weight:
             continue
@@ -37,8 +40,11 @@ def lint(kit: Kit, held: Held, roles: Collection[str]) -> Iterator[Fault]:
             yield never_used(template, why + suggestion(template.role, roles), at=None)
         if not kit.rules.blocks and all(fault.warning for fault in template.faults):
             yield from _doorless(template)
-            yield from _partnerless(template, fits)
-            yield from _cut_off(template, held)
+            yield from _doors_without_partner(template, fits)
+            if template.doors:
+                yield from _cut_off_doors(template, every_item)
+                yield from _traps(template, held, may_be_goal=template in goals)
+                yield from _unreachable_spots(template, every_item, may_be_start=template in starts)
             yield from _sealed_floor(template)
 
 
@@ -65,7 +71,7 @@ def _doorless(template: Template) -> Iterator[Fault]:
         yield never_used(template, "its doors are required, and one is blocked")
 
 
-def _partnerless(template: Template, fits: Collection[str]) -> Iterator[Fault]:
+def _doors_without_partner(template: Template, fits: Collection[str]) -> Iterator[Fault]:
     for door in template.doors:
         sides = {transform.direction(door.side) for transform in template.transforms}
         if not any(door.mate_facing(side.opposite) in fits for side in sides):
@@ -89,39 +95,58 @@ def _sealed_floor(template: Template) -> Iterator[Fault]:
         yield drawing.fault(problem, sealed[0], warning=True)
 
 
-def _cut_off(template: Template, held: Held) -> Iterator[Fault]:
-    routes, drawing = template.routes(held), template.drawing
+def _cut_off_doors(template: Template, held: Held) -> Iterator[Fault]:
+    routes = template.routes(held)
     places = routes.inside.doors
     ahead = [routes.ahead([place]) for place in places]
-    told: set[int] = set()
+    reported: set[int] = set()
     for door, visit in zip(template.doors, routes.visits, strict=True):
-        at = (door.x, door.y)
         apart = [
-            other
+            str(other)
             for other in template.doors[: door.index]
             if places[other.index] not in ahead[door.index]
             and places[door.index] not in ahead[other.index]
         ]
-        if apart and told.isdisjoint(visit.exits):
-            told.add(door.index)
-            problem = f"the {door} is cut off from the {listing(dict.fromkeys(map(str, apart)))}"
+        if apart and reported.isdisjoint(visit.exits):
+            reported.add(door.index)
+            problem = f"the {door} is cut off from the {listing(dict.fromkeys(apart))}"
             if lacking := sorted(named_by(routes.inside.arcs).difference(held)):
                 problem += f"; its ways need {listing(map(repr, lacking))}, which may not be given"
-            yield drawing.fault(problem, at, warning=True)
-        may_end_here = template.role == "goal" and routes.goal_tiles(door.index)
-        if not (visit.safe or visit.onward or may_end_here):
-            problem = f"a player who comes in by the {door} can get stuck, so it is never used"
-            yield drawing.fault(problem, at, warning=True)
-    reached = set().union(*ahead)
-    for spot in template.drawn.fixtures + template.drawn.markers:
-        if ahead and spot.name == "start":
-            if routes.ahead(routes.inside.places((spot.x, spot.y))).isdisjoint(places):
-                yield drawing.fault(
-                    "no door can be reached from this start", spot[2:], warning=True
-                )
-        elif ahead and not routes.touches(reached, (spot.x, spot.y)):
+            yield template.drawing.fault(problem, (door.x, door.y), warning=True)
+
+
+def _traps(template: Template, held: Held, *, may_be_goal: bool) -> Iterator[Fault]:
+    routes = template.routes(held)
+    for door, visit in zip(template.doors, routes.visits, strict=True):
+        if visit.safe or visit.onward:
+            continue
+        problem = f"a player who comes in by the {door} can get stuck"
+        if may_be_goal and routes.goal_tiles(door.index):
+            if template.role == "goal":
+                continue
+            problem += ", unless this is the goal room"
+        yield template.drawing.fault(problem, (door.x, door.y), warning=True)
+
+
+def _unreachable_spots(template: Template, held: Held, *, may_be_start: bool) -> Iterator[Fault]:
+    routes, drawing, room = template.routes(held), template.drawing, template.drawn
+    doors, places_at = routes.inside.doors, routes.inside.places
+    from_doors = routes.ahead(doors)
+    for spot in room.fixtures + room.markers:
+        tile = spot.x, spot.y
+        if spot.kind == "marker" and spot.name == "start":
+            if routes.ahead(places_at(tile)).isdisjoint(doors):
+                yield drawing.fault("no door can be reached from this start", tile, warning=True)
+        elif not routes.touches(from_doors, tile):
             problem = f"no door leads to the {spot.kind} {spot.name!r}"
-            if spot.kind == "marker":
-                yield drawing.fault(problem, (spot.x, spot.y), warning=True)
+            if spot.kind == "marker" or (may_be_start and _reached_from_start(routes, tile)):
+                yield drawing.fault(problem, tile, warning=True)
             else:
-                yield never_used(template, problem, (spot.x, spot.y))
+                yield never_used(template, problem, tile)
+
+
+def _reached_from_start(routes: Routes, tile: Point) -> bool:
+    """The start room is entered from within, so the player may reach what no door leads to."""
+    doors = range(len(routes.inside.doors))
+    starts = (start for door in doors for start in routes.start_tiles(door))
+    return any(routes.touches(routes.ahead(routes.inside.places(s)), tile) for s in starts)

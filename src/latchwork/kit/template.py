@@ -1,44 +1,41 @@
-"""A room, read and checked once, with its variants."""
+"""A room, read and checked once, and the variants of it that layouts place."""
 
 import sys
 from collections.abc import Iterable
 from functools import cached_property
-from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
 
 from latchwork.errors import Fault
-from latchwork.geometry import Bitboard, Transform, transforms
+from latchwork.geometry import Bitboard, Mask, Point, Transform, transforms
 from latchwork.kit.doors import Doorway, drawn_doors, free_doors
 from latchwork.kit.drawing import TextMap
-from latchwork.kit.guarded import doors_in_front
-from latchwork.kit.legend import UNKNOWN, Legend
+from latchwork.kit.footprint import Footprint
+from latchwork.kit.guarded_doors import doors_in_front
+from latchwork.kit.held import Held
+from latchwork.kit.legend import UNKNOWN
 from latchwork.kit.room import ORDINARY, Room
-from latchwork.kit.routes import Held, Routes
+from latchwork.kit.room_graph.contents import (
+    RoomContents,
+    markers_and_fixtures,
+    rolls_share_regions,
+)
+from latchwork.kit.room_graph.merged_regions import MergedRegions
+from latchwork.kit.room_graph.routes import Routes
+from latchwork.kit.rules import Rules
 from latchwork.kit.side_doors import floor_level_doors
-from latchwork.kit.variant import Variant, chance_is_harmless
-from latchwork.movement.terrain import USUAL_HEIGHT, Movement
+from latchwork.movement.terrain import USUAL_HEIGHT, walkable_in
 
 UNLIMITED = sys.maxsize
-
-
-class Rules(NamedTuple):
-    """What holds for every room of a kit. `blocks` abut with no walls or doors between them."""
-
-    legend: Legend
-    movement: Movement
-    shared: bool = True
-    blocks: bool = False
-
-    @property
-    def least_height(self) -> int:
-        """How tall a door in a wall must be to let any of the player's bodies through."""
-        if self.movement.view != "side":
-            return 1
-        heights = [body.height for body in self.movement.with_items.values() if body.height]
-        return min([self.movement.height or USUAL_HEIGHT, *heights])
+_ROLES_ON_ROUTE = (ORDINARY, "start", "goal", "corridor")
+"""The roles of the rooms that the player may have to cross in order to win."""
+_CACHED_TILES = 32_768
+"""How many tiles are kept, over all the rolls of one variant's random tiles."""
 
 
 class Template:
-    """A room that layouts can use. Its `faults` are those that it has whatever the other rooms."""
+    """A room that layouts can use. Its `faults` are those that do not depend on other rooms."""
 
     def __init__(self, room: Room, drawing: TextMap, rules: Rules, board: Bitboard) -> None:
         self.name = drawing.room or ""
@@ -52,7 +49,7 @@ class Template:
         self.apart = room.apart or 1
         self.has_depth = self.min_depth > 0 or self.max_depth < UNLIMITED
         self.is_limited = self.min > 0 or self.max < UNLIMITED or self.apart > 1
-        """Whether one use of it has a bearing on the others."""
+        """Whether one use of it limits where or how often else it is used."""
         self.required = room.doors == "required"
         self.anywhere = room.doors == "anywhere"
         self.transforms = transforms(turn=bool(room.turn), mirror=bool(room.mirror))
@@ -65,17 +62,17 @@ class Template:
             self._check_outline()
             self.doors, self.blocked_doors = drawn_doors(drawing, self.faults, rules.least_height)
             if self.anywhere:
-                self.doors += doors_in_front(drawing, rules.movement, self.doors, self._cut(room))
+                self.doors += doors_in_front(drawing, rules, self.doors, self._cut(room))
         self._check_ranges()
         self._routes: dict[Held, Routes] = {}
 
     @cached_property
-    def drawn(self) -> Variant:
+    def drawn(self) -> "Variant":
         """The variant that is neither mirrored nor turned."""
         return Variant(self, Transform())
 
     @cached_property
-    def variants(self) -> tuple[Variant, ...]:
+    def variants(self) -> tuple["Variant", ...]:
         """A variant for each transform that makes the room look different."""
         distinct: dict[object, Variant] = {}
         for variant in (self.drawn, *(Variant(self, t) for t in self.transforms[1:])):
@@ -83,24 +80,29 @@ class Template:
             spots = frozenset(variant.markers + variant.fixtures)
             # A random tile might be an arrow, which the tiles do not show yet.
             turned = self.rules.legend.turned(variant.transform)
-            chances = frozenset(
+            random_tiles = frozenset(
                 (tile, meaning, tuple(turned[option.terrain] for option in meaning.options))
                 for tile, meaning in variant.random_tiles
             )
-            look = variant.width, variant.tiles.tobytes(), doors, spots, chances
+            look = variant.width, variant.tiles.tobytes(), doors, spots, random_tiles
             distinct.setdefault(variant.transform if self.drawing.source.has_art else look, variant)
         return tuple(distinct.values())
 
     @cached_property
-    def chance_is_harmless(self) -> bool:
-        """Whether the random tiles, however they fall, leave the ways through the room the same."""
-        return chance_is_harmless(self.drawn)
+    def rolls_share_regions(self) -> bool:
+        """Whether every roll of the random tiles leaves the routes through the room the same."""
+        return rolls_share_regions(self.drawn)
 
     def routes(self, held: Held = ()) -> Routes:
         """Where a player who holds these items can go in the room as drawn."""
         routes = self._routes.get(held)
         if routes is None:
-            routes = self._routes[held] = Routes(self.drawn, held)
+            routes = self._routes[held] = Routes(
+                self.drawn,
+                held,
+                optional_hatches=0 if self.required else self.drawn.hatches,
+                is_off_route=self.role not in _ROLES_ON_ROUTE,
+            )
         return routes
 
     @cached_property
@@ -160,7 +162,113 @@ class Template:
         return f"<Template {self.name}>"
 
 
+class OwnTiles(Struct, frozen=True):
+    """The tiles of a room that no door or neighbour may change, and how many are walkable.
+
+    They lie `edge` tiles inside its box, and within the `mask` if the room is no rectangle.
+    """
+
+    edge: int
+    mask: Mask | None
+    terrain: bytes
+    walkable: int
+
+
+class Variant(RoomContents):
+    """A template after it has been mirrored and turned."""
+
+    __slots__ = ("footprint", "mask", "mirror", "template", "transform", "turn")
+    _FIELDS = RoomContents._FIELDS + __slots__
+
+    def __init__(self, template: Template, transform: Transform) -> None:
+        drawing, rules = template.drawing, template.rules
+        self.template, self.transform = template, transform
+        self.mirror, self.turn = transform
+        mask, inner = transform.grid(drawing.mask), transform.grid(drawing.inner)
+        self.footprint = Footprint(mask, inner, template.board, shared=rules.shared)
+        self.mask: Mask | None = None if self.footprint.boxy else mask
+        super().__init__(
+            transform.grid(rules.legend.turned(transform)[drawing.tiles]),
+            rules,
+            [door.transformed(transform, drawing.width, drawing.height) for door in template.doors],
+            [(self.locate(tile), meaning) for tile, meaning in template.features],
+        )
+
+    def locate(self, tile: Point) -> Point:
+        """Where a tile of the room as drawn lies in this variant."""
+        drawing = self.template.drawing
+        return self.transform.point(tile, drawing.width, drawing.height)
+
+    @cached_property
+    def own_tiles(self) -> OwnTiles:
+        if self.rules.blocks:
+            return self._own_tiles_within(0, None)
+        drawing = self.template.drawing
+        mask = self.transform.grid(drawing.inner & ~drawing.doors())[1:-1, 1:-1]
+        return self._own_tiles_within(1, None if mask.all() else mask)
+
+    def merged_regions(self, goal: Point | None = None) -> MergedRegions:
+        """The room as the planner sees it, with the level's goal on a tile or else without it."""
+        if (found := self._merged_regions.get(goal)) is None:
+            found = self._merged_regions[goal] = MergedRegions(self, goal)
+        return found
+
+    def settled(self, roll: tuple[int, ...]) -> "Variant":
+        """This variant after each random tile has become its option of that number."""
+        if not (result := self._rolls.get(roll)):
+            result = self._settled(roll)
+            if len(self._rolls) * self.tiles.size < _CACHED_TILES:
+                self._rolls[roll] = result
+        return result
+
+    def _settled(self, roll: tuple[int, ...]) -> "Variant":
+        turned = self.rules.legend.turned(self.transform)
+        chosen = [
+            (tile, meaning.options[number])
+            for (tile, meaning), number in zip(self.random_tiles, roll, strict=True)
+        ]
+        result = self._copy()
+        result.tiles, result.random_tiles = self.tiles.copy(), ()
+        for (x, y), choice in chosen:
+            result.tiles[y, x] = turned[choice.terrain]
+        markers, fixtures = markers_and_fixtures(chosen)
+        result.markers += markers
+        result.fixtures += fixtures
+        result.own_tiles = result._own_tiles_within(self.own_tiles.edge, self.own_tiles.mask)
+        if self.template.rolls_share_regions:
+            result.region_map = self.region_map
+        return result
+
+    def _own_tiles_within(self, edge: int, mask: Mask | None) -> OwnTiles:
+        area = self.tiles[edge : self.height - edge, edge : self.width - edge]
+        floor = np.count_nonzero(walkable_in(self.tiles, self.rules.legend.terrain))
+        return OwnTiles(edge, mask, (area if mask is None else area[mask]).tobytes(), int(floor))
+
+    @cached_property
+    def _rolls(self) -> dict[tuple[int, ...], "Variant"]:
+        return {}
+
+    @cached_property
+    def _merged_regions(self) -> dict[Point | None, MergedRegions]:
+        return {}
+
+    # BEGIN old names
+    @property
+    def chart(self):  # type: ignore[no-untyped-def]
+        return self.region_map
+
+    def chart_with(self, tiles):  # type: ignore[no-untyped-def]
+        return self.graph(tiles).region_map
+
+    def inside(self):  # type: ignore[no-untyped-def]
+        return self.graph().inside
+
+    # END old names
+    def __repr__(self) -> str:
+        return f"<Variant of {self.template.name}, {self.transform}>"
+
+
 def depth_bands(templates: Iterable[Template]) -> list[int]:
-    """The depths at which the rooms on offer change, from 0 up."""
+    """The depths at which the rooms that are allowed change, from 0 up."""
     limits = {depth for t in templates for depth in (t.min_depth, t.max_depth + 1)}
     return sorted((limits | {0}) - {UNLIMITED + 1})

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from msgspec import structs
 
 from latchwork.kit import Held, Kit
+from latchwork.kit.held import as_optional
 from latchwork.logic.plan import Plan
 from latchwork.logic.prerequisites import Prerequisites
 from latchwork.planning.progression import Progression
@@ -13,14 +14,19 @@ from latchwork.planning.progression import Progression
 def expected_items(
     kit: Kit, has: Held, progression: Progression, plan: Plan | None
 ) -> tuple[Held, Held]:
-    """`Demand.held` and `Demand.hoped`, for a player who starts with `has`."""
+    """`Demand.held` and `Demand.hoped`, for a player who starts with `has`.
+
+    The first has the planned items that open terrain, and those that give moves. The second adds
+    those that are drawn in rooms. Optional items are marked as such in both.
+    """
     planned = (*progression.abilities, *progression.switch_names)
     if plan:
         planned = (*(item for node in plan.nodes for item in node.gives), *plan.switches)
     gates = [name for name in planned if name in kit.gate_keys]
-    moves = sorted(kit.movement.with_items.keys() - progression.optional)
-    held = tuple(dict.fromkeys([*has, *gates, *moves]))
-    drawn = tuple(name for name in kit.fixtures() if name not in held)
+    optional, moves = progression.beyond(has).optional, kit.movement.with_items.keys()
+    useful = [as_optional(name) for name in optional if name in kit.gate_keys or name in moves]
+    held = tuple(dict.fromkeys([*has, *gates, *sorted(moves - optional), *useful]))
+    drawn = tuple(name for name in kit.fixtures() if name not in (*held, *optional))
     return held, held + drawn
 
 

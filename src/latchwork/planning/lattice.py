@@ -16,10 +16,10 @@ from math import isqrt
 from msgspec import Struct
 
 from latchwork.chance import Chance
-from latchwork.errors import Impossible, Setback
+from latchwork.errors import Failure, Impossible, Setback
 from latchwork.geometry import Point
 
-# A cell is one integer, y * _ROW + x, counted from the middle of a lattice too wide to run off.
+# A cell is one integer, y * _ROW + x, counted from the middle of a lattice too wide to leave.
 _ROW = 1 << 15
 _ORIGIN = _ROW * _ROW // 2 + _ROW // 2
 # Each step from a cell, and the step at a right angle to it.
@@ -55,22 +55,25 @@ class Lattice(Struct, frozen=True):
 
 
 def check_lattice(rooms: int, loops: int, doors: int = 4, start_doors: int | None = None) -> None:
-    """Raise `Impossible` if no lattice has these figures."""
+    """Raise `Impossible` if no lattice has these numbers."""
     if rooms < 2:
-        raise Impossible(f"graph.rooms: a start and a goal take 2 rooms, not {rooms}")
+        raise Impossible(Failure("planning.too_few_nodes", count=rooms))
     at_start = doors if start_doors is None else start_doors
-    if at_start < 1 or (doors < 2 and rooms > 2 + (at_start > 1) * (at_start - 1)):
+    # If the other rooms have one door each, they must all hang off the start.
+    if at_start < 1 or (doors < 2 and rooms > 1 + at_start):
         raise Impossible(
-            f"graph.rooms: {rooms} rooms cannot all be joined when the start has at most "
-            f"{at_start} doors and the others {doors}"
+            Failure("planning.too_few_doors", count=rooms, start_doors=at_start, doors=doors)
         )
-    by_doors = (min(doors, 4) * (rooms - 2) + min(at_start, 4) + 1) // 2 - (rooms - 1)
-    looped = rooms - 1 - (at_start < 2)
-    by_cells = looped - isqrt(max(4 * looped - 1, 0))
+    doors = min(doors, 4)
+    # The goal has one door. Each edge takes two doors, and each edge beyond a tree makes a loop.
+    all_doors = doors * (rooms - 2) + min(at_start, 4) + 1
+    by_doors = all_doors // 2 - (rooms - 1)
+    # Cells have the most loops when they make a square. Dead ends lie on no loop.
+    on_loops = rooms - (2 if at_start < 2 else 1)
+    by_cells = on_loops - isqrt(max(4 * on_loops - 1, 0))
     if loops > (most := max(0, min(by_doors, by_cells))):
         raise Impossible(
-            f"graph.loops: {loops} loops are past the limit of {most} for {rooms} planned rooms "
-            f"of at most {min(doors, 4)} doors each, with the goal a dead end"
+            Failure("planning.too_many_loops", loops=loops, most=most, count=rooms, doors=doors)
         )
 
 
@@ -87,23 +90,23 @@ def grow_lattice(
     """A connected graph of exactly `rooms` nodes and `loops` independent cycles.
 
     No node has more than `doors` edges, nor the start more than `start_doors`, and the goal is a
-    far dead end. `linearity` is how often growth carries on from the newest node. Loops have one
-    of `loop_sizes` nodes, or 4 where they are crowded. Raises `Setback` if this try walls itself
-    in.
+    far dead end. `linearity` is how often growth continues from the newest node. Loops have one
+    of `loop_sizes` nodes, or 4 where they are crowded. Raises `Setback` if this try runs out of
+    space.
     """
     check_lattice(rooms, loops, doors, start_doors)
     growth = _Growth(chance, doors, doors if start_doors is None else start_doors)
     rings = [ring for size in loop_sizes for ring in _RINGS[size]]
     loops -= growth.pack(rooms - 1, loops)
     while (left := rooms - 1 - len(growth.cells)) or loops:
-        if loops and (len(growth.cells) > 1 or growth.spare[0] > 1):
+        if loops and (len(growth.cells) > 1 or growth.free_doors[0] > 1):
             share = left // loops
             if share < 3 or chance.below(share) < 5:
                 growth.loop(rings if share > 4 else _RINGS[4], min(left, max(share, 3)))
                 loops -= 1
                 continue
-        growth.sprout(linearity)
-    growth.end()
+        growth.add_branch(linearity)
+    growth.add_far_node()
     cells = [(cell % _ROW - _ROW // 2, cell // _ROW - _ROW // 2) for cell in growth.cells]
     return Lattice(cells, list(growth.edges), 0, rooms - 1)
 
@@ -116,62 +119,62 @@ class _Growth:
         self.cells = [_ORIGIN]
         self.node = {_ORIGIN: 0}
         self.edges: dict[tuple[int, int], None] = {}
-        self.spare = [1 if doors == 2 and start_doors <= 2 else start_doors]
+        self.free_doors = [1 if doors == 2 and start_doors <= 2 else start_doors]
         self.depth = [0]
-        self.buds = [0]
+        self.open_nodes = [0]
         """Nodes that may still have a door and space for a branch."""
-        self.courtyards: set[int] = set()
+        self.enclosed: set[int] = set()
         """The empty cells inside loops."""
 
     def add(self, cell: int, parent: int) -> int:
         node = self.node[cell] = len(self.cells)
         self.cells.append(cell)
         self.edges[parent, node] = None
-        self.spare[parent] -= 1
-        self.spare.append(self.doors - 1)
+        self.free_doors[parent] -= 1
+        self.free_doors.append(self.doors - 1)
         self.depth.append(self.depth[parent] + 1)
-        self.buds.append(node)
+        self.open_nodes.append(node)
         return node
 
     def join(self, a: int, b: int) -> None:
         self.edges[min(a, b), max(a, b)] = None
-        self.spare[a] -= 1
-        self.spare[b] -= 1
+        self.free_doors[a] -= 1
+        self.free_doors[b] -= 1
 
     def branch(self, node: int, *, crowded: bool = False) -> bool:
         """Add a node beside this one, in a cell that touches no other unless it may be crowded."""
-        if self.spare[node] > 0:
+        if self.free_doors[node] > 0:
             here, taken = self.cells[node], self.node
             for step, across in self.chance.pick(self.orders):
                 if (cell := here + step) in taken:
                     continue
                 touches = cell + across in taken or cell - across in taken or cell + step in taken
-                if not touches or (crowded and cell not in self.courtyards):
+                if not touches or (crowded and cell not in self.enclosed):
                     self.add(cell, node)
                     return True
         return False
 
-    def sprout(self, linearity: float) -> None:
+    def add_branch(self, linearity: float) -> None:
         """Add one node: at the newest, or else at any that has space beside it."""
-        buds = self.buds
+        open_nodes = self.open_nodes
         if self.chance.happens(0.25 + 0.7 * linearity) and self.branch(len(self.cells) - 1):
             return
-        while buds:
-            index = self.chance.below(len(buds))
-            if self.branch(buds[index]):
+        while open_nodes:
+            index = self.chance.below(len(open_nodes))
+            if self.branch(open_nodes[index]):
                 return
-            buds[index] = buds[-1]
-            buds.pop()
-        self.end()
+            open_nodes[index] = open_nodes[-1]
+            open_nodes.pop()
+        self.add_far_node()
 
-    def end(self) -> None:
-        """Add one node as far from the start as may be."""
+    def add_far_node(self) -> None:
+        """Add one node as far from the start as possible."""
         farthest = sorted(range(len(self.cells)), key=self.depth.__getitem__, reverse=True)
         if not any(self.branch(node, crowded=True) for node in farthest):
-            raise Setback("graph.loops: the loops leave no door for the other rooms")
+            raise Setback(Failure("planning.no_door_for_rooms"))
 
     def loop(self, rings: Sequence[Sequence[int]], most_nodes: int) -> None:
-        """Complete a rectangle that adds one cycle, and at most so many nodes."""
+        """Complete a rectangle that adds one cycle, and at most `most_nodes` nodes."""
         chance = self.chance
         for tries in range(_TRIES_FOR_A_LOOP):
             # The newest nodes are on the outside, where there is space.
@@ -184,22 +187,22 @@ class _Growth:
             if self.fits(walk, most_nodes) and not (hollow and corner + _MIDDLE in self.node):
                 self.trace(walk)
                 if hollow:
-                    self.courtyards.add(corner + _MIDDLE)
+                    self.enclosed.add(corner + _MIDDLE)
                 return
-        raise Setback("graph.loops: there is no space or door left for another loop")
+        raise Setback(Failure("planning.no_space_for_loop"))
 
     def fits(self, walk: Sequence[int], most_nodes: int) -> bool:
-        """Whether a closed walk adds one more edge than nodes, within the doors that are spare."""
+        """Whether a closed walk adds one more edge than nodes, with the doors that are free."""
         nodes = list(map(self.node.get, walk))
-        fresh = nodes.count(None)
-        if fresh > most_nodes or not self.courtyards.isdisjoint(walk):
+        new_nodes = nodes.count(None)
+        if new_nodes > most_nodes or not self.enclosed.isdisjoint(walk):
             return False
         edges, ends = self.edges, list[int | None]()
         for a, b in pairwise(nodes):
             if (a, b) not in edges and (b, a) not in edges:
                 ends += a, b
-        return len(ends) == 2 * (fresh + 1) and all(
-            ends.count(node) <= self.spare[node] for node in ends if node is not None
+        return len(ends) == 2 * (new_nodes + 1) and all(
+            ends.count(node) <= self.free_doors[node] for node in ends if node is not None
         )
 
     def trace(self, walk: Sequence[int]) -> None:
@@ -211,13 +214,13 @@ class _Growth:
                 self.join(a, b)
 
     def pack(self, nodes: int, loops: int) -> int:
-        """Fill a block until the other loops can have a rectangle each. Gives the loops made."""
-        made, corner = 0, _ORIGIN + (self.spare[0] < 2)
+        """Fill a block until the other loops can have a rectangle each. Returns the loops made."""
+        made, corner = 0, _ORIGIN + (self.free_doors[0] < 2)
         for cell in _block(corner) if self.doors > 3 else _ladder(corner):
             if made == loops or not 0 < nodes - len(self.cells) < 3 * (loops - made):
                 break
             beside = [self.node.get(cell - step) for step in (1, _ROW)]
-            ends = [node for node in beside if node is not None and self.spare[node] > 0]
+            ends = [node for node in beside if node is not None and self.free_doors[node] > 0]
             if ends and cell not in self.node:
                 node = self.add(cell, ends[0])
                 if len(ends) > 1:

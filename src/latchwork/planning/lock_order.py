@@ -14,12 +14,12 @@ class ZoneLock(NamedTuple):
 
 
 def draw_lock_order(progression: Progression, chance: Chance) -> list[ZoneLock]:
-    """The latch of each zone, the start's first. Keys and switches fall anywhere in the order."""
+    """The lock of each zone, the start's first. Keys and switches fall anywhere in the order."""
     abilities = list(progression.abilities)
     if progression.order == "shuffled":
         abilities = chance.shuffled(abilities)
-    latches = [ZoneLock("ability", name) for name in abilities]
+    locks = [ZoneLock("ability", name) for name in abilities]
     others = [ZoneLock("switch", name) for name in progression.switch_names]
-    for latch in others + [ZoneLock("key", KEY)] * progression.keys:
-        latches.insert(chance.below(len(latches) + 1), latch)
-    return [ZoneLock("start", ""), *latches]
+    for lock in others + [ZoneLock("key", KEY)] * progression.keys:
+        locks.insert(chance.below(len(locks) + 1), lock)
+    return [ZoneLock("start", ""), *locks]

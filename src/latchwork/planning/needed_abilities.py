@@ -1,6 +1,7 @@
-"""Which abilities a frame's own terrain asks for."""
+"""Which abilities a level's own terrain asks for."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
 from msgspec import structs
 
@@ -10,37 +11,66 @@ from latchwork.planning.place_graph import PlaceGraph
 from latchwork.planning.progression import MAX_COUNT, Progression
 
 
-def with_gates(
-    frame: PlaceGraph,
+class MustReach(NamedTuple):
+    """The player must get to at least `least` of some targets. Each is a choice of places."""
+
+    targets: Sequence[Collection[int]]
+    least: int
+
+
+class _Coverage(NamedTuple):
+    """How many targets of each `MustReach` a player can visit and still win, and the traps."""
+
+    counts: list[int]
+    traps: set[int]
+
+
+def with_needed_abilities(
+    graph: PlaceGraph,
     progression: Progression,
     has: Collection[str],
     unlisted: Sequence[str],
     chance: Chance,
+    must_reach: Sequence[MustReach] = (),
 ) -> Progression:
-    """The progression, with those `unlisted` items as abilities that the frame cannot do without.
+    """The progression, with those `unlisted` items as abilities that the level cannot do without.
 
-    An item is kept if the lack of it would put a door or the goal out of reach, or strand a player.
+    An item is kept if the player who lacks it could get stuck, or could not get to a door, to the
+    goal, or to all that they `must_reach`.
     """
-    if not unlisted:
-        return progression
-    drawn = [name for names in frame.gives.values() for name in names]
+    ends = [(place,) for place in {graph.goal, *(end for door in graph.doors for end in door)}]
+    must_reach = [MustReach(ends, len(ends)), *must_reach]
+    drawn = [name for names in graph.gives.values() for name in names]
     held = dict.fromkeys([*has, *progression.abilities, *drawn, *unlisted], MAX_COUNT)
-    (reach, traps), abilities = _range(frame, held), list(progression.abilities)
+    # An item may also be needed only beyond terrain that an optional item or a switch opens.
+    extras: list[dict[str, int]] = [{}]
+    if more := [*progression.optional, *progression.switch_names]:
+        extras.append(dict.fromkeys(more, MAX_COUNT))
+    with_all = [_coverage(graph, held | extra, must_reach) for extra in extras]
+    abilities = list(progression.abilities)
     for name in chance.shuffled(unlisted):
         held[name] = 0
-        reach_without, traps_without = _range(frame, held)
-        if reach_without != reach or traps_without - traps:
+        without = (_coverage(graph, held | extra, must_reach) for extra in extras)
+        if any(map(_is_worse, without, with_all)):
             held[name] = MAX_COUNT
             abilities.insert(chance.below(len(abilities) + 1), name)
     return structs.replace(progression, abilities=tuple(abilities))
 
 
-def _range(frame: PlaceGraph, held: dict[str, int]) -> tuple[set[int], set[int]]:
-    """The doors' ends that lie between the start and the goal, and the places that are traps."""
-    onward = frame.onward(arc for arc in frame.arcs if arc.needs.met(held))
-    # With a way from the goal to the start, all that lies between them is one loop.
-    onward[frame.goal] = [frame.start]
-    part = strong_components(onward)
-    between = {place for place in onward if part[place] == part[frame.start]}
-    ends = between.intersection([frame.goal, *(end for door in frame.doors for end in door)])
-    return ends, {target for place in between for target in onward[place]} - between
+def _is_worse(coverage: _Coverage, best: _Coverage) -> bool:
+    return coverage.counts != best.counts or not coverage.traps <= best.traps
+
+
+def _coverage(
+    graph: PlaceGraph, held: Mapping[str, int], must_reach: Sequence[MustReach]
+) -> _Coverage:
+    onward = graph.onward(arc for arc in graph.arcs if arc.needs.met(held))
+    # With an arc from the goal to the start, all that lies between them is one loop.
+    onward[graph.goal] = [graph.start]
+    component = strong_components(onward)
+    between = {place for place in onward if component[place] == component[graph.start]}
+    counts = [
+        min(least, len(targets) - sum(map(between.isdisjoint, targets)))
+        for targets, least in must_reach
+    ]
+    return _Coverage(counts, {target for place in between for target in onward[place]} - between)

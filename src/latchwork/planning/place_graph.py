@@ -1,10 +1,11 @@
-"""The graph that objectives are put on, and what the planner hands back."""
+"""The graph that objectives are put on, and what the planner returns."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
 
+from latchwork.errors import Failure, Setback
 from latchwork.graphs import neighbours
 from latchwork.logic.network import Arc
 from latchwork.logic.plan import Edge, Node, Plan
@@ -15,12 +16,12 @@ class PlaceGraph(Struct, frozen=True, kw_only=True):
     """Places numbered from 0, with all that a layout knows of them. A room is one place or more.
 
     `doors` are free both ways, and may be locked; those whose numbers are `wallable` may also be
-    walled up. `arcs` are the ways that stay as they are: gated and one-way terrain, drops and
-    jumps. Each place `holds` so many things, and those `marked` for an item are preferred. No
+    walled up. `arcs` stay as they are: gated and one-way terrain, drops and
+    jumps. Each place `holds` a number of things, and those `marked` for an item are preferred. No
     needed item lies in a place that is `aside`, on a special path. `gives` names the items and
-    switches that are drawn into the rooms.
+    switches that are drawn into the rooms. `room_name` gives a place's room, for messages.
 
-    The way on never leads through the goal, so it should be a dead end.
+    No route continues through the goal, so it should be a dead end.
     """
 
     start: int
@@ -32,6 +33,15 @@ class PlaceGraph(Struct, frozen=True, kw_only=True):
     marked: Collection[int] = ()
     aside: Collection[int] = ()
     gives: Mapping[int, Sequence[str]] = {}
+    room_name: Callable[[int], str | None] | None = None
+
+    def rooms(self, places: Iterable[int]) -> list[str]:
+        """The names of the rooms that some places are in, sorted."""
+        return sorted(set(filter(None, map(self.room_name, places)))) if self.room_name else []
+
+    def setback(self, code: str, places: Iterable[int], **facts: object) -> Setback:
+        """A failure for which the rooms of some places are to blame."""
+        return Setback(blaming(code, self.rooms(places), **facts))
 
     def onward(self, arcs: Iterable[Arc]) -> dict[int, list[int]]:
         """Where each place leads, by the doors and these arcs."""
@@ -39,6 +49,11 @@ class PlaceGraph(Struct, frozen=True, kw_only=True):
         for arc in arcs:
             onward[arc.source].append(arc.target)
         return onward
+
+
+def blaming(code: str, rooms: Sequence[str], **facts: object) -> Failure:
+    """A failure whose sentence ends in `{where}`, which names the rooms if there are any."""
+    return Failure(code, rooms, where=Failure("planning.where", rooms) if rooms else "", **facts)
 
 
 class DoorLock(NamedTuple):
@@ -59,13 +74,13 @@ class Objectives(Struct, frozen=True):
 
 
 def as_plan(
-    frame: PlaceGraph,
+    graph: PlaceGraph,
     objectives: Objectives,
     names: Mapping[int, str],
     has: Sequence[str],
     switches: Collection[str] = (),
 ) -> Plan:
-    """A frame and its objectives as a plan, whose nodes are the places that have `names`.
+    """A graph and its objectives as a plan, whose nodes are the places that have `names`.
 
     `switches` are any that terrain names, whether or not the objectives have them.
     """
@@ -75,18 +90,18 @@ def as_plan(
     toggles = dict(objectives.switches)
     spent = {lock.spends: None for lock in objectives.locks.values() if lock.spends}
     return Plan(
-        names[frame.start],
-        names[frame.goal],
+        names[graph.start],
+        names[graph.goal],
         [Node(name, gives.get(place, ()), toggles.get(place)) for place, name in names.items()],
-        list(_edges(frame, objectives, names)),
+        list(_edges(graph, objectives, names)),
         consumable=list(spent),
         switches=sorted({*switches, *(name for _, name in objectives.switches)}),
         has=has,
     )
 
 
-def _edges(frame: PlaceGraph, objectives: Objectives, names: Mapping[int, str]) -> Iterator[Edge]:
-    for door, (first, second) in enumerate(frame.doors):
+def _edges(graph: PlaceGraph, objectives: Objectives, names: Mapping[int, str]) -> Iterator[Edge]:
+    for door, (first, second) in enumerate(graph.doors):
         if first not in names or door in objectives.walled:
             continue
         a, b, lock = names[first], names[second], objectives.locks.get(door)
@@ -96,7 +111,8 @@ def _edges(frame: PlaceGraph, objectives: Objectives, names: Mapping[int, str]) 
             continue
         for source, target, needs in ((a, b, lock.forward), (b, a, lock.back)):
             if needs is not NEVER:
-                yield Edge(source, target, str(needs), lock.spends, lock.spends and f"door_{door}")
-    for arc in frame.arcs:
+                key_door = f"door_{door}" if lock.spends else None
+                yield Edge(source, target, str(needs), lock.spends, key_door)
+    for arc in graph.arcs:
         if arc.source in names and arc.target in names and arc.needs is not NEVER:
             yield Edge(names[arc.source], names[arc.target], str(arc.needs))

@@ -18,20 +18,20 @@ ATTEMPTS = 200
 
 
 def plan_objectives(
-    frame: PlaceGraph, progression: Progression, has: Collection[str], chance: Chance
+    graph: PlaceGraph, progression: Progression, has: Collection[str], chance: Chance
 ) -> Objectives:
-    """Locks, items and switches for a frame, such that no play gets stuck, whatever it skips.
+    """Locks, items and switches for a graph, such that no play gets stuck, whatever it skips.
 
     Raises `Setback`, with the cause, if this try found no place for something.
     """
     progression = progression.beyond(has)
-    zones = cut_zones(frame, progression, has, chance)
-    hiding = ItemPlacement(zones, chance)
-    hiding.hide_latches(progression.backtracking)
-    hiding.hide_extras(progression)
-    passages = DoorLocks(zones, hiding, progression, chance)
-    passages.settle()
-    return Objectives(passages.locks, passages.walled, hiding.items, hiding.switches)
+    zones = cut_zones(graph, progression, has, chance)
+    placement = ItemPlacement(zones, chance)
+    placement.place_locks(progression.backtracking)
+    placement.place_extras(progression, has)
+    doors = DoorLocks(zones, placement, progression, chance)
+    doors.lock_all()
+    return Objectives(doors.locks, doors.walled, placement.items, placement.switches)
 
 
 def plan_lattice(
@@ -41,11 +41,11 @@ def plan_lattice(
     size = len(lattice.cells)
     progression.beyond(has).check_fit(size, len(lattice.edges))
     holds = [THINGS_IN_A_NODE] * size
-    frame = PlaceGraph(start=lattice.start, goal=lattice.goal, holds=holds, doors=lattice.edges)
-    objectives = plan_objectives(frame, progression, has, chance)
+    graph = PlaceGraph(start=lattice.start, goal=lattice.goal, holds=holds, doors=lattice.edges)
+    objectives = plan_objectives(graph, progression, has, chance)
     names = {node: f"room_{node}" for node in range(size)}
-    names[frame.start], names[frame.goal] = "start", "goal"
-    return as_plan(frame, objectives, names, has)
+    names[graph.start], names[graph.goal] = "start", "goal"
+    return as_plan(graph, objectives, names, has)
 
 
 def make_plan(

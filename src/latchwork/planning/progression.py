@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, structs
 
-from latchwork.errors import Impossible
+from latchwork.errors import Failure, Impossible
 from latchwork.logic.requirements import is_name
 from latchwork.phrases import listing, suggestion
 from latchwork.tables import Name, Share
@@ -40,7 +40,7 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
         Amount | Names, Meta(description="Switches that open and shut doors: a count, or names.")
     ] = 0
     one_way: Annotated[
-        Amount, Meta(description="At least so many passages differ by direction.")
+        Amount, Meta(description="The least number of passages that differ by direction.")
     ] = 0
     rewards: Annotated[
         dict[Name, Amount], Meta(description="Items that open nothing, as in `{ heart = 3 }`.")
@@ -67,7 +67,8 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def item_names(self) -> tuple[str, ...]:
-        return (*self.abilities, *self.optional, *self.rewards, *[KEY][: self.keys], TREASURE)
+        keys = [KEY] if self.keys else []
+        return (*self.abilities, *self.optional, *self.rewards, *keys, TREASURE)
 
     @property
     def locks(self) -> int:
@@ -119,7 +120,7 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
                 yield "progression.by_terrain", f"{name!r} is not one of the `abilities`{hint}"
 
     def check_fit(self, rooms: int, passages: int) -> None:
-        """Raise `Impossible` unless a level of at most so many rooms and passages could do."""
+        """Raise `Impossible` unless the objectives fit in this many rooms and passages."""
         if self.locks and self.locks >= rooms:
             counts = {
                 "abilities": len(self.abilities),
@@ -128,12 +129,9 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
                 "switches": len(self.switch_names),
             }
             parts = listing(f"{key}: {count}" for key, count in counts.items() if count)
-            raise Impossible(
-                f"progression: {self.locks} locks ({parts}) need {self.locks + 1} rooms, one to "
-                f"start in and one behind each lock, but there are only {rooms}"
-            )
+            facts = {"locks": self.locks, "parts": parts, "needed": self.locks + 1, "count": rooms}
+            raise Impossible(Failure("planning.too_many_locks", (), **facts))
         if self.one_way > passages:
             raise Impossible(
-                f"progression.one_way: {self.one_way} passages are to differ by direction, "
-                f"but there are at most {passages}"
+                Failure("planning.too_many_one_way", one_way=self.one_way, passages=passages)
             )

@@ -1,4 +1,4 @@
-"""How a plan or level feels to play, in figures taken from a winning play."""
+"""How a plan or level feels to play, in numbers taken from a winning play."""
 
 from collections.abc import Sequence
 from itertools import pairwise

@@ -1,8 +1,8 @@
-"""Cutting a frame into zones, one behind each lock.
+"""Cutting a graph into zones, one behind each lock.
 
 Zone 0 holds the start and the last zone the goal. What opens a zone lies in the zone before it,
 so every play opens them in the same order, whatever it skips on the way. A zone lies on the
-spine, the way from the start to the goal, or beside it:
+critical path, which leads from the start to the goal, or beside it:
 
     [0]══1══[1]══3══[3]══4══[4 goal]
      ║
@@ -10,7 +10,7 @@ spine, the way from the start to the goal, or beside it:
      ║       and what opens zone 3 in zone 2
     [2]
 
-Each place is claimed from a `parent`, by a way that can be walked back, and those ways make a
+Each place is claimed from a `parent`, by an edge that can be walked back, and those edges make a
 tree. Terrain that an ability opens is claimed for that ability's zone as soon as it is seen.
 """
 
@@ -19,6 +19,7 @@ from collections.abc import Collection, Iterator, Sequence
 from heapq import heappop, heappush
 from typing import NamedTuple
 
+from latchwork.errors import Setback
 from latchwork.graphs import strong_components
 from latchwork.planning.edges import TERRAIN, Exit, PlaceEdges
 from latchwork.planning.lock_order import ZoneLock
@@ -38,67 +39,79 @@ class Claim(NamedTuple):
 class Zones:
     """Which `zone` each place is in, and the `parent` and `door` through which it was claimed."""
 
-    def __init__(self, ways: PlaceEdges, latches: Sequence[ZoneLock]) -> None:
-        frame = ways.frame
-        self.ways, self.frame, self.latches, self.last = ways, frame, latches, ways.last
-        self.zone = [UNCLAIMED] * ways.size
-        self.parent = [UNCLAIMED] * ways.size
-        self.door = [TERRAIN] * ways.size
+    def __init__(self, edges: PlaceEdges, locks: Sequence[ZoneLock]) -> None:
+        graph = edges.graph
+        self.edges, self.graph, self.locks, self.last = edges, graph, locks, edges.last
+        self.zone = [UNCLAIMED] * edges.size
+        self.parent = [UNCLAIMED] * edges.size
+        self.door = [TERRAIN] * edges.size
         self.order: list[int] = []
         """The claimed places, each after its parent."""
         self.extra: set[int] = set()
         """Places that a player may never get to, or back to. Nothing that is needed lies there."""
-        self.members: list[list[int]] = [[] for _ in latches]
-        self.shelves: list[list[int]] = [[] for _ in latches]
+        self.members: list[list[int]] = [[] for _ in locks]
+        self.item_places: list[list[int]] = [[] for _ in locks]
         """The places of each zone in which a needed item may lie."""
-        self.frontier: list[list[Exit]] = [[] for _ in latches]
+        self.frontier: list[list[Exit]] = [[] for _ in locks]
+        self.refused: set[int] = set()
+        """Places whose terrain or drawn items kept a zone out. Failures blame their rooms."""
         self.reserved: set[int] = set()
-        """The spine's places, which only a walk along the spine may claim."""
+        """The places of the critical path. Only a walk along that path may claim them."""
         self.pits: dict[int, set[int]] = {}
         """The bottom of a zone's pit, in or beyond which the next ability must lie."""
-        self.ability_zones = [z for z, latch in enumerate(latches) if latch.kind == "ability"]
-        self.shelf = [holds > 0 for holds in frame.holds]
-        for place in (*frame.aside, frame.goal):
-            self.shelf[place] = False
+        self.ability_zones = [z for z, lock in enumerate(locks) if lock.kind == "ability"]
+        self.holds_items = [holds > 0 for holds in graph.holds]
+        """Whether a needed item may lie in each place."""
+        for place in (*graph.aside, graph.goal):
+            self.holds_items[place] = False
 
-    def enter(self, way: Exit, zone: int, *, on_spine: bool = False, leap: bool = False) -> bool:
+    def enter(
+        self, way: Exit, zone: int, *, on_path: bool = False, no_return: bool = False
+    ) -> bool:
         """Claim a place, and all that its terrain leads to, unless that would be unsound.
 
         A zone may have one pit that only the next ability gets out of, which then lies there.
-        Before the last zone, only a `leap` passes a point of no return.
+        Before the last zone, a point of no return is passed only with `no_return`.
         """
         source, door, place = way
         extra = source in self.extra
-        if place not in self.ways.slopes:
-            if allowed := self._may_claim(place, zone, on_spine):
+        if place not in self.edges.terrain_edges:
+            if allowed := self._may_claim(place, zone, on_path):
                 self._claim(place, zone, extra, source, door)
+            elif place in self.graph.gives:
+                self.refused.add(place)
             return allowed
         claims, pit, final = self._spread(Claim(zone, extra, place, source))
-        if not claims or not all(
-            self._may_claim(c.place, c.zone, on_spine and not c.extra) for c in claims
-        ):
+        allowed = all(self._may_claim(c.place, c.zone, on_path and not c.extra) for c in claims)
+        if not (claims and allowed):
+            self.refused.add(place)
             return False
         if pit or final:
             bottom = self._bottom([claim for claim in claims if claim.zone == zone])
-            if pit and not final and any(self.shelf[place] for place in bottom):
+            if pit and not final and any(self.holds_items[place] for place in bottom):
                 self.pits[zone] = bottom
-            elif leap and bottom and not pit and zone not in self.pits:
+            elif no_return and bottom and not pit and zone not in self.pits:
                 claims = self._leave_behind(claims, bottom)
             else:
+                self.refused.add(place)
                 return False
         for c in claims:
             self._claim(c.place, c.zone, c.extra, c.parent, door if c.place == place else TERRAIN)
         return True
 
-    def _may_claim(self, place: int, zone: int, on_spine: bool) -> bool:
-        return (on_spine or place not in self.reserved) and (
-            zone >= self.ways.not_before.get(place, 0)
+    def setback(self, code: str, name: str) -> Setback:
+        """A failure to find space for a lock or an item. The rooms that were refused are blamed."""
+        return self.graph.setback(code, self.refused, name=name)
+
+    def _may_claim(self, place: int, zone: int, on_path: bool) -> bool:
+        return (on_path or place not in self.reserved) and (
+            zone >= self.edges.not_before.get(place, 0)
         )
 
     def _spread(self, first: Claim) -> tuple[list[Claim], bool, bool]:
-        """What terrain leads to, earliest first; whether by a pit; and by a point of no return.
+        """What terrain leads to, earliest first; whether it has a pit; and a point of no return.
 
-        There are no claims if the player could be stranded, or could slip into a later zone.
+        There are no claims if the player could get stuck, or could get early into a later zone.
         """
         claims: dict[int, Claim] = {}
         queue, pit, final = [first], False, False
@@ -107,18 +120,20 @@ class Zones:
             zone, extra, place, _ = claim = heappop(queue)
             if claims.setdefault(place, claim) is not claim:
                 continue
-            for slope in self.ways.slopes.get(place, ()):
-                arrival, claimed = max(zone, slope.opens), self.zone[slope.target]
-                doubtful = extra or slope.sure > arrival
-                falls = zone < slope.safe
-                leaps = slope.final and arrival < self.last and not extra
-                if claimed > arrival or (falls and not (may_fall and slope.safe == first.zone + 1)):
+            for edge in self.edges.terrain_edges.get(place, ()):
+                arrival, claimed = max(zone, edge.opens), self.zone[edge.target]
+                doubtful = extra or edge.sure > arrival
+                falls = zone < edge.safe
+                is_final = edge.final and arrival < self.last and not extra
+                next_ability_gets_out = may_fall and edge.safe == first.zone + 1
+                if claimed > arrival or (falls and not next_ability_gets_out):
                     return [], False, False
-                if (falls or leaps) and (doubtful or claimed != UNCLAIMED or arrival > first.zone):
+                is_new_and_sure = claimed == UNCLAIMED and arrival <= first.zone and not doubtful
+                if (falls or is_final) and not is_new_and_sure:
                     return [], False, False
-                pit, final = pit or falls, final or leaps
-                if claimed == UNCLAIMED and slope.target not in claims:
-                    heappush(queue, Claim(arrival, doubtful, slope.target, place))
+                pit, final = pit or falls, final or is_final
+                if claimed == UNCLAIMED and edge.target not in claims:
+                    heappush(queue, Claim(arrival, doubtful, edge.target, place))
         return list(claims.values()), pit, final
 
     def _leave_behind(self, claims: Sequence[Claim], bottom: set[int]) -> list[Claim]:
@@ -126,8 +141,8 @@ class Zones:
         self.extra.update(self.order)
         for frontier in self.frontier:
             frontier.clear()
-        for shelves in self.shelves[claims[0].zone :]:
-            shelves.clear()
+        for item_places in self.item_places[claims[0].zone :]:
+            item_places.clear()
         for claim in claims:
             if claim.parent in bottom:
                 bottom.add(claim.place)
@@ -137,13 +152,13 @@ class Zones:
         """The places in which every fall ends, if they all lead to each other."""
         zone, places = claims[0].zone, {claim.place for claim in claims if not claim.extra}
         onward = {
-            place: [s.target for s in self.ways.slopes.get(place, ()) if s.sure <= zone]
+            place: [s.target for s in self.edges.terrain_edges.get(place, ()) if s.sure <= zone]
             for place in sorted(places)
         }
-        part = strong_components(onward)
-        left = {part[a] for a, targets in onward.items() for b in targets if part[a] != part[b]}
-        ends = set(part.values()) - left
-        bottom = {place for place in places if part[place] in ends}
+        component = strong_components(onward)
+        left = {component[a] for a in onward for b in onward[a] if component[a] != component[b]}
+        ends = set(component.values()) - left
+        bottom = {place for place in places if component[place] in ends}
         return bottom if len(ends) == 1 else set()
 
     def _claim(self, place: int, zone: int, extra: bool, parent: int, door: int) -> None:
@@ -153,9 +168,9 @@ class Zones:
         if extra:
             self.extra.add(place)
         else:
-            self.frontier[zone] += self.ways.exits[place]
-            if self.shelf[place]:
-                self.shelves[zone].append(place)
+            self.frontier[zone] += self.edges.exits[place]
+            if self.holds_items[place]:
+                self.item_places[zone].append(place)
 
     def way_back(self, place: int) -> Iterator[int]:
         """A place, its parent and so on, as far as they are in one zone."""
@@ -173,16 +188,16 @@ class Zones:
         return [later for later in self.ability_zones if later > zone]
 
     def claim_the_rest(self, doorless: Collection[str]) -> None:
-        """Let each pocket that is left join a zone beside it: a later one if its terrain asks."""
-        zone, exits = self.zone, self.ways.exits
-        ways = [way for frontier in self.frontier for way in frontier if zone[way[2]] == UNCLAIMED]
-        queue = deque(ways + [way for place in sorted(self.extra) for way in exits[place]])
+        """Let each place that is left join a zone beside it, or a later one if its terrain asks."""
+        zone, exits = self.zone, self.edges.exits
+        queue = deque(way for frontier in self.frontier for way in frontier)
+        queue += (way for place in sorted(self.extra) for way in exits[place])
         while queue:
             way = queue.popleft()
             if zone[way[2]] == UNCLAIMED:
                 known, beside = len(self.order), zone[way[0]]
                 later = self.abilities_after(beside)
-                fences = (z for z in later if self.latches[z].name not in doorless)
-                if any(self.enter(way, z) for z in (beside, *fences)):
+                lockable = (z for z in later if self.locks[z].name not in doorless)
+                if any(self.enter(way, z) for z in (beside, *lockable)):
                     for place in self.order[known:]:
                         queue += [way for way in exits[place] if zone[way[2]] == UNCLAIMED]

@@ -14,7 +14,7 @@ from latchwork.planning.planner import plan_objectives
 
 
 def drawn(ways, *, holds=2, **more):
-    """A frame from words such as "0-1" (a door), "1=2:bow" (a gate) and "2>3:rope" (an arc).
+    """A graph from words such as "0-1" (a door), "1=2:bow" (a gate) and "2>3:rope" (an arc).
 
     The start is place 0 and the goal the highest.
     """
@@ -60,15 +60,15 @@ def rough(seed, gates):
     )
 
 
-def planned(frame, progression, seed=0, has=(), tries=12):
-    """The plan of a frame, in which place 7 is node "7"."""
+def planned(graph, progression, seed=0, has=(), tries=12):
+    """The plan of a graph, in which place 7 is node "7"."""
     for attempt in range(tries):
         try:
-            objectives = plan_objectives(frame, progression, has, Chance(f"{seed}/{attempt}"))
+            objectives = plan_objectives(graph, progression, has, Chance(f"{seed}/{attempt}"))
         except Setback as setback:
             last = setback
         else:
-            return as_plan(frame, objectives, {n: str(n) for n in range(len(frame.holds))}, has)
+            return as_plan(graph, objectives, {n: str(n) for n in range(len(graph.holds))}, has)
     raise last
 
 

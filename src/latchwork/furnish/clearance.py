@@ -1,0 +1,33 @@
+"""Which markers lie too near the start for a mob."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from latchwork.assembly.tile_map import TileMap
+from latchwork.geometry import Bitboard
+from latchwork.level import Entity
+from latchwork.movement.terrain import walkable_in
+
+
+def too_near(
+    tile_map: TileMap, markers: Sequence[Entity], pool: Sequence[int], clearance: int
+) -> list[int]:
+    """Those of a pool of markers, given by index, that are under `clearance` steps from the start.
+
+    Locks and one-way floor stop no mob, so steps are counted as if there were none. In side view
+    a step is one tile of a walk, jump or fall.
+    """
+    start, steps = tile_map.arrangement.start, clearance - 1
+    room = tile_map.rooms[start.room]
+    x, y = room.x + start.x, room.y + start.y
+    left, top, right, bottom = x - steps, y - steps, x + steps, y + steps
+    in_box = [n for n in pool if left <= markers[n].x <= right and top <= markers[n].y <= bottom]
+    if not in_box:
+        return in_box
+    left, top = max(left, 0), max(top, 0)
+    window = tile_map.tiles[top : bottom + 1, left : right + 1]
+    board, kit = Bitboard(window.shape[1] + 1), tile_map.kit
+    floor = board.of(walkable_in(window, kit.legend.terrain))
+    ripples = board.ripples(board.bit(x - left, y - top), floor, diagonal=kit.movement.cuts_corners)
+    *_, near = islice(ripples, clearance)
+    return [n for n in in_box if near & board.bit(markers[n].x - left, markers[n].y - top)]

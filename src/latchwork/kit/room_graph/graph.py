@@ -1,0 +1,85 @@
+"""The places in one room, and the arcs between them."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from latchwork.geometry import Point, Tiles
+from latchwork.kit.doors import Doorway
+from latchwork.kit.rules import Rules
+from latchwork.movement.map_input import OpenDoor, RoomInside
+from latchwork.movement.top import PLAIN, RegionMap
+
+
+class DoorPlaces(dict[Doorway, int]):
+    """For each opening, the one plain region that it leads onto, or else `NOWHERE`."""
+
+    def __init__(self, region_map: RegionMap) -> None:
+        self._region_map = region_map
+
+    def __missing__(self, door: Doorway) -> int:
+        place = self[door] = self._region_map.thresholds[door].plain
+        return place
+
+
+class RoomRegionMap(RegionMap):
+    """A room's top-view regions while its doors are shut."""
+
+    __slots__ = ("door_places",)
+
+    def __init__(self, tiles: Tiles, rules: Rules, event_tiles: Sequence[Point]) -> None:
+        super().__init__(tiles, rules.legend.terrain, rules.movement, event_tiles)
+        self.door_places = DoorPlaces(self)
+
+
+class RoomGraph:
+    """The graph of a room whose `doors` are wall in its `tiles`. A door with no tiles stays shut.
+
+    Something happens on each of the `event_tiles`, so each is a place of its own. The
+    `query_tiles` are other tiles, perhaps in mid-air, that callers will ask about.
+    """
+
+    def __init__(
+        self,
+        tiles: Tiles,
+        rules: Rules,
+        doors: Sequence[OpenDoor],
+        event_tiles: Sequence[Point] = (),
+        query_tiles: Sequence[Point] = (),
+    ) -> None:
+        self._tiles, self._rules, self._doors = tiles, rules, doors
+        self._event_tiles, self._query_tiles = event_tiles, query_tiles
+
+    @cached_property
+    def region_map(self) -> RoomRegionMap:
+        return RoomRegionMap(self._tiles, self._rules, self._event_tiles)
+
+    @cached_property
+    def inside(self) -> RoomInside:
+        """The places and arcs in the recipe's view, with a place for each doorway."""
+        return self._side_view() if self._rules.movement.view == "side" else self._top_view()
+
+    def _top_view(self) -> RoomInside:
+        region_map = self.region_map
+        door_places = range(region_map.size, region_map.size + len(self._doors))
+        arcs = list(region_map.arcs)
+        for place, door in zip(door_places, self._doors, strict=True):
+            arcs += region_map.door_arcs(door, region_map.threshold(door.tiles), place, 0)
+
+        def stands(tile: Point) -> bool:
+            return any(region_map.grounds[place] == PLAIN for place in region_map.places(tile))
+
+        return RoomInside(door_places.stop, arcs, door_places, region_map.places, stands)
+
+    def _side_view(self) -> RoomInside:
+        from latchwork.movement.side import side_inside  # Top-view recipes need not load it.
+
+        rules = self._rules
+        return side_inside(
+            self._tiles,
+            rules.legend.terrain,
+            rules.movement,
+            self._doors,
+            self._event_tiles,
+            self._query_tiles,
+            shared=rules.shared,
+        )
