@@ -3,7 +3,7 @@ import pytest
 
 import latchwork
 from latchwork.art.drawing import TILE_BITS, ObjectLayer, TileLayer
-from latchwork.art.objects import cells_under
+from latchwork.art.object_geometry import cells_under
 from latchwork.formats.artwork import level_art
 from latchwork.geometry import Transform
 from tests.tiled_files import (

@@ -239,7 +239,7 @@ def test_overrides_reach_the_mapping_and_workers_get_the_same_level(tmp_path):
     assert pickle.loads(pickle.dumps(loaded)).generate(3) == loaded.generate(3)
 
 
-def test_an_included_recipe_lends_its_mapping(tmp_path):
+def test_an_included_recipe_brings_its_mapping(tmp_path):
     room(tmp_path / "kit" / "room.tmx", CROSS, layers=[layer("Mauern", CROSS, "#")])
     (tmp_path / "kit" / "kit.toml").write_text(
         "include = ['*.tmx']\n[mapping.layers]\nMauern = '#'"
@@ -259,7 +259,7 @@ def test_the_edgar_rooms_make_a_level_with_no_mapping(shared, tmp_path):
         ("west", 10, 4),
     ]
     assert [(str(door.side), door.width) for door in limit.doors] == [("west", 4)]
-    assert loaded.generate(1).proof.softlock_free
+    assert latchwork.check(loaded.generate(1))
 
 
 def test_a_property_or_region_that_only_shares_a_name_with_ours_does_no_harm(tmp_path):

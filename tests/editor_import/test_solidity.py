@@ -91,7 +91,7 @@ def test_any_shape_walls_its_own_cell_and_no_other(tmp_path, shape):
         (rock('<object id="1" x="4" y="4"><point/></object>'), {}, ""),
     ],
 )
-def test_the_designers_word_counts_before_a_shape(tmp_path, tile, options, keys):
+def test_the_designers_property_counts_before_a_shape(tmp_path, tile, options, keys):
     with_rock(tmp_path, tile, **options)
     assert middle(tmp_path, top=keys) == "....."
 

@@ -9,7 +9,7 @@ import pytest
 
 import latchwork
 from latchwork.errors import BadInput
-from latchwork.formats.editor_checks import designers_sketch
+from latchwork.formats.editor_checks import designers_symbols
 from latchwork.formats.editors import read_drawings
 from latchwork.geometry import points
 from latchwork.movement.terrain import WALL
@@ -66,15 +66,15 @@ def read_back(loaded, level, path):
     """The sketch of each map in the written file, after its top left tile in the level."""
     latchwork.save(level, path)
     corners = [(each.x, each.y) for each in level.rooms] if path.suffix == ".ldtk" else [(0, 0)]
-    sketches = (designers_sketch(each, loaded.stages[0].settings) for each in read_drawings(path))
-    return list(zip(corners, sketches, strict=True))
+    grids = (designers_symbols(each, loaded.stages[0].settings) for each in read_drawings(path))
+    return list(zip(corners, grids, strict=True))
 
 
 def cells_where(parts, test):
     return {
         (left + x, top + y)
-        for (left, top), sketch in parts
-        for x, y in points(sketch.where(*filter(test, sketch.symbols)))
+        for (left, top), grid in parts
+        for x, y in points(grid.where(*filter(test, grid.symbols)))
     }
 
 
@@ -88,8 +88,8 @@ def things(parts, marker):
     """The cells of each of the designer's things that is read as a marker."""
     return [
         [(left + x, top + y) for x, y in mark.cells]
-        for (left, top), sketch in parts
-        for mark in [*sketch.things, *sketch.doors]
+        for (left, top), grid in parts
+        for mark in [*grid.things, *grid.doors]
         if marker in (mark.symbol.marker, mark.symbol.item)
     ]
 

@@ -42,22 +42,22 @@ CASES = [
         for end in (b"39\n\n", b"39\n", b"39", b"= 3", b"false", b':)"', b"24)", b'"item"]]')
     ),
     *(
-        (".tscn", SCENE, scene_up_to(end), State.TORN)
+        (".tscn", SCENE, scene_up_to(end), State.DAMAGED)
         for end in (b"[no", b'"a]', b'"item"]', b"(8, 2", b'\\"hi\\"', b":)", b"fal", b"room = ")
     ),
-    (".tscn", SCENE, scene_up_to(b"39\n") + bytes(4096), State.TORN),
-    (".tscn", SCENE, SCENE[:20] + bytes(30) + SCENE[50:], State.TORN),
-    (".txt", b"###\n", b"", State.TORN),
-    (".txt", b"###\n", bytes(4), State.TORN),
-    (".json", b'{"a": {}}\n', b'{"a": {}', State.TORN),
-    (".tmx", b"<map>\n</map>\n", b"<map>\n", State.TORN),
-    (".png", png(), png()[:-5], State.TORN),
-    (".png", png(), bytes(len(png())), State.TORN),
+    (".tscn", SCENE, scene_up_to(b"39\n") + bytes(4096), State.DAMAGED),
+    (".tscn", SCENE, SCENE[:20] + bytes(30) + SCENE[50:], State.DAMAGED),
+    (".txt", b"###\n", b"", State.DAMAGED),
+    (".txt", b"###\n", bytes(4), State.DAMAGED),
+    (".json", b'{"a": {}}\n', b'{"a": {}', State.DAMAGED),
+    (".tmx", b"<map>\n</map>\n", b"<map>\n", State.DAMAGED),
+    (".png", png(), png()[:-5], State.DAMAGED),
+    (".png", png(), bytes(len(png())), State.DAMAGED),
 ]
 
 
 @pytest.mark.parametrize(("ending", "content", "found", "state"), CASES, ids=range(len(CASES)))
-def test_a_file_is_torn_only_if_it_can_be_nobodys_work(tmp_path, ending, content, found, state):
+def test_a_file_is_damaged_only_if_it_can_be_nobodys_work(tmp_path, ending, content, found, state):
     path = tmp_path / f"level{ending}"
     assert state_of(path, content) is State.MISSING
     path.write_bytes(found)

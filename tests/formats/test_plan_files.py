@@ -8,7 +8,7 @@ import pytest
 from latchwork.errors import BadInput
 from latchwork.formats.plan_dot import plan_dot
 from latchwork.formats.plan_file import plan_json, read_plan
-from latchwork.formats.plan_svg import Box, plan_svg
+from latchwork.formats.plan_svg import CentredBox, plan_svg
 from latchwork.logic.written_plan import written
 from tests.brute_plans import plan_of, random_plan
 
@@ -78,7 +78,7 @@ def test_a_picture_shows_every_node_and_passage_and_no_two_nodes_overlap(seed):
     for node in groups(svg, "node"):
         x, y, w, h = (float(node[1].get(key)) for key in ("x", "y", "width", "height"))
         assert left < x < x + w < left + width and top < y < y + h < top + height
-        boxes.append(Box(x + w / 2, y + h / 2, w, h))
+        boxes.append(CentredBox(x + w / 2, y + h / 2, w, h))
     assert len(boxes) == len(plan.nodes)
     assert not any(a.touches(b) for a, b in combinations(boxes, 2))
     assert len(groups(svg, "edge")) == len(written(plan).edges)

@@ -121,7 +121,7 @@ def test_includes_nest_only_so_deep(write):
         load(write("main.toml", f'include = ["0.toml"]\n{RECIPE}'))
 
 
-def test_a_misspelt_example_gets_a_suggestion():
+def test_a_misspelled_example_gets_a_suggestion():
     with pytest.raises(BadInput, match="did you mean 'crypt'"):
         load("cript")
 

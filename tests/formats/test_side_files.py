@@ -33,7 +33,7 @@ def edit(path):
 
 @pytest.mark.parametrize("ending", ENDINGS)
 @pytest.mark.parametrize("seeds", ["2..2", "2..40"])
-def test_an_edited_side_file_is_kept_used_and_told_of_once(generate, ending, seeds):
+def test_an_edited_side_file_is_kept_used_and_reported_once(generate, ending, seeds):
     generate("--seed", 2, "-o", f"one.{ending}")
     for path in side_files():
         edit(path)

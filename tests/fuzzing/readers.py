@@ -83,7 +83,7 @@ def make(random, recipe, folder):
 def requirement(random, folder):
     words = ["a", "b", "and", "or", "not", "(", ")", ">=", "2", "never", "always", ">", "NOT"]
     text = "( a or gem >= 3 ) and not red or b and ( c or never )"
-    read = parse(random.spoilt(text, spoiling.by_words, words))
+    read = parse(random.damaged(text, spoiling.by_words, words))
     assert parse(str(read)) == read
 
 
@@ -91,7 +91,7 @@ def where(random, folder):
     words = ["route", "failed", "and", "or", "not", "(", ")", "uses", "'hall'", "<", "-", "/", '"']
     text = "not ( route - 1 ) / 2 >= .5 or 1 < route <= 9 and uses ( 'hall' ) != - 1"
     columns = {"failed": np.array([0.0, 1]), "route": np.array([3, np.nan])}
-    read = Filter(random.spoilt(text, spoiling.by_words, words), columns, ["hall"])
+    read = Filter(random.damaged(text, spoiling.by_words, words), columns, ["hall"])
     assert read(columns, lambda room: columns["route"]).shape == (2,)
 
 
@@ -102,19 +102,19 @@ def redrawn(random, text):
 
 
 def room_map(random, folder):
-    room = {"map": random.spoilt(box()["map"], redrawn)}
+    room = {"map": random.damaged(box()["map"], redrawn)}
     make(random, Recipe(room={"a": room}, grow={"core_rooms": 3}), folder)
 
 
 def whole_map(random, folder):
     view = random.choice(["top", "side"])
     (folder / "rules.toml").write_text(f"movement.view = '{view}'\n{RULES}")
-    (folder / "map.txt").write_text(random.spoilt(MAP, redrawn), "utf-8")
+    (folder / "map.txt").write_text(random.damaged(MAP, redrawn), "utf-8")
     assert str(latchwork.check(folder / "map.txt", legend=folder / "rules.toml"))
 
 
 def recipe_keys(random, folder):
-    make(random, Recipe(random.spoilt(random.choice(RECIPES), spoiling.by_values)), folder)
+    make(random, Recipe(random.damaged(random.choice(RECIPES), spoiling.by_values)), folder)
 
 
 def recipe_files(random, folder):

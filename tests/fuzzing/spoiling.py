@@ -19,7 +19,7 @@ class Spoiler(Random):
         super().__init__(seed)
         self.times = self.choice([1, 1, 1, 2, 3]) if spoils else 0
 
-    def spoilt(self, value, spoil, *more):
+    def damaged(self, value, spoil, *more):
         for _ in range(self.times):
             value = spoil(self, value, *more)
         return value
@@ -28,7 +28,7 @@ class Spoiler(Random):
         path = self.choice(paths)
         content = path.read_bytes()
         by_tree = {b"{": by_json, b"<": by_xml}.get(content[:1], by_bytes)
-        path.write_bytes(self.spoilt(content, by_tree if self.randrange(8) else by_bytes))
+        path.write_bytes(self.damaged(content, by_tree if self.randrange(8) else by_bytes))
 
 
 def _slots(value, path=()):

@@ -17,5 +17,5 @@ def test_sound_input_is_taken(trial, tmp_path_factory):
 
 
 @each_reader
-def test_spoilt_input_is_taken_or_refused_with_our_own_error(trial, tmp_path_factory):
+def test_damaged_input_is_taken_or_refused_with_our_own_error(trial, tmp_path_factory):
     assert outcomes(trial, range(60), tmp_path_factory) == {True, False}

@@ -8,7 +8,7 @@ import pytest
 from latchwork import BadInput, Recipe
 from latchwork.survey import words
 from latchwork.survey.run import run_survey
-from latchwork.survey.statistics import Rate, luck, percent
+from latchwork.survey.statistics import Rate, p_value, percent
 from tests.blocks import HOMES, block, mobs
 from tests.kits import box, grown
 from tests.survey.gardens import CLEAN, COIL, POCKET, garden
@@ -75,7 +75,7 @@ def test_a_room_that_is_bad_in_a_role_that_it_stands_in_for_is_named_with_that_r
     rooms = {name: {"map": "##+##\n#...#\n+...+\n#...#\n##+##"} for name in "abcdefgh"}
     recipe = Recipe(room=rooms, grow={"core_rooms": 2})
     figures = run_survey(recipe, range(300), measures=[grim], jobs=1).figures
-    assert {sentence.split(":")[0] for _, sentence in words.told(figures)} == {
+    assert {sentence.split(":")[0] for _, sentence in words.finding_sentences(figures)} == {
         "c in the role start goes with grim >= 1",
         "c in the role goal goes with grim >= 1",
     }
@@ -154,12 +154,12 @@ def test_a_rare_rate_is_never_shown_as_none_or_all():
     ]
 
 
-def test_luck_is_never_below_fishers_exact_chance_nor_far_above():
+def test_the_p_value_is_never_below_fishers_exact_chance_nor_far_above():
     random = Random(1)
     for _ in range(200):
         total = random.randint(20, 300)
         few, many = sorted(random.randint(1, total // 2) for _ in range(2))
         seen = random.randint(0, few)
         ways = (comb(many, k) * comb(total - many, few - k) for k in range(seen, few + 1))
-        assert luck(seen, [few], [many / total]) >= sum(ways) / comb(total, few) * (1 - 1e-9)
-    assert luck(10, [10], [0.3]) == pytest.approx(0.3**10)
+        assert p_value(seen, [few], [many / total]) >= sum(ways) / comb(total, few) * (1 - 1e-9)
+    assert p_value(10, [10], [0.3]) == pytest.approx(0.3**10)

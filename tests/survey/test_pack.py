@@ -1,5 +1,4 @@
 import json
-import shutil
 
 import pytest
 
@@ -7,6 +6,7 @@ import latchwork
 from latchwork import BadInput
 from latchwork.survey import job
 from latchwork.survey.pack import make_pack
+from tests import tiled_files
 from tests.formats.ldtk import levels as ldtk
 from tests.survey.gardens import garden
 
@@ -131,14 +131,14 @@ def test_a_pack_with_no_levels_is_not_in_the_way_of_a_better_try(whole, tmp_path
     assert contents(tmp_path) == whole
 
 
-def test_a_pack_grows_only_while_its_paths_to_the_art_hold(shared, tmp_path):
+def test_a_pack_grows_only_while_its_paths_to_the_art_hold(tmp_path):
     def grow(game, pack, last):
         recipe = latchwork.load(tmp_path / game / "recipe.toml")
         return make_pack(recipe, range(last), tmp_path / pack, format="tmx", jobs=1)
 
-    shutil.copytree(shared / "samples" / "tiled" / "edgar_godot", tmp_path / "old" / "art")
+    tiled_files.room(tmp_path / "old" / "art" / "room.tmx")
     (tmp_path / "old" / "recipe.toml").write_text(
-        "include = ['art/*.tmj']\ngrow.core_rooms = 2\nroom_defaults.mirror = true"
+        "include = ['art/*.tmx']\ngrow.core_rooms = 2\nroom_defaults.mirror = true"
     )
     grow("old", "old/pack", 1)
     (tmp_path / "old").rename(tmp_path / "new")

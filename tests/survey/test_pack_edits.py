@@ -34,7 +34,7 @@ def without_last_node(scene):
 @pytest.mark.parametrize(
     "edit", [without_last_node, lambda scene: scene.replace(b"Level", b"World")]
 )
-def test_an_edit_is_kept_and_told_of_whatever_its_length(tmp_path, edit):
+def test_an_edit_is_kept_and_reported_whatever_its_length(tmp_path, edit):
     pack(tmp_path)
     (tmp_path / "2.tscn").write_bytes(edit((tmp_path / "2.tscn").read_bytes()))
     before, resumed = contents(tmp_path), pack(tmp_path)
@@ -51,7 +51,7 @@ def test_an_edit_is_kept_and_told_of_whatever_its_length(tmp_path, edit):
         lambda content: content[:100].ljust(len(content), b"\0"),
     ],
 )
-def test_torn_levels_and_side_files_are_made_again(tmp_path, format, tear):
+def test_damaged_levels_and_side_files_are_made_again(tmp_path, format, tear):
     pack(tmp_path, 2, format)
     whole = contents(tmp_path)
     for name in whole.keys() - {"index.json", f"1.{format}"}:

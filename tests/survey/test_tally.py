@@ -5,7 +5,7 @@ import pytest
 
 from latchwork import Recipe
 from latchwork.survey import run
-from latchwork.survey.duplicates import Twins
+from latchwork.survey.duplicates import DuplicateCounter
 from latchwork.survey.run import run_survey
 from tests.blocks import HOMES, block, mobs
 from tests.survey.gardens import garden
@@ -14,18 +14,18 @@ from tests.survey.gardens import garden
 def test_the_figures_are_those_of_the_rows():
     survey = run_survey(garden(second_spawn=1), range(700), measures="size", jobs=1)
     stage, routes = survey.figures.stages[0], [row["route"] for row in survey.rows()]
-    spread = stage.measures["route"]
-    assert (spread.least, spread.median, spread.most) == (
+    distribution = stage.measures["route"]
+    assert (distribution.least, distribution.median, distribution.most) == (
         min(routes),
         median_low(routes),
         max(routes),
     )
-    assert spread.mean == pytest.approx(mean(routes))
-    assert spread.most_seed == routes.index(max(routes))
-    assert dict(spread.histogram) == {route: routes.count(route) for route in routes}
+    assert distribution.mean == pytest.approx(mean(routes))
+    assert distribution.most_seed == routes.index(max(routes))
+    assert dict(distribution.histogram) == {route: routes.count(route) for route in routes}
     heat = stage.heat_map
     assert (heat.x, heat.y) == ("route", "size")
-    assert [n for n in np.sum(heat.counts, axis=0) if n] == [n for _, n in spread.histogram]
+    assert [n for n in np.sum(heat.counts, axis=0) if n] == [n for _, n in distribution.histogram]
 
 
 def test_duplicates_are_counted_exactly():
@@ -43,10 +43,10 @@ def test_duplicates_are_counted_exactly():
 def test_past_their_limit_duplicates_are_estimated():
     random = np.random.default_rng(1)
     digests = random.choice(random.integers(0, 2**64, 50_000, np.uint64), 100_000)
-    twins = Twins(most=4000)
+    counter = DuplicateCounter(most=4000)
     for seeds in np.arange(100_000).reshape(100, -1):
-        twins.add(digests[seeds], seeds)
-    found = twins.duplicates()
+        counter.add(digests[seeds], seeds)
+    found = counter.duplicates()
     assert not found.is_exact
     assert found.count == pytest.approx(100_000 - len(set(digests)), rel=0.1)
 

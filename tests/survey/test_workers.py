@@ -53,7 +53,7 @@ def test_a_local_worker_that_dies_loses_and_doubles_nothing(alone, tmp_path):
     assert mark.exists()
 
 
-def test_a_seed_that_kills_every_worker_ends_the_survey_with_its_whereabouts():
+def test_a_seed_that_kills_every_worker_ends_the_survey_with_its_seeds():
     with pytest.raises(workers.WorkersLost, match=r"at seeds 0\.\.249"):
         outcome(range(300), jobs=2, measures={"fatal": lambda level: os._exit(1)})
 
@@ -65,18 +65,22 @@ def test_an_interrupted_survey_goes_on_from_where_it_stopped(alone, tmp_path):
 
     with pytest.raises(KeyboardInterrupt):
         outcome(jobs=2, resume_in=tmp_path, progress=interrupt)
-    told = []
+    finding_sentences = []
     changed = RECIPE.overridden({"arena.dead": 0})
-    options = {"jobs": 1, "resume_in": tmp_path, "progress": lambda done, _: told.append(done)}
+    options = {
+        "jobs": 1,
+        "resume_in": tmp_path,
+        "progress": lambda done, _: finding_sentences.append(done),
+    }
     run_survey(changed, SEEDS, first=1, **options).close()
-    assert told[0] == 0
-    told.clear()
+    assert finding_sentences[0] == 0
+    finding_sentences.clear()
     assert outcome(**options) == alone
-    assert told == [750, 1000, 1250, 1500]
+    assert finding_sentences == [750, 1000, 1250, 1500]
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_search_stops_at_the_first_so_many_whatever_the_workers(alone):
+def test_a_search_stops_at_the_first_n_whatever_the_workers(alone):
     wanted = [row["seed"] for row in alone[0] if row["route"] > 22][:20]
     endless = range(SEEDS.start, 10**8)
     assert list(find_seeds(RECIPE, endless, "route > 22", first=20, jobs=2)) == wanted

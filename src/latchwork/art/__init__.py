@@ -1,1 +1,1 @@
-"""What rooms and levels look like, in terms that belong to no one editor."""
+"""What rooms and levels look like, in terms that do not depend on the editor."""

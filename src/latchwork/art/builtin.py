@@ -1,8 +1,8 @@
 """The built-in tileset: a row of sixteen tiles for each terrain, and one for doors.
 
-A tile's column tells of its neighbours. For floor, its bits are a shadow from the north, a shadow
-from the west, and two of variety. For all else they are the sides, from north clockwise, on which
-the terrain ends.
+A tile's column depends on its neighbours. For floor, its bits are a shadow from the north, a shadow
+from the west, and two that pick a variation. For other terrain they are the sides, from north
+clockwise, on which the terrain ends.
 """
 
 from functools import lru_cache
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from latchwork.art import sprites
 from latchwork.art.drawing import Gids, Image, Tile, Tileset, plain_properties
-from latchwork.art.names import gist
+from latchwork.art.names import stemmed
 from latchwork.errors import BadInput
 from latchwork.geometry import DIRECTIONS, STRAIGHT_STEPS, Mask, Point, Tiles, shifted
 from latchwork.movement.terrain import FLOOR, OUTSIDE, WALL, Terrain
@@ -36,8 +36,9 @@ def built_in_cells(tiles: Tiles, doors: Mask, noise: NDArray[np.uint8]) -> Gids:
     for bit, step in enumerate(STRAIGHT_STEPS):
         ends |= (shifted(tiles, *step) != tiles).view(np.uint8) << bit
     variety = np.array([1] * 24 + [2] * 10 + [3] * 8 + [0] * 214, np.uint8)[noise]
-    shadows = shifted(solid, 0, -1).view(np.uint8) | shifted(solid, -1, 0).view(np.uint8) << 1
-    columns = np.where(tiles == FLOOR, shadows | variety << 2, ends)
+    wall_north, wall_west = shifted(solid, 0, -1), shifted(solid, -1, 0)
+    shadows = wall_north.view(np.uint8) | (wall_west.view(np.uint8) << 1)
+    columns = np.where(tiles == FLOOR, shadows | (variety << 2), ends)
     rows = np.where(doors & (tiles == FLOOR), _DOOR_ROW, tiles).astype(np.uint32)
     gids: Gids = (1 + rows * COLUMNS + columns) * (tiles != OUTSIDE)
     return gids
@@ -67,7 +68,7 @@ def built_in_tileset(terrain: tuple[Terrain, ...], side: bool, size: Point, clea
     for index, kind in enumerate(terrain):
         kind = terrain[FLOOR] if index == _DOOR_ROW else kind
         rules = {key: value for key, value in asdict(kind).items() if value and key != "name"}
-        if kind.needs:  # Said even if false, since release 0.1.0 meant firm by saying nothing.
+        if kind.needs:  # Written even if false: in release 0.1.0, no key meant firm.
             rules["firm"] = kind.firm
         tile = Tile(kind=kind.name, properties=plain_properties(**rules))
         tiles |= dict.fromkeys(range(index * COLUMNS, (index + 1) * COLUMNS), tile)
@@ -88,12 +89,13 @@ def _tile(index: int, kind: Terrain, column: int, side: bool, clear: bool) -> Pi
         if index == _DOOR_ROW and not side:
             _stamp(tile, sprites.THRESHOLD)
         shade = np.zeros((SIZE, SIZE), np.bool_)
-        shade[: 3 * (column & 1)] = shade[:, : column & 2] = True
+        rows, columns = (3 if column & 1 else 0), (2 if column & 2 else 0)
+        shade[:rows] = shade[:, :columns] = True
         tile[shade] = tile[shade] * np.array([19, 19, 21, 25]) // 25
         return tile
     if index == WALL:
         return _wall(column, side)
-    tile, name = _blank() if clear else _floor(0, side), gist(kind.name)
+    tile, name = _blank() if clear else _floor(0, side), stemmed(kind.name)
     if kind.way:
         _stamp(tile, sprites.ARROW, turns=DIRECTIONS.index(kind.way))
     elif kind.ladder or kind.platform:

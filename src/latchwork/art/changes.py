@@ -7,14 +7,14 @@ from latchwork.art.references import ENDS, OPEN, SOLID, DrawnThing, RoomArt
 from latchwork.geometry import Point
 
 Cells = frozenset[Point]
-Standing = Mapping[Point, tuple[str, str]]
+EntitiesByCell = Mapping[Point, tuple[str, str]]
 """The kind and name of the level's entity on each cell that has one."""
-Donor = Callable[[Point, str], Point]
-"""Finds the cell of a kind, `SOLID` or `OPEN`, whose look a given cell should take."""
+ModelFinder = Callable[[Point, str], Point]
+"""Finds a cell's *model*: the cell of a kind, `SOLID` or `OPEN`, whose tiles it copies."""
 
 
 class Changes(NamedTuple):
-    """`ladders` has each cell of a hatch that a ladder goes on through, with a cell of that ladder.
+    """`ladders` pairs each hatch cell that a ladder passes through with a cell of that ladder.
 
     `things` has the drawn things that are not where the level has them, each with its new cell,
     or with `None` if the level does not have it.
@@ -26,23 +26,27 @@ class Changes(NamedTuple):
     things: tuple[tuple[DrawnThing, Point | None], ...] = ()
 
 
-def cell_models(changes: Changes, donor: Donor) -> dict[Point, Point]:
-    """The cell that each changed cell is made like."""
-    models = {cell: donor(cell, SOLID) for cell in sorted(changes.sealed)}
-    models |= {cell: donor(cell, OPEN) for cell in sorted(changes.cut)}
+def cell_models(changes: Changes, find_model: ModelFinder) -> dict[Point, Point]:
+    """The model of each changed cell."""
+    models = {cell: find_model(cell, SOLID) for cell in sorted(changes.sealed)}
+    models |= {cell: find_model(cell, OPEN) for cell in sorted(changes.cut)}
     return models | dict(changes.ladders)
 
 
-def layer_models(changes: Changes, donor: Donor, layer: str, art: RoomArt) -> dict[Point, Point]:
+def layer_models(
+    changes: Changes, find_model: ModelFinder, layer: str, art: RoomArt
+) -> dict[Point, Point]:
     """The same on one layer, where an open door keeps its tile and things' tiles move or go."""
     doors = {(x, y) for name, x, y in art.door_tiles if name == layer} - changes.sealed
-    models = {cell: own for cell, own in cell_models(changes, donor).items() if cell not in doors}
+    models = {
+        cell: own for cell, own in cell_models(changes, find_model).items() if cell not in doors
+    }
     tiles = [(own.cell, cell) for own, cell in changes.things if own.cell and own.layer == layer]
-    models |= {old: donor(old, OPEN) for old, _ in tiles}
+    models |= {old: find_model(old, OPEN) for old, _ in tiles}
     return models | {new: old for old, new in tiles if new}
 
 
-def misplaced(art: RoomArt, standing: Standing) -> Iterator[tuple[DrawnThing, Point | None]]:
+def misplaced(art: RoomArt, standing: EntitiesByCell) -> Iterator[tuple[DrawnThing, Point | None]]:
     """A level has one start and one goal, however many of its rooms were drawn with them."""
     ends = {kind: cell for cell, (kind, _) in standing.items() if kind in ENDS}
     for thing in art.things:

@@ -17,17 +17,24 @@ from latchwork.art.drawing import (
     TileLayer,
     next_object_id,
 )
-from latchwork.art.names import gist
-from latchwork.art.objects import along, cells_under, centres, corners_of, outline, picture_shift
+from latchwork.art.names import stemmed
+from latchwork.art.object_geometry import (
+    along,
+    cells_under,
+    centres,
+    corners_of,
+    outline,
+    picture_shift,
+)
 from latchwork.art.references import RoomArt
 from latchwork.art.turning import tile_as_object, with_tiles_as_objects
 from latchwork.geometry import Mask, Point, Spot, points
 
-SLACK = 0.26
+OVERHANG = 0.26
 """The part of a cell by which a shape may overhang. Shapes that are drawn by hand are not exact."""
 _SAMPLES = 4
-"""How often in each cell a shape's edge is looked at."""
-_HAIR = 1e-6
+"""The number of samples for each cell along a shape's edge."""
+_EPSILON = 1e-6
 _NOT_COLLIDING = frozenset({"navigation", "occluder", "occlusion", "sensor", "trigger"})
 
 
@@ -42,10 +49,10 @@ def collision_shapes(drawing: Drawing, gid: int) -> list[Object]:
 def _collides(shape: Object) -> bool:
     names = [shape.name, shape.kind, *(own.name for own in shape.properties if own.value is True)]
     has_size = bool(shape.points or shape.width or shape.height)
-    return has_size and _NOT_COLLIDING.isdisjoint(map(gist, names))
+    return has_size and _NOT_COLLIDING.isdisjoint(map(stemmed, names))
 
 
-def bodies(thing: Object, drawing: Drawing) -> list[Object]:
+def solid_shapes(thing: Object, drawing: Drawing) -> list[Object]:
     """What a body collides with: a tile object's shapes, where they lie, or else the object."""
     if not (shapes := collision_shapes(drawing, thing.gid)):
         return [thing]
@@ -55,9 +62,9 @@ def bodies(thing: Object, drawing: Drawing) -> list[Object]:
     right, down = picture_shift(thing, tileset, id)
 
     def placed(corner: Spot) -> Spot:
-        # A hair smaller, so that a line along the tile's edge belongs to this tile alone.
-        across = (corner[0] / width - 0.5) * (1 - _HAIR) * (-1 if thing.gid & FLIP_X else 1)
-        below = (corner[1] / height - 0.5) * (1 - _HAIR) * (-1 if thing.gid & FLIP_Y else 1)
+        # Slightly smaller, so that a line along the tile's edge belongs to this tile alone.
+        across = (corner[0] / width - 0.5) * (1 - _EPSILON) * (-1 if thing.gid & FLIP_X else 1)
+        below = (corner[1] / height - 0.5) * (1 - _EPSILON) * (-1 if thing.gid & FLIP_Y else 1)
         x, y = (across + 0.5) * thing.width, (below + 0.5) * thing.height
         return along(thing, right + x, down + y)
 
@@ -67,14 +74,14 @@ def bodies(thing: Object, drawing: Drawing) -> list[Object]:
     ]
 
 
-def cells_taken(thing: Object, layer: Layer, drawing: Drawing) -> list[Point]:
+def cells_covered(thing: Object, layer: Layer, drawing: Drawing) -> list[Point]:
     """The cells whose centres an object covers, and those that its edges reach well into.
 
-    So a fence that passes between the centres is as much a wall to the proof as it is to a body.
+    So a thin fence between the centres, which stops a body, is a wall in the proof too.
     """
     size = drawing.width, drawing.height
     taken: list[Point] = []
-    for body in bodies(thing, drawing):
+    for body in solid_shapes(thing, drawing):
         covered = cells_under(body, layer, drawing)
         known, corners = set(covered), corners_of(body, layer, drawing)
         ends = corners if body.shape == "polyline" else [*corners, corners[0]]
@@ -84,16 +91,18 @@ def cells_taken(thing: Object, layer: Layer, drawing: Drawing) -> list[Point]:
     return [(x, y) for x, y in dict.fromkeys(taken) if 0 <= x < size[0] and 0 <= y < size[1]]
 
 
-def steps_taken(drawing: Drawing, gid: int, layer: Layer) -> list[Point]:
-    """The cells that a tile's collision shapes, or else its picture, take up, from its own."""
+def offsets_covered(drawing: Drawing, gid: int, layer: Layer) -> list[Point]:
+    """The cells that a tile's collision shapes (or its picture) cover, as offsets from its cell."""
     x, y = drawing.width, drawing.height
     around = replace(drawing, width=2 * x, height=2 * y)
-    cells = cells_taken(tile_as_object(drawing, gid, x, y), layer, around)
+    cells = cells_covered(tile_as_object(drawing, gid, x, y), layer, around)
     return [(column - x, row - y) for column, row in cells]
 
 
-def with_wide_tiles_loose(drawing: Drawing, art: RoomArt, inner: Mask) -> tuple[Drawing, RoomArt]:
-    """The room with objects for the tiles that wall several cells, not all of them `inner` ones.
+def with_wide_tiles_as_objects(
+    drawing: Drawing, art: RoomArt, inner: Mask
+) -> tuple[Drawing, RoomArt]:
+    """Turns large wall tiles into objects, unless all the cells that they cover are `inner`.
 
     A door can be cut through a part of an object, and not through a part of a tile.
     """
@@ -101,36 +110,39 @@ def with_wide_tiles_loose(drawing: Drawing, art: RoomArt, inner: Mask) -> tuple[
     walls: list[int] = []
     layers: list[Layer] = []
     for layer in drawing.layers:
-        cells = [
-            (x, y)
-            for name, gid in art.wide_tiles
-            if name == layer.name and isinstance(layer, TileLayer)
-            for steps in [steps_taken(drawing, gid, layer)]
-            for x, y in points(layer.cells == gid)
-            if not inside.issuperset((x + dx, y + dy) for dx, dy in [(0, 0), *steps])
-        ]
+        wide = [gid for name, gid in art.wide_tiles if name == layer.name]
+        cells = [cell for gid in wide for cell in _reaching_out(drawing, layer, gid, inside)]
         if cells and isinstance(layer, TileLayer):
-            layer, loose = with_tiles_as_objects(layer, sorted(set(cells)), ids, drawing)
-            layers += layer, loose
-            walls += [thing.id for thing in loose.objects]
+            layer, as_objects = with_tiles_as_objects(layer, sorted(set(cells)), ids, drawing)
+            layers += layer, as_objects
+            walls += [thing.id for thing in as_objects.objects]
         else:
             layers.append(layer)
     art = replace(art, wall_objects=(*art.wall_objects, *walls))
     return replace(drawing, layers=tuple(layers)), art
 
 
-def headroom(drawing: Drawing, gid: int) -> float:
+def _reaching_out(drawing: Drawing, layer: Layer, gid: int, inside: set[Point]) -> Iterator[Point]:
+    """The cells of a layer on which a tile covers some cell that is not `inside`."""
+    if isinstance(layer, TileLayer):
+        steps = [(0, 0), *offsets_covered(drawing, gid, layer)]
+        for x, y in points(layer.cells == gid):
+            if not inside.issuperset((x + dx, y + dy) for dx, dy in steps):
+                yield x, y
+
+
+def gap_above(drawing: Drawing, gid: int) -> float:
     """The part of a cell that is empty above a tile's collision shapes."""
-    shapes = bodies(tile_as_object(drawing, gid, 0, 0), drawing)
+    shapes = solid_shapes(tile_as_object(drawing, gid, 0, 0), drawing)
     top = min(y for shape in shapes for _, y in outline(shape)) / drawing.tile_height
-    return (top + SLACK) % 1 - SLACK
+    return (top + OVERHANG) % 1 - OVERHANG
 
 
-def spills(thing: Object, layer: Layer, drawing: Drawing) -> bool:
+def reaches_outside(thing: Object, layer: Layer, drawing: Drawing) -> bool:
     """Whether an object reaches beyond its drawing, where another room may come to lie."""
     return any(
-        not (-SLACK < x < drawing.width + SLACK and -SLACK < y < drawing.height + SLACK)
-        for body in bodies(thing, drawing)
+        not (-OVERHANG < x < drawing.width + OVERHANG and -OVERHANG < y < drawing.height + OVERHANG)
+        for body in solid_shapes(thing, drawing)
         for x, y in corners_of(body, layer, drawing)
     )
 
@@ -151,7 +163,7 @@ def _samples(start: Spot, end: Spot, size: Point) -> Iterator[Spot]:
 
 
 def _cells_near(spot: Spot) -> Iterator[Point]:
-    x, y = ((math.floor(at - SLACK), math.floor(at + SLACK)) for at in spot)
+    x, y = ((math.floor(at - OVERHANG), math.floor(at + OVERHANG)) for at in spot)
     return product(x, y)
 
 
@@ -159,5 +171,6 @@ def _cells_of(spots: Sequence[Spot], corners: Sequence[Spot]) -> list[Point]:
     """Each spot's cell. One on a grid line takes the cell on the side of its shape's middle."""
     across, down = (sum(values) / len(corners) for values in zip(*corners, strict=True))
     return [
-        (math.floor(x + (across - x) * _HAIR), math.floor(y + (down - y) * _HAIR)) for x, y in spots
+        (math.floor(x + (across - x) * _EPSILON), math.floor(y + (down - y) * _EPSILON))
+        for x, y in spots
     ]

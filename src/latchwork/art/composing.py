@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from latchwork.art.changes import Standing
+from latchwork.art.changes import EntitiesByCell
 from latchwork.art.doors import RoomDrawing
 from latchwork.art.drawing import Drawing, Properties
-from latchwork.art.merging import Collage, Stamp, overlap
+from latchwork.art.merging import MergedDrawing, PreparedDrawing, overlap
+from latchwork.art.moved_things import CopiedEnd
 from latchwork.art.painting import Ground, paint
-from latchwork.art.things import Loan
 from latchwork.art.turning import transformed
 from latchwork.art.wang import WangBrush
 from latchwork.errors import BadInput, Fault
@@ -31,7 +31,7 @@ class PlacedArt:
         terrain: Sequence[Terrain],
         at: Point,
         transform: Transform,
-        entities: Standing,
+        entities: EntitiesByCell,
     ) -> None:
         """`tiles` are the finished room's. `at`, its top left, and `entities` are in the level."""
         self.room, self.drawing, self.art, self.transform = room, room.drawing, room.art, transform
@@ -57,32 +57,32 @@ def compose(
     ground: Ground,
     rooms: Sequence[PlacedArt | None],
     brush: WangBrush | None,
-    loans: Sequence[Loan],
+    end_copies: Sequence[CopiedEnd],
 ) -> Drawing:
-    """The drawn rooms, over a painting of whatever tiles they leave."""
+    """The drawn rooms, with painted tiles wherever no drawn room lies."""
     drawn = [placed for placed in rooms if placed]
-    if not (drawn or loans):
+    if not (drawn or end_copies):
         return paint(ground, brush)
-    first = drawn[0].drawing if drawn else loans[0].drawing
-    collage, bare = Collage(ground.tiles == OUTSIDE), ground.tiles.copy()
-    stamps: dict[object, Stamp] = {}
+    first = drawn[0].drawing if drawn else end_copies[0].drawing
+    merged_drawing, bare = MergedDrawing(ground.tiles == OUTSIDE), ground.tiles.copy()
+    prepared_rooms: dict[object, PreparedDrawing] = {}
     for placed in drawn:
         key = placed.room, placed.changes, placed.transform
-        if key not in stamps:
+        if key not in prepared_rooms:
             finished = placed.room.finished(placed.changes)
             own = placed.transform.grid(placed.room.own)
             turned = transformed(finished, placed.transform, first.render_order)
-            stamps[key] = collage.stamp(turned, own)
-        stamp = stamps[key]
-        placed.properties = collage.lay(stamp, *placed.corner)
-        there, here = overlap(bare.shape, stamp.own.shape, *placed.corner)
-        bare[there][stamp.own[here]] = OUTSIDE
+            prepared_rooms[key] = merged_drawing.prepare(turned, own)
+        prepared = prepared_rooms[key]
+        placed.properties = merged_drawing.lay(prepared, *placed.corner)
+        there, here = overlap(bare.shape, prepared.own.shape, *placed.corner)
+        bare[there][prepared.own[here]] = OUTSIDE
     if bare.any():
         painting = paint(ground, brush, (first.tile_width, first.tile_height))
-        collage.free = np.zeros_like(collage.free)
-        collage.lay(collage.stamp(painting, bare != OUTSIDE), 0, 0)
-    for loan in loans:
-        stamp, (x, y) = collage.stamp(*loan.alone(), on_top=True), loan.tile
-        [(column, row)] = points(stamp.own)
-        collage.lay(stamp, x - column, y - row)
-    return collage.drawing(like=first)
+        merged_drawing.free = np.zeros_like(merged_drawing.free)
+        merged_drawing.lay(merged_drawing.prepare(painting, bare != OUTSIDE), 0, 0)
+    for end_copy in end_copies:
+        prepared, (x, y) = merged_drawing.prepare(*end_copy.alone(), on_top=True), end_copy.tile
+        [(column, row)] = points(prepared.own)
+        merged_drawing.lay(prepared, x - column, y - row)
+    return merged_drawing.drawing(like=first)

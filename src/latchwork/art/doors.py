@@ -1,4 +1,4 @@
-"""Makes a room's art agree with what became of its doors.
+"""Changes a room's art to match its doors, which the level may have sealed or cut.
 
 A sealed cell takes the look of the wall beside it, and a cut one that of the floor behind it. The
 designer can do better with layers named "sealed" and "open", which show only at such doors.
@@ -12,23 +12,30 @@ from typing import Literal
 import numpy as np
 from msgspec.structs import replace
 
-from latchwork.art.changes import Cells, Changes, Standing, cell_models, layer_models, misplaced
-from latchwork.art.colliders import Colliders, Pieces
-from latchwork.art.collision import with_wide_tiles_loose
+from latchwork.art.changes import (
+    Cells,
+    Changes,
+    EntitiesByCell,
+    cell_models,
+    layer_models,
+    misplaced,
+)
+from latchwork.art.collision import with_wide_tiles_as_objects
 from latchwork.art.drawing import (
     Drawing,
     Layer,
     Object,
     ObjectLayer,
-    Redraws,
+    Redrawable,
     TileLayer,
     ValueLayer,
     plain_properties,
 )
-from latchwork.art.names import words
-from latchwork.art.objects import cells_under
+from latchwork.art.moved_things import with_objects_moved
+from latchwork.art.names import key_words
+from latchwork.art.object_geometry import cells_under
 from latchwork.art.references import CHOSEN, DOOR, NOTHING, OPEN, SHUT_DOOR, SOLID, SPECIAL, RoomArt
-from latchwork.art.things import with_objects_moved
+from latchwork.art.terrain_objects import ObjectPieces, TerrainObjects
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import STRAIGHT_STEPS, Mask, Point, Tiles, points, shrunk
 from latchwork.movement.terrain import FLOOR, WALL, Terrain, walkable_in
@@ -43,7 +50,7 @@ def door_state(layer: Layer) -> DoorState | None:
     """The doors at which a layer shows, if its own or a group's name or class says so."""
     for each in (layer, *layer.groups):
         for name in each.name, each.kind:
-            if state := _STATES.get("".join(word for word in words(name) if word != "door")):
+            if state := _STATES.get("".join(word for word in key_words(name) if word != "door")):
                 return state
     return None
 
@@ -64,9 +71,9 @@ class RoomDrawing:
         walled_doors = {(x - art.x, y - art.y) for x, y in barred}
         for x, y in walled_doors.intersection(points(self._gap) if walled_doors else ()):
             self._may_cut[y, x] = True
-        self._donors: dict[tuple[Point, str], Point] = {}
+        self._models: dict[tuple[Point, str], Point] = {}
         if art.wide_tiles:
-            self.drawing, self.art = with_wide_tiles_loose(drawing, art, shrunk(self.own))
+            self.drawing, self.art = with_wide_tiles_as_objects(drawing, art, shrunk(self.own))
 
     @cached_property
     def own(self) -> Mask:
@@ -76,20 +83,23 @@ class RoomDrawing:
         own[self.art.y :, self.art.x :][:height, :width] = self.shape != NOTHING
         return own
 
-    def changes(self, tiles: Tiles, terrain: Sequence[Terrain], standing: Standing) -> Changes:
+    def changes(
+        self, tiles: Tiles, terrain: Sequence[Terrain], standing: EntitiesByCell
+    ) -> Changes:
         """How the room differs from its drawing, given its finished tiles and its entities."""
         # A door's tile is floor, unless a ladder goes on through it.
         is_open = np.where(self.shape == CHOSEN, tiles == FLOOR, walkable_in(tiles, terrain))
-        sealed = self._gap & ~is_open | self._may_seal & (tiles == WALL)
+        sealed = (self._gap & ~is_open) | (self._may_seal & (tiles == WALL))
         cut = self._may_cut & is_open
-        ladders = self._ladders(tiles, (self._gap & is_open | cut) & (tiles != FLOOR))
+        doorways = (self._gap & is_open) | cut
+        ladders = self._ladders(tiles, doorways & (tiles != FLOOR))
         things = misplaced(self.art, standing)
         return Changes(self._cells(sealed), self._cells(cut), tuple(ladders), tuple(things))
 
     def finished(self, changes: Changes) -> Drawing:
         """The drawing with these changes, and with the designer's art for each door."""
         drawing = self.drawing
-        if isinstance(drawing.origin, Redraws):
+        if isinstance(drawing.origin, Redrawable):
             drawing = drawing.origin.redraw(changes, self.art) if any(changes) else drawing
             layers = list(drawing.layers)
         else:
@@ -97,20 +107,22 @@ class RoomDrawing:
         pieces = self.pieces(changes)
         for place, layer in enumerate(layers):
             if isinstance(layer, ObjectLayer):
-                layer = with_objects_moved(self._colliders.rebuilt(layer, pieces), changes, drawing)
+                layer = with_objects_moved(
+                    self._terrain_objects.rebuilt(layer, pieces), changes, drawing
+                )
             layers[place] = self._at_doors(layer, changes)
         return replace(drawing, layers=tuple(layers))
 
-    def pieces(self, changes: Changes) -> dict[int, Pieces]:
+    def pieces(self, changes: Changes) -> dict[int, ObjectPieces]:
         """What becomes of the objects that are terrain, for those that change."""
-        return self._colliders.pieces(changes, cell_models(changes, self._donor))
+        return self._terrain_objects.pieces(changes, cell_models(changes, self._model))
 
     def unused_door_objects(self, changes: Changes) -> set[int]:
         opened = self._opened(changes)
         return {id for id, x, y in self.art.door_objects if (x, y) not in opened}
 
     def _opened(self, changes: Changes) -> Cells:
-        return self._gaps - changes.sealed | changes.cut
+        return (self._gaps - changes.sealed) | changes.cut
 
     def _ladders(self, tiles: Tiles, hatch: Mask) -> Iterator[tuple[Point, Point]]:
         """Each cell of a hatch with the nearest one of its ladder, if this room has any."""
@@ -121,8 +133,8 @@ class RoomDrawing:
                 yield (x, y), near[0][1]
 
     @cached_property
-    def _colliders(self) -> Colliders:
-        return Colliders(self.drawing, self.art, self.own)
+    def _terrain_objects(self) -> TerrainObjects:
+        return TerrainObjects(self.drawing, self.art, self.own)
 
     def _cells(self, mask: Mask) -> Cells:
         return frozenset((x + self.art.x, y + self.art.y) for x, y in points(mask))
@@ -145,12 +157,12 @@ class RoomDrawing:
         """The layers, with the designer's art for sealed doors above the wall that seals them."""
         layers = list(self.drawing.layers)
         art = {n for n, layer in enumerate(layers) if door_state(layer) == "sealed"}
-        donors = [self._donor(cell, SOLID)[::-1] for cell in self._gaps] if art else []
+        models = [self._model(cell, SOLID)[::-1] for cell in self._gaps] if art else []
         walls = [
             n
             for n, layer in enumerate(layers)
             if isinstance(layer, TileLayer) and layer.shown and n not in art
-            if any(layer.cells[donor] for donor in donors)
+            if any(layer.cells[find_model] for find_model in models)
         ]
         top = max(walls, default=0)
         order = sorted(range(len(layers)), key=lambda n: max(n, top + 0.5) if n in art else n)
@@ -160,35 +172,41 @@ class RoomDrawing:
         if not isinstance(layer, TileLayer | ValueLayer) or door_state(layer):
             return layer
         cells = layer.cells.copy()
-        for cell, model in layer_models(changes, self._donor, layer.name, self.art).items():
+        for cell, model in layer_models(changes, self._model, layer.name, self.art).items():
             cells[cell[::-1]] = layer.cells[model[::-1]]
         return replace(layer, cells=cells)
 
-    def _donor(self, cell: Point, kind: str) -> Point:
-        """The cell of a kind whose look `cell` should take.
+    def _model(self, cell: Point, kind: str) -> Point:
+        """The cell of a kind whose tiles `cell` should copy.
 
         Of the cells with surroundings most like its own, that is the nearest one with the
-        commonest stack of tiles: plain wall facing the same way, and not the jamb or a torch.
+        most common stack of tiles: plain wall facing the same way, not a door post or a torch.
         """
-        if isinstance(self.drawing.origin, Redraws):
+        if isinstance(self.drawing.origin, Redrawable):
             return self.drawing.origin.model(cell, kind, self.art)
-        if (cell, kind) not in self._donors:
-            x, y = cell[0] - self.art.x, cell[1] - self.art.y
+        if (cell, kind) not in self._models:
+            self._models[cell, kind] = self._plainest(self._similar(cell, kind)) or cell
+        return self._models[cell, kind]
+
+    def _similar(self, cell: Point, kind: str) -> list[Point]:
+        """The nearest few cells of a kind. For wall, only those whose neighbours match best."""
+        x, y = cell[0] - self.art.x, cell[1] - self.art.y
+        rows, columns = (self.shape == kind).nonzero()
+        differences = np.zeros_like(rows)
+        if kind == SOLID:
             wanted = self._surroundings[:, y, x].copy()
             wanted[wanted == DOOR] = SOLID
-            unlike = (self._surroundings != wanted[:, None, None]).sum(axis=0) * (kind == SOLID)
-            rows, columns = (self.shape == kind).nonzero()
-            distance = abs(columns - x) + abs(rows - y)
-            unlike = unlike[rows, columns]
-            order = np.lexsort((distance, unlike))[: _FAR**2]
-            order = order[unlike[order] == unlike[order[:1]]]
-            rows, columns = rows[order] + self.art.y, columns[order] + self.art.x
-            layers = (layer.cells[rows, columns].tolist() for layer in self._plain_layers)
-            stacks = list(zip(*layers, strict=True)) or [()] * len(rows)
-            if stacks:
-                best = stacks.index(Counter(stacks).most_common(1)[0][0])
-            self._donors[cell, kind] = (int(columns[best]), int(rows[best])) if stacks else cell
-        return self._donors[cell, kind]
+            differences = (self._surroundings[:, rows, columns] != wanted[:, None]).sum(axis=0)
+        distances = abs(columns - x) + abs(rows - y)
+        order = np.lexsort((distances, differences))[: _FAR**2]
+        best = order[differences[order] == differences[order[:1]]]
+        xs, ys = (columns[best] + self.art.x).tolist(), (rows[best] + self.art.y).tolist()
+        return list(zip(xs, ys, strict=True))
+
+    def _plainest(self, cells: list[Point]) -> Point | None:
+        """The first of the cells that have the most common stack of tiles."""
+        stacks = [tuple(layer.cells[y, x] for layer in self._plain_layers) for x, y in cells]
+        return cells[stacks.index(Counter(stacks).most_common(1)[0][0])] if cells else None
 
     @cached_property
     def _surroundings(self) -> np.ndarray:

@@ -193,8 +193,8 @@ class Tileset(Struct, frozen=True, kw_only=True, dict=True):
 class Layer(Struct, frozen=True, kw_only=True):
     """What all layers have. A bare `Layer` is a group, and is found only in `groups`.
 
-    `groups` are those that hold this layer, outermost first. `part` tells apart the layers into
-    which one of the designer's had to be split, as for stacked tiles.
+    `groups` are those that hold this layer, outermost first. `part` numbers the layers into
+    which one of the designer's had to be split, for example because its tiles are stacked.
     """
 
     name: str
@@ -214,12 +214,12 @@ class Layer(Struct, frozen=True, kw_only=True):
         return self.visible and all(group.visible for group in self.groups)
 
     @property
-    def wash(self) -> NDArray[np.float64]:
-        """What its and its groups' tints and opacities multiply each of RGBA by."""
-        wash = np.ones(4)
+    def rgba_factors(self) -> NDArray[np.float64]:
+        """The factor for each of RGBA, from the tint and opacity of the layer and its groups."""
+        rgba_factors = np.ones(4)
         for each in (*self.groups, self):
-            wash *= np.array(rgba(each.tint or "#ffffff")) / 255 * (1, 1, 1, each.opacity)
-        return wash
+            rgba_factors *= np.array(rgba(each.tint or "#ffffff")) / 255 * (1, 1, 1, each.opacity)
+        return rgba_factors
 
     @property
     def total_offset(self) -> Spot:
@@ -230,7 +230,7 @@ class Layer(Struct, frozen=True, kw_only=True):
 class TileLayer(Layer, frozen=True, kw_only=True):
     """A gid for each cell of the drawing, as `[y, x]`.
 
-    An `automatic` layer was laid by rules that read a `ValueLayer`, so it tells nothing of its own.
+    An `automatic` layer was laid by rules that read a `ValueLayer`, so it is only art.
     """
 
     cells: Gids
@@ -259,11 +259,11 @@ class ImageLayer(Layer, frozen=True, kw_only=True):
 
 
 @runtime_checkable
-class Redraws(Protocol):
-    """An origin that knows better than we do how its room looks once its walls have changed."""
+class Redrawable(Protocol):
+    """An origin that redraws its room when walls change, as LDtk's auto-layer rules do."""
 
     def model(self, cell: Point, kind: str, art: RoomArt) -> Point:
-        """The cell of a kind, `SOLID` or `OPEN`, whose look a changed cell takes."""
+        """The cell of a kind, `SOLID` or `OPEN`, whose tiles a changed cell copies."""
 
     def redraw(self, changes: Changes, art: RoomArt) -> "Drawing":
         """The drawing with the changes made to its grids."""
@@ -273,7 +273,7 @@ class Drawing(Struct, frozen=True, kw_only=True, dict=True):
     """`width` by `height` cells of art. Layers run from the bottom up.
 
     It was read from `file`, with the help of `linked` files other than images. `origin` is
-    whatever its reader wants its writer to see.
+    data that a format's reader passes on to its writer.
     """
 
     name: str

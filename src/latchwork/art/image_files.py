@@ -12,7 +12,7 @@ from latchwork.art.drawing import Image, rgba
 from latchwork.errors import BadInput, Fault
 
 _COMPRESSION = 3
-"""As quick as any. Pillow's usual 6 takes two thirds longer, to save a sixth of the size."""
+"""Pillow's default of 6 takes two thirds longer, and saves only a sixth of the size."""
 
 
 def png_bytes(picture: Pillow.Image) -> bytes:
@@ -20,15 +20,10 @@ def png_bytes(picture: Pillow.Image) -> bytes:
     return file.getvalue()
 
 
-def size_of(path: Path | None, data: bytes | None = None) -> tuple[int, int]:
-    with _opened(path, data) as picture:
-        return picture.size
-
-
 def pixels(image: Image) -> Pillow.Image:
     """An image's pixels, with its transparent colour cleared."""
-    with _opened(image.path, image.data) as opened:
-        picture = opened.convert("RGBA")
+    with opened(image.path, image.data) as file:
+        picture = file.convert("RGBA")
     if image.transparent:
         colours = np.array(picture)
         colours[(colours == rgba(image.transparent)).all(axis=2)] = 0
@@ -37,11 +32,11 @@ def pixels(image: Image) -> Pillow.Image:
 
 
 @contextmanager
-def _opened(path: Path | None, data: bytes | None) -> Iterator[Pillow.Image]:
+def opened(path: Path | None, data: bytes | None) -> Iterator[Pillow.Image]:
     try:
         with Pillow.open(path or BytesIO(data or b"")) as picture:
             yield picture
-    # Pillow tells of a damaged PNG with a SyntaxError.
+    # Pillow reports a damaged PNG with a SyntaxError.
     except (OSError, ValueError, SyntaxError, Pillow.DecompressionBombError) as error:
         cause = getattr(error, "strerror", None) or error
         file = str(path) if path else None

@@ -1,4 +1,4 @@
-"""Lays many drawings into one, merging their tilesets and their layers of the same name."""
+"""Merges many drawings into one, with their tilesets and their layers of the same name."""
 
 from collections.abc import Iterator
 from itertools import count
@@ -21,18 +21,18 @@ from latchwork.art.drawing import (
     ValueLayer,
     first_gids,
 )
-from latchwork.art.objects import in_drawing_order
+from latchwork.art.object_geometry import in_drawing_order
 from latchwork.art.turning import with_values
 from latchwork.errors import BadInput
 from latchwork.geometry import Mask, Spot
 
 MAX_CELLS = 1 << 26
-Window = tuple[slice, slice]
+ArraySlices = tuple[slice, slice]
 
 
 def overlap(
     large: tuple[int, ...], small: tuple[int, ...], x: int, y: int
-) -> tuple[Window, Window]:
+) -> tuple[ArraySlices, ArraySlices]:
     """The parts of two arrays of these shapes that meet when the small one lies at (x, y)."""
     top, left = max(y, 0), max(x, 0)
     bottom, right = max(min(y + small[0], large[0]), top), max(min(x + small[1], large[1]), left)
@@ -41,7 +41,7 @@ def overlap(
 
 
 def _look(layer: Layer) -> tuple[Any, ...]:
-    """All that layers must agree in to be merged, but for their properties."""
+    """What must be equal, besides properties, for two layers to be merged."""
     # Each picture keeps a layer of its own, so its place does not set it apart.
     offset = None if isinstance(layer, ImageLayer) else layer.offset
     style = layer.kind, layer.visible, layer.opacity, offset, layer.parallax, layer.tint
@@ -49,7 +49,7 @@ def _look(layer: Layer) -> tuple[Any, ...]:
     return type(layer), layer.name, layer.part, style, groups
 
 
-class _Merged:
+class _MergedLayer:
     """One layer of the whole, while it fills."""
 
     def __init__(self, first: Layer, shape: tuple[int, ...]) -> None:
@@ -75,25 +75,27 @@ class _Merged:
             yield replace(layer, cells=self.cells)
 
 
-class Stamp:
-    """A drawing made ready for one collage: its gids renumbered, and its layers matched up."""
+class PreparedDrawing:
+    """A drawing prepared for one merged drawing: its gids renumbered, and its layers matched up."""
 
-    def __init__(self, drawing: Drawing, own: Mask, layers: list[tuple[Layer, _Merged]]) -> None:
+    def __init__(
+        self, drawing: Drawing, own: Mask, layers: list[tuple[Layer, _MergedLayer]]
+    ) -> None:
         self.drawing, self.own, self.layers = drawing, own, layers
         objects = (each.objects for each, _ in layers if isinstance(each, ObjectLayer))
         self.object_ids = [thing.id for things in objects for thing in things]
 
 
-class Collage:
-    """A drawing in the making. Art beyond its own room's cells is laid only on `free` ones."""
+class MergedDrawing:
+    """A drawing that is being built. Art outside its own room is laid only on `free` cells."""
 
     def __init__(self, free: Mask) -> None:
         self.free = free
         self.tilesets: list[Tileset] = []
-        self.merged: list[_Merged] = []
+        self.merged: list[_MergedLayer] = []
         self.object_ids = count(1)
 
-    def stamp(self, drawing: Drawing, own: Mask, *, on_top: bool = False) -> Stamp:
+    def prepare(self, drawing: Drawing, own: Mask, *, on_top: bool = False) -> PreparedDrawing:
         """Prepare a drawing, which can then be laid any number of times.
 
         A layer that is new goes as low as its drawing's order allows, or else `on_top`.
@@ -111,7 +113,7 @@ class Collage:
                 layer = _renumbered(layer, drawing.first_gids, ours)
             place = self._place(layer, place, on_top) + 1
             layers.append((layer, self.merged[place - 1]))
-        return Stamp(drawing, own, layers)
+        return PreparedDrawing(drawing, own, layers)
 
     def _place(self, layer: Layer, lowest: int, on_top: bool) -> int:
         """Where a layer goes, no lower than `lowest`, so that each room's order is kept."""
@@ -125,18 +127,20 @@ class Collage:
             message = (
                 f"the rooms' {grids} different tile layers are past the limit of {MAX_CELLS:,}"
             )
-            raise BadInput(f"{message} tiles in all; give like layers the same name in every room")
+            raise BadInput(
+                f"{message} tiles in all; give similar layers the same name in every room"
+            )
         place = len(self.merged) if on_top else lowest
-        self.merged.insert(place, _Merged(layer, self.free.shape))
+        self.merged.insert(place, _MergedLayer(layer, self.free.shape))
         return place
 
-    def lay(self, stamp: Stamp, x: int, y: int) -> Properties:
+    def lay(self, prepared: PreparedDrawing, x: int, y: int) -> Properties:
         """Lay a drawing with its top left on a cell. Returns its own properties, as they lie."""
-        there, here = overlap(self.free.shape, stamp.own.shape, x, y)
-        allowed = stamp.own[here] | self.free[there]
-        dx, dy = x * stamp.drawing.tile_width, y * stamp.drawing.tile_height
-        fresh = [next(self.object_ids) for _ in stamp.object_ids]
-        renamed, ids = dict(zip(stamp.object_ids, fresh, strict=True)) | {0: 0}, iter(fresh)
+        there, here = overlap(self.free.shape, prepared.own.shape, x, y)
+        allowed = prepared.own[here] | self.free[there]
+        dx, dy = x * prepared.drawing.tile_width, y * prepared.drawing.tile_height
+        fresh = [next(self.object_ids) for _ in prepared.object_ids]
+        renamed, ids = dict(zip(prepared.object_ids, fresh, strict=True)) | {0: 0}, iter(fresh)
 
         def moved(spot: Spot) -> Spot:
             return spot[0] + dx, spot[1] + dy
@@ -147,7 +151,7 @@ class Collage:
             linked = with_values(properties, "object", lambda id: renamed.get(id, 0))
             return with_values(linked, "point", moved)
 
-        for layer, merged in stamp.layers:
+        for layer, merged in prepared.layers:
             for each in laid(layer.properties):
                 merged.properties.setdefault(each.name, each)
             if isinstance(layer, TileLayer | ValueLayer):
@@ -165,7 +169,7 @@ class Collage:
                     merged.pictures.append(replace(layer, offset=offset, properties=properties))
                 elif layer not in merged.pictures:  # A repeating backdrop serves the whole level.
                     merged.pictures.append(layer)
-        return laid(stamp.drawing.properties)
+        return laid(prepared.drawing.properties)
 
     def drawing(self, like: Drawing) -> Drawing:
         """The whole, with the cell size, background and order of drawing of one of its parts."""

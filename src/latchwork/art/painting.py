@@ -1,4 +1,4 @@
-"""Art for rooms that have none of their own: a Wang set's, and the built-in tileset's."""
+"""Art for rooms that have none of their own, from a Wang set or the built-in tileset."""
 
 from collections.abc import Sequence
 from hashlib import shake_128
@@ -47,7 +47,7 @@ def built_in(ground: Ground, size: Point = (SIZE, SIZE), *, clear: bool = False)
 
 
 def paint(ground: Ground, brush: WangBrush | None, size: Point = (SIZE, SIZE)) -> Drawing:
-    """The ground in a Wang set's tiles. Terrain that has no colour there gets built-in ones."""
+    """The level in a Wang set's tiles. Terrain that has no colour there gets built-in ones."""
     if brush is None:
         return built_in(ground, size)
     plain = built_in(

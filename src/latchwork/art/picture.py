@@ -21,8 +21,8 @@ from latchwork.art.drawing import (
     rgba,
 )
 from latchwork.art.image_files import pixels
-from latchwork.art.objects import along, in_drawing_order, picture_shift
-from latchwork.art.turning import footprint, reading_order
+from latchwork.art.object_geometry import along, in_drawing_order, picture_shift
+from latchwork.art.turning import reading_order, tile_box
 from latchwork.errors import BadInput
 from latchwork.geometry import Spot, points
 
@@ -32,7 +32,7 @@ _FLIPS = {
     FLIP_X: Pillow.Transpose.FLIP_LEFT_RIGHT,
     FLIP_Y: Pillow.Transpose.FLIP_TOP_BOTTOM,
 }
-Colour = tuple[int, int, int, int]
+Rgba = tuple[int, int, int, int]
 
 
 def draw(drawing: Drawing, tile_width: float = 0, tile_height: float = 0) -> Pillow.Image:
@@ -51,14 +51,14 @@ def draw(drawing: Drawing, tile_width: float = 0, tile_height: float = 0) -> Pil
     return canvas
 
 
-def _wash(layer: Layer, opacity: float = 1) -> Colour:
-    wash = layer.wash * (255, 255, 255, 255 * opacity)
-    red, green, blue, alpha = wash.round().astype(int).tolist()
+def _tint(layer: Layer, opacity: float = 1) -> Rgba:
+    rgba_factors = layer.rgba_factors * (255, 255, 255, 255 * opacity)
+    red, green, blue, alpha = rgba_factors.round().astype(int).tolist()
     return red, green, blue, alpha
 
 
-def _washed(picture: Pillow.Image, wash: Colour) -> Pillow.Image:
-    return ImageChops.multiply(picture, Pillow.new("RGBA", picture.size, wash))
+def _tinted(picture: Pillow.Image, rgba_factors: Rgba) -> Pillow.Image:
+    return ImageChops.multiply(picture, Pillow.new("RGBA", picture.size, rgba_factors))
 
 
 class _Painter:
@@ -76,7 +76,7 @@ class _Painter:
         elif isinstance(layer, ImageLayer) and layer.image:
             self.image(layer, layer.image)
 
-    def _sprite(self, gid: int, wash: Colour) -> Pillow.Image:
+    def _sprite(self, gid: int, rgba_factors: Rgba) -> Pillow.Image:
         tileset, tile = self.drawing.tile(gid)
         if not (found := tileset.picture(tile)):
             return Pillow.new("RGBA", (1, 1))
@@ -84,7 +84,7 @@ class _Painter:
         sprite = self.pixels(image).crop((left, top, left + width, top + height))
         for bit, flip in _FLIPS.items():
             sprite = sprite.transpose(flip) if gid & bit else sprite
-        return _washed(sprite, wash)
+        return _tinted(sprite, rgba_factors)
 
     def scaled(self, picture: Pillow.Image, width: float, height: float) -> Pillow.Image:
         size = math.ceil(width * self.scale[0]), math.ceil(height * self.scale[1])
@@ -96,11 +96,15 @@ class _Painter:
             self.canvas.alpha_composite(picture, (x, y))
 
     def tiles(self, layer: TileLayer) -> None:
-        drawing, wash, (dx, dy) = self.drawing, _wash(layer), layer.total_offset
+        drawing, rgba_factors, (dx, dy) = self.drawing, _tint(layer), layer.total_offset
         stamps = {}
         for gid in filter(None, np.unique(layer.cells).tolist()):
-            left, top, width, height = footprint(drawing, gid)
-            stamps[gid] = self.scaled(self.sprite(gid, wash), width, height), left + dx, top + dy
+            left, top, width, height = tile_box(drawing, gid)
+            stamps[gid] = (
+                self.scaled(self.sprite(gid, rgba_factors), width, height),
+                left + dx,
+                top + dy,
+            )
         rows = layer.cells.tolist()
         for x, y in reading_order(points(layer.cells != 0), drawing.render_order):
             stamp, across, down = stamps[rows[y][x]]
@@ -108,7 +112,7 @@ class _Painter:
 
     def object(self, thing: Object, layer: ObjectLayer) -> None:
         """Stretch and turn a tile in one step, into no more of the canvas than it touches."""
-        sprite = self.sprite(thing.gid, _wash(layer, thing.opacity))
+        sprite = self.sprite(thing.gid, _tint(layer, thing.opacity))
         right, down = picture_shift(thing, *self.drawing.tile(thing.gid))
         square = np.array([(0, 0), (1, 0), (0, 1), (1, 1)])
         spots = [along(thing, right + u * thing.width, down + v * thing.height) for u, v in square]
@@ -125,10 +129,10 @@ class _Painter:
 
     def image(self, layer: ImageLayer, image: Image) -> None:
         original = self.pixels(image)
-        # A sky is often a strip one pixel wide, so it is repeated a good piece at a time.
+        # A sky is often a strip one pixel wide, so it is repeated in blocks of 256 pixels or more.
         x_times, y_times = np.where(layer.repeat, 256 // np.array(original.size) + 1, 1)
         original = Pillow.fromarray(np.tile(np.array(original), (y_times, x_times, 1)))
-        picture = self.scaled(_washed(original, _wash(layer)), *original.size)
+        picture = self.scaled(_tinted(original, _tint(layer)), *original.size)
         extent = np.divide(self.canvas.size, self.scale).tolist()
         across, down = (
             range(round(at) % step - step, math.ceil(most), step) if repeats else [at]

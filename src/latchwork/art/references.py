@@ -13,13 +13,13 @@ from latchwork.geometry import Point
 NOTHING, SOLID, OPEN, DOOR, SHUT_DOOR, CHOSEN = " #.+=?"
 """Outside, solid and other terrain; a door drawn as a gap, and one drawn as wall; a random tile."""
 SPECIAL = "~"
-"""Open, but more than plain floor, so that no door may be made like it."""
+"""Open, but more than plain floor, so that no door may copy its tiles."""
 ThingKind = Literal["start", "goal", "item", "switch", "marker"]
 ENDS: tuple[ThingKind, ...] = ("start", "goal")
 
 
 def linked_path(folder: Path, reference: str) -> Path:
-    """The file that one in a real folder names."""
+    """Where a relative path in a file leads. `folder` is that file's real folder."""
     return Path(os.path.normpath(folder / reference.replace("\\", "/")))
 
 
@@ -89,13 +89,13 @@ class LevelArt(Struct, frozen=True, omit_defaults=True, dict=True):
     def of(self, templates: Iterable[str]) -> "LevelArt":
         """The part that a level of these rooms needs, with a start and a goal if they have none."""
         rooms = {name: self.rooms[name] for name in templates if name in self.rooms}
-        for kind, lender in self.lenders.items():
+        for kind, source_room in self.end_sources.items():
             if not any(room.end(kind) for room in rooms.values()):
-                rooms[lender] = self.rooms[lender]
+                rooms[source_room] = self.rooms[source_room]
         return LevelArt(rooms, self.text)
 
     @cached_property
-    def lenders(self) -> dict[str, str]:
+    def end_sources(self) -> dict[str, str]:
         """The room whose start, and the room whose goal, is copied to one that has none."""
         names = sorted(self.rooms, reverse=True)
         return {kind: name for kind in ENDS for name in names if self.rooms[name].end(kind)}

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import repeat
+from math import ceil
 from typing import Any, TypeVar
 
 import numpy as np
@@ -26,7 +27,13 @@ from latchwork.art.drawing import (
     ValueLayer,
     first_gids,
 )
-from latchwork.art.objects import along, in_drawing_order, nudged, picture_shift, upright
+from latchwork.art.object_geometry import (
+    along,
+    in_drawing_order,
+    moved_along,
+    picture_shift,
+    without_diagonal_flip,
+)
 from latchwork.geometry import Box, Point, Spot, Transform, points
 
 AnyLayer = TypeVar("AnyLayer", bound=Layer)
@@ -36,14 +43,18 @@ def transformed(drawing: Drawing, transform: Transform, render_order: str | None
     """The drawing mirrored and then turned. Only one with square cells can turn by a quarter.
 
     What Tiled cannot flip where it is becomes a tile object: the picture of an image layer, and
-    tiles that overlap their neighbours, whose order of drawing would change. So they do if the
-    drawing is to become part of one with another `render_order`.
+    tiles that overlap their neighbours, whose order of drawing would change. The same happens if
+    the drawing is to become part of one with another `render_order`.
     """
     if transform == Transform() and render_order in (None, drawing.render_order):
         return drawing
     drawing = _with_pictures_as_objects(drawing)
-    turner = _Turner(drawing, transform)
-    layers = [turner.layer(part) for layer in drawing.layers for part in _loosened(layer, drawing)]
+    turner = _DrawingTurner(drawing, transform)
+    layers = [
+        turner.layer(part)
+        for layer in drawing.layers
+        for part in _with_odd_tiles_as_objects(layer, drawing)
+    ]
     across, down = map(abs, turner.vector((drawing.width, drawing.height)))
     return replace(
         drawing,
@@ -52,6 +63,20 @@ def transformed(drawing: Drawing, transform: Transform, render_order: str | None
         layers=tuple(layers),
         properties=with_values(drawing.properties, "point", turner.spot),
     )
+
+
+def turned_vector(vector: Spot, transform: Transform) -> Spot:
+    x, y = vector
+    x = -x if transform.mirror else x
+    for _ in range(transform.turn // 90):
+        x, y = -y, x
+    return x, y
+
+
+def turned_spot(spot: Spot, size: Spot, transform: Transform) -> Spot:
+    """Where a spot in a box of `size` pixels lands, counted from the box's new top left."""
+    (x, y), (width, height) = turned_vector(spot, transform), turned_vector(size, transform)
+    return x - min(width, 0), y - min(height, 0)
 
 
 def with_values(properties: Properties, type: str, change: Callable[[Any], Any]) -> Properties:
@@ -66,7 +91,7 @@ def with_values(properties: Properties, type: str, change: Callable[[Any], Any])
     )
 
 
-def footprint(drawing: Drawing, gid: int) -> Box:
+def tile_box(drawing: Drawing, gid: int) -> Box:
     """The pixels that a tile covers, counted from its cell's top left corner."""
     tileset, tile = drawing.tile(gid)
     picture = tileset.picture(tile)
@@ -81,15 +106,15 @@ def footprint(drawing: Drawing, gid: int) -> Box:
 
 def tile_as_object(drawing: Drawing, gid: int, column: int, row: int) -> Object:
     """An object that looks just like a tile in a cell."""
-    left, top, width, height = footprint(drawing, gid)
+    left, top, width, height = tile_box(drawing, gid)
     bottom = row * drawing.tile_height + top + height
     if gid & FLIP_DIAGONAL:
         width, height = height, width
     x, y = column * drawing.tile_width + left, bottom - height
     thing = Object(id=0, gid=gid, x=x, y=y, width=width, height=height)
     shift = picture_shift(thing, *drawing.tile(gid))
-    thing = nudged(thing, -shift[0], -shift[1])
-    return upright(thing, shift) if gid & FLIP_DIAGONAL else thing
+    thing = moved_along(thing, -shift[0], -shift[1])
+    return without_diagonal_flip(thing, shift) if gid & FLIP_DIAGONAL else thing
 
 
 def reading_order(cells: list[tuple[int, int]], render_order: str) -> list[tuple[int, int]]:
@@ -122,7 +147,7 @@ def _with_pictures_as_objects(drawing: Drawing) -> Drawing:
             tilesets.append(Tileset(name=layer.name, tiles={0: Tile(image=image)}, **size))
             gid = first_gids(tilesets)[-1]
             thing = Object(id=0, name=layer.name, gid=gid, width=image.width, height=image.height)
-            layers[index] = _as_objects(layer, [nudged(thing, *layer.offset)])
+            layers[index] = _as_objects(layer, [moved_along(thing, *layer.offset)])
             layers[index] = replace(layers[index], offset=(0, 0))
     return replace(drawing, tilesets=tuple(tilesets), layers=tuple(layers))
 
@@ -135,29 +160,34 @@ def _all_fit(drawing: Drawing) -> bool:
     )
 
 
-def _loosened(layer: Layer, drawing: Drawing) -> Iterator[Layer]:
-    """A layer, with any tiles that no one offset can keep in place as objects above it."""
+def _with_odd_tiles_as_objects(layer: Layer, drawing: Drawing) -> Iterator[Layer]:
+    """A layer, and above it as objects any tiles that a single offset cannot keep in place."""
     if not isinstance(layer, TileLayer) or _all_fit(drawing):
         yield layer
         return
     width, height = drawing.tile_width, drawing.tile_height
-    boxes = {gid: footprint(drawing, gid) for gid in np.unique(layer.cells).tolist() if gid}
+    boxes = {gid: tile_box(drawing, gid) for gid in np.unique(layer.cells).tolist() if gid}
     alike = len(set(boxes.values())) < 2
     if alike and all(across <= width and down <= height for *_, across, down in boxes.values()):
         yield layer
         return
-    cells, loose = layer.cells, []
+    cells, as_objects = layer.cells, []
     covered = np.zeros(cells.shape, np.bool_)
     for x, y in reading_order(points(cells != 0), drawing.render_order):
         gid = int(cells[y, x])
         left, top, across, down = boxes[gid]
-        # A tile that is drawn over a loose one has to come loose too, to stay on top.
+        # A tile that is drawn over such an object must become an object too, to stay on top.
         if boxes[gid] != (0, 0, width, height) or covered[y, x]:
-            rows = slice(max(y + top // height, 0), max(y - (-top - down) // height, 0))
-            columns = slice(max(x + left // width, 0), max(x - (-left - across) // width, 0))
+            rows = _cells_spanned(y * height + top, down, height)
+            columns = _cells_spanned(x * width + left, across, width)
             covered[rows, columns] = True
-            loose.append((x, y))
-    yield from with_tiles_as_objects(layer, loose, repeat(0), drawing)
+            as_objects.append((x, y))
+    yield from with_tiles_as_objects(layer, as_objects, repeat(0), drawing)
+
+
+def _cells_spanned(start: int, length: int, side: int) -> slice:
+    """The rows or columns that a stretch of pixels touches."""
+    return slice(max(start // side, 0), max(ceil((start + length) / side), 0))
 
 
 @cache
@@ -174,31 +204,26 @@ def _flip_table(transform: Transform) -> Gids:
     return np.array([by_look[transform.grid(flipped(bits)).tobytes()] for bits in every], np.uint32)
 
 
-class _Turner:
+class _DrawingTurner:
     def __init__(self, drawing: Drawing, transform: Transform) -> None:
         self.drawing, self.transform = drawing, transform
         self.size = drawing.width * drawing.tile_width, drawing.height * drawing.tile_height
 
     def vector(self, vector: Spot) -> Spot:
-        x, y = vector
-        x = -x if self.transform.mirror else x
-        for _ in range(self.transform.turn // 90):
-            x, y = -y, x
-        return x, y
+        return turned_vector(vector, self.transform)
 
-    def spot(self, spot: Spot, frame: Spot | None = None) -> Spot:
-        """Where a spot lands, in the drawing or in another frame that turns likewise."""
-        (x, y), (width, height) = self.vector(spot), self.vector(frame or self.size)
-        return x - min(width, 0), y - min(height, 0)
+    def spot(self, spot: Spot, size: Spot | None = None) -> Spot:
+        """Where a spot lands, in the drawing or in a box of another size that turns with it."""
+        return turned_spot(spot, size or self.size, self.transform)
 
-    def corner(self, box: tuple[float, float, float, float], frame: Spot | None = None) -> Spot:
+    def corner(self, box: tuple[float, float, float, float], size: Spot | None = None) -> Spot:
         """The top left corner of a box once it has landed."""
         left, top, width, height = box
-        (x, y), (across, down) = self.spot((left, top), frame), self.vector((width, height))
+        (x, y), (across, down) = self.spot((left, top), size), self.vector((width, height))
         return x + min(across, 0), y + min(down, 0)
 
     def layer(self, layer: AnyLayer) -> AnyLayer:
-        if isinstance(layer, ImageLayer):  # What is left of these repeats, as a backdrop does.
+        if isinstance(layer, ImageLayer):  # Only repeating backgrounds are left by now.
             return layer
         changes: dict[str, Any] = {"offset": self.vector(layer.offset)}
         if isinstance(layer, TileLayer):
@@ -213,14 +238,15 @@ class _Turner:
     def tiles(self, layer: TileLayer) -> dict[str, Any]:
         old = self.transform.grid(layer.cells)
         flips = _flip_table(self.transform)[old >> FLIP_SHIFT]
-        cells = np.where(old, old & np.uint32((1 << FLIP_SHIFT) - 1) | flips, old)
+        unflipped = old & np.uint32((1 << FLIP_SHIFT) - 1)
+        cells = np.where(old, unflipped | flips, old)
         x, y = self.vector(layer.offset)
         if not _all_fit(self.drawing) and old.any():
             # All its tiles cover the same part of their cells, so any one shows how far to move.
             before, after = (int(each.flat[old.argmax()]) for each in (old, cells))
             cell = self.drawing.tile_width, self.drawing.tile_height
-            wanted = self.corner(footprint(self.drawing, before), cell)
-            actual = footprint(self.drawing, after)
+            wanted = self.corner(tile_box(self.drawing, before), cell)
+            actual = tile_box(self.drawing, after)
             x, y = x + wanted[0] - actual[0], y + wanted[1] - actual[1]
         return {"cells": cells, "offset": (x, y)}
 

@@ -25,7 +25,7 @@ from latchwork.art.drawing import (
     Tileset,
     WangSet,
 )
-from latchwork.art.names import gist, spelling
+from latchwork.art.names import normalised, stemmed
 from latchwork.art.references import WangArt
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Mask, Tiles, shifted
@@ -52,7 +52,7 @@ class WangBrush:
         self.solid = [kind.solid for kind in terrain]
 
     def layers(self, tiles: Tiles, noise: NDArray[np.uint8]) -> list[TileLayer]:
-        """The painting, with gids that count from this tileset. `noise` picks among like tiles."""
+        """The painting, with gids that count from this tileset. `noise` picks among equal tiles."""
         plain = self.colours.get(FLOOR, 0)
         table = np.array([self.colours.get(at, plain) for at in range(len(self.solid))], np.uint8)
         painted = (tiles != OUTSIDE) | (OUTSIDE in self.colours)
@@ -84,7 +84,9 @@ class WangBrush:
         """The colour at each edge and corner: of the cells that meet there, the lowest-lying."""
         height = np.zeros(256, np.int16)
         for index in sorted(self.colours, key=lambda index: index == FLOOR):
-            height[table[index]] = 1 + (index != FLOOR) * (index + 256 * self.solid[index])
+            # Floor lies lowest, then other open terrain, then solid terrain.
+            rank = index + 256 if self.solid[index] else index
+            height[table[index]] = 1 if index == FLOOR else 1 + rank
 
         def lower(one: Tiles, other: Tiles) -> Tiles:
             return np.where(height[other] < height[one], other, one)
@@ -108,7 +110,7 @@ class WangBrush:
         return gids
 
     def _slots(self, wanted: Tiles, own: int) -> Gids | int:
-        """The best tiles, each repeated in keeping with its probability."""
+        """The best tiles, each repeated in proportion to its probability."""
         shown, wanted = self.patterns[:, self.compared], wanted[self.compared]
         if own and own not in wanted:  # A lone pillar has no edge of its own colour.
             wanted = np.full_like(wanted, own)
@@ -123,10 +125,10 @@ class WangBrush:
 
 
 def _chosen_set(tileset: Tileset, art: WangArt) -> WangSet:
-    sets = {spelling(each.name): each for each in tileset.wang_sets if each.tiles}
+    sets = {normalised(each.name): each for each in tileset.wang_sets if each.tiles}
     if art.wang_set is None and len(sets) == 1:
         return next(iter(sets.values()))
-    if chosen := sets.get(spelling(art.wang_set or "")):
+    if chosen := sets.get(normalised(art.wang_set or "")):
         return chosen
     names = listing((repr(each.name) for each in sets.values()), most=20)
     problem = f"name one of the tileset's Wang sets: {names}" if sets else "it has no Wang set"
@@ -137,16 +139,16 @@ def _colours(wang_set: WangSet, art: WangArt, terrain: Sequence[Terrain]) -> dic
     names = [colour.name for colour in wang_set.colours]
     held = f"the Wang set {wang_set.name!r} has {listing(map(repr, names), most=20)}"
     known = {kind.name for kind in terrain}
-    exact = {spelling(name): number for number, name in enumerate(names, 1)}
+    exact = {normalised(name): number for number, name in enumerate(names, 1)}
     for name, colour in art.colours.items():
         key = f"art.colours.{name}"
         if name not in known:
             raise BadInput(Fault(f"no terrain has this name{suggestion(name, known)}", key=key))
-        if spelling(colour) not in exact:
+        if normalised(colour) not in exact:
             raise BadInput(Fault(f"there is no colour {colour!r}; {held}", key=key))
-    alike = {gist(name): number for number, name in enumerate(names, 1)}
+    alike = {stemmed(name): number for number, name in enumerate(names, 1)}
     found = (
-        exact[spelling(art.colours[name])] if name in art.colours else alike.get(gist(name))
+        exact[normalised(art.colours[name])] if name in art.colours else alike.get(stemmed(name))
         for name in (kind.name for kind in terrain)
     )
     colours = {index: number for index, number in enumerate(found) if number}
@@ -160,10 +162,17 @@ def _looks(tileset: Tileset, wang_set: WangSet) -> list[tuple[int, tuple[int, ..
     """Each gid with its colours, and those flips of it that the tileset allows."""
     allowed: Mapping[str, bool] = tileset.extras.get("transformations", {})
     x, y, turns = (allowed.get(key, False) for key in ("hflip", "vflip", "rotate"))
-    flips = [0, *[FLIP_X] * x, *[FLIP_Y] * y, *[FLIP_X | FLIP_Y] * (turns or (x and y))]
-    if turns:
-        flips += [FLIP_DIAGONAL | FLIP_X, FLIP_DIAGONAL | FLIP_Y]
-        flips += [FLIP_X, FLIP_Y, FLIP_DIAGONAL, FLIPS] * (x or y)
+    is_allowed = {
+        0: True,
+        FLIP_X: x,
+        FLIP_Y: y,
+        FLIP_X | FLIP_Y: turns or (x and y),
+        FLIP_DIAGONAL | FLIP_X: turns,
+        FLIP_DIAGONAL | FLIP_Y: turns,
+    }
+    flips = [bits for bits in is_allowed if is_allowed[bits]]
+    if turns and (x or y):
+        flips += [FLIP_X, FLIP_Y, FLIP_DIAGONAL, FLIPS]
     drawn = set(wang_set.tiles.values()) if allowed.get("preferuntransformed") else set()
     looks = []
     for bits in dict.fromkeys(flips):
@@ -172,5 +181,5 @@ def _looks(tileset: Tileset, wang_set: WangSet) -> list[tuple[int, tuple[int, ..
         for tile, colours in wang_set.tiles.items():
             pattern = tuple(colours[source] for source in sources)
             if not bits or pattern not in drawn:
-                looks.append((tile + 1 | bits, pattern))
+                looks.append(((tile + 1) | bits, pattern))
     return looks

@@ -1,4 +1,4 @@
-"""Finds where a sketched room ends, and which gaps in its outline are doors.
+"""Finds where a drawn room ends, and which gaps in its outline are doors.
 
 Editors have no tile for "outside": an empty cell may be floor, or lie beyond the walls.
 
@@ -17,7 +17,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from latchwork.art.drawing import ValueLayer
-from latchwork.editor_import.sketch import Mark, Sketch
+from latchwork.editor_import.symbol_grid import DrawnMark, SymbolGrid
 from latchwork.editor_import.vocabulary import DOOR, FLOOR, IGNORED, OUTSIDE, WALL
 from latchwork.errors import BadInput
 from latchwork.geometry import (
@@ -37,74 +37,78 @@ _SLACK = 3
 _ENCLOSED, _ON_A_SIDE, _IN_A_CORNER = range(3)
 
 
-def mark_unpainted_outside(sketch: Sketch, kept: Mask | None = None) -> None:
+def mark_unpainted_outside(grid: SymbolGrid, kept: Mask | None = None) -> None:
     """Where the floor is painted, blank cells beyond it are outside."""
-    blank = sketch.blank & (sketch.cells == 0) & (True if kept is None else ~kept)
-    if 4 * np.count_nonzero(sketch.where(FLOOR)) < np.count_nonzero(blank & _box(sketch.cells > 0)):
+    blank = grid.blank & (grid.cells == 0) & (True if kept is None else ~kept)
+    painted = np.count_nonzero(grid.where(FLOOR))
+    unpainted = np.count_nonzero(blank & _box(grid.cells > 0))
+    if 4 * painted < unpainted:
         return
     if kept is None:
-        sketch.paint(blank, OUTSIDE)
+        grid.paint(blank, OUTSIDE)
         return
-    edge, open_cells = ~shrunk(np.ones_like(blank)), ~(blank | sketch.solid())
+    edge, open_cells = ~shrunk(np.ones_like(blank)), ~(blank | grid.solid())
     beside_floor = grown(open_cells)
     for block in map(list, blocks(blank)):
         if _touches(block, edge) or not _touches(block, beside_floor):
-            sketch.paint(block, OUTSIDE)
+            grid.paint(block, OUTSIDE)
 
 
-def mark_outside(sketch: Sketch) -> None:
-    if len(sketch.doors) > MAX_DOOR_MARKS:
-        raise BadInput(f"{len(sketch.doors)} door marks are past the limit of {MAX_DOOR_MARKS}")
-    solid = sketch.solid()
+def mark_outside(grid: SymbolGrid) -> None:
+    if len(grid.doors) > MAX_DOOR_MARKS:
+        raise BadInput(f"{len(grid.doors)} door marks are past the limit of {MAX_DOOR_MARKS}")
+    solid = grid.solid()
     box = _box(solid)
-    barred = _barred(solid, sketch.doors) & box
-    mark_unpainted_outside(sketch, barred)
-    sketch.paint(~box, OUTSIDE)
-    if (sketch.where(OUTSIDE) & box).any():
+    barred = _closed_by_doors(solid, grid.doors) & box
+    mark_unpainted_outside(grid, barred)
+    grid.paint(~box, OUTSIDE)
+    if (grid.where(OUTSIDE) & box).any():
         return
     sides = box & ~shrunk(box)
     corners = sides & (sum(shifted(box, *step).astype(int) for step in STRAIGHT_STEPS) < 3)
     by_door = grown(barred)
-    lived_in = ~solid & (~sketch.where(FLOOR, IGNORED) | _screened(solid | barred))
-    lived_in |= _mask([cell for mark in sketch.things for cell in mark.cells], box)
+    in_use = ~solid & (~grid.where(FLOOR, IGNORED) | _enclosed(solid | barred))
+    in_use |= _mask([cell for mark in grid.things for cell in mark.cells], box)
     regions = [
-        _Region(block, _touches(block, sides) + _touches(block, corners), _touches(block, by_door))
+        _OpenArea(
+            block, _touches(block, sides) + _touches(block, corners), _touches(block, by_door)
+        )
         for block in map(list, blocks(box & ~solid & ~barred))
     ]
     # LDtk's levels meet edge to edge, so what leads to a side is a passage, even behind a gate.
-    has_values = any(isinstance(layer, ValueLayer) for layer in sketch.drawing.layers)
+    has_values = any(isinstance(layer, ValueLayer) for layer in grid.drawing.layers)
     for region in regions:
         if (
             region.openness > (_ON_A_SIDE if has_values else _ENCLOSED)
-            and not _touches(region.cells, lived_in)
+            and not _touches(region.cells, in_use)
             and _is_outside(region, regions)
         ):
-            sketch.paint(region.cells, OUTSIDE)
+            grid.paint(region.cells, OUTSIDE)
 
 
-class _Region(NamedTuple):
+class _OpenArea(NamedTuple):
     cells: list[Point]
     openness: int
     has_door: bool
 
 
-def _is_outside(region: _Region, regions: list[_Region]) -> bool:
+def _is_outside(region: _OpenArea, regions: list[_OpenArea]) -> bool:
     inner = [other for other in regions if other.openness < region.openness]
     if any(other.has_door for other in inner):
         return True
-    roomy = any(4 * len(other.cells) >= len(region.cells) for other in inner)
-    return roomy and region.openness == _IN_A_CORNER
+    is_large = any(4 * len(other.cells) >= len(region.cells) for other in inner)
+    return is_large and region.openness == _IN_A_CORNER
 
 
-def _screened(walls: Mask) -> Mask:
+def _enclosed(walls: Mask) -> Mask:
     """The cells from which no straight line leads out. A notch in the outline has none."""
     seen = [np.logical_or.accumulate(np.rot90(walls, turns)) for turns in range(4)]
     screened: Mask = np.all([np.rot90(each, -turns) for turns, each in enumerate(seen)], axis=0)
     return screened
 
 
-def _barred(solid: Mask, doors: list[Mark]) -> Mask:
-    """The open cells that door marks bar from wall to wall, each where it fits most tightly."""
+def _closed_by_doors(solid: Mask, doors: list[DrawnMark]) -> Mask:
+    """The open cells that door marks close from wall to wall, each at its narrowest place."""
     barred = np.zeros_like(solid)
     for mark in doors:
         marked = _mask(mark.cells, solid)
@@ -127,38 +131,45 @@ def _runs(solid: Mask, marked: Mask) -> Iterator[tuple[int, slice]]:
                 yield y, slice(before + 1, after)
 
 
-def mark_doors(sketch: Sketch) -> list[tuple[int, int, int]]:
+def mark_doors(grid: SymbolGrid) -> list[tuple[int, int, int]]:
     """Paint the doors. Returns the id of each object that marks one, with a cell of it."""
-    room, solid = ~sketch.where(OUTSIDE), sketch.solid()
+    room, solid = ~grid.where(OUTSIDE), grid.solid()
     outline = room & ~shrunk(room)
     gaps = {cell: block for block in blocks(outline & ~solid) for cell in block}
     marked, door_objects = False, []
-    for mark in sketch.doors:
+    for mark in grid.doors:
         if cells := _door_cells(mark, gaps, outline, solid):
-            sketch.paint(cells, Symbol(door=mark.symbol.door, passage=mark.symbol.passage))
-            door_objects += [(mark.object_id, *cells[0])] * bool(mark.object_id)
+            grid.paint(cells, Symbol(door=mark.symbol.door, passage=mark.symbol.passage))
+            if mark.object_id:
+                door_objects.append((mark.object_id, *cells[0]))
             marked = True
         elif mark.symbol.marker:
-            sketch.things.append(mark._replace(symbol=replace(mark.symbol, door=None)))
+            grid.things.append(mark._replace(symbol=replace(mark.symbol, door=None)))
         else:
-            sketch.warn(f"{mark.label} is not on the room's outline, so it is only art")
-    rule = sketch.vocabulary.mapping.gaps or ("errors" if marked else "doors")
-    for gap in map(list, dict.fromkeys(gaps.values()) if rule != "errors" else ()):
-        if sketch.at(gap[0]).door:
-            continue
-        passable = not any(sketch.at(cell).deadly or sketch.at(cell).needs for cell in gap)
-        if rule == "doors" and passable and _is_straight(gap, room):
-            sketch.paint(gap, DOOR)
-            continue
-        if rule == "doors":
-            cause = "it is not in a straight wall" if passable else "its terrain bars the way"
-            sketch.warn(f"the gap at {gap[0]} cannot be a door, since {cause}; it is walled up")
-        sketch.paint(gap, WALL)
+            grid.warn(f"{mark.label} is not on the room's outline, so it is only art")
+    rule = grid.vocabulary.mapping.gaps or ("errors" if marked else "doors")
+    if rule != "errors":
+        for gap in map(list, dict.fromkeys(gaps.values())):
+            if not grid.at(gap[0]).door:
+                is_door = rule == "doors" and _can_be_door(grid, gap, room)
+                grid.paint(gap, DOOR if is_door else WALL)
     return door_objects
 
 
+def _can_be_door(grid: SymbolGrid, gap: list[Point], room: Mask) -> bool:
+    """Warns if it cannot."""
+    if any(grid.at(cell).deadly or grid.at(cell).needs for cell in gap):
+        cause = "its terrain bars the way"
+    elif not _is_straight(gap, room):
+        cause = "it is not in a straight wall"
+    else:
+        return True
+    grid.warn(f"the gap at {gap[0]} cannot be a door, since {cause}; it is walled up")
+    return False
+
+
 def _door_cells(
-    mark: Mark, gaps: dict[Point, tuple[Point, ...]], outline: Mask, solid: Mask
+    mark: DrawnMark, gaps: dict[Point, tuple[Point, ...]], outline: Mask, solid: Mask
 ) -> list[Point]:
     """The gap that a mark is in, else the wall that it is on, else the gap that it is beside."""
     beside = [(x + dx, y + dy) for x, y in mark.cells for dx, dy in STRAIGHT_STEPS]

@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from latchwork.art import references
 from latchwork.art.drawing import Drawing
 from latchwork.art.references import RoomArt
-from latchwork.editor_import.keys import property_faults, room_keys, unused_properties
 from latchwork.editor_import.outline import mark_doors, mark_outside, mark_unpainted_outside
-from latchwork.editor_import.sketch import Sketch
+from latchwork.editor_import.room_keys import property_faults, room_keys, unused_properties
+from latchwork.editor_import.symbol_grid import SymbolGrid
 from latchwork.editor_import.vocabulary import FLOOR, IGNORED, OUTSIDE, TABLES, Vocabulary
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Mask, points
@@ -38,30 +38,30 @@ def drawn_rooms(
     drawings: Mapping[str, Drawing], vocabulary: Vocabulary, *, blocks: bool = False
 ) -> DrawnRooms:
     """The room of each drawing. An arena's `blocks` have no outline and no doors."""
-    read: dict[str, _Reading] = {}
+    read: dict[str, _ReadRoom] = {}
     faults = list(property_faults(vocabulary.mapping.properties))
     for name in sorted(drawings):
         try:
-            read[name] = _Reading(drawings[name], vocabulary, blocks)
+            read[name] = _ReadRoom(drawings[name], vocabulary, blocks)
         except BadInput as error:
             faults += (_located(fault, drawings[name]) for fault in error.faults)
     if faults:
         raise BadInput(*faults)
-    sketches = [reading.sketch for reading in read.values()]
-    # One block may well be bare, but not all of them.
-    if blocks and sketches and not any(sketch.solid().any() for sketch in sketches):
-        if not any(sketch.cells.any() for sketch in sketches):
-            raise BadInput(_located(Fault(_no_wall(sketches[0])), sketches[0].drawing))
-        sketches[0].warn(_no_wall(sketches[0]))
-    legend = _entries(sketches, vocabulary)
+    grids = [reading.grid for reading in read.values()]
+    # One block may have no wall, but not all of them.
+    if blocks and grids and not any(grid.solid().any() for grid in grids):
+        if not any(grid.cells.any() for grid in grids):
+            raise BadInput(_located(Fault(_no_wall(grids[0])), grids[0].drawing))
+        grids[0].warn(_no_wall(grids[0]))
+    legend = _entries(grids, vocabulary)
     whole = vocabulary.legend | legend
     unused = unused_properties(vocabulary.mapping.properties, drawings.values())
     return DrawnRooms(
-        {name: replace(each.room, map=_text(each.sketch, whole)) for name, each in read.items()},
+        {name: replace(each.room, map=_text(each.grid, whole)) for name, each in read.items()},
         legend,
         {name: each.art for name, each in read.items()},
         [
-            *(fault for sketch in sketches for fault in sketch.warnings),
+            *(fault for grid in grids for fault in grid.warnings),
             *vocabulary.unused(),
             *unused,
         ],
@@ -76,58 +76,58 @@ def drawn_map(
     The outside becomes wall, so that no row or column is trimmed away.
     """
     try:
-        sketch = Sketch(drawing, vocabulary)
+        grid = SymbolGrid(drawing, vocabulary)
     except BadInput as error:
         raise BadInput(*(_located(fault, drawing) for fault in error.faults)) from None
-    ends = (mark for mark in sketch.doors if mark.symbol.marker)
-    marked = {mark.symbol.marker for mark in sketch.things}
-    sketch.things += (
+    ends = (mark for mark in grid.doors if mark.symbol.marker)
+    marked = {mark.symbol.marker for mark in grid.things}
+    grid.things += (
         mark._replace(symbol=replace(mark.symbol, door=None))
         for mark in ends
         if mark.symbol.marker not in marked
     )
-    if not {"start", "goal"} <= {mark.symbol.marker for mark in sketch.things}:
+    if not {"start", "goal"} <= {mark.symbol.marker for mark in grid.things}:
         return None
-    if not sketch.cells.any():
-        raise BadInput(_located(Fault(_no_wall(sketch)), drawing))
-    mark_unpainted_outside(sketch)
-    sketch.paint(sketch.where(OUTSIDE), BUILT_IN["#"])
-    for mark in sketch.doors:
-        sketch.paint(mark.cells, FLOOR)
-    sketch.place_things()
-    if not {"start", "goal"} <= {symbol.marker for symbol in sketch.symbols}:
+    if not grid.cells.any():
+        raise BadInput(_located(Fault(_no_wall(grid)), drawing))
+    mark_unpainted_outside(grid)
+    grid.paint(grid.where(OUTSIDE), BUILT_IN["#"])
+    for mark in grid.doors:
+        grid.paint(mark.cells, FLOOR)
+    grid.place_things()
+    if not {"start", "goal"} <= {symbol.marker for symbol in grid.symbols}:
         lost = Fault("its start or its goal is not on floor", file=str(drawing.file))
-        raise BadInput(lost, *sketch.warnings)
-    legend = _entries([sketch], vocabulary)
-    return _text(sketch, vocabulary.legend | legend), legend, sketch.warnings
+        raise BadInput(lost, *grid.warnings)
+    legend = _entries([grid], vocabulary)
+    return _text(grid, vocabulary.legend | legend), legend, grid.warnings
 
 
-class _Reading:
+class _ReadRoom:
     def __init__(self, drawing: Drawing, vocabulary: Vocabulary, blocks: bool) -> None:
         if max(drawing.width, drawing.height) > MAX_ROOM_SIDE:
             size = f"{drawing.width}×{drawing.height}"
             raise BadInput(
                 f"the map is {size}, past the limit of {MAX_ROOM_SIDE} a side for a room"
             )
-        self.sketch = sketch = Sketch(drawing, vocabulary)
-        for name in sketch.shifted_layers:
+        self.grid = grid = SymbolGrid(drawing, vocabulary)
+        for name in grid.shifted_layers:
             raise BadInput(
                 f"the layer {name!r} is offset by more than half a tile, so its doors could not be"
                 f' cut or sealed; remove the offset, or set mapping.layers."{name}" = "ignore"'
             )
-        as_drawn, door_objects = sketch.solid(), []
-        deadly = sketch.where(*(symbol for symbol in sketch.symbols if symbol.deadly))
+        as_drawn, door_objects = grid.solid(), []
+        deadly = grid.where(*(symbol for symbol in grid.symbols if symbol.deadly))
         if not blocks:
             if not as_drawn.any():
-                raise BadInput(_no_wall(sketch))
-            mark_outside(sketch)
-            door_objects = mark_doors(sketch)
-        sketch.place_things()
-        rows, columns = (~sketch.where(OUTSIDE)).nonzero()
+                raise BadInput(_no_wall(grid))
+            mark_outside(grid)
+            door_objects = mark_doors(grid)
+        grid.place_things()
+        rows, columns = (~grid.where(OUTSIDE)).nonzero()
         if not rows.size or len(np.unique(rows)) <= np.ptp(rows):
             raise BadInput("a room is one piece, and this map is not")
         left, top = int(columns.min()), int(rows.min())
-        shape = _shape(sketch, as_drawn)[top : rows.max() + 1, left : columns.max() + 1]
+        shape = _shape(grid, as_drawn)[top : rows.max() + 1, left : columns.max() + 1]
         self.art = RoomArt(
             str(drawing.file),
             drawing.name,
@@ -136,15 +136,15 @@ class _Reading:
             tuple(map("".join, shape.tolist())),
             drawing.digest,
             tuple(door_objects),
-            tuple(sketch.door_tiles),
-            tuple(sketch.wall_objects),
-            tuple(sketch.terrain_objects),
-            tuple(sketch.wide_tiles),
-            tuple(sketch.placed),
+            tuple(grid.door_tiles),
+            tuple(grid.wall_objects),
+            tuple(grid.terrain_objects),
+            tuple(grid.wide_tiles),
+            tuple(grid.placed),
             drawing.shapes_digest,
-            tuple(cell for cell in points(deadly) if sketch.at(cell).door),
+            tuple(cell for cell in points(deadly) if grid.at(cell).door),
         )
-        self.room = room_keys(sketch)
+        self.room = room_keys(grid)
 
 
 def _located(fault: Fault, drawing: Drawing) -> Fault:
@@ -152,40 +152,38 @@ def _located(fault: Fault, drawing: Drawing) -> Fault:
     return replace(fault, file=str(drawing.file), key=key, room=drawing.name)
 
 
-def _no_wall(sketch: Sketch) -> str:
-    """The complaint, with the names that this one drawing holds."""
-    fresh = Vocabulary(
-        sketch.vocabulary.mapping, sketch.vocabulary.legend, sketch.vocabulary.movement
-    )
-    Sketch(sketch.drawing, fresh)
-    for layer in sketch.drawing.layers:
-        fresh.of_layer(sketch.drawing, layer)
+def _no_wall(grid: SymbolGrid) -> str:
+    """The error message, with the names that this one drawing holds."""
+    fresh = Vocabulary(grid.vocabulary.mapping, grid.vocabulary.legend, grid.vocabulary.movement)
+    SymbolGrid(grid.drawing, fresh)
+    for layer in grid.drawing.layers:
+        fresh.of_layer(grid.drawing, layer)
     held = (
         f"\n  {table}: {listing(map(repr, sorted(names, key=lambda name: ':' in name)), most=24)}"
         for table in TABLES
-        if (names := fresh.met[table])
+        if (names := fresh.seen[table])
     )
     advice = 'name one in the recipe, as in [mapping] layers = { NAME = "wall" }'
     return f"nothing here is known to be wall; {advice}. It holds{''.join(held) or ' nothing'}"
 
 
-def _shape(sketch: Sketch, solid_as_drawn: Mask) -> np.ndarray:
-    doors = sketch.where(*(symbol for symbol in sketch.symbols if symbol.door))
-    floor = sketch.where(FLOOR, IGNORED)
+def _shape(grid: SymbolGrid, solid_as_drawn: Mask) -> np.ndarray:
+    doors = grid.where(*(symbol for symbol in grid.symbols if symbol.door))
+    floor = grid.where(FLOOR, IGNORED)
     kinds = {
-        references.NOTHING: sketch.where(OUTSIDE),
+        references.NOTHING: grid.where(OUTSIDE),
         references.SHUT_DOOR: doors & solid_as_drawn,
         references.DOOR: doors,
-        references.CHOSEN: sketch.where(*(symbol for symbol in sketch.symbols if symbol.choose)),
+        references.CHOSEN: grid.where(*(symbol for symbol in grid.symbols if symbol.choose)),
         references.SOLID: solid_as_drawn,
         references.SPECIAL: ~floor & floor.any(),
     }
     return np.select(list(kinds.values()), list(kinds), references.OPEN)
 
 
-def _entries(sketches: list[Sketch], vocabulary: Vocabulary) -> dict[str, Symbol]:
+def _entries(grids: list[SymbolGrid], vocabulary: Vocabulary) -> dict[str, Symbol]:
     """A new character for each symbol in use that the legend lacks, whatever the files' order."""
-    used = (sketch.symbols[at] for sketch in sketches for at in np.unique(sketch.cells).tolist())
+    used = (grid.symbols[at] for grid in grids for at in np.unique(grid.cells).tolist())
     known = [IGNORED, *vocabulary.legend.values()]
     lacking = {repr(symbol): symbol for symbol in used if symbol not in known}
     spare = (char for char in map(chr, count(ord("À"))) if char.isalpha())
@@ -202,9 +200,9 @@ def _entries(sketches: list[Sketch], vocabulary: Vocabulary) -> dict[str, Symbol
     return entries
 
 
-def _text(sketch: Sketch, legend: dict[str, Symbol]) -> str:
+def _text(grid: SymbolGrid, legend: dict[str, Symbol]) -> str:
     def character(symbol: Symbol) -> str:
         return next((char for char, meant in legend.items() if meant == symbol), "?")
 
-    chars = np.array([character(FLOOR if each is IGNORED else each) for each in sketch.symbols])
-    return "\n".join(map("".join, chars[sketch.cells].tolist()))
+    chars = np.array([character(FLOOR if each is IGNORED else each) for each in grid.symbols])
+    return "\n".join(map("".join, chars[grid.cells].tolist()))

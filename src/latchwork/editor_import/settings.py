@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from latchwork.kit import Symbol
 
-Rules = dict[str, str | Symbol]
+NameRules = dict[str, str | Symbol]
 """For each name: a legend character or entry, a common name such as "wall", or "ignore"."""
 
 
@@ -19,9 +19,9 @@ class Mapping(Struct, frozen=True, omit_defaults=True):
     for a property of a map or level.
     """
 
-    layers: Rules = {}
-    tiles: Rules = {}
-    values: Rules = {}
-    objects: Rules = {}
+    layers: NameRules = {}
+    tiles: NameRules = {}
+    values: NameRules = {}
+    objects: NameRules = {}
     gaps: Literal["doors", "walls", "errors"] | None = None
     properties: dict[str, str] = {}

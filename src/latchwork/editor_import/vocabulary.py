@@ -9,9 +9,15 @@ from msgspec.structs import replace
 
 from latchwork.art.collision import collision_shapes
 from latchwork.art.drawing import Drawing, Layer, Object, ValueLayer
-from latchwork.art.names import gist, spelling
-from latchwork.editor_import.named import Named, layer_names, object_names, same_name, tile_names
+from latchwork.art.names import normalised, stemmed
 from latchwork.editor_import.settings import Mapping
+from latchwork.editor_import.thing_names import (
+    ThingNames,
+    layer_names,
+    object_names,
+    same_name,
+    tile_names,
+)
 from latchwork.errors import BadInput, Fault
 from latchwork.kit import Symbol
 from latchwork.kit.legend import BUILT_IN, Legend
@@ -19,11 +25,11 @@ from latchwork.movement.terrain import Movement
 from latchwork.phrases import NEAR, suggestion
 from latchwork.tables import read_table
 
-Table = Literal["layers", "tiles", "values", "objects"]
-TABLES: tuple[Table, ...] = ("layers", "tiles", "values", "objects")
+MappingTable = Literal["layers", "tiles", "values", "objects"]
+TABLES: tuple[MappingTable, ...] = ("layers", "tiles", "values", "objects")
 OUTSIDE, WALL, FLOOR, DOOR, START, GOAL = (BUILT_IN[char] for char in " #.+@G")
 IGNORED = Symbol()
-"""Art alone."""
+"""Only art, with no meaning for the proof."""
 EXIT = Symbol(door=DOOR.door, marker="goal")
 ENTRANCE = Symbol(door=DOOR.door, marker="start")
 """These two are doors where they lie on the outline, and markers elsewhere."""
@@ -59,29 +65,20 @@ _FLAG_KEYS = ("solid", "ladder", "platform", "deadly", "firm")
 
 
 class Vocabulary:
-    """Remembers the names that it `met`, and the mapping's keys that it has not `used`."""
+    """Remembers the names that it has `seen`, and the mapping's keys that it has `used`."""
 
     def __init__(self, mapping: Mapping, legend: dict[str, Symbol], movement: Movement) -> None:
         self.mapping, self.legend = mapping, BUILT_IN | legend
         self.movement, self.side_view = movement, movement.view == "side"
-        self.own = {
-            spelling(name): symbol
-            for _, symbol in sorted(legend.items(), reverse=True)
-            if (
-                name := symbol.marker
-                or symbol.item
-                or symbol.switch
-                or symbol.door
-                or symbol.terrain
-            )
-        }
-        self.own = {gist(name): symbol for name, symbol in self.own.items()} | self.own
+        symbols = [symbol for _, symbol in sorted(legend.items(), reverse=True)]
+        self.own = {normalised(name): symbol for symbol in symbols if (name := _name_of(symbol))}
+        self.own = {stemmed(name): symbol for name, symbol in self.own.items()} | self.own
         common = {name: symbol for names, symbol in _COMMON.items() for name in names.split()}
         common |= _FROM_THE_SIDE if self.side_view else {}
         self.common = {name: self._own_kind(symbol) for name, symbol in common.items()}
         self.rules = {table: dict(self._rules(table)) for table in TABLES}
-        self.used: set[tuple[Table, str]] = set()
-        self.met: dict[Table, dict[str, None]] = {table: {} for table in TABLES}
+        self.used: set[tuple[MappingTable, str]] = set()
+        self.seen: dict[MappingTable, dict[str, None]] = {table: {} for table in TABLES}
 
     def of_layer(self, drawing: Drawing, layer: Layer) -> tuple[Symbol | None, bool]:
         """What a layer, or else a group around it, stands for; and whether the mapping says so."""
@@ -89,16 +86,16 @@ class Vocabulary:
         for named in nest:
             if symbol := self._mapped("layers", named):
                 return symbol, True
-        if self.side_view and (symbol := _LAYERS_FROM_THE_SIDE.get(gist(layer.name))):
+        if self.side_view and (symbol := _LAYERS_FROM_THE_SIDE.get(stemmed(layer.name))):
             return symbol, False
         return next(filter(None, map(self._by_names, nest)), None), False
 
     def of_tile(self, drawing: Drawing, gid: int, layer: Layer) -> Symbol | None:
-        """What a tile's names make of its own cell."""
+        """What a tile's names mean for its own cell."""
         return self._meaning("tiles", tile_names(drawing, gid), drawing, layer)
 
     def of_tile_shapes(self, drawing: Drawing, gid: int, layer: Layer) -> Symbol | None:
-        """What a tile's collision shapes make of the cells that they take up, if they count."""
+        """What a tile's collision shapes mean for the cells that they take up, if they count."""
         named, meant = tile_names(drawing, gid), self.of_tile(drawing, gid, layer)
         if self._mapped("tiles", named):
             return WALL if meant == WALL else None
@@ -106,23 +103,28 @@ class Vocabulary:
 
     def of_value(self, drawing: Drawing, layer: ValueLayer, value: int) -> Symbol | None:
         name = layer.names.get(value, "")
-        labels = [f"{layer.name}:{name}"] * bool(name) + [f"{layer.name}:{value}", str(value)]
-        return self._meaning("values", Named([name] * bool(name), labels), drawing, layer)
+        names = [name] if name else []
+        labels = [f"{layer.name}:{each}" for each in (*names, value)]
+        return self._meaning("values", ThingNames(names, [*labels, str(value)]), drawing, layer)
 
     def of_object(self, drawing: Drawing, thing: Object, layer: Layer) -> Symbol | None:
         named = object_names(drawing, thing)
         if symbol := self._mapped("objects", named):
             return symbol
-        tile = tile_names(drawing, thing.gid) if thing.gid else Named(())
+        tile = tile_names(drawing, thing.gid) if thing.gid else ThingNames(())
         if symbol := self._mapped("objects", tile) or self._mapped("tiles", tile):
             return symbol
         symbol = self._meaning("objects", named, drawing, layer)
-        if symbol is None and "marker" in (gist(thing.kind), gist(layer.name)) and named.names:
+        if (
+            symbol is None
+            and "marker" in (stemmed(thing.kind), stemmed(layer.name))
+            and named.names
+        ):
             return Symbol(marker=named.names[0][:200])
         return self._of_shapes(drawing, thing.gid, layer, named, symbol) or symbol
 
     def _of_shapes(
-        self, drawing: Drawing, gid: int, layer: Layer, named: Named, meant: Symbol | None
+        self, drawing: Drawing, gid: int, layer: Layer, named: ThingNames, meant: Symbol | None
     ) -> Symbol | None:
         """Shapes are wall, unless they all name another terrain, as one-way platforms do.
 
@@ -145,21 +147,25 @@ class Vocabulary:
     def unused(self) -> Iterator[Fault]:
         for table in TABLES:
             for key in getattr(self.mapping, table):
-                if (table, spelling(key)) not in self.used:
-                    message = f"no room has anything of this name{suggestion(key, self.met[table])}"
+                if (table, normalised(key)) not in self.used:
+                    message = (
+                        f"no room has anything of this name{suggestion(key, self.seen[table])}"
+                    )
                     yield Fault(message, warning=True, key=f"mapping.{table}.{key}")
         yield from self._near_misses()
 
     def _near_misses(self) -> Iterator[Fault]:
-        """Names that mean nothing, beside a like one in the legend that no room uses."""
-        met = {spelling(name): name for table in TABLES for name in self.met[table]}
-        unmet, mapped = self.own.keys() - met.keys(), {key for _, key in self.used}
-        for key, name in islice(met.items(), _MOST_COMPARED if unmet else 0):
-            is_art = not (key in mapped or ":" in name or self._common(Named([name])))
-            if advice := is_art and suggestion(key, unmet, NEAR):
+        """Unknown names that are close to a name in the legend that no room uses."""
+        seen = {normalised(name): name for table in TABLES for name in self.seen[table]}
+        unseen, mapped = self.own.keys() - seen.keys(), {key for _, key in self.used}
+        for key, name in islice(seen.items(), _MOST_COMPARED if unseen else 0):
+            is_art = not (key in mapped or ":" in name or self._common(ThingNames([name])))
+            if advice := is_art and suggestion(key, unseen, NEAR):
                 yield Fault(f"{name!r} in the rooms is only art{advice}", True, key="legend")
 
-    def _meaning(self, table: Table, named: Named, drawing: Drawing, layer: Layer) -> Symbol | None:
+    def _meaning(
+        self, table: MappingTable, named: ThingNames, drawing: Drawing, layer: Layer
+    ) -> Symbol | None:
         """The mapping counts before common names, and a thing before its layer.
 
         A layer that is mapped to plain wall or floor may still hold doors, ladders and the like.
@@ -170,52 +176,58 @@ class Vocabulary:
         if mapped and of_layer not in (WALL, FLOOR):
             return of_layer
         own = self._by_names(named)
-        spelt = self._spelt_out(named, table, is_door=(own or of_layer) == DOOR)
-        own = spelt or own
+        from_properties = self._from_properties(named, table, is_door=(own or of_layer) == DOOR)
+        own = from_properties or own
         return of_layer if own is None or (mapped and own in (WALL, FLOOR)) else own
 
-    def _by_names(self, named: Named) -> Symbol | None:
+    def _by_names(self, named: ThingNames) -> Symbol | None:
         """What a thing's first known name means, unless its properties say more of that."""
         meant = self._common(named)
-        flags = [self._common(Named([own.name])) for own in named.properties if own.value is True]
+        flags = [
+            self._common(ThingNames([own.name])) for own in named.properties if own.value is True
+        ]
         if meant == FLOOR and WALL in flags:
             meant = WALL
         if meant == WALL and self.side_view:
             meant = next((flag for flag in flags if flag and flag.platform), WALL)
         if meant == WALL and self._is_passable(named):
             return FLOOR if FLOOR in flags else None
-        if meant and meant.needs and "firm" in map(spelling, named.names):
+        if meant and meant.needs and "firm" in map(normalised, named.names):
             return replace(meant, firm=True)
         return meant
 
-    def _is_passable(self, named: Named) -> bool:
+    def _is_passable(self, named: ThingNames) -> bool:
         """Whether a thing itself says `solid = false` or `walkable = true`, and not the reverse."""
-        said = [(self._common(Named([own.name])), str(own.value).lower()) for own in named.explicit]
+        said = [
+            (self._common(ThingNames([own.name])), str(own.value).lower()) for own in named.explicit
+        ]
         denied = (WALL, "false") in said or (FLOOR, "true") in said
         return denied and (WALL, "true") not in said
 
-    def _mapped(self, table: Table, named: Named) -> Symbol | None:
+    def _mapped(self, table: MappingTable, named: ThingNames) -> Symbol | None:
         names = [*named.names, *named.labels]
-        self.met[table] |= dict.fromkeys(names)
-        keys = [key for key in map(spelling, names) if key in self.rules[table]]
+        self.seen[table] |= dict.fromkeys(names)
+        keys = [key for key in map(normalised, names) if key in self.rules[table]]
         self.used.update((table, key) for key in keys)
         return self.rules[table][keys[0]] if keys else None
 
-    def _common(self, named: Named) -> Symbol | None:
+    def _common(self, named: ThingNames) -> Symbol | None:
         found = (
             known.get(form(name))
-            for known, form in ((self.own, spelling), (self.own, gist), (self.common, gist))
+            for known, form in ((self.own, normalised), (self.own, stemmed), (self.common, stemmed))
             for name in named.names
             if form(name)
         )
         return next(filter(None, found), None)
 
-    def _spelt_out(self, named: Named, table: Table, is_door: bool) -> Symbol | None:
+    def _from_properties(
+        self, named: ThingNames, table: MappingTable, is_door: bool
+    ) -> Symbol | None:
         """The legend entry that a thing's properties spell out, as in `item = "bow"`."""
-        given = {spelling(each.name): each.value for each in named.properties}
+        given = {normalised(each.name): each.value for each in named.properties}
         keys: dict[str, object] = {
             key: value.strip()
-            for key in _TEXT_KEYS + _THING_KEYS * (not is_door)
+            for key in (_TEXT_KEYS if is_door else _TEXT_KEYS + _THING_KEYS)
             if isinstance(value := given.get(key), str) and value.strip().lower() not in _NO_NAMES
         }
         if keys.keys() & {"needs", "way"}:
@@ -237,32 +249,36 @@ class Vocabulary:
             raise BadInput(f"{said}: {error.faults[0].message}; {advice}") from None
 
     def _is_own_terrain(self, name: str) -> bool:
-        return self.common.get(gist(name)) not in (OUTSIDE, WALL, FLOOR, DOOR)
+        return self.common.get(stemmed(name)) not in (OUTSIDE, WALL, FLOOR, DOOR)
 
     def _own_kind(self, symbol: Symbol) -> Symbol:
         """The legend's terrain of the same name, in place of ours."""
-        own = self.own.get(gist(symbol.terrain or "")) if symbol.terrain else None
+        own = self.own.get(stemmed(symbol.terrain or "")) if symbol.terrain else None
         return replace(own, marker=None, item=None, switch=None) if own and own.terrain else symbol
 
-    def _rules(self, table: Table) -> Iterator[tuple[str, Symbol]]:
-        spelt: dict[str, tuple[str, Symbol]] = {}
+    def _rules(self, table: MappingTable) -> Iterator[tuple[str, Symbol]]:
+        by_name: dict[str, tuple[str, Symbol]] = {}
         for key, value in getattr(self.mapping, table).items():
             symbol = value
             if isinstance(value, str):
-                symbol = self.legend.get(value) or self._common(Named([value]))
+                symbol = self.legend.get(value) or self._common(ThingNames([value]))
             if symbol is None:
                 advice = suggestion(value, [*self.own, *self.common])
                 message = (
                     f"{value!r} is neither a legend character nor a name that is known{advice}"
                 )
                 raise BadInput(Fault(message, key=f"mapping.{table}.{key}"))
-            first, meant = spelt.setdefault(spelling(key), (key, symbol))
+            first, meant = by_name.setdefault(normalised(key), (key, symbol))
             if meant != symbol:
                 raise BadInput(same_name(first, f"mapping.{table}.{key}"))
-            yield spelling(key), symbol
+            yield normalised(key), symbol
 
 
 _NO_NAMES = ("", "true", "false")
+
+
+def _name_of(symbol: Symbol) -> str | None:
+    return symbol.marker or symbol.item or symbol.switch or symbol.door or symbol.terrain
 
 
 @lru_cache(maxsize=256)

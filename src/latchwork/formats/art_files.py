@@ -35,7 +35,7 @@ def relative_path(path: Path, folder: Path) -> str:
 
 
 def companion_file(folder: Path, name: str, ending: str, content: bytes) -> Path:
-    """A path that is named for its content, so that levels share it and none spoils another's."""
+    """A path that is named for its content, so that levels can share it safely."""
     stem = re.sub(r"[^A-Za-z0-9]+", "-", name).strip("-")[:40] or "tiles"
     return folder / f"{stem}-{sha256(content).hexdigest()[:10]}{ending}"
 

@@ -8,14 +8,14 @@ from pathlib import Path
 from latchwork.art.composing import PlacedArt, compose
 from latchwork.art.doors import RoomDrawing
 from latchwork.art.drawing import Drawing, Tileset
+from latchwork.art.moved_things import CopiedEnd
 from latchwork.art.painting import Ground, paint
 from latchwork.art.references import LevelArt, RoomArt, WangArt
-from latchwork.art.things import Loan
 from latchwork.art.wang import WangBrush
 from latchwork.errors import BadInput
 from latchwork.formats.editors import read_drawings
 from latchwork.formats.files import refusal, stamp
-from latchwork.formats.tiled.documents import blaming
+from latchwork.formats.tiled.documents import faults_of
 from latchwork.formats.tiled.tilesets import tileset_file
 from latchwork.geometry import Point, Transform
 from latchwork.level import Level
@@ -25,23 +25,23 @@ _Stamps = dict[Path, tuple[int, int] | None]
 _opened: dict[str, tuple[_Stamps, dict[str, Drawing], dict[RoomArt, RoomDrawing]]] = {}
 """Files that were read, until one that they depend on changes. A pack reads each of them once."""
 _SPARE_FILES = 1000
-"""How many are kept beyond those of the level in hand."""
+"""How many are kept besides those of the current level."""
 
 
 def level_art(level: Level) -> Drawing:
     """All of a level's art in one drawing, whose cells are the level's tiles."""
-    return dressed(level)[0]
+    return composed_art(level)[0]
 
 
-def dressed(level: Level) -> tuple[Drawing, list[PlacedArt | None]]:
-    """A level's art, and each room's part in it."""
+def composed_art(level: Level) -> tuple[Drawing, list[PlacedArt | None]]:
+    """A level's art, and each room's own art within it."""
     rooms = room_drawings(level)
-    return compose(ground(level), rooms, _wang(level), loans(level)), rooms
+    return compose(paint_input(level), rooms, _wang(level), copied_ends(level)), rooms
 
 
 def text_art(level: Level) -> Drawing:
     """The whole level painted as its text rooms are."""
-    return paint(ground(level), _wang(level))
+    return paint(paint_input(level), _wang(level))
 
 
 def room_drawings(level: Level) -> list[PlacedArt | None]:
@@ -70,19 +70,21 @@ def room_drawings(level: Level) -> list[PlacedArt | None]:
     ]
 
 
-def loans(level: Level) -> list[Loan]:
+def copied_ends(level: Level) -> list[CopiedEnd]:
     """The designer's start and goal, for the rooms that hold the level's and were drawn without."""
     art, found = level.art or LevelArt(), []
-    for kind, name in art.lenders.items():
-        end, lender = level.start if kind == "start" else level.goal, art.rooms[name]
+    for kind, name in art.end_sources.items():
+        end, source_room = level.start if kind == "start" else level.goal, art.rooms[name]
         own = art.rooms.get(level.rooms[end.room].template)
-        if not (own and own.end(kind)) and (thing := lender.end(kind)):
-            _refresh(lender.file)
-            found.append(Loan(_room_drawing(lender).drawing, thing, end.room, (end.x, end.y)))
+        if not (own and own.end(kind)) and (thing := source_room.end(kind)):
+            _refresh(source_room.file)
+            found.append(
+                CopiedEnd(_room_drawing(source_room).drawing, thing, end.room, (end.x, end.y))
+            )
     return found
 
 
-def ground(level: Level) -> Ground:
+def paint_input(level: Level) -> Ground:
     doors = [tile for door in level.doors for tile in door.tiles]
     side_view = level.movement.view == "side"
     return Ground(level.tiles, level.terrain, doors, side_view, str(level.seed))
@@ -111,7 +113,7 @@ def _wang_tileset(path: Path) -> Tileset:
         if not path.is_file():
             raise refusal(path, "this tileset, which `art.tileset` names, is missing")
         return tileset_file(path)
-    with blaming(path):
+    with faults_of(path):
         for tileset in read_drawings(path)[0].tilesets:
             if tileset.wang_sets:
                 return tileset

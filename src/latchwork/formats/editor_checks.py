@@ -1,4 +1,4 @@
-"""What `latchwork check` makes of a file from Tiled or LDtk."""
+"""How `latchwork check` reads a file from Tiled or LDtk."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,13 +8,13 @@ import numpy as np
 from msgspec.structs import replace
 
 from latchwork.art.drawing import Drawing
-from latchwork.art.names import words
+from latchwork.art.names import key_words
 from latchwork.editor_import.rooms import drawn_map, drawn_rooms
-from latchwork.editor_import.sketch import Sketch
+from latchwork.editor_import.symbol_grid import SymbolGrid
 from latchwork.editor_import.vocabulary import Vocabulary
 from latchwork.errors import Fault
 from latchwork.formats.editors import included, is_output
-from latchwork.formats.tiled.exported import exported_scene, has_edited_art
+from latchwork.formats.tiled.exported import exported_map, has_edited_art
 from latchwork.formats.tiled.levels import OURS
 from latchwork.geometry import points
 from latchwork.kit import Kit, Legend, Room, Rules, Source, Symbol
@@ -50,11 +50,11 @@ def read_editor_file(path: Path, settings: Settings) -> EditorFile:
     sources = [str(source) for drawing in part.drawings for source in drawing.sources]
     found, rooms = EditorFile([], [], [], [], sources), {}
     for drawing in part.drawings:
-        if scene := exported_scene(drawing):
+        if map_input := exported_map(drawing):
             if has_edited_art(drawing):
-                sketch = designers_sketch(drawing, replace(settings, movement=scene.movement))
-                scene = _with_new_walls(scene, sketch, found.faults)
-            found.exported.append(scene)
+                grid = designers_symbols(drawing, replace(settings, movement=map_input.movement))
+                map_input = _with_new_walls(map_input, grid, found.faults)
+            found.exported.append(map_input)
         elif read := drawn_map(drawing, vocabulary):
             text, legend, warnings = read
             found.maps.append(DrawnMap(drawing.name, text, settings.legend | legend))
@@ -78,22 +78,22 @@ def read_editor_file(path: Path, settings: Settings) -> EditorFile:
     return found
 
 
-def designers_sketch(drawing: Drawing, settings: Settings) -> Sketch:
-    """What the mapping makes of a level that we wrote, without the layers that we added."""
-    layers = (layer for layer in drawing.layers if OURS not in (layer.kind, *words(layer.name)))
+def designers_symbols(drawing: Drawing, settings: Settings) -> SymbolGrid:
+    """The symbols of a level that we wrote, read without the layers that we added."""
+    layers = (layer for layer in drawing.layers if OURS not in (layer.kind, *key_words(layer.name)))
     vocabulary = Vocabulary(settings.mapping, settings.legend, settings.movement)
-    return Sketch(replace(drawing, layers=tuple(layers)), vocabulary)
+    return SymbolGrid(replace(drawing, layers=tuple(layers)), vocabulary)
 
 
-def _with_new_walls(scene: MapInput, sketch: Sketch, faults: list[Fault]) -> MapInput:
+def _with_new_walls(map_input: MapInput, grid: SymbolGrid, faults: list[Fault]) -> MapInput:
     """A game may collide with the designer's walls and not with our terrain, so both count."""
-    walls = sketch.where(*(symbol for symbol in sketch.symbols if symbol.terrain == "wall"))
-    added = walls & walkable_in(scene.tiles, scene.terrain)
+    walls = grid.where(*(symbol for symbol in grid.symbols if symbol.terrain == "wall"))
+    added = walls & walkable_in(map_input.tiles, map_input.terrain)
     if added.any():
         where = listing(map(str, points(added)))
         message = f"the art has wall at {where}, and the terrain layer has none; it counts as wall"
-        faults.append(Fault(message, warning=True, file=str(sketch.drawing.file)))
-    return replace(scene, tiles=np.where(added, np.uint8(WALL), scene.tiles))
+        faults.append(Fault(message, warning=True, file=str(grid.drawing.file)))
+    return replace(map_input, tiles=np.where(added, np.uint8(WALL), map_input.tiles))
 
 
 def _lint(kit: Kit) -> Iterator[Fault]:

@@ -16,22 +16,22 @@ _SCENE_LINE = re.compile(rb"|\[.*\]|\S+ = (-?[\d.]+|true|false|null|.*[)\]}]|_)"
 
 
 class State(Enum):
-    """A `TORN` file is what a crash or a broken copy leaves. It holds nobody's work."""
+    """A `DAMAGED` file was left by a crash or an incomplete copy. It holds no user's edits."""
 
     MISSING = auto()
     SAME = auto()
-    TORN = auto()
+    DAMAGED = auto()
     EDITED = auto()
 
 
 def state_of(path: Path, content: bytes) -> State:
-    """Compare a file with its intended content. In any doubt, it counts as edited."""
+    """Compare a file with its intended content. If in doubt, it counts as edited."""
     found, ending = read_bytes(path), path.suffix.lower()
     if found is None:
         return State.MISSING
     if found == content or _means_the_same(found, content, ending):
         return State.SAME
-    return State.TORN if _is_torn(found, content, ending) else State.EDITED
+    return State.DAMAGED if _is_damaged(found, content, ending) else State.EDITED
 
 
 def _means_the_same(found: bytes, content: bytes, ending: str) -> bool:
@@ -49,8 +49,8 @@ def _means_the_same(found: bytes, content: bytes, ending: str) -> bool:
         return False
 
 
-def _is_torn(found: bytes, content: bytes, ending: str) -> bool:
-    """Whether all that was found is the content's own, or zeros, and is no sound file.
+def _is_damaged(found: bytes, content: bytes, ending: str) -> bool:
+    """Whether every byte is the intended one or zero, and the file is not valid as it is.
 
     A disk gives zeros for blocks that never reached it, and no editor writes them.
     """
@@ -66,7 +66,7 @@ def _is_torn(found: bytes, content: bytes, ending: str) -> bool:
 
 
 def _can_end_at(length: int, content: bytes, ending: str) -> bool:
-    """Whether the start of a file is sound by itself, so that a user may have deleted the rest."""
+    """Whether the start of a file is valid by itself, so that a user may have deleted the rest."""
     if ending == ".txt":
         return True
     if ending == ".tscn":

@@ -56,7 +56,7 @@ def read_bytes(path: Path) -> bytes | None:
 
 
 def stamp(path: Path | str) -> tuple[int, int] | None:
-    """A file's time and size, by which to tell that it has changed; `None` if it is gone."""
+    """A file's time and size, which show when it changes; `None` if it is gone."""
     with suppress(OSError, ValueError):
         status = Path(path).stat()
         return status.st_mtime_ns, status.st_size
@@ -101,7 +101,8 @@ def json_by_lines(
 ) -> Iterator[bytes]:
     """An object with one entry of its `lists` to a line, so that it reads and diffs well."""
     for number, (key, value) in enumerate(fields.items()):
-        yield b"%b\n  %b: " % (b"," if number else b"{", msgspec.json.encode(key))
+        before = b"," if number else b"{"
+        yield before + b"\n  " + msgspec.json.encode(key) + b": "
         if key in lists and len(value):
             for place, entry in enumerate(value):
                 yield (b",\n    " if place else b"[\n    ") + encode(entry)
@@ -119,9 +120,9 @@ def write_whole(
 ) -> None:
     """Write each file beside its place, and move them in, in order, only when all are complete.
 
-    A long file may be given a piece at a time. A path in `never_replace` is passed over if a file
+    A long file may be given a piece at a time. A path in `never_replace` is skipped if a file
     is there, even one that another process has just made. `durable` files are whole after a
-    power cut too, for the price of a wait for the disk.
+    power cut too, but must wait for the disk.
     """
     drafts: dict[Path, Path] = {}
     path = Path()
@@ -150,7 +151,7 @@ def write_whole(
 
 
 def _refuse_unless_replaceable(path: Path) -> None:
-    """To move a file in asks only the folder's permission, so the old file's is asked here."""
+    """A move checks only the folder's permissions, so the old file's are checked here."""
     if not path.is_file():
         kind = "a folder" if path.is_dir() else "not an ordinary file"
         raise refusal(path, f"cannot be written: it is {kind}")

@@ -10,14 +10,14 @@ from PIL import Image, ImageDraw
 from latchwork.formats.pictures import page, palette, png
 from latchwork.formats.pictures.looks import printable
 from latchwork.formats.pictures.marks import Label, Mark, Picture
-from latchwork.formats.replay_frames import Reel, Shot
+from latchwork.formats.replay_frames import AnimationStep, Reel
 from latchwork.geometry import Box
 from latchwork.phrases import legible
 from latchwork.recipe.replay import RecordedAttempt, Replay
 
 MAX_FRAMES = 150
 """For the rooms of the last attempt. Where there are more steps, a frame covers several."""
-MAX_FAILED_TAKES, FAILED_FRAMES, SIGN_FRAMES = 3, 20, 16
+MAX_FAILED_ATTEMPTS, FAILED_FRAMES, SIGN_FRAMES = 3, 20, 16
 _MOST_PASTES = 300_000
 # In pixels.
 _SIDE, _MOST_TILE, _MARGIN, _BAR, _LEAST_WIDTH = 880, 24, 24, 64, 640
@@ -33,22 +33,26 @@ _USUAL_MILLISECONDS = 140
 
 
 def replay_gif(replay: Replay) -> bytes:
-    takes = [*replay.takes[:-1][:MAX_FAILED_TAKES], replay.takes[-1]]
-    reels = [Reel(replay, take) for take in takes]
-    screen = _Screen(reels)
+    takes = [*replay.takes[:-1][:MAX_FAILED_ATTEMPTS], replay.takes[-1]]
+    animations = [Reel(replay, attempt) for attempt in takes]
+    screen = _Screen(animations)
     shown = [
-        (take, reel, number)
-        for take, reel in zip(takes, reels, strict=True)
-        for number in _shots(reel, MAX_FRAMES if reel is reels[-1] else FAILED_FRAMES)
+        (attempt, animation, number)
+        for attempt, animation in zip(takes, animations, strict=True)
+        for number in _shown_steps(
+            animation, MAX_FRAMES if animation is animations[-1] else FAILED_FRAMES
+        )
     ]
 
-    def frame(take: RecordedAttempt, reel: Reel, number: int) -> Image.Image:
-        image = screen.picture(reel, number)
-        place = f"attempt {take.number:,}, step {number + 1:,} of {len(reel.shots):,}"
-        screen.caption(image, reel.shots[number], f"Seed {printable(str(replay.seed))}, {place}")
+    def frame(attempt: RecordedAttempt, animation: Reel, number: int) -> Image.Image:
+        image = screen.picture(animation, number)
+        place = f"attempt {attempt.number:,}, step {number + 1:,} of {len(animation.shots):,}"
+        screen.caption(
+            image, animation.shots[number], f"Seed {printable(str(replay.seed))}, {place}"
+        )
         return screen.indexed(image)
 
-    actions = (reel.shots[number].action for _, reel, number in shown)
+    actions = (animation.shots[number].action for _, animation, number in shown)
     durations = [_MILLISECONDS.get(action, _USUAL_MILLISECONDS) for action in actions]
     # Pillow keeps a copy of each frame, so ours are made only as it asks for them.
     frames, file = starmap(frame, shown), BytesIO()
@@ -56,24 +60,24 @@ def replay_gif(replay: Replay) -> bytes:
     return file.getvalue()
 
 
-def _shots(reel: Reel, most: int) -> list[int]:
-    """The numbers of the shots that get a frame."""
-    most = min(most, max(FAILED_FRAMES, _MOST_PASTES // (len(reel.pieces) + 1)))
-    built = len(reel.shots) if reel.built is None else reel.built
-    return [*_spread(range(built), most), *_spread(range(built, len(reel.shots)), SIGN_FRAMES)]
+def _shown_steps(animation: Reel, most: int) -> list[int]:
+    """The numbers of the steps that get a frame."""
+    most = min(most, max(FAILED_FRAMES, _MOST_PASTES // (len(animation.pieces) + 1)))
+    built = len(animation.shots) if animation.built is None else animation.built
+    return [*_spread(range(built), most), *_spread(range(built, len(animation.shots)), SIGN_FRAMES)]
 
 
 class _Screen:
-    """One size, scale and set of colours for all of some reels."""
+    """One size, scale and set of colours for several animations."""
 
-    def __init__(self, reels: list[Reel]) -> None:
-        width, height = (max(reel.bounds[axis] for reel in reels) for axis in (2, 3))
+    def __init__(self, animations: list[Reel]) -> None:
+        width, height = (max(animation.bounds[axis] for animation in animations) for axis in (2, 3))
         tile = min(_MOST_TILE, _SIDE / max(width, height))
         self.tile = floor(tile) or tile
         self.width = max(_LEAST_WIDTH, ceil(width * self.tile) + 2 * _MARGIN)
         self.height = ceil(height * self.tile) + 2 * _MARGIN
-        self._pictures = {reel: reel.pictures(self.tile) for reel in reels}
-        last = reels[-1]
+        self._pictures = {animation: animation.pictures(self.tile) for animation in animations}
+        last = animations[-1]
         ground = (
             page.ground_marks(last.level, last.looks, self.tile)
             if last.level and last.looks
@@ -82,14 +86,14 @@ class _Screen:
         self._ground = png.paint(self._page(last, ground))
         self._colours = self._colours_of(last)
 
-    def picture(self, reel: Reel, number: int) -> Image.Image:
-        is_built = reel.built is not None and number >= reel.built
-        return self._level(reel, number) if is_built else self._rooms(reel, number)
+    def picture(self, animation: Reel, number: int) -> Image.Image:
+        is_built = animation.built is not None and number >= animation.built
+        return self._level(animation, number) if is_built else self._rooms(animation, number)
 
-    def caption(self, image: Image.Image, shot: Shot, place: str) -> None:
-        colour = palette.TRAP.toward(palette.WHITE, 0.4) if shot.action == "fail" else palette.TEXT
+    def caption(self, image: Image.Image, step: AnimationStep, place: str) -> None:
+        colour = palette.TRAP.toward(palette.WHITE, 0.4) if step.action == "fail" else palette.TEXT
         room = (self.width - 2 * _MARGIN) // 9
-        words = legible(shot.caption[: room + 1])
+        words = legible(step.caption[: room + 1])
         labels = [
             Label(words if len(words) <= room else words[:-4] + "...", _MARGIN, 27, 18, colour),
             Label(place, _MARGIN, 50, 14, palette.QUIET_TEXT),
@@ -100,10 +104,10 @@ class _Screen:
     def indexed(self, image: Image.Image) -> Image.Image:
         return image.quantize(palette=self._colours, dither=Image.Dither.NONE)
 
-    def _colours_of(self, reel: Reel) -> Image.Image:
-        """Those of the last shot, of every piece, and of the captions and frames."""
-        sample = self.picture(reel, len(reel.shots) - 1)
-        self.caption(sample, Shot("fail", "Colours of a caption"), "and of the line below")
+    def _colours_of(self, animation: Reel) -> Image.Image:
+        """The colours of the last step, of every room, and of the captions and outlines."""
+        sample = self.picture(animation, len(animation.shots) - 1)
+        self.caption(sample, AnimationStep("fail", "Colours of a caption"), "and of the line below")
         for number, picture in enumerate(p for each in self._pictures.values() for p in each):
             small = picture.resize((12, 12), Image.Resampling.NEAREST)
             sample.paste(small, (12 * number % self.width, 0), small)
@@ -111,38 +115,42 @@ class _Screen:
             sample.paste(colour[:3], (24 * number, 12, 24 * number + 24, 24))
         return sample.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
 
-    def _rooms(self, reel: Reel, number: int) -> Image.Image:
+    def _rooms(self, animation: Reel, number: int) -> Image.Image:
         image = Image.new("RGB", (self.width, self.height + _BAR), palette.NIGHT[:3])
-        origin, pictures, draw = self._origin(reel), self._pictures[reel], ImageDraw.Draw(image)
-        for look, box, since, until in reel.pieces:
+        origin, pictures, draw = (
+            self._origin(animation),
+            self._pictures[animation],
+            ImageDraw.Draw(image),
+        )
+        for look, box, since, until in animation.pieces:
             if since <= number < until:
                 image.paste(pictures[look], self._corners(box, origin)[:2], pictures[look])
-        for box, since, until in reel.gaps:
+        for box, since, until in animation.gaps:
             if since <= number < until:
                 draw.rectangle(self._corners(box, origin), palette.WOOD[:3])
-        action, _, piece = reel.shots[number]
+        action, _, piece = animation.shots[number]
         if piece is not None:
             colour = palette.TRAP if action == "undo" else palette.WHITE
-            draw.rectangle(self._corners(reel.pieces[piece].box, origin), None, colour[:3], 2)
+            draw.rectangle(self._corners(animation.pieces[piece].box, origin), None, colour[:3], 2)
         return image
 
-    def _level(self, reel: Reel, number: int) -> Image.Image:
-        assert reel.looks
-        shown = {id(sign) for since, sign in reel.signs if since <= number}
-        looks = reel.looks._replace(
-            locks=[sign for sign in reel.looks.locks if id(sign) in shown],
-            entities=[sign for sign in reel.looks.entities if id(sign) in shown],
+    def _level(self, animation: Reel, number: int) -> Image.Image:
+        assert animation.looks
+        shown = {id(sign) for since, sign in animation.signs if since <= number}
+        looks = animation.looks._replace(
+            locks=[sign for sign in animation.looks.locks if id(sign) in shown],
+            entities=[sign for sign in animation.looks.entities if id(sign) in shown],
         )
-        signs = page.sign_marks(looks, self.tile, self._origin(reel), least_size=16)
-        return png.paint_over(self._ground.copy(), self._page(reel, signs))
+        signs = page.sign_marks(looks, self.tile, self._origin(animation), least_size=16)
+        return png.paint_over(self._ground.copy(), self._page(animation, signs))
 
-    def _page(self, reel: Reel, marks: Iterable[Mark]) -> Picture:
+    def _page(self, animation: Reel, marks: Iterable[Mark]) -> Picture:
         size = self.width, self.height + _BAR
-        return Picture("", *size, palette.NIGHT, self._origin(reel), self.tile, marks)
+        return Picture("", *size, palette.NIGHT, self._origin(animation), self.tile, marks)
 
-    def _origin(self, reel: Reel) -> tuple[int, int]:
-        """The pixel of the tile (0, 0), with the reel in the middle of the screen."""
-        left, top, width, height = reel.bounds
+    def _origin(self, animation: Reel) -> tuple[int, int]:
+        """The pixel of the tile (0, 0), with the animation in the middle of the screen."""
+        left, top, width, height = animation.bounds
         x = (self.width - width * self.tile) / 2 - left * self.tile
         return round(x), round((self.height - height * self.tile) / 2 - top * self.tile)
 
@@ -153,5 +161,7 @@ class _Screen:
 
 
 def _spread(numbers: range, most: int) -> range:
-    """At most so many of the numbers, evenly spaced, and with the last among them."""
-    return numbers[:: -max(1, ceil(len(numbers) / most))][::-1]
+    """At most `most` of the numbers, evenly spaced, and with the last among them."""
+    step = max(1, ceil(len(numbers) / most))
+    from_the_last = numbers[::-step]
+    return from_the_last[::-1]

@@ -55,7 +55,7 @@ class _Firmness(msgspec.Struct):
 
 
 class _TerrainKeys(msgspec.Struct):
-    """Tells a `firm` that is missing from one that is false."""
+    """Distinguishes a `firm` that is missing from one that is false."""
 
     terrain: list[_Firmness]
 
@@ -87,7 +87,7 @@ def level_json(level: Level, folder: Path = Path()) -> bytes:
 
 
 def _version(level: Level) -> int:
-    """The oldest version whose readers play the level rightly."""
+    """The oldest version whose readers play the level correctly."""
     if level.movement.view == "side":
         hazards = np.array([kind.is_hazard for kind in level.terrain])
         return 2 if hazards[level.tiles].any() else 1
@@ -95,7 +95,7 @@ def _version(level: Level) -> int:
 
 
 def _with_firm_key(kind: Terrain) -> object:
-    """Version 1 takes gated terrain to be firm, unless it is told otherwise."""
+    """Version 1 takes gated terrain to be firm, unless the key says otherwise."""
     return msgspec.to_builtins(kind) | {"firm": kind.firm} if kind.needs else kind
 
 

@@ -25,7 +25,8 @@ def passages(plan: Plan) -> list[Passage]:
     for edge in written(plan).edges:
         source, target = edge.between or (edge.source or "", edge.target or "")
         needs = parse(edge.needs or "")
-        words, keys = [str(needs)] * (needs is not ALWAYS), [term.name for term in terms(needs)]
+        words = [] if needs is ALWAYS else [str(needs)]
+        keys = [term.name for term in terms(needs)]
         if edge.spends:
             words.append(f"spends {edge.spends}")
             keys.append(edge.spends)
@@ -36,7 +37,7 @@ def passages(plan: Plan) -> list[Passage]:
 
 def holdings(node: Node) -> list[tuple[str, str]]:
     """Each item or switch in a node, with its caption."""
-    items = [(item, item + f" ×{n}" * (n > 1)) for item, n in Counter(node.gives).items()]
+    items = [(item, f"{item} ×{n}" if n > 1 else item) for item, n in Counter(node.gives).items()]
     return items + ([(node.toggles, f"{node.toggles} switch")] if node.toggles else [])
 
 

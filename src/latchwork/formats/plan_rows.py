@@ -11,7 +11,7 @@ from itertools import accumulate, pairwise
 from latchwork.graphs import distances
 from latchwork.logic.plan import Plan
 
-Neighbours = Mapping[str, Sequence[str]]
+NodeNeighbours = Mapping[str, Sequence[str]]
 _ORDERINGS, _SETTLINGS = 6, 24
 
 
@@ -34,12 +34,14 @@ def rows_of(plan: Plan, widths: Mapping[str, int]) -> tuple[list[list[str]], dic
     return rows, {name: middle - left for name, middle in middles.items()}
 
 
-def _by_distance(start: str, near: Neighbours) -> list[list[str]]:
+def _by_distance(start: str, near: NodeNeighbours) -> list[list[str]]:
     """Parts that nothing joins to the start stand beside it, from the top row down."""
     rows: list[list[str]] = []
     seen: set[str] = set()
     for root in (start, *near):
-        for name, depth in () if root in seen else distances(root, near.__getitem__).items():
+        if root in seen:
+            continue
+        for name, depth in distances(root, near.__getitem__).items():
             if depth == len(rows):
                 rows.append([])
             rows[depth].append(name)
@@ -47,19 +49,19 @@ def _by_distance(start: str, near: Neighbours) -> list[list[str]]:
     return rows
 
 
-def _untangled(rows: list[list[str]], near: Neighbours) -> list[list[str]]:
+def _untangled(rows: list[list[str]], near: NodeNeighbours) -> list[list[str]]:
     """Sort each row by where its neighbours are, up and down by turns; keep the least tangled."""
-    best, least = rows, _tangle(rows, near)
+    best, least = rows, _crossings(rows, near)
     for _ in range(_ORDERINGS if least else 0):
         for _ in ("up", "down"):
             rows = list(accumulate(rows[::-1], lambda last, row: _following(last, row, near)))
-        if (tangle := _tangle(rows, near)) < least:
+        if (tangle := _crossings(rows, near)) < least:
             best, least = rows, tangle
     return best
 
 
-def _following(last: list[str], row: list[str], near: Neighbours) -> list[str]:
-    """A row in the order of its neighbours in the last one. Those that have none stay put."""
+def _following(last: list[str], row: list[str], near: NodeNeighbours) -> list[str]:
+    """A row in the order of its neighbours in the last one. Those that have none do not move."""
     places = {name: place for place, name in enumerate(last)}
     linked = {name: [places[other] for other in near[name] if other in places] for name in row}
     means = {name: Fraction(sum(at), len(at)) for name, at in linked.items() if at}
@@ -71,7 +73,7 @@ def _following(last: list[str], row: list[str], near: Neighbours) -> list[str]:
     return [next(moved) if name in means else name for name in row]
 
 
-def _tangle(rows: list[list[str]], near: Neighbours) -> int:
+def _crossings(rows: list[list[str]], near: NodeNeighbours) -> int:
     """Roughly the crossings: how far edges are out of order, and the nodes that they arch over."""
     tangle = 0
     for row, below in pairwise([*rows, []]):

@@ -29,7 +29,7 @@ Curve = Sequence[tuple[float, float]]
 """The four points of a Bézier curve."""
 
 
-class Box(NamedTuple):
+class CentredBox(NamedTuple):
     """A rectangle, by its middle and its size."""
 
     x: float
@@ -37,7 +37,7 @@ class Box(NamedTuple):
     width: int
     height: int
 
-    def touches(self, other: "Box") -> bool:
+    def touches(self, other: "CentredBox") -> bool:
         across = 2 * abs(self.x - other.x) < self.width + other.width + 4
         return across and 2 * abs(self.y - other.y) < self.height + other.height + 4
 
@@ -52,7 +52,7 @@ def plan_svg(plan: Plan) -> str:
     curves = _curves(ways, boxes)
     tags = _tags(ways, curves)
     extents = [*boxes.values(), *filter(None, tags)]
-    extents += (Box(*_along(curve, 0.5), 0, 0) for curve in curves)
+    extents += (CentredBox(*_along(curve, 0.5), 0, 0) for curve in curves)
     left = round(min(box.x - box.width / 2 for box in extents)) - MARGIN
     top = round(min(box.y - box.height / 2 for box in extents)) - MARGIN
     width = round(max(box.x + box.width / 2 for box in extents)) + MARGIN - left
@@ -71,7 +71,7 @@ def plan_svg(plan: Plan) -> str:
     return "\n".join(lines)
 
 
-def _boxes(plan: Plan, ways: Sequence[Passage]) -> dict[str, Box]:
+def _boxes(plan: Plan, ways: Sequence[Passage]) -> dict[str, CentredBox]:
     sizes = {}
     for node in plan.nodes:
         captions = [_width(caption) + EMBLEM for _, caption in holdings(node)]
@@ -84,20 +84,20 @@ def _boxes(plan: Plan, ways: Sequence[Passage]) -> dict[str, Box]:
             slots[name] = max(slots[name], _tag_width(way) + GAP)
             locked.add(name)
     rows, middles = rows_of(plan, slots)
-    boxes, top = dict[str, Box](), 0
+    boxes, top = dict[str, CentredBox](), 0
     for row in rows:
         top += ROW_GAP if locked.isdisjoint(row) else LOCKED_ROW_GAP
         tallest = max(sizes[name][1] for name in row)
-        boxes |= {name: Box(middles[name], top + tallest // 2, *sizes[name]) for name in row}
+        boxes |= {name: CentredBox(middles[name], top + tallest // 2, *sizes[name]) for name in row}
         top += tallest
     return boxes
 
 
-def _curves(ways: Sequence[Passage], boxes: Mapping[str, Box]) -> list[Curve]:
-    """A curve for each passage. Those at one side of a node fan out, so that each can be told."""
+def _curves(ways: Sequence[Passage], boxes: Mapping[str, CentredBox]) -> list[Curve]:
+    """A curve for each passage. Those at one side of a node fan out, so that they stay distinct."""
     ports = defaultdict(list)
     for number, way in enumerate(ways):
-        for end, (here, there) in enumerate([way[:2], way[1::-1]]):
+        for end, (here, there) in enumerate([(way.source, way.target), (way.target, way.source)]):
             side = -1 if boxes[there].y < boxes[here].y else 1
             ports[here, side].append((boxes[there].x, number, end))
     ends = {}
@@ -119,17 +119,17 @@ def _curves(ways: Sequence[Passage], boxes: Mapping[str, Box]) -> list[Curve]:
     return curves
 
 
-def _tags(ways: Sequence[Passage], curves: Sequence[Curve]) -> list[Box | None]:
+def _tags(ways: Sequence[Passage], curves: Sequence[Curve]) -> list[CentredBox | None]:
     """Where each passage's label goes: slid along its curve until it is clear of the others."""
-    bands: dict[int, list[Box]] = defaultdict(list)
-    tags: list[Box | None] = []
+    bands: dict[int, list[CentredBox]] = defaultdict(list)
+    tags: list[CentredBox | None] = []
     for way, curve in zip(ways, curves, strict=True):
         if not way.label:
             tags.append(None)
             continue
         # Curves fan out downward, so there is most room near the lower node.
         downward, shares = curve[:: 1 if curve[0][1] <= curve[3][1] else -1], (0.7, 0.36, 0.5, 0.2)
-        spots = [Box(*_along(downward, share), _tag_width(way), LINE) for share in shares]
+        spots = [CentredBox(*_along(downward, share), _tag_width(way), LINE) for share in shares]
         band = int(spots[0].y // LOCKED_ROW_GAP)
         near = [tag for other in (band - 1, band, band + 1) for tag in bands[other][-64:]]
         bands[band].append(min(spots, key=lambda spot: sum(map(spot.touches, near))))
@@ -159,14 +159,14 @@ def _edge(way: Passage, curve: Curve, emblems: Mapping[str, Emblem]) -> str:
     )
 
 
-def _lock(way: Passage, tag: Box, emblems: Mapping[str, Emblem]) -> str:
+def _lock(way: Passage, tag: CentredBox, emblems: Mapping[str, Emblem]) -> str:
     frame = tag.rect(f'fill="{palette.INK.hex}" stroke="{_colour(way, emblems)}"')
     marks = [emblems[key] for key in way.keys[:3]]
     caption = "".join(_caption(marks, way.label, tag.x, tag.y, palette.TEXT.hex))
     return f'<g class="lock"><title>{_text(way.label)}</title>{frame}{caption}</g>'
 
 
-def _node(plan: Plan, node: Node, box: Box, emblems: Mapping[str, Emblem]) -> str:
+def _node(plan: Plan, node: Node, box: CentredBox, emblems: Mapping[str, Emblem]) -> str:
     serves, top = role(plan, node), box.y - box.height / 2
     fill = palette.ROLES.get(serves, palette.OTHER_ROLES[1])
     parts = [

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import structs
 
 from latchwork.errors import BadInput, Fault
-from latchwork.formats import editors
+from latchwork.formats import editors, recipe_art
 from latchwork.formats.files import parse_toml, read_text, refusal
 from latchwork.kit import Source
 from latchwork.kit.kit import MAX_ROOMS
@@ -36,11 +36,11 @@ def read_recipe(path: Path, overrides: Mapping[str, object] | None = None) -> Re
     if library.faults:
         raise BadInput(*library.faults)
     folder = path.parent.resolve()
-    art_files = frozenset(map(str, editors.art_files(includes, parts, folder)))
+    art_files = frozenset(map(str, recipe_art.art_files(includes, parts, folder)))
     origin = Origin(str(path), _sources(text, tidied, path), includes, str(folder), art_files)
     recipe = Recipe(table, origin=origin, overrides=[overrides] if overrides else [])
-    editors.check_art(recipe)
-    editors.refuse_idle_keys(recipe)
+    recipe_art.check_art(recipe)
+    recipe_art.refuse_unused_keys(recipe)
     return recipe
 
 
@@ -52,7 +52,7 @@ def read_override(text: str) -> tuple[str, object]:
     key, value = match[1].strip(), match[2].strip()
     if value.lower() in ("true", "false"):
         return key, value.lower() == "true"
-    # Shells eat quotes, so a bare word is text.
+    # Shells remove quotes, so a bare word is text.
     if re.fullmatch(r"[^\W\d][\w -]*", value):
         return key, value
     try:
@@ -112,7 +112,7 @@ class _Library:
         return [Included(str(path), rooms, sources=sources)]
 
     def _toml_rooms(self, path: Path, depth: int) -> list[Included]:
-        """A file's rooms, defaults and legend. So a whole recipe can lend its rooms to another."""
+        """A file's rooms, defaults and legend. So a whole recipe can be included by another."""
         text, reader = read_text(path), TableReader(str(path))
         table = reader.tidy(parse_toml(text, path), Settings)
         reader.convert(table, Settings)
@@ -146,7 +146,7 @@ def _glob(pattern: str, beside: Path) -> Iterator[Path]:
         yield beside.parent / pattern
         return
     any_case = str(Path(folder, re.sub(r"\[[^]]*\]|[A-Za-z]", _either_case, name)))
-    # Unlike Path.glob, this takes absolute patterns and passes over hidden files.
+    # Unlike Path.glob, this takes absolute patterns and skips hidden files.
     matches = glob.iglob(any_case, root_dir=beside.parent, recursive=True)  # noqa: PTH207
     for number, match in enumerate(matches):
         if number >= MAX_ROOMS:

@@ -14,7 +14,7 @@ from latchwork.level import Level
 from latchwork.phrases import quantity
 from latchwork.recipe.replay import RecordedAttempt, Replay
 
-_WORDS = {
+_CAPTIONS = {
     "place": "Place {}",
     "undo": "Take back {}",
     "cap": "Cap an exit with {}",
@@ -23,16 +23,16 @@ _WORDS = {
 }
 
 
-class Shot(NamedTuple):
-    """What one step does, and to which of the `pieces`."""
+class AnimationStep(NamedTuple):
+    """What one step does, and the index of the `ShownRoom` that it acts on."""
 
     action: str
     caption: str
     piece: int | None = None
 
 
-class Piece(NamedTuple):
-    """A room that shows from the shot `since` to just before `until`. `look` is its picture."""
+class ShownRoom(NamedTuple):
+    """A room that shows from the step `since` to just before `until`. `look` is its picture."""
 
     look: int
     box: Box
@@ -40,8 +40,8 @@ class Piece(NamedTuple):
     until: int
 
 
-class Gap(NamedTuple):
-    """A door, which shows as a piece does."""
+class ShownDoor(NamedTuple):
+    """A door that shows from the step `since` to just before `until`."""
 
     box: Box
     since: int
@@ -49,7 +49,7 @@ class Gap(NamedTuple):
 
 
 class Reel:
-    """Rooms come and go until the shot `built`. From there on the `level` shows, and its `signs`
+    """Rooms come and go until the step `built`. From there on the `level` shows, and its `signs`
     appear one by one. A failed attempt has no level, and ends on its cause.
     """
 
@@ -59,25 +59,25 @@ class Reel:
         alike = {_look(stay.room): stay.room for stay in take.stays}
         self._rooms, looks = list(alike.values()), {look: n for n, look in enumerate(alike)}
         self.pieces = [
-            Piece(looks[_look(stay.room)], self._box(stay.room), stay.since, stay.until)
+            ShownRoom(looks[_look(stay.room)], self._box(stay.room), stay.since, stay.until)
             for stay in take.stays
         ]
-        self.gaps = [Gap(self._around(o.tiles), o.since, o.stay.until) for o in take.openings]
+        self.gaps = [ShownDoor(self._around(o.tiles), o.since, o.stay.until) for o in take.openings]
         numbers = {stay: number for number, stay in enumerate(take.stays)}
         self.shots = [
-            Shot(action, _WORDS[action].format(_name(stay.room)), numbers[stay])
+            AnimationStep(action, _CAPTIONS[action].format(_name(stay.room)), numbers[stay])
             for action, stay in take.steps
         ]
         self.built = len(self.shots) if level else None
         self.looks = Looks.of(level) if level else None
         self.signs: list[tuple[int, Sign]] = []
-        """Each sign, after the number of the shot in which it appears."""
+        """Each sign, after the number of the step in which it appears."""
         if level and self.looks:
             for shot, signs in _furnishing(level, self.looks):
                 self.signs += ((len(self.shots), sign) for sign in signs)
                 self.shots.append(shot)
         else:
-            self.shots.append(Shot("fail", f"Failed: {'; '.join(take.causes)}"))
+            self.shots.append(AnimationStep("fail", f"Failed: {'; '.join(take.causes)}"))
 
     @property
     def bounds(self) -> Box:
@@ -117,20 +117,20 @@ def _name(room: Placed) -> str:
     return f"{name} ({room.path} path)" if room.path else name
 
 
-def _furnishing(level: Level, looks: Looks) -> Iterator[tuple[Shot, list[Sign]]]:
+def _furnishing(level: Level, looks: Looks) -> Iterator[tuple[AnimationStep, list[Sign]]]:
     """The steps that follow the layout, each with the signs that it adds."""
     ends = [sign for sign in looks.entities if sign.character in ("@", "G")]
     others = [sign for sign in looks.entities if sign.character not in ("@", "G")]
-    yield Shot("build", "Hang the doors, and mark the start and the goal"), ends
+    yield AnimationStep("build", "Hang the doors, and mark the start and the goal"), ends
     locks: dict[str, list[Sign]] = {}
     for sign in looks.locks:
         locks.setdefault(sign.label, []).append(sign)
     for label, signs in locks.items():
-        yield Shot("lock", f"Lock: {label}"), signs
+        yield AnimationStep("lock", f"Lock: {label}"), signs
     for sign in others:
         if sign.landmark:
-            yield Shot("hide", f"Hide: {sign.label}"), [sign]
+            yield AnimationStep("hide", f"Hide: {sign.label}"), [sign]
     if small := [sign for sign in others if not sign.landmark]:
-        yield Shot("furnish", "Furnish the rooms"), small
+        yield AnimationStep("furnish", "Furnish the rooms"), small
     rooms = quantity(len(level.rooms), "room")
-    yield Shot("prove", f"Proven: {rooms}, winnable, no softlock"), []
+    yield AnimationStep("prove", f"Proven: {rooms}, winnable, no softlock"), []

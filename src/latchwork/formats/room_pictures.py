@@ -10,7 +10,7 @@ from PIL import Image
 
 from latchwork.formats.pictures import page, palette, png
 from latchwork.formats.pictures.marks import Area, Mark, Picture
-from latchwork.formats.pictures.zones import Zone, zones
+from latchwork.formats.pictures.zones import RoomGroup, zones
 from latchwork.geometry import Mask
 from latchwork.kit import Variant
 from latchwork.kit.legend import PLAIN_DOOR
@@ -28,7 +28,7 @@ class RoomPainter:
 
     def __init__(self, rooms: Iterable[Placed]) -> None:
         kinds = list({(room.role, room.path): room for room in rooms}.values())
-        self._zones: dict[object, Zone] = {}
+        self._zones: dict[object, RoomGroup] = {}
         if kinds:
             every = structs.replace(_alone(kinds[0]), rooms=tuple(map(_box, kinds)))
             self._zones = {

@@ -12,7 +12,7 @@ from latchwork.formats.files import refuse_to_overwrite, write_whole
 
 NOTICES = {
     State.EDITED: "has changed since it was written, and is kept; delete it to remake it",
-    State.TORN: "is damaged, and the maps beside it use it; delete it to remake it",
+    State.DAMAGED: "is damaged, and the maps beside it use it; delete it to remake it",
 }
 
 

@@ -39,7 +39,7 @@ class TerminalMap:
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         level, width = self.level, max(options.max_width, 1)
         columns = min(level.width, width) if console.is_terminal else level.width
-        # Sixteen colours are too few to tell floors from each other, or walls from the dark.
+        # With sixteen colours, floors would look alike, and walls would look like the outside.
         colourful = console.color_system in ("256", "truecolor") and not console.no_color
         if colourful and not options.ascii_only:
             yield from _in_colour(level, _View.of(level, columns), width)
@@ -147,7 +147,7 @@ def _halves(upper: _Cell, lower: _Cell) -> _Cell:
 
 
 def _signs(looks: Looks) -> list[tuple[Sign, _Cell]]:
-    """Each sign with its cell, the weightiest first. A lock has its key's colours, reversed."""
+    """Each sign with its cell, the most important first. A lock has its key's colours, reversed."""
     things = [
         (sign, _Cell(sign.character, palette.INK if sign.landmark else None, sign.colour, True))
         for sign in looks.entities

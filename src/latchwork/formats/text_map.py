@@ -12,7 +12,7 @@ ENTITIES = {"start": "@", "goal": "G", "item": "$", "mob": "m"}
 
 
 def render_text(level: Level) -> bytes:
-    """One line to a row of tiles. Locks are drawn open, since no character tells what they need."""
+    """One line to a row of tiles. Locks are drawn open, since no character shows what they need."""
     return b"".join(row.tobytes() + b"\n" for row in characters(level))
 
 

@@ -1,4 +1,4 @@
-"""What became of some seeds in a row, in arrays that are cheap to send, keep and count."""
+"""The results of consecutive seeds, in arrays that are cheap to send, keep and count."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -24,7 +24,7 @@ class Note(Struct, frozen=True, array_like=True, gc=False):
     room: str | None = None
 
 
-class Rooms(NamedTuple):
+class PlacementRows(NamedTuple):
     """Placements, and the row that each belongs to."""
 
     rows: Codes
@@ -58,14 +58,14 @@ class Batch(Struct, frozen=True, dict=True):
         return zstandard.compress(msgspec.msgpack.encode(self), 1)
 
     def cut(self, count: int) -> "Batch":
-        """The first so many rows."""
+        """The first `count` rows."""
         notes = [note for note in self.notes if note.row < count]
         matches = [row for row in self.matches if row < count]
         return msgspec.structs.replace(self, count=count, notes=notes, matches=matches)
 
     @cached_property
     def table(self) -> NDArray[np.float64]:
-        """As `[row, column]`, with NaN for a value that is lacking."""
+        """As `[row, column]`, with NaN for a missing value."""
         return np.frombuffer(self.values, "<f8").reshape(-1, len(self.names))[: self.count]
 
     @cached_property
@@ -78,33 +78,33 @@ class Batch(Struct, frozen=True, dict=True):
         return made
 
     @cached_property
-    def rooms(self) -> Rooms:
+    def rooms(self) -> PlacementRows:
         return self._rooms(self.placed)
 
-    def first_rooms(self) -> Rooms:
+    def first_rooms(self) -> PlacementRows:
         """The rooms of each seed's first arrangement, if it got as far as one."""
         kept = self.columns["attempts"][self.rooms.rows] == 1
         both = zip(self.rooms, self._rooms(self.tried), strict=True)
-        return Rooms(*(np.concatenate([placed[kept], tried]) for placed, tried in both))
+        return PlacementRows(*(np.concatenate([placed[kept], tried]) for placed, tried in both))
 
     def uses(self, room: int) -> Column:
         rows = self.rooms.rows[room_numbers(self.rooms.codes) == room]
         return np.where(self.made, np.bincount(rows, minlength=self.count), np.nan)
 
-    def likenesses(self) -> NDArray[np.uint64]:
+    def digest_pairs(self) -> NDArray[np.uint64]:
         return np.frombuffer(self.digests, "<u8").reshape(-1, 2)[: self.count]
 
     def seeds(self, chosen: Mask, most: int) -> list[int]:
         return [self.first + row for row in np.flatnonzero(chosen)[:most].tolist()]
 
     def records(self, rows: Sequence[int]) -> Iterator[tuple[float | None, ...]]:
-        """Some rows' values, with whole numbers as integers and `None` for what is lacking."""
+        """Some rows' values, with whole numbers as integers and `None` for missing values."""
         return zip(*map(_plain, self.table[list(rows)].T), strict=True)
 
-    def _rooms(self, pairs: bytes) -> Rooms:
+    def _rooms(self, pairs: bytes) -> PlacementRows:
         rows, codes = np.frombuffer(pairs, "<i8").reshape(2, -1)
         end = rows.searchsorted(self.count)
-        return Rooms(rows[:end], codes[:end])
+        return PlacementRows(rows[:end], codes[:end])
 
 
 def plain(value: float) -> float | None:

@@ -12,12 +12,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, LogFormatter, MaxNLocator
 
 from latchwork.formats.pictures import palette
-from latchwork.survey.figures import HeatMap, Spread
+from latchwork.survey.figures import Distribution, HeatMap
 from latchwork.survey.heatmap import binned
 
 _BLUE = palette.KEYS["blue"].hex
 _STYLE: Any = {
-    "svg.hashsalt": "latchwork",  # Or else each run would name its shapes anew.
+    "svg.hashsalt": "latchwork",  # Or else each run would give its shapes new ids.
     "font.size": 9,
     "text.parse_math": False,
     "axes.facecolor": "none",
@@ -34,13 +34,13 @@ _HEAT = LinearSegmentedColormap.from_list(
 )
 
 
-def histogram(spread: Spread) -> bytes:
+def histogram(distribution: Distribution) -> bytes:
     """With the median marked."""
 
     def draw(figure: Figure, axes: Axes) -> None:
-        counts, edges = binned(spread)
+        counts, edges = binned(distribution)
         axes.bar(edges[:-1] + np.diff(edges) / 2, counts, np.diff(edges) * 0.85, color=_BLUE)
-        axes.axvline(spread.median, color=palette.GOLD.hex, linewidth=1.2)
+        axes.axvline(distribution.median, color=palette.GOLD.hex, linewidth=1.2)
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=bool(edges[0] % 1 == 0.5)))
         axes.yaxis.set_major_locator(MaxNLocator(3, integer=True))
         axes.yaxis.set_major_formatter(EngFormatter(sep=""))
@@ -50,7 +50,7 @@ def histogram(spread: Spread) -> bytes:
 
 
 def heat_map(heat: HeatMap) -> bytes:
-    """On a scale of logarithms, so that rare corners show."""
+    """On a logarithmic scale, so that rare corners show."""
 
     def draw(figure: Figure, axes: Axes) -> None:
         counts = np.ma.masked_equal(heat.counts, 0)

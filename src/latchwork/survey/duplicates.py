@@ -6,15 +6,15 @@ from numpy.typing import NDArray
 from latchwork.survey.figures import Duplicates
 
 MAX_EXACT = 1 << 20
-"""Distinct levels. Past so many, duplicates are estimated from a sample."""
+"""Distinct levels. Past this limit, duplicates are estimated from a sample."""
 _PAIRS = 5
 
 
-class Twins:
+class DuplicateCounter:
     """Each distinct digest, with its first seed.
 
     When there are too many, only those below a bound are kept. All the copies of a level share a
-    digest and so a fate, and a repeat among one part in four stands for four repeats.
+    digest, so all or none are kept. If a quarter are kept, each repeat counts as four.
     """
 
     def __init__(self, most: int = MAX_EXACT) -> None:
@@ -46,7 +46,8 @@ class Twins:
         is_new = places == self._digests.searchsorted(distinct, "right")
         self._digests = np.insert(self._digests, places[is_new], distinct[is_new])
         self._seeds = np.insert(self._seeds, places[is_new], seeds[firsts[is_new]])
-        self._repeats += len(digests) - int(is_new.sum()) << self._halvings
+        repeats = len(digests) - int(is_new.sum())
+        self._repeats += repeats * 2**self._halvings
         originals = self._seeds[self._digests.searchsorted(digests)]
         for row in np.flatnonzero(originals != seeds)[: _PAIRS - len(self._pairs)]:
             self._pairs.append((int(originals[row]), int(seeds[row])))
@@ -57,5 +58,5 @@ class Twins:
     def _sampled(
         self, digests: NDArray[np.uint64], seeds: NDArray[np.int64]
     ) -> tuple[NDArray[np.uint64], NDArray[np.int64]]:
-        kept = digests <= np.uint64((1 << 64 - self._halvings) - 1)
+        kept = digests <= np.uint64(2 ** (64 - self._halvings) - 1)
         return digests[kept], seeds[kept]

@@ -12,10 +12,11 @@ class Finding(Struct, frozen=True, omit_defaults=True):
 
     A "measure" finding is of a `room` that goes with a measure's worst values, and "retries" of
     one that goes with setbacks, `ratio` times as often as its peers. `p` is at most the chance
-    of such a finding anywhere in the survey if no room made any difference.
+    of such a finding anywhere in the survey if no room made any difference. A "share" finding is of
+    a `room` whose share misses its weight, for no reason in its role's keys.
     """
 
-    kind: Literal["impossible", "failure", "fallback", "retries", "measure"]
+    kind: Literal["impossible", "failure", "fallback", "retries", "measure", "share"]
     stage: int
     text: str
     seeds: list[int] = []
@@ -35,7 +36,7 @@ class Cause(Struct):
     seeds: list[int]
 
 
-class Spread(Struct, frozen=True):
+class Distribution(Struct, frozen=True):
     """One measure, over the `count` levels that have it. Seeds are the first with each value.
 
     `histogram` pairs values with how often they came. It and the percentiles keep four figures.
@@ -54,10 +55,11 @@ class Spread(Struct, frozen=True):
     histogram: list[tuple[float, int]]
 
 
-class Share(Struct, frozen=True):
+class RoomShare(Struct, frozen=True, omit_defaults=True):
     """A room's part of the rooms of its `role`: `asked` for by weight, and `actual`.
 
-    It `is_off` when the one is twice the other, and chance would not explain that.
+    It `is_off` when they differ by more than 5 points, and chance would not explain that. Then
+    `reason` names the keys that do, such as "its max", if there are any.
     """
 
     room: str
@@ -66,6 +68,7 @@ class Share(Struct, frozen=True):
     asked: float
     actual: float | None
     is_off: bool
+    reason: str | None = None
 
 
 class Duplicates(Struct, frozen=True):
@@ -101,8 +104,8 @@ class StageFigures(Struct, frozen=True):
     seeds: int
     rates: Rates
     causes: list[Cause]
-    measures: dict[str, Spread]
-    rooms: list[Share]
+    measures: dict[str, Distribution]
+    rooms: list[RoomShare]
     never_used: list[str]
     duplicate_maps: Duplicates
     duplicate_levels: Duplicates

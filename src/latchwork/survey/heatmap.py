@@ -6,30 +6,34 @@ from math import ceil
 import numpy as np
 
 from latchwork.survey.batch import Batch
-from latchwork.survey.figures import HeatMap, Spread
+from latchwork.survey.figures import Distribution, HeatMap
 from latchwork.survey.where import Column
 
 _MOST_BINS = 40
-_TELLING = ("route", "nearest_mob", "size", "backtracking", "rooms", "loops", "dead_ends")
+_PREFERRED = ("route", "nearest_mob", "size", "backtracking", "rooms", "loops", "dead_ends")
 
 
-def edges(spread: Spread, bins: int = _MOST_BINS) -> Column:
+def edges(distribution: Distribution, bins: int = _MOST_BINS) -> Column:
     """Bins that each hold equally many whole numbers, if the values are whole."""
-    least, most = spread.least, spread.most
-    if least != most and any(value != int(value) for value, _ in spread.histogram):
+    least, most = distribution.least, distribution.most
+    if least != most and any(value != int(value) for value, _ in distribution.histogram):
         return np.linspace(least, most, bins // 2 + 1)
     width = ceil((most - least + 1) / bins)
     return np.arange((most - least) // width + 2) * float(width) + least - 0.5
 
 
-class Heat:
-    """Of two measures that are `wanted`; those lacking are the most telling ones that vary."""
+class HeatMapCounter:
+    """Counts levels by two `wanted` measures. If fewer are wanted, others that vary are added."""
 
-    def __init__(self, spreads: dict[str, Spread], wanted: Sequence[str]) -> None:
-        varied = [name for name, spread in spreads.items() if spread.least != spread.most]
-        telling = [name for name in (*_TELLING, *varied) if name in varied]
-        self._names = [n for n in dict.fromkeys([*wanted, *telling]) if n in spreads][:2]
-        self._edges = [edges(spreads[name]) for name in self._names]
+    def __init__(self, distributions: dict[str, Distribution], wanted: Sequence[str]) -> None:
+        varied = [
+            name
+            for name, distribution in distributions.items()
+            if distribution.least != distribution.most
+        ]
+        preferred = [name for name in (*_PREFERRED, *varied) if name in varied]
+        self._names = [n for n in dict.fromkeys([*wanted, *preferred]) if n in distributions][:2]
+        self._edges = [edges(distributions[name]) for name in self._names]
         self._counts = np.zeros([len(each) - 1 for each in self._edges], np.int64)
 
     def add(self, batch: Batch) -> None:
@@ -45,8 +49,8 @@ class Heat:
         return HeatMap(x, y, across.tolist(), down.tolist(), self._counts.T.tolist())
 
 
-def binned(spread: Spread, bins: int = _MOST_BINS) -> tuple[Column, Column]:
-    """A measure's counts in up to so many bins, and their edges."""
-    values, weights = zip(*spread.histogram, strict=True)
-    bounds = edges(spread, bins)
+def binned(distribution: Distribution, bins: int = _MOST_BINS) -> tuple[Column, Column]:
+    """A measure's counts in at most `bins` bins, and their edges."""
+    values, weights = zip(*distribution.histogram, strict=True)
+    bounds = edges(distribution, bins)
     return np.histogram(np.clip(values, bounds[0], bounds[-1]), bounds, weights=weights)

@@ -56,11 +56,11 @@ class Job:
         self, stage: int, seeds: Iterable[int], keep: Callable[[Level], object] | None = None
     ) -> Batch:
         """The rows of seeds that follow each other. `keep` is given each level."""
-        sheet = _Sheet(self, self.recipe.stage(stage))
+        builder = _BatchBuilder(self, self.recipe.stage(stage))
         for seed in seeds:
-            if (level := sheet.add(seed)) and keep:
+            if (level := builder.add(seed)) and keep:
                 keep(level)
-        batch, rooms = sheet.batch(), sheet.placements.names
+        batch, rooms = builder.batch(), builder.placements.names
         if self.filter:
             matched = self.filter(
                 batch.columns, lambda room: batch.uses(rooms.index(room) if room in rooms else -1)
@@ -83,7 +83,7 @@ class Job:
         }
 
 
-def checked(seeds: range, first: int | None = None) -> range:
+def checked_seeds(seeds: range, first: int | None = None) -> range:
     if not isinstance(seeds, range) or seeds.step != 1 or not seeds:
         raise BadInput("the seeds must be a range with some in it and no step, as in range(1, 101)")
     if max(-seeds[0], seeds[-1]) > _LARGEST_SEED or len(seeds) > MAX_SEEDS:
@@ -93,8 +93,8 @@ def checked(seeds: range, first: int | None = None) -> range:
     return seeds
 
 
-def portions(stage: Stage, seeds: range) -> Iterator[range]:
-    """Seeds in batches, which begin small so that short runs and slow levels share out well.
+def seed_batches(stage: Stage, seeds: range) -> Iterator[range]:
+    """Seeds in batches, which begin small so that short or slow runs use every worker.
 
     Their sizes depend on neither the clock nor the workers, so sums come out the same to the bit.
     """
@@ -102,16 +102,17 @@ def portions(stage: Stage, seeds: range) -> Iterator[range]:
     if stage.kit.rules.blocks:
         least, most = (n // max(stage.layout.most_rooms or 0, 6) or 1 for n in _BLOCKS_IN_A_BATCH)
     done = 0
-    while portion := seeds[done : done + min(max(done // _GROWTH, least), most)]:
-        yield portion
-        done += len(portion)
+    while done < len(seeds):
+        size = min(max(done // _GROWTH, least), most)
+        yield seeds[done : done + size]
+        done += size
 
 
 def _digest(code: object) -> str:
     return sha256(cloudpickle.dumps(code) + source_of(code).encode()).hexdigest()[:16]
 
 
-class _Witness(Retries):
+class _FirstArrangementKeeper(Retries):
     """Keeps a seed's first arrangement. A room that causes retries is not in the final level."""
 
     first: Arrangement | None = None
@@ -125,7 +126,7 @@ class _Witness(Retries):
         return arrangement
 
 
-class _Sheet:
+class _BatchBuilder:
     """A batch while it is being filled."""
 
     def __init__(self, job: Job, stage: Stage) -> None:
@@ -139,14 +140,14 @@ class _Sheet:
 
     def add(self, seed: int) -> Level | None:
         stage, level = self._stage, None
-        row, retries = len(self._seeds), _Witness(seed, stage.number, stage.layout)
+        row, retries = len(self._seeds), _FirstArrangementKeeper(seed, stage.number, stage.layout)
         self._seeds.append(seed)
         try:
-            site, level = make_map_and_level(stage, seed, None, retries)
+            tile_map, level = make_map_and_level(stage, seed, None, retries)
         except OutOfBudget as error:
             self._add_failure(row, retries, error)
         else:
-            self._add_level(row, retries, level, site.arrangement)
+            self._add_level(row, retries, level, tile_map.arrangement)
         dropped = retries.first if level is None or retries.attempts > 1 else None
         self._tried.append(self.placements.codes(dropped.rooms) if dropped else ())
         if retries.setbacks:
@@ -173,18 +174,18 @@ class _Sheet:
         outcomes = 0, fell_back, retries.attempts, len(retries.setbacks)
         self._values.append((*outcomes, *measure(level), *own))
         self._placed.append(self.placements.codes(arranged.rooms))
-        self._digests.append(_likenesses(level))
+        self._digests.append(_level_digests(level))
         self._notes += [Note(row, "warning", warning) for warning in level.warnings]
 
     def _add_failure(self, row: int, retries: Retries, error: OutOfBudget) -> None:
-        lacking = [None] * (len(Measures._fields) + len(self._job.gauges))
-        self._values.append((1, 0, retries.attempts, len(retries.setbacks), *lacking))
+        missing = [None] * (len(Measures._fields) + len(self._job.gauges))
+        self._values.append((1, 0, retries.attempts, len(retries.setbacks), *missing))
         self._placed.append(())
         self._digests.append(bytes(16))
         self._notes.append(Note(row, "failure", error.causes[0][0]))
 
 
-def _likenesses(level: Level) -> bytes:
+def _level_digests(level: Level) -> bytes:
     """A digest of the tiles, and one of the tiles with the doors and all that stands on them."""
     digest = blake2b(level.tiles.tobytes(), digest_size=8, salt=b"%d" % level.tiles.shape[1])
     of_map = digest.digest()

@@ -20,9 +20,9 @@ _TABLE = """
 
 
 class Journal:
-    """With no `path`, or one that cannot be had, it is a nameless file that no rerun finds.
+    """With no `path`, or one that cannot be opened, it is a temporary file and cannot be resumed.
 
-    A path cannot be had in a read-only folder, or while the same survey runs there already.
+    A path cannot be opened in a read-only folder, or while the same survey runs there already.
     """
 
     def __init__(self, path: Path | None = None) -> None:

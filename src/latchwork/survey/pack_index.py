@@ -13,7 +13,7 @@ from latchwork.formats.files import json_by_lines, read_text, refusal, stamp, wr
 _MAX_INDEX_BYTES = 1 << 30
 
 
-class Entry(Struct, frozen=True, gc=False, omit_defaults=True):
+class PackEntry(Struct, frozen=True, gc=False, omit_defaults=True):
     """A level's `file` within the pack, and the other files there that it `needs`.
 
     `bytes` and `digest` are of the file as it was written. `release` made it, if that is not
@@ -29,12 +29,12 @@ class Entry(Struct, frozen=True, gc=False, omit_defaults=True):
     release: str | None = None
 
 
-class Failure(Struct, frozen=True, gc=False):
+class FailedSeed(Struct, frozen=True, gc=False):
     seed: int
     cause: str
 
 
-class Index(Struct, kw_only=True):
+class PackIndex(Struct, kw_only=True):
     """`seeds` are the first and last that were tried. `made_with` decides all that is written."""
 
     format: Literal["latchwork-pack"]
@@ -42,8 +42,8 @@ class Index(Struct, kw_only=True):
     made_with: dict[str, object]
     seeds: tuple[int, int]
     complete: bool = False
-    levels: list[Entry] = []
-    failed: list[Failure] = []
+    levels: list[PackEntry] = []
+    failed: list[FailedSeed] = []
 
 
 class _Lists(Struct):
@@ -55,8 +55,8 @@ def digest_of(content: bytes) -> str:
     return sha256(content).hexdigest()[:16]
 
 
-def is_as_written(content: bytes, entry: Entry) -> bool:
-    if entry.digest is None:  # Older packs have only the length, which torn files may keep.
+def is_as_written(content: bytes, entry: PackEntry) -> bool:
+    if entry.digest is None:  # Older packs have only the length, which damaged files may keep.
         return len(content) == entry.bytes and b"\0" not in content
     return digest_of(content) == entry.digest
 
@@ -69,14 +69,14 @@ class IndexFile:
 
     def __init__(self, path: Path) -> None:
         self._path, self._stamp = path, stamp(path)
-        self.index: Index | None = None
+        self.index: PackIndex | None = None
         self._keys: dict[str, Raw] = {}
         self._lists = _Lists()
         text = read_text(path, _MAX_INDEX_BYTES) if self._stamp else ""
         if not text.strip("\0"):
             return
         try:
-            self.index = msgspec.json.decode(text, type=Index)
+            self.index = msgspec.json.decode(text, type=PackIndex)
             self._keys = msgspec.json.decode(text, type=dict[str, Raw])
             self._lists = msgspec.json.decode(text, type=_Lists)
         except (msgspec.DecodeError, RecursionError) as error:
@@ -95,7 +95,7 @@ class IndexFile:
             old = msgspec.json.decode(self._lists.levels[place], type=dict[str, Raw])
             self._lists.levels[place] = Raw(msgspec.json.encode({**old, **changes}))
 
-    def write(self, index: Index) -> None:
+    def write(self, index: PackIndex) -> None:
         """`index` is the one that was read, with more at the ends of its lists.
 
         The file is durable, since it alone says how the pack was made.

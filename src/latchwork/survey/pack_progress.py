@@ -11,7 +11,7 @@ from latchwork.errors import BadInput
 from latchwork.formats.files import read_bytes, refusal
 from latchwork.formats.level_json import PACK_FORMAT
 from latchwork.phrases import listing
-from latchwork.survey.pack_index import Entry, Failure, Index, IndexFile
+from latchwork.survey.pack_index import FailedSeed, IndexFile, PackEntry, PackIndex
 
 INDEX, PROGRESS = "index.json", ".progress.jsonl"
 _RESUMED_RELEASES = ("0.1.0",)
@@ -22,15 +22,15 @@ class _Line(Struct):
     """One batch. It took the pack up to the seed `last`."""
 
     last: int
-    levels: list[Entry]
-    failed: list[Failure]
+    levels: list[PackEntry]
+    failed: list[FailedSeed]
 
 
 _LINE_START = b'{"last":'
 
 
-class Ledger:
-    """Raises `BadInput`, and changes nothing, if the folder holds levels made otherwise."""
+class PackProgress:
+    """Raises `BadInput`, and changes nothing, if the folder holds levels made in another way."""
 
     def __init__(self, folder: Path, made_with: dict[str, object], seeds: range) -> None:
         if folder.is_file():
@@ -39,7 +39,7 @@ class Ledger:
         self._file = IndexFile(folder / INDEX)
         self._lines = list(self._read_lines())
         self._is_adding = False
-        fresh = Index(
+        fresh = PackIndex(
             format=PACK_FORMAT,
             version=1,
             made_with=made_with,
@@ -66,7 +66,9 @@ class Ledger:
         return refusal(self._folder, f"this pack cannot be resumed: {why}. {advice}")
 
     @contextmanager
-    def adding(self, last: int, levels: list[Entry], failed: list[Failure]) -> Iterator[None]:
+    def adding(
+        self, last: int, levels: list[PackEntry], failed: list[FailedSeed]
+    ) -> Iterator[None]:
         """Record a batch, whose files are written inside. `save` must have been called before.
 
         The line goes first, so that a run that is killed leaves no file that is not known as ours.
@@ -84,7 +86,7 @@ class Ledger:
         self._take(line)
         self._is_adding = False
 
-    def revise(self, place: int, new: Entry) -> None:
+    def revise(self, place: int, new: PackEntry) -> None:
         """Describe a listed level as it has just been made again."""
         old, release = self.index.levels[place], self.later_release
         changes: dict[str, object] = {"bytes": new.bytes, "digest": new.digest}
@@ -109,7 +111,7 @@ class Ledger:
             (self._folder / PROGRESS).unlink(missing_ok=True)
 
     def _read_again(self) -> None:
-        """Take in an edit that was saved while the pack was being made."""
+        """Include an edit that was saved while the pack was being made."""
         self._file = IndexFile(self._folder / INDEX)
         if edited := self._file.index:
             if changes := self._changes(edited):
@@ -119,7 +121,7 @@ class Ledger:
             for line in self._lines:
                 self._take(line)
 
-    def _changes(self, index: Index) -> str:
+    def _changes(self, index: PackIndex) -> str:
         """Why what is there is not the beginning of what is asked for, if it is not."""
         was, (first, last) = dict(index.made_with), index.seeds
         if self.index.levels and was.get("release") in _RESUMED_RELEASES:
@@ -134,7 +136,7 @@ class Ledger:
         return listing(changes) if changes else ""
 
     def _read_lines(self) -> Iterator[_Line]:
-        """A run that was killed leaves lines that the index lacks, the last perhaps torn."""
+        """A run that was killed leaves lines that the index lacks, the last perhaps incomplete."""
         content = read_bytes(path := self._folder / PROGRESS) or b""
         start = content.strip(b"\0")[: len(_LINE_START)]
         if self._file.index is None and not _LINE_START.startswith(start):

@@ -1,4 +1,4 @@
-"""A room in its place as one integer, so that millions can be sorted and counted at once.
+"""A room and its position as one integer, so that millions can be sorted and counted at once.
 
     role (12 bits) | position (20) | room (14) | transform (4)
 
@@ -23,7 +23,8 @@ ROOM_SHIFT, POSITION_SHIFT, ROLE_SHIFT = 4, 18, 38
 ANY_TRANSFORM = (1 << ROOM_SHIFT) - 1
 ANY_ROOM = (1 << POSITION_SHIFT) - 1 - ANY_TRANSFORM
 ANY_POSITION = (1 << ROLE_SHIFT) - (1 << POSITION_SHIFT)
-_MOST_ROLES, _MOST_POSITION = (1 << BITS - ROLE_SHIFT) - 1, (ANY_POSITION >> POSITION_SHIFT) - 1
+_MOST_ROLES = (1 << (BITS - ROLE_SHIFT)) - 1
+_MOST_POSITION = (ANY_POSITION >> POSITION_SHIFT) - 1
 _COLUMNS = 1024
 
 
@@ -51,9 +52,9 @@ class Placements:
         roles, numbers, position = self._roles, self._rooms, self._position
         return [
             roles.get(room.role, 0)
-            | position(room) << POSITION_SHIFT
+            | (position(room) << POSITION_SHIFT)
             | numbers[room.variant.template]
-            | room.variant.turn // 45
+            | (room.variant.turn // 90 * 2)
             | room.variant.mirror
             for room in rooms
         ]
@@ -62,15 +63,15 @@ class Placements:
         return self.names[(code & ANY_ROOM) >> ROOM_SHIFT]
 
     def position(self, code: int) -> str | None:
-        """In words: the role that an ordinary room stood in for, and its place unless it is any."""
+        """In words: the role that an ordinary room filled, and its position if it has one."""
         role, place = code >> ROLE_SHIFT, self._place(code)
-        stands_in = role and self._are_ordinary[(code & ANY_ROOM) >> ROOM_SHIFT]
-        if not stands_in or (place and self._nodes):
+        fills_role = role and self._are_ordinary[(code & ANY_ROOM) >> ROOM_SHIFT]
+        if not fills_role or (place and self._nodes):
             return place
         return f"in the role {self._role_names[role]} {place or ''}".rstrip()
 
     def _place(self, code: int) -> str | None:
-        if code & ANY_POSITION == ANY_POSITION:
+        if (code & ANY_POSITION) == ANY_POSITION:
             return None
         number = (code & ANY_POSITION) >> POSITION_SHIFT
         if self._nodes:
@@ -78,10 +79,12 @@ class Placements:
         if not self.has_cells:
             return f"at depth {number}"
         cell = f"in cell [{number % _COLUMNS}, {number // _COLUMNS}]"
-        if code & ANY_TRANSFORM == ANY_TRANSFORM:
+        if (code & ANY_TRANSFORM) == ANY_TRANSFORM:
             return cell
         turn, mirror = divmod(code & ANY_TRANSFORM, 2)
-        ways = ["mirrored"] * mirror + [f"turned {turn * 90}°"] * bool(turn)
+        ways = ["mirrored"] if mirror else []
+        if turn:
+            ways.append(f"turned {turn * 90}°")
         return f"{cell}, {' and '.join(ways) or 'as drawn'}"
 
     def _position(self, room: Placed) -> int:

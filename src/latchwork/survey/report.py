@@ -15,9 +15,9 @@ from latchwork.level.clearing import clearing_route
 from latchwork.level.route import winning_route
 from latchwork.phrases import listing
 from latchwork.survey import charts, words
-from latchwork.survey.figures import Figures, Finding, Share, StageFigures
+from latchwork.survey.contact_sheet import thumbnail
+from latchwork.survey.figures import Figures, Finding, RoomShare, StageFigures
 from latchwork.survey.result import Survey
-from latchwork.survey.sheet import thumbnail
 from latchwork.survey.statistics import percent
 
 _MOST_PICTURED = 12
@@ -33,7 +33,7 @@ _COLOURS = {
     "trap": palette.TRAP,
     "blue": palette.KEYS["blue"],
 }
-Part = Element | str
+HtmlContent = Element | str
 
 
 def render_report(survey: Survey) -> bytes:
@@ -59,7 +59,7 @@ def render_report(survey: Survey) -> bytes:
         _tag("h2", f"Measures{of_stage}"),
         *_measures(main),
         _tag("h2", f"Typical and extreme levels{of_stage}"),
-        _tag("div.grid", *_specimens(survey)),
+        _tag("div.grid", *_example_levels(survey)),
         _tag("h2", f"Rooms{of_stage}"),
         *_details(main, figures),
         *_stages(figures),
@@ -83,17 +83,19 @@ def _headlines(figures: Figures) -> Iterator[Element]:
 
 
 def _findings(survey: Survey) -> Iterator[Element]:
-    told = enumerate(words.told(survey.figures))
-    cards = [_finding(survey, finding, text, n < _MOST_PICTURED) for n, (finding, text) in told]
+    sentences = enumerate(words.finding_sentences(survey.figures))
+    cards = [
+        _finding(survey, finding, text, n < _MOST_PICTURED) for n, (finding, text) in sentences
+    ]
     yield from cards[:_MOST_PICTURED] or [_tag("p", words.NOTHING_FOUND)]
     if rest := cards[_MOST_PICTURED:]:
         yield _tag("details", _tag("summary", f"{len(rest)} more"), *rest)
     judged = listing([*survey.blamed, "retries"], 20)
-    yield _tag("p.quiet", f"Rooms were judged against their peers for {judged}.")
+    yield _tag("p.quiet", f"Rooms were compared with their peers for {judged}.")
 
 
 def _finding(survey: Survey, finding: Finding, sentence: str, is_pictured: bool) -> Element:
-    notes = [f"seeds {words.examples(finding.seeds)}"] * bool(finding.seeds)
+    notes = [f"seeds {words.examples(finding.seeds)}"] if finding.seeds else []
     if finding.ratio:
         notes.append(f"{words.figure(finding.ratio)} times as often")
     if finding.p is not None:
@@ -116,12 +118,12 @@ def _found(survey: Survey) -> Iterator[Element]:
 def _measures(stage: StageFigures) -> Iterator[Element]:
     varied = {name: s for name, s in stage.measures.items() if s.least != s.most}
     cards = []
-    for name, spread in varied.items():
-        least, _, median, _, _, most = words.spread_cells(spread)
+    for name, distribution in varied.items():
+        least, _, median, _, _, most = words.distribution_cells(distribution)
         caption = _tag(
             "figcaption", f"{name} ", _tag("small", f"{least} to {most}, median {median}")
         )
-        chart = _image(charts.histogram(spread), "svg+xml", f"histogram of {name}")
+        chart = _image(charts.histogram(distribution), "svg+xml", f"histogram of {name}")
         cards.append(_tag("figure.card", caption, chart))
     yield _tag("div.grid", *cards)
     if fixed := [
@@ -134,18 +136,24 @@ def _measures(stage: StageFigures) -> Iterator[Element]:
         yield _tag("figure.card.top", _tag("figcaption", title), chart)
 
 
-def _specimens(survey: Survey) -> Iterator[Element]:
+def _example_levels(survey: Survey) -> Iterator[Element]:
     stage = survey.figures.stages[0]
-    spreads = {name: s for name, s in stage.measures.items() if s.least != s.most}
+    distributions = {name: s for name, s in stage.measures.items() if s.least != s.most}
     chosen: dict[int, str] = {}
     for name in dict.fromkeys([*survey.blamed, "backtracking", "nearest_mob", "size", "loops"]):
-        if spread := spreads.get(name) or (stage.measures.get(name) if name == "route" else None):
+        if distribution := distributions.get(name) or (
+            stage.measures.get(name) if name == "route" else None
+        ):
             if name in survey.blamed:
                 chosen.setdefault(
-                    spread.median_seed, f"typical {name}: {words.figure(spread.median)}"
+                    distribution.median_seed, f"typical {name}: {words.figure(distribution.median)}"
                 )
-            chosen.setdefault(spread.most_seed, f"most {name}: {words.figure(spread.most)}")
-            chosen.setdefault(spread.least_seed, f"least {name}: {words.figure(spread.least)}")
+            chosen.setdefault(
+                distribution.most_seed, f"most {name}: {words.figure(distribution.most)}"
+            )
+            chosen.setdefault(
+                distribution.least_seed, f"least {name}: {words.figure(distribution.least)}"
+            )
     for seed, caption in list(chosen.items())[: _MOST_PICTURED if survey.blamed[1:] else 8]:
         yield _card(survey, seed, stage.stage, f"{caption} ")
 
@@ -153,11 +161,11 @@ def _specimens(survey: Survey) -> Iterator[Element]:
 def _details(stage: StageFigures, figures: Figures) -> Iterator[Element]:
     """A stage's rooms, duplicates and causes."""
     named = {finding.room for finding in figures.findings if finding.stage == stage.stage}
-    roles: dict[str, list[Share]] = {}
+    roles: dict[str, list[RoomShare]] = {}
     for share in stage.rooms:
         roles.setdefault(share.role, []).append(share)
     pools = sorted(roles.values(), key=len, reverse=True)
-    tables = [_pool(shares, named) for shares in pools]
+    tables = [_share_table(shares, named) for shares in pools]
     yield _tag("div.rooms", _tag("div", *tables[:1]), _tag("div", *tables[1:]))
     yield from (_tag("p", remark) for remark in words.remarks(stage, 100))
     if stage.causes:
@@ -168,15 +176,18 @@ def _details(stage: StageFigures, figures: Figures) -> Iterator[Element]:
         yield _table(["cause", "seeds", "such as"], causes)
 
 
-def _pool(shares: Sequence[Share], named: set[str | None]) -> Element:
+def _share_table(shares: Sequence[RoomShare], named: set[str | None]) -> Element:
     """The bar is a room's actual share, and the tick the one asked for."""
     widest = max(max(share.asked, share.actual or 0) for share in shares) or 1
 
-    def line(share: Share) -> list[Part]:
+    def line(share: RoomShare) -> list[HtmlContent]:
+        name = _tag("mark", share.room) if share.room in named else share.room
         actual = "-" if share.actual is None else percent(share.actual)
         bar = _tag("i", style=f"width: {(share.actual or 0) / widest:.1%}")
         return [
-            _tag("mark", share.room) if share.room in named else share.room,
+            _tag("div", name, _tag("br"), _tag("small", words.share_note(share)))
+            if share.reason
+            else name,
             f"{share.uses:,}",
             percent(share.asked),
             _tag("mark", actual) if share.is_off else actual,
@@ -195,8 +206,8 @@ def _stages(figures: Figures) -> Iterator[Element]:
     if figures.never_used:
         yield _tag("p", f"Never used in any stage: {listing(figures.never_used, 100)}.")
     for stage in figures.stages[1:]:
-        spreads = ([name, *words.spread_cells(s)] for name, s in stage.measures.items())
-        measures = _table(["measure", *words.SPREAD_HEADS], spreads)
+        distributions = ([name, *words.distribution_cells(s)] for name, s in stage.measures.items())
+        measures = _table(["measure", *words.DISTRIBUTION_HEADS], distributions)
         title = _tag("summary", f"Stage {stage.stage}: measures, rooms and causes")
         yield _tag("details", title, measures, *_details(stage, figures))
 
@@ -222,12 +233,12 @@ def _image(content: bytes, kind: str, alt: str) -> Element:
     return _tag("img", src=f"data:image/{kind};base64,{b64encode(content).decode()}", alt=alt)
 
 
-def _table(heads: Sequence[str], lines: Iterable[Sequence[Part]]) -> Element:
+def _table(heads: Sequence[str], lines: Iterable[Sequence[HtmlContent]]) -> Element:
     rows = (_tag("tr", *(_tag("td", cell) for cell in line)) for line in lines)
     return _tag("div.wide", _tag("table", _tag("tr", *(_tag("th", head) for head in heads)), *rows))
 
 
-def _tag(selector: str, /, *parts: Part, **attributes: str) -> Element:
+def _tag(selector: str, /, *parts: HtmlContent, **attributes: str) -> Element:
     """An element such as `div.card`, with text and other elements inside."""
     name, *classes = selector.split(".")
     element = Element(name, attributes | ({"class": " ".join(classes)} if classes else {}))

@@ -17,9 +17,9 @@ from latchwork.survey.job import Job
 from latchwork.survey.journal import Journal
 
 _RENDERERS = {
-    ".csv": "tables:render_csv",
-    ".json": "tables:render_json",
-    ".png": "sheet:render_sheet",
+    ".csv": "csv_and_json:render_csv",
+    ".json": "csv_and_json:render_json",
+    ".png": "contact_sheet:render_sheet",
     ".html": "report:render_report",
 }
 Row = dict[str, float | None]
@@ -62,7 +62,7 @@ class Survey:
                 yield Listed(batch, batch.matches if self.figures.found else range(batch.count))
 
     def levels(self, most: int) -> Iterator[tuple[Level, Row]]:
-        """The first rows that have levels, with those made afresh."""
+        """The first rows that have levels, each with its level generated again."""
         for row in islice((row for row in self.rows() if not row["failed"]), most):
             yield self.recipe.generate(int(row["seed"] or 0), stage=int(row["stage"] or 1)), row
 
@@ -73,7 +73,7 @@ class Survey:
         write_whole(files)
 
     def close(self, *, keep: bool = False) -> None:
-        """Let go of the rows. With `keep`, they stay in `resume_in` for the same survey to find."""
+        """Delete the rows. With `keep`, they stay in `resume_in` for the same survey to find."""
         self._journal.close(keep=keep)
 
     def __enter__(self) -> Self:

@@ -16,9 +16,9 @@ from latchwork.release import RELEASE
 from latchwork.survey.batch import Batch
 from latchwork.survey.columns import Wanted
 from latchwork.survey.figures import Figures, Finding, StageFigures
-from latchwork.survey.findings import Case, plain_findings
-from latchwork.survey.heatmap import Heat
-from latchwork.survey.job import Job, checked, portions
+from latchwork.survey.findings import RoomFindings, stage_findings
+from latchwork.survey.heatmap import HeatMapCounter
+from latchwork.survey.job import Job, checked_seeds, seed_batches
 from latchwork.survey.journal import Journal
 from latchwork.survey.result import Survey
 from latchwork.survey.statistics import Rate
@@ -27,12 +27,12 @@ from latchwork.survey.where import spelt
 from latchwork.survey.workers import Workers
 
 Progress = Callable[[int, int], object]
-"""Told how many levels are done, and how many there are in all. The first call may be a resume."""
+"""Called with the levels that are done, and the total. After a resume it does not start at 0."""
 
 LEAST_SAMPLE = 1000
 """The seeds that each later stage is given, if there are as many. Together they get a 25th."""
 _LOW_IS_WORST = ("nearest_mob",)
-_KIND_ORDER = ("impossible", "failure", "fallback", "retries", "measure")
+_KIND_ORDER = ("impossible", "failure", "fallback", "retries", "measure", "share")
 
 
 def run_survey(
@@ -49,30 +49,34 @@ def run_survey(
     resume_in: str | PathLike[str] | None = None,
     progress: Progress | None = None,
 ) -> Survey:
-    """Make and measure the level of every seed, and say what is to blame for the worst.
+    """Make and measure the level of every seed, and name the rooms behind the worst.
 
     Rows are of stage 1, and later stages are judged on a sample; or else they are of the `stage`
-    given, or of "all". `measures` are names or functions of a level, to take and to lay blame for;
-    of those named in `low`, the low values are the worst. `where` finds seeds, and stops at the
-    `first` so many. Work is shared among `jobs` processes, or the cluster at the address `dask`.
-    An interrupted survey goes on where it stopped if it is given the same folder to `resume_in`.
+    given, or of "all". `measures` are names or functions of a level, to take and to compare rooms
+    by; of those named in `low`, the low values are the worst. `where` finds seeds, and stops at the
+    `first` N. Work is shared among `jobs` processes, or the cluster at the address `dask`. An
+    interrupted survey goes on where it stopped if it is given the same folder to `resume_in`.
     """
     job, workers = Job(recipe, measures, where), Workers(jobs, dask)
-    checked(seeds, first)
+    checked_seeds(seeds, first)
     low = [spelt(name, job.names, "--low") for name in ([low] if isinstance(low, str) else low)]
     blamed = {name: name in (*low, *_LOW_IS_WORST) for name in ("route", *job.chosen, *low)}
     is_search = where is not None or first is not None
     if is_search and stage == "all" and recipe.stages[1:]:
         raise BadInput("--where and --first search one stage; give --stage a number")
-    shares, impossible = _shares(recipe, seeds, 1 if stage is None and is_search else stage)
-    journal = Journal(None if resume_in is None else _journal_path(job, shares, first, resume_in))
+    stage_seeds, impossible = _seeds_by_stage(
+        recipe, seeds, 1 if stage is None and is_search else stage
+    )
+    journal = Journal(
+        None if resume_in is None else _journal_path(job, stage_seeds, first, resume_in)
+    )
     try:
-        _fill(journal, job, shares, first, workers, progress or (lambda done, total: None))
-        figures = _read(journal, job, shares, blamed, impossible, is_search)
+        _fill(journal, job, stage_seeds, first, workers, progress or (lambda done, total: None))
+        figures = _read(journal, job, stage_seeds, blamed, impossible, is_search)
     except BaseException:
         journal.close(keep=True)
         raise
-    listed = list(shares) if stage == "all" else list(shares)[:1]
+    listed = list(stage_seeds) if stage == "all" else list(stage_seeds)[:1]
     return Survey(job, journal, figures, listed, list(blamed))
 
 
@@ -87,25 +91,30 @@ def find_seeds(
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> Generator[int, None, None]:
-    """The seeds that match a filter, in order and as they are found, up to the `first` so many."""
+    """The seeds that match a filter, in order and as they are found, up to the `first` N."""
     job, workers, left = Job(recipe, measures, where), Workers(jobs), first
-    tasks = ((stage, portion) for portion in portions(recipe.stage(stage), checked(seeds, first)))
+    tasks = (
+        (stage, batch_seeds)
+        for batch_seeds in seed_batches(recipe.stage(stage), checked_seeds(seeds, first))
+    )
     with closing(workers.results(job, tasks)) as results:
         for batch in map(Batch.unpacked, results):
             if progress:
                 progress(batch.first + batch.count - seeds.start, len(seeds))
             yield from (batch.first + row for row in batch.matches[:left])
-            if left and (left := left - len(batch.matches)) <= 0:
-                return
+            if left:
+                left -= len(batch.matches)
+                if left <= 0:
+                    return
 
 
-def _shares(
+def _seeds_by_stage(
     recipe: Recipe, seeds: range, stage: int | str | None
 ) -> tuple[dict[int, range], list[Finding]]:
     """The seeds of each stage, and the stages that no seed could serve."""
     stages = recipe.stages if stage in (None, "all") else [recipe.stage(stage)]  # type: ignore[arg-type]
     sample = max(LEAST_SAMPLE, len(seeds) // 25 // max(len(stages) - 1, 1))
-    shares: dict[int, range] = {}
+    stage_seeds: dict[int, range] = {}
     refusals: dict[int, Impossible] = {}
     for each in stages:
         try:
@@ -113,17 +122,17 @@ def _shares(
         except Impossible as error:
             refusals[each.number] = error
         else:
-            shares[each.number] = seeds[:sample] if shares and stage is None else seeds
-    if not shares:
+            stage_seeds[each.number] = seeds[:sample] if stage_seeds and stage is None else seeds
+    if not stage_seeds:
         raise refusals[stages[0].number]
-    return shares, [Finding("impossible", n, f"is {error}") for n, error in refusals.items()]
+    return stage_seeds, [Finding("impossible", n, f"is {error}") for n, error in refusals.items()]
 
 
 def _journal_path(
-    job: Job, shares: Mapping[int, range], first: int | None, folder: str | PathLike[str]
+    job: Job, stage_seeds: Mapping[int, range], first: int | None, folder: str | PathLike[str]
 ) -> Path:
     """Named for all that decides its rows, so that a changed survey never resumes from it."""
-    parts = [(job.identity(stage), seeds.start, seeds.stop) for stage, seeds in shares.items()]
+    parts = [(job.identity(stage), seeds.start, seeds.stop) for stage, seeds in stage_seeds.items()]
     key = sha256(msgspec.json.encode([parts, first, job.names])).hexdigest()[:16]
     return Path(folder).absolute() / f".latchwork-survey-{key}.part"
 
@@ -131,20 +140,20 @@ def _journal_path(
 def _fill(
     journal: Journal,
     job: Job,
-    shares: Mapping[int, range],
+    stage_seeds: Mapping[int, range],
     first: int | None,
     workers: Workers,
     progress: Progress,
 ) -> None:
-    kept = {stage: journal.done(stage) for stage in shares}
-    done, total = sum(kept.values()), sum(map(len, shares.values()))
+    kept = {stage: journal.done(stage) for stage in stage_seeds}
+    done, total = sum(kept.values()), sum(map(len, stage_seeds.values()))
     progress(done, total)
-    left = first and first - sum(len(b.matches) for s in shares for b in journal.batches(s))
+    left = first and first - sum(len(b.matches) for s in stage_seeds for b in journal.batches(s))
     tasks = (
-        (stage, portion)
-        for stage, seeds in shares.items()
-        for portion in portions(job.recipe.stage(stage), seeds)
-        if portion.start >= seeds.start + kept[stage] and left != 0
+        (stage, batch_seeds)
+        for stage, seeds in stage_seeds.items()
+        for batch_seeds in seed_batches(job.recipe.stage(stage), seeds)
+        if batch_seeds.start >= seeds.start + kept[stage] and left != 0
     )
     try:
         with closing(workers.results(job, tasks)) as results:
@@ -154,9 +163,12 @@ def _fill(
                     batch = batch.cut(batch.matches[left - 1] + 1)
                     packed = batch.packed()
                 journal.add(batch, packed)
-                progress(done := done + batch.count, total)
-                if left and not (left := left - len(batch.matches)):
-                    break
+                done += batch.count
+                progress(done, total)
+                if left:
+                    left -= len(batch.matches)
+                    if not left:
+                        break
     finally:
         journal.commit()
 
@@ -164,33 +176,35 @@ def _fill(
 def _read(
     journal: Journal,
     job: Job,
-    shares: Mapping[int, range],
+    stage_seeds: Mapping[int, range],
     blamed: Mapping[str, bool],
     findings: list[Finding],
     is_search: bool,
 ) -> Figures:
-    shared = min(map(journal.done, shares))
+    shared = min(map(journal.done, stage_seeds))
     stages: list[StageFigures] = []
-    cases, commons, comparisons, matches = {}, [], 0, 0
-    for number in shares:
+    by_stage, commons, comparisons, matches = {}, [], 0, 0
+    for number in stage_seeds:
         stage = job.recipe.stage(number)
-        tally = Tally(stage, job.names, shared)
+        tally = Tally(stage, job.names, shared, len(stage_seeds))
         for batch in journal.batches(number):
             tally.add(batch)
             matches += len(batch.matches)
         figures = tally.figures()
         commons.append(tally.common)
-        findings += plain_findings(figures, tally.fallback_seeds)
-        cases[number] = case = Case(stage, figures, blamed)
-        heat = Heat(figures.measures, job.chosen if job.chosen[1:] else ["route", *job.chosen])
+        findings += stage_findings(figures, tally.fallback_seeds)
+        by_stage[number] = room_findings = RoomFindings(stage, figures, blamed)
+        heat = HeatMapCounter(
+            figures.measures, job.chosen if job.chosen[1:] else ["route", *job.chosen]
+        )
         for batch in journal.batches(number):
-            case.add(batch)
+            room_findings.add(batch)
             heat.add(batch)
-        comparisons += case.close()
+        comparisons += room_findings.close()
         stages.append(msgspec.structs.replace(figures, heat_map=heat.heat_map()))
-    for number, case in cases.items():
-        findings += case.findings(comparisons, partial(journal.batches, number))
-    start, file = next(iter(shares.values())).start, job.recipe.origin.file
+    for number, room_findings in by_stage.items():
+        findings += room_findings.findings(comparisons, partial(journal.batches, number))
+    start, file = next(iter(stage_seeds.values())).start, job.recipe.origin.file
     return Figures(
         release=RELEASE,
         recipe=Path(file).stem if file else "recipe",

@@ -9,7 +9,7 @@ from msgspec import Struct
 FALSE_ALARMS = 0.01
 """At most the chance that a whole survey names a room which makes no difference."""
 LEAST_RATIO = 2.0
-"""With enough seeds any difference is certain, so it must also be this large to be told of."""
+"""With enough seeds any difference is certain, so it must also be this large to be reported."""
 _Z = 1.959964
 _TILTS = np.geomspace(0.01, 30, 120)
 
@@ -28,8 +28,8 @@ class Rate(Struct, frozen=True):
         if not total:
             return Rate(0, 0, 0.0, 0.0, 1.0)
         middle = (count + _Z * _Z / 2) / (total + _Z * _Z)
-        spread = _Z * sqrt(count * (total - count) / total + _Z * _Z / 4) / (total + _Z * _Z)
-        low, high = middle - spread if count else 0.0, middle + spread if count < total else 1.0
+        margin = _Z * sqrt(count * (total - count) / total + _Z * _Z / 4) / (total + _Z * _Z)
+        low, high = middle - margin if count else 0.0, middle + margin if count < total else 1.0
         return Rate(count, total, count / total, low, high)
 
     def __str__(self) -> str:
@@ -44,8 +44,8 @@ def percent(share: float) -> str:
     return f"{share:.{max(1, -1 - exponent)}%}"
 
 
-def luck(seen: float, draws: Sequence[float], chances: Sequence[float]) -> float:
-    """At most the chance that some groups of draws, each with its own chance, hit so often.
+def p_value(seen: float, draws: Sequence[float], chances: Sequence[float]) -> float:
+    """An upper bound on the chance of `seen` hits or more, in groups of draws with these chances.
 
     This is Chernoff's bound. Unlike a normal curve it holds for rare events and few seeds, and
     Hoeffding (1963, theorem 4) shows that it holds for draws that are not put back.

@@ -11,7 +11,7 @@ from rich.text import Text
 from latchwork.formats.pictures import palette
 from latchwork.phrases import listing
 from latchwork.survey import words
-from latchwork.survey.figures import Figures, Share, Spread, StageFigures
+from latchwork.survey.figures import Distribution, Figures, RoomShare, StageFigures
 from latchwork.survey.heatmap import binned
 from latchwork.survey.statistics import percent
 
@@ -34,15 +34,15 @@ def show(figures: Figures, console: Console | None = None) -> None:
 
 
 def _stage(stage: StageFigures, has_bars: bool) -> Iterator[RenderableType]:
-    spreads = (
-        [name, *words.spread_cells(spread), _spark(spread) if has_bars else ""]
-        for name, spread in stage.measures.items()
+    distributions = (
+        [name, *words.distribution_cells(distribution), _spark(distribution) if has_bars else ""]
+        for name, distribution in stage.measures.items()
     )
-    yield _table([f"stage {stage.stage}", *words.SPREAD_HEADS, ""], spreads)
+    yield _table([f"stage {stage.stage}", *words.DISTRIBUTION_HEADS, ""], distributions)
     shares = sorted((s for s in stage.rooms if s.asked and s.actual is not None), key=_nearness)
     if shares:
         lines = (
-            [s.room, s.role, percent(s.asked), percent(s.actual or 0), "off" * s.is_off]
+            [s.room, s.role, percent(s.asked), percent(s.actual or 0), words.share_note(s)]
             for s in shares[:_MOST_LINES]
         )
         head = f"rooms (the {_MOST_LINES} furthest out of {len(shares)})"
@@ -59,7 +59,7 @@ def _stage(stage: StageFigures, has_bars: bool) -> Iterator[RenderableType]:
 
 
 def _stages(figures: Figures) -> Iterator[RenderableType]:
-    """Of many stages, the first and those that fared worst."""
+    """Of many stages, the first and those that did worst."""
     main, *others = figures.stages
     others.sort(key=lambda s: (-s.rates.failed.rate, -s.rates.fallback.rate, -s.rates.retried.rate))
     shown = sorted([main, *others[: _MOST_LINES - 1]], key=lambda stage: stage.stage)
@@ -69,18 +69,18 @@ def _stages(figures: Figures) -> Iterator[RenderableType]:
     yield _table(["stage", "seeds", *words.RATE_HEADS], lines)
     notes = ["In brackets are 95% intervals."]
     if hidden := len(figures.stages) - len(shown):
-        notes.append(f"{hidden} more stages fared no worse.")
+        notes.append(f"{hidden} more stages did no worse.")
     if others and figures.never_used:
         notes.append(f"Never used in any stage: {listing(figures.never_used, _MOST_LINES)}.")
     yield Text(" ".join(notes), "dim")
 
 
 def _findings(figures: Figures) -> Iterator[Text]:
-    told = words.told(figures)
-    for finding, text in told[:_MOST_FINDINGS]:
+    sentences = words.finding_sentences(figures)
+    for finding, text in sentences[:_MOST_FINDINGS]:
         seeds = f" (seeds {words.examples(finding.seeds[:3])})" if finding.seeds else ""
         yield Text.assemble(("* ", palette.GOLD.hex), text, (seeds, "dim"))
-    if more := len(told[_MOST_FINDINGS:]):
+    if more := len(sentences[_MOST_FINDINGS:]):
         yield Text(f"{more} more are in the report: -o survey.html or -o survey.json")
     if not figures.findings:
         yield Text(words.NOTHING_FOUND)
@@ -97,12 +97,14 @@ def _table(heads: Sequence[str], lines: Iterable[Sequence[str]]) -> Table:
     return table
 
 
-def _nearness(share: Share) -> float:
-    return -abs(log(share.actual / share.asked)) if share.actual else -np.inf
+def _nearness(share: RoomShare) -> tuple[bool, float]:
+    """Shares that are off come first, and then those with the largest ratio either way."""
+    distance = abs(log(share.actual / share.asked)) if share.actual else np.inf
+    return not share.is_off, -distance
 
 
-def _spark(spread: Spread) -> str:
-    if spread.least == spread.most:
+def _spark(distribution: Distribution) -> str:
+    if distribution.least == distribution.most:
         return ""
-    counts, _ = binned(spread, _SPARK)
+    counts, _ = binned(distribution, _SPARK)
     return "".join(_BARS[height] for height in np.ceil(counts / counts.max() * 8).astype(int))

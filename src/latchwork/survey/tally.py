@@ -1,4 +1,4 @@
-"""The first reading of a stage's batches: rates, causes, spreads, shares and duplicates."""
+"""The first pass over a stage's batches: rates, causes, distributions, shares and duplicates."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -10,10 +10,10 @@ import numpy as np
 from latchwork.layouts.arena.settings import FALLBACK
 from latchwork.recipe.stage import Stage
 from latchwork.survey.batch import Batch, plain
-from latchwork.survey.duplicates import Twins
-from latchwork.survey.figures import Cause, Rates, Share, Spread, StageFigures
-from latchwork.survey.placements import room_numbers
-from latchwork.survey.statistics import FALSE_ALARMS, LEAST_RATIO, Rate, luck
+from latchwork.survey.duplicates import DuplicateCounter
+from latchwork.survey.figures import Cause, Distribution, Rates, StageFigures
+from latchwork.survey.shares import ShareCounter
+from latchwork.survey.statistics import Rate
 from latchwork.survey.where import Column
 
 EXAMPLES = 5
@@ -35,7 +35,7 @@ def rates(counts: list[int], seeds: int) -> Rates:
     return Rates(*(Rate.of(count, seeds) for count in counts))
 
 
-class Values:
+class MeasureValues:
     """One measure's values so far."""
 
     def __init__(self) -> None:
@@ -59,7 +59,7 @@ class Values:
             self._counts[value] += n
             self._first_seeds[value] = min(seed, self._first_seeds.get(value, seed))
 
-    def spread(self) -> Spread | None:
+    def distribution(self) -> Distribution | None:
         if not self._ends:
             return None
         histogram = [(plain(value) or 0, count) for value, count in sorted(self._counts.items())]
@@ -71,22 +71,24 @@ class Values:
             plain(min(max(value, least), most)) or 0 for value in (least, *marks, most)
         )
         seeds = least_seed, self._first_seeds[marks[1]], most_seed
-        return Spread(count, self._sum / count, low, p5, median, p95, high, *seeds, histogram)
+        return Distribution(count, self._sum / count, low, p5, median, p95, high, *seeds, histogram)
 
 
 class Tally:
     """`common` counts the rates over the first `shared` seeds, which every stage is given."""
 
-    def __init__(self, stage: Stage, names: tuple[str, ...], shared: int) -> None:
+    def __init__(self, stage: Stage, names: tuple[str, ...], shared: int, stages: int) -> None:
         self._stage, self._shared = stage, shared
         self.seeds = 0
         self.common = np.zeros(len(_RATES), np.int64)
         self.fallback_seeds: list[int] = []
         self._counts = self.common.copy()
-        self._values = {name: Values() for name in names if name not in ("failed", "fallback")}
+        self._values = {
+            name: MeasureValues() for name in names if name not in ("failed", "fallback")
+        }
         self._causes: dict[tuple[str, str], Cause] = {}
-        self._uses = np.zeros(len(stage.kit.templates), np.int64)
-        self._twins = Twins(), Twins()
+        self._shares = ShareCounter(stage.kit.templates, stages)
+        self._duplicates = DuplicateCounter(), DuplicateCounter()
 
     def add(self, batch: Batch) -> None:
         happened = np.array([batch.columns[name] > 0 for name in _RATES])
@@ -104,46 +106,22 @@ class Tally:
             cause.count += 1
             if len(cause.seeds) < EXAMPLES:
                 cause.seeds.append(batch.first + note.row)
-        self._uses += np.bincount(room_numbers(batch.rooms.codes), minlength=len(self._uses))
+        self._shares.add(batch)
         rows = np.flatnonzero(batch.made)
-        for twins, digests in zip(self._twins, batch.likenesses()[rows].T, strict=True):
-            twins.add(digests, batch.first + rows)
+        for counter, digests in zip(self._duplicates, batch.digest_pairs()[rows].T, strict=True):
+            counter.add(digests, batch.first + rows)
 
     def figures(self) -> StageFigures:
-        spreads = {name: values.spread() for name, values in self._values.items()}
-        shares = self._shares()
+        distributions = {name: values.distribution() for name, values in self._values.items()}
+        shares = self._shares.shares()
         return StageFigures(
             self._stage.number,
             self.seeds,
             rates(self._counts.tolist(), self.seeds),
             sorted(self._causes.values(), key=lambda c: (_KINDS.index(c.kind), -c.count)),
-            {name: spread for name, spread in spreads.items() if spread},
+            {name: distribution for name, distribution in distributions.items() if distribution},
             shares,
             [s.room for s in shares if s.asked and not s.uses and s.role != FALLBACK],
-            self._twins[0].duplicates(),
-            self._twins[1].duplicates(),
+            self._duplicates[0].duplicates(),
+            self._duplicates[1].duplicates(),
         )
-
-    def _shares(self) -> list[Share]:
-        templates = self._stage.kit.templates
-        weights: dict[str, float] = {}
-        totals: Counter[str] = Counter()
-        for template, uses in zip(templates, self._uses.tolist(), strict=True):
-            weights[template.role] = weights.get(template.role, 0) + template.weight
-            totals[template.role] += uses
-        shares = []
-        for template, uses in zip(templates, self._uses.tolist(), strict=True):
-            total = totals[template.role]
-            asked = template.weight and template.weight / weights[template.role]
-            actual = uses / total if total else None
-            is_off = _luck_of_share(uses, total, asked) * 2 * len(templates) < FALSE_ALARMS
-            shares.append(Share(template.name, template.role, uses, asked, actual, is_off))
-        return sorted(shares, key=lambda share: share.role)
-
-
-def _luck_of_share(uses: int, total: int, asked: float) -> float:
-    if uses >= LEAST_RATIO * asked * total:
-        return luck(uses, [total], [asked])
-    if uses * LEAST_RATIO <= asked * total:
-        return luck(total - uses, [total], [1 - asked])
-    return 1.0

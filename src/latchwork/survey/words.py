@@ -3,10 +3,18 @@
 from collections.abc import Iterable, Iterator
 
 from latchwork.phrases import listing, plural
-from latchwork.survey.figures import Duplicates, Figures, Finding, Rates, Spread, StageFigures
+from latchwork.survey.figures import (
+    Distribution,
+    Duplicates,
+    Figures,
+    Finding,
+    Rates,
+    RoomShare,
+    StageFigures,
+)
 
 NOTHING_FOUND = "No room or stage stands out by more than chance would explain."
-SPREAD_HEADS = ("least", "5%", "median", "mean", "95%", "most")
+DISTRIBUTION_HEADS = ("least", "5%", "median", "mean", "95%", "most")
 RATE_HEADS = ("failed", "fell back", "retried")
 
 
@@ -29,8 +37,8 @@ def found(figures: Figures) -> str:
     return f"{rate.count:,} of {rate.total:,} seeds match: {rate}" if rate else ""
 
 
-def told(figures: Figures) -> list[tuple[Finding, str]]:
-    """Each finding with its sentence. One that several stages share is told once."""
+def finding_sentences(figures: Figures) -> list[tuple[Finding, str]]:
+    """Each finding with its sentence. One that several stages share is listed once."""
     alike: dict[object, list[Finding]] = {}
     for f in figures.findings:
         alike.setdefault((f.kind, f.room or f.stage, f.position, f.measure), []).append(f)
@@ -50,6 +58,12 @@ def told(figures: Figures) -> list[tuple[Finding, str]]:
     return sentences
 
 
+def share_note(share: RoomShare) -> str:
+    if share.reason:
+        return f"off: {share.reason}"
+    return "off" if share.is_off else ""
+
+
 def examples(seeds: Iterable[int]) -> str:
     return ", ".join(map(str, seeds))
 
@@ -58,13 +72,20 @@ def rate_cells(rates: Rates) -> list[str]:
     return [str(rate) for rate in (rates.failed, rates.fallback, rates.retried)]
 
 
-def spread_cells(spread: Spread) -> list[str]:
-    values = spread.least, spread.p5, spread.median, spread.mean, spread.p95, spread.most
+def distribution_cells(distribution: Distribution) -> list[str]:
+    values = (
+        distribution.least,
+        distribution.p5,
+        distribution.median,
+        distribution.mean,
+        distribution.p95,
+        distribution.most,
+    )
     return list(map(figure, values))
 
 
 def remarks(stage: StageFigures, most: int) -> Iterator[str]:
-    """Of duplicates, and of up to so many rooms that were never used."""
+    """Sentences on duplicates, and on rooms that were never used, of which `most` are named."""
     levels, maps = _repeats(stage.duplicate_levels), _repeats(stage.duplicate_maps)
     yield f"Duplicate levels: {levels}. Duplicate maps, whatever stands on them: {maps}."
     if stage.never_used:

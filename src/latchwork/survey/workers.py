@@ -26,7 +26,7 @@ Work = Callable[[int, Iterable[int]], T]
 
 MAX_JOBS = 61 if os.name == "nt" else 1024
 MOST_LOSSES = 3
-"""Of one batch, before it is taken to be what kills its workers."""
+"""After this many lost workers on one batch, the batch is taken to be the cause."""
 _AHEAD = 3
 """The batches for each worker that may be under way. It bounds the memory of those that wait."""
 _WATCH_SECONDS, _GRACE_SECONDS = 0.1, 1
@@ -60,45 +60,47 @@ class Workers:
         """The result of each task, once and in order. Close it to stop the workers."""
         tasks = iter(tasks)
         early = list(islice(tasks, self._jobs))
-        if len(early) <= (self._dask is None):
+        # A single task is not worth starting a process for, but a cluster is always used.
+        if not early or (len(early) == 1 and self._dask is None):
             yield from (work(*task) for task in chain(early, tasks))
             return
         try:
-            parcel = cloudpickle.dumps(work)
+            pickled = cloudpickle.dumps(work)
         except (pickle.PicklingError, TypeError) as error:
             raise BadInput(f"a measure or layout cannot be sent to workers: {error}") from None
-        crew = _Pool(len(early)) if self._dask is None else _Cluster(self._dask)
+        pool = _Pool(len(early)) if self._dask is None else _Cluster(self._dask)
         try:
-            yield from _in_order(crew, parcel, chain(early, tasks))
+            yield from _in_order(pool, pickled, chain(early, tasks))
         finally:
-            crew.close()
+            pool.close()
 
 
-def _in_order(crew: "_Pool | _Cluster", parcel: bytes, tasks: Iterator[Task]) -> Iterator[Any]:
+def _in_order(pool: "_Pool | _Cluster", pickled: bytes, tasks: Iterator[Task]) -> Iterator[Any]:
     """A result counts only when it is taken from the head of the queue, so none counts twice."""
     queue: deque[tuple[Task, Future[Any]]] = deque()
     losses = 0
 
     def begun(task: Task) -> tuple[Task, Future[Any]]:
         try:
-            return task, crew.executor.submit(_perform, RELEASE, parcel, task)
+            return task, pool.executor.submit(_run_task, RELEASE, pickled, task)
         except BrokenExecutor as error:
             lost: Future[Any] = Future()
             lost.set_exception(error)
             return task, lost
 
     while True:
-        queue += map(begun, islice(tasks, max(_AHEAD * crew.size() - len(queue), 0)))
+        queue += map(begun, islice(tasks, max(_AHEAD * pool.size() - len(queue), 0)))
         if not queue:
             return
         (_, seeds), future = queue[0]
         try:
             result = future.result()
-        except crew.losses as error:
-            if (losses := losses + 1) >= MOST_LOSSES:
+        except pool.losses as error:
+            losses += 1
+            if losses >= MOST_LOSSES:
                 where = f"seeds {seeds[0]}..{seeds[-1]}"
                 raise WorkersLost(f"workers were lost {losses} times at {where}: {error}") from None
-            crew.recover()
+            pool.recover()
             queue = deque(begun(task) if _is_lost(old) else (task, old) for task, old in queue)
         else:
             queue.popleft()
@@ -110,13 +112,13 @@ def _is_lost(future: Future[Any]) -> bool:
     return future.cancelled() or (future.done() and future.exception() is not None)
 
 
-def _perform(release: str, parcel: bytes, task: Task) -> Any:
-    """Runs in a worker. Each of its threads unpacks the work once, and keeps it to itself."""
+def _run_task(release: str, pickled: bytes, task: Task) -> Any:
+    """Runs in a worker. Each of its threads unpickles the work once, and keeps it to itself."""
     if release != RELEASE:
         raise BadInput(f"a worker has Latchwork {RELEASE}, and this is {release}; they must agree")
-    if getattr(_unpacked, "parcel", None) != parcel:
+    if getattr(_unpacked, "parcel", None) != pickled:
         try:
-            _unpacked.work, _unpacked.parcel = pickle.loads(parcel), parcel
+            _unpacked.work, _unpacked.pickled = pickle.loads(pickled), pickled
         except (ImportError, AttributeError) as error:
             raise BadInput(f"a worker lacks the module of a measure or layout: {error}") from None
     stage, seeds = task
@@ -146,16 +148,16 @@ class _Pool:
         try:
             self._stop.value = True
             self.executor.shutdown(cancel_futures=True)
-        finally:  # A pool that Ctrl-C met as it began or ended would wait for its workers for ever.
+        finally:  # After Ctrl-C during its start or end, a pool would wait for ever.
             self._abandoned.value = True
 
     def _started(self) -> Executor:
         return ProcessPoolExecutor(
-            self._jobs, initializer=_enlist, initargs=(self._stop, self._abandoned)
+            self._jobs, initializer=_start_worker, initargs=(self._stop, self._abandoned)
         )
 
 
-def _enlist(stop: c_bool, abandoned: c_bool) -> None:
+def _start_worker(stop: c_bool, abandoned: c_bool) -> None:
     """A worker leaves Ctrl-C to its parent, and does not outlive it."""
     global _stopped
     _stopped = stop

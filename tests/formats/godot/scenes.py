@@ -103,11 +103,14 @@ class Scene:
             nest = [self.nodes["/".join(steps[: n + 1])] for n in range(len(steps))]
             if all(own.body.get("visible", True) for own in nest):
                 x, y = (sum(own.pair("position")[axis] for own in nest) for axis in (0, 1))
-                wash = [255.0] * 4
+                rgba_factors = [255.0] * 4
                 for own in nest:
-                    wash = [a * b for a, b in zip(wash, own.pair("modulate", [1] * 4), strict=True)]
+                    rgba_factors = [
+                        a * b
+                        for a, b in zip(rgba_factors, own.pair("modulate", [1] * 4), strict=True)
+                    ]
                 for sprite, left, top in self._sprites(node):
-                    tint = Image.new("RGBA", sprite.size, tuple(map(round, wash)))
+                    tint = Image.new("RGBA", sprite.size, tuple(map(round, rgba_factors)))
                     place = round(x + left), round(y + top)
                     canvas.alpha_composite(ImageChops.multiply(sprite, tint), place)
         return canvas

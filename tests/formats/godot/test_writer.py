@@ -88,7 +88,7 @@ def test_gridvania_looks_right(shared, tmp_path):
     assert_looks_right(sample(shared, tmp_path).generate(1), tmp_path)
 
 
-def test_exactly_the_solid_tiles_collide_and_each_tile_tells_its_terrain(tmp_path):
+def test_exactly_the_solid_tiles_collide_and_each_tile_gives_its_terrain(tmp_path):
     level = crypt()
     found = tiles(scene_of(level, tmp_path).nodes["Terrain"])
     assert set(found) == {(x, y) for y, x in np.argwhere(level.tiles).tolist()}

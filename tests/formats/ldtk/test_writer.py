@@ -351,7 +351,7 @@ def test_gridvanias_rooms_make_a_proven_level_whose_tiles_obey_its_rules(shared,
     level = sample(shared, tmp_path).generate(1)
     content = written(level, tmp_path / "level.ldtk")
     source = json.loads(Path(level.art.rooms[level.rooms[0].template].file).read_text("utf-8"))
-    assert level.proof.finishable and level.proof.softlock_free
+    assert latchwork.check(level)
     assert judge.faults(content, tmp_path) == []
     assert content["defs"]["layers"][1:] == source["defs"]["layers"]
     for room, sheet in zip(level.rooms, content["levels"], strict=True):

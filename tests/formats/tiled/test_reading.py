@@ -10,7 +10,7 @@ import zstandard
 from msgspec.structs import replace
 
 from latchwork.art.drawing import FLIP_X, Property
-from latchwork.art.objects import position
+from latchwork.art.object_geometry import position
 from latchwork.errors import BadInput
 from latchwork.formats.files import write_whole
 from latchwork.formats.tiled.cells import decoded

@@ -9,7 +9,7 @@ import pytest
 
 import latchwork
 from latchwork.art.drawing import FLIP_DIAGONAL, FLIP_X, FLIP_Y, FLIPS, TileLayer
-from latchwork.art.objects import position
+from latchwork.art.object_geometry import position
 from latchwork.art.picture import draw
 from latchwork.art.turning import transformed
 from latchwork.formats.art_files import image_files

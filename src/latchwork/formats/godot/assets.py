@@ -6,7 +6,7 @@ from pathlib import Path
 from latchwork.art.drawing import Image, Properties, Property, rgba
 from latchwork.art.image_files import pixels, png_bytes
 from latchwork.formats.art_files import image_file, picture_file, relative_path
-from latchwork.formats.godot.scene import Code, Scene, call, vector
+from latchwork.formats.godot.scene import GodotScene, GodotValue, call, vector
 
 _IMPORTED = {".bmp", ".jpeg", ".jpg", ".png", ".svg", ".tga", ".webp"}
 
@@ -17,7 +17,7 @@ class Assets:
     `nodes` holds the path of each object's node, by its id.
     """
 
-    def __init__(self, scene: Scene, folder: Path) -> None:
+    def __init__(self, scene: GodotScene, folder: Path) -> None:
         self.scene, self.folder = scene, folder
         self.files: dict[Path, bytes] = {}
         self.nodes: dict[int, str] = {}
@@ -28,7 +28,7 @@ class Assets:
     def dictionary(self, properties: Properties) -> dict[str, object] | None:
         return {own.name: self._value(own) for own in properties} or None
 
-    def _texture(self, image: Image) -> Code:
+    def _texture(self, image: Image) -> GodotValue:
         return self.scene.texture(
             relative_path(self._usable(image) or self._copy(image), self.folder)
         )

@@ -5,7 +5,7 @@ from base64 import b64encode
 import numpy as np
 from numpy.typing import NDArray
 
-from latchwork.formats.godot.scene import Code
+from latchwork.formats.godot.scene import GodotValue
 
 MAX_SIDE = 2**15
 CELL = np.dtype([("at", "<i2", 2), ("tile", "<u2", 4)])
@@ -21,5 +21,5 @@ def placed(places: NDArray[np.intp], width: int, keys: NDArray[np.uint16]) -> ND
     return cells
 
 
-def tile_map_data(cells: NDArray[np.void]) -> Code:
-    return Code(f'PackedByteArray("{b64encode(_FORMAT + cells.tobytes()).decode()}")')
+def tile_map_data(cells: NDArray[np.void]) -> GodotValue:
+    return GodotValue(f'PackedByteArray("{b64encode(_FORMAT + cells.tobytes()).decode()}")')

@@ -18,42 +18,42 @@ from latchwork.art.drawing import (
     TileLayer,
     rgba,
 )
-from latchwork.art.objects import along, in_drawing_order, picture_shift
-from latchwork.art.turning import footprint, tile_as_object
+from latchwork.art.object_geometry import along, in_drawing_order, picture_shift
+from latchwork.art.turning import tile_as_object, tile_box
 from latchwork.formats.godot.assets import Assets
 from latchwork.formats.godot.cells import placed, tile_map_data
-from latchwork.formats.godot.scene import Settings, call, vector, vectors
+from latchwork.formats.godot.scene import NodeProperties, call, vector, vectors
 from latchwork.formats.godot.tile_sets import art_tile_set
 from latchwork.geometry import points
 
 
-class _Cells:
+class _LayerCells:
     """A layer's cells that hold tiles. A tile's code is its number, then three bits of flips."""
 
     def __init__(self, layer: TileLayer) -> None:
         self.places = np.flatnonzero(layer.cells != 0)
         gids = layer.cells.take(self.places)
-        self.codes = (gids & TILE_BITS) << 3 | gids >> FLIP_SHIFT
+        self.codes = ((gids & TILE_BITS) << 3) | (gids >> FLIP_SHIFT)
         self.used: list[int] = np.flatnonzero(np.bincount(self.codes)).tolist()
 
 
 def _gid(code: int) -> int:
-    return code >> 3 | (code & 7) << FLIP_SHIFT
+    return (code >> 3) | ((code & 7) << FLIP_SHIFT)
 
 
-class Art:
+class ArtNodes:
     """Adds a drawing's layers to a scene, under one node."""
 
     def __init__(self, art: Drawing, assets: Assets) -> None:
         self.art, self.assets, self.scene = art, assets, assets.scene
         tile_layers = [layer for layer in art.layers if isinstance(layer, TileLayer)]
-        self.cells = {id(layer): _Cells(layer) for layer in tile_layers}
+        self.cells = {id(layer): _LayerCells(layer) for layer in tile_layers}
         used = sorted({code for cells in self.cells.values() for code in cells.used})
         codes = [code for code in used if self._fits(_gid(code))]
         self.tile_set, keys = art_tile_set(art, map(_gid, codes), assets)
         self.keys = np.zeros((max(used, default=0) + 1, 4), np.uint16)
         self.keys[codes] = np.reshape(keys, (-1, 4))
-        self.misfits = sorted(set(used) - set(codes))
+        self.stretched = sorted(set(used) - set(codes))
 
     def add(self, parent: str) -> None:
         """Every node is named before any is written, as an object may refer to a later one."""
@@ -84,19 +84,19 @@ class Art:
         return path
 
     def _fits(self, gid: int) -> bool:
-        """Whether a TileMapLayer can draw a tile: it stretches none."""
+        """Whether a TileMapLayer can draw a tile. It cannot stretch one."""
         tileset, tile = self.art.tile(gid)
         picture = tileset.picture(tile)
-        return picture is not None and sorted(picture[1][2:]) == sorted(
-            footprint(self.art, gid)[2:]
-        )
+        return picture is not None and sorted(picture[1][2:]) == sorted(tile_box(self.art, gid)[2:])
 
     def _look(self, layer: Layer) -> dict[str, object]:
-        nest, wash = (*layer.groups, layer), layer.wash
+        nest, rgba_factors = (*layer.groups, layer), layer.rgba_factors
         inherited = tuple(each for own in nest for each in own.properties)
         return {
             "visible": None if layer.shown else False,
-            "modulate": call("Color", *wash.tolist()) if (wash != 1).any() else None,
+            "modulate": call("Color", *rgba_factors.tolist())
+            if (rgba_factors != 1).any()
+            else None,
             "position": vector(*layer.total_offset) if any(layer.total_offset) else None,
             "metadata/name": layer.name,
             "metadata/class": layer.kind or None,
@@ -105,15 +105,15 @@ class Art:
 
     def _tiles(self, layer: TileLayer, path: str) -> None:
         own, art = self.cells[id(layer)], self.art
-        fitting = ~np.isin(own.codes, self.misfits) if self.misfits else slice(None)
+        fitting = ~np.isin(own.codes, self.stretched) if self.stretched else slice(None)
         data = tile_map_data(placed(own.places[fitting], art.width, self.keys[own.codes[fitting]]))
-        boxes = {footprint(art, _gid(code))[2:] for code in own.used}
+        boxes = {tile_box(art, _gid(code))[2:] for code in own.used}
         # Without sorting by y, large tiles would overlap in the order of Godot's quadrants.
         large = any(width > art.tile_width or height > art.tile_height for width, height in boxes)
         tiles = {"y_sort_enabled": large or None, "tile_map_data": data, "tile_set": self.tile_set}
         self.scene.node(path, "TileMapLayer", self._look(layer) | tiles)
-        misfits = [_gid(code) for code in self.misfits if code in own.used]
-        for x, y in points(np.isin(layer.cells, misfits)) if misfits else ():
+        stretched = [_gid(code) for code in self.stretched if code in own.used]
+        for x, y in points(np.isin(layer.cells, stretched)) if stretched else ():
             thing = tile_as_object(art, int(layer.cells[y, x]), x, y)
             self._object(thing, self.scene.child(path, "Tile"))
 
@@ -122,17 +122,12 @@ class Art:
         if image := layer.image:
             settings |= {"texture": self.assets.texture(image), "centered": False}
         if image and any(layer.repeat):
-            whole = self.art.width * self.art.tile_width, self.art.height * self.art.tile_height
-            (x, width), (y, height) = (
-                (-at, side) if repeats else (0, own)
-                for repeats, at, side, own in zip(
-                    layer.repeat,
-                    layer.total_offset,
-                    whole,
-                    (image.width, image.height),
-                    strict=True,
-                )
-            )
+            left, top = layer.total_offset
+            x, y, width, height = 0.0, 0.0, image.width, image.height
+            if layer.repeat[0]:
+                x, width = -left, self.art.width * self.art.tile_width
+            if layer.repeat[1]:
+                y, height = -top, self.art.height * self.art.tile_height
             settings |= {"texture_repeat": 2, "offset": vector(x, y), "region_enabled": True}
             settings["region_rect"] = call("Rect2", x, y, width, height)
         self.scene.node(path, "Sprite2D", settings)
@@ -169,7 +164,7 @@ class Art:
             yield "flip_v", bool(thing.gid & FLIP_Y) or None
             yield from {"region_enabled": True, "region_rect": call("Rect2", *box)}.items()
 
-    def _shape(self, thing: Object, path: str, settings: Settings) -> None:
+    def _shape(self, thing: Object, path: str, settings: NodeProperties) -> None:
         scene, width, height = self.scene, thing.width, thing.height
         if thing.shape == "polygon" and len(thing.points) > 2:
             scene.node(path, "Area2D", settings)

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-Settings = Mapping[str, object]
+NodeProperties = Mapping[str, object]
 """Properties by name. One that is `None` is left at Godot's default."""
 
 _ESCAPES = {code: f"\\u{code:04x}" for code in range(1, 32)} | {
@@ -14,23 +14,23 @@ _ESCAPES = {code: f"\\u{code:04x}" for code in range(1, 32)} | {
     ord('"'): '\\"',
     ord("\\"): "\\\\",
 }
-# Godot forbids . : @ / " % in a node's name. The other signs would only make it hard to reach.
+# Godot forbids . : @ / " % in a node's name. Other punctuation would only make it hard to reach.
 _NOT_IN_NAMES = re.compile(r"[^\w -]")
 
 
-class Code(str):
+class GodotValue(str):
     """A value that is already in Godot's notation."""
 
 
-def call(type: str, *arguments: object) -> Code:
-    return Code(f"{type}({', '.join(map(_argument, arguments))})")
+def call(type: str, *arguments: object) -> GodotValue:
+    return GodotValue(f"{type}({', '.join(map(_argument, arguments))})")
 
 
-def vector(x: float, y: float) -> Code:
-    return Code(f"Vector2({_argument(x)}, {_argument(y)})")
+def vector(x: float, y: float) -> GodotValue:
+    return GodotValue(f"Vector2({_argument(x)}, {_argument(y)})")
 
 
-def vectors(points: Iterable[tuple[float, float]]) -> Code:
+def vectors(points: Iterable[tuple[float, float]]) -> GodotValue:
     return call("PackedVector2Array", *(number for point in points for number in point))
 
 
@@ -40,7 +40,7 @@ def quoted(text: str) -> str:
 
 def written(value: object) -> str:
     if isinstance(value, str):
-        return value if isinstance(value, Code) else quoted(value)
+        return value if isinstance(value, GodotValue) else quoted(value)
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, int):
@@ -55,20 +55,20 @@ def written(value: object) -> str:
     return "null"
 
 
-class Scene:
+class GodotScene:
     """Resources and nodes, in the order in which they were added. A node is known by its path."""
 
-    def __init__(self, root: str, settings: Settings) -> None:
+    def __init__(self, root: str, settings: NodeProperties) -> None:
         self._textures: dict[str, str] = {}
         self._resources: dict[tuple[str, str], str] = {}
         self._nodes = [f'[node name="{root}" type="Node2D"]\n{_body(settings)}']
         self._paths: set[str] = set()
         self._repeats: Counter[str] = Counter()
 
-    def texture(self, path: str) -> Code:
+    def texture(self, path: str) -> GodotValue:
         return call("ExtResource", self._textures.setdefault(path, str(len(self._textures) + 1)))
 
-    def resource(self, type: str, settings: Settings) -> Code:
+    def resource(self, type: str, settings: NodeProperties) -> GodotValue:
         """A resource within the scene. Equal ones are shared."""
         name = f"{type}_{len(self._resources) + 1}"
         return call("SubResource", self._resources.setdefault((type, _body(settings)), name))
@@ -83,7 +83,7 @@ class Scene:
         self._paths.add(path)
         return path
 
-    def node(self, path: str, type: str, settings: Settings, group: str = "") -> str:
+    def node(self, path: str, type: str, settings: NodeProperties, group: str = "") -> str:
         parent, _, name = path.rpartition("/")
         groups = f" groups=[{quoted(group)}]" if group else ""
         heading = f'[node name="{name}" type="{type}" parent="{parent or "."}"{groups}]'
@@ -91,7 +91,7 @@ class Scene:
         return path
 
     def area(
-        self, path: str, size: tuple[float, float], settings: Settings, group: str = ""
+        self, path: str, size: tuple[float, float], settings: NodeProperties, group: str = ""
     ) -> None:
         """An Area2D whose position is the top left of a rectangle."""
         self.node(path, "Area2D", settings, group)
@@ -117,7 +117,7 @@ def _argument(value: object) -> str:
     return written(value)
 
 
-def _body(settings: Settings) -> str:
+def _body(settings: NodeProperties) -> str:
     return "".join(
         [f"{key} = {written(value)}\n" for key, value in settings.items() if value is not None]
     )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +10,10 @@ from PIL import Image as Pillow
 
 from latchwork.art.drawing import FLIP_DIAGONAL, FLIP_X, FLIP_Y, Drawing, Image, Tile, Tileset
 from latchwork.art.image_files import png_bytes
-from latchwork.art.objects import outline
-from latchwork.art.turning import footprint
+from latchwork.art.object_geometry import outline
+from latchwork.art.turning import tile_box
 from latchwork.formats.godot.assets import Assets
-from latchwork.formats.godot.scene import Code, call, vectors
+from latchwork.formats.godot.scene import GodotValue, call, vectors
 from latchwork.geometry import Box, Point, Spot
 from latchwork.movement.terrain import OUTSIDE, Terrain
 
@@ -32,10 +33,10 @@ class _Atlas(NamedTuple):
     size: Point
     spacing: int = 0
     animated: int = 0
-    """Tells apart the atlases of animations, whose frames may be no tiles themselves."""
+    """Gives each animation its own atlas, since Godot does not let a frame be a tile too."""
 
 
-def terrain_tile_set(terrain: tuple[Terrain, ...], size: Point, assets: Assets) -> Code:
+def terrain_tile_set(terrain: tuple[Terrain, ...], size: Point, assets: Assets) -> GodotValue:
     """Terrain n is the tile in column n % 16 and row n // 16."""
     x, y = size[0] / 2, size[1] / 2
     square = vectors([(-x, -y), (x, -y), (x, y), (-x, y)])
@@ -54,7 +55,9 @@ def terrain_tile_set(terrain: tuple[Terrain, ...], size: Point, assets: Assets) 
     return _tile_set([source], size, 1, _TERRAIN_DATA, assets)
 
 
-def art_tile_set(art: Drawing, gids: Iterable[int], assets: Assets) -> tuple[Code, list[TileKey]]:
+def art_tile_set(
+    art: Drawing, gids: Iterable[int], assets: Assets
+) -> tuple[GodotValue, list[TileKey]]:
     """A TileSet with a tile for each gid, which must have a picture, and the keys of those."""
     atlases: dict[_Atlas, dict[str, object]] = defaultdict(dict)
     sources: dict[_Atlas, int] = {}
@@ -91,7 +94,7 @@ def _tile_set(
     collision: int,
     data: dict[str, int],
     assets: Assets,
-) -> Code:
+) -> GodotValue:
     settings: dict[str, object] = {"tile_size": call("Vector2i", *size)}
     settings["physics_layer_0/collision_layer"] = collision
     for number, (name, type) in enumerate(data.items()):
@@ -138,7 +141,7 @@ def _tile_data(art: Drawing, gid: int, assets: Assets) -> Iterator[tuple[str, ob
     tile = tileset.tiles.get(number, Tile())
     yield from ((name, True) for name, flip in _FLIPS.items() if gid & flip)
     # Godot centres a tile on its cell, and then moves it against its origin.
-    left, top, width, height = footprint(art, gid)
+    left, top, width, height = tile_box(art, gid)
     x, y = left + (width - art.tile_width) / 2, top + (height - art.tile_height) / 2
     if x or y:
         yield "texture_origin", call("Vector2i", -round(x), -round(y))
@@ -160,7 +163,7 @@ def _flipped(spot: Spot, gid: int, width: int, height: int) -> Spot:
 
 def _swatches(terrain: tuple[Terrain, ...], size: Point) -> Image:
     """A plain colour for each terrain, to be seen in the editor or where a level has no art."""
-    colours = np.zeros((-(-len(terrain) // 16) * 16, 3), np.uint8)
+    colours = np.zeros((ceil(len(terrain) / 16) * 16, 3), np.uint8)
     colours[: len(terrain)] = [_colour(own) for own in terrain]
     picture = colours.reshape(-1, 16, 3).repeat(size[1], axis=0).repeat(size[0], axis=1)
     return Image(None, picture.shape[1], picture.shape[0], png_bytes(Pillow.fromarray(picture)))

@@ -11,8 +11,8 @@ from latchwork.formats.artwork import level_art
 from latchwork.formats.files import refusal
 from latchwork.formats.godot.assets import Assets
 from latchwork.formats.godot.cells import MAX_SIDE, placed, tile_map_data
-from latchwork.formats.godot.layers import Art
-from latchwork.formats.godot.scene import Scene, Settings, vector
+from latchwork.formats.godot.layers import ArtNodes
+from latchwork.formats.godot.scene import GodotScene, NodeProperties, vector
 from latchwork.formats.godot.tile_sets import terrain_tile_set
 from latchwork.geometry import Box, Point, box_around
 from latchwork.level.model import Level
@@ -27,17 +27,17 @@ def write_godot(level: Level, path: Path) -> dict[Path, bytes]:
         raise refusal(path, f"the level is past Godot's limit of {MAX_SIDE:,} tiles a side")
     art = level_art(level)
     size = art.tile_width, art.tile_height
-    scene = Scene("Level", {"texture_filter": _NEAREST, **_about(level)})
+    scene = GodotScene("Level", {"texture_filter": _NEAREST, **_about(level)})
     assets = Assets(scene, real_folder(path))
     _terrain(level, art, assets)
-    Art(art, assets).add(scene.node("Art", "Node2D", {}))
+    ArtNodes(art, assets).add(scene.node("Art", "Node2D", {}))
     _rooms(level, size, scene)
     _doors(level, size, scene)
     _entities(level, size, scene)
     return assets.files | {path: scene.text().encode()}
 
 
-def _about(level: Level) -> Settings:
+def _about(level: Level) -> NodeProperties:
     kept = ("layout", "has", "consumable", "switches")
     movement = msgspec.to_builtins(level.movement)
     return _metadata(level, *kept) | {
@@ -47,7 +47,7 @@ def _about(level: Level) -> Settings:
 
 
 def _terrain(level: Level, art: Drawing, assets: Assets) -> None:
-    """Hidden under any art. It collides all the same."""
+    """Hidden under any art. It still collides."""
     places = np.flatnonzero(level.tiles != OUTSIDE)
     keys = np.array([(0, n % 16, n // 16, 0) for n in range(len(level.terrain))], np.uint16)
     settings = {
@@ -58,7 +58,7 @@ def _terrain(level: Level, art: Drawing, assets: Assets) -> None:
     assets.scene.node("Terrain", "TileMapLayer", settings)
 
 
-def _rooms(level: Level, size: Point, scene: Scene) -> None:
+def _rooms(level: Level, size: Point, scene: GodotScene) -> None:
     parent = scene.node("Rooms", "Node2D", {})
     for room in level.rooms:
         kept = ("id", "template", "role", "depth", "tags", "mirror", "turn", "path", "cell", "node")
@@ -67,7 +67,7 @@ def _rooms(level: Level, size: Point, scene: Scene) -> None:
         _area(scene, path, box, size, _metadata(room, *kept), "room")
 
 
-def _doors(level: Level, size: Point, scene: Scene) -> None:
+def _doors(level: Level, size: Point, scene: GodotScene) -> None:
     parent = scene.node("Doors", "Node2D", {})
     for door in level.doors:
         box = box_around(door.tiles)
@@ -75,7 +75,7 @@ def _doors(level: Level, size: Point, scene: Scene) -> None:
         _area(scene, scene.child(parent, f"Door_{door.id}"), box, size, kept, "door")
 
 
-def _entities(level: Level, size: Point, scene: Scene) -> None:
+def _entities(level: Level, size: Point, scene: GodotScene) -> None:
     parent = scene.node("Entities", "Node2D", {})
     for entity in level.entities:
         settings = {"position": vector((entity.x + 0.5) * size[0], (entity.y + 0.5) * size[1])}
@@ -84,7 +84,9 @@ def _entities(level: Level, size: Point, scene: Scene) -> None:
         scene.node(scene.child(parent, name), "Marker2D", settings | kept, entity.kind)
 
 
-def _area(scene: Scene, path: str, box: Box, size: Point, kept: Settings, group: str) -> None:
+def _area(
+    scene: GodotScene, path: str, box: Box, size: Point, kept: NodeProperties, group: str
+) -> None:
     x, y, width, height = (tiles * pixels for tiles, pixels in zip(box, size * 2, strict=True))
     scene.area(path, (width, height), {"position": vector(x, y), **kept}, group)
 

@@ -40,6 +40,9 @@ def _side(own: Box, other: Box) -> str:
     )
     if min(across, down) < 0:
         return ""
-    north_south = "ns"[other[1] > own[1]] if down <= min(across, 1) else ""
-    west_east = "we"[other[0] > own[0]] if across <= min(down, 1) else ""
+    north_south = west_east = ""
+    if down <= min(across, 1):
+        north_south = "s" if other[1] > own[1] else "n"
+    if across <= min(down, 1):
+        west_east = "e" if other[0] > own[0] else "w"
     return north_south + west_east or "o"

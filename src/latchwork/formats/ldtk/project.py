@@ -16,14 +16,14 @@ from latchwork.art.references import linked_path
 from latchwork.errors import BadInput, Fault
 from latchwork.formats.files import keyed_refusal, read_text, refusal
 from latchwork.formats.ldtk.schema import (
-    Colour,
     Definitions,
     GridPoint,
     Json,
-    Layer,
     LayerDef,
+    LayerInstance,
+    LdtkColour,
+    LdtkLevel,
     Reference,
-    Sheet,
     TileRect,
     TilesetDef,
     World,
@@ -38,17 +38,17 @@ _FIELD_ITEMS: dict[str, Any] = {
     "Int": list[int | None],
     "Float": list[float | None],
     "Bool": list[bool | None],
-    "Color": list[Colour | None],
+    "Color": list[LdtkColour | None],
     "Point": list[GridPoint | None],
     "Tile": list[TileRect | None],
     "EntityRef": list[Reference | None],
 }
 
 
-class Project(Struct, frozen=True, eq=False, dict=True):
+class LdtkProject(Struct, frozen=True, eq=False, dict=True):
     """`settings` is the file's JSON without its levels, brought up to LDtk 1.5.3.
 
-    `sheets` are the levels of all its worlds, under their names as rooms. `resizable` holds
+    `ldtk_levels` are the levels of all its worlds, under their names as rooms. `resizable` holds
     the uids of the entities that may change their size.
     """
 
@@ -57,7 +57,7 @@ class Project(Struct, frozen=True, eq=False, dict=True):
     layers: dict[int, LayerDef]
     tilesets: dict[int, TilesetDef]
     resizable: frozenset[int]
-    sheets: dict[str, Sheet]
+    ldtk_levels: dict[str, LdtkLevel]
 
     @cached_property
     def grid_size(self) -> int:
@@ -68,15 +68,15 @@ class Project(Struct, frozen=True, eq=False, dict=True):
         return min(sizes, default=16)
 
     @cached_property
-    def sought(self) -> set[str]:
+    def referenced(self) -> set[str]:
         """The iids of the entities to which another level refers."""
         return {
             item["entityIid"]
-            for sheet in self.sheets.values()
-            for field in sheet.all_fields
+            for ldtk_level in self.ldtk_levels.values()
+            for field in ldtk_level.all_fields
             if field.item_type == "EntityRef"
             for item in filter(None, field.items)
-            if item.get("levelIid") != sheet.iid
+            if item.get("levelIid") != ldtk_level.iid
         }
 
     def file(self, relative: str) -> Path:
@@ -89,16 +89,16 @@ class _Version(Struct):
 
 
 class _Contents(Struct):
-    levels: list[Sheet] = []
+    levels: list[LdtkLevel] = []
     worlds: list[World] = []
 
 
-class _Settings(Struct):
+class _ProjectSettings(Struct):
     defs: Definitions
     flags: list[str]
 
 
-def read_project(path: Path) -> Project:
+def read_project(path: Path) -> LdtkProject:
     with reading(path):
         text = read_text(path, MAX_FILE_BYTES)
         version = msgspec.json.decode(text, type=_Version).json_version
@@ -109,21 +109,23 @@ def read_project(path: Path) -> Project:
         kept = {key: part for key, part in parts.items() if key not in ("levels", "worlds")}
         settings = completed({key: msgspec.json.decode(part) for key, part in kept.items()})
         _refuse_depth(settings)
-        defs = msgspec.convert(settings, _Settings, strict=False).defs
+        defs = msgspec.convert(settings, _ProjectSettings, strict=False).defs
     for own, entity in zip(settings["defs"]["entities"], defs.entities, strict=True):
         own["maxCount"] = entity.max_count  # It may have come as text.
     layers = {layer.uid: layer for layer in defs.layers}
     tilesets = {tileset.uid: tileset for tileset in defs.tilesets}
     resizable = frozenset(own.uid for own in defs.entities if own.resizable_x or own.resizable_y)
-    project = Project(path.resolve(), settings, layers, tilesets, resizable, {})
-    for name, sheet in _named(contents):
-        if name in project.sheets:
+    project = LdtkProject(path.resolve(), settings, layers, tilesets, resizable, {})
+    for name, ldtk_level in _named(contents):
+        if name in project.ldtk_levels:
             raise refusal(path, f"two levels are called {name!r}")
-        project.sheets[name] = _whole(sheet, project)
-    cells = sum(sheet.px_wid * sheet.px_hei for sheet in project.sheets.values())
+        project.ldtk_levels[name] = _whole(ldtk_level, project)
+    cells = sum(
+        ldtk_level.px_wid * ldtk_level.px_hei for ldtk_level in project.ldtk_levels.values()
+    )
     if cells // project.grid_size**2 * len(layers) > MAX_PROJECT_CELLS:
         raise refusal(path, f"its levels' layers are past the limit of {MAX_PROJECT_CELLS:,} cells")
-    if not project.sheets:
+    if not project.ldtk_levels:
         raise refusal(path, "the project has no levels")
     return project
 
@@ -160,50 +162,52 @@ def _defaults() -> dict[str, Json]:
     return tables | {"levelFields": tables["fieldDefs"], "externalEnums": tables["enums"]}
 
 
-def _named(contents: _Contents) -> Iterator[tuple[str, Sheet]]:
+def _named(contents: _Contents) -> Iterator[tuple[str, LdtkLevel]]:
     """Each level under its identifier, after its world's where several worlds use the same."""
-    levels = [("World", sheet) for sheet in contents.levels]
-    levels += [(world.identifier, sheet) for world in contents.worlds for sheet in world.levels]
-    uses = Counter(sheet.identifier for _, sheet in levels)
-    for world, sheet in levels:
-        shared = contents.worlds and uses[sheet.identifier] > 1
-        yield f"{world}_{sheet.identifier}" if shared else sheet.identifier, sheet
+    levels = [("World", ldtk_level) for ldtk_level in contents.levels]
+    levels += [
+        (world.identifier, ldtk_level) for world in contents.worlds for ldtk_level in world.levels
+    ]
+    uses = Counter(ldtk_level.identifier for _, ldtk_level in levels)
+    for world, ldtk_level in levels:
+        shared = contents.worlds and uses[ldtk_level.identifier] > 1
+        yield f"{world}_{ldtk_level.identifier}" if shared else ldtk_level.identifier, ldtk_level
 
 
-def _whole(sheet: Sheet, project: Project) -> Sheet:
+def _whole(ldtk_level: LdtkLevel, project: LdtkProject) -> LdtkLevel:
     """A level with its layers, which may lie in a file of its own."""
     path = project.path
-    if sheet.layer_instances is None and sheet.external_rel_path:
-        path = project.file(sheet.external_rel_path)
+    if ldtk_level.layer_instances is None and ldtk_level.external_rel_path:
+        path = project.file(ldtk_level.external_rel_path)
         with reading(path):
-            own = msgspec.json.decode(read_text(path, MAX_FILE_BYTES), type=Sheet, strict=False)
-        sheet = structs.replace(own, external_rel_path=sheet.external_rel_path)
-    for key, flaw in _flaws(sheet, project):
-        raise BadInput(Fault(flaw, file=str(path), key=key))
-    return sheet
+            own = msgspec.json.decode(read_text(path, MAX_FILE_BYTES), type=LdtkLevel, strict=False)
+        ldtk_level = structs.replace(own, external_rel_path=ldtk_level.external_rel_path)
+    for key, problem in _problems(ldtk_level, project):
+        raise BadInput(Fault(problem, file=str(path), key=key))
+    return ldtk_level
 
 
-def _flaws(sheet: Sheet, project: Project) -> Iterator[tuple[str, str]]:
-    if sheet.layer_instances is None:
-        yield sheet.identifier, "the level has neither layers nor a file of its own"
+def _problems(ldtk_level: LdtkLevel, project: LdtkProject) -> Iterator[tuple[str, str]]:
+    if ldtk_level.layer_instances is None:
+        yield ldtk_level.identifier, "the level has neither layers nor a file of its own"
     finest = min([project.grid_size, *(own.grid_size for own in project.layers.values())])
-    sizes = [(sheet.px_wid // finest + 1) * (sheet.px_hei // finest + 1)]
-    sizes += [(layer.columns + 1) * (layer.rows + 1) for layer in sheet.layers]
+    sizes = [(ldtk_level.px_wid // finest + 1) * (ldtk_level.px_hei // finest + 1)]
+    sizes += [(layer.columns + 1) * (layer.rows + 1) for layer in ldtk_level.layers]
     if max(sizes) > MAX_LAYER_CELLS:
-        yield sheet.identifier, f"the level is past the limit of {MAX_LAYER_CELLS:,} cells"
-    if len({entity.iid for entity in sheet.entities}) < len(sheet.entities):
-        yield sheet.identifier, "two of the level's entities have the same iid"
-    for field in sheet.all_fields:
+        yield ldtk_level.identifier, f"the level is past the limit of {MAX_LAYER_CELLS:,} cells"
+    if len({entity.iid for entity in ldtk_level.entities}) < len(ldtk_level.entities):
+        yield ldtk_level.identifier, "two of the level's entities have the same iid"
+    for field in ldtk_level.all_fields:
         try:
             msgspec.convert(field.items, _FIELD_ITEMS.get(field.item_type, list[str | None]))
         except msgspec.ValidationError:
-            yield f"{sheet.identifier}.{field.name}", f"the value is no {field.type}"
-    for layer in sheet.layers:
-        for flaw in _layer_flaws(layer, project):
-            yield f"{sheet.identifier}.{layer.name}", flaw
+            yield f"{ldtk_level.identifier}.{field.name}", f"the value is no {field.type}"
+    for layer in ldtk_level.layers:
+        for problem in _layer_problems(layer, project):
+            yield f"{ldtk_level.identifier}.{layer.name}", problem
 
 
-def _layer_flaws(layer: Layer, project: Project) -> Iterator[str]:
+def _layer_problems(layer: LayerInstance, project: LdtkProject) -> Iterator[str]:
     definition = project.layers.get(layer.layer_def_uid)
     if definition is None or (definition.type, definition.grid_size) != (
         layer.kind,
@@ -221,7 +225,7 @@ def _layer_flaws(layer: Layer, project: Project) -> Iterator[str]:
 
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
-    """Turns a flaw in a file's JSON into our own error."""
+    """Turns an error in a file's JSON into our own error."""
     try:
         yield
     except RecursionError:

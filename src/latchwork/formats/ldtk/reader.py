@@ -14,12 +14,12 @@ from latchwork.art.changes import Changes
 from latchwork.art.composing import PlacedArt
 from latchwork.art.drawing import Drawing, Object, Properties, Property
 from latchwork.art.references import RoomArt
-from latchwork.formats.ldtk.doorways import Mason, is_door_art, room_values
 from latchwork.formats.ldtk.entities import with_entities_changed
-from latchwork.formats.ldtk.project import Project, read_project, reading
-from latchwork.formats.ldtk.schema import Entity, Field, Layer, Sheet
-from latchwork.formats.ldtk.split_layers import strata
+from latchwork.formats.ldtk.project import LdtkProject, read_project, reading
+from latchwork.formats.ldtk.schema import EntityInstance, FieldInstance, LayerInstance, LdtkLevel
+from latchwork.formats.ldtk.split_layers import split_layers
 from latchwork.formats.ldtk.tilesets import Tilesets
+from latchwork.formats.ldtk.wall_editor import WallEditor, is_door_art, room_values
 from latchwork.geometry import Point, points
 
 _PLAIN_TYPES = {"Int": "int", "Float": "float", "Bool": "bool", "Color": "color"}
@@ -29,56 +29,57 @@ def read_ldtk(path: Path) -> list[Drawing]:
     """A drawing for each level of a project, in all its worlds."""
     project = read_project(path)
     tilesets = Tilesets(project)
-    origins = [Origin(project, name, tilesets) for name in project.sheets]
+    origins = [LdtkOrigin(project, name, tilesets) for name in project.ldtk_levels]
     with reading(path):
-        return [origin.drawing(origin.sheet) for origin in origins]
+        return [origin.drawing(origin.ldtk_level) for origin in origins]
 
 
-class Origin:
+class LdtkOrigin:
     """The level of a project that a drawing came from."""
 
-    def __init__(self, project: Project, name: str, tilesets: Tilesets) -> None:
+    def __init__(self, project: LdtkProject, name: str, tilesets: Tilesets) -> None:
         self.project, self.name, self.tilesets = project, name, tilesets
-        self.sheet, self.size = project.sheets[name], project.grid_size
-        self.width, self.height = (
-            -(-self.sheet.px_wid // self.size),
-            -(-self.sheet.px_hei // self.size),
-        )
-        self._entities = self.sheet.entities
-        self._masons: dict[RoomArt, Mason] = {}
+        self.ldtk_level, self.size = project.ldtk_levels[name], project.grid_size
+        self.width, self.height = self.ldtk_level.size_in_cells(self.size)
+        self._entities = self.ldtk_level.entities
+        self._wall_editors: dict[RoomArt, WallEditor] = {}
 
     def model(self, cell: Point, kind: str, art: RoomArt) -> Point:
-        return self._mason(art).model(cell, kind)
+        return self._wall_editor(art).model(cell, kind)
 
     def redraw(self, changes: Changes, art: RoomArt) -> Drawing:
-        return self.drawing(self._mason(art).rebuilt(changes))
+        return self.drawing(self._wall_editor(art).rebuilt(changes))
 
-    def finished(self, placed: PlacedArt) -> Sheet:
+    def finished(self, placed: PlacedArt) -> LdtkLevel:
         """The level rebuilt, with the designer's door art only at the doors where it belongs."""
         changes = placed.changes
-        sheet = self._mason(placed.art).rebuilt(changes) if any(changes) else self.sheet
-        if any(map(is_door_art, sheet.layers)):
+        ldtk_level = (
+            self._wall_editor(placed.art).rebuilt(changes) if any(changes) else self.ldtk_level
+        )
+        if any(map(is_door_art, ldtk_level.layers)):
             shown = placed.room.finished(changes).layers
-            layers = [self._shown(own, shown) if is_door_art(own) else own for own in sheet.layers]
-            sheet = structs.replace(sheet, layer_instances=layers)
-        return with_entities_changed(self.project, sheet, placed, self._ids)
+            layers = [
+                self._shown(own, shown) if is_door_art(own) else own for own in ldtk_level.layers
+            ]
+            ldtk_level = structs.replace(ldtk_level, layer_instances=layers)
+        return with_entities_changed(self.project, ldtk_level, placed, self._ids)
 
-    def entity(self, object_id: int) -> Entity:
+    def entity(self, object_id: int) -> EntityInstance:
         """The entity that an object of the drawing was made from."""
         return self._entities[object_id - 1]
 
-    def _mason(self, art: RoomArt) -> Mason:
-        if art not in self._masons:
-            self._masons[art] = Mason(self.project, self.sheet, art)
-        return self._masons[art]
+    def _wall_editor(self, art: RoomArt) -> WallEditor:
+        if art not in self._wall_editors:
+            self._wall_editors[art] = WallEditor(self.project, self.ldtk_level, art)
+        return self._wall_editors[art]
 
-    def drawing(self, sheet: Sheet) -> Drawing:
-        left = {entity.iid for entity in sheet.entities}
+    def drawing(self, ldtk_level: LdtkLevel) -> Drawing:
+        left = {entity.iid for entity in ldtk_level.entities}
         ids = {iid: number if iid in left else 0 for iid, number in self._ids.items()}
         spare_ids = count(len(ids) + 1)
         layers = list(self._backdrop(spare_ids))
-        for layer in reversed(sheet.layers):
-            layers += self._layers(layer, sheet, ids, spare_ids)
+        for layer in reversed(ldtk_level.layers):
+            layers += self._layers(layer, ldtk_level, ids, spare_ids)
         return Drawing(
             name=self.name,
             width=self.width,
@@ -87,10 +88,10 @@ class Origin:
             tile_height=self.size,
             tilesets=self.tilesets.all,
             layers=tuple(layers),
-            properties=self._properties(sheet.field_instances, ids, self.size),
-            background=sheet.background.lower(),
+            properties=self._properties(ldtk_level.field_instances, ids, self.size),
+            background=ldtk_level.background.lower(),
             file=self.project.path,
-            linked=(self.project.file(own),) if (own := sheet.external_rel_path) else (),
+            linked=(self.project.file(own),) if (own := ldtk_level.external_rel_path) else (),
             origin=self,
         )
 
@@ -99,7 +100,7 @@ class Origin:
         """Each entity's number as an object, which it keeps when others are walled in."""
         return {entity.iid: number for number, entity in enumerate(self._entities, 1)}
 
-    def _shown(self, layer: Layer, shown: tuple[art.Layer, ...]) -> Layer:
+    def _shown(self, layer: LayerInstance, shown: tuple[art.Layer, ...]) -> LayerInstance:
         parts = [part for part in shown if part.name == layer.name]
         cells = {at for p in parts if isinstance(p, art.TileLayer) for at in points(p.cells != 0)}
         ids = {o.id for p in parts if isinstance(p, art.ObjectLayer) for o in p.objects}
@@ -108,7 +109,11 @@ class Origin:
         return structs.replace(layer, visible=True, entity_instances=entities)
 
     def _layers(
-        self, layer: Layer, sheet: Sheet, ids: dict[str, int], spare_ids: Iterator[int]
+        self,
+        layer: LayerInstance,
+        ldtk_level: LdtkLevel,
+        ids: dict[str, int],
+        spare_ids: Iterator[int],
     ) -> Iterator[art.Layer]:
         definition = self.project.layers[layer.layer_def_uid]
         look: dict[str, Any] = {
@@ -122,7 +127,7 @@ class Origin:
             objects = tuple(self._object(entity, layer, ids) for entity in layer.entity_instances)
             yield art.ObjectLayer(**look, objects=objects)
         if layer.kind == "IntGrid":
-            values = room_values(layer, sheet, self.size).astype(np.uint32)
+            values = room_values(layer, ldtk_level, self.size).astype(np.uint32)
             names = {
                 own.value: own.identifier or str(own.value) for own in definition.int_grid_values
             }
@@ -132,11 +137,11 @@ class Origin:
             side = self.project.tilesets[layer.tileset_uid or 0].tile_grid_size
             cells = np.zeros((self.height, self.width), np.uint32)
             blank = art.TileLayer(**look, cells=cells, automatic=layer.kind != "Tiles")
-            yield from strata(tiles, gids, side, blank, self.size, spare_ids)
+            yield from split_layers(tiles, gids, side, blank, self.size, spare_ids)
 
-    def _object(self, entity: Entity, layer: Layer, ids: dict[str, int]) -> Object:
+    def _object(self, entity: EntityInstance, layer: LayerInstance, ids: dict[str, int]) -> Object:
         fields = self._properties(entity.field_instances, ids, layer.grid_size)
-        sought = entity.iid in self.project.sought
+        referenced = entity.iid in self.project.referenced
         return Object(
             id=ids[entity.iid],
             kind=entity.name,
@@ -144,19 +149,23 @@ class Origin:
             y=entity.corner[1],
             width=entity.width,
             height=entity.height,
-            gid=self.tilesets.cutting(entity.tile),
-            properties=fields + art.plain_properties(iid=entity.iid if sought else None),
+            gid=self.tilesets.gid_of_rect(entity.tile),
+            properties=fields + art.plain_properties(iid=entity.iid if referenced else None),
         )
 
     def _backdrop(self, ids: Iterator[int]) -> Iterator[art.Layer]:
         """The background image, as an object, since only objects can be scaled."""
-        if (backdrop := self.sheet.backdrop) and (gid := self.tilesets.backdrop(self.sheet)):
+        if (backdrop := self.ldtk_level.backdrop) and (
+            gid := self.tilesets.backdrop(self.ldtk_level)
+        ):
             (x, y), (_, _, width, height) = backdrop.top_left_px, backdrop.crop_rect
             width, height = width * backdrop.scale[0], height * backdrop.scale[1]
             picture = Object(id=next(ids), x=x, y=y, width=width, height=height, gid=gid)
             yield art.ObjectLayer(name="Background image", objects=(picture,))
 
-    def _properties(self, fields: list[Field], ids: dict[str, int], grid: int) -> Properties:
+    def _properties(
+        self, fields: list[FieldInstance], ids: dict[str, int], grid: int
+    ) -> Properties:
         found = []
         for field in fields:
             values = [item for item in field.items if item is not None]

@@ -1,4 +1,4 @@
-"""Each room of a level as an LDtk level, in the definitions of one catalogue."""
+"""Each room of a level as an LDtk level, using the merged definitions."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -10,13 +10,13 @@ from msgspec import Raw, structs
 
 from latchwork.art.composing import PlacedArt
 from latchwork.art.merging import overlap
-from latchwork.art.things import Loan
+from latchwork.art.moved_things import CopiedEnd
 from latchwork.errors import BadInput, Fault
-from latchwork.formats.artwork import loans, room_drawings
-from latchwork.formats.ldtk.catalogue import Catalogue
-from latchwork.formats.ldtk.reader import Origin
-from latchwork.formats.ldtk.schema import Entity, Sheet
-from latchwork.formats.ldtk.text_rooms import Imitation, TextRooms
+from latchwork.formats.artwork import copied_ends, room_drawings
+from latchwork.formats.ldtk.definitions import MergedDefinitions
+from latchwork.formats.ldtk.reader import LdtkOrigin
+from latchwork.formats.ldtk.schema import EntityInstance, LdtkLevel
+from latchwork.formats.ldtk.text_rooms import IntGridPainter, TextRooms
 from latchwork.formats.ldtk.turning import turned
 from latchwork.formats.pictures.zones import NO_ROOM, owners
 from latchwork.geometry import (
@@ -31,76 +31,82 @@ from latchwork.level.model import Level, PlacedRoom
 from latchwork.movement.terrain import OUTSIDE
 
 
-class Piece(NamedTuple):
+class RoomLevel(NamedTuple):
     """A level of the project, over a `box` of tiles. The wall around an arena is no `room`."""
 
     room: PlacedRoom | None
     box: Box
-    sheet: Sheet
+    ldtk_level: LdtkLevel
 
 
-class Rooms:
-    def __init__(self, level: Level, catalogue: Catalogue) -> None:
+class RoomLevels:
+    def __init__(self, level: Level, definitions: MergedDefinitions) -> None:
         self.level = level
         self.drawn = {
             room.id: (placed, _origin(placed, room))
             for room, placed in zip(level.rooms, room_drawings(level), strict=True)
             if placed
         }
-        self.loans = [
-            (loan, origin)
-            for loan in loans(level)
-            if loan.thing.object_id and isinstance(origin := loan.drawing.origin, Origin)
+        self.end_copies = [
+            (end_copy, origin)
+            for end_copy in copied_ends(level)
+            if end_copy.thing.object_id
+            and isinstance(origin := end_copy.drawing.origin, LdtkOrigin)
         ]
-        origins = (origin for _, origin in (*self.drawn.values(), *self.loans))
+        origins = (origin for _, origin in (*self.drawn.values(), *self.end_copies))
         projects = {origin.project.path: origin.project for origin in origins}
-        self.adoptions = {path: catalogue.adopt(project) for path, project in projects.items()}
-        self.main = next(iter(self.adoptions.values()), None)
+        self.imports = {
+            path: definitions.add_project(project) for path, project in projects.items()
+        }
+        self.main = next(iter(self.imports.values()), None)
         self.border = _border(level)
         size = self.main.project.grid_size if self.main else 0
-        typed = self.border or len(self.drawn) < len(level.rooms)
-        self.text = TextRooms(level, catalogue, size) if typed else None
+        has_text = self.border or len(self.drawn) < len(level.rooms)
+        self.text = TextRooms(level, definitions, size) if has_text else None
         self.size = self.text.size if self.text else size
-        self._variants: dict[object, tuple[Sheet, Sheet]] = {}
-        self._imitations: dict[tuple[int, bytes], Sheet] = {}
+        self._variants: dict[object, tuple[LdtkLevel, LdtkLevel]] = {}
+        self._painted: dict[tuple[int, bytes], LdtkLevel] = {}
 
-    def pieces(self) -> Iterator[Piece]:
+    def room_levels(self) -> Iterator[RoomLevel]:
         for place, room in enumerate(self.level.rooms):
             if room.id in self.drawn:
-                yield Piece(room, self._drawn_box(room), self._variant(room)[1])
+                yield RoomLevel(room, self._drawn_box(room), self._variant(room)[1])
                 continue
             box = room.x, room.y, room.width, room.height
             box = box if self.drawn else _with_border(box, self.border)
-            yield Piece(room, box, self._typed(box, self._own(box, place)))
+            yield RoomLevel(room, box, self._text_room(box, self._own(box, place)))
         for box in self.border if self.drawn else ():
-            yield Piece(None, box, self._typed(box, np.ones((box[3], box[2]), np.bool_)))
+            yield RoomLevel(None, box, self._text_room(box, np.ones((box[3], box[2]), np.bool_)))
 
-    def lent(self, piece: Piece) -> Iterator[tuple[int, Entity]]:
+    def copied_entities(self, room_level: RoomLevel) -> Iterator[tuple[int, EntityInstance]]:
         """The start and goal that a room takes from another, each after the uid of its layer."""
-        for loan, origin in self.loans:
-            if piece.room and piece.room.id == loan.room:
-                sheet = self.adoptions[origin.project.path].sheet(origin.sheet)
-                yield from _lent(loan, origin, sheet, piece.box)
+        for end_copy, origin in self.end_copies:
+            if room_level.room and room_level.room.id == end_copy.room:
+                ldtk_level = self.imports[origin.project.path].ldtk_level(origin.ldtk_level)
+                yield from _copied_entities(end_copy, origin, ldtk_level, room_level.box)
 
     def proven_kinds(self) -> set[int]:
         """The uids of the entities without which the level would not be the one that was proven."""
         uids = set()
         for placed, origin in self.drawn.values():
-            art, shift = placed.art, self.adoptions[origin.project.path].shift
+            art, shift = placed.art, self.imports[origin.project.path].shift
             ids = [*art.wall_objects, *art.terrain_objects, *(id for id, *_ in art.door_objects)]
             ids += (thing.object_id for thing in art.things if thing.kind != "marker")
             uids |= {origin.entity(id).def_uid + shift for id in ids if id}
         return uids
 
-    def _variant(self, room: PlacedRoom) -> tuple[Sheet, Sheet]:
+    def _variant(self, room: PlacedRoom) -> tuple[LdtkLevel, LdtkLevel]:
         """A drawn room as it was placed: in its own project's terms, and ready to be written."""
         placed, origin = self.drawn[room.id]
         covered = self._covered(room)
         key = room.template, placed.transform, placed.changes, covered
         if key not in self._variants:
-            sheet = _turned(placed, origin)
-            sheet = _cleared(sheet, covered, self.size) if covered else sheet
-            self._variants[key] = sheet, _encoded(self.adoptions[origin.project.path].sheet(sheet))
+            ldtk_level = _turned(placed, origin)
+            ldtk_level = _cleared(ldtk_level, covered, self.size) if covered else ldtk_level
+            self._variants[key] = (
+                ldtk_level,
+                _encoded(self.imports[origin.project.path].ldtk_level(ldtk_level)),
+            )
         return self._variants[key]
 
     def _covered(self, room: PlacedRoom) -> frozenset[Point]:
@@ -117,22 +123,25 @@ class Rooms:
     def _drawn_box(self, room: PlacedRoom) -> Box:
         """The whole drawing, which may have a margin around the room."""
         placed, origin = self.drawn[room.id]
-        width, height = (origin.width, origin.height)[:: -1 if room.turn % 180 else 1]
-        return *placed.corner, width, height
+        if room.turn % 180:
+            return *placed.corner, origin.height, origin.width
+        return *placed.corner, origin.width, origin.height
 
-    def _typed(self, box: Box, own: Mask) -> Sheet:
+    def _text_room(self, box: Box, own: Mask) -> LdtkLevel:
         assert self.text
         x, y, width, height = box
-        sheet = Sheet("", width * self.size, height * self.size, background="#15131D")
+        ldtk_level = LdtkLevel("", width * self.size, height * self.size, background="#15131D")
         if self.main and self.drawn:
             tiles = self.level.tiles[y : y + height, x : x + width] * own
-            if (key := (width, tiles.tobytes())) not in self._imitations:
-                self._imitations[key] = _encoded(self.main.sheet(self._imitation.sheet(tiles)))
-            sheet = self._imitations[key]
-        return structs.replace(sheet, layer_instances=[*sheet.layers, *self.text.layers(box, own)])
+            if (key := (width, tiles.tobytes())) not in self._painted:
+                self._painted[key] = _encoded(self.main.ldtk_level(self._painter.ldtk_level(tiles)))
+            ldtk_level = self._painted[key]
+        return structs.replace(
+            ldtk_level, layer_instances=[*ldtk_level.layers, *self.text.layers(box, own)]
+        )
 
     def _own(self, box: Box, place: int) -> Mask:
-        """The tiles of a box that are a room's own, and not those of another in its bend."""
+        """The tiles of a box that are a room's own, without another room in the corner of an L."""
         x, y, width, height = box
         owner = self._owners[y : y + height, x : x + width]
         foreign: Mask = (owner != place) & (owner != NO_ROOM)
@@ -149,7 +158,7 @@ class Rooms:
         return owner
 
     @cached_property
-    def _imitation(self) -> Imitation:
+    def _painter(self) -> IntGridPainter:
         assert self.main
         project, drawn = self.main.project, {}
         for room in self.level.rooms:
@@ -159,15 +168,14 @@ class Rooms:
         for room in drawn.values():
             x, y, width, height = self._drawn_box(room)
             under = np.zeros((height, width), np.uint8)
-            under[room.y - y :, room.x - x :][: room.height, : room.width] = self.level.tiles[
-                room.y : room.y + room.height, room.x : room.x + room.width
-            ]
+            tiles = self.level.tiles[room.y :, room.x :][: room.height, : room.width]
+            under[room.y - y :, room.x - x :][: room.height, : room.width] = tiles
             examples.append((self._variant(room)[0], under))
-        return Imitation(project, self.level.terrain, examples)
+        return IntGridPainter(project, self.level.terrain, examples)
 
 
-def _origin(placed: PlacedArt, room: PlacedRoom) -> Origin:
-    if isinstance(placed.drawing.origin, Origin):
+def _origin(placed: PlacedArt, room: PlacedRoom) -> LdtkOrigin:
+    if isinstance(placed.drawing.origin, LdtkOrigin):
         return placed.drawing.origin
     message = (
         "a room drawn in Tiled cannot be saved as LDtk, which has no turned tiles, shapes, layer "
@@ -176,7 +184,7 @@ def _origin(placed: PlacedArt, room: PlacedRoom) -> Origin:
     raise BadInput(Fault(message, file=placed.art.file, key=f"room.{room.template}"))
 
 
-def _turned(placed: PlacedArt, origin: Origin) -> Sheet:
+def _turned(placed: PlacedArt, origin: LdtkOrigin) -> LdtkLevel:
     art, moved = placed.art, dict(placed.changes.things)
     terrain = {origin.entity(id).iid for id in (*art.wall_objects, *art.terrain_objects)}
     standing = {
@@ -187,31 +195,33 @@ def _turned(placed: PlacedArt, origin: Origin) -> Sheet:
     return turned(origin.project, origin.finished(placed), placed.transform, terrain, standing)
 
 
-def _lent(loan: Loan, origin: Origin, sheet: Sheet, box: Box) -> Iterator[tuple[int, Entity]]:
-    assert loan.thing.cell
-    iid = origin.entity(loan.thing.object_id).iid
-    right, down = (np.subtract(loan.tile, box[:2]) - loan.thing.cell).tolist()
-    for layer in sheet.layers:
+def _copied_entities(
+    end_copy: CopiedEnd, origin: LdtkOrigin, ldtk_level: LdtkLevel, box: Box
+) -> Iterator[tuple[int, EntityInstance]]:
+    assert end_copy.thing.cell
+    iid = origin.entity(end_copy.thing.object_id).iid
+    right, down = (np.subtract(end_copy.tile, box[:2]) - end_copy.thing.cell).tolist()
+    for layer in ldtk_level.layers:
         for entity in layer.entity_instances:
             if entity.iid == iid:
                 yield layer.layer_def_uid, entity.moved(right * origin.size, down * origin.size)
 
 
-def _cleared(sheet: Sheet, cells: frozenset[Point], size: int) -> Sheet:
-    layers = [own.keeping(lambda cell: cell not in cells, size) for own in sheet.layers]
-    return structs.replace(sheet, layer_instances=layers)
+def _cleared(ldtk_level: LdtkLevel, cells: frozenset[Point], size: int) -> LdtkLevel:
+    layers = [own.keeping(lambda cell: cell not in cells, size) for own in ldtk_level.layers]
+    return structs.replace(ldtk_level, layer_instances=layers)
 
 
-def _encoded(sheet: Sheet) -> Sheet:
+def _encoded(ldtk_level: LdtkLevel) -> LdtkLevel:
     """A level with its long lists already in JSON, so that its copies cost little to write."""
     layers = []
-    for layer in sheet.layers:
+    for layer in ldtk_level.layers:
         lists: dict[str, Any] = {
             name: Raw(msgspec.json.encode(getattr(layer, name)))
             for name in ("int_grid_csv", "auto_layer_tiles", "grid_tiles")
         }
         layers.append(structs.replace(layer, **lists))
-    return structs.replace(sheet, layer_instances=layers)
+    return structs.replace(ldtk_level, layer_instances=layers)
 
 
 def _border(level: Level) -> list[Box]:

@@ -1,4 +1,4 @@
-"""Rooms that were typed, not drawn, as LDtk levels: an IntGrid of terrain under baked tiles."""
+"""Text rooms as LDtk levels: an IntGrid of terrain under baked tiles."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -12,12 +12,12 @@ from latchwork.art.drawing import FLIP_DIAGONAL, FLIP_X, FLIP_Y, TILE_BITS, Tile
 from latchwork.art.painting import paint
 from latchwork.errors import BadInput, Fault
 from latchwork.formats.art_files import image_file, relative_path
-from latchwork.formats.artwork import ground, text_art
-from latchwork.formats.ldtk.catalogue import Catalogue, blank_layer
-from latchwork.formats.ldtk.doorways import room_values
-from latchwork.formats.ldtk.project import Project
-from latchwork.formats.ldtk.schema import Json, Layer, Sheet, Tile, TilesetDef
+from latchwork.formats.artwork import paint_input, text_art
+from latchwork.formats.ldtk.definitions import MergedDefinitions, blank_layer
+from latchwork.formats.ldtk.project import LdtkProject
+from latchwork.formats.ldtk.schema import Json, LayerInstance, LdtkLevel, TileInstance, TilesetDef
 from latchwork.formats.ldtk.turning import baked
+from latchwork.formats.ldtk.wall_editor import room_values
 from latchwork.geometry import Box, Mask, Tiles
 from latchwork.level.model import Level
 from latchwork.movement.terrain import FLOOR, OUTSIDE, WALL, Terrain
@@ -27,21 +27,21 @@ _COLOURS = ("#4F8FD0", "#5FA45A", "#C49A52", "#A873C9", "#D0665C", "#4FB5AE")
 
 
 class TextRooms:
-    """Adds the layers that text rooms need to a catalogue, and cuts them from the whole level."""
+    """Defines the layers that text rooms need, and cuts them from the whole level."""
 
-    def __init__(self, level: Level, catalogue: Catalogue, size: int) -> None:
-        self.level, self.catalogue, self.art = level, catalogue, text_art(level)
+    def __init__(self, level: Level, definitions: MergedDefinitions, size: int) -> None:
+        self.level, self.definitions, self.art = level, definitions, text_art(level)
         self.size = size = size or self.art.tile_width
         if size != self.art.tile_width:
-            self.art = paint(ground(level), None, (size, size))
+            self.art = paint(paint_input(level), None, (size, size))
         self.sheets: dict[int, TilesetDef] = {}
         self.painted = list(self._painted())
-        self.terrain = catalogue.add_layer(
+        self.terrain = definitions.add_layer(
             "Terrain", "IntGrid", self.size, **self._terrain_settings()
         )
         self._tile = cache(self._new_tile)
 
-    def layers(self, box: Box, own: Mask) -> Iterator[Layer]:
+    def layers(self, box: Box, own: Mask) -> Iterator[LayerInstance]:
         """The part of the level in `box`, wherever it is the room's `own`."""
         x, y, width, height = box
         area, pixels = np.s_[y : y + height, x : x + width], (width * self.size, height * self.size)
@@ -72,7 +72,7 @@ class TextRooms:
                 sheet = self.sheets[first]
                 x, y = (round(a + b) for a, b in zip(layer.offset, tileset.offset, strict=True))
                 settings = {"tilesetDefUid": sheet.uid, "pxOffsetX": x, "pxOffsetY": y}
-                own = self.catalogue.add_layer(
+                own = self.definitions.add_layer(
                     f"{layer.name} tiles", "Tiles", self.size, **settings
                 )
                 yield own, sheet.rel_path or "", cells
@@ -81,10 +81,10 @@ class TextRooms:
         sides = {tileset.tile_width, tileset.tile_height, self.art.tile_height, self.size}
         if tileset.image is None or len(sides) > 1:
             raise _refusal(tileset, "use a tileset unless it is one image of square tiles")
-        folder = self.catalogue.folder
+        folder = self.definitions.folder
         if tileset.image.data:
-            self.catalogue.files[image_file(tileset.image, folder)] = tileset.image.data
-        definition = self.catalogue.add(
+            self.definitions.files[image_file(tileset.image, folder)] = tileset.image.data
+        definition = self.definitions.add(
             "tilesets",
             tileset.name,
             relPath=relative_path(image_file(tileset.image, folder), folder),
@@ -98,21 +98,21 @@ class TextRooms:
         definition |= {"__cWid": sheet.columns, "__cHei": sheet.rows}
         return sheet
 
-    def _new_tile(self, gid: int, cell: int, width: int) -> Tile:
+    def _new_tile(self, gid: int, cell: int, width: int) -> TileInstance:
         tileset, tile = self.art.tile(gid)
         sheet = self.sheets[(gid & TILE_BITS) - tile]
         row, column = divmod(tile, tileset.columns)
         number = row * sheet.columns + column
         pixel = cell % width * self.size, cell // width * self.size
         flips = bool(gid & FLIP_X) + 2 * bool(gid & FLIP_Y)
-        return Tile(pixel, sheet.corner(number), flips, number, (cell,))
+        return TileInstance(pixel, sheet.corner(number), flips, number, (cell,))
 
     def _terrain_settings(self) -> Json:
-        """A value for each terrain but the outside. The layer's `doc` tells what each one does."""
+        """A value for each terrain but the outside. The layer's `doc` has each one's rules."""
         values = [
             {
                 "value": index,
-                "identifier": self.catalogue.name("terrain", _label(terrain)),
+                "identifier": self.definitions.name("terrain", _label(terrain)),
                 "color": {WALL: "#3C435C", FLOOR: "#DFD3B8"}.get(
                     index, _COLOURS[index % len(_COLOURS)]
                 ),
@@ -131,25 +131,28 @@ class TextRooms:
         }
 
 
-class Imitation:
+class IntGridPainter:
     """Paints text rooms in a designer's own IntGrids, so that the designer's rules draw them.
 
     Which values mean which terrain is learnt from the `drawn` rooms, each with the tiles under it.
     """
 
     def __init__(
-        self, project: Project, terrain: tuple[Terrain, ...], drawn: Iterable[tuple[Sheet, Tiles]]
+        self,
+        project: LdtkProject,
+        terrain: tuple[Terrain, ...],
+        drawn: Iterable[tuple[LdtkLevel, Tiles]],
     ) -> None:
         self.project, self.size = project, project.grid_size
         seen: dict[int, Counter[tuple[int, int]]] = defaultdict(Counter)
-        for sheet, tiles in drawn:
-            self.model = sheet
-            for layer in filter(lambda layer: layer.kind == "IntGrid", sheet.layers):
-                values = room_values(layer, sheet, self.size).ravel().tolist()
+        for ldtk_level, tiles in drawn:
+            self.model = ldtk_level
+            for layer in filter(lambda layer: layer.kind == "IntGrid", ldtk_level.layers):
+                values = room_values(layer, ldtk_level, self.size).ravel().tolist()
                 seen[layer.layer_def_uid].update(zip(tiles.ravel().tolist(), values, strict=True))
         self.values = {uid: _values(terrain, counts) for uid, counts in seen.items()}
 
-    def sheet(self, tiles: Tiles) -> Sheet:
+    def ldtk_level(self, tiles: Tiles) -> LdtkLevel:
         height, width = (side * self.size for side in tiles.shape)
         definitions = {own["uid"]: own for own in self.project.settings["defs"]["layers"]}
         layers = []
@@ -166,7 +169,7 @@ class Imitation:
                 values = self.values[layer.layer_def_uid][tiles[y, x]]
                 layer = structs.replace(layer, int_grid_csv=values.ravel().tolist())
             layers.append(layer)
-        return baked(self.project, Sheet("", width, height, layer_instances=layers))
+        return baked(self.project, LdtkLevel("", width, height, layer_instances=layers))
 
 
 def _values(terrain: tuple[Terrain, ...], seen: Counter[tuple[int, int]]) -> np.ndarray:
@@ -180,6 +183,6 @@ def _label(terrain: Terrain) -> str:
     return f"{terrain.name} {terrain.way}" if terrain.way else terrain.name
 
 
-def _refusal(tileset: Tileset, deed: str) -> BadInput:
-    message = f"LDtk cannot {deed}: save the level as .tmx or .tscn"
+def _refusal(tileset: Tileset, action: str) -> BadInput:
+    message = f"LDtk cannot {action}: save the level as .tmx or .tscn"
     return BadInput(Fault(message, file=str(tileset.source or tileset.name), key="art.tileset"))

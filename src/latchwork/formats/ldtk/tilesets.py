@@ -3,9 +3,10 @@
 from collections import defaultdict
 
 from latchwork.art.drawing import Image, Property, Tile, Tileset, first_gids
+from latchwork.art.image_size import size_of
 from latchwork.errors import BadInput, Fault
-from latchwork.formats.ldtk.project import Project
-from latchwork.formats.ldtk.schema import Sheet, TileRect, TilesetDef
+from latchwork.formats.ldtk.project import LdtkProject
+from latchwork.formats.ldtk.schema import LdtkLevel, TileRect, TilesetDef
 from latchwork.geometry import Box
 
 MAX_TILES = 2**20
@@ -17,20 +18,20 @@ class Tilesets:
     LDtk's built-in icons have no file, and so are left out.
     """
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: LdtkProject) -> None:
         self.project = project
         self.sheets = {
             uid: self._sheet(own, own.rel_path)
             for uid, own in project.tilesets.items()
             if own.rel_path
         }
-        levels = project.sheets.values()
+        levels = project.ldtk_levels.values()
         # Plain tables and not `functools.cache`, since a recipe is pickled for its workers.
-        paths = dict.fromkeys(sheet.bg_rel_path for sheet in levels if sheet.backdrop)
+        paths = dict.fromkeys(level.bg_rel_path for level in levels if level.backdrop)
         self._images = {path: self._opened(path) if path else None for path in paths}
         self._known_gids: dict[int, dict[int, int]] = {}
-        rects = [entity.tile for sheet in levels for entity in sheet.entities]
-        pictures = [self._cutting(rect) for rect in rects if self._tile(rect) is None]
+        rects = [entity.tile for level in levels for entity in level.entities]
+        pictures = [self._picture_of(rect) for rect in rects if self._tile(rect) is None]
         pictures += map(self._backdrop, levels)
         self.pictures = {
             picture: tile for tile, picture in enumerate(dict.fromkeys(filter(None, pictures)))
@@ -44,16 +45,16 @@ class Tilesets:
             self._known_gids[uid] = self._gids(uid)
         return self._known_gids[uid]
 
-    def cutting(self, rect: TileRect | None) -> int:
+    def gid_of_rect(self, rect: TileRect | None) -> int:
         """The gid of a rectangle of a sheet, or 0."""
         if rect and (tile := self._tile(rect)) is not None:
             return self.firsts[rect.tileset_uid] + tile
-        picture = self._cutting(rect)
+        picture = self._picture_of(rect)
         return self.first_picture + self.pictures[picture] if picture else 0
 
-    def backdrop(self, sheet: Sheet) -> int:
+    def backdrop(self, level: LdtkLevel) -> int:
         """The gid of what shows of a level's background image, or 0."""
-        picture = self._backdrop(sheet)
+        picture = self._backdrop(level)
         return self.first_picture + self.pictures[picture] if picture else 0
 
     def _gids(self, uid: int) -> dict[int, int]:
@@ -99,23 +100,21 @@ class Tilesets:
             return None
         step = sheet.tile_width + sheet.spacing
         tile = (rect.y - sheet.margin) // step * sheet.columns + (rect.x - sheet.margin) // step
-        return tile if tile >= 0 and sheet.picture(tile) == self._cutting(rect) else None
+        return tile if tile >= 0 and sheet.picture(tile) == self._picture_of(rect) else None
 
-    def _cutting(self, rect: TileRect | None) -> tuple[Image, Box] | None:
+    def _picture_of(self, rect: TileRect | None) -> tuple[Image, Box] | None:
         if rect and (sheet := self.sheets.get(rect.tileset_uid)) and sheet.image:
             return sheet.image, (rect.x, rect.y, rect.w, rect.h)
         return None
 
-    def _backdrop(self, sheet: Sheet) -> tuple[Image, Box] | None:
-        if sheet.backdrop and (image := self._images[sheet.bg_rel_path]):
-            left, top, width, height = map(round, sheet.backdrop.crop_rect)
+    def _backdrop(self, level: LdtkLevel) -> tuple[Image, Box] | None:
+        if level.backdrop and (image := self._images[level.bg_rel_path]):
+            left, top, width, height = map(round, level.backdrop.crop_rect)
             return image, (left, top, width, height)
         return None
 
     def _opened(self, relative: str) -> Image | None:
-        """A background image. One that is lost is passed over, as the editor does."""
-        from latchwork.art.image_files import size_of
-
+        """A background image. One that is missing is skipped, as in the editor."""
         path = self.project.file(relative)
         try:
             return Image(path, *size_of(path))

@@ -34,7 +34,7 @@ def render_image(
 ) -> "Image":
     """The map alone, as an RGB image with `tile` pixels to a tile and no margin.
 
-    A `tile` above 1 is rounded down, and one that would make the image too large is lessened.
+    A `tile` above 1 is rounded down, and one that would make the image too large is reduced.
     `play` is a route to draw over the map, and `trap` a losing one, which ends in a cross.
     """
     from latchwork.formats.pictures import page, png

@@ -85,7 +85,7 @@ def key(emblem: Icon) -> Icon:
 
 
 def switch(emblem: Icon) -> Icon:
-    """A lever on a base that bears an emblem."""
+    """A lever on a base with an emblem."""
     lever = path(0, 0, 0.24, -0.46)
     return (
         Figure(lever, None, INK, 0.13),
@@ -96,7 +96,7 @@ def switch(emblem: Icon) -> Icon:
 
 
 def lock(emblems: Sequence[Icon]) -> Icon:
-    """A padlock, as wide as it must be to bear the emblems of what opens it."""
+    """A padlock, as wide as it must be to show the emblems of what opens it."""
     half = 0.07 + 0.3 * len(emblems)
     body = box(-half, -0.2, half, 0.42)
     shackle = ((-0.22, -0.2), *arch(0.22, y=-0.3), (0.22, -0.2))
@@ -114,7 +114,7 @@ def lock(emblems: Sequence[Icon]) -> Icon:
 
 @lru_cache(maxsize=256)
 def door(colour: Colour, width: int, depth: int) -> Icon:
-    """A leaf between two posts, across a gap that is `width` tiles wide and faces east."""
+    """A door panel between two posts, across a gap that is `width` tiles wide and faces east."""
     half, thick = width / 2, 0.17 if depth == 1 else 0.26
     posts = (
         box(-thick - 0.14, y - 0.15, thick + 0.14, y + 0.15) for y in (-half - 0.08, half + 0.08)
@@ -155,7 +155,7 @@ INLAYS: tuple[Icon, ...] = (
     _lines(_INLAY, 0.09, path(-0.2, -0.2, 0.28, 0.28)),
     _lines(_INLAY, 0.09, path(-0.2, 0.04, 0.28, 0.04)),
 )
-"""Floor patterns, which tell special rooms apart where their colours do not."""
+"""Floor patterns, which distinguish special rooms where their colours do not."""
 RIPPLES = _lines(_GLINT, 0.07, path(-0.3, 0.04, -0.15, -0.07, 0, 0.04, 0.15, -0.07, 0.3, 0.04))
 TUFTS = _lines(SHADE, 0.07, path(-0.2, -0.08, -0.08, 0.2, 0, -0.18, 0.08, 0.2, 0.22, -0.06))
 SHEEN = _lines(_GLINT, 0.08, path(-0.25, 0.1, 0.1, -0.25), path(0, 0.25, 0.25, 0))

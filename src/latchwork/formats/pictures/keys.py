@@ -1,4 +1,4 @@
-"""The colour and shape that tie each lock to what opens it."""
+"""The colour and shape that link each lock to what opens it."""
 
 import re
 from collections.abc import Iterable
@@ -38,7 +38,7 @@ def emblems(level: Level) -> dict[str, Emblem]:
 
 def emblems_for(names: Iterable[str]) -> dict[str, Emblem]:
     """An emblem for each name, so that a plan's picture agrees with its level's."""
-    # A switch called "red" had better be red; the others share what is left.
+    # A switch called "red" should be red; the others share what is left.
     asked = {name: word_in(name, palette.KEYS) for name in sorted(names)}
     spare = sorted(palette.KEYS, key=lambda colour: colour in asked.values())
     characters = list(EMBLEMS)

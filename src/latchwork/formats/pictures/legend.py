@@ -17,7 +17,7 @@ ROW, ICON, TEXT, TITLE = 32, 22, 18, 30
 INDENT, HEAD, GAP = 40, 104, 22
 
 
-class Entry(NamedTuple):
+class LegendEntry(NamedTuple):
     label: str
     icon: Icon = ()
 
@@ -28,11 +28,11 @@ class Panel(NamedTuple):
     marks: list[Stamp | Label]
 
 
-def sections(level: Level, looks: Looks) -> dict[str, list[Entry]]:
+def sections(level: Level, looks: Looks) -> dict[str, list[LegendEntry]]:
     """The legend's entries under their headings. It lists only what is in the picture."""
-    rooms = [Entry(zone.label, icons.swatch(zone.colour, zone.inlay)) for zone in looks.zones]
+    rooms = [LegendEntry(zone.label, icons.swatch(zone.colour, zone.inlay)) for zone in looks.zones]
     terrain = [
-        Entry(
+        LegendEntry(
             describe(level.terrain[index]),
             icons.swatch(palette.FLOOR if look.relief == "prop" else look.colour, look.texture),
         )
@@ -47,18 +47,20 @@ def sections(level: Level, looks: Looks) -> dict[str, list[Entry]]:
     return {heading: _shortened(entries) for heading, entries in groups.items() if entries}
 
 
-def _entry(sign: Sign) -> Entry:
+def _entry(sign: Sign) -> LegendEntry:
     icon = sign.sample or sign.icon
-    if not sign.landmark:  # These are drawn to show against a floor, not against the night.
-        return Entry(
+    if (
+        not sign.landmark
+    ):  # These are drawn to show against a floor, not against the dark background.
+        return LegendEntry(
             sign.label,
             icons.swatch(palette.FLOOR, moved(icon, scale=0.72 if sign.sample else 0.88)),
         )
     reach = max(abs(x) for figure in icon for x, _ in figure.points)
-    return Entry(sign.label, moved(icon, scale=min(1.15, 0.75 / reach)))
+    return LegendEntry(sign.label, moved(icon, scale=min(1.15, 0.75 / reach)))
 
 
-def _shortened(entries: list[Entry]) -> list[Entry]:
+def _shortened(entries: list[LegendEntry]) -> list[LegendEntry]:
     """One entry to a label, and one to an icon."""
     icon_of: dict[str, Icon] = {}
     for label, icon in entries:
@@ -66,9 +68,9 @@ def _shortened(entries: list[Entry]) -> list[Entry]:
     labels_of: dict[Icon, list[str]] = {}
     for label, icon in icon_of.items():
         labels_of.setdefault(icon, []).append(label)
-    kept = [Entry(printable(listing(labels, 3)), icon) for icon, labels in labels_of.items()]
+    kept = [LegendEntry(printable(listing(labels, 3)), icon) for icon, labels in labels_of.items()]
     if len(kept) > MAX_ENTRIES:
-        kept[MAX_ENTRIES - 1 :] = [Entry(f"and {len(kept) - MAX_ENTRIES + 1} more")]
+        kept[MAX_ENTRIES - 1 :] = [LegendEntry(f"and {len(kept) - MAX_ENTRIES + 1} more")]
     return kept
 
 
@@ -105,5 +107,5 @@ def panel(level: Level, looks: Looks, left: int, top: int, room: int) -> Panel:
 
 
 def _width(text: str, size: int) -> int:
-    """Room enough for a text in any usual sans-serif face; an SVG's reader chooses which."""
+    """Enough width for a text in any usual sans-serif face; an SVG's reader chooses which."""
     return round(size * sum(0.56 if " " <= c <= "9" or "a" <= c <= "z" else 1 for c in text))

@@ -9,7 +9,7 @@ from latchwork.formats.pictures.icons import swatch
 from latchwork.formats.pictures.keys import emblems
 from latchwork.formats.pictures.signs import Sign, door_signs, entity_signs, lock_signs
 from latchwork.formats.pictures.surfaces import Surface, surfaces
-from latchwork.formats.pictures.zones import Zone, owners, zones
+from latchwork.formats.pictures.zones import RoomGroup, owners, zones
 from latchwork.level.model import Level
 from latchwork.phrases import legible
 
@@ -18,7 +18,7 @@ MAX_LABEL = 44
 
 class Looks(NamedTuple):
     owners: NDArray[np.int32]
-    zones: list[Zone]
+    zones: list[RoomGroup]
     surfaces: dict[int, Surface]
     doors: list[Sign]
     locks: list[Sign]

@@ -84,13 +84,14 @@ def sign_marks(
     looks: Looks, tile: float, origin: Point, least_size: int, routes: Sequence[Sign] = ()
 ) -> Iterator[Mark]:
     fine = tile >= FINE_TILE
-    small = looks.doors + [sign for sign in looks.entities if not sign.landmark] if fine else []
+    minor = [sign for sign in looks.entities if not sign.landmark]
+    small = [*looks.doors, *minor] if fine else []
     landmarks = looks.locks + [sign for sign in reversed(looks.entities) if sign.landmark]
     lines, ends = ([sign for sign in routes if sign.landmark == end] for end in (False, True))
     for sign in chain(small, lines, landmarks, ends):
         size = sign.size * tile
         if sign.landmark:
-            # Landmarks outgrow small tiles so as to be found, but need not outgrow large ones.
+            # Landmarks are drawn larger than small tiles, so that they are easy to find.
             size = max(min(size, max(sign.size * 16, tile * 1.1)), least_size)
         for x, y in sign.spots:
             yield Stamp(sign.icon, origin[0] + (x + 0.5) * tile, origin[1] + (y + 0.5) * tile, size)

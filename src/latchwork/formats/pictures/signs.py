@@ -126,7 +126,7 @@ def _lock(
 
 
 def entity_signs(level: Level, emblems: Mapping[str, Emblem]) -> list[Sign]:
-    """A sign for each kind and name of entity, the weightiest first."""
+    """A sign for each kind and name of entity, the most important first."""
     alike: dict[tuple[int, str], list[Entity]] = {}
     for entity in level.entities:
         alike.setdefault((_KINDS.index(entity.kind), entity.name), []).append(entity)

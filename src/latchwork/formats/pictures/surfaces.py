@@ -44,7 +44,7 @@ _ARROWS = {"north": "^^", "east": ">>", "south": "vv", "west": "<<"}
 
 
 def surfaces(level: Level, emblems: Mapping[str, Emblem]) -> dict[int, Surface]:
-    """The look of each terrain that is on the map, by its index, the basic three aside."""
+    """The look of each terrain that is on the map, by its index, except the basic three."""
     present = np.zeros(len(level.terrain), np.bool_)
     present[level.tiles] = True
     return {
@@ -55,7 +55,7 @@ def surfaces(level: Level, emblems: Mapping[str, Emblem]) -> dict[int, Surface]:
 
 
 def describe(terrain: Terrain) -> str:
-    """A terrain's name, and the rules that its look might not tell."""
+    """A terrain's name, and the rules that its look might not show."""
     rules = [terrain.way and "one way", terrain.deadly and "deadly"]
     rules.append(terrain.needs and f"needs {terrain.needs}")
     notes = ", ".join(rule for rule in rules if rule and rule != terrain.name)
@@ -89,7 +89,7 @@ def _other(index: int) -> Colour:
 
 
 def _gated(surface: Surface, terrain: Terrain, emblems: Mapping[str, Emblem]) -> Surface:
-    """Terrain that needs something bears its emblem on every tile."""
+    """Terrain that needs something shows its emblem on every tile."""
     term = next(terms(parse(terrain.needs or "")), None)
     if term is None:
         return surface

@@ -14,7 +14,7 @@ from latchwork.movement.terrain import WALL
 NO_ROOM = -1
 
 
-class Zone(NamedTuple):
+class RoomGroup(NamedTuple):
     """The rooms of one role or special path, as places in `level.rooms`."""
 
     label: str
@@ -23,18 +23,18 @@ class Zone(NamedTuple):
     rooms: list[int]
 
 
-def zones(level: Level) -> list[Zone]:
+def zones(level: Level) -> list[RoomGroup]:
     members: dict[str, list[int]] = {}
     for place, room in enumerate(level.rooms):
         members.setdefault(_label(room), []).append(place)
     usual = [
-        Zone(role, colour, (), members.pop(role))
+        RoomGroup(role, colour, (), members.pop(role))
         for role, colour in palette.ROLES.items()
         if role in members
     ]
     colours, inlays = palette.OTHER_ROLES, icons.INLAYS
     return usual + [
-        Zone(label, colours[n % len(colours)], inlays[n % len(inlays)], members[label])
+        RoomGroup(label, colours[n % len(colours)], inlays[n % len(inlays)], members[label])
         for n, label in enumerate(sorted(members))
     ]
 
@@ -76,15 +76,15 @@ def owners(level: Level) -> NDArray[np.int32]:
 
 
 def _spread(owner: NDArray[np.int32], settled: Mask, waiting: Mask, width: int) -> None:
-    """Hand owners on from settled tiles to the waiting ones beside them, a step at a time."""
+    """Breadth-first fill: each waiting tile takes the owner of a settled tile beside it."""
     steps = (1, -1, width, -width)
-    asking = np.flatnonzero(waiting)
-    while asking.size:
-        answered = []
+    frontier = np.flatnonzero(waiting)
+    while frontier.size:
+        filled = []
         for step in steps:
-            told = asking[waiting[asking] & settled.take(asking + step, mode="clip")]
-            owner[told] = owner.take(told + step, mode="clip")
-            waiting[told], settled[told] = False, True
-            answered.append(told)
-        beside = np.add.outer(np.concatenate(answered), steps).clip(0, owner.size - 1)
-        asking = np.unique(beside[waiting[beside]])
+            reached = frontier[waiting[frontier] & settled.take(frontier + step, mode="clip")]
+            owner[reached] = owner.take(reached + step, mode="clip")
+            waiting[reached], settled[reached] = False, True
+            filled.append(reached)
+        beside = np.add.outer(np.concatenate(filled), steps).clip(0, owner.size - 1)
+        frontier = np.unique(beside[waiting[beside]])

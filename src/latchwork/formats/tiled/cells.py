@@ -34,8 +34,11 @@ def _unpacked(content: bytes, compression: str, most: int) -> bytes:
     if not compression:
         return content
     if compression == "zstd":
-        import zstandard
-
+        try:
+            import zstandard
+        except ImportError:
+            advice = "pip install zstandard, or save the map with zlib"
+            raise ValueError(f"its data is compressed with zstd: {advice}") from None
         try:
             return zstandard.ZstdDecompressor().stream_reader(io.BytesIO(content)).read(most)
         except zstandard.ZstdError as error:

@@ -18,7 +18,7 @@ XML_ENDINGS = (".tmx", ".tsx", ".tx", ".xml")
 
 
 @contextmanager
-def blaming(path: Path, key: str | None = None) -> Iterator[None]:
+def faults_of(path: Path, key: str | None = None) -> Iterator[None]:
     """Turns what goes wrong inside into a fault of this file."""
     try:
         yield
@@ -40,7 +40,7 @@ def document(content: str, path: Path, kind: str) -> Document:
 
 
 def linked_text(path: Path, kind: str) -> str:
-    """The text of a file that another one needs, which is the one to blame if it is missing."""
+    """The text of a file that another one needs, and whose fault it is if this one is missing."""
     if not os.path.isfile(path):  # noqa: PTH113
         raise ValueError(f"its {kind} {path} is missing")
     return read_text(path, MAX_MAP_BYTES)

@@ -6,8 +6,8 @@ import msgspec
 import numpy as np
 
 from latchwork.art.drawing import TILE_BITS, Drawing, Object, ObjectLayer, Tile, TileLayer
-from latchwork.art.objects import cells_under
-from latchwork.formats.tiled.documents import blaming
+from latchwork.art.object_geometry import cells_under
+from latchwork.formats.tiled.documents import faults_of
 from latchwork.formats.tiled.levels import ART_DIGEST, OURS, art_digest
 from latchwork.geometry import Direction, Point, Tiles
 from latchwork.logic.network import KeyCost
@@ -20,12 +20,12 @@ _BEFORE_FIRM = f"{OURS} 0.1.0"
 """The release in which all gated terrain was firm."""
 
 
-def exported_scene(drawing: Drawing) -> MapInput | None:
-    """The scene in the terrain, doors and entities layers, if the map is one that we wrote."""
+def exported_map(drawing: Drawing) -> MapInput | None:
+    """The map in the terrain, doors and entities layers, if the map is one that we wrote."""
     about = {each.name: str(each.value) for each in drawing.properties}
     if not about.get("generator", "").startswith(f"{OURS} ") or drawing.file is None:
         return None
-    with blaming(drawing.file):
+    with faults_of(drawing.file):
         is_old = about["generator"] == _BEFORE_FIRM
         tiles, terrain = _terrain(drawing, _layer(drawing, "terrain", TileLayer), is_old)
         spots: dict[str, dict[Point, str]] = {
@@ -46,7 +46,7 @@ def exported_scene(drawing: Drawing) -> MapInput | None:
             start=next(iter(spots["start"])),
             goal=next(iter(spots["goal"])),
             gates=[
-                _gate(door, cells)
+                _open_door(door, cells)
                 for door in doors.objects
                 if (cells := cells_under(door, doors, drawing))
             ],
@@ -75,7 +75,8 @@ def _terrain(drawing: Drawing, layer: TileLayer, is_old: bool) -> tuple[Tiles, l
     distinct, terrain, indexes = np.unique(numbers), list(BASIC_TERRAIN), []
     for number in distinct.tolist():
         kind = _kind(drawing, number, is_old) if number else BASIC_TERRAIN[0]
-        terrain += [kind] * (kind not in terrain)
+        if kind not in terrain:
+            terrain.append(kind)
         indexes.append(terrain.index(kind))
     if len(terrain) > MAX_TERRAINS:
         raise ValueError(f"past the limit of {MAX_TERRAINS} kinds of terrain")
@@ -93,7 +94,7 @@ def _kind(drawing: Drawing, gid: int, is_old: bool) -> Terrain:
     return msgspec.convert(rules | {"name": tile.kind}, Terrain)
 
 
-def _gate(door: Object, cells: list[Point]) -> OpenDoor:
+def _open_door(door: Object, cells: list[Point]) -> OpenDoor:
     said = {each.name: str(each.value) for each in door.properties}
     key_cost = KeyCost(str(door.id), said["spends"]) if said.get("spends") else None
     needs = (parse(said.get(way) or "always") for way in ("forward", "back"))

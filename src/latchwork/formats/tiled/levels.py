@@ -23,7 +23,7 @@ from latchwork.art.drawing import (
 )
 from latchwork.art.painting import built_in
 from latchwork.formats.art_files import image_files, real_folder
-from latchwork.formats.artwork import dressed, ground
+from latchwork.formats.artwork import composed_art, paint_input
 from latchwork.formats.tiled.writing import tmj, tmx
 from latchwork.geometry import box_around
 from latchwork.level import Door, Level, PlacedRoom
@@ -48,7 +48,7 @@ def write_tmj(level: Level, path: Path) -> dict[Path, bytes]:
 
 
 def level_map(level: Level) -> Drawing:
-    art, placed = dressed(level)
+    art, placed = composed_art(level)
     art = _with_terrain(art, level) if level.art else art
     maker = _Objects(art)
     rooms = [maker.room(room, own) for room, own in zip(level.rooms, placed, strict=True)]
@@ -64,18 +64,18 @@ def level_map(level: Level) -> Drawing:
         for name, objects in {"rooms": rooms, "doors": doors, "entities": entities}.items()
     )
     layers = (*(art.layers if level.art else [replace(art.layers[0], kind=OURS)]), *added)
-    digest = plain_properties(**{ART_DIGEST: art_digest(art) if _tells_walls(placed) else None})
+    digest = plain_properties(**{ART_DIGEST: art_digest(art) if _art_shows_walls(placed) else None})
     return replace(art, layers=layers, properties=_about(level) + digest)
 
 
-def _tells_walls(placed: Sequence[PlacedArt | None]) -> bool:
+def _art_shows_walls(placed: Sequence[PlacedArt | None]) -> bool:
     """Whether the mapping can read the art again. LDtk's IntGrids are not written with it."""
     drawn = [room.drawing for room in placed if room]
     return bool(drawn) and not any(drawing.origin for drawing in drawn)
 
 
 def art_digest(drawing: Drawing) -> str:
-    """A short text by which `check` notices that the designer's layers were edited."""
+    """A short text by which `check` detects that the designer's layers were edited."""
     layers = (each for each in drawing.layers if isinstance(each, TileLayer | ObjectLayer))
     art = replace(drawing, layers=tuple(layer for layer in layers if layer.kind != OURS))
     return art.digest + art.shapes_digest
@@ -89,7 +89,7 @@ def _free(name: str, art: Drawing) -> str:
 
 def _with_terrain(art: Drawing, level: Level) -> Drawing:
     """The art, and a hidden layer of what was proven, for the game's collisions."""
-    plain = built_in(ground(level), (art.tile_width, art.tile_height))
+    plain = built_in(paint_input(level), (art.tile_width, art.tile_height))
     [tileset], [layer] = plain.tilesets, plain.layers
     assert isinstance(layer, TileLayer)
     tilesets = art.tilesets if tileset in art.tilesets else (*art.tilesets, tileset)

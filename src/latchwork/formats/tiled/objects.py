@@ -1,15 +1,15 @@
-"""Objects, from and to Tiled's documents. Tiled holds a tile object by its tileset's handle."""
+"""Objects, from and to Tiled's documents. A tile object's anchor depends on its tileset."""
 
 from pathlib import Path
 from typing import Any
 
 from latchwork.art.drawing import Object
 from latchwork.formats.tiled.properties import read_properties, written_properties
-from latchwork.formats.tiled.schema import Colour, Document, ObjectEntry, checked
+from latchwork.formats.tiled.schema import Document, ObjectEntry, TiledColour, checked
 from latchwork.geometry import Spot
 
 SHAPES = ("ellipse", "capsule", "point", "polygon", "polyline")
-_TEXT_TYPES: dict[str, Any] = {"pixelsize": int, "color": Colour} | dict.fromkeys(
+_TEXT_TYPES: dict[str, Any] = {"pixelsize": int, "color": TiledColour} | dict.fromkeys(
     ("wrap", "bold", "italic", "underline", "strikeout", "kerning"), bool
 )
 _TEXT_WORDS = ("text", "fontfamily", "halign", "valign")
@@ -71,7 +71,7 @@ def written_object(thing: Object, position: Spot, folder: Path) -> Document:
 
 
 def number(value: float) -> float:
-    """A length without the dust of arithmetic, and with no ".0" if it is whole."""
+    """A length without rounding errors, and with no ".0" if it is whole."""
     whole = int(value)
     if whole == value:
         return whole

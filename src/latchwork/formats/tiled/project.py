@@ -9,7 +9,7 @@ from msgspec import Struct
 from latchwork.art.drawing import ClassDefaults
 from latchwork.art.references import linked_path
 from latchwork.formats.files import read_text, stamp
-from latchwork.formats.tiled.documents import blaming
+from latchwork.formats.tiled.documents import faults_of
 from latchwork.formats.tiled.properties import read_properties
 from latchwork.formats.tiled.schema import Owner, PropertyEntry
 
@@ -22,7 +22,7 @@ class _Type(Struct, rename="camel"):
     use_as: tuple[str, ...] = ("map", "layer", "object", "tile")
 
 
-class _Project(Struct, rename="camel"):
+class _ProjectFile(Struct, rename="camel"):
     folders: list[str] = []
     property_types: list[_Type] = []
 
@@ -56,14 +56,14 @@ def _holds(folders: list[Path], folder: Path) -> bool:
 @lru_cache(maxsize=64)
 def _projects_in(folder: Path, _stamp: object) -> list[Path]:
     """Kept until the folder changes, since a kit may have thousands of rooms in it."""
-    # macOS leaves a hidden "._" twin beside each file on a shared drive.
+    # macOS leaves a hidden "._" file beside each file on a shared drive.
     return sorted(filter(Path.is_file, folder.glob("[!.]*.tiled-project")))
 
 
 @lru_cache(maxsize=16)
 def _parsed(path: Path, content: str) -> tuple[list[Path], ClassDefaults]:
-    with blaming(path):
-        project = msgspec.json.decode(content, type=_Project)
+    with faults_of(path):
+        project = msgspec.json.decode(content, type=_ProjectFile)
         classes = {
             (use, own.name): read_properties(Owner(properties=own.members), path.parent)
             for own in project.property_types

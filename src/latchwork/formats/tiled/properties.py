@@ -9,7 +9,7 @@ from latchwork.art.drawing import Properties, Property, plain_properties
 from latchwork.art.references import linked_path
 from latchwork.formats.art_files import relative_path
 from latchwork.formats.tiled import MAX_DEPTH
-from latchwork.formats.tiled.schema import Colour, Document, Owner, PropertyEntry, checked
+from latchwork.formats.tiled.schema import Document, Owner, PropertyEntry, TiledColour, checked
 
 _VALUE_TYPES: dict[str, type] = {"int": int, "object": int, "float": float, "bool": bool}
 _JSON_TYPES = {bool: "bool", int: "int", float: "float", dict: "class", list: "list"}
@@ -41,7 +41,7 @@ def _read(entry: PropertyEntry, folder: Path, depth: int = 0) -> Property:
         elif entry.type in _VALUE_TYPES:
             value = checked(value or 0, _VALUE_TYPES[entry.type])
         elif entry.type == "color" and value:
-            value = checked(value, Colour)
+            value = checked(value, TiledColour)
         elif entry.type == "file" and value and "://" not in str(value):
             value = str(linked_path(folder, str(value)))
         else:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,13 +25,13 @@ from latchwork.art.drawing import (
     next_object_id,
 )
 from latchwork.art.merging import overlap
-from latchwork.art.objects import handle, nudged, picture_shift, upright
+from latchwork.art.object_geometry import anchor, moved_along, picture_shift, without_diagonal_flip
 from latchwork.art.references import linked_path
 from latchwork.formats.art_files import real_folder
 from latchwork.formats.files import read_text
 from latchwork.formats.tiled import MAX_DEPTH, MAX_MAP_BYTES
 from latchwork.formats.tiled.cells import decoded
-from latchwork.formats.tiled.documents import blaming, document, linked_text
+from latchwork.formats.tiled.documents import document, faults_of, linked_text
 from latchwork.formats.tiled.objects import SHAPES, read_object
 from latchwork.formats.tiled.project import project_classes
 from latchwork.formats.tiled.properties import read_properties
@@ -45,7 +45,7 @@ from latchwork.formats.tiled.schema import (
     TilesetLink,
     checked,
 )
-from latchwork.formats.tiled.tilesets import given, read_image, read_tileset, tileset_file
+from latchwork.formats.tiled.tilesets import non_empty, read_image, read_tileset, tileset_file
 
 MAX_CELLS = 1 << 25
 """In all the tile layers of a map together."""
@@ -54,14 +54,14 @@ MAX_TILESETS = 1000
 
 def read_tiled(path: Path) -> Drawing:
     """The map in a file. An infinite map is cut down to the tiles that it has."""
-    with blaming(path):
+    with faults_of(path):
         entry = checked(document(read_text(path, MAX_MAP_BYTES), path, "map"), MapEntry)
         if entry.orientation != "orthogonal":
             raise ValueError(f"this map is {entry.orientation}; only orthogonal maps can be used")
-        return _Reader(path, entry).drawing()
+        return _MapReader(path, entry).drawing()
 
 
-class _Piece(NamedTuple):
+class _DecodedChunk(NamedTuple):
     left: int
     top: int
     gids: Gids
@@ -71,7 +71,7 @@ _Numbering = list[tuple[int, int, Tileset]]
 """The tilesets of one map or template, each after its first gid there and in the drawing."""
 
 
-class _Reader:
+class _MapReader:
     def __init__(self, path: Path, entry: MapEntry) -> None:
         self.path, self.entry = path, entry
         self.folder = real_folder(path)
@@ -81,14 +81,14 @@ class _Reader:
         self.cells_left = MAX_CELLS
         self.numbering = self.numbered(entry.tilesets, self.folder)
         self.leaves = list(self.flattened(entry.layers, ()))
-        self.pieces = [self.decoded(leaf) for leaf, _ in self.leaves]
+        self.chunk_gids = [self.decoded(leaf) for leaf, _ in self.leaves]
         self.left, self.top, self.width, self.height = self.bounds()
 
     def drawing(self) -> Drawing:
         entry, layers = self.entry, []
-        for (leaf, groups), pieces in zip(self.leaves, self.pieces, strict=True):
-            with blaming(self.path, f"layer {leaf.name!r}"):
-                layers.append(self.layer(leaf, groups, pieces))
+        for (leaf, groups), chunk_gids in zip(self.leaves, self.chunk_gids, strict=True):
+            with faults_of(self.path, f"layer {leaf.name!r}"):
+                layers.append(self.layer(leaf, groups, chunk_gids))
         projects, classes = project_classes(self.folder)
         return Drawing(
             name=self.path.stem,
@@ -147,7 +147,7 @@ class _Reader:
             "parallax": (entry.parallaxx, entry.parallaxy),
             "tint": entry.tintcolor,
             "properties": read_properties(entry, self.folder),
-            "extras": given({"color": entry.color, "locked": entry.locked, "mode": entry.mode}),
+            "extras": non_empty({"color": entry.color, "locked": entry.locked, "mode": entry.mode}),
         }
 
     def spend(self, width: int, height: int) -> None:
@@ -157,29 +157,27 @@ class _Reader:
         if self.cells_left < 0:
             raise ValueError(f"the layers together are past the limit of {MAX_CELLS:,} tiles")
 
-    def decoded(self, entry: LayerEntry) -> list[_Piece]:
-        chunks, pieces = entry.chunks, []
+    def decoded(self, entry: LayerEntry) -> list[_DecodedChunk]:
+        chunks, chunk_gids = entry.chunks, []
         # An empty layer of an infinite map has a size, but no data.
         blank = not (entry.data.strip() if isinstance(entry.data, str) else entry.data)
         if entry.data is not None and not (blank and self.entry.infinite):
             width, height = entry.width or self.entry.width, entry.height or self.entry.height
             chunks = [Chunk(width, height, entry.data)]
-        with blaming(self.path, f"layer {entry.name!r}"):
+        with faults_of(self.path, f"layer {entry.name!r}"):
             for chunk in chunks:
                 self.spend(chunk.width, chunk.height)
                 left, top = chunk.x + int(entry.x), chunk.y + int(entry.y)
-                pieces.append(_Piece(left, top, decoded(chunk, entry)))
-        return pieces
+                chunk_gids.append(_DecodedChunk(left, top, decoded(chunk, entry)))
+        return chunk_gids
 
     def bounds(self) -> tuple[int, int, int, int]:
-        corners = [
-            (left + int(pick(columns)), top + int(pick(rows)))
-            for pieces in (self.pieces if self.entry.infinite else ())
-            for left, top, gids in pieces
-            for rows, columns in [gids.nonzero()]
-            for pick in (np.min, np.max)
-            if rows.size
-        ]
+        corners = []
+        for left, top, gids in chain(*self.chunk_gids) if self.entry.infinite else ():
+            rows, columns = gids.nonzero()
+            if rows.size:
+                corners.append((left + int(columns.min()), top + int(rows.min())))
+                corners.append((left + int(columns.max()), top + int(rows.max())))
         corners = corners or [(0, 0), (self.entry.width - 1, self.entry.height - 1)]
         (left, top), (right, bottom) = np.min(corners, 0).tolist(), np.max(corners, 0).tolist()
         self.cells_left = MAX_CELLS
@@ -187,11 +185,13 @@ class _Reader:
             self.spend(right - left + 1, bottom - top + 1)
         return left, top, right - left + 1, bottom - top + 1
 
-    def layer(self, entry: LayerEntry, groups: tuple[Layer, ...], pieces: list[_Piece]) -> Layer:
+    def layer(
+        self, entry: LayerEntry, groups: tuple[Layer, ...], chunk_gids: list[_DecodedChunk]
+    ) -> Layer:
         look: dict[str, Any] = self.look(entry) | {"groups": groups}
         dx, dy = -self.left * self.entry.tilewidth, -self.top * self.entry.tileheight
         if entry.type == "tilelayer":
-            return TileLayer(**look, cells=self.cells(pieces))
+            return TileLayer(**look, cells=self.cells(chunk_gids))
         if entry.type == "imagelayer":
             look["offset"] = entry.offsetx + entry.x + dx, entry.offsety + entry.y + dy
             image = read_image(entry, self.folder, (1, 1))
@@ -199,9 +199,9 @@ class _Reader:
         objects = (replace(o, x=o.x + dx, y=o.y + dy) for o in map(self.object, entry.objects))
         return ObjectLayer(**look, objects=tuple(objects), top_down=entry.draworder == "topdown")
 
-    def cells(self, pieces: list[_Piece]) -> Gids:
+    def cells(self, chunk_gids: list[_DecodedChunk]) -> Gids:
         cells = np.zeros((self.height, self.width), np.uint32)
-        for left, top, gids in pieces:
+        for left, top, gids in chunk_gids:
             there, here = overlap(cells.shape, gids.shape, left - self.left, top - self.top)
             cells[there] = gids[here]
         cells[cells & TILE_BITS == 0] = 0
@@ -215,7 +215,7 @@ class _Reader:
         if index := bisect_right(numbering, number, key=lambda each: each[0]):
             theirs, ours, tileset = numbering[index - 1]
             if tileset.picture(number - theirs):
-                return number - theirs + ours | gid & FLIPS, tileset, number - theirs
+                return (number - theirs + ours) | (gid & FLIPS), tileset, number - theirs
         raise ValueError(f"it uses tile {number}, which none of the map's tilesets has")
 
     def object(self, found: Document) -> Object:
@@ -238,14 +238,18 @@ class _Reader:
         gid, tileset, tile = self.renumbered(thing.gid, numbering)
         width, height = picture[1][2:] if (picture := tileset.picture(tile)) else (0, 0)
         thing = replace(thing, gid=gid, width=thing.width or width, height=thing.height or height)
-        right, down = handle(thing, tileset)
-        thing = nudged(thing, -right, -down)
-        return upright(thing, picture_shift(thing, tileset, tile)) if gid & FLIP_DIAGONAL else thing
+        right, down = anchor(thing, tileset)
+        thing = moved_along(thing, -right, -down)
+        return (
+            without_diagonal_flip(thing, picture_shift(thing, tileset, tile))
+            if gid & FLIP_DIAGONAL
+            else thing
+        )
 
     def template(self, path: Path) -> tuple[Document, _Numbering]:
         if path not in self.templates:
             self.linked[path], content = None, linked_text(path, "template")
-            with blaming(path):
+            with faults_of(path):
                 entry = checked(document(content, path, "template"), TemplateEntry)
                 links = [entry.tileset] if entry.tileset else []
                 self.templates[path] = entry.object, self.numbered(links, path.parent)

@@ -11,12 +11,12 @@ MAX_TILE_ID = 1 << 20
 
 Document = dict[str, Any]
 Number = Annotated[float, Meta(ge=-1e9, le=1e9)]
-Whole = Annotated[int, Meta(ge=-(1 << 30), le=1 << 30)]
-Count = Annotated[int, Meta(ge=0, le=1 << 30)]
+Integer = Annotated[int, Meta(ge=-(1 << 30), le=1 << 30)]
+Unsigned = Annotated[int, Meta(ge=0, le=1 << 30)]
 Gid = Annotated[int, Meta(ge=0, lt=1 << 32)]
 TileSide = Annotated[int, Meta(ge=1, le=MAX_SIDE)]
-Share = Annotated[float, Meta(ge=0, le=1)]
-Colour = Annotated[str, Meta(pattern=r"^#?([0-9a-fA-F]{2})?[0-9a-fA-F]{6}\Z")]
+Opacity = Annotated[float, Meta(ge=0, le=1)]
+TiledColour = Annotated[str, Meta(pattern=r"^#?([0-9a-fA-F]{2})?[0-9a-fA-F]{6}\Z")]
 T = TypeVar("T")
 
 
@@ -43,9 +43,9 @@ class Owner(Struct, kw_only=True):
 class ImageOwner(Owner, kw_only=True):
     image: str = ""
     imagedata: bytes | None = None
-    imagewidth: Count = 0
-    imageheight: Count = 0
-    transparentcolor: Colour | None = None
+    imagewidth: Unsigned = 0
+    imageheight: Unsigned = 0
+    transparentcolor: TiledColour | None = None
 
 
 class Pair(Struct):
@@ -54,7 +54,7 @@ class Pair(Struct):
 
 
 class ObjectEntry(Owner):
-    id: Count = 0
+    id: Unsigned = 0
     name: str = ""
     type: str = ""
     x: Number = 0
@@ -64,7 +64,7 @@ class ObjectEntry(Owner):
     rotation: Number = 0
     gid: Gid = 0
     visible: bool = True
-    opacity: Share = 1
+    opacity: Opacity = 1
     ellipse: bool = False
     capsule: bool = False
     point: bool = False
@@ -74,11 +74,11 @@ class ObjectEntry(Owner):
 
 
 class Chunk(Struct):
-    width: Count
-    height: Count
+    width: Unsigned
+    height: Unsigned
     data: list[Gid] | str
-    x: Whole = 0
-    y: Whole = 0
+    x: Integer = 0
+    y: Integer = 0
 
 
 class LayerEntry(ImageOwner):
@@ -86,16 +86,16 @@ class LayerEntry(ImageOwner):
     name: str = ""
     x: Number = 0
     y: Number = 0
-    width: Count = 0
-    height: Count = 0
+    width: Unsigned = 0
+    height: Unsigned = 0
     visible: bool = True
-    opacity: Share = 1
+    opacity: Opacity = 1
     offsetx: Number = 0
     offsety: Number = 0
     parallaxx: Number = 1
     parallaxy: Number = 1
-    tintcolor: Colour | None = None
-    color: Colour | None = None
+    tintcolor: TiledColour | None = None
+    color: TiledColour | None = None
     locked: bool = False
     mode: str | None = None
     encoding: str = "csv"
@@ -110,17 +110,17 @@ class LayerEntry(ImageOwner):
 
 
 class Frame(Struct):
-    tileid: Count
-    duration: Count
+    tileid: Unsigned
+    duration: Unsigned
 
 
 class TileEntry(ImageOwner):
-    id: Count = 0
+    id: Unsigned = 0
     type: str = ""
-    x: Count = 0
-    y: Count = 0
-    width: Count = 0
-    height: Count = 0
+    x: Unsigned = 0
+    y: Unsigned = 0
+    width: Unsigned = 0
+    height: Unsigned = 0
     probability: Annotated[float, Meta(ge=0, le=1e9)] = 1
     animation: list[Frame] = []
     objectgroup: LayerEntry | None = None
@@ -129,13 +129,13 @@ class TileEntry(ImageOwner):
 
 class ColourEntry(Owner):
     name: str = ""
-    color: Colour = "#808080"
+    color: TiledColour = "#808080"
     tile: int = -1
     probability: Annotated[float, Meta(ge=0, le=1e9)] = 1
 
 
 class WangTile(Struct):
-    tileid: Count
+    tileid: Unsigned
     wangid: Annotated[list[Annotated[int, Meta(ge=0, le=255)]], Meta(min_length=8, max_length=8)]
 
 
@@ -153,10 +153,10 @@ class TilesetEntry(ImageOwner):
     tilewidth: Annotated[int, Meta(ge=0, le=MAX_SIDE)]
     tileheight: Annotated[int, Meta(ge=0, le=MAX_SIDE)]
     name: str = ""
-    tilecount: Count | None = None
-    columns: Count | None = None
-    margin: Count = 0
-    spacing: Count = 0
+    tilecount: Unsigned | None = None
+    columns: Unsigned | None = None
+    margin: Unsigned = 0
+    spacing: Unsigned = 0
     objectalignment: str = "unspecified"
     tileoffset: Pair = field(default_factory=Pair)
     tiles: list[TileEntry] | dict[int, TileEntry] = []
@@ -166,7 +166,7 @@ class TilesetEntry(ImageOwner):
     terrains: list[ColourEntry] = []
     tilerendersize: str | None = None
     fillmode: str | None = None
-    backgroundcolor: Colour | None = None
+    backgroundcolor: TiledColour | None = None
     transformations: dict[str, bool] | None = None
 
 
@@ -183,12 +183,12 @@ class TemplateEntry(Struct):
 class MapEntry(Owner):
     tilewidth: TileSide
     tileheight: TileSide
-    width: Count
-    height: Count
+    width: Unsigned
+    height: Unsigned
     orientation: str = "orthogonal"
     renderorder: Literal["right-down", "right-up", "left-down", "left-up"] = "right-down"
     infinite: bool = False
-    backgroundcolor: Colour | None = None
+    backgroundcolor: TiledColour | None = None
     parallaxoriginx: Number = 0
     parallaxoriginy: Number = 0
     tilesets: list[Document] = []

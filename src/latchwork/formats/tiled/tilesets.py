@@ -6,10 +6,11 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from latchwork.art.drawing import Image, Tile, Tileset, WangColour, WangSet
+from latchwork.art.image_size import size_of
 from latchwork.art.references import linked_path
 from latchwork.errors import BadInput
 from latchwork.formats.art_files import image_file, real_folder, relative_path
-from latchwork.formats.tiled.documents import blaming, document, linked_text
+from latchwork.formats.tiled.documents import document, faults_of, linked_text
 from latchwork.formats.tiled.objects import read_object, written_object
 from latchwork.formats.tiled.properties import read_properties, written_properties
 from latchwork.formats.tiled.schema import (
@@ -34,10 +35,10 @@ def tileset_file(path: Path) -> Tileset:
 @lru_cache(maxsize=64)
 def _parsed(path: Path, content: str) -> Tileset:
     """Kept, since a kit's rooms mostly share their tilesets."""
-    with blaming(path):
+    with faults_of(path):
         found = document(content, path, "tileset")
         tileset = read_tileset(found, real_folder(path))
-    # Loaders need these, so a file that lacks them, or has them wrong, is written afresh.
+    # Loaders need these, so a file that lacks them, or has them wrong, is written again.
     declared = found.get("tilecount"), found.get("columns") if tileset.image else "0"
     complete = declared == (str(tileset.count), str(tileset.columns))
     return replace(tileset, source=path) if complete else tileset
@@ -84,8 +85,6 @@ def read_image(entry: ImageOwner, folder: Path, assumed: Point = (0, 0)) -> Imag
     """
     if not (entry.image or entry.imagedata):
         return None
-    from latchwork.art.image_files import size_of
-
     path = linked_path(folder, entry.image) if entry.image else None
     try:
         size = size_of(path, entry.imagedata)
@@ -171,7 +170,7 @@ def _read_wang_set(entry: WangEntry, folder: Path) -> WangSet:
     )
 
 
-def given(document: Document) -> Document:
+def non_empty(document: Document) -> Document:
     """A document without its empty values."""
     return {key: value for key, value in document.items() if value}
 
@@ -181,7 +180,7 @@ def written_image(image: Image | None, folder: Path) -> Document:
         return {}
     source = relative_path(image_file(image, folder), folder)
     document = {"image": source, "imagewidth": image.width, "imageheight": image.height}
-    return document | given({"transparentcolor": image.transparent})
+    return document | non_empty({"transparentcolor": image.transparent})
 
 
 def written_tileset(tileset: Tileset, folder: Path) -> Document:
@@ -204,7 +203,7 @@ def written_tileset(tileset: Tileset, folder: Path) -> Document:
         "tilecount": tileset.count if tileset.image else len(tileset.tiles),
         "columns": tileset.columns,
         **{key: value for key, value in tileset.extras.items() if key in _EXTRAS},
-        **given(optional),
+        **non_empty(optional),
     }
 
 
@@ -220,13 +219,13 @@ def _written_tile(id: int, tile: Tile, folder: Path) -> Document:
     }
     box = dict(zip(("x", "y", "width", "height"), tile.box or (), strict=False))
     probability = {} if tile.probability == 1 else {"probability": tile.probability}
-    return {"id": id, **box, **probability, **given(optional)}
+    return {"id": id, **box, **probability, **non_empty(optional)}
 
 
 def _written_wang_set(wang_set: WangSet, folder: Path) -> Document:
     def own(owner: WangSet | WangColour) -> Document:
         optional = {"class": owner.kind, "properties": written_properties(owner.properties, folder)}
-        return {"name": owner.name, "tile": owner.tile, **given(optional)}
+        return {"name": owner.name, "tile": owner.tile, **non_empty(optional)}
 
     return own(wang_set) | {
         "type": wang_set.type,

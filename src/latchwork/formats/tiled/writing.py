@@ -17,12 +17,12 @@ from latchwork.art.drawing import (
     Tileset,
     next_object_id,
 )
-from latchwork.art.objects import position
+from latchwork.art.object_geometry import position
 from latchwork.formats.art_files import companion_file, relative_path
 from latchwork.formats.tiled.objects import number, written_object
 from latchwork.formats.tiled.properties import Members, written_properties
 from latchwork.formats.tiled.schema import Document
-from latchwork.formats.tiled.tilesets import given, written_image, written_tileset
+from latchwork.formats.tiled.tilesets import non_empty, written_image, written_tileset
 from latchwork.formats.tiled.to_xml import to_xml
 from latchwork.geometry import Spot
 
@@ -42,13 +42,13 @@ def tmx(drawing: Drawing, folder: Path) -> tuple[bytes, dict[Path, bytes]]:
         return {"source": relative_path(path, folder)}
 
     links = [link(tileset) for tileset in drawing.tilesets]
-    return to_xml("map", _Writer(drawing, folder).map(links)), files
+    return to_xml("map", _MapWriter(drawing, folder).map(links)), files
 
 
 def tmj(drawing: Drawing, folder: Path) -> bytes:
     """TMJ for a file in `folder`, with its tilesets inside, as loaders for the web expect."""
     tilesets = [written_tileset(tileset, folder) for tileset in drawing.tilesets]
-    document = {"type": "map", "compressionlevel": -1} | _Writer(drawing, folder).map(tilesets)
+    document = {"type": "map", "compressionlevel": -1} | _MapWriter(drawing, folder).map(tilesets)
     return msgspec.json.encode(document, enc_hook=_as_json) + b"\n"
 
 
@@ -61,7 +61,7 @@ def _pair(name: str, value: Spot, usual: Spot) -> Document:
     return {} if value == usual else {f"{name}x": number(value[0]), f"{name}y": number(value[1])}
 
 
-class _Writer:
+class _MapWriter:
     def __init__(self, drawing: Drawing, folder: Path) -> None:
         self.drawing, self.folder, self.layer_ids = drawing, folder, count(1)
 
@@ -87,7 +87,7 @@ class _Writer:
             "nextlayerid": next(self.layer_ids),
             "nextobjectid": next_object_id(drawing.layers),
             **_pair("parallaxorigin", drawing.parallax_origin, (0, 0)),
-            **given(optional),
+            **non_empty(optional),
             "tilesets": [{"firstgid": first, **tileset} for first, tileset in numbered],
             "layers": layers,
         }
@@ -120,7 +120,7 @@ class _Writer:
             "visible": layer.visible,
             **_pair("offset", layer.offset, (0, 0)),
             **_pair("parallax", layer.parallax, (1, 1)),
-            **given(optional),
+            **non_empty(optional),
         }
 
     def layer(self, layer: Layer) -> Document:
@@ -129,7 +129,7 @@ class _Writer:
             cells = {"width": drawing.width, "height": drawing.height, "data": layer.cells}
             return self.look(layer, "tilelayer") | cells
         if isinstance(layer, ImageLayer):
-            repeat = given(dict(zip(("repeatx", "repeaty"), layer.repeat, strict=True)))
+            repeat = non_empty(dict(zip(("repeatx", "repeaty"), layer.repeat, strict=True)))
             image = written_image(layer.image, folder) or {"image": ""}
             return self.look(layer, "imagelayer") | repeat | image
         assert isinstance(layer, ObjectLayer)

@@ -1,4 +1,4 @@
-"""Where an object lies: its corners, the point by which Tiled holds it, and its cells."""
+"""Where an object lies: its corners, its anchor point in Tiled, and its cells."""
 
 import math
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ _CIRCLE = [
 
 
 def along(thing: Object, right: float, down: float) -> Spot:
-    """The spot that lies so far along an object's own axes from its top left corner."""
+    """The spot at an offset from an object's top left corner, along the object's own axes."""
     if quarter := _QUARTERS.get(thing.rotation % 360):  # type: ignore[call-overload]
         cos, sin = quarter
     else:
@@ -38,26 +38,26 @@ def along(thing: Object, right: float, down: float) -> Spot:
     return thing.x + right * cos - down * sin, thing.y + right * sin + down * cos
 
 
-def nudged(thing: Object, right: float, down: float) -> Object:
+def moved_along(thing: Object, right: float, down: float) -> Object:
     """An object moved along its own axes."""
     x, y = along(thing, right, down)
     return replace(thing, x=x, y=y)
 
 
-def upright(thing: Object, shift: Spot) -> Object:
+def without_diagonal_flip(thing: Object, shift: Spot) -> Object:
     """A tile object that is flipped diagonally, as one that is turned instead.
 
-    Few loaders honour that flip on an object. Tiled keeps the bottom left corner in place, and
+    Few loaders support that flip on an object. Tiled keeps the bottom left corner in place, and
     does not flip the picture's `shift`, though it does turn it.
     """
     flips = (FLIP_X if thing.gid & FLIP_Y else 0) | (0 if thing.gid & FLIP_X else FLIP_Y)
-    moved = nudged(thing, thing.height + shift[0], thing.height - thing.width + shift[1])
+    moved = moved_along(thing, thing.height + shift[0], thing.height - thing.width + shift[1])
     turned = replace(moved, gid=thing.gid & ~FLIPS | flips, rotation=thing.rotation + 90)
-    return nudged(turned, -shift[0], -shift[1])
+    return moved_along(turned, -shift[0], -shift[1])
 
 
-def handle(thing: Object, tileset: Tileset) -> Spot:
-    """How far from a tile object's top left corner Tiled holds it."""
+def anchor(thing: Object, tileset: Tileset) -> Spot:
+    """The offset from a tile object's top left corner to the point that Tiled gives as x and y."""
     across = next((share for word, share in _ACROSS.items() if word in tileset.alignment), 0.5)
     down = next((share for word, share in _DOWN.items() if word in tileset.alignment), 0.5)
     return thing.width * across, thing.height * down
@@ -67,7 +67,7 @@ def position(thing: Object, drawing: Drawing) -> Spot:
     """An object's x and y as Tiled gives them."""
     if not thing.gid:
         return thing.x, thing.y
-    return along(thing, *handle(thing, drawing.tile(thing.gid)[0]))
+    return along(thing, *anchor(thing, drawing.tile(thing.gid)[0]))
 
 
 def picture_shift(thing: Object, tileset: Tileset, tile: int) -> Spot:

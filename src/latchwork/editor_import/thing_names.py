@@ -10,8 +10,8 @@ from latchwork.errors import Fault
 _NAMING_PROPERTIES = ("type", "class", "kind", "terrain")
 
 
-class Named(NamedTuple):
-    """A thing's names: those that may be common ones, and those that only a mapping can use.
+class ThingNames(NamedTuple):
+    """`names` may be common names such as "wall". `labels` count only if the mapping has them.
 
     `properties` include the defaults of its class, and `explicit` are those that it sets itself.
     """
@@ -35,7 +35,7 @@ def same_name(first: str, key: str) -> Fault:
     return Fault(f"{first!r} is the same name, since case and spaces do not count", key=key)
 
 
-def layer_names(drawing: Drawing, layer: Layer) -> list[Named]:
+def layer_names(drawing: Drawing, layer: Layer) -> list[ThingNames]:
     """Those of a layer, and then of each group around it."""
     return [
         _named([each.name, each.kind], each.properties, drawing.defaults("layer", each.kind))
@@ -43,7 +43,7 @@ def layer_names(drawing: Drawing, layer: Layer) -> list[Named]:
     ]
 
 
-def tile_names(drawing: Drawing, gid: int) -> Named:
+def tile_names(drawing: Drawing, gid: int) -> ThingNames:
     tileset, id = drawing.tile(gid)
     tile = tileset.tiles.get(id, Tile())
     named = _named([tile.kind], tile.properties, drawing.defaults("tile", tile.kind))
@@ -55,7 +55,7 @@ def tile_names(drawing: Drawing, gid: int) -> Named:
     return named._replace(labels=labels)
 
 
-def object_names(drawing: Drawing, thing: Object) -> Named:
+def object_names(drawing: Drawing, thing: Object) -> ThingNames:
     """As in Tiled, its own properties count before its tile's, and those before any class's."""
     tile = Tile()
     if thing.gid:
@@ -67,7 +67,9 @@ def object_names(drawing: Drawing, thing: Object) -> Named:
     return _named([thing.name, thing.kind], own, defaults, tile.kind)
 
 
-def _named(names: Sequence[str], own: Properties, defaults: Properties, last: str = "") -> Named:
+def _named(
+    names: Sequence[str], own: Properties, defaults: Properties, last: str = ""
+) -> ThingNames:
     names, labels, properties = list(names), [], with_defaults(own, defaults)
     for each in properties:
         text = str(each.value)
@@ -77,4 +79,4 @@ def _named(names: Sequence[str], own: Properties, defaults: Properties, last: st
             names.append(text)
         if each.type in ("string", "int", "bool"):
             labels.append(f"{each.name}={text}")
-    return Named([name for name in (*names, last) if name], labels, properties, own)
+    return ThingNames([name for name in (*names, last) if name], labels, properties, own)

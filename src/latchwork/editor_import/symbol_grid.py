@@ -1,4 +1,4 @@
-"""A drawing's cells as the vocabulary reads them, before its outline is known."""
+"""A drawing's cells as legend symbols, before its outline is known."""
 
 from itertools import groupby
 from operator import itemgetter
@@ -8,12 +8,12 @@ import numpy as np
 from msgspec.structs import replace
 
 from latchwork.art.collision import (
-    SLACK,
-    bodies,
-    cells_taken,
+    OVERHANG,
+    cells_covered,
     collision_shapes,
-    headroom,
-    steps_taken,
+    gap_above,
+    offsets_covered,
+    solid_shapes,
 )
 from latchwork.art.doors import door_state
 from latchwork.art.drawing import (
@@ -24,7 +24,7 @@ from latchwork.art.drawing import (
     TileLayer,
     ValueLayer,
 )
-from latchwork.art.objects import cells_under
+from latchwork.art.object_geometry import cells_under
 from latchwork.art.references import ENDS, DrawnThing, ThingKind
 from latchwork.art.turning import tile_as_object
 from latchwork.editor_import.vocabulary import FLOOR, IGNORED, OUTSIDE, WALL, Vocabulary
@@ -35,7 +35,7 @@ from latchwork.kit import Symbol
 MAX_COVERED = 4_000_000
 
 
-class Mark(NamedTuple):
+class DrawnMark(NamedTuple):
     """A door or a thing, as drawn. `label` is what messages call it. A tile has its `layer`."""
 
     symbol: Symbol
@@ -53,8 +53,8 @@ def is_thing(symbol: Symbol) -> bool:
     return bool(symbol.marker or symbol.item or symbol.switch)
 
 
-class Sketch:
-    """`cells` index `symbols`. Where nothing was said they are 0, which reads as floor."""
+class SymbolGrid:
+    """`cells` index `symbols`. Where nothing is known they are 0, which reads as floor."""
 
     def __init__(self, drawing: Drawing, vocabulary: Vocabulary) -> None:
         self.drawing, self.vocabulary = drawing, vocabulary
@@ -62,8 +62,8 @@ class Sketch:
         self.cells = np.zeros((drawing.height, drawing.width), np.uint16)
         self.blank = np.ones(self.cells.shape, np.bool_)
         """The cells that have no tile or value on any layer."""
-        self.doors: list[Mark] = []
-        self.things: list[Mark] = []
+        self.doors: list[DrawnMark] = []
+        self.things: list[DrawnMark] = []
         self.door_tiles: list[tuple[str, int, int]] = []
         """The layer and cell of each door tile that was laid on a wall."""
         self.wall_objects: list[int] = []
@@ -74,7 +74,7 @@ class Sketch:
         """The layers of terrain whose offsets move their tiles onto other cells."""
         self.warnings: list[Fault] = []
         self._covered = 0
-        self._firm = np.zeros_like(self.blank)
+        self._keeps_terrain = np.zeros_like(self.blank)
         layers = [layer for layer in drawing.layers if not door_state(layer)]
         for layer in layers:
             if isinstance(layer, ValueLayer) or (
@@ -108,7 +108,7 @@ class Sketch:
         self.warnings.append(Fault(message, True, file, key=f"room.{name}", room=name))
 
     def place_things(self) -> None:
-        """Stand each thing on one tile: the nearest to its middle or, from the side, its feet."""
+        """Put each thing on one tile: the nearest to its middle or, from the side, its feet."""
         # Where two want one tile, what the game depends on comes first.
         for mark in sorted(self.things, key=lambda mark: mark.symbol.marker not in _ESSENTIAL):
             symbol, free = mark.symbol, [cell for cell in mark.cells if _is_free(self.at(cell))]
@@ -117,7 +117,8 @@ class Sketch:
                 is_art = lost.kind == "marker" or not mark.object_id
                 fate = "only art" if is_art else "left out"
                 self.warn(f"{mark.label} has no free floor under it, so it is {fate}")
-                self.placed += [lost] * (not is_art)
+                if not is_art:
+                    self.placed.append(lost)
                 continue
             x, y = np.mean(mark.cells, axis=0)
             # A figure that is two tiles tall stands on the lower one, from above too.
@@ -159,10 +160,11 @@ class Sketch:
                 continue
             if symbol := self.vocabulary.of_tile_shapes(drawing, gid & TILE_BITS, layer):
                 self._cover_edges(tile_as_object(drawing, gid, 0, 0))
-                laid, steps = layer.cells == gid, steps_taken(drawing, gid, layer)
+                laid, steps = layer.cells == gid, offsets_covered(drawing, gid, layer)
                 self._read_cells(self._spread(laid, steps), symbol, layer)
-                self.wide_tiles += [(layer.name, gid)] * (symbol == WALL and steps != [(0, 0)])
-                if self.vocabulary.side_view and headroom(drawing, gid) > SLACK:
+                if symbol == WALL and steps != [(0, 0)]:
+                    self.wide_tiles.append((layer.name, gid))
+                if self.vocabulary.side_view and gap_above(drawing, gid) > OVERHANG:
                     tileset, id = drawing.tile(gid)
                     self.warn(
                         f"the tile '{tileset.name}:{id}' is read as a whole {symbol.terrain} tile,"
@@ -170,9 +172,9 @@ class Sketch:
                     )
 
     def _read_cells(self, where: Mask, symbol: Symbol, layer: TileLayer | ValueLayer) -> None:
-        def mark(cells: list[Point]) -> Mark:
+        def mark(cells: list[Point]) -> DrawnMark:
             label = f"the tile at {cells[0]} of the layer {layer.name!r}"
-            return Mark(symbol, cells, label, layer=layer.name)
+            return DrawnMark(symbol, cells, label, layer=layer.name)
 
         if symbol.door:
             self.doors += (mark(list(block)) for block in blocks(where))
@@ -182,27 +184,29 @@ class Sketch:
             self.things += (mark([cell]) for cell in points(where))
         elif symbol == FLOOR == self.vocabulary.of_layer(self.drawing, layer)[0]:
             # A layer of floor covers the sea that shows beneath it, but no wall and no hidden rule.
-            self.paint(where & ~self._firm, symbol)
+            self.paint(where & ~self._keeps_terrain, symbol)
         else:
             self.paint(where, symbol)
-            self._firm[where] = symbol.terrain == "wall" or symbol.ladder or not layer.shown
+            self._keeps_terrain[where] = (
+                symbol.terrain == "wall" or symbol.ladder or not layer.shown
+            )
 
     def _as_drawn(self, laid: Mask, symbol: Symbol, layer: TileLayer) -> Mask:
         """The cells that a layer's tiles stand for, which are not always those that hold them."""
         drawing = self.drawing
         if drawing.origin:  # In LDtk a tile fills a cell of its own layer, which may be larger.
             tile = int(layer.cells[laid][0] & TILE_BITS)
-            steps = [(0, 0)] if is_thing(symbol) else steps_taken(drawing, tile, layer)
+            steps = [(0, 0)] if is_thing(symbol) else offsets_covered(drawing, tile, layer)
             return self._spread(laid, steps)
         step = np.divide(layer.total_offset, (drawing.tile_width, drawing.tile_height)).round()
         if symbol == FLOOR or not step.any():
             return laid
         self.shifted_layers.append(layer.name)
-        return _stamped(laid, [step.astype(int).tolist()])
+        return _shifted_by_each(laid, [step.astype(int).tolist()])
 
     def _spread(self, laid: Mask, steps: list[Point]) -> Mask:
         self._cover(len(steps[1:]) * int(np.count_nonzero(laid)))
-        return _stamped(laid, steps)
+        return _shifted_by_each(laid, steps)
 
     def _cover(self, cells: int) -> None:
         self._covered += cells
@@ -210,9 +214,9 @@ class Sketch:
             raise BadInput(f"its objects reach past the limit of {MAX_COVERED:,} cells")
 
     def _cover_edges(self, thing: Object) -> None:
-        """Each side of a polygon is tried on every row of it."""
+        """Counts a polygon against the limit: each of its sides is tested on each of its rows."""
         side = min(self.drawing.tile_width, self.drawing.tile_height)
-        for body in bodies(thing, self.drawing):
+        for body in solid_shapes(thing, self.drawing):
             if body.points:
                 span = int(np.ptp(body.points, axis=0).max() / side)
                 self._cover(len(body.points) * min(span, max(self.cells.shape)))
@@ -224,9 +228,9 @@ class Sketch:
         drawing = self.drawing
         self._cover_edges(thing)
         is_terrain = not (symbol.door or is_thing(symbol) or symbol in (FLOOR, OUTSIDE))
-        cells = (cells_taken if is_terrain else cells_under)(thing, layer, drawing)
+        cells = (cells_covered if is_terrain else cells_under)(thing, layer, drawing)
         self._cover(len(cells))
-        mark = Mark(
+        mark = DrawnMark(
             symbol, cells, f"the object {thing.name or thing.kind!r} (id {thing.id})", thing.id
         )
         if symbol.door:
@@ -246,7 +250,7 @@ class Sketch:
 _ESSENTIAL = (None, "start", "goal")
 
 
-def _drawn_thing(mark: Mark, cell: Point | None) -> DrawnThing:
+def _drawn_thing(mark: DrawnMark, cell: Point | None) -> DrawnThing:
     symbol = mark.symbol
     kind: ThingKind = "item" if symbol.item else "switch" if symbol.switch else "marker"
     name = symbol.item or symbol.switch or symbol.marker or ""
@@ -254,7 +258,7 @@ def _drawn_thing(mark: Mark, cell: Point | None) -> DrawnThing:
     return DrawnThing(kind, name, cell, mark.object_id, mark.layer)
 
 
-def _stamped(laid: Mask, steps: list[Point]) -> Mask:
+def _shifted_by_each(laid: Mask, steps: list[Point]) -> Mask:
     """The cells to which one of the steps leads from a true cell."""
     rows, columns = laid.nonzero()
     across, down = np.array(steps, int).reshape(-1, 2).T

@@ -4,8 +4,8 @@ from collections import defaultdict
 from functools import lru_cache
 from typing import Any
 
-from latchwork.formats.ldtk.catalogue import Catalogue
-from latchwork.formats.ldtk.schema import Entity, Field, Json
+from latchwork.formats.ldtk.definitions import MergedDefinitions
+from latchwork.formats.ldtk.schema import EntityInstance, FieldInstance, Json
 from latchwork.geometry import Box, box_around
 from latchwork.level.model import Door, Level, PlacedRoom
 
@@ -33,16 +33,18 @@ _ROOM = {"id": "Int", "template": "String", "role": "String", "depth": "Int", "t
 
 
 class Gameplay:
-    """Adds its definitions to a catalogue. Beside a designer's own, their names get a prefix."""
+    """Adds its own definitions. Beside a designer's own, their names get a prefix."""
 
-    def __init__(self, level: Level, catalogue: Catalogue, size: int, prefixed: bool) -> None:
-        self.level, self.catalogue, self.size = level, catalogue, size
+    def __init__(
+        self, level: Level, definitions: MergedDefinitions, size: int, prefixed: bool
+    ) -> None:
+        self.level, self.definitions, self.size = level, definitions, size
         prefix = "Latchwork_" if prefixed else ""
-        self.layer = catalogue.add_layer(f"{prefix}Entities", "Entities", size)
-        catalogue.defs["layers"].insert(0, catalogue.defs["layers"].pop())
+        self.layer = definitions.add_layer(f"{prefix}Entities", "Entities", size)
+        definitions.defs["layers"].insert(0, definitions.defs["layers"].pop())
         self.kinds = {kind: self._kind(prefix, kind) for kind in _KINDS}
         self.room_fields = {
-            name: catalogue.add("levelFields", prefix.lower() + name, **_field_settings(type))
+            name: definitions.add("levelFields", prefix.lower() + name, **_field_settings(type))
             for name, type in _ROOM.items()
         }
         self.doors: dict[int, list[Door]] = defaultdict(list)
@@ -53,10 +55,10 @@ class Gameplay:
         for number, thing in enumerate(level.entities):
             self.things[thing.room].append((number, thing))
 
-    def fields(self, room: PlacedRoom | None) -> list[Field]:
+    def fields(self, room: PlacedRoom | None) -> list[FieldInstance]:
         return [_held(own, getattr(room, name, None)) for name, own in self.room_fields.items()]
 
-    def entities(self, room: PlacedRoom, box: Box) -> list[Entity]:
+    def entities(self, room: PlacedRoom, box: Box) -> list[EntityInstance]:
         """A room's entities. Their iids are only names, which the writer replaces."""
         found = [self._door(door, room, box) for door in self.doors[room.id]]
         level = self.level
@@ -67,7 +69,7 @@ class Gameplay:
             found.append(self._entity(thing.kind, f"entity {number}", place, values))
         return found
 
-    def _door(self, door: Door, room: PlacedRoom, box: Box) -> Entity:
+    def _door(self, door: Door, room: PlacedRoom, box: Box) -> EntityInstance:
         """A door lies in both its rooms, and in each it faces outwards."""
         own = [
             (x, y)
@@ -87,9 +89,9 @@ class Gameplay:
         }
         return self._entity("door", f"door {door.id} {first}", box_around(tiles), values)
 
-    def _entity(self, kind: str, iid: str, box: Box, values: dict[str, Any]) -> Entity:
+    def _entity(self, kind: str, iid: str, box: Box, values: dict[str, Any]) -> EntityInstance:
         own, size = self.kinds[kind], self.size
-        return Entity(
+        return EntityInstance(
             name=own["identifier"],
             def_uid=own["uid"],
             px=(box[0] * size, box[1] * size),
@@ -105,7 +107,7 @@ class Gameplay:
     def _kind(self, prefix: str, kind: str) -> Json:
         colour, types = _KINDS[kind]
         fields = [
-            {"identifier": name, "uid": self.catalogue.uid()} | _field_settings(type)
+            {"identifier": name, "uid": self.definitions.uid()} | _field_settings(type)
             for name, type in types.items()
         ]
         for field in fields:
@@ -114,7 +116,7 @@ class Gameplay:
         shape = {"width": self.size, "height": self.size, "color": colour, "showName": False}
         resizable = dict.fromkeys(("resizableX", "resizableY"), kind == "door")
         name = prefix + kind.capitalize()
-        return self.catalogue.add("entities", name, fieldDefs=fields, **shape, **resizable)
+        return self.definitions.add("entities", name, fieldDefs=fields, **shape, **resizable)
 
 
 def _field_settings(type: str) -> Json:
@@ -127,15 +129,15 @@ def _field_settings(type: str) -> Json:
     }
 
 
-def _held(definition: Json, value: Any) -> Field:
+def _held(definition: Json, value: Any) -> FieldInstance:
     return _field(definition["identifier"], definition["__type"], definition["uid"], value)
 
 
 @lru_cache(maxsize=256, typed=True)
-def _field(name: str, type: str, uid: int, value: Any) -> Field:
+def _field(name: str, type: str, uid: int, value: Any) -> FieldInstance:
     if type == "EntityRef":
-        return Field(name, type, {"entityIid": value}, uid)
+        return FieldInstance(name, type, {"entityIid": value}, uid)
     items = list(value or ()) if type == _LIST else [] if value is None else [value]
     wrapper = "V_String" if type == _LIST else f"V_{type}"
     kept: list[Json | None] = [{"id": wrapper, "params": [item]} for item in items]
-    return Field(name, type, items if type == _LIST else value, uid, kept)
+    return FieldInstance(name, type, items if type == _LIST else value, uid, kept)

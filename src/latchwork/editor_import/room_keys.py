@@ -7,31 +7,31 @@ from functools import lru_cache
 import msgspec
 
 from latchwork.art.drawing import Drawing, Properties, Property
-from latchwork.art.names import spelling
-from latchwork.editor_import.named import same_name, with_defaults
-from latchwork.editor_import.sketch import Sketch
+from latchwork.art.names import normalised
+from latchwork.editor_import.symbol_grid import SymbolGrid
+from latchwork.editor_import.thing_names import same_name, with_defaults
 from latchwork.errors import BadInput, Fault
 from latchwork.kit import Room
 from latchwork.phrases import suggestion
 from latchwork.tables import read_table
 
-_ROOM_KEYS = {spelling(key): key for key in Room.__struct_fields__ if key != "map"} | {
+_ROOM_KEYS = {normalised(key): key for key in Room.__struct_fields__ if key != "map"} | {
     "tag": "tags"
 }
 _NEAR_KEY = 0.82
 _LOOKALIKES = ("height", "door")
 
 
-def room_keys(sketch: Sketch) -> Room:
-    renamed = {spelling(name): key for name, key in sketch.vocabulary.mapping.properties.items()}
+def room_keys(grid: SymbolGrid) -> Room:
+    renamed = {normalised(name): key for name, key in grid.vocabulary.mapping.properties.items()}
     keys: dict[str, object] = {}
     tags: list[str] = []
-    for each in map_properties(sketch.drawing):
-        name = spelling(each.name)
-        key = _ROOM_KEYS.get(spelling(renamed.get(name, name)))
+    for each in map_properties(grid.drawing):
+        name = normalised(each.name)
+        key = _ROOM_KEYS.get(normalised(renamed.get(name, name)))
         if not (key or name in renamed) and (advice := _near_key(name)):
             ignoring = f'If not, set mapping.properties.{each.name} = "ignore"'
-            sketch.warn(f"the property {each.name!r} is left to the game{advice} {ignoring}")
+            grid.warn(f"the property {each.name!r} is left to the game{advice} {ignoring}")
         elif key == "tags":
             tags += _items(each)
         elif key and each.value not in ("", None):
@@ -46,7 +46,7 @@ def room_keys(sketch: Sketch) -> Room:
                 )
                 if key in ("weight", "role") or name in renamed:
                     raise BadInput(Fault(f"{cause}; {advice}", key=each.name)) from None
-                sketch.warn(f"the property {each.name!r} is not used: {cause}; {advice}")
+                grid.warn(f"the property {each.name!r} is not used: {cause}; {advice}")
     return read_table(keys | ({"tags": list(dict.fromkeys(tags))} if tags else {}), Room)
 
 
@@ -57,11 +57,11 @@ def _near_key(name: str) -> str:
 
 
 def _items(each: Property) -> Iterator[str]:
-    """A list's items; or a text's, parted by commas; or the name of a flag that is set."""
+    """A list's items; or a text's, separated by commas; or the name of a flag that is set."""
     if each.type == "list":
         yield from (item for part in each.value for item in _items(part))
     elif each.type == "bool":
-        yield from [each.name] * each.value
+        yield from [each.name] if each.value else []
     elif each.value is not None:
         yield from filter(None, (item.strip(" []") for item in re.split("[,;\n]", str(each.value))))
 
@@ -73,18 +73,21 @@ def map_properties(drawing: Drawing) -> Properties:
 def unused_properties(
     properties: Mapping[str, str], drawings: Iterable[Drawing]
 ) -> Iterator[Fault]:
-    met = {spelling(own.name): own.name for drawing in drawings for own in map_properties(drawing)}
+    seen = {
+        normalised(own.name): own.name for drawing in drawings for own in map_properties(drawing)
+    }
     for name in properties:
-        if spelling(name) not in met:
-            message = f"no room has a property of this name{suggestion(name, met.values())}"
+        if normalised(name) not in seen:
+            message = f"no room has a property of this name{suggestion(name, seen.values())}"
             yield Fault(message, warning=True, key=f"mapping.properties.{name}")
 
 
 def property_faults(properties: Mapping[str, str]) -> Iterator[Fault]:
-    spelt: dict[str, str] = {}
+    by_name: dict[str, str] = {}
     for name, key in properties.items():
-        if properties[first := spelt.setdefault(spelling(name), name)] != key:
+        first = by_name.setdefault(normalised(name), name)
+        if properties[first] != key:
             yield same_name(first, f"mapping.properties.{name}")
-        if spelling(key) not in (*_ROOM_KEYS, "ignore"):
+        if normalised(key) not in (*_ROOM_KEYS, "ignore"):
             advice = suggestion(key, _ROOM_KEYS.values())
             yield Fault(f"a room has no key {key!r}{advice}", key=f"mapping.properties.{name}")

@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import structs
 
+from latchwork.formats.ldtk.auto_layers import auto_layers
 from latchwork.formats.ldtk.project import read_project
-from latchwork.formats.ldtk.rules import auto_layers
 from tests.formats.ldtk.projects import WALLS, project, rule, saved
 
 BLOCK = {"Block": "####\n#~.#\n####\n...."}
@@ -14,7 +14,7 @@ FIELD = {"Field": "\n".join(["#" * 40] * 40)}
 
 def walls(content, tmp_path):
     read = read_project(saved(content, tmp_path / "rooms.ldtk"))
-    return auto_layers(read, next(iter(read.sheets.values())))[WALLS]
+    return auto_layers(read, next(iter(read.ldtk_levels.values())))[WALLS]
 
 
 def with_rules(*rules, rooms=BLOCK):
@@ -31,8 +31,10 @@ def cells(layer):
 def test_the_rules_give_the_editors_own_tiles_in_its_order(shared, name):
     read = read_project(shared / "samples" / "ldtk" / f"{name}.ldtk")
     compared = 0
-    hand_laid = sum(len(own.grid_tiles) for sheet in read.sheets.values() for own in sheet.layers)
-    for sheet in read.sheets.values():
+    hand_laid = sum(
+        len(own.grid_tiles) for sheet in read.ldtk_levels.values() for own in sheet.layers
+    )
+    for sheet in read.ldtk_levels.values():
         for automatic in auto_layers(read, sheet).values():
             layer = automatic.layer
             # Our noise is not the editor's, so its tiles tell where its filter passed.
@@ -65,9 +67,9 @@ def test_baking_only_around_a_change_gives_what_baking_everything_would(hall, ch
     values = hall.values.copy()
     for cell, value in changes:
         values.flat[cell] = value
-    afresh = object.__new__(type(hall))
-    vars(afresh).update({k: v for k, v in vars(hall).items() if k[0] != "_"}, values=values)
-    assert hall.rebaked(values) == afresh.baked()
+    from_scratch = object.__new__(type(hall))
+    vars(from_scratch).update({k: v for k, v in vars(hall).items() if k[0] != "_"}, values=values)
+    assert hall.rebaked(values) == from_scratch.baked()
 
 
 def test_a_rule_may_ask_for_a_group_of_values(tmp_path):

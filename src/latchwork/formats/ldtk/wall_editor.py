@@ -1,8 +1,9 @@
-"""A level once its doors are sealed or cut: new IntGrid values, and the tiles that go with them."""
+"""Seals and cuts doors in an LDtk level: new IntGrid values, and the tiles that go with them."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
+from math import ceil
 
 import numpy as np
 from msgspec import structs
@@ -11,30 +12,40 @@ from latchwork.art import drawing
 from latchwork.art.changes import Changes, layer_models
 from latchwork.art.doors import door_state
 from latchwork.art.references import NOTHING, OPEN, SOLID, RoomArt
-from latchwork.formats.ldtk.project import Project
-from latchwork.formats.ldtk.rules import AutoLayer, Values, auto_layers, values_of
-from latchwork.formats.ldtk.schema import Entity, Layer, Sheet, Tile
+from latchwork.formats.ldtk.auto_layers import (
+    AutoLayer,
+    IntGridValues,
+    auto_layers,
+    values_at,
+    values_of,
+)
+from latchwork.formats.ldtk.project import LdtkProject
+from latchwork.formats.ldtk.schema import EntityInstance, LayerInstance, LdtkLevel, TileInstance
 from latchwork.geometry import STRAIGHT_STEPS, Point, points, shrunk
 
 _RARE = 4
 """A material is rare in a wall that has this many times as much of another."""
 
 
-class Mason:
+class WallEditor:
     """Changes the walls of one level. Cells are the room's tiles, whatever a layer's own grid."""
 
-    def __init__(self, project: Project, sheet: Sheet, art: RoomArt) -> None:
-        self.sheet, self.size = sheet, project.grid_size
+    def __init__(self, project: LdtkProject, ldtk_level: LdtkLevel, art: RoomArt) -> None:
+        self.ldtk_level, self.size = ldtk_level, project.grid_size
         self.art = art
-        self.automatic: dict[int, AutoLayer] = auto_layers(project, sheet)
-        grids = [room_values(each, sheet, self.size) for each in sheet.layers if each.int_grid_csv]
+        self.automatic: dict[int, AutoLayer] = auto_layers(project, ldtk_level)
+        grids = [
+            room_values(each, ldtk_level, self.size)
+            for each in ldtk_level.layers
+            if each.int_grid_csv
+        ]
         shape = np.array([list(row) for row in art.shape])
         inner = shrunk(shape != NOTHING, STRAIGHT_STEPS)
         walls, floors = (
-            _paints([(x + art.x, y + art.y) for x, y in points(mask)], grids)
+            _cells_by_values([(x + art.x, y + art.y) for x, y in points(mask)], grids)
             for mask in ((shape == SOLID) & ~inner, shape == OPEN)
         )
-        # Water may be solid too, or open. It is rare in an outer wall, and is more than dry floor.
+        # Water may be solid too, or open. But it is rare in an outer wall, and is not plain floor.
         most = max(map(len, walls.values()), default=0)
         common = [cells for cells in walls.values() if len(cells) * _RARE > most]
         plainest = max(floors, key=lambda paint: (paint.count(0), len(floors[paint])), default=())
@@ -45,28 +56,21 @@ class Mason:
         """The nearest wall if `kind` is `SOLID`, and else the nearest floor."""
         return self.wall_near(cell) if kind == SOLID else self.floor_near(cell)
 
-    def rebuilt(self, changes: Changes) -> Sheet:
-        """The level with each changed cell made like its model."""
-        layers = {own.layer_def_uid: self._copied(own, changes) for own in self.sheet.layers}
+    def rebuilt(self, changes: Changes) -> LdtkLevel:
+        """The level with each changed cell copied from its model."""
+        layers = {own.layer_def_uid: self._copied(own, changes) for own in self.ldtk_level.layers}
         for uid, automatic in self.automatic.items():
             tiles = automatic.rebaked(values_of(layers[automatic.source.uid]))
             layers[uid] = structs.replace(layers[uid], auto_layer_tiles=tiles)
-        return structs.replace(self.sheet, layer_instances=list(layers.values()))
+        return structs.replace(self.ldtk_level, layer_instances=list(layers.values()))
 
-    def _copied(self, layer: Layer, changes: Changes) -> Layer:
+    def _copied(self, layer: LayerInstance, changes: Changes) -> LayerInstance:
         if is_door_art(layer):
             return layer
         if layer.kind == "Entities":
             entities = (self._outside(own, layer, changes.sealed) for own in layer.entity_instances)
             return structs.replace(layer, entity_instances=list(filter(None, entities)))
-        copies = {
-            target: source
-            for cell, model in layer_models(changes, self.model, layer.name, self.art).items()
-            for target, source in zip(
-                self._under(cell, layer), self._under(model, layer), strict=True
-            )
-            if all(0 <= x < layer.columns and 0 <= y < layer.rows for x, y in (target, source))
-        }
+        copies = dict(self._copies(layer, changes))
         if layer.kind == "Tiles":
             return structs.replace(layer, grid_tiles=_restacked(layer, copies))
         values = layer.int_grid_csv.copy()
@@ -74,7 +78,14 @@ class Mason:
             values[y * layer.columns + x] = layer.int_grid_csv[from_y * layer.columns + from_x]
         return structs.replace(layer, int_grid_csv=values)
 
-    def _under(self, cell: Point, layer: Layer) -> list[Point]:
+    def _copies(self, layer: LayerInstance, changes: Changes) -> Iterator[tuple[Point, Point]]:
+        """Each changed cell of a layer's own grid, and the cell that it copies."""
+        for cell, model in layer_models(changes, self.model, layer.name, self.art).items():
+            for pair in zip(self._under(cell, layer), self._under(model, layer), strict=True):
+                if all(0 <= x < layer.columns and 0 <= y < layer.rows for x, y in pair):
+                    yield pair
+
+    def _under(self, cell: Point, layer: LayerInstance) -> list[Point]:
         """A layer's cells that one of the room's covers."""
         count = max(1, self.size // layer.grid_size)
         steps = [(step + 0.5) / count for step in range(count)]
@@ -83,7 +94,9 @@ class Mason:
             layer.cell_at((x + i) * self.size, (y + j) * self.size) for j in steps for i in steps
         ]
 
-    def _outside(self, entity: Entity, layer: Layer, sealed: frozenset[Point]) -> Entity | None:
+    def _outside(
+        self, entity: EntityInstance, layer: LayerInstance, sealed: frozenset[Point]
+    ) -> EntityInstance | None:
         """What is left of an entity beside the new walls: a ladder stops short, a door is gone."""
         size, (left, top) = self.size, entity.corner
         left, top = left + layer.left, top + layer.top
@@ -101,21 +114,22 @@ class Mason:
         return entity.covering(left - layer.left, top - layer.top, width, height)
 
 
-def room_values(layer: Layer, sheet: Sheet, size: int) -> Values:
+def room_values(layer: LayerInstance, ldtk_level: LdtkLevel, size: int) -> IntGridValues:
     """An IntGrid's value at the middle of each of the room's tiles."""
-    rows = ((np.arange(-(-sheet.px_hei // size)) + 0.5) * size - layer.top) // layer.grid_size
-    columns = ((np.arange(-(-sheet.px_wid // size)) + 0.5) * size - layer.left) // layer.grid_size
-    rows, columns = rows.clip(0, layer.rows - 1), columns.clip(0, layer.columns - 1)
-    values: Values = values_of(layer)[np.ix_(rows.astype(int), columns.astype(int))]
-    return values
+    columns, rows = ldtk_level.size_in_cells(size)
+    return values_at(
+        layer, (np.arange(columns) + 0.5) * size, (np.arange(rows)[:, None] + 0.5) * size
+    )
 
 
-def is_door_art(layer: Layer) -> bool:
+def is_door_art(layer: LayerInstance) -> bool:
     """Whether a layer holds the designer's own art for open doors, or for sealed ones."""
     return layer.kind != "IntGrid" and door_state(drawing.Layer(name=layer.name)) is not None
 
 
-def _paints(cells: list[Point], grids: list[Values]) -> dict[tuple[int, ...], list[Point]]:
+def _cells_by_values(
+    cells: list[Point], grids: list[IntGridValues]
+) -> dict[tuple[int, ...], list[Point]]:
     """Cells, sorted by the values that all the IntGrids have there."""
     found: dict[tuple[int, ...], list[Point]] = {}
     rows = [grid.tolist() for grid in grids]
@@ -129,9 +143,9 @@ def _nearest(cells: list[Point]) -> Callable[[Point], Point]:
     return cache(lambda cell: cells[((spots - cell) ** 2).sum(axis=1).argmin()] if cells else cell)
 
 
-def _restacked(layer: Layer, copies: dict[Point, Point]) -> list[Tile]:
+def _restacked(layer: LayerInstance, copies: dict[Point, Point]) -> list[TileInstance]:
     size = layer.grid_size
-    stacks: dict[Point, list[Tile]] = {}
+    stacks: dict[Point, list[TileInstance]] = {}
     for tile in layer.grid_tiles:
         stacks.setdefault((tile.px[0] // size, tile.px[1] // size), []).append(tile)
     stacks |= {
@@ -147,7 +161,7 @@ def _restacked(layer: Layer, copies: dict[Point, Point]) -> list[Tile]:
 def _span(low: float, high: float, size: int) -> range:
     """The cells whose middles a stretch covers, or else the one under its own middle."""
     middle = int((low + high) / 2 // size)
-    covered = range(-int((size / 2 - low) // size), -int((size / 2 - high) // size))
+    covered = range(ceil(low / size - 0.5), ceil(high / size - 0.5))
     return covered or range(middle, middle + 1)
 
 

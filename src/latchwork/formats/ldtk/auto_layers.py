@@ -1,7 +1,7 @@
 """LDtk's auto-layer rules, run again where a level's IntGrid has changed.
 
 Importers draw only the tiles baked into the file, so a door that is sealed or cut needs them baked
-anew. The results are the editor's own, tile for tile, except for which cells a Perlin filter lets
+again. The results are the editor's own, tile for tile, except for which cells a Perlin filter lets
 through: that is drawn from noise of the same grain.
 """
 
@@ -13,20 +13,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from latchwork.bitsets import slid
-from latchwork.formats.ldtk.project import Project
+from latchwork.formats.ldtk.project import LdtkProject
 from latchwork.formats.ldtk.schema import (
     FLIP_X,
     FLIP_Y,
-    Layer,
     LayerDef,
-    Rule,
+    LayerInstance,
+    LdtkLevel,
+    RuleDef,
     RuleGroup,
-    Sheet,
-    Tile,
+    TileInstance,
 )
 from latchwork.geometry import Bitboard
 
-Values = NDArray[np.int32]
+IntGridValues = NDArray[np.int32]
 """An IntGrid, as `[y, x]`."""
 
 # A pattern's cell asks for one value, for a group of values as (group + 1) * 1000, or for anything.
@@ -35,14 +35,24 @@ _GROUPS, _ANYTHING = 1000, 1_000_001
 _REACH = 4
 
 
-def values_of(layer: Layer) -> Values:
+def values_of(layer: LayerInstance) -> IntGridValues:
     return np.array(layer.int_grid_csv, np.int32).reshape(layer.rows, layer.columns)
+
+
+def values_at(
+    layer: LayerInstance, x: NDArray[np.floating], y: NDArray[np.floating]
+) -> IntGridValues:
+    """An IntGrid's values under pixels of the level. Past its edge, those of the nearest cells."""
+    rows = ((y - layer.top) // layer.grid_size).clip(0, layer.rows - 1)
+    columns = ((x - layer.left) // layer.grid_size).clip(0, layer.columns - 1)
+    values: IntGridValues = values_of(layer)[rows.astype(int), columns.astype(int)]
+    return values
 
 
 class Matcher:
     """Finds every cell of an IntGrid that a pattern fits, as a bitboard with a margin all round."""
 
-    def __init__(self, values: Values, definition: LayerDef) -> None:
+    def __init__(self, values: IntGridValues, definition: LayerDef) -> None:
         rows, columns = values.shape
         self.values = np.full((rows + 2 * _REACH, columns + 2 * _REACH), -1, np.int32)
         self.values[_REACH:-_REACH, _REACH:-_REACH] = values
@@ -53,14 +63,14 @@ class Matcher:
         self.holding = {value: self.board.of(self.values == value) for value in present}
         self.meeting = cache(self._meeting)
 
-    def fitting(self, rule: Rule, flips: int) -> int:
+    def fitting(self, rule: RuleDef, flips: int) -> int:
         found, stride = self.inside, self.board.stride
         across, down = -1 if flips & FLIP_X else 1, -stride if flips & FLIP_Y else stride
-        for index, demand in enumerate(rule.pattern):
-            if demand and found:
+        for index, wanted in enumerate(rule.pattern):
+            if wanted and found:
                 row, column = divmod(index, rule.size)
                 step = (column - rule.size // 2) * across + (row - rule.size // 2) * down
-                cells = self.meeting(demand, rule.out_of_bounds_value)
+                cells = self.meeting(wanted, rule.out_of_bounds_value)
                 found &= slid(cells, -step)
         return found
 
@@ -75,48 +85,49 @@ class Matcher:
             yield x - _REACH, y - _REACH
             index = digits.find("1", index + 1)
 
-    def _meeting(self, demand: int, beyond: int | None) -> int:
-        cells = sum(bits for value, bits in self.holding.items() if self._meets(demand, value))
-        return cells | self.margin if beyond is not None and self._meets(demand, beyond) else cells
+    def _meeting(self, wanted: int, beyond: int | None) -> int:
+        cells = sum(bits for value, bits in self.holding.items() if self._meets(wanted, value))
+        return cells | self.margin if beyond is not None and self._meets(wanted, beyond) else cells
 
-    def _meets(self, demand: int, value: int) -> bool:
-        if abs(demand) == _ANYTHING:
-            return (value != 0) == (demand > 0)
-        if abs(demand) >= _GROUPS:
-            return (self.groups.get(value) == abs(demand) // _GROUPS - 1) == (demand > 0)
-        return (value == abs(demand)) == (demand > 0)
+    def _meets(self, wanted: int, value: int) -> bool:
+        if abs(wanted) == _ANYTHING:
+            return (value != 0) == (wanted > 0)
+        if abs(wanted) >= _GROUPS:
+            return (self.groups.get(value) == abs(wanted) // _GROUPS - 1) == (wanted > 0)
+        return (value == abs(wanted)) == (wanted > 0)
 
 
 class AutoLayer:
     """One layer of one level, with the rules that hold there and the IntGrid that they read."""
 
-    def __init__(self, sheet: Sheet, layer: Layer, source: LayerDef, project: Project) -> None:
+    def __init__(
+        self, ldtk_level: LdtkLevel, layer: LayerInstance, source: LayerDef, project: LdtkProject
+    ) -> None:
         self.layer, self.source = layer, source
         self.tileset = project.tilesets[layer.tileset_uid or 0]
         self.definition = own = project.layers[layer.layer_def_uid]
-        layers = {other.layer_def_uid: other for other in sheet.layers}
+        layers = {other.layer_def_uid: other for other in ldtk_level.layers}
         self.values = values_of(layers[self.source.uid])
         self.rules = [
             rule
             for group in own.auto_rule_groups
-            if self._applies(group, sheet)
+            if self._applies(group, ldtk_level)
             for rule in group.rules
             if rule.active and rule.tile_rects_ids and rule.chance > 0
         ]
         killer = layers.get(own.auto_tiles_killed_by_other_layer_uid or -1)
-        self.killed = {
-            (tile.px[0] // killer.grid_size, tile.px[1] // killer.grid_size)
-            for killer in filter(None, [killer])
-            for tile in killer.grid_tiles
-        }
+        self.killed: set[tuple[int, int]] = set()
+        if killer:
+            size = killer.grid_size
+            self.killed = {(tile.px[0] // size, tile.px[1] // size) for tile in killer.grid_tiles}
 
-    def baked(self) -> list[Tile]:
+    def baked(self) -> list[TileInstance]:
         """Every tile that the rules lay, the lowest first."""
         matcher = Matcher(self.values, self.source)
         return self._laid(matcher, self._fits, matcher.inside)
 
-    def rebaked(self, values: Values) -> list[Tile]:
-        """The layer's tiles once its IntGrid holds `values`. Where no rule can tell, they stay."""
+    def rebaked(self, values: IntGridValues) -> list[TileInstance]:
+        """The layer's tiles once its IntGrid holds `values`. Only changed matches are redone."""
         matcher = Matcher(values, self.source)
         fits, stale = self._fit(matcher), 0
         for before, after in zip(self._fits, fits, strict=True):
@@ -127,23 +138,23 @@ class AutoLayer:
         tiles += self._rank(self._laid(matcher, fits, stale))
         return [tile for _, tile in sorted(tiles, key=itemgetter(0))]
 
-    def lets_through(self, rule: Rule, x: int, y: int) -> bool:
+    def lets_through(self, rule: RuleDef, x: int, y: int) -> bool:
         """Whether a rule's Perlin filter passes a cell: smooth noise that covers half of them."""
         seed = self.layer.seed + rule.perlin_seed
         column, across = divmod(x * rule.perlin_scale * 2, 1)
         row, down = divmod(y * rule.perlin_scale * 2, 1)
         height = sum(
-            (_roll(seed, int(column) + dx, int(row) + dy, 201) - 100) * weight_x * weight_y
+            (_random(seed, int(column) + dx, int(row) + dy, 201) - 100) * weight_x * weight_y
             for dx, weight_x in enumerate((1 - across, across))
             for dy, weight_y in enumerate((1 - down, down))
         )
         return height >= 0
 
     @cached_property
-    def _ranked(self) -> list[tuple[int, Tile]]:
+    def _ranked(self) -> list[tuple[int, TileInstance]]:
         return self._rank(self.layer.auto_layer_tiles)
 
-    def _rank(self, tiles: list[Tile]) -> list[tuple[int, Tile]]:
+    def _rank(self, tiles: list[TileInstance]) -> list[tuple[int, TileInstance]]:
         """Tiles with their places in the editor's order: the last rule first, then by cell."""
         starts = {rule.uid: -rank * self.values.size for rank, rule in enumerate(self.rules)}
         return [(starts.get(tile.cause[0], 0) + tile.cause[1], tile) for tile in tiles]
@@ -163,36 +174,39 @@ class AutoLayer:
             for rule in self.rules
         ]
 
-    def _laid(self, matcher: Matcher, fits: list[dict[int, int]], free: int) -> list[Tile]:
+    def _laid(self, matcher: Matcher, fits: list[dict[int, int]], free: int) -> list[TileInstance]:
         """Run the rules on the `free` cells. The first rule lies on top and may close a cell."""
-        strata = []
+        by_rule = []
         for rule, fit in zip(self.rules, fits, strict=True):
-            stratum: list[Tile] = []
+            of_rule: list[TileInstance] = []
             matched = closed = 0
             for flips, cells in fit.items():
                 for x, y in matcher.cells(cells & free & ~matched):
                     if self._fires(rule, x, y):
                         tiles = self._tiles(rule, x, y, flips)
-                        stratum += tiles
+                        of_rule += tiles
                         if rule.break_on_match or self._hide(rule, tiles):
                             closed |= matcher.bit(x, y)
                 matched = closed if rule.break_on_match else 0
             free &= ~closed
-            strata.append(sorted(stratum, key=lambda tile: tile.cause))
-        return [tile for stratum in reversed(strata) for tile in stratum]
+            by_rule.append(sorted(of_rule, key=lambda tile: tile.cause))
+        return [tile for of_rule in reversed(by_rule) for tile in of_rule]
 
-    def _fires(self, rule: Rule, x: int, y: int) -> bool:
-        column = x + y // rule.y_modulo % 2 if rule.checker == "Horizontal" else x - rule.x_offset
-        row = y + x // rule.x_modulo % 2 if rule.checker == "Vertical" else y - rule.y_offset
+    def _fires(self, rule: RuleDef, x: int, y: int) -> bool:
+        column, row = x - rule.x_offset, y - rule.y_offset
+        if rule.checker == "Horizontal":
+            column = x + (y // rule.y_modulo) % 2
+        elif rule.checker == "Vertical":
+            row = y + (x // rule.x_modulo) % 2
         if column % rule.x_modulo or row % rule.y_modulo or (x, y) in self.killed:
             return False
-        if rule.chance < 1 and _roll(self.layer.seed + rule.uid, x, y, 100) >= rule.chance * 100:
+        if rule.chance < 1 and _random(self.layer.seed + rule.uid, x, y, 100) >= rule.chance * 100:
             return False
         return not rule.perlin_active or self.lets_through(rule, x, y)
 
-    def _tiles(self, rule: Rule, x: int, y: int, flips: int) -> list[Tile]:
+    def _tiles(self, rule: RuleDef, x: int, y: int, flips: int) -> list[TileInstance]:
         seed, size, choices = self.layer.seed + rule.uid, self.layer.grid_size, rule.tile_rects_ids
-        ids = choices[_roll(seed + flips, x, y, len(choices))]
+        ids = choices[_random(seed + flips, x, y, len(choices))]
         dx = _between(seed + flips, x, y, rule.tile_random_x_min, rule.tile_random_x_max)
         dy = _between(seed + 1, x, y, rule.tile_random_y_min, rule.tile_random_y_max)
         across, down = -1 if flips & FLIP_X else 1, -1 if flips & FLIP_Y else 1
@@ -201,13 +215,13 @@ class AutoLayer:
         cause = rule.uid, y * self.layer.columns + x
         corner = self.tileset.corner
         return [
-            Tile(
+            TileInstance(
                 (left + across * dx, top + down * dy), corner(tile), flips, tile, cause, rule.alpha
             )
             for tile, (dx, dy) in zip(ids, self._stamp(rule, ids), strict=True)
         ]
 
-    def _stamp(self, rule: Rule, ids: list[int]) -> list[tuple[int, int]]:
+    def _stamp(self, rule: RuleDef, ids: list[int]) -> list[tuple[int, int]]:
         """How far each tile lies from the rule's cell: a stamp keeps its shape in the tileset."""
         if rule.tile_mode == "Single" or not ids:
             return [(0, 0)] * len(ids)
@@ -220,44 +234,44 @@ class AutoLayer:
             for column, row in zip(columns, rows, strict=True)
         ]
 
-    def _hide(self, rule: Rule, tiles: list[Tile]) -> bool:
+    def _hide(self, rule: RuleDef, tiles: list[TileInstance]) -> bool:
         """Whether tiles hide their cell, so that the editor lays nothing under them."""
         moved = rule.tile_x_offset or rule.tile_random_x_min or rule.tile_random_x_max
         moved = moved or rule.tile_y_offset or rule.tile_random_y_min or rule.tile_random_y_max
         return not moved and rule.alpha >= 1 and any(self.tileset.is_opaque(t.id) for t in tiles)
 
-    def _applies(self, group: RuleGroup, sheet: Sheet) -> bool:
+    def _applies(self, group: RuleGroup, ldtk_level: LdtkLevel) -> bool:
         wanted = group.required_biome_values
-        for biomes in sheet.field_instances:
+        for biomes in ldtk_level.field_instances:
             if biomes.def_uid == self.definition.biome_field_uid and group.active and wanted:
                 enough = all if group.biome_requirement_mode else any
                 return enough(biome in biomes.items for biome in wanted)
         return group.uid in self.layer.optional_rules or (group.active and not group.is_optional)
 
 
-def auto_layers(project: Project, sheet: Sheet) -> dict[int, AutoLayer]:
+def auto_layers(project: LdtkProject, ldtk_level: LdtkLevel) -> dict[int, AutoLayer]:
     """The level's layers that have rules, a tileset and an IntGrid to read, by their uids."""
-    grids = {layer.layer_def_uid for layer in sheet.layers if layer.kind == "IntGrid"}
+    grids = {layer.layer_def_uid for layer in ldtk_level.layers if layer.kind == "IntGrid"}
     found = {}
-    for layer in sheet.layers:
+    for layer in ldtk_level.layers:
         own = project.layers[layer.layer_def_uid]
         source = own.uid if own.type == "IntGrid" else own.auto_source_layer_def_uid
         if own.auto_rule_groups and source in grids and layer.tileset_uid in project.tilesets:
-            found[own.uid] = AutoLayer(sheet, layer, project.layers[source], project)
+            found[own.uid] = AutoLayer(ldtk_level, layer, project.layers[source], project)
     return found
 
 
 def _between(seed: int, x: int, y: int, low: int, high: int) -> int:
-    return low + _roll(seed, x, y, high - low + 1)
+    return low + _random(seed, x, y, high - low + 1)
 
 
-def _roll(seed: int, x: int, y: int, sides: int) -> int:
-    """The editor's die for a cell. It runs as JavaScript, whose products round as floats do."""
+def _random(seed: int, x: int, y: int, sides: int) -> int:
+    """The editor's random number for a cell. In its JavaScript, products round as floats do."""
     if sides <= 1:
         return 0
     mixed = _int32(seed + x * 374761393 + y * 668265263)
-    mixed = _int32(int((mixed ^ mixed >> 13) * 1274126177.0))
-    return (mixed ^ mixed >> 16) % sides
+    mixed = _int32(int((mixed ^ (mixed >> 13)) * 1274126177.0))
+    return (mixed ^ (mixed >> 16)) % sides
 
 
 def _int32(number: int) -> int:

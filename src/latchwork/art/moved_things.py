@@ -11,8 +11,8 @@ from latchwork.art.references import DrawnThing
 from latchwork.geometry import Mask, Point
 
 
-class Loan(NamedTuple):
-    """A start or goal of one drawing, for the level's `tile` in a `room` that has none."""
+class CopiedEnd(NamedTuple):
+    """A start or goal that is copied from one drawing to the `tile` of a `room` that has none."""
 
     drawing: Drawing
     thing: DrawnThing
@@ -37,11 +37,12 @@ class Loan(NamedTuple):
 
 def object_steps(changes: Changes) -> dict[int, Point | None]:
     """By how many cells each misplaced object moves, or `None` if it is removed."""
-    return {
-        thing.object_id: cell and thing.cell and (cell[0] - thing.cell[0], cell[1] - thing.cell[1])
-        for thing, cell in changes.things
-        if thing.object_id
-    }
+    steps: dict[int, Point | None] = {}
+    for thing, new in changes.things:
+        if thing.object_id:
+            old = thing.cell
+            steps[thing.object_id] = (new[0] - old[0], new[1] - old[1]) if old and new else None
+    return steps
 
 
 def with_objects_moved(layer: ObjectLayer, changes: Changes, drawing: Drawing) -> ObjectLayer:

@@ -1,15 +1,24 @@
-"""The definitions of a project being written: the designers' own, kept, and those added to them."""
+"""The definitions of a project being written: the designers' own, and those that we add."""
 
 import re
 from collections import defaultdict
+from math import ceil
 from pathlib import Path
 from typing import Any
 
 from msgspec import structs
 
 from latchwork.formats.art_files import relative_path
-from latchwork.formats.ldtk.project import Project, completed
-from latchwork.formats.ldtk.schema import Entity, Field, Json, Layer, LayerKind, Sheet, TileRect
+from latchwork.formats.ldtk.project import LdtkProject, completed
+from latchwork.formats.ldtk.schema import (
+    EntityInstance,
+    FieldInstance,
+    Json,
+    LayerInstance,
+    LayerKind,
+    LdtkLevel,
+    TileRect,
+)
 
 _UID_KEYS = {
     "uid",
@@ -28,7 +37,7 @@ _UID_KEYS = {
 _PATH_KEYS = {"relPath", "externalRelPath", "backupRelPath"}
 
 
-class Catalogue:
+class MergedDefinitions:
     """`defs` is the JSON so far. Paths in it count from `folder`, where `files` must be put."""
 
     def __init__(self, folder: Path) -> None:
@@ -37,7 +46,7 @@ class Catalogue:
         self.files: dict[Path, bytes] = {}
         self.next_uid = 0
         self._taken: dict[str, set[str]] = defaultdict(set)
-        self._adopted: list[tuple[Json, int, dict[int, str]]] = []
+        self._imported: list[tuple[Json, int, dict[int, str]]] = []
 
     def uid(self) -> int:
         self.next_uid += 1
@@ -59,36 +68,41 @@ class Catalogue:
         stem = re.sub(r"[^A-Za-z0-9]+", "_", wish).strip("_")
         return self._free(kind, stem if stem[:1].isalpha() else f"_{stem}")
 
-    def adopt(self, project: Project) -> "Adoption":
-        """Take in a project's definitions. A later one's get new uids and, if need be, names."""
-        own = Adoption(project, self.folder, 0, {}).rewritten(project.settings["defs"])
-        for defs, shift, names in self._adopted:
+    def add_project(self, project: LdtkProject) -> "ImportedProject":
+        """Add a project's definitions. Those of a later project get new uids, and perhaps names."""
+        own = ImportedProject(project, self.folder, 0, {}).rewritten(project.settings["defs"])
+        for defs, shift, names in self._imported:
             if defs == own:
-                return Adoption(project, self.folder, shift, names)
+                return ImportedProject(project, self.folder, shift, names)
         names = {
             part["uid"]: self._free(kind.replace("externalEnums", "enums"), part["identifier"])
             for kind in self.defs
             for part in own[kind]
         }
-        adoption = Adoption(project, self.folder, self.next_uid + bool(self._adopted), names)
-        for kind, parts in adoption.rewritten(project.settings["defs"]).items():
+        imported = ImportedProject(
+            project, self.folder, self.next_uid + bool(self._imported), names
+        )
+        for kind, parts in imported.rewritten(project.settings["defs"]).items():
             self.defs.get(kind, []).extend(parts)
-        self._adopted.append((own, adoption.shift, names))
-        self.next_uid = adoption.shift + _highest_uid(own)
-        return adoption
+        self._imported.append((own, imported.shift, names))
+        self.next_uid = imported.shift + _highest_uid(own)
+        return imported
 
     def _free(self, kind: str, stem: str) -> str:
         name, number = stem, 1
         while name.casefold() in self._taken[kind]:
-            name = f"{stem}_{(number := number + 1)}"
+            number += 1
+            name = f"{stem}_{number}"
         self._taken[kind].add(name.casefold())
         return name
 
 
-class Adoption:
-    """How one project's uids, names and paths read in the catalogue."""
+class ImportedProject:
+    """Translates one project's uids, names and paths to those of the merged definitions."""
 
-    def __init__(self, project: Project, folder: Path, shift: int, names: dict[int, str]) -> None:
+    def __init__(
+        self, project: LdtkProject, folder: Path, shift: int, names: dict[int, str]
+    ) -> None:
         self.project, self.folder, self.shift, self.names = project, folder, shift, names
         defs = project.settings["defs"]
         enums = defs["enums"] + defs["externalEnums"]
@@ -108,12 +122,12 @@ class Adoption:
             new["defaultOverride"] = default | {"params": list(map(self.path, default["params"]))}
         return new
 
-    def sheet(self, sheet: Sheet) -> Sheet:
+    def ldtk_level(self, ldtk_level: LdtkLevel) -> LdtkLevel:
         return structs.replace(
-            sheet,
-            bg_rel_path=sheet.bg_rel_path and self.path(sheet.bg_rel_path),
-            field_instances=list(map(self._field, sheet.field_instances)),
-            layer_instances=list(map(self._layer, sheet.layers)),
+            ldtk_level,
+            bg_rel_path=ldtk_level.bg_rel_path and self.path(ldtk_level.bg_rel_path),
+            field_instances=list(map(self._field, ldtk_level.field_instances)),
+            layer_instances=list(map(self._layer, ldtk_level.layers)),
         )
 
     def path(self, relative: str) -> str:
@@ -142,7 +156,7 @@ class Adoption:
     def _rect(self, rect: TileRect | None) -> TileRect | None:
         return rect and structs.replace(rect, tileset_uid=rect.tileset_uid + self.shift)
 
-    def _layer(self, layer: Layer) -> Layer:
+    def _layer(self, layer: LayerInstance) -> LayerInstance:
         tiles, shift = layer.auto_layer_tiles, self.shift
         if shift:
             tiles = [structs.replace(t, cause=(t.cause[0] + shift, t.cause[1])) for t in tiles]
@@ -154,13 +168,13 @@ class Adoption:
             override_tileset_uid=self._uid(layer.override_tileset_uid),
             tileset_path=layer.tileset_path and self.path(layer.tileset_path),
             optional_rules=[uid + shift for uid in layer.optional_rules],
-            # The editor's dice take the sum of the seed and a rule's uid.
+            # The editor's random numbers come from the sum of the seed and a rule's uid.
             seed=layer.seed - shift,
             auto_layer_tiles=tiles,
             entity_instances=list(map(self._entity, layer.entity_instances)),
         )
 
-    def _entity(self, entity: Entity) -> Entity:
+    def _entity(self, entity: EntityInstance) -> EntityInstance:
         return structs.replace(
             entity,
             name=self.names.get(entity.def_uid, entity.name),
@@ -169,7 +183,7 @@ class Adoption:
             field_instances=list(map(self._field, entity.field_instances)),
         )
 
-    def _field(self, field: Field) -> Field:
+    def _field(self, field: FieldInstance) -> FieldInstance:
         if field.item_type == "FilePath":
             field = field.holding([item and self.path(item) for item in field.items], str)
         return structs.replace(
@@ -182,11 +196,11 @@ class Adoption:
         )
 
 
-def blank_layer(definition: Json, width: int, height: int) -> Layer:
-    """An empty layer for a level of so many pixels."""
+def blank_layer(definition: Json, width: int, height: int) -> LayerInstance:
+    """An empty layer for a level of this size in pixels."""
     size = definition["gridSize"]
-    columns, rows = -(-width // size), -(-height // size)
-    return Layer(
+    columns, rows = ceil(width / size), ceil(height / size)
+    return LayerInstance(
         name=definition["identifier"],
         kind=definition["type"],
         columns=columns,
