@@ -1,4 +1,4 @@
-"""For each reader: sound input, how to spoil it, and all that a user then does with it.
+"""For each reader: sound input, how to damage it, and all that a user then does with it.
 
 A trial is a function of a `Spoiler` and an empty folder. It may raise only our own errors.
 """
@@ -17,7 +17,7 @@ from latchwork.logic.requirements import parse
 from latchwork.survey.where import Filter
 from tests import tiled_files as tiled
 from tests.formats.ldtk import projects
-from tests.fuzzing import spoiling
+from tests.fuzzing import damage
 from tests.kits import box
 
 STORED = Path(__file__).parents[1] / "formats" / "stored" / "level_1.json"
@@ -83,7 +83,7 @@ def make(random, recipe, folder):
 def requirement(random, folder):
     words = ["a", "b", "and", "or", "not", "(", ")", ">=", "2", "never", "always", ">", "NOT"]
     text = "( a or gem >= 3 ) and not red or b and ( c or never )"
-    read = parse(random.damaged(text, spoiling.by_words, words))
+    read = parse(random.damaged(text, damage.by_words, words))
     assert parse(str(read)) == read
 
 
@@ -91,7 +91,7 @@ def where(random, folder):
     words = ["route", "failed", "and", "or", "not", "(", ")", "uses", "'hall'", "<", "-", "/", '"']
     text = "not ( route - 1 ) / 2 >= .5 or 1 < route <= 9 and uses ( 'hall' ) != - 1"
     columns = {"failed": np.array([0.0, 1]), "route": np.array([3, np.nan])}
-    read = Filter(random.damaged(text, spoiling.by_words, words), columns, ["hall"])
+    read = Filter(random.damaged(text, damage.by_words, words), columns, ["hall"])
     assert read(columns, lambda room: columns["route"]).shape == (2,)
 
 
@@ -114,19 +114,19 @@ def whole_map(random, folder):
 
 
 def recipe_keys(random, folder):
-    make(random, Recipe(random.damaged(random.choice(RECIPES), spoiling.by_values)), folder)
+    make(random, Recipe(random.damaged(random.choice(RECIPES), damage.by_values)), folder)
 
 
 def recipe_files(random, folder):
     example = random.choice(["crypt", "kitchen", "arena"])
     copied = Path(shutil.copytree(EXAMPLES / example, folder / example))
-    random.spoil_one(*[copied / f"{example}.toml"] * 6, *sorted(copied.glob("*/*.t*")))
+    random.damage_one(*[copied / f"{example}.toml"] * 6, *sorted(copied.glob("*/*.t*")))
     make(random, latchwork.load(copied), folder)
 
 
 def plan(random, folder):
     (folder / "plan.json").write_text(json.dumps(PLAN))
-    random.spoil_one(folder / "plan.json")
+    random.damage_one(folder / "plan.json")
     assert str(latchwork.check(folder / "plan.json"))
 
 
@@ -141,7 +141,7 @@ def use_a_level(random, path):
 
 def level_json(random, folder):
     path = Path(shutil.copy(STORED, folder))
-    random.spoil_one(path)
+    random.damage_one(path)
     use_a_level(random, path)
 
 
@@ -160,13 +160,13 @@ def use_rooms(random, path):
 
 def tiled_map(random, folder):
     path = tiled.rich_room(folder, random.choice(["tmx", "tmj"]), infinite=random.random() < 0.3)
-    random.spoil_one(*[path] * 6, *sorted(folder.iterdir()))
+    random.damage_one(*[path] * 6, *sorted(folder.iterdir()))
     use_rooms(random, path)
 
 
 def ldtk_project(random, folder):
     path = projects.saved(projects.project(), folder / "rooms.ldtk")
-    random.spoil_one(*[path] * 19, folder / "art" / "sheet.png")
+    random.damage_one(*[path] * 19, folder / "art" / "sheet.png")
     use_rooms(random, path)
 
 
@@ -177,7 +177,7 @@ def saved_level(random, folder):
     )
     path = folder / f"level.{random.choice(['json', 'json', 'tmx', 'tmj'])}"
     latchwork.save(editor_recipe(folder, rooms.name).generate(1), path)
-    random.spoil_one(path)
+    random.damage_one(path)
     if path.suffix == ".json":
         use_a_level(random, path)
     else:
@@ -188,9 +188,9 @@ TRIALS = [requirement, where, room_map, whole_map, recipe_keys, recipe_files, pl
 TRIALS += [tiled_map, ldtk_project, saved_level]
 
 
-def is_taken(trial, seed, folder, spoils=True):
+def is_taken(trial, seed, folder, damages=True):
     """Whether the input of a seed was taken, and not refused with an error of ours."""
     with suppress(LatchworkError):
-        trial(spoiling.Spoiler(seed, spoils), folder)
+        trial(damage.Spoiler(seed, damages), folder)
         return True
     return False

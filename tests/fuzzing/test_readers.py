@@ -13,7 +13,7 @@ def outcomes(trial, seeds, folders, **options):
 
 @each_reader
 def test_sound_input_is_taken(trial, tmp_path_factory):
-    assert outcomes(trial, range(8), tmp_path_factory, spoils=False) == {True}
+    assert outcomes(trial, range(8), tmp_path_factory, damages=False) == {True}
 
 
 @each_reader

@@ -85,7 +85,7 @@ def test_a_start_from_which_nothing_can_grow_is_named_for_the_retries():
     rooms = {name: {"map": "##+##\n#...#\n+...+\n#...#\n##+##"} for name in "abc"}
     rooms["odd"] = {"map": "#+++#\n#...#\n#####"}
     survey = run_survey(Recipe(room=rooms, grow={"core_rooms": 3}), range(100), jobs=1)
-    assert named(survey) == {("retries", "odd")}
+    assert named(survey) == {("retries", "odd"), ("share", "odd")}
 
 
 def test_a_search_is_of_one_stage_since_it_gives_bare_seeds():

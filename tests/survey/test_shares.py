@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -8,10 +9,11 @@ from latchwork.survey.batch import Batch
 from latchwork.survey.placements import ROOM_SHIFT
 from latchwork.survey.run import run_survey
 from latchwork.survey.shares import ShareCounter
+from latchwork.survey.summary import show
 from tests.kits import box, grown
 
 CLOSETS = """
-grow = { core_rooms = 12, loot_chance = 0 }
+grow = { core_rooms = 12 }
 room.hall.map = '''
 ##+##
 #...#
@@ -77,16 +79,13 @@ def test_a_miss_is_in_the_summary_the_report_and_the_json(command, tmp_path):
     options = "--seeds", "1..30", "--jobs", "1", "-o", "s.json", "s.html"
     _, summary, _ = command("survey", "closets.toml", *options)
     findings = json.loads((tmp_path / "s.json").read_text("utf-8"))["findings"]
-    texts = {each["room"]: each["text"] for each in findings if each["kind"] == "share"}
-    assert texts.keys() == {"closet", "hall"}
-    assert "its weight asks for 95.2%" in texts["closet"]
-    assert texts["closet"] in summary
-    assert texts["closet"] in (tmp_path / "s.html").read_text("utf-8")
+    [text] = (each["text"] for each in findings if each["kind"] == "share")
+    assert re.search(r"closet gets [\d.]+% \(asked 95.2%\)", text)
+    assert text in summary
+    assert text in (tmp_path / "s.html").read_text("utf-8")
 
 
 def test_a_miss_that_a_key_explains_is_shown_with_the_key_and_is_no_finding(capsys):
-    from latchwork.survey.summary import show
-
     survey = run_survey(grown({"hall": box(), "rare": box(max=1)}), range(40), jobs=1)
     assert not [finding for finding in survey.findings if finding.kind == "share"]
     show(survey.figures)

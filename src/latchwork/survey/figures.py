@@ -13,7 +13,7 @@ class Finding(Struct, frozen=True, omit_defaults=True):
     A "measure" finding is of a `room` that goes with a measure's worst values, and "retries" of
     one that goes with setbacks, `ratio` times as often as its peers. `p` is at most the chance
     of such a finding anywhere in the survey if no room made any difference. A "share" finding is of
-    a `room` whose share misses its weight, for no reason in its role's keys.
+    the shares of one role that no key explains, and `room` is the one that misses most.
     """
 
     kind: Literal["impossible", "failure", "fallback", "retries", "measure", "share"]

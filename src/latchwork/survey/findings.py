@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
-from itertools import accumulate, islice
+from itertools import accumulate, groupby, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from latchwork.geometry import Mask
+from latchwork.phrases import listing
 from latchwork.recipe.stage import Stage
 from latchwork.survey.batch import Batch, PlacementRows
 from latchwork.survey.figures import Distribution, Finding, StageFigures
@@ -147,11 +148,20 @@ def stage_findings(figures: StageFigures, fallback_seeds: list[int]) -> Iterator
         reasons = [cause.cause for cause in warnings if fallback_seeds[0] in cause.seeds]
         text = ": ".join([share, *reasons[:1]])
         yield Finding("fallback", figures.stage, text, fallback_seeds)
-    for room in figures.rooms:
-        if room.is_off and not room.reason:
-            actual = f"{percent(room.actual or 0)} of the rooms with the role {room.role!r}"
-            text = f"{room.room} is {actual}, but its weight asks for {percent(room.asked)}"
-            yield Finding("share", figures.stage, text, room=room.room)
+    yield from _missed_shares(figures)
+
+
+def _missed_shares(figures: StageFigures) -> Iterator[Finding]:
+    """One finding for each role, since what one room loses the others gain."""
+    missed = [share for share in figures.rooms if share.is_off and not share.reason]
+    missed.sort(key=lambda share: (share.role, -abs((share.actual or 0) - share.asked)))
+    for role, group in groupby(missed, key=lambda share: share.role):
+        shares = list(group)
+        rooms = (
+            f"{s.room} gets {percent(s.actual or 0)} (asked {percent(s.asked)})" for s in shares
+        )
+        text = f"shares of the role {role!r} miss their weights: {listing(rooms, 4)}"
+        yield Finding("share", figures.stage, text, room=shares[0].room)
 
 
 def _varied(associations: Iterable[Association]) -> Iterator[Association]:

@@ -1,4 +1,4 @@
-"""Ways to spoil a document: by its values, by its XML, by its words and by its bytes."""
+"""Ways to damage a document: by its values, by its XML, by its words and by its bytes."""
 
 import copy
 import json
@@ -13,18 +13,18 @@ ODD = [None, True, [], [1], [2, 1], ["a"], [[]], {}, {"x": 1}, {"x": {}}, [{}], 
 
 
 class Spoiler(Random):
-    """A trial's luck. One that does not spoil shows that the trial's input is sound."""
+    """A trial's random source. One that does no damage shows that the trial's input is valid."""
 
-    def __init__(self, seed, spoils):
+    def __init__(self, seed, damages):
         super().__init__(seed)
-        self.times = self.choice([1, 1, 1, 2, 3]) if spoils else 0
+        self.times = self.choice([1, 1, 1, 2, 3]) if damages else 0
 
-    def damaged(self, value, spoil, *more):
+    def damaged(self, value, damage, *more):
         for _ in range(self.times):
-            value = spoil(self, value, *more)
+            value = damage(self, value, *more)
         return value
 
-    def spoil_one(self, *paths):
+    def damage_one(self, *paths):
         path = self.choice(paths)
         content = path.read_bytes()
         by_tree = {b"{": by_json, b"<": by_xml}.get(content[:1], by_bytes)
