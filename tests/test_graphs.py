@@ -54,6 +54,12 @@ def test_disjoint_sets_are_the_connected_components(seed):
     assert DisjointSets(20, edges).leaders() == smallest
 
 
+def test_separate_members_are_joined_to_nothing():
+    sets = DisjointSets(4)
+    assert sets.join_all([(0, 1), (1, 2), (2, 3)], separate={2}) == [(1, 2), (2, 3)]
+    assert sets.leaders() == [0, 0, 2, 3]
+
+
 @pytest.mark.parametrize("seed", range(40))
 def test_a_matching_is_as_large_as_the_maximum_flow(seed):
     draw = random.Random(seed)

@@ -1,4 +1,4 @@
-"""Sets of small things held in one integer, with a bit for each."""
+"""Sets of small numbers held in one integer, with a bit for each."""
 
 from collections.abc import Iterable, Iterator
 
@@ -23,9 +23,11 @@ def slid(members: int, by: int) -> int:
 def at_least(count: int, sets: Iterable[int]) -> int:
     """The members that are in `count` or more of the sets.
 
-    Every member has a binary counter, laid across `digits` and preset to overflow at `count`.
+    Every member has a binary counter, with one of its bits in each of the `digits`. It starts at
+    `-count`, so it overflows when the member has been seen `count` times.
     """
-    digits = [-(-count >> place & 1) for place in range((count - 1).bit_length())]
+    start, width = -count, (count - 1).bit_length()
+    digits = [-1 if (start >> place) & 1 else 0 for place in range(width)]  # -1 is all members
     enough = 0
     for carry in sets:
         for place, digit in enumerate(digits):

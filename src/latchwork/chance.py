@@ -1,7 +1,7 @@
 """Seeds, and the named streams of random numbers that come from them.
 
 A stream is SHAKE-128 of its name, read 32 bits at a time. That is the same on every system and
-Python version, and starts five times sooner than `random.Random`, which counts where a whole
+Python version, and starts five times faster than `random.Random`, which matters when a whole
 level takes microseconds.
 """
 
@@ -28,7 +28,7 @@ _NUMBER = re.compile(r"0|-?[1-9][0-9]{0,14}")
 
 
 def as_seed(seed: Seed | None) -> Seed:
-    """A seed in its one spelling, so that 7 and "7" are the same. `None` draws a fresh one."""
+    """A seed in its standard form, so that 7 and "7" are the same. `None` draws a fresh one."""
     if seed is None:
         from secrets import randbits
 
@@ -56,22 +56,22 @@ class Chance:
         """The next 32 random bits."""
 
     def fork(self, name: str) -> "Chance":
-        """A stream of its own for a part of the work, however much this one has been used."""
+        """A separate stream for a part of the work. It does not depend on earlier draws."""
         return Chance(f"{self.name}/{name}")
 
     def below(self, limit: int) -> int:
-        """An integer from 0 up to, but without, `limit`, which should be far below 2³²."""
-        return self.bits() * limit >> 32
+        """An integer from 0 to `limit - 1`. `limit` should be far below 2³²."""
+        return (self.bits() * limit) >> 32
 
     def fraction(self) -> float:
-        """A number from 0 up to, but without, 1."""
+        """A number that is at least 0 and less than 1."""
         return self.bits() * _UNIT
 
     def happens(self, probability: float) -> bool:
         return self.bits() * _UNIT < probability
 
     def pick(self, options: Sequence[T]) -> T:
-        return options[self.bits() * len(options) >> 32]
+        return options[(self.bits() * len(options)) >> 32]
 
     def weighted(self, running_totals: Sequence[float]) -> int:
         """An index drawn by weight, given the weights as `itertools.accumulate` sums them."""
@@ -82,7 +82,7 @@ class Chance:
         pool, bits = list(options), self.bits
         total = len(pool)
         for here in range(min(size, total - 1)):
-            there = here + (bits() * (total - here) >> 32)
+            there = here + ((bits() * (total - here)) >> 32)
             pool[here], pool[there] = pool[there], pool[here]
         return pool[:size]
 

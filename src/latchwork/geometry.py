@@ -1,4 +1,4 @@
-"""Points, directions and the eight ways to lay a drawing down. x runs right and y runs down."""
+"""Points, directions and the eight ways to mirror and turn. x runs right and y runs down."""
 
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 Point = tuple[int, int]
 Spot = tuple[float, float]
-"""A position that need not be whole."""
+"""A point whose coordinates may be fractions."""
 Box = tuple[int, int, int, int]
 """Left, top, width and height."""
 Tiles = NDArray[np.uint8]
@@ -76,18 +76,19 @@ class Transform(NamedTuple):
 
 
 def transforms(*, turn: bool, mirror: bool) -> list[Transform]:
-    """Every transform that the two permissions allow, beginning with the one that does nothing."""
+    """Every transform that is allowed, starting with the one that changes nothing."""
     turns = TURNS if turn else TURNS[:1]
-    return [Transform(flip, angle) for flip in (False, True)[: 1 + mirror] for angle in turns]
+    flips = (False, True) if mirror else (False,)
+    return [Transform(flip, angle) for flip in flips for angle in turns]
 
 
 def shifted(cells: NDArray[Cell], dx: int, dy: int) -> NDArray[Cell]:
     """For each cell, its neighbour at (dx, dy); zero where that lies beyond the edge."""
     height, width = cells.shape
     result = np.zeros_like(cells)
-    result[max(-dy, 0) : height - max(dy, 0), max(-dx, 0) : width - max(dx, 0)] = cells[
-        max(dy, 0) : height - max(-dy, 0), max(dx, 0) : width - max(-dx, 0)
-    ]
+    targets = np.s_[max(-dy, 0) : height - max(dy, 0), max(-dx, 0) : width - max(dx, 0)]
+    sources = np.s_[max(dy, 0) : height - max(-dy, 0), max(dx, 0) : width - max(-dx, 0)]
+    result[targets] = cells[sources]
     return result
 
 
@@ -148,7 +149,23 @@ class Bitboard:
         return int.from_bytes(np.packbits(padded, bitorder="little").tobytes(), "little")
 
     def bit(self, x: int, y: int) -> int:
-        return 1 << y * self.stride + x
+        return 1 << (y * self.stride + x)
+
+    def of_points(self, tiles: Iterable[Point]) -> int:
+        """The set of some tiles. It is built in bytes, since each `|` would copy the whole set."""
+        indexes = [y * self.stride + x for x, y in tiles]
+        packed = bytearray(max(indexes, default=0) // 8 + 1)
+        for index in indexes:
+            packed[index // 8] |= 1 << (index % 8)
+        return int.from_bytes(packed, "little")
+
+    def rectangle(self, width: int, height: int) -> int:
+        """The tiles of a rectangle whose top left is (0, 0)."""
+        return self.of(np.ones((height, width), np.bool_))
+
+    def shift(self, dx: int, dy: int) -> int:
+        """By how many bits a step moves a tile: left (`<<`) if positive, and else right."""
+        return dy * self.stride + dx
 
     def point(self, bit: int) -> Point:
         y, x = divmod(bit.bit_length() - 1, self.stride)

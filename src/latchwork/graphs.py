@@ -5,7 +5,7 @@ These run for every level. Building a `networkx` graph would take longer than th
 
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Generic, TypeVar, overload
 
 T = TypeVar("T")
@@ -148,7 +148,8 @@ class DisjointSets:
         self._parents = list(range(size))
         self.count = size
         """The number of sets."""
-        self.join_all(pairs)
+        if pairs:
+            self.join_all(pairs)
 
     def find(self, member: int) -> int:
         """The smallest member of this member's set."""
@@ -163,10 +164,18 @@ class DisjointSets:
         self.join_all(((a, b),))
         return self.count < before
 
-    def join_all(self, pairs: Iterable[tuple[int, int]]) -> None:
-        """Merge the sets of each pair. This is much faster than calling `join` for each."""
-        parents, count = self._parents, self.count
+    def join_all(
+        self, pairs: Iterable[tuple[int, int]], separate: Container[int] = ()
+    ) -> list[tuple[int, int]]:
+        """Merge the sets of each pair. This is much faster than calling `join` for each.
+
+        Pairs with a member in `separate` are skipped, and returned.
+        """
+        parents, count, skipped = self._parents, self.count, []
         for a, b in pairs:
+            if separate and (a in separate or b in separate):
+                skipped.append((a, b))
+                continue
             # Path halving: each member on the way up is moved to its grandparent.
             while (parent := parents[a]) != a:
                 parents[a] = a = parents[parent]
@@ -179,6 +188,7 @@ class DisjointSets:
                 parents[a] = b
                 count -= 1
         self.count = count
+        return skipped
 
     def leaders(self) -> list[int]:
         """`find` for every number, in one pass."""

@@ -7,12 +7,12 @@ from latchwork.errors import BadInput
 from latchwork.formats.plan_file import read_plan
 from latchwork.logic.budget import Budget, BudgetSpent
 from latchwork.logic.network import Arc, Network
-from latchwork.logic.plays import followed
+from latchwork.logic.plays import moves_to
 from latchwork.logic.prover import prepare, prove, skippable, walkthrough
 from latchwork.logic.requirements import Has
 from latchwork.logic.search import PlaySearch
 from latchwork.logic.state_graph import START
-from latchwork.logic.states import careless_trap, nearest_trap
+from latchwork.logic.states import nearest_trap, random_trap
 from tests.brute_plans import Game, plan_of, random_plan
 
 SMALL_BUDGET = 200_000
@@ -103,7 +103,7 @@ def test_starting_at_the_goal_wins_at_once():
     assert (answers(prove(network)), walkthrough(network)) == ((True, True, [1]), [])
 
 
-def test_long_chains_take_no_recursion_and_work_in_step_with_their_length():
+def test_long_chains_take_no_recursion_and_work_in_proportion_to_their_length():
     size = 5000
     steps = [(place, place + 1) for place in range(size - 1)]
     assert prove(Network(size, 0, size - 1, steps), budget=0).softlock_free
@@ -112,7 +112,7 @@ def test_long_chains_take_no_recursion_and_work_in_step_with_their_length():
     assert len(walkthrough(drops)) == size - 1
 
 
-def test_a_pickup_that_can_be_walked_round_is_not_counted_on():
+def test_a_pickup_that_can_be_walked_around_is_not_certain():
     plan = plan_of(
         nodes=["s", holding("hall", "rope"), "pit", "g"],
         edges=[both("s", "hall"), way("hall", "pit"), way("pit", "g", needs="rope")],
@@ -140,15 +140,15 @@ def test_a_hub_of_doors_that_give_their_keys_back_further_in_is_decided(refunds,
     assert safe or [step.opens for step in verdict.trap if step.opens] == ["d39"]
 
 
-@pytest.mark.parametrize(("key_cost", "safe"), [(32, True), (33, False)])
-def test_gems_found_after_a_drop_top_up_those_that_it_asked_for(key_cost, safe):
+@pytest.mark.parametrize(("needed", "safe"), [(32, True), (33, False)])
+def test_gems_found_after_a_drop_add_to_those_that_it_asked_for(needed, safe):
     nodes = ["s", "g", holding("pit", "gem", "gem"), *(holding(f"c{n}", "gem") for n in range(60))]
-    edges = [way("s", "pit", needs="gem >= 30"), way("pit", "g", needs=f"gem >= {key_cost}")]
+    edges = [way("s", "pit", needs="gem >= 30"), way("pit", "g", needs=f"gem >= {needed}")]
     edges += [both("s", f"c{n}") for n in range(60)]
     assert prove(plan_of(nodes=nodes, edges=edges).network, SMALL_BUDGET).softlock_free is safe
 
 
-def test_doors_left_shut_in_one_chapter_are_not_held_against_the_next():
+def test_doors_left_shut_in_one_closed_part_do_not_count_in_the_next():
     nodes, edges = ["c20"], []
     for n in range(20):
         nodes += [holding(f"c{n}", "key"), f"yard{n}", f"shed{n}"]
@@ -199,13 +199,13 @@ def lanes(stages, item, gate):
         ("key", lambda n: door(f"d{n}")),
     ],
 )
-def test_items_are_counted_on_where_every_route_has_as_many(item, gate):
+def test_a_count_is_certain_where_every_route_has_as_many(item, gate):
     network = lanes(30, item, gate).network
     assert prove(network, SMALL_BUDGET).softlock_free
     assert prove(skippable(network)).softlock_free is False
 
 
-def test_a_tally_counts_once_an_item_that_two_places_on_one_route_touch():
+def test_a_min_count_counts_once_an_item_that_two_places_on_one_route_touch():
     arcs = [Arc(0, 1), Arc(1, 2), Arc(2, 5), Arc(0, 3), Arc(3, 4), Arc(4, 5)]
     gems = dict.fromkeys(range(1, 5), ("gem",))
     spots = {1: "a", 2: "a", 3: "b", 4: "c"}
@@ -224,20 +224,20 @@ def test_a_small_game_of_interchangeable_doors_is_decided_by_its_states():
 def test_the_list_of_states_finds_a_trap_just_where_there_is_one():
     for seed in range(200):
         plan = plan_of(**random_plan(seed))
-        board, _ = prepare(plan.network, effort := Budget(10 * SMALL_BUDGET))
-        assert (nearest_trap(board, effort) is None) == prove(plan.network).softlock_free, seed
+        graph, _ = prepare(plan.network, budget := Budget(10 * SMALL_BUDGET))
+        assert (nearest_trap(graph, budget) is None) == prove(plan.network).softlock_free, seed
 
 
-def test_a_careless_player_is_stuck_only_where_no_play_wins():
+def test_a_random_player_is_stuck_only_where_no_play_wins():
     stuck = 0
     for seed in range(200):
-        board, guarantees = prepare(plan_of(**random_plan(seed)).network, Budget(SMALL_BUDGET))
+        graph, must_have = prepare(plan_of(**random_plan(seed)).network, Budget(SMALL_BUDGET))
         with suppress(BudgetSpent):
-            position, facts = START, board.first
-            for move in careless_trap(board, Budget(2000)):
-                assert move.source == position and move.possible(facts), seed
-                position, facts = move.target, facts | move.gains
-            assert PlaySearch(board, guarantees, Budget(SMALL_BUDGET)).lost(position, facts), seed
+            vertex, facts = START, graph.initial
+            for move in random_trap(graph, Budget(2000)):
+                assert move.source == vertex and move.possible(facts), seed
+                vertex, facts = move.target, facts | move.gains
+            assert PlaySearch(graph, must_have, Budget(SMALL_BUDGET)).is_lost(vertex, facts), seed
             stuck += 1
     assert stuck > 30
 
@@ -245,12 +245,12 @@ def test_a_careless_player_is_stuck_only_where_no_play_wins():
 def test_a_play_fetches_no_more_of_an_item_than_is_asked():
     nodes = ["s", "g", *(holding(f"c{n}", "gem") for n in range(50))]
     edges = [way("s", "g", needs="gem >= 2"), *(both("s", f"c{n}") for n in range(50))]
-    board, guarantees = prepare(plan_of(nodes=nodes, edges=edges).network, Budget(SMALL_BUDGET))
-    camp = PlaySearch(board, guarantees, Budget(SMALL_BUDGET)).find(board.goal)
-    assert len(followed(board, camp, board.goal)) == 5
+    graph, must_have = prepare(plan_of(nodes=nodes, edges=edges).network, Budget(SMALL_BUDGET))
+    node = PlaySearch(graph, must_have, Budget(SMALL_BUDGET)).find(graph.goal)
+    assert len(moves_to(graph, node, graph.goal)) == 5
 
 
-def test_a_walkthrough_runs_no_needless_errand():
+def test_a_walkthrough_makes_no_needless_detour():
     plan = plan_of(
         nodes=["s", holding("a", "bow"), holding("b", "lamp"), holding("c", "key"), "cave", "g"],
         edges=[

@@ -1,28 +1,27 @@
 """The clearing route: a short walk that brings every mob into sight and ends at the goal.
 
-The search is breadth-first over tiles and sets of mobs seen. All the tiles that share a set move
-at once, as a bitboard. It is exact until too many sets are alive; then the fullest go on.
+It is a `tile_search` whose state is the set of mobs seen, a bit for each. The search is exact
+until a frontier has too many states. Then only those with the most mobs are kept.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from functools import cache, reduce
+from collections.abc import Iterable
+from functools import reduce
 from operator import or_
 
+from latchwork.bitsets import each
 from latchwork.errors import BadInput
 from latchwork.geometry import Point
 from latchwork.level.model import Level, require_level
 from latchwork.level.sight import Sight
-from latchwork.level.walkable_bits import Moves, WalkableBits, step_back, stepped
+from latchwork.level.tile_search import Frontier, StepRules, shortest_route
+from latchwork.level.walkable_bits import WalkableBits
 from latchwork.logic.requirements import may_be_met
 from latchwork.movement.terrain import solid_in
 
 MAX_ROUTE_TILES = 250_000
 MAX_ROUTE_MOBS = 1000
-_SETS_KEPT = 12
-
-Front = dict[int, int]
-"""For each set of mobs, a bit for each, the tiles on which the player has just seen that set."""
+_STATES_KEPT = 12
 
 
 def clearing_route(level: Level) -> list[Point] | None:
@@ -38,83 +37,66 @@ def clearing_route(level: Level) -> list[Point] | None:
     if level.tiles.size > MAX_ROUTE_TILES or len(mobs) > MAX_ROUTE_MOBS:
         limits = f"{MAX_ROUTE_TILES:,} tiles and {MAX_ROUTE_MOBS:,} mobs"
         raise BadInput(f"this level is past the limit of a clearing route, {limits}")
-    return _Search(level, mobs).route()
+    return _ClearingSearch(level, mobs).route()
 
 
-class _Search:
+class _ClearingSearch:
     def __init__(self, level: Level, mobs: list[Point]) -> None:
-        footing = WalkableBits(level)
-        self._board = board = footing.board
-        self._start, self._goal = (board.bit(e.x, e.y) for e in (level.start, level.goal))
-        self._moves = _moves(level, footing)
+        walkable = WalkableBits(level)
+        self._bitboard = bitboard = walkable.bitboard
+        self._start = bitboard.bit(level.start.x, level.start.y)
+        self._goal = bitboard.bit(level.goal.x, level.goal.y)
+        self._moves = _open_moves(level, walkable)
         sight = Sight(solid_in(level.tiles, level.terrain))
-        windows = map(sight.around, mobs)
         self._views = [
-            (1 << n, board.of(seen) << y * board.stride + x)
-            for n, ((x, y), seen) in enumerate(windows)
+            (1 << number, bitboard.of(window) << bitboard.shift(*corner))
+            for number, (corner, window) in enumerate(map(sight.around, mobs))
         ]
-        self._all = (1 << len(mobs)) - 1
-        self._in_view = cache(self._mobs_in_view)
-        self._lookouts = cache(self._tiles_with_news)
+        """Each mob's bit, and the tiles from which it can be seen."""
+        self._all_mobs = (1 << len(mobs)) - 1
+        self._seen_from: dict[int, int] = {}
 
     def route(self) -> list[Point] | None:
-        fronts = [self._split(0, self._start)]
-        visited = dict(fronts[0])
-        while fronts[-1]:
-            ahead: Front = {}
-            for seen, tiles in fronts[-1].items():
-                tiles = stepped(tiles, self._moves)
-                if tiles & self._goal and seen == self._all:
-                    return self._traced(fronts)
-                for now_seen, part in self._split(seen, tiles & ~self._goal).items():
-                    if fresh := part & ~visited.get(now_seen, 0):
-                        visited[now_seen] = visited.get(now_seen, 0) | fresh
-                        ahead[now_seen] = ahead.get(now_seen, 0) | fresh
-            if len(ahead) > _SETS_KEPT:
-                fullest = sorted(ahead, key=int.bit_count, reverse=True)[:_SETS_KEPT]
-                ahead = {seen: ahead[seen] for seen in fullest}
-            fronts.append(ahead)
-        return None
+        first = dict(self._change(0, self._start))
+        route = shortest_route(first, self._rules_in, self._change, _most_seen)
+        return list(map(self._bitboard.point, route)) if route else None
 
-    def _split(self, seen: int, tiles: int) -> Front:
-        """Tiles sorted by the set that has been seen on reaching them."""
-        news = tiles & self._lookouts(seen)
-        parts = {seen: tiles ^ news}
-        while news:
-            tile = news & -news
-            news ^= tile
-            now_seen = seen | self._in_view(tile.bit_length() - 1)
-            parts[now_seen] = parts.get(now_seen, 0) | tile
-        return parts
+    def _rules_in(self, seen: int) -> StepRules:
+        if seen == self._all_mobs:
+            return StepRules(self._moves, 0, self._goal)
+        new_views = [view for mob, view in self._views if not mob & seen]
+        # Entering the goal too early ends the game. As a trigger, it leads to no state.
+        return StepRules(self._moves, reduce(or_, new_views, self._goal), 0)
 
-    def _mobs_in_view(self, index: int) -> int:
-        return sum([mob for mob, view in self._views if view >> index & 1])
+    def _change(self, seen: int, tiles: int) -> Iterable[tuple[int, int]]:
+        """Tiles grouped by the mobs that have been seen on reaching them."""
+        groups: Frontier = {}
+        for tile in each(tiles):
+            if tile != self._goal:
+                after = seen | self._mobs_in_view(tile)
+                groups[after] = groups.get(after, 0) | tile
+        return groups.items()
 
-    def _tiles_with_news(self, seen: int) -> int:
-        """The tiles from which some mob outside a set can be seen."""
-        return reduce(or_, [view for mob, view in self._views if not mob & seen], 0)
-
-    def _traced(self, fronts: list[Front]) -> list[Point]:
-        """The route, followed back from the goal."""
-        tile, seen, route = self._goal, self._all, [self._goal]
-        for front in reversed(fronts):
-            in_view = 0 if tile == self._goal else self._in_view(tile.bit_length() - 1)
-            tile, seen = next(self._sources(front, tile, seen, in_view))
-            route.append(tile)
-        return [self._board.point(tile) for tile in reversed(route)]
-
-    def _sources(
-        self, front: Mapping[int, int], tile: int, seen: int, in_view: int
-    ) -> Iterator[tuple[int, int]]:
-        for before, tiles in front.items():
-            if before | in_view == seen and (source := step_back(tile, self._moves, tiles)):
-                yield source, before
+    def _mobs_in_view(self, tile: int) -> int:
+        index = tile.bit_length()  # A smaller key than the bit itself.
+        if index not in self._seen_from:
+            self._seen_from[index] = sum([mob for mob, view in self._views if view & tile])
+        return self._seen_from[index]
 
 
-def _moves(level: Level, footing: WalkableBits) -> Moves:
+def _most_seen(frontier: Frontier) -> Frontier:
+    if len(frontier) <= _STATES_KEPT:
+        return frontier
+    best = sorted(frontier, key=int.bit_count, reverse=True)[:_STATES_KEPT]
+    return {seen: frontier[seen] for seen in best}
+
+
+def _open_moves(level: Level, walkable: WalkableBits) -> dict[int, int]:
+    """The steps of a player who holds every item, with every door open."""
     items = (entity.name for entity in level.entities if entity.kind == "item")
-    held, moves = Counter([*level.has, *level.switches, *items]), dict[int, int]()
-    for needs, shift, able in footing.crossings(footing.grounds):
+    held = Counter([*level.has, *level.switches, *items])
+    moves: dict[int, int] = {}
+    for needs, shift, able in walkable.crossings(walkable.grounds):
         if may_be_met(needs, held):
             moves[shift] = moves.get(shift, 0) | able
     return moves

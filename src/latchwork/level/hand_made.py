@@ -7,43 +7,32 @@ from msgspec import structs
 from latchwork.geometry import Tiles
 from latchwork.level.model import Door, Entity, Generator, Level, Proof
 from latchwork.logic.requirements import Off, parse, terms
-from latchwork.movement.map_input import MapInput
+from latchwork.movement.map_input import MapInput, OpenDoor
 from latchwork.movement.terrain import Movement, Terrain
 from latchwork.release import RELEASE
 
 
-def level_of(scene: MapInput) -> Level:
-    """A scene as an unproven level of no rooms, for what judges and draws levels."""
-    doors = (
-        Door(
-            n,
-            (0, 0),
-            tuple(g.tiles),
-            g.facing,
-            str(g.forward),
-            str(g.back),
-            g.key_cost and g.key_cost.spends,
-        )
-        for n, g in enumerate(scene.gates)
-    )
+def level_of(map_input: MapInput) -> Level:
+    """A map as an unproven level with no rooms, for the code that checks and draws levels."""
+    doors = (_door(number, gate) for number, gate in enumerate(map_input.gates))
     entities = (
-        Entity("start", "start", *scene.start, 0),
-        Entity("goal", "goal", *scene.goal, 0),
-        *(Entity("item", name, *tile, 0) for tile, name in scene.items.items()),
-        *(Entity("switch", name, *tile, 0) for tile, name in scene.switches.items()),
+        Entity("start", "start", *map_input.start, 0),
+        Entity("goal", "goal", *map_input.goal, 0),
+        *(Entity("item", name, *tile, 0) for tile, name in map_input.items.items()),
+        *(Entity("switch", name, *tile, 0) for tile, name in map_input.switches.items()),
     )
-    rules = [parse(kind.needs or "") for kind in scene.terrain]
-    rules += (rule for gate in scene.gates for rule in (gate.forward, gate.back))
+    rules = [parse(kind.needs or "") for kind in map_input.terrain]
+    rules += (rule for gate in map_input.gates for rule in (gate.forward, gate.back))
     negated = {term.name for rule in rules for term in terms(rule) if isinstance(term, Off)}
     return Level(
         seed="",
         layout="by hand",
         generator=Generator(RELEASE, ""),
-        movement=scene.movement,
-        has=tuple(scene.has),
-        switches=tuple(sorted(negated.union(scene.switches.values()))),
-        terrain=tuple(scene.terrain),
-        tiles=scene.tiles,
+        movement=map_input.movement,
+        has=tuple(map_input.has),
+        switches=tuple(sorted(negated.union(map_input.switches.values()))),
+        terrain=tuple(map_input.terrain),
+        tiles=map_input.tiles,
         rooms=(),
         doors=tuple(doors),
         entities=entities,
@@ -51,8 +40,13 @@ def level_of(scene: MapInput) -> Level:
     )
 
 
+def _door(number: int, gate: OpenDoor) -> Door:
+    forward, back = str(gate.forward), str(gate.back)
+    spends = gate.key_cost.spends if gate.key_cost else None
+    return Door(number, (0, 0), tuple(gate.tiles), gate.facing, forward, back, spends)
+
+
 def bare_level(tiles: Tiles, terrain: Sequence[Terrain], movement: Movement) -> Level:
-    """Tiles with nothing on them in the shape of a level, for the painters' sake."""
-    return structs.replace(
-        level_of(MapInput(tiles, terrain, movement, (0, 0), (0, 0))), entities=()
-    )
+    """Tiles with no entities as a level, so that they can be drawn."""
+    level = level_of(MapInput(tiles, terrain, movement, start=(0, 0), goal=(0, 0)))
+    return structs.replace(level, entities=())

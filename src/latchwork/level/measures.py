@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from latchwork.geometry import Point
+from latchwork.geometry import Bitboard, Point
 from latchwork.level.clearing import clearing_route
 from latchwork.level.model import Entity, Level, require_level
 from latchwork.level.route import winning_route
@@ -31,33 +31,33 @@ class Measures(NamedTuple):
 def measure(level: Level) -> Measures:
     """The figures that a survey takes of every level."""
     require_level(level, "measure")
-    footing, rooms = WalkableBits(level), len(level.rooms)
+    walkable, rooms = WalkableBits(level), len(level.rooms)
     height, width = level.tiles.shape
     is_doorless = not level.doors and rooms > 1
-    joins = _open_seams(level, footing) if is_doorless else [door.rooms for door in level.doors]
+    joins = _joined_blocks(level, walkable) if is_doorless else [door.rooms for door in level.doors]
     exits = [0] * rooms
     for a, b in joins:
         exits[a] += 1
         exits[b] += 1
     exits[level.start.room] = 0
     steps = backtracking = optional = None
-    if route := winning_route(level, footing):
+    if route := winning_route(level, walkable):
         along = _blocks_along(level, route) if is_doorless else _rooms_along(level, route)
-        steps, backtracking = len(route) - 1, _steps_in_rooms_left(along)
+        steps, backtracking = len(route) - 1, _backtracking_steps(along)
         optional = round(1 - len(set(along)) / rooms, 4)
     mobs = [entity for entity in level.entities if entity.kind == "mob"]
     return Measures(
         rooms,
         width,
         height,
-        footing.all.bit_count(),
+        walkable.all.bit_count(),
         steps,
         max(len(joins) - rooms + 1, 0),
         exits.count(1),
         backtracking,
         optional,
         len(mobs),
-        _steps_to(mobs, level, footing),
+        _steps_to(mobs, level, walkable),
     )
 
 
@@ -67,15 +67,12 @@ def clearing(level: Level) -> int | None:
     return len(route) - 1 if route else None
 
 
-def _steps_to(things: Sequence[Entity], level: Level, footing: WalkableBits) -> int | None:
+def _steps_to(things: Sequence[Entity], level: Level, walkable: WalkableBits) -> int | None:
     """Steps from the start as `clearance` counts them: as if nothing were locked or one-way."""
-    board = footing.board
-    bits = bytearray(board.stride * level.height // 8 + 1)
-    for thing in things:
-        byte, bit = divmod(thing.y * board.stride + thing.x, 8)
-        bits[byte] |= 1 << bit
-    targets, start = int.from_bytes(bits, "little"), board.bit(level.start.x, level.start.y)
-    ripples = board.ripples(start, footing.all, diagonal=level.movement.cuts_corners)
+    bitboard = walkable.bitboard
+    targets = bitboard.of_points([(thing.x, thing.y) for thing in things])
+    start = bitboard.bit(level.start.x, level.start.y)
+    ripples = bitboard.ripples(start, walkable.all, diagonal=level.movement.cuts_corners)
     for steps, near in enumerate(ripples if things else ()):
         if near & targets:
             return steps
@@ -83,7 +80,7 @@ def _steps_to(things: Sequence[Entity], level: Level, footing: WalkableBits) -> 
 
 
 def _rooms_along(level: Level, route: Sequence[Point]) -> list[int]:
-    """The room of each tile. Rooms' boxes overlap, so it is told by the doors that are passed."""
+    """The room of each tile. Rooms' boxes overlap, so the doors that are passed decide."""
     door_at = {tile: door for door in level.doors for tile in door.tiles}
     along = [room := level.start.room]
     for here, there in pairwise(route):
@@ -100,7 +97,8 @@ def _blocks_along(level: Level, route: Sequence[Point]) -> list[int]:
     return [(y - top) // height * columns + (x - left) // width for x, y in route]
 
 
-def _steps_in_rooms_left(along: Sequence[int]) -> int:
+def _backtracking_steps(along: Sequence[int]) -> int:
+    """The steps taken in rooms that the route has been in before."""
     steps, entered = 0, set()
     for room, stay in groupby(along):
         if room in entered:
@@ -109,12 +107,15 @@ def _steps_in_rooms_left(along: Sequence[int]) -> int:
     return steps
 
 
-def _open_seams(level: Level, footing: WalkableBits) -> list[tuple[int, int]]:
-    """Blocks have no doors: two are joined where floor lies on both sides of their seam."""
-    seams = _seams(footing.board.stride, *_block_grid(level))
-    tiles = footing.all
-    onward = {shift: tiles & tiles >> shift for shift in (1, footing.board.stride)}
-    return [pair for pair, shift, first, shape in seams if onward[shift] >> first & shape]
+def _joined_blocks(level: Level, walkable: WalkableBits) -> list[tuple[int, int]]:
+    """Blocks have no doors: two are joined where floor lies on both sides of their common edge."""
+    stride, tiles = walkable.bitboard.stride, walkable.all
+    can_step = {shift: tiles & (tiles >> shift) for shift in (1, stride)}
+    return [
+        pair
+        for pair, shift, first, shape in _block_edges(stride, *_block_grid(level))
+        if (can_step[shift] >> first) & shape
+    ]
 
 
 def _block_grid(level: Level) -> tuple[int, int, int, int, int, int]:
@@ -125,20 +126,24 @@ def _block_grid(level: Level) -> tuple[int, int, int, int, int, int]:
 
 
 @lru_cache(4)
-def _seams(
+def _block_edges(
     stride: int, columns: int, rows: int, left: int, top: int, width: int, height: int
 ) -> list[tuple[tuple[int, int], int, int, int]]:
     """For each two blocks side by side: the shift of a step across, and the first one's edge.
 
-    An edge is kept as its first tile and its shape, or a vast arena's would fill the memory.
+    An edge is kept as its first tile and its shape. As whole sets, the edges of a large arena
+    would fill the memory.
     """
-    across, down = (1 << width) - 1, sum(1 << y * stride for y in range(height))
-    seams = []
+    bitboard = Bitboard(stride)
+    row_shape, column_shape = bitboard.rectangle(width, 1), bitboard.rectangle(1, height)
+    east, south = bitboard.shift(1, 0), bitboard.shift(0, 1)
+    edges = []
     for cell in range(columns * rows):
         row, column = divmod(cell, columns)
-        corner = (top + row * height) * stride + left + column * width
+        x, y = left + column * width, top + row * height
         if column + 1 < columns:
-            seams.append(((cell, cell + 1), 1, corner + width - 1, down))
+            edges.append(((cell, cell + 1), east, bitboard.shift(x + width - 1, y), column_shape))
         if row + 1 < rows:
-            seams.append(((cell, cell + columns), stride, corner + (height - 1) * stride, across))
-    return seams
+            first = bitboard.shift(x, y + height - 1)
+            edges.append(((cell, cell + columns), south, first, row_shape))
+    return edges

@@ -1,15 +1,22 @@
 """The finished level: immutable, and complete enough to be drawn and proven again."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal
 
+import numpy as np
 from msgspec import Struct, structs
 
 from latchwork.art.references import LevelArt
 from latchwork.chance import Seed
-from latchwork.errors import BadInput
+from latchwork.errors import BadInput, OutOfBudget
 from latchwork.geometry import Direction, Mask, Point, Tiles, Turn
-from latchwork.level.reachable import reachable_tiles
+from latchwork.logic.network import KeyCost
+from latchwork.logic.plan import namesakes, refuse, requirement_faults
+from latchwork.logic.prover import prove
+from latchwork.logic.requirements import parse
+from latchwork.movement import nav_graph
+from latchwork.movement.map_input import MapInput, OpenDoor
 from latchwork.movement.terrain import Movement, Terrain, walkable_in
 
 MAX_TILES = 200_000_000
@@ -74,7 +81,7 @@ class Proof(Struct, frozen=True, gc=False):
 
 
 class Generator(Struct, frozen=True, gc=False):
-    """What made a level. With the seed, the first three settle every byte of it."""
+    """What made a level. The seed and the first three fields decide every byte of it."""
 
     release: str
     recipe_hash: str
@@ -101,7 +108,7 @@ class Level(Struct, frozen=True, dict=True, kw_only=True):
     warnings: tuple[str, ...] = ()
     art: LevelArt | None = None
     sources: tuple[str, ...] = ()
-    """Its recipe's files, which saving must spare. They are neither saved nor compared."""
+    """Its recipe's files, which saving must not overwrite. They are neither saved nor compared."""
 
     @property
     def width(self) -> int:
@@ -121,7 +128,8 @@ class Level(Struct, frozen=True, dict=True, kw_only=True):
     @cached_property
     def reachable(self) -> Mask:
         """As `walkable`, but only the tiles that some play reaches. Spawn things on these."""
-        mask = reachable_tiles(self)
+        map_input = map_input_of(self)
+        mask = _reachable_tiles(map_input) if map_input else np.zeros_like(self.walkable)
         mask.flags.writeable = False
         return mask
 
@@ -148,7 +156,56 @@ class Level(Struct, frozen=True, dict=True, kw_only=True):
         return structs.asdict(self) | {"tiles": tiles, "sources": ()}
 
 
-def require_level(thing: object, taker: str) -> None:
+def require_level(thing: object, function: str) -> None:
     """Raise `BadInput` if a public function was given something else, such as a recipe."""
     if not isinstance(thing, Level):
-        raise BadInput(f"`{taker}` takes a level, as `recipe.generate()` makes, not {thing!r:.80}")
+        raise BadInput(
+            f"`{function}` takes a level, as `recipe.generate()` makes, not {thing!r:.80}"
+        )
+
+
+def map_input_of(level: Level) -> MapInput | None:
+    """A level in the form that `movement` reads.
+
+    In a level that was edited by hand, things may lie on tiles that are not walkable. They are
+    left out. If the start or the goal is one of them, the result is `None`.
+    """
+    refuse(_rule_faults(level))
+    start, goal = (level.start.x, level.start.y), (level.goal.x, level.goal.y)
+    if not all(level.walkable[y, x] for x, y in (start, goal)):
+        return None
+    gates = [
+        OpenDoor(
+            [(x, y) for x, y in door.tiles if level.walkable[y, x]],
+            door.facing,
+            parse(door.forward),
+            parse(door.back),
+            KeyCost(str(door.id), door.spends) if door.spends else None,
+        )
+        for door in level.doors
+    ]
+    items, switches = (
+        {(e.x, e.y): e.name for e in level.entities if e.kind == kind and level.walkable[e.y, e.x]}
+        for kind in ("item", "switch")
+    )
+    return MapInput(
+        level.tiles, level.terrain, level.movement, start, goal, gates, items, switches, level.has
+    )
+
+
+def _reachable_tiles(map_input: MapInput) -> Mask:
+    graph = nav_graph(map_input)
+    if (unreachable := prove(graph.network).unreachable) is None:
+        raise OutOfBudget("the proof could not decide which tiles can be reached")
+    return graph.covered(unreachable)
+
+
+def _rule_faults(level: Level) -> Iterator[tuple[str, str]]:
+    spent = frozenset([*level.consumable, *(door.spends for door in level.doors if door.spends)])
+    switches = frozenset([*level.switches, *(e.name for e in level.entities if e.kind == "switch")])
+    items = [*level.has, *spent, *(e.name for e in level.entities if e.kind == "item")]
+    yield from (("switches", message) for message in namesakes(switches, items))
+    rules = {kind.needs or "": f"terrain[{n}].needs" for n, kind in enumerate(level.terrain)}
+    rules |= {needs: f"doors[{d.id}]" for d in level.doors for needs in (d.forward, d.back)}
+    for needs, key in rules.items():
+        yield from ((key, message) for message in requirement_faults(needs, spent, switches))

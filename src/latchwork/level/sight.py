@@ -34,7 +34,7 @@ class Sight:
 
 @cache
 def _shadows() -> NDArray[np.uint8]:
-    """For each tile of the window round a viewer, the tiles that it would hide, as packed bits."""
+    """For each tile of the window around a viewer, the tiles that it would hide, as packed bits."""
     y, x = (axis.ravel().astype(np.int16) - SIGHT for axis in np.indices((_SIDE, _SIDE)))
     rows = []
     for bx, by in zip(x.tolist(), y.tolist(), strict=True):

@@ -1,4 +1,4 @@
-"""What a sound level is, besides one that can be won and never traps the player.
+"""What a sound level needs, besides being winnable and never trapping the player.
 
 It has a sound shape, and some play reaches each of its entities, doors and rooms. `check` and
 `generate` both judge by the functions here.
@@ -27,10 +27,10 @@ class Target(NamedTuple):
 
 
 def shape_faults(level: Level) -> Iterator[str]:
-    """What is wrong with a level whoever plays it."""
+    """What is wrong with a level whatever the player does."""
     walkable, enclosed = level.walkable, shrunk(level.tiles != OUTSIDE, STRAIGHT_STEPS)
     if gaps := points(walkable & ~enclosed):
-        more = f" and {len(gaps) - 1} more tiles" * (len(gaps) > 1)
+        more = f" and {len(gaps) - 1} more tiles" if len(gaps) > 1 else ""
         yield f"the level is not closed: it is open to the outside at {gaps[0]}{more}"
     for (x, y), count in Counter((entity.x, entity.y) for entity in level.entities).items():
         if count > 1:
@@ -48,7 +48,7 @@ def walkable_bytes(tiles: Tiles, terrain: tuple[Terrain, ...]) -> bytes:
 
 
 def door_faults(walkable: bytes, width: int, doors: Sequence[Door]) -> Iterator[tuple[Door, str]]:
-    """A door is open all through, and has walkable ground straight ahead on both sides."""
+    """A door is open on all its tiles, and has walkable ground straight ahead on both sides."""
     # The spare row is both the one below the map and, by a negative index, the one above it.
     cells = bytearray(walkable) + bytes(width)
     for door in doors:
@@ -89,12 +89,12 @@ def room_tiles(walkable: Mask, room: PlacedRoom) -> Iterator[Point]:
 
 
 def out_of_reach(
-    atlas: NavGraph, unreachable: Collection[int], wanted: Iterable[Target]
+    graph: NavGraph, unreachable: Collection[int], wanted: Iterable[Target]
 ) -> Iterator[Target]:
-    lost = frozenset(unreachable)
+    unreached = frozenset(unreachable)
     for target in wanted:
         tiles = target.tiles() if target.tiles else [target.at]
-        if all(lost.issuperset(atlas.places(tile)) for tile in tiles):
+        if all(unreached.issuperset(graph.places(tile)) for tile in tiles):
             yield target
 
 

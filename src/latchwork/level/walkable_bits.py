@@ -12,18 +12,15 @@ from latchwork.logic.requirements import Requirement
 from latchwork.movement.terrain import Terrain
 from latchwork.movement.top import Ground, crossing, steps
 
-Moves = Mapping[int, int]
-"""For each step's shift on the board, the tiles from which it can be taken."""
-
 
 class WalkableBits:
-    """`all` the walkable tiles, and those of each kind of ground."""
+    """The set of `all` walkable tiles, and in `grounds` the set for each kind of ground."""
 
     def __init__(self, level: Level) -> None:
-        self.board = board = Bitboard(level.tiles.shape[1] + 1)
+        self.bitboard = bitboard = Bitboard(level.tiles.shape[1] + 1)
         self._movement, present = level.movement, level.tiles.tobytes()
         self.grounds = {
-            ground: board.of(table.take(level.tiles))
+            ground: bitboard.of(table.take(level.tiles))
             for ground, kinds, table in _grounds(level.terrain)
             if any(map(present.__contains__, kinds))
         }
@@ -32,7 +29,7 @@ class WalkableBits:
     def crossings(self, grounds: Mapping[Ground, int]) -> Iterator[tuple[Requirement, int, int]]:
         """Each step between two grounds: what it needs, its shift, and the tiles that it leaves."""
         for step in steps(self._movement):
-            shift = step[1] * self.board.stride + step[0]
+            shift = self.bitboard.shift(*step)
             for there, targets in grounds.items():
                 before = slid(targets, -shift)
                 for here, sources in grounds.items():
@@ -40,25 +37,9 @@ class WalkableBits:
                         yield crossing(here, step, there), shift, able
 
 
-def stepped(tiles: int, moves: Moves) -> int:
-    """The tiles that are one step on from these."""
-    moved = 0
-    for shift, able in moves.items():
-        moved |= (tiles & able) << shift if shift > 0 else (tiles & able) >> -shift
-    return moved
-
-
-def step_back(tile: int, moves: Moves, among: int) -> int:
-    """One of some tiles from which a step leads to this one; 0 if there is none."""
-    for shift, able in moves.items():
-        if source := slid(tile, -shift) & able & among:
-            return source
-    return 0
-
-
 @lru_cache(16)
 def _grounds(terrain: tuple[Terrain, ...]) -> list[tuple[Ground, list[int], Mask]]:
-    """Each kind of ground, with the terrain that is of it as a list and as a table."""
+    """Each kind of ground, with its terrain numbers as a list and as a look-up table."""
     of = [Ground.of(kind) if kind.walkable else None for kind in terrain]
     tables = {ground: np.array([ground == other for other in of]) for ground in of if ground}
     return [(ground, np.flatnonzero(table).tolist(), table) for ground, table in tables.items()]

@@ -1,4 +1,4 @@
-"""The prover's budget, counted in moves looked at, so that every machine answers alike."""
+"""The prover's budget. It counts steps of work, so that every machine gives the same answer."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,10 +9,10 @@ class BudgetSpent(Exception):
 
 
 class Budget:
-    """What is left of a budget."""
+    """The number of steps that are `left`."""
 
-    def __init__(self, budget: int) -> None:
-        self.left = budget
+    def __init__(self, steps: int) -> None:
+        self.left = steps
 
     def spend(self, steps: int) -> None:
         self.left -= steps
@@ -21,7 +21,7 @@ class Budget:
 
     @contextmanager
     def share(self, parts: int) -> Iterator[None]:
-        """Run a block on one of so many parts of what is left, and abandon it if that runs out."""
+        """Run a block with 1/`parts` of the steps that are left. If they run out, it just ends."""
         kept = self.left - self.left // parts
         self.left -= kept
         try:

@@ -24,72 +24,74 @@ _MOST_BARRIERS, _MOST_LINKS = 3, 12
 def why_lost(
     network: Network, play: Sequence[Step], name: Namer, budget: int = BUDGET
 ) -> list[str]:
-    """Sentences that tell why a losing play loses; for the empty play, why no play wins."""
+    """Sentences that say why a losing play loses; for the empty play, why no play wins."""
+    work = Budget(budget)
     try:
-        board, guarantees = prepare(network, effort := Budget(budget))
-        position, facts = _after(board, play)
-        sweep, chose = Flood.hopeful(board, position, facts, [board.goal]), False
-        if sweep.escapes(effort):  # No one thing is out of reach; it is having all of them.
-            position, best, chose = _furthest(board, guarantees, position, facts, budget // 10)
-            sweep = Flood(board, position, best, board.gives)
-            sweep.escapes(effort)
+        graph, must_have = prepare(network, work)
+        vertex, facts = _after(graph, play)
+        flood = Flood.optimistic(graph, vertex, facts, [graph.goal])
+        chose = False
+        if flood.reaches_exit(work):  # Each thing can be reached, but not all in one play.
+            vertex, best, chose = _furthest(graph, must_have, vertex, facts, budget // 10)
+            flood = Flood(graph, vertex, best, graph.gives)
+            flood.reaches_exit(work)
     except BudgetSpent:
-        return [_fatal_step(play[-1], name, "")] if play else []
-    impasse = _Impasse(board, sweep, name, from_start=not (play or chose))
-    sentences = [_fatal_step(play[-1], name, "" if chose else impasse.lack())] if play else []
+        return [_losing_step(play[-1], name, "")] if play else []
+    area = _BlockedArea(graph, flood, name, from_start=not (play or chose))
+    sentences = [_losing_step(play[-1], name, "" if chose else area.lack())] if play else []
     if chose:
         sentences.append("Every choice shuts out something that is needed. At best:")
-    return [*sentences, *dict.fromkeys(impasse.sentences())]
+    return [*sentences, *dict.fromkeys(area.sentences())]
 
 
-def _fatal_step(step: Step, name: Namer, lack: str) -> str:
+def _losing_step(step: Step, name: Namer, lack: str) -> str:
     if step.opens:
         return f"Paying for door {step.opens} loses the game."
     return f"Going to {name(step.to) or 'the last place'}{lack} loses the game."
 
 
-def _after(board: StateGraph, play: Sequence[Step]) -> tuple[int, Facts]:
-    position, facts, on = START, board.first, NO_SWITCHES
+def _after(graph: StateGraph, play: Sequence[Step]) -> tuple[int, Facts]:
+    vertex, facts, on = START, graph.initial, NO_SWITCHES
     for step in play:
         on ^= {step.toggle} if step.toggle else NO_SWITCHES
-        position = board.position(step.to, on)
-        facts |= board.gives[position] | board.ledger.doors.get(step.opens or "", 0)
-    return position, facts
+        vertex = graph.vertex(step.to, on)
+        facts |= graph.gives[vertex] | graph.fact_index.doors.get(step.opens or "", 0)
+    return vertex, facts
 
 
 def _furthest(
-    board: StateGraph, guarantees: MustHave, position: int, facts: Facts, budget: int
+    graph: StateGraph, must_have: MustHave, vertex: int, facts: Facts, budget: int
 ) -> tuple[int, Facts, bool]:
-    """The dead end with most facts that the search comes to, and whether there are others."""
-    search, ends = PlaySearch(board, guarantees, Budget(budget)), []
+    """The dead end with the most facts that the search finds, and whether there are others."""
+    search, ends = PlaySearch(graph, must_have, Budget(budget)), []
     with suppress(BudgetSpent):
-        for camp in search.camps(range(len(board.moves)), position, facts):
-            if not camp.choices:
-                ends.append((camp.position, camp.facts))
-    best = max(ends, key=lambda end: end[1].bit_count(), default=(position, facts))
+        for node in search.nodes(range(len(graph.moves)), vertex, facts):
+            if not node.choices:
+                ends.append((node.vertex, node.facts))
+    best = max(ends, key=lambda end: end[1].bit_count(), default=(vertex, facts))
     return *best, len(ends) != 1
 
 
-class _Impasse:
-    """The regions that a finished sweep is shut into, and the arcs that bar the way out."""
+class _BlockedArea:
+    """The regions that a finished flood cannot leave, and the arcs that block the way out."""
 
-    def __init__(self, board: StateGraph, sweep: Flood, name: Namer, *, from_start: bool) -> None:
-        self.board, self.facts, self.name, self.from_start = board, sweep.facts, name, from_start
-        self.inside = dict(board.positions[position] for position in sorted(sweep.seen))
-        tokens = board.ledger.tokens.items()
-        self.held = Counter({item: (mask & sweep.facts).bit_count() for item, mask in tokens})
+    def __init__(self, graph: StateGraph, flood: Flood, name: Namer, *, from_start: bool) -> None:
+        self.graph, self.facts, self.name, self.from_start = graph, flood.facts, name, from_start
+        self.inside = dict(graph.vertices[vertex] for vertex in sorted(flood.seen))
+        copies = graph.fact_index.copies.items()
+        self.held = Counter({item: (mask & flood.facts).bit_count() for item, mask in copies})
         self.sources: dict[int, list[Arc]] = defaultdict(list)
-        for region, arcs in board.regions.leaving.items():
-            for arc in arcs if region != board.network.goal else ():
-                self.sources[board.regions.of[arc.target]].append(arc)
-        self.told: set[str] = set()
+        for region, arcs in graph.regions.leaving.items():
+            for arc in arcs if region != graph.network.goal else ():
+                self.sources[graph.regions.of[arc.target]].append(arc)
+        self.explained: set[str] = set()
 
     def lack(self) -> str:
         """What the player lacks for the first barrier, as a phrase such as " without rope"."""
         phrases = []
-        for arc in self._barriers([self.board.network.goal])[:1]:
+        for arc in self._barriers([self.graph.network.goal])[:1]:
             for term in self._lacking(arc)[:_MOST_BARRIERS]:
-                if term.name in self.board.switches:
+                if term.name in self.graph.switches:
                     phrases.append(f"with {term.name} {'off' if isinstance(term, Has) else 'on'}")
                 elif self.held[term.name]:
                     phrases.append(f"with too few of {term.name}")
@@ -98,15 +100,19 @@ class _Impasse:
         return f" {listing(phrases)}".rstrip()
 
     def sentences(self) -> Iterator[str]:
-        barriers = self._barriers([self.board.network.goal])
+        barriers = self._barriers([self.graph.network.goal])
         if not barriers:
             yield "No way at all leads on to the goal."
         for arc in barriers[:_MOST_BARRIERS]:
-            source, target = self.name(arc.source), self.name(arc.target)
-            where = f"from {source} to {target}" if source else f"on at {target}"
-            yield f"The way {where if target else 'on'} {self._demand(arc)}."
+            yield f"The way {self._where(arc)} {self._demand(arc)}."
             for term in self._lacking(arc)[:_MOST_BARRIERS]:
                 yield from self._trace(term)
+
+    def _where(self, arc: Arc) -> str:
+        source, target = self.name(arc.source), self.name(arc.target)
+        if not target:
+            return "on"
+        return f"from {source} to {target}" if source else f"on at {target}"
 
     def _demand(self, arc: Arc) -> str:
         if arc.key_cost and not self._unmet(arc.needs, arc.source):
@@ -114,8 +120,8 @@ class _Impasse:
         return f"needs {arc.needs}" if isinstance(arc.needs, Has) else f"needs `{arc.needs}`"
 
     def _barriers(self, places: Sequence[int]) -> list[Arc]:
-        """The arcs out of the impasse that would lead to the places, were there no locks."""
-        of, barriers = self.board.regions.of, []
+        """The arcs out of the area that would lead to the places if there were no locks."""
+        of, barriers = self.graph.regions.of, []
         todo = [of[place] for place in places if of[place] not in self.inside]
         seen = set(todo)
         for region in todo:
@@ -132,9 +138,9 @@ class _Impasse:
         return list(dict.fromkeys(self._unmet(arc.needs, arc.source))) or [*unpaid]
 
     def _unmet(self, needs: Requirement, place: int) -> list[Has | Off]:
-        region = self.board.regions.of[place]
+        region = self.graph.regions.of[place]
         if isinstance(needs, Has | Off):
-            if needs.name in self.board.levers.get(region, ()):
+            if needs.name in self.graph.switch_places.get(region, ()):
                 return []
             have = self.held[needs.name] or needs.name in self.inside[region]
             return [] if needs.met({needs.name: have}) else [needs]
@@ -143,26 +149,27 @@ class _Impasse:
         return [term for part in parts for term in part] if failing else []
 
     def _trace(self, term: Has | Off) -> Iterator[str]:
-        """Where a missing thing lies and what bars the way there, and so on, to a cause."""
+        """Where a missing thing lies and what blocks the way there, repeated down to a cause."""
         chain: list[str] = []
-        while term.name not in self.told and len(chain) < _MOST_LINKS:
-            self.told.add(term.name)
+        while term.name not in self.explained and len(chain) < _MOST_LINKS:
+            self.explained.add(term.name)
             chain.append(term.name)
-            sentence, barrier = self._whereabouts(term)
+            sentence, barrier = self._why_missing(term)
             yield sentence
-            if not (barrier and (lacking := self._lacking(barrier))):
+            lacking = self._lacking(barrier) if barrier else []
+            if not lacking:
                 return
             term = lacking[0]
         if term.name in chain[:-1]:
             needing = ", which needs ".join([*chain[chain.index(term.name) + 1 :], term.name])
             yield f"That is a circle of keys: {term.name} needs {needing}."
 
-    def _whereabouts(self, term: Has | Off) -> tuple[str, Arc | None]:
-        """Why a thing cannot be had, and the barrier to blame if that asks for something else."""
-        board, thing, count = self.board, term.name, self.held[term.name]
-        if thing in board.switches:
-            places = [place for place, switch in board.network.toggles.items() if switch == thing]
-            if any(board.regions.of[place] in self.inside for place in places):
+    def _why_missing(self, term: Has | Off) -> tuple[str, Arc | None]:
+        """Why a thing is missing, and the barrier to blame if that needs something else."""
+        graph, thing, count = self.graph, term.name, self.held[term.name]
+        if thing in graph.switches:
+            places = [place for place, switch in graph.network.toggles.items() if switch == thing]
+            if any(graph.regions.of[place] in self.inside for place in places):
                 state = "off" if isinstance(term, Has) else "on"
                 return f"The {thing} switch is {state} for whoever gets there.", None
             subject = f"The {thing} switch"
@@ -172,8 +179,8 @@ class _Impasse:
                 return self._shortage(thing), None
             subject = f"Another {thing}" if count else f"The {thing}"
         at = listing(dict.fromkeys(filter(None, map(self.name, places))), 3)
-        lies = f"{subject} can be found {f'at {at}' if at else 'elsewhere'}"
-        if places == [board.network.goal]:
+        lies = f"{subject} can be found at {at}" if at else f"{subject} can be found elsewhere"
+        if places == [graph.network.goal]:
             return f"{lies}, where the game ends.", None
         if not (barriers := self._barriers(places)):
             return f"{lies}, but no way leads {'there' if self.from_start else 'back'}.", None
@@ -183,20 +190,22 @@ class _Impasse:
         return f"{lies}, behind a way that {self._demand(barriers[0])}.", barriers[0]
 
     def _uncollected(self, item: str) -> list[int]:
-        network = self.board.network
+        network = self.graph.network
         return [
             place
             for place, items in network.gives.items()
-            if item in items and (self.board.tokens(place) & ~self.facts or place == network.goal)
+            if item in items and (self.graph.copies(place) & ~self.facts or place == network.goal)
         ]
 
     def _shortage(self, item: str) -> str:
-        network = self.board.network
+        network = self.graph.network
         if count := self.held[item]:
-            spent = ", and none is left" * (item in self.board.ledger.purses)
-            idle = set[str]().union(*network.gives.values()).difference(self.board.ledger.tokens)
-            slips = (name for name in sorted(idle) if suggestion(name, [item]))
-            hint = next((f" Nothing needs {name}; did you mean {item!r}?" for name in slips), "")
+            spent = ", and none is left" if item in self.graph.fact_index.key_pools else ""
+            unused = (
+                set[str]().union(*network.gives.values()).difference(self.graph.fact_index.copies)
+            )
+            typos = (name for name in sorted(unused) if suggestion(name, [item]))
+            hint = next((f" Nothing needs {name}; did you mean {item!r}?" for name in typos), "")
             return f"The game has only {count} of {item}{spent}.{hint}"
-        known = {*network.has, *self.board.switches}.union(*network.gives.values()) - {item}
+        known = {*network.has, *self.graph.switches}.union(*network.gives.values()) - {item}
         return f"Nothing gives {item}{suggestion(item, known) or '.'}"

@@ -1,7 +1,7 @@
-"""Facts: what a play has made true for good. Each is one bit, so a set of them is an integer.
+"""Facts: what a play has gained and cannot lose. Each is one bit, so a set of them is an integer.
 
-There are three sorts: a *token* (one copy of an item) was collected, a door was paid for, a rule
-was met. Negative integers are sets too: `~facts` is every other fact, and -1 is all of them.
+There are three kinds: a copy of an item was collected, a door was paid for, a rule was met.
+Negative integers are sets too: `~facts` is every other fact, and -1 is all facts.
 """
 
 from collections import defaultdict
@@ -16,44 +16,49 @@ from latchwork.logic.requirements import ALWAYS, All, AnyOf, Has, Requirement
 
 Facts = int
 MAX_FACTS = 8192
-"""Each step takes longer as the integers grow, so past this the budget would bound nothing."""
+"""Steps get slower as the integers grow. With more facts, the budget would not limit the time."""
 
 
-def matched(choices: Iterable[Facts]) -> tuple[int, Facts]:
-    """How many of the sets can each be given a fact of their own, and the facts in short supply.
+def max_matching(choices: Iterable[Facts]) -> tuple[int, Facts]:
+    """Give as many of the sets as possible a fact of their own, by augmenting paths.
 
-    This is a largest matching, by augmenting paths. The sets that lie within the short facts are
-    those that outnumber their facts by most.
+    Returns the number of sets that got one, and the scarce facts. Of all groups of sets, those
+    that contain only scarce facts outnumber their facts by the most (Hall's theorem).
+    `graphs.Matching` does the same, but this runs in the prover's inner loop and works on bits.
     """
     owners: dict[Facts, Facts] = {}
-    taken = short = 0
+    taken = scarce = 0
     for choice in choices:
-        tried, todo = short, [(choice, 0)]
-        came: dict[Facts, tuple[Facts, Facts]] = {}
+        tried, todo = scarce, [(choice, 0)]
+        came_from: dict[Facts, tuple[Facts, Facts]] = {}
         for wanted, held in todo:
             if fact := wanted & ~taken:
                 fact &= -fact
                 taken |= fact
                 owners[fact] = wanted
                 while held:
-                    fact, (wanted, held) = held, came[held]
+                    fact = held
+                    wanted, held = came_from[fact]
                     owners[fact] = wanted
                 break
             for fact in each(wanted & ~tried):
-                came[fact] = wanted, held
+                came_from[fact] = wanted, held
                 todo.append((owners[fact], fact))
             tried |= wanted
         else:
-            short = tried
-    return len(owners), short
+            scarce = tried
+    return len(owners), scarce
 
 
 class FactRule(Struct, frozen=True, eq=False):
-    """A requirement on items alone: at least `count` of its `parts`, or else of its `tokens`."""
+    """A requirement on items only: at least `count` of its `parts`, or else of its `copies`.
+
+    `fact` is the bit that says that the rule is met.
+    """
 
     fact: Facts
     count: int
-    tokens: Facts
+    copies: Facts
     parts: tuple["FactRule", ...] = ()
 
     def met(self, facts: Facts) -> bool:
@@ -61,11 +66,11 @@ class FactRule(Struct, frozen=True, eq=False):
             return True
         if self.parts:
             return sum([part.met(facts) for part in self.parts]) >= self.count
-        return (facts & self.tokens).bit_count() >= self.count
+        return (facts & self.copies).bit_count() >= self.count
 
 
 class KeyPool(Struct, eq=False):
-    """One consumable: its tokens, and the doors that each take one."""
+    """One consumable item: its copies, and the doors that each take one."""
 
     keys: Facts
     doors: Facts = 0
@@ -75,51 +80,54 @@ class KeyPool(Struct, eq=False):
 
 
 class FactIndex:
-    """Hands out the facts. All tokens come first; a rule comes after its parts."""
+    """Assigns a bit to each fact. All items come first, and a rule comes after its parts.
+
+    `thresholds` lists, for each item, the rules of the form `item >= N`.
+    """
 
     def __init__(self, named: Container[str]) -> None:
         self.named = named
         self.size = 0
-        self._minted: dict[Hashable, Facts] = {}
-        self.tokens: dict[str, Facts] = defaultdict(int)
+        self._by_key: dict[Hashable, Facts] = {}
+        self.copies: dict[str, Facts] = defaultdict(int)
         self.doors: dict[str, Facts] = {}
-        self.purses: dict[str, KeyPool] = {}
+        self.key_pools: dict[str, KeyPool] = {}
         self.rules: dict[Requirement, FactRule] = {}
         self.thresholds: dict[str, list[FactRule]] = defaultdict(list)
 
-    def mint(self, items: Mapping[Hashable, str]) -> Facts:
-        """A token for each item that some rule or door names; the same one for the same key."""
-        minted = 0
+    def add_items(self, items: Mapping[Hashable, str]) -> Facts:
+        """The facts for those items that some rule or door names. One key is always one fact."""
+        added = 0
         for key, item in items.items():
             if item in self.named:
-                token = self._minted[key] = self._minted.get(key) or self._next()
-                self.tokens[item] |= token
-                minted |= token
-        return minted
+                item_copy = self._by_key[key] = self._by_key.get(key) or self._next()
+                self.copies[item] |= item_copy
+                added |= item_copy
+        return added
 
     def door(self, key_cost: KeyCost) -> tuple[Facts, KeyPool]:
-        purse = self.purses.setdefault(key_cost.spends, KeyPool(self.tokens[key_cost.spends]))
+        """The fact that a door was paid for, and the keys that can pay for it."""
+        key_pool = self.key_pools.setdefault(key_cost.spends, KeyPool(self.copies[key_cost.spends]))
         if key_cost.door not in self.doors:
             self.doors[key_cost.door] = self._next()
-            purse.doors |= self.doors[key_cost.door]
-        return self.doors[key_cost.door], purse
+            key_pool.doors |= self.doors[key_cost.door]
+        return self.doors[key_cost.door], key_pool
 
     def rule(self, needs: Requirement) -> FactRule | None:
-        """The rule for a simplified requirement that names no switch; None if it asks nothing."""
+        """The rule for a simplified requirement that names no switch; None for ALWAYS."""
         if needs is ALWAYS or needs in self.rules:
             return self.rules.get(needs)
         if isinstance(needs, Has):
-            rule = FactRule(self._next(), needs.count, self.tokens[needs.name])
+            rule = FactRule(self._next(), needs.count, self.copies[needs.name])
             self.thresholds[needs.name].append(rule)
         else:
             assert isinstance(needs, All | AnyOf)
             parts = tuple(filter(None, map(self.rule, needs.parts)))
-            tokens = 0
+            copies = 0
             for part in parts:
-                tokens |= part.tokens
-            rule = FactRule(
-                self._next(), len(parts) if isinstance(needs, All) else 1, tokens, parts
-            )
+                copies |= part.copies
+            count = len(parts) if isinstance(needs, All) else 1
+            rule = FactRule(self._next(), count, copies, parts)
         self.rules[needs] = rule
         return rule
 

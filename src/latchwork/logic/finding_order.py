@@ -13,19 +13,20 @@ from latchwork.logic.state_graph import START
 def opening_rounds(network: Network, budget: int = BUDGET) -> dict[int, int]:
     """The round in which each place opens: a round needs something from the round before.
 
-    A key door counts as open from the first key on, so no place opens sooner than told.
+    A key door counts as open from the first key on, so a real play may need more rounds.
     """
+    work = Budget(budget)
     try:
-        board, _ = prepare(network, effort := Budget(budget))
-        sweep = Flood.hopeful(board, START, board.first)
-        rounds, number = {board.positions[START][0]: 0}, 0
-        while entered := sweep.wave(effort):
-            for position in entered:
-                rounds.setdefault(board.positions[position][0], number)
+        graph, _ = prepare(network, work)
+        flood = Flood.optimistic(graph, START, graph.initial)
+        rounds, number = {graph.vertices[START][0]: 0}, 0
+        while entered := flood.wave(work):
+            for vertex in entered:
+                rounds.setdefault(graph.vertices[vertex][0], number)
             number += 1
     except BudgetSpent:
         return {}
-    regions = ((place, board.regions.of[place]) for place in range(network.size))
+    regions = ((place, graph.regions.of[place]) for place in range(network.size))
     return {place: rounds[region] for place, region in regions if region in rounds}
 
 

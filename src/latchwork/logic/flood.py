@@ -1,7 +1,8 @@
-"""A sweep: spreading over the board with all that has been found, wherever it was found.
+"""A flood fill of the state graph, in which a fact found anywhere can be used everywhere.
 
-That is no play, for it forgets where the player stands. It bounds plays from above when it is
-given every door, and from below within a part of the board that the player cannot leave.
+A flood is not a play, because it forgets where the player stands. With every door open, it
+reaches at least what any play reaches. In a part of the graph that the player cannot leave, it
+reaches no more than the player does.
 """
 
 from collections.abc import Container, Sequence
@@ -13,65 +14,67 @@ from latchwork.logic.state_graph import StateGraph, Transition
 
 
 class Flood:
-    """Spreads from a position, and at each one that it enters `learns` some facts.
+    """Spreads from a vertex. On entering a vertex, it gains that vertex's entry in `facts_at`.
 
-    It stops early at any of the `exits`, or at the position `back`, and notes that as its `exit`.
+    It stops early at any of the `exits`, or at the vertex `back`, and records that as its `exit`.
+    `seen` is the vertices entered, and `blocked` the moves that it could not make yet.
     """
 
     def __init__(
         self,
-        board: StateGraph,
-        position: int,
+        graph: StateGraph,
+        vertex: int,
         facts: Facts,
-        learns: Sequence[Facts],
+        facts_at: Sequence[Facts],
         exits: Container[int] = (),
         back: int | None = None,
     ) -> None:
-        self.board, self.learns, self.exits, self.back = board, learns, exits, back
-        self.facts = facts | learns[position]
-        self.seen = {position}
-        self.blocked: list[Transition] = list(board.moves[position])
-        self.exit = position if position in exits else None
+        self.graph, self.facts_at, self.exits, self.back = graph, facts_at, exits, back
+        self.facts = facts | facts_at[vertex]
+        self.seen = {vertex}
+        self.blocked: list[Transition] = list(graph.moves[vertex])
+        self.exit = vertex if vertex in exits else None
 
     @classmethod
-    def hopeful(
-        cls, board: StateGraph, position: int, facts: Facts, exits: Container[int] = ()
+    def optimistic(
+        cls, graph: StateGraph, vertex: int, facts: Facts, exits: Container[int] = ()
     ) -> "Flood":
-        """The sweep that goes wherever any play from here might, as if keys never ran out."""
-        return cls(board, position, facts | board.doors, board.gives, exits)
+        """The flood that goes wherever any play from here might, as if keys never ran out."""
+        return cls(graph, vertex, facts | graph.doors, graph.gives, exits)
 
-    def escapes(self, effort: Budget) -> bool:
-        """Spread as far as can be, and say whether an exit was met."""
+    def reaches_exit(self, budget: Budget) -> bool:
+        """Spread as far as possible, and say whether an exit was reached."""
         while self.exit is None:
             before = self.facts
-            self.wave(effort)
+            self.wave(budget)
             if self.facts == before:
                 break
         return self.exit is not None
 
-    def wave(self, effort: Budget) -> list[int]:
-        """Spread by the facts known so far, and list the positions entered."""
+    def wave(self, budget: Budget) -> list[int]:
+        """Spread with the facts known so far, and list the vertices entered."""
         facts, seen, entered = self.facts, self.seen, []
         todo, self.blocked = self.blocked, []
         for move in todo:
             target = move.target
             if target in seen and not move.door & ~facts:
                 continue
-            if (move.rule or move.door) and not move.open(facts):
+            if (move.rule or move.door) and not move.is_open(facts):
                 self.blocked.append(move)
                 continue
             seen.add(target)
             entered.append(target)
-            self.facts |= self.learns[target]
+            self.facts |= self.facts_at[target]
             if target in self.exits or target == self.back:
                 self.exit = target
                 break
-            todo += self.board.moves[target]
-        effort.spend(len(todo) + 4)
+            todo += self.graph.moves[target]
+        budget.spend(len(todo) + 4)
         return entered
 
-    def supposing(self, facts: Facts) -> "Flood":
+    def assuming(self, facts: Facts) -> "Flood":
         """A copy that also knows these facts."""
         other = copy(self)
-        other.facts, other.seen, other.blocked = self.facts | facts, set(self.seen), self.blocked[:]
+        other.facts = self.facts | facts
+        other.seen, other.blocked = self.seen.copy(), self.blocked.copy()
         return other

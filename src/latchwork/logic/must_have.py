@@ -1,8 +1,8 @@
-"""What is sure to be true of whoever gets somewhere, however they came.
+"""The facts that every play has when it reaches a vertex, whichever way it came.
 
-A fact is guaranteed at a position if, with that fact banned, even a hopeful sweep cannot get
-there. All the bans are tried at once, one to a bit: each position keeps the set of facts
-*without* which it can be reached, and 0 means that it cannot be reached at all.
+A fact is certain at a vertex if an optimistic flood cannot get there while that fact is banned.
+This is a dataflow analysis that tries all the bans at once, one for each bit: each vertex keeps
+the set of facts *without* which it can be reached. 0 means that it cannot be reached at all.
 """
 
 from collections import defaultdict, deque
@@ -14,50 +14,53 @@ from latchwork.logic.state_graph import START, StateGraph, Transition
 
 
 class MustHave:
-    """The guarantees that hold for the plays which gain no `banned` fact.
+    """The certain facts of the plays that gain no `banned` fact.
 
-    `at` gives them for each position, and `possible` bounds all that those plays can make true.
-    What no play reaches guarantees everything.
+    `at` gives them for each vertex. It is negative (all facts) for a vertex that no play reaches.
+    `possible` includes every fact that those plays can gain.
     """
 
-    def __init__(self, board: StateGraph, effort: Budget, banned: Facts = 0) -> None:
-        self.board, self.banned = board, banned
-        self._without = dict.fromkeys(each(board.first), ~board.first)
-        self._behind: dict[Facts, Facts] = {}
-        self.at = [~without for without in self._spread(effort)]
+    def __init__(self, graph: StateGraph, budget: Budget, banned: Facts = 0) -> None:
+        self.graph, self.banned = graph, banned
+        self._without = dict.fromkeys(each(graph.initial), ~graph.initial)
+        self._dependents: dict[Facts, Facts] = {}
+        self.at = [~without for without in self._propagate(budget)]
         self.possible = sum(self._without)
 
-    def given(self, facts: Facts) -> Facts:
-        """All that is sure once these facts are."""
-        sure = 0
+    def implied_by(self, facts: Facts) -> Facts:
+        """All that a play must have if it has these facts."""
+        certain = 0
         for fact in each(facts):
-            sure |= ~self._without.get(fact, 0)
-        return sure
+            certain |= ~self._without.get(fact, 0)
+        return certain
 
-    def across(self, move: Transition) -> Facts:
-        """All that is sure just after a move."""
-        return self.at[move.source] | move.gains | self.given(move.rule.fact if move.rule else 0)
+    def after_move(self, move: Transition) -> Facts:
+        """All that a play must have just after a move."""
+        return (
+            self.at[move.source] | move.gains | self.implied_by(move.rule.fact if move.rule else 0)
+        )
 
-    def behind(self, fact: Facts, effort: Budget) -> Facts:
-        """A fact, and all that cannot be had before it."""
-        if fact not in self._behind:
-            effort.spend(len(self._without) // 2)
+    def dependents(self, fact: Facts, budget: Budget) -> Facts:
+        """A fact, and all the facts that cannot be gained before it."""
+        if fact not in self._dependents:
+            budget.spend(len(self._without) // 2)
             later = (other for other, without in self._without.items() if not without & fact)
-            self._behind[fact] = fact | sum(later)
-        return self._behind[fact]
+            self._dependents[fact] = fact | sum(later)
+        return self._dependents[fact]
 
-    def _spread(self, effort: Budget) -> list[Facts]:
-        board, known = self.board, self._without
-        positions = [0] * len(board.moves)
-        positions[START] = ~board.first
+    def _propagate(self, budget: Budget) -> list[Facts]:
+        """For each vertex, the facts without which it can be reached. Fills `_without` too."""
+        graph, known = self.graph, self._without
+        vertices = [0] * len(graph.moves)
+        vertices[START] = ~graph.initial
         users: dict[Facts, dict[int, None]] = defaultdict(dict)
-        todo, waiting, changed = deque([START]), {START}, board.first
+        todo, waiting, changed = deque([START]), {START}, graph.initial
         while todo:
             source = todo.popleft()
             waiting.remove(source)
-            effort.spend(2 * len(board.moves[source]) + 1)
-            for move in board.moves[source]:
-                without = positions[source]
+            budget.spend(2 * len(graph.moves[source]) + 1)
+            for move in graph.moves[source]:
+                without = vertices[source]
                 if move.rule:
                     users[move.rule.fact][source] = None
                     without &= known.get(move.rule.fact, 0)
@@ -69,26 +72,28 @@ class MustHave:
                         if without & ~known.get(fact, 0):
                             known[fact] = known.get(fact, 0) | without
                             changed |= fact
-                if without & ~positions[move.target]:
-                    positions[move.target] |= without
+                if without & ~vertices[move.target]:
+                    vertices[move.target] |= without
                     if move.target not in waiting:
                         waiting.add(move.target)
                         todo.append(move.target)
             if changed and not todo:
-                waiting = {user for fact in self._weigh(changed, effort) for user in users[fact]}
+                waiting = {
+                    user for fact in self._update_rules(changed, budget) for user in users[fact]
+                }
                 todo, changed = deque(sorted(waiting)), 0
-        return positions
+        return vertices
 
-    def _weigh(self, changed: Facts, effort: Budget) -> list[Facts]:
-        """Work out again the rules on the tokens that changed, and list those that changed too."""
-        known, eased = self._without, []
-        effort.spend(len(self.board.ledger.rules) // 4)
-        for rule in self.board.ledger.rules.values():
-            if rule.tokens & changed:
-                parts = [part.fact for part in rule.parts] or list(each(rule.tokens))
-                effort.spend(len(parts) * (3 + rule.count.bit_length()))
+    def _update_rules(self, changed: Facts, budget: Budget) -> list[Facts]:
+        """Recompute the rules whose items changed, and list the rules that changed as a result."""
+        known, updated = self._without, []
+        budget.spend(len(self.graph.fact_index.rules) // 4)
+        for rule in self.graph.fact_index.rules.values():
+            if rule.copies & changed:
+                parts = [part.fact for part in rule.parts] or list(each(rule.copies))
+                budget.spend(len(parts) * (3 + rule.count.bit_length()))
                 without = at_least(rule.count, [known.get(p, 0) for p in parts]) & ~rule.fact
                 if without != known.get(rule.fact, 0):
                     known[rule.fact] = without
-                    eased.append(rule.fact)
-        return eased
+                    updated.append(rule.fact)
+        return updated

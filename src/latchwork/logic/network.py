@@ -1,4 +1,4 @@
-"""What the prover reads and answers: numbered places, whether they stand for nodes or tiles."""
+"""The prover's input and output. A place may stand for a plan's node or for some tiles."""
 
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from functools import cached_property
@@ -10,14 +10,14 @@ from latchwork.logic.requirements import ALWAYS, Requirement, terms
 
 
 class KeyCost(NamedTuple):
-    """A door that takes one consumable item, the first time that it is crossed."""
+    """A door that takes one consumable item the first time it is crossed."""
 
     door: str
     spends: str
 
 
 class Arc(Struct, frozen=True, gc=False):
-    """A way from one place to another. `needs` holds on every crossing."""
+    """A directed edge between two places. `needs` must hold on every crossing."""
 
     source: int
     target: int
@@ -33,14 +33,14 @@ def named_by(arcs: Collection[Arc]) -> set[str]:
 
 
 class Network(Struct, frozen=True):
-    """Places numbered from 0 up to `size`, and the ways between them.
+    """Places numbered from 0 to `size - 1`, and the arcs between them.
 
-    A join is free both ways. It means the same as two arcs, and spares plain levels the cost of
-    them. What a place `gives` is collected on first entering it, a switch that it `toggles` can
-    be flipped there at will, and entering the goal ends the game.
+    A join is free in both directions. It means the same as two arcs, but is faster. The player
+    collects what a place `gives` on first entering it, and may flip the switch that it `toggles`
+    at any time while there. Entering the goal ends the game.
 
-    Where one item can be taken from several places, `spots` tells where each item in `gives`
-    lies. Those that lie at one spot are one item, and count once.
+    If one item can be taken from several places, `spots` says where each item in `gives` lies.
+    Items with the same spot are one item, and count once.
     """
 
     size: int
@@ -54,7 +54,7 @@ class Network(Struct, frozen=True):
     spots: Mapping[int, Sequence[Hashable]] = {}
 
     def items_at(self, place: int) -> dict[Hashable, str]:
-        """What a place gives, each item under a key that is its own in the whole network."""
+        """What a place gives, each item under a key that identifies it in the whole network."""
         items = self.gives.get(place, ())
         spots = self.spots.get(place) or [(None, place, number) for number in range(len(items))]
         return dict(zip(spots, items, strict=True))
@@ -74,9 +74,9 @@ class Verdict(Struct, frozen=True, dict=True):
     finishable: bool | None
     softlock_free: bool | None
     unreachable: Collection[int] | None
-    spell_trap: Callable[[], Sequence[Step]] | None = None
+    build_trap: Callable[[], Sequence[Step]] | None = None
 
     @cached_property
     def trap(self) -> Sequence[Step] | None:
-        """A play after which the game cannot be won. It is worked out when first asked for."""
-        return self.spell_trap() if self.spell_trap else None
+        """A play after which the game cannot be won. It is computed on first use."""
+        return self.build_trap() if self.build_trap else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import islice
 
 from msgspec import Struct, structs
 
@@ -16,7 +17,7 @@ MAX_FAULTS = 20
 
 
 class Edge(Struct, frozen=True, gc=False):
-    """A way from one node to another.
+    """One direction of a passage between two nodes.
 
     `needs` holds on every crossing. `spends` is paid once for each `door`, whichever of the
     edges that name the door is crossed first.
@@ -38,7 +39,7 @@ class Edge(Struct, frozen=True, gc=False):
 
 
 class Node(Struct, frozen=True):
-    """A place in a plan. What it `gives` is collected once, on entering.
+    """A room or an area in a plan. What it `gives` is collected once, on entering.
 
     `leaving` holds the edges that start here; the plan fills it in.
     """
@@ -83,7 +84,7 @@ class Plan(Struct, frozen=True, dict=True):
 
     @cached_property
     def numbers(self) -> Mapping[str, int]:
-        """Each node's position in `nodes`, which is also its place in `network`."""
+        """Each node's index in `nodes`, which is also its place in `network`."""
         return {node.id: number for number, node in enumerate(self.nodes)}
 
     def node(self, name: str) -> Node:
@@ -146,7 +147,8 @@ class Plan(Struct, frozen=True, dict=True):
                     yield f"nodes[{number}].gives", f"{item!r} is a switch: use `toggles`"
 
     def _edge_faults(self) -> Iterator[tuple[str, str]]:
-        numbers, prices, read = self.numbers, dict[str, str](), {"always"}
+        numbers, read = self.numbers, {"always"}
+        key_costs: dict[str, str] = {}
         consumable, switches = frozenset(self.consumable), frozenset(self.switches)
         for number, edge in enumerate(self.edges):
             if edge.source not in numbers or edge.target not in numbers:
@@ -160,8 +162,8 @@ class Plan(Struct, frozen=True, dict=True):
                 hint = suggestion(edge.spends, consumable)
                 yield f"edges[{number}].spends", f"{edge.spends!r} is not in `consumable`{hint}"
             elif edge.spends and edge.door:
-                if (price := prices.setdefault(edge.door, edge.spends)) != edge.spends:
-                    message = f"door {edge.door!r} spends both {price!r} and {edge.spends!r}"
+                if (spends := key_costs.setdefault(edge.door, edge.spends)) != edge.spends:
+                    message = f"door {edge.door!r} spends both {spends!r} and {edge.spends!r}"
                     yield f"edges[{number}].spends", message
             elif edge.spends or edge.door:
                 message = (
@@ -174,7 +176,7 @@ class Plan(Struct, frozen=True, dict=True):
 
 
 def namesakes(switches: Iterable[str], items: Iterable[str]) -> Iterator[str]:
-    """A requirement could not tell an item from a switch of the same name."""
+    """A message for each name that is both a switch and an item, which is ambiguous."""
     for name in sorted(set(switches).intersection(items)):
         yield f"{name!r} is both a switch and an item: rename one"
 
@@ -197,9 +199,7 @@ def requirement_faults(
 
 
 def refuse(faults: Iterator[tuple[str, str]]) -> None:
-    """Raise the first few of some keys and messages, if there are any."""
-    found = [
-        Fault(text, key=key) for _, (key, text) in zip(range(MAX_FAULTS), faults, strict=False)
-    ]
+    """Raise `BadInput` with the first few faults, each a key and a message, if there are any."""
+    found = [Fault(text, key=key) for key, text in islice(faults, MAX_FAULTS)]
     if found:
         raise BadInput(*found)

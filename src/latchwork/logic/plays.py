@@ -1,9 +1,9 @@
-"""Plays: from the search's trail to a short list of moves, and from those to steps on places."""
+"""From a search node's history to a short list of moves, and from moves to steps on places."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import accumulate
+from operator import attrgetter
 
 from latchwork.graphs import shortest_path
 from latchwork.logic.budget import Budget, BudgetSpent
@@ -15,94 +15,92 @@ from latchwork.logic.search import PlaySearch, SearchNode
 from latchwork.logic.state_graph import START, StateGraph, Transition
 
 
-def winning_play(board: StateGraph, camp: SearchNode, effort: Budget) -> list[Step]:
-    """A play to the goal that runs no errand for nothing."""
-    return _steps(board, laziest(board, camp, board.goal, effort)[0])
+def winning_play(graph: StateGraph, node: SearchNode, budget: Budget) -> list[Step]:
+    """A play to the goal with no needless detour."""
+    return _steps(graph, minimal_moves(graph, node, graph.goal, budget)[0])
 
 
 def losing_play(
-    board: StateGraph, guarantees: MustHave, moves: list[Transition], effort: Budget
+    graph: StateGraph, must_have: MustHave, moves: list[Transition], budget: Budget
 ) -> list[Step]:
-    """Cut losing moves down to a short play that ends with its fatal step, as effort allows."""
-    search = PlaySearch(board, guarantees, effort)
+    """Shorten losing moves as far as the budget allows. The last step is the one that loses."""
+    search = PlaySearch(graph, must_have, budget)
 
     @cache
-    def lost(position: int, facts: Facts) -> bool:
+    def is_lost(vertex: int, facts: Facts) -> bool:
         try:
-            return search.lost(position, facts)
+            return search.is_lost(vertex, facts)
         except BudgetSpent:
             return False
 
     def until_lost(moves: list[Transition]) -> list[Transition]:
-        states, length = _states(board, moves), len(moves)
-        for move, (position, facts) in zip(reversed(moves), reversed(states[:-1]), strict=True):
-            returns = (back for back in board.moves[move.target] if back.target == position)
-            harmless = not move.door & ~facts and any(back.open(facts) for back in returns)
-            if not (harmless or lost(position, facts)):
+        states, length = _states(graph, moves), len(moves)
+        for move, (vertex, facts) in zip(reversed(moves), reversed(states[:-1]), strict=True):
+            returns = (back for back in graph.moves[move.target] if back.target == vertex)
+            harmless = not move.door & ~facts and any(back.is_open(facts) for back in returns)
+            if not (harmless or is_lost(vertex, facts)):
                 break
             length -= 1
         return moves[:length]
 
-    return _steps(board, until_lost(_shortened(board, until_lost(moves), lost, effort)))
+    return _steps(graph, until_lost(_shortened(graph, until_lost(moves), is_lost, budget)))
 
 
-def laziest(
-    board: StateGraph, camp: SearchNode, end: int, effort: Budget
+def minimal_moves(
+    graph: StateGraph, node: SearchNode, end: int, budget: Budget
 ) -> tuple[list[Transition], Facts]:
-    """Moves to a position in a camp's reach that skip all they can, and the facts gained."""
-    moves = _shortened(board, followed(board, camp, end), lambda position, facts: True, effort)
-    return moves, _states(board, moves)[-1][1]
+    """Moves to a vertex in a node's reach that skip all they can, and the facts gained."""
+    moves = _shortened(graph, moves_to(graph, node, end), lambda vertex, facts: True, budget)
+    return moves, _states(graph, moves)[-1][1]
 
 
-def followed(board: StateGraph, camp: SearchNode, end: int) -> list[Transition]:
-    """The moves that run each errand of a camp that can matter, and then go to the end."""
-    errands: list[int | Transition] = [end]
-    trail = camp.trail
-    while trail:
-        errands.append(trail.errand)
-        trail = trail.before
+def moves_to(graph: StateGraph, node: SearchNode, end: int) -> list[Transition]:
+    """The moves that visit each useful subgoal of a node's history, and then go to `end`."""
+    subgoals: list[int | Transition] = [end]
+    history = node.history
+    while history:
+        subgoals.append(history.subgoal)
+        history = history.before
     moves: list[Transition] = []
-    position, facts = START, board.first
-    for errand in reversed(errands):
-        if (
-            errand != end
-            and not isinstance(errand, Transition)
-            and _is_surplus(board, errand, facts)
-        ):
+    vertex, facts = START, graph.initial
+    for subgoal in reversed(subgoals):
+        is_pickup = subgoal != end
+        if is_pickup and isinstance(subgoal, int) and _is_needless(graph, subgoal, facts):
             continue
-        target = errand.source if isinstance(errand, Transition) else errand
-        leg = _route(board, position, target, facts, camp.facts, None)
+        target = subgoal.source if isinstance(subgoal, Transition) else subgoal
+        leg = _route(graph, vertex, target, facts, node.facts, None)
         assert leg is not None, "the search went this way"
-        for move in [*leg, errand] if isinstance(errand, Transition) else leg:
+        for move in [*leg, subgoal] if isinstance(subgoal, Transition) else leg:
             moves.append(move)
-            position, facts = move.target, facts | move.gains
+            vertex, facts = move.target, facts | move.gains
     return moves
 
 
-def _is_surplus(board: StateGraph, position: int, facts: Facts) -> bool:
-    """Whether a position gives only items of which the player has all that any rule asks."""
-    ledger = board.ledger
+def _is_needless(graph: StateGraph, vertex: int, facts: Facts) -> bool:
+    """Whether the player already has enough of every item that a vertex gives."""
+    fact_index = graph.fact_index
     return all(
-        item not in ledger.purses and all(r.met(facts) for r in ledger.thresholds.get(item, ()))
-        for item in board.network.gives[board.positions[position][0]]
+        item not in fact_index.key_pools
+        and all(r.met(facts) for r in fact_index.thresholds.get(item, ()))
+        for item in graph.network.gives[graph.vertices[vertex][0]]
     )
 
 
 def _shortened(
-    board: StateGraph, moves: list[Transition], suits: Callable[[int, Facts], bool], effort: Budget
+    graph: StateGraph, moves: list[Transition], suits: Callable[[int, Facts], bool], budget: Budget
 ) -> list[Transition]:
-    """Drop, last first, each gain without which the play still goes through and `suits`."""
-    states = _states(board, moves)
+    """Drop each gain, last first, if the play still works without it and its end `suits`."""
+    states = _states(graph, moves)
     end, most = states[-1]
-    gainful = [turn for turn, move in enumerate(moves) if move.gains & ~states[turn][1]]
-    starts = [0, *(turn + 1 for turn in gainful)]
-    # The play is always: the first moves as they were, a link, and the rest, which is settled.
+    gaining = [turn for turn, move in enumerate(moves) if move.gains & ~states[turn][1]]
+    starts = [0, *(turn + 1 for turn in gaining)]
+    # The play is always: the first moves unchanged, then a link, then the rest, which is final.
     link, rest = moves[starts[-1] :], list[Transition]()
-    for start, turn in zip(reversed(starts[:-1]), reversed(gainful), strict=True):
-        position, facts = states[start]
+    for start, turn in zip(reversed(starts[:-1]), reversed(gaining), strict=True):
+        vertex, facts = states[start]
         try:
-            bypass = _route(board, position, rest[0].source if rest else end, facts, most, effort)
-            effort.spend(len(rest))
+            bypass = _route(graph, vertex, rest[0].source if rest else end, facts, most, budget)
+            budget.spend(len(rest))
         except BudgetSpent:
             return [*moves[: turn + 1], *link, *rest]
         after = None if bypass is None else _played(facts, bypass + rest)
@@ -113,15 +111,18 @@ def _shortened(
     return link + rest
 
 
-def _states(board: StateGraph, moves: list[Transition]) -> list[tuple[int, Facts]]:
-    """The position and the facts before each move, and after the last."""
-    first = START, board.first
-    return list(
-        accumulate(moves, lambda was, move: (move.target, was[1] | move.gains), initial=first)
-    )
+def _states(graph: StateGraph, moves: list[Transition]) -> list[tuple[int, Facts]]:
+    """The vertex and the facts before each move, and after the last."""
+    facts = graph.initial
+    states = [(START, facts)]
+    for move in moves:
+        facts |= move.gains
+        states.append((move.target, facts))
+    return states
 
 
 def _played(facts: Facts, moves: Iterable[Transition]) -> Facts | None:
+    """The facts after some moves; None if one of them cannot be made."""
     for move in moves:
         if move.rule and not move.possible(facts):
             return None
@@ -130,31 +131,27 @@ def _played(facts: Facts, moves: Iterable[Transition]) -> Facts | None:
 
 
 def _route(
-    board: StateGraph, source: int, target: int, facts: Facts, most: Facts, effort: Budget | None
+    graph: StateGraph, source: int, target: int, facts: Facts, most: Facts, budget: Budget | None
 ) -> list[Transition] | None:
-    """The fewest moves between two positions that pay for nothing and gain only from `most`."""
-    came: dict[int, Transition | None] = {source: None}
-    todo, barred = [source], ~most
-    for move in (move for position in todo for move in board.moves[position]):
-        if target in came:
-            break
-        if move.target not in came and not move.gains & barred and move.open(facts):
-            came[move.target] = move
-            todo.append(move.target)
-    if effort:
-        effort.spend(2 * len(todo))
-    if target not in came:
-        return None
-    route = []
-    while last := came[target]:
-        route.append(last)
-        target = last.source
-    return route[::-1]
+    """The fewest moves between two vertices that pay for nothing and gain only from `most`."""
+    forbidden = ~most
+    entered = {source}
+
+    def onward(vertex: int) -> Iterator[Transition]:
+        for move in graph.moves[vertex]:
+            if move.target not in entered and not move.gains & forbidden and move.is_open(facts):
+                entered.add(move.target)
+                yield move
+
+    route = shortest_path(source, target, onward, attrgetter("target"))
+    if budget:
+        budget.spend(2 * len(entered))
+    return route
 
 
-def _steps(board: StateGraph, moves: Sequence[Transition]) -> list[Step]:
-    """Spell moves out: the walks within each region, the switches flipped, the doors paid for."""
-    network, region = board.network, board.regions.of
+def _steps(graph: StateGraph, moves: Sequence[Transition]) -> list[Step]:
+    """Moves as steps: the walks within each region, the switches flipped, the doors paid for."""
+    network, region = graph.network, graph.regions.of
     free = [
         (arc.source, arc.target) for arc in network.arcs if arc.needs is ALWAYS and not arc.key_cost
     ]
@@ -166,9 +163,9 @@ def _steps(board: StateGraph, moves: Sequence[Transition]) -> list[Step]:
     place, facts, on = network.start, 0, set[str]()
     for move in moves:
         for switch in sorted(move.chosen & (move.on ^ on)):
-            lever = board.levers[region[place]][switch]
-            steps += [*_walk(onward, place, lever), Step(lever, toggle=switch)]
-            place, on = lever, on ^ {switch}
+            switch_place = graph.switch_places[region[place]][switch]
+            steps += [*_walk(onward, place, switch_place), Step(switch_place, toggle=switch)]
+            place, on = switch_place, on ^ {switch}
         opens = move.arc.key_cost.door if move.arc.key_cost and not move.door & facts else None
         steps += [*_walk(onward, place, move.arc.source), Step(move.arc.target, opens)]
         place, facts = move.arc.target, facts | move.door

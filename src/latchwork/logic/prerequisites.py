@@ -11,8 +11,9 @@ from functools import reduce
 from operator import and_, or_
 
 from latchwork.bitsets import at_least
+from latchwork.graphs import DisjointSets
 from latchwork.logic.network import Arc, KeyCost, Network
-from latchwork.logic.regions import join_up
+from latchwork.logic.regions import both_ways
 from latchwork.logic.requirements import ALWAYS, All, Has, Off, Requirement, terms
 
 LockId = str | KeyCost
@@ -30,9 +31,9 @@ class Prerequisites:
     def __init__(self, network: Network, locks: Iterable[LockId]) -> None:
         self._bits = {lock: 2 << number for number, lock in enumerate(dict.fromkeys(locks))}
         self._all = (2 << len(self._bits)) - 1
-        self._region, _, goal_arcs = join_up(network, (network.goal,))
-        for place, parent in enumerate(self._region):
-            self._region[place] = self._region[parent]
+        joined = DisjointSets(network.size)
+        goal_arcs = both_ways(joined.join_all(network.joins, (network.goal,)))
+        self._region = joined.leaders()
         self._reached = [0] * network.size
         self._copies: defaultdict[str, dict[Hashable, int]] = defaultdict(dict)
         """For each copy of an item or switch, the searches that have found it."""
@@ -75,7 +76,8 @@ class Prerequisites:
             todo.extend(leaving.get(target, ()))
             for copy, name in pickups.get(target, ()):
                 copies = self._copies[name]
-                copies[copy] = copies.get(copy, 0) | searches & ~self._bits.get(name, 0)
+                finders = searches & ~self._bits.get(name, 0)
+                copies[copy] = copies.get(copy, 0) | finders
                 todo.extend(readers.get(name, ()))
 
         enter(region[network.start], self._all)
@@ -86,9 +88,8 @@ class Prerequisites:
             if searches and arc.needs is not ALWAYS:
                 searches &= self._meeting(arc.needs)
             if searches and arc.key_cost:
-                searches &= self._meeting(Has(arc.key_cost.spends)) & ~self._bits.get(
-                    arc.key_cost, 0
-                )
+                searches &= self._meeting(Has(arc.key_cost.spends))
+                searches &= ~self._bits.get(arc.key_cost, 0)
             if searches:
                 enter(target, searches)
 

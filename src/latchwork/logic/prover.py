@@ -6,11 +6,12 @@ from functools import partial
 
 from msgspec import structs
 
+from latchwork.graphs import DisjointSets
 from latchwork.logic.budget import Budget, BudgetSpent
 from latchwork.logic.must_have import MustHave
-from latchwork.logic.network import Arc, Network, Step, Verdict, named_by
+from latchwork.logic.network import Network, Step, Verdict, named_by
 from latchwork.logic.plays import losing_play, winning_play
-from latchwork.logic.regions import join_up, regions
+from latchwork.logic.regions import Regions, both_ways, regions
 from latchwork.logic.requirements import ALWAYS
 from latchwork.logic.search import PlaySearch
 from latchwork.logic.state_graph import StateGraph
@@ -24,80 +25,80 @@ UNDECIDED = Verdict(None, None, None)
 def prove(network: Network, budget: int = BUDGET) -> Verdict:
     """Whether some play wins, whether any play gets stuck, and which places no play reaches.
 
-    The answers are exact, or None where the budget ran out. What can be reached and who gets
-    stuck each have the whole budget. If no play wins, the trap is the play of no steps.
+    The answers are exact, or None where the budget ran out. The search for what can be reached and
+    the search for traps each get the whole budget. If no play wins, the trap has no steps.
     """
-    apart = _apart(network)
-    parents, pieces, rest = join_up(network, apart)
-    if pieces == 2 and _walks_to_goal(network, rest):
+    separate = _unmergeable(network)
+    joined = DisjointSets(network.size)
+    unmerged = joined.join_all(network.joins, separate)
+    if joined.count == 2 and _walks_to_goal(network, unmerged):
         return SOUND
-    merged = regions(parents, [*network.arcs, *rest], apart)
-    home, end = merged.of[network.start], merged.of[network.goal]
-    ways = merged.leaving.get(home, ())
-    is_plain = (
-        arc.needs is ALWAYS and not arc.key_cost and merged.of[arc.target] == end for arc in ways
-    )
-    if ways and home != end and all(is_plain):
-        # The player roams one region and can leave it only by winning.
-        return Verdict(
-            True, True, [p for p, at in enumerate(merged.of) if at != home and at != end]
-        )
+    merged = regions(joined, [*network.arcs, *both_ways(unmerged)], separate)
+    if verdict := _single_region_verdict(network, merged):
+        return verdict
+    work = Budget(budget)
     try:
-        board = StateGraph(network, merged, effort := Budget(budget))
-        guarantees = MustHave(board, effort)
+        graph = StateGraph(network, merged, work)
+        must_have = MustHave(graph, work)
     except BudgetSpent:
         return UNDECIDED
-    finishable, unreachable = _survey(board, guarantees, effort)
+    finishable, unreachable = _reachability(graph, must_have, work)
     if finishable is False:
         return Verdict(False, False, unreachable, list)
     try:
-        trap = find_trap(board, guarantees, Budget(budget))
+        trap = find_trap(graph, must_have, Budget(budget))
     except BudgetSpent:
         return Verdict(finishable, None, unreachable)
     if trap is None:
         return Verdict(True, True, unreachable)
-    play = partial(losing_play, board, guarantees, trap, Budget(budget // 4))
+    play = partial(losing_play, graph, must_have, trap, Budget(budget // 4))
     return Verdict(finishable, False, unreachable, play)
 
 
 def walkthrough(network: Network, budget: int = BUDGET) -> list[Step] | None:
-    """A winning play with no needless errand, if one is found within the budget."""
+    """A winning play with no needless detour, if one is found within the budget."""
+    work = Budget(budget)
     try:
-        board, guarantees = prepare(network, effort := Budget(budget))
-        hopeless = guarantees.at[board.goal] < 0
-        camp = None if hopeless else PlaySearch(board, guarantees, effort).find(board.goal)
+        graph, must_have = prepare(network, work)
+        cannot_win = must_have.at[graph.goal] < 0
+        node = None if cannot_win else PlaySearch(graph, must_have, work).find(graph.goal)
     except BudgetSpent:
         return None
-    return winning_play(board, camp, Budget(budget // 4)) if camp else None
+    return winning_play(graph, node, Budget(budget // 4)) if node else None
 
 
 def skippable(network: Network) -> Network:
-    """The network in which the player may walk round every pickup.
+    """The network in which the player may walk around every item.
 
-    Each moves to a new place beside its own, numbered from `network.size` up.
+    Items move to a new place beside their own, numbered from `network.size` up.
     """
-    nooks = dict(enumerate(network.gives, network.size))
+    moved = dict(enumerate(network.gives, network.size))
     return structs.replace(
         network,
-        size=network.size + len(nooks),
-        joins=[*network.joins, *((p, nook) for nook, p in nooks.items() if p != network.goal)],
-        gives={nook: network.gives[place] for nook, place in nooks.items()},
+        size=network.size + len(moved),
+        joins=[*network.joins, *((p, beside) for beside, p in moved.items() if p != network.goal)],
+        gives={beside: network.gives[place] for beside, place in moved.items()},
         spots={
-            nook: network.spots[place] for nook, place in nooks.items() if place in network.spots
+            beside: network.spots[place]
+            for beside, place in moved.items()
+            if place in network.spots
         },
     )
 
 
-def prepare(network: Network, effort: Budget) -> tuple[StateGraph, MustHave]:
-    """A network's board, and what is guaranteed on it."""
-    apart = _apart(network)
-    parents, _, rest = join_up(network, apart)
-    board = StateGraph(network, regions(parents, [*network.arcs, *rest], apart), effort)
-    return board, MustHave(board, effort)
+def prepare(network: Network, budget: Budget) -> tuple[StateGraph, MustHave]:
+    """A network's state graph, and the certain facts on it."""
+    separate = _unmergeable(network)
+    joined = DisjointSets(network.size)
+    unmerged = joined.join_all(network.joins, separate)
+    graph = StateGraph(
+        network, regions(joined, [*network.arcs, *both_ways(unmerged)], separate), budget
+    )
+    return graph, MustHave(graph, budget)
 
 
-def _apart(network: Network) -> Container[int]:
-    """The places that change the game when entered, and so merge with no other."""
+def _unmergeable(network: Network) -> Container[int]:
+    """The places that change the game when entered, and so must not merge with others."""
     if not (network.gives and network.arcs):
         return (network.goal,)
     names = named_by(network.arcs)
@@ -105,33 +106,54 @@ def _apart(network: Network) -> Container[int]:
     return pickups - {network.start} | {network.goal}
 
 
-def _walks_to_goal(network: Network, goal_joins: list[Arc]) -> bool:
-    """Whether the goal is a free step from all the other places, given that those are one."""
+def _walks_to_goal(network: Network, unmerged: list[tuple[int, int]]) -> bool:
+    """Whether the goal is a free step from all the other places, which are one region."""
     goal = network.goal
-    for arc in (*goal_joins, *network.arcs):
+    for a, b in unmerged:
+        if a != b and goal in (a, b):
+            return network.start != goal
+    for arc in network.arcs:
         if arc.target == goal != arc.source and arc.needs is ALWAYS and not arc.key_cost:
             return network.start != goal
     return False
 
 
-def _survey(
-    board: StateGraph, guarantees: MustHave, effort: Budget
+def _single_region_verdict(network: Network, merged: Regions) -> Verdict | None:
+    """The verdict if the player can leave the first region only by winning; else None."""
+    first, last = merged.of[network.start], merged.of[network.goal]
+    arcs = merged.leaving.get(first, ())
+    if not arcs or first == last:
+        return None
+    for arc in arcs:
+        if arc.needs is not ALWAYS or arc.key_cost or merged.of[arc.target] != last:
+            return None
+    unreachable = [
+        place for place, region in enumerate(merged.of) if region != first and region != last
+    ]
+    return Verdict(True, True, unreachable)
+
+
+def _reachability(
+    graph: StateGraph, must_have: MustHave, budget: Budget
 ) -> tuple[bool | None, Collection[int] | None]:
     """Whether the goal can be reached, and the places that cannot."""
     unseen = defaultdict(list)
-    for position, (region, _) in enumerate(board.positions):
-        if guarantees.at[position] >= 0:
-            unseen[region].append(position)
-    wanted = {position for positions in unseen.values() for position in positions}
+    for vertex, (region, _) in enumerate(graph.vertices):
+        if must_have.at[vertex] >= 0:
+            unseen[region].append(vertex)
+    wanted = {vertex for vertices in unseen.values() for vertex in vertices}
     reached = set()
     try:
-        for camp in PlaySearch(board, guarantees, effort).camps(wanted):
-            for position in wanted.intersection([*camp.fetched_from, *camp.reach]):
-                reached.add(region := board.positions[position][0])
+        for node in PlaySearch(graph, must_have, budget).nodes(wanted):
+            for vertex in wanted.intersection([*node.newly_merged, *node.reach]):
+                region, _ = graph.vertices[vertex]
+                reached.add(region)
                 wanted.difference_update(unseen[region])
     except BudgetSpent:
-        return None if board.goal in wanted else board.network.goal in reached, None
-    regions_of = board.regions.of
-    lost = () if reached.issuperset(regions_of) else enumerate(regions_of)
-    unreachable = tuple(place for place, region in lost if region not in reached)
-    return board.network.goal in reached, unreachable
+        finishable = None if graph.goal in wanted else graph.network.goal in reached
+        return finishable, None
+    regions_of = graph.regions.of
+    if reached.issuperset(regions_of):
+        return True, ()
+    unreachable = tuple(place for place, region in enumerate(regions_of) if region not in reached)
+    return graph.network.goal in reached, unreachable

@@ -101,7 +101,7 @@ def terms(requirement: Requirement) -> Iterator[Has | Off]:
 
 
 def may_be_met(requirement: Requirement, held: Mapping[str, int]) -> bool:
-    """Whether it is met when each switch that is `held` may be on or off, as suits."""
+    """Whether it is met when each switch that is `held` may count as on or as off."""
     if isinstance(requirement, Has | Off):
         return isinstance(requirement, Off) or requirement.met(held)
     met = (may_be_met(part, held) for part in requirement.parts)
@@ -121,10 +121,10 @@ def parse(text: str) -> Requirement:
     """Read a requirement such as `rope or (bow and gem >= 2)`. `and` binds tighter than `or`."""
     if len(text) > MAX_LENGTH:
         raise BadInput(f"a requirement is past the limit of {MAX_LENGTH} characters")
-    return _Parser(text).whole() if text.strip() else ALWAYS
+    return _RequirementParser(text).whole() if text.strip() else ALWAYS
 
 
-class _Parser:
+class _RequirementParser:
     def __init__(self, text: str) -> None:
         self.text = text
         self.tokens = re.findall(r">=|\w+|\S", text)[::-1]
@@ -179,5 +179,5 @@ class _Parser:
 
 
 def is_name(word: str) -> bool:
-    """Whether a requirement could name an item or switch so."""
+    """Whether a word can be the name of an item or a switch in a requirement."""
     return word.isidentifier() and word.lower() not in ("and", "or", "not", "always", "never")

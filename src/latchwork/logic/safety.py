@@ -1,10 +1,12 @@
-"""The quick proof: in polynomial time, rule out almost every place where a play could get stuck.
+"""The fast proof: in polynomial time, rule out almost every vertex where a play could get stuck.
 
-A stuck play ends going round a closed set of positions, with nothing more to gain. Suppose that
-some position is in that set. Then so is all that a sweep from it reaches by guaranteed facts. If
-that sweep meets the goal, the position is *safe*: it is in no such set. And the play either began
-in the set or came in by a move from outside, so a move can be cleared by sweeping back to its
-source. What cannot be cleared is an *anchor*, which means "unknown" and not yet "softlock".
+A stuck play ends in a closed set of vertices, which it cannot leave and where it gains nothing
+more. Assume that some vertex is in that set. Then so is everything that a flood from it reaches
+with certain facts. If that flood reaches the goal, the assumption was wrong: the vertex is *safe*.
+
+Also, the play either began in the set or entered it by a move from outside. So a move is ruled out
+if the flood gets back to its source. What cannot be ruled out is a *candidate*, for `traps` to
+decide.
 """
 
 from collections import defaultdict
@@ -15,103 +17,121 @@ from typing import NamedTuple
 from latchwork.bitsets import each
 from latchwork.graphs import strong_components
 from latchwork.logic.budget import Budget
-from latchwork.logic.facts import Facts, matched
+from latchwork.logic.facts import Facts, max_matching
 from latchwork.logic.flood import Flood
-from latchwork.logic.min_counts import tallies
+from latchwork.logic.min_counts import min_counts
 from latchwork.logic.must_have import MustHave
 from latchwork.logic.state_graph import START, StateGraph, Transition
 
+_ALL_FACTS: Facts = -1
 
-class Anchor(NamedTuple):
-    """A position where a play may be stuck, having come by the move `entry` if one is given."""
 
-    position: int
+class SoftlockCandidate(NamedTuple):
+    """A vertex where a play may be stuck, after arriving by the move `entry` if there is one."""
+
+    vertex: int
     entry: Transition | None = None
 
 
-class Corner(NamedTuple):
-    """What is sure of a stuck play, what is `possible` for it, and which doors waste keys."""
+class FactBounds(NamedTuple):
+    """A stuck play has at least the facts of `flood`, and at most those that are `possible`.
 
-    sweep: Flood
+    `wasteful` is the doors that lose the most keys. It only guides the order of the search.
+    """
+
+    flood: Flood
     possible: Facts
     wasteful: Facts
 
 
 class Safety:
-    """The positions known to be safe, and the reasoning that finds more."""
+    """The vertices that are known to be safe, and the deductions that find more."""
 
-    def __init__(self, board: StateGraph, guarantees: MustHave, effort: Budget) -> None:
-        self.board, self.guarantees, self.effort = board, guarantees, effort
+    def __init__(self, graph: StateGraph, must_have: MustHave, budget: Budget) -> None:
+        self.graph, self.must_have, self.budget = graph, must_have, budget
         self.safe: set[int] = set()
-        self._chapters: dict[tuple[int, Facts], Facts] = {}
+        self._closed_parts: dict[tuple[int, Facts], Facts] = {}
         self._onward = {
-            position: [move.target for move in moves if move.open(sure)]
-            for position, (moves, sure) in enumerate(zip(board.moves, guarantees.at, strict=True))
-            if sure >= 0
+            vertex: [move.target for move in moves if move.is_open(certain)]
+            for vertex, (moves, certain) in enumerate(zip(graph.moves, must_have.at, strict=True))
+            if certain >= 0
         }
         self._backward = defaultdict(list)
         for source, targets in self._onward.items():
             for target in targets:
                 self._backward[target].append(source)
-        self.clear(board.goal)
+        self.mark_safe(graph.goal)
 
-    def anchors(self) -> Iterator[Anchor]:
-        """The anchors, the start first. Whatever is cleared meanwhile spares work on the rest."""
-        if self.corner(Anchor(START), self.guarantees):
-            yield Anchor(START)
+    def candidates(self) -> Iterator[SoftlockCandidate]:
+        """The candidates, the start first. Vertices marked safe meanwhile save work on the rest."""
+        if self.bounds(SoftlockCandidate(START), self.must_have):
+            yield SoftlockCandidate(START)
         else:
-            self.clear(START)
-        # A sweep stops at what is already safe. Most lead back toward the start, so go outward;
-        # the rest, with doors to reason about, lead on toward the goal, so come back from there.
-        bottoms = self._bottoms()
-        for position in bottoms:
-            if Flood(self.board, position, 0, self.guarantees.at, self.safe).escapes(self.effort):
-                self.clear(position)
-        for position in reversed(bottoms):
-            if not self.corner(Anchor(position), self.guarantees):
-                self.clear(position)
-        for source in self._onward if self._onward.keys() - self.safe else ():
-            for move in self.board.moves[source]:
-                anchor = Anchor(move.target, move)
-                if move.target != source and self.corner(anchor, self.guarantees):
-                    yield anchor
+            self.mark_safe(START)
+        # A flood stops at the first safe vertex, so order matters. Most floods lead back toward the
+        # start: try those from the start outward. The others need deductions about doors and lead
+        # toward the goal: try those from the goal backward.
+        sinks = self._sink_components()
+        for vertex in sinks:
+            if Flood(self.graph, vertex, 0, self.must_have.at, self.safe).reaches_exit(self.budget):
+                self.mark_safe(vertex)
+        for vertex in reversed(sinks):
+            if not self.bounds(SoftlockCandidate(vertex), self.must_have):
+                self.mark_safe(vertex)
+        if self.safe.issuperset(self._onward):
+            return
+        for source in self._onward:
+            for move in self.graph.moves[source]:
+                candidate = SoftlockCandidate(move.target, move)
+                if move.target != source and self.bounds(candidate, self.must_have):
+                    yield candidate
 
-    def corner(
-        self, anchor: Anchor, guarantees: MustHave, facts: Facts = 0, within: Facts = -1
-    ) -> Corner | None:
-        """Suppose a play stuck at the anchor, with these facts and none but those `within`.
+    def bounds(
+        self,
+        candidate: SoftlockCandidate,
+        must_have: MustHave,
+        facts: Facts = 0,
+        within: Facts = _ALL_FACTS,
+    ) -> FactBounds | None:
+        """Assume that a play is stuck at the candidate, with these `facts` and only facts `within`.
 
-        Returns None if that cannot be.
+        Deduce more facts until none follows. Returns None if that leads to a contradiction.
         """
-        position, entry = anchor
-        if position in self.safe:
+        vertex, entry = candidate
+        if vertex in self.safe:
             return None
-        possible = guarantees.possible & within
-        facts = guarantees.given(facts) | (guarantees.across(entry) if entry else 0)
+        possible = must_have.possible & within
+        facts = must_have.implied_by(facts) | (must_have.after_move(entry) if entry else 0)
         back = entry.source if entry else None
-        sweep = Flood(self.board, position, facts, guarantees.at, self.safe, back)
-        while not sweep.escapes(self.effort) and not sweep.facts & ~possible:
-            more, refunds = self._counted(sweep.facts, guarantees), dict[Facts, Facts]()
-            if not more and (shut := _shut_doors(sweep)):
-                more = self._paid(shut, sweep.facts, guarantees, possible, refunds)
+        flood = Flood(self.graph, vertex, facts, must_have.at, self.safe, back)
+        while not flood.reaches_exit(self.budget) and not flood.facts & ~possible:
+            refunds: dict[Facts, Facts] = {}
+            more = self._from_thresholds(flood.facts, must_have)
+            if not more and (unpaid := _unpaid_doors(flood)):
+                more = self._from_spare_keys(unpaid, flood.facts, must_have, possible, refunds)
                 if not more:
-                    possible, refunds = self._try_doors(sweep, guarantees, possible)
-                    later = None if START in sweep.seen else position
-                    more = self._paid(shut, sweep.facts, guarantees, possible, refunds, later)
-            if not (more := more or self._tallied(sweep, guarantees, possible)):
-                return Corner(sweep, possible, self._wasteful(refunds))
-            sweep.facts |= more
+                    possible, refunds = self._try_doors(flood, must_have, possible)
+                    later = None if START in flood.seen else vertex
+                    more = self._from_spare_keys(
+                        unpaid, flood.facts, must_have, possible, refunds, later
+                    )
+            more = more or self._from_min_counts(flood, must_have, possible)
+            if not more:
+                return FactBounds(flood, possible, self._wasteful(refunds))
+            flood.facts |= more
         return None
 
-    def _counted(self, facts: Facts, guarantees: MustHave) -> Facts:
-        """The thresholds met by one that is known to be, and by the tokens that come after it."""
+    def _from_thresholds(self, facts: Facts, must_have: MustHave) -> Facts:
+        """New thresholds: a play that met `gem >= 2` and then found a gem meets `gem >= 3`."""
         more = 0
-        for rules in self.board.ledger.thresholds.values():
+        for rules in self.graph.fact_index.thresholds.values():
             if len(rules) > 1:
-                self.effort.spend(len(rules))
+                self.budget.spend(len(rules))
                 held = [
                     rule.count
-                    + (facts & rule.tokens & guarantees.behind(rule.fact, self.effort)).bit_count()
+                    + (
+                        facts & rule.copies & must_have.dependents(rule.fact, self.budget)
+                    ).bit_count()
                     for rule in rules
                     if rule.fact & facts
                 ]
@@ -119,115 +139,128 @@ class Safety:
                 more |= sum(rule.fact for rule in rules if rule.count <= least)
         return more & ~facts
 
-    def _tallied(self, sweep: Flood, guarantees: MustHave, possible: Facts) -> Facts:
-        """The thresholds met and doors paid for by the least that gets a player round a sweep."""
-        ledger, more = self.board.ledger, 0
-        for item, counts in self._tallies.items():
-            self.effort.spend(len(sweep.seen) // 4)
-            least = max(counts.get(position, 0) for position in sweep.seen)
-            more |= sum(rule.fact for rule in ledger.thresholds[item] if rule.count <= least)
-            if least and (purse := ledger.purses.get(item)):
-                for door in (move.door for move in _shut_doors(sweep) if move.purse is purse):
-                    others = purse.doors & possible & ~guarantees.behind(door, self.effort)
+    def _from_min_counts(self, flood: Flood, must_have: MustHave, possible: Facts) -> Facts:
+        """New thresholds and paid doors, from the fewest items that reach the flood's vertices."""
+        fact_index, more = self.graph.fact_index, 0
+        for item, counts in self._min_counts.items():
+            self.budget.spend(len(flood.seen) // 4)
+            least = max(counts.get(vertex, 0) for vertex in flood.seen)
+            more |= sum(rule.fact for rule in fact_index.thresholds[item] if rule.count <= least)
+            if least and (key_pool := fact_index.key_pools.get(item)):
+                for door in (
+                    move.door for move in _unpaid_doors(flood) if move.key_pool is key_pool
+                ):
+                    others = key_pool.doors & possible & ~must_have.dependents(door, self.budget)
                     if least > others.bit_count():
-                        more |= guarantees.given(door)
-        return more & ~sweep.facts
+                        more |= must_have.implied_by(door)
+        return more & ~flood.facts
 
     @cached_property
-    def _tallies(self) -> dict[str, dict[int, int]]:
-        return tallies(self.board, self.guarantees, self.effort)
+    def _min_counts(self) -> dict[str, dict[int, int]]:
+        return min_counts(self.graph, self.must_have, self.budget)
 
-    def _paid(
+    def _from_spare_keys(
         self,
-        shut: list[Transition],
+        unpaid: list[Transition],
         facts: Facts,
-        guarantees: MustHave,
+        must_have: MustHave,
         possible: Facts,
         refunds: Mapping[Facts, Facts],
-        position: int | None = None,
+        vertex: int | None = None,
     ) -> Facts:
-        """What follows from a door that must be open, since a key would be left if it were not.
+        """The facts implied by a door that must be open, because otherwise a key would be left.
 
-        A door that gives its key back costs nothing. Given a position, its chapter is counted too.
+        `refunds` is what each door leads to: a door that gives its key back costs nothing. If a
+        `vertex` is given, the keys of its closed part are also counted on their own.
         """
-        for move in shut:
-            assert move.purse
-            self.effort.spend(3 + 2 * len(refunds))
-            still = possible & ~guarantees.behind(move.door, self.effort)
-            for part in {-1, -1 if position is None else self._chapter(position, still)}:
-                keys, others = move.purse.keys & part, move.purse.doors & part & still
-                returned, _ = matched(got & keys for door, got in refunds.items() if door & others)
+        for move in unpaid:
+            assert move.key_pool
+            self.budget.spend(3 + 2 * len(refunds))
+            still = possible & ~must_have.dependents(move.door, self.budget)
+            closed = _ALL_FACTS if vertex is None else self._closed_part(vertex, still)
+            for part in {_ALL_FACTS, closed}:
+                keys, others = move.key_pool.keys & part, move.key_pool.doors & part & still
+                returned, _ = max_matching(
+                    gained & keys for door, gained in refunds.items() if door & others
+                )
                 if (facts & keys).bit_count() + returned > others.bit_count():
-                    return guarantees.given(move.door)
+                    return must_have.implied_by(move.door)
         return 0
 
     def _wasteful(self, refunds: Mapping[Facts, Facts]) -> Facts:
-        """The doors that, all together, lose the player most keys."""
+        """The set of doors that loses the player the most keys."""
         wasteful = 0
-        for purse in self.board.ledger.purses.values():
-            keys = {door: got & purse.keys for door, got in refunds.items() if door & purse.doors}
-            _, short = matched(keys.values())
-            wasteful |= sum(door for door, got in keys.items() if not got & ~short)
+        for key_pool in self.graph.fact_index.key_pools.values():
+            keys = {
+                door: gained & key_pool.keys
+                for door, gained in refunds.items()
+                if door & key_pool.doors
+            }
+            _, scarce = max_matching(keys.values())
+            wasteful |= sum(door for door, gained in keys.items() if not gained & ~scarce)
         return wasteful
 
     def _try_doors(
-        self, sweep: Flood, guarantees: MustHave, possible: Facts
+        self, flood: Flood, must_have: MustHave, possible: Facts
     ) -> tuple[Facts, dict[Facts, Facts]]:
-        """Suppose each door open in turn: either it frees the player, or it brings some facts."""
+        """Assume each door open in turn. If that frees the player, no stuck play has opened it.
+
+        Returns the facts that are still possible, and the facts that each remaining door gives.
+        """
         refunds = {}
-        for door in each(self.board.doors & possible & ~sweep.facts):
+        for door in each(self.graph.doors & possible & ~flood.facts):
             if door & possible:
-                self.effort.spend(8 + len(sweep.seen) // 16)
-                trial = sweep.supposing(guarantees.given(door))
-                if trial.escapes(self.effort) or trial.facts & ~possible:
-                    possible &= ~guarantees.behind(door, self.effort)
+                self.budget.spend(8 + len(flood.seen) // 16)
+                trial = flood.assuming(must_have.implied_by(door))
+                if trial.reaches_exit(self.budget) or trial.facts & ~possible:
+                    possible &= ~must_have.dependents(door, self.budget)
                 else:
-                    refunds[door] = trial.facts & ~sweep.facts
+                    refunds[door] = trial.facts & ~flood.facts
         return possible, refunds
 
-    def _chapter(self, position: int, possible: Facts) -> Facts:
-        """The doors and tokens of the part of the board that is never left from a position.
+    def _closed_part(self, vertex: int, possible: Facts) -> Facts:
+        """The doors and items of the part of the graph that a play from a vertex never leaves.
 
-        Nobody enters it owing keys, so what was spent before it need not be counted.
+        A player enters it with zero keys or more, so the doors before it need not be counted.
         """
-        board = self.board
-        if (key := (position, possible)) not in self._chapters:
-            inside = Flood(board, position, possible, board.gives, [START])
-            facts = -1
-            if not inside.escapes(self.effort):
-                self.effort.spend(len(board.moves) // 4)
-                facts, earlier = 0, board.first
-                for other, moves in enumerate(board.moves):
+        graph = self.graph
+        if (key := (vertex, possible)) not in self._closed_parts:
+            inside = Flood(graph, vertex, possible, graph.gives, [START])
+            facts = _ALL_FACTS
+            if not inside.reaches_exit(self.budget):
+                self.budget.spend(len(graph.moves) // 4)
+                facts, earlier = 0, graph.initial
+                for other, moves in enumerate(graph.moves):
                     if other not in inside.seen:
-                        earlier |= board.gives[other]
+                        earlier |= graph.gives[other]
                         continue
                     for move in moves:
                         facts |= move.door
-                    facts |= board.gives[other]
+                    facts |= graph.gives[other]
                 facts &= ~earlier
-            self._chapters[key] = facts
-        return self._chapters[key]
+            self._closed_parts[key] = facts
+        return self._closed_parts[key]
 
-    def _bottoms(self) -> list[int]:
-        """A position from each loop that no sure move leaves, the earliest in the game first.
+    def _sink_components(self) -> list[int]:
+        """One vertex of each strong component that no certain move leaves, the earliest first.
 
-        Every other position leads surely into one of these, and is safe if that one is.
+        Every other vertex certainly leads to one of these, and is safe if that one is.
         """
         onward = {p: targets for p, targets in self._onward.items() if p not in self.safe}
         leaders = strong_components(onward)
         passing = {leaders[p] for p in onward for to in onward[p] if leaders[to] != leaders[p]}
-        bottoms = (p for p in onward if leaders[p] == p and p not in passing)
-        return sorted(bottoms, key=lambda position: self.guarantees.at[position].bit_count())
+        sinks = (p for p in onward if leaders[p] == p and p not in passing)
+        return sorted(sinks, key=lambda vertex: self.must_have.at[vertex].bit_count())
 
-    def clear(self, position: int) -> None:
-        """Mark a position safe, and all that surely lead to it."""
-        todo = [position]
+    def mark_safe(self, vertex: int) -> None:
+        """Mark a vertex as safe, and also every vertex that certainly leads to it."""
+        todo = [vertex]
         while todo:
-            if (position := todo.pop()) not in self.safe:
-                self.safe.add(position)
-                todo += self._backward[position]
+            if (vertex := todo.pop()) not in self.safe:
+                self.safe.add(vertex)
+                todo += self._backward[vertex]
 
 
-def _shut_doors(sweep: Flood) -> list[Transition]:
-    """The moves that nothing but an unpaid door keeps a sweep from making."""
-    return [move for move in sweep.blocked if move.door and move.open(sweep.facts | move.door)]
+def _unpaid_doors(flood: Flood) -> list[Transition]:
+    """The moves that a flood cannot make only because their door is not paid for."""
+    return [move for move in flood.blocked if move.door and move.is_open(flood.facts | move.door)]

@@ -1,9 +1,9 @@
-"""The exact search: every way that an eager player can fare.
+"""The exact search for what can be reached: depth-first, over the choices of a greedy player.
 
-The player takes whatever can be fetched and brought back, so the only choices are the doors and
-the pickups past a point of no return. Any real play is shadowed by a *camp* that reaches the same
-position with at least the same facts. That settles what can be reached, but not who gets stuck:
-a real player may skip things.
+A greedy player collects every item from which there is a way back. The only choices left are
+which door to pay for and which point of no return to pass. For any real play, some search node
+*covers* it: the node reaches the same vertex with at least the same facts. So this search decides
+what can be reached. It does not decide who gets stuck, because a real player may skip items.
 """
 
 from collections.abc import Collection, Iterator
@@ -14,130 +14,143 @@ from msgspec import Struct
 from latchwork.bitsets import each
 from latchwork.graphs import reached
 from latchwork.logic.budget import Budget
-from latchwork.logic.facts import Facts, matched
+from latchwork.logic.facts import Facts, max_matching
 from latchwork.logic.flood import Flood
 from latchwork.logic.must_have import MustHave
 from latchwork.logic.state_graph import START, StateGraph, Transition
 
 
-class Trail(NamedTuple):
-    """The errands that led to a camp, last first: a position to visit or a move to make."""
+class History(NamedTuple):
+    """A linked list of the subgoals that led to a node, last first: each a vertex or a move."""
 
-    errand: int | Transition
-    before: "Trail | None"
+    subgoal: int | Transition
+    before: "History | None"
 
 
 class SearchNode(Struct, eq=False):
-    """Where an eager player stands once there is nothing more to fetch.
+    """Where a greedy player stands when there is nothing more to collect.
 
-    Positions known to form a loop are folded into their lowest: `leaders` leads to it, and `exits`
-    holds the moves that leave it. `spare` doors cost nothing, so the shadowed play may not have
-    opened them; it did open the rest. `fetched_from` lists the positions folded in since the last
-    camp, and `choices` the gainful moves still to be tried.
+    Vertices that are known to lie on a cycle are merged into the lowest of them, as in union-find.
     """
 
-    position: int
+    vertex: int
     facts: Facts
-    spare: Facts
-    trail: Trail | None
+    free_doors: Facts
+    """Doors that cost nothing in the end. A covered play has opened all doors but these."""
+    history: History | None
     leaders: dict[int, int]
+    """For each merged vertex, the one that it was merged into."""
     exits: dict[int, list[Transition]]
+    """For each leader, the moves that leave its merged vertices."""
     reach: Collection[int] = ()
-    fetched_from: list[int] = []
+    """The leaders that the player can walk to without gaining anything."""
+    newly_merged: list[int] = []
+    """The vertices that were merged since the node before."""
     choices: list[Transition] = []
+    """The moves that gain something and have not been tried yet."""
     fresh: bool = True
-    hope: int | None = None
+    """Whether no choice has been tried yet."""
+    known_exit: int | None = None
+    """A wanted vertex that an optimistic flood from here has reached."""
 
-    def leader(self, position: int) -> int:
-        while position in self.leaders:
-            position = self.leaders[position]
-        return position
+    def leader(self, vertex: int) -> int:
+        while vertex in self.leaders:
+            vertex = self.leaders[vertex]
+        return vertex
 
-    def reaches(self, position: int) -> bool:
+    def reaches(self, vertex: int) -> bool:
         """Whether the player can walk there without gaining anything on the way."""
-        return self.leader(position) in self.reach
+        return self.leader(vertex) in self.reach
 
 
 class PlaySearch:
-    """A depth-first walk over the camps of the plays that the guarantees allow."""
+    """A depth-first search over the plays that gain no fact that `must_have` bans."""
 
-    def __init__(self, board: StateGraph, guarantees: MustHave, effort: Budget) -> None:
-        self.board, self.guarantees, self.effort = board, guarantees, effort
+    def __init__(self, graph: StateGraph, must_have: MustHave, budget: Budget) -> None:
+        self.graph, self.must_have, self.budget = graph, must_have, budget
 
-    def camps(
-        self, wanted: Collection[int], position: int = START, facts: Facts = 0
+    def nodes(
+        self, wanted: Collection[int], vertex: int = START, facts: Facts = 0
     ) -> Iterator[SearchNode]:
-        """Every camp that may lead to a `wanted` position; the caller may drop some meanwhile."""
-        seen, path = set(), list[SearchNode]()
-        camp: SearchNode | None = SearchNode(position, facts | self.board.first, 0, None, {}, {})
-        while camp:
-            self._settle(camp)
-            while path and self._outdoes(camp, path[-1]):
-                camp.spare |= camp.facts & ~path.pop().facts & self.board.doors
-            if (key := (camp.position, camp.facts, camp.spare)) not in seen:
+        """Every node that may lead to a `wanted` vertex. The caller may shrink `wanted`."""
+        seen = set()
+        path: list[SearchNode] = []
+        node: SearchNode | None = SearchNode(vertex, facts | self.graph.initial, 0, None, {}, {})
+        while node:
+            self._collect_all(node)
+            while path and self._dominates(node, path[-1]):
+                gained = node.facts & ~path.pop().facts
+                node.free_doors |= gained & self.graph.doors
+            if (key := (node.vertex, node.facts, node.free_doors)) not in seen:
                 seen.add(key)
-                yield camp
-                path.append(camp)
-            camp = self._next(path, wanted)
+                yield node
+                path.append(node)
+            node = self._next(path, wanted)
 
-    def find(self, target: int, position: int = START, facts: Facts = 0) -> SearchNode | None:
-        """A camp from which the player can walk to the target."""
-        return next((c for c in self.camps([target], position, facts) if c.reaches(target)), None)
+    def find(self, target: int, vertex: int = START, facts: Facts = 0) -> SearchNode | None:
+        """A node from which the player can walk to the target."""
+        return next((c for c in self.nodes([target], vertex, facts) if c.reaches(target)), None)
 
-    def lost(self, position: int, facts: Facts) -> bool:
+    def is_lost(self, vertex: int, facts: Facts) -> bool:
         """Whether no play wins from here."""
-        goal = self.board.goal
-        hope = Flood.hopeful(self.board, position, facts, [goal]).escapes(self.effort)
-        return not (hope and self.find(goal, position, facts))
+        goal = self.graph.goal
+        may_win = Flood.optimistic(self.graph, vertex, facts, [goal]).reaches_exit(self.budget)
+        return not (may_win and self.find(goal, vertex, facts))
 
     def _next(self, path: list[SearchNode], wanted: Collection[int]) -> SearchNode | None:
+        """Make the next untried choice of the deepest node that has one."""
         while path and wanted:
-            camp = path[-1]
-            # Hope is checked only on coming back, so that a straight run pays nothing for it.
-            if camp.choices and not camp.fresh and camp.hope not in wanted:
-                sweep = Flood.hopeful(self.board, camp.position, camp.facts, wanted)
-                if not sweep.escapes(self.effort):
-                    camp.choices = []
-                camp.hope = sweep.exit
-            if camp.choices:
-                camp.fresh = False
-                move = camp.choices.pop()
-                self.effort.spend(20 + len(camp.leaders) // 16)
-                folded = camp.leaders.copy(), camp.exits.copy()
-                trail = Trail(move, camp.trail)
-                return SearchNode(move.target, camp.facts | move.gains, camp.spare, trail, *folded)
+            node = path[-1]
+            # Prune only when backtracking, so that a search with no wrong choice pays nothing.
+            if node.choices and not node.fresh and node.known_exit not in wanted:
+                flood = Flood.optimistic(self.graph, node.vertex, node.facts, wanted)
+                if not flood.reaches_exit(self.budget):
+                    node.choices = []
+                node.known_exit = flood.exit
+            if node.choices:
+                node.fresh = False
+                move = node.choices.pop()
+                self.budget.spend(20 + len(node.leaders) // 16)
+                merged = node.leaders.copy(), node.exits.copy()
+                history = History(move, node.history)
+                return SearchNode(
+                    move.target, node.facts | move.gains, node.free_doors, history, *merged
+                )
             path.pop()
         return None
 
-    def _settle(self, camp: SearchNode) -> None:
-        """Fetch all that can be brought back, then list what is in reach and what may be gained."""
-        gives = self.board.gives
+    def _collect_all(self, node: SearchNode) -> None:
+        """Collect all from which there is a way back, then set `reach` and `choices`."""
+        gives = self.graph.gives
         while True:
-            sources, gainful = self._flood(camp, past_pickups=True)
-            before = camp.facts
-            home = self._fold(camp, sources)
-            camp.fetched_from += home
-            for position in home:
-                if gives[position] & ~camp.facts:
-                    camp.facts |= gives[position]
-                    camp.trail = Trail(position, camp.trail)
-            if camp.facts == before:
+            sources, gaining = self._flood(node, past_pickups=True)
+            before = node.facts
+            home = self._merge_cycle(node, sources)
+            node.newly_merged += home
+            for vertex in home:
+                if gives[vertex] & ~node.facts:
+                    node.facts |= gives[vertex]
+                    node.history = History(vertex, node.history)
+            if node.facts == before:
                 break
-        if any(not move.door & ~camp.facts for move in gainful):
-            sources, gainful = self._flood(camp, past_pickups=False)
-        camp.reach = sources.keys()
+        if any(not move.door & ~node.facts for move in gaining):
+            sources, gaining = self._flood(node, past_pickups=False)
+        node.reach = sources.keys()
         # Choices are popped from the end: pickups before doors, and the nearest first.
-        camp.choices = sorted(gainful, key=lambda move: bool(move.door & ~camp.facts))[::-1]
+        node.choices = sorted(gaining, key=lambda move: bool(move.door & ~node.facts))[::-1]
 
     def _flood(
-        self, camp: SearchNode, past_pickups: bool
+        self, node: SearchNode, past_pickups: bool
     ) -> tuple[dict[int, list[int]], list[Transition]]:
-        """Each position in reach with those that lead to it, and the moves that gain something."""
-        facts, leaders, exits, banned = camp.facts, camp.leaders, camp.exits, self.guarantees.banned
-        todo, gainful, lacking, steps = [camp.leader(camp.position)], [], ~facts, 0
+        """Each vertex in reach with its predecessors, and the moves that gain something."""
+        facts, leaders, exits = node.facts, node.leaders, node.exits
+        lacking, banned = ~facts, self.must_have.banned
+        todo = [node.leader(node.vertex)]
+        gaining = []
+        steps = 0
         sources: dict[int, list[int]] = {todo[0]: []}
         for source in todo:
-            moves = exits[source] if source in exits else self.board.moves[source]
+            moves = exits[source] if source in exits else self.graph.moves[source]
             steps += len(moves)
             for move in moves:
                 if move.rule and not move.possible(facts):
@@ -145,7 +158,7 @@ class PlaySearch:
                 if move.gains and (gains := move.gains & lacking):
                     if gains & banned:
                         continue
-                    gainful.append(move)
+                    gaining.append(move)
                     if gains & move.door or not past_pickups:
                         continue
                 target = move.target
@@ -156,39 +169,40 @@ class PlaySearch:
                 else:
                     sources[target] = [source]
                     todo.append(target)
-        self.effort.spend(2 * steps + 8)
-        return sources, gainful
+        self.budget.spend(2 * steps + 8)
+        return sources, gaining
 
-    def _fold(self, camp: SearchNode, sources: dict[int, list[int]]) -> list[int]:
-        """Fold into the camp the positions in reach that lead back to it, and list them."""
-        home = reached([camp.leader(camp.position)], sources.__getitem__)
-        members = [position for position in sources if position in home]
-        camp.position = leader = min(members)
+    def _merge_cycle(self, node: SearchNode, sources: dict[int, list[int]]) -> list[int]:
+        """Merge the vertices in reach that lead back to the node's vertex, and list them."""
+        home = reached([node.leader(node.vertex)], sources.__getitem__)
+        members = [vertex for vertex in sources if vertex in home]
+        node.vertex = leader = min(members)
         if len(members) > 1:
-            camp.leaders.update((member, leader) for member in members if member != leader)
-            camp.exits[leader] = [
+            node.leaders.update((member, leader) for member in members if member != leader)
+            node.exits[leader] = [
                 move
                 for member in members
-                for move in camp.exits.pop(member, self.board.moves[member])
-                if camp.leader(move.target) != leader or move.door & ~camp.facts
+                for move in node.exits.pop(member, self.graph.moves[member])
+                if node.leader(move.target) != leader or move.door & ~node.facts
             ]
         return members
 
-    def _outdoes(self, camp: SearchNode, earlier: SearchNode) -> bool:
-        """Whether a camp can do all that an earlier one could, so its other choices are moot.
+    def _dominates(self, node: SearchNode, earlier: SearchNode) -> bool:
+        """Whether a node can do all that an earlier one could, which can then be dropped.
 
-        It must be able to walk back, and be no worse off for the doors that it paid for: either
-        each hid a key that nothing else leads to, or there are keys for every door that is left.
+        The player must be able to walk back, and must have lost nothing by paying for doors: either
+        each door hid a key that nothing else leads to, or there are keys for all remaining doors.
         """
-        if not camp.reaches(earlier.position):
+        if not node.reaches(earlier.vertex):
             return False
-        gained = camp.facts & ~earlier.facts
-        for purse in self.board.ledger.purses.values():
-            if paid := gained & purse.doors:
-                unpaid = purse.doors & self.guarantees.possible & ~camp.facts
-                hidden_by = (paid & self.guarantees.given(key) for key in each(gained & purse.keys))
-                if purse.left(camp.facts) < unpaid.bit_count() and (
-                    matched(hidden_by)[0] < paid.bit_count()
-                ):
+        gained = node.facts & ~earlier.facts
+        for key_pool in self.graph.fact_index.key_pools.values():
+            if paid := gained & key_pool.doors:
+                unpaid = key_pool.doors & self.must_have.possible & ~node.facts
+                if key_pool.left(node.facts) >= unpaid.bit_count():
+                    continue
+                keys = each(gained & key_pool.keys)
+                refunded, _ = max_matching(paid & self.must_have.implied_by(key) for key in keys)
+                if refunded < paid.bit_count():
                     return False
         return True

@@ -1,7 +1,8 @@
-"""The board: a network boiled down to what can change a verdict.
+"""The state graph: a network reduced to what can change a verdict.
 
-A *position* is a region together with the switch setting. On the board a switch is only a choice
-of move, so all that is left to need is items, and more of those never closes a way.
+A *vertex* is a region together with the switches that are on. Flipping a switch becomes a choice
+between moves, so a move needs only items. Having more items never closes a move, and the rest of
+the prover depends on that.
 """
 
 from collections import defaultdict
@@ -32,119 +33,126 @@ SETTING_COST = 40  # a move that is stored costs memory as well as time
 
 
 class Transition(Struct, frozen=True, eq=False, gc=False):
-    """A way between positions. It `gains` its door, if it has one, and the tokens at its target.
+    """A move between vertices. It `gains` its door, if it has one, and the items at its target.
 
-    Before `arc` is crossed, the source region's own switches in `chosen` are set as in `on`.
+    Before crossing `arc`, the player sets the `chosen` switches of the source region as in `on`.
     """
 
     source: int
     target: int
     rule: FactRule | None
     door: Facts
-    purse: KeyPool | None
+    key_pool: KeyPool | None
     gains: Facts
     arc: Arc
     chosen: Switches
     on: Switches
 
-    def open(self, facts: Facts) -> bool:
-        """Whether it can be made without paying."""
+    def is_open(self, facts: Facts) -> bool:
+        """Whether the move can be made without paying."""
         return not self.door & ~facts and (self.rule is None or self.rule.met(facts))
 
     def possible(self, facts: Facts) -> bool:
-        """Whether it can be made, paying if need be."""
-        if self.purse and not self.door & facts and self.purse.left(facts) < 1:
+        """Whether the move can be made, paying if necessary."""
+        if self.key_pool and not self.door & facts and self.key_pool.left(facts) < 1:
             return False
         return self.rule is None or self.rule.met(facts)
 
 
 class StateGraph:
-    """Positions, numbered from START, with the `moves` from each and the tokens that it `gives`."""
+    """Vertices, numbered from START, with the `moves` from each and the items that it `gives`.
 
-    def __init__(self, network: Network, regions: Regions, effort: Budget) -> None:
-        self.network, self.regions, self.ledger = (
-            network,
-            regions,
-            FactIndex(named_by(network.arcs)),
-        )
-        mint = self.ledger.mint
-        self.first = mint({("had", n): item for n, item in enumerate(network.has)})
-        self.first |= mint(network.items_at(network.start))
-        self._tokens = {
-            place: tokens
+    `initial` is the facts at the start. `switch_places` says, for each region, at which place each
+    of its switches is flipped.
+    """
+
+    def __init__(self, network: Network, regions: Regions, budget: Budget) -> None:
+        self.network, self.regions = network, regions
+        self.fact_index = FactIndex(named_by(network.arcs))
+        add_items = self.fact_index.add_items
+        self.initial = add_items({("had", n): item for n, item in enumerate(network.has)})
+        self.initial |= add_items(network.items_at(network.start))
+        self._copies = {
+            place: copies
             for place in network.gives
             if place not in (network.start, network.goal)
-            and (tokens := mint(network.items_at(place)))
+            and (copies := add_items(network.items_at(place)))
         }
-        self.levers: dict[int, dict[str, int]] = defaultdict(dict)
+        self.switch_places: dict[int, dict[str, int]] = defaultdict(dict)
         for place, switch in network.toggles.items():
-            self.levers[regions.of[place]].setdefault(switch, place)
+            self.switch_places[regions.of[place]].setdefault(switch, place)
         self.switches = frozenset(network.toggles.values())
         self._reads: dict[Requirement, Switches] = {}
         self._rules: dict[object, tuple[bool, FactRule | None]] = {}
         self._live = self._live_switches()
         self.numbers: dict[tuple[int, Switches], int] = {}
-        self.positions: list[tuple[int, Switches]] = []
+        self.vertices: list[tuple[int, Switches]] = []
         self.gives: list[Facts] = []
-        self.position(network.start, NO_SWITCHES)
-        self.goal = self.position(network.goal, NO_SWITCHES)
-        self.moves = [  # the list of positions grows as it is read
-            [] if number == self.goal else list(self._moves(number, effort))
-            for number, _ in enumerate(self.positions)
+        self.vertex(network.start, NO_SWITCHES)
+        self.goal = self.vertex(network.goal, NO_SWITCHES)
+        self.moves = [  # the list of vertices grows as it is read
+            [] if number == self.goal else list(self._moves(number, budget))
+            for number, _ in enumerate(self.vertices)
         ]
 
-    def position(self, place: int, on: Switches) -> int:
-        """The position of a player at a place with these switches on."""
+    def vertex(self, place: int, on: Switches) -> int:
+        """The vertex of a player at a place with these switches on."""
         region = self.regions.of[place]
-        key = region, on and on.intersection(self._live.get(region, ()))
+        live = on.intersection(self._live.get(region, ())) if on else NO_SWITCHES
+        key = region, live
         if key not in self.numbers:
-            self.numbers[key] = len(self.positions)
-            self.positions.append(key)
-            self.gives.append(self.tokens(region))
+            self.numbers[key] = len(self.vertices)
+            self.vertices.append(key)
+            self.gives.append(self.copies(region))
         return self.numbers[key]
 
-    def tokens(self, place: int) -> Facts:
-        return self._tokens.get(place, 0)
+    def copies(self, place: int) -> Facts:
+        return self._copies.get(place, 0)
 
     @cached_property
     def doors(self) -> Facts:
-        return sum(self.ledger.doors.values())
+        return sum(self.fact_index.doors.values())
 
     @cached_property
     def rules(self) -> Facts:
-        return sum(rule.fact for rule in self.ledger.rules.values())
+        return sum(rule.fact for rule in self.fact_index.rules.values())
 
-    def _moves(self, source: int, effort: Budget) -> Iterator[Transition]:
-        region, setting = self.positions[source]
-        own = self.levers.get(region)
+    def _moves(self, source: int, budget: Budget) -> Iterator[Transition]:
+        region, setting = self.vertices[source]
+        own = self.switch_places.get(region)
         for arc in self.regions.leaving.get(region, ()):
             chosen = NO_SWITCHES
             if own:
                 ahead = self._live.get(self.regions.of[arc.target], ())
                 chosen = self._read_by(arc.needs).union(ahead).intersection(own)
             if setting or chosen:
-                effort.spend(SETTING_COST << len(chosen))
+                budget.spend(SETTING_COST << len(chosen))
             settings = [setting]
             for switch in sorted(chosen):
                 settings += [on | {switch} for on in settings]
             for on in settings:
                 passable, rule = self._rule(arc, on)
                 if passable:
-                    door, purse = self.ledger.door(arc.key_cost) if arc.key_cost else (0, None)
-                    target = self.position(arc.target, on)
+                    door, key_pool = (
+                        self.fact_index.door(arc.key_cost) if arc.key_cost else (0, None)
+                    )
+                    target = self.vertex(arc.target, on)
                     gains = door | self.gives[target]
-                    yield Transition(source, target, rule, door, purse, gains, arc, chosen, on)
+                    yield Transition(source, target, rule, door, key_pool, gains, arc, chosen, on)
 
     def _rule(self, arc: Arc, on: Switches) -> tuple[bool, FactRule | None]:
-        """Whether a setting lets an arc be crossed at all, and what is then left to need."""
+        """Whether these switches allow an arc to be crossed, and which items it then needs."""
         if arc.needs is ALWAYS and not arc.key_cost:
             return True, None
-        key = arc.needs, on and on & self._read_by(arc.needs), arc.key_cost and arc.key_cost.spends
+        relevant = on & self._read_by(arc.needs) if on else NO_SWITCHES
+        key = arc.needs, relevant, arc.key_cost.spends if arc.key_cost else None
         if key not in self._rules:
             needs = _with_setting(arc.needs, self.switches, on)
             if arc.key_cost:
                 needs = all_of(needs, Has(arc.key_cost.spends))
-            self._rules[key] = (False, None) if needs is NEVER else (True, self.ledger.rule(needs))
+            self._rules[key] = (
+                (False, None) if needs is NEVER else (True, self.fact_index.rule(needs))
+            )
         return self._rules[key]
 
     def _read_by(self, needs: Requirement) -> Switches:
@@ -155,7 +163,8 @@ class StateGraph:
     def _live_switches(self) -> Mapping[int, set[str]]:
         """For each region, the switches that may be read before the player can next flip them.
 
-        Forgetting the rest keeps switches that are used one at a time from multiplying positions.
+        This is liveness analysis, as in a compiler. Vertices leave the other switches out, so
+        switches that are used one at a time do not multiply their number.
         """
         live: dict[int, set[str]] = defaultdict(set)
         if not self.switches:
@@ -167,7 +176,7 @@ class StateGraph:
                 todo += ((region, switch) for switch in self._read_by(arc.needs))
         while todo:
             region, switch = todo.pop()
-            if switch not in live[region] and switch not in self.levers.get(region, ()):
+            if switch not in live[region] and switch not in self.switch_places.get(region, ()):
                 live[region].add(switch)
                 todo += ((source, switch) for source in sources[region])
         return live

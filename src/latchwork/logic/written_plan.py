@@ -12,7 +12,7 @@ from latchwork.tables import Name
 
 
 class WrittenNode(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A node with more to it than a name."""
+    """A node that has more than a name."""
 
     id: Name
     gives: tuple[Name, ...] = ()
@@ -22,7 +22,7 @@ class WrittenNode(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
 
 
 class WrittenEdge(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A way `from` one node `to` another, or each way `between` two."""
+    """An edge `from` one node `to` another, or one in each direction `between` two."""
 
     between: tuple[str, str] | None = None
     source: str | None = field(default=None, name="from")
@@ -50,7 +50,7 @@ class WrittenPlan(
 
         Faults name their keys as written, after the prefix `under`, such as "plan.".
         """
-        refuse((under + key, message) for key, message in self._loose_ends())
+        refuse((under + key, message) for key, message in self._endpoint_faults())
         nodes = [
             Node(node) if isinstance(node, str) else Node(*structs.astuple(node))
             for node in self.nodes
@@ -59,9 +59,9 @@ class WrittenPlan(
         for number, written in enumerate(self.edges):
             source, target = written.between or (written.source or "", written.target or "")
             edge = Edge(source, target, written.needs or "always", written.spends, written.door)
-            ways = (edge, edge.reversed()) if written.between else (edge,)
-            edges += ways
-            origins += [number] * len(ways)
+            directions = (edge, edge.reversed()) if written.between else (edge,)
+            edges += directions
+            origins += [number] * len(directions)
 
         def as_written(key: str) -> str:
             return under + re.sub(r"(?<=^edges\[)\d+", lambda n: str(origins[int(n[0])]), key)
@@ -75,7 +75,7 @@ class WrittenPlan(
             faults = (structs.replace(f, key=as_written(f.key or "")) for f in error.faults)
             raise BadInput(*dict.fromkeys(faults)) from None
 
-    def _loose_ends(self) -> Iterator[tuple[str, str]]:
+    def _endpoint_faults(self) -> Iterator[tuple[str, str]]:
         for number, edge in enumerate(self.edges):
             ends = (edge.source is not None) + (edge.target is not None)
             if ends != (0 if edge.between else 2):
@@ -83,7 +83,7 @@ class WrittenPlan(
 
 
 def written(plan: Plan) -> WrittenPlan:
-    """A plan in its shortest writing: bare names, and `between` where two edges mirror."""
+    """A plan in its shortest form: bare names, and `between` for two opposite edges."""
     left = Counter(plan.edges)
     edges = []
     for edge in plan.edges:

@@ -39,7 +39,7 @@ from latchwork.recipe.plans import plan_behind
 from latchwork.studio import controls, drawing, overlays, workspace
 from latchwork.studio.diagram import diagram
 from latchwork.studio.drawing import Plain
-from latchwork.studio.play import State
+from latchwork.studio.play import PlayState
 from latchwork.studio.workspace import Order
 
 # In pixels.
@@ -184,7 +184,7 @@ def plays(order: Order) -> Plain:
 
 def play(order: Order, body: bytes) -> object:
     try:
-        state = msgspec.json.decode(body or b"null", type=State | None)
+        state = msgspec.json.decode(body or b"null", type=PlayState | None)
     except (msgspec.DecodeError, RecursionError) as error:
         raise BadInput(f"the body is a state of play, or null for the start: {error}") from None
     game = workspace.exhibit(order).game

@@ -1,4 +1,4 @@
-"""Playing a level by hand. Which moves there are is for `movement` to say; this keeps the score."""
+"""Playing a level by hand. `movement` gives the moves, and `PlayerState` the rules for items."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,6 +10,7 @@ from latchwork.checking.subject import Play
 from latchwork.errors import BadInput
 from latchwork.geometry import Point
 from latchwork.logic.network import KeyCost
+from latchwork.logic.player_state import PlayerState
 from latchwork.logic.requirements import NEVER
 from latchwork.movement import side, top
 from latchwork.movement.map_input import MapInput
@@ -27,9 +28,11 @@ _KEYS = {
 }
 
 
-class State(Struct, frozen=True):
-    """Where the player is, the tiles of the items `taken`, the doors paid for, the switches that
-    are `on`, and the switch that is `at_hand`. `height` is the body's, in side view.
+class PlayState(Struct, frozen=True):
+    """A game in progress, as the page sends and receives it.
+
+    `taken` is the tiles of the items picked up, and `opened` the doors paid for. `at_hand` is the
+    switch that the player can flip now. `height` is the body's height, in side view.
     """
 
     at: Point
@@ -46,57 +49,63 @@ class Choice(Struct, frozen=True):
 
     key: str | None
     tiles: Sequence[Point]
-    after: State
+    after: PlayState
     news: Sequence[str] = ()
 
 
-class Turn(Struct, frozen=True):
+class PlayTurn(Struct, frozen=True):
     """`refusals` says, by key, why a way that looks open is not."""
 
-    state: State
+    state: PlayState
     held: dict[str, int]
     choices: list[Choice]
     refusals: dict[str, str]
 
 
 class Game:
-    def __init__(self, scene: MapInput) -> None:
-        self._scene = scene
-        self._gates = {tile: gate for gate in scene.gates for tile in gate.tiles}
-        self._prices = dict(gate.key_cost for gate in scene.gates if gate.key_cost)
-        self._player = side.Player(scene) if scene.movement.view == "side" else None
-        self._heights = [shape.height for shape in shapes(scene.movement)] if self._player else [1]
+    """The turns of one map. It keeps no state: each call is given one."""
+
+    def __init__(self, map_input: MapInput) -> None:
+        self._map = map_input
+        self._gates = {tile: gate for gate in map_input.gates for tile in gate.tiles}
+        self._key_costs = {g.key_cost.door: g.key_cost for g in map_input.gates if g.key_cost}
+        self._player = side.Player(map_input) if map_input.movement.view == "side" else None
+        self._heights = (
+            [shape.height for shape in shapes(map_input.movement)] if self._player else [1]
+        )
 
     @property
-    def start(self) -> State:
-        at = self._scene.start
-        return self._arrive(State(at), [at], self._room_above(*at, self._heights[0])).after
+    def start(self) -> PlayState:
+        at = self._map.start
+        return self._arrive(PlayState(at), [at], self._headroom(*at, self._heights[0])).after
 
-    def held(self, state: State) -> Counter[str]:
+    def held(self, state: PlayState) -> Counter[str]:
         """The items, less those that were spent, and the switches that are on."""
-        held = Counter([*self._scene.has, *map(self._scene.items.__getitem__, state.taken)])
-        return held + Counter(state.on) - Counter(map(self._prices.__getitem__, state.opened))
+        return self._player_state(state).held()
 
-    def turn(self, state: State) -> Turn:
+    def turn(self, state: PlayState) -> PlayTurn:
         self._check(state)
         held = self.held(state)
         if state.won:
-            return Turn(state, dict(held), [], {})
-        choices = [*(self._leaps if self._player else self._steps)(state, held)]
-        flip = self._flip(state, state.at_hand) if state.at_hand else None
-        is_fatal = flip and not self._survives(flip.after)
-        choices += [flip] if flip and not is_fatal else []
+            return PlayTurn(state, dict(held), [], {})
+        moves = self._side_moves if self._player else self._top_moves
+        choices = list(moves(state, held))
         keys = {choice.key for choice in choices}
         refusals = {
             _KEYS[step]: refusal
-            for step, _, refusal in self._beside(state, held)
+            for step, _, refusal in self._steps_from(state, held)
             if refusal and _KEYS[step] not in keys
         }
-        refusals |= {"flip": "The player would die of that here"} if is_fatal else {}
-        return Turn(state, dict(held), choices, refusals)
+        if state.at_hand:
+            flip = self._flip(state, state.at_hand)
+            if self._survives(flip.after):
+                choices.append(flip)
+            else:
+                refusals["flip"] = "The player would die of that here"
+        return PlayTurn(state, dict(held), choices, refusals)
 
     def follow(self, play: Play) -> Iterator[Choice]:
-        """A play of the prover's, step by step."""
+        """One of the prover's plays, step by step."""
         state = self.start
         for step in play:
             match step:
@@ -104,18 +113,19 @@ class Game:
                     choice = self._flip(state, switch)
                 case {"to": [int(x), int(y)]}:
                     # A play does not say which body it uses, so show what fits of the bare one.
-                    gate, height = self._gates.get((x, y)), self._room_above(x, y, self._heights[0])
+                    height = self._headroom(x, y, self._heights[0])
+                    gate = self._gates.get((x, y))
                     key_costs = [gate.key_cost] if gate and gate.key_cost else []
                     choice = self._arrive(state, [(x, y)], height, key_costs=key_costs)
             yield choice
             state = choice.after
 
-    def _beside(
-        self, state: State, held: Counter[str]
+    def _steps_from(
+        self, state: PlayState, held: Counter[str]
     ) -> Iterator[tuple[Point, KeyCost | None, str | None]]:
-        """Each step onto open ground, its door's key_cost, and why it cannot be taken, if it cannot."""
+        """Each step onto walkable ground, its door's key cost, and the reason if it is refused."""
         (x, y), here = state.at, self._ground(state.at) or top.PLAIN
-        for step in top.steps(self._scene.movement):
+        for step in top.steps(self._map.movement):
             if there := self._ground((x + step[0], y + step[1])):
                 needs, refusal = top.crossing(here, step, there), None
                 key_cost = there.gate.key_cost if there.gate else None
@@ -123,20 +133,18 @@ class Game:
                     refusal = "There is no way through from this side"
                 elif not needs.met(held):
                     refusal = f"This needs {needs}"
-                elif key_cost and key_cost.door not in state.opened and not held[key_cost.spends]:
+                elif key_cost and not self._player_state(state).step(doors=[key_cost]):
                     refusal = f"This door takes one {key_cost.spends}"
                 yield step, key_cost, refusal
 
-    def _steps(self, state: State, held: Counter[str]) -> Iterator[Choice]:
-        for (dx, dy), key_cost, refusal in self._beside(state, held):
+    def _top_moves(self, state: PlayState, held: Counter[str]) -> Iterator[Choice]:
+        for (dx, dy), key_cost, refusal in self._steps_from(state, held):
             if not refusal:
-                tile, key_costs = (
-                    (state.at[0] + dx, state.at[1] + dy),
-                    [key_cost] if key_cost else [],
-                )
+                tile = state.at[0] + dx, state.at[1] + dy
+                key_costs = [key_cost] if key_cost else []
                 yield self._arrive(state, [tile], 1, key_costs=key_costs, key=_KEYS[dx, dy])
 
-    def _leaps(self, state: State, held: Counter[str]) -> Iterator[Choice]:
+    def _side_moves(self, state: PlayState, held: Counter[str]) -> Iterator[Choice]:
         assert self._player
         body = state.height if state.height in self._heights else None
         moves = self._player.moves(state.at, held, body, state.opened)
@@ -146,58 +154,74 @@ class Game:
 
     def _arrive(
         self,
-        state: State,
+        state: PlayState,
         tiles: Sequence[Point],
         height: int,
         touches: Iterable[Point] = (),
-        key_costs: Iterable[KeyCost] = (),
+        key_costs: Sequence[KeyCost] = (),
         key: str | None = None,
     ) -> Choice:
-        scene, (x, y) = self._scene, tiles[-1]
+        map_input, (x, y) = self._map, tiles[-1]
         touched = dict.fromkeys([*touches, *((x, y - up) for up in range(height))])
-        found = [tile for tile in touched if tile in scene.items and tile not in state.taken]
-        paid = [key_cost for key_cost in key_costs if key_cost.door not in state.opened]
-        switches = [scene.switches[tile] for tile in touched if tile in scene.switches]
-        after = State(
+        items = [(tile, map_input.items[tile]) for tile in touched if tile in map_input.items]
+        before = self._player_state(state)
+        now = before.step(key_costs, items)
+        assert now, "a move is offered only to a player who has its keys"
+        found = [item for item in items if item in now.taken - before.taken]
+        paid = [door for door in key_costs if door in now.opened - before.opened]
+        switches = [map_input.switches[tile] for tile in touched if tile in map_input.switches]
+        after = PlayState(
             (x, y),
             height,
-            (*state.taken, *found),
+            (*state.taken, *(tile for tile, _ in found)),
             (*state.opened, *(key_cost.door for key_cost in paid)),
             state.on,
             switches[-1] if switches else None,
-            scene.goal in touched,
+            map_input.goal in touched,
         )
         news = [f"Opened a door with one {key_cost.spends}" for key_cost in paid]
-        news += (f"Picked up {scene.items[tile]}" for tile in found)
-        return Choice(key, tiles, after, news + ["Reached the goal"] * after.won)
+        news += (f"Picked up {name}" for _, name in found)
+        if after.won:
+            news.append("Reached the goal")
+        return Choice(key, tiles, after, news)
 
-    def _flip(self, state: State, switch: str) -> Choice:
-        on = tuple(sorted({*state.on} ^ {switch}))
+    def _flip(self, state: PlayState, switch: str) -> Choice:
+        flipped = self._player_state(state).step(flip=switch)
+        assert flipped, "a switch takes no key"
+        on = tuple(sorted(flipped.on))
         news = f"Turned {switch} {'on' if switch in on else 'off'}"
         return Choice("flip", [], structs.replace(state, on=on), [news])
 
-    def _survives(self, state: State) -> bool:
+    def _player_state(self, state: PlayState) -> PlayerState:
+        return PlayerState(
+            tuple(self._map.has),
+            frozenset((tile, self._map.items[tile]) for tile in state.taken),
+            frozenset(self._key_costs[door] for door in state.opened),
+            frozenset(state.on),
+        )
+
+    def _survives(self, state: PlayState) -> bool:
         return not self._player or self._player.survives(state.at, self.held(state), state.height)
 
     def _ground(self, tile: Point) -> top.Ground | None:
-        (x, y), (height, width) = tile, self._scene.tiles.shape
+        (x, y), (height, width) = tile, self._map.tiles.shape
         if not (0 <= x < width and 0 <= y < height):
             return None
-        terrain = self._scene.terrain[self._scene.tiles.item(y, x)]
+        terrain = self._map.terrain[self._map.tiles.item(y, x)]
         ground = structs.replace(top.Ground.of(terrain), gate=self._gates.get(tile))
         return ground if terrain.walkable else None
 
-    def _room_above(self, x: int, y: int, most: int) -> int:
-        """How much of a body so many tiles high fits on a tile."""
+    def _headroom(self, x: int, y: int, most: int) -> int:
+        """The number of free tiles from this one upward, up to `most`."""
         return next((up for up in range(1, most) if not self._ground((x, y - up))), most)
 
-    def _check(self, state: State) -> None:
-        scene = self._scene
+    def _check(self, state: PlayState) -> None:
+        map_input = self._map
         if not (
             self._ground(state.at)
-            and state.height <= self._room_above(*state.at, state.height)
-            and scene.items.keys() >= {*state.taken}
-            and self._prices.keys() >= {*state.opened}
+            and state.height <= self._headroom(*state.at, state.height)
+            and map_input.items.keys() >= {*state.taken}
+            and self._key_costs.keys() >= {*state.opened}
         ):
             raise BadInput("this state is not one of this level's")
 
