@@ -201,3 +201,10 @@ def test_a_broken_project_is_named(tmp_path, content):
     (tmp_path / "game.tiled-project").write_text(content)
     with pytest.raises(BadInput, match=r"game\.tiled-project: "):
         recipe(tmp_path)
+
+
+def test_a_wall_that_is_turned_by_any_angle_covers_the_cells_under_it(tmp_path):
+    beam = '<object id="1" type="wall" x="12" y="11" width="23" height="1" rotation="45"/>'
+    hall = "#.#####\n" + "#.....#\n" * 4 + "#######"
+    room(tmp_path / "room.tmx", hall, objects(beam))
+    assert read_as(recipe(tmp_path))[1:5] == ["##....#", "#.#...#", "#..#..#", "#.....#"]

@@ -63,7 +63,7 @@ def drawn(form, side):
 
 
 def read_back(loaded, level, path):
-    """The sketch of each map in the written file, after its top left tile in the level."""
+    """The symbol grid of each map in the written file, after its top left tile in the level."""
     latchwork.save(level, path)
     corners = [(each.x, each.y) for each in level.rooms] if path.suffix == ".ldtk" else [(0, 0)]
     grids = (designers_symbols(each, loaded.stages[0].settings) for each in read_drawings(path))

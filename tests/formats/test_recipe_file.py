@@ -126,7 +126,7 @@ def test_a_misspelled_example_gets_a_suggestion():
         load("cript")
 
 
-def test_saving_a_level_spares_the_rooms_that_it_was_made_of(tmp_path):
+def test_saving_a_level_never_overwrites_the_rooms_that_it_was_made_of(tmp_path):
     (tmp_path / "ell.txt").write_text(ELL)
     (tmp_path / "hall.toml").write_text(
         "include = ['ell.txt']\ngrow.core_rooms = 4\nroom_defaults.turn = true"

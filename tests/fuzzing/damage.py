@@ -12,7 +12,7 @@ TEXTS = ["", " ", "x", "key", "#", ".", "..", "not a or", "a\0b", "é\u202e<&\"'
 ODD = [None, True, [], [1], [2, 1], ["a"], [[]], {}, {"x": 1}, {"x": {}}, [{}], *NUMBERS[:5], "x"]
 
 
-class Spoiler(Random):
+class Damager(Random):
     """A trial's random source. One that does no damage shows that the trial's input is valid."""
 
     def __init__(self, seed, damages):

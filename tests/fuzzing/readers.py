@@ -1,6 +1,6 @@
 """For each reader: sound input, how to damage it, and all that a user then does with it.
 
-A trial is a function of a `Spoiler` and an empty folder. It may raise only our own errors.
+A trial is a function of a `Damager` and an empty folder. It may raise only our own errors.
 """
 
 import json
@@ -191,6 +191,6 @@ TRIALS += [tiled_map, ldtk_project, saved_level]
 def is_taken(trial, seed, folder, damages=True):
     """Whether the input of a seed was taken, and not refused with an error of ours."""
     with suppress(LatchworkError):
-        trial(damage.Spoiler(seed, damages), folder)
+        trial(damage.Damager(seed, damages), folder)
         return True
     return False

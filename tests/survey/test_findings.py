@@ -68,7 +68,7 @@ def test_a_room_that_no_setback_names_is_found_in_the_attempts_that_were_thrown_
     assert {finding.room for finding in survey.findings} == {"moat"}
 
 
-def test_a_room_that_is_bad_in_a_role_that_it_stands_in_for_is_named_with_that_role():
+def test_a_room_that_is_bad_in_a_role_that_it_fills_is_named_with_that_role():
     def grim(level):
         return any(r.template == "c" and r.role in ("start", "goal") for r in level.rooms)
 

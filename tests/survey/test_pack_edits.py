@@ -1,4 +1,4 @@
-"""A pack that is resumed keeps every edit, and mends what a crash has left."""
+"""A pack that is resumed keeps every edit, and repairs what a crash has left."""
 
 import json
 import shutil

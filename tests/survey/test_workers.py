@@ -1,4 +1,4 @@
-"""The same table, whoever makes it and whatever befalls them."""
+"""The same table, whichever workers make it and whatever happens to them."""
 
 import multiprocessing
 import os

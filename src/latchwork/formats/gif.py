@@ -7,7 +7,7 @@ from math import ceil, floor
 
 from PIL import Image, ImageDraw
 
-from latchwork.formats.pictures import page, palette, png
+from latchwork.formats.pictures import level_picture, palette, png
 from latchwork.formats.pictures.looks import printable
 from latchwork.formats.pictures.marks import Label, Mark, Picture
 from latchwork.formats.replay_frames import AnimationStep, Reel
@@ -79,7 +79,7 @@ class _Screen:
         self._pictures = {animation: animation.pictures(self.tile) for animation in animations}
         last = animations[-1]
         ground = (
-            page.ground_marks(last.level, last.looks, self.tile)
+            level_picture.ground_marks(last.level, last.looks, self.tile)
             if last.level and last.looks
             else ()
         )
@@ -141,7 +141,7 @@ class _Screen:
             locks=[sign for sign in animation.looks.locks if id(sign) in shown],
             entities=[sign for sign in animation.looks.entities if id(sign) in shown],
         )
-        signs = page.sign_marks(looks, self.tile, self._origin(animation), least_size=16)
+        signs = level_picture.sign_marks(looks, self.tile, self._origin(animation), least_size=16)
         return png.paint_over(self._ground.copy(), self._page(animation, signs))
 
     def _page(self, animation: Reel, marks: Iterable[Mark]) -> Picture:

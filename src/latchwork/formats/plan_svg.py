@@ -76,7 +76,7 @@ def _boxes(plan: Plan, ways: Sequence[Passage]) -> dict[str, CentredBox]:
     for node in plan.nodes:
         captions = [_width(caption) + EMBLEM for _, caption in holdings(node)]
         width = max(24, _width(_title(plan, node)) * 7 // 6, *captions) + 22
-        sizes[node.id] = width, NAME_HEIGHT + LINE * len(captions) + 4 * bool(captions)
+        sizes[node.id] = width, NAME_HEIGHT + LINE * len(captions) + (4 if captions else 0)
     slots = {name: width + GAP for name, (width, _) in sizes.items()}
     locked = set()
     for way in filter(lambda way: way.label, ways):

@@ -53,31 +53,38 @@ class Reel:
     appear one by one. A failed attempt has no level, and ends on its cause.
     """
 
-    def __init__(self, replay: Replay, take: RecordedAttempt) -> None:
-        self.level = level = replay.level if take is replay.takes[-1] else None
-        self._origin = _origin(take.standing(), level) if level else (0, 0)
-        alike = {_look(stay.room): stay.room for stay in take.stays}
+    def __init__(self, replay: Replay, attempt: RecordedAttempt) -> None:
+        self.level = level = replay.level if attempt is replay.takes[-1] else None
+        self._origin = _origin(attempt.standing(), level) if level else (0, 0)
+        alike = {_look(lifetime.room): lifetime.room for lifetime in attempt.stays}
         self._rooms, looks = list(alike.values()), {look: n for n, look in enumerate(alike)}
         self.pieces = [
-            ShownRoom(looks[_look(stay.room)], self._box(stay.room), stay.since, stay.until)
-            for stay in take.stays
+            ShownRoom(
+                looks[_look(lifetime.room)],
+                self._box(lifetime.room),
+                lifetime.since,
+                lifetime.until,
+            )
+            for lifetime in attempt.stays
         ]
-        self.gaps = [ShownDoor(self._around(o.tiles), o.since, o.stay.until) for o in take.openings]
-        numbers = {stay: number for number, stay in enumerate(take.stays)}
+        self.gaps = [
+            ShownDoor(self._around(o.tiles), o.since, o.stay.until) for o in attempt.openings
+        ]
+        numbers = {lifetime: number for number, lifetime in enumerate(attempt.stays)}
         self.shots = [
-            AnimationStep(action, _CAPTIONS[action].format(_name(stay.room)), numbers[stay])
-            for action, stay in take.steps
+            AnimationStep(action, _CAPTIONS[action].format(_name(lifetime.room)), numbers[lifetime])
+            for action, lifetime in attempt.steps
         ]
         self.built = len(self.shots) if level else None
         self.looks = Looks.of(level) if level else None
         self.signs: list[tuple[int, Sign]] = []
         """Each sign, after the number of the step in which it appears."""
         if level and self.looks:
-            for shot, signs in _furnishing(level, self.looks):
+            for step, signs in _furnishing(level, self.looks):
                 self.signs += ((len(self.shots), sign) for sign in signs)
-                self.shots.append(shot)
+                self.shots.append(step)
         else:
-            self.shots.append(AnimationStep("fail", f"Failed: {'; '.join(take.causes)}"))
+            self.shots.append(AnimationStep("fail", f"Failed: {'; '.join(attempt.causes)}"))
 
     @property
     def bounds(self) -> Box:
@@ -91,7 +98,7 @@ class Reel:
     def pictures(self, tile: float) -> list[Image.Image]:
         """The picture of each `look`."""
         painter = RoomPainter(self._rooms)
-        return [painter.piece(room, tile) for room in self._rooms]
+        return [painter.bare(room, tile) for room in self._rooms]
 
     def _box(self, room: Placed) -> Box:
         (left, top), variant = self._origin, room.variant

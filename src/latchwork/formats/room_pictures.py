@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import structs
 from PIL import Image
 
-from latchwork.formats.pictures import page, palette, png
+from latchwork.formats.pictures import level_picture, palette, png
 from latchwork.formats.pictures.marks import Area, Mark, Picture
 from latchwork.formats.pictures.zones import RoomGroup, zones
 from latchwork.geometry import Mask
@@ -28,16 +28,16 @@ class RoomPainter:
 
     def __init__(self, rooms: Iterable[Placed]) -> None:
         kinds = list({(room.role, room.path): room for room in rooms}.values())
-        self._zones: dict[object, RoomGroup] = {}
+        self._groups: dict[object, RoomGroup] = {}
         if kinds:
             every = structs.replace(_alone(kinds[0]), rooms=tuple(map(_box, kinds)))
-            self._zones = {
-                (kinds[place].role, kinds[place].path): zone._replace(rooms=[0])
-                for zone in zones(every)
-                for place in zone.rooms
+            self._groups = {
+                (kinds[place].role, kinds[place].path): group._replace(rooms=[0])
+                for group in zones(every)
+                for place in group.rooms
             }
 
-    def piece(self, room: Placed, tile: float) -> Image.Image:
+    def bare(self, room: Placed, tile: float) -> Image.Image:
         """The bare room. Its outer wall is plain, so that it can overlap a neighbour's."""
         variant = room.variant
         inner = variant.transform.grid(variant.template.drawing.inner)
@@ -56,9 +56,11 @@ class RoomPainter:
 
     def _paint(self, room: Placed, level: Level, tile: float, over: list[Mark]) -> Image.Image:
         tile = min(tile, MAX_ROOM_PIXELS // max(level.tiles.shape))
-        looks = page.looks_at(level, tile)._replace(zones=[self._zones[room.role, room.path]])
-        signs = page.sign_marks(looks, tile, (0, 0), least_size=7)
-        marks = chain(page.ground_marks(level, looks, tile), signs, over)
+        looks = level_picture.looks_at(level, tile)._replace(
+            zones=[self._groups[room.role, room.path]]
+        )
+        signs = level_picture.sign_marks(looks, tile, (0, 0), least_size=7)
+        marks = chain(level_picture.ground_marks(level, looks, tile), signs, over)
         size = ceil(level.width * tile), ceil(level.height * tile)
         image = png.paint(Picture("", *size, palette.NIGHT, (0, 0), tile, marks))
         return cut_out(image, level.tiles != OUTSIDE)

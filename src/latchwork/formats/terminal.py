@@ -121,7 +121,7 @@ def _in_colour(level: Level, view: _View, width: int) -> RenderResult:
 
 
 def _ground(level: Level, looks: Looks, view: _View) -> list[list[_Cell]]:
-    floors = {room: _Cell(back=zone.colour) for zone in looks.zones for room in zone.rooms}
+    floors = {room: _Cell(back=group.colour) for group in looks.zones for room in group.rooms}
     terrain = {OUTSIDE: _Cell(), WALL: _Cell(back=palette.WALL)} | {
         index: _Cell(look.characters, look.colour, look.colour.toward(palette.INK, 0.6))
         for index, look in looks.surfaces.items()
@@ -159,9 +159,9 @@ def _signs(looks: Looks) -> list[tuple[Sign, _Cell]]:
 def _entries(level: Level, looks: Looks, roomy: bool) -> Iterator[tuple[str, _Cell]]:
     for sign, cell in _signs(looks):
         yield sign.label, cell._replace(text=cell.text + " ", back=cell.back or palette.FLOOR)
-    for zone in looks.zones:
-        label = f"{zone.label} room" if zone.label in ("start", "goal", "loot") else zone.label
-        yield label, _Cell(back=zone.colour)
+    for group in looks.zones:
+        label = f"{group.label} room" if group.label in ("start", "goal", "loot") else group.label
+        yield label, _Cell(back=group.colour)
     for sign in looks.doors:
         yield sign.label, _Cell("++" if roomy else "  ", sign.colour, palette.INK)
     for index, look in looks.surfaces.items():

@@ -33,7 +33,7 @@ def render_json(survey: Survey) -> Iterator[bytes]:
         return
     yield msgspec.json.format(figures).removesuffix(b"\n}") + b',\n  "found_seeds": ['
     for number, seed in enumerate(survey.seeds()):
-        yield b"%s%d" % (b", " * bool(number), seed)
+        yield b"%s%d" % (b", " if number else b"", seed)
     yield b"]\n}\n"
 
 

@@ -104,7 +104,7 @@ def _finding(survey: Survey, finding: Finding, sentence: str, is_pictured: bool)
     # The level of a seed that was retried does not hold the room that was to blame.
     shown = finding.seeds[:1] if is_pictured and finding.kind in ("measure", "fallback") else []
     pictures = [_picture(survey, seed, finding.stage, _SIDE * 2 // 3) for seed in shown]
-    return _tag("div.card.finding" + ".grave" * (finding.room is None), text, *pictures)
+    return _tag("div.card.finding" if finding.room else "div.card.finding.grave", text, *pictures)
 
 
 def _found(survey: Survey) -> Iterator[Element]:

@@ -28,7 +28,7 @@ def heading(figures: Figures) -> str:
     first, last = figures.seeds
     where = f" where {figures.where}" if figures.where else ""
     main = figures.stages[0].stage
-    stage = f", stage {main}" * (main > 1)
+    stage = f", stage {main}" if main > 1 else ""
     return f"{figures.layout} layout{stage}, seeds {first}..{last}{where}"
 
 

@@ -150,8 +150,8 @@ def test_the_designers_objects_become_nodes_whose_references_stay_in_their_room(
     lamps = [node for name, node in named if name == "lamp"]
     assert len(lamps) == len(level.rooms)
     for lamp in lamps:
-        zone = scene.nodes[lamp.body["metadata/properties"]["lights"].arguments[0]]
-        assert np.subtract(lamp.pair("position"), zone.pair("position")).tolist() == [0, 16]
+        group = scene.nodes[lamp.body["metadata/properties"]["lights"].arguments[0]]
+        assert np.subtract(lamp.pair("position"), group.pair("position")).tolist() == [0, 16]
 
 
 def test_a_tile_keeps_its_properties_its_animation_and_a_shape_that_flips_with_it(tmp_path):
@@ -206,3 +206,8 @@ def test_a_level_too_wide_for_godots_coordinates_is_refused(tmp_path):
     level = structs.replace(crypt(), tiles=np.zeros((3, 40_000), np.uint8))
     with pytest.raises(BadInput, match="limit of 32,768 tiles"):
         latchwork.save(level, tmp_path / "level.tscn")
+
+
+def test_tile_data_is_a_format_number_and_six_little_endian_shorts_for_each_cell():
+    data = tile_map_data(np.array([((1, -2), (3, 4, 5, 258))], CELL))
+    assert b64decode(data.split('"')[1]) == bytes.fromhex("0000 0100 feff 0300 0400 0500 0201")

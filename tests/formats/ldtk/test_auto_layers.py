@@ -119,3 +119,47 @@ def test_rules_from_before_stamps_had_variants_still_run(tmp_path):
     del old["tileRectsIds"]
     laid = walls(with_rules(old), tmp_path).baked()
     assert [(tile.id, tile.px) for tile in laid] == [(1, (8, 8)), (2, (16, 8)), (5, (8, 16))]
+
+
+def test_a_rule_may_ask_for_any_value_or_for_none(tmp_path):
+    anything = 1_000_001
+    for wanted, found in (
+        (anything, [0, 1, 2, 3, 4, 5, 7, 8, 9, 10, 11]),
+        (-anything, [6, 12, 13, 14, 15]),
+    ):
+        content = with_rules(rule(21, 1, "#") | {"pattern": [wanted]})
+        assert cells(walls(content, tmp_path)) == found
+
+
+@pytest.mark.parametrize(
+    ("settings", "found"),
+    [
+        ({"xModulo": 2}, [0, 2, 4, 8, 10]),
+        ({"xModulo": 2, "xOffset": 1}, [1, 3, 7, 9, 11]),
+        ({"xModulo": 2, "checker": "Horizontal"}, [0, 2, 7, 8, 10]),
+        ({"yModulo": 2, "checker": "Vertical"}, [0, 2, 7, 8, 10]),
+    ],
+)
+def test_a_rule_may_skip_rows_and_columns(tmp_path, settings, found):
+    assert cells(walls(with_rules(rule(21, 1, "#", **settings)), tmp_path)) == found
+
+
+def test_a_stamp_keeps_its_shape_around_its_pivot_and_moves_by_its_offset(tmp_path):
+    stamp = {"tileMode": "Stamp", "tileRectsIds": [[1, 2, 5]], "pivotX": 1, "tileYOffset": 3}
+    tiles = walls(with_rules(rule(21, 0, "~", **stamp)), tmp_path).baked()
+    assert {tile.id: tile.px for tile in tiles} == {1: (0, 11), 2: (8, 11), 5: (0, 19)}
+
+
+def test_no_tile_is_laid_under_an_opaque_one(tmp_path):
+    content = with_rules(rule(21, 1, "~", breakOnMatch=False), rule(22, 2, "~"))
+    assert [tile.id for tile in walls(content, tmp_path).baked()] == [2, 1]
+    content["defs"]["tilesets"][0]["cachedPixelData"] = {"opaqueTiles": "01000000"}
+    assert [tile.id for tile in walls(content, tmp_path).baked()] == [1]
+
+
+def test_a_rule_with_a_chance_fires_that_often_and_picks_among_its_tiles(tmp_path):
+    chancy = rule(21, 0, "#", chance=0.25, tileRectsIds=[[1], [2]], tileRandomXMax=2)
+    tiles = walls(with_rules(chancy, rooms=FIELD), tmp_path).baked()
+    assert len(tiles) == pytest.approx(400, abs=50)
+    assert {tile.id for tile in tiles} == {1, 2}
+    assert {tile.px[0] % 8 for tile in tiles} == {0, 1, 2}

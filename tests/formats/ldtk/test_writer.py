@@ -374,7 +374,7 @@ def test_a_door_that_lies_outside_one_of_its_rooms_is_still_written(tmp_path):
     assert [thing["__identifier"] for thing in things].count("Door") == 2
 
 
-def test_hand_laid_tiles_that_do_not_name_their_cells_are_mirrored_all_the_same(tmp_path):
+def test_hand_laid_tiles_that_do_not_name_their_cells_are_still_mirrored(tmp_path):
     outputs = []
     for cause in [10], []:
         content = project()

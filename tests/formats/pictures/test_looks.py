@@ -44,7 +44,7 @@ def test_blocks_with_no_wall_between_them_keep_their_own_floors():
 def test_every_role_and_path_has_its_own_floor():
     rooms = [(0, 0, 4, 3, f"role{n}") for n in range(42)] + [(0, 0, 4, 3, r) for r in palette.ROLES]
     zones = Looks.of(drawn("####\n#@G#\n####", rooms)).zones
-    assert len({(zone.colour, zone.inlay) for zone in zones}) == len(rooms)
+    assert len({(group.colour, group.inlay) for group in zones}) == len(rooms)
 
 
 def test_keys_differ_in_both_colour_and_shape_as_long_as_they_can():

@@ -15,7 +15,15 @@ from msgspec.structs import replace
 from PIL import Image
 
 from latchwork.errors import BadInput
-from latchwork.formats.pictures import page, palette, png, render_image, render_png, render_svg, svg
+from latchwork.formats.pictures import (
+    level_picture,
+    palette,
+    png,
+    render_image,
+    render_png,
+    render_svg,
+    svg,
+)
 from latchwork.formats.pictures.marks import Area, Picture
 from latchwork.level.model import Entity
 from tests.formats.drawn_levels import cavern, drawn, keep
@@ -95,8 +103,8 @@ def test_many_long_names_leave_the_legend_short():
 
 def test_a_huge_level_is_scaled_down_and_its_legend_with_it():
     level = replace(keep(), tiles=np.tile(keep().tiles, (2, 400)))
-    assert Image.open(BytesIO(render_png(level))).width < page.MAX_SIDE + 1500
-    assert render_image(level, 64).width == page.MAX_SIDE
+    assert Image.open(BytesIO(render_png(level))).width < level_picture.MAX_SIDE + 1500
+    assert render_image(level, 64).width == level_picture.MAX_SIDE
     assert "start" in texts(level)
     assert "slime" not in texts(level)
 

@@ -53,7 +53,7 @@ def test_a_source_file_is_never_overwritten(level, tmp_path, command, name):
     assert path.read_bytes() == before
 
 
-def test_a_level_that_was_read_back_spares_its_sources_too(level, tmp_path):
+def test_a_level_that_was_read_back_never_overwrites_its_sources_either(level, tmp_path):
     latchwork.save(level, tmp_path / "1.json")
     with pytest.raises(BadInput, match="not overwritten"):
         latchwork.save(latchwork.load(tmp_path / "1.json"), tmp_path / "game" / "stone.png")
@@ -74,7 +74,7 @@ def test_a_maps_own_properties_go_onto_its_room(level, tmp_path):
     assert (said["music"], said["map.name"], said["role"]) == ("calm", "Cross", "start")
 
 
-def test_our_layers_give_way_to_the_designers_names(tmp_path):
+def test_our_layers_are_renamed_if_the_designer_uses_their_names(tmp_path):
     room(tmp_path / "room.tmx", CROSS, objects(box(1, "rug", 1, 1), name="entities"))
     latchwork.save(recipe(tmp_path).generate(1), tmp_path / "out" / "1.tmx")
     names = [each.name for each in read_tiled(tmp_path / "out" / "1.tmx").layers]
@@ -211,3 +211,10 @@ def test_art_that_was_not_edited_needs_no_mapping_to_be_checked(tmp_path):
     for ending in "tmx", "tmj":
         latchwork.save(recipe(tmp_path, keys).generate(1), tmp_path / "out" / f"1.{ending}")
         assert latchwork.check(tmp_path / "out" / f"1.{ending}").sound
+
+
+def test_a_file_property_leads_to_its_file_from_where_the_level_is_saved(tmp_path):
+    script = '<properties><property name="script" type="file" value="lua/a.lua"/></properties>'
+    room(tmp_path / "room.tmx", CROSS, objects(box(1, "sign", 2, 1, inside=script)))
+    latchwork.save(recipe(tmp_path).generate(1), tmp_path / "out" / "level.tmx")
+    assert 'type="file" value="../lua/a.lua"' in (tmp_path / "out" / "level.tmx").read_text("utf-8")

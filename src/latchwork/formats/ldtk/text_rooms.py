@@ -104,7 +104,7 @@ class TextRooms:
         row, column = divmod(tile, tileset.columns)
         number = row * sheet.columns + column
         pixel = cell % width * self.size, cell // width * self.size
-        flips = bool(gid & FLIP_X) + 2 * bool(gid & FLIP_Y)
+        flips = (1 if gid & FLIP_X else 0) | (2 if gid & FLIP_Y else 0)  # As LDtk numbers them.
         return TileInstance(pixel, sheet.corner(number), flips, number, (cell,))
 
     def _terrain_settings(self) -> Json:

@@ -1,4 +1,4 @@
-"""Pictures of levels. `page` describes one as plain marks, and `png` and `svg` paint them."""
+"""Pictures of levels. `level_picture` describes one as marks, and `png` and `svg` paint them."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -13,20 +13,20 @@ if TYPE_CHECKING:
 def render_png(level: Level) -> bytes:
     """A level and its legend, as a PNG file. A level that has art of its own is drawn in it."""
     from latchwork.art.image_files import png_bytes
-    from latchwork.formats.pictures import page, png
+    from latchwork.formats.pictures import level_picture, png
 
     if level.art is None:
-        return png_bytes(png.paint(page.with_legend(level)))
+        return png_bytes(png.paint(level_picture.with_legend(level)))
     from latchwork.formats.artwork import level_art
 
-    return png_bytes(png.paint(page.with_legend(level, level_art(level))))
+    return png_bytes(png.paint(level_picture.with_legend(level, level_art(level))))
 
 
 def render_svg(level: Level) -> bytes:
     """A level and its legend, as an SVG file."""
-    from latchwork.formats.pictures import page, svg
+    from latchwork.formats.pictures import level_picture, svg
 
-    return svg.paint(page.with_legend(level)).encode()
+    return svg.paint(level_picture.with_legend(level)).encode()
 
 
 def render_image(
@@ -37,6 +37,6 @@ def render_image(
     A `tile` above 1 is rounded down, and one that would make the image too large is reduced.
     `play` is a route to draw over the map, and `trap` a losing one, which ends in a cross.
     """
-    from latchwork.formats.pictures import page, png
+    from latchwork.formats.pictures import level_picture, png
 
-    return png.paint(page.bare(level, tile, play, trap))
+    return png.paint(level_picture.bare(level, tile, play, trap))

@@ -34,9 +34,9 @@ def fine_ground(level: Level, looks: Looks) -> Iterator[Mark]:
     yield Area(inside, palette.WALL_RIM, -0.18, -0.18 if side_view else -0.58, 0.18, 0.18)
     yield from _floors(level, looks)
     yield Texture(inside, icons.BRICKS if side_view else icons.FLAGSTONE)
-    for zone in looks.zones:
-        if zone.inlay:
-            yield Texture(np.isin(looks.owners, zone.rooms), zone.inlay)
+    for group in looks.zones:
+        if group.inlay:
+            yield Texture(np.isin(looks.owners, group.rooms), group.inlay)
     yield from _seams(level, looks)
     yield from _terrain(level, looks, side_view)
 
@@ -60,8 +60,8 @@ def _shadows(wall: Mask, inside: Mask) -> Iterator[Area]:
 def _floors(level: Level, looks: Looks) -> Iterator[Area]:
     yield Area(level.tiles > WALL, palette.FLOOR)
     tinted: dict[Colour, list[int]] = {}
-    for zone in looks.zones:
-        tinted.setdefault(zone.colour, []).extend(zone.rooms)
+    for group in looks.zones:
+        tinted.setdefault(group.colour, []).extend(group.rooms)
     for colour, rooms in tinted.items():
         if colour != palette.FLOOR:
             yield Area(np.isin(looks.owners, rooms), colour)

@@ -19,13 +19,13 @@ from latchwork.formats.pictures.shapes import (
 SHADE = INK.faded(0.28)
 
 
-def medal(colour: Colour, device: Figure) -> Icon:
+def medal(colour: Colour, symbol: Figure) -> Icon:
     return (
         Figure(circle(0.54, 0.03, 0.06), SHADE),
         Figure(circle(0.5), INK),
         Figure(circle(0.45), WHITE),
         Figure(circle(0.39), colour),
-        device,
+        symbol,
     )
 
 
@@ -72,7 +72,7 @@ def marker(outline: Outline) -> Icon:
     return moved((Figure(outline, WHITE.faded(0.55), INK.faded(0.7), 0.17),), scale=0.55)
 
 
-def vacancy(icon: Icon) -> Icon:
+def empty_place(icon: Icon) -> Icon:
     """An icon's pale outline: a place for such a thing, left empty."""
     return moved((Figure(icon[0].points, WHITE.faded(0.6), INK.faded(0.6), 0.11),), scale=0.75)
 

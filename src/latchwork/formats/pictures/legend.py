@@ -30,7 +30,9 @@ class Panel(NamedTuple):
 
 def sections(level: Level, looks: Looks) -> dict[str, list[LegendEntry]]:
     """The legend's entries under their headings. It lists only what is in the picture."""
-    rooms = [LegendEntry(zone.label, icons.swatch(zone.colour, zone.inlay)) for zone in looks.zones]
+    rooms = [
+        LegendEntry(group.label, icons.swatch(group.colour, group.inlay)) for group in looks.zones
+    ]
     terrain = [
         LegendEntry(
             describe(level.terrain[index]),

@@ -33,7 +33,7 @@ class Looks(NamedTuple):
     def coarse(self) -> "Looks":
         """Without what small tiles cannot show: floor patterns, and all but the landmarks."""
         return self._replace(
-            zones=[zone._replace(inlay=()) for zone in self.zones],
+            zones=[group._replace(inlay=()) for group in self.zones],
             surfaces={
                 index: look._replace(texture=(), relief="flat")
                 for index, look in self.surfaces.items()

@@ -16,9 +16,9 @@ from latchwork.logic.requirements import ALWAYS, NEVER, Has, Off, Requirement, p
 MOST_EMBLEMS = 3
 """On one lock. The legend gives the whole requirement."""
 _ARROWS = dict(zip(Direction, "↑→↓←", strict=True))
-_VACANCIES = {
-    "item": icons.vacancy(icons.CHEST),
-    "mob": icons.vacancy(icons.mob(palette.INK, horned=False)),
+_EMPTY_PLACES = {
+    "item": icons.empty_place(icons.CHEST),
+    "mob": icons.empty_place(icons.mob(palette.INK, horned=False)),
 }
 _KINDS = ("start", "goal", "item", "switch", "mob", "marker")
 
@@ -160,7 +160,9 @@ def _entity(entity: Entity, nth: int, emblem: Emblem | None, level: Level) -> Si
             colour = palette.MOBS[nth % len(palette.MOBS)]
             return Sign(name, icons.mob(colour, horned=nth % 2 == 1), [], 1, False, "m", colour)
         case _:
-            icon = _VACANCIES.get(name) or icons.marker(list(EMBLEMS.values())[nth % len(EMBLEMS)])
+            icon = _EMPTY_PLACES.get(name) or icons.marker(
+                list(EMBLEMS.values())[nth % len(EMBLEMS)]
+            )
             character = {"item": "$", "mob": "m"}.get(name, "·")
             return Sign(f"{name} marker", icon, [], 1, False, character, palette.WALL_RIM)
 
