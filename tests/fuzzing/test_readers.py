@@ -13,9 +13,9 @@ def outcomes(trial, seeds, folders, **options):
 
 @each_reader
 def test_sound_input_is_taken(trial, tmp_path_factory):
-    assert outcomes(trial, range(8), tmp_path_factory, spoils=False) == {True}
+    assert outcomes(trial, range(8), tmp_path_factory, damages=False) == {True}
 
 
 @each_reader
-def test_spoilt_input_is_taken_or_refused_with_our_own_error(trial, tmp_path_factory):
+def test_damaged_input_is_taken_or_refused_with_our_own_error(trial, tmp_path_factory):
     assert outcomes(trial, range(60), tmp_path_factory) == {True, False}
