@@ -87,7 +87,7 @@ def _groups(orders: Sequence[PopulateTable]) -> Iterator[tuple[Need, list[Popula
 
 
 def _capacity(layout: Layout, roles: Sequence[str], need: Need, where: Where) -> int:
-    """The markers of the rooms that have most, taken as often as their `max` and the rooms of their roles allow."""
+    """The markers of the best rooms, each used as often as its `max` and its role allow."""
     least, most = where.depth or (0, UNLIMITED)
     # Each step of depth takes a room, and only the start lies at 0.
     rooms = ((layout.most_rooms or UNLIMITED) - least) if most else 1

@@ -77,7 +77,7 @@ class SharedMarkers:
 
 
 class Population:
-    """Furnishes the levels of one stage. Making one raises `Impossible` if the orders cannot fit."""
+    """Furnishes one stage's levels. Making one raises `Impossible` if the counts cannot fit."""
 
     def __init__(
         self,

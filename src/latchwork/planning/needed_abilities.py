@@ -7,6 +7,7 @@ from msgspec import structs
 
 from latchwork.chance import Chance
 from latchwork.graphs import strong_components
+from latchwork.kit import ORDINARY, Held, Kit, Template
 from latchwork.planning.place_graph import PlaceGraph
 from latchwork.planning.progression import MAX_COUNT, Progression
 
@@ -55,6 +56,38 @@ def with_needed_abilities(
             held[name] = MAX_COUNT
             abilities.insert(chance.below(len(abilities) + 1), name)
     return structs.replace(progression, abilities=tuple(abilities))
+
+
+def with_moves_for_rooms(kit: Kit, progression: Progression, has: Held) -> Progression:
+    """The progression, with those items of `[movement.with]` that some necessary room needs.
+
+    This is for a layout that makes its plan first, and so cannot wait to see the rooms.
+    """
+    listed = {*has, *progression.abilities, *progression.optional}
+    moves = sorted(kit.movement.with_items.keys() - listed)
+    if not moves:
+        return progression
+    # Every level has a room from each of these groups.
+    groups = [kit.serving("goal"), kit.serving(ORDINARY)]
+    groups += ((template,) for template in kit.templates if template.min)
+
+    def usable_groups(moves: Sequence[str]) -> list[bool]:
+        held = (*has, *progression.abilities, *moves)
+        return [any(_is_usable(template, held) for template in group) for group in groups]
+
+    with_all = usable_groups(moves)
+    for name in moves.copy():
+        fewer = [other for other in moves if other != name]
+        if usable_groups(fewer) == with_all:
+            moves = fewer
+    return structs.replace(progression, abilities=(*moves, *progression.abilities))
+
+
+def _is_usable(template: Template, held: Held) -> bool:
+    routes = template.routes(held)
+    if template.role == "goal":
+        return any(routes.goal_tiles(door.index) for door in template.doors)
+    return any(visit.usable and (visit.safe or visit.onward) for visit in routes.visits)
 
 
 def _is_worse(coverage: _Coverage, best: _Coverage) -> bool:

@@ -170,7 +170,7 @@ class _Zoning:
         return entered
 
     def spread(self, zone: int) -> None:
-        """Give a zone its share of the critical path and of the rest, and a place for the next item."""
+        """Give a zone its share of the path and of the rest, and a place for the next item."""
         zones, later = self.zones, self.zones.last - zone
         bound = min(self.bound, later)
         # How many of the later zones can be expected to lie on the critical path.
