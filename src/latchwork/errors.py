@@ -1,12 +1,15 @@
-"""What can go wrong, told so that a designer can mend it."""
+"""What can go wrong, in words that help a designer to fix it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
 from msgspec import Struct, structs
 
-from latchwork.phrases import listing
+from latchwork.phrases import listing, quantity
 from latchwork.sentences import sentence
+
+_CAUSES_SHOWN, _DRAWINGS_SHOWN = 20, 4
 
 
 class Fault(Struct, frozen=True, omit_defaults=True):
@@ -35,6 +38,40 @@ class Fault(Struct, frozen=True, omit_defaults=True):
         return f"{text}\n{self.drawing}" if self.drawing else text
 
 
+def summarized(faults: Iterable[Fault]) -> list[Fault]:
+    """Faults for a person to read: a short list, with each cause once and errors first."""
+    by_cause: dict[object, list[Fault]] = {}
+    for fault in sorted(faults, key=lambda fault: fault.warning):
+        by_cause.setdefault(_cause_of(fault), []).append(fault)
+    groups = list(by_cause.values())
+    shown = [_counted(group) for group in groups[:_CAUSES_SHOWN]]
+    shown[_DRAWINGS_SHOWN:] = [structs.replace(f, drawing=None) for f in shown[_DRAWINGS_SHOWN:]]
+    if rest := [fault for group in groups[_CAUSES_SHOWN:] for fault in group]:
+        rooms = dict.fromkeys(fault.room for fault in rest if fault.room)
+        where = f", in {listing(rooms)}" if rooms else ""
+        shown.append(Fault(f"and {quantity(len(rest), 'other fault')}{where}", rest[0].warning))
+    return shown
+
+
+def _cause_of(fault: Fault) -> object:
+    """Faults have one cause if they differ only in their place, or in a remark in brackets."""
+    last_key = "" if fault.room else (fault.key or "").rpartition(".")[2].partition("[")[0]
+    return fault.warning, last_key, re.sub(r" \([^()]*\)", "", fault.message)
+
+
+def _counted(group: Sequence[Fault]) -> Fault:
+    """The first fault of one cause, with a count of where it occurs."""
+    first = group[0]
+    places = dict.fromkeys(fault.room or fault.key or fault.file for fault in group)
+    if len(places) > 1:
+        count = f"in {quantity(len(places), 'room' if first.room else 'place')}: {listing(places)}"
+    elif len(group) > 1:
+        count = f"and in at least {quantity(len(group) - 1, 'other place')}"
+    else:
+        return first
+    return structs.replace(first, message=f"{first.message} ({count})")
+
+
 class Failure:
     """Why something cannot be done: a `code`, the names of the `rooms` at fault, and other facts.
 
@@ -60,7 +97,10 @@ class LatchworkError(Exception):
 
 
 class BadInput(LatchworkError):
-    """A recipe, room, plan, level or argument is malformed, or past a limit."""
+    """A recipe, room, plan, level or argument is malformed, or past a limit.
+
+    `faults` lists every fault. `str` gives each cause once, with a count.
+    """
 
     exit_status = 2
 
@@ -72,31 +112,40 @@ class BadInput(LatchworkError):
         return BadInput(*(fault.in_file(file) for fault in self.faults))
 
     def __str__(self) -> str:
-        return "\n".join(map(str, self.faults))
+        return "\n".join(map(str, summarized(self.faults)))
 
 
 class Impossible(LatchworkError):
-    """No seed can meet the recipe, for a reason that was found without searching."""
+    """No seed can meet the recipe, for a reason that was found without searching.
 
-    def __init__(self, failure: Failure | str, *notes: str) -> None:
+    `code` names the reason. `stage` is given if the recipe has more than one.
+    """
+
+    def __init__(self, failure: Failure | str, *notes: str, stage: int | None = None) -> None:
         super().__init__(failure, *notes)
+        self.failure, self.stage = failure, stage
         self.code = failure.code if isinstance(failure, Failure) else None
 
     def __str__(self) -> str:
-        return "impossible: " + "\n".join(map(str, self.args))
+        stage = f"stage {self.stage}: " if self.stage else ""
+        return f"impossible: {stage}" + "\n".join(map(str, self.args))
 
 
 class OutOfBudget(LatchworkError):
     """The search for one seed's level did all the work that it may. Another seed might succeed.
 
     `causes` pairs each reason for which attempts failed with how often, the commonest first.
+    `codes` has the code of each cause, or `None` for one that has no code.
     """
 
     exit_status = 3
 
-    def __init__(self, message: str, causes: Sequence[tuple[str, int]] = ()) -> None:
-        super().__init__(message, causes)
+    def __init__(
+        self, message: str, causes: Sequence[tuple[str, int]] = (), codes: Sequence[str | None] = ()
+    ) -> None:
+        super().__init__(message, causes, codes)
         self.causes = tuple(causes)
+        self.codes = tuple(codes) or (None,) * len(self.causes)
 
     def __str__(self) -> str:
         return f"out of budget: {self.args[0]}"

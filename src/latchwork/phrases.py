@@ -1,18 +1,66 @@
 """Small pieces of the sentences that users read."""
 
+import re
 from collections.abc import Iterable
+from os.path import commonprefix
 
 NEAR = 0.75
-"""A `cutoff` for words that were not asked about, and so must be nearer to be offered."""
+"""A `cutoff` for a word that may well be right, and so must be nearer to get a suggestion."""
+
+_LONGEST_WORD = 100
+_LETTERS_FOR_TWO_TYPOS = 7
+_LETTERS_IN_A_STEM = 4
 
 
-def suggestion(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
-    """A sentence's ending that offers the known word nearest to `word`, or else nothing."""
+def suggestion(word: str, known: Iterable[str], cutoff: float = 0) -> str:
+    """The end of a sentence that offers the known word that was likely meant, or else nothing.
+
+    `cutoff` is the least share of their letters that the two words have in common.
+    """
     from difflib import get_close_matches
 
-    spellings = {name.casefold(): name for name in sorted(known)}
-    nearest = get_close_matches(word.casefold()[:100], spellings, n=1, cutoff=cutoff)
+    typed = word.casefold()[:_LONGEST_WORD]
+    spellings = {name.casefold()[:_LONGEST_WORD]: name for name in sorted(known)}
+    likely = [name for name in spellings if _is_typo(typed, name) or _is_form(typed, name)]
+    nearest = get_close_matches(typed, likely, n=1, cutoff=cutoff)
     return f"; did you mean {spellings[nearest[0]]!r}?" if nearest else ""
+
+
+def _is_typo(a: str, b: str) -> bool:
+    """Whether two words differ by one typo, or by two if they are long and begin alike."""
+    letters = max(len(a), len(b))
+    if letters <= 2:
+        return sorted(a) == sorted(b)
+    if a[:1] == b[:1]:
+        return _within_edits(a, b, 2 if letters >= _LETTERS_FOR_TWO_TYPOS else 1)
+    # A short word with another first letter is just another word, as `hall` is beside `wall`.
+    is_rhyme = letters <= _LETTERS_IN_A_STEM and a[1:] == b[1:]
+    return not is_rhyme and _within_edits(a, b, 1)
+
+
+def _within_edits(a: str, b: str, edits: int) -> bool:
+    """An edit adds, drops or changes a letter, or swaps two neighbours."""
+    if a == b or not edits or abs(len(a) - len(b)) > edits:
+        return a == b
+    same = len(commonprefix([a, b]))
+    a, b = a[same:], b[same:]
+    rests = [(a[1:], b), (a, b[1:]), (a[1:], b[1:])]
+    if a[:2] == b[:2][::-1]:
+        rests.append((a[2:], b[2:]))
+    return any(_within_edits(*rest, edits - 1) for rest in rests)
+
+
+def _is_form(a: str, b: str) -> bool:
+    """Whether one is the other with an ending, or with more words, as `core_rooms` is `rooms`."""
+    short, long = sorted((a, b), key=len)
+    has_ending = long.startswith(short.removesuffix("y")) and len(long) - len(short) <= 3
+    if has_ending and len(short) >= _LETTERS_IN_A_STEM:
+        return True
+    return len(short) > 2 and set() < _singular_words(short) <= _singular_words(long)
+
+
+def _singular_words(name: str) -> set[str]:
+    return {word.removesuffix("s") for word in re.findall(r"[^\W_]+", name)}
 
 
 def listing(names: Iterable[object], most: int = 6) -> str:

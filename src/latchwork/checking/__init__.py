@@ -11,7 +11,7 @@ from latchwork.checking.levels import level_faults, level_subject
 from latchwork.checking.maps import map_subject
 from latchwork.checking.report import Report
 from latchwork.checking.subject import PlanSubject
-from latchwork.errors import BadInput, Fault, Impossible
+from latchwork.errors import BadInput, Fault
 from latchwork.formats import find_recipe
 from latchwork.formats.art_files import sources_of
 from latchwork.formats.editors import is_editor_file
@@ -108,10 +108,7 @@ def _report(thing: Plan | Level | Recipe, file: str | None, budget: int) -> Repo
         report.kit, report.sources = stage.kit, lambda: thing.origin.paths
         if not report.sound:
             return _worst(reports, ())
-        try:
-            stage.check_possible()
-        except Impossible as error:
-            raise thing.told(error, stage.number) from None
+        stage.check_possible()
     report = _worst(reports, [*thing.faults, *_missing(thing.origin.art_files)])
     if census := census_line(thing.stages[0].layout):
         report.notes, report.figures = [census], {"arrangements": thing.arrangements()}

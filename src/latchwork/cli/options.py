@@ -1,5 +1,6 @@
 """The arguments that several commands share."""
 
+import json
 import re
 import sys
 from collections.abc import Iterator, Sequence
@@ -57,7 +58,15 @@ def open_recipe(name: str, settings: Sequence[str]) -> "Recipe":
             f"{name}: a recipe is a .toml file. Rooms go in a recipe's `include`;"
             " a level or a map opens with `latchwork check` or `latchwork studio`"
         )
-    return read_recipe(path, dict(map(read_override, settings)))
+    return read_recipe(path, dict(read_override(_quoted(each)) for each in settings))
+
+
+def _quoted(setting: str) -> str:
+    """The shell removes the quotes from `require="route > 40"`, and a filter is always text."""
+    key, _, value = setting.partition("=")
+    if key.strip().lower() != "require" or value.lstrip().startswith(("'", '"')):
+        return setting
+    return f"require={json.dumps(value, ensure_ascii=False)}"
 
 
 def seed_range(text: str) -> range:

@@ -1,14 +1,16 @@
-"""The way of a level: arrange, lock, prove, furnish."""
+"""The steps that make a level: arrange, lock, stamp, prove, furnish, check the constraints."""
 
 from collections.abc import Iterable
 from functools import partial
 
 from latchwork.assembly.tile_map import TileMap
 from latchwork.chance import Chance, Seed
+from latchwork.errors import Impossible, Setback
 from latchwork.furnish.random_tiles import settle_random_tiles
 from latchwork.layouts import Arrangement
 from latchwork.layouts.layout import Watcher
 from latchwork.level import Entity, Generator, Level, Proof
+from latchwork.recipe import work
 from latchwork.recipe.retries import Retries
 from latchwork.recipe.stage import Stage
 from latchwork.release import RELEASE
@@ -24,51 +26,82 @@ def make_level(stage: Stage, seed: Seed, watch: Watcher | None = None) -> Level:
 def make_map_and_level(
     stage: Stage, seed: Seed, watch: Watcher | None = None, retries: Retries | None = None
 ) -> tuple[TileMap, Level]:
-    """A proven level. When a step fails it is tried again, and then the step before it."""
+    """A proven level that meets every constraint. Raises `Impossible` or `OutOfBudget`."""
     with stage.kit.lock:
-        tries = stage.population.tries
-        retries = retries or Retries(seed, stage.number, stage.layout)
-        rolls = _TRIES if stage.kit.has_random_tiles else 1
-        for arranged in retries.arrangements(watch):
-            for locked in _locked(stage, arranged, retries):
-                for tile_map in retries.of(
-                    "tiles", rolls, partial(_proven_tile_map, stage, locked)
-                ):
-                    furnish = partial(_furnished, stage, seed, tile_map, retries.attempts)
-                    for tile_map_and_level in retries.of("furnish", tries, furnish):
-                        return tile_map_and_level
+        try:
+            retries = retries or Retries(seed, stage.number, stage.layout)
+            stage.prepare()
+            for arrangement in retries.arrangements(watch):
+                made = _finished(stage, seed, arrangement, retries)
+                # Other rolls of the same rooms would most likely break the same constraint.
+                if made and _meets_constraints(stage, *made, retries):
+                    return made
+        except Impossible as error:
+            raise stage.explained(error) from None
     raise retries.out_of_budget()
+
+
+def _finished(
+    stage: Stage, seed: Seed, arrangement: Arrangement, retries: Retries
+) -> tuple[TileMap, Level] | None:
+    """When a step fails it is tried again, and then the step before it."""
+    for locked in _locked(stage, arrangement, retries):
+        for tile_map in _stamped(stage, locked, retries):
+            for proven in _proven(stage, tile_map, retries):
+                for furnished, entities in _furnished(stage, proven, retries):
+                    return furnished, _level(stage, seed, furnished, entities, retries.attempts)
+    return None
 
 
 def _locked(stage: Stage, arrangement: Arrangement, retries: Retries) -> Iterable[Arrangement]:
     if stage.lock_placer is None:
         return (arrangement,)
-    return retries.of("lock", _TRIES, partial(stage.lock_placer.lock, arrangement))
+    lock = partial(stage.lock_placer.lock, arrangement)
+    return retries.retry("lock", _TRIES, lock, partial(work.lock_work, stage, arrangement))
 
 
-def _proven_tile_map(stage: Stage, arrangement: Arrangement, chance: Chance) -> TileMap:
-    kit, demand, layout, promises = stage.kit, stage.demand, stage.layout, stage.promises
+def _stamped(stage: Stage, arrangement: Arrangement, retries: Retries) -> Iterable[TileMap]:
+    rolls = _TRIES if stage.kit.has_random_tiles else 1
+    stamp = partial(_roll_and_stamp, stage, arrangement)
+    return retries.retry("tiles", rolls, stamp, partial(work.stamping_work, stage, arrangement))
+
+
+def _roll_and_stamp(stage: Stage, arrangement: Arrangement, chance: Chance) -> TileMap:
+    kit, demand, exact, promises = stage.kit, stage.demand, stage.layout.exact, stage.promises
     if kit.has_random_tiles:
         too_early = None
         if not kit.random_pickups.isdisjoint(promises.ordered):
-            too_early = promises.too_early(
-                TileMap(kit, arrangement, demand.has, exact=layout.exact)
-            )
+            too_early = promises.too_early(TileMap(kit, arrangement, demand.has, exact=exact))
         arrangement = settle_random_tiles(arrangement, demand, chance, too_early)
-    tile_map = TileMap(kit, arrangement, demand.has, exact=layout.exact).proven()
-    promises.check(tile_map)
-    return tile_map
+    return TileMap(kit, arrangement, demand.has, exact=exact)
+
+
+def _proven(stage: Stage, tile_map: TileMap, retries: Retries) -> Iterable[TileMap]:
+    def prove(_: Chance) -> TileMap:
+        stage.promises.check(tile_map.proven())
+        return tile_map
+
+    return retries.retry("proof", 1, prove, partial(work.proof_work, stage, tile_map))
 
 
 def _furnished(
-    stage: Stage, seed: Seed, tile_map: TileMap, attempts: int, chance: Chance
-) -> tuple[TileMap, Level]:
-    tile_map, entities = stage.population.furnish(tile_map, chance)
-    level = _level(stage, seed, tile_map, entities, attempts)
-    for constraint in stage.constraints:
-        if setback := constraint.check(level):
-            raise setback
-    return tile_map, level
+    stage: Stage, tile_map: TileMap, retries: Retries
+) -> Iterable[tuple[TileMap, list[Entity]]]:
+    furnish, tries = partial(stage.population.furnish, tile_map), stage.population.tries
+    return retries.retry("furnish", tries, furnish, partial(work.furnishing_work, stage, tile_map))
+
+
+def _meets_constraints(stage: Stage, tile_map: TileMap, level: Level, retries: Retries) -> bool:
+    for passed, constraint in enumerate(stage.constraints):
+        try:
+            setback = constraint.check(level)
+        except Setback as raised:
+            setback = raised
+        if setback:
+            checked = stage.constraints[: passed + 1]
+            retries.reject(setback, passed, work.constraints_work(stage, tile_map, checked))
+            return False
+    return True
 
 
 def _level(

@@ -9,31 +9,35 @@ from typing import Any
 import msgspec
 
 from latchwork.chance import Seed, as_seed
-from latchwork.errors import BadInput, Failure, Fault, Impossible
-from latchwork.kit.lint import NEVER_USED, lint
+from latchwork.errors import BadInput, Fault, Impossible, summarized
+from latchwork.kit.lint import lint
 from latchwork.layouts import Layout
 from latchwork.level import Level
 from latchwork.logic.plan import Plan
 from latchwork.logic.written_plan import written
+from latchwork.recipe.constraints import OwnConstraint, own_constraints
 from latchwork.recipe.editor_rooms import Readings, with_drawn_rooms
 from latchwork.recipe.merge import with_includes, with_overrides, with_stage
 from latchwork.recipe.origin import Origin
 from latchwork.recipe.pipeline import make_level
 from latchwork.recipe.settings import LAYOUT_TABLES, Settings
-from latchwork.recipe.stage import KitCache, Stage
+from latchwork.recipe.stage import KitCache, RecipeParts, Stage
 from latchwork.recipe.typos import misspelt_items
 from latchwork.tables import Table, TableReader
 
 Overrides = Mapping[str, object]
 _KEPT_OVERRIDES = 32
-_MOST_TOLD = 8
+_WARNINGS_SHOWN = 8
+_NEVER_USED = "room.never_used"
 
 
 class Recipe:
     """Rooms, and how to make levels of them. `latchwork.load` reads one from a file.
 
     In code, give the keys of a recipe file, as plain values or as `Room`, `Grow` and the like;
-    `layout` may be a `Layout` class of your own. Raises `BadInput` with every fault found.
+    `layout` may be a `Layout` class of your own. Every level meets all the `constraints`. Each is
+    a `Constraint`, or a function that takes a level and returns a cause to reject it, or `None`.
+    Raises `BadInput` with every fault found.
     Threads may share a recipe: a seed gives the same level on each.
     """
 
@@ -43,13 +47,15 @@ class Recipe:
         /,
         *,
         layout: type[Layout] | None = None,
+        constraints: Iterable[OwnConstraint] = (),
         origin: Origin | None = None,
         overrides: Sequence[Overrides] = (),
         kits: KitCache | None = None,
         **keys: object,
     ) -> None:
         self.origin = origin or Origin()
-        self._custom, self._kits = layout, dict(kits or {})
+        own = own_constraints(constraints)
+        self._parts = RecipeParts(self.origin, layout, own, dict(kits or {}), self._explained)
         self._overrides: list[Table] = [_plain(layer) for layer in overrides]
         self._overridden: dict[str, Recipe] = {}
         reader = TableReader(self.origin.file)
@@ -68,11 +74,7 @@ class Recipe:
         `stage` counts from 1. `overrides` sets keys of the recipe, as in `{"grow.core_rooms": 40}`.
         Raises `Impossible` if no seed can succeed, and `OutOfBudget` if this one did not.
         """
-        recipe = self.overridden(overrides) if overrides else self
-        try:
-            return make_level(recipe.stage(stage), as_seed(seed))
-        except Impossible as error:
-            raise recipe.told(error, stage) from None
+        return make_level(self.stage(stage, overrides), as_seed(seed))
 
     def plan(
         self, seed: Seed | None = None, *, stage: int = 1, overrides: Overrides | None = None
@@ -88,7 +90,9 @@ class Recipe:
         """The exact number of ways in which an `[arena]` may arrange its blocks."""
         from latchwork.layouts.arena.count import count_arrangements
 
-        return count_arrangements(self.stage(stage, overrides).layout)
+        chosen = self.stage(stage, overrides)
+        chosen.check_possible()
+        return count_arrangements(chosen.layout)
 
     def stage(self, number: int, overrides: Overrides | None = None) -> Stage:
         if overrides:
@@ -104,7 +108,7 @@ class Recipe:
         if (recipe := self._overridden.get(key)) is None:
             if len(self._overridden) >= _KEPT_OVERRIDES:
                 self._overridden.clear()
-            recipe = self._maker()(overrides=[*self._overrides, overrides], kits=self._kits)
+            recipe = self._maker()(overrides=[*self._overrides, overrides], kits=self._parts.kits)
             self._overridden[key] = recipe
         return recipe
 
@@ -114,24 +118,12 @@ class Recipe:
         found = [*(fault for stage in self.stages for fault in stage.kit.faults), *self._kit_lint()]
         found += (fault for stage in self.stages for fault in stage.warnings)
         found += misspelt_items(self.stages)
-        told = {fault.room for fault in found if fault.message.startswith(NEVER_USED)}
         with suppress(Impossible):
-            first, *others = (stage.lint() for stage in self.stages)
+            by_stage = [stage.lint() for stage in self.stages]
             # A room that some stage can use is not wasted.
-            wasted = {fault.room for fault in first if fault.message.startswith(NEVER_USED)} - told
-            wasted = wasted.intersection(*({fault.room for fault in other} for other in others))
-            found += (f for f in first if f.room in wasted or not f.message.startswith(NEVER_USED))
+            wasted = set.intersection(*map(_unused_rooms, by_stage)) - _unused_rooms(found)
+            found += (f for f in by_stage[0] if f.code != _NEVER_USED or f.room in wasted)
         return tuple(self._located(found))
-
-    def told(self, error: Impossible, stage: int) -> Impossible:
-        """The error with its stage, and with the warnings, in which its cause often lies."""
-        warnings = (msgspec.structs.replace(f, drawing=None) for f in self.faults[:_MOST_TOLD])
-        return Impossible(
-            Failure("recipe.in_stage", stage=stage, why=error.args[0])
-            if len(self.stages) > 1
-            else error.args[0],
-            *map(str, warnings),
-        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(self._maker(), overrides=self._overrides), ()
@@ -142,7 +134,10 @@ class Recipe:
         )
 
     def _maker(self) -> "partial[Recipe]":
-        return partial(Recipe, self._table, layout=self._custom, origin=self.origin)
+        layout, constraints = self._parts.layout, self._parts.constraints
+        return partial(
+            Recipe, self._table, layout=layout, constraints=constraints, origin=self.origin
+        )
 
     def _read_stages(self, reader: TableReader) -> Iterable[Stage]:
         base = dict(self._table)
@@ -160,19 +155,20 @@ class Recipe:
             try:
                 table, sources = with_includes(table, self.origin)
                 drawn = with_drawn_rooms(own.convert(table, Settings), self.origin, readings)
-                stage = Stage(number, drawn, sources, self._custom, self._kits, self.origin)
+                stage = Stage(number, drawn, sources, self._parts)
             except BadInput as error:
                 raise BadInput(*self._located([*reader.faults, *error.faults])) from None
             # A table that was left out for its own fault must not be reported as missing too.
             for fault in own.faults or ([] if reader.faults else stage.faults()):
-                is_own = (fault.key or "").split(".")[0].lower() not in base.keys() - changes.keys()
-                key = (
-                    f"stage {number}: {fault.key or ''}".strip(": ")
-                    if tables and is_own
-                    else fault.key
-                )
-                reader.faults.append(msgspec.structs.replace(fault, key=key))
+                is_inherited = _top_key(fault) in base and _top_key(fault) not in changes
+                reader.faults.append(fault if is_inherited or not tables else _in_stage(fault, number))
             yield stage
+
+    def _explained(self, error: Impossible, stage: int) -> Impossible:
+        """The error with its stage, and with the warnings, in which its cause often lies."""
+        warnings = summarized(self.faults)[:_WARNINGS_SHOWN]
+        notes = [str(msgspec.structs.replace(fault, drawing=None)) for fault in warnings]
+        return Impossible(error.failure, *notes, stage=stage if len(self.stages) > 1 else None)
 
     def _kit_lint(self) -> list[Fault]:
         roles = {role: None for stage in self.stages for role in stage.roles}
@@ -183,6 +179,18 @@ class Recipe:
         """Each fault once and with its file, errors first."""
         located = (fault.in_file(self.origin.file) for fault in faults)
         return sorted(dict.fromkeys(located), key=lambda fault: fault.warning)
+
+
+def _top_key(fault: Fault) -> str:
+    return (fault.key or "").partition(".")[0].lower()
+
+
+def _in_stage(fault: Fault, number: int) -> Fault:
+    return msgspec.structs.replace(fault, key=f"stage {number}: {fault.key or ''}".strip(": "))
+
+
+def _unused_rooms(faults: Iterable[Fault]) -> set[str | None]:
+    return {fault.room for fault in faults if fault.code == _NEVER_USED}
 
 
 def _plain(table: Mapping[str, object]) -> Table:

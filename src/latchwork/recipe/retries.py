@@ -1,8 +1,8 @@
-"""Trying steps again, within one seed's budget, and telling what failed when it is spent."""
+"""Trying steps again within one seed's budget, and reporting what failed when it is spent."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import count, repeat
+from itertools import count
 from typing import TypeVar
 
 from latchwork.chance import Chance, Seed
@@ -10,12 +10,14 @@ from latchwork.errors import OutOfBudget, Setback
 from latchwork.layouts import Arrangement, Attempt, Layout
 from latchwork.layouts.layout import Watcher
 from latchwork.layouts.validation import inspected
+from latchwork.recipe.work import ATTEMPT_WORK, inspection_work, least_attempts
 
 T = TypeVar("T")
+Work = Callable[[], int]
+"""Counts the work of a step. It is called only after a failure, so a success pays nothing."""
 
-_LEAST_WORK = 40
-_WORK_FOR_A_ROOM = 4
-_CAUSES_TOLD = 4
+_SHORTAGE_OF_MARKERS = "populate.too_few_markers"
+_CAUSES_SHOWN = 4
 
 
 class Retries:
@@ -25,54 +27,91 @@ class Retries:
         self._seed, self._layout, self._budget = seed, layout, layout.budget
         # The seed's length keeps a seed with "/" in it from naming another seed's stream.
         self._stream = f"{len(str(seed))}:{seed}/{stage}"
-        self._rooms = 0
-        self._tries: dict[str, int] = {}
         self.attempts = 0
         self.setbacks: list[Setback] = []
+        self._rejections: list[tuple[int, Setback]] = []
+        # The rest is about the steps that follow the current arrangement.
+        self._tries: dict[str, int] = {}
+        self._uncounted: list[Work] = []
+        self._allowance = self._work = 0
 
     def arrangements(self, watch: Watcher | None) -> Iterator[Arrangement]:
         """One arrangement after another, until the budget is spent."""
         seeded, unfurnished = Chance(self._stream), 0
         for number in count():
             self.attempts += 1
-            self._tries.clear()
             chance = seeded.fork(f"arrange/{number}")
             attempt = Attempt(number, chance, seeded, self._budget, watch, unfurnished)
-            try:
-                arrangement = self._layout.arrange(attempt)
-                if not self._layout.exact:
-                    arrangement = inspected(self._layout, arrangement)
-            except Setback as setback:
-                self.note(setback)
-                self._budget = attempt.budget - _LEAST_WORK
-            else:
-                self._budget, self._rooms = attempt.budget - _LEAST_WORK, len(arrangement.rooms)
+            self._tries.clear()
+            self._work, earlier = 0, len(self.setbacks)
+            if arrangement := self._arranged(attempt):
+                self._allowance = self._layout.budget // least_attempts(arrangement)
                 yield arrangement
-                unfurnished += "furnish" in self._tries
+            codes = [setback.code for setback in self.setbacks[earlier:]]
+            unfurnished += _SHORTAGE_OF_MARKERS in codes
+            self._budget = attempt.budget - ATTEMPT_WORK - min(self._counted(), self._allowance)
             if self._budget <= 0:
                 return
 
-    def of(self, name: str, times: int, step: Callable[[Chance], T]) -> Iterator[T]:
-        """The results of a later step, which is tried up to so many times."""
-        # No generator: to close one that is left half read costs a fiftieth of an arena.
-        return filter(None, map(self._try, repeat(name, times), repeat(step)))
+    def retry(self, name: str, times: int, step: Callable[[Chance], T], work: Work) -> Iterator[T]:
+        """The results of a step after `arrange`, which is tried once and then up to `times` in all.
 
-    def out_of_budget(self) -> OutOfBudget:
-        causes = Counter(setback.cause for setback in self.setbacks).most_common()
-        lines = [f"seed {self._seed!r} gave no level in {self.attempts:,} attempts"]
-        lines += (f"  {times:,} × {cause}" for cause, times in causes[:_CAUSES_TOLD])
-        furthest = max(self.setbacks, key=lambda setback: (bool(setback.detail), setback.progress))
-        return OutOfBudget("\n".join(filter(None, [*lines, furthest.detail])), causes)
+        The steps of one arrangement share an allowance. Past it, none is tried again, and no more
+        is taken from the budget. So even the largest level gets its `least_attempts`.
+        """
+        for done in range(times):
+            if done and self._counted() >= self._allowance:
+                return
+            number = self._tries[name] = self._tries.get(name, -1) + 1
+            self._uncounted.append(work)
+            try:
+                result = step(Chance(f"{self._stream}/{name}/{self.attempts}.{number}"))
+            except Setback as setback:
+                self.note(setback)
+            else:
+                yield result
+
+    def reject(self, setback: Setback, passed: int, work: int) -> None:
+        """Note that a finished level broke a constraint, after it had `passed` some others."""
+        self.note(setback)
+        self._rejections.append((passed, setback))
+        self._work += work
 
     def note(self, setback: Setback) -> None:
         # Its traceback would keep the whole failed attempt in memory.
         self.setbacks.append(setback.with_traceback(None))
 
-    def _try(self, name: str, step: Callable[[Chance], T]) -> T | None:
-        number = self._tries[name] = self._tries.get(name, -1) + 1
-        self._budget -= _WORK_FOR_A_ROOM * self._rooms
+    def out_of_budget(self) -> OutOfBudget:
+        counts = Counter((setback.cause, setback.code) for setback in self.setbacks).most_common()
+        causes = [(cause, times) for (cause, _), times in counts]
+        nearest = self._nearest_miss()
+        shown = dict(causes[:_CAUSES_SHOWN]) | {nearest.cause: dict(causes)[nearest.cause]}
+        if others := len(self.setbacks) - sum(shown.values()):
+            shown["other causes"] = others
+        lines = [f"seed {self._seed!r} gave no level in {self.attempts:,} attempts"]
+        lines += (f"  {times:,} × {cause}" for cause, times in shown.items())
+        message = "\n".join(filter(None, [*lines, nearest.detail]))
+        return OutOfBudget(message, causes, [code for (_, code), _ in counts])
+
+    def _arranged(self, attempt: Attempt) -> Arrangement | None:
         try:
-            return step(Chance(f"{self._stream}/{name}/{self.attempts}.{number}"))
+            arrangement = self._layout.arrange(attempt)
         except Setback as setback:
             self.note(setback)
             return None
+        if not self._layout.exact:
+            arrangement = inspected(self._layout, arrangement)
+            self._work += inspection_work(arrangement)
+        return arrangement
+
+    def _counted(self) -> int:
+        """The work that has been done on the current arrangement."""
+        self._work += sum(work() for work in self._uncounted)
+        self._uncounted.clear()
+        return self._work
+
+    def _nearest_miss(self) -> Setback:
+        """A level that only broke a constraint came nearer than any that failed earlier."""
+        if self._rejections:
+            return max(self._rejections, key=lambda each: (each[0], each[1].progress))[1]
+        return max(self.setbacks, key=lambda setback: (bool(setback.detail), setback.progress))

@@ -49,9 +49,10 @@ class Settings(Struct, frozen=True, kw_only=True):
     populate: Populate = Populate()
     has: Annotated[tuple[Name, ...], Meta(max_length=10_000)] = ()
     movement: Movement = Movement()
+    require: str = ""
     stage: Annotated[list[dict[str, Any]], Meta(max_length=1000)] = []
 
     def layout_tables(self) -> dict[str, LayoutTable]:
-        """The layouts' tables that are given. A sound recipe has exactly one."""
+        """The layouts' tables that are given. A valid recipe has exactly one."""
         tables = ((name, getattr(self, name)) for name in LAYOUT_TABLES)
         return {name: table for name, table in tables if table is not None}

@@ -1,16 +1,15 @@
 """One stage of a recipe, with all that can be worked out before a seed is given."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
-from hashlib import sha256
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 from msgspec import structs
 
 from latchwork.assembly.promises import Promises
-from latchwork.errors import BadInput, Fault, Impossible
+from latchwork.errors import BadInput, Failure, Fault, Impossible
 from latchwork.furnish.capacity import needs
 from latchwork.furnish.population import Population
 from latchwork.kit import ORDINARY, Kit, Legend, Room, Rules, Source
@@ -22,6 +21,8 @@ from latchwork.placement.constraints import Constraint
 from latchwork.planning.expected_items import expected_items
 from latchwork.planning.progression import Progression
 from latchwork.recipe.conflicts import conflicts
+from latchwork.recipe.constraints import NamedCheck, OwnConstraint, Require, checks_levels
+from latchwork.recipe.digest import digest
 from latchwork.recipe.editor_rooms import Drawn
 from latchwork.recipe.origin import Origin
 from latchwork.recipe.settings import LAYOUT_TABLES
@@ -35,30 +36,43 @@ KitCache = dict[bytes, Kit]
 """Kits by all that they are made from. Most stages and overrides change none of it."""
 
 
+class RecipeParts(NamedTuple):
+    """What all the stages of a recipe share. `layout` and `constraints` are the user's own code.
+
+    `explain` adds to an error what only the whole recipe knows, given the stage's number.
+    """
+
+    origin: Origin
+    layout: type[Layout] | None
+    constraints: Sequence[OwnConstraint]
+    kits: KitCache
+    explain: Callable[[Impossible, int], Impossible]
+
+
 class Stage:
-    """A recipe with no `[[stage]]` has one stage. `custom` is a layout of the user's own."""
+    """A recipe with no `[[stage]]` has one stage."""
 
     def __init__(
         self,
         number: int,
         drawn: Drawn,
         sources: Mapping[str, Source],
-        custom: type[Layout] | None,
-        kits: KitCache,
-        origin: Origin,
+        parts: RecipeParts
     ) -> None:
-        self._file, self.sources = origin.file, origin.paths
+        self._file, self.sources, custom = parts.origin.file, parts.origin.paths, parts.layout
+        self.own_constraints, self._explain = parts.constraints, parts.explain
         settings, self.art, self.warnings = drawn
         self.number, self.settings, self._custom = number, settings, custom
         self._tables = settings.layout_tables()
         asked = custom.roles if custom else (r for t in self._tables.values() for r in t.roles())
         nodes = settings.plan.nodes if settings.plan else ()
-        cast = (node.role for node in nodes if not isinstance(node, str) and node.role)
-        self.roles = tuple(dict.fromkeys([*asked, *cast]))
+        planned = (node.role for node in nodes if not isinstance(node, str) and node.role)
+        self.roles = tuple(dict.fromkeys([*asked, *planned]))
         self._rooms = {name: self._completed(room) for name, room in settings.room.items()}
-        self.kit = self._kit(sources, kits)
+        self.kit = self._kit(sources, parts.kits)
         self._reader = TableReader()
         self._orders = list(settings.populate.orders(self._reader))
+        self._require = self._read_require(sources)
 
     def faults(self) -> Iterator[Fault]:
         """What is wrong with keys that are each right by themselves."""
@@ -94,9 +108,20 @@ class Stage:
                 yield order.key, self.kit.legend.switches, order.amounts
 
     def check_possible(self) -> None:
-        """Raise `Impossible` if no seed could succeed, as making each step does."""
+        """Raise `Impossible` if no seed could succeed, with the message that `generate` gives."""
         with self.kit.lock:
-            _ = self.layout, self.population, self.lock_placer
+            try:
+                self.prepare()
+            except Impossible as error:
+                raise self.explained(error) from None
+
+    def prepare(self) -> None:
+        """Make each step. One that no seed could pass raises `Impossible`."""
+        _ = self.layout, self.population, self.lock_placer
+
+    def explained(self, error: Impossible) -> Impossible:
+        """The error with this stage's number and the recipe's warnings."""
+        return self._explain(error, self.number)
 
     def lint(self) -> list[Fault]:
         """The warnings of the layout and of `[populate]`. Raises `Impossible` as they do."""
@@ -107,13 +132,14 @@ class Stage:
     def demand(self) -> Demand:
         has, progression = self.settings.has, self.settings.progression or Progression()
         plan = None
-        with suppress(BadInput):  # `faults` tells of it, along with all else that is wrong.
+        with suppress(BadInput):  # `faults` reports it, along with all else that is wrong.
             plan = self.settings.plan.spelled_out(has, "plan.") if self.settings.plan else None
         if plan:
             has = tuple(plan.has)
         held, hoped = expected_items(self.kit, has, progression, plan)
         clearance = self.settings.populate.clearance
-        return Demand(has, held, hoped, needs(self._orders), clearance, plan, progression)
+        own = [each for each in self.own_constraints if isinstance(each, Constraint)]
+        return Demand(has, held, hoped, needs(self._orders), clearance, plan, progression, own)
 
     @cached_property
     def population(self) -> Population:
@@ -123,8 +149,12 @@ class Stage:
     @cached_property
     def constraints(self) -> list[Constraint]:
         """The rules that every finished level is checked against."""
+        own = self.own_constraints
+        built_in = [c for c in self.layout.candidates.constraints if all(c is not o for o in own)]
         return [
-            c for c in self.layout.candidates.constraints if type(c).check is not Constraint.check
+            *filter(checks_levels, built_in),
+            *filter(None, [self._require]),
+            *map(NamedCheck, filter(checks_levels, own)),
         ]
 
     @cached_property
@@ -156,8 +186,7 @@ class Stage:
         for template in self.kit.templates:
             if template.min and template.role not in (*self.roles, ORDINARY):
                 raise Impossible(
-                    f"room.{template.name} has min = {template.min}, "
-                    f"but the recipe never asks for its role, {template.role!r}"
+                    Failure("room.role_not_asked", [template.name], min=template.min, role=template.role)
                 )
         if self._custom:
             return self._custom(self.kit, self.demand)
@@ -174,10 +203,18 @@ class Stage:
             t.name: structs.replace(self._rooms[t.name], map="\n".join(t.drawing.rows))
             for t in self.kit.templates
         }
-        plain = structs.replace(
-            self.settings, include=[], room=rooms, room_defaults=Room(), stage=[]
-        )
-        return sha256(msgspec.json.encode(plain, order="sorted")).hexdigest()[:16]
+        require = " ".join(self.settings.require.split())
+        plain = structs.replace(self.settings, room=rooms, room_defaults=Room(), require=require)
+        return digest(structs.replace(plain, include=[], stage=[]))
+
+    def _read_require(self, rooms: Iterable[str]) -> Require | None:
+        if not self.settings.require.strip():
+            return None
+        try:
+            return Require(self.settings.require, sorted({*rooms, *self.settings.room}))
+        except BadInput as error:
+            self._reader.faults += (structs.replace(f, key="require") for f in error.faults)
+            return None
 
     def _kit(self, sources: Mapping[str, Source], kits: KitCache) -> Kit:
         settings = self.settings

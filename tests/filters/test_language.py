@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from latchwork import BadInput
-from latchwork.survey.where import Filter
+from latchwork.filters.language import Filter
 
 NAN = float("nan")
 COLUMNS = {
