@@ -22,6 +22,8 @@ _FUNCTIONS: dict[str, MeasureFunction] = {
     **EXPENSIVE,
 }
 LEVEL_COLUMNS = (*Measures._fields, *_FUNCTIONS)
+ROUTE_COLUMNS = ("route", "backtracking", "optional")
+"""The measures that need a search for the winning route."""
 
 
 def level_values(level: Level, names: Collection[str]) -> dict[str, float | None]:

@@ -25,7 +25,9 @@ class Require(Constraint):
     """The key `require`. Raises `BadInput` if the filter is malformed."""
 
     def __init__(self, text: str, rooms: Collection[str]) -> None:
-        self.filter = Filter(" ".join(text.strip().splitlines()), LEVEL_COLUMNS, rooms, "the filter")
+        self.filter = Filter(
+            " ".join(text.strip().splitlines()), LEVEL_COLUMNS, rooms, "the filter"
+        )
 
     def check(self, level: Level) -> Setback | None:
         values = level_values(level, self.filter.names)

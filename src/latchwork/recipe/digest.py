@@ -43,7 +43,9 @@ def _used(value: object, table: str) -> object:
         return value
     return {
         key: _used(item, f"{table}.{key}".lstrip("."))
-        for (key, default), item in zip(_keys(type(value), table), structs.astuple(value), strict=True)
+        for (key, default), item in zip(
+            _keys(type(value), table), structs.astuple(value), strict=True
+        )
         if item != default
     }
 

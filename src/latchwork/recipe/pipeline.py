@@ -10,9 +10,15 @@ from latchwork.furnish.random_tiles import settle_random_tiles
 from latchwork.layouts import Arrangement
 from latchwork.layouts.layout import Watcher
 from latchwork.level import Entity, Generator, Level, Proof
-from latchwork.recipe import work
 from latchwork.recipe.retries import Retries
 from latchwork.recipe.stage import Stage
+from latchwork.recipe.work import (
+    constraints_work,
+    furnishing_work,
+    lock_work,
+    proof_work,
+    stamping_work,
+)
 from latchwork.release import RELEASE
 
 _TRIES = 4
@@ -27,17 +33,17 @@ def make_map_and_level(
     stage: Stage, seed: Seed, watch: Watcher | None = None, retries: Retries | None = None
 ) -> tuple[TileMap, Level]:
     """A proven level that meets every constraint. Raises `Impossible` or `OutOfBudget`."""
-    with stage.kit.lock:
-        try:
-            retries = retries or Retries(seed, stage.number, stage.layout)
+    try:
+        with stage.kit.lock:
             stage.prepare()
+            retries = retries or Retries(seed, stage.number, stage.layout)
             for arrangement in retries.arrangements(watch):
                 made = _finished(stage, seed, arrangement, retries)
                 # Other rolls of the same rooms would most likely break the same constraint.
                 if made and _meets_constraints(stage, *made, retries):
                     return made
-        except Impossible as error:
-            raise stage.explained(error) from None
+    except Impossible as error:
+        raise stage.explained(error) from None
     raise retries.out_of_budget()
 
 
@@ -57,13 +63,13 @@ def _locked(stage: Stage, arrangement: Arrangement, retries: Retries) -> Iterabl
     if stage.lock_placer is None:
         return (arrangement,)
     lock = partial(stage.lock_placer.lock, arrangement)
-    return retries.retry("lock", _TRIES, lock, partial(work.lock_work, stage, arrangement))
+    return retries.retry("lock", _TRIES, lock, partial(lock_work, stage, arrangement))
 
 
 def _stamped(stage: Stage, arrangement: Arrangement, retries: Retries) -> Iterable[TileMap]:
     rolls = _TRIES if stage.kit.has_random_tiles else 1
     stamp = partial(_roll_and_stamp, stage, arrangement)
-    return retries.retry("tiles", rolls, stamp, partial(work.stamping_work, stage, arrangement))
+    return retries.retry("tiles", rolls, stamp, partial(stamping_work, stage, arrangement))
 
 
 def _roll_and_stamp(stage: Stage, arrangement: Arrangement, chance: Chance) -> TileMap:
@@ -81,14 +87,14 @@ def _proven(stage: Stage, tile_map: TileMap, retries: Retries) -> Iterable[TileM
         stage.promises.check(tile_map.proven())
         return tile_map
 
-    return retries.retry("proof", 1, prove, partial(work.proof_work, stage, tile_map))
+    return retries.retry("proof", 1, prove, partial(proof_work, stage, tile_map))
 
 
 def _furnished(
     stage: Stage, tile_map: TileMap, retries: Retries
 ) -> Iterable[tuple[TileMap, list[Entity]]]:
     furnish, tries = partial(stage.population.furnish, tile_map), stage.population.tries
-    return retries.retry("furnish", tries, furnish, partial(work.furnishing_work, stage, tile_map))
+    return retries.retry("furnish", tries, furnish, partial(furnishing_work, stage, tile_map))
 
 
 def _meets_constraints(stage: Stage, tile_map: TileMap, level: Level, retries: Retries) -> bool:
@@ -99,7 +105,7 @@ def _meets_constraints(stage: Stage, tile_map: TileMap, level: Level, retries: R
             setback = raised
         if setback:
             checked = stage.constraints[: passed + 1]
-            retries.reject(setback, passed, work.constraints_work(stage, tile_map, checked))
+            retries.reject(setback, passed, constraints_work(stage, tile_map, level, checked))
             return False
     return True
 

@@ -83,6 +83,8 @@ class Recipe:
         from latchwork.recipe.plans import plan_of
 
         chosen = self.stage(stage, overrides)
+        if chosen.kit.templates and not chosen.demand.plan:
+            chosen.check_possible()
         with chosen.kit.lock:
             return plan_of(chosen, as_seed(seed))
 
@@ -161,7 +163,9 @@ class Recipe:
             # A table that was left out for its own fault must not be reported as missing too.
             for fault in own.faults or ([] if reader.faults else stage.faults()):
                 is_inherited = _top_key(fault) in base and _top_key(fault) not in changes
-                reader.faults.append(fault if is_inherited or not tables else _in_stage(fault, number))
+                reader.faults.append(
+                    fault if is_inherited or not tables else _in_stage(fault, number)
+                )
             yield stage
 
     def _explained(self, error: Impossible, stage: int) -> Impossible:

@@ -53,11 +53,7 @@ class Stage:
     """A recipe with no `[[stage]]` has one stage."""
 
     def __init__(
-        self,
-        number: int,
-        drawn: Drawn,
-        sources: Mapping[str, Source],
-        parts: RecipeParts
+        self, number: int, drawn: Drawn, sources: Mapping[str, Source], parts: RecipeParts
     ) -> None:
         self._file, self.sources, custom = parts.origin.file, parts.origin.paths, parts.layout
         self.own_constraints, self._explain = parts.constraints, parts.explain
@@ -109,18 +105,18 @@ class Stage:
 
     def check_possible(self) -> None:
         """Raise `Impossible` if no seed could succeed, with the message that `generate` gives."""
-        with self.kit.lock:
-            try:
+        try:
+            with self.kit.lock:
                 self.prepare()
-            except Impossible as error:
-                raise self.explained(error) from None
+        except Impossible as error:
+            raise self.explained(error) from None
 
     def prepare(self) -> None:
         """Make each step. One that no seed could pass raises `Impossible`."""
         _ = self.layout, self.population, self.lock_placer
 
     def explained(self, error: Impossible) -> Impossible:
-        """The error with this stage's number and the recipe's warnings."""
+        """The error with this stage's number and the recipe's warnings. It locks every kit."""
         return self._explain(error, self.number)
 
     def lint(self) -> list[Fault]:
@@ -158,9 +154,13 @@ class Stage:
         ]
 
     @cached_property
+    def loot(self) -> set[str]:
+        """The items that `[populate]` may place."""
+        return {name for order in self._orders if order.kind == "item" for name in order.amounts}
+
+    @cached_property
     def promises(self) -> Promises:
-        loot = {name for order in self._orders if order.kind == "item" for name in order.amounts}
-        return Promises(self.kit, self.demand, loot)
+        return Promises(self.kit, self.demand, self.loot)
 
     @cached_property
     def interiors(self) -> "Interiors":
@@ -186,7 +186,9 @@ class Stage:
         for template in self.kit.templates:
             if template.min and template.role not in (*self.roles, ORDINARY):
                 raise Impossible(
-                    Failure("room.role_not_asked", [template.name], min=template.min, role=template.role)
+                    Failure(
+                        "room.role_not_asked", [template.name], min=template.min, role=template.role
+                    )
                 )
         if self._custom:
             return self._custom(self.kit, self.demand)

@@ -1,8 +1,8 @@
-"""The columns of a survey: those of every seed, the costly ones, and the user's own."""
+"""The columns of a survey: those of every seed, the expensive ones, and the user's own."""
 
 import inspect
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
 from hashlib import sha256
@@ -12,25 +12,24 @@ from types import ModuleType
 from typing import Any
 
 from latchwork.errors import BadInput, LatchworkError
+from latchwork.filters.columns import EXPENSIVE, MeasureFunction
+from latchwork.filters.language import WORDS, spelt
 from latchwork.formats.files import read_text, refusal
 from latchwork.level import Level
-from latchwork.level.measures import Measures, clearing
-from latchwork.survey.where import WORDS, spelt
+from latchwork.level.measures import Measures
 
-Gauge = Callable[[Level], float | None]
-"""A measure of the user's own. `None` means that a level has no such value."""
-Wanted = Iterable[str | Gauge] | Mapping[str, Gauge] | str | Gauge
+Wanted = Iterable[str | MeasureFunction] | Mapping[str, MeasureFunction] | str | MeasureFunction
 
 MAX_VALUE = 10**15
 """Up to here, every whole number and every edge of a histogram's bin is exact."""
 OUTCOMES = ("failed", "fallback", "attempts", "setbacks")
 """What is known of how a seed went, whether or not it gave a level."""
 USUAL = (*OUTCOMES, *Measures._fields)
-COSTLY: dict[str, Gauge] = {"clearing": clearing}
-_TAKEN = (*USUAL, *COSTLY, *WORDS, "seed", "stage", "file", "cause", "templates")
+COSTLY = EXPENSIVE
+_TAKEN = (*USUAL, *EXPENSIVE, *WORDS, "seed", "stage", "file", "cause", "templates")
 
 
-class Script:
+class FileMeasure:
     """A function in the user's file. It travels as text, so workers need not have the file."""
 
     def __init__(self, file: str, source: str, name: str) -> None:
@@ -40,10 +39,10 @@ class Script:
         return self.function(level)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Script, (self.file, self.source, self.__name__)
+        return FileMeasure, (self.file, self.source, self.__name__)
 
     @cached_property
-    def function(self) -> Gauge:
+    def function(self) -> MeasureFunction:
         module = ModuleType(f"measure_{sha256(self.source.encode()).hexdigest()[:16]}")
         module.__file__ = self.file
         sys.modules[module.__name__] = module  # Dataclasses look for their module there.
@@ -51,14 +50,14 @@ class Script:
             exec(compile(self.source, self.file, "exec"), vars(module))
         except (Exception, SystemExit) as error:
             raise refusal(self.file, f"cannot be run: {type(error).__name__}: {error}") from error
-        function: Gauge | None = vars(module).get(self.__name__)
+        function: MeasureFunction | None = vars(module).get(self.__name__)
         if not callable(function):
             raise refusal(self.file, f"there is no function {self.__name__!r}")
         return function
 
 
-def gauges(wanted: Wanted) -> tuple[dict[str, Gauge], list[str]]:
-    """The functions that some measures need beyond the usual ones, and all those measures' names.
+def gauges(wanted: Wanted) -> tuple[dict[str, MeasureFunction], list[str]]:
+    """The functions of those wanted measures that are not usual, and the names of all the wanted.
 
     Each is a built-in measure's name, a function, or `FILE.py:FUNCTION`.
     """
@@ -67,19 +66,19 @@ def gauges(wanted: Wanted) -> tuple[dict[str, Gauge], list[str]]:
         named = list(wanted.items())
     else:
         named = [_named(each) for each in wanted]
-    functions: dict[str, Gauge] = {}
+    functions: dict[str, MeasureFunction] = {}
     for name, function in named:
         if function is None:
             continue
         if not name.isidentifier():
             raise BadInput(f"{name!r} is no name for a measure; give one, as in {{'name': f}}")
-        if function is not COSTLY.get(name) and name.casefold() in (*_TAKEN, *functions):
+        if function is not EXPENSIVE.get(name) and name.casefold() in (*_TAKEN, *functions):
             raise BadInput(f"the name {name!r} is taken; give your measure another")
         functions[name] = function
     return functions, list(dict.fromkeys(name for name, _ in named))
 
 
-def reading(name: str, function: Gauge, level: Level) -> float | None:
+def reading(name: str, function: MeasureFunction, level: Level) -> float | None:
     """A measure's value. The user's own may fail in any way."""
     try:
         value = function(level)
@@ -102,17 +101,17 @@ def source_of(thing: Any) -> str:
     return ""
 
 
-def _named(wanted: str | Gauge) -> tuple[str, Any]:
+def _named(wanted: str | MeasureFunction) -> tuple[str, Any]:
     if not isinstance(wanted, str):
         if not callable(wanted):
             raise BadInput(f"a measure is a name or a function, and not {wanted!r}")
         return getattr(wanted, "__name__", repr(wanted)), wanted
     file, _, function = wanted.rpartition(":")
     if file:
-        script = Script(file, read_text(Path(file)), function.strip())
-        script.function  # noqa: B018 (it raises if the file is unsound)
+        script = FileMeasure(file, read_text(Path(file)), function.strip())
+        script.function  # noqa: B018 (it raises if the file is faulty)
         return script.__name__, script
     if wanted.lower().endswith(".py"):
         raise BadInput(f"--measure {wanted}: name its function too, as in {wanted}:FUNCTION")
-    name = spelt(wanted, [*USUAL, *COSTLY], "--measure")
-    return name, COSTLY.get(name)
+    name = spelt(wanted, [*USUAL, *EXPENSIVE], "--measure")
+    return name, EXPENSIVE.get(name)
