@@ -10,6 +10,7 @@ from msgspec import structs
 from latchwork.checking.levels import level_faults, level_subject
 from latchwork.checking.maps import map_subject
 from latchwork.checking.report import Report
+from latchwork.checking.seeds import failure_of
 from latchwork.checking.subject import PlanSubject
 from latchwork.errors import BadInput, Fault
 from latchwork.formats import find_recipe
@@ -36,12 +37,12 @@ from latchwork.recipe.settings import Settings
 
 __all__ = ["Report", "check"]
 
-File = str | PathLike[str]
+FileName = str | PathLike[str]
 _UNCHECKED = (".png", ".svg", ".gif", ".tscn", ".tsx", ".tsj", ".tx", ".tj", ".ldtkl")
-"""What lies beside levels and rooms, and would else be read as a text map."""
+"""What lies beside levels and rooms, and would otherwise be read as a text map."""
 
 
-class _Rules(NamedTuple):
+class _MapRules(NamedTuple):
     """The keys by which hand-made maps are read, and the files behind their recipe."""
 
     settings: Settings
@@ -49,12 +50,12 @@ class _Rules(NamedTuple):
 
 
 def check(
-    thing: Plan | Level | Recipe | File,
+    thing: Plan | Level | Recipe | FileName,
     *,
-    legend: Recipe | File | None = None,
+    legend: Recipe | FileName | None = None,
     budget: int = BUDGET,
 ) -> Report:
-    """Prove a plan, a level or a hand-made map, or lint a recipe and prove its written plan.
+    """Prove a plan, a level or a hand-made map, or lint a recipe and try a few of its seeds.
 
     `thing` is one of those, a file that holds one, or a map's own text of several lines. A map is
     read by the `[legend]`, `[movement]` and `has` of `legend`. An unsound thing gives a report
@@ -73,7 +74,7 @@ def check(
         raise error.in_file(str(thing)) from None
 
 
-def _file(name: File, legend: Recipe | File | None, budget: int) -> Report:
+def _file(name: FileName, legend: Recipe | FileName | None, budget: int) -> Report:
     """A file is known by its ending and then by its keys. Any other ending is a text map's."""
     path, file = Path(name) if Path(name).suffix else find_recipe(name), str(name)
     if (ending := path.suffix.lower()) in _UNCHECKED:
@@ -100,39 +101,48 @@ def _report(thing: Plan | Level | Recipe, file: str | None, budget: int) -> Repo
         report = Report("level", level_subject(thing), level_faults(thing), file, budget)
         report.sources = lambda: sources_of(thing)
         return report
-    reports, file = {}, file or thing.origin.file
-    for stage in thing.stages:
+    return _recipe(thing, file or thing.origin.file, budget)
+
+
+def _recipe(recipe: Recipe, file: str | None, budget: int) -> Report:
+    """Each stage's written plan is proven first, then its counts, and last a few of its seeds."""
+    reports = {}
+    for stage in recipe.stages:
         written, has = stage.settings.plan, stage.settings.has
         subject = PlanSubject(written.spelled_out(has, under="plan.")) if written else None
         reports[f"stage {stage.number}"] = report = Report("recipe", subject, (), file, budget)
-        report.kit, report.sources = stage.kit, lambda: thing.origin.paths
+        report.kit, report.sources = stage.kit, lambda: recipe.origin.paths
         if not report.sound:
             return _worst(reports, ())
         stage.check_possible()
-    report = _worst(reports, [*thing.faults, *_missing(thing.origin.art_files)])
-    if census := census_line(thing.stages[0].layout):
-        report.notes, report.figures = [census], {"arrangements": thing.arrangements()}
+    for stage, report in zip(recipe.stages, reports.values(), strict=True):
+        report.failure = failure_of(stage)
+        if report.failure:
+            break
+    report = _worst(reports, [*recipe.faults, *_missing(recipe.origin.art_files)])
+    if census := census_line(recipe.stages[0].layout):
+        report.notes, report.figures = [census], {"arrangements": recipe.arrangements()}
     return report
 
 
-def _map(text: str, rules: _Rules, file: str | None, budget: int) -> Report:
+def _map(text: str, rules: _MapRules, file: str | None, budget: int) -> Report:
     report = Report("map", map_subject(text, rules.settings, file), (), file, budget)
     report.sources = lambda: rules.sources
     return report
 
 
-def _editor_file(path: Path, rules: _Rules, file: str, budget: int) -> Report:
+def _editor_file(path: Path, rules: _MapRules, file: str, budget: int) -> Report:
     from latchwork.formats.editor_checks import read_editor_file
 
     found = read_editor_file(path, rules.settings)
     if not all(fault.warning for fault in found.faults):
         raise BadInput(*found.faults)
     reports = {
-        name: _map(text, _Rules(structs.replace(rules.settings, legend=legend)), file, budget)
+        name: _map(text, _MapRules(structs.replace(rules.settings, legend=legend)), file, budget)
         for name, text, legend in found.maps
     }
-    for scene in found.exported:
-        reports[path.stem] = _report(level_of(scene), file, budget)
+    for exported in found.exported:
+        reports[path.stem] = _report(level_of(exported), file, budget)
     report = _worst(
         reports or {"": Report("rooms", None, (), file)}, [*found.faults, *_missing(found.sources)]
     )
@@ -141,7 +151,7 @@ def _editor_file(path: Path, rules: _Rules, file: str, budget: int) -> Report:
 
 
 def _missing(art_files: Iterable[str]) -> list[Fault]:
-    """Levels can be made without the images, so nothing else would tell of these in time."""
+    """Levels can be made without the images, so nothing else would report these in time."""
     absent = sorted({file for file in art_files if stamp(file) is None})
     return [Fault("the art needs this file, and it is missing", True, file) for file in absent]
 
@@ -155,15 +165,15 @@ def _worst(parts: Mapping[str, Report], warnings: Sequence[Fault]) -> Report:
     return report
 
 
-def _rules(recipe: Recipe | File | None) -> _Rules:
+def _rules(recipe: Recipe | FileName | None) -> _MapRules:
     if isinstance(recipe, Recipe):
-        return _Rules(recipe.stages[0].settings, recipe.origin.paths)
+        return _MapRules(recipe.stages[0].settings, recipe.origin.paths)
     if recipe is None:
-        return _Rules(Settings())
+        return _MapRules(Settings())
     path = find_recipe(recipe)
     settings = read_settings(path)
     if settings.include and settings.layout_tables():  # Included files add to the legend.
         return _rules(read_recipe(path))
     if faults := [*Legend(settings.legend).faults, *settings.movement.faults()]:
         raise BadInput(*faults).in_file(str(path))
-    return _Rules(settings)
+    return _MapRules(settings)

@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
+from latchwork.checking.how_far import HowFar, how_far
 from latchwork.checking.rooms import RoomNeeds, room_needs
+from latchwork.checking.seeds import SEEDS
 from latchwork.checking.subject import Play, Subject, counted
-from latchwork.checking.tiles import TileSubject
-from latchwork.errors import BadInput, Fault, LatchworkError, OutOfBudget
+from latchwork.checking.tiles import END, TRAIL, TileSubject
+from latchwork.errors import BadInput, Fault, LatchworkError, OutOfBudget, summarized
 from latchwork.formats.pictures import render_image
 from latchwork.geometry import Point
 from latchwork.kit import Kit
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 Kind = Literal["plan", "level", "map", "recipe", "rooms", "index"]
+_ROOMS_SHOWN = 40
 ANSWERS = ("finishable", "softlock_free", "unreachable", "walkthrough", "trap")
 
 
@@ -52,7 +55,9 @@ class Report:
         self.softlock_free = self._verdict.softlock_free
         own = subject.faults(self._verdict.unreachable) if subject else []
         self.faults = tuple(fault.in_file(file) for fault in (*faults, *own))
-        """Warnings, and whatever else than the verdict makes it unsound."""
+        """Warnings, and any faults besides the verdict that make it unsound."""
+        self.failure: OutOfBudget | None = None
+        """Why a recipe's first seed gave no level, if none of the seeds that were tried did."""
         self.notes: list[str] = []
         self.figures: dict[str, int] = {}
 
@@ -83,7 +88,9 @@ class Report:
 
     @cached_property
     def cause(self) -> str | None:
-        """Why no play wins, or why the trap loses."""
+        """Why no play wins, why the trap loses, or why a recipe gave no level."""
+        if self.failure:
+            return str(self.failure)
         subject, trap = self.subject, self._verdict.trap
         if subject is None or trap is None:
             return None
@@ -92,15 +99,28 @@ class Report:
         def name(place: int) -> str | None:
             return ends.get(place) or subject.name(place)
 
-        return " ".join(why_lost(subject.network, trap, name, self._budget))
+        sentences = why_lost(subject.network, trap, name, self._budget)
+        return " ".join([*sentences, str(self.how_far)] if self.how_far else sentences)
+
+    @cached_property
+    def how_far(self) -> HowFar | None:
+        """How far the player gets on a level or map that cannot be won, and the nearest miss."""
+        subject, unreachable = self.subject, self._verdict.unreachable
+        if (
+            self.finishable is False
+            and isinstance(subject, TileSubject)
+            and unreachable is not None
+        ):
+            return how_far(subject.scene, subject.atlas, unreachable)
+        return None
 
     @property
     def exit_status(self) -> int:
-        """0 if sound, 1 if unsound, 3 if undecided."""
+        """0 if sound, 1 if unsound, 3 if undecided or if a recipe gave no level."""
         if self.softlock_free is False or not all(fault.warning for fault in self.faults):
             return LatchworkError.exit_status
         in_doubt = self.softlock_free is None or (self.kind == "level" and self.unreachable is None)
-        return OutOfBudget.exit_status if self.subject and in_doubt else 0
+        return OutOfBudget.exit_status if self.failure or (self.subject and in_doubt) else 0
 
     @property
     def sound(self) -> bool:
@@ -115,6 +135,8 @@ class Report:
             words = "cannot be won"
         elif self.softlock_free is False:
             words = f"{'can be won, but ' if self.finishable else ''}the player can get stuck"
+        elif self.failure:
+            words = f"seeds {SEEDS[0]} to {SEEDS[-1]} gave no level"
         elif self.exit_status == OutOfBudget.exit_status:
             words = "undecided: the proof is past the limit of its budget"
         elif not self.sound:
@@ -133,8 +155,10 @@ class Report:
 
     def story(self) -> Iterator[str]:
         """The order of finding and the plays, as lines to read."""
-        for room in self.rooms:
+        for room in self.rooms[:_ROOMS_SHOWN]:
             yield from ("", *room.lines())
+        if others := self.rooms[_ROOMS_SHOWN:]:
+            yield f"and {quantity(len(others), 'more room')}; --json lists them all"
         if not (subject := self.subject):
             return
         if self.order:
@@ -142,15 +166,20 @@ class Report:
             yield from (f"{n:>3}. {counted(items)}" for n, items in enumerate(self.order, 1))
         if self._winning:
             yield "A winning play:"
-            yield from subject.told(self._winning, losing=False)
+            yield from subject.play_lines(self._winning, losing=False)
         if self._verdict.trap:
             yield "A losing play:"
-            yield from subject.told(self._verdict.trap, losing=True)
+            yield from subject.play_lines(self._verdict.trap, losing=True)
+        if self.how_far and isinstance(subject, TileSubject):
+            marked = "nearest miss" if self.how_far.miss else "furthest tile"
+            yield f"The player reaches the tiles marked {TRAIL}, and {END} is the {marked}:"
+            yield from subject.reach_lines(self.how_far)
 
     def picture(self, tile: int = 16) -> "Image":
         """A level or map with its losing play drawn on it, or else its winning one.
 
-        Of a side-view recipe, it is the rooms with what each asks of the player.
+        If no play wins, it shows how far the player gets. Of a side-view recipe, it shows the
+        rooms with what each asks of the player.
         """
         if self.kit and self.rooms:
             from latchwork.checking.room_sheet import room_sheet
@@ -159,6 +188,10 @@ class Report:
         if not isinstance(self.subject, TileSubject):
             raise BadInput(f"{self.file or 'this'} is no level or map on which a play can be drawn")
         level, trap = level_of(self.subject.scene), self._verdict.trap
+        if self.how_far:
+            from latchwork.checking.reach_picture import with_reach
+
+            return with_reach(render_image(level, tile), self.how_far)
         route = [self.subject.scene.start, *self.subject.route(trap or self._winning or ())]
         if trap:
             return render_image(level, tile, trap=route)
@@ -167,12 +200,19 @@ class Report:
     def as_json(self) -> dict[str, object]:
         """What `latchwork check --json` prints."""
         keys = ("file", "kind", "part", *ANSWERS, "order", "cause", "faults", "exit_status")
-        rooms = {"rooms": self.rooms} if self.rooms else {}
-        return {key: getattr(self, key) for key in keys} | self.figures | rooms
+        found: dict[str, object] = {key: getattr(self, key) for key in keys} | self.figures
+        if self.rooms:
+            found["rooms"] = self.rooms
+        if self.how_far:
+            found["how_far"] = self.how_far.as_json()
+        if self.failure:
+            causes = zip(self.failure.causes, self.failure.codes, strict=True)
+            found["causes"] = [{"cause": c, "code": code, "times": n} for (c, n), code in causes]
+        return found
 
     def __str__(self) -> str:
         cause = [self.cause] if self.cause else []
-        return "\n".join([self.summary, *self.story(), *cause, *map(str, self.faults)])
+        return "\n".join([self.summary, *self.story(), *cause, *map(str, summarized(self.faults))])
 
     def __repr__(self) -> str:
         return f"<Report {self.summary}>"

@@ -22,7 +22,7 @@ class Subject(Protocol):
         """What a reader would call a place, if anything."""
 
     def end_of(self, steps: Sequence[Step]) -> str:
-        """What a reader would call the spot where a play ends."""
+        """What a reader would call the tile or node where a play ends."""
 
     def unreachable(self, places: Collection[int]) -> Sequence[str | Point]:
         """What lies in the places that no play reaches: node ids, or the tiles of things."""
@@ -32,7 +32,7 @@ class Subject(Protocol):
 
     def play(self, steps: Sequence[Step]) -> Play: ...
 
-    def told(self, steps: Sequence[Step], *, losing: bool) -> list[str]:
+    def play_lines(self, steps: Sequence[Step], *, losing: bool) -> list[str]:
         """A play as lines to read."""
 
 
@@ -63,20 +63,22 @@ class PlanSubject:
             for step in steps
         ]
 
-    def told(self, steps: Sequence[Step], *, losing: bool) -> list[str]:
-        lines, leg = [], [self.plan.start]
-        for number, (step, deed) in enumerate(zip(steps, deeds(self.network, steps), strict=True)):
-            leg += [] if step.toggle else [self.name(step.to)]
-            if deed or number == len(steps) - 1:
-                lines.append(" > ".join(leg) + f": {deed}" * bool(deed))
-                leg = leg[-1:]
+    def play_lines(self, steps: Sequence[Step], *, losing: bool) -> list[str]:
+        lines, walk = [], [self.plan.start]
+        for number, (step, action) in enumerate(
+            zip(steps, actions(self.network, steps), strict=True)
+        ):
+            walk += [] if step.toggle else [self.name(step.to)]
+            if action or number == len(steps) - 1:
+                lines.append(" > ".join(walk) + f": {action}" * bool(action))
+                walk = walk[-1:]
         return [f"{number:>3}. {line}" for number, line in enumerate(lines, 1)]
 
 
-def deeds(network: Network, steps: Sequence[Step]) -> list[str]:
+def actions(network: Network, steps: Sequence[Step]) -> list[str]:
     """What each step does besides moving, in words; empty for most."""
     prices = dict(arc.key_cost for arc in network.arcs if arc.key_cost)
-    told, on, taken = [], set[str](), network.items_at(network.start)
+    lines, on, taken = [], set[str](), network.items_at(network.start)
     for step in steps:
         parts = [f"pay one {prices[step.opens]} for door {step.opens}"] if step.opens else []
         if step.toggle:
@@ -85,18 +87,22 @@ def deeds(network: Network, steps: Sequence[Step]) -> list[str]:
         if items := {k: item for k, item in network.items_at(step.to).items() if k not in taken}:
             parts.append(f"take {counted([*items.values()])}")
             taken |= items
-        told.append(", ".join(parts))
-    return told
+        lines.append(", ".join(parts))
+    return lines
 
 
 def counted(items: Sequence[str]) -> str:
     return listing((item if n == 1 else f"{item} x{n}" for item, n in Counter(items).items()), 20)
 
 
-def misspellings(network: Network, switches: Collection[str] = ()) -> list[Fault]:
+def misspellings(
+    network: Network, switches: Collection[str] = (), *, only_typos: bool = False
+) -> list[Fault]:
     """A warning for each of the first few things that are needed and that nothing gives."""
     known = {*network.has, *network.toggles.values(), *switches}.union(*network.gives.values())
+    advice = {name: suggestion(name, known) for name in sorted(named_by(network.arcs) - known)[:8]}
     return [
-        Fault(f"{name!r} is needed, and nothing gives it{suggestion(name, known)}", True)
-        for name in sorted(named_by(network.arcs) - known)[:8]
+        Fault(f"{name!r} is needed, and nothing gives it{advice[name]}", True)
+        for name in advice
+        if advice[name] or not only_typos
     ]

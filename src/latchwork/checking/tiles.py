@@ -7,7 +7,8 @@ from itertools import islice
 import numpy as np
 from msgspec import structs
 
-from latchwork.checking.subject import Play, deeds, misspellings
+from latchwork.checking.how_far import HowFar
+from latchwork.checking.subject import Play, actions, misspellings
 from latchwork.errors import Fault
 from latchwork.geometry import Point, points
 from latchwork.level.soundness import Target, out_of_reach
@@ -48,8 +49,8 @@ class TileSubject:
         return list(dict.fromkeys(t.at for t in out_of_reach(self.atlas, places, self._targets)))
 
     def faults(self, unreachable: Collection[int] | None) -> list[Fault]:
-        # Terrain that no item opens is common in a legend, so only a likely slip is told of.
-        faults = [fault for fault in misspellings(self.network) if fault.message.endswith("?")]
+        # Terrain that no item opens is common in a legend, so only a likely typo is reported.
+        faults = misspellings(self.network, only_typos=True)
         if self.scene.movement.view == "side":
             faults += start_faults(self.scene)
         if unreachable is not None:
@@ -66,17 +67,28 @@ class TileSubject:
     def route(self, steps: Sequence[Step]) -> list[Point]:
         return [tile for tile in self._trace(tuple(steps)) if not isinstance(tile, str)]
 
-    def told(self, steps: Sequence[Step], *, losing: bool) -> list[str]:
+    def play_lines(self, steps: Sequence[Step], *, losing: bool) -> list[str]:
         route = self.route(steps)
         lines = [
-            f"at {where}: {deed}" if (where := self.name(step.to)) else deed
-            for step, deed in zip(steps, deeds(self.network, steps), strict=True)
-            if deed
+            f"at {where}: {action}" if (where := self.name(step.to)) else action
+            for step, action in zip(steps, actions(self.network, steps), strict=True)
+            if action
         ]
         end = route[-1] if route else self.scene.start
         lines.append(f"go to {end}, marked {END}" if losing else f"go to the goal at {end}")
         numbered = [f"{number:>3}. {line}" for number, line in enumerate(lines, 1)]
-        return [*numbered, *(f"     {row}".rstrip() for row in self._drawn(route, end, losing))]
+        return [*numbered, *self._route_lines(route, end, losing)]
+
+    def reach_lines(self, how_far: HowFar) -> list[str]:
+        """The map with the reached floor and the nearest miss marked."""
+        end = how_far.miss.at if how_far.miss else how_far.furthest
+        left, top, width, height = how_far.box
+        across = _window([left, left + width, self.scene.goal[0]], end[0], SHOWN_WIDTH)
+        down = _window([top, top + height, self.scene.goal[1]], end[1], SHOWN_HEIGHT)
+        trail = {
+            (x + across.start, y + down.start) for x, y in points(how_far.reached[down, across])
+        }
+        return self._marked(across, down, trail, end)
 
     @cached_property
     def _tiles(self) -> dict[int, Point]:
@@ -94,22 +106,27 @@ class TileSubject:
         tiles = [*(tile for gate in scene.gates for tile in gate.tiles), *points(gated)]
         return {place: tile for tile in reversed(tiles) for place in self.atlas.places(tile)}
 
-    def _drawn(self, route: Sequence[Point], end: Point, losing: bool) -> list[str]:
-        """The map with a route on its plain floor; of a large map, the part near the end."""
-        rows, (end_x, end_y) = self._rows(), end
+    def _route_lines(self, route: Sequence[Point], end: Point, losing: bool) -> list[str]:
+        """The map with a route on it; of a large map, the part near the end."""
         xs, ys = zip(self.scene.start, *route, strict=True)
-        across, down = _window(xs, end_x, SHOWN_WIDTH), _window(ys, end_y, SHOWN_HEIGHT)
-        trail = set(route)
+        across, down = _window(xs, end[0], SHOWN_WIDTH), _window(ys, end[1], SHOWN_HEIGHT)
+        return self._marked(across, down, set(route), end if losing else None)
+
+    def _marked(
+        self, across: slice, down: slice, trail: Collection[Point], end: Point | None
+    ) -> list[str]:
+        """A part of the map, with a trail on its plain floor."""
 
         def shown(x: int, y: int, char: str) -> str:
-            if losing and (x, y) == end:
+            if (x, y) == end:
                 return END
             return TRAIL if char == "." and (x, y) in trail else char
 
-        return [
+        rows = (
             "".join(shown(x, y, char) for x, char in enumerate(row[across], across.start))
-            for y, row in enumerate(rows[down], down.start)
-        ]
+            for y, row in enumerate(self._rows()[down], down.start)
+        )
+        return [f"     {row}".rstrip() for row in rows]
 
 
 def _window(spots: Sequence[int], focus: int, most: int) -> slice:

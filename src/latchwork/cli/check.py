@@ -9,7 +9,7 @@ import click
 
 from latchwork.cli import options
 from latchwork.cli.options import tell
-from latchwork.errors import BadInput, LatchworkError
+from latchwork.errors import BadInput, LatchworkError, summarized
 
 if TYPE_CHECKING:
     from latchwork.checking import Report
@@ -37,7 +37,7 @@ def check(
     budget: int | None,
     output: Path | None,
 ) -> None:
-    """Prove plans, levels and hand-made maps, and lint recipes."""
+    """Prove plans, levels and hand-made maps, and lint and try recipes."""
     from latchwork import checking
     from latchwork.checking.report import ANSWERS
     from latchwork.logic.prover import BUDGET
@@ -79,11 +79,11 @@ def _show(report: "Report", *, as_json: bool, brief: bool) -> None:
         _print_json(report.as_json())
     else:
         print(report.summary, *(() if brief else report.story()), sep="\n", flush=True)
-    if report.exit_status == 3:
+    if report.exit_status == 3 and not report.failure:
         tell(f"{report.file}: the proof is past a limit; a larger --budget may decide it")
     if report.cause:
         tell(f"{report.file}: {report.cause}")
-    for fault in report.faults:
+    for fault in summarized(report.faults):
         tell(fault)
 
 

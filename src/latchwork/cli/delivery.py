@@ -13,9 +13,11 @@ from latchwork.cli.options import output_path, tell
 from latchwork.errors import BadInput, OutOfBudget
 from latchwork.formats import writer
 from latchwork.formats.side_files import write_with_side_files
+from latchwork.phrases import listing, quantity
 from latchwork.recipe import Recipe
 
 _SEEDS_IN_A_BATCH = 16
+_CAUSES_SHOWN = 10
 
 
 def check_patterns(patterns: Sequence[str], *, are_for_many: bool) -> None:
@@ -26,14 +28,15 @@ def check_patterns(patterns: Sequence[str], *, are_for_many: bool) -> None:
             raise BadInput(f"{pattern}: put {{seed}} in the name, or each level replaces the last")
 
 
-class Outcome(NamedTuple):
-    """Whether a seed gave a level, and what there is to tell of it.
+class SeedOutcome(NamedTuple):
+    """Whether a seed gave a level, and what there is to report.
 
-    `notices` are about side files, which many seeds share.
+    `messages` are listed by their causes. `notices` are about side files, which many seeds share.
     """
 
+    seed: Seed
     is_made: bool
-    messages: list[str]
+    messages: dict[str, str]
     notices: Sequence[str] = ()
 
 
@@ -43,12 +46,12 @@ class Delivery:
     def __init__(self, recipe: Recipe, patterns: Sequence[str]) -> None:
         self._recipe, self._patterns = recipe, patterns
 
-    def __call__(self, stage: int, seeds: Iterable[int]) -> list[Outcome]:
+    def __call__(self, stage: int, seeds: Iterable[int]) -> list[SeedOutcome]:
         """What a worker does. It writes the files itself, so that none wait in memory."""
         return [self._make(seed, stage) for seed in seeds]
 
     def of_each(self, seeds: Iterable[Seed], stage: int) -> tuple[int, int]:
-        return _told(self._make(seed, stage) for seed in seeds)
+        return _reported(self._make(seed, stage) for seed in seeds)
 
     def of_matches(self, seeds: range, **search: Any) -> tuple[int, int]:
         from latchwork.survey.run import find_seeds
@@ -64,7 +67,7 @@ class Delivery:
             return self.of_each(seeds, stage)
         from latchwork.survey.workers import Workers
 
-        def outcomes(batches: Iterable[list[Outcome]]) -> Iterator[Outcome]:
+        def outcomes(batches: Iterable[list[SeedOutcome]]) -> Iterator[SeedOutcome]:
             for done, outcome in enumerate(chain.from_iterable(batches), 1):
                 progress(done, len(seeds))
                 yield outcome
@@ -75,16 +78,17 @@ class Delivery:
             progress_bar("Generating") as progress,
             closing(Workers(jobs).results(self, tasks)) as batches,
         ):
-            return _told(outcomes(batches))
+            return _reported(outcomes(batches))
 
-    def _make(self, seed: Seed, stage: int) -> Outcome:
+    def _make(self, seed: Seed, stage: int) -> SeedOutcome:
         sources = self._recipe.origin.paths
         try:
             level = self._recipe.generate(seed, stage=stage)
         except OutOfBudget as error:
             replays = self._replays(seed, stage)
             write_with_side_files(replays, replays, sources)
-            return Outcome(False, [str(error)])
+            cause = error.causes[0][0] if error.causes else error.args[0]
+            return SeedOutcome(seed, False, {f"no level: {cause}": str(error)})
         files = self._replays(seed, stage)
         for pattern in filterfalse(_is_replay, self._patterns):
             path = output_path(pattern, seed, stage)
@@ -95,8 +99,8 @@ class Delivery:
             from latchwork.formats.terminal import show
 
             show(level)
-        warnings = [f"seed {seed!r}: warning: {warning}" for warning in level.warnings]
-        return Outcome(True, warnings, notices)
+        warnings = {f"warning: {w}": f"seed {seed!r}: warning: {w}" for w in level.warnings}
+        return SeedOutcome(seed, True, warnings, notices)
 
     def _replays(self, seed: Seed, stage: int) -> dict[Path, bytes]:
         """A GIF shows how the level was built, so there is one even when none was."""
@@ -108,13 +112,24 @@ class Delivery:
         return dict.fromkeys(paths, replay_gif(record(self._recipe.stage(stage), seed)))
 
 
-def _told(outcomes: Iterable[Outcome]) -> tuple[int, int]:
+def _reported(outcomes: Iterable[SeedOutcome]) -> tuple[int, int]:
+    """Each of the first few causes is reported for its first seed, and counted for the others."""
     counts, noticed = Counter[bool](), set[str]()
-    for is_made, messages, notices in outcomes:
+    seeds_of: dict[str, list[Seed]] = {}
+    for seed, is_made, messages, notices in outcomes:
         counts[is_made] += 1
-        for message in (*messages, *(notice for notice in notices if notice not in noticed)):
-            tell(message)
+        for cause, message in messages.items():
+            if cause not in seeds_of and len(seeds_of) >= _CAUSES_SHOWN:
+                cause = "other causes"
+            elif cause not in seeds_of:
+                tell(message)
+            seeds_of.setdefault(cause, []).append(seed)
+        for notice in filterfalse(noticed.__contains__, notices):
+            tell(notice)
         noticed.update(notices)
+    for number, (cause, seeds) in enumerate(seeds_of.items()):
+        if len(seeds) > 1 or number == _CAUSES_SHOWN:
+            tell(f"{quantity(len(seeds), 'seed')} ({listing(seeds)}): {cause}")
     return counts[True], counts[False]
 
 

@@ -12,12 +12,13 @@ from latchwork.chance import as_seed
 from latchwork.cli import many, options
 from latchwork.cli.options import open_recipe, recipe_and_outputs, seed_range, tell
 from latchwork.errors import BadInput, OutOfBudget
+from latchwork.phrases import listing, plural
 
 if TYPE_CHECKING:
     from latchwork.recipe import Recipe
     from latchwork.survey.pack import Pack
 
-_MOST_TOLD = 10
+_CAUSES_SHOWN = 10
 
 
 @click.command(epilog=options.ABOUT_RECIPES, context_settings=options.TAKES_MANY_FILES)
@@ -96,10 +97,13 @@ def _pack(recipe: "Recipe", seeds: range, folder: str, **choices: Any) -> "Pack"
 
     with many.interruptible(), many.progress_bar("Packing") as progress:
         pack = make_pack(recipe, seeds, folder, progress=progress, **choices)
-    for warning, levels in islice(pack.warnings.items(), _MOST_TOLD):
+    for warning, levels in islice(pack.warnings.items(), _CAUSES_SHOWN):
         tell(f"warning: {warning}{f' ({levels:,} levels)' if levels > 1 else ''}")
-    for seed, cause in islice(pack.failed.items(), _MOST_TOLD):
-        tell(f"seed {seed} gave no level: {cause}")
+    seeds_of: dict[str, list[int]] = {}
+    for seed, cause in pack.failed.items():
+        seeds_of.setdefault(cause, []).append(seed)
+    for cause, failed in islice(seeds_of.items(), _CAUSES_SHOWN):
+        tell(f"{plural('seed', len(failed))} {listing(failed)} gave no level: {cause}")
     resumed = f"; resumed, with {pack.kept:,} kept from before" if pack.kept else ""
     tell(f"{folder}: {len(pack.seeds):,} levels{resumed}")
     return pack

@@ -31,7 +31,7 @@ def inspection_work(arrangement: Arrangement) -> int:
 
 def lock_work(stage: Stage, arrangement: Arrangement) -> int:
     locks = stage.demand.progression.locks + len(stage.demand.hoped)
-    return 80 + len(arrangement.rooms) * (20 + 4 * locks)
+    return 50 + len(arrangement.rooms) * (12 + 4 * locks)
 
 
 def stamping_work(stage: Stage, arrangement: Arrangement) -> int:
@@ -40,7 +40,7 @@ def stamping_work(stage: Stage, arrangement: Arrangement) -> int:
     if not kit.random_pickups.isdisjoint(stage.promises.ordered):
         work *= 2  # The level is stamped once more, to find where an item would come too early.
     if kit.has_random_tiles and kit.movement.view == "side":
-        work += 2 * _area(arrangement)
+        work += 7 * _area(arrangement)
     elif kit.has_random_tiles:
         work += 50 + 6 * len(arrangement.rooms)
     return work
@@ -58,11 +58,15 @@ def proof_work(stage: Stage, tile_map: TileMap) -> int:
 
 def furnishing_work(stage: Stage, tile_map: TileMap) -> int:
     markers = sum(len(room.variant.markers) for room in tile_map.arrangement.rooms)
-    work = 10 + len(tile_map.rooms) + markers * (2 if stage.kit.movement.view == "side" else 1)
+    work = (
+        5
+        + len(tile_map.rooms)
+        + (2 * markers if stage.kit.movement.view == "side" else markers // 4)
+    )
     if stage.demand.clearance:
-        work += 20 + tile_map.tiles.size // 100
+        work += 10 + tile_map.tiles.size // 200
     if not stage.loot.isdisjoint(tile_map.named()):  # The level is then proven again.
-        work += _network_work(stage, tile_map.arrangement) + 2 * proof_work(stage, tile_map)
+        work += _network_work(stage, tile_map.arrangement) + proof_work(stage, tile_map)
     return work
 
 
@@ -71,19 +75,19 @@ def constraints_work(
 ) -> int:
     work = 0
     for constraint in checked:
-        work += 5 + len(level.rooms)
+        work += 2 + len(level.rooms) // 2
         if isinstance(constraint, Require):
             work += _filter_work(stage, tile_map, level, constraint)
         elif isinstance(constraint, MaxRoute):
             work += _clearing_work(level)
         elif isinstance(constraint, NamedCheck):  # A guess: one pass over the level.
-            work += 20 + len(level.entities) + level.tiles.size // 50
+            work += 10 + len(level.entities) // 2 + level.tiles.size // 200
     return work
 
 
 def _filter_work(stage: Stage, tile_map: TileMap, level: Level, require: Require) -> int:
     names, tiles = require.filter.names, level.tiles.size
-    work = 60 + len(require.filter.text) + tiles // 200
+    work = 25 + len(require.filter.text) + tiles // 200
     if "nearest_mob" in names:
         work += tiles // 100
     if "clearing" in names:

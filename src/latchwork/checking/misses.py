@@ -1,0 +1,99 @@
+"""What stands between the tiles that a player reaches and the goal."""
+
+from collections.abc import Iterator
+from itertools import count, takewhile
+from typing import Literal
+
+import numpy as np
+from msgspec import Struct
+
+from latchwork.geometry import ALL_STEPS, STRAIGHT_STEPS, Mask, Point, grown, shifted
+from latchwork.logic.requirements import ALWAYS, NEVER
+from latchwork.movement.map_input import MapInput
+from latchwork.movement.terrain import walkable_in
+from latchwork.movement.top import walkable_parts
+from latchwork.phrases import quantity
+
+_THICKEST_WALL = 4
+
+
+class Miss(Struct, frozen=True):
+    """What is in the way `at` a tile, for a player on the tile `start`.
+
+    If the `kind` is one of the body's numbers, a change `by` this many tiles gets past.
+    """
+
+    kind: Literal["wall", "gate", "arrow", "door", "jump", "reach", "height"]
+    at: Point
+    start: Point
+    message: str
+    by: int | None = None
+
+
+def nearest_to(target: Point, tiles: Mask) -> Point:
+    """Of some tiles, the first of those that are the fewest rows and columns from a target."""
+    ys, xs = tiles.nonzero()
+    best = (np.abs(xs - target[0]) + np.abs(ys - target[1])).argmin()
+    return int(xs[best]), int(ys[best])
+
+
+def barrier(map_input: MapInput, reached: Mask) -> Miss | None:
+    """The gate, arrow or door that leads toward the goal; if there is none, the thinnest wall."""
+    goal_x, goal_y = goal = map_input.goal
+    walkable = walkable_in(map_input.tiles, map_input.terrain)
+    parts = walkable_parts(walkable & ~reached, map_input.movement)
+    beyond = (parts == parts[goal_y, goal_x]) & walkable & ~reached
+    steps = ALL_STEPS if map_input.movement.diagonal else STRAIGHT_STEPS
+    if (border := reached & grown(beyond, steps)).any():
+        here = nearest_to(goal, border)
+        return rule_between(map_input, here, nearest_to(here, beyond))
+    for distance in range(2, _THICKEST_WALL + 2):
+        for dx, dy in STRAIGHT_STEPS:
+            facing_wall = reached & ~shifted(walkable, dx, dy)
+            if (near := facing_wall & shifted(beyond, dx * distance, dy * distance)).any():
+                return _wall(map_input, walkable, nearest_to(goal, near), (dx, dy))
+    x, y = here = nearest_to(goal, reached)
+    dx, dy = goal_x - x, goal_y - y
+    step = (int(np.sign(dx)), 0) if abs(dx) >= abs(dy) else (0, int(np.sign(dy)))
+    if walkable[y + step[1], x + step[0]]:
+        return rule_between(map_input, here, (x + step[0], y + step[1]))
+    return _wall(map_input, walkable, here, step)
+
+
+def rule_between(map_input: MapInput, here: Point, there: Point) -> Miss | None:
+    """The door or terrain that may forbid a step, if there is any."""
+    return next(_rules_between(map_input, here, there), None)
+
+
+def _rules_between(map_input: MapInput, here: Point, there: Point) -> Iterator[Miss]:
+    for door in (door for door in map_input.gates if there in door.tiles):
+        dx, dy = door.facing.step
+        is_forward = dx * (there[0] - here[0]) + dy * (there[1] - here[1]) > 0
+        needs = door.forward if is_forward else door.back
+        if needs is NEVER:
+            yield Miss("door", there, here, f"the door at {there} opens only from its other side")
+        elif needs is not ALWAYS:
+            yield Miss("door", there, here, f"the door at {there} needs `{needs}`")
+        elif door.key_cost:
+            yield Miss("door", there, here, f"the door at {there} takes one {door.key_cost.spends}")
+    for tile in (there, here):
+        terrain = map_input.terrain[map_input.tiles[tile[1], tile[0]]]
+        name = f"the {terrain.name} at {tile}"
+        if terrain.way and terrain.way.step != (there[0] - here[0], there[1] - here[1]):
+            yield Miss("arrow", tile, here, f"{name} leads only {terrain.way}")
+        elif terrain.needs and tile == there:
+            yield Miss("gate", tile, here, f"{name} needs `{terrain.needs}`")
+
+
+def _wall(map_input: MapInput, walkable: Mask, here: Point, step: Point) -> Miss:
+    height, width = walkable.shape
+
+    def is_blocked(tile: Point) -> bool:
+        x, y = tile
+        return 0 <= x < width and 0 <= y < height and not walkable[y, x]
+
+    ahead = ((here[0] + n * step[0], here[1] + n * step[1]) for n in count(1))
+    wall = list(takewhile(is_blocked, ahead))
+    x, y = first = wall[0]
+    name, thickness = map_input.terrain[map_input.tiles[y, x]].name, quantity(len(wall), "tile")
+    return Miss("wall", first, here, f"the {name} at {first} is in the way, {thickness} across")
