@@ -6,6 +6,7 @@ from itertools import combinations
 from latchwork import clearing_route
 from tests import brute
 from tests.mixed.plays import broken_promises, play_all, without
+from tests.mixed.rules import REQUIRED
 
 
 def broken_keys(level, table):
@@ -18,6 +19,11 @@ def broken_keys(level, table):
     )
     if "progression" in table:
         yield from broken_promises(level, table["progression"])
+    if "require" in table and not REQUIRED[table["require"]](level):
+        yield "require"
+    if any(getattr(rule, "check", rule)(level) for rule in table.get("constraints", ())):
+        yield "constraints"
+    yield from _apart(level, table)
     if set(level.has) != set(table["has"]):
         yield "has"
     for room in level.rooms:
@@ -32,6 +38,23 @@ def _depths(level):
         return brute.depths(level)
     x, y = level.rooms[level.start.room].cell
     return {room.id: abs(room.cell[0] - x) + abs(room.cell[1] - y) for room in level.rooms}
+
+
+def _apart(level, table):
+    """Blocks have no doors, so they are as far apart as their cells."""
+    for a, b in combinations(level.rooms, 2):
+        least = table["room"][a.template].get("apart", 1)
+        if a.template != b.template or least == 1:
+            continue
+        if level.layout == "arena":
+            is_near = abs(a.cell[0] - b.cell[0]) + abs(a.cell[1] - b.cell[1]) < least
+        else:
+            near = {a.id}
+            for _ in range(least - 1):
+                near = near.union(*(door.rooms for door in level.doors if near & {*door.rooms}))
+            is_near = b.id in near
+        if is_near:
+            yield f"rooms {a.id} and {b.id} are nearer than the `apart` of {a.template}"
 
 
 def _room_keys(level, table):

@@ -27,13 +27,14 @@ def judged(seed):
     table = mixed_recipe(seed)
     stages = table.get("stage", [{}])
     try:
-        recipe = Recipe(table)
+        recipe = Recipe(**table)
         assert all(fault.warning for fault in recipe.faults)
         recipe.stage(len(stages)).layout.budget = BUDGET
         level = recipe.generate(seed, stage=len(stages))
     except LatchworkError as error:
         return type(error).__name__, []
-    table |= {key: table.get(key, {}) | keys for key, keys in stages[-1].items()}
+    for key, value in stages[-1].items():
+        table[key] = table.get(key, {}) | value if isinstance(value, dict) else value
     faults = list(_refused_by_check(level))
     try:
         faults += broken_keys(level, table)

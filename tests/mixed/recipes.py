@@ -3,12 +3,13 @@
 from random import Random
 
 from tests.mixed import rooms
+from tests.mixed.rules import CONSTRAINTS, REQUIRED
 
 LAYOUTS = ("grow", "grow", "grid", "grid", "planned", "planned", "written", "arena")
 
 
 def mixed_recipe(seed):
-    """A recipe's keys, as plain values. It may well be refused, or be impossible."""
+    """A recipe's keys, as plain values, and its constraints. It may well be refused, or be impossible."""
     random = Random(f"mixed/{seed}")
     layout, side_view = random.choice(LAYOUTS), random.random() < 0.15
     size = random.randint(2, 4) if side_view else random.randint(3, 12)
@@ -27,7 +28,12 @@ def mixed_recipe(seed):
     if random.random() < 0.15:
         later = _layout(random, layout, size + 1) | {"populate": _populate(random)}
         table["stage"] = [{}, {key: later[key] for key in later if key != "plan"}]
-    return table
+    # Drawn last, so that a seed's other keys stay as they were.
+    for room in table["room"].values():
+        room |= _some(random, 0.08, apart=random.choice([2, 2, 3]))
+    for keys in table, *table.get("stage", ()):
+        keys |= _some(random, 0.12, require=random.choice(list(REQUIRED)))
+    return table | _some(random, 0.1, constraints=[random.choice(CONSTRAINTS)])
 
 
 def _some(random, chance, **keys):

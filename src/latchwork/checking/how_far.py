@@ -53,4 +53,8 @@ def how_far(map_input: MapInput, graph: NavGraph, unreachable: Collection[int]) 
     miss = barrier(map_input, reached)
     if not (miss and miss.kind == "wall"):  # No change of the body gets through a closed wall.
         miss = side_miss(map_input, graph, unreachable, standing)
-    return HowFar(reached, miss.start if miss else nearest_to(map_input.goal, standing), miss)
+    if not miss:
+        return HowFar(reached, nearest_to(map_input.goal, standing), None)
+    # A jump may begin some way before the end of its ledge.
+    ledge = standing & (np.arange(len(standing)) == miss.start[1])[:, None]
+    return HowFar(reached, nearest_to(miss.at, ledge if ledge.any() else standing), miss)
