@@ -37,7 +37,7 @@ def check(
     budget: int | None,
     output: Path | None,
 ) -> None:
-    """Prove plans, levels and hand-made maps, and lint and try recipes."""
+    """Prove plans, levels and maps; lint and try recipes."""
     from latchwork import checking
     from latchwork.checking.report import ANSWERS
     from latchwork.logic.prover import BUDGET

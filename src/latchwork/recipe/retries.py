@@ -16,7 +16,7 @@ T = TypeVar("T")
 Work = Callable[[], int]
 """Counts the work of a step. It is called only after a failure, so a success pays nothing."""
 
-_SHORTAGE_OF_MARKERS = "populate.too_few_markers"
+_SHORTAGE_OF_MARKERS = "furnish.too_few_markers"
 _CAUSES_SHOWN = 4
 
 
@@ -48,7 +48,9 @@ class Retries:
                 self._allowance = self._layout.budget // least_attempts(arrangement)
                 yield arrangement
             codes = [setback.code for setback in self.setbacks[earlier:]]
-            unfurnished += _SHORTAGE_OF_MARKERS in codes or ("furnish" in self._tries and None in codes)
+            unfurnished += _SHORTAGE_OF_MARKERS in codes or (
+                "furnish" in self._tries and None in codes
+            )
             self._budget = attempt.budget - ATTEMPT_WORK - min(self._counted(), self._allowance)
             if self._budget <= 0:
                 return
