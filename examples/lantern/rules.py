@@ -7,7 +7,7 @@ from latchwork.geometry import Direction
 from latchwork.logic.requirements import parse
 
 HEARTS = 5
-EARSHOT = 6
+HEARING_RANGE = 6
 
 
 class Floor:
@@ -86,7 +86,7 @@ class Floor:
             if self.distance((x, y)) == 1:
                 self.hearts -= 1
                 self.news = "A bat bites you."
-            elif self.distance((x, y)) <= EARSHOT:
+            elif self.distance((x, y)) <= HEARING_RANGE:
                 around = [(x + way.step[0], y + way.step[1]) for way in Direction]
                 free = [tile for tile in around if self.is_free(tile)]
                 self.bats[index] = min([*free, (x, y)], key=self.distance)

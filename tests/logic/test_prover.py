@@ -68,6 +68,107 @@ def test_a_small_budget_gives_no_answer_but_never_a_wrong_one():
     assert undecided > 30
 
 
+WINS, TRAPS, CANNOT_WIN = (True, True), (True, False), (False, False)
+LEVER = {"id": "s", "toggles": "tide"}
+PUZZLES = {
+    "the key is in the room that it opens": (
+        CANNOT_WIN,
+        ["s", holding("vault", "key")],
+        [both("s", "vault", **door("d")), way("vault", "g")],
+    ),
+    "a side door takes the only key": (
+        TRAPS,
+        [holding("s", "key"), "shed"],
+        [both("s", "shed", **door("side")), way("s", "g", **door("main"))],
+    ),
+    "a side door gives its key back": (
+        WINS,
+        [holding("s", "key"), holding("shed", "key")],
+        [both("s", "shed", **door("side")), way("s", "g", **door("main"))],
+    ),
+    "a door that is only a shortcut still takes a key": (
+        TRAPS,
+        [holding("s", "key"), "yard"],
+        [both("s", "yard"), both("s", "yard", **door("side")), way("s", "g", **door("main"))],
+    ),
+    "a room gives its key only once": (
+        CANNOT_WIN,
+        ["s", holding("shed", "key"), "yard"],
+        [both("s", "shed"), both("s", "yard", **door("a")), way("yard", "g", **door("b"))],
+    ),
+    "the rope can be left behind": (
+        TRAPS,
+        ["s", holding("shed", "rope"), "well"],
+        [both("s", "shed"), way("s", "well"), way("well", "g", needs="rope")],
+    ),
+    "the rope lies in the well": (
+        WINS,
+        ["s", holding("well", "rope")],
+        [way("s", "well"), way("well", "g", needs="rope")],
+    ),
+    "only a player who has the axe can get stuck": (
+        TRAPS,
+        ["s", holding("shed", "axe"), "cellar"],
+        [both("s", "shed"), way("s", "cellar", needs="axe"), way("s", "g")],
+    ),
+    "each one-way branch has half of what is needed": (
+        CANNOT_WIN,
+        ["s", holding("a", "oar"), holding("b", "boat"), "bay"],
+        [
+            *(edge for side in "ab" for edge in (way("s", side), way(side, "bay"))),
+            way("bay", "g", needs="oar and boat"),
+        ],
+    ),
+    "a switch cannot be flipped back after a drop": (
+        TRAPS,
+        [LEVER, "cave"],
+        [way("s", "cave"), way("cave", "g", needs="not tide")],
+    ),
+    "a switch must be on and off at once": (
+        CANNOT_WIN,
+        [LEVER, "cave"],
+        [both("s", "cave", needs="tide"), way("cave", "g", needs="not tide")],
+    ),
+    "a switch is flipped there and back": (
+        WINS,
+        [LEVER, holding("cave", "pearl")],
+        [both("s", "cave", needs="tide"), way("s", "g", needs="pearl and not tide")],
+    ),
+    "a pit behind the goal is never entered": (
+        WINS,
+        ["s", "pit"],
+        [way("s", "g"), way("g", "pit")],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", PUZZLES)
+def test_small_puzzles_get_their_known_verdicts(name):
+    expected, nodes, edges = PUZZLES[name]
+    plan = plan_of(nodes=[*nodes, "g"], edges=edges, consumable=["key"], switches=["tide"])
+    found = answers(prove(plan.network))
+    assert found[:2] == expected
+    assert found == Game(plan).answers()
+
+
+@pytest.mark.parametrize("has_pit", [False, True])
+def test_a_dungeon_of_hundreds_of_rooms_is_decided_with_or_without_one_pit(has_pit):
+    """Each wing has a key and a tool in side rooms, and the next wing needs both."""
+    nodes, edges = ["hall60"], []
+    for n in range(60):
+        hall, tool = f"hall{n}", f"tool{n}"
+        nodes += [hall, f"ledge{n}", holding(f"shed{n}", "key"), holding(f"forge{n}", tool)]
+        edges += [both(hall, f"shed{n}"), way(hall, f"ledge{n}"), way(f"ledge{n}", f"forge{n}")]
+        edges += [way(f"forge{n}", hall), both(hall, f"hall{n + 1}", needs=tool, **door(f"d{n}"))]
+    if has_pit:
+        nodes += ["pit"]
+        edges += [way("hall41", "pit"), way("pit", "hall41", needs="tool41")]
+    plan = plan_of(start="hall0", goal="hall60", nodes=nodes, edges=edges, consumable=["key"])
+    verdict = prove(plan.network, SMALL_BUDGET)
+    assert answers(verdict) == (True, not has_pit, [])
+    assert not has_pit or verdict.trap[-1].to == plan.numbers["pit"]
+
+
 def test_the_shared_plans_get_their_known_verdicts(shared):
     for line in (shared / "plans" / "expected.jsonl").read_text("utf-8").splitlines():
         expected = json.loads(line)

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import latchwork
-from latchwork.studio.workspace import Exhibit
+from latchwork.studio.workspace import LoadedLevel
 from tests.kits import CROSS
 from tests.studio.pilot import winning_choices
 from tests.studio.serving import LEGEND, TRAP, serving
@@ -40,7 +40,7 @@ def picture(page):
 def point_at(page, entity):
     """Move the mouse to an entity's tile."""
     x, y = page.evaluate(
-        "async (at) => (await import('/static/board.js')).board.camera.toScreen(...at)",
+        "async (at) => (await import('/static/viewport.js')).viewport.camera.toScreen(...at)",
         [entity.x + 0.5, entity.y + 0.5],
     )
     corner = page.locator("#map").bounding_box()
@@ -122,7 +122,7 @@ def test_a_key_that_is_edited_in_the_file_is_the_files_again(page, studio, folde
     assert "core_rooms" not in page.url
 
 
-def test_a_stale_or_mistyped_link_can_be_mended_on_the_page(page, studio):
+def test_a_stale_or_mistyped_link_can_be_corrected_on_the_page(page, studio):
     visit(page, studio, "?stage=9&view=constructor&overlay=toString&set=grow.bounds=[")
     expect(page.get_by_role("alert")).to_contain_text("not valid TOML")
     page.get_by_label("bounds", exact=True).fill("")
@@ -205,34 +205,34 @@ def test_a_new_room_joins_the_kit_with_its_lint_and_its_name_stays_text(page, st
 
 @pytest.mark.parametrize("example", ["temple", "caverns"])
 def test_an_example_is_played_to_the_goal_with_the_keyboard(page, example):
-    choices = winning_choices(Exhibit(latchwork.load(example).generate(3)).game)
+    choices = winning_choices(LoadedLevel(latchwork.load(example).generate(3)).game)
     page.set_viewport_size({"width": 420, "height": 300})  # Less to paint at each step.
     with serving(example) as studio:
         visit(page, studio, "?view=play&seed=3")
-        board = page.locator("#map")
+        canvas = page.locator("#map")
         for made, choice in enumerate(choices):
             # Let the page catch up now and then, or one timeout would have to cover the game.
             if made % 50 == 0 or not choice.key:
-                expect(board).to_have_attribute("data-moves", str(made))
+                expect(canvas).to_have_attribute("data-moves", str(made))
             if choice.key:
                 page.keyboard.press(KEYS[choice.key])
             else:
-                jump(page, board, choice)
+                jump(page, canvas, choice)
         expect(page.locator("#notice")).to_have_text(
             f"You reached the goal in {len(choices)} moves"
         )
         expect(page.locator("#news")).to_contain_text("Picked up")
 
 
-def jump(page, board, choice):
+def jump(page, canvas, choice):
     """Aim, move the aim until its arc is the one wanted, and leap."""
     wanted = " ".join(f"{x},{y}" for x, y in choice.tiles)
     page.keyboard.press("Space")
-    expect(board).not_to_have_attribute("data-aim", "")
-    aimed = board.get_attribute("data-aim")
+    expect(canvas).not_to_have_attribute("data-aim", "")
+    aimed = canvas.get_attribute("data-aim")
     is_past = int(aimed.split()[-1].split(",")[0]) > choice.after.at[0]
     for _ in range(200):
-        if board.get_attribute("data-aim") == wanted:
+        if canvas.get_attribute("data-aim") == wanted:
             break
         page.keyboard.press("ArrowLeft" if is_past else "ArrowRight")
     page.keyboard.press("Space")

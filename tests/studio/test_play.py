@@ -5,7 +5,7 @@ import pytest
 import latchwork
 from latchwork.checking import check
 from latchwork.studio.play import Game
-from latchwork.studio.workspace import Exhibit
+from latchwork.studio.workspace import LoadedLevel
 from tests.studio.pilot import search, winning_choices
 
 LEGEND = """
@@ -70,7 +70,7 @@ def test_in_side_view_an_arrow_hops_a_low_step_and_a_gate_says_what_it_needs(che
 
 def test_a_key_is_spent_once_and_a_door_refuses_a_player_with_none():
     level = latchwork.load("crypt").generate(2, overrides={"progression.keys": 1})
-    game = Exhibit(level).game
+    game = LoadedLevel(level).game
     [(paid, choice)] = [
         (game.held(choice.after), choice)
         for choice in winning_choices(game)

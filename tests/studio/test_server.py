@@ -17,7 +17,7 @@ import latchwork
 from latchwork.formats import find_recipe
 from latchwork.formats.level_json import parse_level
 from latchwork.studio.server import ENDPOINTS, MAX_BODY_BYTES, STATIC, Server, Studio, listen
-from latchwork.studio.workspace import Source
+from latchwork.studio.workspace import OpenedFile
 from tests.studio.serving import Client, serving
 
 SLOW = "/api/gallery?set=grow.core_rooms=15000&seeds=" + ",".join(map(str, range(48)))
@@ -76,7 +76,7 @@ def test_a_room_has_a_picture(studio):
     ],
     ids=lambda value: str(value)[:44],
 )
-def test_a_bad_request_is_told_why(studio, target, status, words):
+def test_a_bad_request_gets_the_reason(studio, target, status, words):
     answer = studio.ask(target)
     assert (answer.status, words in answer.json["message"]) == (status, True), answer.json
 
@@ -136,7 +136,7 @@ def test_each_endpoint_is_in_the_manual():
     assert [path for path in [*ENDPOINTS, "/api/play", "/api/events"] if path not in manual] == []
 
 
-def test_slow_work_holds_nothing_else_up(studio):
+def test_slow_work_blocks_nothing_else(studio):
     with studio.connection() as slow:
         slow.request("GET", SLOW)
         assert studio.ask("/api/level").status == 200
@@ -160,7 +160,7 @@ def test_a_busy_worker_does_not_outlive_a_server_that_is_killed():
 
 
 def test_work_is_ended_at_the_limit_of_time():
-    server = Server(Studio(Source(find_recipe("crypt")), seconds=0.3))
+    server = Server(Studio(OpenedFile(find_recipe("crypt")), seconds=0.3))
     with listen(0) as listener:
         assert listener.getsockname()[0] == "127.0.0.1"
         (thread := threading.Thread(target=server.run, args=[[listener]])).start()

@@ -16,6 +16,7 @@ from latchwork import formats
 from latchwork.art.image_files import png_bytes
 from latchwork.art.picture import draw
 from latchwork.chance import Seed
+from latchwork.checking.subject import Play
 from latchwork.errors import BadInput, OutOfBudget
 from latchwork.formats.artwork import level_art, source_files
 from latchwork.formats.edits import State as FileState
@@ -38,18 +39,18 @@ from latchwork.recipe.pipeline import make_level
 from latchwork.recipe.plans import plan_behind
 from latchwork.studio import controls, drawing, overlays, workspace
 from latchwork.studio.diagram import diagram
-from latchwork.studio.drawing import Plain
-from latchwork.studio.play import PlayState
-from latchwork.studio.workspace import Order
+from latchwork.studio.drawing import JsonObject
+from latchwork.studio.play import Game, PlayState
+from latchwork.studio.workspace import LevelSpec
 
 # In pixels.
-MAX_ART_SIDE, THUMBNAIL_SIDE, PIECE_TILE, PORTRAIT_TILE = 4096, 480, 24, 32
+MAX_ART_SIDE, THUMBNAIL_SIDE, REPLAY_TILE, ROOM_TILE = 4096, 480, 24, 32
 
 _PICTURES = ("png", "svg", "txt")
 _PLAN_FORMATS = {"plan.json": plan_json, "plan.dot": plan_dot, "plan.svg": plan_svg}
 
 
-class File(NamedTuple):
+class FileAnswer(NamedTuple):
     """An answer that is sent as it is. One with a `name` is a download."""
 
     content: bytes
@@ -57,16 +58,16 @@ class File(NamedTuple):
     name: str | None = None
 
 
-def about(order: Order) -> Plain:
-    """A wrong setting or stage does not fail here, or the means of mending it would be lost."""
-    source, endings = order.source, [ending[1:] for ending in formats.ENDINGS]
+def about(spec: LevelSpec) -> JsonObject:
+    """A wrong setting or stage does not fail here, so the page can offer to correct it."""
+    source, endings = spec.source, [ending[1:] for ending in formats.ENDINGS]
     known = {"name": source.path.stem, "file": str(source.path), "is_recipe": source.is_recipe}
     if not source.is_recipe:
         return known | {"formats": _PICTURES, "stages": 1, "sections": [], "toml": ""}
     recipe, changes = workspace.recipe(source), ""
     with suppress(BadInput):
-        changes = controls.changed_toml(workspace.overrides(order))
-    stage = recipe.stage(min(order.stage, len(recipe.stages)))
+        changes = controls.changed_toml(workspace.overrides(spec))
+    stage = recipe.stage(min(spec.stage, len(recipe.stages)))
     if changes and len(recipe.stages) > 1:
         changes = f"# Also in each [[stage]] that has these keys.\n{changes}"
     return known | {
@@ -77,42 +78,43 @@ def about(order: Order) -> Plain:
     }
 
 
-def level(order: Order) -> File:
-    if not (found := workspace.exhibit(order).level).rooms:
-        raise refusal(order.source.path, "a hand-made map has no rooms, so it has no level JSON")
-    return File(level_json(found, order.source.path.parent), "application/json")
+def level(spec: LevelSpec) -> FileAnswer:
+    found = workspace.loaded_level(spec).level
+    if not found.rooms:
+        raise refusal(spec.source.path, "a hand-made map has no rooms, so it has no level JSON")
+    return FileAnswer(level_json(found, spec.source.path.parent), "application/json")
 
 
-def plan(order: Order) -> File:
-    return File(plan_json(workspace.plan(order)).encode(), "application/json")
+def plan(spec: LevelSpec) -> FileAnswer:
+    return FileAnswer(plan_json(workspace.plan(spec)).encode(), "application/json")
 
 
-def check(order: Order) -> Plain:
-    return workspace.exhibit(order).report.as_json()
+def check(spec: LevelSpec) -> JsonObject:
+    return workspace.loaded_level(spec).report.as_json()
 
 
-def download(order: Order, format: str) -> File:
-    if format not in (known := about(order)["formats"]):
+def download(spec: LevelSpec, format: str) -> FileAnswer:
+    if format not in (known := about(spec)["formats"]):
         raise BadInput(f"there is no format {format!r}; they are {listing(known, 20)}")
-    seed = f"-{order.seed}" * order.source.is_recipe
-    stem = re.sub(r"[^\w-]+", "_", order.source.path.stem + seed, flags=re.A)[:80]
-    path = order.source.path.resolve().with_name(f"{stem}.{format}")
-    if len(files := _files(order, format, path)) == 1:
-        return File(files[path], "application/octet-stream", path.name)
+    seed = f"-{spec.seed}" if spec.source.is_recipe else ""
+    stem = re.sub(r"[^\w-]+", "_", spec.source.path.stem + seed, flags=re.A)[:80]
+    path = spec.source.path.resolve().with_name(f"{stem}.{format}")
+    if len(files := _files(spec, format, path)) == 1:
+        return FileAnswer(files[path], "application/octet-stream", path.name)
     root = os.path.commonpath(list(files))
     with ZipFile(bundle := BytesIO(), "w", ZIP_DEFLATED) as archive:
         for each, content in files.items():
             archive.writestr(each.relative_to(root).as_posix(), content)
-    return File(bundle.getvalue(), "application/zip", f"{path.name}.zip")
+    return FileAnswer(bundle.getvalue(), "application/zip", f"{path.name}.zip")
 
 
-def _files(order: Order, format: str, path: Path) -> Mapping[Path, bytes]:
-    """All that a download needs, wherever it is put: so the designer's art goes with a level."""
+def _files(spec: LevelSpec, format: str, path: Path) -> Mapping[Path, bytes]:
+    """All the files that a download needs to work in any folder, with the designer's art."""
     if format == "gif":
-        return {path: replay_gif(workspace.replay(order))}
+        return {path: replay_gif(workspace.replay(spec))}
     if format in _PLAN_FORMATS:
-        return {path: _PLAN_FORMATS[format](workspace.plan(order)).encode()}
-    level = workspace.exhibit(order).level
+        return {path: _PLAN_FORMATS[format](workspace.plan(spec)).encode()}
+    level = workspace.loaded_level(spec).level
     files = dict(formats.writer(path)(level, path))
     # The download may be unpacked over the project, so it takes the designer's side files.
     for side in files.keys() - {path}:
@@ -124,10 +126,10 @@ def _files(order: Order, format: str, path: Path) -> Mapping[Path, bytes]:
     return files
 
 
-def sheet(order: Order) -> Plain:
+def sheet(spec: LevelSpec) -> JsonObject:
     """All that the page needs to draw a level and to say what is under the pointer."""
-    exhibit = workspace.exhibit(order)
-    level, looks = exhibit.level, Looks.of(exhibit.level)
+    loaded = workspace.loaded_level(spec)
+    level, looks = loaded.level, Looks.of(loaded.level)
     kept: tuple[str, ...] = ("layout", "width", "height", "rooms", "doors", "entities", "warnings")
     kept += ("movement", "has", "generator")
     found = {key: getattr(level, key) for key in kept} | {
@@ -139,64 +141,67 @@ def sheet(order: Order) -> Plain:
         "owners": drawing.runs(looks.owners),
         "main_path": overlays.main_path(level),
     }
-    if order.source.is_recipe:
-        return found | {"verdict": {"sound": True}, "faults": workspace.tuned(order).faults}
+    if spec.source.is_recipe:
+        return found | {"verdict": {"sound": True}, "faults": workspace.with_settings(spec).faults}
     keys = ("sound", "finishable", "softlock_free", "cause")
-    verdict = {key: getattr(exhibit.report, key) for key in keys}
-    return found | {"verdict": verdict, "faults": exhibit.report.faults}
+    verdict = {key: getattr(loaded.report, key) for key in keys}
+    return found | {"verdict": verdict, "faults": loaded.report.faults}
 
 
-def art(order: Order) -> File:
-    level = workspace.exhibit(order).level
+def art(spec: LevelSpec) -> FileAnswer:
+    level = workspace.loaded_level(spec).level
     painted = level_art(level)
     tile = min(painted.tile_width, MAX_ART_SIDE // max(level.tiles.shape))
     image = draw(painted, max(tile, 1))
     if not level.art:  # The built-in tileset's dark backdrop would not suit a light page.
         image = cut_out(image, level.tiles != OUTSIDE)
-    return File(png_bytes(image), "image/png")
+    return FileAnswer(png_bytes(image), "image/png")
 
 
-def plan_diagram(order: Order) -> Plain:
-    stage, exhibit = workspace.stage(order), workspace.exhibit(order)
-    assert exhibit.arrangement  # Only a recipe has a stage.
+def plan_diagram(spec: LevelSpec) -> JsonObject:
+    stage, loaded = workspace.stage(spec), workspace.loaded_level(spec)
+    assert loaded.arrangement  # Only a recipe has a stage.
     named = stage.settings.plan is not None
-    return diagram(plan_behind(stage, exhibit.arrangement), exhibit.level, named=named)
+    return diagram(plan_behind(stage, loaded.arrangement), loaded.level, named=named)
 
 
-def opening(order: Order) -> Plain:
-    exhibit = workspace.exhibit(order)
-    return {"rounds": drawing.runs(overlays.opening_order(exhibit.level, exhibit.subject))}
+def opening(spec: LevelSpec) -> JsonObject:
+    loaded = workspace.loaded_level(spec)
+    return {"rounds": drawing.runs(overlays.opening_order(loaded.level, loaded.subject))}
 
 
-def plays(order: Order) -> Plain:
+def plays(spec: LevelSpec) -> JsonObject:
     """Each play as its steps. Only a step that brings news has the whole state."""
-    exhibit = workspace.exhibit(order)
-    game, found = exhibit.game, {}
-    for name in ("walkthrough", "trap"):
-        play = getattr(exhibit.report, name)
-        found[name] = play and [
-            {"at": after.at, "height": after.height}
-            | ({"news": news, "state": after, "held": game.held(after)} if news else {})
-            for after, news in ((choice.after, choice.news) for choice in game.follow(play))
-        ]
-    return found
+    loaded = workspace.loaded_level(spec)
+    game, report = loaded.game, loaded.report
+    plays = {"walkthrough": report.walkthrough, "trap": report.trap}
+    return {name: play and list(_play_steps(game, play)) for name, play in plays.items()}
 
 
-def play(order: Order, body: bytes) -> object:
+def _play_steps(game: Game, play: Play) -> Iterator[JsonObject]:
+    for choice in game.follow(play):
+        after = choice.after
+        step: JsonObject = {"at": after.at, "height": after.height}
+        if choice.news:
+            step |= {"news": choice.news, "state": after, "held": game.held(after)}
+        yield step
+
+
+def play(spec: LevelSpec, body: bytes) -> object:
     try:
         state = msgspec.json.decode(body or b"null", type=PlayState | None)
     except (msgspec.DecodeError, RecursionError) as error:
         raise BadInput(f"the body is a state of play, or null for the start: {error}") from None
-    game = workspace.exhibit(order).game
+    game = workspace.loaded_level(spec).game
     return game.turn(state or game.start)
 
 
-def gallery(order: Order, seeds: list[Seed]) -> list[Plain]:
-    stage = workspace.stage(order)
-    cards: list[Plain] = []
+def gallery(spec: LevelSpec, seeds: list[Seed]) -> list[JsonObject]:
+    stage = workspace.stage(spec)
+    cards: list[JsonObject] = []
     for seed in seeds:
         try:
-            level = workspace.Exhibit(make_level(stage, seed)).level
+            level = workspace.LoadedLevel(make_level(stage, seed)).level
         except OutOfBudget as error:
             cards.append({"seed": str(seed), "error": str(error)})
             continue
@@ -207,38 +212,44 @@ def gallery(order: Order, seeds: list[Seed]) -> list[Plain]:
     return cards
 
 
-def replay(order: Order, attempt: int | None) -> Plain:
-    recorded = workspace.replay(order)
+def replay(spec: LevelSpec, attempt: int | None) -> JsonObject:
+    recorded = workspace.replay(spec)
     takes = {take.number: take for take in recorded.takes}
     if attempt is not None and attempt not in takes:
         raise BadInput(f"attempt {attempt} was not recorded; these were: {listing(takes, 20)}")
-    reel = Reel(recorded, take := takes[attempt] if attempt else recorded.takes[-1])
+    take = takes[attempt] if attempt else recorded.takes[-1]
+    reel = Reel(recorded, take)
     made = recorded.takes[-1] if recorded.level else None
-    return {key: getattr(reel, key) for key in ("shots", "pieces", "gaps", "built", "bounds")} | {
+    return {
+        "shots": reel.shots,
+        "pieces": reel.pieces,
+        "gaps": reel.gaps,
+        "built": reel.built,
+        "bounds": reel.bounds,
         "attempt": take.number,
         "attempts": [
             {"number": each.number, "causes": each.causes, "succeeded": each is made}
             for each in recorded.takes
         ],
-        "pictures": [drawing.data_url(picture) for picture in reel.pictures(PIECE_TILE)],
+        "pictures": [drawing.data_url(picture) for picture in reel.pictures(REPLAY_TILE)],
         "signs": [drawing.sign(sign) | {"since": since} for since, sign in reel.signs],
     }
 
 
-def kit(order: Order) -> Plain:
-    templates = workspace.stage(order).kit.templates
-    return {"rooms": [*map(_room, templates)], "faults": workspace.tuned(order).faults}
+def kit(spec: LevelSpec) -> JsonObject:
+    templates = workspace.stage(spec).kit.templates
+    return {"rooms": [*map(_room, templates)], "faults": workspace.with_settings(spec).faults}
 
 
-def portrait(order: Order, name: str) -> File:
-    rooms = {t.name: Placed(t.drawn, 0, 0, t.role) for t in workspace.stage(order).kit.templates}
+def room_picture(spec: LevelSpec, name: str) -> FileAnswer:
+    rooms = {t.name: Placed(t.drawn, 0, 0, t.role) for t in workspace.stage(spec).kit.templates}
     if name not in rooms:
         raise BadInput(f"there is no room {name!r}{suggestion(name, rooms)}")
-    image = RoomPainter(rooms.values()).portrait(rooms[name], PORTRAIT_TILE)
-    return File(png_bytes(image), "image/png")
+    image = RoomPainter(rooms.values()).room_picture(rooms[name], ROOM_TILE)
+    return FileAnswer(png_bytes(image), "image/png")
 
 
-def _room(template: Template) -> Plain:
+def _room(template: Template) -> JsonObject:
     source = template.drawing.source
     return {key: getattr(template, key) for key in ("name", "role", "tags", "weight")} | {
         "file": source.file,
@@ -252,7 +263,10 @@ def _room(template: Template) -> Plain:
 
 
 def _rules(template: Template) -> Iterator[str]:
-    yield from ["doors anywhere"] * template.anywhere + ["doors required"] * template.required
+    if template.anywhere:
+        yield "doors anywhere"
+    if template.required:
+        yield "doors required"
     if template.weight != 1:
         yield f"weight {template.weight:g}" if template.weight else "off"
     if template.min:
@@ -263,5 +277,5 @@ def _rules(template: Template) -> Iterator[str]:
         yield f"depth {template.min_depth} to {template.max_depth}"
 
 
-def folders(order: Order) -> list[str]:
-    return sorted(map(str, workspace.folders(order.source)))
+def folders(spec: LevelSpec) -> list[str]:
+    return sorted(map(str, workspace.folders(spec.source)))

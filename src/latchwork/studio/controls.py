@@ -10,16 +10,16 @@ import msgspec
 
 from latchwork.formats.schemas import schema
 from latchwork.recipe.settings import Settings
-from latchwork.studio.drawing import Plain
+from latchwork.studio.drawing import JsonObject
 
 _PLANNING = ("graph.rooms", "graph.loops")
 """Keys that are refused beside a written plan."""
 
 
-def sections(settings: Settings) -> Iterator[Plain]:
+def sections(settings: Settings) -> Iterator[JsonObject]:
     """The layout's table, then the others that shape a level, each with a control for each key."""
-    tables = [*settings.layout_tables(), *["progression"] * (not settings.plan), "populate"]
-    for table in tables:
+    others = ["populate"] if settings.plan else ["progression", "populate"]
+    for table in [*settings.layout_tables(), *others]:
         described = _resolved(_schema()["$defs"]["Settings"]["properties"][table])
         values = msgspec.to_builtins(getattr(settings, table)) or {}
         controls = [
@@ -30,11 +30,11 @@ def sections(settings: Settings) -> Iterator[Plain]:
         yield {"table": table, "controls": controls}
 
 
-def _control(key: str, rule: Plain, value: object) -> Plain:
+def _control(key: str, rule: JsonObject, value: object) -> JsonObject:
     """`value` is TOML, or empty for a key that is left out."""
     help_text, rule = rule["description"], _resolved(rule)
     control = {"key": key, "help": help_text, "value": "" if value is None else toml(value)}
-    # A count that may also be spelt out, as `switches` may, is a count for as long as it is one.
+    # A key such as `switches` takes a count or a list. While it holds a count, show a count.
     if type(value) is int:
         rule = next((r for r in rule.get("anyOf", ()) if r.get("type") == "integer"), rule)
     if "enum" in rule:
@@ -50,16 +50,16 @@ def _control(key: str, rule: Plain, value: object) -> Plain:
 
 
 @cache
-def _schema() -> Plain:
+def _schema() -> JsonObject:
     return schema("recipe")
 
 
-def _resolved(rule: Plain) -> Plain:
+def _resolved(rule: JsonObject) -> JsonObject:
     """A rule with its reference followed, and without the choice of leaving the key out."""
     choices = [choice for choice in rule.get("anyOf", ()) if choice.get("type") != "null"]
     rule = choices[0] if len(choices) == 1 else rule
     name = rule.get("$ref", "").rpartition("/")[2]
-    resolved: Plain = _schema()["$defs"][name] if name else rule
+    resolved: JsonObject = _schema()["$defs"][name] if name else rule
     return resolved
 
 
@@ -79,8 +79,8 @@ def toml(value: Any) -> str:
         pairs = (f"{_key(key)} = {toml(item)}" for key, item in value.items() if item is not None)
         return f"{{ {', '.join(pairs)} }}" if value else "{}"
     if isinstance(value, list | tuple):
-        apart = ",\n " if any(isinstance(item, dict) for item in value) else ", "
-        return f"[{apart.join(map(toml, value))}]"
+        separator = ",\n " if any(isinstance(item, dict) for item in value) else ", "
+        return f"[{separator.join(map(toml, value))}]"
     return json.dumps(value, ensure_ascii=False, default=str)
 
 

@@ -17,7 +17,7 @@ from latchwork.level import Level
 from latchwork.logic.finding_order import opening_rounds
 from latchwork.logic.plan import Edge, Node, Plan
 from latchwork.logic.requirements import terms
-from latchwork.studio.drawing import Plain, css, figures
+from latchwork.studio.drawing import JsonObject, css, figures
 
 # In pixels.
 _DOT, _BADGE, _LOCK, _LETTER, _GAP, _ROW, _LOCKED_ROW = 14, 26, 16, 7, 7, 34, 64
@@ -25,25 +25,25 @@ _MOST_LETTERS = 16
 _OUTLINED = re.compile(r"room_(\d+)(_\d+)?")
 
 
-def diagram(plan: Plan, level: Level, *, named: bool) -> Plain:
+def diagram(plan: Plan, level: Level, *, named: bool) -> JsonObject:
     """A node shows its name only if the designer `named` it."""
     keys, rooms = plan_emblems(plan) | emblems(level), _rooms(plan, level)
-    plan = plan if named else _without_nooks(_joined(plan, rooms), rooms)
-    ways = passages(plan)
+    plan = plan if named else _without_empty_parts(_with_parts_merged(plan, rooms), rooms)
+    links = passages(plan)
     colours = {room: zone.colour for zone in zones(level) for room in zone.rooms}
-    labels = {node.id: node.id[:_MOST_LETTERS] * named for node in plan.nodes}
+    labels = {node.id: node.id[:_MOST_LETTERS] if named else "" for node in plan.nodes}
     badges = {node.id: _badge(plan, node, keys) for node in plan.nodes}
     widths = {
         name: max(_DOT, _BADGE * bool(badges[name]) + _LETTER * len(text) + 12 * named)
         for name, text in labels.items()
     }
-    slots = dict(widths)
-    for way in ways:
-        for name in way[:2]:
-            slots[name] = max(slots[name], _LOCK * len(way.keys[:MOST_EMBLEMS]))
-    rows, middles = rows_of(plan, {name: width + _GAP for name, width in slots.items()})
+    spaces = dict(widths)
+    for link in links:
+        for name in link[:2]:
+            spaces[name] = max(spaces[name], _LOCK * len(link.keys[:MOST_EMBLEMS]))
+    rows, middles = rows_of(plan, {name: width + _GAP for name, width in spaces.items()})
     row_of = {name: number for number, row in enumerate(rows) for name in row}
-    locked = {max(row_of[way.source], row_of[way.target]) for way in ways if way.label}
+    locked = {max(row_of[link.source], row_of[link.target]) for link in links if link.label}
     heights = [0]
     for number in range(1, len(rows)):
         heights.append(heights[-1] + (_LOCKED_ROW if number in locked else _ROW))
@@ -62,18 +62,18 @@ def diagram(plan: Plan, level: Level, *, named: bool) -> Plain:
     ]
     edges = [
         {
-            "from": way.source,
-            "to": way.target,
-            "one_way": way.one_way,
-            "label": way.label,
-            "icon": figures(_padlock(way, keys)),
+            "from": link.source,
+            "to": link.target,
+            "one_way": link.one_way,
+            "label": link.label,
+            "icon": figures(_padlock(link, keys)),
         }
-        for way in ways
+        for link in links
     ]
     return {"nodes": nodes, "edges": edges}
 
 
-def _joined(plan: Plan, rooms: Mapping[str, int]) -> Plan:
+def _with_parts_merged(plan: Plan, rooms: Mapping[str, int]) -> Plan:
     """Terrain cuts a room into parts. Those that open in the same round become one node again."""
     rounds, groups = opening_rounds(plan.network), dict[object, list[Node]]()
     for node in sorted(plan.nodes, key=lambda node: node.id not in (plan.start, plan.goal)):
@@ -90,7 +90,7 @@ def _joined(plan: Plan, rooms: Mapping[str, int]) -> Plan:
         for parts in groups.values()
     ]
     edges: dict[object, Edge] = {}
-    # Of several ways between two parts of a room, the one that asks for least stands for all.
+    # Of several edges between two parts of a room, show only the one with the fewest needs.
     for edge in sorted(plan.edges, key=lambda edge: len(list(terms(edge.requirement)))):
         source, target = heads[edge.source], heads[edge.target]
         is_inner = source in rooms and rooms[source] == rooms.get(target)
@@ -100,7 +100,7 @@ def _joined(plan: Plan, rooms: Mapping[str, int]) -> Plan:
     return structs.replace(plan, nodes=nodes, edges=list(edges.values()))
 
 
-def _without_nooks(plan: Plan, rooms: Mapping[str, int]) -> Plan:
+def _without_empty_parts(plan: Plan, rooms: Mapping[str, int]) -> Plan:
     """Leave out each part of a room that holds nothing and leads nowhere."""
     near: dict[str, set[str]] = {node.id: set() for node in plan.nodes}
     for edge in plan.edges:
@@ -131,15 +131,15 @@ def _badge(plan: Plan, node: Node, keys: Mapping[str, Emblem]) -> Icon:
     return moved(icons.CHEST, scale=0.85) if node.gives else ()
 
 
-def _padlock(way: Passage, keys: Mapping[str, Emblem]) -> Icon:
-    shown = [keys[key].icon(f"not {key}" in way.label) for key in way.keys[:MOST_EMBLEMS]]
+def _padlock(link: Passage, keys: Mapping[str, Emblem]) -> Icon:
+    shown = [keys[key].icon(f"not {key}" in link.label) for key in link.keys[:MOST_EMBLEMS]]
     return icons.lock(shown) if shown else ()
 
 
 def _rooms(plan: Plan, level: Level) -> dict[str, int]:
     """The room of each node: one laid out for it, or else the one that it was named after."""
-    if laid_out := {room.node: room.id for room in level.rooms if room.node}:
-        return laid_out
+    if by_node := {room.node: room.id for room in level.rooms if room.node}:
+        return by_node
     matches = (_OUTLINED.fullmatch(node.id) for node in plan.nodes)
     named = {match[0]: int(match[1]) for match in matches if match}
     return named | {plan.start: level.start.room, plan.goal: level.goal.room}

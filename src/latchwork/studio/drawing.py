@@ -18,14 +18,14 @@ from latchwork.formats.pictures.signs import Sign
 from latchwork.formats.pictures.svg import path_data
 from latchwork.level import Level
 
-Plain = dict[str, Any]
+JsonObject = dict[str, Any]
 
 
 def css(colour: Colour) -> str:
     return f"#{bytes(colour).hex()}"
 
 
-def figures(icon: Icon) -> list[Plain]:
+def figures(icon: Icon) -> list[JsonObject]:
     """An icon, as SVG path data with the paint of each path."""
     return [
         {
@@ -38,7 +38,7 @@ def figures(icon: Icon) -> list[Plain]:
     ]
 
 
-def ground(level: Level, looks: Looks) -> Iterator[Plain]:
+def ground(level: Level, looks: Looks) -> Iterator[JsonObject]:
     # The shadow beneath the map is made for a dark page, and this one may be light.
     for mark in dropwhile(_is_shadow, fine_ground(level, looks)):
         match mark:
@@ -52,12 +52,12 @@ def _is_shadow(mark: Mark) -> bool:
     return isinstance(mark, Area) and mark.colour.alpha < 255
 
 
-def sign(shown: Sign) -> Plain:
+def sign(shown: Sign) -> JsonObject:
     kept = {key: getattr(shown, key) for key in ("label", "spots", "size", "landmark")}
     return kept | {"icon": figures(shown.icon)}
 
 
-def signs(level: Level, looks: Looks) -> list[Plain]:
+def signs(level: Level, looks: Looks) -> list[JsonObject]:
     """Bottom first. The page takes away one that `is_item` when it is picked up."""
     items = {(entity.x, entity.y) for entity in level.entities if entity.kind == "item"}
     kinds = {"door": looks.doors, "lock": looks.locks, "thing": looks.entities[::-1]}
@@ -68,7 +68,7 @@ def signs(level: Level, looks: Looks) -> list[Plain]:
     ]
 
 
-def legend_of(level: Level, looks: Looks) -> dict[str, list[Plain]]:
+def legend_of(level: Level, looks: Looks) -> dict[str, list[JsonObject]]:
     return {
         heading.title(): [{"label": label, "icon": figures(icon)} for label, icon in entries]
         for heading, entries in legend.sections(level, looks).items()

@@ -41,8 +41,7 @@ def _refusal(headers: Headers, path: str) -> PlainTextResponse | None:
     is_foreign = headers.get("origin", f"http://{host}").lower() != f"http://{host}".lower()
     # A link to the page is harmless, wherever it is followed from.
     is_link = path == "/" and headers.get("sec-fetch-dest") == "document"
-    if is_foreign or not (
-        is_link or headers.get("sec-fetch-site") in (None, "none", "same-origin")
-    ):
+    is_own = headers.get("sec-fetch-site") in (None, "none", "same-origin")
+    if is_foreign or not (is_link or is_own):
         return PlainTextResponse("The studio does not answer other sites.", 403)
     return None

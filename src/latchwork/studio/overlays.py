@@ -1,4 +1,4 @@
-"""What can be laid over a map besides its rooms' own figures."""
+"""The data for the overlays that the page cannot compute from the rooms alone."""
 
 from collections import defaultdict
 from itertools import pairwise
@@ -18,21 +18,23 @@ NEVER = -1
 def opening_order(level: Level, subject: TileSubject) -> NDArray[np.int32]:
     """For each tile, the round in which it opens, counted from 0 without gaps; or `NEVER`."""
     rounds = opening_rounds(subject.network)
-    order = np.full(level.tiles.shape, NEVER, np.int32)
+    rounds_by_tile = np.full(level.tiles.shape, NEVER, np.int32)
     for x, y in points(level.walkable):
         known = [rounds[place] for place in subject.atlas.places((x, y)) if place in rounds]
-        order[y, x] = min(known, default=NEVER)
+        rounds_by_tile[y, x] = min(known, default=NEVER)
     if level.movement.view == "side":
         # Air belongs with the ground below it.
         for y in range(level.height - 2, -1, -1):
-            airy = level.walkable[y] & (order[y] == NEVER)
-            order[y, airy] = order[y + 1, airy]
-    used = np.unique(order[order != NEVER])
-    return np.where(order == NEVER, order, np.searchsorted(used, order)).astype(np.int32)
+            is_air = level.walkable[y] & (rounds_by_tile[y] == NEVER)
+            rounds_by_tile[y, is_air] = rounds_by_tile[y + 1, is_air]
+    used = np.unique(rounds_by_tile[rounds_by_tile != NEVER])
+    return np.where(
+        rounds_by_tile == NEVER, rounds_by_tile, np.searchsorted(used, rounds_by_tile)
+    ).astype(np.int32)
 
 
 def main_path(level: Level) -> list[int]:
-    """The doors of a way from the start to the goal through the fewest rooms, locks aside."""
+    """The doors of a way from the start to the goal through the fewest rooms, ignoring locks."""
     doors: dict[int, dict[int, int]] = defaultdict(dict)
     for door in level.doors:
         for (here, there), needs in (door.rooms, door.forward), (door.rooms[::-1], door.back):

@@ -8,14 +8,14 @@ from starlette.datastructures import QueryParams
 from latchwork.chance import Seed, as_seed
 from latchwork.errors import BadInput
 from latchwork.phrases import suggestion
-from latchwork.studio.workspace import Order, Source
+from latchwork.studio.workspace import LevelSpec, OpenedFile
 
 MAX_SETTINGS = 64
 MAX_GALLERY_SEEDS = 48
 
 
-def read_query(query: QueryParams, source: Source, own: Collection[str]) -> tuple[object, ...]:
-    """The order, and then the value of each of the endpoint's `own` parameters."""
+def read_query(query: QueryParams, source: OpenedFile, own: Collection[str]) -> tuple[object, ...]:
+    """The `LevelSpec`, and then the value of each of the endpoint's `own` parameters."""
     known = ("seed", "stage", "set", "revision", *own)
     for name in query:
         if name not in known:
@@ -23,8 +23,8 @@ def read_query(query: QueryParams, source: Source, own: Collection[str]) -> tupl
     if len(settings := tuple(query.getlist("set"))) > MAX_SETTINGS:
         raise BadInput(f"past the limit of {MAX_SETTINGS} settings")
     seed, stage = as_seed(query.get("seed", "1")), _count(query.get("stage"), "stage") or 1
-    order = Order(source, seed, stage, settings) if source.is_recipe else Order(source)
-    return order, *(_READERS[name](query.get(name), name) for name in own)
+    spec = LevelSpec(source, seed, stage, settings) if source.is_recipe else LevelSpec(source)
+    return spec, *(_READERS[name](query.get(name), name) for name in own)
 
 
 def _count(text: str | None, name: str) -> int | None:

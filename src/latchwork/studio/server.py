@@ -21,14 +21,14 @@ from latchwork.errors import BadInput
 from latchwork.studio.guards import Guard
 from latchwork.studio.queries import read_query
 from latchwork.studio.watching import Watch
-from latchwork.studio.workers import MAX_SECONDS, Reply, Workers, refused
-from latchwork.studio.workspace import Order, Source
+from latchwork.studio.workers import MAX_SECONDS, Reply, WorkerPool, refused
+from latchwork.studio.workspace import LevelSpec, OpenedFile
 
-HOST, USUAL_PORT = "127.0.0.1", 8717
+HOST, DEFAULT_PORT = "127.0.0.1", 8717
 MAX_BODY_BYTES = 1 << 20
 STATIC = Path(__file__).with_name("static")
 
-# Systems disagree on these, and a browser runs no module of the wrong type.
+# Systems disagree on these, and a browser refuses a module with the wrong type.
 _MEDIA = {
     ".html": "text/html",
     ".js": "text/javascript",
@@ -42,7 +42,7 @@ ENDPOINTS: dict[str, tuple[str, ...]] = {
     "/api/download": ("download", "format"),
     "/api/recipe": ("about",),
     "/api/kit": ("kit",),
-    "/api/room": ("portrait", "name"),
+    "/api/room": ("room_picture", "name"),
     "/api/art": ("art",),
     "/api/gallery": ("gallery", "seeds"),
     "/api/replay": ("replay", "attempt"),
@@ -51,14 +51,14 @@ ENDPOINTS: dict[str, tuple[str, ...]] = {
     "/api/opening": ("opening",),
     "/api/plays": ("plays",),
 }
-"""The function of `answers` for each path, and then the parameters of its own."""
+"""The function of `answers` for each path, followed by the names of its extra parameters."""
 
 
 class Studio:
     """The web application for one file. `seconds` is the most that a request may take."""
 
-    def __init__(self, source: Source, seconds: float = MAX_SECONDS) -> None:
-        self._source, self._workers, self._watch = source, Workers(seconds), Watch(source.path)
+    def __init__(self, source: OpenedFile, seconds: float = MAX_SECONDS) -> None:
+        self._source, self._workers, self._watch = source, WorkerPool(seconds), Watch(source.path)
         # Each asset has a route of its own, so no part of a request ever becomes a path.
         assets = {f"/static/{p.name}": p for p in STATIC.iterdir() if p.suffix in _MEDIA}
         routes = [
@@ -68,7 +68,7 @@ class Studio:
             Route("/api/play", partial(self._answer, ("play",)), methods=["POST"]),
             Route("/api/events", self._events),
         ]
-        self.app = Starlette(routes=routes, middleware=[Middleware(Guard)], lifespan=self._life)
+        self.app = Starlette(routes=routes, middleware=[Middleware(Guard)], lifespan=self._lifespan)
 
     def close(self) -> None:
         """End the streams and the work, for which the server would otherwise wait."""
@@ -76,7 +76,7 @@ class Studio:
         self._workers.stop()
 
     @asynccontextmanager
-    async def _life(self, app: Starlette) -> AsyncIterator[None]:
+    async def _lifespan(self, app: Starlette) -> AsyncIterator[None]:
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(self._watch.run, self._folders)
             tasks.start_soon(self._folders)  # So that a second worker is warm when it is needed.
@@ -84,8 +84,8 @@ class Studio:
             tasks.cancel_scope.cancel()
 
     async def _folders(self) -> list[str]:
-        order, revision = Order(self._source), self._watch.revision
-        reply = await self._workers.answer("folders", revision, (order,), anyio.sleep_forever)
+        spec, revision = LevelSpec(self._source), self._watch.revision
+        reply = await self._workers.answer("folders", revision, (spec,), anyio.sleep_forever)
         return msgspec.json.decode(reply.content, type=list[str]) if reply.status == 200 else []
 
     async def _answer(self, call: tuple[str, ...], request: Request) -> Response:
@@ -98,7 +98,7 @@ class Studio:
             return _response(refused(error, 400))
         except ClientDisconnect:
             return Response(status_code=400)
-        left = partial(_departure, request)
+        left = partial(_wait_for_disconnect, request)
         return _response(await self._workers.answer(name, self._watch.revision, arguments, left))
 
     async def _events(self, request: Request) -> Response:
@@ -118,7 +118,7 @@ async def _body(request: Request) -> bytes:
     return body
 
 
-async def _departure(request: Request) -> None:
+async def _wait_for_disconnect(request: Request) -> None:
     while (await request.receive())["type"] != "http.disconnect":
         pass
 
@@ -131,9 +131,9 @@ def _response(reply: Reply) -> Response:
 
 
 def listen(port: int | None) -> socket.socket:
-    """A socket on loopback. With no port given, the usual one or else any that is free."""
+    """A socket on loopback. With no port given, the default one or else any that is free."""
     try:
-        return socket.create_server((HOST, USUAL_PORT if port is None else port))
+        return socket.create_server((HOST, DEFAULT_PORT if port is None else port))
     except OSError as error:
         if port is None:
             return listen(0)
@@ -147,7 +147,7 @@ class Server(uvicorn.Server):
         )
         super().__init__(quiet)
         self._studio = studio
-        # It would warn of each worker that is ended at the close.
+        # It would warn about each worker that is ended at shutdown.
         logging.getLogger("asyncio").setLevel(logging.ERROR)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

@@ -11,9 +11,9 @@ import anyio
 from watchfiles import Change, awatch
 
 _ENDINGS = r"|\.(toml|txt|json|tm[xj]|ts[xj]|t[xj]|ldtkl?|png|jpe?g|bmp|gif|webp)"
-"""Of the files that a recipe can depend on. A folder has none."""
+"""The endings of the files that a recipe can depend on. A folder has none."""
 _QUIET_MILLISECONDS, _MOST_MILLISECONDS = 25, 200
-"""An editor saves in several steps, so a change counts once there is quiet, or at the latest."""
+"""An editor saves in several steps, so a change counts after a pause, or after the maximum."""
 _SECONDS_FOR_THE_PAGE = 0.5
 """After a change, the page's own requests get the workers first."""
 
@@ -45,7 +45,7 @@ class Watch:
                 tasks.cancel_scope.cancel()
 
     async def revisions(self) -> AsyncIterator[int]:
-        """The present revision, and then each later one."""
+        """The current revision, and then each later one."""
         while not self._closed:
             changed = self._changed
             yield self.revision

@@ -1,4 +1,4 @@
-"""Answers are made in other processes, so that slow work holds nothing up and can be ended."""
+"""Answers are made in other processes, so that slow work blocks nothing and can be ended."""
 
 import os
 import signal
@@ -40,7 +40,7 @@ def refused(error: LatchworkError, status: int = 422) -> Reply:
     return failure(status, _KINDS.get(type(error), "bad_input"), str(error), faults)
 
 
-class Workers:
+class WorkerPool:
     def __init__(self, seconds: float = MAX_SECONDS) -> None:
         self._limiter, self._seconds = anyio.CapacityLimiter(MAX_WORKERS), seconds
         self._running: set[anyio.CancelScope] = set()
@@ -99,7 +99,7 @@ def _end_with(server: int) -> None:
             time.sleep(0.5)
         os._exit(1)
 
-    # The server says who it is, since it may be gone before a new worker can look. Only on POSIX
+    # The server passes its own id, since it may be gone before a new worker can look. Only on POSIX
     # does an orphan get another parent.
     if os.name == "posix":
         Thread(target=wait, daemon=True).start()
@@ -114,6 +114,6 @@ def _work(server: int, name: str, revision: int, arguments: tuple[object, ...]) 
         found = getattr(answers, name)(*arguments)
     except LatchworkError as error:
         return refused(error)
-    if isinstance(found, answers.File):
+    if isinstance(found, answers.FileAnswer):
         return Reply(found.content, 200, found.media_type, found.name)
     return Reply(msgspec.json.encode(found))

@@ -1,4 +1,4 @@
-"""What a request is about: the designer's file, read afresh when it changes, and its levels."""
+"""What a request is about: the designer's file, read again when it changes, and its levels."""
 
 import glob
 import os
@@ -31,7 +31,7 @@ from latchwork.studio.play import Game
 
 MAX_ROOMS = 20_000
 MAX_TILES = 25_000_000
-TUNABLE = (*LAYOUT_TABLES, "progression", "populate")
+SETTABLE_TABLES = (*LAYOUT_TABLES, "progression", "populate")
 """The tables that a request may set. None of their keys names a file."""
 
 _stamps: dict[str, object] = {}
@@ -39,7 +39,7 @@ _stamps: dict[str, object] = {}
 _revision = 0
 
 
-class Source(Struct, frozen=True):
+class OpenedFile(Struct, frozen=True):
     """The file that the studio was opened on. A hand-made map may have a `legend`."""
 
     path: Path
@@ -50,17 +50,17 @@ class Source(Struct, frozen=True):
         return self.path.suffix.lower() == ".toml"
 
 
-class Order(Struct, frozen=True):
+class LevelSpec(Struct, frozen=True):
     """Which level is wanted. Each of `settings` reads `KEY=VALUE`."""
 
-    source: Source
+    source: OpenedFile
     seed: Seed = 1
     stage: int = 1
     settings: tuple[str, ...] = ()
 
 
-class Exhibit:
-    """A level or a hand-made map, with all that is worked out about it when first asked for."""
+class LoadedLevel:
+    """A level or a hand-made map, with its report and its game, made on first use."""
 
     def __init__(
         self, level: Level, report: Report | None = None, arrangement: Arrangement | None = None
@@ -86,77 +86,78 @@ class Exhibit:
 
 
 def refresh(revision: int) -> None:
-    """Forget all that was read, if a file has changed or the server has seen one come or go."""
+    """Forget all that was read, if a file was changed, added or removed."""
     global _revision
     if revision != _revision or any(stamp(file) != was for file, was in _stamps.items()):
         _revision = revision
         _stamps.clear()
-        for cached in (recipe, exhibit, replay):
+        for cached in (recipe, loaded_level, replay):
             cached.cache_clear()
 
 
 @lru_cache(maxsize=1)
-def recipe(source: Source) -> Recipe:
+def recipe(source: OpenedFile) -> Recipe:
     if not source.is_recipe:
         raise refusal(source.path, "this needs a recipe, and the studio was opened on a map")
-    _note(source.path)
+    _remember(source.path)
     found = read_recipe(source.path)
     for file in found.origin.files():
-        _note(file)
+        _remember(file)
     return found
 
 
-def overrides(order: Order) -> dict[str, object]:
-    found = dict(map(read_override, order.settings))
+def overrides(spec: LevelSpec) -> dict[str, object]:
+    found = dict(map(read_override, spec.settings))
     for key in found:
-        if key.partition(".")[0].strip().lower() not in TUNABLE:
-            tables = listing((f"[{table}]" for table in TUNABLE), 20)
+        if key.partition(".")[0].strip().lower() not in SETTABLE_TABLES:
+            tables = listing((f"[{table}]" for table in SETTABLE_TABLES), 20)
             raise BadInput(Fault(f"the studio sets only the keys of {tables}", key=key))
     return found
 
 
-def tuned(order: Order) -> Recipe:
-    """The recipe with the order's settings."""
-    as_written = recipe(order.source)
-    return as_written.overridden(overrides(order)) if order.settings else as_written
+def with_settings(spec: LevelSpec) -> Recipe:
+    """The recipe with the spec's settings."""
+    as_written = recipe(spec.source)
+    return as_written.overridden(overrides(spec)) if spec.settings else as_written
 
 
-def stage(order: Order) -> Stage:
-    return tuned(order).stage(order.stage)
+def stage(spec: LevelSpec) -> Stage:
+    return with_settings(spec).stage(spec.stage)
 
 
 @lru_cache(maxsize=4)
-def exhibit(order: Order) -> Exhibit:
-    source = order.source
+def loaded_level(spec: LevelSpec) -> LoadedLevel:
+    source = spec.source
     if source.is_recipe:
-        site, level = make_map_and_level(stage(order), order.seed)
-        return Exhibit(level, arrangement=site.arrangement)
+        tile_map, level = make_map_and_level(stage(spec), spec.seed)
+        return LoadedLevel(level, arrangement=tile_map.arrangement)
     for path in filter(None, (source.path, source.legend)):
-        _note(path)
+        _remember(path)
     report = check(source.path, legend=source.legend)
-    scene = _tile_subject(report).scene
-    level = load_level(source.path) if report.kind == "level" else level_of(scene)
-    return Exhibit(level, report=report)
+    map_input = _tile_subject(report).scene
+    level = load_level(source.path) if report.kind == "level" else level_of(map_input)
+    return LoadedLevel(level, report=report)
 
 
-def plan(order: Order) -> Plan:
-    return plan_of(stage(order), order.seed)
+def plan(spec: LevelSpec) -> Plan:
+    return plan_of(stage(spec), spec.seed)
 
 
 @lru_cache(maxsize=1)
-def replay(order: Order) -> Replay:
-    return record(stage(order), order.seed)
+def replay(spec: LevelSpec) -> Replay:
+    return record(stage(spec), spec.seed)
 
 
-def folders(source: Source) -> set[Path]:
+def folders(source: OpenedFile) -> set[Path]:
     """The folders in which a change may matter, as far as the files can be read."""
     files, found = [source.path], set[Path]()
-    if path := source.path if source.is_recipe else source.legend:
+    path = source.path if source.is_recipe else source.legend
+    if path:
         files.append(path)
         with suppress(LatchworkError):
             found.update(_included_folders(path))
         try:
-            files += map(Path, recipe(Source(find_recipe(path))).origin.files())
+            files += map(Path, recipe(OpenedFile(find_recipe(path))).origin.files())
         except BadInput as error:
             files += (Path(fault.file) for fault in error.faults if fault.file)
     found.update(parent for file in files for parent in (file.parent, file.resolve().parent))
@@ -171,7 +172,7 @@ def _included_folders(path: Path) -> Iterator[Path]:
             yield from (path.parent / match for match in matches)
 
 
-def _note(file: str | Path) -> None:
+def _remember(file: str | Path) -> None:
     _stamps.setdefault(str(file), stamp(file))
 
 
@@ -180,3 +181,6 @@ def _tile_subject(report: Report) -> TileSubject:
         return report.subject
     cause = "this has no tiles to show; the studio opens a recipe, a level or a hand-made map"
     raise BadInput(*report.faults or [Fault(cause, file=report.file)])
+
+
+Source = OpenedFile

@@ -1,14 +1,14 @@
 // What the page shows is kept in its URL, so that a reload, a link and the Back button all work.
 
-const USUAL = { view: "level", seed: "1", stage: "1", overlay: "none" };
+const DEFAULTS = { view: "level", seed: "1", stage: "1", overlay: "none" };
 const listeners = [];
 
 export const address = {};
 
 function read() {
   const query = new URLSearchParams(location.search);
-  for (const [key, usual] of Object.entries(USUAL)) address[key] = query.get(key) || usual;
-  if (!/^[1-9]\d{0,8}$/.test(address.stage)) address.stage = USUAL.stage;
+  for (const [key, fallback] of Object.entries(DEFAULTS)) address[key] = query.get(key) || fallback;
+  if (!/^[1-9]\d{0,8}$/.test(address.stage)) address.stage = DEFAULTS.stage;
   const pairs = query.getAll("set").map((text) => text.split(/=(.*)/s, 2));
   address.settings = new Map(pairs.map(([key, value]) => [key, value ?? ""]));
 }
@@ -16,7 +16,7 @@ function read() {
 /** The part of an address that says which level is meant, as the server's endpoints take it. */
 export function levelQuery({ seed, stage, settings } = address) {
   const query = new URLSearchParams({ seed });
-  if (stage !== USUAL.stage) query.set("stage", stage);
+  if (stage !== DEFAULTS.stage) query.set("stage", stage);
   for (const [key, value] of settings) query.append("set", `${key}=${value}`);
   return query;
 }
@@ -24,7 +24,7 @@ export function levelQuery({ seed, stage, settings } = address) {
 export function link(changes) {
   const next = { ...address, ...changes };
   const query = levelQuery(next);
-  for (const key of ["view", "overlay"]) if (next[key] !== USUAL[key]) query.set(key, next[key]);
+  for (const key of ["view", "overlay"]) if (next[key] !== DEFAULTS[key]) query.set(key, next[key]);
   return `?${query}`;
 }
 

@@ -2,14 +2,15 @@
 
 import { levelQuery } from "./address.js";
 
-const PATIENCE = 1000; // Milliseconds for which a request waits for the one before it.
-let lane = Promise.resolve();
+const MAX_WAIT = 1000; // Milliseconds for which a request waits for the one before it.
+let queue = Promise.resolve();
 
 /** What the server refused, and why: `kind`, `message` and `faults`. */
-export class Refusal extends Error {
+export class ServerError extends Error {
   constructor({ error, message, faults = [] }) {
     super(message);
-    Object.assign(this, { kind: error, faults });
+    this.kind = error;
+    this.faults = faults;
   }
 }
 
@@ -19,22 +20,29 @@ export function url(endpoint, parameters = {}, level = levelQuery()) {
   return `/api/${endpoint}?${query}`;
 }
 
-/** Fetch a URL, and `read` the response. Once `signal` is aborted, this rejects. */
+/**
+ * Fetch a URL, and `read` the response. Once `signal` is aborted, this rejects.
+ * @param {string} target
+ * @param {object} [options]
+ * @param {AbortSignal} [options.signal]
+ * @param {string} [options.body]
+ * @param {(response: Response) => Promise<any>} [options.read]
+ */
 export function ask(target, { signal, body, read = (response) => response.json() } = {}) {
-  const asked = lane.then(async () => {
+  const asked = queue.then(async () => {
     signal?.throwIfAborted();
     // Quick work is left to finish, since ending it would cost the server a worker.
     const control = new AbortController();
-    const leave = () => setTimeout(() => control.abort(), PATIENCE);
+    const leave = () => setTimeout(() => control.abort(), MAX_WAIT);
     signal?.addEventListener("abort", leave);
     try {
       const method = body === undefined ? "GET" : "POST";
       const response = await fetch(target, { method, body, signal: control.signal });
-      if (!response.ok) throw new Refusal(await response.json());
+      if (!response.ok) throw new ServerError(await response.json());
       return await read(response);
     } catch (error) {
-      if (error instanceof Refusal) throw error;
-      throw new Refusal({
+      if (error instanceof ServerError) throw error;
+      throw new ServerError({
         error: "no_answer",
         message: "See the terminal in which it was started.",
       });
@@ -43,12 +51,12 @@ export function ask(target, { signal, body, read = (response) => response.json()
       signal?.throwIfAborted();
     }
   });
-  const waited = lane.then(() => new Promise((done) => setTimeout(done, PATIENCE)));
-  lane = Promise.race([asked.catch(() => {}), waited]);
+  const waited = queue.then(() => new Promise((done) => setTimeout(done, MAX_WAIT)));
+  queue = Promise.race([asked.catch(() => {}), waited]);
   return asked;
 }
 
-/** Call `changed` whenever the designer's files may have, and tell `connected` true or false. */
+/** Call `changed` when the designer's files may have changed, and `connected` with a boolean. */
 export function watchFiles(changed, connected) {
   let events;
   // A browser has few connections to spare, so a hidden page gives its own up.

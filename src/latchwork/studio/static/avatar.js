@@ -1,7 +1,7 @@
 // The player's figure, which glides over the tiles of each move while the camera follows.
 
-import { board } from "./board.js";
-import { wantsCalm } from "./dom.js";
+import { viewport } from "./viewport.js";
+import { prefersReducedMotion } from "./dom.js";
 import { PLAY } from "./overlays.js";
 
 const TILES_A_SECOND = 12;
@@ -48,17 +48,17 @@ export class Avatar {
     const from = this.#ahead.at(-1) ?? this.at;
     if (!this.isMoving) this.#time = performance.now();
     this.facing = Math.sign(tiles.at(-1)[0] - from[0]) || this.facing;
-    if (wantsCalm()) return this.put(tiles.at(-1), height);
+    if (prefersReducedMotion()) return this.put(tiles.at(-1), height);
     this.#ahead.push(...(tiles.length > 1 ? arc(from, tiles) : tiles));
     this.height = height;
-    board.repaint();
+    viewport.repaint();
   }
 
   /** Come close enough to play. A map that is small enough stays whole. */
   closeUp() {
-    board.camera.fit();
-    if (board.camera.scale < CLOSE_UP * 0.7)
-      board.camera.reveal(this.at[0] + 0.5, this.at[1] + 0.5, CLOSE_UP);
+    viewport.camera.fit();
+    if (viewport.camera.scale < CLOSE_UP * 0.7)
+      viewport.camera.reveal(this.at[0] + 0.5, this.at[1] + 0.5, CLOSE_UP);
   }
 
   /** Move on by the time that has passed. The further behind the game, the faster. */
@@ -76,7 +76,7 @@ export class Avatar {
       stride -= distance;
     }
     this.#follow();
-    board.onMap();
+    viewport.onMap();
   }
 
   paint(context) {
@@ -125,10 +125,10 @@ export class Avatar {
 
   /** Keep the figure within the middle of the screen, unless the whole map is in sight. */
   #follow() {
-    const { camera } = board;
+    const { camera } = viewport;
     const [x, y] = camera.toScreen(this.at[0] + 0.5, this.at[1] + 0.5);
     const excess = (at, length) => Math.max(0.35 * length, Math.min(0.65 * length, at)) - at;
-    if (camera.steered) camera.pan(excess(x, camera.width), excess(y, camera.height));
-    board.repaint();
+    if (camera.isUserSet) camera.pan(excess(x, camera.width), excess(y, camera.height));
+    viewport.repaint();
   }
 }

@@ -2,7 +2,7 @@
 
 import { address, go } from "./address.js";
 import { ask, url } from "./api.js";
-import { $, fill, html, keyRows, press } from "./dom.js";
+import { $, childrenOf, fill, html, keyRows, press } from "./dom.js";
 
 const FORMATS = {
   json: "Level data",
@@ -62,7 +62,7 @@ export function showAddress(view) {
   press($("views"), "view", view);
 }
 
-/** Show what is known of the recipe. `attempt` runs some work, and tells of its failure. */
+/** Show what is known of the recipe. `attempt` runs some work, and reports its failure. */
 export function showAbout({ name, file, stages, formats }, attempt) {
   document.title = `${name} · Latchwork`;
   Object.assign($("name"), { textContent: name, title: file });
@@ -97,17 +97,18 @@ export function showConnection(isUp) {
 /** Act on a key, and say whether it was one of the bar's. */
 export function barKey({ key }) {
   const ids = { "[": "seed-back", "]": "seed-on", n: "seed-any", t: "art", "?": "show-help" };
-  const button = /^[1-5]$/.test(key) ? $("views").children[key - 1] : $(ids[key]);
+  const button = /^[1-5]$/.test(key) ? childrenOf($("views"))[key - 1] : $(ids[key]);
   if (button?.checkVisibility()) button.click();
   return Boolean(button);
 }
 
-for (const button of $("views").children) button.onclick = () => go({ view: button.dataset.view });
-$("seed").onchange = ({ target }) => go({ seed: target.value.trim() || "1" });
+for (const button of childrenOf($("views")))
+  button.onclick = () => go({ view: button.dataset.view });
+$("seed").onchange = () => go({ seed: $("seed").value.trim() || "1" });
 $("seed-back").onclick = () => stepSeed(-1);
 $("seed-on").onclick = () => stepSeed(1);
 $("seed-any").onclick = () => go({ seed: String(Math.floor(Math.random() * 1e6)) });
-$("stage").onchange = ({ target }) => go({ stage: target.value });
+$("stage").onchange = () => go({ stage: $("stage").value });
 $("theme").onclick = switchTheme;
 $("show-help").onclick = () => $("help").showModal();
 $("hide-help").onclick = () => $("help").close();

@@ -1,6 +1,6 @@
 // Panning and zooming an element, by pointer, wheel and keys.
 
-const DRAG = 4; // Pixels that a click may stray.
+const DRAG = 4; // Pixels that a click may move.
 const PANS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 export class Camera {
@@ -9,12 +9,18 @@ export class Camera {
   y = 0;
   scale = 1;
   /** Whether the user has chosen this view. If not, it keeps all of the `world` in sight. */
-  steered = false;
+  isUserSet = false;
   world = [0, 0, 1, 1];
+  width = 1;
+  height = 1;
 
   /** `hooks` has `moved()`, and may have `clicked(x, y)` and `hovered(x, y, event)`. */
   constructor(element, { closest, closestFit, margin }, hooks) {
-    Object.assign(this, { element, closest, closestFit, margin, hooks, width: 1, height: 1 });
+    this.element = element;
+    this.closest = closest;
+    this.closestFit = closestFit;
+    this.margin = margin;
+    this.hooks = hooks;
     new ResizeObserver(() => this.measure()).observe(element.parentElement);
     element.addEventListener("pointerdown", (event) => this.#drag(event));
     element.addEventListener("pointermove", (event) => {
@@ -43,13 +49,13 @@ export class Camera {
   /** Take a new world: `[left, top, width, height]`. */
   show(world) {
     this.world = world;
-    if (this.steered) this.hooks.moved();
+    if (this.isUserSet) this.hooks.moved();
     else this.fit();
   }
 
   fit() {
     const [left, top, width, height] = this.world;
-    this.steered = false;
+    this.isUserSet = false;
     this.scale = this.#fittingScale;
     this.centre(left + width / 2, top + height / 2);
   }
@@ -60,12 +66,12 @@ export class Camera {
     this.hooks.moved();
   }
 
-  /** Bring a point into sight if it is not, at no less than a scale. */
+  /** Bring a point into sight if it is not, at a scale of at least `least`. */
   reveal(x, y, least = 0) {
     const [across, down] = this.toScreen(x, y);
     const inSight = across > 20 && across < this.width - 20 && down > 20 && down < this.height - 20;
     if (inSight && this.scale >= least) return;
-    this.steered = true;
+    this.isUserSet = true;
     this.scale = Math.max(this.scale, least);
     this.centre(x, y);
   }
@@ -80,7 +86,7 @@ export class Camera {
   pan(dx, dy) {
     this.x += dx;
     this.y += dy;
-    this.steered = true;
+    this.isUserSet = true;
     this.hooks.moved();
   }
 
@@ -102,9 +108,12 @@ export class Camera {
     return [(x - this.x) / this.scale, (y - this.y) / this.scale];
   }
 
-  /** The part of the world that is in sight, and a rim round it: left, top, right and bottom. */
-  sight(rim = 0) {
-    return [...this.toWorld(-rim, -rim), ...this.toWorld(this.width + rim, this.height + rim)];
+  /** The visible part of the world, with a margin: left, top, right and bottom. */
+  sight(margin = 0) {
+    return [
+      ...this.toWorld(-margin, -margin),
+      ...this.toWorld(this.width + margin, this.height + margin),
+    ];
   }
 
   get #fittingScale() {

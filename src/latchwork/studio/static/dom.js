@@ -1,6 +1,26 @@
 // Making elements. Text only ever goes in as text, so no name from a recipe can become markup.
 
-export const $ = (id) => document.getElementById(id);
+/**
+ * The elements of index.html that are more than an `HTMLElement`, by id.
+ * @typedef {Record<"seed" | "find" | "position", HTMLInputElement>
+ *   & Record<"stage" | "speed", HTMLSelectElement>
+ *   & { map: HTMLCanvasElement, help: HTMLDialogElement, count: HTMLOutputElement }} Elements
+ */
+
+/**
+ * @template {string} Id
+ * @typedef {Id extends keyof Elements ? Elements[Id] : HTMLElement} ElementWithId
+ */
+
+export const $ = /** @type {<Id extends string>(id: Id) => ElementWithId<Id>} */ (
+  (id) => document.getElementById(id)
+);
+
+/** @returns {HTMLElement[]} */
+export const childrenOf = (element) => [...element.children];
+
+/** @returns {NodeListOf<HTMLElement>} */
+export const selectAll = (selector) => document.querySelectorAll(selector);
 
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -58,18 +78,18 @@ export function press(group, key, value) {
   for (const button of group.children) button.ariaPressed = button.dataset[key] === value;
 }
 
-/** Rows of "keys, apart by spaces" and what they do, as the children of a `dl`. */
+/** Rows of "keys, separated by spaces" and what they do, as the children of a `dl`. */
 export const keyRows = (rows) =>
-  rows.map(([keys, deed]) => [
+  rows.map(([keys, action]) => [
     html(
       "dt",
       {},
       keys.split(" ").map((key) => html("kbd", {}, key)),
     ),
-    html("dd", {}, deed),
+    html("dd", {}, action),
   ]);
 
-export const wantsCalm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+export const prefersReducedMotion = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 export const counted = (number, noun) =>
   `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;

@@ -1,18 +1,18 @@
-// Faults and warnings, and the card that tells of trouble over the last good level.
+// Faults and warnings, and the card that shows an error over the last good level.
 
 import { go } from "./address.js";
 import { $, fill, glyph, html } from "./dom.js";
 
 const MOST_SHOWN = 50;
 const TITLES = {
-  bad_input: "Something needs mending",
+  bad_input: "Something needs fixing",
   impossible: "No seed can meet this recipe",
   out_of_budget: "This seed gave no level",
   limit: "This is too much for the studio",
   no_answer: "The studio does not answer",
 };
 
-/** The last two parts of a path tell files apart, and the rest is in the tooltip. */
+/** The last two parts of a path identify a file, and the rest is in the tooltip. */
 export const shortPath = (file, line) =>
   file.split(/[\\/]/).slice(-2).join("/") + (line ? `:${line}` : "");
 
@@ -40,12 +40,12 @@ export const faultItems = (faults) => [
     html("li", { class: "quiet" }, `and ${faults.length - MOST_SHOWN} more`),
 ];
 
-/** Show a `Refusal`, or with `null` take the card away. */
-export function showTrouble(refusal, isOverALevel = false) {
-  $("trouble").hidden = !refusal;
-  document.body.classList.toggle("troubled", Boolean(refusal));
-  if (!refusal) return;
-  const { kind, message, faults } = refusal;
+/** Show a `ServerError`, or with `null` take the card away. */
+export function showError(error, isOverALevel = false) {
+  $("trouble").hidden = !error;
+  document.body.classList.toggle("troubled", Boolean(error));
+  if (!error) return;
+  const { kind, message, faults } = error;
   fill(
     $("trouble"),
     html("h3", {}, TITLES[kind]),

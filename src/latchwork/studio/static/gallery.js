@@ -1,4 +1,4 @@
-// The gallery view: many seeds at once, from the present one on.
+// The gallery view: many seeds at once, from the current one on.
 
 import { address, go, link } from "./address.js";
 import { ask, url } from "./api.js";
@@ -66,11 +66,11 @@ function addPage(first) {
 }
 
 export const galleryView = {
-  standsAlone: true,
+  needsNoLevel: true,
 
   async show({ attempt }, signal) {
     more = () => attempt(() => paintCards(addPage(BigInt([...cards.keys()].at(-1)) + 1n), signal));
-    // The cards stay while the present seed is among them, so that a look at one loses nothing.
+    // The cards stay while the current seed is among them, so that a look at one loses nothing.
     if (!cards.has(address.seed)) {
       cards = new Map();
       fill($("seeds"));

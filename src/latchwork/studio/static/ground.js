@@ -1,13 +1,13 @@
 // A level's ground. It is painted into square chunks, at scales that are powers of two, and a frame
 // only copies those: so panning costs the same at ten rooms and at ten thousand.
 
-import { board } from "./board.js";
-import { FINE, paintIcon, stamp } from "./icons.js";
+import { viewport } from "./viewport.js";
+import { DETAIL_SCALE, paintIcon, stamp } from "./icons.js";
 
 const CHUNK = 512;
 const KEPT_CHUNKS = 96;
 const OVERVIEW = 1024;
-const RIM = 1; // The walls' outline lies just outside the map.
+const MARGIN = 1; // The walls' outline lies just outside the map.
 const MILLISECONDS_A_FRAME = 8;
 
 /** The closed loops of a path of "M x y h v … z", each with its box. */
@@ -47,13 +47,15 @@ export class Ground {
   constructor({ ground, width, height }, fixtures) {
     this.layers = ground.map((layer) => ({ ...layer, loops: loopsOf(layer.path) }));
     this.fixtures = fixtures;
-    this.box = [-RIM, -RIM, width + 2 * RIM, height + 2 * RIM];
-    this.overviewScale = Math.min(16, 2 ** Math.floor(Math.log2(OVERVIEW / Math.max(...this.box))));
+    /** @type {[number, number, number, number]} */
+    this.box = [-MARGIN, -MARGIN, width + 2 * MARGIN, height + 2 * MARGIN];
+    const fittingScale = OVERVIEW / Math.max(...this.box);
+    this.overviewScale = Math.min(16, 2 ** Math.floor(Math.log2(fittingScale)));
     this.overview = this.#painted(this.box, this.overviewScale);
   }
 
   paint(context) {
-    const scale = 2 ** Math.ceil(Math.log2(board.camera.scale * devicePixelRatio));
+    const scale = 2 ** Math.ceil(Math.log2(viewport.camera.scale * devicePixelRatio));
     if (scale <= this.overviewScale) {
       context.imageSmoothingQuality = "medium";
       context.drawImage(this.overview, ...this.box);
@@ -63,23 +65,25 @@ export class Ground {
     context.resetTransform();
     for (const box of this.#squaresInSight(CHUNK / scale)) {
       const chunk = this.#chunk(box, scale, performance.now() < deadline);
-      const onOverview = box.map((length, n) => (length + (n < 2 ? RIM : 0)) * this.overviewScale);
+      const onOverview = box.map(
+        (length, n) => (length + (n < 2 ? MARGIN : 0)) * this.overviewScale,
+      );
       // Whole pixels, or a seam would show between chunks.
       const [left, top, right, bottom] = [0, box[2]]
-        .flatMap((by) => board.camera.toScreen(box[0] + by, box[1] + by))
+        .flatMap((by) => viewport.camera.toScreen(box[0] + by, box[1] + by))
         .map((pixels) => Math.round(pixels * devicePixelRatio));
       const from = chunk ? [chunk] : [this.overview, ...onOverview];
       context.drawImage(...from, left, top, right - left, bottom - top);
-      if (!chunk) board.repaint();
+      if (!chunk) viewport.repaint();
     }
-    board.onMap();
+    viewport.onMap();
   }
 
   *#squaresInSight(side) {
-    const [left, top, right, bottom] = board.camera.sight();
-    const first = (edge) => Math.max(0, Math.floor((edge + RIM) / side)) * side - RIM;
-    for (let y = first(top); y < Math.min(bottom, this.box[3] - RIM); y += side) {
-      for (let x = first(left); x < Math.min(right, this.box[2] - RIM); x += side)
+    const [left, top, right, bottom] = viewport.camera.sight();
+    const first = (edge) => Math.max(0, Math.floor((edge + MARGIN) / side)) * side - MARGIN;
+    for (let y = first(top); y < Math.min(bottom, this.box[3] - MARGIN); y += side) {
+      for (let x = first(left); x < Math.min(right, this.box[2] - MARGIN); x += side)
         yield [x, y, side, side];
     }
   }
@@ -87,7 +91,7 @@ export class Ground {
   #chunk(box, scale, mayPaint) {
     const key = box.join();
     const chunk = this.#chunks.get(key) ?? (mayPaint && this.#painted(box, scale));
-    this.#chunks.delete(key); // A Map keeps its order, so the first key is the longest unused.
+    this.#chunks.delete(key); // A Map keeps its order, so the first key is the least recently used.
     if (chunk) this.#chunks.set(key, chunk);
     if (this.#chunks.size > KEPT_CHUNKS * devicePixelRatio)
       this.#chunks.delete(this.#chunks.keys().next().value);
@@ -106,11 +110,11 @@ export class Ground {
     context.lineJoin = context.lineCap = "round";
     for (const { loops, fill, texture } of this.layers) {
       const shown = loops.filter((loop) => near(loop.box, 0));
-      if (!shown.length || (texture && scale < FINE)) continue;
+      if (!shown.length || (texture && scale < DETAIL_SCALE)) continue;
       context.fillStyle = fill ?? pattern(context, texture, scale);
       context.fill(new Path2D(shown.map((loop) => `${loop.text}z`).join("")));
     }
-    for (const { icon, spots, size } of scale < FINE ? [] : this.fixtures) {
+    for (const { icon, spots, size } of scale < DETAIL_SCALE ? [] : this.fixtures) {
       for (const spot of spots) if (near([...spot, ...spot], 8)) stamp(context, icon, spot, size);
     }
     return canvas.transferToImageBitmap();

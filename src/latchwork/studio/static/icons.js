@@ -1,10 +1,10 @@
-// The server's icons, on the canvas and in the page. An icon is a list of figures round (0, 0).
+// The server's icons, on the canvas and in the page. An icon is a list of figures around (0, 0).
 
-import { board } from "./board.js";
+import { viewport } from "./viewport.js";
 import { svg } from "./dom.js";
 
 /** In pixels to a tile. Smaller tiles than this show only the landmarks. */
-export const FINE = 5;
+export const DETAIL_SCALE = 5;
 const REACH = 1.15; // Of the widest padlock from its middle.
 
 export function paintIcon(context, icon) {
@@ -44,14 +44,19 @@ function sprite(sign, pixels) {
   return sign.sprite;
 }
 
-/** Paint the signs that are in sight, but for each spot at which one is `gone`. */
+/**
+ * Paint the signs that are in sight, except on the spots where one is `gone`.
+ * @param {CanvasRenderingContext2D} context
+ * @param {any[]} signs
+ * @param {(sign: object, spot: number[]) => boolean} [gone]
+ */
 export function paintSigns(context, signs, gone = () => false) {
-  const { camera } = board;
+  const { camera } = viewport;
   const { scale } = camera;
   const [left, top, right, bottom] = camera.sight(2 * scale + 20);
   context.resetTransform();
   for (const sign of signs) {
-    if (!sign.landmark && scale < FINE) continue;
+    if (!sign.landmark && scale < DETAIL_SCALE) continue;
     // As in the pictures, landmarks outgrow small tiles, but not large ones.
     const size = sign.size * scale;
     const pixels = sign.landmark
@@ -61,13 +66,13 @@ export function paintSigns(context, signs, gone = () => false) {
       const [x, y] = spot;
       if (x < left || x > right || y < top || y > bottom || gone(sign, spot)) continue;
       const { image, half } = sprite(sign, pixels * devicePixelRatio);
-      context.drawImage(
-        image,
-        ...camera.toScreen(x + 0.5, y + 0.5).map((at) => Math.round(at * devicePixelRatio) - half),
-      );
+      const [across, down] = camera
+        .toScreen(x + 0.5, y + 0.5)
+        .map((at) => Math.round(at * devicePixelRatio) - half);
+      context.drawImage(image, across, down);
     }
   }
-  board.onMap();
+  viewport.onMap();
 }
 
 export const iconFigures = (icon) =>

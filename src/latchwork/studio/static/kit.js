@@ -1,7 +1,7 @@
 // The kit view: every room, by role, with its doors and its warnings.
 
 import { ask, url } from "./api.js";
-import { $, counted, fill, html } from "./dom.js";
+import { $, childrenOf, counted, fill, html } from "./dom.js";
 import { faultItem, faultItems, shortPath } from "./faults.js";
 
 const WARNED = "With warnings";
@@ -68,8 +68,8 @@ function card(room, faults, revision) {
 
 function filter() {
   const words = $("find").value.toLowerCase().split(/\s+/);
-  for (const section of $("rooms").children) {
-    const cards = [...section.querySelector(".cards").children];
+  for (const section of childrenOf($("rooms"))) {
+    const cards = childrenOf(section.querySelector(".cards"));
     for (const each of cards)
       each.hidden = !words.every((word) => each.dataset.words.includes(word));
     section.hidden = cards.every((each) => each.hidden);
@@ -77,7 +77,7 @@ function filter() {
 }
 
 export const kitView = {
-  standsAlone: true,
+  needsNoLevel: true,
 
   async show({ revision }, signal) {
     const { rooms, faults } = await ask(url("kit"), { signal });

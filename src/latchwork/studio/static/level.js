@@ -1,8 +1,8 @@
 // The level view: the map with its overlays, and the inspector beside it.
 
 import { address, go } from "./address.js";
-import { badges, board, casedLine } from "./board.js";
-import { $, fill, glyph, html, press } from "./dom.js";
+import { badges, viewport, outlinedLine } from "./viewport.js";
+import { $, childrenOf, fill, glyph, html, press } from "./dom.js";
 import { faultItems } from "./faults.js";
 import { iconElement } from "./icons.js";
 import { OVERLAYS, PLAY, TRAP } from "./overlays.js";
@@ -19,7 +19,7 @@ let overlay = {};
 /** The outlines of the rooms whose templates now have faults. */
 let blamed = [];
 
-const offeredOverlays = () => [...$("overlays").children].map((button) => button.dataset.overlay);
+const offeredOverlays = () => childrenOf($("overlays")).map((button) => button.dataset.overlay);
 
 function verdict({ sound, finishable, softlock_free: isSafe, cause }) {
   const [tone, words] = sound
@@ -127,13 +127,13 @@ function roomFacts(room, more = {}) {
 function select(room, reveal = false) {
   selected = room && { room, outline: sheet.outline(room) };
   planPane.select(room?.id);
-  board.repaint();
+  viewport.repaint();
   if (!room)
     return fill(
       $("selection"),
       html("p", { class: "quiet" }, "Click a room, on the map or in the plan."),
     );
-  if (reveal) board.camera.reveal(...sheet.middle(room));
+  if (reveal) viewport.camera.reveal(...sheet.middle(room));
   const things = sheet.entities.filter(
     (entity) => entity.room === room.id && entity.kind !== "marker",
   );
@@ -151,7 +151,7 @@ function select(room, reveal = false) {
 
 function showPane(name) {
   press($("panes"), "pane", name);
-  for (const { dataset } of $("panes").children)
+  for (const { dataset } of childrenOf($("panes")))
     $(dataset.pane).toggleAttribute("hidden", dataset.pane !== name);
   planPane.camera.measure();
 }
@@ -159,14 +159,14 @@ function showPane(name) {
 function unhover() {
   hovered = null;
   $("tip").hidden = true;
-  board.repaint();
+  viewport.repaint();
 }
 
 export const levelView = {
   async show({ sheet: newest, isRecipe, faults }, signal) {
     if (newest !== sheet) {
       const isEdit = newest.seed === sheet?.seed;
-      planPane.camera.steered &&= isEdit;
+      planPane.camera.isUserSet &&= isEdit;
       [sheet, overlay] = [newest, {}];
       summarise();
       unhover();
@@ -178,7 +178,7 @@ export const levelView = {
     blamed = sheet.rooms
       .filter((room) => faulty.has(room.template))
       .map((room) => sheet.outline(room));
-    board.camera.show(sheet.box);
+    viewport.camera.show(sheet.box);
     planPane.camera.measure();
     const name = offeredOverlays().includes(address.overlay) ? address.overlay : "none";
     press($("overlays"), "overlay", name);
@@ -186,7 +186,7 @@ export const levelView = {
     signal.throwIfAborted();
     overlay = made;
     fill($("overlay-key"), overlay.key);
-    board.repaint();
+    viewport.repaint();
     if (isRecipe && planned !== sheet) {
       const diagram = await sheet.more("diagram");
       signal.throwIfAborted();
@@ -202,9 +202,9 @@ export const levelView = {
     sheet?.paint(context, {
       between() {
         overlay.paint?.(context);
-        for (const outline of blamed) casedLine(context, outline, TRAP, 4);
-        if (hovered) casedLine(context, hovered.outline, "#fffdf6", 1.5, "#0b0c1488");
-        if (selected) casedLine(context, selected.outline, PLAY, 3);
+        for (const outline of blamed) outlinedLine(context, outline, TRAP, 4);
+        if (hovered) outlinedLine(context, hovered.outline, "#fffdf6", 1.5, "#0b0c1488");
+        if (selected) outlinedLine(context, selected.outline, PLAY, 3);
       },
     });
     badges(context, overlay.labels?.() ?? []);
@@ -218,7 +218,7 @@ export const levelView = {
     if (!room) return unhover();
     if (room !== hovered?.room) {
       hovered = { room, outline: sheet.outline(room) };
-      board.repaint();
+      viewport.repaint();
     }
     const tip = $("tip");
     fill(
@@ -229,7 +229,7 @@ export const levelView = {
     );
     tip.hidden = false;
     const beside = (at, size, most) => (at + 18 + size < most ? at + 18 : at - 12 - size);
-    const { width, height } = board.camera;
+    const { width, height } = viewport.camera;
     tip.style.translate = `${beside(offsetX, tip.offsetWidth, width)}px ${beside(offsetY, tip.offsetHeight, height)}px`;
   },
 
@@ -245,12 +245,12 @@ export const levelView = {
     else if (event.key === "o") {
       const names = offeredOverlays();
       go({ overlay: names[(names.indexOf(address.overlay) + 1) % names.length] });
-    } else return (event.target === $("plan") ? planPane : board).camera.key(event);
+    } else return (event.target === $("plan") ? planPane : viewport).camera.key(event);
     return true;
   },
 };
 
 $("map").addEventListener("pointerleave", unhover);
 $("map").addEventListener("pointerdown", unhover);
-for (const button of $("panes").children) button.onclick = () => showPane(button.dataset.pane);
+for (const button of childrenOf($("panes"))) button.onclick = () => showPane(button.dataset.pane);
 showPane("plan");

@@ -1,14 +1,14 @@
-// The page as a whole: whenever the address or a file changes, ask again and show the present view.
+// The page as a whole: whenever the address or a file changes, ask again and show the current view.
 //
-// A view has `show(page, signal)`, and may have `leave`, `key` and the board's hooks. One that
-// `standsAlone` needs no level, and one that `showsFailures` has something to show for a failed seed.
+// A view has `show(page, signal)`, and may have `leave`, `key` and the viewport's hooks. It may
+// set `needsNoLevel`, or `showsFailures` if it has something to show for a failed seed.
 
 import { address, levelQuery, onArrival } from "./address.js";
-import { ask, Refusal, url, watchFiles } from "./api.js";
+import { ask, ServerError, url, watchFiles } from "./api.js";
 import { barKey, showAbout, showAddress, showConnection } from "./bar.js";
-import { board } from "./board.js";
-import { $, glyph } from "./dom.js";
-import { showTrouble } from "./faults.js";
+import { viewport } from "./viewport.js";
+import { $, glyph, selectAll } from "./dom.js";
+import { showError } from "./faults.js";
 import { galleryView } from "./gallery.js";
 import { kitView } from "./kit.js";
 import { levelView } from "./level.js";
@@ -28,7 +28,7 @@ const VIEWS = new Map(
 );
 
 const page = { sheet: null, isRecipe: true, revision: null, faults: [], attempt };
-/** The text of the present sheet, and what it and the recipe's description were asked for with. */
+/** The text of the current sheet, and what it and the recipe's description were asked for with. */
 const known = {};
 let control = new AbortController();
 
@@ -38,8 +38,8 @@ async function attempt(work) {
     await work();
     return true;
   } catch (error) {
-    if (error instanceof Refusal) {
-      showTrouble(error, Boolean(page.sheet) && !board.view.standsAlone);
+    if (error instanceof ServerError) {
+      showError(error, Boolean(page.sheet) && !viewport.view.needsNoLevel);
       blame((page.faults = error.faults));
     } else if (error.name !== "AbortError") throw error;
     return false;
@@ -49,13 +49,13 @@ async function attempt(work) {
 function arrange() {
   const isOffered = VIEWS.has(address.view) && (page.isRecipe || address.view === "play");
   const name = isOffered ? address.view : "level";
-  for (const element of document.querySelectorAll("[data-in], [data-recipe]")) {
+  for (const element of selectAll("[data-in], [data-recipe]")) {
     const { in: views = name, recipe } = element.dataset;
     element.hidden = !views.split(" ").includes(name) || (recipe !== undefined && !page.isRecipe);
   }
-  if (board.view !== VIEWS.get(name)) board.view?.leave?.();
-  board.view = VIEWS.get(name);
-  board.camera.measure();
+  if (viewport.view !== VIEWS.get(name)) viewport.view?.leave?.();
+  viewport.view = VIEWS.get(name);
+  viewport.camera.measure();
   showAddress(name);
   showValues();
 }
@@ -81,35 +81,35 @@ async function loadSheet(signal) {
   // Saving a file that changes nothing must not end a game or a replay.
   if (text !== known.text || String(level) !== String(page.sheet.level)) {
     const sheet = new Sheet(JSON.parse(text), level);
-    await sheet.dress();
+    await sheet.loadArt();
     signal.throwIfAborted();
-    board.camera.steered &&= sheet.seed === page.sheet?.seed;
+    viewport.camera.isUserSet &&= sheet.seed === page.sheet?.seed;
     page.sheet = sheet;
-  } else await page.sheet.dress();
+  } else await page.sheet.loadArt();
   Object.assign(known, { level: asked, text });
 }
 
 async function update() {
   control.abort();
   const { signal } = (control = new AbortController());
-  document.body.ariaBusy = true;
+  document.body.ariaBusy = "true";
   arrange();
   const isGood = await attempt(async () => {
     await loadAbout(signal);
-    await (board.view.standsAlone
+    await (viewport.view.needsNoLevel
       ? null
       : loadSheet(signal).catch((error) => {
-          if (!board.view.showsFailures || error.kind !== "out_of_budget") throw error;
+          if (!viewport.view.showsFailures || error.kind !== "out_of_budget") throw error;
         }));
-    showTrouble(null);
+    showError(null);
     blame((page.faults = []));
-    await board.view.show(page, signal);
+    await viewport.view.show(page, signal);
   });
   if (signal.aborted) return;
   // After a fault, the level view still has the last good level to show.
-  if (!isGood && page.sheet && board.view === levelView)
+  if (!isGood && page.sheet && viewport.view === levelView)
     await levelView.show(page, signal).catch(() => {});
-  document.body.ariaBusy = false;
+  document.body.ariaBusy = "false";
 }
 
 function onKey(event) {
@@ -121,15 +121,16 @@ function onKey(event) {
   if (isTyped && key === "Escape") target.blur();
   if (isTyped || isControlsOwn || event.ctrlKey || event.metaKey || $("help").open) return;
   if ((event.altKey && key.length > 1) || $("formats").matches(":popover-open")) return;
-  if (board.view.key?.(event) || barKey(event)) event.preventDefault();
+  if (viewport.view.key?.(event) || barKey(event)) event.preventDefault();
 }
 
-for (const element of document.querySelectorAll("[data-glyph]"))
-  element.prepend(glyph(element.dataset.glyph));
+for (const element of selectAll("[data-glyph]")) element.prepend(glyph(element.dataset.glyph));
 $("art").onclick = () => attempt(() => page.sheet?.toggleArt());
 addEventListener("keydown", onKey);
 // A button that was clicked gives the focus up, or Space would press it again and not reach the view.
-addEventListener("click", ({ target, detail }) => detail && target.closest("button")?.blur());
+addEventListener("click", ({ target, detail }) => {
+  if (detail && target instanceof Element) target.closest("button")?.blur();
+});
 onArrival(update);
 arrange();
 watchFiles((revision) => {

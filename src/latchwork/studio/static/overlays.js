@@ -1,13 +1,13 @@
 // What can be laid over the map. Each overlay gives `paint`, `labels` and a `key` for a sheet.
 
-import { board, casedLine, route } from "./board.js";
+import { viewport, outlinedLine, route } from "./viewport.js";
 import { html } from "./dom.js";
 import { doorSpot, unpacked } from "./sheet.js";
 
 export const PLAY = "#1f6fff";
 export const TRAP = "#e8431f";
-const VEIL = [21, 24, 36, 150];
-const ROOMY = 4; // Pixels to a tile from which each room has space for a label.
+const DIMMED = [21, 24, 36, 150];
+const LABEL_SCALE = 4; // Pixels to a tile from which each room has space for a label.
 // Light to dark, so that it reads the same to every kind of colour vision.
 const RAMP = [
   [250, 236, 140],
@@ -41,7 +41,7 @@ function tint({ width, height, box }, cells, colours) {
   };
 }
 
-const whenRoomy = (labels) => () => (board.camera.scale >= ROOMY ? labels : []);
+const whenZoomedIn = (labels) => () => (viewport.camera.scale >= LABEL_SCALE ? labels : []);
 
 /** Beside a room's middle if a landmark stands there. */
 function labelSpot(sheet, room) {
@@ -61,7 +61,7 @@ function depth(sheet) {
   );
   return {
     paint: tint(sheet, sheet.owners, colours),
-    labels: whenRoomy(rooms.map((room) => ({ at: labelSpot(sheet, room), text: room.depth }))),
+    labels: whenZoomedIn(rooms.map((room) => ({ at: labelSpot(sheet, room), text: room.depth }))),
     key: rampKey("Doors from the start", "0", String(deepest)),
   };
 }
@@ -77,10 +77,10 @@ function paths(sheet) {
     );
     if (main.has(door.id)) lit.add(a).add(b);
   }
-  const veil = tint(
+  const dim = tint(
     sheet,
     sheet.owners,
-    sheet.rooms.map((room) => !room.path && !lit.has(room) && VEIL),
+    sheet.rooms.map((room) => !room.path && !lit.has(room) && DIMMED),
   );
   const firsts = new Map(
     sheet.rooms
@@ -90,13 +90,13 @@ function paths(sheet) {
   );
   return {
     paint(context) {
-      veil(context);
-      if (board.camera.scale >= 2) casedLine(context, thin, "#fffdf6", 1.2, "#0b0c1466");
-      casedLine(context, wide, PLAY, 4);
+      dim(context);
+      if (viewport.camera.scale >= 2) outlinedLine(context, thin, "#fffdf6", 1.2, "#0b0c1466");
+      outlinedLine(context, wide, PLAY, 4);
     },
     labels: () => [...firsts].map(([text, room]) => ({ at: sheet.middle(room), text })),
     key: sheet.doors.length
-      ? `The thick line is the shortest way to the goal, locks aside: ${main.size} doors.`
+      ? `The thick line is the shortest way to the goal, ignoring locks: ${main.size} doors.`
       : "This map has no doors.",
   };
 }
@@ -116,7 +116,7 @@ async function order(sheet) {
   });
   return {
     paint: tint(sheet, rounds, colours),
-    labels: whenRoomy(last ? labels : []),
+    labels: whenZoomedIn(last ? labels : []),
     key: last
       ? rampKey("Areas open in order", "1", String(last + 1))
       : "All is open from the start.",
@@ -140,7 +140,8 @@ const playOverlay = (name, colour, lacking) => async (sheet) => {
       raised: true,
     });
   return {
-    paint: (context) => casedLine(context, line, colour, Math.min(4, 1 + board.camera.scale / 4)),
+    paint: (context) =>
+      outlinedLine(context, line, colour, Math.min(4, 1 + viewport.camera.scale / 4)),
     labels: () => labels,
     key: `${steps.length.toLocaleString("en")} steps. Numbers mark what is picked up, opened or flipped.`,
   };

@@ -58,7 +58,7 @@ export class PlanPane {
   #nodes = new Map();
   #group = svg("g");
 
-  /** `chosen` is told the id of the room whose node was clicked, if one was. */
+  /** `chosen` is called with the id of the room whose node was clicked, if one was. */
   constructor(chosen) {
     fill($("plan"), this.#group);
     this.camera = new Camera(

@@ -2,7 +2,7 @@
 
 import { ask, url } from "./api.js";
 import { arc, Avatar } from "./avatar.js";
-import { board, casedLine, route } from "./board.js";
+import { viewport, outlinedLine, route } from "./viewport.js";
 import { $, fill, html, keyRows } from "./dom.js";
 import { iconElement } from "./icons.js";
 import { PLAY } from "./overlays.js";
@@ -40,7 +40,7 @@ const HELP = {
   ],
   all: [
     ["F", "Flip a switch"],
-    ["U", "Take a move back"],
+    ["U", "Undo a move"],
     ["R", "Start again"],
   ],
 };
@@ -50,7 +50,7 @@ const avatar = new Avatar();
 let page, sheet, shown;
 /** The turns so far, each with the `news` of the move that led to it. */
 let turns = [];
-/** The place among the jumps of the one that is aimed at, or null. */
+/** The index of the jump that is aimed at, or null. */
 let aim = null;
 /** Keys are acted on in order, each once the server has answered the last. */
 let queue = Promise.resolve();
@@ -61,7 +61,7 @@ const jumps = () =>
     .filter((choice) => !choice.key)
     .sort((a, b) => a.after.at[0] - b.after.at[0] || a.after.at[1] - b.after.at[1]);
 
-function tell(words, tone = "") {
+function notify(words, tone = "") {
   fill($("notice"), words && html("span", { class: tone }, words));
 }
 
@@ -88,7 +88,7 @@ function showState(state, held, news) {
       .reverse()
       .map((line) => html("li", {}, line)),
   );
-  board.repaint();
+  viewport.repaint();
 }
 
 function showTurn() {
@@ -103,9 +103,9 @@ function showTurn() {
     moves: turns.length - 1,
     aim: jumps()[aim]?.tiles.join(" ") ?? "",
   });
-  if (state.won) tell(`You reached the goal in ${turns.length - 1} moves`, "good");
-  else if (aim !== null) tell("Arrows choose a landing · Space leaps · Esc cancels");
-  else tell(state.at_hand && !news.length ? `F flips ${state.at_hand}` : news.join(" · "));
+  if (state.won) notify(`You reached the goal in ${turns.length - 1} moves`, "good");
+  else if (aim !== null) notify("Arrows choose a landing · Space leaps · Esc cancels");
+  else notify(state.at_hand && !news.length ? `F flips ${state.at_hand}` : news.join(" · "));
 }
 
 async function turnFor(state, news = []) {
@@ -136,7 +136,7 @@ function likeliestJump() {
   const [[x, y], options] = [turns.at(-1).state.at, jumps()];
   const worth = ({ after: { at } }) => {
     const [ahead, rise] = [(at[0] - x) * avatar.facing, y - at[1]];
-    return (ahead >= 0) * 1e6 + rise * 100 + (rise > 0 ? -ahead : ahead);
+    return (ahead >= 0 ? 1e6 : 0) + rise * 100 + (rise > 0 ? -ahead : ahead);
   };
   return options.length
     ? options.indexOf(options.reduce((a, b) => (worth(b) > worth(a) ? b : a)))
@@ -154,24 +154,24 @@ function nearestJump(upward) {
   return least === Infinity ? aim : distances.indexOf(least);
 }
 
-async function act(deed) {
-  if (deed === "restart" || !turns.length) return restart();
+async function act(action) {
+  if (action === "restart" || !turns.length) return restart();
   const { choices, refusals } = turns.at(-1);
-  const [along, upward] = [{ left: -1, right: 1 }[deed], { up: 1, down: -1 }[deed]];
-  if (deed === "undo") {
+  const [along, upward] = [{ left: -1, right: 1 }[action], { up: 1, down: -1 }[action]];
+  if (action === "undo") {
     if (turns.length > 1) turns.pop();
     avatar.put(turns.at(-1).state.at, turns.at(-1).state.height);
     aim = null;
-  } else if (deed === "cancel") aim = null;
-  else if (aim !== null && deed === "jump") return take(jumps()[aim]);
+  } else if (action === "cancel") aim = null;
+  else if (aim !== null && action === "jump") return take(jumps()[aim]);
   else if (aim !== null && along) aim = (aim + along + jumps().length) % jumps().length;
   else if (aim !== null && upward) aim = nearestJump(upward);
-  else if (deed === "jump") aim = likeliestJump();
+  else if (action === "jump") aim = likeliestJump();
   else {
     avatar.facing = along ?? avatar.facing;
-    const choice = choices.find(({ key }) => key === deed);
+    const choice = choices.find(({ key }) => key === action);
     if (choice) return take(choice);
-    if (refusals[deed]) return tell(refusals[deed], "warn");
+    if (refusals[action]) return notify(refusals[action], "warn");
   }
   return showTurn();
 }
@@ -203,8 +203,8 @@ async function watch(name) {
         events.flatMap((step) => step.news),
       );
       if (now === play.length - 1 && name === "trap")
-        tell(`Stuck. ${sheet.verdict.cause ?? ""}`, "bad");
-      else tell((news ?? events.at(-1).news).join(" · "));
+        notify(`Stuck. ${sheet.verdict.cause ?? ""}`, "bad");
+      else notify((news ?? events.at(-1).news).join(" · "));
     },
     (now) => MILLISECONDS_A_STEP * (play[now].news ? 6 : 1),
   );
@@ -213,7 +213,7 @@ async function watch(name) {
 function paintJumps(context) {
   const options = jumps();
   if (aim !== null)
-    casedLine(context, route(arc(turns.at(-1).state.at, options[aim].tiles)), PLAY, 3);
+    outlinedLine(context, route(arc(turns.at(-1).state.at, options[aim].tiles)), PLAY, 3);
   options.forEach(({ after: { at } }, place) => {
     const dot = new Path2D();
     dot.arc(
@@ -223,7 +223,7 @@ function paintJumps(context) {
       0,
       2 * Math.PI,
     );
-    casedLine(context, dot, PLAY, aim === null ? 2 : 4);
+    outlinedLine(context, dot, PLAY, aim === null ? 2 : 4);
   });
 }
 
@@ -237,7 +237,7 @@ export const playView = {
     page = newest;
     if (page.sheet === sheet) return;
     [sheet, shown, turns] = [page.sheet, null, []];
-    board.camera.show(sheet.box);
+    viewport.camera.show(sheet.box);
     fill(
       $("play-keys"),
       keyRows([
@@ -255,7 +255,7 @@ export const playView = {
   leave() {
     transport.close();
     [sheet, shown, turns] = [null, null, []];
-    board.camera.steered = false;
+    viewport.camera.isUserSet = false;
   },
 
   paint(context) {
@@ -274,21 +274,22 @@ export const playView = {
   },
 
   key(event) {
-    const deed = KEYS[event.code];
+    const action = KEYS[event.code];
     if (!sheet || transport.key(event)) return Boolean(sheet);
-    if (!deed) return board.camera.key(event);
+    if (!action) return viewport.camera.key(event);
     // A key that is held down must not run ahead of what can be seen.
     const isHeld = event.repeat && (waiting || avatar.isFarBehind);
-    if (!isHeld && ($("transport").hidden || deed === "restart")) inTurn(() => sheet && act(deed));
+    if (!isHeld && ($("transport").hidden || action === "restart"))
+      inTurn(() => sheet && act(action));
     return true;
   },
 };
 
-for (const [id, work] of [
-  ["restart", restart],
-  ["watch-walkthrough", () => watch("walkthrough")],
-  ["watch-trap", () => watch("trap")],
-]) {
+for (const [id, work] of Object.entries({
+  restart,
+  "watch-walkthrough": () => watch("walkthrough"),
+  "watch-trap": () => watch("trap"),
+})) {
   $(id).onclick = () => {
     $("map").focus({ focusVisible: false });
     if (sheet) inTurn(work);

@@ -1,7 +1,7 @@
 // The replay view: how the level was built, step by step, in each attempt.
 
 import { ask, url } from "./api.js";
-import { board, casedLine } from "./board.js";
+import { viewport, outlinedLine } from "./viewport.js";
 import { $, fill, glyph, html } from "./dom.js";
 import { paintSigns } from "./icons.js";
 import { PLAY, TRAP } from "./overlays.js";
@@ -25,7 +25,7 @@ const LISTED = 40; // Steps to each side of the present one.
 const MILLISECONDS = { room: 180, allRooms: 20000, other: 900 };
 const DOOR = "#b9733a";
 
-let page, signal, reel, loaded;
+let page, signal, replay, loaded;
 let now = 0;
 
 function listShots() {
@@ -33,7 +33,7 @@ function listShots() {
   const hadFocus = $("shots").contains(document.activeElement);
   fill(
     $("shots"),
-    reel.shots.slice(first, now + LISTED).map(([action, caption], n) => {
+    replay.shots.slice(first, now + LISTED).map(([action, caption], n) => {
       const number = first + n;
       const attributes = {
         "aria-current": number === now,
@@ -58,20 +58,20 @@ function listShots() {
   const pane = $("shots").parentElement;
   pane.scrollTop +=
     current.getBoundingClientRect().top - pane.getBoundingClientRect().top - pane.clientHeight / 2;
-  if (hadFocus) current.firstChild.focus({ preventScroll: true });
+  if (hadFocus) current.querySelector("button").focus({ preventScroll: true });
 }
 
 function listAttempts(choose) {
   fill(
     $("attempts"),
-    reel.attempts.map(({ number, causes, succeeded }) => {
+    replay.attempts.map(({ number, causes, succeeded }) => {
       const tone = succeeded ? "good" : "bad";
       return html(
         "li",
         {},
         html(
           "button",
-          { "aria-current": number === reel.attempt, onclick: () => choose(number) },
+          { "aria-current": number === replay.attempt, onclick: () => choose(number) },
           glyph(tone, tone),
           html(
             "span",
@@ -102,44 +102,45 @@ async function load(parameters) {
   const data = JSON.parse(text);
   data.pictures = await Promise.all(data.pictures.map(bitmap));
   asked.throwIfAborted();
-  [reel, loaded] = [data, text];
+  [replay, loaded] = [data, text];
   listAttempts((attempt) => page.attempt(() => load({ attempt })));
-  board.camera.steered = false;
-  board.camera.show(reel.bounds);
-  const pace = Math.min(MILLISECONDS.room, MILLISECONDS.allRooms / reel.shots.length);
+  viewport.camera.isUserSet = false;
+  viewport.camera.show(replay.bounds);
+  const pace = Math.min(MILLISECONDS.room, MILLISECONDS.allRooms / replay.shots.length);
   const shown = (number) => {
     now = number;
     listShots();
-    board.repaint();
+    viewport.repaint();
   };
-  transport.load(reel.shots.length, shown, (number) =>
-    reel.shots[number][2] === null ? MILLISECONDS.other : pace,
+  transport.load(replay.shots.length, shown, (number) =>
+    replay.shots[number][2] === null ? MILLISECONDS.other : pace,
   );
 }
 
 function paintRooms(context) {
-  const [left, top, right, bottom] = board.camera.sight();
+  const [left, top, right, bottom] = viewport.camera.sight();
   const shows = ([x, y, width, height], since, until) =>
     since <= now && now < until && x < right && y < bottom && x + width > left && y + height > top;
   context.imageSmoothingQuality = "medium";
-  for (const [look, box, since, until] of reel.pieces) {
-    if (shows(box, since, until)) context.drawImage(reel.pictures[look], ...box);
+  for (const [look, box, since, until] of replay.pieces) {
+    if (shows(box, since, until)) context.drawImage(replay.pictures[look], ...box);
   }
   context.fillStyle = DOOR;
-  for (const [box, since, until] of reel.gaps)
+  for (const [box, since, until] of replay.gaps)
     if (shows(box, since, until)) context.fillRect(...box);
-  const [action, , piece] = reel.shots[now];
+  const [action, , piece] = replay.shots[now];
   if (piece === null) return;
-  const [look, box] = reel.pieces[piece];
+  const [look, box] = replay.pieces[piece];
   if (action === "undo") {
     context.globalAlpha = 0.35;
-    context.drawImage(reel.pictures[look], ...box);
+    context.drawImage(replay.pictures[look], ...box);
     context.globalAlpha = 1;
-    context.setLineDash([9, 8].map((pixels) => pixels / board.camera.scale));
+    context.setLineDash([9, 8].map((pixels) => pixels / viewport.camera.scale));
   }
   const frame = new Path2D();
-  frame.roundRect(...box, 0.4);
-  casedLine(context, frame, action === "undo" ? TRAP : PLAY, 2.5);
+  const [x, y, width, height] = box;
+  frame.roundRect(x, y, width, height, 0.4);
+  outlinedLine(context, frame, action === "undo" ? TRAP : PLAY, 2.5);
 }
 
 export const replayView = {
@@ -152,14 +153,14 @@ export const replayView = {
 
   leave() {
     transport.close();
-    reel = loaded = null;
-    board.camera.steered = false;
+    replay = loaded = null;
+    viewport.camera.isUserSet = false;
   },
 
   paint(context) {
-    if (!reel) return;
-    if (reel.built === null || now < reel.built) return paintRooms(context);
-    const signs = reel.signs.filter((sign) => sign.since <= now);
+    if (!replay) return;
+    if (replay.built === null || now < replay.built) return paintRooms(context);
+    const signs = replay.signs.filter((sign) => sign.since <= now);
     page.sheet?.bareGround.paint(context);
     paintSigns(
       context,
@@ -167,5 +168,5 @@ export const replayView = {
     );
   },
 
-  key: (event) => transport.key(event) || board.camera.key(event),
+  key: (event) => transport.key(event) || viewport.camera.key(event),
 };

@@ -3,7 +3,7 @@
 import { address, go } from "./address.js";
 import { $, fill, glyph, html, slide } from "./dom.js";
 
-const LONGEST_SLIDER = 100; // A key with a wider range than this gets a slider round its own value.
+const LONGEST_SLIDER = 100; // A key with a wider range gets a slider around its own value.
 const LETTERS_A_ROW = 24;
 let built = "";
 let rows = [];
@@ -137,7 +137,7 @@ function row(control) {
   return element;
 }
 
-/** The settings, less each that was just edited in the file, where it would seem to do nothing. */
+/** The settings, without those just edited in the file: they would hide the edit. */
 function unedited(sections) {
   const controls = sections.flatMap((section) => section.controls);
   const written = new Map(controls.map(({ key, value }) => [key, value]));

@@ -1,7 +1,7 @@
 // One level as the page knows it: how to paint it, and which room is where.
 
 import { ask, url } from "./api.js";
-import { board } from "./board.js";
+import { viewport } from "./viewport.js";
 import { $ } from "./dom.js";
 import { Ground } from "./ground.js";
 import { paintSigns } from "./icons.js";
@@ -23,7 +23,15 @@ export class Sheet {
 
   /** `level` is the query that gave the data, by which more is asked about the same level. */
   constructor(data, level) {
-    Object.assign(this, data, { level, box: [0, 0, data.width, data.height] });
+    Object.assign(this, data);
+    this.level = level;
+    this.seed = data.seed;
+    this.width = data.width;
+    this.height = data.height;
+    this.rooms = data.rooms;
+    this.signs = data.signs;
+    this.hasArt = data.has_art;
+    this.box = [0, 0, data.width, data.height];
     this.owners = unpacked(data.owners, data.width * data.height);
     this.rooms.forEach((room, place) => {
       room.place = place;
@@ -52,28 +60,28 @@ export class Sheet {
   }
 
   get showsArt() {
-    return wantsArt ?? this.has_art;
+    return wantsArt ?? this.hasArt;
   }
 
   /** Fetch the art if it is to be shown. A tileset may have changed when the level has not. */
-  async dress() {
+  async loadArt() {
     $("art").ariaPressed = this.showsArt;
     if (this.showsArt) {
       const read = async (response) => createImageBitmap(await response.blob());
       this.#art = await ask(url("art", {}, this.level), { read });
     }
-    board.repaint();
+    viewport.repaint();
   }
 
   toggleArt() {
     wantsArt = !this.showsArt;
-    return this.dress();
+    return this.loadArt();
   }
 
   /** Paint the ground, then whatever `between` paints, then the things that are not `gone`. */
-  paint(context, { between, gone } = {}) {
+  paint(context, { between = undefined, gone = undefined } = {}) {
     if (this.showsArt && this.#art) {
-      context.imageSmoothingEnabled = board.camera.scale * this.width < this.#art.width;
+      context.imageSmoothingEnabled = viewport.camera.scale * this.width < this.#art.width;
       context.drawImage(this.#art, ...this.box);
       context.imageSmoothingEnabled = true;
       paintSigns(

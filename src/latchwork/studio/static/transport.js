@@ -1,9 +1,10 @@
 // The bar that runs, pauses and scrubs a list of steps: a replay's, or one of the prover's plays.
 
-import { $, fill, glyph, slide, wantsCalm } from "./dom.js";
+import { $, fill, glyph, slide, prefersReducedMotion } from "./dom.js";
 
 let show, timer;
 let [position, last] = [0, 0];
+/** @type {(step: number) => number} */
 let lasts = () => 0;
 
 function run(running) {
@@ -15,7 +16,7 @@ function run(running) {
   // Steps that are briefer than a frame are taken several at a time.
   let [stride, wait] = [0, 0];
   while (wait < 16 && position + stride < last)
-    wait += lasts(position + stride++) / $("speed").value;
+    wait += lasts(position + stride++) / Number($("speed").value);
   timer = setTimeout(() => {
     seek(position + stride);
     run(position < last);
@@ -35,13 +36,13 @@ function toggle() {
 }
 
 export const transport = {
-  /** Take `count` steps. `shown` is told each position, and `milliseconds` how long each lasts. */
+  /** Load `count` steps. `shown(step)` draws one, and `milliseconds(step)` is its duration. */
   load(count, shown, milliseconds) {
     [last, show, lasts] = [count - 1, shown, milliseconds];
-    $("position").max = last;
+    $("position").max = String(last);
     $("transport").hidden = false;
     seek(0);
-    run(!wantsCalm());
+    run(!prefersReducedMotion());
   },
 
   stopAt(to) {
@@ -66,4 +67,4 @@ export const transport = {
 $("run").onclick = toggle;
 $("step-back").onclick = () => transport.stopAt(position - 1);
 $("step-on").onclick = () => transport.stopAt(position + 1);
-$("position").oninput = ({ target }) => transport.stopAt(Number(target.value));
+$("position").oninput = () => transport.stopAt($("position").valueAsNumber);

@@ -7,16 +7,16 @@ const canvas = $("map");
 const context = canvas.getContext("2d");
 let due = false;
 
-export const board = {
+export const viewport = {
   /** The view that has the canvas: `paint(context)`, and perhaps `clicked` and `hovered`. */
   view: null,
   camera: new Camera(
     canvas,
     { closest: 96, closestFit: 44, margin: [28, 62] },
     {
-      moved: () => board.repaint(),
-      clicked: (x, y) => board.view?.clicked?.(x, y),
-      hovered: (x, y, event) => board.view?.hovered?.(x, y, event),
+      moved: () => viewport.repaint(),
+      clicked: (x, y) => viewport.view?.clicked?.(x, y),
+      hovered: (x, y, event) => viewport.view?.hovered?.(x, y, event),
     },
   ),
 
@@ -40,24 +40,24 @@ export const board = {
 
 function paint() {
   due = false;
-  const [width, height] = [board.camera.width, board.camera.height].map((length) =>
+  const [width, height] = [viewport.camera.width, viewport.camera.height].map((length) =>
     Math.round(length * devicePixelRatio),
   );
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   context.reset();
   context.lineJoin = context.lineCap = "round";
-  board.onMap();
-  board.view?.paint?.(context);
+  viewport.onMap();
+  viewport.view?.paint?.(context);
 }
 
-/** Stroke a path on the map, so many pixels wide, with an edge that shows on any ground. */
-export function casedLine(context, path, colour, width, edge = "#fffdf6") {
+/** Stroke a path on the map, `width` pixels wide, with an edge that shows on any ground. */
+export function outlinedLine(context, path, colour, width, edge = "#fffdf6") {
   for (const [style, pixels] of [
     [edge, width + 2.5],
     [colour, width],
   ]) {
     context.strokeStyle = style;
-    context.lineWidth = pixels / board.camera.scale;
+    context.lineWidth = pixels / viewport.camera.scale;
     context.stroke(path);
   }
 }
@@ -71,9 +71,9 @@ export function route(tiles) {
 
 /** Small labels at spots of the map: `{at, text, colour, raised}`. One that would cover another is left out. */
 export function badges(context, labels) {
-  const { camera } = board;
+  const { camera } = viewport;
   const taken = new Set();
-  board.onScreen();
+  viewport.onScreen();
   context.font = `600 11px ${getComputedStyle(canvas).fontFamily}`;
   context.textAlign = "center";
   context.lineWidth = 1.2;
@@ -92,9 +92,9 @@ export function badges(context, labels) {
     context.fillStyle = "#fffdf6";
     context.fillText(text, x, y + 4);
   }
-  board.onMap();
+  viewport.onMap();
 }
 
-$("zoom-in").onclick = () => board.camera.zoom(1.4);
-$("zoom-out").onclick = () => board.camera.zoom(1 / 1.4);
-$("zoom-fit").onclick = () => board.camera.fit();
+$("zoom-in").onclick = () => viewport.camera.zoom(1.4);
+$("zoom-out").onclick = () => viewport.camera.zoom(1 / 1.4);
+$("zoom-fit").onclick = () => viewport.camera.fit();
