@@ -245,7 +245,7 @@ def room_picture(spec: LevelSpec, name: str) -> FileAnswer:
     rooms = {t.name: Placed(t.drawn, 0, 0, t.role) for t in workspace.stage(spec).kit.templates}
     if name not in rooms:
         raise BadInput(f"there is no room {name!r}{suggestion(name, rooms)}")
-    image = RoomPainter(rooms.values()).room_picture(rooms[name], ROOM_TILE)
+    image = RoomPainter(rooms.values()).portrait(rooms[name], ROOM_TILE)
     return FileAnswer(png_bytes(image), "image/png")
 
 
