@@ -14,7 +14,7 @@ from latchwork.errors import BadInput
 from latchwork.geometry import Point
 from latchwork.level.model import Level, require_level
 from latchwork.level.sight import Sight
-from latchwork.level.tile_search import Frontier, StepRules, shortest_route
+from latchwork.level.tile_search import StepRules, TileFrontier, shortest_route
 from latchwork.level.walkable_bits import WalkableBits
 from latchwork.logic.requirements import may_be_met
 from latchwork.movement.terrain import solid_in
@@ -70,7 +70,7 @@ class _ClearingSearch:
 
     def _change(self, seen: int, tiles: int) -> Iterable[tuple[int, int]]:
         """Tiles grouped by the mobs that have been seen on reaching them."""
-        groups: Frontier = {}
+        groups: TileFrontier = {}
         for tile in each(tiles):
             if tile != self._goal:
                 after = seen | self._mobs_in_view(tile)
@@ -84,7 +84,7 @@ class _ClearingSearch:
         return self._seen_from[index]
 
 
-def _most_seen(frontier: Frontier) -> Frontier:
+def _most_seen(frontier: TileFrontier) -> TileFrontier:
     if len(frontier) <= _STATES_KEPT:
         return frontier
     best = sorted(frontier, key=int.bit_count, reverse=True)[:_STATES_KEPT]

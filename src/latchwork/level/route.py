@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from latchwork.geometry import Point
 from latchwork.level.model import Level, map_input_of
-from latchwork.level.tile_search import Frontier, StepRules, shortest_route
+from latchwork.level.tile_search import StepRules, TileFrontier, shortest_route
 from latchwork.level.walkable_bits import WalkableBits
 from latchwork.logic.network import KeyCost
 from latchwork.logic.player_state import ItemCopy, PlayerState
@@ -139,7 +139,7 @@ class _RouteSearch:
             self._states.append(state)
         return number
 
-    def _within_limits(self, frontier: Frontier) -> Frontier:
+    def _within_limits(self, frontier: TileFrontier) -> TileFrontier:
         """The whole frontier, or nothing: a route that is found must be the shortest."""
         self._sets_left -= len(frontier)
         is_within = len(self._pending) <= MAX_EXACT_STATES and self._sets_left > 0

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from latchwork.bitsets import slid
 
-Frontier = dict[int, int]
+TileFrontier = dict[int, int]
 """For each state, the tiles that the player has just reached in that state."""
 
 
@@ -24,15 +24,15 @@ class StepRules(NamedTuple):
     """The tile that ends the search, or 0 if none does in this state."""
 
 
-Change = Callable[[int, int], Iterable[tuple[int, int]]]
+StateChange = Callable[[int, int], Iterable[tuple[int, int]]]
 """Takes a state and the triggers stepped on. Gives each next state with the tiles that cause it."""
 
 
 def shortest_route(
-    first: Frontier,
+    first: TileFrontier,
     rules_in: Callable[[int], StepRules],
-    change: Change,
-    prune: Callable[[Frontier], Frontier],
+    change: StateChange,
+    prune: Callable[[TileFrontier], TileFrontier],
 ) -> list[int] | None:
     """The tiles of a route from `first` to a goal, a bit for each; `None` if none was found.
 
@@ -42,7 +42,7 @@ def shortest_route(
     frontiers, visited = [first], dict(first)
     rules: dict[int, StepRules] = {}
     while frontiers[-1]:
-        ahead: Frontier = {}
+        ahead: TileFrontier = {}
         for state, tiles in frontiers[-1].items():
             if state not in rules:
                 rules[state] = rules_in(state)
@@ -65,7 +65,7 @@ def shortest_route(
 
 
 def _trace_back(
-    frontiers: list[Frontier], state: int, rules: Mapping[int, StepRules], change: Change
+    frontiers: list[TileFrontier], state: int, rules: Mapping[int, StepRules], change: StateChange
 ) -> list[int]:
     """The route to the goal, which is one step from the last frontier's tiles in `state`."""
     moves, _, goal = rules[state]
