@@ -64,8 +64,7 @@ def moves_to(graph: StateGraph, node: SearchNode, end: int) -> list[Transition]:
     moves: list[Transition] = []
     vertex, facts = START, graph.initial
     for subgoal in reversed(subgoals):
-        is_pickup = subgoal != end
-        if is_pickup and isinstance(subgoal, int) and _is_needless(graph, subgoal, facts):
+        if isinstance(subgoal, int) and subgoal != end and _is_needless(graph, subgoal, facts):
             continue
         target = subgoal.source if isinstance(subgoal, Transition) else subgoal
         leg = _route(graph, vertex, target, facts, node.facts, None)

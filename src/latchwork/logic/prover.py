@@ -44,7 +44,7 @@ def prove(network: Network, budget: int = BUDGET) -> Verdict:
         return UNDECIDED
     finishable, unreachable = _reachability(graph, must_have, work)
     if finishable is False:
-        return Verdict(False, False, unreachable, list)
+        return Verdict(False, False, unreachable, build_trap=list)
     try:
         trap = find_trap(graph, must_have, Budget(budget))
     except BudgetSpent:

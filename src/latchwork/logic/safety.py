@@ -127,15 +127,11 @@ class Safety:
         for rules in self.graph.fact_index.thresholds.values():
             if len(rules) > 1:
                 self.budget.spend(len(rules))
-                held = [
-                    rule.count
-                    + (
-                        facts & rule.copies & must_have.dependents(rule.fact, self.budget)
-                    ).bit_count()
-                    for rule in rules
-                    if rule.fact & facts
-                ]
-                least = max(held, default=0)
+                least = 0
+                for rule in rules:
+                    if rule.fact & facts:
+                        later = rule.copies & must_have.dependents(rule.fact, self.budget)
+                        least = max(least, rule.count + (facts & later).bit_count())
                 more |= sum(rule.fact for rule in rules if rule.count <= least)
         return more & ~facts
 
@@ -147,9 +143,8 @@ class Safety:
             least = max(counts.get(vertex, 0) for vertex in flood.seen)
             more |= sum(rule.fact for rule in fact_index.thresholds[item] if rule.count <= least)
             if least and (key_pool := fact_index.key_pools.get(item)):
-                for door in (
-                    move.door for move in _unpaid_doors(flood) if move.key_pool is key_pool
-                ):
+                doors = [move.door for move in _unpaid_doors(flood) if move.key_pool is key_pool]
+                for door in doors:
                     others = key_pool.doors & possible & ~must_have.dependents(door, self.budget)
                     if least > others.bit_count():
                         more |= must_have.implied_by(door)
