@@ -39,7 +39,7 @@ class TerminalMap:
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         level, width = self.level, max(options.max_width, 1)
         columns = min(level.width, width) if console.is_terminal else level.width
-        # Sixteen colours are too few to tell floors from each other, or walls from the dark.
+        # With sixteen colours, floors would look alike, and walls would look like the outside.
         colourful = console.color_system in ("256", "truecolor") and not console.no_color
         if colourful and not options.ascii_only:
             yield from _in_colour(level, _View.of(level, columns), width)
@@ -121,7 +121,7 @@ def _in_colour(level: Level, view: _View, width: int) -> RenderResult:
 
 
 def _ground(level: Level, looks: Looks, view: _View) -> list[list[_Cell]]:
-    floors = {room: _Cell(back=zone.colour) for zone in looks.zones for room in zone.rooms}
+    floors = {room: _Cell(back=group.colour) for group in looks.zones for room in group.rooms}
     terrain = {OUTSIDE: _Cell(), WALL: _Cell(back=palette.WALL)} | {
         index: _Cell(look.characters, look.colour, look.colour.toward(palette.INK, 0.6))
         for index, look in looks.surfaces.items()
@@ -147,7 +147,7 @@ def _halves(upper: _Cell, lower: _Cell) -> _Cell:
 
 
 def _signs(looks: Looks) -> list[tuple[Sign, _Cell]]:
-    """Each sign with its cell, the weightiest first. A lock has its key's colours, reversed."""
+    """Each sign with its cell, the most important first. A lock has its key's colours, reversed."""
     things = [
         (sign, _Cell(sign.character, palette.INK if sign.landmark else None, sign.colour, True))
         for sign in looks.entities
@@ -159,9 +159,9 @@ def _signs(looks: Looks) -> list[tuple[Sign, _Cell]]:
 def _entries(level: Level, looks: Looks, roomy: bool) -> Iterator[tuple[str, _Cell]]:
     for sign, cell in _signs(looks):
         yield sign.label, cell._replace(text=cell.text + " ", back=cell.back or palette.FLOOR)
-    for zone in looks.zones:
-        label = f"{zone.label} room" if zone.label in ("start", "goal", "loot") else zone.label
-        yield label, _Cell(back=zone.colour)
+    for group in looks.zones:
+        label = f"{group.label} room" if group.label in ("start", "goal", "loot") else group.label
+        yield label, _Cell(back=group.colour)
     for sign in looks.doors:
         yield sign.label, _Cell("++" if roomy else "  ", sign.colour, palette.INK)
     for index, look in looks.surfaces.items():
