@@ -91,7 +91,7 @@ def test_any_shape_walls_its_own_cell_and_no_other(tmp_path, shape):
         (rock('<object id="1" x="4" y="4"><point/></object>'), {}, ""),
     ],
 )
-def test_the_designers_word_counts_before_a_shape(tmp_path, tile, options, keys):
+def test_the_designers_property_counts_before_a_shape(tmp_path, tile, options, keys):
     with_rock(tmp_path, tile, **options)
     assert middle(tmp_path, top=keys) == "....."
 
@@ -201,3 +201,10 @@ def test_a_broken_project_is_named(tmp_path, content):
     (tmp_path / "game.tiled-project").write_text(content)
     with pytest.raises(BadInput, match=r"game\.tiled-project: "):
         recipe(tmp_path)
+
+
+def test_a_wall_that_is_turned_by_any_angle_covers_the_cells_under_it(tmp_path):
+    beam = '<object id="1" type="wall" x="12" y="11" width="23" height="1" rotation="45"/>'
+    hall = "#.#####\n" + "#.....#\n" * 4 + "#######"
+    room(tmp_path / "room.tmx", hall, objects(beam))
+    assert read_as(recipe(tmp_path))[1:5] == ["##....#", "#.#...#", "#..#..#", "#.....#"]
