@@ -7,12 +7,12 @@ from latchwork.errors import BadInput
 from latchwork.formats.plan_file import read_plan
 from latchwork.logic.budget import Budget, BudgetSpent
 from latchwork.logic.network import Arc, Network
-from latchwork.logic.plays import followed
+from latchwork.logic.plays import moves_to
 from latchwork.logic.prover import prepare, prove, skippable, walkthrough
 from latchwork.logic.requirements import Has
 from latchwork.logic.search import PlaySearch
 from latchwork.logic.state_graph import START
-from latchwork.logic.states import careless_trap, nearest_trap
+from latchwork.logic.states import nearest_trap, random_trap
 from tests.brute_plans import Game, plan_of, random_plan
 
 SMALL_BUDGET = 200_000
@@ -68,6 +68,107 @@ def test_a_small_budget_gives_no_answer_but_never_a_wrong_one():
     assert undecided > 30
 
 
+WINS, TRAPS, CANNOT_WIN = (True, True), (True, False), (False, False)
+LEVER = {"id": "s", "toggles": "tide"}
+PUZZLES = {
+    "the key is in the room that it opens": (
+        CANNOT_WIN,
+        ["s", holding("vault", "key")],
+        [both("s", "vault", **door("d")), way("vault", "g")],
+    ),
+    "a side door takes the only key": (
+        TRAPS,
+        [holding("s", "key"), "shed"],
+        [both("s", "shed", **door("side")), way("s", "g", **door("main"))],
+    ),
+    "a side door gives its key back": (
+        WINS,
+        [holding("s", "key"), holding("shed", "key")],
+        [both("s", "shed", **door("side")), way("s", "g", **door("main"))],
+    ),
+    "a door that is only a shortcut still takes a key": (
+        TRAPS,
+        [holding("s", "key"), "yard"],
+        [both("s", "yard"), both("s", "yard", **door("side")), way("s", "g", **door("main"))],
+    ),
+    "a room gives its key only once": (
+        CANNOT_WIN,
+        ["s", holding("shed", "key"), "yard"],
+        [both("s", "shed"), both("s", "yard", **door("a")), way("yard", "g", **door("b"))],
+    ),
+    "the rope can be left behind": (
+        TRAPS,
+        ["s", holding("shed", "rope"), "well"],
+        [both("s", "shed"), way("s", "well"), way("well", "g", needs="rope")],
+    ),
+    "the rope lies in the well": (
+        WINS,
+        ["s", holding("well", "rope")],
+        [way("s", "well"), way("well", "g", needs="rope")],
+    ),
+    "only a player who has the axe can get stuck": (
+        TRAPS,
+        ["s", holding("shed", "axe"), "cellar"],
+        [both("s", "shed"), way("s", "cellar", needs="axe"), way("s", "g")],
+    ),
+    "each one-way branch has half of what is needed": (
+        CANNOT_WIN,
+        ["s", holding("a", "oar"), holding("b", "boat"), "bay"],
+        [
+            *(edge for side in "ab" for edge in (way("s", side), way(side, "bay"))),
+            way("bay", "g", needs="oar and boat"),
+        ],
+    ),
+    "a switch cannot be flipped back after a drop": (
+        TRAPS,
+        [LEVER, "cave"],
+        [way("s", "cave"), way("cave", "g", needs="not tide")],
+    ),
+    "a switch must be on and off at once": (
+        CANNOT_WIN,
+        [LEVER, "cave"],
+        [both("s", "cave", needs="tide"), way("cave", "g", needs="not tide")],
+    ),
+    "a switch is flipped there and back": (
+        WINS,
+        [LEVER, holding("cave", "pearl")],
+        [both("s", "cave", needs="tide"), way("s", "g", needs="pearl and not tide")],
+    ),
+    "a pit behind the goal is never entered": (
+        WINS,
+        ["s", "pit"],
+        [way("s", "g"), way("g", "pit")],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", PUZZLES)
+def test_small_puzzles_get_their_known_verdicts(name):
+    expected, nodes, edges = PUZZLES[name]
+    plan = plan_of(nodes=[*nodes, "g"], edges=edges, consumable=["key"], switches=["tide"])
+    found = answers(prove(plan.network))
+    assert found[:2] == expected
+    assert found == Game(plan).answers()
+
+
+@pytest.mark.parametrize("has_pit", [False, True])
+def test_a_dungeon_of_hundreds_of_rooms_is_decided_with_or_without_one_pit(has_pit):
+    """Each wing has a key and a tool in side rooms, and the next wing needs both."""
+    nodes, edges = ["hall60"], []
+    for n in range(60):
+        hall, tool = f"hall{n}", f"tool{n}"
+        nodes += [hall, f"ledge{n}", holding(f"shed{n}", "key"), holding(f"forge{n}", tool)]
+        edges += [both(hall, f"shed{n}"), way(hall, f"ledge{n}"), way(f"ledge{n}", f"forge{n}")]
+        edges += [way(f"forge{n}", hall), both(hall, f"hall{n + 1}", needs=tool, **door(f"d{n}"))]
+    if has_pit:
+        nodes += ["pit"]
+        edges += [way("hall41", "pit"), way("pit", "hall41", needs="tool41")]
+    plan = plan_of(start="hall0", goal="hall60", nodes=nodes, edges=edges, consumable=["key"])
+    verdict = prove(plan.network, SMALL_BUDGET)
+    assert answers(verdict) == (True, not has_pit, [])
+    assert not has_pit or verdict.trap[-1].to == plan.numbers["pit"]
+
+
 def test_the_shared_plans_get_their_known_verdicts(shared):
     for line in (shared / "plans" / "expected.jsonl").read_text("utf-8").splitlines():
         expected = json.loads(line)
@@ -103,7 +204,7 @@ def test_starting_at_the_goal_wins_at_once():
     assert (answers(prove(network)), walkthrough(network)) == ((True, True, [1]), [])
 
 
-def test_long_chains_take_no_recursion_and_work_in_step_with_their_length():
+def test_long_chains_take_no_recursion_and_work_in_proportion_to_their_length():
     size = 5000
     steps = [(place, place + 1) for place in range(size - 1)]
     assert prove(Network(size, 0, size - 1, steps), budget=0).softlock_free
@@ -112,7 +213,7 @@ def test_long_chains_take_no_recursion_and_work_in_step_with_their_length():
     assert len(walkthrough(drops)) == size - 1
 
 
-def test_a_pickup_that_can_be_walked_round_is_not_counted_on():
+def test_a_pickup_that_can_be_walked_around_is_not_certain():
     plan = plan_of(
         nodes=["s", holding("hall", "rope"), "pit", "g"],
         edges=[both("s", "hall"), way("hall", "pit"), way("pit", "g", needs="rope")],
@@ -140,15 +241,15 @@ def test_a_hub_of_doors_that_give_their_keys_back_further_in_is_decided(refunds,
     assert safe or [step.opens for step in verdict.trap if step.opens] == ["d39"]
 
 
-@pytest.mark.parametrize(("key_cost", "safe"), [(32, True), (33, False)])
-def test_gems_found_after_a_drop_top_up_those_that_it_asked_for(key_cost, safe):
+@pytest.mark.parametrize(("needed", "safe"), [(32, True), (33, False)])
+def test_gems_found_after_a_drop_add_to_those_that_it_asked_for(needed, safe):
     nodes = ["s", "g", holding("pit", "gem", "gem"), *(holding(f"c{n}", "gem") for n in range(60))]
-    edges = [way("s", "pit", needs="gem >= 30"), way("pit", "g", needs=f"gem >= {key_cost}")]
+    edges = [way("s", "pit", needs="gem >= 30"), way("pit", "g", needs=f"gem >= {needed}")]
     edges += [both("s", f"c{n}") for n in range(60)]
     assert prove(plan_of(nodes=nodes, edges=edges).network, SMALL_BUDGET).softlock_free is safe
 
 
-def test_doors_left_shut_in_one_chapter_are_not_held_against_the_next():
+def test_doors_left_shut_in_one_closed_part_do_not_count_in_the_next():
     nodes, edges = ["c20"], []
     for n in range(20):
         nodes += [holding(f"c{n}", "key"), f"yard{n}", f"shed{n}"]
@@ -199,13 +300,13 @@ def lanes(stages, item, gate):
         ("key", lambda n: door(f"d{n}")),
     ],
 )
-def test_items_are_counted_on_where_every_route_has_as_many(item, gate):
+def test_a_count_is_certain_where_every_route_has_as_many(item, gate):
     network = lanes(30, item, gate).network
     assert prove(network, SMALL_BUDGET).softlock_free
     assert prove(skippable(network)).softlock_free is False
 
 
-def test_a_tally_counts_once_an_item_that_two_places_on_one_route_touch():
+def test_a_min_count_counts_once_an_item_that_two_places_on_one_route_touch():
     arcs = [Arc(0, 1), Arc(1, 2), Arc(2, 5), Arc(0, 3), Arc(3, 4), Arc(4, 5)]
     gems = dict.fromkeys(range(1, 5), ("gem",))
     spots = {1: "a", 2: "a", 3: "b", 4: "c"}
@@ -224,20 +325,20 @@ def test_a_small_game_of_interchangeable_doors_is_decided_by_its_states():
 def test_the_list_of_states_finds_a_trap_just_where_there_is_one():
     for seed in range(200):
         plan = plan_of(**random_plan(seed))
-        board, _ = prepare(plan.network, effort := Budget(10 * SMALL_BUDGET))
-        assert (nearest_trap(board, effort) is None) == prove(plan.network).softlock_free, seed
+        graph, _ = prepare(plan.network, budget := Budget(10 * SMALL_BUDGET))
+        assert (nearest_trap(graph, budget) is None) == prove(plan.network).softlock_free, seed
 
 
-def test_a_careless_player_is_stuck_only_where_no_play_wins():
+def test_a_random_player_is_stuck_only_where_no_play_wins():
     stuck = 0
     for seed in range(200):
-        board, guarantees = prepare(plan_of(**random_plan(seed)).network, Budget(SMALL_BUDGET))
+        graph, must_have = prepare(plan_of(**random_plan(seed)).network, Budget(SMALL_BUDGET))
         with suppress(BudgetSpent):
-            position, facts = START, board.first
-            for move in careless_trap(board, Budget(2000)):
-                assert move.source == position and move.possible(facts), seed
-                position, facts = move.target, facts | move.gains
-            assert PlaySearch(board, guarantees, Budget(SMALL_BUDGET)).lost(position, facts), seed
+            vertex, facts = START, graph.initial
+            for move in random_trap(graph, Budget(2000)):
+                assert move.source == vertex and move.possible(facts), seed
+                vertex, facts = move.target, facts | move.gains
+            assert PlaySearch(graph, must_have, Budget(SMALL_BUDGET)).is_lost(vertex, facts), seed
             stuck += 1
     assert stuck > 30
 
@@ -245,12 +346,12 @@ def test_a_careless_player_is_stuck_only_where_no_play_wins():
 def test_a_play_fetches_no_more_of_an_item_than_is_asked():
     nodes = ["s", "g", *(holding(f"c{n}", "gem") for n in range(50))]
     edges = [way("s", "g", needs="gem >= 2"), *(both("s", f"c{n}") for n in range(50))]
-    board, guarantees = prepare(plan_of(nodes=nodes, edges=edges).network, Budget(SMALL_BUDGET))
-    camp = PlaySearch(board, guarantees, Budget(SMALL_BUDGET)).find(board.goal)
-    assert len(followed(board, camp, board.goal)) == 5
+    graph, must_have = prepare(plan_of(nodes=nodes, edges=edges).network, Budget(SMALL_BUDGET))
+    node = PlaySearch(graph, must_have, Budget(SMALL_BUDGET)).find(graph.goal)
+    assert len(moves_to(graph, node, graph.goal)) == 5
 
 
-def test_a_walkthrough_runs_no_needless_errand():
+def test_a_walkthrough_makes_no_needless_detour():
     plan = plan_of(
         nodes=["s", holding("a", "bow"), holding("b", "lamp"), holding("c", "key"), "cave", "g"],
         edges=[
