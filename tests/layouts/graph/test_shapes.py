@@ -142,7 +142,7 @@ def neighbours_of(pairs):
 @pytest.mark.parametrize("seed", range(4))
 def test_cells_are_all_different_and_touch_where_passages_join_them(seed):
     neighbours, chance = neighbours_of(pairs := huddle(70, 10, seed)), Chance("cells")
-    cells = CellSearch(Skeleton(neighbours), Sketches(neighbours).draw(chance), chance).run(
+    cells = CellSearch(Skeleton(neighbours), Sketches(neighbours).draw(chance)[0], chance).run(
         30_000
     )
     assert len(set(cells)) == 70
@@ -155,7 +155,7 @@ def test_no_cells_are_found_for_three_short_ways_between_two_nodes():
     neighbours = neighbours_of([(end, way) for end in (0, 1) for way in (2, 3, 4)])
     skeleton, chance = Skeleton(neighbours), Chance("cells")
     assert may_fit_cells(skeleton)
-    assert CellSearch(skeleton, Sketches(neighbours).draw(chance), chance).run(2_000) is None
+    assert CellSearch(skeleton, Sketches(neighbours).draw(chance)[0], chance).run(2_000) is None
 
 
 def test_corridors_are_never_used_unless_needed():
@@ -233,7 +233,7 @@ def test_a_loop_may_have_to_enclose_another():
 
 def test_a_flat_sketch_of_a_cube_has_no_crossings():
     cube = [*ring(4), *((a + 4, b + 4) for a, b in ring(4)), *((n, n + 4) for n in range(4))]
-    at = Sketches(neighbours_of(cube)).draw_flat(Chance("cube"))
+    at = Sketches(neighbours_of(cube)).draw(Chance("cube"), untangled=True)[0]
 
     def straddles(one, other):
         (x, y), (u, v) = (at[node] for node in one)

@@ -87,4 +87,6 @@ def _passages_apart(room: Template, table: CandidateTable) -> int:
 
 def _too_few(who: str, needed: int, allowed: int, rooms: Collection[Template]) -> Impossible:
     names = sorted(room.name for room in rooms)
-    return Impossible(Failure("graph.too_few_apart", names, who=who, needed=needed, allowed=allowed))
+    return Impossible(
+        Failure("graph.too_few_apart", names, who=who, needed=needed, allowed=allowed)
+    )

@@ -146,7 +146,9 @@ class LoopCloser:
             waiting: list[tuple[float, _ShapeAt]] = []
             for shape, points in self._meeting(candidate, to_meet):
                 left, top = aim.x - shape.half_x, aim.y - shape.half_y
-                ranked = [((x - left) * (x - left) + (y - top) * (y - top), x, y) for x, y in points]
+                ranked = [
+                    ((x - left) * (x - left) + (y - top) * (y - top), x, y) for x, y in points
+                ]
                 ranked.sort()
                 # Places that lie side by side mostly fail together.
                 for miss, x, y in ranked[:: len(ranked) // _PLACES_FOR_A_SHAPE + 1]:

@@ -128,7 +128,9 @@ class ConfigurationSpaces:
             len(template.transforms) for template in table.kit.templates if template.weight
         )
         answers = port_sets * port_sets * (table.longest_side * self.stride + _BITS_TO_KEEP_ONE)
-        self.lookup_work = _WORK_FOR_A_NEW_ANSWER * max(0, answers - _MOST_BITS_KEPT) // (answers + 1)
+        self.lookup_work = (
+            _WORK_FOR_A_NEW_ANSWER * max(0, answers - _MOST_BITS_KEPT) // (answers + 1)
+        )
         """The work of a look-up, where answers are too many to keep. It goes by the kit and not
         by what is kept, or a seed's level would depend on the seeds before it."""
         self._answers: dict[tuple[Chain, PortSet], ConfigurationSpace] = {}
@@ -217,7 +219,9 @@ class ConfigurationSpaces:
             makers = self._makers[role] = defaultdict(list)
             for template in table.pool(role):
                 port_sets = dict.fromkeys(map(table.ports, template.variants))
-                for a, b in ((a, b) for port_set in port_sets for a in port_set.ports for b in port_set.ports):
+                for a, b in (
+                    (a, b) for port_set in port_sets for a in port_set.ports for b in port_set.ports
+                ):
                     if a is not b or a.slide:
                         (ax, ay), (bx, by) = a.along, b.along
                         dx, dy = b.out_x - a.x - a.slide * ax, b.out_y - a.y - a.slide * ay

@@ -18,7 +18,9 @@ RoomDoors = Iterable[tuple[Template, int]]
 """Rooms, each with a bitset of its doorways."""
 
 
-def check_rooms_and_doors(steps: PlacementSteps, maker: RequestMaker, table: CandidateTable) -> None:
+def check_rooms_and_doors(
+    steps: PlacementSteps, maker: RequestMaker, table: CandidateTable
+) -> None:
     """Raise `Impossible` unless each node has a room, and each passage has doors that match."""
     undirected = steps.undirected
     for node, request in enumerate(steps.requests):
@@ -78,7 +80,9 @@ def written_feasibility(
             requests[request.slot][request] = None
     # A request has only its band of depths. Messages should give the plan's own.
     shown = {slot._replace(depth=(min(each), max(each))): slot for slot, each in depths.items()}
-    usable = {slot: {r for each in requests[slot] for r in table.of(each).of_room} for slot in depths}
+    usable = {
+        slot: {r for each in requests[slot] for r in table.of(each).of_room} for slot in depths
+    }
 
     def why_not(room: Template, slot: Slot) -> Failure | None:
         if room in usable[shown[slot]]:

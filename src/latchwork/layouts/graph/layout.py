@@ -84,7 +84,9 @@ class GraphLayout(Layout):
             raise Setback(Failure("graph.in_planned", rooms, why=why)) from None
         # A search ends soon or never, so most are cut short: 1, 1, 2, 2, 1, 1, 4, 4 and so on.
         patience = (_LEAST_PATIENCE + _PATIENCE_FOR_A_NODE * nodes) * ruler(attempt.number // 2 + 1)
-        is_solved = search.run(attempt.budget, patience * (_PATIENCE_WITH_CELLS if task.cells else 1))
+        is_solved = search.run(
+            attempt.budget, patience * (_PATIENCE_WITH_CELLS if task.cells else 1)
+        )
         attempt.budget -= search.work
         if not is_solved:
             raise setback(search)

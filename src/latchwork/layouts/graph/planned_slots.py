@@ -109,7 +109,9 @@ class PlannedSlots:
         rooms = list({room: None for role in roles for room in self.usable(role)})
         doors, left = 0, self.rooms
         for room in sorted(rooms, key=lambda room: -room.most_doors):
-            uses = min(left, room.max, self.counts[room.role].most if room.role != ORDINARY else left)
+            uses = min(
+                left, room.max, self.counts[room.role].most if room.role != ORDINARY else left
+            )
             doors += uses * min(room.most_doors, MOST_PASSAGES)
             left -= uses
         if doors < 2 * self.passages:
@@ -119,7 +121,10 @@ class PlannedSlots:
 
     def _check_join(self, role: str, other_roles: list[str]) -> None:
         table = self._table
-        own, others = self.usable(role), [room for each in other_roles for room in self.usable(each)]
+        own, others = (
+            self.usable(role),
+            [room for each in other_roles for room in self.usable(each)],
+        )
         corridors = self.usable(CORRIDOR) if table.has_corridors else []
         own_fits, other_fits, corridor_fits = map(self._fits, (own, others, corridors))
         is_direct = not table.least_corridors and do_meet(own_fits, other_fits)

@@ -52,7 +52,6 @@ class RequestMaker:
         options = (option for meaning in meanings for option in (meaning, *meaning.options))
         self._drawn = {option.pickup for option in options if option.pickup}
 
-
     def for_nodes(self, undirected: UndirectedPlan) -> list[RoomRequest]:
         held = surely_held(undirected.plan, self.abilities)
         lock_names = frozenset(self._drawn and self._drawn & _lock_names(undirected))

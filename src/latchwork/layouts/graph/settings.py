@@ -19,9 +19,7 @@ class Graph(GraphOptions, frozen=True, kw_only=True):
         """What is wrong with a written plan, or with these keys when there is one."""
         for key in ("rooms", "loops"):
             if getattr(self, key) is not None:
-                yield Fault(
-                    "it is for a generated plan, but [plan] is written", key=f"graph.{key}"
-                )
+                yield Fault("it is for a generated plan, but [plan] is written", key=f"graph.{key}")
         if len(plan.nodes) > MAX_NODES:
             message = f"{len(plan.nodes):,} nodes are past the limit of {MAX_NODES:,} for [graph]"
             yield Fault(message, key="plan.nodes")

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 from latchwork.chance import Chance
 from latchwork.graphs import distances
-from latchwork.layouts.graph.order import Neighbours, without_dead_ends
 from latchwork.layouts.graph.fallbacks.planar_embedding import flat_drawing
+from latchwork.layouts.graph.order import Neighbours, without_dead_ends
 
 Sketch = Sequence[tuple[float, float]]
 Number = TypeVar("Number", int, float)
@@ -52,7 +52,9 @@ class Sketches:
         """
         sketch = self._shared(chance.below(_SHARED_SKETCHES))
         can_untangle = self._size <= min(_MOST_UNTANGLED, len(self._ends[0]))
-        if not (untangled and can_untangle and self._crossings(np.rint(np.array(sketch).T * _UNIT))):
+        if not (
+            untangled and can_untangle and self._crossings(np.rint(np.array(sketch).T * _UNIT))
+        ):
             return sketch, 0
         drafts = (self._untangled(chance) for _ in range(_DRAFTS))
         work = _UNTANGLING_WORK + _UNTANGLING_WORK_FOR_A_NODE * self._size

@@ -50,7 +50,9 @@ class CellSearch:
         self._stride = 2 * self._radius + 2
         self._blame = [
             1 + (len(ringed) + sqrt(subtree_size)) / 8
-            for ringed, subtree_size in zip(skeleton.cycle_neighbours, skeleton.subtree_size, strict=True)
+            for ringed, subtree_size in zip(
+                skeleton.cycle_neighbours, skeleton.subtree_size, strict=True
+            )
         ]
         self.work = 0
 

@@ -6,7 +6,7 @@ import networkx
 import pytest
 
 from latchwork.chance import Chance
-from latchwork.layouts.graph.order import looped
+from latchwork.layouts.graph.order import without_dead_ends
 from latchwork.layouts.graph.fallbacks.planar_embedding import flat_drawing
 from latchwork.layouts.graph.stress_layout import Sketches
 from tests.graphs import ring
@@ -26,7 +26,7 @@ def planar_graph(chance):
 @pytest.mark.parametrize("seed", range(40))
 def test_no_passages_cross_and_no_nodes_coincide(seed):
     neighbours = planar_graph(chance := Chance(f"planar/{seed}"))
-    nodes = sorted(looped(neighbours))
+    nodes = sorted(without_dead_ends(neighbours))
     at = dict(zip(nodes, map(tuple, flat_drawing(neighbours, nodes, chance).T), strict=True))
     pairs = [(a, b) for a in at for b in neighbours[a] if a < b and b in at]
 
@@ -42,5 +42,5 @@ def test_no_passages_cross_and_no_nodes_coincide(seed):
 def test_a_flat_sketch_is_the_same_on_every_machine():
     cube = [*ring(4), *((a + 4, b + 4) for a, b in ring(4)), *((n, n + 4) for n in range(4))]
     neighbours = [[a + b - node for a, b in cube if node in (a, b)] for node in range(8)]
-    sketch = Sketches(neighbours).draw_flat(Chance("cube"))
+    sketch = Sketches(neighbours).draw(Chance("cube"), untangled=True)[0]
     assert [x * 1024 for x, _ in sketch] == [-489, -829, 829, 489, -489, -829, 829, 489]
