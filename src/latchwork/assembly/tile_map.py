@@ -48,6 +48,12 @@ class TileMap:
         else:
             self.graph = WholeMap(arrangement, self.pickups, has, kit.rules, stamped)
 
+    # BEGIN old names
+    @property
+    def ways(self) -> LevelGraph | WholeMap:
+        return self.graph
+
+    # END old names
     def proven(self) -> "TileMap":
         """This map. Raises `Setback` unless it is sound, as `level.soundness` defines that."""
         failure = tile_failure(self.arrangement.rooms, self._stamped, self.kit.legend.terrain)
@@ -85,7 +91,7 @@ class TileMap:
             for spot in spots[room.id]
         ]
 
-    def required_names(self) -> set[str]:
+    def named(self) -> set[str]:
         """The items and switches that some terrain, door or move depends on."""
         names = {*self.kit.gate_keys, *self.kit.movement.with_items}
         for link in self.arrangement.links:

@@ -121,7 +121,7 @@ class Population:
                 spot = markers[number]
                 markers[number] = Entity(kind, name, spot.x, spot.y, spot.room)
         entities = [*map(tile_map.entity, tile_map.things), *markers]
-        if self._loot and (openers := self._loot & tile_map.required_names()):
+        if self._loot and (openers := self._loot & tile_map.named()):
             items = [
                 entity for entity in markers if entity.kind == "item" and entity.name in openers
             ]
