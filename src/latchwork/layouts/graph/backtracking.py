@@ -5,7 +5,6 @@ node may spend about as much as its failures have cost so far: mostly little, an
 So a small mistake is repaired on the spot, and a deep one before long.
 """
 
-from collections import Counter
 from collections.abc import Iterable
 
 from latchwork.chance import Chance
@@ -28,7 +27,7 @@ class Backtracker:
 
     def __init__(self, steps: PlacementSteps, layout: PartialLayout, chance: Chance) -> None:
         self._steps, self._layout, self._chance = steps, layout, chance
-        self.failures = Counter[int]()
+        self.failures: dict[int, int] = {}
         size = len(steps.order)
         self.costs = [_LEAST_COST] * size
         # The work and the failures of each ear since it was last complete.
@@ -38,7 +37,7 @@ class Backtracker:
         ear = step.ear
         self._work[ear] += work
         if failed:
-            self.failures[ear] += 1
+            self.failures[ear] = self.failures.get(ear, 0) + 1
             self._streak[ear] += 1
         elif step.node == ear:
             self.costs[ear] = _LEAST_COST + self._work[ear]
@@ -59,7 +58,8 @@ class Backtracker:
     def supports(self, step: PlacementStep) -> list[int]:
         """Some of what a node depends on, or of what was in its way, from a random depth."""
         chance, needs, most = self._chance, self._steps.needs, self._allowance(step)
-        node, removed = step.node, list[int]()
+        node = step.node
+        removed: list[int] = []
         if self._layout.blockers and chance.happens(_BLAME_A_BLOCKER):
             blocker = chance.pick(chance.pick(self._layout.blockers))
             if blocker != node:

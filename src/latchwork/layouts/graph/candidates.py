@@ -203,7 +203,7 @@ class CandidateTable:
             return Failure("graph.stray_item", name=names[0])
         if any(fittings(template, request)):
             return Failure("graph.no_floor")
-        lacking = sorted(named_by(template.drawn.inside().arcs).difference(request.held))
+        lacking = sorted(named_by(template.drawn.graph().inside.arcs).difference(request.held))
         if lacking and any(fittings(template, request._replace(held=(*request.held, *lacking)))):
             return Failure("graph.needs_item", items=listing(map(repr, lacking)))
         return Failure("graph.no_way_through")

@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from operator import itemgetter
 
 from latchwork.chance import Chance
-from latchwork.geometry import Point
 from latchwork.kit import Template
 from latchwork.layouts.graph.attach_room import Aim
 from latchwork.layouts.graph.candidates import Candidate, CandidateList, RoomShape
@@ -20,11 +18,9 @@ _ShapeAt = tuple[RoomShape, int, int]
 
 _FEW_CANDIDATES, _MOST_CANDIDATES = 8, 48
 _MOST_PLACES = 24
-_PLACES_FOR_A_SHAPE = 4
-_SHAPES_COMPARED = 3
+_SHAPES_FAR_FROM_AIM = 3
 _CORRIDORS_TRIED = 2
-_NEAR, _FAR = 0.6, 1.0
-"""In rooms: how near to the aim a place is taken at once, and how far a strict aim may be missed."""
+_EVERYWHERE = -1
 
 
 class LoopCloser:
@@ -55,7 +51,7 @@ class LoopCloser:
             last = layout.rooms[target.node]
             to_meet.append((last, toward(target.chain, last.free(target.node_end)), target.end))
         candidates = layout.choices(options, node, beside)
-        for shape, x, y in islice(self._nearest_first(candidates, to_meet, aim), _MOST_PLACES):
+        for shape, x, y in islice(self._places(candidates, to_meet, aim), _MOST_PLACES):
             if layout.obstacles(shape, x, y, joined) == []:
                 placement = layout.add(shape, x, y, node, node)
                 if (
@@ -117,12 +113,10 @@ class LoopCloser:
             (host, toward((), host.free(host_end)), 0),
             (room, toward((CORRIDOR,) * len(rest), room.free(join.end)), 1),
         ]
-        places = (
-            (shape, x, y)
-            for candidate in islice(layout.choices(join.corridors, at), _MOST_CANDIDATES)
-            for shape, points in self._meeting(candidate, to_meet)
-            for x, y in self._chance.sample(points, _PLACES_FOR_A_SHAPE)
-        )
+        share = 1 / (len(left) + 1)
+        x = host.middle_x + share * (room.middle_x - host.middle_x)
+        y = host.middle_y + share * (room.middle_y - host.middle_y)
+        places = self._places(layout.choices(join.corridors, at), to_meet, Aim(x, y, 0, False))
         joined = [host] if rest else [host, room]
         free = (p for p in islice(places, _MOST_PLACES) if layout.obstacles(*p, joined) == [])
         for place in islice(free, _CORRIDORS_TRIED):
@@ -136,54 +130,58 @@ class LoopCloser:
             layout.clear(step.node, kept)
         return False
 
-    def _nearest_first(
+    def _places(
         self, candidates: Iterator[Candidate], to_meet: list[_ToMeet], aim: Aim
     ) -> Iterator[_ShapeAt]:
-        """Places that meet all the rooms. Those far from the aim wait while better are sought."""
-        distance = self._layout.table.room_distance
-        near, far = _NEAR * _NEAR * distance * distance, _FAR * _FAR * distance * distance
-        for candidate in islice(candidates, _MOST_CANDIDATES):
-            waiting: list[tuple[float, _ShapeAt]] = []
-            for shape, points in self._meeting(candidate, to_meet):
-                left, top = aim.x - shape.half_x, aim.y - shape.half_y
-                ranked = [
-                    ((x - left) * (x - left) + (y - top) * (y - top), x, y) for x, y in points
-                ]
-                ranked.sort()
-                # Places that lie side by side mostly fail together.
-                for miss, x, y in ranked[:: len(ranked) // _PLACES_FOR_A_SHAPE + 1]:
-                    if miss <= near:
-                        yield shape, x, y
-                    elif miss <= far or not aim.is_strict:
-                        waiting.append((miss, (shape, x, y)))
-            waiting.sort(key=itemgetter(0))
-            for _, place in waiting[:_SHAPES_COMPARED]:
-                yield place
-
-    def _meeting(
-        self, candidate: Candidate, to_meet: list[_ToMeet]
-    ) -> Iterator[tuple[RoomShape, list[Point]]]:
-        """Each shape of a candidate that can meet all the rooms, and where."""
-        (host, space, end), spaces, shapes = to_meet[0], self._spaces, candidate.shapes
-        self._layout.work += 1 + len(shapes) // 4
-        self.lookups += len(shapes) * len(to_meet)
+        """Places that meet all the rooms. For each candidate, those near the aim come first."""
+        layout, spaces, (host, space, end) = self._layout, self._spaces, to_meet[0]
         others = []
         for other, its_space, its_end in to_meet[1:]:
             dx, dy = other.x - host.x, other.y - host.y
             if abs(dx) > spaces.longest or abs(dy) > spaces.longest:
                 return
             others.append((its_space, its_end, dy * spaces.stride + dx))
-        if len(shapes) > 1:
-            first = self._chance.below(len(shapes))
-            shapes = shapes[first:] + shapes[:first]
-        for shape in shapes:
-            port_sets = shape.port_sets
-            bits, least = space[port_sets[end]]
-            for its_space, its_end, offset in others:
-                its_bits, its_least = its_space[port_sets[its_end]]
-                shift = offset + its_least - least
-                bits &= its_bits << shift if shift >= 0 else its_bits >> -shift
+        *near, far = spaces.discs
+        further = (far,) if aim.is_strict else (far, _EVERYWHERE)
+        for candidate in islice(candidates, _MOST_CANDIDATES):
+            shapes, later = candidate.shapes, []
+            layout.work += 1 + len(shapes) // 4
+            self.lookups += len(shapes) * len(to_meet)
+            if len(shapes) > 1:
+                first = self._chance.below(len(shapes))
+                shapes = shapes[first:] + shapes[:first]
+            for shape in shapes:
+                bits, least = space[shape.port_sets[end]]
+                for its_space, its_end, offset in others:
+                    its_bits, its_least = its_space[shape.port_sets[its_end]]
+                    shift = offset + its_least - least
+                    bits &= its_bits << shift if shift >= 0 else its_bits >> -shift
+                if bits:
+                    yield from self._in_discs(shape, bits, least, host, aim, near, later)
+            for shape, bits, least in later[:_SHAPES_FAR_FROM_AIM]:
+                yield from self._in_discs(shape, bits, least, host, aim, further, [])
+
+    def _in_discs(
+        self,
+        shape: RoomShape,
+        bits: int,
+        least: int,
+        host: Placement,
+        aim: Aim,
+        discs: Sequence[int],
+        later: list[tuple[RoomShape, int, int]],
+    ) -> Iterator[_ShapeAt]:
+        """One of some offsets from each disc round the aim. The rest are put aside for `later`."""
+        stride = self._spaces.stride
+        aimed = int(aim.y - shape.half_y - host.y) * stride + int(aim.x - shape.half_x - host.x)
+        shift = aimed - self._spaces.disc_middle - least
+        for disc in discs:
+            if disc != _EVERYWHERE:
+                disc = disc << shift if shift >= 0 else disc >> -shift
+            if found := bits & disc:
+                dy, dx = divmod(found.bit_length() - 1 + least + stride // 2, stride)
+                yield shape, host.x + dx - stride // 2, host.y + dy
+                bits ^= found
                 if not bits:
-                    break
-            else:
-                yield shape, spaces.points(bits, least, host.x, host.y)
+                    return
+        later.append((shape, bits, least))

@@ -6,113 +6,56 @@ overlap. They are built from tables, made once for a kit, of how far each chain 
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property
-from typing import NamedTuple
+from functools import cache, cached_property
+from itertools import product
 
-from latchwork.geometry import Point
 from latchwork.kit import Template
 from latchwork.kit.footprint import Footprint
 from latchwork.layouts.graph.candidates import CandidateTable
-from latchwork.layouts.graph.ports import PortSet
+from latchwork.layouts.graph.offsets import Offsets, disc, rectangle, union
+from latchwork.layouts.graph.ports import Port, PortSet
 
 Chain = tuple[str, ...]
 """The roles of the rooms in between, counted from the room that is placed already."""
+_Crossings = dict[tuple[str, str, int, int], list[int]]
+"""By the fit of the door in, the mate of the door out, and the slack across and down: how far it
+is from one door to the other."""
+_Slack = tuple[int, int, int, int]
+"""A rectangle of offsets: its slack across and down, and its top left."""
+_Box = tuple[int, int, int, int]
+"""Left, top, width and height."""
 
 _LONGEST_IN_ROOMS = 6
 _MOST_BITS_KEPT, _BITS_TO_KEEP_ONE = 400_000_000, 1_500
 _WORK_FOR_A_NEW_ANSWER = 3
-_MOST_SIFTED = 256
-_FEW_PLACES, _MESHES = 5, (3, 7)
 _MOST_TABLE_WORK = 1_500_000_000
-
-
-class Offsets(NamedTuple):
-    """A set of offsets. (x, y) is the number `y * stride + x`, and bit 0 space for `least`."""
-
-    bits: int = 0
-    least: int = 0
-
-    def moved(self, by: int) -> "Offsets":
-        return Offsets(self.bits, self.least + by)
-
-    def has(self, offset: int) -> bool:
-        return offset >= self.least and bool(self.bits >> (offset - self.least) & 1)
-
-    def smeared(self, step: int, times: int) -> "Offsets":
-        """These offsets, and each of them moved by `step` up to so many times."""
-        bits, done = self.bits, 0
-        while done < times:
-            leap = min(done + 1, times - done)
-            bits |= bits << leap * step
-            done += leap
-        return Offsets(bits, self.least)
-
-
-def union(sets: Iterable[Offsets]) -> Offsets:
-    sets = [offsets for offsets in sets if offsets.bits]
-    bits, least = 0, min([offsets.least for offsets in sets], default=0)
-    for offsets in sets:
-        bits |= offsets.bits << offsets.least - least
-    return Offsets(bits, least)
-
-
-def _points(bits: int, least: int, stride: int, x: int, y: int) -> list[Point]:
-    x, least, found = x - stride // 2, least + stride // 2, []
-    while bits:
-        bits ^= 1 << (bit := bits.bit_length() - 1)
-        bit += least
-        found.append((x + bit % stride, y + bit // stride))
-    return found
+_BOXES_OF_A_ROOM = 3
+_RADII = 0.2, 0.4, 0.6, 1.0
+"""In rooms."""
 
 
 class ConfigurationSpace(dict[PortSet, Offsets]):
-    """For each port_set, where its room's top left can be, from that of the room that is to be met."""
+    """For each port set, where its room's top left can be, from that of the room that it meets."""
 
     def __init__(
-        self, doors: dict[str, Offsets], spaces: "ConfigurationSpaces", touched: Footprint | None
+        self, doors: dict[str, Offsets], spaces: "ConfigurationSpaces", met: Footprint
     ) -> None:
-        self._doors, self._spaces, self._touched = doors, spaces, touched
-        self._stride = spaces.stride
+        self._doors, self._spaces, self._met = doors, spaces, met
         spaces.kept += sum(offsets.bits.bit_length() for offsets in doors.values())
 
-    def __missing__(self, port_set: PortSet) -> Offsets:
-        found = []
-        for port in port_set.ports:
+    def __missing__(self, ports: PortSet) -> Offsets:
+        spaces, found = self._spaces, []
+        for port in ports.ports:
             if doors := self._doors.get(port.fit):
-                step = 1 if port.along[0] else self._stride
-                back = port.y * self._stride + port.x + port.slide * step
-                found.append(doors.smeared(step, port.slide).moved(-back))
-        self[port_set] = offsets = self._clear_of(union(found), port_set.footprint)
-        self._spaces.kept += offsets.bits.bit_length() + _BITS_TO_KEEP_ONE
+                step = spaces.step_along(port)
+                last_tile = port.y * spaces.stride + port.x + port.slide * step
+                found.append(doors.swept(step, port.slide).moved(-last_tile))
+        offsets = union(found)
+        for overlapping in spaces.overlaps(self._met, ports.footprint):
+            offsets = offsets.without(overlapping)
+        self[ports] = offsets
+        spaces.kept += offsets.bits.bit_length() + _BITS_TO_KEEP_ONE
         return offsets
-
-    def _clear_of(self, offsets: Offsets, footprint: Footprint) -> Offsets:
-        """Less those at which two small rooms would overlap, as half do for an L or a T."""
-        (bits, least), touched = offsets, self._touched
-        if touched and not (touched.boxy and footprint.boxy) and bits.bit_count() <= _MOST_SIFTED:
-            for dx, dy in _points(bits, least, self._stride, 0, 0):
-                bits ^= touched.overlaps(footprint, dx, dy) << dy * self._stride + dx - least
-        return Offsets(bits, least)
-
-
-_Crossings = dict[tuple[str, str, int, int], list[int]]
-"""By the fit of the door in, the mate of the door out, and the slack across and down: how far it
-is from one door to the other."""
-_Spread = tuple[int, int, int, int]
-"""A rectangle of offsets: its slack across and down, and its top left."""
-
-
-def outermost(spreads: Iterable[_Spread]) -> Iterator[_Spread]:
-    """Those that lie inside no other. Of many rooms with doors anywhere, few add anything."""
-    wide: list[tuple[int, int, int, int]] = []
-    for across, down, x, y in sorted(spreads, reverse=True):
-        far_x, far_y = x + across, y + down
-        for left, top, right, bottom in wide:
-            if far_x <= right and far_y <= bottom and left <= x and top <= y:
-                break
-        else:
-            wide += [(x, y, far_x, far_y)] if across or down else []
-            yield across, down, x, y
 
 
 class ConfigurationSpaces:
@@ -120,85 +63,96 @@ class ConfigurationSpaces:
         self._table = table
         self.longest = _LONGEST_IN_ROOMS * (table.longest_side + 1)
         """No offset is further than this, across or down."""
-        # A sieve must pass some of each column too, so the stride shares no factor with its mesh.
-        self.stride = 2 * (self.longest + table.longest_side) // 21 * 21 + 22
+        self.stride = 2 * (self.longest + table.longest_side) + 2
         self.kept = 0
         """The bits that answers take up. They are forgotten when that is too many."""
-        port_sets = sum(
-            len(template.transforms) for template in table.kit.templates if template.weight
-        )
-        answers = port_sets * port_sets * (table.longest_side * self.stride + _BITS_TO_KEEP_ONE)
-        self.lookup_work = (
-            _WORK_FOR_A_NEW_ANSWER * max(0, answers - _MOST_BITS_KEPT) // (answers + 1)
-        )
-        """The work of a look-up, where answers are too many to keep. It goes by the kit and not
-        by what is kept, or a seed's level would depend on the seeds before it."""
+        variants = sum(len(room.transforms) for room in table.kit.templates if room.weight)
+        bits = variants * variants * (table.longest_side * self.stride + _BITS_TO_KEEP_ONE)
+        self.lookup_work = _WORK_FOR_A_NEW_ANSWER * max(0, bits - _MOST_BITS_KEPT) // (bits + 1)
+        """The work of a look-up, where answers are too many to keep. It depends on the kit and not
+        on what is kept, or a seed's level would depend on the seeds before it."""
         self._answers: dict[tuple[Chain, PortSet], ConfigurationSpace] = {}
         self._by_chain: dict[tuple[Chain, str], dict[str, Offsets]] = {}
         self._crossings: dict[str, _Crossings] = {}
-        self._makers: dict[str, dict[tuple[str, str, int], list[Template]]] = {}
+        self._rooms_crossing: dict[str, dict[tuple[str, str, int], list[Template]]] = {}
         self._known: dict[Chain, bool] = {}
+        self._boxes = cache(self._largest_boxes)
 
     def knows(self, chain: Chain) -> bool:
-        """Whether a chain is short enough, and its rooms few enough, to be tabled."""
+        """Whether a chain is short enough, and its rooms few enough, to have a table."""
         if chain not in self._known:
             sides = [self._side(role) for role in chain]
             width = 2 * sum(sides[:-1])
             work = len(chain) and width * self.stride * self._count(chain[-1])
-            self._known[chain] = (
-                sum(sides) + self._table.longest_side < self.longest and work <= _MOST_TABLE_WORK
-            )
+            is_short = sum(sides) + self._table.longest_side < self.longest
+            self._known[chain] = is_short and work <= _MOST_TABLE_WORK
         return self._known[chain]
 
-    def toward(self, chain: Chain, port_set: PortSet) -> ConfigurationSpace:
+    def toward(self, chain: Chain, ports: PortSet) -> ConfigurationSpace:
+        space = self._answers.get((chain, ports))
         if self.kept > _MOST_BITS_KEPT:
             self._answers, self.kept = {}, 0
-        space = self._answers.get((chain, port_set))
         if space is None:
-            doors = defaultdict(list)
-            for port in port_set.ports:
-                step = 1 if port.along[0] else self.stride
-                out = port.out_y * self.stride + port.out_x
+            found = defaultdict(list)
+            for port in ports.ports:
+                outside = port.out_y * self.stride + port.out_x
                 for fit, offsets in self._chain_doors(chain, port.mate).items():
-                    doors[fit].append(offsets.smeared(step, port.slide).moved(out))
-            space = ConfigurationSpace(
-                {fit: union(sets) for fit, sets in doors.items()},
-                self,
-                None if chain else port_set.footprint,
-            )
-            self._answers[chain, port_set] = space
+                    found[fit].append(offsets.swept(self.step_along(port), port.slide).moved(outside))
+            doors = {fit: union(sets) for fit, sets in found.items()}
+            space = self._answers[chain, ports] = ConfigurationSpace(doors, self, ports.footprint)
         return space
 
     def bridging(
-        self, role: str, port_set: PortSet, other: PortSet, dx: int, dy: int
+        self, role: str, first: PortSet, second: PortSet, dx: int, dy: int
     ) -> list[Template] | None:
         """The only rooms of a role that could join two others, the second (dx, dy) from the first.
 
-        `None` if a door of those two slides, when very many could.
+        `None` if a door of those two slides, since very many rooms could then.
         """
-        if any(port.slide for port in (*port_set.ports, *other.ports)):
+        if any(port.slide for port in (*first.ports, *second.ports)):
             return None
         self._crossings_of(role)
-        makers, found = self._makers[role], [t for t in self._table.pool(role) if t.anywhere]
-        for a in port_set.ports:
-            for b in other.ports:
-                move = (dy + b.y - a.out_y) * self.stride + dx + b.x - a.out_x
-                found += makers.get((a.mate, b.fit, move), ())
+        found = [room for room in self._table.pool(role) if room.anywhere]
+        for a, b in product(first.ports, second.ports):
+            move = (dy + b.y - a.out_y) * self.stride + dx + b.x - a.out_x
+            found += self._rooms_crossing[role].get((a.mate, b.fit, move), ())
         return found
 
-    def points(self, bits: int, least: int, x: int, y: int) -> list[Point]:
-        """The places that lie at some offsets from (x, y); of many, an even sprinkling."""
-        if (count := bits.bit_count()) > _FEW_PLACES:
-            sieves = self._sieves[count > 3 * _FEW_PLACES]
-            bits = bits & sieves[(least + x + y) % len(sieves)] or bits
-        return _points(bits, least, self.stride, x, y)
+    def overlaps(self, placed: Footprint, new: Footprint) -> Iterator[Offsets]:
+        """Offsets at which a new room surely overlaps a placed one."""
+        for (x, y, width, height), (u, v, across, down) in product(*map(self._boxes, (placed, new))):
+            left, top = x - u - across + 1, y - v - down + 1
+            yield rectangle(left, top, width + across - 1, height + down - 1, self.stride)
+
+    def step_along(self, port: Port) -> int:
+        return 1 if port.along[0] else self.stride
 
     @cached_property
-    def _sieves(self) -> list[list[int]]:
-        """For each mesh, the ways to keep one bit in so many."""
-        size = 2 * self.longest * self.stride
-        sieves = [(mesh, Offsets(1).smeared(mesh, size // mesh).bits) for mesh in _MESHES]
-        return [[sieve << phase for phase in range(mesh)] for mesh, sieve in sieves]
+    def discs(self) -> list[int]:
+        """Discs of rising size, as bits. All have their middle at the bit `disc_middle`."""
+        discs = [disc(int(radius * self._table.room_distance), self.stride) for radius in _RADII]
+        return [bits << (least + self.disc_middle) for bits, least in discs]
+
+    @cached_property
+    def disc_middle(self) -> int:
+        return int(_RADII[-1] * self._table.room_distance) * (self.stride + 1)
+
+    def _largest_boxes(self, footprint: Footprint) -> list[_Box]:
+        """A few rectangles that lie within a room, less any wall that they can share."""
+        if footprint.boxy:
+            return [(0, 0, footprint.span_x, footprint.span_y)]
+        shared, whole, stride = self._table.kit.rules.shared, footprint.whole, footprint.stride
+        rows = [whole >> (y * stride) & ((1 << stride) - 1) for y in range(footprint.span_y + shared)]
+        boxes = {}
+        for y, row in enumerate(rows):
+            # Adding its lowest bit to a row clears its first run of tiles.
+            run = row & ~(row + (row & -row))
+            top = next((n + 1 for n in reversed(range(y)) if run & ~rows[n]), 0)
+            end = next((n for n in range(y, len(rows)) if run & ~rows[n]), len(rows))
+            width, height = run.bit_count(), end - top
+            if min(width, height) >= 3:
+                boxes[run.bit_length() - width, top, width - shared, height - shared] = None
+        return sorted(boxes, key=lambda box: -box[2] * box[3])[:_BOXES_OF_A_ROOM]
 
     def _chain_doors(self, chain: Chain, first: str) -> dict[str, Offsets]:
         """Where a door of each fit can meet a chain that begins with a door of fit `first`."""
@@ -209,34 +163,51 @@ class ConfigurationSpaces:
             for (fit, mate, across, down), moves in self._crossings_of(chain[-1]).items():
                 if fit in before:
                     moved = union(map(before[fit].moved, moves))
-                    found[mate].append(moved.smeared(1, across).smeared(self.stride, down))
+                    found[mate].append(moved.swept(1, across).swept(self.stride, down))
             self._by_chain[chain, first] = {fit: union(sets) for fit, sets in found.items()}
         return self._by_chain[chain, first]
 
     def _crossings_of(self, role: str) -> _Crossings:
         if role not in self._crossings:
-            table, spreads = self._table, defaultdict(set)
-            makers = self._makers[role] = defaultdict(list)
-            for template in table.pool(role):
-                port_sets = dict.fromkeys(map(table.ports, template.variants))
-                for a, b in (
-                    (a, b) for port_set in port_sets for a in port_set.ports for b in port_set.ports
-                ):
-                    if a is not b or a.slide:
-                        (ax, ay), (bx, by) = a.along, b.along
-                        dx, dy = b.out_x - a.x - a.slide * ax, b.out_y - a.y - a.slide * ay
-                        slack = a.slide * ax + b.slide * bx, a.slide * ay + b.slide * by
-                        spreads[a.fit, b.mate].add((*slack, dx, dy))
-                        makers[a.fit, b.mate, dy * self.stride + dx].append(template)
+            slacks = defaultdict(set)
+            rooms = self._rooms_crossing[role] = defaultdict(list)
+            for room in self._table.pool(role):
+                for ports in dict.fromkeys(map(self._table.ports, room.variants)):
+                    for a, b in product(ports.ports, repeat=2):
+                        if a is not b or a.slide:
+                            _, _, dx, dy = slack = _slack(a, b)
+                            slacks[a.fit, b.mate].add(slack)
+                            rooms[a.fit, b.mate, dy * self.stride + dx].append(room)
             crossings = self._crossings[role] = defaultdict(list)
-            for (fit, mate), found in spreads.items():
+            for (fit, mate), found in slacks.items():
                 for across, down, dx, dy in outermost(found):
                     crossings[fit, mate, across, down].append(dy * self.stride + dx)
         return self._crossings[role]
 
     def _side(self, role: str) -> int:
-        pool = self._table.pool(role)
-        return max((max(t.drawing.width, t.drawing.height) for t in pool), default=0)
+        rooms = self._table.pool(role)
+        return max((max(room.drawing.width, room.drawing.height) for room in rooms), default=0)
 
     def _count(self, role: str) -> int:
-        return sum(len(t.transforms) * len(t.doors) ** 2 for t in self._table.pool(role))
+        return sum(len(room.transforms) * len(room.doors) ** 2 for room in self._table.pool(role))
+
+
+def _slack(way_in: Port, way_out: Port) -> _Slack:
+    """The offsets from a door in one port to the door that meets another port of the room."""
+    in_x, in_y = way_in.slide * way_in.along[0], way_in.slide * way_in.along[1]
+    out_x, out_y = way_out.slide * way_out.along[0], way_out.slide * way_out.along[1]
+    dx, dy = way_out.out_x - way_in.x - in_x, way_out.out_y - way_in.y - in_y
+    return in_x + out_x, in_y + out_y, dx, dy
+
+
+def outermost(slacks: Iterable[_Slack]) -> Iterator[_Slack]:
+    """Those that lie inside no other. Of many rooms with doors anywhere, few add anything."""
+    wide: list[tuple[int, int, int, int]] = []
+    for across, down, x, y in sorted(slacks, reverse=True):
+        far_x, far_y = x + across, y + down
+        for left, top, right, bottom in wide:
+            if far_x <= right and far_y <= bottom and left <= x and top <= y:
+                break
+        else:
+            wide += [(x, y, far_x, far_y)] if across or down else []
+            yield across, down, x, y

@@ -18,10 +18,13 @@ class DoorRecord:
             for number, join in enumerate(step.joins):
                 self._record(step, number, join.least)
 
+    def reset(self, step: PlacementStep) -> None:
+        self.set_corridors(step, step.least_corridors)
+
     def set_corridors(self, step: PlacementStep, counts: Sequence[int]) -> None:
         """Give the joins of a step that is not placed other numbers of corridors."""
         paths = [self._paths[host, step.node] for host in step.hosts]
-        if [len(path) - 2 for path in paths] == counts:
+        if [len(path) - 2 for path in paths] == list(counts):
             return
         # The state forgets doors only together with a position, so these are recorded afresh.
         state, positions = self._state, [step.node, *(at for path in paths for at in path[1:-1])]

@@ -60,7 +60,7 @@ class GraphLayout(Layout):
         self._table = table = CandidateTable(self.candidates, options, bounds)
         self._check_corridors()
         self._spaces = ConfigurationSpaces(table)
-        builder = StepBuilder(table, self._spaces, is_written=bool(demand.plan))
+        builder = StepBuilder(table, self._spaces, demand)
         self._source = (
             WrittenSource(demand.plan, builder) if demand.plan else PlannedSource(demand, builder)
         )

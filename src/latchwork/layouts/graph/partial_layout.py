@@ -63,18 +63,21 @@ class PartialLayout:
     def choices(
         self, options: CandidateList, at: GraphPosition, beside: Sequence[Template] = ()
     ) -> Iterator[Candidate]:
-        """The candidates that are allowed at a position, in the order of trying, each once."""
+        """The candidates that are allowed at a position, one for each room, in order of trying."""
         if self.preassigned and (room := self.preassigned.get(at)):
             if self.state.allows(room, at):
                 yield from self.picker.chance.shuffled(options.of_room.get(room, ()))
             return
-        picker, tried = self.picker if type(at) is int else self._corridor_picker, []
-        for candidate in picker.every(options, at, beside):
-            if candidate not in tried:
+        picker = self.picker if type(at) is int else self._corridor_picker
+        tried: set[Template] = set()
+        of_room = options.of_room
+        for candidate in picker.in_turn(options, at, beside):
+            if candidate.template not in tried:
                 yield candidate
-                tried.append(candidate)
-                if len(tried) == len(options.choices):
-                    return
+                tried.add(candidate.template)
+        for room in picker.substitutes(options, at, beside) if len(tried) < len(of_room) else ():
+            if room not in tried:
+                yield picker.chance.pick(of_room[room])
 
     def obstacles(
         self, shape: RoomShape, x: int, y: int, joined: Sequence[Placement]
@@ -84,7 +87,8 @@ class PartialLayout:
         It need not keep the spacing from the rooms that it will be `joined` to.
         """
         self.work += 1
-        floor, found = self.floor, list[Occupied]()
+        floor = self.floor
+        found: list[Occupied] = []
         if floor.bounds and not floor.in_bounds(shape.spaced, x, y):
             return None
         floor.blocker(shape.spaced.footprint, x, y, found)
@@ -145,36 +149,60 @@ class PartialLayout:
         """Whether a new room, and those around it, can each still open all the doors they need."""
         if self._clearance is None:
             return True
-        if covering := self._covering_doors(placement):
+        self.work += 2
+        own, around = placement.occupied, self._around(placement.occupied)
+        if covering := self._covering_doors(placement, around):
             self.blockers.append(covering)
             return False
-        own, reach = placement.occupied, self._clearance.reach
-        left, top = own.x - reach, own.y - reach
-        right, bottom = own.right + reach, own.bottom + reach
-        self.work += 1
-        for near in self.floor.near(left, top, right, bottom):
-            if near.x < right and left < near.right and near.y < bottom and top < near.bottom:
-                other = self.rooms.get(near.owner)
-                if other and other.occupied is near and self._covering_doors(other):
+        for near in around:
+            other = self.rooms.get(near.owner)
+            if other and other.occupied is near and self._covers_a_free_door(own, other):
+                self.work += 2
+                if self._covering_doors(other, self._around(near)):
                     self.blockers.append([near.owner])
                     return False
         return True
 
-    def _covering_doors(self, placement: Placement) -> list[int]:
+    def _around(self, own: Occupied) -> list[Occupied]:
+        """The other rooms that may reach into a room's door spaces, or it into theirs."""
+        assert self._clearance is not None
+        reach = self._clearance.reach
+        left, top = own.x - reach, own.y - reach
+        right, bottom = own.right + reach, own.bottom + reach
+        return [
+            near
+            for near in self.floor.near(left, top, right, bottom)
+            if near.x < right and left < near.right and near.y < bottom and top < near.bottom
+            if near is not own
+        ]
+
+    def _covers_a_free_door(self, new: Occupied, other: Placement) -> bool:
+        assert self._clearance is not None
+        if len(other.used) < len(other.shape.port_sets):
+            overlaps, dx, dy = new.variant.footprint.overlaps, other.x - new.x, other.y - new.y
+            for port in other.shape.fixed_ports:
+                if port not in other.used:
+                    door_space, x, y = self._clearance[port]
+                    if overlaps(door_space, dx + x, dy + y):
+                        return True
+        return False
+
+    def _covering_doors(self, room: Placement, around: list[Occupied]) -> list[int]:
         """If too few of a room's doors are clear, the nodes that cover one of them."""
-        wanted = len(placement.shape.port_sets) - len(placement.used)
-        if not wanted or self._clearance is None:
-            return []
-        fewest: list[Occupied] = []
-        for port in placement.shape.fixed_ports:
-            if port not in placement.used:
-                self.work += 1
+        assert self._clearance is not None
+        wanted = len(room.shape.port_sets) - len(room.used)
+        fewest: list[int] = []
+        for port in room.shape.fixed_ports if wanted else ():
+            if port not in room.used:
                 door_space, x, y = self._clearance[port]
-                covering = self.floor.blockers(door_space, placement.x + x, placement.y + y)
+                x, y, covering = room.x + x, room.y + y, []
+                for near in around:
+                    if door_space.overlaps(near.variant.footprint, near.x - x, near.y - y):
+                        covering.append(near.owner)
                 if not covering:
                     wanted -= 1
                     if not wanted:
                         return []
                 elif not fewest or len(covering) < len(fewest):
                     fewest = covering
-        return [occupied.owner for occupied in fewest]
+        return fewest

@@ -1,6 +1,7 @@
 """A plan as a list of steps, one for each node, in the order of placing."""
 
 from itertools import pairwise
+from math import fsum
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -46,7 +47,10 @@ class LoopTarget(NamedTuple):
 
 
 class PlacementStep(Struct, frozen=True):
-    """An `OrderedNode`, with its candidates and a join for each of its hosts."""
+    """An `OrderedNode`, with its candidates and a join for each of its hosts.
+
+    `guides` are the placed nodes from which it is aimed, each with its share of the say.
+    """
 
     node: int
     hosts: tuple[int, ...]
@@ -56,7 +60,9 @@ class PlacementStep(Struct, frozen=True):
     subtree_size: int
     options: CandidateList
     joins: tuple[HostJoin, ...]
+    least_corridors: tuple[int, ...]
     target: LoopTarget | None
+    guides: tuple[tuple[int, float], ...]
 
 
 class PlacementSteps:
@@ -86,7 +92,15 @@ class PlacementSteps:
 
     def _step(self, node: OrderedNode) -> PlacementStep:
         joins = tuple(self._join(host, node.node) for host in node.hosts)
-        return PlacementStep(*node, self.options[node.node], joins, self._target(node))
+        least, options = tuple([join.least for join in joins]), self.options[node.node]
+        if not node.on_loop:
+            guides = tuple([(host, 1.0) for host in node.hosts])
+            return PlacementStep(*node, options, joins, least, None, guides)
+        weights = [(host, 1.0) for host in node.hosts]
+        weights += [(last, 1 / len(node.ahead)) for last in node.ahead[-1:]]
+        total = fsum(weight for _, weight in weights)
+        guides = tuple((other, weight / total) for other, weight in weights)
+        return PlacementStep(*node, options, joins, least, self._target(node), guides)
 
     def _join(self, host: int, node: int) -> HostJoin:
         table, undirected = self._table, self.undirected

@@ -43,11 +43,9 @@ class LayoutTask(NamedTuple):
 class StepBuilder:
     """Turns plans into steps for one kit. Raises `Impossible` for a plan that no seed can meet."""
 
-    def __init__(
-        self, table: CandidateTable, spaces: ConfigurationSpaces, *, is_written: bool
-    ) -> None:
-        self.table, self._spaces, self._is_written = table, spaces, is_written
-        self.maker = RequestMaker(table.candidates, table.least_corridors, is_written=is_written)
+    def __init__(self, table: CandidateTable, spaces: ConfigurationSpaces, demand: Demand) -> None:
+        self.table, self._spaces, self._is_written = table, spaces, bool(demand.plan)
+        self.maker = RequestMaker(table.candidates, table.least_corridors, demand)
 
     def steps(self, locks: TerrainLocks, attempt: Attempt) -> PlacementSteps:
         """Steps in which terrain makes the locks that it can, and doors make the rest."""

@@ -24,7 +24,7 @@ def is_planar(edges: Iterable[_Pair]) -> bool:
     below: dict[int, list[_Conflict]] = {}
     # Children come before their parents, so each node finds the conflicts of its subtrees ready.
     for node in reversed(depth):
-        branches = [
+        branches: list[list[_Conflict]] = [
             below.pop(other) if depth[other] > depth[node] else [([depth[other]], [])]
             for other in leaving[node]
         ]

@@ -137,7 +137,7 @@ def _can_all_be_served(template: Template, doorways: list[int]) -> bool:
 def _own_keys(template: Template) -> set[str]:
     """The items and switches that are drawn in a room, and that its own terrain needs."""
     drawn = {spot.name for spot in template.drawn.fixtures}
-    return drawn and drawn & named_by(template.drawn.inside().arcs)
+    return drawn and drawn & named_by(template.drawn.graph().inside.arcs)
 
 
 def _requested(request: RoomRequest) -> Counter[tuple[str, str]]:

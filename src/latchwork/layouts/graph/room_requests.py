@@ -3,8 +3,10 @@
 from typing import NamedTuple
 
 from latchwork.kit import ORDINARY, Held
+from latchwork.kit.held import as_optional
 from latchwork.layouts.graph.options import CORRIDOR
 from latchwork.layouts.graph.undirected_plan import OPEN, PassageEnd, UndirectedPlan
+from latchwork.layouts.layout import Demand
 from latchwork.logic.requirements import ALWAYS, NEVER, terms
 from latchwork.placement.candidates import Candidates
 from latchwork.placement.slot import Slot
@@ -43,9 +45,11 @@ class RoomRequest(NamedTuple):
 class RequestMaker:
     """Makes requests for one kit. It leaves out what no room depends on, so that more are equal."""
 
-    def __init__(self, candidates: Candidates, least_corridors: int, *, is_written: bool) -> None:
+    def __init__(self, candidates: Candidates, least_corridors: int, demand: Demand) -> None:
         kit = candidates.kit
-        self._band, self._is_written = candidates.band, is_written
+        self._band, self._is_written = candidates.band, bool(demand.plan)
+        optional = map(as_optional, demand.progression.optional)
+        self._optional = tuple(name for name in optional if name in demand.held)
         self._doors_in_a_passage = 1 + least_corridors
         self.abilities = kit.gate_keys | kit.movement.with_items.keys()
         meanings = (meaning for t in kit.templates for meaning in t.drawing.meanings.values())
@@ -64,7 +68,7 @@ class RequestMaker:
                 RoomRequest(
                     Slot(role, node.tags, (band, band), len(ends)),
                     ends,
-                    held[number],
+                    held[number] + self._optional,
                     node.gives,
                     node.toggles,
                     number == undirected.start,

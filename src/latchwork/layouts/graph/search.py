@@ -22,8 +22,9 @@ _FAILURES_BEFORE_CORRIDORS, _FAILURES_OFF_A_LOOP, _FAILURES_FOR_ONE_MORE = 12, 4
 _FAILURES_WITH_STRICT_AIM = 3
 _LOOSEN, _STRAY = 0.5, 0.3
 """The chances, after those failures, of taking any door; and then of aiming almost anywhere."""
-_JITTER, _WIDE_JITTER, _JITTER_OF_A_LEAF = 0.3, 5.0, 3.0
-"""In rooms."""
+_SCATTER, _WIDE_SCATTER = 0.6, 5.0
+"""In rooms: how far the aim of a node on a loop is moved at random."""
+_JITTER, _JITTER_OF_A_LEAF = 0.3, 3.0
 _LARGE_BRANCH = 3
 """A branch of this many nodes keeps to its aim."""
 _ATTEMPTS_BEFORE_SPREADING = 4
@@ -92,12 +93,11 @@ class LayoutSearch:
         for node in sorted(nodes, key=self.steps.turn.__getitem__, reverse=True):
             if self._watch:
                 self._report("undo", node)
-            room = layout.rooms.pop(node).shape.template
-            if node not in layout.preassigned:
-                layout.picker.put_back(room)
+            del layout.rooms[node]
             layout.clear(node)
             heappush(self._todo, self.steps.turn[node])
-            self._forget_corridors(self.steps.of(node))
+            if self._doors:
+                self._doors.reset(self.steps.of(node))
 
     def beside(self, step: PlacementStep) -> list[Template]:
         """The rooms that a node will be joined to, as far as they are known."""
@@ -119,8 +119,9 @@ class LayoutSearch:
             self.keep(placement)
         else:
             layout.blame_rivals(step.options, step.node)
-            self._forget_corridors(step)
-        return bool(placement)
+            if self._doors:
+                self._doors.reset(step)
+        return placement is not None
 
     def _joined(self, step: PlacementStep, beside: list[Template]) -> Placement | None:
         failures = self.backtracker.failures.get(step.ear, 0)
@@ -143,25 +144,22 @@ class LayoutSearch:
 
     def _least_corridors(self, step: PlacementStep) -> list[int]:
         """The number of corridors that each join must have."""
-        counts, layout = [join.least for join in step.joins], self.layout
-        for number in range(len(counts) if layout.preassigned else 0):
-            if (step.node, number, 0) in layout.preassigned:
-                counts[number] = 1
+        counts, layout = [*step.least_corridors], self.layout
+        if layout.preassigned:
+            for number in range(len(counts)):
+                if (step.node, number, 0) in layout.preassigned:
+                    counts[number] = 1
         if self._doors:
             self._doors.set_corridors(step, counts)
             # Where `apart` forbids every room, corridors put more doors between its uses.
             preassigned = layout.preassigned.get(step.node)
             rooms = [preassigned] if preassigned else step.options.of_room
-            for _ in range(MOST_CORRIDORS * len(counts)):
+            for _ in range(MOST_CORRIDORS * len(counts) * layout.table.has_corridors):
                 layout.work += _WORK_TO_TRY
                 if any(layout.state.allows(room, step.node) for room in rooms):
                     break
                 self._lengthen(step, counts)
         return counts
-
-    def _forget_corridors(self, step: PlacementStep) -> None:
-        if self._doors:
-            self._doors.set_corridors(step, [join.least for join in step.joins])
 
     def _spare_corridors(self, step: PlacementStep, failures: int) -> int:
         """How many corridors may be added. None are, until going without has failed often."""
@@ -189,18 +187,16 @@ class LayoutSearch:
         Small branches may go anywhere. A node that fails often trusts the sketch less.
         """
         sketch, distance, chance = self._sketch, self.layout.table.room_distance, self.chance
-        (own_x, own_y), x, y, total = sketch[step.node], 0.0, 0.0, 0.0
-        for number, other in enumerate(self.steps.needs[step.node]):
-            weight = 1.0 if number < len(step.hosts) else 1 / len(step.ahead)
+        (own_x, own_y), x, y = sketch[step.node], 0.0, 0.0
+        for other, share in step.guides:
             placement, (its_x, its_y) = self.layout.rooms[other], sketch[other]
-            x += weight * (placement.middle_x + (own_x - its_x) * distance)
-            y += weight * (placement.middle_y + (own_y - its_y) * distance)
-            total += weight
-        x, y, scatter = x / total, y / total, 2 * _JITTER * step.on_loop
+            x += share * (placement.middle_x + (own_x - its_x) * distance)
+            y += share * (placement.middle_y + (own_y - its_y) * distance)
+        scatter = _SCATTER if step.on_loop else 0.0
         is_strict = len(step.hosts) == 1 and (step.on_loop or step.subtree_size >= _LARGE_BRANCH)
         if failures >= _FAILURES_WITH_STRICT_AIM and chance.happens(_LOOSEN):
             is_strict = False
-            scatter = _WIDE_JITTER if chance.happens(_STRAY) else scatter
+            scatter = _WIDE_SCATTER if chance.happens(_STRAY) else scatter
         if scatter:
             x += scatter * distance * (chance.fraction() - 0.5)
             y += scatter * distance * (chance.fraction() - 0.5)

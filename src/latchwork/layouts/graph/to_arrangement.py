@@ -11,7 +11,7 @@ from latchwork.layouts.graph.candidates import Candidate
 from latchwork.layouts.graph.partial_layout import PartialLayout, Placement
 from latchwork.layouts.graph.placement_steps import PlacementSteps
 from latchwork.layouts.graph.ports import Port
-from latchwork.layouts.graph.undirected_plan import OPEN, UndirectedPlan
+from latchwork.layouts.graph.undirected_plan import UndirectedPlan
 
 
 def to_arrangement(steps: PlacementSteps, layout: PartialLayout, chance: Chance) -> Arrangement:
@@ -72,7 +72,7 @@ def _door(rooms: list[Placed], a: int, port_a: Port, b: int, port_b: Port, chanc
 
 def _lock_passages(undirected: UndirectedPlan, rooms: int, links: list[Link]) -> None:
     """Lock each passage at its first door, so that nobody is shut in a one-way corridor."""
-    passages = [passage for passage in undirected.passages if passage[2:] != OPEN]
+    passages = undirected.locked
     if not passages:
         return
     doors_of: list[dict[int, int]] = [{} for _ in range(rooms)]

@@ -69,6 +69,11 @@ class UndirectedPlan:
         """How many passages lie between the start and each node, nearest first."""
         return distances(self.start, self.neighbours.__getitem__)
 
+    @cached_property
+    def locked(self) -> list[PlanPassage]:
+        """The passages that are not open both ways."""
+        return [passage for passage in self.passages if passage[2:] != OPEN]
+
     def end(self, node: int, toward: int) -> int:
         """The number of a node's end of its passage to a neighbour."""
         return self.neighbours[node].index(toward)
