@@ -1,4 +1,4 @@
-"""Blocks that are joined at their rims prove what the whole map proves."""
+"""Blocks that are joined at their edges prove what the whole map proves."""
 
 from collections import Counter
 from random import Random
@@ -47,15 +47,15 @@ def outcome(kit, arrangement, exact):
     try:
         return TileMap(kit, arrangement, (), exact=exact).proven().markers()
     except Setback as setback:
-        return setback.cause.split(" in ")[0]
+        return setback.code
 
 
 def test_with_diagonal_steps_one_way_floor_gates_and_random_tiles():
     seen = Counter()
     for seed in range(150):
         kit, arrangement = random_arena(Random(seed))
-        stitched = outcome(kit, arrangement, True)
-        assert stitched == outcome(kit, arrangement, False), seed
-        seen[stitched if isinstance(stitched, str) else "sound"] += 1
+        joined = outcome(kit, arrangement, True)
+        assert joined == outcome(kit, arrangement, False), seed
+        seen[joined if isinstance(joined, str) else "sound"] += 1
     assert seen["sound"] > 30
     assert len(seen) >= 4

@@ -30,18 +30,18 @@ def mirror_the_rooms(tiles, stamped):
 
 
 @pytest.mark.parametrize(
-    ("example", "spoil"),
+    ("example", "damage"),
     [
-        (example, spoil)
+        (example, damage)
         for example in ("crypt", "kitchen", "temple", "arena")
-        for spoil in (shut_a_door, wall_up_floor, open_a_wall, mirror_the_rooms)
-        if (example, spoil) != ("arena", shut_a_door)
+        for damage in (shut_a_door, wall_up_floor, open_a_wall, mirror_the_rooms)
+        if (example, damage) != ("arena", shut_a_door)
     ],
 )
-def test_tiles_that_differ_from_the_rooms_give_no_level(monkeypatch, example, spoil):
+def test_tiles_that_differ_from_the_rooms_give_no_level(monkeypatch, example, damage):
     def faulty(arrangement, rules):
         stamped = stamp(arrangement, rules)
-        spoil(tiles := stamped.tiles.copy(), stamped)
+        damage(tiles := stamped.tiles.copy(), stamped)
         return structs.replace(stamped, tiles=tiles)
 
     recipe = load(example)

@@ -1,6 +1,6 @@
 import pytest
 
-from latchwork import BadInput, Recipe
+from latchwork import BadInput, Recipe, load
 from tests import brute
 from tests.kits import box
 
@@ -74,7 +74,7 @@ def test_a_sound_kit_has_no_warnings():
     assert recipe("##+##\n#...#\n#.>.#\n#...#\n##+##", turn=True).faults == ()
 
 
-def test_all_faults_are_told_at_once():
+def test_all_faults_are_reported_at_once():
     rooms = {
         "a": {"map": "##+##\n#.x.#\n#####", "wieght": 2},
         "b": {"map": "##+##\n#....\n#####"},
@@ -105,3 +105,26 @@ def test_all_faults_are_told_at_once():
 def test_a_faulty_legend_entry_is_named(char, symbol, words):
     with pytest.raises(BadInput, match=f'legend."{char}".*{words}'):
         recipe(box()["map"], {char: symbol})
+
+
+def never_used(loaded):
+    return {fault.room for fault in loaded.faults if fault.code == "room.never_used"}
+
+
+def test_an_unlikely_role_is_not_suggested():
+    [fault] = recipe("##+##\n#...#\n#####", role="boss").faults
+    assert fault.code == "room.never_used" and "did you mean" not in fault.message
+
+
+def test_a_pit_that_can_be_the_goal_room_is_not_called_unused(faults):
+    loaded = load(faults / "never-used.toml")
+    [fault] = loaded.faults
+    assert "unless this is the goal room" in fault.message and not never_used(loaded)
+    assert "pit" in {room.template for seed in range(8) for room in loaded.generate(seed).rooms}
+
+
+def test_a_start_room_whose_item_lies_before_a_drop_is_not_called_unused():
+    drawing = "#####\n#@.c#\n##v##\n#...#\n##+##"
+    loaded = recipe(drawing, {"c": {"item": "coin"}}, role="start")
+    assert not never_used(loaded)
+    assert loaded.generate(1).rooms[0].template == "odd"

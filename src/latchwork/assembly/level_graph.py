@@ -11,7 +11,7 @@ from latchwork.kit import Held, Rules
 from latchwork.kit.block_edges import block_edges, neighbours
 from latchwork.layouts.arrangement import Arrangement, Link, Placed, Thing
 from latchwork.logic.network import Arc, KeyCost, Network
-from latchwork.logic.requirements import ALWAYS
+from latchwork.logic.requirements import ALWAYS, NEVER
 from latchwork.movement.map_input import OpenDoor
 from latchwork.movement.top import NOWHERE
 
@@ -84,13 +84,23 @@ class LevelGraph(JoinedRooms):
             is_free = link.forward is ALWAYS and link.back is ALWAYS and not link.spends
             if is_free and ends is not NO_ENDS:
                 self._joins.append(ends)
-                continue
-            door = open_door(number, link)
-            place = self._own_places[number] = self.bases[-1] + len(self._own_places)
+            else:
+                self._add_door_place(number, link)
+
+    def _add_door_place(self, number: int, link: Link) -> None:
+        """A door with a lock, or with more than plain floor beside it, is a place of its own."""
+        door, ends = open_door(number, link), self.door_ends[number]
+        place = self._own_places[number] = self.bases[-1] + len(self._own_places)
+        if ends is NO_ENDS:
             for room, doorway in (link.a, link.door_a), (link.b, link.door_b):
                 region_map = self._maps[room]
                 threshold = region_map.thresholds[doorway]
                 self.arcs += region_map.door_arcs(door, threshold, place, self.bases[room])
+            return
+        for end, needs in (ends[0], link.forward), (ends[1], link.back):
+            self.arcs.append(Arc(place, end))
+            if needs is not NEVER:
+                self.arcs.append(Arc(end, place, needs, door.key_cost))
 
     def _join_blocks(self, blocks: Sequence[Placed], diagonal: bool) -> None:
         bases, joins = self.bases, self._joins

@@ -92,7 +92,8 @@ class PlannerGraph(JoinedRooms):
         links = list(self.arrangement.links)
         for door, (forward, back, spends) in objectives.locks.items():
             link = links[door]
-            forward, back = all_of(link.forward, forward), all_of(link.back, back)
+            if link.forward is not ALWAYS or link.back is not ALWAYS:
+                forward, back = all_of(link.forward, forward), all_of(link.back, back)
             links[door] = Link(link.a, link.door_a, link.b, link.door_b, forward, back, spends)
         return [link for door, link in enumerate(links) if door not in objectives.walled]
 

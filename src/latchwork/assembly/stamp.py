@@ -46,7 +46,8 @@ def stamp(arrangement: Arrangement, rules: Rules) -> Stamped:
         else:
             area = tiles[y : y + room.height, x : x + room.width]
             np.copyto(area, variant.tiles, where=variant.mask)
-    doors = _open_doors(arrangement.links, rooms, rules.shared, cells, width)
+    links = arrangement.links
+    doors = _open_doors(links, rooms, rules.shared, cells, width) if links else ()
     if rules.movement.view == "side":
         _extend_ladders(tiles, doors, rules)
     tiles.setflags(write=False)

@@ -17,8 +17,8 @@ def tile_failure(
     for room in rooms:
         own = placed[room.id].variant.own_tiles
         x, y, edge = room.x, room.y, own.edge
-        area = tiles[y + edge : y + room.height - edge, x + edge : x + room.width - edge]
-        if (area if own.mask is None else area[own.mask]).tobytes() != own.terrain:
+        found = tiles[y + edge : y + room.height - edge, x + edge : x + room.width - edge].tobytes()
+        if found != own.terrain and own.differs(found):
             return Failure("assembly.room_tiles_differ", [room.template])
         expected += own.walkable
     for door in stamped.doors:

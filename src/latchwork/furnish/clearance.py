@@ -6,7 +6,6 @@ from itertools import islice
 from latchwork.assembly.tile_map import TileMap
 from latchwork.geometry import Bitboard
 from latchwork.level import Entity
-from latchwork.movement.terrain import walkable_in
 
 
 def too_near(
@@ -21,13 +20,18 @@ def too_near(
     room = tile_map.rooms[start.room]
     x, y = room.x + start.x, room.y + start.y
     left, top, right, bottom = x - steps, y - steps, x + steps, y + steps
-    in_box = [n for n in pool if left <= markers[n].x <= right and top <= markers[n].y <= bottom]
-    if not in_box:
-        return in_box
+    # Most markers are too far even if no wall is in the way, and then no search is needed.
+    close = [n for n in pool if left <= markers[n].x <= right and top <= markers[n].y <= bottom]
+    kit = tile_map.kit
+    diagonal = kit.movement.cuts_corners
+    if close and not diagonal:
+        close = [n for n in close if abs(markers[n].x - x) + abs(markers[n].y - y) <= steps]
+    if not close:
+        return close
     left, top = max(left, 0), max(top, 0)
     window = tile_map.tiles[top : bottom + 1, left : right + 1]
-    board, kit = Bitboard(window.shape[1] + 1), tile_map.kit
-    floor = board.of(walkable_in(window, kit.legend.terrain))
-    ripples = board.ripples(board.bit(x - left, y - top), floor, diagonal=kit.movement.cuts_corners)
+    board = Bitboard(window.shape[1] + 1)
+    floor = board.of(kit.legend.is_walkable.take(window))
+    ripples = board.ripples(board.bit(x - left, y - top), floor, diagonal=diagonal)
     *_, near = islice(ripples, clearance)
-    return [n for n in in_box if near & board.bit(markers[n].x - left, markers[n].y - top)]
+    return [n for n in close if near & board.bit(markers[n].x - left, markers[n].y - top)]

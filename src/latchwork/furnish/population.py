@@ -51,6 +51,8 @@ class TableFiller:
         """What goes on each of these markers. Some markers have names that are `banned` there."""
         if not self.order.weighted:
             return self._names
+        if len(self._names) == 1:
+            return self._names * len(markers)
         if not (banned and self.order.kind == "item"):
             return [self._names[chance.weighted(self._totals)] for _ in markers]
         amounts = self.order.amounts.items()
@@ -153,7 +155,9 @@ class Population:
             free = [number for number in pool if number not in taken] if taken else pool
             # Rounding by chance keeps a share true on average, however few the markers are.
             count = filler.order.count or int(len(free) * filler.order.fill + chance.fraction())
-            chosen[filler] = numbers = chance.sample(free, count)
+            # Weighted names are drawn one by one, so the order of the markers does not matter.
+            takes_all = filler.order.weighted and count >= len(free)
+            chosen[filler] = numbers = list(free) if takes_all else chance.sample(free, count)
             taken.update(numbers)
             while len(numbers) < count:
                 rivals = [filler]

@@ -8,7 +8,17 @@ import numpy as np
 from msgspec import Struct, structs
 
 from latchwork.errors import BadInput, Fault
-from latchwork.geometry import DIRECTIONS, EAST, NORTH, SOUTH, WEST, Direction, Tiles, Transform
+from latchwork.geometry import (
+    DIRECTIONS,
+    EAST,
+    NORTH,
+    SOUTH,
+    WEST,
+    Direction,
+    Mask,
+    Tiles,
+    Transform,
+)
 from latchwork.logic.plan import namesakes
 from latchwork.logic.requirements import Off, is_name, parse, terms
 from latchwork.movement.terrain import BASIC_TERRAIN, FLOOR, MAX_TERRAINS, OUTSIDE, WALL, Terrain
@@ -94,6 +104,8 @@ class Legend:
         if len(self.terrain) > MAX_TERRAINS:
             message = f"past the limit of {MAX_TERRAINS} kinds of terrain"
             raise BadInput(Fault(message, key="legend"))
+        self.is_walkable: Mask = np.array([kind.walkable for kind in self.terrain])
+        """For each terrain. Index it with some tiles to get their walkable mask."""
         self.meanings = {char: self._meaning(symbol, merged) for char, symbol in merged.items()}
 
     def turned(self, transform: Transform) -> Tiles:

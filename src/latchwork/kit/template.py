@@ -25,11 +25,11 @@ from latchwork.kit.room_graph.merged_regions import MergedRegions
 from latchwork.kit.room_graph.routes import Routes
 from latchwork.kit.rules import Rules
 from latchwork.kit.side_doors import floor_level_doors
-from latchwork.movement.terrain import USUAL_HEIGHT, walkable_in
+from latchwork.movement.terrain import USUAL_HEIGHT
 
 UNLIMITED = sys.maxsize
 _ROLES_ON_ROUTE = (ORDINARY, "start", "goal", "corridor")
-"""The roles of the rooms that the player may have to cross in order to win."""
+"""The roles of the rooms that a layout uses for the way from the start to the goal."""
 _CACHED_TILES = 32_768
 """How many tiles are kept, over all the rolls of one variant's random tiles."""
 
@@ -165,13 +165,20 @@ class Template:
 class OwnTiles(Struct, frozen=True):
     """The tiles of a room that no door or neighbour may change, and how many are walkable.
 
-    They lie `edge` tiles inside its box, and within the `mask` if the room is no rectangle.
+    They lie `edge` tiles inside its box, and `terrain` has a byte for each tile of that area. If
+    the room is no rectangle, only some bytes count: read as one integer, those under the `mask`.
     """
 
     edge: int
-    mask: Mask | None
+    mask: int | None
     terrain: bytes
     walkable: int
+
+    def differs(self, found: bytes) -> bool:
+        """Whether some tiles, taken from the same area of a level, differ where it counts."""
+        if self.mask is None:
+            return found != self.terrain
+        return bool((int.from_bytes(found) ^ int.from_bytes(self.terrain)) & self.mask)
 
 
 class Variant(RoomContents):
@@ -205,7 +212,8 @@ class Variant(RoomContents):
             return self._own_tiles_within(0, None)
         drawing = self.template.drawing
         mask = self.transform.grid(drawing.inner & ~drawing.doors())[1:-1, 1:-1]
-        return self._own_tiles_within(1, None if mask.all() else mask)
+        bits = int.from_bytes(np.where(mask, 0xFF, 0).astype(np.uint8).tobytes())
+        return self._own_tiles_within(1, None if mask.all() else bits)
 
     def merged_regions(self, goal: Point | None = None) -> MergedRegions:
         """The room as the planner sees it, with the level's goal on a tile or else without it."""
@@ -239,10 +247,10 @@ class Variant(RoomContents):
             result.region_map = self.region_map
         return result
 
-    def _own_tiles_within(self, edge: int, mask: Mask | None) -> OwnTiles:
+    def _own_tiles_within(self, edge: int, mask: int | None) -> OwnTiles:
         area = self.tiles[edge : self.height - edge, edge : self.width - edge]
-        floor = np.count_nonzero(walkable_in(self.tiles, self.rules.legend.terrain))
-        return OwnTiles(edge, mask, (area if mask is None else area[mask]).tobytes(), int(floor))
+        floor = np.count_nonzero(self.rules.legend.is_walkable.take(self.tiles))
+        return OwnTiles(edge, mask, area.tobytes(), int(floor))
 
     @cached_property
     def _rolls(self) -> dict[tuple[int, ...], "Variant"]:

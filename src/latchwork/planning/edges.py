@@ -114,8 +114,10 @@ class PlaceEdges:
             opens, sure = zones[arc.needs]
             if opens <= self.last:
                 self._add_edge(arc.source, TerrainEdge(arc.target, opens, sure))
-        self._pin_ways_back()
-        self._mark_safety()
+        # In most levels, the only arc is the step onto the goal, which needs no way back.
+        if any(arc.target != self.graph.goal for arc in arcs):
+            self._keep_ways_back_open()
+            self._mark_safety()
 
     def _add_edge(self, source: int, edge: TerrainEdge) -> None:
         self.terrain_edges.setdefault(source, []).append(edge)
@@ -134,7 +136,7 @@ class PlaceEdges:
                 return zone
         return self.last + 1
 
-    def _pin_ways_back(self) -> None:
+    def _keep_ways_back_open(self) -> None:
         """Where the way back along an arc is a loop of doors, make those doors terrain too."""
         inner = self._components(self.last, sure=True)
         drops = [

@@ -115,7 +115,8 @@ class ItemPlacement:
         good = [place for place in guarded if place in graph.marked or place in graph.aside]
         prize = None if good else self.side_area(name)
         if prize is None and guarded:
-            prize = self.chance.pick(good or guarded)
+            just_behind = [place for place in good if place in self.zones.edges.touching]
+            prize = self.chance.pick(just_behind or good or guarded)
             self.keep(prize)
         return prize
 

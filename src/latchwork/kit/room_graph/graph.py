@@ -7,17 +7,21 @@ from latchwork.geometry import Point, Tiles
 from latchwork.kit.doors import Doorway
 from latchwork.kit.rules import Rules
 from latchwork.movement.map_input import OpenDoor, RoomInside
-from latchwork.movement.top import PLAIN, RegionMap
+from latchwork.movement.top import NOWHERE, PLAIN, RegionMap
 
 
 class DoorPlaces(dict[Doorway, int]):
-    """For each opening, the one plain region that it leads onto, or else `NOWHERE`."""
+    """For each opening, the one plain region that lies straight behind it, or else `NOWHERE`."""
 
     def __init__(self, region_map: RegionMap) -> None:
         self._region_map = region_map
 
     def __missing__(self, door: Doorway) -> int:
-        place = self[door] = self._region_map.thresholds[door].plain
+        threshold = self._region_map.thresholds[door]
+        out_x, out_y = door.side.step
+        # A door that sticks out of a thick wall can also be stepped on from the side.
+        is_straight = all(dx * out_x + dy * out_y > 0 for _, (dx, dy) in threshold.contacts)
+        place = self[door] = threshold.plain if is_straight else NOWHERE
         return place
 
 

@@ -41,7 +41,7 @@ class Routes(RoomReach):
     `optional_hatches` are walled up: a walled-up hatch is new floor, and may lead to a trap.
 
     An optional item may open the way into a room and to the things in it. It may open the way to
-    another doorway only in a room that `is_off_route`, which never lies on the way to the goal.
+    another doorway only in a room that `is_off_route`: one that is meant for a side area.
     """
 
     def __init__(
