@@ -204,8 +204,8 @@ def test_shared_recipes_pass_the_referee(shared, tmp_path, name, overrides):
     for seed in range(8):
         (tmp_path / f"{seed}.json").write_bytes(level_json(made.generate(seed)))
     referee = [sys.executable, shared / "referee" / "referee.py", "--recipe", path]
-    told = subprocess.run([*referee, *tmp_path.iterdir()], capture_output=True, text=True)
-    assert told.stdout == "8 passed, 0 failed\n"
+    result = subprocess.run([*referee, *tmp_path.iterdir()], capture_output=True, text=True)
+    assert result.stdout == "8 passed, 0 failed\n"
 
 
 def test_terrain_cannot_be_the_lock_of_an_ability_that_none_needs():

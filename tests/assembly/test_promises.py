@@ -93,7 +93,7 @@ def with_copy(arrangement, name):
 
 
 @pytest.mark.parametrize(
-    ("spoil", "cause"),
+    ("damage", "cause"),
     [
         (lambda a: unlocked(a, lambda link: link.forward == Has("hook")), "win without 'hook'"),
         (lambda a: unlocked(a, lambda link: link.forward == Has("red")), "could win without"),
@@ -101,12 +101,14 @@ def with_copy(arrangement, name):
         (lambda a: with_copy(a, "hook"), "without 'bow'|'hook' before 'bow'"),
     ],
 )
-def test_each_broken_promise_is_caught(spoil, cause):
+def test_each_broken_promise_is_caught(damage, cause):
     progression = {"abilities": ["bow", "hook"], "optional": ["lamp"], "switches": 1}
     stage = Recipe(room=HALL, grid={"rooms": 14}, progression=progression).stage(1)
-    site, _ = make_map_and_level(stage, 1)
+    tile_map, _ = make_map_and_level(stage, 1)
     with pytest.raises(Setback, match=cause):
-        stage.promises.check(TileMap(stage.kit, spoil(site.arrangement), (), exact=True).proven())
+        stage.promises.check(
+            TileMap(stage.kit, damage(tile_map.arrangement), (), exact=True).proven()
+        )
 
 
 def test_loot_never_opens_a_written_plans_lock_early():

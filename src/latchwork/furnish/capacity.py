@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from latchwork.errors import Failure, Fault, Impossible
-from latchwork.furnish.settings import Names, PopulateTable, Where
+from latchwork.furnish.settings import NameOrNames, PopulateTable, Where
 from latchwork.kit import ORDINARY, Template
 from latchwork.kit.template import UNLIMITED
 from latchwork.layouts import Layout
@@ -14,7 +14,7 @@ _OTHERS = ""
 """Stands for all the roles that a layout gives no number of their own."""
 
 
-def casefolded(names: Names) -> frozenset[str]:
+def casefolded(names: NameOrNames) -> frozenset[str]:
     """One name or several, in a form in which letter case does not count."""
     return frozenset(
         name.casefold() for name in ([names] if isinstance(names, str) else names or ())

@@ -10,16 +10,16 @@ from latchwork.phrases import suggestion
 from latchwork.tables import Count, Name, Share, Table, TableReader, Weight
 
 MAX_CLEARANCE = 1000
-Names = Name | Annotated[tuple[Name, ...], Meta(min_length=1)] | None
+NameOrNames = Name | Annotated[tuple[Name, ...], Meta(min_length=1)] | None
 Tables = dict[str, Any] | Annotated[list[dict[str, Any]], Meta(max_length=200)]
 
 
 class Where(Struct, frozen=True, kw_only=True):
     """Which markers a table may fill. A list of names means any one of them."""
 
-    role: Names = None
-    path: Names = None
-    tags: Names = None
+    role: NameOrNames = None
+    path: NameOrNames = None
+    tags: NameOrNames = None
     depth: tuple[Count, Count] | None = None
     marker: Name | None = None
 

@@ -95,23 +95,23 @@ def grow_lattice(
     space.
     """
     check_lattice(rooms, loops, doors, start_doors)
-    growth = _Growth(chance, doors, doors if start_doors is None else start_doors)
+    builder = _LatticeBuilder(chance, doors, doors if start_doors is None else start_doors)
     rings = [ring for size in loop_sizes for ring in _RINGS[size]]
-    loops -= growth.pack(rooms - 1, loops)
-    while (left := rooms - 1 - len(growth.cells)) or loops:
-        if loops and (len(growth.cells) > 1 or growth.free_doors[0] > 1):
+    loops -= builder.pack(rooms - 1, loops)
+    while (left := rooms - 1 - len(builder.cells)) or loops:
+        if loops and (len(builder.cells) > 1 or builder.free_doors[0] > 1):
             share = left // loops
             if share < 3 or chance.below(share) < 5:
-                growth.loop(rings if share > 4 else _RINGS[4], min(left, max(share, 3)))
+                builder.loop(rings if share > 4 else _RINGS[4], min(left, max(share, 3)))
                 loops -= 1
                 continue
-        growth.add_branch(linearity)
-    growth.add_far_node()
-    cells = [(cell % _ROW - _ROW // 2, cell // _ROW - _ROW // 2) for cell in growth.cells]
-    return Lattice(cells, list(growth.edges), 0, rooms - 1)
+        builder.add_branch(linearity)
+    builder.add_far_node()
+    cells = [(cell % _ROW - _ROW // 2, cell // _ROW - _ROW // 2) for cell in builder.cells]
+    return Lattice(cells, list(builder.edges), 0, rooms - 1)
 
 
-class _Growth:
+class _LatticeBuilder:
     def __init__(self, chance: Chance, doors: int, start_doors: int) -> None:
         self.chance, self.doors = chance, doors
         # A row of two-door rooms cannot branch out of a corner, so it never turns back.
