@@ -49,6 +49,8 @@ def barrier(map_input: MapInput, reached: Mask) -> Miss | None:
         return rule_between(map_input, here, nearest_to(here, beyond))
     for distance in range(2, _THICKEST_WALL + 2):
         for dx, dy in STRAIGHT_STEPS:
+            if distance >= walkable.shape[abs(dx)]:
+                continue
             facing_wall = reached & ~shifted(walkable, dx, dy)
             if (near := facing_wall & shifted(beyond, dx * distance, dy * distance)).any():
                 return _wall(map_input, walkable, nearest_to(goal, near), (dx, dy))
