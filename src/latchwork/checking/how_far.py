@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from latchwork.checking.misses import Miss, barrier, nearest_to
+from latchwork.checking.misses import Miss, barrier, nearest_to, next_obstacle
 from latchwork.checking.side_misses import side_miss, standing_tiles
 from latchwork.geometry import Box, Mask, Point
 from latchwork.movement.map_input import MapInput, NavGraph
@@ -54,7 +54,8 @@ def how_far(map_input: MapInput, graph: NavGraph, unreachable: Collection[int]) 
     if not (miss and miss.kind == "wall"):  # No change of the body gets through a closed wall.
         miss = side_miss(map_input, graph, unreachable, standing)
     if not miss:
-        return HowFar(reached, nearest_to(map_input.goal, standing), None)
+        furthest = nearest_to(map_input.goal, standing)
+        return HowFar(reached, furthest, next_obstacle(map_input, furthest))
     # A jump may begin some way before the end of its ledge.
     ledge = standing & (np.arange(len(standing)) == miss.start[1])[:, None]
     return HowFar(reached, nearest_to(miss.at, ledge if ledge.any() else standing), miss)

@@ -11,15 +11,15 @@ from latchwork.level.soundness import shape_faults, targets
 
 
 def level_subject(level: Level) -> TileSubject | None:
-    """The level for the prover, unless its start or goal is nowhere that a player could be."""
-    if not (scene := map_input_of(level)):
+    """The level for the prover, unless its start or goal is on a tile where no player can be."""
+    if not (map_input := map_input_of(level)):
         return None
 
     def rows() -> list[str]:
         return [row.tobytes().decode() for row in characters(level)]
 
     wanted = list(targets(level.walkable, level.rooms, level.doors, level.entities))
-    return TileSubject(scene, wanted, rows, strict=True)
+    return TileSubject(map_input, wanted, rows, strict=True)
 
 
 def level_faults(level: Level) -> list[Fault]:

@@ -38,12 +38,14 @@ def map_subject(text: str, settings: Settings, file: str | None) -> TileSubject:
         {tile: name for tile, kind, name in held if kind == wanted} for wanted in ("item", "switch")
     )
     movement, has = settings.movement, settings.has
-    scene = MapInput(tiles, legend.terrain, movement, starts[0], goals[0], (), items, switches, has)
+    map_input = MapInput(
+        tiles, legend.terrain, movement, starts[0], goals[0], (), items, switches, has
+    )
     targets = [
         Target(f"the {name}" if name in _ENDS else f"the {kind} {name!r}", tile)
         for tile, kind, name in held
     ]
-    return TileSubject(scene, targets, lambda: drawing.rows, strict=False)
+    return TileSubject(map_input, targets, lambda: drawing.rows, strict=False)
 
 
 def _end(drawing: TextMap, end: str, tiles: list[Point]) -> Iterator[Fault]:

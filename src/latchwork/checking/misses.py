@@ -45,8 +45,9 @@ def barrier(map_input: MapInput, reached: Mask) -> Miss | None:
     beyond = (parts == parts[goal_y, goal_x]) & walkable & ~reached
     steps = ALL_STEPS if map_input.movement.diagonal else STRAIGHT_STEPS
     if (border := reached & grown(beyond, steps)).any():
-        here = nearest_to(goal, border)
-        return rule_between(map_input, here, nearest_to(here, beyond))
+        x, y = here = nearest_to(goal, border)
+        dx, dy = next(step for step in steps if shifted(beyond, *step)[y, x])
+        return rule_between(map_input, here, (x + dx, y + dy))
     for distance in range(2, _THICKEST_WALL + 2):
         for dx, dy in STRAIGHT_STEPS:
             if distance >= walkable.shape[abs(dx)]:
@@ -54,8 +55,13 @@ def barrier(map_input: MapInput, reached: Mask) -> Miss | None:
             facing_wall = reached & ~shifted(walkable, dx, dy)
             if (near := facing_wall & shifted(beyond, dx * distance, dy * distance)).any():
                 return _wall(map_input, walkable, nearest_to(goal, near), (dx, dy))
-    x, y = here = nearest_to(goal, reached)
-    dx, dy = goal_x - x, goal_y - y
+    return next_obstacle(map_input, nearest_to(goal, reached))
+
+
+def next_obstacle(map_input: MapInput, here: Point) -> Miss | None:
+    """What stands on the next tile toward the goal, if anything."""
+    (x, y), (goal_x, goal_y) = here, map_input.goal
+    walkable, dx, dy = walkable_in(map_input.tiles, map_input.terrain), goal_x - x, goal_y - y
     step = (int(np.sign(dx)), 0) if abs(dx) >= abs(dy) else (0, int(np.sign(dy)))
     if walkable[y + step[1], x + step[0]]:
         return rule_between(map_input, here, (x + step[0], y + step[1]))

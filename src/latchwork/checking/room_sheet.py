@@ -15,7 +15,7 @@ from latchwork.movement.terrain import FLOOR
 
 MAX_PIXELS = 64_000_000
 _WIDTH, _GAP, _LINE = 1500, 28, 17
-_PAPER, _INK, _DIM, _BADGE = "#161823", "#f2f0e8", "#a9aec0", "#2f6fd0"
+_BACKGROUND, _TEXT, _DIM_TEXT, _BADGE = "#161823", "#f2f0e8", "#a9aec0", "#2f6fd0"
 _COLOURS = ("#e8590c", "#2f9e44", "#ae3ec9", "#1098ad", "#f59f00", "#e64980")
 
 
@@ -34,7 +34,7 @@ def room_sheet(kit: Kit, rooms: Sequence[RoomNeeds], tile: int) -> Image.Image:
             x, top = _GAP, bottom
         corners.append((x, top))
         x, bottom = x + card.width + _GAP, max(bottom, top + card.height + _GAP)
-    sheet = Image.new("RGB", (width, bottom), _PAPER)
+    sheet = Image.new("RGB", (width, bottom), _BACKGROUND)
     for card, corner in zip(cards, corners, strict=True):
         sheet.paste(card, corner)
     return sheet
@@ -45,20 +45,23 @@ def _card(template: Template, room: RoomNeeds, colours: dict[str, str], tile: in
     lines = [*_captions(room)] or [("every way is free", str(ALWAYS))]
     widest = max(int(font.getlength(text)) for text in (room.room, *(text for text, _ in lines)))
     size = max(drawn.width, widest + 4), drawn.height + _LINE * (len(lines) + 2)
-    card = Image.new("RGB", size, _PAPER)
-    card.paste(drawn, (0, top := _LINE + 4))
+    card = Image.new("RGB", size, _BACKGROUND)
+    top = _LINE + 4
+    card.paste(drawn, (0, top))
     pen = ImageDraw.Draw(card)
-    pen.text((0, 0), room.room, _INK, font)
+    pen.text((0, 0), room.room, _TEXT, font)
     for need, tiles in room.ground.items():
         for x, y in tiles:
             left, floor = x * tile, top + (y + 1) * tile
             pen.rectangle((left, floor - tile // 3, left + tile - 1, floor - 1), colours[need])
     for end in (*room.doors, *room.slots):
         middle = (end.at[0] + 0.5) * tile, top + (end.at[1] + 0.5) * tile
-        pen.circle(middle, 8, _BADGE if end in room.doors else _PAPER)
-        pen.text(middle, end.label, _INK, font, anchor="mm")
+        pen.circle(middle, 8, _BADGE if end in room.doors else _BACKGROUND)
+        pen.text(middle, end.label, _TEXT, font, anchor="mm")
     for number, (text, need) in enumerate(lines):
-        pen.text((0, top + drawn.height + 6 + _LINE * number), text, colours.get(need, _DIM), font)
+        pen.text(
+            (0, top + drawn.height + 6 + _LINE * number), text, colours.get(need, _DIM_TEXT), font
+        )
     return card
 
 

@@ -16,7 +16,7 @@ _SIGNS = "_%&?!;/"
 
 
 class RoomEnd(Struct, frozen=True):
-    """A door, or a slot for an item or the goal, by its label in the picture."""
+    """A door, or a marker for an item or the goal, by its label in the picture."""
 
     label: str
     what: str
@@ -24,7 +24,7 @@ class RoomEnd(Struct, frozen=True):
 
 
 class RoomNeeds(Struct, frozen=True):
-    """`needs[a][b]` is what it takes to get from the door labelled a to the door or slot b.
+    """`needs[a][b]` is what it takes to get from the door labelled a to the door or marker b.
 
     `ground` lists, by what it takes, the floor that the first door does not lead to freely.
     """

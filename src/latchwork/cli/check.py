@@ -61,7 +61,7 @@ def check(
             _show(report, as_json=as_json, brief=brief)
             if output:
                 _draw(report, output)
-    # A doubt about one file must not hide what is known to be wrong with another.
+    # An undecided file must not hide a known fault of another.
     sys.exit(next(status for status in (2, 1, 3, 0) if status in statuses))
 
 

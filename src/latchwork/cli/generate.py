@@ -49,7 +49,8 @@ def generate(
     """Make proven levels: in the terminal, as files or as a pack."""
     from latchwork.cli.delivery import Delivery, check_patterns
 
-    (name, patterns), first = recipe_and_outputs(name, outputs), search["first"]
+    name, patterns = recipe_and_outputs(name, outputs)
+    first = search["first"]
     is_search = search["where"] is not None or first is not None
     if seed is not None and seeds is not None:
         raise BadInput("give --seed or --seeds, not both")

@@ -14,17 +14,17 @@ INTERRUPTED = 130
 
 seeds_option = partial(click.option, "--seeds", metavar="A..B", help="Every seed from A to B.")
 where_option = click.option(
-    "--where", metavar="EXPR", help='Only such seeds, as in "route > 120 and loops >= 2".'
+    "--where", metavar="EXPR", help='Only seeds that match, as in "route > 120 and loops >= 2".'
 )
 first_option = click.option(
-    "--first", type=int, metavar="N", help="Stop when so many seeds have been found."
+    "--first", type=int, metavar="N", help="Stop when N seeds have been found."
 )
 measure_option = click.option(
     "--measure",
     "measures",
     multiple=True,
     metavar="NAME",
-    help="A measure to take: a usual one, the costly `clearing`, or FILE.py:FUNCTION.",
+    help="A measure to take: a usual one, the expensive `clearing`, or FILE.py:FUNCTION.",
 )
 jobs_option = click.option(
     "--jobs",
@@ -45,7 +45,7 @@ def interruptible() -> Iterator[None]:
 
 @contextmanager
 def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
-    """A bar, if somebody is watching. It runs no thread, since workers may be forked."""
+    """A bar, if the output is a terminal. It runs no thread, since workers may be forked."""
     if not sys.stderr.isatty():
         yield lambda done, total: None
         return
@@ -75,8 +75,8 @@ def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
         yield advance
 
 
-def telling_of_resume(progress: Callable[[int, int], None]) -> Callable[[int, int], None]:
-    """A survey first tells its progress before any work, so what is done by then was kept."""
+def reporting_resume(progress: Callable[[int, int], None]) -> Callable[[int, int], None]:
+    """A survey first reports its progress before any work, so what is done by then was kept."""
     calls = count()
 
     def advance(done: int, total: int) -> None:

@@ -77,8 +77,9 @@ def _described(plan: "Plan") -> Iterator[str]:
         things = [*node.gives, *([f"{node.toggles} switch"] if node.toggles else ())]
         ways = []
         for edge in node.leaving:
-            notes = [f"needs {edge.needs}"] * (edge.needs != "always")
-            notes += [f"spends {edge.spends}"] * bool(edge.spends)
+            notes = [] if edge.needs == "always" else [f"needs {edge.needs}"]
+            if edge.spends:
+                notes.append(f"spends {edge.spends}")
             if all(back.target != node.id for back in plan.node(edge.target).leaving):
                 notes.append("one-way")
             ways.append(f"{edge.target} ({', '.join(notes)})" if notes else edge.target)

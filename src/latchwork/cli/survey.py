@@ -56,7 +56,7 @@ def survey(
                 wanted,
                 stage=_stage(stage),
                 resume_in=Path(),
-                progress=many.telling_of_resume(progress),
+                progress=many.reporting_resume(progress),
                 **choices,
             )
         with result:

@@ -1,4 +1,4 @@
-"""Keys that are right by themselves, but cannot hold beside the rest of a recipe."""
+"""Keys that are valid by themselves, but conflict with the rest of a recipe."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -43,7 +43,7 @@ def _objective_conflicts(settings: Settings) -> Iterator[Fault]:
 
 
 def _spent_by_terrain(settings: Settings) -> Iterator[Fault]:
-    """What doors use up cannot also be a requirement, since the proof counts on holding those."""
+    """What doors use up cannot also be a requirement, since the proof assumes that those are kept."""
     spent = {*settings.plan.consumable} if settings.plan else set()
     if settings.progression and settings.progression.keys:
         spent.add(KEY)
@@ -74,7 +74,7 @@ def _arena_conflicts(settings: Settings) -> Iterator[Fault]:
 
 
 def _unused_door_widths(settings: Settings, kit: Kit) -> Iterator[Fault]:
-    """`door_width` sizes the doors that are cut. A default is for the rooms that have such."""
+    """`door_width` sizes the doors that are cut. A default applies only to rooms with cut doors."""
     any_is_cut = any(template.anywhere for template in kit.templates)
     for template in kit.templates:
         room, source = settings.room[template.name], template.drawing.source

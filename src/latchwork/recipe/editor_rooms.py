@@ -1,4 +1,4 @@
-"""Brings the rooms that were drawn in editors into a stage's settings."""
+"""Puts the rooms that were drawn in editors into a stage's settings."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -18,11 +18,11 @@ if TYPE_CHECKING:
 
 MAX_TILE_SIDE = 1024
 Readings = dict[bytes, "DrawnRooms"]
-"""What was made of the drawings under each mapping, which most stages share."""
+"""The rooms that each mapping makes of the drawings. Most stages share one mapping."""
 
 
 class Drawn(NamedTuple):
-    """Settings in which every room has its map; the art of them all; and what was doubtful."""
+    """Settings in which every room has its map; the rooms' art; and warnings."""
 
     settings: Settings
     art: LevelArt | None = None
@@ -32,7 +32,7 @@ class Drawn(NamedTuple):
 def with_drawn_rooms(settings: Settings, origin: Origin, readings: Readings) -> Drawn:
     """A room's keys come from `[room.NAME]`, then its map's properties, then `[room_defaults]`."""
     parts = [part for pattern in settings.include for part in origin.includes.get(pattern, ())]
-    # One that is not among the rooms was left out for a fault, which is told elsewhere.
+    # One that is not among the rooms was left out for a fault, which is reported elsewhere.
     drawings = {d.name: d for part in parts for d in part.drawings if d.name in settings.room}
     text = settings.art
     if text:
@@ -43,7 +43,7 @@ def with_drawn_rooms(settings: Settings, origin: Origin, readings: Readings) -> 
     from latchwork.editor_import.rooms import drawn_rooms
     from latchwork.editor_import.vocabulary import Vocabulary
 
-    # A room that is turned off is left out, so that a project may hold levels that are no rooms.
+    # A room that is turned off is left out, so that a project may hold levels that are not rooms.
     off = {name for name in drawings if _is_off(settings.room[name])}
     drawings = {name: drawing for name, drawing in drawings.items() if name not in off}
     vocabulary = Vocabulary(settings.mapping, settings.legend, settings.movement)
@@ -65,7 +65,7 @@ def with_drawn_rooms(settings: Settings, origin: Origin, readings: Readings) -> 
         for name, room in settings.room.items()
         if name not in off
     }
-    if faults := list(_misfits(drawings, rooms, settings.room_defaults)):
+    if faults := list(_tile_size_faults(drawings, rooms, settings.room_defaults)):
         raise BadInput(*faults)
     settings = structs.replace(settings, room=rooms, legend=settings.legend | drawn.legend)
     return Drawn(settings, LevelArt(drawn.art, text), tuple(drawn.warnings))
@@ -75,7 +75,7 @@ def _is_off(room: Room) -> bool:
     return not room.min and (room.weight == 0 or room.max == 0)
 
 
-def _misfits(
+def _tile_size_faults(
     drawings: Mapping[str, Drawing], rooms: Mapping[str, Room], defaults: Room
 ) -> Iterator[Fault]:
     sizes = {

@@ -1,11 +1,11 @@
-"""Laying one table over another: included files, the recipe, a stage, and overrides."""
+"""Merging tables: included files, the recipe, a stage, and overrides."""
 
 import tomllib
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 
 from latchwork.errors import BadInput, Fault
 from latchwork.kit import Source
-from latchwork.recipe.origin import Origin
+from latchwork.recipe.origin import Included, Origin
 from latchwork.recipe.settings import LAYOUT_TABLES
 from latchwork.tables import Table
 
@@ -27,7 +27,8 @@ def with_overrides(
     Of the `layouts` that the recipe's stages have, a stage takes the keys of its own alone.
     """
     for key, value in overrides.items():
-        if (path := _path(key))[0] in table or path[0] not in layouts:
+        path = _path(key)
+        if path[0] in table or path[0] not in layouts:
             table = _with_value(table, path, value)
     return table
 
@@ -39,7 +40,7 @@ def with_includes(table: Table, origin: Origin) -> tuple[Table, dict[str, Source
     """
     own_rooms, own_legend = table.get("room", {}), table.get("legend", {})
     patterns = table.get("include", [])
-    if not (_is(own_rooms, dict) and _is(own_legend, dict) and _is(patterns, list)):
+    if not (_holds_tables(own_rooms) and _holds_tables(own_legend) and _holds_text(patterns)):
         return table, {}  # The schema will say what is wrong.
     faults = [
         Fault(f"{pattern!r} was not read; give it to `load` with the recipe's file", key="include")
@@ -47,25 +48,18 @@ def with_includes(table: Table, origin: Origin) -> tuple[Table, dict[str, Source
         if pattern not in origin.includes
     ]
     files = {part.file: part for p in patterns for part in origin.includes.get(p, ())}
+    parts = [part for _, part in sorted(files.items())]
+    faults += _disagreements(parts, own_legend, _entries(table.get("mapping")))
     rooms: Table = {}
     legend: Table = {}
-    lent: dict[tuple[str, ...], object] = {}
-    own_mapping = _entries(table.get("mapping"))
     sources: dict[str, Source] = {}
-    for file, part in sorted(files.items()):
-        for name in sorted(part.rooms.keys() & rooms.keys()):
-            faults.append(_drawn_twice(name, file, sources[name]))
-        for char, symbol in part.legend.items():
-            if legend.setdefault(char, symbol) != symbol and char not in own_legend:
-                message = "another included file gives this character another meaning"
-                faults.append(Fault(message, file=file, key=f'legend."{char}"'))
+    for part in parts:
+        twice = sorted(part.rooms.keys() & rooms.keys())
+        faults += (_drawn_twice(name, part.file, sources[name]) for name in twice)
         rooms |= part.rooms
-        for keys, meaning in _entries(part.mapping).items():
-            if lent.setdefault(keys, meaning) != meaning and keys not in own_mapping:
-                message = "another included file gives this another meaning"
-                faults.append(Fault(message, file=file, key=".".join(["mapping", *keys])))
-        table = table | {"mapping": _under(part.mapping, table.get("mapping", {}))}
-        sources |= {name: part.sources.get(name, Source(file)) for name in part.rooms}
+        legend |= {char: symbol for char, symbol in part.legend.items() if char not in legend}
+        table = table | {"mapping": _with_defaults(part.mapping, table.get("mapping", {}))}
+        sources |= {name: part.sources.get(name, Source(part.file)) for name in part.rooms}
     for name, room in own_rooms.items():
         if name in rooms and "map" in room:
             faults.append(_drawn_twice(name, origin.file, sources[name]))
@@ -76,6 +70,23 @@ def with_includes(table: Table, origin: Origin) -> tuple[Table, dict[str, Source
     return table | {"room": rooms, "legend": legend | own_legend}, sources
 
 
+def _disagreements(
+    parts: Iterable[Included], own_legend: Container[str], own_mapping: Container[tuple[str, ...]]
+) -> Iterator[Fault]:
+    """What two included files give different meanings, unless the recipe gives it its own."""
+    legend: Table = {}
+    mapping: dict[tuple[str, ...], object] = {}
+    for part in parts:
+        for char, symbol in part.legend.items():
+            if legend.setdefault(char, symbol) != symbol and char not in own_legend:
+                message = "another included file gives this character another meaning"
+                yield Fault(message, file=part.file, key=f'legend."{char}"')
+        for keys, meaning in _entries(part.mapping).items():
+            if mapping.setdefault(keys, meaning) != meaning and keys not in own_mapping:
+                message = "another included file gives this another meaning"
+                yield Fault(message, file=part.file, key=".".join(["mapping", *keys]))
+
+
 def _entries(table: object, path: tuple[str, ...] = ()) -> dict[tuple[str, ...], object]:
     """The values of a `[mapping]` and of the tables in it, by their keys."""
     if not isinstance(table, dict) or len(path) == 2:
@@ -83,14 +94,15 @@ def _entries(table: object, path: tuple[str, ...] = ()) -> dict[tuple[str, ...],
     return {k: v for key, inner in table.items() for k, v in _entries(inner, (*path, key)).items()}
 
 
-def _under(lent: object, own: object) -> object:
+def _with_defaults(included: object, own: object) -> object:
     """The recipe's own table, with the keys that it lacks taken from an included one."""
-    if not (isinstance(lent, dict) and isinstance(own, dict)):
+    if not (isinstance(included, dict) and isinstance(own, dict)):
         return own
-    return lent | own | {key: lent[key] | own[key] for key in own if _both(lent.get(key), own[key])}
+    shared = (key for key in own if _are_tables(included.get(key), own[key]))
+    return included | own | {key: included[key] | own[key] for key in shared}
 
 
-def _both(*tables: object) -> bool:
+def _are_tables(*tables: object) -> bool:
     return all(isinstance(table, dict) for table in tables)
 
 
@@ -98,10 +110,11 @@ def _drawn_twice(name: str, file: str | None, other: Source) -> Fault:
     return Fault(f"{other.file} has a room of this name too", file=file, key=f"room.{name}")
 
 
-def _is(value: object, container: type) -> bool:
-    """Whether it is a table of tables, or a list of text."""
-    if container is dict:
-        return isinstance(value, dict) and all(isinstance(v, dict) for v in value.values())
+def _holds_tables(value: object) -> bool:
+    return isinstance(value, dict) and all(isinstance(v, dict) for v in value.values())
+
+
+def _holds_text(value: object) -> bool:
     return isinstance(value, list) and all(isinstance(item, str) for item in value)
 
 

@@ -1,4 +1,4 @@
-"""What was read from files on a recipe's behalf, so that the recipe itself need read none."""
+"""What was read from files for a recipe, so that the recipe itself reads no file."""
 
 from functools import cached_property
 from pathlib import Path
@@ -27,7 +27,7 @@ class Included(Struct, frozen=True):
 class Origin(Struct, frozen=True, dict=True):
     """The recipe's `file`, where its own rooms stand in it, and what each pattern `includes`.
 
-    `folder` is absolute. `art_files` are the tilesets, images and such that its rooms depend on.
+    `folder` is absolute. `art_files` are the tilesets, images and other files that its rooms depend on.
     """
 
     file: str | None = None
@@ -44,5 +44,5 @@ class Origin(Struct, frozen=True, dict=True):
 
     @cached_property
     def paths(self) -> tuple[str, ...]:
-        """The same files, wherever the program may come to work."""
+        """The same files, as absolute paths."""
         return tuple(sorted(str(Path(file).absolute()) for file in self.files()))

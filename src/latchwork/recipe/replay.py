@@ -1,4 +1,4 @@
-"""A record of how one seed's level was built, failed attempts and all."""
+"""A record of how one seed's level was built, with its failed attempts."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -16,23 +16,23 @@ from latchwork.recipe.pipeline import make_map_and_level
 from latchwork.recipe.retries import Retries
 from latchwork.recipe.stage import Stage
 
-MAX_TAKES = 12
+MAX_ATTEMPTS = 12
 """The first attempts are kept, and always the last."""
 MAX_STEPS = 50_000
-"""Of one attempt. After so many, the record cuts to the attempt's result."""
-_FOR_GOOD = 1 << 30
+"""Of one attempt. After that, the record skips to the attempt's result."""
+_FOREVER = 1 << 30
 
 
 class Lifetime(Struct, eq=False):
-    """A room's time on the ground: from the step numbered `since` to just before `until`."""
+    """A room's time in the level: from the step numbered `since` to just before `until`."""
 
     room: Placed
     since: int
-    until: int = _FOR_GOOD
+    until: int = _FOREVER
 
 
 class Opening(Struct, eq=False):
-    """A door's tiles, which are open from a step on, and for as long as a room stays."""
+    """A door's tiles, which are open from a step on, and for the `lifetime` of a room."""
 
     tiles: tuple[Point, ...]
     since: int
@@ -53,41 +53,41 @@ class RecordedAttempt:
         self.stays: list[Lifetime] = []
         self.openings: list[Opening] = []
         self.causes: list[str] = []
-        self._standing: dict[object, Lifetime] = {}
+        self._present: dict[object, Lifetime] = {}
         self._opened: dict[Lifetime, list[Opening]] = {}
 
-    def tell(self, action: Action, room: Placed, door: Doorway | None) -> None:
-        now, stay = len(self.steps), self._standing.get(_ground(room))
+    def watch(self, action: Action, room: Placed, door: Doorway | None) -> None:
+        now, stay = len(self.steps), self._present.get(_identity(room))
         if action in ("undo", "join"):
             if stay is None:
                 return
             if action == "undo":
                 stay.until = now
-                del self._standing[_ground(room)]
+                del self._present[_identity(room)]
         elif action == "replace" and self.steps and self.steps[-1].action == "undo":
             # The old room goes and the new one comes in a single step, and its doors stay open.
             old, now = self.steps.pop().stay, now - 1
-            stay = self._lay(room, now)
+            stay = self._place(room, now)
             self._opened[stay] = self._opened.pop(old, [])
             for opening in self._opened[stay]:
                 opening.stay = stay
         else:
-            stay = self._lay(room, now)
+            stay = self._place(room, now)
         self.steps.append(ReplayStep(action, stay))
         if door and not door.slide:  # Where a sliding one opens is known only at the end.
             self._open(_door_tiles(room, door), now, stay)
 
     def end_with(self, arrangement: Arrangement) -> None:
-        """Add whatever the layout did not tell, so that the record ends on its result."""
-        wanted = {_ground(room): room for room in arrangement.rooms}
-        for ground, stay in list(self._standing.items()):
-            if ground not in wanted:
-                self.tell("undo", stay.room, None)
-        for ground, room in wanted.items():
-            if ground not in self._standing:
-                self.tell("place", room, None)
-            self._standing[ground].room = room
-        stays = [self._standing[_ground(room)] for room in arrangement.rooms]
+        """Add whatever the layout did not report, so that the record ends on its result."""
+        wanted = {_identity(room): room for room in arrangement.rooms}
+        for identity, stay in list(self._present.items()):
+            if identity not in wanted:
+                self.watch("undo", stay.room, None)
+        for identity, room in wanted.items():
+            if identity not in self._present:
+                self.watch("place", room, None)
+            self._present[identity].room = room
+        stays = [self._present[_identity(room)] for room in arrangement.rooms]
         opened = {tile for stay in stays for o in self._opened.get(stay, ()) for tile in o.tiles}
         for link in arrangement.links:
             tiles = _door_tiles(arrangement.rooms[link.a], link.door_a)
@@ -97,10 +97,10 @@ class RecordedAttempt:
 
     def standing(self) -> list[Placed]:
         """The rooms that are left at the end."""
-        return [stay.room for stay in self._standing.values()]
+        return [stay.room for stay in self._present.values()]
 
-    def _lay(self, room: Placed, now: int) -> Lifetime:
-        self._standing[_ground(room)] = stay = Lifetime(room, now)
+    def _place(self, room: Placed, now: int) -> Lifetime:
+        self._present[_identity(room)] = stay = Lifetime(room, now)
         self.stays.append(stay)
         return stay
 
@@ -122,7 +122,7 @@ def record(stage: Stage, seed: Seed) -> Replay:
     """Make a seed's level just as `generate` does, and keep each step."""
     recorder = _Recorder(stage, seed)
     try:
-        _, level = make_map_and_level(stage, seed, recorder.tell, recorder)
+        _, level = make_map_and_level(stage, seed, recorder.watch, recorder)
     except OutOfBudget as failure:
         return Replay(seed, recorder.takes, None, failure)
     return Replay(seed, recorder.takes, level, None)
@@ -135,31 +135,33 @@ class _Recorder(Retries):
 
     def arrangements(self, watch: Watcher | None) -> Iterator[Arrangement]:
         for arrangement in super().arrangements(watch):
-            self._take().end_with(arrangement)
+            self._current().end_with(arrangement)
             yield arrangement
 
     def note(self, setback: Setback) -> None:
         super().note(setback)
-        if setback.cause not in (causes := self._take().causes):
+        causes = self._current().causes
+        if setback.cause not in causes:
             causes.append(setback.cause)
 
-    def tell(self, action: Action, room: Placed, door: Doorway | None) -> None:
-        if len((take := self._take()).steps) < MAX_STEPS:
-            take.tell(action, room, door)
+    def watch(self, action: Action, room: Placed, door: Doorway | None) -> None:
+        attempt = self._current()
+        if len(attempt.steps) < MAX_STEPS:
+            attempt.watch(action, room, door)
 
-    def _take(self) -> RecordedAttempt:
+    def _current(self) -> RecordedAttempt:
         if not self.takes or self.takes[-1].number != self.attempts:
-            self.takes[MAX_TAKES - 1 :] = [RecordedAttempt(self.attempts)]
+            self.takes[MAX_ATTEMPTS - 1 :] = [RecordedAttempt(self.attempts)]
         return self.takes[-1]
 
 
-def _ground(room: Placed) -> object:
+def _identity(room: Placed) -> object:
     """A layout may pick among a room's variants of one shape when all is placed."""
     return room.variant.template, room.x, room.y, room.variant.width
 
 
 def _door_tiles(room: Placed, door: Doorway) -> tuple[Point, ...]:
-    """A doorway's tiles, and its mate's where rooms keep their own walls."""
+    """A doorway's tiles, and those of the facing doorway where rooms keep their own walls."""
     beyond = [] if room.variant.template.rules.shared else [door.side.step]
     moves = [(0, 0), *beyond]
     return tuple((room.x + x + dx, room.y + y + dy) for dx, dy in moves for x, y in door.tiles)

@@ -13,7 +13,7 @@ from latchwork.layouts.validation import inspected
 from latchwork.recipe.work import ATTEMPT_WORK, inspection_work, least_attempts
 
 T = TypeVar("T")
-Work = Callable[[], int]
+WorkCount = Callable[[], int]
 """Counts the work of a step. It is called only after a failure, so a success pays nothing."""
 
 _SHORTAGE_OF_MARKERS = "furnish.too_few_markers"
@@ -32,7 +32,7 @@ class Retries:
         self._rejections: list[tuple[int, Setback]] = []
         # The rest is about the steps that follow the current arrangement.
         self._tries: dict[str, int] = {}
-        self._uncounted: list[Work] = []
+        self._uncounted: list[WorkCount] = []
         self._allowance = self._work = 0
 
     def arrangements(self, watch: Watcher | None) -> Iterator[Arrangement]:
@@ -55,7 +55,9 @@ class Retries:
             if self._budget <= 0:
                 return
 
-    def retry(self, name: str, times: int, step: Callable[[Chance], T], work: Work) -> Iterator[T]:
+    def retry(
+        self, name: str, times: int, step: Callable[[Chance], T], work: WorkCount
+    ) -> Iterator[T]:
         """The results of a step after `arrange`, which is tried once and then up to `times` in all.
 
         The steps of one arrangement share an allowance. Past it, none is tried again, and no more

@@ -1,4 +1,4 @@
-"""One stage of a recipe, with all that can be worked out before a seed is given."""
+"""One stage of a recipe, with everything that can be worked out before a seed is given."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from latchwork.assembly.locks import LockPlacer
 
 KitCache = dict[bytes, Kit]
-"""Kits by all that they are made from. Most stages and overrides change none of it."""
+"""Kits by their inputs. Most stages and overrides change none of those."""
 
 
 class RecipeParts(NamedTuple):
@@ -71,7 +71,7 @@ class Stage:
         self._require = self._read_require(sources)
 
     def faults(self) -> Iterator[Fault]:
-        """What is wrong with keys that are each right by themselves."""
+        """What is wrong with keys that are each valid by themselves."""
         settings = self.settings
         given = [f"[{name}]" for name in self._tables] + ["a layout class"] * bool(self._custom)
         if len(given) != 1:

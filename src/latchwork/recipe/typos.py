@@ -1,4 +1,4 @@
-"""Names that are right by themselves, but look like slips beside the rest of a recipe."""
+"""Names that are valid by themselves, but look like typos beside the rest of a recipe."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,7 +8,7 @@ from latchwork.recipe.stage import Stage
 
 
 def misspelt_items(stages: Sequence[Stage]) -> Iterator[Fault]:
-    """Terrain that no item opens is common, so only a need with a near namesake is told of."""
+    """Terrain that no item opens is common, so only a need that is spelt like an item is reported."""
     needed = {name for s in stages for name in (*s.kit.gate_keys, *s.settings.movement.with_items)}
     given = {name for stage in stages for name in stage.given()}
     for name in sorted(needed - given)[:20]:

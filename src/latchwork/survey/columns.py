@@ -96,6 +96,7 @@ def reading(name: str, function: MeasureFunction, level: Level) -> float | None:
 
 def source_of(thing: Any) -> str:
     """The text of the module that holds a function or class, which pickles by its name alone."""
+    thing = getattr(thing, "func", thing)  # A `partial` is known by its function.
     with suppress(OSError, TypeError):
         return inspect.getsource(inspect.getmodule(thing) or thing)
     return ""
