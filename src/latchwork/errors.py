@@ -55,7 +55,9 @@ def summarized(faults: Iterable[Fault]) -> list[Fault]:
 
 def _cause_of(fault: Fault) -> object:
     """Faults have one cause if they differ only in their place, or in a remark in brackets."""
-    last_key = "" if fault.room else (fault.key or "").rpartition(".")[2].partition("[")[0]
+    path = (fault.key or "").rpartition(": ")[2].split(".")
+    is_whole_room = fault.room or path[:-1] == ["room"]
+    last_key = "" if is_whole_room else path[-1].partition("[")[0]
     return fault.warning, last_key, re.sub(r" \([^()]*\)", "", fault.message)
 
 

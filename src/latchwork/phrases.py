@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from os.path import commonprefix
 
 NEAR = 0.75
 """A `cutoff` for a word that may well be right, and so must be nearer to get a suggestion."""
@@ -42,8 +41,8 @@ def _within_edits(a: str, b: str, edits: int) -> bool:
     """An edit adds, drops or changes a letter, or swaps two neighbours."""
     if a == b or not edits or abs(len(a) - len(b)) > edits:
         return a == b
-    same = len(commonprefix([a, b]))
-    a, b = a[same:], b[same:]
+    while a and a[:1] == b[:1]:
+        a, b = a[1:], b[1:]
     rests = [(a[1:], b), (a, b[1:]), (a[1:], b[1:])]
     if a[:2] == b[:2][::-1]:
         rests.append((a[2:], b[2:]))

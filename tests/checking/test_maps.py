@@ -37,7 +37,7 @@ def test_a_trap_is_given_in_tiles_and_drawn_on_the_map(legend):
     assert {"to": [2, 2]} in report.walkthrough and report.walkthrough[-1] == {"to": [7, 1]}
 
 
-def test_a_cause_tells_where_the_barrier_is(legend):
+def test_a_cause_gives_where_the_barrier_is(legend):
     assert check("@..~~.G\n", legend=legend).cause.startswith(
         "The way on at (3, 0) needs flippers."
     )

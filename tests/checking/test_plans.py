@@ -73,7 +73,7 @@ def test_a_misspelt_copy_of_a_counted_item_gets_a_suggestion():
     assert report.cause.endswith("only 1 of gem. Nothing needs gme; did you mean 'gem'?")
 
 
-def test_only_the_first_few_faults_of_a_file_are_told(tmp_path):
+def test_only_the_first_few_faults_of_a_file_are_reported(tmp_path):
     edges = [{"from": "s", "to": "g", "neds": "bow"}] * 50
     table = {"start": "s", "goal": "g", "nodes": ["s", "g"], "edges": edges}
     (tmp_path / "p.json").write_text(json.dumps(table))

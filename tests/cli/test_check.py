@@ -46,7 +46,7 @@ def test_json_has_a_line_for_each_file_whatever_becomes_of_it(command, files):
         ("trap.toml --budget 1", 3),
     ],
 )
-def test_the_exit_status_tells_the_outcome(command, files, arguments, status):
+def test_the_exit_status_gives_the_outcome(command, files, arguments, status):
     assert command("check", *arguments.split())[0] == status
 
 
@@ -132,7 +132,7 @@ def test_all_the_json_of_a_pack_can_be_checked(command):
     ("file", "words"),
     [("room.txt", "check the recipe that includes it"), ("stone.tsx", "and no .tsx file")],
 )
-def test_what_is_no_map_is_told_what_can_be_checked(command, tmp_path, file, words):
+def test_what_is_no_map_gets_a_list_of_what_can_be_checked(command, tmp_path, file, words):
     Path("room.txt").write_text("#+#\n#.#\n###")
     tiled.tileset(tmp_path)
     status, _, err = command("check", file)

@@ -76,7 +76,7 @@ def test_a_failure_has_its_exit_status_and_a_message(command, recipe, arguments,
 
 
 @pytest.mark.parametrize("file", ["level.json", "level.tmx"])
-def test_a_level_given_as_the_recipe_is_told_where_it_opens(command, recipe, file):
+def test_a_level_given_as_the_recipe_gets_advice_on_where_it_opens(command, recipe, file):
     command("generate", recipe, "-o", file)
     status, _, message = command("generate", file)
     assert status == 2 and "`latchwork check`" in message
@@ -93,7 +93,7 @@ def test_help_names_every_example_and_cuts_no_summary_short(command):
     assert "..." not in command("--help")[1].partition("Commands:")[2]
 
 
-def test_a_missing_argument_is_told_of(command):
+def test_a_missing_argument_is_reported(command):
     status, _, message = command("generate")
     assert status == 2 and "RECIPE" in message
 
@@ -114,7 +114,7 @@ def test_a_missing_argument_is_told_of(command):
         (["tiny.toml", "--set", "include=['.']"], "for a folder's rooms, write ./*.toml"),
     ],
 )
-def test_a_beginners_slip_is_told_its_remedy(command, recipe, arguments, words):
+def test_a_beginners_mistake_gets_its_remedy(command, recipe, arguments, words):
     Path("rooms.toml").write_text('include = ["cross.txt"]')
     status, _, message = command("generate", *arguments)
     assert status == 2 and words in message
@@ -137,5 +137,5 @@ def test_the_recipe_may_follow_several_files(command, recipe):
     assert Path("a.txt").exists() and Path("b.json").exists()
 
 
-def test_a_range_given_as_one_seed_is_told_of(command, recipe):
+def test_a_range_given_as_one_seed_is_reported(command, recipe):
     assert "write --seeds 1..3" in command("generate", recipe, "--seed", "1..3")[2]

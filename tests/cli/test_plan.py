@@ -37,14 +37,14 @@ def test_a_plan_after_several_outputs_is_not_taken_for_one_of_them(plan, command
 
 
 def test_a_plan_is_shown_with_its_locks_and_measures(plan):
-    status, shown, told = plan("--seed", 7)
-    assert (status, told) == (0, "")
+    status, shown, shown = plan("--seed", 7)
+    assert (status, shown) == (0, "")
     for words in ("start ", "bow]", "(needs bow)", "(spends key)", "linearity", "backtracking"):
         assert words in shown
 
 
-def test_a_drawn_seed_is_told_and_gives_the_same_plan_again(plan):
-    _, shown, told = plan()
+def test_a_drawn_seed_is_reported_and_gives_the_same_plan_again(plan):
+    _, shown, shown = plan()
     assert plan("--seed", told.removeprefix("seed ").strip())[1] == shown
 
 
@@ -57,9 +57,9 @@ def test_the_ending_picks_the_format(plan, command):
 
 
 def test_an_unknown_ending_is_bad_input_and_nothing_is_written(plan):
-    status, _, told = plan("-o", "p.json", "p.png")
+    status, _, shown = plan("-o", "p.json", "p.png")
     assert status == 2
-    assert "p.png" in told
+    assert "p.png" in shown
     assert not Path("p.json").exists()
 
 
@@ -81,9 +81,9 @@ def test_a_plans_own_file_can_be_drawn(command, name, text):
 
 
 def test_too_many_locks_are_impossible(plan):
-    status, _, told = plan("--set", "progression.keys=8")
+    status, _, shown = plan("--set", "progression.keys=8")
     assert status == 1
-    assert "9 locks" in told
+    assert "9 locks" in shown
 
 
 def test_a_graph_is_planned_before_any_room_is_drawn(command):

@@ -9,7 +9,7 @@ LAYOUTS = ("grow", "grow", "grid", "grid", "planned", "planned", "written", "are
 
 
 def mixed_recipe(seed):
-    """A recipe's keys, as plain values, and its constraints. It may well be refused, or be impossible."""
+    """A recipe's plain keys, and its constraints. It may be refused, or be impossible."""
     random = Random(f"mixed/{seed}")
     layout, side_view = random.choice(LAYOUTS), random.random() < 0.15
     size = random.randint(2, 4) if side_view else random.randint(3, 12)

@@ -20,7 +20,7 @@ def test_a_min_on_a_role_that_the_grid_lacks_is_impossible(faults):
     "keys",
     [{"grow": {}}, {"graph": {}}, {"graph": {}, "plan": WRITTEN}, {"arena": {}, "room": BLOCKS}],
 )
-def test_so_it_is_on_every_other_layout(keys):
+def test_the_same_holds_on_every_other_layout(keys):
     rooms = keys.get("room", HALL)
     boss = [*rooms.values()][-1] | {"role": "boss", "min": 1}
     with pytest.raises(Impossible, match="never asks for its role, 'boss'"):

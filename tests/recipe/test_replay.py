@@ -38,9 +38,9 @@ def test_rooms_are_placed_capped_and_replaced_and_then_locked():
     for seed in range(8):
         recorded = record(stage, seed)
         assert ends_on_the_level(recorded)
-        told = [shot.action for shot in Reel(recorded, recorded.takes[-1]).shots]
-        assert told[told.index("build") :][:3] == ["build", "lock", "hide"]
-        actions.update(told)
+        shown = [shot.action for shot in Reel(recorded, recorded.takes[-1]).shots]
+        assert shown[told.index("build") :][:3] == ["build", "lock", "hide"]
+        actions.update(shown)
     assert {"place", "cap", "replace"} <= actions
 
 
@@ -53,7 +53,7 @@ def test_doors_that_may_open_anywhere_show_only_where_they_do():
 
 
 def test_a_failed_seed_keeps_its_first_and_last_attempts_with_their_causes(monkeypatch):
-    monkeypatch.setattr(replay, "MAX_TAKES", 3)
+    monkeypatch.setattr(replay, "MAX_ATTEMPTS", 3)
     recipe = latchwork.load("crypt", overrides=TIGHT)
     recorded = record(recipe.stage(1), 3)
     with pytest.raises(OutOfBudget) as failure:

@@ -43,7 +43,7 @@ def standing_tiles(
     tiles, terrain, lost = map_input.tiles, map_input.terrain, frozenset(unreachable)
     bears = np.array([t.solid or t.platform or t.ladder or t.firm for t in terrain])[tiles]
     ground = walkable_in(tiles, terrain) & shifted(bears, 0, 1) & among
-    standing = np.zeros_like(ground)
+    standing: Mask = np.zeros_like(ground)
     for x, y in (*points(ground), map_input.goal):
         standing[y, x] = not lost.issuperset(graph.places((x, y)))
     return standing

@@ -61,8 +61,9 @@ class Filter:
     def __call__(self, columns: Mapping[str, Column], uses: Callable[[str], Column]) -> Mask:
         """Which rows match. A seed that gave no level can match only if `failed` is named."""
         with np.errstate(all="ignore"):
-            matched: Mask = _truth(_value(self._tree, self._variables(columns, uses))) == 1
-        return matched & ((columns["failed"] == 0) | ("failed" in self.names))
+            is_true = _truth(_value(self._tree, self._variables(columns, uses))) == 1
+        matched: Mask = is_true & ((columns["failed"] == 0) | ("failed" in self.names))
+        return matched
 
     def miss(self, columns: Mapping[str, Column], uses: Callable[[str], Column]) -> float:
         """For a single row that does not match, by how much its comparisons miss in all."""

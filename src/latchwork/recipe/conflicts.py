@@ -43,7 +43,7 @@ def _objective_conflicts(settings: Settings) -> Iterator[Fault]:
 
 
 def _spent_by_terrain(settings: Settings) -> Iterator[Fault]:
-    """What doors use up cannot also be a requirement, since the proof assumes that those are kept."""
+    """What doors use up cannot also be required: the proof assumes that such items are kept."""
     spent = {*settings.plan.consumable} if settings.plan else set()
     if settings.progression and settings.progression.keys:
         spent.add(KEY)

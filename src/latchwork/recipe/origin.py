@@ -27,7 +27,7 @@ class Included(Struct, frozen=True):
 class Origin(Struct, frozen=True, dict=True):
     """The recipe's `file`, where its own rooms stand in it, and what each pattern `includes`.
 
-    `folder` is absolute. `art_files` are the tilesets, images and other files that its rooms depend on.
+    `folder` is absolute. `art_files` are the tilesets, images and other files that its rooms use.
     """
 
     file: str | None = None

@@ -48,9 +48,7 @@ class Retries:
                 self._allowance = self._layout.budget // least_attempts(arrangement)
                 yield arrangement
             codes = [setback.code for setback in self.setbacks[earlier:]]
-            unfurnished += _SHORTAGE_OF_MARKERS in codes or (
-                "furnish" in self._tries and None in codes
-            )
+            unfurnished += _SHORTAGE_OF_MARKERS in codes
             self._budget = attempt.budget - ATTEMPT_WORK - min(self._counted(), self._allowance)
             if self._budget <= 0:
                 return

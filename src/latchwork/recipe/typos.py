@@ -8,7 +8,7 @@ from latchwork.recipe.stage import Stage
 
 
 def misspelt_items(stages: Sequence[Stage]) -> Iterator[Fault]:
-    """Terrain that no item opens is common, so only a need that is spelt like an item is reported."""
+    """Terrain that no item opens is common, so only a likely typo is reported."""
     needed = {name for s in stages for name in (*s.kit.gate_keys, *s.settings.movement.with_items)}
     given = {name for stage in stages for name in stage.given()}
     for name in sorted(needed - given)[:20]:

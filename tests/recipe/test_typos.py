@@ -1,4 +1,4 @@
-"""A beginner's slips are told in words that lead to their cause."""
+"""A beginner's mistakes are reported in words that lead to their cause."""
 
 import re
 
@@ -19,13 +19,13 @@ def warnings(recipe):
 
 def test_a_need_that_is_nearly_an_ability_is_named():
     keys = {"legend": LEGEND, "progression": {"abilities": ["raft"]}}
-    told = warnings(grown({"cross": box(), "moat": MOAT}, keys))
-    assert "needs 'rafts', which is not given; did you mean 'raft'?" in told
-    assert "cut off from the west door (1 wide); its ways need 'rafts'" in told
+    shown = warnings(grown({"cross": box(), "moat": MOAT}, keys))
+    assert "needs 'rafts', which is not given; did you mean 'raft'?" in shown
+    assert "cut off from the west door (1 wide); its ways need 'rafts'" in shown
 
 
 @pytest.mark.parametrize("use", [latchwork.check, lambda recipe: recipe.generate(1, stage=2)])
-def test_the_impossible_is_told_with_its_stage_and_the_warnings(use):
+def test_an_impossible_recipe_is_reported_with_its_stage_and_the_warnings(use):
     stages = [{}, {"room": {"cross": {"weight": 0}}}]
     recipe = grown({"cross": box(), "moat": MOAT}, {"legend": LEGEND, "stage": stages})
     with pytest.raises(Impossible, match=r"(?s)^impossible: stage 2: .*its ways need 'rafts'"):
@@ -48,21 +48,21 @@ def test_a_lock_of_terrain_that_no_room_has_is_impossible():
         ({"populate": {"mobs": {"rat": 2, "depht": [1, 3]}}}, "did you mean 'depth'?"),
     ],
 )
-def test_a_wrong_key_is_told_its_remedy(keys, words):
+def test_a_wrong_key_gets_its_remedy(keys, words):
     with pytest.raises(BadInput, match=re.escape(words)):
         grown({"cross": box()}, keys)
 
 
-def test_names_in_tiled_that_nearly_mean_something_are_told_of(tmp_path):
+def test_names_in_tiled_that_nearly_mean_something_are_reported(tmp_path):
     said = tiled.properties(wieght=3, height=2, music="dirge")
     tiled.room(tmp_path / "room.tmx", tiled.CROSS, said, tiled.objects(tiled.box(1, "Moot", 2, 2)))
-    told = warnings(tiled.recipe(tmp_path, top="legend.w = { terrain = 'moat' }")).splitlines()
-    assert len(told) == 2
-    assert "'wieght' is left to the game; did you mean 'weight'?" in told[0]
-    assert "'Moot' in the rooms is only art; did you mean 'moat'?" in told[1]
+    shown = warnings(tiled.recipe(tmp_path, top="legend.w = { terrain = 'moat' }")).splitlines()
+    assert len(shown) == 2
+    assert "'wieght' is left to the game; did you mean 'weight'?" in shown[0]
+    assert "'Moot' in the rooms is only art; did you mean 'moat'?" in shown[1]
 
 
-def test_a_missing_image_is_told_of(tmp_path):
+def test_a_missing_image_is_reported(tmp_path):
     room = tiled.room(tmp_path / "room.tmx")
     (tmp_path / "stone.png").unlink()
     for checked in room, tiled.recipe(tmp_path):
