@@ -9,7 +9,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import latchwork
-from benchmarks.harness import median_seconds, report, scale, seconds_each, shared
+from benchmarks.harness import (
+    WARM,
+    median_seconds,
+    report,
+    report_start,
+    scale,
+    seconds_each,
+    shared,
+)
 from latchwork.chance import Chance
 from tests.graphs import FIXED, FREE, box, huddle, plan
 
@@ -19,8 +27,11 @@ KITS = {"free": FREE, "fixed": FIXED}
 
 def main() -> None:
     temple = latchwork.load("temple")
-    report("temple, as written", 1000 * median_seconds(temple.generate, SEEDS), "ms")
+    report("temple, as written", 1000 * median_seconds(temple.generate, SEEDS, warm=WARM), "ms")
+    report_start("temple", "temple")
     if folder := shared("bench"):
+        report_start("e41", folder / "e41.toml", at_most=60 * scale())
+        report_start("e41_corr", folder / "e41_corr.toml")
         against_the_baseline(folder)
     for doors, rooms in KITS.items():
         beyond_the_baseline(doors, rooms)
@@ -37,7 +48,8 @@ def against_the_baseline(folder: Path) -> None:
             with suppress(latchwork.OutOfBudget):
                 levels.append(recipe.generate(seed))
 
-        recipe.generate(-1)
+        for seed in range(-WARM, 0):
+            recipe.generate(seed)
         times, baseline = seconds_each(generate, range(SEEDS)), float(row["baseline_ms"]) * scale()
         median = 1000 * statistics.median(times)
         report(row["case"], median, "ms", at_most=baseline / 2)

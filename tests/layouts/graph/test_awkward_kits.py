@@ -28,6 +28,8 @@ def outcome(number):
         return type(error).__name__
     assert brute.faults(level, recipe) == [], number
     assert sum(room.node is not None for room in level.rooms) == 7
+    unused = {f.room for f in recipe.faults if "can never be used" in f.message}
+    assert unused.isdisjoint(room.template for room in level.rooms), number
     return "made"
 
 

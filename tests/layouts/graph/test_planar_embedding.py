@@ -6,8 +6,8 @@ import networkx
 import pytest
 
 from latchwork.chance import Chance
-from latchwork.layouts.graph.order import without_dead_ends
 from latchwork.layouts.graph.fallbacks.planar_embedding import flat_drawing
+from latchwork.layouts.graph.order import without_dead_ends
 from latchwork.layouts.graph.stress_layout import Sketches
 from tests.graphs import ring
 

@@ -181,7 +181,7 @@ def test_a_flooded_room_is_used_only_where_the_player_must_have_the_flippers():
     assert "flooded" in {template_of(level, 4) for level in levels}
 
 
-def test_a_room_with_a_key_drawn_in_it_plays_only_the_node_that_gives_that_key():
+def test_a_room_with_a_key_drawn_in_it_serves_only_the_node_that_gives_that_key():
     shrine = {"map": "#####\n#...#\n#.b.#\n#...#\n#####", "doors": "anywhere", "weight": 500}
     written = plan(line(5), n2={"gives": ["bow"]})
     written["edges"][3]["needs"] = "bow"
@@ -220,3 +220,29 @@ def test_planned_dead_ends_that_hold_an_item_get_loot_rooms():
 def test_a_plan_branches_less_if_the_rooms_with_many_doors_are_too_few():
     rooms = {"tube": box(5, 5, "ns"), "bend": box(5, 5, "ne"), "hub": box(7, 7, "nesw", max=1)}
     followed(latchwork.Recipe(room=rooms, graph={"rooms": 40}), 1)
+
+
+LEVER = {"legend": {"R": {"terrain": "gate", "needs": "lever"}, "s": {"switch": "lever"}}}
+
+
+def gated(first_row, role="goal"):
+    return {"map": f"#######\n{first_row}\n+.R.G.#\n#.R...#\n#######", "role": role, "turn": True}
+
+
+def test_a_goal_room_may_hold_the_lever_of_its_own_gate(faults):
+    made = latchwork.load(faults / "drawn-switch.toml")
+    assert not [fault for fault in made.faults if "never be used" in fault.message]
+    assert "vault" in {room.template for room in followed(made, 1).rooms}
+    followed(recipe(line(3), FIXED | {"vault": gated("#sR..s#")}, LEVER), 1)
+
+
+def test_the_lever_of_a_gate_may_be_drawn_in_another_room():
+    lodge = {"map": "#####\n#s..+\n#...#\n#####", "role": "start", "turn": True}
+    vault = gated("#.R..k#")
+    legend = {"legend": LEVER["legend"] | {"k": {"item": "crown"}}}
+    followed(recipe(line(3), FIXED | {"vault": vault, "lodge": lodge}, legend), 1)
+
+
+def test_a_lever_that_lies_only_behind_its_own_gate_is_impossible():
+    with pytest.raises(latchwork.Impossible, match="vault: its terrain needs 'lever'"):
+        recipe(line(3), FIXED | {"vault": gated("#.R..s#")}, LEVER).generate(1)

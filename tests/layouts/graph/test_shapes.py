@@ -213,7 +213,7 @@ def test_a_seed_gives_the_same_level_whatever_was_made_before_and_the_order_of_r
     assert level_json(used.generate(9)) == level_json(fresh.generate(9))
 
 
-def test_a_watcher_is_told_of_each_room_that_is_placed_or_taken_down():
+def test_a_watcher_sees_each_room_that_is_placed_or_removed():
     standing, actions = Counter(), Counter()
 
     def watch(action, room, _door):

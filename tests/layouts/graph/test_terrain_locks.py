@@ -117,11 +117,13 @@ def test_a_room_with_too_many_items_to_try_is_no_lock(items, by_door):
 
 def test_the_tiles_catch_a_lock_that_can_be_skipped():
     stage = chain(HALL, "cat", lock("cat")).stage(1)
-    site, _ = make_map_and_level(stage, 1)
-    stage.promises.check(site)
-    links = [structs.replace(link, forward=ALWAYS, back=ALWAYS) for link in site.arrangement.links]
+    tile_map, _ = make_map_and_level(stage, 1)
+    stage.promises.check(tile_map)
+    links = [
+        structs.replace(link, forward=ALWAYS, back=ALWAYS) for link in tile_map.arrangement.links
+    ]
     opened = TileMap(
-        stage.kit, structs.replace(site.arrangement, links=links), (), exact=True
+        stage.kit, structs.replace(tile_map.arrangement, links=links), (), exact=True
     ).proven()
     with pytest.raises(Setback, match="into 'goal' without 'cat'"):
         stage.promises.check(opened)

@@ -38,9 +38,7 @@ def check_apart(steps: PlacementSteps, table: CandidateTable) -> None:
 
     for room in table.candidates.limited:
         if room.min and room.apart > 1 and room.role != CORRIDOR:
-            if (most := most_uses(room, deepest_first)) < room.min:
-                facts = {"min": room.min, "apart": room.apart, "most": most}
-                raise Impossible(Failure("graph.min_too_close", [room.name], **facts))
+            _check_minimum(room, most_uses(room, deepest_first))
     rooms_of = {options: frozenset(options.of_room) for options in steps.options}
     for rooms in dict.fromkeys(rooms_of.values()):
         if all(room.is_limited for room in rooms) and any(room.apart > 1 for room in rooms):
@@ -57,7 +55,8 @@ def check_planned_apart(nodes: int, ordinary: int, table: CandidateTable) -> Non
     rooms = table.pool(ORDINARY)
     # The start has up to four branches. The goal and loot rooms are dead ends, and divide nothing.
     joined = ceil(ordinary / 4) if table.kit.of_role("start") else ordinary + 1
-    joined += joined == nodes - 1 and not table.kit.of_role("goal")
+    if joined == nodes - 1 and not table.kit.of_role("goal"):
+        joined = nodes
     # Any N nodes that hang together are fewer than N passages from each other.
     needed = len(rooms) + 1
     if needed <= joined and all(_passages_apart(room, table) >= needed for room in rooms):
@@ -67,10 +66,14 @@ def check_planned_apart(nodes: int, ordinary: int, table: CandidateTable) -> Non
         if passages > 1 and room.role != CORRIDOR:
             # Each use has the nodes within half that distance to itself. A node joins at most four.
             most = max(1, nodes // ceil(passages / 2)) if passages > 2 else (3 * nodes + 1) // 4
-            if most < room.min:
-                facts = {"min": room.min, "apart": room.apart, "most": most}
-                raise Impossible(Failure("graph.min_too_close", [room.name], **facts))
+            _check_minimum(room, most)
     _check_corridors(min(2, nodes - 1), table)
+
+
+def _check_minimum(room: Template, most: int) -> None:
+    if most < room.min:
+        facts = {"min": room.min, "apart": room.apart, "most": most}
+        raise Impossible(Failure("graph.min_too_close", [room.name], **facts))
 
 
 def _check_corridors(passages: int, table: CandidateTable) -> None:

@@ -1,4 +1,4 @@
-"""The rooms that can meet each request, with their shapes and ports. All is worked out on demand."""
+"""The rooms that can meet each request, with their shapes and ports, worked out on demand."""
 
 from collections.abc import Iterable, Sequence
 from copy import copy
@@ -37,7 +37,8 @@ class RoomShape:
     """
 
     __slots__ = (
-        "candidate", "fixed_ports", "half_x", "half_y", "port_sets", "spaced", "template", "variants"
+        "candidate", "fixed_ports", "half_x", "half_y", "port_sets", "spaced", "template",
+        "variants",
     )  # fmt: skip
 
     def __init__(

@@ -30,7 +30,7 @@ _MOST_BITS_KEPT, _BITS_TO_KEEP_ONE = 400_000_000, 1_500
 _WORK_FOR_A_NEW_ANSWER = 3
 _MOST_TABLE_WORK = 1_500_000_000
 _BOXES_OF_A_ROOM = 3
-_RADII = 0.2, 0.4, 0.6, 1.0
+_RADII = 0.15, 0.3, 0.5, 0.9
 """In rooms."""
 
 
@@ -97,7 +97,9 @@ class ConfigurationSpaces:
             for port in ports.ports:
                 outside = port.out_y * self.stride + port.out_x
                 for fit, offsets in self._chain_doors(chain, port.mate).items():
-                    found[fit].append(offsets.swept(self.step_along(port), port.slide).moved(outside))
+                    found[fit].append(
+                        offsets.swept(self.step_along(port), port.slide).moved(outside)
+                    )
             doors = {fit: union(sets) for fit, sets in found.items()}
             space = self._answers[chain, ports] = ConfigurationSpace(doors, self, ports.footprint)
         return space
@@ -120,7 +122,9 @@ class ConfigurationSpaces:
 
     def overlaps(self, placed: Footprint, new: Footprint) -> Iterator[Offsets]:
         """Offsets at which a new room surely overlaps a placed one."""
-        for (x, y, width, height), (u, v, across, down) in product(*map(self._boxes, (placed, new))):
+        for (x, y, width, height), (u, v, across, down) in product(
+            *map(self._boxes, (placed, new))
+        ):
             left, top = x - u - across + 1, y - v - down + 1
             yield rectangle(left, top, width + across - 1, height + down - 1, self.stride)
 
@@ -142,7 +146,9 @@ class ConfigurationSpaces:
         if footprint.boxy:
             return [(0, 0, footprint.span_x, footprint.span_y)]
         shared, whole, stride = self._table.kit.rules.shared, footprint.whole, footprint.stride
-        rows = [whole >> (y * stride) & ((1 << stride) - 1) for y in range(footprint.span_y + shared)]
+        rows = [
+            whole >> (y * stride) & ((1 << stride) - 1) for y in range(footprint.span_y + shared)
+        ]
         boxes = {}
         for y, row in enumerate(rows):
             # Adding its lowest bit to a row clears its first run of tiles.

@@ -109,12 +109,14 @@ class GraphLayout(Layout):
         yield from feasibility.unused()
         asked = (self.candidates.of_role(role) for role, most in self._most_nodes().items() if most)
         served = {rooms[0].role for rooms in asked if rooms}
+        if self._table.options.corridors != "never":
+            served.add(CORRIDOR)
         for room in self.kit.templates:
-            if room.weight and room.role == CORRIDOR and room.role not in served:
-                if self._table.options.corridors == "never":
-                    yield never_used(room, Failure("graph.corridors_off"))
-            elif room.weight and room.role in (ORDINARY, *ROLES) and room.role not in served:
-                yield never_used(room, feasibility.why_unused(room))
+            if room.weight and room.role in (ORDINARY, *ROLES) and room.role not in served:
+                why = feasibility.why_unused(room)
+                yield never_used(
+                    room, Failure("graph.corridors_off") if room.role == CORRIDOR else why
+                )
 
     def first_plan(self, chance: Chance) -> Plan:
         """A plan that suits the rooms, for a seed whose level could not be made."""

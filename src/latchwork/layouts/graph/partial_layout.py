@@ -15,7 +15,7 @@ _WORK_TO_ADD = 2
 class Placement:
     """A shape in its place. `node` is the node that it serves or, for a corridor, leads to.
 
-    `doors` are its doors to rooms that were placed before it, and `used` the ports of all its doors.
+    `doors` are its doors to earlier rooms, and `used` the ports of all its doors.
     """
 
     __slots__ = (

@@ -1,6 +1,6 @@
 """Whether a written plan can become a sound level on one floor.
 
-A level gives the player more freedom than a plan: in a room, they can walk round an item or the goal.
+A level gives more freedom than a plan: in a room, the player can walk round an item or the goal.
 """
 
 from msgspec import structs

@@ -109,9 +109,8 @@ class PlannedSlots:
         rooms = list({room: None for role in roles for room in self.usable(role)})
         doors, left = 0, self.rooms
         for room in sorted(rooms, key=lambda room: -room.most_doors):
-            uses = min(
-                left, room.max, self.counts[room.role].most if room.role != ORDINARY else left
-            )
+            places = left if room.role == ORDINARY else self.counts[room.role].most
+            uses = min(left, room.max, places)
             doors += uses * min(room.most_doors, MOST_PASSAGES)
             left -= uses
         if doors < 2 * self.passages:

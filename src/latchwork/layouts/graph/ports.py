@@ -62,7 +62,7 @@ class PortSet:
 
 
 class PortSets:
-    """One object for each different port and port set of a kit, so that they compare by identity."""
+    """One object for each different port and port set, so that they compare by identity."""
 
     def __init__(self, kit: Kit) -> None:
         self._shared = kit.rules.shared

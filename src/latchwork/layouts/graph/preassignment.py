@@ -45,9 +45,10 @@ class Preassignment:
             matching.add(at, [room, *options[at].usable_rooms()])
         capped = [at for at in options if at in self._always_filled and options[at] in scarce]
         for at in capped:
-            if at not in for_minimums:
-                if rivals := matching.add(at, self._preferred(at, matching.assigned)):
-                    raise self._too_few(rivals, matching.choices)
+            if at in for_minimums:
+                continue
+            if rivals := matching.add(at, self._preferred(at, matching.assigned)):
+                raise self._too_few(rivals, matching.choices)
         # The matching may move a room to another position, but it never reduces a room's uses.
         widest = max((len(options[at].choices) for at in capped), default=0)
         still_owed, kept = Counter(for_minimums.values()), {}

@@ -22,7 +22,7 @@ _FAILURES_BEFORE_CORRIDORS, _FAILURES_OFF_A_LOOP, _FAILURES_FOR_ONE_MORE = 12, 4
 _FAILURES_WITH_STRICT_AIM = 3
 _LOOSEN, _STRAY = 0.5, 0.3
 """The chances, after those failures, of taking any door; and then of aiming almost anywhere."""
-_SCATTER, _WIDE_SCATTER = 0.6, 5.0
+_SCATTER, _WIDE_SCATTER = 0.3, 5.0
 """In rooms: how far the aim of a node on a loop is moved at random."""
 _JITTER, _JITTER_OF_A_LEAF = 0.3, 3.0
 _LARGE_BRANCH = 3

@@ -1,6 +1,6 @@
 """A rough drawing of a graph, with passages about one unit long, for the search to aim by.
 
-Nodes are set so that distances on the page follow distances in the graph (stress majorization).
+Nodes are set so that distances in the drawing follow distances in the graph (stress majorization).
 That spreads branches out and opens loops. The drawing begins in three dimensions, where branches
 can pass each other, and is slowly pressed flat.
 
@@ -23,7 +23,7 @@ Number = TypeVar("Number", int, float)
 Floats = NDArray[np.float64]
 
 _UNIT = 1024.0
-_SHARED_SKETCHES = 8
+_SHARED_SKETCHES = 4
 _DRAFTS = 3
 _MOST_PAIRS = 60_000
 _FEWEST_PARTNERS = 24
@@ -37,8 +37,8 @@ class Sketches:
     def __init__(self, neighbours: Neighbours) -> None:
         self._neighbours = neighbours
         self._size = size = len(neighbours)
-        self._is_whole = size * size <= _MOST_PAIRS
-        rows = _every_pair(neighbours) if self._is_whole else _some_pairs(neighbours)
+        self._has_every_pair = size * size <= _MOST_PAIRS
+        rows = _every_pair(neighbours) if self._has_every_pair else _some_pairs(neighbours)
         self._partners = np.array([[node for node, _ in row] for row in rows], np.intp)
         self._hops = np.array([[hops for _, hops in row] for row in rows], np.float64)
         pairs = [(a, b) for a in range(size) for b in neighbours[a] if a < b]
@@ -64,7 +64,7 @@ class Sketches:
         if number not in self._made:
             chance = Chance(f"sketch/{number}")
             best = self._draft(chance)
-            for _ in range(_DRAFTS - 1 if self._is_whole else 0):
+            for _ in range(_DRAFTS - 1 if self._has_every_pair else 0):
                 if self._crossings(best):
                     best = min(best, self._draft(chance), key=self._crossings)
             self._made[number] = self._finished(best)
@@ -78,8 +78,8 @@ class Sketches:
         hops, root = self._hops, np.sqrt(np.sqrt(self._hops))
         at = np.array([chance.below(4096) for _ in range(3 * self._size)], np.float64)
         at = at.reshape(3, self._size)
-        # Far pairs count at first, and are set too far apart, which unfolds the whole. Near ones
-        # count in the end, and far ones are let closer, which fattens the loops.
+        # Far pairs count at first, and are set too far apart, which unfolds the graph. Near ones
+        # count in the end, and far ones may come closer, which widens the loops.
         at = self._relaxed(at, hops * root, hops > 0, 15, squeeze=1.0)
         at = self._relaxed(at, hops * root, hops, 25, squeeze=0.9)
         at = self._relaxed(at[:2], hops, hops * hops, 20)
@@ -93,12 +93,14 @@ class Sketches:
         rounds: int,
         squeeze: float = 0.0,
     ) -> Floats:
-        """The nodes, moved toward being `spans` from their partners, who count less by `fade`."""
+        """Move the nodes toward being `spans` from their partners, each with a weight of 1 / `fade`."""
         weights = np.ceil(4096 / np.maximum(fade, 1)) * (fade > 0)
-        pace = (1.5 if self._is_whole else 1.0) / np.maximum(weights.sum(axis=1), 1)
+        pace = (1.5 if self._has_every_pair else 1.0) / np.maximum(weights.sum(axis=1), 1)
         wanted = weights * spans * _UNIT
         for _ in range(rounds):
-            gaps = at[:, :, None] - (at[:, None, :] if self._is_whole else at[:, self._partners])
+            gaps = at[:, :, None] - (
+                at[:, None, :] if self._has_every_pair else at[:, self._partners]
+            )
             lengths = np.sqrt((gaps * gaps).sum(axis=0)) + 1
             at = at + pace * (gaps * (np.rint(wanted / lengths) - weights)).sum(axis=2)
             at[2:] *= squeeze
@@ -119,15 +121,16 @@ class Sketches:
         hops, core = self._hops, sorted(without_dead_ends(self._neighbours))
         ends = self._ends[:, np.isin(self._ends, core).all(axis=0)]
         flat = np.rint(flat_drawing(self._neighbours, core, chance) * len(core) * _UNIT)
-        # A branch begins in a heap, where it joins the loops.
+        # All the nodes of a branch begin close together, where it joins the loops.
         at: Floats = flat[:, hops[:, core].argmin(axis=1)]
         at += [[(n not in core) * chance.below(500) for n in range(self._size)] for _ in at]
         for _ in range(_UNTANGLING_ROUNDS):
             moved = np.rint(at + 0.4 * (self._relaxed(at, hops, hops * hops, 1) - at))
-            while (
-                moved[:, (stay := ends[:, _crossed(moved, *ends)].ravel())] != at[:, stay]
-            ).any():
-                moved[:, stay] = at[:, stay]
+            while True:
+                crossing = ends[:, _crossed(moved, *ends)].ravel()
+                if np.array_equal(moved[:, crossing], at[:, crossing]):
+                    break
+                moved[:, crossing] = at[:, crossing]
             at = moved
         return at
 

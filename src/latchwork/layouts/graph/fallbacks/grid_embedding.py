@@ -1,9 +1,9 @@
 """A cell of a square lattice for each node, such that every passage joins two cells that touch.
 
-Rooms with fixed doors can turn only at right angles, and where a plan is tightly knit a rough
+Rooms with fixed doors can turn only at right angles, and where a plan is tightly connected a rough
 sketch does not say how. This settles that exactly. Each node keeps the set of cells that are
 still open to it, as a bitboard; each choice narrows the sets of others, and so most wrong turns
-are ruled out unseen. The next node to choose for has the fewest cells and the most failures.
+are ruled out early. The next node to choose for has the fewest cells and the most failures.
 """
 
 from math import isqrt, sqrt
@@ -31,14 +31,14 @@ def may_fit_cells(skeleton: Skeleton) -> bool:
     )
 
 
-class _Choices:
+class _Domains:
     """`cells[node]` is 0 until anything is known of it. `open` nodes have several cells."""
 
     def __init__(self, cells: list[int], free: int, open_nodes: dict[int, None]) -> None:
         self.cells, self.free, self.open = cells, free, open_nodes
 
-    def copy(self) -> "_Choices":
-        return _Choices(self.cells[:], self.free, dict(self.open))
+    def copy(self) -> "_Domains":
+        return _Domains(self.cells[:], self.free, dict(self.open))
 
 
 class CellSearch:
@@ -48,9 +48,9 @@ class CellSearch:
         self._skeleton, self._sketch, self._chance = skeleton, sketch, chance
         self._radius = min(2 * max(skeleton.depth.values()) + 1, 2 * isqrt(len(sketch)) + 2)
         self._stride = 2 * self._radius + 2
-        self._blame = [
-            1 + (len(ringed) + sqrt(subtree_size)) / 8
-            for ringed, subtree_size in zip(
+        self._failures = [
+            1 + (len(on_loops) + sqrt(subtree_size)) / 8
+            for on_loops, subtree_size in zip(
                 skeleton.cycle_neighbours, skeleton.subtree_size, strict=True
             )
         ]
@@ -62,43 +62,43 @@ class CellSearch:
         lattice = sum((1 << stride - 1) - 1 << y * stride for y in range(stride - 1))
         patience = _FAILURES_BEFORE_RESTART
         while self.work < budget:
-            choices = _Choices([0] * len(self._sketch), lattice, {root: None})
-            if not self._narrow(choices, root, 1 << radius * stride + radius):
+            domains = _Domains([0] * len(self._sketch), lattice, {root: None})
+            if not self._narrow(domains, root, 1 << radius * stride + radius):
                 return None
-            if found := self._descend(choices, patience, budget):
+            if found := self._descend(domains, patience, budget):
                 places = (divmod(cell.bit_length() - 1, stride) for cell in found.cells)
                 return [(x - radius, y - radius) for y, x in places]
-            # Begin again from the worst knot, while there is space all round it.
-            root, patience = self._blame.index(max(self._blame)), patience + patience // 8
+            # Begin again from the node that failed most, while there is space all round it.
+            root, patience = self._failures.index(max(self._failures)), patience + patience // 8
         return None
 
-    def _descend(self, choices: _Choices, patience: int, budget: int) -> _Choices | None:
-        """Choose and go back on choices, until all nodes are settled or so many have failed."""
-        trail, stuck = list[tuple[_Choices, int, int]](), None
-        while choices.open:
-            node, cell = self._choice(choices, stuck)
-            trail.append((choices.copy(), node, cell))
-            holds = self._narrow(choices, node, cell)
-            # A node that has failed goes first until it is settled, to find what hinders it.
+    def _descend(self, domains: _Domains, patience: int, budget: int) -> _Domains | None:
+        """Choose and backtrack, until all nodes are settled or `patience` choices have failed."""
+        trail, stuck = list[tuple[_Domains, int, int]](), None
+        while domains.open:
+            node, cell = self._choice(domains, stuck)
+            trail.append((domains.copy(), node, cell))
+            holds = self._narrow(domains, node, cell)
+            # A node that has failed goes first until it is settled, to find what blocks it.
             if stuck in (None, node):
                 stuck = None if holds else node
             while not holds:
                 if not (trail and patience) or self.work > budget:
                     return None
                 patience -= 1
-                choices, node, cell = trail.pop()
-                holds = self._narrow(choices, node, choices.cells[node] ^ cell)
-        return choices
+                domains, node, cell = trail.pop()
+                holds = self._narrow(domains, node, domains.cells[node] ^ cell)
+        return domains
 
-    def _choice(self, choices: _Choices, stuck: int | None) -> tuple[int, int]:
+    def _choice(self, domains: _Domains, stuck: int | None) -> tuple[int, int]:
         """A node beside one that is settled, and the cell that the sketch likes best for it."""
-        cells, sketch = choices.cells, self._sketch
-        self.work += len(choices.open) // 4
+        cells, sketch = domains.cells, self._sketch
+        self.work += len(domains.open) // 4
         _, node, host = min(
-            ((node != stuck) * cells[node].bit_count() / self._blame[node], node, host)
-            for node in choices.open
+            ((node != stuck) * cells[node].bit_count() / self._failures[node], node, host)
+            for node in domains.open
             for host in self._skeleton.neighbours[node]
-            if cells[host] and host not in choices.open
+            if cells[host] and host not in domains.open
         )
         dx, dy = sketch[node][0] - sketch[host][0], sketch[node][1] - sketch[host][1]
         beside = cells[host].bit_length() - 1
@@ -109,15 +109,15 @@ class CellSearch:
         )
         return node, 1 << bit
 
-    def _narrow(self, choices: _Choices, first: int, own: int) -> bool:
+    def _narrow(self, domains: _Domains, first: int, own: int) -> bool:
         """Leave a node only these cells, and follow that up. False if a node is left with none."""
-        cells, skeleton, stride = choices.cells, self._skeleton, self._stride
+        cells, skeleton, stride = domains.cells, self._skeleton, self._stride
         todo: dict[int, None] = {}
 
         def keep(node: int, kept: int, cause: int) -> bool:
             if not kept:
-                self._blame[node] += 1
-                self._blame[cause] += 1
+                self._failures[node] += 1
+                self._failures[cause] += 1
             elif kept != cells[node]:
                 cells[node], others = kept, skeleton.neighbours[node]
                 if kept.bit_count() <= _VERY_FEW_CELLS:
@@ -133,24 +133,24 @@ class CellSearch:
         while todo:
             del todo[node := next(iter(todo))]
             self.work += 1
-            if not keep(node, own := self._roomy(cells, node), node):
+            if not keep(node, own := self._with_space_around(cells, node), node):
                 return False
             count = own.bit_count()
-            if count == 1 and node in choices.open:
-                del choices.open[node]
-                choices.free &= ~own
-                if not all(keep(n, cells[n] ^ own, node) for n in choices.open if cells[n] & own):
+            if count == 1 and node in domains.open:
+                del domains.open[node]
+                domains.free &= ~own
+                if not all(keep(n, cells[n] ^ own, node) for n in domains.open if cells[n] & own):
                     return False
             beside = own << 1 | own >> 1 | own << stride | own >> stride
             for other in skeleton.neighbours[node]:
                 if cells[other] or count <= _FEW_CELLS or other in skeleton.cycle_neighbours[node]:
                     if not cells[other]:
-                        choices.open[other] = None
-                    if not keep(other, beside & (cells[other] or choices.free), node):
+                        domains.open[other] = None
+                    if not keep(other, beside & (cells[other] or domains.free), node):
                         return False
         return True
 
-    def _roomy(self, cells: list[int], node: int) -> int:
+    def _with_space_around(self, cells: list[int], node: int) -> int:
         """Those of a node's cells that have a different cell beside them for each neighbour."""
         others, around = self._skeleton.neighbours[node], 0
         for other in others:

@@ -1,8 +1,7 @@
 """A drawing of a planar graph in which no passages cross.
 
-A graph has many such drawings, and a library may change which it gives, and so a seed's level.
-This one depends only on `Chance`. The faces are found by Demoucron's method, and each node is then
-put in the middle of those around it, after Tutte.
+A graph has many such drawings, and `Chance` picks one. The faces are found by Demoucron's method.
+Each node is then put in the middle of its neighbours, as in Tutte's embedding.
 """
 
 from collections.abc import Collection, Iterator
@@ -24,26 +23,26 @@ _RADIUS, _ROUNDS = 1 << 30, 300
 def flat_drawing(
     neighbours: Neighbours, nodes: Collection[int], chance: Chance
 ) -> NDArray[np.float64]:
-    """The x and the y, from -1 to 1, of some nodes that hang together and include no dead end."""
+    """The x and the y, from -1 to 1, of some nodes that are connected and include no dead end."""
     graph = {
         node: chance.shuffled([other for other in neighbours[node] if other in nodes])
         for node in chance.shuffled([*nodes])
     }
-    _brace(graph)
+    _make_biconnected(graph)
     faces = _faces(graph)
     faces.remove(outside := max(chance.sample(faces, 3), key=len))
-    # A pole in each face, tied to all its corners, keeps it from folding.
+    # An extra node in each face, joined to all its corners, keeps it from folding.
     size = len(neighbours) + len(faces)
     ties = np.zeros((size, size), np.int64)
     for node, others in graph.items():
         ties[node, others] = 1
-    for pole, face in enumerate(faces, len(neighbours)):
-        ties[pole, face] = ties[face, pole] = 1
-    at, port_set = np.zeros((size, 2), np.int64), _round_a_circle(len(outside))
+    for middle, face in enumerate(faces, len(neighbours)):
+        ties[middle, face] = ties[face, middle] = 1
+    at, outline = np.zeros((size, 2), np.int64), _round_a_circle(len(outside))
     counts = np.maximum(ties.sum(axis=1, keepdims=True), 1)
     for _ in range(_ROUNDS):
         at = ties @ at // counts
-        at[outside] = port_set
+        at[outside] = outline
     return at[[*nodes]].T / _RADIUS
 
 
@@ -56,8 +55,8 @@ def _round_a_circle(count: int) -> NDArray[np.int64]:
     return points.T
 
 
-def _brace(graph: _Graph) -> None:
-    """Add passages until no one node holds the graph together. It stays planar."""
+def _make_biconnected(graph: _Graph) -> None:
+    """Add passages until no one node can divide the graph. It stays planar."""
     for node, others in graph.items():
         first = others[0]
         for group in [*_groups(graph, {node})]:
@@ -72,11 +71,11 @@ def _faces(graph: _Graph) -> list[_Face]:
     first = next(iter(graph))
     faces = [[first, graph[first][0]]]
     drawn = {(first, graph[first][0]), (graph[first][0], first)}
-    while pieces := [*_undrawn(graph, drawn)]:
-        homes = [[face for face in faces if feet.issubset(face)] for feet, _ in pieces]
-        # A piece that fits only one face must have it before another cuts it off.
-        number = min(range(len(pieces)), key=lambda n: len(homes[n]))
-        path, face = _path(graph, *pieces[number]), homes[number][0]
+    while fragments := [*_undrawn(graph, drawn)]:
+        homes = [[face for face in faces if contacts.issubset(face)] for contacts, _ in fragments]
+        # A fragment that fits only one face must have it before another cuts it off.
+        number = min(range(len(fragments)), key=lambda n: len(homes[n]))
+        path, face = _path(graph, *fragments[number]), homes[number][0]
         faces.remove(face)
         face = face[face.index(path[0]) :] + face[: face.index(path[0])]
         end, between = face.index(path[-1]), path[1:-1]
@@ -86,7 +85,7 @@ def _faces(graph: _Graph) -> list[_Face]:
 
 
 def _undrawn(graph: _Graph, drawn: set[tuple[int, int]]) -> Iterator[tuple[set[int], set[int]]]:
-    """Each piece that is yet to be drawn: the drawn nodes that it space on, and its own."""
+    """Each fragment that is yet to be drawn: the drawn nodes that it touches, and its own."""
     done = {node for node, _ in drawn}
     for group in _groups(graph, done):
         yield {other for node in group for other in graph[node] if other in done}, group
@@ -95,24 +94,24 @@ def _undrawn(graph: _Graph, drawn: set[tuple[int, int]]) -> Iterator[tuple[set[i
         yield from (({node, other}, set()) for other in ends if (node, other) not in drawn)
 
 
-def _path(graph: _Graph, feet: set[int], inside: set[int]) -> list[int]:
-    """A way through a piece from one of its feet to another."""
+def _path(graph: _Graph, contacts: set[int], inside: set[int]) -> list[int]:
+    """A way through a fragment from one of its contacts to another."""
     if not inside:
-        return sorted(feet)
-    first = min(feet)
+        return sorted(contacts)
+    first = min(contacts)
     paths, seen = [[first]], {first}
     for path in paths:
         for other in graph[path[-1]]:
-            if other in feet and other != first and len(path) > 1:
+            if other in contacts and other != first and len(path) > 1:
                 return [*path, other]
             if other in inside and other not in seen:
                 seen.add(other)
                 paths.append([*path, other])
-    raise AssertionError("a piece of a braced graph has two feet")
+    raise AssertionError("a fragment of a biconnected graph has two contacts")
 
 
 def _groups(graph: _Graph, without: set[int]) -> Iterator[set[int]]:
-    """The nodes that still hang together when some are taken away."""
+    """The nodes that still are connected when some are taken away."""
     seen = set(without)
     for first in graph:
         if first not in seen:
