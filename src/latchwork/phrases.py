@@ -66,7 +66,7 @@ def listing(names: Iterable[object], most: int = 6) -> str:
     """Names as a phrase: "a, b and c", or "a, b and 7 more"."""
     words = [str(name) for name in names]
     if len(words) > most:
-        words[most - 1 :] = [f"{len(words) - most + 1} more"]
+        words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 

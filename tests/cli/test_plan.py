@@ -45,7 +45,7 @@ def test_a_plan_is_shown_with_its_locks_and_measures(plan):
 
 def test_a_drawn_seed_is_reported_and_gives_the_same_plan_again(plan):
     _, shown, shown = plan()
-    assert plan("--seed", told.removeprefix("seed ").strip())[1] == shown
+    assert plan("--seed", shown.removeprefix("seed ").strip())[1] == shown
 
 
 def test_the_ending_picks_the_format(plan, command):

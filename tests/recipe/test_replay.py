@@ -39,7 +39,7 @@ def test_rooms_are_placed_capped_and_replaced_and_then_locked():
         recorded = record(stage, seed)
         assert ends_on_the_level(recorded)
         shown = [shot.action for shot in Reel(recorded, recorded.takes[-1]).shots]
-        assert shown[told.index("build") :][:3] == ["build", "lock", "hide"]
+        assert shown[shown.index("build") :][:3] == ["build", "lock", "hide"]
         actions.update(shown)
     assert {"place", "cap", "replace"} <= actions
 
