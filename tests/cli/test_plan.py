@@ -37,15 +37,15 @@ def test_a_plan_after_several_outputs_is_not_taken_for_one_of_them(plan, command
 
 
 def test_a_plan_is_shown_with_its_locks_and_measures(plan):
-    status, shown, shown = plan("--seed", 7)
-    assert (status, shown) == (0, "")
+    status, shown, messages = plan("--seed", 7)
+    assert (status, messages) == (0, "")
     for words in ("start ", "bow]", "(needs bow)", "(spends key)", "linearity", "backtracking"):
         assert words in shown
 
 
 def test_a_drawn_seed_is_reported_and_gives_the_same_plan_again(plan):
-    _, shown, shown = plan()
-    assert plan("--seed", shown.removeprefix("seed ").strip())[1] == shown
+    _, shown, messages = plan()
+    assert plan("--seed", messages.removeprefix("seed ").strip())[1] == shown
 
 
 def test_the_ending_picks_the_format(plan, command):
@@ -57,9 +57,9 @@ def test_the_ending_picks_the_format(plan, command):
 
 
 def test_an_unknown_ending_is_bad_input_and_nothing_is_written(plan):
-    status, _, shown = plan("-o", "p.json", "p.png")
+    status, _, messages = plan("-o", "p.json", "p.png")
     assert status == 2
-    assert "p.png" in shown
+    assert "p.png" in messages
     assert not Path("p.json").exists()
 
 
@@ -81,9 +81,9 @@ def test_a_plans_own_file_can_be_drawn(command, name, text):
 
 
 def test_too_many_locks_are_impossible(plan):
-    status, _, shown = plan("--set", "progression.keys=8")
+    status, _, messages = plan("--set", "progression.keys=8")
     assert status == 1
-    assert "9 locks" in shown
+    assert "9 locks" in messages
 
 
 def test_a_graph_is_planned_before_any_room_is_drawn(command):
