@@ -2,6 +2,7 @@
 
 from msgspec import structs
 
+from latchwork.assembly.arena_moves import with_move_items
 from latchwork.assembly.planner_graph import PlannerGraph
 from latchwork.chance import Chance
 from latchwork.errors import Failure, Setback
@@ -26,7 +27,7 @@ class LockPlacer:
         """Raises `Impossible` if no seed could have the locks."""
         kit, demand = layout.kit, layout.demand
         self.progression, self.has = progression.beyond(demand.has), demand.has
-        self._needs = demand.needs
+        self._kit, self._needs = kit, demand.needs
         if layout.most_rooms is not None:
             doors = max(len(template.doors) for template in kit.templates)
             self.progression.check_fit(layout.most_rooms, layout.most_rooms * doors // 2)
@@ -39,6 +40,8 @@ class LockPlacer:
 
     def lock(self, arrangement: Arrangement, chance: Chance) -> Arrangement:
         """The same rooms with locked doors, items and switches, or a `Setback` with the cause."""
+        if self._kit.rules.blocks:
+            return with_move_items(self._kit, arrangement, self.has, self.unlisted, chance)
         rooms, progression = arrangement.rooms, self.progression
         if progression.locks >= len(rooms):
             raise Setback(

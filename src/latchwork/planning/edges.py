@@ -77,14 +77,13 @@ class PlaceEdges:
         return route
 
     def _nearest_to_goal(self) -> list[int]:
-        """The place where the player is stopped, if any leads on to the goal at all."""
+        """The reachable place nearest to the goal, or none if nothing joins them."""
         graph = self.graph
         onward = self._onward(self.last, sure=True, doors=True)
         reachable = reached([graph.start], onward.__getitem__)
         beside = neighbours(self.size, [*graph.doors, *((a.source, a.target) for a in graph.arcs)])
-        return [place for place in distances(graph.goal, beside.__getitem__) if place in reachable][
-            :1
-        ]
+        nearest_first = distances(graph.goal, beside.__getitem__)
+        return next(([place] for place in nearest_first if place in reachable), [])
 
     def _route(self, source: int, target: int) -> list[Exit] | None:
         def onward(place: int) -> list[Exit]:
@@ -159,7 +158,7 @@ class PlaceEdges:
 
     def _mark_safety(self) -> None:
         every = [edge for terrain_edges in self.terrain_edges.values() for edge in terrain_edges]
-        steps = sorted({zone for s in every for zone in (s.opens, s.sure) if zone <= self.last})
+        steps = sorted({zone for e in every for zone in (e.opens, e.sure) if zone <= self.last})
         surely = [(zone, self._components(zone, sure=True)) for zone in steps]
         maybe, beyond_extras = surely, set[int]()
         if any(edge.opens != edge.sure for edge in every):
@@ -167,8 +166,9 @@ class PlaceEdges:
             onward = self._onward(self.last, sure=True, doors=True)
             beyond_extras = onward.keys() - reached([self.graph.start], onward.__getitem__)
 
-        def safe(a: int, b: int, taken: int, parts: list[tuple[int, Mapping[int, int]]]) -> int:
-            back = next((zone for zone, part in parts if part[a] == part[b]), self.last + 1)
+        def safe(a: int, b: int, taken: int, loops: list[tuple[int, Mapping[int, int]]]) -> int:
+            """The first zone with a way back from `b` to `a`; 0 if there is one once it opens."""
+            back = next((zone for zone, loop in loops if loop[a] == loop[b]), self.last + 1)
             return back if back > taken and b != self.graph.goal else 0
 
         for a, terrain_edges in self.terrain_edges.items():
@@ -197,7 +197,7 @@ class PlaceEdges:
         if doors:
             onward = {place: [there for _, _, there in own] for place, own in enumerate(self.exits)}
         for source, terrain_edges in self.terrain_edges.items():
-            onward[source] += [
-                s.target for s in terrain_edges if (s.sure if sure else s.opens) <= zone
-            ]
+            for edge in terrain_edges:
+                if (edge.sure if sure else edge.opens) <= zone:
+                    onward[source].append(edge.target)
         return onward

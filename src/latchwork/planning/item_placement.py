@@ -49,28 +49,21 @@ class ItemPlacement:
     def dead_end(self, place: int) -> bool:
         return not self.children[place] and len(self.zones.edges.exits[place]) <= 1
 
-    def place_locks(self, backtracking: float) -> None:
+    def place_openers(self, backtracking: float) -> None:
         """Put what opens each zone into the zone before: the more backtracking, the deeper."""
-        zones, chance = self.zones, self.chance
+        zones, chance, start = self.zones, self.chance, self.graph.start
         for zone, following in pairwise(zones.used()):
-            item_places = zones.item_places[zone]
+            places = zones.item_places[zone]
             if pit := zones.pits.get(zone):
-                item_places = [
-                    place for place in item_places if not pit.isdisjoint(zones.way_back(place))
-                ]
-            start = self.graph.start
-            item_places = [place for place in item_places if place != start] or [start]
-            item_places = [
-                place for place in item_places if place in self.graph.marked
-            ] or item_places
+                places = [place for place in places if not pit.isdisjoint(zones.way_back(place))]
+            places = [place for place in places if place != start] or [start]
+            places = [place for place in places if place in self.graph.marked] or places
             if chance.happens(1.6 * backtracking):
-                item_places = [
-                    place for place in item_places if self.dead_end(place)
-                ] or item_places
+                places = [place for place in places if self.dead_end(place)] or places
             detour = self.detours(zone, zones.parent[zones.members[following][0]])
-            item_places.sort(key=detour.__getitem__)
-            rank = int((backtracking + 0.4 * chance.fraction() - 0.2) * len(item_places))
-            place = self.target[zone] = item_places[max(0, min(rank, len(item_places) - 1))]
+            places.sort(key=detour.__getitem__)
+            rank = int((backtracking + 0.4 * chance.fraction() - 0.2) * len(places))
+            place = self.target[zone] = places[max(0, min(rank, len(places) - 1))]
             lock = zones.locks[following]
             self.put(place, lock.name, switch=lock.kind == "switch")
 
@@ -91,9 +84,8 @@ class ItemPlacement:
         for name in [KEY] * (progression.keys - keys) + list(progression.optional):
             if name in progression.optional:
                 guarded = self.behind_terrain(name, [*has, *progression.optional])
-                prize = self.optional_area(
-                    name, [place for place in guarded if place not in prizes]
-                )
+                unused = [place for place in guarded if place not in prizes]
+                prize = self.optional_area(name, unused)
             else:
                 prize = self.side_area(name, spent=True)
             if prize is None:

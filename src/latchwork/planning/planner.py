@@ -27,7 +27,7 @@ def plan_objectives(
     progression = progression.beyond(has)
     zones = cut_zones(graph, progression, has, chance)
     placement = ItemPlacement(zones, chance)
-    placement.place_locks(progression.backtracking)
+    placement.place_openers(progression.backtracking)
     placement.place_extras(progression, has)
     doors = DoorLocks(zones, placement, progression, chance)
     doors.lock_all()
