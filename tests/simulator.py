@@ -1,6 +1,6 @@
 """The side-view model of docs/side-view.md, played one tile at a time through every state.
 
-It is meant to be plainly right, not quick, and shares none of the product's moves.
+It is meant to be obviously right, not fast, and shares none of the product's moves.
 """
 
 from collections import Counter, defaultdict
@@ -75,7 +75,7 @@ def coming_down(jump, reach, turned, height):
 
 @cache
 def air_tries(jump, reach, air):
-    """Each step from a moment in the air: its way, the next moment, and what must be clear."""
+    """Each step from a state in the air: its direction, the next state, and what must be clear."""
     doing, turned, row, ready = air
     uncut, tries = jump + 1, []
 

@@ -39,8 +39,8 @@ def panel(caption: str, drawing: str, *held: str) -> Image.Image:
     [start], goals = ([(x, y) for x, y, char in cells if char == end] for end in "@G")
     if rows[start[1] + 1][start[0]] == "H":
         tiles[start[1], start[0]] = numbers["H"]
-    scene = MapInput(tiles, [*KINDS.values()], MOVEMENT, start, (0, 0))
-    ground = render_image(structs.replace(level_of(scene), entities=()), TILE)
+    map_input = MapInput(tiles, [*KINDS.values()], MOVEMENT, start, (0, 0))
+    ground = render_image(structs.replace(level_of(map_input), entities=()), TILE)
     font = ImageFont.load_default(15)
     image = Image.new(
         "RGB", (max(ground.width, int(font.getlength(caption))), ground.height + LINE), PAPER
@@ -48,7 +48,7 @@ def panel(caption: str, drawing: str, *held: str) -> Image.Image:
     image.paste(ground)
     pen = ImageDraw.Draw(image)
     pen.text((0, ground.height + 6), caption, INK, font)
-    moves = Player(scene).moves(start, dict.fromkeys(held, 1))
+    moves = Player(map_input).moves(start, dict.fromkeys(held, 1))
     for goal in goals:
         move = next((move for move in moves if move.tiles[-1] == goal), None)
         if move is None:

@@ -8,13 +8,13 @@ from latchwork.movement.terrain import Movement, Terrain
 from latchwork.movement.top_nav_graph import TopNavGraph, top_inside
 
 
-def nav_graph(scene: MapInput) -> NavGraph:
-    """Chart a whole map."""
-    if scene.movement.view == "side":
+def nav_graph(map_input: MapInput) -> NavGraph:
+    """The places and arcs of a whole map."""
+    if map_input.movement.view == "side":
         from latchwork.movement.side import SideNavGraph
 
-        return SideNavGraph(scene)
-    return TopNavGraph(scene)
+        return SideNavGraph(map_input)
+    return TopNavGraph(map_input)
 
 
 def inside(
@@ -22,18 +22,18 @@ def inside(
     terrain: Sequence[Terrain],
     movement: Movement,
     doors: Sequence[OpenDoor],
-    stops: Sequence[Point] = (),
-    sights: Sequence[Point] = (),
+    event_tiles: Sequence[Point] = (),
+    query_tiles: Sequence[Point] = (),
     *,
     shared: bool = True,
 ) -> RoomInside:
-    """Chart one room. Its doors are wall in `tiles`, and face outward.
+    """The places and arcs of one room. Its doors are wall in `tiles`, and face outward.
 
-    Each of the `stops` is a tile on which something happens, and must be told from its neighbours.
-    `sights` are as in a scene, and `shared` tells whether neighbours overlap by their walls.
+    Something happens on each of the `event_tiles`, so each is kept apart from its neighbours.
+    `query_tiles` are as in `MapInput`. `shared` is true if neighbouring rooms share their walls.
     """
     if movement.view == "side":
         from latchwork.movement.side import side_inside
 
-        return side_inside(tiles, terrain, movement, doors, stops, sights, shared=shared)
-    return top_inside(tiles, terrain, movement, doors, stops)
+        return side_inside(tiles, terrain, movement, doors, event_tiles, query_tiles, shared=shared)
+    return top_inside(tiles, terrain, movement, doors, event_tiles)

@@ -1,4 +1,4 @@
-"""A map as the moves see it, and what they make of it."""
+"""The input and the results of movement analysis, for both views."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Protocol
@@ -22,7 +22,7 @@ class OpenDoor(Struct, frozen=True):
 
 
 class MapInput(Struct, frozen=True):
-    """All that decides where a player can go, on a generated level or a hand-made map."""
+    """Everything that decides where a player can go, on a generated level or a hand-made map."""
 
     tiles: Tiles
     terrain: Sequence[Terrain]
@@ -34,11 +34,11 @@ class MapInput(Struct, frozen=True):
     switches: Mapping[Point, str] = {}
     has: Sequence[str] = ()
     sights: Sequence[Point] = ()
-    """Other tiles, such as markers in mid-air, of which it will be asked if they can be reached."""
+    """Other tiles, such as markers in mid-air, that the proof must find reachable or not."""
 
 
 class NavGraph(Protocol):
-    """A scene's places as a network for the prover, and the way back from places to tiles."""
+    """A map's places as a network for the prover, and the tiles that they stand for."""
 
     @property
     def network(self) -> Network: ...
@@ -54,7 +54,7 @@ class NavGraph(Protocol):
 
 
 class RoomInside(Struct, frozen=True):
-    """The ways through one room, for a layout to consult before it places the room.
+    """The places and arcs of one room. A layout reads them before it places the room.
 
     Each door is a place of its own, and `doors` lists those places.
     """

@@ -39,7 +39,7 @@ class Terrain(Struct, frozen=True, omit_defaults=True):
 
     @property
     def is_hazard(self) -> bool:
-        """Whether, in side view, it kills just those who lack what it needs."""
+        """Whether, in side view, it kills only a player who lacks what it needs."""
         return self.walkable and bool(self.needs) and not self.firm
 
 
@@ -90,5 +90,5 @@ class Movement(Body, frozen=True):
             yield Fault(f'this is for view = "{other}" only', key=f"movement.{key}")
         for name in self.with_items:
             if not is_name(name):
-                problem = "this is no item's name: use letters, digits and '_'"
+                problem = "this is not a valid item name: use letters, digits and '_'"
                 yield Fault(problem, key=f"movement.with.{name}")

@@ -1,6 +1,6 @@
-"""The moves of a top-down game, and the places that they make of a patch of tiles."""
+"""The moves of a top-down game, and the regions that they divide a map into."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Protocol
 
 import numpy as np
@@ -8,6 +8,7 @@ from msgspec import Struct, structs
 from numpy.typing import NDArray
 
 from latchwork.geometry import ALL_STEPS, STEP, STRAIGHT_STEPS, Mask, Point, Tiles
+from latchwork.graphs import DisjointSets
 from latchwork.logic.network import Arc
 from latchwork.logic.requirements import ALWAYS, NEVER, Requirement, all_of, parse
 from latchwork.movement.map_input import OpenDoor
@@ -37,7 +38,7 @@ def steps(movement: Movement) -> tuple[Point, ...]:
 
 
 def crossing(here: Ground, step: Point, there: Ground) -> Requirement:
-    """What it takes to make one step. This is the whole rule of top-down movement."""
+    """What one step needs. This is the whole rule of top-down movement."""
     if here.way not in (None, step) or there.way not in (None, step):
         return NEVER
     gate = there.gate
@@ -73,21 +74,21 @@ class HasTiles(Protocol):
 
 
 class Thresholds(dict[HasTiles, Threshold]):
-    """A chart's threshold for each opening, worked out when first asked for."""
+    """What each door touches, computed when first used."""
 
-    def __init__(self, chart: "RegionMap") -> None:
-        self._chart = chart
+    def __init__(self, threshold: Callable[[Sequence[Point]], Threshold]) -> None:
+        self._threshold = threshold
 
     def __missing__(self, door: HasTiles) -> Threshold:
-        found = self[door] = self._chart.threshold(door.tiles)
+        found = self[door] = self._threshold(door.tiles)
         return found
 
 
 class RegionMap:
-    """A patch of tiles, cut into places within which the player moves freely.
+    """Tiles divided into regions, within which the player moves freely. Each region is a place.
 
-    Touching tiles of equal ground are one place. A one-way tile is a place of its own, and so is
-    each of the `stops`: the tiles on which something happens, such as the goal.
+    Touching tiles of equal ground are one region. A one-way tile is a region of its own, and so is
+    each of the `event_tiles`, on which something happens, such as the goal.
     """
 
     __slots__ = ("_steps", "arcs", "grounds", "place", "size", "thresholds")
@@ -97,17 +98,17 @@ class RegionMap:
         tiles: Tiles,
         terrain: Sequence[Terrain],
         movement: Movement,
-        stops: Iterable[Point] = (),
-        gates: Iterable[OpenDoor] = (),
+        event_tiles: Iterable[Point] = (),
+        doors: Iterable[OpenDoor] = (),
     ) -> None:
         self._steps = steps(movement)
-        self.thresholds = Thresholds(self)
-        sorts, ground_of_sort = _sorted_tiles(tiles, terrain, gates)
-        alone = np.array([ground.way is not None for ground in ground_of_sort])[sorts]
-        for x, y in stops:
+        self.thresholds = Thresholds(self.threshold)
+        kinds, ground_of_kind = _tile_kinds(tiles, terrain, doors)
+        alone = np.array([ground.way is not None for ground in ground_of_kind])[kinds]
+        for x, y in event_tiles:
             alone[y, x] = True
-        self.place, place_sorts, borders = _label(sorts, alone, self._steps)
-        self.grounds = grounds = [ground_of_sort[sort] for sort in place_sorts]
+        self.place, place_kinds, borders = _label(kinds, alone, self._steps)
+        self.grounds = grounds = [ground_of_kind[kind] for kind in place_kinds]
         self.size = len(grounds)
         found = (arcs_between(a, grounds[a], step, b, grounds[b]) for a, step, b in borders)
         self.arcs = list(dict.fromkeys(arc for arcs in found for arc in arcs))
@@ -121,7 +122,7 @@ class RegionMap:
         return () if place == NOWHERE else (place,)
 
     def threshold(self, door: Sequence[Point]) -> Threshold:
-        """What a door would touch if its tiles, which are charted as wall, were opened."""
+        """What a door would touch if its tiles, which are wall here, were opened."""
         contacts = {
             (place, (dx, dy)): None
             for x, y in door
@@ -133,7 +134,7 @@ class RegionMap:
         return Threshold(tuple(contacts), touched[0] if is_plain else NOWHERE)
 
     def door_arcs(self, gate: OpenDoor, threshold: Threshold, door: int, base: int) -> list[Arc]:
-        """The arcs between the place `door` and this chart's places, numbered from `base`."""
+        """The arcs between the place `door` and this map's places, numbered from `base`."""
         doorway = Ground(gate=gate)
         return [
             arc
@@ -148,14 +149,14 @@ def walkable_parts(floor: Mask, movement: Movement) -> NDArray[np.int32]:
 
 
 def largest_part(floor: Mask, movement: Movement) -> Mask:
-    """The largest patch of some floor within which the player can walk."""
+    """The largest area of some floor within which the player can walk."""
     parts = walkable_parts(floor, movement)
     largest: Mask = parts == np.bincount(parts[floor]).argmax()
     return largest
 
 
-def _sorted_tiles(
-    tiles: Tiles, terrain: Sequence[Terrain], gates: Iterable[OpenDoor]
+def _tile_kinds(
+    tiles: Tiles, terrain: Sequence[Terrain], doors: Iterable[OpenDoor]
 ) -> tuple[NDArray[np.int32], list[Ground]]:
     """Number the tiles so that equal ground gets an equal number, and 0 where nobody can stand."""
     numbers: dict[Ground, int] = {}
@@ -164,47 +165,40 @@ def _sorted_tiles(
         for kind in terrain
     ]
     grounds = [PLAIN, *numbers]
-    sorts = np.array(table, np.int32)[tiles]
-    for gate in gates:
-        gated = {0: 0}
-        for x, y in gate.tiles:
+    kinds = np.array(table, np.int32)[tiles]
+    for door in doors:
+        in_door = {0: 0}
+        for x, y in door.tiles:
             below = table[tiles.item(y, x)]
-            if below not in gated:
-                gated[below] = len(grounds)
-                grounds.append(structs.replace(grounds[below], gate=gate))
-            sorts[y, x] = gated[below]
-    return sorts, grounds
+            if below not in in_door:
+                in_door[below] = len(grounds)
+                grounds.append(structs.replace(grounds[below], gate=door))
+            kinds[y, x] = in_door[below]
+    return kinds, grounds
 
 
 def _label(
-    sorts: NDArray[np.int32], alone: Mask, moves: Sequence[Point]
+    kinds: NDArray[np.int32], alone: Mask, moves: Sequence[Point]
 ) -> tuple[NDArray[np.int32], list[int], list[tuple[int, Point, int]]]:
-    """Each tile's place, each place's sort, and the steps from one place into another.
+    """Each tile's place, each place's kind of ground, and the steps from one place into another.
 
     Rows are cut into runs of equal tiles and touching runs are merged, so the work done in Python
     grows with the runs and not with the area.
     """
-    height, width = sorts.shape
+    height, width = kinds.shape
     stride = width + 1  # A spare column keeps one row's end from touching the next row's start.
     padded = np.zeros((height + 2, stride), np.int32)
-    padded[1:-1, :-1] = sorts
+    padded[1:-1, :-1] = kinds
     # A lone tile gets a number that no other has.
-    lone = alone & (sorts > 0)
+    lone = alone & (kinds > 0)
     padded[1:-1, :-1][lone] = -1 - np.arange(np.count_nonzero(lone))
     flat = padded.ravel()
     begins = np.concatenate(([True], flat[1:] != flat[:-1]))
     run = begins.cumsum() - 1
-    run_sort: list[int] = flat[begins].tolist()
+    run_kinds: list[int] = flat[begins].tolist()
     walkable = flat != 0
 
-    leader = list(range(len(run_sort)))
-
-    def find(member: int) -> int:
-        while leader[member] != member:
-            leader[member] = leader[leader[member]]
-            member = leader[member]
-        return member
-
+    regions = DisjointSets(len(run_kinds))
     touching: list[tuple[int, Point, int]] = []
     for step in moves:
         offset = step[1] * stride + step[0]
@@ -212,19 +206,17 @@ def _label(
             continue
         # Two runs first touch where one of them begins.
         meet = walkable[:-offset] & walkable[offset:] & (begins[:-offset] | begins[offset:])
-        for a, b in zip(run[:-offset][meet].tolist(), run[offset:][meet].tolist(), strict=True):
-            if run_sort[a] == run_sort[b]:
-                leader[find(b)] = find(a)
-            else:
-                touching.append((a, step, b))
+        pairs = [*zip(run[:-offset][meet].tolist(), run[offset:][meet].tolist(), strict=True)]
+        regions.join_all([(a, b) for a, b in pairs if run_kinds[a] == run_kinds[b]])
+        touching += [(a, step, b) for a, b in pairs if run_kinds[a] != run_kinds[b]]
 
     numbers: dict[int, int] = {}
     place_of_run = [
-        numbers.setdefault(find(member), len(numbers)) if sort else NOWHERE
-        for member, sort in enumerate(run_sort)
+        numbers.setdefault(leader, len(numbers)) if kind else NOWHERE
+        for leader, kind in zip(regions.leaders(), run_kinds, strict=True)
     ]
     place = np.array(place_of_run, np.int32)[run].reshape(padded.shape)[1:-1, :-1]
-    place_sorts = np.zeros(len(numbers) + 1, np.int32)  # The spare one takes NOWHERE.
-    place_sorts[place] = sorts
+    place_kinds = np.zeros(len(numbers) + 1, np.int32)  # The spare one takes NOWHERE.
+    place_kinds[place] = kinds
     borders = dict.fromkeys((place_of_run[a], step, place_of_run[b]) for a, step, b in touching)
-    return place, place_sorts[:-1].tolist(), list(borders)
+    return place, place_kinds[:-1].tolist(), list(borders)

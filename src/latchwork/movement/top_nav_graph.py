@@ -12,36 +12,35 @@ from latchwork.movement.map_input import MapInput, OpenDoor, RoomInside
 from latchwork.movement.terrain import Movement, Terrain
 from latchwork.movement.top import NOWHERE, PLAIN, RegionMap, crossing, steps
 
-_BEYOND = (-1, -1)
-"""Stands for all the tiles of the place that is walked to."""
-
 
 class TopNavGraph:
-    """A whole top-down map, charted at once."""
+    """The places and arcs of a whole top-down map."""
 
-    def __init__(self, scene: MapInput) -> None:
-        self._scene = scene
-        stops = [scene.start, scene.goal, *scene.items, *scene.switches]
-        self._chart = chart = RegionMap(
-            scene.tiles, scene.terrain, scene.movement, stops, scene.gates
+    def __init__(self, map_input: MapInput) -> None:
+        self._input = map_input
+        event_tiles = [map_input.start, map_input.goal, *map_input.items, *map_input.switches]
+        self._region_map = region_map = RegionMap(
+            map_input.tiles, map_input.terrain, map_input.movement, event_tiles, map_input.gates
         )
-        self.places = chart.places
+        self.places = region_map.places
+        start, goal = (region_map.place_at(*tile) for tile in (map_input.start, map_input.goal))
+        items, switches = map_input.items.items(), map_input.switches.items()
         self.network = Network(
-            chart.size,
-            chart.place_at(*scene.start),
-            chart.place_at(*scene.goal),
-            arcs=chart.arcs,
-            gives={p: (name,) for tile, name in scene.items.items() for p in self.places(tile)},
-            toggles={p: name for tile, name in scene.switches.items() for p in self.places(tile)},
-            has=scene.has,
+            region_map.size,
+            start,
+            goal,
+            arcs=region_map.arcs,
+            gives={place: (name,) for tile, name in items for place in self.places(tile)},
+            toggles={place: name for tile, name in switches for place in self.places(tile)},
+            has=map_input.has,
         )
 
     def covered(self, lost: Collection[int]) -> Mask:
-        return np.isin(self._chart.place, [NOWHERE, *lost], invert=True)
+        return np.isin(self._region_map.place, [NOWHERE, *lost], invert=True)
 
     def trace(self, play: Sequence[Step]) -> list[Point | str]:
-        here, held = self._scene.start, Counter(self._scene.has)
-        uncollected = dict(self._scene.items)
+        here, held = self._input.start, Counter(self._input.has)
+        uncollected = dict(self._input.items)
         traced: list[Point | str] = []
         for step in play:
             if step.toggle:
@@ -56,24 +55,21 @@ class TopNavGraph:
 
     def _walk(self, start: Point, target: int, held: Counter[str]) -> list[Point]:
         """The shortest walk across the place that holds `start`, and one step into `target`."""
-        chart, moves = self._chart, steps(self._scene.movement)
-        source, place_at = chart.place_at(*start), chart.place_at
-        here, there = chart.grounds[source], chart.grounds[target]
+        region_map, moves = self._region_map, steps(self._input.movement)
+        source, place_at = region_map.place_at(*start), region_map.place_at
+        here, there = region_map.grounds[source], region_map.grounds[target]
         ways_in = [step for step in moves if crossing(here, step, there).met(held)]
 
         def onward(tile: Point) -> Iterator[Point]:
             x, y = tile
-            if place_at(x, y) == target:
-                yield _BEYOND
-                return
-            for step in moves:
-                place = place_at(x + step[0], y + step[1])
-                if place == source or (place == target and step in ways_in):
-                    yield x + step[0], y + step[1]
+            for dx, dy in moves:
+                place = place_at(x + dx, y + dy)
+                if place == source or (place == target and (dx, dy) in ways_in):
+                    yield x + dx, y + dy
 
-        walk = shortest_path(start, _BEYOND, onward)
-        assert walk, f"the play leaves {start} by a move that the map does not have"
-        return walk[:-1]
+        walk = shortest_path(start, lambda tile: place_at(*tile) == target, onward)
+        assert walk is not None, f"the play leaves {start} by a move that the map does not have"
+        return walk
 
 
 def top_inside(
@@ -81,16 +77,16 @@ def top_inside(
     terrain: Sequence[Terrain],
     movement: Movement,
     doors: Sequence[OpenDoor],
-    stops: Sequence[Point],
+    event_tiles: Sequence[Point],
 ) -> RoomInside:
-    """The ways through a top-down room whose doors are drawn shut."""
-    chart = RegionMap(tiles, terrain, movement, stops)
-    places = range(chart.size, chart.size + len(doors))
-    arcs = list(chart.arcs)
+    """The places and arcs of a top-down room whose doors are drawn shut."""
+    region_map = RegionMap(tiles, terrain, movement, event_tiles)
+    places = range(region_map.size, region_map.size + len(doors))
+    arcs = list(region_map.arcs)
     for place, door in zip(places, doors, strict=True):
-        arcs += chart.door_arcs(door, chart.threshold(door.tiles), place, 0)
+        arcs += region_map.door_arcs(door, region_map.threshold(door.tiles), place, 0)
 
     def stands(tile: Point) -> bool:
-        return any(chart.grounds[place] == PLAIN for place in chart.places(tile))
+        return any(region_map.grounds[place] == PLAIN for place in region_map.places(tile))
 
-    return RoomInside(places.stop, arcs, places, chart.places, stands)
+    return RoomInside(places.stop, arcs, places, region_map.places, stands)

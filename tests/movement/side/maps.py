@@ -80,22 +80,22 @@ def loot(scene):
 
 def agreed_verdict(scene, whole=None):
     """Of a `whole` level, every entity, door and room must also be reached."""
-    charted = nav_graph(scene)
-    proof, network = prove(charted.network), charted.network
+    graph = nav_graph(scene)
+    proof, network = prove(graph.network), graph.network
     simulator = Simulator(scene, loot(scene))
     truth = simulator.play_everything()
     assert (proof.finishable, proof.softlock_free) == (truth.finishable, truth.softlock_free)
     lost = set(proof.unreachable)
     for tile in [*scene.items, *scene.switches, *truth.stood_on]:
-        reached = not lost.issuperset(charted.places(tile))
+        reached = not lost.issuperset(graph.places(tile))
         assert reached == (tile in truth.touched), tile
     for (x, y), kind in simulator.kind.items():
         below = simulator.kind.get((x, y + 1))
         if kind.walkable and below and below.solid and not below.deadly:
-            reached = not lost.issuperset(charted.places((x, y)))
+            reached = not lost.issuperset(graph.places((x, y)))
             assert reached == ((x, y) in truth.stood_on) or (x, y) == scene.start, (x, y)
     if not whole:
-        assert set(points(charted.covered(lost))) == truth.touched
+        assert set(points(graph.covered(lost))) == truth.touched
     else:
         assert all((entity.x, entity.y) in truth.touched for entity in whole.entities)
         assert all(truth.touched.intersection(door.tiles) for door in whole.doors)
@@ -104,9 +104,9 @@ def agreed_verdict(scene, whole=None):
             assert truth.touched.intersection(inner)
     if not proof.finishable:
         return "unwinnable"
-    assert any(map(simulator.has_won, simulator.replay(charted.trace(walkthrough(network)))))
+    assert any(map(simulator.has_won, simulator.replay(graph.trace(walkthrough(network)))))
     if not proof.softlock_free:
-        assert simulator.replay(charted.trace(proof.trap)) & truth.stuck
+        assert simulator.replay(graph.trace(proof.trap)) & truth.stuck
     return "safe" if proof.softlock_free else "trap"
 
 

@@ -61,7 +61,7 @@ def test_generated_worlds_are_sound_in_the_simulator(seed):
         "only a key door saves a fall",
         "two key doors in one jump",
         "loot over the goal",
-        "a late way to a halt",
+        "a late way to an event tile",
     ],
 )
 def test_rare_maps_agree_too(seed):

@@ -30,11 +30,11 @@ def test_only_a_player_with_the_item_crosses_and_others_jump_it_like_a_pit(kind)
     assert verdict(lake(kind, 2), jump=0, reach=2) == "safe"
 
 
-def test_firm_terrain_bears_everybody_even_if_it_is_a_ladder():
+def test_firm_terrain_carries_everybody_even_if_it_is_a_ladder():
     assert verdict(lake("M")) == verdict(lake("L")) == "safe"
 
 
-def test_it_is_no_trap_for_those_whom_it_kills_but_the_others_sink():
+def test_it_is_not_a_trap_if_it_kills_but_a_player_with_the_item_sinks():
     assert verdict(lake(GAS, 3, depth=5)) == "safe"
     assert verdict(lake(GAS, 3, depth=5), **FINS) == "trap"
     assert verdict(lake(WATER, 3, depth=5), **FINS) == "safe"
@@ -54,7 +54,7 @@ def test_a_start_in_it_cannot_win():
     assert agreed_verdict(structs.replace(scene, **FINS)) == "safe"
 
 
-def test_a_locked_door_above_it_is_still_a_lid():
+def test_a_locked_door_above_it_can_still_be_stood_on():
     hatch = [(x, 7) for x in range(1, 9)]
     assert verdict(lake(GAS), gates=[OpenDoor(hatch, SOUTH, forward=Has("missiles"))]) == "safe"
 
@@ -91,7 +91,7 @@ def test_play_by_hand_offers_no_fatal_flip_and_no_step_onto_water():
 @pytest.mark.parametrize(
     ("keys", "needs"), [({}, "fins"), ({"ladder": True}, "fins"), ({"firm": True}, "always")]
 )
-def test_a_rooms_table_asks_for_the_item(keys, needs):
+def test_a_rooms_table_lists_the_item(keys, needs):
     legend = LEGEND | {"~": {"terrain": "water", "needs": "fins", **keys}}
     pool = "##########\n#........#\n+........+\n+........+\n##~~~~~~##\n##########"
     made = recipe({"it": pool, "hub": ROOMS["ladder"]}, grow={}, legend=legend)

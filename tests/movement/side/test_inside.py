@@ -1,4 +1,4 @@
-"""What a room asks between its doors and slots, and what layouts make of that."""
+"""What is needed between a room's doors and markers, and how layouts use that."""
 
 import json
 from pathlib import Path
@@ -13,7 +13,7 @@ from tests.movement.side.worlds import LEGEND, ROOMS, judge, recipe, wins_withou
 
 
 def needs(drawing, **keys):
-    """The room's table. Doors are lettered in reading order, and slots numbered."""
+    """The room's table. Doors are lettered in reading order, and markers numbered."""
     rooms = latchwork.check(recipe({"it": drawing, "hub": ROOMS["ladder"]}, grow={}, **keys)).rooms
     return rooms[1].needs
 
@@ -41,7 +41,7 @@ def test_either_of_two_items_may_do():
     assert set(needs(both)["A"]["B"].split(" or ")) == {"cat", "boots"}
 
 
-def test_a_slot_in_mid_air_needs_the_jump_that_touches_it():
+def test_a_marker_in_mid_air_needs_the_jump_that_touches_it():
     hall = """
         #######
         #..$..#
@@ -106,7 +106,7 @@ def test_doors_anywhere_are_cut_at_floor_level_and_as_tall_as_the_body():
     judge(made.generate(1))
 
 
-def test_an_item_is_placed_when_the_rooms_happen_to_ask_for_it_and_only_then():
+def test_an_item_is_placed_when_the_rooms_happen_to_need_it_and_only_then():
     gated = {"hall": ROOMS["spikes"], "crawlway": {"map": ROOMS["crawlway"], "min": 1}}
     for rooms, wanted in ((gated, ["cat"]), ({"hall": ROOMS["spikes"]}, [])):
         level = recipe(rooms, grow={"core_rooms": 6}).generate(2)
@@ -116,13 +116,13 @@ def test_an_item_is_placed_when_the_rooms_happen_to_ask_for_it_and_only_then():
 
 
 def test_a_room_that_no_play_enters_is_not_let_through():
-    """The chart of a level leaves such ground out, and the proof must still miss it."""
+    """A level's network leaves such ground out, and the proof must still miss it."""
     subject = level_subject(recipe({"hall": ROOMS["spikes"]}, grow={"core_rooms": 2}).generate(1))
     assert set(subject.atlas.places((0, 0))) <= set(prove(subject.network).unreachable) != set()
 
 
 @pytest.mark.parametrize("lanes", [MOST_CHOICES, MOST_CHOICES + 1])
-def test_only_so_many_choices_are_told(lanes):
+def test_the_table_lists_a_limited_number_of_choices(lanes):
     signs = "abcdefghijklnopqr"[:lanes]
     legend = LEGEND | {sign: {"terrain": sign, "needs": f"key_{sign}"} for sign in signs}
     rows = [row for sign in signs for row in (f"#H{sign}H#", "#H#H#")]

@@ -11,8 +11,8 @@ import latchwork
 from latchwork.checking import room_sheet
 from latchwork.errors import BadInput
 from latchwork.movement import nav_graph
-from latchwork.movement.side.bodies import MAX_BODY_ITEMS, MAX_SHAPES, shapes
-from latchwork.movement.side.sweep import MAX_PRICES
+from latchwork.movement.side.bodies import MAX_BODIES, MAX_BODY_ITEMS, shapes
+from latchwork.movement.side.sweep import MAX_MASKS
 from latchwork.movement.terrain import Body, Terrain
 from tests.movement.side.maps import scene_of, side
 from tests.movement.side.worlds import ROOMS, recipe
@@ -70,23 +70,23 @@ def test_the_bodies_that_items_combine_into():
         bodies = {f"j{n}": Body(jump=10 + n) for n in range(jumps - 1)}
         return side(bodies=bodies | {f"r{n}": Body(reach=10 + n) for n in range(reaches - 1)})
 
-    assert len(shapes(items(8, 8))) == MAX_SHAPES
-    with pytest.raises(BadInput, match=f"limit of {MAX_SHAPES}"):
+    assert len(shapes(items(8, 8))) == MAX_BODIES
+    with pytest.raises(BadInput, match=f"limit of {MAX_BODIES}"):
         shapes(items(5, 13))
 
 
 def test_the_combinations_of_gated_terrain_in_one_fall():
     def shaft(kinds):
-        """A fall down one lane, past so many kinds of terrain in the lane beside it."""
+        """A fall down one column, past N kinds of terrain in the column beside it."""
         scene = scene_of("@.\n" + "..\n" * 4 * kinds + "G.\n##", height=1, reach=32, bodies={})
         terrain = [*scene.terrain, *(Terrain(f"t{n}", needs=f"item_{n}") for n in range(kinds))]
         tiles = np.array(scene.tiles)
         tiles[2 : 4 * kinds : 4, 1] = range(len(scene.terrain), len(terrain))
         return structs.replace(scene, tiles=tiles, terrain=terrain)
 
-    assert MAX_PRICES == 2**8
+    assert MAX_MASKS == 2**8
     assert nav_graph(shaft(8)).network.arcs
-    with pytest.raises(BadInput, match=f"limit of {MAX_PRICES}"):
+    with pytest.raises(BadInput, match=f"limit of {MAX_MASKS}"):
         nav_graph(shaft(9))
 
 

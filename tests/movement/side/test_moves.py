@@ -18,7 +18,7 @@ BODIES = [(1, 1, 1), (2, 3, 4), (2, 2, 6), (3, 5, 2), (1, 0, 2), (2, 4, 0)]
 
 
 def gap(width, *, ceiling=12, pit="x", rise=0):
-    """Two banks with a pit between them, under so many rows of air."""
+    """Two banks with a pit between them, under N rows of air."""
     rows = [list("." * (width + 4)) for _ in range(ceiling)]
     for row in rows[ceiling - rise :]:
         row[-2:] = "##"
@@ -113,7 +113,7 @@ def test_a_body_jumps_off_the_middle_of_a_ladder():
         #####""")
 
 
-def test_a_deadly_pit_is_no_trap_but_a_safe_one_is():
+def test_a_deadly_pit_is_not_a_trap_but_a_safe_one_is():
     pit = """
         .......
         .......
@@ -129,7 +129,7 @@ def test_a_deadly_pit_is_no_trap_but_a_safe_one_is():
     assert verdict(pit.format(".x")) == "trap", "dying is no way out"
 
 
-def test_an_item_that_can_only_be_touched_on_the_way_to_death_is_not_had():
+def test_an_item_that_can_only_be_touched_on_the_way_to_death_is_not_collected():
     assert not wins("""
         ....#.
         .@..MG
@@ -172,7 +172,7 @@ def test_a_gem_in_mid_air_counts_once_however_it_is_touched():
     assert wins(hall.format("g"))
 
 
-def test_an_item_lets_the_player_use_the_lesser_body_too():
+def test_an_item_lets_the_player_use_the_weaker_body_too():
     giant = {"boots": Body(height=4, jump=6)}
     cave = """
         #####....
@@ -198,7 +198,7 @@ def test_a_body_shrinks_though_its_head_touches_an_item_that_matters():
     assert verdict(well, has=("cat",)) == "safe"
 
 
-def test_a_body_that_grows_takes_what_it_touches_and_needs_what_that_asks():
+def test_a_body_that_grows_takes_what_it_touches_and_needs_what_that_needs():
     stilts = {"height": 1, "jump": 0, "bodies": {"boots": Body(height=3)}, "has": ("boots",)}
     assert wins("#G#\n#.#\n#@#\n###", **stilts)
     assert wins("#i##\n#.##\n#@MG\n####", **stilts)
@@ -207,7 +207,7 @@ def test_a_body_that_grows_takes_what_it_touches_and_needs_what_that_asks():
 
 @pytest.mark.parametrize("seed", range(40))
 def test_items_that_open_nothing_change_no_verdict(seed):
-    """A rule names the pearl, so each one halts a move. No terrain that it opens is drawn."""
+    """A rule names the pearl, so each one interrupts a move. No terrain that it opens is drawn."""
     drawing, options = random_map(seed)
     scene = scene_of(drawing, **options)
     pearls = dict.fromkeys(points(walkable_in(scene.tiles, scene.terrain))[seed % 5 :: 5], "pearl")
@@ -224,7 +224,7 @@ def test_items_work_together_in_one_jump():
     assert not wins(chasm, has=("wings",))
 
 
-def test_firm_terrain_bears_the_player_until_it_is_passed():
+def test_firm_terrain_carries_the_player_until_it_is_passed():
     floor = """
         .....
         @...{}
@@ -248,7 +248,7 @@ def test_a_switch_is_flipped_while_it_is_touched():
     assert not wins(hall, jump=1)
 
 
-def test_a_door_asks_by_direction_and_takes_its_key_once():
+def test_a_door_has_needs_by_direction_and_takes_its_key_once():
     hall = """
         .......
         .@k.+.G
@@ -264,7 +264,7 @@ def test_a_door_asks_by_direction_and_takes_its_key_once():
     )
 
 
-def test_a_locked_floor_door_is_a_lid():
+def test_a_locked_floor_door_can_be_stood_on():
     hall = """
         .....
         @...G

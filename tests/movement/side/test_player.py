@@ -17,7 +17,7 @@ def ends(moves):
     return {move.tiles[-1] for move in moves}
 
 
-def test_a_step_comes_first_and_a_jump_tells_what_it_touches():
+def test_a_step_comes_first_and_a_jump_reports_what_it_touches():
     moves = Player(scene_of(HALL)).moves((0, 3), {})
     assert moves[0].tiles == ((1, 3),)
     assert ends(moves) >= {(1, 3), (2, 3), (3, 3)}

@@ -1,10 +1,17 @@
 """Side view: gravity, jumps, ladders and bodies. docs/side-view.md states the model.
 
-`land` reads the tiles, and `space` the steps that a body of one height can take among them.
-`timing` says how long the body is in each row, and `phases` which steps then make a move.
-A `sweep` follows all the moves from a row at once.
-`perches` are where moves end, and a `chart` merges them into places: of a map for the `atlas`,
-or of one room for its `inside`. `player` takes the same steps one at a time.
+From tiles to places:
+
+    collision_rows   what each tile is to a body
+    space            the single steps that a body of one height can take
+    timing, phases   which steps make a move, as a table
+    lanes, sweep     all the moves from many ledges, followed at once
+    nav_nodes        where moves end: ledges, and points in mid-air
+    move_graph       the moves between those nodes
+    region_map       nodes merged into the prover's places
+    nav_graph        the places of a whole map; `inside` gives those of one room
+
+`player` and `trace` take the same steps one at a time.
 """
 
 from latchwork.movement.side.inside import side_inside

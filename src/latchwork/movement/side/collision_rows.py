@@ -1,4 +1,4 @@
-"""What the tiles of a side-view map are to a body: what blocks it, bears it and asks of it.
+"""What the tiles of a side-view map are to a body: what blocks, carries or harms it.
 
 Each row of tiles is held as one integer, in which bit x stands for column x. A shift then takes
 a step from every tile of a row at once. Lists of rows end in an empty one, which serves both for
@@ -25,47 +25,47 @@ Contact = int
 
 
 class Feature(NamedTuple):
-    """One of these: terrain that needs something, an arrow, a door, or a stop.
+    """One of these: terrain that needs something, an arrow, a door, or an event tile.
 
-    Terrain that `is_hazard` kills those who lack what it needs. All else only keeps them out.
+    Terrain that `is_hazard` kills a player who lacks what it needs. Other features only block.
     """
 
     needs: Requirement = ALWAYS
     way: Direction | None = None
-    gate: OpenDoor | None = None
-    stop: Point | None = None
+    door: OpenDoor | None = None
+    event_tile: Point | None = None
     is_hazard: bool = False
 
-    def asks(self, step: Direction) -> Requirement:
-        """What a body needs that comes into touch with this by a step."""
-        if self.gate:
-            return self.gate.forward if step is self.gate.facing else self.gate.back
+    def needs_for(self, step: Direction) -> Requirement:
+        """What a body needs to step into contact with this."""
+        if self.door:
+            return self.door.forward if step is self.door.facing else self.door.back
         return self.needs if self.way in (None, step) else NEVER
 
-    def may_bar(self, step: Direction) -> bool:
-        return self.asks(step) != ALWAYS or bool(self.gate and self.gate.key_cost)
+    def may_block(self, step: Direction) -> bool:
+        return self.needs_for(step) != ALWAYS or bool(self.door and self.door.key_cost)
 
 
 class Crossing(NamedTuple):
-    """What one step takes. After a step that `halts`, the prover has something to decide."""
+    """What one step needs. After a step that `interrupts`, the prover has something to decide."""
 
-    price: RequirementMask = 0
+    mask: RequirementMask = 0
     key_costs: tuple[KeyCost, ...] = ()
-    halts: bool = False
+    interrupts: bool = False
 
 
 FREE = Crossing()
 
 
 class CollisionRows:
-    """A map's tiles as rows. `stops` are the tiles on which something happens when touched."""
+    """A map's tiles as rows. Something happens when one of the `event_tiles` is touched."""
 
     def __init__(
         self,
         tiles: NDArray[np.uint8] | NDArray[np.uint16],
         terrain: Sequence[Terrain],
-        gates: Sequence[OpenDoor] = (),
-        stops: Sequence[Point] = (),
+        doors: Sequence[OpenDoor] = (),
+        event_tiles: Sequence[Point] = (),
     ) -> None:
         self.height, self.width = tiles.shape
         self._tiles = tiles
@@ -74,34 +74,35 @@ class CollisionRows:
         self.platforms = self._rows_of([kind.platform and not kind.ladder for kind in terrain])
         self.features: list[Feature] = []
         self.contacts: list[dict[Contact, int]] = [{0: row} if row else {} for row in self.open]
-        """For each row, its open tiles, sorted by the features that they have."""
-        bearing = self._rows_of([_bears(kind, number) for number, kind in enumerate(terrain)])
+        """For each row, its open tiles, grouped by the features that they have."""
+        standable = self._rows_of([_has_top(kind, n) for n, kind in enumerate(terrain)])
         self.hazards = self._rows_of([kind.is_hazard for kind in terrain])
         self.deadly = self._rows_of([kind.deadly or n == OUTSIDE for n, kind in enumerate(terrain)])
         self.footholds = [
-            bearing[y + 1] & ~self.hazards[y + 1] | self.ladders[y] for y in range(self.height)
+            (standable[y + 1] & ~self.hazards[y + 1]) | self.ladders[y] for y in range(self.height)
         ] + [0]
-        """Where anybody's feet are borne, by the tile below or by a ladder."""
+        """Where every player can stand: on the tile below, or in a ladder."""
         self.requirement_bits = RequirementBits()
         self._add_terrain(terrain)
-        for gate in gates:
-            self._add(Feature(gate=gate), rows_with(gate.tiles))
-        self.stop_contacts = {
-            tile: self._add(Feature(stop=tile), rows_with([tile])) for tile in dict.fromkeys(stops)
+        for door in doors:
+            self._add(Feature(door=door), rows_with(door.tiles))
+        self.event_contacts = {
+            tile: self._add(Feature(event_tile=tile), rows_with([tile]))
+            for tile in dict.fromkeys(event_tiles)
         }
-        self.stops: Contact = sum(self.stop_contacts.values())
+        self.events: Contact = sum(self.event_contacts.values())
         self.arrows: Contact = sum(1 << i for i, f in enumerate(self.features) if f.way)
-        self.bars: Contact = sum(
-            1 << i for i, f in enumerate(self.features) if any(map(f.may_bar, DIRECTIONS))
+        self.obstacles: Contact = sum(
+            1 << i for i, f in enumerate(self.features) if any(map(f.may_block, DIRECTIONS))
         )
         """The features that may keep a body out."""
         self.supports: list[dict[RequirementMask, int]] = [{} for _ in self.footholds]
-        """For each row, where only those who meet a price are borne: on a hazard's top."""
-        self._add_supports(bearing)
+        """For each row, the tops of hazards, where only a player who meets a mask can stand."""
+        self._add_supports(standable)
         self._crossings: dict[tuple[Contact, Direction, Contact], Crossing | None] = {}
 
     def crossing(self, here: Contact, step: Direction, there: Contact) -> Crossing | None:
-        """What a step takes from one contact to another, or None if it cannot be made."""
+        """What a step needs from one contact to another, or None if it cannot be made."""
         if not here | there:
             return FREE
         if (here, step, there) not in self._crossings:
@@ -109,37 +110,40 @@ class CollisionRows:
         return self._crossings[here, step, there]
 
     def change(self, here: Contact, there: Contact) -> Crossing | None:
-        """What a change of body takes. A body that grows touches things as if it stepped up."""
+        """What a change of body needs. A body that grows touches things as if it stepped up."""
         return self.crossing(0, NORTH, there & ~here)
 
-    def support(self, y: int, row: int) -> RequirementMask | None:
-        """What it takes to stand on some tiles of one ledge, or None if nobody can."""
+    def support_mask(self, y: int, row: int) -> RequirementMask | None:
+        """What is needed to stand on some tiles of one ledge, or None if nobody can."""
         if row & self.footholds[y]:
             return 0
-        return next((price for price, tops in self.supports[y].items() if row & tops), None)
+        return next((mask for mask, tops in self.supports[y].items() if row & tops), None)
 
-    def survival(self, contact: Contact) -> RequirementMask:
-        """What it takes to stay alive while touching these features."""
+    def survival_mask(self, contact: Contact) -> RequirementMask:
+        """What is needed to stay alive while touching these features."""
         features = (self.features[i] for i in indexes(contact))
         return sum({self.requirement_bits.price(f.needs) for f in features if f.is_hazard})
 
-    def is_on_rock(self, x: int, y: int) -> bool:
+    def is_on_solid_ground(self, x: int, y: int) -> bool:
         """Whether a tile lies on solid ground, so that a body must stand there to touch it."""
         return bool((self.footholds[y] & ~self.open[y + 1]) >> x & 1)
 
     def touched(self, contact: Contact) -> list[Point]:
-        """The stops in a contact."""
-        return [stop for i in indexes(contact & self.stops) if (stop := self.features[i].stop)]
+        """The event tiles in a contact."""
+        features = (self.features[i] for i in indexes(contact & self.events))
+        return [feature.event_tile for feature in features if feature.event_tile]
 
     def _crossing(self, here: Contact, step: Direction, there: Contact) -> Crossing | None:
-        asking = [self.features[i] for i in indexes(there & ~here | here & self.arrows)]
-        price = 0
-        for needs in (feature.asks(step) for feature in asking):
+        # An arrow also controls the step that leaves it.
+        involved = (there & ~here) | (here & self.arrows)
+        features = [self.features[i] for i in indexes(involved)]
+        mask = 0
+        for needs in (feature.needs_for(step) for feature in features):
             if needs == NEVER:
                 return None
-            price |= self.requirement_bits.price(needs)
-        key_costs = tuple(f.gate.key_cost for f in asking if f.gate and f.gate.key_cost)
-        return Crossing(price, key_costs, bool(key_costs or there & self.stops))
+            mask |= self.requirement_bits.price(needs)
+        key_costs = tuple(f.door.key_cost for f in features if f.door and f.door.key_cost)
+        return Crossing(mask, key_costs, bool(key_costs or there & self.events))
 
     def _add_terrain(self, terrain: Sequence[Terrain]) -> None:
         present = np.bincount(self._tiles.ravel(), minlength=len(terrain))
@@ -156,22 +160,22 @@ class CollisionRows:
     def _add(self, feature: Feature, rows: dict[int, int]) -> Contact:
         contact = 1 << len(self.features)
         self.features.append(feature)
-        # What might not let a body down through it is a lid, which bears the body.
-        is_lid = feature.may_bar(SOUTH) and not (feature.is_hazard or feature.way)
+        # A body stands on top of anything that might not let it down through.
+        carries = feature.may_block(SOUTH) and not (feature.is_hazard or feature.way)
         for y, row in rows.items():
             self.contacts[y] = overlaid(self.contacts[y], {0: ~row, contact: row})
-            if is_lid and y:
+            if carries and y:
                 self.footholds[y - 1] |= row & self.open[y] & ~rows.get(y - 1, 0)
         return contact
 
-    def _add_supports(self, bearing: Rows) -> None:
+    def _add_supports(self, standable: Rows) -> None:
         for y in range(self.height - 1):
-            if tops := bearing[y + 1] & self.hazards[y + 1] & ~self.footholds[y]:
+            if tops := standable[y + 1] & self.hazards[y + 1] & ~self.footholds[y]:
                 supports = self.supports[y]
                 for contact, row in self.contacts[y + 1].items():
                     if row & tops:
-                        price = self.survival(contact)
-                        supports[price] = supports.get(price, 0) | row & tops
+                        mask = self.survival_mask(contact)
+                        supports[mask] = supports.get(mask, 0) | (row & tops)
 
     def _rows_of(self, chosen: Sequence[bool]) -> Rows:
         if not any(chosen):
@@ -182,13 +186,13 @@ class CollisionRows:
         return [int.from_bytes(data[i : i + size], "little") for i in range(0, len(data) + 1, size)]
 
 
-def _bears(kind: Terrain, number: int) -> bool:
+def _has_top(kind: Terrain, number: int) -> bool:
     has_top = kind.solid or kind.platform or kind.ladder or kind.way not in (None, SOUTH)
     return has_top and not kind.deadly and number != OUTSIDE
 
 
 def overlaid(first: dict[Contact, int], second: dict[Contact, int]) -> dict[Contact, int]:
-    """The columns that are in both, sorted by all that either has them touch."""
+    """The columns that are in both, grouped by the features that they have in either."""
     both: dict[Contact, int] = {}
     for contact, row in first.items():
         for other, other_row in second.items():
@@ -198,6 +202,7 @@ def overlaid(first: dict[Contact, int], second: dict[Contact, int]) -> dict[Cont
 
 
 def rows_with(tiles: Sequence[Point]) -> dict[int, int]:
+    """Some tiles as rows, by y."""
     rows: dict[int, int] = {}
     for x, y in tiles:
         rows[y] = rows.get(y, 0) | 1 << x

@@ -14,7 +14,7 @@ def rungs(
     terrain: Sequence[Terrain],
     hatch: Sequence[Point],
 ) -> Iterator[tuple[Point, int]]:
-    """A ladder that comes up to an open hatch goes on through it: its new tiles, and terrain."""
+    """The tiles, with their terrain, that extend a ladder up through an open hatch."""
     below = max(y for _, y in hatch) + 1
     for x, y in hatch:
         kind = terrain[number := int(tiles[below, x])]

@@ -1,9 +1,9 @@
-"""The ways through one side-view room, before it is known what lies beyond its doors.
+"""The moves through one side-view room, before it is known what lies beyond its doors.
 
 A door in a wall is passed on foot. A door in a floor or ceiling is passed in mid-air, so the two
-rooms share the work. The lower must bring the feet up level with the upper room's floor, which it
-takes to be as thick as its own ceiling; the upper may count on that, and on one step aside. A
-body that drops in from above may have fallen any distance, so it too is sure of one step only.
+rooms share the work. The lower room must bring the feet up to the upper room's floor, which is
+assumed to be as thick as its own ceiling. The upper room may rely on that, and on one sideways
+step. A body that drops in from above may have fallen any distance, so it also gets only one step.
 """
 
 from collections.abc import Iterator, Sequence
@@ -16,20 +16,21 @@ from msgspec import structs
 from latchwork.bitsets import indexes
 from latchwork.geometry import EAST, NORTH, SOUTH, WEST, Point, Tiles
 from latchwork.movement.map_input import OpenDoor, RoomInside
-from latchwork.movement.side.bodies import bare_shape, shapes
+from latchwork.movement.side.bodies import base_body, shapes
 from latchwork.movement.side.collision_rows import CollisionRows, rows_with
 from latchwork.movement.side.hatches import rungs
+from latchwork.movement.side.move_graph import MoveGraph
 from latchwork.movement.side.nav_nodes import NavNode, NavNodes, Takeoff
-from latchwork.movement.side.phases import STANDING
+from latchwork.movement.side.phases import STANDING, phases
 from latchwork.movement.side.region_map import SideRegionMap
 from latchwork.movement.side.requirement_masks import NO_NEEDS
 from latchwork.movement.terrain import FLOOR, OUTSIDE, WALL, Movement, Terrain
 
-_RUNG = Terrain("rung", ladder=True)
+_LADDER = Terrain("rung", ladder=True)
 
 
-class _Porch(NamedTuple):
-    """What stands in for the room on the other side of a door.
+class _DoorStub(NamedTuple):
+    """A few tiles that replace the room on the other side of a door.
 
     A body has left when its feet are on a tile `beyond`, and it comes in with its feet on a tile
     of the `entry`. `opening` is the hole that a door makes in a ceiling.
@@ -45,110 +46,117 @@ def side_inside(
     terrain: Sequence[Terrain],
     movement: Movement,
     doors: Sequence[OpenDoor],
-    stops: Sequence[Point] = (),
-    sights: Sequence[Point] = (),
+    event_tiles: Sequence[Point] = (),
+    query_tiles: Sequence[Point] = (),
     *,
     shared: bool = True,
 ) -> RoomInside:
-    """The ways through a room whose doors are drawn shut, and any of which may be opened.
+    """The places and arcs of a room whose doors are drawn shut. Any of them may be opened.
 
     A door with no tiles is known to stay shut, and its place leads nowhere.
     """
     opened = [door for door in doors if door.tiles]
-    found = _Room(tiles, terrain, movement, opened, stops, sights, shared).inside()
+    room = _RoomWithStubs(tiles, terrain, movement, opened, event_tiles, query_tiles, shared)
+    found = room.inside()
     used, spare = iter(found.doors), count(found.size)
     places = [next(used if door.tiles else spare) for door in doors]
     return structs.replace(found, size=next(spare), doors=places)
 
 
-class _Room:
+class _RoomWithStubs:
+    """A room's tiles with a stub at each door, padded above and below to hold the stubs."""
+
     def __init__(
         self,
         tiles: Tiles,
         terrain: Sequence[Terrain],
         movement: Movement,
         doors: Sequence[OpenDoor],
-        stops: Sequence[Point],
-        sights: Sequence[Point],
+        event_tiles: Sequence[Point],
+        query_tiles: Sequence[Point],
         shared: bool,
     ) -> None:
-        self._tallest = max(shape.height for shape in shapes(movement))
-        self._bare, self._doors, self._shared = bare_shape(movement), doors, shared
+        self._tallest = max(body.height for body in shapes(movement))
+        self._base, self._doors, self._shared = base_body(movement), doors, shared
         thickest = max((_thickness(d.tiles) for d in doors if d.facing is NORTH), default=0)
-        self._sky = thickest + self._tallest + 1
-        self._tiles = np.pad(tiles.astype(np.uint16), ((self._sky, 1), (0, 0)))
+        self._top_padding = thickest + self._tallest + 1
+        self._tiles = np.pad(tiles.astype(np.uint16), ((self._top_padding, 1), (0, 0)))
         self._terrain = terrain
-        self._porches = [self._opened(door) for door in doors]
-        # Porches are features of the land so that ledges are cut at them.
-        gates = [OpenDoor([*porch.beyond, *porch.opening], NORTH) for porch in self._porches]
-        land = CollisionRows(self._tiles, [*terrain, _RUNG], gates, [*map(self._lowered, stops)])
-        self._perches = NavNodes(land, movement, [*map(self._lowered, sights)])
+        self._stubs = [self._open_door(door) for door in doors]
+        # Stubs are given as doors, so that ledges are cut at them.
+        cuts = [OpenDoor([*stub.beyond, *stub.opening], NORTH) for stub in self._stubs]
+        events = [*map(self._padded, event_tiles)]
+        collision = CollisionRows(self._tiles, [*terrain, _LADDER], cuts, events)
+        self._nodes = NavNodes(collision, movement, [*map(self._padded, query_tiles)])
         self._ends = {
-            perch: door
-            for door, porch in enumerate(self._porches)
-            for perch in self._perches.all
-            if self._has_left(perch, porch)
+            node: door
+            for door, stub in enumerate(self._stubs)
+            for node in self._nodes.all
+            if self._is_outside(node, stub)
         }
+        """The ledges on which a body has left the room, each with its door."""
 
     def inside(self) -> RoomInside:
-        perches, doors = self._perches, len(self._doors)
-        origins = [*range(len(perches.all))]
-        takeoffs = [[*starts] for starts in map(self._coming_in, self._doors, self._porches)]
-        for perch, door in self._ends.items():
-            if self._porches[door].opening and perch.y > self._porches[door].beyond[0][1]:
-                takeoffs[door] += perches.takeoffs(perch)
+        nodes, doors = self._nodes, len(self._doors)
+        takeoffs = [[*starts] for starts in map(self._entering, self._doors, self._stubs)]
+        for node, door in self._ends.items():
+            stub = self._stubs[door]
+            _, outside_y = stub.beyond[0]
+            if stub.opening and node.y > outside_y:
+                takeoffs[door] += nodes.takeoffs(node)
         floor_doors = [n for n, door in enumerate(self._doors) if door.facing is SOUTH]
-        takeoffs += [self._on_lid(self._porches[door]) for door in floor_doors]
-        named = {perches.add_outpost(starts): place for place, starts in enumerate(takeoffs)}
-        origins += [target for outpost in named for target, _ in perches.hops[outpost]]
-        perches.explore(origins, self._ends.__contains__)
-        named |= {perches.number(perch): door for perch, door in self._ends.items()}
-        self._chart = SideRegionMap(perches, named, len(takeoffs), {}, {})
-        for lid, door in enumerate(floor_doors, doors):
-            self._shut(door, lid)
-        arcs = [*self._chart.arcs()]
-        return RoomInside(self._chart.size, arcs, range(doors), self._places, self._stands)
+        takeoffs += [self._on_walled_door(self._stubs[door]) for door in floor_doors]
+        graph = MoveGraph(nodes, self._ends.__contains__)
+        fixed = {number: place for place, number in enumerate(graph.add_virtual_nodes(takeoffs))}
+        graph.explore([*fixed, *range(nodes.ledge_count)])
+        fixed |= {nodes.number(node): door for node, door in self._ends.items()}
+        self._region_map = SideRegionMap(graph, fixed, len(takeoffs), {}, {})
+        for walled, door in enumerate(floor_doors, doors):
+            self._add_walled_trap(door, walled)
+        arcs = [*self._region_map.arcs()]
+        return RoomInside(self._region_map.size, arcs, range(doors), self._places, self._stands)
 
-    def _coming_in(self, door: OpenDoor, porch: _Porch) -> Iterator[Takeoff]:
-        perches, on_foot = self._perches, door.facing in (EAST, WEST)
-        [(y, entry)] = rows_with(porch.entry).items()
-        for shape, outfits in perches.outfits.items():
-            phase = STANDING if on_foot else perches.sweeps[shape].phases.plunging
-            for contact, row in perches.spaces[shape.height].contacts[y].items():
-                step = perches.land.crossing(0, door.facing.opposite, contact)
+    def _entering(self, door: OpenDoor, stub: _DoorStub) -> Iterator[Takeoff]:
+        nodes, on_foot = self._nodes, door.facing in (EAST, WEST)
+        [(y, entry)] = rows_with(stub.entry).items()
+        for body, item_choices in nodes.item_choices.items():
+            phase = STANDING if on_foot else phases(body.jump, body.reach).falling_in
+            for contact, row in nodes.spaces[body.height].contacts[y].items():
+                step = nodes.collision.crossing(0, door.facing.opposite, contact)
                 if step and row & entry:
-                    prices = tuple(outfit | step.price for outfit in outfits)
-                    yield Takeoff(shape, prices, y, row & entry, phase)
+                    choices = tuple(mask | step.mask for mask in item_choices)
+                    yield Takeoff(body, choices, y, row & entry, phase)
 
-    def _on_lid(self, porch: _Porch) -> list[Takeoff]:
-        """The moves of a body that stands on a floor door which has been walled up."""
-        [(y, entry)] = rows_with(porch.entry).items()
-        return self._perches.takeoffs(NavNode(y, entry, 0))
+    def _on_walled_door(self, stub: _DoorStub) -> list[Takeoff]:
+        """The moves of a body that stands on a floor door that has been walled up."""
+        [(y, entry)] = rows_with(stub.entry).items()
+        return self._nodes.takeoffs(NavNode(y, entry, 0))
 
-    def _shut(self, door: int, lid: int) -> None:
-        """A well with a door at its bottom is a trap if the door is walled up. Show that."""
-        exits = self._chart.exits
-        if any(place != door and prices == NO_NEEDS for (place, _), prices in exits[lid].items()):
-            exits[lid].clear()
+    def _add_walled_trap(self, door: int, walled: int) -> None:
+        """A pit with a door at its bottom is a trap if the door is walled up. Add that trap."""
+        exits = self._region_map.exits
+        free = [place for (place, _), choices in exits[walled].items() if choices == NO_NEEDS]
+        if any(place != door for place in free):
+            exits[walled].clear()
             return
         for place, ways in exits.items():
-            if place != lid and (door, ()) in ways:
-                ways[lid, ()] = ways[door, ()]
+            if place != walled and (door, ()) in ways:
+                ways[walled, ()] = ways[door, ()]
 
     def _places(self, tile: Point) -> Sequence[int]:
-        places = self._chart.places(self._lowered(tile), within=len(self._tiles))
+        places = self._region_map.places(self._padded(tile), within=len(self._tiles))
         return [place for place in places if place >= len(self._doors)]
 
     def _stands(self, tile: Point) -> bool:
-        x, y = self._lowered(tile)
-        space = self._perches.spaces[self._bare.height]
-        return space.land.is_on_rock(x, y) and space.contact(x, y) == 0
+        x, y = self._padded(tile)
+        space = self._nodes.spaces[self._base.height]
+        return space.collision.is_on_solid_ground(x, y) and space.contact(x, y) == 0
 
-    def _lowered(self, tile: Point) -> Point:
-        return tile[0], tile[1] + self._sky
+    def _padded(self, tile: Point) -> Point:
+        return tile[0], tile[1] + self._top_padding
 
-    def _opened(self, door: OpenDoor) -> _Porch:
-        tiles = [*map(self._lowered, door.tiles)]
+    def _open_door(self, door: OpenDoor) -> _DoorStub:
+        tiles = [*map(self._padded, door.tiles)]
         for x, y in tiles:
             self._tiles[y, x] = FLOOR
         columns = sorted({x for x, _ in tiles})
@@ -156,29 +164,35 @@ class _Room:
         if door.facing in (EAST, WEST):
             outer = columns[-1 if door.facing is EAST else 0]
             self._tiles[bottom + 1, outer] = WALL
-            return _Porch([(outer, bottom)], [(outer, bottom)])
+            return _DoorStub([(outer, bottom)], [(outer, bottom)])
         if door.facing is SOUTH:
             self._tiles[bottom + 1, columns] = WALL
-            return _Porch([(x, bottom) for x in columns], [(x, top - 1) for x in columns])
-        level = top - _thickness(tiles) - (not self._shared)
-        chimney = self._tiles[max(level + 1 - self._tallest, 0) : top, columns[0] : columns[-1] + 1]
-        chimney[chimney == OUTSIDE] = FLOOR
+            return _DoorStub([(x, bottom) for x in columns], [(x, top - 1) for x in columns])
+        upper_floor = 0 if self._shared else 1
+        level = top - _thickness(tiles) - upper_floor
+        head = max(level + 1 - self._tallest, 0)
+        shaft = self._tiles[head:top, columns[0] : columns[-1] + 1]
+        shaft[shaft == OUTSIDE] = FLOOR
         hatch = [(x, y) for x in columns for y in range(level + 1, bottom + 1)]
         for (x, y), ladder in [*rungs(self._tiles, self._terrain, hatch)]:
             self._tiles[y, x] = ladder
         self._tiles[level, columns] = len(self._terrain)
-        return _Porch([(x, level) for x in columns], [(x, top) for x in columns], tiles)
+        return _DoorStub([(x, level) for x in columns], [(x, top) for x in columns], tiles)
 
-    def _has_left(self, ledge: NavNode, porch: _Porch) -> bool:
+    def _is_outside(self, ledge: NavNode, stub: _DoorStub) -> bool:
         """A ledge that is only there while a ceiling door is open counts as part of that door."""
-        [(y, beyond)] = rows_with(porch.beyond).items()
+        [(y, beyond)] = rows_with(stub.beyond).items()
         if not ledge.row & beyond:
             return False
-        land = self._perches.land
-        gates = (land.features[i].gate for i in indexes(ledge.contact))
-        in_opening = bool(porch.opening) and any(g and porch.beyond[0] in g.tiles for g in gates)
-        leads_up = ledge.y - y <= self._bare.jump or land.ladders[ledge.y] & ledge.row
-        return y - bool(porch.opening) <= ledge.y <= y or (in_opening and bool(leads_up))
+        if not stub.opening:
+            return ledge.y == y
+        if ledge.y in (y - 1, y):
+            return True
+        collision = self._nodes.collision
+        doors = (collision.features[i].door for i in indexes(ledge.contact))
+        in_opening = any(door and stub.beyond[0] in door.tiles for door in doors)
+        on_ladder = bool(collision.ladders[ledge.y] & ledge.row)
+        return in_opening and (on_ladder or ledge.y - y <= self._base.jump)
 
 
 def _thickness(tiles: Sequence[Point]) -> int:

@@ -1,4 +1,4 @@
-"""Items and switches on a network in which one tile may be touched from many places."""
+"""Items and switches on a network where one tile may be touched from many places."""
 
 from collections.abc import Collection, Mapping
 

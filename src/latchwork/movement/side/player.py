@@ -1,8 +1,7 @@
-"""One move at a time, tile by tile: for playing a level, and for showing a play."""
+"""One move at a time, tile by tile, for playing a level by hand."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
-from heapq import heappop, heappush
 from typing import NamedTuple, TypeVar
 
 from latchwork.geometry import EAST, NORTH, SOUTH, STEP, WEST, Point
@@ -10,14 +9,14 @@ from latchwork.logic.network import KeyCost
 from latchwork.movement.map_input import MapInput
 from latchwork.movement.side.bodies import BodySize
 from latchwork.movement.side.collision_rows import Crossing
-from latchwork.movement.side.nav_nodes import NavNodes, Way
-from latchwork.movement.side.phases import SPRINGING, STANDING
+from latchwork.movement.side.nav_nodes import NavNodes, lands
+from latchwork.movement.side.phases import STANDING, phases
 from latchwork.movement.side.requirement_masks import RequirementMask
-from latchwork.movement.side.setup import charted
-from latchwork.movement.side.sweep import Sweep
+from latchwork.movement.side.setup import build_nodes
+from latchwork.movement.side.space import Space
 
 T = TypeVar("T")
-Moment = tuple[int, int, int]
+BodyState = tuple[int, int, int]
 """A position and a phase."""
 
 
@@ -25,8 +24,8 @@ class Move(NamedTuple):
     """A step, a jump or a fall, up to the next foothold or the goal.
 
     `tiles` are those that the feet pass. `height` is that of the body used. `touches` are the tiles
-    of the items, switches and goal touched on the way, and `opens` the doors paid for. A body that
-    only grows, to touch something, has its own tile alone in `tiles`.
+    of the items, switches and goal touched on the way, and `opens` the keys used. If the body
+    only grows to touch something, `tiles` holds just its own tile.
     """
 
     tiles: tuple[Point, ...]
@@ -35,27 +34,32 @@ class Move(NamedTuple):
     opens: tuple[KeyCost, ...] = ()
 
 
-def single_steps(sweep: Sweep, x: int, y: int, phase: int) -> Iterator[tuple[Moment, Crossing]]:
+def single_steps(
+    space: Space, body: BodySize, x: int, y: int, phase: int
+) -> Iterator[tuple[BodyState, Crossing]]:
     """The steps from one position, by the tables that a sweep follows. A landing is STANDING."""
-    space, land = sweep.space, sweep.space.land
-    for step in (EAST, WEST, SOUTH, NORTH):
-        afters = [after for after, able in sweep.steps(y, phase, step) if able >> x & 1]
-        if afters and (crossing := space.crossing(x, y, step)):
-            to_x, to_y = x + STEP[step][0], y + STEP[step][1]
-            if (due := land.support(to_y, 1 << to_x)) is not None:
-                yield (to_x, to_y, STANDING), crossing._replace(price=crossing.price | due)
-            for after in afters:
-                passes = after == SPRINGING and land.ladders[to_y] >> to_x & 1
-                if passes or not space.footholds[to_y] >> to_x & 1:
-                    yield (to_x, to_y, after), crossing
+    collision, steps = space.collision, phases(body.jump, body.reach)[phase].steps
+    for direction in (EAST, WEST, SOUTH, NORTH):
+        next_phases = [after for after, able in space.steps(y, steps, direction) if able >> x & 1]
+        crossing = space.crossing(x, y, direction) if next_phases else None
+        if crossing is None:
+            continue
+        dx, dy = STEP[direction]
+        to_x, to_y = x + dx, y + dy
+        if (support := collision.support_mask(to_y, 1 << to_x)) is not None:
+            yield (to_x, to_y, STANDING), crossing._replace(mask=crossing.mask | support)
+        for after in next_phases:
+            if not lands(space, to_x, to_y, after):
+                yield (to_x, to_y, after), crossing
 
 
 class Player:
-    """The moves of a side-view scene."""
+    """The moves of a side-view map."""
 
-    def __init__(self, scene: MapInput) -> None:
-        self._scene = scene
-        self._perches = charted(scene, [*scene.items, *scene.switches, scene.goal])
+    def __init__(self, map_input: MapInput) -> None:
+        self._input = map_input
+        event_tiles = [*map_input.items, *map_input.switches, map_input.goal]
+        self._nodes = build_nodes(map_input, event_tiles)
 
     def moves(
         self,
@@ -64,24 +68,23 @@ class Player:
         height: int | None = None,
         opened: Collection[str] = (),
     ) -> list[Move]:
-        """The shortest move to each place where the body can stand next, and by each set of things
-        that it can touch on the way; shortest first.
+        """The shortest move for each landing tile and each set of things touched; shortest first.
 
         `held` counts the items, and the switches that are on, as the move begins. `height` is that
-        of the body now, and `opened` names the doors that are paid for.
+        of the body now, and `opened` names the doors that are already unlocked.
         """
-        perches, (x, y) = self._perches, at
-        pays = affords(perches, held)
-        now = perches.spaces[height].contact(x, y) if height else None
-        if not pays(perches.land.survival(now or 0)):
+        nodes, (x, y) = self._nodes, at
+        meets = mask_test(nodes, held)
+        now = nodes.spaces[height].contact(x, y) if height else None
+        if not meets(nodes.collision.survival_mask(now or 0)):
             return []
         found: dict[object, Move] = {}
-        for shape, outfits in perches.outfits.items():
-            contact = perches.spaces[shape.height].contact(x, y)
-            if contact is None or not any(map(pays, outfits)):
+        for body, choices in nodes.item_choices.items():
+            contact = nodes.spaces[body.height].contact(x, y)
+            if contact is None or not any(map(meets, choices)):
                 continue
-            change = perches.land.change(contact if now is None else now, contact)
-            for move in self._moves(shape, at, change, held, opened) if change else ():
+            change = nodes.collision.change(contact if now is None else now, contact)
+            for move in self._moves(body, at, change, held, opened) if change else ():
                 end = move.tiles[-1], frozenset(move.touches), frozenset(move.opens)
                 if end not in found or len(move.tiles) < len(found[end].tiles):
                     found[end] = move
@@ -90,102 +93,60 @@ class Player:
 
     def survives(self, at: Point, held: Mapping[str, int], height: int) -> bool:
         """Whether a player who holds these things can stay in, or on, the terrain at a tile."""
-        land, (x, y) = self._perches.land, at
-        space = self._perches.spaces.get(height)
-        due = land.survival((space and space.contact(x, y)) or 0) | (land.support(y, 1 << x) or 0)
-        return affords(self._perches, held)(due)
+        collision, (x, y) = self._nodes.collision, at
+        space = self._nodes.spaces.get(height)
+        contact = space.contact(x, y) if space else None
+        to_be_in = collision.survival_mask(contact or 0)
+        to_stand = collision.support_mask(y, 1 << x) or 0
+        return mask_test(self._nodes, held)(to_be_in | to_stand)
 
     def _moves(
         self,
-        shape: BodySize,
+        body: BodySize,
         at: Point,
         change: Crossing,
         held: Mapping[str, int],
         opened: Collection[str],
     ) -> Iterator[Move]:
         """The moves in one body, after the `change` to it."""
-        sweep, land = self._perches.sweeps[shape], self._perches.land
-        pays = affords(self._perches, held)
+        space, collision = self._nodes.spaces[body.height], self._nodes.collision
+        meets = mask_test(self._nodes, held)
 
         def crossed(move: Move, x: int, y: int, crossing: Crossing) -> Move | None:
-            if crossing.halts:
-                touched = land.touched(sweep.space.contact(x, y) or 0)
-                due = [key_cost for key_cost in crossing.key_costs if key_cost.door not in opened]
-                move = Move(*move[:2], _joined(move.touches, touched), _joined(move.opens, due))
+            if crossing.interrupts:
+                touched = collision.touched(space.contact(x, y) or 0)
+                locked = [cost for cost in crossing.key_costs if cost.door not in opened]
+                touches, opens = _joined(move.touches, touched), _joined(move.opens, locked)
+                move = move._replace(touches=touches, opens=opens)
                 spent = Counter(key_cost.spends for key_cost in move.opens)
                 if any(held.get(item, 0) < number for item, number in spent.items()):
                     return None
-            return move if pays(crossing.price) else None
+            return move if meets(crossing.mask) else None
 
-        if not (begun := crossed(Move((), shape.height), *at, change)):
+        if not (begun := crossed(Move((), body.height), *at, change)):
             return
-        support = land.support(at[1], 1 << at[0])
-        stands = support is not None and pays(support)
-        if stands and change.halts:
+        support = collision.support_mask(at[1], 1 << at[0])
+        stands = support is not None and meets(support)
+        if stands and change.interrupts:
             yield begun._replace(tiles=(at,))
-        todo = [((*at, STANDING if stands else sweep.phases.dropping), begun)]
+        todo = [((*at, STANDING if stands else phases(body.jump, body.reach).dropping), begun)]
         seen: set[object] = set()
-        for moment, before in todo:
-            for (x, y, phase), crossing in single_steps(sweep, *moment):
+        for state, before in todo:
+            for (x, y, phase), crossing in single_steps(space, body, *state):
                 move = crossed(before._replace(tiles=(*before.tiles, (x, y))), x, y, crossing)
-                if move and (key := (x, y, phase, *move[2:])) not in seen:
-                    seen.add(key)
-                    if phase == STANDING or self._scene.goal in move.touches:
-                        yield move
-                    else:
-                        todo.append(((x, y, phase), move))
+                if move is None or (key := (x, y, phase, move.touches, move.opens)) in seen:
+                    continue
+                seen.add(key)
+                if phase == STANDING or self._input.goal in move.touches:
+                    yield move
+                else:
+                    todo.append(((x, y, phase), move))
 
 
 def _joined(first: tuple[T, ...], second: list[T]) -> tuple[T, ...]:
     return (*dict.fromkeys([*first, *second]),)
 
 
-def affords(perches: NavNodes, held: Mapping[str, int]) -> Callable[[RequirementMask], bool]:
-    """A test of whether a player who holds these things meets a price."""
-    return lambda price: not price or perches.land.requirement_bits.needs((price,)).met(held)
-
-
-def hop_tiles(
-    perches: NavNodes,
-    at: Point,
-    source: int,
-    way: Way,
-    pays: Callable[[RequirementMask], bool],
-) -> list[Point]:
-    """A short way from a position on one perch to another perch, by walking and then one move.
-
-    It has no tiles if the body only changes, or comes to stand where it is.
-    """
-    perch, (target, key_costs) = perches.all[source], way
-    end = perches.all[target]
-    if any(map(pays, perches.changes(source).get(way, ()))):
-        return []
-    if perch.shape and not (end.shape or key_costs) and end.y == perch.y and end.row & perch.row:
-        return []
-    left, right = (end.row & -end.row).bit_length() - 1, end.row.bit_length() - 1
-    sweeps = [perches.sweeps[t.shape] for t in perches.takeoffs(perch) if any(map(pays, t.prices))]
-    heap = [(0, 0, body, (*at, perch.phase)) for body in range(len(sweeps))]
-    came_from: dict[tuple[int, Moment], Moment | None] = {entry[2:]: None for entry in heap}
-    while heap:
-        _, cost, body, moment = heappop(heap)
-        sweep = sweeps[body]
-        for (x, y, phase), crossing in single_steps(sweep, *moment):
-            if not pays(crossing.price) or crossing.key_costs not in ((), key_costs):
-                continue
-            if crossing.halts or phase == STANDING:
-                reached = perches.at(x, y, sweep.shape, phase)
-                if (reached, crossing.key_costs) == way:
-                    tiles = [(x, y)]
-                    while (before := came_from[body, moment]) is not None:
-                        tiles.append(moment[:2])
-                        moment = before
-                    return tiles[::-1]
-                if reached != source or crossing.halts:
-                    continue
-            if (body, (x, y, phase)) not in came_from and y <= max(end.y, perch.y):
-                came_from[body, (x, y, phase)] = moment
-                # Overrating the distance left keeps the search narrow. Costs count downward, so
-                # that of equal moments the furthest on is taken first.
-                guess = 2 * (max(left - x, x - right, 0) + abs(end.y - y))
-                heappush(heap, (guess - cost, cost - 1, body, (x, y, phase)))
-    raise AssertionError(f"the play leaves {at} by a move that the map does not have")
+def mask_test(nodes: NavNodes, held: Mapping[str, int]) -> Callable[[RequirementMask], bool]:
+    """A test of whether a player who holds these things meets a mask."""
+    return lambda mask: not mask or nodes.collision.requirement_bits.needs((mask,)).met(held)

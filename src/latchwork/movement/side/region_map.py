@@ -1,4 +1,4 @@
-"""Perches merged into as few places as the prover needs to tell apart."""
+"""Nodes merged into as few places as the prover must tell apart."""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -15,65 +15,65 @@ from latchwork.logic.requirements import (
     any_of,
     rewritten,
 )
-from latchwork.movement.side.nav_nodes import Hops, NavNodes, Way
-from latchwork.movement.side.phases import STANDING
+from latchwork.movement.side.move_graph import MoveGraph, Outcomes
+from latchwork.movement.side.nav_nodes import Exits, NodeExit, add_exit
 from latchwork.movement.side.requirement_masks import (
     NO_NEEDS,
     MaskChoices,
     RequirementMask,
-    cheapest,
 )
 
 
-class _Entry(NamedTuple):
-    """A way into a moment in the air, for a player who has what it takes to come down alive."""
+class _MidairEntry(NamedTuple):
+    """A way into a place in mid-air, for a player who has what is needed to land alive."""
 
     place: int
     key_costs: tuple[KeyCost, ...]
-    price: RequirementMask
+    mask: RequirementMask
 
 
 class SideRegionMap:
-    """The places of the perches that have been explored, and the arcs between them.
+    """The places of the nodes that have been explored, and the arcs between them.
 
-    Ledges that lead freely to each other are one place, unless they touch a stop. So are moments
-    in the air that touch the same stops and lead to the same places. The perches that are `named`
-    keep the places given, which are below `size`. The `start` has a place whatever becomes of it.
+    A region of ledges is one place, and so is each ledge that touches an event tile. Nodes in
+    mid-air share a place if they touch the same event tiles and lead to the same places. The
+    `fixed` nodes keep the places given, which are below `size`. The `start` always has a place.
     """
 
     def __init__(
         self,
-        perches: NavNodes,
-        named: Mapping[int, int],
+        graph: MoveGraph,
+        fixed: Mapping[int, int],
         size: int,
         items: Mapping[Point, str],
         switches: Mapping[Point, str],
         start: int | None = None,
     ) -> None:
-        self.perches, self._land = perches, perches.land
+        self.graph, nodes = graph, graph.nodes
+        self._nodes, self._collision = nodes, nodes.collision
         self._items, self._switches = items, switches
-        self.place = dict(named)
-        """The place of each perch, but for moments in the air from which there is no landing."""
+        self.place = dict(fixed)
+        """The place of each node, except for nodes in mid-air from which no move lands."""
         self.size = size
-        self.exits: dict[int, Hops] = {}
-        """The hops from each place, to places."""
+        self.exits: dict[int, Exits] = {}
+        """The exits of each place. They lead to places."""
         self.copies: dict[int, int] = {}
-        """For each place that is a moment with a door paid for in advance, that moment's own."""
-        self._entries: dict[int, list[_Entry]] = {}
-        ledges = [n for n in perches.hops if not perches.all[n].shape and n not in named]
+        """The original of each place in mid-air that was copied to use a key in advance."""
+        self._entries: dict[int, list[_MidairEntry]] = {}
+        ledges = [n for n in graph.exits if not nodes.all[n].body and n not in fixed]
         self._place_ledges(ledges)
-        self._place_moments([n for n in perches.hops if perches.all[n].shape and n not in named])
-        for number in (*named, *ledges):
+        self._place_midair_nodes([n for n in graph.exits if nodes.all[n].body and n not in fixed])
+        for number in (*fixed, *ledges):
             place = self.place[number]
             self._add_exits(self.exits.setdefault(place, {}), number, place)
         if start is not None and start not in self.place:
             self.place[start] = self.new_place()
             self.exits[self.place[start]] = {}
-        self._keep_reached_moments([*named, *ledges, *([] if start is None else [start])])
+        self._drop_unreached_midair([*fixed, *ledges, *([] if start is None else [start])])
         self.touched: dict[Point, dict[int, None]] = {}
-        """The places from which each stop, and each sight off the ground, is touched."""
-        self._detours: dict[tuple[int, Way, MaskChoices], int] = {}
-        """The place at which sights are touched, on a way from a place that takes something."""
+        """The places from which each event tile, and each query tile in mid-air, is touched."""
+        self._detours: dict[tuple[int, NodeExit, MaskChoices], int] = {}
+        """For an exit that needs something, the place where it touches query tiles."""
         self._note_touches()
 
     def new_place(self) -> int:
@@ -82,17 +82,18 @@ class SideRegionMap:
 
     def arcs(self) -> Iterator[Arc]:
         for place, exits in self.exits.items():
-            for way, prices in exits.items():
-                yield from self._arcs_along(place, way, prices)
-        for (place, (target, key_costs), prices), detour in self._detours.items():
-            yield from self._arcs_along(place, (detour, key_costs), prices)
+            for way, choices in exits.items():
+                yield from self._arcs_along(place, way, choices)
+        for (place, (target, key_costs), choices), detour in self._detours.items():
+            yield from self._arcs_along(place, (detour, key_costs), choices)
             yield Arc(detour, target)
 
-    def _arcs_along(self, place: int, way: Way, prices: MaskChoices) -> Iterator[Arc]:
-        (target, key_costs), source, needs = way, place, self._land.requirement_bits.needs(prices)
+    def _arcs_along(self, place: int, way: NodeExit, choices: MaskChoices) -> Iterator[Arc]:
+        target, key_costs = way
+        source, needs = place, self._collision.requirement_bits.needs(choices)
         for key_cost in key_costs[:-1]:
-            # An arc pays one key_cost, so a move through two doors is a row of arcs. One who cannot
-            # pay for both never set off.
+            # An arc uses one key, so a move through two doors is a chain of arcs. A player who
+            # cannot open both goes back, as if the move had not begun.
             between = self.new_place()
             yield Arc(source, between, needs, key_cost)
             yield Arc(between, place)
@@ -102,145 +103,155 @@ class SideRegionMap:
     def places(self, tile: Point, within: int) -> list[int]:
         """The places from which a body touches a tile.
 
-        That is known for stops, for sights, and for tiles that a standing body covers. Any other
-        tile counts as the ground, if that is `within` so many rows of plain air.
+        That is known for event tiles, query tiles, and tiles that a standing body covers. Any
+        other tile counts as the ground below it, across at most `within` rows of plain air.
         """
         x, top = tile
-        if tile in self.perches.glances:
+        if tile in self._nodes.midair_touches:
             return [*self.touched.get(tile, ())]
         if found := [*dict.fromkeys([*self.touched.get(tile, ()), *self._standing_by(tile)])]:
             return found
-        for y in range(top, min(top + within, self._land.height)):
-            if not self._land.contacts[y].get(0, 0) >> x & 1:
+        for y in range(top, min(top + within, self._collision.height)):
+            if not self._collision.contacts[y].get(0, 0) >> x & 1:
                 break
-            if self._land.support(y, 1 << x) is not None:
+            if self._collision.support_mask(y, 1 << x) is not None:
                 return self._standing_by((x, y))
         return []
 
     def _standing_by(self, tile: Point) -> list[int]:
         """The places of the ledges from which a body touches a tile."""
         x, top = tile
-        perches, found = self.perches, []
-        for height, space in perches.spaces.items():
-            shape = next(shape for shape in perches.sweeps if shape.height == height)
-            for y in range(top, min(top + height, self._land.height)):
-                if space.fits[y] >> x & 1 and self._land.support(y, 1 << x) is not None:
-                    found.append(perches.at(x, y, shape, STANDING))
+        if not (0 <= x < self._collision.width and top >= 0):
+            return []
+        found = []
+        for height, ledge_at in self._nodes.ledge_at.items():
+            found += ledge_at[top : top + height, x].tolist()
         return [*dict.fromkeys(self.place[number] for number in found if number in self.place)]
 
     def _note_touches(self) -> None:
-        every, land = self.perches.all, self._land
-        contacts = {place: every[number].contact for number, place in self.place.items()}
+        nodes, collision = self._nodes.all, self._collision
+        contacts = {place: nodes[number].contact for number, place in self.place.items()}
         for place in self.exits:
-            for tile in land.touched(contacts.get(self.copies.get(place, place), 0)):
+            for tile in collision.touched(contacts.get(self.copies.get(place, place), 0)):
                 self.touched.setdefault(tile, {})[place] = None
-        for (number, tile), ends in self.perches.glanced.items():
+        for (number, tile), ends in self.graph.touches.items():
             place = self.place.get(number, -1)
             if place in self.exits:
-                for way, prices in self._survivals(place, ends).items():
-                    self.touched.setdefault(tile, {})[self._detour(place, way, prices)] = None
+                for way, choices in self._safe_exits(place, ends).items():
+                    self.touched.setdefault(tile, {})[self._detour(place, way, choices)] = None
 
-    def _survivals(self, place: int, ends: Mapping[Way | None, MaskChoices]) -> Hops:
-        """What it takes to touch a sight and live. That changes nothing, and so is a way back to
-        the same place, unless a door must be paid for."""
+    def _safe_exits(self, place: int, ends: Outcomes) -> Exits:
+        """What is needed to touch a query tile and stay alive.
+
+        The touch changes nothing, so it leads back to the same place, unless a key is used.
+        """
         back = place, ()
-        ways: Hops = {back: ends.get(None, ())}
-        halts = {way: prices for way, prices in ends.items() if way}
-        for way, prices in self._exits_by(halts):
-            if not way[1]:
-                ways[back] = cheapest(ways[back], prices)
+        ways: Exits = {back: ends.get(None, ())}
+        interrupted = {way: choices for way, choices in ends.items() if way}
+        for way, choices in self._exits_by(interrupted):
+            _, key_costs = way
+            if not key_costs:
+                add_exit(ways, back, choices)
             else:
-                both = [a | b for a in prices for b in self.exits[place].get(way, ())]
-                ways[way] = cheapest(ways.get(way, ()), both)
+                both = [a | b for a in choices for b in self.exits[place].get(way, ())]
+                add_exit(ways, way, both)
         if ways[back] == NO_NEEDS:
             return {back: NO_NEEDS}
-        return {way: prices for way, prices in ways.items() if prices}
+        return {way: choices for way, choices in ways.items() if choices}
 
-    def _detour(self, place: int, way: Way, prices: MaskChoices) -> int:
-        if prices == NO_NEEDS and not way[1]:
+    def _detour(self, place: int, way: NodeExit, choices: MaskChoices) -> int:
+        if choices == NO_NEEDS and not way[1]:
             return place
-        if (place, way, prices) not in self._detours:
-            self._detours[place, way, prices] = self.new_place()
-        return self._detours[place, way, prices]
+        if (place, way, choices) not in self._detours:
+            self._detours[place, way, choices] = self.new_place()
+        return self._detours[place, way, choices]
 
     def _place_ledges(self, ledges: list[int]) -> None:
         places: dict[int, int] = {}
         for number in ledges:
-            leader = self.perches.regions.get(number, number)
+            leader = self.graph.regions.get(number, number)
             if leader not in places:
                 places[leader] = self.new_place()
             self.place[number] = places[leader]
 
-    def _place_moments(self, moments: list[int]) -> None:
-        """Work back from the latest, since a moment is known by where it leads."""
-        every, stops = self.perches.all, self._land.stops
-        twins: dict[object, int] = {}
+    def _place_midair_nodes(self, numbers: list[int]) -> None:
+        """Work back from the latest phase, since a node's place depends on where it leads."""
+        nodes, events = self._nodes.all, self._collision.events
+        place_by_key: dict[object, int] = {}
         touches: dict[int, int] = {}
-        glancing = {number for number, _ in self.perches.glanced}
-
-        for number in sorted(moments, key=lambda moment: every[moment].phase, reverse=True):
-            touched = every[number].contact & stops
-            exits: Hops = {}
+        touching_queries = {number for number, _ in self.graph.touches}
+        for number in sorted(numbers, key=lambda n: nodes[n].phase, reverse=True):
+            touched = nodes[number].contact & events
+            exits: Exits = {}
             self._add_exits(exits, number, -1)
-            for (target, key_costs), prices in [*exits.items()]:
-                # Going on freely, still touching the same things, is no new event.
-                if touches.get(target) == touched and prices == NO_NEEDS and not key_costs:
+            for (target, key_costs), choices in [*exits.items()]:
+                # Going on freely, still touching the same things, is not a new event.
+                if touches.get(target) == touched and choices == NO_NEEDS and not key_costs:
                     del exits[target, key_costs]
                     for way, onward in self.exits[target].items():
-                        exits[way] = cheapest(exits.get(way, ()), onward)
+                        add_exit(exits, way, onward)
             if exits:
-                ways = frozenset((way, frozenset(prices)) for way, prices in exits.items())
-                likeness = number if number in glancing else (touched, ways)
-                place = self.place[number] = twins.setdefault(likeness, self.size)
+                ways = frozenset((way, frozenset(choices)) for way, choices in exits.items())
+                key = number if number in touching_queries else (touched, ways)
+                place = self.place[number] = place_by_key.setdefault(key, self.size)
                 if place == self.size:
                     self.exits[self.new_place()] = exits
-                    self._entries[place] = [*self._ways_in(place, self._land.touched(touched))]
-                    if number not in glancing:
+                    self._entries[place] = [
+                        *self._entries_of(place, self._collision.touched(touched))
+                    ]
+                    if number not in touching_queries:
                         touches[place] = touched
 
-    def _ways_in(self, place: int, touched: list[Point]) -> Iterator[_Entry]:
-        """No requirement can ask for a key. So where only a key door might save the player, they
-        pay for it first, and come to a copy of the moment that leads through that door alone."""
-        exits, price = self.exits[place], self._land.requirement_bits.price
+    def _entries_of(self, place: int, touched: list[Point]) -> Iterator[_MidairEntry]:
+        """The ways into a place in mid-air.
+
+        No requirement can ask for a key. So if only a key door can save the player, they use the
+        key first, and enter a copy of the place that leads only through that door.
+        """
+        exits, mask_of = self.exits[place], self._collision.requirement_bits.price
         found = {self._items.get(tile) for tile in touched}
-        tolled = [way for way in exits if any(key_cost.spends not in found for key_cost in way[1])]
-        guard = self._guard({way: exits[way] for way in exits if way not in tolled}, touched)
-        if guard != NEVER:
-            yield _Entry(place, (), price(guard))
-        for target, key_costs in tolled if guard != ALWAYS else ():
+        locked = [way for way in exits if any(key_cost.spends not in found for key_cost in way[1])]
+        unlocked = {way: exits[way] for way in exits if way not in locked}
+        to_land = self._needed_to_land(unlocked, touched)
+        if to_land != NEVER:
+            yield _MidairEntry(place, (), mask_of(to_land))
+        for target, key_costs in locked if to_land != ALWAYS else ():
             copy = self.new_place()
             self.copies[copy], self.exits[copy] = place, {(target, ()): exits[target, key_costs]}
-            yield _Entry(copy, key_costs, price(self._guard(self.exits[copy], touched)))
+            through_door = self._needed_to_land(self.exits[copy], touched)
+            yield _MidairEntry(copy, key_costs, mask_of(through_door))
 
-    def _guard(self, exits: Hops, touched: list[Point]) -> Requirement:
-        """What it takes to come down alive from a moment in the air. No route goes without."""
-        needs = any_of(*map(self._land.requirement_bits.needs, exits.values()))
+    def _needed_to_land(self, exits: Exits, touched: list[Point]) -> Requirement:
+        """What is needed to land alive from a place in mid-air. No play enters without it."""
+        needs = any_of(*map(self._collision.requirement_bits.needs, exits.values()))
         for tile in touched:
             if name := self._switches.get(tile):
-                needs = any_of(_given(needs, name, on=True), _given(needs, name, on=False))
+                needs = any_of(_remaining(needs, name, on=True), _remaining(needs, name, on=False))
             elif name := self._items.get(tile):
-                needs = _given(needs, name, on=True)
+                needs = _remaining(needs, name, on=True)
         return needs
 
-    def _add_exits(self, exits: Hops, number: int, place: int) -> None:
-        for way, prices in self._exits_by(self.perches.hops[number], place):
-            exits[way] = cheapest(exits.get(way, ()), prices)
+    def _add_exits(self, exits: Exits, number: int, place: int) -> None:
+        for way, choices in self._exits_by(self.graph.exits[number], place):
+            add_exit(exits, way, choices)
 
-    def _exits_by(self, hops: Hops, home: int = -1) -> Iterator[tuple[Way, list[RequirementMask]]]:
-        """Hops to perches as ways to places other than `home`, for those who will live."""
-        for (perch, key_costs), prices in hops.items():
-            target = self.place.get(perch, home)
+    def _exits_by(
+        self, moves: Exits, home: int = -1
+    ) -> Iterator[tuple[NodeExit, list[RequirementMask]]]:
+        """Exits to nodes as exits to places other than `home`, for players who will survive."""
+        for (node, key_costs), choices in moves.items():
+            target = self.place.get(node, home)
             if target != home:
-                for entry, due, guard in self._entries.get(target, [(target, (), 0)]):
-                    yield (entry, key_costs + due), [price | guard for price in prices]
+                for entry, in_advance, to_land in self._entries.get(target, [(target, (), 0)]):
+                    yield (entry, key_costs + in_advance), [mask | to_land for mask in choices]
 
-    def _keep_reached_moments(self, grounded: list[int]) -> None:
+    def _drop_unreached_midair(self, grounded: list[int]) -> None:
         exits, places = self.exits, (self.place[number] for number in grounded)
         kept = reached(places, lambda place: [target for target, _ in exits[place]])
         self.exits = {place: ways for place, ways in exits.items() if place in kept}
 
 
-def _given(needs: Requirement, name: str, *, on: bool) -> Requirement:
+def _remaining(needs: Requirement, name: str, *, on: bool) -> Requirement:
     """What is left of a requirement for a player who gains an item, or sets a switch."""
 
     def left(term: Has | Off) -> Requirement:

@@ -1,4 +1,4 @@
-"""What moves take, as bits: each stands for one requirement, so adding to a price is an `or`."""
+"""What moves need, as masks: each bit stands for one requirement, so `|` means "both"."""
 
 from collections.abc import Iterable
 
@@ -6,18 +6,24 @@ from latchwork.logic.requirements import ALWAYS, Requirement, all_of, any_of
 
 RequirementMask = int
 MaskChoices = tuple[RequirementMask, ...]
-"""A choice of prices, none of which includes another."""
+"""Alternative masks, none of which includes another. It is enough to meet one."""
 NO_NEEDS: MaskChoices = (0,)
 
 
 def cheapest(known: MaskChoices, more: Iterable[RequirementMask]) -> MaskChoices:
-    for price in more:
+    """Merge alternatives, and drop each mask that includes another."""
+    for mask in more:
         for other in known:
-            if not other & ~price:
+            if not other & ~mask:
                 break
         else:
-            known = (*[other for other in known if price & ~other], price)
+            known = (*[other for other in known if mask & ~other], mask)
     return known
+
+
+def also_needing(alternatives: MaskChoices, mask: RequirementMask) -> MaskChoices:
+    """The choices, with a mask added to each."""
+    return cheapest((), [choice | mask for choice in alternatives]) if mask else alternatives
 
 
 class RequirementBits:
@@ -30,9 +36,10 @@ class RequirementBits:
     def price(self, needs: Requirement) -> RequirementMask:
         return self._bits.setdefault(needs, 1 << len(self._bits))
 
-    def needs(self, prices: MaskChoices) -> Requirement:
-        if prices not in self._needs:
-            bits = self._bits.items()
-            choices = (all_of(*(n for n, bit in bits if bit & price)) for price in sorted(prices))
-            self._needs[prices] = any_of(*choices)
-        return self._needs[prices]
+    def needs(self, choices: MaskChoices) -> Requirement:
+        if choices not in self._needs:
+            self._needs[choices] = any_of(*map(self._all_in, sorted(choices)))
+        return self._needs[choices]
+
+    def _all_in(self, mask: RequirementMask) -> Requirement:
+        return all_of(*(needs for needs, bit in self._bits.items() if bit & mask))

@@ -1,183 +1,220 @@
-"""Every move from a stretch of one row, followed all at once."""
+"""Every move of one body from many starting points, followed all at once."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from heapq import heappop, heappush
 from typing import NamedTuple
 
 from latchwork.bitsets import slid
-from latchwork.errors import BadInput
-from latchwork.geometry import EAST, NORTH, SOUTH, STEP, WEST, Direction
+from latchwork.geometry import STEP
 from latchwork.logic.network import KeyCost
-from latchwork.movement.side.bodies import BodySize
-from latchwork.movement.side.collision_rows import Rows
-from latchwork.movement.side.phases import ASIDE, DOWN, SPRINGING, STANDING, phases
+from latchwork.movement.side.already_covered import AlreadyCovered
+from latchwork.movement.side.lanes import LaneRow, Lanes
+from latchwork.movement.side.phases import DOWN, JUMP_START, SIDEWAYS, STANDING, Phases
 from latchwork.movement.side.requirement_masks import RequirementMask
-from latchwork.movement.side.space import Space
+from latchwork.movement.side.space import (
+    AIR,
+    COSTLY,
+    EASTWARD,
+    FITS,
+    GROUND,
+    LADDER,
+    NORTHWARD,
+    SOUTHWARD,
+    SPECIAL,
+    TOUCH_RISKY,
+    TOUCH_SAFE,
+    WESTWARD,
+    Space,
+)
 
-MAX_PRICES = 256
+MAX_MASKS = 256
 
-Air = dict[int, int]
-"""For each phase of a move, positions in the row that it has come to by then."""
+PhaseRows = dict[int, int]
+"""For each phase of a move, positions in the row that the body is in during that phase."""
+DropRows = dict[RequirementMask, dict[int, int]]
+"""For each mask and each drop, a row of lanes."""
 
 
-class Halt(NamedTuple):
-    """Positions in a row at which moves touch a stop or come to a door that takes a key."""
+class Interruption(NamedTuple):
+    """Positions in a row at which moves touch an event tile or enter a door that takes a key."""
 
-    price: RequirementMask
+    lane: int
+    mask: RequirementMask
     key_costs: tuple[KeyCost, ...]
     y: int
     row: int
     phase: int
 
 
-class Sweep:
-    """Moves are followed until they land or halt. Those that can do neither are no moves.
+class RiskyTouch(NamedTuple):
+    """Positions in a row at which a body touches a query tile, and may be unable to land."""
 
-    Moves that have paid the same price are followed together, as one row of positions for each
-    phase. A position is not followed again in a phase that can do less. A landing may be left
-    out if the body gets there by falling on from another.
+    lane: int
+    mask: RequirementMask
+    y: int
+    row: int
+    phase: int
+
+
+class TooManyMasksError(Exception):
+    """The moves of a sweep cross gated terrain in more than `MAX_MASKS` combinations."""
+
+
+class Sweep:
+    """Follows moves until they land or are interrupted. A move that does neither is deadly.
+
+    Moves that have met the same requirements are followed together, as one row of lanes for each
+    phase. A position is not followed again in a phase that can do less. Below `exact_drop`, a
+    landing may be left out if the body also gets there by falling on from another landing.
     """
 
-    def __init__(self, space: Space, shape: BodySize, watched: Rows) -> None:
-        self.space, self.shape, self._watched = space, shape, watched
-        self.phases = phases(shape.jump, shape.reach)
-        east, west, north, south = (space.free[step] for step in (EAST, WEST, NORTH, SOUTH))
-        self._rows = [
-            (east[y], west[y], north[y - 1], south[y + 1], self._notable(y))
-            for y in range(space.land.height)
-        ]
-        """For each row, where free steps arrive, and the positions that need a closer look."""
-        self.landings: dict[tuple[RequirementMask, int], int] = {}
-        """For a price and a row's number, positions in that row."""
-        self.halts: list[Halt] = []
-        self.sightings: list[tuple[RequirementMask, int, int, int]] = []
-        """The `watched` positions that were passed: a price, a phase, a row's number, positions."""
-        self.passed: dict[RequirementMask, Air] = {}
-        """For each price, the positions that were passed."""
-        self._ground = 0
-
-    def run(self, y: int, row: int, phase: int = STANDING) -> None:
-        """Follow the moves from these positions, in place of those that were followed before."""
-        self._ground = y - self.phases[phase].drop
-        self.resume(0, {phase: row})
-
-    def resume(self, paid: RequirementMask, air: Air) -> None:
-        """Follow only what comes after some moments of the last run."""
-        self.landings, self.halts, self.sightings = {}, [], []
-        self.passed, price = {paid: air}, -1
-        # A price only gains bits, so in this order each is complete before it is followed.
-        while (price := min((p for p in self.passed if p > price), default=-1)) >= 0:
-            self._follow(price, self._ground)
-            if len(self.passed) > MAX_PRICES:
-                raise BadInput(
-                    f"the jumps and falls from row {self._ground + 1} cross gated terrain in more"
-                    f" combinations than the limit of {MAX_PRICES}"
-                )
-
-    def steps(self, y: int, phase: int, step: Direction) -> Iterator[tuple[int, int]]:
-        """Each phase that a step may lead to, and the positions of a row that it may leave."""
-        dx, dy = STEP[step]
-        for kind, after, clearance in self.phases[phase].steps:
-            if kind == dy:
-                yield after, slid(self.space.clear[clearance][y], -dx)
-
-    def drops_safely(self, air: Air) -> bool:
-        """Whether a body that lets itself drop, at one of some moments of the last run, lands."""
-        table, footholds, south = self.phases, self.space.footholds, self.space.free[SOUTH]
-        for phase, row in air.items():
-            y = self._ground + table[phase].drop
-            while not row & footholds[y]:
-                downs = self.steps(y, phase, SOUTH)
-                phase, row = next(
-                    ((to, row & able) for to, able in downs if row & able), (phase, 0)
-                )
-                y += 1
-                if not (row := row & south[y]):
-                    break
-            else:
-                return True
-        return False
-
-    def _notable(self, y: int) -> int:
-        space = self.space
-        tops = sum(space.land.supports[y].values())
-        return space.footholds[y] | tops | space.barriers[y] | self._watched[y]
-
-    def _follow(self, price: RequirementMask, ground: int) -> None:
-        space, air, table, landings = self.space, self.passed[price], self.phases, self.landings
-        footholds, barriers, supports = space.footholds, space.barriers, space.land.supports
-        clear, watched, rows = space.clear, self._watched, self._rows
-        todo, y, last_group = sorted(air), -1, -1
-        # The shadow is where the body could fall on to from ledges that it has landed on. That
-        # is found when the moves from those ledges are followed, so the work is not done twice.
-        shadow: dict[int, int] = {}
-        while todo:
-            drop, group, steps = table[phase := heappop(todo)]
-            if group != last_group:
-                if y != ground + drop:
-                    east, west, north, south, notable = rows[y := ground + drop]
-                    if shaded := shadow.get(y, 0):
-                        self._shade(shadow, y, shaded, 1)
-                last_group, fresh = group, ~shaded
-            if not (row := air[phase] & fresh):
-                continue
-            fresh ^= row
-            if row & notable:
-                if row & watched[y]:
-                    self.sightings.append((price, phase, y, row & watched[y]))
-                if phase and (landed := row & footholds[y]):
-                    landings[price, y] = landings.get((price, y), 0) | landed
-                    if drop > 0 and table.settling:
-                        plain = landed & space.contacts[y].get(0, 0)
-                        if edges := (plain << 1 & east | plain >> 1 & west) & ~footholds[y]:
-                            self._shade(shadow, y, edges, table.settling)
-                    row ^= landed & ~space.land.ladders[y] if phase == SPRINGING else landed
-                    if not row:
-                        continue
-                if supports[y] and phase:
-                    self._land_on_hazards(price, y, row)
-                if row & barriers[y]:
-                    self._cross(price, y, row, phase, todo)
-            for kind, after, clearance in steps:
-                if kind == ASIDE:
-                    moved = (row << 1 & east | row >> 1 & west) & fresh
-                else:
-                    moved = row & (south if kind == DOWN else north)
-                if not moved or (clearance and not (moved := moved & clear[clearance][y])):
-                    continue
-                if after in air:
-                    air[after] |= moved
-                else:
-                    air[after] = moved
-                    heappush(todo, after)
-
-    def _shade(self, shadow: dict[int, int], y: int, row: int, rows: int) -> None:
-        """Add to the shadow where some positions have come to after falling that many rows."""
-        footholds, south = self.space.footholds, self.space.free[SOUTH]
-        for above in range(y, y + rows):
-            if not (row := row & ~footholds[above] & south[above + 1]):
+    def __init__(
+        self,
+        space: Space,
+        phases: Phases,
+        lanes: Lanes,
+        starts: Mapping[int, PhaseRows],
+        exact_drop: int = 0,
+    ) -> None:
+        self.lanes, self._space, self._phases = lanes, space, phases
+        self._exact_drop = exact_drop
+        self.landings: DropRows = {}
+        self.safe_touches: DropRows = {}
+        """Where the body touches a query tile, and can then land without meeting anything."""
+        self.risky_touches: list[RiskyTouch] = []
+        self.interruptions: list[Interruption] = []
+        self._pending = {0: self._packed(starts)}
+        for _ in range(MAX_MASKS):
+            # A mask only gains bits, so in this order each is complete before it is followed.
+            mask = min(self._pending)
+            self._follow(mask)
+            del self._pending[mask]
+            if not self._pending:
                 return
-        shadow[y + rows] = shadow.get(y + rows, 0) | row
+        raise TooManyMasksError
 
-    def _land_on_hazards(self, price: RequirementMask, y: int, row: int) -> None:
-        """Whoever cannot pay for such a landing is still in the air, so the move goes on too."""
-        for due, tops in self.space.land.supports[y].items():
-            if landed := row & tops:
-                self.landings[price | due, y] = self.landings.get((price | due, y), 0) | landed
+    def _packed(self, starts: Mapping[int, PhaseRows]) -> PhaseRows:
+        by_phase: dict[int, dict[int, int]] = {}
+        for lane, rows in starts.items():
+            for phase, row in rows.items():
+                by_phase.setdefault(phase, {})[lane] = row
+        return {phase: self.lanes.pack(rows) for phase, rows in by_phase.items()}
 
-    def _cross(self, price: RequirementMask, y: int, row: int, phase: int, todo: list[int]) -> None:
-        """Take the steps that are not free. `todo` is the heap of phases left at this price."""
-        for step, crossing, barred in self.space.barred[y]:
-            for after, able in self.steps(y, phase, step) if row & barred else ():
-                if not (leaving := row & barred & able):
+    def _follow(self, mask: RequirementMask) -> None:
+        """Follow the pending moves of one mask, a group of phases at a time."""
+        todo = sorted(self._pending[mask])
+        covered = AlreadyCovered(self.lanes, self._phases)
+        landings = self.landings.setdefault(mask, {})
+        while todo:
+            drop = self._phases[todo[0]].drop
+            row = self.lanes.row(drop)
+            passed, landed = self._follow_group(mask, todo, row[FITS] ^ covered.at(drop))
+            if landed:
+                landings[drop] = landings.get(drop, 0) | landed
+            if self._space.has_queries and (touching := passed & row[TOUCH_SAFE]):
+                _add(self.safe_touches, mask, drop, touching)
+            if drop > self._exact_drop and todo and self._phases[todo[0]].drop > drop:
+                covered.leave_row(drop, landings.get(drop, 0))
+
+    def _follow_group(self, mask: RequirementMask, todo: list[int], wanted: int) -> tuple[int, int]:
+        """Take the steps from the first group of phases in the heap `todo`.
+
+        Returns which of the `wanted` positions were passed, and which were landed on.
+        """
+        pending, phases = self._pending[mask], self._phases
+        drop, group, _ = phases[todo[0]]
+        row, above, below = map(self.lanes.row, (drop, drop - 1, drop + 1))
+        is_standing = todo[0] == STANDING
+        moving = row[FITS if is_standing else AIR]
+        special, unseen = row[SPECIAL], wanted
+        while todo and (entry := phases[todo[0]]).group == group:
+            phase = heappop(todo)
+            if not (arrived := pending.pop(phase) & unseen):
+                continue
+            unseen ^= arrived
+            bits = arrived & (moving | row[LADDER] if phase == JUMP_START else moving)
+            if special and arrived & special:
+                self._note_special(mask, phase, arrived, bits, row, todo)
+            sideways = None
+            for kind, after, clearance in entry.steps if bits else ():
+                if kind != SIDEWAYS:
+                    moved = bits & (below[SOUTHWARD] if kind == DOWN else above[NORTHWARD])
+                elif sideways is None:
+                    sideways = (bits << 1) & row[EASTWARD] | (bits >> 1) & row[WESTWARD]
+                    moved = sideways = sideways & unseen
+                else:
+                    moved = sideways
+                if clearance:
+                    moved &= row[clearance]
+                if not moved:
                     continue
-                (dx, dy), paid = STEP[step], price | crossing.price
-                if crossing.halts:
-                    self.halts.append(
-                        Halt(paid, crossing.key_costs, y + dy, slid(leaving, dx), after)
-                    )
-                    continue
-                air = self.passed.setdefault(paid, {})
-                if paid == price and after not in air:
+                if after in pending:
+                    pending[after] |= moved
+                else:
+                    pending[after] = moved
                     heappush(todo, after)
-                air[after] = air.get(after, 0) | slid(leaving, dx)
+        passed = wanted ^ unseen
+        if is_standing:
+            return passed, 0
+        self._land_on_hazards(mask, drop, passed, row)
+        return passed, passed & row[GROUND]
+
+    def _land_on_hazards(self, mask: RequirementMask, drop: int, passed: int, row: LaneRow) -> None:
+        """A player who cannot stand on a hazard is still in the air, so the move also goes on."""
+        for required, layer in self._space.hazard_tops.items():
+            if landed := passed & row[layer]:
+                _add(self.landings, mask | required, drop, landed)
+
+    def _note_special(
+        self,
+        mask: RequirementMask,
+        phase: int,
+        arrived: int,
+        moving: int,
+        row: LaneRow,
+        todo: list[int],
+    ) -> None:
+        """Handle the few positions that must be looked at one lane at a time."""
+        drop = self._phases[phase].drop
+        if touching := arrived & row[TOUCH_RISKY]:
+            for lane, bits in self.lanes.unpack(touching):
+                y = self.lanes.ys[lane] + drop
+                self.risky_touches.append(RiskyTouch(lane, mask, y, bits, phase))
+        if not (leaving := moving & row[COSTLY]):
+            return
+        for (total, after), rows in self._costly_steps(mask, phase, leaving).items():
+            pending = self._pending.setdefault(total, {})
+            if total == mask and after not in pending:
+                heappush(todo, after)
+            pending[after] = pending.get(after, 0) | self.lanes.pack(rows)
+
+    def _costly_steps(
+        self, mask: RequirementMask, phase: int, leaving: int
+    ) -> dict[tuple[RequirementMask, int], dict[int, int]]:
+        """Take the steps that are not free, and note those that interrupt the move.
+
+        Returns the others: for each new mask and phase, the row that each lane arrives in.
+        """
+        found: dict[tuple[RequirementMask, int], dict[int, int]] = {}
+        drop, _, steps = self._phases[phase]
+        for lane, row in self.lanes.unpack(leaving):
+            y = self.lanes.ys[lane] + drop
+            for direction, crossing, origins in self._space.costly_steps[y]:
+                if not row & origins:
+                    continue
+                (dx, dy), total = STEP[direction], mask | crossing.mask
+                for after, able in self._space.steps(y, steps, direction):
+                    if not (moved := slid(row & origins & able, dx)):
+                        continue
+                    if crossing.interrupts:
+                        event = Interruption(lane, total, crossing.key_costs, y + dy, moved, after)
+                        self.interruptions.append(event)
+                    else:
+                        rows = found.setdefault((total, after), {})
+                        rows[lane] = rows.get(lane, 0) | moved
+        return found
+
+
+def _add(rows: DropRows, mask: RequirementMask, drop: int, bits: int) -> None:
+    drops = rows.setdefault(mask, {})
+    drops[drop] = drops.get(drop, 0) | bits

@@ -1,7 +1,7 @@
 """When a body passes each row of a jump or a fall, by the formulas of docs/side-view.md.
 
-Time is measured by how far the body can run in it. A real jump's height lies between `jump` and
-`jump + 1`, so each time is that of whichever end does worse.
+Time is measured as the distance that the body can run. A real jump's height lies between `jump` and
+`jump + 1`, so each time is that of the worse of those two jumps.
 """
 
 from math import sqrt
@@ -14,7 +14,7 @@ TILE = 1 << 16
 SLACK = round(SPARE * TILE)
 
 
-class Window(NamedTuple):
+class RowTimes(NamedTuple):
     """The times of one row.
 
     From `start` until `end` the body is level with the row. From `early` until `start` it is
@@ -39,7 +39,7 @@ class Timing:
         self._half = TILE * reach / 2
         self._peaks = (jump, jump + 1) if jump else (1,)
 
-    def rising(self, row: int) -> Window:
+    def rising(self, row: int) -> RowTimes:
         """A jump starts from the very edge of the ground, with the body's front over the next tile.
 
         The low jump is the last to clear what is below it, and the high one the first to meet
@@ -48,9 +48,9 @@ class Timing:
         low, high = self._peaks[0], self._peaks[-1]
         early = self._rise(row - 1 + SPARE, low) if row > 1 else SLACK - TILE
         end, last = self._rise(row + SPARE, low), self._rise(row + SPARE, high)
-        return Window(*map(round, (early, self._rise(row, low), end, last)))
+        return RowTimes(*map(round, (early, self._rise(row, low), end, last)))
 
-    def falling(self, apex: int, row: int) -> Window:
+    def falling(self, apex: int, row: int) -> RowTimes:
         end = round(min(self._fall(apex, row)))
         if row == min(apex, self.jump):
             early, start = self.rising(row)[:2] if row else (0, 0)
@@ -59,7 +59,7 @@ class Timing:
             worst = max if apex == self.full and row >= 0 else min
             early = round(min(self._fall(apex, row + 1)))
             start = round(worst(self._fall(apex, row + SPARE)))
-        return Window(early, start, end, end)
+        return RowTimes(early, start, end, end)
 
     def _rise(self, height: float, peak: int) -> float:
         return self._half * (1 - sqrt(max(peak - height, 0) / peak))

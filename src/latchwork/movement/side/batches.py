@@ -1,0 +1,103 @@
+"""Shares out starting points among as few sweeps as possible."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from latchwork.errors import BadInput
+from latchwork.geometry import Point
+from latchwork.movement.side.bodies import BodySize
+from latchwork.movement.side.lanes import Lanes, Span
+from latchwork.movement.side.phases import phases
+from latchwork.movement.side.requirement_masks import MaskChoices
+from latchwork.movement.side.space import Space
+from latchwork.movement.side.sweep import MAX_MASKS, PhaseRows, Sweep, TooManyMasksError
+
+_BATCH_COLUMNS = 1 << 17
+"""The total width of a sweep's lanes. This limits the memory that a huge map takes."""
+
+
+class MoveOrigin(NamedTuple):
+    """Moves of a node that began in row `y`, and have come to the positions in `rows`.
+
+    They are followed for each of `bodies`, which have one height. Each has what it needs.
+    """
+
+    node: int
+    y: int
+    rows: PhaseRows
+    bodies: dict[BodySize, MaskChoices]
+    touched: Point = (-1, -1)
+    """The query tile that the moves have just touched, if that is why they are followed."""
+
+
+class SweepBatch(NamedTuple):
+    """A finished sweep of one body. Lane N is that of origin N, if the origin has that body."""
+
+    body: BodySize
+    origins: Sequence[MoveOrigin]
+    sweep: Sweep
+
+
+def sweep_all(
+    spaces: Mapping[int, Space], origins: Sequence[MoveOrigin], exact_drop: int = 0
+) -> Iterator[SweepBatch]:
+    """Follow the moves from all the origins. `exact_drop` is as in `Sweep`."""
+    by_height: dict[int, list[MoveOrigin]] = {}
+    for origin in origins:
+        by_height.setdefault(next(iter(origin.bodies)).height, []).append(origin)
+    for height, alike in by_height.items():
+        space = spaces[height]
+        yield from _sweep_halving(space, alike, _spans(space, alike), exact_drop)
+
+
+def _spans(space: Space, origins: Sequence[MoveOrigin]) -> list[Span]:
+    """The columns that the moves from each origin may reach."""
+    bodies = {body for origin in origins for body in origin.bodies}
+    tables = [phases(body.jump, body.reach) for body in bodies]
+    margins = {
+        y: max(table.max_drift(space.collision.height - y) for table in tables)
+        for y in {origin.y for origin in origins}
+    }
+    spans = []
+    for _, y, rows, _, _ in origins:
+        columns = 0
+        for row in rows.values():
+            columns |= row
+        left, right = (columns & -columns).bit_length() - 1, columns.bit_length() - 1
+        spans.append(Span(y, left - margins[y], right + margins[y]))
+    return spans
+
+
+def _sweep_halving(
+    space: Space, origins: Sequence[MoveOrigin], spans: Sequence[Span], exact_drop: int
+) -> Iterator[SweepBatch]:
+    """Sweep from all the origins at once, or from each half of them if that passes a limit."""
+    if len(spans) == 1 or sum(right - left for _, left, right in spans) <= _BATCH_COLUMNS:
+        try:
+            yield from _sweep_together(space, origins, Lanes(space.layers, spans), exact_drop)
+        except TooManyMasksError:
+            if len(spans) == 1:
+                raise BadInput(
+                    f"the jumps and falls from row {spans[0].y + 1} cross gated terrain in more"
+                    f" combinations than the limit of {MAX_MASKS}"
+                ) from None
+        else:
+            return
+    middle = len(spans) // 2
+    for half in (slice(middle), slice(middle, None)):
+        yield from _sweep_halving(space, origins[half], spans[half], exact_drop)
+
+
+def _sweep_together(
+    space: Space, origins: Sequence[MoveOrigin], lanes: Lanes, exact_drop: int
+) -> list[SweepBatch]:
+    starts: dict[BodySize, dict[int, PhaseRows]] = {}
+    for lane, origin in enumerate(origins):
+        for body in origin.bodies:
+            starts.setdefault(body, {})[lane] = origin.rows
+    return [
+        SweepBatch(
+            body, origins, Sweep(space, phases(body.jump, body.reach), lanes, rows, exact_drop)
+        )
+        for body, rows in starts.items()
+    ]
