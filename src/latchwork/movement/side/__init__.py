@@ -7,7 +7,7 @@ From tiles to places:
     timing, phases   which steps make a move, as a table
     lanes, sweep     all the moves from many ledges, followed at once
     nav_nodes        where moves end: ledges, and points in mid-air
-    move_graph       the moves between those nodes
+    move_graph       the moves between those nodes, which `move_finder` reads from sweeps
     region_map       nodes merged into the prover's places
     nav_graph        the places of a whole map; `inside` gives those of one room
 

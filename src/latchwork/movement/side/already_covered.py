@@ -6,19 +6,32 @@ can do all that the faster one can. The sweep from that ledge finds those moves,
 above leaves them out.
 """
 
+from typing import NamedTuple
+
 from latchwork.movement.side.lanes import LaneRow, Lanes
 from latchwork.movement.side.phases import DOWN, SIDEWAYS, Phases
 from latchwork.movement.side.space import AIR, EASTWARD, PLAIN_GROUND, SOUTHWARD, WESTWARD
 
 _WALK = 6
-"""How many tiles the body is followed along a ledge. Any number gives the same reachable places."""
+"""How many tiles a body is followed along a ledge. Any number gives the same reachable places."""
+
+
+class Pruning(NamedTuple):
+    """How much a sweep leaves out. This changes the arcs, but never what can be reached.
+
+    Only landings more than `below` rows under the start count. If `wide`, the slower body also
+    walks along ledges, drifts and lands again, which ends long falls through open air much sooner.
+    """
+
+    below: int = 0
+    wide: bool = True
 
 
 class AlreadyCovered:
     """Follows, one row at a time, bodies that walk off the ledges which a sweep has landed on."""
 
-    def __init__(self, lanes: Lanes, phases: Phases) -> None:
-        self._lanes, self._phases = lanes, phases
+    def __init__(self, lanes: Lanes, phases: Phases, wide: bool) -> None:
+        self._lanes, self._phases, self._wide = lanes, phases, wide
         self._drop = 0
         self._ready = 0
         """The positions in the current row at which such a body is ready."""
@@ -37,7 +50,8 @@ class AlreadyCovered:
         if not (landed or self._ready or self._falling):
             return
         row, below = self._lanes.row(drop), self._lanes.row(drop + 1)
-        if edges := _walked_off(landed | self._ready, row):
+        arrived, steps = (landed | self._ready, _WALK) if self._wide else (landed, 1)
+        if edges := _walked_off(arrived, row, steps):
             self._falling[self._phases.dropping] = edges
         falling, self._falling = self._falling, {}
         can_fall = row[AIR] & below[SOUTHWARD]
@@ -53,6 +67,8 @@ class AlreadyCovered:
             if kind == SIDEWAYS:
                 # A body that has time for this step and skips it is ready in the next row.
                 self._ready |= bits
+                if not self._wide:
+                    return
                 bits = _stepped_sideways(bits, row) & row[AIR]
                 bits ^= bits & self._ready
             if clearance:
@@ -63,11 +79,11 @@ class AlreadyCovered:
                 return
 
 
-def _walked_off(positions: int, row: LaneRow) -> int:
-    """The positions in the air beside the ledges that some positions are on."""
+def _walked_off(positions: int, row: LaneRow, steps: int) -> int:
+    """The positions in the air that a body on some positions can walk to in N steps."""
     ground = row[PLAIN_GROUND]
     standing, beside = positions & ground, 0
-    for _ in range(_WALK if standing else 0):
+    for _ in range(steps if standing else 0):
         beside = _stepped_sideways(standing, row)
         standing |= beside & ground
     return beside & row[AIR]

@@ -1,10 +1,11 @@
-"""Shares out starting points among as few sweeps as possible."""
+"""Divides starting points among as few sweeps as possible."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from latchwork.errors import BadInput
 from latchwork.geometry import Point
+from latchwork.movement.side.already_covered import Pruning
 from latchwork.movement.side.bodies import BodySize
 from latchwork.movement.side.lanes import Lanes, Span
 from latchwork.movement.side.phases import phases
@@ -39,15 +40,15 @@ class SweepBatch(NamedTuple):
 
 
 def sweep_all(
-    spaces: Mapping[int, Space], origins: Sequence[MoveOrigin], exact_drop: int = 0
+    spaces: Mapping[int, Space], origins: Sequence[MoveOrigin], pruning: Pruning
 ) -> Iterator[SweepBatch]:
-    """Follow the moves from all the origins. `exact_drop` is as in `Sweep`."""
+    """Follow the moves from all the origins."""
     by_height: dict[int, list[MoveOrigin]] = {}
     for origin in origins:
         by_height.setdefault(next(iter(origin.bodies)).height, []).append(origin)
     for height, alike in by_height.items():
         space = spaces[height]
-        yield from _sweep_halving(space, alike, _spans(space, alike), exact_drop)
+        yield from _sweep_halving(space, alike, _spans(space, alike), pruning)
 
 
 def _spans(space: Space, origins: Sequence[MoveOrigin]) -> list[Span]:
@@ -69,12 +70,12 @@ def _spans(space: Space, origins: Sequence[MoveOrigin]) -> list[Span]:
 
 
 def _sweep_halving(
-    space: Space, origins: Sequence[MoveOrigin], spans: Sequence[Span], exact_drop: int
+    space: Space, origins: Sequence[MoveOrigin], spans: Sequence[Span], pruning: Pruning
 ) -> Iterator[SweepBatch]:
     """Sweep from all the origins at once, or from each half of them if that passes a limit."""
     if len(spans) == 1 or sum(right - left for _, left, right in spans) <= _BATCH_COLUMNS:
         try:
-            yield from _sweep_together(space, origins, Lanes(space.layers, spans), exact_drop)
+            yield from _sweep_together(space, origins, Lanes(space.layers, spans), pruning)
         except TooManyMasksError:
             if len(spans) == 1:
                 raise BadInput(
@@ -85,19 +86,17 @@ def _sweep_halving(
             return
     middle = len(spans) // 2
     for half in (slice(middle), slice(middle, None)):
-        yield from _sweep_halving(space, origins[half], spans[half], exact_drop)
+        yield from _sweep_halving(space, origins[half], spans[half], pruning)
 
 
 def _sweep_together(
-    space: Space, origins: Sequence[MoveOrigin], lanes: Lanes, exact_drop: int
+    space: Space, origins: Sequence[MoveOrigin], lanes: Lanes, pruning: Pruning
 ) -> list[SweepBatch]:
     starts: dict[BodySize, dict[int, PhaseRows]] = {}
     for lane, origin in enumerate(origins):
         for body in origin.bodies:
             starts.setdefault(body, {})[lane] = origin.rows
     return [
-        SweepBatch(
-            body, origins, Sweep(space, phases(body.jump, body.reach), lanes, rows, exact_drop)
-        )
+        SweepBatch(body, origins, Sweep(space, phases(body.jump, body.reach), lanes, rows, pruning))
         for body, rows in starts.items()
     ]

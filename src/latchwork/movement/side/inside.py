@@ -16,6 +16,7 @@ from msgspec import structs
 from latchwork.bitsets import indexes
 from latchwork.geometry import EAST, NORTH, SOUTH, WEST, Point, Tiles
 from latchwork.movement.map_input import OpenDoor, RoomInside
+from latchwork.movement.side.already_covered import Pruning
 from latchwork.movement.side.bodies import base_body, shapes
 from latchwork.movement.side.collision_rows import CollisionRows, rows_with
 from latchwork.movement.side.hatches import rungs
@@ -106,9 +107,10 @@ class _RoomWithStubs:
                 takeoffs[door] += nodes.takeoffs(node)
         floor_doors = [n for n, door in enumerate(self._doors) if door.facing is SOUTH]
         takeoffs += [self._on_walled_door(self._stubs[door]) for door in floor_doors]
-        graph = MoveGraph(nodes, self._ends.__contains__)
+        # A room is small, so it keeps more of the direct arcs between its doors.
+        graph = MoveGraph(nodes, self._ends.__contains__, Pruning(wide=False))
         fixed = {number: place for place, number in enumerate(graph.add_virtual_nodes(takeoffs))}
-        graph.explore([*fixed, *range(nodes.ledge_count)])
+        graph.explore([*range(nodes.ledge_count), *fixed])
         fixed |= {nodes.number(node): door for node, door in self._ends.items()}
         self._region_map = SideRegionMap(graph, fixed, len(takeoffs), {}, {})
         for walled, door in enumerate(floor_doors, doors):

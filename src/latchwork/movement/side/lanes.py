@@ -122,11 +122,15 @@ class Lanes:
             yield lane, int.from_bytes(data[start:end], "little") << x
 
     def positions(self, rows: Mapping[int, int]) -> Positions:
-        """Every position in some rows of lanes, which are given by their drop."""
-        packed = b"".join([bits.to_bytes(self._size, "little") for bits in rows.values()])
+        """Every position in some rows of lanes, which are given by their drop.
+
+        The rows keep their order, and each is listed from right to left.
+        """
+        packed = b"".join([bits.to_bytes(self._size, "big") for bits in rows.values()])
         data = np.frombuffer(packed, np.uint8)
         used = np.flatnonzero(data != 0)
-        which, bit = np.divmod(np.flatnonzero(np.unpackbits(data[used], bitorder="little")), 8)
-        row, byte = np.divmod(used[which], self._size)
+        which, bits_after = np.divmod(np.flatnonzero(np.unpackbits(data[used])), 8)
+        row, bytes_after = np.divmod(used[which], self._size)
+        byte, bit = self._size - 1 - bytes_after, 7 - bits_after
         drops = np.array([*rows], np.intp)[row]
         return Positions(self._lane_of[byte], self._x_of[byte] + bit, self._y_of[byte] + drops)

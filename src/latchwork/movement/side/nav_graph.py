@@ -12,6 +12,7 @@ from latchwork.logic.network import Network, Step
 from latchwork.logic.prover import prove
 from latchwork.logic.requirements import parse, terms
 from latchwork.movement.map_input import MapInput
+from latchwork.movement.side.already_covered import Pruning
 from latchwork.movement.side.bodies import base_body
 from latchwork.movement.side.move_graph import MoveGraph
 from latchwork.movement.side.phases import phases
@@ -55,7 +56,7 @@ class SideNavGraph:
         """Every node that touches the goal leads on to one virtual node, the goal's place."""
         nodes = self._nodes
         goal = nodes.collision.event_contacts[self._input.goal]
-        graph = MoveGraph(nodes, lambda node: bool(node.contact & goal))
+        graph = MoveGraph(nodes, lambda node: bool(node.contact & goal), Pruning())
         end = nodes.add_virtual()
         graph.explore([end, self._start])
         for number, exits in graph.exits.items():

@@ -70,7 +70,8 @@ class Phases(dict[int, Phase]):
     def __init__(self, jump: int, reach: int) -> None:
         self._timing = Timing(jump, reach)
         self._jump, self._full = jump, self._timing.full
-        self._window = cache(self._window_of)
+        self._times = cache(self._times_of)
+        self._waiting = cache(self._waiting_in)
         self._states = {STANDING: _STANDING}
         self.dropping = self._number(_LET_GO)
         self.falling_in = self._number(self._waiting(_FALLING_IN, 0))
@@ -100,10 +101,10 @@ class Phases(dict[int, Phase]):
         elif apex != _RISING:
             yield from self._descending(state)
         elif row < self._jump:
-            window = self._window(apex, row)
-            yield from self._sideways_steps(state if ready < window.end else turned)
+            times = self._times(apex, row)
+            yield from self._sideways_steps(state if ready < times.end else turned)
             yield from self._down_steps(turned)
-            clearance = NO_ROOF if ready - SLACK > window.last else 0
+            clearance = NO_ROOF if ready - SLACK > times.last else 0
             yield UP, self._entering(apex, row + 1, ready), clearance
         elif self._jump:
             yield from self._descending(turned)
@@ -127,7 +128,7 @@ class Phases(dict[int, Phase]):
     def _sideways_steps(self, state: _PhaseState) -> Iterator[_StateStep]:
         """A step that starts early also passes through the row that the body is leaving."""
         apex, row, ready = state
-        early, start, end, _ = self._window(apex, row)
+        early, start, end, _ = self._times(apex, row)
         if ready < end:
             is_top = apex == self._full and row == self._jump
             needs = ABOVE if is_top else 0
@@ -145,7 +146,7 @@ class Phases(dict[int, Phase]):
         be expensive to follow each such descent separately.
         """
         apex, row, ready = state
-        needs = NO_HAZARD if ready - SLACK > self._window(apex, row).end else 0
+        needs = NO_HAZARD if ready - SLACK > self._times(apex, row).end else 0
         if apex == row > 0:
             yield DOWN, self._entering(apex, row - 1, ready), needs | ROOF
             if row < self._jump:
@@ -159,17 +160,17 @@ class Phases(dict[int, Phase]):
         """The state one row lower, timed as a full jump, with no more time left in any row."""
         apex, row, ready = state
         rows = range(row + 1)
-        ahead = max(self._window(self._full, n).end - self._window(apex, n).end for n in rows)
+        ahead = max(self._times(self._full, n).end - self._times(apex, n).end for n in rows)
         return self._entering(self._full, row - 1, ready + ahead)
 
     def _entering(self, apex: int, row: int, ready: int) -> _PhaseState:
         return max(_PhaseState(apex, row, ready), self._waiting(apex, row))
 
-    def _waiting(self, apex: int, row: int) -> _PhaseState:
+    def _waiting_in(self, apex: int, row: int) -> _PhaseState:
         """All bodies that were ready before they left the last row are alike."""
-        return _PhaseState(apex, row, self._window(apex, row).early - 1)
+        return _PhaseState(apex, row, self._times(apex, row).early - 1)
 
-    def _window_of(self, apex: int, row: int) -> RowTimes:
+    def _times_of(self, apex: int, row: int) -> RowTimes:
         if apex == _FALLING_IN:
             return RowTimes(0, 0, 0, 0)
         return self._timing.rising(row) if apex == _RISING else self._timing.falling(apex, row)

@@ -15,7 +15,8 @@ from latchwork.logic.requirements import (
     any_of,
     rewritten,
 )
-from latchwork.movement.side.move_graph import MoveGraph, Outcomes
+from latchwork.movement.side.move_finder import Outcomes
+from latchwork.movement.side.move_graph import MoveGraph
 from latchwork.movement.side.nav_nodes import Exits, NodeExit, add_exit
 from latchwork.movement.side.requirement_masks import (
     NO_NEEDS,
@@ -134,7 +135,7 @@ class SideRegionMap:
         for place in self.exits:
             for tile in collision.touched(contacts.get(self.copies.get(place, place), 0)):
                 self.touched.setdefault(tile, {})[place] = None
-        for (number, tile), ends in self.graph.touches.items():
+        for (number, tile), ends in self.graph.finder.touches.items():
             place = self.place.get(number, -1)
             if place in self.exits:
                 for way, choices in self._safe_exits(place, ends).items():
@@ -179,7 +180,7 @@ class SideRegionMap:
         nodes, events = self._nodes.all, self._collision.events
         place_by_key: dict[object, int] = {}
         touches: dict[int, int] = {}
-        touching_queries = {number for number, _ in self.graph.touches}
+        touching_queries = {number for number, _ in self.graph.finder.touches}
         for number in sorted(numbers, key=lambda n: nodes[n].phase, reverse=True):
             touched = nodes[number].contact & events
             exits: Exits = {}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from latchwork.bitsets import slid
 from latchwork.geometry import STEP
 from latchwork.logic.network import KeyCost
-from latchwork.movement.side.already_covered import AlreadyCovered
+from latchwork.movement.side.already_covered import AlreadyCovered, Pruning
 from latchwork.movement.side.lanes import LaneRow, Lanes
 from latchwork.movement.side.phases import DOWN, JUMP_START, SIDEWAYS, STANDING, Phases
 from latchwork.movement.side.requirement_masks import RequirementMask
@@ -64,8 +64,8 @@ class Sweep:
     """Follows moves until they land or are interrupted. A move that does neither is deadly.
 
     Moves that have met the same requirements are followed together, as one row of lanes for each
-    phase. A position is not followed again in a phase that can do less. Below `exact_drop`, a
-    landing may be left out if the body also gets there by falling on from another landing.
+    phase. A position is not followed again in a phase that can do less. A landing may be left
+    out if the body also gets there by falling on from another landing.
     """
 
     def __init__(
@@ -74,10 +74,10 @@ class Sweep:
         phases: Phases,
         lanes: Lanes,
         starts: Mapping[int, PhaseRows],
-        exact_drop: int = 0,
+        pruning: Pruning,
     ) -> None:
         self.lanes, self._space, self._phases = lanes, space, phases
-        self._exact_drop = exact_drop
+        self._pruning = pruning
         self.landings: DropRows = {}
         self.safe_touches: DropRows = {}
         """Where the body touches a query tile, and can then land without meeting anything."""
@@ -103,7 +103,7 @@ class Sweep:
     def _follow(self, mask: RequirementMask) -> None:
         """Follow the pending moves of one mask, a group of phases at a time."""
         todo = sorted(self._pending[mask])
-        covered = AlreadyCovered(self.lanes, self._phases)
+        covered = AlreadyCovered(self.lanes, self._phases, self._pruning.wide)
         landings = self.landings.setdefault(mask, {})
         while todo:
             drop = self._phases[todo[0]].drop
@@ -113,7 +113,7 @@ class Sweep:
                 landings[drop] = landings.get(drop, 0) | landed
             if self._space.has_queries and (touching := passed & row[TOUCH_SAFE]):
                 _add(self.safe_touches, mask, drop, touching)
-            if drop > self._exact_drop and todo and self._phases[todo[0]].drop > drop:
+            if drop > self._pruning.below and todo and self._phases[todo[0]].drop > drop:
                 covered.leave_row(drop, landings.get(drop, 0))
 
     def _follow_group(self, mask: RequirementMask, todo: list[int], wanted: int) -> tuple[int, int]:
