@@ -25,7 +25,7 @@ class BodySize(NamedTuple):
         return BodySize(*(old if new is None else new for old, new in given))
 
 
-def base_body(movement: Movement) -> BodySize:
+def bare_shape(movement: Movement) -> BodySize:
     """The body of a player who holds nothing."""
     return BodySize().changed(movement)
 
@@ -38,7 +38,7 @@ def shapes(movement: Movement) -> dict[BodySize, list[ItemSet]]:
     if len(movement.with_items) > MAX_BODY_ITEMS:
         message = f"past the limit of {MAX_BODY_ITEMS} items that change the body"
         raise BadInput(Fault(message, key="movement.with"))
-    return _body_sizes(base_body(movement), tuple(sorted(movement.with_items.items())))
+    return _body_sizes(bare_shape(movement), tuple(sorted(movement.with_items.items())))
 
 
 @lru_cache(maxsize=64)

@@ -13,7 +13,7 @@ from latchwork.logic.prover import prove
 from latchwork.logic.requirements import parse, terms
 from latchwork.movement.map_input import MapInput
 from latchwork.movement.side.already_covered import Pruning
-from latchwork.movement.side.bodies import base_body
+from latchwork.movement.side.bodies import bare_shape
 from latchwork.movement.side.move_graph import MoveGraph
 from latchwork.movement.side.phases import phases
 from latchwork.movement.side.pickups import with_pickups
@@ -75,7 +75,7 @@ class SideNavGraph:
     @cached_property
     def _jump_height(self) -> int:
         """The rows above the ground that the base body can touch."""
-        body = base_body(self._input.movement)
+        body = bare_shape(self._input.movement)
         return body.height + body.jump
 
     def covered(self, lost: Collection[int]) -> Mask:

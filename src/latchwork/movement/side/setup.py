@@ -7,7 +7,7 @@ from latchwork.errors import Fault
 from latchwork.geometry import Point
 from latchwork.logic.requirements import ALWAYS, parse
 from latchwork.movement.map_input import MapInput
-from latchwork.movement.side.bodies import BodySize, base_body, shapes
+from latchwork.movement.side.bodies import BodySize, bare_shape, shapes
 from latchwork.movement.side.collision_rows import CollisionRows
 from latchwork.movement.side.nav_nodes import NavNodes
 from latchwork.movement.terrain import Terrain
@@ -47,7 +47,7 @@ def start_faults(map_input: MapInput) -> Iterator[Fault]:
     if kind.is_hazard and not _is_safe(kind, map_input):
         yield Fault(f"the start at {start} is in {kind.name}, which needs {kind.needs}")
     else:
-        height = base_body(map_input.movement).height
+        height = bare_shape(map_input.movement).height
         yield Fault(f"the start at {start} has no room for a body {height} tiles tall")
 
 
