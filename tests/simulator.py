@@ -138,28 +138,28 @@ def air_tries(jump, reach, air):
 class Simulator:
     """`loot` are tiles of items that open nothing: leaving them out keeps the states few."""
 
-    def __init__(self, scene, loot=()):
-        self.scene = scene
+    def __init__(self, map_input, loot=()):
+        self.map_input = map_input
         self.kind = {
-            (x, y): scene.terrain[number]
-            for y, row in enumerate(scene.tiles.tolist())
+            (x, y): map_input.terrain[number]
+            for y, row in enumerate(map_input.tiles.tolist())
             for x, number in enumerate(row)
             if number
         }
-        self.gate = {tile: gate for gate in scene.gates for tile in gate.tiles}
-        self.items = {tile: name for tile, name in scene.items.items() if tile not in loot}
+        self.gate = {tile: gate for gate in map_input.gates for tile in gate.tiles}
+        self.items = {tile: name for tile, name in map_input.items.items() if tile not in loot}
         self.bodies, self.held = cache(self.bodies), cache(self.held)
         self.covered, self.things = cache(self.covered), cache(self.things)
         self.fits, self.borne = cache(self.fits), cache(self.borne)
         self.is_clear = cache(self.is_clear)
 
     def held(self, taken, on, opened):
-        held = Counter([*self.scene.has, *(self.items[tile] for tile in taken), *on])
+        held = Counter([*self.map_input.has, *(self.items[tile] for tile in taken), *on])
         held.subtract(key_cost.spends for key_cost in opened)
         return held
 
     def bodies(self, taken):
-        movement, held = self.scene.movement, self.held(taken, (), ())
+        movement, held = self.map_input.movement, self.held(taken, (), ())
         usable = [body for name, body in sorted(movement.with_items.items()) if held[name]]
         found = []
         for count in range(len(usable) + 1):
@@ -182,14 +182,14 @@ class Simulator:
         """What a body touches, other than plain air."""
         found = set()
         for tile in self.covered(x, y, height):
-            kind, gate, scene = self.kind[tile], self.gate.get(tile), self.scene
+            kind, gate, map_input = self.kind[tile], self.gate.get(tile), self.map_input
             if kind.needs:
                 found.add(("needs" if kind.firm else "hazard", parse(kind.needs)))
             if kind.way:
                 found.add(("way", kind.way))
             if gate and (gate.key_cost or gate.forward != ALWAYS or gate.back != ALWAYS):
-                found.add(("gate", scene.gates.index(gate)))
-            if tile in self.items or tile in scene.switches or tile == scene.goal:
+                found.add(("gate", map_input.gates.index(gate)))
+            if tile in self.items or tile in map_input.switches or tile == map_input.goal:
                 found.add(("thing", tile))
         return found
 
@@ -285,7 +285,7 @@ class Simulator:
             ):
                 return None
             if sort == "gate":
-                gate = self.scene.gates[what]
+                gate = self.map_input.gates[what]
                 if not (gate.forward if way == gate.facing else gate.back).met(held):
                     return None
                 if gate.key_cost and gate.key_cost not in opened:
@@ -307,7 +307,7 @@ class Simulator:
         )
 
     def has_won(self, state):
-        return self.scene.goal in self.covered(state.x, state.y, state.body[0])
+        return self.map_input.goal in self.covered(state.x, state.y, state.body[0])
 
     def steps(self, state):
         for way, air in self.tries(state):
@@ -321,7 +321,7 @@ class Simulator:
 
     def flips(self, state):
         for tile in self.covered(state.x, state.y, state.body[0]):
-            name = self.scene.switches.get(tile)
+            name = self.map_input.switches.get(tile)
             if name and self.survives(after := state._replace(on=state.on ^ {name})):
                 yield after
 
@@ -337,7 +337,7 @@ class Simulator:
                 yield after
 
     def first(self):
-        x, top = self.scene.start
+        x, top = self.map_input.start
         for body in self.bodies(frozenset()):
             for y in range(top, top + body[0]):
                 if self.fits(x, y, body[0]) and self.survives(state := State(x, y, body, LET_GO)):

@@ -1,16 +1,15 @@
-"""Top-down maps and rooms as networks, and plays on those networks as steps over tiles."""
+"""A top-down map as a network, and plays on that network as steps over tiles."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
-from latchwork.geometry import Mask, Point, Tiles
+from latchwork.geometry import Mask, Point
 from latchwork.graphs import shortest_path
 from latchwork.logic.network import Network, Step
-from latchwork.movement.map_input import MapInput, OpenDoor, RoomInside
-from latchwork.movement.terrain import Movement, Terrain
-from latchwork.movement.top import NOWHERE, PLAIN, RegionMap, crossing, steps
+from latchwork.movement.map_input import MapInput
+from latchwork.movement.top import NOWHERE, RegionMap, crossing, steps
 
 
 class TopNavGraph:
@@ -70,23 +69,3 @@ class TopNavGraph:
         walk = shortest_path(start, lambda tile: place_at(*tile) == target, onward)
         assert walk is not None, f"the play leaves {start} by a move that the map does not have"
         return walk
-
-
-def top_inside(
-    tiles: Tiles,
-    terrain: Sequence[Terrain],
-    movement: Movement,
-    doors: Sequence[OpenDoor],
-    event_tiles: Sequence[Point],
-) -> RoomInside:
-    """The places and arcs of a top-down room whose doors are drawn shut."""
-    region_map = RegionMap(tiles, terrain, movement, event_tiles)
-    places = range(region_map.size, region_map.size + len(doors))
-    arcs = list(region_map.arcs)
-    for place, door in zip(places, doors, strict=True):
-        arcs += region_map.door_arcs(door, region_map.threshold(door.tiles), place, 0)
-
-    def stands(tile: Point) -> bool:
-        return any(region_map.grounds[place] == PLAIN for place in region_map.places(tile))
-
-    return RoomInside(places.stop, arcs, places, region_map.places, stands)

@@ -51,7 +51,7 @@ def side(height=2, jump=3, reach=4, bodies=BODIES):
     return Movement(view="side", height=height, jump=jump, reach=reach, with_items=bodies)
 
 
-def scene_of(drawing, has=(), gates=(), **numbers):
+def input_of(drawing, has=(), gates=(), **numbers):
     rows = textwrap.dedent(drawing).strip("\n").split("\n")
     chars = {(x, y): char for y, row in enumerate(rows) for x, char in enumerate(row)}
     tiles = np.zeros((len(rows), max(map(len, rows))), np.uint8)
@@ -68,32 +68,32 @@ def scene_of(drawing, has=(), gates=(), **numbers):
 
 def verdict(drawing, **options):
     """One of "safe", "trap" and "unwinnable", once the simulator has been seen to agree."""
-    return agreed_verdict(scene_of(drawing, **options))
+    return agreed_verdict(input_of(drawing, **options))
 
 
-def loot(scene):
+def loot(map_input):
     """The tiles of the items that no rule names."""
-    rules = [k.needs or "" for k in scene.terrain] + [*scene.movement.with_items]
-    rules += [f"{g.forward} {g.back} {g.key_cost and g.key_cost.spends}" for g in scene.gates]
-    return {tile for tile, name in scene.items.items() if name not in " ".join(rules)}
+    rules = [k.needs or "" for k in map_input.terrain] + [*map_input.movement.with_items]
+    rules += [f"{g.forward} {g.back} {g.key_cost and g.key_cost.spends}" for g in map_input.gates]
+    return {tile for tile, name in map_input.items.items() if name not in " ".join(rules)}
 
 
-def agreed_verdict(scene, whole=None):
+def agreed_verdict(map_input, whole=None):
     """Of a `whole` level, every entity, door and room must also be reached."""
-    graph = nav_graph(scene)
+    graph = nav_graph(map_input)
     proof, network = prove(graph.network), graph.network
-    simulator = Simulator(scene, loot(scene))
+    simulator = Simulator(map_input, loot(map_input))
     truth = simulator.play_everything()
     assert (proof.finishable, proof.softlock_free) == (truth.finishable, truth.softlock_free)
     lost = set(proof.unreachable)
-    for tile in [*scene.items, *scene.switches, *truth.stood_on]:
+    for tile in [*map_input.items, *map_input.switches, *truth.stood_on]:
         reached = not lost.issuperset(graph.places(tile))
         assert reached == (tile in truth.touched), tile
     for (x, y), kind in simulator.kind.items():
         below = simulator.kind.get((x, y + 1))
         if kind.walkable and below and below.solid and not below.deadly:
             reached = not lost.issuperset(graph.places((x, y)))
-            assert reached == ((x, y) in truth.stood_on) or (x, y) == scene.start, (x, y)
+            assert reached == ((x, y) in truth.stood_on) or (x, y) == map_input.start, (x, y)
     if not whole:
         assert set(points(graph.covered(lost))) == truth.touched
     else:

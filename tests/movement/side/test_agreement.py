@@ -8,7 +8,7 @@ import pytest
 import latchwork
 from latchwork.logic.prover import prove
 from latchwork.movement import nav_graph
-from tests.movement.side.maps import random_map, scene_of, verdict
+from tests.movement.side.maps import input_of, random_map, verdict
 from tests.movement.side.worlds import WET_LEGEND, WET_ROOMS, judge, recipe
 from tests.simulator import Simulator
 
@@ -41,10 +41,10 @@ def test_random_maps_get_the_simulators_verdict_and_their_plays_replay_there():
         drawing, options = random_map(seed := seed + 1)
         if "G" not in drawing:
             continue
-        if Simulator(scene_of(drawing, **options)).first():
+        if Simulator(input_of(drawing, **options)).first():
             verdicts[verdict(drawing, **options)] += 1
         else:
-            assert prove(nav_graph(scene_of(drawing, **options)).network).finishable is False
+            assert prove(nav_graph(input_of(drawing, **options)).network).finishable is False
     print(verdicts)
     assert min(verdicts["safe"], verdicts["trap"], verdicts["unwinnable"]) > MAPS // 20
 

@@ -11,7 +11,7 @@ import pytest
 
 import latchwork
 from latchwork.movement.side import Player
-from tests.movement.side.maps import scene_of
+from tests.movement.side.maps import input_of
 from tests.movement.side.worlds import ROOMS, recipe
 
 BODIES = [(0, 0), (0, 3), (1, 1), (1, 6), (2, 6), (3, 0), (3, 4), (3, 9), (5, 2), (6, 4), (8, 13)]
@@ -48,8 +48,8 @@ def furthest(rows, jump, reach):
     """
     rows = [row.ljust(WIDTH, row[-1]) for row in [*rows, "#."]]
     drawing = "\n".join([*rows, "#" * WIDTH, "G"])
-    scene = scene_of(drawing, height=1, jump=jump, reach=reach, bodies={})
-    ends = [move.tiles[-1] for move in Player(scene).moves(scene.start, {})]
+    map_input = input_of(drawing, height=1, jump=jump, reach=reach, bodies={})
+    ends = [move.tiles[-1] for move in Player(map_input).moves(map_input.start, {})]
     return max((x for x, y in ends if y == len(rows) - 1), default=0)
 
 
@@ -84,8 +84,8 @@ def test_a_ledge_is_taken_from_no_further_than_a_real_body_can(jump, reach):
         for away in (most, most + 1):
             rows = [*["." * (away + 1)] * (jump + 2), *["." * away + "#"] * (rise - 1)]
             drawing = "\n".join([*rows, "@".ljust(away, ".") + "#", "#".ljust(away, "x") + "#G"])
-            scene = scene_of(drawing, height=1, jump=jump, reach=reach, bodies={})
-            ends = {move.tiles[-1] for move in Player(scene).moves(scene.start, {})}
+            map_input = input_of(drawing, height=1, jump=jump, reach=reach, bodies={})
+            ends = {move.tiles[-1] for move in Player(map_input).moves(map_input.start, {})}
             assert ((away, jump + 1) in ends) == (away == most), (rise, away)
 
 
@@ -103,8 +103,8 @@ def test_a_body_that_drops_out_of_a_shaft_is_fast_and_has_saved_no_steps(jump, r
 def test_a_drop_from_the_foot_of_a_ladder_has_no_head_start(jump, reach):
     for depth in DEPTHS:
         rows = [row.ljust(WIDTH, row[-1]) for row in ["@#", "H#", *["."] * (depth + 1), "#"]]
-        scene = scene_of("\n".join([*rows, "G"]), height=1, jump=jump, reach=reach, bodies={})
-        found = max(move.tiles[-1][0] for move in Player(scene).moves((0, 1), {}))
+        map_input = input_of("\n".join([*rows, "G"]), height=1, jump=jump, reach=reach, bodies={})
+        found = max(move.tiles[-1][0] for move in Player(map_input).moves((0, 1), {}))
         run = fall(jump, reach, depth) - fall(jump, reach, 0.75)
         assert columns(run, -0.25) - 1 <= found <= columns(run, 0), depth
 

@@ -10,7 +10,7 @@ from latchwork.logic.requirements import Has
 from latchwork.movement.map_input import OpenDoor
 from latchwork.movement.side.setup import start_faults
 from latchwork.studio.play import Game
-from tests.movement.side.maps import KINDS, agreed_verdict, scene_of, verdict
+from tests.movement.side.maps import KINDS, agreed_verdict, input_of, verdict
 from tests.movement.side.worlds import LEGEND, ROOMS, recipe
 
 FINS = {"has": ("missiles",)}
@@ -48,10 +48,10 @@ def test_a_start_above_it_falls_in(kind):
 
 
 def test_a_start_in_it_cannot_win():
-    scene = scene_of("...\n@.G\n###")
-    scene.tiles[1, 0] = [*KINDS].index(GAS)
-    assert "is in gas, which needs missiles" in str(*start_faults(scene))
-    assert agreed_verdict(structs.replace(scene, **FINS)) == "safe"
+    map_input = input_of("...\n@.G\n###")
+    map_input.tiles[1, 0] = [*KINDS].index(GAS)
+    assert "is in gas, which needs missiles" in str(*start_faults(map_input))
+    assert agreed_verdict(structs.replace(map_input, **FINS)) == "safe"
 
 
 def test_a_locked_door_above_it_can_still_be_stood_on():
@@ -61,9 +61,9 @@ def test_a_locked_door_above_it_can_still_be_stood_on():
 
 def misty_switch(mist):
     """A corridor whose red block opens by a switch, with mist that the switch makes deadly."""
-    scene = scene_of("#####\n@.rRG\n#####", height=1)
-    scene.tiles[1, mist] = [*KINDS].index(":")
-    return scene
+    map_input = input_of("#####\n@.rRG\n#####", height=1)
+    map_input.tiles[1, mist] = [*KINDS].index(":")
+    return map_input
 
 
 def test_a_switch_that_would_kill_the_player_where_they_stand_is_not_flipped():
@@ -83,7 +83,7 @@ def test_play_by_hand_offers_no_fatal_flip_and_no_step_onto_water():
         assert any(choice.key == "flip" for choice in turn.choices) == offered
         assert ("flip" in turn.refusals) != offered
     for has in ((), ("missiles",)):
-        game = Game(scene_of(lake(WATER), has=has))
+        game = Game(input_of(lake(WATER), has=has))
         ends = {choice.after.at for choice in game.turn(game.start).choices}
         assert ((1, 6) in ends) == bool(has)
 

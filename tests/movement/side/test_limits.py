@@ -14,7 +14,7 @@ from latchwork.movement import nav_graph
 from latchwork.movement.side.bodies import MAX_BODIES, MAX_BODY_ITEMS, shapes
 from latchwork.movement.side.sweep import MAX_MASKS
 from latchwork.movement.terrain import Body, Terrain
-from tests.movement.side.maps import scene_of, side
+from tests.movement.side.maps import input_of, side
 from tests.movement.side.worlds import ROOMS, recipe
 
 FLAT = "\n".join(["." * 3] * 8 + ["@.G", "###"])
@@ -78,11 +78,11 @@ def test_the_bodies_that_items_combine_into():
 def test_the_combinations_of_gated_terrain_in_one_fall():
     def shaft(kinds):
         """A fall down one column, past N kinds of terrain in the column beside it."""
-        scene = scene_of("@.\n" + "..\n" * 4 * kinds + "G.\n##", height=1, reach=32, bodies={})
-        terrain = [*scene.terrain, *(Terrain(f"t{n}", needs=f"item_{n}") for n in range(kinds))]
-        tiles = np.array(scene.tiles)
-        tiles[2 : 4 * kinds : 4, 1] = range(len(scene.terrain), len(terrain))
-        return structs.replace(scene, tiles=tiles, terrain=terrain)
+        map_input = input_of("@.\n" + "..\n" * 4 * kinds + "G.\n##", height=1, reach=32, bodies={})
+        terrain = [*map_input.terrain, *(Terrain(f"t{n}", needs=f"item_{n}") for n in range(kinds))]
+        tiles = np.array(map_input.tiles)
+        tiles[2 : 4 * kinds : 4, 1] = range(len(map_input.terrain), len(terrain))
+        return structs.replace(map_input, tiles=tiles, terrain=terrain)
 
     assert MAX_MASKS == 2**8
     assert nav_graph(shaft(8)).network.arcs

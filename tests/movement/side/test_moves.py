@@ -11,7 +11,7 @@ from latchwork.logic.requirements import NEVER, Has
 from latchwork.movement import nav_graph
 from latchwork.movement.map_input import OpenDoor
 from latchwork.movement.terrain import Body, Terrain, walkable_in
-from tests.movement.side.maps import agreed_verdict, random_map, scene_of, verdict
+from tests.movement.side.maps import agreed_verdict, input_of, random_map, verdict
 from tests.movement.side.worlds import recipe
 
 BODIES = [(1, 1, 1), (2, 3, 4), (2, 2, 6), (3, 5, 2), (1, 0, 2), (2, 4, 0)]
@@ -209,11 +209,13 @@ def test_a_body_that_grows_takes_what_it_touches_and_needs_what_that_needs():
 def test_items_that_open_nothing_change_no_verdict(seed):
     """A rule names the pearl, so each one interrupts a move. No terrain that it opens is drawn."""
     drawing, options = random_map(seed)
-    scene = scene_of(drawing, **options)
-    pearls = dict.fromkeys(points(walkable_in(scene.tiles, scene.terrain))[seed % 5 :: 5], "pearl")
-    terrain = [*scene.terrain, Terrain("shell", needs="pearl")]
-    littered = structs.replace(scene, terrain=terrain, items=pearls | scene.items)
-    plain, other = (prove(nav_graph(each).network) for each in (scene, littered))
+    map_input = input_of(drawing, **options)
+    pearls = dict.fromkeys(
+        points(walkable_in(map_input.tiles, map_input.terrain))[seed % 5 :: 5], "pearl"
+    )
+    terrain = [*map_input.terrain, Terrain("shell", needs="pearl")]
+    littered = structs.replace(map_input, terrain=terrain, items=pearls | map_input.items)
+    plain, other = (prove(nav_graph(each).network) for each in (map_input, littered))
     assert (plain.finishable, plain.softlock_free) == (other.finishable, other.softlock_free)
 
 
@@ -293,10 +295,10 @@ def test_a_play_is_traced_from_whichever_ledge_has_the_gated_way():
 
 
 def reaches_coin(drawing, **options):
-    scene = scene_of(drawing, **options)
-    assert agreed_verdict(scene)
-    charted = nav_graph(scene)
-    [coin] = [tile for tile, name in scene.items.items() if name == "coin"]
+    map_input = input_of(drawing, **options)
+    assert agreed_verdict(map_input)
+    charted = nav_graph(map_input)
+    [coin] = [tile for tile, name in map_input.items.items() if name == "coin"]
     return not set(prove(charted.network).unreachable).issuperset(charted.places(coin))
 
 

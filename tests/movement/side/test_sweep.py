@@ -15,7 +15,7 @@ from latchwork.movement.side.move_graph import MoveGraph
 from latchwork.movement.side.setup import build_nodes
 from latchwork.movement.side.sweep import MAX_MASKS
 from latchwork.movement.terrain import Terrain
-from tests.movement.side.maps import scene_of, verdict
+from tests.movement.side.maps import input_of, verdict
 
 HEIGHT = 40
 
@@ -33,7 +33,7 @@ def islands(seed, width=30):
 
 
 def exits_of(drawing, pruning, **numbers):
-    nodes = build_nodes(scene_of(drawing, bodies={}, **numbers), [])
+    nodes = build_nodes(input_of(drawing, bodies={}, **numbers), [])
     graph = MoveGraph(nodes, lambda _: False, pruning)
     graph.explore(range(nodes.ledge_count))
     return {number: {end for end, _ in exits} for number, exits in graph.exits.items()}
@@ -68,14 +68,14 @@ def test_long_falls_past_many_ledges_get_the_simulators_verdict(seed):
 def test_the_limit_on_gated_terrain_is_for_one_ledge_and_not_for_the_map():
     """Each cell has a ledge beside its own pair of gated columns."""
     kinds, cells = 30, MAX_MASKS + 20
-    scene = scene_of("@G#" + "...#" * cells + "\n" + "#" * (3 + 4 * cells), height=1, bodies={})
+    map_input = input_of("@G#" + "...#" * cells + "\n" + "#" * (3 + 4 * cells), height=1, bodies={})
     gated = [Terrain(f"t{n}", needs=f"item_{n}") for n in range(kinds)]
     pairs = [(a, b) for a in range(kinds) for b in range(a)]
-    tiles = np.array(scene.tiles)
+    tiles = np.array(map_input.tiles)
     for cell, pair in enumerate(pairs[:cells]):
-        tiles[0, 4 + 4 * cell : 6 + 4 * cell] = [len(scene.terrain) + n for n in pair]
+        tiles[0, 4 + 4 * cell : 6 + 4 * cell] = [len(map_input.terrain) + n for n in pair]
     # The gated columns are deeper than the ledge, so one fall passes both.
     tiles = np.vstack([tiles[:1], tiles[:1], tiles[1:]])
     tiles[1, 3::4] = tiles[2, 0]
-    scene = structs.replace(scene, tiles=tiles, terrain=[*scene.terrain, *gated])
-    assert prove(nav_graph(scene).network).finishable
+    map_input = structs.replace(map_input, tiles=tiles, terrain=[*map_input.terrain, *gated])
+    assert prove(nav_graph(map_input).network).finishable

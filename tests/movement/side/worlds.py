@@ -91,6 +91,6 @@ def judge(level):
 
 
 def wins_without(level, item):
-    scene = level_subject(level).scene
-    withheld = {tile for tile, name in scene.items.items() if name == item}
-    return Simulator(scene, withheld).play_everything().finishable
+    map_input = level_subject(level).scene
+    withheld = {tile for tile, name in map_input.items.items() if name == item}
+    return Simulator(map_input, withheld).play_everything().finishable
