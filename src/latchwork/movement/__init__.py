@@ -1,11 +1,7 @@
-"""Where a player can go: terrain, and the one set of moves."""
+"""Where a player can go: terrain, and the moves of each view."""
 
-from collections.abc import Sequence
-
-from latchwork.geometry import Point, Tiles
-from latchwork.movement.map_input import MapInput, NavGraph, OpenDoor, RoomInside
-from latchwork.movement.terrain import Movement, Terrain
-from latchwork.movement.top_nav_graph import TopNavGraph, top_inside
+from latchwork.movement.map_input import MapInput, NavGraph
+from latchwork.movement.top_nav_graph import TopNavGraph
 
 
 def nav_graph(map_input: MapInput) -> NavGraph:

@@ -133,13 +133,15 @@ class RegionMap:
         is_plain = len(touched) == 1 and self.grounds[touched[0]] == PLAIN
         return Threshold(tuple(contacts), touched[0] if is_plain else NOWHERE)
 
-    def door_arcs(self, gate: OpenDoor, threshold: Threshold, door: int, base: int) -> list[Arc]:
-        """The arcs between the place `door` and this map's places, numbered from `base`."""
+    def door_arcs(
+        self, gate: OpenDoor, threshold: Threshold, door_place: int, base: int
+    ) -> list[Arc]:
+        """The arcs between a door's place and this map's places, numbered from `base`."""
         doorway = Ground(gate=gate)
         return [
             arc
             for place, step in threshold.contacts
-            for arc in arcs_between(base + place, self.grounds[place], step, door, doorway)
+            for arc in arcs_between(base + place, self.grounds[place], step, door_place, doorway)
         ]
 
 
