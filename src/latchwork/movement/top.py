@@ -200,7 +200,7 @@ def _label(
     run_kinds: list[int] = flat[begins].tolist()
     walkable = flat != 0
 
-    regions = DisjointSets(len(run_kinds))
+    joined: list[tuple[int, int]] = []
     touching: list[tuple[int, Point, int]] = []
     for step in moves:
         offset = step[1] * stride + step[0]
@@ -208,14 +208,19 @@ def _label(
             continue
         # Two runs first touch where one of them begins.
         meet = walkable[:-offset] & walkable[offset:] & (begins[:-offset] | begins[offset:])
-        pairs = [*zip(run[:-offset][meet].tolist(), run[offset:][meet].tolist(), strict=True)]
-        regions.join_all([(a, b) for a, b in pairs if run_kinds[a] == run_kinds[b]])
-        touching += [(a, step, b) for a, b in pairs if run_kinds[a] != run_kinds[b]]
+        firsts, seconds = run[:-offset][meet].tolist(), run[offset:][meet].tolist()
+        for pair in zip(firsts, seconds, strict=True):
+            a, b = pair
+            if run_kinds[a] == run_kinds[b]:
+                joined.append(pair)
+            else:
+                touching.append((a, step, b))
 
+    leaders = DisjointSets(len(run_kinds), joined).leaders()
     numbers: dict[int, int] = {}
     place_of_run = [
         numbers.setdefault(leader, len(numbers)) if kind else NOWHERE
-        for leader, kind in zip(regions.leaders(), run_kinds, strict=True)
+        for leader, kind in zip(leaders, run_kinds, strict=True)
     ]
     place = np.array(place_of_run, np.int32)[run].reshape(padded.shape)[1:-1, :-1]
     place_kinds = np.zeros(len(numbers) + 1, np.int32)  # The spare one takes NOWHERE.
