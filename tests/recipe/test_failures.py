@@ -8,6 +8,8 @@ import pytest
 
 import latchwork
 from latchwork import BadInput, Impossible, OutOfBudget, Recipe
+from latchwork.assembly.tile_map import TileMap
+from latchwork.errors import Failure, Setback
 from latchwork.recipe.pipeline import make_level
 from tests.kits import box, grown
 
@@ -53,6 +55,14 @@ def test_a_large_level_gets_many_attempts_from_a_budget_that_its_proofs_exceed()
 
     layout.arrange, layout.budget = free_of_charge, 8000
     assert attempts(recipe) >= 30
+
+
+def test_an_undecided_proof_is_tried_only_a_few_times(monkeypatch):
+    def undecided(tile_map):
+        raise Setback(Failure("assembly.undecided"))
+
+    monkeypatch.setattr(TileMap, "proven", undecided)
+    assert attempts(grown({"cross": box()})) == 8
 
 
 def test_the_work_is_the_same_with_warm_caches():

@@ -17,6 +17,7 @@ WorkCount = Callable[[], int]
 """Counts the work of a step. It is called only after a failure, so a success pays nothing."""
 
 _SHORTAGE_OF_MARKERS = "furnish.too_few_markers"
+_UNDECIDED = "assembly.undecided"
 _CAUSES_SHOWN = 4
 
 
@@ -70,6 +71,8 @@ class Retries:
                 result = step(Chance(f"{self._stream}/{name}/{self.attempts}.{number}"))
             except Setback as setback:
                 self.note(setback)
+                if setback.code == _UNDECIDED:  # The prover spent its own, far larger budget.
+                    self._work += self._allowance
             else:
                 yield result
 

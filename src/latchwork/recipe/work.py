@@ -10,7 +10,6 @@ from latchwork.assembly.tile_map import TileMap
 from latchwork.filters.columns import ROUTE_COLUMNS
 from latchwork.layouts import Arrangement
 from latchwork.level import Level
-from latchwork.movement.side.bodies import shapes
 from latchwork.placement.constraints import Constraint
 from latchwork.placement.level_rules import MaxRoute
 from latchwork.recipe.constraints import NamedCheck, Require
@@ -108,6 +107,8 @@ def _network_work(stage: Stage, arrangement: Arrangement) -> int:
     """Side view follows every jump of every body. Top view mostly joins the rooms' own graphs."""
     movement, work = stage.kit.movement, 15 + 4 * len(arrangement.rooms)
     if movement.view == "side":
+        from latchwork.movement.side.bodies import shapes
+
         return work + 150 + 4 * _area(arrangement) * len(shapes(movement)) // 5
     if not stage.layout.exact:
         return work + 100 + _area(arrangement) // 3
