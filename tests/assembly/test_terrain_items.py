@@ -166,14 +166,14 @@ def test_a_cliff_that_the_ability_can_climb_is_its_lock(faults):
     assert uses(level, "cliff") and items(level) == ["double_jump"] and check(level)
 
 
-@pytest.mark.parametrize(("jump", "expected"), [(2, ["boots"]), (7, [])])
+@pytest.mark.parametrize(("jump", "expected"), [(2, ["boots"]), (5, [])])
 def test_an_arena_gets_a_move_only_if_it_needs_one(jump, expected):
     spawn = "......\n......\n......\n......\n......\n@....@"
-    ledge = "m.c...\n.##...\n......\n......\n......\n......"
+    ledge = "......\n.mc...\n.##...\n......\n......\n......"
     recipe = Recipe(
         arena={"blocks": [2, 1], "second_spawn": 0},
         room={"spawn": {"role": "spawn", "map": spawn}, "ledge": {"map": ledge}},
-        movement={"view": "side", "jump": jump, "with": {"boots": {"jump": 8}}},
+        movement={"view": "side", "jump": jump, "with": {"boots": {"jump": 6}}},
         legend={"c": {"item": "coin"}},
     )
     for level in map(recipe.generate, range(3)):
