@@ -27,6 +27,8 @@ from latchwork.placement.weighted_choice import WeightedChoice
 Fits = dict[str, str]
 """The `fit` of each of some doors, and its `mate`."""
 
+ENOUGH_ROOMS = 4
+"""A position with this many rooms can nearly always do without a twin of its neighbours."""
 _KEPT_LISTS = 2048
 
 
@@ -135,6 +137,13 @@ class CandidateList(WeightedChoice[Candidate]):
     @cached_property
     def is_usable(self) -> bool:
         return any(candidate.shapes for candidate in self.choices)
+
+    @cached_property
+    def may_need_twins(self) -> bool:
+        """A few rooms of different sizes with fixed doors line up best beside their own kind."""
+        rooms = self.of_room
+        sizes = {tuple(sorted(room.drawing.mask.shape)) for room in rooms}
+        return len(rooms) < ENOUGH_ROOMS and len(sizes) > 1 and not any(r.anywhere for r in rooms)
 
     def can_use(self, template: Template) -> bool:
         return any(candidate.shapes for candidate in self.of_room.get(template, ()))

@@ -50,10 +50,7 @@ class ConfigurationSpace(dict[PortSet, Offsets]):
                 step = spaces.step_along(port)
                 last_tile = port.y * spaces.stride + port.x + port.slide * step
                 found.append(doors.swept(step, port.slide).moved(-last_tile))
-        offsets = union(found)
-        for overlapping in spaces.overlaps(self._met, ports.footprint):
-            offsets = offsets.without(overlapping)
-        self[ports] = offsets
+        self[ports] = offsets = union(found).without(spaces.overlaps(self._met, ports.footprint))
         spaces.kept += offsets.bits.bit_length() + _BITS_TO_KEEP_ONE
         return offsets
 
@@ -72,6 +69,7 @@ class ConfigurationSpaces:
         """The work of a look-up, where answers are too many to keep. It depends on the kit and not
         on what is kept, or a seed's level would depend on the seeds before it."""
         self._answers: dict[tuple[Chain, PortSet], ConfigurationSpace] = {}
+        self._overlaps: dict[tuple[Footprint, Footprint], Offsets] = {}
         self._by_chain: dict[tuple[Chain, str], dict[str, Offsets]] = {}
         self._crossings: dict[str, _Crossings] = {}
         self._rooms_crossing: dict[str, dict[tuple[str, str, int], list[Template]]] = {}
@@ -91,7 +89,7 @@ class ConfigurationSpaces:
     def toward(self, chain: Chain, ports: PortSet) -> ConfigurationSpace:
         space = self._answers.get((chain, ports))
         if self.kept > _MOST_BITS_KEPT:
-            self._answers, self.kept = {}, 0
+            self._answers, self._overlaps, self.kept = {}, {}, 0
         if space is None:
             found = defaultdict(list)
             for port in ports.ports:
@@ -120,13 +118,18 @@ class ConfigurationSpaces:
             found += self._rooms_crossing[role].get((a.mate, b.fit, move), ())
         return found
 
-    def overlaps(self, placed: Footprint, new: Footprint) -> Iterator[Offsets]:
+    def overlaps(self, placed: Footprint, new: Footprint) -> Offsets:
         """Offsets at which a new room surely overlaps a placed one."""
-        for (x, y, width, height), (u, v, across, down) in product(
-            *map(self._boxes, (placed, new))
-        ):
-            left, top = x - u - across + 1, y - v - down + 1
-            yield rectangle(left, top, width + across - 1, height + down - 1, self.stride)
+        if (placed, new) not in self._overlaps:
+            found = []
+            for x, y, width, height in self._boxes(placed):
+                for u, v, across, down in self._boxes(new):
+                    left, top = x - u - across + 1, y - v - down + 1
+                    size = width + across - 1, height + down - 1
+                    found.append(rectangle(left, top, *size, self.stride))
+            self._overlaps[placed, new] = offsets = union(found)
+            self.kept += offsets.bits.bit_length() + _BITS_TO_KEEP_ONE
+        return self._overlaps[placed, new]
 
     def step_along(self, port: Port) -> int:
         return 1 if port.along[0] else self.stride

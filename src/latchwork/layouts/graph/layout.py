@@ -37,7 +37,7 @@ from latchwork.placement.picker import Picker
 from latchwork.placement.room_rules import WithinBounds
 from latchwork.placement.slot import Slot
 
-_LEAST_BUDGET, _BUDGET_FOR_A_NODE = 250_000, 2_000
+_LEAST_BUDGET, _BUDGET_FOR_A_NODE = 290_000, 2_000
 _LEAST_PATIENCE, _PATIENCE_FOR_A_NODE = 1_000, 40
 _PATIENCE_WITH_CELLS = 3
 _WORK_FOR_AN_ATTEMPT, _WORK_FOR_A_NODE = 30, 2

@@ -1,15 +1,23 @@
 """The rooms that are placed so far, and the doors between them."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 
 from latchwork.kit import Template
-from latchwork.layouts.graph.candidates import Candidate, CandidateList, CandidateTable, RoomShape
+from latchwork.layouts.graph.candidates import (
+    ENOUGH_ROOMS,
+    Candidate,
+    CandidateList,
+    CandidateTable,
+    RoomShape,
+)
 from latchwork.layouts.graph.placement_steps import GraphPosition
 from latchwork.layouts.graph.ports import Port, PortSet
 from latchwork.placement.picker import Picker
 from latchwork.placement.spatial_index import Floor, Occupied
 
 _WORK_TO_ADD = 2
+_DRAWS_FROM_A_LONG_LIST = 64
 
 
 class Placement:
@@ -57,6 +65,8 @@ class PartialLayout:
         self.rooms: dict[int, Placement] = {}
         self.blockers: list[list[int]] = []
         self.work = 0
+        self.allows_twins = True
+        """Whether a room may be used out of its turn beside a room of the same kind."""
         for at, template in preassigned.items():
             self.state.put(at, template)
 
@@ -75,7 +85,18 @@ class PartialLayout:
             if candidate.template not in tried:
                 yield candidate
                 tried.add(candidate.template)
-        for room in picker.substitutes(options, at, beside) if len(tried) < len(of_room) else ():
+        if len(tried) == len(of_room):
+            return
+        # A room with most of the weight cannot keep its share without twins.
+        twins = [room for room in beside if options.wheel.share.get(room, 0) <= 0.5]
+        if not self.allows_twins and len(of_room) >= ENOUGH_ROOMS:
+            tried.update(twins)
+        rooms = picker.substitutes(options, at, twins)
+        if len(of_room) > _DRAWS_FROM_A_LONG_LIST:
+            # `substitutes` sorts the whole list, and the search mostly stops long before its end.
+            drawn = (options.draw(picker.chance).template for _ in range(_DRAWS_FROM_A_LONG_LIST))
+            rooms = chain((r for r in drawn if r not in twins and self.state.allows(r, at)), rooms)
+        for room in rooms:
             if room not in tried:
                 yield picker.chance.pick(of_room[room])
 
@@ -144,6 +165,20 @@ class PartialLayout:
             movable = (at for at in rivals if at not in self.preassigned)
             self.blockers += ([at] for at in movable if isinstance(at, int))
             self.work += 1 + len(state.room_at) // 32
+
+    def clear_ports(self, host: Placement, ports: Sequence[Port]) -> Sequence[Port]:
+        """Some ports of a room, from the first whose door space is not covered."""
+        assert self._clearance is not None
+        for number, port in enumerate(ports):
+            if port.slide:
+                return ports[number:]
+            self.work += 1
+            door_space, x, y = self._clearance[port]
+            covering = self.floor.blockers(door_space, host.x + x, host.y + y)
+            if not covering:
+                return ports[number:]
+            self.blockers.append([other.owner for other in covering])
+        return ()
 
     def leaves_doors_clear(self, placement: Placement) -> bool:
         """Whether a new room, and those around it, can each still open all the doors they need."""

@@ -19,7 +19,7 @@ from latchwork.layouts.layout import Action, Attempt
 
 _WORK_TO_TRY = 3
 _FAILURES_BEFORE_CORRIDORS, _FAILURES_OFF_A_LOOP, _FAILURES_FOR_ONE_MORE = 12, 48, 3
-_FAILURES_WITH_STRICT_AIM = 3
+_FAILURES_WITH_STRICT_AIM, _FAILURES_BEFORE_TWINS = 4, 8
 _LOOSEN, _STRAY = 0.5, 0.3
 """The chances, after those failures, of taking any door; and then of aiming almost anywhere."""
 _SCATTER, _WIDE_SCATTER = 0.3, 5.0
@@ -28,6 +28,7 @@ _JITTER, _JITTER_OF_A_LEAF = 0.3, 3.0
 _LARGE_BRANCH = 3
 """A branch of this many nodes keeps to its aim."""
 _ATTEMPTS_BEFORE_SPREADING = 4
+_LONGEST_WALK_CHARGED = 16
 
 
 class LayoutSearch:
@@ -52,13 +53,18 @@ class LayoutSearch:
         self.closer = LoopCloser(layout, spaces, attempt.chance)
         self.backtracker = Backtracker(steps, layout, attempt.chance)
         self._doors = DoorRecord(steps, layout.state) if layout.state.records_doors else None
+        # Each try costs more within bounds, and where `apart` must look at the rooms around.
+        self._cost = 2 if layout.table.bounds else 1
+        if self._doors:
+            apart = max(room.apart for room in layout.table.candidates.limited)
+            self._cost += 1 + min(apart, len(steps.order), _LONGEST_WALK_CHARGED) // 4
         self._todo = list(range(len(steps.order)))
         self.furthest: dict[int, Placement] = {}
         self.stuck = steps.order[0].node
 
     @property
     def work(self) -> int:
-        return self.layout.work + self.closer.lookups * self._spaces.lookup_work
+        return self.layout.work * self._cost + self.closer.lookups * self._spaces.lookup_work
 
     def run(self, budget: int, patience: int) -> bool:
         """Place every node, unless the budget is spent, or `patience` work brings no progress."""
@@ -125,6 +131,9 @@ class LayoutSearch:
 
     def _joined(self, step: PlacementStep, beside: list[Template]) -> Placement | None:
         failures = self.backtracker.failures.get(step.ear, 0)
+        self.layout.allows_twins = failures >= _FAILURES_BEFORE_TWINS
+        if failures and step.on_loop and step.options.may_need_twins:
+            beside = []
         corridors, aim = self._least_corridors(step), self._aim(step, failures)
         spare = self._spare_corridors(step, failures) if failures else 0
         if self._spread and not step.on_loop:

@@ -93,7 +93,7 @@ class Sketches:
         rounds: int,
         squeeze: float = 0.0,
     ) -> Floats:
-        """Move the nodes toward being `spans` from their partners, each with a weight of 1 / `fade`."""
+        """Move nodes toward being `spans` from their partners, with weights of 1 / `fade`."""
         weights = np.ceil(4096 / np.maximum(fade, 1)) * (fade > 0)
         pace = (1.5 if self._has_every_pair else 1.0) / np.maximum(weights.sum(axis=1), 1)
         wanted = weights * spans * _UNIT
