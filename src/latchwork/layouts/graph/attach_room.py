@@ -63,7 +63,7 @@ class RoomAttacher:
         layout, node, own_end = self._layout, step.node, step.joins[0].end
         free, limit = host.free(end), layout.work + _MOST_WORK
         ports = self._toward(aim, host, free)
-        if layout.table.clearance is not None:
+        if layout.failures and layout.table.clearance is not None:
             ports = layout.clear_ports(host, ports)
             if not ports:
                 return None

@@ -15,6 +15,8 @@ from latchwork.layouts.graph.placement_steps import LoopTarget, PlacementStep
 _ToMeet = tuple[Placement, ConfigurationSpace, int]
 """A placed room, where a new room can lie to meet it, and the end by which the new room does."""
 _ShapeAt = tuple[RoomShape, int, int]
+_ShapeOffsets = tuple[RoomShape, int, int]
+"""A shape, and the `bits` and `least` of the offsets at which it can lie."""
 
 _FEW_CANDIDATES, _MOST_CANDIDATES = 8, 48
 _MOST_PLACES = 24
@@ -144,7 +146,8 @@ class LoopCloser:
         *near, far = spaces.discs
         further = (far,) if aim.is_strict else (far, _EVERYWHERE)
         for candidate in islice(candidates, _MOST_CANDIDATES):
-            shapes, later = candidate.shapes, []
+            shapes = candidate.shapes
+            later: list[_ShapeOffsets] = []
             layout.work += 1 + len(shapes) // 4
             self.lookups += len(shapes) * len(to_meet)
             if len(shapes) > 1:
@@ -169,7 +172,7 @@ class LoopCloser:
         host: Placement,
         aim: Aim,
         discs: Sequence[int],
-        later: list[tuple[RoomShape, int, int]],
+        later: list[_ShapeOffsets],
     ) -> Iterator[_ShapeAt]:
         """One of some offsets from each disc round the aim. The rest are put aside for `later`."""
         stride = self._spaces.stride

@@ -22,7 +22,7 @@ _Crossings = dict[tuple[str, str, int, int], list[int]]
 is from one door to the other."""
 _Slack = tuple[int, int, int, int]
 """A rectangle of offsets: its slack across and down, and its top left."""
-_Box = tuple[int, int, int, int]
+_InnerBox = tuple[int, int, int, int]
 """Left, top, width and height."""
 
 _LONGEST_IN_ROOMS = 6
@@ -144,7 +144,7 @@ class ConfigurationSpaces:
     def disc_middle(self) -> int:
         return int(_RADII[-1] * self._table.room_distance) * (self.stride + 1)
 
-    def _largest_boxes(self, footprint: Footprint) -> list[_Box]:
+    def _largest_boxes(self, footprint: Footprint) -> list[_InnerBox]:
         """A few rectangles that lie within a room, less any wall that they can share."""
         if footprint.boxy:
             return [(0, 0, footprint.span_x, footprint.span_y)]
@@ -152,7 +152,7 @@ class ConfigurationSpaces:
         rows = [
             whole >> (y * stride) & ((1 << stride) - 1) for y in range(footprint.span_y + shared)
         ]
-        boxes = {}
+        boxes: dict[_InnerBox, None] = {}
         for y, row in enumerate(rows):
             # Adding its lowest bit to a row clears its first run of tiles.
             run = row & ~(row + (row & -row))

@@ -8,7 +8,8 @@ its branches, until what is left is short. So a mistake shows while little depen
 from collections.abc import Sequence
 from functools import cached_property
 from heapq import heappop, heappush
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from latchwork.graphs import distances, shortest_path
 
@@ -18,7 +19,7 @@ _LONGEST_EAR = 7
 _HEAD_START = 5
 
 
-class OrderedNode(NamedTuple):
+class OrderedNode(Struct, frozen=True):
     """`hosts` are the node's neighbours that are placed before it, with its parent first.
 
     On a loop, `ahead` is the rest of the way round, up to and including a placed node. `ear` is

@@ -17,6 +17,7 @@ from latchwork.placement.picker import Picker
 from latchwork.placement.spatial_index import Floor, Occupied
 
 _WORK_TO_ADD = 2
+_FAILURES_BEFORE_TWINS = 8
 _DRAWS_FROM_A_LONG_LIST = 64
 
 
@@ -65,8 +66,8 @@ class PartialLayout:
         self.rooms: dict[int, Placement] = {}
         self.blockers: list[list[int]] = []
         self.work = 0
-        self.allows_twins = True
-        """Whether a room may be used out of its turn beside a room of the same kind."""
+        self.failures = 0
+        """How often the node that is being placed has failed."""
         for at, template in preassigned.items():
             self.state.put(at, template)
 
@@ -89,7 +90,7 @@ class PartialLayout:
             return
         # A room with most of the weight cannot keep its share without twins.
         twins = [room for room in beside if options.wheel.share.get(room, 0) <= 0.5]
-        if not self.allows_twins and len(of_room) >= ENOUGH_ROOMS:
+        if self.failures < _FAILURES_BEFORE_TWINS and len(of_room) >= ENOUGH_ROOMS:
             tried.update(twins)
         rooms = picker.substitutes(options, at, twins)
         if len(of_room) > _DRAWS_FROM_A_LONG_LIST:
@@ -186,12 +187,15 @@ class PartialLayout:
             return True
         self.work += 2
         own, around = placement.occupied, self._around(placement.occupied)
-        if covering := self._covering_doors(placement, around):
+        is_waiting = len(placement.used) < len(placement.shape.port_sets)
+        if is_waiting and (covering := self._covering_doors(placement, around)):
             self.blockers.append(covering)
             return False
         for near in around:
             other = self.rooms.get(near.owner)
-            if other and other.occupied is near and self._covers_a_free_door(own, other):
+            if other is None or len(other.used) == len(other.shape.port_sets):
+                continue
+            if other.occupied is near and self._covers_a_free_door(own, other):
                 self.work += 2
                 if self._covering_doors(other, self._around(near)):
                     self.blockers.append([near.owner])
@@ -213,13 +217,12 @@ class PartialLayout:
 
     def _covers_a_free_door(self, new: Occupied, other: Placement) -> bool:
         assert self._clearance is not None
-        if len(other.used) < len(other.shape.port_sets):
-            overlaps, dx, dy = new.variant.footprint.overlaps, other.x - new.x, other.y - new.y
-            for port in other.shape.fixed_ports:
-                if port not in other.used:
-                    door_space, x, y = self._clearance[port]
-                    if overlaps(door_space, dx + x, dy + y):
-                        return True
+        overlaps, dx, dy = new.variant.footprint.overlaps, other.x - new.x, other.y - new.y
+        for port in other.shape.fixed_ports:
+            if port not in other.used:
+                door_space, x, y = self._clearance[port]
+                if overlaps(door_space, dx + x, dy + y):
+                    return True
         return False
 
     def _covering_doors(self, room: Placement, around: list[Occupied]) -> list[int]:
@@ -227,7 +230,7 @@ class PartialLayout:
         assert self._clearance is not None
         wanted = len(room.shape.port_sets) - len(room.used)
         fewest: list[int] = []
-        for port in room.shape.fixed_ports if wanted else ():
+        for port in room.shape.fixed_ports:
             if port not in room.used:
                 door_space, x, y = self._clearance[port]
                 x, y, covering = room.x + x, room.y + y, []

@@ -4,7 +4,7 @@ from itertools import pairwise
 from math import fsum
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import structs
 
 from latchwork.kit.template import UNLIMITED
 from latchwork.layouts.graph.candidates import CandidateList, CandidateTable, do_meet
@@ -46,18 +46,12 @@ class LoopTarget(NamedTuple):
     chain: Chain
 
 
-class PlacementStep(Struct, frozen=True):
-    """An `OrderedNode`, with its candidates and a join for each of its hosts.
+class PlacementStep(OrderedNode, frozen=True):
+    """A node with its candidates, and a join for each of its hosts.
 
-    `guides` are the placed nodes from which it is aimed, each with its share of the say.
+    `guides` are the placed nodes from which it is aimed, each with its weight.
     """
 
-    node: int
-    hosts: tuple[int, ...]
-    ahead: tuple[int, ...]
-    ear: int
-    on_loop: bool
-    subtree_size: int
     options: CandidateList
     joins: tuple[HostJoin, ...]
     least_corridors: tuple[int, ...]
@@ -95,12 +89,14 @@ class PlacementSteps:
         least, options = tuple([join.least for join in joins]), self.options[node.node]
         if not node.on_loop:
             guides = tuple([(host, 1.0) for host in node.hosts])
-            return PlacementStep(*node, options, joins, least, None, guides)
+            return PlacementStep(*structs.astuple(node), options, joins, least, None, guides)
         weights = [(host, 1.0) for host in node.hosts]
         weights += [(last, 1 / len(node.ahead)) for last in node.ahead[-1:]]
         total = fsum(weight for _, weight in weights)
         guides = tuple((other, weight / total) for other, weight in weights)
-        return PlacementStep(*node, options, joins, least, self._target(node), guides)
+        return PlacementStep(
+            *structs.astuple(node), options, joins, least, self._target(node), guides
+        )
 
     def _join(self, host: int, node: int) -> HostJoin:
         table, undirected = self._table, self.undirected

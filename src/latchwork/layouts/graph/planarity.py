@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 
 from latchwork.graphs import DisjointSets
 
-_Pair = tuple[int, int]
+_NodePair = tuple[int, int]
 _Side = list[int]
 """Back edges that must lie on one side, as the depths to which they return, in rising order."""
 _Conflict = tuple[_Side, _Side]
@@ -18,7 +18,7 @@ _Conflict = tuple[_Side, _Side]
 the edges that return nearest to the root at the bottom."""
 
 
-def is_planar(edges: Iterable[_Pair]) -> bool:
+def is_planar(edges: Iterable[_NodePair]) -> bool:
     """Each edge must join two different nodes."""
     depth, leaving = _depth_first(_adjacency(edges))
     below: dict[int, list[_Conflict]] = {}
@@ -35,7 +35,7 @@ def is_planar(edges: Iterable[_Pair]) -> bool:
     return True
 
 
-def crossing_nodes(graph: Iterable[_Pair]) -> list[int]:
+def crossing_nodes(graph: Iterable[_NodePair]) -> list[int]:
     """The five or six nodes whose connections must cross; none if the graph is planar.
 
     They are the branch nodes of a Kuratowski subgraph: a smallest part that is not planar.
@@ -44,14 +44,18 @@ def crossing_nodes(graph: Iterable[_Pair]) -> list[int]:
     if is_planar(edges):
         return []
     # A spanning tree needs only a few more edges to cross, and then simplifies to a small graph.
-    sets, tree, others = DisjointSets(max(map(max, edges)) + 1), list[_Pair](), list[_Pair]()
+    sets, tree, others = (
+        DisjointSets(max(map(max, edges)) + 1),
+        list[_NodePair](),
+        list[_NodePair](),
+    )
     for edge in edges:
         (tree if sets.join(*edge) else others).append(edge)
     small = _simplified(tree + _needed_to_cross(tree, others))
     return sorted(_adjacency(_simplified(_needed_to_cross([], small))))
 
 
-def _needed_to_cross(given: list[_Pair], edges: list[_Pair]) -> list[_Pair]:
+def _needed_to_cross(given: list[_NodePair], edges: list[_NodePair]) -> list[_NodePair]:
     """A minimal choice of edges with which the `given` ones are not planar, found by halving."""
     if not is_planar(given):
         return []
@@ -62,7 +66,7 @@ def _needed_to_cross(given: list[_Pair], edges: list[_Pair]) -> list[_Pair]:
     return _needed_to_cross(given + needed, first) + needed
 
 
-def _adjacency(edges: Iterable[_Pair]) -> dict[int, set[int]]:
+def _adjacency(edges: Iterable[_NodePair]) -> dict[int, set[int]]:
     beside: defaultdict[int, set[int]] = defaultdict(set)
     for a, b in edges:
         beside[a].add(b)
@@ -70,7 +74,7 @@ def _adjacency(edges: Iterable[_Pair]) -> dict[int, set[int]]:
     return beside
 
 
-def _simplified(edges: Iterable[_Pair]) -> list[_Pair]:
+def _simplified(edges: Iterable[_NodePair]) -> list[_NodePair]:
     """The graph without dead ends, and with each unbranched path as one edge."""
     beside = _adjacency(edges)
     todo = sorted(beside)

@@ -19,7 +19,7 @@ from latchwork.layouts.layout import Action, Attempt
 
 _WORK_TO_TRY = 3
 _FAILURES_BEFORE_CORRIDORS, _FAILURES_OFF_A_LOOP, _FAILURES_FOR_ONE_MORE = 12, 48, 3
-_FAILURES_WITH_STRICT_AIM, _FAILURES_BEFORE_TWINS = 4, 8
+_FAILURES_WITH_STRICT_AIM = 4
 _LOOSEN, _STRAY = 0.5, 0.3
 """The chances, after those failures, of taking any door; and then of aiming almost anywhere."""
 _SCATTER, _WIDE_SCATTER = 0.3, 5.0
@@ -130,8 +130,7 @@ class LayoutSearch:
         return placement is not None
 
     def _joined(self, step: PlacementStep, beside: list[Template]) -> Placement | None:
-        failures = self.backtracker.failures.get(step.ear, 0)
-        self.layout.allows_twins = failures >= _FAILURES_BEFORE_TWINS
+        self.layout.failures = failures = self.backtracker.failures.get(step.ear, 0)
         if failures and step.on_loop and step.options.may_need_twins:
             beside = []
         corridors, aim = self._least_corridors(step), self._aim(step, failures)

@@ -14,7 +14,7 @@ from latchwork.chance import Chance
 from latchwork.graphs import reached
 from latchwork.layouts.graph.order import Neighbours
 
-_Graph = dict[int, list[int]]
+_Adjacency = dict[int, list[int]]
 _Face = list[int]
 
 _RADIUS, _ROUNDS = 1 << 30, 300
@@ -55,7 +55,7 @@ def _round_a_circle(count: int) -> NDArray[np.int64]:
     return points.T
 
 
-def _make_biconnected(graph: _Graph) -> None:
+def _make_biconnected(graph: _Adjacency) -> None:
     """Add passages until no one node can divide the graph. It stays planar."""
     for node, others in graph.items():
         first = others[0]
@@ -66,7 +66,7 @@ def _make_biconnected(graph: _Graph) -> None:
                 graph[other].append(first)
 
 
-def _faces(graph: _Graph) -> list[_Face]:
+def _faces(graph: _Adjacency) -> list[_Face]:
     """Begin with one passage, and split a face by one path after another."""
     first = next(iter(graph))
     faces = [[first, graph[first][0]]]
@@ -84,7 +84,7 @@ def _faces(graph: _Graph) -> list[_Face]:
     return faces
 
 
-def _undrawn(graph: _Graph, drawn: set[tuple[int, int]]) -> Iterator[tuple[set[int], set[int]]]:
+def _undrawn(graph: _Adjacency, drawn: set[tuple[int, int]]) -> Iterator[tuple[set[int], set[int]]]:
     """Each fragment that is yet to be drawn: the drawn nodes that it touches, and its own."""
     done = {node for node, _ in drawn}
     for group in _groups(graph, done):
@@ -94,7 +94,7 @@ def _undrawn(graph: _Graph, drawn: set[tuple[int, int]]) -> Iterator[tuple[set[i
         yield from (({node, other}, set()) for other in ends if (node, other) not in drawn)
 
 
-def _path(graph: _Graph, contacts: set[int], inside: set[int]) -> list[int]:
+def _path(graph: _Adjacency, contacts: set[int], inside: set[int]) -> list[int]:
     """A way through a fragment from one of its contacts to another."""
     if not inside:
         return sorted(contacts)
@@ -110,8 +110,8 @@ def _path(graph: _Graph, contacts: set[int], inside: set[int]) -> list[int]:
     raise AssertionError("a fragment of a biconnected graph has two contacts")
 
 
-def _groups(graph: _Graph, without: set[int]) -> Iterator[set[int]]:
-    """The nodes that still are connected when some are taken away."""
+def _groups(graph: _Adjacency, without: set[int]) -> Iterator[set[int]]:
+    """The nodes that are still connected when some are removed."""
     seen = set(without)
     for first in graph:
         if first not in seen:
