@@ -142,9 +142,7 @@ def neighbours_of(pairs):
 @pytest.mark.parametrize("seed", range(4))
 def test_cells_are_all_different_and_touch_where_passages_join_them(seed):
     neighbours, chance = neighbours_of(pairs := huddle(70, 10, seed)), Chance("cells")
-    cells = CellSearch(Skeleton(neighbours), Sketches(neighbours).draw(chance)[0], chance).run(
-        30_000
-    )
+    cells = CellSearch(Skeleton(neighbours), Sketches(neighbours).draw(chance), chance).run(30_000)
     assert len(set(cells)) == 70
     assert all(
         abs(cells[a][0] - cells[b][0]) + abs(cells[a][1] - cells[b][1]) == 1 for a, b in pairs
@@ -155,7 +153,7 @@ def test_no_cells_are_found_for_three_short_ways_between_two_nodes():
     neighbours = neighbours_of([(end, way) for end in (0, 1) for way in (2, 3, 4)])
     skeleton, chance = Skeleton(neighbours), Chance("cells")
     assert may_fit_cells(skeleton)
-    assert CellSearch(skeleton, Sketches(neighbours).draw(chance)[0], chance).run(2_000) is None
+    assert CellSearch(skeleton, Sketches(neighbours).draw(chance), chance).run(2_000) is None
 
 
 def test_corridors_are_never_used_unless_needed():
@@ -231,16 +229,14 @@ def test_a_loop_may_have_to_enclose_another():
     followed(recipe(list(combinations(range(4), 2)), FREE | CORRIDORS), 1)
 
 
-def test_a_flat_sketch_of_a_cube_has_no_crossings():
-    cube = [*ring(4), *((a + 4, b + 4) for a, b in ring(4)), *((n, n + 4) for n in range(4))]
-    at = Sketches(neighbours_of(cube)).draw(Chance("cube"), untangled=True)[0]
+def test_a_sketch_is_the_same_on_every_machine():
+    sketch = Sketches(neighbours_of(grid(3))).draw_new(Chance("grid"))
+    assert [x * 1024 for x, _ in sketch] == [3460, 2386, 1312, 3476, 2374, 1272, 3437, 2362, 1288]
 
-    def straddles(one, other):
-        (x, y), (u, v) = (at[node] for node in one)
-        left, right = ((u - x) * (at[n][1] - y) - (v - y) * (at[n][0] - x) for n in other)
-        return left * right < -1e-3
 
-    assert not any(straddles(a, b) and straddles(b, a) for a, b in combinations(cube, 2))
+def test_a_loop_may_enclose_another_that_it_does_not_touch():
+    prism = [*ring(3), *((a + 3, b + 3) for a, b in ring(3)), *((n, n + 3) for n in range(3))]
+    followed(recipe(prism, FREE | CORRIDORS), 1)
 
 
 def test_corridors_carry_the_branches_of_a_crowded_tree_outward():

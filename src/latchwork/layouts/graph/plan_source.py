@@ -25,7 +25,7 @@ from latchwork.logic.plan import Plan
 
 _DRAWS_OF_LOCKS = 8
 _ATTEMPTS_AT_A_PLAN = 2
-_ATTEMPTS_BEFORE_UNTANGLING = 2
+_ATTEMPTS_WITH_SHARED_SKETCHES = 4
 _PLANNING_WORK, _STEP_WORK, _CELL_WORK = 20, 8, 300
 """For each node."""
 _SMALL_PLAN = 64
@@ -92,10 +92,10 @@ class WrittenSource:
             for _ in range(_TRIES_FOR_CELLS):
                 if cells := self._draw_cells(attempt):
                     return LayoutTask(steps, cells, cells)
-        untangles = attempt.number >= _ATTEMPTS_BEFORE_UNTANGLING and chance.below(3) > 0
-        sketch, work = self._sketches.draw(chance, untangled=untangles)
-        attempt.budget -= work
-        return LayoutTask(steps, turned(sketch, chance))
+        if attempt.number < _ATTEMPTS_WITH_SHARED_SKETCHES:
+            return LayoutTask(steps, turned(self._sketches.draw(chance), chance))
+        attempt.budget -= self._sketches.work
+        return LayoutTask(steps, turned(self._sketches.draw_new(chance), chance))
 
     def _draw_cells(self, attempt: Attempt) -> list[Point] | None:
         """One of a few sets of cells, which are the same whatever the seed."""
@@ -103,7 +103,7 @@ class WrittenSource:
         number = attempt.chance.below(_CELL_SETS_OF_A_SMALL_PLAN if is_small else _CELL_SETS)
         if number not in self._cells:
             chance = Chance(f"cells/{number}")
-            search = CellSearch(self.steps.skeleton, self._sketches.draw(chance)[0], chance)
+            search = CellSearch(self.steps.skeleton, self._sketches.draw(chance), chance)
             self._cells[number] = search.run(_CELL_WORK * self.nodes), search.work
         cells, work = self._cells[number]
         # The work is charged even if it was done before, or a level would depend on earlier seeds.

@@ -15,8 +15,7 @@ from numpy.typing import NDArray
 
 from latchwork.chance import Chance
 from latchwork.graphs import distances
-from latchwork.layouts.graph.fallbacks.planar_embedding import flat_drawing
-from latchwork.layouts.graph.order import Neighbours, without_dead_ends
+from latchwork.layouts.graph.order import Neighbours
 
 Sketch = Sequence[tuple[float, float]]
 Number = TypeVar("Number", int, float)
@@ -27,15 +26,13 @@ _SHARED_SKETCHES = 4
 _DRAFTS = 3
 _MOST_PAIRS = 60_000
 _FEWEST_PARTNERS = 24
-_MOST_UNTANGLED, _UNTANGLING_ROUNDS = 80, 80
-_UNTANGLING_WORK, _UNTANGLING_WORK_FOR_A_NODE = 5_000, 300
+_WORK_FOR_A_DRAFT, _PAIRS_FOR_ONE_WORK = 400, 3
 
 
 class Sketches:
-    """A few sketches of one graph, which are the same whatever the seed."""
+    """Sketches of one graph."""
 
     def __init__(self, neighbours: Neighbours) -> None:
-        self._neighbours = neighbours
         self._size = size = len(neighbours)
         self._has_every_pair = size * size <= _MOST_PAIRS
         rows = _every_pair(neighbours) if self._has_every_pair else _some_pairs(neighbours)
@@ -43,35 +40,24 @@ class Sketches:
         self._hops = np.array([[hops for _, hops in row] for row in rows], np.float64)
         pairs = [(a, b) for a in range(size) for b in neighbours[a] if a < b]
         self._ends = np.array(pairs, np.intp).reshape(-1, 2).T
-        self._made: dict[int, Sketch] = {}
+        self._drafts = _DRAFTS if self._has_every_pair else 1
+        self.work = self._drafts * (_WORK_FOR_A_DRAFT + self._hops.size // _PAIRS_FOR_ONE_WORK)
+        self._shared: dict[int, Sketch] = {}
 
-    def draw(self, chance: Chance, *, untangled: bool = False) -> tuple[Sketch, int]:
-        """A sketch, and the work that it took beyond the few that all seeds share.
+    def draw(self, chance: Chance) -> Sketch:
+        """One of the few sketches that all seeds share."""
+        number = chance.below(_SHARED_SKETCHES)
+        if number not in self._shared:
+            self._shared[number] = self.draw_new(Chance(f"sketch/{number}"))
+        return self._shared[number]
 
-        If it is `untangled`, no loops cross, though some may be squeezed inside others.
-        """
-        sketch = self._shared(chance.below(_SHARED_SKETCHES))
-        can_untangle = self._size <= min(_MOST_UNTANGLED, len(self._ends[0]))
-        if not (
-            untangled and can_untangle and self._crossings(np.rint(np.array(sketch).T * _UNIT))
-        ):
-            return sketch, 0
-        drafts = (self._untangled(chance) for _ in range(_DRAFTS))
-        work = _UNTANGLING_WORK + _UNTANGLING_WORK_FOR_A_NODE * self._size
-        return self._finished(min(drafts, key=self._stress)), work
-
-    def _shared(self, number: int) -> Sketch:
-        if number not in self._made:
-            chance = Chance(f"sketch/{number}")
-            best = self._draft(chance)
-            for _ in range(_DRAFTS - 1 if self._has_every_pair else 0):
-                if self._crossings(best):
-                    best = min(best, self._draft(chance), key=self._crossings)
-            self._made[number] = self._finished(best)
-        return self._made[number]
-
-    def _finished(self, at: Floats) -> Sketch:
-        x, y = self._squared_up(*at) / _UNIT
+    def draw_new(self, chance: Chance) -> Sketch:
+        """The best of a few drafts. It takes up to `work`."""
+        best = self._draft(chance)
+        for _ in range(self._drafts - 1):
+            if self._crossings(best):
+                best = min(best, self._draft(chance), key=self._crossings)
+        x, y = self._squared_up(*best) / _UNIT
         return list(zip(x.tolist(), y.tolist(), strict=True))
 
     def _draft(self, chance: Chance) -> Floats:
@@ -108,31 +94,12 @@ class Sketches:
         return at
 
     def _crossings(self, at: Floats) -> int:
-        return int(np.count_nonzero(_crossed(at, *self._ends)))
-
-    def _stress(self, at: Floats) -> int:
-        """How far a drawing's distances are from the graph's."""
-        gaps = at[:, :, None] - at[:, None, :]
-        errors = np.rint(np.sqrt((gaps * gaps).sum(axis=0)) / np.maximum(self._hops, 1) - _UNIT)
-        return int((errors * errors).sum())
-
-    def _untangled(self, chance: Chance) -> Floats:
-        """A drawing that begins with its loops flat, and moves only so as to keep them so."""
-        hops, core = self._hops, sorted(without_dead_ends(self._neighbours))
-        ends = self._ends[:, np.isin(self._ends, core).all(axis=0)]
-        flat = np.rint(flat_drawing(self._neighbours, core, chance) * len(core) * _UNIT)
-        # All the nodes of a branch begin close together, where it joins the loops.
-        at: Floats = flat[:, hops[:, core].argmin(axis=1)]
-        at += [[(n not in core) * chance.below(500) for n in range(self._size)] for _ in at]
-        for _ in range(_UNTANGLING_ROUNDS):
-            moved = np.rint(at + 0.4 * (self._relaxed(at, hops, hops * hops, 1) - at))
-            while True:
-                crossing = ends[:, _crossed(moved, *ends)].ravel()
-                if np.array_equal(moved[:, crossing], at[:, crossing]):
-                    break
-                moved[:, crossing] = at[:, crossing]
-            at = moved
-        return at
+        """How many passages are crossed by another."""
+        (x, y), (a, b) = at, self._ends
+        dx, dy = (x[b] - x[a])[:, None], (y[b] - y[a])[:, None]
+        sides = [np.sign(dx * (y[e] - y[a][:, None]) - dy * (x[e] - x[a][:, None])) for e in (a, b)]
+        straddles = sides[0] * sides[1] < 0
+        return int(np.count_nonzero((straddles & straddles.T).any(axis=1)))
 
     def _squared_up(self, x: Floats, y: Floats) -> Floats:
         """The drawing turned so that its passages run as nearly across and down as they can."""
@@ -143,16 +110,6 @@ class Sketches:
             turns.append(np.rint(np.array([8 * x - slope * y, slope * x + 8 * y]) / length))
         lengths = [int(np.abs(at[:, a] - at[:, b]).sum()) for at in turns]
         return turns[lengths.index(min(lengths))]
-
-
-def _crossed(at: Floats, a: NDArray[np.intp], b: NDArray[np.intp]) -> NDArray[np.bool_]:
-    """For each passage, from a node of `a` to one of `b`, whether another crosses it."""
-    x, y = at
-    dx, dy = (x[b] - x[a])[:, None], (y[b] - y[a])[:, None]
-    sides = [np.sign(dx * (y[e] - y[a][:, None]) - dy * (x[e] - x[a][:, None])) for e in (a, b)]
-    straddles = sides[0] * sides[1] < 0
-    crossed: NDArray[np.bool_] = (straddles & straddles.T).any(axis=1)
-    return crossed
 
 
 def turned(sketch: Sequence[tuple[Number, Number]], chance: Chance) -> list[tuple[Number, Number]]:
