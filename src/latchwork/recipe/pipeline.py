@@ -52,10 +52,9 @@ def _finished(
 ) -> tuple[TileMap, Level] | None:
     """When a step fails it is tried again, and then the step before it."""
     for locked in _locked(stage, arrangement, retries):
-        for tile_map in _stamped(stage, locked, retries):
-            for proven in _proven(stage, tile_map, retries):
-                for furnished, entities in _furnished(stage, proven, retries):
-                    return furnished, _level(stage, seed, furnished, entities, retries.attempts)
+        for proven in _proven(stage, locked, retries):
+            for furnished, entities in _furnished(stage, proven, retries):
+                return furnished, _level(stage, seed, furnished, entities, retries.attempts)
     return None
 
 
@@ -66,10 +65,15 @@ def _locked(stage: Stage, arrangement: Arrangement, retries: Retries) -> Iterabl
     return retries.retry("lock", _TRIES, lock, partial(lock_work, stage, arrangement))
 
 
-def _stamped(stage: Stage, arrangement: Arrangement, retries: Retries) -> Iterable[TileMap]:
+def _proven(stage: Stage, arrangement: Arrangement, retries: Retries) -> Iterable[TileMap]:
+    def prove(chance: Chance) -> TileMap:
+        tile_map = _roll_and_stamp(stage, arrangement, chance)
+        retries.charge(partial(proof_work, stage, tile_map))
+        stage.promises.check(tile_map.proven())
+        return tile_map
+
     rolls = _TRIES if stage.kit.has_random_tiles else 1
-    stamp = partial(_roll_and_stamp, stage, arrangement)
-    return retries.retry("tiles", rolls, stamp, partial(stamping_work, stage, arrangement))
+    return retries.retry("tiles", rolls, prove, partial(stamping_work, stage, arrangement))
 
 
 def _roll_and_stamp(stage: Stage, arrangement: Arrangement, chance: Chance) -> TileMap:
@@ -80,14 +84,6 @@ def _roll_and_stamp(stage: Stage, arrangement: Arrangement, chance: Chance) -> T
             too_early = promises.too_early(TileMap(kit, arrangement, demand.has, exact=exact))
         arrangement = settle_random_tiles(arrangement, demand, chance, too_early)
     return TileMap(kit, arrangement, demand.has, exact=exact)
-
-
-def _proven(stage: Stage, tile_map: TileMap, retries: Retries) -> Iterable[TileMap]:
-    def prove(_: Chance) -> TileMap:
-        stage.promises.check(tile_map.proven())
-        return tile_map
-
-    return retries.retry("proof", 1, prove, partial(proof_work, stage, tile_map))
 
 
 def _furnished(

@@ -76,6 +76,10 @@ class Retries:
             else:
                 yield result
 
+    def charge(self, work: WorkCount) -> None:
+        """Add work whose size is known only in the middle of a step."""
+        self._uncounted.append(work)
+
     def reject(self, setback: Setback, passed: int, work: int) -> None:
         """Note that a finished level broke a constraint, after it had `passed` some others."""
         self.note(setback)
