@@ -85,17 +85,19 @@ class PlacementSteps:
         return self.order[self.turn[node]]
 
     def _step(self, node: OrderedNode) -> PlacementStep:
-        joins = tuple(self._join(host, node.node) for host in node.hosts)
-        least, options = tuple([join.least for join in joins]), self.options[node.node]
-        if not node.on_loop:
-            guides = tuple([(host, 1.0) for host in node.hosts])
-            return PlacementStep(*structs.astuple(node), options, joins, least, None, guides)
-        weights = [(host, 1.0) for host in node.hosts]
-        weights += [(last, 1 / len(node.ahead)) for last in node.ahead[-1:]]
-        total = fsum(weight for _, weight in weights)
-        guides = tuple((other, weight / total) for other, weight in weights)
+        joins = tuple([self._join(host, node.node) for host in node.hosts])
+        guides = [(host, 1.0) for host in node.hosts]
+        if node.on_loop:
+            guides += [(last, 1 / len(node.ahead)) for last in node.ahead[-1:]]
+            total = fsum(weight for _, weight in guides)
+            guides = [(other, weight / total) for other, weight in guides]
         return PlacementStep(
-            *structs.astuple(node), options, joins, least, self._target(node), guides
+            **structs.asdict(node),
+            options=self.options[node.node],
+            joins=joins,
+            least_corridors=tuple([join.least for join in joins]),
+            target=self._target(node),
+            guides=tuple(guides),
         )
 
     def _join(self, host: int, node: int) -> HostJoin:
