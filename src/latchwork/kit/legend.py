@@ -8,7 +8,17 @@ import numpy as np
 from msgspec import Struct, structs
 
 from latchwork.errors import BadInput, Fault
-from latchwork.geometry import DIRECTIONS, EAST, NORTH, SOUTH, WEST, Direction, Tiles, Transform
+from latchwork.geometry import (
+    DIRECTIONS,
+    EAST,
+    NORTH,
+    SOUTH,
+    WEST,
+    Direction,
+    Mask,
+    Tiles,
+    Transform,
+)
 from latchwork.logic.plan import namesakes
 from latchwork.logic.requirements import Off, is_name, parse, terms
 from latchwork.movement.terrain import BASIC_TERRAIN, FLOOR, MAX_TERRAINS, OUTSIDE, WALL, Terrain
@@ -55,7 +65,7 @@ BUILT_IN = {
 
 
 class Meaning(Struct, frozen=True):
-    """A character, worked out. A door's terrain is wall, since doors are stamped shut.
+    """What one character means. A door's terrain is wall, since doors are stamped shut.
 
     A random tile has `options`, with running totals of their weights, and takes its `terrain`
     from the most open of them. A tile that `is_clear` is sure to be ground that anybody can cross
@@ -94,6 +104,8 @@ class Legend:
         if len(self.terrain) > MAX_TERRAINS:
             message = f"past the limit of {MAX_TERRAINS} kinds of terrain"
             raise BadInput(Fault(message, key="legend"))
+        self.is_walkable: Mask = np.array([kind.walkable for kind in self.terrain])
+        """For each terrain. Index it with some tiles to get their walkable mask."""
         self.meanings = {char: self._meaning(symbol, merged) for char, symbol in merged.items()}
 
     def turned(self, transform: Transform) -> Tiles:

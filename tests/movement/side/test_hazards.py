@@ -10,7 +10,7 @@ from latchwork.logic.requirements import Has
 from latchwork.movement.map_input import OpenDoor
 from latchwork.movement.side.setup import start_faults
 from latchwork.studio.play import Game
-from tests.movement.side.maps import KINDS, agreed_verdict, scene_of, verdict
+from tests.movement.side.maps import KINDS, agreed_verdict, input_of, verdict
 from tests.movement.side.worlds import LEGEND, ROOMS, recipe
 
 FINS = {"has": ("missiles",)}
@@ -30,11 +30,11 @@ def test_only_a_player_with_the_item_crosses_and_others_jump_it_like_a_pit(kind)
     assert verdict(lake(kind, 2), jump=0, reach=2) == "safe"
 
 
-def test_firm_terrain_bears_everybody_even_if_it_is_a_ladder():
+def test_firm_terrain_carries_everybody_even_if_it_is_a_ladder():
     assert verdict(lake("M")) == verdict(lake("L")) == "safe"
 
 
-def test_it_is_no_trap_for_those_whom_it_kills_but_the_others_sink():
+def test_it_is_not_a_trap_if_it_kills_but_a_player_with_the_item_sinks():
     assert verdict(lake(GAS, 3, depth=5)) == "safe"
     assert verdict(lake(GAS, 3, depth=5), **FINS) == "trap"
     assert verdict(lake(WATER, 3, depth=5), **FINS) == "safe"
@@ -48,22 +48,22 @@ def test_a_start_above_it_falls_in(kind):
 
 
 def test_a_start_in_it_cannot_win():
-    scene = scene_of("...\n@.G\n###")
-    scene.tiles[1, 0] = [*KINDS].index(GAS)
-    assert "is in gas, which needs missiles" in str(*start_faults(scene))
-    assert agreed_verdict(structs.replace(scene, **FINS)) == "safe"
+    map_input = input_of("...\n@.G\n###")
+    map_input.tiles[1, 0] = [*KINDS].index(GAS)
+    assert "is in gas, which needs missiles" in str(*start_faults(map_input))
+    assert agreed_verdict(structs.replace(map_input, **FINS)) == "safe"
 
 
-def test_a_locked_door_above_it_is_still_a_lid():
+def test_a_locked_door_above_it_can_still_be_stood_on():
     hatch = [(x, 7) for x in range(1, 9)]
     assert verdict(lake(GAS), gates=[OpenDoor(hatch, SOUTH, forward=Has("missiles"))]) == "safe"
 
 
 def misty_switch(mist):
     """A corridor whose red block opens by a switch, with mist that the switch makes deadly."""
-    scene = scene_of("#####\n@.rRG\n#####", height=1)
-    scene.tiles[1, mist] = [*KINDS].index(":")
-    return scene
+    map_input = input_of("#####\n@.rRG\n#####", height=1)
+    map_input.tiles[1, mist] = [*KINDS].index(":")
+    return map_input
 
 
 def test_a_switch_that_would_kill_the_player_where_they_stand_is_not_flipped():
@@ -83,7 +83,7 @@ def test_play_by_hand_offers_no_fatal_flip_and_no_step_onto_water():
         assert any(choice.key == "flip" for choice in turn.choices) == offered
         assert ("flip" in turn.refusals) != offered
     for has in ((), ("missiles",)):
-        game = Game(scene_of(lake(WATER), has=has))
+        game = Game(input_of(lake(WATER), has=has))
         ends = {choice.after.at for choice in game.turn(game.start).choices}
         assert ((1, 6) in ends) == bool(has)
 
@@ -91,7 +91,7 @@ def test_play_by_hand_offers_no_fatal_flip_and_no_step_onto_water():
 @pytest.mark.parametrize(
     ("keys", "needs"), [({}, "fins"), ({"ladder": True}, "fins"), ({"firm": True}, "always")]
 )
-def test_a_rooms_table_asks_for_the_item(keys, needs):
+def test_a_rooms_table_lists_the_item(keys, needs):
     legend = LEGEND | {"~": {"terrain": "water", "needs": "fins", **keys}}
     pool = "##########\n#........#\n+........+\n+........+\n##~~~~~~##\n##########"
     made = recipe({"it": pool, "hub": ROOMS["ladder"]}, grow={}, legend=legend)
