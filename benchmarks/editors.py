@@ -9,8 +9,8 @@ from msgspec.structs import replace
 import latchwork
 from benchmarks.harness import median_seconds, report, scale, shared
 from latchwork.art.drawing import Object, ObjectLayer, TileLayer, plain_properties
-from latchwork.art.painting import Ground, built_in
-from latchwork.formats.art_files import image_files
+from latchwork.art.painting import PaintInput, built_in
+from latchwork.formats.art_paths import image_files
 from latchwork.formats.files import write_whole
 from latchwork.formats.tiled.writing import tmx
 from latchwork.movement.terrain import BASIC_TERRAIN, FLOOR, WALL
@@ -24,7 +24,7 @@ def drawn_kit(folder: Path) -> Path:
     for number in range(20):
         tiles = np.full((9 + number % 4 * 2, 9 + number // 4 * 2), WALL, np.uint8)
         tiles[1:-1, 1:-1] = tiles[4] = tiles[:, 4] = FLOOR
-        plain = built_in(Ground(tiles, BASIC_TERRAIN, [], False, str(number)))
+        plain = built_in(PaintInput(tiles, BASIC_TERRAIN, [], False, str(number)))
         cells, said = plain.layers[0].cells, plain_properties(note="a crate", gold=3)
         crates = (
             Object(id=at, x=16 * at, y=20, width=9, height=9, properties=said)

@@ -146,7 +146,7 @@ class Simulator:
             for x, number in enumerate(row)
             if number
         }
-        self.gate = {tile: gate for gate in map_input.gates for tile in gate.tiles}
+        self.gate = {tile: gate for gate in map_input.doors for tile in gate.tiles}
         self.items = {tile: name for tile, name in map_input.items.items() if tile not in loot}
         self.bodies, self.held = cache(self.bodies), cache(self.held)
         self.covered, self.things = cache(self.covered), cache(self.things)
@@ -188,7 +188,7 @@ class Simulator:
             if kind.way:
                 found.add(("way", kind.way))
             if gate and (gate.key_cost or gate.forward != ALWAYS or gate.back != ALWAYS):
-                found.add(("gate", map_input.gates.index(gate)))
+                found.add(("gate", map_input.doors.index(gate)))
             if tile in self.items or tile in map_input.switches or tile == map_input.goal:
                 found.add(("thing", tile))
         return found
@@ -285,7 +285,7 @@ class Simulator:
             ):
                 return None
             if sort == "gate":
-                gate = self.map_input.gates[what]
+                gate = self.map_input.doors[what]
                 if not (gate.forward if way == gate.facing else gate.back).met(held):
                     return None
                 if gate.key_cost and gate.key_cost not in opened:

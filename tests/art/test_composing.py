@@ -4,7 +4,7 @@ import pytest
 import latchwork
 from latchwork.art.drawing import TILE_BITS, ObjectLayer, TileLayer
 from latchwork.art.object_geometry import cells_under
-from latchwork.formats.artwork import level_art
+from latchwork.formats.level_art import level_art
 from latchwork.geometry import Transform
 from tests.tiled_files import (
     ARCH,

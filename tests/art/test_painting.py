@@ -5,9 +5,9 @@ import pytest
 
 import latchwork
 from latchwork.art.drawing import FLIP_DIAGONAL, FLIP_X, FLIP_Y
-from latchwork.art.picture import draw
+from latchwork.art.rendering import draw
 from latchwork.errors import BadInput
-from latchwork.formats.artwork import level_art
+from latchwork.formats.level_art import level_art
 from tests.tiled_files import tileset
 
 ROCK, SAND = 1, 2

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 import latchwork
-from latchwork.formats.art_files import picture_file
+from latchwork.formats.art_paths import picture_file
 from tests import tiled_files
 from tests.kits import CROSS
 

@@ -3,7 +3,7 @@ import pytest
 import latchwork
 from latchwork.errors import OutOfBudget
 from latchwork.formats import examples
-from latchwork.formats.replay_frames import Reel
+from latchwork.formats.replay_frames import Animation
 from latchwork.recipe import replay
 from latchwork.recipe.replay import record
 from tests.kits import box, grown
@@ -13,9 +13,9 @@ TIGHT = {"grow.bounds": [50, 44], "grow.core_rooms": 40}
 
 def ends_on_the_level(recorded):
     """Whether the rooms and doors that are left at the end are the level's, in their places."""
-    reel, level = Reel(recorded, recorded.takes[-1]), recorded.level
-    boxes = sorted(piece.box for piece in reel.pieces if piece.until > reel.built)
-    gaps = [gap.box for gap in reel.gaps if gap.until > reel.built]
+    animation, level = Animation(recorded, recorded.takes[-1]), recorded.level
+    boxes = sorted(piece.box for piece in animation.rooms if piece.until > animation.built)
+    gaps = [gap.box for gap in animation.doors if gap.until > animation.built]
     opened = {(x + a, y + b) for x, y, w, h in gaps for a in range(w) for b in range(h)}
     assert boxes == sorted((room.x, room.y, room.width, room.height) for room in level.rooms)
     return all(not opened.isdisjoint(door.tiles) for door in level.doors)
@@ -38,7 +38,7 @@ def test_rooms_are_placed_capped_and_replaced_and_then_locked():
     for seed in range(8):
         recorded = record(stage, seed)
         assert ends_on_the_level(recorded)
-        shown = [shot.action for shot in Reel(recorded, recorded.takes[-1]).shots]
+        shown = [shot.action for shot in Animation(recorded, recorded.takes[-1]).steps]
         assert shown[shown.index("build") :][:3] == ["build", "lock", "hide"]
         actions.update(shown)
     assert {"place", "cap", "replace"} <= actions
@@ -47,8 +47,8 @@ def test_rooms_are_placed_capped_and_replaced_and_then_locked():
 def test_doors_that_may_open_anywhere_show_only_where_they_do():
     rooms = {"hall": box("", width=9) | {"doors": "anywhere", "turn": True}}
     recorded = record(latchwork.Recipe(room=rooms, graph={"rooms": 8, "loops": 1}).stage(1), 1)
-    reel = Reel(recorded, recorded.takes[-1])
-    shown = [gap.box[:2] for gap in reel.gaps if gap.until > reel.built]
+    animation = Animation(recorded, recorded.takes[-1])
+    shown = [gap.box[:2] for gap in animation.doors if gap.until > animation.built]
     assert sorted(shown) == sorted(door.tiles[0] for door in recorded.level.doors)
 
 

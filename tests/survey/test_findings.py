@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from latchwork import BadInput, Recipe
-from latchwork.survey import words
+from latchwork.survey import wording
 from latchwork.survey.run import run_survey
 from latchwork.survey.statistics import Rate, p_value, percent
 from tests.blocks import HOMES, block, mobs
@@ -75,7 +75,7 @@ def test_a_room_that_is_bad_in_a_role_that_it_fills_is_named_with_that_role():
     rooms = {name: {"map": "##+##\n#...#\n+...+\n#...#\n##+##"} for name in "abcdefgh"}
     recipe = Recipe(room=rooms, grow={"core_rooms": 2})
     figures = run_survey(recipe, range(300), measures=[grim], jobs=1).figures
-    assert {sentence.split(":")[0] for _, sentence in words.finding_sentences(figures)} == {
+    assert {sentence.split(":")[0] for _, sentence in wording.finding_sentences(figures)} == {
         "c in the role start goes with grim >= 1",
         "c in the role goal goes with grim >= 1",
     }
@@ -94,7 +94,7 @@ def test_a_search_is_of_one_stage_since_it_gives_bare_seeds():
 
 
 def test_a_figure_is_never_rounded_into_an_exponent():
-    assert [words.figure(value) for value in (99.96, 999.7, 0.125)] == ["100", "1,000", "0.125"]
+    assert [wording.figure(value) for value in (99.96, 999.7, 0.125)] == ["100", "1,000", "0.125"]
 
 
 def test_low_values_are_the_worst_when_that_is_asked():

@@ -9,7 +9,7 @@ from latchwork.art.doors import RoomDrawing
 from latchwork.art.drawing import Drawing, Properties
 from latchwork.art.merging import MergedDrawing, PreparedDrawing, overlap
 from latchwork.art.moved_things import CopiedEnd
-from latchwork.art.painting import Ground, paint
+from latchwork.art.painting import PaintInput, paint
 from latchwork.art.turning import transformed
 from latchwork.art.wang import WangBrush
 from latchwork.errors import BadInput, Fault
@@ -54,7 +54,7 @@ class PlacedArt:
 
 
 def compose(
-    ground: Ground,
+    level: PaintInput,
     rooms: Sequence[PlacedArt | None],
     brush: WangBrush | None,
     end_copies: Sequence[CopiedEnd],
@@ -62,9 +62,9 @@ def compose(
     """The drawn rooms, with painted tiles wherever no drawn room lies."""
     drawn = [placed for placed in rooms if placed]
     if not (drawn or end_copies):
-        return paint(ground, brush)
+        return paint(level, brush)
     first = drawn[0].drawing if drawn else end_copies[0].drawing
-    merged_drawing, bare = MergedDrawing(ground.tiles == OUTSIDE), ground.tiles.copy()
+    merged_drawing, bare = MergedDrawing(level.tiles == OUTSIDE), level.tiles.copy()
     prepared_rooms: dict[object, PreparedDrawing] = {}
     for placed in drawn:
         key = placed.room, placed.changes, placed.transform
@@ -78,7 +78,7 @@ def compose(
         there, here = overlap(bare.shape, prepared.own.shape, *placed.corner)
         bare[there][prepared.own[here]] = OUTSIDE
     if bare.any():
-        painting = paint(ground, brush, (first.tile_width, first.tile_height))
+        painting = paint(level, brush, (first.tile_width, first.tile_height))
         merged_drawing.free = np.zeros_like(merged_drawing.free)
         merged_drawing.lay(merged_drawing.prepare(painting, bare != OUTSIDE), 0, 0)
     for end_copy in end_copies:

@@ -14,9 +14,8 @@ from latchwork.checking.seeds import failure_of
 from latchwork.checking.subject import PlanSubject
 from latchwork.errors import BadInput, Fault
 from latchwork.formats import find_recipe
-from latchwork.formats.art_files import sources_of
 from latchwork.formats.editors import is_editor_file
-from latchwork.formats.files import read_text, refusal, stamp
+from latchwork.formats.files import read_text, refusal, time_and_size
 from latchwork.formats.level_json import (
     FORMAT,
     MAX_LEVEL_BYTES,
@@ -24,6 +23,7 @@ from latchwork.formats.level_json import (
     format_of,
     parse_level,
 )
+from latchwork.formats.level_sources import sources_of
 from latchwork.formats.plan_file import is_plan, read_plan
 from latchwork.formats.recipe_file import read_recipe, read_settings
 from latchwork.kit import Legend
@@ -152,7 +152,7 @@ def _editor_file(path: Path, rules: _MapRules, file: str, budget: int) -> Report
 
 def _missing(art_files: Iterable[str]) -> list[Fault]:
     """Levels can be made without the images, so nothing else would report these in time."""
-    absent = sorted({file for file in art_files if stamp(file) is None})
+    absent = sorted({file for file in art_files if time_and_size(file) is None})
     return [Fault("the art needs this file, and it is missing", True, file) for file in absent]
 
 

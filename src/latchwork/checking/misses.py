@@ -11,7 +11,7 @@ from latchwork.geometry import ALL_STEPS, STRAIGHT_STEPS, Mask, Point, grown, sh
 from latchwork.logic.requirements import ALWAYS, NEVER
 from latchwork.movement.map_input import MapInput
 from latchwork.movement.terrain import walkable_in
-from latchwork.movement.top import walkable_parts
+from latchwork.movement.top import walkable_regions
 from latchwork.phrases import quantity
 
 _THICKEST_WALL = 4
@@ -41,7 +41,7 @@ def barrier(map_input: MapInput, reached: Mask) -> Miss | None:
     """The gate, arrow or door that leads toward the goal; if there is none, the thinnest wall."""
     goal_x, goal_y = goal = map_input.goal
     walkable = walkable_in(map_input.tiles, map_input.terrain)
-    parts = walkable_parts(walkable & ~reached, map_input.movement)
+    parts = walkable_regions(walkable & ~reached, map_input.movement)
     beyond = (parts == parts[goal_y, goal_x]) & walkable & ~reached
     steps = ALL_STEPS if map_input.movement.diagonal else STRAIGHT_STEPS
     if (border := reached & grown(beyond, steps)).any():
@@ -74,7 +74,7 @@ def rule_between(map_input: MapInput, here: Point, there: Point) -> Miss | None:
 
 
 def _rules_between(map_input: MapInput, here: Point, there: Point) -> Iterator[Miss]:
-    for door in (door for door in map_input.gates if there in door.tiles):
+    for door in (door for door in map_input.doors if there in door.tiles):
         dx, dy = door.facing.step
         is_forward = dx * (there[0] - here[0]) + dy * (there[1] - here[1]) > 0
         needs = door.forward if is_forward else door.back

@@ -14,7 +14,7 @@ from latchwork.logic.prover import BUDGET, prove, walkthrough
 from latchwork.logic.requirements import ALWAYS
 from latchwork.movement import nav_graph
 from latchwork.movement.map_input import MapInput, NavGraph
-from latchwork.movement.side.bodies import bare_shape
+from latchwork.movement.side.bodies import base_body
 from latchwork.movement.terrain import WALL, Body, solid_in, walkable_in
 from latchwork.phrases import quantity
 
@@ -104,14 +104,14 @@ def _trials(map_input: MapInput, by: int, inside: Mask) -> Iterator[_Trial]:
 
 
 def _changes(map_input: MapInput, by: int) -> Iterator[tuple[_BodyKey | None, MapInput]]:
-    if by == 1 and (map_input.gates or any(t.needs or t.way for t in map_input.terrain)):
+    if by == 1 and (map_input.doors or any(t.needs or t.way for t in map_input.terrain)):
         terrain = [structs.replace(t, needs=None, way=None) for t in map_input.terrain]
         doors = [
             structs.replace(door, forward=ALWAYS, back=ALWAYS, key_cost=None)
-            for door in map_input.gates
+            for door in map_input.doors
         ]
-        yield None, structs.replace(map_input, terrain=terrain, gates=doors)
-    movement, bare = map_input.movement, bare_shape(map_input.movement)
+        yield None, structs.replace(map_input, terrain=terrain, doors=doors)
+    movement, bare = map_input.movement, base_body(map_input.movement)
     keys: list[_BodyKey] = ["jump", "reach", "height"] if by < bare.height else ["jump", "reach"]
     for key in keys:
         with_items = {item: _changed(body, key, by) for item, body in movement.with_items.items()}
@@ -141,7 +141,7 @@ def _first_new_move(trial: _Trial, target: Point, standing: Mask) -> list[Point]
 def _described(map_input: MapInput, trial: _Trial, move: Sequence[Point]) -> Miss | None:
     start, end = move[0], move[-1]
     if trial.key is None:
-        height = bare_shape(map_input.movement).height
+        height = base_body(map_input.movement).height
         steps = [
             ((x, y - up), (to_x, to_y - up))
             for (x, y), (to_x, to_y) in pairwise(move)

@@ -34,7 +34,7 @@ class TileSubject:
     ) -> None:
         self.scene, self._targets, self._rows, self._strict = scene, targets, rows, strict
         self.atlas = nav_graph(
-            structs.replace(scene, sights=[t.at for t in targets if not t.tiles])
+            structs.replace(scene, query_tiles=[t.at for t in targets if not t.tiles])
         )
         self.network, self._trace = self.atlas.network, cache(self.atlas.trace)
 
@@ -103,7 +103,7 @@ class TileSubject:
         if scene.movement.view != "top":  # A jump's needs belong to no one tile.
             return {}
         gated = np.array([bool(kind.needs) for kind in scene.terrain])[scene.tiles]
-        tiles = [*(tile for gate in scene.gates for tile in gate.tiles), *points(gated)]
+        tiles = [*(tile for gate in scene.doors for tile in gate.tiles), *points(gated)]
         return {place: tile for tile in reversed(tiles) for place in self.atlas.places(tile)}
 
     def _route_lines(self, route: Sequence[Point], end: Point, losing: bool) -> list[str]:

@@ -65,7 +65,7 @@ class Delivery:
     def of_range(self, seeds: range, stage: int, jobs: int | None) -> tuple[int, int]:
         if not self._patterns or len(seeds) <= _SEEDS_IN_A_BATCH:
             return self.of_each(seeds, stage)
-        from latchwork.survey.workers import Workers
+        from latchwork.survey.workers import BatchWorkers
 
         def outcomes(batches: Iterable[list[SeedOutcome]]) -> Iterator[SeedOutcome]:
             for done, outcome in enumerate(chain.from_iterable(batches), 1):
@@ -76,7 +76,7 @@ class Delivery:
         tasks = ((stage, seeds[start : start + _SEEDS_IN_A_BATCH]) for start in starts)
         with (
             progress_bar("Generating") as progress,
-            closing(Workers(jobs).results(self, tasks)) as batches,
+            closing(BatchWorkers(jobs).results(self, tasks)) as batches,
         ):
             return _reported(outcomes(batches))
 

@@ -38,7 +38,7 @@ def survey(
 ) -> None:
     """Measure many seeds, and see which rooms are to blame."""
     from latchwork.formats.files import refuse_to_overwrite
-    from latchwork.survey import summary, words
+    from latchwork.survey import summary, wording
     from latchwork.survey.result import renderer
     from latchwork.survey.run import run_survey
 
@@ -64,7 +64,7 @@ def survey(
             if result.figures.found:
                 for seed in result.seeds():
                     print(seed)
-                tell(words.found(result.figures))
+                tell(wording.found(result.figures))
             else:
                 summary.show(result.figures)
     if any(finding.kind == "impossible" for finding in result.findings):

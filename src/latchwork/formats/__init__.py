@@ -6,8 +6,8 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from latchwork.formats.art_files import sources_of
 from latchwork.formats.files import refusal
+from latchwork.formats.level_sources import sources_of
 from latchwork.formats.side_files import write_with_side_files
 from latchwork.level import Level
 from latchwork.level.model import require_level

@@ -99,4 +99,4 @@ def _with_new_walls(map_input: MapInput, grid: SymbolGrid, faults: list[Fault]) 
 def _lint(kit: Kit) -> Iterator[Fault]:
     """Lint that holds in any recipe: other rooms may give these their partners and their keys."""
     faults = lint(kit, tuple(sorted(kit.gate_keys)), {template.role for template in kit.templates})
-    return (fault for fault in faults if "has no partner" not in fault.message)
+    return (fault for fault in faults if fault.code != "room.no_partner")

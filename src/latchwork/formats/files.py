@@ -55,7 +55,7 @@ def read_bytes(path: Path) -> bytes | None:
         raise refusal(path, f"cannot be read: {getattr(error, 'strerror', error)}") from None
 
 
-def stamp(path: Path | str) -> tuple[int, int] | None:
+def time_and_size(path: Path | str) -> tuple[int, int] | None:
     """A file's time and size, which show when it changes; `None` if it is gone."""
     with suppress(OSError, ValueError):
         status = Path(path).stat()

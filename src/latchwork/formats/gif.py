@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 from latchwork.formats.pictures import level_picture, palette, png
 from latchwork.formats.pictures.looks import printable
 from latchwork.formats.pictures.marks import Label, Mark, Picture
-from latchwork.formats.replay_frames import AnimationStep, Reel
+from latchwork.formats.replay_frames import Animation, AnimationStep
 from latchwork.geometry import Box
 from latchwork.phrases import legible
 from latchwork.recipe.replay import RecordedAttempt, Replay
@@ -34,7 +34,7 @@ _USUAL_MILLISECONDS = 140
 
 def replay_gif(replay: Replay) -> bytes:
     takes = [*replay.takes[:-1][:MAX_FAILED_ATTEMPTS], replay.takes[-1]]
-    animations = [Reel(replay, attempt) for attempt in takes]
+    animations = [Animation(replay, attempt) for attempt in takes]
     screen = _Screen(animations)
     shown = [
         (attempt, animation, number)
@@ -44,15 +44,15 @@ def replay_gif(replay: Replay) -> bytes:
         )
     ]
 
-    def frame(attempt: RecordedAttempt, animation: Reel, number: int) -> Image.Image:
+    def frame(attempt: RecordedAttempt, animation: Animation, number: int) -> Image.Image:
         image = screen.picture(animation, number)
-        place = f"attempt {attempt.number:,}, step {number + 1:,} of {len(animation.shots):,}"
+        place = f"attempt {attempt.number:,}, step {number + 1:,} of {len(animation.steps):,}"
         screen.caption(
-            image, animation.shots[number], f"Seed {printable(str(replay.seed))}, {place}"
+            image, animation.steps[number], f"Seed {printable(str(replay.seed))}, {place}"
         )
         return screen.indexed(image)
 
-    actions = (animation.shots[number].action for _, animation, number in shown)
+    actions = (animation.steps[number].action for _, animation, number in shown)
     durations = [_MILLISECONDS.get(action, _USUAL_MILLISECONDS) for action in actions]
     # Pillow keeps a copy of each frame, so ours are made only as it asks for them.
     frames, file = starmap(frame, shown), BytesIO()
@@ -60,17 +60,17 @@ def replay_gif(replay: Replay) -> bytes:
     return file.getvalue()
 
 
-def _shown_steps(animation: Reel, most: int) -> list[int]:
+def _shown_steps(animation: Animation, most: int) -> list[int]:
     """The numbers of the steps that get a frame."""
-    most = min(most, max(FAILED_FRAMES, _MOST_PASTES // (len(animation.pieces) + 1)))
-    built = len(animation.shots) if animation.built is None else animation.built
-    return [*_spread(range(built), most), *_spread(range(built, len(animation.shots)), SIGN_FRAMES)]
+    most = min(most, max(FAILED_FRAMES, _MOST_PASTES // (len(animation.rooms) + 1)))
+    built = len(animation.steps) if animation.built is None else animation.built
+    return [*_spread(range(built), most), *_spread(range(built, len(animation.steps)), SIGN_FRAMES)]
 
 
 class _Screen:
     """One size, scale and set of colours for several animations."""
 
-    def __init__(self, animations: list[Reel]) -> None:
+    def __init__(self, animations: list[Animation]) -> None:
         width, height = (max(animation.bounds[axis] for animation in animations) for axis in (2, 3))
         tile = min(_MOST_TILE, _SIDE / max(width, height))
         self.tile = floor(tile) or tile
@@ -86,7 +86,7 @@ class _Screen:
         self._ground = png.paint(self._page(last, ground))
         self._colours = self._colours_of(last)
 
-    def picture(self, animation: Reel, number: int) -> Image.Image:
+    def picture(self, animation: Animation, number: int) -> Image.Image:
         is_built = animation.built is not None and number >= animation.built
         return self._level(animation, number) if is_built else self._rooms(animation, number)
 
@@ -104,9 +104,9 @@ class _Screen:
     def indexed(self, image: Image.Image) -> Image.Image:
         return image.quantize(palette=self._colours, dither=Image.Dither.NONE)
 
-    def _colours_of(self, animation: Reel) -> Image.Image:
+    def _colours_of(self, animation: Animation) -> Image.Image:
         """The colours of the last step, of every room, and of the captions and outlines."""
-        sample = self.picture(animation, len(animation.shots) - 1)
+        sample = self.picture(animation, len(animation.steps) - 1)
         self.caption(sample, AnimationStep("fail", "Colours of a caption"), "and of the line below")
         for number, picture in enumerate(p for each in self._pictures.values() for p in each):
             small = picture.resize((12, 12), Image.Resampling.NEAREST)
@@ -115,26 +115,26 @@ class _Screen:
             sample.paste(colour[:3], (24 * number, 12, 24 * number + 24, 24))
         return sample.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
 
-    def _rooms(self, animation: Reel, number: int) -> Image.Image:
+    def _rooms(self, animation: Animation, number: int) -> Image.Image:
         image = Image.new("RGB", (self.width, self.height + _BAR), palette.NIGHT[:3])
         origin, pictures, draw = (
             self._origin(animation),
             self._pictures[animation],
             ImageDraw.Draw(image),
         )
-        for look, box, since, until in animation.pieces:
+        for look, box, since, until in animation.rooms:
             if since <= number < until:
                 image.paste(pictures[look], self._corners(box, origin)[:2], pictures[look])
-        for box, since, until in animation.gaps:
+        for box, since, until in animation.doors:
             if since <= number < until:
                 draw.rectangle(self._corners(box, origin), palette.WOOD[:3])
-        action, _, piece = animation.shots[number]
-        if piece is not None:
+        action, _, room = animation.steps[number]
+        if room is not None:
             colour = palette.TRAP if action == "undo" else palette.WHITE
-            draw.rectangle(self._corners(animation.pieces[piece].box, origin), None, colour[:3], 2)
+            draw.rectangle(self._corners(animation.rooms[room].box, origin), None, colour[:3], 2)
         return image
 
-    def _level(self, animation: Reel, number: int) -> Image.Image:
+    def _level(self, animation: Animation, number: int) -> Image.Image:
         assert animation.looks
         shown = {id(sign) for since, sign in animation.signs if since <= number}
         looks = animation.looks._replace(
@@ -144,11 +144,11 @@ class _Screen:
         signs = level_picture.sign_marks(looks, self.tile, self._origin(animation), least_size=16)
         return png.paint_over(self._ground.copy(), self._page(animation, signs))
 
-    def _page(self, animation: Reel, marks: Iterable[Mark]) -> Picture:
+    def _page(self, animation: Animation, marks: Iterable[Mark]) -> Picture:
         size = self.width, self.height + _BAR
         return Picture("", *size, palette.NIGHT, self._origin(animation), self.tile, marks)
 
-    def _origin(self, animation: Reel) -> tuple[int, int]:
+    def _origin(self, animation: Animation) -> tuple[int, int]:
         """The pixel of the tile (0, 0), with the animation in the middle of the screen."""
         left, top, width, height = animation.bounds
         x = (self.width - width * self.tile) / 2 - left * self.tile

@@ -10,7 +10,7 @@ from msgspec import NODEFAULT, Meta, structs
 
 from latchwork.art.references import linked_path
 from latchwork.errors import BadInput, Fault
-from latchwork.formats.art_files import real_folder, relative_path, with_paths
+from latchwork.formats.art_paths import real_folder, relative_path, with_paths
 from latchwork.formats.files import json_by_lines, parse_json, read_text, refusal
 from latchwork.level import Level
 from latchwork.level.model import MAX_TILES

@@ -3,14 +3,14 @@
 from collections import Counter
 from typing import NamedTuple
 
-from latchwork.formats.pictures.keys import Emblem, emblems_for
+from latchwork.formats.pictures.emblems import Emblem, emblems_for
 from latchwork.logic.network import named_by
 from latchwork.logic.plan import Node, Plan
 from latchwork.logic.requirements import ALWAYS, parse, terms
 from latchwork.logic.written_plan import written
 
 
-class Passage(NamedTuple):
+class PassageLine(NamedTuple):
     """An edge, or two that mirror each other. `keys` are the items and switches in its label."""
 
     source: str
@@ -20,7 +20,7 @@ class Passage(NamedTuple):
     keys: tuple[str, ...]
 
 
-def passages(plan: Plan) -> list[Passage]:
+def passages(plan: Plan) -> list[PassageLine]:
     found = []
     for edge in written(plan).edges:
         source, target = edge.between or (edge.source or "", edge.target or "")
@@ -31,7 +31,9 @@ def passages(plan: Plan) -> list[Passage]:
             words.append(f"spends {edge.spends}")
             keys.append(edge.spends)
         label = ", ".join(words)
-        found.append(Passage(source, target, not edge.between, label, tuple(dict.fromkeys(keys))))
+        found.append(
+            PassageLine(source, target, not edge.between, label, tuple(dict.fromkeys(keys)))
+        )
     return found
 
 

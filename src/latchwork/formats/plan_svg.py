@@ -12,10 +12,10 @@ from typing import NamedTuple
 from unicodedata import east_asian_width
 
 from latchwork.formats.pictures import palette
-from latchwork.formats.pictures.keys import Emblem
+from latchwork.formats.pictures.emblems import Emblem
 from latchwork.formats.pictures.shapes import EMBLEMS
 from latchwork.formats.pictures.svg import FONTS
-from latchwork.formats.plan_passages import Passage, holdings, passages, plan_emblems, role
+from latchwork.formats.plan_passages import PassageLine, holdings, passages, plan_emblems, role
 from latchwork.formats.plan_rows import rows_of
 from latchwork.logic.plan import Node, Plan
 from latchwork.phrases import legible
@@ -71,7 +71,7 @@ def plan_svg(plan: Plan) -> str:
     return "\n".join(lines)
 
 
-def _boxes(plan: Plan, ways: Sequence[Passage]) -> dict[str, CentredBox]:
+def _boxes(plan: Plan, ways: Sequence[PassageLine]) -> dict[str, CentredBox]:
     sizes = {}
     for node in plan.nodes:
         captions = [_width(caption) + EMBLEM for _, caption in holdings(node)]
@@ -93,7 +93,7 @@ def _boxes(plan: Plan, ways: Sequence[Passage]) -> dict[str, CentredBox]:
     return boxes
 
 
-def _curves(ways: Sequence[Passage], boxes: Mapping[str, CentredBox]) -> list[Curve]:
+def _curves(ways: Sequence[PassageLine], boxes: Mapping[str, CentredBox]) -> list[Curve]:
     """A curve for each passage. Those at one side of a node fan out, so that they stay distinct."""
     ports = defaultdict(list)
     for number, way in enumerate(ways):
@@ -119,7 +119,7 @@ def _curves(ways: Sequence[Passage], boxes: Mapping[str, CentredBox]) -> list[Cu
     return curves
 
 
-def _tags(ways: Sequence[Passage], curves: Sequence[Curve]) -> list[CentredBox | None]:
+def _tags(ways: Sequence[PassageLine], curves: Sequence[Curve]) -> list[CentredBox | None]:
     """Where each passage's label goes: slid along its curve until it is clear of the others."""
     bands: dict[int, list[CentredBox]] = defaultdict(list)
     tags: list[CentredBox | None] = []
@@ -144,7 +144,7 @@ def _along(curve: Curve, share: float) -> tuple[float, float]:
     return curve[0]
 
 
-def _edge(way: Passage, curve: Curve, emblems: Mapping[str, Emblem]) -> str:
+def _edge(way: PassageLine, curve: Curve, emblems: Mapping[str, Emblem]) -> str:
     colour, head = _colour(way, emblems), ""
     if way.one_way:
         x, y = curve[3]
@@ -159,7 +159,7 @@ def _edge(way: Passage, curve: Curve, emblems: Mapping[str, Emblem]) -> str:
     )
 
 
-def _lock(way: Passage, tag: CentredBox, emblems: Mapping[str, Emblem]) -> str:
+def _lock(way: PassageLine, tag: CentredBox, emblems: Mapping[str, Emblem]) -> str:
     frame = tag.rect(f'fill="{palette.INK.hex}" stroke="{_colour(way, emblems)}"')
     marks = [emblems[key] for key in way.keys[:3]]
     caption = "".join(_caption(marks, way.label, tag.x, tag.y, palette.TEXT.hex))
@@ -198,11 +198,11 @@ def _title(plan: Plan, node: Node) -> str:
     return node.id if serves in ("room", node.id) else f"{node.id} · {serves}"
 
 
-def _colour(way: Passage, emblems: Mapping[str, Emblem]) -> str:
+def _colour(way: PassageLine, emblems: Mapping[str, Emblem]) -> str:
     return (emblems[way.keys[0]].colour if way.keys else palette.QUIET_TEXT).hex
 
 
-def _tag_width(way: Passage) -> int:
+def _tag_width(way: PassageLine) -> int:
     return _width(way.label) + EMBLEM * len(way.keys[:3]) + 16
 
 

@@ -1,6 +1,6 @@
 """The art that a recipe names: the files behind it, and checks of its keys.
 
-`artwork` is imported only for a recipe with `[art]`, since games pay for our import time.
+`level_art` is imported only for a recipe with `[art]`, since games pay for our import time.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -22,7 +22,7 @@ def art_files(
     for table in tables:
         match table:
             case {"art": {"tileset": str(tileset)}}:
-                from latchwork.formats.artwork import source_files
+                from latchwork.formats.level_art import source_files
 
                 yield from source_files(LevelArt(text=WangArt(str(linked_path(folder, tileset)))))
 
@@ -31,7 +31,7 @@ def check_art(recipe: Recipe) -> None:
     """Find the faults of `[art]` when the recipe is loaded, and not when a level is saved."""
     for stage in recipe.stages:
         if stage.art and stage.art.text:
-            from latchwork.formats.artwork import wang_brush
+            from latchwork.formats.level_art import wang_brush
 
             try:
                 brush = wang_brush(stage.art.text, stage.kit.legend.terrain)

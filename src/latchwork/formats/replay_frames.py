@@ -28,7 +28,7 @@ class AnimationStep(NamedTuple):
 
     action: str
     caption: str
-    piece: int | None = None
+    room: int | None = None
 
 
 class ShownRoom(NamedTuple):
@@ -48,7 +48,7 @@ class ShownDoor(NamedTuple):
     until: int
 
 
-class Reel:
+class Animation:
     """Rooms come and go until the step `built`. From there on the `level` shows, and its `signs`
     appear one by one. A failed attempt has no level, and ends on its cause.
     """
@@ -57,8 +57,11 @@ class Reel:
         self.level = level = replay.level if attempt is replay.takes[-1] else None
         self._origin = _origin(attempt.standing(), level) if level else (0, 0)
         alike = {_look(lifetime.room): lifetime.room for lifetime in attempt.stays}
-        self._rooms, looks = list(alike.values()), {look: n for n, look in enumerate(alike)}
-        self.pieces = [
+        self._distinct_rooms, looks = (
+            list(alike.values()),
+            {look: n for n, look in enumerate(alike)},
+        )
+        self.rooms = [
             ShownRoom(
                 looks[_look(lifetime.room)],
                 self._box(lifetime.room),
@@ -67,38 +70,38 @@ class Reel:
             )
             for lifetime in attempt.stays
         ]
-        self.gaps = [
+        self.doors = [
             ShownDoor(self._around(o.tiles), o.since, o.stay.until) for o in attempt.openings
         ]
         numbers = {lifetime: number for number, lifetime in enumerate(attempt.stays)}
-        self.shots = [
+        self.steps = [
             AnimationStep(action, _CAPTIONS[action].format(_name(lifetime.room)), numbers[lifetime])
             for action, lifetime in attempt.steps
         ]
-        self.built = len(self.shots) if level else None
+        self.built = len(self.steps) if level else None
         self.looks = Looks.of(level) if level else None
         self.signs: list[tuple[int, Sign]] = []
         """Each sign, after the number of the step in which it appears."""
         if level and self.looks:
             for step, signs in _furnishing(level, self.looks):
-                self.signs += ((len(self.shots), sign) for sign in signs)
-                self.shots.append(step)
+                self.signs += ((len(self.steps), sign) for sign in signs)
+                self.steps.append(step)
         else:
-            self.shots.append(AnimationStep("fail", f"Failed: {'; '.join(attempt.causes)}"))
+            self.steps.append(AnimationStep("fail", f"Failed: {'; '.join(attempt.causes)}"))
 
     @property
     def bounds(self) -> Box:
         """The box around all that is ever shown."""
         whole = [(0, 0, self.level.width, self.level.height)] if self.level else []
-        boxes = [*whole, *(piece.box for piece in self.pieces)] or [(0, 0, 1, 1)]
+        boxes = [*whole, *(room.box for room in self.rooms)] or [(0, 0, 1, 1)]
         left, top = min(box[0] for box in boxes), min(box[1] for box in boxes)
         right, bottom = max(x + w for x, _, w, _ in boxes), max(y + h for _, y, _, h in boxes)
         return left, top, right - left, bottom - top
 
     def pictures(self, tile: float) -> list[Image.Image]:
         """The picture of each `look`."""
-        painter = RoomPainter(self._rooms)
-        return [painter.bare(room, tile) for room in self._rooms]
+        painter = RoomPainter(self._distinct_rooms)
+        return [painter.bare(room, tile) for room in self._distinct_rooms]
 
     def _box(self, room: Placed) -> Box:
         (left, top), variant = self._origin, room.variant

@@ -10,7 +10,7 @@ from PIL import Image
 
 from latchwork.formats.pictures import level_picture, palette, png
 from latchwork.formats.pictures.marks import Area, Mark, Picture
-from latchwork.formats.pictures.zones import RoomGroup, zones
+from latchwork.formats.pictures.room_groups import RoomGroup, room_groups
 from latchwork.geometry import Mask
 from latchwork.kit import Variant
 from latchwork.kit.legend import PLAIN_DOOR
@@ -33,7 +33,7 @@ class RoomPainter:
             every = structs.replace(_alone(kinds[0]), rooms=tuple(map(_box, kinds)))
             self._groups = {
                 (kinds[place].role, kinds[place].path): group._replace(rooms=[0])
-                for group in zones(every)
+                for group in room_groups(every)
                 for place in group.rooms
             }
 
@@ -57,7 +57,7 @@ class RoomPainter:
     def _paint(self, room: Placed, level: Level, tile: float, over: list[Mark]) -> Image.Image:
         tile = min(tile, MAX_ROOM_PIXELS // max(level.tiles.shape))
         looks = level_picture.looks_at(level, tile)._replace(
-            zones=[self._groups[room.role, room.path]]
+            room_groups=[self._groups[room.role, room.path]]
         )
         signs = level_picture.sign_marks(looks, tile, (0, 0), least_size=7)
         marks = chain(level_picture.ground_marks(level, looks, tile), signs, over)

@@ -7,12 +7,12 @@ one for a new map, and if it differs, it is the designer's version of the same t
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from latchwork.formats.edits import State, state_of
+from latchwork.formats.file_state import FileState, state_of
 from latchwork.formats.files import refuse_to_overwrite, write_whole
 
 NOTICES = {
-    State.EDITED: "has changed since it was written, and is kept; delete it to remake it",
-    State.DAMAGED: "is damaged, and the maps beside it use it; delete it to remake it",
+    FileState.EDITED: "has changed since it was written, and is kept; delete it to remake it",
+    FileState.DAMAGED: "is damaged, and the maps beside it use it; delete it to remake it",
 }
 
 
@@ -25,7 +25,7 @@ def write_with_side_files(
     """
     refuse_to_overwrite(sources, named)
     states = {path: state_of(path, files[path]) for path in files if path not in named}
-    missing = [path for path, state in states.items() if state is State.MISSING]
+    missing = [path for path, state in states.items() if state is FileState.MISSING]
     # Side files go first, so that no map is ever there without them.
     wanted = {path: files[path] for path in (*missing, *named)}
     write_whole(wanted, never_replace=missing, durable=bool(missing))

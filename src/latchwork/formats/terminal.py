@@ -14,9 +14,9 @@ from rich.text import Text
 from latchwork.formats.pictures import palette
 from latchwork.formats.pictures.looks import Looks, printable
 from latchwork.formats.pictures.marks import Colour
+from latchwork.formats.pictures.room_groups import door_label, door_tiles
 from latchwork.formats.pictures.signs import Sign
 from latchwork.formats.pictures.surfaces import describe
-from latchwork.formats.pictures.zones import door_label, door_tiles
 from latchwork.formats.text_map import characters
 from latchwork.level.model import Level
 from latchwork.movement.terrain import OUTSIDE, WALL
@@ -121,7 +121,7 @@ def _in_colour(level: Level, view: _View, width: int) -> RenderResult:
 
 
 def _ground(level: Level, looks: Looks, view: _View) -> list[list[_Cell]]:
-    floors = {room: _Cell(back=group.colour) for group in looks.zones for room in group.rooms}
+    floors = {room: _Cell(back=group.colour) for group in looks.room_groups for room in group.rooms}
     terrain = {OUTSIDE: _Cell(), WALL: _Cell(back=palette.WALL)} | {
         index: _Cell(look.characters, look.colour, look.colour.toward(palette.INK, 0.6))
         for index, look in looks.surfaces.items()
@@ -159,7 +159,7 @@ def _signs(looks: Looks) -> list[tuple[Sign, _Cell]]:
 def _entries(level: Level, looks: Looks, roomy: bool) -> Iterator[tuple[str, _Cell]]:
     for sign, cell in _signs(looks):
         yield sign.label, cell._replace(text=cell.text + " ", back=cell.back or palette.FLOOR)
-    for group in looks.zones:
+    for group in looks.room_groups:
         label = f"{group.label} room" if group.label in ("start", "goal", "loot") else group.label
         yield label, _Cell(back=group.colour)
     for sign in looks.doors:

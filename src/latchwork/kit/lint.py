@@ -14,7 +14,7 @@ from latchwork.kit.room_graph.routes import Routes
 from latchwork.kit.template import Template
 from latchwork.logic.network import named_by
 from latchwork.movement.terrain import walkable_in
-from latchwork.movement.top import walkable_parts
+from latchwork.movement.top import walkable_regions
 from latchwork.phrases import listing, quantity, suggestion
 
 NEVER_USED = "this room can never be used"
@@ -76,7 +76,8 @@ def _doors_without_partner(template: Template, fits: Collection[str]) -> Iterato
         sides = {transform.direction(door.side) for transform in template.transforms}
         if not any(door.mate_facing(side.opposite) in fits for side in sides):
             problem = f"the {door} has no partner: no room has a matching door that faces it"
-            yield template.drawing.fault(problem, (door.x, door.y), warning=True)
+            fault = template.drawing.fault(problem, (door.x, door.y), warning=True)
+            yield structs.replace(fault, code="room.no_partner")
 
 
 def _sealed_floor(template: Template) -> Iterator[Fault]:
@@ -87,7 +88,7 @@ def _sealed_floor(template: Template) -> Iterator[Fault]:
     door_tiles = [tile for door in template.doors for tile in door.tiles]
     for x, y in door_tiles:
         opened[y, x] = True
-    parts = walkable_parts(opened, rules.movement)
+    parts = walkable_regions(opened, rules.movement)
     marked = [tile for tile, meaning in template.features if meaning.holds]
     sealed = points(floor & ~np.isin(parts, [parts[y, x] for x, y in (*door_tiles, *marked)]))
     if sealed and door_tiles:

@@ -14,7 +14,7 @@ from latchwork.release import RELEASE
 
 def level_of(map_input: MapInput) -> Level:
     """A map as an unproven level with no rooms, for the code that checks and draws levels."""
-    doors = (_door(number, gate) for number, gate in enumerate(map_input.gates))
+    doors = (_door(number, gate) for number, gate in enumerate(map_input.doors))
     entities = (
         Entity("start", "start", *map_input.start, 0),
         Entity("goal", "goal", *map_input.goal, 0),
@@ -22,7 +22,7 @@ def level_of(map_input: MapInput) -> Level:
         *(Entity("switch", name, *tile, 0) for tile, name in map_input.switches.items()),
     )
     rules = [parse(kind.needs or "") for kind in map_input.terrain]
-    rules += (rule for gate in map_input.gates for rule in (gate.forward, gate.back))
+    rules += (rule for gate in map_input.doors for rule in (gate.forward, gate.back))
     negated = {term.name for rule in rules for term in terms(rule) if isinstance(term, Off)}
     return Level(
         seed="",

@@ -87,7 +87,7 @@ class _RouteSearch:
             if door.spends or door.forward != "always" or door.back != "always":
                 tiles = self._bitboard.of_points(door.tiles)
                 gate = OpenDoor((), door.facing, parse(door.forward), parse(door.back))
-                ground = Ground(gate=gate)
+                ground = Ground(door=gate)
                 locked[ground] = locked.get(ground, 0) | tiles
                 if door.spends:
                     self._events.append(_Event(tiles, doors=(KeyCost(str(number), door.spends),)))

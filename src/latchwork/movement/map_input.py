@@ -29,11 +29,11 @@ class MapInput(Struct, frozen=True):
     movement: Movement
     start: Point
     goal: Point
-    gates: Sequence[OpenDoor] = ()
+    doors: Sequence[OpenDoor] = ()
     items: Mapping[Point, str] = {}
     switches: Mapping[Point, str] = {}
     has: Sequence[str] = ()
-    sights: Sequence[Point] = ()
+    query_tiles: Sequence[Point] = ()
     """Other tiles, such as markers in mid-air, that the proof must find reachable or not."""
 
 

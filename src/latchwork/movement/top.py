@@ -22,7 +22,7 @@ class Ground(Struct, frozen=True):
 
     needs: Requirement = ALWAYS
     way: Point | None = None
-    gate: OpenDoor | None = None
+    door: OpenDoor | None = None
 
     @staticmethod
     def of(terrain: Terrain) -> "Ground":
@@ -41,22 +41,22 @@ def crossing(here: Ground, step: Point, there: Ground) -> Requirement:
     """What one step needs. This is the whole rule of top-down movement."""
     if here.way not in (None, step) or there.way not in (None, step):
         return NEVER
-    gate = there.gate
-    if gate is None or gate is here.gate:
+    door = there.door
+    if door is None or door is here.door:
         return there.needs
-    dx, dy = STEP[gate.facing]
-    return all_of(there.needs, gate.forward if dx * step[0] + dy * step[1] > 0 else gate.back)
+    dx, dy = STEP[door.facing]
+    return all_of(there.needs, door.forward if dx * step[0] + dy * step[1] > 0 else door.back)
 
 
 def arcs_between(a: int, here: Ground, step: Point, b: int, there: Ground) -> Iterator[Arc]:
     """The arcs, in both directions, between two places that touch."""
     back = (-step[0], -step[1])
-    for source, target, needs, gate in (
-        (a, b, crossing(here, step, there), there.gate),
-        (b, a, crossing(there, back, here), here.gate),
+    for source, target, needs, door in (
+        (a, b, crossing(here, step, there), there.door),
+        (b, a, crossing(there, back, here), here.door),
     ):
         if needs is not NEVER:
-            yield Arc(source, target, needs, gate.key_cost if gate else None)
+            yield Arc(source, target, needs, door.key_cost if door else None)
 
 
 class Threshold(Struct, frozen=True):
@@ -134,10 +134,10 @@ class RegionMap:
         return Threshold(tuple(contacts), touched[0] if is_plain else NOWHERE)
 
     def door_arcs(
-        self, gate: OpenDoor, threshold: Threshold, door_place: int, base: int
+        self, door: OpenDoor, threshold: Threshold, door_place: int, base: int
     ) -> list[Arc]:
         """The arcs between a door's place and this map's places, numbered from `base`."""
-        doorway = Ground(gate=gate)
+        doorway = Ground(door=door)
         return [
             arc
             for place, step in threshold.contacts
@@ -145,15 +145,15 @@ class RegionMap:
         ]
 
 
-def walkable_parts(floor: Mask, movement: Movement) -> NDArray[np.int32]:
+def walkable_regions(floor: Mask, movement: Movement) -> NDArray[np.int32]:
     """A number for each tile of some floor, shared by the tiles that steps can join."""
     return RegionMap(np.where(floor, FLOOR, WALL).astype(np.uint8), BASIC_TERRAIN, movement).place
 
 
-def largest_part(floor: Mask, movement: Movement) -> Mask:
+def largest_region(floor: Mask, movement: Movement) -> Mask:
     """The largest area of some floor within which the player can walk."""
-    parts = walkable_parts(floor, movement)
-    largest: Mask = parts == np.bincount(parts[floor]).argmax()
+    regions = walkable_regions(floor, movement)
+    largest: Mask = regions == np.bincount(regions[floor]).argmax()
     return largest
 
 
@@ -174,7 +174,7 @@ def _tile_kinds(
             below = table[tiles.item(y, x)]
             if below not in in_door:
                 in_door[below] = len(grounds)
-                grounds.append(structs.replace(grounds[below], gate=door))
+                grounds.append(structs.replace(grounds[below], door=door))
             kinds[y, x] = in_door[below]
     return kinds, grounds
 

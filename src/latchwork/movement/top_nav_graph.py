@@ -19,7 +19,7 @@ class TopNavGraph:
         self._input = map_input
         event_tiles = [map_input.start, map_input.goal, *map_input.items, *map_input.switches]
         self._region_map = region_map = RegionMap(
-            map_input.tiles, map_input.terrain, map_input.movement, event_tiles, map_input.gates
+            map_input.tiles, map_input.terrain, map_input.movement, event_tiles, map_input.doors
         )
         self.places = region_map.places
         start, goal = (region_map.place_at(*tile) for tile in (map_input.start, map_input.goal))

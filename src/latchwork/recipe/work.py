@@ -107,9 +107,9 @@ def _network_work(stage: Stage, arrangement: Arrangement) -> int:
     """Side view follows every jump of every body. Top view mostly joins the rooms' own graphs."""
     movement, work = stage.kit.movement, 15 + 4 * len(arrangement.rooms)
     if movement.view == "side":
-        from latchwork.movement.side.bodies import shapes
+        from latchwork.movement.side.bodies import body_sizes
 
-        return work + 150 + 4 * _area(arrangement) * len(shapes(movement)) // 5
+        return work + 150 + 4 * _area(arrangement) * len(body_sizes(movement)) // 5
     if not stage.layout.exact:
         return work + 100 + _area(arrangement) // 3
     return work + 8 * len(arrangement.things)

@@ -14,22 +14,21 @@ import msgspec
 
 from latchwork import formats
 from latchwork.art.image_files import png_bytes
-from latchwork.art.picture import draw
+from latchwork.art.rendering import draw
 from latchwork.chance import Seed
 from latchwork.checking.subject import Play
 from latchwork.errors import BadInput, OutOfBudget
-from latchwork.formats.artwork import level_art, source_files
-from latchwork.formats.edits import State as FileState
-from latchwork.formats.edits import state_of
+from latchwork.formats.file_state import FileState, state_of
 from latchwork.formats.files import read_bytes, refusal
 from latchwork.formats.gif import replay_gif
+from latchwork.formats.level_art import level_art, source_files
 from latchwork.formats.level_json import level_json
 from latchwork.formats.pictures import render_image
 from latchwork.formats.pictures.looks import Looks
 from latchwork.formats.plan_dot import plan_dot
 from latchwork.formats.plan_file import plan_json
 from latchwork.formats.plan_svg import plan_svg
-from latchwork.formats.replay_frames import Reel
+from latchwork.formats.replay_frames import Animation
 from latchwork.formats.room_pictures import RoomPainter, cut_out
 from latchwork.kit.template import UNLIMITED, Template
 from latchwork.layouts.arrangement import Placed
@@ -218,21 +217,21 @@ def replay(spec: LevelSpec, attempt: int | None) -> JsonObject:
     if attempt is not None and attempt not in takes:
         raise BadInput(f"attempt {attempt} was not recorded; these were: {listing(takes, 20)}")
     take = takes[attempt] if attempt else recorded.takes[-1]
-    reel = Reel(recorded, take)
+    animation = Animation(recorded, take)
     made = recorded.takes[-1] if recorded.level else None
     return {
-        "shots": reel.shots,
-        "pieces": reel.pieces,
-        "gaps": reel.gaps,
-        "built": reel.built,
-        "bounds": reel.bounds,
+        "shots": animation.steps,
+        "pieces": animation.rooms,
+        "gaps": animation.doors,
+        "built": animation.built,
+        "bounds": animation.bounds,
         "attempt": take.number,
         "attempts": [
             {"number": each.number, "causes": each.causes, "succeeded": each is made}
             for each in recorded.takes
         ],
-        "pictures": [drawing.data_url(picture) for picture in reel.pictures(REPLAY_TILE)],
-        "signs": [drawing.sign(sign) | {"since": since} for since, sign in reel.signs],
+        "pictures": [drawing.data_url(picture) for picture in animation.pictures(REPLAY_TILE)],
+        "signs": [drawing.sign(sign) | {"since": since} for since, sign in animation.signs],
     }
 
 

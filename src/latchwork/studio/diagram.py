@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from msgspec import structs
 
 from latchwork.formats.pictures import icons, palette
-from latchwork.formats.pictures.keys import Emblem, emblems
+from latchwork.formats.pictures.emblems import Emblem, emblems
 from latchwork.formats.pictures.marks import Icon
+from latchwork.formats.pictures.room_groups import room_groups
 from latchwork.formats.pictures.shapes import moved
 from latchwork.formats.pictures.signs import MOST_EMBLEMS
-from latchwork.formats.pictures.zones import zones
-from latchwork.formats.plan_passages import Passage, holdings, passages, plan_emblems
+from latchwork.formats.plan_passages import PassageLine, holdings, passages, plan_emblems
 from latchwork.formats.plan_rows import rows_of
 from latchwork.level import Level
 from latchwork.logic.finding_order import opening_rounds
@@ -30,7 +30,7 @@ def diagram(plan: Plan, level: Level, *, named: bool) -> JsonObject:
     keys, rooms = plan_emblems(plan) | emblems(level), _rooms(plan, level)
     plan = plan if named else _without_empty_parts(_with_parts_merged(plan, rooms), rooms)
     links = passages(plan)
-    colours = {room: zone.colour for zone in zones(level) for room in zone.rooms}
+    colours = {room: zone.colour for zone in room_groups(level) for room in zone.rooms}
     labels = {node.id: node.id[:_MOST_LETTERS] if named else "" for node in plan.nodes}
     badges = {node.id: _badge(plan, node, keys) for node in plan.nodes}
     widths = {
@@ -131,7 +131,7 @@ def _badge(plan: Plan, node: Node, keys: Mapping[str, Emblem]) -> Icon:
     return moved(icons.CHEST, scale=0.85) if node.gives else ()
 
 
-def _padlock(link: Passage, keys: Mapping[str, Emblem]) -> Icon:
+def _padlock(link: PassageLine, keys: Mapping[str, Emblem]) -> Icon:
     shown = [keys[key].icon(f"not {key}" in link.label) for key in link.keys[:MOST_EMBLEMS]]
     return icons.lock(shown) if shown else ()
 

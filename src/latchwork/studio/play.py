@@ -14,7 +14,7 @@ from latchwork.logic.player_state import PlayerState
 from latchwork.logic.requirements import NEVER
 from latchwork.movement import side, top
 from latchwork.movement.map_input import MapInput
-from latchwork.movement.side.bodies import shapes
+from latchwork.movement.side.bodies import body_sizes
 
 _KEYS = {
     (0, -1): "up",
@@ -67,11 +67,11 @@ class Game:
 
     def __init__(self, map_input: MapInput) -> None:
         self._map = map_input
-        self._gates = {tile: gate for gate in map_input.gates for tile in gate.tiles}
-        self._key_costs = {g.key_cost.door: g.key_cost for g in map_input.gates if g.key_cost}
+        self._gates = {tile: gate for gate in map_input.doors for tile in gate.tiles}
+        self._key_costs = {g.key_cost.door: g.key_cost for g in map_input.doors if g.key_cost}
         self._player = side.Player(map_input) if map_input.movement.view == "side" else None
         self._heights = (
-            [shape.height for shape in shapes(map_input.movement)] if self._player else [1]
+            [shape.height for shape in body_sizes(map_input.movement)] if self._player else [1]
         )
 
     @property
@@ -128,7 +128,7 @@ class Game:
         for step in top.steps(self._map.movement):
             if there := self._ground((x + step[0], y + step[1])):
                 needs, refusal = top.crossing(here, step, there), None
-                key_cost = there.gate.key_cost if there.gate else None
+                key_cost = there.door.key_cost if there.door else None
                 if needs is NEVER:
                     refusal = "There is no way through from this side"
                 elif not needs.met(held):
@@ -208,7 +208,7 @@ class Game:
         if not (0 <= x < width and 0 <= y < height):
             return None
         terrain = self._map.terrain[self._map.tiles.item(y, x)]
-        ground = structs.replace(top.Ground.of(terrain), gate=self._gates.get(tile))
+        ground = structs.replace(top.Ground.of(terrain), door=self._gates.get(tile))
         return ground if terrain.walkable else None
 
     def _headroom(self, x: int, y: int, most: int) -> int:

@@ -14,7 +14,7 @@ from latchwork.checking import Report, check
 from latchwork.checking.tiles import TileSubject
 from latchwork.errors import BadInput, Fault, LatchworkError
 from latchwork.formats import find_recipe, load_level
-from latchwork.formats.files import refusal, stamp
+from latchwork.formats.files import refusal, time_and_size
 from latchwork.formats.recipe_file import read_override, read_recipe, read_settings
 from latchwork.layouts.arrangement import Arrangement
 from latchwork.level import Level
@@ -88,7 +88,7 @@ class LoadedLevel:
 def refresh(revision: int) -> None:
     """Forget all that was read, if a file was changed, added or removed."""
     global _revision
-    if revision != _revision or any(stamp(file) != was for file, was in _stamps.items()):
+    if revision != _revision or any(time_and_size(file) != was for file, was in _stamps.items()):
         _revision = revision
         _stamps.clear()
         for cached in (recipe, loaded_level, replay):
@@ -173,7 +173,7 @@ def _included_folders(path: Path) -> Iterator[Path]:
 
 
 def _remember(file: str | Path) -> None:
-    _stamps.setdefault(str(file), stamp(file))
+    _stamps.setdefault(str(file), time_and_size(file))
 
 
 def _tile_subject(report: Report) -> TileSubject:

@@ -11,7 +11,7 @@ from latchwork.formats.pictures.marks import Label, Mark, Picture
 from latchwork.geometry import Point
 from latchwork.level import Level
 from latchwork.survey.result import Survey
-from latchwork.survey.words import figure, heading
+from latchwork.survey.wording import figure, heading
 
 LEVELS_ON_A_SHEET = 48
 _SIDE, _GAP, _CAPTION, _HEAD = 234, 22, 24, 62

@@ -12,7 +12,7 @@ import msgspec
 
 from latchwork.errors import BadInput
 from latchwork.formats import ENDINGS, writer
-from latchwork.formats.art_files import relative_path
+from latchwork.formats.art_paths import relative_path
 from latchwork.level import Level
 from latchwork.phrases import listing
 from latchwork.recipe import Recipe
@@ -22,7 +22,7 @@ from latchwork.survey.pack_files import Packed, PackFiles
 from latchwork.survey.pack_index import FailedSeed, PackEntry, digest_of
 from latchwork.survey.pack_progress import PackProgress
 from latchwork.survey.run import Progress
-from latchwork.survey.workers import Workers
+from latchwork.survey.workers import BatchWorkers
 
 MAX_LEVELS = 1_000_000
 _LEVELS_IN_A_BATCH = 32
@@ -89,7 +89,7 @@ def make_pack(
     A pack that was made in the same way is resumed, or grown. Any other is refused with
     `BadInput`. No edit is lost, and no file that the pack did not write is ever replaced.
     """
-    job, workers = Job(recipe, measures, where), Workers(jobs)
+    job, workers = Job(recipe, measures, where), BatchWorkers(jobs)
     packer = _Packer(job, Path(folder).absolute(), f".{format.strip().lstrip('.').lower()}")
     if packer.ending not in ENDINGS:
         raise BadInput(f"--format takes one of {listing(ENDINGS, 20)}, and not {format!r}")
@@ -117,7 +117,7 @@ def make_pack(
 
 def _add_levels(
     packer: _Packer,
-    workers: Workers,
+    workers: BatchWorkers,
     record: PackProgress,
     files: PackFiles,
     stage: int,

@@ -4,13 +4,13 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from latchwork.formats.edits import State, state_of
+from latchwork.formats.file_state import FileState, state_of
 from latchwork.formats.files import read_bytes, refusal, refuse_to_overwrite, write_whole
 from latchwork.formats.side_files import NOTICES
 from latchwork.survey.pack_index import PackEntry, is_as_written
 from latchwork.survey.pack_progress import PackProgress
 
-_LOST = (State.MISSING, State.DAMAGED)
+_LOST = (FileState.MISSING, FileState.DAMAGED)
 
 
 class Packed(NamedTuple):
@@ -25,7 +25,7 @@ class _PendingFile(NamedTuple):
     """What to write to a file, and the state in which it was found."""
 
     content: bytes
-    state: State
+    state: FileState
 
 
 class PackFiles:
@@ -42,7 +42,7 @@ class PackFiles:
         wanted: dict[Path, _PendingFile] = {}
         for entry, files, _ in levels:
             path = self._folder / entry.file
-            if (state := state_of(path, files[path])) is State.EDITED:
+            if (state := state_of(path, files[path])) is FileState.EDITED:
                 why = "the pack does not list this file, so it is not overwritten"
                 raise refusal(path, f"{why}; move it away to go on")
             wanted |= self._sides(files, entry.needs)
@@ -53,7 +53,7 @@ class PackFiles:
     def write(self, wanted: Mapping[Path, _PendingFile]) -> None:
         """Levels do not wait for the disk, since `repair` makes again any that a crash damages."""
         refuse_to_overwrite(self._sources, wanted)
-        missing = {path for path, each in wanted.items() if each.state is State.MISSING}
+        missing = {path for path, each in wanted.items() if each.state is FileState.MISSING}
         write_whole({path: each.content for path, each in wanted.items()}, never_replace=missing)
 
     def repair(self, record: PackProgress, remake: Callable[[int], Sequence[Packed]]) -> int:
@@ -98,7 +98,7 @@ class PackFiles:
                     wanted[path] = _PendingFile(content, state)
         return wanted
 
-    def _is_lost(self, path: Path, state: State) -> bool:
-        if state is State.EDITED:
+    def _is_lost(self, path: Path, state: FileState) -> bool:
+        if state is FileState.EDITED:
             self.notices.append(f"{path.name} {NOTICES[state]}")
         return state in _LOST

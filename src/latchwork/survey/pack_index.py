@@ -8,7 +8,7 @@ from typing import Literal
 import msgspec
 from msgspec import Raw, Struct, structs
 
-from latchwork.formats.files import json_by_lines, read_text, refusal, stamp, write_whole
+from latchwork.formats.files import json_by_lines, read_text, refusal, time_and_size, write_whole
 
 _MAX_INDEX_BYTES = 1 << 30
 
@@ -68,7 +68,7 @@ class IndexFile:
     """
 
     def __init__(self, path: Path) -> None:
-        self._path, self._stamp = path, stamp(path)
+        self._path, self._stamp = path, time_and_size(path)
         self.index: PackIndex | None = None
         self._keys: dict[str, Raw] = {}
         self._lists = _Lists()
@@ -84,7 +84,7 @@ class IndexFile:
 
     def has_changed(self) -> bool:
         """Whether somebody else has saved the file since it was read or written."""
-        return stamp(self._path) not in (None, self._stamp)
+        return time_and_size(self._path) not in (None, self._stamp)
 
     def forget_entries(self) -> None:
         self._lists = _Lists()
@@ -106,4 +106,4 @@ class IndexFile:
         }
         fields = self._keys | structs.asdict(index) | lists
         write_whole({self._path: json_by_lines(fields, lists)}, durable=True)
-        self._stamp = stamp(self._path)
+        self._stamp = time_and_size(self._path)

@@ -14,7 +14,7 @@ from latchwork.formats.pictures import palette
 from latchwork.level.clearing import clearing_route
 from latchwork.level.route import winning_route
 from latchwork.phrases import listing
-from latchwork.survey import charts, words
+from latchwork.survey import charts, wording
 from latchwork.survey.contact_sheet import thumbnail
 from latchwork.survey.figures import Figures, Finding, RoomShare, StageFigures
 from latchwork.survey.result import Survey
@@ -51,7 +51,7 @@ def render_report(survey: Survey) -> bytes:
     body = _tag(
         "body",
         _tag("h1", figures.recipe),
-        _tag("p.quiet", f"{words.heading(figures)} · Latchwork {figures.release}"),
+        _tag("p.quiet", f"{wording.heading(figures)} · Latchwork {figures.release}"),
         _tag("div.grid.top", *_headlines(figures)),
         _tag("h2", "Findings"),
         *_findings(survey),
@@ -70,7 +70,9 @@ def render_report(survey: Survey) -> bytes:
 
 def _headlines(figures: Figures) -> Iterator[Element]:
     rates, many = figures.rates, len(figures.stages)
-    named = dict(zip(words.RATE_HEADS, (rates.failed, rates.fallback, rates.retried), strict=True))
+    named = dict(
+        zip(wording.RATE_HEADS, (rates.failed, rates.fallback, rates.retried), strict=True)
+    )
     if figures.found:
         named["matched"] = figures.found
     else:
@@ -83,11 +85,11 @@ def _headlines(figures: Figures) -> Iterator[Element]:
 
 
 def _findings(survey: Survey) -> Iterator[Element]:
-    sentences = enumerate(words.finding_sentences(survey.figures))
+    sentences = enumerate(wording.finding_sentences(survey.figures))
     cards = [
         _finding(survey, finding, text, n < _MOST_PICTURED) for n, (finding, text) in sentences
     ]
-    yield from cards[:_MOST_PICTURED] or [_tag("p", words.NOTHING_FOUND)]
+    yield from cards[:_MOST_PICTURED] or [_tag("p", wording.NOTHING_FOUND)]
     if rest := cards[_MOST_PICTURED:]:
         yield _tag("details", _tag("summary", f"{len(rest)} more"), *rest)
     judged = listing([*survey.blamed, "retries"], 20)
@@ -95,9 +97,9 @@ def _findings(survey: Survey) -> Iterator[Element]:
 
 
 def _finding(survey: Survey, finding: Finding, sentence: str, is_pictured: bool) -> Element:
-    notes = [f"seeds {words.examples(finding.seeds)}"] if finding.seeds else []
+    notes = [f"seeds {wording.examples(finding.seeds)}"] if finding.seeds else []
     if finding.ratio:
-        notes.append(f"{words.figure(finding.ratio)} times as often")
+        notes.append(f"{wording.figure(finding.ratio)} times as often")
     if finding.p is not None:
         notes.append(f"p ≤ {max(finding.p, 1e-9):.0e}".replace("e-0", "e-"))
     text = _tag("div", sentence, _tag("br"), _tag("small", " · ".join(notes)))
@@ -110,7 +112,7 @@ def _finding(survey: Survey, finding: Finding, sentence: str, is_pictured: bool)
 def _found(survey: Survey) -> Iterator[Element]:
     if survey.figures.found:
         yield _tag("h2", "Seeds found")
-        yield _tag("p", words.found(survey.figures))
+        yield _tag("p", wording.found(survey.figures))
         levels = (level for level, _ in survey.levels(_MOST_PICTURED))
         yield _tag("div.grid", *(_card(survey, v.seed, v.generator.stage, "") for v in levels))
 
@@ -119,7 +121,7 @@ def _measures(stage: StageFigures) -> Iterator[Element]:
     varied = {name: s for name, s in stage.measures.items() if s.least != s.most}
     cards = []
     for name, distribution in varied.items():
-        least, _, median, _, _, most = words.distribution_cells(distribution)
+        least, _, median, _, _, most = wording.distribution_cells(distribution)
         caption = _tag(
             "figcaption", f"{name} ", _tag("small", f"{least} to {most}, median {median}")
         )
@@ -127,7 +129,7 @@ def _measures(stage: StageFigures) -> Iterator[Element]:
         cards.append(_tag("figure.card", caption, chart))
     yield _tag("div.grid", *cards)
     if fixed := [
-        f"{n} {words.figure(s.most)}" for n, s in stage.measures.items() if n not in varied
+        f"{n} {wording.figure(s.most)}" for n, s in stage.measures.items() if n not in varied
     ]:
         yield _tag("p.quiet", f"The same in every level: {', '.join(fixed)}.")
     if heat := stage.heat_map:
@@ -146,13 +148,14 @@ def _example_levels(survey: Survey) -> Iterator[Element]:
         ):
             if name in survey.blamed:
                 chosen.setdefault(
-                    distribution.median_seed, f"typical {name}: {words.figure(distribution.median)}"
+                    distribution.median_seed,
+                    f"typical {name}: {wording.figure(distribution.median)}",
                 )
             chosen.setdefault(
-                distribution.most_seed, f"most {name}: {words.figure(distribution.most)}"
+                distribution.most_seed, f"most {name}: {wording.figure(distribution.most)}"
             )
             chosen.setdefault(
-                distribution.least_seed, f"least {name}: {words.figure(distribution.least)}"
+                distribution.least_seed, f"least {name}: {wording.figure(distribution.least)}"
             )
     for seed, caption in list(chosen.items())[: _MOST_PICTURED if survey.blamed[1:] else 8]:
         yield _card(survey, seed, stage.stage, f"{caption} ")
@@ -167,10 +170,10 @@ def _details(stage: StageFigures, figures: Figures) -> Iterator[Element]:
     pools = sorted(roles.values(), key=len, reverse=True)
     tables = [_share_table(shares, named) for shares in pools]
     yield _tag("div.rooms", _tag("div", *tables[:1]), _tag("div", *tables[1:]))
-    yield from (_tag("p", remark) for remark in words.remarks(stage, 100))
+    yield from (_tag("p", remark) for remark in wording.remarks(stage, 100))
     if stage.causes:
         causes = (
-            [f"{cause.kind}: {cause.cause}", f"{cause.count:,}", words.examples(cause.seeds)]
+            [f"{cause.kind}: {cause.cause}", f"{cause.count:,}", wording.examples(cause.seeds)]
             for cause in stage.causes[:_MOST_CAUSES]
         )
         yield _table(["cause", "seeds", "such as"], causes)
@@ -185,7 +188,7 @@ def _share_table(shares: Sequence[RoomShare], named: set[str | None]) -> Element
         actual = "-" if share.actual is None else percent(share.actual)
         bar = _tag("i", style=f"width: {(share.actual or 0) / widest:.1%}")
         return [
-            _tag("div", name, _tag("br"), _tag("small", words.share_note(share)))
+            _tag("div", name, _tag("br"), _tag("small", wording.share_note(share)))
             if share.reason
             else name,
             f"{share.uses:,}",
@@ -201,13 +204,15 @@ def _stages(figures: Figures) -> Iterator[Element]:
     if not figures.stages[1:]:
         return
     yield _tag("h2", "Stages")
-    lines = ([str(s.stage), f"{s.seeds:,}", *words.rate_cells(s.rates)] for s in figures.stages)
-    yield _table(["stage", "seeds", *words.RATE_HEADS], lines)
+    lines = ([str(s.stage), f"{s.seeds:,}", *wording.rate_cells(s.rates)] for s in figures.stages)
+    yield _table(["stage", "seeds", *wording.RATE_HEADS], lines)
     if figures.never_used:
         yield _tag("p", f"Never used in any stage: {listing(figures.never_used, 100)}.")
     for stage in figures.stages[1:]:
-        distributions = ([name, *words.distribution_cells(s)] for name, s in stage.measures.items())
-        measures = _table(["measure", *words.DISTRIBUTION_HEADS], distributions)
+        distributions = (
+            [name, *wording.distribution_cells(s)] for name, s in stage.measures.items()
+        )
+        measures = _table(["measure", *wording.DISTRIBUTION_HEADS], distributions)
         title = _tag("summary", f"Stage {stage.stage}: measures, rooms and causes")
         yield _tag("details", title, measures, *_details(stage, figures))
 

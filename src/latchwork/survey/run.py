@@ -24,7 +24,7 @@ from latchwork.survey.result import Survey
 from latchwork.survey.statistics import Rate
 from latchwork.survey.tally import Tally, rates
 from latchwork.survey.where import spelt
-from latchwork.survey.workers import Workers
+from latchwork.survey.workers import BatchWorkers
 
 Progress = Callable[[int, int], object]
 """Called with the levels that are done, and the total. After a resume it does not start at 0."""
@@ -57,7 +57,7 @@ def run_survey(
     `first` N. Work is shared among `jobs` processes, or the cluster at the address `dask`. An
     interrupted survey goes on where it stopped if it is given the same folder to `resume_in`.
     """
-    job, workers = Job(recipe, measures, where), Workers(jobs, dask)
+    job, workers = Job(recipe, measures, where), BatchWorkers(jobs, dask)
     checked_seeds(seeds, first)
     low = [spelt(name, job.names, "--low") for name in ([low] if isinstance(low, str) else low)]
     blamed = {name: name in (*low, *_LOW_IS_WORST) for name in ("route", *job.chosen, *low)}
@@ -92,7 +92,7 @@ def find_seeds(
     progress: Progress | None = None,
 ) -> Generator[int, None, None]:
     """The seeds that match a filter, in order and as they are found, up to the `first` N."""
-    job, workers, left = Job(recipe, measures, where), Workers(jobs), first
+    job, workers, left = Job(recipe, measures, where), BatchWorkers(jobs), first
     tasks = (
         (stage, batch_seeds)
         for batch_seeds in seed_batches(recipe.stage(stage), checked_seeds(seeds, first))
@@ -142,7 +142,7 @@ def _fill(
     job: Job,
     stage_seeds: Mapping[int, range],
     first: int | None,
-    workers: Workers,
+    workers: BatchWorkers,
     progress: Progress,
 ) -> None:
     kept = {stage: journal.done(stage) for stage in stage_seeds}

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from latchwork.formats.pictures import palette
 from latchwork.phrases import listing
-from latchwork.survey import words
+from latchwork.survey import wording
 from latchwork.survey.figures import Distribution, Figures, RoomShare, StageFigures
 from latchwork.survey.heatmap import binned
 from latchwork.survey.statistics import percent
@@ -24,7 +24,7 @@ _MOST_FINDINGS = 20
 def show(figures: Figures, console: Console | None = None) -> None:
     console = console or Console(markup=False, emoji=False, highlight=False)
     main = figures.stages[0]
-    console.print(Text.assemble((figures.recipe, "bold"), f": {words.heading(figures)}"))
+    console.print(Text.assemble((figures.recipe, "bold"), f": {wording.heading(figures)}"))
     for part in (*_stage(main, console.encoding.startswith("utf")), *_stages(figures)):
         console.line()
         console.print(part)
@@ -35,24 +35,24 @@ def show(figures: Figures, console: Console | None = None) -> None:
 
 def _stage(stage: StageFigures, has_bars: bool) -> Iterator[RenderableType]:
     distributions = (
-        [name, *words.distribution_cells(distribution), _spark(distribution) if has_bars else ""]
+        [name, *wording.distribution_cells(distribution), _spark(distribution) if has_bars else ""]
         for name, distribution in stage.measures.items()
     )
-    yield _table([f"stage {stage.stage}", *words.DISTRIBUTION_HEADS, ""], distributions)
+    yield _table([f"stage {stage.stage}", *wording.DISTRIBUTION_HEADS, ""], distributions)
     shares = sorted((s for s in stage.rooms if s.asked and s.actual is not None), key=_nearness)
     if shares:
         lines = (
-            [s.room, s.role, percent(s.asked), percent(s.actual or 0), words.share_note(s)]
+            [s.room, s.role, percent(s.asked), percent(s.actual or 0), wording.share_note(s)]
             for s in shares[:_MOST_LINES]
         )
         head = f"rooms (the {_MOST_LINES} furthest out of {len(shares)})"
         yield _table(
             [head if shares[_MOST_LINES:] else "room", "role", "asked", "actual", ""], lines
         )
-    yield Text("\n".join(words.remarks(stage, _MOST_LINES)))
+    yield Text("\n".join(wording.remarks(stage, _MOST_LINES)))
     if stage.causes:
         causes = (
-            [f"{cause.kind}: {cause.cause}", f"{cause.count:,}", words.examples(cause.seeds[:3])]
+            [f"{cause.kind}: {cause.cause}", f"{cause.count:,}", wording.examples(cause.seeds[:3])]
             for cause in stage.causes[:_MOST_LINES]
         )
         yield _table(["cause", "seeds", "such as"], causes)
@@ -63,10 +63,10 @@ def _stages(figures: Figures) -> Iterator[RenderableType]:
     main, *others = figures.stages
     others.sort(key=lambda s: (-s.rates.failed.rate, -s.rates.fallback.rate, -s.rates.retried.rate))
     shown = sorted([main, *others[: _MOST_LINES - 1]], key=lambda stage: stage.stage)
-    lines = [[str(s.stage), f"{s.seeds:,}", *words.rate_cells(s.rates)] for s in shown]
+    lines = [[str(s.stage), f"{s.seeds:,}", *wording.rate_cells(s.rates)] for s in shown]
     if others:
-        lines.append(["all", f"{figures.rates.failed.total:,}", *words.rate_cells(figures.rates)])
-    yield _table(["stage", "seeds", *words.RATE_HEADS], lines)
+        lines.append(["all", f"{figures.rates.failed.total:,}", *wording.rate_cells(figures.rates)])
+    yield _table(["stage", "seeds", *wording.RATE_HEADS], lines)
     notes = ["In brackets are 95% intervals."]
     if hidden := len(figures.stages) - len(shown):
         notes.append(f"{hidden} more stages did no worse.")
@@ -76,14 +76,14 @@ def _stages(figures: Figures) -> Iterator[RenderableType]:
 
 
 def _findings(figures: Figures) -> Iterator[Text]:
-    sentences = words.finding_sentences(figures)
+    sentences = wording.finding_sentences(figures)
     for finding, text in sentences[:_MOST_FINDINGS]:
-        seeds = f" (seeds {words.examples(finding.seeds[:3])})" if finding.seeds else ""
+        seeds = f" (seeds {wording.examples(finding.seeds[:3])})" if finding.seeds else ""
         yield Text.assemble(("* ", palette.GOLD.hex), text, (seeds, "dim"))
     if more := len(sentences[_MOST_FINDINGS:]):
         yield Text(f"{more} more are in the report: -o survey.html or -o survey.json")
     if not figures.findings:
-        yield Text(words.NOTHING_FOUND)
+        yield Text(wording.NOTHING_FOUND)
 
 
 def _table(heads: Sequence[str], lines: Iterable[Sequence[str]]) -> Table:

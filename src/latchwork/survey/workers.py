@@ -46,7 +46,7 @@ class _Ended(SystemExit):
     """Raised in a worker that is told to end, so that it first removes a file's draft."""
 
 
-class Workers:
+class BatchWorkers:
     """`jobs` processes on this machine, by default one to a core; or the cluster at `dask`."""
 
     def __init__(self, jobs: int | None = None, dask: str | None = None) -> None:

@@ -6,10 +6,10 @@ import pytest
 from msgspec import structs
 
 import latchwork
-from latchwork.art.picture import draw
+from latchwork.art.rendering import draw
 from latchwork.errors import BadInput
-from latchwork.formats.artwork import level_art
 from latchwork.formats.godot.cells import CELL, tile_map_data
+from latchwork.formats.level_art import level_art
 from latchwork.movement.terrain import Terrain
 from tests.formats.godot.scenes import Call, Scene, cells, tiles
 from tests.formats.ldtk.levels import GROW, crypt, recipe, sample

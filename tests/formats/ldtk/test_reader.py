@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from latchwork.art.drawing import ObjectLayer, Property, TileLayer, ValueLayer
-from latchwork.art.picture import draw
+from latchwork.art.rendering import draw
 from latchwork.errors import BadInput
 from latchwork.formats.ldtk import read_ldtk
 from tests.formats.ldtk import judge

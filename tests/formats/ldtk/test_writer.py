@@ -11,9 +11,9 @@ from msgspec import structs
 from PIL import Image
 
 import latchwork
-from latchwork.art.picture import draw
+from latchwork.art.rendering import draw
 from latchwork.errors import BadInput
-from latchwork.formats.artwork import level_art
+from latchwork.formats.level_art import level_art
 from latchwork.geometry import Transform
 from latchwork.movement.terrain import WALL
 from tests.formats.ldtk import judge

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from latchwork.formats.pictures import palette
-from latchwork.formats.pictures.keys import emblems
+from latchwork.formats.pictures.emblems import emblems
 from latchwork.formats.pictures.looks import Looks
 from tests.formats.drawn_levels import door, drawn, keep
 
@@ -43,8 +43,8 @@ def test_blocks_with_no_wall_between_them_keep_their_own_floors():
 
 def test_every_role_and_path_has_its_own_floor():
     rooms = [(0, 0, 4, 3, f"role{n}") for n in range(42)] + [(0, 0, 4, 3, r) for r in palette.ROLES]
-    zones = Looks.of(drawn("####\n#@G#\n####", rooms)).zones
-    assert len({(group.colour, group.inlay) for group in zones}) == len(rooms)
+    room_groups = Looks.of(drawn("####\n#@G#\n####", rooms)).room_groups
+    assert len({(group.colour, group.inlay) for group in room_groups}) == len(rooms)
 
 
 def test_keys_differ_in_both_colour_and_shape_as_long_as_they_can():

@@ -106,7 +106,7 @@ def test_an_exported_level_reads_back_with_its_terrain_locks_and_items(tmp_path,
     )
     assert [
         (set(g.tiles), g.facing, str(g.forward), str(g.back), g.key_cost and g.key_cost.spends)
-        for g in scene.gates
+        for g in scene.doors
     ] == [(set(d.tiles), d.facing, d.forward, d.back, d.spends) for d in level.doors]
     assert scene.items == {(e.x, e.y): e.name for e in level.entities if e.kind == "item"}
     assert "bow" in scene.items.values()

@@ -10,11 +10,11 @@ import pytest
 import latchwork
 from latchwork.art.drawing import FLIP_DIAGONAL, FLIP_X, FLIP_Y, FLIPS, TileLayer
 from latchwork.art.object_geometry import position
-from latchwork.art.picture import draw
+from latchwork.art.rendering import draw
 from latchwork.art.turning import transformed
-from latchwork.formats.art_files import image_files
-from latchwork.formats.artwork import level_art
+from latchwork.formats.art_paths import image_files
 from latchwork.formats.files import write_whole
+from latchwork.formats.level_art import level_art
 from latchwork.formats.tiled.reading import read_tiled
 from latchwork.formats.tiled.writing import tmj, tmx
 from latchwork.geometry import Transform, transforms

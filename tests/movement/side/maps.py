@@ -74,7 +74,7 @@ def verdict(drawing, **options):
 def loot(map_input):
     """The tiles of the items that no rule names."""
     rules = [k.needs or "" for k in map_input.terrain] + [*map_input.movement.with_items]
-    rules += [f"{g.forward} {g.back} {g.key_cost and g.key_cost.spends}" for g in map_input.gates]
+    rules += [f"{g.forward} {g.back} {g.key_cost and g.key_cost.spends}" for g in map_input.doors]
     return {tile for tile, name in map_input.items.items() if name not in " ".join(rules)}
 
 

@@ -11,7 +11,7 @@ import latchwork
 from latchwork.checking import room_sheet
 from latchwork.errors import BadInput
 from latchwork.movement import nav_graph
-from latchwork.movement.side.bodies import MAX_BODIES, MAX_BODY_ITEMS, shapes
+from latchwork.movement.side.bodies import MAX_BODIES, MAX_BODY_ITEMS, body_sizes
 from latchwork.movement.side.sweep import MAX_MASKS
 from latchwork.movement.terrain import Body, Terrain
 from tests.movement.side.maps import input_of, side
@@ -60,9 +60,9 @@ def test_the_items_that_change_the_body():
     def items(count):
         return side(bodies={f"boots_{n}": Body(jump=4) for n in range(count)})
 
-    assert len(shapes(items(MAX_BODY_ITEMS))) == 2
+    assert len(body_sizes(items(MAX_BODY_ITEMS))) == 2
     with pytest.raises(BadInput, match=f"movement.with: past the limit of {MAX_BODY_ITEMS}"):
-        shapes(items(MAX_BODY_ITEMS + 1))
+        body_sizes(items(MAX_BODY_ITEMS + 1))
 
 
 def test_the_bodies_that_items_combine_into():
@@ -70,9 +70,9 @@ def test_the_bodies_that_items_combine_into():
         bodies = {f"j{n}": Body(jump=10 + n) for n in range(jumps - 1)}
         return side(bodies=bodies | {f"r{n}": Body(reach=10 + n) for n in range(reaches - 1)})
 
-    assert len(shapes(items(8, 8))) == MAX_BODIES
+    assert len(body_sizes(items(8, 8))) == MAX_BODIES
     with pytest.raises(BadInput, match=f"limit of {MAX_BODIES}"):
-        shapes(items(5, 13))
+        body_sizes(items(5, 13))
 
 
 def test_the_combinations_of_gated_terrain_in_one_fall():

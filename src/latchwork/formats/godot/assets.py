@@ -5,7 +5,7 @@ from pathlib import Path
 
 from latchwork.art.drawing import Image, Properties, Property, rgba
 from latchwork.art.image_files import pixels, png_bytes
-from latchwork.formats.art_files import image_file, picture_file, relative_path
+from latchwork.formats.art_paths import image_file, picture_file, relative_path
 from latchwork.formats.godot.scene import GodotScene, GodotValue, call, vector
 
 _IMPORTED = {".bmp", ".jpeg", ".jpg", ".png", ".svg", ".tga", ".webp"}

@@ -6,14 +6,14 @@ import msgspec
 import numpy as np
 
 from latchwork.art.drawing import Drawing, TileLayer
-from latchwork.formats.art_files import real_folder
-from latchwork.formats.artwork import level_art
+from latchwork.formats.art_paths import real_folder
 from latchwork.formats.files import refusal
 from latchwork.formats.godot.assets import Assets
 from latchwork.formats.godot.cells import MAX_SIDE, placed, tile_map_data
 from latchwork.formats.godot.layers import ArtNodes
 from latchwork.formats.godot.scene import GodotScene, NodeProperties, vector
 from latchwork.formats.godot.tile_sets import terrain_tile_set
+from latchwork.formats.level_art import level_art
 from latchwork.geometry import Box, Point, box_around
 from latchwork.level.model import Level
 from latchwork.movement.terrain import OUTSIDE

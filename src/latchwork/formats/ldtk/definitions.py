@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import structs
 
-from latchwork.formats.art_files import relative_path
+from latchwork.formats.art_paths import relative_path
 from latchwork.formats.ldtk.project import LdtkProject, completed
 from latchwork.formats.ldtk.schema import (
     EntityInstance,

@@ -12,13 +12,13 @@ from latchwork.art.composing import PlacedArt
 from latchwork.art.merging import overlap
 from latchwork.art.moved_things import CopiedEnd
 from latchwork.errors import BadInput, Fault
-from latchwork.formats.artwork import copied_ends, room_drawings
 from latchwork.formats.ldtk.definitions import MergedDefinitions
 from latchwork.formats.ldtk.reader import LdtkOrigin
 from latchwork.formats.ldtk.schema import EntityInstance, LdtkLevel
 from latchwork.formats.ldtk.text_rooms import IntGridPainter, TextRooms
 from latchwork.formats.ldtk.turning import turned
-from latchwork.formats.pictures.zones import NO_ROOM, owners
+from latchwork.formats.level_art import copied_ends, room_drawings
+from latchwork.formats.pictures.room_groups import NO_ROOM, owners
 from latchwork.geometry import (
     ALL_STEPS,
     Box,

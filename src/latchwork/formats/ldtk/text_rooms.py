@@ -11,13 +11,13 @@ from msgspec import structs
 from latchwork.art.drawing import FLIP_DIAGONAL, FLIP_X, FLIP_Y, TILE_BITS, TileLayer, Tileset
 from latchwork.art.painting import paint
 from latchwork.errors import BadInput, Fault
-from latchwork.formats.art_files import image_file, relative_path
-from latchwork.formats.artwork import paint_input, text_art
+from latchwork.formats.art_paths import image_file, relative_path
 from latchwork.formats.ldtk.definitions import MergedDefinitions, blank_layer
 from latchwork.formats.ldtk.project import LdtkProject
 from latchwork.formats.ldtk.schema import Json, LayerInstance, LdtkLevel, TileInstance, TilesetDef
 from latchwork.formats.ldtk.turning import baked
 from latchwork.formats.ldtk.wall_editor import room_values
+from latchwork.formats.level_art import paint_input, text_art
 from latchwork.geometry import Box, Mask, Tiles
 from latchwork.level.model import Level
 from latchwork.movement.terrain import FLOOR, OUTSIDE, WALL, Terrain

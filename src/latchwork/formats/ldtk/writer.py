@@ -7,7 +7,7 @@ import msgspec
 from msgspec import structs
 
 from latchwork.chance import Chance
-from latchwork.formats.art_files import real_folder
+from latchwork.formats.art_paths import real_folder
 from latchwork.formats.ldtk.definitions import MergedDefinitions, blank_layer
 from latchwork.formats.ldtk.gameplay_data import Gameplay
 from latchwork.formats.ldtk.iids import new_iid, with_new_iids

@@ -17,7 +17,7 @@ def render_png(level: Level) -> bytes:
 
     if level.art is None:
         return png_bytes(png.paint(level_picture.with_legend(level)))
-    from latchwork.formats.artwork import level_art
+    from latchwork.formats.level_art import level_art
 
     return png_bytes(png.paint(level_picture.with_legend(level, level_art(level))))
 

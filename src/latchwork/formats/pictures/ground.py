@@ -8,8 +8,8 @@ from latchwork.formats.pictures import icons, palette
 from latchwork.formats.pictures.looks import Looks
 from latchwork.formats.pictures.marks import Area, Colour, Mark, Texture
 from latchwork.formats.pictures.palette import INK, WHITE
+from latchwork.formats.pictures.room_groups import NO_ROOM, door_tiles
 from latchwork.formats.pictures.surfaces import Surface
-from latchwork.formats.pictures.zones import NO_ROOM, door_tiles
 from latchwork.geometry import STRAIGHT_STEPS, Mask, shifted
 from latchwork.level.model import Level
 from latchwork.movement.terrain import OUTSIDE, WALL
@@ -34,7 +34,7 @@ def fine_ground(level: Level, looks: Looks) -> Iterator[Mark]:
     yield Area(inside, palette.WALL_RIM, -0.18, -0.18 if side_view else -0.58, 0.18, 0.18)
     yield from _floors(level, looks)
     yield Texture(inside, icons.BRICKS if side_view else icons.FLAGSTONE)
-    for group in looks.zones:
+    for group in looks.room_groups:
         if group.inlay:
             yield Texture(np.isin(looks.owners, group.rooms), group.inlay)
     yield from _seams(level, looks)
@@ -60,7 +60,7 @@ def _shadows(wall: Mask, inside: Mask) -> Iterator[Area]:
 def _floors(level: Level, looks: Looks) -> Iterator[Area]:
     yield Area(level.tiles > WALL, palette.FLOOR)
     tinted: dict[Colour, list[int]] = {}
-    for group in looks.zones:
+    for group in looks.room_groups:
         tinted.setdefault(group.colour, []).extend(group.rooms)
     for colour, rooms in tinted.items():
         if colour != palette.FLOOR:

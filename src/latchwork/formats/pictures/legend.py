@@ -31,7 +31,8 @@ class Panel(NamedTuple):
 def sections(level: Level, looks: Looks) -> dict[str, list[LegendEntry]]:
     """The legend's entries under their headings. It lists only what is in the picture."""
     rooms = [
-        LegendEntry(group.label, icons.swatch(group.colour, group.inlay)) for group in looks.zones
+        LegendEntry(group.label, icons.swatch(group.colour, group.inlay))
+        for group in looks.room_groups
     ]
     terrain = [
         LegendEntry(

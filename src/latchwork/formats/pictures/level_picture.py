@@ -35,7 +35,7 @@ def with_legend(level: Level, art: Drawing | None = None) -> Picture:
     if art:
         # Pixel art stays crisp only at a whole multiple of its size.
         tile = tile // art.tile_width * art.tile_width or tile
-        looks = looks._replace(zones=[], surfaces={}, doors=[])
+        looks = looks._replace(room_groups=[], surfaces={}, doors=[])
     width, height = ceil(level.width * tile), ceil(level.height * tile)
     left = width + 2 * MARGIN
     panel = legend.panel(level, looks, left, MARGIN, max(height * 6 // 5, LEAST_HEIGHT))

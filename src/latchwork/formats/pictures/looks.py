@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from latchwork.formats.pictures.emblems import emblems
 from latchwork.formats.pictures.icons import swatch
-from latchwork.formats.pictures.keys import emblems
+from latchwork.formats.pictures.room_groups import RoomGroup, owners, room_groups
 from latchwork.formats.pictures.signs import Sign, door_signs, entity_signs, lock_signs
 from latchwork.formats.pictures.surfaces import Surface, surfaces
-from latchwork.formats.pictures.zones import RoomGroup, owners, zones
 from latchwork.level.model import Level
 from latchwork.phrases import legible
 
@@ -18,7 +18,7 @@ MAX_LABEL = 44
 
 class Looks(NamedTuple):
     owners: NDArray[np.int32]
-    zones: list[RoomGroup]
+    room_groups: list[RoomGroup]
     surfaces: dict[int, Surface]
     doors: list[Sign]
     locks: list[Sign]
@@ -28,12 +28,12 @@ class Looks(NamedTuple):
     def of(cls, level: Level) -> "Looks":
         keys = emblems(level)
         signs = door_signs(level), lock_signs(level, keys), entity_signs(level, keys)
-        return cls(owners(level), zones(level), surfaces(level, keys), *signs)
+        return cls(owners(level), room_groups(level), surfaces(level, keys), *signs)
 
     def coarse(self) -> "Looks":
         """Without what small tiles cannot show: floor patterns, and all but the landmarks."""
         return self._replace(
-            zones=[group._replace(inlay=()) for group in self.zones],
+            room_groups=[group._replace(inlay=()) for group in self.room_groups],
             surfaces={
                 index: look._replace(texture=(), relief="flat")
                 for index, look in self.surfaces.items()

@@ -7,7 +7,7 @@ from unicodedata import combining, normalize
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from latchwork.art.picture import draw as draw_art
+from latchwork.art.rendering import draw as draw_art
 from latchwork.formats.pictures.marks import Area, Artwork, Icon, Label, Picture, Stamp, Texture
 from latchwork.geometry import Mask, points
 

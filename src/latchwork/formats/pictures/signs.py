@@ -5,10 +5,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from latchwork.formats.pictures import icons, palette
-from latchwork.formats.pictures.keys import Emblem
+from latchwork.formats.pictures.emblems import Emblem
 from latchwork.formats.pictures.marks import Colour, Figure, Icon
+from latchwork.formats.pictures.room_groups import door_label
 from latchwork.formats.pictures.shapes import EMBLEMS, circle, path, turned
-from latchwork.formats.pictures.zones import door_label
 from latchwork.geometry import EAST, Direction, Point, Spot, box_around
 from latchwork.level.model import Door, Entity, Level
 from latchwork.logic.requirements import ALWAYS, NEVER, Has, Off, Requirement, parse, terms

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from latchwork.formats.pictures import icons, palette
-from latchwork.formats.pictures.keys import Emblem, word_in
+from latchwork.formats.pictures.emblems import Emblem, word_in
 from latchwork.formats.pictures.marks import Colour, Icon
 from latchwork.formats.pictures.shapes import moved, turned
 from latchwork.level.model import Level

@@ -45,7 +45,7 @@ def exported_map(drawing: Drawing) -> MapInput | None:
             movement=msgspec.json.decode(about.get("movement", "{}"), type=Movement),
             start=next(iter(spots["start"])),
             goal=next(iter(spots["goal"])),
-            gates=[
+            doors=[
                 _open_door(door, cells)
                 for door in doors.objects
                 if (cells := cells_under(door, doors, drawing))

@@ -22,8 +22,8 @@ from latchwork.art.drawing import (
     plain_properties,
 )
 from latchwork.art.painting import built_in
-from latchwork.formats.art_files import image_files, real_folder
-from latchwork.formats.artwork import composed_art, paint_input
+from latchwork.formats.art_paths import image_files, real_folder
+from latchwork.formats.level_art import composed_art, paint_input
 from latchwork.formats.tiled.writing import tmj, tmx
 from latchwork.geometry import box_around
 from latchwork.level import Door, Level, PlacedRoom

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from latchwork.art.drawing import ClassDefaults
 from latchwork.art.references import linked_path
-from latchwork.formats.files import read_text, stamp
+from latchwork.formats.files import read_text, time_and_size
 from latchwork.formats.tiled.documents import faults_of
 from latchwork.formats.tiled.properties import read_properties
 from latchwork.formats.tiled.schema import Owner, PropertyEntry
@@ -33,7 +33,7 @@ def project_classes(folder: Path) -> tuple[list[Path], ClassDefaults]:
     A map does not name its project, so that is the nearest one at or above its folder. Of several
     side by side, those that list the folder count, and they must agree.
     """
-    nearest = (_projects_in(each, stamp(each)) for each in (folder, *folder.parents))
+    nearest = (_projects_in(each, time_and_size(each)) for each in (folder, *folder.parents))
     projects = {path: _parsed(path, read_text(path)) for path in next(filter(None, nearest), ())}
     listing = [path for path, (folders, _) in projects.items() if _holds(folders, folder)]
     files = listing or list(projects)

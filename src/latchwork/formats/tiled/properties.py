@@ -7,7 +7,7 @@ import msgspec
 
 from latchwork.art.drawing import Properties, Property, plain_properties
 from latchwork.art.references import linked_path
-from latchwork.formats.art_files import relative_path
+from latchwork.formats.art_paths import relative_path
 from latchwork.formats.tiled import MAX_DEPTH
 from latchwork.formats.tiled.schema import Document, Owner, PropertyEntry, TiledColour, checked
 

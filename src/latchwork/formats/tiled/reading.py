@@ -27,7 +27,7 @@ from latchwork.art.drawing import (
 from latchwork.art.merging import overlap
 from latchwork.art.object_geometry import anchor, moved_along, picture_shift, without_diagonal_flip
 from latchwork.art.references import linked_path
-from latchwork.formats.art_files import real_folder
+from latchwork.formats.art_paths import real_folder
 from latchwork.formats.files import read_text
 from latchwork.formats.tiled import MAX_DEPTH, MAX_MAP_BYTES
 from latchwork.formats.tiled.cells import decoded

@@ -9,7 +9,7 @@ from latchwork.art.drawing import Image, Tile, Tileset, WangColour, WangSet
 from latchwork.art.image_size import size_of
 from latchwork.art.references import linked_path
 from latchwork.errors import BadInput
-from latchwork.formats.art_files import image_file, real_folder, relative_path
+from latchwork.formats.art_paths import image_file, real_folder, relative_path
 from latchwork.formats.tiled.documents import document, faults_of, linked_text
 from latchwork.formats.tiled.objects import read_object, written_object
 from latchwork.formats.tiled.properties import read_properties, written_properties

@@ -18,7 +18,7 @@ from latchwork.art.drawing import (
     next_object_id,
 )
 from latchwork.art.object_geometry import position
-from latchwork.formats.art_files import companion_file, relative_path
+from latchwork.formats.art_paths import companion_file, relative_path
 from latchwork.formats.tiled.objects import number, written_object
 from latchwork.formats.tiled.properties import Members, written_properties
 from latchwork.formats.tiled.schema import Document

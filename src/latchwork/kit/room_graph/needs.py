@@ -29,7 +29,7 @@ class Needs:
         for arc in inside.arcs:
             for choice in arc.needs.parts if isinstance(arc.needs, AnyOf) else [arc.needs]:
                 parts = choice.parts if isinstance(choice, All) else [choice]
-                mask = sum(map(self._bits.price, parts))
+                mask = sum(map(self._bits.mask, parts))
                 self._after[arc.source].append((arc.target, mask))
         self._from: dict[int, dict[int, MaskChoices]] = {}
 

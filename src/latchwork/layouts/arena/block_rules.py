@@ -22,7 +22,7 @@ from latchwork.kit import ORDINARY, Kit, Template
 from latchwork.layouts.arena.settings import DEAD, FALLBACK, SPAWN
 from latchwork.layouts.cell_size import common_size
 from latchwork.movement.terrain import walkable_in
-from latchwork.movement.top import largest_part
+from latchwork.movement.top import largest_region
 from latchwork.placement.markers import marked
 
 POOLS = (SPAWN, DEAD, FALLBACK, ORDINARY)
@@ -49,7 +49,7 @@ def _shape_faults(template: Template) -> Iterator[Fault]:
     walkable = walkable_in(drawing.tiles, terrain)
     if not walkable.any():
         yield drawing.fault("a block needs some open space")
-    elif apart := points(walkable & ~largest_part(walkable, template.rules.movement)):
+    elif apart := points(walkable & ~largest_region(walkable, template.rules.movement)):
         yield drawing.fault(
             "a block's open space must be contiguous, and this is cut off", apart[0]
         )

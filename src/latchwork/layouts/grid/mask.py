@@ -10,7 +10,7 @@ from latchwork.kit import Legend, Source
 from latchwork.kit.drawing import TextMap
 from latchwork.layouts.grid.settings import MAX_CELLS_A_SIDE, Grid
 from latchwork.movement.terrain import Movement
-from latchwork.movement.top import largest_part
+from latchwork.movement.top import largest_region
 
 SHUT, FREE, FRONTIER = range(3)
 """A cell can take no room; or it can; or it can, and it lies beside a room."""
@@ -25,7 +25,7 @@ class CellArray:
             free = np.ones((rows, columns), np.bool_)
             has = f"grid.size = [{columns}, {rows}] has"
         else:
-            free = largest_part(_drawn(settings.mask, settings.size), Movement())
+            free = largest_region(_drawn(settings.mask, settings.size), Movement())
             has = "grid.mask joins"
         if settings.rooms > (cells := int(free.sum())):
             raise Impossible(

@@ -25,12 +25,12 @@ class BodySize(NamedTuple):
         return BodySize(*(old if new is None else new for old, new in given))
 
 
-def bare_shape(movement: Movement) -> BodySize:
+def base_body(movement: Movement) -> BodySize:
     """The body of a player who holds nothing."""
     return BodySize().changed(movement)
 
 
-def shapes(movement: Movement) -> dict[BodySize, list[ItemSet]]:
+def body_sizes(movement: Movement) -> dict[BodySize, list[ItemSet]]:
     """Every body that the items can make, the base body first, with the item sets that give it.
 
     The player may use any of their items together. If two set the same number, the player chooses.
@@ -38,7 +38,7 @@ def shapes(movement: Movement) -> dict[BodySize, list[ItemSet]]:
     if len(movement.with_items) > MAX_BODY_ITEMS:
         message = f"past the limit of {MAX_BODY_ITEMS} items that change the body"
         raise BadInput(Fault(message, key="movement.with"))
-    return _body_sizes(bare_shape(movement), tuple(sorted(movement.with_items.items())))
+    return _body_sizes(base_body(movement), tuple(sorted(movement.with_items.items())))
 
 
 @lru_cache(maxsize=64)

@@ -122,7 +122,7 @@ class CollisionRows:
     def survival_mask(self, contact: Contact) -> RequirementMask:
         """What is needed to stay alive while touching these features."""
         features = (self.features[i] for i in indexes(contact))
-        return sum({self.requirement_bits.price(f.needs) for f in features if f.is_hazard})
+        return sum({self.requirement_bits.mask(f.needs) for f in features if f.is_hazard})
 
     def is_on_solid_ground(self, x: int, y: int) -> bool:
         """Whether a tile lies on solid ground, so that a body must stand there to touch it."""
@@ -141,7 +141,7 @@ class CollisionRows:
         for needs in (feature.needs_for(step) for feature in features):
             if needs == NEVER:
                 return None
-            mask |= self.requirement_bits.price(needs)
+            mask |= self.requirement_bits.mask(needs)
         key_costs = tuple(f.door.key_cost for f in features if f.door and f.door.key_cost)
         return Crossing(mask, key_costs, bool(key_costs or there & self.events))
 

@@ -17,7 +17,7 @@ from latchwork.bitsets import indexes
 from latchwork.geometry import EAST, NORTH, SOUTH, WEST, Point, Tiles
 from latchwork.movement.map_input import OpenDoor, RoomInside
 from latchwork.movement.side.already_covered import Pruning
-from latchwork.movement.side.bodies import bare_shape, shapes
+from latchwork.movement.side.bodies import base_body, body_sizes
 from latchwork.movement.side.collision_rows import CollisionRows, rows_with
 from latchwork.movement.side.hatches import rungs
 from latchwork.movement.side.move_graph import MoveGraph
@@ -77,8 +77,8 @@ class _RoomWithStubs:
         query_tiles: Sequence[Point],
         shared: bool,
     ) -> None:
-        self._tallest = max(body.height for body in shapes(movement))
-        self._base, self._doors, self._shared = bare_shape(movement), doors, shared
+        self._tallest = max(body.height for body in body_sizes(movement))
+        self._base, self._doors, self._shared = base_body(movement), doors, shared
         thickest = max((_thickness(d.tiles) for d in doors if d.facing is NORTH), default=0)
         self._top_padding = thickest + self._tallest + 1
         self._tiles = np.pad(tiles.astype(np.uint16), ((self._top_padding, 1), (0, 0)))

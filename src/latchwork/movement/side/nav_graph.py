@@ -13,7 +13,7 @@ from latchwork.logic.prover import prove
 from latchwork.logic.requirements import parse, terms
 from latchwork.movement.map_input import MapInput
 from latchwork.movement.side.already_covered import Pruning
-from latchwork.movement.side.bodies import bare_shape
+from latchwork.movement.side.bodies import base_body
 from latchwork.movement.side.move_graph import MoveGraph
 from latchwork.movement.side.phases import phases
 from latchwork.movement.side.pickups import with_pickups
@@ -75,7 +75,7 @@ class SideNavGraph:
     @cached_property
     def _jump_height(self) -> int:
         """The rows above the ground that the base body can touch."""
-        body = bare_shape(self._input.movement)
+        body = base_body(self._input.movement)
         return body.height + body.jump
 
     def covered(self, lost: Collection[int]) -> Mask:
@@ -94,7 +94,7 @@ class SideNavGraph:
         for x, y in self._first_tiles:
             mask[y, x] = True
         query_tiles = points(walkable_in(map_input.tiles, map_input.terrain) & ~mask)
-        queried = SideNavGraph(structs.replace(map_input, sights=query_tiles))
+        queried = SideNavGraph(structs.replace(map_input, query_tiles=query_tiles))
         if (unreachable := prove(queried.network).unreachable) is not None:
             lost = frozenset(unreachable)
             for (x, y), places in queried._region_map.touched.items():
@@ -110,8 +110,8 @@ class SideNavGraph:
 def _asked_about(map_input: MapInput) -> Iterator[Point]:
     """The tiles that may be off the ground, and that the proof must find reachable or not."""
     yield from map_input.items
-    yield from map_input.sights
-    for door in map_input.gates:
+    yield from map_input.query_tiles
+    for door in map_input.doors:
         if door.facing in (NORTH, SOUTH):
             yield from door.tiles
 
@@ -120,6 +120,6 @@ def _needed_items(map_input: MapInput) -> Iterator[str]:
     """The items that make a difference to where the player can go."""
     yield from map_input.movement.with_items
     rules = [parse(kind.needs or "") for kind in map_input.terrain]
-    rules += [needs for door in map_input.gates for needs in (door.forward, door.back)]
+    rules += [needs for door in map_input.doors for needs in (door.forward, door.back)]
     yield from (term.name for needs in rules for term in terms(needs))
-    yield from (door.key_cost.spends for door in map_input.gates if door.key_cost)
+    yield from (door.key_cost.spends for door in map_input.doors if door.key_cost)

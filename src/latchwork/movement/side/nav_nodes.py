@@ -8,7 +8,7 @@ import numpy as np
 from latchwork.geometry import Point
 from latchwork.logic.network import KeyCost
 from latchwork.logic.requirements import Has
-from latchwork.movement.side.bodies import BodySize, shapes
+from latchwork.movement.side.bodies import BodySize, body_sizes
 from latchwork.movement.side.collision_rows import CollisionRows, Contact
 from latchwork.movement.side.midair_touches import MidairTouches
 from latchwork.movement.side.phases import JUMP_START, STANDING
@@ -60,14 +60,14 @@ class NavNodes:
     ) -> None:
         self.collision = collision
         self.midair_touches = MidairTouches(collision, query_tiles)
-        bodies = shapes(movement)
+        bodies = body_sizes(movement)
         self.spaces = {
             height: Space(collision, height, self.midair_touches.positions(height))
             for height in dict.fromkeys(body.height for body in bodies)
         }
         bits = collision.requirement_bits
         self.item_choices: dict[BodySize, MaskChoices] = {
-            body: tuple(sum(bits.price(Has(item)) for item in items) for items in item_sets)
+            body: tuple(sum(bits.mask(Has(item)) for item in items) for items in item_sets)
             for body, item_sets in bodies.items()
         }
         """For each body, the sets of items that give it."""

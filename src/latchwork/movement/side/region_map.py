@@ -209,7 +209,7 @@ class SideRegionMap:
         No requirement can ask for a key. So if only a key door can save the player, they use the
         key first, and enter a copy of the place that leads only through that door.
         """
-        exits, mask_of = self.exits[place], self._collision.requirement_bits.price
+        exits, mask_of = self.exits[place], self._collision.requirement_bits.mask
         found = {self._items.get(tile) for tile in touched}
         locked = [way for way in exits if any(key_cost.spends not in found for key_cost in way[1])]
         unlocked = {way: exits[way] for way in exits if way not in locked}

@@ -33,7 +33,7 @@ class RequirementBits:
         self._bits: dict[Requirement, RequirementMask] = {ALWAYS: 0}
         self._needs: dict[MaskChoices, Requirement] = {}
 
-    def price(self, needs: Requirement) -> RequirementMask:
+    def mask(self, needs: Requirement) -> RequirementMask:
         return self._bits.setdefault(needs, 1 << len(self._bits))
 
     def needs(self, choices: MaskChoices) -> Requirement:

@@ -7,7 +7,7 @@ from latchwork.errors import Fault
 from latchwork.geometry import Point
 from latchwork.logic.requirements import ALWAYS, parse
 from latchwork.movement.map_input import MapInput
-from latchwork.movement.side.bodies import BodySize, bare_shape, shapes
+from latchwork.movement.side.bodies import BodySize, base_body, body_sizes
 from latchwork.movement.side.collision_rows import CollisionRows
 from latchwork.movement.side.nav_nodes import NavNodes
 from latchwork.movement.terrain import Terrain
@@ -17,7 +17,7 @@ def build_nodes(
     map_input: MapInput, event_tiles: Sequence[Point], query_tiles: Sequence[Point] = ()
 ) -> NavNodes:
     """The nodes of a map. A door that needs nothing is plain floor."""
-    locked = [d for d in map_input.gates if d.key_cost or (d.forward, d.back) != (ALWAYS, ALWAYS)]
+    locked = [d for d in map_input.doors if d.key_cost or (d.forward, d.back) != (ALWAYS, ALWAYS)]
     collision = CollisionRows(map_input.tiles, map_input.terrain, locked, event_tiles)
     return NavNodes(collision, map_input.movement, query_tiles)
 
@@ -30,7 +30,7 @@ def start_position(map_input: MapInput) -> tuple[Point, BodySize] | None:
     x, top = map_input.start
     column = map_input.tiles[:, x].tolist()
     clear = [_is_safe(map_input.terrain[number], map_input) for number in column]
-    for body, item_sets in shapes(map_input.movement).items():
+    for body, item_sets in body_sizes(map_input.movement).items():
         if any(set(items) <= set(map_input.has) for items in item_sets):
             for y in range(max(top, body.height - 1), min(top + body.height, len(clear))):
                 if all(clear[y + 1 - body.height : y + 1]):
@@ -47,7 +47,7 @@ def start_faults(map_input: MapInput) -> Iterator[Fault]:
     if kind.is_hazard and not _is_safe(kind, map_input):
         yield Fault(f"the start at {start} is in {kind.name}, which needs {kind.needs}")
     else:
-        height = bare_shape(map_input.movement).height
+        height = base_body(map_input.movement).height
         yield Fault(f"the start at {start} has no room for a body {height} tiles tall")
 
 

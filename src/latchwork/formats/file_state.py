@@ -15,7 +15,7 @@ _SCENE_LINE = re.compile(rb"|\[.*\]|\S+ = (-?[\d.]+|true|false|null|.*[)\]}]|_)"
 """A blank line, a heading or a property, once each string in it has become `_`."""
 
 
-class State(Enum):
+class FileState(Enum):
     """A `DAMAGED` file was left by a crash or an incomplete copy. It holds no user's edits."""
 
     MISSING = auto()
@@ -24,14 +24,14 @@ class State(Enum):
     EDITED = auto()
 
 
-def state_of(path: Path, content: bytes) -> State:
+def state_of(path: Path, content: bytes) -> FileState:
     """Compare a file with its intended content. If in doubt, it counts as edited."""
     found, ending = read_bytes(path), path.suffix.lower()
     if found is None:
-        return State.MISSING
+        return FileState.MISSING
     if found == content or _means_the_same(found, content, ending):
-        return State.SAME
-    return State.DAMAGED if _is_damaged(found, content, ending) else State.EDITED
+        return FileState.SAME
+    return FileState.DAMAGED if _is_damaged(found, content, ending) else FileState.EDITED
 
 
 def _means_the_same(found: bytes, content: bytes, ending: str) -> bool:

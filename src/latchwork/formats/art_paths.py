@@ -12,7 +12,6 @@ from msgspec.structs import replace
 
 from latchwork.art.drawing import Drawing, Image
 from latchwork.art.references import LevelArt
-from latchwork.level import Level
 
 if TYPE_CHECKING:
     from PIL import Image as Pillow
@@ -66,14 +65,3 @@ def with_paths(art: LevelArt, change: Callable[[str], str]) -> LevelArt:
     changed = {file: change(file) for file in {room.file for room in art.rooms.values()}}
     rooms = {name: replace(room, file=changed[room.file]) for name, room in art.rooms.items()}
     return LevelArt(rooms, art.text and replace(art.text, tileset=change(art.text.tileset)))
-
-
-def sources_of(level: Level) -> list[str]:
-    """The files that a level's recipe, or else its art, was read from."""
-    sources = list(level.sources)
-    if level.art and not sources:
-        from latchwork.formats.artwork import source_files
-
-        sources += (room.file for room in level.art.rooms.values())
-        sources += map(str, source_files(level.art))
-    return sources

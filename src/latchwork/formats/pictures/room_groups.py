@@ -23,7 +23,7 @@ class RoomGroup(NamedTuple):
     rooms: list[int]
 
 
-def zones(level: Level) -> list[RoomGroup]:
+def room_groups(level: Level) -> list[RoomGroup]:
     members: dict[str, list[int]] = {}
     for place, room in enumerate(level.rooms):
         members.setdefault(_label(room), []).append(place)

@@ -9,12 +9,12 @@ from latchwork.art.composing import PlacedArt, compose
 from latchwork.art.doors import RoomDrawing
 from latchwork.art.drawing import Drawing, Tileset
 from latchwork.art.moved_things import CopiedEnd
-from latchwork.art.painting import Ground, paint
+from latchwork.art.painting import PaintInput, paint
 from latchwork.art.references import LevelArt, RoomArt, WangArt
 from latchwork.art.wang import WangBrush
 from latchwork.errors import BadInput
 from latchwork.formats.editors import read_drawings
-from latchwork.formats.files import refusal, stamp
+from latchwork.formats.files import refusal, time_and_size
 from latchwork.formats.tiled.documents import faults_of
 from latchwork.formats.tiled.tilesets import tileset_file
 from latchwork.geometry import Point, Transform
@@ -84,10 +84,10 @@ def copied_ends(level: Level) -> list[CopiedEnd]:
     return found
 
 
-def paint_input(level: Level) -> Ground:
+def paint_input(level: Level) -> PaintInput:
     doors = [tile for door in level.doors for tile in door.tiles]
     side_view = level.movement.view == "side"
-    return Ground(level.tiles, level.terrain, doors, side_view, str(level.seed))
+    return PaintInput(level.tiles, level.terrain, doors, side_view, str(level.seed))
 
 
 def source_files(art: LevelArt) -> Iterator[Path]:
@@ -125,7 +125,7 @@ def _wang(level: Level) -> WangBrush | None:
 
 
 def _stamps(paths: Iterable[Path]) -> _Stamps:
-    return {path: stamp(path) for path in paths}
+    return {path: time_and_size(path) for path in paths}
 
 
 def _refresh(file: str) -> None:
