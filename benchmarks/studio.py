@@ -15,7 +15,7 @@ from tests.studio.serving import serving
 
 SAVES = 9
 FRAMES = """async () => {
-  const { camera } = (await import("/static/board.js")).board;
+  const { camera } = (await import("/static/viewport.js")).viewport;
   const times = [];
   for (let frame = 0; frame < 240; frame++) {
     if (frame < 60 || frame >= 180) camera.zoom(frame < 60 ? 1.045 : 1 / 1.045);

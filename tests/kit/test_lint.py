@@ -1,5 +1,6 @@
 import pytest
 
+import latchwork
 from latchwork import BadInput, Recipe, load
 from tests import brute
 from tests.kits import box
@@ -58,7 +59,7 @@ def test_a_fault_draws_its_spot():
 def test_what_only_makes_a_room_less_useful_is_a_warning(drawing, keys, words):
     loaded = recipe(drawing, **keys)
     assert [f for f in loaded.faults if f.room == "odd" and f.warning and words in f.message]
-    assert loaded.generate(1).proof.softlock_free
+    assert latchwork.check(loaded.generate(1))
 
 
 def test_terrain_may_name_a_switch_that_is_planned():

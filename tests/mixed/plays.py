@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from msgspec import structs
 
-from latchwork.level.map_input import map_input_of
+from latchwork.level.model import map_input_of
 from latchwork.logic.requirements import parse, terms
 from tests import brute
 from tests.simulator import Simulator

@@ -6,7 +6,7 @@ from latchwork.checking.tiles import MOST_FAULTS, TileSubject
 from latchwork.errors import Fault
 from latchwork.formats.text_map import characters
 from latchwork.level import Level
-from latchwork.level.map_input import map_input_of
+from latchwork.level.model import map_input_of
 from latchwork.level.soundness import shape_faults, targets
 
 

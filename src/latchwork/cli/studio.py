@@ -32,11 +32,11 @@ def studio(name: str, port: int | None, legend: str | None, browser: bool) -> No
 
     from latchwork.formats import find_recipe
     from latchwork.studio.server import HOST, Server, Studio, listen
-    from latchwork.studio.workspace import Source
+    from latchwork.studio.workspace import OpenedFile
 
     # Workers must not take a game's own `random.py`, say, for Python's.
     os.environ["PYTHONSAFEPATH"] = "1"
-    source = Source(find_recipe(name), find_recipe(legend) if legend else None)
+    source = OpenedFile(find_recipe(name), find_recipe(legend) if legend else None)
     with listen(port) as listener, suppress(KeyboardInterrupt):
         url = f"http://{HOST}:{listener.getsockname()[1]}/"
         print(f"The studio for {source.path.name} is at {url} (Ctrl+C ends it)", flush=True)

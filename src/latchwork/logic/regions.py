@@ -5,7 +5,7 @@ from collections.abc import Collection, Container, Iterable, Mapping
 from typing import NamedTuple
 
 from latchwork.graphs import DisjointSets, strong_components
-from latchwork.logic.network import Arc, Network
+from latchwork.logic.network import Arc
 from latchwork.logic.requirements import ALWAYS
 
 
@@ -39,9 +39,3 @@ def regions(joined: DisjointSets, arcs: Collection[Arc], separate: Container[int
         if source != target or arc.key_cost:  # a door within a region still takes a key
             distinct[source].setdefault((target, arc.needs, arc.key_cost), arc)
     return Regions(of, {source: unique.values() for source, unique in distinct.items()})
-
-
-def join_up(network: Network, apart: Container[int]) -> tuple[list[int], int, list[Arc]]:
-    joined = DisjointSets(network.size)
-    rest = joined.join_all(network.joins, apart)
-    return joined.leaders(), joined.count, both_ways(rest)

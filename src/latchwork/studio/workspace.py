@@ -181,6 +181,3 @@ def _tile_subject(report: Report) -> TileSubject:
         return report.subject
     cause = "this has no tiles to show; the studio opens a recipe, a level or a hand-made map"
     raise BadInput(*report.faults or [Fault(cause, file=report.file)])
-
-
-Source = OpenedFile
