@@ -12,9 +12,9 @@ import numpy as np
 
 import latchwork
 from latchwork import LatchworkError, Recipe
+from latchwork.filters.language import Filter
 from latchwork.formats import ENDINGS, EXAMPLES
 from latchwork.logic.requirements import parse
-from latchwork.survey.where import Filter
 from tests import tiled_files as tiled
 from tests.formats.ldtk import projects
 from tests.fuzzing import damage

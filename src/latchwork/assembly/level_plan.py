@@ -13,7 +13,7 @@ from latchwork.logic.requirements import ALWAYS, may_be_met
 from latchwork.planning.place_graph import DoorLock, Objectives, PlaceGraph, as_plan
 
 
-def level_plan(arrangement: Arrangement, has: Sequence[str], _old: object = None) -> Plan:
+def level_plan(arrangement: Arrangement, has: Sequence[str]) -> Plan:
     """A node for each room, or for each region of a room that terrain divides.
 
     Room 7 is "room_7", and its other regions are "room_7_2" and so on.

@@ -23,7 +23,7 @@ class LockPlacer:
     abilities in those levels whose terrain asks for them.
     """
 
-    def __init__(self, layout: Layout, progression: Progression, _old: object = None) -> None:
+    def __init__(self, layout: Layout, progression: Progression) -> None:
         """Raises `Impossible` if no seed could have the locks."""
         kit, demand = layout.kit, layout.demand
         self.progression, self.has = progression.beyond(demand.has), demand.has

@@ -48,12 +48,6 @@ class TileMap:
         else:
             self.graph = WholeMap(arrangement, self.pickups, has, kit.rules, stamped)
 
-    # BEGIN old names
-    @property
-    def ways(self) -> LevelGraph | WholeMap:
-        return self.graph
-
-    # END old names
     def proven(self) -> "TileMap":
         """This map. Raises `Setback` unless it is sound, as `level.soundness` defines that."""
         failure = tile_failure(self.arrangement.rooms, self._stamped, self.kit.legend.terrain)

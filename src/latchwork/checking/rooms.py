@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from latchwork.geometry import Point, points, shifted
 from latchwork.kit import Kit, Template
-from latchwork.kit.needs import Needs
+from latchwork.kit.room_graph.needs import Needs
 from latchwork.logic.requirements import ALWAYS, NEVER
 from latchwork.movement.terrain import solid_in
 

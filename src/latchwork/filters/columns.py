@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 
 from latchwork.level import Level
-from latchwork.level.measures import Measures, clearing, measure
+from latchwork.level.measures import Measures, clearing, some_measures
 
 MeasureFunction = Callable[[Level], float | None]
 """`None` means that a level has no such value."""
@@ -22,14 +22,12 @@ _FUNCTIONS: dict[str, MeasureFunction] = {
     **EXPENSIVE,
 }
 LEVEL_COLUMNS = (*Measures._fields, *_FUNCTIONS)
-ROUTE_COLUMNS = ("route", "backtracking", "optional")
-"""The measures that need a search for the winning route."""
 
 
 def level_values(level: Level, names: Collection[str]) -> dict[str, float | None]:
     """Some of the `LEVEL_COLUMNS`. No search is run for a measure that is not named."""
     values = {name: function(level) for name, function in _FUNCTIONS.items() if name in names}
     if usual := [name for name in Measures._fields if name in names]:
-        measures = measure(level)
+        measures = some_measures(level, usual)
         values |= {name: getattr(measures, name) for name in usual}
     return values

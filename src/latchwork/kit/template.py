@@ -260,18 +260,6 @@ class Variant(RoomContents):
     def _merged_regions(self) -> dict[Point | None, MergedRegions]:
         return {}
 
-    # BEGIN old names
-    @property
-    def chart(self):  # type: ignore[no-untyped-def]
-        return self.region_map
-
-    def chart_with(self, tiles):  # type: ignore[no-untyped-def]
-        return self.graph(tiles).region_map
-
-    def inside(self):  # type: ignore[no-untyped-def]
-        return self.graph().inside
-
-    # END old names
     def __repr__(self) -> str:
         return f"<Variant of {self.template.name}, {self.transform}>"
 

@@ -1,6 +1,6 @@
 """Figures about one level. docs/survey.md defines each."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -10,6 +10,9 @@ from latchwork.level.clearing import clearing_route
 from latchwork.level.model import Entity, Level, require_level
 from latchwork.level.route import winning_route
 from latchwork.level.walkable_bits import WalkableBits
+
+ROUTE_MEASURES = frozenset({"route", "backtracking", "optional"})
+"""The measures that need a search for the winning route."""
 
 
 class Measures(NamedTuple):
@@ -31,6 +34,11 @@ class Measures(NamedTuple):
 def measure(level: Level) -> Measures:
     """The figures that a survey takes of every level."""
     require_level(level, "measure")
+    return some_measures(level, Measures._fields)
+
+
+def some_measures(level: Level, names: Collection[str]) -> Measures:
+    """Those that need a search are `None`, unless they are among the `names`."""
     walkable, rooms = WalkableBits(level), len(level.rooms)
     height, width = level.tiles.shape
     is_doorless = not level.doors and rooms > 1
@@ -41,7 +49,7 @@ def measure(level: Level) -> Measures:
         exits[b] += 1
     exits[level.start.room] = 0
     steps = backtracking = optional = None
-    if route := winning_route(level, walkable):
+    if not ROUTE_MEASURES.isdisjoint(names) and (route := winning_route(level, walkable)):
         along = _blocks_along(level, route) if is_doorless else _rooms_along(level, route)
         steps, backtracking = len(route) - 1, _backtracking_steps(along)
         optional = round(1 - len(set(along)) / rooms, 4)
@@ -57,7 +65,7 @@ def measure(level: Level) -> Measures:
         backtracking,
         optional,
         len(mobs),
-        _steps_to(mobs, level, walkable),
+        _steps_to(mobs, level, walkable) if "nearest_mob" in names else None,
     )
 
 

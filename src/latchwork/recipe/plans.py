@@ -36,4 +36,4 @@ def plan_of(stage: Stage, seed: Seed) -> Plan:
 def plan_behind(stage: Stage, arrangement: Arrangement) -> Plan:
     """The plan of a level that is already made."""
     known = stage.demand.plan or arrangement.plan
-    return known or level_plan(arrangement, stage.demand.has, stage.interiors)
+    return known or level_plan(arrangement, stage.demand.has)

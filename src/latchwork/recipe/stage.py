@@ -29,7 +29,6 @@ from latchwork.recipe.settings import LAYOUT_TABLES
 from latchwork.tables import TableReader
 
 if TYPE_CHECKING:
-    from latchwork.assembly.interiors import Interiors
     from latchwork.assembly.locks import LockPlacer
 
 KitCache = dict[bytes, Kit]
@@ -163,12 +162,6 @@ class Stage:
         return Promises(self.kit, self.demand, self.loot)
 
     @cached_property
-    def interiors(self) -> "Interiors":
-        from latchwork.assembly.interiors import Interiors
-
-        return Interiors()
-
-    @cached_property
     def lock_placer(self) -> "LockPlacer | None":
         """The lock step, unless it would have nothing to do."""
         progression, demand = self.settings.progression, self.demand
@@ -176,7 +169,7 @@ class Stage:
             return None
         from latchwork.assembly.locks import LockPlacer
 
-        return LockPlacer(self.layout, progression or Progression(), self.interiors)
+        return LockPlacer(self.layout, progression or Progression())
 
     @cached_property
     def layout(self) -> Layout:

@@ -7,9 +7,9 @@ in a cache, so a seed has the same attempts on every machine. The factors are me
 from collections.abc import Iterable
 
 from latchwork.assembly.tile_map import TileMap
-from latchwork.filters.columns import ROUTE_COLUMNS
 from latchwork.layouts import Arrangement
 from latchwork.level import Level
+from latchwork.level.measures import ROUTE_MEASURES
 from latchwork.placement.constraints import Constraint
 from latchwork.placement.level_rules import MaxRoute
 from latchwork.recipe.constraints import NamedCheck, Require
@@ -47,7 +47,7 @@ def stamping_work(stage: Stage, arrangement: Arrangement) -> int:
 
 def proof_work(stage: Stage, tile_map: TileMap) -> int:
     """The proof, and one more search for each promise about a lock."""
-    arcs, pickups = len(tile_map.ways.network.arcs), len(tile_map.pickups)
+    arcs, pickups = len(tile_map.graph.network.arcs), len(tile_map.pickups)
     searches = 4 + pickups // 4 + stage.demand.progression.locks
     work = 10 + 3 * len(tile_map.rooms) + tile_map.tiles.size // 100 + arcs * searches // 2
     if stage.kit.movement.view == "side":
@@ -91,7 +91,7 @@ def _filter_work(stage: Stage, tile_map: TileMap, level: Level, require: Require
         work += tiles // 100
     if "clearing" in names:
         work += _clearing_work(level)
-    if names.isdisjoint(ROUTE_COLUMNS):
+    if names.isdisjoint(ROUTE_MEASURES):
         return work
     if level.movement.view == "side":
         return work + 5 * _network_work(stage, tile_map.arrangement) // 2

@@ -10,9 +10,9 @@ import zstandard
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from latchwork.filters.language import Column
 from latchwork.geometry import Mask
 from latchwork.survey.placements import Codes, room_numbers
-from latchwork.survey.where import Column
 
 
 class Note(Struct, frozen=True, array_like=True, gc=False):

@@ -25,7 +25,6 @@ MAX_VALUE = 10**15
 OUTCOMES = ("failed", "fallback", "attempts", "setbacks")
 """What is known of how a seed went, whether or not it gave a level."""
 USUAL = (*OUTCOMES, *Measures._fields)
-COSTLY = EXPENSIVE
 _TAKEN = (*USUAL, *EXPENSIVE, *WORDS, "seed", "stage", "file", "cause", "templates")
 
 
@@ -56,7 +55,7 @@ class FileMeasure:
         return function
 
 
-def gauges(wanted: Wanted) -> tuple[dict[str, MeasureFunction], list[str]]:
+def measure_functions(wanted: Wanted) -> tuple[dict[str, MeasureFunction], list[str]]:
     """The functions of those wanted measures that are not usual, and the names of all the wanted.
 
     Each is a built-in measure's name, a function, or `FILE.py:FUNCTION`.

@@ -5,9 +5,9 @@ from math import ceil
 
 import numpy as np
 
+from latchwork.filters.language import Column
 from latchwork.survey.batch import Batch
 from latchwork.survey.figures import Distribution, HeatMap
-from latchwork.survey.where import Column
 
 _MOST_BINS = 40
 _PREFERRED = ("route", "nearest_mob", "size", "backtracking", "rooms", "loops", "dead_ends")

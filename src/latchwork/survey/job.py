@@ -10,7 +10,8 @@ import numpy as np
 
 from latchwork.chance import MAX_SEEDS
 from latchwork.errors import BadInput, OutOfBudget
-from latchwork.layouts.arena.settings import FALLBACK
+from latchwork.filters.columns import EXPENSIVE, has_fallback
+from latchwork.filters.language import Filter
 from latchwork.layouts.arrangement import Arrangement
 from latchwork.layouts.layout import Watcher
 from latchwork.level import Level
@@ -21,9 +22,8 @@ from latchwork.recipe.retries import Retries
 from latchwork.recipe.stage import Stage
 from latchwork.release import RELEASE
 from latchwork.survey.batch import Batch, Note
-from latchwork.survey.columns import COSTLY, USUAL, Wanted, gauges, reading, source_of
+from latchwork.survey.columns import USUAL, Wanted, measure_functions, reading, source_of
 from latchwork.survey.placements import Placements
-from latchwork.survey.where import Filter
 
 _LARGEST_SEED = 10**15 - 1
 _BLOCKS_IN_A_BATCH = 1500, 12_000
@@ -41,13 +41,15 @@ class Job:
         if not isinstance(where, str | None):
             raise BadInput('`where` is text, as in "route > 120"; a function goes in `measures`')
         self.recipe = recipe
-        self.gauges, self.chosen = gauges(measures)
+        self.functions, self.chosen = measure_functions(measures)
         self.filter = None
         if where is not None:
             rooms = {t.name: None for stage in recipe.stages for t in stage.kit.templates}
-            self.filter = Filter(where, [*USUAL, *(COSTLY | self.gauges)], rooms)
-            self.gauges |= {name: COSTLY[name] for name in COSTLY if name in self.filter.names}
-        self.names = (*USUAL, *self.gauges)
+            self.filter = Filter(where, [*USUAL, *(EXPENSIVE | self.functions)], rooms)
+            self.functions |= {
+                name: EXPENSIVE[name] for name in EXPENSIVE if name in self.filter.names
+            }
+        self.names = (*USUAL, *self.functions)
 
     def __call__(self, stage: int, seeds: Iterable[int]) -> bytes:
         return self.batch(stage, seeds).packed()
@@ -72,14 +74,16 @@ class Job:
     def identity(self, stage: int) -> dict[str, object]:
         """All that decides a stage's rows, under the names by which a change is reported."""
         made = self.recipe.stage(stage)
-        layout = type(made.layout)
-        own = None if made.settings.layout_tables() else _digest(layout)
+        own_layout = [] if made.settings.layout_tables() else [type(made.layout)]
+        own_code = map(_digest, [*own_layout, *made.own_constraints])
         return {
             "release": RELEASE,
-            "recipe": "-".join(filter(None, [made.recipe_hash, own])),
+            "recipe": "-".join([made.recipe_hash, *own_code]),
             "stage": stage,
             "where": self.filter and " ".join(self.filter.text.split()),
-            "measures": {n: None if n in COSTLY else _digest(f) for n, f in self.gauges.items()},
+            "measures": {
+                n: None if n in EXPENSIVE else _digest(f) for n, f in self.functions.items()
+            },
         }
 
 
@@ -169,16 +173,15 @@ class _BatchBuilder:
         )
 
     def _add_level(self, row: int, retries: Retries, level: Level, arranged: Arrangement) -> None:
-        fell_back = level.layout == "arena" and FALLBACK in [room.role for room in level.rooms]
-        own = [reading(name, function, level) for name, function in self._job.gauges.items()]
-        outcomes = 0, fell_back, retries.attempts, len(retries.setbacks)
+        own = [reading(name, function, level) for name, function in self._job.functions.items()]
+        outcomes = 0, has_fallback(level), retries.attempts, len(retries.setbacks)
         self._values.append((*outcomes, *measure(level), *own))
         self._placed.append(self.placements.codes(arranged.rooms))
         self._digests.append(_level_digests(level))
         self._notes += [Note(row, "warning", warning) for warning in level.warnings]
 
     def _add_failure(self, row: int, retries: Retries, error: OutOfBudget) -> None:
-        missing = [None] * (len(Measures._fields) + len(self._job.gauges))
+        missing = [None] * (len(Measures._fields) + len(self._job.functions))
         self._values.append((1, 0, retries.attempts, len(retries.setbacks), *missing))
         self._placed.append(())
         self._digests.append(bytes(16))

@@ -11,6 +11,7 @@ from typing import Literal
 import msgspec
 
 from latchwork.errors import BadInput, Impossible
+from latchwork.filters.language import spelt
 from latchwork.recipe import Recipe
 from latchwork.release import RELEASE
 from latchwork.survey.batch import Batch
@@ -23,7 +24,6 @@ from latchwork.survey.journal import Journal
 from latchwork.survey.result import Survey
 from latchwork.survey.statistics import Rate
 from latchwork.survey.tally import Tally, rates
-from latchwork.survey.where import spelt
 from latchwork.survey.workers import BatchWorkers
 
 Progress = Callable[[int, int], object]

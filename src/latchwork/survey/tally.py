@@ -7,6 +7,7 @@ from math import ceil
 
 import numpy as np
 
+from latchwork.filters.language import Column
 from latchwork.layouts.arena.settings import FALLBACK
 from latchwork.recipe.stage import Stage
 from latchwork.survey.batch import Batch, plain
@@ -14,7 +15,6 @@ from latchwork.survey.duplicates import DuplicateCounter
 from latchwork.survey.figures import Cause, Distribution, Rates, StageFigures
 from latchwork.survey.shares import ShareCounter
 from latchwork.survey.statistics import Rate
-from latchwork.survey.where import Column
 
 EXAMPLES = 5
 MAX_CAUSES = 1000

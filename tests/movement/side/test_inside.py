@@ -7,7 +7,7 @@ import pytest
 
 import latchwork
 from latchwork.checking.levels import level_subject
-from latchwork.kit.needs import MOST_CHOICES
+from latchwork.kit.room_graph.needs import MOST_CHOICES
 from latchwork.logic.prover import prove
 from tests.movement.side.worlds import LEGEND, ROOMS, judge, recipe, wins_without
 

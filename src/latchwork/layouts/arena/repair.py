@@ -48,7 +48,7 @@ def _opens(old: Block, side: Point, keep_markers: bool, new: Block) -> bool:
 def _walls_by_part(blocks: list[Block], columns: int, rows: int) -> list[list[Wall]]:
     """For each part but the one with the most, the walls that stand between it and another."""
     diagonal = blocks[0].template.rules.movement.diagonal
-    edges = [block_edges(block.variant.chart, diagonal) for block in blocks]
+    edges = [block_edges(block.variant.region_map, diagonal) for block in blocks]
     parts, shut = DisjointSets(len(blocks)), []
     for a, edge, b, other_edge in neighbours(columns, rows, False):
         contact = edges[a][edge].meets(edges[b][other_edge])

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from msgspec import structs
+
 from latchwork.chance import Chance
 from latchwork.errors import Failure, Fault, Impossible, Setback
 from latchwork.kit import ORDINARY, Kit, Template
@@ -36,6 +38,7 @@ from latchwork.placement.markers import marker_merit
 from latchwork.placement.picker import Picker
 from latchwork.placement.room_rules import WithinBounds
 from latchwork.placement.slot import Slot
+from latchwork.planning.needed_abilities import with_moves_for_rooms
 
 _LEAST_BUDGET, _BUDGET_FOR_A_NODE = 290_000, 2_000
 _LEAST_PATIENCE, _PATIENCE_FOR_A_NODE = 1_000, 40
@@ -56,6 +59,9 @@ class GraphLayout(Layout):
         constraints: list[Constraint] = [bounds] if bounds else []
         if options.spacing > 1:
             constraints.append(CorridorSpacing(kit, options.spacing))
+        if not demand.plan:
+            progression = with_moves_for_rooms(kit, demand.progression, demand.has)
+            demand = structs.replace(demand, progression=progression)
         super().__init__(kit, demand, constraints)
         self._table = table = CandidateTable(self.candidates, options, bounds)
         self._check_corridors()

@@ -89,7 +89,7 @@ class PartialLayout:
         if len(tried) == len(of_room):
             return
         # A room with most of the weight cannot keep its share without twins.
-        twins = [room for room in beside if options.wheel.share.get(room, 0) <= 0.5]
+        twins = [room for room in beside if options.rooms.share.get(room, 0) <= 0.5]
         if self.failures < _FAILURES_BEFORE_TWINS and len(of_room) >= ENOUGH_ROOMS:
             tried.update(twins)
         rooms = picker.substitutes(options, at, twins)

@@ -1,5 +1,0 @@
-"""Old name."""
-
-
-class Interiors:
-    pass

@@ -1,5 +1,0 @@
-"""The survey's filters are in `latchwork.filters.language`."""
-
-from latchwork.filters.language import Column, Filter, spelt
-
-__all__ = ["Column", "Filter", "spelt"]
