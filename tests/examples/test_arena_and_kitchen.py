@@ -33,7 +33,7 @@ def test_its_forty_encounters_rise_and_fit_without_a_warning(garden):
 
 def test_the_kitchen_lints_clean_and_every_room_turns_up():
     recipe = latchwork.load("kitchen")
-    levels = [recipe.generate(seed, stage=stage) for seed in range(4) for stage in (1, 2, 3)]
+    levels = [recipe.generate(seed, stage=stage) for seed in range(20) for stage in (1, 2, 3)]
     assert recipe.faults == ()
     assert len({r.template for level in levels for r in level.rooms}) == len(
         recipe.stage(1).kit.templates

@@ -12,7 +12,7 @@ from tests import brute
 
 def test_the_temple_lints_clean_and_every_room_turns_up():
     recipe = latchwork.load("temple")
-    levels = [recipe.generate(seed) for seed in range(40)]
+    levels = [recipe.generate(seed) for seed in range(150)]
     assert recipe.faults == ()
     assert {room.template for level in levels for room in level.rooms} == {
         template.name for template in recipe.stage(1).kit.templates

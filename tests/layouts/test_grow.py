@@ -176,7 +176,7 @@ def test_a_large_room_with_a_min_is_placed_in_tight_bounds_or_named():
     rooms = KIT | {"nave": box("ns", 21, 21, min=1, weight=0.01)}
     for level in levels(grown(rooms, core_rooms=8, bounds=[36, 40])):
         assert "nave" in {room.template for room in level.rooms}
-    with pytest.raises(OutOfBudget, match=r"nave \(min = 1\).*bounds"):
+    with pytest.raises(OutOfBudget, match=r"nave .*`min`.*bounds"):
         grown(rooms, core_rooms=3, bounds=[24, 24]).generate(1)
     with pytest.raises(Impossible, match=r"nave.*21×21.*bounds"):
         grown(rooms, core_rooms=3, bounds=[60, 20]).generate(1)
@@ -300,10 +300,10 @@ def test_gated_terrain_is_crossed_with_what_the_player_has_or_finds():
             ["slim", "1 wide", "wide", "2 wide"],
         ),
         ({"hall": box(depth=[0, 1])}, {}, ["at most 5", "`depth` allows 2"]),
-        ({"hall": box(max=12)}, {}, ["13", "start and goal", "only 12"]),
+        ({"hall": box(max=12)}, {}, ["13 rooms", "hall", "only 12"]),
         ({"hall": box() | {"doors": "required"}}, {}, ["hall", "required", "one door"]),
-        ({"hall": box(max=4)}, {}, ["core_rooms is 12", "hall", "max"]),
-        (KIT | {"many": box(min=20)}, {}, ["20", "many", "12"]),
+        ({"hall": box(max=4)}, {}, ["13 rooms", "hall", "only 4"]),
+        (KIT | {"many": box(min=20)}, {}, ["20", "many", "11 places"]),
         (KIT, {"bounds": [12, 12]}, ["bounds", "144"]),
         (KIT, {"paths": [{"role": "x", "after": 10, "size": [5, 6]}]}, ["'x'", "15", "12"]),
         ({"porch": box(role="start"), "end": box("n", turn=True)}, {}, ["dead ends", "end"]),
@@ -338,8 +338,8 @@ def test_the_goal_is_far_when_required_exits_are_hard_to_cap(hoard):
 
 
 def test_required_doors_make_loops_though_the_kit_has_no_dead_end():
-    made = levels(grown(NO_DEAD_END | ENDS, REQUIRED, core_rooms=20, loop_chance=1), 6)
-    assert sum(len(level.doors) - len(level.rooms) + 1 for level in made) >= 4
+    made = levels(grown(NO_DEAD_END | ENDS, REQUIRED, core_rooms=20, loop_chance=1), 30)
+    assert sum(len(level.doors) - len(level.rooms) + 1 for level in made) >= 10
 
 
 def test_the_only_room_that_fits_the_goal_is_kept_for_it():

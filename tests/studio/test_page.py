@@ -182,7 +182,7 @@ def test_a_replay_steps_to_the_proof_and_a_failed_seed_has_one_too(page, studio)
 
     visit(page, studio, "?seed=3&set=grow.bounds=[50,44]&set=grow.core_rooms=40")
     page.get_by_role("button", name="Watch the attempts").click()
-    page.get_by_role("button", name="Attempt 2 ").click()
+    page.get_by_role("button", name=re.compile(r"^Attempt 2\b")).click()
     expect(page.locator("#attempts [aria-current=true]")).to_contain_text("Attempt 2")
     page.keyboard.press("End")
     expect(now).to_contain_text("Failed: growth stopped short")

@@ -20,6 +20,7 @@ from latchwork.placement.room_supply import RoomSupply
 from latchwork.planning.progression import Progression
 
 _MOST_DRAWS_FOR_MARKERS = 32
+_FAILURES_BEFORE_PLAIN_DRAWS = 10
 RoomCount = Annotated[int, Meta(ge=1, le=100_000)]
 Action = Literal["place", "undo", "cap", "replace", "join"]
 Watcher = Callable[[Action, Placed, Doorway | None], None]
@@ -52,7 +53,8 @@ class Attempt(Struct):
     `chance` is this try's own. A fork of `seeded` is the same in every try, for draws that retries
     must not skew. A layout takes the work that it does from `budget`, and should give up at 0.
     `unfurnished` counts the earlier tries that were sound but could not be furnished. Only those
-    are a reason to choose other rooms for the sake of mobs or loot.
+    are a reason to choose other rooms for the sake of mobs or loot. `failed` counts the earlier
+    tries that gave no level at all, as against a level that broke a constraint.
     """
 
     number: int
@@ -61,6 +63,7 @@ class Attempt(Struct):
     budget: int
     watch: Watcher | None = None
     unfurnished: int = 0
+    failed: int = 0
 
 
 class Layout(ABC):
@@ -104,7 +107,10 @@ class Layout(ABC):
     def picker(self, attempt: Attempt) -> Picker:
         """A picker for one attempt. Markers have no say until a level has lacked them."""
         best_of = 1 + min(attempt.unfurnished, _MOST_DRAWS_FOR_MARKERS)
-        return Picker(attempt.chance, self.candidates.new_state(), self._marker_merit, best_of)
+        # Turns make attempts alike. So they may all fail where a plain draw would succeed.
+        keeps_turns = attempt.failed < _FAILURES_BEFORE_PLAIN_DRAWS or attempt.failed % 2 == 1
+        state = self.candidates.new_state()
+        return Picker(attempt.chance, state, self._marker_merit, best_of, keeps_turns)
 
     def supply(self, attempt: Attempt) -> RoomSupply:
         """The rooms for one attempt, by weight and within their limits."""

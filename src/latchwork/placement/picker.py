@@ -10,15 +10,21 @@ from latchwork.chance import Chance
 from latchwork.kit import Template
 from latchwork.placement.constraints import Position
 from latchwork.placement.state import PlacementState
-from latchwork.placement.weighted_choice import NOTICEABLE_SHARE, Choice, WeightedChoice
+from latchwork.placement.weighted_choice import (
+    MOST_TURNS_OF_ONE,
+    NOTICEABLE_SHARE,
+    OVERDUE,
+    Choice,
+    WeightedChoice,
+)
 
 Merit = Callable[[Template], float]
 
-_TRIES = 3
+_TRIES, _TRIES_OF_A_RARE_ROOM = 3, 6
 _MOST_DRAWS = 8
 """In search of one room that suits a position."""
-_OVERDUE, _MOST_TURNS_OF_ONE, _MOST_TURNS = 2, 4, 8
-"""A room that waits with N turns is overdue. Turns past the other two limits are lost."""
+_MOST_TURNS = 8
+"""Of all the waiting rooms together."""
 _MOST_SKIPS = 20
 
 
@@ -26,18 +32,24 @@ class Picker:
     """Picks the rooms of one attempt. `beside` are the rooms that a position is joined to.
 
     Where a level needs more markers or less space, each draw is the `best_of` several by `merit`,
-    and the shares give way.
+    and the shares give way. Unless it `keeps_turns`, no room waits and twins are not avoided.
     """
 
     def __init__(
-        self, chance: Chance, state: PlacementState, merit: Merit | None = None, best_of: int = 1
+        self,
+        chance: Chance,
+        state: PlacementState,
+        merit: Merit | None = None,
+        best_of: int = 1,
+        keeps_turns: bool = True,
     ) -> None:
         self.chance, self.state = chance, state
         self._merit = merit if best_of > 1 else None
-        self._best_of = best_of
+        self._best_of, self._keeps_turns = best_of, keeps_turns
         self._waiting: list[Template] = []
         self._ahead: dict[Template, int] = {}
         """For each room, the uses out of turn that it has not yet given a turn for."""
+        self._lacked_space: dict[Template, int] = {}
         self._trying: Template | None = None
         self._skipped = 0
 
@@ -45,27 +57,26 @@ class Picker:
         self, options: WeightedChoice[Choice], at: Position, beside: Sequence[Template] = ()
     ) -> Iterator[Choice]:
         """A few choices whose turn it is. Stop at the one that is used: the others must wait."""
+        self._trying = None
         if self._merit:
             yield from self._by_merit(options, at, self._merit)
             return
-        waiting, is_overdue = self._waiting, False
+        waiting, tries, is_overdue = self._waiting, _TRIES, False
         for room in dict.fromkeys(waiting) if waiting else ():
             if room in waiting and self._suits(room, options, at, beside):
                 waiting.remove(room)
                 self._trying = room
                 yield self.chance.pick(options.of_room[room])
-                waiting.append(room)
-                is_overdue = is_overdue or waiting.count(room) >= _OVERDUE
-        self._trying = None
+                self._found_no_space(room, options)
+                tries -= 1
+                is_overdue = is_overdue or waiting.count(room) >= OVERDUE
         # To go on drawing would only let other rooms take the turns of the one that is overdue.
-        if is_overdue and self._may_skip():
-            return
-        for _ in range(_TRIES):
+        for _ in range(0 if is_overdue and self._may_skip() else max(tries, 1)):
             if (choice := self._draw(options, at, beside)) is None:
                 return
+            self._trying = choice.template
             yield choice
-            if options.rooms.share[choice.template] > NOTICEABLE_SHARE:
-                self.put_back(choice.template)
+            self._found_no_space(choice.template, options)
 
     def pick(
         self, options: WeightedChoice[Choice], at: Position, beside: Sequence[Template] = ()
@@ -129,7 +140,7 @@ class Picker:
     def put_back(self, room: Template) -> None:
         """Let a room wait for another position. If too many wait, space does not allow them."""
         waiting = self._waiting
-        if waiting.count(room) < _MOST_TURNS_OF_ONE:
+        if self._keeps_turns and waiting.count(room) < MOST_TURNS_OF_ONE:
             waiting.append(room)
             if len(waiting) > _MOST_TURNS:
                 del waiting[0]
@@ -165,9 +176,19 @@ class Picker:
     ) -> bool:
         if room not in options.of_room or (room.is_limited and not self.state.allows(room, at)):
             return False
-        if room not in beside or len(options.rooms.share) == 1:
+        if room not in beside or len(options.rooms.share) == 1 or not self._keeps_turns:
             return True
-        return room in options.rooms.hard_to_keep_apart and self._waiting.count(room) >= _OVERDUE
+        rooms, turns = options.rooms, self._waiting.count(room)
+        if room is rooms.commonest:
+            return turns >= OVERDUE
+        return room in rooms.large and room in self._lacked_space and turns >= rooms.large[room]
+
+    def _found_no_space(self, room: Template, options: WeightedChoice[Choice]) -> None:
+        """A rare room does not wait for ever, or the many that fit badly would slow the search."""
+        self._trying = None
+        self._lacked_space[room] = times = self._lacked_space.get(room, 0) + 1
+        if times % _TRIES_OF_A_RARE_ROOM or options.rooms.share[room] > NOTICEABLE_SHARE:
+            self.put_back(room)
 
     def _may_skip(self) -> bool:
         """Whether to leave a position empty for an overdue room. That cannot go on for ever."""

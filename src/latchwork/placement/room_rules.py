@@ -60,7 +60,8 @@ class WithinBounds(Constraint):
     def rejects(self, template: Template, slot: Slot) -> Failure | None:
         if self.holds(template.drawn) or any(map(self.holds, template.variants)):
             return None
-        return Failure("room.too_large", key=self.key, bounds=list(self.bounds))
+        size = f"{template.drawn.width}×{template.drawn.height}"
+        return Failure("room.too_large", size=size, key=self.key, bounds=list(self.bounds))
 
 
 class _RoomRule(Constraint):

@@ -13,7 +13,11 @@ from latchwork.kit import Template
 
 NOTICEABLE_SHARE = 1 / 16
 """A room with a smaller share of the weights cannot miss it by many points."""
-_LARGE_SHARE, _LARGE = 0.35, 2
+OVERDUE, MOST_TURNS_OF_ONE = 2, 4
+"""A room that waits with N turns is overdue. Turns past the second limit are lost."""
+_COMMON, _VERY_COMMON = 0.3, 0.35
+_LARGE, _VERY_LARGE = 1.5, 4
+"""A room's area, against the mean of the others."""
 
 
 class OfRoom(Protocol):
@@ -33,25 +37,34 @@ def shares(choices: Sequence[OfRoom]) -> list[float]:
 class RoomShares:
     """Some rooms, each with its `share` of their weights."""
 
-    __slots__ = ("_rooms", "_totals", "hard_to_keep_apart", "share")
+    __slots__ = ("_rooms", "_totals", "commonest", "large", "share")
 
     def __init__(self, rooms: Sequence[Template]) -> None:
         total = fsum(room.weight for room in rooms)
         self.share = {room: room.weight / total for room in rooms}
         self._rooms = [*rooms, *rooms[-1:]]  # Rounding may leave the last total just below 1.
         self._totals = [total * 2**32 for total in accumulate(self.share.values())]
-        shares = sorted(self.share.values())
-        smallest = min((room.area for room in rooms), default=0)
-        self.hard_to_keep_apart = frozenset(
-            room
-            for room, share in self.share.items()
-            if (share > _LARGE_SHARE and share > shares[-2:][0]) or room.area > _LARGE * smallest
-        )
-        """The rooms that may not reach their share unless they lie beside their twins: the
-        commonest one, and those that need much more space than others."""
+        very_common = [room for room in rooms if self.share[room] > _VERY_COMMON]
+        heaviest = [r for r in very_common if r.weight == max(v.weight for v in very_common)]
+        self.commonest = heaviest[0] if len(heaviest) == 1 else None
+        """A room that cannot reach its share unless it lies beside its twins."""
+        self.large = _large_rooms(self.share)
+        """The rooms that may have the same need, for lack of space. Each has the number of turns
+        that it must wait before it may lie beside a twin."""
 
     def draw(self, chance: Chance) -> Template:
         return self._rooms[bisect_right(self._totals, chance.bits())]
+
+
+def _large_rooms(share: dict[Template, float]) -> dict[Template, int]:
+    area, turns = sum(room.area for room in share), {}
+    for room, own in share.items():
+        size = room.area * (len(share) - 1) / max(area - room.area, 1)
+        if size > _VERY_LARGE:
+            turns[room] = OVERDUE if own > _COMMON else MOST_TURNS_OF_ONE
+        elif size > _LARGE and own > _COMMON:
+            turns[room] = OVERDUE + 1
+    return turns
 
 
 class WeightedChoice(Generic[Choice]):

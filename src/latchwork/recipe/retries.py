@@ -42,7 +42,8 @@ class Retries:
         for number in count():
             self.attempts += 1
             chance = seeded.fork(f"arrange/{number}")
-            attempt = Attempt(number, chance, seeded, self._budget, watch, unfurnished)
+            failed = number - len(self._rejections)
+            attempt = Attempt(number, chance, seeded, self._budget, watch, unfurnished, failed)
             self._tries.clear()
             self._work, earlier = 0, len(self.setbacks)
             if arrangement := self._arranged(attempt):

@@ -55,7 +55,6 @@ def test_the_fallback_stands_in_for_an_empty_pool():
         (arena(count=31), "needs 31 mobs, .* at most 30 .* no fallback"),
         (arena(BLOCKS | FALLBACK, 55), "needs 55 mobs, .* at most 54 .* fallback included"),
         (arena({"home": BLOCKS["home"], "some": BLOCKS["some"]}, 5, blocks=(2, 1)), "5 mobs, .* 3"),
-        (arena(count=2, clearance=30, blocks=(2, 1)), "needs 2 mobs, .* held 0 that were 30 steps"),
     ],
 )
 def test_an_encounter_that_nothing_can_hold_is_an_error_with_both_numbers(recipe, message):
@@ -115,3 +114,8 @@ def test_a_route_that_cannot_be_had_is_out_of_budget_with_the_shortest_found():
     recipe.stage(1).layout.budget = 500
     with pytest.raises(OutOfBudget, match=r"max_route = 1 .*\n.*shortest took 2 steps"):
         recipe.generate(1)
+
+
+def test_a_clearance_that_no_attempt_met_is_out_of_budget_and_not_called_impossible():
+    with pytest.raises(OutOfBudget, match=r"needs 2 mobs, .* had 0 markers .* 30 steps"):
+        arena(count=2, clearance=30, blocks=(2, 1)).generate(1)

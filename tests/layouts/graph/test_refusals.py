@@ -116,12 +116,12 @@ def test_an_unknown_tag_is_met_with_the_nearest():
         (FREE, {"corridors": "always"}, "no room has the role 'corridor'"),
         (FREE | {"twin": box(5, 5, min=5)}, {}, "uses of twin come to 5"),
         (FREE | {"inn": box(5, 5, role="inn", min=1)}, {}, "never asks for its role"),
-        ({"twin": box(5, 5, max=3)}, {}, "needs 4 of twin, but their `max` allows only 3"),
+        ({"twin": box(5, 5, max=3)}, {}, "needs 4 rooms from twin, but `max` allows only 3"),
         (FREE, {"bounds": [7, 7]}, "the rooms take at least 64 tiles"),
         (
             FREE | {"vast": box(40, 40, min=1)},
             {"bounds": [30, 30]},
-            "vast has min = 1, but it is larger",
+            "vast has min = 1, but at 40×40 it is larger",
         ),
         ({"deep": box(5, 5, depth=[1, 9])}, {}, "deep: its `depth` leaves out"),
     ],
@@ -134,7 +134,7 @@ def test_rules_that_no_seed_could_meet_are_named(rooms, graph, words):
     ("rooms", "graph", "words"),
     [
         ({"tube": box(5, 5, "ns")}, {"rooms": 9, "loops": 2}, "graph.loops"),
-        ({"twin": box(5, 5, max=3)}, {"rooms": 9}, "needs 9 of twin"),
+        ({"twin": box(5, 5, max=3)}, {"rooms": 9}, "needs 9 rooms from twin"),
         ({"gate": box(5, 5, role="start")}, {}, "needs the goal room"),
     ],
 )

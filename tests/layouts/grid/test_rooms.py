@@ -131,7 +131,7 @@ def test_the_goal_is_entered_by_its_own_kind_of_door_and_that_door_is_one_way():
 
 @pytest.mark.parametrize("walls", ["shared", "separate"])
 def test_doors_anywhere_slide_along_the_wall_and_meet_drawn_ones(walls):
-    rooms = {"free": box("") | {"doors": "anywhere"}, "drawn": box()}
+    rooms = {"free": box("", weight=3) | {"doors": "anywhere"}, "drawn": box()}
     made = checked(rooms, keys={"walls": walls}, loop_chance=1)
     assert len({door.tiles[0][0] - made[0].rooms[door.rooms[0]].x for door in made[0].doors}) > 3
     assert uses(made)["drawn"] > 10
@@ -172,8 +172,8 @@ def test_the_start_and_the_goal_may_have_one_door_that_never_turns():
     ("rooms", "error", "message"),
     [
         ({"a": box(), "b": box(), "c": box(width=9)}, BadInput, "room.c: it is 9×7, .* a is 7×7"),
-        ({"a": box(max=5)}, Impossible, "20 cells .* come to 5"),
-        ({"a": box(min=21)}, Impossible, "come to 21, but they have 20"),
+        ({"a": box(max=5)}, Impossible, "needs 20 rooms from a, .* allows only 5"),
+        ({"a": box(min=21)}, Impossible, "come to 21, but the level has 20"),
         ({"a": box() | {"doors": "required"}}, Impossible, "start room is a dead end"),
         ({"a": box("n", turn=True)}, Impossible, "no room can be walked through"),
         (
@@ -182,7 +182,7 @@ def test_the_start_and_the_goal_may_have_one_door_that_never_turns():
             r"b: .*\(3 wide\).* a has .*1 wide",
         ),
         ({"a": box(), "b": box(min=1, depth=(30, 40))}, Impossible, "b has min = 1, but its `dep"),
-        ({"a": box(role="start")}, Impossible, "no room can serve as 'goal'"),
+        ({"a": box(role="start")}, Impossible, "no room with the role 'goal'"),
     ],
 )
 def test_a_kit_that_can_never_serve_is_refused_before_any_search(rooms, error, message):

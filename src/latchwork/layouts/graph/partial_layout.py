@@ -99,7 +99,9 @@ class PartialLayout:
             rooms = chain((r for r in drawn if r not in twins and self.state.allows(r, at)), rooms)
         for room in rooms:
             if room not in tried:
+                picker.count_out_of_turn(room)
                 yield picker.chance.pick(of_room[room])
+                picker.count_out_of_turn(room, -1)
 
     def obstacles(
         self, shape: RoomShape, x: int, y: int, joined: Sequence[Placement]

@@ -99,7 +99,7 @@ class LayoutSearch:
         for node in sorted(nodes, key=self.steps.turn.__getitem__, reverse=True):
             if self._watch:
                 self._report("undo", node)
-            del layout.rooms[node]
+            layout.picker.put_back(layout.rooms.pop(node).shape.template)
             layout.clear(node)
             heappush(self._todo, self.steps.turn[node])
             if self._doors:

@@ -5,10 +5,7 @@ from collections.abc import Container
 
 from latchwork.bitsets import each
 from latchwork.errors import Failure, Setback
-from latchwork.kit import Template
 from latchwork.layouts.grid.assign_rooms import Assignment
-
-_CELLS_TRIED = 30
 
 
 class GridDoors:
@@ -21,8 +18,6 @@ class GridDoors:
         self._assignment, self._index, self._tree = assignment, assignment.index, assignment.tree
         parents, backs, rooms = self._tree.parent, self._tree.back, assignment.room
         self.joined: list[tuple[int, int, int, int]] = []
-        self._changes: list[tuple[int, Template]] = []
-        """Each cell whose room may have changed for a loop's sake, with the room that it had."""
         self._loops: dict[tuple[int, int], int] = {}
         for cell in range(1, len(rooms)):
             parent, back = parents[cell], backs[cell]
@@ -63,7 +58,6 @@ class GridDoors:
                         self._bring_nearer(other, further)
                     unseen[other], depth[other] = False, further
                     queue.append(other)
-        self._restore_shares()
 
     def replacements(self, cell: int, depth: int, new_side: int = 0) -> int:
         """The rooms that a cell could get, with the doors that it has and a set of sides more."""
@@ -83,18 +77,6 @@ class GridDoors:
         if room := assignment.picker.substitute(options, cell, beside):
             assignment.put(cell, room)
         return room is not None
-
-    def _restore_shares(self) -> None:
-        """Where a room gave way to one with more doors, make the opposite change elsewhere."""
-        assignment, index = self._assignment, self._index
-        rooms, cells, pick = assignment.room, range(len(assignment.room)), assignment.chance.pick
-        for changed, old in self._changes:
-            new = rooms[changed].template
-            for cell in () if new is old else (pick(cells) for _ in range(_CELLS_TRIED)):
-                if rooms[cell].template is new and old not in assignment.beside(cell):
-                    fitting = self.replacements(cell, assignment.depth[cell])
-                    if self.replace(cell, fitting & index.of_template[old]):
-                        break
 
     def _joint(self, cell: int, side: int, other: int) -> int:
         """The joint of a door. That of the tree is listed with the later of its cells."""
@@ -134,9 +116,7 @@ class GridDoors:
             if old.bit & fitting or self.replace(cell, fitting):
                 # That may have taken the last use of the room which the other cell was to get.
                 far = self.replacements(other, other_depth, 1 << back) & having[back][joint]
-                old_far = assignment.room[other]
-                if old_far.bit & far or self.replace(other, far):
-                    self._changes += (cell, old.template), (other, old_far.template)
+                if assignment.room[other].bit & far or self.replace(other, far):
                     return joint
                 assignment.put(cell, old)
         return 0

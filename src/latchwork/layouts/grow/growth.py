@@ -134,7 +134,8 @@ class Growth:
                 continue
             # Left to chance, growth dies out: most exits turn out to have no space.
             exits, use = len(frontier), any_room
-            if exits * exits < 4 * tree.core and exits < tree.most - tree.core - 1:
+            is_last_for_goal = not exits and frontier is self.frontier
+            if is_last_for_goal or (exits**2 < 4 * tree.core and exits < tree.most - tree.core - 1):
                 use = fork if exits < _FEWEST_OPEN_EXITS or effort != "quick" else branch
             role = path.role if path else ORDINARY
             grown = tree.grow(room, door, role, use, effort, path)

@@ -63,7 +63,8 @@ class GrowLayout(Layout):
         self._needs_depth = any(template.min_depth > 1 for template in needed)
         ordinary = kit.of_role(ORDINARY)
         self._loop_chances = loop_chances(settings.loop_chance, ordinary)
-        can_differ = len(ordinary) > 2 and not RoomShares(ordinary).hard_to_keep_apart
+        shares = RoomShares(ordinary)
+        can_differ = len(ordinary) > 2 and not (shares.commonest or shares.large)
         self._loops_are_likely = can_differ and self._loop_chances.twins > 0
 
     def lint(self) -> Iterator[Fault]:

@@ -67,7 +67,7 @@ class GrownRoom(Struct, eq=False, gc=False):
 class GrownTree:
     """`core` counts the grown rooms, with the reserved dead ends that are ordinary, up to `most`.
 
-    Where `loops_are_likely`, a room is kept from touching its twin, since a loop may join them.
+    Where `loops_are_likely`, no exit is made to meet a twin, since a loop may join the two.
     """
 
     def __init__(
@@ -213,7 +213,7 @@ class GrownTree:
                 continue
             if self.index.few_fit_goal and self._is_saved_for_goal(entry.template, use):
                 continue
-            if self._loops_are_likely and effort == "quick" and self._touches_twin(entry, x, y):
+            if self._loops_are_likely and effort == "quick" and self._may_join_twin(entry, x, y):
                 continue
             space = floor.add(variant, x, y)
             room = GrownRoom(
@@ -281,14 +281,18 @@ class GrownTree:
             return False
         return sum(room.max - uses[room] for room in rooms) <= 1
 
-    def _touches_twin(self, entry: RoomEntry, x: int, y: int) -> bool:
+    def _may_join_twin(self, entry: RoomEntry, x: int, y: int) -> bool:
+        """Whether an exit of a room at (x, y) would meet a door of its twin."""
         right, bottom = x + entry.variant.footprint.span_x, y + entry.variant.footprint.span_y
         for other in self.floor.near(x - 1, y - 1, right + 1, bottom + 1):
             if other.variant.template is entry.template:
-                across = min(right, other.right) - max(x, other.x)
-                down = min(bottom, other.bottom) - max(y, other.y)
-                if min(across, down) >= 0 and max(across, down) > 0:
-                    return True
+                for door in entry.exits:
+                    dx, dy = self.floor.gaps[door.side]
+                    dx, dy = dx + x - other.x, dy + y - other.y
+                    places = {(each.x + dx, each.y + dy) for each in door.openings}
+                    facing = (d for d in other.variant.doors if d.fit == door.mate)
+                    if any((each.x, each.y) in places for d in facing for each in d.openings):
+                        return True
         return False
 
     def _can_be_closed(self, room: GrownRoom) -> bool:
