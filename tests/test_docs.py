@@ -9,7 +9,8 @@ import pytest
 
 from latchwork import Recipe
 from latchwork.formats.plan_file import read_plan
-from latchwork.recipe.settings import LAYOUT_TABLES, Settings
+from latchwork.layouts.built_in import LAYOUTS
+from latchwork.recipe.settings import Settings
 from latchwork.tables import read_table
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -23,7 +24,7 @@ def check_toml(text):
     if "nodes" in table:
         Path("plan.toml").write_text(text, "utf-8")
         read_plan(Path("plan.toml"))
-    elif table.keys() & set(LAYOUT_TABLES) and "room" in table and "include" not in table:
+    elif table.keys() & set(LAYOUTS) and "room" in table and "include" not in table:
         Recipe(table).generate(1)
     else:
         read_table(table, Settings)

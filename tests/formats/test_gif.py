@@ -22,7 +22,7 @@ def floor_of_each_frame(content):
 def test_a_gif_has_a_frame_for_each_step_of_the_replay_and_the_level_grows():
     recorded = record(grown({"hall": box()}, core_rooms=5, loot_share=0).stage(1), 1)
     floors = floor_of_each_frame(gif.replay_gif(recorded))
-    assert len(floors) == len(Animation(recorded, recorded.takes[-1]).steps)
+    assert len(floors) == len(Animation(recorded, recorded.attempts[-1]).steps)
     assert floors[1] < floors[2] < floors[3] < floors[4]
 
 

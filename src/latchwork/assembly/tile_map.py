@@ -73,7 +73,8 @@ class TileMap:
         spots: list[Sequence[RoomSpot]] = [room.variant.markers for room in self.arrangement.rooms]
         for thing in self.things:
             x, y = thing.x, thing.y
-            spots[thing.room] = [spot for spot in spots[thing.room] if spot.x != x or spot.y != y]
+            if own := spots[thing.room]:
+                spots[thing.room] = [spot for spot in own if spot.x != x or spot.y != y]
         if self._lost or isinstance(self.graph, WholeMap):
             spots = [
                 [spot for spot in own if self.reaches(number, spot.x, spot.y)]

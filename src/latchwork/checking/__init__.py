@@ -27,7 +27,7 @@ from latchwork.formats.level_sources import sources_of
 from latchwork.formats.plan_file import is_plan, read_plan
 from latchwork.formats.recipe_file import read_recipe, read_settings
 from latchwork.kit import Legend
-from latchwork.layouts.arena.count import census_line
+from latchwork.layouts.arena.count import count_note
 from latchwork.level import Level
 from latchwork.level.hand_made import level_of
 from latchwork.logic.plan import Plan
@@ -120,8 +120,8 @@ def _recipe(recipe: Recipe, file: str | None, budget: int) -> Report:
         if report.failure:
             break
     report = _worst(reports, [*recipe.faults, *_missing(recipe.origin.art_files)])
-    if census := census_line(recipe.stages[0].layout):
-        report.notes, report.figures = [census], {"arrangements": recipe.arrangements()}
+    if note := count_note(recipe.stages[0].layout):
+        report.notes, report.figures = [note], {"arrangements": recipe.arrangements()}
     return report
 
 

@@ -33,12 +33,12 @@ _USUAL_MILLISECONDS = 140
 
 
 def replay_gif(replay: Replay) -> bytes:
-    takes = [*replay.takes[:-1][:MAX_FAILED_ATTEMPTS], replay.takes[-1]]
-    animations = [Animation(replay, attempt) for attempt in takes]
+    attempts = [*replay.attempts[:-1][:MAX_FAILED_ATTEMPTS], replay.attempts[-1]]
+    animations = [Animation(replay, attempt) for attempt in attempts]
     screen = _Screen(animations)
     shown = [
         (attempt, animation, number)
-        for attempt, animation in zip(takes, animations, strict=True)
+        for attempt, animation in zip(attempts, animations, strict=True)
         for number in _shown_steps(
             animation, MAX_FRAMES if animation is animations[-1] else FAILED_FRAMES
         )

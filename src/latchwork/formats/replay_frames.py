@@ -54,9 +54,9 @@ class Animation:
     """
 
     def __init__(self, replay: Replay, attempt: RecordedAttempt) -> None:
-        self.level = level = replay.level if attempt is replay.takes[-1] else None
+        self.level = level = replay.level if attempt is replay.attempts[-1] else None
         self._origin = _origin(attempt.standing(), level) if level else (0, 0)
-        alike = {_look(lifetime.room): lifetime.room for lifetime in attempt.stays}
+        alike = {_look(lifetime.room): lifetime.room for lifetime in attempt.lifetimes}
         self._distinct_rooms, looks = (
             list(alike.values()),
             {look: n for n, look in enumerate(alike)},
@@ -68,12 +68,12 @@ class Animation:
                 lifetime.since,
                 lifetime.until,
             )
-            for lifetime in attempt.stays
+            for lifetime in attempt.lifetimes
         ]
         self.doors = [
-            ShownDoor(self._around(o.tiles), o.since, o.stay.until) for o in attempt.openings
+            ShownDoor(self._around(o.tiles), o.since, o.lifetime.until) for o in attempt.openings
         ]
-        numbers = {lifetime: number for number, lifetime in enumerate(attempt.stays)}
+        numbers = {lifetime: number for number, lifetime in enumerate(attempt.lifetimes)}
         self.steps = [
             AnimationStep(action, _CAPTIONS[action].format(_name(lifetime.room)), numbers[lifetime])
             for action, lifetime in attempt.steps

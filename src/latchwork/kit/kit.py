@@ -53,6 +53,7 @@ class Kit:
         self.templates = tuple(
             Template(rooms[name], drawing, rules, board) for name, drawing in drawings.items()
         )
+        self._of_role: dict[str, tuple[Template, ...]] = {}
         self.faults += (fault for template in self.templates for fault in template.faults)
         options = [o for d in drawings.values() for m in d.meanings.values() for o in m.options]
         self.has_random_tiles = bool(options)
@@ -70,7 +71,10 @@ class Kit:
 
     def of_role(self, role: str) -> tuple[Template, ...]:
         """The rooms that have a role and are not turned off."""
-        return tuple(t for t in self.templates if t.role == role and t.weight)
+        if (rooms := self._of_role.get(role)) is None:
+            rooms = tuple(t for t in self.templates if t.role == role and t.weight)
+            self._of_role[role] = rooms
+        return rooms
 
     def serving(self, role: str) -> tuple[Template, ...]:
         """The rooms that have a role, or the ordinary rooms if none has."""

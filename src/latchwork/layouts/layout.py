@@ -65,6 +65,11 @@ class Attempt(Struct):
     unfurnished: int = 0
     failed: int = 0
 
+    @property
+    def keeps_turns(self) -> bool:
+        """Turns make tries alike, so all may fail where a plain draw would succeed."""
+        return self.failed < _FAILURES_BEFORE_PLAIN_DRAWS or self.failed % 2 == 1
+
 
 class Layout(ABC):
     """A way of arranging rooms. It is made once, and arranges every seed.
@@ -107,10 +112,8 @@ class Layout(ABC):
     def picker(self, attempt: Attempt) -> Picker:
         """A picker for one attempt. Markers have no say until a level has lacked them."""
         best_of = 1 + min(attempt.unfurnished, _MOST_DRAWS_FOR_MARKERS)
-        # Turns make attempts alike. So they may all fail where a plain draw would succeed.
-        keeps_turns = attempt.failed < _FAILURES_BEFORE_PLAIN_DRAWS or attempt.failed % 2 == 1
         state = self.candidates.new_state()
-        return Picker(attempt.chance, state, self._marker_merit, best_of, keeps_turns)
+        return Picker(attempt.chance, state, self._marker_merit, best_of, attempt.keeps_turns)
 
     def supply(self, attempt: Attempt) -> RoomSupply:
         """The rooms for one attempt, by weight and within their limits."""

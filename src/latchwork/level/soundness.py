@@ -60,10 +60,13 @@ def door_faults(walkable: bytes, width: int, doors: Sequence[Door]) -> Iterator[
     for door in doors:
         dx, dy = STEP[door.facing]
         step, ahead, behind = dy * width + dx, False, False
-        for x, y in door.tiles:
+        # The two corners mostly settle it, however many tiles the door has.
+        for x, y in (door.tiles[-1], *door.tiles):
             ahead = ahead or cells[y * width + x + step] == _OPEN
             behind = behind or cells[y * width + x - step] == _OPEN
-        if not (ahead and behind):
+            if ahead and behind:
+                break
+        else:
             yield door, "leads into a wall"
 
 

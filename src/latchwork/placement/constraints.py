@@ -1,18 +1,10 @@
 """The one protocol for a rule about which room goes where."""
 
-from collections.abc import Hashable
-from typing import TYPE_CHECKING
-
 from latchwork.errors import Failure, Setback
 from latchwork.kit import Template
 from latchwork.level import Level
 from latchwork.placement.slot import Slot
-
-if TYPE_CHECKING:
-    from latchwork.placement.state import PlacementState
-
-Position = Hashable
-"""Whatever a layout knows a room's place by: a number, a cell or an object of its own."""
+from latchwork.placement.state import PlacementState, Position
 
 
 class Constraint:
@@ -22,11 +14,11 @@ class Constraint:
         """Why a room can never fill a slot. It is asked once, for all seeds."""
         return None
 
-    def allows(self, template: Template, at: Position, state: "PlacementState") -> bool:
+    def allows(self, template: Template, at: Position, state: PlacementState) -> bool:
         """Whether a room that `is_limited` may go to a position, given the rooms placed so far."""
         return True
 
-    def allows_door(self, a: Position, b: Position, state: "PlacementState") -> bool:
+    def allows_door(self, a: Position, b: Position, state: PlacementState) -> bool:
         """Whether a door may close a loop between two positions."""
         return True
 

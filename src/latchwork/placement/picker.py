@@ -4,12 +4,13 @@ Rooms are drawn by weight. One that cannot be used where it was drawn *waits*, a
 the next positions. So a large room, or one that would lie beside its twin, still gets its share.
 """
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from latchwork.chance import Chance
 from latchwork.kit import Template
-from latchwork.placement.constraints import Position
-from latchwork.placement.state import PlacementState
+from latchwork.placement.state import PlacementState, Position
 from latchwork.placement.weighted_choice import (
     MOST_TURNS_OF_ONE,
     NOTICEABLE_SHARE,
@@ -21,7 +22,7 @@ from latchwork.placement.weighted_choice import (
 Merit = Callable[[Template], float]
 
 _TRIES, _TRIES_OF_A_RARE_ROOM = 3, 6
-_MOST_DRAWS = 8
+_MOST_DRAWS = range(8)
 """In search of one room that suits a position."""
 _MOST_TURNS = 8
 """Of all the waiting rooms together."""
@@ -50,46 +51,56 @@ class Picker:
         self._ahead: dict[Template, int] = {}
         """For each room, the uses out of turn that it has not yet given a turn for."""
         self._lacked_space: dict[Template, int] = {}
-        self._trying: Template | None = None
         self._skipped = 0
+
+    def next_in_turn(
+        self,
+        options: WeightedChoice[Choice],
+        at: Position,
+        beside: Sequence[Template],
+        tried: list[Template],
+    ) -> Choice | None:
+        """A choice whose turn it is, or `None` once enough have been tried.
+
+        Its room is added to `tried`. To ask again with that list says that it found no space.
+        """
+        if self._merit:
+            return self._best_by_merit(options, at, tried, self._merit)
+        if tried:
+            self._found_no_space(tried[-1], options)
+        of_room, waiting, ahead = options.of_room, self._waiting, self._ahead
+        for room in waiting:
+            if room in of_room and room not in tried and self._suits(room, options, at, beside):
+                waiting.remove(room)
+                tried.append(room)
+                return self.chance.pick(of_room[room])
+        if not of_room or (tried and self._has_tried_enough(options, tried)):
+            return None
+        turns, totals = options.turns
+        for _ in _MOST_DRAWS:
+            room, choice = turns[bisect_right(totals, self.chance.bits())]
+            if ahead and ahead.get(room):
+                ahead[room] -= 1
+            elif choice is not None and self._suits(room, options, at, beside):
+                tried.append(room)
+                return choice
+            elif options.rooms.share[room] > NOTICEABLE_SHARE and self.state.has_uses_left(room):
+                self.put_back(room)
+        return None
 
     def in_turn(
         self, options: WeightedChoice[Choice], at: Position, beside: Sequence[Template] = ()
     ) -> Iterator[Choice]:
-        """A few choices whose turn it is. Stop at the one that is used: the others must wait."""
-        self._trying = None
-        if self._merit:
-            yield from self._by_merit(options, at, self._merit)
-            return
-        waiting, tries, is_overdue = self._waiting, _TRIES, False
-        for room in dict.fromkeys(waiting) if waiting else ():
-            if room in waiting and self._suits(room, options, at, beside):
-                waiting.remove(room)
-                self._trying = room
-                yield self.chance.pick(options.of_room[room])
-                self._found_no_space(room, options)
-                tries -= 1
-                is_overdue = is_overdue or waiting.count(room) >= OVERDUE
-        # To go on drawing would only let other rooms take the turns of the one that is overdue.
-        for _ in range(0 if is_overdue and self._may_skip() else max(tries, 1)):
-            if (choice := self._draw(options, at, beside)) is None:
-                return
-            self._trying = choice.template
-            yield choice
-            self._found_no_space(choice.template, options)
+        """The few choices whose turn it is. Stop at the one that is used: the others must wait."""
+        return iter(partial(self.next_in_turn, options, at, beside, []), None)
 
     def pick(
         self, options: WeightedChoice[Choice], at: Position, beside: Sequence[Template] = ()
     ) -> Choice | None:
         """The one choice for a position at which every choice has space."""
-        for room in self._waiting:
-            if self._suits(room, options, at, beside):
-                self._waiting.remove(room)
-                return self.chance.pick(options.of_room[room])
-        if choice := self._draw(options, at, beside):
-            return choice
-        if choice := self.substitute(options, at, beside):
-            self.count_out_of_turn(choice.template)
+        choice = self.next_in_turn(options, at, beside, [])
+        if choice is None and (choice := self.substitute(options, at, beside)):
+            self._count_out_of_turn(choice.template, 1)
         return choice
 
     def substitutes(
@@ -129,12 +140,15 @@ class Picker:
         """The choices in turn, and then a choice of each room that is allowed."""
         yield from self.in_turn(options, at, beside)
         for room in self.substitutes(options, at, beside):
-            self.count_out_of_turn(room)
-            yield self.chance.pick(options.of_room[room])
-            self.count_out_of_turn(room, -1)
+            yield from self.out_of_turn(self.chance.pick(options.of_room[room]))
 
-    def count_out_of_turn(self, room: Template, uses: int = 1) -> None:
-        """A room that is used out of turn misses its next turn, and so keeps to its share."""
+    def out_of_turn(self, choice: Choice) -> Iterator[Choice]:
+        """Offer one choice. If it is used, its room misses its next turn, and keeps its share."""
+        self._count_out_of_turn(choice.template, 1)
+        yield choice
+        self._count_out_of_turn(choice.template, -1)
+
+    def _count_out_of_turn(self, room: Template, uses: int) -> None:
         self._ahead[room] = self._ahead.get(room, 0) + uses
 
     def put_back(self, room: Template) -> None:
@@ -145,28 +159,6 @@ class Picker:
             if len(waiting) > _MOST_TURNS:
                 del waiting[0]
 
-    def give_up(self) -> None:
-        """Leave a position at which no room can stand. The one being tried keeps its turn."""
-        if self._trying:
-            self.put_back(self._trying)
-            self._trying = None
-
-    def _draw(
-        self, options: WeightedChoice[Choice], at: Position, beside: Sequence[Template]
-    ) -> Choice | None:
-        """A choice of the next room drawn that suits a position. Those before it wait."""
-        rooms, chance, ahead = options.rooms, self.chance, self._ahead
-        for _ in range(_MOST_DRAWS if options.choices else 0):
-            room = rooms.draw(chance)
-            if ahead and ahead.get(room):
-                ahead[room] -= 1
-            elif self._suits(room, options, at, beside):
-                choices = options.of_room[room]
-                return chance.pick(choices) if len(choices) > 1 else choices[0]
-            elif rooms.share[room] > NOTICEABLE_SHARE and self.state.uses[room] < room.max:
-                self.put_back(room)
-        return None
-
     def _suits(
         self,
         room: Template,
@@ -174,7 +166,7 @@ class Picker:
         at: Position,
         beside: Sequence[Template],
     ) -> bool:
-        if room not in options.of_room or (room.is_limited and not self.state.allows(room, at)):
+        if room.is_limited and not self.state.allows(room, at):
             return False
         if room not in beside or len(options.rooms.share) == 1 or not self._keeps_turns:
             return True
@@ -185,21 +177,30 @@ class Picker:
 
     def _found_no_space(self, room: Template, options: WeightedChoice[Choice]) -> None:
         """A rare room does not wait for ever, or the many that fit badly would slow the search."""
-        self._trying = None
         self._lacked_space[room] = times = self._lacked_space.get(room, 0) + 1
         if times % _TRIES_OF_A_RARE_ROOM or options.rooms.share[room] > NOTICEABLE_SHARE:
             self.put_back(room)
 
-    def _may_skip(self) -> bool:
-        """Whether to leave a position empty for an overdue room. That cannot go on for ever."""
+    def _has_tried_enough(self, options: WeightedChoice[Choice], tried: list[Template]) -> bool:
+        """To go on drawing would let other rooms take the turns of those that are overdue.
+
+        Now and then it does go on, so that rooms which never fit cannot stop all the others.
+        """
+        if len(options.choices) == 1:
+            return True
+        if len(tried) < _TRIES and max(map(self._waiting.count, tried)) < OVERDUE:
+            return False
         self._skipped += 1
         return self._skipped % (_MOST_SKIPS + 1) > 0
 
-    def _by_merit(
-        self, options: WeightedChoice[Choice], at: Position, merit: Merit
-    ) -> Iterator[Choice]:
-        for _ in range(_TRIES if options.choices else 0):
-            drawn = (options.draw(self.chance) for _ in range(self._best_of))
-            allowed = [choice for choice in drawn if self.state.allows(choice.template, at)]
-            if allowed:
-                yield max(allowed, key=lambda choice: merit(choice.template))
+    def _best_by_merit(
+        self, options: WeightedChoice[Choice], at: Position, tried: list[Template], merit: Merit
+    ) -> Choice | None:
+        draws = self._best_of if options.choices and len(tried) < _TRIES else 0
+        drawn = (options.draw(self.chance) for _ in range(draws))
+        allowed = [choice for choice in drawn if self.state.allows(choice.template, at)]
+        if not allowed:
+            return None
+        best = max(allowed, key=lambda choice: merit(choice.template))
+        tried.append(best.template)
+        return best

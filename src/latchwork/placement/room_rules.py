@@ -9,10 +9,10 @@ from latchwork.kit import Kit, Template, Variant
 from latchwork.kit.lint import why_doorless
 from latchwork.level import Level
 from latchwork.phrases import quantity
-from latchwork.placement.constraints import Constraint, Position
+from latchwork.placement.constraints import Constraint
 from latchwork.placement.slot import Slot
 from latchwork.placement.spatial_index import Bounds
-from latchwork.placement.state import PlacementState
+from latchwork.placement.state import PlacementState, Position
 
 
 def room_rules(kit: Kit) -> list[Constraint]:

@@ -1,4 +1,4 @@
-"""The ground on which rooms are placed: what stands where, and whether one more fits."""
+"""Which room lies where, and whether one more fits."""
 
 from collections import defaultdict
 from functools import lru_cache
@@ -15,10 +15,11 @@ Bounds = tuple[BoundsSide, BoundsSide]
 """The most tiles that a level may be wide and high."""
 
 _ROW = 1 << 24
+"""A cell's key is its row times this, plus its column."""
 
 
 class Occupied(Struct, frozen=True, eq=False, gc=False):
-    """The ground that one room stands on. `right` and `bottom` end its footprint's span."""
+    """The space that one room takes. `right` and `bottom` end its footprint's span."""
 
     x: int
     y: int
@@ -29,20 +30,17 @@ class Occupied(Struct, frozen=True, eq=False, gc=False):
     cells: tuple[int, ...]
 
     def faces(self, x: int, y: int, door: Doorway) -> bool:
-        """Whether it surely fills the tile outside a doorway of the room at (x, y)."""
-        dx, dy = STEP[door.side]
-        variant = self.variant
-        return (
-            variant.mask is None
-            and 0 <= x + door.x + dx - self.x < variant.width
-            and 0 <= y + door.y + dy - self.y < variant.height
-        )
+        """Whether it fills the tile outside a doorway of the room at (x, y)."""
+        (dx, dy), variant = STEP[door.side], self.variant
+        column, row = x + door.x + dx - self.x, y + door.y + dy - self.y
+        is_in_box = 0 <= column < variant.width and 0 <= row < variant.height
+        return is_in_box and (variant.mask is None or bool(variant.mask[row, column]))
 
 
 class Floor:
-    """Placed rooms, filed in square cells so that a test looks at a handful of them.
+    """Placed rooms, indexed by square cells so that a test looks at only a few of them.
 
-    A room is filed in every cell from which a room of the usual size, with its top left there,
+    A room is listed in every cell from which a room of the usual size, with its top left there,
     could touch it. So such a room is tested against one cell, and a larger one piece by piece.
     """
 
@@ -54,7 +52,7 @@ class Floor:
         self._usual = kit.usual_side + margin
         self._shift = (2 * self._usual - 1).bit_length()
         self._cells: defaultdict[int, list[Occupied]] = defaultdict(list)
-        self._plots: dict[Occupied, None] = {}
+        self._rooms: dict[Occupied, None] = {}
         self._extent: tuple[int, int, int, int] | None = None
 
     def fits(self, variant: Variant, x: int, y: int) -> bool:
@@ -67,21 +65,21 @@ class Floor:
         """A room that a footprint would overlap, if any. Or else all, added to `every`."""
         shift, usual = self._shift, self._usual
         right, bottom = x + footprint.span_x, y + footprint.span_y
-        if right - x <= usual >= bottom - y:
-            plots = self._cells[(y >> shift) * _ROW + (x >> shift)]
+        if footprint.span_x <= usual and footprint.span_y <= usual:
+            rooms = self._cells[(y >> shift) * _ROW + (x >> shift)]
         else:
-            plots = self.near(x, y, right, bottom)
-        for plot in plots:
+            rooms = self.near(x, y, right, bottom)
+        for room in rooms:
             if (
-                plot.x < right
-                and x < plot.right
-                and plot.y < bottom
-                and y < plot.bottom
-                and footprint.overlaps(plot.variant.footprint, plot.x - x, plot.y - y)
+                room.x < right
+                and x < room.right
+                and room.y < bottom
+                and y < room.bottom
+                and footprint.overlaps(room.variant.footprint, room.x - x, room.y - y)
             ):
                 if every is None:
-                    return plot
-                every.append(plot)
+                    return room
+                every.append(room)
         return None
 
     def blockers(self, footprint: Footprint, x: int, y: int) -> list[Occupied]:
@@ -96,39 +94,39 @@ class Floor:
         rows = range(top >> shift, (max(top, bottom - usual) >> shift) + 1)
         columns = range(left >> shift, (max(left, right - usual) >> shift) + 1)
         cells = (self._cells.get(row * _ROW + column, ()) for row in rows for column in columns)
-        return list({plot: None for cell in cells for plot in cell})
+        return list({room: None for cell in cells for room in cell})
 
     def in_bounds(self, variant: Variant, x: int, y: int) -> bool:
-        """Whether the level would still be within its bounds, which float with the rooms."""
+        """Whether the level would still be within its bounds, which limit only its size."""
         if self.bounds is None:
             return True
         left, top, right, bottom = self._extent_with(variant, x, y)
         return right - left <= self.bounds[0] and bottom - top <= self.bounds[1]
 
     def add(self, variant: Variant, x: int, y: int, owner: int = 0) -> Occupied:
-        """Take the ground for a room. `owner` is any number by which the layout knows it."""
+        """Take the space for a room. `owner` is any number by which the layout knows it."""
         footprint, shift, reach = variant.footprint, self._shift, self._usual - 1
         right, bottom, cells = x + footprint.span_x, y + footprint.span_y, self._cells
         keys = _keys(
-            x - reach >> shift, y - reach >> shift, right - 1 >> shift, bottom - 1 >> shift
+            (x - reach) >> shift, (y - reach) >> shift, (right - 1) >> shift, (bottom - 1) >> shift
         )
-        plot = Occupied(x, y, right, bottom, variant, owner, keys)
+        room = Occupied(x, y, right, bottom, variant, owner, keys)
         for key in keys:
-            cells[key].append(plot)
+            cells[key].append(room)
         if self.bounds:
-            self._plots[plot] = None
+            self._rooms[room] = None
             self._extent = self._extent_with(variant, x, y)
-        return plot
+        return room
 
-    def remove(self, plot: Occupied) -> None:
-        for key in plot.cells:
-            self._cells[key].remove(plot)
+    def remove(self, room: Occupied) -> None:
+        for key in room.cells:
+            self._cells[key].remove(room)
         if self._extent:
-            del self._plots[plot]
-            edges = plot.x, plot.y, plot.x + plot.variant.width, plot.y + plot.variant.height
+            del self._rooms[room]
+            edges = room.x, room.y, room.x + room.variant.width, room.y + room.variant.height
             if any(edge == limit for edge, limit in zip(edges, self._extent, strict=True)):
                 self._extent = None
-                for other in self._plots:
+                for other in self._rooms:
                     self._extent = self._extent_with(other.variant, other.x, other.y)
 
     def _extent_with(self, variant: Variant, x: int, y: int) -> tuple[int, int, int, int]:

@@ -37,13 +37,11 @@ def shares(choices: Sequence[OfRoom]) -> list[float]:
 class RoomShares:
     """Some rooms, each with its `share` of their weights."""
 
-    __slots__ = ("_rooms", "_totals", "commonest", "large", "share")
+    __slots__ = ("commonest", "large", "share")
 
     def __init__(self, rooms: Sequence[Template]) -> None:
         total = fsum(room.weight for room in rooms)
         self.share = {room: room.weight / total for room in rooms}
-        self._rooms = [*rooms, *rooms[-1:]]  # Rounding may leave the last total just below 1.
-        self._totals = [total * 2**32 for total in accumulate(self.share.values())]
         very_common = [room for room in rooms if self.share[room] > _VERY_COMMON]
         heaviest = [r for r in very_common if r.weight == max(v.weight for v in very_common)]
         self.commonest = heaviest[0] if len(heaviest) == 1 else None
@@ -51,9 +49,6 @@ class RoomShares:
         self.large = _large_rooms(self.share)
         """The rooms that may have the same need, for lack of space. Each has the number of turns
         that it must wait before it may lie beside a twin."""
-
-    def draw(self, chance: Chance) -> Template:
-        return self._rooms[bisect_right(self._totals, chance.bits())]
 
 
 def _large_rooms(share: dict[Template, float]) -> dict[Template, int]:
@@ -85,6 +80,20 @@ class WeightedChoice(Generic[Choice]):
         pool = dict.fromkeys([*self._pool, *self.of_room])
         least = NOTICEABLE_SHARE * fsum(room.weight for room in pool)
         return RoomShares([room for room in pool if room in self.of_room or room.weight > least])
+
+    @cached_property
+    def turns(self) -> tuple[list[tuple[Template, Choice | None]], list[float]]:
+        """Each of the `rooms` with each of its choices, or with `None`; and their running totals.
+
+        The totals end at 2³², so that 32 random bits find a turn without any arithmetic.
+        """
+        turns: list[tuple[Template, Choice | None]] = []
+        weights = []
+        for room, share in self.rooms.share.items():
+            choices: Sequence[Choice | None] = self.of_room.get(room) or (None,)
+            turns += [(room, choice) for choice in choices]
+            weights += [2**32 * share / len(choices)] * len(choices)
+        return turns, [*accumulate(weights[:-1]), 2**32]
 
     def draw(self, chance: Chance) -> Choice:
         """One choice by weight, with no thought of its neighbours or of other positions."""

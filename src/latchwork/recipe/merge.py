@@ -5,15 +5,15 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 
 from latchwork.errors import BadInput, Fault
 from latchwork.kit import Source
+from latchwork.layouts.built_in import LAYOUTS
 from latchwork.recipe.origin import Included, Origin
-from latchwork.recipe.settings import LAYOUT_TABLES
 from latchwork.tables import Table
 
 
 def with_stage(table: Table, stage: Table) -> Table:
     """A stage's keys replace the recipe's, and its layout replaces the recipe's layout."""
-    if not stage.keys().isdisjoint(LAYOUT_TABLES):
-        table = {k: v for k, v in table.items() if k in stage or k not in LAYOUT_TABLES}
+    if not stage.keys().isdisjoint(LAYOUTS):
+        table = {k: v for k, v in table.items() if k in stage or k not in LAYOUTS}
     for key, value in stage.items():
         table = _with_value(table, [key], value)
     return table

@@ -1,6 +1,5 @@
 """The steps that make a level: arrange, lock, stamp, prove, furnish, check the constraints."""
 
-from collections.abc import Iterable
 from functools import partial
 
 from latchwork.assembly.tile_map import TileMap
@@ -21,6 +20,8 @@ from latchwork.recipe.work import (
 )
 from latchwork.release import RELEASE
 
+Made = tuple[TileMap, Level]
+
 _TRIES = 4
 _PROVEN = Proof(finishable=True, softlock_free=True)
 
@@ -31,7 +32,7 @@ def make_level(stage: Stage, seed: Seed, watch: Watcher | None = None) -> Level:
 
 def make_map_and_level(
     stage: Stage, seed: Seed, watch: Watcher | None = None, retries: Retries | None = None
-) -> tuple[TileMap, Level]:
+) -> Made:
     """A proven level that meets every constraint. Raises `Impossible` or `OutOfBudget`."""
     try:
         with stage.kit.lock:
@@ -47,30 +48,23 @@ def make_map_and_level(
     raise retries.out_of_budget()
 
 
-def _finished(
-    stage: Stage, seed: Seed, arrangement: Arrangement, retries: Retries
-) -> tuple[TileMap, Level] | None:
-    """When a step fails it is tried again, and then the step before it."""
-    for locked in _locked(stage, arrangement, retries):
-        for proven in _proven(stage, locked, retries):
-            for furnished, entities in _furnished(stage, proven, retries):
-                return furnished, _level(stage, seed, furnished, entities, retries.attempts)
-    return None
+def _finished(stage: Stage, seed: Seed, arrangement: Arrangement, retries: Retries) -> Made | None:
+    """Each step goes on to the next. When one fails it is tried again, and then the one before."""
+    if not (lock_placer := stage.lock_placer):
+        return _proven(stage, seed, arrangement, retries)
 
+    def lock(chance: Chance) -> Made | None:
+        return _proven(stage, seed, lock_placer.lock(arrangement, chance), retries)
 
-def _locked(stage: Stage, arrangement: Arrangement, retries: Retries) -> Iterable[Arrangement]:
-    if stage.lock_placer is None:
-        return (arrangement,)
-    lock = partial(stage.lock_placer.lock, arrangement)
     return retries.retry("lock", _TRIES, lock, partial(lock_work, stage, arrangement))
 
 
-def _proven(stage: Stage, arrangement: Arrangement, retries: Retries) -> Iterable[TileMap]:
-    def prove(chance: Chance) -> TileMap:
+def _proven(stage: Stage, seed: Seed, arrangement: Arrangement, retries: Retries) -> Made | None:
+    def prove(chance: Chance) -> Made | None:
         tile_map = _roll_and_stamp(stage, arrangement, chance)
         retries.charge(partial(proof_work, stage, tile_map))
         stage.promises.check(tile_map.proven())
-        return tile_map
+        return _furnished(stage, seed, tile_map, retries)
 
     rolls = _TRIES if stage.kit.has_random_tiles else 1
     return retries.retry("tiles", rolls, prove, partial(stamping_work, stage, arrangement))
@@ -86,11 +80,13 @@ def _roll_and_stamp(stage: Stage, arrangement: Arrangement, chance: Chance) -> T
     return TileMap(kit, arrangement, demand.has, exact=exact)
 
 
-def _furnished(
-    stage: Stage, tile_map: TileMap, retries: Retries
-) -> Iterable[tuple[TileMap, list[Entity]]]:
-    furnish, tries = partial(stage.population.furnish, tile_map), stage.population.tries
-    return retries.retry("furnish", tries, furnish, partial(furnishing_work, stage, tile_map))
+def _furnished(stage: Stage, seed: Seed, tile_map: TileMap, retries: Retries) -> Made | None:
+    def furnish(chance: Chance) -> Made:
+        furnished, entities = stage.population.furnish(tile_map, chance)
+        return furnished, _level(stage, seed, furnished, entities, retries.attempts)
+
+    work = partial(furnishing_work, stage, tile_map)
+    return retries.retry("furnish", stage.population.tries, furnish, work)
 
 
 def _meets_constraints(stage: Stage, tile_map: TileMap, level: Level, retries: Retries) -> bool:
@@ -110,14 +106,20 @@ def _level(
     stage: Stage, seed: Seed, tile_map: TileMap, entities: list[Entity], attempts: int
 ) -> Level:
     legend = stage.kit.legend
-    switches = {*legend.switches, *(t.name for t in tile_map.pickups if t.kind == "switch")}
+    switches, spent = {*legend.switches}, set()
+    for thing in tile_map.pickups:
+        if thing.kind == "switch":
+            switches.add(thing.name)
+    for door in tile_map.doors:
+        if door.spends:
+            spent.add(door.spends)
     return Level(
         seed=seed,
         layout=stage.layout.name,
         generator=Generator(RELEASE, stage.recipe_hash, stage.number, attempts),
         movement=stage.settings.movement,
         has=stage.demand.has,
-        consumable=tuple(sorted({door.spends for door in tile_map.doors if door.spends})),
+        consumable=tuple(sorted(spent)),
         switches=tuple(sorted(switches)),
         terrain=legend.terrain,
         tiles=tile_map.tiles,

@@ -5,7 +5,7 @@ from latchwork.chance import Chance, Seed
 from latchwork.errors import OutOfBudget
 from latchwork.layouts.arrangement import Arrangement
 from latchwork.layouts.graph.layout import GraphLayout
-from latchwork.layouts.graph.options import PLANNED_ROOMS
+from latchwork.layouts.graph.settings import PLANNED_ROOMS
 from latchwork.logic.plan import Plan
 from latchwork.planning.planner import make_plan
 from latchwork.recipe.pipeline import make_map_and_level

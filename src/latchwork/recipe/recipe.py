@@ -12,6 +12,7 @@ from latchwork.chance import Seed, as_seed
 from latchwork.errors import BadInput, Fault, Impossible, summarized
 from latchwork.kit.lint import lint
 from latchwork.layouts import Layout
+from latchwork.layouts.built_in import LAYOUTS
 from latchwork.level import Level
 from latchwork.logic.plan import Plan
 from latchwork.logic.written_plan import written
@@ -20,7 +21,7 @@ from latchwork.recipe.editor_rooms import Readings, with_drawn_rooms
 from latchwork.recipe.merge import with_includes, with_overrides, with_stage
 from latchwork.recipe.origin import Origin
 from latchwork.recipe.pipeline import make_level
-from latchwork.recipe.settings import LAYOUT_TABLES, Settings
+from latchwork.recipe.settings import Settings
 from latchwork.recipe.stage import KitCache, RecipeParts, Stage
 from latchwork.recipe.typos import misspelt_items
 from latchwork.tables import Table, TableReader
@@ -145,7 +146,7 @@ class Recipe:
         base = dict(self._table)
         readings: Readings = {}
         tables = reader.convert({"stage": base.pop("stage", [])}, Settings).stage
-        layouts = {str(key).lower() for keys in (base, *tables) for key in keys} & {*LAYOUT_TABLES}
+        layouts = {str(key).lower() for keys in (base, *tables) for key in keys} & {*LAYOUTS}
         for number, changes in enumerate(tables or [{}], 1):
             own = TableReader(reader.file)
             changes = own.tidy(changes, Settings)

@@ -36,12 +36,12 @@ class Opening(Struct, eq=False):
 
     tiles: tuple[Point, ...]
     since: int
-    stay: Lifetime
+    lifetime: Lifetime
 
 
 class ReplayStep(NamedTuple):
     action: Action
-    stay: Lifetime
+    lifetime: Lifetime
 
 
 class RecordedAttempt:
@@ -50,70 +50,70 @@ class RecordedAttempt:
     def __init__(self, number: int) -> None:
         self.number = number
         self.steps: list[ReplayStep] = []
-        self.stays: list[Lifetime] = []
+        self.lifetimes: list[Lifetime] = []
         self.openings: list[Opening] = []
         self.causes: list[str] = []
         self._present: dict[object, Lifetime] = {}
         self._opened: dict[Lifetime, list[Opening]] = {}
 
     def watch(self, action: Action, room: Placed, door: Doorway | None) -> None:
-        now, stay = len(self.steps), self._present.get(_identity(room))
+        now, lifetime = len(self.steps), self._present.get(_identity(room))
         if action in ("undo", "join"):
-            if stay is None:
+            if lifetime is None:
                 return
             if action == "undo":
-                stay.until = now
+                lifetime.until = now
                 del self._present[_identity(room)]
         elif action == "replace" and self.steps and self.steps[-1].action == "undo":
             # The old room goes and the new one comes in a single step, and its doors stay open.
-            old, now = self.steps.pop().stay, now - 1
-            stay = self._place(room, now)
-            self._opened[stay] = self._opened.pop(old, [])
-            for opening in self._opened[stay]:
-                opening.stay = stay
+            old, now = self.steps.pop().lifetime, now - 1
+            lifetime = self._place(room, now)
+            self._opened[lifetime] = self._opened.pop(old, [])
+            for opening in self._opened[lifetime]:
+                opening.lifetime = lifetime
         else:
-            stay = self._place(room, now)
-        self.steps.append(ReplayStep(action, stay))
+            lifetime = self._place(room, now)
+        self.steps.append(ReplayStep(action, lifetime))
         if door and not door.slide:  # Where a sliding one opens is known only at the end.
-            self._open(_door_tiles(room, door), now, stay)
+            self._open(_door_tiles(room, door), now, lifetime)
 
     def end_with(self, arrangement: Arrangement) -> None:
         """Add whatever the layout did not report, so that the record ends on its result."""
         wanted = {_identity(room): room for room in arrangement.rooms}
-        for identity, stay in list(self._present.items()):
+        for identity, lifetime in list(self._present.items()):
             if identity not in wanted:
-                self.watch("undo", stay.room, None)
+                self.watch("undo", lifetime.room, None)
         for identity, room in wanted.items():
             if identity not in self._present:
                 self.watch("place", room, None)
             self._present[identity].room = room
-        stays = [self._present[_identity(room)] for room in arrangement.rooms]
-        opened = {tile for stay in stays for o in self._opened.get(stay, ()) for tile in o.tiles}
+        lifetimes = [self._present[_identity(room)] for room in arrangement.rooms]
+        opened = {tile for own in lifetimes for o in self._opened.get(own, ()) for tile in o.tiles}
         for link in arrangement.links:
             tiles = _door_tiles(arrangement.rooms[link.a], link.door_a)
             if opened.isdisjoint(tiles):
-                later = max(stays[link.a], stays[link.b], key=lambda stay: stay.since)
+                later = max(lifetimes[link.a], lifetimes[link.b], key=lambda own: own.since)
                 self._open(tiles, later.since, later)
 
     def standing(self) -> list[Placed]:
         """The rooms that are left at the end."""
-        return [stay.room for stay in self._present.values()]
+        return [lifetime.room for lifetime in self._present.values()]
 
     def _place(self, room: Placed, now: int) -> Lifetime:
-        self._present[_identity(room)] = stay = Lifetime(room, now)
-        self.stays.append(stay)
-        return stay
+        self._present[_identity(room)] = lifetime = Lifetime(room, now)
+        self.lifetimes.append(lifetime)
+        return lifetime
 
-    def _open(self, tiles: tuple[Point, ...], since: int, stay: Lifetime) -> None:
-        self.openings.append(opening := Opening(tiles, since, stay))
-        self._opened.setdefault(stay, []).append(opening)
+    def _open(self, tiles: tuple[Point, ...], since: int, lifetime: Lifetime) -> None:
+        self.openings.append(opening := Opening(tiles, since, lifetime))
+        self._opened.setdefault(lifetime, []).append(opening)
 
 
 class Replay(NamedTuple):
-    """The last of the `takes` made the `level`, unless there is a `failure`."""
+    """The last of the `attempts` made the `level`, unless there is a `failure`."""
 
     seed: Seed
-    takes: list[RecordedAttempt]
+    attempts: list[RecordedAttempt]
     level: Level | None
     failure: OutOfBudget | None
 
@@ -124,14 +124,14 @@ def record(stage: Stage, seed: Seed) -> Replay:
     try:
         _, level = make_map_and_level(stage, seed, recorder.watch, recorder)
     except OutOfBudget as failure:
-        return Replay(seed, recorder.takes, None, failure)
-    return Replay(seed, recorder.takes, level, None)
+        return Replay(seed, recorder.recorded, None, failure)
+    return Replay(seed, recorder.recorded, level, None)
 
 
 class _Recorder(Retries):
     def __init__(self, stage: Stage, seed: Seed) -> None:
         super().__init__(seed, stage.number, stage.layout)
-        self.takes: list[RecordedAttempt] = []
+        self.recorded: list[RecordedAttempt] = []
 
     def arrangements(self, watch: Watcher | None) -> Iterator[Arrangement]:
         for arrangement in super().arrangements(watch):
@@ -150,9 +150,9 @@ class _Recorder(Retries):
             attempt.watch(action, room, door)
 
     def _current(self) -> RecordedAttempt:
-        if not self.takes or self.takes[-1].number != self.attempts:
-            self.takes[MAX_ATTEMPTS - 1 :] = [RecordedAttempt(self.attempts)]
-        return self.takes[-1]
+        if not self.recorded or self.recorded[-1].number != self.attempts:
+            self.recorded[MAX_ATTEMPTS - 1 :] = [RecordedAttempt(self.attempts)]
+        return self.recorded[-1]
 
 
 def _identity(room: Placed) -> object:

@@ -34,7 +34,8 @@ class Retries:
         # The rest is about the steps that follow the current arrangement.
         self._tries: dict[str, int] = {}
         self._uncounted: list[WorkCount] = []
-        self._allowance = self._work = 0
+        self._arrangement: Arrangement | None = None
+        self._work = 0
 
     def arrangements(self, watch: Watcher | None) -> Iterator[Arrangement]:
         """One arrangement after another, until the budget is spent."""
@@ -47,35 +48,35 @@ class Retries:
             self._tries.clear()
             self._work, earlier = 0, len(self.setbacks)
             if arrangement := self._arranged(attempt):
-                self._allowance = self._layout.budget // least_attempts(arrangement)
+                self._arrangement = arrangement
                 yield arrangement
             codes = [setback.code for setback in self.setbacks[earlier:]]
             unfurnished += _SHORTAGE_OF_MARKERS in codes
-            self._budget = attempt.budget - ATTEMPT_WORK - min(self._counted(), self._allowance)
+            self._budget = attempt.budget - ATTEMPT_WORK - min(self._counted(), self._allowance())
             if self._budget <= 0:
                 return
 
     def retry(
-        self, name: str, times: int, step: Callable[[Chance], T], work: WorkCount
-    ) -> Iterator[T]:
-        """The results of a step after `arrange`, which is tried once and then up to `times` in all.
+        self, name: str, times: int, step: Callable[[Chance], T | None], work: WorkCount
+    ) -> T | None:
+        """Run a step after `arrange` up to N times, until it and the steps after it give a result.
 
         The steps of one arrangement share an allowance. Past it, none is tried again, and no more
         is taken from the budget. So even the largest level gets its `least_attempts`.
         """
         for done in range(times):
-            if done and self._counted() >= self._allowance:
-                return
+            if done and self._counted() >= self._allowance():
+                break
             number = self._tries[name] = self._tries.get(name, -1) + 1
             self._uncounted.append(work)
             try:
-                result = step(Chance(f"{self._stream}/{name}/{self.attempts}.{number}"))
+                if result := step(Chance(f"{self._stream}/{name}/{self.attempts}.{number}")):
+                    return result
             except Setback as setback:
                 self.note(setback)
                 if setback.code == _UNDECIDED:  # The prover spent its own, far larger budget.
-                    self._work += self._allowance
-            else:
-                yield result
+                    self._work += self._allowance()
+        return None
 
     def charge(self, work: WorkCount) -> None:
         """Add work whose size is known only in the middle of a step."""
@@ -113,6 +114,10 @@ class Retries:
             arrangement = inspected(self._layout, arrangement)
             self._work += inspection_work(arrangement)
         return arrangement
+
+    def _allowance(self) -> int:
+        """The most that the steps after the current arrangement may take from the budget."""
+        return self._layout.budget // least_attempts(self._arrangement) if self._arrangement else 0
 
     def _counted(self) -> int:
         """The work that has been done on the current arrangement."""

@@ -1,15 +1,15 @@
 """The recipe's keys."""
 
-from typing import Annotated, Any, Literal, Protocol
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
 from latchwork.art.references import WangArt
 from latchwork.editor_import.settings import Mapping
 from latchwork.furnish.settings import Populate
-from latchwork.kit import Kit, Room, Symbol
-from latchwork.layouts import Demand, Layout
+from latchwork.kit import Room, Symbol
 from latchwork.layouts.arena import Arena
+from latchwork.layouts.built_in import LAYOUTS, LayoutTable
 from latchwork.layouts.graph import Graph
 from latchwork.layouts.grid import Grid
 from latchwork.layouts.grow import Grow
@@ -17,17 +17,6 @@ from latchwork.logic.written_plan import WrittenPlan
 from latchwork.movement.terrain import Movement
 from latchwork.planning.progression import Progression
 from latchwork.tables import Name
-
-LAYOUT_TABLES = ("arena", "graph", "grid", "grow")
-
-
-class LayoutTable(Protocol):
-    """The settings of a built-in layout."""
-
-    def roles(self) -> tuple[str, ...]:
-        """The roles that it asks for."""
-
-    def layout(self, kit: Kit, demand: Demand) -> Layout: ...
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -54,5 +43,5 @@ class Settings(Struct, frozen=True, kw_only=True):
 
     def layout_tables(self) -> dict[str, LayoutTable]:
         """The layouts' tables that are given. A valid recipe has exactly one."""
-        tables = ((name, getattr(self, name)) for name in LAYOUT_TABLES)
+        tables = ((name, getattr(self, name)) for name in LAYOUTS)
         return {name: table for name, table in tables if table is not None}

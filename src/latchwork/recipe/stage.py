@@ -15,6 +15,7 @@ from latchwork.furnish.population import Population
 from latchwork.kit import ORDINARY, Kit, Legend, Room, Rules, Source
 from latchwork.layouts import Demand, Layout
 from latchwork.layouts.arena.block_rules import block_faults
+from latchwork.layouts.built_in import LAYOUTS, built_in_layout
 from latchwork.logic.plan import namesakes
 from latchwork.phrases import listing
 from latchwork.placement.constraints import Constraint
@@ -25,7 +26,6 @@ from latchwork.recipe.constraints import NamedCheck, OwnConstraint, Require, che
 from latchwork.recipe.digest import digest
 from latchwork.recipe.editor_rooms import Drawn
 from latchwork.recipe.origin import Origin
-from latchwork.recipe.settings import LAYOUT_TABLES
 from latchwork.tables import TableReader
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ class Stage:
         settings = self.settings
         given = [f"[{name}]" for name in self._tables] + ["a layout class"] * bool(self._custom)
         if len(given) != 1:
-            choices = ", ".join(f"[{name}]" for name in LAYOUT_TABLES)
+            choices = ", ".join(f"[{name}]" for name in LAYOUTS)
             found = (
                 listing(given) or "none. If it is a file of rooms, name the recipe that includes it"
             )
@@ -185,9 +185,9 @@ class Stage:
                 )
         if self._custom:
             return self._custom(self.kit, self.demand)
-        [table] = self._tables.values()
+        [(name, table)] = self._tables.items()
         try:
-            return table.layout(self.kit, self.demand)
+            return built_in_layout(name, table, self.kit, self.demand)
         except BadInput as error:
             raise error.in_file(self._file) from None
 

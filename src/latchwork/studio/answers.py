@@ -213,22 +213,22 @@ def gallery(spec: LevelSpec, seeds: list[Seed]) -> list[JsonObject]:
 
 def replay(spec: LevelSpec, attempt: int | None) -> JsonObject:
     recorded = workspace.replay(spec)
-    takes = {take.number: take for take in recorded.takes}
-    if attempt is not None and attempt not in takes:
-        raise BadInput(f"attempt {attempt} was not recorded; these were: {listing(takes, 20)}")
-    take = takes[attempt] if attempt else recorded.takes[-1]
-    animation = Animation(recorded, take)
-    made = recorded.takes[-1] if recorded.level else None
+    attempts = {each.number: each for each in recorded.attempts}
+    if attempt is not None and attempt not in attempts:
+        raise BadInput(f"attempt {attempt} was not recorded; these were: {listing(attempts, 20)}")
+    chosen = attempts[attempt] if attempt else recorded.attempts[-1]
+    animation = Animation(recorded, chosen)
+    made = recorded.attempts[-1] if recorded.level else None
     return {
         "shots": animation.steps,
         "pieces": animation.rooms,
         "gaps": animation.doors,
         "built": animation.built,
         "bounds": animation.bounds,
-        "attempt": take.number,
+        "attempt": chosen.number,
         "attempts": [
             {"number": each.number, "causes": each.causes, "succeeded": each is made}
-            for each in recorded.takes
+            for each in recorded.attempts
         ],
         "pictures": [drawing.data_url(picture) for picture in animation.pictures(REPLAY_TILE)],
         "signs": [drawing.sign(sign) | {"since": since} for since, sign in animation.signs],

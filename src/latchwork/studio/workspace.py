@@ -17,6 +17,7 @@ from latchwork.formats import find_recipe, load_level
 from latchwork.formats.files import refusal, time_and_size
 from latchwork.formats.recipe_file import read_override, read_recipe, read_settings
 from latchwork.layouts.arrangement import Arrangement
+from latchwork.layouts.built_in import LAYOUTS
 from latchwork.level import Level
 from latchwork.level.hand_made import level_of
 from latchwork.logic.plan import Plan
@@ -25,13 +26,12 @@ from latchwork.recipe import Recipe
 from latchwork.recipe.pipeline import make_map_and_level
 from latchwork.recipe.plans import plan_of
 from latchwork.recipe.replay import Replay, record
-from latchwork.recipe.settings import LAYOUT_TABLES
 from latchwork.recipe.stage import Stage
 from latchwork.studio.play import Game
 
 MAX_ROOMS = 20_000
 MAX_TILES = 25_000_000
-SETTABLE_TABLES = (*LAYOUT_TABLES, "progression", "populate")
+SETTABLE_TABLES = (*LAYOUTS, "progression", "populate")
 """The tables that a request may set. None of their keys names a file."""
 
 _stamps: dict[str, object] = {}

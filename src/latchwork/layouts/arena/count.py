@@ -76,7 +76,7 @@ def count_arrangements(layout: Layout) -> int:
     return total
 
 
-def census_line(layout: Layout) -> str | None:
+def count_note(layout: Layout) -> str | None:
     """The counts in words, if the layout is an arena of a size that can be counted."""
     if not isinstance(layout, ArenaLayout) or (layout.most_rooms or 0) > MAX_BLOCKS:
         return None

@@ -4,8 +4,6 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from latchwork.kit import Kit
-from latchwork.layouts.layout import Demand, Layout
 from latchwork.tables import Share
 
 SPAWN, DEAD, FALLBACK = "spawn", "dead", "fallback"
@@ -32,8 +30,3 @@ class Arena(Struct, frozen=True, kw_only=True):
 
     def roles(self) -> tuple[str, ...]:
         return (SPAWN, DEAD, FALLBACK)
-
-    def layout(self, kit: Kit, demand: Demand) -> Layout:
-        from latchwork.layouts.arena.layout import ArenaLayout
-
-        return ArenaLayout(self, kit, demand)

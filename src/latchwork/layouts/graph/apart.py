@@ -7,9 +7,9 @@ from latchwork.errors import Failure, Impossible
 from latchwork.graphs import neighbours, within
 from latchwork.kit import ORDINARY, Template
 from latchwork.layouts.graph.candidates import CandidateTable
-from latchwork.layouts.graph.options import CORRIDOR, MOST_CORRIDORS
 from latchwork.layouts.graph.order import Neighbours
 from latchwork.layouts.graph.placement_steps import PlacementSteps
+from latchwork.layouts.graph.settings import CORRIDOR, MOST_CORRIDORS
 
 
 def spread(nodes: Iterable[int], passages: int, beside: Neighbours) -> list[int]:

@@ -13,10 +13,10 @@ from latchwork.kit import ORDINARY, Template, Variant
 from latchwork.kit.footprint import Footprint
 from latchwork.layouts.graph.door_clearance import DoorClearance
 from latchwork.layouts.graph.gated_rooms import goal_tiles_past
-from latchwork.layouts.graph.options import CORRIDOR, GraphOptions
 from latchwork.layouts.graph.ports import Port, PortSet, PortSets
 from latchwork.layouts.graph.room_matching import Fitting, fittings, strays, undrawn
 from latchwork.layouts.graph.room_requests import RoomRequest
+from latchwork.layouts.graph.settings import CORRIDOR, Graph
 from latchwork.logic.network import named_by
 from latchwork.phrases import listing
 from latchwork.placement.candidates import Candidates
@@ -173,14 +173,14 @@ class CandidateTable:
     """The core's `candidates`, narrowed to the rooms whose insides and doors suit a request."""
 
     def __init__(
-        self, candidates: Candidates, options: GraphOptions, bounds: WithinBounds | None
+        self, candidates: Candidates, settings: Graph, bounds: WithinBounds | None
     ) -> None:
-        self.candidates, self.options, self.bounds = candidates, options, bounds
+        self.candidates, self.settings, self.bounds = candidates, settings, bounds
         self.kit = kit = candidates.kit
-        self.spacing = options.spacing if options.spacing > (not kit.rules.shared) else 0
+        self.spacing = settings.spacing if settings.spacing > (not kit.rules.shared) else 0
         """The spacing, or 0 if rooms that do not overlap are always far enough apart."""
-        self.has_corridors = options.corridors != "never" and bool(self.pool(CORRIDOR))
-        self.least_corridors = int(options.corridors == "always")
+        self.has_corridors = settings.corridors != "never" and bool(self.pool(CORRIDOR))
+        self.least_corridors = int(settings.corridors == "always")
         self.longest_side = max(max(t.drawing.width, t.drawing.height) for t in kit.templates)
         usual = kit.of_role(ORDINARY) or kit.templates
         self.room_distance = fsum(sqrt(t.drawing.mask.sum()) for t in usual) / len(usual)

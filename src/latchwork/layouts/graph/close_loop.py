@@ -8,9 +8,9 @@ from latchwork.kit import Template
 from latchwork.layouts.graph.attach_room import Aim
 from latchwork.layouts.graph.candidates import Candidate, CandidateList, RoomShape
 from latchwork.layouts.graph.configuration_spaces import ConfigurationSpace, ConfigurationSpaces
-from latchwork.layouts.graph.options import CORRIDOR
 from latchwork.layouts.graph.partial_layout import PartialLayout, Placement
 from latchwork.layouts.graph.placement_steps import LoopTarget, PlacementStep
+from latchwork.layouts.graph.settings import CORRIDOR
 
 _ToMeet = tuple[Placement, ConfigurationSpace, int]
 """A placed room, where a new room can lie to meet it, and the end by which the new room does."""

@@ -8,8 +8,8 @@ from latchwork.errors import Failure
 from latchwork.geometry import STEP
 from latchwork.kit import Doorway, Kit, Template
 from latchwork.kit.footprint import Footprint
-from latchwork.layouts.graph.options import CORRIDOR
 from latchwork.layouts.graph.ports import Port
+from latchwork.layouts.graph.settings import CORRIDOR
 from latchwork.placement.constraints import Constraint
 from latchwork.placement.slot import Slot
 

@@ -32,7 +32,7 @@ def _cause(search: LayoutSearch) -> Failure:
     step, named = steps.of(max(failures, key=failures.__getitem__)), steps.undirected.named
     preassigned = search.layout.preassigned.get(step.node)
     rooms = [room.name for room in ([preassigned] if preassigned else step.options.of_room)]
-    bounds, spacing = table.options.bounds, table.options.spacing
+    bounds, spacing = table.settings.bounds, table.settings.spacing
     limits = f" within graph.bounds = {list(bounds)}" if bounds else ""
     limits += f" at graph.spacing = {spacing}" if spacing else ""
     if any(room.apart > 1 for room in step.options.of_room):

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from latchwork.errors import Failure, Impossible
 from latchwork.kit import Template
 from latchwork.layouts.graph.candidates import CandidateList, CandidateTable, do_meet
-from latchwork.layouts.graph.options import MOST_CORRIDORS
 from latchwork.layouts.graph.placement_steps import HostJoin, PlacementSteps
 from latchwork.layouts.graph.room_requests import RequestMaker, RoomRequest
+from latchwork.layouts.graph.settings import MOST_CORRIDORS
 from latchwork.layouts.graph.terrain_locks import TerrainLocks
 from latchwork.phrases import listing, quantity, suggestion
 from latchwork.placement.feasibility import Feasibility
@@ -64,7 +64,7 @@ def written_feasibility(
     """The core's counting checks, for the nodes and corridors of a written plan."""
     undirected, nodes, _ = locks.with_doors
     asked = [(request, maker.depth(undirected, node)) for node, request in enumerate(nodes)]
-    for a, b in undirected.pairs if table.options.corridors != "never" else ():
+    for a, b in undirected.pairs if table.settings.corridors != "never" else ():
         asked.append((maker.for_corridor(undirected, nodes, a, b), maker.depth(undirected, a, b)))
     requests: defaultdict[Slot, dict[RoomRequest, None]] = defaultdict(dict)
     depths: defaultdict[Slot, list[int]] = defaultdict(list)

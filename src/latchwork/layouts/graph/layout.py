@@ -18,7 +18,6 @@ from latchwork.layouts.graph.door_clearance import CorridorSpacing
 from latchwork.layouts.graph.failure_report import setback
 from latchwork.layouts.graph.fallbacks.pinned_search import PinnedSearch, draw_cell_model
 from latchwork.layouts.graph.feasibility import no_room
-from latchwork.layouts.graph.options import CORRIDOR, MOST_CORRIDORS, ROLES, GraphOptions
 from latchwork.layouts.graph.partial_layout import PartialLayout
 from latchwork.layouts.graph.plan_source import (
     LayoutTask,
@@ -29,6 +28,7 @@ from latchwork.layouts.graph.plan_source import (
 from latchwork.layouts.graph.preassignment import Preassignment
 from latchwork.layouts.graph.room_requests import RoomRequest
 from latchwork.layouts.graph.search import LayoutSearch
+from latchwork.layouts.graph.settings import CORRIDOR, MOST_CORRIDORS, ROLES, Graph
 from latchwork.layouts.graph.to_arrangement import to_arrangement
 from latchwork.layouts.graph.undirected_plan import OPEN
 from latchwork.layouts.layout import Attempt, Demand, Layout
@@ -54,16 +54,16 @@ class GraphLayout(Layout):
     locks_itself = True
     strict_roles = (CORRIDOR,)
 
-    def __init__(self, options: GraphOptions, kit: Kit, demand: Demand) -> None:
-        bounds = WithinBounds("graph.bounds", options.bounds) if options.bounds else None
+    def __init__(self, settings: Graph, kit: Kit, demand: Demand) -> None:
+        bounds = WithinBounds("graph.bounds", settings.bounds) if settings.bounds else None
         constraints: list[Constraint] = [bounds] if bounds else []
-        if options.spacing > 1:
-            constraints.append(CorridorSpacing(kit, options.spacing))
+        if settings.spacing > 1:
+            constraints.append(CorridorSpacing(kit, settings.spacing))
         if not demand.plan:
             progression = with_moves_for_rooms(kit, demand.progression, demand.has)
             demand = structs.replace(demand, progression=progression)
         super().__init__(kit, demand, constraints)
-        self._table = table = CandidateTable(self.candidates, options, bounds)
+        self._table = table = CandidateTable(self.candidates, settings, bounds)
         self._check_corridors()
         self._spaces = ConfigurationSpaces(table)
         builder = StepBuilder(table, self._spaces, demand)
@@ -115,7 +115,7 @@ class GraphLayout(Layout):
         yield from feasibility.unused()
         asked = (self.candidates.of_role(role) for role, most in self._most_nodes().items() if most)
         served = {rooms[0].role for rooms in asked if rooms}
-        if self._table.options.corridors != "never":
+        if self._table.settings.corridors != "never":
             served.add(CORRIDOR)
         for room in self.kit.templates:
             if room.weight and room.role in (ORDINARY, *ROLES) and room.role not in served:

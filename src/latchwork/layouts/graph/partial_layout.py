@@ -61,7 +61,7 @@ class PartialLayout:
         self.state, self._clearance = picker.state, table.clearance
         # Corridors wait for their turns apart from rooms, so that they cannot crowd those out.
         self._corridor_picker = Picker(picker.chance, picker.state)
-        self.floor = Floor(table.kit, table.options.bounds, table.spacing)
+        self.floor = Floor(table.kit, table.settings.bounds, table.spacing)
         self.placements: list[list[Placement]] = [[] for _ in range(size)]
         self.rooms: dict[int, Placement] = {}
         self.blockers: list[list[int]] = []
@@ -99,9 +99,7 @@ class PartialLayout:
             rooms = chain((r for r in drawn if r not in twins and self.state.allows(r, at)), rooms)
         for room in rooms:
             if room not in tried:
-                picker.count_out_of_turn(room)
-                yield picker.chance.pick(of_room[room])
-                picker.count_out_of_turn(room, -1)
+                yield from picker.out_of_turn(picker.chance.pick(of_room[room]))
 
     def obstacles(
         self, shape: RoomShape, x: int, y: int, joined: Sequence[Placement]

@@ -9,9 +9,9 @@ from msgspec import structs
 from latchwork.kit.template import UNLIMITED
 from latchwork.layouts.graph.candidates import CandidateList, CandidateTable, do_meet
 from latchwork.layouts.graph.configuration_spaces import Chain, ConfigurationSpaces
-from latchwork.layouts.graph.options import CORRIDOR
 from latchwork.layouts.graph.order import OrderedNode, Skeleton, placing_order
 from latchwork.layouts.graph.room_requests import RequestMaker
+from latchwork.layouts.graph.settings import CORRIDOR
 from latchwork.layouts.graph.terrain_locks import RequestedPlan
 
 GraphPosition = int | tuple[int, int, int]

@@ -7,9 +7,9 @@ from latchwork.kit import ORDINARY, Template
 from latchwork.layouts.graph.apart import check_planned_apart
 from latchwork.layouts.graph.candidates import CandidateTable, Fits, do_meet
 from latchwork.layouts.graph.feasibility import doors_differ, no_room
-from latchwork.layouts.graph.options import CORRIDOR, MOST_CORRIDORS, PLANNED_ROOMS
 from latchwork.layouts.graph.room_matching import fittings
 from latchwork.layouts.graph.room_requests import RoomRequest
+from latchwork.layouts.graph.settings import CORRIDOR, MOST_CORRIDORS, PLANNED_ROOMS
 from latchwork.layouts.graph.undirected_plan import OPEN
 from latchwork.layouts.layout import Demand
 from latchwork.placement.feasibility import Feasibility
@@ -25,7 +25,7 @@ class PlannedSlots:
 
     def __init__(self, table: CandidateTable, demand: Demand) -> None:
         self._table, self._demand = table, demand
-        self.rooms, self.loops = table.options.rooms or PLANNED_ROOMS, table.options.loops or 0
+        self.rooms, self.loops = table.settings.rooms or PLANNED_ROOMS, table.settings.loops or 0
         self.passages = self.rooms - 1 + self.loops
         progression = demand.progression.beyond(demand.has)
         self._is_open = not (progression.locks or progression.one_way)
@@ -85,7 +85,7 @@ class PlannedSlots:
         if table.kit.of_role(LOOT):
             # Unusable loot rooms keep their slot, so that their warnings give the reason.
             yield SlotCount(slots[LOOT], least_loot, most_loot if loot else 1)
-        if table.options.corridors != "never":
+        if table.settings.corridors != "never":
             least = self.passages * table.least_corridors
             yield SlotCount(slots[CORRIDOR], least, self.passages * MOST_CORRIDORS)
 

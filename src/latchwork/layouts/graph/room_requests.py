@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from latchwork.kit import ORDINARY, Held
 from latchwork.kit.held import as_optional
-from latchwork.layouts.graph.options import CORRIDOR
+from latchwork.layouts.graph.settings import CORRIDOR
 from latchwork.layouts.graph.undirected_plan import OPEN, PassageEnd, UndirectedPlan
 from latchwork.layouts.layout import Demand
 from latchwork.logic.requirements import ALWAYS, NEVER, terms

@@ -10,9 +10,9 @@ from latchwork.layouts.graph.backtracking import Backtracker
 from latchwork.layouts.graph.close_loop import LoopCloser
 from latchwork.layouts.graph.configuration_spaces import ConfigurationSpaces
 from latchwork.layouts.graph.door_record import DoorRecord
-from latchwork.layouts.graph.options import CORRIDOR, MOST_CORRIDORS
 from latchwork.layouts.graph.partial_layout import PartialLayout, Placement
 from latchwork.layouts.graph.placement_steps import PlacementStep, PlacementSteps
+from latchwork.layouts.graph.settings import CORRIDOR, MOST_CORRIDORS
 from latchwork.layouts.graph.stress_layout import Sketch
 from latchwork.layouts.graph.to_arrangement import doorway, placed
 from latchwork.layouts.layout import Action, Attempt

@@ -1,16 +1,52 @@
 """The recipe's `[graph]`."""
 
 from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
 
 from latchwork.errors import BadInput, Fault
-from latchwork.kit import Kit
-from latchwork.layouts.graph.options import MAX_NODES, ROLES, GraphOptions
-from latchwork.layouts.layout import Demand, Layout
 from latchwork.logic.written_plan import WrittenPlan
+from latchwork.placement.markers import LOOT
+from latchwork.placement.spatial_index import Bounds
+
+CORRIDOR = "corridor"
+ROLES = ("start", "goal", LOOT, CORRIDOR)
+PLANNED_ROOMS = 20
+MAX_NODES = 10_000
+MAX_SPACING = 64
+MOST_CORRIDORS = 6
+"""In one passage."""
 
 
-class Graph(GraphOptions, frozen=True, kw_only=True):
+class Graph(Struct, frozen=True, kw_only=True):
     """Lay out a plan: the one under `[plan]`, or else one made for each seed."""
+
+    corridors: Annotated[
+        Literal["as-needed", "never", "always"],
+        Meta(description="When rooms of the role `corridor` are put between two joined rooms."),
+    ] = "as-needed"
+    spacing: Annotated[
+        int,
+        Meta(
+            ge=0,
+            le=MAX_SPACING,
+            description="The least distance between the outlines of rooms that no door joins.",
+        ),
+    ] = 0
+    rooms: Annotated[
+        Annotated[int, Meta(ge=1, le=MAX_NODES)] | None,
+        Meta(
+            description=f"Rooms to plan, corridors aside, if no plan is written; {PLANNED_ROOMS}."
+        ),
+    ] = None
+    loops: Annotated[
+        Annotated[int, Meta(ge=0, le=MAX_NODES)] | None,
+        Meta(description="Independent cycles to plan, if no plan is written; 0."),
+    ] = None
+    bounds: Annotated[
+        Bounds | None, Meta(description="The most tiles that the level may be wide and high.")
+    ] = None
 
     def roles(self) -> tuple[str, ...]:
         return ROLES
@@ -27,8 +63,3 @@ class Graph(GraphOptions, frozen=True, kw_only=True):
             plan.spelled_out(has, "plan.")
         except BadInput as error:
             yield from error.faults
-
-    def layout(self, kit: Kit, demand: Demand) -> Layout:
-        from latchwork.layouts.graph.layout import GraphLayout
-
-        return GraphLayout(self, kit, demand)

@@ -116,7 +116,7 @@ class Assignment:
             self.state.put(cell, template)
             if old:
                 self.used_up &= ~of_template[old.template]
-            if self.state.uses[template] == template.max:
+            if not self.state.has_uses_left(template):
                 self.used_up |= of_template[template]
 
     def _minimums(self, role: str) -> list[int]:

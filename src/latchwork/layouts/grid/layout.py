@@ -22,6 +22,7 @@ from latchwork.layouts.grid.tree import CellTree
 from latchwork.layouts.layout import Attempt, Demand, Layout, Watcher
 from latchwork.placement.level_rules import FarGoal, far_enough
 from latchwork.placement.markers import Need, enrich
+from latchwork.placement.picker import Picker
 
 _MOST_TREES = 24
 _WORK_FOR_A_CELL, _WORK_FOR_A_CONSTRAINED_CELL = 2, 8
@@ -109,7 +110,8 @@ class GridLayout(Layout):
                 depth = tree.distances(start)
                 goal = _farthest(tree, range(len(depth)), depth, index.goals, index, chance)
                 if not (fault := self._shape_fault(tree, depth[goal])):
-                    picker = self.picker(attempt)
+                    state = self.candidates.new_state()
+                    picker = Picker(chance, state, keeps_turns=attempt.keeps_turns)
                     loops = settings.loop_chance > 0
                     return Assignment(index, tree, (start, goal), depth, picker, has_loops=loops)
                 setback, remedy = fault

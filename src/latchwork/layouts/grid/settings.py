@@ -4,8 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from latchwork.kit import Kit
-from latchwork.layouts.layout import Demand, Layout, RoomCount
+from latchwork.layouts.layout import RoomCount
 from latchwork.tables import Count, Name, Share
 
 MAX_CELLS_A_SIDE = 2000
@@ -49,8 +48,3 @@ class Grid(Struct, frozen=True, kw_only=True):
 
     def roles(self) -> tuple[str, ...]:
         return ("start", "goal", *self.special)
-
-    def layout(self, kit: Kit, demand: Demand) -> Layout:
-        from latchwork.layouts.grid.layout import GridLayout
-
-        return GridLayout(self, kit, demand)

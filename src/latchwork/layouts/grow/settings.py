@@ -5,8 +5,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from latchwork.kit import Kit, Variant
-from latchwork.layouts.layout import Demand, Layout, RoomCount
+from latchwork.kit import Variant
+from latchwork.layouts.layout import RoomCount
 from latchwork.placement.spatial_index import Bounds
 from latchwork.tables import Name, Share
 
@@ -59,8 +59,3 @@ class Grow(Struct, frozen=True, kw_only=True):
         """Whether a room is, by itself, within the bounds."""
         bounds = self.bounds
         return bounds is None or (variant.width <= bounds[0] and variant.height <= bounds[1])
-
-    def layout(self, kit: Kit, demand: Demand) -> Layout:
-        from latchwork.layouts.grow.layout import GrowLayout
-
-        return GrowLayout(self, kit, demand)

@@ -1,6 +1,7 @@
 """The rooms that stand so far, and the one way to add a room to an exit or take it back."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Literal
 
 from msgspec import Struct
@@ -181,22 +182,27 @@ class GrownTree:
         path: GrowingPath | None,
     ) -> GrownRoom | None:
         """Find a room for an exit, and take the space for it."""
-        floor, chance, depth = self.floor, self.chance, parent.depth + 1
+        floor, picker, depth = self.floor, self.picker, parent.depth + 1
         options = self.index[role, use, door.mate, self._band(depth) if self._band else 0]
         at, beside = (parent.number, door.index), (parent.entry.template,)
         if self.state.records_doors:
             self.state.join(at, parent.position)
-        entries: Iterable[RoomEntry] = self.picker.in_turn(options, at, beside)
-        if effort != "quick" or self._has_minimums:
-            entries = self._in_order(options, at, beside, entries, effort, role, door.slide > 0)
         gap_x, gap_y = floor.gaps[door.side]
         blocker: Occupied | None = None
+        entries: Iterable[RoomEntry] = ()
+        if effort != "smallest":
+            entries = picker.in_turn(options, at, beside)
+        if self._has_minimums:
+            entries = chain(self._missing(options, at, beside, role), entries)
+        if effort != "quick" and (len(options.choices) > 1 or door.slide or effort == "smallest"):
+            entries = chain(entries, self._of_each_shape(options, at, beside, effort, door))
+        self.attempt.budget -= 1
         for entry in entries:
             self.attempt.budget -= 1
-            via = chance.pick(door.openings) if door.slide else door
+            via = self.chance.pick(door.openings) if door.slide else door
             entrance, variant = entry.entrance, entry.variant
             if entrance.slide:
-                entrance = chance.pick(entrance.openings)
+                entrance = self.chance.pick(entrance.openings)
             x, y = parent.x + via.x + gap_x - entrance.x, parent.y + via.y + gap_y - entrance.y
             # What blocked the last room most likely blocks this one too.
             if blocker and blocker.variant.footprint.overlaps(
@@ -206,7 +212,7 @@ class GrownTree:
             if blocker := floor.blocker(variant.footprint, x, y):
                 if not door.slide and blocker.faces(parent.x, parent.y, door):
                     parent.blocked |= door.bit
-                    self.picker.give_up()
+                    picker.put_back(entry.template)
                     break
                 continue
             if floor.bounds and not floor.in_bounds(variant, x, y):
@@ -224,39 +230,34 @@ class GrownTree:
                 return room
             self.release(room)
             self.state.join(at, parent.position)
-        self.attempt.budget -= 1
         if self.state.records_doors:
             self.state.remove(at)
         return None
 
-    def _in_order(
+    def _of_each_shape(
         self,
         options: EntryList,
         at: tuple[int, int],
         beside: Sequence[Template],
-        in_turn: Iterable[RoomEntry],
         effort: Effort,
-        role: str,
-        can_slide: bool,
+        door: Doorway,
     ) -> Iterator[RoomEntry]:
-        """The rooms that a `min` asks for; those whose turn it is; and one of each shape."""
-        if self._has_minimums:
-            yield from self._missing(options, at, beside, role)
-        if effort != "smallest":
-            yield from in_turn
-        if effort == "quick":
-            return
+        """Rooms out of turn: the smallest first, and twins last."""
         shapes = options.by_shape[:_SMALLEST_SHAPES]
         if effort != "patient":
             others = options.by_shape[_SMALLEST_SHAPES:]
             shapes += self.chance.sample(others, _OTHER_SHAPES)
-        if can_slide:  # Such a door has a new place each time, and so is worth more tries.
+        if door.slide:  # Such a door has a new place each time, and so is worth more tries.
             shapes *= 2 + 2 // len(shapes) if shapes else 0
-        drawn = (self.picker.substitute(shape, at, beside) for shape in shapes)
-        for entry in _twins_last(filter(None, drawn), beside):
-            self.picker.count_out_of_turn(entry.template)
-            yield entry
-            self.picker.count_out_of_turn(entry.template, -1)
+        twins: list[RoomEntry] = []
+        for shape in shapes:
+            entry = self.picker.substitute(shape, at, beside)
+            if entry and entry.template in beside:
+                twins.append(entry)
+            elif entry:
+                yield from self.picker.out_of_turn(entry)
+        for entry in twins:
+            yield from self.picker.out_of_turn(entry)
 
     def _missing(
         self, options: EntryList, at: tuple[int, int], beside: Sequence[Template], role: str
@@ -279,7 +280,7 @@ class GrownTree:
         rooms, uses = self.index.rooms_before_goal, self.state.uses
         if use in (Use.BEFORE_GOAL, Use.GOAL) or template not in rooms:
             return False
-        return sum(room.max - uses[room] for room in rooms) <= 1
+        return sum(room.max - uses.get(room, 0) for room in rooms) <= 1
 
     def _may_join_twin(self, entry: RoomEntry, x: int, y: int) -> bool:
         """Whether an exit of a room at (x, y) would meet a door of its twin."""
@@ -334,13 +335,3 @@ class GrownTree:
                 room.path.size += change
         if change > 0 and room.entry.template.is_limited:
             self.state.put(room.position, room.entry.template)
-
-
-def _twins_last(entries: Iterable[RoomEntry], beside: Sequence[Template]) -> Iterator[RoomEntry]:
-    twins = []
-    for entry in entries:
-        if entry.template in beside:
-            twins.append(entry)
-        else:
-            yield entry
-    yield from twins
