@@ -3,12 +3,12 @@
 import time
 
 import latchwork
-from benchmarks.harness import median_seconds, report, scale, shared
+from benchmarks.harness import WARM, median_seconds, report, report_start, scale, shared
 
 
 def arenas_a_second(recipe: latchwork.Recipe, stage: int = 1, runs: int = 20_000) -> float:
     """The mean, so that retries count."""
-    for seed in range(-runs, 0):
+    for seed in range(-WARM, 0):
         recipe.generate(seed, stage=stage)
     began = time.process_time()
     for seed in range(runs):
@@ -29,6 +29,7 @@ def main() -> None:
         report("  its clearing route", route_milliseconds(recipe), "ms", at_most=2 * scale())
         counting = 1000 * median_seconds(lambda _: recipe.arrangements(), 50)
         report("  its count of arrangements", counting, "ms", at_most=2 * scale())
+    report_start("the example", "arena")
     for stage in (1, 20, 40):
         report(f"the example, stage {stage}", arenas_a_second(garden, stage, 5000), "a second")
         report("  its clearing route", route_milliseconds(garden, stage), "ms")

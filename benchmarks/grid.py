@@ -2,12 +2,13 @@
 
 import latchwork
 from benchmarks.grow import microseconds_a_room
-from benchmarks.harness import median_seconds, peak_megabytes, report, scale, shared
+from benchmarks.harness import median_seconds, peak_megabytes, report, report_start, scale, shared
 from benchmarks.peers import compare
 
 
 def main() -> None:
     report("kitchen, as written", microseconds_a_room(latchwork.load("kitchen"), 300), "µs a room")
+    report_start("  kitchen", "kitchen")
     path = shared("recipes/grid.toml")
     if not path:
         return
@@ -17,6 +18,7 @@ def main() -> None:
         return recipe.overridden({"grid.rooms": rooms, "grid.size": [side, side]})
 
     compare("grid.toml, as written", microseconds_a_room(recipe, 1000))
+    report_start("  grid.toml", path)
     compare("  a full array of 9×9", microseconds_a_room(sized(81, 9), 300))
     for side in (200, 100):
         seconds = median_seconds(sized(10_000, side).generate, 5)

@@ -3,12 +3,21 @@
 import statistics
 
 import latchwork
-from benchmarks.harness import median_seconds, peak_megabytes, report, scale, seconds_each, shared
+from benchmarks.harness import (
+    WARM,
+    median_seconds,
+    peak_megabytes,
+    report,
+    report_start,
+    scale,
+    seconds_each,
+    shared,
+)
 from benchmarks.peers import compare
 
 
 def microseconds_a_room(recipe: latchwork.Recipe, runs: int) -> float:
-    seconds_each(recipe.generate, range(-runs, 0))
+    seconds_each(recipe.generate, range(-WARM, 0))
     rooms: list[int] = []
     times = seconds_each(lambda seed: rooms.append(len(recipe.generate(seed).rooms)), range(runs))
     return statistics.median(time / count for time, count in zip(times, rooms, strict=True)) * 1e6
@@ -21,6 +30,7 @@ def main() -> None:
             continue
         recipe = latchwork.load(file)
         compare(f"{name}, as written", microseconds_a_room(recipe, 500))
+        report_start(f"  {name}", file)
         seconds = {
             core: median_seconds(recipe.overridden({"grow.core_rooms": core}).generate, runs)
             for core, runs in ((300, 41), (3000, 9), (10_000, 5))

@@ -16,12 +16,8 @@ _CALIBRATED_SECONDS = 0.59
 WARM = 200
 """The other seeds that are made before a warm figure is taken."""
 _START = """
-import importlib, pkgutil, sys, time
+import sys, time
 import latchwork
-for package in ("layouts", "assembly", "planning", "movement", "recipe"):
-    folder = importlib.import_module(f"latchwork.{package}").__path__
-    for module in pkgutil.walk_packages(folder, f"latchwork.{package}."):
-        importlib.import_module(module.name)
 load, clock = latchwork.load, time.process_time
 began = clock()
 recipe = load(sys.argv[1])
@@ -81,7 +77,7 @@ def median_seconds(work: Callable[[int], object], runs: int, warm: int = 1) -> f
 def report_start(name: str, recipe: Path | str, *, at_most: float | None = None) -> None:
     """What a game pays before it is warm: load with the first level, and then the first 20 seeds.
 
-    Each run has a fresh process, in which only the imports have been done. `at_most` is in ms.
+    Each run has a fresh process that has imported only `latchwork.load`. `at_most` is in ms.
     """
     words = [sys.executable, "-c", _START, str(recipe)]
     runs = [list(map(float, subprocess.check_output(words, cwd=ROOT).split())) for _ in range(5)]

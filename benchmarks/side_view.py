@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import latchwork
-from benchmarks.harness import median_seconds, report, scale
+from benchmarks.harness import WARM, median_seconds, report, report_start, scale
 from latchwork.chance import Chance
 
 WIDTH, HEIGHT = 500, 200
@@ -65,9 +65,10 @@ def large_map(furnish: Callable[[Rows, Chance], None]) -> str:
 
 def main() -> None:
     caverns = latchwork.load("caverns")
-    rooms = statistics.mean(len(caverns.generate(seed).rooms) for seed in range(-20, 0))
+    rooms = statistics.mean(len(caverns.generate(seed).rooms) for seed in range(-WARM, 0))
     seconds = median_seconds(caverns.generate, 101)
     report(f"caverns, {rooms:.0f} rooms, proven", 1000 * seconds, "ms", at_most=50 * scale())
+    report_start("caverns", "caverns")
     with TemporaryDirectory() as folder:
         rules = Path(folder, "rules.toml")
         rules.write_text(RULES)

@@ -154,11 +154,12 @@ class LoopCloser:
                 first = self._chance.below(len(shapes))
                 shapes = shapes[first:] + shapes[:first]
             for shape in shapes:
-                bits, least = space[shape.port_sets[end]]
+                offsets = space[shape.port_sets[end]]
+                bits, least = offsets.bits, offsets.least
                 for its_space, its_end, offset in others:
-                    its_bits, its_least = its_space[shape.port_sets[its_end]]
-                    shift = offset + its_least - least
-                    bits &= its_bits << shift if shift >= 0 else its_bits >> -shift
+                    its = its_space[shape.port_sets[its_end]]
+                    shift = offset + its.least - least
+                    bits &= its.bits << shift if shift >= 0 else its.bits >> -shift
                 if bits:
                     yield from self._in_discs(shape, bits, least, host, aim, near, later)
             for shape, bits, least in later[:_SHAPES_FAR_FROM_AIM]:

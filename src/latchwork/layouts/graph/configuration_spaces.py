@@ -138,7 +138,7 @@ class ConfigurationSpaces:
     def discs(self) -> list[int]:
         """Discs of rising size, as bits. All have their middle at the bit `disc_middle`."""
         discs = [disc(int(radius * self._table.room_distance), self.stride) for radius in _RADII]
-        return [bits << (least + self.disc_middle) for bits, least in discs]
+        return [each.bits << (each.least + self.disc_middle) for each in discs]
 
     @cached_property
     def disc_middle(self) -> int:
@@ -168,11 +168,14 @@ class ConfigurationSpaces:
         if not chain:
             return {first: Offsets(1)}
         if (chain, first) not in self._by_chain:
-            before, found = self._chain_doors(chain[:-1], first), defaultdict(list)
+            before, alike = self._chain_doors(chain[:-1], first), defaultdict(list)
             for (fit, mate, across, down), moves in self._crossings_of(chain[-1]).items():
                 if fit in before:
                     moved = union(map(before[fit].moved, moves))
-                    found[mate].append(moved.swept(1, across).swept(self.stride, down))
+                    alike[mate, down].append(moved.swept(1, across))
+            found = defaultdict(list)
+            for (mate, down), sets in alike.items():
+                found[mate].append(union(sets).swept(self.stride, down))
             self._by_chain[chain, first] = {fit: union(sets) for fit, sets in found.items()}
         return self._by_chain[chain, first]
 

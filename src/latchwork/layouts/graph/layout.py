@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from msgspec import structs
 
@@ -21,7 +22,6 @@ from latchwork.layouts.graph.feasibility import no_room
 from latchwork.layouts.graph.partial_layout import PartialLayout
 from latchwork.layouts.graph.plan_source import (
     LayoutTask,
-    PlannedSource,
     StepBuilder,
     WrittenSource,
 )
@@ -38,7 +38,9 @@ from latchwork.placement.markers import marker_merit
 from latchwork.placement.picker import Picker
 from latchwork.placement.room_rules import WithinBounds
 from latchwork.placement.slot import Slot
-from latchwork.planning.needed_abilities import with_moves_for_rooms
+
+if TYPE_CHECKING:
+    from latchwork.layouts.graph.planned_source import PlannedSource
 
 _LEAST_BUDGET, _BUDGET_FOR_A_NODE = 290_000, 2_000
 _LEAST_PATIENCE, _PATIENCE_FOR_A_NODE = 1_000, 40
@@ -59,7 +61,9 @@ class GraphLayout(Layout):
         constraints: list[Constraint] = [bounds] if bounds else []
         if settings.spacing > 1:
             constraints.append(CorridorSpacing(kit, settings.spacing))
-        if not demand.plan:
+        if not demand.plan and kit.movement.with_items:
+            from latchwork.planning.needed_abilities import with_moves_for_rooms
+
             progression = with_moves_for_rooms(kit, demand.progression, demand.has)
             demand = structs.replace(demand, progression=progression)
         super().__init__(kit, demand, constraints)
@@ -67,9 +71,13 @@ class GraphLayout(Layout):
         self._check_corridors()
         self._spaces = ConfigurationSpaces(table)
         builder = StepBuilder(table, self._spaces, demand)
-        self._source = (
-            WrittenSource(demand.plan, builder) if demand.plan else PlannedSource(demand, builder)
-        )
+        self._source: WrittenSource | PlannedSource
+        if demand.plan:
+            self._source = WrittenSource(demand.plan, builder)
+        else:  # A written plan need not load the planner.
+            from latchwork.layouts.graph import planned_source
+
+            self._source = planned_source.PlannedSource(demand, builder)
         self._has_counts = any(t.min or t.max < UNLIMITED for t in self.candidates.limited)
         if isinstance(self._source, WrittenSource) and self._has_counts:
             Preassignment(self._source.steps, table, Chance("counts")).rooms()

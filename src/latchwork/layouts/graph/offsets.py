@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from functools import lru_cache
 from math import isqrt
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from latchwork.bitsets import slid
 
 
-class Offsets(NamedTuple):
+class Offsets(Struct, frozen=True, gc=False):
     """(x, y) is the number `y * stride + x`, and bit 0 stands for the number `least`."""
 
     bits: int = 0

@@ -1,4 +1,4 @@
-"""What one attempt must build, and roughly where: from a written plan, or from a generated one."""
+"""What one attempt must build, and roughly where, and how a written plan gives that."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,7 +15,6 @@ from latchwork.layouts.graph.feasibility import check_rooms_and_doors, written_f
 from latchwork.layouts.graph.loop_checks import check_loops
 from latchwork.layouts.graph.placement_steps import PlacementSteps
 from latchwork.layouts.graph.plan_checks import check_plan
-from latchwork.layouts.graph.random_plans import RandomPlans
 from latchwork.layouts.graph.room_requests import RequestMaker
 from latchwork.layouts.graph.stress_layout import Sketch, Sketches, turned
 from latchwork.layouts.graph.terrain_locks import RequestedPlan, TerrainLocks
@@ -24,9 +23,8 @@ from latchwork.layouts.layout import Attempt, Demand
 from latchwork.logic.plan import Plan
 
 _DRAWS_OF_LOCKS = 8
-_ATTEMPTS_AT_A_PLAN = 2
 _ATTEMPTS_WITH_SHARED_SKETCHES = 4
-_PLANNING_WORK, _STEP_WORK, _CELL_WORK = 20, 8, 300
+_STEP_WORK, _CELL_WORK = 8, 300
 """For each node."""
 _SMALL_PLAN = 64
 _CELL_SETS, _CELL_SETS_OF_A_SMALL_PLAN, _TRIES_FOR_CELLS = 8, 64, 3
@@ -109,20 +107,3 @@ class WrittenSource:
         # The work is charged even if it was done before, or a level would depend on earlier seeds.
         attempt.budget -= work
         return cells and turned(cells, attempt.chance)
-
-
-class PlannedSource:
-    """Tasks for each seed's own plan. The plan changes only if it cannot be laid out."""
-
-    def __init__(self, demand: Demand, builder: StepBuilder) -> None:
-        self._builder, self.plans = builder, RandomPlans(builder.table, demand)
-        self.nodes, self.passages = self.plans.rooms, self.plans.slots.passages
-        self.feasibility = self.plans.slots.feasibility
-
-    def task(self, attempt: Attempt) -> LayoutTask:
-        builder, (number, tries) = self._builder, divmod(attempt.number, _ATTEMPTS_AT_A_PLAN)
-        attempt.budget -= _PLANNING_WORK * self.nodes
-        plan, cells = self.plans.draw(attempt.seeded.fork(f"plan/{number}"), number)
-        locks = TerrainLocks(UndirectedPlan(plan), builder.maker, builder.table)
-        cells = turned(cells, attempt.chance)
-        return LayoutTask(builder.steps(locks, attempt), cells, cells if tries else None)

@@ -1,0 +1,29 @@
+"""What one attempt must build, where each seed has a plan of its own."""
+
+from latchwork.layouts.graph.plan_source import LayoutTask, StepBuilder
+from latchwork.layouts.graph.random_plans import RandomPlans
+from latchwork.layouts.graph.stress_layout import turned
+from latchwork.layouts.graph.terrain_locks import TerrainLocks
+from latchwork.layouts.graph.undirected_plan import UndirectedPlan
+from latchwork.layouts.layout import Attempt, Demand
+
+_ATTEMPTS_AT_A_PLAN = 2
+_PLANNING_WORK = 20
+"""For each node."""
+
+
+class PlannedSource:
+    """Tasks for each seed's own plan. The plan changes only if it cannot be laid out."""
+
+    def __init__(self, demand: Demand, builder: StepBuilder) -> None:
+        self._builder, self.plans = builder, RandomPlans(builder.table, demand)
+        self.nodes, self.passages = self.plans.rooms, self.plans.slots.passages
+        self.feasibility = self.plans.slots.feasibility
+
+    def task(self, attempt: Attempt) -> LayoutTask:
+        builder, (number, tries) = self._builder, divmod(attempt.number, _ATTEMPTS_AT_A_PLAN)
+        attempt.budget -= _PLANNING_WORK * self.nodes
+        plan, cells = self.plans.draw(attempt.seeded.fork(f"plan/{number}"), number)
+        locks = TerrainLocks(UndirectedPlan(plan), builder.maker, builder.table)
+        cells = turned(cells, attempt.chance)
+        return LayoutTask(builder.steps(locks, attempt), cells, cells if tries else None)
