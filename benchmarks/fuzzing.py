@@ -1,4 +1,4 @@
-"""Spoilt input to every reader, under caps on time and memory: `python -m benchmarks.fuzzing`.
+"""Damaged input to every reader, under caps on time and memory: `python -m benchmarks.fuzzing`.
 
 Arguments, if any, are the first seed, how many, and the retries' names.
 """
