@@ -15,6 +15,8 @@ from latchwork.phrases import suggestion
 
 T = TypeVar("T")
 Table = dict[str, Any]
+Data = dict[str, Any]
+"""A table of the user's own, which is passed on unread."""
 
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 Count = Annotated[int, Meta(ge=0, le=1_000_000)]

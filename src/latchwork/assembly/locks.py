@@ -43,9 +43,9 @@ class LockPlacer:
         if self._kit.rules.blocks:
             return with_move_items(self._kit, arrangement, self.has, self.unlisted, chance)
         rooms, progression = arrangement.rooms, self.progression
-        if progression.locks >= len(rooms):
+        if progression.lock_count >= len(rooms):
             raise Setback(
-                Failure("assembly.too_few_rooms", locks=progression.locks),
+                Failure("assembly.too_few_rooms", locks=progression.lock_count),
                 Failure("assembly.rooms_made", count=len(rooms)),
             )
         joined = PlannerGraph(arrangement, may_wall=self.may_wall)

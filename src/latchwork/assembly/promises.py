@@ -9,18 +9,17 @@ from itertools import pairwise
 
 from msgspec import structs
 
+from latchwork.assembly.lock_rooms import lock_rooms
+from latchwork.assembly.plan_promises import PlanPromises
 from latchwork.assembly.tile_map import TileMap
 from latchwork.errors import Failure, Setback
 from latchwork.kit import Kit
 from latchwork.layouts.arrangement import Thing
 from latchwork.layouts.layout import Demand
-from latchwork.logic.network import KeyCost, Network, named_by
-from latchwork.logic.plan import Plan
+from latchwork.logic.network import KeyCost, Network
 from latchwork.logic.prerequisites import LockId, Prerequisites
 from latchwork.logic.prover import prove
-from latchwork.logic.requirements import Has, terms
 from latchwork.phrases import listing
-from latchwork.planning.expected_items import surely_held
 from latchwork.planning.place_graph import blaming
 
 TooEarly = Callable[[int, int, int], Collection[str]]
@@ -33,22 +32,15 @@ class Promises:
     def __init__(self, kit: Kit, demand: Demand, loot: Collection[str]) -> None:
         self._progression = progression = demand.progression.beyond(demand.has)
         self.ordered = (*progression.abilities, *progression.switch_names)
-        self._has_locks = progression.locks > 0
-        self._plan = plan = demand.plan
-        # Only terrain or loot can get round a plan's doors, so only their items need a check.
-        doubtful = {*kit.gate_keys, *kit.movement.with_items, *loot}
-        self._held = surely_held(plan, doubtful.difference(plan.has)) if plan else []
-        self._plan_items = sorted({item for held in self._held for item in held})
-        if plan:  # More copies of an item that is counted, as in `gem >= 3`, are the user's wish.
-            counted = {t.name for e in plan.edges for t in terms(e.requirement) if t != Has(t.name)}
-            self.ordered = tuple(item for item in self._plan_items if item not in counted)
+        self._has_locks = progression.lock_count > 0
+        self._of_plan = PlanPromises(kit, demand, loot)
+        self.ordered += self._of_plan.ordered
 
     def check(self, tile_map: TileMap) -> None:
         """Raise `Setback` if the level breaks a promise."""
         if self._has_locks:
             self._check_progression(tile_map)
-        if self._plan and self._plan_items:
-            self._check_plan(tile_map, self._plan)
+        self._of_plan.check(tile_map)
 
     def too_early(self, tile_map: TileMap) -> TooEarly:
         """An extra copy of an ability or a switch may lie only where the first is needed."""
@@ -70,7 +62,7 @@ class Promises:
         for name in self.ordered:
             if name not in to_win:
                 raise Setback(
-                    blaming("assembly.won_without", _lock_rooms(tile_map, name), name=name)
+                    blaming("assembly.won_without", lock_rooms(tile_map, name), name=name)
                 )
         needs = [
             (thing, prerequisites.needed(_places(tile_map, thing))) for thing in tile_map.pickups
@@ -88,48 +80,15 @@ class Promises:
                 raise Setback(_bypassed(tile_map, lock))
         optional = progression.optional
         if optional and not prove(_without(network, optional)).softlock_free:
-            rooms, names = _lock_rooms(tile_map, *optional), listing(map(repr, optional))
+            rooms, names = lock_rooms(tile_map, *optional), listing(map(repr, optional))
             raise Setback(blaming("assembly.optional_needed", rooms, names=names))
-
-    def _check_plan(self, tile_map: TileMap, plan: Plan) -> None:
-        prerequisites = Prerequisites(tile_map.graph.network, self._plan_items)
-        for thing in tile_map.things:
-            # Room n is for node n, and the corridors come after.
-            node = plan.nodes[thing.room] if thing.room < len(plan.nodes) else None
-            if node and (thing.kind == "goal" or thing.name in (*node.gives, node.toggles)):
-                needed = prerequisites.needed(_places(tile_map, thing))
-                for item in self._held[thing.room]:
-                    if item not in needed:
-                        rooms = _lock_rooms(tile_map, item)
-                        raise Setback(
-                            blaming("assembly.plan_bypassed", rooms, node=node.id, item=item)
-                        )
 
 
 def _bypassed(tile_map: TileMap, lock: LockId) -> Failure:
     if isinstance(lock, KeyCost):
         rooms = tile_map.names_of(*tile_map.doors[int(lock.door)].rooms)
         return blaming("assembly.key_door_bypassed", rooms)
-    return blaming("assembly.lock_bypassed", _lock_rooms(tile_map, lock), name=lock)
-
-
-def _lock_rooms(tile_map: TileMap, *names: str) -> list[str]:
-    """The rooms that could be at fault when the locks of some items do not work as planned.
-
-    They are the rooms that draw one of the items, or whose terrain needs one. If there are none,
-    they are the rooms beside the doors that need one.
-    """
-    arrangement = tile_map.arrangement
-    rooms = [
-        number
-        for number, room in enumerate(arrangement.rooms)
-        if any(spot.name in names for spot in room.variant.fixtures)
-        or not named_by(room.variant.template.routes().inside.arcs).isdisjoint(names)
-    ]
-    for link in () if rooms else arrangement.links:
-        if any(term.name in names for term in (*terms(link.forward), *terms(link.back))):
-            rooms += link.a, link.b
-    return tile_map.names_of(*rooms)
+    return blaming("assembly.lock_bypassed", lock_rooms(tile_map, lock), name=lock)
 
 
 def _places(tile_map: TileMap, thing: Thing) -> Sequence[int]:

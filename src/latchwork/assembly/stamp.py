@@ -83,6 +83,7 @@ def _positioned(placed: Sequence[Placed], border: int) -> tuple[tuple[PlacedRoom
                 room.path,
                 room.cell,
                 room.node,
+                room.area,
             )
         )
     return tuple(rooms), right + border, bottom + border
@@ -103,7 +104,7 @@ def _open_doors(
             cells[y * width + x] = FLOOR
         forward = "always" if link.forward is ALWAYS else str(link.forward)
         back = "always" if link.back is ALWAYS else str(link.back)
-        kind = None if near.kind == PLAIN_DOOR else near.kind
+        kind = link.kind or (None if near.kind == PLAIN_DOOR else near.kind)
         pair = link.a, link.b
         doors.append(Door(number, pair, tuple(tiles), near.side, forward, back, link.spends, kind))
     return tuple(doors)

@@ -9,7 +9,7 @@ from msgspec import structs
 from PIL import Image
 
 from latchwork.formats.pictures import level_picture, palette, png
-from latchwork.formats.pictures.marks import Area, Mark, Picture
+from latchwork.formats.pictures.marks import Mark, Picture, TileFill
 from latchwork.formats.pictures.room_groups import RoomGroup, room_groups
 from latchwork.geometry import Mask
 from latchwork.kit import Variant
@@ -41,7 +41,7 @@ class RoomPainter:
         """The bare room. Its outer wall is plain, so that it can overlap a neighbour's."""
         variant = room.variant
         inner = variant.transform.grid(variant.template.drawing.inner)
-        outer_wall = Area((variant.tiles == WALL) & ~inner, palette.WALL)
+        outer_wall = TileFill((variant.tiles == WALL) & ~inner, palette.WALL)
         return self._paint(room, _alone(room), tile, [outer_wall])
 
     def portrait(self, room: Placed, tile: float) -> Image.Image:

@@ -10,12 +10,13 @@ from latchwork.graphs import distances, neighbours
 from latchwork.kit import ORDINARY, Doorway, Variant
 from latchwork.logic.plan import Plan
 from latchwork.logic.requirements import ALWAYS, NEVER, Requirement
+from latchwork.tables import Data
 
 
 class Placed(Struct, frozen=True, gc=False):
     """A room with its top left at (x, y). The origin may be anywhere.
 
-    `depth` counts the doors between it and the start.
+    `depth` counts the doors between it and the start. `data` is its node's, if it has one.
     """
 
     variant: Variant
@@ -26,13 +27,16 @@ class Placed(Struct, frozen=True, gc=False):
     path: str | None = None
     cell: Point | None = None
     node: str | None = None
+    area: str | None = None
+    data: Data | None = None
 
 
 class Link(Struct, frozen=True, gc=False):
     """Two doorways that meet, opened into one door. Rooms are given by their index.
 
     A sliding doorway is given as one of its `openings`. `forward` is what it takes to pass from
-    `a` to `b`, `back` the reverse, and `spends` the item that opening the door uses up.
+    `a` to `b`, `back` the reverse, and `spends` the item that opening the door uses up. A `kind`
+    replaces that of the doorways.
     """
 
     a: int
@@ -42,6 +46,8 @@ class Link(Struct, frozen=True, gc=False):
     forward: Requirement = ALWAYS
     back: Requirement = ALWAYS
     spends: str | None = None
+    kind: str | None = None
+    data: Data | None = None
 
 
 def link(a: int, door_a: Doorway, b: int, door_b: Doorway) -> Link:
@@ -68,6 +74,7 @@ class Arrangement(Struct, frozen=True):
 
     `things` are the items and switches that were planned, besides those drawn in the rooms.
     `plan` is the one that the rooms were arranged by, if it came first.
+    `spare_links` are doorways that meet but stay shut, unless the planner needs another loop.
     """
 
     rooms: Sequence[Placed]
@@ -77,6 +84,8 @@ class Arrangement(Struct, frozen=True):
     things: Sequence[Thing] = ()
     warnings: tuple[str, ...] = ()
     plan: Plan | None = None
+    plan_name: str | None = None
+    spare_links: Sequence[Link] = ()
 
     def with_depths(self) -> "Arrangement":
         """The same, with each room's depth counted through the doors that there are."""

@@ -18,6 +18,7 @@ from latchwork.placement.picker import Picker
 from latchwork.placement.room_rules import room_rules
 from latchwork.placement.room_supply import RoomSupply
 from latchwork.planning.progression import Progression
+from latchwork.planning.structure import Structure
 
 _MOST_DRAWS_FOR_MARKERS = 32
 _FAILURES_BEFORE_PLAIN_DRAWS = 10
@@ -34,7 +35,7 @@ class Demand(Struct, frozen=True):
     `hoped` adds those that are drawn in rooms, which a level may or may not have in time.
     Furnishing `needs` markers, and those for mobs must lie `clearance` steps from the start.
     A layout that locks itself follows the written `plan`, or else plans the `progression`.
-    `constraints` are the recipe's own.
+    `constraints` are the recipe's own, and `structure` has its areas and special rooms.
     """
 
     has: Held = ()
@@ -45,6 +46,7 @@ class Demand(Struct, frozen=True):
     plan: Plan | None = None
     progression: Progression = Progression()
     constraints: Sequence[Constraint] = ()
+    structure: Structure = Structure()
 
 
 class Attempt(Struct):

@@ -44,6 +44,7 @@ class PlacedRoom(Struct, frozen=True, omit_defaults=True, gc=False):
     path: str | None = None
     cell: Point | None = None
     node: str | None = None
+    area: str | None = None
 
 
 class Door(Struct, frozen=True, omit_defaults=True, gc=False):

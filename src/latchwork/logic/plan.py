@@ -10,6 +10,7 @@ from latchwork.errors import BadInput, Fault
 from latchwork.logic.network import Arc, KeyCost, Network
 from latchwork.logic.requirements import ALWAYS, Has, Off, Requirement, is_name, parse, terms
 from latchwork.phrases import suggestion
+from latchwork.tables import Data
 
 MAX_NODES = 100_000
 MAX_EDGES = 400_000
@@ -28,6 +29,8 @@ class Edge(Struct, frozen=True, gc=False):
     needs: str = "always"
     spends: str | None = None
     door: str | None = None
+    kind: str | None = None
+    data: Data | None = None
 
     @property
     def requirement(self) -> Requirement:
@@ -35,7 +38,7 @@ class Edge(Struct, frozen=True, gc=False):
 
     def reversed(self) -> "Edge":
         """The same passage, the other way."""
-        return Edge(self.target, self.source, self.needs, self.spends, self.door)
+        return structs.replace(self, source=self.target, target=self.source)
 
 
 class Node(Struct, frozen=True):
@@ -50,6 +53,8 @@ class Node(Struct, frozen=True):
     role: str | None = None
     tags: tuple[str, ...] = ()
     leaving: tuple[Edge, ...] = ()
+    area: str | None = None
+    data: Data | None = None
 
 
 class Plan(Struct, frozen=True, dict=True):
@@ -77,7 +82,9 @@ class Plan(Struct, frozen=True, dict=True):
         for edge in self.edges:
             leaving[edge.source].append(edge)
         nodes = [
-            Node(n.id, tuple(n.gives), n.toggles, n.role, tuple(n.tags), tuple(leaving[n.id]))
+            structs.replace(
+                n, gives=tuple(n.gives), tags=tuple(n.tags), leaving=tuple(leaving[n.id])
+            )
             for n in self.nodes
         ]
         structs.force_setattr(self, "nodes", tuple(nodes))

@@ -25,7 +25,7 @@ def check_by_terrain(kit: Kit, progression: Progression, has: Held, hoped: Held)
             raise Impossible(Failure("planning.opens_no_terrain", name=name))
         # Terrain that guards only some floor is a lock if another needed item can lie there.
         other_items = set(with_optional(hoped)) - {name, *has}
-        for_items = progression.locks > 1 or bool(other_items)
+        for_items = progression.lock_count > 1 or bool(other_items)
         if not any(_may_be_lock(kit, t, name, hoped, for_items=for_items) for t in templates):
             examples = list(islice(_one_way_rooms(templates, name), _EXAMPLES_SHOWN))
             rooms = [room for example in examples for room in example.rooms]

@@ -9,7 +9,7 @@ which leaves a layout room to use rooms of unequal size:
       o─o─o─o─o─G
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count, pairwise
 from math import isqrt
 
@@ -46,12 +46,19 @@ _MIDDLE = 1 + _ROW
 
 
 class Lattice(Struct, frozen=True):
-    """A graph whose node `n` lies in `cells[n]`. Edges join cells that touch."""
+    """A graph whose node `n` lies in `cells[n]`. Edges join cells that touch.
+
+    Some nodes have `roles` and `areas`. `spare_edges` join cells that touch too, but are left out
+    unless the planner needs another loop.
+    """
 
     cells: Sequence[Point]
     edges: Sequence[tuple[int, int]]
     start: int
     goal: int
+    roles: Mapping[int, str] = {}
+    areas: Mapping[int, str] = {}
+    spare_edges: Sequence[tuple[int, int]] = ()
 
 
 def check_lattice(rooms: int, loops: int, doors: int = 4, start_doors: int | None = None) -> None:

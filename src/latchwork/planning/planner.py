@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
+from msgspec import structs
+
 from latchwork.chance import Chance
 from latchwork.errors import BadInput, Fault, OutOfBudget, Setback
 from latchwork.logic.plan import Plan
@@ -11,6 +13,7 @@ from latchwork.planning.item_placement import ItemPlacement
 from latchwork.planning.lattice import Lattice, grow_lattice
 from latchwork.planning.place_graph import Objectives, PlaceGraph, as_plan
 from latchwork.planning.progression import Progression
+from latchwork.planning.structure import Structure
 from latchwork.planning.zoning import cut_zones
 
 THINGS_IN_A_NODE = 3
@@ -35,7 +38,11 @@ def plan_objectives(
 
 
 def plan_lattice(
-    lattice: Lattice, progression: Progression, has: Sequence[str], chance: Chance
+    lattice: Lattice,
+    progression: Progression,
+    has: Sequence[str],
+    chance: Chance,
+    structure: Structure,
 ) -> Plan:
     """Objectives on a lattice, as a plan with the same nodes in the same order, and every edge."""
     size = len(lattice.cells)
@@ -45,7 +52,14 @@ def plan_lattice(
     objectives = plan_objectives(graph, progression, has, chance)
     names = {node: f"room_{node}" for node in range(size)}
     names[graph.start], names[graph.goal] = "start", "goal"
-    return as_plan(graph, objectives, names, has)
+    plan = as_plan(graph, objectives, names, has)
+    if not (structure.areas or structure.special):
+        return plan
+    nodes = [
+        structs.replace(node, role=lattice.roles.get(number), area=lattice.areas.get(number))
+        for number, node in enumerate(plan.nodes)
+    ]
+    return structs.replace(plan, nodes=nodes)
 
 
 def make_plan(
@@ -80,7 +94,7 @@ def make_plan(
                 start_doors=start_doors,
                 linearity=progression.linearity,
             )
-            return lattice, plan_lattice(lattice, progression, has, chance)
+            return lattice, plan_lattice(lattice, progression, has, chance, Structure())
         except Setback as setback:
             causes[setback.cause] += 1
     commonest = causes.most_common()

@@ -25,12 +25,19 @@ Amount = Annotated[int, Meta(ge=0, le=MAX_COUNT)]
 Names = tuple[Name, ...]
 
 
+class SpendingLock(Struct, frozen=True, forbid_unknown_fields=True):
+    """A lock that takes one of an item when it is first opened."""
+
+    spends: Name
+
+
 class Progression(Struct, frozen=True, forbid_unknown_fields=True):
     """Objectives to be planned."""
 
     abilities: Annotated[Names, Meta(description="Items that are each needed to win.")] = ()
     order: Annotated[
-        Literal["given", "shuffled"], Meta(description="The order in which `abilities` are found.")
+        Literal["given", "shuffled", "open"],
+        Meta(description="The order in which `abilities` are found."),
     ] = "given"
     optional: Annotated[
         Names, Meta(description="Items that each open a side area, and nothing else.")
@@ -54,6 +61,19 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
     by_terrain: Annotated[
         Names, Meta(description="`abilities` that no door needs: the rooms' terrain is their lock.")
     ] = ()
+    locks: Annotated[
+        dict[Name, str | SpendingLock],
+        Meta(description="For a role, the lock on every door into its rooms."),
+    ] = {}
+    found_in: Annotated[
+        dict[Name, Name], Meta(description="For an item, the role of the room that holds it.")
+    ] = {}
+    never_in: Annotated[
+        Names, Meta(description="Roles whose rooms hold nothing that is needed to win.")
+    ] = ()
+    either: Annotated[
+        tuple[Names, ...], Meta(description="Lists of items of which any one is enough.")
+    ] = ()
 
     @property
     def switch_names(self) -> tuple[str, ...]:
@@ -71,7 +91,7 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
         return (*self.abilities, *self.optional, *self.rewards, *keys, TREASURE)
 
     @property
-    def locks(self) -> int:
+    def lock_count(self) -> int:
         return len(self.abilities) + len(self.optional) + self.keys + len(self.switch_names)
 
     def beyond(self, has: Collection[str]) -> "Progression":
@@ -86,8 +106,8 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
 
     def faults(self, has: Collection[str] = ()) -> Iterator[tuple[str, str]]:
         """The dotted key and the cause of each mistake, for a player who starts with `has`."""
-        if self.locks > MAX_LOCKS:
-            yield "progression", f"{self.locks} locks are past the limit of {MAX_LOCKS}"
+        if self.lock_count > MAX_LOCKS:
+            yield "progression", f"{self.lock_count} locks are past the limit of {MAX_LOCKS}"
             return
         if (switches := len(self.switch_names)) > MAX_SWITCHES:
             yield "progression.switches", f"{switches} are past the limit of {MAX_SWITCHES}"
@@ -121,7 +141,7 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
 
     def check_fit(self, rooms: int, passages: int) -> None:
         """Raise `Impossible` unless the objectives fit in this many rooms and passages."""
-        if self.locks and self.locks >= rooms:
+        if self.lock_count and self.lock_count >= rooms:
             counts = {
                 "abilities": len(self.abilities),
                 "optional": len(self.optional),
@@ -129,7 +149,12 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
                 "switches": len(self.switch_names),
             }
             parts = listing(f"{key}: {count}" for key, count in counts.items() if count)
-            facts = {"locks": self.locks, "parts": parts, "needed": self.locks + 1, "count": rooms}
+            facts = {
+                "locks": self.lock_count,
+                "parts": parts,
+                "needed": self.lock_count + 1,
+                "count": rooms,
+            }
             raise Impossible(Failure("planning.too_many_locks", (), **facts))
         if self.one_way > passages:
             raise Impossible(

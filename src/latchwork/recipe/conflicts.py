@@ -1,19 +1,15 @@
 """Keys that are valid by themselves, but conflict with the rest of a recipe."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
-from latchwork.errors import BadInput, Fault
+from latchwork.errors import Fault
 from latchwork.kit import Kit
 from latchwork.layouts.arena.settings import FALLBACK
-from latchwork.logic.requirements import parse, terms
-from latchwork.planning.progression import KEY
 from latchwork.recipe.settings import Settings
 
 
 def conflicts(settings: Settings, kit: Kit) -> Iterator[Fault]:
-    yield from _objective_conflicts(settings)
-    yield from _spent_by_terrain(settings)
+    yield from _plan_conflicts(settings)
     yield from settings.movement.faults()
     if settings.arena:
         yield from _arena_conflicts(settings)
@@ -27,7 +23,7 @@ def conflicts(settings: Settings, kit: Kit) -> Iterator[Fault]:
                 yield Fault(problem, key=f"{key}.turn")
 
 
-def _objective_conflicts(settings: Settings) -> Iterator[Fault]:
+def _plan_conflicts(settings: Settings) -> Iterator[Fault]:
     plan, progression, graph = settings.plan, settings.progression, settings.graph
     if plan and progression:
         yield Fault("give [plan] or [progression], not both", key="plan")
@@ -35,25 +31,6 @@ def _objective_conflicts(settings: Settings) -> Iterator[Fault]:
         yield Fault("only [graph] can lay out a written plan; use [progression]", key="plan")
     if plan and graph:
         yield from graph.faults_beside(plan, settings.has)
-    if progression:
-        yield from (Fault(message, key=key) for key, message in progression.faults(settings.has))
-    if progression and progression.by_terrain and graph:
-        problem = "[graph] makes its plan before it has any terrain; this is for [grid] and [grow]"
-        yield Fault(problem, key="progression.by_terrain")
-
-
-def _spent_by_terrain(settings: Settings) -> Iterator[Fault]:
-    """What doors use up cannot also be required: the proof assumes that such items are kept."""
-    spent = {*settings.plan.consumable} if settings.plan else set()
-    if settings.progression and settings.progression.keys:
-        spent.add(KEY)
-    for name in sorted(spent & settings.movement.with_items.keys()):
-        yield Fault(f"doors spend {name!r}, so it cannot give a move", key=f"movement.with.{name}")
-    for char, symbol in settings.legend.items() if spent else ():
-        with suppress(BadInput):  # The legend reports a requirement that cannot be read.
-            for name in sorted(spent & {term.name for term in terms(parse(symbol.needs or ""))}):
-                problem = f"doors spend {name!r}, so terrain cannot need it"
-                yield Fault(problem, key=f'legend."{char}"')
 
 
 def _arena_conflicts(settings: Settings) -> Iterator[Fault]:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct, field, structs
 
 from latchwork.art.references import WangArt
 from latchwork.editor_import.settings import Mapping
@@ -16,6 +16,7 @@ from latchwork.layouts.grow import Grow
 from latchwork.logic.written_plan import WrittenPlan
 from latchwork.movement.terrain import Movement
 from latchwork.planning.progression import Progression
+from latchwork.planning.structure import MAX_AREAS, Area, Special, Structure
 from latchwork.tables import Name
 
 
@@ -35,6 +36,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     graph: Graph | None = None
     plan: WrittenPlan | None = None
     progression: Progression | None = None
+    area: Annotated[tuple[Area, ...], Meta(max_length=MAX_AREAS)] = ()
     populate: Populate = Populate()
     has: Annotated[tuple[Name, ...], Meta(max_length=10_000)] = ()
     movement: Movement = Movement()
@@ -45,3 +47,17 @@ class Settings(Struct, frozen=True, kw_only=True):
         """The layouts' tables that are given. A valid recipe has exactly one."""
         tables = ((name, getattr(self, name)) for name in LAYOUTS)
         return {name: table for name, table in tables if table is not None}
+
+    def structure(self) -> Structure:
+        """A plain count of special rooms is short for a table that has only `count`."""
+        table = self.grid or self.grow or self.graph
+        special = {
+            role: Special(count=rule) if isinstance(rule, int) else rule
+            for role, rule in (table.special if table else {}).items()
+        }
+        if self.grid and self.grid.dead_ends:
+            special = {
+                role: structs.replace(rule, dead_end=not (rule.before or rule.touches))
+                for role, rule in special.items()
+            }
+        return Structure(self.area, special)

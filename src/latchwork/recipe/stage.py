@@ -25,7 +25,9 @@ from latchwork.recipe.conflicts import conflicts
 from latchwork.recipe.constraints import NamedCheck, OwnConstraint, Require, checks_levels
 from latchwork.recipe.digest import digest
 from latchwork.recipe.editor_rooms import Drawn
+from latchwork.recipe.objective_faults import objective_faults
 from latchwork.recipe.origin import Origin
+from latchwork.recipe.structure_faults import structure_faults
 from latchwork.tables import TableReader
 
 if TYPE_CHECKING:
@@ -80,6 +82,8 @@ class Stage:
             )
             yield Fault(f"a recipe has exactly one layout of {choices}; this has {found}")
         yield from conflicts(settings, self.kit)
+        yield from structure_faults(settings, self.kit)
+        yield from objective_faults(settings, self.kit, self.roles)
         yield from self._reader.faults
         for key, switches, items in self._names():
             yield from (Fault(message, key=key) for message in namesakes(switches, items))
@@ -134,7 +138,8 @@ class Stage:
         held, hoped = expected_items(self.kit, has, progression, plan)
         clearance = self.settings.populate.clearance
         own = [each for each in self.own_constraints if isinstance(each, Constraint)]
-        return Demand(has, held, hoped, needs(self._orders), clearance, plan, progression, own)
+        wanted, structure = needs(self._orders), self.settings.structure()
+        return Demand(has, held, hoped, wanted, clearance, plan, progression, own, structure)
 
     @cached_property
     def population(self) -> Population:
@@ -165,7 +170,8 @@ class Stage:
     def lock_placer(self) -> "LockPlacer | None":
         """The lock step, unless it would have nothing to do."""
         progression, demand = self.settings.progression, self.demand
-        if self.layout.locks_itself or not (progression or set(demand.held) - set(demand.has)):
+        has_objectives = progression or any(a.entry or a.holds for a in self.settings.area)
+        if self.layout.locks_itself or not (has_objectives or set(demand.held) - set(demand.has)):
             return None
         from latchwork.assembly.locks import LockPlacer
 

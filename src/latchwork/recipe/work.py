@@ -29,7 +29,7 @@ def inspection_work(arrangement: Arrangement) -> int:
 
 
 def lock_work(stage: Stage, arrangement: Arrangement) -> int:
-    locks = stage.demand.progression.locks + len(stage.demand.hoped)
+    locks = stage.demand.progression.lock_count + len(stage.demand.hoped)
     return 50 + len(arrangement.rooms) * (12 + 4 * locks)
 
 
@@ -48,7 +48,7 @@ def stamping_work(stage: Stage, arrangement: Arrangement) -> int:
 def proof_work(stage: Stage, tile_map: TileMap) -> int:
     """The proof, and one more search for each promise about a lock."""
     arcs, pickups = len(tile_map.graph.network.arcs), len(tile_map.pickups)
-    searches = 4 + pickups // 4 + stage.demand.progression.locks
+    searches = 4 + pickups // 4 + stage.demand.progression.lock_count
     work = 10 + 3 * len(tile_map.rooms) + tile_map.tiles.size // 100 + arcs * searches // 2
     if stage.kit.movement.view == "side":
         work += _area(tile_map.arrangement) // 6

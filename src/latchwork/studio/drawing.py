@@ -13,7 +13,7 @@ from latchwork.art.image_files import png_bytes
 from latchwork.formats.pictures import legend
 from latchwork.formats.pictures.ground import fine_ground
 from latchwork.formats.pictures.looks import Looks
-from latchwork.formats.pictures.marks import Area, Colour, Icon, Mark, Texture
+from latchwork.formats.pictures.marks import Colour, Icon, Mark, Texture, TileFill
 from latchwork.formats.pictures.signs import Sign
 from latchwork.formats.pictures.svg import path_data
 from latchwork.level import Level
@@ -42,14 +42,14 @@ def ground(level: Level, looks: Looks) -> Iterator[JsonObject]:
     # The shadow beneath the map is made for a dark page, and this one may be light.
     for mark in dropwhile(_is_shadow, fine_ground(level, looks)):
         match mark:
-            case Area(mask, colour, left, top, right, bottom) if mask.any():
+            case TileFill(mask, colour, left, top, right, bottom) if mask.any():
                 yield {"path": path_data(mask, left, top, right, bottom), "fill": css(colour)}
             case Texture(mask, icon) if mask.any():
                 yield {"path": path_data(mask), "texture": figures(icon)}
 
 
 def _is_shadow(mark: Mark) -> bool:
-    return isinstance(mark, Area) and mark.colour.alpha < 255
+    return isinstance(mark, TileFill) and mark.colour.alpha < 255
 
 
 def sign(shown: Sign) -> JsonObject:

@@ -24,7 +24,7 @@ from latchwork.formats.pictures import (
     render_svg,
     svg,
 )
-from latchwork.formats.pictures.marks import Area, Picture
+from latchwork.formats.pictures.marks import Picture, TileFill
 from latchwork.level.model import Entity
 from tests.formats.drawn_levels import cavern, drawn, keep
 
@@ -58,7 +58,7 @@ def filled(data, size, tile):
 def test_both_painters_cover_the_same_pixels(moves):
     chance = np.random.default_rng(1)
     for _ in range(40):
-        area = Area(chance.random((8, 8)) < chance.uniform(0.2, 0.9), palette.WHITE, *moves)
+        area = TileFill(chance.random((8, 8)) < chance.uniform(0.2, 0.9), palette.WHITE, *moves)
         picture = Picture("", 40, 40, palette.INK, (4, 4), 4, [area])
         data = ElementTree.fromstring(svg.paint(picture)).find(f"{SVG}path").get("d")
         assert (filled(data, 40, 4) == (np.array(png.paint(picture))[..., 0] == 255)).all()

@@ -6,7 +6,7 @@ import numpy as np
 
 from latchwork.formats.pictures import icons, palette
 from latchwork.formats.pictures.looks import Looks
-from latchwork.formats.pictures.marks import Area, Colour, Mark, Texture
+from latchwork.formats.pictures.marks import Colour, Mark, Texture, TileFill
 from latchwork.formats.pictures.palette import INK, WHITE
 from latchwork.formats.pictures.room_groups import NO_ROOM, door_tiles
 from latchwork.formats.pictures.surfaces import Surface
@@ -17,21 +17,21 @@ from latchwork.movement.terrain import OUTSIDE, WALL
 
 def flat_ground(level: Level, looks: Looks) -> Iterator[Mark]:
     """One colour to a tile, for tiles too small to show more."""
-    yield Area(level.tiles != OUTSIDE, palette.WALL)
+    yield TileFill(level.tiles != OUTSIDE, palette.WALL)
     yield from _floors(level, looks)
     for index, surface in looks.surfaces.items():
-        yield Area(level.tiles == index, surface.colour)
+        yield TileFill(level.tiles == index, surface.colour)
     for label, colour in {sign.label: sign.colour for sign in looks.doors}.items():
-        yield Area(door_tiles(level, label), colour)
+        yield TileFill(door_tiles(level, label), colour)
 
 
 def fine_ground(level: Level, looks: Looks) -> Iterator[Mark]:
     built, wall, inside = level.tiles != OUTSIDE, level.tiles == WALL, level.tiles > WALL
     side_view = level.movement.view == "side"
-    yield Area(built, INK.faded(0.45), -0.1, 0, 0.45, 0.55)
-    yield Area.grown(built, INK, 0.14)
-    yield Area(built, palette.WALL)
-    yield Area(inside, palette.WALL_RIM, -0.18, -0.18 if side_view else -0.58, 0.18, 0.18)
+    yield TileFill(built, INK.faded(0.45), -0.1, 0, 0.45, 0.55)
+    yield TileFill.grown(built, INK, 0.14)
+    yield TileFill(built, palette.WALL)
+    yield TileFill(inside, palette.WALL_RIM, -0.18, -0.18 if side_view else -0.58, 0.18, 0.18)
     yield from _floors(level, looks)
     yield Texture(inside, icons.BRICKS if side_view else icons.FLAGSTONE)
     for group in looks.room_groups:
@@ -42,40 +42,40 @@ def fine_ground(level: Level, looks: Looks) -> Iterator[Mark]:
 
     yield from _shadows(wall, inside)
     lone = np.all([shifted(inside, *step) for step in STRAIGHT_STEPS], axis=0)
-    yield Area(wall & lone, palette.WALL_RIM)
+    yield TileFill(wall & lone, palette.WALL_RIM)
     if side_view:
-        yield Area(wall & shifted(level.walkable, 0, -1), palette.FOOTHOLD, bottom=-0.72)
+        yield TileFill(wall & shifted(level.walkable, 0, -1), palette.FOOTHOLD, bottom=-0.72)
     else:
-        yield Area(wall & shifted(inside, 0, 1), palette.WALL_FACE, top=0.58)
+        yield TileFill(wall & shifted(inside, 0, 1), palette.WALL_FACE, top=0.58)
 
 
-def _shadows(wall: Mask, inside: Mask) -> Iterator[Area]:
+def _shadows(wall: Mask, inside: Mask) -> Iterator[TileFill]:
     below, beside, beyond = (inside & shifted(wall, *step) for step in ((0, -1), (-1, 0), (-1, -1)))
     shade = INK.faded(0.17)
-    yield Area(below, shade, bottom=-0.64)
-    yield Area(beside, shade, right=-0.74)
-    yield Area(beyond & ~below & ~beside, shade, right=-0.74, bottom=-0.64)
+    yield TileFill(below, shade, bottom=-0.64)
+    yield TileFill(beside, shade, right=-0.74)
+    yield TileFill(beyond & ~below & ~beside, shade, right=-0.74, bottom=-0.64)
 
 
-def _floors(level: Level, looks: Looks) -> Iterator[Area]:
-    yield Area(level.tiles > WALL, palette.FLOOR)
+def _floors(level: Level, looks: Looks) -> Iterator[TileFill]:
+    yield TileFill(level.tiles > WALL, palette.FLOOR)
     tinted: dict[Colour, list[int]] = {}
     for group in looks.room_groups:
         tinted.setdefault(group.colour, []).extend(group.rooms)
     for colour, rooms in tinted.items():
         if colour != palette.FLOOR:
-            yield Area(np.isin(looks.owners, rooms), colour)
+            yield TileFill(np.isin(looks.owners, rooms), colour)
 
 
-def _seams(level: Level, looks: Looks) -> Iterator[Area]:
+def _seams(level: Level, looks: Looks) -> Iterator[TileFill]:
     """Lines where rooms meet with neither wall nor door between them, as an arena's blocks do."""
     floor = (looks.owners != NO_ROOM) & ~door_tiles(level)
     west, north = (
         floor & shifted(floor, *step) & (looks.owners != shifted(looks.owners, *step))
         for step in ((-1, 0), (0, -1))
     )
-    yield Area(west, INK.faded(0.3), right=-0.92)
-    yield Area(north, INK.faded(0.3), bottom=-0.92)
+    yield TileFill(west, INK.faded(0.3), right=-0.92)
+    yield TileFill(north, INK.faded(0.3), bottom=-0.92)
 
 
 def _terrain(level: Level, looks: Looks, side_view: bool) -> Iterator[Mark]:
@@ -94,17 +94,17 @@ def _surface(tiles: Mask, surface: Surface, side_view: bool) -> Iterator[Mark]:
     colour = surface.colour
     match surface.relief:
         case "flat":
-            yield Area(tiles, colour)
+            yield TileFill(tiles, colour)
         case "sunk" if side_view:
-            yield Area(tiles, colour.toward(WHITE, 0.5))
-            yield Area(tiles, colour, top=0.14)
+            yield TileFill(tiles, colour.toward(WHITE, 0.5))
+            yield TileFill(tiles, colour, top=0.14)
         case "sunk":
-            yield Area(tiles, colour.toward(INK, 0.45))
-            yield Area(tiles, colour, 0.1, 0.28, -0.08, -0.08)
+            yield TileFill(tiles, colour.toward(INK, 0.45))
+            yield TileFill(tiles, colour, 0.1, 0.28, -0.08, -0.08)
         case "raised":
-            yield Area(tiles, icons.SHADE, 0.2, 0.2, 0.14, 0.16)
-            yield Area.grown(tiles, colour.toward(INK, 0.65), -0.04)
-            yield Area(tiles, colour.toward(WHITE, 0.35), 0.12, 0.12, -0.12, -0.3)
-            yield Area(tiles, colour, 0.2, 0.2, -0.12, -0.3)
+            yield TileFill(tiles, icons.SHADE, 0.2, 0.2, 0.14, 0.16)
+            yield TileFill.grown(tiles, colour.toward(INK, 0.65), -0.04)
+            yield TileFill(tiles, colour.toward(WHITE, 0.35), 0.12, 0.12, -0.12, -0.3)
+            yield TileFill(tiles, colour, 0.2, 0.2, -0.12, -0.3)
     if surface.texture:
         yield Texture(tiles, surface.texture)

@@ -11,7 +11,7 @@ from latchwork.errors import BadInput
 from latchwork.formats.pictures import legend, palette
 from latchwork.formats.pictures.ground import fine_ground, flat_ground
 from latchwork.formats.pictures.looks import Looks
-from latchwork.formats.pictures.marks import Area, Artwork, Colour, Mark, Picture, Stamp
+from latchwork.formats.pictures.marks import Artwork, Colour, Mark, Picture, Stamp, TileFill
 from latchwork.formats.pictures.signs import Sign, route_signs
 from latchwork.geometry import Point
 from latchwork.level.model import Level
@@ -74,7 +74,7 @@ def ground_marks(
 ) -> Iterator[Mark]:
     if art:
         behind = Colour(*rgba(art.background)) if art.background else palette.WALL_FACE
-        yield Area(level.tiles != OUTSIDE, behind)
+        yield TileFill(level.tiles != OUTSIDE, behind)
         yield Artwork(structs.replace(art, background=None))
     else:
         yield from (fine_ground if tile >= FINE_TILE else flat_ground)(level, looks)

@@ -41,7 +41,7 @@ Icon = tuple[Figure, ...]
 """Figures, bottom first, about (0, 0). Most keep within the square from -0.5 to 0.5."""
 
 
-class Area(NamedTuple):
+class TileFill(NamedTuple):
     """Tiles of the map in one colour.
 
     The edges of their outline move right or down by the given parts of a tile. So `top=0.75`
@@ -56,7 +56,7 @@ class Area(NamedTuple):
     bottom: float = 0
 
     @classmethod
-    def grown(cls, mask: Mask, colour: Colour, by: float) -> "Area":
+    def grown(cls, mask: Mask, colour: Colour, by: float) -> "TileFill":
         return cls(mask, colour, -by, -by, by, by)
 
 
@@ -92,7 +92,7 @@ class Artwork(NamedTuple):
     drawing: Drawing
 
 
-Mark = Area | Texture | Stamp | Label | Artwork
+Mark = TileFill | Texture | Stamp | Label | Artwork
 
 
 class Picture(NamedTuple):

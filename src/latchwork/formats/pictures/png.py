@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from latchwork.art.rendering import draw as draw_art
-from latchwork.formats.pictures.marks import Area, Artwork, Icon, Label, Picture, Stamp, Texture
+from latchwork.formats.pictures.marks import Artwork, Icon, Label, Picture, Stamp, Texture, TileFill
 from latchwork.geometry import Mask, points
 
 SMOOTHING = 6
@@ -24,7 +24,7 @@ def paint(picture: Picture) -> Image.Image:
 def paint_over(image: Image.Image, picture: Picture) -> Image.Image:
     for mark in picture.marks:
         match mark:
-            case Area():
+            case TileFill():
                 _area(image, picture, mark)
             case Texture():
                 _texture(image, picture, mark)
@@ -51,7 +51,7 @@ def _label(image: Image.Image, label: Label) -> None:
         x += round(font.getlength(word) + 0.3 * label.size)
 
 
-def _area(image: Image.Image, picture: Picture, area: Area) -> None:
+def _area(image: Image.Image, picture: Picture, area: TileFill) -> None:
     if area.mask.any():
         across, x = _stretched(area.mask.T, picture.tile, area.left, area.right)
         pixels, y = _stretched(across.T, picture.tile, area.top, area.bottom)

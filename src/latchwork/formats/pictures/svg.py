@@ -6,7 +6,7 @@ from html import escape
 
 import numpy as np
 
-from latchwork.formats.pictures.marks import Area, Colour, Icon, Label, Picture, Stamp, Texture
+from latchwork.formats.pictures.marks import Colour, Icon, Label, Picture, Stamp, Texture, TileFill
 from latchwork.geometry import DIRECTIONS, EAST, NORTH, SOUTH, WEST, Direction, Mask, Point, shifted
 
 FONTS = "Inter, 'Segoe UI', Helvetica, Arial, sans-serif"
@@ -18,7 +18,7 @@ def paint(picture: Picture) -> str:
     body = []
     for mark in picture.marks:
         match mark:
-            case Area(mask, colour, left, top, right, bottom) if mask.any():
+            case TileFill(mask, colour, left, top, right, bottom) if mask.any():
                 outline = path_data(mask, left, top, right, bottom)
                 body.append(f'<path {on_map} {_ink("fill", colour)} d="{outline}"/>')
             case Texture(mask, icon) if mask.any():
@@ -73,7 +73,7 @@ def _figures(icon: Icon, size: float) -> str:
 def path_data(
     mask: Mask, left: float = 0, top: float = 0, right: float = 0, bottom: float = 0
 ) -> str:
-    """Path data for the edge of some tiles, moved as an `Area` says."""
+    """Path data for the edge of some tiles, moved as an `TileFill` says."""
     move = {EAST: top, SOUTH: right, WEST: bottom, NORTH: left}
     words = []
     for loop in _loops(mask):

@@ -28,7 +28,7 @@ class PlannedSlots:
         self.rooms, self.loops = table.settings.rooms or PLANNED_ROOMS, table.settings.loops or 0
         self.passages = self.rooms - 1 + self.loops
         progression = demand.progression.beyond(demand.has)
-        self._is_open = not (progression.locks or progression.one_way)
+        self._is_open = not (progression.lock_count or progression.one_way)
         """Whether every passage is unlocked, both ways."""
         self._has_items = not self._is_open or bool(progression.rewards)
         self._usable: dict[str, list[Template]] = {}

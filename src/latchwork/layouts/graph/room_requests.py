@@ -66,7 +66,7 @@ class RequestMaker:
             role = node.role or roles.get(number, ORDINARY)
             requests.append(
                 RoomRequest(
-                    Slot(role, node.tags, (band, band), len(ends)),
+                    Slot(role, node.tags, (band, band), len(ends), node.area),
                     ends,
                     held[number] + self._optional,
                     node.gives,

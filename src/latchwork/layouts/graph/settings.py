@@ -9,6 +9,7 @@ from latchwork.errors import BadInput, Fault
 from latchwork.logic.written_plan import WrittenPlan
 from latchwork.placement.markers import LOOT
 from latchwork.placement.spatial_index import Bounds
+from latchwork.planning.structure import SpecialRooms
 
 CORRIDOR = "corridor"
 ROLES = ("start", "goal", LOOT, CORRIDOR)
@@ -44,12 +45,13 @@ class Graph(Struct, frozen=True, kw_only=True):
         Annotated[int, Meta(ge=0, le=MAX_NODES)] | None,
         Meta(description="Independent cycles to plan, if no plan is written; 0."),
     ] = None
+    special: SpecialRooms = {}
     bounds: Annotated[
         Bounds | None, Meta(description="The most tiles that the level may be wide and high.")
     ] = None
 
     def roles(self) -> tuple[str, ...]:
-        return ROLES
+        return (*ROLES, *self.special)
 
     def faults_beside(self, plan: WrittenPlan, has: tuple[str, ...]) -> Iterator[Fault]:
         """What is wrong with a written plan, or with these keys when there is one."""

@@ -45,7 +45,8 @@ def placed(steps: PlacementSteps, placement: Placement, variant: Variant) -> Pla
     undirected, node = steps.undirected, placement.node
     role = placement.shape.candidate.request.slot.role
     name = undirected.names[node] if placement.at == node else None
-    return Placed(variant, placement.x, placement.y, role, undirected.depths[node], node=name)
+    depth, area = undirected.depths[node], placement.shape.candidate.request.slot.area
+    return Placed(variant, placement.x, placement.y, role, depth, node=name, area=area)
 
 
 def doorway(variant: Variant, port: Port) -> Doorway:

@@ -19,7 +19,9 @@ def cells_by_role(settings: Grid) -> dict[str, int]:
     for role in filter(_RESERVED.__contains__, settings.special):
         message = f"{role!r} has a meaning of its own; give the special room another name"
         raise BadInput(Fault(message, key=f"grid.special.{role}"))
-    cells = {"start": 1, "goal": 1} | {r: n for r, n in sorted(settings.special.items()) if n}
+    cells = {"start": 1, "goal": 1} | {
+        r: n for r, n in sorted(settings.special.items()) if n and isinstance(n, int)
+    }
     rooms, named = settings.rooms, sum(cells.values())
     who = f"the start, the goal and {named - 2} special rooms" if named > 2 else "start and goal"
     if named > rooms:

@@ -5,7 +5,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from latchwork.layouts.layout import RoomCount
-from latchwork.tables import Count, Name, Share
+from latchwork.planning.structure import SpecialRooms
+from latchwork.tables import Share
 
 MAX_CELLS_A_SIDE = 2000
 CellCount = Annotated[int, Meta(ge=1, le=MAX_CELLS_A_SIDE)]
@@ -24,10 +25,7 @@ class Grid(Struct, frozen=True, kw_only=True):
     star: Annotated[
         Share, Meta(description="0 attaches random free cells; 1 grows a breadth-first star.")
     ] = 0.0
-    special: Annotated[
-        dict[Name, Count],
-        Meta(max_length=1000, description="How many rooms of each special role there are."),
-    ] = {}
+    special: SpecialRooms = {}
     dead_ends: Annotated[
         bool, Meta(description="Whether special rooms go to dead ends only, and stay so.")
     ] = False

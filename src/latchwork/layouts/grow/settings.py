@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from latchwork.kit import Variant
 from latchwork.layouts.layout import RoomCount
 from latchwork.placement.spatial_index import Bounds
+from latchwork.planning.structure import SpecialRooms
 from latchwork.tables import Name, Share
 
 
@@ -42,6 +43,7 @@ class Grow(Struct, frozen=True, kw_only=True):
     paths: Annotated[
         tuple[SpecialPath, ...], Meta(max_length=1000, description="Optional special branches.")
     ] = ()
+    special: SpecialRooms = {}
     loot_share: Annotated[
         Share, Meta(description="The share of the exits left open that get a loot room.")
     ] = 1.0
@@ -53,7 +55,7 @@ class Grow(Struct, frozen=True, kw_only=True):
     ] = None
 
     def roles(self) -> tuple[str, ...]:
-        return ("start", "goal", "loot", *(path.role for path in self.paths))
+        return ("start", "goal", "loot", *(path.role for path in self.paths), *self.special)
 
     def has_space_for(self, variant: Variant) -> bool:
         """Whether a room is, by itself, within the bounds."""
