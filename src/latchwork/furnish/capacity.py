@@ -7,11 +7,29 @@ from latchwork.furnish.settings import NameOrNames, PopulateTable, Where
 from latchwork.kit import ORDINARY, Template
 from latchwork.kit.template import UNLIMITED
 from latchwork.layouts import Layout
-from latchwork.phrases import listing, plural, suggestion
-from latchwork.placement.markers import Need, gets_marker, marked
+from latchwork.phrases import listing, plural, quantity, suggestion
+from latchwork.placement.markers import LOOT, Need, gets_marker, marked
 
 _OTHERS = ""
 """Stands for all the roles that a layout gives no number of their own."""
+
+
+class EnoughInRoom(Need, frozen=True):
+    """The need of `per_room`. A room is worth 1 if it has the `least` markers, and else 0."""
+
+    least: int = 1
+
+    def worth(self, template: Template, role: str) -> int:
+        return int(super().worth(template, role) >= self.least)
+
+
+class LimitedInRoom(Need, frozen=True):
+    """The need of an exact count that may use only the `most` markers of each room."""
+
+    most: int = 1
+
+    def worth(self, template: Template, role: str) -> int:
+        return min(super().worth(template, role), self.most)
 
 
 def casefolded(names: NameOrNames) -> frozenset[str]:
@@ -29,18 +47,52 @@ def wanted(orders: Sequence[PopulateTable]) -> str:
     return f"{listing(keys)} {'need' if keys[1:] else 'needs'} {count} {what}"
 
 
+def wanted_per_room(order: PopulateTable) -> str:
+    return f"{order.key}.per_room needs {quantity(order.least_per_room, order.kind)} in each room"
+
+
 def needs(orders: Sequence[PopulateTable]) -> list[Need]:
     """What layouts should choose their rooms for."""
-    return [
+    totals = [
         need for need, _, where in _groups(orders) if where.role or where.tags or where == Where()
     ]
+    return [*totals, *(_enough_in_room(order) for order in orders if order.least_per_room)]
+
+
+def _enough_in_room(order: PopulateTable) -> EnoughInRoom:
+    """Its count is 1, since layouts refuse a count that they cannot reach."""
+    roles, tags = casefolded(order.where.role), casefolded(order.where.tags)
+    what, for_mobs = wanted_per_room(order), order.kind == "mob"
+    return EnoughInRoom(what, order.marker, 1, for_mobs, roles, tags, order.least_per_room)
+
+
+def _check_each_room(order: PopulateTable, layout: Layout, roles: Sequence[str]) -> None:
+    """Raises `Impossible` if every level has a room with fewer markers than `per_room` needs."""
+    where, need, kit = order.where, _enough_in_room(order), layout.kit
+    if where.path or where.area or where.depth or kit.rules.blocks:
+        return
+    sure: list[tuple[str, Sequence[Template]]]
+    sure = [(t.role, (t,)) for t in kit.templates if t.min and t.role != ORDINARY]
+    sure += ((role, kit.serving(role)) for role in ("start", "goal") if role in roles)
+    if not where.role:
+        sure += ((ORDINARY, (t,)) for t in kit.of_role(ORDINARY) if t.min and LOOT not in roles)
+    for role, rooms in sure:
+        is_one_room = role == "goal" and layout.most_rooms == 1
+        lacking = [t.name for t in rooms if need.allows(t, role) and not need.worth(t, role)]
+        if lacking and len(lacking) == len(rooms) and not is_one_room:
+            facts = {"need": need.what, "marker": order.marker, "role": role}
+            raise Impossible(Failure("furnish.too_many_per_room", lacking, **facts))
 
 
 def check_capacity(orders: Sequence[PopulateTable], layout: Layout, roles: Sequence[str]) -> None:
     """Raises `Impossible` if an exact count, or all on one kind of marker together, cannot fit."""
+    for order in orders:
+        if order.least_per_room:
+            _check_each_room(order, layout, roles)
     for need, group, where in _groups(orders):
         if (most := _capacity(layout, roles, need, where)) < need.count:
             code = "furnish.too_many" if where == Where() else "furnish.too_many_where"
+            code = "furnish.too_many_for_most" if isinstance(need, LimitedInRoom) else code
             warnings = () if most else unmatched_tables(group, layout, roles)
             causes = "".join(f"\n  {fault.message}" for fault in warnings)
             rooms = [t.name for t in layout.kit.templates if t.weight and need.worth(t, t.role)]
@@ -57,6 +109,7 @@ def unmatched_tables(
     known = {
         "role": [*roles, ORDINARY],
         "path": list(layout.paths),
+        "area": [area.name for area in layout.demand.structure.areas],
         "tags": [tag for template in templates for tag in template.tags],
     }
     for order in orders:
@@ -84,6 +137,12 @@ def _groups(orders: Sequence[PopulateTable]) -> Iterator[tuple[Need, list[Popula
         for_mobs = all(order.kind == "mob" for order in group)
         marker, roles, tags = group[0].marker, casefolded(where.role), casefolded(where.tags)
         yield Need(wanted(group), marker, count, for_mobs, roles, tags), group, where
+    for order in exact:
+        if order.per_room and order.count:
+            roles, tags = casefolded(order.where.role), casefolded(order.where.tags)
+            what, for_mobs, most = wanted([order]), order.kind == "mob", order.per_room[1]
+            need = LimitedInRoom(what, order.marker, order.count, for_mobs, roles, tags, most)
+            yield need, [order], order.where
 
 
 def _capacity(layout: Layout, roles: Sequence[str], need: Need, where: Where) -> int:

@@ -20,6 +20,7 @@ class Where(Struct, frozen=True, kw_only=True):
     role: NameOrNames = None
     path: NameOrNames = None
     tags: NameOrNames = None
+    area: NameOrNames = None
     depth: tuple[Count, Count] | None = None
     marker: Name | None = None
 
@@ -36,7 +37,8 @@ class PopulateTable(Struct, frozen=True):
     """One table of mobs or loot, under its dotted `key`.
 
     `amounts` are weights if it is `weighted`, and else exact counts. It takes `count` markers,
-    or with no count the share `fill` of them.
+    or with no count the share `fill` of them. Each room that it allows gets from the least to the
+    most of `per_room`.
     """
 
     key: str
@@ -45,11 +47,16 @@ class PopulateTable(Struct, frozen=True):
     amounts: dict[str, float]
     weighted: bool
     count: int | None
-    fill: float = 1.0
+    fill: float | None = None
+    per_room: tuple[int, int] | None = None
 
     @property
     def marker(self) -> str:
         return self.where.marker or self.kind
+
+    @property
+    def least_per_room(self) -> int:
+        return self.per_room[0] if self.per_room else 0
 
     @property
     def has_filter(self) -> bool:
@@ -64,8 +71,8 @@ class Populate(Struct, frozen=True, kw_only=True):
         Tables,
         Meta(
             description="What goes on `m`: exact counts by name, or `weights` with `fill` or"
-            " `count`; or a list of such tables. `role`, `path`, `tags`, `depth` and `marker`"
-            " say where.",
+            " `count`; or a list of such tables. `role`, `path`, `tags`, `area`, `depth` and"
+            " `marker` say where, and `per_room = [least, most]` how many in each room.",
             examples=[{"rat": 6}, [{"rat": 6}, {"ogre": 1, "role": "goal"}]],
         ),
     ] = {}
@@ -95,22 +102,48 @@ class Populate(Struct, frozen=True, kw_only=True):
 
 _WHERE_KEYS = Where.__struct_fields__
 _WEIGHTED_KEYS = ("weights", "count", "fill")
+_PER_ROOM = "per_room"
 
 
 def _order(
     table: Table, kind: Literal["mob", "item"], key: str, reader: TableReader
 ) -> PopulateTable | None:
+    given = [name for name in table if name.lower() == _PER_ROOM]
+    rest = {name: value for name, value in table.items() if name not in given[:1]}
+    order = _order_for_level(rest, kind, key, reader)
+    if not (given and order):
+        return order
+    key, bounds = f"{key}.{_PER_ROOM}", table[given[0]]
+    if isinstance(bounds, int):
+        bounds = bounds, bounds
+    least, most = reader.convert(bounds, tuple[Count, Count], key)
+    if least > most:
+        problem = "it is [least, most], in that order"
+    elif not order.amounts and not any(name not in _WHERE_KEYS for name in rest):
+        problem = "say what to place, as in weights = { rat = 3, bat = 1 }"
+    elif order.count is not None and order.count < least:
+        problem = f"each room needs {least}, but the table places {order.count} in all"
+    else:
+        return structs.replace(order, per_room=(least, most))
+    reader.faults.append(Fault(problem, file=reader.file, key=key))
+    return None
+
+
+def _order_for_level(
+    table: Table, kind: Literal["mob", "item"], key: str, reader: TableReader
+) -> PopulateTable | None:
     def refuse(message: str, part: str) -> None:
         reader.faults.append(Fault(message, file=reader.file, key=f"{key}.{part}"))
 
-    place = {name: value for name, value in table.items() if name.lower() in _WHERE_KEYS}
+    place = {name: value for name, value in table.items() if _says_where(name, value)}
     rest = {name: value for name, value in table.items() if name not in place}
     where = reader.convert(reader.tidy(place, Where, key), Where, key)
     if where.depth and where.depth[0] > where.depth[1]:
         refuse("it is [least, most], in that order", "depth")
     keywords = [name for name in rest if name.lower() in _WEIGHTED_KEYS]
     for name, value in rest.items():
-        if isinstance(value, list | str) and (advice := suggestion(name, _WHERE_KEYS)):
+        advice = suggestion(name, [*_WHERE_KEYS, _PER_ROOM])
+        if isinstance(value, list | str) and advice:
             refuse(f"unknown key{advice}", name)
             return None
         is_count = isinstance(value, int) and name not in keywords
@@ -129,8 +162,12 @@ def _order(
         refuse("some name needs a weight above 0, as in weights = { rat = 3, bat = 1 }", "weights")
     if drawn.count is not None and drawn.fill is not None:
         refuse("give `count` or `fill`, not both", "fill")
-    order = PopulateTable(key, kind, where, _given(drawn.weights), True, drawn.count)
-    return order if drawn.fill is None else structs.replace(order, fill=drawn.fill)
+    return PopulateTable(key, kind, where, _given(drawn.weights), True, drawn.count, drawn.fill)
+
+
+def _says_where(name: str, value: object) -> bool:
+    """With a count, `area` is the name of a mob or an item, as it was before there were areas."""
+    return name.lower() in _WHERE_KEYS and not (name.lower() == "area" and isinstance(value, int))
 
 
 def _given(amounts: dict[str, int] | dict[str, float]) -> dict[str, float]:

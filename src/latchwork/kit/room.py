@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, structs
 
-from latchwork.tables import Count, Name, Weight
+from latchwork.tables import Count, Data, Name, Weight
 
 DoorMode = Literal["optional", "required", "anywhere"]
 MAX_APART = 1000
@@ -17,7 +17,7 @@ class Room(Struct, frozen=True, kw_only=True):
 
     `weight` (1) is the room's, however many variants it has; 0 turns it off. `min` (0) and `max`
     count its uses in one level. `depth` is the least and most doors between it and the start.
-    `apart` is the least doors between two of its uses.
+    `apart` is the least doors between two of its uses. `data` is passed on to the game.
     """
 
     map: str | None = None
@@ -32,6 +32,7 @@ class Room(Struct, frozen=True, kw_only=True):
     mirror: bool | None = None
     doors: DoorMode | None = None
     door_width: Annotated[int, Meta(ge=1, le=256)] | None = None
+    data: Data | None = None
 
     def over(self, defaults: "Room") -> "Room":
         """This room, with the keys that it leaves out taken from another."""
