@@ -13,10 +13,12 @@ from latchwork.level.clearing import clearing_route
 from latchwork.level.measures import measure
 from latchwork.logic.plan import Edge, Node, Plan
 from latchwork.movement.terrain import Body, Movement, Terrain
-from latchwork.planning.progression import Progression
+from latchwork.planning.progression import Progression, SpendingLock
+from latchwork.planning.structure import Area, Special
 from latchwork.recipe import Recipe
 
 __all__ = [
+    "Area",
     "Arena",
     "BadInput",
     "Body",
@@ -39,7 +41,9 @@ __all__ = [
     "Progression",
     "Recipe",
     "Room",
+    "Special",
     "SpecialPath",
+    "SpendingLock",
     "Symbol",
     "Terrain",
     "clearing_route",

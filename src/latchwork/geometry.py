@@ -116,6 +116,21 @@ def box_around(cells: Iterable[Point]) -> Box:
     return left, top, max(columns) + 1 - left, max(rows) + 1 - top
 
 
+def rectangles(cells: Iterable[Point]) -> Iterator[Box]:
+    """A few large boxes that hold each of some cells once."""
+    left = set(cells)
+    for x, y in sorted(left):
+        if (x, y) not in left:
+            continue
+        width = height = 1
+        while (x + width, y) in left:
+            width += 1
+        while all((x + dx, y + height) in left for dx in range(width)):
+            height += 1
+        left -= {(x + dx, y + dy) for dx in range(width) for dy in range(height)}
+        yield x, y, width, height
+
+
 def blocks(mask: Mask) -> Iterator[tuple[Point, ...]]:
     """Each group of true cells that touch along their sides."""
     unseen = dict.fromkeys(points(mask), True)
@@ -126,6 +141,38 @@ def blocks(mask: Mask) -> Iterator[tuple[Point, ...]]:
                 around = ((x + dx, y + dy) for dx, dy in STRAIGHT_STEPS)
                 block += [tile for tile in around if unseen.pop(tile, False)]
             yield tuple(sorted(block))
+
+
+def edge_loops(mask: Mask) -> Iterator[list[tuple[Point, Direction]]]:
+    """Each closed edge of some tiles, as its sides' first corners and headings, eastward first.
+
+    The tiles lie to the right of the heading, so a hole is circled the other way and stays empty.
+    """
+    ends = {
+        (start, way): end for way in (EAST, SOUTH, WEST, NORTH) for start, end in _sides(mask, way)
+    }
+    for side in list(ends):
+        loop = []
+        while side in ends:
+            loop.append(side)
+            corner, turn = ends.pop(side), DIRECTIONS[(DIRECTIONS.index(side[1]) + 1) % 4]
+            if (corner, turn) == loop[0]:
+                break
+            side = (corner, turn if (corner, turn) in ends else turn.opposite)
+        if loop:
+            yield loop
+
+
+def _sides(mask: Mask, way: Direction) -> Iterator[tuple[Point, Point]]:
+    """The first and last corner of each straight side that heads one way."""
+    dx, dy = way.step
+    edge = mask & ~shifted(mask, dy, -dx)
+    lines, places = np.diff(edge if dx else edge.T, prepend=False, append=False).nonzero()
+    lines += way in (SOUTH, WEST)
+    xs, ys = (places, lines) if dx else (lines, places)
+    corners = list(zip(xs.tolist(), ys.tolist(), strict=True))
+    low, high = corners[::2], corners[1::2]
+    return zip(low, high, strict=True) if dx + dy > 0 else zip(high, low, strict=True)
 
 
 class Bitboard:

@@ -9,7 +9,7 @@ from functools import lru_cache
 from zlib import crc32
 
 import numpy as np
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 from numpy.typing import NDArray
 
 from latchwork.art import sprites
@@ -18,6 +18,7 @@ from latchwork.art.names import stemmed
 from latchwork.errors import BadInput
 from latchwork.geometry import DIRECTIONS, STRAIGHT_STEPS, Mask, Point, Tiles, shifted
 from latchwork.movement.terrain import FLOOR, OUTSIDE, WALL, Terrain
+from latchwork.tables.user_data import data_text
 
 SIZE, COLUMNS = 16, 16
 MAX_PIXELS = 80_000_000
@@ -44,12 +45,20 @@ def built_in_cells(tiles: Tiles, doors: Mask, noise: NDArray[np.uint8]) -> Gids:
     return gids
 
 
-@lru_cache(maxsize=16)
 def built_in_tileset(terrain: tuple[Terrain, ...], side: bool, size: Point, clear: bool) -> Tileset:
     """Tiles of a given size. Each has its terrain's name as class, and rules as properties.
 
     If `clear`, ladders, pillars and the like have no floor behind them, and can stand on other art.
     """
+    # The caller may change a terrain's data, so the cache is given it as text.
+    fixed = tuple((replace(kind, data=None), data_text(kind.data)) for kind in terrain)
+    return _tileset(fixed, side, size, clear)
+
+
+@lru_cache(maxsize=16)
+def _tileset(
+    terrain: tuple[tuple[Terrain, str | None], ...], side: bool, size: Point, clear: bool
+) -> Tileset:
     from PIL import Image as Pillow
 
     from latchwork.art.image_files import png_bytes
@@ -61,16 +70,16 @@ def built_in_tileset(terrain: tuple[Terrain, ...], side: bool, size: Point, clea
         raise BadInput(f"{sheet} are past the built-in tileset's limit of {MAX_PIXELS:,} pixels")
     rows = [
         np.hstack([_tile(index, kind, column, side, clear) for column in range(COLUMNS)])
-        for index, kind in enumerate(terrain)
+        for index, (kind, _) in enumerate(terrain)
     ]
     picture = Pillow.fromarray(np.vstack(rows)).resize(size, Pillow.Resampling.NEAREST)
     tiles: dict[int, Tile] = {}
-    for index, kind in enumerate(terrain):
-        kind = terrain[FLOOR] if index == _DOOR_ROW else kind
+    for index in range(len(terrain)):
+        kind, data = terrain[FLOOR if index == _DOOR_ROW else index]
         rules = {key: value for key, value in asdict(kind).items() if value and key != "name"}
         if kind.needs:  # Written even if false: in release 0.1.0, no key meant firm.
             rules["firm"] = kind.firm
-        tile = Tile(kind=kind.name, properties=plain_properties(**rules))
+        tile = Tile(kind=kind.name, properties=plain_properties(**rules, data=data))
         tiles |= dict.fromkeys(range(index * COLUMNS, (index + 1) * COLUMNS), tile)
     return Tileset(
         name="latchwork",
@@ -93,8 +102,11 @@ def _tile(index: int, kind: Terrain, column: int, side: bool, clear: bool) -> Pi
         shade[:rows] = shade[:, :columns] = True
         tile[shade] = tile[shade] * np.array([19, 19, 21, 25]) // 25
         return tile
-    if index == WALL:
+    # A second wall or floor differs only in its data.
+    if kind.name == "wall":
         return _wall(column, side)
+    if kind.name == "floor":
+        return _floor(0, side)
     tile, name = _blank() if clear else _floor(0, side), stemmed(kind.name)
     if kind.way:
         _stamp(tile, sprites.ARROW, turns=DIRECTIONS.index(kind.way))

@@ -14,7 +14,7 @@ from latchwork.art.collision import cells_covered, reaches_outside
 from latchwork.art.drawing import Drawing, Object, ObjectLayer
 from latchwork.art.object_geometry import moved_along, picture_shift
 from latchwork.art.references import RoomArt
-from latchwork.geometry import STRAIGHT_STEPS, Box, Mask, Point
+from latchwork.geometry import STRAIGHT_STEPS, Box, Mask, Point, rectangles
 
 
 class ObjectPieces(NamedTuple):
@@ -25,17 +25,9 @@ class ObjectPieces(NamedTuple):
 
     def boxes(self, *, joined: bool) -> Iterator[Box]:
         """One for each cell or, if they may be `joined`, a few large ones."""
-        left = set(self.cells)
-        for x, y in sorted(self.cells):
-            if (x, y) not in left:
-                continue
-            width = height = 1
-            while joined and (x + width, y) in left:
-                width += 1
-            while joined and all((x + dx, y + height) in left for dx in range(width)):
-                height += 1
-            left -= {(x + dx, y + dy) for dx in range(width) for dy in range(height)}
-            yield x, y, width, height
+        if joined:
+            return rectangles(self.cells)
+        return ((x, y, 1, 1) for x, y in sorted(self.cells))
 
 
 class _TerrainObject(NamedTuple):

@@ -84,6 +84,9 @@ def _positioned(placed: Sequence[Placed], border: int) -> tuple[tuple[PlacedRoom
                 room.cell,
                 room.node,
                 room.area,
+                None
+                if variant.mask is None
+                else tuple([(x + a, y + b) for a, b in variant.outline]),
             )
         )
     return tuple(rooms), right + border, bottom + border

@@ -139,7 +139,8 @@ def mark_doors(grid: SymbolGrid) -> list[tuple[int, int, int]]:
     marked, door_objects = False, []
     for mark in grid.doors:
         if cells := _door_cells(mark, gaps, outline, solid):
-            grid.paint(cells, Symbol(door=mark.symbol.door, passage=mark.symbol.passage))
+            kept = {key: getattr(mark.symbol, key) for key in ("door", "passage", "data", "colour")}
+            grid.paint(cells, Symbol(**kept))
             if mark.object_id:
                 door_objects.append((mark.object_id, *cells[0]))
             marked = True

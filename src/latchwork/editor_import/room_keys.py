@@ -15,9 +15,9 @@ from latchwork.kit import Room
 from latchwork.phrases import suggestion
 from latchwork.tables import read_table
 
-_ROOM_KEYS = {normalised(key): key for key in Room.__struct_fields__ if key != "map"} | {
-    "tag": "tags"
-}
+_ROOM_KEYS = {
+    normalised(key): key for key in Room.__struct_fields__ if key not in ("map", "data")
+} | {"tag": "tags"}
 _NEAR_KEY = 0.82
 _LOOKALIKES = ("height", "door")
 

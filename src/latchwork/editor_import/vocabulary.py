@@ -68,6 +68,11 @@ class Vocabulary:
     """Remembers the names that it has `seen`, and the mapping's keys that it has `used`."""
 
     def __init__(self, mapping: Mapping, legend: dict[str, Symbol], movement: Movement) -> None:
+        # A built-in character that only gains details is read as ever, and gets them in the kit.
+        legend = {
+            char: BUILT_IN[char] if symbol.without_details() == BUILT_IN.get(char) else symbol
+            for char, symbol in legend.items()
+        }
         self.mapping, self.legend = mapping, BUILT_IN | legend
         self.movement, self.side_view = movement, movement.view == "side"
         symbols = [symbol for _, symbol in sorted(legend.items(), reverse=True)]
@@ -254,7 +259,10 @@ class Vocabulary:
     def _own_kind(self, symbol: Symbol) -> Symbol:
         """The legend's terrain of the same name, in place of ours."""
         own = self.own.get(stemmed(symbol.terrain or "")) if symbol.terrain else None
-        return replace(own, marker=None, item=None, switch=None) if own and own.terrain else symbol
+        if not (own and own.terrain):
+            return symbol
+        bare = replace(own, marker=None, item=None, switch=None)
+        return own if bare == own else bare.without_details()
 
     def _rules(self, table: MappingTable) -> Iterator[tuple[str, Symbol]]:
         by_name: dict[str, tuple[str, Symbol]] = {}

@@ -1,6 +1,7 @@
 """Level JSON, written and read back."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Final, Literal
 
@@ -12,10 +13,12 @@ from latchwork.art.references import linked_path
 from latchwork.errors import BadInput, Fault
 from latchwork.formats.art_paths import real_folder, relative_path, with_paths
 from latchwork.formats.files import json_by_lines, parse_json, read_text, refusal
-from latchwork.level import Level
+from latchwork.geometry import Point
+from latchwork.level import Level, PlacedRoom
 from latchwork.level.model import MAX_TILES
 from latchwork.logic.requirements import parse
 from latchwork.movement.terrain import BASIC_TERRAIN, MAX_TERRAINS, Terrain
+from latchwork.tables.user_data import plain_data
 
 FORMAT, VERSIONS = "latchwork-level", (1, 2)
 PACK_FORMAT: Final = "latchwork-pack"
@@ -76,6 +79,10 @@ def level_json(level: Level, folder: Path = Path()) -> bytes:
     movement = {"view": level.movement.view} | msgspec.to_builtins(level.movement)
     own = {field.name: getattr(level, field.name) for field in _FIELDS}
     fields: dict[str, Any] = head | size | own | {"movement": movement}
+    made = {
+        key: value for key, value in structs.asdict(level.generator).items() if value is not None
+    }
+    fields["generator"] = msgspec.Raw(msgspec.json.encode(made))  # As text, it keeps its order.
     if level.movement.view == "side":
         fields["terrain"] = [*map(_with_firm_key, level.terrain)]
     fields["art"] = level.art and with_paths(level.art, lambda p: relative_path(Path(p), folder))
@@ -157,6 +164,8 @@ def _problems(stored: Any) -> Iterator[tuple[str, str]]:
         corner = room.x + room.width - 1, room.y + room.height - 1
         if not (on_map(room.x, room.y) and on_map(*corner) and min(room.width, room.height) > 0):
             yield f"rooms[{room.id}]", "it does not lie on the map"
+        elif room.outline is not None and not _is_outline_of(room, room.outline):
+            yield f"rooms[{room.id}].outline", "its sides run across or down, within the room's box"
     for door in stored.doors:
         if not (door.tiles and all(on_map(*tile) for tile in door.tiles)):
             yield f"doors[{door.id}].tiles", "it does not lie on the map"
@@ -175,3 +184,17 @@ def _problems(stored: Any) -> Iterator[tuple[str, str]]:
             parse(text)
         except BadInput as error:
             yield key, str(error)
+    for key in ("terrain", "rooms", "doors", "entities"):
+        for number, part in enumerate(getattr(stored, key)):
+            try:
+                if part.data:
+                    plain_data(part.data)
+            except BadInput as error:
+                yield f"{key}[{number}].data", str(error)
+
+
+def _is_outline_of(room: PlacedRoom, corners: tuple[Point, ...]) -> bool:
+    return len(corners) >= 4 and all(
+        (x == a or y == b) and 0 <= x - room.x <= room.width and 0 <= y - room.y <= room.height
+        for (x, y), (a, b) in pairwise((*corners, corners[0]))
+    )

@@ -21,6 +21,7 @@ from latchwork.geometry import (
     points,
     shifted,
 )
+from latchwork.kit.details import Details
 from latchwork.kit.drawing import TextMap
 from latchwork.kit.legend import PLAIN_DOOR, Passage
 from latchwork.movement.terrain import Terrain
@@ -38,13 +39,14 @@ class Doorway:
         #.....#
 
     `index` is its number among the room's doorways, the same in every variant. Two doorways
-    join when the `fit` of one is the `mate` of the other.
+    join when the `fit` of one is the `mate` of the other. One that is drawn has the `details`
+    of its entry in the legend.
     """
 
     # Slots keep the layouts' inner loops fast beside a `cached_property`, which needs the dict.
     __slots__ = (
-        "__dict__", "_reaching", "along", "bit", "depth", "fit", "index", "kind", "mate",
-        "passage", "side", "slide", "tiles", "width", "x", "y"
+        "__dict__", "_reaching", "along", "bit", "depth", "details", "fit", "index", "kind",
+        "mate", "passage", "side", "slide", "tiles", "width", "x", "y"
     )  # fmt: skip
 
     def __init__(
@@ -55,9 +57,11 @@ class Doorway:
         kind: str = PLAIN_DOOR,
         passage: Passage = "both",
         slide: int = 0,
+        details: Details | None = None,
     ) -> None:
         self.index, self.side, self.tiles = index, side, tiles
         self.kind, self.passage, self.slide = kind, passage, slide
+        self.details = details
         dx, dy = STEP[side]
         self.along: Point = (abs(dy), abs(dx))
         outer = set(tiles) - {(x - dx, y - dy) for x, y in tiles}
@@ -110,7 +114,7 @@ class Doorway:
         ends = (self.tiles, self._slid(self.slide)) if self.slide else (self.tiles,)
         tiles = min(tuple(sorted(transform.point(t, width, height) for t in end)) for end in ends)
         side = transform.direction(self.side)
-        return Doorway(self.index, side, tiles, self.kind, self.passage, self.slide)
+        return Doorway(self.index, side, tiles, self.kind, self.passage, self.slide, self.details)
 
     def _slid(self, by: int) -> tuple[Point, ...]:
         return tuple((x + by * self.along[0], y + by * self.along[1]) for x, y in self.tiles)
@@ -135,7 +139,8 @@ def drawn_doors(drawing: TextMap, faults: list[Fault], body: int = 1) -> tuple[l
         if isinstance(side, Fault):
             faults.append(side)
             continue
-        door = Doorway(len(doors), side, block, meaning.door or PLAIN_DOOR, meaning.passage)
+        kind = meaning.door or PLAIN_DOOR
+        door = Doorway(len(doors), side, block, kind, meaning.passage, details=meaning.details)
         if not door.has_lane(drawing.tiles, drawing.legend.terrain):
             problem = "is blocked: no lane through it leads to floor"
         elif STEP[side][0] and door.width < body:

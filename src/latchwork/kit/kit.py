@@ -53,6 +53,7 @@ class Kit:
         self.templates = tuple(
             Template(rooms[name], drawing, rules, board) for name, drawing in drawings.items()
         )
+        self.has_room_data = any(room.data for room in rooms.values())
         self._of_role: dict[str, tuple[Template, ...]] = {}
         self.faults += (fault for template in self.templates for fault in template.faults)
         options = [o for d in drawings.values() for m in d.meanings.values() for o in m.options]

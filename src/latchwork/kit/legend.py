@@ -19,18 +19,24 @@ from latchwork.geometry import (
     Tiles,
     Transform,
 )
+from latchwork.kit.details import NO_DETAILS, Details
 from latchwork.logic.plan import namesakes
 from latchwork.logic.requirements import Off, is_name, parse, terms
 from latchwork.movement.terrain import BASIC_TERRAIN, FLOOR, MAX_TERRAINS, OUTSIDE, WALL, Terrain
-from latchwork.tables import Name, Weight
+from latchwork.tables import Data, Name, Weight
+from latchwork.tables.user_data import data_text
 
 Passage = Literal["both", "in", "out"]
 SpotKind = Literal["marker", "item", "switch"]
 PLAIN_DOOR = "plain"
+_DETAIL_KEYS = {"data", "colour", "facing"}
 
 
 class Symbol(Struct, frozen=True, omit_defaults=True, kw_only=True):
-    """One entry of `[legend]`: terrain, perhaps with something on it; a door; or a random tile."""
+    """One entry of `[legend]`: terrain, perhaps with something on it; a door; or a random tile.
+
+    Its `data` and `colour` are those of the thing on it, if there is one.
+    """
 
     terrain: Name | None = None
     solid: bool = False
@@ -46,6 +52,19 @@ class Symbol(Struct, frozen=True, omit_defaults=True, kw_only=True):
     door: Name | None = None
     passage: Passage = "both"
     choose: dict[str, Weight] | None = None
+    facing: Direction | None = None
+    data: Data | None = None
+    colour: str | None = None
+
+    def __hash__(self) -> int:
+        return hash((self.terrain, self.marker, self.item, self.door))  # Tables have no hash.
+
+    @property
+    def details(self) -> Details:
+        return Details(data_text(self.data), self.colour, self.facing)
+
+    def without_details(self) -> "Symbol":
+        return structs.replace(self, facing=None, data=None, colour=None)
 
 
 BUILT_IN = {
@@ -79,6 +98,7 @@ class Meaning(Struct, frozen=True):
     options: tuple["Meaning", ...] = ()
     totals: tuple[float, ...] = ()
     is_clear: bool = False
+    details: Details = NO_DETAILS
 
     @property
     def pickup(self) -> str | None:
@@ -100,34 +120,44 @@ class Legend:
             for problem in self._problems(char, symbol, merged):
                 self.faults.append(Fault(problem, key=f'legend."{char}"'))
                 merged[char] = BUILT_IN["."]
-        self.terrain = _terrain_list(merged)
+        self._terrain_of = _terrain_by_character(merged)
+        self.terrain = _terrain_list(self._terrain_of, merged)
         if len(self.terrain) > MAX_TERRAINS:
             message = f"past the limit of {MAX_TERRAINS} kinds of terrain"
             raise BadInput(Fault(message, key="legend"))
         self.is_walkable: Mask = np.array([kind.walkable for kind in self.terrain])
         """For each terrain. Index it with some tiles to get their walkable mask."""
-        self.meanings = {char: self._meaning(symbol, merged) for char, symbol in merged.items()}
+        self._numbers = {_identity(kind): number for number, kind in enumerate(self.terrain)}
+        self.meanings = {char: self._meaning(char, merged) for char in merged}
+        self.has_details = any(symbol.details != NO_DETAILS for symbol in symbols.values())
+        doors = [*reversed(merged.values()), merged["+"]]
+        self.door_details = {symbol.door: symbol.details for symbol in doors if symbol.door}
+        """For each kind of door, those of `+` or else of the first character that draws it."""
 
     def turned(self, transform: Transform) -> Tiles:
         """For each terrain, what it becomes when its room is transformed: arrows turn too."""
         if transform not in self._turned:
             terrain = self.terrain
             turned = (structs.replace(t, way=t.way and transform.direction(t.way)) for t in terrain)
-            self._turned[transform] = np.array(list(map(terrain.index, turned)), np.uint8)
+            self._turned[transform] = np.array(
+                [self._numbers[_identity(kind)] for kind in turned], np.uint8
+            )
         return self._turned[transform]
 
-    def _meaning(self, symbol: Symbol, symbols: Mapping[str, Symbol]) -> Meaning:
+    def _meaning(self, char: str, symbols: Mapping[str, Symbol]) -> Meaning:
+        symbol = symbols[char]
         if symbol.door:
-            return Meaning(WALL, door=symbol.door, passage=symbol.passage)
+            return Meaning(WALL, door=symbol.door, passage=symbol.passage, details=symbol.details)
         if symbol.choose:
             weights = {char: weight for char, weight in sorted(symbol.choose.items()) if weight}
-            options = tuple(self._meaning(symbols[char], symbols) for char in weights)
+            options = tuple(self._meaning(option, symbols) for option in weights)
             most_open = min(options, key=self._obstruction).terrain
             totals, is_clear = tuple(accumulate(weights.values())), all(o.is_clear for o in options)
             return Meaning(most_open, options=options, totals=totals, is_clear=is_clear)
-        kind = _terrain(symbol)
+        kind, holds = self._terrain_of[char], next(_held(symbol), None)
         is_clear = kind.walkable and not (kind.needs or kind.way or symbol.item or symbol.switch)
-        return Meaning(self.terrain.index(kind), next(_held(symbol), None), is_clear=is_clear)
+        details = symbol.details if holds else NO_DETAILS
+        return Meaning(self._numbers[_identity(kind)], holds, is_clear=is_clear, details=details)
 
     def _obstruction(self, meaning: Meaning) -> tuple[bool, bool, bool]:
         terrain = self.terrain[meaning.terrain]
@@ -137,17 +167,21 @@ class Legend:
         given = {f.name for f in structs.fields(Symbol) if getattr(symbol, f.name) != f.default}
         if len(char) != 1 or char.isspace():
             yield "a legend's key is one visible character"
-        if symbol.door is not None or "passage" in given:
-            if given - {"passage"} != {"door"}:
-                yield "a door is written { door = KIND }, with a `passage` at most"
+        if symbol.facing and not any(_held(symbol)):
+            yield "`facing` is for a marker, an item or a switch; one-way terrain has `way`"
+        elif symbol.door is not None or "passage" in given:
+            if given - {"passage", "data", "colour"} != {"door"}:
+                yield "a door is written { door = KIND }, with a `passage`, `data` or `colour`"
         elif symbol.choose is not None:
             if given != {"choose"}:
                 yield "`choose` stands alone; put the other keys on the characters that it chooses"
             yield from _choice_problems(symbol.choose, symbols)
-        elif not symbol.terrain and given - {"solid", "marker", "item", "switch"}:
+        elif not symbol.terrain and given - {"solid", "marker", "item", "switch", *_DETAIL_KEYS}:
             yield 'name the terrain, as in { terrain = "water", needs = "flippers" }'
         elif _basic(symbol.terrain) and given & {"needs", "way", "ladder", "platform", "deadly"}:
             yield f"{symbol.terrain!r} is built in and cannot be changed; choose another name"
+        elif _basic(symbol.terrain) == BASIC_TERRAIN[OUTSIDE] and given & _DETAIL_KEYS:
+            yield "the outside is no part of a level, so it has no `data` or `colour`"
         elif symbol.firm and not symbol.needs:
             yield "`firm` is for gated terrain; add `needs`, or write `solid` for plain ground"
         elif symbol.needs and (closed := sorted(given & {"solid", "deadly"})):
@@ -203,15 +237,48 @@ def _terrain(symbol: Symbol) -> Terrain:
     return Terrain(name, symbol.solid, needs, symbol.way, *flags)
 
 
-def _terrain_list(symbols: Mapping[str, Symbol]) -> tuple[Terrain, ...]:
+def _terrain_by_character(symbols: Mapping[str, Symbol]) -> dict[str, Terrain]:
+    """Entries that differ only in `data` or `colour` are different terrain.
+
+    Under a thing lies the first terrain with the same rules. Wall or floor with no details of
+    its own is that of `#` or `.`.
+    """
+    bare = {char: _terrain(symbol) for char, symbol in symbols.items()}
+    ground = {
+        char: structs.replace(bare[char], data=symbol.data or None, colour=symbol.colour)
+        for char, symbol in symbols.items()
+        if not (symbol.door or symbol.choose or any(_held(symbol)))
+    }
+    first = {bare[char]: ground[char] for char in reversed(ground)}
+    for char, basic in zip(" #.", BASIC_TERRAIN, strict=True):
+        first[basic] = ground[char] if char in ground and bare[char] == basic else basic
+    return {
+        char: ground[char]
+        if char in ground and ground[char] not in BASIC_TERRAIN
+        else first.get(kind, kind)
+        for char, kind in bare.items()
+    }
+
+
+def _identity(kind: Terrain) -> object:
+    """Python takes `1` and `true` for equal, but a game does not."""
+    return kind, data_text(kind.data)
+
+
+def _terrain_list(
+    drawn: Mapping[str, Terrain], symbols: Mapping[str, Symbol]
+) -> tuple[Terrain, ...]:
     """The basic terrain, then the rest by name, with one-way terrain in all four directions."""
-    drawn = sorted(map(_terrain, symbols.values()), key=lambda terrain: terrain.name)
+    basic = (
+        drawn[char] if _terrain(symbols[char]) == kind else kind
+        for char, kind in zip(" #.", BASIC_TERRAIN, strict=True)
+    )
     turned = (
         structs.replace(terrain, way=way)
-        for terrain in drawn
+        for terrain in sorted(drawn.values(), key=lambda terrain: terrain.name)
         for way in (DIRECTIONS if terrain.way else (None,))
     )
-    return tuple(dict.fromkeys([*BASIC_TERRAIN, *turned]))
+    return tuple({_identity(kind): kind for kind in (*basic, *turned)}.values())
 
 
 UNKNOWN = Meaning(FLOOR)

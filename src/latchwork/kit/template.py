@@ -9,15 +9,18 @@ from msgspec import Struct
 
 from latchwork.errors import Fault
 from latchwork.geometry import Bitboard, Mask, Point, Transform, transforms
+from latchwork.kit.details import NO_DETAILS, Details
 from latchwork.kit.doors import Doorway, drawn_doors, free_doors
 from latchwork.kit.drawing import TextMap
 from latchwork.kit.footprint import Footprint
 from latchwork.kit.guarded_doors import doors_in_front
 from latchwork.kit.held import Held
 from latchwork.kit.legend import UNKNOWN
+from latchwork.kit.outline import outline_of
 from latchwork.kit.room import ORDINARY, Room
 from latchwork.kit.room_graph.contents import (
     RoomContents,
+    RoomFeature,
     markers_and_fixtures,
     rolls_share_regions,
 )
@@ -26,6 +29,7 @@ from latchwork.kit.room_graph.routes import Routes
 from latchwork.kit.rules import Rules
 from latchwork.kit.side_doors import floor_level_doors
 from latchwork.movement.terrain import USUAL_HEIGHT
+from latchwork.tables.user_data import data_text
 
 UNLIMITED = sys.maxsize
 _ROLES_ON_ROUTE = (ORDINARY, "start", "goal", "corridor")
@@ -42,6 +46,7 @@ class Template:
         self.drawing, self.rules, self.board = drawing, rules, board
         self.role = room.role or ORDINARY
         self.tags = room.tags or ()
+        self.details = Details(data_text(room.data))
         self.weight = 0.0 if room.max == 0 else 1.0 if room.weight is None else room.weight
         self.min = room.min or 0
         self.max = UNLIMITED if room.max is None else room.max
@@ -76,12 +81,20 @@ class Template:
         """A variant for each transform that makes the room look different."""
         distinct: dict[object, Variant] = {}
         for variant in (self.drawn, *(Variant(self, t) for t in self.transforms[1:])):
-            doors = frozenset((door.tiles, door.fit) for door in variant.doors)
-            spots = frozenset(variant.markers + variant.fixtures)
-            # A random tile might be an arrow, which the tiles do not show yet.
-            turned = self.rules.legend.turned(variant.transform)
+            doors = frozenset((door.tiles, door.fit, door.details) for door in variant.doors)
+            spots = frozenset([*variant.markers, *variant.fixtures, *variant.details.items()])
+            # A random tile might be an arrow or face some way, which the tiles do not show yet.
+            transform = variant.transform
+            turned = self.rules.legend.turned(transform)
             random_tiles = frozenset(
-                (tile, meaning, tuple(turned[option.terrain] for option in meaning.options))
+                (
+                    tile,
+                    meaning,
+                    *(
+                        (turned[o.terrain], o.details.transformed(transform))
+                        for o in meaning.options
+                    ),
+                )
                 for tile, meaning in variant.random_tiles
             )
             look = variant.width, variant.tiles.tobytes(), doors, spots, random_tiles
@@ -182,9 +195,9 @@ class OwnTiles(Struct, frozen=True):
 
 
 class Variant(RoomContents):
-    """A template after it has been mirrored and turned."""
+    """A template after it has been mirrored and turned. Some of its spots have `details`."""
 
-    __slots__ = ("footprint", "mask", "mirror", "template", "transform", "turn")
+    __slots__ = ("details", "footprint", "mask", "mirror", "template", "transform", "turn")
     _FIELDS = RoomContents._FIELDS + __slots__
 
     def __init__(self, template: Template, transform: Transform) -> None:
@@ -194,12 +207,26 @@ class Variant(RoomContents):
         mask, inner = transform.grid(drawing.mask), transform.grid(drawing.inner)
         self.footprint = Footprint(mask, inner, template.board, shared=rules.shared)
         self.mask: Mask | None = None if self.footprint.boxy else mask
+        features = [(self.locate(tile), meaning) for tile, meaning in template.features]
+        self.details = self._details(features) if rules.legend.has_details else {}
         super().__init__(
             transform.grid(rules.legend.turned(transform)[drawing.tiles]),
             rules,
             [door.transformed(transform, drawing.width, drawing.height) for door in template.doors],
-            [(self.locate(tile), meaning) for tile, meaning in template.features],
+            features,
         )
+
+    @cached_property
+    def outline(self) -> tuple[Point, ...]:
+        """The corners of its tiles. Every roll of its random tiles shares them."""
+        return outline_of(self.transform.grid(self.template.drawing.mask))
+
+    def _details(self, features: Iterable[RoomFeature]) -> dict[Point, Details]:
+        return {
+            tile: meaning.details.transformed(self.transform)
+            for tile, meaning in features
+            if meaning.details != NO_DETAILS
+        }
 
     def locate(self, tile: Point) -> Point:
         """Where a tile of the room as drawn lies in this variant."""
@@ -242,6 +269,10 @@ class Variant(RoomContents):
         markers, fixtures = markers_and_fixtures(chosen)
         result.markers += markers
         result.fixtures += fixtures
+        if self.rules.legend.has_details:
+            result.details = self.details | self._details(chosen)
+        if self.mask is not None:
+            result.outline = self.outline
         result.own_tiles = result._own_tiles_within(self.own_tiles.edge, self.own_tiles.mask)
         if self.template.rolls_share_regions:
             result.region_map = self.region_map

@@ -1,6 +1,7 @@
 """The finished level: immutable, and complete enough to be drawn and proven again."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Literal
 
@@ -11,6 +12,7 @@ from latchwork.art.references import LevelArt
 from latchwork.chance import Seed
 from latchwork.errors import BadInput, OutOfBudget
 from latchwork.geometry import Direction, Mask, Point, Tiles, Turn
+from latchwork.level.room_grid import NO_ROOM, RoomGrid, room_grid
 from latchwork.logic.network import KeyCost
 from latchwork.logic.plan import namesakes, refuse, requirement_faults
 from latchwork.logic.prover import prove
@@ -18,9 +20,12 @@ from latchwork.logic.requirements import parse
 from latchwork.movement import nav_graph
 from latchwork.movement.map_input import MapInput, OpenDoor
 from latchwork.movement.terrain import Movement, Terrain, walkable_in
+from latchwork.tables import Data
+from latchwork.tables.colours import HexColour
 
 MAX_TILES = 200_000_000
 EntityKind = Literal["start", "goal", "item", "switch", "mob", "marker"]
+Inventory = Mapping[str, int] | Iterable["str | Entity"]
 
 
 class PlacedRoom(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -28,6 +33,8 @@ class PlacedRoom(Struct, frozen=True, omit_defaults=True, gc=False):
 
     `x` and `y` are its top left. `role` is the role that it serves, or "room". `depth` counts the
     doors between it and the start. `path`, `cell` and `node` come from `grow`, `grid` and `graph`.
+    Unless it is a rectangle, `outline` has the corners of its tiles, clockwise and counted from
+    the level's top left. `colour` is the one that its `area` names.
     """
 
     id: int
@@ -45,6 +52,12 @@ class PlacedRoom(Struct, frozen=True, omit_defaults=True, gc=False):
     cell: Point | None = None
     node: str | None = None
     area: str | None = None
+    outline: tuple[Point, ...] | None = None
+    data: Data | None = None
+    colour: HexColour | None = None
+
+    def __hash__(self) -> int:
+        return hash((self.id, self.template, self.x, self.y))  # A table of data has no hash.
 
 
 class Door(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -62,16 +75,48 @@ class Door(Struct, frozen=True, omit_defaults=True, gc=False):
     back: str
     spends: str | None = None
     kind: str | None = None
+    data: Data | None = None
+    colour: HexColour | None = None
+
+    def passable(self, held: Inventory = (), forward: bool = True, *, opened: bool = False) -> bool:
+        """Whether a player can step onto it, going `forward` from its first room or else back.
+
+        `held` has the player's items and the switches that are on: as names, with one for each
+        copy; as entities; or as a mapping from names to counts or to true and false. A door that
+        `spends` an item needs one, unless it was `opened` before. Nothing is taken from `held`.
+        """
+        counts = _counted(held)
+        can_pay = opened or not self.spends or counts.get(self.spends, 0) >= 1
+        return bool(can_pay and parse(self.forward if forward else self.back).met(counts))
+
+    def __hash__(self) -> int:
+        return hash((self.id, self.tiles))
 
 
-class Entity(Struct, frozen=True, gc=False):
-    """Something that stands on a tile of a room."""
+class Entity(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Something that stands on a tile of a room.
+
+    `facing`, `data` and `colour` come from the legend's entry for that tile.
+    """
 
     kind: EntityKind
     name: str
     x: int
     y: int
     room: int
+    facing: Direction | None = None
+    data: Data | None = None
+    colour: HexColour | None = None
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.x, self.y))
+
+
+def _counted(held: Inventory) -> Mapping[str, int]:
+    if isinstance(held, Mapping):
+        return held
+    things = [held] if isinstance(held, str) else held
+    return Counter(thing if isinstance(thing, str) else thing.name for thing in things)
 
 
 class Proof(Struct, frozen=True, gc=False):
@@ -82,12 +127,16 @@ class Proof(Struct, frozen=True, gc=False):
 
 
 class Generator(Struct, frozen=True, gc=False):
-    """What made a level. The seed and the first three fields decide every byte of it."""
+    """What made a level. The seed and the first three fields decide every byte of it.
+
+    `plan` is the name of the `[[plan]]` that was drawn.
+    """
 
     release: str
     recipe_hash: str
     stage: int = 1
     attempts: int = 1
+    plan: str | None = None
 
 
 class Level(Struct, frozen=True, dict=True, kw_only=True):
@@ -133,6 +182,28 @@ class Level(Struct, frozen=True, dict=True, kw_only=True):
         mask = _reachable_tiles(map_input) if map_input else np.zeros_like(self.walkable)
         mask.flags.writeable = False
         return mask
+
+    @cached_property
+    def room_ids(self) -> RoomGrid:
+        """The id of the room that `room_at` gives for each tile, or -1, as `[y, x]`."""
+        floor = self.walkable.copy()
+        for door in self.doors:
+            for x, y in door.tiles:
+                floor[y, x] = False
+        grid = room_grid(self.rooms, self.tiles, floor)
+        grid.flags.writeable = False
+        return grid
+
+    def room_at(self, x: float, y: float) -> PlacedRoom | None:
+        """The room that has a tile, walls and doors included, or `None` if no room has it.
+
+        A wall or door that rooms share belongs to the one with the lowest id. A fraction is
+        rounded down.
+        """
+        if not (0 <= x < self.width and 0 <= y < self.height):
+            return None
+        number = int(self.room_ids[int(y), int(x)])
+        return None if number == NO_ROOM else self.rooms[number]
 
     @cached_property
     def start(self) -> Entity:

@@ -9,6 +9,8 @@ from msgspec import Meta, Struct, field
 from latchwork.errors import Fault
 from latchwork.geometry import Direction, Mask, Tiles
 from latchwork.logic.requirements import is_name
+from latchwork.tables import Data
+from latchwork.tables.colours import HexColour
 
 MAX_TERRAINS = 256
 USUAL_HEIGHT, USUAL_JUMP, USUAL_REACH = 2, 3, 4
@@ -32,6 +34,11 @@ class Terrain(Struct, frozen=True, omit_defaults=True):
     platform: bool = False
     deadly: bool = False
     firm: bool = False
+    data: Data | None = None
+    colour: HexColour | None = None
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.way))  # A table of data has no hash.
 
     @property
     def walkable(self) -> bool:

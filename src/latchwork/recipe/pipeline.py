@@ -5,6 +5,7 @@ from functools import partial
 from latchwork.assembly.tile_map import TileMap
 from latchwork.chance import Chance, Seed
 from latchwork.errors import Impossible, Setback
+from latchwork.furnish.game_data import with_game_data
 from latchwork.furnish.random_tiles import settle_random_tiles
 from latchwork.layouts import Arrangement
 from latchwork.layouts.layout import Watcher
@@ -113,10 +114,13 @@ def _level(
     for door in tile_map.doors:
         if door.spends:
             spent.add(door.spends)
-    return Level(
+    arrangement = tile_map.arrangement
+    level = Level(
         seed=seed,
         layout=stage.layout.name,
-        generator=Generator(RELEASE, stage.recipe_hash, stage.number, attempts),
+        generator=Generator(
+            RELEASE, stage.recipe_hash, stage.number, attempts, arrangement.plan_name
+        ),
         movement=stage.settings.movement,
         has=stage.demand.has,
         consumable=tuple(sorted(spent)),
@@ -129,5 +133,6 @@ def _level(
         proof=_PROVEN,
         art=stage.art and stage.art.of(room.template for room in tile_map.rooms),
         sources=stage.sources,
-        warnings=tile_map.arrangement.warnings,
+        warnings=arrangement.warnings,
     )
+    return with_game_data(level, arrangement, stage.kit, stage.demand.structure)

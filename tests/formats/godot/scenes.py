@@ -82,7 +82,9 @@ class Scene:
                 if is_resource
                 else Call(token, arguments)
             )
-        return _WORDS[token] if token in _WORDS else float(token) if "." in token else int(token)
+        if token in _WORDS:
+            return _WORDS[token]
+        return float(token) if "." in token or "e" in token else int(token)
 
     def _until(self, end):
         items = []

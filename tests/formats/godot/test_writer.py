@@ -114,9 +114,13 @@ def test_rooms_doors_and_entities_are_nodes_in_groups(tmp_path):
     level = crypt()
     scene = scene_of(level, tmp_path)
     for room, node in zip(level.rooms, scene.group("room"), strict=True):
-        shape = scene.nodes[f"Rooms/{node.heading['name']}/Shape"].body["shape"]
+        shape = scene.nodes[f"Rooms/{node.heading['name']}/Shape"].body
         assert node.pair("position") == (room.x * 16, room.y * 16)
-        assert shape.pair("size") == (room.width * 16, room.height * 16)
+        if room.outline:
+            corners = [16 * n for x, y in room.outline for n in (x - room.x, y - room.y)]
+            assert list(shape["polygon"].arguments) == corners
+        else:
+            assert shape["shape"].pair("size") == (room.width * 16, room.height * 16)
         assert node.body["metadata/role"] == room.role
     for door, node in zip(level.doors, scene.group("door"), strict=True):
         rules = [

@@ -95,9 +95,15 @@ class GodotScene:
     ) -> None:
         """An Area2D whose position is the top left of a rectangle."""
         self.node(path, "Area2D", settings, group)
+        self.rectangle(path, (0, 0), size)
+
+    def rectangle(self, area: str, corner: tuple[float, float], size: tuple[float, float]) -> None:
+        """One more shape of an Area2D."""
         shape = self.resource("RectangleShape2D", {"size": vector(*size)})
-        middle = vector(size[0] / 2, size[1] / 2)
-        self.node(f"{path}/Shape", "CollisionShape2D", {"position": middle, "shape": shape})
+        middle = vector(corner[0] + size[0] / 2, corner[1] + size[1] / 2)
+        self.node(
+            self.child(area, "Shape"), "CollisionShape2D", {"position": middle, "shape": shape}
+        )
 
     def text(self) -> str:
         textures = [

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image as Pillow
 
-from latchwork.art.drawing import FLIP_DIAGONAL, FLIP_X, FLIP_Y, Drawing, Image, Tile, Tileset
+from latchwork.art.drawing import FLIP_DIAGONAL, FLIP_X, FLIP_Y, Drawing, Image, Tile, Tileset, rgba
 from latchwork.art.image_files import png_bytes
 from latchwork.art.object_geometry import outline
 from latchwork.art.turning import tile_box
@@ -22,8 +22,10 @@ TileKey = tuple[int, int, int, int]
 
 _BOOL, _STRING, _DICTIONARY = 1, 4, 27
 _FLIPS = {"flip_h": FLIP_X, "flip_v": FLIP_Y, "transpose": FLIP_DIAGONAL}
-_TERRAIN_DATA = {"name": _STRING, "needs": _STRING, "way": _STRING} | dict.fromkeys(
-    ("solid", "ladder", "platform", "deadly", "firm"), _BOOL
+_TERRAIN_DATA = (
+    {"name": _STRING, "needs": _STRING, "way": _STRING}
+    | dict.fromkeys(("solid", "ladder", "platform", "deadly", "firm"), _BOOL)
+    | {"data": _DICTIONARY}
 )
 
 
@@ -170,6 +172,8 @@ def _swatches(terrain: tuple[Terrain, ...], size: Point) -> Image:
 
 
 def _colour(terrain: Terrain) -> tuple[int, int, int]:
+    if terrain.colour:
+        return rgba(terrain.colour)[:3]
     if not terrain.walkable:
         return (60, 67, 92) if terrain.solid else (200, 70, 50)
     if terrain.ladder or terrain.platform or terrain.way:

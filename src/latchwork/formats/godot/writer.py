@@ -11,11 +11,12 @@ from latchwork.formats.files import refusal
 from latchwork.formats.godot.assets import Assets
 from latchwork.formats.godot.cells import MAX_SIDE, placed, tile_map_data
 from latchwork.formats.godot.layers import ArtNodes
-from latchwork.formats.godot.scene import GodotScene, NodeProperties, vector
+from latchwork.formats.godot.scene import GodotScene, NodeProperties, vector, vectors
 from latchwork.formats.godot.tile_sets import terrain_tile_set
 from latchwork.formats.level_art import level_art
-from latchwork.geometry import Box, Point, box_around
-from latchwork.level.model import Level
+from latchwork.geometry import Box, Point, box_around, points, rectangles
+from latchwork.level.model import Level, PlacedRoom
+from latchwork.level.room_grid import tiles_of
 from latchwork.movement.terrain import OUTSIDE
 
 _NEAREST = 1
@@ -43,6 +44,7 @@ def _about(level: Level) -> NodeProperties:
     return _metadata(level, *kept) | {
         "metadata/seed": str(level.seed),
         "metadata/movement": movement,
+        "metadata/plan": level.generator.plan,
     }
 
 
@@ -63,8 +65,26 @@ def _rooms(level: Level, size: Point, scene: GodotScene) -> None:
     for room in level.rooms:
         kept = ("id", "template", "role", "depth", "tags", "mirror", "turn", "path", "cell", "node")
         path = scene.child(parent, f"{room.template}_{room.id}")
-        box = room.x, room.y, room.width, room.height
-        _area(scene, path, box, size, _metadata(room, *kept), "room")
+        known = _metadata(room, *kept, "area", "data")
+        if room.outline:
+            _outlined_area(scene, path, room, size, known)
+        else:
+            _area(scene, path, (room.x, room.y, room.width, room.height), size, known, "room")
+
+
+def _outlined_area(
+    scene: GodotScene, path: str, room: PlacedRoom, size: Point, kept: NodeProperties
+) -> None:
+    """Godot cannot split a polygon that touches itself, so such a room is made of rectangles."""
+    across, down = size
+    corners = [((x - room.x) * across, (y - room.y) * down) for x, y in room.outline or ()]
+    position, outline = vector(room.x * across, room.y * down), vectors(corners)
+    scene.node(path, "Area2D", {"position": position, **kept, "metadata/outline": outline}, "room")
+    if len(set(corners)) == len(corners):
+        scene.node(f"{path}/Shape", "CollisionPolygon2D", {"polygon": outline})
+        return
+    for x, y, width, height in rectangles(points(tiles_of(room))):
+        scene.rectangle(path, (x * across, y * down), (width * across, height * down))
 
 
 def _doors(level: Level, size: Point, scene: GodotScene) -> None:
@@ -72,6 +92,7 @@ def _doors(level: Level, size: Point, scene: GodotScene) -> None:
     for door in level.doors:
         box = box_around(door.tiles)
         kept = _metadata(door, "id", "rooms", "facing", "forward", "back", "spends", "kind")
+        kept |= _metadata(door, "data")
         _area(scene, scene.child(parent, f"Door_{door.id}"), box, size, kept, "door")
 
 
@@ -80,7 +101,7 @@ def _entities(level: Level, size: Point, scene: GodotScene) -> None:
     for entity in level.entities:
         settings = {"position": vector((entity.x + 0.5) * size[0], (entity.y + 0.5) * size[1])}
         name = entity.kind.capitalize() if entity.kind in ("start", "goal") else entity.name
-        kept = _metadata(entity, "kind", "name", "room")
+        kept = _metadata(entity, "kind", "name", "room", "facing", "data")
         scene.node(scene.child(parent, name), "Marker2D", settings | kept, entity.kind)
 
 

@@ -4,31 +4,42 @@ from collections import defaultdict
 from functools import lru_cache
 from typing import Any
 
+import msgspec
+
 from latchwork.formats.ldtk.definitions import MergedDefinitions
 from latchwork.formats.ldtk.schema import EntityInstance, FieldInstance, Json
 from latchwork.geometry import Box, box_around
 from latchwork.level.model import Door, Level, PlacedRoom
+from latchwork.tables.user_data import data_text
 
-_NAMED = {"name": "String"}
+_THING = {"name": "String", "facing": "String", "data": "String"}
 _LIST = "Array<String>"
 _KINDS = {
     "door": (
         "#B9733A",
         {"id": "Int", "facing": "String", "forward": "String", "back": "String"}
-        | {"spends": "String", "kind": "String", "other": "EntityRef"},
+        | {"spends": "String", "kind": "String", "other": "EntityRef", "data": "String"},
     ),
-    "start": ("#12B886", _NAMED | {"seed": "String", "has": _LIST, "consumable": _LIST}),
-    "goal": ("#FFC933", _NAMED),
-    "item": ("#56B4E9", _NAMED),
-    "switch": ("#E58BBD", _NAMED),
-    "mob": ("#EE5A24", _NAMED),
-    "marker": ("#8F96AD", _NAMED),
+    "start": (
+        "#12B886",
+        _THING
+        | {"seed": "String", "has": _LIST, "consumable": _LIST}
+        | {"plan": "String", "terrain": "String"},
+    ),
+    "goal": ("#FFC933", _THING),
+    "item": ("#56B4E9", _THING),
+    "switch": ("#E58BBD", _THING),
+    "mob": ("#EE5A24", _THING),
+    "marker": ("#8F96AD", _THING),
 }
 _ROOM = {"id": "Int", "template": "String", "role": "String", "depth": "Int", "tags": _LIST} | {
     "mirror": "Bool",
     "turn": "Int",
     "path": "String",
     "node": "String",
+    "area": "String",
+    "outline": "String",
+    "data": "String",
 }
 
 
@@ -55,17 +66,31 @@ class Gameplay:
         for number, thing in enumerate(level.entities):
             self.things[thing.room].append((number, thing))
 
-    def fields(self, room: PlacedRoom | None) -> list[FieldInstance]:
-        return [_held(own, getattr(room, name, None)) for name, own in self.room_fields.items()]
+        has_data = any(kind.data for kind in level.terrain)
+        self._about = {
+            "seed": str(level.seed),
+            "has": level.has,
+            "consumable": level.consumable,
+            "plan": level.generator.plan,
+            "terrain": msgspec.json.encode(level.terrain).decode() if has_data else None,
+        }
+
+    def fields(self, room: PlacedRoom | None, box: Box) -> list[FieldInstance]:
+        """An LDtk level is a rectangle and its points are cells, so corners are given as JSON."""
+        values = {name: getattr(room, name, None) for name in _ROOM}
+        values["data"] = data_text(values["data"])
+        if room and room.outline:
+            corners = [(x - box[0], y - box[1]) for x, y in room.outline]
+            values["outline"] = msgspec.json.encode(corners).decode()
+        return [_held(own, values[name]) for name, own in self.room_fields.items()]
 
     def entities(self, room: PlacedRoom, box: Box) -> list[EntityInstance]:
         """A room's entities. Their iids are only names, which the writer replaces."""
         found = [self._door(door, room, box) for door in self.doors[room.id]]
-        level = self.level
         for number, thing in self.things[room.id]:
             place = thing.x - box[0], thing.y - box[1], 1, 1
-            values = {"name": thing.name, "seed": str(level.seed), "has": level.has}
-            values["consumable"] = level.consumable
+            values = self._about | {"name": thing.name, "data": data_text(thing.data)}
+            values["facing"] = thing.facing and thing.facing.value
             found.append(self._entity(thing.kind, f"entity {number}", place, values))
         return found
 
@@ -85,6 +110,7 @@ class Gameplay:
             "back": door.back if first else door.forward,
             "spends": door.spends,
             "kind": door.kind,
+            "data": data_text(door.data),
             "other": f"door {door.id} {not first}",
         }
         return self._entity("door", f"door {door.id} {first}", box_around(tiles), values)

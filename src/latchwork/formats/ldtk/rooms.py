@@ -18,7 +18,7 @@ from latchwork.formats.ldtk.schema import EntityInstance, LdtkLevel
 from latchwork.formats.ldtk.text_rooms import IntGridPainter, TextRooms
 from latchwork.formats.ldtk.turning import turned
 from latchwork.formats.level_art import copied_ends, room_drawings
-from latchwork.formats.pictures.room_groups import NO_ROOM, owners
+from latchwork.formats.pictures.room_groups import owners
 from latchwork.geometry import (
     ALL_STEPS,
     Box,
@@ -28,6 +28,7 @@ from latchwork.geometry import (
     points,
 )
 from latchwork.level.model import Level, PlacedRoom
+from latchwork.level.room_grid import NO_ROOM
 from latchwork.movement.terrain import OUTSIDE
 
 

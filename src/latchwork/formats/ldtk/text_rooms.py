@@ -113,9 +113,8 @@ class TextRooms:
             {
                 "value": index,
                 "identifier": self.definitions.name("terrain", _label(terrain)),
-                "color": {WALL: "#3C435C", FLOOR: "#DFD3B8"}.get(
-                    index, _COLOURS[index % len(_COLOURS)]
-                ),
+                "color": terrain.colour
+                or {WALL: "#3C435C", FLOOR: "#DFD3B8"}.get(index, _COLOURS[index % len(_COLOURS)]),
                 "groupUid": _SOLID if terrain.solid else _OPEN,
             }
             for index, terrain in enumerate(self.level.terrain)

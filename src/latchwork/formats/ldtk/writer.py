@@ -93,7 +93,7 @@ def _placed(
         world_y=box[1] * gameplay.size,
         world_depth=0,
         external_rel_path=None,
-        field_instances=ldtk_level.field_instances + gameplay.fields(room),
+        field_instances=ldtk_level.field_instances + gameplay.fields(room, box),
         layer_instances=list(layers.values()),
     )
 

@@ -8,10 +8,11 @@ from latchwork.formats.pictures import icons, palette
 from latchwork.formats.pictures.looks import Looks
 from latchwork.formats.pictures.marks import Colour, Mark, Texture, TileFill
 from latchwork.formats.pictures.palette import INK, WHITE
-from latchwork.formats.pictures.room_groups import NO_ROOM, door_tiles
+from latchwork.formats.pictures.room_groups import door_tiles
 from latchwork.formats.pictures.surfaces import Surface
 from latchwork.geometry import STRAIGHT_STEPS, Mask, shifted
 from latchwork.level.model import Level
+from latchwork.level.room_grid import NO_ROOM
 from latchwork.movement.terrain import OUTSIDE, WALL
 
 

@@ -3,15 +3,13 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from latchwork.formats.pictures import icons, palette
 from latchwork.formats.pictures.marks import Colour, Icon
 from latchwork.geometry import Mask
 from latchwork.level.model import Level, PlacedRoom
+from latchwork.level.room_grid import NO_ROOM, RoomGrid
 from latchwork.movement.terrain import WALL
-
-NO_ROOM = -1
 
 
 class RoomGroup(NamedTuple):
@@ -57,34 +55,6 @@ def door_tiles(level: Level, label: str | None = None) -> Mask:
     return mask
 
 
-def owners(level: Level) -> NDArray[np.int32]:
-    """For each tile within walls, its room's place in `level.rooms`. Elsewhere, `NO_ROOM`.
-
-    A level keeps only each room's box, and the boxes of rooms that are not rectangles overlap.
-    A tile in several boxes belongs with the floor that it joins, or else to the smallest box.
-    """
-    owner = np.full(level.tiles.shape, NO_ROOM, np.int32)
-    disputed = np.zeros(level.tiles.shape, np.bool_)
-    for place, room in sorted(enumerate(level.rooms), key=lambda p: -p[1].width * p[1].height):
-        box = np.s_[room.y : room.y + room.height, room.x : room.x + room.width]
-        disputed[box] = owner[box] != NO_ROOM
-        owner[box] = place
-    owner[level.tiles <= WALL] = NO_ROOM
-    inside = (owner != NO_ROOM) & ~door_tiles(level)
-    _spread(owner.ravel(), (inside & ~disputed).ravel(), (inside & disputed).ravel(), level.width)
-    return owner
-
-
-def _spread(owner: NDArray[np.int32], settled: Mask, waiting: Mask, width: int) -> None:
-    """Breadth-first fill: each waiting tile takes the owner of a settled tile beside it."""
-    steps = (1, -1, width, -width)
-    frontier = np.flatnonzero(waiting)
-    while frontier.size:
-        filled = []
-        for step in steps:
-            reached = frontier[waiting[frontier] & settled.take(frontier + step, mode="clip")]
-            owner[reached] = owner.take(reached + step, mode="clip")
-            waiting[reached], settled[reached] = False, True
-            filled.append(reached)
-        beside = np.add.outer(np.concatenate(filled), steps).clip(0, owner.size - 1)
-        frontier = np.unique(beside[waiting[beside]])
+def owners(level: Level) -> RoomGrid:
+    """For each tile within walls, its room's place in `level.rooms`. Elsewhere, `NO_ROOM`."""
+    return np.where(level.tiles > WALL, level.room_ids, NO_ROOM)

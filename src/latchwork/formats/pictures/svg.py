@@ -1,13 +1,10 @@
 """Paints a picture's marks as SVG: tiles merged into outlines, and each icon defined once."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from html import escape
 
-import numpy as np
-
 from latchwork.formats.pictures.marks import Colour, Icon, Label, Picture, Stamp, Texture, TileFill
-from latchwork.geometry import DIRECTIONS, EAST, NORTH, SOUTH, WEST, Direction, Mask, Point, shifted
+from latchwork.geometry import EAST, NORTH, SOUTH, WEST, Mask, edge_loops
 
 FONTS = "Inter, 'Segoe UI', Helvetica, Arial, sans-serif"
 
@@ -76,7 +73,7 @@ def path_data(
     """Path data for the edge of some tiles, moved as an `TileFill` says."""
     move = {EAST: top, SOUTH: right, WEST: bottom, NORTH: left}
     words = []
-    for loop in _loops(mask):
+    for loop in edge_loops(mask):
         # Sides run across and down by turns, so each is known by its one fixed coordinate.
         fixed = [corner[way in (EAST, WEST)] + move[way] for corner, way in loop]
         words.append(f"M{_number(fixed[-1])} {_number(fixed[0])}")
@@ -84,35 +81,3 @@ def path_data(
             words.append("hv"[n % 2] + _number(after - before))
         words.append("z")
     return "".join(words)
-
-
-def _loops(mask: Mask) -> Iterator[list[tuple[Point, Direction]]]:
-    """Each closed edge of some tiles, as its sides' first corners and headings, eastward first.
-
-    The tiles lie to the right of the heading, so a hole is circled the other way and stays empty.
-    """
-    ends = {
-        (start, way): end for way in (EAST, SOUTH, WEST, NORTH) for start, end in _sides(mask, way)
-    }
-    for side in list(ends):
-        loop = []
-        while side in ends:
-            loop.append(side)
-            corner, turn = ends.pop(side), DIRECTIONS[(DIRECTIONS.index(side[1]) + 1) % 4]
-            if (corner, turn) == loop[0]:
-                break
-            side = (corner, turn if (corner, turn) in ends else turn.opposite)
-        if loop:
-            yield loop
-
-
-def _sides(mask: Mask, way: Direction) -> Iterator[tuple[Point, Point]]:
-    """The first and last corner of each straight side that heads one way."""
-    dx, dy = way.step
-    edge = mask & ~shifted(mask, dy, -dx)
-    lines, places = np.diff(edge if dx else edge.T, prepend=False, append=False).nonzero()
-    lines += way in (SOUTH, WEST)
-    xs, ys = (places, lines) if dx else (lines, places)
-    corners = list(zip(xs.tolist(), ys.tolist(), strict=True))
-    low, high = corners[::2], corners[1::2]
-    return zip(low, high, strict=True) if dx + dy > 0 else zip(high, low, strict=True)

@@ -16,6 +16,7 @@ from latchwork.movement.map_input import MapInput, OpenDoor
 from latchwork.movement.terrain import BASIC_TERRAIN, MAX_TERRAINS, Movement, Terrain
 
 Found = TypeVar("Found", TileLayer, ObjectLayer)
+_DETAILS = ("data", "colour")
 _BEFORE_FIRM = f"{OURS} 0.1.0"
 """The release in which all gated terrain was firm."""
 
@@ -88,7 +89,7 @@ def _kind(drawing: Drawing, gid: int, is_old: bool) -> Terrain:
     tile = tileset.tiles.get(id, Tile())
     if not tile.kind:
         raise ValueError(f"the terrain layer has the tile {tileset.name}:{id}, which has no class")
-    rules = {each.name: each.value for each in tile.properties}
+    rules = {each.name: each.value for each in tile.properties if each.name not in _DETAILS}
     if is_old and rules.get("needs"):
         rules.setdefault("firm", True)
     return msgspec.convert(rules | {"name": tile.kind}, Terrain)

@@ -26,7 +26,8 @@ from latchwork.formats.art_paths import image_files, real_folder
 from latchwork.formats.level_art import composed_art, paint_input
 from latchwork.formats.tiled.writing import tmj, tmx
 from latchwork.geometry import box_around
-from latchwork.level import Door, Level, PlacedRoom
+from latchwork.level import Door, Entity, Level, PlacedRoom
+from latchwork.tables.user_data import data_text
 
 OURS = "latchwork"
 """The class of the layers that are added to the art."""
@@ -53,10 +54,7 @@ def level_map(level: Level) -> Drawing:
     maker = _Objects(art)
     rooms = [maker.room(room, own) for room, own in zip(level.rooms, placed, strict=True)]
     doors = [maker.door(door, rooms) for door in level.doors]
-    entities = [
-        maker.box(each.name, each.kind, (each.x, each.y, 1, 1), plain_properties(room=each.room))
-        for each in level.entities
-    ]
+    entities = [maker.entity(entity) for entity in level.entities]
     # Over a designer's own rooms these are hidden, so that the map looks as it was drawn.
     shown = not any(placed)
     added = (
@@ -105,6 +103,7 @@ def _about(level: Level) -> Properties:
         seed=str(level.seed),
         layout=level.layout,
         stage=level.generator.stage,
+        plan=level.generator.plan,
         movement=msgspec.json.encode(level.movement).decode(),
         has=", ".join(level.has) or None,
     )
@@ -139,18 +138,31 @@ class _Objects:
             path=room.path,
             node=room.node,
             cell=room.cell and f"{room.cell[0]}, {room.cell[1]}",
+            area=room.area,
+            data=data_text(room.data),
         )
         properties = (*ours, *_designers(art, ours)) if art else ours
-        return self.box(
-            room.template, "room", (room.x, room.y, room.width, room.height), properties
-        )
+        box = self.box(room.template, "room", (room.x, room.y, room.width, room.height), properties)
+        if not room.outline:
+            return box
+        corners = (((x - room.x) * self.across, (y - room.y) * self.down) for x, y in room.outline)
+        return replace(box, shape="polygon", points=tuple(corners))
+
+    def entity(self, entity: Entity) -> Object:
+        facing = entity.facing and entity.facing.value
+        properties = plain_properties(room=entity.room, facing=facing, data=data_text(entity.data))
+        return self.box(entity.name, entity.kind, (entity.x, entity.y, 1, 1), properties)
 
     def door(self, door: Door, rooms: Sequence[Object]) -> Object:
         properties = (
             Property("from", "object", rooms[door.rooms[0]].id),
             Property("to", "object", rooms[door.rooms[1]].id),
             *plain_properties(
-                facing=door.facing.value, forward=door.forward, back=door.back, spends=door.spends
+                facing=door.facing.value,
+                forward=door.forward,
+                back=door.back,
+                spends=door.spends,
+                data=data_text(door.data),
             ),
         )
         return self.box(door.kind or "door", "door", box_around(door.tiles), properties)

@@ -1,7 +1,7 @@
 """Reading tables that people wrote into typed values, with every fault under its dotted key."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from enum import Enum
 from functools import cache
 from types import UnionType
@@ -12,11 +12,12 @@ from msgspec import Meta
 
 from latchwork.errors import BadInput, Fault
 from latchwork.phrases import suggestion
+from latchwork.tables.colours import hex_colour
+from latchwork.tables.user_data import Data as Data
+from latchwork.tables.user_data import plain_data
 
 T = TypeVar("T")
 Table = dict[str, Any]
-Data = dict[str, Any]
-"""A table of the user's own, which is passed on unread."""
 
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 Count = Annotated[int, Meta(ge=0, le=1_000_000)]
@@ -25,6 +26,9 @@ Share = Annotated[float, Meta(ge=0, le=1)]
 
 _DROPPED = object()
 _SYNONYMS = {"rotate": "turn", "rotation": "turn", "flip": "mirror", "probability": "weight"}
+_SPELLINGS = {"color": "colour"}
+_READERS: dict[str, Callable[[object], object]] = {"colour": hex_colour, "data": plain_data}
+"""For the keys that mean the same in every table, what checks a value and gives its plain form."""
 _PLAIN_WORDS = {
     " | null": "",
     " | ": "` or `",
@@ -105,12 +109,20 @@ class TableReader:
                 yield written, item, form.values
                 continue
             name = str(written).lower()
+            name = _SPELLINGS[name] if _SPELLINGS.get(name) in form.fields else name
             if name in seen:
                 self._fault(_dotted(key, written), "this key is given twice")
             elif name not in form.fields:
                 self._fault(_dotted(key, written), f"unknown key{self._advice(name, form, key)}")
             elif item is not None:
-                yield name, item, form.fields[name]
+                try:
+                    yield (
+                        name,
+                        _READERS[name](item) if name in _READERS else item,
+                        form.fields[name],
+                    )
+                except BadInput as error:
+                    self._fault(_dotted(key, written), str(error))
             seen.add(name)
 
     def _advice(self, name: str, form: "_Form", key: str) -> str:
