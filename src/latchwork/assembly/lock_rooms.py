@@ -1,6 +1,7 @@
 """The rooms to blame for a lock that does not work."""
 
 from latchwork.assembly.tile_map import TileMap
+from latchwork.layouts.arrangement import Link, Placed
 from latchwork.logic.network import named_by
 from latchwork.logic.requirements import terms
 
@@ -16,9 +17,19 @@ def lock_rooms(tile_map: TileMap, *names: str) -> list[str]:
         number
         for number, room in enumerate(arrangement.rooms)
         if any(spot.name in names for spot in room.variant.fixtures)
-        or not named_by(room.variant.template.routes().inside.arcs).isdisjoint(names)
+        or not named_by_terrain(room).isdisjoint(names)
     ]
     for link in () if rooms else arrangement.links:
-        if any(term.name in names for term in (*terms(link.forward), *terms(link.back))):
+        if not named_by_door(link).isdisjoint(names):
             rooms += link.a, link.b
     return tile_map.names_of(*rooms)
+
+
+def named_by_terrain(room: Placed) -> set[str]:
+    """The items and switches that some route inside a room needs."""
+    return named_by(room.variant.template.routes().inside.arcs)
+
+
+def named_by_door(link: Link) -> set[str]:
+    """The items and switches that a door needs, in either direction."""
+    return {term.name for needs in (link.forward, link.back) for term in terms(needs)}

@@ -1,104 +1,129 @@
-"""What `[progression]` and `[plan]` promise, checked on each finished level.
+"""What `[progression]`, `[[area]]` and `[plan]` promise, checked on each finished level.
 
 The planner keeps these promises on its own graph. The tiles may still break them: by a jump across
 a doorway, or by an item that is drawn in a room, comes from a random tile or is placed as loot.
 """
 
-from collections.abc import Callable, Collection, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Collection, Iterator
+from itertools import chain, pairwise
+from typing import TYPE_CHECKING
 
-from msgspec import structs
-
+from latchwork.assembly.level_queries import key_doors, places_of, without_items
 from latchwork.assembly.lock_rooms import lock_rooms
 from latchwork.assembly.plan_promises import PlanPromises
 from latchwork.assembly.tile_map import TileMap
 from latchwork.errors import Failure, Setback
 from latchwork.kit import Kit
-from latchwork.layouts.arrangement import Thing
 from latchwork.layouts.layout import Demand
-from latchwork.logic.network import KeyCost, Network
+from latchwork.logic.network import KeyCost
 from latchwork.logic.prerequisites import LockId, Prerequisites
 from latchwork.logic.prover import prove
 from latchwork.phrases import listing
 from latchwork.planning.place_graph import blaming
+from latchwork.planning.progression import KEY
+
+if TYPE_CHECKING:
+    from latchwork.assembly.directed_promises import DirectedPromises
 
 TooEarly = Callable[[int, int, int], Collection[str]]
-"""For a room and a tile in it, the items and switches that would open a lock too soon there."""
+"""For a room and a tile in it, the items and switches of which no extra copy may lie there."""
 
 
 class Promises:
-    """One stage's promises. `ordered` are the items and switches that may not be found early."""
+    """One stage's promises. `ordered` are the items and switches that may not lie everywhere."""
 
     def __init__(self, kit: Kit, demand: Demand, loot: Collection[str]) -> None:
         self._progression = progression = demand.progression.beyond(demand.has)
-        self.ordered = (*progression.abilities, *progression.switch_names)
-        self._has_locks = progression.lock_count > 0
+        self._needed = (*progression.abilities, *progression.switch_names)
         self._of_plan = PlanPromises(kit, demand, loot)
-        self.ordered += self._of_plan.ordered
+        self._directed = directed = _directed_promises(kit, demand)
+        self._has_locks = bool(self._needed or progression.optional or progression.keys or directed)
+        self._choices = directed.choices if directed else []
+        self._lock_of: dict[str, LockId] = {n: n for n in (*self._needed, *self._of_plan.ordered)}
+        """The lock that an item would open too soon."""
+        for items in self._choices:
+            self._lock_of |= dict.fromkeys(items, frozenset(items))
+        self.ordered = tuple(
+            dict.fromkeys(chain(self._lock_of, directed.confined if directed else ()))
+        )
 
     def check(self, tile_map: TileMap) -> None:
         """Raise `Setback` if the level breaks a promise."""
-        if self._has_locks:
-            self._check_progression(tile_map)
+        for failure in self._failures(tile_map) if self._has_locks else ():
+            raise Setback(failure)
         self._of_plan.check(tile_map)
 
     def too_early(self, tile_map: TileMap) -> TooEarly:
         """An extra copy of an ability or a switch may lie only where the first is needed."""
-        prerequisites = Prerequisites(tile_map.graph.network, self.ordered)
+        prerequisites = Prerequisites(tile_map.graph.network, self._lock_of.values())
+        allowed = self._directed.allowed_rooms(tile_map) if self._directed else {}
 
         def names(room: int, x: int, y: int) -> Collection[str]:
             places = tile_map.graph.places(room, x, y)
             needed = prerequisites.needed(places) if prerequisites.reaches(places) else ()
-            return [name for name in self.ordered if name not in needed]
+            early = [name for name, lock in self._lock_of.items() if lock not in needed]
+            return early + [name for name, rooms in allowed.items() if room not in rooms]
 
         return names
 
-    def _check_progression(self, tile_map: TileMap) -> None:
-        progression, network = self._progression, tile_map.graph.network
-        key_doors = [KeyCost(str(door.id), door.spends) for door in tile_map.doors if door.spends]
-        locks: list[LockId] = [*self.ordered, *progression.optional, *key_doors]
+    def _failures(self, tile_map: TileMap) -> Iterator[Failure]:
+        optional, directed, network = (
+            self._progression.optional,
+            self._directed,
+            tile_map.graph.network,
+        )
+        if directed:
+            yield from directed.placement_failures(tile_map)
+        # A lock of a role or an area guards its rooms, even if they hold nothing.
+        asked_for = directed.own_locks(tile_map) if directed else ()
+        doors = [
+            door for door in key_doors(tile_map) if door.spends == KEY and door not in asked_for
+        ]
+        locks: list[LockId] = [*self._needed, *optional, *doors, *map(frozenset, self._choices)]
         prerequisites = Prerequisites(network, locks)
         to_win = prerequisites.needed([network.goal])
-        for name in self.ordered:
+        for name in self._needed:
             if name not in to_win:
-                raise Setback(
-                    blaming("assembly.won_without", lock_rooms(tile_map, name), name=name)
-                )
-        needs = [
-            (thing, prerequisites.needed(_places(tile_map, thing))) for thing in tile_map.pickups
-        ]
-        if progression.order == "given":
-            before = {second: first for first, second in pairwise(progression.abilities)}
-            for thing, needed in needs:
-                first, name = before.get(thing.name), thing.name
-                if first and first not in needed:
-                    rooms = tile_map.names_of(thing.room)
-                    raise Setback(Failure("assembly.found_early", rooms, name=name, first=first))
-        guarding = set(to_win).union(*(needed for _, needed in needs))
-        for lock in locks:
-            if lock not in guarding:
-                raise Setback(_bypassed(tile_map, lock))
-        optional = progression.optional
-        if optional and not prove(_without(network, optional)).softlock_free:
+                yield blaming("assembly.won_without", lock_rooms(tile_map, name), name=name)
+        needs = [prerequisites.needed(places_of(tile_map, thing)) for thing in tile_map.pickups]
+        yield from self._order_failures(tile_map, needs)
+        guarding = {*to_win, *asked_for}.union(*needs)
+        for name in optional:
+            if name not in guarding:
+                yield blaming("assembly.lock_bypassed", lock_rooms(tile_map, name), name=name)
+        yield from self._key_failures(tile_map, doors, guarding)
+        if optional and not prove(without_items(network, optional)).softlock_free:
             rooms, names = lock_rooms(tile_map, *optional), listing(map(repr, optional))
-            raise Setback(blaming("assembly.optional_needed", rooms, names=names))
+            yield blaming("assembly.optional_needed", rooms, names=names)
+        if directed:
+            yield from directed.route_failures(tile_map, prerequisites)
+
+    def _order_failures(self, tile_map: TileMap, needs: list[list[LockId]]) -> Iterator[Failure]:
+        """`needs` has the locks that are needed for each pickup."""
+        if self._progression.order != "given":
+            return
+        before = {second: first for first, second in pairwise(self._progression.abilities)}
+        for thing, needed in zip(tile_map.pickups, needs, strict=True):
+            if (first := before.get(thing.name)) and first not in needed:
+                rooms = tile_map.names_of(thing.room)
+                yield Failure("assembly.found_early", rooms, name=thing.name, first=first)
+
+    def _key_failures(
+        self, tile_map: TileMap, doors: list[KeyCost], guarding: Collection[LockId]
+    ) -> Iterator[Failure]:
+        """A written plan may have key doors besides those of `keys`. They need guard nothing."""
+        idle = [door for door in doors if door not in guarding]
+        if len(doors) - len(idle) < self._progression.keys:
+            rooms = tile_map.doors[int(idle[0].door)].rooms if idle else ()
+            yield blaming("assembly.key_door_bypassed", tile_map.names_of(*rooms))
 
 
-def _bypassed(tile_map: TileMap, lock: LockId) -> Failure:
-    if isinstance(lock, KeyCost):
-        rooms = tile_map.names_of(*tile_map.doors[int(lock.door)].rooms)
-        return blaming("assembly.key_door_bypassed", rooms)
-    return blaming("assembly.lock_bypassed", lock_rooms(tile_map, lock), name=lock)
+def _directed_promises(kit: Kit, demand: Demand) -> "DirectedPromises | None":
+    wanted, structure = demand.progression, demand.structure
+    wishes = wanted.locks, wanted.found_in, wanted.never_in, wanted.either, wanted.order == "open"
+    of_areas = (area.entry or area.holds for area in structure.areas)
+    if not any([*wishes, *of_areas, *(keys.touches for keys in structure.special.values())]):
+        return None
+    from latchwork.assembly.directed_promises import DirectedPromises  # Most recipes need none.
 
-
-def _places(tile_map: TileMap, thing: Thing) -> Sequence[int]:
-    return tile_map.graph.places(thing.room, thing.x, thing.y)
-
-
-def _without(network: Network, items: Collection[str]) -> Network:
-    """The network in which these items are of no use. A blank name keeps each one's spot."""
-    gives = {
-        place: ["" if name in items else name for name in names]
-        for place, names in network.gives.items()
-    }
-    return structs.replace(network, gives=gives)
+    return DirectedPromises(kit, demand)

@@ -16,8 +16,8 @@ from latchwork.logic.network import Arc, KeyCost, Network
 from latchwork.logic.regions import both_ways
 from latchwork.logic.requirements import ALWAYS, All, Has, Off, Requirement, terms
 
-LockId = str | KeyCost
-"""The name of an item or a switch, or a door that takes a key."""
+LockId = str | KeyCost | frozenset[str | KeyCost]
+"""The name of an item or a switch, a door that takes a key, or several that are shut together."""
 
 _NONE_SHUT = 1
 
@@ -31,6 +31,10 @@ class Prerequisites:
     def __init__(self, network: Network, locks: Iterable[LockId]) -> None:
         self._bits = {lock: 2 << number for number, lock in enumerate(dict.fromkeys(locks))}
         self._all = (2 << len(self._bits)) - 1
+        self._shut_in: defaultdict[str | KeyCost, int] = defaultdict(int)
+        for lock, bit in self._bits.items():
+            for part in lock if isinstance(lock, frozenset) else (lock,):
+                self._shut_in[part] |= bit
         joined = DisjointSets(network.size)
         goal_arcs = both_ways(joined.join_all(network.joins, (network.goal,)))
         self._region = joined.leaders()
@@ -76,7 +80,7 @@ class Prerequisites:
             todo.extend(leaving.get(target, ()))
             for copy, name in pickups.get(target, ()):
                 copies = self._copies[name]
-                finders = searches & ~self._bits.get(name, 0)
+                finders = searches & ~self._shut_in.get(name, 0)
                 copies[copy] = copies.get(copy, 0) | finders
                 todo.extend(readers.get(name, ()))
 
@@ -89,7 +93,7 @@ class Prerequisites:
                 searches &= self._meeting(arc.needs)
             if searches and arc.key_cost:
                 searches &= self._meeting(Has(arc.key_cost.spends))
-                searches &= ~self._bits.get(arc.key_cost, 0)
+                searches &= ~self._shut_in.get(arc.key_cost, 0)
             if searches:
                 enter(target, searches)
 

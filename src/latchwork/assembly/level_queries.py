@@ -1,0 +1,91 @@
+"""Questions about a proven map that several promises ask."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from msgspec import structs
+
+from latchwork.assembly.level_graph import LevelGraph
+from latchwork.assembly.tile_map import TileMap
+from latchwork.errors import Failure, Setback
+from latchwork.geometry import points
+from latchwork.layouts.arrangement import Thing
+from latchwork.logic.budget import Budget, BudgetSpent
+from latchwork.logic.network import KeyCost, Network
+from latchwork.logic.prover import BUDGET, prepare
+from latchwork.logic.requirements import NEVER
+from latchwork.logic.search import PlaySearch
+from latchwork.movement.terrain import walkable_in
+
+
+def rooms_of(tile_map: TileMap, *roles: str) -> set[int]:
+    """The rooms that serve these roles. The start's and the goal's may have a second role."""
+    ends = tile_map.arrangement.start, tile_map.arrangement.goal
+    rooms = {room.id for room in tile_map.rooms if room.role in roles}
+    return rooms.union(end.room for end in ends if end.kind in roles)
+
+
+def rooms_in(tile_map: TileMap, area: str) -> set[int]:
+    return {room.id for room in tile_map.rooms if room.area == area}
+
+
+def key_doors(tile_map: TileMap) -> list[KeyCost]:
+    return [KeyCost(str(door.id), door.spends) for door in tile_map.doors if door.spends]
+
+
+def places_of(tile_map: TileMap, thing: Thing) -> Sequence[int]:
+    return tile_map.graph.places(thing.room, thing.x, thing.y)
+
+
+def places_inside(tile_map: TileMap, number: int) -> Collection[int]:
+    """The places from which the player stands on a room's own floor."""
+    graph = tile_map.graph
+    if isinstance(graph, LevelGraph):
+        return graph.places_of(number)
+    room, terrain = tile_map.rooms[number], tile_map.kit.legend.terrain
+    floor = walkable_in(tile_map.arrangement.rooms[number].variant.tiles, terrain)
+    if tile_map.kit.movement.view == "side":
+        box = tile_map.tiles[room.y : room.y + room.height, room.x : room.x + room.width]
+        floor[:-1] &= ~walkable_in(box, terrain)[1:]
+    return {place for x, y in points(floor) for place in graph.places(number, x, y)}
+
+
+def with_doors_shut(tile_map: TileMap, rooms: Collection[int]) -> TileMap:
+    """The same map, in which these rooms cannot be entered or left."""
+    links = [
+        structs.replace(link, forward=NEVER, back=NEVER, spends=None)
+        if link.a in rooms or link.b in rooms
+        else link
+        for link in tile_map.arrangement.links
+    ]
+    arrangement = structs.replace(tile_map.arrangement, links=links)
+    return TileMap(tile_map.kit, arrangement, tile_map.has, exact=tile_map.exact)
+
+
+def without_items(network: Network, items: Collection[str]) -> Network:
+    """The network in which these items are of no use. A blank name keeps each one's spot."""
+    gives = {
+        place: ["" if name in items else name for name in names]
+        for place, names in network.gives.items()
+    }
+    return structs.replace(network, gives=gives)
+
+
+def can_reach(network: Network, places: Iterable[int]) -> bool:
+    """Whether some real play gets to one of the places. This is half the work of a proof."""
+    budget = Budget(BUDGET)
+    try:
+        graph, must_have = prepare(network, budget)
+        regions = {graph.regions.of[place] for place in places}
+        wanted = {
+            vertex
+            for vertex, (region, _) in enumerate(graph.vertices)
+            if region in regions and must_have.at[vertex] >= 0
+        }
+        nodes = PlaySearch(graph, must_have, budget).nodes(wanted)
+        return any(wanted.intersection([*node.newly_merged, *node.reach]) for node in nodes)
+    except BudgetSpent:
+        raise Setback(Failure("assembly.undecided")) from None
+
+
+def can_win(network: Network) -> bool:
+    return can_reach(network, [network.goal])
