@@ -11,12 +11,14 @@ from latchwork.errors import Fault
 from latchwork.kit import Doorway, Held, Kit
 from latchwork.layouts.arrangement import Arrangement, Placed
 from latchwork.logic.plan import Plan
+from latchwork.placement.area_rule import AreaRule
 from latchwork.placement.candidates import Candidates
 from latchwork.placement.constraints import Constraint
 from latchwork.placement.markers import Need, marker_merit
 from latchwork.placement.picker import Picker
 from latchwork.placement.room_rules import room_rules
 from latchwork.placement.room_supply import RoomSupply
+from latchwork.placement.special_rule import SpecialRule
 from latchwork.planning.progression import Progression
 from latchwork.planning.structure import Structure
 
@@ -103,7 +105,12 @@ class Layout(ABC):
     def __init__(self, kit: Kit, demand: Demand, constraints: Iterable[Constraint] = ()) -> None:
         """`constraints` are the layout's own, besides those that the rooms' keys make."""
         self.kit, self.demand = kit, demand
+        structure = demand.structure
+        self.area_rule = AreaRule(kit, structure.areas, demand.progression)
+        self.special_rule = SpecialRule(kit, structure)
         every = [*room_rules(kit), *constraints, *demand.constraints]
+        every += [self.area_rule] if structure.areas else []
+        every += [self.special_rule] if structure.special else []
         self.candidates = Candidates(kit, every, self.strict_roles)
         self._marker_merit = marker_merit(demand.needs)
 

@@ -24,12 +24,17 @@ class RoomSupply:
         self._depths: list[int] = []
 
     def variants(
-        self, role: str = ORDINARY, *, joined_to: Sequence[int] = (), tags: Sequence[str] = ()
+        self,
+        role: str = ORDINARY,
+        *,
+        joined_to: Sequence[int] = (),
+        tags: Sequence[str] = (),
+        area: str | None = None,
     ) -> Iterator[Variant]:
         """The variants that the next room may be, best first. Stop at the one that fits."""
         at, chance = self._next_position(joined_to), self._picker.chance
         depth = self._candidates.band(self._depth(joined_to))
-        options = self._candidates.variants(Slot(role, tuple(tags), (depth, depth)))
+        options = self._candidates.variants(Slot(role, tuple(tags), (depth, depth), None, area))
         beside = [self._rooms[number] for number in joined_to]
         for room in self._state.missing():
             is_allowed = room in options.of_room and self._state.allows(room, at)

@@ -16,7 +16,7 @@ from latchwork.layouts.grow import Grow
 from latchwork.logic.written_plan import WrittenPlan
 from latchwork.movement.terrain import Movement
 from latchwork.planning.progression import Progression
-from latchwork.planning.structure import MAX_AREAS, Area, Special, Structure
+from latchwork.planning.structure import GOAL, MAX_AREAS, Area, Special, Structure
 from latchwork.tables import Name
 
 
@@ -55,9 +55,11 @@ class Settings(Struct, frozen=True, kw_only=True):
             role: Special(count=rule) if isinstance(rule, int) else rule
             for role, rule in (table.special if table else {}).items()
         }
-        if self.grid and self.grid.dead_ends:
-            special = {
-                role: structs.replace(rule, dead_end=not (rule.before or rule.touches))
-                for role, rule in special.items()
-            }
+        spelt = {role.casefold(): role for role in (GOAL, *special)}
+        for role, rule in special.items():
+            if rule.before and rule.before not in special:
+                before = spelt.get(rule.before.strip().casefold(), rule.before)
+                special[role] = structs.replace(rule, before=before)
+            elif self.grid and self.grid.dead_ends and not (rule.before or rule.touches):
+                special[role] = structs.replace(rule, dead_end=True)
         return Structure(self.area, special)

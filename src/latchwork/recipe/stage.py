@@ -82,7 +82,7 @@ class Stage:
             )
             yield Fault(f"a recipe has exactly one layout of {choices}; this has {found}")
         yield from conflicts(settings, self.kit)
-        yield from structure_faults(settings, self.kit)
+        yield from structure_faults(settings)
         yield from objective_faults(settings, self.kit, self.roles)
         yield from self._reader.faults
         for key, switches, items in self._names():

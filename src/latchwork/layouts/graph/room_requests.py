@@ -89,7 +89,7 @@ class RequestMaker:
             onward = PassageEnd(NEVER, ALWAYS) if leaving is NEVER else PassageEnd(ALWAYS, NEVER)
         band = self._band(self.depth(undirected, first, second))
         return RoomRequest(
-            Slot(CORRIDOR, (), (band, band), 2),
+            Slot(CORRIDOR, (), (band, band), 2, None),
             (onward.reversed(), onward),
             tuple(item for item in requests[first].held if item in requests[second].held),
             lock_names=requests[first].lock_names,

@@ -1,6 +1,6 @@
 """Giving each cell of a grown tree its role and its room. Cells go by their number in the tree."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from latchwork.errors import Failure, Setback
@@ -28,12 +28,13 @@ class Assignment:
         ends: tuple[int, int],
         depth: list[int],
         picker: Picker,
+        areas: Mapping[int, str],
         *,
         has_loops: bool,
     ) -> None:
         self.index, self.tree, self.depth, self._has_loops = index, tree, depth, has_loops
         self.picker, self.state, self.chance = picker, picker.state, picker.chance
-        self.start, self.goal = ends
+        (self.start, self.goal), self.areas = ends, areas
         self.role = [ORDINARY] * len(tree.cell)
         self.role[self.start], self.role[self.goal] = "start", "goal"
         self.room: dict[int, CellRoom] = {}
@@ -56,6 +57,8 @@ class Assignment:
             rooms |= index.one_way[self.route[cell]]
         elif cell == self.goal:
             rooms |= index.final
+        if self.areas:
+            rooms &= index.in_area(self.areas.get(cell))
         return rooms & index.with_sides[sides] & index.at_depth(depth)
 
     def joints(self, cell: int, side: int, other: int) -> int:
@@ -67,14 +70,26 @@ class Assignment:
             return toward[None] | toward[side ^ 2]
         return toward[None]
 
-    def assign_role(self, role: str, count: int, cells: list[int]) -> None:
-        """Give a role that has rooms of its own to some of `cells`, those with a `min` first."""
+    def assign_role(self, role: str, count: int, cells: list[int]) -> list[int]:
+        """Give a role to some of `cells`, and return those.
+
+        If it has rooms of its own, they get them at once, those with a `min` first.
+        """
+        index = self.index
+        if index.candidates.kit.of_role(role):
+            chosen = self._fill_with_role(role, count, cells)
+        else:
+            chosen = self.chance.sample(cells, count)
+        for cell in chosen:
+            self.role[cell] = role
+        return chosen
+
+    def _fill_with_role(self, role: str, count: int, cells: list[int]) -> list[int]:
         index, choices = self.index, self._choices
         wanted = [*self._minimums(role), *[index.of_role[role]] * count][:count]
         doubtful = () if index.fills_any_cell else cells
         urgent = [cell for cell in doubtful if not choices[cell] & index.ordinary]
-        for cell in self._find_cells(role, wanted, cells, urgent):
-            self.role[cell] = role
+        return self._find_cells(role, wanted, cells, urgent)
 
     def fill(self) -> None:
         """Give an ordinary room to each cell that has none, each after its parent."""
@@ -87,11 +102,12 @@ class Assignment:
         if index.candidates.limited:
             self._place_limited(self.chance.shuffled(cells))
             cells = [cell for cell in cells if cell not in self.room]
-        pool = index.plentiful
         for cell in cells:
-            rooms = choices[cell] & index.ordinary
+            rooms, pool = choices[cell] & index.ordinary, index.plentiful
             if index.has_depths:
-                pool = index.plentiful & index.at_depth(self.depth[cell])
+                pool &= index.at_depth(self.depth[cell])
+            if self.areas:
+                pool &= index.in_area(self.areas.get(cell))
             self._fill(cell, rooms & pool or rooms, pool)
 
     def beside(self, cell: int) -> list[Template]:
@@ -171,7 +187,7 @@ class Assignment:
 
     def _first_choices(self) -> list[int]:
         index, tree = self.index, self.tree
-        if index.is_plain:
+        if index.is_plain and not self.areas:
             choices = [index.with_sides[sides] for sides in tree.sides]
         else:
             choices = list(map(self.suiting, range(len(tree.cell)), tree.sides, self.depth))

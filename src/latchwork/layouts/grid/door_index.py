@@ -5,7 +5,7 @@ A set of cell rooms is an integer with one bit for each, and so is a set of join
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 from operator import or_
 
 from latchwork.bitsets import each, indexes
@@ -73,6 +73,7 @@ class DoorIndex:
             and all(r & self.ordinary for r in self.with_sides[1:])
         )
         """Whether no cell can be such that only a special room fits it."""
+        self.in_area = cache(self._in_area)
         self.options = lru_cache(_KEPT)(self._options)
         self.beside = lru_cache(_KEPT)(self._beside)
 
@@ -84,6 +85,11 @@ class DoorIndex:
 
     def at_depth(self, depth: int) -> int:
         return self._at_depth[self.candidates.band(depth)]
+
+    def _in_area(self, area: str | None) -> int:
+        """The rooms that may lie in an area, or outside all areas."""
+        slots = (Slot(role, area=area) for role in self.of_role)
+        return self._of({room for slot in slots for room in self.candidates.rooms(slot)})
 
     def shapes_of(self, role: str) -> int:
         """For how many sets of sides a role has a room."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from latchwork.errors import BadInput, Failure, Fault, Impossible
+from latchwork.errors import Failure, Impossible
 from latchwork.kit import ORDINARY, Template
 from latchwork.layouts.grid.cell_rooms import SIDES
 from latchwork.layouts.grid.door_index import DoorIndex
@@ -10,40 +10,44 @@ from latchwork.layouts.grid.settings import Grid
 from latchwork.phrases import listing
 from latchwork.placement.feasibility import Feasibility
 from latchwork.placement.slot import Slot, SlotCount
+from latchwork.placement.special_rule import SpecialRule
+from latchwork.planning.structure import Structure
 
-_RESERVED = ("start", "goal", ORDINARY)
+
+def least_dead_ends(structure: Structure, counts: Mapping[str, int]) -> int:
+    """The start, the goal, and the special rooms that end a branch of the tree."""
+    return 2 + sum(counts[role] for role in counts if structure.ends_a_branch(role))
 
 
-def cells_by_role(settings: Grid) -> dict[str, int]:
-    """How many cells each role has. Raises `Impossible` unless the numbers can be met."""
-    for role in filter(_RESERVED.__contains__, settings.special):
-        message = f"{role!r} has a meaning of its own; give the special room another name"
-        raise BadInput(Fault(message, key=f"grid.special.{role}"))
-    cells = {"start": 1, "goal": 1} | {
-        r: n for r, n in sorted(settings.special.items()) if n and isinstance(n, int)
-    }
-    rooms, named = settings.rooms, sum(cells.values())
+def check_numbers(settings: Grid, structure: Structure, most: Mapping[str, int]) -> None:
+    """Raise `Impossible` unless a tree can have the `most` rooms of every special role."""
+    rooms, named = settings.rooms, 2 + sum(most.values())
     who = f"the start, the goal and {named - 2} special rooms" if named > 2 else "start and goal"
     if named > rooms:
         raise Impossible(Failure("grid.too_few_rooms", total=rooms, who=who, named=named))
-    ends = named if settings.dead_ends else 2
+    ends = least_dead_ends(structure, most)
     # The tree with the most dead ends is made of crossroads. Each adds three rooms and two ends.
-    if ends > (most := (2 * rooms + 2) // 3):
-        raise Impossible(Failure("grid.too_few_ends", who=who, ends=ends, total=rooms, most=most))
-    if (distance := settings.min_distance or 1) > (most := rooms + 1 - ends):
-        raise Impossible(Failure("grid.too_far", distance=distance, total=rooms, most=most))
-    return cells | {ORDINARY: rooms - named}
+    if ends > (limit := (2 * rooms + 2) // 3):
+        raise Impossible(Failure("grid.too_few_ends", who=who, ends=ends, total=rooms, most=limit))
+    if (distance := settings.min_distance or 1) > (limit := rooms + 1 - ends):
+        raise Impossible(Failure("grid.too_far", distance=distance, total=rooms, most=limit))
+    structure.check_lattice_doors()
 
 
 class GridFeasibility(Feasibility):
-    def __init__(self, settings: Grid, index: DoorIndex, cells: Mapping[str, int]) -> None:
+    """`cells` is the most cells that each role has."""
+
+    def __init__(
+        self, settings: Grid, index: DoorIndex, cells: Mapping[str, int], special: SpecialRule
+    ) -> None:
         self._settings, self._index, self._cells = settings, index, cells
-        self._dead_ends = ("start", "goal", *(settings.special if settings.dead_ends else ()))
-        deepest = settings.rooms - 1
-        depths = {"start": (0, 0), "goal": (settings.min_distance or 1, deepest)}
+        self._dead_ends = ("start", "goal", *filter(special.structure.ends_a_branch, special.most))
+        deepest, others = settings.rooms - 1, settings.rooms - 2 - sum(special.most.values())
         slots = [
-            SlotCount(Slot(role, depth=depths.get(role, (1, deepest - 1))), count, count)
-            for role, count in cells.items()
+            SlotCount(Slot("start", depth=(0, 0)), 1, 1),
+            SlotCount(Slot("goal", depth=(settings.min_distance or 1, deepest)), 1, 1),
+            *special.slots(deepest - 1),
+            SlotCount(Slot(ORDINARY, depth=(1, deepest - 1)), others, cells[ORDINARY]),
         ]
         super().__init__(index.candidates, slots, self._why_not)
 

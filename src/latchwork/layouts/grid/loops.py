@@ -1,7 +1,7 @@
 """The doors of a filled grid: the tree's own, and the loops that are added by chance."""
 
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Container, Iterator, Mapping
 
 from latchwork.bitsets import each
 from latchwork.errors import Failure, Setback
@@ -27,15 +27,38 @@ class GridDoors:
                 joint = self._one_of(joint)
             self.joined.append((parent, back ^ 2, cell, joint))
 
-    def add_loops(self, loop_chance: float, distance: int, dead_ends: Container[int]) -> None:
-        """Join neighbours by chance, but not the `dead_ends`, and keep the goal at its `distance`.
+    def add_door(self, cell: int, other: int) -> bool:
+        """Join two cells that touch, if some rooms can have that door."""
+        side = next(side for side, each in self._tree.touching(cell) if each == other)
+        return self._loop(cell, side, other, self._assignment.depth[other])
+
+    def spare(self, closed: Container[int]) -> Iterator[tuple[int, int, int, int]]:
+        """The two-way doors that could still be opened with no change of room, as in `joined`."""
+        assignment, two_way = self._assignment, self._index.toward[None]
+        rooms = assignment.room
+        free = {c for c, room in rooms.items() if not room.template.required and c not in closed}
+        for cell in sorted(free):
+            for side, other in self._tree.touching(cell):
+                joints = rooms[cell].joints[side] & rooms[other].joints[side ^ 2] & two_way
+                if (
+                    joints
+                    and cell < other
+                    and other in free
+                    and assignment.state.allows_door(cell, other)
+                ):
+                    yield cell, side, other, self._one_of(joints)
+
+    def add_loops(
+        self, loop_chance: float, least_depths: Mapping[int, int], closed: Container[int]
+    ) -> None:
+        """Join neighbours by chance, but not the `closed` cells, and keep some at `least_depths`.
 
         Cells are visited outward from the start, so each has its final depth when a loop from it
         is tried. The loop is refused only if it would bring the far cell too near.
         """
         assignment, tree = self._assignment, self._tree
         cells, sides, depth = tree.cell, tree.sides, assignment.depth
-        least, happens = self._least_depths(distance), assignment.chance.happens
+        least, happens = self._least_depths(least_depths), assignment.chance.happens
         unvisited, unseen = dict(tree.number_at), [True] * len(cells)
         unseen[assignment.start] = False
         queue, steps = [assignment.start], list(enumerate(tree.steps))
@@ -49,8 +72,8 @@ class GridDoors:
                 is_open = sides[cell] >> side & 1 or (
                     happens(loop_chance)
                     and further >= least.get(other, 0)
-                    and cell not in dead_ends
-                    and other not in dead_ends
+                    and cell not in closed
+                    and other not in closed
                     and self._loop(cell, side, other, further if unseen[other] else depth[other])
                 )
                 if is_open and unseen[other]:
@@ -127,10 +150,12 @@ class GridDoors:
         if is_changed and not self.replace(cell, self.replacements(cell, depth)):
             raise Setback(Failure("grid.loop_too_near", [template.name]))
 
-    def _least_depths(self, distance: int) -> dict[int, int]:
+    def _least_depths(self, given: Mapping[int, int]) -> dict[int, int]:
         """How near the start each cell may come, for its own sake and for the cells beyond it."""
         assignment = self._assignment
-        by_depth: defaultdict[int, list[int]] = defaultdict(list, {distance: [assignment.goal]})
+        by_depth: defaultdict[int, list[int]] = defaultdict(list)
+        for cell, depth in given.items():
+            by_depth[depth].append(cell)
         for cell, room in assignment.room.items() if self._index.has_depths else ():
             if room.template.min_depth:
                 by_depth[self._least_depth(cell)].append(cell)

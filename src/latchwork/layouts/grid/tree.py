@@ -1,7 +1,9 @@
 """The cells that hold rooms, and the doors that growth put between them."""
 
+from latchwork.graphs import neighbours
 from latchwork.layouts.grid.cell_rooms import DEAD_ENDS
 from latchwork.layouts.grid.mask import SHUT, CellArray
+from latchwork.planning.rooted_tree import RootedTree
 
 
 class CellTree:
@@ -41,6 +43,16 @@ class CellTree:
         """Each side that has a door, with the cell beyond it."""
         at, sides, steps = self.cell[cell], self.sides[cell], enumerate(self.steps)
         return [(side, self.number_at[at + step]) for side, step in steps if sides >> side & 1]
+
+    def touching(self, cell: int) -> list[tuple[int, int]]:
+        """Each side that has a cell beyond it but no door, with that cell."""
+        at, sides, number_at = self.cell[cell], self.sides[cell], self.number_at
+        shut = ((side, at + step) for side, step in enumerate(self.steps) if not sides >> side & 1)
+        return [(side, number_at[beyond]) for side, beyond in shut if beyond in number_at]
+
+    def rooted(self, start: int, goal: int) -> RootedTree:
+        doors = zip(range(1, len(self.cell)), self.parent[1:], strict=True)
+        return RootedTree(neighbours(len(self.cell), doors), start, goal)
 
     def outer_dead_ends(self) -> list[int]:
         """The dead ends in the outermost rows and columns; or else those that end their own."""
