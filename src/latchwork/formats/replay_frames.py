@@ -55,6 +55,7 @@ class Animation:
 
     def __init__(self, replay: Replay, attempt: RecordedAttempt) -> None:
         self.level = level = replay.level if attempt is replay.attempts[-1] else None
+        self._area_colours = {r.area: r.colour for r in replay.level.rooms} if replay.level else {}
         self._origin = _origin(attempt.standing(), level) if level else (0, 0)
         alike = {_look(lifetime.room): lifetime.room for lifetime in attempt.lifetimes}
         self._distinct_rooms, looks = (
@@ -100,7 +101,7 @@ class Animation:
 
     def pictures(self, tile: float) -> list[Image.Image]:
         """The picture of each `look`."""
-        painter = RoomPainter(self._distinct_rooms)
+        painter = RoomPainter(self._distinct_rooms, self._area_colours)
         return [painter.bare(room, tile) for room in self._distinct_rooms]
 
     def _box(self, room: Placed) -> Box:
@@ -119,12 +120,13 @@ def _origin(rooms: list[Placed], level: Level) -> Point:
 
 
 def _look(room: Placed) -> object:
-    return room.variant, room.role, room.path
+    return room.variant, room.role, room.path, room.area
 
 
 def _name(room: Placed) -> str:
     name = room.variant.template.name
-    return f"{name} ({room.path} path)" if room.path else name
+    notes = ", ".join(filter(None, [room.path and f"{room.path} path", room.area]))
+    return f"{name} ({notes})" if notes else name
 
 
 def _furnishing(level: Level, looks: Looks) -> Iterator[tuple[AnimationStep, list[Sign]]]:

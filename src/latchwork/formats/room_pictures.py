@@ -1,6 +1,6 @@
 """Pictures of rooms by themselves, and of other tiles that are no finished level."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import chain
 from math import ceil
 
@@ -10,9 +10,10 @@ from PIL import Image
 
 from latchwork.formats.pictures import level_picture, palette, png
 from latchwork.formats.pictures.marks import Mark, Picture, TileFill
-from latchwork.formats.pictures.room_groups import RoomGroup, room_groups
+from latchwork.formats.pictures.room_groups import AreaLook, RoomGroup, area_looks, room_groups, wall_colour
 from latchwork.geometry import Mask
 from latchwork.kit import Variant
+from latchwork.kit.details import NO_DETAILS
 from latchwork.kit.legend import PLAIN_DOOR
 from latchwork.layouts.arrangement import Placed
 from latchwork.level import Door, Entity, Level, PlacedRoom
@@ -24,15 +25,21 @@ _WAYS = {"both": ("always", "always"), "out": ("always", "never"), "in": ("never
 
 
 class RoomPainter:
-    """Paints any of some rooms, with the floor that its role or path has among them all."""
+    """Paints any of some rooms, with the floor that its role, path or area has among them all.
 
-    def __init__(self, rooms: Iterable[Placed]) -> None:
-        kinds = list({(room.role, room.path): room for room in rooms}.values())
+    `colours` are those that areas name.
+    """
+
+    def __init__(self, rooms: Iterable[Placed], colours: Mapping[str | None, str | None] = {}) -> None:
+        kinds = list({_kind(room): room for room in rooms}.values())
         self._groups: dict[object, RoomGroup] = {}
+        self._areas: list[AreaLook] = []
         if kinds:
-            every = structs.replace(_alone(kinds[0]), rooms=tuple(map(_box, kinds)))
+            boxes = (structs.replace(_box(room), colour=colours.get(room.area)) for room in kinds)
+            every = structs.replace(_alone(kinds[0]), rooms=tuple(boxes))
+            self._areas = [area._replace(rooms=[0]) for area in area_looks(every)]
             self._groups = {
-                (kinds[place].role, kinds[place].path): group._replace(rooms=[0])
+                _kind(kinds[place]): group._replace(rooms=[0])
                 for group in room_groups(every)
                 for place in group.rooms
             }
@@ -41,8 +48,9 @@ class RoomPainter:
         """The bare room. Its outer wall is plain, so that it can overlap a neighbour's."""
         variant = room.variant
         inner = variant.transform.grid(variant.template.drawing.inner)
-        outer_wall = TileFill((variant.tiles == WALL) & ~inner, palette.WALL)
-        return self._paint(room, _alone(room), tile, [outer_wall])
+        level = _alone(room)
+        colour = next((a.wall for a in self._areas if a.name == room.area), wall_colour(level))
+        return self._paint(room, level, tile, [TileFill((variant.tiles == WALL) & ~inner, colour)])
 
     def portrait(self, room: Placed, tile: float) -> Image.Image:
         """The room with its markers, and with each of its drawn doors open."""
@@ -57,7 +65,7 @@ class RoomPainter:
     def _paint(self, room: Placed, level: Level, tile: float, over: list[Mark]) -> Image.Image:
         tile = min(tile, MAX_ROOM_PIXELS // max(level.tiles.shape))
         looks = level_picture.looks_at(level, tile)._replace(
-            room_groups=[self._groups[room.role, room.path]]
+            room_groups=[self._groups[_kind(room)]], areas=[area for area in self._areas if area.name == room.area]
         )
         signs = level_picture.sign_marks(looks, tile, (0, 0), least_size=7)
         marks = chain(level_picture.ground_marks(level, looks, tile), signs, over)
@@ -73,6 +81,10 @@ def cut_out(image: Image.Image, kept: Mask) -> Image.Image:
     return image
 
 
+def _kind(room: Placed) -> object:
+    return room.role, room.path, room.area
+
+
 def _alone(room: Placed) -> Level:
     rules = room.variant.template.rules
     level = bare_level(room.variant.tiles, rules.legend.terrain, rules.movement)
@@ -81,14 +93,15 @@ def _alone(room: Placed) -> Level:
 
 def _box(room: Placed) -> PlacedRoom:
     size = room.variant.width, room.variant.height
-    return PlacedRoom(0, "", 0, 0, *size, False, 0, room.role, path=room.path)
+    return PlacedRoom(0, "", 0, 0, *size, False, 0, room.role, path=room.path, area=room.area)
 
 
 def _doors(variant: Variant) -> Iterable[Door]:
     for door in variant.doors:
         if not door.slide:
             kind = None if door.kind == PLAIN_DOOR else door.kind
-            yield Door(door.index, (0, 0), door.tiles, door.side, *_WAYS[door.passage], kind=kind)
+            colour, ways = (door.details or NO_DETAILS).colour, _WAYS[door.passage]
+            yield Door(door.index, (0, 0), door.tiles, door.side, *ways, kind=kind, colour=colour)
 
 
 def _things(variant: Variant) -> Iterable[Entity]:
@@ -96,4 +109,4 @@ def _things(variant: Variant) -> Iterable[Entity]:
         if kind == "marker" and name in ("start", "goal"):
             yield Entity("start" if name == "start" else "goal", name, x, y, 0)
         else:
-            yield Entity(kind, name, x, y, 0)
+            yield Entity(kind, name, x, y, 0, colour=variant.details.get((x, y), NO_DETAILS).colour)

@@ -14,7 +14,7 @@ from rich.text import Text
 from latchwork.formats.pictures import palette
 from latchwork.formats.pictures.looks import Looks, printable
 from latchwork.formats.pictures.marks import Colour
-from latchwork.formats.pictures.room_groups import door_label, door_tiles
+from latchwork.formats.pictures.room_groups import area_tiles, door_label, door_tiles, floor_colour, wall_colour
 from latchwork.formats.pictures.signs import Sign
 from latchwork.formats.pictures.surfaces import describe
 from latchwork.formats.text_map import characters
@@ -122,7 +122,7 @@ def _in_colour(level: Level, view: _View, width: int) -> RenderResult:
 
 def _ground(level: Level, looks: Looks, view: _View) -> list[list[_Cell]]:
     floors = {room: _Cell(back=group.colour) for group in looks.room_groups for room in group.rooms}
-    terrain = {OUTSIDE: _Cell(), WALL: _Cell(back=palette.WALL)} | {
+    terrain = {OUTSIDE: _Cell(), WALL: _Cell(back=wall_colour(level))} | {
         index: _Cell(look.characters, look.colour, look.colour.toward(palette.INK, 0.6))
         for index, look in looks.surfaces.items()
     }
@@ -132,8 +132,12 @@ def _ground(level: Level, looks: Looks, view: _View) -> list[list[_Cell]]:
         for door in level.doors
         for x, y in door.tiles
     }
-    grids = view.picks, level.tiles.take(view.picks), looks.owners.take(view.picks)
-    bare = _Cell(back=palette.FLOOR)
+    tiles = level.tiles.astype(np.int64)
+    for number, area in enumerate(looks.areas, len(level.terrain)):
+        tiles[area_tiles(level, area)[1] & (level.tiles == WALL)] = number
+        terrain[number] = _Cell(back=area.wall)
+    grids = view.picks, tiles.take(view.picks), looks.owners.take(view.picks)
+    bare = _Cell(back=floor_colour(level))
     return [
         [doors.get(pick) or terrain.get(tile) or floors.get(room, bare) for pick, tile, room in row]
         for row in np.stack(grids, axis=-1).tolist()
@@ -159,7 +163,9 @@ def _signs(looks: Looks) -> list[tuple[Sign, _Cell]]:
 def _entries(level: Level, looks: Looks, roomy: bool) -> Iterator[tuple[str, _Cell]]:
     for sign, cell in _signs(looks):
         yield sign.label, cell._replace(text=cell.text + " ", back=cell.back or palette.FLOOR)
-    for group in looks.room_groups:
+    for area in looks.areas:
+        yield f"{area.name} area", _Cell("▐▌", area.wall, area.floor)
+    for group in (group for group in looks.room_groups if not group.is_area):
         label = f"{group.label} room" if group.label in ("start", "goal", "loot") else group.label
         yield label, _Cell(back=group.colour)
     for sign in looks.doors:

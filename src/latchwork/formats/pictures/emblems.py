@@ -33,7 +33,11 @@ def emblems(level: Level) -> dict[str, Emblem]:
     names = {term.name for rule in rules for term in terms(parse(rule))}
     names |= {door.spends for door in level.doors if door.spends}
     names |= {entity.name for entity in level.entities if entity.kind == "switch"}
-    return emblems_for(names | level.movement.with_items.keys())
+    found = emblems_for(names | level.movement.with_items.keys())
+    for entity in level.entities:
+        if entity.colour and entity.kind in ("item", "switch") and entity.name in found:
+            found[entity.name] = found[entity.name]._replace(colour=Colour.of(entity.colour))
+    return found
 
 
 def emblems_for(names: Iterable[str]) -> dict[str, Emblem]:

@@ -1,6 +1,7 @@
 """Walls, floors and terrain, lit from the top left."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from latchwork.formats.pictures import icons, palette
 from latchwork.formats.pictures.looks import Looks
 from latchwork.formats.pictures.marks import Colour, Mark, Texture, TileFill
 from latchwork.formats.pictures.palette import INK, WHITE
-from latchwork.formats.pictures.room_groups import door_tiles
+from latchwork.formats.pictures.room_groups import area_tiles, door_tiles, floor_colour, wall_colour
 from latchwork.formats.pictures.surfaces import Surface
 from latchwork.geometry import STRAIGHT_STEPS, Mask, shifted
 from latchwork.level.model import Level
@@ -18,7 +19,9 @@ from latchwork.movement.terrain import OUTSIDE, WALL
 
 def flat_ground(level: Level, looks: Looks) -> Iterator[Mark]:
     """One colour to a tile, for tiles too small to show more."""
-    yield TileFill(level.tiles != OUTSIDE, palette.WALL)
+    yield TileFill(level.tiles != OUTSIDE, wall_colour(level))
+    for area in looks.areas:
+        yield TileFill(area_tiles(level, area)[1], area.wall)
     yield from _floors(level, looks)
     for index, surface in looks.surfaces.items():
         yield TileFill(level.tiles == index, surface.colour)
@@ -31,8 +34,10 @@ def fine_ground(level: Level, looks: Looks) -> Iterator[Mark]:
     side_view = level.movement.view == "side"
     yield TileFill(built, INK.faded(0.45), -0.1, 0, 0.45, 0.55)
     yield TileFill.grown(built, INK, 0.14)
-    yield TileFill(built, palette.WALL)
-    yield TileFill(inside, palette.WALL_RIM, -0.18, -0.18 if side_view else -0.58, 0.18, 0.18)
+    walls = list(_walls(level, looks))
+    yield from (TileFill(part.whole, part.top) for part in walls)
+    for part in walls:
+        yield TileFill(part.inside, part.rim, -0.18, -0.18 if side_view else -0.58, 0.18, 0.18)
     yield from _floors(level, looks)
     yield Texture(inside, icons.BRICKS if side_view else icons.FLAGSTONE)
     for group in looks.room_groups:
@@ -43,11 +48,39 @@ def fine_ground(level: Level, looks: Looks) -> Iterator[Mark]:
 
     yield from _shadows(wall, inside)
     lone = np.all([shifted(inside, *step) for step in STRAIGHT_STEPS], axis=0)
-    yield TileFill(wall & lone, palette.WALL_RIM)
+    yield from (TileFill(wall & lone & part.whole, part.rim) for part in walls)
     if side_view:
         yield TileFill(wall & shifted(level.walkable, 0, -1), palette.FOOTHOLD, bottom=-0.72)
     else:
-        yield TileFill(wall & shifted(inside, 0, 1), palette.WALL_FACE, top=0.58)
+        for part in walls:
+            yield TileFill(wall & shifted(part.inside, 0, 1), part.face, top=0.58)
+
+
+class _Walls(NamedTuple):
+    """The walls of some part of a level, and their colours."""
+
+    inside: Mask
+    whole: Mask
+    top: Colour
+    rim: Colour
+    face: Colour
+
+
+def _walls(level: Level, looks: Looks) -> Iterator[_Walls]:
+    """Those of the whole level, and then those of each area."""
+    top = wall_colour(level)
+    rim, face = palette.WALL_RIM, palette.WALL_FACE
+    if top != palette.WALL:
+        rim, face = top.toward(WHITE, 0.25), top.toward(INK, 0.45)
+    yield _Walls(level.tiles > WALL, level.tiles != OUTSIDE, top, rim, face)
+    for area in looks.areas:
+        yield _Walls(*area_tiles(level, area), area.wall, area.colour, area.wall.toward(INK, 0.45))
+
+
+def area_borders(level: Level, looks: Looks) -> Iterator[TileFill]:
+    """A band round each area, for a level whose walls are the designer's own art."""
+    for area in looks.areas:
+        yield TileFill.grown(area_tiles(level, area)[1], area.colour, 0.5)
 
 
 def _shadows(wall: Mask, inside: Mask) -> Iterator[TileFill]:
@@ -59,12 +92,13 @@ def _shadows(wall: Mask, inside: Mask) -> Iterator[TileFill]:
 
 
 def _floors(level: Level, looks: Looks) -> Iterator[TileFill]:
-    yield TileFill(level.tiles > WALL, palette.FLOOR)
+    floor = floor_colour(level)
+    yield TileFill(level.tiles > WALL, floor)
     tinted: dict[Colour, list[int]] = {}
     for group in looks.room_groups:
         tinted.setdefault(group.colour, []).extend(group.rooms)
     for colour, rooms in tinted.items():
-        if colour != palette.FLOOR:
+        if colour != floor:
             yield TileFill(np.isin(looks.owners, rooms), colour)
 
 

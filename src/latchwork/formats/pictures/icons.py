@@ -130,6 +130,10 @@ def swatch(colour: Colour, texture: Icon = ()) -> Icon:
     return (Figure(SQUARE, colour, colour, 0.14), *texture)
 
 
+def walled(wall: Colour, floor: Colour) -> Icon:
+    return swatch(wall, (Figure(box(-0.3, -0.3, 0.3, 0.3), floor),))
+
+
 def _lines(colour: Colour, width: float, *lines: Outline) -> Icon:
     return tuple(Figure(line, None, colour, width) for line in lines)
 

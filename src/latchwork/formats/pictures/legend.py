@@ -1,10 +1,12 @@
 """The panel beside a map: what the level is, and what each thing in its picture means."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from latchwork.formats.pictures import icons, palette
 from latchwork.formats.pictures.looks import Looks, printable
 from latchwork.formats.pictures.marks import Icon, Label, Stamp
+from latchwork.formats.pictures.room_groups import area_looks, room_groups
 from latchwork.formats.pictures.shapes import moved
 from latchwork.formats.pictures.signs import Sign
 from latchwork.formats.pictures.surfaces import describe
@@ -33,7 +35,9 @@ def sections(level: Level, looks: Looks) -> dict[str, list[LegendEntry]]:
     rooms = [
         LegendEntry(group.label, icons.swatch(group.colour, group.inlay))
         for group in looks.room_groups
+        if not group.is_area
     ]
+    areas = [LegendEntry(area.name, icons.walled(area.colour, area.floor)) for area in looks.areas]
     terrain = [
         LegendEntry(
             describe(level.terrain[index]),
@@ -42,6 +46,7 @@ def sections(level: Level, looks: Looks) -> dict[str, list[LegendEntry]]:
         for index, look in looks.surfaces.items()
     ]
     groups = {
+        "AREAS": areas,
         "ROOMS": rooms,
         "TERRAIN": terrain,
         "DOORS": [_entry(sign) for sign in looks.doors + looks.locks],
@@ -81,6 +86,8 @@ def caption(level: Level) -> list[str]:
     """A title, then the lines beneath it."""
     rooms = quantity(len(level.rooms), "room")
     lines = [f"Seed {level.seed}", f"{level.layout}, {rooms}, {level.width} x {level.height}"]
+    if level.generator.plan:
+        lines[0] += f", plan {level.generator.plan}"
     if level.proof.finishable and level.proof.softlock_free:
         lines.append("proven: winnable, no softlock")
     return [printable(line) for line in lines]
@@ -102,13 +109,35 @@ def panel(level: Level, looks: Looks, left: int, top: int, room: int) -> Panel:
             y += ROW
             marks += [Stamp(icon, x + 13, y + ROW // 2, ICON)] if icon else []
             marks.append(Label(label, x + INDENT, y + 22, TEXT, palette.TEXT))
-            right = max(right, x + INDENT + _width(label, TEXT))
+            right = max(right, x + INDENT + text_width(label, TEXT))
         bottom = max(bottom, y + ROW)
         y += ROW + GAP
-    right = max(right, left + _width(title, TITLE), *(left + _width(note, 16) for note in notes))
+    right = max(right, left + text_width(title, TITLE), *(left + text_width(note, 16) for note in notes))
     return Panel(right - left, bottom - top, marks)
 
 
-def _width(text: str, size: int) -> int:
+def strip(levels: Iterable[Level], left: int, top: int, width: int) -> Panel:
+    """The areas and special rooms of some small pictures, in rows. It is empty if they have none."""
+    entries: set[LegendEntry] = set()
+    for level in levels:
+        entries |= {LegendEntry(a.name, icons.walled(a.wall, a.floor)) for a in area_looks(level)}
+        entries |= {
+            LegendEntry(group.label, icons.swatch(group.colour))
+            for group in room_groups(level)
+            if group.inlay
+        }
+    marks: list[Stamp | Label] = []
+    x, y = left, top
+    for label, icon in sorted(entries, key=lambda e: (-len(e.icon), e.label, e.icon))[:MAX_ENTRIES]:
+        text = printable(label)
+        across = 36 + text_width(text, 13)
+        if x > left and x + across > left + width:
+            x, y = left, y + 24
+        marks += [Stamp(icon, x + 8, y + 12, 14), Label(text, x + 22, y + 17, 13, palette.TEXT)]
+        x += across
+    return Panel(width, y + 24 - top if marks else 0, marks)
+
+
+def text_width(text: str, size: int) -> int:
     """Enough width for a text in any usual sans-serif face; an SVG's reader chooses which."""
     return round(size * sum(0.56 if " " <= c <= "9" or "a" <= c <= "z" else 1 for c in text))

@@ -9,9 +9,10 @@ from msgspec import structs
 from latchwork.art.drawing import Drawing, rgba
 from latchwork.errors import BadInput
 from latchwork.formats.pictures import legend, palette
-from latchwork.formats.pictures.ground import fine_ground, flat_ground
+from latchwork.formats.pictures.ground import area_borders, fine_ground, flat_ground
 from latchwork.formats.pictures.looks import Looks
 from latchwork.formats.pictures.marks import Artwork, Colour, Mark, Picture, Stamp, TileFill
+from latchwork.formats.pictures.name_tags import name_tags
 from latchwork.formats.pictures.signs import Sign, route_signs
 from latchwork.geometry import Point
 from latchwork.level.model import Level
@@ -31,7 +32,7 @@ LEAST_HEIGHT = 560
 def with_legend(level: Level, art: Drawing | None = None) -> Picture:
     least, most = USUAL_TILES
     tile = _fitted(level, min(max(USUAL_SIDE // max(level.tiles.shape), least), most))
-    looks = looks_at(level, tile)
+    looks = named = looks_at(level, tile)
     if art:
         # Pixel art stays crisp only at a whole multiple of its size.
         tile = tile // art.tile_width * art.tile_width or tile
@@ -42,7 +43,8 @@ def with_legend(level: Level, art: Drawing | None = None) -> Picture:
     tallest = max(height, panel.height)
     origin = (MARGIN, MARGIN + (tallest - height) // 2)
     signs = sign_marks(looks, tile, origin, least_size=16)
-    marks = chain(ground_marks(level, looks, tile, art), signs, panel.marks)
+    tags = name_tags(level, named, tile, origin) if tile >= FINE_TILE else ()
+    marks = chain(ground_marks(level, looks, tile, art), tags, signs, panel.marks)
     size = left + panel.width + MARGIN, tallest + 2 * MARGIN
     return Picture(": ".join(legend.caption(level)[:2]), *size, palette.NIGHT, origin, tile, marks)
 
@@ -74,6 +76,7 @@ def ground_marks(
 ) -> Iterator[Mark]:
     if art:
         behind = Colour(*rgba(art.background)) if art.background else palette.WALL_FACE
+        yield from area_borders(level, looks)
         yield TileFill(level.tiles != OUTSIDE, behind)
         yield Artwork(structs.replace(art, background=None))
     else:

@@ -17,6 +17,11 @@ class Colour(NamedTuple):
     def of(cls, digits: str) -> "Colour":
         return cls(*bytes.fromhex(digits.removeprefix("#")))
 
+    @classmethod
+    def named(cls, digits: str | None, otherwise: "Colour") -> "Colour":
+        """The colour that a designer named, if any."""
+        return cls.of(digits) if digits else otherwise
+
     @property
     def hex(self) -> str:
         return f"#{bytes(self[:3]).hex()}"
@@ -77,13 +82,14 @@ class Stamp(NamedTuple):
 
 
 class Label(NamedTuple):
-    """A line of text, from the left end of its baseline."""
+    """A line of text, from the left end of its baseline, or its middle if it is `centred`."""
 
     text: str
     x: int
     y: int
     size: int
     colour: Colour
+    centred: bool = False
 
 
 class Artwork(NamedTuple):

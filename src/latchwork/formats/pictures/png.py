@@ -46,9 +46,12 @@ def _label(image: Image.Image, label: Label) -> None:
     """Pillow's font has no accents, so they are dropped, and narrow spaces, so they are widened."""
     plain = "".join(char for char in normalize("NFKD", label.text) if not combining(char))
     draw, font, x = ImageDraw.Draw(image), _font(label.size), label.x
-    for word in plain.split(" "):
+    words = [(word, round(font.getlength(word) + 0.3 * label.size)) for word in plain.split(" ")]
+    if label.centred:
+        x -= round((sum(width for _, width in words) - 0.3 * label.size) / 2)
+    for word, width in words:
         draw.text((x, label.y), word, label.colour[:3], font, anchor="ls")
-        x += round(font.getlength(word) + 0.3 * label.size)
+        x += width
 
 
 def _area(image: Image.Image, picture: Picture, area: TileFill) -> None:

@@ -1,7 +1,7 @@
 """All that stands on the ground: doors, locks, keys, mobs and the rest, and a play over them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import cycle, pairwise
 from typing import NamedTuple
 
 from latchwork.formats.pictures import icons, palette
@@ -42,25 +42,24 @@ class Sign(NamedTuple):
 
 def door_signs(level: Level) -> list[Sign]:
     """The doors themselves, in a colour for each kind."""
-    alike: dict[tuple[str, Direction, int, int], list[Spot]] = {}
+    kinds = sorted({door.kind for door in level.doors if door.kind})
+    colours = {None: palette.WOOD} | dict(zip(kinds, cycle(palette.DOOR_KINDS)))
+    alike: dict[tuple[str, Colour, Direction, int, int], list[Spot]] = {}
     for door in level.doors:
         columns, rows = (len(set(axis)) for axis in zip(*door.tiles, strict=True))
         width, depth = (rows, columns) if door.facing.step[0] else (columns, rows)
         across = EAST if door.facing.step[0] else Direction.SOUTH
-        alike.setdefault((door.kind or "", across, width, depth), []).append(_middle(door))
-    kinds = sorted({kind for kind, *_ in alike if kind})
-    colours = {"": palette.WOOD} | {
-        kind: palette.DOOR_KINDS[n % len(palette.DOOR_KINDS)] for n, kind in enumerate(kinds)
-    }
+        colour = Colour.named(door.colour, colours[door.kind or None])
+        alike.setdefault((door.kind or "", colour, across, width, depth), []).append(_middle(door))
     return [
         Sign(
             door_label(kind),
-            turned(icons.door(colours[kind], width, depth), across),
+            turned(icons.door(colour, width, depth), across),
             spots,
-            colour=colours[kind],
-            sample=turned(icons.door(colours[kind], 1, 1), Direction.SOUTH),
+            colour=colour,
+            sample=turned(icons.door(colour, 1, 1), Direction.SOUTH),
         )
-        for (kind, across, width, depth), spots in sorted(alike.items())
+        for (kind, colour, across, width, depth), spots in sorted(alike.items())
     ]
 
 
@@ -127,16 +126,31 @@ def _lock(
 
 def entity_signs(level: Level, emblems: Mapping[str, Emblem]) -> list[Sign]:
     """A sign for each kind and name of entity, the most important first."""
-    alike: dict[tuple[int, str], list[Entity]] = {}
+    alike: dict[tuple[int, str, str], list[Entity]] = {}
     for entity in level.entities:
-        alike.setdefault((_KINDS.index(entity.kind), entity.name), []).append(entity)
+        look = _KINDS.index(entity.kind), entity.name, entity.colour or ""
+        alike.setdefault(look, []).append(entity)
     signs, seen = [], dict.fromkeys(_KINDS, 0)
     for _, group in sorted(alike.items()):
         first = group[0]
         sign = _entity(first, seen[first.kind], emblems.get(first.name), level)
+        if first.colour:
+            sign = _recoloured(sign, first.kind, Colour.of(first.colour))
         signs.append(sign._replace(spots=[(entity.x, entity.y) for entity in group]))
         seen[first.kind] += 1
     return sorted(signs, key=lambda sign: not sign.landmark)
+
+
+def _recoloured(sign: Sign, kind: str, colour: Colour) -> Sign:
+    """In the colour that its legend entry names. An emblem has that colour already."""
+    main = {"start": palette.START, "goal": palette.GOLD, "item": palette.WOOD, "mob": sign.colour}
+    icon = tuple(
+        figure._replace(fill=colour)
+        if kind == "marker" or (figure.fill and figure.fill == main.get(kind))
+        else figure
+        for figure in sign.icon
+    )
+    return sign._replace(icon=icon, colour=colour)
 
 
 def _entity(entity: Entity, nth: int, emblem: Emblem | None, level: Level) -> Sign:

@@ -48,7 +48,7 @@ def surfaces(level: Level, emblems: Mapping[str, Emblem]) -> dict[int, Surface]:
     present = np.zeros(len(level.terrain), np.bool_)
     present[level.tiles] = True
     return {
-        index: _gated(_plain(terrain, index), terrain, emblems)
+        index: _gated(_coloured(_plain(terrain, index), terrain), terrain, emblems)
         for index, terrain in enumerate(level.terrain)
         if index > FLOOR and present[index]
     }
@@ -84,6 +84,22 @@ def _plain(terrain: Terrain, index: int) -> Surface:
     return named or Surface(_other(index), icons.GRAINS, "flat", ". ")
 
 
+def _coloured(surface: Surface, terrain: Terrain) -> Surface:
+    """In the colour that its legend entry names. A prop that has no colour gets it beneath."""
+    if not terrain.colour:
+        return surface
+    colour = Colour.of(terrain.colour)
+    texture = tuple(
+        figure._replace(
+            fill=colour if figure.fill == surface.colour else figure.fill,
+            stroke=colour if figure.stroke == surface.colour else figure.stroke,
+        )
+        for figure in surface.texture
+    )
+    is_colourless = surface.relief == "prop" and not any(colour in figure for figure in texture)
+    return Surface(colour, texture, "flat" if is_colourless else surface.relief, surface.characters)
+
+
 def _other(index: int) -> Colour:
     return palette.OTHER_TERRAIN[index % len(palette.OTHER_TERRAIN)]
 
@@ -96,6 +112,6 @@ def _gated(surface: Surface, terrain: Terrain, emblems: Mapping[str, Emblem]) ->
     emblem = emblems[term.name]
     badge = moved(emblem.icon(hollow=isinstance(term, Off)), scale=0.45)
     kept = surface.texture if terrain.way or surface.relief == "prop" else ()
-    if not word_in(terrain.name, _BY_NAME):
+    if not (terrain.colour or word_in(terrain.name, _BY_NAME)):
         surface = surface._replace(colour=emblem.colour.toward(palette.WALL, 0.45))
     return surface._replace(texture=kept + badge, characters=emblem.character + " ")

@@ -28,8 +28,8 @@ def paint(picture: Picture) -> str:
             case Stamp(icon, x, y, size):
                 name = names.setdefault((icon, size), f"i{len(names)}")
                 body.append(f'<use href="#{name}" x="{_number(x)}" y="{_number(y)}"/>')
-            case Label(text, x, y, size, colour):
-                place = f'x="{x}" y="{y}" font-size="{size}"'
+            case Label(text, x, y, size, colour, centred):
+                place = f'x="{x}" y="{y}" font-size="{size}"' + ' text-anchor="middle"' * centred
                 body.append(f"<text {place} {_ink('fill', colour)}>{escape(text)}</text>")
     size_of_page = f'width="{picture.width}" height="{picture.height}"'
     lines = [

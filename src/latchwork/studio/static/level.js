@@ -105,6 +105,7 @@ function summarise() {
 function roomFacts(room, more = {}) {
   const facts = {
     Role: room.role,
+    Area: room.area,
     Depth: room.depth,
     Path: room.path,
     Node: room.node !== room.role && room.node,
@@ -144,6 +145,7 @@ function select(room, reveal = false) {
         .filter(Boolean)
         .join(", "),
       Tags: room.tags?.join(", "),
+      Data: room.data && JSON.stringify(room.data),
       Holds: [...new Set(things.map((thing) => thing.name))].join(", "),
     }),
   );
