@@ -105,7 +105,7 @@ def judge(tile_map, code, structure=None, **progression):
         ({"bm": "crown and rope"}, None),
         ({"bm": "rope"}, "role_open"),
         ({"bm": "crown or rope"}, "role_open"),
-        ({"bm": "always/crown"}, "role_open"),
+        ({"bm": ""}, "role_open"),
         ({"Sb": "crown"}, "locks_more"),
     ],
 )
@@ -241,7 +241,7 @@ def test_an_open_order_is_more_than_one(proof, doors, items, code):
     ],
 )
 def test_an_area_needs_its_entry_and_holds_its_items(proof, doors, items, code):
-    doors = {"Sa": "", "Sc": "lamp", "ad": "lamp", "cd": "", "aG": "", "de": "map/lamp"} | doors
+    doors = {"Sa": "", "Sc": "lamp", "ad": "lamp", "cd": "", "aG": "", "de": "map and lamp"} | doors
     tile_map = built(proof, "SaG cde", doors, {"S": "lamp rope", "d": "map", "e": "gem"} | items)
     area = Area(name="caves", rooms=(2, 2), entry="lamp", holds=("map",))
     judge(tile_map, code, Structure((area,)), optional=("map",))
