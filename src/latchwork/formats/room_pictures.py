@@ -10,7 +10,13 @@ from PIL import Image
 
 from latchwork.formats.pictures import level_picture, palette, png
 from latchwork.formats.pictures.marks import Mark, Picture, TileFill
-from latchwork.formats.pictures.room_groups import AreaLook, RoomGroup, area_looks, room_groups, wall_colour
+from latchwork.formats.pictures.room_groups import (
+    AreaLook,
+    RoomGroup,
+    area_looks,
+    room_groups,
+    wall_colour,
+)
 from latchwork.geometry import Mask
 from latchwork.kit import Variant
 from latchwork.kit.details import NO_DETAILS
@@ -30,7 +36,9 @@ class RoomPainter:
     `colours` are those that areas name.
     """
 
-    def __init__(self, rooms: Iterable[Placed], colours: Mapping[str | None, str | None] = {}) -> None:
+    def __init__(
+        self, rooms: Iterable[Placed], colours: Mapping[str | None, str | None] = {}
+    ) -> None:
         kinds = list({_kind(room): room for room in rooms}.values())
         self._groups: dict[object, RoomGroup] = {}
         self._areas: list[AreaLook] = []
@@ -65,7 +73,8 @@ class RoomPainter:
     def _paint(self, room: Placed, level: Level, tile: float, over: list[Mark]) -> Image.Image:
         tile = min(tile, MAX_ROOM_PIXELS // max(level.tiles.shape))
         looks = level_picture.looks_at(level, tile)._replace(
-            room_groups=[self._groups[_kind(room)]], areas=[area for area in self._areas if area.name == room.area]
+            room_groups=[self._groups[_kind(room)]],
+            areas=[area for area in self._areas if area.name == room.area],
         )
         signs = level_picture.sign_marks(looks, tile, (0, 0), least_size=7)
         marks = chain(level_picture.ground_marks(level, looks, tile), signs, over)

@@ -14,7 +14,13 @@ from rich.text import Text
 from latchwork.formats.pictures import palette
 from latchwork.formats.pictures.looks import Looks, printable
 from latchwork.formats.pictures.marks import Colour
-from latchwork.formats.pictures.room_groups import area_tiles, door_label, door_tiles, floor_colour, wall_colour
+from latchwork.formats.pictures.room_groups import (
+    area_tiles,
+    door_label,
+    door_tiles,
+    floor_colour,
+    wall_colour,
+)
 from latchwork.formats.pictures.signs import Sign
 from latchwork.formats.pictures.surfaces import describe
 from latchwork.formats.text_map import characters

@@ -112,12 +112,14 @@ def panel(level: Level, looks: Looks, left: int, top: int, room: int) -> Panel:
             right = max(right, x + INDENT + text_width(label, TEXT))
         bottom = max(bottom, y + ROW)
         y += ROW + GAP
-    right = max(right, left + text_width(title, TITLE), *(left + text_width(note, 16) for note in notes))
+    right = max(
+        right, left + text_width(title, TITLE), *(left + text_width(note, 16) for note in notes)
+    )
     return Panel(right - left, bottom - top, marks)
 
 
 def strip(levels: Iterable[Level], left: int, top: int, width: int) -> Panel:
-    """The areas and special rooms of some small pictures, in rows. It is empty if they have none."""
+    """The areas and special rooms of some small pictures, in rows; or else nothing."""
     entries: set[LegendEntry] = set()
     for level in levels:
         entries |= {LegendEntry(a.name, icons.walled(a.wall, a.floor)) for a in area_looks(level)}

@@ -7,7 +7,13 @@ from numpy.typing import NDArray
 
 from latchwork.formats.pictures.emblems import emblems
 from latchwork.formats.pictures.icons import swatch
-from latchwork.formats.pictures.room_groups import AreaLook, RoomGroup, area_looks, owners, room_groups
+from latchwork.formats.pictures.room_groups import (
+    AreaLook,
+    RoomGroup,
+    area_looks,
+    owners,
+    room_groups,
+)
 from latchwork.formats.pictures.signs import Sign, door_signs, entity_signs, lock_signs
 from latchwork.formats.pictures.surfaces import Surface, surfaces
 from latchwork.level.model import Level
@@ -29,7 +35,9 @@ class Looks(NamedTuple):
     def of(cls, level: Level) -> "Looks":
         keys = emblems(level)
         signs = door_signs(level), lock_signs(level, keys), entity_signs(level, keys)
-        return cls(owners(level), room_groups(level), area_looks(level), surfaces(level, keys), *signs)
+        return cls(
+            owners(level), room_groups(level), area_looks(level), surfaces(level, keys), *signs
+        )
 
     def coarse(self) -> "Looks":
         """Without what small tiles cannot show: floor patterns, and all but the landmarks."""

@@ -1,7 +1,8 @@
 """A colour for each role, path and area: the one that its name suggests, or else a spare one."""
 
 import tomllib
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from zlib import crc32
@@ -18,16 +19,17 @@ def name_colours(names: Iterable[str], taken: Iterable[Colour] = ()) -> dict[str
 
     A name picks its own spare colour, so that it has the same one in most levels.
     """
-    used, colours = list(taken), {}
+    used, colours = Counter(taken), {}
     for name in sorted(names, key=lambda name: (_suggested(name) is None, name)):
         first = crc32(name.encode(errors="replace")) % len(palette.SPARE)
         wanted = [*filter(None, [_suggested(name)]), *palette.SPARE[first:], *palette.SPARE[:first]]
-        colours[name] = next((colour for colour in wanted if _differs(colour, used)), wanted[0])
-        used.append(colours[name])
+        rarest = min(wanted, key=used.__getitem__)
+        colours[name] = next((colour for colour in wanted if _differs(colour, used)), rarest)
+        used[colours[name]] += 1
     return colours
 
 
-def _differs(colour: Colour, others: Sequence[Colour]) -> bool:
+def _differs(colour: Colour, others: Iterable[Colour]) -> bool:
     return all(
         sum(abs(a - b) for a, b in zip(colour, other, strict=True)) >= _LEAST_DIFFERENCE
         for other in others

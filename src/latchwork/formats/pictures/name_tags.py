@@ -30,18 +30,24 @@ def name_tags(level: Level, looks: Looks, tile: float, origin: Point) -> Iterato
         text = printable(name)
         width = text_width(text.lower(), _TEXT) * (1.2 if text.isupper() else 1) + 12
         x, y = _free_spot(level.rooms[place], doors, width / tile)
-        yield from _tag(text, colour, width, round(origin[0] + x * tile), round(origin[1] + y * tile))
+        yield from _tag(
+            text, colour, width, round(origin[0] + x * tile), round(origin[1] + y * tile)
+        )
 
 
 def _free_spot(room: PlacedRoom, doors: set[Point], width: float) -> tuple[float, float]:
     """The middle of a tag on the top or bottom wall, as far as may be from the locks on doors."""
-    left, right = (room.outline[0][0], room.outline[1][0]) if room.outline else (room.x, room.x + room.width)
+    left, right = (
+        (room.outline[0][0], room.outline[1][0]) if room.outline else (room.x, room.x + room.width)
+    )
     width = min(width, right - left)
     columns = (left + right) / 2, left + width / 2, right - width / 2
     rows = [room.y] if room.outline else [room.y, room.y + room.height - 1]
 
     def clear_space(spot: tuple[float, int]) -> float:
-        gaps = (abs(x + 0.5 - spot[0]) - width / 2 for x in range(left, right) if (x, spot[1]) in doors)
+        gaps = (
+            abs(x + 0.5 - spot[0]) - width / 2 for x in range(left, right) if (x, spot[1]) in doors
+        )
         return min([1.5, *gaps])
 
     x, y = max(((x, y) for y in rows for x in columns), key=clear_space)
@@ -51,6 +57,8 @@ def _free_spot(room: PlacedRoom, doors: set[Point], width: float) -> tuple[float
 def _tag(text: str, colour: Colour, width: float, x: int, y: int) -> Iterator[Stamp | Label]:
     half = max(width / _HEIGHT - 0.8, 0) / 2
     line = path(-half, 0, half, 0)
-    yield Stamp((Figure(line, None, palette.INK, 1.18), Figure(line, None, colour, 1)), x, y, _HEIGHT)
+    yield Stamp(
+        (Figure(line, None, palette.INK, 1.18), Figure(line, None, colour, 1)), x, y, _HEIGHT
+    )
     is_dark = 0.3 * colour.red + 0.6 * colour.green + 0.1 * colour.blue < 135
     yield Label(text, x, y + 4, _TEXT, palette.WHITE if is_dark else palette.INK, centred=True)

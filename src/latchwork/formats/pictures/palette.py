@@ -34,8 +34,9 @@ ROLES = {
     "spawn": Colour.of("#b7dbb0"),
     "dead": Colour.of("#c4b3a8"),
 }
-SPARE = _colours("#dd6a55 #3aa8a0 #5f84e0 #ea8a2e #e070b0 #9aab2a #8b93a3 #8a62d0 #4a9a4f #a06c3f")
+SPARE = _colours("#dd6a55 #3aa8a0 #5f84e0 #ea8a2e #e070b0 #9aab2a #8b93a3 #8a62d0 #a06c3f")
 """For the areas, roles and paths whose names suggest no colour. Floors are paler."""
+OTHER_ROLES = tuple(colour.toward(WHITE, 0.4) for colour in SPARE)
 OTHER_TERRAIN = _colours("#b8a078 #93ad8f #b195a8 #8fa3b5 #c49a82")
 DOOR_KINDS = _colours("#4a5fd0 #e8e4da #b3324b #2f8f9d #7a54c2")
 MOBS = _colours("#b5283c #5b3596 #23663a #1f5694 #a8500f #33363f")

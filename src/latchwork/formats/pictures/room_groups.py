@@ -1,5 +1,6 @@
 """Which room each tile lies in, and the floor that a room's role, path or area gives it."""
 
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -37,7 +38,7 @@ class AreaLook(NamedTuple):
 
     @property
     def floor(self) -> Colour:
-        return palette.FLOOR.toward(palette.WHITE, 0.3).toward(self.colour, 0.3)
+        return palette.FLOOR.toward(palette.WHITE, 0.6).toward(self.colour, 0.32)
 
     @property
     def wall(self) -> Colour:
@@ -67,9 +68,11 @@ def room_groups(level: Level) -> list[RoomGroup]:
     ]
     areas = area_looks(level)
     colours, inlays = name_colours(members, (area.colour for area in areas)), icons.INLAYS
+    # Names of one colour follow one another here, so their patterns differ.
+    patterns = dict(zip(sorted(colours, key=colours.__getitem__), cycle(inlays)))
     own = [
-        RoomGroup(name, colours[name].toward(palette.WHITE, 0.3), inlays[n % len(inlays)], rooms)
-        for n, (name, rooms) in enumerate(sorted(members.items()))
+        RoomGroup(name, colours[name].toward(palette.WHITE, 0.3), patterns[name], rooms)
+        for name, rooms in sorted(members.items())
     ]
     return usual + own + [_plain_rooms(area, level) for area in areas]
 
