@@ -57,6 +57,9 @@ class AreaRule(Constraint):
             return Failure("structure.kept_for_area", areas=listing(map(repr, names)))
         return self._untagged(self._areas[slot.area], "structure.no_area_tag")
 
+    def suits_start(self, template: Template, area: str | None) -> bool:
+        return area in self._areas_of[template.name] and self.may_lie_in("start", (), area)
+
     def check_possible(self, least_rooms: int, most_rooms: int) -> None:
         """Raise `Impossible` if no level with that many rooms, corridors aside, has these areas."""
         for area in self.in_order:

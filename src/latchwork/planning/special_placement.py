@@ -19,6 +19,7 @@ class SpecialPlacement:
 
     The layout chooses among the `nodes_for` each of the `roles_to_place`, and calls `take`.
     `closed` nodes may get no further door, and `extra_doors` are those that `touches` asks for.
+    The planner may yet open the `spare_doors`, which are not in the tree.
     """
 
     def __init__(
@@ -29,10 +30,14 @@ class SpecialPlacement:
         touching: Touching,
         may_lie_in: RoleMayLieIn,
         chance: Chance,
+        spare_doors: Iterable[tuple[int, int]] = (),
     ) -> None:
         self._structure, self._counts, self._tree = structure, counts, tree
         self._touching, self._may_lie_in, self._chance = touching, may_lie_in, chance
         self._neighbours = [list(own) for own in tree.neighbours]
+        for a, b in spare_doors:
+            self._join(a, b)
+        self._depth = distances(tree.start, self._neighbours.__getitem__)
         self.roles = {tree.start: "start", tree.goal: GOAL}
         self.areas: dict[int, str] = {}
         self.closed: set[int] = set()
@@ -70,7 +75,7 @@ class SpecialPlacement:
         elif rule.touches and rule.touches > 1:
             doors = rule.touches - 1
             nodes = [node for node in nodes if len(self._may_join(node)) >= doors]
-            harmless = [node for node in nodes if self._doors_for(node, doors) is not None]
+            harmless = [node for node in nodes if self._doors_for(node, role, doors) is not None]
             nodes = self._apart(harmless, lambda node: [node, *self._touching(node)])
         if len(nodes) < self._counts[role]:
             raise self._no_place(role)
@@ -82,12 +87,12 @@ class SpecialPlacement:
             self.roles[node] = role
             self._take_way_in(node, role)
             if rule.touches:
-                if (others := self._doors_for(node, rule.touches - 1)) is None:
+                if (others := self._doors_for(node, role, rule.touches - 1)) is None:
                     raise self._no_place(role)
                 for other in others:
-                    self._neighbours[node].append(other)
-                    self._neighbours[other].append(node)
+                    self._join(node, other)
                     self.extra_doors.append((node, other))
+                self._depth = distances(self._tree.start, self._neighbours.__getitem__)
             if rule.dead_end or rule.touches:
                 self.closed.add(node)
 
@@ -97,13 +102,17 @@ class SpecialPlacement:
         rules = ((node, special.get(role)) for node, role in self.roles.items())
         return {node: rule.depth[0] for node, rule in rules if rule and rule.depth}
 
+    def _join(self, a: int, b: int) -> None:
+        self._neighbours[a].append(b)
+        self._neighbours[b].append(a)
+
     def _before(self, role: str) -> list[str]:
         return [each for each in self._structure.roles_before(role) if self._counts[each]]
 
     def _suits(self, node: int, role: str) -> bool:
         return (
             node not in self.roles
-            and self._structure.special[role].suits_depth(self._tree.depth[node])
+            and self._structure.special[role].suits_depth(self._depth[node])
             and (not self.areas or self._may_lie_in(role, (), self.areas.get(node)))
         )
 
@@ -144,10 +153,11 @@ class SpecialPlacement:
         others = (other for other in self._touching(node) if self.areas.get(other) == area)
         return [other for other in others if other not in self.closed and other != goal]
 
-    def _doors_for(self, node: int, count: int) -> Sequence[int] | None:
+    def _doors_for(self, node: int, role: str, count: int) -> Sequence[int] | None:
         """N more neighbours for a node, which bring neither the goal nor a deep room nearer."""
         tree = self._tree
-        least = self.least_depths() | {tree.goal: tree.depth[tree.goal]}
+        least = self.least_depths() | {tree.goal: self._depth[tree.goal]}
+        least[node] = (self._structure.special[role].depth or (0, 0))[0]
         for others in combinations(self._may_join(node), count):
 
             def beside(each: int, others: Sequence[int] = others) -> Sequence[int]:

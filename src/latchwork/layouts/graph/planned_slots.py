@@ -15,6 +15,7 @@ from latchwork.layouts.layout import Demand
 from latchwork.placement.feasibility import Feasibility
 from latchwork.placement.markers import LOOT
 from latchwork.placement.slot import Slot, SlotCount
+from latchwork.placement.special_rule import SpecialRule
 
 MOST_PASSAGES = 4
 """Of one node, since plans are made in a square lattice."""
@@ -26,9 +27,12 @@ class PlannedSlots:
     def __init__(self, table: CandidateTable, demand: Demand) -> None:
         self._table, self._demand = table, demand
         self.rooms, self.loops = table.settings.rooms or PLANNED_ROOMS, table.settings.loops or 0
-        self.passages = self.rooms - 1 + self.loops
+        self.special = special = SpecialRule(table.kit, demand.structure)
+        rules = demand.structure.special
+        more_loops = sum(n * ((rules[role].touches or 1) - 1) for role, n in special.least.items())
+        self.passages = self.rooms - 1 + self.loops + more_loops
         progression = demand.progression.beyond(demand.has)
-        self._is_open = not (progression.lock_count or progression.one_way)
+        self._is_open = not (progression.lock_count or progression.one_way or progression.locks)
         """Whether every passage is unlocked, both ways."""
         self._has_items = not self._is_open or bool(progression.rewards)
         self._usable: dict[str, list[Template]] = {}
@@ -41,6 +45,8 @@ class PlannedSlots:
             LOOT: Slot(LOOT, depth=depth, exits=1),
             CORRIDOR: Slot(CORRIDOR, depth=(1, depth[1]), exits=2),
         }
+        self._special_counts = list(special.slots(depth[1]))
+        self._slots |= {count.slot.role: count.slot for count in self._special_counts}
         self.counts = {count.slot.role: count for count in self._count()}
         self.feasibility = Feasibility(table.candidates, [*self.counts.values()], self._why_not)
 
@@ -73,6 +79,12 @@ class PlannedSlots:
 
     def _count(self) -> Iterator[SlotCount]:
         slots, table, between = self._slots, self._table, max(0, self.rooms - 2)
+        least_special, most_special = (
+            sum(each.values()) for each in (self.special.least, self.special.most)
+        )
+        if most_special > between:
+            facts = {"special": most_special, "needed": most_special + 2, "total": self.rooms}
+            raise Impossible(Failure("structure.too_many_special", (), key="graph.rooms", **facts))
         loot = self.usable(LOOT) if table.kit.of_role(LOOT) else []
         # In a tree whose nodes have at most four passages, about two thirds can be dead ends.
         dead_ends = min(between, (2 * self.rooms + 2) // 3)
@@ -81,7 +93,9 @@ class PlannedSlots:
         most_loot = most_loot if self._has_items else least_loot
         yield SlotCount(slots["start"], 1, 1)
         yield SlotCount(slots["goal"], 1, 1)
-        yield SlotCount(slots[ORDINARY], between - most_loot, between - least_loot)
+        least, most = between - most_loot - most_special, between - least_loot - least_special
+        yield SlotCount(slots[ORDINARY], max(least, 0), max(most, 0))
+        yield from self._special_counts
         if table.kit.of_role(LOOT):
             # Unusable loot rooms keep their slot, so that their warnings give the reason.
             yield SlotCount(slots[LOOT], least_loot, most_loot if loot else 1)
@@ -94,6 +108,9 @@ class PlannedSlots:
         if room.required and room.most_doors > MOST_PASSAGES:
             return Failure("graph.too_many_for_planned", doors=room.most_doors, most=MOST_PASSAGES)
         demand = self._demand
+        rule = demand.structure.special.get(slot.role)
+        if rule and rule.dead_end and room.required and room.most_doors > 1:
+            return Failure("room.too_many_doors", doors=room.most_doors)
         ends = (OPEN,) * (slot.exits or (room.most_doors if room.required else 1))
         sure = RoomRequest(slot, ends, demand.has, is_goal=slot.role == "goal")
         hoped = sure._replace(held=(*demand.held, *sorted(self._table.drawn_keys)))

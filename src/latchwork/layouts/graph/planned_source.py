@@ -8,8 +8,6 @@ from latchwork.layouts.graph.undirected_plan import UndirectedPlan
 from latchwork.layouts.layout import Attempt, Demand
 
 _ATTEMPTS_AT_A_PLAN = 2
-_PLANNING_WORK = 20
-"""For each node."""
 
 
 class PlannedSource:
@@ -22,8 +20,7 @@ class PlannedSource:
 
     def task(self, attempt: Attempt) -> LayoutTask:
         builder, (number, tries) = self._builder, divmod(attempt.number, _ATTEMPTS_AT_A_PLAN)
-        attempt.budget -= _PLANNING_WORK * self.nodes
-        plan, cells = self.plans.draw(attempt.seeded.fork(f"plan/{number}"), number)
+        plan, cells = self.plans.draw(attempt.seeded.fork(f"plan/{number}"), number, attempt)
         locks = TerrainLocks(UndirectedPlan(plan), builder.maker, builder.table)
         cells = turned(cells, attempt.chance)
         return LayoutTask(builder.steps(locks, attempt), cells, cells if tries else None)

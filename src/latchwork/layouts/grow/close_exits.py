@@ -8,6 +8,7 @@ from latchwork.kit import Template
 from latchwork.layouts.grow.entries import Use
 from latchwork.layouts.grow.replacements import Replacement
 from latchwork.layouts.grow.tree import Effort, GrownRoom, GrownTree
+from latchwork.placement.slot import Slot
 
 
 def cap_with_loot(tree: GrownTree, share: float) -> None:
@@ -17,6 +18,8 @@ def cap_with_loot(tree: GrownTree, share: float) -> None:
     for room, door in tree.open_exits():
         reserved = room.reserved.get(door) if room.reserved else None
         if room.blocked & door.bit and not reserved:
+            continue
+        if room.area and room.area.size >= room.area.most and not reserved:
             continue
         wanted = share == 1 or tree.chance.happens(share)
         wanted = wanted or any(template.role == "loot" for template in tree.state.missing())
@@ -55,6 +58,8 @@ def _replace(tree: GrownTree, room: GrownRoom, beside: list[Template]) -> bool:
     for template, new, dx, dy, doors, is_within in _replacements(tree, room, beside):
         if template.has_depth and not template.suits_depth(room.depth):
             continue
+        if tree.areas and template not in tree.index.candidates.rooms(_slot_of(room)):
+            continue
         x, y = room.x + dx, room.y + dy
         if not is_within:
             floor.remove(room.space)
@@ -81,3 +86,7 @@ def _replacements(
         others = (o for o in options.choices if tree.state.allows(o.template, room.position))
         return chain([first], others)
     return iter(())
+
+
+def _slot_of(room: GrownRoom) -> Slot:
+    return Slot(room.role, area=room.area.name if room.area else None)

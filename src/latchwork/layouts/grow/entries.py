@@ -30,6 +30,8 @@ class Use(IntEnum):
     """The same, but only with no way back."""
     BEFORE_GOAL = 7
     """The same as TO_GOAL, with a door that a goal room fits."""
+    PASSAGE = 8
+    """A room with one way on, `to_goal`, and no other exit."""
 
 
 _LEAST_EXITS = {Use.BRANCH: (1,), Use.FORK: (2, 1)}
@@ -78,8 +80,8 @@ class EntryList(WeightedChoice[RoomEntry]):
         return [WeightedChoice(entries) for entries in shapes.values()]
 
 
-class EntryIndex(dict[tuple[str, Use, str, int], EntryList]):
-    """An entry list for each role, use, door fit and depth band, made when first asked for.
+class EntryIndex(dict[tuple[str, Use, str, int, str | None], EntryList]):
+    """An entry list for each role, use, door fit, depth band and area, made when first asked for.
 
     `held` is what the player has, to open gated terrain.
     """
@@ -141,9 +143,9 @@ class EntryIndex(dict[tuple[str, Use, str, int], EntryList]):
         for entry in self.entries(role).get(fit, ()):
             yield from self._used_as(entry, use)
 
-    def __missing__(self, key: tuple[str, Use, str, int]) -> EntryList:
-        role, use, fit, depth = key
-        rooms = self.candidates.rooms(Slot(role, depth=(depth, depth)))
+    def __missing__(self, key: tuple[str, Use, str, int, str | None]) -> EntryList:
+        role, use, fit, depth, area = key
+        rooms = self.candidates.rooms(Slot(role, depth=(depth, depth), area=area))
         allowed = frozenset(rooms)
         entries = [entry for entry in self.for_use(role, use, fit) if entry.template in allowed]
         for least in _LEAST_EXITS.get(use, ()):
@@ -173,6 +175,10 @@ class EntryIndex(dict[tuple[str, Use, str, int], EntryList]):
             return [RoomEntry(entry.variant, entry.entrance)] if can_end else []
         if use is Use.GOAL:
             return self._as_goal(entry)
+        if use is Use.PASSAGE:
+            leading = self._toward_goal(entry) if self._is_two_way(entry) else ()
+            ways_on = (e.to_goal for e in leading if e.to_goal in entry.exits and not e.must_use)
+            return [RoomEntry(entry.variant, entry.entrance, to_goal=door) for door in ways_on]
         if use is Use.BEFORE_GOAL:
             return self._before_goal(entry)
         return self._toward_goal(entry) if use is Use.TO_GOAL or self._is_drop(entry) else []

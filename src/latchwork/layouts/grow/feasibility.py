@@ -64,7 +64,7 @@ class GrowFeasibility(Feasibility):
         first = [(e.template, door) for e in starts for door in e.exits + e.one_way_exits]
         self._main_exits = self._follow_doors(ORDINARY, first)
         every = dict(self._main_exits)
-        for role in dict.fromkeys(path.role for path in paths):
+        for role in dict.fromkeys([*(path.role for path in paths), *settings.special]):
             every |= self._follow_doors(role, self._main_exits.values())
         for role, use, fits in (
             ("goal", Use.GOAL, self._main_exits),

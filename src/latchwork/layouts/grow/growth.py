@@ -1,13 +1,14 @@
 """Growing the core of a level: the start, the tree, the special paths and the way to the goal."""
 
-from collections.abc import Iterator
-from heapq import heappop, heappush
+from collections.abc import Iterator, Sequence
+from heapq import heappop, heappush, nlargest
 from itertools import islice
 from math import isqrt
 from operator import attrgetter
 
 from latchwork.errors import Failure, Setback
 from latchwork.kit import ORDINARY, Doorway
+from latchwork.layouts.grow.areas import GrowingArea
 from latchwork.layouts.grow.entries import RoomEntry, Use
 from latchwork.layouts.grow.paths import PathRule
 from latchwork.layouts.grow.tree import Effort, GrowingPath, GrownRoom, GrownTree
@@ -15,7 +16,7 @@ from latchwork.layouts.grow.tree import Effort, GrowingPath, GrownRoom, GrownTre
 _TRIES_AROUND_START = 12
 _MOST_STALLS = 6
 _FIRST_ROOMS_OF_A_PATH = 8
-_EXITS_TRIED_FOR_A_PATH = 40
+_EXITS_TRIED_FOR_A_BRANCH = 40
 _EXITS_TRIED_FOR_THE_GOAL = 12
 _DEPTHS_IN_PLAY = 8
 _FEWEST_OPEN_EXITS = 3
@@ -86,42 +87,90 @@ class Growth:
         tree = self.tree
         tree.most = most
         target = rule.least + self.chance.below(rule.most - rule.least + 1)
-        path, keep = GrowingPath(rule.name, rule.role, target), len(tree.rooms)
+        path = GrowingPath(rule.name, rule.role, target)
         until = min(tree.core + min(target, max(rule.least, _FIRST_ROOMS_OF_A_PATH)), most)
-        exits = [(r, d) for r, d in tree.open_exits() if not r.path and not r.blocked & d.bit]
-        for room, door in self.chance.sample(exits, _EXITS_TRIED_FOR_A_PATH):
-            use = Use.BRANCH if target > 1 else Use.TREE
-            first = tree.grow(room, door, rule.role, use, "patient", path)
-            if first:
+        exits = self.chance.sample(self._exits_for_a_branch(), _EXITS_TRIED_FOR_A_BRANCH)
+        frontier = self._branch(exits, until, rule.least, path)
+        if frontier is None:
+            rooms = self._names(rule.role)
+            raise Setback(
+                Failure("grow.no_space_for_path", rooms, path=rule.name, least=rule.least)
+            )
+        for due in frontier:
+            heappush(self.frontier, due)
+
+    def begin_area(self, area: GrowingArea, most: int) -> None:
+        """Grow an area to its target. It begins on a deep exit, so it often leads to the goal."""
+        tree, fraction = self.tree, self.chance.fraction
+        tree.most, exits = most, self._exits_for_a_branch()
+        exits.sort(key=lambda each: -(1 + each[0].depth) * fraction())
+        until, least = tree.core + area.target, min(area.least, area.target)
+        frontier = self._branch(exits[:_EXITS_TRIED_FOR_A_BRANCH], until, least, area)
+        if frontier is None:
+            raise Setback(Failure("structure.no_space_for_area", area=area.name, least=area.least))
+        if tree.areas and tree.areas.have_common_rooms:
+            # Common rooms on every side of an area would hide its shape.
+            frontier = nlargest(self.chance.below(3), frontier)
+        for due in frontier:
+            heappush(self.frontier, due)
+
+    def keep_and_open(self, first: int) -> None:
+        """Grow on from the rooms from a number up, and never take them back."""
+        self._kept = len(self.tree.rooms)
+        for room in self.tree.rooms[first:]:
+            self._open(room, self.frontier)
+
+    def _exits_for_a_branch(self) -> list[tuple[GrownRoom, Doorway]]:
+        return [(r, d) for r, d in self.tree.open_exits() if not r.path and not r.blocked & d.bit]
+
+    def _branch(
+        self,
+        exits: list[tuple[GrownRoom, Doorway]],
+        until: int,
+        least: int,
+        part: GrowingPath | GrowingArea,
+    ) -> Frontier | None:
+        """Grow a path or an area on the first exit that has space, and give its open exits."""
+        tree, keep = self.tree, len(self.tree.rooms)
+        path, area = (part, None) if isinstance(part, GrowingPath) else (None, part)
+        role, use = path.role if path else ORDINARY, Use.BRANCH if part.target > 1 else Use.TREE
+        for room, door in exits:
+            if first := tree.grow(room, door, role, use, "patient", path, area):
                 frontier: Frontier = []
                 self._open(first, frontier)
                 self._grow(frontier, until, "patient")
-                if path.size >= rule.least:
-                    for due in frontier:
-                        heappush(self.frontier, due)
+                if part.size >= least:
                     self._kept = len(tree.rooms)
-                    return
+                    return frontier
                 tree.undo(keep)
-        rooms = self._names(rule.role)
-        raise Setback(Failure("grow.no_space_for_path", rooms, path=rule.name, least=rule.least))
+        return None
 
-    def reach_goal(self, core: int) -> GrownRoom:
-        """Put the goal on the deepest exit that takes it, after any core rooms still to come."""
+    def reach_goal(self, core: int, roles_before: Sequence[str]) -> GrownRoom:
+        """Put the goal on the deepest exit that takes it, after any core rooms still to come.
+
+        The last of those have the `roles_before` it, which are listed from the goal backward.
+        """
         tree = self.tree
         tree.most, keep = core, len(tree.rooms)
         exits = self._exits_for_goal()
         for room, door in exits if tree.core == core else islice(exits, _EXITS_TRIED_FOR_THE_GOAL):
-            if goal := self._route_to_goal(room, door, core):
+            if goal := self._route_to_goal(room, door, core, roles_before):
+                self._kept = len(tree.rooms)
                 return goal
             tree.undo(keep)
-        if tree.core < core:
-            raise Setback(
-                Failure("grow.stopped_short", self._names(ORDINARY), core=core, rules=self._rules),
-                Failure("grow.furthest", placed=tree.core),
-                tree.core,
-                room=None if tree.rooms[1:] else tree.rooms[0].entry.template.name,
-            )
-        raise Setback(Failure("grow.no_goal", self._names("goal"), rules=self._rules))
+        if tree.core < core - len(roles_before):
+            raise self.stopped_short(core)
+        rooms = self._names("goal") + [name for role in roles_before for name in self._names(role)]
+        raise Setback(Failure("grow.no_goal", dict.fromkeys(rooms), rules=self._rules))
+
+    def stopped_short(self, core: int) -> Setback:
+        tree = self.tree
+        return Setback(
+            Failure("grow.stopped_short", self._names(ORDINARY), core=core, rules=self._rules),
+            Failure("grow.furthest", placed=tree.core),
+            tree.core,
+            room=None if tree.rooms[1:] else tree.rooms[0].entry.template.name,
+        )
 
     def _grow(self, frontier: Frontier, until: int, effort: Effort) -> None:
         tree, rooms = self.tree, self.tree.rooms
@@ -181,7 +230,13 @@ class Growth:
                 if not (room.used | room.blocked) & door.bit:
                     yield room, door
 
-    def _route_to_goal(self, first: GrownRoom, first_door: Doorway, core: int) -> GrownRoom | None:
+    def _route_to_goal(
+        self,
+        first: GrownRoom,
+        first_door: Doorway,
+        core: int,
+        roles_before: Sequence[str],
+    ) -> GrownRoom | None:
         """A chain of rooms from an exit to the goal.
 
         Every play that goes down it can go on to the goal, so this is where drops are sound.
@@ -194,9 +249,14 @@ class Growth:
             # A reserved dead end that is an ordinary room gives up its place in the count.
             reserved = last.reserved.get(door) if last.reserved else None
             left = core - tree.core + bool(reserved and reserved.role != "loot")
-            if left == 0:
+            if left <= 0:
                 if goal := tree.grow(last, door, "goal", Use.GOAL, "thorough"):
                     return goal
+            elif left <= len(roles_before):
+                use = Use.BEFORE_GOAL if left == 1 else Use.TO_GOAL
+                use = use if left == len(roles_before) else Use.PASSAGE
+                if tree.grow(last, door, roles_before[left - 1], use, "patient"):
+                    continue
             else:
                 is_last = left == 1 and tree.index.few_fit_goal
                 uses = (Use.BEFORE_GOAL,) if is_last else (Use.DROP, Use.TO_GOAL)

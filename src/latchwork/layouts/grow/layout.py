@@ -1,20 +1,24 @@
 """The `grow` layout, step by step."""
 
+from collections import deque
 from collections.abc import Iterator
 from math import fsum, isqrt
 from typing import NamedTuple
 
-from latchwork.errors import Failure, Fault, Setback
+from latchwork.errors import Failure, Fault, Impossible, Setback
 from latchwork.kit import ORDINARY, Held, Kit
-from latchwork.layouts.arrangement import Arrangement, Thing, link
+from latchwork.layouts.arrangement import Arrangement, Link, Thing, link
+from latchwork.layouts.door_kinds import with_door_kinds
+from latchwork.layouts.grow.areas import GrowingAreas
 from latchwork.layouts.grow.close_exits import cap_with_loot, close_required_exits
 from latchwork.layouts.grow.entries import EntryIndex, RoomEntry
 from latchwork.layouts.grow.feasibility import GrowFeasibility, start_entries
 from latchwork.layouts.grow.growth import Growth
-from latchwork.layouts.grow.loops import Meeting, join_loops, loop_chances
+from latchwork.layouts.grow.loops import join_loops, loop_chances, meetings
 from latchwork.layouts.grow.paths import PathRule, path_rules, rooms_for_paths
 from latchwork.layouts.grow.replacements import Replacements
 from latchwork.layouts.grow.settings import Grow
+from latchwork.layouts.grow.special_rooms import SpecialGrowth, add_second_way
 from latchwork.layouts.grow.tree import GrownRoom, GrownTree
 from latchwork.layouts.layout import Attempt, Demand, Layout
 from latchwork.placement.level_rules import far_enough
@@ -48,7 +52,7 @@ class GrowLayout(Layout):
         slots = self._slots()
         caps = slots[-1].most
         self.most_rooms = settings.core_rooms + 1 + caps
-        self.most_by_role = {"start": 1, "goal": 1, "loot": caps}
+        self.most_by_role = {"start": 1, "goal": 1, "loot": caps} | self.special_rule.most
         self.most_of_other_roles = settings.core_rooms - 1
         # Where items drawn in rooms open terrain, attempts take turns to count on them or not.
         usable = [self._usable_with(held) for held in dict.fromkeys([demand.hoped, demand.held])]
@@ -57,10 +61,13 @@ class GrowLayout(Layout):
             settings, self._lenient_paths, slots, replacements.index, starts.choices
         )
         self._feasibility.check()
+        if demand.structure.areas:
+            self.area_rule.check_possible(settings.core_rooms + 1, self.most_rooms)
         self._usable = [rooms for rooms in usable if rooms.starts.choices]
         self._limiting_rules = self._feasibility.limiting_rules()
         needed = [*(t for t in self.candidates.limited if t.min), *kit.serving("goal")]
-        self._needs_depth = any(template.min_depth > 1 for template in needed)
+        depths = [rule.depth[0] for rule in demand.structure.special.values() if rule.depth]
+        self._needs_depth = max([*depths, *(template.min_depth for template in needed)]) > 1
         ordinary = kit.of_role(ORDINARY)
         self._loop_chances = loop_chances(settings.loop_chance, ordinary)
         shares = RoomShares(ordinary)
@@ -74,25 +81,28 @@ class GrowLayout(Layout):
         settings, core = self.settings, self.settings.core_rooms
         starts, replacements = self._usable[attempt.number % len(self._usable)]
         floor, picker = Floor(self.kit, settings.bounds), self.picker(attempt)
+        special = SpecialGrowth(self.demand.structure, self.special_rule.counts(attempt.seeded))
+        second_ways = self._second_ways(attempt)
+        paths = self._paths if attempt.number < _STRICT_ATTEMPTS else self._lenient_paths
+        kept = sum(map(special.rooms_for, special.to_place)) + len(special.before_goal)
+        kept += len(second_ways) + sum(path.least for path in paths)
+        areas = self._areas(core - kept, special, attempt)
         tree = GrownTree(
-            replacements, floor, picker, attempt, loops_are_likely=self._loops_are_likely
+            replacements, floor, picker, attempt, areas, loops_are_likely=self._loops_are_likely
         )
         growth = Growth(tree, self._compactness(attempt), self._limiting_rules)
-        paths = self._paths if attempt.number < _STRICT_ATTEMPTS else self._lenient_paths
 
-        most = core - self._rooms_toward_goal(tree, paths) - sum(path.least for path in paths)
-        growth.open_start(starts.draw(attempt.chance), most)
-        if tree.rooms[0].entry.to_goal:
-            # The goal can lie only beyond that door, so enough rooms must be left to make it far.
-            spare = most - max(tree.core, rooms_for_paths(paths))
-            most -= max(0, min(spare, core // 3, 3 * isqrt(core)))
-        for path in paths:
-            growth.grow_to(path.after, most)
-            most += path.least
-            growth.begin_path(path, most)
-        growth.grow_to(most, most)
-        loops = join_loops(tree, self._loop_chances)
-        goal = growth.reach_goal(core)
+        most = core - kept - self._rooms_toward_goal(tree, paths)
+        _grow_core(growth, starts.draw(attempt.chance), most, core, paths, special)
+        join_loops(tree, self._loop_chances)
+        goal = growth.reach_goal(core - len(second_ways), special.before_goal)
+        if second_ways:
+            tree.most = core
+            for part_of_the_way in second_ways:
+                add_second_way(tree, goal, part_of_the_way)
+            growth.grow_to(core, core)
+        if tree.core != core:
+            raise growth.stopped_short(core)
         warnings = self._judge_distance(tree, goal)
         cap_with_loot(tree, settings.loot_share)
         close_required_exits(tree)
@@ -100,7 +110,22 @@ class GrowLayout(Layout):
         if missing := tree.state.missing():
             rooms = [template.name for template in missing]
             raise Setback(Failure("grow.below_min", rooms, rules=self._limiting_rules))
-        return _arrangement(tree, loops, goal, warnings)
+        made = _arrangement(tree, goal, warnings, has_spare_links=bool(second_ways))
+        return with_door_kinds(made, self.demand.structure) if settings.special else made
+
+    def _second_ways(self, attempt: Attempt) -> list[float]:
+        """For each further way that `either` needs, how far along the way to the goal it lies."""
+        lists = self.demand.progression.either
+        parts = [
+            (n + 0.4 + 0.5 * attempt.chance.fraction()) / len(lists) for n in range(len(lists))
+        ]
+        return [part for part, items in zip(parts, lists, strict=True) for _ in items[1:]]
+
+    def _areas(self, rooms: int, special: SpecialGrowth, attempt: Attempt) -> GrowingAreas | None:
+        if not self.demand.structure.areas:
+            return None
+        roles = ["goal", *special.to_place, *special.before_goal]
+        return GrowingAreas(self.area_rule, rooms, roles, attempt.chance)
 
     def _slots(self) -> list[SlotCount]:
         settings, kit, core = self.settings, self.kit, self.settings.core_rooms
@@ -110,8 +135,15 @@ class GrowLayout(Layout):
             if rooms := kit.of_role(path.role):
                 most = max(path.least, min(path.most, sum(template.max for template in rooms)))
                 on_paths.append(SlotCount(Slot(path.role, depth=depth), path.least, most))
-        least = max(0, core - 1 - sum(count.most for count in on_paths))
-        most = max(0, core - 1 - sum(count.least for count in on_paths))
+        special, fewest = (
+            sum(self.special_rule.most.values()),
+            sum(self.special_rule.least.values()),
+        )
+        if special >= core:
+            facts = {"special": special, "needed": special + 1, "total": core}
+            raise Impossible(Failure("grow.too_many_special", (), **facts))
+        least = max(0, core - 1 - special - sum(count.most for count in on_paths))
+        most = max(0, core - 1 - fewest - sum(count.least for count in on_paths))
         is_loot_needed = any(template.min for template in kit.of_role("loot"))
         is_capped = settings.loot_share or is_loot_needed or any(t.required for t in kit.templates)
         doors = max(len(template.doors) for template in kit.templates) if is_capped else 0
@@ -122,12 +154,17 @@ class GrowLayout(Layout):
             SlotCount(Slot(ORDINARY, depth=depth), least, most),
             SlotCount(Slot("goal", depth=depth), 1, 1),
             *on_paths,
+            *self.special_rule.slots(core - 1),
             SlotCount(Slot("loot", depth=(1, core + 1)), 0, caps),
         ]
 
     def _usable_with(self, held: Held) -> _Usable:
         index = EntryIndex(self.candidates, held)
         starts = [e for e in start_entries(index) if self.settings.has_space_for(e.variant)]
+        if areas := self.demand.structure.areas:
+            names = [None, *(area.name for area in areas)]
+            suits = self.area_rule.suits_start
+            starts = [e for e in starts if any(suits(e.template, name) for name in names)]
         needed = [e for e in starts if e.template.min and e.template.role == "start"]
         return _Usable(WeightedChoice(needed or starts), Replacements(index))
 
@@ -161,15 +198,61 @@ class GrowLayout(Layout):
         return max(0, min(wanted + index.few_fit_goal, core - rooms_for_paths(paths)))
 
 
+def _grow_core(
+    growth: Growth,
+    start: RoomEntry,
+    most: int,
+    core: int,
+    paths: list[PathRule],
+    special: SpecialGrowth,
+) -> None:
+    """The start, paths, areas and special rooms. `most` rooms are left once those have theirs."""
+    tree = growth.tree
+    areas = tree.areas.in_order if tree.areas else []
+    first_area = tree.areas.of_start(start.template) if tree.areas else None
+    areas = [area for area in areas if area is not first_area]
+    most -= sum(area.target for area in areas)
+    growth.open_start(start, most)
+    if tree.rooms[0].entry.to_goal:
+        # The goal can lie only beyond that door, so enough rooms must be left to make it far.
+        spare = most - max(tree.core, rooms_for_paths(paths))
+        most -= max(0, min(spare, core // 3, 3 * isqrt(core)))
+    waiting = deque(paths)
+
+    def begin_paths(*, are_last: bool) -> None:
+        nonlocal most
+        while waiting and (are_last or waiting[0].after <= most):
+            growth.grow_to(waiting[0].after, most)
+            most += waiting[0].least
+            growth.begin_path(waiting.popleft(), most)
+
+    for area in areas:
+        begin_paths(are_last=False)
+        growth.grow_to(
+            max((tree.core + most + 1) // 2, first_area.target if first_area else 0), most
+        )
+        most += area.target
+        growth.begin_area(area, most)
+    for role in special.to_place:
+        begin_paths(are_last=False)
+        growth.grow_to((tree.core + 2 * most) // 3, most)
+        tree.most = most = most + special.rooms_for(role)
+        before = len(tree.rooms)
+        special.place(tree, role)
+        growth.keep_and_open(before)
+    begin_paths(are_last=True)
+    growth.grow_to(most, most)
+
+
 def _arrangement(
-    tree: GrownTree, loops: list[Meeting], goal: GrownRoom, warnings: tuple[str, ...]
+    tree: GrownTree, goal: GrownRoom, warnings: tuple[str, ...], *, has_spare_links: bool
 ) -> Arrangement:
     rooms, held, links = tree.rooms, tree.index.held, []
     for room in rooms[1:]:
         new_doors = rooms[room.parent].new_doors
         via = new_doors[room.via] if new_doors else room.via
         links.append(link(room.parent, via, room.number, room.entrance))
-    for a, door_a, b, door_b in loops:
+    for a, door_a, b, door_b in tree.loops:
         door_a = (a.new_doors or {}).get(door_a, door_a)
         door_b = (b.new_doors or {}).get(door_b, door_b)
         links.append(link(a.number, door_a, b.number, door_b))
@@ -183,4 +266,16 @@ def _arrangement(
         Thing("start", "start", 0, *first.variant.locate(tree.chance.pick(starts))),
         Thing("goal", "goal", goal.number, *last.variant.locate(tree.chance.pick(goals))),
         warnings=warnings,
+        spare_links=list(_spare_links(tree)) if has_spare_links else (),
     )
+
+
+def _spare_links(tree: GrownTree) -> Iterator[Link]:
+    """The doors that meet but are shut. No two share a doorway."""
+    for openings in meetings(tree):
+        a, door_a, b, door_b = tree.chance.pick(openings)
+        is_taken = a.used & door_a.bit or b.used & door_b.bit or a.new_doors or b.new_doors
+        if not is_taken and tree.state.allows_door(a.position, b.position):
+            a.used |= door_a.bit
+            b.used |= door_b.bit
+            yield link(a.number, door_a, b.number, door_b)

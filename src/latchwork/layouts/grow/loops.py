@@ -6,14 +6,7 @@ from math import fsum
 from typing import NamedTuple
 
 from latchwork.kit import Doorway, Template
-from latchwork.layouts.grow.tree import GrownRoom, GrownTree
-
-
-class Meeting(NamedTuple):
-    a: GrownRoom
-    door_a: Doorway
-    b: GrownRoom
-    door_b: Doorway
+from latchwork.layouts.grow.tree import GrownRoom, GrownTree, Meeting
 
 
 class LoopChances(NamedTuple):
@@ -32,40 +25,55 @@ def loop_chances(loop_chance: float, rooms: Sequence[Template]) -> LoopChances:
     return LoopChances(loop_chance, loop_chance)
 
 
-def join_loops(tree: GrownTree, chances: LoopChances) -> list[Meeting]:
-    """Open some of the doors that meet, and keep each room's depth true."""
-    meetings = _meetings(tree) if chances.differ else []
-    if not meetings:
-        return []
-    neighbours: dict[GrownRoom, list[GrownRoom]] = {}
-    for room in tree.rooms:
-        for child in (room, *(room.reserved or {}).values()):
-            neighbours[child] = []
-            if child.parent >= 0:
-                neighbours[child].append(tree.rooms[child.parent])
-                neighbours[tree.rooms[child.parent]].append(child)
-    joined = []
-    for openings in meetings:
+def join_loops(tree: GrownTree, chances: LoopChances) -> None:
+    """Open some of the doors that meet."""
+    found = meetings(tree) if chances.differ else []
+    if not found:
+        return
+    joiner = LoopJoiner(tree)
+    for openings in found:
         a, door_a, b, door_b = meeting = tree.chance.pick(openings)
-        if a.used & door_a.bit or b.used & door_b.bit:
-            continue
-        are_twins = a.entry.template is b.entry.template
-        if (
-            tree.chance.happens(chances.twins if are_twins else chances.differ)
-            and tree.state.allows_door(a.position, b.position)
-            and _shorten(a, b, neighbours)
+        if not (a.used & door_a.bit or b.used & door_b.bit):
+            are_twins = a.entry.template is b.entry.template
+            if tree.chance.happens(chances.twins if are_twins else chances.differ):
+                joiner.join(meeting)
+
+
+class LoopJoiner:
+    """Opens doors between the rooms that a tree has now, and keeps each room's depth true."""
+
+    def __init__(self, tree: GrownTree) -> None:
+        self._tree = tree
+        self._neighbours: dict[GrownRoom, list[GrownRoom]] = {}
+        for room in tree.rooms:
+            for child in (room, *(room.reserved or {}).values()):
+                self._neighbours[child] = []
+                if child.parent >= 0:
+                    self._add(child, tree.rooms[child.parent])
+        for a, _, b, _ in tree.loops:
+            self._add(a, b)
+
+    def join(self, meeting: Meeting) -> bool:
+        """False if `apart` or a `depth` forbids the door."""
+        tree, (a, door_a, b, door_b) = self._tree, meeting
+        if not (
+            tree.state.allows_door(a.position, b.position) and _shorten(a, b, self._neighbours)
         ):
-            a.used |= door_a.bit
-            b.used |= door_b.bit
-            neighbours[a].append(b)
-            neighbours[b].append(a)
-            tree.state.join(a.position, b.position)
-            joined.append(meeting)
-            tree.report("join", a, door_a)
-    return joined
+            return False
+        a.used |= door_a.bit
+        b.used |= door_b.bit
+        self._add(a, b)
+        tree.state.join(a.position, b.position)
+        tree.loops.append(meeting)
+        tree.report("join", a, door_a)
+        return True
+
+    def _add(self, a: GrownRoom, b: GrownRoom) -> None:
+        self._neighbours[a].append(b)
+        self._neighbours[b].append(a)
 
 
-def _meetings(tree: GrownTree) -> list[list[Meeting]]:
+def meetings(tree: GrownTree) -> list[list[Meeting]]:
     """For each two open exits that meet, every position at which they do."""
     waiting: dict[tuple[int, int, str], tuple[GrownRoom, Doorway]] = {}
     met: dict[tuple[int, int, int, int], list[Meeting]] = {}
@@ -93,7 +101,7 @@ def _shorten(a: GrownRoom, b: GrownRoom, neighbours: dict[GrownRoom, list[GrownR
     while queue:
         room, depth = queue.popleft()
         if depth < depths.get(room, room.depth):
-            if depth < room.entry.template.min_depth:
+            if depth < max(room.least_depth, room.entry.template.min_depth):
                 return False
             depths[room] = depth
             queue.extend((other, depth + 1) for other in neighbours[room])

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from latchwork.kit import ORDINARY, Doorway, Template
 from latchwork.kit.template import UNLIMITED
 from latchwork.layouts.arrangement import Placed
+from latchwork.layouts.grow.areas import GrowingArea, GrowingAreas
 from latchwork.layouts.grow.entries import EntryIndex, EntryList, RoomEntry, Use
 from latchwork.layouts.grow.replacements import Replacements
 from latchwork.layouts.layout import Action, Attempt
 from latchwork.placement.picker import Picker
+from latchwork.placement.slot import ANY_AREA
 from latchwork.placement.spatial_index import Floor, Occupied
 
 Effort = Literal["quick", "patient", "thorough", "smallest"]
@@ -20,6 +22,7 @@ Effort = Literal["quick", "patient", "thorough", "smallest"]
 smallest shapes, and "thorough" some others too. "smallest" skips the turns, to leave space."""
 
 _NOT_CORE = frozenset(["loot", "goal"])
+_NO_ENTRIES = EntryList([])
 _SMALLEST_SHAPES, _OTHER_SHAPES = 12, 24
 _MISSING_ROOMS_TRIED, _ENTRIES_OF_A_MISSING_ROOM = 3, 12
 
@@ -39,7 +42,7 @@ class GrownRoom(Struct, eq=False, gc=False):
     `used` has a bit for each exit that is opened, and `blocked` for each that faces another room.
     `reserved` are dead ends that hold space on its required exits, and `displaced` are those of
     its parent that it made needless. After a replacement, `new_doors` has the doorway that stands
-    for each of the old room's.
+    for each of the old room's. No loop may bring it nearer the start than `least_depth`.
     """
 
     entry: RoomEntry
@@ -53,6 +56,8 @@ class GrownRoom(Struct, eq=False, gc=False):
     space: Occupied
     position: tuple[int, int]
     path: GrowingPath | None = None
+    area: GrowingArea | None = None
+    least_depth: int = 0
     number: int = 0
     used: int = 0
     blocked: int = 0
@@ -62,7 +67,19 @@ class GrownRoom(Struct, eq=False, gc=False):
 
     def placed(self) -> Placed:
         path = self.path.name if self.path else None
-        return Placed(self.entry.variant, self.x, self.y, self.role, self.depth, path)
+        area = self.area.name if self.area else None
+        return Placed(
+            self.entry.variant, self.x, self.y, self.role, self.depth, path, None, None, area
+        )
+
+
+class Meeting(NamedTuple):
+    """Two exits that face each other, each fixed at one of its openings."""
+
+    a: GrownRoom
+    door_a: Doorway
+    b: GrownRoom
+    door_b: Doorway
 
 
 class GrownTree:
@@ -77,6 +94,7 @@ class GrownTree:
         floor: Floor,
         picker: Picker,
         attempt: Attempt,
+        areas: GrowingAreas | None,
         *,
         loops_are_likely: bool,
     ) -> None:
@@ -84,6 +102,8 @@ class GrownTree:
         self.replacements, self.floor, self.attempt = replacements, floor, attempt
         self.picker, self.state, self.chance = picker, picker.state, attempt.chance
         self.rooms: list[GrownRoom] = []
+        self.loops: list[Meeting] = []
+        self.areas = areas
         self.core = self.most = 0
         self._loops_are_likely = loops_are_likely
         candidates = self.index.candidates
@@ -93,6 +113,7 @@ class GrownTree:
     def place_start(self, entry: RoomEntry) -> GrownRoom:
         door, space = entry.entrance, self.floor.add(entry.variant, 0, 0)
         start = GrownRoom(entry, 0, 0, "start", 0, -1, door, door, space, (-1, 0))
+        start.area = self.areas.of_start(entry.template) if self.areas else None
         self._count(start, 1)
         self.rooms.append(start)
         self.report("place", start, None)
@@ -106,13 +127,14 @@ class GrownTree:
         use: Use,
         effort: Effort = "quick",
         path: GrowingPath | None = None,
+        new_area: GrowingArea | None = None,
     ) -> GrownRoom | None:
         """Put a room on an exit, if one fits."""
         reserved = parent.reserved
         dead_end = reserved.pop(door, None) if reserved else None
         if dead_end:
             self.release(dead_end)
-        if room := self._fit(parent, door, role, use, effort, path):
+        if room := self._fit(parent, door, role, use, effort, path, new_area):
             self.join(room)
             if reserved is not None:
                 needless = () if role in _NOT_CORE else self._release_needless(parent)
@@ -120,6 +142,29 @@ class GrownTree:
         elif dead_end:
             self._reserve_again(dead_end)
         return room
+
+    def options(
+        self, door: Doorway, role: str, use: Use, depth: int, area: GrowingArea | None
+    ) -> EntryList:
+        """The entries for an exit, for a room at some depth and in some area."""
+        name: str | None = ANY_AREA
+        if self.areas:
+            if not self.areas.may_lie_in(role, area):
+                return _NO_ENTRIES
+            name = area.name if area else None
+        return self.index[role, use, door.mate, self._band(depth) if self._band else 0, name]
+
+    def put(self, room: GrownRoom) -> bool:
+        """Add a room whose place was found by other means, unless a rule forbids it."""
+        template = room.entry.template
+        self.state.join(room.position, self.rooms[room.parent].position)
+        is_allowed = self.state.allows(template, room.position)
+        self._count(room, 1)
+        if is_allowed and (not room.entry.must_use or self._can_be_closed(room)):
+            self.join(room)
+            return True
+        self.release(room)
+        return False
 
     def join(self, room: GrownRoom) -> None:
         """Make a room that has its space a part of the level."""
@@ -180,10 +225,13 @@ class GrownTree:
         use: Use,
         effort: Effort,
         path: GrowingPath | None,
+        area: GrowingArea | None = None,
     ) -> GrownRoom | None:
         """Find a room for an exit, and take the space for it."""
         floor, picker, depth = self.floor, self.picker, parent.depth + 1
-        options = self.index[role, use, door.mate, self._band(depth) if self._band else 0]
+        if self.areas:
+            area = area or self.areas.after(parent.area, role)
+        options = self.options(door, role, use, depth, area)
         at, beside = (parent.number, door.index), (parent.entry.template,)
         if self.state.records_doors:
             self.state.join(at, parent.position)
@@ -223,7 +271,7 @@ class GrownTree:
                 continue
             space = floor.add(variant, x, y)
             room = GrownRoom(
-                entry, x, y, role, depth, parent.number, via, entrance, space, at, path
+                entry, x, y, role, depth, parent.number, via, entrance, space, at, path, area
             )
             self._count(room, 1)
             if not entry.must_use or role in entry.replaceable_in or self._can_be_closed(room):
@@ -333,5 +381,7 @@ class GrownTree:
             self.core += change
             if room.path:
                 room.path.size += change
+        if room.area:
+            room.area.size += change
         if change > 0 and room.entry.template.is_limited:
             self.state.put(room.position, room.entry.template)
