@@ -7,6 +7,7 @@ import pytest
 
 from latchwork import BadInput, Impossible, OutOfBudget
 from latchwork.chance import Chance
+from latchwork.furnish.enough_markers import marker_rules
 from latchwork.furnish.quotas import Quotas
 from latchwork.furnish.settings import PopulateTable, Where
 from tests.blocks import of_kind, steps_from_start
@@ -58,6 +59,16 @@ def test_rooms_with_too_few_markers_are_avoided(layout):
     rooms = {"den": {"map": DEN}, "bare": {"map": BARE}}
     recipe = furnished(layout, rooms, mobs=RATS | {"per_room": [1, 3]})
     assert all(min(per_room(recipe.generate(seed))) >= 1 for seed in range(5))
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_as_a_rule_of_placement_it_wastes_no_attempt(layout):
+    rooms = {"den": {"map": DEN}, "bare": {"map": BARE, "weight": 50}}
+    table = PopulateTable("mobs", "mob", Where(role="room"), {}, True, None, None, (1, 3))
+    keys = {"constraints": marker_rules([table])}
+    level = furnished(layout, rooms, keys, mobs=RATS | {"per_room": 1, "role": "room"}).generate(1)
+    assert per_room(level) == [room.role == "room" for room in level.rooms]
+    assert level.generator.attempts <= 2
 
 
 def test_a_room_that_every_level_has_is_refused_by_name():

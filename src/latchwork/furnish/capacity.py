@@ -8,7 +8,7 @@ from latchwork.kit import ORDINARY, Template
 from latchwork.kit.template import UNLIMITED
 from latchwork.layouts import Layout
 from latchwork.phrases import listing, plural, quantity, suggestion
-from latchwork.placement.markers import LOOT, Need, gets_marker, marked
+from latchwork.placement.markers import Need, gets_marker, marked
 
 _OTHERS = ""
 """Stands for all the roles that a layout gives no number of their own."""
@@ -56,10 +56,10 @@ def needs(orders: Sequence[PopulateTable]) -> list[Need]:
     totals = [
         need for need, _, where in _groups(orders) if where.role or where.tags or where == Where()
     ]
-    return [*totals, *(_enough_in_room(order) for order in orders if order.least_per_room)]
+    return [*totals, *(enough_in_room(order) for order in orders if order.least_per_room)]
 
 
-def _enough_in_room(order: PopulateTable) -> EnoughInRoom:
+def enough_in_room(order: PopulateTable) -> EnoughInRoom:
     """Its count is 1, since layouts refuse a count that they cannot reach."""
     roles, tags = casefolded(order.where.role), casefolded(order.where.tags)
     what, for_mobs = wanted_per_room(order), order.kind == "mob"
@@ -68,18 +68,19 @@ def _enough_in_room(order: PopulateTable) -> EnoughInRoom:
 
 def _check_each_room(order: PopulateTable, layout: Layout, roles: Sequence[str]) -> None:
     """Raises `Impossible` if every level has a room with fewer markers than `per_room` needs."""
-    where, need, kit = order.where, _enough_in_room(order), layout.kit
-    if where.path or where.area or where.depth or kit.rules.blocks:
+    where, need, kit = order.where, enough_in_room(order), layout.kit
+    if where.path or where.area or where.depth:
         return
     sure: list[tuple[str, Sequence[Template]]]
-    sure = [(t.role, (t,)) for t in kit.templates if t.min and t.role != ORDINARY]
-    sure += ((role, kit.serving(role)) for role in ("start", "goal") if role in roles)
-    if not where.role:
-        sure += ((ORDINARY, (t,)) for t in kit.of_role(ORDINARY) if t.min and LOOT not in roles)
+    if kit.rules.blocks:
+        sure = [("spawn", kit.of_role("spawn"))]
+    else:
+        sure = [(t.role, (t,)) for t in kit.templates if t.min and t.role != ORDINARY]
+        ends = ["start"] if layout.most_rooms == 1 else ["start", "goal"]
+        sure += ((role, kit.serving(role)) for role in ends if role in roles)
     for role, rooms in sure:
-        is_one_room = role == "goal" and layout.most_rooms == 1
         lacking = [t.name for t in rooms if need.allows(t, role) and not need.worth(t, role)]
-        if lacking and len(lacking) == len(rooms) and not is_one_room:
+        if lacking and len(lacking) == len(rooms):
             facts = {"need": need.what, "marker": order.marker, "role": role}
             raise Impossible(Failure("furnish.too_many_per_room", lacking, **facts))
 

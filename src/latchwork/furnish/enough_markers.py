@@ -1,0 +1,35 @@
+"""`per_room` as a rule of placement: a room with too few markers is not put where it would fail."""
+
+from collections.abc import Sequence
+
+from latchwork.errors import Failure
+from latchwork.furnish.capacity import casefolded, enough_in_room
+from latchwork.furnish.settings import PopulateTable
+from latchwork.kit import Template
+from latchwork.kit.template import UNLIMITED
+from latchwork.placement.constraints import Constraint
+from latchwork.placement.slot import Slot
+
+
+def marker_rules(orders: Sequence[PopulateTable]) -> list[Constraint]:
+    """A slot does not say which path it is on, so a table with a `path` is left to retries."""
+    return [
+        EnoughMarkers(order) for order in orders if order.least_per_room and not order.where.path
+    ]
+
+
+class EnoughMarkers(Constraint):
+    def __init__(self, order: PopulateTable) -> None:
+        self._need, self._areas = enough_in_room(order), casefolded(order.where.area)
+        self._depth = order.where.depth or (0, UNLIMITED)
+
+    def rejects(self, template: Template, slot: Slot) -> Failure | None:
+        need, (least, most) = self._need, slot.depth or (0, UNLIMITED)
+        is_sure_to_apply = (
+            need.allows(template, slot.role)
+            and (not self._areas or (slot.area or "").casefold() in self._areas)
+            and self._depth[0] <= least <= most <= self._depth[1]
+        )
+        if is_sure_to_apply and not need.worth(template, slot.role):
+            return Failure("furnish.lacks_markers", marker=need.marker, need=need.what)
+        return None
