@@ -63,9 +63,9 @@ def test_legends_list_areas_and_special_rooms():
         ["room", "shop"],
     ]
     assert "lake area" in shown(level, 80, color_system="truecolor", force_terminal=True)
-    marks = legend.strip([level, level], 0, 0, 300).marks
+    marks = legend.strip(legend.directed_entries(level), 0, 0, 300).marks
     assert [mark.text for mark in marks[1::2]] == ["lake", "shop"]
-    assert legend.strip([drawn(ROW)], 0, 0, 300).height == 0
+    assert legend.strip(legend.directed_entries(drawn(ROW)), 0, 0, 300).height == 0
 
 
 def test_an_areas_name_stays_text():

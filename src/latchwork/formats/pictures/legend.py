@@ -118,16 +118,15 @@ def panel(level: Level, looks: Looks, left: int, top: int, room: int) -> Panel:
     return Panel(right - left, bottom - top, marks)
 
 
-def strip(levels: Iterable[Level], left: int, top: int, width: int) -> Panel:
-    """The areas and special rooms of some small pictures, in rows; or else nothing."""
-    entries: set[LegendEntry] = set()
-    for level in levels:
-        entries |= {LegendEntry(a.name, icons.walled(a.wall, a.floor)) for a in area_looks(level)}
-        entries |= {
-            LegendEntry(group.label, icons.swatch(group.colour))
-            for group in room_groups(level)
-            if group.inlay
-        }
+def directed_entries(level: Level) -> set[LegendEntry]:
+    """A level's areas and special rooms, as a small picture shows them."""
+    areas = {LegendEntry(a.name, icons.walled(a.wall, a.floor)) for a in area_looks(level)}
+    groups = (group for group in room_groups(level) if group.inlay)
+    return areas | {LegendEntry(group.label, icons.swatch(group.colour)) for group in groups}
+
+
+def strip(entries: Iterable[LegendEntry], left: int, top: int, width: int) -> Panel:
+    """Some entries in rows, areas first, to go beneath small pictures."""
     marks: list[Stamp | Label] = []
     x, y = left, top
     for label, icon in sorted(entries, key=lambda e: (-len(e.icon), e.label, e.icon))[:MAX_ENTRIES]:
