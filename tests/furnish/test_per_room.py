@@ -65,7 +65,7 @@ def test_rooms_with_too_few_markers_are_avoided(layout):
 def test_as_a_rule_of_placement_it_wastes_no_attempt(layout):
     rooms = {"den": {"map": DEN}, "bare": {"map": BARE, "weight": 50}}
     table = PopulateTable("mobs", "mob", Where(role="room"), {}, True, None, None, (1, 3))
-    keys = {"constraints": marker_rules([table])}
+    keys = {"constraints": marker_rules([table], furnished(layout, rooms).stage(1).kit)}
     level = furnished(layout, rooms, keys, mobs=RATS | {"per_room": 1, "role": "room"}).generate(1)
     assert per_room(level) == [room.role == "room" for room in level.rooms]
     assert level.generator.attempts <= 2

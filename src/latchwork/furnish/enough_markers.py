@@ -5,21 +5,24 @@ from collections.abc import Sequence
 from latchwork.errors import Failure
 from latchwork.furnish.capacity import casefolded, enough_in_room
 from latchwork.furnish.settings import PopulateTable
-from latchwork.kit import Template
+from latchwork.kit import Kit, Template
 from latchwork.kit.template import UNLIMITED
 from latchwork.placement.constraints import Constraint
 from latchwork.placement.slot import Slot
 
 
-def marker_rules(orders: Sequence[PopulateTable]) -> list[Constraint]:
+def marker_rules(orders: Sequence[PopulateTable], kit: Kit) -> list[Constraint]:
     """A slot does not say which path it is on, so a table with a `path` is left to retries."""
     return [
-        EnoughMarkers(order) for order in orders if order.least_per_room and not order.where.path
+        EnoughMarkers(order, kit)
+        for order in orders
+        if order.least_per_room and not order.where.path
     ]
 
 
 class EnoughMarkers(Constraint):
-    def __init__(self, order: PopulateTable) -> None:
+    def __init__(self, order: PopulateTable, kit: Kit) -> None:
+        self._kit = kit
         self._need, self._areas = enough_in_room(order), casefolded(order.where.area)
         self._depth = order.where.depth or (0, UNLIMITED)
 
@@ -30,6 +33,10 @@ class EnoughMarkers(Constraint):
             and (not self._areas or (slot.area or "").casefold() in self._areas)
             and self._depth[0] <= least <= most <= self._depth[1]
         )
-        if is_sure_to_apply and not need.worth(template, slot.role):
-            return Failure("furnish.lacks_markers", marker=need.marker, need=need.what)
-        return None
+        if not is_sure_to_apply or need.worth(template, slot.role):
+            return None
+        # An arena would call such a pool empty. The count of markers gives the real reason.
+        pool = self._kit.of_role(slot.role)
+        if self._kit.rules.blocks and not any(need.worth(block, slot.role) for block in pool):
+            return None
+        return Failure("furnish.lacks_markers", marker=need.marker, need=need.what)
