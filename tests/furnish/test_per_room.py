@@ -108,6 +108,14 @@ def test_bad_bounds_are_refused_under_their_key(bounds):
         furnished(mobs=RATS | {"per_room": bounds})
 
 
+def test_a_table_may_be_for_one_area():
+    rooms = {"den": {"map": DEN}, "grotto": {"map": DEN, "tags": ["caves"]}}
+    keys = {"area": [{"name": "caves", "rooms": [3, 3]}]}
+    level = furnished("grid", rooms, keys, mobs=RATS | {"per_room": 2, "area": "Caves"}).generate(1)
+    assert per_room(level) == [2 * (room.area == "caves") for room in level.rooms]
+    assert names(level, "mob") == {"rat": 6}
+
+
 def test_a_mob_may_still_be_called_area():
     assert names(furnished(mobs={"area": 2}).generate(1), "mob") == {"area": 2}
 

@@ -16,14 +16,15 @@ _TEXT, _HEIGHT = 13, 18
 
 
 def name_tags(level: Level, looks: Looks, tile: float, origin: Point) -> Iterator[Stamp | Label]:
-    """A tag on the top wall of each special room, and on that of each area's highest room."""
+    """A tag on the top wall of each special room, and on that of each area's highest plain room."""
     tags: dict[int, tuple[str, Colour]] = {}
     for group in looks.room_groups:
         rooms = [place for place in group.rooms if level.rooms[place].role == group.label]
         if not (group.is_area or group.label in palette.ROLES) and len(rooms) <= MOST_OF_A_ROLE:
             tags |= dict.fromkeys(rooms, (group.label, group.colour))
     for area in looks.areas:
-        highest = min(area.rooms, key=lambda n: (n in tags, level.rooms[n].y, level.rooms[n].x))
+        rooms = [n for n in area.rooms if level.rooms[n].role == "room"] or area.rooms
+        highest = min(rooms, key=lambda n: (n in tags, level.rooms[n].y, level.rooms[n].x))
         tags.setdefault(highest, (area.name.upper(), area.colour))
     doors = {tile for door in level.doors for tile in door.tiles}
     for place, (name, colour) in tags.items():

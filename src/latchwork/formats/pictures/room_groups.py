@@ -38,7 +38,7 @@ class AreaLook(NamedTuple):
 
     @property
     def floor(self) -> Colour:
-        return palette.FLOOR.toward(palette.WHITE, 0.6).toward(self.colour, 0.32)
+        return palette.FLOOR.toward(palette.WHITE, 0.6).toward(self.colour, 0.43)
 
     @property
     def wall(self) -> Colour:
