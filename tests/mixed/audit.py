@@ -5,8 +5,12 @@ from itertools import combinations
 
 from latchwork import clearing_route
 from tests import brute
+from tests.mixed.data_audit import broken_data, drawn_characters
+from tests.mixed.objective_audit import broken_objectives
+from tests.mixed.plan_audit import broken_plan, drawn_plan
 from tests.mixed.plays import broken_promises, play_all, without
 from tests.mixed.rules import REQUIRED
+from tests.mixed.structure_audit import adds_loops, broken_areas, broken_special, special_rules
 
 
 def broken_keys(level, table):
@@ -14,11 +18,12 @@ def broken_keys(level, table):
     yield from _room_keys(level, table)
     yield from _door_keys(level, table)
     yield from _populate(level, table.get("populate", {}))
-    yield from {"grow": _grow, "grid": _grid, "arena": _arena, "graph": _graph}[level.layout](
-        level, table[level.layout], table
-    )
+    if audit := {"grow": _grow, "grid": _grid, "arena": _arena, "graph": _graph}.get(level.layout):
+        yield from audit(level, table[level.layout], table)
+    for audit in broken_special, broken_areas, broken_objectives, broken_data:
+        yield from audit(level, table)
     if "progression" in table:
-        yield from broken_promises(level, table["progression"])
+        yield from broken_promises(level, table["progression"], "plan" in table)
     if "require" in table and not REQUIRED[table["require"]](level):
         yield "require"
     if any(getattr(rule, "check", rule)(level) for rule in table.get("constraints", ())):
@@ -80,7 +85,9 @@ def _room_keys(level, table):
 def _door_keys(level, table):
     legend, side_view = table["legend"] | {"+": {"door": None}}, level.movement.view == "side"
     opened = {tile for door in level.doors for tile in door.tiles}
-    chars = [brute.stamp(_rows(table["room"][room.template]), room) for room in level.rooms]
+    chars = drawn_characters(level, table)
+    given = [keys.get("door") for keys in special_rules(table, level.layout).values()]
+    given += ["boss"] * ("'kind'" in repr(table.get("plan")))
     for room in level.rooms:
         drawn = {tile for tile, char in chars[room.id].items() if "door" in legend.get(char, ())}
         if table["room"][room.template].get("doors") == "required" and drawn - opened:
@@ -93,7 +100,7 @@ def _door_keys(level, table):
             keys = table["room"][level.rooms[room].template]
             [char] = {chars[room][tile] for tile in door.tiles if tile in chars[room]}
             if char in legend and "door" in legend[char]:
-                if legend[char]["door"] != door.kind:
+                if door.kind not in (legend[char]["door"], *(given if char == "+" else ())):
                     yield f"the kind of door {door.id}"
                 if legend[char].get("passage") == "in" and leaving != "never":
                     yield f"door {door.id} leads out of an entrance"
@@ -101,12 +108,6 @@ def _door_keys(level, table):
                     yield f"door_width is ignored at door {door.id}"
             elif keys["doors"] != "anywhere" or width != keys.get("door_width", 1 + side_view):
                 yield f"door {door.id} is cut against the keys of room {room}"
-
-
-def _rows(keys):
-    rows = [row.rstrip() for row in keys["map"].split("\n") if row.strip()]
-    indent = min(len(row) - len(row.lstrip()) for row in rows)
-    return [row[indent:] for row in rows]
 
 
 def _populate(level, populate):
@@ -120,6 +121,10 @@ def _populate(level, populate):
             placed
         ):
             yield f"populate.{key}.count"
+        least, most = order.get("per_room", (0, len(placed)))
+        for room in (room for room in level.rooms if order.get("role", room.role) == room.role):
+            if not least <= sum(entity.room == room.id for entity in placed) <= most:
+                yield f"populate.{key}.per_room"
         for room in (level.rooms[entity.room] for entity in placed):
             least, most = order.get("depth", (room.depth, room.depth))
             if (
@@ -149,7 +154,8 @@ def _grow(level, keys, table):
     core = [room for room in level.rooms if room.role not in ("goal", "loot")]
     if len(core) != keys["core_rooms"]:
         yield "grow.core_rooms"
-    if not keys.get("loop_chance") and len(level.doors) != len(level.rooms) - 1:
+    may_loop = keys.get("loop_chance") or adds_loops(table, "grow")
+    if not may_loop and len(level.doors) != len(level.rooms) - 1:
         yield "grow.loop_chance"
     for path in keys.get("paths", ()):
         own = [room for room in core if room.path == path.get("name", path["role"])]
@@ -162,7 +168,7 @@ def _grow(level, keys, table):
     is_forced = any(k["doors"] == "required" for k in table["room"].values()) or any(
         k.get("min") for k in loot
     )
-    if not (keys["loot_share"] or is_forced) and len(level.rooms) > len(core) + 1:
+    if not (keys.get("loot_share", 1) or is_forced) and len(level.rooms) > len(core) + 1:
         yield "grow.loot_share"
 
 
@@ -175,12 +181,12 @@ def _grid(level, keys, table):
     if any(mask[y : y + 1] == [] or mask[y][x : x + 1] != "." for x, y in cells):
         yield "grid.size or grid.mask"
     special = [room for room in level.rooms if room.role not in ("start", "goal", "room")]
-    if Counter(room.role for room in special) != keys.get("special", {}):
+    if {room.role for room in special} - keys.get("special", {}).keys():
         yield "grid.special"
     pairs = {frozenset(door.rooms) for door in level.doors}
     if keys.get("dead_ends") and any(sum(r.id in pair for pair in pairs) > 1 for r in special):
         yield "grid.dead_ends"
-    if not keys.get("loop_chance") and len(pairs) != len(cells) - 1:
+    if not (keys.get("loop_chance") or adds_loops(table, "grid")) and len(pairs) != len(cells) - 1:
         yield "grid.loop_chance"
     if goal.depth < keys.get("min_distance", 2 * max(room.depth for room in level.rooms) / 3):
         yield "the goal is near the start"
@@ -214,32 +220,24 @@ def _graph(level, keys, table):
         yield "graph.corridors"
     if keys.get("corridors") == "always" and between_nodes:
         yield "graph.corridors"
-    if len(level.doors) - len(level.rooms) + 1 != keys.get("loops", 0):
+    more_loops = len(level.doors) - len(level.rooms) + 1 - keys.get("loops", 0)
+    if "plan" not in table and (more_loops < 0 or (more_loops and not adds_loops(table, "graph"))):
         yield "graph.loops"
     if keys.get("spacing"):
         joined = {frozenset(door.rooms) for door in level.doors}
-        tiles = [brute.stamp(_rows(table["room"][r.template]), r).keys() for r in level.rooms]
+        tiles = [chars.keys() for chars in drawn_characters(level, table)]
         for a, b in combinations(range(len(tiles)), 2):
             if {a, b} not in joined and tiles[a] & tiles[b]:
                 yield "graph.spacing"
     if "plan" in table:
-        yield from _plan(level, table["plan"])
+        yield from broken_plan(level, table)
+        yield from _skipped_locks(level, drawn_plan(level, table))
     elif len(nodes) != keys["rooms"]:
         yield "graph.rooms"
 
 
-def _plan(level, plan):
-    rooms = {room.node: room for room in level.rooms}
-    if (level.start.room, level.goal.room) != (rooms[plan["start"]].id, rooms[plan["goal"]].id):
-        yield "plan.start or plan.goal"
-    for node in plan["nodes"]:
-        room = rooms[node["id"]]
-        items = {e.name for e in level.entities if e.kind == "item" and e.room == room.id}
-        if {*node["gives"]} - items or {*node.get("tags", ())} - {*room.tags}:
-            yield f"the items or tags of {node['id']}"
-        if node.get("role", room.role) != room.role:
-            yield f"the role of {node['id']}"
-    # The plan is a tree, so each lock stands between the start and all that lies beyond it.
+def _skipped_locks(level, plan):
+    # Plans with `needs` are trees, so each lock stands between the start and all that lies beyond it.
     for edge in plan["edges"]:
         if (item := edge.get("needs")) and item not in level.has:
             beyond = {edge["between"][1]}

@@ -35,13 +35,22 @@ def judged(seed):
         return type(error).__name__, []
     for key, value in stages[-1].items():
         table[key] = table.get(key, {}) | value if isinstance(value, dict) else value
-    faults = list(_refused_by_check(level))
     try:
-        faults += broken_keys(level, table)
-        faults += _unsound(level, recipe)
+        return "level", level_faults(level, recipe, table)
     except brute.TooManyStates:
-        return "level too large for brute force", faults
-    return "level", faults
+        return "level too large for brute force", []
+
+
+def level_faults(level, recipe, table):
+    """The level is saved, and what is read back is judged."""
+    with TemporaryDirectory() as folder:
+        latchwork.save(level, path := Path(folder, "level.json"))
+        report, saved = latchwork.check(path), latchwork.load_level(path)
+    if not report:
+        return [f"check: {report.summary} {report.cause} {[str(f) for f in report.faults]}"]
+    if saved != level:
+        return ["the saved level differs"]
+    return [*broken_keys(saved, table), *_unsound(saved, recipe)]
 
 
 def _unsound(level, recipe):
@@ -53,15 +62,6 @@ def _unsound(level, recipe):
         yield from (f"{e} is not reached" for e in level.entities if (e.x, e.y) not in reached)
     if (claimed := set(points(level.reachable))) != reached:
         yield f"`reachable` is wrong at {sorted(claimed ^ reached)[:4]}"
-
-
-def _refused_by_check(level):
-    with TemporaryDirectory() as folder:
-        latchwork.save(level, path := Path(folder, "level.json"))
-        if not (report := latchwork.check(path)):
-            yield f"check: {report.summary} {report.cause} {[str(f) for f in report.faults]}"
-        if latchwork.load_level(path) != level:
-            yield "the saved level differs"
 
 
 def _caught(seed):

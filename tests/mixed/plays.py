@@ -7,7 +7,12 @@ from msgspec import structs
 from latchwork.level.model import map_input_of
 from latchwork.logic.requirements import parse, terms
 from tests import brute
+from tests.mixed.passages import with_role
 from tests.simulator import Simulator
+
+
+def names_in(*requirements):
+    return {term.name for text in requirements for term in terms(parse(text))}
 
 
 def play_all(level):
@@ -17,7 +22,7 @@ def play_all(level):
     present = (level.terrain[number] for number in set(level.tiles.ravel().tolist()))
     rules = [kind.needs or "" for kind in present]
     rules += [text for door in level.doors for text in (door.forward, door.back, door.spends or "")]
-    named = {term.name for rule in rules for term in terms(parse(rule))}
+    named = names_in(*rules)
     scene = map_input_of(level)
     loot = [
         t for t, name in scene.items.items() if name not in {*named, *level.movement.with_items}
@@ -32,14 +37,25 @@ def without(level, *names):
     return structs.replace(level, entities=tuple(kept))
 
 
-def broken_promises(level, progression):
+def shut(level, rooms=(), doors=()):
+    """The level in which these doors, and those of these rooms, never open."""
+    changed = (
+        structs.replace(door, forward="never", back="never")
+        if door.id in doors or {*door.rooms} & {*rooms}
+        else door
+        for door in level.doors
+    )
+    return structs.replace(level, doors=tuple(changed))
+
+
+def broken_promises(level, progression, has_plan=False):
     pickups = [e for e in level.entities if e.kind in ("item", "switch")]
     everything = {(e.x, e.y) for e in (*pickups, level.goal)}
     abilities = [name for name in progression.get("abilities", ()) if name not in level.has]
     optional = [name for name in progression.get("optional", ()) if name not in level.has]
     switches = progression.get("switches", [])
     switches = ["red"] * switches if isinstance(switches, int) else switches
-    following = dict(pairwise(abilities)) if progression.get("order") != "shuffled" else {}
+    following = dict(pairwise(abilities)) if progression.get("order") in (None, "given") else {}
     for name in (*abilities, *switches):
         reached, finishable, _ = play_all(without(level, name))
         if finishable:
@@ -48,17 +64,17 @@ def broken_promises(level, progression):
             yield f"{following[name]} can be found before {name}"
     if optional and not play_all(without(level, *optional))[2]:
         yield "an optional item is needed"
-    for name in optional:
+    locks = progression.get("locks", {})
+    for name in {*optional} - names_in(*(lock for lock in locks.values() if isinstance(lock, str))):
         if everything <= play_all(without(level, name))[0]:
             yield f"{name} opens nothing"
-    key_doors = [door for door in level.doors if door.spends]
-    if len(key_doors) != progression.get("keys", 0):
+    paid = with_role(level, *(role for role in locks if not isinstance(locks[role], str)))
+    key_doors = [door.id for door in level.doors if door.spends and paid.isdisjoint(door.rooms)]
+    keys = progression.get("keys", 0)
+    if len(key_doors) != keys and not has_plan:
         yield f"there are {len(key_doors)} key doors"
-    for door in key_doors:
-        shut = structs.replace(door, forward="never", back="never")
-        doors = tuple(shut if other is door else other for other in level.doors)
-        if everything <= play_all(structs.replace(level, doors=doors))[0]:
-            yield f"key door {door.id} guards nothing"
+    if sum(not everything <= play_all(shut(level, doors=[n]))[0] for n in key_doors) < keys:
+        yield "a key door guards nothing"
     for name in progression.get("by_terrain", ()):
         if any(name in (door.forward, door.back) for door in level.doors):
             yield f"a door needs {name}"

@@ -94,6 +94,19 @@ def side_room(random, size, hazards):
     return _text(rows)
 
 
+def plain_room(random, size, side_view):
+    """A room with four doors and no hazard."""
+    width, height = size or (random.choice([7, 7, 7, 9]), 7)
+    rows, middle = _box(width, height), width // 2
+    for y in (height - 3, height - 2) if side_view else (height // 2,):
+        rows[y][0] = rows[y][-1] = "+"
+    for y in range(height):
+        rows[y][middle] = "+" if y in (0, height - 1) else "H" if side_view else "."
+    spots = [(x, height - 2) for x in range(1, width - 1) if x != middle]
+    _scatter(random, rows, "$mmb", spots)
+    return _text(rows)
+
+
 def block(random, role, hazards):
     """An arena's block of 6×6, which keeps the rules of its pool."""
     rows = [["."] * 6 for _ in range(6)]
