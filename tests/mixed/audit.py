@@ -237,7 +237,7 @@ def _graph(level, keys, table):
 
 
 def _skipped_locks(level, plan):
-    # Plans with `needs` are trees, so each lock stands between the start and all that lies beyond it.
+    # Plans with `needs` are trees, so each lock stands before all that lies beyond it.
     for edge in plan["edges"]:
         if (item := edge.get("needs")) and item not in level.has:
             beyond = {edge["between"][1]}

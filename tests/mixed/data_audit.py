@@ -74,7 +74,7 @@ def _shapes(level, chars):
 
 
 def _is_inside(tile, corners):
-    """A line from the middle of the tile to the right crosses the outline an odd number of times."""
+    """A line going right from the tile's middle crosses the outline an odd number of times."""
     x, y = tile
     sides = pairwise([*corners, corners[0]])
     return sum(a[0] > x and min(a[1], b[1]) <= y < max(a[1], b[1]) for a, b in sides) % 2

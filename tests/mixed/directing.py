@@ -1,5 +1,7 @@
 """The keys of "directing a level", put at random on a mixed recipe."""
 
+from itertools import pairwise
+
 from tests.mixed import rooms
 from tests.mixed.own_layout import Sprawl
 
@@ -39,7 +41,7 @@ PATTERNS = {
 }
 
 
-def some(random, chance, **keys):
+def some(random, chance, /, **keys):
     """Each of the keys, by chance."""
     return {key: value for key, value in keys.items() if random.random() < chance}
 
@@ -154,7 +156,7 @@ def _template(random):
     kinds += [{"pattern": random.sample([*PATTERNS], random.randint(1, 2))}] * 2
     row = [{"id": f"part_{n}", **random.choice(kinds)} for n in range(random.randint(1, 3))]
     row = [{"id": "gate"}, {"id": "yard", "count": [2, 4]}, *row, {"id": "end"}]
-    edges = [{"between": [a["id"], b["id"]]} for a, b in zip(row, row[1:], strict=False)]
+    edges = [{"between": [a["id"], b["id"]]} for a, b in pairwise(row)]
     edges[-1] |= some(random, 0.3, kind="boss", data={"heavy": True})
     random.choice(row).update(some(random, 0.4, data={"fog": 0.5}))
     beside = [

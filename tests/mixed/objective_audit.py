@@ -59,9 +59,9 @@ def _played_past(level, rooms, needs):
     names = sorted(names_in(needs) - {*level.has})
     for gone in chain.from_iterable(combinations(names, n + 1) for n in range(len(names))):
         held = dict.fromkeys(names_in(needs) - {*gone}, 99)
-        if "not " not in needs and not parse(needs).met(held):
-            if rooms & _entered(without(level, *gone)):
-                return True
+        is_shut = "not " not in needs and not parse(needs).met(held)
+        if is_shut and rooms & _entered(without(level, *gone)):
+            return True
     return False
 
 

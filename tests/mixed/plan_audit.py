@@ -12,7 +12,7 @@ class Mismatch(Exception):
 
 
 class Reading(NamedTuple):
-    """What some nodes became. `hung` has, for each node with `off`, the rooms that it may hang on."""
+    """What some nodes became. `hung` has, for each node with `off`, its possible hosts."""
 
     first: str
     last: str
