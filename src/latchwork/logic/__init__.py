@@ -13,4 +13,6 @@ The prover's modules, in the order to read them:
     safety        the fast proof that no play gets stuck
     traps         the exact search for a play that gets stuck; `states` is its fallback
     plays         turns a result into steps; `explain` turns a loss into sentences
+
+`plan_template` holds plans that vary. `template_faults` checks them, and `expansion` draws one.
 """

@@ -21,7 +21,7 @@ class Edge(Struct, frozen=True, gc=False):
     """One direction of a passage between two nodes.
 
     `needs` holds on every crossing. `spends` is paid once for each `door`, whichever of the
-    edges that name the door is crossed first.
+    edges that name the door is crossed first. `kind` and `data` are for its door in a level.
     """
 
     source: str
@@ -31,6 +31,10 @@ class Edge(Struct, frozen=True, gc=False):
     door: str | None = None
     kind: str | None = None
     data: Data | None = None
+
+    def __hash__(self) -> int:
+        """A table has no hash, so `data` is left out."""
+        return hash((self.source, self.target, self.needs, self.door))
 
     @property
     def requirement(self) -> Requirement:
@@ -55,6 +59,9 @@ class Node(Struct, frozen=True):
     leaving: tuple[Edge, ...] = ()
     area: str | None = None
     data: Data | None = None
+
+    def __hash__(self) -> int:
+        return hash(self.id)
 
 
 class Plan(Struct, frozen=True, dict=True):

@@ -2,13 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Annotated
 
-from msgspec import Struct, field, structs
+from msgspec import Meta, Struct, field, structs
 
 from latchwork.errors import BadInput
 from latchwork.logic.plan import Edge, Node, Plan, refuse
-from latchwork.tables import Name
+from latchwork.tables import Count, Data, Name, Share, Weight
+
+MAX_PLANS = 1000
+"""Of a recipe's plans, and also of its patterns."""
 
 
 class WrittenNode(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -19,6 +23,52 @@ class WrittenNode(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
     toggles: str | None = None
     role: Name | None = None
     tags: tuple[Name, ...] = ()
+    area: Annotated[Name | None, Meta(description="The `[[area]]` that it lies in.")] = None
+    data: Annotated[Data | None, Meta(description="Your own table, for its room.")] = None
+    # msgspec 0.23 crashes on a union of a bounded number and a tuple, so this one has no bounds.
+    count: Annotated[
+        int | tuple[Count, Count] | None,
+        Meta(description="A chain of N rooms: a number, or the least and the most."),
+    ] = None
+    chance: Annotated[Share, Meta(description="The share of plans that have it.")] = 1.0
+    off: Annotated[
+        str | tuple[str, ...] | None, Meta(description="It hangs on one room of these nodes.")
+    ] = None
+    pattern: Annotated[
+        str | tuple[str, ...] | None, Meta(description="One of these patterns replaces it.")
+    ] = None
+
+    @property
+    def counts(self) -> tuple[int, int]:
+        """The least and the most rooms, or patterns, in its chain."""
+        count = 1 if self.count is None else self.count
+        return (count, count) if isinstance(count, int) else count
+
+    @property
+    def hosts(self) -> tuple[str, ...]:
+        return (self.off,) if isinstance(self.off, str) else self.off or ()
+
+    @property
+    def patterns(self) -> tuple[str, ...]:
+        return (self.pattern,) if isinstance(self.pattern, str) else self.pattern or ()
+
+    @property
+    def is_optional(self) -> bool:
+        return self.chance < 1 or self.counts[0] == 0
+
+    @property
+    def has_parts(self) -> bool:
+        """Whether its rooms have longer names, such as `fights.2`."""
+        return self.count is not None or self.pattern is not None
+
+    @property
+    def varies(self) -> bool:
+        return self.has_parts or self.chance < 1 or self.off is not None
+
+    def plain(self) -> Node:
+        return Node(
+            self.id, self.gives, self.toggles, self.role, self.tags, (), self.area, self.data
+        )
 
 
 class WrittenEdge(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -30,6 +80,35 @@ class WrittenEdge(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
     needs: str | None = None
     spends: str | None = None
     door: Name | None = None
+    kind: Annotated[Name | None, Meta(description="The kind of its door.")] = None
+    data: Annotated[Data | None, Meta(description="Your own table, for its door.")] = None
+
+    @property
+    def ends(self) -> tuple[str, str]:
+        """The node that it names first, and the one that it names second."""
+        return self.between or (self.source or "", self.target or "")
+
+    def directions(self, source: str, target: str) -> tuple[Edge, ...]:
+        """Its one or two edges, between these nodes."""
+        needs = self.needs or "always"
+        edge = Edge(source, target, needs, self.spends, self.door, self.kind, self.data)
+        return (edge, edge.reversed()) if self.between else (edge,)
+
+
+class WrittenPattern(
+    Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, kw_only=True
+):
+    """A small plan that can replace a node. It is entered at its start and left at its goal."""
+
+    start: Name
+    goal: Name
+    consumable: tuple[Name, ...] = ()
+    switches: tuple[Name, ...] = ()
+    local: Annotated[
+        tuple[Name, ...], Meta(description="Items and switches of which each use has its own.")
+    ] = ()
+    nodes: tuple[Name | WrittenNode, ...]
+    edges: tuple[WrittenEdge, ...] = ()
 
 
 class WrittenPlan(
@@ -37,6 +116,8 @@ class WrittenPlan(
 ):
     """Objectives written out: the nodes, the edges between them, and what those give and need."""
 
+    name: Annotated[Name | None, Meta(description="What `generator.plan` calls it.")] = None
+    weight: Annotated[Weight, Meta(description="How often it is drawn, among others.")] = 1.0
     start: Name
     goal: Name
     has: tuple[Name, ...] = ()
@@ -46,20 +127,15 @@ class WrittenPlan(
     edges: tuple[WrittenEdge, ...]
 
     def spelled_out(self, has: tuple[str, ...] = (), under: str = "") -> Plan:
-        """The plan that this stands for, where the player also starts with `has`.
+        """The plan with one room for each node, where the player also starts with `has`.
 
         Faults name their keys as written, after the prefix `under`, such as "plan.".
         """
         refuse((under + key, message) for key, message in self._endpoint_faults())
-        nodes = [
-            Node(node) if isinstance(node, str) else Node(*structs.astuple(node))
-            for node in self.nodes
-        ]
+        nodes = [Node(node) if isinstance(node, str) else node.plain() for node in self.nodes]
         edges, origins = list[Edge](), list[int]()
         for number, written in enumerate(self.edges):
-            source, target = written.between or (written.source or "", written.target or "")
-            edge = Edge(source, target, written.needs or "always", written.spends, written.door)
-            directions = (edge, edge.reversed()) if written.between else (edge,)
+            directions = written.directions(*written.ends)
             edges += directions
             origins += [number] * len(directions)
 
@@ -82,21 +158,16 @@ class WrittenPlan(
                 yield f"edges[{number}]", "an edge takes either `between`, or both `from` and `to`"
 
 
+WrittenPlans = WrittenPlan | tuple[WrittenPlan, ...]
+"""`[plan]` or `[[plan]]`."""
+WrittenPatterns = Annotated[dict[Name, WrittenPattern], Meta(max_length=MAX_PLANS)]
+
+
 def written(plan: Plan) -> WrittenPlan:
     """A plan in its shortest form: bare names, and `between` for two opposite edges."""
-    left = Counter(plan.edges)
-    edges = []
-    for edge in plan.edges:
-        if not left[edge]:
-            continue
-        left[edge] -= 1
-        rules = (None if edge.needs == "always" else edge.needs, edge.spends, edge.door)
-        if left[edge.reversed()]:
-            left[edge.reversed()] -= 1
-            edges.append(WrittenEdge((edge.source, edge.target), None, None, *rules))
-        else:
-            edges.append(WrittenEdge(None, edge.source, edge.target, *rules))
-    nodes = (WrittenNode(n.id, n.gives, n.toggles, n.role, n.tags) for n in plan.nodes)
+    nodes = (
+        WrittenNode(n.id, n.gives, n.toggles, n.role, n.tags, n.area, n.data) for n in plan.nodes
+    )
     return WrittenPlan(
         start=plan.start,
         goal=plan.goal,
@@ -104,5 +175,20 @@ def written(plan: Plan) -> WrittenPlan:
         consumable=tuple(plan.consumable),
         switches=tuple(plan.switches),
         nodes=tuple(node.id if node == WrittenNode(node.id) else node for node in nodes),
-        edges=tuple(edges),
+        edges=tuple(_written_edges(plan.edges)),
     )
+
+
+def _written_edges(edges: Sequence[Edge]) -> Iterator[WrittenEdge]:
+    left = Counter(edges)
+    for edge in edges:
+        if not left[edge]:
+            continue
+        left[edge] -= 1
+        needs = None if edge.needs == "always" else edge.needs
+        rules = (needs, edge.spends, edge.door, edge.kind, edge.data)
+        if left[edge.reversed()]:
+            left[edge.reversed()] -= 1
+            yield WrittenEdge((edge.source, edge.target), None, None, *rules)
+        else:
+            yield WrittenEdge(None, edge.source, edge.target, *rules)
