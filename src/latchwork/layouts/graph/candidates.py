@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from copy import copy
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from math import fsum, sqrt
 
 import numpy as np
@@ -11,9 +11,11 @@ from latchwork.errors import Failure
 from latchwork.geometry import Bitboard, Point, shifted
 from latchwork.kit import ORDINARY, Template, Variant
 from latchwork.kit.footprint import Footprint
+from latchwork.kit.template import UNLIMITED
 from latchwork.layouts.graph.door_clearance import DoorClearance
+from latchwork.layouts.graph.door_rules import DoorRules
 from latchwork.layouts.graph.gated_rooms import goal_tiles_past
-from latchwork.layouts.graph.ports import Port, PortSet, PortSets
+from latchwork.layouts.graph.ports import Port, PortSet, PortSets, as_joined
 from latchwork.layouts.graph.room_matching import Fitting, fittings, strays, undrawn
 from latchwork.layouts.graph.room_requests import RoomRequest
 from latchwork.layouts.graph.settings import CORRIDOR, Graph
@@ -112,8 +114,8 @@ class Candidate:
         return len(free) >= len(self.things) + competing
 
 
-def door_fits(template: Template, doorways: int = -1) -> Fits:
-    doors = (door for door in template.doors if door.bit & doorways)
+def door_fits(reserved: frozenset[str], template: Template, doorways: int = -1) -> Fits:
+    doors = (as_joined(door, reserved) for door in template.doors if door.bit & doorways)
     sides = ((door, t.direction(door.side)) for door in doors for t in template.transforms)
     return {door.fit_facing(side): door.mate_facing(side.opposite) for door, side in sides}
 
@@ -173,13 +175,15 @@ class CandidateTable:
     """The core's `candidates`, narrowed to the rooms whose insides and doors suit a request."""
 
     def __init__(
-        self, candidates: Candidates, settings: Graph, bounds: WithinBounds | None
+        self, candidates: Candidates, settings: Graph, bounds: WithinBounds | None, doors: DoorRules
     ) -> None:
+        self.doors = doors
         self.candidates, self.settings, self.bounds = candidates, settings, bounds
         self.kit = kit = candidates.kit
         self.spacing = settings.spacing if settings.spacing > (not kit.rules.shared) else 0
         """The spacing, or 0 if rooms that do not overlap are always far enough apart."""
         self.has_corridors = settings.corridors != "never" and bool(self.pool(CORRIDOR))
+        self.has_counts = any(t.min or t.max < UNLIMITED for t in candidates.limited)
         self.least_corridors = int(settings.corridors == "always")
         self.longest_side = max(max(t.drawing.width, t.drawing.height) for t in kit.templates)
         usual = kit.of_role(ORDINARY) or kit.templates
@@ -189,8 +193,8 @@ class CandidateTable:
             self.room_distance += min(min(t.drawing.mask.shape) for t in self.pool(CORRIDOR)) - 1
         is_fixed = any(t.weight and not t.anywhere and t.role != CORRIDOR for t in kit.templates)
         self.clearance = DoorClearance(kit) if is_fixed and not self.spacing else None
-        self.fits = cache(door_fits)
-        self._port_sets = PortSets(kit)
+        self.fits = cache(partial(door_fits, doors.reserved))
+        self._port_sets = PortSets(kit, doors.reserved)
         self._lists: dict[RoomRequest, CandidateList] = {}
         self._ports: dict[tuple[Variant, int], PortSet] = {}
         self._spaced: dict[Variant, Variant] = {}
@@ -213,6 +217,8 @@ class CandidateTable:
             return Failure("graph.stray_item", name=names[0])
         if any(fittings(template, request)):
             return Failure("graph.no_floor")
+        if request.barred and any(fittings(template, request._replace(barred=()))):
+            return Failure("graph.other_kinds", doors=self.doors.wanted(request.barred))
         lacking = sorted(named_by(template.drawn.graph().inside.arcs).difference(request.held))
         if lacking and any(fittings(template, request._replace(held=(*request.held, *lacking)))):
             return Failure("graph.needs_item", items=listing(map(repr, lacking)))

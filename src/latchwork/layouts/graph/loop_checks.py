@@ -8,6 +8,7 @@ from latchwork.geometry import STEP
 from latchwork.kit import Doorway, Template, Variant
 from latchwork.layouts.graph.order import Skeleton
 from latchwork.layouts.graph.placement_steps import PlacementSteps
+from latchwork.layouts.graph.ports import as_joined
 
 
 def check_loops(steps: PlacementSteps) -> None:
@@ -20,7 +21,7 @@ def check_loops(steps: PlacementSteps) -> None:
         return list({room: None for node in nodes for room in steps.options[node].of_room})
 
     loop = _odd_loop(steps.skeleton)
-    if loop and _are_cells(rooms := rooms_of(loop)):
+    if loop and _are_cells(rooms := rooms_of(loop), steps.doors.reserved):
         names, nodes = [room.name for room in rooms], steps.undirected.named(loop, 12)
         raise Impossible(Failure("graph.odd_loop", names, nodes=nodes, size=len(loop)))
     # Of three rectangles that all touch, one has both of the others at the same wall.
@@ -46,13 +47,13 @@ def _odd_loop(skeleton: Skeleton) -> list[int]:
     return []
 
 
-def _are_cells(rooms: Sequence[Template]) -> bool:
+def _are_cells(rooms: Sequence[Template], reserved: frozenset[str]) -> bool:
     """Whether any two of these rooms that join are one cell apart, straight across or down."""
     size, place_of_fit = (rooms[0].drawn.width, rooms[0].drawn.height), dict[str, int]()
     for variant in (variant for room in rooms for variant in room.variants):
         if (variant.width, variant.height) != size:
             return False
-        for door in variant.doors:
+        for door in (as_joined(door, reserved) for door in variant.doors):
             at = door.x if door.along[0] else door.y
             places = {place_of_fit.setdefault(fit, at) for fit in (door.fit, door.mate)}
             if door.slide or _is_inset(door, variant) or places != {at}:

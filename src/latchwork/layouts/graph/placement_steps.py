@@ -70,7 +70,7 @@ class PlacementSteps:
         spaces: ConfigurationSpaces,
     ) -> None:
         self._plan, self._maker, self._table, self._spaces = plan, maker, table, spaces
-        self.undirected, self.requests = plan.undirected, plan.requests
+        self.undirected, self.requests, self.doors = plan.undirected, plan.requests, table.doors
         self.options = [table.of(request) for request in self.requests]
         self.skeleton = Skeleton(self.undirected.neighbours)
         self.order = [self._step(node) for node in placing_order(self.skeleton)]
@@ -110,6 +110,9 @@ class PlacementSteps:
         corridors = table.of(self._maker.for_corridor(undirected, self.requests, host, node))
         if table.least_corridors:
             return HostJoin(host, host_end, end, corridors, 1, _ATTEMPTS_WITH_ONE_CORRIDOR)
+        ways = ((host, node), (node, host)) if undirected.labels else ()
+        if any(self.doors.needs_corridor(undirected, *way) for way in ways):
+            return HostJoin(host, host_end, end, corridors, 1, adds_from=0)
         if not corridors.choices:
             return HostJoin(host, host_end, end)
         is_direct = do_meet(self.options[host].fits(host_end), self.options[node].fits(end))

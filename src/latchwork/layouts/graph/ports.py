@@ -1,10 +1,18 @@
 """Doorways as bare geometry, so that rooms with the same outline share what is known of them."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from latchwork.geometry import STEP
 from latchwork.kit import Doorway, Kit
 from latchwork.kit.footprint import Footprint
+from latchwork.kit.legend import PLAIN_DOOR
+
+
+def as_joined(door: Doorway, reserved: Container[str]) -> Doorway:
+    """A door of a `reserved` kind joins as a plain one, since its passage's ends choose by kind."""
+    if door.kind not in reserved:
+        return door
+    return Doorway(door.index, door.side, door.tiles, PLAIN_DOOR, door.passage, door.slide)
 
 
 class Port:
@@ -64,13 +72,14 @@ class PortSet:
 class PortSets:
     """One object for each different port and port set, so that they compare by identity."""
 
-    def __init__(self, kit: Kit) -> None:
-        self._shared = kit.rules.shared
+    def __init__(self, kit: Kit, reserved: Container[str]) -> None:
+        self._shared, self._reserved = kit.rules.shared, reserved
         self._ports: dict[tuple[str, int, int, int], Port] = {}
         self._sets: dict[tuple[int, tuple[Port, ...]], PortSet] = {}
 
     def of_doors(self, footprint: Footprint, doors: Iterable[Doorway]) -> PortSet:
-        in_order = sorted(doors, key=lambda door: (door.fit, door.x, door.y))
+        joined = (as_joined(door, self._reserved) for door in doors)
+        in_order = sorted(joined, key=lambda door: (door.fit, door.x, door.y))
         return self.of(footprint, map(self._port, in_order))
 
     def of(self, footprint: Footprint, ports: Iterable[Port]) -> PortSet:

@@ -17,6 +17,7 @@ from operator import or_
 from typing import NamedTuple
 
 from latchwork.kit import Doorway, Held, Routes, Template
+from latchwork.layouts.graph.door_rules import barred_doorways
 from latchwork.layouts.graph.gated_rooms import is_barrier, stays_safe
 from latchwork.layouts.graph.room_requests import RoomRequest
 from latchwork.layouts.graph.undirected_plan import PassageEnd
@@ -103,6 +104,8 @@ def _fittings(template: Template, request: RoomRequest, allowed: int) -> Iterato
             doorways[request.ends.index(_ONE_WAY_OUT)] = exits
         else:
             continue
+        for number, barred in enumerate(request.barred):
+            doorways[number] &= ~barred_doorways(template, barred)
         if _can_all_be_served(template, doorways):
             yield Fitting(hub, tuple(doorways), request.held)
 

@@ -8,6 +8,7 @@ Only whole numbers are summed, so the order of summing, which differs by machine
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -50,6 +51,11 @@ class Sketches:
         if number not in self._shared:
             self._shared[number] = self.draw_new(Chance(f"sketch/{number}"))
         return self._shared[number]
+
+    @cached_property
+    def quick(self) -> Sketch:
+        """One that is drawn with less care, for a graph that few seeds share."""
+        return self.draw_new(Chance("sketch/0"))
 
     def draw_new(self, chance: Chance) -> Sketch:
         """The best of a few drafts. It takes up to `work`."""

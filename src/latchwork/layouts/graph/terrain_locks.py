@@ -104,6 +104,9 @@ class TerrainLocks:
         items = (term.name for term in (*terms(forward), *terms(back)) if term == Has(term.name))
         if spends or self._abilities.isdisjoint(items):
             return []
+        ways = ((a, b), (b, a))
+        if any(self._table.doors.demanded(self._undirected, *way) for way in ways):
+            return []
         # Terrain for both directions is best. Otherwise the door stays locked in one of them.
         for left in dict.fromkeys([(ALWAYS, ALWAYS), (ALWAYS, back), (forward, ALWAYS)]):
             door = PlanPassage(a, b, *left, None)

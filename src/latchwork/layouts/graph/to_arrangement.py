@@ -9,9 +9,9 @@ from latchwork.kit import Doorway, Variant
 from latchwork.layouts.arrangement import Arrangement, Link, Placed, Thing, link
 from latchwork.layouts.graph.candidates import Candidate
 from latchwork.layouts.graph.partial_layout import PartialLayout, Placement
+from latchwork.layouts.graph.passage_doors import PassageDoors
 from latchwork.layouts.graph.placement_steps import PlacementSteps
 from latchwork.layouts.graph.ports import Port
-from latchwork.layouts.graph.undirected_plan import UndirectedPlan
 
 
 def to_arrangement(steps: PlacementSteps, layout: PartialLayout, chance: Chance) -> Arrangement:
@@ -26,7 +26,7 @@ def to_arrangement(steps: PlacementSteps, layout: PartialLayout, chance: Chance)
         for number, placement in enumerate(placements)
         for port, older, its_port in placement.doors
     ]
-    _lock_passages(undirected, len(rooms), links)
+    _finish_doors(steps, len(rooms), links)
     things = [
         thing
         for node, request in enumerate(steps.requests)
@@ -44,9 +44,10 @@ def to_arrangement(steps: PlacementSteps, layout: PartialLayout, chance: Chance)
 def placed(steps: PlacementSteps, placement: Placement, variant: Variant) -> Placed:
     undirected, node = steps.undirected, placement.node
     role = placement.shape.candidate.request.slot.role
-    name = undirected.names[node] if placement.at == node else None
+    own = undirected.plan.nodes[node]
+    name, data = (own.id, own.data) if placement.at == node else (None, None)
     depth, area = undirected.depths[node], placement.shape.candidate.request.slot.area
-    return Placed(variant, placement.x, placement.y, role, depth, node=name, area=area)
+    return Placed(variant, placement.x, placement.y, role, depth, node=name, area=area, data=data)
 
 
 def doorway(variant: Variant, port: Port) -> Doorway:
@@ -71,26 +72,18 @@ def _door(rooms: list[Placed], a: int, port_a: Port, b: int, port_b: Port, chanc
     return link(a, door_a, b, door_b)
 
 
-def _lock_passages(undirected: UndirectedPlan, rooms: int, links: list[Link]) -> None:
-    """Lock each passage at its first door, so that nobody is shut in a one-way corridor."""
-    passages = undirected.locked
-    if not passages:
+def _finish_doors(steps: PlacementSteps, rooms: int, links: list[Link]) -> None:
+    undirected, rules = steps.undirected, steps.doors
+    is_labelled = undirected.labels or rules.reserved
+    if not (undirected.locked or is_labelled):
         return
-    doors_of: list[dict[int, int]] = [{} for _ in range(rooms)]
-    for number, door in enumerate(links):
-        doors_of[door.a][door.b] = doors_of[door.b][door.a] = number
-
-    def node_beyond(before: int, room: int) -> int:
-        while room >= len(undirected.names):
-            before, room = room, next(other for other in doors_of[room] if other != before)
-        return room
-
-    for a, b, forward, back, spends in passages:
-        number = next(n for other, n in doors_of[a].items() if node_beyond(a, other) == b)
-        door = links[number]
-        if door.a != a:
-            door = Link(a, door.door_b, door.a, door.door_a)
-        links[number] = Link(a, door.door_a, door.b, door.door_b, forward, back, spends)
+    doors = PassageDoors(undirected, rules, rooms, links)
+    for passage in undirected.locked:
+        doors.lock(passage)
+    if is_labelled:
+        for a, b in undirected.pairs:
+            doors.label(a, b)
+        doors.show_reserved_kinds()
 
 
 def _things(room: int, candidate: Candidate, variant: Variant, chance: Chance) -> Iterator[Thing]:

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from latchwork.errors import Failure, Impossible
 from latchwork.graphs import distances, neighbours, reached
+from latchwork.kit import ORDINARY
 from latchwork.logic.plan import Edge, Plan
 from latchwork.logic.requirements import ALWAYS, NEVER, Requirement, any_of
 from latchwork.phrases import listing
+from latchwork.tables import Data
 
 _FREE = (None, None)
 """The `door` and `spends` of an edge that costs nothing."""
@@ -39,10 +41,18 @@ class PassageEnd(NamedTuple):
 OPEN = PassageEnd()
 
 
+class DoorLabel(NamedTuple):
+    """The `kind` and the `data` of a passage's edges."""
+
+    kind: str | None
+    data: Data | None
+
+
 class UndirectedPlan:
     """Raises `Impossible`, naming the nodes, for whatever one door cannot express.
 
     A node's passage ends are numbered by their index in `neighbours[node]` and `ends[node]`.
+    `labels` are by the two nodes of the first edge that has one.
     """
 
     def __init__(self, plan: Plan) -> None:
@@ -50,11 +60,14 @@ class UndirectedPlan:
         self.names = [node.id for node in plan.nodes]
         self.start, self.goal = numbers[plan.start], numbers[plan.goal]
         self._edges: defaultdict[tuple[int, int], list[Edge]] = defaultdict(list)
+        self.labels: dict[tuple[int, int], DoorLabel] = {}
         for edge in plan.edges:
             if edge.source == edge.target:
                 raise Impossible(Failure("graph.self_edge", node=edge.source))
             if edge.requirement is not NEVER:
                 self._edges[numbers[edge.source], numbers[edge.target]].append(edge)
+                if edge.kind or edge.data is not None:
+                    self._label(numbers[edge.source], numbers[edge.target], edge)
         self.pairs = [(a, b) for a, b in self._edges if a < b or (b, a) not in self._edges]
         self.neighbours = neighbours(len(plan.nodes), self.pairs)
         self._refuse_shared_doors()
@@ -78,8 +91,20 @@ class UndirectedPlan:
         """The number of a node's end of its passage to a neighbour."""
         return self.neighbours[node].index(toward)
 
+    def role(self, node: int) -> str:
+        usual = "start" if node == self.start else "goal" if node == self.goal else ORDINARY
+        return self.plan.nodes[node].role or usual
+
     def named(self, nodes: Iterable[int], most: int = 6) -> str:
         return listing((repr(self.names[node]) for node in nodes), most)
+
+    def _label(self, a: int, b: int, edge: Edge) -> None:
+        pair = (b, a) if (b, a) in self.labels else (a, b)
+        kind, data = self.labels.get(pair, (None, None))
+        if kind and edge.kind and kind != edge.kind:
+            raise Impossible(Failure("graph.kinds_differ", nodes=self.named(pair)))
+        data = edge.data if data is None else (edge.data or {}) | data
+        self.labels[pair] = DoorLabel(kind or edge.kind, data)
 
     def _passage(self, a: int, b: int) -> PlanPassage:
         there, back = self._edges[a, b], self._edges.get((b, a), [])
