@@ -12,6 +12,7 @@ from latchwork.checking.maps import map_subject
 from latchwork.checking.report import Report
 from latchwork.checking.seeds import failure_of
 from latchwork.checking.subject import PlanSubject
+from latchwork.checking.templates import template_report, unfilled_plans
 from latchwork.errors import BadInput, Fault
 from latchwork.formats import find_recipe
 from latchwork.formats.editors import is_editor_file
@@ -24,16 +25,18 @@ from latchwork.formats.level_json import (
     parse_level,
 )
 from latchwork.formats.level_sources import sources_of
-from latchwork.formats.plan_file import is_plan, read_plan
+from latchwork.formats.plan_file import is_plan, read_template
 from latchwork.formats.recipe_file import read_recipe, read_settings
 from latchwork.kit import Legend
 from latchwork.layouts.arena.count import count_note
+from latchwork.layouts.graph.written_demand import awaits_objectives
 from latchwork.level import Level
 from latchwork.level.hand_made import level_of
 from latchwork.logic.plan import Plan
 from latchwork.logic.prover import BUDGET
 from latchwork.recipe import Recipe
 from latchwork.recipe.settings import Settings
+from latchwork.recipe.stage import Stage
 
 __all__ = ["Report", "check"]
 
@@ -88,7 +91,10 @@ def _file(name: FileName, legend: Recipe | FileName | None, budget: int) -> Repo
         if claimed == PACK_FORMAT:  # So that `check pack/*.json` passes.
             return Report("index", None, (), file)
     if is_plan(path):
-        return _report(read_plan(path), file, budget)
+        template = read_template(path)
+        if template.fixed:
+            return _report(template.fixed, file, budget)
+        return template_report("plan", template, None, file, budget)
     if ending == ".toml":
         return _report(read_recipe(path), file, budget)
     return _map(read_text(path), _rules(legend), file, budget)
@@ -108,21 +114,31 @@ def _recipe(recipe: Recipe, file: str | None, budget: int) -> Report:
     """Each stage's written plan is proven first, then its counts, and last a few of its seeds."""
     reports = {}
     for stage in recipe.stages:
-        written, has = stage.settings.plan, stage.settings.has
-        subject = PlanSubject(written.spelled_out(has, under="plan.")) if written else None
-        reports[f"stage {stage.number}"] = report = Report("recipe", subject, (), file, budget)
+        reports[f"stage {stage.number}"] = report = _written_plans(stage, file, budget)
         report.kit, report.sources = stage.kit, lambda: recipe.origin.paths
         if not report.sound:
             return _worst(reports, ())
         stage.check_possible()
+    warnings = [*recipe.faults, *_missing(recipe.origin.art_files)]
     for stage, report in zip(recipe.stages, reports.values(), strict=True):
+        if (template := stage.settings.template) and template.varies:
+            warnings += (fault.in_file(file) for fault in unfilled_plans(template, stage.layout))
         report.failure = failure_of(stage)
         if report.failure:
             break
-    report = _worst(reports, [*recipe.faults, *_missing(recipe.origin.art_files)])
+    report = _worst(reports, warnings)
     if note := count_note(recipe.stages[0].layout):
         report.notes, report.figures = [note], {"arrangements": recipe.arrangements()}
     return report
+
+
+def _written_plans(stage: Stage, file: str | None, budget: int) -> Report:
+    template = stage.settings.template
+    if template and template.varies:
+        return template_report("recipe", template, stage.demand, file, budget)
+    plan = template.fixed if template else None
+    subject = PlanSubject(plan) if plan and not awaits_objectives(plan, stage.demand) else None
+    return Report("recipe", subject, (), file, budget)
 
 
 def _map(text: str, rules: _MapRules, file: str | None, budget: int) -> Report:

@@ -11,13 +11,16 @@ from latchwork.checking.subject import Play, Subject, counted
 from latchwork.checking.tiles import END, TRAIL, TileSubject
 from latchwork.errors import BadInput, Fault, LatchworkError, OutOfBudget, summarized
 from latchwork.formats.pictures import render_image
+from latchwork.formats.plan_text import node_lines
 from latchwork.geometry import Point
 from latchwork.kit import Kit
 from latchwork.level.hand_made import level_of
 from latchwork.logic.explain import why_lost
 from latchwork.logic.finding_order import finding_order
 from latchwork.logic.network import Step
+from latchwork.logic.plan_template import DrawnPlan
 from latchwork.logic.prover import BUDGET, UNDECIDED, prove, walkthrough
+from latchwork.logic.written_plan import written
 from latchwork.phrases import quantity
 
 if TYPE_CHECKING:
@@ -45,6 +48,8 @@ class Report:
         self.kind, self.file = kind, file
         self.part: str | None = None
         """Which stage of a recipe, or which map of a project, the answers are for."""
+        self.drawn: DrawnPlan | None = None
+        """Which of a template's plans is not sound."""
         self.kit: Kit | None = None
         """The rooms of a recipe."""
         self.sources: Callable[[], Sequence[str]] = tuple
@@ -145,7 +150,8 @@ class Report:
             words = "can be won, and no play gets stuck" if self.subject else "no faults"
         if count := sum(fault.warning for fault in self.faults):
             words += f" ({quantity(count, 'warning')})"
-        line = ": ".join(filter(None, [self.file or f"the {self.kind}", self.part, words]))
+        drawn = str(self.drawn) if self.drawn else None
+        line = ": ".join(filter(None, [self.file or f"the {self.kind}", self.part, drawn, words]))
         return "; ".join([line, *self.notes])
 
     @cached_property
@@ -161,6 +167,9 @@ class Report:
             yield f"and {quantity(len(others), 'more room')}; --json lists them all"
         if not (subject := self.subject):
             return
+        if self.drawn:
+            yield "The plan that was drawn:"
+            yield from (f"     {line}" for line in node_lines(self.drawn.plan))
         if self.order:
             yield "Things can be found in this order:"
             yield from (f"{n:>3}. {counted(items)}" for n, items in enumerate(self.order, 1))
@@ -203,6 +212,9 @@ class Report:
         found: dict[str, object] = {key: getattr(self, key) for key in keys} | self.figures
         if self.rooms:
             found["rooms"] = self.rooms
+        if self.drawn:
+            found["drawn"] = str(self.drawn)
+            found["plan"] = self.subject and written(self.drawn.plan)
         if self.how_far:
             found["how_far"] = self.how_far.as_json()
         if self.failure:

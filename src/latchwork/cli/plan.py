@@ -37,20 +37,23 @@ def plan(
 ) -> None:
     """Show a seed's keys and locks as a graph; or show a plan's file."""
     from latchwork.formats.files import refuse_to_overwrite, write_whole
-    from latchwork.formats.plan_file import is_plan, read_plan
+    from latchwork.formats.plan_file import is_plan, plan_for_seed, read_template
 
     chosen = as_seed(seed)
     name, patterns = recipe_and_outputs(name, outputs)
     writers = {path: _writer(path) for path in (output_path(p, chosen, stage) for p in patterns)}
     if is_plan(source := Path(name)):
-        made = read_plan(source)
+        template = read_template(source)
         if settings:
             raise BadInput(f"{name}: --set is for recipes, and this is a plan")
         refuse_to_overwrite([name], writers)
+        if seed is None and template.varies:
+            tell(f"seed {chosen}")
+        made = plan_for_seed(template, chosen)
     else:
         recipe = open_recipe(name, settings)
         refuse_to_overwrite(recipe.origin.paths, writers)
-        if seed is None and not recipe.stage(stage).settings.plan:
+        if seed is None and not recipe.stage(stage).demand.plan:
             tell(f"seed {chosen}")
         made = recipe.plan(chosen, stage=stage)
     write_whole({path: write(made).encode() for path, write in writers.items()})
@@ -69,22 +72,11 @@ def _writer(path: Path) -> Callable[["Plan"], str]:
 
 def _described(plan: "Plan") -> Iterator[str]:
     """Each node with what it holds and where it leads, and then how the plan plays."""
+    from latchwork.formats.plan_text import node_lines
     from latchwork.logic.prover import walkthrough
     from latchwork.planning.shape import shape
 
-    width = max(len(node.id) for node in plan.nodes)
-    for node in plan.nodes:
-        things = [*node.gives, *([f"{node.toggles} switch"] if node.toggles else ())]
-        ways = []
-        for edge in node.leaving:
-            notes = [] if edge.needs == "always" else [f"needs {edge.needs}"]
-            if edge.spends:
-                notes.append(f"spends {edge.spends}")
-            if all(back.target != node.id for back in plan.node(edge.target).leaving):
-                notes.append("one-way")
-            ways.append(f"{edge.target} ({', '.join(notes)})" if notes else edge.target)
-        holding = f"[{', '.join(things)}] " if things else ""
-        yield f"{node.id:<{width}}  {holding}-> {', '.join(ways) or 'nowhere'}"
+    yield from node_lines(plan)
     if (play := walkthrough(plan.network)) is not None:
         visited = dict.fromkeys([plan.network.start, *(step.to for step in play)])
         found = [

@@ -15,6 +15,7 @@ from latchwork.kit import Source
 from latchwork.kit.kit import MAX_ROOMS
 from latchwork.phrases import listing
 from latchwork.recipe import Recipe
+from latchwork.recipe.included_patterns import BUNDLED, with_included_patterns
 from latchwork.recipe.merge import with_overrides
 from latchwork.recipe.origin import Included, Origin
 from latchwork.recipe.settings import Settings
@@ -69,6 +70,15 @@ def read_settings(path: Path) -> Settings:
     return read_table(parse_toml(read_text(path), path), Settings, str(path))
 
 
+def patterns_of(table: Table, path: Path) -> Table:
+    """The patterns that a plan's file writes or includes. The table must be valid."""
+    library, includes = _Library(path), _patterns(table)
+    parts = [part for pattern in includes for part in library.matching(pattern, path, 0)]
+    if library.faults:
+        raise BadInput(*library.faults)
+    return with_included_patterns(table.get("pattern", {}), includes, parts)
+
+
 class _Library:
     """Reads each included file once, however many patterns match it."""
 
@@ -79,11 +89,15 @@ class _Library:
     def matching(self, pattern: str, beside: Path, depth: int) -> list[Included]:
         if depth > MAX_INCLUDE_DEPTH:
             raise refusal(beside, f"includes are nested past the limit of {MAX_INCLUDE_DEPTH}")
+        if pattern == BUNDLED:
+            return []
         found = sorted(_glob(pattern, beside))
         if not found:
             message = f"{pattern!r} matches no file"
             if os.path.isdir(beside.parent / pattern):  # noqa: PTH112
                 message += f"; for a folder's rooms, write {pattern.rstrip('/')}/*.toml or the like"
+            elif pattern.lower().startswith("latchwork:"):
+                message += f"; the bundled patterns are {BUNDLED!r}"
             self.faults.append(Fault(message, file=str(beside), key="include"))
         parts = [part for path in found for part in self._parts(path, depth)]
         # A level that was saved among its rooms must not become one of them on the next run.
@@ -112,7 +126,7 @@ class _Library:
         return [Included(str(path), rooms, sources=sources)]
 
     def _toml_rooms(self, path: Path, depth: int) -> list[Included]:
-        """A file's rooms, defaults and legend. So a whole recipe can be included by another."""
+        """A file's rooms, defaults, legend and patterns. So a recipe can include another."""
         text, reader = read_text(path), TableReader(str(path))
         table = reader.tidy(parse_toml(text, path), Settings)
         reader.convert(table, Settings)
@@ -128,7 +142,8 @@ class _Library:
             )
             for name, room in table.get("room", {}).items()
         }
-        own = Included(str(path), rooms, legend, sources, mapping)
+        patterns = with_included_patterns(table.get("pattern", {}), _patterns(table), ())
+        own = Included(str(path), rooms, legend, sources, mapping, patterns=patterns)
         nested = (self.matching(pattern, path, depth + 1) for pattern in _patterns(table))
         return [own, *(part for parts in nested for part in parts)]
 

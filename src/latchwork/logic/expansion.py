@@ -151,7 +151,7 @@ def _without(left_out: Iterable[str], edges: list[Edge]) -> list[Edge]:
     for edge in edges:
         keep(edge)
     for name, numbers in edges_at.items():
-        own = [edge for number in numbers if (edge := kept[number])]
+        own = [*filter(None, map(kept.__getitem__, numbers))]
         for number in numbers:
             kept[number] = None
         order = {end: None for edge in own for end in (edge.source, edge.target)}

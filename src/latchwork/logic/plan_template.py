@@ -56,7 +56,7 @@ class PlanChoice:
 
 
 class DrawnPlan:
-    """The outcome of all choices. Two with the same `key` have the same `plan`."""
+    """The outcome of all choices. Two of one template are equal if their choices are."""
 
     def __init__(self, choice: PlanChoice, choices: Choices, has: tuple[str, ...]) -> None:
         self.choice, self._has = choice, has
@@ -73,6 +73,19 @@ class DrawnPlan:
             return Plan(made.start, made.goal, nodes, made.edges(), consumable, switches, self._has)
         except BadInput as error:
             raise Impossible(Failure("graph.faulty_draw", fault=error.faults[0].message)) from None
+
+    def blamed(self, why: Failure | str) -> Failure:
+        """A flaw of this plan, with the choices that made it."""
+        rooms = why.rooms if isinstance(why, Failure) else ()
+        return Failure(
+            "graph.in_drawn", rooms, drawn=str(self), why=str(why).removeprefix("plan: ")
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, DrawnPlan) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
 
     def __str__(self) -> str:
         name = f"the plan {self.choice.name!r}" if self.choice.name else "the plan"
@@ -109,6 +122,7 @@ class PlanTemplate:
         """The plans that can be drawn."""
         self.parts = [*dict.fromkeys(part for choice in self._all for part in choice.parts)]
         """The plans, and the patterns that they may use."""
+        self.used_patterns = {name for choice in self._all for name in choice.patterns}
         self.varies = len(self._all) > 1 or any(part.varying for part in self.parts)
         self._given, self.has = has, (*(keyed[0][1].has if keyed else ()), *has)
         self.consumable = tuple(dict.fromkeys(n for c in self._all for n in c.consumable))
@@ -124,6 +138,11 @@ class PlanTemplate:
         """What its nodes may give, besides the local items of patterns."""
         given = (i for p in self.parts for n in p.nodes for i in n.gives if i not in p.local)
         return tuple(dict.fromkeys(given))
+
+    @property
+    def kinds(self) -> set[str]:
+        """Those that its edges name."""
+        return {edge.kind for part in self.parts for edge in part.written.edges if edge.kind}
 
     @cached_property
     def fixed(self) -> Plan | None:
@@ -143,7 +162,7 @@ class PlanTemplate:
     def extents(self) -> dict[PlanChoice, Extent]:
         of_pattern: dict[str, Extent] = {}
         for name in innermost_first(self.patterns):
-            if self.patterns[name] in self.parts:
+            if name in self.used_patterns:
                 of_pattern[name] = extent(self.patterns[name], of_pattern)
         return {choice: extent(choice.part, of_pattern) for choice in self.choices}
 
@@ -174,7 +193,7 @@ class PlanTemplate:
 
     def size_faults(self, most_nodes: int, whose: str = "") -> Iterator[Fault]:
         for choice in self.choices:
-            nodes = self.extents[choice].nodes if self.varies else len(choice.part.nodes)
+            nodes = self.extents[choice].nodes if self.varies else len(choice.written.nodes)
             if nodes > most_nodes:
                 count = f"up to {nodes:,}" if self.varies else f"{nodes:,}"
                 message = f"{count} nodes are past the limit of {most_nodes:,}{whose}"
@@ -200,8 +219,8 @@ class PlanTemplate:
                 _ = self.fixed
             except BadInput as error:
                 yield from error.faults
-        for part in self.patterns.values():
-            if part not in self.parts:
+        for name, part in self.patterns.items():
+            if name not in self.used_patterns:
                 faults = self._as_plan_faults(part, (), ())
                 yield from (f for f in faults if not (f.key or "").endswith(_NEEDS_CONTEXT))
 

@@ -71,7 +71,8 @@ def part_faults(part: TemplatePart, patterns: Mapping[str, TemplatePart]) -> Key
 
 
 def _local_faults(part: TemplatePart) -> KeyFaults:
-    known = {*part.written.switches, *(item for node in part.nodes for item in node.gives)}
+    nodes = part.nodes if part.local else ()
+    known = {*part.written.switches, *(item for node in nodes for item in node.gives)}
     for name in part.local:
         if name not in known:
             message = f"{name!r} is not in its `switches`, and none of its nodes gives it"

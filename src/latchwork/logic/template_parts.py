@@ -10,6 +10,8 @@ from latchwork.logic.written_plan import WrittenNode, WrittenPattern, WrittenPla
 
 _COUNTLESS = 10**12
 """Bounds stop growing here, since nesting multiplies them."""
+Wish = tuple[str | None, tuple[str, ...]]
+"""A node's role and tags."""
 
 
 class TemplatePart:
@@ -18,10 +20,13 @@ class TemplatePart:
     def __init__(self, key: str, written: WrittenPlan | WrittenPattern) -> None:
         self.key, self.written = key, written
         self.local = written.local if isinstance(written, WrittenPattern) else ()
-        self.nodes = [WrittenNode(n) if isinstance(n, str) else n for n in written.nodes]
         self.varying = [n for n in written.nodes if not isinstance(n, str) and n.varies]
         self.patterns = tuple(dict.fromkeys(name for n in self.varying for name in n.patterns))
         """Those that its own nodes name."""
+
+    @cached_property
+    def nodes(self) -> list[WrittenNode]:
+        return [WrittenNode(n) if isinstance(n, str) else n for n in self.written.nodes]
 
     @cached_property
     def hosts_first(self) -> list[WrittenNode]:
@@ -35,21 +40,21 @@ class TemplatePart:
 class Extent(NamedTuple):
     """The most `nodes` and written `edges` that a part can have, and `variants` that it can make.
 
-    `roles` has the most nodes of each role, where `None` stands for no role. `wishes` are roles
-    with tags that some node can have, each with the key of such a node.
+    `roles` has the most nodes of each role, where `None` stands for no role. `wishes` has a
+    node, in words, for each role and tags that one can have.
     """
 
     nodes: int
     edges: int
     variants: int
     roles: Counter[str | None]
-    wishes: dict[tuple[str | None, tuple[str, ...]], str]
+    wishes: dict[Wish, str]
 
 
 def extent(part: TemplatePart, of_pattern: Mapping[str, Extent]) -> Extent:
     """`of_pattern` has the extents of the patterns that the part names."""
     each = {node.id: _of_node(part, node, of_pattern) for node in part.nodes}
-    variants, roles, wishes = 1, Counter[str | None](), {}
+    variants, roles, wishes = 1, Counter[str | None](), dict[Wish, str]()
     for node in part.nodes:
         own, hosts = each[node.id], sum(each[host].nodes for host in node.hosts)
         variants = min(_COUNTLESS, variants * own.variants * max(1, hosts))
@@ -71,7 +76,7 @@ def _of_node(part: TemplatePart, node: WrittenNode, of_pattern: Mapping[str, Ext
             own[role or node.role] += count * most
         roles |= own
         for (role, tags), key in option.wishes.items():
-            here = f"{part.key}nodes: {node.id!r}"
+            here = f"the node {node.id!r} of {part.key[:-1] or 'the plan'}"
             wishes[role or node.role, node.tags] = here
             wishes[role or node.role, tags] = key if role or tags else here
     nodes = most * max(option.nodes for option in options)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from latchwork.errors import Fault
 from latchwork.kit import Kit
 from latchwork.layouts.arena.settings import FALLBACK
+from latchwork.phrases import suggestion
 from latchwork.recipe.settings import Settings
 
 
@@ -24,13 +25,18 @@ def conflicts(settings: Settings, kit: Kit) -> Iterator[Fault]:
 
 
 def _plan_conflicts(settings: Settings) -> Iterator[Fault]:
-    plan, progression, graph = settings.plan, settings.progression, settings.graph
-    if plan and progression:
-        yield Fault("give [plan] or [progression], not both", key="plan")
-    if plan and not graph:
+    if not (template := settings.template):
+        return
+    if not settings.graph:
         yield Fault("only [graph] can lay out a written plan; use [progression]", key="plan")
-    if plan and graph:
-        yield from graph.faults_beside(plan, settings.has)
+        return
+    yield from settings.graph.faults_beside(template)
+    areas = [area.name for area in settings.area]
+    for part in template.parts:
+        for number, node in enumerate(part.nodes):
+            if node.area and node.area not in areas:
+                problem = f"no [[area]] is named {node.area!r}{suggestion(node.area, areas)}"
+                yield Fault(problem, key=f"{part.key}nodes[{number}].area")
 
 
 def _arena_conflicts(settings: Settings) -> Iterator[Fault]:

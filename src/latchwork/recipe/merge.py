@@ -6,6 +6,8 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from latchwork.errors import BadInput, Fault
 from latchwork.kit import Source
 from latchwork.layouts.built_in import LAYOUTS
+from latchwork.phrases import suggestion
+from latchwork.recipe.included_patterns import BUNDLED, with_included_patterns
 from latchwork.recipe.origin import Included, Origin
 from latchwork.tables import Table
 
@@ -34,7 +36,7 @@ def with_overrides(
 
 
 def with_includes(table: Table, origin: Origin) -> tuple[Table, dict[str, Source]]:
-    """The recipe with the rooms and legend of the files that it includes, and where each room is.
+    """The recipe with what its included files hold, and where each room is.
 
     A `[room.NAME]` that has no map adds keys to the included room of that name.
     """
@@ -45,7 +47,7 @@ def with_includes(table: Table, origin: Origin) -> tuple[Table, dict[str, Source
     faults = [
         Fault(f"{pattern!r} was not read; give it to `load` with the recipe's file", key="include")
         for pattern in patterns
-        if pattern not in origin.includes
+        if pattern not in origin.includes and pattern != BUNDLED
     ]
     files = {part.file: part for p in patterns for part in origin.includes.get(p, ())}
     parts = [part for _, part in sorted(files.items())]
@@ -67,6 +69,8 @@ def with_includes(table: Table, origin: Origin) -> tuple[Table, dict[str, Source
         rooms[name] = rooms.get(name, {}) | room
     if faults:
         raise BadInput(*faults)
+    if isinstance(own := table.get("pattern", {}), dict):
+        table = table | {"pattern": with_included_patterns(own, patterns, parts)}
     return table | {"room": rooms, "legend": legend | own_legend}, sources
 
 
@@ -122,7 +126,9 @@ def _with_value(table: object, path: list[str], value: object, depth: int = 0) -
     """The table with one value set. The recipe's tables and its rooms are merged key by key."""
     result = dict(table) if isinstance(table, dict) else {}
     key = path[depth]
-    if depth + 1 < len(path):
+    if depth == 0 and len(path) > 2 and isinstance(result.get(key), list):
+        result[key] = _with_named_value(result[key], path, value)
+    elif depth + 1 < len(path):
         result[key] = _with_value(result.get(key), path, value, depth + 1)
     elif isinstance(value, dict) and len(path) <= (2 if path[0] == "room" else 1):
         result.setdefault(key, {})
@@ -133,6 +139,16 @@ def _with_value(table: object, path: list[str], value: object, depth: int = 0) -
     return result
 
 
+def _with_named_value(tables: list[object], path: list[str], value: object) -> list[object]:
+    """One of a list of tables is found by its `name`, as in `plan.ring.weight`."""
+    names = [str(table.get("name")).lower() if isinstance(table, dict) else "" for table in tables]
+    if path[1] not in names:
+        message = f"no [[{path[0]}]] is named {path[1]!r}{suggestion(path[1], names)}"
+        raise BadInput(Fault(message, key=".".join(path)))
+    pairs = zip(names, tables, strict=True)
+    return [_with_value(t, path, value, 2) if name == path[1] else t for name, t in pairs]
+
+
 def _path(key: str) -> list[str]:
     try:
         nested = tomllib.loads(f"{key[:1000]} = 0")
@@ -141,7 +157,7 @@ def _path(key: str) -> list[str]:
     path: list[str] = []
     while isinstance(nested, dict) and nested:
         name, nested = nested.popitem()
-        is_own_name = len(path) > 1 or path in (["room"], ["legend"])
+        is_own_name = len(path) > 1 or path in (["room"], ["legend"], ["pattern"])
         path.append(name if is_own_name else name.lower())
     if not 0 < len(path) <= 8:
         raise BadInput(f"{key!r} is not a key of a recipe")

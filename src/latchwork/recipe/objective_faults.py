@@ -23,7 +23,7 @@ def objective_faults(settings: Settings, kit: Kit, roles: Collection[str]) -> It
 
 def _spent_by_terrain(settings: Settings) -> Iterator[Fault]:
     """What doors use up cannot also be required: the proof assumes that such items are kept."""
-    spent = {*settings.plan.consumable} if settings.plan else set()
+    spent = {*settings.template.consumable} if settings.template else set()
     if settings.progression and settings.progression.keys:
         spent.add(KEY)
     for name in sorted(spent & settings.movement.with_items.keys()):

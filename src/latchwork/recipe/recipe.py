@@ -64,6 +64,8 @@ class Recipe:
         self.stages = tuple(self._read_stages(reader))
         """One for each `[[stage]]`, or else one in all."""
         faults = [*reader.faults, *(f for stage in self.stages for f in stage.kit.faults)]
+        if self._table.get("pattern") and not faults and not self._has_plans():
+            faults.append(Fault("patterns are for the nodes of a written [plan]", key="pattern"))
         if not all(fault.warning for fault in faults):
             raise BadInput(*self._located([*faults, *self._kit_lint()]))
 
@@ -120,7 +122,7 @@ class Recipe:
         """The warnings of `latchwork check`: what makes a room less useful than it looks."""
         found = [*(fault for stage in self.stages for fault in stage.kit.faults), *self._kit_lint()]
         found += (fault for stage in self.stages for fault in stage.warnings)
-        found += misspelt_items(self.stages)
+        found += (*misspelt_items(self.stages), *self._unused_patterns())
         with suppress(Impossible):
             by_stage = [stage.lint() for stage in self.stages]
             # A room that some stage can use is not wasted.
@@ -175,6 +177,24 @@ class Recipe:
         notes = [str(msgspec.structs.replace(fault, drawing=None)) for fault in warnings]
         return Impossible(error.failure, *notes, stage=stage if len(self.stages) > 1 else None)
 
+    def _has_plans(self) -> bool:
+        return any(stage.settings.template for stage in self.stages)
+
+    def _unused_patterns(self) -> Iterable[Fault]:
+        templates = filter(None, (stage.settings.template for stage in self.stages))
+        used = {name for template in templates for name in template.used_patterns}
+        unused = (name for name in self._table.get("pattern", {}) if name not in used)
+        return (Fault("no plan uses it", True, key=f"pattern.{name}") for name in unused)
+
+    def _file_of(self, fault: Fault) -> str | None:
+        """The recipe's own, unless the fault is in a pattern that it includes."""
+        key, own = (fault.key or "").rpartition(": ")[2], self._table.get("pattern", ())
+        parts = (part for parts in self.origin.includes.values() for part in parts)
+        for part in parts if key.startswith("pattern.") else ():
+            if any(f"{key}.".startswith(f"pattern.{n}.") and n not in own for n in part.patterns):
+                return part.file
+        return self.origin.file
+
     def _kit_lint(self) -> list[Fault]:
         roles = {role: None for stage in self.stages for role in stage.roles}
         cases = dict.fromkeys((stage.kit, stage.demand.hoped) for stage in self.stages)
@@ -182,12 +202,12 @@ class Recipe:
 
     def _located(self, faults: Iterable[Fault]) -> list[Fault]:
         """Each fault once and with its file, errors first."""
-        located = (fault.in_file(self.origin.file) for fault in faults)
+        located = (fault.in_file(self._file_of(fault)) for fault in faults)
         return sorted(dict.fromkeys(located), key=lambda fault: fault.warning)
 
 
 def _top_key(fault: Fault) -> str:
-    return (fault.key or "").partition(".")[0].lower()
+    return (fault.key or "").partition(".")[0].partition("[")[0].lower()
 
 
 def _in_stage(fault: Fault, number: int) -> Fault:
@@ -202,12 +222,18 @@ def _plain(table: Mapping[str, object]) -> Table:
     """A copy made of dictionaries, lists, text and numbers alone."""
     if not isinstance(table, Mapping):
         raise BadInput(f"expected a dictionary of the recipe's keys, and not {table!r:.80}")
-    spelt = {k: written(v) if isinstance(v, Plan) else v for k, v in table.items()}
+    spelt = {key: _as_written(value) for key, value in table.items()}
     try:
         plain: Table = msgspec.to_builtins(spelt, enc_hook=_number)
     except (TypeError, RecursionError) as error:
         raise BadInput(f"a recipe cannot hold this value: {error}") from None
     return plain
+
+
+def _as_written(value: object) -> object:
+    if isinstance(value, list | tuple):
+        return [written(each) if isinstance(each, Plan) else each for each in value]
+    return written(value) if isinstance(value, Plan) else value
 
 
 def _number(value: Any) -> object:

@@ -1,5 +1,6 @@
 """The recipe's keys."""
 
+from functools import cached_property
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field, structs
@@ -13,14 +14,15 @@ from latchwork.layouts.built_in import LAYOUTS, LayoutTable
 from latchwork.layouts.graph import Graph
 from latchwork.layouts.grid import Grid
 from latchwork.layouts.grow import Grow
-from latchwork.logic.written_plan import WrittenPlan
+from latchwork.logic.plan_template import PlanTemplate
+from latchwork.logic.written_plan import WrittenPatterns, WrittenPlans
 from latchwork.movement.terrain import Movement
 from latchwork.planning.progression import Progression
 from latchwork.planning.structure import GOAL, MAX_AREAS, Area, Special, Structure
 from latchwork.tables import Name
 
 
-class Settings(Struct, frozen=True, kw_only=True):
+class Settings(Struct, frozen=True, kw_only=True, dict=True):
     """A Latchwork recipe: hand-made rooms, and how to make levels of them."""
 
     include: Annotated[list[str], Meta(max_length=10_000)] = []
@@ -34,7 +36,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     art: WangArt | None = None
     grow: Grow | None = None
     graph: Graph | None = None
-    plan: WrittenPlan | None = None
+    plan: WrittenPlans | None = None
+    pattern: WrittenPatterns = {}
     progression: Progression | None = None
     area: Annotated[tuple[Area, ...], Meta(max_length=MAX_AREAS)] = ()
     populate: Populate = Populate()
@@ -42,6 +45,11 @@ class Settings(Struct, frozen=True, kw_only=True):
     movement: Movement = Movement()
     require: str = ""
     stage: Annotated[list[dict[str, Any]], Meta(max_length=1000)] = []
+
+    @cached_property
+    def template(self) -> PlanTemplate | None:
+        """The written plans, if there are any."""
+        return None if self.plan is None else PlanTemplate(self.plan, self.pattern, self.has)
 
     def layout_tables(self) -> dict[str, LayoutTable]:
         """The layouts' tables that are given. A valid recipe has exactly one."""

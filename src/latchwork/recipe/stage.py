@@ -1,7 +1,6 @@
 """One stage of a recipe, with everything that can be worked out before a seed is given."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,6 +15,7 @@ from latchwork.kit import ORDINARY, Kit, Legend, Room, Rules, Source
 from latchwork.layouts import Demand, Layout
 from latchwork.layouts.arena.block_rules import block_faults
 from latchwork.layouts.built_in import LAYOUTS, built_in_layout
+from latchwork.layouts.graph.written_demand import WrittenDemand, is_directed, template_of
 from latchwork.logic.plan import namesakes
 from latchwork.phrases import listing
 from latchwork.placement.constraints import Constraint
@@ -62,8 +62,7 @@ class Stage:
         self.number, self.settings, self._custom = number, settings, custom
         self._tables = settings.layout_tables()
         asked = custom.roles if custom else (r for t in self._tables.values() for r in t.roles())
-        nodes = settings.plan.nodes if settings.plan else ()
-        planned = (node.role for node in nodes if not isinstance(node, str) and node.role)
+        planned = settings.template.roles if settings.template else ()
         self.roles = tuple(dict.fromkeys([*asked, *planned]))
         self._rooms = {name: self._completed(room) for name, room in settings.room.items()}
         self.kit = self._kit(sources, parts.kits)
@@ -100,8 +99,8 @@ class Stage:
         yield "has", drawn, settings.has
         if settings.progression:
             yield "progression", drawn, settings.progression.item_names
-        if plan := settings.plan and self.demand.plan:
-            yield "plan", drawn, [*plan.has, *(item for node in plan.nodes for item in node.gives)]
+        if template := template_of(self.demand):
+            yield "plan", [*drawn, *template.switches], [*template.has, *template.items]
         for order in self._orders:
             if order.kind == "item":
                 yield order.key, self.kit.legend.switches, order.amounts
@@ -130,16 +129,21 @@ class Stage:
     @cached_property
     def demand(self) -> Demand:
         has, progression = self.settings.has, self.settings.progression or Progression()
-        plan = None
-        with suppress(BadInput):  # `faults` reports it, along with all else that is wrong.
-            plan = self.settings.plan.spelled_out(has, "plan.") if self.settings.plan else None
-        if plan:
-            has = tuple(plan.has)
-        held, hoped = expected_items(self.kit, has, progression, plan)
+        template, hoped_for = self.settings.template, progression
+        if template and template.faults:  # `faults` reports them, along with all else.
+            template = None
+        if template:
+            written = (*template.items, *template.switches, *progression.abilities)
+            has, hoped_for = template.has, structs.replace(progression, abilities=written)
+        held, hoped = expected_items(self.kit, has, hoped_for, None)
         clearance = self.settings.populate.clearance
         own = [each for each in self.own_constraints if isinstance(each, Constraint)]
         wanted, structure = needs(self._orders), self.settings.structure()
-        return Demand(has, held, hoped, wanted, clearance, plan, progression, own, structure)
+        demand = Demand(has, held, hoped, wanted, clearance, None, progression, own, structure)
+        if not template:
+            return demand
+        plan = None if is_directed(demand) else template.fixed
+        return structs.replace(WrittenDemand(*structs.astuple(demand), template=template), plan=plan)
 
     @cached_property
     def population(self) -> Population:
@@ -206,7 +210,13 @@ class Stage:
         }
         require = " ".join(self.settings.require.split())
         plain = structs.replace(self.settings, room=rooms, room_defaults=Room(), require=require)
-        return digest(structs.replace(plain, include=[], stage=[]))
+        template = self.settings.template
+        used = (
+            {name: self.settings.pattern[name] for name in template.used_patterns}
+            if template
+            else {}
+        )
+        return digest(structs.replace(plain, include=[], stage=[], pattern=used))
 
     def _read_require(self, rooms: Iterable[str]) -> Require | None:
         if not self.settings.require.strip():
@@ -221,7 +231,7 @@ class Stage:
         settings = self.settings
         blocks = settings.arena is not None
         shared = settings.walls == "shared" and not blocks
-        planned = settings.plan.switches if settings.plan else ()
+        planned = settings.template.switches if settings.template else ()
         planned += (settings.progression or Progression()).switch_names
         made_from = self._rooms, settings.legend, planned, settings.movement, shared, blocks
         if (key := msgspec.json.encode(made_from)) not in kits:

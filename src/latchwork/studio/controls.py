@@ -18,8 +18,7 @@ _PLANNING = ("graph.rooms", "graph.loops", "graph.special")
 
 def sections(settings: Settings) -> Iterator[JsonObject]:
     """The layout's table, then the others that shape a level, each with a control for each key."""
-    others = ["populate"] if settings.plan else ["progression", "populate"]
-    for table in [*settings.layout_tables(), *others]:
+    for table in [*settings.layout_tables(), "progression", "populate"]:
         described = _resolved(_schema()["$defs"]["Settings"]["properties"][table])
         values = msgspec.to_builtins(getattr(settings, table)) or {}
         controls = [

@@ -43,6 +43,10 @@ class DoorRules:
         rooms = candidates.kit.templates if named else ()
         self._kinds = frozenset(named).union(door.kind for room in rooms for door in room.doors)
         self.reserved = frozenset(named - {PLAIN_DOOR})
+        self._kept_free = (
+            self.reserved if len({d.kind for r in rooms for d in r.doors}) > 1 else frozenset()
+        )
+        """Barred on edges of no kind, unless the kit has no other doors."""
         self.bars_doors = any(map(drawn_doorways, rooms))
         self._corridors = settings.corridors if candidates.of_role(CORRIDOR) else "never"
         self._has_door = cache(self._some_room_has_door)
@@ -59,7 +63,7 @@ class DoorRules:
         """For a node's end of its passage to another."""
         here, there = self.kind(undirected, node, other), self.kind(undirected, other, node)
         if not (kind := here or there):
-            return self.reserved
+            return self._kept_free
         is_special = self._special_kind(undirected, node if here else other)
         if is_special or (not here and self.needs_corridor(undirected, node, other)):
             return self._kinds - {kind, PLAIN_DOOR}
@@ -69,7 +73,7 @@ class DoorRules:
         """For a corridor's end toward a node. A plain door will do if no corridor has the kind."""
         here, there = self.kind(undirected, node, other), self.kind(undirected, other, node)
         if not (kind := here or there):
-            return self.reserved
+            return self._kept_free
         is_strict = here and not self._special_kind(undirected, node)
         if is_strict and self._has_door(Slot(CORRIDOR), kind):
             return self._kinds - {kind}
@@ -91,7 +95,10 @@ class DoorRules:
         nodes, lock = undirected.plan.nodes, self._locks.get(undirected.role(node))
         area = nodes[node].area
         entry = self._entries.get(area) if area and area != nodes[other].area else None
-        if not (lock or entry) or undirected.ends[node][undirected.end(node, other)].entering is NEVER:
+        if (
+            not (lock or entry)
+            or undirected.ends[node][undirected.end(node, other)].entering is NEVER
+        ):
             return None
         needs = all_of(parse(lock) if isinstance(lock, str) else ALWAYS, parse(entry or ""))
         return DemandedLock(needs, spends=bool(lock) and not isinstance(lock, str))

@@ -10,29 +10,29 @@ from latchwork.chance import Chance
 from latchwork.errors import Failure, Fault, Impossible, Setback
 from latchwork.kit import ORDINARY, Kit, Template
 from latchwork.kit.lint import never_used
-from latchwork.kit.template import UNLIMITED
 from latchwork.layouts.arrangement import Arrangement
 from latchwork.layouts.graph.backtracking import ruler
 from latchwork.layouts.graph.candidates import CandidateTable
 from latchwork.layouts.graph.configuration_spaces import ConfigurationSpaces
 from latchwork.layouts.graph.door_clearance import CorridorSpacing
+from latchwork.layouts.graph.door_rules import DoorRules
 from latchwork.layouts.graph.failure_report import setback
 from latchwork.layouts.graph.fallbacks.pinned_search import PinnedSearch, draw_cell_model
 from latchwork.layouts.graph.feasibility import no_room
 from latchwork.layouts.graph.partial_layout import PartialLayout
-from latchwork.layouts.graph.plan_source import (
-    LayoutTask,
-    StepBuilder,
-    WrittenSource,
-)
+from latchwork.layouts.graph.plan_checks import check_plan
+from latchwork.layouts.graph.plan_source import LayoutTask, StepBuilder, WrittenSource
 from latchwork.layouts.graph.preassignment import Preassignment
 from latchwork.layouts.graph.room_requests import RoomRequest
 from latchwork.layouts.graph.search import LayoutSearch
-from latchwork.layouts.graph.settings import CORRIDOR, MOST_CORRIDORS, ROLES, Graph
+from latchwork.layouts.graph.settings import CORRIDOR, MOST_CORRIDORS, ROLES, Graph, layout_budget
+from latchwork.layouts.graph.template_source import DrawFlaw, TemplateSource
 from latchwork.layouts.graph.to_arrangement import to_arrangement
-from latchwork.layouts.graph.undirected_plan import OPEN
+from latchwork.layouts.graph.undirected_plan import OPEN, UndirectedPlan
+from latchwork.layouts.graph.written_demand import WrittenDemand, is_directed, template_of
 from latchwork.layouts.layout import Attempt, Demand, Layout
 from latchwork.logic.plan import Plan
+from latchwork.logic.plan_template import DrawnPlan
 from latchwork.placement.constraints import Constraint
 from latchwork.placement.markers import marker_merit
 from latchwork.placement.picker import Picker
@@ -42,7 +42,6 @@ from latchwork.placement.slot import Slot
 if TYPE_CHECKING:
     from latchwork.layouts.graph.planned_source import PlannedSource
 
-_LEAST_BUDGET, _BUDGET_FOR_A_NODE = 290_000, 2_000
 _LEAST_PATIENCE, _PATIENCE_FOR_A_NODE = 1_000, 40
 _PATIENCE_WITH_CELLS = 3
 _WORK_FOR_AN_ATTEMPT, _WORK_FOR_A_NODE = 30, 2
@@ -61,32 +60,22 @@ class GraphLayout(Layout):
         constraints: list[Constraint] = [bounds] if bounds else []
         if settings.spacing > 1:
             constraints.append(CorridorSpacing(kit, settings.spacing))
-        if not demand.plan and kit.movement.with_items:
+        if not template_of(demand) and kit.movement.with_items:
             from latchwork.planning.needed_abilities import with_moves_for_rooms
 
             progression = with_moves_for_rooms(kit, demand.progression, demand.has)
             demand = structs.replace(demand, progression=progression)
         super().__init__(kit, demand, constraints)
-        self._table = table = CandidateTable(self.candidates, settings, bounds)
+        doors = DoorRules(self.candidates, settings, demand)
+        self._table = CandidateTable(self.candidates, settings, bounds, doors)
         self._check_corridors()
-        self._spaces = ConfigurationSpaces(table)
-        builder = StepBuilder(table, self._spaces, demand)
-        self._source: WrittenSource | PlannedSource
-        if demand.plan:
-            self._source = WrittenSource(demand.plan, builder)
-        else:  # A written plan need not load the planner.
-            from latchwork.layouts.graph import planned_source
-
-            self._source = planned_source.PlannedSource(demand, builder)
-        self._has_counts = any(t.min or t.max < UNLIMITED for t in self.candidates.limited)
-        if isinstance(self._source, WrittenSource) and self._has_counts:
-            Preassignment(self._source.steps, table, Chance("counts")).rooms()
-        self.budget = _LEAST_BUDGET + _BUDGET_FOR_A_NODE * self._source.nodes
+        self._spaces = ConfigurationSpaces(self._table)
+        self._source = self._new_source(StepBuilder(self._table, self._spaces, demand))
+        self.budget = layout_budget(self._source.nodes)
         self._count_rooms()
 
     def arrange(self, attempt: Attempt) -> Arrangement:
-        nodes = self._source.nodes
-        attempt.budget -= _WORK_FOR_AN_ATTEMPT + _WORK_FOR_A_NODE * nodes
+        attempt.budget -= _WORK_FOR_AN_ATTEMPT + _WORK_FOR_A_NODE * self._source.nodes
         try:
             task = self._source.task(attempt)
             search = self._search(task, attempt)
@@ -96,6 +85,7 @@ class GraphLayout(Layout):
             why = flaw.args[0]
             rooms = why.rooms if isinstance(why, Failure) else ()
             raise Setback(Failure("graph.in_planned", rooms, why=why)) from None
+        nodes = len(task.steps.order)
         # A search ends soon or never, so most are cut short: 1, 1, 2, 2, 1, 1, 4, 4 and so on.
         patience = (_LEAST_PATIENCE + _PATIENCE_FOR_A_NODE * nodes) * ruler(attempt.number // 2 + 1)
         is_solved = search.run(
@@ -104,7 +94,10 @@ class GraphLayout(Layout):
         attempt.budget -= search.work
         if not is_solved:
             raise setback(search)
-        return to_arrangement(task.steps, search.layout, attempt.chance)
+        made = to_arrangement(task.steps, search.layout, attempt.chance)
+        if task.plan_name or task.warnings:
+            return structs.replace(made, plan_name=task.plan_name, warnings=task.warnings)
+        return made
 
     def picker(self, attempt: Attempt) -> Picker:
         """Within `bounds`, later attempts favour small rooms more and more."""
@@ -133,11 +126,30 @@ class GraphLayout(Layout):
                 )
 
     def first_plan(self, chance: Chance) -> Plan:
-        """A plan that suits the rooms, for a seed whose level could not be made."""
-        source = self._source
-        if isinstance(source, WrittenSource):
-            return source.steps.undirected.plan
-        return source.plans.draw(chance)[0]
+        """A generated plan that suits the rooms, for a seed whose level could not be made."""
+        assert not isinstance(self._source, WrittenSource | TemplateSource)
+        return self._source.plans.draw(chance)[0]
+
+    def flaw(self, drawn: DrawnPlan) -> DrawFlaw | None:
+        """Why a plan that is drawn from the recipe's template is never laid out."""
+        return self._source.flaw(drawn) if isinstance(self._source, TemplateSource) else None
+
+    def _new_source(self, builder: StepBuilder) -> "WrittenSource | TemplateSource | PlannedSource":
+        """The planner is loaded only where it is used."""
+        demand = self.demand
+        if not isinstance(demand, WrittenDemand):
+            from latchwork.layouts.graph import planned_source
+
+            return planned_source.PlannedSource(demand, builder)
+        if is_directed(demand):
+            from latchwork.layouts.graph.plan_director import PlanDirector
+
+            return TemplateSource(demand, builder, PlanDirector(demand, self.area_rule))
+        if not demand.plan:
+            return TemplateSource(demand, builder, None)
+        undirected = UndirectedPlan(demand.plan)
+        check_plan(undirected)
+        return WrittenSource(undirected, builder, name=demand.template.choices[0].name)
 
     def _check_corridors(self) -> None:
         if self._table.least_corridors and not self._table.has_corridors:
@@ -147,8 +159,8 @@ class GraphLayout(Layout):
             raise no_room("a corridor", request, self._table)
 
     def _search(self, task: LayoutTask, attempt: Attempt) -> LayoutSearch:
-        (steps, sketch, cells), preassigned = task, {}
-        if self._has_counts:
+        (steps, sketch, cells), preassigned = task[:3], {}
+        if self._table.has_counts:
             preassignment = Preassignment(steps, self._table, attempt.chance)
             preassigned = preassignment.rooms()
             attempt.budget -= preassignment.work
@@ -159,8 +171,8 @@ class GraphLayout(Layout):
 
     def _most_nodes(self) -> Counter[str]:
         """The most nodes of each role that a plan has."""
-        if isinstance(self._source, WrittenSource):
-            return Counter(request.slot.role for request in self._source.steps.requests)
+        if isinstance(self._source, WrittenSource | TemplateSource):
+            return self._source.most_by_role.copy()
         counts = self._source.plans.slots.counts
         return Counter({role: counts[role].most for role in counts if role != CORRIDOR})
 

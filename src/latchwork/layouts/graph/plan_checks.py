@@ -8,7 +8,10 @@ from msgspec import structs
 from latchwork.errors import Failure, Impossible, OutOfBudget
 from latchwork.layouts.graph.planarity import crossing_nodes
 from latchwork.layouts.graph.undirected_plan import UndirectedPlan
+from latchwork.layouts.graph.written_demand import awaits_objectives
+from latchwork.layouts.layout import Demand
 from latchwork.logic.network import Arc, KeyCost, Network, Verdict
+from latchwork.logic.plan_template import DrawnPlan
 from latchwork.logic.prover import prove
 from latchwork.logic.requirements import ALWAYS, NEVER, terms
 from latchwork.phrases import listing
@@ -30,6 +33,22 @@ def check_plan(undirected: UndirectedPlan) -> None:
     for door, pair in enumerate(undirected.pairs, size):
         if door in unreachable:
             raise Impossible(Failure("graph.door_not_opened", nodes=undirected.named(pair)))
+    _check_planar(undirected)
+
+
+def checked_draw(drawn: DrawnPlan, demand: Demand) -> UndirectedPlan:
+    """Raises as `check_plan` does. A plan that awaits its objectives is proven only with them."""
+    undirected = UndirectedPlan(drawn.plan)
+    if not awaits_objectives(drawn.plan, demand):
+        check_plan(undirected)
+    elif nodes := [n for n in range(drawn.size) if n not in undirected.depths]:
+        raise Impossible(Failure("graph.node_not_reached", nodes=undirected.named(nodes)))
+    else:
+        _check_planar(undirected)
+    return undirected
+
+
+def _check_planar(undirected: UndirectedPlan) -> None:
     if nodes := crossing_nodes(undirected.pairs):
         raise Impossible(Failure("graph.not_planar", nodes=undirected.named(nodes)))
 

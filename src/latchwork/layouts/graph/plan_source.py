@@ -111,8 +111,9 @@ class WrittenSource:
         undirected: UndirectedPlan,
         builder: StepBuilder,
         shape_of: Callable[[Skeleton], PlanShape] = PlanShape,
+        name: str | None = None,
     ) -> None:
-        table, self._builder = builder.table, builder
+        table, self._builder, self._name = builder.table, builder, name
         self.nodes, self.passages = len(undirected.names), len(undirected.pairs)
         self._locks = TerrainLocks(undirected, builder.maker, table)
         self.steps = builder.steps(self._locks, Attempt(0, Chance("locks"), Chance("locks"), 0))
@@ -143,5 +144,5 @@ class WrittenSource:
         if attempt.number % 2 != self._cells_first and shape.may_fit_cells:
             for _ in range(_TRIES_FOR_CELLS):
                 if cells := shape.cells(attempt):
-                    return LayoutTask(steps, cells, cells)
-        return LayoutTask(steps, shape.sketch(attempt))
+                    return LayoutTask(steps, cells, cells, self._name)
+        return LayoutTask(steps, shape.sketch(attempt), None, self._name)

@@ -49,7 +49,9 @@ class RoomRequest(NamedTuple):
 class RequestMaker:
     """Makes requests for one kit. It leaves out what no room depends on, so that more are equal."""
 
-    def __init__(self, candidates: Candidates, doors: DoorRules, least_corridors: int, demand: Demand) -> None:
+    def __init__(
+        self, candidates: Candidates, doors: DoorRules, least_corridors: int, demand: Demand
+    ) -> None:
         kit, self.doors = candidates.kit, doors
         self._band, self._is_written = candidates.band, bool(template_of(demand))
         optional = map(as_optional, demand.progression.optional)
@@ -97,7 +99,9 @@ class RequestMaker:
         area = requests[first].slot.area
         barred = (doors.barred_in_corridor(undirected, *way) for way in ways)
         return RoomRequest(
-            Slot(CORRIDOR, (), (band, band), 2, area if area == requests[second].slot.area else None),
+            Slot(
+                CORRIDOR, (), (band, band), 2, area if area == requests[second].slot.area else None
+            ),
             (onward.reversed(), onward),
             tuple(item for item in requests[first].held if item in requests[second].held),
             lock_names=requests[first].lock_names,

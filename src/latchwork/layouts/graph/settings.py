@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from latchwork.errors import BadInput, Fault
-from latchwork.logic.written_plan import WrittenPlan
+from latchwork.errors import Fault
+from latchwork.logic.plan_template import PlanTemplate
 from latchwork.placement.markers import LOOT
 from latchwork.placement.spatial_index import Bounds
 from latchwork.planning.structure import SpecialRooms
@@ -18,6 +18,7 @@ MAX_NODES = 10_000
 MAX_SPACING = 64
 MOST_CORRIDORS = 6
 """In one passage."""
+_LEAST_BUDGET, _BUDGET_FOR_A_NODE = 290_000, 2_000
 
 
 class Graph(Struct, frozen=True, kw_only=True):
@@ -53,15 +54,17 @@ class Graph(Struct, frozen=True, kw_only=True):
     def roles(self) -> tuple[str, ...]:
         return (*ROLES, *self.special)
 
-    def faults_beside(self, plan: WrittenPlan, has: tuple[str, ...]) -> Iterator[Fault]:
-        """What is wrong with a written plan, or with these keys when there is one."""
+    def faults_beside(self, template: PlanTemplate) -> Iterator[Fault]:
+        """What is wrong with written plans, or with these keys when there are some."""
         for key in ("rooms", "loops"):
             if getattr(self, key) is not None:
                 yield Fault("it is for a generated plan, but [plan] is written", key=f"graph.{key}")
-        if len(plan.nodes) > MAX_NODES:
-            message = f"{len(plan.nodes):,} nodes are past the limit of {MAX_NODES:,} for [graph]"
-            yield Fault(message, key="plan.nodes")
-        try:
-            plan.spelled_out(has, "plan.")
-        except BadInput as error:
-            yield from error.faults
+        if self.special:
+            message = "it is for a generated plan, but [plan] is written; give its nodes a `role`"
+            yield Fault(message, key="graph.special")
+        yield from template.faults or template.size_faults(MAX_NODES, " for [graph]")
+
+
+def layout_budget(nodes: int) -> int:
+    """The work allowed for one seed."""
+    return _LEAST_BUDGET + _BUDGET_FOR_A_NODE * nodes

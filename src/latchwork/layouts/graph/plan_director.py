@@ -1,0 +1,60 @@
+"""Putting `[progression]` and `[[area]]` on a written plan."""
+
+from collections import Counter
+from contextlib import suppress
+
+from latchwork.chance import Chance
+from latchwork.errors import Failure, Impossible, Setback
+from latchwork.layouts.graph.candidates import CandidateTable
+from latchwork.layouts.graph.feasibility import no_room
+from latchwork.layouts.graph.room_requests import RoomRequest
+from latchwork.layouts.graph.undirected_plan import UndirectedPlan
+from latchwork.layouts.layout import Attempt, Demand
+from latchwork.logic.plan import Plan
+from latchwork.placement.area_rule import AreaRule
+from latchwork.placement.slot import ANY_AREA, Slot
+from latchwork.planning.area_placement import place_areas
+from latchwork.planning.on_plan import with_objectives
+
+_TRIES = 8
+_PLANNING_WORK = 20
+"""For each node."""
+
+
+class PlanDirector:
+    """A plan whose nodes name their areas keeps those. On any other, the areas are placed."""
+
+    def __init__(self, demand: Demand, areas: AreaRule) -> None:
+        self._demand, self._areas = demand, areas
+
+    def check(self, undirected: UndirectedPlan, table: CandidateTable) -> None:
+        """Raise `Impossible` if counting shows that a plan has no space, or a node no room."""
+        demand, nodes = self._demand, undirected.plan.nodes
+        demand.progression.beyond(demand.has).check_fit(len(nodes), len(undirected.pairs))
+        if self._areas.in_order:
+            self._areas.check_possible(len(nodes), len(nodes))
+        sizes = Counter(node.area for node in nodes if node.area)
+        for area in self._areas.in_order if sizes else ():
+            if not area.rooms[0] <= sizes[area.name] <= area.rooms[1]:
+                facts = {"nodes": sizes[area.name], "size": list(area.rooms)}
+                raise Impossible(Failure("graph.area_as_written", (), area=area.name, **facts))
+        for number, node in enumerate(nodes):
+            ends, where = tuple(undirected.ends[number]), node.area if sizes else ANY_AREA
+            slot = Slot(undirected.role(number), node.tags, None, len(ends), where)
+            if not table.candidates.rooms(slot):
+                raise no_room(f"the node {node.id!r}", RoomRequest(slot, ends), table)
+
+    def directed(self, plan: Plan, attempt: Attempt) -> Plan:
+        """The plan with areas and objectives, still unproven. Raises `Setback` after some tries."""
+        chance = attempt.chance.fork("objectives")
+        for _ in range(_TRIES - 1):
+            attempt.budget -= _PLANNING_WORK * len(plan.nodes)
+            with suppress(Setback):
+                return self._try(plan, chance)
+        return self._try(plan, chance)
+
+    def _try(self, plan: Plan, chance: Chance) -> Plan:
+        demand, areas = self._demand, self._areas
+        if areas.in_order and not any(node.area for node in plan.nodes):
+            plan = place_areas(plan, areas.in_order, areas.may_lie_in, chance)
+        return with_objectives(plan, demand.progression, demand.structure, demand.has, chance)
