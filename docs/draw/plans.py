@@ -23,4 +23,8 @@ if __name__ == "__main__":
     example = PAGE.read_text("utf-8").split("```toml harbour.toml")[1].split("```")[0]
     draw(tomllib.loads(example)["plan"], "plan")
     for name, pattern in bundled_patterns().items():
-        draw({key: pattern[key] for key in pattern if key != "local"} | {"edges": pattern.get("edges", [])}, f"pattern_{name}")
+        draw(
+            {key: pattern[key] for key in pattern if key != "local"}
+            | {"edges": pattern.get("edges", [])},
+            f"pattern_{name}",
+        )

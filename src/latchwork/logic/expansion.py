@@ -54,7 +54,7 @@ class Expansion:
         self.consumable += (local[name] for name in written.consumable if name in local)
         self.switches += (local[name] for name in written.switches if name in local)
         for node in part.hosts_first:
-            spans[node.id] = span = self._node(node, prefix + node.id, spans)
+            spans[node.id] = span = self._node(part, node, prefix + node.id, spans)
             if span.rooms:
                 self.written_nodes.add((part.key, node.id))
                 self._describe(span, node, local)
@@ -65,7 +65,9 @@ class Expansion:
         rooms = [room for span in spans.values() for room in span.rooms]
         return _Span(spans[written.start].first, spans[written.goal].last, rooms)
 
-    def _node(self, node: WrittenNode, name: str, spans: Mapping[str, _Span]) -> _Span:
+    def _node(
+        self, part: TemplatePart, node: WrittenNode, name: str, spans: Mapping[str, _Span]
+    ) -> _Span:
         if not node.varies:
             return self._link(node, name)
         hosts = [room for host in node.hosts for room in spans[host].rooms]
@@ -78,7 +80,7 @@ class Expansion:
             span = _Span(name, name, [])
             self._left_out.append(name)
             self.notes.append(f"no {name}")
-        if hosts:
+        if hosts and (count or node.id in part.joined):
             host = hosts[self._choices.below(len(hosts))]
             self._join(host, span.first)
             self.notes += [f"{name} off {host}"] * bool(count)

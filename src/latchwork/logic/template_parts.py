@@ -29,6 +29,11 @@ class TemplatePart:
         return [WrittenNode(n) if isinstance(n, str) else n for n in self.written.nodes]
 
     @cached_property
+    def joined(self) -> set[str]:
+        """The nodes that its edges name."""
+        return {name for edge in self.written.edges for name in edge.ends}
+
+    @cached_property
     def hosts_first(self) -> list[WrittenNode]:
         """The nodes, each after those that it may hang on. Raises `graphlib.CycleError`."""
         hanging = {node.id: node for node in self.varying if node.hosts}

@@ -143,7 +143,9 @@ class Stage:
         if not template:
             return demand
         plan = None if is_directed(demand) else template.fixed
-        return structs.replace(WrittenDemand(*structs.astuple(demand), template=template), plan=plan)
+        return structs.replace(
+            WrittenDemand(*structs.astuple(demand), template=template), plan=plan
+        )
 
     @cached_property
     def population(self) -> Population:
