@@ -52,6 +52,8 @@ def test_json_is_read_back_whole_and_meets_the_schema(level, tmp_path):
     jsonschema.validate(document, schema("level"))
     assert (document["version"], document["generator"]["plan"]) == (1, 'the "ring"')
     assert document["rooms"][1]["data"] == level.rooms[1].data
+    assert document["rooms"][1]["outline"] == list(map(list, level.rooms[1].outline))
+    assert min(x for x, _ in level.rooms[1].outline) == level.rooms[1].x
     assert latchwork.load(path) == level
     assert latchwork.check(path).sound
 

@@ -32,7 +32,7 @@ def test_an_outline_holds_exactly_its_tiles_even_with_holes_and_pieces(seed):
     mask = np.array([[random.random() < 0.7 for _ in range(7)] for _ in range(6)])
     corners = outline_of(mask)
     assert [[is_inside(corners, x, y) for x in range(7)] for y in range(6)] == mask.tolist()
-    room = PlacedRoom(0, "", 0, 0, 7, 6, False, 0, "room", outline=corners)
+    room = PlacedRoom(0, "", 0, 0, 7, 6, False, 0, "room", corners=corners)
     assert (tiles_of(room) == mask).all()
 
 
@@ -53,7 +53,7 @@ def test_a_tile_is_in_the_first_room_that_was_drawn_with_it(name, tmp_path):
 @pytest.mark.parametrize("seed", range(4))
 def test_a_level_that_was_stored_without_outlines_knows_its_rooms_floors(seed):
     level = latchwork.load("crypt").generate(seed)
-    old = structs.replace(level, rooms=tuple(structs.replace(r, outline=None) for r in level.rooms))
+    old = structs.replace(level, rooms=tuple(structs.replace(r, corners=None) for r in level.rooms))
     floor = level.walkable.copy()
     for x, y in (tile for each in level.doors for tile in each.tiles):
         floor[y, x] = False

@@ -84,9 +84,7 @@ def _positioned(placed: Sequence[Placed], border: int) -> tuple[tuple[PlacedRoom
                 room.cell,
                 room.node,
                 room.area,
-                None
-                if variant.mask is None
-                else tuple([(x + a, y + b) for a, b in variant.outline]),
+                None if variant.mask is None else variant.outline,
             )
         )
     return tuple(rooms), right + border, bottom + border

@@ -27,6 +27,10 @@ _FIELDS = [field for field in structs.fields(Level) if field.name != "sources"]
 
 
 def _stored(field: structs.FieldInfo) -> Any:
+    if field.name == "rooms":
+        return "rooms", tuple[_RoomInFile, ...]  # type: ignore[valid-type]
+    if field.name == "corners":
+        return "outline", field.type, None
     if field.name == "tiles":
         return "tiles", list[list[Annotated[int, Meta(ge=0, lt=MAX_TERRAINS)]]]
     if field.default is NODEFAULT:
@@ -34,6 +38,12 @@ def _stored(field: structs.FieldInfo) -> Any:
     return field.name, field.type, field.default
 
 
+_RoomInFile = msgspec.defstruct(
+    "PlacedRoom",
+    list(map(_stored, structs.fields(PlacedRoom))),
+    omit_defaults=True,
+    namespace={"__doc__": "A room in a level. Its `outline` counts from the level's top left."},
+)
 LevelFile = msgspec.defstruct(
     "LevelFile",
     [
@@ -83,6 +93,7 @@ def level_json(level: Level, folder: Path = Path()) -> bytes:
         key: value for key, value in structs.asdict(level.generator).items() if value is not None
     }
     fields["generator"] = msgspec.Raw(msgspec.json.encode(made))  # As text, it keeps its order.
+    fields["rooms"] = [_in_file(room) if room.corners else room for room in level.rooms]
     if level.movement.view == "side":
         fields["terrain"] = [*map(_with_firm_key, level.terrain)]
     fields["art"] = level.art and with_paths(level.art, lambda p: relative_path(Path(p), folder))
@@ -91,6 +102,15 @@ def level_json(level: Level, folder: Path = Path()) -> bytes:
     return b"".join(
         json_by_lines(given, ("terrain", "tiles", "rooms", "doors", "entities"), encode)
     )
+
+
+def _in_file(room: PlacedRoom) -> object:
+    return _RoomInFile(*structs.astuple(structs.replace(room, corners=room.outline)))
+
+
+def _from_file(stored: Any) -> PlacedRoom:
+    corners = stored.outline and tuple((x - stored.x, y - stored.y) for x, y in stored.outline)
+    return structs.replace(PlacedRoom(*structs.astuple(stored)), corners=corners)
 
 
 def _version(level: Level) -> int:
@@ -128,6 +148,7 @@ def parse_level(text: str, path: Path) -> Level:
     tiles = np.array(stored.tiles, np.uint8)
     tiles.flags.writeable = False
     fields = {field.name: getattr(stored, field.name) for field in _FIELDS}
+    fields["rooms"] = tuple(map(_from_file, stored.rooms))
     if stored.version == 1 and stored.movement.view == "side":
         keys = parse_json(text, path, _TerrainKeys).terrain
         fields["terrain"] = tuple(
@@ -193,7 +214,7 @@ def _problems(stored: Any) -> Iterator[tuple[str, str]]:
                 yield f"{key}[{number}].data", str(error)
 
 
-def _is_outline_of(room: PlacedRoom, corners: tuple[Point, ...]) -> bool:
+def _is_outline_of(room: Any, corners: tuple[Point, ...]) -> bool:
     return len(corners) >= 4 and all(
         (x == a or y == b) and 0 <= x - room.x <= room.width and 0 <= y - room.y <= room.height
         for (x, y), (a, b) in pairwise((*corners, corners[0]))

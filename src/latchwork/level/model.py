@@ -33,8 +33,8 @@ class PlacedRoom(Struct, frozen=True, omit_defaults=True, gc=False):
 
     `x` and `y` are its top left. `role` is the role that it serves, or "room". `depth` counts the
     doors between it and the start. `path`, `cell` and `node` come from `grow`, `grid` and `graph`.
-    Unless it is a rectangle, `outline` has the corners of its tiles, clockwise and counted from
-    the level's top left. `colour` is the one that its `area` names.
+    `corners` are its `outline`, counted from its own top left, so that all its uses share them.
+    `colour` is the one that its `area` names.
     """
 
     id: int
@@ -52,9 +52,14 @@ class PlacedRoom(Struct, frozen=True, omit_defaults=True, gc=False):
     cell: Point | None = None
     node: str | None = None
     area: str | None = None
-    outline: tuple[Point, ...] | None = None
+    corners: tuple[Point, ...] | None = None
     data: Data | None = None
     colour: HexColour | None = None
+
+    @property
+    def outline(self) -> tuple[Point, ...] | None:
+        """The corners of its tiles in the level, clockwise; or `None` if it is a rectangle."""
+        return self.corners and tuple((self.x + x, self.y + y) for x, y in self.corners)
 
     def __hash__(self) -> int:
         return hash((self.id, self.template, self.x, self.y))  # A table of data has no hash.

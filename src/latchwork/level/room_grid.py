@@ -23,17 +23,17 @@ class Outlined(Protocol):
     @property
     def height(self) -> int: ...
     @property
-    def outline(self) -> tuple[Point, ...] | None: ...
+    def corners(self) -> tuple[Point, ...] | None: ...
 
 
 def tiles_of(room: Outlined) -> Mask:
     """Which tiles of a room's box lie within its outline."""
-    if not room.outline:
+    if not room.corners:
         return np.ones((room.height, room.width), np.bool_)
     # A tile is inside if an odd number of upright sides lie to its left.
     sides = np.zeros((room.height, room.width + 1), np.bool_)
-    for (x, y), (_, before) in zip(room.outline, room.outline[-1:] + room.outline, strict=False):
-        sides[min(y, before) - room.y : max(y, before) - room.y, x - room.x] ^= True
+    for (x, y), (_, before) in zip(room.corners, room.corners[-1:] + room.corners, strict=False):
+        sides[min(y, before) : max(y, before), x] ^= True
     inside: Mask = np.logical_xor.accumulate(sides, axis=1)[:, :-1]
     return inside
 

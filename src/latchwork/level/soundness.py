@@ -6,7 +6,7 @@ It has a sound shape, and some play reaches each of its entities, doors and room
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from itertools import product
 from typing import NamedTuple
 
@@ -44,7 +44,8 @@ def shape_faults(level: Level) -> Iterator[str]:
 
 def walkable_bytes(tiles: Tiles, terrain: tuple[Terrain, ...]) -> bytes:
     """A byte for each tile in reading order: 1 if it is walkable, and else 0."""
-    return tiles.tobytes().translate(_walkable_table(terrain))
+    table = bytes([not (kind.solid or kind.deadly) for kind in terrain])  # Quicker than a cache.
+    return tiles.tobytes().translate(table.ljust(256, b"\0"))
 
 
 def door_faults(walkable: bytes, width: int, doors: Sequence[Door]) -> Iterator[tuple[Door, str]]:
@@ -99,8 +100,3 @@ def out_of_reach(
         tiles = target.tiles() if target.tiles else [target.at]
         if all(unreached.issuperset(graph.places(tile)) for tile in tiles):
             yield target
-
-
-@lru_cache(16)
-def _walkable_table(terrain: tuple[Terrain, ...]) -> bytes:
-    return bytes(kind.walkable for kind in terrain).ljust(256, b"\0")

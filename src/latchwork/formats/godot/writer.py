@@ -66,7 +66,7 @@ def _rooms(level: Level, size: Point, scene: GodotScene) -> None:
         kept = ("id", "template", "role", "depth", "tags", "mirror", "turn", "path", "cell", "node")
         path = scene.child(parent, f"{room.template}_{room.id}")
         known = _metadata(room, *kept, "area", "data")
-        if room.outline:
+        if room.corners:
             _outlined_area(scene, path, room, size, known)
         else:
             _area(scene, path, (room.x, room.y, room.width, room.height), size, known, "room")
@@ -77,7 +77,7 @@ def _outlined_area(
 ) -> None:
     """Godot cannot split a polygon that touches itself, so such a room is made of rectangles."""
     across, down = size
-    corners = [((x - room.x) * across, (y - room.y) * down) for x, y in room.outline or ()]
+    corners = [(x * across, y * down) for x, y in room.corners or ()]
     position, outline = vector(room.x * across, room.y * down), vectors(corners)
     scene.node(path, "Area2D", {"position": position, **kept, "metadata/outline": outline}, "room")
     if len(set(corners)) == len(corners):

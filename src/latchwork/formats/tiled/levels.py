@@ -143,9 +143,9 @@ class _Objects:
         )
         properties = (*ours, *_designers(art, ours)) if art else ours
         box = self.box(room.template, "room", (room.x, room.y, room.width, room.height), properties)
-        if not room.outline:
+        if not room.corners:
             return box
-        corners = (((x - room.x) * self.across, (y - room.y) * self.down) for x, y in room.outline)
+        corners = ((x * self.across, y * self.down) for x, y in room.corners)
         return replace(box, shape="polygon", points=tuple(corners))
 
     def entity(self, entity: Entity) -> Object:
