@@ -9,15 +9,13 @@ from itertools import chain, islice, pairwise
 
 from latchwork.chance import Chance
 from latchwork.errors import Failure, Setback
-from latchwork.logic.requirements import ALWAYS, NEVER, Has, Off, Requirement
-from latchwork.planning.edges import TERRAIN
+from latchwork.logic.requirements import ALWAYS, NEVER, Has, Off, Requirement, all_of, terms
 from latchwork.planning.item_placement import ItemPlacement
-from latchwork.planning.place_graph import DoorLock
-from latchwork.planning.progression import KEY, Progression
-from latchwork.planning.zones import UNCLAIMED, Zones
+from latchwork.planning.place_graph import OPEN_DOOR, TERRAIN, DoorLock
+from latchwork.planning.progression import KEY
+from latchwork.planning.zones import UNCLAIMED
 
 _KEY_DOOR = DoorLock(ALWAYS, ALWAYS, KEY)
-_OPEN = DoorLock(ALWAYS, ALWAYS)
 
 Change = tuple[int, int, Requirement, Requirement]
 """A door, the place that it is seen from, and what it is to need onward and back."""
@@ -26,13 +24,16 @@ Change = tuple[int, int, Requirement, Requirement]
 class DoorLocks:
     """The `locks` and `walled` doors of a graph whose zones and things have been chosen."""
 
-    def __init__(
-        self, zones: Zones, placement: ItemPlacement, progression: Progression, chance: Chance
-    ) -> None:
-        self.zones, self.graph, self.placement = zones, zones.graph, placement
-        self.progression, self.chance = progression, chance
+    def __init__(self, placement: ItemPlacement, chance: Chance) -> None:
+        self.zones = zones = placement.zones
+        self.graph, self.placement, self.sides = zones.graph, placement, placement.sides
+        self.directions, self.progression = zones.directions, placement.progression
+        self.chance = chance
         self.locks: dict[int, DoorLock] = {}
-        self.walled: set[int] = set()
+        self.walled = set(self.graph.spare)
+        self.of_ways = {door for lock in zones.locks for way in lock.ways for _, door, _ in way}
+        self.fixed = self.of_ways.union(door for door, _ in self.directions.gates)
+        """The doors of ways, gates and tolls. None is made one-way for the sake of it."""
         self.loops: list[int] = []
         """Doors inside one zone that no place depends on."""
         self.landings: list[int] = []
@@ -41,14 +42,11 @@ class DoorLocks:
     def lock_all(self) -> None:
         self.lock_entrances()
         self.close_cuts()
+        self.add_gates()
+        self.add_tolls()
         self.add_one_way()
         self.add_inverse_switch_doors()
         self.free_landings()
-        for name in self.progression.by_terrain:
-            for door, lock in self.locks.items():
-                if Has(name) in (lock.forward, lock.back):
-                    ends = self.graph.doors[door]
-                    raise self.graph.setback("planning.door_would_need", ends, name=name)
 
     def change(self, door: int, source: int, onward: Requirement, back: Requirement) -> None:
         along = self.graph.doors[door][0] == source
@@ -56,19 +54,18 @@ class DoorLocks:
 
     def lock_entrances(self) -> None:
         zones, optional = self.zones, self.progression.optional
-        for place in zones.order[1:]:
-            zone, door = zones.zone[place], zones.door[place]
-            if zone != zones.zone[zones.parent[place]] and door != TERRAIN:
-                kind, name = zones.locks[zone]
-                self.locks[door] = _KEY_DOOR if kind == "key" else DoorLock(Has(name), Has(name))
-        for place, name in self.placement.entrances.items():
-            lock = DoorLock(Has(name), Has(name)) if name in optional else _KEY_DOOR
-            self.locks[zones.door[place]] = lock
+        for door, needs in zones.entrances.items():
+            self.locks[door] = DoorLock(needs, needs)
+        for zone in self.placement.key_zones:
+            self.locks[zones.door[zones.members[zone][0]]] = _KEY_DOOR
+        for place, name in self.sides.entrances.items():
+            needs = Has(name, self.directions.copies(name))
+            self.locks[zones.door[place]] = DoorLock(needs, needs) if name in optional else _KEY_DOOR
 
     def close_cuts(self) -> None:
         """Make sure that no door outside the tree bypasses a lock."""
-        zones, area = self.zones, self.placement.area
-        settled = zones.edges.kept_open.union(zones.door)
+        zones, inside = self.zones, self.sides.inside
+        settled = zones.edges.kept_open.union(zones.door, self.of_ways, self.walled)
         for door, (a, b) in enumerate(self.graph.doors):
             if door in settled:
                 continue
@@ -77,12 +74,34 @@ class DoorLocks:
             if zones.zone[a] == UNCLAIMED:
                 if zones.zone[b] != UNCLAIMED and b != self.graph.goal:
                     raise self.graph.setback("planning.door_to_trap", [a])
-            elif area.get(a) != area.get(b):
+            elif inside.get(a) != inside.get(b):
                 self.leave_side_area(door, a, b)
             elif zones.zone[a] != zones.zone[b]:
                 self.cross(door, a, b)
-            elif not (a in area or a in zones.extra or b in zones.extra):
+            elif not (a in inside or a in zones.extra or b in zones.extra or door in self.fixed):
                 self.loops.append(door)
+
+    def add_gates(self) -> None:
+        """A gate locks its door both ways, unless the other way has one too or a switch is in it."""
+        gates, switches = self.directions.gates, self.progression.switch_names
+        for (door, place), needs in gates.items():
+            a, b = self.graph.doors[door]
+            has_switch = any(isinstance(t, Off) or t.name in switches for t in terms(needs))
+            back = ALWAYS if has_switch or (door, a + b - place) in gates else needs
+            added = (needs, back) if place == b else (back, needs)
+            lock = self.locks.get(door, OPEN_DOOR)
+            self.locks[door] = DoorLock(*map(all_of, lock[:2], added), lock.spends)
+
+    def add_tolls(self) -> None:
+        """Each door by which a room with a toll can first be entered spends its item."""
+        sides = self.sides
+        for door, (a, b) in enumerate(self.graph.doors if sides.toll_entrances else ()):
+            lock = self.locks.get(door, OPEN_DOOR)
+            for source, place, needs in ((a, b, lock.forward), (b, a, lock.back)):
+                if place in self.directions.tolls and place in sides.inside:
+                    self.fixed.add(door)
+                    if needs is not NEVER and sides.inside[place] not in sides.around(source):
+                        self.locks[door] = lock._replace(spends=self.directions.tolls[place])
 
     def wall(self, door: int, code: str) -> None:
         """Wall a door up. The failure's `code` says why that was necessary."""
@@ -91,24 +110,43 @@ class DoorLocks:
         self.walled.add(door)
 
     def leave_side_area(self, door: int, a: int, b: int) -> None:
-        inside, outside = (a, b) if a in self.placement.area else (b, a)
-        if door in self.graph.wallable or not self.placement.may_leave(inside, outside):
-            self.wall(door, "planning.side_areas_joined")
-        else:
-            self.change(door, inside, ALWAYS, NEVER)
-            self.landings.append(outside)
+        """A second door of a side area: walled up, a second toll door, or a way out only."""
+        if door not in self.graph.wallable:
+            for inner, outer in ((b, a), (a, b)):
+                if self.add_toll_door(door, inner, outer):
+                    return
+                if inner in self.sides.inside and self.sides.may_leave(inner, outer):
+                    self.change(door, inner, ALWAYS, NEVER)
+                    self.landings.append(outer)
+                    return
+        self.wall(door, "planning.side_areas_joined")
+
+    def add_toll_door(self, door: int, inner: int, outer: int) -> bool:
+        """Let a room with a toll have a second way in, if nothing needed can be wasted on it."""
+        zones, sides, name = self.zones, self.sides, self.directions.tolls.get(inner)
+        if name is None or inner not in zones.extra or zones.zone[outer] > zones.zone[inner]:
+            return False
+        beside = sides.inside.get(zones.parent[sides.inside[inner]])
+        is_wasteful = zones.zone[inner] < self.placement.last_needed_door(name)
+        if is_wasteful or sides.inside.get(outer) != beside:
+            return False
+        if zones.zone[outer] < zones.zone[inner]:
+            if not (routes := self.other_routes(zones.zone[inner])):
+                return False
+            self.change(door, outer, routes[-1], routes[-1])
+        return True
 
     def cross(self, door: int, early: int, late: int) -> None:
         """A door into a later zone: walled up, another route by some item, or a shortcut back."""
-        zones, chance = self.zones, self.chance
-        if door in self.graph.wallable and chance.happens(0.6 * self.progression.linearity):
+        zones, chance, zone = self.zones, self.chance, self.zones.zone[late]
+        gate, is_gated = zones.edges.gates.get((door, late)), door in self.fixed
+        if gate and gate.opens == zone and zones.crossing((early, door, late), zone) is ALWAYS:
+            return
+        walling = 1 if is_gated else 0.6 * self.progression.linearity
+        if door in self.graph.wallable and chance.happens(walling):
             self.walled.add(door)
             return
-        zone = zones.zone[late]
-        kind, name = zones.locks[zone]
-        later = [Has(name) for name in self.later_abilities(zone)[:2]]
-        may_repeat_lock = kind != "key" and name not in self.progression.by_terrain
-        routes = [*later, Has(name)] if may_repeat_lock else later
+        later, routes = self.later_abilities(zone), self.other_routes(zone)
         if early in zones.extra and not routes:
             self.wall(door, "planning.key_door_bypassed")
         elif early in zones.extra or (routes and chance.happens(0.5)):
@@ -118,10 +156,13 @@ class DoorLocks:
             self.change(door, early, later[0] if later else NEVER, ALWAYS)
             self.landings.append(early)
 
-    def later_abilities(self, zone: int) -> list[str]:
-        """The abilities that come after a zone, and that a door may need."""
-        names = (self.zones.locks[later].name for later in self.zones.abilities_after(zone))
-        return [name for name in names if name not in self.progression.by_terrain]
+    def later_abilities(self, zone: int) -> list[Requirement]:
+        return [self.zones.locks[later].needs for later in self.zones.abilities_after(zone)]
+
+    def other_routes(self, zone: int) -> list[Requirement]:
+        """What a second door into a zone may need. The zone's own lock comes last."""
+        own = None if self.zones.locks[zone].early else self.zones.proof_of(zone)
+        return [*self.later_abilities(zone)[:2], *([] if own is None else [own])]
 
     def add_one_way(self) -> None:
         """Add passages that differ by direction until there are enough, the best kinds first."""
@@ -146,19 +187,24 @@ class DoorLocks:
         if missing > 0:
             raise Setback(Failure("planning.too_few_one_way", count=wanted))
 
+    def is_free(self, door: int) -> bool:
+        return door != TERRAIN and door not in self.locks and door not in self.fixed
+
     def descents(self, zone: int) -> list[int]:
         """The places on the way to a zone's target that are entered by an unlocked door."""
-        door, way = self.zones.door, self.zones.way_back(self.placement.target[zone])
-        return [place for place in way if door[place] != TERRAIN and door[place] not in self.locks]
+        zones, target = self.zones, self.placement.target[zone]
+        if target in self.sides.inside:  # What pays its toll could be left above.
+            return []
+        return [place for place in zones.way_back(target) if self.is_free(zones.door[place])]
 
     def drops(self, kind: str) -> Iterator[Change]:
         """Ways down to the next ability or switch, which is needed to get back up."""
         zones = self.zones
         options = [
-            (turn, place, Has(zones.locks[following].name))
+            (turn, place, Has(lock.name))
             for zone, following in self.chance.shuffled(list(pairwise(zones.used())))
-            if zones.locks[following].kind == kind
-            and zones.locks[following].name not in self.progression.by_terrain
+            if (lock := zones.locks[following]).kind == kind and not (lock.doorless or lock.early)
+            if zone == zones.previous[following]
             for turn, place in enumerate(self.chance.shuffled(self.descents(zone)))
         ]
         for _, place, needs in sorted(options, key=lambda option: option[0]):
@@ -174,20 +220,15 @@ class DoorLocks:
 
     def ledges(self) -> Iterator[Change]:
         """Side branches that a later ability climbs to, and that anyone can drop out of."""
-        zones, placement = self.zones, self.placement
-        for place in reversed(placement.small_branches()):
+        zones, sides = self.zones, self.sides
+        for place in sides.small_branches:
             later = self.later_abilities(zones.zone[place])
             # A branch with a second way in would make the ledge pointless, or be landed in.
-            if (
-                later
-                and not placement.kept[place]
-                and place not in placement.area
-                and self.alone(place)
-            ):
-                yield zones.door[place], zones.parent[place], Has(self.chance.pick(later)), ALWAYS
+            if later and not sides.kept[place] and place not in sides.inside and self.alone(place):
+                yield zones.door[place], zones.parent[place], self.chance.pick(later), ALWAYS
 
     def alone(self, entrance: int) -> bool:
-        branch, edges = self.placement.branch(entrance), self.zones.edges
+        branch, edges = self.sides.branch(entrance), self.zones.edges
         beside = [other for p in branch for _, _, other in edges.exits[p]]
         beside += [other for p in branch for other in edges.touching.get(p, ())]
         return sum(other not in branch for other in beside) == 1
@@ -196,17 +237,23 @@ class DoorLocks:
         """Locked doors that open freely from behind."""
         zones = self.zones
         for place in zones.order[1:]:
-            lock = self.locks.get(zones.door[place], _OPEN)
-            if lock.forward == lock.back != ALWAYS:
+            door = zones.door[place]
+            lock = self.locks.get(door, OPEN_DOOR)
+            if lock.forward == lock.back != ALWAYS and not self.is_way_in(door, zones.parent[place]):
                 self.landings.append(zones.parent[place])
-                yield zones.door[place], zones.parent[place], lock.forward, ALWAYS
+                yield door, zones.parent[place], lock.forward, ALWAYS
+
+    def is_way_in(self, door: int, place: int) -> bool:
+        """Whether a door has a toll, or a gate on the way into a place."""
+        return (door, place) in self.directions.gates or self.directions.is_toll_door(door)
 
     def points_of_no_return(self) -> Iterator[Change]:
         """The last stretch to the goal, past every item that opens something."""
-        zones, openers = self.zones, {KEY, *self.progression.optional}
+        zones, progression = self.zones, self.progression
+        openers = {*progression.spent_items, *progression.optional}
         before = {
             ancestor
-            for place, name in self.placement.items
+            for place, name in self.placement.stock.items
             if name in openers
             for ancestor in zones.way_back(place)
         }
@@ -217,7 +264,7 @@ class DoorLocks:
     def add_inverse_switch_doors(self) -> None:
         """Let a switch also shut a loop near it, so that both of its settings are useful."""
         zones = self.zones
-        for place, name in self.placement.switches:
+        for place, name in self.placement.stock.switches:
             for door in self.loops:
                 a = self.graph.doors[door][0]
                 if door not in self.locks and zones.zone[a] == zones.zone[place]:
@@ -227,12 +274,12 @@ class DoorLocks:
     def free_landings(self) -> None:
         """Let switch doors open from behind wherever a player could land with the switch off."""
         zones, seen = self.zones, set[int]()
-        switches = {Has(name) for _, name in self.placement.switches}
+        switches = {Has(name) for _, name in self.placement.stock.switches}
         for place in self.landings if switches else ():
             while place != UNCLAIMED and place not in seen:
                 seen.add(place)
                 door, parent = zones.door[place], zones.parent[place]
-                lock = self.locks.get(door, _OPEN)
-                if lock.forward == lock.back and lock.back in switches:
+                lock = self.locks.get(door, OPEN_DOOR)
+                if lock.forward == lock.back in switches and not self.is_way_in(door, parent):
                     self.change(door, parent, lock.forward, ALWAYS)
                 place = parent

@@ -1,27 +1,28 @@
 """The edges of a place graph: the zone from which each is open, and safe to take."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from operator import itemgetter
 from typing import NamedTuple
 
-from latchwork.graphs import distances, neighbours, reached, shortest_path, strong_components
-from latchwork.logic.requirements import Requirement
+from latchwork.graphs import reached, shortest_path, strong_components
+from latchwork.logic.requirements import ALWAYS, Off, Requirement, rewritten
+from latchwork.planning.directions import Directions
 from latchwork.planning.lock_order import ZoneLock
-from latchwork.planning.place_graph import PlaceGraph
+from latchwork.planning.place_graph import NO_PLACE, TERRAIN, Exit, Routes, route_to
 from latchwork.planning.progression import MAX_COUNT
 
-TERRAIN = -1
-"""Stands for a door's number where the edge is an arc."""
 
-Exit = tuple[int, int, int]
-"""The place left, the door's number and the place entered."""
+class Opening(NamedTuple):
+    """Any player meets a requirement from zone `sure` on; one with every item from `opens` on."""
+
+    opens: int = 0
+    sure: int = 0
 
 
 class TerrainEdge(NamedTuple):
-    """An arc, in zone numbers.
+    """An arc, with its `Opening`.
 
-    Any player can take it from zone `sure` on, and one with every optional item from `opens` on.
     Whoever gets to it before zone `safe` could take it and not get back. A `final` edge is a point
     of no return, with the goal beyond it.
     """
@@ -34,106 +35,155 @@ class TerrainEdge(NamedTuple):
 
 
 class PlaceEdges:
-    """The `exits` by door and the `terrain_edges` of each place, for one order of locks."""
+    """The `exits` by door and the `terrain_edges` of each place, for one order of locks.
+
+    The `tied` doors count as terrain, so they get no lock.
+    """
 
     def __init__(
-        self,
-        graph: PlaceGraph,
-        locks: Sequence[ZoneLock],
-        has: Collection[str],
-        optional: Collection[str],
+        self, directions: Directions, locks: Sequence[ZoneLock], tied: Iterable[int] = ()
     ) -> None:
-        self.graph, self.size, self.last = graph, len(graph.holds), len(locks) - 1
+        self.directions, self.locks, self.last = directions, locks, len(locks) - 1
+        self.graph = graph = directions.graph
+        self.size = len(graph.holds)
         self.exits: list[list[Exit]] = [[] for _ in graph.holds]
         for door, (a, b) in enumerate(graph.doors):
-            self.exits[a].append((a, door, b))
-            self.exits[b].append((b, door, a))
-        self.exits[graph.goal] = []
+            if door not in graph.spare:
+                self.exits[a].append((a, door, b))
+                self.exits[b].append((b, door, a))
         self.terrain_edges: dict[int, list[TerrainEdge]] = {}
         self.touching: dict[int, list[int]] = {}
         """The places that a terrain edge leads to or from."""
         self.kept_open: set[int] = set()
-        """Doors that must stay open, because they are the way back from one-way terrain."""
-        zone_of = {lock.name: zone for zone, lock in enumerate(locks) if lock.kind != "key"}
-        self.not_before = {
-            place: max(zone_of.get(name, 0) for name in names)
-            for place, names in graph.gives.items()
-            if names
+        """The doors that are tied, or are the way back from one-way terrain."""
+        self.zone_of = {
+            name: zone
+            for zone, lock in enumerate(locks)
+            for name in (*lock.items, *lock.loose)
+            if lock.kind != "key"
         }
-        """The earliest zone for the goal, and for each place with its own copy of an ability."""
-        self.not_before[graph.goal] = self.last
+        self.not_before = {graph.goal: self.last}
+        """The earliest zone for the goal, for homes and ways, and for drawn copies of abilities."""
+        self.gates = {key: self._gate(needs) for key, needs in directions.gates.items()}
+        self._delay_places()
+        for door in tied:
+            self._keep_open(door)
+        self.exits[graph.goal] = []
         if graph.arcs:
-            # No plan may count on an optional item, even if a room has its own copy.
-            planned = {*zone_of, *optional}
-            drawn = [n for names in graph.gives.values() for n in names if n not in planned]
-            self._read_terrain(zone_of, [*has, *drawn], drawn, optional)
+            self._read_terrain()
+
+    def delay(self, place: int, zone: int) -> None:
+        """Keep a place out of the zones before this one."""
+        self.not_before[place] = max(self.not_before.get(place, 0), zone)
+
+    def fixed_end(self, route: Sequence[Exit], zone: int) -> bool:
+        """Whether a route's last door has a toll or a gate, and so is no place for a zone's lock."""
+        _, door, place = next((way for way in reversed(route) if way[1] != TERRAIN), (0, TERRAIN, 0))
+        gate = self.gates.get((door, place))
+        return self.directions.is_toll_door(door) or (gate is not None and gate.opens < zone)
+
+    def routes(self, zone: int, *, through_tolls: bool = False) -> Routes:
+        """Where every player can get by the end of a zone, and how."""
+        directions, start = self.directions, self.graph.start
+        seen = {start, *directions.touching, *(() if through_tolls else directions.tolls)}
+        seen.update(place for place, first in self.not_before.items() if first > zone)
+        routes, todo = {start: (NO_PLACE, TERRAIN, start)}, [start]
+        for source in todo:
+            is_plain = not self.gates and source not in self.terrain_edges
+            for way in self.exits[source] if is_plain else self.sure_exits(source, zone):
+                if (place := way[2]) not in seen:
+                    seen.add(place)
+                    routes[place] = way
+                    todo.append(place)
+        return routes
+
+    @cached_property
+    def all_routes(self) -> Routes:
+        """The routes that need no optional item. They pay a toll only if the goal is behind one."""
+        routes = self.routes(self.last)
+        if self.graph.goal not in routes and self.directions.tolls:
+            return self.routes(self.last, through_tolls=True)
+        return routes
 
     @cached_property
     def critical_path(self) -> list[Exit]:
         """A shortest route from the start to the goal that needs no optional item."""
-        route = self._route(self.graph.start, self.graph.goal)
-        if route is None:
-            raise self.graph.setback("planning.no_way_to_goal", self._nearest_to_goal())
-        return route
+        if self.graph.goal in self.all_routes:
+            return route_to(self.graph.goal, self.all_routes)
+        raise self.directions.no_way_to_goal(self.all_routes)
 
-    def _nearest_to_goal(self) -> list[int]:
-        """The reachable place nearest to the goal, or none if nothing joins them."""
-        graph = self.graph
-        onward = self._onward(self.last, sure=True, doors=True)
-        reachable = reached([graph.start], onward.__getitem__)
-        beside = neighbours(self.size, [*graph.doors, *((a.source, a.target) for a in graph.arcs)])
-        nearest_first = distances(graph.goal, beside.__getitem__)
-        return next(([place] for place in nearest_first if place in reachable), [])
+    def sure_exits(self, place: int, zone: int) -> list[Exit]:
+        gates, terrain = self.gates, self.terrain_edges.get(place, ())
+        doors = [w for w in self.exits[place] if w[1:] not in gates or gates[w[1:]].sure <= zone]
+        return doors + [(place, TERRAIN, edge.target) for edge in terrain if edge.sure <= zone]
 
-    def _route(self, source: int, target: int) -> list[Exit] | None:
-        def onward(place: int) -> list[Exit]:
-            if place not in self.terrain_edges:
-                return self.exits[place]
-            sure = (edge for edge in self.terrain_edges[place] if edge.sure <= self.last)
-            return [*self.exits[place], *((place, TERRAIN, edge.target) for edge in sure)]
+    def _delay_places(self) -> None:
+        homes = self.directions.homes
+        for place, names in self.graph.gives.items():
+            for name in names:
+                if not any(place in home for home in homes.get(name, ())):
+                    self.delay(place, self.zone_of.get(name, 0))
+        for zone, lock in enumerate(self.locks):
+            for way in lock.ways:
+                self.gates[way[0][1:]] = Opening(zone, zone)
+                for _, _, place in way:
+                    self.delay(place, zone)
 
-        return shortest_path(source, target, onward, itemgetter(2))
+    def _gate(self, needs: Requirement) -> Opening:
+        """A switch can always be turned off again."""
+        return self._opening(rewritten(needs, lambda t: ALWAYS if isinstance(t, Off) else t))
 
-    def _read_terrain(
-        self,
-        zone_of: dict[str, int],
-        held: Sequence[str],
-        drawn: Sequence[str],
-        optional: Collection[str],
-    ) -> None:
+    def _opening(self, needs: Requirement) -> Opening:
+        optional = self.directions.progression.optional
+        choices = max(len(lock.items) for lock in self.locks) or 1
+        sure = max(self._first_met(needs, (), choice) for choice in range(choices))
+        return Opening(self._first_met(needs, optional, None), sure)
+
+    def _first_met(self, needs: Requirement, extras: Sequence[str], choice: int | None) -> int:
+        """The first zone in which a requirement is met. A drawn switch may be on or off.
+
+        With a `choice`, the player takes only that item of each list of `either`.
+        """
+        directions = self.directions
+        # No plan may count on an optional item, even if a room has its own copy.
+        planned = {*self.zone_of, *directions.progression.optional}
+        drawn = [name for name in directions.drawn if name not in planned]
+        on = dict.fromkeys([*directions.wishes.has, *drawn, *extras], MAX_COUNT)
+        off = on | dict.fromkeys(drawn, 0)
+        for zone, lock in enumerate(self.locks):
+            items = () if lock.kind == "key" else lock.items
+            if items and choice is not None:
+                items = (items[choice % len(items)],)
+            for name in (*items, *lock.loose):
+                on[name] = off[name] = directions.copies(name)
+            if needs.met(on) or needs.met(off):
+                return zone
+        return self.last + 1
+
+    def _read_terrain(self) -> None:
         arcs = [arc for arc in self.graph.arcs if arc.source != self.graph.goal]
-        zones = {
-            needs: (
-                self._first_met(needs, zone_of, [*held, *optional], drawn),
-                self._first_met(needs, zone_of, held, drawn),
-            )
-            for needs in dict.fromkeys(arc.needs for arc in arcs)
-        }
+        openings = {ALWAYS: Opening()}
         for arc in arcs:
-            opens, sure = zones[arc.needs]
-            if opens <= self.last:
-                self._add_edge(arc.source, TerrainEdge(arc.target, opens, sure))
+            if arc.needs not in openings:
+                openings[arc.needs] = self._opening(arc.needs)
+            self._add_edge(arc.source, arc.target, openings[arc.needs])
         # In most levels, the only arc is the step onto the goal, which needs no way back.
         if any(arc.target != self.graph.goal for arc in arcs):
             self._keep_ways_back_open()
             self._mark_safety()
 
-    def _add_edge(self, source: int, edge: TerrainEdge) -> None:
-        self.terrain_edges.setdefault(source, []).append(edge)
-        self.touching.setdefault(source, []).append(edge.target)
-        self.touching.setdefault(edge.target, []).append(source)
+    def _add_edge(self, source: int, target: int, opening: Opening) -> None:
+        if opening.opens <= self.last and source != self.graph.goal:
+            self.terrain_edges.setdefault(source, []).append(TerrainEdge(target, *opening))
+            self.touching.setdefault(source, []).append(target)
+            self.touching.setdefault(target, []).append(source)
 
-    def _first_met(
-        self, needs: Requirement, zone_of: dict[str, int], held: Sequence[str], drawn: Sequence[str]
-    ) -> int:
-        """The first zone in which a requirement is met. A drawn switch may be on or off."""
-        on = dict.fromkeys(held, MAX_COUNT)
-        off = on | dict.fromkeys(drawn, 0)
-        for name, zone in zone_of.items():
-            on[name] = off[name] = 1
-            if needs.met(on) or needs.met(off):
-                return zone
-        return self.last + 1
+    def _keep_open(self, door: int) -> None:
+        a, b = self.graph.doors[door]
+        self.kept_open.add(door)
+        for source, target in ((a, b), (b, a)):
+            self.exits[source].remove((source, door, target))
+            self._add_edge(source, target, self.gates.get((door, target), Opening()))
 
     def _keep_ways_back_open(self) -> None:
         """Where the way back along an arc is a loop of doors, make those doors terrain too."""
@@ -146,15 +196,17 @@ class PlaceEdges:
         ]
         if not drops:
             return
+
+        def onward(place: int) -> list[Exit]:
+            exits = self.sure_exits(place, self.last)
+            return [way for way in exits if way[2] not in self.directions.touching]
+
         whole = self._components(self.last, sure=True, doors=True)
         for top, bottom in drops:
-            route = self._route(bottom, top) if whole[top] == whole[bottom] else None
-            for a, door, b in route or ():
-                if door != TERRAIN:
-                    self.kept_open.add(door)
-                    for source, target in ((a, b), (b, a)):
-                        self.exits[source].remove((source, door, target))
-                        self._add_edge(source, TerrainEdge(target))
+            if whole[top] == whole[bottom]:
+                for _, door, _ in shortest_path(bottom, top, onward, itemgetter(2)) or ():
+                    if door != TERRAIN:
+                        self._keep_open(door)
 
     def _mark_safety(self) -> None:
         every = [edge for terrain_edges in self.terrain_edges.values() for edge in terrain_edges]

@@ -1,229 +1,292 @@
-"""Where items and switches lie, and the side areas that optional items and spare keys open."""
+"""Where items and switches lie.
 
-from collections.abc import Collection, Sequence
-from itertools import pairwise
+Every door that spends an item has a copy of its own, which the player can get whenever they can get
+to the door, or gets back just behind it. So no order of spending leaves anyone stuck.
+"""
+
+from collections.abc import Callable, Sequence
 
 from latchwork.chance import Chance
-from latchwork.graphs import reached
-from latchwork.logic.requirements import may_be_met
-from latchwork.planning.edges import TERRAIN
-from latchwork.planning.progression import KEY, MAX_COUNT, TREASURE, Progression
-from latchwork.planning.zones import UNCLAIMED, Zones
+from latchwork.errors import Failure, Setback
+from latchwork.planning.legs import earliest_zone
+from latchwork.planning.lock_order import holders
+from latchwork.planning.pacing import Pacing
+from latchwork.planning.progression import KEY, TREASURE
+from latchwork.planning.side_areas import SideAreas
+from latchwork.planning.stock import preferred
+from latchwork.planning.zones import Zones
 
-MOST_ROOMS_IN_A_SIDE_AREA = 4
+_KEY_BEHIND_ITS_DOOR = 0.4
+"""How often a side door beside a needed key door guards its own key."""
 
 
 class ItemPlacement:
     """Things put into zones. Each method takes only places that the earlier ones left."""
 
-    def __init__(self, zones: Zones, chance: Chance) -> None:
-        self.zones, self.graph, self.chance = zones, zones.graph, chance
-        self.space = list(zones.graph.holds)
-        self.space[zones.graph.goal] = 0
-        self.items: list[tuple[int, str]] = []
-        self.switches: list[tuple[int, str]] = []
+    def __init__(self, zones: Zones, pacing: Pacing, chance: Chance) -> None:
+        self.zones, self.graph, self.pacing, self.chance = zones, zones.graph, pacing, chance
+        self.directions, self.progression = zones.directions, zones.directions.progression
+        self.stock, self.sides = zones.legs.stock, SideAreas(zones, chance)
         self.target = {zones.last: zones.graph.goal}
-        """The place that the player must get to in each zone."""
-        self.entrances: dict[int, str] = {}
-        """The first place of each side area, and the optional item or key that opens it."""
-        self.area: dict[int, int] = {}
-        """The entrance of the side area that a place is in."""
-        self.children: list[list[int]] = [[] for _ in zones.zone]
-        for place in zones.order[1:]:
-            self.children[zones.parent[place]].append(place)
-        self.kept = [False] * len(zones.zone)
-        """Places on the way to something, which no side area may take."""
-        self.keep(zones.graph.goal)
-        self.candidates: list[int] | None = None
+        """For each lock but the first, the place that opens it; by the zone before the lock."""
+        self.prizes: list[int] = []
+        """The places that are kept for what side areas guard."""
+        self.on_path = {place for _, _, place in zones.edges.critical_path}
+        self.key_zones = [z for z in zones.used() if zones.locks[z].kind == "key"]
+        ways = (place for lock in zones.locks for way in lock.ways for _, _, place in way)
+        for place in (zones.graph.goal, *self.stock.filled, *ways):
+            self.sides.keep(place)
+        self.paid_tolls: list[int] = []
+        """The entrances of the tolls that every winning play pays."""
 
-    def keep(self, place: int) -> None:
-        while place != UNCLAIMED and not self.kept[place]:
-            self.kept[place] = True
-            place = self.zones.parent[place]
+    def place_all(self) -> None:
+        self.place_openers()
+        self.paid_tolls = [place for place in self.sides.toll_entrances if self.sides.kept[place]]
+        self.place_housed_extras()
+        self.place_toll_keys()
+        self.place_spare_keys()
+        self.place_optional_items()
+        self.place_rewards()
 
-    def put(self, place: int, name: str, *, switch: bool = False) -> None:
-        (self.switches if switch else self.items).append((place, name))
-        self.space[place] -= 1
-        self.keep(place)
+    def put(self, place: int, name: str) -> None:
+        self.stock.put(place, name)
+        self.sides.keep(place)
 
     def dead_end(self, place: int) -> bool:
-        return not self.children[place] and len(self.zones.edges.exits[place]) <= 1
+        return not self.sides.children[place] and len(self.zones.edges.exits[place]) <= 1
 
-    def place_openers(self, backtracking: float) -> None:
-        """Put what opens each zone into the zone before: the more backtracking, the deeper."""
-        zones, chance, start = self.zones, self.chance, self.graph.start
-        for zone, following in pairwise(zones.used()):
-            places = zones.item_places[zone]
-            if pit := zones.pits.get(zone):
-                places = [place for place in places if not pit.isdisjoint(zones.way_back(place))]
-            places = [place for place in places if place != start] or [start]
-            places = [place for place in places if place in self.graph.marked] or places
-            if chance.happens(1.6 * backtracking):
-                places = [place for place in places if self.dead_end(place)] or places
-            detour = self.detours(zone, zones.parent[zones.members[following][0]])
+    def is_side_room(self, place: int) -> bool:
+        return place not in self.on_path
+
+    def place_openers(self) -> None:
+        """Put what opens each zone into the zone before, unless it has a home."""
+        zones, homes = self.zones, self.directions.homes
+        holder = holders(zones.locks)
+        for zone in zones.used()[1:]:
+            lock, previous = zones.locks[zone], zones.previous[zone]
+            for name in lock.items:
+                if name in homes:
+                    place = zones.legs.housed[zone][0]
+                elif lock.early:
+                    place = self.place_opener(name, zone, self.places_in(0, holder[zone]))
+                else:
+                    place = self.place_opener(name, zone, self.places_before(zone))
+                if not lock.early:
+                    self.target[previous] = place
+            for name in lock.loose:
+                if name not in homes:
+                    places = self.places_in(earliest_zone(zones.edges, zone), holder[zone])
+                    self.place_opener(name, zone, places)
+
+    def places_in(self, first: int, last: int) -> list[int]:
+        return [place for places in self.zones.item_places[first : last + 1] for place in places]
+
+    def places_before(self, zone: int) -> list[int]:
+        """Where a lock's item may lie in the zone before it."""
+        zones = self.zones
+        places = zones.item_places[zones.previous[zone]]
+        if pit := zones.pits.get(zones.previous[zone]):
+            places = [place for place in places if not pit.isdisjoint(zones.way_back(place))]
+        if zones.locks[zone].kind == "key":
+            places = self.in_reach_of(zones.parent[zones.members[zone][0]], places)
+        return places
+
+    def in_reach_of(self, door: int, places: list[int]) -> list[int]:
+        """Those places for which a player who stands at a `door` has no more side areas to open."""
+        inside = self.sides.inside
+        opened = {None, *self.sides.around(door)}
+        return [place for place in places if inside.get(place) in opened] if inside else places
+
+    def place_opener(self, name: str, zone: int, places: list[int]) -> int:
+        """Place a lock's item: the more `backtracking`, the farther from the way to the lock."""
+        chance, backtracking = self.chance, self.progression.backtracking
+        depth, least = self.pacing.depth, self.pacing.least[zone]
+        if not (places := self.stock.available(name, places)):
+            raise self.zones.setback("planning.no_place_before_lock", name)
+        tests: list[Callable[[int], bool]] = []
+        if chance.happens(2 * backtracking):
+            tests.append(self.is_side_room)
+        if least:
+            tests += (lambda p: depth[p] >= least, lambda p: depth[p] >= 0.7 * least)
+        if chance.happens(1.6 * backtracking):
+            tests.append(self.dead_end)
+        places = self.stock.best(places, *tests)
+        if len(places) > 1:
+            detour = self.detours(self.zones.parent[self.zones.members[zone][0]], places)
             places.sort(key=detour.__getitem__)
-            rank = int((backtracking + 0.4 * chance.fraction() - 0.2) * len(places))
-            place = self.target[zone] = places[max(0, min(rank, len(places) - 1))]
-            lock = zones.locks[following]
-            self.put(place, lock.name, switch=lock.kind == "switch")
+        rank = int((backtracking + 0.4 * chance.fraction() - 0.2) * len(places))
+        place = places[max(0, min(rank, len(places) - 1))]
+        self.put(place, name)
+        return place
 
-    def detours(self, zone: int, lock: int) -> dict[int, int]:
-        """How far each place of a zone lies from the way through it to the next lock."""
+    def detours(self, lock: int, places: Sequence[int]) -> dict[int, int]:
+        """How far some places lie from the way through their zone to a lock."""
         zones = self.zones
         detour = dict.fromkeys(zones.way_back(lock), 0)
-        for place in zones.members[zone]:
-            if place not in detour:
-                detour[place] = detour.get(zones.parent[place], -1) + 1
+        for zone in sorted({zones.zone[place] for place in places}):
+            for place in zones.members[zone]:
+                if place not in detour:
+                    detour[place] = detour.get(zones.parent[place], -1) + 1
         return detour
 
-    def place_extras(self, progression: Progression, has: Collection[str]) -> None:
-        """Give each optional item and spare key a side area, and scatter the rewards."""
-        zones = self.zones
-        keys = sum(zones.locks[zone].kind == "key" for zone in zones.used())
-        prizes: list[int] = []
-        for name in [KEY] * (progression.keys - keys) + list(progression.optional):
-            if name in progression.optional:
-                guarded = self.behind_terrain(name, [*has, *progression.optional])
-                unused = [place for place in guarded if place not in prizes]
-                prize = self.optional_area(name, unused)
+    def place_housed_extras(self) -> None:
+        """The optional items and rewards that have homes. They choose before any side area does."""
+        homes, progression = self.directions.homes, self.progression
+        for name in progression.optional if homes else ():
+            if name in homes:
+                free = self.directions.routes(self.directions.all_held([name]), anywhere=True)
+                places = [place for place in self.zones.order if place in free]
+                self.scatter([name] * self.directions.copies(name), places)
+        for name, count in sorted(progression.rewards.items()):
+            if name in homes:
+                self.scatter([name] * count, self.zones.order)
+
+    def place_toll_keys(self) -> None:
+        zones, sides = self.zones, self.sides
+        for entrance, name in sides.toll_entrances.items():
+            if name in self.directions.homes and not self.last_needed_door(name):
+                # No play needs it, so it may lie anywhere but behind a door that spends it.
+                tolls = sides.toll_entrances
+                places = [p for p in zones.order if name not in map(tolls.get, sides.around(p))]
+                self.scatter([name], places)
             else:
-                prize = self.side_area(name, spent=True)
-            if prize is None:
+                self.place_key(name, entrance)
+        for entrance in sides.toll_entrances:
+            branch = sides.branch(entrance)
+            if self.graph.goal not in branch and self.stock.filled.isdisjoint(branch):
+                self.prizes += self.stock.best(self.stock.available(TREASURE, branch))[:1]
+            sides.keep(entrance)
+
+    def last_needed_door(self, name: str) -> int:
+        """One more than the last zone from which a needed door spends an item; 0 if none does."""
+        zones, tolls = self.zones, self.sides.toll_entrances
+        paid = [zones.zone[place] + 1 for place in self.paid_tolls if tolls[place] == name]
+        return max([*paid, *(self.key_zones if name == KEY else ())], default=0)
+
+    def key_places(self, name: str, entrance: int) -> list[int]:
+        door = self.zones.parent[entrance]
+        places = self.in_reach_of(door, self.places_in(0, self.zones.zone[door]))
+        return self.stock.available(name, places)
+
+    def place_key(self, name: str, entrance: int) -> None:
+        """Put the item that a side area's door spends outside it, in its own zone if possible."""
+        zone, places = self.zones.zone, self.key_places(name, entrance)
+        if not places:
+            raise self.no_place(name, [entrance])
+        own = zone[self.zones.parent[entrance]]
+        places = self.stock.best(
+            places, self.is_side_room, lambda place: zone[place] == own, self.dead_end
+        )
+        self.put(self.chance.pick(places), name)
+
+    def place_spare_keys(self) -> None:
+        """Lock a side area for each key that has no zone: beside another key door, if it can be."""
+        zones, sides = self.zones, self.sides
+        before_key_doors = [zones.previous[zone] for zone in self.key_zones]
+        with_doors, branches = [*before_key_doors], []
+        for _ in range(self.progression.keys - len(self.key_zones)):
+            branch = self.branch_for_key(with_doors) or self.branch_for_key(())
+            if not branch:
+                raise zones.setback("planning.no_dead_end", KEY)
+            self.set_apart(branch, KEY)
+            with_doors.append(zones.zone[branch[0]])
+            branches.append(branch)
+        for branch in branches:
+            spots = [place for place in branch if zones.holds_items[place]]
+            spots = [p for p in self.stock.available(KEY, spots) if self.stock.space[p] > 1]
+            is_choice = zones.zone[branch[0]] in before_key_doors
+            if spots and is_choice and self.chance.happens(_KEY_BEHIND_ITS_DOOR):
+                self.put(self.stock.best(spots)[0], KEY)
+            else:
+                self.place_key(KEY, branch[0])
+
+    def branch_for_key(self, zones: Sequence[int]) -> list[int] | None:
+        for branch in self.sides.free_branches(zones):
+            if not set(branch).issuperset(self.key_places(KEY, branch[0])):
+                return branch
+        return None
+
+    def set_apart(self, branch: list[int], name: str) -> None:
+        self.sides.set_apart(branch, name)
+        self.prizes.append(self.stock.best(self.stock.available(TREASURE, branch))[-1])
+
+    def place_optional_items(self) -> None:
+        """Give each a prize to guard. Its gate or terrain is the lock, if it guards a good place."""
+        zones, graph, directions = self.zones, self.graph, self.directions
+        for name in self.progression.optional:
+            guarded = self.guarded_by(name)
+            if name in directions.wishes.copies and self.stock.filled.intersection(guarded):
+                continue
+            places = [p for p in self.stock.available(TREASURE, guarded) if p not in self.prizes]
+            good = [place for place in places if place in graph.marked or place in graph.aside]
+            is_gate = name in directions.doorless or (places and name in directions.wishes.copies)
+            if not (good or is_gate) and (branch := next(self.sides.free_branches(), None)):
+                self.set_apart(branch, name)
+            elif places:
+                just_behind = [place for place in good if place in zones.edges.touching]
+                self.prizes.append(self.chance.pick(just_behind or good or places))
+                self.sides.keep(self.prizes[-1])
+            elif not guarded:
                 raise zones.setback("planning.no_dead_end", name)
-            prizes.append(prize)
-        if progression.optional:
-            places = [p for p in zones.order if p not in self.area and p not in zones.extra]
-            self.scatter(progression.optional, places, opens=True)
-        names = [name for name, count in sorted(progression.rewards.items()) for _ in range(count)]
-        rewards = self.chance.shuffled(names)
-        for place in prizes:
-            self.put(place, rewards.pop() if rewards else TREASURE)
-        if rewards:
-            self.scatter(rewards, zones.order)
+        names = [name for name in self.progression.optional if name not in directions.homes]
+        if names:
+            places = [p for p in zones.order if p not in self.sides.inside and p not in zones.extra]
+            copies = [name for name in names for _ in range(directions.copies(name))]
+            self.scatter(copies, places, opens=True)
 
-    def optional_area(self, name: str, guarded: Sequence[int]) -> int | None:
-        """The place for an optional item's prize. Terrain is the lock if it guards a good place."""
-        graph = self.graph
-        good = [place for place in guarded if place in graph.marked or place in graph.aside]
-        prize = None if good else self.side_area(name)
-        if prize is None and guarded:
-            just_behind = [place for place in good if place in self.zones.edges.touching]
-            prize = self.chance.pick(just_behind or good or guarded)
-            self.keep(prize)
-        return prize
-
-    def behind_terrain(self, name: str, others: Collection[str]) -> list[int]:
-        """The places for a prize that terrain keeps from a player who has everything but `name`."""
-        zones, graph = self.zones, self.graph
+    def guarded_by(self, name: str) -> list[int]:
+        """The places that gates and terrain keep from a player who has everything but `name`."""
+        zones, directions = self.zones, self.directions
         if not zones.extra:
             return []
-        drawn = (item for items in graph.gives.values() for item in items)
-        held = dict.fromkeys([*others, *drawn, *(lock.name for lock in zones.locks)], MAX_COUNT)
-        held[name] = 0
-        onward = graph.onward(arc for arc in graph.arcs if may_be_met(arc.needs, held))
-        free = reached([graph.start], onward.__getitem__)
+        free = directions.routes(directions.all_held([name]), anywhere=True)
         guarded: set[int] = set()
         for place in zones.order[1:]:
             parent = zones.parent[place]
-            # The player must be able to come back to the terrain, once they have the item.
-            if place not in free and (parent in guarded or parent not in zones.extra):
+            # The player must be able to come back to terrain, once they have the item.
+            is_in_reach = parent in guarded or parent not in zones.extra or zones.edges.gates
+            if place not in free and is_in_reach:
                 guarded.add(place)
-        return [place for place in sorted(guarded) if self.space[place] > 0]
+        return sorted(guarded)
+
+    def place_rewards(self) -> None:
+        homes, counts = self.directions.homes, sorted(self.progression.rewards.items())
+        names = [name for name, count in counts if name not in homes for _ in range(count)]
+        rewards = self.chance.shuffled(names)
+        for place in self.prizes:
+            if self.stock.space[place] > 0:
+                self.put(place, rewards.pop() if rewards else TREASURE)
+        if rewards:
+            self.scatter(rewards, self.zones.order)
 
     def scatter(self, names: Sequence[str], places: Sequence[int], *, opens: bool = False) -> None:
         """Spread items over the best places: empty ones, and not just beside the start or goal."""
-        graph, zones, todo = self.graph, self.zones, list(reversed(names))
-        ends = graph.start, zones.parent[graph.goal]
+        graph, zones, stock = self.graph, self.zones, self.stock
         places = sorted(
             self.chance.shuffled(places),
             key=lambda place: (
-                self.space[place] < graph.holds[place] or place in ends,
+                place in stock.filled or place == zones.parent[graph.goal],
                 place not in graph.aside,
                 # What opens something is of little use once the way to the goal is open.
                 opens and zones.zone[place] == zones.last,
                 place not in graph.marked,
+                not self.is_side_room(place),
                 not self.dead_end(place),
             ),
         )
-        while todo:
-            free = [place for place in places if self.space[place] > 0]
-            if not free:
-                raise graph.setback("planning.no_place_left", places, name=todo[-1])
-            for place in free[: len(todo)]:
-                self.put(place, todo.pop())
+        turn: list[int] = []
+        for name in names:
+            if not turn or name in self.directions.homes:
+                free = stock.available(name, places)
+                turn = preferred(free, lambda place: place not in stock.start_room)[::-1]
+            if not turn:
+                raise self.no_place(name, places)
+            if name in self.directions.homes:
+                turn = stock.best(turn)[-1:]
+            self.put(turn.pop(), name)
 
-    def side_area(self, name: str, *, spent: bool = False) -> int | None:
-        """Set a small branch apart, to be locked by `name`. Returns the place for its prize.
-
-        A key that is `spent` is put into the zone outside its own door. Then a player can get a key
-        for every door that they can reach, and cannot waste one.
-        """
-        if self.candidates is None:
-            self.candidates = self.small_branches()
-        zones = self.zones
-        while self.candidates:
-            entrance = self.candidates.pop()
-            if self.kept[entrance] or entrance in self.area:
-                continue
-            branch = self.branch(entrance)
-            if not self.can_seal(branch):
-                continue
-            if spent:
-                item_places = [
-                    place
-                    for place in zones.item_places[zones.zone[entrance]]
-                    if self.space[place] > 0 and place not in branch and place not in self.area
-                ]
-                if not item_places:
-                    continue
-                # A place on the way to something else costs no dead end that a later key needs.
-                outside = [place for place in item_places if self.kept[place]]
-                self.scatter([name], outside or item_places)
-            self.entrances[entrance] = name
-            self.area |= dict.fromkeys(branch, entrance)
-            self.keep(entrance)
-            return next(place for place in reversed(branch) if self.space[place] > 0)
-        return None
-
-    def small_branches(self) -> list[int]:
-        """Places behind a free door with few rooms beyond, the best last."""
-        zones = self.zones
-        rooms = [int(space > 0) for space in self.space]
-        for place in reversed(zones.order[1:]):
-            rooms[zones.parent[place]] += rooms[place]
-        entrances = [
-            place
-            for place in zones.order
-            if 0 < rooms[place] <= MOST_ROOMS_IN_A_SIDE_AREA
-            and zones.door[place] != TERRAIN
-            and zones.zone[zones.parent[place]] == zones.zone[place]
-            and place not in zones.extra
-        ]
-        return sorted(
-            self.chance.shuffled(entrances), key=lambda p: (p not in self.graph.aside, -rooms[p])
-        )
-
-    def branch(self, entrance: int) -> list[int]:
-        places = [entrance]
-        for place in places:
-            places += self.children[place]
-        return places
-
-    def can_seal(self, branch: Sequence[int]) -> bool:
-        """Whether each other way into a branch can be walled up, or made a way out only."""
-        zones, inside, entrance = self.zones, set(branch), branch[0]
-        for place in branch:
-            if not inside.issuperset(zones.edges.touching.get(place, ())):
-                return False
-            for _, door, other in zones.edges.exits[place]:
-                if other in inside or door == zones.door[entrance] or door in self.graph.wallable:
-                    continue
-                if not self.may_leave(place, other):
-                    return False
-        return True
-
-    def may_leave(self, place: int, other: int) -> bool:
-        """Whether a side area may have a way out to `other`, where the player has been before."""
-        zones = self.zones
-        sealed = other in self.area or other in zones.extra
-        return not sealed and UNCLAIMED != zones.zone[other] <= zones.zone[place]
+    def no_place(self, name: str, places: Sequence[int]) -> Setback:
+        if name in self.directions.homes:
+            key = self.directions.wishes.key_of(name)
+            return Setback(Failure("planning.home_out_of_reach", key=key, name=name))
+        return self.graph.setback("planning.no_place_left", places, name=name)

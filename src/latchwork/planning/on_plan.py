@@ -7,10 +7,11 @@ from msgspec import structs
 
 from latchwork.chance import Chance
 from latchwork.errors import Failure, Setback
+from latchwork.kit import ORDINARY
 from latchwork.logic.network import Arc
 from latchwork.logic.plan import Edge, Plan
 from latchwork.logic.requirements import ALWAYS, NEVER, Has, all_of
-from latchwork.planning.place_graph import DoorLock, Objectives, PlaceGraph
+from latchwork.planning.place_graph import DoorLock, Objectives, PlaceGraph, RoomLabel
 from latchwork.planning.planner import THINGS_IN_A_NODE, plan_objectives
 from latchwork.planning.progression import Progression
 from latchwork.planning.structure import Structure
@@ -29,7 +30,7 @@ def with_objectives(
     """
     passages = _passages(plan)
     graph = _place_graph(plan, passages)
-    objectives = plan_objectives(graph, progression, (*plan.has, *has), chance)
+    objectives = plan_objectives(graph, progression, (*plan.has, *has), chance, structure)
     edges = [
         edge
         for door, (pair, own) in enumerate(passages.items())
@@ -77,6 +78,7 @@ def _place_graph(plan: Plan, passages: Passages) -> PlaceGraph:
             arcs.append(Arc(*ends, needs))
     holds = [max(THINGS_IN_A_NODE - len(node.gives), 0) for node in nodes]
     holds[numbers[plan.goal]] = 0
+    roles = {numbers[plan.start]: "start", numbers[plan.goal]: "goal"}
     return PlaceGraph(
         start=numbers[plan.start],
         goal=goal,
@@ -88,6 +90,8 @@ def _place_graph(plan: Plan, passages: Passages) -> PlaceGraph:
             for place, node in enumerate(nodes)
             if node.gives or node.toggles
         },
+        labels=[RoomLabel(n, nodes[n].role or roles.get(n, ORDINARY), nodes[n].area) for n in rooms],
+        is_written=True,
     )
 
 

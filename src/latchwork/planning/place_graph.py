@@ -9,17 +9,47 @@ from latchwork.errors import Failure, Setback
 from latchwork.graphs import neighbours
 from latchwork.logic.network import Arc
 from latchwork.logic.plan import Edge, Node, Plan
-from latchwork.logic.requirements import NEVER, Requirement
+from latchwork.logic.requirements import ALWAYS, NEVER, Requirement
+
+TERRAIN = -1
+"""Stands for a door's number where the edge is an arc."""
+NO_PLACE = -1
+
+Exit = tuple[int, int, int]
+"""The place left, the door's number and the place entered."""
+Routes = dict[int, Exit]
+"""The last step of a shortest route from the start to each place, nearest first."""
+
+
+def route_to(place: int, routes: Routes) -> list[Exit]:
+    route = []
+    while (step := routes[place])[0] != NO_PLACE:
+        route.append(step)
+        place = step[0]
+    return route[::-1]
+
+
+class RoomLabel(NamedTuple):
+    """The room that a place is in: its number, its role and its area."""
+
+    number: int
+    role: str
+    area: str | None = None
 
 
 class PlaceGraph(Struct, frozen=True, kw_only=True):
     """Places numbered from 0, with all that a layout knows of them. A room is one place or more.
 
-    `doors` are free both ways, and may be locked; those whose numbers are `wallable` may also be
-    walled up. `arcs` stay as they are: gated and one-way terrain, drops and
-    jumps. Each place `holds` a number of things, and those `marked` for an item are preferred. No
-    needed item lies in a place that is `aside`, on a special path. `gives` names the items and
-    switches that are drawn into the rooms. `room_name` gives a place's room, for messages.
+    `doors` are free both ways, and may be locked. Those whose numbers are `wallable` may also be
+    walled up, and those that are `spare` stay walls unless a loop is needed. `arcs` stay as they
+    are: gated and one-way terrain, drops and jumps.
+
+    Each place `holds` a number of things. Those `marked` for an item are preferred, and those in
+    the `start_room` are avoided. No needed item lies in a place that is `aside`, on a special path.
+    `gives` names the items and switches that are drawn into the rooms. `labels` has each place's
+    room, if roles or areas matter, and `room_name` gives that room's name, for messages.
+
+    The arcs and `gives` of a graph that `is_written` are a designer's own locks and keys.
 
     No route continues through the goal, so it should be a dead end.
     """
@@ -29,11 +59,15 @@ class PlaceGraph(Struct, frozen=True, kw_only=True):
     holds: Sequence[int]
     doors: Sequence[tuple[int, int]]
     wallable: Collection[int] = ()
+    spare: Collection[int] = ()
     arcs: Sequence[Arc] = ()
+    start_room: Collection[int] = ()
     marked: Collection[int] = ()
     aside: Collection[int] = ()
     gives: Mapping[int, Sequence[str]] = {}
+    labels: Sequence[RoomLabel] = ()
     room_name: Callable[[int], str | None] | None = None
+    is_written: bool = False
 
     def rooms(self, places: Iterable[int]) -> list[str]:
         """The names of the rooms that some places are in, sorted."""
@@ -45,7 +79,8 @@ class PlaceGraph(Struct, frozen=True, kw_only=True):
 
     def onward(self, arcs: Iterable[Arc]) -> dict[int, list[int]]:
         """Where each place leads, by the doors and these arcs."""
-        onward = dict(enumerate(neighbours(len(self.holds), self.doors)))
+        doors = (ends for door, ends in enumerate(self.doors) if door not in self.spare)
+        onward = dict(enumerate(neighbours(len(self.holds), doors)))
         for arc in arcs:
             onward[arc.source].append(arc.target)
         return onward
@@ -64,8 +99,14 @@ class DoorLock(NamedTuple):
     spends: str | None = None
 
 
+OPEN_DOOR = DoorLock(ALWAYS, ALWAYS)
+
+
 class Objectives(Struct, frozen=True):
-    """Locks and walls by the door's number, and the place of each item and switch."""
+    """Locks and walls by the door's number, and the place of each item and switch.
+
+    The spare doors that stay shut are among the `walled`.
+    """
 
     locks: Mapping[int, DoorLock]
     walled: Collection[int]

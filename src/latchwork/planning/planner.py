@@ -2,39 +2,79 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 
 from msgspec import structs
 
 from latchwork.chance import Chance
 from latchwork.errors import BadInput, Fault, OutOfBudget, Setback
+from latchwork.kit import ORDINARY
 from latchwork.logic.plan import Plan
+from latchwork.planning.alternatives import open_alternatives
+from latchwork.planning.directions import Directions
 from latchwork.planning.door_locks import DoorLocks
+from latchwork.planning.edges import PlaceEdges
 from latchwork.planning.item_placement import ItemPlacement
 from latchwork.planning.lattice import Lattice, grow_lattice
-from latchwork.planning.place_graph import Objectives, PlaceGraph, as_plan
+from latchwork.planning.legs import Legs
+from latchwork.planning.lock_order import draw_lock_order
+from latchwork.planning.pacing import Pacing
+from latchwork.planning.place_graph import Objectives, PlaceGraph, RoomLabel, as_plan
 from latchwork.planning.progression import Progression
 from latchwork.planning.structure import Structure
+from latchwork.planning.ties import tied_doors
+from latchwork.planning.wishes import Wishes
 from latchwork.planning.zoning import cut_zones
 
 THINGS_IN_A_NODE = 3
 ATTEMPTS = 200
+_KEY_CHOICE = 0.9
+"""The share of levels with two keys or more in which one locks a side area, to give a choice."""
 
 
 def plan_objectives(
-    graph: PlaceGraph, progression: Progression, has: Collection[str], chance: Chance
+    graph: PlaceGraph,
+    progression: Progression,
+    has: Collection[str],
+    chance: Chance,
+    structure: Structure | None = None,
 ) -> Objectives:
     """Locks, items and switches for a graph, such that no play gets stuck, whatever it skips.
 
     Raises `Setback`, with the cause, if this try found no place for something.
     """
-    progression = progression.beyond(has)
-    zones = cut_zones(graph, progression, has, chance)
-    placement = ItemPlacement(zones, chance)
-    placement.place_openers(progression.backtracking)
-    placement.place_extras(progression, has)
-    doors = DoorLocks(zones, placement, progression, chance)
+    wishes = Wishes(progression, structure or Structure(), has)
+    # Good pacing takes space that a cramped level lacks, so the last try does without it.
+    for _ in range(3 if wishes.is_directed else 1):
+        with suppress(Setback):
+            return _objectives(graph, wishes, chance, paced=True)
+    return _objectives(graph, wishes, chance, paced=False)
+
+
+def _objectives(graph: PlaceGraph, wishes: Wishes, chance: Chance, *, paced: bool) -> Objectives:
+    directions = Directions(graph, wishes)
+    legs = _legs(directions, chance, paced=paced)
+    pacing = Pacing(legs.edges)
+    zones = cut_zones(legs, pacing, chance, paced=paced)
+    placement = ItemPlacement(zones, pacing, chance)
+    placement.place_all()
+    doors = DoorLocks(placement, chance)
     doors.lock_all()
-    return Objectives(doors.locks, doors.walled, placement.items, placement.switches)
+    return Objectives(doors.locks, doors.walled, legs.stock.items, legs.stock.switches)
+
+
+def _legs(directions: Directions, chance: Chance, *, paced: bool) -> Legs:
+    """An order of locks, and the routes along it. Keys that do not fit get no zone."""
+    alternatives = open_alternatives(directions, chance)
+    keys = directions.progression.keys
+    keys -= paced and keys > 1 and chance.happens(_KEY_CHOICE)
+    locks = draw_lock_order(directions, alternatives, keys, chance)
+    tied = tied_doors(directions) if paced else []
+    legs = Legs(PlaceEdges(directions, locks, tied), chance)
+    if surplus := legs.surplus_keys():
+        locks = [lock for zone, lock in enumerate(locks) if zone not in surplus]
+        legs = Legs(PlaceEdges(directions, locks, tied), chance)
+    return legs
 
 
 def plan_lattice(
@@ -44,16 +84,26 @@ def plan_lattice(
     chance: Chance,
     structure: Structure,
 ) -> Plan:
-    """Objectives on a lattice, as a plan with the same nodes in the same order, and every edge."""
-    size = len(lattice.cells)
-    progression.beyond(has).check_fit(size, len(lattice.edges))
-    holds = [THINGS_IN_A_NODE] * size
-    graph = PlaceGraph(start=lattice.start, goal=lattice.goal, holds=holds, doors=lattice.edges)
-    objectives = plan_objectives(graph, progression, has, chance)
-    names = {node: f"room_{node}" for node in range(size)}
-    names[graph.start], names[graph.goal] = "start", "goal"
+    """Objectives on a lattice, as a plan with the same nodes in the same order.
+
+    It has every edge, and those `spare_edges` that `either` needs.
+    """
+    size, edges = len(lattice.cells), [*lattice.edges, *lattice.spare_edges]
+    progression.beyond(has).check_fit(size, len(edges))
+    ends = {lattice.start: "start", lattice.goal: "goal"}
+    roles = {**ends, **lattice.roles}
+    graph = PlaceGraph(
+        start=lattice.start,
+        goal=lattice.goal,
+        holds=[THINGS_IN_A_NODE] * size,
+        doors=edges,
+        spare=range(len(lattice.edges), len(edges)),
+        labels=[RoomLabel(n, roles.get(n, ORDINARY), lattice.areas.get(n)) for n in range(size)],
+    )
+    objectives = plan_objectives(graph, progression, has, chance, structure)
+    names = {node: ends.get(node, f"room_{node}") for node in range(size)}
     plan = as_plan(graph, objectives, names, has)
-    if not (structure.areas or structure.special):
+    if not (lattice.roles or lattice.areas):
         return plan
     nodes = [
         structs.replace(node, role=lattice.roles.get(number), area=lattice.areas.get(number))

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, structs
 
 from latchwork.errors import Failure, Impossible
-from latchwork.logic.requirements import is_name
+from latchwork.logic.requirements import Requirement, is_name, parse
 from latchwork.phrases import listing, suggestion
 from latchwork.tables import Name, Share
 
@@ -80,19 +80,39 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
         """The names given; or, for a count, "red", "blue" and so on, and then "switch_7"."""
         if not isinstance(self.switches, int):
             return tuple(self.switches)
-        items = {*self.abilities, *self.optional, *self.rewards}
+        items = {*self.abilities, *self.optional, *self.either_items, *self.rewards}
         numbers = range(len(COLOURS) + 1, self.switches + len(items) + 1)
         names = [*COLOURS, *(f"switch_{number}" for number in numbers)]
         return tuple(name for name in names if name not in items)[: self.switches]
 
     @property
-    def item_names(self) -> tuple[str, ...]:
+    def either_items(self) -> tuple[str, ...]:
+        return tuple(name for names in self.either for name in names)
+
+    @property
+    def needs_by_role(self) -> dict[str, Requirement]:
+        """The `locks` that are requirements."""
+        return {role: parse(lock) for role, lock in self.locks.items() if isinstance(lock, str)}
+
+    @property
+    def spends_by_role(self) -> dict[str, str]:
+        """What each of the other `locks` spends."""
+        return {role: lock.spends for role, lock in self.locks.items() if not isinstance(lock, str)}
+
+    @property
+    def spent_items(self) -> tuple[str, ...]:
         keys = [KEY] if self.keys else []
-        return (*self.abilities, *self.optional, *self.rewards, *keys, TREASURE)
+        return tuple(dict.fromkeys([*keys, *self.spends_by_role.values()]))
+
+    @property
+    def item_names(self) -> tuple[str, ...]:
+        opening = (*self.abilities, *self.optional, *self.either_items, *self.spent_items)
+        return (*opening, *self.rewards, TREASURE)
 
     @property
     def lock_count(self) -> int:
-        return len(self.abilities) + len(self.optional) + self.keys + len(self.switch_names)
+        items = len(self.abilities) + len(self.optional) + sum(map(len, self.either))
+        return items + self.keys + len(self.switch_names)
 
     def beyond(self, has: Collection[str]) -> "Progression":
         """What is left to plan for a player who starts with `has`."""
@@ -101,6 +121,7 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
             abilities=tuple(name for name in self.abilities if name not in has),
             optional=tuple(name for name in self.optional if name not in has),
             by_terrain=tuple(name for name in self.by_terrain if name not in has),
+            either=tuple(names for names in self.either if not any(n in has for n in names)),
             switches=self.switch_names,
         )
 
@@ -114,6 +135,7 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
         lists: dict[str, Collection[str]] = {
             "abilities": self.abilities,
             "optional": self.optional,
+            "either": self.either_items,
             "switches": self.switch_names,
             "rewards": self.rewards,
         }
@@ -145,6 +167,7 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
             counts = {
                 "abilities": len(self.abilities),
                 "optional": len(self.optional),
+                "either": len(self.either_items),
                 "keys": self.keys,
                 "switches": len(self.switch_names),
             }

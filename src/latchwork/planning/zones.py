@@ -10,21 +10,24 @@ critical path, which leads from the start to the goal, or beside it:
      ║       and what opens zone 3 in zone 2
     [2]
 
+A gate of a role or an area belongs to the zone of the last item that it needs.
+
 Each place is claimed from a `parent`, by an edge that can be walked back, and those edges make a
 tree. Terrain that an ability opens is claimed for that ability's zone as soon as it is seen.
 """
 
 from collections import deque
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from heapq import heappop, heappush
 from typing import NamedTuple
 
 from latchwork.errors import Setback
 from latchwork.graphs import strong_components
-from latchwork.planning.edges import TERRAIN, Exit, PlaceEdges
-from latchwork.planning.lock_order import ZoneLock
+from latchwork.logic.requirements import ALWAYS, Requirement, all_of
+from latchwork.planning.legs import Legs
+from latchwork.planning.place_graph import NO_PLACE, TERRAIN, Exit
 
-UNCLAIMED = -1
+UNCLAIMED = NO_PLACE
 
 
 class Claim(NamedTuple):
@@ -39,12 +42,17 @@ class Claim(NamedTuple):
 class Zones:
     """Which `zone` each place is in, and the `parent` and `door` through which it was claimed."""
 
-    def __init__(self, edges: PlaceEdges, locks: Sequence[ZoneLock]) -> None:
-        graph = edges.graph
+    def __init__(self, legs: Legs) -> None:
+        edges, self.legs, self.directions = legs.edges, legs, legs.edges.directions
+        graph, locks = edges.graph, edges.locks
         self.edges, self.graph, self.locks, self.last = edges, graph, locks, edges.last
         self.zone = [UNCLAIMED] * edges.size
         self.parent = [UNCLAIMED] * edges.size
         self.door = [TERRAIN] * edges.size
+        self.entrances: dict[int, Requirement] = {}
+        """What each door into a new zone needs, besides its gate or key."""
+        self.previous = list(range(-1, self.last))
+        """The zone before each. It skips the zones of keys that found no door."""
         self.order: list[int] = []
         """The claimed places, each after its parent."""
         self.extra: set[int] = set()
@@ -56,39 +64,90 @@ class Zones:
         self.refused: set[int] = set()
         """Places whose terrain or drawn items kept a zone out. Failures blame their rooms."""
         self.reserved: set[int] = set()
-        """The places of the critical path. Only a walk along that path may claim them."""
+        """The places of the legs, and those left for last. Only a walk `on_path` may claim them."""
         self.pits: dict[int, set[int]] = {}
         """The bottom of a zone's pit, in or beyond which the next ability must lie."""
-        self.ability_zones = [z for z, lock in enumerate(locks) if lock.kind == "ability"]
+        self.ability_zones = [
+            zone for zone, lock in enumerate(locks) if lock.kind == "ability" and not lock.early
+        ]
+        """The zones that an ability opens which lies in the zone before."""
         self.holds_items = [holds > 0 for holds in graph.holds]
         """Whether a needed item may lie in each place."""
-        for place in (*graph.aside, graph.goal):
+        directions = self.directions
+        ways = (place for lock in locks for way in lock.ways for _, _, place in way[:-1])
+        for place in (*graph.aside, graph.goal, *directions.barred, *directions.touching, *ways):
             self.holds_items[place] = False
 
+    def crossing(self, way: Exit, zone: int) -> Requirement | None:
+        """What a door from an earlier zone must need, besides its gate or key, to open this zone.
+
+        It is None if the door cannot be a way in.
+        """
+        source, door, place = way
+        lock, is_next = self.locks[zone], self.zone[source] >= self.previous[zone]
+        if lock.kind == "key":
+            is_free = not (self.members[zone] or self.directions.is_toll_door(door))
+            return ALWAYS if is_next and is_free else None
+        gate = self.edges.gates.get((door, place))
+        is_gate = gate is not None and gate.opens == zone
+        before = ALWAYS if is_next or not lock.early else self.proof_of(self.previous[zone])
+        if before is None or (lock.doorless and not is_gate):
+            return None
+        return before if is_gate else all_of(before, lock.needs)
+
+    def proof_of(self, zone: int) -> Requirement | None:
+        """What a door may need, and only a player holds who can get into a zone."""
+        lock = self.locks[zone]
+        if lock.kind == "key" or lock.doorless:
+            return None
+        before = self.proof_of(self.previous[zone]) if lock.early else ALWAYS
+        return None if before is None else all_of(before, lock.needs)
+
     def enter(
-        self, way: Exit, zone: int, *, on_path: bool = False, no_return: bool = False
+        self,
+        way: Exit,
+        zone: int,
+        *,
+        on_path: bool = False,
+        no_return: bool = False,
+        extra: bool = False,
     ) -> bool:
         """Claim a place, and all that its terrain leads to, unless that would be unsound.
 
         A zone may have one pit that only the next ability gets out of, which then lies there.
-        Before the last zone, a point of no return is passed only with `no_return`.
+        Before the last zone, a point of no return is passed only with `no_return`. A gate that is
+        not surely open yet is passed only to claim `extra` places.
         """
         source, door, place = way
-        extra = source in self.extra
+        gates, needs = self.edges.gates, None
+        if gates and not extra and (gate := gates.get((door, place))) and gate.sure > zone:
+            return False
+        if door != TERRAIN and zone != self.zone[source]:
+            needs = self.crossing(way, zone)
+            if needs is None:
+                return False
+        first = Claim(zone, extra or source in self.extra, place, source)
+        entered = self._enter(first, door, on_path, no_return)
+        if entered and needs is not None:
+            self.entrances[door] = needs
+        return entered
+
+    def _enter(self, first: Claim, door: int, on_path: bool, no_return: bool) -> bool:
+        zone, extra, place, source = first
         if place not in self.edges.terrain_edges:
-            if allowed := self._may_claim(place, zone, on_path):
+            if allowed := self.may_claim(place, zone, on_path):
                 self._claim(place, zone, extra, source, door)
             elif place in self.graph.gives:
                 self.refused.add(place)
             return allowed
-        claims, pit, final = self._spread(Claim(zone, extra, place, source))
-        allowed = all(self._may_claim(c.place, c.zone, on_path and not c.extra) for c in claims)
+        claims, pit, final = self._spread(first)
+        allowed = all(self.may_claim(c.place, c.zone, on_path and not c.extra) for c in claims)
         if not (claims and allowed):
             self.refused.add(place)
             return False
         if pit or final:
             bottom = self._bottom([claim for claim in claims if claim.zone == zone])
-            if pit and not final and any(self.holds_items[place] for place in bottom):
+            if pit and not final and self._may_hold_next(zone, bottom):
                 self.pits[zone] = bottom
             elif no_return and bottom and not pit and zone not in self.pits:
                 claims = self._leave_behind(claims, bottom)
@@ -103,7 +162,13 @@ class Zones:
         """A failure to find space for a lock or an item. The rooms that were refused are blamed."""
         return self.graph.setback(code, self.refused, name=name)
 
-    def _may_claim(self, place: int, zone: int, on_path: bool) -> bool:
+    def _may_hold_next(self, zone: int, places: set[int]) -> bool:
+        """Whether the next ability could lie in one of some places."""
+        if homes := self.legs.housed.get(zone + 1):
+            return places.issuperset(homes)
+        return any(self.holds_items[place] for place in places)
+
+    def may_claim(self, place: int, zone: int, on_path: bool) -> bool:
         return (on_path or place not in self.reserved) and (
             zone >= self.edges.not_before.get(place, 0)
         )
@@ -184,20 +249,39 @@ class Zones:
         return [zone for zone, members in enumerate(self.members) if members]
 
     def abilities_after(self, zone: int) -> list[int]:
-        """The later zones that an ability opens."""
-        return [later for later in self.ability_zones if later > zone]
+        """The later zones whose ability a door may need, as a sign that the player got so far."""
+        return [z for z in self.ability_zones if z > zone and not self.locks[z].doorless]
 
-    def claim_the_rest(self, doorless: Collection[str]) -> None:
-        """Let each place that is left join a zone beside it, or a later one if its terrain asks."""
+    def claim_the_rest(self, last: set[int]) -> None:
+        """Let each place that is left join a zone. The `last` join the latest zone beside them."""
         zone, exits = self.zone, self.edges.exits
-        queue = deque(way for frontier in self.frontier for way in frontier)
-        queue += (way for place in sorted(self.extra) for way in exits[place])
+        self.reserved = last
+        ways = [way for frontier in self.frontier for way in frontier]
+        self._claim_all([*ways, *(way for place in sorted(self.extra) for way in exits[place])])
+        self.reserved = set()
+        ways = [(other, door, place) for place in sorted(last) for _, door, other in exits[place]]
+        ways = [way for way in ways if zone[way[0]] != UNCLAIMED and way[0] != self.graph.goal]
+        ways.sort(key=lambda way: (way[0] in self.extra, -zone[way[0]]))
+        self._claim_all(ways, extra=True)
+
+    def _claim_all(self, ways: Iterable[Exit], *, extra: bool = False) -> None:
+        zone, exits, queue = self.zone, self.edges.exits, deque(ways)
         while queue:
-            way = queue.popleft()
-            if zone[way[2]] == UNCLAIMED:
-                known, beside = len(self.order), zone[way[0]]
-                later = self.abilities_after(beside)
-                lockable = (z for z in later if self.locks[z].name not in doorless)
-                if any(self.enter(way, z) for z in (beside, *lockable)):
-                    for place in self.order[known:]:
-                        queue += [way for way in exits[place] if zone[way[2]] == UNCLAIMED]
+            way, known = queue.popleft(), len(self.order)
+            if zone[way[2]] == UNCLAIMED and self._join_any_zone(way, extra):
+                for place in self.order[known:]:
+                    queue += [way for way in exits[place] if zone[way[2]] == UNCLAIMED]
+
+    def _join_any_zone(self, way: Exit, extra: bool) -> bool:
+        """Claim a place for the zone beside it, or for a later one if its gate or terrain asks."""
+        beside = self.zone[way[0]]
+        if self.enter(way, beside, extra=extra):
+            return True
+        if gate := self.edges.gates.get(way[1:]):
+            is_lock = beside < gate.opens == gate.sure <= self.last
+            if is_lock and self.crossing(way, gate.sure) is ALWAYS and self.enter(way, gate.sure):
+                return True
+            if self.enter(way, beside, extra=True):
+                return True
+            extra = True
+        return any(self.enter(way, later, extra=extra) for later in self.abilities_after(beside))

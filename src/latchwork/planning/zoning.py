@@ -1,67 +1,80 @@
 """Choosing where each zone begins and how far it spreads."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from latchwork.chance import Chance
-from latchwork.planning.edges import TERRAIN, PlaceEdges
-from latchwork.planning.lock_order import ZoneLock, draw_lock_order
-from latchwork.planning.place_graph import PlaceGraph
-from latchwork.planning.progression import Progression
+from latchwork.errors import Failure, Setback
+from latchwork.planning.legs import Leg, Legs, first_on_leg
+from latchwork.planning.lock_order import holders
+from latchwork.planning.pacing import Pacing
+from latchwork.planning.place_graph import NO_PLACE, TERRAIN, Exit, Routes, route_to
 from latchwork.planning.zones import UNCLAIMED, Zones
 
+_PLACES_SEARCHED_FOR_A_SIDE_ROOM = 30
 
-def cut_zones(
-    graph: PlaceGraph, progression: Progression, has: Collection[str], chance: Chance
-) -> Zones:
-    """Zones for every ability and switch, and for as many keys as fit on the way."""
-    locks = draw_lock_order(progression, chance)
-    edges = PlaceEdges(graph, locks, has, progression.optional)
-    doors = sum(door != TERRAIN for _, door, _ in edges.critical_path)
-    planned = len(locks)
-    while locks[-1].kind == "key" and _zones_on_path(locks) > doors:
-        locks.pop()
-    if len(locks) < planned:
-        edges = PlaceEdges(graph, locks, has, progression.optional)
-    zones = Zones(edges, locks)
-    _Zoning(zones, progression, chance).run()
+
+def cut_zones(legs: Legs, pacing: Pacing, chance: Chance, *, paced: bool) -> Zones:
+    """Zones for every lock but the keys that find no door.
+
+    If `paced`, each zone reaches out for a side room that suits what will lie in it.
+    """
+    zones = Zones(legs)
+    _Zoning(zones, pacing, chance, paced).run()
     return zones
 
 
-def _zones_on_path(locks: Sequence[ZoneLock]) -> int:
-    """How many of the last zones must lie on the critical path.
+class _Path:
+    """The leg that zones are walking along. It is the critical path, if no item has a home."""
 
-    The goal's does. A key door leads out of the zone that holds its key, so that no key can be
-    spent too soon, which binds the zone before a bound key door as well.
-    """
-    count = 1
-    while locks[-count].kind == "key":
-        count += 1
-    return min(count, len(locks) - 1)
+    def __init__(self, zones: Zones, leg: Leg) -> None:
+        self.zones, self.leg = zones, leg
+        self.ahead = [way for way in reversed(leg.route) if way[1] != TERRAIN]
+        """The doors that are still to be passed, the next one last."""
+        self.bound = leg.zone - first_on_leg(zones.locks, leg.zone) + 1
+        """How many of the leg's last zones must begin on it."""
+        self.fixed_end = zones.edges.fixed_end(leg.route, leg.zone)
+        self.gates: dict[int, int] = {}
+        """For each zone whose ability opens terrain on the leg, how many doors lie beyond that."""
+        doors, terrain_edges = 0, zones.edges.terrain_edges
+        for source, door, target in reversed(leg.route):
+            if door == TERRAIN:
+                self.gates[min(s.sure for s in terrain_edges[source] if s.target == target)] = doors
+            else:
+                doors += 1
 
+    def free_doors(self, zone: int) -> int:
+        """How many more doors a zone may pass, and leave one for each zone that is bound."""
+        ahead, claimed = self.ahead, self.zones.zone
+        while ahead and claimed[ahead[-1][2]] != UNCLAIMED:
+            ahead.pop()
+        kept = min(self.bound, self.leg.zone - zone)
+        kept += kept > 0 and self.fixed_end
+        # The last door need not be kept, since no earlier zone can claim the leg's end.
+        return len(ahead) - kept if kept > 1 else len(ahead)
 
-def _gates_on(edges: PlaceEdges) -> dict[int, int]:
-    """For each zone whose ability opens terrain on the path, how many doors lie beyond that."""
-    gates, doors = {}, 0
-    for source, door, target in reversed(edges.critical_path):
-        if door == TERRAIN:
-            gates[min(s.sure for s in edges.terrain_edges[source] if s.target == target)] = doors
-        else:
-            doors += 1
-    return gates
+    def enter(self, zone: int, sources: Collection[int], *, no_return: bool = False) -> bool:
+        """Pass the next door, if it is in one of `sources` and no later zone needs it."""
+        zones, ahead = self.zones, self.ahead
+        if self.free_doors(zone) <= 0 or zones.zone[ahead[-1][0]] not in sources:
+            return False
+        if entered := zones.enter(ahead[-1], zone, on_path=True, no_return=no_return):
+            ahead.pop()
+        return entered
 
 
 class _Zoning:
-    def __init__(self, zones: Zones, progression: Progression, chance: Chance) -> None:
-        self.zones, self.progression, self.chance = zones, progression, chance
-        critical_path = zones.edges.critical_path
-        zones.reserved.update(place for _, _, place in critical_path)
-        self.ahead = [way for way in reversed(critical_path) if way[1] != TERRAIN]
-        """The critical path's doors that are still to be passed, the next one last."""
-        self.gates = _gates_on(zones.edges)
-        self.bound = _zones_on_path(zones.locks)
-        self.beside = sum(zones.holds_items) - sum(
-            zones.holds_items[place] for place in zones.reserved
-        )
+    def __init__(self, zones: Zones, pacing: Pacing, chance: Chance, paced: bool) -> None:
+        self.zones, self.pacing, self.chance, self.paced = zones, pacing, chance, paced
+        directions, self.legs = zones.directions, zones.legs.legs
+        self.progression = progression = directions.progression
+        walked = {place for leg in self.legs for _, _, place in leg.route}
+        self.left_for_last = (directions.touching | directions.tolls.keys()) - walked
+        zones.reserved = walked | self.left_for_last
+        self.steering = [leg for leg in reversed(self.legs) if leg.exact]
+        self.path = _Path(zones, self.steering.pop())
+        self.holders = holders(zones.locks)
+        holds_items = zones.holds_items
+        self.beside = sum(holds_items) - sum(holds_items[place] for place in zones.reserved)
         """How many places for items are left off the path, less those kept for side areas."""
         keys = sum(lock.kind == "key" for lock in zones.locks)
         self.beside -= len(progression.optional) + progression.keys - keys
@@ -69,51 +82,46 @@ class _Zoning:
         self.tail = 0 if progression.abilities else progression.one_way
 
     def run(self) -> None:
-        zones = self.zones
-        if not zones.enter(
-            (UNCLAIMED, TERRAIN, zones.graph.start), 0, on_path=True, no_return=True
-        ):
-            raise zones.graph.setback("planning.unsafe_start", [zones.graph.start])
+        zones, start = self.zones, self.zones.graph.start
+        if not zones.enter((UNCLAIMED, TERRAIN, start), 0, on_path=True, no_return=True):
+            raise zones.graph.setback("planning.unsafe_start", [start])
         self.beside -= len(zones.item_places[0])
-        previous = 0
+        current = 0
         for zone in range(zones.last):
-            if zone == 0 or self.begin(zone, previous):
+            if zone and self.begin(zone, current):
+                current = zone
+            self.end_legs(zone, current)
+            if current == zone:
                 self.spread(zone)
-                previous = zone
-        if not self.finish(previous):
-            name = zones.locks[-1].name
-            raise zones.setback("planning.no_goal_door", name)
-        zones.reserved.clear()
-        zones.claim_the_rest(self.progression.by_terrain)
+            zones.previous[zone + 1] = current
+        if not self.finish(current):
+            raise zones.setback("planning.no_goal_door", zones.locks[-1].name)
+        zones.claim_the_rest(self.left_for_last)
 
     def begin(self, zone: int, previous: int) -> bool:
         """Give a zone its first place. Only a key may fail to find one: it gets a side area."""
-        zones, lock = self.zones, self.zones.locks[zone]
-        later, linearity = zones.last - zone, self.progression.linearity
-        if lock.name in self.progression.by_terrain:
-            self.seek_gate(zone)
+        zones, path, lock = self.zones, self.path, self.zones.locks[zone]
+        self.pass_gates(zone)
+        if lock.name in self.progression.by_terrain and not zones.item_places[zone]:
+            self.seek_terrain(zone)
+        is_bound = path.leg.zone - zone < path.bound
         gated = bool(zones.item_places[zone] or zones.frontier[zone])
-        if gated and later >= self.bound:
+        if gated and not is_bound:
             return True
-        sources = [previous] if lock.kind == "key" else self.sources(zone)
-        if later < self.bound:
-            opened = self.enter_along_path(zone, sources) or gated
-        elif self.beside <= 0 or zone + 1 in self.gates or self.chance.happens(linearity):
-            opened = self.enter_along_path(zone, sources) or self.enter_beside_path(zone, sources)
+        sources = [previous] if lock.follows else self.sources(zone)
+        is_in_a_row = self.beside <= 0 or zone + 1 in path.gates
+        if is_bound:
+            opened = path.enter(zone, sources) or gated
+        elif is_in_a_row or self.chance.happens(self.progression.linearity):
+            opened = path.enter(zone, sources) or self.enter_anywhere(zone, sources)
         else:
             opened = self.enter_anywhere(zone, sources)
-        opened = opened or self.enter_along_path(zone, sources, no_return=True)
+        opened = opened or path.enter(zone, sources, no_return=True)
+        if not opened and lock.early:
+            opened = self.enter_anywhere(zone, range(zone))
         if not opened and lock.kind != "key":
             raise zones.setback("planning.no_room_to_lock", lock.name)
         return opened
-
-    def seek_gate(self, zone: int) -> None:
-        """Let the zones so far spread until terrain leads to a place for an item in this one."""
-        sources = range(zone, -1, -1)
-        while not self.zones.item_places[zone]:
-            if not any(self.flood(s, s) or self.enter_along_path(s, (s,)) for s in sources):
-                name = self.zones.locks[zone].name
-                raise self.zones.setback("planning.no_terrain_lock", name)
 
     def sources(self, zone: int) -> list[int]:
         """The zones that a zone may open from, best first. An old one sends the player back."""
@@ -122,46 +130,90 @@ class _Zoning:
             return self.chance.shuffled(newest_first)
         return newest_first
 
-    def enter_along_path(
-        self, zone: int, sources: Collection[int], *, no_return: bool = False
-    ) -> bool:
-        """Pass the path's next door, if it is in one of `sources` and no later zone needs it."""
-        zones, ahead = self.zones, self.ahead
-        while ahead and zones.zone[ahead[-1][2]] != UNCLAIMED:
-            ahead.pop()
-        # The last door need not be kept, since only the last zone can claim the goal.
-        kept = min(self.bound, zones.last - zone)
-        if kept > 1 and len(ahead) <= kept:
-            return False
-        if not ahead or zones.zone[ahead[-1][0]] not in sources:
-            return False
-        if entered := zones.enter(ahead[-1], zone, on_path=True, no_return=no_return):
-            ahead.pop()
-        return entered
+    def pass_gates(self, zone: int) -> None:
+        """Let the earlier zones spread up to a gate that this one opens, and pass through it."""
+        zones, edges, lock = self.zones, self.zones.edges, self.zones.locks[zone]
+        gates = {key for key, gate in edges.gates.items() if gate == (zone, zone)}
+        if not gates:
+            return
+        routes = edges.routes(zone, through_tolls=True)
+        if lock.ways:
+            for way in lock.ways:
+                self.walk(route_to(way[0][0], routes) if way[0][0] in routes else [], zone)
+            for way in lock.ways:
+                self.walk(way, zone)
+            places = [place for way in lock.ways for _, _, place in way]
+            if any(zones.zone[place] != zone or place in zones.extra for place in places):
+                raise Setback(Failure("planning.no_other_way", names=lock.name))
+            return
+        for steps in (*(leg.route for leg in self.legs), routes.values()):
+            gate = next((way for way in steps if way[1:] in gates and way[0] in routes), None)
+            if gate and self.walk([*route_to(gate[0], routes), gate], zone):
+                return
 
-    def enter_beside_path(self, zone: int, sources: Sequence[int]) -> bool:
-        """Pass a door off the critical path."""
-        return any(self.flood(source, zone) for source in sources)
+    def seek_terrain(self, zone: int) -> None:
+        """Let the zones so far spread until terrain leads to a place for an item in this one."""
+        sources = range(zone, -1, -1)
+        while not self.zones.item_places[zone]:
+            if not any(self.flood(s, s) or self.path.enter(s, (s,)) for s in sources):
+                name = self.zones.locks[zone].name
+                raise self.zones.setback("planning.no_terrain_lock", name)
+
+    def walk(self, route: Sequence[Exit], zone: int, *, eager: bool = False) -> bool:
+        """Claim a route. Each place joins the zone before it if it can, and else `zone`.
+
+        If `eager`, it is the other way round.
+        """
+        zones = self.zones
+        for way in route:
+            before = zones.zone[way[0]]
+            if zones.zone[way[2]] == UNCLAIMED:
+                if way[1] == TERRAIN or not 0 <= before <= zone:
+                    return False
+                choices = (zone, before) if eager else (before, zone)
+                if not any(zones.enter(way, choice, on_path=True) for choice in choices):
+                    return False
+                self.beside -= zones.holds_items[way[2]] and way[2] not in zones.reserved
+        return True
+
+    def end_legs(self, zone: int, current: int) -> None:
+        """Walk to the homes that this zone must reach, and take up the next leg."""
+        zones = self.zones
+        for due, end, route, exact in self.legs[:-1]:
+            if due == zone:
+                self.walk(route, current, eager=exact)
+                if not 0 <= zones.zone[end] <= zone or end in zones.extra:
+                    name = zones.legs.name_at[end]
+                    key = zones.directions.wishes.key_of(name)
+                    raise Setback(Failure("planning.home_out_of_reach", key=key, name=name))
+        while self.path.leg.zone == zone:
+            self.path = _Path(zones, self.steering.pop())
 
     def enter_anywhere(self, zone: int, sources: Sequence[int]) -> bool:
-        """Pass a door off the critical path, or else on it."""
-        return self.enter_beside_path(zone, sources) or self.enter_along_path(zone, sources)
+        """Pass a door off the path that leads deep enough; or else one on the path, or any."""
+        depth = self.pacing.to_reach[zone] if self.paced else 0
+        return (
+            any(self.flood(source, zone, depth=depth) for source in sources)
+            or self.path.enter(zone, sources)
+            or (depth > 0 and any(self.flood(source, zone) for source in sources))
+        )
 
-    def flood(self, source: int, zone: int, wanted: int = 0) -> bool:
+    def flood(self, source: int, zone: int, wanted: int = 0, depth: float = 0) -> bool:
         """Claim for a zone what lies behind a door of `source`, special paths excepted.
 
         It goes on through more doors while the zone has fewer than `wanted` places for items.
+        Only doors that lead on to some `depth` are passed.
         """
-        zones, frontier = self.zones, self.zones.frontier[source]
+        zones, frontier, deepest = self.zones, self.zones.frontier[source], self.pacing.deepest
         below, aside, item_places = self.chance.below, zones.graph.aside, zones.item_places[zone]
         before, refused, entered = len(item_places), [], False
         while frontier and (not entered or len(item_places) < wanted):
             index = below(len(frontier))
             way, frontier[index] = frontier[index], frontier[-1]
             frontier.pop()
-            if zones.zone[way[2]] != UNCLAIMED:
+            if zones.zone[place := way[2]] != UNCLAIMED:
                 continue
-            if way[2] not in aside and zones.enter(way, zone):
+            if place not in aside and deepest[place] >= depth and zones.enter(way, zone):
                 entered = True
             else:
                 refused.append(way)
@@ -170,53 +222,104 @@ class _Zoning:
         return entered
 
     def spread(self, zone: int) -> None:
-        """Give a zone its share of the path and of the rest, and a place for the next item."""
-        zones, later = self.zones, self.zones.last - zone
-        bound = min(self.bound, later)
-        # How many of the later zones can be expected to lie on the critical path.
-        on_path = max(bound + self.progression.linearity * (later - bound), later - self.beside)
+        """Give a zone its share of the path and of the rest, and places for the next items."""
+        zones, path = self.zones, self.path
+        later, on_leg = zones.last - zone, path.leg.zone - zone
+        bound = min(path.bound, on_leg)
+        # How many of the later zones can be expected to lie on the path.
+        on_path = max(bound + self.progression.linearity * (on_leg - bound), on_leg - self.beside)
         for _ in range(self.doors_to_pass(zone, on_path)):
-            if not self.enter_along_path(zone, (zone,)):
+            if not path.enter(zone, (zone,)):
                 break
         share = (self.beside - later + on_path) / (later + 1)
         share = min(share * (0.6 + 0.8 * self.chance.fraction()), self.beside - later + bound)
         item_places = zones.item_places[zone]
-        if share >= 1:
-            self.flood(zone, zone, len(item_places) + int(share))
+        wanted, depths = len(item_places) + int(share), self.item_depths(zone)
+        if self.paced and self.beside > 0:
+            self.seek_side_rooms(zone, depths)
+        if len(item_places) < wanted:
+            self.flood(zone, zone, wanted)
         # An item in the start room is no objective, but a small level may have no other place.
-        roomy = len(self.ahead) + self.beside > later
-        if item_places == [zones.graph.start] and roomy and self.chance.happens(0.9):
+        roomy = len(path.ahead) + self.beside > later
+        if zone == 0 and roomy and zones.legs.stock.start_room.issuperset(item_places):
             self.enter_anywhere(zone, (zone,))
         # A key opens one door, but an ability or a switch can open a second.
-        sources = [zone] if zones.locks[zone].kind == "key" else [zone, *range(zone)]
-        while not item_places:
-            if not (
-                self.enter_anywhere(zone, sources)
-                or self.enter_along_path(zone, sources, no_return=True)
-            ):
-                name = zones.locks[zone + 1].name
-                raise zones.setback("planning.no_place_before_lock", name)
+        sources = [zone] if zones.locks[zone].follows else [zone, *range(zone)]
+        space = zones.legs.stock.space
+        while sum(space[place] for place in item_places) < len(depths):
+            if not (self.enter_anywhere(zone, sources) or path.enter(zone, sources, no_return=True)):
+                raise zones.setback("planning.no_place_before_lock", zones.locks[zone + 1].name)
 
     def doors_to_pass(self, zone: int, on_path: float) -> int:
         """How many doors of the path a zone should pass, if `on_path` zones follow it there."""
-        # A gate makes a better lock than a door, if it leaves enough rooms for the later zones.
-        beyond = self.gates.get(zone + 1)
+        path = self.path
+        path.free_doors(zone)
+        # Terrain makes a better lock than a door, if it leaves enough rooms for the later zones.
+        beyond = path.gates.get(zone + 1)
         if beyond is not None and beyond + self.beside >= self.zones.last - zone - 1:
-            return len(self.ahead) - beyond
-        fair = (len(self.ahead) - self.tail - on_path) / (on_path + 1)
+            return len(path.ahead) - beyond
+        fair = (len(path.ahead) - self.tail - on_path) / (on_path + 1)
         return int(fair * (0.5 + self.chance.fraction()) + self.chance.fraction())
+
+    def item_depths(self, zone: int) -> list[float]:
+        """The least depth of each item that is still to be placed in a zone."""
+        locks, homes = self.zones.locks, self.zones.directions.homes
+        opened = (z for z in range(zone + 1, len(locks)) if self.holders[z] == zone)
+        return [self.pacing.least[z] for z in opened for n in locks[z].items if n not in homes]
+
+    def seek_side_rooms(self, zone: int, depths: list[float]) -> None:
+        """Reach out to a room for each item: off the legs, deep enough, and with a `$` if any."""
+        zones, depth, marked = self.zones, self.pacing.depth, self.zones.graph.marked
+        taken = {*zones.legs.stock.start_room}
+        for least in sorted(depths, reverse=True):
+
+            def is_good(place: int, least: float = least) -> bool:
+                is_free = place not in taken and place not in zones.reserved
+                is_marked = place in marked or not marked
+                return is_free and is_marked and depth[place] >= least and zones.holds_items[place]
+
+            place = next(filter(is_good, zones.item_places[zone]), None)
+            if place is None and (route := self.route_out(zone, is_good, far=least > 0)):
+                self.walk(route, zone)
+                place = route[-1][2]
+            if place is not None:
+                taken.add(place)
+
+    def route_out(self, zone: int, is_good: Callable[[int], bool], *, far: bool) -> list[Exit]:
+        """The shortest route from a zone to a good place, over places that are still free."""
+        zones, path, edges = self.zones, self.path, self.zones.edges
+        doors = min(path.free_doors(zone), len(path.ahead) - 1)
+        doors = doors if far else doors // (path.leg.zone - zone + 1)
+        route, open_path = path.leg.route, set[int]()
+        if doors > 0:
+            open_path = {place for _, _, place in route[: route.index(path.ahead[-doors - 1])]}
+        todo = [place for place in zones.members[zone] if place not in zones.extra]
+        routes: Routes = {place: (NO_PLACE, TERRAIN, place) for place in todo}
+        most = edges.size if far else len(todo) + _PLACES_SEARCHED_FOR_A_SIDE_ROOM
+        for source in todo:
+            for way in edges.sure_exits(source, zone) if len(todo) < most else ():
+                place = way[2]
+                if zones.zone[place] != UNCLAIMED or place in routes or place in zones.graph.aside:
+                    continue
+                if zones.may_claim(place, zone, place in open_path):
+                    routes[place] = way
+                    if is_good(place):
+                        return route_to(place, routes)
+                    todo.append(place)
+        return []
 
     def finish(self, previous: int) -> bool:
         """Give the last zone what is left of the critical path."""
-        zones, last = self.zones, self.zones.last
+        zones, path, last = self.zones, self.path, self.zones.last
+        self.pass_gates(last)
         sources: Collection[int] = range(last + 1)
         if zones.locks[last].kind == "key":
-            if not self.enter_along_path(last, (previous,)):
+            if not path.enter(last, (previous,)):
                 return False
             sources = (last,)
         elif zones.locks[last].name in self.progression.by_terrain:
-            while any(self.enter_along_path(zone, (zone,)) for zone in sources):
+            while any(path.enter(zone, (zone,)) for zone in sources):
                 pass
-        while self.enter_along_path(last, sources):
+        while path.enter(last, sources):
             pass
         return zones.zone[zones.graph.goal] == last and zones.graph.goal not in zones.extra
