@@ -20,7 +20,9 @@ def level_plan(arrangement: Arrangement, has: Sequence[str]) -> Plan:
     """
     links = arrangement.links
     unlocked = [Link(link.a, link.door_a, link.b, link.door_b) for link in links]
-    joined = PlannerGraph(structs.replace(arrangement, links=unlocked), may_wall=False)
+    joined = PlannerGraph(
+        structs.replace(arrangement, links=unlocked, spare_links=()), may_wall=False
+    )
     things = [(t.kind, joined.place_of(t), t.name) for t in arrangement.things] + [
         (spot.kind, base + region, spot.name)
         for base, regions in zip(joined.bases, joined.regions, strict=False)

@@ -12,8 +12,9 @@ from latchwork.layouts.arrangement import Arrangement
 from latchwork.layouts.layout import Layout
 from latchwork.planning.by_terrain import check_by_terrain
 from latchwork.planning.needed_abilities import with_needed_abilities
-from latchwork.planning.planner import plan_objectives
+from latchwork.planning.planner import check_depths, plan_objectives
 from latchwork.planning.progression import Progression
+from latchwork.planning.wishes import Wishes
 
 
 class LockPlacer:
@@ -31,12 +32,16 @@ class LockPlacer:
         if layout.most_rooms is not None:
             doors = max(len(template.doors) for template in kit.templates)
             self.progression.check_fit(layout.most_rooms, layout.most_rooms * doors // 2)
+        self._structure = structure = demand.structure
+        self._is_directed = Wishes(progression, structure, demand.has).is_directed
         listed = {*demand.has, *progression.abilities, *progression.optional}
-        listed.update(progression.switch_names)
+        listed.update(progression.switch_names, progression.either_items)
         self.unlisted = [name for name in with_optional(demand.held) if name not in listed]
         check_by_terrain(kit, self.progression, demand.has, demand.hoped)
         # A wall lengthens the way to the rooms behind it, which could break their `depth`.
         self.may_wall = all(template.max_depth == UNLIMITED for template in kit.templates)
+        depths = (rule.depth[1] for rule in structure.special.values() if rule.depth)
+        self._deepest_special = min(depths, default=UNLIMITED)
 
     def lock(self, arrangement: Arrangement, chance: Chance) -> Arrangement:
         """The same rooms with locked doors, items and switches, or a `Setback` with the cause."""
@@ -48,13 +53,33 @@ class LockPlacer:
                 Failure("assembly.too_few_rooms", locks=progression.lock_count),
                 Failure("assembly.rooms_made", count=len(rooms)),
             )
-        joined = PlannerGraph(arrangement, may_wall=self.may_wall)
+        joined = PlannerGraph(
+            arrangement,
+            may_wall=self.may_wall and self._deepest_special >= len(rooms) - 1,
+            structure=self._structure if self._is_directed else None,
+        )
         if self.unlisted:
             must_reach = list(joined.must_reach(self._needs))
             progression = with_needed_abilities(
                 joined.graph, progression, self.has, self.unlisted, chance, must_reach
             )
-        objectives = plan_objectives(joined.graph, progression, self.has, chance)
+        objectives = plan_objectives(joined.graph, progression, self.has, chance, self._structure)
         things = [*arrangement.things, *joined.things(objectives, chance)]
-        locked = structs.replace(arrangement, links=joined.locked_links(objectives), things=things)
-        return locked.with_depths() if objectives.walled else locked
+        links = joined.locked_links(objectives)
+        locked = structs.replace(arrangement, links=links, things=things, spare_links=())
+        if not (objectives.walled or joined.graph.spare):
+            return locked
+        locked = locked.with_depths()
+        if joined.graph.spare:
+            self._check_depths(arrangement, locked)
+        return locked
+
+    def _check_depths(self, before: Arrangement, after: Arrangement) -> None:
+        """A spare door may have brought rooms nearer to the start than they may be."""
+        check_depths(self._structure, ((room.role, room.depth or 0) for room in after.rooms))
+        for number, (old, room) in enumerate(zip(before.rooms, after.rooms, strict=True)):
+            template = room.variant.template
+            # A grid's goal was put at least `min_distance` away.
+            is_far = number == after.goal.room and room.cell is not None
+            if (room.depth or 0) < (old.depth or 0 if is_far else template.min_depth):
+                raise Setback(Failure("planning.loop_changes_depth", what=f"room.{template.name}"))

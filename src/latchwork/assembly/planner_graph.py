@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Literal
 
+from msgspec import structs
+
 from latchwork.assembly.joined_rooms import JoinedRooms
 from latchwork.chance import Chance
 from latchwork.errors import Failure, Setback
@@ -13,35 +15,42 @@ from latchwork.logic.network import Arc
 from latchwork.logic.requirements import ALWAYS, NEVER, all_of
 from latchwork.placement.markers import Need
 from latchwork.planning.needed_abilities import MustReach
-from latchwork.planning.place_graph import Objectives, PlaceGraph
+from latchwork.planning.place_graph import Objectives, PlaceGraph, RoomLabel
+from latchwork.planning.structure import Structure
 
 
 class PlannerGraph(JoinedRooms):
     """The `graph` of an arrangement, and the way back from its places to rooms and tiles.
 
-    The graph's door `n` is link `n`. A door that is already one-way can be locked too: it becomes
+    The graph's door `n` is `links[n]`. A door that is already one-way can be locked too: it becomes
     a free door into a place of its own, and an arc from there.
     """
 
-    def __init__(self, arrangement: Arrangement, *, may_wall: bool) -> None:
-        rooms, links = arrangement.rooms, arrangement.links
+    def __init__(
+        self, arrangement: Arrangement, *, may_wall: bool, structure: Structure | None = None
+    ) -> None:
+        """The places get labels if there is a `structure`."""
+        rooms = arrangement.rooms
         self.arrangement, self.regions = arrangement, _regions_of_rooms(arrangement)
+        self.links = links = [*arrangement.links, *filter(self._is_simple, arrangement.spare_links)]
         super().__init__(self.regions, links)
         holds = [holds for regions in self.regions for holds in regions.holds]
         start = self.place_of(arrangement.start)
         holds[start] = max(holds[start] - 1, 0)
         doors, arcs = self.door_ends.copy(), self._arcs_of_open_doors()
+        beyond: list[int] = []
+        """For each added place, the room that it is counted to."""
         for number, link in enumerate(links):
             if link.forward is not ALWAYS or link.back is not ALWAYS:
                 (a, b), middle = doors[number], len(holds)
                 holds.append(0)
+                beyond.append(link.a if link.forward == NEVER else link.b)
                 if link.forward == NEVER:
                     doors[number] = middle, b
                     arcs.append(Arc(middle, a, link.back))
                 else:
                     doors[number] = a, middle
                     arcs += Arc(middle, b, link.forward), Arc(b, middle, link.back)
-        optional = [may_wall and not room.variant.template.required for room in rooms]
         on_paths = (number for number, room in enumerate(rooms) if room.path is not None)
         numbered = list(zip(self.bases, self.regions, strict=False))
         self.graph = PlaceGraph(
@@ -49,8 +58,10 @@ class PlannerGraph(JoinedRooms):
             goal=self.place_of(arrangement.goal),
             holds=holds,
             doors=doors,
-            wallable={n for n, link in enumerate(links) if optional[link.a] and optional[link.b]},
+            wallable=self._wallable(structure) if may_wall else (),
+            spare=range(len(arrangement.links), len(links)),
             arcs=arcs,
+            start_room=self.places_of(arrangement.start.room),
             marked={base + region for base, room in numbered for region in room.item_markers},
             aside={place for room in on_paths for place in self.places_of(room)},
             gives={
@@ -58,6 +69,7 @@ class PlannerGraph(JoinedRooms):
                 for base, room in numbered
                 for region, spots in room.fixtures.items()
             },
+            labels=self._labels(beyond) if structure else (),
             room_name=self._room_name,
         )
 
@@ -89,12 +101,12 @@ class PlannerGraph(JoinedRooms):
             yield MustReach(markers, need.count)
 
     def locked_links(self, objectives: Objectives) -> list[Link]:
-        links = list(self.arrangement.links)
+        links = list(self.links)
         for door, (forward, back, spends) in objectives.locks.items():
             link = links[door]
             if link.forward is not ALWAYS or link.back is not ALWAYS:
                 forward, back = all_of(link.forward, forward), all_of(link.back, back)
-            links[door] = Link(link.a, link.door_a, link.b, link.door_b, forward, back, spends)
+            links[door] = structs.replace(link, forward=forward, back=back, spends=spends)
         return [link for door, link in enumerate(links) if door not in objectives.walled]
 
     def things(self, objectives: Objectives, chance: Chance) -> list[Thing]:
@@ -115,6 +127,36 @@ class PlannerGraph(JoinedRooms):
 
         items = [put("item", *item) for item in objectives.items]
         return items + [put("switch", *switch) for switch in objectives.switches]
+
+    def _is_simple(self, link: Link) -> bool:
+        """Whether opening a door would join two floors freely, and change nothing in the rooms."""
+        return link.forward is link.back is ALWAYS and all(
+            self.regions[room].door_places[door] in self.regions[room].floor_regions
+            and not door.bit & self.arrangement.rooms[room].variant.hatches
+            for room, door in ((link.a, link.door_a), (link.b, link.door_b))
+        )
+
+    def _wallable(self, structure: Structure | None) -> set[int]:
+        """Not the doors that a room requires or `touches` others by, nor those inside an area."""
+        rooms, special = self.arrangement.rooms, structure.special if structure else {}
+        touching = {role for role, rule in special.items() if rule.touches}
+        is_fixed = [room.variant.template.required or room.role in touching for room in rooms]
+        return {
+            number
+            for number, link in enumerate(self.arrangement.links)
+            if not (is_fixed[link.a] or is_fixed[link.b])
+            and (rooms[link.a].area is None or rooms[link.a].area != rooms[link.b].area)
+        }
+
+    def _labels(self, beyond: Sequence[int]) -> list[RoomLabel]:
+        arrangement = self.arrangement
+        ends = {end.room: end.kind for end in (arrangement.start, arrangement.goal)}
+        labels = [
+            RoomLabel(number, ends.get(number, room.role), room.area)
+            for number, room in enumerate(arrangement.rooms)
+        ]
+        rooms = (number for number in range(len(labels)) for _ in self.places_of(number))
+        return [labels[number] for number in (*rooms, *beyond)]
 
     def _places_at(self, room: int, x: int, y: int) -> list[int]:
         return [self.bases[room] + region for region in self.regions[room].regions_at((x, y))]

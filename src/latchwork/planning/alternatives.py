@@ -114,7 +114,9 @@ class _WayFinder:
             detours.append(detour)
         return [_stretch(route, detours), *(_from_first_door(d.steps) for d in detours)]
 
-    def best_detours(self, route: list[Exit], forks: Sequence[int], used: set[int]) -> list[_Detour]:
+    def best_detours(
+        self, route: list[Exit], forks: Sequence[int], used: set[int]
+    ) -> list[_Detour]:
         joins = {place: number for number, (_, _, place) in enumerate(route, 1)}
         used = used | self.taken | {self.graph.start}
         detours = [d for fork in forks for d in self.detours(route, fork, joins, used)]
@@ -123,7 +125,7 @@ class _WayFinder:
     def detours(
         self, route: list[Exit], fork: int, joins: dict[int, int], used: set[int]
     ) -> Iterator[_Detour]:
-        """The shortest detour from one fork to each later place, with no gate or toll on the way."""
+        """The shortest detour from one fork to each later place, past no gate or toll."""
         is_plain, last = self.directions.is_plain, fork
         while last < len(route) and is_plain(route[last]) and route[last][2] not in self.taken:
             last += 1
@@ -147,6 +149,7 @@ class _WayFinder:
         """Best are two ways with rooms of their own, one short and one long, and no new door."""
         graph, stretch = self.graph, route[detour.fork : detour.join]
         direct, around = _doors(stretch), _doors(detour.steps)
+        new_doors = sum(door in graph.spare for _, door, _ in detour.steps)
         inner = {place for _, _, place in stretch[:-1]}
         beside = (way for _, _, place in detour.steps[:-1] for way in self.exits[place])
         is_linked = any(place in inner and door not in graph.spare for _, door, place in beside)
@@ -154,10 +157,10 @@ class _WayFinder:
             6 * (min(direct, around) > 1)
             + 2 * min(abs(around - direct), 2)
             - 5 * is_linked
-            - 3 * (around < direct)  # It would bring the goal nearer than the layout wanted.
+            - 5 * (new_doors > 0 and around < direct)  # It would bring the goal nearer.
             - 4 * (_doors(route[detour.join :]) == 0)
             - max(_FORK_DEPTH - _doors(route[: detour.fork]), 0)
-            - 0.5 * sum(door in graph.spare for _, door, _ in detour.steps)
+            - 0.5 * new_doors
             - 0.3 * direct
             + 1.5 * self.chance.fraction()
         )

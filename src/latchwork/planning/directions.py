@@ -143,11 +143,13 @@ class Directions:
         wishes = self.wishes
         for name in wishes.housed:
             role = wishes.found_in.get(name)
-            rooms = [(p, own) for p, own in enumerate(self.graph.labels) if role in (None, own.role)]
-            self.homes[name] = homes = [
-                [place for place, own in rooms if area in (None, own.area)]
-                for area in wishes.held_by.get(name) or [None]
+            rooms = [
+                (p, own) for p, own in enumerate(self.graph.labels) if role in (None, own.role)
             ]
+            by_area = (
+                [p for p, own in rooms if own.area == a] for a in wishes.held_by.get(name, ())
+            )
+            self.homes[name] = homes = [*by_area] or [[place for place, _ in rooms]]
             if all(homes):
                 continue
             if name in wishes.listed or name in wishes.copies or name in self.progression.rewards:

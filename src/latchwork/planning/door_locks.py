@@ -60,7 +60,9 @@ class DoorLocks:
             self.locks[zones.door[zones.members[zone][0]]] = _KEY_DOOR
         for place, name in self.sides.entrances.items():
             needs = Has(name, self.directions.copies(name))
-            self.locks[zones.door[place]] = DoorLock(needs, needs) if name in optional else _KEY_DOOR
+            self.locks[zones.door[place]] = (
+                DoorLock(needs, needs) if name in optional else _KEY_DOOR
+            )
 
     def close_cuts(self) -> None:
         """Make sure that no door outside the tree bypasses a lock."""
@@ -82,26 +84,37 @@ class DoorLocks:
                 self.loops.append(door)
 
     def add_gates(self) -> None:
-        """A gate locks its door both ways, unless the other way has one too or a switch is in it."""
+        """A gate locks its door both ways, unless the way back has its own or it names a switch."""
         gates, switches = self.directions.gates, self.progression.switch_names
         for (door, place), needs in gates.items():
             a, b = self.graph.doors[door]
             has_switch = any(isinstance(t, Off) or t.name in switches for t in terms(needs))
             back = ALWAYS if has_switch or (door, a + b - place) in gates else needs
-            added = (needs, back) if place == b else (back, needs)
-            lock = self.locks.get(door, OPEN_DOOR)
-            self.locks[door] = DoorLock(*map(all_of, lock[:2], added), lock.spends)
+            self.add_needs(door, place, needs, back)
+
+    def add_needs(self, door: int, place: int, inward: Requirement, outward: Requirement) -> None:
+        """Add to what a door needs on the way into a place, and on the way out."""
+        forward, back, spends = self.locks.get(door, OPEN_DOOR)
+        if place == self.graph.doors[door][0]:
+            inward, outward = outward, inward
+        self.locks[door] = DoorLock(all_of(forward, inward), all_of(back, outward), spends)
 
     def add_tolls(self) -> None:
-        """Each door by which a room with a toll can first be entered spends its item."""
-        sides = self.sides
-        for door, (a, b) in enumerate(self.graph.doors if sides.toll_entrances else ()):
-            lock = self.locks.get(door, OPEN_DOOR)
-            for source, place, needs in ((a, b, lock.forward), (b, a, lock.back)):
-                if place in self.directions.tolls and place in sides.inside:
-                    self.fixed.add(door)
-                    if needs is not NEVER and sides.inside[place] not in sides.around(source):
-                        self.locks[door] = lock._replace(spends=self.directions.tolls[place])
+        """Each door into a room with a toll spends its item. One to the goal only leads out."""
+        tolls = self.directions.tolls
+        for door, ends in enumerate(self.graph.doors if tolls else ()):
+            for side, (source, place) in enumerate((ends, ends[::-1])):
+                if place not in tolls or door in self.walled:
+                    continue
+                self.fixed.add(door)
+                if self.sides.is_last_exit(place, source):
+                    self.add_needs(door, place, NEVER, ALWAYS)
+                lock = self.locks.get(door, OPEN_DOOR)
+                if lock[side] is not NEVER:
+                    if lock.spends not in (None, tolls[place]):
+                        role = self.graph.labels[place].role
+                        raise Setback(Failure("planning.door_spends_twice", role=role))
+                    self.locks[door] = lock._replace(spends=tolls[place])
 
     def wall(self, door: int, code: str) -> None:
         """Wall a door up. The failure's `code` says why that was necessary."""
@@ -239,7 +252,9 @@ class DoorLocks:
         for place in zones.order[1:]:
             door = zones.door[place]
             lock = self.locks.get(door, OPEN_DOOR)
-            if lock.forward == lock.back != ALWAYS and not self.is_way_in(door, zones.parent[place]):
+            if lock.forward == lock.back != ALWAYS and not self.is_way_in(
+                door, zones.parent[place]
+            ):
                 self.landings.append(zones.parent[place])
                 yield door, zones.parent[place], lock.forward, ALWAYS
 

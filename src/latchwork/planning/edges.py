@@ -77,8 +77,10 @@ class PlaceEdges:
         self.not_before[place] = max(self.not_before.get(place, 0), zone)
 
     def fixed_end(self, route: Sequence[Exit], zone: int) -> bool:
-        """Whether a route's last door has a toll or a gate, and so is no place for a zone's lock."""
-        _, door, place = next((way for way in reversed(route) if way[1] != TERRAIN), (0, TERRAIN, 0))
+        """Whether a route's last door has a toll or a gate, and so should get no other lock."""
+        _, door, place = next(
+            (way for way in reversed(route) if way[1] != TERRAIN), (0, TERRAIN, 0)
+        )
         gate = self.gates.get((door, place))
         return self.directions.is_toll_door(door) or (gate is not None and gate.opens < zone)
 

@@ -17,13 +17,14 @@ def expected_items(
     """`Demand.held` and `Demand.hoped`, for a player who starts with `has`.
 
     The first has the planned items that open terrain, and those that give moves. The second adds
-    those that are drawn in rooms. Optional items are marked as such in both.
+    those that are drawn in rooms. Optional items, and those of `either`, are marked in both.
     """
     planned = (*progression.abilities, *progression.switch_names)
     if plan:
-        planned = (*(item for node in plan.nodes for item in node.gives), *plan.switches)
+        planned += (*(item for node in plan.nodes for item in node.gives), *plan.switches)
     gates = [name for name in planned if name in kit.gate_keys]
-    optional, moves = progression.beyond(has).optional, kit.movement.with_items.keys()
+    left, moves = progression.beyond(has), kit.movement.with_items.keys()
+    optional = (*left.optional, *left.either_items)
     useful = [as_optional(name) for name in optional if name in kit.gate_keys or name in moves]
     held = tuple(dict.fromkeys([*has, *gates, *sorted(moves - optional), *useful]))
     drawn = tuple(name for name in kit.fixtures() if name not in (*held, *optional))

@@ -181,7 +181,7 @@ class ItemPlacement:
 
     def place_spare_keys(self) -> None:
         """Lock a side area for each key that has no zone: beside another key door, if it can be."""
-        zones, sides = self.zones, self.sides
+        zones = self.zones
         before_key_doors = [zones.previous[zone] for zone in self.key_zones]
         with_doors, branches = [*before_key_doors], []
         for _ in range(self.progression.keys - len(self.key_zones)):
@@ -211,7 +211,7 @@ class ItemPlacement:
         self.prizes.append(self.stock.best(self.stock.available(TREASURE, branch))[-1])
 
     def place_optional_items(self) -> None:
-        """Give each a prize to guard. Its gate or terrain is the lock, if it guards a good place."""
+        """Give each a prize to guard. A gate or terrain is the lock if it guards a good place."""
         zones, graph, directions = self.zones, self.graph, self.directions
         for name in self.progression.optional:
             guarded = self.guarded_by(name)

@@ -106,11 +106,11 @@ class Legs:
     def _choose_home(self, name: str, zone: int) -> tuple[int, list[Exit]]:
         """A place for an item that is in reach by some zone, and the route to it."""
         edges, stock, directions = self.edges, self.stock, self.edges.directions
+        on_path = {place for _, _, place in edges.critical_path}
         for through_tolls in (False, True):
             routes = edges.routes(zone, through_tolls=through_tolls)
             places = [p for p in stock.available(name, routes) if p not in directions.barred]
             if places:
-                on_path = {place for _, _, place in edges.critical_path}
                 places = [place for place in places if place not in self.walked] or places
                 places = stock.best(
                     places,

@@ -53,7 +53,9 @@ def draw_lock_order(
     if directions.wishes.is_directed:
         bound = [s for s in switches if s.name in (*directions.homes, *directions.wishes.copies)]
         switches = [switch for switch in switches if switch not in bound]
-        order = _DirectedOrder(directions, [*abilities, *bound, *map(_either, alternatives)], chance)
+        order = _DirectedOrder(
+            directions, [*abilities, *bound, *map(_either, alternatives)], chance
+        )
         locks = order.draw(switches)
         first, closing = order.from_start_room(locks), order.at_goal_room(locks)
     else:
@@ -90,7 +92,7 @@ def _either(alternatives: Alternatives) -> ZoneLock:
 def _opened(
     locks: list[ZoneLock], choices: Sequence[int], directions: Directions, chance: Chance
 ) -> list[ZoneLock]:
-    """The locks, with one or more of the `choices` made early. Terrain would let those skip locks."""
+    """The locks, with some of the `choices` made early: best those that open no terrain."""
     if not choices:
         return locks
     by_terrain = named_by(directions.graph.arcs)

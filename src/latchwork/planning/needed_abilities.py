@@ -8,6 +8,7 @@ from msgspec import structs
 from latchwork.chance import Chance
 from latchwork.graphs import strong_components
 from latchwork.kit import ORDINARY, Held, Kit, Template
+from latchwork.logic.requirements import ALWAYS, terms
 from latchwork.planning.place_graph import PlaceGraph
 from latchwork.planning.progression import MAX_COUNT, Progression
 
@@ -45,16 +46,18 @@ def with_needed_abilities(
     held = dict.fromkeys([*has, *progression.abilities, *drawn, *unlisted], MAX_COUNT)
     # An item may also be needed only beyond terrain that an optional item or a switch opens.
     extras: list[dict[str, int]] = [{}]
-    if more := [*progression.optional, *progression.switch_names]:
+    if more := [*progression.optional, *progression.either_items, *progression.switch_names]:
         extras.append(dict.fromkeys(more, MAX_COUNT))
     with_all = [_coverage(graph, held | extra, must_reach) for extra in extras]
     abilities = list(progression.abilities)
+    at_goal = {term.name for term in terms(progression.needs_by_role.get("goal", ALWAYS))}
     for name in chance.shuffled(unlisted):
         held[name] = 0
         without = (_coverage(graph, held | extra, must_reach) for extra in extras)
         if any(map(_is_worse, without, with_all)):
             held[name] = MAX_COUNT
-            abilities.insert(chance.below(len(abilities) + 1), name)
+            last = next((n for n, own in enumerate(abilities) if own in at_goal), len(abilities))
+            abilities.insert(chance.below(last + 1), name)
     return structs.replace(progression, abilities=tuple(abilities))
 
 
@@ -63,7 +66,7 @@ def with_moves_for_rooms(kit: Kit, progression: Progression, has: Held) -> Progr
 
     This is for a layout that makes its plan first, and so cannot wait to see the rooms.
     """
-    listed = {*has, *progression.abilities, *progression.optional}
+    listed = {*has, *progression.abilities, *progression.optional, *progression.either_items}
     moves = sorted(kit.movement.with_items.keys() - listed)
     if not moves:
         return progression

@@ -90,7 +90,9 @@ def _place_graph(plan: Plan, passages: Passages) -> PlaceGraph:
             for place, node in enumerate(nodes)
             if node.gives or node.toggles
         },
-        labels=[RoomLabel(n, nodes[n].role or roles.get(n, ORDINARY), nodes[n].area) for n in rooms],
+        labels=[
+            RoomLabel(n, nodes[n].role or roles.get(n, ORDINARY), nodes[n].area) for n in rooms
+        ],
         is_written=True,
     )
 

@@ -1,13 +1,14 @@
 """The planner's second step, objectives on any graph; and both steps together as a plan."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 
 from msgspec import structs
 
 from latchwork.chance import Chance
-from latchwork.errors import BadInput, Fault, OutOfBudget, Setback
+from latchwork.errors import BadInput, Failure, Fault, OutOfBudget, Setback
+from latchwork.graphs import distances, neighbours
 from latchwork.kit import ORDINARY
 from latchwork.logic.plan import Plan
 from latchwork.planning.alternatives import open_alternatives
@@ -77,6 +78,13 @@ def _legs(directions: Directions, chance: Chance, *, paced: bool) -> Legs:
     return legs
 
 
+def check_depths(structure: Structure, rooms: Iterable[tuple[str, int]]) -> None:
+    """Raise `Setback` if a new door has put a special room at a depth that it may not have."""
+    for role, depth in rooms:
+        if role in structure.special and not structure.special[role].suits_depth(depth):
+            raise Setback(Failure("planning.loop_changes_depth", what=f"the {role!r} room"))
+
+
 def plan_lattice(
     lattice: Lattice,
     progression: Progression,
@@ -101,6 +109,10 @@ def plan_lattice(
         labels=[RoomLabel(n, roles.get(n, ORDINARY), lattice.areas.get(n)) for n in range(size)],
     )
     objectives = plan_objectives(graph, progression, has, chance, structure)
+    if lattice.spare_edges:
+        opened = (edge for door, edge in enumerate(edges) if door not in objectives.walled)
+        depths = distances(lattice.start, neighbours(size, opened).__getitem__)
+        check_depths(structure, ((role, depths[node]) for node, role in lattice.roles.items()))
     names = {node: ends.get(node, f"room_{node}") for node in range(size)}
     plan = as_plan(graph, objectives, names, has)
     if not (lattice.roles or lattice.areas):

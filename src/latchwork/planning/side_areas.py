@@ -19,7 +19,7 @@ class SideAreas:
         self.entrances: dict[int, str] = {}
         """The first place of each branch that was set apart, and the item that opens it."""
         self.toll_entrances: dict[int, str] = {}
-        """The first place of each room with a toll, and what the toll spends."""
+        """The first place behind each toll, and what the toll spends."""
         self.inside: dict[int, int] = {}
         """The entrance of the innermost side area that a place is in."""
         self.children: list[list[int]] = [[] for _ in zones.zone]
@@ -31,15 +31,24 @@ class SideAreas:
             self._find_tolls()
 
     def _find_tolls(self) -> None:
+        """A way on through a room with a toll is a door into it too, and so has the toll again."""
         zones, directions = self.zones, self.zones.directions
-        first_of_room: dict[int, int] = {}
+        tolls, first_of_room = directions.tolls, dict[int, int]()
         for place in zones.order[1:]:
             parent = zones.parent[place]
-            if place in directions.tolls:
+            if place in tolls:
                 self.inside[place] = first = first_of_room.setdefault(directions.room(place), place)
-                self.toll_entrances[first] = directions.tolls[place]
+                self.toll_entrances[first] = tolls[place]
+            elif parent in tolls and not self.is_last_exit(parent, place):
+                self.inside[place], self.toll_entrances[place] = place, tolls[parent]
             elif parent in self.inside:
                 self.inside[place] = self.inside[parent]
+
+    def is_last_exit(self, place: int, beyond: int) -> bool:
+        """Whether a door leads on into the goal's room, from which there need be no way back."""
+        directions = self.zones.directions
+        is_goal = directions.room(beyond) == directions.room(self.graph.goal)
+        return is_goal and self.zones.parent[beyond] == place and beyond not in directions.tolls
 
     def keep(self, place: int) -> None:
         while place != UNCLAIMED and not self.kept[place]:
@@ -115,4 +124,4 @@ class SideAreas:
         zones = self.zones
         is_sealed = other in self.inside and self.inside[other] not in self.around(place)
         is_known = other not in zones.extra and UNCLAIMED != zones.zone[other] <= zones.zone[place]
-        return is_known and not is_sealed
+        return is_known and not is_sealed and other not in zones.directions.tolls

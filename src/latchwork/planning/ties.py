@@ -16,7 +16,7 @@ def tied_doors(directions: Directions) -> list[int]:
 
 
 def _round_touching_rooms(directions: Directions) -> Iterator[Exit]:
-    """The routes between the neighbours of a room with `touches`. It would get round their locks."""
+    """The routes between the neighbours of a room with `touches`, which is a way round them."""
     neighbours: defaultdict[int, list[int]] = defaultdict(list)
     for place in sorted(directions.touching):
         doors = (way for way, _ in directions.steps[place] if way[1] != TERRAIN)

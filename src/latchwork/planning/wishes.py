@@ -34,9 +34,9 @@ class Wishes:
         held = [name for name in has if name not in progression.spent_items]
         self.found_in = {n: role for n, role in progression.found_in.items() if n not in held}
         self.held_by: dict[str, list[str]] = {}
-        """The areas that hold each item."""
+        """The areas that hold each item, once for each copy."""
         for area in structure.areas:
-            for name in dict.fromkeys(area.holds):
+            for name in area.holds:
                 if name not in held:
                     self.held_by.setdefault(name, []).append(area.name)
         self.listed = {*progression.item_names, *progression.switch_names} - {*progression.rewards}

@@ -247,7 +247,9 @@ class _Zoning:
         sources = [zone] if zones.locks[zone].follows else [zone, *range(zone)]
         space = zones.legs.stock.space
         while sum(space[place] for place in item_places) < len(depths):
-            if not (self.enter_anywhere(zone, sources) or path.enter(zone, sources, no_return=True)):
+            if not (
+                self.enter_anywhere(zone, sources) or path.enter(zone, sources, no_return=True)
+            ):
                 raise zones.setback("planning.no_place_before_lock", zones.locks[zone + 1].name)
 
     def doors_to_pass(self, zone: int, on_path: float) -> int:
