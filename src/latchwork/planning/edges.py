@@ -13,7 +13,7 @@ from latchwork.planning.place_graph import NO_PLACE, TERRAIN, Exit, Routes, rout
 from latchwork.planning.progression import MAX_COUNT
 
 
-class Opening(NamedTuple):
+class OpenFrom(NamedTuple):
     """Any player meets a requirement from zone `sure` on; one with every item from `opens` on."""
 
     opens: int = 0
@@ -21,7 +21,7 @@ class Opening(NamedTuple):
 
 
 class TerrainEdge(NamedTuple):
-    """An arc, with its `Opening`.
+    """An arc, with its `OpenFrom`.
 
     Whoever gets to it before zone `safe` could take it and not get back. A `final` edge is a point
     of no return, with the goal beyond it.
@@ -127,19 +127,19 @@ class PlaceEdges:
                     self.delay(place, self.zone_of.get(name, 0))
         for zone, lock in enumerate(self.locks):
             for way in lock.ways:
-                self.gates[way[0][1:]] = Opening(zone, zone)
+                self.gates[way[0][1:]] = OpenFrom(zone, zone)
                 for _, _, place in way:
                     self.delay(place, zone)
 
-    def _gate(self, needs: Requirement) -> Opening:
+    def _gate(self, needs: Requirement) -> OpenFrom:
         """A switch can always be turned off again."""
         return self._opening(rewritten(needs, lambda t: ALWAYS if isinstance(t, Off) else t))
 
-    def _opening(self, needs: Requirement) -> Opening:
+    def _opening(self, needs: Requirement) -> OpenFrom:
         optional = self.directions.progression.optional
         choices = max(len(lock.items) for lock in self.locks) or 1
         sure = max(self._first_met(needs, (), choice) for choice in range(choices))
-        return Opening(self._first_met(needs, optional, None), sure)
+        return OpenFrom(self._first_met(needs, optional, None), sure)
 
     def _first_met(self, needs: Requirement, extras: Sequence[str], choice: int | None) -> int:
         """The first zone in which a requirement is met. A drawn switch may be on or off.
@@ -164,7 +164,7 @@ class PlaceEdges:
 
     def _read_terrain(self) -> None:
         arcs = [arc for arc in self.graph.arcs if arc.source != self.graph.goal]
-        openings = {ALWAYS: Opening()}
+        openings = {ALWAYS: OpenFrom()}
         for arc in arcs:
             if arc.needs not in openings:
                 openings[arc.needs] = self._opening(arc.needs)
@@ -174,7 +174,7 @@ class PlaceEdges:
             self._keep_ways_back_open()
             self._mark_safety()
 
-    def _add_edge(self, source: int, target: int, opening: Opening) -> None:
+    def _add_edge(self, source: int, target: int, opening: OpenFrom) -> None:
         if opening.opens <= self.last and source != self.graph.goal:
             self.terrain_edges.setdefault(source, []).append(TerrainEdge(target, *opening))
             self.touching.setdefault(source, []).append(target)
@@ -185,7 +185,7 @@ class PlaceEdges:
         self.kept_open.add(door)
         for source, target in ((a, b), (b, a)):
             self.exits[source].remove((source, door, target))
-            self._add_edge(source, target, self.gates.get((door, target), Opening()))
+            self._add_edge(source, target, self.gates.get((door, target), OpenFrom()))
 
     def _keep_ways_back_open(self) -> None:
         """Where the way back along an arc is a loop of doors, make those doors terrain too."""
