@@ -25,6 +25,10 @@ Floats = NDArray[np.float64]
 _UNIT = 1024.0
 _SHARED_SKETCHES = 4
 _DRAFTS = 3
+_ROUNDS, _QUICK_ROUNDS = (15, 25, 20, 20), (8, 10, 4, 6)
+"""For each of the four steps of a draft."""
+_QUICK_NODES = 32
+"""In a larger graph, a rougher sketch costs the search more than it saves."""
 _MOST_PAIRS = 60_000
 _FEWEST_PARTNERS = 24
 _WORK_FOR_A_DRAFT, _PAIRS_FOR_ONE_WORK = 400, 3
@@ -36,11 +40,14 @@ class Sketches:
     def __init__(self, neighbours: Neighbours) -> None:
         self._size = size = len(neighbours)
         self._has_every_pair = size * size <= _MOST_PAIRS
-        rows = _every_pair(neighbours) if self._has_every_pair else _some_pairs(neighbours)
-        self._partners = np.array([[node for node, _ in row] for row in rows], np.intp)
-        self._hops = np.array([[hops for _, hops in row] for row in rows], np.float64)
         pairs = [(a, b) for a in range(size) for b in neighbours[a] if a < b]
         self._ends = np.array(pairs, np.intp).reshape(-1, 2).T
+        if self._has_every_pair:
+            self._hops = _every_pair(size, self._ends)
+        else:
+            rows = _some_pairs(neighbours)
+            self._partners = np.array([[node for node, _ in row] for row in rows], np.intp)
+            self._hops = np.array([[hops for _, hops in row] for row in rows], np.float64)
         self._drafts = _DRAFTS if self._has_every_pair else 1
         self.work = self._drafts * (_WORK_FOR_A_DRAFT + self._hops.size // _PAIRS_FOR_ONE_WORK)
         self._shared: dict[int, Sketch] = {}
@@ -55,7 +62,8 @@ class Sketches:
     @cached_property
     def quick(self) -> Sketch:
         """One that is drawn with less care, for a graph that few seeds share."""
-        return self.draw_new(Chance("sketch/0"))
+        rounds = _QUICK_ROUNDS if self._size <= _QUICK_NODES else _ROUNDS
+        return self._finished(self._draft(Chance("sketch/quick"), rounds))
 
     def draw_new(self, chance: Chance) -> Sketch:
         """The best of a few drafts. It takes up to `work`."""
@@ -63,19 +71,22 @@ class Sketches:
         for _ in range(self._drafts - 1):
             if self._crossings(best):
                 best = min(best, self._draft(chance), key=self._crossings)
-        x, y = self._squared_up(*best) / _UNIT
+        return self._finished(best)
+
+    def _finished(self, draft: Floats) -> Sketch:
+        x, y = self._squared_up(*draft) / _UNIT
         return list(zip(x.tolist(), y.tolist(), strict=True))
 
-    def _draft(self, chance: Chance) -> Floats:
+    def _draft(self, chance: Chance, rounds: Sequence[int] = _ROUNDS) -> Floats:
         hops, root = self._hops, np.sqrt(np.sqrt(self._hops))
         at = np.array([chance.below(4096) for _ in range(3 * self._size)], np.float64)
         at = at.reshape(3, self._size)
         # Far pairs count at first, and are set too far apart, which unfolds the graph. Near ones
         # count in the end, and far ones may come closer, which widens the loops.
-        at = self._relaxed(at, hops * root, hops > 0, 15, squeeze=1.0)
-        at = self._relaxed(at, hops * root, hops, 25, squeeze=0.9)
-        at = self._relaxed(at[:2], hops, hops * hops, 20)
-        return self._relaxed(at, hops / np.sqrt(np.maximum(root, 1)), hops * hops, 20)
+        at = self._relaxed(at, hops * root, hops > 0, rounds[0], squeeze=1.0)
+        at = self._relaxed(at, hops * root, hops, rounds[1], squeeze=0.9)
+        at = self._relaxed(at[:2], hops, hops * hops, rounds[2])
+        return self._relaxed(at, hops / np.sqrt(np.maximum(root, 1)), hops * hops, rounds[3])
 
     def _relaxed(
         self,
@@ -110,12 +121,12 @@ class Sketches:
     def _squared_up(self, x: Floats, y: Floats) -> Floats:
         """The drawing turned so that its passages run as nearly across and down as they can."""
         a, b = self._ends
-        turns: list[Floats] = []
-        for slope in range(-7, 9):
-            length = np.sqrt(64.0 + slope * slope)
-            turns.append(np.rint(np.array([8 * x - slope * y, slope * x + 8 * y]) / length))
-        lengths = [int(np.abs(at[:, a] - at[:, b]).sum()) for at in turns]
-        return turns[lengths.index(min(lengths))]
+        slopes = np.arange(-7.0, 9.0)[:, None]
+        turns = np.array([8 * x - slopes * y, slopes * x + 8 * y])
+        turns = np.rint(turns / np.sqrt(64 + slopes * slopes))
+        lengths = np.abs(turns[:, :, a] - turns[:, :, b]).sum(axis=(0, 2))
+        best: Floats = turns[:, lengths.argmin()]
+        return best
 
 
 def turned(sketch: Sequence[tuple[Number, Number]], chance: Chance) -> list[tuple[Number, Number]]:
@@ -124,10 +135,13 @@ def turned(sketch: Sequence[tuple[Number, Number]], chance: Chance) -> list[tupl
     return [(y * across, x * down) if swap else (x * across, y * down) for x, y in sketch]
 
 
-def _every_pair(neighbours: Neighbours) -> list[list[tuple[int, int]]]:
-    return [
-        sorted(distances(node, neighbours.__getitem__).items()) for node in range(len(neighbours))
-    ]
+def _every_pair(size: int, ends: NDArray[np.intp]) -> Floats:
+    """The hops between each two nodes, by Floyd and Warshall's method."""
+    hops = size * (1 - np.eye(size))
+    hops[ends[0], ends[1]] = hops[ends[1], ends[0]] = 1
+    for node in range(size):
+        hops = np.minimum(hops, hops[node] + hops[node, :, None])
+    return hops
 
 
 def _some_pairs(neighbours: Neighbours) -> list[list[tuple[int, int]]]:
