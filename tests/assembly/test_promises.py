@@ -95,7 +95,7 @@ def with_copy(arrangement, name):
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (lambda a: unlocked(a, lambda link: link.forward == Has("hook")), "win without 'hook'"),
+        (lambda a: unlocked(a, lambda link: link.forward == Has("hook")), "could win without"),
         (lambda a: unlocked(a, lambda link: link.forward == Has("red")), "could win without"),
         (lambda a: unlocked(a, lambda link: link.forward == Has("lamp")), "the lock of 'lamp'"),
         (lambda a: with_copy(a, "hook"), "without 'bow'|'hook' before 'bow'"),

@@ -117,7 +117,7 @@ def _listed(value):
 def _node_faults(level, room, keys):
     items = [e.name for e in level.entities if e.kind == "item" and e.room == room.id]
     kept = {
-        "gives": all(items.count(i) >= keys["gives"].count(i) for i in keys["gives"]),
+        "gives": all(items.count(i) >= keys["gives"].count(i) for i in keys.get("gives", ())),
         "tags": {*keys.get("tags", ())} <= {*room.tags},
         "role": keys.get("role", room.role) == room.role,
         "area": keys.get("area", room.area) == room.area,

@@ -93,6 +93,7 @@ def level_json(level: Level, folder: Path = Path()) -> bytes:
         key: value for key, value in structs.asdict(level.generator).items() if value is not None
     }
     fields["generator"] = msgspec.Raw(msgspec.json.encode(made))  # As text, it keeps its order.
+    fields |= {"floors": level.floors or None, "portals": level.portals or None}
     fields["rooms"] = [_in_file(room) if room.corners else room for room in level.rooms]
     if level.movement.view == "side":
         fields["terrain"] = [*map(_with_firm_key, level.terrain)]

@@ -17,6 +17,7 @@ class Placed(Struct, frozen=True, gc=False):
     """A room with its top left at (x, y). The origin may be anywhere.
 
     `depth` counts the doors between it and the start. `data` is its node's, if it has one.
+    All floors share one origin: rooms at the same (x, y) lie one above the other.
     """
 
     variant: Variant
@@ -29,6 +30,10 @@ class Placed(Struct, frozen=True, gc=False):
     node: str | None = None
     area: str | None = None
     data: Data | None = None
+    floor: int = 0
+    cells: tuple[Point, ...] = ()
+    sealed: bool = False
+    carved: bool = False
 
 
 class Link(Struct, frozen=True, gc=False):

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
-from msgspec import Struct, structs
+from msgspec import Struct, field, structs
 
 from latchwork.art.references import LevelArt
 from latchwork.chance import Seed
@@ -34,7 +34,8 @@ class PlacedRoom(Struct, frozen=True, omit_defaults=True, gc=False):
     `x` and `y` are its top left. `role` is the role that it serves, or "room". `depth` counts the
     doors between it and the start. `path`, `cell` and `node` come from `grow`, `grid` and `graph`.
     `corners` are its `outline`, counted from its own top left, so that all its uses share them.
-    `colour` is the one that its `area` names.
+    `colour` is the one that its `area` names. On a grid it covers some `cells`, and is `sealed` if
+    no play reaches it. A `carved` room is a corridor that was dug, and not drawn.
     """
 
     id: int
@@ -55,6 +56,10 @@ class PlacedRoom(Struct, frozen=True, omit_defaults=True, gc=False):
     corners: tuple[Point, ...] | None = None
     data: Data | None = None
     colour: HexColour | None = None
+    floor: int = 0
+    cells: tuple[Point, ...] = ()
+    sealed: bool = False
+    carved: bool = False
 
     @property
     def outline(self) -> tuple[Point, ...] | None:
@@ -96,6 +101,37 @@ class Door(Struct, frozen=True, omit_defaults=True, gc=False):
 
     def __hash__(self) -> int:
         return hash((self.id, self.tiles))
+
+
+class Portal(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Two tiles in two `rooms`. A player on one may go to the other.
+
+    `forward` is what it needs to go from `source` to `target`, and `back` the reverse. A player who
+    steps on the `source` of a `forced` portal always goes.
+    """
+
+    id: int
+    kind: str
+    rooms: tuple[int, int]
+    source: Point = field(name="from")
+    target: Point = field(name="to")
+    forward: str
+    back: str
+    spends: str | None = None
+    forced: bool = False
+    data: Data | None = None
+
+    def __hash__(self) -> int:
+        return hash((self.id, self.source))
+
+
+class FloorBox(Struct, frozen=True, gc=False):
+    """Where one floor lies in a level's tiles."""
+
+    x: int
+    y: int
+    width: int
+    height: int
 
 
 class Entity(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -158,6 +194,8 @@ class Level(Struct, frozen=True, dict=True, kw_only=True):
     tiles: Tiles
     rooms: tuple[PlacedRoom, ...]
     doors: tuple[Door, ...]
+    floors: tuple[FloorBox, ...] = ()
+    portals: tuple[Portal, ...] = ()
     entities: tuple[Entity, ...]
     proof: Proof
     warnings: tuple[str, ...] = ()

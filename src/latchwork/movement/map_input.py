@@ -21,6 +21,20 @@ class OpenDoor(Struct, frozen=True):
     key_cost: KeyCost | None = None
 
 
+class OpenPortal(Struct, frozen=True):
+    """Two tiles. Going from `source` to `target` needs `forward`, and the reverse `back`.
+
+    If it is `forced`, the only way on from `source` is to `target`.
+    """
+
+    source: Point
+    target: Point
+    forward: Requirement = ALWAYS
+    back: Requirement = ALWAYS
+    key_cost: KeyCost | None = None
+    forced: bool = False
+
+
 class MapInput(Struct, frozen=True):
     """Everything that decides where a player can go, on a generated level or a hand-made map."""
 
@@ -35,6 +49,7 @@ class MapInput(Struct, frozen=True):
     has: Sequence[str] = ()
     query_tiles: Sequence[Point] = ()
     """Other tiles, such as markers in mid-air, that the proof must find reachable or not."""
+    portals: Sequence[OpenPortal] = ()
 
 
 class NavGraph(Protocol):
