@@ -36,7 +36,7 @@ class LevelGraph(JoinedRooms):
         for number, tiles in event_tiles.items():
             self._maps[number] = rooms[number].variant.graph(tiles).region_map
         super().__init__(self._maps, arrangement.links)
-        self._has_blocks = rules.blocks
+        self._links, self._has_blocks = arrangement.links, rules.blocks
         self._joins: list[tuple[int, int]] = []
         self._own_places: dict[int, int] = {}
         """The place of each door that is more than a join."""
@@ -66,8 +66,9 @@ class LevelGraph(JoinedRooms):
                 yield room
 
     def lost_doors(self, lost: frozenset[int]) -> Iterator[int]:
-        for door, (place, _) in enumerate(self.door_ends):
-            if self._own_places.get(door, place) in lost:
+        for door, ends in enumerate(self.door_ends):
+            is_end_lost = self._links[door].via and not lost.isdisjoint(ends)
+            if is_end_lost or self._own_places.get(door, ends[0]) in lost:
                 yield door
 
     def _entering_places(self, room: int) -> Sequence[int]:

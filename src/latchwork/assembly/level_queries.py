@@ -29,7 +29,8 @@ def rooms_in(tile_map: TileMap, area: str) -> set[int]:
 
 
 def key_doors(tile_map: TileMap) -> list[KeyCost]:
-    return [KeyCost(str(door.id), door.spends) for door in tile_map.doors if door.spends]
+    links = enumerate(tile_map.arrangement.links)
+    return [KeyCost(str(number), link.spends) for number, link in links if link.spends]
 
 
 def places_of(tile_map: TileMap, thing: Thing) -> Sequence[int]:

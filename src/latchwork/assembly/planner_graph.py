@@ -113,6 +113,7 @@ class PlannerGraph(JoinedRooms):
         """Each item and switch on a tile: a `$` if its region has one left, or else free floor."""
         arrangement = self.arrangement
         taken = {(t.room, t.x, t.y) for t in (arrangement.start, *arrangement.things)}
+        taken.update(arrangement.portal_ends())
 
         def put(kind: Literal["item", "switch"], place: int, name: str) -> Thing:
             room = self.room_of(place)
@@ -137,14 +138,14 @@ class PlannerGraph(JoinedRooms):
         )
 
     def _wallable(self, structure: Structure | None) -> set[int]:
-        """Not the doors that a room requires or `touches` others by, nor those inside an area."""
+        """No portal, no door inside an area, none that a room requires or `touches` others by."""
         rooms, special = self.arrangement.rooms, structure.special if structure else {}
         touching = {role for role, rule in special.items() if rule.touches}
         is_fixed = [room.variant.template.required or room.role in touching for room in rooms]
         return {
             number
             for number, link in enumerate(self.arrangement.links)
-            if not (is_fixed[link.a] or is_fixed[link.b])
+            if not (link.via or is_fixed[link.a] or is_fixed[link.b])
             and (rooms[link.a].area is None or rooms[link.a].area != rooms[link.b].area)
         }
 

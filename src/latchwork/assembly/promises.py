@@ -114,7 +114,7 @@ class Promises:
         """A written plan may have key doors besides those of `keys`. They need guard nothing."""
         idle = [door for door in doors if door not in guarding]
         if len(doors) - len(idle) < self._progression.keys:
-            rooms = tile_map.doors[int(idle[0].door)].rooms if idle else ()
+            rooms = tile_map.passages[int(idle[0].door)].rooms if idle else ()
             yield blaming("assembly.key_door_bypassed", tile_map.names_of(*rooms))
 
 

@@ -53,7 +53,7 @@ class RoutePromises:
         locks += map(frozenset, self.choices)
         if not locks:
             return
-        doors = (door.rooms for door in tile_map.doors if not rooms.isdisjoint(door.rooms))
+        doors = (door.rooms for door in tile_map.passages if not rooms.isdisjoint(door.rooms))
         beside = sorted({room for pair in doors for room in pair} - rooms)
         with_rooms, without = (
             Prerequisites(each.graph.network, locks) for each in (tile_map, shut)

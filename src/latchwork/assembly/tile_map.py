@@ -14,7 +14,8 @@ from latchwork.graphs import distances, neighbours
 from latchwork.kit import Held, Kit
 from latchwork.kit.room_graph.contents import RoomSpot
 from latchwork.layouts.arrangement import Arrangement, Thing
-from latchwork.level import Entity
+from latchwork.level import Door, Entity
+from latchwork.level.model import Portal
 from latchwork.logic.network import Step
 from latchwork.logic.prover import prove
 from latchwork.logic.requirements import ALWAYS, terms
@@ -29,9 +30,15 @@ class TileMap:
     """
 
     def __init__(self, kit: Kit, arrangement: Arrangement, has: Held, *, exact: bool) -> None:
+        if portals := [link for link in arrangement.links if link.via]:
+            doors = [link for link in arrangement.links if not link.via]
+            arrangement = structs.replace(arrangement, links=doors + portals)
         self.kit, self.arrangement, self.has, self.exact = kit, arrangement, has, exact
         self._stamped = stamped = stamp(arrangement, kit.rules)
         self.tiles, self.rooms, self.doors = stamped.tiles, stamped.rooms, stamped.doors
+        self.floors, self.portals = stamped.floors, stamped.portals
+        self.passages: Sequence[Door | Portal] = self.doors + self.portals
+        """The doors and then the portals, in the order of the arrangement's `links`."""
         self._lost = _NO_PLACES
         """The places that no play reaches."""
         self.pickups = [*arrangement.things]
@@ -130,7 +137,8 @@ class TileMap:
             for room in self.graph.lost_rooms(self._lost):
                 return Failure("assembly.room_unreachable", self.names_of(room))
             for door in self.graph.lost_doors(self._lost):
-                return Failure("assembly.door_unreachable", self.names_of(*self.doors[door].rooms))
+                rooms = self.names_of(*self.passages[door].rooms)
+                return Failure("assembly.door_unreachable", rooms)
         for thing in self.pickups:
             if not self.reaches(thing.room, thing.x, thing.y):
                 rooms = self.names_of(thing.room)
@@ -151,7 +159,8 @@ class TileMap:
         """Of the rooms that the player enters, the one with the fewest doors to the goal."""
         goal = self.arrangement.goal.room
         lost_doors = set(self.graph.lost_doors(self._lost))
-        entered = {room for door in self.doors if door.id not in lost_doors for room in door.rooms}
+        pairs = [passage.rooms for passage in self.passages]
+        entered = {room for n, pair in enumerate(pairs) if n not in lost_doors for room in pair}
         entered.add(self.arrangement.start.room)
-        beside = neighbours(len(self.rooms), (door.rooms for door in self.doors))
+        beside = neighbours(len(self.rooms), pairs)
         return next((room for room in distances(goal, beside.__getitem__) if room in entered), goal)

@@ -9,7 +9,7 @@ from latchwork.kit import Held, Rules
 from latchwork.layouts.arrangement import Arrangement, Thing
 from latchwork.level.soundness import room_tiles
 from latchwork.movement import nav_graph
-from latchwork.movement.map_input import MapInput
+from latchwork.movement.map_input import MapInput, OpenPortal
 from latchwork.movement.terrain import walkable_in
 
 
@@ -36,17 +36,22 @@ class WholeMap:
             for room in stamped.rooms
             for spot in arrangement.rooms[room.id].variant.markers
         ]
+        links, portals = arrangement.links, []
+        for number, portal in enumerate(stamped.portals, len(stamped.doors)):
+            door, ends = open_door(number, links[number]), (portal.source, portal.target)
+            portals.append(OpenPortal(*ends, door.forward, door.back, door.key_cost, portal.forced))
         map_input = MapInput(
             stamped.tiles,
             rules.legend.terrain,
             rules.movement,
             tile(arrangement.start),
             tile(arrangement.goal),
-            [open_door(door.id, arrangement.links[door.id], door.tiles) for door in stamped.doors],
+            [open_door(door.id, links[door.id], door.tiles) for door in stamped.doors],
             {tile(thing): thing.name for thing in pickups if thing.kind == "item"},
             {tile(thing): thing.name for thing in pickups if thing.kind == "switch"},
             has,
             markers,
+            portals,
         )
         self._nav_graph = nav_graph(map_input)
         self.network = self._nav_graph.network
@@ -60,7 +65,11 @@ class WholeMap:
         return (room.id for room in rooms if self._is_lost(room_tiles(self._walkable, room), lost))
 
     def lost_doors(self, lost: frozenset[int]) -> Iterator[int]:
-        return (door.id for door in self._stamped.doors if self._is_lost(door.tiles, lost))
+        doors, portals = self._stamped.doors, self._stamped.portals
+        yield from (door.id for door in doors if self._is_lost(door.tiles, lost))
+        for number, portal in enumerate(portals, len(doors)):
+            if self._is_lost([portal.source], lost) or self._is_lost([portal.target], lost):
+                yield number
 
     def room_of(self, place: int) -> int | None:
         # One room's box may hold tiles of another, so the smallest is asked first.

@@ -27,6 +27,8 @@ def settle_random_tiles(
     things: dict[int, list[Thing]] = {}
     for thing in (arrangement.start, arrangement.goal, *arrangement.things):
         things.setdefault(thing.room, []).append(thing)
+    for end in arrangement.portal_ends():  # As at the start, the player may appear there.
+        things.setdefault(end[0], []).append(Thing("start", "portal", *end))
     doors: list[list[int]] = []
     inventories = tuple(dict.fromkeys([demand.has, demand.hoped, with_optional(demand.hoped)]))
     for number, room in enumerate(rooms):
@@ -59,7 +61,7 @@ def _totals_without(meaning: Meaning, names: Collection[str]) -> Sequence[float]
 
 def _open_doors(arrangement: Arrangement) -> list[list[int]]:
     doors: list[list[int]] = [[] for _ in arrangement.rooms]
-    for link in arrangement.links:
+    for link in (link for link in arrangement.links if not link.via):
         doors[link.a].append(link.door_a.index)
         doors[link.b].append(link.door_b.index)
     return doors

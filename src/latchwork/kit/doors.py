@@ -1,7 +1,7 @@
 """Where a room can be opened, and which door fits which."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby
 
 import numpy as np
@@ -123,6 +123,23 @@ class Doorway:
         kind = "" if self.kind == PLAIN_DOOR else f" {self.kind!r}"
         passage = "" if self.passage == "both" else f", passage {self.passage}"
         return f"{self.side}{kind} door ({self.width} wide{passage})"
+
+
+class PortalEnd(Doorway):
+    """The tile of a room on which a portal ends. It is none of the room's `doors`."""
+
+    __slots__ = ()
+
+    def __init__(self, tile: Point) -> None:
+        super().__init__(0, "north", (tile,))
+        self.index, self.bit = -1, 0
+
+    def __str__(self) -> str:
+        return f"portal at {self.x, self.y}"
+
+
+portal_end = cache(PortalEnd)
+"""One object for each tile, since rooms remember what lies behind each doorway."""
 
 
 def drawn_doors(drawing: TextMap, faults: list[Fault], body: int = 1) -> tuple[list[Doorway], int]:

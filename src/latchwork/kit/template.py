@@ -25,6 +25,7 @@ from latchwork.kit.room_graph.contents import (
     rolls_share_regions,
 )
 from latchwork.kit.room_graph.merged_regions import MergedRegions
+from latchwork.kit.room_graph.portal_tiles import PortalTiles
 from latchwork.kit.room_graph.routes import Routes
 from latchwork.kit.rules import Rules
 from latchwork.kit.side_doors import floor_level_doors
@@ -247,6 +248,10 @@ class Variant(RoomContents):
         if (found := self._merged_regions.get(goal)) is None:
             found = self._merged_regions[goal] = MergedRegions(self, goal)
         return found
+
+    @cached_property
+    def portal_tiles(self) -> PortalTiles:
+        return PortalTiles(self, self.merged_regions())
 
     def settled(self, roll: tuple[int, ...]) -> "Variant":
         """This variant after each random tile has become its option of that number."""

@@ -1,6 +1,6 @@
 """Ways of arranging rooms, and what they share."""
 
-from latchwork.layouts.arrangement import Arrangement, Link, Placed, Thing, link
+from latchwork.layouts.arrangement import Arrangement, Link, Placed, Thing, link, portal
 from latchwork.layouts.layout import Attempt, Demand, Layout
 from latchwork.placement.spatial_index import Floor
 
@@ -14,4 +14,5 @@ __all__ = [
     "Placed",
     "Thing",
     "link",
+    "portal",
 ]

@@ -8,9 +8,13 @@ from msgspec import Struct, structs
 from latchwork.geometry import Point
 from latchwork.graphs import distances, neighbours
 from latchwork.kit import ORDINARY, Doorway, Variant
+from latchwork.kit.doors import portal_end
 from latchwork.logic.plan import Plan
 from latchwork.logic.requirements import ALWAYS, NEVER, Requirement
 from latchwork.tables import Data
+
+ANY_TILE = portal_end((-1, -1))
+"""The end of a portal whose tile is still to be chosen."""
 
 
 class Placed(Struct, frozen=True, gc=False):
@@ -42,6 +46,8 @@ class Link(Struct, frozen=True, gc=False):
     A sliding doorway is given as one of its `openings`. `forward` is what it takes to pass from
     `a` to `b`, `back` the reverse, and `spends` the item that opening the door uses up. A `kind`
     replaces that of the doorways.
+
+    A link that goes `via` stairs, a pit or a teleporter is a portal. Its doorways are single tiles.
     """
 
     a: int
@@ -53,6 +59,12 @@ class Link(Struct, frozen=True, gc=False):
     spends: str | None = None
     kind: str | None = None
     data: Data | None = None
+    via: str | None = None
+
+    @property
+    def is_forced(self) -> bool:
+        """Whether it takes whoever steps on it. A pit with a lock is a trapdoor, and does not."""
+        return self.via == "pit" and self.forward is ALWAYS and not self.spends
 
 
 def link(a: int, door_a: Doorway, b: int, door_b: Doorway) -> Link:
@@ -62,6 +74,11 @@ def link(a: int, door_a: Doorway, b: int, door_b: Doorway) -> Link:
         return Link(a, door_a, b, door_b)
     forward, back = (ALWAYS, NEVER) if passage == "out" else (NEVER, ALWAYS)
     return Link(a, door_a, b, door_b, forward, back)
+
+
+def portal(a: int, b: int, kind: str = "stairs") -> Link:
+    """Stairs, a teleporter, or a pit from room `a` down to room `b`. Its tiles are chosen later."""
+    return Link(a, ANY_TILE, b, ANY_TILE, ALWAYS, NEVER if kind == "pit" else ALWAYS, via=kind)
 
 
 class Thing(Struct, frozen=True, gc=False):
@@ -92,8 +109,14 @@ class Arrangement(Struct, frozen=True):
     plan_name: str | None = None
     spare_links: Sequence[Link] = ()
 
+    def portal_ends(self) -> list[tuple[int, int, int]]:
+        """The room and the tile of each end of each portal."""
+        portals = [link for link in self.links if link.via]
+        ends = (end for p in portals for end in ((p.a, p.door_a), (p.b, p.door_b)))
+        return [(room, end.x, end.y) for room, end in ends]
+
     def with_depths(self) -> "Arrangement":
-        """The same, with each room's depth counted through the doors that there are."""
+        """The same, with each room's depth counted through the doors and portals that there are."""
         beside = neighbours(len(self.rooms), ((door.a, door.b) for door in self.links))
         depths = distances(self.start.room, beside.__getitem__)
         rooms = [structs.replace(room, depth=depths.get(n)) for n, room in enumerate(self.rooms)]

@@ -96,6 +96,10 @@ class Layout(ABC):
     """The same for all the rooms together whose role is not listed there."""
     paths: Sequence[str] = ()
     """The names that it gives to `Placed.path`."""
+    further_portals: Sequence[str] = ()
+    """The kind of each portal that is to be added to its arrangements, wherever there is space."""
+    least_goal_depth: int | None = None
+    """How near to the start those may bring the goal. By default it stays far."""
     locks_itself: ClassVar[bool] = False
     """Whether its arrangements come with their objectives, so that the lock step is skipped."""
 

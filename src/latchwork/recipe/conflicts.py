@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from latchwork.errors import Fault
 from latchwork.kit import Kit
 from latchwork.layouts.arena.settings import FALLBACK
+from latchwork.layouts.graph.settings import PLANNED_ROOMS
 from latchwork.phrases import suggestion
 from latchwork.recipe.settings import Settings
 
 
 def conflicts(settings: Settings, kit: Kit) -> Iterator[Fault]:
     yield from _plan_conflicts(settings)
+    yield from _floor_conflicts(settings)
     yield from settings.movement.faults()
     if settings.arena:
         yield from _arena_conflicts(settings)
@@ -37,6 +39,17 @@ def _plan_conflicts(settings: Settings) -> Iterator[Fault]:
             if node.area and node.area not in areas:
                 problem = f"no [[area]] is named {node.area!r}{suggestion(node.area, areas)}"
                 yield Fault(problem, key=f"{part.key}nodes[{number}].area")
+
+
+def _floor_conflicts(settings: Settings) -> Iterator[Fault]:
+    view, graph = settings.movement.view, settings.graph
+    if settings.grid:
+        yield from settings.grid.floor_faults("grid", settings.grid.rooms, view)
+    if settings.grow:
+        yield from settings.grow.floor_faults("grow", settings.grow.core_rooms, view)
+    if graph:
+        rooms = None if settings.template else graph.rooms or PLANNED_ROOMS
+        yield from graph.floor_faults("graph", rooms, view)
 
 
 def _arena_conflicts(settings: Settings) -> Iterator[Fault]:

@@ -111,7 +111,7 @@ def _level(
     for thing in tile_map.pickups:
         if thing.kind == "switch":
             switches.add(thing.name)
-    for door in tile_map.doors:
+    for door in tile_map.passages:
         if door.spends:
             spent.add(door.spends)
     arrangement = tile_map.arrangement
@@ -129,6 +129,8 @@ def _level(
         tiles=tile_map.tiles,
         rooms=tile_map.rooms,
         doors=tile_map.doors,
+        floors=tile_map.floors,
+        portals=tile_map.portals,
         entities=tuple(entities),
         proof=_PROVEN,
         art=stage.art and stage.art.of(room.template for room in tile_map.rooms),

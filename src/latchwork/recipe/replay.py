@@ -89,7 +89,7 @@ class RecordedAttempt:
             self._present[identity].room = room
         lifetimes = [self._present[_identity(room)] for room in arrangement.rooms]
         opened = {tile for own in lifetimes for o in self._opened.get(own, ()) for tile in o.tiles}
-        for link in arrangement.links:
+        for link in (link for link in arrangement.links if not link.via):
             tiles = _door_tiles(arrangement.rooms[link.a], link.door_a)
             if opened.isdisjoint(tiles):
                 later = max(lifetimes[link.a], lifetimes[link.b], key=lambda own: own.since)

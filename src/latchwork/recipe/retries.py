@@ -8,6 +8,7 @@ from typing import TypeVar
 from latchwork.chance import Chance, Seed
 from latchwork.errors import OutOfBudget, Setback
 from latchwork.layouts import Arrangement, Attempt, Layout
+from latchwork.layouts.further_portals import with_portals
 from latchwork.layouts.layout import Watcher
 from latchwork.layouts.validation import inspected
 from latchwork.recipe.work import ATTEMPT_WORK, inspection_work, least_attempts
@@ -105,14 +106,17 @@ class Retries:
         return OutOfBudget(message, causes, [code for (_, code), _ in counts])
 
     def _arranged(self, attempt: Attempt) -> Arrangement | None:
+        layout = self._layout
         try:
-            arrangement = self._layout.arrange(attempt)
+            arrangement = layout.arrange(attempt)
+            if not layout.exact:
+                arrangement = inspected(layout, arrangement)
+                self._work += inspection_work(arrangement)
+            if layout.further_portals or [link for link in arrangement.links if link.via]:
+                arrangement = with_portals(arrangement, layout, attempt)
         except Setback as setback:
             self.note(setback)
             return None
-        if not self._layout.exact:
-            arrangement = inspected(self._layout, arrangement)
-            self._work += inspection_work(arrangement)
         return arrangement
 
     def _allowance(self) -> int:

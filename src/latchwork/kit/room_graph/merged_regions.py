@@ -1,11 +1,11 @@
 """A room's graph, reduced to the regions that the planner must tell apart."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from latchwork.geometry import Point
 from latchwork.graphs import strong_components
-from latchwork.kit.doors import Doorway
+from latchwork.kit.doors import Doorway, PortalEnd
 from latchwork.kit.room_graph.contents import RoomContents, RoomSpot
 from latchwork.kit.room_graph.routes import Routes
 from latchwork.logic.network import Arc
@@ -17,10 +17,12 @@ MOST_THINGS_IN_A_REGION = 4
 class DoorRegions(dict[Doorway, int]):
     """The region of each opening. All openings of one sliding doorway share a region."""
 
-    def __init__(self, by_index: list[int]) -> None:
-        self._by_index = by_index
+    def __init__(self, by_index: list[int], regions_at: Callable[[Point], list[int]]) -> None:
+        self._by_index, self._regions_at = by_index, regions_at
 
     def __missing__(self, door: Doorway) -> int:
+        if isinstance(door, PortalEnd):
+            return self._regions_at((door.x, door.y))[0]
         region = self[door] = self._by_index[door.index]
         return region
 
@@ -41,7 +43,7 @@ class MergedRegions:
         self.goal = region[min(routes.goal)] if routes.goal else None
         arcs = (Arc(region[arc.source], region[arc.target], arc.needs) for arc in inside.arcs)
         self.arcs = [arc for arc in dict.fromkeys(arcs) if arc.source != arc.target]
-        self.door_places = DoorRegions([region[place] for place in inside.doors])
+        self.door_places = DoorRegions([region[place] for place in inside.doors], self.regions_at)
         self.floor_regions = frozenset(
             number for place, number in enumerate(region) if place not in routes.doorways
         )

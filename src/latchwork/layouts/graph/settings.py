@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from latchwork.errors import Fault
+from latchwork.layouts.floors import FloorKeys
 from latchwork.logic.plan_template import PlanTemplate
 from latchwork.placement.markers import LOOT
 from latchwork.placement.spatial_index import Bounds
@@ -21,7 +22,7 @@ MOST_CORRIDORS = 6
 _LEAST_BUDGET, _BUDGET_FOR_A_NODE = 290_000, 2_000
 
 
-class Graph(Struct, frozen=True, kw_only=True):
+class Graph(FloorKeys, frozen=True, kw_only=True):
     """Lay out a plan: the one under `[plan]`, or else one made for each seed."""
 
     corridors: Annotated[
@@ -59,6 +60,9 @@ class Graph(Struct, frozen=True, kw_only=True):
         for key in ("rooms", "loops"):
             if getattr(self, key) is not None:
                 yield Fault("it is for a generated plan, but [plan] is written", key=f"graph.{key}")
+        if self.portals.kinds():
+            message = "it is for a generated plan, but [plan] is written; give its edges a `via`"
+            yield Fault(message, key="graph.portals")
         if self.special:
             message = "it is for a generated plan, but [plan] is written; give its nodes a `role`"
             yield Fault(message, key="graph.special")

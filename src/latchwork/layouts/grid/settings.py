@@ -2,8 +2,9 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
+from latchwork.layouts.floors import FloorKeys
 from latchwork.layouts.layout import RoomCount
 from latchwork.planning.structure import SpecialRooms
 from latchwork.tables import Share
@@ -12,7 +13,7 @@ MAX_CELLS_A_SIDE = 2000
 CellCount = Annotated[int, Meta(ge=1, le=MAX_CELLS_A_SIDE)]
 
 
-class Grid(Struct, frozen=True, kw_only=True):
+class Grid(FloorKeys, frozen=True, kw_only=True):
     """Grow rooms of one size from the centre of an array, then add special rooms and loops."""
 
     size: Annotated[

@@ -1,0 +1,48 @@
+"""The keys `floors` and `portals`, which `[grid]`, `[grow]` and `[graph]` share."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec import Meta, Struct, structs
+
+from latchwork.errors import Fault
+
+MAX_FLOORS = 100
+MAX_PORTALS = 1000
+"""Of each kind, in `portals`."""
+PortalCount = Annotated[int, Meta(ge=0, le=MAX_PORTALS)]
+
+
+class PortalCounts(Struct, frozen=True, kw_only=True):
+    """Further portals, besides the stairs that join each floor to the next."""
+
+    stairs: Annotated[PortalCount, Meta(description="Further stairs between two floors.")] = 0
+    pit: Annotated[PortalCount, Meta(description="One-way drops to the floor below.")] = 0
+    teleporter: Annotated[PortalCount, Meta(description="Pairs of tiles anywhere.")] = 0
+
+    def kinds(self) -> list[str]:
+        """The kind of each portal."""
+        return [kind for kind, count in structs.asdict(self).items() for _ in range(count)]
+
+
+class FloorKeys(Struct, frozen=True, kw_only=True):
+    """The base of a layout's table."""
+
+    floors: Annotated[
+        Annotated[int, Meta(ge=1, le=MAX_FLOORS)] | None,
+        Meta(description="Floors, each with its share of the rooms; 1. Floor 0 is the top."),
+    ] = None
+    portals: PortalCounts = PortalCounts()
+
+    def floor_faults(self, table: str, rooms: int | None, view: str) -> Iterator[Fault]:
+        """What is wrong with these keys in a table that asks for a number of `rooms`."""
+        floors, stacked = self.floors or 1, [k for k in ("stairs", "pit") if getattr(self.portals, k)]
+        if view == "side":
+            problem = "side view has one floor, with no stairs or pits; it can have teleporters"
+            keys = ["floors"] * (floors > 1) + [f"portals.{kind}" for kind in stacked]
+            yield from (Fault(problem, key=f"{table}.{key}") for key in keys)
+        elif floors == 1:
+            problem = "it leads to another floor, so it needs `floors = 2` or more"
+            yield from (Fault(problem, key=f"{table}.portals.{kind}") for kind in stacked)
+        elif rooms is not None and floors > rooms:
+            yield Fault(f"{floors} floors need more than {rooms} rooms", key=f"{table}.floors")
