@@ -17,7 +17,7 @@ class TooManyStates(Exception):
 
 
 class Game:
-    """A state is (tile, items taken, doors paid for, switches on)."""
+    """A state is (tile, items taken, doors and portals paid for, switches on)."""
 
     def __init__(self, level, tile_by_tile=False):
         self.level = level
@@ -29,7 +29,7 @@ class Game:
         self.floor = {t: k for t, k in self.terrain.items() if not (k.solid or k.deadly)}
         self.door = {tile: door for door in level.doors for tile in door.tiles}
         rules = [kind.needs or "" for kind in level.terrain]
-        rules += [text for d in level.doors for text in (d.forward, d.back, d.spends or "")]
+        rules += [text for d in level.passages for text in (d.forward, d.back, d.spends or "")]
         named = {term.name for rule in rules for term in terms(parse(rule))}
         entities = {(e.x, e.y): e for e in level.entities}
         self.items = {
@@ -41,6 +41,11 @@ class Game:
         self.token = {tile: first.get(name, tile) for tile, name in self.items.items()}
         self.switches = {t: e.name for t, e in entities.items() if e.kind == "switch"}
         self.goal = level.goal.x, level.goal.y
+        self.trips = defaultdict(list)
+        for portal in level.portals:
+            self.trips[portal.source].append((portal, portal.target, portal.forward))
+            self.trips[portal.target].append((portal, portal.source, portal.back))
+        self.forced = {portal.source for portal in level.portals if portal.forced}
         self.steps = AROUND if level.movement.diagonal else list(STEP.values())
         self.area = {tile: tile for tile in self.floor} if tile_by_tile else self._areas()
         self.exits = defaultdict(dict)
@@ -51,7 +56,7 @@ class Game:
 
     def _areas(self):
         """Bare floor tiles that touch are one to the player, and the first stands for them all."""
-        special = {self.goal, *self.door, *self.items, *self.switches}
+        special = {self.goal, *self.door, *self.items, *self.switches, *self.trips}
         bare = {t for t, kind in self.floor.items() if not (kind.needs or kind.way)} - special
         area = {}
         for first in self.floor:
@@ -69,10 +74,14 @@ class Game:
         if here == self.goal:
             return
         held = Counter([*self.level.has, *(self.items[tile] for tile in taken), *on])
-        held.subtract(self.level.doors[number].spends for number in paid)
+        held.subtract(passage.spends for passage in paid)
         if here in self.switches:
             yield here, taken, paid, on ^ {self.switches[here]}
-        for there, step in self.exits[here]:
+        for portal, there, needs in self.trips.get(here, ()):
+            pays = portal.spends and portal not in paid
+            if parse(needs).met(held) and (not pays or held[portal.spends] > 0):
+                yield there, self._taken(taken, there), paid | {portal} if pays else paid, on
+        for there, step in () if here in self.forced else self.exits[here]:
             ground, door, now_paid = self.floor[there], self.door.get(there), paid
             if not parse(ground.needs or "").met(held):
                 continue
@@ -83,11 +92,14 @@ class Game:
                 is_forward = dx * step[0] + dy * step[1] > 0
                 if not parse(door.forward if is_forward else door.back).met(held):
                     continue
-                if door.spends and door.id not in paid:
+                if door.spends and door not in paid:
                     if held[door.spends] < 1:
                         continue
-                    now_paid = paid | {door.id}
-            yield there, taken | {self.token[there]} if there in self.items else taken, now_paid, on
+                    now_paid = paid | {door}
+            yield there, self._taken(taken, there), now_paid, on
+
+    def _taken(self, taken, tile):
+        return taken | {self.token[tile]} if tile in self.items else taken
 
     def play_all(self):
         """The tiles that some play reaches, whether one wins, and whether none gets stuck."""
@@ -127,6 +139,7 @@ def faults(level, recipe=None):
         found.append("two entities share a tile")
     found += [f"entity at {spot} not reached" for spot in spots if spot not in reached]
     found += [f"door {d.id} not reached" for d in level.doors if reached.isdisjoint(d.tiles)]
+    found += [f"portal {p.id} not reached" for p in level.portals if not reached >= {*p.tiles}]
     for room in level.rooms:
         xs, ys = range(room.x + 1, room.x + room.width - 1), range(1, room.height - 1)
         if reached.isdisjoint((x, room.y + y) for x in xs for y in ys):
@@ -169,10 +182,10 @@ def _drawing_faults(game, recipe):
 
 
 def depths(level):
-    """The doors between the start and each room, whichever way they can be passed."""
+    """The doors and portals between the start and each room, whichever way they can be passed."""
     found = {level.start.room: 0}
     for _ in level.rooms:
-        for a, b in (pair for door in level.doors for pair in (door.rooms, door.rooms[::-1])):
+        for a, b in (pair for way in level.passages for pair in (way.rooms, way.rooms[::-1])):
             if a in found and found[a] + 1 < found.get(b, len(level.rooms)):
                 found[b] = found[a] + 1
     return found

@@ -14,6 +14,7 @@ from latchwork.logic.requirements import ALWAYS, parse
 STEPS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
 STANDING = ("standing", 0, 0, 0)
 LET_GO = ("falling", 0, 0, 0.25)
+IN_PORTAL = ("in a portal", 0, 0, 0)
 WON = "won"
 
 
@@ -148,6 +149,11 @@ class Simulator:
         }
         self.gate = {tile: gate for gate in map_input.doors for tile in gate.tiles}
         self.items = {tile: name for tile, name in map_input.items.items() if tile not in loot}
+        self.trips = defaultdict(list)
+        for portal in map_input.portals:
+            self.trips[portal.source].append((portal.target, portal.forward, portal.key_cost))
+            self.trips[portal.target].append((portal.source, portal.back, portal.key_cost))
+        self.forced = {portal.source for portal in map_input.portals if portal.forced}
         self.bodies, self.held = cache(self.bodies), cache(self.held)
         self.covered, self.things = cache(self.covered), cache(self.things)
         self.fits, self.borne = cache(self.fits), cache(self.borne)
@@ -307,10 +313,29 @@ class Simulator:
         )
 
     def has_won(self, state):
-        return self.map_input.goal in self.covered(state.x, state.y, state.body[0])
+        return self.map_input.goal in self.touching(state)
+
+    def touching(self, state):
+        return [] if state.air == IN_PORTAL else self.covered(state.x, state.y, state.body[0])
+
+    def journeys(self, state):
+        """The body inside each portal that it can take, at the place where it will come out."""
+        held, height = self.held(state.taken, state.on, state.opened), state.body[0]
+        for tile in self.touching(state):
+            for (x, top), needs, cost in self.trips.get(tile, ()):
+                rows = [y for y in range(top, top + height) if self.fits(x, y, height)]
+                pays = {cost} - {None, *state.opened}
+                if rows and needs.met(held) and (not pays or held[cost.spends] > 0):
+                    after = state._replace(x=x, y=rows[0], air=IN_PORTAL)
+                    if self.survives(after):
+                        yield after._replace(opened=state.opened | pays)
+
+    def is_carried(self, state):
+        return state.air == IN_PORTAL or not self.forced.isdisjoint(self.touching(state))
 
     def steps(self, state):
-        for way, air in self.tries(state):
+        yield from self.journeys(state)
+        for way, air in () if self.is_carried(state) else self.tries(state):
             if after := self.step(state, way, air):
                 yield after
                 if after.air != STANDING and self.may_stand(after) and not self.has_won(after):
@@ -320,13 +345,17 @@ class Simulator:
                     yield after._replace(air=air)
 
     def flips(self, state):
-        for tile in self.covered(state.x, state.y, state.body[0]):
+        for tile in self.touching(state):
             name = self.map_input.switches.get(tile)
             if name and self.survives(after := state._replace(on=state.on ^ {name})):
                 yield after
 
     def changes(self, state):
         """What the player can do without moving: come to stand, or change the standing body."""
+        if state.air == IN_PORTAL:
+            yield self.arrive(state._replace(air=LET_GO))
+        if self.is_carried(state):
+            return
         if state.air != STANDING:
             if self.may_stand(state):
                 yield state._replace(air=STANDING)
@@ -367,8 +396,9 @@ class Simulator:
 
         standing = [state for state in sources if state.air == STANDING]
         # What can only end in death is no part of any route.
-        alive, winning = leading_to(standing + wins), leading_to(wins)
-        touched = {t for s in (first, *alive) for t in self.covered(s.x, s.y, s.body[0])}
+        in_portals = [state for state in sources if state.air == IN_PORTAL]
+        alive, winning = leading_to(standing + in_portals + wins), leading_to(wins)
+        touched = {t for s in (first, *alive) for t in self.touching(s)}
         stood_on = {(state.x, state.y) for state in standing}
         return Outcome(
             bool(wins), bool(wins) and alive == winning, stood_on, touched, alive - winning

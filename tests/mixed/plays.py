@@ -21,7 +21,7 @@ def play_all(level):
         return brute.Game(level).play_all()
     present = (level.terrain[number] for number in set(level.tiles.ravel().tolist()))
     rules = [kind.needs or "" for kind in present]
-    rules += [text for door in level.doors for text in (door.forward, door.back, door.spends or "")]
+    rules += [text for way in level.passages for text in (way.forward, way.back, way.spends or "")]
     named = names_in(*rules)
     scene = map_input_of(level)
     loot = [
@@ -37,15 +37,20 @@ def without(level, *names):
     return structs.replace(level, entities=tuple(kept))
 
 
-def shut(level, rooms=(), doors=()):
-    """The level in which these doors, and those of these rooms, never open."""
-    changed = (
-        structs.replace(door, forward="never", back="never")
-        if door.id in doors or {*door.rooms} & {*rooms}
-        else door
-        for door in level.doors
+def shut(level, rooms=(), doors=(), portals=()):
+    """The level in which these doors and portals, and those of these rooms, never open."""
+
+    def changed(passages, ids):
+        return tuple(
+            structs.replace(way, forward="never", back="never")
+            if way.id in ids or {*way.rooms} & {*rooms}
+            else way
+            for way in passages
+        )
+
+    return structs.replace(
+        level, doors=changed(level.doors, doors), portals=changed(level.portals, portals)
     )
-    return structs.replace(level, doors=tuple(changed))
 
 
 def broken_promises(level, progression, has_plan=False):
@@ -69,14 +74,19 @@ def broken_promises(level, progression, has_plan=False):
         if everything <= play_all(without(level, name))[0]:
             yield f"{name} opens nothing"
     paid = with_role(level, *(role for role in locks if not isinstance(locks[role], str)))
-    key_doors = [door.id for door in level.doors if door.spends and paid.isdisjoint(door.rooms)]
+    key_doors = [
+        {kind: [way.id]}
+        for kind in ("doors", "portals")
+        for way in getattr(level, kind)
+        if way.spends and paid.isdisjoint(way.rooms)
+    ]
     keys = progression.get("keys", 0)
     if len(key_doors) != keys and not has_plan:
         yield f"there are {len(key_doors)} key doors"
-    if sum(not everything <= play_all(shut(level, doors=[n]))[0] for n in key_doors) < keys:
+    if sum(not everything <= play_all(shut(level, **one))[0] for one in key_doors) < keys:
         yield "a key door guards nothing"
     for name in progression.get("by_terrain", ()):
-        if any(name in (door.forward, door.back) for door in level.doors):
+        if any(name in (door.forward, door.back) for door in level.passages):
             yield f"a door needs {name}"
     for name, count in progression.get("rewards", {}).items():
         if sum(e.name == name for e in pickups) != count:
@@ -84,6 +94,6 @@ def broken_promises(level, progression, has_plan=False):
     # In `graph`, a room's terrain may stand in for a door that differs by direction.
     rules = any(level.terrain[n].way or level.terrain[n].needs for n in level.tiles.flat)
     by_terrain = level.layout == "graph" and (rules or level.movement.view == "side")
-    one_way = sum(door.forward != door.back for door in level.doors)
+    one_way = sum(door.forward != door.back for door in level.passages)
     if one_way < progression.get("one_way", 0) and not by_terrain:
         yield "too few passages differ by direction"

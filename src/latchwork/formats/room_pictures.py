@@ -117,5 +117,5 @@ def _things(variant: Variant) -> Iterable[Entity]:
     for kind, name, x, y in variant.markers + variant.fixtures:
         if kind == "marker" and name in ("start", "goal"):
             yield Entity("start" if name == "start" else "goal", name, x, y, 0)
-        else:
+        elif kind != "portal":
             yield Entity(kind, name, x, y, 0, colour=variant.details.get((x, y), NO_DETAILS).colour)

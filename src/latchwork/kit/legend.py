@@ -27,15 +27,19 @@ from latchwork.tables import Data, Name, Weight
 from latchwork.tables.user_data import data_text
 
 Passage = Literal["both", "in", "out"]
-SpotKind = Literal["marker", "item", "switch"]
+SpotKind = Literal["marker", "item", "switch", "portal"]
 PLAIN_DOOR = "plain"
+PORTAL_KINDS = ("stairs", "pit", "teleporter")
+"""Those that a layout makes. A hand-made map may have any kind."""
 _DETAIL_KEYS = {"data", "colour", "facing"}
+_PORTAL_KEYS = {"portal", "needs", "to", "forced"}
 
 
 class Symbol(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """One entry of `[legend]`: terrain, perhaps with something on it; a door; or a random tile.
 
-    Its `data` and `colour` are those of the thing on it, if there is one.
+    Its `data` and `colour` are those of the thing on it, if there is one. So is `needs`, if that
+    thing is a `portal`.
     """
 
     terrain: Name | None = None
@@ -49,6 +53,9 @@ class Symbol(Struct, frozen=True, omit_defaults=True, kw_only=True):
     marker: Name | None = None
     item: Name | None = None
     switch: Name | None = None
+    portal: Name | None = None
+    to: str | None = None
+    forced: bool = False
     door: Name | None = None
     passage: Passage = "both"
     choose: dict[str, Weight] | None = None
@@ -103,7 +110,7 @@ class Meaning(Struct, frozen=True):
     @property
     def pickup(self) -> str | None:
         """The item or switch that lies here."""
-        return self.holds[1] if self.holds and self.holds[0] != "marker" else None
+        return self.holds[1] if self.holds and self.holds[0] in ("item", "switch") else None
 
 
 class Legend:
@@ -114,6 +121,7 @@ class Legend:
         self.switches = tuple(
             sorted({*planned_switches, *(s.switch for s in merged.values() if s.switch)})
         )
+        self.portals = {char: symbol for char, symbol in merged.items() if symbol.portal}
         self.faults: list[Fault] = []
         self._turned: dict[Transform, Tiles] = {}
         for char, symbol in symbols.items():
@@ -167,7 +175,10 @@ class Legend:
         given = {f.name for f in structs.fields(Symbol) if getattr(symbol, f.name) != f.default}
         if len(char) != 1 or char.isspace():
             yield "a legend's key is one visible character"
-        if symbol.facing and not any(_held(symbol)):
+        yield from _portal_problems(char, symbol, symbols)
+        if symbol.portal:
+            given -= _PORTAL_KEYS if symbol.door is None and symbol.choose is None else set()
+        if symbol.facing and (symbol.portal or not any(_held(symbol))):
             yield "`facing` is for a marker, an item or a switch; one-way terrain has `way`"
         elif symbol.door is not None or "passage" in given:
             if given - {"passage", "data", "colour"} != {"door"}:
@@ -176,21 +187,29 @@ class Legend:
             if given != {"choose"}:
                 yield "`choose` stands alone; put the other keys on the characters that it chooses"
             yield from _choice_problems(symbol.choose, symbols)
-        elif not symbol.terrain and given - {"solid", "marker", "item", "switch", *_DETAIL_KEYS}:
+        elif not symbol.terrain and given - {
+            "solid",
+            "marker",
+            "item",
+            "switch",
+            "to",
+            "forced",
+            *_DETAIL_KEYS,
+        }:
             yield 'name the terrain, as in { terrain = "water", needs = "flippers" }'
         elif _basic(symbol.terrain) and given & {"needs", "way", "ladder", "platform", "deadly"}:
             yield f"{symbol.terrain!r} is built in and cannot be changed; choose another name"
         elif _basic(symbol.terrain) == BASIC_TERRAIN[OUTSIDE] and given & _DETAIL_KEYS:
             yield "the outside is no part of a level, so it has no `data` or `colour`"
-        elif symbol.firm and not symbol.needs:
+        elif symbol.firm and "needs" not in given:
             yield "`firm` is for gated terrain; add `needs`, or write `solid` for plain ground"
-        elif symbol.needs and (closed := sorted(given & {"solid", "deadly"})):
+        elif symbol.needs and not symbol.portal and (closed := sorted(given & {"solid", "deadly"})):
             yield (
                 f"no item opens {closed[0]} terrain; leave out `{closed[0]}`, since `needs` already"
                 " keeps out a player who lacks the item"
             )
         elif len(held := list(_held(symbol))) > 1:
-            yield "a tile holds one marker, item or switch"
+            yield "a tile holds one marker, item, switch or portal"
         elif held and not _terrain(symbol).walkable:
             yield f"nobody could reach a {held[0][0]} on solid or deadly terrain"
         yield from namesakes(self.switches, [symbol.item] if symbol.item else [])
@@ -223,8 +242,21 @@ def _choice_problems(weights: Mapping[str, float], symbols: Mapping[str, Symbol]
             yield f"`choose` cannot pick {char!r}: doors, outside and choices are never random"
 
 
+def _portal_problems(char: str, symbol: Symbol, symbols: Mapping[str, Symbol]) -> Iterator[str]:
+    if not symbol.portal:
+        if symbol.to is not None or symbol.forced:
+            yield '`to` and `forced` are for a portal, as in { portal = "pipe", to = "b" }'
+    elif symbol.to is None:
+        if symbol.forced:
+            yield "a `forced` portal is one-way; name the character that it leads `to`"
+    elif symbol.to == char:
+        yield "`to` names another character; leave it out to join this one's two tiles"
+    elif symbol.to not in symbols:
+        yield f"`to` names {symbol.to!r}, which is not in the legend"
+
+
 def _held(symbol: Symbol) -> Iterator[tuple[SpotKind, str]]:
-    kinds: tuple[SpotKind, ...] = ("marker", "item", "switch")
+    kinds: tuple[SpotKind, ...] = ("marker", "item", "switch", "portal")
     return ((kind, name) for kind in kinds if (name := getattr(symbol, kind)))
 
 
@@ -232,7 +264,7 @@ def _terrain(symbol: Symbol) -> Terrain:
     name = symbol.terrain or "floor"
     if basic := _basic(name):
         return BASIC_TERRAIN[WALL] if symbol.solid and basic.walkable else basic
-    needs = str(parse(symbol.needs)) if symbol.needs else None
+    needs = str(parse(symbol.needs)) if symbol.needs and not symbol.portal else None
     flags = symbol.ladder, symbol.platform, symbol.deadly, symbol.firm
     return Terrain(name, symbol.solid, needs, symbol.way, *flags)
 

@@ -15,14 +15,14 @@ from latchwork.kit.drawing import TextMap
 from latchwork.kit.footprint import Footprint
 from latchwork.kit.guarded_doors import doors_in_front
 from latchwork.kit.held import Held
-from latchwork.kit.legend import UNKNOWN
+from latchwork.kit.legend import PORTAL_KINDS, UNKNOWN
 from latchwork.kit.outline import outline_of
 from latchwork.kit.room import ORDINARY, Room
 from latchwork.kit.room_graph.contents import (
     RoomContents,
     RoomFeature,
-    markers_and_fixtures,
     rolls_share_regions,
+    spots_by_kind,
 )
 from latchwork.kit.room_graph.merged_regions import MergedRegions
 from latchwork.kit.room_graph.routes import Routes
@@ -69,6 +69,7 @@ class Template:
             if self.anywhere:
                 self.doors += doors_in_front(drawing, rules, self.doors, self._cut(room))
         self._check_ranges()
+        self._check_portal_spots()
         self._routes: dict[Held, Routes] = {}
 
     @cached_property
@@ -82,7 +83,14 @@ class Template:
         distinct: dict[object, Variant] = {}
         for variant in (self.drawn, *(Variant(self, t) for t in self.transforms[1:])):
             doors = frozenset((door.tiles, door.fit, door.details) for door in variant.doors)
-            spots = frozenset([*variant.markers, *variant.fixtures, *variant.details.items()])
+            spots = frozenset(
+                [
+                    *variant.markers,
+                    *variant.fixtures,
+                    *variant.portal_spots,
+                    *variant.details.items(),
+                ]
+            )
             # A random tile might be an arrow or face some way, which the tiles do not show yet.
             transform = variant.transform
             turned = self.rules.legend.turned(transform)
@@ -160,6 +168,16 @@ class Template:
             f"floor is open to the outside; close it with wall, or {remedy}",
             drawing.where(*open_chars) & ~drawing.inner,
         )
+
+    def _check_portal_spots(self) -> None:
+        for char, symbol in self.rules.legend.portals.items():
+            if symbol.to or symbol.needs:
+                problem = "`to` and `needs` are for the portals of a hand-made map, not of a room"
+            elif symbol.portal not in PORTAL_KINDS:
+                problem = f"in a room, a portal is one of: {', '.join(PORTAL_KINDS)}"
+            else:
+                continue
+            self.faults += self.drawing.faults(problem, self.drawing.where(char))
 
     def _check_ranges(self) -> None:
         if self.min > self.max:
@@ -266,9 +284,10 @@ class Variant(RoomContents):
         result.tiles, result.random_tiles = self.tiles.copy(), ()
         for (x, y), choice in chosen:
             result.tiles[y, x] = turned[choice.terrain]
-        markers, fixtures = markers_and_fixtures(chosen)
+        markers, fixtures, portal_spots = spots_by_kind(chosen)
         result.markers += markers
         result.fixtures += fixtures
+        result.portal_spots += portal_spots
         if self.rules.legend.has_details:
             result.details = self.details | self._details(chosen)
         if self.mask is not None:

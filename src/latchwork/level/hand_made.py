@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from latchwork.geometry import Tiles
-from latchwork.level.model import Door, Entity, Generator, Level, Proof
+from latchwork.level.model import Door, Entity, Generator, Level, Portal, Proof
 from latchwork.logic.requirements import Off, parse, terms
-from latchwork.movement.map_input import MapInput, OpenDoor
+from latchwork.movement.map_input import MapInput, OpenDoor, OpenPortal
 from latchwork.movement.terrain import Movement, Terrain
 from latchwork.release import RELEASE
 
@@ -22,7 +22,7 @@ def level_of(map_input: MapInput) -> Level:
         *(Entity("switch", name, *tile, 0) for tile, name in map_input.switches.items()),
     )
     rules = [parse(kind.needs or "") for kind in map_input.terrain]
-    rules += (rule for gate in map_input.doors for rule in (gate.forward, gate.back))
+    rules += (rule for gate in map_input.passages for rule in (gate.forward, gate.back))
     negated = {term.name for rule in rules for term in terms(rule) if isinstance(term, Off)}
     return Level(
         seed="",
@@ -35,6 +35,7 @@ def level_of(map_input: MapInput) -> Level:
         tiles=map_input.tiles,
         rooms=(),
         doors=tuple(doors),
+        portals=tuple(_portal(number, portal) for number, portal in enumerate(map_input.portals)),
         entities=entities,
         proof=Proof(finishable=False, softlock_free=False),
     )
@@ -44,6 +45,11 @@ def _door(number: int, gate: OpenDoor) -> Door:
     forward, back = str(gate.forward), str(gate.back)
     spends = gate.key_cost.spends if gate.key_cost else None
     return Door(number, (0, 0), tuple(gate.tiles), gate.facing, forward, back, spends)
+
+
+def _portal(number: int, portal: OpenPortal) -> Portal:
+    rules = str(portal.forward), str(portal.back), portal.key_cost and portal.key_cost.spends
+    return Portal(number, "portal", (0, 0), portal.source, portal.target, *rules, portal.forced)
 
 
 def bare_level(tiles: Tiles, terrain: Sequence[Terrain], movement: Movement) -> Level:

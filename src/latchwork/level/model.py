@@ -18,7 +18,7 @@ from latchwork.logic.plan import namesakes, refuse, requirement_faults
 from latchwork.logic.prover import prove
 from latchwork.logic.requirements import parse
 from latchwork.movement import nav_graph
-from latchwork.movement.map_input import MapInput, OpenDoor
+from latchwork.movement.map_input import MapInput, OpenDoor, OpenPortal
 from latchwork.movement.terrain import Movement, Terrain, walkable_in
 from latchwork.tables import Data
 from latchwork.tables.colours import HexColour
@@ -95,9 +95,7 @@ class Door(Struct, frozen=True, omit_defaults=True, gc=False):
         copy; as entities; or as a mapping from names to counts or to true and false. A door that
         `spends` an item needs one, unless it was `opened` before. Nothing is taken from `held`.
         """
-        counts = _counted(held)
-        can_pay = opened or not self.spends or counts.get(self.spends, 0) >= 1
-        return bool(can_pay and parse(self.forward if forward else self.back).met(counts))
+        return _passable(self, held, forward, opened)
 
     def __hash__(self) -> int:
         return hash((self.id, self.tiles))
@@ -120,6 +118,15 @@ class Portal(Struct, frozen=True, omit_defaults=True, gc=False):
     spends: str | None = None
     forced: bool = False
     data: Data | None = None
+    colour: HexColour | None = None
+
+    @property
+    def tiles(self) -> tuple[Point, Point]:
+        return self.source, self.target
+
+    def passable(self, held: Inventory = (), forward: bool = True, *, opened: bool = False) -> bool:
+        """Whether a player can go `forward` from its source, or else back; as `Door.passable`."""
+        return _passable(self, held, forward, opened)
 
     def __hash__(self) -> int:
         return hash((self.id, self.source))
@@ -151,6 +158,12 @@ class Entity(Struct, frozen=True, omit_defaults=True, gc=False):
 
     def __hash__(self) -> int:
         return hash((self.name, self.x, self.y))
+
+
+def _passable(passage: Door | Portal, held: Inventory, forward: bool, opened: bool) -> bool:
+    counts = _counted(held)
+    can_pay = opened or not passage.spends or counts.get(passage.spends, 0) >= 1
+    return bool(can_pay and parse(passage.forward if forward else passage.back).met(counts))
 
 
 def _counted(held: Inventory) -> Mapping[str, int]:
@@ -210,6 +223,20 @@ class Level(Struct, frozen=True, dict=True, kw_only=True):
     @property
     def height(self) -> int:
         return int(self.tiles.shape[0])
+
+    @property
+    def passages(self) -> tuple[Door | Portal, ...]:
+        """The doors, and then the portals."""
+        return (*self.doors, *self.portals)
+
+    def floor(self, number: int) -> Tiles:
+        """The tiles of one floor, counted from 0 at the top. A level with no `floors` has one."""
+        boxes = self.floors or (FloorBox(0, 0, self.width, self.height),)
+        if not (isinstance(number, int | np.integer) and 0 <= number < len(boxes)):
+            known = f"floors 0 to {len(boxes) - 1}" if len(boxes) > 1 else "only floor 0"
+            raise BadInput(f"there is no floor {number!r}: this level has {known}")
+        box = boxes[number]
+        return self.tiles[box.y : box.y + box.height, box.x : box.x + box.width]
 
     @cached_property
     def walkable(self) -> Mask:
@@ -303,9 +330,28 @@ def map_input_of(level: Level) -> MapInput | None:
         {(e.x, e.y): e.name for e in level.entities if e.kind == kind and level.walkable[e.y, e.x]}
         for kind in ("item", "switch")
     )
+    portals = [
+        open_portal(p) for p in level.portals if all(level.walkable[y, x] for x, y in p.tiles)
+    ]
     return MapInput(
-        level.tiles, level.terrain, level.movement, start, goal, gates, items, switches, level.has
+        level.tiles,
+        level.terrain,
+        level.movement,
+        start,
+        goal,
+        gates,
+        items,
+        switches,
+        level.has,
+        portals=portals,
     )
+
+
+def open_portal(portal: Portal) -> OpenPortal:
+    """A portal in the form that `movement` reads."""
+    cost = KeyCost(f"portal {portal.id}", portal.spends) if portal.spends else None
+    forward, back = parse(portal.forward), parse(portal.back)
+    return OpenPortal(portal.source, portal.target, forward, back, cost, portal.forced)
 
 
 def _reachable_tiles(map_input: MapInput) -> Mask:
@@ -316,11 +362,12 @@ def _reachable_tiles(map_input: MapInput) -> Mask:
 
 
 def _rule_faults(level: Level) -> Iterator[tuple[str, str]]:
-    spent = frozenset([*level.consumable, *(door.spends for door in level.doors if door.spends)])
+    spent = frozenset([*level.consumable, *(way.spends for way in level.passages if way.spends)])
     switches = frozenset([*level.switches, *(e.name for e in level.entities if e.kind == "switch")])
     items = [*level.has, *spent, *(e.name for e in level.entities if e.kind == "item")]
     yield from (("switches", message) for message in namesakes(switches, items))
     rules = {kind.needs or "": f"terrain[{n}].needs" for n, kind in enumerate(level.terrain)}
     rules |= {needs: f"doors[{d.id}]" for d in level.doors for needs in (d.forward, d.back)}
+    rules |= {needs: f"portals[{p.id}]" for p in level.portals for needs in (p.forward, p.back)}
     for needs, key in rules.items():
         yield from ((key, message) for message in requirement_faults(needs, spent, switches))

@@ -1,13 +1,13 @@
 """The input and the results of movement analysis, for both views."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Protocol
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
 from latchwork.geometry import Direction, Mask, Point, Tiles
 from latchwork.logic.network import Arc, KeyCost, Network, Step
-from latchwork.logic.requirements import ALWAYS, Requirement
+from latchwork.logic.requirements import ALWAYS, NEVER, Requirement
 from latchwork.movement.terrain import Movement, Terrain
 
 
@@ -35,6 +35,26 @@ class OpenPortal(Struct, frozen=True):
     forced: bool = False
 
 
+class Trip(NamedTuple):
+    """One direction of a portal."""
+
+    to: Point
+    needs: Requirement
+    key_cost: KeyCost | None
+
+
+def trips_by_tile(portals: Iterable[OpenPortal]) -> dict[Point, list[Trip]]:
+    """Every end of some portals, with the trips that begin there."""
+    trips: dict[Point, list[Trip]] = {}
+    for portal in portals:
+        a, b = portal.source, portal.target
+        for here, there, needs in ((a, b, portal.forward), (b, a, portal.back)):
+            own = trips.setdefault(here, [])
+            if needs != NEVER:
+                own.append(Trip(there, needs, portal.key_cost))
+    return trips
+
+
 class MapInput(Struct, frozen=True):
     """Everything that decides where a player can go, on a generated level or a hand-made map."""
 
@@ -51,6 +71,14 @@ class MapInput(Struct, frozen=True):
     """Other tiles, such as markers in mid-air, that the proof must find reachable or not."""
     portals: Sequence[OpenPortal] = ()
 
+    @property
+    def portal_ends(self) -> list[Point]:
+        return [end for portal in self.portals for end in (portal.source, portal.target)]
+
+    @property
+    def passages(self) -> list[OpenDoor | OpenPortal]:
+        return [*self.doors, *self.portals]
+
 
 class NavGraph(Protocol):
     """A map's places as a network for the prover, and the tiles that they stand for."""
@@ -65,7 +93,10 @@ class NavGraph(Protocol):
         """The tiles that the player can be on, given the places that no play reaches."""
 
     def trace(self, play: Sequence[Step]) -> list[Point | str]:
-        """A play on the network, as each tile moved to and the name of each switch flipped."""
+        """A play on the network, as each tile moved to and the name of each switch flipped.
+
+        A trip through a portal is one move.
+        """
 
 
 class RoomInside(Struct, frozen=True):

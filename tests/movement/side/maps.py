@@ -51,7 +51,7 @@ def side(height=2, jump=3, reach=4, bodies=BODIES):
     return Movement(view="side", height=height, jump=jump, reach=reach, with_items=bodies)
 
 
-def input_of(drawing, has=(), gates=(), **numbers):
+def input_of(drawing, has=(), gates=(), portals=(), **numbers):
     rows = textwrap.dedent(drawing).strip("\n").split("\n")
     chars = {(x, y): char for y, row in enumerate(rows) for x, char in enumerate(row)}
     tiles = np.zeros((len(rows), max(map(len, rows))), np.uint8)
@@ -62,7 +62,16 @@ def input_of(drawing, has=(), gates=(), **numbers):
     switches = {tile: "red" for tile, char in chars.items() if char == "r"}
     terrain = list(KINDS.values())
     return MapInput(
-        tiles, terrain, side(**numbers), where["@"], where["G"], gates, items, switches, has
+        tiles,
+        terrain,
+        side(**numbers),
+        where["@"],
+        where["G"],
+        gates,
+        items,
+        switches,
+        has,
+        portals=portals,
     )
 
 
@@ -74,7 +83,9 @@ def verdict(drawing, **options):
 def loot(map_input):
     """The tiles of the items that no rule names."""
     rules = [k.needs or "" for k in map_input.terrain] + [*map_input.movement.with_items]
-    rules += [f"{g.forward} {g.back} {g.key_cost and g.key_cost.spends}" for g in map_input.doors]
+    rules += [
+        f"{g.forward} {g.back} {g.key_cost and g.key_cost.spends}" for g in map_input.passages
+    ]
     return {tile for tile, name in map_input.items.items() if name not in " ".join(rules)}
 
 
@@ -86,7 +97,7 @@ def agreed_verdict(map_input, whole=None):
     truth = simulator.play_everything()
     assert (proof.finishable, proof.softlock_free) == (truth.finishable, truth.softlock_free)
     lost = set(proof.unreachable)
-    for tile in [*map_input.items, *map_input.switches, *truth.stood_on]:
+    for tile in [*map_input.items, *map_input.switches, *map_input.portal_ends, *truth.stood_on]:
         reached = not lost.issuperset(graph.places(tile))
         assert reached == (tile in truth.touched), tile
     for (x, y), kind in simulator.kind.items():

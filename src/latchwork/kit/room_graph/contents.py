@@ -20,7 +20,7 @@ RoomFeature = tuple[Point, Meaning]
 
 
 class RoomSpot(NamedTuple):
-    """A marker, or an item or switch that is drawn in the room."""
+    """A marker, a spot for a portal, or an item or switch that is drawn in the room."""
 
     kind: SpotKind
     name: str
@@ -31,17 +31,18 @@ class RoomSpot(NamedTuple):
 class RoomContents:
     """A room's tiles, doorways and spots. Its doors are drawn shut.
 
-    `fixtures` are its items and switches. Its `random_tiles` show their most open option.
+    `fixtures` are its items and switches. A portal may be put on one of its `portal_spots`, which
+    are named by kind. Its `random_tiles` show their most open option.
     """
 
     # Slots keep the layouts' inner loops fast. `cached_property` needs the dict.
     _FIELDS: ClassVar[tuple[str, ...]] = (
-        "doors", "fixtures", "height", "markers", "random_tiles", "rules", "shut_hatches", "tiles",
-        "width",
+        "doors", "fixtures", "height", "markers", "portal_spots", "random_tiles", "rules",
+        "shut_hatches", "tiles", "width",
     )  # fmt: skip
     __slots__ = (
         "__dict__", "_graphs", "_with_shut", "doors", "fixtures", "height", "markers",
-        "random_tiles", "rules", "shut_hatches", "tiles", "width",
+        "portal_spots", "random_tiles", "rules", "shut_hatches", "tiles", "width",
     )  # fmt: skip
 
     def __init__(
@@ -50,7 +51,7 @@ class RoomContents:
         self.tiles, self.rules, self.doors = tiles, rules, tuple(doors)
         self.height, self.width = tiles.shape
         self.random_tiles = tuple(feature for feature in features if feature[1].options)
-        self.markers, self.fixtures = markers_and_fixtures(features)
+        self.markers, self.fixtures, self.portal_spots = spots_by_kind(features)
         self.shut_hatches = 0
         """The bits of the hatches that are known to be walled up."""
         self._graphs: dict[tuple[Point, ...], RoomGraph] = {}
@@ -105,13 +106,13 @@ class RoomContents:
         return other
 
 
-def markers_and_fixtures(
-    features: Sequence[RoomFeature],
-) -> tuple[tuple[RoomSpot, ...], tuple[RoomSpot, ...]]:
+def spots_by_kind(features: Sequence[RoomFeature]) -> tuple[tuple[RoomSpot, ...], ...]:
+    """The markers, the fixtures and the spots for portals."""
     spots = [RoomSpot(*meaning.holds, *tile) for tile, meaning in features if meaning.holds]
     return (
         tuple(spot for spot in spots if spot.kind == "marker"),
-        tuple(spot for spot in spots if spot.kind != "marker"),
+        tuple(spot for spot in spots if spot.kind in ("item", "switch")),
+        tuple(spot for spot in spots if spot.kind == "portal"),
     )
 
 

@@ -18,14 +18,18 @@ class MoveGraph:
 
     The base body goes first. Ledges that it joins in both directions are one region. The other
     bodies then start from a *group* at once: the ledges of one region in one row. Only the group's
-    representative lists those moves.
+    representative lists those moves. `trips` gives a node's exits through portals, even at an end.
     """
 
     def __init__(
-        self, nodes: NavNodes, is_end: Callable[[NavNode], bool], pruning: Pruning
+        self,
+        nodes: NavNodes,
+        is_end: Callable[[NavNode], bool],
+        pruning: Pruning,
+        trips: Callable[[int], Exits] | None = None,
     ) -> None:
         self.nodes, self.finder = nodes, MoveFinder(nodes)
-        self._is_end, self._pruning = is_end, pruning
+        self._is_end, self._pruning, self._trips = is_end, pruning, trips
         self.exits: dict[int, Exits] = {}
         """The exits of the nodes that `explore` has reached."""
         self.regions: dict[int, int] = {}
@@ -76,6 +80,8 @@ class MoveGraph:
             if number not in self.exits:
                 reached.append(number)
                 self.exits[number] = exits = self._known.pop(number, {})
+                for way, choices in self._trips(number).items() if self._trips else ():
+                    add_exit(exits, way, choices)
                 todo += [target for target, _ in exits]
         return reached
 

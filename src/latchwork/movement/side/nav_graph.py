@@ -15,8 +15,10 @@ from latchwork.movement.map_input import MapInput
 from latchwork.movement.side.already_covered import Pruning
 from latchwork.movement.side.bodies import base_body
 from latchwork.movement.side.move_graph import MoveGraph
+from latchwork.movement.side.nav_nodes import Exits
 from latchwork.movement.side.phases import phases
 from latchwork.movement.side.pickups import with_pickups
+from latchwork.movement.side.portals import PortalMoves
 from latchwork.movement.side.region_map import SideRegionMap
 from latchwork.movement.side.requirement_masks import NO_NEEDS
 from latchwork.movement.side.setup import build_nodes, start_position
@@ -34,9 +36,12 @@ class SideNavGraph:
         self._input = map_input
         needed, switches = {*_needed_items(map_input)}, map_input.switches
         self._items = {tile: name for tile, name in map_input.items.items() if name in needed}
-        event_tiles = dict.fromkeys([map_input.goal, *self._items, *switches])
+        event_tiles = dict.fromkeys(
+            [map_input.goal, *self._items, *switches, *map_input.portal_ends]
+        )
         query_tiles = [tile for tile in _asked_about(map_input) if tile not in event_tiles]
         self._nodes = build_nodes(map_input, [*event_tiles], query_tiles)
+        self._portals = PortalMoves(self._nodes, map_input.portals)
         self._first_tiles: list[Point] = []
         """The tiles that the body covers as the game begins."""
         if position := start_position(map_input):
@@ -56,7 +61,12 @@ class SideNavGraph:
         """Every node that touches the goal leads on to one virtual node, the goal's place."""
         nodes = self._nodes
         goal = nodes.collision.event_contacts[self._input.goal]
-        graph = MoveGraph(nodes, lambda node: bool(node.contact & goal), Pruning())
+        ends = goal | self._portals.forced
+
+        def trips(number: int) -> Exits:
+            return {} if nodes.all[number].contact & goal else self._portals.exits(number)
+
+        graph = MoveGraph(nodes, lambda node: bool(node.contact & ends), Pruning(), trips)
         end = nodes.add_virtual()
         graph.explore([end, self._start])
         for number, exits in graph.exits.items():
@@ -102,7 +112,9 @@ class SideNavGraph:
         return mask
 
     def trace(self, play: Sequence[Step]) -> list[Point | str]:
-        tracer = Tracer(self._region_map, self._start, self._feet, self._input.has, self._items)
+        tracer = Tracer(
+            self._region_map, self._portals, self._start, self._feet, self._input.has, self._items
+        )
         first = [] if self._feet == self._input.start else [self._feet]
         return [*first, *tracer.follow(play, _GOAL)]
 
@@ -120,6 +132,6 @@ def _needed_items(map_input: MapInput) -> Iterator[str]:
     """The items that make a difference to where the player can go."""
     yield from map_input.movement.with_items
     rules = [parse(kind.needs or "") for kind in map_input.terrain]
-    rules += [needs for door in map_input.doors for needs in (door.forward, door.back)]
+    rules += [needs for way in map_input.passages for needs in (way.forward, way.back)]
     yield from (term.name for needs in rules for term in terms(needs))
-    yield from (door.key_cost.spends for door in map_input.doors if door.key_cost)
+    yield from (way.key_cost.spends for way in map_input.passages if way.key_cost)

@@ -11,6 +11,7 @@ from latchwork.movement.side.bodies import BodySize
 from latchwork.movement.side.nav_nodes import Exits, NavNode, NodeExit
 from latchwork.movement.side.phases import STANDING
 from latchwork.movement.side.player import BodyState, mask_test, single_steps
+from latchwork.movement.side.portals import PortalMoves
 from latchwork.movement.side.region_map import SideRegionMap
 from latchwork.movement.side.requirement_masks import NO_NEEDS, MaskChoices
 
@@ -21,13 +22,14 @@ class Tracer:
     def __init__(
         self,
         region_map: SideRegionMap,
+        portals: PortalMoves,
         node: int,
         at: Point,
         has: Sequence[str],
         items: Mapping[Point, str],
     ) -> None:
         self._region_map, self._graph = region_map, region_map.graph
-        self._nodes = region_map.graph.nodes
+        self._nodes, self._portals = region_map.graph.nodes, portals
         self._node, self._at = node, at
         self._held, self._uncollected = Counter(has), dict(items)
         self._meets = mask_test(self._nodes, self._held)
@@ -57,10 +59,19 @@ class Tracer:
         )
         assert route is not None, f"the play leaves {self._at} for a place that no move leads to"
         for way in route:
-            tiles = [] if self._is_on_the_spot(way) else self._tiles_to(way)
+            tiles = self._tiles_through(way)
             yield from tiles
             self._node, self._at = way[0], tiles[-1] if tiles else self._at
             self._collect()
+
+    def _tiles_through(self, way: NodeExit) -> list[Point]:
+        arrivals = self._portals.arrivals
+        if self._node in arrivals:
+            return []
+        if self._meets_any(self._portals.exits(self._node).get(way, ())):
+            there = self._nodes.all[arrivals.get(way[0], way[0])]
+            return [(there.row.bit_length() - 1, there.y)]
+        return [] if self._is_on_the_spot(way) else self._tiles_to(way)
 
     def _collect(self) -> None:
         for tile in self._nodes.collision.touched(self._nodes.all[self._node].contact):
@@ -73,8 +84,8 @@ class Tracer:
     def _usable_exits(self, number: int, target: int) -> Iterator[NodeExit]:
         """The exits of a node that the player can take now, within this place or into `target`."""
         place, nodes = self._region_map.place, self._nodes.all
-        allowed = place[self._node], target
-        for way, choices in self._own_exits(number, target).items():
+        allowed, trips = (place[self._node], target), self._portals.exits(number)
+        for way, choices in (*self._own_exits(number, target).items(), *trips.items()):
             end, key_costs = way
             if end not in place or not self._meets_any(choices):
                 continue

@@ -1,0 +1,81 @@
+"""Portals in the nav graphs of both views, against the brute-force judges."""
+
+import os
+import random
+from collections import Counter
+
+from msgspec import structs
+
+from latchwork.geometry import points
+from latchwork.level.hand_made import level_of
+from latchwork.logic.network import KeyCost
+from latchwork.logic.prover import prove, walkthrough
+from latchwork.logic.requirements import NEVER, parse
+from latchwork.movement import nav_graph
+from latchwork.movement.map_input import OpenPortal
+from latchwork.movement.terrain import FLOOR, Movement
+from tests import brute
+from tests.movement.side.maps import agreed_verdict, input_of, random_map, verdict
+from tests.simulator import Simulator
+
+MAPS = int(os.environ.get("LATCHWORK_SIDE_MAPS", "60"))
+TWO_CAVES = """
+    ###########
+    #....#....#
+    #....#....#
+    #....#....#
+    #@...#.x.G#
+    ###########"""
+
+
+def maps_with_portals(count):
+    seed = 0
+    while count:
+        drawing, options = random_map(seed := seed + 1)
+        if "G" not in drawing:
+            continue
+        scene, chance = input_of(drawing, **options), random.Random(seed)
+        taken = {scene.start, scene.goal, *(tile for door in scene.doors for tile in door.tiles)}
+        free = [tile for tile in points(scene.tiles == FLOOR) if tile not in taken]
+        if len(free) < 6 or not Simulator(scene).first():
+            continue
+        ends, portals = chance.sample(free, 6), []
+        for n in range(chance.randint(1, 3)):
+            rules = (parse(chance.choice(["", "", "", "missiles", "never"])) for _ in "fb")
+            cost = chance.choice([None, None, KeyCost(f"portal {n}", "key")])
+            portals.append(
+                OpenPortal(*ends[2 * n : 2 * n + 2], *rules, cost, chance.random() < 0.3)
+            )
+        count -= 1
+        yield structs.replace(scene, portals=portals)
+
+
+def test_side_view_agrees_with_the_simulator():
+    verdicts = Counter(map(agreed_verdict, maps_with_portals(MAPS)))
+    assert len(verdicts) == 3
+
+
+def test_top_view_agrees_with_brute_force_and_its_plays_are_legal():
+    for scene in maps_with_portals(MAPS):
+        scene = structs.replace(scene, movement=Movement())
+        graph = nav_graph(scene)
+        proof = prove(graph.network)
+        game = brute.Game(structs.replace(level_of(scene), consumable=("key",)), tile_by_tile=True)
+        reached, finishable, softlock_free = game.play_all()
+        assert (proof.finishable, proof.softlock_free) == (finishable, finishable and softlock_free)
+        assert set(points(graph.covered(proof.unreachable))) == reached
+        states = {game.first}
+        for move in graph.trace(walkthrough(graph.network)) if finishable else ():
+            after = {(state, then) for state in states for then in game.moves(state)}
+            states = {b for a, b in after if b[0] == move or a[3] ^ b[3] == {move}}
+            assert states
+
+
+def test_a_body_is_let_go_at_an_end_in_the_ceiling():
+    assert verdict(TWO_CAVES) == "unwinnable"
+    assert verdict(TWO_CAVES, portals=[OpenPortal((3, 4), (9, 1), back=NEVER)]) == "safe"
+
+
+def test_an_end_over_a_deadly_fall_is_a_trap():
+    portals = [OpenPortal((3, 4), (9, 4)), OpenPortal((2, 4), (7, 1), back=NEVER)]
+    assert verdict(TWO_CAVES, portals=portals, reach=0, jump=0) == "trap"
