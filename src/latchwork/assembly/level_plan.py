@@ -41,7 +41,14 @@ def level_plan(arrangement: Arrangement, has: Sequence[str]) -> Plan:
     graph = structs.replace(joined.graph, arcs=arcs)
     graph = _with_goal_as_its_room(graph, {place for _, place, _ in things})
     switches = arrangement.rooms[0].variant.rules.legend.switches
-    return as_plan(graph, objectives, _node_names(graph, joined), has, switches)
+    via = {door: link.via for door, link in enumerate(links) if link.via}
+    names = _node_names(graph, joined)
+    plan = as_plan(graph, objectives, names, has, switches, via)
+    if not any(room.floor for room in arrangement.rooms):
+        return plan
+    floors = (arrangement.rooms[joined.room_of(place) or 0].floor for place in names)
+    nodes = [structs.replace(node, floor=n) for node, n in zip(plan.nodes, floors, strict=True)]
+    return structs.replace(plan, nodes=nodes)
 
 
 def _node_names(graph: PlaceGraph, joined: PlannerGraph) -> dict[int, str]:

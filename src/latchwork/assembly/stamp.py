@@ -14,7 +14,6 @@ from latchwork.level import Door, PlacedRoom
 from latchwork.level.model import MAX_TILES, FloorBox, Portal
 from latchwork.logic.requirements import ALWAYS
 from latchwork.movement.terrain import FLOOR, OUTSIDE, WALL
-from latchwork.tables.user_data import plain_data
 
 _OUTSIDE, _WALL = bytearray([OUTSIDE]), bytearray([WALL])
 FLOOR_GAP = 3
@@ -41,7 +40,9 @@ def stamp(arrangement: Arrangement, rules: Rules) -> Stamped:
     rooms, width, height = _positioned(arrangement.rooms, border)
     floors: tuple[FloorBox, ...] = ()
     if lowest := max([room.floor for room in rooms]):
-        floors = tuple(FloorBox(n * (width + FLOOR_GAP), 0, width, height) for n in range(lowest + 1))
+        floors = tuple(
+            FloorBox(n * (width + FLOOR_GAP), 0, width, height) for n in range(lowest + 1)
+        )
         rooms = tuple(structs.replace(room, x=room.x + floors[room.floor].x) for room in rooms)
         width += floors[-1].x
     if width * height > MAX_TILES:
@@ -136,8 +137,7 @@ def _portals(links: Sequence[Link], rooms: Sequence[PlacedRoom]) -> tuple[Portal
         source = a.x + link.door_a.x, a.y + link.door_a.y
         target = b.x + link.door_b.x, b.y + link.door_b.y
         rules = str(link.forward), str(link.back), link.spends, link.is_forced
-        data = plain_data(link.data) if link.data else None
-        portals.append(Portal(number, link.via or "", (a.id, b.id), source, target, *rules, data))
+        portals.append(Portal(number, link.via or "", (a.id, b.id), source, target, *rules))
     return tuple(portals)
 
 

@@ -1,14 +1,16 @@
 """Passing `data`, `colour` and `facing` from a recipe to its level. Each level has a copy."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec import structs
 
 from latchwork.kit import Kit, Legend
 from latchwork.kit.details import NO_DETAILS, Details
 from latchwork.kit.legend import PLAIN_DOOR
+from latchwork.kit.room_graph.contents import RoomSpot
 from latchwork.layouts.arrangement import Arrangement, Link, Placed
 from latchwork.level import Door, Entity, Level, PlacedRoom
+from latchwork.level.model import Portal
 from latchwork.planning.structure import Structure
 from latchwork.tables import Data
 from latchwork.tables.user_data import plain_data
@@ -22,7 +24,8 @@ def with_game_data(level: Level, arrangement: Arrangement, kit: Kit, structure: 
         level = structs.replace(level, rooms=rooms)
     if legend.has_details or [link for link in links if link.data]:
         doors = tuple(_door(door, links[door.id], legend) for door in level.doors)
-        level = structs.replace(level, doors=doors)
+        portals = tuple(_portal(p, links[len(doors) + p.id], placed) for p in level.portals)
+        level = structs.replace(level, doors=doors, portals=portals)
     if legend.has_details:
         entities = tuple(_entity(e, level.rooms[e.room], placed[e.room]) for e in level.entities)
         terrain = tuple(
@@ -48,6 +51,18 @@ def _door(door: Door, link: Link, legend: Legend) -> Door:
     for details in sides or [legend.door_details.get(kind, NO_DETAILS)]:
         data, colour = data | details.data(), details.colour or colour
     return structs.replace(door, data=_merged(data, link.data), colour=colour)
+
+
+def _portal(portal: Portal, link: Link, placed: Sequence[Placed]) -> Portal:
+    """A portal has the details of the spots that were drawn for it."""
+    data: Data = {}
+    colour = None
+    for room, end in (link.b, link.door_b), (link.a, link.door_a):
+        variant = placed[room].variant
+        if RoomSpot("portal", portal.kind, end.x, end.y) in variant.portal_spots:
+            details = variant.details.get((end.x, end.y), NO_DETAILS)
+            data, colour = data | details.data(), details.colour or colour
+    return structs.replace(portal, data=_merged(data, link.data), colour=colour)
 
 
 def _entity(entity: Entity, room: PlacedRoom, placed: Placed) -> Entity:

@@ -131,7 +131,7 @@ class PortalEnd(Doorway):
     __slots__ = ()
 
     def __init__(self, tile: Point) -> None:
-        super().__init__(0, "north", (tile,))
+        super().__init__(0, DIRECTIONS[0], (tile,))
         self.index, self.bit = -1, 0
 
     def __str__(self) -> str:

@@ -9,7 +9,7 @@ from latchwork.geometry import Point
 from latchwork.graphs import distances, neighbours
 from latchwork.kit import ORDINARY, Doorway, Variant
 from latchwork.kit.doors import portal_end
-from latchwork.logic.plan import Plan
+from latchwork.logic.plan import Plan, Via
 from latchwork.logic.requirements import ALWAYS, NEVER, Requirement
 from latchwork.tables import Data
 
@@ -59,7 +59,7 @@ class Link(Struct, frozen=True, gc=False):
     spends: str | None = None
     kind: str | None = None
     data: Data | None = None
-    via: str | None = None
+    via: Via | None = None
 
     @property
     def is_forced(self) -> bool:
@@ -76,7 +76,7 @@ def link(a: int, door_a: Doorway, b: int, door_b: Doorway) -> Link:
     return Link(a, door_a, b, door_b, forward, back)
 
 
-def portal(a: int, b: int, kind: str = "stairs") -> Link:
+def portal(a: int, b: int, kind: Via = "stairs") -> Link:
     """Stairs, a teleporter, or a pit from room `a` down to room `b`. Its tiles are chosen later."""
     return Link(a, ANY_TILE, b, ANY_TILE, ALWAYS, NEVER if kind == "pit" else ALWAYS, via=kind)
 

@@ -1,11 +1,12 @@
 """The keys `floors` and `portals`, which `[grid]`, `[grow]` and `[graph]` share."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, get_args
 
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, Struct
 
 from latchwork.errors import Fault
+from latchwork.logic.plan import Via
 
 MAX_FLOORS = 100
 MAX_PORTALS = 1000
@@ -20,9 +21,9 @@ class PortalCounts(Struct, frozen=True, kw_only=True):
     pit: Annotated[PortalCount, Meta(description="One-way drops to the floor below.")] = 0
     teleporter: Annotated[PortalCount, Meta(description="Pairs of tiles anywhere.")] = 0
 
-    def kinds(self) -> list[str]:
+    def kinds(self) -> list[Via]:
         """The kind of each portal."""
-        return [kind for kind, count in structs.asdict(self).items() for _ in range(count)]
+        return [kind for kind in get_args(Via) for _ in range(getattr(self, kind))]
 
 
 class FloorKeys(Struct, frozen=True, kw_only=True):
@@ -36,7 +37,8 @@ class FloorKeys(Struct, frozen=True, kw_only=True):
 
     def floor_faults(self, table: str, rooms: int | None, view: str) -> Iterator[Fault]:
         """What is wrong with these keys in a table that asks for a number of `rooms`."""
-        floors, stacked = self.floors or 1, [k for k in ("stairs", "pit") if getattr(self.portals, k)]
+        floors = self.floors or 1
+        stacked = [kind for kind in ("stairs", "pit") if getattr(self.portals, kind)]
         if view == "side":
             problem = "side view has one floor, with no stairs or pits; it can have teleporters"
             keys = ["floors"] * (floors > 1) + [f"portals.{kind}" for kind in stacked]

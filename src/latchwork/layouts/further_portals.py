@@ -12,6 +12,7 @@ from latchwork.kit import ORDINARY
 from latchwork.layouts.arrangement import Arrangement, Link, portal
 from latchwork.layouts.layout import Attempt, Layout
 from latchwork.layouts.portal_ends import PortalEnds
+from latchwork.logic.plan import Via
 from latchwork.logic.requirements import ALWAYS, NEVER
 from latchwork.placement.level_rules import far_enough
 from latchwork.placement.markers import LOOT
@@ -62,7 +63,7 @@ class FurtherPortals:
             room = self._rooms[number]
             self._floors[room.floor].add(room.variant, room.x, room.y, number)
 
-    def add(self, kind: str) -> None:
+    def add(self, kind: Via) -> None:
         """The first try is for a place that is good to play, and the second for any."""
         only_way = kind == "pit" and self._chance.happens(_ONLY_BY_PIT)
         for is_strict in (True, False):

@@ -10,7 +10,7 @@ from latchwork.chance import Chance
 from latchwork.errors import Fault
 from latchwork.kit import Doorway, Held, Kit
 from latchwork.layouts.arrangement import Arrangement, Placed
-from latchwork.logic.plan import Plan
+from latchwork.logic.plan import Plan, Via
 from latchwork.placement.area_rule import AreaRule
 from latchwork.placement.candidates import Candidates
 from latchwork.placement.constraints import Constraint
@@ -96,7 +96,7 @@ class Layout(ABC):
     """The same for all the rooms together whose role is not listed there."""
     paths: Sequence[str] = ()
     """The names that it gives to `Placed.path`."""
-    further_portals: Sequence[str] = ()
+    further_portals: Sequence[Via] = ()
     """The kind of each portal that is to be added to its arrangements, wherever there is space."""
     least_goal_depth: int | None = None
     """How near to the start those may bring the goal. By default it stays far."""

@@ -9,10 +9,10 @@ from msgspec import structs
 from latchwork.chance import Chance
 from latchwork.errors import Failure, Setback
 from latchwork.geometry import Point
-from latchwork.kit import Variant
+from latchwork.kit import Doorway, Variant
 from latchwork.kit.doors import portal_end
 from latchwork.kit.room_graph.portal_tiles import RING, mouths
-from latchwork.layouts.arrangement import ANY_TILE, Arrangement, Link
+from latchwork.layouts.arrangement import Arrangement, Link
 
 
 def stacked_tiles(kind: str, first: Variant, second: Variant, dx: int, dy: int) -> Iterator[Point]:
@@ -44,7 +44,7 @@ class PortalEnds:
         self._taken: defaultdict[int, set[Point]] = defaultdict(set)
         self._blocking: defaultdict[int, set[Point]] = defaultdict(set)
         """The tiles that the player cannot walk across: the goal and the pits."""
-        self._doors = defaultdict(list)
+        self._doors: defaultdict[int, list[Doorway]] = defaultdict(list)
         for thing in (arrangement.start, arrangement.goal, *arrangement.things):
             self._taken[thing.room].add((thing.x, thing.y))
         self._blocking[arrangement.goal.room].add((arrangement.goal.x, arrangement.goal.y))
@@ -52,13 +52,9 @@ class PortalEnds:
             if not link.via:
                 self._doors[link.a].append(link.door_a)
                 self._doors[link.b].append(link.door_b)
-            elif link.door_a is not ANY_TILE:
-                self.take(link)
 
     def fixed(self, link: Link) -> Link:
         """A portal with its tiles, which are then taken. Raises `Setback` if it has none."""
-        if link.door_a is not ANY_TILE:
-            return link
         if not (found := self.with_tiles(link)):
             names = sorted({self._rooms[n].variant.template.name for n in (link.a, link.b)})
             raise Setback(Failure("assembly.no_tile_for_portal", names, kind=link.via))

@@ -4,13 +4,16 @@ Each room's outline was checked when it was read. So if no rooms overlap and eac
 another, the level is closed.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from latchwork.errors import BadInput
 from latchwork.kit import Doorway, Kit, Variant
-from latchwork.layouts.arrangement import Arrangement, Link
+from latchwork.kit.legend import PORTAL_KINDS
+from latchwork.layouts.arrangement import ANY_TILE, Arrangement, Link
+from latchwork.layouts.floors import MAX_FLOORS
 from latchwork.layouts.layout import Layout
+from latchwork.logic.requirements import NEVER
 from latchwork.placement.spatial_index import Floor
 
 _FAULTS_TOLD = 8
@@ -25,6 +28,7 @@ def inspected(layout: Layout, arrangement: Arrangement) -> Arrangement:
     problems = list(inspector.strays()) or [
         *inspector.overlaps(),
         *inspector.doors(),
+        *inspector.portals(),
         *inspector.things(),
     ]
     if problems:
@@ -35,8 +39,9 @@ def inspected(layout: Layout, arrangement: Arrangement) -> Arrangement:
 class _Inspector:
     def __init__(self, kit: Kit, arrangement: Arrangement) -> None:
         self._kit, self._rooms, self._links = kit, arrangement.rooms, arrangement.links
+        self._portals = [link for link in self._links if link.via]
         self._things = [arrangement.start, arrangement.goal, *arrangement.things]
-        self._floor = Floor(kit)
+        self._floors: defaultdict[int, Floor] = defaultdict(lambda: Floor(kit))
 
     def strays(self) -> Iterator[str]:
         """Rooms that are not this kit's, and numbers that are no room's."""
@@ -44,6 +49,8 @@ class _Inspector:
             variant = room.variant
             if not isinstance(variant, Variant) or variant.template.rules is not self._kit.rules:
                 yield f"room {number} is not one of the `variants` of a template of `self.kit`"
+            if not (isinstance(room.floor, int) and 0 <= room.floor < MAX_FLOORS):
+                yield f"room {number} is on floor {room.floor!r}, not one of 0 to {MAX_FLOORS - 1}"
         named = [number for link in self._links for number in (link.a, link.b)]
         named += (thing.room for thing in self._things)
         for number in dict.fromkeys(named):
@@ -52,13 +59,14 @@ class _Inspector:
 
     def overlaps(self) -> Iterator[str]:
         for number, room in enumerate(self._rooms):
-            if plot := self._floor.blocker(room.variant.footprint, room.x, room.y):
+            floor = self._floors[room.floor]
+            if plot := floor.blocker(room.variant.footprint, room.x, room.y):
                 yield f"{self._name(number)} overlaps {self._name(plot.owner)}"
-            self._floor.add(room.variant, room.x, room.y, number)
+            floor.add(room.variant, room.x, room.y, number)
 
     def doors(self) -> Iterator[str]:
         uses: Counter[tuple[int, int]] = Counter()
-        for link in self._links:
+        for link in (link for link in self._links if not link.via):
             yield from self._misfits(link)
             uses.update([(link.a, link.door_a.index), (link.b, link.door_b.index)])
         for number, room in enumerate(self._rooms):
@@ -67,6 +75,24 @@ class _Inspector:
                     yield f"the {door} of {self._name(number)} is in more than one link"
                 elif room.variant.template.required and not uses[number, door.index]:
                     yield f"the {door} of {self._name(number)} is required, but in no link"
+
+    def portals(self) -> Iterator[str]:
+        floors = {room.floor for room in self._rooms}
+        if empty := sorted(set(range(max(floors))) - floors):
+            yield f"floor {empty[0]} has no room; floors count from 0"
+        if len(floors) > 1 and self._kit.movement.view == "side":
+            yield "side view has one floor; it can have teleporters"
+        for link in self._portals:
+            what = f"the {link.via!r} portal from {self._name(link.a)} to {self._name(link.b)}"
+            down = self._rooms[link.b].floor - self._rooms[link.a].floor
+            if link.via not in PORTAL_KINDS:
+                yield f"{what} is not one of: {', '.join(PORTAL_KINDS)}"
+            elif link.a == link.b or not (link.door_a is link.door_b is ANY_TILE):
+                yield f"{what} must join two rooms, and be made by `portal(a, b, kind)`"
+            elif link.via == "pit" and (down != 1 or link.back is not NEVER):
+                yield f"{what} must go down one floor, with no way back"
+            elif link.via == "stairs" and abs(down) != 1:
+                yield f"{what} must go up or down one floor"
 
     def things(self) -> Iterator[str]:
         if [thing.kind for thing in self._things[:2]] != ["start", "goal"]:
@@ -92,13 +118,15 @@ class _Inspector:
         ends = (link.a, link.door_a), (link.b, link.door_b)
         both = " and ".join(f"the {door} of {self._name(room)}" for room, door in ends)
         a, b = self._rooms[link.a], self._rooms[link.b]
-        dx, dy = self._floor.gaps[link.door_a.side]
+        dx, dy = self._floors[a.floor].gaps[link.door_a.side]
         miss = (
             a.x + link.door_a.x + dx - b.x - link.door_b.x,
             a.y + link.door_a.y + dy - b.y - link.door_b.y,
         )
         if not all(self._has(room, door) for room, door in ends):
             yield f"{both} are not both among the `openings` of those variants' `doors`"
+        elif a.floor != b.floor:
+            yield f"{both} are on different floors; join their rooms with `portal(a, b, kind)`"
         elif link.door_a.mate != link.door_b.fit:
             yield f"{both} do not fit: doors face each other, and agree in width, kind and passage"
         elif any(miss):

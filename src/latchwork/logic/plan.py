@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
+from typing import Literal
 
 from msgspec import Struct, structs
 
@@ -15,6 +16,7 @@ from latchwork.tables import Data
 MAX_NODES = 100_000
 MAX_EDGES = 400_000
 MAX_FAULTS = 20
+Via = Literal["stairs", "pit", "teleporter"]
 
 
 class Edge(Struct, frozen=True, gc=False):
@@ -22,6 +24,7 @@ class Edge(Struct, frozen=True, gc=False):
 
     `needs` holds on every crossing. `spends` is paid once for each `door`, whichever of the
     edges that name the door is crossed first. `kind` and `data` are for its door in a level.
+    An edge that goes `via` stairs, a pit or a teleporter has a portal instead of a door.
     """
 
     source: str
@@ -31,6 +34,7 @@ class Edge(Struct, frozen=True, gc=False):
     door: str | None = None
     kind: str | None = None
     data: Data | None = None
+    via: Via | None = None
 
     def __hash__(self) -> int:
         """A table has no hash, so `data` is left out."""
@@ -59,6 +63,7 @@ class Node(Struct, frozen=True):
     leaving: tuple[Edge, ...] = ()
     area: str | None = None
     data: Data | None = None
+    floor: int | None = None
 
     def __hash__(self) -> int:
         return hash(self.id)

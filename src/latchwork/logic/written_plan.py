@@ -8,7 +8,7 @@ from typing import Annotated
 from msgspec import Meta, Struct, field, structs
 
 from latchwork.errors import BadInput
-from latchwork.logic.plan import Edge, Node, Plan, refuse
+from latchwork.logic.plan import Edge, Node, Plan, Via, refuse
 from latchwork.tables import Count, Data, Name, Share, Weight
 
 MAX_PLANS = 1000
@@ -37,6 +37,7 @@ class WrittenNode(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
     pattern: Annotated[
         str | tuple[str, ...] | None, Meta(description="One of these patterns replaces it.")
     ] = None
+    floor: Annotated[Count | None, Meta(description="Its floor, counted from 0 at the top.")] = None
 
     @property
     def counts(self) -> tuple[int, int]:
@@ -66,9 +67,8 @@ class WrittenNode(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
         return self.has_parts or self.chance < 1 or self.off is not None
 
     def plain(self) -> Node:
-        return Node(
-            self.id, self.gives, self.toggles, self.role, self.tags, (), self.area, self.data
-        )
+        contents = self.gives, self.toggles, self.role, self.tags
+        return Node(self.id, *contents, (), self.area, self.data, self.floor)
 
 
 class WrittenEdge(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -82,6 +82,10 @@ class WrittenEdge(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
     door: Name | None = None
     kind: Annotated[Name | None, Meta(description="The kind of its door.")] = None
     data: Annotated[Data | None, Meta(description="Your own table, for its door.")] = None
+    via: Annotated[
+        Via | None,
+        Meta(description="The portal that it has instead of a door."),
+    ] = None
 
     @property
     def ends(self) -> tuple[str, str]:
@@ -91,7 +95,7 @@ class WrittenEdge(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
     def directions(self, source: str, target: str) -> tuple[Edge, ...]:
         """Its one or two edges, between these nodes."""
         needs = self.needs or "always"
-        edge = Edge(source, target, needs, self.spends, self.door, self.kind, self.data)
+        edge = Edge(source, target, needs, self.spends, self.door, self.kind, self.data, self.via)
         return (edge, edge.reversed()) if self.between else (edge,)
 
 
@@ -166,7 +170,8 @@ WrittenPatterns = Annotated[dict[Name, WrittenPattern], Meta(max_length=MAX_PLAN
 def written(plan: Plan) -> WrittenPlan:
     """A plan in its shortest form: bare names, and `between` for two opposite edges."""
     nodes = (
-        WrittenNode(n.id, n.gives, n.toggles, n.role, n.tags, n.area, n.data) for n in plan.nodes
+        WrittenNode(n.id, n.gives, n.toggles, n.role, n.tags, n.area, n.data, floor=n.floor)
+        for n in plan.nodes
     )
     return WrittenPlan(
         start=plan.start,
@@ -186,7 +191,7 @@ def _written_edges(edges: Sequence[Edge]) -> Iterator[WrittenEdge]:
             continue
         left[edge] -= 1
         needs = None if edge.needs == "always" else edge.needs
-        rules = (needs, edge.spends, edge.door, edge.kind, edge.data)
+        rules = (needs, edge.spends, edge.door, edge.kind, edge.data, edge.via)
         if left[edge.reversed()]:
             left[edge.reversed()] -= 1
             yield WrittenEdge((edge.source, edge.target), None, None, *rules)

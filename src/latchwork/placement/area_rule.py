@@ -89,7 +89,7 @@ class AreaRule(Constraint):
             if room.area not in self._areas_of[room.template]:
                 return Setback(Failure("structure.wrong_area", [room.template]))
             members[room.area].append(room)
-        pairs = (door.rooms for door in level.doors)
+        pairs = (passage.rooms for passage in level.passages)
         inner = [(a, b) for a, b in pairs if level.rooms[a].area == level.rooms[b].area]
         beside = neighbours(len(level.rooms), inner)
         for name, area in self._areas.items():

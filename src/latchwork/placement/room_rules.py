@@ -128,8 +128,8 @@ class Apart(_RoomRule):
 
 def _joined_rooms(level: Level) -> list[tuple[int, int]]:
     """An arena has no doors. Its blocks are joined where they lie side by side."""
-    if level.doors:
-        return [door.rooms for door in level.doors]
+    if level.passages:
+        return [passage.rooms for passage in level.passages]
     at = {room.cell: room.id for room in level.rooms if room.cell}
     pairs = (((x, y), other) for x, y in at for other in ((x + 1, y), (x, y + 1)))
     return [(at[cell], at[other]) for cell, other in pairs if other in at]

@@ -12,10 +12,23 @@ from latchwork.kit.footprint import Footprint
 
 BoundsSide = Annotated[int, Meta(ge=1, le=1_000_000)]
 Bounds = tuple[BoundsSide, BoundsSide]
-"""The most tiles that a level may be wide and high."""
+"""The most tiles that a level may be wide and high. Its floors lie one above the other."""
 
 _ROW = 1 << 24
 """A cell's key is its row times this, plus its column."""
+FLOOR_STRIDE = 1 << 22
+"""While a layout searches, floor `n` lies `n` times this far to the right. So all floors share one
+index, and rooms on different floors never meet."""
+
+
+def floor_at(x: int) -> int:
+    """The floor of a column, where floors lie `FLOOR_STRIDE` apart."""
+    return (x + FLOOR_STRIDE // 2) // FLOOR_STRIDE
+
+
+def within_floor(x: int) -> int:
+    """The same column, counted from its own floor's origin."""
+    return (x + FLOOR_STRIDE // 2) % FLOOR_STRIDE - FLOOR_STRIDE // 2
 
 
 class Occupied(Struct, frozen=True, eq=False, gc=False):
@@ -123,13 +136,15 @@ class Floor:
             self._cells[key].remove(room)
         if self._extent:
             del self._rooms[room]
-            edges = room.x, room.y, room.x + room.variant.width, room.y + room.variant.height
+            x = within_floor(room.x)
+            edges = x, room.y, x + room.variant.width, room.y + room.variant.height
             if any(edge == limit for edge, limit in zip(edges, self._extent, strict=True)):
                 self._extent = None
                 for other in self._rooms:
                     self._extent = self._extent_with(other.variant, other.x, other.y)
 
     def _extent_with(self, variant: Variant, x: int, y: int) -> tuple[int, int, int, int]:
+        x = within_floor(x)
         right, bottom = x + variant.width, y + variant.height
         if self._extent is None:
             return x, y, right, bottom

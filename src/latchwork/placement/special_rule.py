@@ -71,7 +71,7 @@ class SpecialRule(Constraint):
             if not least <= counts[role] <= self.most[role]:
                 return _broken(role, "count")
         ruled = [room for room in rooms if room.role in self._ruled]
-        beside = neighbours(len(level.rooms), (d.rooms for d in level.doors)) if ruled else []
+        beside = neighbours(len(level.rooms), (p.rooms for p in level.passages)) if ruled else []
         for room in ruled:
             if key := self._broken_key(level, room, beside):
                 return _broken(room.role, key, room.template)

@@ -8,7 +8,7 @@ from msgspec import Struct
 from latchwork.errors import Failure, Setback
 from latchwork.graphs import neighbours
 from latchwork.logic.network import Arc
-from latchwork.logic.plan import Edge, Node, Plan
+from latchwork.logic.plan import Edge, Node, Plan, Via
 from latchwork.logic.requirements import ALWAYS, NEVER, Requirement
 
 TERRAIN = -1
@@ -120,10 +120,12 @@ def as_plan(
     names: Mapping[int, str],
     has: Sequence[str],
     switches: Collection[str] = (),
+    via: Mapping[int, Via] = {},
 ) -> Plan:
     """A graph and its objectives as a plan, whose nodes are the places that have `names`.
 
-    `switches` are any that terrain names, whether or not the objectives have them.
+    `switches` are any that terrain names, whether or not the objectives have them. `via` has the
+    kind of each door that is a portal.
     """
     gives: dict[int, tuple[str, ...]] = {}
     for place, item in objectives.items:
@@ -134,26 +136,28 @@ def as_plan(
         names[graph.start],
         names[graph.goal],
         [Node(name, gives.get(place, ()), toggles.get(place)) for place, name in names.items()],
-        list(_edges(graph, objectives, names)),
+        list(_edges(graph, objectives, names, via)),
         consumable=list(spent),
         switches=sorted({*switches, *(name for _, name in objectives.switches)}),
         has=has,
     )
 
 
-def _edges(graph: PlaceGraph, objectives: Objectives, names: Mapping[int, str]) -> Iterator[Edge]:
+def _edges(
+    graph: PlaceGraph, objectives: Objectives, names: Mapping[int, str], via: Mapping[int, Via]
+) -> Iterator[Edge]:
     for door, (first, second) in enumerate(graph.doors):
         if first not in names or door in objectives.walled:
             continue
         a, b, lock = names[first], names[second], objectives.locks.get(door)
         if lock is None:
-            yield Edge(a, b)
-            yield Edge(b, a)
+            yield Edge(a, b, via=via.get(door))
+            yield Edge(b, a, via=via.get(door))
             continue
         for source, target, needs in ((a, b, lock.forward), (b, a, lock.back)):
             if needs is not NEVER:
                 key_door = f"door_{door}" if lock.spends else None
-                yield Edge(source, target, str(needs), lock.spends, key_door)
+                yield Edge(source, target, str(needs), lock.spends, key_door, via=via.get(door))
     for arc in graph.arcs:
         if arc.source in names and arc.target in names and arc.needs is not NEVER:
             yield Edge(names[arc.source], names[arc.target], str(arc.needs))

@@ -112,7 +112,7 @@ class Retries:
             if not layout.exact:
                 arrangement = inspected(layout, arrangement)
                 self._work += inspection_work(arrangement)
-            if layout.further_portals or [link for link in arrangement.links if link.via]:
+            if layout.further_portals or any(link.via for link in arrangement.links):
                 arrangement = with_portals(arrangement, layout, attempt)
         except Setback as setback:
             self.note(setback)

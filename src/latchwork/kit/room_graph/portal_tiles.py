@@ -31,7 +31,8 @@ class PortalTiles:
 
     def drawn(self, kind: str) -> list[Point]:
         """The tiles that the legend marks for a kind of portal."""
-        return []
+        spots = self._room.portal_spots
+        return [(s.x, s.y) for s in spots if s.name == kind and (s.x, s.y) in self.free]
 
     @cached_property
     def for_pits(self) -> dict[Point, None]:

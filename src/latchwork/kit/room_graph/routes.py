@@ -126,7 +126,7 @@ class Routes(RoomReach):
         """Floor from the middle outward. Markers and random tiles come last."""
         variant = self.variant
         taken = {(spot.x, spot.y) for spot in variant.fixtures}
-        marked = {(spot.x, spot.y) for spot in variant.markers}
+        marked = {(spot.x, spot.y) for spot in (*variant.markers, *variant.portal_spots)}
         for tile, meaning in variant.random_tiles:
             if any(option.pickup for option in meaning.options):
                 taken.add(tile)

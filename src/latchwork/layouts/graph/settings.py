@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from latchwork.errors import Fault
 from latchwork.layouts.floors import FloorKeys
@@ -22,7 +22,7 @@ MOST_CORRIDORS = 6
 _LEAST_BUDGET, _BUDGET_FOR_A_NODE = 290_000, 2_000
 
 
-class Graph(FloorKeys, frozen=True, kw_only=True):
+class Graph(FloorKeys, Struct, frozen=True, kw_only=True):
     """Lay out a plan: the one under `[plan]`, or else one made for each seed."""
 
     corridors: Annotated[

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from latchwork.layouts.floors import FloorKeys
 from latchwork.layouts.layout import RoomCount
@@ -13,7 +13,7 @@ MAX_CELLS_A_SIDE = 2000
 CellCount = Annotated[int, Meta(ge=1, le=MAX_CELLS_A_SIDE)]
 
 
-class Grid(FloorKeys, frozen=True, kw_only=True):
+class Grid(FloorKeys, Struct, frozen=True, kw_only=True):
     """Grow rooms of one size from the centre of an array, then add special rooms and loops."""
 
     size: Annotated[

@@ -32,7 +32,7 @@ class SpecialPath(Struct, frozen=True, kw_only=True):
         return least, max(least, min(core_rooms // max(5, 2 * paths), 2 * isqrt(core_rooms)))
 
 
-class Grow(FloorKeys, frozen=True, kw_only=True):
+class Grow(FloorKeys, Struct, frozen=True, kw_only=True):
     """Grow a tree of rooms from the start, then add the goal and cap the exits with loot."""
 
     core_rooms: Annotated[
