@@ -74,7 +74,9 @@ def _locks(level, table, locks):
             is_open = any(_lets_through(level, way.needs[0], lock) for way in ways)
             is_open = is_open or _played_past(level, rooms, lock)
         else:
-            spent[lock["spends"]] += len(rooms)
+            # Only a written plan leads on through such a room, and each way on is paid for.
+            doors = {way.doors[0].id for way in ways}
+            spent[lock["spends"]] += len(doors if "plan" in table else rooms)
             is_open = any(way.doors[0].spends != lock["spends"] for way in ways)
             is_open = is_open or (rooms and rooms & _entered(shut(level, rooms)))
         if is_open:

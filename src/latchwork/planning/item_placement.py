@@ -102,7 +102,7 @@ class ItemPlacement:
         chance, backtracking = self.chance, self.progression.backtracking
         depth, least = self.pacing.depth, self.pacing.least[zone]
         if not (places := self.stock.available(name, places)):
-            raise self.zones.setback("planning.no_place_before_lock", name)
+            raise self.zones.no_place_for(name)
         tests: list[Callable[[int], bool]] = []
         if chance.happens(2 * backtracking):
             tests.append(self.is_side_room)

@@ -82,7 +82,7 @@ def _place_graph(plan: Plan, passages: Passages) -> PlaceGraph:
     return PlaceGraph(
         start=numbers[plan.start],
         goal=goal,
-        holds=holds + [0] * (len(rooms) - len(nodes)),
+        holds=[*holds, THINGS_IN_A_NODE, *[0] * (len(rooms) - goal - 1)],
         doors=doors,
         arcs=arcs,
         gives={
@@ -115,6 +115,7 @@ def _locked(edges: list[Edge], first: str, lock: DoorLock | None, door: int) -> 
 def _with_things(plan: Plan, objectives: Objectives) -> Plan:
     nodes = list(plan.nodes)
     for place, item in objectives.items:
+        place = place if place < len(nodes) else plan.numbers[plan.goal]
         nodes[place] = structs.replace(nodes[place], gives=(*nodes[place].gives, item))
     for place, switch in objectives.switches:
         if nodes[place].toggles:

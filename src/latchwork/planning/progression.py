@@ -1,7 +1,7 @@
 """The recipe's `[progression]`: which objectives a level is to have."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, structs
@@ -114,6 +114,15 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
         items = len(self.abilities) + len(self.optional) + sum(map(len, self.either))
         return items + self.keys + len(self.switch_names)
 
+    def with_roles(self, spelt: Callable[[str], str]) -> "Progression":
+        """The same, with each role in another spelling."""
+        return structs.replace(
+            self,
+            locks={spelt(role): lock for role, lock in self.locks.items()},
+            found_in={item: spelt(role) for item, role in self.found_in.items()},
+            never_in=tuple(map(spelt, self.never_in)),
+        )
+
     def beyond(self, has: Collection[str]) -> "Progression":
         """What is left to plan for a player who starts with `has`."""
         return structs.replace(
@@ -156,6 +165,10 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
                 else:
                     continue
                 yield f"progression.{key}", f"{name!r} {cause}"
+        if any(len(names) < 2 for names in self.either):
+            yield "progression.either", 'each list has two items or more, as in [["hook", "wings"]]'
+        if self.order == "open" and len(self.abilities) < 2:
+            yield "progression.order", "'open' needs two `abilities` or more"
         for name in self.by_terrain:
             if name not in self.abilities:
                 hint = suggestion(name, self.abilities)

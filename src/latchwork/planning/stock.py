@@ -54,6 +54,10 @@ class Stock:
         home = set(homes[self._placed[name] % len(homes)])
         if drawn := {place for place in home if self.drawn[place, name] > 0}:
             return [place for place in places if place in drawn]
+        # Where the goal is a whole room, that room can still hold a reward.
+        goal = self.graph.goal
+        if name in self.directions.progression.rewards and goal in home and self.graph.holds[goal]:
+            return [goal]
         return [place for place in places if place in home and self.space[place] > 0]
 
     def best(self, places: list[int], *tests: Callable[[int], object]) -> list[int]:

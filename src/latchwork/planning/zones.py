@@ -162,6 +162,11 @@ class Zones:
         """A failure to find space for a lock or an item. The rooms that were refused are blamed."""
         return self.graph.setback(code, self.refused, name=name)
 
+    def no_place_for(self, name: str) -> Setback:
+        if self.directions.barred:
+            return self.setback("planning.no_place_allowed", name)
+        return self.setback("planning.no_place_before_lock", name)
+
     def _may_hold_next(self, zone: int, places: set[int]) -> bool:
         """Whether the next ability could lie in one of some places."""
         if homes := self.legs.housed.get(zone + 1):

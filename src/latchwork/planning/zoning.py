@@ -250,7 +250,7 @@ class _Zoning:
             if not (
                 self.enter_anywhere(zone, sources) or path.enter(zone, sources, no_return=True)
             ):
-                raise zones.setback("planning.no_place_before_lock", zones.locks[zone + 1].name)
+                raise zones.no_place_for(zones.locks[zone + 1].name)
 
     def doors_to_pass(self, zone: int, on_path: float) -> int:
         """How many doors of the path a zone should pass, if `on_path` zones follow it there."""

@@ -57,17 +57,22 @@ class Settings(Struct, frozen=True, kw_only=True, dict=True):
         return {name: table for name, table in tables if table is not None}
 
     def structure(self) -> Structure:
-        """A plain count of special rooms is short for a table that has only `count`."""
+        """A plain count of special rooms is short for a table that has only `count`.
+
+        A room whose lock spends an item is a dead end, as a way on from it would cost a second.
+        """
         table = self.grid or self.grow or self.graph
         special = {
             role: Special(count=rule) if isinstance(rule, int) else rule
             for role, rule in (table.special if table else {}).items()
         }
         spelt = {role.casefold(): role for role in (GOAL, *special)}
+        paid = self.progression.spends_by_role if self.progression else {}
         for role, rule in special.items():
+            is_dead_end = role in paid or (self.grid and self.grid.dead_ends)
             if rule.before and rule.before not in special:
                 before = spelt.get(rule.before.strip().casefold(), rule.before)
                 special[role] = structs.replace(rule, before=before)
-            elif self.grid and self.grid.dead_ends and not (rule.before or rule.touches):
+            elif is_dead_end and not (rule.before or rule.touches):
                 special[role] = structs.replace(rule, dead_end=True)
         return Structure(self.area, special)

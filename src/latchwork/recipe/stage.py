@@ -19,8 +19,10 @@ from latchwork.layouts.graph.written_demand import WrittenDemand, is_directed, t
 from latchwork.logic.plan import namesakes
 from latchwork.phrases import listing
 from latchwork.placement.constraints import Constraint
+from latchwork.planning.contradictions import check_wishes
 from latchwork.planning.expected_items import expected_items
 from latchwork.planning.progression import Progression
+from latchwork.planning.wishes import Wishes
 from latchwork.recipe.conflicts import conflicts
 from latchwork.recipe.constraints import NamedCheck, OwnConstraint, Require, checks_levels
 from latchwork.recipe.digest import digest
@@ -64,6 +66,10 @@ class Stage:
         asked = custom.roles if custom else (r for t in self._tables.values() for r in t.roles())
         planned = settings.template.roles if settings.template else ()
         self.roles = tuple(dict.fromkeys([*asked, *planned]))
+        if progression := settings.progression:
+            spelt = progression.with_roles(self._spelt)
+            if spelt != progression:
+                self.settings = structs.replace(settings, progression=spelt)
         self._rooms = {name: self._completed(room) for name, room in settings.room.items()}
         self.kit = self._kit(sources, parts.kits)
         self._reader = TableReader()
@@ -82,7 +88,7 @@ class Stage:
             yield Fault(f"a recipe has exactly one layout of {choices}; this has {found}")
         yield from conflicts(settings, self.kit)
         yield from structure_faults(settings)
-        yield from objective_faults(settings, self.kit, self.roles)
+        yield from objective_faults(settings, self.roles)
         yield from self._reader.faults
         for key, switches, items in self._names():
             yield from (Fault(message, key=key) for message in namesakes(switches, items))
@@ -115,7 +121,7 @@ class Stage:
 
     def prepare(self) -> None:
         """Make each step. One that no seed could pass raises `Impossible`."""
-        _ = self.layout, self.population, self.lock_placer
+        _ = self.wishes, self.layout, self.population, self.lock_placer
 
     def explained(self, error: Impossible) -> Impossible:
         """The error with this stage's number and the recipe's warnings. It locks every kit."""
@@ -146,6 +152,13 @@ class Stage:
         return structs.replace(
             WrittenDemand(*structs.astuple(demand), template=template), plan=plan
         )
+
+    @cached_property
+    def wishes(self) -> Wishes:
+        """Raises `Impossible` if they contradict each other."""
+        wishes = Wishes(self.demand.progression, self.demand.structure, self.demand.has)
+        check_wishes(wishes)
+        return wishes
 
     @cached_property
     def population(self) -> Population:
@@ -246,8 +259,9 @@ class Stage:
         """The room with the recipe's defaults, and its role spelt as the recipe asks for it."""
         room = room.over(self.settings.room_defaults)
         if room.role and room.role not in self.roles:
-            spellings = {role.casefold(): role for role in (*self.roles, "room")}
-            return structs.replace(
-                room, role=spellings.get(room.role.strip().casefold(), room.role)
-            )
+            return structs.replace(room, role=self._spelt(room.role))
         return room
+
+    def _spelt(self, role: str) -> str:
+        spellings = {known.casefold(): known for known in (*self.roles, ORDINARY)}
+        return role if role in self.roles else spellings.get(role.strip().casefold(), role)
