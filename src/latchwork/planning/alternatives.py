@@ -57,7 +57,7 @@ def open_alternatives(directions: Directions, chance: Chance) -> list[Alternativ
     for items in sorted(directions.progression.either, key=len, reverse=True):
         ways = _WayFinder(directions, taken, chance).ways(len(items))
         if not ways:
-            raise Setback(Failure("planning.no_other_way", names=listing(map(repr, items))))
+            raise Setback(Failure("planning.no_loop", names=listing(map(repr, items))))
         found.append(Alternatives(tuple(chance.shuffled(items)), ways))
         taken |= found[-1].places
         opened = {door for way in ways for _, door, _ in way}
@@ -159,7 +159,7 @@ class _WayFinder:
             - 5 * is_linked
             - 5 * (new_doors > 0 and around < direct)  # It would bring the goal nearer.
             - 4 * (_doors(route[detour.join :]) == 0)
-            - max(_FORK_DEPTH - _doors(route[: detour.fork]), 0)
+            - 3 * max(_FORK_DEPTH - _doors(route[: detour.fork]), 0) ** 2
             - 0.5 * new_doors
             - 0.3 * direct
             + 1.5 * self.chance.fraction()

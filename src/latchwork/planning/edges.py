@@ -64,7 +64,8 @@ class PlaceEdges:
         }
         self.not_before = {graph.goal: self.last}
         """The earliest zone for the goal, for homes and ways, and for drawn copies of abilities."""
-        self.gates = {key: self._gate(needs) for key, needs in directions.gates.items()}
+        openings = {needs: self._gate(needs) for needs in {*directions.gates.values()}}
+        self.gates = {key: openings[needs] for key, needs in directions.gates.items()}
         self._delay_places()
         for door in tied:
             self._keep_open(door)

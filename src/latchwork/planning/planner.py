@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from contextlib import suppress
 
 from msgspec import structs
 
@@ -29,6 +28,7 @@ from latchwork.planning.zoning import cut_zones
 
 THINGS_IN_A_NODE = 3
 ATTEMPTS = 200
+_SMALL_PLAN = 15
 _KEY_CHOICE = 0.9
 """The share of levels with two keys or more in which one locks a side area, to give a choice."""
 
@@ -47,8 +47,11 @@ def plan_objectives(
     wishes = Wishes(progression, structure or Structure(), has)
     # Good pacing takes space that a cramped level lacks, so the last try does without it.
     for _ in range(3 if wishes.is_directed else 1):
-        with suppress(Setback):
+        try:
             return _objectives(graph, wishes, chance, paced=True)
+        except Setback as setback:
+            if setback.code == "planning.no_loop":  # The graph is to blame, and not this try.
+                raise
     return _objectives(graph, wishes, chance, paced=False)
 
 
@@ -109,6 +112,12 @@ def plan_lattice(
         labels=[RoomLabel(n, roles.get(n, ORDINARY), lattice.areas.get(n)) for n in range(size)],
     )
     objectives = plan_objectives(graph, progression, has, chance, structure)
+    at_start = {name for place, name in objectives.items if place == lattice.start}
+    # Another lattice is cheap, and a large one can nearly always do better.
+    if size > _SMALL_PLAN and at_start.intersection(progression.either_items) - {
+        *progression.found_in
+    }:
+        raise Setback(Failure("planning.ways_part_at_start"))
     if lattice.spare_edges:
         opened = (edge for door, edge in enumerate(edges) if door not in objectives.walled)
         depths = distances(lattice.start, neighbours(size, opened).__getitem__)

@@ -6,7 +6,7 @@ from math import ceil, sqrt
 from PIL import Image
 
 from latchwork.art.image_files import png_bytes
-from latchwork.formats.pictures import palette, png, render_image
+from latchwork.formats.pictures import legend, palette, png, render_image
 from latchwork.formats.pictures.marks import Label, Mark, Picture
 from latchwork.geometry import Point
 from latchwork.level import Level
@@ -28,7 +28,10 @@ def thumbnail(level: Level, side: int, play: Sequence[Point] = ()) -> Image.Imag
 
 def render_sheet(survey: Survey) -> bytes:
     """The first levels that the survey lists, each with its seed and its chosen measures."""
-    cards = [(thumbnail(level, _SIDE), row) for level, row in survey.levels(LEVELS_ON_A_SHEET)]
+    cards, entries = [], set()
+    for level, row in survey.levels(LEVELS_ON_A_SHEET):
+        cards.append((thumbnail(level, _SIDE), row))
+        entries |= legend.directed_entries(level)
     columns = min(ceil(sqrt(len(cards) * 4 / 3)), len(cards), 8) or 1
     tall = max((image.height for image, _ in cards), default=0)
     across, down = _SIDE + _GAP, tall + _CAPTION + _GAP
@@ -48,6 +51,8 @@ def render_sheet(survey: Survey) -> bytes:
         marks.append(Label(values, x + 8 * len(seed) + 8, base, 12, palette.QUIET_TEXT))
     width = max(_GAP + columns * across, _LEAST_WIDTH)
     height = _HEAD + _GAP // 2 + ceil(len(cards) / columns) * down
+    key = legend.strip(entries, _GAP, height - _GAP // 2, width - 2 * _GAP)
+    marks, height = [*marks, *key.marks], height + key.height
     sheet = png.paint(Picture("", width, height, palette.NIGHT, (0, 0), 1, marks))
     for (image, _), (x, y) in zip(cards, corners, strict=True):
         sheet.paste(image, (x, y + tall - image.height))
