@@ -69,6 +69,8 @@ class ItemPlacement:
                     place = zones.legs.housed[zone][0]
                 elif lock.early:
                     place = self.place_opener(name, zone, self.places_in(0, holder[zone]))
+                elif lock.ways:
+                    place = self.place_opener(name, zone, self.places_before_ways(zone))
                 else:
                     place = self.place_opener(name, zone, self.places_before(zone))
                 if not lock.early:
@@ -90,6 +92,15 @@ class ItemPlacement:
         if zones.locks[zone].kind == "key":
             places = self.in_reach_of(zones.parent[zones.members[zone][0]], places)
         return places
+
+    def places_before_ways(self, zone: int) -> list[int]:
+        """Ways that part in the zone before are behind every earlier lock, wherever items lie."""
+        zones, previous = self.zones, self.zones.previous[zone]
+        forks = {zones.zone[way[0][0]] for way in zones.locks[zone].ways}
+        if forks != {previous} or zones.pits or zones.extra or zones.locks[previous].follows:
+            return self.places_before(zone)
+        free = [place for place in self.places_in(0, previous) if place not in self.sides.inside]
+        return free or self.places_before(zone)
 
     def in_reach_of(self, door: int, places: list[int]) -> list[int]:
         """Those places for which a player who stands at a `door` has no more side areas to open."""

@@ -113,10 +113,9 @@ def plan_lattice(
     )
     objectives = plan_objectives(graph, progression, has, chance, structure)
     at_start = {name for place, name in objectives.items if place == lattice.start}
+    at_start.difference_update(progression.found_in)
     # Another lattice is cheap, and a large one can nearly always do better.
-    if size > _SMALL_PLAN and at_start.intersection(progression.either_items) - {
-        *progression.found_in
-    }:
+    if size > _SMALL_PLAN and at_start.intersection(progression.either_items):
         raise Setback(Failure("planning.ways_part_at_start"))
     if lattice.spare_edges:
         opened = (edge for door, edge in enumerate(edges) if door not in objectives.walled)
