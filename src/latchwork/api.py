@@ -8,7 +8,7 @@ from latchwork.layouts.arena import Arena
 from latchwork.layouts.graph import Graph
 from latchwork.layouts.grid import Grid
 from latchwork.layouts.grow import Grow, SpecialPath
-from latchwork.level import Door, Entity, Level, PlacedRoom
+from latchwork.level import Door, Entity, FloorBox, Level, PlacedRoom, Portal
 from latchwork.level.clearing import clearing_route
 from latchwork.level.measures import measure
 from latchwork.logic.plan import Edge, Node, Plan
@@ -26,6 +26,7 @@ __all__ = [
     "Edge",
     "Entity",
     "Fault",
+    "FloorBox",
     "Graph",
     "Grid",
     "Grow",
@@ -38,6 +39,7 @@ __all__ = [
     "PlacedRoom",
     "Plan",
     "Populate",
+    "Portal",
     "Progression",
     "Recipe",
     "Room",

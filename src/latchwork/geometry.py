@@ -1,6 +1,6 @@
 """Points, directions and the eight ways to mirror and turn. x runs right and y runs down."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from typing import Literal, NamedTuple, TypeVar
 
@@ -218,11 +218,18 @@ class Bitboard:
         y, x = divmod(bit.bit_length() - 1, self.stride)
         return x, y
 
-    def ripples(self, near: int, floor: int, *, diagonal: bool) -> Iterator[int]:
-        """The floor within 0, 1, 2 and so on steps of some tiles, for as long as that grows."""
+    def ripples(
+        self, near: int, floor: int, *, diagonal: bool, links: Sequence[tuple[int, int]] = ()
+    ) -> Iterator[int]:
+        """The floor within 0, 1, 2 and so on steps of some tiles, for as long as that grows.
+
+        Each of the `links` is a further step, from its first tile to its second.
+        """
         stride, before = self.stride, 0
         while near != before:
             yield near
             wide = near | near << 1 | near >> 1
             tall = wide if diagonal else near
             before, near = near, (wide | tall << stride | tall >> stride) & floor
+            for here, there in links:
+                near |= there if before & here else 0

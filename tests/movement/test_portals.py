@@ -23,8 +23,8 @@ TWO_CAVES = """
     ###########
     #....#....#
     #....#....#
-    #....#....#
-    #@...#.x.G#
+    #....#...G#
+    #@...#.x..#
     ###########"""
 
 
@@ -37,7 +37,11 @@ def maps_with_portals(count):
         scene, chance = input_of(drawing, **options), random.Random(seed)
         taken = {scene.start, scene.goal, *(tile for door in scene.doors for tile in door.tiles)}
         free = [tile for tile in points(scene.tiles == FLOOR) if tile not in taken]
-        if len(free) < 6 or not Simulator(scene).first():
+        if (
+            len(free) < 6
+            or any(scene.start in d.tiles for d in scene.doors)
+            or not Simulator(scene).first()
+        ):
             continue
         ends, portals = chance.sample(free, 6), []
         for n in range(chance.randint(1, 3)):

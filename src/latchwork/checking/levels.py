@@ -7,7 +7,7 @@ from latchwork.errors import Fault
 from latchwork.formats.text_map import characters
 from latchwork.level import Level
 from latchwork.level.model import map_input_of
-from latchwork.level.soundness import shape_faults, targets
+from latchwork.level.soundness import portal_targets, shape_faults, targets
 
 
 def level_subject(level: Level) -> TileSubject | None:
@@ -19,6 +19,7 @@ def level_subject(level: Level) -> TileSubject | None:
         return [row.tobytes().decode() for row in characters(level)]
 
     wanted = list(targets(level.walkable, level.rooms, level.doors, level.entities))
+    wanted += portal_targets(level.portals)
     return TileSubject(map_input, wanted, rows, strict=True)
 
 

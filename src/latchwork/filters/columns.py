@@ -14,12 +14,16 @@ def has_fallback(level: Level) -> bool:
     return level.layout == "arena" and "fallback" in [room.role for room in level.rooms]
 
 
-EXPENSIVE: dict[str, MeasureFunction] = {"clearing": clearing}
+ON_REQUEST: dict[str, MeasureFunction] = {
+    "clearing": clearing,
+    "floors": lambda level: len(level.floors) or 1,
+    "portals": lambda level: len(level.portals),
+}
 """The measures that a survey takes only when they are named."""
 _FUNCTIONS: dict[str, MeasureFunction] = {
     "fallback": has_fallback,
     "attempts": lambda level: level.generator.attempts,
-    **EXPENSIVE,
+    **ON_REQUEST,
 }
 LEVEL_COLUMNS = (*Measures._fields, *_FUNCTIONS)
 

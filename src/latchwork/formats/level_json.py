@@ -7,14 +7,14 @@ from typing import Annotated, Any, Final, Literal
 
 import msgspec
 import numpy as np
-from msgspec import NODEFAULT, Meta, structs
+from msgspec import NODEFAULT, UNSET, Meta, UnsetType, structs
 
 from latchwork.art.references import linked_path
 from latchwork.errors import BadInput, Fault
 from latchwork.formats.art_paths import real_folder, relative_path, with_paths
 from latchwork.formats.files import json_by_lines, parse_json, read_text, refusal
 from latchwork.geometry import Point
-from latchwork.level import Level, PlacedRoom
+from latchwork.level import FloorBox, Level, PlacedRoom
 from latchwork.level.model import MAX_TILES
 from latchwork.logic.requirements import parse
 from latchwork.movement.terrain import BASIC_TERRAIN, MAX_TERRAINS, Terrain
@@ -31,6 +31,8 @@ def _stored(field: structs.FieldInfo) -> Any:
         return "rooms", tuple[_RoomInFile, ...]  # type: ignore[valid-type]
     if field.name == "corners":
         return "outline", field.type, None
+    if field.name == "floor":
+        return "floor", Annotated[int, Meta(ge=0)] | UnsetType, UNSET
     if field.name == "tiles":
         return "tiles", list[list[Annotated[int, Meta(ge=0, lt=MAX_TERRAINS)]]]
     if field.default is NODEFAULT:
@@ -94,28 +96,35 @@ def level_json(level: Level, folder: Path = Path()) -> bytes:
     }
     fields["generator"] = msgspec.Raw(msgspec.json.encode(made))  # As text, it keeps its order.
     fields |= {"floors": level.floors or None, "portals": level.portals or None}
-    fields["rooms"] = [_in_file(room) if room.corners else room for room in level.rooms]
+    fields["rooms"] = [
+        _in_file(room, level) if room.corners or level.floors else room for room in level.rooms
+    ]
     if level.movement.view == "side":
         fields["terrain"] = [*map(_with_firm_key, level.terrain)]
     fields["art"] = level.art and with_paths(level.art, lambda p: relative_path(Path(p), folder))
     encode = msgspec.json.Encoder(enc_hook=np.ndarray.tolist, order="deterministic").encode
     given = {key: value for key, value in fields.items() if value is not None}
     return b"".join(
-        json_by_lines(given, ("terrain", "tiles", "rooms", "doors", "entities"), encode)
+        json_by_lines(given, ("terrain", "tiles", "rooms", "doors", "portals", "entities"), encode)
     )
 
 
-def _in_file(room: PlacedRoom) -> object:
-    return _RoomInFile(*structs.astuple(structs.replace(room, corners=room.outline)))
+def _in_file(room: PlacedRoom, level: Level) -> object:
+    floor = room.floor if level.floors else UNSET
+    return _RoomInFile(*structs.astuple(structs.replace(room, corners=room.outline, floor=floor)))
 
 
 def _from_file(stored: Any) -> PlacedRoom:
     corners = stored.outline and tuple((x - stored.x, y - stored.y) for x, y in stored.outline)
-    return structs.replace(PlacedRoom(*structs.astuple(stored)), corners=corners)
+    return structs.replace(
+        PlacedRoom(*structs.astuple(stored)), corners=corners, floor=stored.floor or 0
+    )
 
 
 def _version(level: Level) -> int:
     """The oldest version whose readers play the level correctly."""
+    if level.portals:
+        return 2
     if level.movement.view == "side":
         hazards = np.array([kind.is_hazard for kind in level.terrain])
         return 2 if hazards[level.tiles].any() else 1
@@ -178,7 +187,7 @@ def _problems(stored: Any) -> Iterator[tuple[str, str]]:
         yield "terrain", f"the first three are {', '.join(names)}"
     if len(stored.terrain) > MAX_TERRAINS:
         yield "terrain", f"past the limit of {MAX_TERRAINS} kinds"
-    for key in ("rooms", "doors"):
+    for key in ("rooms", "doors", "portals"):
         if any(part.id != number for number, part in enumerate(getattr(stored, key))):
             yield key, "ids count from 0, in order"
     rooms = range(len(stored.rooms))
@@ -193,6 +202,15 @@ def _problems(stored: Any) -> Iterator[tuple[str, str]]:
             yield f"doors[{door.id}].tiles", "it does not lie on the map"
         if not all(room in rooms for room in door.rooms):
             yield f"doors[{door.id}].rooms", "there is no such room"
+    yield from _floor_problems(stored)
+    for number, portal in enumerate(stored.portals):
+        for key, tile in zip(("from", "to"), portal.tiles, strict=True):
+            if not on_map(*tile):
+                yield f"portals[{number}].{key}", "it does not lie on the map"
+        if portal.source == portal.target:
+            yield f"portals[{number}]", "`from` and `to` are the same tile"
+        if not all(room in rooms for room in portal.rooms):
+            yield f"portals[{number}].rooms", "there is no such room"
     for number, entity in enumerate(stored.entities):
         if not on_map(entity.x, entity.y) or entity.room not in rooms:
             yield f"entities[{number}]", "it does not lie on the map, in one of the rooms"
@@ -201,18 +219,37 @@ def _problems(stored: Any) -> Iterator[tuple[str, str]]:
             yield "entities", f"a level has one {kind}, and this has {found}"
     needs = [(f"terrain[{n}].needs", kind.needs or "") for n, kind in enumerate(stored.terrain)]
     needs += ((f"doors[{d.id}]", text) for d in stored.doors for text in (d.forward, d.back))
+    needs += ((f"portals[{p.id}]", text) for p in stored.portals for text in (p.forward, p.back))
     for key, text in needs:
         try:
             parse(text)
         except BadInput as error:
             yield key, str(error)
-    for key in ("terrain", "rooms", "doors", "entities"):
+    for key in ("terrain", "rooms", "doors", "portals", "entities"):
         for number, part in enumerate(getattr(stored, key)):
             try:
                 if part.data:
                     plain_data(part.data)
             except BadInput as error:
                 yield f"{key}[{number}].data", str(error)
+
+
+def _floor_problems(stored: Any) -> Iterator[tuple[str, str]]:
+    whole = FloorBox(0, 0, stored.width, stored.height)
+    for number, box in enumerate(stored.floors):
+        if not _lies_within(box, whole):
+            yield f"floors[{number}]", "it does not lie on the map"
+    for room in stored.rooms:
+        number, key = room.floor or 0, f"rooms[{room.id}].floor"
+        if number >= max(len(stored.floors), 1):
+            yield key, f"there is no floor {number}: `floors` lists {len(stored.floors)}"
+        elif stored.floors and not _lies_within(room, stored.floors[number]):
+            yield key, f"the room does not lie within floor {number}"
+
+
+def _lies_within(inner: FloorBox, outer: FloorBox) -> bool:
+    across = outer.x <= inner.x < inner.x + inner.width <= outer.x + outer.width
+    return across and outer.y <= inner.y < inner.y + inner.height <= outer.y + outer.height
 
 
 def _is_outline_of(room: Any, corners: tuple[Point, ...]) -> bool:

@@ -4,11 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from latchwork.geometry import Direction
-from latchwork.level.model import Level
+from latchwork.level.model import Level, Portal
 from latchwork.movement.terrain import OUTSIDE, Terrain
 
 ARROWS = dict(zip(Direction, "^>v<", strict=True))
 ENTITIES = {"start": "@", "goal": "G", "item": "$", "mob": "m"}
+_PORTALS = "0123456789ABCDEFIJKLNOPQRSTUWYZ"
 
 
 def render_text(level: Level) -> bytes:
@@ -26,12 +27,20 @@ def characters(level: Level) -> NDArray[np.bytes_]:
         way = {door.back: door.facing, door.forward: door.facing.opposite}.get("never")
         for x, y in door.tiles:
             grid[y, x] = ARROWS[way] if way else "+"
+    for portal in level.portals:
+        for x, y in portal.tiles:
+            grid[y, x] = portal_character(portal)
     for entity in level.entities:
         # An arrow or a ladder decides where the player can go; a mob on it does not.
         essential = entity.kind in ("start", "goal")
         if entity.kind in ENTITIES and (essential or grid[entity.y, entity.x] == b"."):
             grid[entity.y, entity.x] = ENTITIES[entity.kind]
     return grid
+
+
+def portal_character(portal: Portal) -> str:
+    """The same for both ends: its id, or past 9 a letter that means nothing else on a map."""
+    return _PORTALS[portal.id % len(_PORTALS)]
 
 
 def _character(terrain: Terrain, side_view: bool) -> str:

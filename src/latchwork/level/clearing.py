@@ -99,4 +99,7 @@ def _open_moves(level: Level, walkable: WalkableBits) -> dict[int, int]:
     for needs, shift, able in walkable.crossings(walkable.grounds):
         if may_be_met(needs, held):
             moves[shift] = moves.get(shift, 0) | able
+    for trip, shift, able in walkable.trips():
+        if may_be_met(trip.needs, held):
+            moves[shift] = moves.get(shift, 0) | able
     return moves

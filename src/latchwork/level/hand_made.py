@@ -49,7 +49,7 @@ def _door(number: int, gate: OpenDoor) -> Door:
 
 def _portal(number: int, portal: OpenPortal) -> Portal:
     rules = str(portal.forward), str(portal.back), portal.key_cost and portal.key_cost.spends
-    return Portal(number, "portal", (0, 0), portal.source, portal.target, *rules, portal.forced)
+    return Portal(number, portal.kind, (0, 0), portal.source, portal.target, *rules, portal.forced)
 
 
 def bare_level(tiles: Tiles, terrain: Sequence[Terrain], movement: Movement) -> Level:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, permutations
 from typing import NamedTuple
 
 from latchwork.geometry import Bitboard, Point
@@ -41,8 +41,10 @@ def some_measures(level: Level, names: Collection[str]) -> Measures:
     """Those that need a search are `None`, unless they are among the `names`."""
     walkable, rooms = WalkableBits(level), len(level.rooms)
     height, width = level.tiles.shape
-    is_doorless = not level.doors and rooms > 1
-    joins = _joined_blocks(level, walkable) if is_doorless else [door.rooms for door in level.doors]
+    is_doorless = not level.passages and rooms > 1
+    joins = (
+        _joined_blocks(level, walkable) if is_doorless else [way.rooms for way in level.passages]
+    )
     exits = [0] * rooms
     for a, b in joins:
         exits[a] += 1
@@ -80,7 +82,11 @@ def _steps_to(things: Sequence[Entity], level: Level, walkable: WalkableBits) ->
     bitboard = walkable.bitboard
     targets = bitboard.of_points([(thing.x, thing.y) for thing in things])
     start = bitboard.bit(level.start.x, level.start.y)
-    ripples = bitboard.ripples(start, walkable.all, diagonal=level.movement.cuts_corners)
+    pairs = (pair for portal in level.portals for pair in permutations(portal.tiles))
+    links = [(bitboard.bit(*a), bitboard.bit(*b)) for a, b in pairs]
+    ripples = bitboard.ripples(
+        start, walkable.all, diagonal=level.movement.cuts_corners, links=links
+    )
     for steps, near in enumerate(ripples if things else ()):
         if near & targets:
             return steps
@@ -90,12 +96,16 @@ def _steps_to(things: Sequence[Entity], level: Level, walkable: WalkableBits) ->
 def _rooms_along(level: Level, route: Sequence[Point]) -> list[int]:
     """The room of each tile. Rooms' boxes overlap, so the doors that are passed decide."""
     door_at = {tile: door for door in level.doors for tile in door.tiles}
+    arrivals = {
+        (a.tile, b.tile): b.room for portal in level.portals for a, b in permutations(portal.ends)
+    }
     along = [room := level.start.room]
     for here, there in pairwise(route):
         if (door := door_at.get(here)) and door is not door_at.get(there):
             dx, dy = door.facing.step
             if onward := dx * (there[0] - here[0]) + dy * (there[1] - here[1]):
                 room = door.rooms[onward > 0]
+        room = arrivals.get((here, there), room)
         along.append(room)
     return along
 

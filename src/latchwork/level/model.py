@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from msgspec import Struct, field, structs
@@ -101,6 +101,16 @@ class Door(Struct, frozen=True, omit_defaults=True, gc=False):
         return hash((self.id, self.tiles))
 
 
+class PortalEnd(NamedTuple):
+    """A portal as it is seen from one `tile`. `forward` is what it needs to leave from there."""
+
+    tile: Point
+    room: int
+    forward: str
+    back: str
+    forced: bool
+
+
 class Portal(Struct, frozen=True, omit_defaults=True, gc=False):
     """Two tiles in two `rooms`. A player on one may go to the other.
 
@@ -124,6 +134,13 @@ class Portal(Struct, frozen=True, omit_defaults=True, gc=False):
     def tiles(self) -> tuple[Point, Point]:
         return self.source, self.target
 
+    @property
+    def ends(self) -> tuple[PortalEnd, PortalEnd]:
+        return (
+            PortalEnd(self.source, self.rooms[0], self.forward, self.back, self.forced),
+            PortalEnd(self.target, self.rooms[1], self.back, self.forward, False),
+        )
+
     def passable(self, held: Inventory = (), forward: bool = True, *, opened: bool = False) -> bool:
         """Whether a player can go `forward` from its source, or else back; as `Door.passable`."""
         return _passable(self, held, forward, opened)
@@ -139,6 +156,11 @@ class FloorBox(Struct, frozen=True, gc=False):
     y: int
     width: int
     height: int
+
+    @property
+    def area(self) -> tuple[slice, slice]:
+        """Its rows and columns, to index any of a level's arrays with."""
+        return slice(self.y, self.y + self.height), slice(self.x, self.x + self.width)
 
 
 class Entity(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -235,8 +257,7 @@ class Level(Struct, frozen=True, dict=True, kw_only=True):
         if not (isinstance(number, int | np.integer) and 0 <= number < len(boxes)):
             known = f"floors 0 to {len(boxes) - 1}" if len(boxes) > 1 else "only floor 0"
             raise BadInput(f"there is no floor {number!r}: this level has {known}")
-        box = boxes[number]
-        return self.tiles[box.y : box.y + box.height, box.x : box.x + box.width]
+        return self.tiles[boxes[number].area]
 
     @cached_property
     def walkable(self) -> Mask:
@@ -351,7 +372,7 @@ def open_portal(portal: Portal) -> OpenPortal:
     """A portal in the form that `movement` reads."""
     cost = KeyCost(f"portal {portal.id}", portal.spends) if portal.spends else None
     forward, back = parse(portal.forward), parse(portal.back)
-    return OpenPortal(portal.source, portal.target, forward, back, cost, portal.forced)
+    return OpenPortal(portal.source, portal.target, forward, back, cost, portal.forced, portal.kind)
 
 
 def _reachable_tiles(map_input: MapInput) -> Mask:

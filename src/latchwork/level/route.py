@@ -51,6 +51,7 @@ class _Event(NamedTuple):
     doors: tuple[KeyCost, ...] = ()
     items: tuple[ItemCopy, ...] = ()
     flip: str | None = None
+    is_optional: bool = False
 
 
 class _RouteSearch:
@@ -64,12 +65,13 @@ class _RouteSearch:
         """For each state that was moved from, the events that can still happen."""
         self._events: list[_Event] = []
         self._free_moves: dict[int, int] = {}
-        self._locked_moves: list[tuple[Requirement, int, int]] = []
+        self._locked_moves: list[tuple[Requirement, int, int, KeyCost | None]] = []
         for needs, shift, able in walkable.crossings(self._with_doors(walkable.grounds)):
             free = able if needs is ALWAYS else 0
             self._free_moves[shift] = self._free_moves.get(shift, 0) | free
             if needs is not ALWAYS and needs is not NEVER:
-                self._locked_moves.append((needs, shift, able))
+                self._locked_moves.append((needs, shift, able, None))
+        self._add_trips(walkable)
         if self._locked_moves or self._events:
             self._add_items_and_switches()
 
@@ -95,9 +97,22 @@ class _RouteSearch:
             return grounds
         return grounds | locked | {PLAIN: grounds[PLAIN] & ~sum(locked.values())}
 
+    def _add_trips(self, walkable: WalkableBits) -> None:
+        """A portal that spends is paid for, if the player likes, on stepping onto an end."""
+        paid_at: Counter[KeyCost] = Counter()
+        for trip, shift, able in walkable.trips():
+            self._free_moves.setdefault(shift, 0)
+            if trip.needs is ALWAYS and not trip.key_cost:
+                self._free_moves[shift] |= able
+            else:
+                self._locked_moves.append((trip.needs, shift, able, trip.key_cost))
+            if trip.key_cost:
+                paid_at[trip.key_cost] |= able
+        self._events += (_Event(at, (cost,), is_optional=True) for cost, at in paid_at.items())
+
     def _add_items_and_switches(self) -> None:
         """Only those that some rule or door names can matter."""
-        named = {term.name for needs, _, _ in self._locked_moves for term in terms(needs)}
+        named = {term.name for needs, *_ in self._locked_moves for term in terms(needs)}
         named.update(door.spends for event in self._events for door in event.doors)
         switches: Counter[str] = Counter()
         for number, entity in enumerate(self._level.entities):
@@ -107,13 +122,15 @@ class _RouteSearch:
                     self._events.append(_Event(tile, items=((number, entity.name),)))
                 elif entity.kind == "switch":
                     switches[entity.name] |= tile
-        self._events += (_Event(tiles, flip=name) for name, tiles in switches.items())
+        self._events += (
+            _Event(tiles, flip=name, is_optional=True) for name, tiles in switches.items()
+        )
 
     def _rules_in(self, number: int) -> StepRules:
         state, moves = self._states[number], self._free_moves.copy()
         held = state.held() if self._locked_moves else {}
-        for needs, shift, able in self._locked_moves:
-            if needs.met(held):
+        for needs, shift, able, key_cost in self._locked_moves:
+            if needs.met(held) and (not key_cost or key_cost in state.opened):
                 moves[shift] |= able
         self._pending[number] = [
             event
@@ -126,9 +143,9 @@ class _RouteSearch:
         return StepRules(moves, triggers, self._goal)
 
     def _change(self, number: int, tiles: int) -> Iterator[tuple[int, int]]:
-        for event_tiles, doors, items, flip in self._pending[number]:
+        for event_tiles, doors, items, flip, is_optional in self._pending[number]:
             if part := tiles & event_tiles:
-                if flip:  # The player may also leave a switch as it is.
+                if is_optional:
                     yield number, part
                 if after := self._states[number].step(doors, items, flip):
                     yield self._number_of(after), part

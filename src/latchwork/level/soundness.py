@@ -1,7 +1,7 @@
 """What a sound level needs, besides being winnable and never trapping the player.
 
-It has a sound shape, and some play reaches each of its entities, doors and rooms. `check` and
-`generate` both judge by the functions here.
+It has a sound shape, and some play reaches each of its entities, doors, portals and rooms.
+`check` and `generate` both judge by the functions here.
 """
 
 from collections import Counter
@@ -11,11 +11,12 @@ from itertools import product
 from typing import NamedTuple
 
 from latchwork.geometry import STEP, STRAIGHT_STEPS, Mask, Point, Tiles, points, shrunk
-from latchwork.level.model import Door, Entity, Level, PlacedRoom
+from latchwork.level.model import Door, Entity, Level, PlacedRoom, Portal
 from latchwork.movement.map_input import NavGraph
 from latchwork.movement.terrain import OUTSIDE, Terrain
 
 _BLOCKED, _OPEN, _DOOR = range(3)
+_FLOORS_DOWN = {"stairs": (1, -1), "pit": (1,)}
 
 
 class Target(NamedTuple):
@@ -40,6 +41,31 @@ def shape_faults(level: Level) -> Iterator[str]:
     cells = walkable_bytes(level.tiles, level.terrain)
     for door, problem in door_faults(cells, level.width, level.doors):
         yield f"door {door.id} at {door.tiles[0]} {problem}"
+    doorways = {tile for door in level.doors for tile in door.tiles}
+    for portal in level.portals:
+        for problem in _portal_problems(level, portal, doorways):
+            yield f"portal {portal.id} ({portal.kind}) {problem}"
+
+
+def _portal_problems(level: Level, portal: Portal, doorways: Collection[Point]) -> Iterator[str]:
+    for x, y in portal.tiles:
+        if not level.walkable[y, x]:
+            yield f"has an end at {x, y} that is not on walkable ground"
+        elif (x, y) in doorways:
+            yield f"has an end at {x, y} that is in a door"
+    if not level.rooms:  # A hand-made map.
+        return
+    rooms = [level.rooms[number] for number in portal.rooms]
+    for room, (x, y) in zip(rooms, portal.tiles, strict=True):
+        if not (0 <= x - room.x < room.width and 0 <= y - room.y < room.height):
+            yield f"has an end at {x, y} that is not in room {room.id}"
+    if level.floors and portal.kind in _FLOORS_DOWN:
+        a, b = (level.floors[room.floor] for room in rooms)
+        below = portal.source[0] - a.x + b.x, portal.source[1] - a.y + b.y
+        if rooms[1].floor - rooms[0].floor not in _FLOORS_DOWN[portal.kind]:
+            yield f"cannot lead from floor {rooms[0].floor} to floor {rooms[1].floor}"
+        elif portal.target != below:
+            yield f"ends at {portal.target}, but the same place on that floor is {below}"
 
 
 def walkable_bytes(tiles: Tiles, terrain: tuple[Terrain, ...]) -> bytes:
@@ -82,6 +108,11 @@ def targets(
     for room in rooms:
         floor = partial(room_tiles, walkable, room)
         yield Target(f"room {room.id} ({room.template})", (room.x, room.y), floor)
+
+
+def portal_targets(portals: Iterable[Portal]) -> Iterator[Target]:
+    for portal in portals:
+        yield from (Target(f"the end of portal {portal.id}", tile) for tile in portal.tiles)
 
 
 def room_tiles(walkable: Mask, room: PlacedRoom) -> Iterator[Point]:

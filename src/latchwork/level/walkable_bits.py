@@ -7,8 +7,9 @@ import numpy as np
 
 from latchwork.bitsets import slid
 from latchwork.geometry import Bitboard, Mask
-from latchwork.level.model import Level
+from latchwork.level.model import Level, open_portal
 from latchwork.logic.requirements import Requirement
+from latchwork.movement.map_input import Trip, trips_by_tile
 from latchwork.movement.terrain import Terrain
 from latchwork.movement.top import Ground, crossing, steps
 
@@ -25,14 +26,24 @@ class WalkableBits:
             if any(map(present.__contains__, kinds))
         }
         self.all = sum(self.grounds.values())
+        self._portals = level.portals
+
+    def trips(self) -> Iterator[tuple[Trip, int, int]]:
+        """Each way through a portal, with its shift and the tile that it leaves."""
+        for (x, y), trips in trips_by_tile(map(open_portal, self._portals)).items():
+            for trip in trips:
+                shift = self.bitboard.shift(trip.to[0] - x, trip.to[1] - y)
+                yield trip, shift, self.bitboard.bit(x, y)
 
     def crossings(self, grounds: Mapping[Ground, int]) -> Iterator[tuple[Requirement, int, int]]:
         """Each step between two grounds: what it needs, its shift, and the tiles that it leaves."""
+        forced = sum({self.bitboard.bit(*p.source) for p in self._portals if p.forced})
+        leaving = {ground: at & ~forced for ground, at in grounds.items()} if forced else grounds
         for step in steps(self._movement):
             shift = self.bitboard.shift(*step)
             for there, targets in grounds.items():
                 before = slid(targets, -shift)
-                for here, sources in grounds.items():
+                for here, sources in leaving.items():
                     if able := sources & before:
                         yield crossing(here, step, there), shift, able
 

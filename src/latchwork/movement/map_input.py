@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
-from latchwork.geometry import Direction, Mask, Point, Tiles
+from latchwork.geometry import ALL_STEPS, STRAIGHT_STEPS, Direction, Mask, Point, Tiles
 from latchwork.logic.network import Arc, KeyCost, Network, Step
 from latchwork.logic.requirements import ALWAYS, NEVER, Requirement
 from latchwork.movement.terrain import Movement, Terrain
@@ -33,6 +33,7 @@ class OpenPortal(Struct, frozen=True):
     back: Requirement = ALWAYS
     key_cost: KeyCost | None = None
     forced: bool = False
+    kind: str = "portal"
 
 
 class Trip(NamedTuple):
@@ -78,6 +79,22 @@ class MapInput(Struct, frozen=True):
     @property
     def passages(self) -> list[OpenDoor | OpenPortal]:
         return [*self.doors, *self.portals]
+
+    def trip_between(self, here: Point, there: Point) -> tuple[OpenPortal, Point, Point] | None:
+        """The portal that one move of a trace goes through, with the ends that it goes from and to.
+
+        In side view the feet may be some rows below an end.
+        """
+        step = there[0] - here[0], there[1] - here[1]
+        if step in (ALL_STEPS if self.movement.diagonal else STRAIGHT_STEPS):
+            return None
+        found = [
+            (portal, a, b)
+            for portal in self.portals
+            for a, b in ((portal.source, portal.target), (portal.target, portal.source))
+            if (a[0], b[0]) == (here[0], there[0]) and a[1] <= here[1] and b[1] <= there[1]
+        ]
+        return max(found, key=lambda trip: trip[1][1] + trip[2][1], default=None)
 
 
 class NavGraph(Protocol):

@@ -1,4 +1,4 @@
-"""The columns of a survey: those of every seed, the expensive ones, and the user's own."""
+"""The columns of a survey: those of every seed, those on request, and the user's own."""
 
 import inspect
 import sys
@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from latchwork.errors import BadInput, LatchworkError
-from latchwork.filters.columns import EXPENSIVE, MeasureFunction
+from latchwork.filters.columns import ON_REQUEST, MeasureFunction
 from latchwork.filters.language import WORDS, spelt
 from latchwork.formats.files import read_text, refusal
 from latchwork.level import Level
@@ -25,7 +25,7 @@ MAX_VALUE = 10**15
 OUTCOMES = ("failed", "fallback", "attempts", "setbacks")
 """What is known of how a seed went, whether or not it gave a level."""
 USUAL = (*OUTCOMES, *Measures._fields)
-_TAKEN = (*USUAL, *EXPENSIVE, *WORDS, "seed", "stage", "file", "cause", "templates")
+_TAKEN = (*USUAL, *ON_REQUEST, *WORDS, "seed", "stage", "file", "cause", "templates")
 
 
 class FileMeasure:
@@ -71,7 +71,7 @@ def measure_functions(wanted: Wanted) -> tuple[dict[str, MeasureFunction], list[
             continue
         if not name.isidentifier():
             raise BadInput(f"{name!r} is no name for a measure; give one, as in {{'name': f}}")
-        if function is not EXPENSIVE.get(name) and name.casefold() in (*_TAKEN, *functions):
+        if function is not ON_REQUEST.get(name) and name.casefold() in (*_TAKEN, *functions):
             raise BadInput(f"the name {name!r} is taken; give your measure another")
         functions[name] = function
     return functions, list(dict.fromkeys(name for name, _ in named))
@@ -113,5 +113,5 @@ def _named(wanted: str | MeasureFunction) -> tuple[str, Any]:
         return script.__name__, script
     if wanted.lower().endswith(".py"):
         raise BadInput(f"--measure {wanted}: name its function too, as in {wanted}:FUNCTION")
-    name = spelt(wanted, [*USUAL, *EXPENSIVE], "--measure")
-    return name, EXPENSIVE.get(name)
+    name = spelt(wanted, [*USUAL, *ON_REQUEST], "--measure")
+    return name, ON_REQUEST.get(name)

@@ -10,7 +10,7 @@ import numpy as np
 
 from latchwork.chance import MAX_SEEDS
 from latchwork.errors import BadInput, OutOfBudget
-from latchwork.filters.columns import EXPENSIVE, has_fallback
+from latchwork.filters.columns import ON_REQUEST, has_fallback
 from latchwork.filters.language import Filter
 from latchwork.layouts.arrangement import Arrangement
 from latchwork.layouts.layout import Watcher
@@ -45,9 +45,9 @@ class Job:
         self.filter = None
         if where is not None:
             rooms = {t.name: None for stage in recipe.stages for t in stage.kit.templates}
-            self.filter = Filter(where, [*USUAL, *(EXPENSIVE | self.functions)], rooms)
+            self.filter = Filter(where, [*USUAL, *(ON_REQUEST | self.functions)], rooms)
             self.functions |= {
-                name: EXPENSIVE[name] for name in EXPENSIVE if name in self.filter.names
+                name: ON_REQUEST[name] for name in ON_REQUEST if name in self.filter.names
             }
         self.names = (*USUAL, *self.functions)
 
@@ -82,7 +82,7 @@ class Job:
             "stage": stage,
             "where": self.filter and " ".join(self.filter.text.split()),
             "measures": {
-                n: None if n in EXPENSIVE else _digest(f) for n, f in self.functions.items()
+                n: None if n in ON_REQUEST else _digest(f) for n, f in self.functions.items()
             },
         }
 
@@ -195,6 +195,8 @@ def _level_digests(level: Level) -> bytes:
     things = [(e.x, e.y, e.kind, e.name) for e in level.entities]
     doors = [(sorted(d.tiles), d.facing, d.forward, d.back, d.spends or "") for d in level.doors]
     digest.update(_encode([sorted(things), sorted(doors)]))
+    for portal in level.portals:
+        digest.update(_encode([portal.kind, portal.ends, portal.spends]))
     return of_map + digest.digest()
 
 

@@ -1,4 +1,4 @@
-"""A level as a Godot scene: its terrain, its art, and a node for each room, door and entity."""
+"""A level as a Godot scene: its terrain, its art, and nodes for rooms, passages and entities."""
 
 from pathlib import Path
 
@@ -35,6 +35,8 @@ def write_godot(level: Level, path: Path) -> dict[Path, bytes]:
     _rooms(level, size, scene)
     _doors(level, size, scene)
     _entities(level, size, scene)
+    _floors(level, size, scene)
+    _portals(level, size, scene)
     return assets.files | {path: scene.text().encode()}
 
 
@@ -65,7 +67,7 @@ def _rooms(level: Level, size: Point, scene: GodotScene) -> None:
     for room in level.rooms:
         kept = ("id", "template", "role", "depth", "tags", "mirror", "turn", "path", "cell", "node")
         path = scene.child(parent, f"{room.template}_{room.id}")
-        known = _metadata(room, *kept, "area", "data")
+        known = _metadata(room, *kept, "area", "data", *["floor"] * bool(level.floors))
         if room.corners:
             _outlined_area(scene, path, room, size, known)
         else:
@@ -94,6 +96,25 @@ def _doors(level: Level, size: Point, scene: GodotScene) -> None:
         kept = _metadata(door, "id", "rooms", "facing", "forward", "back", "spends", "kind")
         kept |= _metadata(door, "data")
         _area(scene, scene.child(parent, f"Door_{door.id}"), box, size, kept, "door")
+
+
+def _floors(level: Level, size: Point, scene: GodotScene) -> None:
+    parent = scene.node("Floors", "Node2D", {}) if level.floors else ""
+    for number, box in enumerate(level.floors):
+        path, tiles = scene.child(parent, f"Floor_{number}"), (box.x, box.y, box.width, box.height)
+        _area(scene, path, tiles, size, {"metadata/floor": number}, "floor")
+
+
+def _portals(level: Level, size: Point, scene: GodotScene) -> None:
+    """An area for each end. `to` is the middle of the other."""
+    parent = scene.node("Portals", "Node2D", {}) if level.portals else ""
+    for portal in level.portals:
+        for name, end, (x, y) in zip(("from", "to"), portal.ends, portal.tiles[::-1], strict=True):
+            kept = _metadata(portal, "id", "kind", "spends", "data")
+            kept |= _metadata(end, "room", "forward", "back", "forced")
+            kept["metadata/to"] = vector((x + 0.5) * size[0], (y + 0.5) * size[1])
+            path = scene.child(parent, f"Portal_{portal.id}_{name}")
+            _area(scene, path, (*end.tile, 1, 1), size, kept, "portal")
 
 
 def _entities(level: Level, size: Point, scene: GodotScene) -> None:

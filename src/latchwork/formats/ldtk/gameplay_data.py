@@ -9,7 +9,7 @@ import msgspec
 from latchwork.formats.ldtk.definitions import MergedDefinitions
 from latchwork.formats.ldtk.schema import EntityInstance, FieldInstance, Json
 from latchwork.geometry import Box, box_around
-from latchwork.level.model import Door, Level, PlacedRoom
+from latchwork.level.model import Door, Level, PlacedRoom, Portal
 from latchwork.tables.user_data import data_text
 
 _THING = {"name": "String", "facing": "String", "data": "String"}
@@ -19,6 +19,11 @@ _KINDS = {
         "#B9733A",
         {"id": "Int", "facing": "String", "forward": "String", "back": "String"}
         | {"spends": "String", "kind": "String", "other": "EntityRef", "data": "String"},
+    ),
+    "portal": (
+        "#8A62D0",
+        {"id": "Int", "kind": "String", "forward": "String", "back": "String"}
+        | {"spends": "String", "forced": "Bool", "other": "EntityRef", "data": "String"},
     ),
     "start": (
         "#12B886",
@@ -41,6 +46,7 @@ _ROOM = {"id": "Int", "template": "String", "role": "String", "depth": "Int", "t
     "outline": "String",
     "data": "String",
 }
+_FLOOR = {"floor": "Int", "floor_box": "String"}
 
 
 class Gameplay:
@@ -53,15 +59,21 @@ class Gameplay:
         prefix = "Latchwork_" if prefixed else ""
         self.layer = definitions.add_layer(f"{prefix}Entities", "Entities", size)
         definitions.defs["layers"].insert(0, definitions.defs["layers"].pop())
-        self.kinds = {kind: self._kind(prefix, kind) for kind in _KINDS}
+        self.kinds = {
+            kind: self._kind(prefix, kind) for kind in _KINDS if level.portals or kind != "portal"
+        }
         self.room_fields = {
             name: definitions.add("levelFields", prefix.lower() + name, **_field_settings(type))
-            for name, type in _ROOM.items()
+            for name, type in (_ROOM | (_FLOOR if level.floors else {})).items()
         }
         self.doors: dict[int, list[Door]] = defaultdict(list)
         for door in level.doors:
             for room in door.rooms:
                 self.doors[room].append(door)
+        self.portals = defaultdict(list)
+        for portal in level.portals:
+            for side, number in enumerate(portal.rooms):
+                self.portals[number].append((portal, side))
         self.things = defaultdict(list)
         for number, thing in enumerate(level.entities):
             self.things[thing.room].append((number, thing))
@@ -77,16 +89,19 @@ class Gameplay:
 
     def fields(self, room: PlacedRoom | None, box: Box) -> list[FieldInstance]:
         """An LDtk level is a rectangle and its points are cells, so corners are given as JSON."""
-        values = {name: getattr(room, name, None) for name in _ROOM}
+        values = {name: getattr(room, name, None) for name in self.room_fields}
         values["data"] = data_text(values["data"])
         if room and room.outline:
             corners = [(x - box[0], y - box[1]) for x, y in room.outline]
             values["outline"] = msgspec.json.encode(corners).decode()
+        if room and self.level.floors:
+            values["floor_box"] = msgspec.json.encode(self.level.floors[room.floor]).decode()
         return [_held(own, values[name]) for name, own in self.room_fields.items()]
 
     def entities(self, room: PlacedRoom, box: Box) -> list[EntityInstance]:
         """A room's entities. Their iids are only names, which the writer replaces."""
         found = [self._door(door, room, box) for door in self.doors[room.id]]
+        found += (self._portal_end(*each, box) for each in self.portals[room.id])
         for number, thing in self.things[room.id]:
             place = thing.x - box[0], thing.y - box[1], 1, 1
             values = self._about | {"name": thing.name, "data": data_text(thing.data)}
@@ -114,6 +129,13 @@ class Gameplay:
             "other": f"door {door.id} {not first}",
         }
         return self._entity("door", f"door {door.id} {first}", box_around(tiles), values)
+
+    def _portal_end(self, portal: Portal, side: int, box: Box) -> EntityInstance:
+        end = portal.ends[side]
+        values = end._asdict() | {"id": portal.id, "kind": portal.kind, "spends": portal.spends}
+        values |= {"data": data_text(portal.data), "other": f"portal {portal.id} {1 - side}"}
+        place = end.tile[0] - box[0], end.tile[1] - box[1], 1, 1
+        return self._entity("portal", f"portal {portal.id} {side}", place, values)
 
     def _entity(self, kind: str, iid: str, box: Box, values: dict[str, Any]) -> EntityInstance:
         own, size = self.kinds[kind], self.size

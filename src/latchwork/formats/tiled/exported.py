@@ -11,8 +11,8 @@ from latchwork.formats.tiled.documents import faults_of
 from latchwork.formats.tiled.levels import ART_DIGEST, OURS, art_digest
 from latchwork.geometry import Direction, Point, Tiles
 from latchwork.logic.network import KeyCost
-from latchwork.logic.requirements import parse
-from latchwork.movement.map_input import MapInput, OpenDoor
+from latchwork.logic.requirements import NEVER, parse
+from latchwork.movement.map_input import MapInput, OpenDoor, OpenPortal
 from latchwork.movement.terrain import BASIC_TERRAIN, MAX_TERRAINS, Movement, Terrain
 
 Found = TypeVar("Found", TileLayer, ObjectLayer)
@@ -22,7 +22,7 @@ _BEFORE_FIRM = f"{OURS} 0.1.0"
 
 
 def exported_map(drawing: Drawing) -> MapInput | None:
-    """The map in the terrain, doors and entities layers, if the map is one that we wrote."""
+    """The map in the layers that we added, if the map is one that we wrote."""
     about = {each.name: str(each.value) for each in drawing.properties}
     if not about.get("generator", "").startswith(f"{OURS} ") or drawing.file is None:
         return None
@@ -54,6 +54,7 @@ def exported_map(drawing: Drawing) -> MapInput | None:
             items=spots["item"],
             switches=spots["switch"],
             has=[name for name in about.get("has", "").split(", ") if name],
+            portals=_open_portals(drawing),
         )
 
 
@@ -93,6 +94,29 @@ def _kind(drawing: Drawing, gid: int, is_old: bool) -> Terrain:
     if is_old and rules.get("needs"):
         rules.setdefault("firm", True)
     return msgspec.convert(rules | {"name": tile.kind}, Terrain)
+
+
+def _open_portals(drawing: Drawing) -> list[OpenPortal]:
+    """Each end says for itself where it leads, and what that needs."""
+    try:
+        layer = _layer(drawing, "portals", ObjectLayer)
+    except ValueError:  # Only a level with portals has the layer.
+        return []
+    ends = {str(end.id): end for end in layer.objects if end.kind == "portal"}
+    tiles = {id: cell for id, end in ends.items() for cell in cells_under(end, layer, drawing)[:1]}
+    found: dict[tuple[str, str], OpenPortal] = {}
+    for id, end in ends.items():
+        said = {each.name: str(each.value) for each in end.properties}
+        if not (id in tiles and (to := said.get("to", "")) in tiles and tiles[to] != tiles[id]):
+            raise ValueError(f"the portal {end.name!r} (id {id}) leads `to` no other on the map")
+        needs, forced = parse(said.get("forward") or "always"), said.get("forced") == "True"
+        name = f"portal {said.get('portal', id)}"
+        cost = KeyCost(name, said["spends"]) if said.get("spends") else None
+        if (other := found.get((to, id))) and not forced and other.key_cost == cost:
+            found[to, id] = msgspec.structs.replace(other, back=needs)
+        else:
+            found[id, to] = OpenPortal(tiles[id], tiles[to], needs, NEVER, cost, forced, end.name)
+    return [*found.values()]
 
 
 def _open_door(door: Object, cells: list[Point]) -> OpenDoor:

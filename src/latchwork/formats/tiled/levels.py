@@ -1,4 +1,4 @@
-"""A level as a Tiled map: its art, and layers for its terrain, rooms, doors and entities."""
+"""A level as a Tiled map: its art, and layers for its terrain, rooms, passages and entities."""
 
 from collections.abc import Iterator, Sequence
 from itertools import count
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from latchwork.art.composing import PlacedArt
 from latchwork.art.drawing import (
@@ -26,7 +26,7 @@ from latchwork.formats.art_paths import image_files, real_folder
 from latchwork.formats.level_art import composed_art, paint_input
 from latchwork.formats.tiled.writing import tmj, tmx
 from latchwork.geometry import box_around
-from latchwork.level import Door, Entity, Level, PlacedRoom
+from latchwork.level import Door, Entity, Level, PlacedRoom, Portal
 from latchwork.tables.user_data import data_text
 
 OURS = "latchwork"
@@ -52,14 +52,24 @@ def level_map(level: Level) -> Drawing:
     art, placed = composed_art(level)
     art = _with_terrain(art, level) if level.art else art
     maker = _Objects(art)
-    rooms = [maker.room(room, own) for room, own in zip(level.rooms, placed, strict=True)]
+    rooms = [
+        maker.room(room, own, bool(level.floors))
+        for room, own in zip(level.rooms, placed, strict=True)
+    ]
     doors = [maker.door(door, rooms) for door in level.doors]
     entities = [maker.entity(entity) for entity in level.entities]
+    floors = [
+        maker.box(f"floor {number}", "floor", astuple(box), plain_properties(floor=number))
+        for number, box in enumerate(level.floors)
+    ]
+    portals = [end for portal in level.portals for end in maker.portal(portal)]
+    ours = {"rooms": rooms, "doors": doors, "entities": entities}
+    ours |= {name: some for name, some in {"floors": floors, "portals": portals}.items() if some}
     # Over a designer's own rooms these are hidden, so that the map looks as it was drawn.
     shown = not any(placed)
     added = (
         ObjectLayer(name=_free(name, art), kind=OURS, visible=shown, objects=tuple(objects))
-        for name, objects in {"rooms": rooms, "doors": doors, "entities": entities}.items()
+        for name, objects in ours.items()
     )
     layers = (*(art.layers if level.art else [replace(art.layers[0], kind=OURS)]), *added)
     digest = plain_properties(**{ART_DIGEST: art_digest(art) if _art_shows_walls(placed) else None})
@@ -127,7 +137,7 @@ class _Objects:
             properties=properties,
         )
 
-    def room(self, room: PlacedRoom, art: PlacedArt | None) -> Object:
+    def room(self, room: PlacedRoom, art: PlacedArt | None, has_floors: bool) -> Object:
         ours = plain_properties(
             room=room.id,
             role=room.role,
@@ -139,6 +149,7 @@ class _Objects:
             node=room.node,
             cell=room.cell and f"{room.cell[0]}, {room.cell[1]}",
             area=room.area,
+            floor=room.floor if has_floors else None,
             data=data_text(room.data),
         )
         properties = (*ours, *_designers(art, ours)) if art else ours
@@ -166,6 +177,21 @@ class _Objects:
             ),
         )
         return self.box(door.kind or "door", "door", box_around(door.tiles), properties)
+
+    def portal(self, portal: Portal) -> Iterator[Object]:
+        """An object for each end, which points `to` the other."""
+        boxes = [self.box(portal.kind, "portal", (*tile, 1, 1), ()) for tile in portal.tiles]
+        for end, box, other in zip(portal.ends, boxes, reversed(boxes), strict=True):
+            own = plain_properties(
+                portal=portal.id,
+                room=end.room,
+                forward=end.forward,
+                back=end.back,
+                spends=portal.spends,
+                forced=end.forced or None,
+                data=data_text(portal.data),
+            )
+            yield replace(box, properties=(Property("to", "object", other.id), *own))
 
 
 def _designers(art: PlacedArt, ours: Properties) -> Iterator[Property]:
