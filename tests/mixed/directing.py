@@ -2,10 +2,11 @@
 
 from itertools import pairwise
 
+from latchwork.recipe.included_patterns import bundled_patterns
 from tests.mixed import rooms
 from tests.mixed.own_layout import Sprawl
 
-PATTERNS = {
+PATTERNS = {name: bundled_patterns()[name] for name in ("shortcut", "key_hub", "side_rooms")} | {
     "key_loop": {
         "start": "hall",
         "goal": "beyond",

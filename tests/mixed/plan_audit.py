@@ -1,5 +1,7 @@
 """Whether a level is one of those that its written plans allow, told from its rooms' `node`."""
 
+import json
+import re
 from itertools import pairwise, product
 from typing import NamedTuple
 
@@ -53,7 +55,7 @@ def _part(plan, prefix, present, patterns):
     nodes = [{"id": node} if isinstance(node, str) else node for node in plan["nodes"]]
     read = {node["id"]: _node(node, prefix + node["id"], present, patterns) for node in nodes}
     whole = _together(read[plan["start"]].first, read[plan["goal"]].last, read.values())
-    for edge in plan["edges"]:
+    for edge in plan.get("edges", ()):
         a, b = edge.get("between") or (edge["from"], edge["to"])
         a, b = read[a].last, read[b].first
         whole.edges.extend([(a, b, edge), *[(b, a, edge)] * ("between" in edge)])
@@ -92,12 +94,20 @@ def _link(node, name, present, patterns):
     own = {room for room in present if room.startswith(f"{name}.")}
     for pattern in _listed(node["pattern"]):
         try:
-            reading = _part(patterns[pattern], f"{name}.", present, patterns)
+            reading = _part(_as_used(patterns[pattern], name), f"{name}.", present, patterns)
         except Mismatch:
             continue
         if reading.rooms.keys() == own:
             return reading
     raise Mismatch(f"{name} is none of its patterns")
+
+
+def _as_used(pattern, name):
+    """The pattern with the names that its `local` items have in one use."""
+    text = json.dumps(pattern)
+    for item in pattern.get("local", ()):
+        text = re.sub(rf"\b{item}\b", f"{item}_{name.replace('.', '_')}", text)
+    return json.loads(text)
 
 
 def _together(first, last, readings):

@@ -21,5 +21,6 @@ def node_lines(plan: Plan) -> Iterator[str]:
                 notes.append("one-way")
             ways.append(f"{edge.target} ({', '.join(notes)})" if notes else edge.target)
         holding = f"[{', '.join(things)}] " if things else ""
+        role = f"as {node.role} " if node.role else ""
         area = f"in {node.area} " if node.area else ""
-        yield f"{node.id:<{width}}  {area}{holding}-> {', '.join(ways) or 'nowhere'}"
+        yield f"{node.id:<{width}}  {role}{area}{holding}-> {', '.join(ways) or 'nowhere'}"

@@ -11,6 +11,7 @@ from latchwork.logic.written_plan import MAX_PLANS, WrittenNode, WrittenPlan
 from latchwork.phrases import listing, suggestion
 
 MAX_PATTERN_NESTING = 16
+_HOW_TO_GET_PATTERNS = '; write [pattern.NAME], or include = ["latchwork:patterns"]'
 KeyFaults = Iterator[tuple[str, str]]
 
 
@@ -100,7 +101,7 @@ def _name_faults(
             yield "off", f"no node is named {name!r}{suggestion(name, named)}"
     for name in node.patterns:
         if name not in patterns:
-            hint = suggestion(name, patterns) or "; write [pattern.NAME], or `include` some"
+            hint = suggestion(name, patterns) or _HOW_TO_GET_PATTERNS
             yield "pattern", f"no pattern is named {name!r}{hint}"
     if node.toggles and node.patterns:
         yield "toggles", "a room has one switch, so put it on a node of the pattern"

@@ -4,6 +4,7 @@ Each area is a connected part of the tree of shortest ways from the start. The a
 enters last is cut first, so that no area lies on the way to one that must be entered before it.
 """
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -59,14 +60,25 @@ def place_areas(
     pairs = dict.fromkeys((numbers[edge.source], numbers[edge.target]) for edge in plan.edges)
     tree = RootedTree(neighbours(len(numbers), pairs), numbers[plan.start], numbers[plan.goal])
     ends = {plan.goal: "goal", plan.start: "start"}
+    givers = only_copies(plan)
+    holders = {givers[item]: area.name for area in areas for item in area.holds if item in givers}
 
     def node_may_lie_in(number: int, area: str | None) -> bool:
         node = plan.nodes[number]
+        if holders.get(number, area) != area:
+            return False
         return may_lie_in(node.role or ends.get(node.id), node.tags, area)
 
     found = divide(tree, areas, node_may_lie_in, chance)
     nodes = [structs.replace(node, area=found.get(n)) for n, node in enumerate(plan.nodes)]
     return Plan(plan.start, plan.goal, nodes, plan.edges, plan.consumable, plan.switches, plan.has)
+
+
+def only_copies(plan: Plan) -> dict[str, int]:
+    """The items of which a plan gives one and no door spends any, each with its node's number."""
+    given = [(item, number) for number, node in enumerate(plan.nodes) for item in node.gives]
+    copies = Counter(item for item, _ in given)
+    return {item: n for item, n in given if copies[item] == 1 and item not in plan.consumable}
 
 
 def divide(

@@ -10,7 +10,7 @@ from latchwork.errors import Failure, Setback
 from latchwork.graphs import distances, neighbours
 from latchwork.logic.requirements import ALWAYS, Requirement, all_of, may_be_met, terms
 from latchwork.planning.place_graph import NO_PLACE, TERRAIN, Exit, PlaceGraph, Routes
-from latchwork.planning.progression import MAX_COUNT
+from latchwork.planning.progression import MAX_COUNT, TREASURE
 from latchwork.planning.wishes import Wishes
 
 Home = list[int]
@@ -45,6 +45,8 @@ class Directions:
             self._read_gates()
             self._read_homes()
             self._settle_implied_items()
+        if graph.is_written:
+            self._read_written_homes()
 
     def copies(self, name: str) -> int:
         """How many of an item the level has, if it opens something and is not spent."""
@@ -155,6 +157,13 @@ class Directions:
             if name in wishes.listed or name in wishes.copies or name in self.progression.rewards:
                 raise Setback(Failure("planning.no_home", key=wishes.key_of(name), name=name))
             del self.homes[name]  # An item that opens nothing goes with the room that holds it.
+
+    def _read_written_homes(self) -> None:
+        """What a plan's node gives is the progression's item of that name; no second is placed."""
+        single = self.wishes.listed - {*self.progression.spent_items, TREASURE}
+        for place, names in self.graph.gives.items():
+            for name in filter(single.__contains__, names):
+                self.homes.setdefault(name, [[place]])
 
     def _settle_implied_items(self) -> None:
         """Give a purpose to each item that has none: needed, optional, or else a reward."""

@@ -62,7 +62,7 @@ class Wishes:
         return list(dict.fromkeys([*self.found_in, *self.held_by]))
 
     def key_of(self, name: str) -> str:
-        """The recipe's key that says where a `housed` item lies."""
+        """The recipe's key that says where an item lies."""
         if name in self.found_in:
             return f"progression.found_in.{name}"
-        return f"area {self.held_by[name][0]!r}: holds"
+        return f"area {self.held_by[name][0]!r}: holds" if name in self.held_by else "plan"

@@ -56,6 +56,20 @@ class Retries:
             if self._budget <= 0:
                 return
 
+    def first(self, step: Callable[[Attempt], T]) -> T:
+        """What the start of `arrange` gives in the first attempt in which it has no setback."""
+        seeded = Chance(self._stream)
+        while self._budget > 0:
+            number, self.attempts = self.attempts, self.attempts + 1
+            chance = seeded.fork(f"arrange/{number}")
+            attempt = Attempt(number, chance, seeded, self._budget, failed=number)
+            try:
+                return step(attempt)
+            except Setback as setback:
+                self.note(setback)
+            self._budget = attempt.budget - ATTEMPT_WORK
+        raise self.out_of_budget()
+
     def retry(
         self, name: str, times: int, step: Callable[[Chance], T | None], work: WorkCount
     ) -> T | None:

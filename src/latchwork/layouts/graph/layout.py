@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
-from latchwork.chance import Chance
 from latchwork.errors import Failure, Fault, Impossible, Setback
 from latchwork.kit import ORDINARY, Kit, Template
 from latchwork.kit.lint import never_used
@@ -80,11 +79,7 @@ class GraphLayout(Layout):
             task = self._source.task(attempt)
             search = self._search(task, attempt)
         except Impossible as flaw:
-            # Only this attempt's plan has the flaw, since a written plan has been checked.
-            attempt.budget -= self.budget // _MOST_FLAWED_PLANS
-            why = flaw.args[0]
-            rooms = why.rooms if isinstance(why, Failure) else ()
-            raise Setback(Failure("graph.in_planned", rooms, why=why)) from None
+            raise self._flawed(flaw, attempt) from None
         nodes = len(task.steps.order)
         # A search ends soon or never, so most are cut short: 1, 1, 2, 2, 1, 1, 4, 4 and so on.
         patience = (_LEAST_PATIENCE + _PATIENCE_FOR_A_NODE * nodes) * ruler(attempt.number // 2 + 1)
@@ -125,14 +120,24 @@ class GraphLayout(Layout):
                     room, Failure("graph.corridors_off") if room.role == CORRIDOR else why
                 )
 
-    def first_plan(self, chance: Chance) -> Plan:
-        """A generated plan that suits the rooms, for a seed whose level could not be made."""
-        assert not isinstance(self._source, WrittenSource | TemplateSource)
-        return self._source.plans.draw(chance)[0]
+    def plan(self, attempt: Attempt) -> Plan:
+        """The plan that `arrange` would try to lay out, where seeds differ in their plans."""
+        assert not isinstance(self._source, WrittenSource)
+        try:
+            return self._source.plan(attempt)
+        except Impossible as flaw:
+            raise self._flawed(flaw, attempt) from None
 
     def flaw(self, drawn: DrawnPlan) -> DrawFlaw | None:
         """Why a plan that is drawn from the recipe's template is never laid out."""
         return self._source.flaw(drawn) if isinstance(self._source, TemplateSource) else None
+
+    def _flawed(self, flaw: Impossible, attempt: Attempt) -> Setback:
+        """Only this attempt's plan has the flaw, since a written plan has been checked."""
+        attempt.budget -= self.budget // _MOST_FLAWED_PLANS
+        why = flaw.args[0]
+        rooms = why.rooms if isinstance(why, Failure) else ()
+        return Setback(Failure("graph.in_planned", rooms, why=why))
 
     def _new_source(self, builder: StepBuilder) -> "WrittenSource | TemplateSource | PlannedSource":
         """The planner is loaded only where it is used."""

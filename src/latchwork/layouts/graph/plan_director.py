@@ -1,6 +1,7 @@
 """Putting `[progression]` and `[[area]]` on a written plan."""
 
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 
 from latchwork.chance import Chance
@@ -11,10 +12,12 @@ from latchwork.layouts.graph.room_requests import RoomRequest
 from latchwork.layouts.graph.undirected_plan import UndirectedPlan
 from latchwork.layouts.layout import Attempt, Demand
 from latchwork.logic.plan import Plan
+from latchwork.phrases import listing
 from latchwork.placement.area_rule import AreaRule
 from latchwork.placement.slot import ANY_AREA, Slot
-from latchwork.planning.area_placement import place_areas
+from latchwork.planning.area_placement import only_copies, place_areas
 from latchwork.planning.on_plan import with_objectives
+from latchwork.planning.wishes import Wishes
 
 _TRIES = 8
 _PLANNING_WORK = 20
@@ -26,11 +29,14 @@ class PlanDirector:
 
     def __init__(self, demand: Demand, areas: AreaRule) -> None:
         self._demand, self._areas = demand, areas
+        self._wishes = Wishes(demand.progression, demand.structure, demand.has)
 
     def check(self, undirected: UndirectedPlan, table: CandidateTable) -> None:
         """Raise `Impossible` if counting shows that a plan has no space, or a node no room."""
         demand, nodes = self._demand, undirected.plan.nodes
         demand.progression.beyond(demand.has).check_fit(len(nodes), len(undirected.pairs))
+        for failure in self._unmet_wishes(undirected):
+            raise Impossible(failure)
         if self._areas.in_order:
             self._areas.check_possible(len(nodes), len(nodes))
         sizes = Counter(node.area for node in nodes if node.area)
@@ -52,6 +58,24 @@ class PlanDirector:
             with suppress(Setback):
                 return self._try(plan, chance)
         return self._try(plan, chance)
+
+    def _unmet_wishes(self, undirected: UndirectedPlan) -> Iterator[Failure]:
+        """What the plan's own shape, roles and items rule out."""
+        wishes, plan = self._wishes, undirected.plan
+        if len(undirected.pairs) < len(plan.nodes):
+            for names in wishes.progression.either:
+                yield Failure("planning.no_other_way", names=listing(map(repr, names)))
+        roles = [*map(undirected.role, range(len(plan.nodes)))]
+        for name, role in wishes.found_in.items():
+            if role not in roles and name in wishes.listed:
+                yield Failure("planning.no_home", key=wishes.key_of(name), name=name)
+        has_areas = any(node.area for node in plan.nodes)
+        for name, number in only_copies(plan).items():
+            node, areas = plan.nodes[number], wishes.held_by.get(name)
+            is_outside = areas and has_areas and node.area not in areas
+            if is_outside or wishes.found_in.get(name, roles[number]) != roles[number]:
+                facts = {"key": wishes.key_of(name), "node": node.id, "name": name}
+                yield Failure("graph.given_elsewhere", (), **facts)
 
     def _try(self, plan: Plan, chance: Chance) -> Plan:
         demand, areas = self._demand, self._areas

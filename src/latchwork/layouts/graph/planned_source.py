@@ -6,6 +6,7 @@ from latchwork.layouts.graph.stress_layout import turned
 from latchwork.layouts.graph.terrain_locks import TerrainLocks
 from latchwork.layouts.graph.undirected_plan import UndirectedPlan
 from latchwork.layouts.layout import Attempt, Demand
+from latchwork.logic.plan import Plan
 
 _ATTEMPTS_AT_A_PLAN = 2
 
@@ -18,9 +19,12 @@ class PlannedSource:
         self.nodes, self.passages = self.plans.rooms, self.plans.slots.passages
         self.feasibility = self.plans.slots.feasibility
 
+    def plan(self, attempt: Attempt) -> Plan:
+        return self.plans.draw(attempt.number, attempt)[0]
+
     def task(self, attempt: Attempt) -> LayoutTask:
-        builder, (number, tries) = self._builder, divmod(attempt.number, _ATTEMPTS_AT_A_PLAN)
-        plan, cells = self.plans.draw(attempt.seeded.fork(f"plan/{number}"), number, attempt)
+        builder, tries = self._builder, attempt.number % _ATTEMPTS_AT_A_PLAN
+        plan, cells = self.plans.draw(attempt.number // _ATTEMPTS_AT_A_PLAN, attempt)
         locks = TerrainLocks(UndirectedPlan(plan), builder.maker, builder.table)
         cells = turned(cells, attempt.chance)
         return LayoutTask(builder.steps(locks, attempt), cells, cells if tries else None)

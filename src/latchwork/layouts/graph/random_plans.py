@@ -60,16 +60,14 @@ class RandomPlans:
                 check_lattice(grown, self.loops, doors, 1)
                 self._sizes.append(LatticeSize(self.rooms, self.loops, doors, 1))
 
-    def draw(
-        self, chance: Chance, number: int = 0, attempt: Attempt | None = None
-    ) -> tuple[Plan, Sequence[Point]]:
+    def draw(self, number: int, attempt: Attempt) -> tuple[Plan, Sequence[Point]]:
         """A plan, and for each node a cell of a lattice in which no passages cross.
 
         Some of a seed's later plans branch less, in case the rooms with many doors are scarce.
         Raises `Setback` if a few tries give none. Their work is charged to the `attempt`.
         """
         size = self._sizes[number // _PLANS_OF_A_SHAPE % len(self._sizes)]
-        attempt = attempt or Attempt(0, chance, chance, 0)
+        chance = attempt.seeded.fork(f"plan/{number}")
         counts = self.slots.special.counts(attempt.seeded)
         work = _PLANNING_WORK * self.rooms
         if counts or self._structure.areas:

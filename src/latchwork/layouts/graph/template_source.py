@@ -64,6 +64,10 @@ class TemplateSource:
             prepared = WrittenSource(undirected, self._builder, self._shape_of)
         return prepared.task(attempt)._replace(plan_name=drawn.choice.name, warnings=warnings)
 
+    def plan(self, attempt: Attempt) -> Plan:
+        drawn = self._draw(attempt)[0]
+        return self._directed(drawn.plan, attempt).plan if self._director else drawn.plan
+
     def flaw(self, drawn: DrawnPlan) -> DrawFlaw | None:
         prepared = self._prepared(drawn)
         return prepared if isinstance(prepared, DrawFlaw) else None
