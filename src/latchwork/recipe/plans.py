@@ -27,6 +27,7 @@ def plan_of(stage: Stage, seed: Seed) -> Plan:
     if stage.demand.plan:
         return stage.demand.plan
     if stage.settings.graph and not stage.kit.templates:
+        _ = stage.wishes  # Raises `Impossible` if they contradict each other.
         layout = _with_plain_rooms(stage, stage.settings.graph)
     else:
         try:
