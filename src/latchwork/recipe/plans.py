@@ -36,7 +36,7 @@ def plan_of(stage: Stage, seed: Seed) -> Plan:
             if not isinstance(stage.layout, GraphLayout):
                 raise
             layout = stage.layout
-    return Retries(seed, stage.number, layout).first(layout.plan)
+    return Retries(seed, stage.number, layout).until_done(layout.plan)
 
 
 def plan_behind(stage: Stage, arrangement: Arrangement) -> Plan:

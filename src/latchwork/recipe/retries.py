@@ -57,8 +57,8 @@ class Retries:
             if self._budget <= 0:
                 return
 
-    def first(self, step: Callable[[Attempt], T]) -> T:
-        """What the start of `arrange` gives in the first attempt in which it has no setback."""
+    def until_done(self, step: Callable[[Attempt], T]) -> T:
+        """Try a part of `arrange` by itself, with the same streams, until it has no setback."""
         seeded = Chance(self._stream)
         while self._budget > 0:
             number, self.attempts = self.attempts, self.attempts + 1
