@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import cached_property
+from itertools import chain
 from math import fsum
 
 from latchwork.kit import ORDINARY, Doorway, Held, Template, Variant
@@ -32,9 +33,11 @@ class Use(IntEnum):
     """The same as TO_GOAL, with a door that a goal room fits."""
     PASSAGE = 8
     """A room with one way on, `to_goal`, and no other exit."""
+    LANDING = 9
+    """A room that is entered by stairs, so that a door of any fit is one more exit."""
 
 
-_LEAST_EXITS = {Use.BRANCH: (1,), Use.FORK: (2, 1)}
+_LEAST_EXITS = {Use.BRANCH: (1,), Use.FORK: (2, 1), Use.LANDING: (2,)}
 
 
 class RoomEntry:
@@ -140,7 +143,8 @@ class EntryIndex(dict[tuple[str, Use, str, int, str | None], EntryList]):
                 yield entry
 
     def for_use(self, role: str, use: Use, fit: str) -> Iterator[RoomEntry]:
-        for entry in self.entries(role).get(fit, ()):
+        by_fit = self.entries(role)
+        for entry in chain(*by_fit.values()) if use is Use.LANDING else by_fit.get(fit, ()):
             yield from self._used_as(entry, use)
 
     def __missing__(self, key: tuple[str, Use, str, int, str | None]) -> EntryList:
@@ -158,7 +162,7 @@ class EntryIndex(dict[tuple[str, Use, str, int, str | None], EntryList]):
 
     def _usable_somewhere(self, role: str, use: Use) -> set[Template]:
         """The rooms that have an entry for a use, on an exit of any fit."""
-        use = Use.TREE if use in _LEAST_EXITS else use
+        use = Use.TREE if use in (Use.BRANCH, Use.FORK) else use
         if (role, use) not in self._usable:
             usable = self._usable[role, use] = set()
             for entries in self.entries(role).values():
@@ -173,6 +177,8 @@ class EntryIndex(dict[tuple[str, Use, str, int, str | None], EntryList]):
         if use is Use.DEAD_END:
             can_end = self._is_in_tree(entry) and not entry.must_use
             return [RoomEntry(entry.variant, entry.entrance)] if can_end else []
+        if use is Use.LANDING:
+            return self._as_landing(entry)
         if use is Use.GOAL:
             return self._as_goal(entry)
         if use is Use.PASSAGE:
@@ -197,6 +203,15 @@ class EntryIndex(dict[tuple[str, Use, str, int, str | None], EntryList]):
 
     def _is_drop(self, entry: RoomEntry) -> bool:
         return not self._is_two_way(entry) and any(self._toward_goal(entry))
+
+    def _as_landing(self, entry: RoomEntry) -> Sequence[RoomEntry]:
+        variant, door = entry.variant, entry.entrance
+        is_near = variant.merged_regions().door_places[door] == variant.portal_tiles.region
+        if not (is_near and self._is_in_tree(entry)):
+            return []
+        return [
+            entry if entry.template.required else RoomEntry(variant, door, (door, *entry.exits))
+        ]
 
     def _as_goal(self, entry: RoomEntry) -> Sequence[RoomEntry]:
         exits = entry.exits if entry.template.required else ()

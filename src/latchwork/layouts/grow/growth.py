@@ -11,6 +11,7 @@ from latchwork.kit import ORDINARY, Doorway
 from latchwork.layouts.grow.areas import GrowingArea
 from latchwork.layouts.grow.entries import RoomEntry, Use
 from latchwork.layouts.grow.paths import PathRule
+from latchwork.layouts.grow.stairs import descend
 from latchwork.layouts.grow.tree import Effort, GrowingPath, GrownRoom, GrownTree
 
 _TRIES_AROUND_START = 12
@@ -28,8 +29,11 @@ Frontier = list[tuple[float, int, int]]
 class Growth:
     """`limiting_rules` ends a failure's sentence with the rules that may be to blame."""
 
-    def __init__(self, tree: GrownTree, compactness: float, limiting_rules: str) -> None:
-        self._rules = limiting_rules
+    def __init__(
+        self, tree: GrownTree, compactness: float, limiting_rules: str, stairs_at: Sequence[int]
+    ) -> None:
+        """`stairs_at` has the number of core rooms at which each lower floor is begun."""
+        self._rules, self._stairs_at = limiting_rules, stairs_at
         self.tree, self.chance = tree, tree.chance
         self.frontier: Frontier = []
         # An exit is due at its depth, give or take some chance. At full compactness chance only
@@ -43,7 +47,7 @@ class Growth:
         """Place the start with a room on each exit, so that no first door is a dead end."""
         tree = self.tree
         start = tree.place_start(entry)
-        tree.most = core
+        tree.most = core = min([core, *self._stairs_at])
         for tried in range(_TRIES_AROUND_START):
             tree.undo(1)
             exits = self._one_a_side(entry)
@@ -121,7 +125,11 @@ class Growth:
             self._open(room, self.frontier)
 
     def _exits_for_a_branch(self) -> list[tuple[GrownRoom, Doorway]]:
-        return [(r, d) for r, d in self.tree.open_exits() if not r.path and not r.blocked & d.bit]
+        return [
+            (r, d)
+            for r, d in self.tree.open_exits()
+            if not (r.path or r.blocked & d.bit) and self.tree.is_lowest(r)
+        ]
 
     def _branch(
         self,
@@ -138,7 +146,7 @@ class Growth:
             if first := tree.grow(room, door, role, use, "patient", path, area):
                 frontier: Frontier = []
                 self._open(first, frontier)
-                self._grow(frontier, until, "patient")
+                self._grow(frontier, until, "patient", part)
                 if part.size >= least:
                     self._kept = len(tree.rooms)
                     return frontier
@@ -172,10 +180,20 @@ class Growth:
             room=None if tree.rooms[1:] else tree.rooms[0].entry.template.name,
         )
 
-    def _grow(self, frontier: Frontier, until: int, effort: Effort) -> None:
+    def _grow(
+        self,
+        frontier: Frontier,
+        until: int,
+        effort: Effort,
+        part: GrowingPath | GrowingArea | None = None,
+    ) -> None:
         tree, rooms = self.tree, self.tree.rooms
         any_room, branch, fork = Use.TREE, Use.BRANCH, Use.FORK
-        while frontier and tree.core < until and tree.attempt.budget > 0:
+        while tree.core < until and tree.attempt.budget > 0:
+            if self._stairs_at and self._begins_floor(frontier, part):
+                continue
+            if not frontier:
+                break
             _, number, index = heappop(frontier)
             room = rooms[number]
             door, path = room.entry.variant.doors[index], room.path
@@ -193,7 +211,21 @@ class Growth:
             if grown:
                 self._open(grown, frontier)
 
+    def _begins_floor(self, frontier: Frontier, part: GrowingPath | GrowingArea | None) -> bool:
+        """Go down once a floor has its share. Only its paths grow on after that."""
+        tree, first = self.tree, len(self.tree.rooms)
+        is_due = tree.lowest < len(self._stairs_at) and tree.core >= self._stairs_at[tree.lowest]
+        if not is_due or isinstance(part, GrowingPath) or not descend(tree, part):
+            return False
+        for heap in (frontier, self.frontier):
+            heap[:] = sorted(due for due in heap if tree.rooms[due[1]].path)
+        for room in tree.rooms[first:]:
+            self._open(room, frontier)
+        return True
+
     def _open(self, room: GrownRoom, frontier: Frontier) -> None:
+        if self._stairs_at and not (room.path or self.tree.is_lowest(room)):
+            return
         due, bits, spread = room.depth * self._compactness, self.chance.bits, self._spread
         for door in room.entry.exits:
             heappush(frontier, (due + bits() * spread, room.number, door.index))
@@ -220,12 +252,13 @@ class Growth:
         return left[0] if left else None
 
     def _exits_for_goal(self) -> Iterator[tuple[GrownRoom, Doorway]]:
-        """The open exits outside the paths, the deepest first."""
+        """The open exits of the lowest floor outside the paths, the deepest first."""
         start = self.tree.rooms[0]
         if start.entry.to_goal:
             yield start, start.entry.to_goal
             return
-        for room in sorted(self.tree.rooms, key=attrgetter("depth"), reverse=True):
+        rooms = sorted(self.tree.rooms, key=attrgetter("depth"), reverse=True)
+        for room in filter(self.tree.is_lowest, rooms):
             for door in () if room.path else room.entry.exits + room.entry.one_way_exits:
                 if not (room.used | room.blocked) & door.bit:
                     yield room, door

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from latchwork.errors import Failure, Fault, Impossible, Setback
 from latchwork.kit import ORDINARY, Held, Kit
-from latchwork.layouts.arrangement import Arrangement, Link, Thing, link
+from latchwork.layouts.arrangement import ANY_TILE, Arrangement, Link, Thing, link, portal
 from latchwork.layouts.door_kinds import with_door_kinds
 from latchwork.layouts.grow.areas import GrowingAreas
 from latchwork.layouts.grow.close_exits import cap_with_loot, close_required_exits
@@ -44,7 +44,7 @@ class GrowLayout(Layout):
     def __init__(self, settings: Grow, kit: Kit, demand: Demand) -> None:
         bounds = settings.bounds
         super().__init__(kit, demand, [WithinBounds("grow.bounds", bounds)] if bounds else [])
-        self.settings = settings
+        self.settings, self.further_portals = settings, settings.portals.kinds()
         self.budget = 200_000 + 100 * settings.core_rooms
         self._paths = path_rules(settings, lenient=False)
         self._lenient_paths = path_rules(settings, lenient=True)
@@ -90,10 +90,15 @@ class GrowLayout(Layout):
         tree = GrownTree(
             replacements, floor, picker, attempt, areas, loops_are_likely=self._loops_are_likely
         )
-        growth = Growth(tree, self._compactness(attempt), self._limiting_rules)
-
         most = core - kept - self._rooms_toward_goal(tree, paths)
+        # The rooms that are kept may come too late to begin a floor, so retries do not count them.
+        shared_out, floors = most if attempt.failed % 2 else core, settings.floors or 1
+        stairs_at = [max(n, n * shared_out // floors) for n in range(1, floors)]
+        growth = Growth(tree, self._compactness(attempt), self._limiting_rules, stairs_at)
+
         _grow_core(growth, starts.draw(attempt.chance), most, core, paths, special)
+        if tree.lowest < len(stairs_at):
+            raise Setback(Failure("grow.too_few_floors", floors=floors, rules=self._limiting_rules))
         join_loops(tree, self._loop_chances)
         goal = growth.reach_goal(core - len(second_ways), special.before_goal)
         if second_ways:
@@ -249,6 +254,9 @@ def _arrangement(
 ) -> Arrangement:
     rooms, held, links = tree.rooms, tree.index.held, []
     for room in rooms[1:]:
+        if room.via is ANY_TILE:
+            links.append(portal(room.parent, room.number))
+            continue
         new_doors = rooms[room.parent].new_doors
         via = new_doors[room.via] if new_doors else room.via
         links.append(link(room.parent, via, room.number, room.entrance))

@@ -8,14 +8,14 @@ from msgspec import Struct
 
 from latchwork.kit import ORDINARY, Doorway, Template
 from latchwork.kit.template import UNLIMITED
-from latchwork.layouts.arrangement import Placed
+from latchwork.layouts.arrangement import ANY_TILE, Placed
 from latchwork.layouts.grow.areas import GrowingArea, GrowingAreas
 from latchwork.layouts.grow.entries import EntryIndex, EntryList, RoomEntry, Use
 from latchwork.layouts.grow.replacements import Replacements
 from latchwork.layouts.layout import Action, Attempt
 from latchwork.placement.picker import Picker
 from latchwork.placement.slot import ANY_AREA
-from latchwork.placement.spatial_index import Floor, Occupied
+from latchwork.placement.spatial_index import Floor, Occupied, floor_at, within_floor
 
 Effort = Literal["quick", "patient", "thorough", "smallest"]
 """Which rooms are tried on an exit. "quick" tries those whose turn it is. "patient" adds the
@@ -43,6 +43,7 @@ class GrownRoom(Struct, eq=False, gc=False):
     `reserved` are dead ends that hold space on its required exits, and `displaced` are those of
     its parent that it made needless. After a replacement, `new_doors` has the doorway that stands
     for each of the old room's. No loop may bring it nearer the start than `least_depth`.
+    The first room of a lower floor is reached by stairs, so its `via` is `ANY_TILE`.
     """
 
     entry: RoomEntry
@@ -68,9 +69,8 @@ class GrownRoom(Struct, eq=False, gc=False):
     def placed(self) -> Placed:
         path = self.path.name if self.path else None
         area = self.area.name if self.area else None
-        return Placed(
-            self.entry.variant, self.x, self.y, self.role, self.depth, path, None, None, area
-        )
+        place, floor = (self.entry.variant, within_floor(self.x), self.y), floor_at(self.x)
+        return Placed(*place, self.role, self.depth, path, None, None, area, None, floor)
 
 
 class Meeting(NamedTuple):
@@ -105,6 +105,8 @@ class GrownTree:
         self.loops: list[Meeting] = []
         self.areas = areas
         self.core = self.most = 0
+        self.lowest = 0
+        """The lowest floor that has a room."""
         self._loops_are_likely = loops_are_likely
         candidates = self.index.candidates
         self._band = candidates.band if len(candidates.depth_bands) > 1 else None
@@ -171,13 +173,17 @@ class GrownTree:
         room.number = len(self.rooms)
         self.rooms.append(room)
         self.rooms[room.parent].used |= room.via.bit
-        if self.attempt.watch:
+        if room.via is ANY_TILE:
+            self.lowest += 1
+            self.report("place", room, None)
+        elif self.attempt.watch:
             self.report("cap" if room.role == "loot" else "place", room, room.entrance)
 
     def undo(self, keep: int) -> None:
         """Take back all rooms but the first `keep`."""
         while len(self.rooms) > keep:
             room = self.rooms.pop()
+            self.lowest -= room.via is ANY_TILE
             self.release(room)
             self.report("undo", room, None)
             if self.rooms:
@@ -206,6 +212,9 @@ class GrownTree:
         if dead_end:
             room.reserved = (room.reserved or {}) | {door: dead_end}
         return dead_end is not None
+
+    def is_lowest(self, room: GrownRoom) -> bool:
+        return not self.lowest or floor_at(room.x) == self.lowest
 
     def open_exits(self) -> list[tuple[GrownRoom, Doorway]]:
         rooms = self.rooms
