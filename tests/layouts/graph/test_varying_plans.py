@@ -149,7 +149,7 @@ def test_nodes_that_name_an_area_are_that_area():
 @pytest.mark.parametrize(
     ("progression", "message"),
     [
-        ({"either": [["a", "b"]]}, "progression.either: .* has no loop"),
+        ({"either": [["a", "b"]]}, "progression.either: no loop"),
         ({"abilities": ["bow"], "found_in": {"bow": "lair"}}, "found_in.bow: the node 'way.4'"),
     ],
 )

@@ -64,7 +64,7 @@ class PlanDirector:
         wishes, plan = self._wishes, undirected.plan
         if len(undirected.pairs) < len(plan.nodes):
             for names in wishes.progression.either:
-                yield Failure("graph.either_without_loop", names=listing(map(repr, names)))
+                yield Failure("planning.no_loop", names=listing(map(repr, names)))
         roles = [*map(undirected.role, range(len(plan.nodes)))]
         for name, role in wishes.found_in.items():
             if role not in roles and name in wishes.listed:
