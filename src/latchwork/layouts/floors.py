@@ -11,6 +11,7 @@ from latchwork.logic.plan import Via
 MAX_FLOORS = 100
 MAX_PORTALS = 1000
 """Of each kind, in `portals`."""
+ONE_FLOOR_IN_SIDE_VIEW = "side view has one floor, with no stairs or pits; it can have teleporters"
 PortalCount = Annotated[int, Meta(ge=0, le=MAX_PORTALS)]
 
 
@@ -40,9 +41,8 @@ class FloorKeys(Struct, frozen=True, kw_only=True):
         floors = self.floors or 1
         stacked = [kind for kind in ("stairs", "pit") if getattr(self.portals, kind)]
         if view == "side":
-            problem = "side view has one floor, with no stairs or pits; it can have teleporters"
             keys = ["floors"] * (floors > 1) + [f"portals.{kind}" for kind in stacked]
-            yield from (Fault(problem, key=f"{table}.{key}") for key in keys)
+            yield from (Fault(ONE_FLOOR_IN_SIDE_VIEW, key=f"{table}.{key}") for key in keys)
         elif floors == 1:
             problem = "it leads to another floor, so it needs `floors = 2` or more"
             yield from (Fault(problem, key=f"{table}.portals.{kind}") for kind in stacked)

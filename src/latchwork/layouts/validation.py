@@ -11,7 +11,7 @@ from latchwork.errors import BadInput
 from latchwork.kit import Doorway, Kit, Variant
 from latchwork.kit.legend import PORTAL_KINDS
 from latchwork.layouts.arrangement import ANY_TILE, Arrangement, Link
-from latchwork.layouts.floors import MAX_FLOORS
+from latchwork.layouts.floors import MAX_FLOORS, ONE_FLOOR_IN_SIDE_VIEW
 from latchwork.layouts.layout import Layout
 from latchwork.logic.requirements import NEVER
 from latchwork.placement.spatial_index import Floor
@@ -81,7 +81,7 @@ class _Inspector:
         if empty := sorted(set(range(max(floors))) - floors):
             yield f"floor {empty[0]} has no room; floors count from 0"
         if len(floors) > 1 and self._kit.movement.view == "side":
-            yield "side view has one floor; it can have teleporters"
+            yield ONE_FLOOR_IN_SIDE_VIEW
         for link in self._portals:
             what = f"the {link.via!r} portal from {self._name(link.a)} to {self._name(link.b)}"
             down = self._rooms[link.b].floor - self._rooms[link.a].floor

@@ -120,6 +120,8 @@ class Expansion:
                     area=room.area or node.area,
                     data=node.data if room.data is None else (node.data or {}) | room.data,
                 )
+        if node.floor is not None:  # The rest follows from there, since a pattern may have stairs.
+            self.nodes[span.first] = structs.replace(self.nodes[span.first], floor=node.floor)
         if node.gives or node.toggles:
             room = self.nodes[span.last]
             gives = (*room.gives, *(local.get(item, item) for item in node.gives))
@@ -172,6 +174,8 @@ def _bridge(way_in: Edge, way_out: Edge, order: list[str]) -> Edge:
         first, second = second, first
     if first.spends and second.spends:
         raise Impossible(Failure("graph.bridge_spends_twice", node=way_in.target))
+    if first.via and second.via:
+        raise Impossible(Failure("graph.bridge_has_two_portals", node=way_in.target))
     return Edge(
         way_in.source,
         way_out.target,
@@ -180,4 +184,5 @@ def _bridge(way_in: Edge, way_out: Edge, order: list[str]) -> Edge:
         first.door or second.door,
         second.kind or first.kind,
         second.data if first.data is None else first.data | (second.data or {}),
+        first.via or second.via,
     )

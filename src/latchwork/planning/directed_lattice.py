@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from latchwork.chance import Chance
-from latchwork.errors import Failure, Setback
+from latchwork.errors import Failure, Impossible, Setback
 from latchwork.geometry import STRAIGHT_STEPS, Point
 from latchwork.graphs import neighbours
 from latchwork.planning.area_placement import RoleMayLieIn
-from latchwork.planning.lattice import Lattice, grow_lattice
+from latchwork.planning.lattice import Lattice, check_lattice, grow_lattice
 from latchwork.planning.progression import Progression
 from latchwork.planning.rooted_tree import RootedTree
 from latchwork.planning.special_placement import SpecialPlacement, no_place_for
+from latchwork.planning.stacked_lattice import share, stack
 from latchwork.planning.structure import Area, Structure
 
 _ROOMS_IN_A_DETOUR = 3
@@ -25,6 +26,29 @@ class LatticeSize(NamedTuple):
     loops: int
     doors: int = 4
     start_doors: int = 4
+    floors: int = 1
+
+    def of_floors(self) -> list["LatticeSize"]:
+        """Each floor's share. Stairs leave it at its goal, and come to the next at its start."""
+        floors, sizes = self.floors, []
+        for floor in range(floors):
+            rooms, loops = share(self.rooms, floors, floor), share(self.loops, floors, floor)
+            sizes.append(
+                LatticeSize(rooms, loops, self.doors, self.doors if floor else self.start_doors)
+            )
+        return sizes
+
+    def check(self) -> None:
+        """Raise `Impossible` if no lattice has these numbers."""
+        for size in self.of_floors():
+            try:
+                if size.rooms > 1 or size.loops or self.floors == 1:
+                    check_lattice(*size[:4])
+            except Impossible as error:
+                if self.floors == 1:
+                    raise
+                facts = {"floors": self.floors, "why": error.failure}
+                raise Impossible(Failure("planning.on_one_floor", (), **facts)) from None
 
 
 class RoomLimits(NamedTuple):
@@ -55,14 +79,8 @@ def directed_lattice(
 ) -> Lattice:
     """Raises `Setback` if this try has no place for something."""
     kept_back, in_a_detour = rooms_for_loops(size.rooms, structure, counts, progression)
-    grown = grow_lattice(
-        size.rooms - kept_back,
-        size.loops,
-        chance,
-        doors=size.doors,
-        start_doors=size.start_doors,
-        linearity=progression.linearity,
-    )
+    floors = size._replace(rooms=size.rooms - kept_back).of_floors()
+    grown = stack([_grown(floor, progression.linearity, chance) for floor in floors], chance)
     if not (kept_back or counts or structure.areas):
         return grown
     lattice = _Additions(grown, size, chance)
@@ -78,6 +96,15 @@ def directed_lattice(
         if not lattice.add_dead_end(1):
             raise Setback(Failure("planning.no_door_for_rooms"))
     return lattice.with_roles(structure, counts, limits)
+
+
+def _grown(size: LatticeSize, linearity: float, chance: Chance) -> Lattice:
+    if size.rooms <= 1:
+        return Lattice([(0, 0)], [], 0, 0)
+    rooms, loops, doors, at_start, _ = size
+    return grow_lattice(
+        rooms, loops, chance, doors=doors, start_doors=at_start, linearity=linearity
+    )
 
 
 class _Additions:

@@ -18,6 +18,7 @@ from msgspec import Struct
 from latchwork.chance import Chance
 from latchwork.errors import Failure, Impossible, Setback
 from latchwork.geometry import Point
+from latchwork.logic.plan import Via
 
 # A cell is one integer, y * _ROW + x, counted from the middle of a lattice too wide to leave.
 _ROW = 1 << 15
@@ -49,7 +50,8 @@ class Lattice(Struct, frozen=True):
     """A graph whose node `n` lies in `cells[n]`. Edges join cells that touch.
 
     Some nodes have `roles` and `areas`. `spare_edges` join cells that touch too, but are left out
-    unless the planner needs another loop.
+    unless the planner needs another loop. `drops` lead one way only. The pairs of nodes in
+    `portals`, and those on different floors, have no door.
     """
 
     cells: Sequence[Point]
@@ -59,6 +61,8 @@ class Lattice(Struct, frozen=True):
     roles: Mapping[int, str] = {}
     areas: Mapping[int, str] = {}
     spare_edges: Sequence[tuple[int, int]] = ()
+    drops: Sequence[tuple[int, int]] = ()
+    portals: Mapping[tuple[int, int], Via] = {}
 
 
 def check_lattice(rooms: int, loops: int, doors: int = 4, start_doors: int | None = None) -> None:

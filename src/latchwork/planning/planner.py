@@ -9,6 +9,7 @@ from latchwork.chance import Chance
 from latchwork.errors import BadInput, Failure, Fault, OutOfBudget, Setback
 from latchwork.graphs import distances, neighbours
 from latchwork.kit import ORDINARY
+from latchwork.logic.network import Arc
 from latchwork.logic.plan import Plan
 from latchwork.planning.alternatives import open_alternatives
 from latchwork.planning.directions import Directions
@@ -109,6 +110,7 @@ def plan_lattice(
         holds=[THINGS_IN_A_NODE] * size,
         doors=edges,
         spare=range(len(lattice.edges), len(edges)),
+        arcs=[Arc(a, b) for a, b in lattice.drops],
         labels=[RoomLabel(n, roles.get(n, ORDINARY), lattice.areas.get(n)) for n in range(size)],
     )
     objectives = plan_objectives(graph, progression, has, chance, structure)
@@ -119,7 +121,7 @@ def plan_lattice(
         raise Setback(Failure("planning.ways_part_at_start"))
     if lattice.spare_edges:
         opened = (edge for door, edge in enumerate(edges) if door not in objectives.walled)
-        depths = distances(lattice.start, neighbours(size, opened).__getitem__)
+        depths = distances(lattice.start, neighbours(size, [*opened, *lattice.drops]).__getitem__)
         check_depths(structure, ((role, depths[node]) for node, role in lattice.roles.items()))
     names = {node: ends.get(node, f"room_{node}") for node in range(size)}
     plan = as_plan(graph, objectives, names, has)

@@ -66,6 +66,10 @@ class Special(Struct, frozen=True, kw_only=True):
         """Whether it says more than how many rooms there are."""
         return bool(self.dead_end or self.depth or self.before or self.touches or self.door)
 
+    @property
+    def least_depth(self) -> int:
+        return self.depth[0] if self.depth else 0
+
     def suits_depth(self, depth: int) -> bool:
         return self.depth is None or self.depth[0] <= depth <= self.depth[1]
 

@@ -33,6 +33,9 @@ def _plan_conflicts(settings: Settings) -> Iterator[Fault]:
         yield Fault("only [graph] can lay out a written plan; use [progression]", key="plan")
         return
     yield from settings.graph.faults_beside(template)
+    from latchwork.layouts.graph.plan_floors import written_floor_faults  # Only `graph` needs it.
+
+    yield from written_floor_faults(template, settings.graph.floors, settings.movement.view)
     areas = [area.name for area in settings.area]
     for part in template.parts:
         for number, node in enumerate(part.nodes):

@@ -149,9 +149,9 @@ class Stage:
         if not template:
             return demand
         plan = None if is_directed(demand) else template.fixed
-        return structs.replace(
-            WrittenDemand(*structs.astuple(demand), template=template), plan=plan
-        )
+        floors = self.settings.graph.floors if self.settings.graph else None
+        with_plans = WrittenDemand(*structs.astuple(demand), template=template, floors=floors)
+        return structs.replace(with_plans, plan=plan)
 
     @cached_property
     def wishes(self) -> Wishes:

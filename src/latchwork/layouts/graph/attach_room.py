@@ -35,12 +35,12 @@ class RoomAttacher:
     def __init__(self, layout: PartialLayout, chance: Chance) -> None:
         self._layout, self._chance = layout, chance
 
-    def first(self, step: PlacementStep, beside: Sequence[Template]) -> Placement | None:
+    def first(self, step: PlacementStep, beside: Sequence[Template], x: int) -> Placement | None:
         """The first room of all."""
         for candidate in self._layout.choices(step.options, step.node, beside):
             if candidate.shapes:
                 shape = self._chance.pick(candidate.shapes)
-                return self._layout.add(shape, 0, 0, step.node, step.node)
+                return self._layout.add(shape, x, 0, step.node, step.node)
         return None
 
     def attach(

@@ -16,13 +16,16 @@ def setback(search: LayoutSearch) -> Setback:
     if not rooms:
         return Setback(_cause(search))
     hosts, names = list(dict.fromkeys(steps.needs[stuck])), steps.undirected.names
+    floors = steps.undirected.floors
+    floor = floors[hosts[0] if hosts and hosts[0] in rooms else next(iter(rooms))]
+    shown = {node: room for node, room in rooms.items() if floors[node] == floor}
     detail = Failure(
         "graph.furthest",
         placed=len(rooms),
         total=len(steps.order),
         node=steps.undirected.named([stuck]),
         hosts=steps.undirected.named(hosts),
-        drawing=_Outlines(rooms, {node: "*" * (node in hosts) + names[node] for node in rooms}),
+        drawing=_Outlines(shown, {node: "*" * (node in hosts) + names[node] for node in shown}),
     )
     return Setback(_cause(search), detail, len(rooms))
 
@@ -37,6 +40,9 @@ def _cause(search: LayoutSearch) -> Failure:
     limits += f" at graph.spacing = {spacing}" if spacing else ""
     if any(room.apart > 1 for room in step.options.of_room):
         limits += " with their `apart`"
+    if portals := steps.undirected.portals_at.get(step.node):
+        node, others = named([step.node]), named({p.a + p.b - step.node: 0 for p in portals})
+        return Failure("graph.not_lined_up", rooms, node=node, others=others, limits=limits)
     if not step.on_loop:
         beside = f" beside {named(step.hosts)}" if step.hosts else ""
         node = named([step.node])

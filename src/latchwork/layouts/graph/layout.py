@@ -20,6 +20,7 @@ from latchwork.layouts.graph.fallbacks.pinned_search import PinnedSearch, draw_c
 from latchwork.layouts.graph.feasibility import no_room
 from latchwork.layouts.graph.partial_layout import PartialLayout
 from latchwork.layouts.graph.plan_checks import check_plan
+from latchwork.layouts.graph.plan_floors import with_floors
 from latchwork.layouts.graph.plan_source import LayoutTask, StepBuilder, WrittenSource
 from latchwork.layouts.graph.preassignment import Preassignment
 from latchwork.layouts.graph.room_requests import RoomRequest
@@ -152,7 +153,7 @@ class GraphLayout(Layout):
             return TemplateSource(demand, builder, PlanDirector(demand, self.area_rule))
         if not demand.plan:
             return TemplateSource(demand, builder, None)
-        undirected = UndirectedPlan(demand.plan)
+        undirected = UndirectedPlan(with_floors(demand.plan, demand.floors))
         check_plan(undirected)
         return WrittenSource(undirected, builder, name=demand.template.choices[0].name)
 

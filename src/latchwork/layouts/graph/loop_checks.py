@@ -25,7 +25,7 @@ def check_loops(steps: PlacementSteps) -> None:
         names, nodes = [room.name for room in rooms], steps.undirected.named(loop, 12)
         raise Impossible(Failure("graph.odd_loop", names, nodes=nodes, size=len(loop)))
     # Of three rectangles that all touch, one has both of the others at the same wall.
-    beside = steps.undirected.neighbours
+    beside = steps.skeleton.neighbours
     for a, b in steps.undirected.pairs if loop else ():
         for c in sorted(set(beside[a]).intersection(beside[b])):
             if all(map(_has_one_door_a_wall, rooms := rooms_of([a, b, c]))):

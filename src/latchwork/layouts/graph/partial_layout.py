@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 
-from latchwork.kit import Template
+from latchwork.kit import Template, Variant
 from latchwork.layouts.graph.candidates import (
     ENOUGH_ROOMS,
     Candidate,
@@ -24,17 +24,20 @@ _DRAWS_FROM_A_LONG_LIST = 64
 class Placement:
     """A shape in its place. `node` is the node that it serves or, for a corridor, leads to.
 
-    `doors` are its doors to earlier rooms, and `used` the ports of all its doors.
+    `doors` are its doors to earlier rooms, and `used` the ports of all its doors. Which
+    `variant` of its shape it has is left open, unless a portal depends on that.
     """
 
     __slots__ = (
-        "at", "doors", "middle_x", "middle_y", "node", "occupied", "shape", "used", "x", "y"
+        "at", "doors", "middle_x", "middle_y", "node", "occupied", "shape", "used", "variant", "x",
+        "y",
     )  # fmt: skip
 
     def __init__(self, shape: RoomShape, occupied: Occupied, at: GraphPosition) -> None:
         self.shape, self.occupied, self.at = shape, occupied, at
         self.x, self.y, self.node = occupied.x, occupied.y, occupied.owner
         self.middle_x, self.middle_y = occupied.x + shape.half_x, occupied.y + shape.half_y
+        self.variant: Variant | None = None
         self.used: list[Port] = []
         self.doors: list[tuple[Port, Placement, Port]] = []
 

@@ -1,4 +1,4 @@
-"""Whether a written plan can become a sound level on one floor.
+"""Whether a written plan can become a sound level.
 
 A level gives more freedom than a plan: in a room, the player can walk round an item or the goal.
 """
@@ -6,9 +6,10 @@ A level gives more freedom than a plan: in a room, the player can walk round an 
 from msgspec import structs
 
 from latchwork.errors import Failure, Impossible, OutOfBudget
+from latchwork.layouts.graph.plan_floors import with_floors
 from latchwork.layouts.graph.planarity import crossing_nodes
 from latchwork.layouts.graph.undirected_plan import UndirectedPlan
-from latchwork.layouts.graph.written_demand import awaits_objectives
+from latchwork.layouts.graph.written_demand import WrittenDemand, awaits_objectives
 from latchwork.layouts.layout import Demand
 from latchwork.logic.network import Arc, KeyCost, Network, Verdict
 from latchwork.logic.plan_template import DrawnPlan
@@ -30,20 +31,20 @@ def check_plan(undirected: UndirectedPlan) -> None:
     unreachable, size = frozenset(verdict.unreachable), len(undirected.names)
     if nodes := [node for node in range(size) if node in unreachable]:
         raise Impossible(Failure("graph.node_not_reached", nodes=undirected.named(nodes)))
-    for door, pair in enumerate(undirected.pairs, size):
+    for door, passage in enumerate(undirected.all_passages, size):
         if door in unreachable:
-            raise Impossible(Failure("graph.door_not_opened", nodes=undirected.named(pair)))
+            raise Impossible(Failure("graph.door_not_opened", nodes=undirected.named(passage[:2])))
     _check_planar(undirected)
 
 
 def checked_draw(drawn: DrawnPlan, demand: Demand) -> UndirectedPlan:
     """Raises as `check_plan` does. A plan that awaits its objectives is proven only with them."""
-    undirected = UndirectedPlan(drawn.plan)
+    floors = demand.floors if isinstance(demand, WrittenDemand) else None
+    undirected = UndirectedPlan(with_floors(drawn.plan, floors))
     if not awaits_objectives(drawn.plan, demand):
         check_plan(undirected)
-    elif nodes := [n for n in range(drawn.size) if n not in undirected.depths]:
-        raise Impossible(Failure("graph.node_not_reached", nodes=undirected.named(nodes)))
     else:
+        undirected.check_joined()
         _check_planar(undirected)
     return undirected
 
@@ -96,13 +97,13 @@ def _play(undirected: UndirectedPlan, verdict: Verdict) -> Failure | str:
 def _pickups(undirected: UndirectedPlan) -> dict[int, tuple[int, str]]:
     """The node and the name of each item, by its place in the network of `_as_built`."""
     given = ((n, item) for n, node in enumerate(undirected.plan.nodes) for item in node.gives)
-    return dict(enumerate(given, len(undirected.names) + len(undirected.passages)))
+    return dict(enumerate(given, len(undirected.names) + len(undirected.all_passages)))
 
 
 def _as_built(undirected: UndirectedPlan, *, skipping: bool) -> Network:
     """Places for the nodes, then for the doors, the items if `skipping`, and the goal's tile."""
     joins, arcs, size = list[tuple[int, int]](), list[Arc](), len(undirected.names)
-    for door, (a, b, forward, back, spends) in enumerate(undirected.passages, size):
+    for door, (a, b, forward, back, spends) in enumerate(undirected.all_passages, size):
         key_cost = KeyCost(str(door), spends) if spends else None
         for node, needs in ((a, forward), (b, back)):
             if needs is ALWAYS and not key_cost:
@@ -111,7 +112,7 @@ def _as_built(undirected: UndirectedPlan, *, skipping: bool) -> Network:
             arcs.append(Arc(door, node))
             if needs is not NEVER:
                 arcs.append(Arc(node, door, needs, key_cost))
-    size += len(undirected.passages)
+    size += len(undirected.all_passages)
     network = undirected.plan.network
     if skipping:
         pickups = _pickups(undirected)

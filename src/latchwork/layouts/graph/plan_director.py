@@ -34,7 +34,7 @@ class PlanDirector:
     def check(self, undirected: UndirectedPlan, table: CandidateTable) -> None:
         """Raise `Impossible` if counting shows that a plan has no space, or a node no room."""
         demand, nodes = self._demand, undirected.plan.nodes
-        demand.progression.beyond(demand.has).check_fit(len(nodes), len(undirected.pairs))
+        demand.progression.beyond(demand.has).check_fit(len(nodes), len(undirected.all_passages))
         for failure in self._unmet_wishes(undirected):
             raise Impossible(failure)
         if self._areas.in_order:

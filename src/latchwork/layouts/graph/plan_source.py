@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from latchwork.chance import Chance
 from latchwork.errors import Impossible
 from latchwork.geometry import Point
+from latchwork.graphs import DisjointSets, neighbours
 from latchwork.layouts.graph.apart import check_apart
 from latchwork.layouts.graph.candidates import CandidateTable
 from latchwork.layouts.graph.configuration_spaces import ConfigurationSpaces
@@ -25,6 +26,8 @@ from latchwork.layouts.graph.undirected_plan import UndirectedPlan
 from latchwork.layouts.graph.written_demand import template_of
 from latchwork.layouts.layout import Attempt, Demand
 from latchwork.placement.feasibility import Feasibility
+
+T = TypeVar("T")
 
 _DRAWS_OF_LOCKS = 8
 _ATTEMPTS_WITH_SHARED_SKETCHES = 4
@@ -123,7 +126,10 @@ class WrittenSource:
                 check_apart(self.steps, table)
             if table.has_counts:
                 Preassignment(self.steps, table, Chance("counts")).rooms()
-        self._shape = shape_of(self.steps.skeleton)
+        skeleton, self._points = self.steps.skeleton, None
+        if undirected.portals:
+            skeleton, self._points = _seen_from_above(undirected)
+        self._shape = shape_of(skeleton)
         # A large plan always has some dense part that a rough sketch cannot fit fixed doors to.
         self._cells_first = self.nodes > _SMALL_PLAN and table.clearance is not None
 
@@ -144,5 +150,20 @@ class WrittenSource:
         if attempt.number % 2 != self._cells_first and shape.may_fit_cells:
             for _ in range(_TRIES_FOR_CELLS):
                 if cells := shape.cells(attempt):
+                    cells = self._for_nodes(cells)
                     return LayoutTask(steps, cells, cells, self._name)
-        return LayoutTask(steps, shape.sketch(attempt), None, self._name)
+        return LayoutTask(steps, self._for_nodes([*shape.sketch(attempt)]), None, self._name)
+
+    def _for_nodes(self, drawn: list[T]) -> list[T]:
+        return [drawn[point] for point in self._points] if self._points else drawn
+
+
+def _seen_from_above(undirected: UndirectedPlan) -> tuple[Skeleton, list[int]]:
+    """The graph in which the two ends of stairs or a pit are one point, and each node's point."""
+    stacked = ((portal.a, portal.b) for portal in undirected.portals if portal.via != "teleporter")
+    numbers: dict[int, int] = {}
+    leaders = DisjointSets(len(undirected.names), stacked).leaders()
+    points = [numbers.setdefault(leader, len(numbers)) for leader in leaders]
+    joined = (*undirected.pairs, *((p.a, p.b) for p in undirected.spanning_portals))
+    pairs = {(min(points[a], points[b]), max(points[a], points[b])): None for a, b in joined}
+    return Skeleton(neighbours(len(numbers), ((a, b) for a, b in pairs if a != b))), points

@@ -30,7 +30,7 @@ class PlannedSlots:
         self.special = special = SpecialRule(table.kit, demand.structure)
         rules = demand.structure.special
         more_loops = sum(n * ((rules[role].touches or 1) - 1) for role, n in special.least.items())
-        self.passages = self.rooms - 1 + self.loops + more_loops
+        self.passages = self.rooms - (table.settings.floors or 1) + self.loops + more_loops
         progression = demand.progression.beyond(demand.has)
         self._is_open = not (progression.lock_count or progression.one_way or progression.locks)
         """Whether every passage is unlocked, both ways."""

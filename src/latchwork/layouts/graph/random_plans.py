@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 
 from msgspec import structs
 
@@ -15,6 +16,7 @@ from latchwork.layouts.graph.planned_slots import MOST_PASSAGES, PlannedSlots
 from latchwork.layouts.layout import Attempt, Demand
 from latchwork.logic.plan import Plan
 from latchwork.placement.area_rule import AreaRule
+from latchwork.placement.level_rules import far_enough
 from latchwork.placement.markers import LOOT
 from latchwork.placement.slot import Slot
 from latchwork.planning.directed_lattice import (
@@ -23,9 +25,10 @@ from latchwork.planning.directed_lattice import (
     directed_lattice,
     rooms_for_loops,
 )
-from latchwork.planning.lattice import Lattice, check_lattice
+from latchwork.planning.lattice import Lattice
 from latchwork.planning.planner import plan_lattice
 from latchwork.planning.special_placement import placing_work
+from latchwork.planning.stacked_lattice import on_floors, with_further_portals
 from latchwork.planning.structure import Structure
 
 _PLANS_OF_A_SHAPE = 4
@@ -51,14 +54,18 @@ class RandomPlans:
         most, at_start = slots.most_doors(ORDINARY), slots.most_doors("start")
         wanted = demand.structure, slots.special.most, demand.progression
         grown = self.rooms - rooms_for_loops(self.rooms, *wanted)[0]
-        check_lattice(grown, self.loops, most, at_start)
-        demand.progression.beyond(demand.has).check_fit(self.rooms, slots.passages)
+        self._portals, floors = table.settings.portals.kinds(), table.settings.floors or 1
+        size = LatticeSize(self.rooms, self.loops, most, at_start, floors)
+        size._replace(rooms=grown).check()
+        demand.progression.beyond(demand.has).check_fit(
+            self.rooms, slots.passages + floors - 1 + len(self._portals)
+        )
         slots.check_doors()
-        self._sizes = [LatticeSize(self.rooms, self.loops, most, at_start)]
+        self._sizes = [size]
         for doors in range(min(most, MOST_PASSAGES) - 1, 1, -1):
             with suppress(Impossible):
-                check_lattice(grown, self.loops, doors, 1)
-                self._sizes.append(LatticeSize(self.rooms, self.loops, doors, 1))
+                size._replace(rooms=grown, doors=doors, start_doors=1).check()
+                self._sizes.append(size._replace(doors=doors, start_doors=1))
 
     def draw(self, number: int, attempt: Attempt) -> tuple[Plan, Sequence[Point]]:
         """A plan, and for each node a cell of a lattice in which no passages cross.
@@ -83,6 +90,9 @@ class RandomPlans:
     ) -> tuple[Plan, Sequence[Point]]:
         progression, structure = self._demand.progression, self._structure
         lattice = directed_lattice(size, structure, counts, progression, self._limits, chance)
+        if self._portals:
+            least_depths = partial(self._least_depths, lattice)
+            lattice = with_further_portals(lattice, self._portals, least_depths, chance)
         names_loot = LOOT in (
             *progression.locks,
             *progression.found_in.values(),
@@ -95,14 +105,23 @@ class RandomPlans:
         plan = plan_lattice(lattice, progression, self._demand.has, chance, structure)
         if self._kit.of_role(LOOT) and not names_loot:
             plan = self._with_loot(plan, self._dead_ends(lattice))
-        return _with_door_kinds(plan, structure), lattice.cells
+        plan = _with_door_kinds(plan, structure)
+        return (
+            on_floors(plan, lattice) if size.floors > 1 or self._portals else (plan, lattice.cells)
+        )
+
+    def _least_depths(self, lattice: Lattice, of_goal: int) -> dict[int, int]:
+        least = {n: self._structure.special[role].least_depth for n, role in lattice.roles.items()}
+        asked = min(room.min_depth for room in self.slots.usable("goal"))
+        return least | {lattice.goal: max(far_enough(of_goal), asked)}
 
     def _has_doors(self, role: str, doors: int) -> bool:
         return bool(self._table.candidates.rooms(Slot(role, exits=doors)))
 
     def _dead_ends(self, lattice: Lattice) -> list[int]:
         """Those that may have a loot room."""
-        passages = Counter(node for edge in (*lattice.edges, *lattice.spare_edges) for node in edge)
+        edges = (*lattice.edges, *lattice.spare_edges, *lattice.drops)
+        passages = Counter(node for edge in edges for node in edge)
         taken = {lattice.start, lattice.goal, *lattice.roles}
         nodes = (node for node in range(self.rooms) if passages[node] == 1 and node not in taken)
         return [n for n in nodes if self._areas.may_lie_in(LOOT, (), lattice.areas.get(n))]

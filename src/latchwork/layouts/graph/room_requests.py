@@ -68,7 +68,7 @@ class RequestMaker:
         requests = []
         for number, node in enumerate(undirected.plan.nodes):
             ends, band = tuple(undirected.ends[number]), self._band(self.depth(undirected, number))
-            others = undirected.neighbours[number] if self.doors.bars_doors else ()
+            others = undirected.by_doors(number) if self.doors.bars_doors else ()
             requests.append(
                 RoomRequest(
                     Slot(undirected.role(number), node.tags, (band, band), len(ends), node.area),
@@ -111,7 +111,8 @@ class RequestMaker:
     def depth(self, undirected: UndirectedPlan, node: int, other: int | None = None) -> int:
         """The doors from the start to a node, or to the corridor between it and another."""
         if other is None:
-            return undirected.depths[node] * self._doors_in_a_passage
+            has_corridors = self._doors_in_a_passage > 1
+            return (undirected.depths_with_corridors if has_corridors else undirected.depths)[node]
         return min(self.depth(undirected, node), self.depth(undirected, other)) + 1
 
 

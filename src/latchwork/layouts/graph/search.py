@@ -12,12 +12,15 @@ from latchwork.layouts.graph.configuration_spaces import ConfigurationSpaces
 from latchwork.layouts.graph.door_record import DoorRecord
 from latchwork.layouts.graph.partial_layout import PartialLayout, Placement
 from latchwork.layouts.graph.placement_steps import PlacementStep, PlacementSteps
+from latchwork.layouts.graph.portal_rooms import PortalRooms
 from latchwork.layouts.graph.settings import CORRIDOR, MOST_CORRIDORS
 from latchwork.layouts.graph.stress_layout import Sketch
 from latchwork.layouts.graph.to_arrangement import doorway, placed
 from latchwork.layouts.layout import Action, Attempt
+from latchwork.placement.spatial_index import FLOOR_STRIDE
 
 _WORK_TO_TRY = 3
+_TRIES_TO_LINE_UP = 2
 _FAILURES_BEFORE_CORRIDORS, _FAILURES_OFF_A_LOOP, _FAILURES_FOR_ONE_MORE = 12, 48, 3
 _FAILURES_WITH_STRICT_AIM = 4
 _LOOSEN, _STRAY = 0.5, 0.3
@@ -50,6 +53,8 @@ class LayoutSearch:
         spreads = late >= 0 and late % 2 == 0 and steps.skeleton.is_crowded
         self._spread = late + 1 if spreads else 0
         self._attacher = RoomAttacher(layout, attempt.chance)
+        self._portals = PortalRooms(steps.undirected, layout, attempt.chance)
+        self._floors = steps.undirected.floors
         self.closer = LoopCloser(layout, spaces, attempt.chance)
         self.backtracker = Backtracker(steps, layout, attempt.chance)
         self._doors = DoorRecord(steps, layout.state) if layout.state.records_doors else None
@@ -119,7 +124,10 @@ class LayoutSearch:
         layout.work += _WORK_TO_TRY
         layout.blockers.clear()
         beside = self.beside(step)
-        placement = self._joined(step, beside) if step.joins else self._attacher.first(step, beside)
+        if step.node in self.steps.undirected.portals_at:
+            placement = self._with_portals(step, beside)
+        else:
+            placement = self._room(step, beside)
         self.backtracker.note(step, layout.work - before, failed=not placement)
         if placement:
             self.keep(placement)
@@ -128,6 +136,23 @@ class LayoutSearch:
             if self._doors:
                 self._doors.reset(step)
         return placement is not None
+
+    def _room(self, step: PlacementStep, beside: list[Template]) -> Placement | None:
+        if step.joins:
+            return self._joined(step, beside)
+        if not step.hosts:
+            return self._attacher.first(step, beside, self._floors[step.node] * FLOOR_STRIDE)
+        self.layout.failures = failures = self.backtracker.failures.get(step.ear, 0)
+        return self._portals.land(step, self._aim(step, failures), beside)
+
+    def _with_portals(self, step: PlacementStep, beside: list[Template]) -> Placement | None:
+        for _ in range(_TRIES_TO_LINE_UP):
+            placement = self._room(step, beside)
+            if not placement or self._portals.line_up(placement):
+                return placement
+            self.keep(placement)
+            self.remove([step.node])
+        return None
 
     def _joined(self, step: PlacementStep, beside: list[Template]) -> Placement | None:
         self.layout.failures = failures = self.backtracker.failures.get(step.ear, 0)
@@ -195,10 +220,11 @@ class LayoutSearch:
         Small branches may go anywhere. A node that fails often trusts the sketch less.
         """
         sketch, distance, chance = self._sketch, self.layout.table.room_distance, self.chance
-        (own_x, own_y), x, y = sketch[step.node], 0.0, 0.0
+        (own_x, own_y), x, y, floors = sketch[step.node], 0.0, 0.0, self._floors
         for other, share in step.guides:
             placement, (its_x, its_y) = self.layout.rooms[other], sketch[other]
-            x += share * (placement.middle_x + (own_x - its_x) * distance)
+            middle_x = placement.middle_x + (floors[step.node] - floors[other]) * FLOOR_STRIDE
+            x += share * (middle_x + (own_x - its_x) * distance)
             y += share * (placement.middle_y + (own_y - its_y) * distance)
         scatter = _SCATTER if step.on_loop else 0.0
         is_strict = len(step.hosts) == 1 and (step.on_loop or step.subtree_size >= _LARGE_BRANCH)

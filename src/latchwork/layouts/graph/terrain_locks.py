@@ -141,7 +141,7 @@ class TerrainLocks:
     def _meets_neighbours(self, node: int, request: RoomRequest) -> bool:
         """Whether the rooms for a request have doors that the neighbours' rooms could meet."""
         own = self._table.of(request)
-        for end, other in enumerate(self._undirected.neighbours[node]):
+        for end, other in enumerate(self._undirected.by_doors(node)):
             theirs = self._table.of(self._requests[other])
             their_end = self._undirected.end(other, node)
             if theirs.is_usable and not do_meet(own.fits(end), theirs.fits(their_end)):

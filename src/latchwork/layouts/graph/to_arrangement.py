@@ -6,12 +6,13 @@ from typing import Literal
 from latchwork.chance import Chance
 from latchwork.geometry import Point
 from latchwork.kit import Doorway, Variant
-from latchwork.layouts.arrangement import Arrangement, Link, Placed, Thing, link
+from latchwork.layouts.arrangement import ANY_TILE, Arrangement, Link, Placed, Thing, link
 from latchwork.layouts.graph.candidates import Candidate
 from latchwork.layouts.graph.partial_layout import PartialLayout, Placement
 from latchwork.layouts.graph.passage_doors import PassageDoors
 from latchwork.layouts.graph.placement_steps import PlacementSteps
 from latchwork.layouts.graph.ports import Port
+from latchwork.placement.spatial_index import within_floor
 
 
 def to_arrangement(steps: PlacementSteps, layout: PartialLayout, chance: Chance) -> Arrangement:
@@ -20,13 +21,15 @@ def to_arrangement(steps: PlacementSteps, layout: PartialLayout, chance: Chance)
     placements = [layout.rooms[node] for node in range(nodes)]
     placements += [p for own in layout.placements for p in own if p.at != p.node]
     numbers = {placement: number for number, placement in enumerate(placements)}
-    rooms = [placed(steps, p, chance.pick(p.shape.variants)) for p in placements]
+    rooms = [placed(steps, p, p.variant or chance.pick(p.shape.variants)) for p in placements]
     links = [
         _door(rooms, numbers[older], its_port, number, port, chance)
         for number, placement in enumerate(placements)
         for port, older, its_port in placement.doors
     ]
     _finish_doors(steps, len(rooms), links)
+    for a, b, via, (_, _, forward, back, spends), data in undirected.portals:
+        links.append(Link(a, ANY_TILE, b, ANY_TILE, forward, back, spends, None, data, via))
     things = [
         thing
         for node, request in enumerate(steps.requests)
@@ -47,7 +50,8 @@ def placed(steps: PlacementSteps, placement: Placement, variant: Variant) -> Pla
     own = undirected.plan.nodes[node]
     name, data = (own.id, own.data) if placement.at == node else (None, None)
     depth, area = undirected.depths[node], placement.shape.candidate.request.slot.area
-    return Placed(variant, placement.x, placement.y, role, depth, node=name, area=area, data=data)
+    place, floor = (variant, within_floor(placement.x), placement.y), undirected.floors[node]
+    return Placed(*place, role, depth, node=name, area=area, data=data, floor=floor)
 
 
 def doorway(variant: Variant, port: Port) -> Doorway:

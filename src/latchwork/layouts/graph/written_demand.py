@@ -11,6 +11,8 @@ class WrittenDemand(Demand, frozen=True, kw_only=True):
     """Each seed draws its plan from the `template`. `plan` is given only if all seeds have it."""
 
     template: PlanTemplate
+    floors: int | None = None
+    """The recipe's `graph.floors`."""
 
 
 def template_of(demand: Demand) -> PlanTemplate | None:

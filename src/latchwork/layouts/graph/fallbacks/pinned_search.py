@@ -19,6 +19,7 @@ from latchwork.layouts.graph.placement_steps import PlacementStep, PlacementStep
 from latchwork.layouts.graph.ports import PortSet
 from latchwork.layouts.graph.search import LayoutSearch
 from latchwork.layouts.layout import Attempt
+from latchwork.placement.spatial_index import FLOOR_STRIDE
 
 _FAILURES_BEFORE_PINNING = 16
 _ROOMS_TRIED_AS_MODELS = 16
@@ -79,6 +80,7 @@ class PinnedSearch(LayoutSearch):
     def _pin(self, step: PlacementStep) -> None:
         layout, node, (column, row) = self.layout, step.node, self._cells[step.node]
         x, y = column * self._model.across, row * self._model.down
+        x += self.steps.undirected.floors[node] * FLOOR_STRIDE
         for candidate in layout.choices(step.options, node, self.beside(step)):
             layout.work += 1
             for shape in self._shapes_for_cell(node, candidate):
@@ -100,7 +102,7 @@ class PinnedSearch(LayoutSearch):
         model, (x, y) = self._model, self._cells[node]
         if sorted(candidate.template.drawing.mask.shape) != sorted(model.size):
             return
-        others = [self._cells[other] for other in self.steps.undirected.neighbours[node]]
+        others = [self._cells[other] for other in self.steps.undirected.by_doors(node)]
         for shape in self.chance.shuffled(candidate.shapes):
             ends = zip(shape.port_sets, others, strict=True)
             is_of_size = (shape.spaced.width, shape.spaced.height) == model.size
