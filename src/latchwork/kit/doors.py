@@ -125,7 +125,7 @@ class Doorway:
         return f"{self.side}{kind} door ({self.width} wide{passage})"
 
 
-class PortalEnd(Doorway):
+class PortalDoorway(Doorway):
     """The tile of a room on which a portal ends. It is none of the room's `doors`."""
 
     __slots__ = ()
@@ -138,7 +138,7 @@ class PortalEnd(Doorway):
         return f"portal at {self.x, self.y}"
 
 
-portal_end = cache(PortalEnd)
+portal_end = cache(PortalDoorway)
 """One object for each tile, since rooms remember what lies behind each doorway."""
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from latchwork.geometry import Point, Tiles
-from latchwork.kit.doors import Doorway, PortalEnd
+from latchwork.kit.doors import Doorway, PortalDoorway
 from latchwork.kit.rules import Rules
 from latchwork.movement.map_input import OpenDoor, RoomInside
 from latchwork.movement.top import NOWHERE, PLAIN, RegionMap
@@ -17,7 +17,7 @@ class DoorPlaces(dict[Doorway, int]):
         self._region_map = region_map
 
     def __missing__(self, door: Doorway) -> int:
-        if isinstance(door, PortalEnd):
+        if isinstance(door, PortalDoorway):
             return self._region_map.place_at(door.x, door.y)
         threshold = self._region_map.thresholds[door]
         out_x, out_y = door.side.step

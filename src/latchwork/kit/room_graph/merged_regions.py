@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from latchwork.geometry import Point
 from latchwork.graphs import strong_components
-from latchwork.kit.doors import Doorway, PortalEnd
+from latchwork.kit.doors import Doorway, PortalDoorway
 from latchwork.kit.room_graph.contents import RoomContents, RoomSpot
 from latchwork.kit.room_graph.routes import Routes
 from latchwork.logic.network import Arc
@@ -21,7 +21,7 @@ class DoorRegions(dict[Doorway, int]):
         self._by_index, self._regions_at = by_index, regions_at
 
     def __missing__(self, door: Doorway) -> int:
-        if isinstance(door, PortalEnd):
+        if isinstance(door, PortalDoorway):
             return self._regions_at((door.x, door.y))[0]
         region = self[door] = self._by_index[door.index]
         return region
