@@ -6,6 +6,7 @@ from itertools import combinations
 from latchwork import clearing_route
 from tests import brute
 from tests.mixed.data_audit import broken_data, drawn_characters
+from tests.mixed.floors import broken_floors, further_portals
 from tests.mixed.objective_audit import broken_objectives
 from tests.mixed.plan_audit import broken_plan, drawn_plan
 from tests.mixed.plays import broken_promises, play_all, without
@@ -20,7 +21,7 @@ def broken_keys(level, table):
     yield from _populate(level, table.get("populate", {}))
     if audit := {"grow": _grow, "grid": _grid, "arena": _arena, "graph": _graph}.get(level.layout):
         yield from audit(level, table[level.layout], table)
-    for audit in broken_special, broken_areas, broken_objectives, broken_data:
+    for audit in broken_special, broken_areas, broken_objectives, broken_data, broken_floors:
         yield from audit(level, table)
     if "progression" in table:
         yield from broken_promises(level, table["progression"], "plan" in table)
@@ -56,7 +57,7 @@ def _apart(level, table):
         else:
             near = {a.id}
             for _ in range(least - 1):
-                near = near.union(*(door.rooms for door in level.doors if near & {*door.rooms}))
+                near = near.union(*(door.rooms for door in level.passages if near & {*door.rooms}))
             is_near = b.id in near
         if is_near:
             yield f"rooms {a.id} and {b.id} are nearer than the `apart` of {a.template}"
@@ -138,14 +139,16 @@ def _populate(level, populate):
     steps = brute.AROUND if level.movement.cuts_corners else brute.STEP.values()
     for _ in range(populate.get("clearance", 0) - 1):
         around = {(x + dx, y + dy) for x, y in near for dx, dy in steps}
+        around.update(tile for p in level.portals if near & {*p.tiles} for tile in p.tiles)
         near |= {(x, y) for x, y in around if level.walkable[y, x]}
     if any(e.kind == "mob" and (e.x, e.y) in near for e in level.entities):
         yield "populate.clearance"
 
 
 def _bounds(level, keys):
-    width, height = keys.get("bounds", (level.width, level.height))
-    if level.width > width or level.height > height:
+    rows, columns = level.floor(0).shape
+    width, height = keys.get("bounds", (columns, rows))
+    if columns > width or rows > height:
         yield "bounds"
 
 
@@ -155,7 +158,7 @@ def _grow(level, keys, table):
     if len(core) != keys["core_rooms"]:
         yield "grow.core_rooms"
     may_loop = keys.get("loop_chance") or adds_loops(table, "grow")
-    if not may_loop and len(level.doors) != len(level.rooms) - 1:
+    if not may_loop and len(level.passages) - further_portals(keys) != len(level.rooms) - 1:
         yield "grow.loop_chance"
     for path in keys.get("paths", ()):
         own = [room for room in core if room.path == path.get("name", path["role"])]
@@ -220,7 +223,8 @@ def _graph(level, keys, table):
         yield "graph.corridors"
     if keys.get("corridors") == "always" and between_nodes:
         yield "graph.corridors"
-    more_loops = len(level.doors) - len(level.rooms) + 1 - keys.get("loops", 0)
+    loops = len(level.passages) - further_portals(keys) - len(level.rooms) + 1
+    more_loops = loops - keys.get("loops", 0)
     if "plan" not in table and (more_loops < 0 or (more_loops and not adds_loops(table, "graph"))):
         yield "graph.loops"
     if keys.get("spacing"):

@@ -75,7 +75,7 @@ def _locks(level, table, locks):
             is_open = is_open or _played_past(level, rooms, lock)
         else:
             # Only a written plan leads on through such a room, and each way on is paid for.
-            doors = {way.doors[0].id for way in ways}
+            doors = {way.doors[0] for way in ways}
             spent[lock["spends"]] += len(doors if "plan" in table else rooms)
             is_open = any(way.doors[0].spends != lock["spends"] for way in ways)
             is_open = is_open or (rooms and rooms & _entered(shut(level, rooms)))
@@ -99,7 +99,7 @@ def _has_more(table, item):
 
 
 def _locks_only(level, name, rooms):
-    for door in level.doors:
+    for door in level.passages:
         if name in names_in(door.forward, door.back) and rooms.isdisjoint(door.rooms):
             yield f"locks: {name} also locks door {door.id}"
     rest = shut(level, rooms)
@@ -193,12 +193,16 @@ def _touches(level, rooms, progression):
     others = [step for step in steps(level) if not rooms & {step.source, step.target}]
     if joined(level.start.room, others) | rooms != {room.id for room in level.rooms}:
         yield "touches: some room lies only beyond it"
-    doors = [door for door in level.doors if rooms.isdisjoint(door.rooms)]
+    doors = [door for door in level.passages if rooms.isdisjoint(door.rooms)]
     named = sorted(names_in(*(text for door in doors for text in (door.forward, door.back))))
     changes = [
         lambda each, n=n: without(each, *n) for n in (*zip(named), *progression.get("either", ()))
     ]
-    changes += [lambda each, d=d: shut(each, doors=[d.id]) for d in doors if d.spends]
+    changes += [
+        lambda each, d=d: shut(each, **{"doors" if d in level.doors else "portals": [d.id]})
+        for d in doors
+        if d.spends
+    ]
     spots = {(entity.x, entity.y) for entity in level.entities} & everywhere
     for change in changes:
         if spots & (play_all(change(level))[0] - play_all(change(rest))[0]):

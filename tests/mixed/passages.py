@@ -17,8 +17,8 @@ def is_corridor(level, room):
 
 
 def steps(level):
-    """Each door in each direction."""
-    for door in level.doors:
+    """Each door and portal in each direction."""
+    for door in level.passages:
         yield Passage(*door.rooms, [door], [door.forward])
         yield Passage(*door.rooms[::-1], [door], [door.back])
 

@@ -173,6 +173,8 @@ def _broken_edge_keys(level, way, written, by_doors):
     for edge in written:
         if by_doors and names_in(edge.get("needs", "")) - names_in(*way.needs) - {*level.has}:
             yield "needs"
+        if "via" in edge and [door.kind for door in way.doors] != [edge["via"]]:
+            yield "via"
         if "spends" in edge and [d.spends for d in way.doors].count(edge["spends"]) != 1:
             yield "spends"
         if not any(edge.get("data", {}).keys() <= (door.data or {}).keys() for door in way.doors):

@@ -4,6 +4,7 @@ from random import Random
 
 from tests.mixed import rooms
 from tests.mixed.directing import direct, some
+from tests.mixed.floors import add_floors
 from tests.mixed.rules import CONSTRAINTS, REQUIRED
 
 LAYOUTS = ("grow", "grow", "grid", "grid", "planned", "planned", "written", "arena")
@@ -40,6 +41,7 @@ def mixed_recipe(seed):
     table |= some(random, 0.1, constraints=[random.choice(CONSTRAINTS)])
     if seed % 2:
         direct(random, table, layout)
+    add_floors(seed, table)
     return table
 
 
