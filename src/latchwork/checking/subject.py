@@ -77,10 +77,10 @@ class PlanSubject:
 
 def actions(network: Network, steps: Sequence[Step]) -> list[str]:
     """What each step does besides moving, in words; empty for most."""
-    prices = dict(arc.key_cost for arc in network.arcs if arc.key_cost)
+    prices = dict(cost for arc in network.arcs for cost in arc.key_costs)
     lines, on, taken = [], set[str](), network.items_at(network.start)
     for step in steps:
-        parts = [f"pay one {prices[step.opens]} for door {step.opens}"] if step.opens else []
+        parts = [f"pay one {prices[door]} for door {door}" for door in step.doors]
         if step.toggle:
             on ^= {step.toggle}
             parts.append(f"turn {step.toggle} {'on' if step.toggle in on else 'off'}")

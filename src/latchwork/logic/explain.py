@@ -45,8 +45,10 @@ def why_lost(
 
 
 def _losing_step(step: Step, name: Namer, lack: str) -> str:
+    if step.toggle:
+        return f"Turning on {step.toggle}, which cannot be turned back, loses the game."
     if step.opens:
-        return f"Paying for door {step.opens} loses the game."
+        return f"Paying for door {' and door '.join(step.doors)} loses the game."
     return f"Going to {name(step.to) or 'the last place'}{lack} loses the game."
 
 
@@ -55,7 +57,8 @@ def _after(graph: StateGraph, play: Sequence[Step]) -> tuple[int, Facts]:
     for step in play:
         on ^= {step.toggle} if step.toggle else NO_SWITCHES
         vertex = graph.vertex(step.to, on)
-        facts |= graph.gives[vertex] | graph.fact_index.doors.get(step.opens or "", 0)
+        facts |= graph.gives[vertex] | graph.levers.get(step.toggle or "", 0)
+        facts |= sum(graph.fact_index.doors[door] for door in step.doors)
     return vertex, facts
 
 
@@ -84,6 +87,7 @@ class _BlockedArea:
         for region, arcs in graph.regions.leaving.items():
             for arc in arcs if region != graph.network.goal else ():
                 self.sources[graph.regions.of[arc.target]].append(arc)
+        self.switches = {*graph.switches, *graph.levers}
         self.explained: set[str] = set()
 
     def lack(self) -> str:
@@ -91,7 +95,7 @@ class _BlockedArea:
         phrases = []
         for arc in self._barriers([self.graph.network.goal])[:1]:
             for term in self._lacking(arc)[:_MOST_BARRIERS]:
-                if term.name in self.graph.switches:
+                if term.name in self.switches:
                     phrases.append(f"with {term.name} {'off' if isinstance(term, Has) else 'on'}")
                 elif self.held[term.name]:
                     phrases.append(f"with too few of {term.name}")
@@ -116,7 +120,7 @@ class _BlockedArea:
 
     def _demand(self, arc: Arc) -> str:
         if arc.key_cost and not self._unmet(arc.needs, arc.source):
-            return f"takes one {arc.key_cost.spends}"
+            return f"takes {' and '.join(f'one {cost.spends}' for cost in arc.key_costs)}"
         return f"needs {arc.needs}" if isinstance(arc.needs, Has) else f"needs `{arc.needs}`"
 
     def _barriers(self, places: Sequence[int]) -> list[Arc]:
@@ -134,13 +138,14 @@ class _BlockedArea:
         return barriers
 
     def _lacking(self, arc: Arc) -> list[Has | Off]:
-        unpaid = [Has(arc.key_cost.spends)] if arc.key_cost else []
+        unpaid = dict.fromkeys(Has(cost.spends) for cost in arc.key_costs)
         return list(dict.fromkeys(self._unmet(arc.needs, arc.source))) or [*unpaid]
 
     def _unmet(self, needs: Requirement, place: int) -> list[Has | Off]:
         region = self.graph.regions.of[place]
         if isinstance(needs, Has | Off):
-            if needs.name in self.graph.switch_places.get(region, ()):
+            can_be_set = isinstance(needs, Has) or needs.name not in self.graph.once
+            if can_be_set and needs.name in self.graph.switch_places.get(region, ()):
                 return []
             have = self.held[needs.name] or needs.name in self.inside[region]
             return [] if needs.met({needs.name: have}) else [needs]
@@ -167,8 +172,10 @@ class _BlockedArea:
     def _why_missing(self, term: Has | Off) -> tuple[str, Arc | None]:
         """Why a thing is missing, and the barrier to blame if that needs something else."""
         graph, thing, count = self.graph, term.name, self.held[term.name]
-        if thing in graph.switches:
+        if thing in self.switches:
             places = [place for place, switch in graph.network.toggles.items() if switch == thing]
+            if isinstance(term, Off) and thing in graph.once:
+                return f"The {thing} switch is on, and works only once.", None
             if any(graph.regions.of[place] in self.inside for place in places):
                 state = "off" if isinstance(term, Has) else "on"
                 return f"The {thing} switch is {state} for whoever gets there.", None
@@ -207,5 +214,5 @@ class _BlockedArea:
             typos = (name for name in sorted(unused) if suggestion(name, [item]))
             hint = next((f" Nothing needs {name}; did you mean {item!r}?" for name in typos), "")
             return f"The game has only {count} of {item}{spent}.{hint}"
-        known = {*network.has, *self.graph.switches}.union(*network.gives.values()) - {item}
+        known = {*network.has, *self.switches}.union(*network.gives.values()) - {item}
         return f"Nothing gives {item}{suggestion(item, known) or '.'}"

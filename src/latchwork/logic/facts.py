@@ -105,13 +105,16 @@ class FactIndex:
                 added |= item_copy
         return added
 
-    def door(self, key_cost: KeyCost) -> tuple[Facts, KeyPool]:
-        """The fact that a door was paid for, and the keys that can pay for it."""
-        key_pool = self.key_pools.setdefault(key_cost.spends, KeyPool(self.copies[key_cost.spends]))
-        if key_cost.door not in self.doors:
-            self.doors[key_cost.door] = self._next()
-            key_pool.doors |= self.doors[key_cost.door]
-        return self.doors[key_cost.door], key_pool
+    def add_doors(self, key_costs: Iterable[KeyCost]) -> tuple[Facts, tuple[KeyPool, ...]]:
+        """The facts that some doors were paid for, and the keys that can pay for them."""
+        paid, key_pools = 0, {}
+        for door, item in key_costs:
+            key_pools[item] = self.key_pools.setdefault(item, KeyPool(self.copies[item]))
+            if door not in self.doors:
+                self.doors[door] = self._next()
+                key_pools[item].doors |= self.doors[door]
+            paid |= self.doors[door]
+        return paid, tuple(key_pools.values())
 
     def rule(self, needs: Requirement) -> FactRule | None:
         """The rule for a simplified requirement that names no switch; None for ALWAYS."""

@@ -1,6 +1,6 @@
 """The prover's input and output. A place may stand for a plan's node or for some tiles."""
 
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -17,19 +17,33 @@ class KeyCost(NamedTuple):
 
 
 class Arc(Struct, frozen=True, gc=False):
-    """A directed edge between two places. `needs` must hold on every crossing."""
+    """A directed edge between two places. `needs` must hold on every crossing.
+
+    A move through several key doors has the others as `further_costs`. It pays for all or none.
+    """
 
     source: int
     target: int
     needs: Requirement = ALWAYS
     key_cost: KeyCost | None = None
+    further_costs: tuple[KeyCost, ...] = ()
+
+    @property
+    def key_costs(self) -> tuple[KeyCost, ...]:
+        return (self.key_cost, *self.further_costs) if self.key_cost else ()
+
+
+def arc_through(source: int, target: int, needs: Requirement, doors: Iterable[KeyCost]) -> Arc:
+    """The arc for a move through any number of key doors."""
+    first, *further = dict.fromkeys(doors) or [None]
+    return Arc(source, target, needs, first, tuple(filter(None, further)))
 
 
 def named_by(arcs: Collection[Arc]) -> set[str]:
     """The items and switches that some arc needs or spends. No others can matter."""
     rules = {arc.needs for arc in arcs if arc.needs is not ALWAYS}
     names = {term.name for needs in rules for term in terms(needs)}
-    return names.union(arc.key_cost.spends for arc in arcs if arc.key_cost)
+    return names.union(cost.spends for arc in arcs if arc.key_cost for cost in arc.key_costs)
 
 
 class Network(Struct, frozen=True):
@@ -37,7 +51,7 @@ class Network(Struct, frozen=True):
 
     A join is free in both directions. It means the same as two arcs, but is faster. The player
     collects what a place `gives` on first entering it, and may flip the switch that it `toggles`
-    at any time while there. Entering the goal ends the game.
+    at any time while there. A switch that works `once` stays on. Entering the goal ends the game.
 
     If one item can be taken from several places, `spots` says where each item in `gives` lies.
     Items with the same spot are one item, and count once.
@@ -52,6 +66,7 @@ class Network(Struct, frozen=True):
     toggles: Mapping[int, str] = {}
     has: Sequence[str] = ()
     spots: Mapping[int, Sequence[Hashable]] = {}
+    once: Collection[str] = ()
 
     def items_at(self, place: int) -> dict[Hashable, str]:
         """What a place gives, each item under a key that identifies it in the whole network."""
@@ -66,6 +81,12 @@ class Step(NamedTuple):
     to: int
     opens: str | None = None
     toggle: str | None = None
+    also_opens: tuple[str, ...] = ()
+
+    @property
+    def doors(self) -> tuple[str, ...]:
+        """All the doors that it pays for."""
+        return (self.opens, *self.also_opens) if self.opens else ()
 
 
 class Verdict(Struct, frozen=True, dict=True):

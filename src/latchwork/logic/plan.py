@@ -85,9 +85,11 @@ class Plan(Struct, frozen=True, dict=True):
     consumable: Sequence[str] = ()
     switches: Sequence[str] = ()
     has: Sequence[str] = ()
+    once: Sequence[str] = ()
+    """Those of the `switches` that cannot be turned back."""
 
     def __post_init__(self) -> None:
-        for name in ("edges", "consumable", "switches", "has"):
+        for name in ("edges", "consumable", "switches", "has", "once"):
             structs.force_setattr(self, name, tuple(getattr(self, name)))
         refuse(self._faults())
         leaving: dict[str, list[Edge]] = {node.id: [] for node in self.nodes}
@@ -134,6 +136,7 @@ class Plan(Struct, frozen=True, dict=True):
             gives={place: node.gives for place, node in enumerate(self.nodes) if node.gives},
             toggles={place: node.toggles for place, node in enumerate(self.nodes) if node.toggles},
             has=self.has,
+            once=self.once,
         )
 
     def _faults(self) -> Iterator[tuple[str, str]]:
@@ -148,6 +151,8 @@ class Plan(Struct, frozen=True, dict=True):
                 yield "switches", f"{name!r} cannot name a switch: use letters, digits and '_'"
         for message in namesakes(self.switches, [*self.consumable, *self.has]):
             yield "switches", message
+        for name in sorted({*self.once}.difference(self.switches)):
+            yield "once", f"{name!r} is not in `switches`{suggestion(name, self.switches)}"
         yield from self._node_faults()
         yield from self._edge_faults()
 

@@ -15,13 +15,14 @@ class PlayerState(Struct, frozen=True):
     """What a player started with, and the items `taken`, doors `opened` and switches `on` since.
 
     It does not say where the player stands. Two plays that did the same things in a different
-    order have equal states.
+    order have equal states. The switches that work `once` cannot be turned off.
     """
 
     has: tuple[str, ...] = ()
     taken: frozenset[ItemCopy] = frozenset()
     opened: frozenset[KeyCost] = frozenset()
     on: frozenset[str] = frozenset()
+    once: frozenset[str] = frozenset()
 
     def held(self) -> Counter[str]:
         """What requirements read: the items that are not spent, and the switches that are on."""
@@ -47,5 +48,5 @@ class PlayerState(Struct, frozen=True):
                     return None
                 keys[door.spends] -= 1
             opened |= unpaid
-        on = self.on ^ {flip} if flip else self.on
-        return PlayerState(self.has, self.taken.union(items), opened, on)
+        on = self.on ^ {flip} if flip and flip not in self.on & self.once else self.on
+        return PlayerState(self.has, self.taken.union(items), opened, on, self.once)

@@ -77,11 +77,11 @@ def moves_to(graph: StateGraph, node: SearchNode, end: int) -> list[Transition]:
 
 def _is_needless(graph: StateGraph, vertex: int, facts: Facts) -> bool:
     """Whether the player already has enough of every item that a vertex gives."""
-    fact_index = graph.fact_index
+    fact_index, (region, on) = graph.fact_index, graph.vertices[vertex]
     return all(
         item not in fact_index.key_pools
         and all(r.met(facts) for r in fact_index.thresholds.get(item, ()))
-        for item in graph.network.gives[graph.vertices[vertex][0]]
+        for item in (*graph.network.gives.get(region, ()), *on.intersection(graph.levers))
     )
 
 
@@ -165,9 +165,13 @@ def _steps(graph: StateGraph, moves: Sequence[Transition]) -> list[Step]:
             switch_place = graph.switch_places[region[place]][switch]
             steps += [*_walk(onward, place, switch_place), Step(switch_place, toggle=switch)]
             place, on = switch_place, on ^ {switch}
-        opens = move.arc.key_cost.door if move.arc.key_cost and not move.door & facts else None
-        steps += [*_walk(onward, place, move.arc.source), Step(move.arc.target, opens)]
-        place, facts = move.arc.target, facts | move.door
+        arc, doors = move.arc, graph.fact_index.doors
+        if arc.source == arc.target and not arc.key_cost:  # The move was only a flip.
+            continue
+        paid = [door for door, _ in arc.key_costs if not doors[door] & facts]
+        step = Step(arc.target, paid[0], None, tuple(paid[1:])) if paid else Step(arc.target)
+        steps += [*_walk(onward, place, arc.source), step]
+        place, facts = arc.target, facts | move.door
     return steps
 
 

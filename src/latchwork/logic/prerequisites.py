@@ -65,7 +65,8 @@ class Prerequisites:
                     for term in terms(arc.needs):
                         readers[term.name].append(arc)
                 if arc.key_cost:
-                    readers[arc.key_cost.spends].append(arc)
+                    for cost in arc.key_costs:
+                        readers[cost.spends].append(arc)
         pickups: defaultdict[int, list[tuple[Hashable, str]]] = defaultdict(list)
         pickups[region[network.start]] += enumerate(network.has)
         for place in network.gives:
@@ -92,8 +93,8 @@ class Prerequisites:
             if searches and arc.needs is not ALWAYS:
                 searches &= self._meeting(arc.needs)
             if searches and arc.key_cost:
-                searches &= self._meeting(Has(arc.key_cost.spends))
-                searches &= ~self._shut_in.get(arc.key_cost, 0)
+                for cost in arc.key_costs:
+                    searches &= self._meeting(Has(cost.spends)) & ~self._shut_in.get(cost, 0)
             if searches:
                 enter(target, searches)
 

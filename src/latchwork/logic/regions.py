@@ -37,5 +37,5 @@ def regions(joined: DisjointSets, arcs: Collection[Arc], separate: Container[int
     for arc in arcs:
         source, target = of[arc.source], of[arc.target]
         if source != target or arc.key_cost:  # a door within a region still takes a key
-            distinct[source].setdefault((target, arc.needs, arc.key_cost), arc)
+            distinct[source].setdefault((target, arc.needs, arc.key_cost, arc.further_costs), arc)
     return Regions(of, {source: unique.values() for source, unique in distinct.items()})

@@ -143,8 +143,8 @@ class Safety:
             least = max(counts.get(vertex, 0) for vertex in flood.seen)
             more |= sum(rule.fact for rule in fact_index.thresholds[item] if rule.count <= least)
             if least and (key_pool := fact_index.key_pools.get(item)):
-                doors = [move.door for move in _unpaid_doors(flood) if move.key_pool is key_pool]
-                for door in doors:
+                doors = [move.door for move in _unpaid_doors(flood) if move.key_pools == (key_pool,)]
+                for door in (door for door in doors if door.bit_count() == 1):
                     others = key_pool.doors & possible & ~must_have.dependents(door, self.budget)
                     if least > others.bit_count():
                         more |= must_have.implied_by(door)
@@ -169,12 +169,17 @@ class Safety:
         `vertex` is given, the keys of its closed part are also counted on their own.
         """
         for move in unpaid:
-            assert move.key_pool
             self.budget.spend(3 + 2 * len(refunds))
+            if move.arc.further_costs:
+                most_paid = possible & self.graph.doors | move.door
+                if all(key_pool.left(facts | most_paid) >= 0 for key_pool in move.key_pools):
+                    return must_have.implied_by(move.door) | move.door
+                continue
+            [key_pool] = move.key_pools
             still = possible & ~must_have.dependents(move.door, self.budget)
             closed = _ALL_FACTS if vertex is None else self._closed_part(vertex, still)
             for part in {_ALL_FACTS, closed}:
-                keys, others = move.key_pool.keys & part, move.key_pool.doors & part & still
+                keys, others = key_pool.keys & part, key_pool.doors & part & still
                 returned, _ = max_matching(
                     gained & keys for door, gained in refunds.items() if door & others
                 )

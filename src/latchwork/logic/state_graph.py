@@ -3,6 +3,10 @@
 A *vertex* is a region together with the switches that are on. Flipping a switch becomes a choice
 between moves, so a move needs only items. Having more items never closes a move, and the rest of
 the prover depends on that.
+
+A switch that works once is turned on by a move of its own, since that alone may lose the game. If
+nothing needs it to be off, it is a *lever*: an item that lies one free move aside. So levers do not
+multiply the vertices.
 """
 
 from collections import defaultdict
@@ -33,7 +37,7 @@ SETTING_COST = 40  # a move that is stored costs memory as well as time
 
 
 class Transition(Struct, frozen=True, eq=False, gc=False):
-    """A move between vertices. It `gains` its door, if it has one, and the items at its target.
+    """A move between vertices. It `gains` its `door`, or several, and the items at its target.
 
     Before crossing `arc`, the player sets the `chosen` switches of the source region as in `on`.
     """
@@ -42,7 +46,7 @@ class Transition(Struct, frozen=True, eq=False, gc=False):
     target: int
     rule: FactRule | None
     door: Facts
-    key_pool: KeyPool | None
+    key_pools: tuple[KeyPool, ...]
     gains: Facts
     arc: Arc
     chosen: Switches
@@ -54,8 +58,10 @@ class Transition(Struct, frozen=True, eq=False, gc=False):
 
     def possible(self, facts: Facts) -> bool:
         """Whether the move can be made, paying if necessary."""
-        if self.key_pool and not self.door & facts and self.key_pool.left(facts) < 1:
-            return False
+        if self.door and self.door & ~facts:
+            for key_pool in self.key_pools:
+                if key_pool.left(facts | self.door) < 0:
+                    return False
         return self.rule is None or self.rule.met(facts)
 
 
@@ -63,7 +69,7 @@ class StateGraph:
     """Vertices, numbered from START, with the `moves` from each and the items that it `gives`.
 
     `initial` is the facts at the start. `switch_places` says, for each region, at which place each
-    of its switches is flipped.
+    of its switches is flipped. `levers` has the fact for each lever, which is none of `switches`.
     """
 
     def __init__(self, network: Network, regions: Regions, budget: Budget) -> None:
@@ -81,7 +87,9 @@ class StateGraph:
         self.switch_places: dict[int, dict[str, int]] = defaultdict(dict)
         for place, switch in network.toggles.items():
             self.switch_places[regions.of[place]].setdefault(switch, place)
-        self.switches = frozenset(network.toggles.values())
+        self.once = frozenset(network.once)
+        self.levers = {name: add_items({("lever", name): name}) for name in _levers(network)}
+        self.switches = frozenset(network.toggles.values()).difference(self.levers)
         self._reads: dict[Requirement, Switches] = {}
         self._rules: dict[object, tuple[bool, FactRule | None]] = {}
         self._live = self._live_switches()
@@ -99,11 +107,14 @@ class StateGraph:
         """The vertex of a player at a place with these switches on."""
         region = self.regions.of[place]
         live = on.intersection(self._live.get(region, ())) if on else NO_SWITCHES
-        key = region, live
+        return self._number(region, live)
+
+    def _number(self, region: int, on: Switches, lever: Facts = 0) -> int:
+        key = region, on
         if key not in self.numbers:
             self.numbers[key] = len(self.vertices)
             self.vertices.append(key)
-            self.gives.append(self.copies(region))
+            self.gives.append(self.copies(region) | lever)
         return self.numbers[key]
 
     def copies(self, place: int) -> Facts:
@@ -120,6 +131,11 @@ class StateGraph:
     def _moves(self, source: int, budget: Budget) -> Iterator[Transition]:
         region, setting = self.vertices[source]
         own = self.switch_places.get(region)
+        if own and self.once:
+            yield from self._flips_for_good(source, own, budget)
+            if not setting.isdisjoint(self.levers):
+                return
+            own = {switch: place for switch, place in own.items() if switch not in self.once}
         for arc in self.regions.leaving.get(region, ()):
             chosen = NO_SWITCHES
             if own:
@@ -133,23 +149,38 @@ class StateGraph:
             for on in settings:
                 passable, rule = self._rule(arc, on)
                 if passable:
-                    door, key_pool = (
-                        self.fact_index.door(arc.key_cost) if arc.key_cost else (0, None)
+                    door, pools = (
+                        self.fact_index.add_doors(arc.key_costs) if arc.key_cost else (0, ())
                     )
                     target = self.vertex(arc.target, on)
                     gains = door | self.gives[target]
-                    yield Transition(source, target, rule, door, key_pool, gains, arc, chosen, on)
+                    yield Transition(source, target, rule, door, pools, gains, arc, chosen, on)
+
+    def _flips_for_good(
+        self, source: int, own: Mapping[str, int], budget: Budget
+    ) -> Iterator[Transition]:
+        """The moves that turn on a switch that works once; or else the move back from a lever."""
+        region, setting = self.vertices[source]
+        pulled = setting.intersection(self.levers)
+        for switch in pulled or sorted(self.once.intersection(own) - setting):
+            lever = self.levers.get(switch, 0)
+            if lever or switch in self._live[region]:
+                budget.spend(SETTING_COST)
+                on, stay = setting ^ {switch}, Arc(own[switch], own[switch])
+                target, chosen = self._number(region, on, lever), on - setting
+                yield Transition(source, target, None, 0, (), self.gives[target], stay, chosen, on)
 
     def _rule(self, arc: Arc, on: Switches) -> tuple[bool, FactRule | None]:
         """Whether these switches allow an arc to be crossed, and which items it then needs."""
         if arc.needs is ALWAYS and not arc.key_cost:
             return True, None
         relevant = on & self._read_by(arc.needs) if on else NO_SWITCHES
-        key = arc.needs, relevant, arc.key_cost.spends if arc.key_cost else None
+        spent = tuple([cost.spends for cost in arc.key_costs]) if arc.key_cost else ()
+        key = arc.needs, relevant, spent
         if key not in self._rules:
             needs = _with_setting(arc.needs, self.switches, on)
-            if arc.key_cost:
-                needs = all_of(needs, Has(arc.key_cost.spends))
+            if spent:
+                needs = all_of(needs, *(Has(item, spent.count(item)) for item in spent))
             self._rules[key] = (
                 (False, None) if needs is NEVER else (True, self.fact_index.rule(needs))
             )
@@ -176,10 +207,19 @@ class StateGraph:
                 todo += ((region, switch) for switch in self._read_by(arc.needs))
         while todo:
             region, switch = todo.pop()
-            if switch not in live[region] and switch not in self.switch_places.get(region, ()):
+            is_set_here = switch in self.switch_places.get(region, ()) and switch not in self.once
+            if switch not in live[region] and not is_set_here:
                 live[region].add(switch)
                 todo += ((source, switch) for source in sources[region])
         return live
+
+
+def _levers(network: Network) -> list[str]:
+    if not network.once:
+        return []
+    rules = {arc.needs for arc in network.arcs}
+    negated = {term.name for needs in rules for term in terms(needs) if isinstance(term, Off)}
+    return sorted({*network.toggles.values()}.intersection(network.once) - negated)
 
 
 def _with_setting(needs: Requirement, switches: Switches, on: Switches) -> Requirement:

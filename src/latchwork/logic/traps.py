@@ -107,7 +107,8 @@ def _deciding_fact(flood: Flood, most: Facts) -> Facts:
             if move.rule and not move.rule.met(flood.facts):
                 helpful = move.rule.copies
             else:
-                helpful = move.door & most or (move.key_pool.keys if move.key_pool else 0)
+                keys = sum(key_pool.keys for key_pool in move.key_pools)
+                helpful = move.door & most & ~flood.facts or keys
             uncertain = helpful & most & ~flood.facts
             assert uncertain, "the flood makes every move that needs only certain facts"
             return next(each(uncertain))
