@@ -58,7 +58,7 @@ class Game:
         node, moves = self.plan.node(name), {}
         held = Counter([*self.plan.has, *on, *(i for n in got for i in self.plan.node(n).gives)])
         held.subtract(self.prices[door] for door in opened)
-        if node.toggles:
+        if node.toggles and node.toggles not in on.intersection(self.plan.once):
             moves[name, None, node.toggles] = name, got, opened, on ^ {node.toggles}
         for edge in node.leaving:
             if not edge.requirement.met(held):

@@ -26,7 +26,7 @@ class _Span(NamedTuple):
 class Expansion:
     """Makes all the choices for a plan. `notes` has them in words.
 
-    `consumable` and `switches` are the local ones of its patterns, under their new names.
+    `consumable`, `switches` and `once` are the local ones of its patterns, under their new names.
     """
 
     def __init__(
@@ -38,6 +38,7 @@ class Expansion:
         self.nodes: dict[str, Node] = {}
         self.consumable: list[str] = []
         self.switches: list[str] = []
+        self.once: list[str] = []
         self.notes: list[str] = []
         self.written_nodes: set[tuple[str, str]] = set()
         """The part's key and the id of each written node that has a room."""
@@ -53,6 +54,7 @@ class Expansion:
         local = {name: f"{name}_{suffix}" for name in part.local}
         self.consumable += (local[name] for name in written.consumable if name in local)
         self.switches += (local[name] for name in written.switches if name in local)
+        self.once += (local[name] for name in written.once if name in local)
         for node in part.hosts_first:
             spans[node.id] = span = self._node(part, node, prefix + node.id, spans)
             if span.rooms:

@@ -29,7 +29,7 @@ from latchwork.logic.written_plan import WrittenPattern, WrittenPlan, WrittenPla
 from latchwork.phrases import listing
 
 _NOTES_SHOWN = 12
-_NEEDS_CONTEXT = (".needs", ".spends", ".toggles")
+_NEEDS_CONTEXT = (".needs", ".spends", ".toggles", ".once")
 """Keys whose names a pattern may take from the plan that uses it."""
 
 
@@ -49,6 +49,7 @@ class PlanChoice:
         self.patterns = {name: patterns[name] for name in distances(None, inner) if name}
         self.parts = [self.part, *self.patterns.values()]
         self.consumable, self.switches = self._shared("consumable"), self._shared("switches")
+        self.once = self._shared("once")
 
     def _shared(self, key: str) -> tuple[str, ...]:
         names = (n for p in self.parts for n in getattr(p.written, key) if n not in p.local)
@@ -69,8 +70,9 @@ class DrawnPlan:
         made, choice = self.expansion, self.choice
         consumable = (*choice.consumable, *made.consumable)
         switches, nodes = (*choice.switches, *made.switches), [*made.nodes.values()]
+        names = consumable, switches, self._has, (*choice.once, *made.once)
         try:
-            return Plan(made.start, made.goal, nodes, made.edges(), consumable, switches, self._has)
+            return Plan(made.start, made.goal, nodes, made.edges(), *names)
         except BadInput as error:
             raise Impossible(Failure("graph.faulty_draw", fault=error.faults[0].message)) from None
 
@@ -127,6 +129,7 @@ class PlanTemplate:
         self._given, self.has = has, (*(keyed[0][1].has if keyed else ()), *has)
         self.consumable = tuple(dict.fromkeys(n for c in self._all for n in c.consumable))
         self.switches = tuple(dict.fromkeys(n for c in self._all for n in c.switches))
+        self.once = {name for choice in self._all for name in choice.once}
         self._totals = [*accumulate(choice.written.weight for choice in self.choices)]
 
     @property
@@ -231,6 +234,7 @@ class PlanTemplate:
         plan = WrittenPlan(start=own.start, goal=own.goal, nodes=own.nodes, edges=own.edges)
         plan = structs.replace(
             plan,
+            once=own.once,
             consumable=(*own.consumable, *(name for name in consumable if name not in local)),
             switches=(*own.switches, *(name for name in switches if name not in local)),
         )

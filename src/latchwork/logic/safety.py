@@ -143,7 +143,9 @@ class Safety:
             least = max(counts.get(vertex, 0) for vertex in flood.seen)
             more |= sum(rule.fact for rule in fact_index.thresholds[item] if rule.count <= least)
             if least and (key_pool := fact_index.key_pools.get(item)):
-                doors = [move.door for move in _unpaid_doors(flood) if move.key_pools == (key_pool,)]
+                doors = [
+                    move.door for move in _unpaid_doors(flood) if move.key_pools == (key_pool,)
+                ]
                 for door in (door for door in doors if door.bit_count() == 1):
                     others = key_pool.doors & possible & ~must_have.dependents(door, self.budget)
                     if least > others.bit_count():

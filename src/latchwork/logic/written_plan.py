@@ -13,6 +13,9 @@ from latchwork.tables import Count, Data, Name, Share, Weight
 
 MAX_PLANS = 1000
 """Of a recipe's plans, and also of its patterns."""
+OnceSwitches = Annotated[
+    tuple[Name, ...], Meta(description="Those of the `switches` that cannot be turned back.")
+]
 
 
 class WrittenNode(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -108,6 +111,7 @@ class WrittenPattern(
     goal: Name
     consumable: tuple[Name, ...] = ()
     switches: tuple[Name, ...] = ()
+    once: OnceSwitches = ()
     local: Annotated[
         tuple[Name, ...], Meta(description="Items and switches of which each use has its own.")
     ] = ()
@@ -127,6 +131,7 @@ class WrittenPlan(
     has: tuple[Name, ...] = ()
     consumable: tuple[Name, ...] = ()
     switches: tuple[Name, ...] = ()
+    once: OnceSwitches = ()
     nodes: tuple[Name | WrittenNode, ...]
     edges: tuple[WrittenEdge, ...]
 
@@ -147,10 +152,8 @@ class WrittenPlan(
             return under + re.sub(r"(?<=^edges\[)\d+", lambda n: str(origins[int(n[0])]), key)
 
         try:
-            inventory = (*self.has, *has)
-            return Plan(
-                self.start, self.goal, nodes, edges, self.consumable, self.switches, inventory
-            )
+            names = self.consumable, self.switches, (*self.has, *has), self.once
+            return Plan(self.start, self.goal, nodes, edges, *names)
         except BadInput as error:
             faults = (structs.replace(f, key=as_written(f.key or "")) for f in error.faults)
             raise BadInput(*dict.fromkeys(faults)) from None
@@ -179,6 +182,7 @@ def written(plan: Plan) -> WrittenPlan:
         has=tuple(plan.has),
         consumable=tuple(plan.consumable),
         switches=tuple(plan.switches),
+        once=tuple(plan.once),
         nodes=tuple(node.id if node == WrittenNode(node.id) else node for node in nodes),
         edges=tuple(_written_edges(plan.edges)),
     )

@@ -71,7 +71,7 @@ def place_areas(
 
     found = divide(tree, areas, node_may_lie_in, chance)
     nodes = [structs.replace(node, area=found.get(n)) for n, node in enumerate(plan.nodes)]
-    return Plan(plan.start, plan.goal, nodes, plan.edges, plan.consumable, plan.switches, plan.has)
+    return structs.replace(plan, nodes=nodes)
 
 
 def only_copies(plan: Plan) -> dict[str, int]:
