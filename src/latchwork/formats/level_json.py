@@ -123,11 +123,11 @@ def _from_file(stored: Any) -> PlacedRoom:
 
 def _version(level: Level) -> int:
     """The oldest version whose readers play the level correctly."""
-    if level.portals:
+    if level.portals or level.movement.has_further_moves:
         return 2
     if level.movement.view == "side":
-        hazards = np.array([kind.is_hazard for kind in level.terrain])
-        return 2 if hazards[level.tiles].any() else 1
+        is_newer = np.array([kind.is_hazard or kind.gives_moves for kind in level.terrain])
+        return 2 if is_newer[level.tiles].any() else 1
     return 1
 
 

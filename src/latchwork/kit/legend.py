@@ -22,7 +22,15 @@ from latchwork.geometry import (
 from latchwork.kit.details import NO_DETAILS, Details
 from latchwork.logic.plan import namesakes
 from latchwork.logic.requirements import Off, is_name, parse, terms
-from latchwork.movement.terrain import BASIC_TERRAIN, FLOOR, MAX_TERRAINS, OUTSIDE, WALL, Terrain
+from latchwork.movement.terrain import (
+    BASIC_TERRAIN,
+    FLOOR,
+    MAX_TERRAINS,
+    OUTSIDE,
+    WALL,
+    SpringRows,
+    Terrain,
+)
 from latchwork.tables import Data, Name, Weight
 from latchwork.tables.user_data import data_text
 
@@ -32,6 +40,8 @@ PLAIN_DOOR = "plain"
 PORTAL_KINDS = ("stairs", "pit", "teleporter")
 """Those that a layout makes. A hand-made map may have any kind."""
 _DETAIL_KEYS = {"data", "colour", "facing"}
+_MOVE_KEYS = {"liquid", "spring", "lift"}
+_RULE_KEYS = {"needs", "way", "ladder", "platform", "deadly", *_MOVE_KEYS}
 _PORTAL_KEYS = {"portal", "needs", "to", "forced"}
 
 
@@ -50,6 +60,9 @@ class Symbol(Struct, frozen=True, omit_defaults=True, kw_only=True):
     platform: bool = False
     deadly: bool = False
     firm: bool = False
+    liquid: bool = False
+    spring: SpringRows | None = None
+    lift: bool = False
     marker: Name | None = None
     item: Name | None = None
     switch: Name | None = None
@@ -197,7 +210,7 @@ class Legend:
             *_DETAIL_KEYS,
         }:
             yield 'name the terrain, as in { terrain = "water", needs = "flippers" }'
-        elif _basic(symbol.terrain) and given & {"needs", "way", "ladder", "platform", "deadly"}:
+        elif _basic(symbol.terrain) and given & _RULE_KEYS:
             yield f"{symbol.terrain!r} is built in and cannot be changed; choose another name"
         elif _basic(symbol.terrain) == BASIC_TERRAIN[OUTSIDE] and given & _DETAIL_KEYS:
             yield "the outside is no part of a level, so it has no `data` or `colour`"
@@ -208,6 +221,8 @@ class Legend:
                 f"no item opens {closed[0]} terrain; leave out `{closed[0]}`, since `needs` already"
                 " keeps out a player who lacks the item"
             )
+        elif (moves := sorted(given & _MOVE_KEYS)) and given & {"solid", "deadly"}:
+            yield f"the body moves inside `{moves[0]}` terrain, so it cannot be solid or deadly"
         elif len(held := list(_held(symbol))) > 1:
             yield "a tile holds one marker, item, switch or portal"
         elif held and not _terrain(symbol).walkable:
@@ -266,7 +281,8 @@ def _terrain(symbol: Symbol) -> Terrain:
         return BASIC_TERRAIN[WALL] if symbol.solid and basic.walkable else basic
     needs = str(parse(symbol.needs)) if symbol.needs and not symbol.portal else None
     flags = symbol.ladder, symbol.platform, symbol.deadly, symbol.firm
-    return Terrain(name, symbol.solid, needs, symbol.way, *flags)
+    kind = Terrain(name, symbol.solid, needs, symbol.way, *flags)
+    return structs.replace(kind, liquid=symbol.liquid, spring=symbol.spring, lift=symbol.lift)
 
 
 def _terrain_by_character(symbols: Mapping[str, Symbol]) -> dict[str, Terrain]:

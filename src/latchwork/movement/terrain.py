@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal
 
 import numpy as np
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct, field, structs
 
 from latchwork.errors import Fault
 from latchwork.geometry import Direction, Mask, Tiles
@@ -15,15 +15,16 @@ from latchwork.tables.colours import HexColour
 MAX_TERRAINS = 256
 USUAL_HEIGHT, USUAL_JUMP, USUAL_REACH = 2, 3, 4
 """A side-view body's numbers, where the recipe gives none."""
+SpringRows = Annotated[int, Meta(ge=1, le=32)]
 
 
 class Terrain(Struct, frozen=True, omit_defaults=True):
     """One kind of tile.
 
     Stepping onto it `needs` a requirement. With a `way` it is entered and left only in that
-    direction. No route uses a `deadly` tile. `ladder`, `platform` and `firm` count in side view
-    only. To a player who lacks what it needs, gated terrain is solid if it is `firm`, and else
-    deadly.
+    direction. No route uses a `deadly` tile. `ladder`, `platform`, `firm`, `liquid`, `spring` and
+    `lift` count in side view only. To a player who lacks what it needs, gated terrain is solid if
+    it is `firm`, and else deadly.
     """
 
     name: str
@@ -36,6 +37,9 @@ class Terrain(Struct, frozen=True, omit_defaults=True):
     firm: bool = False
     data: Data | None = None
     colour: HexColour | None = None
+    liquid: bool = False
+    spring: SpringRows | None = None
+    lift: bool = False
 
     def __hash__(self) -> int:
         return hash((self.name, self.way))  # A table of data has no hash.
@@ -48,6 +52,10 @@ class Terrain(Struct, frozen=True, omit_defaults=True):
     def is_hazard(self) -> bool:
         """Whether, in side view, it kills only a player who lacks what it needs."""
         return self.walkable and bool(self.needs) and not self.firm
+
+    @property
+    def gives_moves(self) -> bool:
+        return bool(self.liquid or self.spring or self.lift)
 
 
 OUTSIDE, WALL, FLOOR = range(3)
@@ -65,33 +73,60 @@ def solid_in(tiles: Tiles, terrain: Sequence[Terrain]) -> Mask:
 
 
 class Body(Struct, frozen=True, omit_defaults=True):
-    """What an item changes of the player's body, in tiles."""
+    """The size of the player's body and its moves, in tiles; or what an item changes of them."""
 
     height: Annotated[int, Meta(ge=1, le=8)] | None = None
     jump: Annotated[int, Meta(ge=0, le=32)] | None = None
     reach: Annotated[int, Meta(ge=0, le=32)] | None = None
+    width: Annotated[int, Meta(ge=1, le=8)] | None = None
+    air_jumps: Annotated[int, Meta(ge=0, le=4)] | None = None
+    dash: Annotated[int, Meta(ge=0, le=16)] | None = None
+    wall_jump: bool | None = None
+    coyote: bool | None = None
+    max_fall: Annotated[int, Meta(ge=1, le=1000)] | None = None
+
+    @property
+    def given(self) -> dict[str, int]:
+        """The numbers that are set."""
+        values = zip(Body.__struct_fields__, structs.astuple(self), strict=False)
+        return {key: value for key, value in values if value is not None}
 
 
-class Movement(Body, frozen=True):
+class Abilities(Body, frozen=True):
+    """A body, and what each item changes of it."""
+
+    with_items: dict[str, Body] = field(default_factory=dict, name="with")
+
+
+class Movement(Abilities, frozen=True):
     """How the player moves: the recipe's `[movement]`."""
 
     view: Literal["top", "side"] = "top"
     diagonal: bool = False
-    with_items: dict[str, Body] = field(default_factory=dict, name="with")
+    wrap: bool = False
+    expert: Abilities | None = None
 
     @property
     def cuts_corners(self) -> bool:
         """Whether a diagonal counts as one step, as it does in a jump or a fall."""
         return self.diagonal or self.view == "side"
 
+    @property
+    def has_further_moves(self) -> bool:
+        """Whether it takes more than `height`, `jump` and `reach` to describe the player."""
+        bodies = (self, *self.with_items.values())
+        return self.wrap or any(
+            b.air_jumps or b.dash or b.wall_jump or b.coyote or b.max_fall or (b.width or 1) > 1
+            for b in bodies
+        )
+
     def faults(self) -> Iterator[Fault]:
         """Keys that would do nothing in this view, and items that no rule could name."""
         if self.view == "side":
             unused = ["diagonal"] * self.diagonal
         else:
-            given = {"height": self.height, "jump": self.jump, "reach": self.reach}
-            unused = [key for key, value in given.items() if value is not None]
-            unused += ["with"] * bool(self.with_items)
+            unused = [*self.given, *["with"] * bool(self.with_items), *["wrap"] * self.wrap]
+            unused += ["expert"] * (self.expert is not None)
         other = "top" if self.view == "side" else "side"
         for key in unused:
             yield Fault(f'this is for view = "{other}" only', key=f"movement.{key}")
@@ -99,3 +134,7 @@ class Movement(Body, frozen=True):
             if not is_name(name):
                 problem = "this is not a valid item name: use letters, digits and '_'"
                 yield Fault(problem, key=f"movement.with.{name}")
+        for name in self.expert.with_items if self.expert else ():
+            if name not in self.with_items:
+                problem = f"there is no [movement.with.{name}] for the expert to do better"
+                yield Fault(problem, key=f"movement.expert.with.{name}")

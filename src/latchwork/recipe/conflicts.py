@@ -14,6 +14,8 @@ def conflicts(settings: Settings, kit: Kit) -> Iterator[Fault]:
     yield from _plan_conflicts(settings)
     yield from _floor_conflicts(settings)
     yield from settings.movement.faults()
+    if settings.movement.wrap:
+        yield Fault("a generated level is closed; this is for hand-made maps", key="movement.wrap")
     if settings.arena:
         yield from _arena_conflicts(settings)
     else:
