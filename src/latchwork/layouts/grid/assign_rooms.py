@@ -1,13 +1,18 @@
-"""Giving each cell of a grown tree its role and its room. Cells go by their number in the tree."""
+"""Giving each cell of a grown tree its role and its room.
+
+Cells go by their number in the tree, and all the cells of a large room count as one.
+"""
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from latchwork.errors import Failure, Setback
+from latchwork.bitsets import indexes
 from latchwork.geometry import DIRECTIONS
 from latchwork.kit import ORDINARY, Template
-from latchwork.layouts.grid.cell_rooms import SIDES, CellRoom
+from latchwork.layouts.grid.cell_rooms import CellRoom
 from latchwork.layouts.grid.door_index import DoorIndex
+from latchwork.layouts.grid.ports import is_stairs, side_of
 from latchwork.layouts.grid.tree import CellTree
 from latchwork.phrases import listing
 from latchwork.placement.picker import Picker
@@ -49,7 +54,7 @@ class Assignment:
     def route(self) -> dict[int, int]:
         return self.tree.route(self.start, self.goal)
 
-    def suiting(self, cell: int, sides: int, depth: int) -> int:
+    def suiting(self, cell: int, ports: int, depth: int) -> int:
         """The rooms of any role that a cell could get, if it had these doors and this depth."""
         index = self.index
         rooms = index.two_way
@@ -59,15 +64,15 @@ class Assignment:
             rooms |= index.final
         if self.areas:
             rooms &= index.in_area(self.areas.get(cell))
-        return rooms & index.with_sides[sides] & index.at_depth(depth)
+        return rooms & index.with_ports(ports) & index.at_depth(depth)
 
-    def joints(self, cell: int, side: int, other: int) -> int:
+    def joints(self, cell: int, port: int, other: int, back: int) -> int:
         """The joints that a door of the tree may be: one-way only toward the goal."""
         toward = self.index.toward
-        if self.route.get(cell) == side:
-            return toward[None] | toward[side]
-        if self.route.get(other) == side ^ 2:
-            return toward[None] | toward[side ^ 2]
+        if self.route.get(cell) == port:
+            return toward[None] | toward[side_of(port)]
+        if self.route.get(other) == back:
+            return toward[None] | toward[side_of(back)]
         return toward[None]
 
     def assign_role(self, role: str, count: int, cells: list[int]) -> list[int]:
@@ -102,12 +107,15 @@ class Assignment:
         if index.candidates.limited:
             self._place_limited(self.chance.shuffled(cells))
             cells = [cell for cell in cells if cell not in self.room]
+        has_large_rooms = index.ports.has_large_rooms
         for cell in cells:
             rooms, pool = choices[cell] & index.ordinary, index.plentiful
             if index.has_depths:
                 pool &= index.at_depth(self.depth[cell])
             if self.areas:
                 pool &= index.in_area(self.areas.get(cell))
+            if has_large_rooms:
+                pool &= index.of_shape[index.ports.shape[self.tree.back[cell]]]
             self._fill(cell, rooms & pool or rooms, pool)
 
     def beside(self, cell: int) -> list[Template]:
@@ -117,11 +125,11 @@ class Assignment:
         found = [rooms[parent].template] if cell and parent in rooms else []
         if self._has_loops:
             here, number_at = tree.cell[cell], tree.number_at.get
-            for step in tree.steps:
+            for _, step, _ in tree.array.exits[tree.back[cell]]:
                 if (other := number_at(here + step, -1)) != parent and other in rooms:
                     found.append(rooms[other].template)
         elif self.index.candidates.limited or cell in rooms:
-            found += [rooms[other].template for _, other in tree.neighbours(cell) if other in rooms]
+            found += [rooms[n].template for _, n, _ in tree.neighbours(cell) if n in rooms]
         return found
 
     def put(self, cell: int, room: CellRoom) -> None:
@@ -188,9 +196,9 @@ class Assignment:
     def _first_choices(self) -> list[int]:
         index, tree = self.index, self.tree
         if index.is_plain and not self.areas:
-            choices = [index.with_sides[sides] for sides in tree.sides]
+            choices = list(map(index.with_ports, tree.ports))
         else:
-            choices = list(map(self.suiting, range(len(tree.cell)), tree.sides, self.depth))
+            choices = list(map(self.suiting, range(len(tree.cell)), tree.ports, self.depth))
         ends = choices[self.start] & index.starts, choices[self.goal] & index.goals
         choices = [rooms & index.between for rooms in choices]
         choices[self.start], choices[self.goal] = ends
@@ -223,9 +231,9 @@ class Assignment:
         index, choices = self.index, self._choices
         rooms &= choices[cell] & ~self.used_up
         if rooms and not index.is_uniform:
-            for side, other in self.tree.neighbours(cell):
+            for port, other, back in self.tree.neighbours(cell):
                 likely = choices[other] & index.ordinary or choices[other]
-                rooms &= index.beside(likely, side ^ 2, self.joints(cell, side, other))
+                rooms &= index.beside(likely, back, port, self.joints(cell, port, other, back))
         if rooms and self.state.records_doors:
             rooms = sum(r.bit for r in index.listed(rooms) if self.state.allows(r.template, cell))
         return rooms
@@ -239,14 +247,16 @@ class Assignment:
             cell = todo.pop()
             if not choices[cell]:
                 raise self._unfilled(cell)
-            for side, other in self.tree.neighbours(cell):
-                left = choices[other] & beside(choices[cell], side, self.joints(cell, side, other))
+            for port, other, back in self.tree.neighbours(cell):
+                joints = self.joints(cell, port, other, back)
+                left = choices[other] & beside(choices[cell], port, back, joints)
                 if left != choices[other]:
                     choices[other] = left
                     todo.append(other)
 
     def _unfilled(self, cell: int) -> Setback:
-        sides = listing(DIRECTIONS[side] for side in SIDES if self.tree.sides[cell] >> side & 1)
+        ports = indexes(self.tree.ports[cell])
+        sides = listing("onto stairs" if is_stairs(p) else DIRECTIONS[side_of(p)] for p in ports)
         rooms = [template.name for template in self.index.candidates.of_role(self.role[cell])]
         limits = {
             "had reached their `max`": [t.name for t, n in self.state.uses.items() if n == t.max],

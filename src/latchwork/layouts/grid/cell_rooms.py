@@ -1,22 +1,16 @@
-"""The ways in which one room can fill a cell.
+"""The ways in which one room can lie on the grid."""
 
-Sides are numbered clockwise from north, so `side ^ 2` is the opposite one, and a set of sides
-is four bits.
-"""
-
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from latchwork.geometry import DIRECTIONS
 from latchwork.kit import Doorway, Held, Template, Variant
-
-SIDES = range(4)
-DEAD_ENDS = (1, 2, 4, 8)
-"""The sets of one side."""
+from latchwork.layouts.grid.ports import Ports
 
 
 class CellDoor(NamedTuple):
-    """A door as both of its rooms see it. A one-way door leads `toward` a side."""
+    """A door as both of its cells see it. A one-way door leads `toward` a side."""
 
     upright: bool
     offset: int
@@ -32,55 +26,61 @@ Joint = tuple[CellDoor, ...]
 class CellRoom:
     """A variant with doorways that all lead to one another inside it.
 
-    A room whose doors are cut off from each other makes several of these. One with a `one_way_side`
-    has no way back from the door on that side, and so serves only on the route to the goal. One
+    A room whose doors are cut off from each other makes several of these. One with a `one_way_port`
+    has no way back from the door at that port, and so serves only on the route to the goal. One
     that `is_final` has no way out at all, and serves only as the goal.
     """
 
     def __init__(
         self,
         variant: Variant,
+        ports: Ports,
         doors: Sequence[Doorway],
-        one_way_side: int | None = None,
+        one_way_port: int | None = None,
         is_final: bool = False,
     ) -> None:
         self.variant, self.template = variant, variant.template
-        self.doors, self.one_way_side, self.is_final = doors, one_way_side, is_final
-        self.cell_doors: list[dict[CellDoor, Doorway]] = [{} for _ in SIDES]
-        for door in doors:
-            side = DIRECTIONS.index(door.side)
-            self.cell_doors[side] |= {_cell_door(each, side): each for each in door.openings}
+        self.doors, self.one_way_port, self.is_final = doors, one_way_port, is_final
+        self.shape = ports.shape_of[variant]
+        self.cell_doors: dict[int, dict[CellDoor, Doorway]] = {}
+        """For each port that has any, the doors that could be opened there."""
+        for opening in (opening for door in doors for opening in door.openings):
+            if (port := ports.of_door(opening, self.shape)) is not None:
+                self.cell_doors.setdefault(port, {})[_cell_door(opening, ports)] = opening
         self.bit = 0
         """Its bit in the sets of a `DoorIndex`."""
-        self.joints = [0, 0, 0, 0]
-        """For each side, the set of joints that it can make."""
-        self.doorways: list[dict[int, tuple[Doorway, ...]]] = [{} for _ in SIDES]
-        """For each side and each of those joints, the doorways to open."""
+        self.joints: defaultdict[int, int] = defaultdict(int)
+        """For each port, the set of joints that it can make."""
+        self.doorways: dict[tuple[int, int], tuple[Doorway, ...]] = {}
+        """For each port and each of those joints, the doorways to open."""
 
-    def own_joints(self, side: int) -> list[Joint]:
-        doors = self.cell_doors[side]
-        if self.template.required and doors:
+    def own_joints(self, port: int) -> list[Joint]:
+        doors = self.cell_doors[port]
+        if self.template.required:
             return [tuple(sorted(doors, key=lambda door: door.offset))]
         return [(door,) for door in doors]
 
 
-def cell_rooms(template: Template, size: tuple[int, int], held: Held) -> Iterator[CellRoom]:
+def cell_rooms(template: Template, ports: Ports, held: Held) -> Iterator[CellRoom]:
     visits = template.routes(held).visits
     for variant in template.variants:
-        if (variant.width, variant.height) != size:
+        if not (shape := ports.shape_of.get(variant)):
             continue
-        doors = [d for d in variant.doors if visits[d.index].usable and _is_on_edge(d, variant)]
+        at = {
+            door: sorted({p for o in door.openings if (p := ports.of_door(o, shape)) is not None})
+            for door in variant.doors
+        }
+        doors = [door for door in variant.doors if visits[door.index].usable and at[door]]
         safe = [door for door in doors if visits[door.index].safe]
-        found = [CellRoom(variant, group) for group in _groups(safe, template, held)]
+        found = [CellRoom(variant, ports, group) for group in _groups(safe, template, held)]
         for door in doors:
             visit = visits[door.index]
             for way_on in (other for other in safe if other.index in visit.onward):
-                if way_on.side != door.side:
-                    others = (d for d in doors if d.index in visit.exits and d.side != way_on.side)
-                    side = DIRECTIONS.index(way_on.side)
-                    found.append(CellRoom(variant, [door, way_on, *others], side))
+                for port in (port for port in at[way_on] if port not in at[door]):
+                    others = (d for d in doors if d.index in visit.exits and port not in at[d])
+                    found.append(CellRoom(variant, ports, [door, way_on, *others], port))
             if not visit.safe:
-                found.append(CellRoom(variant, [door], is_final=True))
+                found.append(CellRoom(variant, ports, [door], is_final=True))
         every = len(variant.doors)
         yield from (room for room in found if not template.required or len(room.doors) == every)
 
@@ -103,13 +103,9 @@ def _groups(doors: Sequence[Doorway], template: Template, held: Held) -> Iterabl
     return groups
 
 
-def _is_on_edge(door: Doorway, variant: Variant) -> bool:
-    """Whether it touches the next cell, as a door in a notch of the outline does not."""
-    away = (door.y, variant.width - 1 - door.x, variant.height - 1 - door.y, door.x)
-    return not away[DIRECTIONS.index(door.side)]
-
-
-def _cell_door(door: Doorway, side: int) -> CellDoor:
+def _cell_door(door: Doorway, ports: Ports) -> CellDoor:
+    side = DIRECTIONS.index(door.side)
     toward = {"both": None, "out": side, "in": side ^ 2}[door.passage]
     upright = bool(side & 1)
-    return CellDoor(upright, door.y if upright else door.x, door.width, door.kind, toward)
+    offset = (door.y if upright else door.x) % ports.pitch[upright]
+    return CellDoor(upright, offset, door.width, door.kind, toward)

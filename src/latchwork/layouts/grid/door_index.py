@@ -4,14 +4,15 @@ A set of cell rooms is an integer with one bit for each, and so is a set of join
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache, reduce
 from operator import or_
 
 from latchwork.bitsets import each, indexes
 from latchwork.kit import ORDINARY, Held, Template
 from latchwork.kit.template import UNLIMITED
-from latchwork.layouts.grid.cell_rooms import DEAD_ENDS, SIDES, CellRoom, Joint, cell_rooms
+from latchwork.layouts.grid.cell_rooms import CellRoom, Joint, cell_rooms
+from latchwork.layouts.grid.ports import Ports, Shape, is_stairs, side_of
 from latchwork.placement.candidates import Candidates
 from latchwork.placement.slot import Slot
 from latchwork.placement.weighted_choice import WeightedChoice
@@ -23,40 +24,52 @@ class DoorIndex:
     """The cell rooms that serve `roles`, for a player who holds `held`."""
 
     def __init__(
-        self, candidates: Candidates, roles: Iterable[str], size: tuple[int, int], held: Held
+        self, candidates: Candidates, roles: Iterable[str], ports: Ports, held: Held
     ) -> None:
-        self.candidates, self.held = candidates, held
+        self.candidates, self.ports, self.held = candidates, ports, held
         pools = {role: candidates.rooms(Slot(role)) for role in roles}
         templates = dict.fromkeys(template for pool in pools.values() for template in pool)
-        self.rooms = [room for template in templates for room in cell_rooms(template, size, held)]
+        self.rooms = [room for template in templates for room in cell_rooms(template, ports, held)]
         self.of_template: defaultdict[Template, int] = defaultdict(int)
+        self.of_shape: defaultdict[Shape, int] = defaultdict(int)
+        self.one_way: defaultdict[int | None, int] = defaultdict(int)
+        """For each port, the rooms that have no way back from it."""
         for number, room in enumerate(self.rooms):
             room.bit = 1 << number
             self.of_template[room.template] |= room.bit
+            self.of_shape[room.shape] |= room.bit
+            self.one_way[room.one_way_port] |= room.bit
         self.of_role = {role: self._of(pool) for role, pool in pools.items()}
         self.with_min = {role: [t for t in pool if t.min] for role, pool in pools.items()}
         self.ordinary = self.of_role[ORDINARY]
         self.starts, self.goals = self.of_role["start"], self.of_role["goal"]
         self.between = self.where(lambda room: room.template.role not in ("start", "goal"))
-        self.two_way = self.where(lambda room: room.one_way_side is None and not room.is_final)
-        self.one_way = [sum(r.bit for r in self.rooms if r.one_way_side == side) for side in SIDES]
-        """For each side, the rooms that have no way back from it."""
         self.final = self.where(lambda room: room.is_final)
+        self.two_way = self.one_way[None] & ~self.final
         self.with_max = self.where(lambda room: room.template.max < UNLIMITED)
         self.plentiful = self.ordinary & ~self.with_max
 
-        self.having: list[dict[int, int]] = [{} for _ in SIDES]
-        """For each side and joint, the rooms that can make it."""
+        self.having: list[dict[int, int]] = [{} for _ in ports.cell]
+        """For each port and joint, the rooms that can make it."""
         self.toward: defaultdict[int | None, int] = defaultdict(int)
         """The joints that are one-way toward each side; and under `None`, the two-way ones."""
         self._index_joints()
+        self._index_stairs()
         two_way_joints = {*each(self.toward[None])}
-        self.is_uniform = all(len(h) <= 1 and h.keys() <= two_way_joints for h in self.having)
+        facing = (
+            {joint for port in ports.every if side_of(port) == side for joint in self.having[port]}
+            for side in ports.sides
+        )
+        self.is_uniform = all(len(own) <= 1 and own <= two_way_joints for own in facing)
         """Whether any two doors that face each other join, so that no cell constrains another."""
-        self.with_sides = [self._with_sides(sides) for sides in range(16)]
-        """For each set of sides, the rooms that can have doors on those and on no others."""
-        self.dead_ends = reduce(or_, (self.with_sides[sides] for sides in DEAD_ENDS))
-        self.through = reduce(or_, (r for s, r in enumerate(self.with_sides) if s.bit_count() > 1))
+        self._required = [
+            (room.bit, sum(1 << port for port in room.cell_doors))
+            for room in self.rooms
+            if room.template.required
+        ]
+        self.with_ports = lru_cache(_KEPT)(self._with_ports)
+        self.dead_ends = self.where(lambda room: 1 in self._door_counts(room))
+        self.through = self.where(lambda room: max(self._door_counts(room), default=0) > 1)
 
         self._at_depth = {
             depth: self._of(
@@ -70,7 +83,8 @@ class DoorIndex:
         self.fills_any_cell = (
             self.is_plain
             and self.is_uniform
-            and all(r & self.ordinary for r in self.with_sides[1:])
+            and not ports.has_large_rooms
+            and all(self.with_ports(sides) & self.ordinary for sides in range(1, 16))
         )
         """Whether no cell can be such that only a special room fits it."""
         self.in_area = cache(self._in_area)
@@ -93,7 +107,7 @@ class DoorIndex:
 
     def shapes_of(self, role: str) -> int:
         """For how many sets of sides a role has a room."""
-        return sum(bool(rooms & self.of_role[role]) for rooms in self.with_sides)
+        return sum(bool(self.with_ports(sides) & self.of_role[role]) for sides in range(16))
 
     def _of(self, templates: Iterable[Template]) -> int:
         return sum(self.of_template[template] for template in templates)
@@ -102,40 +116,55 @@ class DoorIndex:
         """Some rooms to draw from. Those of the `pool` keep their turns for other cells."""
         return WeightedChoice(self.listed(rooms), [room.template for room in self.listed(pool)])
 
-    def _beside(self, rooms: int, side: int, joints: int) -> int:
-        """The rooms that can lie on one side of any of these, joined by one of the `joints`."""
+    def _beside(self, rooms: int, port: int, back: int, joints: int) -> int:
+        """The rooms whose port `back` can meet a port of any of these, by one of the `joints`."""
         found = 0
-        for joint, having in self.having[side].items():
+        for joint, having in self.having[port].items():
             if joint & joints and having & rooms:
-                found |= self.having[side ^ 2][joint]
+                found |= self.having[back].get(joint, 0)
         return found
 
     def _index_joints(self) -> None:
-        joints = dict.fromkeys(j for r in self.rooms for side in SIDES for j in r.own_joints(side))
-        makers = {(side, joint): self._makers(side, joint) for joint in joints for side in SIDES}
+        walls = [(room, port) for room in self.rooms for port in sorted(room.cell_doors)]
+        joints = dict.fromkeys(joint for room, port in walls for joint in room.own_joints(port))
         for number, joint in enumerate(joints):
             bit, ways = 1 << number, {door.toward for door in joint}
             self.toward[ways.pop() if len(ways) == 1 else None] |= bit
-            for side in SIDES:
-                if not (makers[side, joint] and makers[side ^ 2, joint]):
-                    continue
-                self.having[side][bit] = sum(room.bit for room in makers[side, joint])
-                for room in makers[side, joint]:
-                    room.joints[side] |= bit
-                    room.doorways[side][bit] = tuple(room.cell_doors[side][door] for door in joint)
+            makers = [(room, port) for room, port in walls if _can_make(room, port, joint)]
+            sides = {side_of(port) for _, port in makers}
+            for room, port in makers:
+                if side_of(port) ^ 2 in sides:
+                    self._add_joint(room, port, bit)
+                    room.doorways[port, bit] = tuple(room.cell_doors[port][door] for door in joint)
 
-    def _makers(self, side: int, joint: Joint) -> Sequence[CellRoom]:
-        return [
-            room
-            for room in self.rooms
-            if all(door in room.cell_doors[side] for door in joint)
-            and (not room.template.required or len(room.cell_doors[side]) == len(joint))
-        ]
+    def _index_stairs(self) -> None:
+        """Stairs are one more joint, which any room with a way back can make in any of its cells."""
+        bit = sum(self.toward.values()) + 1
+        self.toward[None] |= bit
+        for room in self.listed(self.two_way):
+            for port in filter(is_stairs, self.ports.of_shape[room.shape]):
+                self._add_joint(room, port, bit)
+                room.doorways[port, bit] = (room.doors[0].openings[0],)
 
-    def _with_sides(self, sides: int) -> int:
-        def suits(room: CellRoom, side: int) -> bool:
-            if sides >> side & 1:
-                return bool(room.joints[side])
-            return not (room.template.required and room.cell_doors[side])
+    def _add_joint(self, room: CellRoom, port: int, joint: int) -> None:
+        self.having[port][joint] = self.having[port].get(joint, 0) | room.bit
+        room.joints[port] |= joint
 
-        return self.where(lambda room: all(suits(room, side) for side in SIDES))
+    def _with_ports(self, ports: int) -> int:
+        """The rooms that can have doors at a set of ports, and at no others."""
+        rooms = (1 << len(self.rooms)) - 1
+        for port in indexes(ports):
+            rooms &= reduce(or_, self.having[port].values(), 0)
+        return rooms & ~sum(bit for bit, required in self._required if required & ~ports)
+
+    def _door_counts(self, room: CellRoom) -> range:
+        """At how many ports a room can have doors."""
+        most = sum(bool(room.joints[port]) for port in room.cell_doors)
+        return range(len(room.cell_doors) if room.template.required else 1, most + 1)
+
+
+def _can_make(room: CellRoom, port: int, joint: Joint) -> bool:
+    doors = room.cell_doors[port]
+    return all(door in doors for door in joint) and (
+        not room.template.required or len(doors) == len(joint)
+    )

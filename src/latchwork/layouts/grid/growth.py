@@ -1,12 +1,12 @@
 """Growing the tree from the centre of the array, before any cell has been given its room."""
 
+from collections.abc import Callable
 from itertools import permutations
 from typing import NamedTuple
 
 from latchwork.chance import Chance
-from latchwork.errors import Failure, Setback
-from latchwork.layouts.grid.cell_rooms import DEAD_ENDS, SIDES
 from latchwork.layouts.grid.mask import FREE, FRONTIER, CellArray
+from latchwork.layouts.grid.ports import DEAD_ENDS, SIDES
 from latchwork.layouts.grid.shape_constraints import ConstrainedGrowth, ShapeConstraints
 from latchwork.layouts.grid.tree import CellTree
 
@@ -35,11 +35,12 @@ def grow(
     array: CellArray, rooms: int, bias: GrowthBias, shapes: ShapeConstraints, chance: Chance
 ) -> CellTree:
     tree = CellTree(array)
-    attach = tree.attach
+    tree.put(array.centre, 0)
+    attach: Callable[[int, int], bool] = tree.attach
     if not shapes.makes_any_shape:
         attach = ConstrainedGrowth(shapes, tree, rooms, chance).attach
     cells, status, number_at, steps = tree.cell, tree.status, tree.number_at, tree.steps
-    (north, east, south, west), (star, longer, branching) = steps, bias
+    (north, east, south, west), (star, longer, branching) = steps[:4], bias
     frontier: list[int] = []
     long_branch = [0]
     oldest = seen = 0
@@ -68,7 +69,7 @@ def grow(
                 parent = number_at.get(at - steps[side])
                 if parent is None:
                     continue
-                if must_branch and tree.sides[parent] in DEAD_ENDS:
+                if must_branch and tree.ports[parent] in DEAD_ENDS:
                     frontier.append(at)
                     break
                 if attach(parent, side):
@@ -76,7 +77,5 @@ def grow(
             else:
                 status[at] = min(status[at], FREE)  # It is tried again with its next neighbour.
         else:
-            names = [room.template.name for room in shapes.index.listed(shapes.rooms)]
-            advice = Failure("grid.growth_advice", grown=len(cells), total=rooms)
-            raise Setback(Failure("grid.growth_stopped", names), advice, len(cells))
+            raise shapes.growth_stopped(len(cells), rooms)
     return tree

@@ -7,9 +7,12 @@ from latchwork.bitsets import each
 from latchwork.errors import Failure, Setback
 from latchwork.layouts.grid.assign_rooms import Assignment
 
+GridDoor = tuple[int, int, int, int, int]
+"""A cell and its port, the cell beyond and its port, and their joint."""
+
 
 class GridDoors:
-    """`joined` lists each door: a cell, its side, the cell beyond and their joint.
+    """`joined` lists the doors and stairs.
 
     A room that lacks a door for a loop is replaced by one that has it.
     """
@@ -17,36 +20,36 @@ class GridDoors:
     def __init__(self, assignment: Assignment) -> None:
         self._assignment, self._index, self._tree = assignment, assignment.index, assignment.tree
         parents, backs, rooms = self._tree.parent, self._tree.back, assignment.room
-        self.joined: list[tuple[int, int, int, int]] = []
+        self.joined: list[GridDoor] = []
         self._loops: dict[tuple[int, int], int] = {}
+        has_large_rooms = self._index.ports.has_large_rooms
         for cell in range(1, len(rooms)):
             parent, back = parents[cell], backs[cell]
+            port = self._tree.facing(cell, back) if has_large_rooms else back ^ 2
             joint = rooms[cell].joints[back]
             if not self._index.is_uniform:
-                joint &= rooms[parent].joints[back ^ 2] & assignment.joints(cell, back, parent)
+                joint &= rooms[parent].joints[port] & assignment.joints(cell, back, parent, port)
                 joint = self._one_of(joint)
-            self.joined.append((parent, back ^ 2, cell, joint))
+            self.joined.append((parent, port, cell, back, joint))
 
     def add_door(self, cell: int, other: int) -> bool:
         """Join two cells that touch, if some rooms can have that door."""
-        side = next(side for side, each in self._tree.touching(cell) if each == other)
-        return self._loop(cell, side, other, self._assignment.depth[other])
+        ports = (port for port, each, _ in self._tree.touching(cell) if each == other)
+        return any(self._loop(cell, port, other, self._assignment.depth[other]) for port in ports)
 
-    def spare(self, closed: Container[int]) -> Iterator[tuple[int, int, int, int]]:
+    def spare(self, closed: Container[int]) -> Iterator[GridDoor]:
         """The two-way doors that could still be opened with no change of room, as in `joined`."""
         assignment, two_way = self._assignment, self._index.toward[None]
         rooms = assignment.room
         free = {c for c, room in rooms.items() if not room.template.required and c not in closed}
         for cell in sorted(free):
-            for side, other in self._tree.touching(cell):
-                joints = rooms[cell].joints[side] & rooms[other].joints[side ^ 2] & two_way
-                if (
-                    joints
-                    and cell < other
-                    and other in free
-                    and assignment.state.allows_door(cell, other)
-                ):
-                    yield cell, side, other, self._one_of(joints)
+            offered = set()
+            for port, other, back in self._tree.touching(cell):
+                joints = rooms[cell].joints[port] & rooms[other].joints[back] & two_way
+                is_new = cell < other and other in free and other not in offered
+                if joints and is_new and assignment.state.allows_door(cell, other):
+                    offered.add(other)
+                    yield cell, port, other, back, self._one_of(joints)
 
     def add_loops(
         self, loop_chance: float, least_depths: Mapping[int, int], closed: Container[int]
@@ -57,24 +60,25 @@ class GridDoors:
         is tried. The loop is refused only if it would bring the far cell too near.
         """
         assignment, tree = self._assignment, self._tree
-        cells, sides, depth = tree.cell, tree.sides, assignment.depth
+        cells, ports, depth = tree.cell, tree.ports, assignment.depth
         least, happens = self._least_depths(least_depths), assignment.chance.happens
-        unvisited, unseen = dict(tree.number_at), [True] * len(cells)
+        number_at, exits = tree.number_at.get, tree.array.exits
+        unvisited, unseen = [True] * len(cells), [True] * len(cells)
         unseen[assignment.start] = False
-        queue, steps = [assignment.start], list(enumerate(tree.steps))
+        queue = [assignment.start]
         for cell in queue:
             here, further = cells[cell], depth[cell] + 1
-            del unvisited[here]
-            for side, step in steps:
-                if here + step not in unvisited:
+            unvisited[cell] = False
+            for port, step, _ in exits[tree.back[cell]]:
+                if not unvisited[other := number_at(here + step, cell)]:
                     continue
-                other = unvisited[here + step]
-                is_open = sides[cell] >> side & 1 or (
+                is_open = ports[cell] >> port & 1 or (
                     happens(loop_chance)
                     and further >= least.get(other, 0)
                     and cell not in closed
                     and other not in closed
-                    and self._loop(cell, side, other, further if unseen[other] else depth[other])
+                    and tree.may_join(cell, port, other)
+                    and self._loop(cell, port, other, further if unseen[other] else depth[other])
                 )
                 if is_open and unseen[other]:
                     if self._index.has_depths and further != depth[other]:
@@ -82,15 +86,15 @@ class GridDoors:
                     unseen[other], depth[other] = False, further
                     queue.append(other)
 
-    def replacements(self, cell: int, depth: int, new_side: int = 0) -> int:
-        """The rooms that a cell could get, with the doors that it has and a set of sides more."""
+    def replacements(self, cell: int, depth: int, new_ports: int = 0) -> int:
+        """The rooms that a cell could get, with the doors that it has and a set of ports more."""
         assignment, index = self._assignment, self._index
         rooms = index.of_template[assignment.room[cell].template]
         if not assignment.state.is_needed(cell):
             rooms |= index.of_role[assignment.role[cell]] & ~assignment.used_up
-        rooms &= assignment.suiting(cell, self._tree.sides[cell] | new_side, depth)
-        for side, other in () if index.is_uniform else self._tree.neighbours(cell):
-            rooms &= index.having[side][self._joint(cell, side, other)]
+        rooms &= assignment.suiting(cell, self._tree.ports[cell] | new_ports, depth)
+        for port, other, _ in () if index.is_uniform else self._tree.neighbours(cell):
+            rooms &= index.having[port][self._joint(cell, port, other)]
         return rooms
 
     def replace(self, cell: int, rooms: int) -> bool:
@@ -101,41 +105,43 @@ class GridDoors:
             assignment.put(cell, room)
         return room is not None
 
-    def _joint(self, cell: int, side: int, other: int) -> int:
+    def _joint(self, cell: int, port: int, other: int) -> int:
         """The joint of a door. That of the tree is listed with the later of its cells."""
-        return self._loops.get((cell, side)) or self.joined[max(cell, other) - 1][3]
+        return self._loops.get((cell, port)) or self.joined[max(cell, other) - 1][-1]
 
     def _one_of(self, joints: int) -> int:
         return self._assignment.chance.pick([*each(joints)]) if joints.bit_count() > 1 else joints
 
-    def _loop(self, cell: int, side: int, other: int, other_depth: int) -> bool:
+    def _loop(self, cell: int, port: int, other: int, other_depth: int) -> bool:
         state, rooms = self._assignment.state, self._assignment.room
         if not state.allows_door(cell, other):
             return False
         state.join(cell, other)
         here, there = rooms[cell], rooms[other]
-        joints = here.joints[side] & there.joints[side ^ 2]
+        back = self._tree.facing(cell, port)
+        joints = here.joints[port] & there.joints[back]
         is_fixed = here.template.required or there.template.required
         if is_fixed or not joints or other_depth < there.template.min_depth:
-            joints = self._replace_for_door(cell, side, other, other_depth)
+            joints = self._replace_for_door(cell, port, other, other_depth)
         if not joints:
             state.unjoin(cell, other)
             return False
-        self._tree.sides[cell] |= 1 << side
-        self._tree.sides[other] |= 1 << (side ^ 2)
-        self._loops[cell, side] = self._loops[other, side ^ 2] = joint = self._one_of(joints)
-        self.joined.append((cell, side, other, joint))
+        self._tree.ports[cell] |= 1 << port
+        self._tree.ports[other] |= 1 << back
+        self._loops[cell, port] = self._loops[other, back] = joint = self._one_of(joints)
+        self.joined.append((cell, port, other, back, joint))
         return True
 
-    def _replace_for_door(self, cell: int, side: int, other: int, other_depth: int) -> int:
+    def _replace_for_door(self, cell: int, port: int, other: int, other_depth: int) -> int:
         """Change either room for one with a door to the other, and give that door's joint."""
-        assignment, having, back = self._assignment, self._index.having, side ^ 2
+        assignment, having = self._assignment, self._index.having
+        back = self._tree.facing(cell, port)
         old = assignment.room[cell]
-        near = self.replacements(cell, assignment.depth[cell], 1 << side)
-        for joint in assignment.chance.shuffled([j for j, r in having[side].items() if r & near]):
-            if not self.replacements(other, other_depth, 1 << back) & having[back][joint]:
+        near = self.replacements(cell, assignment.depth[cell], 1 << port)
+        for joint in assignment.chance.shuffled([j for j, r in having[port].items() if r & near]):
+            if not self.replacements(other, other_depth, 1 << back) & having[back].get(joint, 0):
                 continue
-            fitting = near & having[side][joint]
+            fitting = near & having[port][joint]
             if old.bit & fitting or self.replace(cell, fitting):
                 # That may have taken the last use of the room which the other cell was to get.
                 far = self.replacements(other, other_depth, 1 << back) & having[back][joint]
@@ -164,7 +170,7 @@ class GridDoors:
             for cell in by_depth[depth]:
                 if cell not in least:
                     least[cell] = depth
-                    by_depth[depth - 1] += [other for _, other in self._tree.neighbours(cell)]
+                    by_depth[depth - 1] += [other for _, other, _ in self._tree.neighbours(cell)]
         return least
 
     def _least_depth(self, cell: int) -> int:

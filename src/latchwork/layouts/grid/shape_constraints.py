@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from latchwork.chance import Chance
+from latchwork.errors import Failure, Setback
 from latchwork.kit import ORDINARY, Template
-from latchwork.layouts.grid.cell_rooms import DEAD_ENDS, SIDES
 from latchwork.layouts.grid.door_index import DoorIndex
+from latchwork.layouts.grid.ports import SIDES, is_stairs
 from latchwork.layouts.grid.tree import CellTree
 
 _MOST_FORCED_CELLS = 4
@@ -28,39 +29,46 @@ class ShapeConstraints:
         self, index: DoorIndex, anywhere: int, dead_ends: int, cells: Mapping[str, int]
     ) -> None:
         self.index, self._cells = index, cells
-        self.rooms = anywhere | dead_ends
-        self.with_sides = [
-            rooms & (self.rooms if sides in DEAD_ENDS else anywhere)
-            for sides, rooms in enumerate(index.with_sides)
-        ]
+        self.rooms, self._anywhere = anywhere | dead_ends, anywhere
+        self._with_sides = [*map(self.with_ports, range(16))]
         self.plentiful = anywhere & index.plentiful
         self.supply = lru_cache(_KEPT)(self._supply)
         self.best_joint = lru_cache(_KEPT)(self._best_joint)
         self.makes_any_shape = all(map(self._can_make, range(1, 16)))
 
+    def with_ports(self, ports: int) -> int:
+        is_dead_end = ports.bit_count() == 1
+        return self.index.with_ports(ports) & (self.rooms if is_dead_end else self._anywhere)
+
+    def growth_stopped(self, grown: int, total: int) -> Setback:
+        names = [room.template.name for room in self.index.listed(self.rooms)]
+        advice = Failure("grid.growth_advice", grown=grown, total=total)
+        return Setback(Failure("grid.growth_stopped", names), advice, grown)
+
     def _can_make(self, sides: int) -> bool:
         """Whether plentiful rooms can fill a cell with these sides, whatever its neighbours are."""
-        fitting = self.plentiful & self.with_sides[sides]
+        fitting, two_way = self.plentiful & self._with_sides[sides], self.index.toward[None]
         for side in SIDES:
             if sides >> side & 1:
-                fitting &= self.index.having[side].get(self.best_joint(self.plentiful, side % 2), 0)
+                port = side % 2
+                joint = self.best_joint(self.plentiful, port, self.rooms, port ^ 2, two_way)
+                fitting &= self.index.having[side].get(joint, 0)
         return bool(fitting)
 
-    def _best_joint(self, rooms: int, side: int) -> int:
-        """The two-way joint from these rooms that leaves the most shapes open to both cells."""
-        having, two_way = self.index.having, self.index.toward[None]
+    def _best_joint(self, rooms: int, port: int, others: int, back: int, joints: int) -> int:
+        """Of some joints between two sets of rooms, the one that leaves both the most choice."""
+        having = self.index.having
+        ends = {
+            joint: (rooms & makers, others & having[back].get(joint, 0))
+            for joint, makers in having[port].items()
+            if joint & joints
+        }
 
         def shapes_left(joint: int) -> tuple[int, int]:
-            ends = (rooms & having[side][joint], self.rooms & having[side ^ 2][joint])
-            shapes = [end & suiting for end in ends for suiting in self.with_sides]
+            shapes = [end & suiting for end in ends[joint] for suiting in self._with_sides]
             return sum(bool(shape & self.plentiful) for shape in shapes), sum(map(bool, shapes))
 
-        joints = (
-            joint
-            for joint, makers in having[side].items()
-            if joint & two_way and makers & rooms and having[side ^ 2][joint] & self.rooms
-        )
-        return max(joints, key=shapes_left, default=0)
+        return max((joint for joint in ends if all(ends[joint])), key=shapes_left, default=0)
 
     def _supply(self, rooms: int) -> Supply:
         templates = frozenset(room.template for room in self.index.listed(rooms))
@@ -96,51 +104,70 @@ class ConstrainedGrowth:
         self, shapes: ShapeConstraints, tree: CellTree, most_cells: int, chance: Chance
     ) -> None:
         self._shapes, self._tree, self._most_cells, self._chance = shapes, tree, most_cells, chance
-        self._fitting = [shapes.rooms]
+        self.fitting = [shapes.rooms]
+        """For each cell, the rooms that can make its joints."""
         self._claim: list[Supply | None] = [None]
         """For each cell that no plentiful room fits, the rooms that it needs one of."""
         self._claimed: Counter[Supply | None] = Counter()
         self._undo: list[tuple[int, Supply | None, int]] = []
 
-    def attach(self, parent: int, side: int, forced: int = 0) -> bool:
+    def attach(self, parent: int, port: int, forced: int = 0) -> bool:
         """Grow a cell on one side of another, and any more that required doors then call for."""
-        tree, fitting, having = self._tree, self._fitting, self._shapes.index.having
-        status, child = tree.status[tree.cell[parent] + tree.steps[side]], len(fitting)
-        if not status or child >= self._most_cells:
+        tree, child = self._tree, len(self.fitting)
+        return (
+            bool(tree.status[tree.cell[parent] + tree.steps[port]])
+            and child < self._most_cells
+            and self.join(parent, port, self._shapes.rooms, port ^ 2)
+            and self._completed(child, forced)
+        )
+
+    def join(self, parent: int, port: int, rooms: int, back: int, one_way: int = 0) -> bool:
+        """Add one of some rooms, if their port `back` can meet the parent's.
+
+        The joint is two-way, or one of the `one_way` joints.
+        """
+        tree, fitting, index = self._tree, self.fitting, self._shapes.index
+        joints = index.toward[None] | one_way
+        if not (joint := self._shapes.best_joint(fitting[parent], port, rooms, back, joints)):
             return False
-        if not (joint := self._shapes.best_joint(fitting[parent], side)):
-            return False
+        status = tree.status[tree.cell[parent] + tree.steps[port]]
         self._undo.append((fitting[parent], self._claim[parent], status))
-        tree.attach(parent, side)
-        fitting[parent] &= having[side][joint]
-        fitting.append(self._shapes.rooms & having[side ^ 2][joint])
+        tree.attach(parent, port, back if index.ports.has_large_rooms else None)
+        fitting[parent] &= index.having[port][joint]
+        fitting.append(rooms & index.having[back][joint])
         self._claim.append(None)
         self._set_claim(parent, None)
-        if self._make_fillable(parent, forced) and self._make_fillable(child, forced):
+        return True
+
+    def _completed(self, child: int, forced: int) -> bool:
+        """Whether a new cell and its parent can be filled. If not, it is taken away again."""
+        parent = self._tree.parent[child]
+        if self.make_fillable(parent, forced) and self.make_fillable(child, forced):
             return True
-        while len(fitting) > child:
-            self._detach()
+        while len(self.fitting) > child:
+            self.detach()
         return False
 
-    def _make_fillable(self, cell: int, forced: int) -> bool:
-        shapes = self._shapes
-        rooms = self._fitting[cell] & shapes.with_sides[self._tree.sides[cell]]
+    def make_fillable(self, cell: int, forced: int = 0) -> bool:
+        shapes, tree = self._shapes, self._tree
+        rooms = self.fitting[cell] & shapes.with_ports(tree.ports[cell])
         if rooms & shapes.plentiful:
             return True
         supply = shapes.supply(rooms)
         if self._claimed[supply] < supply[1]:
             self._set_claim(cell, supply)
             return True
+        ports = [port for port, _, _ in tree.array.exits[tree.back[cell]] if not is_stairs(port)]
         return forced < _MOST_FORCED_CELLS and any(
-            self.attach(cell, side, forced + 1) for side in self._chance.shuffled(SIDES)
+            self.attach(cell, port, forced + 1) for port in self._chance.shuffled(ports)
         )
 
-    def _detach(self) -> None:
+    def detach(self) -> None:
         parent = self._tree.parent[-1]
-        self._fitting[parent], claim, status = self._undo.pop()
+        self.fitting[parent], claim, status = self._undo.pop()
         self._set_claim(-1, None)
         self._set_claim(parent, claim)
-        del self._fitting[-1], self._claim[-1]
+        del self.fitting[-1], self._claim[-1]
         self._tree.detach(status)
 
     def _set_claim(self, cell: int, supply: Supply | None) -> None:

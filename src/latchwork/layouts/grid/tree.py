@@ -1,54 +1,109 @@
-"""The cells that hold rooms, and the doors that growth put between them."""
+"""Where the rooms lie, and the doors that growth put between them."""
 
 from latchwork.graphs import neighbours
-from latchwork.layouts.grid.cell_rooms import DEAD_ENDS
-from latchwork.layouts.grid.mask import SHUT, CellArray
+from latchwork.layouts.grid.mask import FREE, SHUT, CellArray
+from latchwork.layouts.grid.ports import DEAD_ENDS, is_stairs, side_of
 from latchwork.planning.rooted_tree import RootedTree
+
+Neighbour = tuple[int, int, int]
+"""A port of one room, the room beyond it, and that room's port."""
 
 
 class CellTree:
-    """Cells are numbered as they were grown, so that each comes after its parent.
+    """Rooms are numbered as they were grown, so that each comes after its parent.
 
-    For each number there is the `cell`'s index in the array, its `parent`, the side that faces
-    `back` to that parent, and the set of `sides` that have doors.
+    For each number there is the index in the array of its first `cell`, its `parent`, the port that
+    faces `back` to that parent, and the set of `ports` that have doors. The root's `back` is any
+    port of its shape.
     """
 
     def __init__(self, array: CellArray) -> None:
-        self.steps, self._stride = array.steps, array.stride
+        self.array, self.steps, self._stride = array, array.steps, array.stride
         self.status = bytearray(array.status)
-        self.status[array.centre] = SHUT
-        self.cell, self.parent, self.back, self.sides = [array.centre], [0], [0], [0]
-        self.number_at = {array.centre: 0}
+        self.cell: list[int] = []
+        self.parent: list[int] = []
+        self.back: list[int] = []
+        self.ports: list[int] = []
+        self.number_at: dict[int, int] = {}
+        self._first_port: dict[int, int] = {}
+        """For each cell of a large room, the first of its port numbers."""
 
-    def attach(self, parent: int, side: int) -> bool:
-        """Grow a cell on one side of another, which here always succeeds."""
-        at, back = self.cell[parent] + self.steps[side], side ^ 2
-        self.status[at] = SHUT
-        self.number_at[at] = len(self.cell)
-        self.cell.append(at)
+    def fits(self, at: int, port: int) -> bool:
+        """Whether a shape has space, if the cell of one of its ports lies at an index."""
+        status, first = self.status, at - self.array.offsets[port]
+        cells = (first + offset for offset, _ in self.array.covered[port])
+        return all(0 <= cell < len(status) and status[cell] for cell in cells)
+
+    def put(self, at: int, port: int, parent: int = 0) -> None:
+        """Add a room that `fits`, with no door yet."""
+        first = at - self.array.offsets[port]
+        for offset, first_port in self.array.covered[port]:
+            self.status[first + offset] = SHUT
+            self.number_at[first + offset] = len(self.cell)
+            self._first_port[first + offset] = first_port
+        self.cell.append(first)
         self.parent.append(parent)
-        self.back.append(back)
-        self.sides.append(DEAD_ENDS[back])
-        self.sides[parent] |= DEAD_ENDS[side]
+        self.back.append(port)
+        self.ports.append(0)
+
+    def attach(self, parent: int, port: int, back: int | None = None) -> bool:
+        """Grow a room at a port of another, which here always succeeds. It is of one cell, unless
+        its own port is given."""
+        at = self.cell[parent] + self.steps[port]
+        if back is None:
+            back = port ^ 2
+            self.status[at] = SHUT
+            self.number_at[at] = len(self.cell)
+            self.cell.append(at)
+            self.parent.append(parent)
+            self.back.append(back)
+            self.ports.append(1 << back)
+        else:
+            self.put(at, back, parent)
+            self.ports[-1] = 1 << back
+        self.ports[parent] |= 1 << port
         return True
 
-    def detach(self, status: int) -> None:
-        """Take away the latest cell, and give it its old status."""
-        at, parent, back = self.cell.pop(), self.parent.pop(), self.back.pop()
-        self.status[at] = status
-        del self.number_at[at], self.sides[-1]
-        self.sides[parent] ^= DEAD_ENDS[back ^ 2]
+    def detach(self, status: int = FREE) -> None:
+        """Take away the latest room, and give its cells their old status."""
+        port = self.facing(-1, self.back[-1])
+        first, parent, back = self.cell.pop(), self.parent.pop(), self.back.pop()
+        for offset, _ in self.array.covered[back]:
+            self.status[first + offset] = status
+            del self.number_at[first + offset]
+        del self.ports[-1]
+        self.ports[parent] ^= 1 << port
 
-    def neighbours(self, cell: int) -> list[tuple[int, int]]:
-        """Each side that has a door, with the cell beyond it."""
-        at, sides, steps = self.cell[cell], self.sides[cell], enumerate(self.steps)
-        return [(side, self.number_at[at + step]) for side, step in steps if sides >> side & 1]
+    def facing(self, room: int, port: int) -> int:
+        """The port that meets one of a room's."""
+        return self._first_port.get(self.cell[room] + self.steps[port], 0) + (side_of(port) ^ 2)
 
-    def touching(self, cell: int) -> list[tuple[int, int]]:
-        """Each side that has a cell beyond it but no door, with that cell."""
-        at, sides, number_at = self.cell[cell], self.sides[cell], self.number_at
-        shut = ((side, at + step) for side, step in enumerate(self.steps) if not sides >> side & 1)
-        return [(side, number_at[beyond]) for side, beyond in shut if beyond in number_at]
+    def neighbours(self, room: int) -> list[Neighbour]:
+        """Those at the ports that have a door, or stairs."""
+        at, ports = self.cell[room], self.ports[room]
+        return [
+            (port, self.number_at[at + step], self._first_port.get(at + step, 0) + back)
+            for port, step, back in self.array.exits[self.back[room]]
+            if ports >> port & 1
+        ]
+
+    def touching(self, room: int) -> list[Neighbour]:
+        """Those on its floor to which it has no door. A large room may meet one more than once."""
+        at, ports, number_at = self.cell[room], self.ports[room], self.number_at
+        return [
+            (port, number_at[at + step], self._first_port.get(at + step, 0) + back)
+            for port, step, back in self.array.exits[self.back[room]]
+            if not ports >> port & 1
+            and at + step in number_at
+            and self.may_join(room, port, number_at[at + step])
+        ]
+
+    def may_join(self, room: int, port: int, other: int) -> bool:
+        """Whether a shut port may get a door. Two rooms have only one between them."""
+        if is_stairs(port):
+            return False
+        is_large = self.array.has_large_rooms
+        return not is_large or all(other != joined for _, joined, _ in self.neighbours(room))
 
     def rooted(self, start: int, goal: int) -> RootedTree:
         doors = zip(range(1, len(self.cell)), self.parent[1:], strict=True)
@@ -57,17 +112,17 @@ class CellTree:
     def outer_dead_ends(self) -> list[int]:
         """The dead ends in the outermost rows and columns; or else those that end their own."""
         stride, cells = self._stride, self.cell
-        ends = [cell for cell, sides in enumerate(self.sides) if sides in DEAD_ENDS]
+        ends = [cell for cell, ports in enumerate(self.ports) if ports in DEAD_ENDS]
         column = [at % stride for at in cells]
         columns, rows = (min(column), max(column)), (min(cells) // stride, max(cells) // stride)
         outermost = [end for end in ends if column[end] in columns or cells[end] // stride in rows]
         return outermost or [end for end in ends if self._sees_outside(cells[end])]
 
     def distances(self, source: int) -> list[int]:
-        """The doors between one cell and each of the others."""
+        """The doors between one room and each of the others."""
         parents = self.parent
         distance = [-1] * len(parents)
-        for doors, cell in enumerate(self._to_centre(source)):
+        for doors, cell in enumerate(self._to_root(source)):
             distance[cell] = doors
         for cell in range(len(parents)):
             if distance[cell] < 0:
@@ -75,21 +130,21 @@ class CellTree:
         return distance
 
     def route(self, start: int, goal: int) -> dict[int, int]:
-        """For each cell on the way from one to another, the side by which to leave it."""
-        up, down = self._to_centre(start), self._to_centre(goal)
+        """For each room on the way from one to another, the port by which to leave it."""
+        up, down = self._to_root(start), self._to_root(goal)
         while up and down and up[-1] == down[-1]:
             del up[-1], down[-1]
         inward = {cell: self.back[cell] for cell in up}
-        return inward | {self.parent[cell]: self.back[cell] ^ 2 for cell in down}
+        return inward | {self.parent[cell]: self.facing(cell, self.back[cell]) for cell in down}
 
     def _sees_outside(self, at: int) -> bool:
         """Whether no room lies beyond a cell in one of the four directions."""
         left = at - at % self._stride
         ends = -1, left + self._stride, len(self.status), left - 1
-        lines = (range(at + step, end, step) for step, end in zip(self.steps, ends, strict=True))
+        lines = (range(at + step, end, step) for step, end in zip(self.steps, ends, strict=False))
         return any(map(self.number_at.keys().isdisjoint, lines))
 
-    def _to_centre(self, cell: int) -> list[int]:
+    def _to_root(self, cell: int) -> list[int]:
         cells = [cell]
         while cell:
             cell = self.parent[cell]

@@ -1,0 +1,80 @@
+"""Growing the rooms that lie off the way to the goal."""
+
+from collections.abc import Callable, Sequence
+
+from latchwork.chance import Chance
+from latchwork.layouts.grid.growth import GrowthBias
+from latchwork.layouts.grid.ports import is_stairs
+from latchwork.layouts.grid.room_growth import RoomGrowth
+from latchwork.layouts.grid.tree import CellTree
+
+Exit = tuple[int, int]
+"""A room, and one of its ports."""
+
+
+class Branches:
+    """Attaches rooms to any but the `closed` ones. They lie past the `deepest` only if they must."""
+
+    def __init__(
+        self, growth: RoomGrowth, tree: CellTree, closed: set[int], deepest: int, chance: Chance
+    ) -> None:
+        self._growth, self._tree, self._chance = growth, tree, chance
+        self._closed, self._deepest = closed, deepest
+        self._frontier: list[Exit] = []
+        self._put_off: list[Exit] = []
+        self._seen = self._oldest = 0
+
+    def grow(self, rooms: int, bias: GrowthBias) -> None:
+        """Go on until the tree has N rooms, or no other can be attached."""
+        tree, growth, chance, frontier = self._tree, self._growth, self._chance, self._frontier
+        while len(tree.cell) < rooms:
+            while self._seen < len(tree.cell):
+                is_deep = growth.depth[self._seen] >= self._deepest
+                (self._put_off if is_deep else frontier).extend(self._exits(self._seen))
+                self._seen += 1
+            if (oldest := self._oldest) < len(frontier):
+                is_star = bias.star and chance.happens(bias.star)
+                drawn = oldest if is_star else oldest + chance.below(len(frontier) - oldest)
+                (parent, port), frontier[drawn] = frontier[drawn], frontier[oldest]
+                self._oldest += 1
+                must_branch = bias.branching and chance.happens(bias.branching)
+                if must_branch and tree.ports[parent].bit_count() == 1:
+                    self._put_off.append((parent, port))
+                else:
+                    growth.attach(parent, port)
+            elif self._put_off:
+                growth.attach(*self._put_off.pop(chance.below(len(self._put_off))))
+            else:
+                return
+
+    def add_row(self, roles: Sequence[str], suits: Callable[[int], bool], *, closed: bool) -> bool:
+        """Attach rooms of some roles, each to the one before, at a place that `suits` each."""
+        first = len(self._tree.cell)
+        exits = [each for room in range(first) for each in self._exits(room)]
+        if not self._add_row(roles, exits, suits):
+            return False
+        self._closed.update(room for room in self._growth.roles if closed and room >= first)
+        return True
+
+    def _add_row(
+        self, roles: Sequence[str], exits: list[Exit], suits: Callable[[int], bool]
+    ) -> bool:
+        growth, room = self._growth, len(self._tree.cell)
+        for parent, port in self._chance.shuffled(exits):
+            if not growth.add(parent, port, growth.part[parent], roles[0]):
+                continue
+            if (
+                suits(room)
+                and (len(roles) == 1 or self._add_row(roles[1:], self._exits(room), suits))
+                and growth.make_fillable(parent)
+                and growth.make_fillable(room)
+            ):
+                return True
+            while len(self._tree.cell) > room:
+                growth.detach()
+        return False
+
+    def _exits(self, room: int) -> list[Exit]:
+        tree = self._tree
+        at, exits = tree.cell[room], () if room in self._closed else tree.array.exits[tree.back[room]]
+        return [(room, p) for p, step, _ in exits if not is_stairs(p) and tree.status[at + step]]

@@ -1,0 +1,154 @@
+"""Adding rooms to a tree that grows from the start, each with a shape that some room can fill."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import chain
+from typing import NamedTuple
+
+from latchwork.kit import ORDINARY, Template
+from latchwork.layouts.grid.ports import side_of
+from latchwork.layouts.grid.shape_constraints import ConstrainedGrowth, ShapeConstraints
+from latchwork.layouts.grid.tree import CellTree
+from latchwork.placement.picker import Picker
+from latchwork.placement.slot import ANY_AREA
+
+_EAGERNESS = 3
+"""How many times sooner than it must a room with a `min` is tried, since it may find no space."""
+
+
+class Part(NamedTuple):
+    """A part of the level that has its own share of the rooms."""
+
+    floor: int
+    area: str | None = ANY_AREA
+
+
+class RoomGrowth(ConstrainedGrowth):
+    """Each room's `part` and `depth`, the `roles` that some were grown for, and the rooms `left`.
+
+    A shape is drawn by drawing a room, so that weights and limits count. The rooms are chosen
+    afresh afterwards. If the kit `is_plain`, any cell can be filled, and nothing need be drawn.
+    """
+
+    def __init__(
+        self,
+        shapes: ShapeConstraints,
+        tree: CellTree,
+        left: Mapping[Part, int],
+        expected: int,
+        picker: Picker,
+        *,
+        is_plain: bool,
+    ) -> None:
+        super().__init__(shapes, tree, sum(left.values()), picker.chance)
+        self._index, self._picker, self._state = shapes.index, picker, picker.state
+        self.left, self._expected, self.is_plain = Counter(left), expected, is_plain
+        self.part: list[Part] = []
+        self.depth: list[int] = []
+        self.roles: dict[int, str] = {}
+        self._drawn: dict[int, Template] = {}
+        self.work = 0
+
+    def begin(self, at: int, part: Part) -> bool:
+        """Put the start over a cell."""
+        index = self._index
+        rooms = self._suiting("start", 0, part, on_route=True)
+        for template, fitting, port in self._placements(rooms, at, None, []):
+            self._tree.put(at, port)
+            self.fitting[0] = rooms if self.is_plain else fitting & index.starts
+            self._record(0, part, "start", template)
+            return True
+        return False
+
+    def add(
+        self, parent: int, port: int, part: Part, role: str = ORDINARY, *, on_route: bool = False
+    ) -> bool:
+        """Grow a room at a port of another. It may still need more doors: see `make_fillable`."""
+        tree, index, depth = self._tree, self._index, self.depth[parent] + 1
+        at = tree.cell[parent] + tree.steps[port]
+        if not (tree.status[at] and self.left[part]):
+            return False
+        self.work += 2
+        if self.is_plain:
+            if not parent and not index.with_ports(tree.ports[0] | 1 << port) & self.fitting[0]:
+                return False
+            if role == "goal" and not index.with_ports(1 << (port ^ 2)) & index.goals:
+                return False
+            tree.attach(parent, port)
+            self._record(depth, part, role)
+            return True
+        one_way = index.toward[side_of(port)] if on_route else 0
+        leaving = index.two_way | index.one_way[port] if on_route else -1
+        rooms, child = self._suiting(role, depth, part, on_route=on_route), len(self.part)
+        if self.fitting[parent] & leaving and index.having[port]:
+            self._state.join(child, parent)
+            beside = [self._drawn[parent]]
+            for template, fitting, back in self._placements(rooms, at, side_of(port) ^ 2, beside):
+                if self.join(parent, port, fitting, back, one_way, leaving):
+                    self._record(depth, part, role, template)
+                    return True
+            self._state.remove(child)
+        return False
+
+    def attach(self, parent: int, port: int, forced: int = 0) -> bool:
+        """Grow an ordinary room in its parent's part, and any more that required doors call for."""
+        return self.add(parent, port, self.part[parent]) and (
+            self.is_plain or self._completed(len(self.part) - 1, forced)
+        )
+
+    def make_fillable(self, cell: int, forced: int = 0) -> bool:
+        return self.is_plain or super().make_fillable(cell, forced)
+
+    def detach(self) -> None:
+        if self.is_plain:
+            self._tree.detach()
+        else:
+            super().detach()
+        self.left[self.part.pop()] += 1
+        del self.depth[-1]
+        self.roles.pop(len(self.part), None)
+        self._state.remove(len(self.part))
+
+    def _record(self, depth: int, part: Part, role: str, drawn: Template | None = None) -> None:
+        if role != ORDINARY:
+            self.roles[len(self.part)] = role
+        if drawn:
+            self._drawn[len(self.part)] = drawn
+            self._state.put(len(self.part), drawn)
+        self.left[part] -= 1
+        self.part.append(part)
+        self.depth.append(depth)
+
+    def _suiting(self, role: str, depth: int, part: Part, *, on_route: bool) -> int:
+        index = self._index
+        rooms = index.of_role[role] & index.at_depth(depth) & index.in_area(part.area)
+        if role == "goal":
+            return rooms & (index.two_way | index.final) & index.dead_ends
+        return rooms & (~index.final if on_route else index.two_way)
+
+    def _placements(
+        self, rooms: int, at: int, side: int | None, beside: list[Template]
+    ) -> Iterator[tuple[Template, int, int]]:
+        """Each way to cover a cell, with a port that faces one side or any. The first is in turn.
+
+        It is given as the room that was drawn, all that have its shape, and that port.
+        """
+        index, tree = self._index, self._tree
+        turns = self._picker.every(index.options(rooms), len(self.part), beside)
+        for template in chain(self._overdue(rooms), (room.template for room in turns)):
+            own = rooms & index.of_template[template]
+            for port in self._chance.shuffled(index.entrances(own, side)):
+                self.work += 1
+                if tree.fits(at, port):
+                    alike = own if template.min else rooms
+                    yield template, alike & index.of_shape[index.ports.shape[port]], port
+
+    def _overdue(self, rooms: int) -> list[Template]:
+        """Now and then, the rooms that are below their `min`. Always, once few rooms are left."""
+        state, at = self._state, len(self.part)
+        own = (t for t in state.missing() if rooms & self._index.of_template[t])
+        missing = [template for template in own if state.allows(template, at)]
+        uses = sum(template.min - state.uses[template] for template in missing)
+        is_role = any(template.role != ORDINARY for template in missing)
+        share = _EAGERNESS * uses / max(self._expected - at, 1)
+        return missing if missing and (is_role or self._chance.happens(share)) else []
