@@ -19,7 +19,8 @@ class SpecialPlacement:
 
     The layout chooses among the `nodes_for` each of the `roles_to_place`, and calls `take`.
     `closed` nodes may get no further door, and `extra_doors` are those that `touches` asks for.
-    The planner may yet open the `spare_doors`, which are not in the tree.
+    The planner may yet open the `spare_doors`, which are not in the tree. A role for which some
+    nodes are `reserved` has only those, and no other role has them.
     """
 
     def __init__(
@@ -31,9 +32,11 @@ class SpecialPlacement:
         may_lie_in: RoleMayLieIn,
         chance: Chance,
         spare_doors: Iterable[tuple[int, int]] = (),
+        reserved: Mapping[int, str] = {},
     ) -> None:
         self._structure, self._counts, self._tree = structure, counts, tree
         self._touching, self._may_lie_in, self._chance = touching, may_lie_in, chance
+        self._reserved, self._reserving = reserved, {*reserved.values()}
         self._neighbours = [list(own) for own in tree.neighbours]
         for a, b in spare_doors:
             self._join(a, b)
@@ -112,6 +115,7 @@ class SpecialPlacement:
     def _suits(self, node: int, role: str) -> bool:
         return (
             node not in self.roles
+            and self._reserved.get(node) == (role if role in self._reserving else None)
             and self._structure.special[role].suits_depth(self._depth[node])
             and (not self.areas or self._may_lie_in(role, (), self.areas.get(node)))
         )

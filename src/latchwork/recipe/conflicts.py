@@ -44,6 +44,7 @@ def _plan_conflicts(settings: Settings) -> Iterator[Fault]:
 def _floor_conflicts(settings: Settings) -> Iterator[Fault]:
     view, graph = settings.movement.view, settings.graph
     if settings.grid:
+        yield from settings.grid.faults()
         yield from settings.grid.floor_faults("grid", settings.grid.rooms, view)
     if settings.grow:
         yield from settings.grow.floor_faults("grow", settings.grow.core_rooms, view)

@@ -13,7 +13,7 @@ from latchwork.kit import ORDINARY, Template
 from latchwork.layouts.grid.cell_rooms import CellRoom
 from latchwork.layouts.grid.door_index import DoorIndex
 from latchwork.layouts.grid.ports import is_stairs, side_of
-from latchwork.layouts.grid.tree import CellTree
+from latchwork.layouts.grid.tree import Grown
 from latchwork.phrases import listing
 from latchwork.placement.picker import Picker
 
@@ -29,17 +29,15 @@ class Assignment:
     def __init__(
         self,
         index: DoorIndex,
-        tree: CellTree,
-        ends: tuple[int, int],
-        depth: list[int],
+        grown: Grown,
         picker: Picker,
         areas: Mapping[int, str],
         *,
         has_loops: bool,
     ) -> None:
-        self.index, self.tree, self.depth, self._has_loops = index, tree, depth, has_loops
+        tree, self.start, self.goal, self.depth = grown[:4]
+        self.index, self.tree, self.areas, self._has_loops = index, tree, areas, has_loops
         self.picker, self.state, self.chance = picker, picker.state, picker.chance
-        (self.start, self.goal), self.areas = ends, areas
         self.role = [ORDINARY] * len(tree.cell)
         self.role[self.start], self.role[self.goal] = "start", "goal"
         self.room: dict[int, CellRoom] = {}

@@ -6,7 +6,6 @@ from latchwork.chance import Chance
 from latchwork.layouts.grid.growth import GrowthBias
 from latchwork.layouts.grid.ports import is_stairs
 from latchwork.layouts.grid.room_growth import RoomGrowth
-from latchwork.layouts.grid.tree import CellTree
 
 Exit = tuple[int, int]
 """A room, and one of its ports."""
@@ -16,9 +15,9 @@ class Branches:
     """Attaches rooms to any but the `closed` ones. They lie past the `deepest` only if they must."""
 
     def __init__(
-        self, growth: RoomGrowth, tree: CellTree, closed: set[int], deepest: int, chance: Chance
+        self, growth: RoomGrowth, closed: set[int], deepest: int, chance: Chance
     ) -> None:
-        self._growth, self._tree, self._chance = growth, tree, chance
+        self._growth, self._tree, self._chance = growth, growth.tree, chance
         self._closed, self._deepest = closed, deepest
         self._frontier: list[Exit] = []
         self._put_off: list[Exit] = []

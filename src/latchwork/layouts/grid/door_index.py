@@ -5,8 +5,7 @@ A set of cell rooms is an integer with one bit for each, and so is a set of join
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import cache, lru_cache, reduce
-from operator import or_
+from functools import cache, lru_cache
 
 from latchwork.bitsets import each, indexes
 from latchwork.kit import ORDINARY, Held, Template
@@ -51,6 +50,8 @@ class DoorIndex:
 
         self.having: list[dict[int, int]] = [{} for _ in ports.cell]
         """For each port and joint, the rooms that can make it."""
+        self.with_door = [0] * len(ports.cell)
+        """For each port, the rooms that can make any joint."""
         self.toward: defaultdict[int | None, int] = defaultdict(int)
         """The joints that are one-way toward each side; and under `None`, the two-way ones."""
         self._index_joints()
@@ -89,6 +90,7 @@ class DoorIndex:
         """Whether no cell can be such that only a special room fits it."""
         self.in_area = cache(self._in_area)
         self.options = lru_cache(_KEPT)(self._options)
+        self.entrances = lru_cache(_KEPT)(self._entrances)
         self.beside = lru_cache(_KEPT)(self._beside)
 
     def where(self, suits: Callable[[CellRoom], object]) -> int:
@@ -115,6 +117,14 @@ class DoorIndex:
     def _options(self, rooms: int, pool: int = 0) -> WeightedChoice[CellRoom]:
         """Some rooms to draw from. Those of the `pool` keep their turns for other cells."""
         return WeightedChoice(self.listed(rooms), [room.template for room in self.listed(pool)])
+
+    def _entrances(self, rooms: int, side: int | None) -> list[int]:
+        """The ports on one side at which some of these rooms can be joined; or one for each cell."""
+        if side is None:
+            shapes = dict.fromkeys(room.shape for room in self.listed(rooms))
+            return [self.ports.first[shape] + 8 * n for shape in shapes for n in range(len(shape))]
+        ports = (port for port in self.ports.every if side_of(port) == side)
+        return [port for port in ports if rooms & self.with_door[port]]
 
     def _beside(self, rooms: int, port: int, back: int, joints: int) -> int:
         """The rooms whose port `back` can meet a port of any of these, by one of the `joints`."""
@@ -148,13 +158,14 @@ class DoorIndex:
 
     def _add_joint(self, room: CellRoom, port: int, joint: int) -> None:
         self.having[port][joint] = self.having[port].get(joint, 0) | room.bit
+        self.with_door[port] |= room.bit
         room.joints[port] |= joint
 
     def _with_ports(self, ports: int) -> int:
         """The rooms that can have doors at a set of ports, and at no others."""
         rooms = (1 << len(self.rooms)) - 1
         for port in indexes(ports):
-            rooms &= reduce(or_, self.having[port].values(), 0)
+            rooms &= self.with_door[port]
         return rooms & ~sum(bit for bit, required in self._required if required & ~ports)
 
     def _door_counts(self, room: CellRoom) -> range:

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 from latchwork.errors import Failure, Impossible
 from latchwork.kit import ORDINARY, Template
-from latchwork.layouts.grid.cell_rooms import SIDES
 from latchwork.layouts.grid.door_index import DoorIndex
+from latchwork.layouts.grid.mask import CellArray
+from latchwork.layouts.grid.ports import is_stairs, side_of
 from latchwork.layouts.grid.settings import Grid
 from latchwork.phrases import listing
 from latchwork.placement.feasibility import Feasibility
@@ -19,30 +20,43 @@ def least_dead_ends(structure: Structure, counts: Mapping[str, int]) -> int:
     return 2 + sum(counts[role] for role in counts if structure.ends_a_branch(role))
 
 
-def check_numbers(settings: Grid, structure: Structure, most: Mapping[str, int]) -> None:
+def check_numbers(
+    settings: Grid, array: CellArray, structure: Structure, most: Mapping[str, int]
+) -> None:
     """Raise `Impossible` unless a tree can have the `most` rooms of every special role."""
-    rooms, named = settings.rooms, 2 + sum(most.values())
+    rooms, named = array.most_rooms, 2 + sum(most.values())
     who = f"the start, the goal and {named - 2} special rooms" if named > 2 else "start and goal"
     if named > rooms:
-        raise Impossible(Failure("grid.too_few_rooms", total=rooms, who=who, named=named))
-    ends = least_dead_ends(structure, most)
+        code = "grid.too_few_rooms" if settings.rooms else "grid.too_few_to_fill"
+        raise Impossible(Failure(code, total=rooms, who=who, named=named))
+    ends = least_dead_ends(structure, most) - (settings.start != "far")
     # The tree with the most dead ends is made of crossroads. Each adds three rooms and two ends.
-    if ends > (limit := (2 * rooms + 2) // 3):
+    is_square = not array.has_large_rooms and array.floors == 1
+    if ends > (limit := (2 * rooms + 2) // 3 if is_square else max(rooms - 1, 2)):
         raise Impossible(Failure("grid.too_few_ends", who=who, ends=ends, total=rooms, most=limit))
-    if (distance := settings.min_distance or 1) > (limit := rooms + 1 - ends):
+    if (distance := settings.min_distance or 1) > (limit := rooms + 1 - least_dead_ends(structure, most)):
         raise Impossible(Failure("grid.too_far", distance=distance, total=rooms, most=limit))
-    structure.check_lattice_doors()
+    if not array.has_large_rooms:
+        structure.check_lattice_doors()
 
 
 class GridFeasibility(Feasibility):
-    """`cells` is the most cells that each role has."""
+    """A level has at most N `rooms`, and `cells` is the most that each role has."""
 
     def __init__(
-        self, settings: Grid, index: DoorIndex, cells: Mapping[str, int], special: SpecialRule
+        self,
+        settings: Grid,
+        rooms: int,
+        index: DoorIndex,
+        cells: Mapping[str, int],
+        special: SpecialRule,
     ) -> None:
-        self._settings, self._index, self._cells = settings, index, cells
-        self._dead_ends = ("start", "goal", *filter(special.structure.ends_a_branch, special.most))
-        deepest, others = settings.rooms - 1, settings.rooms - 2 - sum(special.most.values())
+        self._rooms, self._index, self._cells = rooms, index, cells
+        self._dead_ends = {"goal", *filter(special.structure.ends_a_branch, special.most)}
+        self._dead_ends |= {"start"} if settings.start == "far" else set()
+        deepest, others = rooms - 1, rooms - 2 - sum(special.most.values())
+        if settings.rooms is None:
+            others //= max(map(len, index.ports.first))
         slots = [
             SlotCount(Slot("start", depth=(0, 0)), 1, 1),
             SlotCount(Slot("goal", depth=(settings.min_distance or 1, deepest)), 1, 1),
@@ -53,7 +67,7 @@ class GridFeasibility(Feasibility):
 
     def check(self) -> None:
         super().check()
-        if self._settings.rooms > 2 and not self._index.through & self._index.between:
+        if self._rooms > 2 and not self._index.through & self._index.between:
             rooms = [room.template.name for room in self._index.listed(self._index.between)]
             raise Impossible(Failure("grid.no_way_through", rooms))
 
@@ -81,12 +95,14 @@ class GridFeasibility(Feasibility):
     def _joinable(self, template: Template, role: str) -> int:
         """The rooms that can lie beside a room which might be this one's neighbour."""
         index = self._index
-        others = index.between if self._settings.rooms > 2 else -1
+        others = index.between if self._rooms > 2 else -1
         if template.role != ORDINARY and self._cells[role] == 1:
             others &= ~index.of_role[role]
-        found = 0
-        for side in SIDES:
-            found |= index.beside(others or -1, side, -1)
+        found, own = 0, index.of_template[template]
+        for back in index.ports.every:
+            facing = (port for port in index.ports.every if side_of(port) ^ 2 == side_of(back))
+            for port in facing if index.with_door[back] & own and not is_stairs(back) else ():
+                found |= index.beside(others or -1, port, back, -1)
         return found
 
     def _mismatch(self, template: Template) -> Failure:

@@ -79,14 +79,14 @@ class FromStart:
             ending = self._row(GOAL, counts)
             start = chance.pick(self._ends.starts)
             on_route = _sample(parts, self._length(start, counts, bias, chance), ending, chance)
-            if not Route(growth, tree, self._ends, on_route, ending, chance).lay(start):
+            if not Route(growth, self._ends, on_route, ending, chance).lay(start):
                 raise self._no_route(len(on_route))
             goal = len(on_route) - 1
             if not all(map(growth.make_fillable, range(goal + 1))):
                 raise shapes.growth_stopped(len(tree.cell), len(parts))
             closed = set(range(goal + 1 - len(ending), goal + 1))
             closed |= {0} if self._settings.start == "far" and goal > 1 else set()
-            self._branch(Branches(growth, tree, closed, goal, chance), growth, counts, bias)
+            self._branch(Branches(growth, closed, goal, chance), growth, counts, bias)
         finally:
             attempt.budget -= growth.work + len(parts) + len(array.status) // 4096
         if len(tree.cell) < (self._settings.rooms or 2 + sum(counts.values())):
@@ -116,7 +116,7 @@ class FromStart:
         rooms, floors = array.likely_rooms, array.floors
         least = max(self._depths[0] + 1, steps // array.widest_room + floors)
         most = min(self._depths[1] + 1, rooms + 2 - least_dead_ends(self._structure, counts))
-        usual = max(isqrt(3 * rooms * floors), steps + floors) * (0.9 + 0.4 * chance.fraction())
+        usual = max(isqrt(3 * rooms * floors), 1.4 * steps + floors) * (0.9 + 0.4 * chance.fraction())
         usual += (most - usual) * bias.longer
         usual -= (usual - least) * bias.shorter * chance.fraction()
         length = max(min(round(usual), most), least)

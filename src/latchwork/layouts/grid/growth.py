@@ -1,14 +1,16 @@
 """Growing the tree from the centre of the array, before any cell has been given its room."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
 from latchwork.chance import Chance
+from latchwork.errors import Failure, Setback
+from latchwork.layouts.grid.door_index import DoorIndex
 from latchwork.layouts.grid.mask import FREE, FRONTIER, CellArray
 from latchwork.layouts.grid.ports import DEAD_ENDS, SIDES
 from latchwork.layouts.grid.shape_constraints import ConstrainedGrowth, ShapeConstraints
-from latchwork.layouts.grid.tree import CellTree
+from latchwork.layouts.grid.tree import CellTree, Grown
 
 _SIDE_ORDERS = tuple(permutations(SIDES))
 _BIAS_STEP = 0.15
@@ -18,12 +20,14 @@ class GrowthBias(NamedTuple):
     """The chances of doing something other than attach a random cell.
 
     `star`: take the cell that has waited longest. `longer`: extend one long branch.
+    `shorter`: take a more direct way to the goal, where that is laid first.
     `branching`: pass over a cell that would only lengthen a dead end.
     """
 
     star: float
     longer: float = 0.0
     branching: float = 0.0
+    shorter: float = 0.0
 
     def stronger(self, name: str) -> "GrowthBias":
         """The same, with one chance moved a part of the way to 1."""
@@ -31,7 +35,34 @@ class GrowthBias(NamedTuple):
         return self._replace(**{name: chance + (1 - chance) * _BIAS_STEP})
 
 
-def grow(
+def from_centre(
+    array: CellArray, bias: GrowthBias, shapes: ShapeConstraints, chance: Chance
+) -> Grown:
+    """The start is a far dead end on the outline, and the goal is farthest from it."""
+    tree, index = _grow(array, array.most_rooms, bias, shapes, chance), shapes.index
+    if not (outer := tree.outer_dead_ends()):
+        raise Setback(Failure("grid.no_outer_dead_end"))
+    start = _farthest(tree, outer, tree.distances(0), index.starts, index, chance)
+    depth = tree.distances(start)
+    goal = _farthest(tree, range(len(depth)), depth, index.goals, index, chance)
+    return Grown(tree, start, goal, depth)
+
+
+def _farthest(
+    tree: CellTree,
+    among: Sequence[int],
+    distance: Sequence[int],
+    rooms: int,
+    index: DoorIndex,
+    chance: Chance,
+) -> int:
+    """One of the farthest of some cells, and if possible one that the rooms fit."""
+    most = max(map(distance.__getitem__, among))
+    cells = [cell for cell in among if distance[cell] == most]
+    return chance.pick([c for c in cells if rooms & index.with_ports(tree.ports[c])] or cells)
+
+
+def _grow(
     array: CellArray, rooms: int, bias: GrowthBias, shapes: ShapeConstraints, chance: Chance
 ) -> CellTree:
     tree = CellTree(array)
@@ -40,7 +71,7 @@ def grow(
     if not shapes.makes_any_shape:
         attach = ConstrainedGrowth(shapes, tree, rooms, chance).attach
     cells, status, number_at, steps = tree.cell, tree.status, tree.number_at, tree.steps
-    (north, east, south, west), (star, longer, branching) = steps[:4], bias
+    (north, east, south, west), (star, longer, branching, _) = steps[:4], bias
     frontier: list[int] = []
     long_branch = [0]
     oldest = seen = 0

@@ -1,35 +1,39 @@
 """The `grid` layout, step by step."""
 
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from typing import Literal
 
-from msgspec import structs
-
-from latchwork.chance import Chance
 from latchwork.errors import Failure, Fault, Impossible, Setback
 from latchwork.kit import ORDINARY, Kit, Template
-from latchwork.layouts.arrangement import Arrangement, Link, Placed, Thing, link
+from latchwork.layouts.arrangement import Arrangement
 from latchwork.layouts.cell_size import common_size
 from latchwork.layouts.door_kinds import with_door_kinds
 from latchwork.layouts.grid.assign_rooms import Assignment
-from latchwork.layouts.grid.cell_rooms import DEAD_ENDS
 from latchwork.layouts.grid.door_index import DoorIndex
 from latchwork.layouts.grid.feasibility import GridFeasibility, check_numbers, least_dead_ends
-from latchwork.layouts.grid.growth import GrowthBias, grow
+from latchwork.layouts.grid.from_start import FromStart
+from latchwork.layouts.grid.growth import GrowthBias, from_centre
 from latchwork.layouts.grid.loops import GridDoors
 from latchwork.layouts.grid.mask import CellArray
+from latchwork.layouts.grid.never import NeverNeeded
+from latchwork.layouts.grid.ports import Ports
+from latchwork.layouts.grid.sealed import SealedRooms
 from latchwork.layouts.grid.settings import Grid
-from latchwork.layouts.grid.shape_constraints import shape_constraints
-from latchwork.layouts.grid.tree import CellTree
-from latchwork.layouts.layout import Attempt, Demand, Layout, Watcher
+from latchwork.layouts.grid.shape_constraints import ShapeConstraints, shape_constraints
+from latchwork.layouts.grid.to_arrangement import report, to_arrangement
+from latchwork.layouts.grid.tree import Grown
+from latchwork.layouts.layout import Attempt, Demand, Layout
+from latchwork.placement.constraints import Constraint
 from latchwork.placement.level_rules import FarGoal, far_enough
 from latchwork.placement.markers import Need, enrich
 from latchwork.placement.picker import Picker
+from latchwork.planning.progression import Progression
 from latchwork.planning.special_placement import SpecialPlacement, no_place_for, placing_work
 
 _MOST_TREES = 24
 _WORK_FOR_A_CELL, _WORK_FOR_A_CONSTRAINED_CELL, _WORK_TO_FILL_A_CELL = 2, 12, 4
+_REMEDIES = {"grid.no_route": "shorter", "grid.growth_stopped": "longer"}
+"""The bias that helps after a tree from the start has failed."""
 
 MarkerCounts = Mapping[str, Mapping[Template, int]]
 """For each role, the markers that each of its rooms has for one need."""
@@ -40,36 +44,25 @@ class GridLayout(Layout):
     exact = True
 
     def __init__(self, settings: Grid, kit: Kit, demand: Demand) -> None:
-        super().__init__(kit, demand, [] if settings.min_distance else [FarGoal()])
+        super().__init__(kit, demand, _constraints(settings, demand))
         self.settings = settings
-        self.budget = 200_000 + 400 * settings.rooms
-        self.most_rooms = settings.rooms
+        self.further_portals, self.least_goal_depth = settings.portals.kinds(), settings.min_distance
         special, self._structure = self.special_rule, demand.structure
-        check_numbers(settings, self._structure, special.most)
-        cells = {"start": 1, "goal": 1} | {role: n for role, n in special.most.items() if n}
-        cells[ORDINARY] = settings.rooms - 2 - sum(special.least.values())
-        self.most_by_role = special.most | cells
-        self._array = CellArray(settings)
-        templates = list(dict.fromkeys(t for role in cells for t in kit.serving(role)))
+        used = {"start": 1, "goal": 1} | {role: n for role, n in special.most.items() if n}
+        templates = list(dict.fromkeys(t for r in (*used, ORDINARY) for t in kit.serving(r)))
         if not templates:
             raise Impossible(Failure("grid.no_rooms"))
-        width, height = size = common_size(templates, "the rooms of a grid")
-        self._cell_size = width - kit.rules.shared, height - kit.rules.shared
-
-        # Where items drawn in rooms open terrain, attempts take turns to count on them or not.
-        index = DoorIndex(self.candidates, cells, size, demand.hoped)
-        self._feasibility = GridFeasibility(settings, index, cells, special)
-        self._feasibility.check()
-        if self._structure.areas:
-            self.area_rule.check_possible(settings.rooms, settings.rooms)
-        all_are_ends = bool(special.most) and all(map(self._structure.ends_a_branch, special.most))
-        self._shapes = shape_constraints(index, cells, all_are_ends)
-        if demand.held != demand.hoped:
-            with suppress(Impossible):
-                cautious = DoorIndex(self.candidates, cells, size, demand.held)
-                GridFeasibility(settings, cautious, cells, special).check()
-                self._shapes += shape_constraints(cautious, cells, all_are_ends)
-
+        size = settings.cell or common_size(templates, "without grid.cell, the rooms of a grid")
+        ports = Ports(templates, size, kit.rules.shared, settings.floors or 1)
+        self._array = array = CellArray(settings, ports)
+        self.most_rooms = rooms = array.most_rooms
+        self.budget = 200_000 + 400 * rooms
+        check_numbers(settings, array, self._structure, special.most)
+        cells = used | {ORDINARY: rooms - 2 - sum(special.least.values())}
+        self.most_by_role = special.most | cells
+        self._shapes = self._shape_constraints(ports, cells)
+        index = self._shapes[0].index
+        self._sealed = SealedRooms(self.candidates, ports, array) if settings.fill else None
         self._marker_counts = {
             need: {role: {t: need.worth(t, role) for t in kit.serving(role)} for role in cells}
             for need in demand.needs
@@ -83,103 +76,142 @@ class GridLayout(Layout):
         depths = [template.min_depth + 1 for template in templates if template.min]
         depths += (min(t.min_depth for t in kit.serving(role)) for role in ["goal", *roles])
         depths += ((rules[role].depth or (0, 0))[0] for role in roles)
-        self._nearest_goal = min(max(settings.min_distance or 1, *depths), settings.rooms - 1)
+        self._nearest_goal = min(max(settings.min_distance or 1, *depths), rooms - 1)
         self._farthest_goal = max(template.max_depth for template in kit.serving("goal"))
+        self._from_start = None
+        if settings.directs_route or ports.has_large_rooms:
+            goal_depths = self._nearest_goal, self._farthest_goal
+            self._from_start = FromStart(settings, self, array, index, goal_depths)
+
+    def _shape_constraints(self, ports: Ports, cells: Mapping[str, int]) -> list[ShapeConstraints]:
+        """Where items drawn in rooms open terrain, attempts take turns to count on them or not."""
+        settings, demand, special = self.settings, self.demand, self.special_rule
+        rooms, index = self._array.most_rooms, DoorIndex(self.candidates, cells, ports, demand.hoped)
+        self._feasibility = GridFeasibility(settings, rooms, index, cells, special)
+        self._feasibility.check()
+        if self._structure.areas:
+            self.area_rule.check_possible(settings.rooms or 2, rooms)
+        all_are_ends = bool(special.most) and all(map(self._structure.ends_a_branch, special.most))
+        shapes = shape_constraints(index, cells, all_are_ends)
+        if demand.held != demand.hoped:
+            with suppress(Impossible):
+                cautious = DoorIndex(self.candidates, cells, ports, demand.held)
+                GridFeasibility(settings, rooms, cautious, cells, special).check()
+                shapes += shape_constraints(cautious, cells, all_are_ends)
+        return shapes
 
     def lint(self) -> Iterator[Fault]:
-        return self._feasibility.unused()
+        fillers = {template.name for template in self._sealed.templates} if self._sealed else ()
+        return (fault for fault in self._feasibility.unused() if fault.room not in fillers)
 
     def arrange(self, attempt: Attempt) -> Arrangement:
         counts = self.special_rule.counts(attempt.seeded)
-        assignment, placement = self._grow_tree(attempt, counts)
-        attempt.budget -= _WORK_TO_FILL_A_CELL * self.settings.rooms
-        self._assign_roles(assignment, counts, placement)
+        shapes = self._shapes[attempt.number % len(self._shapes)]
+        grown = self._grow_tree(shapes, counts, attempt)
+        placement = self._placement(grown, counts, attempt)
+        picker = Picker(attempt.chance, self.candidates.new_state(), keeps_turns=attempt.keeps_turns)
+        areas, has_loops = placement.areas if placement else {}, self.settings.loop_chance > 0
+        assignment = Assignment(shapes.index, grown, picker, areas, has_loops=has_loops)
+        attempt.budget -= _WORK_TO_FILL_A_CELL * self._array.most_rooms
+        self._assign_roles(assignment, grown.roles, counts, placement)
         assignment.fill()
         doors = self._doors(assignment, placement)
         for need, markers in self._marker_counts.items():
             _add_markers(assignment, doors, need, markers, spare=attempt.unfurnished)
-        arrangement = self._arrangement(assignment, doors, placement.closed if placement else ())
+        closed = placement.closed if placement else ()
+        spare = doors.spare(closed) if self.demand.progression.either else ()
+        sealed = self._sealed.fill(grown.tree, picker) if self._sealed else ()
+        lists_cells = bool(self.settings.cell or self._from_start)
+        arrangement = to_arrangement(assignment, doors, spare, sealed, lists_cells=lists_cells)
+        if self._is_directed:
+            arrangement = with_door_kinds(arrangement, self._structure)
         if attempt.watch:
-            _report(attempt.watch, arrangement)
+            report(attempt.watch, arrangement)
         return arrangement
 
     def _grow_tree(
-        self, attempt: Attempt, counts: Mapping[str, int]
-    ) -> tuple[Assignment, SpecialPlacement | None]:
-        """A tree with its start, goal and areas. After one of a wrong shape, the next is biased."""
-        shapes = self._shapes[attempt.number % len(self._shapes)]
-        settings, index, chance = self.settings, shapes.index, attempt.chance
-        bias = GrowthBias(settings.star)
+        self, shapes: ShapeConstraints, counts: Mapping[str, int], attempt: Attempt
+    ) -> Grown:
+        """A tree with its start and goal. After one of a wrong shape, the next is biased."""
+        bias = GrowthBias(self.settings.star)
         work = _WORK_FOR_A_CELL if shapes.makes_any_shape else _WORK_FOR_A_CONSTRAINED_CELL
         for _ in range(_MOST_TREES):
-            attempt.budget -= work * settings.rooms
-            tree = grow(self._array, settings.rooms, bias, shapes, chance)
-            if outer := tree.outer_dead_ends():
-                start = _farthest(tree, outer, tree.distances(0), index.starts, index, chance)
-                depth = tree.distances(start)
-                goal = _farthest(tree, range(len(depth)), depth, index.goals, index, chance)
-                if not (fault := self._shape_fault(tree, depth[goal], counts)):
-                    ends = start, goal
-                    placement = self._placement(tree, ends, counts, attempt)
-                    state, areas = self.candidates.new_state(), placement.areas if placement else {}
-                    picker = Picker(chance, state, keeps_turns=attempt.keeps_turns)
-                    loops = settings.loop_chance > 0
-                    assignment = Assignment(
-                        index, tree, ends, depth, picker, areas, has_loops=loops
-                    )
-                    return assignment, placement
-                setback, remedy = fault
-                bias = bias.stronger(remedy)
+            attempt.budget -= work * self._array.most_rooms
+            try:
+                if self._from_start:
+                    grown = self._from_start.grow(shapes, counts, bias, attempt)
+                else:
+                    grown = from_centre(self._array, bias, shapes, attempt.chance)
+            except Setback as failed:
+                if not self._from_start and failed.code == "grid.growth_stopped":
+                    raise
+                setback, remedy = failed, _REMEDIES.get(failed.code or "")
             else:
-                setback = Setback(Failure("grid.no_outer_dead_end"))
+                if not (fault := self._shape_fault(grown, counts)):
+                    return grown
+                setback, remedy = fault
+            bias = bias.stronger(remedy) if remedy else bias
             if attempt.budget <= 0:
                 break
         raise setback
 
-    def _shape_fault(
-        self, tree: CellTree, distance: int, counts: Mapping[str, int]
-    ) -> tuple[Setback, str] | None:
+    def _shape_fault(self, grown: Grown, counts: Mapping[str, int]) -> tuple[Setback, str] | None:
         """What is wrong with a tree, and the bias that helps."""
-        if distance < self._nearest_goal:
-            cause = Failure("grid.goal_too_near", least=self._nearest_goal)
+        distance, least = grown.depth[grown.goal], self._nearest_goal
+        if self._from_start and self.settings.goal == "far" and not self.settings.min_distance:
+            least = max(least, far_enough(max(grown.depth)))
+        if distance < least:
+            cause = Failure("grid.goal_too_near", least=least)
             return Setback(cause, Failure("grid.most_was", number=distance), distance), "longer"
         if distance > self._farthest_goal:
             cause = Failure("grid.goal_too_far", most=self._farthest_goal)
             return Setback(cause, Failure("grid.least_was", number=distance), -distance), "star"
         if self._is_directed:
-            least = least_dead_ends(self._structure, counts)
-            if (ends := sum(map(tree.sides.count, DEAD_ENDS))) < least:
+            least, ports = least_dead_ends(self._structure, counts), grown.tree.ports
+            ends = sum([own.bit_count() == 1 for own in ports]) + (ports[grown.start].bit_count() > 1)
+            if ends < least:
                 cause = Failure("grid.few_dead_ends", least=least)
                 return Setback(cause, Failure("grid.most_was", number=ends), ends), "branching"
         return None
 
     def _placement(
-        self, tree: CellTree, ends: tuple[int, int], counts: Mapping[str, int], attempt: Attempt
+        self, grown: Grown, counts: Mapping[str, int], attempt: Attempt
     ) -> SpecialPlacement | None:
         """`None` if there are no areas, and any cell may have any special room."""
         if not self._is_directed:
             return None
-        attempt.budget -= placing_work(self._structure, counts, self.settings.rooms)
+        attempt.budget -= placing_work(self._structure, counts, len(grown.depth))
 
         def touching(cell: int) -> list[int]:
-            return [other for _, other in tree.touching(cell)]
+            return list(dict.fromkeys([other for _, other, _ in grown.tree.touching(cell)]))
 
-        rule, rooted = self.area_rule, tree.rooted(*ends)
+        rule, rooted = self.area_rule, grown.tree.rooted(grown.start, grown.goal)
         placement = SpecialPlacement(
-            self._structure, counts, rooted, touching, rule.may_lie_in, attempt.chance
+            self._structure, counts, rooted, touching, rule.may_lie_in, attempt.chance, (), grown.roles
         )
-        placement.place_areas(rule.in_order)
+        if grown.areas:
+            placement.areas.update(grown.areas)
+        else:
+            placement.place_areas(rule.in_order)
         return placement
 
     def _assign_roles(
-        self, assignment: Assignment, counts: Mapping[str, int], placement: SpecialPlacement | None
+        self,
+        assignment: Assignment,
+        reserved: Mapping[int, str],
+        counts: Mapping[str, int],
+        placement: SpecialPlacement | None,
     ) -> None:
         for role, cell in ("start", assignment.start), ("goal", assignment.goal):
             if self.kit.of_role(role):
                 assignment.assign_role(role, 1, [cell])
         if not placement:
-            free = [cell for cell, role in enumerate(assignment.role) if role == ORDINARY]
+            roles = enumerate(assignment.role)
+            free = [cell for cell, role in roles if role == ORDINARY and cell not in reserved]
             for role in self._roles:
+                if own := [cell for cell in reserved if reserved[cell] == role]:
+                    assignment.assign_role(role, len(own), own)
+                    continue
                 for cell in assignment.assign_role(role, counts[role], free):
                     free.remove(cell)
             return
@@ -204,33 +236,16 @@ class GridLayout(Layout):
             doors.add_loops(settings.loop_chance, least, placement.closed if placement else ())
         return doors
 
-    def _arrangement(
-        self, assignment: Assignment, doors: GridDoors, closed: Container[int]
-    ) -> Arrangement:
-        room, roles, depth = assignment.room, assignment.role, assignment.depth
-        (width, height), stride = self._cell_size, self._array.stride
-        placed = []
-        for cell, at in enumerate(assignment.tree.cell):
-            x, y = at % stride - 1, at // stride - 1
-            variant, role = room[cell].variant, roles[cell]
-            placed.append(Placed(variant, x * width, y * height, role, depth[cell], None, (x, y)))
-        for cell, area in assignment.areas.items():
-            placed[cell] = structs.replace(placed[cell], area=area)
-        links = _links(assignment, doors.joined)
-        spare = _links(assignment, doors.spare(closed)) if self.demand.progression.either else ()
-        start = _end("start", assignment.start, assignment, doors)
-        goal = _end("goal", assignment.goal, assignment, doors)
-        made = Arrangement(placed, links, start, goal, spare_links=spare)
-        return with_door_kinds(made, self._structure) if self._is_directed else made
 
-
-def _links(assignment: Assignment, doors: Iterable[tuple[int, int, int, int]]) -> list[Link]:
-    room, links = assignment.room, []
-    for cell, side, other, joint in doors:
-        far = room[other].doorways[side ^ 2][joint]
-        for number, near in enumerate(room[cell].doorways[side][joint]):
-            links.append(link(cell, near, other, far[number]))
-    return links
+def _constraints(settings: Grid, demand: Demand) -> list[Constraint]:
+    """Growth itself keeps `never`, unless the player may have to leave the way for some item."""
+    rules: list[Constraint] = []
+    if settings.goal == "far" and not settings.min_distance:
+        rules.append(FarGoal())
+    has_items = demand.hoped != demand.has or demand.progression != Progression()
+    if settings.never and (has_items or demand.structure.areas or settings.portals.pit):
+        rules.append(NeverNeeded(settings.never))
+    return rules
 
 
 def _add_markers(
@@ -249,41 +264,3 @@ def _add_markers(
     found = sum([counts[role[cell]][each.template] for cell, each in room.items()])
     if (lacking := need.count + spare - found) > 0:
         enrich(lacking, assignment.chance.shuffled(range(len(room))), upgrade)
-
-
-def _farthest(
-    tree: CellTree,
-    among: Sequence[int],
-    distance: Sequence[int],
-    rooms: int,
-    index: DoorIndex,
-    chance: Chance,
-) -> int:
-    """One of the farthest of some cells, and if possible one that the rooms fit."""
-    most = max(map(distance.__getitem__, among))
-    cells = [cell for cell in among if distance[cell] == most]
-    return chance.pick([c for c in cells if rooms & index.with_sides[tree.sides[c]]] or cells)
-
-
-def _end(
-    kind: Literal["start", "goal"], cell: int, assignment: Assignment, doors: GridDoors
-) -> Thing:
-    """The start or the goal, on a tile that suits the door by which the tree reaches it."""
-    # The centre has no parent, but is the parent of the cell after it.
-    parent, side, _, joint = doors.joined[max(cell - 1, 0)]
-    room = assignment.room[cell]
-    door = room.doorways[side if cell == parent else side ^ 2][joint][0]
-    routes = room.template.routes(assignment.index.held)
-    tiles = (routes.start_tiles if kind == "start" else routes.goal_tiles)(door.index)
-    if not tiles:
-        raise Setback(Failure("grid.no_floor_for_end", [room.template.name], kind=kind))
-    return Thing(kind, kind, cell, *room.variant.locate(assignment.chance.pick(tiles)))
-
-
-def _report(watch: Watcher, arrangement: Arrangement) -> None:
-    """Cells get their rooms only once all are grown, so growth is reported afterwards, in order."""
-    rooms, placed = arrangement.rooms, 1
-    watch("place", rooms[0], None)
-    for door in arrangement.links:
-        watch("place" if door.b == placed else "join", rooms[door.b], door.door_b)
-        placed += door.b == placed

@@ -51,11 +51,10 @@ class RoomGrowth(ConstrainedGrowth):
 
     def begin(self, at: int, part: Part) -> bool:
         """Put the start over a cell."""
-        index = self._index
         rooms = self._suiting("start", 0, part, on_route=True)
         for template, fitting, port in self._placements(rooms, at, None, []):
-            self._tree.put(at, port)
-            self.fitting[0] = rooms if self.is_plain else fitting & index.starts
+            self.tree.put(at, port)
+            self.fitting[0] = fitting
             self._record(0, part, "start", template)
             return True
         return False
@@ -64,7 +63,7 @@ class RoomGrowth(ConstrainedGrowth):
         self, parent: int, port: int, part: Part, role: str = ORDINARY, *, on_route: bool = False
     ) -> bool:
         """Grow a room at a port of another. It may still need more doors: see `make_fillable`."""
-        tree, index, depth = self._tree, self._index, self.depth[parent] + 1
+        tree, index, depth = self.tree, self._index, self.depth[parent] + 1
         at = tree.cell[parent] + tree.steps[port]
         if not (tree.status[at] and self.left[part]):
             return False
@@ -80,7 +79,7 @@ class RoomGrowth(ConstrainedGrowth):
         one_way = index.toward[side_of(port)] if on_route else 0
         leaving = index.two_way | index.one_way[port] if on_route else -1
         rooms, child = self._suiting(role, depth, part, on_route=on_route), len(self.part)
-        if self.fitting[parent] & leaving and index.having[port]:
+        if self.fitting[parent] & leaving & index.with_door[port]:
             self._state.join(child, parent)
             beside = [self._drawn[parent]]
             for template, fitting, back in self._placements(rooms, at, side_of(port) ^ 2, beside):
@@ -101,7 +100,7 @@ class RoomGrowth(ConstrainedGrowth):
 
     def detach(self) -> None:
         if self.is_plain:
-            self._tree.detach()
+            self.tree.detach()
         else:
             super().detach()
         self.left[self.part.pop()] += 1
@@ -133,7 +132,7 @@ class RoomGrowth(ConstrainedGrowth):
 
         It is given as the room that was drawn, all that have its shape, and that port.
         """
-        index, tree = self._index, self._tree
+        index, tree = self._index, self.tree
         turns = self._picker.every(index.options(rooms), len(self.part), beside)
         for template in chain(self._overdue(rooms), (room.template for room in turns)):
             own = rooms & index.of_template[template]

@@ -7,7 +7,6 @@ from latchwork.kit import ORDINARY
 from latchwork.layouts.grid.ends import EndCells
 from latchwork.layouts.grid.ports import DOWN, side_of
 from latchwork.layouts.grid.room_growth import Part, RoomGrowth
-from latchwork.layouts.grid.tree import CellTree
 
 _TRIES_A_ROOM, _MORE_TRIES = 8, 40
 _WANDERING = 2.5
@@ -24,13 +23,12 @@ class Route:
     def __init__(
         self,
         growth: RoomGrowth,
-        tree: CellTree,
         ends: EndCells,
         parts: Sequence[Part],
         ending: Sequence[str],
         chance: Chance,
     ) -> None:
-        self._growth, self._tree, self._ends, self._chance = growth, tree, ends, chance
+        self._growth, self._tree, self._ends, self._chance = growth, growth.tree, ends, chance
         self._parts = parts
         self._roles = [*[ORDINARY] * (len(parts) - len(ending)), *ending]
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from latchwork.chance import Chance
 from latchwork.errors import Failure, Setback
@@ -35,6 +35,12 @@ class ShapeConstraints:
         self.supply = lru_cache(_KEPT)(self._supply)
         self.best_joint = lru_cache(_KEPT)(self._best_joint)
         self.makes_any_shape = all(map(self._can_make, range(1, 16)))
+
+    @cached_property
+    def of_all(self) -> "ShapeConstraints":
+        """For growth that knows the role and the depth of each room, and so needs no guess."""
+        every = self.index.where(bool)
+        return ShapeConstraints(self.index, every, every, self._cells)
 
     def with_ports(self, ports: int) -> int:
         is_dead_end = ports.bit_count() == 1
@@ -103,7 +109,7 @@ class ConstrainedGrowth:
     def __init__(
         self, shapes: ShapeConstraints, tree: CellTree, most_cells: int, chance: Chance
     ) -> None:
-        self._shapes, self._tree, self._most_cells, self._chance = shapes, tree, most_cells, chance
+        self._shapes, self.tree, self._most_cells, self._chance = shapes, tree, most_cells, chance
         self.fitting = [shapes.rooms]
         """For each cell, the rooms that can make its joints."""
         self._claim: list[Supply | None] = [None]
@@ -113,7 +119,7 @@ class ConstrainedGrowth:
 
     def attach(self, parent: int, port: int, forced: int = 0) -> bool:
         """Grow a cell on one side of another, and any more that required doors then call for."""
-        tree, child = self._tree, len(self.fitting)
+        tree, child = self.tree, len(self.fitting)
         return (
             bool(tree.status[tree.cell[parent] + tree.steps[port]])
             and child < self._most_cells
@@ -121,19 +127,21 @@ class ConstrainedGrowth:
             and self._completed(child, forced)
         )
 
-    def join(self, parent: int, port: int, rooms: int, back: int, one_way: int = 0) -> bool:
+    def join(
+        self, parent: int, port: int, rooms: int, back: int, one_way: int = 0, leaving: int = -1
+    ) -> bool:
         """Add one of some rooms, if their port `back` can meet the parent's.
 
-        The joint is two-way, or one of the `one_way` joints.
+        The joint is two-way, or one of the `one_way` joints. The parent is among the `leaving`.
         """
-        tree, fitting, index = self._tree, self.fitting, self._shapes.index
-        joints = index.toward[None] | one_way
-        if not (joint := self._shapes.best_joint(fitting[parent], port, rooms, back, joints)):
+        tree, fitting, index = self.tree, self.fitting, self._shapes.index
+        near, joints = fitting[parent] & leaving, index.toward[None] | one_way
+        if not (joint := self._shapes.best_joint(near, port, rooms, back, joints)):
             return False
         status = tree.status[tree.cell[parent] + tree.steps[port]]
         self._undo.append((fitting[parent], self._claim[parent], status))
         tree.attach(parent, port, back if index.ports.has_large_rooms else None)
-        fitting[parent] &= index.having[port][joint]
+        fitting[parent] = near & index.having[port][joint]
         fitting.append(rooms & index.having[back][joint])
         self._claim.append(None)
         self._set_claim(parent, None)
@@ -141,7 +149,7 @@ class ConstrainedGrowth:
 
     def _completed(self, child: int, forced: int) -> bool:
         """Whether a new cell and its parent can be filled. If not, it is taken away again."""
-        parent = self._tree.parent[child]
+        parent = self.tree.parent[child]
         if self.make_fillable(parent, forced) and self.make_fillable(child, forced):
             return True
         while len(self.fitting) > child:
@@ -149,7 +157,7 @@ class ConstrainedGrowth:
         return False
 
     def make_fillable(self, cell: int, forced: int = 0) -> bool:
-        shapes, tree = self._shapes, self._tree
+        shapes, tree = self._shapes, self.tree
         rooms = self.fitting[cell] & shapes.with_ports(tree.ports[cell])
         if rooms & shapes.plentiful:
             return True
@@ -163,12 +171,12 @@ class ConstrainedGrowth:
         )
 
     def detach(self) -> None:
-        parent = self._tree.parent[-1]
+        parent = self.tree.parent[-1]
         self.fitting[parent], claim, status = self._undo.pop()
         self._set_claim(-1, None)
         self._set_claim(parent, claim)
         del self.fitting[-1], self._claim[-1]
-        self._tree.detach(status)
+        self.tree.detach(status)
 
     def _set_claim(self, cell: int, supply: Supply | None) -> None:
         if self._claim[cell] is not supply:

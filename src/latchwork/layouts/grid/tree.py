@@ -1,5 +1,8 @@
 """Where the rooms lie, and the doors that growth put between them."""
 
+from collections.abc import Mapping
+from typing import NamedTuple
+
 from latchwork.graphs import neighbours
 from latchwork.layouts.grid.mask import FREE, SHUT, CellArray
 from latchwork.layouts.grid.ports import DEAD_ENDS, is_stairs, side_of
@@ -73,6 +76,9 @@ class CellTree:
             del self.number_at[first + offset]
         del self.ports[-1]
         self.ports[parent] ^= 1 << port
+
+    def cells_of(self, room: int) -> list[int]:
+        return [self.cell[room] + offset for offset, _ in self.array.covered[self.back[room]]]
 
     def facing(self, room: int, port: int) -> int:
         """The port that meets one of a room's."""
@@ -150,3 +156,17 @@ class CellTree:
             cell = self.parent[cell]
             cells.append(cell)
         return cells
+
+
+class Grown(NamedTuple):
+    """A tree with its ends and each room's `depth`.
+
+    Some rooms were grown for `roles` or in `areas`, and have the shapes that those need.
+    """
+
+    tree: CellTree
+    start: int
+    goal: int
+    depth: list[int]
+    roles: Mapping[int, str] = {}
+    areas: Mapping[int, str] = {}
