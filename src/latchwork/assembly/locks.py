@@ -47,6 +47,13 @@ class LockPlacer:
         """The same rooms with locked doors, items and switches, or a `Setback` with the cause."""
         if self._kit.rules.blocks:
             return with_move_items(self._kit, arrangement, self.has, self.unlisted, chance)
+        if arrangement.rooms[-1].sealed:  # They come last, and are no concern of the planner.
+            rooms = [room for room in arrangement.rooms if not room.sealed]
+            locked = self._planned(structs.replace(arrangement, rooms=rooms), chance)
+            return structs.replace(locked, rooms=[*locked.rooms, *arrangement.rooms[len(rooms) :]])
+        return self._planned(arrangement, chance)
+
+    def _planned(self, arrangement: Arrangement, chance: Chance) -> Arrangement:
         rooms, progression = arrangement.rooms, self.progression
         if progression.lock_count >= len(rooms):
             raise Setback(

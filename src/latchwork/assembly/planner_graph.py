@@ -35,6 +35,8 @@ class PlannerGraph(JoinedRooms):
         self.links = links = [*arrangement.links, *filter(self._is_simple, arrangement.spare_links)]
         super().__init__(self.regions, links)
         holds = [holds for regions in self.regions for holds in regions.holds]
+        for place in chain.from_iterable(map(self.places_of, arrangement.itemless)):
+            holds[place] = 0
         start = self.place_of(arrangement.start)
         holds[start] = max(holds[start] - 1, 0)
         doors, arcs = self.door_ends.copy(), self._arcs_of_open_doors()

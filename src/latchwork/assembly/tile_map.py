@@ -44,7 +44,7 @@ class TileMap:
         self.pickups = [*arrangement.things]
         """The items and switches, planned or drawn."""
         for number, room in enumerate(arrangement.rooms) if kit.has_pickups else ():
-            for kind, name, x, y in room.variant.fixtures:
+            for kind, name, x, y in () if room.sealed else room.variant.fixtures:
                 thing = Thing("item" if kind == "item" else "switch", name, number, x, y)
                 self.pickups.append(thing)
         self.things = [arrangement.start, arrangement.goal, *self.pickups]
@@ -135,7 +135,8 @@ class TileMap:
             return self._trap_failure(verdict.trap or ())
         if self._lost:
             for room in self.graph.lost_rooms(self._lost):
-                return Failure("assembly.room_unreachable", self.names_of(room))
+                if not self.rooms[room].sealed:
+                    return Failure("assembly.room_unreachable", self.names_of(room))
             for door in self.graph.lost_doors(self._lost):
                 rooms = self.names_of(*self.passages[door].rooms)
                 return Failure("assembly.door_unreachable", rooms)

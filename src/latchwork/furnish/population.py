@@ -274,7 +274,9 @@ def _by_room(
 ) -> dict[int, list[int]]:
     """A table's markers in each room that it allows, even if the room has none."""
     rooms: dict[int, list[int]] = {
-        room.id: [] for room in tile_map.rooms if filler.suits(_KIND_OF_ROOM(room))
+        room.id: []
+        for room in tile_map.rooms
+        if not room.sealed and filler.suits(_KIND_OF_ROOM(room))
     }
     for number in pool:
         rooms[markers[number].room].append(number)

@@ -97,6 +97,7 @@ class Arrangement(Struct, frozen=True):
     `things` are the items and switches that were planned, besides those drawn in the rooms.
     `plan` is the one that the rooms were arranged by, if it came first.
     `spare_links` are doorways that meet but stay shut, unless the planner needs another loop.
+    It puts no item or switch in the `itemless` rooms.
     """
 
     rooms: Sequence[Placed]
@@ -108,6 +109,7 @@ class Arrangement(Struct, frozen=True):
     plan: Plan | None = None
     plan_name: str | None = None
     spare_links: Sequence[Link] = ()
+    itemless: Sequence[int] = ()
 
     def portal_ends(self) -> list[tuple[int, int, int]]:
         """The room and the tile of each end of each portal."""

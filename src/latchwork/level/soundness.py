@@ -105,7 +105,7 @@ def targets(
         yield Target(f"the {entity.kind}{name}", (entity.x, entity.y))
     for door in doors:
         yield Target(f"door {door.id}", door.tiles[0], door.tiles.__iter__)
-    for room in rooms:
+    for room in (room for room in rooms if not room.sealed):
         floor = partial(room_tiles, walkable, room)
         yield Target(f"room {room.id} ({room.template})", (room.x, room.y), floor)
 

@@ -6,8 +6,8 @@ Cells go by their number in the tree, and all the cells of a large room count as
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
-from latchwork.errors import Failure, Setback
 from latchwork.bitsets import indexes
+from latchwork.errors import Failure, Setback
 from latchwork.geometry import DIRECTIONS
 from latchwork.kit import ORDINARY, Template
 from latchwork.layouts.grid.cell_rooms import CellRoom

@@ -12,11 +12,9 @@ Exit = tuple[int, int]
 
 
 class Branches:
-    """Attaches rooms to any but the `closed` ones. They lie past the `deepest` only if they must."""
+    """Attaches rooms to any but the `closed` ones, and past the `deepest` only if it must."""
 
-    def __init__(
-        self, growth: RoomGrowth, closed: set[int], deepest: int, chance: Chance
-    ) -> None:
+    def __init__(self, growth: RoomGrowth, closed: set[int], deepest: int, chance: Chance) -> None:
         self._growth, self._tree, self._chance = growth, growth.tree, chance
         self._closed, self._deepest = closed, deepest
         self._frontier: list[Exit] = []
@@ -75,5 +73,8 @@ class Branches:
 
     def _exits(self, room: int) -> list[Exit]:
         tree = self._tree
-        at, exits = tree.cell[room], () if room in self._closed else tree.array.exits[tree.back[room]]
+        at, exits = (
+            tree.cell[room],
+            () if room in self._closed else tree.array.exits[tree.back[room]],
+        )
         return [(room, p) for p, step, _ in exits if not is_stairs(p) and tree.status[at + step]]

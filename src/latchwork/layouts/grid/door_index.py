@@ -119,7 +119,7 @@ class DoorIndex:
         return WeightedChoice(self.listed(rooms), [room.template for room in self.listed(pool)])
 
     def _entrances(self, rooms: int, side: int | None) -> list[int]:
-        """The ports on one side at which some of these rooms can be joined; or one for each cell."""
+        """The ports on a side at which some of these rooms can be joined; or one of each cell."""
         if side is None:
             shapes = dict.fromkeys(room.shape for room in self.listed(rooms))
             return [self.ports.first[shape] + 8 * n for shape in shapes for n in range(len(shape))]
@@ -148,7 +148,7 @@ class DoorIndex:
                     room.doorways[port, bit] = tuple(room.cell_doors[port][door] for door in joint)
 
     def _index_stairs(self) -> None:
-        """Stairs are one more joint, which any room with a way back can make in any of its cells."""
+        """Stairs are one more joint, which any room with a way back can make in any cell."""
         bit = sum(self.toward.values()) + 1
         self.toward[None] |= bit
         for room in self.listed(self.two_way):

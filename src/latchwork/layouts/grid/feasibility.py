@@ -34,7 +34,9 @@ def check_numbers(
     is_square = not array.has_large_rooms and array.floors == 1
     if ends > (limit := (2 * rooms + 2) // 3 if is_square else max(rooms - 1, 2)):
         raise Impossible(Failure("grid.too_few_ends", who=who, ends=ends, total=rooms, most=limit))
-    if (distance := settings.min_distance or 1) > (limit := rooms + 1 - least_dead_ends(structure, most)):
+    if (distance := settings.min_distance or 1) > (
+        limit := rooms + 1 - least_dead_ends(structure, most)
+    ):
         raise Impossible(Failure("grid.too_far", distance=distance, total=rooms, most=limit))
     if not array.has_large_rooms:
         structure.check_lattice_doors()

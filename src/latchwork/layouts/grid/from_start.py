@@ -116,7 +116,9 @@ class FromStart:
         rooms, floors = array.likely_rooms, array.floors
         least = max(self._depths[0] + 1, steps // array.widest_room + floors)
         most = min(self._depths[1] + 1, rooms + 2 - least_dead_ends(self._structure, counts))
-        usual = max(isqrt(3 * rooms * floors), 1.4 * steps + floors) * (0.9 + 0.4 * chance.fraction())
+        usual = max(isqrt(3 * rooms * floors), 1.4 * steps + floors) * (
+            0.9 + 0.4 * chance.fraction()
+        )
         usual += (most - usual) * bias.longer
         usual -= (usual - least) * bias.shorter * chance.fraction()
         length = max(min(round(usual), most), least)
@@ -147,7 +149,8 @@ class FromStart:
         return (
             rule.suits_depth(growth.depth[room])
             and (area == ANY_AREA or self._area_rule.may_lie_in(role, (), area))
-            and len({other for _, other, _ in growth.tree.touching(room)}) + 1 >= (rule.touches or 1)
+            and len({other for _, other, _ in growth.tree.touching(room)}) + 1
+            >= (rule.touches or 1)
         )
 
     def _row(self, role: str, counts: Mapping[str, int]) -> list[str]:
@@ -160,11 +163,13 @@ class FromStart:
                 yield from [row] * counts[role]
 
     def _shapes_depend_on_area(self, index: DoorIndex) -> bool:
-        """Otherwise areas are cut from the grown tree, as they are when all rooms are of one cell."""
+        """If they do not, areas are cut from the grown tree, which gives them more places."""
         areas = [None, *(area.name for area in self._structure.areas)]
         for role in (ORDINARY, "start", GOAL, *self._large_roles):
             rooms = [index.listed(index.of_role[role] & index.in_area(area)) for area in areas]
-            shapes = {frozenset(r.shape for r in own) for own in rooms if own or role in self._large_roles}
+            shapes = {
+                frozenset(r.shape for r in own) for own in rooms if own or role in self._large_roles
+            }
             if len(shapes) > 1:
                 return True
         return False
@@ -179,6 +184,8 @@ class FromStart:
 def _sample(parts: Sequence[Part], size: int, ending: Sequence[str], chance: Chance) -> list[Part]:
     """N of the parts, in order: the first and last of each run, those of the ending, and any."""
     last = len(parts) - 1
-    inner = [n for n in range(1, last + 1 - len(ending)) if parts[n - 1] == parts[n] == parts[n + 1]]
+    inner = [
+        n for n in range(1, last + 1 - len(ending)) if parts[n - 1] == parts[n] == parts[n + 1]
+    ]
     left_out = set(chance.sample(inner, max(len(parts) - size, 0)))
     return [part for number, part in enumerate(parts) if number not in left_out]

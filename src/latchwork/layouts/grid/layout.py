@@ -23,7 +23,6 @@ from latchwork.layouts.grid.shape_constraints import ShapeConstraints, shape_con
 from latchwork.layouts.grid.to_arrangement import report, to_arrangement
 from latchwork.layouts.grid.tree import Grown
 from latchwork.layouts.layout import Attempt, Demand, Layout
-from latchwork.placement.constraints import Constraint
 from latchwork.placement.level_rules import FarGoal, far_enough
 from latchwork.placement.markers import Need, enrich
 from latchwork.placement.picker import Picker
@@ -44,9 +43,18 @@ class GridLayout(Layout):
     exact = True
 
     def __init__(self, settings: Grid, kit: Kit, demand: Demand) -> None:
-        super().__init__(kit, demand, _constraints(settings, demand))
+        # Growth itself keeps `never`, unless the player may have to leave the way for some item.
+        has_items = demand.hoped != demand.has or demand.progression != Progression()
+        may_leave = has_items or demand.structure.areas or settings.portals.pit
+        self._never = NeverNeeded(settings.never) if settings.never and may_leave else None
+        self._is_goal_far = settings.goal == "far" and not settings.min_distance
+        own = FarGoal() if self._is_goal_far else None, self._never
+        super().__init__(kit, demand, filter(None, own))
         self.settings = settings
-        self.further_portals, self.least_goal_depth = settings.portals.kinds(), settings.min_distance
+        self.further_portals, self.least_goal_depth = (
+            settings.portals.kinds(),
+            settings.min_distance,
+        )
         special, self._structure = self.special_rule, demand.structure
         used = {"start": 1, "goal": 1} | {role: n for role, n in special.most.items() if n}
         templates = list(dict.fromkeys(t for r in (*used, ORDINARY) for t in kit.serving(r)))
@@ -86,7 +94,10 @@ class GridLayout(Layout):
     def _shape_constraints(self, ports: Ports, cells: Mapping[str, int]) -> list[ShapeConstraints]:
         """Where items drawn in rooms open terrain, attempts take turns to count on them or not."""
         settings, demand, special = self.settings, self.demand, self.special_rule
-        rooms, index = self._array.most_rooms, DoorIndex(self.candidates, cells, ports, demand.hoped)
+        rooms, index = (
+            self._array.most_rooms,
+            DoorIndex(self.candidates, cells, ports, demand.hoped),
+        )
         self._feasibility = GridFeasibility(settings, rooms, index, cells, special)
         self._feasibility.check()
         if self._structure.areas:
@@ -109,7 +120,9 @@ class GridLayout(Layout):
         shapes = self._shapes[attempt.number % len(self._shapes)]
         grown = self._grow_tree(shapes, counts, attempt)
         placement = self._placement(grown, counts, attempt)
-        picker = Picker(attempt.chance, self.candidates.new_state(), keeps_turns=attempt.keeps_turns)
+        picker = Picker(
+            attempt.chance, self.candidates.new_state(), keeps_turns=attempt.keeps_turns
+        )
         areas, has_loops = placement.areas if placement else {}, self.settings.loop_chance > 0
         assignment = Assignment(shapes.index, grown, picker, areas, has_loops=has_loops)
         attempt.budget -= _WORK_TO_FILL_A_CELL * self._array.most_rooms
@@ -125,6 +138,8 @@ class GridLayout(Layout):
         arrangement = to_arrangement(assignment, doors, spare, sealed, lists_cells=lists_cells)
         if self._is_directed:
             arrangement = with_door_kinds(arrangement, self._structure)
+        if self._never:
+            arrangement = self._never.with_itemless_rooms(arrangement)
         if attempt.watch:
             report(attempt.watch, arrangement)
         return arrangement
@@ -158,7 +173,7 @@ class GridLayout(Layout):
     def _shape_fault(self, grown: Grown, counts: Mapping[str, int]) -> tuple[Setback, str] | None:
         """What is wrong with a tree, and the bias that helps."""
         distance, least = grown.depth[grown.goal], self._nearest_goal
-        if self._from_start and self.settings.goal == "far" and not self.settings.min_distance:
+        if self._from_start and self._is_goal_far:
             least = max(least, far_enough(max(grown.depth)))
         if distance < least:
             cause = Failure("grid.goal_too_near", least=least)
@@ -168,7 +183,9 @@ class GridLayout(Layout):
             return Setback(cause, Failure("grid.least_was", number=distance), -distance), "star"
         if self._is_directed:
             least, ports = least_dead_ends(self._structure, counts), grown.tree.ports
-            ends = sum([own.bit_count() == 1 for own in ports]) + (ports[grown.start].bit_count() > 1)
+            ends = sum([own.bit_count() == 1 for own in ports]) + (
+                ports[grown.start].bit_count() > 1
+            )
             if ends < least:
                 cause = Failure("grid.few_dead_ends", least=least)
                 return Setback(cause, Failure("grid.most_was", number=ends), ends), "branching"
@@ -187,7 +204,14 @@ class GridLayout(Layout):
 
         rule, rooted = self.area_rule, grown.tree.rooted(grown.start, grown.goal)
         placement = SpecialPlacement(
-            self._structure, counts, rooted, touching, rule.may_lie_in, attempt.chance, (), grown.roles
+            self._structure,
+            counts,
+            rooted,
+            touching,
+            rule.may_lie_in,
+            attempt.chance,
+            (),
+            grown.roles,
         )
         if grown.areas:
             placement.areas.update(grown.areas)
@@ -235,17 +259,6 @@ class GridLayout(Layout):
             least[goal] = settings.min_distance or far_enough(assignment.depth[goal])
             doors.add_loops(settings.loop_chance, least, placement.closed if placement else ())
         return doors
-
-
-def _constraints(settings: Grid, demand: Demand) -> list[Constraint]:
-    """Growth itself keeps `never`, unless the player may have to leave the way for some item."""
-    rules: list[Constraint] = []
-    if settings.goal == "far" and not settings.min_distance:
-        rules.append(FarGoal())
-    has_items = demand.hoped != demand.has or demand.progression != Progression()
-    if settings.never and (has_items or demand.structure.areas or settings.portals.pit):
-        rules.append(NeverNeeded(settings.never))
-    return rules
 
 
 def _add_markers(

@@ -44,7 +44,7 @@ class CellArray:
             raise Impossible(Failure("grid.too_few_cells", (), **facts))
         self.most_rooms = settings.rooms or cells // fewest
         self.likely_rooms = settings.rooms or max(int(cells / mean_cells), 2, floors)
-        self.stride = self._free.shape[1] + 2
+        self.stride: int = self._free.shape[1] + 2
         self.floor_size = self.stride * (self._free.shape[0] + 2)
         self.status = np.pad(self._free, 1).astype(np.uint8).tobytes() * floors
         self.centre = self._index(*_middle(self._free))
@@ -60,7 +60,9 @@ class CellArray:
     @cached_property
     def to_fill(self) -> list[int]:
         """Every cell, and also those that a mask cuts off from the rest."""
-        cells: list[int] = np.flatnonzero(np.tile(np.pad(self._drawn, 1), (self.floors, 1))).tolist()
+        cells: list[int] = np.flatnonzero(
+            np.tile(np.pad(self._drawn, 1), (self.floors, 1))
+        ).tolist()
         return cells
 
     def locate(self, at: int) -> tuple[int, int, int]:

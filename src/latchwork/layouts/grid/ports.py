@@ -13,7 +13,7 @@ numbers, so a port also says which shape it is of. A set of ports has a bit for 
 from collections.abc import Iterable
 
 from latchwork.errors import BadInput, Fault
-from latchwork.geometry import DIRECTIONS, STRAIGHT_STEPS, Point
+from latchwork.geometry import DIRECTIONS, STRAIGHT_STEPS, Point, points
 from latchwork.graphs import reached
 from latchwork.kit import Doorway, Template, Variant
 
@@ -114,8 +114,8 @@ class Ports:
         if mask is None or rows == columns == 1:
             return tuple((x, y) for y in range(rows) for x in range(columns))
         inner = mask[wall:, wall:].reshape(rows, height, columns, width)
-        covered = inner[:, : height - wall, :, : width - wall].any(axis=(1, 3))
-        return tuple((x, y) for y in range(rows) for x in range(columns) if covered[y, x])
+        covered = inner[:, : height - wall, :, : width - wall].sum(axis=(1, 3)) > 0
+        return tuple(points(covered))
 
 
 def _is_joined(shape: Shape) -> bool:

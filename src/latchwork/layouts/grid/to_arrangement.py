@@ -23,7 +23,12 @@ def to_arrangement(
     lists_cells: bool,
 ) -> Arrangement:
     """The `sealed` rooms come last. Each is given with the index of its first cell."""
-    room, roles, depths, areas = assignment.room, assignment.role, assignment.depth, assignment.areas
+    room, roles, depths, areas = (
+        assignment.room,
+        assignment.role,
+        assignment.depth,
+        assignment.areas,
+    )
     ports, array = assignment.index.ports, assignment.tree.array
     width, height = ports.pitch
 
@@ -33,7 +38,18 @@ def to_arrangement(
         left = x - shape[0][0]
         cells = tuple([(left + dx, y + dy) for dx, dy in shape]) if lists_cells else ()
         return Placed(
-            variant, left * width, y * height, role, depth, None, (x, y), None, area, None, floor, cells
+            variant,
+            left * width,
+            y * height,
+            role,
+            depth,
+            None,
+            (x, y),
+            None,
+            area,
+            None,
+            floor,
+            cells,
         )
 
     rooms = [
@@ -79,7 +95,11 @@ def report(watch: Watcher, arrangement: Arrangement) -> None:
     rooms, placed = arrangement.rooms, 1
     watch("place", rooms[0], None)
     for door in arrangement.links:
-        watch("place" if door.b == placed else "join", rooms[door.b], None if door.via else door.door_b)
+        watch(
+            "place" if door.b == placed else "join",
+            rooms[door.b],
+            None if door.via else door.door_b,
+        )
         placed += door.b == placed
     for room in rooms[placed:]:
         watch("place", room, None)
