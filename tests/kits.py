@@ -96,3 +96,31 @@ def random_keys(random):
         "movement": {"diagonal": random.random() < 0.3},
         "has": random.choice([[], [], ["boat"]]),
     }
+
+
+def on_cells(shape, size=(5, 5), walls="shared", *, side_view=False):
+    """An open room with a door in each outer side of each cell. `shape` is such as "oo/o."."""
+    (width, height), shared = size, walls == "shared"
+    corners = [
+        (column * (width - shared), row * (height - shared))
+        for row, line in enumerate(shape.split("/"))
+        for column, char in enumerate(line)
+        if char == "o"
+    ]
+    whole = {(x + i, y + j) for x, y in corners for i in range(width) for j in range(height)}
+    around = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1)]
+    tiles = {(x, y): ".#"[any((x + i, y + j) not in whole for i, j in around)] for x, y in whole}
+    for x, y in corners:
+        rows = (height - 3, height - 2) if side_view else (height // 2,)
+        doors = [(x + i, y + j) for i in (0, width - 1) for j in rows]
+        doors += [(x + width // 2, y + j) for j in (0, height - 1)]
+        tiles |= {tile: "+" for tile in doors if tiles[tile] == "#"}
+        if side_view:
+            shaft = ((x + width // 2, y + j) for j in range(height))
+            tiles |= {tile: "H" for tile in shaft if tiles[tile] == "."}
+            ledge = ((x + i, y + height - 1) for i in range(width))
+            tiles |= {tile: "=" for tile in ledge if tiles[tile] == "."}
+        tiles[x + 1, y + height - 2], tiles[x + width - 2, y + height - 2] = "m$"
+    right, bottom = (max(tile[axis] for tile in whole) for axis in (0, 1))
+    lines = ("".join(tiles.get((x, y), " ") for x in range(right + 1)) for y in range(bottom + 1))
+    return "\n".join(lines)

@@ -6,6 +6,7 @@ from itertools import combinations
 from latchwork import clearing_route
 from tests import brute
 from tests.mixed.data_audit import broken_data, drawn_characters
+from tests.mixed.grids import broken_grid
 from tests.mixed.objective_audit import broken_objectives
 from tests.mixed.plan_audit import broken_plan, drawn_plan
 from tests.mixed.plays import broken_promises, play_all, without
@@ -18,7 +19,9 @@ def broken_keys(level, table):
     yield from _room_keys(level, table)
     yield from _door_keys(level, table)
     yield from _populate(level, table.get("populate", {}))
-    if audit := {"grow": _grow, "grid": _grid, "arena": _arena, "graph": _graph}.get(level.layout):
+    if audit := {"grow": _grow, "grid": broken_grid, "arena": _arena, "graph": _graph}.get(
+        level.layout
+    ):
         yield from audit(level, table[level.layout], table)
     for audit in broken_special, broken_areas, broken_objectives, broken_data:
         yield from audit(level, table)
@@ -72,7 +75,8 @@ def _room_keys(level, table):
     for room in level.rooms:
         keys = table["room"][room.template]
         least, most = keys.get("depth", (0, len(level.rooms)))
-        if room.depth != depths[room.id] or not least <= room.depth <= most:
+        is_within = "depth" not in keys if room.sealed else least <= room.depth <= most
+        if room.depth != depths.get(room.id) or not is_within:
             yield f"the depth of room {room.id}"
         if keys.get("role") != (room.role if room.role in drawn_roles else None):
             yield f"the role of room {room.id}"
@@ -123,7 +127,7 @@ def _populate(level, populate):
             yield f"populate.{key}.count"
         least, most = order.get("per_room", (0, len(placed)))
         for room in (room for room in level.rooms if order.get("role", room.role) == room.role):
-            if not least <= sum(entity.room == room.id for entity in placed) <= most:
+            if not (room.sealed or least <= sum(e.room == room.id for e in placed) <= most):
                 yield f"populate.{key}.per_room"
         for room in (level.rooms[entity.room] for entity in placed):
             least, most = order.get("depth", (room.depth, room.depth))
@@ -170,32 +174,6 @@ def _grow(level, keys, table):
     )
     if not (keys.get("loot_share", 1) or is_forced) and len(level.rooms) > len(core) + 1:
         yield "grow.loot_share"
-
-
-def _grid(level, keys, table):
-    cells, goal = {room.cell for room in level.rooms}, level.rooms[level.goal.room]
-    if len(cells) != len(level.rooms) or len(cells) != keys["rooms"]:
-        yield "grid.rooms"
-    columns, rows = keys.get("size", (99, 99))
-    mask = keys["mask"].split() if "mask" in keys else ["." * columns] * rows
-    if any(mask[y : y + 1] == [] or mask[y][x : x + 1] != "." for x, y in cells):
-        yield "grid.size or grid.mask"
-    special = [room for room in level.rooms if room.role not in ("start", "goal", "room")]
-    if {room.role for room in special} - keys.get("special", {}).keys():
-        yield "grid.special"
-    pairs = {frozenset(door.rooms) for door in level.doors}
-    if keys.get("dead_ends") and any(sum(r.id in pair for pair in pairs) > 1 for r in special):
-        yield "grid.dead_ends"
-    if not (keys.get("loop_chance") or adds_loops(table, "grid")) and len(pairs) != len(cells) - 1:
-        yield "grid.loop_chance"
-    if goal.depth < keys.get("min_distance", 2 * max(room.depth for room in level.rooms) / 3):
-        yield "the goal is near the start"
-    x, y = level.rooms[level.start.room].cell
-    if all(
-        any((x + n * dx, y + n * dy) in cells for n in range(1, 20))
-        for dx, dy in brute.STEP.values()
-    ):
-        yield "the start is enclosed"
 
 
 def _arena(level, keys, table):

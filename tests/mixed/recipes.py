@@ -4,6 +4,7 @@ from random import Random
 
 from tests.mixed import rooms
 from tests.mixed.directing import direct, some
+from tests.mixed.grids import shape_grid
 from tests.mixed.rules import CONSTRAINTS, REQUIRED
 
 LAYOUTS = ("grow", "grow", "grid", "grid", "planned", "planned", "written", "arena")
@@ -40,6 +41,8 @@ def mixed_recipe(seed):
     table |= some(random, 0.1, constraints=[random.choice(CONSTRAINTS)])
     if seed % 2:
         direct(random, table, layout)
+    if "grid" in table and seed % 3:
+        shape_grid(Random(f"grids/{seed}"), table)
     return table
 
 

@@ -38,7 +38,7 @@ def settle_random_tiles(
             _totals_without(meaning, too_early(number, *tile)) if too_early else meaning.totals
             for tile, meaning in variant.random_tiles
         ]
-        if number in things or not variant.template.rolls_share_regions:
+        if number in things or not (room.sealed or variant.template.rolls_share_regions):
             doors = doors or _open_doors(arrangement)
             own = things.get(number, ())
             variant = _safe_roll(variant, totals, doors[number], own, inventories, chance)
