@@ -26,7 +26,7 @@ class _Span(NamedTuple):
 class Expansion:
     """Makes all the choices for a plan. `notes` has them in words.
 
-    `consumable` and `switches` are the local ones of its patterns, under their new names.
+    `consumable`, `switches` and `once` are the local ones of its patterns, under their new names.
     """
 
     def __init__(
@@ -38,6 +38,7 @@ class Expansion:
         self.nodes: dict[str, Node] = {}
         self.consumable: list[str] = []
         self.switches: list[str] = []
+        self.once: list[str] = []
         self.notes: list[str] = []
         self.written_nodes: set[tuple[str, str]] = set()
         """The part's key and the id of each written node that has a room."""
@@ -53,6 +54,7 @@ class Expansion:
         local = {name: f"{name}_{suffix}" for name in part.local}
         self.consumable += (local[name] for name in written.consumable if name in local)
         self.switches += (local[name] for name in written.switches if name in local)
+        self.once += (local[name] for name in written.once if name in local)
         for node in part.hosts_first:
             spans[node.id] = span = self._node(part, node, prefix + node.id, spans)
             if span.rooms:
@@ -120,6 +122,8 @@ class Expansion:
                     area=room.area or node.area,
                     data=node.data if room.data is None else (node.data or {}) | room.data,
                 )
+        if node.floor is not None:  # The rest follows from there, since a pattern may have stairs.
+            self.nodes[span.first] = structs.replace(self.nodes[span.first], floor=node.floor)
         if node.gives or node.toggles:
             room = self.nodes[span.last]
             gives = (*room.gives, *(local.get(item, item) for item in node.gives))
@@ -172,6 +176,8 @@ def _bridge(way_in: Edge, way_out: Edge, order: list[str]) -> Edge:
         first, second = second, first
     if first.spends and second.spends:
         raise Impossible(Failure("graph.bridge_spends_twice", node=way_in.target))
+    if first.via and second.via:
+        raise Impossible(Failure("graph.bridge_has_two_portals", node=way_in.target))
     return Edge(
         way_in.source,
         way_out.target,
@@ -180,4 +186,5 @@ def _bridge(way_in: Edge, way_out: Edge, order: list[str]) -> Edge:
         first.door or second.door,
         second.kind or first.kind,
         second.data if first.data is None else first.data | (second.data or {}),
+        first.via or second.via,
     )

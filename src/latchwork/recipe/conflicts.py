@@ -14,6 +14,8 @@ def conflicts(settings: Settings, kit: Kit) -> Iterator[Fault]:
     yield from _plan_conflicts(settings)
     yield from _floor_conflicts(settings)
     yield from settings.movement.faults()
+    if settings.movement.wrap:
+        yield Fault("a generated level is closed; this is for hand-made maps", key="movement.wrap")
     if settings.arena:
         yield from _arena_conflicts(settings)
     else:
@@ -33,6 +35,9 @@ def _plan_conflicts(settings: Settings) -> Iterator[Fault]:
         yield Fault("only [graph] can lay out a written plan; use [progression]", key="plan")
         return
     yield from settings.graph.faults_beside(template)
+    from latchwork.layouts.graph.plan_floors import written_floor_faults  # Only `graph` needs it.
+
+    yield from written_floor_faults(template, settings.graph.floors, settings.movement.view)
     areas = [area.name for area in settings.area]
     for part in template.parts:
         for number, node in enumerate(part.nodes):
