@@ -39,7 +39,8 @@ class Genre:
     def __init__(self, shared, name):
         path = shared / "recipes" / "genres" / f"{name}.toml"
         self._recipe, self._written = latchwork.load(path), tomllib.loads(path.read_text("utf-8"))
-        rooms = {name: ROOM_DEFAULTS | keys for name, keys in self._written["room"].items()}
+        defaults = ROOM_DEFAULTS | self._written.get("room_defaults", {})
+        rooms = {name: defaults | keys for name, keys in self._written["room"].items()}
         self._table = DEFAULTS | self._written | {"room": rooms}
         self._referee = _referee(shared / "referee")
         self.attempts, self.causes = [], Counter()
