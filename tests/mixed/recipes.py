@@ -5,6 +5,7 @@ from random import Random
 from tests.mixed import rooms
 from tests.mixed.directing import direct, some
 from tests.mixed.floors import add_floors
+from tests.mixed.grids import shape_grid
 from tests.mixed.rules import CONSTRAINTS, REQUIRED
 
 LAYOUTS = ("grow", "grow", "grid", "grid", "planned", "planned", "written", "arena")
@@ -42,6 +43,8 @@ def mixed_recipe(seed):
     if seed % 2:
         direct(random, table, layout)
     add_floors(seed, table)
+    if "grid" in table and seed % 3:
+        shape_grid(Random(f"grids/{seed}"), table)
     return table
 
 
