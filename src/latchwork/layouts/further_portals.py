@@ -30,7 +30,8 @@ def with_portals(arrangement: Arrangement, layout: Layout, attempt: Attempt) -> 
         def fits(a: int, b: int) -> bool:
             template = rooms[a].variant.template
             is_too_near = template.apart > 1 and template is rooms[b].variant.template
-            return not is_too_near and ends.with_tiles(portal(a, b, kind)) is not None
+            is_open = not is_too_near and ends.has_way_in(a) and ends.has_way_in(b)
+            return is_open and ends.with_tiles(portal(a, b, kind)) is not None
 
         pair = pairs.add(kind, fits)
         attempt.budget, pairs.work = attempt.budget - pairs.work, 0

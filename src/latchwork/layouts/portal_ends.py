@@ -61,6 +61,11 @@ class PortalEnds:
         self.take(found)
         return found
 
+    def has_way_in(self, room: int) -> bool:
+        """Whether some open door of a room leads to its tiles with no gate or drop between."""
+        tiles, doors = self._rooms[room].variant.portal_tiles, self._doors[room]
+        return not doors or any(map(tiles.lie_behind, doors))
+
     def with_tiles(self, link: Link) -> Link | None:
         """Tiles that are drawn for its kind come first, and then free floor."""
         kind, a, b = link.via or "", self._rooms[link.a], self._rooms[link.b]

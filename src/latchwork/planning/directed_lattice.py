@@ -42,7 +42,7 @@ class LatticeSize(NamedTuple):
         """Raise `Impossible` if no lattice has these numbers."""
         for size in self.of_floors():
             try:
-                if size.rooms > 1 or size.loops or self.floors == 1:
+                if size.rooms != 1 or size.loops or self.floors == 1:
                     check_lattice(*size[:4])
             except Impossible as error:
                 if self.floors == 1:

@@ -15,19 +15,23 @@ RING = ((-1, -1), (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0))
 
 
 class PortalTiles:
-    """The `free` floor of the room's main `region`: the one that has the most doorways."""
+    """The `free` floor of the room's main region: the one that has the most doorways."""
 
     def __init__(self, room: RoomContents, regions: MergedRegions) -> None:
-        self._room = room
+        self._room, self._regions = room, regions
         doors = Counter(regions.door_places[door] for door in room.doors)
         floor = regions.floor
-        self.region = max(floor, key=lambda each: (doors[each], len(floor[each])), default=-1)
+        self._region = max(floor, key=lambda each: (doors[each], len(floor[each])), default=-1)
         self._random = {tile for tile, _ in room.random_tiles}
-        self._sure = {*floor.get(self.region, ()), *regions.item_markers.get(self.region, ())}
+        self._sure = {*floor.get(self._region, ()), *regions.item_markers.get(self._region, ())}
         self._sure -= self._random
         taken = {(spot.x, spot.y) for spot in room.markers} | self._random
         taken.update(mouths(door for door in room.doors if not door.slide))
-        self.free = dict.fromkeys(t for t in floor.get(self.region, ()) if t not in taken)
+        self.free = dict.fromkeys(t for t in floor.get(self._region, ()) if t not in taken)
+
+    def lie_behind(self, door: Doorway) -> bool:
+        """Whether a player who comes in by a doorway can walk to them and back, with no item."""
+        return self._regions.door_places[door] == self._region
 
     def drawn(self, kind: str) -> list[Point]:
         """The tiles that the legend marks for a kind of portal."""

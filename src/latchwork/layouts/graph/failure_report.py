@@ -40,7 +40,8 @@ def _cause(search: LayoutSearch) -> Failure:
     limits += f" at graph.spacing = {spacing}" if spacing else ""
     if any(room.apart > 1 for room in step.options.of_room):
         limits += " with their `apart`"
-    if portals := steps.undirected.portals_at.get(step.node):
+    if step.node in search.portals.missed:
+        portals = steps.undirected.portals_at[step.node]
         node, others = named([step.node]), named({p.a + p.b - step.node: 0 for p in portals})
         return Failure("graph.not_lined_up", rooms, node=node, others=others, limits=limits)
     if not step.on_loop:

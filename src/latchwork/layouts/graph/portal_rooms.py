@@ -14,11 +14,15 @@ from latchwork.placement.spatial_index import FLOOR_STRIDE, within_floor
 
 _ROOMS_TRIED, _PLACES_TRIED = 4, 4
 _WORK_TO_LINE_UP = 3
+_FAILURES_BEFORE_GATES = 6
 
 
 class PortalRooms:
+    """`missed` has the nodes that were placed, but whose portals then did not line up."""
+
     def __init__(self, undirected: UndirectedPlan, layout: PartialLayout, chance: Chance) -> None:
         self._undirected, self._layout, self._chance = undirected, layout, chance
+        self.missed: set[int] = set()
 
     def land(self, step: PlacementStep, aim: Aim, beside: Sequence[Template]) -> Placement | None:
         """A room that only a portal joins to those that are placed."""
@@ -46,8 +50,17 @@ class PortalRooms:
     def line_up(self, room: Placement) -> bool:
         """Whether each of a new room's portals can have a tile, given the rooms placed so far."""
         self._layout.work += _WORK_TO_LINE_UP
+        if not (does := self._lines_up(room)):
+            self.missed.add(room.node)
+        return does
+
+    def _lines_up(self, room: Placement) -> bool:
         portals, rooms = self._undirected.portals_at[room.node], self._layout.rooms
-        tiles = self._variant(room).portal_tiles
+        variant = self._variant(room)
+        tiles, hub = variant.portal_tiles, variant.doors[room.shape.candidate.fitting.hub]
+        # Tiles behind a gate may be out of reach, so they wait until all else has failed.
+        if not tiles.lie_behind(hub) and self._layout.failures < _FAILURES_BEFORE_GATES:
+            return False
         for portal in portals:
             a, b = (room if end == room.node else rooms.get(end) for end in (portal.a, portal.b))
             if a and b and portal.via != "teleporter":

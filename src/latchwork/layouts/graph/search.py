@@ -53,7 +53,7 @@ class LayoutSearch:
         spreads = late >= 0 and late % 2 == 0 and steps.skeleton.is_crowded
         self._spread = late + 1 if spreads else 0
         self._attacher = RoomAttacher(layout, attempt.chance)
-        self._portals = PortalRooms(steps.undirected, layout, attempt.chance)
+        self.portals = PortalRooms(steps.undirected, layout, attempt.chance)
         self._floors = steps.undirected.floors
         self.closer = LoopCloser(layout, spaces, attempt.chance)
         self.backtracker = Backtracker(steps, layout, attempt.chance)
@@ -140,15 +140,15 @@ class LayoutSearch:
     def _room(self, step: PlacementStep, beside: list[Template]) -> Placement | None:
         if step.joins:
             return self._joined(step, beside)
+        self.layout.failures = failures = self.backtracker.failures.get(step.ear, 0)
         if not step.hosts:
             return self._attacher.first(step, beside, self._floors[step.node] * FLOOR_STRIDE)
-        self.layout.failures = failures = self.backtracker.failures.get(step.ear, 0)
-        return self._portals.land(step, self._aim(step, failures), beside)
+        return self.portals.land(step, self._aim(step, failures), beside)
 
     def _with_portals(self, step: PlacementStep, beside: list[Template]) -> Placement | None:
         for _ in range(_TRIES_TO_LINE_UP):
             placement = self._room(step, beside)
-            if not placement or self._portals.line_up(placement):
+            if not placement or self.portals.line_up(placement):
                 return placement
             self.keep(placement)
             self.remove([step.node])

@@ -206,8 +206,7 @@ class EntryIndex(dict[tuple[str, Use, str, int, str | None], EntryList]):
 
     def _as_landing(self, entry: RoomEntry) -> Sequence[RoomEntry]:
         variant, door = entry.variant, entry.entrance
-        is_near = variant.merged_regions().door_places[door] == variant.portal_tiles.region
-        if not (is_near and self._is_in_tree(entry)):
+        if not (variant.portal_tiles.lie_behind(door) and self._is_in_tree(entry)):
             return []
         return [
             entry if entry.template.required else RoomEntry(variant, door, (door, *entry.exits))

@@ -24,6 +24,7 @@ def descend(tree: GrownTree, area: GrowingArea | None) -> GrownRoom | None:
     ]
     tree.attempt.budget -= len(tree.rooms) // 4
     hosts.sort(key=lambda room: -room.depth - 2 * tree.chance.fraction())
+    hosts.sort(key=lambda room: not room.entry.variant.portal_tiles.lie_behind(room.entrance))
     return next(filter(None, (_below(tree, host) for host in hosts[:_HOSTS_TRIED])), None)
 
 
