@@ -63,6 +63,7 @@ def _random_tiles(drawing: TextMap) -> Iterator[Fault]:
         matters = meaning.holds and (meaning.holds[0] != "marker" or meaning.holds[1] in _ENDS)
         return matters or structs.replace(drawing.legend.terrain[meaning.terrain], name="")
 
+    yield from drawing.faults("chunks are for rooms; draw one of them here", drawing.chunked)[:1]
     for char, meaning in drawing.meanings.items():
         effects = set(map(effect, meaning.options))
         if len(effects) > 1 or True in effects:

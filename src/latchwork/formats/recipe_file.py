@@ -12,6 +12,7 @@ from latchwork.errors import BadInput, Fault
 from latchwork.formats import editors, recipe_art
 from latchwork.formats.files import parse_toml, read_text, refusal
 from latchwork.kit import Source
+from latchwork.kit.chunks import chunk_key, source_key
 from latchwork.kit.kit import MAX_ROOMS
 from latchwork.phrases import listing
 from latchwork.recipe import Recipe
@@ -23,6 +24,8 @@ from latchwork.tables import Table, TableReader, read_table
 
 MAX_INCLUDE_DEPTH = 16
 _ROOM_HEADER = re.compile(r"""^[ \t]*\[\s*room\s*\.\s*["']?(.+?)["']?\s*\]""", re.M | re.I)
+
+_MAP = re.compile(r"""\bmap[ \t]*=[ \t]*('{3}|"{3}|'|")\n?(.*?)\1""", re.S | re.I)
 
 
 def read_recipe(path: Path, overrides: Mapping[str, object] | None = None) -> Recipe:
@@ -38,7 +41,10 @@ def read_recipe(path: Path, overrides: Mapping[str, object] | None = None) -> Re
         raise BadInput(*library.faults)
     folder = path.parent.resolve()
     art_files = frozenset(map(str, recipe_art.art_files(includes, parts, folder)))
-    origin = Origin(str(path), _sources(text, tidied, path), includes, str(folder), art_files)
+    sources = _sources(text, tidied, path)
+    for part in parts:
+        sources |= _chunk_sources(text, part, path)
+    origin = Origin(str(path), sources, includes, str(folder), art_files)
     recipe = Recipe(table, origin=origin, overrides=[overrides] if overrides else [])
     recipe_art.check_art(recipe)
     recipe_art.refuse_unused_keys(recipe)
@@ -126,7 +132,7 @@ class _Library:
         return [Included(str(path), rooms, sources=sources)]
 
     def _toml_rooms(self, path: Path, depth: int) -> list[Included]:
-        """A file's rooms, defaults, legend and patterns. So a recipe can include another."""
+        """A file's rooms, defaults, legend, chunks and patterns. So a recipe can include another."""
         text, reader = read_text(path), TableReader(str(path))
         table = reader.tidy(parse_toml(text, path), Settings)
         reader.convert(table, Settings)
@@ -143,7 +149,9 @@ class _Library:
             for name, room in table.get("room", {}).items()
         }
         patterns = with_included_patterns(table.get("pattern", {}), _patterns(table), ())
-        own = Included(str(path), rooms, legend, sources, mapping, patterns=patterns)
+        sources |= _chunk_sources(text, table, path)
+        chunks = table.get("chunk", {})
+        own = Included(str(path), rooms, legend, sources, mapping, patterns=patterns, chunks=chunks)
         nested = (self.matching(pattern, path, depth + 1) for pattern in _patterns(table))
         return [own, *(part for parts in nested for part in parts)]
 
@@ -172,6 +180,23 @@ def _glob(pattern: str, beside: Path) -> Iterator[Path]:
 
 def _either_case(match: re.Match[str]) -> str:
     return match[0] if len(match[0]) > 1 else f"[{match[0].lower()}{match[0].upper()}]"
+
+
+def _chunk_sources(text: str, table: object, path: Path) -> dict[str, Source]:
+    """Each chunk's key in its own file, and the line on which its map begins."""
+    named = table.get("chunk") if isinstance(table, dict) else None
+    if not isinstance(named, dict):
+        return {}
+    lines, line, position = dict[str, int](), 1, 0
+    for match in _MAP.finditer(text):
+        line, position = line + text.count("\n", position, match.start(2)), match.start(2)
+        lines.setdefault(match[2], line)
+    return {
+        source_key(name, drawn): Source(str(path), lines.get(drawn), key=chunk_key(name, number))
+        for name, chunks in named.items()
+        for number, chunk in enumerate(chunks if isinstance(chunks, list) else ())
+        if isinstance(chunk, dict) and isinstance(drawn := chunk.get("map"), str)
+    }
 
 
 def _sources(text: str, table: Table, path: Path) -> dict[str, Source]:

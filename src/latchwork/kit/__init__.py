@@ -1,5 +1,6 @@
 """The designer's rooms: legend, doors, variants, and what is known of each room's inside."""
 
+from latchwork.kit.chunks import Chunk
 from latchwork.kit.doors import Doorway
 from latchwork.kit.held import Held
 from latchwork.kit.kit import Kit
@@ -11,6 +12,7 @@ from latchwork.kit.template import Template, Variant
 
 __all__ = [
     "ORDINARY",
+    "Chunk",
     "Doorway",
     "Held",
     "Kit",

@@ -1,13 +1,13 @@
 """A map's text, trimmed to a grid of characters and read through the legend."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from textwrap import dedent
 
 import numpy as np
 
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Mask, Point, Tiles, points, shrunk
-from latchwork.kit.legend import UNKNOWN, Legend, Meaning
+from latchwork.kit.legend import PORTAL_KINDS, UNKNOWN, Legend, Meaning
 from latchwork.kit.room import Source
 from latchwork.movement.terrain import OUTSIDE
 from latchwork.phrases import legible
@@ -20,7 +20,7 @@ _SHOWN_ROWS, _SHOWN_COLUMNS = 4, 30
 class TextMap:
     """The rows of a map, without common indentation, trailing spaces and blank rows.
 
-    `room` is the name of the room that it draws, or `None` for a whole map.
+    `room` is the name of the room that it draws, or `None` for a chunk or a whole map.
     """
 
     def __init__(
@@ -48,11 +48,14 @@ class TextMap:
         self._which = which.reshape(self.height, self.width)
         self.meanings = {c: legend.meanings.get(c, UNKNOWN) for c in map(chr, distinct.tolist())}
         """What each character that appears in the map means."""
+        self._filled: dict[Point, Meaning] = {}
         terrain = [meaning.terrain for meaning in self.meanings.values()]
         self.tiles: Tiles = np.array(terrain, np.uint8)[self._which]
         self.mask: Mask = self.tiles != OUTSIDE
         self.inner = shrunk(self.mask)
         """The tiles that have the room on all eight sides. The rest of `mask` is the outline."""
+        self.chunked = self.where(*(c for c, meaning in self.meanings.items() if meaning.chunk))
+        """The tiles that chunks fill."""
 
     def where(self, *chars: str) -> Mask:
         found: Mask = np.array([char in chars for char in self.meanings])[self._which]
@@ -64,7 +67,28 @@ class TextMap:
     def features(self) -> list[tuple[Point, Meaning]]:
         """The markers, items, switches and random tiles, in reading order."""
         chars = [c for c, meaning in self.meanings.items() if meaning.holds or meaning.options]
-        return [((x, y), self.meanings[self.rows[y][x]]) for x, y in points(self.where(*chars))]
+        return [(tile, self.meaning_at(*tile)) for tile in points(self.where(*chars))]
+
+    def meaning_at(self, x: int, y: int) -> Meaning:
+        return self._filled.get((x, y)) or self.meanings[self.rows[y][x]]
+
+    def fill(self, tiles: Mapping[Point, Meaning]) -> None:
+        """Give the tiles of patches their meanings. Those get keys that are no characters."""
+        self._filled |= tiles
+        numbers = {meaning: len(self.meanings) + n for n, meaning in enumerate(dict.fromkeys(tiles.values()))}
+        self.meanings |= {f"patch {number}": meaning for meaning, number in numbers.items()}
+        for (x, y), meaning in tiles.items():
+            self._which[y, x], self.tiles[y, x] = numbers[meaning], meaning.terrain
+
+    def portal_faults(self) -> Iterator[Fault]:
+        for char, symbol in self.legend.portals.items():
+            if symbol.to or symbol.needs:
+                problem = "`to` and `needs` are for the portals of a hand-made map, not of a room"
+            elif symbol.portal not in PORTAL_KINDS:
+                problem = f"in a room, a portal is one of: {', '.join(PORTAL_KINDS)}"
+            else:
+                continue
+            yield from self.faults(problem, self.where(char))
 
     def unknown_characters(self) -> Iterator[Fault]:
         for char, meaning in self.meanings.items():
@@ -88,7 +112,7 @@ class TextMap:
     def fault(self, message: str, at: Point | None = None, *, warning: bool = False) -> Fault:
         """A fault of this map, with a drawing of the spot if it has one."""
         file, line = self.source.file, self.source.line
-        key = self.room and f"room.{self.room}"
+        key = f"room.{self.room}" if self.room else self.source.key
         if at is None:
             return Fault(message, warning, file, line, key, self.room)
         x, y = at

@@ -1,10 +1,11 @@
 """All of a recipe's rooms, read and checked once."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from threading import RLock
 
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Bitboard
+from latchwork.kit.chunks import Chunk, ChunkLibrary
 from latchwork.kit.drawing import TextMap
 from latchwork.kit.room import ORDINARY, Room, Source
 from latchwork.kit.rules import Rules
@@ -23,7 +24,7 @@ class Kit:
     """
 
     def __init__(
-        self, rooms: Mapping[str, Room], rules: Rules, sources: Mapping[str, Source]
+        self, rooms: Mapping[str, Room], rules: Rules, sources: Mapping[str, Source], chunks: Mapping[str, Sequence[Chunk]] = {}
     ) -> None:
         if len(rooms) > MAX_ROOMS:
             message = f"{len(rooms)} rooms are past the limit of {MAX_ROOMS}"
@@ -50,16 +51,20 @@ class Kit:
         """A size that few rooms exceed."""
         # Twice the longest side, so that two rooms can lie side by side on one bitboard.
         board = Bitboard(2 * sides[-1])
+        self.chunks = library = ChunkLibrary(chunks, rules.legend, sources)
         self.templates = tuple(
-            Template(rooms[name], drawing, rules, board) for name, drawing in drawings.items()
+            Template(rooms[name], drawing, library.patches(drawing), rules, board)
+            for name, drawing in drawings.items()
         )
+        self.faults += dict.fromkeys([*library.faults, *library.legend_faults()])
+        self.has_chunks = any(template.has_chunks for template in self.templates)
         self.has_room_data = any(room.data for room in rooms.values())
         self._of_role: dict[str, tuple[Template, ...]] = {}
         self.faults += (fault for template in self.templates for fault in template.faults)
         options = [o for d in drawings.values() for m in d.meanings.values() for o in m.options]
-        self.has_random_tiles = bool(options)
+        self.has_random_tiles = any(template.patches for template in self.templates)
         self.random_pickups = frozenset(option.pickup for option in options if option.pickup)
-        """The items and switches that a random tile may give."""
+        """The items and switches that a random tile or a chunk may give."""
         meanings = (
             meaning for drawing in drawings.values() for meaning in drawing.meanings.values()
         )

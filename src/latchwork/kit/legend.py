@@ -36,7 +36,7 @@ _PORTAL_KEYS = {"portal", "needs", "to", "forced"}
 
 
 class Symbol(Struct, frozen=True, omit_defaults=True, kw_only=True):
-    """One entry of `[legend]`: terrain, perhaps with something on it; a door; or a random tile.
+    """One entry of `[legend]`: terrain, perhaps with something on it; a door; or a random patch.
 
     Its `data` and `colour` are those of the thing on it, if there is one. So is `needs`, if that
     thing is a `portal`.
@@ -59,6 +59,7 @@ class Symbol(Struct, frozen=True, omit_defaults=True, kw_only=True):
     door: Name | None = None
     passage: Passage = "both"
     choose: dict[str, Weight] | None = None
+    chunk: Name | None = None
     facing: Direction | None = None
     data: Data | None = None
     colour: str | None = None
@@ -95,7 +96,7 @@ class Meaning(Struct, frozen=True):
 
     A random tile has `options`, with running totals of their weights, and takes its `terrain`
     from the most open of them. A tile that `is_clear` is sure to be ground that anybody can cross
-    in any direction, with no more than a marker on it.
+    in any direction, with no more than a marker on it. A tile of a patch names its `chunk`.
     """
 
     terrain: int
@@ -106,6 +107,14 @@ class Meaning(Struct, frozen=True):
     totals: tuple[float, ...] = ()
     is_clear: bool = False
     details: Details = NO_DETAILS
+    chunk: str = ""
+
+    @staticmethod
+    def one_of(options: tuple["Meaning", ...], shown: "Meaning") -> "Meaning":
+        """A tile that may become any of some options, and until then has the terrain of one."""
+        if len(options) == 1 and not shown.holds:
+            return shown
+        return Meaning(shown.terrain, options=options, is_clear=all(o.is_clear for o in options))
 
     @property
     def pickup(self) -> str | None:
@@ -156,10 +165,12 @@ class Legend:
         symbol = symbols[char]
         if symbol.door:
             return Meaning(WALL, door=symbol.door, passage=symbol.passage, details=symbol.details)
+        if symbol.chunk:
+            return Meaning(FLOOR, chunk=symbol.chunk)
         if symbol.choose:
             weights = {char: weight for char, weight in sorted(symbol.choose.items()) if weight}
             options = tuple(self._meaning(option, symbols) for option in weights)
-            most_open = min(options, key=self._obstruction).terrain
+            most_open = min(options, key=self.obstruction).terrain
             totals, is_clear = tuple(accumulate(weights.values())), all(o.is_clear for o in options)
             return Meaning(most_open, options=options, totals=totals, is_clear=is_clear)
         kind, holds = self._terrain_of[char], next(_held(symbol), None)
@@ -167,7 +178,8 @@ class Legend:
         details = symbol.details if holds else NO_DETAILS
         return Meaning(self._numbers[_identity(kind)], holds, is_clear=is_clear, details=details)
 
-    def _obstruction(self, meaning: Meaning) -> tuple[bool, bool, bool]:
+    def obstruction(self, meaning: Meaning) -> tuple[bool, bool, bool]:
+        """Whether a tile cannot be walked on, is one-way, and is gated."""
         terrain = self.terrain[meaning.terrain]
         return not terrain.walkable, terrain.way is not None, terrain.needs is not None
 
@@ -178,7 +190,10 @@ class Legend:
         yield from _portal_problems(char, symbol, symbols)
         if symbol.portal:
             given -= _PORTAL_KEYS if symbol.door is None and symbol.choose is None else set()
-        if symbol.facing and (symbol.portal or not any(_held(symbol))):
+        if symbol.chunk:
+            if given != {"chunk"} or symbol.portal:
+                yield "`chunk` stands alone; put the other keys on the characters in the chunks"
+        elif symbol.facing and (symbol.portal or not any(_held(symbol))):
             yield "`facing` is for a marker, an item or a switch; one-way terrain has `way`"
         elif symbol.door is not None or "passage" in given:
             if given - {"passage", "data", "colour"} != {"door"}:
@@ -237,9 +252,10 @@ def _choice_problems(weights: Mapping[str, float], symbols: Mapping[str, Symbol]
         elif (
             option.door
             or option.choose is not None
+            or option.chunk
             or _basic(option.terrain) == BASIC_TERRAIN[OUTSIDE]
         ):
-            yield f"`choose` cannot pick {char!r}: doors, outside and choices are never random"
+            yield f"`choose` cannot pick {char!r}: doors, outside, choices and chunks are no options"
 
 
 def _portal_problems(char: str, symbol: Symbol, symbols: Mapping[str, Symbol]) -> Iterator[str]:
@@ -279,7 +295,7 @@ def _terrain_by_character(symbols: Mapping[str, Symbol]) -> dict[str, Terrain]:
     ground = {
         char: structs.replace(bare[char], data=symbol.data or None, colour=symbol.colour)
         for char, symbol in symbols.items()
-        if not (symbol.door or symbol.choose or any(_held(symbol)))
+        if not (symbol.door or symbol.choose or symbol.chunk or any(_held(symbol)))
     }
     first = {bare[char]: ground[char] for char in reversed(ground)}
     for char, basic in zip(" #.", BASIC_TERRAIN, strict=True):

@@ -45,9 +45,11 @@ class Source(Struct, frozen=True):
 
     A room that `has_art` looks different in every transform, even if its tiles do not.
     `defaults` are the keys that it took from the `[room_defaults]` of an included file.
+    A chunk has the `key` by which messages name it.
     """
 
     file: str | None = None
     line: int | None = None
     has_art: bool = False
     defaults: frozenset[str] = frozenset()
+    key: str | None = None

@@ -1,7 +1,7 @@
 """A room, read and checked once, and the variants of it that layouts place."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -9,14 +9,16 @@ from msgspec import Struct
 
 from latchwork.errors import Fault
 from latchwork.geometry import Bitboard, Mask, Point, Transform, transforms
+from latchwork.kit.assumed_roll import assumed_roll
 from latchwork.kit.details import NO_DETAILS, Details
 from latchwork.kit.doors import Doorway, drawn_doors, free_doors
 from latchwork.kit.drawing import TextMap
 from latchwork.kit.footprint import Footprint
 from latchwork.kit.guarded_doors import doors_in_front
 from latchwork.kit.held import Held
-from latchwork.kit.legend import PORTAL_KINDS, UNKNOWN
+from latchwork.kit.legend import UNKNOWN, Meaning
 from latchwork.kit.outline import outline_of
+from latchwork.kit.patches import Patch, Roll, most_marked, most_open, roll_of, tiles_of
 from latchwork.kit.room import ORDINARY, Room
 from latchwork.kit.room_graph.contents import (
     RoomContents,
@@ -36,12 +38,16 @@ _ROLES_ON_ROUTE = (ORDINARY, "start", "goal", "corridor")
 """The roles of the rooms that a layout uses for the way from the start to the goal."""
 _CACHED_TILES = 32_768
 """How many tiles are kept, over all the rolls of one variant's random tiles."""
+_CACHED_CHUNK_ROLLS = 8
+"""Rooms with chunks have too many rolls for most to come again."""
 
 
 class Template:
     """A room that layouts can use. Its `faults` are those that do not depend on other rooms."""
 
-    def __init__(self, room: Room, drawing: TextMap, rules: Rules, board: Bitboard) -> None:
+    def __init__(
+        self, room: Room, drawing: TextMap, patches: Sequence[Patch], rules: Rules, board: Bitboard
+    ) -> None:
         self.name = drawing.room or ""
         self.drawing, self.rules, self.board = drawing, rules, board
         self.role = room.role or ORDINARY
@@ -58,8 +64,15 @@ class Template:
         self.required = room.doors == "required"
         self.anywhere = room.doors == "anywhere"
         self.transforms = transforms(turn=bool(room.turn), mirror=bool(room.mirror))
-        self.features = drawing.features()
         self.faults: list[Fault] = list(drawing.unknown_characters())
+        self.patches = patches
+        """Its random tiles and the places of its chunks."""
+        self.has_chunks = any(patch.pieces.name for patch in patches)
+        self.assumed = [roll_of([patch], most_open) for patch in patches]
+        """For each patch, the roll whose terrain layouts count on."""
+        if self.has_chunks:
+            self._assume_chunks(room)
+        self.features = drawing.features()
         self.doors: list[Doorway] = []
         """The usable doorways of the room as drawn."""
         self.blocked_doors = 0
@@ -67,9 +80,10 @@ class Template:
             self._check_outline()
             self.doors, self.blocked_doors = drawn_doors(drawing, self.faults, rules.least_height)
             if self.anywhere:
-                self.doors += doors_in_front(drawing, rules, self.doors, self._cut(room))
+                cut = self._cut(room, self.faults)
+                self.doors += doors_in_front(drawing, rules, self.doors, cut)
         self._check_ranges()
-        self._check_portal_spots()
+        self.faults += drawing.portal_faults()
         self._routes: dict[Held, Routes] = {}
 
     @cached_property
@@ -106,13 +120,19 @@ class Template:
                 for tile, meaning in variant.random_tiles
             )
             look = variant.width, variant.tiles.tobytes(), doors, spots, random_tiles
-            distinct.setdefault(variant.transform if self.drawing.source.has_art else look, variant)
+            always_differs = self.drawing.source.has_art or self.has_chunks
+            distinct.setdefault(transform if always_differs else look, variant)
         return tuple(distinct.values())
 
     @cached_property
     def rolls_share_regions(self) -> bool:
         """Whether every roll of the random tiles leaves the routes through the room the same."""
         return rolls_share_regions(self.drawn)
+
+    @cached_property
+    def most_marked(self) -> dict[str, list[Point]]:
+        """For each marker, its tiles in the roll that has the most."""
+        return most_marked(self.features, self.patches)
 
     def routes(self, held: Held = ()) -> Routes:
         """Where a player who holds these items can go in the room as drawn."""
@@ -141,7 +161,29 @@ class Template:
     def suits_depth(self, depth: int) -> bool:
         return self.min_depth <= depth <= self.max_depth
 
-    def _cut(self, room: Room) -> list[Doorway]:
+    def _assume_chunks(self, room: Room) -> None:
+        """Each tile of a chunk's patch is then, to all but the roll itself, a random tile."""
+        drawing, rules = self.drawing, self.rules
+        possible = {
+            (left + x, top + y): meanings
+            for pieces, left, top in self.patches
+            if pieces.name
+            for (x, y), meanings in pieces.possible.items()
+        }
+        # A door counts if any chunk leaves it free.
+        drawing.fill(
+            {
+                tile: Meaning.one_of(meanings, min(meanings, key=rules.legend.obstruction))
+                for tile, meanings in possible.items()
+            }
+        )
+        doors = [] if rules.blocks else drawn_doors(drawing, [], rules.least_height)[0]
+        doors += self._cut(room, []) if self.anywhere and not rules.blocks else ()
+        self.assumed = assumed_roll(drawing, rules, doors, self.patches)
+        shown = (pair for roll in self.assumed for pair in tiles_of(roll) if pair[0] in possible)
+        drawing.fill({tile: Meaning.one_of(possible[tile], meaning) for tile, meaning in shown})
+
+    def _cut(self, room: Room, faults: list[Fault]) -> list[Doorway]:
         """The doorways that could be cut where none is drawn."""
         drawing, movement, first = self.drawing, self.rules.movement, len(self.doors)
         if movement.view != "side":
@@ -151,7 +193,7 @@ class Template:
             return floor_level_doors(drawing, tall, first)
         if self.doors:  # A room with no door at all is reported as never used.
             problem = f"door_width = {tall} is too low for a body {body} tiles tall"
-            self.faults.append(drawing.fault(problem))
+            faults.append(drawing.fault(problem))
         return []
 
     def _check_outline(self) -> None:
@@ -161,23 +203,15 @@ class Template:
             for char, meaning in drawing.meanings.items()
             if meaning is not UNKNOWN and not terrain[meaning.terrain].solid
         ]
+        problem = "a chunk lies inside its room; draw wall or a door on the outline"
+        self.faults += drawing.faults(problem, drawing.chunked & ~drawing.inner)[:1]
         remedy = "draw a door with '+'"
         if drawing.source.has_art:
             remedy = 'mark it as a door, or set mapping.gaps = "doors"'
         self.faults += drawing.faults(
             f"floor is open to the outside; close it with wall, or {remedy}",
-            drawing.where(*open_chars) & ~drawing.inner,
+            drawing.where(*open_chars) & ~drawing.inner & ~drawing.chunked,
         )
-
-    def _check_portal_spots(self) -> None:
-        for char, symbol in self.rules.legend.portals.items():
-            if symbol.to or symbol.needs:
-                problem = "`to` and `needs` are for the portals of a hand-made map, not of a room"
-            elif symbol.portal not in PORTAL_KINDS:
-                problem = f"in a room, a portal is one of: {', '.join(PORTAL_KINDS)}"
-            else:
-                continue
-            self.faults += self.drawing.faults(problem, self.drawing.where(char))
 
     def _check_ranges(self) -> None:
         if self.min > self.max:
@@ -213,15 +247,19 @@ class OwnTiles(Struct, frozen=True):
 
 
 class Variant(RoomContents):
-    """A template after it has been mirrored and turned. Some of its spots have `details`."""
+    """A template after it has been mirrored and turned. Some of its spots have `details`.
 
-    __slots__ = ("details", "footprint", "mask", "mirror", "template", "transform", "turn")
+    Once its patches are settled, it has their `roll`.
+    """
+
+    __slots__ = ("details", "footprint", "mask", "mirror", "roll", "template", "transform", "turn")
     _FIELDS = RoomContents._FIELDS + __slots__
 
     def __init__(self, template: Template, transform: Transform) -> None:
         drawing, rules = template.drawing, template.rules
         self.template, self.transform = template, transform
         self.mirror, self.turn = transform
+        self.roll: Roll = ()
         mask, inner = transform.grid(drawing.mask), transform.grid(drawing.inner)
         self.footprint = Footprint(mask, inner, template.board, shared=rules.shared)
         self.mask: Mask | None = None if self.footprint.boxy else mask
@@ -266,22 +304,22 @@ class Variant(RoomContents):
             found = self._merged_regions[goal] = MergedRegions(self, goal)
         return found
 
-    def settled(self, roll: tuple[int, ...]) -> "Variant":
-        """This variant after each random tile has become its option of that number."""
+    def settled(self, roll: Roll) -> "Variant":
+        """This variant after its template's patches have become these pieces."""
         if not (result := self._rolls.get(roll)):
             result = self._settled(roll)
-            if len(self._rolls) * self.tiles.size < _CACHED_TILES:
+            kept = len(self._rolls)
+            if kept * self.tiles.size < _CACHED_TILES and (
+                kept < _CACHED_CHUNK_ROLLS or not self.template.has_chunks
+            ):
                 self._rolls[roll] = result
         return result
 
-    def _settled(self, roll: tuple[int, ...]) -> "Variant":
-        turned = self.rules.legend.turned(self.transform)
-        chosen = [
-            (tile, meaning.options[number])
-            for (tile, meaning), number in zip(self.random_tiles, roll, strict=True)
-        ]
+    def _settled(self, roll: Roll) -> "Variant":
+        turned, places = self.rules.legend.turned(self.transform), self._patch_tiles
+        chosen = [(places[tile], meaning) for tile, meaning in tiles_of(roll)]
         result = self._copy()
-        result.tiles, result.random_tiles = self.tiles.copy(), ()
+        result.tiles, result.random_tiles, result.roll = self.tiles.copy(), (), roll
         for (x, y), choice in chosen:
             result.tiles[y, x] = turned[choice.terrain]
         markers, fixtures, portal_spots = spots_by_kind(chosen)
@@ -303,7 +341,13 @@ class Variant(RoomContents):
         return OwnTiles(edge, mask, area.tobytes(), int(floor))
 
     @cached_property
-    def _rolls(self) -> dict[tuple[int, ...], "Variant"]:
+    def _patch_tiles(self) -> dict[Point, Point]:
+        """Where each tile of the template's patches lies in this variant."""
+        tiles = (tile for roll in self.template.assumed for tile, _ in tiles_of(roll))
+        return {tile: self.locate(tile) for tile in tiles}
+
+    @cached_property
+    def _rolls(self) -> dict[Roll, "Variant"]:
         return {}
 
     @cached_property

@@ -59,12 +59,8 @@ def has_own_loot_marker(template: Template, name: str) -> bool:
 
 
 def marked(template: Template, name: str) -> list[Point]:
-    """The tiles of a room that have a marker of one name, or may as its random tiles fall."""
-    return [
-        tile
-        for tile, meaning in template.features
-        if any(option.holds == ("marker", name) for option in meaning.options or [meaning])
-    ]
+    """The tiles of a room that have a marker of one name, in the roll that has the most."""
+    return template.most_marked.get(name, [])
 
 
 def enrich(lacking: int, positions: list[int], upgrade: Callable[[int], int]) -> None:

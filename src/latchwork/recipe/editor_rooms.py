@@ -9,7 +9,7 @@ from msgspec import json, structs
 from latchwork.art.drawing import Drawing
 from latchwork.art.references import LevelArt, linked_path
 from latchwork.errors import BadInput, Fault
-from latchwork.kit import Room
+from latchwork.kit import Room, Source
 from latchwork.recipe.origin import Origin
 from latchwork.recipe.settings import Settings
 
@@ -22,11 +22,12 @@ Readings = dict[bytes, "DrawnRooms"]
 
 
 class Drawn(NamedTuple):
-    """Settings in which every room has its map; the rooms' art; and warnings."""
+    """Settings in which every room has its map; the rooms' art; warnings; drawn chunks' files."""
 
     settings: Settings
     art: LevelArt | None = None
     warnings: tuple[Fault, ...] = ()
+    sources: Mapping[str, Source] = {}
 
 
 def with_drawn_rooms(settings: Settings, origin: Origin, readings: Readings) -> Drawn:

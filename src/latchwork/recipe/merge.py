@@ -71,7 +71,22 @@ def with_includes(table: Table, origin: Origin) -> tuple[Table, dict[str, Source
         raise BadInput(*faults)
     if isinstance(own := table.get("pattern", {}), dict):
         table = table | {"pattern": with_included_patterns(own, patterns, parts)}
+    if isinstance(own := table.get("chunk", {}), dict):
+        table = table | {"chunk": _joined([own, *(part.chunks for part in parts)])}
+        for each in (*(part.sources for part in parts), origin.sources):
+            sources |= {key: source for key, source in each.items() if source.key}
     return table | {"room": rooms, "legend": legend | own_legend}, sources
+
+
+def _joined(tables: Iterable[Table]) -> Table:
+    """Chunks of one name from several files make one list. What is no list is left to be refused."""
+    joined: Table = {}
+    for table in tables:
+        for name, chunks in table.items():
+            known = joined.setdefault(name, [])
+            if isinstance(known, list):
+                joined[name] = known + chunks if isinstance(chunks, list) else chunks
+    return joined
 
 
 def _disagreements(
@@ -157,7 +172,7 @@ def _path(key: str) -> list[str]:
     path: list[str] = []
     while isinstance(nested, dict) and nested:
         name, nested = nested.popitem()
-        is_own_name = len(path) > 1 or path in (["room"], ["legend"], ["pattern"])
+        is_own_name = len(path) > 1 or path in (["room"], ["legend"], ["pattern"], ["chunk"])
         path.append(name if is_own_name else name.lower())
     if not 0 < len(path) <= 8:
         raise BadInput(f"{key!r} is not a key of a recipe")

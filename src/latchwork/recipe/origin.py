@@ -11,7 +11,7 @@ from latchwork.tables import Table
 
 
 class Included(Struct, frozen=True):
-    """The rooms, legend entries and patterns of one file that an `include` matched.
+    """The rooms, legend entries, chunks and patterns of one file that an `include` matched.
 
     A room that is one of an editor's `drawings` has no map until the recipe's mapping is known.
     """
@@ -23,6 +23,7 @@ class Included(Struct, frozen=True):
     mapping: Table = {}
     drawings: tuple[Drawing, ...] = ()
     patterns: Table = {}
+    chunks: Table = {}
 
 
 class Origin(Struct, frozen=True, dict=True):

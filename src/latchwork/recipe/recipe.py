@@ -122,7 +122,7 @@ class Recipe:
         """The warnings of `latchwork check`: what makes a room less useful than it looks."""
         found = [*(fault for stage in self.stages for fault in stage.kit.faults), *self._kit_lint()]
         found += (fault for stage in self.stages for fault in stage.warnings)
-        found += (*misspelt_items(self.stages), *self._unused_patterns())
+        found += (*misspelt_items(self.stages), *self._unused_patterns(), *self._unused_chunks())
         with suppress(Impossible):
             by_stage = [stage.lint() for stage in self.stages]
             # A room that some stage can use is not wasted.
@@ -185,6 +185,12 @@ class Recipe:
         used = {name for template in templates for name in template.used_patterns}
         unused = (name for name in self._table.get("pattern", {}) if name not in used)
         return (Fault("no plan uses it", True, key=f"pattern.{name}") for name in unused)
+
+    def _unused_chunks(self) -> Iterable[Fault]:
+        """Stages share their chunks, so one is unused only if no stage has a patch for it."""
+        libraries = [stage.kit.chunks for stage in self.stages]
+        used = {patch for library in libraries for patch in library.used}
+        return (fault for library in libraries for fault in library.unused(used))
 
     def _file_of(self, fault: Fault) -> str | None:
         """The recipe's own, unless the fault is in a pattern that it includes."""

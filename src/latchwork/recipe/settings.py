@@ -8,7 +8,7 @@ from msgspec import Meta, Struct, field, structs
 from latchwork.art.references import WangArt
 from latchwork.editor_import.settings import Mapping
 from latchwork.furnish.settings import Populate
-from latchwork.kit import Room, Symbol
+from latchwork.kit import Chunk, Room, Symbol
 from latchwork.layouts.arena import Arena
 from latchwork.layouts.built_in import LAYOUTS, LayoutTable
 from latchwork.layouts.graph import Graph
@@ -30,6 +30,7 @@ class Settings(Struct, frozen=True, kw_only=True, dict=True):
     room: dict[Name, Room] = {}
     room_defaults: Room = Room()
     legend: dict[str, Symbol] = {}
+    chunk: dict[Name, list[Chunk]] = {}
     arena: Arena | None = None
     grid: Grid | None = None
     mapping: Mapping = field(default_factory=Mapping)

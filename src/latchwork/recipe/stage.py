@@ -58,17 +58,17 @@ class Stage:
     ) -> None:
         self._file, self.sources, custom = parts.origin.file, parts.origin.paths, parts.layout
         self.own_constraints, self._explain = parts.constraints, parts.explain
-        settings, self.art, self.warnings = drawn
+        settings, self.art, self.warnings, drawn_chunks = drawn
         self.number, self.settings, self._custom = number, settings, custom
         self._tables = settings.layout_tables()
         asked = custom.roles if custom else (r for t in self._tables.values() for r in t.roles())
         planned = settings.template.roles if settings.template else ()
         self.roles = tuple(dict.fromkeys([*asked, *planned]))
         self._rooms = {name: self._completed(room) for name, room in settings.room.items()}
-        self.kit = self._kit(sources, parts.kits)
+        self.kit = self._kit({**sources, **drawn_chunks}, parts.kits)
         self._reader = TableReader()
         self._orders = list(settings.populate.orders(self._reader))
-        self._require = self._read_require(sources)
+        self._require = self._read_require(n for n, source in sources.items() if not source.key)
 
     def faults(self) -> Iterator[Fault]:
         """What is wrong with keys that are each valid by themselves."""
@@ -218,7 +218,14 @@ class Stage:
             if template
             else {}
         )
-        return digest(structs.replace(plain, include=[], stage=[], pattern=used))
+        chunks = {
+            name: [
+                structs.replace(plain.chunk[name][number], map="\n".join(drawing.rows))
+                for number, drawing in drawings.items()
+            ]
+            for name, drawings in self.kit.chunks.drawings.items()
+        }
+        return digest(structs.replace(plain, include=[], stage=[], pattern=used, chunk=chunks))
 
     def _read_require(self, rooms: Iterable[str]) -> Require | None:
         if not self.settings.require.strip():
@@ -235,10 +242,10 @@ class Stage:
         shared = settings.walls == "shared" and not blocks
         planned = settings.template.switches if settings.template else ()
         planned += (settings.progression or Progression()).switch_names
-        made_from = self._rooms, settings.legend, planned, settings.movement, shared, blocks
+        made_from = self._rooms, settings.chunk, settings.legend, planned, settings.movement, shared, blocks
         if (key := msgspec.json.encode(made_from)) not in kits:
             rules = Rules(Legend(settings.legend, planned), settings.movement, shared, blocks)
-            kits[key] = kit = Kit(self._rooms, rules, sources)
+            kits[key] = kit = Kit(self._rooms, rules, sources, settings.chunk)
             kit.faults += block_faults(kit) if blocks else ()
         return kits[key]
 

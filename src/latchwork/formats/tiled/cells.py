@@ -7,12 +7,12 @@ import zlib
 import numpy as np
 
 from latchwork.art.drawing import Gids
-from latchwork.formats.tiled.schema import Chunk, Gid, LayerEntry, checked
+from latchwork.formats.tiled.schema import LayerPart, Gid, LayerEntry, checked
 
 _ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
 
 
-def decoded(chunk: Chunk, layer: LayerEntry) -> Gids:
+def decoded(chunk: LayerPart, layer: LayerEntry) -> Gids:
     """A chunk's gids, as `[y, x]`."""
     size, data = chunk.width * chunk.height, chunk.data
     if isinstance(data, list):

@@ -37,7 +37,7 @@ from latchwork.formats.tiled.project import project_classes
 from latchwork.formats.tiled.properties import read_properties
 from latchwork.formats.tiled.schema import (
     MAX_SIDE,
-    Chunk,
+    LayerPart,
     Document,
     LayerEntry,
     MapEntry,
@@ -163,7 +163,7 @@ class _MapReader:
         blank = not (entry.data.strip() if isinstance(entry.data, str) else entry.data)
         if entry.data is not None and not (blank and self.entry.infinite):
             width, height = entry.width or self.entry.width, entry.height or self.entry.height
-            chunks = [Chunk(width, height, entry.data)]
+            chunks = [LayerPart(width, height, entry.data)]
         with faults_of(self.path, f"layer {entry.name!r}"):
             for chunk in chunks:
                 self.spend(chunk.width, chunk.height)

@@ -73,7 +73,7 @@ class ObjectEntry(Owner):
     text: Document | None = None
 
 
-class Chunk(Struct):
+class LayerPart(Struct):
     width: Unsigned
     height: Unsigned
     data: list[Gid] | str
@@ -101,7 +101,7 @@ class LayerEntry(ImageOwner):
     encoding: str = "csv"
     compression: str = ""
     data: list[Gid] | str | None = None
-    chunks: list[Chunk] = []
+    chunks: list[LayerPart] = []
     draworder: str = "topdown"
     objects: list[Document] = []
     repeatx: bool = False

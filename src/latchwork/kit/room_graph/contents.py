@@ -97,6 +97,12 @@ class RoomContents:
             result.shut_hatches = hatches
         return self._with_shut[hatches]
 
+    def with_doors(self, doors: Sequence[Doorway]) -> Self:
+        """This room with these openings, and wall at all its other doorways."""
+        result = self._copy()
+        result.doors = tuple(doors)
+        return result
+
     def _copy(self) -> Self:
         """The same room with empty caches."""
         other = object.__new__(type(self))
