@@ -132,7 +132,7 @@ class _Library:
         return [Included(str(path), rooms, sources=sources)]
 
     def _toml_rooms(self, path: Path, depth: int) -> list[Included]:
-        """A file's rooms, defaults, legend, chunks and patterns. So a recipe can include another."""
+        """A file's rooms and all that goes with them. So a recipe can include another."""
         text, reader = read_text(path), TableReader(str(path))
         table = reader.tidy(parse_toml(text, path), Settings)
         reader.convert(table, Settings)

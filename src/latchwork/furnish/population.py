@@ -117,11 +117,11 @@ class Population:
         self._promises = promises
         orders = [part for order in orders for part in _split(order, promises.ordered)]
         # Exact counts choose first, and shares are of what they leave.
-        self._fillers = [
+        self.fillers = [
             TableFiller(order) for order in sorted(orders, key=lambda order: not order.count)
         ]
         alike: dict[tuple[str, int], list[TableFiller]] = {}
-        for filler in self._fillers:
+        for filler in self.fillers:
             markers = filler.order.marker, clearance if filler.order.kind == "mob" else 0
             alike.setdefault(markers, []).append(filler)
         self._rivals = {markers: SharedMarkers(fillers) for markers, fillers in alike.items()}
@@ -253,7 +253,7 @@ class Population:
 
     def _pools(self, tile_map: TileMap, markers: Sequence[Entity]) -> MarkersByTable:
         """The markers that each table may fill, by their index."""
-        pools: MarkersByTable = {filler: [] for filler in self._fillers}
+        pools: MarkersByTable = {filler: [] for filler in self.fillers}
         for (name, clearance), rivals in self._rivals.items():
             pool = [number for number, marker in enumerate(markers) if marker.name == name]
             if clearance and (near := too_near(tile_map, markers, pool, clearance)):

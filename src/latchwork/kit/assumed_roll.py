@@ -3,13 +3,14 @@
 The emptiest chunk is often not that one. From the side, a ladder or a bridge opens more than air.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from latchwork.chance import Chance
 from latchwork.geometry import Point, Tiles
 from latchwork.kit.doors import Doorway
 from latchwork.kit.drawing import TextMap
+from latchwork.kit.legend import Meaning
 from latchwork.kit.patches import Patch, Roll, most_open, roll_of, tiles_of
 from latchwork.kit.room_graph.graph import RoomGraph
 from latchwork.kit.room_graph.reach import RoomReach
@@ -21,10 +22,34 @@ _TILES_TRIED = 50_000
 _RANDOM_ROLLS = 24
 
 
-def assumed_roll(
+def assume_chunks(
+    drawing: TextMap,
+    rules: Rules,
+    patches: Sequence[Patch],
+    find_doors: Callable[[], Sequence[Doorway]],
+) -> list[Roll]:
+    """A roll for each patch. The drawing gets its terrain, as if each tile were a random tile."""
+    possible = {
+        (left + x, top + y): meanings
+        for pieces, left, top in patches
+        if pieces.name
+        for (x, y), meanings in pieces.possible.items()
+    }
+
+    def show(tiles: Iterable[tuple[Point, Meaning]]) -> None:
+        drawing.fill({at: Meaning.one_of(possible[at], own) for at, own in tiles if at in possible})
+
+    # A door counts if any chunk leaves it free.
+    show((at, min(meanings, key=rules.legend.obstruction)) for at, meanings in possible.items())
+    rolls = _best_rolls(drawing, rules, find_doors(), patches)
+    show(tiles_of(tuple(chain(*rolls))))
+    return rolls
+
+
+def _best_rolls(
     drawing: TextMap, rules: Rules, doors: Sequence[Doorway], patches: Sequence[Patch]
 ) -> list[Roll]:
-    """A roll for each patch. It starts from the most open, and keeps each change that helps."""
+    """It starts from the most open, and keeps each change that helps."""
     best = [roll_of([patch], most_open) for patch in patches]
     spots = [tile for tile, meaning in drawing.features() if meaning.holds]
 

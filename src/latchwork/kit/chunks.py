@@ -16,6 +16,8 @@ from latchwork.tables import Weight
 
 MAX_CHUNKS = 10_000
 MAX_CHUNK_DEPTH = 16
+_TOO_DEEP = f"chunks are nested past the limit of {MAX_CHUNK_DEPTH}"
+_NO_PORTALS = "portals are placed before chunks are chosen; draw this in the room"
 _MIRROR = Transform(mirror=True)
 
 
@@ -118,7 +120,7 @@ class ChunkLibrary:
             return None
         self.faults += [
             *drawing.unknown_characters(),
-            *drawing.portal_faults(),
+            *drawing.faults(_NO_PORTALS, drawing.where(*self._legend.portals))[:1],
             *drawing.faults("a chunk has no doors; draw them in the room", drawing.doors())[:1],
             *drawing.faults("a chunk is a full rectangle; fill this gap", ~drawing.mask)[:1],
         ]
@@ -161,7 +163,9 @@ class ChunkLibrary:
             raise ValueError(f"no [[chunk.{name}]] is turned on")
         if not fitting:
             others = _sizes(sorted(set(sizes.values())))
-            raise ValueError(f"this patch is {_sizes([size])}, but the chunks {name!r} are {others}")
+            raise ValueError(
+                f"this patch is {_sizes([size])}, but the chunks {name!r} are {others}"
+            )
         return fitting
 
     def _piece(self, drawing: TextMap, number: int, mirror: bool) -> Piece:
@@ -193,9 +197,6 @@ class ChunkLibrary:
         tiles = [*piece.tiles, *tiles_of(roll_of(piece.patches, most_open))]
         kinds = [(*self._legend.obstruction(m)[::-1], bool(m.pickup)) for _, m in tiles]
         return [sum(column) for column in zip(*kinds, strict=True)]
-
-
-_TOO_DEEP = f"chunks are nested past the limit of {MAX_CHUNK_DEPTH}"
 
 
 def _sizes(sizes: Sequence[Point]) -> str:

@@ -73,9 +73,13 @@ class TextMap:
         return self._filled.get((x, y)) or self.meanings[self.rows[y][x]]
 
     def fill(self, tiles: Mapping[Point, Meaning]) -> None:
-        """Give the tiles of patches their meanings. Those get keys that are no characters."""
+        """Give all the tiles of chunks their meanings. Those get keys that are no characters."""
         self._filled |= tiles
-        numbers = {meaning: len(self.meanings) + n for n, meaning in enumerate(dict.fromkeys(tiles.values()))}
+        self.meanings = {key: meaning for key, meaning in self.meanings.items() if len(key) == 1}
+        numbers = {
+            meaning: len(self.meanings) + n
+            for n, meaning in enumerate(dict.fromkeys(tiles.values()))
+        }
         self.meanings |= {f"patch {number}": meaning for meaning, number in numbers.items()}
         for (x, y), meaning in tiles.items():
             self._which[y, x], self.tiles[y, x] = numbers[meaning], meaning.terrain

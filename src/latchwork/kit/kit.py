@@ -24,7 +24,11 @@ class Kit:
     """
 
     def __init__(
-        self, rooms: Mapping[str, Room], rules: Rules, sources: Mapping[str, Source], chunks: Mapping[str, Sequence[Chunk]] = {}
+        self,
+        rooms: Mapping[str, Room],
+        rules: Rules,
+        sources: Mapping[str, Source],
+        chunks: Mapping[str, Sequence[Chunk]] = {},
     ) -> None:
         if len(rooms) > MAX_ROOMS:
             message = f"{len(rooms)} rooms are past the limit of {MAX_ROOMS}"

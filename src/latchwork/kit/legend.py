@@ -255,7 +255,10 @@ def _choice_problems(weights: Mapping[str, float], symbols: Mapping[str, Symbol]
             or option.chunk
             or _basic(option.terrain) == BASIC_TERRAIN[OUTSIDE]
         ):
-            yield f"`choose` cannot pick {char!r}: doors, outside, choices and chunks are no options"
+            yield (
+                f"`choose` cannot pick {char!r}: doors, outside, choices and chunks"
+                " are never random tiles"
+            )
 
 
 def _portal_problems(char: str, symbol: Symbol, symbols: Mapping[str, Symbol]) -> Iterator[str]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from latchwork.chance import Chance
 from latchwork.geometry import Point
 from latchwork.kit.legend import Meaning
 
@@ -30,6 +31,9 @@ class Pieces(Struct, frozen=True, eq=False, dict=True):
     most_open: Piece
     name: str | None = None
     size: Point = (1, 1)
+
+    def drawn(self, chance: Chance) -> Piece:
+        return self.all[chance.weighted(self.totals)]
 
     @cached_property
     def possible(self) -> dict[Point, tuple[Meaning, ...]]:

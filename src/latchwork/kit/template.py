@@ -9,14 +9,14 @@ from msgspec import Struct
 
 from latchwork.errors import Fault
 from latchwork.geometry import Bitboard, Mask, Point, Transform, transforms
-from latchwork.kit.assumed_roll import assumed_roll
+from latchwork.kit.assumed_roll import assume_chunks
 from latchwork.kit.details import NO_DETAILS, Details
 from latchwork.kit.doors import Doorway, drawn_doors, free_doors
 from latchwork.kit.drawing import TextMap
 from latchwork.kit.footprint import Footprint
 from latchwork.kit.guarded_doors import doors_in_front
 from latchwork.kit.held import Held
-from latchwork.kit.legend import UNKNOWN, Meaning
+from latchwork.kit.legend import UNKNOWN
 from latchwork.kit.outline import outline_of
 from latchwork.kit.patches import Patch, Roll, most_marked, most_open, roll_of, tiles_of
 from latchwork.kit.room import ORDINARY, Room
@@ -27,6 +27,7 @@ from latchwork.kit.room_graph.contents import (
     spots_by_kind,
 )
 from latchwork.kit.room_graph.merged_regions import MergedRegions
+from latchwork.kit.room_graph.portal_tiles import PortalTiles
 from latchwork.kit.room_graph.routes import Routes
 from latchwork.kit.rules import Rules
 from latchwork.kit.side_doors import floor_level_doors
@@ -71,7 +72,7 @@ class Template:
         self.assumed = [roll_of([patch], most_open) for patch in patches]
         """For each patch, the roll whose terrain layouts count on."""
         if self.has_chunks:
-            self._assume_chunks(room)
+            self.assumed = assume_chunks(drawing, rules, patches, lambda: self._any_doors(room))
         self.features = drawing.features()
         self.doors: list[Doorway] = []
         """The usable doorways of the room as drawn."""
@@ -161,27 +162,11 @@ class Template:
     def suits_depth(self, depth: int) -> bool:
         return self.min_depth <= depth <= self.max_depth
 
-    def _assume_chunks(self, room: Room) -> None:
-        """Each tile of a chunk's patch is then, to all but the roll itself, a random tile."""
-        drawing, rules = self.drawing, self.rules
-        possible = {
-            (left + x, top + y): meanings
-            for pieces, left, top in self.patches
-            if pieces.name
-            for (x, y), meanings in pieces.possible.items()
-        }
-        # A door counts if any chunk leaves it free.
-        drawing.fill(
-            {
-                tile: Meaning.one_of(meanings, min(meanings, key=rules.legend.obstruction))
-                for tile, meanings in possible.items()
-            }
-        )
-        doors = [] if rules.blocks else drawn_doors(drawing, [], rules.least_height)[0]
-        doors += self._cut(room, []) if self.anywhere and not rules.blocks else ()
-        self.assumed = assumed_roll(drawing, rules, doors, self.patches)
-        shown = (pair for roll in self.assumed for pair in tiles_of(roll) if pair[0] in possible)
-        drawing.fill({tile: Meaning.one_of(possible[tile], meaning) for tile, meaning in shown})
+    def _any_doors(self, room: Room) -> list[Doorway]:
+        if self.rules.blocks:
+            return []
+        drawn, _ = drawn_doors(self.drawing, [], self.rules.least_height)
+        return drawn + self._cut(room, []) if self.anywhere else drawn
 
     def _cut(self, room: Room, faults: list[Fault]) -> list[Doorway]:
         """The doorways that could be cut where none is drawn."""
@@ -303,6 +288,10 @@ class Variant(RoomContents):
         if (found := self._merged_regions.get(goal)) is None:
             found = self._merged_regions[goal] = MergedRegions(self, goal)
         return found
+
+    @cached_property
+    def portal_tiles(self) -> PortalTiles:
+        return PortalTiles(self, self.merged_regions())
 
     def settled(self, roll: Roll) -> "Variant":
         """This variant after its template's patches have become these pieces."""

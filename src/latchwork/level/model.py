@@ -28,6 +28,21 @@ EntityKind = Literal["start", "goal", "item", "switch", "mob", "marker"]
 Inventory = Mapping[str, int] | Iterable["str | Entity"]
 
 
+class PlacedChunk(Struct, frozen=True, omit_defaults=True, gc=False):
+    """The chunk that fills a rectangle of a level: one of those called `name`, counting from 0.
+
+    It is mirrored left to right if `mirror` is set, and then transformed with its room.
+    """
+
+    name: str
+    number: int
+    x: int
+    y: int
+    width: int
+    height: int
+    mirror: bool = False
+
+
 class PlacedRoom(Struct, frozen=True, omit_defaults=True, gc=False):
     """A room in a level: its `template`, mirrored left to right and then turned clockwise.
 
@@ -35,7 +50,8 @@ class PlacedRoom(Struct, frozen=True, omit_defaults=True, gc=False):
     doors between it and the start. `path`, `cell` and `node` come from `grow`, `grid` and `graph`.
     `corners` are its `outline`, counted from its own top left, so that all its uses share them.
     `colour` is the one that its `area` names. On a grid it covers some `cells`, and is `sealed` if
-    no play reaches it. A `carved` room is a corridor that was dug, and not drawn.
+    no play reaches it. A `carved` room is a corridor that was dug, and not drawn. Of its `chunks`,
+    each comes before those that lie inside it.
     """
 
     id: int
@@ -60,6 +76,7 @@ class PlacedRoom(Struct, frozen=True, omit_defaults=True, gc=False):
     cells: tuple[Point, ...] = ()
     sealed: bool = False
     carved: bool = False
+    chunks: tuple[PlacedChunk, ...] = ()
 
     @property
     def outline(self) -> tuple[Point, ...] | None:

@@ -79,7 +79,7 @@ def with_includes(table: Table, origin: Origin) -> tuple[Table, dict[str, Source
 
 
 def _joined(tables: Iterable[Table]) -> Table:
-    """Chunks of one name from several files make one list. What is no list is left to be refused."""
+    """Chunks of one name make one list. What is no list is left for the schema to refuse."""
     joined: Table = {}
     for table in tables:
         for name, chunks in table.items():

@@ -6,13 +6,14 @@ from latchwork.assembly.tile_map import TileMap
 from latchwork.chance import Chance, Seed
 from latchwork.errors import Impossible, Setback
 from latchwork.furnish.game_data import with_game_data
-from latchwork.furnish.random_tiles import settle_random_tiles
+from latchwork.furnish.random_tiles import settle_patches
 from latchwork.layouts import Arrangement
 from latchwork.layouts.layout import Watcher
 from latchwork.level import Entity, Generator, Level, Proof
 from latchwork.recipe.retries import Retries
 from latchwork.recipe.stage import Stage
 from latchwork.recipe.work import (
+    chunk_work,
     constraints_work,
     furnishing_work,
     lock_work,
@@ -62,7 +63,7 @@ def _finished(stage: Stage, seed: Seed, arrangement: Arrangement, retries: Retri
 
 def _proven(stage: Stage, seed: Seed, arrangement: Arrangement, retries: Retries) -> Made | None:
     def prove(chance: Chance) -> Made | None:
-        tile_map = _roll_and_stamp(stage, arrangement, chance)
+        tile_map = _roll_and_stamp(stage, arrangement, chance, retries)
         retries.charge(partial(proof_work, stage, tile_map))
         stage.promises.check(tile_map.proven())
         return _furnished(stage, seed, tile_map, retries)
@@ -71,13 +72,22 @@ def _proven(stage: Stage, seed: Seed, arrangement: Arrangement, retries: Retries
     return retries.retry("tiles", rolls, prove, partial(stamping_work, stage, arrangement))
 
 
-def _roll_and_stamp(stage: Stage, arrangement: Arrangement, chance: Chance) -> TileMap:
+def _roll_and_stamp(
+    stage: Stage, arrangement: Arrangement, chance: Chance, retries: Retries
+) -> TileMap:
     kit, demand, exact, promises = stage.kit, stage.demand, stage.layout.exact, stage.promises
     if kit.has_random_tiles:
         too_early = None
         if not kit.random_pickups.isdisjoint(promises.ordered):
             too_early = promises.too_early(TileMap(kit, arrangement, demand.has, exact=exact))
-        arrangement = settle_random_tiles(arrangement, demand, chance, too_early)
+        arrangement = settle_patches(
+            arrangement,
+            demand,
+            chance,
+            too_early,
+            stage.population.fillers,
+            lambda tiles: retries.charge(partial(chunk_work, stage, tiles)),
+        )
     return TileMap(kit, arrangement, demand.has, exact=exact)
 
 
@@ -111,7 +121,7 @@ def _level(
     for thing in tile_map.pickups:
         if thing.kind == "switch":
             switches.add(thing.name)
-    for door in tile_map.doors:
+    for door in tile_map.passages:
         if door.spends:
             spent.add(door.spends)
     arrangement = tile_map.arrangement
@@ -129,6 +139,8 @@ def _level(
         tiles=tile_map.tiles,
         rooms=tile_map.rooms,
         doors=tile_map.doors,
+        floors=tile_map.floors,
+        portals=tile_map.portals,
         entities=tuple(entities),
         proof=_PROVEN,
         art=stage.art and stage.art.of(room.template for room in tile_map.rooms),

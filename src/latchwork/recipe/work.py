@@ -45,6 +45,11 @@ def stamping_work(stage: Stage, arrangement: Arrangement) -> int:
     return work
 
 
+def chunk_work(stage: Stage, tiles: int) -> int:
+    """Finding the ways among N tiles, in the rolls of rooms that have chunks."""
+    return tiles * (4 if stage.kit.movement.view == "side" else 1)
+
+
 def proof_work(stage: Stage, tile_map: TileMap) -> int:
     """The proof, and one more search for each promise about a lock."""
     arcs, pickups = len(tile_map.graph.network.arcs), len(tile_map.pickups)

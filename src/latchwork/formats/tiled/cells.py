@@ -7,7 +7,7 @@ import zlib
 import numpy as np
 
 from latchwork.art.drawing import Gids
-from latchwork.formats.tiled.schema import LayerPart, Gid, LayerEntry, checked
+from latchwork.formats.tiled.schema import Gid, LayerEntry, LayerPart, checked
 
 _ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
 

@@ -37,9 +37,9 @@ from latchwork.formats.tiled.project import project_classes
 from latchwork.formats.tiled.properties import read_properties
 from latchwork.formats.tiled.schema import (
     MAX_SIDE,
-    LayerPart,
     Document,
     LayerEntry,
+    LayerPart,
     MapEntry,
     TemplateEntry,
     TilesetLink,
