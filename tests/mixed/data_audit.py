@@ -40,8 +40,8 @@ def _data(level, table, chars):
                 yield f"the data of the terrain at {x, y}"
     for entity in level.entities:
         entry = legend.get(chars[entity.room][entity.x, entity.y], {})
-        wanted = entry.get("data"), _turned(entry.get("facing"), level.rooms[entity.room])
-        if "choose" not in entry and (entity.data, entity.facing) != wanted:
+        wanted = entry.get("data"), turned(entry.get("facing"), level.rooms[entity.room])
+        if entry.keys().isdisjoint({"choose", "chunk"}) and (entity.data, entity.facing) != wanted:
             yield f"the data or facing of {entity}"
     for door in level.doors:
         for entry in (legend.get(chars[room].get(door.tiles[0]), {}) for room in door.rooms):
@@ -49,7 +49,7 @@ def _data(level, table, chars):
                 yield f"the data of door {door.id}"
 
 
-def _turned(facing, room):
+def turned(facing, room):
     if facing is None:
         return None
     number = -CLOCKWISE.index(facing) if room.mirror else CLOCKWISE.index(facing)

@@ -1,8 +1,10 @@
 """A level's art, from the drawings of its placed rooms."""
 
 from collections.abc import Sequence
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
+from msgspec.structs import replace
 
 from latchwork.art.changes import EntitiesByCell
 from latchwork.art.doors import RoomDrawing
@@ -13,15 +15,16 @@ from latchwork.art.painting import PaintInput, paint
 from latchwork.art.turning import transformed
 from latchwork.art.wang import WangBrush
 from latchwork.errors import BadInput, Fault
-from latchwork.geometry import Point, Tiles, Transform, points
-from latchwork.movement.terrain import OUTSIDE, Terrain
+from latchwork.geometry import Mask, Point, Tiles, Transform, box_around, points
+from latchwork.movement.terrain import FLOOR, OUTSIDE, Terrain
 
 
 class PlacedArt:
     """A room's drawing as it was read, and the `changes` that the level made to it.
 
     Transformed, its top left lies on the level's tile `corner`. Once composed, it has the
-    drawing's `properties`, with their references and points following the room.
+    drawing's `properties`, with their references and points following the room. The chunks that
+    are `pasted` become part of the drawing, as those of its own LDtk project do.
     """
 
     def __init__(
@@ -51,36 +54,95 @@ class PlacedArt:
             standing[cell[0] + x, cell[1] + y] = entity
         self.changes = room.changes(as_drawn, terrain, standing)
         self.properties: Properties = ()
+        self.own = transform.grid(room.own)
+        self.pasted: Sequence[PlacedArt] = ()
+
+    @property
+    def look(self) -> object:
+        """It is equal for placed rooms whose art is the same."""
+        chunks = tuple((chunk.look, self.place_of(chunk, self.transform)) for chunk in self.pasted)
+        return self.room, self.changes, self.transform, chunks
+
+    def finished(self) -> Drawing:
+        """The drawing with its changes, before it is transformed."""
+        if self.pasted and isinstance(self.drawing.origin, ChunkPaster):
+            return self.drawing.origin.with_chunks(self)
+        return self.room.finished(self.changes)
+
+    def fill(self, tiles: Tiles, terrain: int) -> None:
+        """Set those of a level's tiles on which it lies."""
+        there, here = overlap(tiles.shape, self.own.shape, *self.corner)
+        tiles[there][self.own[here]] = terrain
+
+    def place_of(self, chunk: "PlacedArt", transform: Transform) -> tuple[Point, Transform]:
+        """A chunk's top left in this drawing, and its transform, if the room had another one."""
+        (x, y), (height, width) = chunk.corner, chunk.own.shape
+        x, y = x - self.corner[0], y - self.corner[1]
+        ends = (x, y), (x + width - 1, y + height - 1)
+        as_drawn = (self.transform.undoing.point(end, *self.own.shape[::-1]) for end in ends)
+        size = self.drawing.width, self.drawing.height
+        left, top, *_ = box_around(transform.point(end, *size) for end in as_drawn)
+        mirror = chunk.transform.mirror ^ self.transform.mirror ^ transform.mirror
+        return (left, top), Transform(mirror, transform.turn)
+
+
+@runtime_checkable
+class ChunkPaster(Protocol):
+    """An origin that makes one drawing of a room and its chunks."""
+
+    def with_chunks(self, placed: PlacedArt) -> Drawing: ...
+
+
+class PlacedDrawings(NamedTuple):
+    """A level's `rooms`, with `None` for a text room; and the drawn `chunks` that lie over them.
+
+    `painted` are the tiles of text chunks for which the drawing under them has no art.
+    """
+
+    rooms: list[PlacedArt | None]
+    chunks: list[PlacedArt]
+    painted: Mask
 
 
 def compose(
     level: PaintInput,
-    rooms: Sequence[PlacedArt | None],
+    drawings: PlacedDrawings,
     brush: WangBrush | None,
     end_copies: Sequence[CopiedEnd],
 ) -> Drawing:
-    """The drawn rooms, with painted tiles wherever no drawn room lies."""
-    drawn = [placed for placed in rooms if placed]
-    if not (drawn or end_copies):
+    """The drawn rooms, with painted tiles wherever no drawn room lies; and then the chunks."""
+    drawn, chunks = [placed for placed in drawings.rooms if placed], drawings.chunks
+    if not (drawn or chunks or end_copies):
         return paint(level, brush)
-    first = drawn[0].drawing if drawn else end_copies[0].drawing
+    first = (drawn or chunks or end_copies)[0].drawing
+    size = first.tile_width, first.tile_height
     merged_drawing, bare = MergedDrawing(level.tiles == OUTSIDE), level.tiles.copy()
-    prepared_rooms: dict[object, PreparedDrawing] = {}
+    prepared_art: dict[object, PreparedDrawing] = {}
+
+    def lay(placed: PlacedArt, *, on_top: bool = False) -> None:
+        if (look := placed.look) not in prepared_art:
+            turned = transformed(placed.finished(), placed.transform, first.render_order)
+            prepared_art[look] = merged_drawing.prepare(turned, placed.own, on_top=on_top)
+        placed.properties = merged_drawing.lay(prepared_art[look], *placed.corner)
+
     for placed in drawn:
-        key = placed.room, placed.changes, placed.transform
-        if key not in prepared_rooms:
-            finished = placed.room.finished(placed.changes)
-            own = placed.transform.grid(placed.room.own)
-            turned = transformed(finished, placed.transform, first.render_order)
-            prepared_rooms[key] = merged_drawing.prepare(turned, own)
-        prepared = prepared_rooms[key]
-        placed.properties = merged_drawing.lay(prepared, *placed.corner)
-        there, here = overlap(bare.shape, prepared.own.shape, *placed.corner)
-        bare[there][prepared.own[here]] = OUTSIDE
+        lay(placed)
+        placed.fill(bare, OUTSIDE)
     if bare.any():
-        painting = paint(level, brush, (first.tile_width, first.tile_height))
+        beneath = level.tiles.copy()
+        for placed in chunks:
+            placed.fill(beneath, FLOOR)
+        painting = paint(level._replace(tiles=beneath), brush, size)
         merged_drawing.free = np.zeros_like(merged_drawing.free)
         merged_drawing.lay(merged_drawing.prepare(painting, bare != OUTSIDE), 0, 0)
+    for placed in chunks:
+        lay(placed, on_top=True)
+    if drawings.painted.any():
+        painting = paint(level, brush, size)
+        layers = tuple(replace(layer, name=f"chunk {layer.name}") for layer in painting.layers)
+        merged_drawing.free = np.zeros_like(merged_drawing.free)
+        painting = replace(painting, layers=layers)
+        merged_drawing.lay(merged_drawing.prepare(painting, drawings.painted, on_top=True), 0, 0)
     for end_copy in end_copies:
         prepared, (x, y) = merged_drawing.prepare(*end_copy.alone(), on_top=True), end_copy.tile
         [(column, row)] = points(prepared.own)

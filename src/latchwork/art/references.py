@@ -11,10 +11,10 @@ from msgspec import Meta, Struct
 from latchwork.geometry import Point
 
 NOTHING, SOLID, OPEN, DOOR, SHUT_DOOR, CHOSEN = " #.+=?"
-"""Outside, solid and other terrain; a door drawn as a gap, and one drawn as wall; a random tile."""
+"""Outside, solid and other terrain; a door drawn as a gap, and one drawn as wall; a patch."""
 SPECIAL = "~"
 """Open, but more than plain floor, so that no door may copy its tiles."""
-ThingKind = Literal["start", "goal", "item", "switch", "marker"]
+ThingKind = Literal["start", "goal", "item", "switch", "marker", "chunk"]
 ENDS: tuple[ThingKind, ...] = ("start", "goal")
 
 
@@ -27,6 +27,7 @@ class DrawnThing(Struct, frozen=True, omit_defaults=True):
     """A marker, item or switch: an object, or else a tile of the named `layer`.
 
     `cell` is the one that it stands on. It has none if there was no free floor under it.
+    Nor has the object that marks a chunk's patch, which no level keeps.
     """
 
     kind: ThingKind
@@ -81,7 +82,10 @@ class WangArt(Struct, frozen=True, omit_defaults=True):
 
 
 class LevelArt(Struct, frozen=True, omit_defaults=True, dict=True):
-    """The art of each room that was drawn in an editor, by template, and of the text rooms."""
+    """The art of each room that was drawn in an editor, by template, and of the text rooms.
+
+    A chunk that was drawn is among the `rooms`, under a key such as "chunk.ledge[0]".
+    """
 
     rooms: dict[str, RoomArt] = {}
     text: WangArt | None = None

@@ -50,6 +50,20 @@ def room_keys(grid: SymbolGrid) -> Room:
     return read_table(keys | ({"tags": list(dict.fromkeys(tags))} if tags else {}), Room)
 
 
+def chunk_name(grid: SymbolGrid) -> str | None:
+    """The name of the chunk that a map is, if its property `chunk` says that it is one."""
+    renamed = {normalised(name): key for name, key in grid.vocabulary.mapping.properties.items()}
+    for each in map_properties(grid.drawing):
+        name, value = normalised(each.name), each.value
+        if (
+            normalised(renamed.get(name, name)) == "chunk"
+            and isinstance(value, str)
+            and value.strip()
+        ):
+            return grid.vocabulary.chunk_name(value)
+    return None
+
+
 @lru_cache(maxsize=256)
 def _near_key(name: str) -> str:
     """A kit's rooms all have the same few properties, so each is compared once."""
@@ -88,6 +102,6 @@ def property_faults(properties: Mapping[str, str]) -> Iterator[Fault]:
         first = by_name.setdefault(normalised(name), name)
         if properties[first] != key:
             yield same_name(first, f"mapping.properties.{name}")
-        if normalised(key) not in (*_ROOM_KEYS, "ignore"):
+        if normalised(key) not in (*_ROOM_KEYS, "chunk", "ignore"):
             advice = suggestion(key, _ROOM_KEYS.values())
             yield Fault(f"a room has no key {key!r}{advice}", key=f"mapping.properties.{name}")

@@ -12,7 +12,12 @@ from latchwork.art import references
 from latchwork.art.drawing import Drawing
 from latchwork.art.references import RoomArt
 from latchwork.editor_import.outline import mark_doors, mark_outside, mark_unpainted_outside
-from latchwork.editor_import.room_keys import property_faults, room_keys, unused_properties
+from latchwork.editor_import.room_keys import (
+    chunk_name,
+    property_faults,
+    room_keys,
+    unused_properties,
+)
 from latchwork.editor_import.symbol_grid import SymbolGrid
 from latchwork.editor_import.vocabulary import FLOOR, IGNORED, OUTSIDE, TABLES, Vocabulary
 from latchwork.errors import BadInput, Fault
@@ -26,12 +31,16 @@ _FAMILIAR = {"ladder": "H", "platform": "=", "water": "~", "spikes": "x"}
 
 
 class DrawnRooms(NamedTuple):
-    """Rooms that were drawn in an editor. `legend` has the entries that had to be made for them."""
+    """Rooms that were drawn in an editor. `legend` has the entries that had to be made for them.
+
+    Some of the `rooms` are `chunks`, each of the name that is given there.
+    """
 
     rooms: dict[str, Room]
     legend: dict[str, Symbol]
     art: dict[str, RoomArt]
     warnings: list[Fault]
+    chunks: dict[str, str]
 
 
 def drawn_rooms(
@@ -48,23 +57,25 @@ def drawn_rooms(
     if faults:
         raise BadInput(*faults)
     grids = [reading.grid for reading in read.values()]
+    rooms = [reading.grid for reading in read.values() if not reading.chunk]
     # One block may have no wall, but not all of them.
-    if blocks and grids and not any(grid.solid().any() for grid in grids):
+    if blocks and rooms and not any(grid.solid().any() for grid in grids):
         if not any(grid.cells.any() for grid in grids):
-            raise BadInput(_located(Fault(_no_wall(grids[0])), grids[0].drawing))
-        grids[0].warn(_no_wall(grids[0]))
+            raise BadInput(_located(Fault(_no_wall(rooms[0])), rooms[0].drawing))
+        rooms[0].warn(_no_wall(rooms[0]))
     legend = _entries(grids, vocabulary)
     whole = vocabulary.legend | legend
     unused = unused_properties(vocabulary.mapping.properties, drawings.values())
     return DrawnRooms(
         {name: replace(each.room, map=_text(each.grid, whole)) for name, each in read.items()},
-        legend,
+        _as_written(legend),
         {name: each.art for name, each in read.items()},
         [
             *(fault for grid in grids for fault in grid.warnings),
             *vocabulary.unused(),
             *unused,
         ],
+        {name: each.chunk for name, each in read.items() if each.chunk},
     )
 
 
@@ -99,7 +110,7 @@ def drawn_map(
         lost = Fault("its start or its goal is not on floor", file=str(drawing.file))
         raise BadInput(lost, *grid.warnings)
     legend = _entries([grid], vocabulary)
-    return _text(grid, vocabulary.legend | legend), legend, grid.warnings
+    return _text(grid, vocabulary.legend | legend), _as_written(legend), grid.warnings
 
 
 class _ReadRoom:
@@ -117,7 +128,13 @@ class _ReadRoom:
             )
         as_drawn, door_objects = grid.solid(), []
         deadly = grid.where(*(symbol for symbol in grid.symbols if symbol.deadly))
-        if not blocks:
+        self.chunk = chunk_name(grid)
+        if self.chunk:
+            for mark in (mark for mark in grid.doors if not mark.symbol.marker):
+                raise BadInput(
+                    f"a chunk has no doors, and {mark.label} is one; draw it in the room"
+                )
+        elif not blocks:
             if not as_drawn.any():
                 raise BadInput(_no_wall(grid))
             mark_outside(grid)
@@ -128,6 +145,12 @@ class _ReadRoom:
             raise BadInput("a room is one piece, and this map is not")
         left, top = int(columns.min()), int(rows.min())
         shape = _shape(grid, as_drawn)[top : rows.max() + 1, left : columns.max() + 1]
+        has_marks = (_patches(grid) & ~grid.bare_patches).any()
+        if has_marks and references.OPEN not in shape:
+            raise BadInput(
+                "it has no floor to copy over the tiles that mark its chunks; mark each with an"
+                " object on plain floor"
+            )
         self.art = RoomArt(
             str(drawing.file),
             drawing.name,
@@ -170,15 +193,26 @@ def _no_wall(grid: SymbolGrid) -> str:
 def _shape(grid: SymbolGrid, solid_as_drawn: Mask) -> np.ndarray:
     doors = grid.where(*(symbol for symbol in grid.symbols if symbol.door))
     floor = grid.where(FLOOR, IGNORED)
+    chosen = grid.where(*(symbol for symbol in grid.symbols if symbol.choose))
     kinds = {
         references.NOTHING: grid.where(OUTSIDE),
         references.SHUT_DOOR: doors & solid_as_drawn,
         references.DOOR: doors,
-        references.CHOSEN: grid.where(*(symbol for symbol in grid.symbols if symbol.choose)),
+        references.OPEN: grid.bare_patches,
+        references.CHOSEN: chosen | _patches(grid),
         references.SOLID: solid_as_drawn,
         references.SPECIAL: ~floor & floor.any(),
     }
     return np.select(list(kinds.values()), list(kinds), references.OPEN)
+
+
+def _patches(grid: SymbolGrid) -> Mask:
+    return grid.where(*(symbol for symbol in grid.symbols if symbol.chunk))
+
+
+def _as_written(entries: dict[str, Symbol]) -> dict[str, Symbol]:
+    """Without the numbers that kept touching patches apart, as their characters now do."""
+    return {c: replace(each, data=None) if each.chunk else each for c, each in entries.items()}
 
 
 def _entries(grids: list[SymbolGrid], vocabulary: Vocabulary) -> dict[str, Symbol]:
@@ -192,7 +226,7 @@ def _entries(grids: list[SymbolGrid], vocabulary: Vocabulary) -> dict[str, Symbo
         wanted = chain(_FAMILIAR.get(symbol.terrain or "", ""), spare)
         entries[next(c for c in wanted if c not in entries and c not in vocabulary.legend)] = symbol
     own = {char: symbol for char, symbol in vocabulary.legend.items() if char != " "}
-    faults = {fault.key: fault for fault in Legend(own | entries).faults}
+    faults = {fault.key: fault for fault in Legend(own | _as_written(entries)).faults}
     for char, symbol in entries.items():
         if fault := faults.get(f'legend."{char}"'):
             entry = msgspec.json.encode(symbol).decode()

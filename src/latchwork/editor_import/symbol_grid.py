@@ -1,6 +1,6 @@
 """A drawing's cells as legend symbols, before its outline is known."""
 
-from itertools import groupby
+from itertools import count, groupby
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -29,7 +29,7 @@ from latchwork.art.references import ENDS, DrawnThing, ThingKind
 from latchwork.art.turning import tile_as_object
 from latchwork.editor_import.vocabulary import FLOOR, IGNORED, OUTSIDE, WALL, Vocabulary
 from latchwork.errors import BadInput, Fault
-from latchwork.geometry import Mask, Point, blocks, points
+from latchwork.geometry import STRAIGHT_STEPS, Mask, Point, blocks, points
 from latchwork.kit import Symbol
 
 MAX_COVERED = 4_000_000
@@ -70,6 +70,8 @@ class SymbolGrid:
         self.terrain_objects: list[int] = []
         self.wide_tiles: list[tuple[str, int]] = []
         self.placed: list[DrawnThing] = []
+        self.bare_patches = np.zeros_like(self.blank)
+        """The cells of chunks' patches that an object marks, and that show only floor."""
         self.shifted_layers: list[str] = []
         """The layers of terrain whose offsets move their tiles onto other cells."""
         self.warnings: list[Fault] = []
@@ -188,7 +190,7 @@ class SymbolGrid:
         else:
             self.paint(where, symbol)
             self._keeps_terrain[where] = (
-                symbol.terrain == "wall" or symbol.ladder or not layer.shown
+                symbol.terrain == "wall" or symbol.ladder or bool(symbol.chunk) or not layer.shown
             )
 
     def _as_drawn(self, laid: Mask, symbol: Symbol, layer: TileLayer) -> Mask:
@@ -227,7 +229,9 @@ class SymbolGrid:
             return
         drawing = self.drawing
         self._cover_edges(thing)
-        is_terrain = not (symbol.door or is_thing(symbol) or symbol in (FLOOR, OUTSIDE))
+        is_terrain = not (
+            symbol.door or symbol.chunk or is_thing(symbol) or symbol in (FLOOR, OUTSIDE)
+        )
         cells = (cells_covered if is_terrain else cells_under)(thing, layer, drawing)
         self._cover(len(cells))
         mark = DrawnMark(
@@ -237,6 +241,8 @@ class SymbolGrid:
             self.doors.append(mark)
         elif is_thing(symbol):
             self.things.append(mark)
+        elif symbol.chunk:
+            self._read_patch(mark)
         elif symbol == FLOOR and FLOOR not in self.vocabulary.rules["objects"].values():
             # A region that happens to be called "floor" must not erase the walls that it covers.
             self.paint([(x, y) for x, y in cells if not self.cells[y, x]], symbol)
@@ -245,6 +251,17 @@ class SymbolGrid:
             if is_terrain:
                 ids = self.wall_objects if symbol.terrain == "wall" else self.terrain_objects
                 ids.append(thing.id)
+
+    def _read_patch(self, mark: DrawnMark) -> None:
+        """Objects that touch are separate patches. A number in `data` keeps their symbols apart."""
+        height, width = self.cells.shape
+        beside = ((x + dx, y + dy) for x, y in mark.cells for dx, dy in STRAIGHT_STEPS)
+        taken = {self.at((x, y)) for x, y in beside if 0 <= x < width and 0 <= y < height}
+        symbols = (replace(mark.symbol, data={"patch": n} if n else None) for n in count())
+        for x, y in mark.cells:
+            self.bare_patches[y, x] = self.at((x, y)) == FLOOR
+        self.paint(mark.cells, next(symbol for symbol in symbols if symbol not in taken))
+        self.placed.append(DrawnThing("chunk", mark.symbol.chunk or "", object_id=mark.object_id))
 
 
 _ESSENTIAL = (None, "start", "goal")
@@ -270,5 +287,5 @@ def _shifted_by_each(laid: Mask, steps: list[Point]) -> Mask:
 
 
 def _is_free(symbol: Symbol) -> bool:
-    blocked = is_solid(symbol) or symbol.deadly or symbol.door or symbol.choose
+    blocked = is_solid(symbol) or symbol.deadly or symbol.door or symbol.choose or symbol.chunk
     return not (blocked or is_thing(symbol) or symbol == OUTSIDE)

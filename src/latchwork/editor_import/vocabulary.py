@@ -149,6 +149,11 @@ class Vocabulary:
         bars = first.platform and not self.side_view
         return WALL if bars or any(other != first for other in others) else first
 
+    def chunk_name(self, written: str) -> str:
+        """The name as the legend spells it, if it has it. LDtk's enums begin with a capital."""
+        own = self.own.get(normalised(written))
+        return own.chunk if own and own.chunk else written.strip()
+
     def unused(self) -> Iterator[Fault]:
         for table in TABLES:
             for key in getattr(self.mapping, table):
@@ -235,7 +240,9 @@ class Vocabulary:
             for key in (_TEXT_KEYS if is_door else _TEXT_KEYS + _THING_KEYS)
             if isinstance(value := given.get(key), str) and value.strip().lower() not in _NO_NAMES
         }
-        if keys.keys() & {"needs", "way"}:
+        if isinstance(chunk := given.get("chunk"), str) and chunk.strip().lower() not in _NO_NAMES:
+            keys = {"chunk": self.chunk_name(chunk)}
+        elif keys.keys() & {"needs", "way"}:
             keys = {key: keys[key] for key in ("needs", "way") if key in keys}
             keys["terrain"] = named.names[0] if named.names else "gate"
             keys |= {key: True for key in _FLAG_KEYS if given.get(key) is True}
@@ -286,7 +293,14 @@ _NO_NAMES = ("", "true", "false")
 
 
 def _name_of(symbol: Symbol) -> str | None:
-    return symbol.marker or symbol.item or symbol.switch or symbol.door or symbol.terrain
+    return (
+        symbol.marker
+        or symbol.item
+        or symbol.switch
+        or symbol.door
+        or symbol.chunk
+        or symbol.terrain
+    )
 
 
 @lru_cache(maxsize=256)

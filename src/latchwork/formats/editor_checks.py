@@ -18,10 +18,12 @@ from latchwork.formats.tiled.exported import exported_map, has_edited_art
 from latchwork.formats.tiled.levels import OURS
 from latchwork.geometry import points
 from latchwork.kit import Kit, Legend, Room, Rules, Source, Symbol
+from latchwork.kit.chunks import NO_CHUNK
 from latchwork.kit.lint import lint
 from latchwork.movement.map_input import MapInput
 from latchwork.movement.terrain import WALL, walkable_in
 from latchwork.phrases import listing
+from latchwork.recipe.editor_rooms import with_drawn_chunks
 from latchwork.recipe.settings import Settings
 
 
@@ -69,12 +71,18 @@ def read_editor_file(path: Path, settings: Settings) -> EditorFile:
         defaults = settings.room_defaults
         mode = Room(doors=defaults.doors, door_width=defaults.door_width)
         completed = {name: room.over(mode) for name, room in drawn.rooms.items()}
+        settings, _, chunks = with_drawn_chunks(
+            replace(settings, room=completed), drawn._replace(rooms=completed)
+        )
         rules = Rules(Legend(settings.legend | drawn.legend), settings.movement)
-        kit = Kit(completed, rules, dict.fromkeys(rooms, Source(str(path))))
-        # The mapping's unused keys may be for the recipe's other files.
+        kit = Kit(
+            settings.room, rules, dict.fromkeys(rooms, Source(str(path))) | chunks, settings.chunk
+        )
+        # The mapping's unused keys may be for the recipe's other files, and chunks may be in them.
+        faults = [fault for fault in kit.faults if fault.code != NO_CHUNK]
         warnings = [fault for fault in drawn.warnings if fault.room]
         found.rooms.extend(rooms)
-        found.faults.extend([*kit.faults, *warnings, *_lint(kit)])
+        found.faults.extend([*faults, *warnings, *_lint(kit)])
     return found
 
 

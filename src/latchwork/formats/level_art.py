@@ -1,15 +1,18 @@
 """A level's art: its references are followed to the designer's files, and the rooms composed."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from latchwork.art.composing import PlacedArt, compose
+import numpy as np
+
+from latchwork.art.composing import PlacedArt, PlacedDrawings, compose
 from latchwork.art.doors import RoomDrawing
 from latchwork.art.drawing import Drawing, Tileset
 from latchwork.art.moved_things import CopiedEnd
 from latchwork.art.painting import PaintInput, paint
+from latchwork.art.placed_chunks import ArtPart, add_room
 from latchwork.art.references import LevelArt, RoomArt, WangArt
 from latchwork.art.wang import WangBrush
 from latchwork.errors import BadInput
@@ -18,6 +21,7 @@ from latchwork.formats.files import refusal, time_and_size
 from latchwork.formats.tiled.documents import faults_of
 from latchwork.formats.tiled.tilesets import tileset_file
 from latchwork.geometry import Point, Transform
+from latchwork.kit.chunks import chunk_key
 from latchwork.level import Level
 from latchwork.movement.terrain import Terrain
 
@@ -35,8 +39,8 @@ def level_art(level: Level) -> Drawing:
 
 def composed_art(level: Level) -> tuple[Drawing, list[PlacedArt | None]]:
     """A level's art, and each room's own art within it."""
-    rooms = room_drawings(level)
-    return compose(paint_input(level), rooms, _wang(level), copied_ends(level)), rooms
+    drawings = placed_drawings(level)
+    return compose(paint_input(level), drawings, _wang(level), copied_ends(level)), drawings.rooms
 
 
 def text_art(level: Level) -> Drawing:
@@ -44,8 +48,8 @@ def text_art(level: Level) -> Drawing:
     return paint(paint_input(level), _wang(level))
 
 
-def room_drawings(level: Level) -> list[PlacedArt | None]:
-    """For each of a level's rooms, its drawing and what became of it; `None` for a text room."""
+def placed_drawings(level: Level) -> PlacedDrawings:
+    """The drawings of a level's rooms and chunks, and what became of them."""
     references = level.art.rooms if level.art else {}
     if len(_opened) > len(references) + _SPARE_FILES:
         _opened.clear()
@@ -55,19 +59,25 @@ def room_drawings(level: Level) -> list[PlacedArt | None]:
     entities: dict[int, dict[Point, tuple[str, str]]] = defaultdict(dict)
     for each in level.entities if drawn else ():
         entities[each.room][each.x, each.y] = each.kind, each.name
-    return [
-        PlacedArt(
-            drawn[room.template],
-            level.tiles[room.y :, room.x :][: room.height, : room.width],
-            level.terrain,
-            (room.x, room.y),
-            Transform(room.mirror, room.turn),
-            entities[room.id],
-        )
-        if room.template in drawn
-        else None
-        for room in level.rooms
+    found = PlacedDrawings([], [], np.zeros(level.tiles.shape, np.bool_))
+    for number, parts in enumerate(_parts(level, drawn)):
+        add_room(found, parts, level.tiles, level.terrain, entities[number])
+    return found
+
+
+def _parts(level: Level, drawn: Mapping[str, RoomDrawing]) -> list[list[ArtPart]]:
+    """Each room, followed by its chunks."""
+    parts = [
+        [ArtPart(drawn.get(r.template), (r.x, r.y, r.width, r.height), Transform(r.mirror, r.turn))]
+        for r in level.rooms
     ]
+    for chunk in level.chunks:
+        room, box = level.rooms[chunk.room], (chunk.x, chunk.y, chunk.width, chunk.height)
+        drawing = drawn.get(chunk_key(chunk.name, chunk.number))
+        parts[chunk.room].append(
+            ArtPart(drawing, box, Transform(room.mirror ^ chunk.mirror, room.turn))
+        )
+    return parts
 
 
 def copied_ends(level: Level) -> list[CopiedEnd]:
@@ -75,8 +85,9 @@ def copied_ends(level: Level) -> list[CopiedEnd]:
     art, found = level.art or LevelArt(), []
     for kind, name in art.end_sources.items():
         end, source_room = level.start if kind == "start" else level.goal, art.rooms[name]
-        own = art.rooms.get(level.rooms[end.room].template)
-        if not (own and own.end(kind)) and (thing := source_room.end(kind)):
+        under = (chunk_key(c.name, c.number) for c in level.chunks if c.holds(end.x, end.y))
+        arts = filter(None, map(art.rooms.get, [level.rooms[end.room].template, *under]))
+        if not any(own.end(kind) for own in arts) and (thing := source_room.end(kind)):
             _refresh(source_room.file)
             found.append(
                 CopiedEnd(_room_drawing(source_room).drawing, thing, end.room, (end.x, end.y))

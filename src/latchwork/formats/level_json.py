@@ -94,6 +94,7 @@ def level_json(level: Level, folder: Path = Path()) -> bytes:
     }
     fields["generator"] = msgspec.Raw(msgspec.json.encode(made))  # As text, it keeps its order.
     fields |= {"floors": level.floors or None, "portals": level.portals or None}
+    fields["chunks"] = level.chunks or None
     fields["rooms"] = [_in_file(room) if room.corners else room for room in level.rooms]
     if level.movement.view == "side":
         fields["terrain"] = [*map(_with_firm_key, level.terrain)]
@@ -101,7 +102,7 @@ def level_json(level: Level, folder: Path = Path()) -> bytes:
     encode = msgspec.json.Encoder(enc_hook=np.ndarray.tolist, order="deterministic").encode
     given = {key: value for key, value in fields.items() if value is not None}
     return b"".join(
-        json_by_lines(given, ("terrain", "tiles", "rooms", "doors", "entities"), encode)
+        json_by_lines(given, ("terrain", "tiles", "rooms", "doors", "chunks", "entities"), encode)
     )
 
 
@@ -196,6 +197,9 @@ def _problems(stored: Any) -> Iterator[tuple[str, str]]:
     for number, entity in enumerate(stored.entities):
         if not on_map(entity.x, entity.y) or entity.room not in rooms:
             yield f"entities[{number}]", "it does not lie on the map, in one of the rooms"
+    for number, chunk in enumerate(stored.chunks):
+        if chunk.room not in rooms or not _lies_within(chunk, stored.rooms[chunk.room]):
+            yield f"chunks[{number}]", "it does not lie in its room"
     for kind in ("start", "goal"):
         if (found := sum(entity.kind == kind for entity in stored.entities)) != 1:
             yield "entities", f"a level has one {kind}, and this has {found}"
@@ -213,6 +217,12 @@ def _problems(stored: Any) -> Iterator[tuple[str, str]]:
                     plain_data(part.data)
             except BadInput as error:
                 yield f"{key}[{number}].data", str(error)
+
+
+def _lies_within(chunk: Any, room: Any) -> bool:
+    left, top = chunk.x - room.x, chunk.y - room.y
+    across, down = left + chunk.width, top + chunk.height
+    return bool(0 <= left < across <= room.width and 0 <= top < down <= room.height)
 
 
 def _is_outline_of(room: Any, corners: tuple[Point, ...]) -> bool:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from latchwork.art.references import LevelArt, WangArt, linked_path
 from latchwork.errors import BadInput, Fault
+from latchwork.kit.chunks import chunk_key
 from latchwork.recipe import Recipe
 from latchwork.recipe.origin import Included
 from latchwork.recipe.stage import Stage
@@ -60,4 +61,5 @@ def refuse_unused_keys(recipe: Recipe) -> None:
 def _has_text_tiles(stage: Stage) -> bool:
     """The wall around an arena is painted as text rooms are."""
     drawn = stage.art.rooms if stage.art else {}
-    return bool(stage.settings.arena or stage.settings.room.keys() - drawn.keys())
+    chunks = (chunk_key(name, n) for name, own in stage.kit.chunks.drawings.items() for n in own)
+    return bool(stage.settings.arena or {*stage.settings.room, *chunks} - drawn.keys())

@@ -24,11 +24,8 @@ def with_game_data(level: Level, arrangement: Arrangement, kit: Kit, structure: 
         rooms = tuple(_room(room, placed[room.id], colours) for room in level.rooms)
         level = structs.replace(level, rooms=rooms)
     if kit.has_chunks:
-        rooms = tuple(
-            structs.replace(room, chunks=tuple(_chunks(room, placed[room.id].variant)))
-            for room in level.rooms
-        )
-        level = structs.replace(level, rooms=rooms)
+        chunks = (chunk for room in level.rooms for chunk in _chunks(room, placed[room.id].variant))
+        level = structs.replace(level, chunks=tuple(chunks))
     if legend.has_details or [link for link in links if link.data]:
         doors = tuple(_door(door, links[door.id], legend) for door in level.doors)
         portals = tuple(_portal(p, links[len(doors) + p.id], placed) for p in level.portals)
@@ -54,9 +51,8 @@ def _chunks(room: PlacedRoom, variant: Variant) -> Iterator[PlacedChunk]:
         if pieces.name:
             corners = (left, top), (left + pieces.size[0] - 1, top + pieces.size[1] - 1)
             x, y, width, height = box_around(map(variant.locate, corners))
-            yield PlacedChunk(
-                pieces.name, piece.number, room.x + x, room.y + y, width, height, piece.mirror
-            )
+            box = room.x + x, room.y + y, width, height
+            yield PlacedChunk(pieces.name, piece.number, *box, room.id, piece.mirror)
 
 
 def _door(door: Door, link: Link, legend: Legend) -> Door:

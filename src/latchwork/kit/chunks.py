@@ -16,6 +16,8 @@ from latchwork.tables import Weight
 
 MAX_CHUNKS = 10_000
 MAX_CHUNK_DEPTH = 16
+NO_CHUNK = "chunk.none_fits"
+"""The code of the faults that more chunks would mend."""
 _TOO_DEEP = f"chunks are nested past the limit of {MAX_CHUNK_DEPTH}"
 _NO_PORTALS = "portals are placed before chunks are chosen; draw this in the room"
 _MIRROR = Transform(mirror=True)
@@ -83,8 +85,10 @@ class ChunkLibrary:
                             " characters"
                         )
                     found.append(Patch(self._filling(meaning.chunk, (width, height), mirror), x, y))
-                except ValueError as problem:
-                    self.faults.append(drawing.fault(str(problem), tiles[0]))
+                except (LookupError, ValueError) as problem:
+                    fault = drawing.fault(str(problem), tiles[0])
+                    code = NO_CHUNK if isinstance(problem, LookupError) else fault.code
+                    self.faults.append(structs.replace(fault, code=code))
         if mirror:
             return [p._replace(x=drawing.width - p.x - p.pieces.size[0]) for p in found]
         return found
@@ -107,7 +111,7 @@ class ChunkLibrary:
         known = {*self._chunks, *(name for name, _ in self.used)}
         for char, meaning in self._legend.meanings.items():
             if meaning.chunk and meaning.chunk not in known:
-                yield Fault(self._unknown(meaning.chunk), key=f'legend."{char}"')
+                yield Fault(self._unknown(meaning.chunk), key=f'legend."{char}"', code=NO_CHUNK)
 
     def _unknown(self, name: str) -> str:
         return f"there is no [[chunk.{name}]]{suggestion(name, self._chunks)}"
@@ -127,7 +131,7 @@ class ChunkLibrary:
         return drawing
 
     def _filling(self, name: str, size: Point, mirror: bool) -> Pieces:
-        """The chunks for a patch. Raises `ValueError` with the reason if there are none."""
+        """The chunks for a patch. Raises `LookupError` if none fits, and else `ValueError`."""
         self.used.add((name, size))
         if (name, size, mirror) not in self._pieces:
             fitting = self._fitting(name, size)
@@ -149,7 +153,7 @@ class ChunkLibrary:
 
     def _fitting(self, name: str, size: Point) -> dict[int, TextMap]:
         if name not in self.drawings:
-            raise ValueError(self._unknown(name))
+            raise LookupError(self._unknown(name))
         sizes = {n: (drawing.width, drawing.height) for n, drawing in self.drawings[name].items()}
         fitting = {number: self.drawings[name][number] for number in sizes if sizes[number] == size}
         outer = [each for each, _ in self._within]
@@ -160,10 +164,10 @@ class ChunkLibrary:
         if len(outer) >= MAX_CHUNK_DEPTH:
             raise ValueError(_TOO_DEEP)
         if not sizes:
-            raise ValueError(f"no [[chunk.{name}]] is turned on")
+            raise LookupError(f"no [[chunk.{name}]] is turned on")
         if not fitting:
             others = _sizes(sorted(set(sizes.values())))
-            raise ValueError(
+            raise LookupError(
                 f"this patch is {_sizes([size])}, but the chunks {name!r} are {others}"
             )
         return fitting

@@ -31,7 +31,8 @@ Inventory = Mapping[str, int] | Iterable["str | Entity"]
 class PlacedChunk(Struct, frozen=True, omit_defaults=True, gc=False):
     """The chunk that fills a rectangle of a level: one of those called `name`, counting from 0.
 
-    It is mirrored left to right if `mirror` is set, and then transformed with its room.
+    It is mirrored left to right if `mirror` is set, and then transformed with its room. A level
+    lists each chunk before those that lie inside it.
     """
 
     name: str
@@ -40,7 +41,11 @@ class PlacedChunk(Struct, frozen=True, omit_defaults=True, gc=False):
     y: int
     width: int
     height: int
+    room: int
     mirror: bool = False
+
+    def holds(self, x: int, y: int) -> bool:
+        return 0 <= x - self.x < self.width and 0 <= y - self.y < self.height
 
 
 class PlacedRoom(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -50,8 +55,7 @@ class PlacedRoom(Struct, frozen=True, omit_defaults=True, gc=False):
     doors between it and the start. `path`, `cell` and `node` come from `grow`, `grid` and `graph`.
     `corners` are its `outline`, counted from its own top left, so that all its uses share them.
     `colour` is the one that its `area` names. On a grid it covers some `cells`, and is `sealed` if
-    no play reaches it. A `carved` room is a corridor that was dug, and not drawn. Of its `chunks`,
-    each comes before those that lie inside it.
+    no play reaches it. A `carved` room is a corridor that was dug, and not drawn.
     """
 
     id: int
@@ -76,7 +80,6 @@ class PlacedRoom(Struct, frozen=True, omit_defaults=True, gc=False):
     cells: tuple[Point, ...] = ()
     sealed: bool = False
     carved: bool = False
-    chunks: tuple[PlacedChunk, ...] = ()
 
     @property
     def outline(self) -> tuple[Point, ...] | None:
@@ -226,6 +229,7 @@ class Level(Struct, frozen=True, dict=True, kw_only=True):
     doors: tuple[Door, ...]
     floors: tuple[FloorBox, ...] = ()
     portals: tuple[Portal, ...] = ()
+    chunks: tuple[PlacedChunk, ...] = ()
     entities: tuple[Entity, ...]
     proof: Proof
     warnings: tuple[str, ...] = ()

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec import json, structs
 
 from latchwork.art.drawing import Drawing
-from latchwork.art.references import LevelArt, linked_path
+from latchwork.art.references import LevelArt, RoomArt, linked_path
 from latchwork.errors import BadInput, Fault
-from latchwork.kit import Room, Source
+from latchwork.kit import Chunk, Room, Source
+from latchwork.kit.chunks import chunk_key, source_key
 from latchwork.recipe.origin import Origin
 from latchwork.recipe.settings import Settings
 
@@ -69,7 +70,28 @@ def with_drawn_rooms(settings: Settings, origin: Origin, readings: Readings) -> 
     if faults := list(_tile_size_faults(drawings, rooms, settings.room_defaults)):
         raise BadInput(*faults)
     settings = structs.replace(settings, room=rooms, legend=settings.legend | drawn.legend)
-    return Drawn(settings, LevelArt(drawn.art, text), tuple(drawn.warnings))
+    settings, art, sources = with_drawn_chunks(settings, drawn)
+    return Drawn(settings, LevelArt(art, text), tuple(drawn.warnings), sources)
+
+
+def with_drawn_chunks(
+    settings: Settings, drawn: "DrawnRooms"
+) -> tuple[Settings, dict[str, RoomArt], dict[str, Source]]:
+    """Moves the drawings that are chunks from the rooms to the ends of their lists."""
+    rooms, art, sources = dict(settings.room), dict(drawn.art), {}
+    chunks = {name: list(own) for name, own in settings.chunk.items()}
+    for drawing, name in drawn.chunks.items():
+        room, own, file = rooms.pop(drawing), chunks.setdefault(name, []), art[drawing].file
+        # In LDtk every level has every field, so only the recipe's keys are refused.
+        for key, value in structs.asdict(room).items():
+            if key not in Chunk.__struct_fields__ and value != getattr(drawn.rooms[drawing], key):
+                message = f"this is a chunk, which has only `weight` and `mirror`, and no `{key}`"
+                raise BadInput(Fault(message, file=file, key=f"room.{drawing}"))
+        art[chunk_key(name, len(own))] = art.pop(drawing)
+        weight = 1.0 if room.weight is None else room.weight
+        own.append(Chunk(map=room.map or "", weight=weight, mirror=bool(room.mirror)))
+        sources[source_key(name, own[-1].map)] = Source(file, key=f"chunk.{name}: {drawing}")
+    return structs.replace(settings, room=rooms, chunk=chunks), art, sources
 
 
 def _is_off(room: Room) -> bool:

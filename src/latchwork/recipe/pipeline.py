@@ -1,5 +1,6 @@
 """The steps that make a level: arrange, lock, stamp, prove, furnish, check the constraints."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from latchwork.assembly.tile_map import TileMap
@@ -7,6 +8,7 @@ from latchwork.chance import Chance, Seed
 from latchwork.errors import Impossible, Setback
 from latchwork.furnish.game_data import with_game_data
 from latchwork.furnish.random_tiles import settle_patches
+from latchwork.kit.chunks import chunk_key
 from latchwork.layouts import Arrangement
 from latchwork.layouts.layout import Watcher
 from latchwork.level import Entity, Generator, Level, Proof
@@ -113,6 +115,14 @@ def _meets_constraints(stage: Stage, tile_map: TileMap, level: Level, retries: R
     return True
 
 
+def _art_names(arrangement: Arrangement) -> Iterator[str]:
+    for room in arrangement.rooms:
+        yield room.variant.template.name
+        for patch, piece in room.variant.roll:
+            if patch.pieces.name:
+                yield chunk_key(patch.pieces.name, piece.number)
+
+
 def _level(
     stage: Stage, seed: Seed, tile_map: TileMap, entities: list[Entity], attempts: int
 ) -> Level:
@@ -143,7 +153,7 @@ def _level(
         portals=tile_map.portals,
         entities=tuple(entities),
         proof=_PROVEN,
-        art=stage.art and stage.art.of(room.template for room in tile_map.rooms),
+        art=stage.art and stage.art.of(_art_names(arrangement)),
         sources=stage.sources,
         warnings=arrangement.warnings,
     )

@@ -14,13 +14,15 @@ from latchwork.art.changes import Changes
 from latchwork.art.composing import PlacedArt
 from latchwork.art.drawing import Drawing, Object, Properties, Property
 from latchwork.art.references import RoomArt
+from latchwork.formats.ldtk.chunks import with_chunk
 from latchwork.formats.ldtk.entities import with_entities_changed
 from latchwork.formats.ldtk.project import LdtkProject, read_project, reading
 from latchwork.formats.ldtk.schema import EntityInstance, FieldInstance, LayerInstance, LdtkLevel
 from latchwork.formats.ldtk.split_layers import split_layers
 from latchwork.formats.ldtk.tilesets import Tilesets
+from latchwork.formats.ldtk.turning import turned
 from latchwork.formats.ldtk.wall_editor import WallEditor, is_door_art, room_values
-from latchwork.geometry import Point, points
+from latchwork.geometry import Point, Transform, points
 
 _PLAIN_TYPES = {"Int": "int", "Float": "float", "Bool": "bool", "Color": "color"}
 
@@ -29,7 +31,9 @@ def read_ldtk(path: Path) -> list[Drawing]:
     """A drawing for each level of a project, in all its worlds."""
     project = read_project(path)
     tilesets = Tilesets(project)
-    origins = [LdtkOrigin(project, name, tilesets) for name in project.ldtk_levels]
+    origins = [
+        LdtkOrigin(project, name, own, tilesets) for name, own in project.ldtk_levels.items()
+    ]
     with reading(path):
         return [origin.drawing(origin.ldtk_level) for origin in origins]
 
@@ -37,9 +41,11 @@ def read_ldtk(path: Path) -> list[Drawing]:
 class LdtkOrigin:
     """The level of a project that a drawing came from."""
 
-    def __init__(self, project: LdtkProject, name: str, tilesets: Tilesets) -> None:
+    def __init__(
+        self, project: LdtkProject, name: str, ldtk_level: LdtkLevel, tilesets: Tilesets
+    ) -> None:
         self.project, self.name, self.tilesets = project, name, tilesets
-        self.ldtk_level, self.size = project.ldtk_levels[name], project.grid_size
+        self.ldtk_level, self.size = ldtk_level, project.grid_size
         self.width, self.height = self.ldtk_level.size_in_cells(self.size)
         self._entities = self.ldtk_level.entities
         self._wall_editors: dict[RoomArt, WallEditor] = {}
@@ -50,7 +56,27 @@ class LdtkOrigin:
     def redraw(self, changes: Changes, art: RoomArt) -> Drawing:
         return self.drawing(self._wall_editor(art).rebuilt(changes))
 
-    def finished(self, placed: PlacedArt) -> LdtkLevel:
+    def with_chunks(self, placed: PlacedArt) -> Drawing:
+        whole = self.placed_level(placed, Transform())
+        return LdtkOrigin(self.project, self.name, whole, self.tilesets).drawing(whole)
+
+    def placed_level(self, placed: PlacedArt, transform: Transform) -> LdtkLevel:
+        """The level with its changes and its chunks, after a transform."""
+        art, moved = placed.art, dict(placed.changes.things)
+        terrain = {self.entity(id).iid for id in (*art.wall_objects, *art.terrain_objects)}
+        standing = {
+            self.entity(thing.object_id).iid: cell
+            for thing in art.things
+            if thing.object_id and (cell := moved.get(thing, thing.cell))
+        }
+        whole = turned(self.project, self._finished(placed), transform, terrain, standing)
+        for chunk in placed.pasted:
+            origin, (at, own_transform) = chunk.drawing.origin, placed.place_of(chunk, transform)
+            assert isinstance(origin, LdtkOrigin)
+            whole = with_chunk(self.project, whole, origin.placed_level(chunk, own_transform), at)
+        return whole
+
+    def _finished(self, placed: PlacedArt) -> LdtkLevel:
         """The level rebuilt, with the designer's door art only at the doors where it belongs."""
         changes = placed.changes
         ldtk_level = (

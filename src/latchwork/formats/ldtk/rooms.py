@@ -16,8 +16,7 @@ from latchwork.formats.ldtk.definitions import MergedDefinitions
 from latchwork.formats.ldtk.reader import LdtkOrigin
 from latchwork.formats.ldtk.schema import EntityInstance, LdtkLevel
 from latchwork.formats.ldtk.text_rooms import IntGridPainter, TextRooms
-from latchwork.formats.ldtk.turning import turned
-from latchwork.formats.level_art import copied_ends, room_drawings
+from latchwork.formats.level_art import copied_ends, placed_drawings
 from latchwork.formats.pictures.room_groups import owners
 from latchwork.geometry import (
     ALL_STEPS,
@@ -31,6 +30,11 @@ from latchwork.level.model import Level, PlacedRoom
 from latchwork.level.room_grid import NO_ROOM
 from latchwork.movement.terrain import OUTSIDE
 
+_FOREIGN_CHUNK = (
+    "LDtk cannot hold the art of this level's chunks: draw each in the same LDtk project as its"
+    " room, or save the level as .tmx, .tmj or .tscn"
+)
+
 
 class RoomLevel(NamedTuple):
     """A level of the project, over a `box` of tiles. The wall around an arena is no `room`."""
@@ -42,10 +46,12 @@ class RoomLevel(NamedTuple):
 
 class RoomLevels:
     def __init__(self, level: Level, definitions: MergedDefinitions) -> None:
-        self.level = level
+        self.level, drawings = level, placed_drawings(level)
+        if drawings.chunks or drawings.painted.any():
+            raise BadInput(_FOREIGN_CHUNK)
         self.drawn = {
             room.id: (placed, _origin(placed, room))
-            for room, placed in zip(level.rooms, room_drawings(level), strict=True)
+            for room, placed in zip(level.rooms, drawings.rooms, strict=True)
             if placed
         }
         self.end_copies = [
@@ -89,7 +95,10 @@ class RoomLevels:
     def proven_kinds(self) -> set[int]:
         """The uids of the entities without which the level would not be the one that was proven."""
         uids = set()
-        for placed, origin in self.drawn.values():
+        rooms = (placed for placed, _ in self.drawn.values())
+        for placed in (part for room in rooms for part in (room, *room.pasted)):
+            origin = placed.drawing.origin
+            assert isinstance(origin, LdtkOrigin)
             art, shift = placed.art, self.imports[origin.project.path].shift
             ids = [*art.wall_objects, *art.terrain_objects, *(id for id, *_ in art.door_objects)]
             ids += (thing.object_id for thing in art.things if thing.kind != "marker")
@@ -100,9 +109,9 @@ class RoomLevels:
         """A drawn room as it was placed: in its own project's terms, and ready to be written."""
         placed, origin = self.drawn[room.id]
         covered = self._covered(room)
-        key = room.template, placed.transform, placed.changes, covered
+        key = placed.look, covered
         if key not in self._variants:
-            ldtk_level = _turned(placed, origin)
+            ldtk_level = origin.placed_level(placed, placed.transform)
             ldtk_level = _cleared(ldtk_level, covered, self.size) if covered else ldtk_level
             self._variants[key] = (
                 ldtk_level,
@@ -115,7 +124,7 @@ class RoomLevels:
         placed, (left, top, *_) = self.drawn[room.id][0], self._drawn_box(room)
         if placed.room.own.all():
             return frozenset()
-        margin = ~placed.transform.grid(placed.room.own)
+        margin = ~placed.own
         there, here = overlap(self.level.tiles.shape, margin.shape, left, top)
         taken = np.zeros_like(margin)
         taken[here] = self.level.tiles[there] != OUTSIDE
@@ -183,17 +192,6 @@ def _origin(placed: PlacedArt, room: PlacedRoom) -> LdtkOrigin:
         "groups or image collections: save the level as .tmx, .tmj or .tscn"
     )
     raise BadInput(Fault(message, file=placed.art.file, key=f"room.{room.template}"))
-
-
-def _turned(placed: PlacedArt, origin: LdtkOrigin) -> LdtkLevel:
-    art, moved = placed.art, dict(placed.changes.things)
-    terrain = {origin.entity(id).iid for id in (*art.wall_objects, *art.terrain_objects)}
-    standing = {
-        origin.entity(thing.object_id).iid: cell
-        for thing in art.things
-        if thing.object_id and (cell := moved.get(thing, thing.cell))
-    }
-    return turned(origin.project, origin.finished(placed), placed.transform, terrain, standing)
 
 
 def _copied_entities(
