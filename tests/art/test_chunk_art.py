@@ -43,7 +43,9 @@ def layer(art, name):
 
 def cells(art, kind):
     things = (o for each in art.layers if isinstance(each, ObjectLayer) for o in each.objects)
-    middles = (cells_under(o, ObjectLayer(name="", objects=()), art) for o in things if o.kind == kind)
+    middles = (
+        cells_under(o, ObjectLayer(name="", objects=()), art) for o in things if o.kind == kind
+    )
     return sorted(cell for under in middles for cell in under)
 
 
@@ -120,7 +122,9 @@ def ldtk_kit(decor):
     return content
 
 
-@pytest.mark.parametrize(("decor", "turning"), [(",", "room_defaults.mirror = true\n"), (".", TURNING)])
+@pytest.mark.parametrize(
+    ("decor", "turning"), [(",", "room_defaults.mirror = true\n"), (".", TURNING)]
+)
 def test_an_ldtk_chunk_becomes_part_of_its_room_and_the_rules_run_again(tmp_path, decor, turning):
     projects.saved(ldtk_kit(decor), tmp_path / "rooms.ldtk")
     keys = f'include = ["rooms.ldtk"]\n{turning}{LEGEND}room.Boulder.mirror = true\n'

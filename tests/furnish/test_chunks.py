@@ -154,12 +154,7 @@ def test_an_ability_in_a_chunk_never_comes_early():
 
 
 def test_an_arena_keeps_its_blocks_in_one_piece():
-    block = "##..##
-#1111#
-.1111.
-.1111.
-#1111#
-##..##"
+    block = "##..##\n#1111#\n.1111.\n.1111.\n#1111#\n##..##"
     rooms = {"spawn": {"map": "@.....\n" + "......\n" * 4 + ".....@", "role": "spawn"}}
     rooms["yard"] = {"map": block, "turn": True}
     a = chunks("..../..../..../....", "..../.m#./.#../....", "####/####/####/####")

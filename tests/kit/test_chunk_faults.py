@@ -95,4 +95,4 @@ def test_a_hand_made_map_has_no_chunks(tmp_path):
     (tmp_path / "rules.toml").write_text(FILE)
     (tmp_path / "map.txt").write_text("#####\n#@1G#\n#####")
     with pytest.raises(BadInput, match="chunks are for rooms"):
-        latchwork.check(tmp_path / "map.txt", rules=tmp_path / "rules.toml")
+        latchwork.check(tmp_path / "map.txt", legend=tmp_path / "rules.toml")

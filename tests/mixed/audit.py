@@ -5,6 +5,7 @@ from itertools import combinations
 
 from latchwork import clearing_route
 from tests import brute
+from tests.mixed.chunks import broken_chunks
 from tests.mixed.data_audit import broken_data, drawn_characters
 from tests.mixed.objective_audit import broken_objectives
 from tests.mixed.plan_audit import broken_plan, drawn_plan
@@ -22,6 +23,7 @@ def broken_keys(level, table):
         yield from audit(level, table[level.layout], table)
     for audit in broken_special, broken_areas, broken_objectives, broken_data:
         yield from audit(level, table)
+    yield from broken_chunks(level, table)
     if "progression" in table:
         yield from broken_promises(level, table["progression"], "plan" in table)
     if "require" in table and not REQUIRED[table["require"]](level):

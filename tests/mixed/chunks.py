@@ -22,9 +22,16 @@ def add_chunks(seed, table):
         if min(len(rows), *map(len, rows)) < 5 or " " in room["map"] or random.random() < 0.2:
             continue
         width, height = random.randint(1, len(rows[0]) - 2), random.randint(1, len(rows) - 2)
-        x, y = random.randint(1, len(rows[0]) - 1 - width), random.randint(1, len(rows) - 1 - height)
+        x, y = (
+            random.randint(1, len(rows[0]) - 1 - width),
+            random.randint(1, len(rows) - 1 - height),
+        )
         cut = [row[x : x + width] for row in rows[y : y + height]]
-        if any({"door", "portal"} & {*table["legend"].get(c, ["door"] * (c == "+"))} for r in cut for c in r):
+        if any(
+            {"door", "portal"} & {*table["legend"].get(c, ["door"] * (c == "+"))}
+            for r in cut
+            for c in r
+        ):
             continue
         for row in rows[y : y + height]:
             row[x : x + width] = char * width
@@ -56,7 +63,9 @@ def _rows(keys):
 def chunk_characters(level, table, chunk):
     """The character on each of a chunk's tiles, and how it is mirrored and turned in all."""
     room = level.rooms[chunk.room]
-    placed = SimpleNamespace(x=chunk.x, y=chunk.y, mirror=chunk.mirror != room.mirror, turn=room.turn)
+    placed = SimpleNamespace(
+        x=chunk.x, y=chunk.y, mirror=chunk.mirror != room.mirror, turn=room.turn
+    )
     return brute.stamp(_rows(table["chunk"][chunk.name][chunk.number]), placed), placed
 
 

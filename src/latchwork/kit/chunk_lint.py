@@ -25,7 +25,9 @@ def useless_chunks(kit: Kit, held: Held) -> Iterator[Fault]:
             if (left := left - template.drawn.tiles.size) < 0:
                 return
             if problem := _problem(template.drawn.settled(roll), held):
-                problems.setdefault(key, f"{problem} in every room that has it, such as {template.name!r}")
+                problems.setdefault(
+                    key, f"{problem} in every room that has it, such as {template.name!r}"
+                )
             else:
                 useful.add(key)
     for (name, number), problem in problems.items():
