@@ -93,7 +93,7 @@ def test_weights_hold_even_where_the_start_and_goal_have_to_move():
 
 def test_a_patch_takes_only_the_chunks_of_its_size():
     room = HALL.replace("#.......#", "#.....11#", 1)
-    assert uses(levels(room, chunks("#../...", "m."), seeds=1)) == {0: 8, 1: 8}
+    assert uses(levels(room, chunks("#../...", "m."), seeds=1)) == {0: 9, 1: 9}
 
 
 def test_a_chunk_that_blocks_a_needed_way_costs_a_large_level_no_attempt():
@@ -106,6 +106,11 @@ def test_a_chunk_that_blocks_a_needed_way_costs_a_large_level_no_attempt():
 
 def test_a_chunk_that_blocks_only_unused_doors_is_used():
     assert uses(levels(WHOLE, chunks(".../.../...", "###/.../###")))[1] > 5
+
+
+def test_doors_are_cut_only_where_every_chunk_has_floor():
+    room = {"hall": {"map": WHOLE.replace("+", "#"), "doors": "anywhere"}}
+    assert set(uses(levels(WHOLE, chunks("#../.../..#", ".../.#./..."), room=room))) == {0, 1}
 
 
 def test_from_the_side_a_layout_counts_on_the_ladder_and_not_on_empty_air():
@@ -129,7 +134,7 @@ def test_the_start_the_goal_and_planned_items_take_the_markers_in_chunks():
 @pytest.mark.parametrize("mobs", [{"weights": {"rat": 1}, "per_room": [2, 2]}, {"rat": 120}])
 def test_chunks_bring_the_markers_that_populate_needs(mobs):
     a = chunks(".../...", "m../...", weight=50) + chunks("m../..m")
-    [level] = levels(HALL, a, rooms=60, seeds=1, populate={"mobs": mobs})
+    [level] = levels(HALL, a, rooms=59, seeds=1, populate={"mobs": mobs})
     assert sum(entity.kind == "mob" for entity in level.entities) == 120
 
 
@@ -162,13 +167,13 @@ def test_an_arena_keeps_its_blocks_in_one_piece():
     assert set(uses(made)) == {0, 1}
 
 
-def test_few_chunks_give_many_rooms_and_few_of_them_are_kept():
+def test_every_roll_comes_and_few_are_kept():
     pairs = chunks("#.", ".#", "..", "m.", mirror=True)
-    table = {"legend": LEGEND, "chunk": {"a": chunks("22?/?22"), "b": pairs}}
+    table = {"legend": LEGEND, "chunk": {"a": chunks("22?/..?", "?../?22"), "b": pairs}}
     recipe = Recipe(room={"hall": {"map": HALL}}, grow={"core_rooms": 30}, **table)
     looks = set()
     for level in map(recipe.generate, range(10)):
         for room in level.rooms:
             looks.add(tuple((c.number, c.mirror) for c in level.chunks if c.room == room.id))
-    assert len(looks) > 55
+    assert len(looks) == 16
     assert len(recipe.stage(1).kit.templates[0].drawn._rolls) < 10

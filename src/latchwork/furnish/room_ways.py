@@ -123,7 +123,9 @@ class RoomWays:
         for held in self._inventories:
             routes = Routes(variant, held, goal)
             ends = [routes.inside.doors[door] for door in doors]
-            ends += (min(routes.inside.places(tile), default=0) for tile in self._block_sides)
+            ends += (
+                place for tile in self._block_sides for place in routes.inside.places(tile)[:1]
+            )
             starts = [routes.inside.places((t.x, t.y)) for t in things if t.kind == "start"]
             reaches = [routes.ahead(source) for source in [*([end] for end in ends), *starts]]
             anywhere = set[int]().union(*reaches)

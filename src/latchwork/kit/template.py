@@ -66,6 +66,8 @@ class Template:
         self.anywhere = room.doors == "anywhere"
         self.transforms = transforms(turn=bool(room.turn), mirror=bool(room.mirror))
         self.faults: list[Fault] = list(drawing.unknown_characters())
+        self.doors: list[Doorway] = []
+        """The usable doorways of the room as drawn."""
         self.patches = patches
         """Its random tiles and the places of its chunks."""
         self.has_chunks = any(patch.pieces.name for patch in patches)
@@ -74,8 +76,6 @@ class Template:
         if self.has_chunks:
             self.assumed = assume_chunks(drawing, rules, patches, lambda: self._any_doors(room))
         self.features = drawing.features()
-        self.doors: list[Doorway] = []
-        """The usable doorways of the room as drawn."""
         self.blocked_doors = 0
         if not rules.blocks:
             self._check_outline()
