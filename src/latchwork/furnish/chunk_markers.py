@@ -60,7 +60,7 @@ class ChunkMarkers:
     def _suiting(self, tables: Sequence[TableFiller], number: int) -> list[TableFiller]:
         room = self._rooms[number]
         kind = room.role, room.path, room.variant.template.tags, room.depth, room.area
-        return [table for table in tables if table.suits(kind)]
+        return [table for table in tables if table.suits(kind) and not room.sealed]
 
     def _count(self, number: int, marker: str, rollers: Mapping[int, RoomRoller]) -> int:
         variant = self._rooms[number].variant

@@ -37,7 +37,7 @@ def settle_patches(
         if not template.patches:
             continue
         is_plain = not (too_early or number in things or (template.has_chunks and markers.needed))
-        if is_plain and template.rolls_share_regions:
+        if room.sealed or (is_plain and template.rolls_share_regions):
             roll = roll_of(template.patches, lambda patch: patch.pieces.drawn(chance))
             rooms[number] = structs.replace(room, variant=room.variant.settled(roll))
             continue
