@@ -6,7 +6,7 @@ from random import Random
 from latchwork.assembly.tile_map import TileMap
 from latchwork.chance import Chance
 from latchwork.errors import Setback
-from latchwork.furnish.random_tiles import settle_random_tiles
+from latchwork.furnish.random_tiles import settle_patches
 from latchwork.kit import Kit, Legend, Room, Rules, Symbol
 from latchwork.layouts import Arrangement, Demand, Placed, Thing
 from latchwork.movement.terrain import Movement
@@ -40,7 +40,7 @@ def random_arena(random):
     ]
     start = Thing("start", "start", random.randrange(6), 4, 0)
     arranged = Arrangement(rooms, (), start, Thing("goal", "goal", random.randrange(6), 0, 3))
-    return kit, settle_random_tiles(arranged, Demand(), Chance(str(random.random())))
+    return kit, settle_patches(arranged, Demand(), Chance(str(random.random())))
 
 
 def outcome(kit, arrangement, exact):

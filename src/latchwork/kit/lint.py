@@ -7,6 +7,7 @@ from msgspec import structs
 
 from latchwork.errors import Failure, Fault
 from latchwork.geometry import Point, points
+from latchwork.kit.chunk_lint import useless_chunks
 from latchwork.kit.held import Held, with_optional
 from latchwork.kit.kit import Kit
 from latchwork.kit.room import ORDINARY
@@ -46,6 +47,8 @@ def lint(kit: Kit, held: Held, roles: Collection[str]) -> Iterator[Fault]:
                 yield from _traps(template, held, may_be_goal=template in goals)
                 yield from _unreachable_spots(template, every_item, may_be_start=template in starts)
             yield from _sealed_floor(template)
+    if kit.has_chunks and all(fault.warning for fault in kit.faults):
+        yield from useless_chunks(kit, every_item)
 
 
 def never_used(template: Template, why: Failure | str, at: Point | None = (0, 0)) -> Fault:
@@ -90,7 +93,9 @@ def _sealed_floor(template: Template) -> Iterator[Fault]:
         opened[y, x] = True
     parts = walkable_regions(opened, rules.movement)
     marked = [tile for tile, meaning in template.features if meaning.holds]
-    sealed = points(floor & ~np.isin(parts, [parts[y, x] for x, y in (*door_tiles, *marked)]))
+    sealed = points(
+        floor & ~drawing.chunked & ~np.isin(parts, [parts[y, x] for x, y in (*door_tiles, *marked)])
+    )
     if sealed and door_tiles:
         problem = f"no door leads to this floor ({quantity(len(sealed), 'tile')}); make it solid"
         yield drawing.fault(problem, sealed[0], warning=True)

@@ -1,18 +1,21 @@
 """The steps that make a level: arrange, lock, stamp, prove, furnish, check the constraints."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from latchwork.assembly.tile_map import TileMap
 from latchwork.chance import Chance, Seed
 from latchwork.errors import Impossible, Setback
 from latchwork.furnish.game_data import with_game_data
-from latchwork.furnish.random_tiles import settle_random_tiles
+from latchwork.furnish.random_tiles import settle_patches
+from latchwork.kit.chunks import chunk_key
 from latchwork.layouts import Arrangement
 from latchwork.layouts.layout import Watcher
 from latchwork.level import Entity, Generator, Level, Proof
 from latchwork.recipe.retries import Retries
 from latchwork.recipe.stage import Stage
 from latchwork.recipe.work import (
+    chunk_work,
     constraints_work,
     furnishing_work,
     lock_work,
@@ -62,7 +65,7 @@ def _finished(stage: Stage, seed: Seed, arrangement: Arrangement, retries: Retri
 
 def _proven(stage: Stage, seed: Seed, arrangement: Arrangement, retries: Retries) -> Made | None:
     def prove(chance: Chance) -> Made | None:
-        tile_map = _roll_and_stamp(stage, arrangement, chance)
+        tile_map = _roll_and_stamp(stage, arrangement, chance, retries)
         retries.charge(partial(proof_work, stage, tile_map))
         stage.promises.check(tile_map.proven())
         return _furnished(stage, seed, tile_map, retries)
@@ -71,13 +74,22 @@ def _proven(stage: Stage, seed: Seed, arrangement: Arrangement, retries: Retries
     return retries.retry("tiles", rolls, prove, partial(stamping_work, stage, arrangement))
 
 
-def _roll_and_stamp(stage: Stage, arrangement: Arrangement, chance: Chance) -> TileMap:
+def _roll_and_stamp(
+    stage: Stage, arrangement: Arrangement, chance: Chance, retries: Retries
+) -> TileMap:
     kit, demand, exact, promises = stage.kit, stage.demand, stage.layout.exact, stage.promises
     if kit.has_random_tiles:
         too_early = None
         if not kit.random_pickups.isdisjoint(promises.ordered):
             too_early = promises.too_early(TileMap(kit, arrangement, demand.has, exact=exact))
-        arrangement = settle_random_tiles(arrangement, demand, chance, too_early)
+        arrangement = settle_patches(
+            arrangement,
+            demand,
+            chance,
+            too_early,
+            stage.population.fillers,
+            lambda tiles: retries.charge(partial(chunk_work, stage, tiles)),
+        )
     return TileMap(kit, arrangement, demand.has, exact=exact)
 
 
@@ -101,6 +113,14 @@ def _meets_constraints(stage: Stage, tile_map: TileMap, level: Level, retries: R
             retries.reject(setback, passed, constraints_work(stage, tile_map, level, checked))
             return False
     return True
+
+
+def _art_names(arrangement: Arrangement) -> Iterator[str]:
+    for room in arrangement.rooms:
+        yield room.variant.template.name
+        for patch, piece in room.variant.roll:
+            if patch.pieces.name:
+                yield chunk_key(patch.pieces.name, piece.number)
 
 
 def _level(
@@ -133,7 +153,7 @@ def _level(
         portals=tile_map.portals,
         entities=tuple(entities),
         proof=_PROVEN,
-        art=stage.art and stage.art.of(room.template for room in tile_map.rooms),
+        art=stage.art and stage.art.of(_art_names(arrangement)),
         sources=stage.sources,
         warnings=arrangement.warnings,
     )

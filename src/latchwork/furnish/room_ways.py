@@ -1,0 +1,168 @@
+"""Whether a roll keeps the ways through one placed room, and where its things then lie."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import chain, islice
+from typing import NamedTuple
+
+from msgspec import structs
+
+from latchwork.geometry import Point
+from latchwork.kit import Doorway, Held, Routes, Template, Variant
+from latchwork.kit.held import with_optional
+from latchwork.layouts import Demand, Thing
+from latchwork.logic.requirements import parse, terms
+
+PORTAL = "portal"
+"""The name of a start that stands for the end of a portal, which cannot move."""
+_TILES_TRIED = 4
+
+
+class SettledRoom(NamedTuple):
+    """If it has chunks, `markers` counts those that are free and can be reached."""
+
+    variant: Variant
+    things: Sequence[Thing]
+    markers: Mapping[str, int]
+
+    def lacks(self, wanted: Mapping[str, int]) -> int:
+        return sum(max(least - self.markers.get(name, 0), 0) for name, least in wanted.items())
+
+
+def inventories(demand: Demand, template: Template) -> list[Held]:
+    """What a player in a room may hold, with the fullest last.
+
+    One chunk may have another gate than the next, so each item is also left out in turn.
+    """
+    fullest, gates = with_optional(demand.hoped), set(template.rules.movement.with_items)
+    if not template.has_chunks:
+        return list(dict.fromkeys([demand.has, demand.hoped, fullest]))
+    for meaning in template.drawing.meanings.values():
+        for option in meaning.options or [meaning]:
+            needs = template.rules.legend.terrain[option.terrain].needs
+            gates.update(term.name for term in terms(parse(needs or "")))
+    found = (name for name in fullest if name in gates and name not in demand.has)
+    lacking = [tuple(other for other in fullest if other != name) for name in found]
+    fewer = dict.fromkeys([demand.has, demand.hoped, *lacking] if gates else [])
+    return [*(held for held in fewer if held != fullest), fullest]
+
+
+class RoomWays:
+    """What the player can reach in a `variant` that is not yet settled, with some doors open."""
+
+    def __init__(
+        self,
+        variant: Variant,
+        doors: Sequence[Doorway],
+        things: Sequence[Thing],
+        inventories: Sequence[Held],
+    ) -> None:
+        self.variant, self._doors, self._things = variant, doors, things
+        self._inventories, self._has_chunks = inventories, variant.template.has_chunks
+        self.tiles_searched = 0
+
+    def kept(self, rolled: Variant) -> SettledRoom | None:
+        """The settled room, if its things can lie so that the player reaches just the same."""
+        if self.variant.template.rolls_share_regions and not (self._things or self._has_chunks):
+            return self.as_planned(rolled)
+        opened = self._opened(rolled)
+        for things in self._placings(opened) if self._has_chunks else [self._things]:
+            ways, markers = self._ways(opened, things)
+            if ways == self._expected:
+                return SettledRoom(rolled, things, markers)
+        return None
+
+    def as_planned(self, rolled: Variant) -> SettledRoom:
+        return SettledRoom(rolled, self._things, {})
+
+    @cached_property
+    def _expected(self) -> object:
+        return self._ways(self._opened(self.variant), self._things)[0]
+
+    def _opened(self, variant: Variant) -> Variant:
+        """A chunk may hinder one place of a sliding door, or stand under a hatch that is shut."""
+        return variant.with_doors(self._doors) if self._has_chunks else variant
+
+    def _placings(self, rolled: Variant) -> Iterator[list[Thing]]:
+        """Each thing on its best tile, then each on its second best, and so on."""
+        tiles = [self._tiles_for(thing, rolled) for thing in self._things]
+        for rank in range(max(map(len, tiles), default=1)):
+            taken: dict[Point, Thing] = {}
+            # What cannot move chooses first.
+            for own, thing in sorted(
+                zip(tiles, self._things, strict=True), key=lambda p: len(p[0])
+            ):
+                free = [tile for tile in own if tile not in taken]
+                if not free:
+                    return
+                taken[free[min(rank, len(free) - 1)]] = thing
+            new = {thing: structs.replace(thing, x=x, y=y) for (x, y), thing in taken.items()}
+            yield [new[thing] for thing in self._things]
+
+    def _tiles_for(self, thing: Thing, rolled: Variant) -> list[Point]:
+        """A marker that a chunk brought, else the tile that it has, else free floor nearby."""
+        tile, marker = (thing.x, thing.y), "item" if thing.kind == "switch" else thing.kind
+        if any((spot.x, spot.y) == tile for spot in self.variant.markers):
+            return [tile]
+        count, own = _TILES_TRIED + len(self._things), self.variant.marked(marker)
+        marked = {(spot.x, spot.y) for spot in (*rolled.markers, *rolled.portal_spots)}
+        floor = Routes(rolled, ()).free_floor
+        if (thing.kind, thing.name) == ("start", PORTAL):
+            return [tile] if tile in floor else []
+        floor.sort(key=lambda at: (at in marked, abs(at[0] - thing.x) + abs(at[1] - thing.y)))
+        brought = (at for at in rolled.marked(marker) if at not in own)
+        return list(dict.fromkeys(chain(islice(brought, count), floor[:count])))
+
+    def _ways(self, variant: Variant, things: Sequence[Thing]) -> tuple[object, Mapping[str, int]]:
+        """What the player can reach from each way in, and if they are safe; and the markers."""
+        goal = next(((thing.x, thing.y) for thing in things if thing.kind == "goal"), None)
+        doors = range(len(self._doors)) if self._has_chunks else [d.index for d in self._doors]
+        terrain = variant.rules.legend.terrain
+        found: list[object] = [variant.doors[n].has_lane(variant.tiles, terrain) for n in doors]
+        for held in self._inventories:
+            routes = Routes(variant, held, goal)
+            ends = [routes.inside.doors[door] for door in doors]
+            ends += (
+                place for tile in self._block_sides for place in routes.inside.places(tile)[:1]
+            )
+            starts = [routes.inside.places((t.x, t.y)) for t in things if t.kind == "start"]
+            reaches = [routes.ahead(source) for source in [*([end] for end in ends), *starts]]
+            anywhere = set[int]().union(*reaches)
+            # An item that a chunk brought need only be reached in the end.
+            is_early = self._has_chunks and held is not self._inventories[-1]
+            fixtures = self.variant.fixtures if is_early else variant.fixtures
+            found.append(all(routes.touches(anywhere, (spot.x, spot.y)) for spot in fixtures))
+            found += (
+                (
+                    [end in reached for end in ends],
+                    [routes.touches(reached, (thing.x, thing.y)) for thing in things],
+                    routes.all_lead_to(reached, [*ends, *routes.goal]),
+                    len(reached) > 1 or (variant.rules.blocks and self._has_chunks),
+                )
+                for reached in reaches
+            )
+        if not self._has_chunks:
+            return found, {}
+        self.tiles_searched += variant.tiles.size
+        taken = {(thing.x, thing.y) for thing in things}
+        free = (spot for spot in variant.markers if (spot.x, spot.y) not in taken)
+        return found, Counter(s.name for s in free if routes.touches(anywhere, (s.x, s.y)))
+
+    @cached_property
+    def _block_sides(self) -> list[Point]:
+        """In place of doors, an arena's block has a tile on each side that is always open."""
+        variant = self.variant
+        if not (self._has_chunks and variant.rules.blocks):
+            return []
+        is_open = variant.rules.legend.is_walkable.take(variant.tiles)
+        for (x, y), meaning in variant.random_tiles:
+            is_open[y, x] = meaning.is_clear
+        right, bottom = variant.width - 1, variant.height - 1
+        sides = [[(x, y) for x in range(variant.width)] for y in (0, bottom)]
+        sides += [[(x, y) for y in range(variant.height)] for x in (0, right)]
+        return [
+            min(tiles, key=lambda at: abs(2 * at[0] - right) + abs(2 * at[1] - bottom))
+            for side in sides
+            if (tiles := [(x, y) for x, y in side if is_open[y, x]])
+        ]
