@@ -6,7 +6,7 @@ from typing import Protocol
 
 from latchwork.kit import Doorway
 from latchwork.layouts.arrangement import Link
-from latchwork.logic.network import Arc
+from latchwork.logic.network import Arc, KeyCost
 from latchwork.movement.top import NOWHERE
 
 NO_ENDS = (NOWHERE, NOWHERE)
@@ -39,7 +39,8 @@ class JoinedRooms:
         base = 0
         for room in rooms:
             for arc in room.arcs:
-                self.arcs.append(Arc(base + arc.source, base + arc.target, arc.needs))
+                cost = arc.key_cost and KeyCost(f"{base} {arc.key_cost.door}", arc.key_cost.spends)
+                self.arcs.append(Arc(base + arc.source, base + arc.target, arc.needs, cost))
             base += room.size
             bases.append(base)
         self.door_ends: list[tuple[int, int]] = []

@@ -40,10 +40,10 @@ def level_plan(arrangement: Arrangement, has: Sequence[str]) -> Plan:
     arcs = [arc for arc in joined.graph.arcs if may_be_met(arc.needs, held)]
     graph = structs.replace(joined.graph, arcs=arcs)
     graph = _with_goal_as_its_room(graph, {place for _, place, _ in things})
-    switches = arrangement.rooms[0].variant.rules.legend.switches
+    legend = arrangement.rooms[0].variant.rules.legend
     via = {door: link.via for door, link in enumerate(links) if link.via}
     names = _node_names(graph, joined)
-    plan = as_plan(graph, objectives, names, has, switches, via)
+    plan = as_plan(graph, objectives, names, has, legend.switches, via, legend.once)
     if not any(room.floor for room in arrangement.rooms):
         return plan
     floors = (arrangement.rooms[joined.room_of(place) or 0].floor for place in names)
@@ -69,7 +69,7 @@ def _with_goal_as_its_room(graph: PlaceGraph, filled: set[int]) -> PlaceGraph:
     around = {end for arc in steps for end in (arc.source, arc.target)} - {graph.goal}
     ends = [end for door in graph.doors for end in door]
     ends += (end for arc in rest for end in (arc.source, arc.target))
-    if len(around) == 1 and all(arc.needs == ALWAYS for arc in steps):
+    if len(around) == 1 and all(arc.is_free for arc in steps):
         [floor] = around
         if ends.count(floor) == 1 and floor not in filled and floor != graph.start:
             return structs.replace(graph, goal=floor, arcs=rest)

@@ -6,6 +6,7 @@ from typing import Literal
 
 from msgspec import structs
 
+from latchwork.assembly.door_locks import spending
 from latchwork.assembly.joined_rooms import JoinedRooms
 from latchwork.chance import Chance
 from latchwork.errors import Failure, Setback
@@ -108,7 +109,8 @@ class PlannerGraph(JoinedRooms):
             link = links[door]
             if link.forward is not ALWAYS or link.back is not ALWAYS:
                 forward, back = all_of(link.forward, forward), all_of(link.back, back)
-            links[door] = structs.replace(link, forward=forward, back=back, spends=spends)
+            link = structs.replace(link, forward=forward, back=back)
+            links[door] = spending(self.arrangement, link, spends, has_key=True) if spends else link
         return [link for door, link in enumerate(links) if door not in objectives.walled]
 
     def things(self, objectives: Objectives, chance: Chance) -> list[Thing]:

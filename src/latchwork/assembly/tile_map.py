@@ -8,6 +8,7 @@ from latchwork.assembly.level_graph import LevelGraph
 from latchwork.assembly.stamp import stamp
 from latchwork.assembly.tile_check import tile_failure
 from latchwork.assembly.whole_map import WholeMap
+from latchwork.assembly.wide_start import with_wide_start
 from latchwork.errors import Failure, Setback
 from latchwork.geometry import DIAGONAL_STEPS
 from latchwork.graphs import distances, neighbours
@@ -33,6 +34,8 @@ class TileMap:
         if portals := [link for link in arrangement.links if link.via]:
             doors = [link for link in arrangement.links if not link.via]
             arrangement = structs.replace(arrangement, links=doors + portals)
+        if kit.movement.square > 1:
+            arrangement = with_wide_start(arrangement)
         self.kit, self.arrangement, self.has, self.exact = kit, arrangement, has, exact
         self._stamped = stamped = stamp(arrangement, kit.rules)
         self.tiles, self.rooms, self.doors = stamped.tiles, stamped.rooms, stamped.doors
@@ -50,7 +53,7 @@ class TileMap:
         self.things = [arrangement.start, arrangement.goal, *self.pickups]
         self.graph: LevelGraph | WholeMap
         movement = kit.movement
-        if exact and movement.view == "top" and not (movement.diagonal and self._doors_touch()):
+        if exact and kit.rules.joins_by_room and not (movement.diagonal and self._doors_touch()):
             self.graph = LevelGraph(arrangement, self.pickups, has, kit.rules)
         else:
             self.graph = WholeMap(arrangement, self.pickups, has, kit.rules, stamped)
@@ -95,7 +98,7 @@ class TileMap:
 
     def named(self) -> set[str]:
         """The items and switches that some terrain, door or move depends on."""
-        names = {*self.kit.gate_keys, *self.kit.movement.with_items}
+        names = {*self.kit.gate_keys, *self.kit.movement.with_items, *self.kit.legend.spent}
         for link in self.arrangement.links:
             if link.forward is not ALWAYS or link.back is not ALWAYS:
                 names.update(t.name for needs in (link.forward, link.back) for t in terms(needs))
@@ -105,10 +108,12 @@ class TileMap:
 
     def with_items(self, items: Sequence[Entity]) -> "TileMap":
         """The same map with more items in it, proven again."""
-        old = self.arrangement
-        more = (Thing("item", item.name, *self.within_room(item)) for item in items)
-        arrangement = structs.replace(old, things=[*old.things, *more])
-        return TileMap(self.kit, arrangement, self.has, exact=self.exact).proven()
+        more = [Thing("item", item.name, *self.within_room(item)) for item in items]
+        return self.with_things(more).proven()
+
+    def with_things(self, more: Sequence[Thing]) -> "TileMap":
+        arrangement = structs.replace(self.arrangement, things=[*self.arrangement.things, *more])
+        return TileMap(self.kit, arrangement, self.has, exact=self.exact)
 
     def names_of(self, *rooms: int) -> list[str]:
         """The names of some rooms' templates, sorted, so that equal failures read the same."""

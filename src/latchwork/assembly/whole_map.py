@@ -52,6 +52,7 @@ class WholeMap:
             has,
             markers,
             portals,
+            arrangement.once,
         )
         self._nav_graph = nav_graph(map_input)
         self.network = self._nav_graph.network

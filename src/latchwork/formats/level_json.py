@@ -95,7 +95,7 @@ def level_json(level: Level, folder: Path = Path()) -> bytes:
         key: value for key, value in structs.asdict(level.generator).items() if value is not None
     }
     fields["generator"] = msgspec.Raw(msgspec.json.encode(made))  # As text, it keeps its order.
-    fields |= {"floors": level.floors or None, "portals": level.portals or None}
+    fields |= {"once": level.once or None, "floors": level.floors or None, "portals": level.portals or None}
     fields["chunks"] = level.chunks or None
     fields["rooms"] = [
         _in_file(room, level) if room.corners or level.floors else room for room in level.rooms

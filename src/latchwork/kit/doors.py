@@ -24,6 +24,9 @@ from latchwork.geometry import (
 from latchwork.kit.details import Details
 from latchwork.kit.drawing import TextMap
 from latchwork.kit.legend import PLAIN_DOOR, Passage
+from latchwork.kit.rules import Rules
+from latchwork.logic.requirements import parse
+from latchwork.movement.map_input import OpenDoor
 from latchwork.movement.terrain import Terrain
 
 _OTHER_END: dict[Passage, Passage] = {"both": "both", "in": "out", "out": "in"}
@@ -40,13 +43,13 @@ class Doorway:
 
     `index` is its number among the room's doorways, the same in every variant. Two doorways
     join when the `fit` of one is the `mate` of the other. One that is drawn has the `details`
-    of its entry in the legend.
+    of its entry in the legend, and its `lock`.
     """
 
     # Slots keep the layouts' inner loops fast beside a `cached_property`, which needs the dict.
     __slots__ = (
         "__dict__", "_reaching", "along", "bit", "depth", "details", "fit", "index", "kind",
-        "mate", "passage", "side", "slide", "tiles", "width", "x", "y"
+        "lock", "mate", "passage", "side", "slide", "tiles", "width", "x", "y"
     )  # fmt: skip
 
     def __init__(
@@ -58,10 +61,11 @@ class Doorway:
         passage: Passage = "both",
         slide: int = 0,
         details: Details | None = None,
+        lock: Terrain | None = None,
     ) -> None:
         self.index, self.side, self.tiles = index, side, tiles
         self.kind, self.passage, self.slide = kind, passage, slide
-        self.details = details
+        self.details, self.lock = details, lock
         dx, dy = STEP[side]
         self.along: Point = (abs(dy), abs(dx))
         outer = set(tiles) - {(x - dx, y - dy) for x, y in tiles}
@@ -99,6 +103,11 @@ class Doorway:
             )
         return self._reaching[beyond]
 
+    def opened(self, *, shut: bool = False) -> OpenDoor:
+        """The door as its room's graph sees it. One that stays `shut` has no tiles."""
+        needs = parse(self.lock and self.lock.needs or "")
+        return OpenDoor(() if shut else self.tiles, self.side, needs, needs)
+
     @property
     def capacity(self) -> int:
         """How many doors it can hold, with wall between them."""
@@ -114,7 +123,8 @@ class Doorway:
         ends = (self.tiles, self._slid(self.slide)) if self.slide else (self.tiles,)
         tiles = min(tuple(sorted(transform.point(t, width, height) for t in end)) for end in ends)
         side = transform.direction(self.side)
-        return Doorway(self.index, side, tiles, self.kind, self.passage, self.slide, self.details)
+        same = self.kind, self.passage, self.slide, self.details, self.lock
+        return Doorway(self.index, side, tiles, *same)
 
     def _slid(self, by: int) -> tuple[Point, ...]:
         return tuple((x + by * self.along[0], y + by * self.along[1]) for x, y in self.tiles)
@@ -142,11 +152,9 @@ portal_end = cache(PortalDoorway)
 """One object for each tile, since rooms remember what lies behind each doorway."""
 
 
-def drawn_doors(drawing: TextMap, faults: list[Fault], body: int = 1) -> tuple[list[Doorway], int]:
-    """The usable doors that a map shows, and how many more are blocked. Adds to `faults`.
-
-    `body` is the least height that the player can have.
-    """
+def drawn_doors(drawing: TextMap, faults: list[Fault], rules: Rules) -> tuple[list[Doorway], int]:
+    """The usable doors that a map shows, and how many more are blocked. Adds to `faults`."""
+    body, square = rules.least_height, rules.movement.square
     doors: list[Doorway] = []
     blocked = 0
     for block in blocks(drawing.doors()):
@@ -157,11 +165,13 @@ def drawn_doors(drawing: TextMap, faults: list[Fault], body: int = 1) -> tuple[l
             faults.append(side)
             continue
         kind = meaning.door or PLAIN_DOOR
-        door = Doorway(len(doors), side, block, kind, meaning.passage, details=meaning.details)
+        door = Doorway(len(doors), side, block, kind, meaning.passage, 0, meaning.details, meaning.lock)
         if not door.has_lane(drawing.tiles, drawing.legend.terrain):
             problem = "is blocked: no lane through it leads to floor"
         elif STEP[side][0] and door.width < body:
             problem = f"is too low for a body {body} tiles tall"
+        elif door.width < square:
+            problem = f"is too narrow for a body {square} tiles wide"
         else:
             doors.append(door)
             continue
@@ -170,8 +180,8 @@ def drawn_doors(drawing: TextMap, faults: list[Fault], body: int = 1) -> tuple[l
     return doors, blocked
 
 
-def free_doors(drawing: TextMap, width: int, first_index: int) -> list[Doorway]:
-    """A sliding doorway for each straight stretch of outer wall that has plain floor behind it."""
+def free_doors(drawing: TextMap, width: int, first_index: int, depth: int = 1) -> list[Doorway]:
+    """A sliding doorway for each straight stretch of outer wall with `depth` rows of plain floor."""
     meanings = drawing.meanings.items()
     wall = drawing.mask & ~grown(drawing.doors())
     # The goal ends the game, so it may not stand in a doorway.
@@ -181,7 +191,11 @@ def free_doors(drawing: TextMap, width: int, first_index: int) -> list[Doorway]:
     doors: list[Doorway] = []
     for side in DIRECTIONS:
         dx, dy = STEP[side]
-        cuttable = wall & ~shifted(drawing.mask, dx, dy) & shifted(floor, -dx, -dy)
+        cuttable = wall & ~shifted(drawing.mask, dx, dy)
+        behind = floor
+        for _ in range(depth):
+            behind = shifted(behind, -dx, -dy)
+            cuttable &= behind
         for stretch in _stretches(cuttable, upright=bool(dx)):
             if len(stretch) >= width:
                 index, slide = first_index + len(doors), len(stretch) - width

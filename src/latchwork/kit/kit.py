@@ -74,6 +74,7 @@ class Kit:
         )
         self.has_pickups = bool(self.random_pickups) or any(meaning.pickup for meaning in meanings)
         """Whether any room has an item or a switch of its own."""
+        self.has_door_locks = any(door.lock for t in self.templates for door in t.doors)
         self.gate_keys = frozenset(
             term.name for kind in rules.legend.terrain for term in terms(parse(kind.needs or ""))
         )

@@ -21,7 +21,7 @@ from latchwork.geometry import (
 )
 from latchwork.kit.details import NO_DETAILS, Details
 from latchwork.logic.plan import namesakes
-from latchwork.logic.requirements import Off, is_name, parse, terms
+from latchwork.logic.requirements import Off, is_name, named_in, parse, terms
 from latchwork.movement.terrain import (
     BASIC_TERRAIN,
     FLOOR,
@@ -37,11 +37,14 @@ from latchwork.tables.user_data import data_text
 Passage = Literal["both", "in", "out"]
 SpotKind = Literal["marker", "item", "switch", "portal"]
 PLAIN_DOOR = "plain"
+LOCK = "lock"
+"""The name of a lock's terrain, unless it is given one."""
 PORTAL_KINDS = ("stairs", "pit", "teleporter")
 """Those that a layout makes. A hand-made map may have any kind."""
 _DETAIL_KEYS = {"data", "colour", "facing"}
 _MOVE_KEYS = {"liquid", "spring", "lift"}
-_RULE_KEYS = {"needs", "way", "ladder", "platform", "deadly", *_MOVE_KEYS}
+_RULE_KEYS = {"needs", "spends", "way", "ladder", "platform", "deadly", *_MOVE_KEYS}
+_NOT_ON_A_LOCK = {"solid", "deadly", "way", "marker", "item", "switch", "portal"}
 _PORTAL_KEYS = {"portal", "needs", "to", "forced"}
 
 
@@ -55,6 +58,7 @@ class Symbol(Struct, frozen=True, omit_defaults=True, kw_only=True):
     terrain: Name | None = None
     solid: bool = False
     needs: str | None = None
+    spends: Name | None = None
     way: Direction | None = None
     ladder: bool = False
     platform: bool = False
@@ -66,6 +70,7 @@ class Symbol(Struct, frozen=True, omit_defaults=True, kw_only=True):
     marker: Name | None = None
     item: Name | None = None
     switch: Name | None = None
+    once: bool = False
     portal: Name | None = None
     to: str | None = None
     forced: bool = False
@@ -121,6 +126,8 @@ class Meaning(Struct, frozen=True):
     is_clear: bool = False
     details: Details = NO_DETAILS
     chunk: str = ""
+    lock: Terrain | None = None
+    """What a door needs and spends, as the terrain that it is on a hand-made map."""
 
     @staticmethod
     def one_of(options: tuple["Meaning", ...], shown: "Meaning") -> "Meaning":
@@ -143,6 +150,8 @@ class Legend:
         self.switches = tuple(
             sorted({*planned_switches, *(s.switch for s in merged.values() if s.switch)})
         )
+        self.once = tuple(sorted({s.switch for s in merged.values() if s.switch and s.once}))
+        """The switches that cannot be turned back."""
         self.portals = {char: symbol for char, symbol in merged.items() if symbol.portal}
         self.faults: list[Fault] = []
         self._turned: dict[Transform, Tiles] = {}
@@ -155,6 +164,8 @@ class Legend:
         if len(self.terrain) > MAX_TERRAINS:
             message = f"past the limit of {MAX_TERRAINS} kinds of terrain"
             raise BadInput(Fault(message, key="legend"))
+        self.spent = {kind.spends for kind in self.terrain if kind.spends}
+        """The items that drawn locks spend."""
         self.is_walkable: Mask = np.array([kind.walkable for kind in self.terrain])
         """For each terrain. Index it with some tiles to get their walkable mask."""
         self._numbers = {_identity(kind): number for number, kind in enumerate(self.terrain)}
@@ -177,7 +188,9 @@ class Legend:
     def _meaning(self, char: str, symbols: Mapping[str, Symbol]) -> Meaning:
         symbol = symbols[char]
         if symbol.door:
-            return Meaning(WALL, door=symbol.door, passage=symbol.passage, details=symbol.details)
+            door = Meaning(WALL, door=symbol.door, passage=symbol.passage, details=symbol.details)
+            is_locked = symbol.needs or symbol.spends
+            return structs.replace(door, lock=self._terrain_of[char]) if is_locked else door
         if symbol.chunk:
             return Meaning(FLOOR, chunk=symbol.chunk)
         if symbol.choose:
@@ -187,20 +200,21 @@ class Legend:
             totals, is_clear = tuple(accumulate(weights.values())), all(o.is_clear for o in options)
             return Meaning(most_open, options=options, totals=totals, is_clear=is_clear)
         kind, holds = self._terrain_of[char], next(_held(symbol), None)
-        is_clear = kind.walkable and not (kind.needs or kind.way or symbol.item or symbol.switch)
+        is_clear = kind.is_plain and not (symbol.item or symbol.switch)
         details = symbol.details if holds else NO_DETAILS
         return Meaning(self._numbers[_identity(kind)], holds, is_clear=is_clear, details=details)
 
     def obstruction(self, meaning: Meaning) -> tuple[bool, bool, bool]:
         """Whether a tile cannot be walked on, is one-way, and is gated."""
         terrain = self.terrain[meaning.terrain]
-        return not terrain.walkable, terrain.way is not None, terrain.needs is not None
+        return not terrain.walkable, terrain.way is not None, bool(terrain.needs or terrain.spends)
 
     def _problems(self, char: str, symbol: Symbol, symbols: Mapping[str, Symbol]) -> Iterator[str]:
         given = {f.name for f in structs.fields(Symbol) if getattr(symbol, f.name) != f.default}
         if len(char) != 1 or char.isspace():
             yield "a legend's key is one visible character"
         yield from _portal_problems(char, symbol, symbols)
+        yield from self._lock_problems(symbol, given, symbols.values())
         if symbol.portal:
             given -= _PORTAL_KEYS if symbol.door is None and symbol.choose is None else set()
         if symbol.chunk:
@@ -209,17 +223,21 @@ class Legend:
         elif symbol.facing and (symbol.portal or not any(_held(symbol))):
             yield "`facing` is for a marker, an item or a switch; one-way terrain has `way`"
         elif symbol.door is not None or "passage" in given:
-            if given - {"passage", "data", "colour"} != {"door"}:
-                yield "a door is written { door = KIND }, with a `passage`, `data` or `colour`"
+            if given - {"passage", "needs", "spends", "data", "colour"} != {"door"}:
+                yield (
+                    "a door is written { door = KIND }, with a `passage`, `needs`, `spends`,"
+                    " `data` or `colour`"
+                )
         elif symbol.choose is not None:
             if given != {"choose"}:
                 yield "`choose` stands alone; put the other keys on the characters that it chooses"
             yield from _choice_problems(symbol.choose, symbols)
-        elif not symbol.terrain and given - {
+        elif not (symbol.terrain or symbol.spends) and given - {
             "solid",
             "marker",
             "item",
             "switch",
+            "once",
             "to",
             "forced",
             *_DETAIL_KEYS,
@@ -251,6 +269,22 @@ class Legend:
                     yield f"`not` is for switches, and there is no switch {term.name!r}"
         except BadInput as error:
             yield str(error)
+
+    def _lock_problems(
+        self, symbol: Symbol, given: set[str], symbols: Iterable[Symbol]
+    ) -> Iterator[str]:
+        if symbol.once and not symbol.switch:
+            yield '`once` is for a switch, as in { switch = "lever", once = true }'
+        elif symbol.switch in self.once and not symbol.once:
+            yield f"another character makes {symbol.switch!r} work `once`; write that here too"
+        if not (item := symbol.spends):
+            return
+        if clashing := sorted(given & _NOT_ON_A_LOCK):
+            yield f"a lock that `spends` cannot have `{clashing[0]}`; draw that on a tile beside it"
+        if not is_name(item) or item in self.switches:
+            yield f"a lock spends one item, such as 'key', and {item!r} is none"
+        elif any(item in named_in(other.needs or "") for other in symbols):
+            yield f"locks spend {item!r}, so no `needs` can name it"
 
 
 def _basic(name: str | None) -> Terrain | None:
@@ -295,12 +329,13 @@ def _held(symbol: Symbol) -> Iterator[tuple[SpotKind, str]]:
 
 
 def _terrain(symbol: Symbol) -> Terrain:
-    name = symbol.terrain or "floor"
+    is_lock = symbol.spends or (symbol.door and symbol.needs)
+    name = symbol.terrain or (LOCK if is_lock else "floor")
     if basic := _basic(name):
         return BASIC_TERRAIN[WALL] if symbol.solid and basic.walkable else basic
     needs = str(parse(symbol.needs)) if symbol.needs and not symbol.portal else None
-    flags = symbol.ladder, symbol.platform, symbol.deadly, symbol.firm
-    kind = Terrain(name, symbol.solid, needs, symbol.way, *flags)
+    flags = symbol.ladder, symbol.platform, symbol.deadly, symbol.firm or bool(is_lock and needs)
+    kind = Terrain(name, symbol.solid, needs, symbol.way, *flags, spends=symbol.spends)
     return structs.replace(kind, liquid=symbol.liquid, spring=symbol.spring, lift=symbol.lift)
 
 

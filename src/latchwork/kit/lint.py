@@ -61,6 +61,9 @@ def why_doorless(template: Template) -> str:
     if (body := template.rules.least_height) > 1:
         how = "drawn with '+' in a side wall, or cut at floor level by doors = \"anywhere\""
         return f"it has no usable door; the body needs one {body} tiles tall, {how}"
+    if (body := template.rules.movement.square) > 1:
+        how = "drawn with '+' or cut by doors = \"anywhere\", with as many rows of floor behind it"
+        return f"it has no usable door; `movement.width` needs one {body} tiles wide, {how}"
     if template.anywhere:
         return "no straight outer wall has floor just behind it for `door_width` tiles"
     how = "leave a gap in its wall" if template.drawing.source.has_art else "draw one with '+'"
@@ -116,7 +119,7 @@ def _cut_off_doors(template: Template, held: Held) -> Iterator[Fault]:
         if apart and reported.isdisjoint(visit.exits):
             reported.add(door.index)
             problem = f"the {door} is cut off from the {listing(dict.fromkeys(apart))}"
-            if lacking := sorted(named_by(routes.inside.arcs).difference(held)):
+            if lacking := sorted(named_by(routes.inside.arcs) - {*held, *template.rules.legend.spent}):
                 problem += f"; its ways need {listing(map(repr, lacking))}, which may not be given"
             yield template.drawing.fault(problem, (door.x, door.y), warning=True)
 

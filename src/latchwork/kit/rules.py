@@ -15,6 +15,11 @@ class Rules(NamedTuple):
     blocks: bool = False
 
     @property
+    def joins_by_room(self) -> bool:
+        """Whether the rooms' top-view graphs show every move. A body or a lock may span two."""
+        return self.movement.view == "top" and self.movement.square == 1 and not self.legend.spent
+
+    @property
     def least_height(self) -> int:
         """How tall a door in a wall must be to let any of the player's bodies through."""
         if self.movement.view != "side":

@@ -79,7 +79,7 @@ class Template:
         self.blocked_doors = 0
         if not rules.blocks:
             self._check_outline()
-            self.doors, self.blocked_doors = drawn_doors(drawing, self.faults, rules.least_height)
+            self.doors, self.blocked_doors = drawn_doors(drawing, self.faults, rules)
             if self.anywhere:
                 cut = self._cut(room, self.faults)
                 self.doors += doors_in_front(drawing, rules, self.doors, cut)
@@ -97,7 +97,7 @@ class Template:
         """A variant for each transform that makes the room look different."""
         distinct: dict[object, Variant] = {}
         for variant in (self.drawn, *(Variant(self, t) for t in self.transforms[1:])):
-            doors = frozenset((door.tiles, door.fit, door.details) for door in variant.doors)
+            doors = frozenset((door.tiles, door.fit, door.details, door.lock) for door in variant.doors)
             spots = frozenset(
                 [
                     *variant.markers,
@@ -165,19 +165,23 @@ class Template:
     def _any_doors(self, room: Room) -> list[Doorway]:
         if self.rules.blocks:
             return []
-        drawn, _ = drawn_doors(self.drawing, [], self.rules.least_height)
+        drawn, _ = drawn_doors(self.drawing, [], self.rules)
         return drawn + self._cut(room, []) if self.anywhere else drawn
 
     def _cut(self, room: Room, faults: list[Fault]) -> list[Doorway]:
         """The doorways that could be cut where none is drawn."""
         drawing, movement, first = self.drawing, self.rules.movement, len(self.doors)
         if movement.view != "side":
-            return free_doors(drawing, room.door_width or 1, first)
-        tall = room.door_width or movement.height or USUAL_HEIGHT
-        if tall >= (body := self.rules.least_height):
-            return floor_level_doors(drawing, tall, first)
+            size, body = room.door_width or movement.square, movement.square
+            if size >= body:
+                return free_doors(drawing, size, first, body)
+            problem = f"door_width = {size} is too narrow for a body {body} tiles wide"
+        else:
+            size, body = room.door_width or movement.height or USUAL_HEIGHT, self.rules.least_height
+            if size >= body:
+                return floor_level_doors(drawing, size, first)
+            problem = f"door_width = {size} is too low for a body {body} tiles tall"
         if self.doors:  # A room with no door at all is reported as never used.
-            problem = f"door_width = {tall} is too low for a body {body} tiles tall"
             faults.append(drawing.fault(problem))
         return []
 

@@ -60,6 +60,8 @@ class Link(Struct, frozen=True, gc=False):
     kind: str | None = None
     data: Data | None = None
     via: Via | None = None
+    lacks_key: bool = False
+    """Whether only the legend makes it spend an item, so that the planner placed none for it."""
 
     @property
     def is_forced(self) -> bool:
@@ -110,6 +112,12 @@ class Arrangement(Struct, frozen=True):
     plan_name: str | None = None
     spare_links: Sequence[Link] = ()
     itemless: Sequence[int] = ()
+
+    @property
+    def once(self) -> tuple[str, ...]:
+        """The switches that cannot be turned back, by the legend or by the plan."""
+        drawn = self.rooms[0].variant.rules.legend.once
+        return tuple(sorted({*drawn, *self.plan.once})) if self.plan and self.plan.once else drawn
 
     def portal_ends(self) -> list[tuple[int, int, int]]:
         """The room and the tile of each end of each portal."""

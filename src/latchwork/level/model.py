@@ -245,6 +245,8 @@ class Level(Struct, frozen=True, dict=True, kw_only=True):
     has: tuple[str, ...] = ()
     consumable: tuple[str, ...] = ()
     switches: tuple[str, ...] = ()
+    once: tuple[str, ...] = ()
+    """Those of the `switches` that cannot be turned back."""
     terrain: tuple[Terrain, ...]
     tiles: Tiles
     rooms: tuple[PlacedRoom, ...]
@@ -386,6 +388,7 @@ def map_input_of(level: Level) -> MapInput | None:
         switches,
         level.has,
         portals=portals,
+        once=level.once,
     )
 
 
@@ -404,10 +407,12 @@ def _reachable_tiles(map_input: MapInput) -> Mask:
 
 
 def _rule_faults(level: Level) -> Iterator[tuple[str, str]]:
-    spent = frozenset([*level.consumable, *(way.spends for way in level.passages if way.spends)])
+    prices = [*(way.spends for way in level.passages), *(kind.spends for kind in level.terrain)]
+    spent = frozenset([*level.consumable, *filter(None, prices)])
     switches = frozenset([*level.switches, *(e.name for e in level.entities if e.kind == "switch")])
     items = [*level.has, *spent, *(e.name for e in level.entities if e.kind == "item")]
     yield from (("switches", message) for message in namesakes(switches, items))
+    yield from (("once", f"there is no switch {n!r}") for n in level.once if n not in switches)
     rules = {kind.needs or "": f"terrain[{n}].needs" for n, kind in enumerate(level.terrain)}
     rules |= {needs: f"doors[{d.id}]" for d in level.doors for needs in (d.forward, d.back)}
     rules |= {needs: f"portals[{p.id}]" for p in level.portals for needs in (p.forward, p.back)}

@@ -89,7 +89,7 @@ class _RouteSearch:
             if door.spends or door.forward != "always" or door.back != "always":
                 tiles = self._bitboard.of_points(door.tiles)
                 gate = OpenDoor((), door.facing, parse(door.forward), parse(door.back))
-                ground = Ground(door=gate)
+                ground = Ground(doors=(gate,))
                 locked[ground] = locked.get(ground, 0) | tiles
                 if door.spends:
                     self._events.append(_Event(tiles, doors=(KeyCost(str(number), door.spends),)))

@@ -29,6 +29,10 @@ class Arc(Struct, frozen=True, gc=False):
     further_costs: tuple[KeyCost, ...] = ()
 
     @property
+    def is_free(self) -> bool:
+        return self.needs == ALWAYS and not self.key_cost
+
+    @property
     def key_costs(self) -> tuple[KeyCost, ...]:
         return (self.key_cost, *self.further_costs) if self.key_cost else ()
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import lru_cache
 
 from msgspec import Struct
@@ -122,6 +123,13 @@ def parse(text: str) -> Requirement:
     if len(text) > MAX_LENGTH:
         raise BadInput(f"a requirement is past the limit of {MAX_LENGTH} characters")
     return _RequirementParser(text).whole() if text.strip() else ALWAYS
+
+
+def named_in(text: str) -> set[str]:
+    """The items and switches that a requirement's text names; none if it cannot be read."""
+    with suppress(BadInput):
+        return {term.name for term in terms(parse(text))}
+    return set()
 
 
 class _RequirementParser:

@@ -71,6 +71,8 @@ class MapInput(Struct, frozen=True):
     query_tiles: Sequence[Point] = ()
     """Other tiles, such as markers in mid-air, that the proof must find reachable or not."""
     portals: Sequence[OpenPortal] = ()
+    once: Collection[str] = ()
+    """The switches that cannot be turned back."""
 
     @property
     def portal_ends(self) -> list[Point]:

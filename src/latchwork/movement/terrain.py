@@ -24,7 +24,7 @@ class Terrain(Struct, frozen=True, omit_defaults=True):
     Stepping onto it `needs` a requirement. With a `way` it is entered and left only in that
     direction. No route uses a `deadly` tile. `ladder`, `platform`, `firm`, `liquid`, `spring` and
     `lift` count in side view only. To a player who lacks what it needs, gated terrain is solid if
-    it is `firm`, and else deadly.
+    it is `firm`, and else deadly. Terrain that `spends` an item is a lock, and always firm.
     """
 
     name: str
@@ -40,6 +40,7 @@ class Terrain(Struct, frozen=True, omit_defaults=True):
     liquid: bool = False
     spring: SpringRows | None = None
     lift: bool = False
+    spends: str | None = None
 
     def __hash__(self) -> int:
         return hash((self.name, self.way))  # A table of data has no hash.
@@ -49,9 +50,14 @@ class Terrain(Struct, frozen=True, omit_defaults=True):
         return not (self.solid or self.deadly)
 
     @property
+    def is_plain(self) -> bool:
+        """Whether anybody can cross it in any direction."""
+        return self.walkable and not (self.needs or self.way or self.spends)
+
+    @property
     def is_hazard(self) -> bool:
         """Whether, in side view, it kills only a player who lacks what it needs."""
-        return self.walkable and bool(self.needs) and not self.firm
+        return self.walkable and bool(self.needs) and not (self.firm or self.spends)
 
     @property
     def gives_moves(self) -> bool:
@@ -112,6 +118,11 @@ class Movement(Abilities, frozen=True):
         return self.diagonal or self.view == "side"
 
     @property
+    def square(self) -> int:
+        """The side of the body's square in top view, and 1 in side view."""
+        return self.width or 1 if self.view == "top" else 1
+
+    @property
     def has_further_moves(self) -> bool:
         """Whether it takes more than `height`, `jump` and `reach` to describe the player."""
         bodies = (self, *self.with_items.values())
@@ -125,7 +136,8 @@ class Movement(Abilities, frozen=True):
         if self.view == "side":
             unused = ["diagonal"] * self.diagonal
         else:
-            unused = [*self.given, *["with"] * bool(self.with_items), *["wrap"] * self.wrap]
+            unused = [key for key in self.given if key != "width"]
+            unused += [*["with"] * bool(self.with_items), *["wrap"] * self.wrap]
             unused += ["expert"] * (self.expert is not None)
         other = "top" if self.view == "side" else "side"
         for key in unused:

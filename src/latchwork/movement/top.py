@@ -9,24 +9,38 @@ from numpy.typing import NDArray
 
 from latchwork.geometry import ALL_STEPS, STEP, STRAIGHT_STEPS, Mask, Point, Tiles
 from latchwork.graphs import DisjointSets
-from latchwork.logic.network import Arc
+from latchwork.logic.network import Arc, KeyCost, arc_through
 from latchwork.logic.requirements import ALWAYS, NEVER, Requirement, all_of, parse
+from latchwork.movement.drawn_locks import drawn_locks
 from latchwork.movement.map_input import OpenDoor
 from latchwork.movement.terrain import BASIC_TERRAIN, FLOOR, WALL, Movement, Terrain
+from latchwork.movement.top_body import kinds_under, positions_on
 
 NOWHERE = -1
 
 
 class Ground(Struct, frozen=True):
-    """What matters about a tile to a player who steps on or off it."""
+    """What matters about a tile, or all those under a wide body, to a player who steps there."""
 
     needs: Requirement = ALWAYS
     way: Point | None = None
-    door: OpenDoor | None = None
+    doors: tuple[OpenDoor, ...] = ()
 
     @staticmethod
     def of(terrain: Terrain) -> "Ground":
         return Ground(parse(terrain.needs or ""), STEP[terrain.way] if terrain.way else None)
+
+    @staticmethod
+    def together(parts: Sequence["Ground"]) -> "Ground | None":
+        """The ground under a body that covers them all; None if their arrows disagree."""
+        ways = {part.way for part in parts if part.way}
+        doors = {id(door): door for part in parts for door in part.doors}
+        needs = all_of(*(part.needs for part in parts))
+        return None if len(ways) > 1 else Ground(needs, min(ways, default=None), (*doors.values(),))
+
+    @property
+    def key_costs(self) -> list[KeyCost]:
+        return [door.key_cost for door in self.doors if door.key_cost]
 
 
 PLAIN = Ground()
@@ -41,22 +55,25 @@ def crossing(here: Ground, step: Point, there: Ground) -> Requirement:
     """What one step needs. This is the whole rule of top-down movement."""
     if here.way not in (None, step) or there.way not in (None, step):
         return NEVER
-    door = there.door
-    if door is None or door is here.door:
-        return there.needs
-    dx, dy = STEP[door.facing]
-    return all_of(there.needs, door.forward if dx * step[0] + dy * step[1] > 0 else door.back)
+    needs = there.needs
+    for door in there.doors:
+        if door not in here.doors:
+            dx, dy = STEP[door.facing]
+            needs = all_of(needs, door.forward if dx * step[0] + dy * step[1] > 0 else door.back)
+    return needs
 
 
 def arcs_between(a: int, here: Ground, step: Point, b: int, there: Ground) -> Iterator[Arc]:
     """The arcs, in both directions, between two places that touch."""
     back = (-step[0], -step[1])
-    for source, target, needs, door in (
-        (a, b, crossing(here, step, there), there.door),
-        (b, a, crossing(there, back, here), here.door),
+    for source, target, needs, ground in (
+        (a, b, crossing(here, step, there), there),
+        (b, a, crossing(there, back, here), here),
     ):
-        if needs is not NEVER:
-            yield Arc(source, target, needs, door.key_cost if door else None)
+        if needs is not NEVER and ground.doors:
+            yield arc_through(source, target, needs, ground.key_costs)
+        elif needs is not NEVER:
+            yield Arc(source, target, needs)
 
 
 class Threshold(Struct, frozen=True):
@@ -89,9 +106,11 @@ class RegionMap:
 
     Touching tiles of equal ground are one region. A one-way tile is a region of its own, and so is
     each of the `event_tiles`, on which something happens, such as the goal.
+
+    For a wide body it is the positions that are divided, by the kinds of tile that each covers.
     """
 
-    __slots__ = ("_steps", "arcs", "grounds", "place", "size", "thresholds")
+    __slots__ = ("_steps", "arcs", "grounds", "place", "size", "thresholds", "width")
 
     def __init__(
         self,
@@ -101,12 +120,15 @@ class RegionMap:
         event_tiles: Iterable[Point] = (),
         doors: Iterable[OpenDoor] = (),
     ) -> None:
-        self._steps = steps(movement)
+        self._steps, self.width = steps(movement), movement.square
         self.thresholds = Thresholds(self.threshold)
         kinds, ground_of_kind = _tile_kinds(tiles, terrain, doors)
-        alone = np.array([ground.way is not None for ground in ground_of_kind])[kinds]
-        for x, y in event_tiles:
-            alone[y, x] = True
+        if self.width > 1:
+            kinds, ground_of_kind, alone = _positions(kinds, ground_of_kind, event_tiles, self.width)
+        else:
+            alone = np.array([ground.way is not None for ground in ground_of_kind])[kinds]
+            for x, y in event_tiles:
+                alone[y, x] = True
         self.place, place_kinds, borders = _label(kinds, alone, self._steps)
         self.grounds = grounds = [ground_of_kind[kind] for kind in place_kinds]
         self.size = len(grounds)
@@ -118,26 +140,37 @@ class RegionMap:
         return int(self.place.item(y, x)) if 0 <= x < width and 0 <= y < height else NOWHERE
 
     def places(self, tile: Point) -> Sequence[int]:
-        place = self.place_at(*tile)
-        return () if place == NOWHERE else (place,)
+        """The places in which the body covers a tile, those on plain floor first."""
+        if self.width == 1:
+            place = self.place_at(*tile)
+            return () if place == NOWHERE else (place,)
+        found = {self.place_at(*position) for position in positions_on(tile, self.width)}
+        return sorted(found - {NOWHERE}, key=lambda place: (self.grounds[place] != PLAIN, place))
 
     def threshold(self, door: Sequence[Point]) -> Threshold:
         """What a door would touch if its tiles, which are wall here, were opened."""
         contacts = {
-            (place, (dx, dy)): None
-            for x, y in door
-            for dx, dy in self._steps
-            if (place := self.place_at(x - dx, y - dy)) != NOWHERE
+            (place, step): None
+            for position, step in self._approaches(door)
+            if (place := self.place_at(*position)) != NOWHERE
         }
         touched = [*{place for place, _ in contacts}]
         is_plain = len(touched) == 1 and self.grounds[touched[0]] == PLAIN
         return Threshold(tuple(contacts), touched[0] if is_plain else NOWHERE)
 
+    def _approaches(self, door: Sequence[Point]) -> Iterator[tuple[Point, Point]]:
+        """Each position and step that put the body's whole leading edge on some tiles."""
+        width = self.width
+        for x, y in door:
+            for dx, dy in self._steps if width == 1 else STRAIGHT_STEPS:
+                if width == 1 or (x + abs(dy) * (width - 1), y + abs(dx) * (width - 1)) in door:
+                    yield (x - max(dx, dx * width), y - max(dy, dy * width)), (dx, dy)
+
     def door_arcs(
         self, door: OpenDoor, threshold: Threshold, door_place: int, base: int
     ) -> list[Arc]:
         """The arcs between a door's place and this map's places, numbered from `base`."""
-        doorway = Ground(door=door)
+        doorway = Ground(doors=(door,))
         return [
             arc
             for place, step in threshold.contacts
@@ -147,7 +180,8 @@ class RegionMap:
 
 def walkable_regions(floor: Mask, movement: Movement) -> NDArray[np.int32]:
     """A number for each tile of some floor, shared by the tiles that steps can join."""
-    return RegionMap(np.where(floor, FLOOR, WALL).astype(np.uint8), BASIC_TERRAIN, movement).place
+    tiles = np.where(floor, FLOOR, WALL).astype(np.uint8)
+    return RegionMap(tiles, BASIC_TERRAIN, Movement(diagonal=movement.diagonal)).place
 
 
 def largest_region(floor: Mask, movement: Movement) -> Mask:
@@ -168,15 +202,35 @@ def _tile_kinds(
     ]
     grounds = [PLAIN, *numbers]
     kinds = np.array(table, np.int32)[tiles]
-    for door in doors:
+    for door in (*drawn_locks(tiles, terrain), *doors):
         in_door = {0: 0}
         for x, y in door.tiles:
-            below = table[tiles.item(y, x)]
+            below = kinds.item(y, x)
             if below not in in_door:
                 in_door[below] = len(grounds)
-                grounds.append(structs.replace(grounds[below], door=door))
+                grounds.append(structs.replace(grounds[below], doors=(*grounds[below].doors, door)))
             kinds[y, x] = in_door[below]
     return kinds, grounds
+
+
+def _positions(
+    kinds: NDArray[np.int32], grounds: list[Ground], event_tiles: Iterable[Point], width: int
+) -> tuple[NDArray[np.int32], list[Ground], Mask]:
+    """The kind of each position of a wide body, the ground of each kind, and the lone positions."""
+    first_event = len(grounds)
+    for x, y in event_tiles:
+        if kinds[y, x]:
+            grounds.append(grounds[kinds[y, x]])
+            kinds[y, x] = len(grounds) - 1
+    kinds, under = kinds_under(kinds, width)
+    merged = [Ground.together([grounds[kind] for kind in sorted(parts)]) for parts in under]
+    # A flip may shut the gate that the body stands in, so each such position counts by itself.
+    is_alone = [
+        bool(ground and (ground.way or (ground != PLAIN and max(parts) >= first_event)))
+        for ground, parts in zip(merged, under, strict=True)
+    ]
+    kinds *= np.array([ground is not None for ground in merged])[kinds]
+    return kinds, [ground or PLAIN for ground in merged], np.array(is_alone)[kinds]
 
 
 def _label(

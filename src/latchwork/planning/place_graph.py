@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from latchwork.errors import Failure, Setback
 from latchwork.graphs import neighbours
-from latchwork.logic.network import Arc
+from latchwork.logic.network import Arc, KeyCost
 from latchwork.logic.plan import Edge, Node, Plan, Via
 from latchwork.logic.requirements import ALWAYS, NEVER, Requirement
 
@@ -121,6 +121,7 @@ def as_plan(
     has: Sequence[str],
     switches: Collection[str] = (),
     via: Mapping[int, Via] = {},
+    once: Sequence[str] = (),
 ) -> Plan:
     """A graph and its objectives as a plan, whose nodes are the places that have `names`.
 
@@ -131,15 +132,17 @@ def as_plan(
     for place, item in objectives.items:
         gives[place] = (*gives.get(place, ()), item)
     toggles = dict(objectives.switches)
-    spent = {lock.spends: None for lock in objectives.locks.values() if lock.spends}
+    edges = list(_edges(graph, objectives, names, via))
+    spent = [lock.spends for lock in objectives.locks.values()] + [edge.spends for edge in edges]
     return Plan(
         names[graph.start],
         names[graph.goal],
         [Node(name, gives.get(place, ()), toggles.get(place)) for place, name in names.items()],
-        list(_edges(graph, objectives, names, via)),
-        consumable=list(spent),
+        edges,
+        consumable=list(dict.fromkeys(filter(None, spent))),
         switches=sorted({*switches, *(name for _, name in objectives.switches)}),
         has=has,
+        once=once,
     )
 
 
@@ -158,6 +161,9 @@ def _edges(
             if needs is not NEVER:
                 key_door = f"door_{door}" if lock.spends else None
                 yield Edge(source, target, str(needs), lock.spends, key_door, via=via.get(door))
+    locks: dict[KeyCost, str] = {}
     for arc in graph.arcs:
         if arc.source in names and arc.target in names and arc.needs is not NEVER:
-            yield Edge(names[arc.source], names[arc.target], str(arc.needs))
+            cost = arc.key_cost
+            paid = (cost.spends, locks.setdefault(cost, f"lock_{len(locks)}")) if cost else ()
+            yield Edge(names[arc.source], names[arc.target], str(arc.needs), *paid)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from latchwork.errors import BadInput, Fault
 from latchwork.kit import ORDINARY
 from latchwork.logic.plan import requirement_faults
-from latchwork.logic.requirements import NEVER, is_name, parse, terms
+from latchwork.logic.requirements import NEVER, is_name, named_in, parse, terms
 from latchwork.phrases import NEAR, listing, suggestion
 from latchwork.planning.progression import Progression
 from latchwork.recipe.settings import Settings
@@ -23,6 +23,11 @@ def objective_faults(settings: Settings, roles: Collection[str]) -> Iterator[Fau
         problem = "[graph] makes its plan before it has any terrain; this is for [grid] and [grow]"
         mistakes.append(("progression.by_terrain", problem))
     mistakes += (*names.lock_faults(), *names.home_faults(), *names.spending_faults())
+    once = {symbol.switch for symbol in settings.legend.values() if symbol.once}
+    once.update(settings.template.once if settings.template else ())
+    for name in filter(once.__contains__, progression.switch_names):
+        problem = f"{name!r} works `once`, but a planned switch is turned both ways; rename one"
+        mistakes.append(("progression.switches", problem))
     return (Fault(problem, key=key) for key, problem in mistakes)
 
 
@@ -45,12 +50,13 @@ class _Names:
         self.settings, template = settings, settings.template
         self.progression = progression = settings.progression or Progression()
         symbols = settings.legend.values()
+        self.drawn_spent = {symbol.spends for symbol in symbols if symbol.spends}
         self.spent = frozenset(
-            [*progression.spent_items, *(template.consumable if template else ())]
+            [*progression.spent_items, *self.drawn_spent, *(template.consumable if template else ())]
         )
         switches = [*progression.switch_names, *(template.switches if template else ())]
         self.switches = frozenset([*switches, *(s.switch for s in symbols if s.switch)])
-        self.known = {*progression.item_names, *settings.has, *self.switches}
+        self.known = {*progression.item_names, *settings.has, *self.switches, *self.drawn_spent}
         self.known.update((s.item for s in symbols if s.item), template.items if template else ())
         self.requirements = {
             f"progression.locks.{role}": lock
@@ -65,12 +71,12 @@ class _Names:
             if not problems and parse(needs) is NEVER:
                 problems.append("no player could get in, and every room must be reached")
             yield from ((key, problem) for problem in problems)
-            for name in sorted(_named_by(needs) - self.known):
+            for name in sorted(named_in(needs) - self.known):
                 if hint := suggestion(name, self.known, NEAR):
                     yield key, f"nothing gives {name!r}{hint}"
 
     def home_faults(self) -> Mistakes:
-        known = self.known.union(*map(_named_by, self.requirements.values()))
+        known = self.known.union(*map(named_in, self.requirements.values()))
         housed = [(f"progression.found_in.{name}", name) for name in self.progression.found_in]
         for number, area in enumerate(self.settings.area):
             housed += ((f"area[{number}].holds", name) for name in area.holds)
@@ -81,7 +87,7 @@ class _Names:
 
     def spending_faults(self) -> Mistakes:
         """What doors use up cannot also be required: the proof assumes that such items are kept."""
-        settings, progression = self.settings, self.progression
+        settings, progression, template = self.settings, self.progression, self.settings.template
         kept = {*progression.abilities, *progression.optional, *progression.either_items}
         for role, name in progression.spends_by_role.items():
             key = f"progression.locks.{role}.spends"
@@ -92,14 +98,15 @@ class _Names:
                     key,
                     f"the player keeps {name!r}, so it is not spent; write {role} = {name!r}",
                 )
+        for char, symbol in settings.legend.items():
+            if symbol.spends in kept:
+                problem = f"the player keeps {symbol.spends!r}, so it is not spent; write `needs`"
+                yield f'legend."{char}"', problem
+        edges = (e for part in template.parts for e in part.written.edges) if template else ()
+        for name in sorted({n for e in edges for n in named_in(e.needs or "")} & self.drawn_spent):
+            yield "plan", f"drawn locks spend {name!r}, so no edge can need it"
         for name in sorted(self.spent & settings.movement.with_items.keys()):
             yield f"movement.with.{name}", f"doors spend {name!r}, so it cannot give a move"
         for char, symbol in settings.legend.items() if self.spent else ():
-            for name in sorted(self.spent & _named_by(symbol.needs or "")):
+            for name in sorted((self.spent - self.drawn_spent) & named_in(symbol.needs or "")):
                 yield f'legend."{char}"', f"doors spend {name!r}, so terrain cannot need it"
-
-
-def _named_by(needs: str) -> set[str]:
-    with suppress(BadInput):  # A requirement that cannot be read has a fault of its own.
-        return {term.name for term in terms(parse(needs))}
-    return set()

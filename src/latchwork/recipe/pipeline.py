@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
+from latchwork.assembly.door_locks import with_door_locks
+from latchwork.assembly.drawn_lock_keys import with_keys
 from latchwork.assembly.tile_map import TileMap
 from latchwork.chance import Chance, Seed
 from latchwork.errors import Impossible, Setback
@@ -54,6 +56,11 @@ def make_map_and_level(
 
 def _finished(stage: Stage, seed: Seed, arrangement: Arrangement, retries: Retries) -> Made | None:
     """Each step goes on to the next. When one fails it is tried again, and then the one before."""
+    if stage.kit.has_door_locks:
+        locked = partial(with_door_locks, arrangement)
+        if not (with_locks := retries.retry("lock", 1, lambda _: locked(), lambda: 0)):
+            return None
+        arrangement = with_locks
     if not (lock_placer := stage.lock_placer):
         return _proven(stage, seed, arrangement, retries)
 
@@ -66,11 +73,13 @@ def _finished(stage: Stage, seed: Seed, arrangement: Arrangement, retries: Retri
 def _proven(stage: Stage, seed: Seed, arrangement: Arrangement, retries: Retries) -> Made | None:
     def prove(chance: Chance) -> Made | None:
         tile_map = _roll_and_stamp(stage, arrangement, chance, retries)
+        if stage.kit.legend.spent:
+            tile_map = with_keys(tile_map, stage.demand.progression, chance)
         retries.charge(partial(proof_work, stage, tile_map))
         stage.promises.check(tile_map.proven())
         return _furnished(stage, seed, tile_map, retries)
 
-    rolls = _TRIES if stage.kit.has_random_tiles else 1
+    rolls = _TRIES if stage.kit.has_random_tiles or stage.kit.legend.spent else 1
     return retries.retry("tiles", rolls, prove, partial(stamping_work, stage, arrangement))
 
 
@@ -127,7 +136,7 @@ def _level(
     stage: Stage, seed: Seed, tile_map: TileMap, entities: list[Entity], attempts: int
 ) -> Level:
     legend = stage.kit.legend
-    switches, spent = {*legend.switches}, set()
+    switches, spent = {*legend.switches}, {*legend.spent}
     for thing in tile_map.pickups:
         if thing.kind == "switch":
             switches.add(thing.name)
@@ -145,6 +154,7 @@ def _level(
         has=stage.demand.has,
         consumable=tuple(sorted(spent)),
         switches=tuple(sorted(switches)),
+        once=arrangement.once,
         terrain=legend.terrain,
         tiles=tile_map.tiles,
         rooms=tile_map.rooms,

@@ -38,6 +38,8 @@ def stamping_work(stage: Stage, arrangement: Arrangement) -> int:
     kit, work = stage.kit, _network_work(stage, arrangement)
     if not kit.random_pickups.isdisjoint(stage.promises.ordered):
         work *= 2  # The level is stamped once more, to find where an item would come too early.
+    if kit.legend.spent:  # And again, with the keys of the drawn locks.
+        work += _network_work(stage, arrangement) + 20 * len(arrangement.rooms)
     if kit.has_random_tiles and kit.movement.view == "side":
         work += 7 * _area(arrangement)
     elif kit.has_random_tiles:
@@ -115,7 +117,7 @@ def _network_work(stage: Stage, arrangement: Arrangement) -> int:
         from latchwork.movement.side.bodies import body_sizes
 
         return work + 150 + 4 * _area(arrangement) * len(body_sizes(movement)) // 5
-    if not stage.layout.exact:
+    if not (stage.layout.exact and stage.kit.rules.joins_by_room):
         return work + 100 + _area(arrangement) // 3
     return work + 8 * len(arrangement.things)
 

@@ -41,7 +41,7 @@ def write_godot(level: Level, path: Path) -> dict[Path, bytes]:
 
 
 def _about(level: Level) -> NodeProperties:
-    kept = ("layout", "has", "consumable", "switches")
+    kept = ("layout", "has", "consumable", "switches", *["once"] * bool(level.once))
     movement = msgspec.to_builtins(level.movement)
     return _metadata(level, *kept) | {
         "metadata/seed": str(level.seed),

@@ -53,6 +53,7 @@ def exported_map(drawing: Drawing) -> MapInput | None:
             ],
             items=spots["item"],
             switches=spots["switch"],
+            once=[name for name in about.get("once", "").split(", ") if name],
             has=[name for name in about.get("has", "").split(", ") if name],
             portals=_open_portals(drawing),
         )

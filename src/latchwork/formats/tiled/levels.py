@@ -116,6 +116,7 @@ def _about(level: Level) -> Properties:
         plan=level.generator.plan,
         movement=msgspec.json.encode(level.movement).decode(),
         has=", ".join(level.has) or None,
+        once=", ".join(level.once) or None,
     )
 
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import ClassVar, NamedTuple, Self
 
+from msgspec import structs
+
 from latchwork.geometry import Point, Tiles
 from latchwork.kit.doors import Doorway
 from latchwork.kit.legend import Meaning, SpotKind
@@ -71,7 +73,7 @@ class RoomContents:
             graph = self._graphs[event_tiles] = RoomGraph(
                 self.tiles,
                 self.rules,
-                [OpenDoor(() if door.bit & shut else door.tiles, door.side) for door in self.doors],
+                [door.opened(shut=bool(door.bit & shut)) for door in self.doors],
                 [*event_tiles, *((spot.x, spot.y) for spot in self.fixtures)],
                 [(spot.x, spot.y) for spot in self.markers if spot.name != "start"],
             )
@@ -79,7 +81,13 @@ class RoomContents:
 
     @cached_property
     def region_map(self) -> RoomRegionMap:
-        """The room's top-view regions, with nothing in it but what is drawn."""
+        """The room's top-view regions, with nothing in it but what is drawn.
+
+        They are for a body of one tile, since a wider one also stands across the room's edge.
+        """
+        if (movement := self.rules.movement).square > 1:
+            narrow = self.rules._replace(movement=structs.replace(movement, width=None))
+            return RoomRegionMap(self.tiles, narrow, ())
         return self.graph().region_map
 
     @cached_property
@@ -129,12 +137,12 @@ def rolls_share_regions(room: RoomContents) -> bool:
     that is always there, beside no door, and not on the edge of a block.
     """
     rules, terrain = room.rules, room.rules.legend.terrain
-    if rules.movement.view != "top":
+    if rules.movement.view != "top" or rules.movement.square > 1:
         return False
     sometimes_solid = []
     for tile, meaning in room.random_tiles:
         kinds = [terrain[option.terrain] for option in meaning.options]
-        has_special_floor = any(kind.walkable and Ground.of(kind) != PLAIN for kind in kinds)
+        has_special_floor = any(kind.walkable and not kind.is_plain for kind in kinds)
         if has_special_floor or any(option.pickup for option in meaning.options):
             return False
         if len({kind.walkable for kind in kinds}) > 1:

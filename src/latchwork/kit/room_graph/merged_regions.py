@@ -41,7 +41,7 @@ class MergedRegions:
         self._region = region = self._merged()
         self.size = max(region, default=-1) + 1
         self.goal = region[min(routes.goal)] if routes.goal else None
-        arcs = (Arc(region[arc.source], region[arc.target], arc.needs) for arc in inside.arcs)
+        arcs = (Arc(region[arc.source], region[arc.target], arc.needs, arc.key_cost) for arc in inside.arcs)
         self.arcs = [arc for arc in dict.fromkeys(arcs) if arc.source != arc.target]
         self.door_places = DoorRegions([region[place] for place in inside.doors], self.regions_at)
         self.floor_regions = frozenset(
@@ -83,7 +83,7 @@ class MergedRegions:
         free: dict[int, list[int]] = {place: [] for place in range(inside.size)}
         door_arcs: defaultdict[int, list[Arc]] = defaultdict(list)
         for arc in inside.arcs:
-            if arc.needs == ALWAYS and arc.source not in apart and arc.target not in apart:
+            if arc.is_free and arc.source not in apart and arc.target not in apart:
                 free[arc.source].append(arc.target)
             for door in doorways.intersection((arc.source, arc.target)):
                 door_arcs[door].append(arc)
@@ -92,7 +92,7 @@ class MergedRegions:
         # A doorway joins the region beside it, if there is only one and both directions are free.
         for door in inside.doors:
             arcs = door_arcs[door]
-            directions = {(leader[a.source], leader[a.target]) for a in arcs if a.needs == ALWAYS}
+            directions = {(leader[a.source], leader[a.target]) for a in arcs if a.is_free}
             beside = {leader[end] for arc in arcs for end in (arc.source, arc.target)} - {door}
             if len(beside) == 1 and len(directions) == 2 and beside.isdisjoint(apart):
                 leader[door] = beside.pop()

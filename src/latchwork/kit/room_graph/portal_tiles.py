@@ -9,6 +9,7 @@ from latchwork.geometry import STEP, Point
 from latchwork.kit.doors import Doorway
 from latchwork.kit.room_graph.contents import RoomContents
 from latchwork.kit.room_graph.merged_regions import MergedRegions
+from latchwork.movement.top_body import square
 
 RING = ((-1, -1), (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0))
 """The steps to the tiles around one, in walking order."""
@@ -27,7 +28,9 @@ class PortalTiles:
         self._sure -= self._random
         taken = {(spot.x, spot.y) for spot in room.markers} | self._random
         taken.update(mouths(door for door in room.doors if not door.slide))
-        self.free = dict.fromkeys(t for t in floor.get(self._region, ()) if t not in taken)
+        self._body = room.rules.movement.square
+        own = (tile for tile in floor.get(self._region, ()) if tile not in taken)
+        self.free = dict.fromkeys(t for t in own if self._sure.issuperset(square(t, self._body)))
 
     def lie_behind(self, door: Doorway) -> bool:
         """Whether a player who comes in by a doorway can walk to them and back, with no item."""
@@ -45,6 +48,8 @@ class PortalTiles:
 
     def can_walk_round(self, tile: Point) -> bool:
         """Whether the tiles around it are one stretch of plain floor, and else solid wall."""
+        if (body := self._body) > 1:
+            return self._sure.issuperset(square((tile[0] - body, tile[1] - body), 2 * body + 1))
         ring = [(tile[0] + dx, tile[1] + dy) for dx, dy in RING]
         terrain, tiles = self._room.rules.legend.terrain, self._room.tiles
         others = [each for each in ring if each not in self._sure]

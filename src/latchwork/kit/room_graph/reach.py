@@ -11,9 +11,14 @@ from latchwork.movement.map_input import RoomInside
 
 
 class RoomReach:
-    """No route continues through a doorway or the `goal`. If `held` is None, every arc is open."""
+    """No route continues through a doorway or the `goal`. If `held` is None, every arc is open.
 
-    def __init__(self, inside: RoomInside, held: Held | None, goal: Point | None = None) -> None:
+    Drawn locks count as open for a player who `has_keys`. Every level gives those.
+    """
+
+    def __init__(
+        self, inside: RoomInside, held: Held | None, goal: Point | None = None, *, has_keys: bool = True
+    ) -> None:
         self.inside = inside
         self.goal = frozenset(inside.places(goal) if goal else ())
         self.doorways = frozenset(inside.doors)
@@ -21,7 +26,7 @@ class RoomReach:
         self._before: list[list[int]] = [[] for _ in range(inside.size)]
         counts = Counter(held)
         for arc in inside.arcs:
-            if held is None or may_be_met(arc.needs, counts):
+            if (held is None or may_be_met(arc.needs, counts)) and (has_keys or not arc.key_cost):
                 self._after[arc.source].append(arc.target)
                 self._before[arc.target].append(arc.source)
 

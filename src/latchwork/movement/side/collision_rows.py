@@ -15,6 +15,7 @@ from latchwork.bitsets import indexes
 from latchwork.geometry import DIRECTIONS, NORTH, SOUTH, Direction, Mask, Point
 from latchwork.logic.network import KeyCost
 from latchwork.logic.requirements import ALWAYS, NEVER, Requirement, parse
+from latchwork.movement.drawn_locks import drawn_locks
 from latchwork.movement.map_input import OpenDoor
 from latchwork.movement.side.requirement_masks import RequirementBits, RequirementMask
 from latchwork.movement.terrain import OUTSIDE, Terrain
@@ -84,7 +85,7 @@ class CollisionRows:
         """Where every player can stand: on the tile below, or in a ladder."""
         self.requirement_bits = RequirementBits()
         self._add_terrain(terrain)
-        for door in doors:
+        for door in (*drawn_locks(tiles, terrain), *doors):
             self._add(Feature(door=door), rows_with(door.tiles))
         self.event_contacts = {
             tile: self._add(Feature(event_tile=tile), rows_with([tile]))

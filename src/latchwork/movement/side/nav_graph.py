@@ -17,7 +17,7 @@ from latchwork.movement.side.bodies import base_body
 from latchwork.movement.side.move_graph import MoveGraph
 from latchwork.movement.side.nav_nodes import Exits
 from latchwork.movement.side.phases import phases
-from latchwork.movement.side.pickups import with_pickups
+from latchwork.movement.pickups import with_pickups
 from latchwork.movement.side.portals import PortalMoves
 from latchwork.movement.side.region_map import SideRegionMap
 from latchwork.movement.side.requirement_masks import NO_NEEDS
@@ -54,7 +54,7 @@ class SideNavGraph:
         self._region_map = region_map = self._explore()
         arcs = [*region_map.arcs()]
         start = region_map.place[self._start]
-        network = Network(region_map.size, start, _GOAL, arcs=arcs, has=map_input.has)
+        network = Network(region_map.size, start, _GOAL, arcs=arcs, has=map_input.has, once=map_input.once)
         self.network = with_pickups(network, region_map.touched, self._items, switches)
 
     def _explore(self) -> SideRegionMap:
@@ -134,4 +134,5 @@ def _needed_items(map_input: MapInput) -> Iterator[str]:
     rules = [parse(kind.needs or "") for kind in map_input.terrain]
     rules += [needs for way in map_input.passages for needs in (way.forward, way.back)]
     yield from (term.name for needs in rules for term in terms(needs))
+    yield from (kind.spends for kind in map_input.terrain if kind.spends)
     yield from (way.key_cost.spends for way in map_input.passages if way.key_cost)
