@@ -51,7 +51,7 @@ def how_far(map_input: MapInput, graph: NavGraph, unreachable: Collection[int]) 
     if map_input.tiles.size <= _MOST_TILES_WITH_AIR:
         reached = standing | graph.covered(unreachable)
     miss = barrier(map_input, reached)
-    if not (miss and miss.kind == "wall"):  # No change of the body gets through a closed wall.
+    if not (miss and miss.kind in ("wall", "portal")):  # No change of the body gets through.
         miss = side_miss(map_input, graph, unreachable, standing)
     if not miss:
         furthest = nearest_to(map_input.goal, standing)

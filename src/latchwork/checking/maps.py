@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from msgspec import structs
 
+from latchwork.checking.map_portals import drawn_portals
 from latchwork.checking.tiles import TileSubject
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Point
@@ -39,10 +40,19 @@ def map_subject(text: str, settings: Settings, file: str | None) -> TileSubject:
     )
     movement, has = settings.movement, settings.has
     map_input = MapInput(
-        tiles, legend.terrain, movement, starts[0], goals[0], (), items, switches, has
+        tiles,
+        legend.terrain,
+        movement,
+        starts[0],
+        goals[0],
+        (),
+        items,
+        switches,
+        has,
+        portals=drawn_portals(drawing),
     )
     targets = [
-        Target(f"the {name}" if name in _ENDS else f"the {kind} {name!r}", tile)
+        Target(f"the {name}" if name in _ENDS or kind == "portal" else f"the {kind} {name!r}", tile)
         for tile, kind, name in held
     ]
     return TileSubject(map_input, targets, lambda: drawing.rows, strict=False)

@@ -1,14 +1,17 @@
 """What stands between the tiles that a player reaches and the goal."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import count, takewhile
+from itertools import count, permutations, takewhile
 from typing import Literal
 
 import numpy as np
 from msgspec import Struct
 
+from latchwork import graphs
 from latchwork.geometry import ALL_STEPS, STRAIGHT_STEPS, Mask, Point, grown, shifted
-from latchwork.logic.requirements import ALWAYS, NEVER
+from latchwork.logic.network import KeyCost
+from latchwork.logic.requirements import ALWAYS, NEVER, Requirement
 from latchwork.movement.map_input import MapInput
 from latchwork.movement.terrain import walkable_in
 from latchwork.movement.top import walkable_regions
@@ -23,7 +26,7 @@ class Miss(Struct, frozen=True):
     If the `kind` is one of the body's numbers, a change `by` this many tiles gets past.
     """
 
-    kind: Literal["wall", "gate", "arrow", "door", "jump", "reach", "height"]
+    kind: Literal["wall", "gate", "arrow", "door", "portal", "jump", "reach", "height"]
     at: Point
     start: Point
     message: str
@@ -38,11 +41,19 @@ def nearest_to(target: Point, tiles: Mask) -> Point:
 
 
 def barrier(map_input: MapInput, reached: Mask) -> Miss | None:
-    """The gate, arrow or door that leads toward the goal; if there is none, the thinnest wall."""
+    """The portal, gate, arrow or door that leads toward the goal; or else the thinnest wall."""
     goal_x, goal_y = goal = map_input.goal
     walkable = walkable_in(map_input.tiles, map_input.terrain)
     parts = walkable_regions(walkable & ~reached, map_input.movement)
-    beyond = (parts == parts[goal_y, goal_x]) & walkable & ~reached
+    joined: dict[int, list[int]] = defaultdict(list)
+    for portal in map_input.portals:
+        for (x, y), (to_x, to_y) in permutations((portal.source, portal.target)):
+            if not (reached[y, x] or reached[to_y, to_x]):
+                joined[parts[y, x]].append(parts[to_y, to_x])
+    with_goal = graphs.reached([parts[goal_y, goal_x]], joined.__getitem__)
+    beyond = np.isin(parts, [*with_goal]) & walkable & ~reached
+    if miss := next(_shut_portals(map_input, reached, beyond), None):
+        return miss
     steps = ALL_STEPS if map_input.movement.diagonal else STRAIGHT_STEPS
     if (border := reached & grown(beyond, steps)).any():
         x, y = here = nearest_to(goal, border)
@@ -56,6 +67,25 @@ def barrier(map_input: MapInput, reached: Mask) -> Miss | None:
             if (near := facing_wall & shifted(beyond, dx * distance, dy * distance)).any():
                 return _wall(map_input, walkable, nearest_to(goal, near), (dx, dy))
     return next_obstacle(map_input, nearest_to(goal, reached))
+
+
+def _shut_portals(map_input: MapInput, reached: Mask, beyond: Mask) -> Iterator[Miss]:
+    for portal in map_input.portals:
+        a, b = portal.source, portal.target
+        for here, there, needs in ((a, b, portal.forward), (b, a, portal.back)):
+            if reached[here[::-1]] and beyond[there[::-1]]:
+                problem = (
+                    _why_shut(needs, portal.key_cost) or f"leads to {there}, where no body is safe"
+                )
+                yield Miss("portal", here, here, f"the {portal.kind} at {here} {problem}")
+
+
+def _why_shut(needs: Requirement, key_cost: KeyCost | None) -> str | None:
+    if needs is NEVER:
+        return "opens only from its other side"
+    if needs is not ALWAYS:
+        return f"needs `{needs}`"
+    return key_cost and f"takes one {key_cost.spends}"
 
 
 def next_obstacle(map_input: MapInput, here: Point) -> Miss | None:
@@ -77,13 +107,12 @@ def _rules_between(map_input: MapInput, here: Point, there: Point) -> Iterator[M
     for door in (door for door in map_input.doors if there in door.tiles):
         dx, dy = door.facing.step
         is_forward = dx * (there[0] - here[0]) + dy * (there[1] - here[1]) > 0
-        needs = door.forward if is_forward else door.back
-        if needs is NEVER:
-            yield Miss("door", there, here, f"the door at {there} opens only from its other side")
-        elif needs is not ALWAYS:
-            yield Miss("door", there, here, f"the door at {there} needs `{needs}`")
-        elif door.key_cost:
-            yield Miss("door", there, here, f"the door at {there} takes one {door.key_cost.spends}")
+        if problem := _why_shut(door.forward if is_forward else door.back, door.key_cost):
+            yield Miss("door", there, here, f"the door at {there} {problem}")
+    for portal in map_input.portals:
+        if portal.forced and portal.source == here:
+            problem = f"always takes the player to {portal.target}"
+            yield Miss("portal", here, here, f"the {portal.kind} at {here} {problem}")
     for tile in (there, here):
         terrain = map_input.terrain[map_input.tiles[tile[1], tile[0]]]
         name = f"the {terrain.name} at {tile}"

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from latchwork.errors import Fault
 from latchwork.geometry import Point
-from latchwork.logic.network import Network, Step, named_by
+from latchwork.logic.network import Network, Step, named_by, passage_name
 from latchwork.logic.plan import Plan
 from latchwork.phrases import listing, suggestion
 
@@ -80,7 +80,9 @@ def actions(network: Network, steps: Sequence[Step]) -> list[str]:
     prices = dict(arc.key_cost for arc in network.arcs if arc.key_cost)
     lines, on, taken = [], set[str](), network.items_at(network.start)
     for step in steps:
-        parts = [f"pay one {prices[step.opens]} for door {step.opens}"] if step.opens else []
+        parts = (
+            [f"pay one {prices[step.opens]} for {passage_name(step.opens)}"] if step.opens else []
+        )
         if step.toggle:
             on ^= {step.toggle}
             parts.append(f"turn {step.toggle} {'on' if step.toggle in on else 'off'}")

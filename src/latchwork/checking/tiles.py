@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from functools import cache, cached_property
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 from msgspec import structs
@@ -69,15 +69,34 @@ class TileSubject:
 
     def play_lines(self, steps: Sequence[Step], *, losing: bool) -> list[str]:
         route = self.route(steps)
-        lines = [
-            f"at {where}: {action}" if (where := self.name(step.to)) else action
-            for step, action in zip(steps, actions(self.network, steps), strict=True)
-            if action
-        ]
+        lines, trips = [], self._trips_by_step(steps)
+        for number, action in enumerate(actions(self.network, steps)):
+            lines += [trips[number]] if number in trips else []
+            if action:
+                where = self.name(steps[number].to)
+                lines.append(f"at {where}: {action}" if where else action)
         end = route[-1] if route else self.scene.start
         lines.append(f"go to {end}, marked {END}" if losing else f"go to the goal at {end}")
         numbered = [f"{number:>3}. {line}" for number, line in enumerate(lines, 1)]
         return [*numbered, *self._route_lines(route, end, losing)]
+
+    def _trips_by_step(self, steps: Sequence[Step]) -> dict[int, str]:
+        """Words for each trip through a portal, by the number of the step that takes it."""
+        scene, found = self.scene, dict[int, str]()
+        places = [self.network.start, *(step.to for step in steps)]
+        # The steps are searched once, in order, since a portal may be taken many times.
+        moves = enumerate(pairwise(places))
+        for move in pairwise([scene.start, *self.route(steps)]) if scene.portals else ():
+            if trip := scene.trip_between(*move):
+                portal, here, there = trip
+                near, far = self.atlas.places(here), self.atlas.places(there)
+                for number, (before, after) in moves:
+                    onward = places[number + 2 : number + 3]
+                    is_inside = scene.movement.view == "side" and not {*onward}.isdisjoint(far)
+                    if before in near and (after in far or is_inside or number + 1 == len(steps)):
+                        found[number] = f"at {here}: take the {portal.kind} to {there}"
+                        break
+        return found
 
     def reach_lines(self, how_far: HowFar) -> list[str]:
         """The map with the reached floor and the nearest miss marked."""
@@ -93,7 +112,7 @@ class TileSubject:
     @cached_property
     def _tiles(self) -> dict[int, Point]:
         scene = self.scene
-        tiles = (scene.goal, *scene.items, *scene.switches)
+        tiles = (scene.goal, *scene.items, *scene.switches, *scene.portal_ends)
         return {place: tile for tile in tiles for place in self.atlas.places(tile)}
 
     @cached_property

@@ -1,5 +1,6 @@
 """A drawing's cells as legend symbols, before its outline is known."""
 
+from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
@@ -27,6 +28,7 @@ from latchwork.art.drawing import (
 from latchwork.art.object_geometry import cells_under
 from latchwork.art.references import ENDS, DrawnThing, ThingKind
 from latchwork.art.turning import tile_as_object
+from latchwork.editor_import.portal_objects import linked_ids, portal_end
 from latchwork.editor_import.vocabulary import FLOOR, IGNORED, OUTSIDE, WALL, Vocabulary
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Mask, Point, blocks, points
@@ -50,7 +52,7 @@ def is_solid(symbol: Symbol) -> bool:
 
 
 def is_thing(symbol: Symbol) -> bool:
-    return bool(symbol.marker or symbol.item or symbol.switch)
+    return bool(symbol.marker or symbol.item or symbol.switch or symbol.portal)
 
 
 class SymbolGrid:
@@ -85,6 +87,10 @@ class SymbolGrid:
             if isinstance(layer, ObjectLayer):
                 for thing in layer.objects:
                     self._read_object(thing, layer)
+
+    @cached_property
+    def _linked_ids(self) -> set[int]:
+        return linked_ids(self.drawing)
 
     def where(self, *symbols: Symbol) -> Mask:
         found: Mask = np.array([symbol in symbols for symbol in self.symbols])[self.cells]
@@ -126,7 +132,8 @@ class SymbolGrid:
             cell = min(free, key=lambda cell: abs(cell[0] - x) + abs(cell[1] - y))
             under = symbol if symbol.terrain or self.at(cell) == FLOOR else self.at(cell)
             holding = replace(under, marker=symbol.marker, item=symbol.item, switch=symbol.switch)
-            self.paint([cell], holding)
+            # A portal's `needs` is its own, so it cannot share an entry with gated terrain.
+            self.paint([cell], symbol if symbol.portal else holding)
             self.placed.append(_drawn_thing(mark, cell))
 
     def _read_grid(self, layer: TileLayer | ValueLayer) -> None:
@@ -226,6 +233,9 @@ class SymbolGrid:
         if symbol is None or symbol == IGNORED:
             return
         drawing = self.drawing
+        if symbol.portal:
+            mapped = self.vocabulary.rules["objects"]
+            symbol = portal_end(symbol, thing, drawing, self._linked_ids, mapped)
         self._cover_edges(thing)
         is_terrain = not (symbol.door or is_thing(symbol) or symbol in (FLOOR, OUTSIDE))
         cells = (cells_covered if is_terrain else cells_under)(thing, layer, drawing)
@@ -253,7 +263,7 @@ _ESSENTIAL = (None, "start", "goal")
 def _drawn_thing(mark: DrawnMark, cell: Point | None) -> DrawnThing:
     symbol = mark.symbol
     kind: ThingKind = "item" if symbol.item else "switch" if symbol.switch else "marker"
-    name = symbol.item or symbol.switch or symbol.marker or ""
+    name = symbol.item or symbol.switch or symbol.marker or symbol.portal or ""
     kind = next((end for end in ENDS if end == symbol.marker), kind)
     return DrawnThing(kind, name, cell, mark.object_id, mark.layer)
 

@@ -73,6 +73,8 @@ class Vocabulary:
             char: BUILT_IN[char] if symbol.without_details() == BUILT_IN.get(char) else symbol
             for char, symbol in legend.items()
         }
+        # Two characters for portals may mean the same, and only their labels keep the pairs apart.
+        legend |= {c: replace(s, label=s.label or c) for c, s in legend.items() if s.portal}
         self.mapping, self.legend = mapping, BUILT_IN | legend
         self.movement, self.side_view = movement, movement.view == "side"
         symbols = [symbol for _, symbol in sorted(legend.items(), reverse=True)]
@@ -181,6 +183,8 @@ class Vocabulary:
         if mapped and of_layer not in (WALL, FLOOR):
             return of_layer
         own = self._by_names(named)
+        if portal := _portal(named, own or of_layer):
+            return portal
         from_properties = self._from_properties(named, table, is_door=(own or of_layer) == DOOR)
         own = from_properties or own
         return of_layer if own is None or (mapped and own in (WALL, FLOOR)) else own
@@ -259,7 +263,7 @@ class Vocabulary:
     def _own_kind(self, symbol: Symbol) -> Symbol:
         """The legend's terrain of the same name, in place of ours."""
         own = self.own.get(stemmed(symbol.terrain or "")) if symbol.terrain else None
-        if not (own and own.terrain):
+        if not (own and own.terrain) or own.portal:
             return symbol
         bare = replace(own, marker=None, item=None, switch=None)
         return own if bare == own else bare.without_details()
@@ -286,7 +290,23 @@ _NO_NAMES = ("", "true", "false")
 
 
 def _name_of(symbol: Symbol) -> str | None:
-    return symbol.marker or symbol.item or symbol.switch or symbol.door or symbol.terrain
+    return (
+        symbol.marker
+        or symbol.item
+        or symbol.switch
+        or symbol.portal
+        or symbol.door
+        or symbol.terrain
+    )
+
+
+def _portal(named: ThingNames, meant: Symbol | None) -> Symbol | None:
+    """A thing is a portal by a property such as `portal = "pipe"`, or else by its names."""
+    for own in named.properties:
+        kind = own.value.strip() if isinstance(own.value, str) else ""
+        if normalised(own.name) == "portal" and kind.lower() not in _NO_NAMES:
+            return Symbol(portal=kind, label=kind)
+    return meant if meant and meant.portal else None
 
 
 @lru_cache(maxsize=256)

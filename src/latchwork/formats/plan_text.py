@@ -13,6 +13,8 @@ def node_lines(plan: Plan) -> Iterator[str]:
         ways = []
         for edge in node.leaving:
             notes = [] if edge.needs == "always" else [f"needs {edge.needs}"]
+            if edge.via:
+                notes.insert(0, f"by {edge.via}")
             if edge.spends:
                 notes.append(f"spends {edge.spends}")
             if edge.kind:
@@ -23,4 +25,5 @@ def node_lines(plan: Plan) -> Iterator[str]:
         holding = f"[{', '.join(things)}] " if things else ""
         role = f"as {node.role} " if node.role else ""
         area = f"in {node.area} " if node.area else ""
+        area += f"on floor {node.floor} " if node.floor is not None else ""
         yield f"{node.id:<{width}}  {role}{area}{holding}-> {', '.join(ways) or 'nowhere'}"

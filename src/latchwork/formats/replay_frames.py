@@ -133,7 +133,10 @@ def _furnishing(level: Level, looks: Looks) -> Iterator[tuple[AnimationStep, lis
     """The steps that follow the layout, each with the signs that it adds."""
     ends = [sign for sign in looks.entities if sign.character in ("@", "G")]
     others = [sign for sign in looks.entities if sign.character not in ("@", "G")]
-    yield AnimationStep("build", "Hang the doors, and mark the start and the goal"), ends
+    yield (
+        AnimationStep("build", "Hang the doors, and mark the start and the goal"),
+        ends + looks.portals,
+    )
     locks: dict[str, list[Sign]] = {}
     for sign in looks.locks:
         locks.setdefault(sign.label, []).append(sign)

@@ -23,7 +23,7 @@ from latchwork.formats.pictures.room_groups import (
 )
 from latchwork.formats.pictures.signs import Sign
 from latchwork.formats.pictures.surfaces import describe
-from latchwork.formats.text_map import characters
+from latchwork.formats.text_map import characters, portal_character
 from latchwork.level.model import Level
 from latchwork.movement.terrain import OUTSIDE, WALL
 
@@ -47,10 +47,11 @@ class TerminalMap:
         columns = min(level.width, width) if console.is_terminal else level.width
         # With sixteen colours, floors would look alike, and walls would look like the outside.
         colourful = console.color_system in ("256", "truecolor") and not console.no_color
+        view = _View.of(level, columns)
         if colourful and not options.ascii_only:
-            yield from _in_colour(level, _View.of(level, columns), width)
+            yield from _in_colour(level, view, width)
         else:
-            yield from _plain(level, _View.of(level, columns), console.is_terminal)
+            yield from _plain(level, view, console.is_terminal)
         if columns < level.width:
             yield Text("Shrunk to fit. Save a .png or a .txt to see every tile.", "dim")
 
@@ -84,12 +85,26 @@ class _View(NamedTuple):
 def _plain(level: Level, view: _View, with_legend: bool) -> RenderResult:
     whole = characters(level)
     grid = whole.take(view.picks)
-    for entity in level.goal, level.start:
-        grid[view.place(entity.y), view.place(entity.x)] = whole[entity.y, entity.x]
+    ends = [tile for portal in level.portals for tile in portal.tiles]
+    for x, y in (*ends, *((entity.x, entity.y) for entity in (level.goal, level.start))):
+        grid[view.place(y), view.place(x)] = whole[y, x]
+    if with_legend:
+        yield from _floor_names(level, view, 1)
     yield from (Segment(row.tobytes().decode() + "\n") for row in grid)
     if with_legend:
         shown = grid.tobytes().decode()
-        yield Text("  ".join(f"{c} {label}" for c, label in _PLAIN_LEGEND.items() if c in shown))
+        portals = [f"{portal_character(p)} {printable(p.kind)}" for p in level.portals]
+        entries = [f"{c} {label}" for c, label in _PLAIN_LEGEND.items() if c in shown]
+        yield Text("  ".join([*entries, *portals[:MAX_ENTRIES]]))
+
+
+def _floor_names(level: Level, view: _View, characters_a_tile: int) -> RenderResult:
+    line = ""
+    for number, floor in enumerate(level.floors):
+        column = view.place(floor.x) * characters_a_tile
+        line = line[:column].ljust(column) + f"Floor {number}"
+    if line:
+        yield Text(line, "bold", no_wrap=True, overflow="crop")
 
 
 class _Cell(NamedTuple):
@@ -119,6 +134,7 @@ def _in_colour(level: Level, view: _View, width: int) -> RenderResult:
             row, column = rows[view.place(y) // (1 if roomy else 2)], view.place(x)
             text, back, *_ = row[column]
             row[column] = cell._replace(text=cell.text.ljust(len(text)), back=cell.back or back)
+    yield from _floor_names(level, view, 1 + roomy)
     for row in rows:
         yield from (Segment(cell.text * len(list(run)), cell.style) for cell, run in groupby(row))
         yield Segment.line()
@@ -162,7 +178,10 @@ def _signs(looks: Looks) -> list[tuple[Sign, _Cell]]:
         (sign, _Cell(sign.character, palette.INK if sign.landmark else None, sign.colour, True))
         for sign in looks.entities
     ]
-    locks = [(sign, _Cell(sign.character, sign.colour, palette.INK, True)) for sign in looks.locks]
+    locks = [
+        (sign, _Cell(sign.character, sign.colour, palette.INK, True))
+        for sign in looks.locks + looks.portals
+    ]
     return sorted(things + locks, key=lambda pair: not pair[0].landmark)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 from msgspec import Struct, structs
@@ -31,8 +31,9 @@ SpotKind = Literal["marker", "item", "switch", "portal"]
 PLAIN_DOOR = "plain"
 PORTAL_KINDS = ("stairs", "pit", "teleporter")
 """Those that a layout makes. A hand-made map may have any kind."""
+_SPOT_KINDS: tuple[SpotKind, ...] = get_args(SpotKind)
 _DETAIL_KEYS = {"data", "colour", "facing"}
-_PORTAL_KEYS = {"portal", "needs", "to", "forced"}
+_PORTAL_KEYS = {"label", "to", "forced"}
 
 
 class Symbol(Struct, frozen=True, omit_defaults=True, kw_only=True):
@@ -54,7 +55,8 @@ class Symbol(Struct, frozen=True, omit_defaults=True, kw_only=True):
     item: Name | None = None
     switch: Name | None = None
     portal: Name | None = None
-    to: str | None = None
+    label: Name | None = None
+    to: Name | None = None
     forced: bool = False
     door: Name | None = None
     passage: Passage = "both"
@@ -121,13 +123,13 @@ class Legend:
         self.switches = tuple(
             sorted({*planned_switches, *(s.switch for s in merged.values() if s.switch)})
         )
-        self.portals = {char: symbol for char, symbol in merged.items() if symbol.portal}
         self.faults: list[Fault] = []
         self._turned: dict[Transform, Tiles] = {}
         for char, symbol in symbols.items():
             for problem in self._problems(char, symbol, merged):
                 self.faults.append(Fault(problem, key=f'legend."{char}"'))
                 merged[char] = BUILT_IN["."]
+        self.portals = {char: symbol for char, symbol in merged.items() if symbol.portal}
         self._terrain_of = _terrain_by_character(merged)
         self.terrain = _terrain_list(self._terrain_of, merged)
         if len(self.terrain) > MAX_TERRAINS:
@@ -177,7 +179,7 @@ class Legend:
             yield "a legend's key is one visible character"
         yield from _portal_problems(char, symbol, symbols)
         if symbol.portal:
-            given -= _PORTAL_KEYS if symbol.door is None and symbol.choose is None else set()
+            given -= {"needs"}
         if symbol.facing and (symbol.portal or not any(_held(symbol))):
             yield "`facing` is for a marker, an item or a switch; one-way terrain has `way`"
         elif symbol.door is not None or "passage" in given:
@@ -187,15 +189,7 @@ class Legend:
             if given != {"choose"}:
                 yield "`choose` stands alone; put the other keys on the characters that it chooses"
             yield from _choice_problems(symbol.choose, symbols)
-        elif not symbol.terrain and given - {
-            "solid",
-            "marker",
-            "item",
-            "switch",
-            "to",
-            "forced",
-            *_DETAIL_KEYS,
-        }:
+        elif not symbol.terrain and given - {"solid", *_SPOT_KINDS, *_PORTAL_KEYS, *_DETAIL_KEYS}:
             yield 'name the terrain, as in { terrain = "water", needs = "flippers" }'
         elif _basic(symbol.terrain) and given & {"needs", "way", "ladder", "platform", "deadly"}:
             yield f"{symbol.terrain!r} is built in and cannot be changed; choose another name"
@@ -244,20 +238,19 @@ def _choice_problems(weights: Mapping[str, float], symbols: Mapping[str, Symbol]
 
 def _portal_problems(char: str, symbol: Symbol, symbols: Mapping[str, Symbol]) -> Iterator[str]:
     if not symbol.portal:
-        if symbol.to is not None or symbol.forced:
-            yield '`to` and `forced` are for a portal, as in { portal = "pipe", to = "b" }'
+        if symbol.label or symbol.to or symbol.forced:
+            yield '`label`, `to` and `forced` are for a portal, as in { portal = "pipe", to = "b" }'
     elif symbol.to is None:
         if symbol.forced:
             yield "a `forced` portal is one-way; name the character that it leads `to`"
-    elif symbol.to == char:
+    elif symbol.to == (symbol.label or char):
         yield "`to` names another character; leave it out to join this one's two tiles"
-    elif symbol.to not in symbols:
-        yield f"`to` names {symbol.to!r}, which is not in the legend"
+    elif symbol.to not in {*symbols, *(other.label for other in symbols.values())}:
+        yield f"`to` names {symbol.to!r}, which is no character or label of the legend"
 
 
 def _held(symbol: Symbol) -> Iterator[tuple[SpotKind, str]]:
-    kinds: tuple[SpotKind, ...] = ("marker", "item", "switch", "portal")
-    return ((kind, name) for kind in kinds if (name := getattr(symbol, kind)))
+    return ((kind, name) for kind in _SPOT_KINDS if (name := getattr(symbol, kind)))
 
 
 def _terrain(symbol: Symbol) -> Terrain:

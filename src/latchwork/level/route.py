@@ -100,14 +100,14 @@ class _RouteSearch:
     def _add_trips(self, walkable: WalkableBits) -> None:
         """A portal that spends is paid for, if the player likes, on stepping onto an end."""
         paid_at: Counter[KeyCost] = Counter()
-        for trip, shift, able in walkable.trips():
+        for (_, needs, portal), shift, able in walkable.trips():
             self._free_moves.setdefault(shift, 0)
-            if trip.needs is ALWAYS and not trip.key_cost:
+            if needs is ALWAYS and not portal.key_cost:
                 self._free_moves[shift] |= able
             else:
-                self._locked_moves.append((trip.needs, shift, able, trip.key_cost))
-            if trip.key_cost:
-                paid_at[trip.key_cost] |= able
+                self._locked_moves.append((needs, shift, able, portal.key_cost))
+            if portal.key_cost:
+                paid_at[portal.key_cost] |= able
         self._events += (_Event(at, (cost,), is_optional=True) for cost, at in paid_at.items())
 
     def _add_items_and_switches(self) -> None:

@@ -8,7 +8,7 @@ from latchwork.logic.budget import Budget, BudgetSpent
 from latchwork.logic.facts import Facts
 from latchwork.logic.flood import Flood
 from latchwork.logic.must_have import MustHave
-from latchwork.logic.network import Arc, Network, Step
+from latchwork.logic.network import Arc, Network, Step, passage_name
 from latchwork.logic.prover import BUDGET, prepare
 from latchwork.logic.requirements import All, Has, Off, Requirement
 from latchwork.logic.search import PlaySearch
@@ -46,7 +46,7 @@ def why_lost(
 
 def _losing_step(step: Step, name: Namer, lack: str) -> str:
     if step.opens:
-        return f"Paying for door {step.opens} loses the game."
+        return f"Paying for {passage_name(step.opens)} loses the game."
     return f"Going to {name(step.to) or 'the last place'}{lack} loses the game."
 
 

@@ -16,6 +16,11 @@ class KeyCost(NamedTuple):
     spends: str
 
 
+def passage_name(door: str) -> str:
+    """What a message calls the `door` of a key cost. A portal's says so itself."""
+    return door if door.startswith("portal ") else f"door {door}"
+
+
 class Arc(Struct, frozen=True, gc=False):
     """A directed edge between two places. `needs` must hold on every crossing."""
 

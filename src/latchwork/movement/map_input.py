@@ -41,7 +41,7 @@ class Trip(NamedTuple):
 
     to: Point
     needs: Requirement
-    key_cost: KeyCost | None
+    portal: OpenPortal
 
 
 def trips_by_tile(portals: Iterable[OpenPortal]) -> dict[Point, list[Trip]]:
@@ -52,7 +52,7 @@ def trips_by_tile(portals: Iterable[OpenPortal]) -> dict[Point, list[Trip]]:
         for here, there, needs in ((a, b, portal.forward), (b, a, portal.back)):
             own = trips.setdefault(here, [])
             if needs != NEVER:
-                own.append(Trip(there, needs, portal.key_cost))
+                own.append(Trip(there, needs, portal))
     return trips
 
 

@@ -41,7 +41,7 @@ class TopNavGraph:
         place_at = self._region_map.place_at
         forced = {place_at(*portal.source) for portal in self._input.portals if portal.forced}
         return [arc for arc in self._region_map.arcs if arc.source not in forced] + [
-            Arc(place_at(*tile), place_at(*trip.to), trip.needs, trip.key_cost)
+            Arc(place_at(*tile), place_at(*trip.to), trip.needs, trip.portal.key_cost)
             for tile, trips in self._trips.items()
             for trip in trips
         ]

@@ -130,7 +130,7 @@ def sheet(spec: LevelSpec) -> JsonObject:
     loaded = workspace.loaded_level(spec)
     level, looks = loaded.level, Looks.of(loaded.level)
     kept: tuple[str, ...] = ("layout", "width", "height", "rooms", "doors", "entities", "warnings")
-    kept += ("movement", "has", "generator")
+    kept += ("movement", "has", "generator", "floors", "portals")
     found = {key: getattr(level, key) for key in kept} | {
         "seed": str(level.seed),  # JavaScript would round a large number.
         "has_art": level.art is not None,
@@ -181,6 +181,8 @@ def _play_steps(game: Game, play: Play) -> Iterator[JsonObject]:
     for choice in game.follow(play):
         after = choice.after
         step: JsonObject = {"at": after.at, "height": after.height}
+        if choice.is_trip:
+            step["is_trip"] = True
         if choice.news:
             step |= {"news": choice.news, "state": after, "held": game.held(after)}
         yield step

@@ -60,7 +60,8 @@ def sign(shown: Sign) -> JsonObject:
 def signs(level: Level, looks: Looks) -> list[JsonObject]:
     """Bottom first. The page takes away one that `is_item` when it is picked up."""
     items = {(entity.x, entity.y) for entity in level.entities if entity.kind == "item"}
-    kinds = {"door": looks.doors, "lock": looks.locks, "thing": looks.entities[::-1]}
+    kinds = {"door": looks.doors, "portal": looks.portals, "lock": looks.locks}
+    kinds["thing"] = looks.entities[::-1]
     return [
         sign(each) | {"kind": kind, "is_item": kind == "thing" and each.spots[0] in items}
         for kind, group in kinds.items()

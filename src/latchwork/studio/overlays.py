@@ -34,12 +34,15 @@ def opening_order(level: Level, subject: TileSubject) -> NDArray[np.int32]:
 
 
 def main_path(level: Level) -> list[int]:
-    """The doors of a way from the start to the goal through the fewest rooms, ignoring locks."""
+    """A way from the start to the goal through the fewest rooms, ignoring locks.
+
+    It lists places in `level.passages`, so a door's is its id.
+    """
     doors: dict[int, dict[int, int]] = defaultdict(dict)
-    for door in level.doors:
+    for number, door in enumerate(level.passages):
         for (here, there), needs in (door.rooms, door.forward), (door.rooms[::-1], door.back):
             if needs != "never":
-                doors[here].setdefault(there, door.id)
+                doors[here].setdefault(there, number)
     start = level.start.room
     rooms = shortest_path(start, level.goal.room, doors.__getitem__) or []
     return [doors[here][there] for here, there in pairwise([start, *rooms])]

@@ -11,9 +11,9 @@ from latchwork.errors import BadInput
 from latchwork.geometry import Point
 from latchwork.logic.network import KeyCost
 from latchwork.logic.player_state import PlayerState
-from latchwork.logic.requirements import NEVER
+from latchwork.logic.requirements import NEVER, Requirement
 from latchwork.movement import side, top
-from latchwork.movement.map_input import MapInput
+from latchwork.movement.map_input import MapInput, OpenPortal, trips_by_tile
 from latchwork.movement.side.bodies import body_sizes
 
 _KEYS = {
@@ -45,12 +45,16 @@ class PlayState(Struct, frozen=True):
 
 
 class Choice(Struct, frozen=True):
-    """One thing that the player can do. A jump has no `key`: it is aimed."""
+    """One thing that the player can do. A jump has no `key`: it is aimed.
+
+    The key "enter" takes a portal. The key "forced" is the only choice, and needs no press.
+    """
 
     key: str | None
     tiles: Sequence[Point]
     after: PlayState
     news: Sequence[str] = ()
+    is_trip: bool = False
 
 
 class PlayTurn(Struct, frozen=True):
@@ -68,7 +72,11 @@ class Game:
     def __init__(self, map_input: MapInput) -> None:
         self._map = map_input
         self._gates = {tile: gate for gate in map_input.doors for tile in gate.tiles}
-        self._key_costs = {g.key_cost.door: g.key_cost for g in map_input.doors if g.key_cost}
+        self._key_costs = {g.key_cost.door: g.key_cost for g in map_input.passages if g.key_cost}
+        self._trips = trips_by_tile(map_input.portals)
+        self._nouns = {door.key_cost: "door" for door in map_input.doors}
+        self._nouns |= {portal.key_cost: "portal" for portal in map_input.portals}
+        self._forced = {portal.source for portal in map_input.portals if portal.forced}
         self._player = side.Player(map_input) if map_input.movement.view == "side" else None
         self._heights = (
             [shape.height for shape in body_sizes(map_input.movement)] if self._player else [1]
@@ -89,13 +97,17 @@ class Game:
         if state.won:
             return PlayTurn(state, dict(held), [], {})
         moves = self._side_moves if self._player else self._top_moves
-        choices = list(moves(state, held))
+        is_forced = not self._forced.isdisjoint(_covered(state.at, state.height))
+        trips, why_not = self._portal_moves(state, held, "forced" if is_forced else "enter")
+        choices = trips if is_forced else [*moves(state, held), *trips]
         keys = {choice.key for choice in choices}
         refusals = {
             _KEYS[step]: refusal
             for step, _, refusal in self._steps_from(state, held)
             if refusal and _KEYS[step] not in keys
         }
+        if why_not and not trips:
+            refusals["enter"] = why_not
         if state.at_hand:
             flip = self._flip(state, state.at_hand)
             if self._survives(flip.after):
@@ -114,9 +126,12 @@ class Game:
                 case {"to": [int(x), int(y)]}:
                     # A play does not say which body it uses, so show what fits of the bare one.
                     height = self._headroom(x, y, self._heights[0])
-                    gate = self._gates.get((x, y))
-                    key_costs = [gate.key_cost] if gate and gate.key_cost else []
-                    choice = self._arrive(state, [(x, y)], height, key_costs=key_costs)
+                    if trip := self._map.trip_between(state.at, (x, y)):
+                        choice = self._through(trip[0], state, (x, y), height)
+                    else:
+                        gate = self._gates.get((x, y))
+                        key_costs = [gate.key_cost] if gate and gate.key_cost else []
+                        choice = self._arrive(state, [(x, y)], height, key_costs=key_costs)
             yield choice
             state = choice.after
 
@@ -127,15 +142,42 @@ class Game:
         (x, y), here = state.at, self._ground(state.at) or top.PLAIN
         for step in top.steps(self._map.movement):
             if there := self._ground((x + step[0], y + step[1])):
-                needs, refusal = top.crossing(here, step, there), None
+                needs = top.crossing(here, step, there)
                 key_cost = there.door.key_cost if there.door else None
-                if needs is NEVER:
-                    refusal = "There is no way through from this side"
-                elif not needs.met(held):
-                    refusal = f"This needs {needs}"
-                elif key_cost and not self._player_state(state).step(doors=[key_cost]):
-                    refusal = f"This door takes one {key_cost.spends}"
-                yield step, key_cost, refusal
+                yield step, key_cost, self._refusal(state, held, needs, key_cost)
+
+    def _refusal(
+        self, state: PlayState, held: Counter[str], needs: Requirement, cost: KeyCost | None
+    ) -> str | None:
+        if needs is NEVER:
+            return "There is no way through from this side"
+        if not needs.met(held):
+            return f"This needs {needs}"
+        if cost and not self._player_state(state).step(doors=[cost]):
+            return f"This {self._nouns[cost]} takes one {cost.spends}"
+        return None
+
+    def _portal_moves(
+        self, state: PlayState, held: Counter[str], key: str
+    ) -> tuple[list[Choice], str | None]:
+        """The trips that the player can take from here, and why some other is refused."""
+        trips = [(trip.to, trip) for trip in self._trips.get(state.at, ())]
+        if self._player and state.height in self._heights:
+            trips = list(self._player.trips(state.at, state.height))
+        choices, why_not = [], None
+        for feet, (_, needs, portal) in trips:
+            if refusal := self._refusal(state, held, needs, portal.key_cost):
+                why_not = refusal
+            else:
+                choices.append(self._through(portal, state, feet, state.height, key))
+        return choices, why_not
+
+    def _through(
+        self, portal: OpenPortal, state: PlayState, feet: Point, height: int, key: str | None = None
+    ) -> Choice:
+        key_costs = [portal.key_cost] if portal.key_cost else []
+        choice = self._arrive(state, [feet], height, key_costs=key_costs, key=key)
+        return structs.replace(choice, news=[f"Took the {portal.kind}", *choice.news], is_trip=True)
 
     def _top_moves(self, state: PlayState, held: Counter[str]) -> Iterator[Choice]:
         for (dx, dy), key_cost, refusal in self._steps_from(state, held):
@@ -162,7 +204,7 @@ class Game:
         key: str | None = None,
     ) -> Choice:
         map_input, (x, y) = self._map, tiles[-1]
-        touched = dict.fromkeys([*touches, *((x, y - up) for up in range(height))])
+        touched = dict.fromkeys([*touches, *_covered((x, y), height)])
         items = [(tile, map_input.items[tile]) for tile in touched if tile in map_input.items]
         before = self._player_state(state)
         now = before.step(key_costs, items)
@@ -179,7 +221,7 @@ class Game:
             switches[-1] if switches else None,
             map_input.goal in touched,
         )
-        news = [f"Opened a door with one {key_cost.spends}" for key_cost in paid]
+        news = [f"Opened a {self._nouns[cost]} with one {cost.spends}" for cost in paid]
         news += (f"Picked up {name}" for _, name in found)
         if after.won:
             news.append("Reached the goal")
@@ -224,6 +266,10 @@ class Game:
             and self._key_costs.keys() >= {*state.opened}
         ):
             raise BadInput("this state is not one of this level's")
+
+
+def _covered(feet: Point, height: int) -> list[Point]:
+    return [(feet[0], feet[1] - up) for up in range(height)]
 
 
 def _arrow_keys(at: Point, moves: Sequence[side.Move]) -> dict[str, int]:

@@ -28,10 +28,10 @@ def emblems(level: Level) -> dict[str, Emblem]:
 
     There are seven colours and eight shapes, so the first seven differ in both.
     """
-    rules = {rule for door in level.doors for rule in (door.forward, door.back)}
+    rules = {rule for way in level.passages for rule in (way.forward, way.back)}
     rules |= {terrain.needs for terrain in level.terrain if terrain.needs}
     names = {term.name for rule in rules for term in terms(parse(rule))}
-    names |= {door.spends for door in level.doors if door.spends}
+    names |= {way.spends for way in level.passages if way.spends}
     names |= {entity.name for entity in level.entities if entity.kind == "switch"}
     found = emblems_for(names | level.movement.with_items.keys())
     for entity in level.entities:

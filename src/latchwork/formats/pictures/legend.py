@@ -50,6 +50,7 @@ def sections(level: Level, looks: Looks) -> dict[str, list[LegendEntry]]:
         "ROOMS": rooms,
         "TERRAIN": terrain,
         "DOORS": [_entry(sign) for sign in looks.doors + looks.locks],
+        "PORTALS": sorted(_entry(sign) for sign in looks.portals),
         "THINGS": [_entry(sign) for sign in looks.entities],
     }
     return {heading: _shortened(entries) for heading, entries in groups.items() if entries}
@@ -85,6 +86,7 @@ def _shortened(entries: list[LegendEntry]) -> list[LegendEntry]:
 def caption(level: Level) -> list[str]:
     """A title, then the lines beneath it."""
     rooms = quantity(len(level.rooms), "room")
+    rooms += f" on {len(level.floors)} floors" if len(level.floors) > 1 else ""
     lines = [f"Seed {level.seed}", f"{level.layout}, {rooms}, {level.width} x {level.height}"]
     if level.generator.plan:
         lines[0] += f", plan {level.generator.plan}"

@@ -13,6 +13,7 @@ from latchwork.formats.pictures.ground import area_borders, fine_ground, flat_gr
 from latchwork.formats.pictures.looks import Looks
 from latchwork.formats.pictures.marks import Artwork, Colour, Mark, Picture, Stamp, TileFill
 from latchwork.formats.pictures.name_tags import name_tags
+from latchwork.formats.pictures.portals import floor_grounds, floor_names
 from latchwork.formats.pictures.signs import Sign, route_signs
 from latchwork.geometry import Point
 from latchwork.level.model import Level
@@ -44,7 +45,13 @@ def with_legend(level: Level, art: Drawing | None = None) -> Picture:
     origin = (MARGIN, MARGIN + (tallest - height) // 2)
     signs = sign_marks(looks, tile, origin, least_size=16)
     tags = name_tags(level, named, tile, origin) if tile >= FINE_TILE else ()
-    marks = chain(ground_marks(level, looks, tile, art), tags, signs, panel.marks)
+    marks = chain(
+        ground_marks(level, looks, tile, art),
+        tags,
+        signs,
+        floor_names(level, tile, origin),
+        panel.marks,
+    )
     size = left + panel.width + MARGIN, tallest + 2 * MARGIN
     return Picture(": ".join(legend.caption(level)[:2]), *size, palette.NIGHT, origin, tile, marks)
 
@@ -56,8 +63,9 @@ def bare(level: Level, tile: float, play: Sequence[Point], trap: Sequence[Point]
         if not (0 <= x < level.width and 0 <= y < level.height):
             raise BadInput(f"a play goes to ({x}, {y}), which is off the map")
     tile = _fitted(level, tile)
-    looks, routes = looks_at(level, tile), list(route_signs(play, trap, tile))
-    marks = chain(ground_marks(level, looks, tile), sign_marks(looks, tile, (0, 0), 7, routes))
+    looks, routes = looks_at(level, tile), list(route_signs(level, play, trap, tile))
+    signs = sign_marks(looks, tile, (0, 0), 7, routes)
+    marks = chain(ground_marks(level, looks, tile), signs, floor_names(level, tile, (0, 0)))
     size = ceil(level.width * tile), ceil(level.height * tile)
     return Picture("", *size, palette.NIGHT, (0, 0), tile, marks)
 
@@ -74,6 +82,7 @@ def looks_at(level: Level, tile: float) -> Looks:
 def ground_marks(
     level: Level, looks: Looks, tile: float, art: Drawing | None = None
 ) -> Iterator[Mark]:
+    yield from floor_grounds(level)
     if art:
         behind = Colour(*rgba(art.background)) if art.background else palette.WALL_FACE
         yield from area_borders(level, looks)
@@ -89,7 +98,8 @@ def sign_marks(
     fine = tile >= FINE_TILE
     minor = [sign for sign in looks.entities if not sign.landmark]
     small = [*looks.doors, *minor] if fine else []
-    landmarks = looks.locks + [sign for sign in reversed(looks.entities) if sign.landmark]
+    landmarks = looks.portals + looks.locks
+    landmarks += (sign for sign in reversed(looks.entities) if sign.landmark)
     lines, ends = ([sign for sign in routes if sign.landmark == end] for end in (False, True))
     for sign in chain(small, lines, landmarks, ends):
         size = sign.size * tile

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from latchwork.formats.pictures.emblems import emblems
 from latchwork.formats.pictures.icons import swatch
+from latchwork.formats.pictures.portals import portal_signs
 from latchwork.formats.pictures.room_groups import (
     AreaLook,
     RoomGroup,
@@ -30,13 +31,19 @@ class Looks(NamedTuple):
     doors: list[Sign]
     locks: list[Sign]
     entities: list[Sign]
+    portals: list[Sign]
 
     @classmethod
     def of(cls, level: Level) -> "Looks":
         keys = emblems(level)
         signs = door_signs(level), lock_signs(level, keys), entity_signs(level, keys)
         return cls(
-            owners(level), room_groups(level), area_looks(level), surfaces(level, keys), *signs
+            owners(level),
+            room_groups(level),
+            area_looks(level),
+            surfaces(level, keys),
+            *signs,
+            portal_signs(level),
         )
 
     def coarse(self) -> "Looks":

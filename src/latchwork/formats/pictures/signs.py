@@ -85,6 +85,11 @@ def lock_signs(level: Level, emblems: Mapping[str, Emblem]) -> list[Sign]:
                 dx, dy = way.step
                 beside = _within(x - 1.8 * dx, level.width), _within(y - 1.8 * dy, level.height)
                 locks.setdefault((needs, door.spends), []).append(beside)
+    for portal in level.portals:
+        for (x, y), _, text, _, _ in portal.ends:
+            if (needs := parse(text)) != NEVER and (needs != ALWAYS or portal.spends):
+                above = _within(x - 0.9, level.width), _within(y - 1.1, level.height)
+                locks.setdefault((needs, portal.spends), []).append(above)
     one_way = [
         Sign(
             "one way",
@@ -181,14 +186,20 @@ def _entity(entity: Entity, nth: int, emblem: Emblem | None, level: Level) -> Si
             return Sign(f"{name} marker", icon, [], 1, False, character, palette.WALL_RIM)
 
 
-def route_signs(play: Sequence[Point], trap: Sequence[Point], tile: float) -> Iterator[Sign]:
-    """Each route as a line with a pale edge; a play ends in a dot, and a trap in a cross."""
+def route_signs(
+    level: Level, play: Sequence[Point], trap: Sequence[Point], tile: float
+) -> Iterator[Sign]:
+    """Each route as a line with a pale edge; a play ends in a dot, and a trap in a cross.
+
+    The line breaks off where it goes through a portal.
+    """
     weight = max(1, 5 / tile)  # Thinner lines than this vanish.
     dot = Figure(circle(0.14), palette.WHITE)
     for route, colour, end in (play, palette.PLAY, (dot,)), (trap, palette.TRAP, icons.CROSS):
         strides: dict[Point, list[Spot]] = {}
         for (x, y), (next_x, next_y) in dict.fromkeys(pairwise(map(tuple, route))):
-            strides.setdefault((next_x - x, next_y - y), []).append((x, y))
+            if not level.portals or max(abs(next_x - x), abs(next_y - y)) <= 1:
+                strides.setdefault((next_x - x, next_y - y), []).append((x, y))
         for stroke, width in (palette.WHITE, 0.56), (colour, 0.34):
             for stride, spots in strides.items():
                 yield Sign("", (Figure(path(0, 0, *stride), None, stroke, width * weight),), spots)

@@ -6,11 +6,12 @@ from typing import NamedTuple, TypeVar
 
 from latchwork.geometry import EAST, NORTH, SOUTH, STEP, WEST, Point
 from latchwork.logic.network import KeyCost
-from latchwork.movement.map_input import MapInput
+from latchwork.movement.map_input import MapInput, Trip
 from latchwork.movement.side.bodies import BodySize
 from latchwork.movement.side.collision_rows import Crossing
 from latchwork.movement.side.nav_nodes import NavNodes, lands
 from latchwork.movement.side.phases import STANDING, phases
+from latchwork.movement.side.portals import PortalMoves
 from latchwork.movement.side.requirement_masks import RequirementMask
 from latchwork.movement.side.setup import build_nodes
 from latchwork.movement.side.space import Space
@@ -21,7 +22,7 @@ BodyState = tuple[int, int, int]
 
 
 class Move(NamedTuple):
-    """A step, a jump or a fall, up to the next foothold or the goal.
+    """A step, a jump or a fall, up to the next foothold, the goal or a portal's end.
 
     `tiles` are those that the feet pass. `height` is that of the body used. `touches` are the tiles
     of the items, switches and goal touched on the way, and `opens` the keys used. If the body
@@ -58,8 +59,14 @@ class Player:
 
     def __init__(self, map_input: MapInput) -> None:
         self._input = map_input
-        event_tiles = [*map_input.items, *map_input.switches, map_input.goal]
+        event_tiles = [
+            *map_input.items,
+            *map_input.switches,
+            map_input.goal,
+            *map_input.portal_ends,
+        ]
         self._nodes = build_nodes(map_input, event_tiles)
+        self._portals = PortalMoves(self._nodes, map_input.portals)
 
     def moves(
         self,
@@ -78,6 +85,8 @@ class Player:
         now = nodes.spaces[height].contact(x, y) if height else None
         if not meets(nodes.collision.survival_mask(now or 0)):
             return []
+        if (now or 0) & self._portals.forced:
+            return []
         found: dict[object, Move] = {}
         for body, choices in nodes.item_choices.items():
             contact = nodes.spaces[body.height].contact(x, y)
@@ -90,6 +99,11 @@ class Player:
                     found[end] = move
         useful = (m for m in found.values() if m.tiles[-1] != at or m.touches or m.opens)
         return sorted(useful, key=lambda move: len(move.tiles))
+
+    def trips(self, at: Point, height: int) -> Iterator[tuple[Point, Trip]]:
+        """The trips that a body can begin where it is, each with the tile where its feet arrive."""
+        contact = self._nodes.spaces[height].contact(*at)
+        return self._portals.trips(contact or 0, height)
 
     def survives(self, at: Point, held: Mapping[str, int], height: int) -> bool:
         """Whether a player who holds these things can stay in, or on, the terrain at a tile."""
@@ -137,9 +151,11 @@ class Player:
                 if move is None or (key := (x, y, phase, move.touches, move.opens)) in seen:
                     continue
                 seen.add(key)
-                if phase == STANDING or self._input.goal in move.touches:
+                ends = crossing.interrupts and (space.contact(x, y) or 0) & self._portals.ends
+                is_over = phase == STANDING or self._input.goal in move.touches
+                if is_over or ends:
                     yield move
-                else:
+                if not (is_over or ends & self._portals.forced):
                     todo.append(((x, y, phase), move))
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from latchwork.geometry import Point
-from latchwork.logic.network import KeyCost
-from latchwork.movement.map_input import OpenPortal, trips_by_tile
+from latchwork.logic.requirements import all_of
+from latchwork.movement.map_input import OpenPortal, Trip, trips_by_tile
 from latchwork.movement.side.bodies import BodySize
 from latchwork.movement.side.collision_rows import Contact
 from latchwork.movement.side.nav_nodes import Exits, NavNodes, add_exit
 from latchwork.movement.side.phases import phases
-from latchwork.movement.side.requirement_masks import NO_NEEDS, RequirementMask, also_needing
+from latchwork.movement.side.requirement_masks import NO_NEEDS, also_needing
 
 
 class PortalMoves:
@@ -24,26 +24,26 @@ class PortalMoves:
         contacts = nodes.collision.event_contacts
         self.forced: Contact = sum({contacts[p.source] for p in portals if p.forced})
         """A body that touches one of these makes no other move."""
-        self._ends: Contact = sum(contacts[tile] for tile in self._trips)
+        self.ends: Contact = sum(contacts[tile] for tile in self._trips)
         self._virtual: dict[int, int] = {}
         self.arrivals: dict[int, int] = {}
         """For each of the virtual nodes, the node in mid-air that it leads to."""
 
-    def trips(
-        self, contact: Contact, body: BodySize
-    ) -> Iterator[tuple[Point, RequirementMask, tuple[KeyCost, ...]]]:
-        """Where a body's feet can arrive, with what that needs and the keys that it uses.
+    def trips(self, contact: Contact, height: int) -> Iterator[tuple[Point, Trip]]:
+        """The trips from the ends in a contact, each with the tile where the feet arrive.
 
         Under a ceiling, the head is on the end's tile. A body that does not fit cannot go.
         """
-        collision, space = self._nodes.collision, self._nodes.spaces[body.height]
-        for tile in collision.touched(contact & self._ends):
-            for (x, top), needs, key_cost in self._trips[tile]:
-                for y in range(top, min(top + body.height, collision.height)):
+        collision, space = self._nodes.collision, self._nodes.spaces[height]
+        for tile in collision.touched(contact & self.ends):
+            for trip in self._trips[tile]:
+                x, top = trip.to
+                for y in range(top, min(top + height, collision.height)):
                     if (there := space.contact(x, y)) is not None:
-                        mask = collision.requirement_bits.mask(needs)
-                        key_costs = (key_cost,) if key_cost else ()
-                        yield (x, y), mask | collision.survival_mask(there), key_costs
+                        to_live = collision.requirement_bits.needs(
+                            (collision.survival_mask(there),)
+                        )
+                        yield (x, y), trip._replace(needs=all_of(trip.needs, to_live))
                         break
 
     def exits(self, number: int) -> Exits:
@@ -52,9 +52,11 @@ class PortalMoves:
             return {(self.arrivals[number], ()): NO_NEEDS}
         node = self._nodes.all[number]
         exits: Exits = {}
-        for takeoff in self._nodes.takeoffs(node) if node.contact & self._ends else ():
-            for feet, mask, key_costs in self.trips(node.contact, takeoff.body):
-                way = self._node_at(feet, takeoff.body), key_costs
+        for takeoff in self._nodes.takeoffs(node) if node.contact & self.ends else ():
+            for feet, (_, needs, portal) in self.trips(node.contact, takeoff.body.height):
+                key_cost = portal.key_cost
+                way = self._node_at(feet, takeoff.body), (key_cost,) if key_cost else ()
+                mask = self._nodes.collision.requirement_bits.mask(needs)
                 add_exit(exits, way, also_needing(takeoff.choices, mask))
         return exits
 

@@ -38,7 +38,7 @@ function verdict({ sound, finishable, softlock_free: isSafe, cause }) {
 }
 
 function summarise() {
-  const locks = sheet.doors.filter(
+  const locks = [...sheet.doors, ...sheet.portals].filter(
     (door) =>
       door.spends ||
       [door.forward, door.back].some((needs) => needs !== "always" && needs !== "never"),
@@ -48,6 +48,7 @@ function summarise() {
     const count = (number, noun) => [number.toLocaleString("en"), noun + (number === 1 ? "" : "s")];
     figures.unshift(
       count(sheet.rooms.length, "room"),
+      ...(sheet.floors.length ? [count(sheet.floors.length, "floor")] : []),
       count(locks.length, "lock"),
       count(sheet.generator.attempts, "attempt"),
     );
@@ -106,6 +107,7 @@ function roomFacts(room, more = {}) {
   const facts = {
     Role: room.role,
     Area: room.area,
+    Floor: sheet.floors.length ? (room.floor ?? 0) : null,
     Depth: room.depth,
     Path: room.path,
     Node: room.node !== room.role && room.node,
@@ -146,6 +148,10 @@ function select(room, reveal = false) {
         .join(", "),
       Tags: room.tags?.join(", "),
       Data: room.data && JSON.stringify(room.data),
+      Portals: sheet.portals
+        .filter(({ rooms }) => rooms.includes(room.id))
+        .map(({ id, kind, rooms: [a, b] }) => `${kind} ${id}, ${a === room.id ? `to room ${b}` : `from room ${a}`}`)
+        .join("; "),
       Holds: [...new Set(things.map((thing) => thing.name))].join(", "),
     }),
   );

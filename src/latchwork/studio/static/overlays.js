@@ -70,13 +70,15 @@ function paths(sheet) {
   const rooms = new Map(sheet.rooms.map((room) => [room.id, room]));
   const [main, lit] = [new Set(sheet.main_path), new Set()];
   const [wide, thin] = [new Path2D(), new Path2D()];
-  for (const door of sheet.doors) {
-    const [a, b] = door.rooms.map((id) => rooms.get(id));
-    (main.has(door.id) ? wide : thin).addPath(
-      route([sheet.middle(a), doorSpot(door), sheet.middle(b)]),
+  const passages = [...sheet.doors, ...sheet.portals];
+  passages.forEach((passage, number) => {
+    const [a, b] = passage.rooms.map((id) => rooms.get(id));
+    const [near, far] = passage.tiles ? Array(2).fill(doorSpot(passage)) : [passage.from, passage.to];
+    (main.has(number) ? wide : thin).addPath(
+      route([sheet.middle(a), near, far, sheet.middle(b)], (n) => n === 2),
     );
-    if (main.has(door.id)) lit.add(a).add(b);
-  }
+    if (main.has(number)) lit.add(a).add(b);
+  });
   const dim = tint(
     sheet,
     sheet.owners,
@@ -95,8 +97,8 @@ function paths(sheet) {
       outlinedLine(context, wide, PLAY, 4);
     },
     labels: () => [...firsts].map(([text, room]) => ({ at: sheet.middle(room), text })),
-    key: sheet.doors.length
-      ? `The thick line is the shortest way to the goal, ignoring locks: ${main.size} doors.`
+    key: passages.length
+      ? `The thick line is the shortest way to the goal, ignoring locks: ${main.size} doors${sheet.portals.length ? " and portals" : ""}.`
       : "This map has no doors.",
   };
 }
@@ -128,7 +130,7 @@ const playOverlay = (name, colour, lacking) => async (sheet) => {
   const steps = (await sheet.more("plays"))[name];
   if (!steps) return { key: lacking };
   const start = sheet.entities.find((entity) => entity.kind === "start");
-  const line = route([[start.x, start.y], ...steps.map((step) => step.at)]);
+  const line = route([[start.x, start.y], ...steps.map((step) => step.at)], (n) => steps[n - 1]?.is_trip);
   const labels = steps
     .filter((step) => step.news && !step.state.won)
     .map(({ at }, n) => ({ at, text: n + 1, colour, raised: true }));
@@ -143,7 +145,7 @@ const playOverlay = (name, colour, lacking) => async (sheet) => {
     paint: (context) =>
       outlinedLine(context, line, colour, Math.min(4, 1 + viewport.camera.scale / 4)),
     labels: () => labels,
-    key: `${steps.length.toLocaleString("en")} steps. Numbers mark what is picked up, opened or flipped.`,
+    key: `${steps.length.toLocaleString("en")} steps. Numbers mark what is picked up, opened, entered or flipped.`,
   };
 };
 

@@ -24,6 +24,7 @@ const KEYS = {
   KeyZ: "down-left",
   KeyC: "down-right",
   KeyF: "flip",
+  Enter: "enter",
   Space: "jump",
   Escape: "cancel",
   Backspace: "undo",
@@ -38,6 +39,7 @@ const HELP = {
     ["↑ ↓", "Climb or drop"],
     ["Space", "Aim a jump with the arrows, then leap"],
   ],
+  portals: [["Enter", "Take the stairs or portal"]],
   all: [
     ["F", "Flip a switch"],
     ["U", "Undo a move"],
@@ -45,6 +47,8 @@ const HELP = {
   ],
 };
 const MILLISECONDS_A_STEP = 90;
+/** Pits may lead into one another for ever. */
+const MOST_FORCED_TRIPS = 100;
 
 const avatar = new Avatar();
 let page, sheet, shown;
@@ -67,7 +71,10 @@ function notify(words, tone = "") {
 
 function showState(state, held, news) {
   const paid = sheet.doors.filter((door) => state.opened.includes(String(door.id)));
-  shown = { taken: new Set(state.taken.map(String)), paid: paid.map(doorSpot) };
+  const ends = sheet.portals
+    .filter((portal) => state.opened.includes(`portal ${portal.id}`))
+    .flatMap((portal) => [portal.from, portal.to]);
+  shown = { taken: new Set(state.taken.map(String)), paid: [...paid.map(doorSpot), ...ends] };
   const iconOf = (name) =>
     sheet.signs.find((sign) => [name, `${name} switch`].includes(sign.label))?.icon;
   fill(
@@ -92,7 +99,7 @@ function showState(state, held, news) {
 }
 
 function showTurn() {
-  const { state, held, news } = turns.at(-1);
+  const { state, held, news, choices } = turns.at(-1);
   showState(
     state,
     held,
@@ -105,6 +112,7 @@ function showTurn() {
   });
   if (state.won) notify(`You reached the goal in ${turns.length - 1} moves`, "good");
   else if (aim !== null) notify("Arrows choose a landing · Space leaps · Esc cancels");
+  else if (!news.length && choices.some(({ key }) => key === "enter")) notify("Enter goes through");
   else notify(state.at_hand && !news.length ? `F flips ${state.at_hand}` : news.join(" · "));
 }
 
@@ -124,11 +132,16 @@ async function restart() {
   showTurn();
 }
 
-async function take({ tiles, after, news }) {
+async function take({ tiles, after, news, is_trip: isTrip }, forcedTrips = 0) {
   aim = null;
-  avatar.walk(tiles, after.height);
+  if (isTrip) avatar.put(after.at, after.height);
+  else avatar.walk(tiles, after.height);
   await turnFor(after, news);
-  if (turns.length) showTurn();
+  const forced = turns.at(-1)?.choices.find(({ key }) => key === "forced");
+  if (forced && forcedTrips < MOST_FORCED_TRIPS) {
+    turns.pop(); // The step and the fall are one move, which is undone as one.
+    await take({ ...forced, news: [...news, ...forced.news] }, forcedTrips + 1);
+  } else if (turns.length) showTurn();
 }
 
 /** The highest landing ahead, and of those the one that is reached soonest; on the flat, the furthest. */
@@ -193,8 +206,8 @@ async function watch(name) {
     play.length,
     (now) => {
       const events = play.slice(0, now + 1).filter((step) => step.state);
-      const { at, height, news } = play[now];
-      if (now === last + 1) avatar.walk([at], height);
+      const { at, height, news, is_trip: isTrip } = play[now];
+      if (now === last + 1 && !isTrip) avatar.walk([at], height);
       else avatar.put(at, height);
       last = now;
       showState(
@@ -243,6 +256,7 @@ export const playView = {
       keyRows([
         ...HELP[sheet.movement.view ?? "top"],
         ...(sheet.movement.diagonal ? HELP.diagonal : []),
+        ...(sheet.portals.length ? HELP.portals : []),
         ...HELP.all,
       ]),
     );

@@ -1,7 +1,7 @@
 // One level as the page knows it: how to paint it, and which room is where.
 
 import { ask, url } from "./api.js";
-import { viewport } from "./viewport.js";
+import { badges, viewport } from "./viewport.js";
 import { $ } from "./dom.js";
 import { Ground } from "./ground.js";
 import { paintSigns } from "./icons.js";
@@ -30,6 +30,7 @@ export class Sheet {
     this.height = data.height;
     this.rooms = data.rooms;
     this.signs = data.signs;
+    this.floors = data.floors;
     this.hasArt = data.has_art;
     this.box = [0, 0, data.width, data.height];
     this.owners = unpacked(data.owners, data.width * data.height);
@@ -92,6 +93,14 @@ export class Sheet {
     paintSigns(context, this.small, gone);
     between?.();
     paintSigns(context, this.landmarks, gone);
+    badges(
+      context,
+      this.floors.map(({ x, y, width }, n) => ({
+        at: [x + (width - 1) / 2, y - 0.5],
+        text: `Floor ${n}`,
+        raised: true,
+      })),
+    );
   }
 
   owner(x, y) {

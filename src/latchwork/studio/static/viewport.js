@@ -62,10 +62,10 @@ export function outlinedLine(context, path, colour, width, edge = "#fffdf6") {
   }
 }
 
-/** A path through the middles of tiles. */
-export function route(tiles) {
+/** A path through the middles of tiles. It breaks off before each whose number `isGap`. */
+export function route(tiles, isGap = undefined) {
   const path = new Path2D();
-  for (const [x, y] of tiles) path.lineTo(x + 0.5, y + 0.5);
+  tiles.forEach(([x, y], n) => path[isGap?.(n) ? "moveTo" : "lineTo"](x + 0.5, y + 0.5));
   return path;
 }
 
