@@ -2,21 +2,25 @@
 
 import os
 import random
-from collections import Counter
+from collections import Counter, deque
 
+import pytest
 from msgspec import structs
 
 from latchwork.geometry import points
 from latchwork.level.hand_made import level_of
+from latchwork.level.route import winning_route
 from latchwork.logic.network import KeyCost
 from latchwork.logic.prover import prove, walkthrough
 from latchwork.logic.requirements import NEVER, parse
 from latchwork.movement import nav_graph
 from latchwork.movement.map_input import OpenPortal
 from latchwork.movement.terrain import FLOOR, Movement
+from latchwork.studio.play import Game
 from tests import brute
 from tests.movement.side.maps import agreed_verdict, input_of, random_map, verdict
 from tests.simulator import Simulator
+from tests.studio.pilot import search
 
 MAPS = int(os.environ.get("LATCHWORK_SIDE_MAPS", "60"))
 TWO_CAVES = """
@@ -83,3 +87,27 @@ def test_a_body_is_let_go_at_an_end_in_the_ceiling():
 def test_an_end_over_a_deadly_fall_is_a_trap():
     portals = [OpenPortal((3, 4), (9, 4)), OpenPortal((2, 4), (7, 1), back=NEVER)]
     assert verdict(TWO_CAVES, portals=portals, reach=0, jump=0) == "trap"
+
+
+def test_the_route_is_the_shortest_play():
+    for scene in maps_with_portals(MAPS):
+        level = level_of(structs.replace(scene, movement=Movement()))
+        game = brute.Game(structs.replace(level, consumable=("key",)), tile_by_tile=True)
+        steps, todo = {game.first: 0}, deque([game.first])
+        while todo and (state := todo.popleft())[0] != scene.goal:
+            for after in game.moves(state):
+                is_step = after[0] != state[0]
+                if steps[state] + is_step < steps.get(after, 1000):
+                    steps[after] = steps[state] + is_step
+                    (todo.append if is_step else todo.appendleft)(after)
+        route = winning_route(level)
+        assert (route and len(route) - 1) == (steps[state] if state[0] == scene.goal else None)
+
+
+@pytest.mark.parametrize("view", ["top", "side"])
+def test_play_by_hand_can_win_exactly_where_the_proof_can(view):
+    for scene in maps_with_portals(MAPS // 3):
+        scene = structs.replace(scene, movement=Movement()) if view == "top" else scene
+        game = Game(scene)
+        won = search(game, game.start, lambda state: state.won) is not None
+        assert won == prove(nav_graph(scene).network).finishable

@@ -12,9 +12,10 @@ from latchwork.studio.workspace import LoadedLevel
 from tests.kits import CROSS
 from tests.studio.pilot import winning_choices
 from tests.studio.serving import LEGEND, TRAP, serving
+from tests.towers import tower
 
 ARROWS = {"up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight"}
-KEYS = ARROWS | {"flip": "f"}
+KEYS = ARROWS | {"flip": "f", "enter": "Enter"}
 
 
 def settle(page):
@@ -222,6 +223,29 @@ def test_an_example_is_played_to_the_goal_with_the_keyboard(page, example):
             f"You reached the goal in {len(choices)} moves"
         )
         expect(page.locator("#news")).to_contain_text("Picked up")
+
+
+def test_floors_are_shown_and_played_through_their_portals(page, tmp_path):
+    latchwork.save(tower(), tmp_path / "tower.json")
+    # The page takes a forced portal by itself, in the same move.
+    choices = [c for c in winning_choices(LoadedLevel(tower()).game) if c.key != "forced"]
+    with serving(tmp_path / "tower.json") as studio:
+        visit(page, studio, "?overlay=paths")
+        expect(page.locator("#summary")).to_contain_text("2floors")
+        expect(page.locator("#legend")).to_contain_text("stairs down")
+        expect(page.locator("#overlay-key")).to_contain_text("2 doors and portals")
+        visit(page, studio, "?view=play")
+        expect(page.locator("#map")).to_have_attribute("data-moves", "0")
+        for choice in choices:
+            page.keyboard.press(KEYS[choice.key])
+        won = f"You reached the goal in {len(choices)} moves"
+        expect(page.locator("#notice")).to_have_text(won)
+        expect(page.locator("#news")).to_contain_text("Took the pit")
+        page.locator("#watch-walkthrough").click()
+        expect(page.locator("#transport")).to_be_visible()
+        page.keyboard.press("End")
+        expect(page.locator("#notice")).to_contain_text("Reached the goal")
+        expect(page.locator("#news")).to_contain_text("Opened a portal with one key")
 
 
 def jump(page, canvas, choice):

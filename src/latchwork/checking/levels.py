@@ -20,7 +20,7 @@ def level_subject(level: Level) -> TileSubject | None:
 
     wanted = list(targets(level.walkable, level.rooms, level.doors, level.entities))
     wanted += portal_targets(level.portals)
-    return TileSubject(map_input, wanted, rows, strict=True)
+    return TileSubject(map_input, wanted, rows, strict=True, floors=level.floors)
 
 
 def level_faults(level: Level) -> list[Fault]:

@@ -196,7 +196,7 @@ class Report:
             return room_sheet(self.kit, self.rooms, tile)
         if not isinstance(self.subject, TileSubject):
             raise BadInput(f"{self.file or 'this'} is no level or map on which a play can be drawn")
-        level, trap = level_of(self.subject.scene), self._verdict.trap
+        level, trap = level_of(self.subject.scene, self.subject.floors), self._verdict.trap
         if self.how_far:
             from latchwork.checking.reach_picture import with_reach
 

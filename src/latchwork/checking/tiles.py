@@ -11,6 +11,7 @@ from latchwork.checking.how_far import HowFar
 from latchwork.checking.subject import Play, actions, misspellings
 from latchwork.errors import Fault
 from latchwork.geometry import Point, points
+from latchwork.level import FloorBox
 from latchwork.level.soundness import Target, out_of_reach
 from latchwork.logic.network import Step
 from latchwork.movement import nav_graph
@@ -31,8 +32,10 @@ class TileSubject:
         targets: Sequence[Target],
         rows: Callable[[], Sequence[str]],
         strict: bool,
+        floors: tuple[FloorBox, ...] = (),
     ) -> None:
         self.scene, self._targets, self._rows, self._strict = scene, targets, rows, strict
+        self.floors = floors
         self.atlas = nav_graph(
             structs.replace(scene, query_tiles=[t.at for t in targets if not t.tiles])
         )

@@ -139,6 +139,7 @@ class _Screen:
         shown = {id(sign) for since, sign in animation.signs if since <= number}
         looks = animation.looks._replace(
             locks=[sign for sign in animation.looks.locks if id(sign) in shown],
+            portals=[sign for sign in animation.looks.portals if id(sign) in shown],
             entities=[sign for sign in animation.looks.entities if id(sign) in shown],
         )
         signs = level_picture.sign_marks(looks, self.tile, self._origin(animation), least_size=16)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from PIL import Image
 
+from latchwork.assembly.stamp import FLOOR_GAP
 from latchwork.formats.pictures.looks import Looks
 from latchwork.formats.pictures.signs import Sign
 from latchwork.formats.room_pictures import RoomPainter
@@ -57,6 +58,7 @@ class Animation:
         self.level = level = replay.level if attempt is replay.attempts[-1] else None
         self._area_colours = {r.area: r.colour for r in replay.level.rooms} if replay.level else {}
         self._origin = _origin(attempt.standing(), level) if level else (0, 0)
+        self._stride = level.floors[1].x if level and level.floors else _stride(attempt)
         alike = {_look(lifetime.room): lifetime.room for lifetime in attempt.lifetimes}
         self._distinct_rooms, looks = (
             list(alike.values()),
@@ -72,7 +74,8 @@ class Animation:
             for lifetime in attempt.lifetimes
         ]
         self.doors = [
-            ShownDoor(self._around(o.tiles), o.since, o.lifetime.until) for o in attempt.openings
+            ShownDoor(self._around(o.tiles, o.lifetime.room.floor), o.since, o.lifetime.until)
+            for o in attempt.openings
         ]
         numbers = {lifetime: number for number, lifetime in enumerate(attempt.lifetimes)}
         self.steps = [
@@ -106,17 +109,30 @@ class Animation:
 
     def _box(self, room: Placed) -> Box:
         (left, top), variant = self._origin, room.variant
-        return room.x - left, room.y - top, variant.width, variant.height
+        return (
+            room.x - left + room.floor * self._stride,
+            room.y - top,
+            variant.width,
+            variant.height,
+        )
 
-    def _around(self, tiles: tuple[Point, ...]) -> Box:
+    def _around(self, tiles: tuple[Point, ...], floor: int) -> Box:
         left, top = self._origin
-        return box_around((x - left, y - top) for x, y in tiles)
+        return box_around((x - left + floor * self._stride, y - top) for x, y in tiles)
 
 
 def _origin(rooms: list[Placed], level: Level) -> Point:
     """Where the level's top left lay while its rooms were being placed."""
-    x = min(room.x for room in rooms) - min(room.x for room in level.rooms)
+    lefts = [floor.x for floor in level.floors] or [0]
+    x = min(room.x for room in rooms) - min(room.x - lefts[room.floor] for room in level.rooms)
     return x, min(room.y for room in rooms) - min(room.y for room in level.rooms)
+
+
+def _stride(attempt: RecordedAttempt) -> int:
+    """The columns from one floor to the next, which keep all of an attempt's floors apart."""
+    rooms = [lifetime.room for lifetime in attempt.lifetimes]
+    right = max((room.x + room.variant.width for room in rooms), default=0)
+    return right - min((room.x for room in rooms), default=0) + FLOOR_GAP
 
 
 def _look(room: Placed) -> object:
@@ -133,10 +149,12 @@ def _furnishing(level: Level, looks: Looks) -> Iterator[tuple[AnimationStep, lis
     """The steps that follow the layout, each with the signs that it adds."""
     ends = [sign for sign in looks.entities if sign.character in ("@", "G")]
     others = [sign for sign in looks.entities if sign.character not in ("@", "G")]
-    yield (
-        AnimationStep("build", "Hang the doors, and mark the start and the goal"),
-        ends + looks.portals,
-    )
+    yield AnimationStep("build", "Hang the doors, and mark the start and the goal"), ends
+    if looks.portals:
+        yield (
+            AnimationStep("join", f"Place {quantity(len(level.portals), 'portal')}"),
+            looks.portals,
+        )
     locks: dict[str, list[Sign]] = {}
     for sign in looks.locks:
         locks.setdefault(sign.label, []).append(sign)

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from latchwork.geometry import Tiles
-from latchwork.level.model import Door, Entity, Generator, Level, Portal, Proof
+from latchwork.level.model import Door, Entity, FloorBox, Generator, Level, Portal, Proof
 from latchwork.logic.requirements import Off, parse, terms
 from latchwork.movement.map_input import MapInput, OpenDoor, OpenPortal
 from latchwork.movement.terrain import Movement, Terrain
 from latchwork.release import RELEASE
 
 
-def level_of(map_input: MapInput) -> Level:
+def level_of(map_input: MapInput, floors: tuple[FloorBox, ...] = ()) -> Level:
     """A map as an unproven level with no rooms, for the code that checks and draws levels."""
     doors = (_door(number, gate) for number, gate in enumerate(map_input.doors))
     entities = (
@@ -35,6 +35,7 @@ def level_of(map_input: MapInput) -> Level:
         tiles=map_input.tiles,
         rooms=(),
         doors=tuple(doors),
+        floors=floors,
         portals=tuple(_portal(number, portal) for number, portal in enumerate(map_input.portals)),
         entities=entities,
         proof=Proof(finishable=False, softlock_free=False),

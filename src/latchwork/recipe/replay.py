@@ -157,7 +157,7 @@ class _Recorder(Retries):
 
 def _identity(room: Placed) -> object:
     """A layout may pick among a room's variants of one shape when all is placed."""
-    return room.variant.template, room.x, room.y, room.variant.width
+    return room.variant.template, room.floor, room.x, room.y, room.variant.width
 
 
 def _door_tiles(room: Placed, door: Doorway) -> tuple[Point, ...]:

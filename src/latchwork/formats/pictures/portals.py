@@ -54,13 +54,11 @@ def portal_signs(level: Level) -> list[Sign]:
 def _look(level: Level, portal: Portal, side: int) -> tuple[str, Icon]:
     end, kind = portal.ends[side], portal.kind
     if end.forward == "never" and end.back != "never":
-        return f"arrival by {kind}", icons.CROSS
-    label = f"{kind}, one way" if end.back == "never" and kind != "pit" else kind
+        return "one-way arrival", icons.CROSS
     if kind == "stairs" and level.floors:
-        own, other = (level.rooms[portal.rooms[n]].floor for n in (side, 1 - side))
-        way, symbol = ("down", _DOWN) if other > own else ("up", _UP)
-        return label.replace(kind, f"{kind} {way}"), symbol
-    return label, {"pit": _HOLE, "stairs": _UP}.get(kind, _RINGS)
+        # Lower floors lie further right.
+        return ("stairs down", _DOWN) if end.tile == min(portal.tiles) else ("stairs up", _UP)
+    return kind, {"pit": _HOLE, "stairs": _UP}.get(kind, _RINGS)
 
 
 def _plate(colour: Colour) -> Icon:
