@@ -26,8 +26,10 @@ AREAS = [
 ]
 
 
-def recipe_of(layout: str, special: dict[str, Any], **keys: Any) -> Recipe:
-    table = {LAYOUTS[layout]: 40, "special": special}
+def recipe_of(
+    layout: str, special: dict[str, Any], more: dict[str, Any] | None = None, **keys: Any
+) -> Recipe:
+    table = {LAYOUTS[layout]: 40, "special": special, **(more or {})}
     table |= {"loops": 3} if layout == "graph" else {"loop_chance": 0.3}
     hall = (
         {"map": HALL} if layout == "grid" else {"map": HALL.replace("+", "#"), "doors": "anywhere"}

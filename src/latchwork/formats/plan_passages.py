@@ -25,7 +25,8 @@ def passages(plan: Plan) -> list[PassageLine]:
     for edge in written(plan).edges:
         source, target = edge.between or (edge.source or "", edge.target or "")
         needs = parse(edge.needs or "")
-        words = [] if needs is ALWAYS else [str(needs)]
+        words: list[str] = [edge.via] if edge.via else []
+        words += [] if needs is ALWAYS else [str(needs)]
         keys = [term.name for term in terms(needs)]
         if edge.spends:
             words.append(f"spends {edge.spends}")
