@@ -223,6 +223,18 @@ class Legend:
             yield str(error)
 
 
+def is_plain_ladder(kind: Terrain | Symbol) -> bool:
+    """Whether anybody can climb it, both ways."""
+    return kind.ladder and not (kind.needs or kind.way or kind.solid or kind.deadly or kind.platform)
+
+
+def with_ladder(symbols: Mapping[str, Symbol]) -> Mapping[str, Symbol]:
+    """Some entries, with one for a ladder if they have none. No map is likely to use its key."""
+    if any(map(is_plain_ladder, symbols.values())):
+        return symbols
+    return {"╫": Symbol(terrain="ladder", ladder=True), **symbols}
+
+
 def _basic(name: str | None) -> Terrain | None:
     return next((t for t in BASIC_TERRAIN if t.name == (name or "").strip().lower()), None)
 

@@ -12,6 +12,7 @@ from latchwork.recipe.settings import Settings
 def conflicts(settings: Settings, kit: Kit) -> Iterator[Fault]:
     yield from _plan_conflicts(settings)
     yield from settings.movement.faults()
+    yield from settings.graph.faults() if settings.graph else ()
     if settings.arena:
         yield from _arena_conflicts(settings)
     else:

@@ -12,6 +12,7 @@ from latchwork.errors import BadInput, Failure, Fault, Impossible
 from latchwork.furnish.capacity import needs
 from latchwork.furnish.population import Population
 from latchwork.kit import ORDINARY, Kit, Legend, Room, Rules, Source
+from latchwork.kit.legend import with_ladder
 from latchwork.layouts import Demand, Layout
 from latchwork.layouts.arena.block_rules import block_faults
 from latchwork.layouts.built_in import LAYOUTS, built_in_layout
@@ -248,9 +249,11 @@ class Stage:
         shared = settings.walls == "shared" and not blocks
         planned = settings.template.switches if settings.template else ()
         planned += (settings.progression or Progression()).switch_names
-        made_from = self._rooms, settings.legend, planned, settings.movement, shared, blocks
+        climbs = settings.graph and settings.graph.carves and settings.movement.view == "side"
+        symbols = with_ladder(settings.legend) if climbs else settings.legend
+        made_from = self._rooms, symbols, planned, settings.movement, shared, blocks
         if (key := msgspec.json.encode(made_from)) not in kits:
-            rules = Rules(Legend(settings.legend, planned), settings.movement, shared, blocks)
+            rules = Rules(Legend(symbols, planned), settings.movement, shared, blocks)
             kits[key] = kit = Kit(self._rooms, rules, sources)
             kit.faults += block_faults(kit) if blocks else ()
         return kits[key]

@@ -57,6 +57,7 @@ class Placements:
             | (room.variant.turn // 90 * 2)
             | room.variant.mirror
             for room in rooms
+            if not room.carved
         ]
 
     def room(self, code: int) -> str:

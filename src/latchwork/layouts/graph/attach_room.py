@@ -62,7 +62,7 @@ class RoomAttacher:
     ) -> Placement | None:
         layout, node, own_end = self._layout, step.node, step.joins[0].end
         free, limit = host.free(end), layout.work + _MOST_WORK
-        ports = self._toward(aim, host, free)
+        ports = self.toward(aim, host, free)
         if layout.failures and layout.table.clearance is not None:
             ports = layout.clear_ports(host, ports)
             if not ports:
@@ -82,7 +82,7 @@ class RoomAttacher:
         layout, node, join = self._layout, step.node, step.joins[0]
         assert join.corridors
         free, at = host.free(1 if number else join.host_end), (node, 0, number)
-        ports = self._toward(aim, host, free)
+        ports = self.toward(aim, host, free)
         for candidate in layout.choices(join.corridors.meeting(0, free), at):
             for port in ports:
                 if layout.work > limit:
@@ -94,7 +94,7 @@ class RoomAttacher:
                         yield from self._corridors(step, corridor, number + 1, count, aim, limit)
                     layout.clear(node, number)
 
-    def _toward(self, aim: Aim, host: Placement, free: PortSet) -> Sequence[Port]:
+    def toward(self, aim: Aim, host: Placement, free: PortSet) -> Sequence[Port]:
         """The host's free ports, with those that face the aim first."""
         ports = free.ports
         if len(ports) == 1:

@@ -8,7 +8,7 @@ from math import fsum, sqrt
 import numpy as np
 
 from latchwork.errors import Failure
-from latchwork.geometry import Bitboard, Point, shifted
+from latchwork.geometry import Bitboard, Point, shifted, shrunk
 from latchwork.kit import ORDINARY, Template, Variant
 from latchwork.kit.footprint import Footprint
 from latchwork.kit.template import UNLIMITED
@@ -18,7 +18,7 @@ from latchwork.layouts.graph.gated_rooms import goal_tiles_past
 from latchwork.layouts.graph.ports import Port, PortSet, PortSets, as_joined
 from latchwork.layouts.graph.room_matching import Fitting, fittings, strays, undrawn
 from latchwork.layouts.graph.room_requests import RoomRequest
-from latchwork.layouts.graph.settings import CORRIDOR, Graph
+from latchwork.layouts.graph.settings import CORRIDOR, MAX_CORRIDOR_WIDTH, Graph
 from latchwork.logic.network import named_by
 from latchwork.phrases import listing
 from latchwork.placement.candidates import Candidates
@@ -182,9 +182,11 @@ class CandidateTable:
         self.kit = kit = candidates.kit
         self.spacing = settings.spacing if settings.spacing > (not kit.rules.shared) else 0
         """The spacing, or 0 if rooms that do not overlap are always far enough apart."""
-        self.has_corridors = settings.corridors != "never" and bool(self.pool(CORRIDOR))
+        self.has_corridors = settings.draws_corridors and bool(self.pool(CORRIDOR))
         self.has_counts = any(t.min or t.max < UNLIMITED for t in candidates.limited)
         self.least_corridors = int(settings.corridors == "always")
+        self.doors_in_a_passage = 1 + (self.least_corridors or settings.carves)
+        """At least."""
         self.longest_side = max(max(t.drawing.width, t.drawing.height) for t in kit.templates)
         usual = kit.of_role(ORDINARY) or kit.templates
         self.room_distance = fsum(sqrt(t.drawing.mask.sum()) for t in usual) / len(usual)
@@ -232,18 +234,25 @@ class CandidateTable:
 
     def spaced(self, variant: Variant) -> Variant:
         """A copy that overlaps another such copy exactly when the two rooms are too close."""
-        if not self.spacing:
+        if not (self.spacing or self.settings.carves):
             return variant
         if variant not in self._spaced:
-            # Both rooms grow right and down, which has the same effect as one growing all round.
-            growth = self.spacing - 1
-            mask = np.pad(variant.transform.grid(variant.template.drawing.mask), (0, growth))
-            for step in [(-1, 0), (0, -1)] * growth:
-                mask |= shifted(mask, *step)
-            board = Bitboard(2 * (self.longest_side + self.spacing))
-            self._spaced[variant] = spaced = copy(variant)
-            spaced.footprint = Footprint(mask, mask, board, shared=False)
+            self._spaced[variant] = self.with_spacing(variant)
         return self._spaced[variant]
+
+    def with_spacing(self, variant: Variant) -> Variant:
+        """As `spaced`, but not kept. Its bitboard is wide enough for a carved corridor."""
+        # Both rooms grow right and down, which has the same effect as one growing all round.
+        growth, side = max(self.spacing - 1, 0), self.longest_side
+        mask = np.pad(variant.transform.grid(variant.template.drawing.mask), (0, growth))
+        for step in [(-1, 0), (0, -1)] * growth:
+            mask |= shifted(mask, *step)
+        if self.settings.carves:
+            side += self.settings.lengths(side)[1] + MAX_CORRIDOR_WIDTH
+        board, shared = Bitboard(2 * (side + self.spacing)), self.kit.rules.shared and not self.spacing
+        spaced = copy(variant)
+        spaced.footprint = Footprint(mask, shrunk(mask) if shared else mask, board, shared=shared)
+        return spaced
 
     def _find(self, request: RoomRequest) -> CandidateList:
         rooms = [room for room in self.candidates.rooms(request.slot) if not strays(room, request)]

@@ -49,6 +49,7 @@ class DoorRules:
         """Barred on edges of no kind, unless the kit has no other doors."""
         self.bars_doors = any(map(drawn_doorways, rooms))
         self._corridors = settings.corridors if candidates.of_role(CORRIDOR) else "never"
+        self._corridors = "always" if settings.carves else self._corridors
         self._has_door = cache(self._some_room_has_door)
 
     def kind(self, undirected: UndirectedPlan, node: int, other: int) -> str | None:

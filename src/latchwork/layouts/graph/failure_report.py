@@ -35,6 +35,8 @@ def _cause(search: LayoutSearch) -> Failure:
     bounds, spacing = table.settings.bounds, table.settings.spacing
     limits = f" within graph.bounds = {list(bounds)}" if bounds else ""
     limits += f" at graph.spacing = {spacing}" if spacing else ""
+    if lengths := table.settings.corridor_length:
+        limits += f" at graph.corridor_length = {list(lengths)}"
     if any(room.apart > 1 for room in step.options.of_room):
         limits += " with their `apart`"
     if not step.on_loop:
@@ -44,7 +46,9 @@ def _cause(search: LayoutSearch) -> Failure:
     ear = [other for other in steps.order if other.ear == step.node]
     nodes = named(dict.fromkeys([*ear[0].hosts, *(other.node for other in ear), *step.hosts]))
     remedy = Failure("graph.add_corridors")
-    if table.has_corridors:
+    if table.settings.carves:
+        remedy = Failure("graph.longer_corridors")
+    elif table.has_corridors:
         remedy = Failure("graph.vary_corridors")
     return Failure("graph.loop_open", rooms, nodes=nodes, limits=limits, remedy=remedy)
 

@@ -28,7 +28,7 @@ def check_rooms_and_doors(
             passages, depth = quantity(len(request.ends), "passage"), maker.depth(undirected, node)
             request = request._replace(slot=request.slot._replace(depth=(depth, depth)))
             raise no_room(f"the node {undirected.names[node]!r}, with {passages}", request, table)
-    for step in steps.order:
+    for step in () if table.settings.carves else steps.order:
         for join in step.joins:
             _check_doors(steps, step.node, join)
 
@@ -64,7 +64,7 @@ def written_feasibility(
     """The core's counting checks, for the nodes and corridors of a written plan."""
     undirected, nodes, _ = locks.with_doors
     asked = [(request, maker.depth(undirected, node)) for node, request in enumerate(nodes)]
-    for a, b in undirected.pairs if table.settings.corridors != "never" else ():
+    for a, b in undirected.pairs if table.settings.draws_corridors else ():
         asked.append((maker.for_corridor(undirected, nodes, a, b), maker.depth(undirected, a, b)))
     requests: defaultdict[Slot, dict[RoomRequest, None]] = defaultdict(dict)
     depths: defaultdict[Slot, list[int]] = defaultdict(list)

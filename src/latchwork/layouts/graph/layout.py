@@ -13,6 +13,8 @@ from latchwork.kit.lint import never_used
 from latchwork.layouts.arrangement import Arrangement
 from latchwork.layouts.graph.backtracking import ruler
 from latchwork.layouts.graph.candidates import CandidateTable
+from latchwork.layouts.graph.carving.digger import Carving
+from latchwork.layouts.graph.carving.search import CarvingSearch
 from latchwork.layouts.graph.configuration_spaces import ConfigurationSpaces
 from latchwork.layouts.graph.door_clearance import CorridorSpacing
 from latchwork.layouts.graph.door_rules import DoorRules
@@ -27,7 +29,6 @@ from latchwork.layouts.graph.room_requests import RoomRequest
 from latchwork.layouts.graph.search import LayoutSearch
 from latchwork.layouts.graph.settings import CORRIDOR, MOST_CORRIDORS, ROLES, Graph, layout_budget
 from latchwork.layouts.graph.template_source import DrawFlaw, TemplateSource
-from latchwork.layouts.graph.to_arrangement import to_arrangement
 from latchwork.layouts.graph.undirected_plan import OPEN, UndirectedPlan
 from latchwork.layouts.graph.written_demand import WrittenDemand, is_directed, template_of
 from latchwork.layouts.layout import Attempt, Demand, Layout
@@ -58,7 +59,7 @@ class GraphLayout(Layout):
     def __init__(self, settings: Graph, kit: Kit, demand: Demand) -> None:
         bounds = WithinBounds("graph.bounds", settings.bounds) if settings.bounds else None
         constraints: list[Constraint] = [bounds] if bounds else []
-        if settings.spacing > 1:
+        if settings.spacing > 1 and not settings.carves:
             constraints.append(CorridorSpacing(kit, settings.spacing))
         if not template_of(demand) and kit.movement.with_items:
             from latchwork.planning.needed_abilities import with_moves_for_rooms
@@ -69,6 +70,7 @@ class GraphLayout(Layout):
         doors = DoorRules(self.candidates, settings, demand)
         self._table = CandidateTable(self.candidates, settings, bounds, doors)
         self._check_corridors()
+        self._carving = Carving(self._table) if settings.carves else None
         self._spaces = ConfigurationSpaces(self._table)
         self._source = self._new_source(StepBuilder(self._table, self._spaces, demand))
         self.budget = layout_budget(self._source.nodes)
@@ -94,7 +96,7 @@ class GraphLayout(Layout):
         attempt.budget -= search.work
         if not is_solved:
             raise setback(search)
-        made = to_arrangement(task.steps, search.layout, attempt.chance)
+        made = search.arrangement()
         if task.plan_name or task.warnings:
             return structs.replace(made, plan_name=task.plan_name, warnings=task.warnings)
         return made
@@ -116,14 +118,14 @@ class GraphLayout(Layout):
         yield from feasibility.unused()
         asked = (self.candidates.of_role(role) for role, most in self._most_nodes().items() if most)
         served = {rooms[0].role for rooms in asked if rooms}
-        if self._table.settings.corridors != "never":
+        if self._table.settings.draws_corridors:
             served.add(CORRIDOR)
         for room in self.kit.templates:
             if room.weight and room.role in (ORDINARY, *ROLES) and room.role not in served:
                 why = feasibility.why_unused(room)
-                yield never_used(
-                    room, Failure("graph.corridors_off") if room.role == CORRIDOR else why
-                )
+                if room.role == CORRIDOR:
+                    why = Failure("graph.corridors_off", mode=self._table.settings.corridors)
+                yield never_used(room, why)
 
     def first_plan(self, chance: Chance) -> Plan:
         """A generated plan that suits the rooms, for a seed whose level could not be made."""
@@ -165,6 +167,8 @@ class GraphLayout(Layout):
             preassigned = preassignment.rooms()
             attempt.budget -= preassignment.work
         layout = PartialLayout(self._table, len(steps.order), self.picker(attempt), preassigned)
+        if self._carving:
+            return CarvingSearch(self._carving, steps, sketch, layout, self._spaces, attempt)
         if cells and (model := draw_cell_model(steps, layout)):
             return PinnedSearch(steps, cells, model, layout, self._spaces, attempt)
         return LayoutSearch(steps, sketch, layout, self._spaces, attempt)
@@ -178,7 +182,7 @@ class GraphLayout(Layout):
 
     def _count_rooms(self) -> None:
         table, roles = self._table, self._most_nodes()
-        in_a_passage = table.least_corridors or MOST_CORRIDORS * table.has_corridors
+        in_a_passage = table.doors_in_a_passage - 1 or MOST_CORRIDORS * table.has_corridors
         corridors = self._source.passages * in_a_passage
         roles[CORRIDOR] += corridors
         self.most_rooms = self._source.nodes + corridors

@@ -104,7 +104,7 @@ class PlacementSteps:
         table, undirected = self._table, self.undirected
         host_end, end = undirected.end(host, node), undirected.end(node, host)
         if not table.has_corridors:
-            return HostJoin(host, host_end, end)
+            return HostJoin(host, host_end, end, least=int(table.settings.carves))
         if gated := self._plan.gated_corridors.get((host, node)):
             return HostJoin(host, host_end, end, table.of(gated), 1)
         corridors = table.of(self._maker.for_corridor(undirected, self.requests, host, node))
@@ -119,7 +119,7 @@ class PlacementSteps:
         return HostJoin(host, host_end, end, corridors, 0 if is_direct else 1, adds_from=0)
 
     def _target(self, node: OrderedNode) -> LoopTarget | None:
-        if not node.ahead or len(node.ahead) > _MOST_ROOMS_AHEAD + 1:
+        if not 0 < len(node.ahead) <= _MOST_ROOMS_AHEAD + 1 or self._table.settings.carves:
             return None
         *between, last = node.ahead
         chain: list[str] = []

@@ -49,7 +49,7 @@ class StepBuilder:
 
     def __init__(self, table: CandidateTable, spaces: ConfigurationSpaces, demand: Demand) -> None:
         self.table, self._spaces, self._is_written = table, spaces, bool(template_of(demand))
-        self.maker = RequestMaker(table.candidates, table.doors, table.least_corridors, demand)
+        self.maker = RequestMaker(table.candidates, table.doors, table.doors_in_a_passage, demand)
 
     def steps(self, locks: TerrainLocks, attempt: Attempt) -> PlacementSteps:
         """Steps in which terrain makes the locks that it can, and doors make the rest."""
@@ -62,7 +62,8 @@ class StepBuilder:
         attempt.budget -= _STEP_WORK * len(plan.requests)
         steps = PlacementSteps(plan, self.maker, self.table, self._spaces)
         check_rooms_and_doors(steps, self.maker, self.table)
-        if self._is_written:  # A generated plan lies in a lattice, so its loops are even.
+        # A generated plan lies in a lattice, so its loops are even.
+        if self._is_written and not self.table.settings.carves:
             check_loops(steps)
         return steps
 

@@ -36,7 +36,7 @@ class PlannedSlots:
         """Whether every passage is unlocked, both ways."""
         self._has_items = not self._is_open or bool(progression.rewards)
         self._usable: dict[str, list[Template]] = {}
-        doors = 1 + table.least_corridors
+        doors = table.doors_in_a_passage
         depth = doors, doors * max(1, self.rooms - 1)
         self._slots = {
             "start": Slot("start", depth=(0, 0)),
@@ -71,6 +71,8 @@ class PlannedSlots:
     def check_doors(self) -> None:
         """Raise `Impossible` if the rooms have too few doors, or none that match."""
         self._check_door_count()
+        if self._table.settings.carves:
+            return
         ordinary, others = self.counts[ORDINARY].least, [ORDINARY]
         self._check_join("start", others if ordinary else [ORDINARY, "goal"])
         self._check_join("goal", [ORDINARY, "start"])
@@ -99,7 +101,7 @@ class PlannedSlots:
         if table.kit.of_role(LOOT):
             # Unusable loot rooms keep their slot, so that their warnings give the reason.
             yield SlotCount(slots[LOOT], least_loot, most_loot if loot else 1)
-        if table.settings.corridors != "never":
+        if table.settings.draws_corridors:
             least = self.passages * table.least_corridors
             yield SlotCount(slots[CORRIDOR], least, self.passages * MOST_CORRIDORS)
 

@@ -106,7 +106,7 @@ class Preassignment:
 
     def _passages_apart(self, room: Template) -> int:
         """Enough for `apart` with no further corridors, and at least enough to avoid twins."""
-        return max(2, ceil(room.apart / (1 + self._table.least_corridors)))
+        return max(2, ceil(room.apart / self._table.doors_in_a_passage))
 
     def _is_scarce(self, options: CandidateList) -> bool:
         """Whether each room of a list has a `max` that the plan could use up."""

@@ -41,7 +41,7 @@ class RandomPlans:
         self._kit, self._demand, self._table = table.kit, demand, table
         self.slots = slots = PlannedSlots(table, demand)
         self.rooms, self.loops = slots.rooms, slots.loops
-        self._structure = _in_passages(demand.structure, 1 + table.least_corridors)
+        self._structure = _in_passages(demand.structure, table.doors_in_a_passage)
         self._structure.check_lattice_doors()
         self._areas = areas = AreaRule(table.kit, demand.structure.areas, demand.progression)
         if areas.in_order:

@@ -50,13 +50,13 @@ class RequestMaker:
     """Makes requests for one kit. It leaves out what no room depends on, so that more are equal."""
 
     def __init__(
-        self, candidates: Candidates, doors: DoorRules, least_corridors: int, demand: Demand
+        self, candidates: Candidates, doors: DoorRules, doors_in_a_passage: int, demand: Demand
     ) -> None:
         kit, self.doors = candidates.kit, doors
         self._band, self._is_written = candidates.band, bool(template_of(demand))
         optional = map(as_optional, demand.progression.optional)
         self._optional = tuple(name for name in optional if name in demand.held)
-        self._doors_in_a_passage = 1 + least_corridors
+        self._doors_in_a_passage = doors_in_a_passage
         self.abilities = kit.gate_keys | kit.movement.with_items.keys()
         meanings = (meaning for t in kit.templates for meaning in t.drawing.meanings.values())
         options = (option for meaning in meanings for option in (meaning, *meaning.options))

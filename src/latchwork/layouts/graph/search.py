@@ -5,6 +5,7 @@ from heapq import heappop, heappush
 from math import isqrt
 
 from latchwork.kit import Template
+from latchwork.layouts.arrangement import Arrangement
 from latchwork.layouts.graph.attach_room import Aim, RoomAttacher
 from latchwork.layouts.graph.backtracking import Backtracker
 from latchwork.layouts.graph.close_loop import LoopCloser
@@ -14,7 +15,7 @@ from latchwork.layouts.graph.partial_layout import PartialLayout, Placement
 from latchwork.layouts.graph.placement_steps import PlacementStep, PlacementSteps
 from latchwork.layouts.graph.settings import CORRIDOR, MOST_CORRIDORS
 from latchwork.layouts.graph.stress_layout import Sketch
-from latchwork.layouts.graph.to_arrangement import doorway, placed
+from latchwork.layouts.graph.to_arrangement import doorway, placed, to_arrangement
 from latchwork.layouts.layout import Action, Attempt
 
 _WORK_TO_TRY = 3
@@ -82,6 +83,9 @@ class LayoutSearch:
                     heappush(todo, self.steps.turn[step.node])
                     break
         return True
+
+    def arrangement(self) -> Arrangement:
+        return to_arrangement(self.steps, self.layout, self.chance)
 
     def make_way(self, step: PlacementStep) -> bool:
         """Remove rooms for a node that has failed. True if it should try again at once."""

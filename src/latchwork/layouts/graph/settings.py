@@ -18,6 +18,9 @@ MAX_NODES = 10_000
 MAX_SPACING = 64
 MOST_CORRIDORS = 6
 """In one passage."""
+MAX_CORRIDOR_WIDTH, MAX_CORRIDOR_LENGTH = 32, 1_000
+_Length = Annotated[int, Meta(ge=1, le=MAX_CORRIDOR_LENGTH)]
+_SHORTEST_CARVED, _LONGEST_IN_ROOMS = 2, 4
 _LEAST_BUDGET, _BUDGET_FOR_A_NODE = 290_000, 2_000
 
 
@@ -25,9 +28,17 @@ class Graph(Struct, frozen=True, kw_only=True):
     """Lay out a plan: the one under `[plan]`, or else one made for each seed."""
 
     corridors: Annotated[
-        Literal["as-needed", "never", "always"],
-        Meta(description="When rooms of the role `corridor` are put between two joined rooms."),
+        Literal["as-needed", "never", "always", "carved"],
+        Meta(description="When rooms of the role `corridor` join two rooms; or dig each passage."),
     ] = "as-needed"
+    corridor_width: Annotated[
+        Annotated[int, Meta(ge=1, le=MAX_CORRIDOR_WIDTH)] | None,
+        Meta(description="How wide the floor of a carved corridor is; 1."),
+    ] = None
+    corridor_length: Annotated[
+        tuple[_Length, _Length] | None,
+        Meta(description="The least and most floor tiles between a carved corridor's doors."),
+    ] = None
     spacing: Annotated[
         int,
         Meta(
@@ -53,6 +64,27 @@ class Graph(Struct, frozen=True, kw_only=True):
 
     def roles(self) -> tuple[str, ...]:
         return (*ROLES, *self.special)
+
+    @property
+    def carves(self) -> bool:
+        return self.corridors == "carved"
+
+    @property
+    def draws_corridors(self) -> bool:
+        """Whether rooms of the role `corridor` are used."""
+        return self.corridors in ("as-needed", "always")
+
+    def lengths(self, longest_side: int) -> tuple[int, int]:
+        """Of carved corridors. Unless they are given, one can go round the largest room."""
+        room = longest_side + self.spacing + (self.corridor_width or 1)
+        return self.corridor_length or (_SHORTEST_CARVED, _LONGEST_IN_ROOMS * room)
+
+    def faults(self) -> Iterator[Fault]:
+        for key in ("corridor_width", "corridor_length"):
+            if getattr(self, key) and not self.carves:
+                yield Fault('it is for corridors = "carved"', key=f"graph.{key}")
+        if self.corridor_length and self.corridor_length[0] > self.corridor_length[1]:
+            yield Fault("it is [least, most], in that order", key="graph.corridor_length")
 
     def faults_beside(self, template: PlanTemplate) -> Iterator[Fault]:
         """What is wrong with written plans, or with these keys when there are some."""

@@ -123,7 +123,8 @@ class TerrainLocks:
             barrier = Barrier(number, planned_end, request.held, self._requests[other].held)
             ends = (*request.ends[:number], door_end, *request.ends[number + 1 :])
             request = request._replace(ends=ends, held=_least_held(barrier), barrier=barrier)
-            if self._has_room(request) and (has_corridors or self._meets_neighbours(node, request)):
+            is_bridged = has_corridors or self._table.settings.carves
+            if self._has_room(request) and (is_bridged or self._meets_neighbours(node, request)):
                 yield TerrainLock(door, node, (request,))
         if has_corridors and left == OPEN:
             corridors = tuple(self._corridor(node, other, end) for node, other, end, _ in views)

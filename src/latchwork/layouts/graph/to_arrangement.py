@@ -1,6 +1,6 @@
 """From placed rooms to an arrangement: doors with their locks, and things on their tiles."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Literal
 
 from latchwork.chance import Chance
@@ -14,18 +14,24 @@ from latchwork.layouts.graph.placement_steps import PlacementSteps
 from latchwork.layouts.graph.ports import Port
 
 
-def to_arrangement(steps: PlacementSteps, layout: PartialLayout, chance: Chance) -> Arrangement:
-    """Room `n` serves node `n`, and the corridors come after."""
+def to_arrangement(
+    steps: PlacementSteps,
+    layout: PartialLayout,
+    chance: Chance,
+    carve: Callable[[list[Placed]], list[Link]] | None = None,
+) -> Arrangement:
+    """Room `n` serves node `n`, and the corridors come after. `carve` adds those that are dug."""
     undirected, nodes = steps.undirected, len(steps.requests)
     placements = [layout.rooms[node] for node in range(nodes)]
     placements += [p for own in layout.placements for p in own if p.at != p.node]
     numbers = {placement: number for number, placement in enumerate(placements)}
     rooms = [placed(steps, p, chance.pick(p.shape.variants)) for p in placements]
-    links = [
+    joined = (
         _door(rooms, numbers[older], its_port, number, port, chance)
         for number, placement in enumerate(placements)
         for port, older, its_port in placement.doors
-    ]
+    )
+    links = carve(rooms) if carve else list(joined)
     _finish_doors(steps, len(rooms), links)
     things = [
         thing

@@ -1,0 +1,1 @@
+"""`corridors = "carved"`: rooms are placed apart, and a corridor is dug for each passage."""

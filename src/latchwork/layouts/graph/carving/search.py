@@ -1,0 +1,203 @@
+"""The search where corridors are carved. A room needs only to lie within reach of its hosts."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from math import isqrt
+from typing import NamedTuple
+
+from latchwork.kit import Template
+from latchwork.layouts.arrangement import Arrangement, Link, Placed, link
+from latchwork.layouts.graph.attach_room import Aim
+from latchwork.layouts.graph.candidates import RoomShape
+from latchwork.layouts.graph.carving.brush import Mouth
+from latchwork.layouts.graph.carving.digger import Carving, Corridor, Digger
+from latchwork.layouts.graph.configuration_spaces import ConfigurationSpaces
+from latchwork.layouts.graph.partial_layout import PartialLayout, Placement
+from latchwork.layouts.graph.placement_steps import HostJoin, PlacementStep, PlacementSteps
+from latchwork.layouts.graph.ports import Port
+from latchwork.layouts.graph.search import LayoutSearch
+from latchwork.layouts.graph.settings import CORRIDOR
+from latchwork.layouts.graph.stress_layout import Sketch
+from latchwork.layouts.graph.to_arrangement import doorway, to_arrangement
+from latchwork.layouts.layout import Action, Attempt
+
+_ROOMS_TRIED, _PLACES_TRIED, _DOOR_PAIRS_TRIED = 3, 3, 2
+_PLACES_ON_A_LOOP, _PLACES_TO_CLOSE = 3, 8
+_SLACK = 3
+"""By how many tiles a corridor may be longer than it must, until there are failures."""
+_COST_OF_A_BEND, _COST_OFF_AIM = 3, 0.5
+_STRETCHES = 4
+"""Attempts take turns at this many distances between rooms."""
+
+
+class _Spot(NamedTuple):
+    shape: RoomShape
+    x: int
+    y: int
+
+
+class _DoorPair(NamedTuple):
+    """`cost` is about the length of a corridor between them, with a little more for bends."""
+
+    cost: int
+    start: Mouth
+    end: Mouth
+
+
+class CarvingSearch(LayoutSearch):
+    def __init__(
+        self,
+        carving: Carving,
+        steps: PlacementSteps,
+        sketch: Sketch,
+        layout: PartialLayout,
+        spaces: ConfigurationSpaces,
+        attempt: Attempt,
+    ) -> None:
+        self._brush = brush = carving.brush
+        self._rooms, self._digger = carving.rooms, Digger(carving, layout)
+        # Later attempts leave more space for corridors to pass between rooms.
+        lane = brush.height + 1 + 2 * brush.gap
+        self._slack = min(_SLACK + attempt.number % _STRETCHES * lane, brush.most - brush.shortest)
+        scale = 1 + (brush.shortest + brush.walls + 1 + self._slack / 2) / layout.table.room_distance
+        super().__init__(steps, [(x * scale, y * scale) for x, y in sketch], layout, spaces, attempt)
+
+    def remove(self, nodes: Iterable[int]) -> None:
+        super().remove(nodes := list(nodes))
+        for node in nodes:
+            self._digger.fill_in(node)
+
+    def arrangement(self) -> Arrangement:
+        return to_arrangement(self.steps, self.layout, self.chance, self._add_corridors)
+
+    def _add_corridors(self, rooms: list[Placed]) -> list[Link]:
+        """Add the corridors after the nodes' rooms, and give the doors."""
+        links = []
+        for node, corridors in enumerate(self._digger.corridors):
+            for corridor in corridors:
+                placed, route = self._placed(node, corridor), corridor.route
+                ends = (corridor.host, route.start), (node, route.end)
+                for (room, mouth), own in zip(ends, placed.variant.doors, strict=True):
+                    door = doorway(rooms[room].variant, mouth.port).openings[mouth.slide]
+                    links.append(link(room, door, len(rooms), own))
+                rooms.append(placed)
+        return links
+
+    def _placed(self, node: int, corridor: Corridor) -> Placed:
+        area, its_area = (self.steps.requests[n].slot.area for n in (node, corridor.host))
+        variant, x, y = self._rooms.of(corridor.route)
+        return Placed(variant, x, y, CORRIDOR, area=area if area == its_area else None, carved=True)
+
+    def _report(self, action: Action, node: int) -> None:
+        assert self._watch
+        for corridor in self._digger.corridors[node]:
+            self._watch(action, self._placed(node, corridor), None)
+        super()._report(action, node)
+
+    def _joined(self, step: PlacementStep, beside: list[Template]) -> Placement | None:
+        layout, node = self.layout, step.node
+        layout.failures = failures = self.backtracker.failures.get(step.ear, 0)
+        aim = self._aim(step, failures)
+        for number, candidate in enumerate(layout.choices(step.options, node, beside)):
+            if number >= _ROOMS_TRIED + failures:
+                break
+            for shape, x, y in self._spots(step, candidate.shapes, aim) if candidate.shapes else ():
+                room = layout.add(shape, x, y, node, node)
+                if all(self._join(join, room) for join in step.joins):
+                    return room
+                self._digger.fill_in(node)
+                layout.clear(node)
+        return None
+
+    def _join(self, join: HostJoin, room: Placement) -> bool:
+        host = self.layout.rooms[join.host]
+        pairs = self._door_pairs(join, _Spot(room.shape, room.x, room.y), room.used)
+        best = pairs[:_DOOR_PAIRS_TRIED]
+        return any(self._digger.dig(host, start, room, end) for _, start, end in best)
+
+    def _spots(self, step: PlacementStep, shapes: Sequence[RoomShape], aim: Aim) -> Iterator[_Spot]:
+        """Free places for a room. On a loop, those with short corridors and near the aim."""
+        tries = _PLACES_TRIED
+        if step.on_loop:
+            tries *= _PLACES_TO_CLOSE if len(step.joins) > 1 else _PLACES_ON_A_LOOP
+        drawn = (self._spot(step, self.chance.pick(shapes), aim) for _ in range(tries))
+        free = (spot for spot in drawn if spot and self.layout.obstacles(*spot, ()) == [])
+        if not step.on_loop:
+            yield from free
+            return
+        costs = {}
+        for spot in free:
+            shape, x, y = spot
+            cost = _COST_OFF_AIM * (abs(x + shape.half_x - aim.x) + abs(y + shape.half_y - aim.y))
+            for join in step.joins:
+                if not (pairs := self._door_pairs(join, spot, ())):
+                    break
+                cost += pairs[0].cost
+            else:
+                costs[spot] = cost
+        yield from sorted(costs, key=costs.__getitem__)[:_PLACES_TRIED]
+
+    def _spot(self, step: PlacementStep, shape: RoomShape, aim: Aim) -> _Spot | None:
+        """A place by one of the hosts: in line with one of its doors, or else toward the aim."""
+        brush, chance, layout = self._brush, self.chance, self.layout
+        join = chance.pick(step.joins)
+        host = layout.rooms[join.host]
+        layout.work += 3
+        if not (ports := self._attacher.toward(aim, host, host.free(join.host_end))):
+            return None
+        port, length = ports[0], self._length(step)
+        facing = [p for p in shape.port_sets[join.end].ports if p.side is port.side.opposite]
+        if facing and not (step.on_loop or layout.failures) or facing and chance.below(2):
+            entrance = chance.pick(facing)
+            start, end = brush.mouth(port, host.x, host.y), brush.mouth(entrance, 0, 0)
+            slide = chance.below(port.slide + 1) - chance.below(entrance.slide + 1)
+            ahead = max(length - brush.depth(port), 0)
+            x = start.x - end.x + ahead * port.step[0] + slide * port.along[0]
+            return _Spot(shape, x, start.y - end.y + ahead * port.step[1] + slide * port.along[1])
+        # The distances between the two middles at which the rooms are just far enough apart.
+        across = host.shape.half_x + shape.half_x + length + brush.walls
+        down = host.shape.half_y + shape.half_y + length + brush.walls
+        dx = aim.x - host.middle_x + across * (chance.fraction() - 0.5)
+        dy = aim.y - host.middle_y + down * (chance.fraction() - 0.5)
+        scale = max(abs(dx) / across, abs(dy) / down) or 1
+        x, y = host.middle_x + dx / scale - shape.half_x, host.middle_y + dy / scale - shape.half_y
+        return _Spot(shape, round(x), round(y))
+
+    def _length(self, step: PlacementStep) -> int:
+        """For a straight corridor. Failures, and large branches in a crowd, make it longer."""
+        brush = self._brush
+        slack = self._slack + self.layout.failures
+        carried = (isqrt(step.subtree_size) - 1) * self._spread * self.layout.table.longest_side // 2
+        least = min(brush.shortest + carried * (not step.on_loop), brush.most)
+        return least + self.chance.below(min(slack, brush.most - least) + 1)
+
+    def _door_pairs(self, join: HostJoin, spot: _Spot, used: Sequence[Port]) -> list[_DoorPair]:
+        """The doors that a corridor of an allowed length might join, the cheapest first."""
+        brush, host, (shape, x, y) = self._brush, self.layout.rooms[join.host], spot
+        own_ports = shape.port_sets[join.end].without(used).ports
+        host_ports = host.free(join.host_end).ports
+        host_spot = _Spot(host.shape, host.x, host.y)
+        toward = x + self.chance.below(shape.spaced.width), y + self.chance.below(shape.spaced.height)
+        self.layout.work += 1 + len(own_ports) * len(host_ports) // 2
+        pairs = []
+        for port in host_ports:
+            start = brush.mouth(port, host.x, host.y, *toward)
+            for entrance in own_ports:
+                end = brush.mouth(entrance, x, y, start.x, start.y)
+                dx, dy = abs(end.x - start.x), abs(end.y - start.y)
+                length = dx + dy + brush.depth(port)
+                if length <= brush.most:
+                    length += self._detour(host_spot, start, end) + self._detour(spot, end, start)
+                    if brush.least <= length <= brush.most:
+                        pairs.append(_DoorPair(length + _COST_OF_A_BEND * bool(dx and dy), start, end))
+        return sorted(pairs, key=lambda pair: pair.cost)
+
+    def _detour(self, room: _Spot, own: Mouth, other: Mouth) -> int:
+        """The further steps that it takes to go round a room, to a mouth behind its door."""
+        (dx, dy), brush, variant = own.port.step, self._brush, room.shape.spaced
+        if (other.x - own.x) * dx + (other.y - own.y) * dy >= 0:
+            return 0
+        if dx:
+            low, high, ends = room.y - brush.height, room.y + variant.height, (own.y, other.y)
+        else:
+            low, high, ends = room.x - brush.width, room.x + variant.width, (own.x, other.x)
+        return 2 * max(0, min(min(ends) - low, high - max(ends)) + brush.own_gap)
