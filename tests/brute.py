@@ -5,6 +5,8 @@ from itertools import product
 
 from latchwork.logic.requirements import parse, terms
 
+from tests.carved import characters
+
 STEP = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
 AROUND = [step for step in product((-1, 0, 1), repeat=2) if step != (0, 0)]
 
@@ -165,8 +167,8 @@ def _drawing_faults(game, recipe):
     arrows = dict(zip("^>v<", STEP, strict=True))
     claims = defaultdict(list)
     for room in game.level.rooms:
-        template = templates[room.template]
-        chars = stamp(template.drawing.rows, room)
+        template = templates.get(room.template)
+        chars = stamp(template.drawing.rows, room) if template else characters(game.level, room)
         for (x, y), char in chars.items():
             claims[x, y].append(all((x + dx, y + dy) in chars for dx, dy in AROUND))
             kind, in_door = game.terrain[x, y], (x, y) in game.door

@@ -8,7 +8,8 @@ from latchwork.chance import Chance
 from latchwork.geometry import STRAIGHT_STEPS
 from latchwork.logic.requirements import NEVER, any_of, parse
 from tests import kits
-from tests.brute import faults, stamp
+from tests.brute import faults
+from tests.carved import least_spacing
 
 
 def box(width, height, sides="", **keys):
@@ -116,7 +117,7 @@ def followed(recipe, seed):
     assert level.width <= width
     assert level.height <= height
     if settings.spacing:
-        assert _least_spacing(level, stage.kit) >= settings.spacing
+        assert least_spacing(level, settings.spacing) == settings.spacing
     return level
 
 
@@ -149,17 +150,3 @@ def _passages(level):
             if needs is not NEVER:
                 found[room.node, level.rooms[here].node] = needs, spends
     return found
-
-
-def _least_spacing(level, kit):
-    drawings = {t.name: t.drawing.rows for t in kit.templates}
-    tiles = [stamp(drawings[room.template], room) for room in level.rooms]
-    joined = {frozenset(door.rooms) for door in level.doors}
-    return min(
-        max(abs(x - u), abs(y - v))
-        for a, b in combinations(range(len(tiles)), 2)
-        if {a, b} not in joined
-        for (x, y), (u, v) in product(
-            *([t for t, c in tiles[n].items() if c == "#"] for n in (a, b))
-        )
-    )

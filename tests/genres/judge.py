@@ -19,7 +19,7 @@ from latchwork.recipe.retries import Retries
 from tests.mixed.judge import level_faults
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
-NAMES = ("dungeon", "dungeon_graph", "dungeon_grow", "wilds", "wilds_grid", "flows")
+NAMES = ("dungeon", "dungeon_graph", "dungeon_grow", "wilds", "wilds_grid", "flows", "carved")
 DEFAULTS = {"legend": {}, "walls": "shared", "has": []}
 ROOM_DEFAULTS = {"doors": "optional", "turn": False, "mirror": False}
 

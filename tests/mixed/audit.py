@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import combinations
 
 from latchwork import clearing_route
-from tests import brute
+from tests import brute, carved
 from tests.mixed.data_audit import broken_data, drawn_characters
 from tests.mixed.objective_audit import broken_objectives
 from tests.mixed.plan_audit import broken_plan, drawn_plan
@@ -47,7 +47,7 @@ def _depths(level):
 
 def _apart(level, table):
     """Blocks have no doors, so they are as far apart as their cells."""
-    for a, b in combinations(level.rooms, 2):
+    for a, b in combinations((room for room in level.rooms if not room.carved), 2):
         least = table["room"][a.template].get("apart", 1)
         if a.template != b.template or least == 1:
             continue
@@ -70,7 +70,8 @@ def _room_keys(level, table):
             yield f"{name} is used {uses[name]} times"
     drawn_roles = {keys.get("role") for keys in table["room"].values() if keys.get("weight", 1)}
     for room in level.rooms:
-        keys = table["room"][room.template]
+        plain = {"role": room.role if room.role in drawn_roles else None}
+        keys = plain if room.carved else table["room"][room.template]
         least, most = keys.get("depth", (0, len(level.rooms)))
         if room.depth != depths[room.id] or not least <= room.depth <= most:
             yield f"the depth of room {room.id}"
@@ -88,7 +89,7 @@ def _door_keys(level, table):
     chars = drawn_characters(level, table)
     given = [keys.get("door") for keys in special_rules(table, level.layout).values()]
     given += ["boss"] * ("'kind'" in repr(table.get("plan")))
-    for room in level.rooms:
+    for room in (room for room in level.rooms if not room.carved):
         drawn = {tile for tile, char in chars[room.id].items() if "door" in legend.get(char, ())}
         if table["room"][room.template].get("doors") == "required" and drawn - opened:
             yield f"a required door of room {room.id} is shut"
@@ -97,6 +98,8 @@ def _door_keys(level, table):
         if len(door.tiles) // width != 1 + (table["walls"] == "separate"):
             yield f"the walls at door {door.id}"
         for room, leaving in zip(door.rooms, (door.forward, door.back), strict=True):
+            if level.rooms[room].carved:
+                continue
             keys = table["room"][level.rooms[room].template]
             [char] = {chars[room][tile] for tile in door.tiles if tile in chars[room]}
             if char in legend and "door" in legend[char]:
@@ -214,6 +217,7 @@ def _arena(level, keys, table):
 
 def _graph(level, keys, table):
     yield from _bounds(level, keys)
+    yield from carved.broken_carving(level, keys)
     nodes = [room for room in level.rooms if room.node]
     between_nodes = [d for d in level.doors if all(level.rooms[room].node for room in d.rooms)]
     if keys.get("corridors") == "never" and len(nodes) != len(level.rooms):

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from itertools import combinations, pairwise, product
 
 from latchwork.logic.requirements import parse
-from tests import brute
+from tests import brute, carved
 from tests.mixed.plays import names_in
 
 CLOCKWISE = list(brute.STEP)
@@ -12,7 +12,12 @@ CLOCKWISE = list(brute.STEP)
 
 def drawn_characters(level, table):
     """For each room, the character on each of its tiles."""
-    return [brute.stamp(_rows(table["room"][room.template]), room) for room in level.rooms]
+    return [
+        carved.characters(level, room)
+        if room.carved
+        else brute.stamp(_rows(table["room"][room.template]), room)
+        for room in level.rooms
+    ]
 
 
 def _rows(keys):
@@ -30,7 +35,7 @@ def broken_data(level, table):
 
 def _data(level, table, chars):
     legend = table["legend"]
-    for room in level.rooms:
+    for room in (room for room in level.rooms if not room.carved):
         own = table["room"][room.template].get("data", {})
         if not own.items() <= (room.data or {}).items() or (room.data and not (own or room.node)):
             yield f"the data of room {room.id}"

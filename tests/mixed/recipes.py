@@ -3,6 +3,7 @@
 from random import Random
 
 from tests.mixed import rooms
+from tests.mixed.carving import carve
 from tests.mixed.directing import direct, some
 from tests.mixed.rules import CONSTRAINTS, REQUIRED
 
@@ -40,6 +41,7 @@ def mixed_recipe(seed):
     table |= some(random, 0.1, constraints=[random.choice(CONSTRAINTS)])
     if seed % 2:
         direct(random, table, layout)
+    carve(seed, table)
     return table
 
 

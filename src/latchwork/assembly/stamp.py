@@ -85,6 +85,7 @@ def _positioned(placed: Sequence[Placed], border: int) -> tuple[tuple[PlacedRoom
                 room.node,
                 room.area,
                 None if variant.mask is None else variant.outline,
+                carved=room.carved,
             )
         )
     return tuple(rooms), right + border, bottom + border
