@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from itertools import product
 
 from latchwork.logic.requirements import parse, terms
-
 from tests.carved import characters
 
 STEP = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
@@ -170,7 +169,8 @@ def _drawing_faults(game, recipe):
         template = templates.get(room.template)
         chars = stamp(template.drawing.rows, room) if template else characters(game.level, room)
         for (x, y), char in chars.items():
-            claims[x, y].append(all((x + dx, y + dy) in chars for dx, dy in AROUND))
+            is_inner = all((x + dx, y + dy) in chars for dx, dy in AROUND)
+            claims[x, y].append(char == "." if room.carved else is_inner)
             kind, in_door = game.terrain[x, y], (x, y) in game.door
             if char == "+" and not in_door and (template.required or not kind.solid):
                 yield f"room {room.id} has an unused door at {x, y}"

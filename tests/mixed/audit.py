@@ -126,7 +126,7 @@ def _populate(level, populate):
             yield f"populate.{key}.count"
         least, most = order.get("per_room", (0, len(placed)))
         for room in (room for room in level.rooms if order.get("role", room.role) == room.role):
-            if not least <= sum(entity.room == room.id for entity in placed) <= most:
+            if not (room.carved or least <= sum(e.room == room.id for e in placed) <= most):
                 yield f"populate.{key}.per_room"
         for room in (level.rooms[entity.room] for entity in placed):
             least, most = order.get("depth", (room.depth, room.depth))

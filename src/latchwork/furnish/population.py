@@ -236,7 +236,7 @@ class Population:
         self, tile_map: TileMap, orders: Sequence[PopulateTable], usable: Sequence[Entity]
     ) -> Setback:
         """The rooms to blame are those with the fewest usable markers for each use."""
-        uses = Counter(room.template for room in tile_map.rooms)
+        uses = Counter(room.template for room in tile_map.rooms if not room.carved)
         markers = Counter(tile_map.rooms[marker.room].template for marker in usable)
         average = {name: markers[name] / count for name, count in uses.items()}
         least = min(average.values())
@@ -273,8 +273,9 @@ def _by_room(
     filler: TableFiller, pool: Sequence[int], tile_map: TileMap, markers: Sequence[Entity]
 ) -> dict[int, list[int]]:
     """A table's markers in each room that it allows, even if the room has none."""
+    drawn = (room for room in tile_map.rooms if not room.carved)
     rooms: dict[int, list[int]] = {
-        room.id: [] for room in tile_map.rooms if filler.suits(_KIND_OF_ROOM(room))
+        room.id: [] for room in drawn if filler.suits(_KIND_OF_ROOM(room))
     }
     for number in pool:
         rooms[markers[number].room].append(number)

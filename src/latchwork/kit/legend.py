@@ -225,7 +225,9 @@ class Legend:
 
 def is_plain_ladder(kind: Terrain | Symbol) -> bool:
     """Whether anybody can climb it, both ways."""
-    return kind.ladder and not (kind.needs or kind.way or kind.solid or kind.deadly or kind.platform)
+    return kind.ladder and not (
+        kind.needs or kind.way or kind.solid or kind.deadly or kind.platform
+    )
 
 
 def with_ladder(symbols: Mapping[str, Symbol]) -> Mapping[str, Symbol]:

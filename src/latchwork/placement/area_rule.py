@@ -86,7 +86,7 @@ class AreaRule(Constraint):
     def check(self, level: Level) -> Setback | None:
         members: defaultdict[str | None, list[PlacedRoom]] = defaultdict(list)
         for room in level.rooms:
-            if room.area not in self._areas_of[room.template]:
+            if not room.carved and room.area not in self._areas_of[room.template]:
                 return Setback(Failure("structure.wrong_area", [room.template]))
             members[room.area].append(room)
         pairs = (passage.rooms for passage in level.passages)

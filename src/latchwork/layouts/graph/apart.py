@@ -85,7 +85,9 @@ def _check_corridors(passages: int, table: CandidateTable) -> None:
 
 def _passages_apart(room: Template, table: CandidateTable) -> int:
     """The fewest passages between two uses, if each has as many corridors as it can."""
-    return ceil(room.apart / (1 + MOST_CORRIDORS if table.has_corridors else table.doors_in_a_passage))
+    return ceil(
+        room.apart / (1 + MOST_CORRIDORS if table.has_corridors else table.doors_in_a_passage)
+    )
 
 
 def _too_few(who: str, needed: int, allowed: int, rooms: Collection[Template]) -> Impossible:

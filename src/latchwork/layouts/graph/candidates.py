@@ -249,7 +249,10 @@ class CandidateTable:
             mask |= shifted(mask, *step)
         if self.settings.carves:
             side += self.settings.lengths(side)[1] + MAX_CORRIDOR_WIDTH
-        board, shared = Bitboard(2 * (side + self.spacing)), self.kit.rules.shared and not self.spacing
+        board, shared = (
+            Bitboard(2 * (side + self.spacing)),
+            self.kit.rules.shared and not self.spacing,
+        )
         spaced = copy(variant)
         spaced.footprint = Footprint(mask, shrunk(mask) if shared else mask, board, shared=shared)
         return spaced

@@ -126,7 +126,9 @@ class WrittenSource:
                 Preassignment(self.steps, table, Chance("counts")).rooms()
         self._shape = shape_of(self.steps.skeleton)
         # A large plan always has some dense part that a rough sketch cannot fit fixed doors to.
-        self._cells_first = self.nodes > _SMALL_PLAN and table.clearance is not None
+        self._cells_first = self.nodes > _SMALL_PLAN and (
+            table.clearance is not None or table.settings.carves
+        )
 
     @cached_property
     def feasibility(self) -> Feasibility:

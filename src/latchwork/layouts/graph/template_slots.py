@@ -30,7 +30,7 @@ class TemplateSlots:
                 own[role or ORDINARY] += count
             self.most_by_role |= own
         counts = [SlotCount(Slot(role), 0, most) for role, most in self.most_by_role.items()]
-        if table.settings.corridors != "never":
+        if table.settings.draws_corridors:
             counts.append(SlotCount(Slot(CORRIDOR, exits=2), 0, self.passages * MOST_CORRIDORS))
         self.feasibility = Feasibility(table.candidates, counts)
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from latchwork.errors import Failure, Impossible
-from latchwork.geometry import Box
+from latchwork.geometry import Box, Point
 from latchwork.layouts.graph.candidates import CandidateTable
 from latchwork.layouts.graph.ports import Port
 from latchwork.movement.terrain import USUAL_HEIGHT
@@ -50,13 +50,13 @@ class Brush:
         """Its size in the direction that a port faces."""
         return self.width if port.step[0] else self.height
 
-    def mouth(self, port: Port, x: int, y: int, toward_x: int = 0, toward_y: int = 0) -> Mouth:
-        """At a port of the room at (x, y). A door that slides comes as near to a point as it can."""
+    def mouth(self, port: Port, x: int, y: int, toward: Point | None = None) -> Mouth:
+        """At a port of the room at (x, y). A door that slides goes `toward` a point."""
         dx, dy = self._offset(port)
         x, y = x + dx, y + dy
-        if not port.slide:
+        if not (port.slide and toward):
             return Mouth(port, 0, x, y)
-        slide = min(max(toward_x - x if port.along[0] else toward_y - y, 0), port.slide)
+        slide = min(max(toward[0] - x if port.along[0] else toward[1] - y, 0), port.slide)
         return Mouth(port, slide, x + slide * port.along[0], y + slide * port.along[1])
 
     def front(self, mouth: Mouth, depth: int = 1) -> Box:

@@ -1,6 +1,6 @@
 """Digging corridors between the rooms that are placed, and keeping their space."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -9,11 +9,13 @@ from latchwork.kit import Variant
 from latchwork.layouts.graph.candidates import CandidateTable
 from latchwork.layouts.graph.carving.brush import Brush, Mouth
 from latchwork.layouts.graph.carving.corridor_rooms import CorridorRooms
-from latchwork.layouts.graph.carving.route import Route, RouteFinder, enclosing, padded
+from latchwork.layouts.graph.carving.route import Route, RouteFinder, do_overlap, enclosing, padded
 from latchwork.layouts.graph.partial_layout import PartialLayout, Placement
+from latchwork.layouts.graph.ports import Port
 from latchwork.placement.spatial_index import Occupied
 
 _KEPT_STRETCHES = 1024
+_FAILURES_TO_WIDEN, _DOORS_FORESEEN = 8, 4
 _DOOR_SPACE = 2
 """How far beyond the brush the ground is kept free at a door that may yet be needed."""
 
@@ -36,6 +38,15 @@ def _boxes(variant: Variant) -> list[Box]:
     return list(rectangles(points(variant.mask)))
 
 
+def _has_apart(boxes: list[Box], count: int, gap: int) -> bool:
+    """Whether N of the boxes have a gap between each two."""
+    for number, box in enumerate(boxes):
+        others = [other for other in boxes[number + 1 :] if not do_overlap(padded(box, gap), other)]
+        if count == 1 or _has_apart(others, count - 1, gap):
+            return True
+    return False
+
+
 class Corridor(NamedTuple):
     """It leads from the room of a `host` to that of a later node, and goes with the later one."""
 
@@ -49,10 +60,12 @@ class Digger:
         self._carving, self._brush, self._layout = carving, carving.brush, layout
         self.corridors: list[list[Corridor]] = [[] for _ in layout.placements]
 
-    def dig(self, host: Placement, start: Mouth, room: Placement, end: Mouth) -> bool:
-        """Join a new room to a host, if there is a way."""
+    def dig(
+        self, host: Placement, room: Placement, starts: Sequence[Mouth], ends: Sequence[Mouth]
+    ) -> bool:
+        """Join a new room to a host, if there is a way. The first mouth of each is preferred."""
         layout = self._layout
-        route = self._route(host, start, room, end)
+        route = self._route(host, room, starts, ends)
         if not route:
             return False
         corridor = Corridor(host.node, route, [])
@@ -64,7 +77,7 @@ class Digger:
                 self.fill_in(room.node, len(self.corridors[room.node]) - 1)
                 return False
             corridor.stretches.append(layout.floor.add(stretch, x - 1, y - 1, room.node))
-        layout.join(room, end.port, host, start.port)
+        layout.join(room, route.end.port, host, route.start.port)
         return True
 
     def fill_in(self, node: int, keeping: int = 0) -> None:
@@ -73,33 +86,66 @@ class Digger:
             for stretch in self.corridors[node].pop().stretches:
                 self._layout.floor.remove(stretch)
 
-    def _route(self, host: Placement, start: Mouth, room: Placement, end: Mouth) -> Route | None:
-        """Look between the doors first, and then as far around as the length allows."""
-        brush, layout = self._brush, self._layout
-        ends = [(mouth.x, mouth.y, brush.width, brush.height) for mouth in (start, end)]
-        between = enclosing([*ends, brush.floor_at(start), brush.floor_at(end)])
-        spare = (brush.most - abs(start.x - end.x) - abs(start.y - end.y)) // 2
-        around = padded(between, min(spare, layout.table.longest_side + 2 * brush.gap + brush.height))
-        for window in between, around:
-            x, y, width, height = padded(window, brush.gap + _DOOR_SPACE + brush.height)
-            near = layout.floor.near(x, y, x + width, y + height)
-            solid = [box for each in near for box in self._solid(each, host, room)]
-            doors = [box for each in near for box in self._door_spaces(each, (host, start), (room, end))]
+    def has_doors_left(self, room: Placement) -> bool:
+        """Whether all the corridors that a room waits for could still leave it, well apart."""
+        if not (wanted := len(room.shape.port_sets) - len(room.used)):
+            return True
+        brush, own = self._brush, room.shape.spaced
+        box = padded((room.x, room.y, own.width, own.height), brush.height + brush.gap + 2)
+        solid = [box for each in self._near(box) for box in self._solid(each, room, room)]
+        ports = {
+            port: None for each in room.shape.port_sets for port in each.without(room.used).ports
+        }
+        marks = [(room.x + own.width * n // 2, room.y + own.height * n // 2) for n in (0, 2, 1)]
+        mouths = {brush.mouth(port, room.x, room.y, mark): None for port in ports for mark in marks}
+        stubs = [self._around([mouth]) for mouth in mouths]
+        clear = [stub for stub in stubs if not any(do_overlap(stub, box) for box in solid)]
+        self._layout.work += len(stubs) * (2 + len(solid) // 8)
+        if wanted > len(ports):  # Several doors may be cut in one long wall.
+            return bool(clear)
+        return _has_apart(clear, min(wanted, _DOORS_FORESEEN), brush.gap + 1)
+
+    def _near(self, box: Box) -> list[Occupied]:
+        x, y, width, height = box
+        return self._layout.floor.near(x, y, x + width, y + height)
+
+    def _route(self, host: Placement, room: Placement, *mouths: Sequence[Mouth]) -> Route | None:
+        """Look between the first two mouths, then around them, and then between all."""
+        brush, layout, (starts, ends) = self._brush, self._layout, mouths
+        between = self._around([starts[0], ends[0]])
+        spare = (brush.most - abs(starts[0].x - ends[0].x) - abs(starts[0].y - ends[0].y)) // 2
+        margin = layout.table.longest_side + 2 * brush.gap + brush.height
+        windows = [between, padded(between, min(spare, margin))]
+        if len(starts) + len(ends) > 2:
+            margin = min(brush.most // 2, margin * (1 + layout.failures // _FAILURES_TO_WIDEN))
+            windows.append(padded(self._around([*starts, *ends]), margin))
+        opened = (host, starts[0].port), (room, ends[0].port)
+        for number, window in enumerate(windows):
+            near = self._near(padded(window, brush.gap + _DOOR_SPACE + brush.height))
+            obstacles = [box for each in near for box in self._solid(each, host, room)]
             finder = RouteFinder(brush, window)
-            route = finder.find(start, end, solid + doors)
-            if not route and doors and layout.failures:
-                route = finder.find(start, end, solid)
-            layout.work += finder.work + len(solid + doors) // 2
+            if number < 2:
+                obstacles += (box for each in near for box in self._door_spaces(each, opened))
+                route = finder.find(starts[:1], ends[:1], obstacles)
+            else:
+                route = finder.find(starts, ends, obstacles)
+            layout.work += finder.work + len(obstacles)
             if route:
                 return route
-        x, y, width, height = padded(between, brush.gap)
-        layout.blockers += (
-            [each.owner]
-            for each in near
-            if each.x < x + width and x < each.right and each.y < y + height and y < each.bottom
-            if each.owner != room.node and each is not host.occupied
-        )
+        self._blame(padded(between, brush.gap), near, host, room)
         return None
+
+    def _around(self, mouths: Sequence[Mouth]) -> Box:
+        brush = self._brush
+        places = [(mouth.x, mouth.y, brush.width, brush.height) for mouth in mouths]
+        return enclosing([*places, *map(brush.floor_at, mouths)])
+
+    def _blame(self, box: Box, near: list[Occupied], host: Placement, room: Placement) -> None:
+        """Count what lies between two doors as blockers."""
+        for each in near:
+            is_in = do_overlap(box, (each.x, each.y, each.right - each.x, each.bottom - each.y))
+            if is_in and each.owner != room.node and each is not host.occupied:
+                self._layout.blockers.append([each.owner])
 
     def _solid(self, near: Occupied, host: Placement, room: Placement) -> list[Box]:
         """The tiles that a room or a stretch keeps free of a new corridor's floor."""
@@ -110,12 +156,14 @@ class Digger:
         boxes = self._carving.boxes(variant)
         return [padded((near.x + x, near.y + y, w, h), gap) for x, y, w, h in boxes]
 
-    def _door_spaces(self, near: Occupied, *ends: tuple[Placement, Mouth]) -> Iterator[Box]:
+    def _door_spaces(
+        self, near: Occupied, opened: Iterable[tuple[Placement, Port]]
+    ) -> Iterator[Box]:
         """The ground in front of a room's free fixed doors, if it waits for more corridors."""
         room, brush = self._layout.placements[near.owner][0], self._brush
         if room.occupied is not near:
             return
-        used = room.used + [mouth.port for its_room, mouth in ends if its_room is room]
+        used = room.used + [port for its_room, port in opened if its_room is room]
         for port in room.shape.fixed_ports if len(used) < len(room.shape.port_sets) else ():
             if port not in used:
                 mouth = brush.mouth(port, room.x, room.y)

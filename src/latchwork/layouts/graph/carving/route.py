@@ -1,6 +1,6 @@
 """The shortest way for a corridor between two doors, found by flooding a window of the level."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -23,6 +23,10 @@ def padded(box: Box, by: int) -> Box:
     return box[0] - by, box[1] - by, box[2] + 2 * by, box[3] + 2 * by
 
 
+def do_overlap(a: Box, b: Box) -> bool:
+    return -b[2] < b[0] - a[0] < a[2] and -b[3] < b[1] - a[1] < a[3]
+
+
 def enclosing(boxes: Iterable[Box]) -> Box:
     lefts, tops, rights, bottoms = zip(*[(x, y, x + w, y + h) for x, y, w, h in boxes], strict=True)
     left, top = min(lefts), min(tops)
@@ -43,18 +47,36 @@ class RouteFinder:
         tiles = self._window[2] * self._window[3]
         return 4 + self._steps // 2 + self._steps * tiles // _TILES_FOR_ONE_WORK
 
-    def find(self, start: Mouth, end: Mouth, obstacles: Iterable[Box]) -> Route | None:
-        """The shortest route, unless that is too short or too long."""
-        brush = self._brush
-        rock = self._bits([self._window]) & ~self._bits(obstacles)
-        at_doors = brush.floor_at(start), brush.floor_at(end)
-        if self._bits(at_doors) & ~rock or not (corners := self._corners(start, end, rock)):
+    def find(
+        self, starts: Sequence[Mouth], ends: Sequence[Mouth], obstacles: Iterable[Box]
+    ) -> Route | None:
+        """The shortest route between any two of the mouths, unless it is too short or too long."""
+        brush, rock = self._brush, self._bits([self._window]) & ~self._bits(obstacles)
+        first, last = self._clear(starts, rock), self._clear(ends, rock)
+        for step in [1] * (brush.width - 1) + [self._board.stride] * (brush.height - 1):
+            rock &= rock >> step
+        if not (rings := self._flood(sum(last) & rock, sum(first) & rock, rock)):
             return None
+        here = next(bit for bit in first if bit & rings[-1])
+        start = first[here]
+        corners, there = self._corners(start, ends[0], here, rings)
+        if len(rings) - 1 + brush.depth(start.port) > brush.most:
+            return None
+        return self._along(corners, start, last[there])
+
+    def _clear(self, mouths: Sequence[Mouth], rock: int) -> dict[int, Mouth]:
+        """The mouths that can be dug, by the brush's place."""
+        self._steps += 2 * len(mouths)
+        clear = (m for m in mouths if not self._bits([self._brush.floor_at(m)]) & ~rock)
+        return {self._bits([(mouth.x, mouth.y, 1, 1)]): mouth for mouth in clear}
+
+    def _along(self, corners: list[Point], start: Mouth, end: Mouth) -> Route | None:
+        brush = self._brush
         runs = [
             (min(x, u), min(y, v), abs(x - u) + brush.width, abs(y - v) + brush.height)
             for (x, y), (u, v) in pairwise(corners)
         ]
-        floor = (*runs, *at_doors)
+        floor = (*runs, brush.floor_at(start), brush.floor_at(end))
         fronts = self._bits([brush.front(start)]), self._bits([brush.front(end)])
         if len(self._flood(*fronts, self._bits(floor))) < brush.least:
             return None
@@ -65,16 +87,14 @@ class RouteFinder:
             ladders += (brush.floor_at(mouth) for mouth in (start, end) if mouth.port.step[1])
         return Route(start, end, floor, tuple(box for box in ladders if box[3]))
 
-    def _corners(self, start: Mouth, end: Mouth, rock: int) -> list[Point]:
-        """The brush's places at the ends and bends. It goes straight on wherever that is short."""
-        brush, board = self._brush, self._board
-        for step in [1] * (brush.width - 1) + [board.stride] * (brush.height - 1):
-            rock &= rock >> step
-        here, there = (self._bits([(mouth.x, mouth.y, 1, 1)]) for mouth in (start, end))
-        rings = self._flood(there & rock, here, rock)
-        if not rings or len(rings) - 1 + brush.depth(start.port) > brush.most:
-            return []
-        x, y, heading = start.x, start.y, start.port.step
+    def _corners(
+        self, start: Mouth, end: Mouth, here: int, rings: list[int]
+    ) -> tuple[list[Point], int]:
+        """The brush's places at the ends and bends, and its last place as a bitboard.
+
+        It goes straight on for as long as that brings it nearer.
+        """
+        board, x, y, heading = self._board, start.x, start.y, start.port.step
         # Between doors that face each other it bends halfway, so that it keeps off both walls.
         ahead = (end.x - x) * heading[0] + (end.y - y) * heading[1]
         halfway = ahead // 2 if end.port.side is start.port.side.opposite else -1
@@ -87,12 +107,12 @@ class RouteFinder:
             if way != heading and number:
                 corners.append((x, y))
             x, y, bit, heading = x + way[0], y + way[1], onward, way
-        return [*corners, (x, y)]
+        return [*corners, (x, y)], 1 << bit
 
     def _flood(self, source: int, target: int, within: int) -> list[int]:
         """What lies 0, 1, 2 and so on steps from a source, up to a target; none if that is far."""
-        rings = []
-        for ring in islice(self._board.ripples(source, within, diagonal=False), self._brush.most):
+        rings, ripples = [], self._board.ripples(source, within, diagonal=False)
+        for ring in islice(ripples, self._brush.most if target else 0):
             rings.append(ring)
             self._steps += 1
             if ring & target:

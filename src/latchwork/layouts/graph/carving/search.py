@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from math import isqrt
-from typing import NamedTuple
 
+from latchwork.geometry import Point
 from latchwork.kit import Template
 from latchwork.layouts.arrangement import Arrangement, Link, Placed, link
 from latchwork.layouts.graph.attach_room import Aim
 from latchwork.layouts.graph.candidates import RoomShape
 from latchwork.layouts.graph.carving.brush import Mouth
 from latchwork.layouts.graph.carving.digger import Carving, Corridor, Digger
+from latchwork.layouts.graph.carving.door_pairs import DoorPair, Site, cheapest_pair
 from latchwork.layouts.graph.configuration_spaces import ConfigurationSpaces
 from latchwork.layouts.graph.partial_layout import PartialLayout, Placement
 from latchwork.layouts.graph.placement_steps import HostJoin, PlacementStep, PlacementSteps
@@ -20,27 +21,15 @@ from latchwork.layouts.graph.stress_layout import Sketch
 from latchwork.layouts.graph.to_arrangement import doorway, to_arrangement
 from latchwork.layouts.layout import Action, Attempt
 
-_ROOMS_TRIED, _PLACES_TRIED, _DOOR_PAIRS_TRIED = 3, 3, 2
+_ROOMS_TRIED, _PLACES_TRIED = 3, 3
 _PLACES_ON_A_LOOP, _PLACES_TO_CLOSE = 3, 8
 _SLACK = 3
 """By how many tiles a corridor may be longer than it must, until there are failures."""
-_COST_OF_A_BEND, _COST_OFF_AIM = 3, 0.5
+_WEAK_PULL, _STRONG_PULL = 0.5, 2
+"""What each tile by which a room misses its aim costs, in tiles of corridor."""
+_LONG_WAY_ROUND = 4
 _STRETCHES = 4
 """Attempts take turns at this many distances between rooms."""
-
-
-class _Spot(NamedTuple):
-    shape: RoomShape
-    x: int
-    y: int
-
-
-class _DoorPair(NamedTuple):
-    """`cost` is about the length of a corridor between them, with a little more for bends."""
-
-    cost: int
-    start: Mouth
-    end: Mouth
 
 
 class CarvingSearch(LayoutSearch):
@@ -58,8 +47,12 @@ class CarvingSearch(LayoutSearch):
         # Later attempts leave more space for corridors to pass between rooms.
         lane = brush.height + 1 + 2 * brush.gap
         self._slack = min(_SLACK + attempt.number % _STRETCHES * lane, brush.most - brush.shortest)
-        scale = 1 + (brush.shortest + brush.walls + 1 + self._slack / 2) / layout.table.room_distance
-        super().__init__(steps, [(x * scale, y * scale) for x, y in sketch], layout, spaces, attempt)
+        scale = (
+            1 + (brush.shortest + brush.walls + 1 + self._slack / 2) / layout.table.room_distance
+        )
+        super().__init__(
+            steps, [(x * scale, y * scale) for x, y in sketch], layout, spaces, attempt
+        )
 
     def remove(self, nodes: Iterable[int]) -> None:
         super().remove(nodes := list(nodes))
@@ -100,43 +93,64 @@ class CarvingSearch(LayoutSearch):
         for number, candidate in enumerate(layout.choices(step.options, node, beside)):
             if number >= _ROOMS_TRIED + failures:
                 break
-            for shape, x, y in self._spots(step, candidate.shapes, aim) if candidate.shapes else ():
+            for shape, x, y in self._sites(step, candidate.shapes, aim) if candidate.shapes else ():
                 room = layout.add(shape, x, y, node, node)
-                if all(self._join(join, room) for join in step.joins):
+                if all(self._join(join, room) for join in step.joins) and self._leaves_doors(step):
                     return room
                 self._digger.fill_in(node)
                 layout.clear(node)
         return None
 
+    def _leaves_doors(self, step: PlacementStep) -> bool:
+        """Looking ahead pays only where doors are easily blocked."""
+        layout = self.layout
+        if not (layout.failures or layout.table.spacing):
+            return True
+        rooms = (layout.placements[node][0] for node in (step.node, *step.hosts))
+        return all(map(self._digger.has_doors_left, rooms))
+
     def _join(self, join: HostJoin, room: Placement) -> bool:
         host = self.layout.rooms[join.host]
-        pairs = self._door_pairs(join, _Spot(room.shape, room.x, room.y), room.used)
-        best = pairs[:_DOOR_PAIRS_TRIED]
-        return any(self._digger.dig(host, start, room, end) for _, start, end in best)
+        if not (best := self._door_pair(join, _site_of(room), room.used)):
+            return False
+        starts, ends = [best.start], [best.end]
+        if self.layout.failures:
+            starts += self._mouths(host, join.host_end)
+            ends += self._mouths(room, join.end)
+        return self._digger.dig(host, room, starts, ends)
 
-    def _spots(self, step: PlacementStep, shapes: Sequence[RoomShape], aim: Aim) -> Iterator[_Spot]:
+    def _mouths(self, room: Placement, end: int) -> Iterator[Mouth]:
+        """One at each free port. A door that slides is at a random place."""
+        for port in room.free(end).ports:
+            yield self._brush.mouth(port, room.x, room.y, self._tile_in(_site_of(room)))
+
+    def _tile_in(self, site: Site) -> Point:
+        shape, x, y = site
+        return x + self.chance.below(shape.spaced.width), y + self.chance.below(shape.spaced.height)
+
+    def _sites(self, step: PlacementStep, shapes: Sequence[RoomShape], aim: Aim) -> Iterator[Site]:
         """Free places for a room. On a loop, those with short corridors and near the aim."""
         tries = _PLACES_TRIED
         if step.on_loop:
             tries *= _PLACES_TO_CLOSE if len(step.joins) > 1 else _PLACES_ON_A_LOOP
-        drawn = (self._spot(step, self.chance.pick(shapes), aim) for _ in range(tries))
-        free = (spot for spot in drawn if spot and self.layout.obstacles(*spot, ()) == [])
+        drawn = (self._site(step, self.chance.pick(shapes), aim) for _ in range(tries))
+        free = (site for site in drawn if site and self.layout.obstacles(*site, ()) == [])
         if not step.on_loop:
             yield from free
             return
-        costs = {}
-        for spot in free:
-            shape, x, y = spot
-            cost = _COST_OFF_AIM * (abs(x + shape.half_x - aim.x) + abs(y + shape.half_y - aim.y))
+        costs, pull = {}, _STRONG_PULL if self._is_drifting(step) else _WEAK_PULL
+        for site in free:
+            shape, x, y = site
+            cost = pull * (abs(x + shape.half_x - aim.x) + abs(y + shape.half_y - aim.y))
             for join in step.joins:
-                if not (pairs := self._door_pairs(join, spot, ())):
+                if not (pair := self._door_pair(join, site)):
                     break
-                cost += pairs[0].cost
+                cost += pair.cost
             else:
-                costs[spot] = cost
+                costs[site] = cost
         yield from sorted(costs, key=costs.__getitem__)[:_PLACES_TRIED]
 
-    def _spot(self, step: PlacementStep, shape: RoomShape, aim: Aim) -> _Spot | None:
+    def _site(self, step: PlacementStep, shape: RoomShape, aim: Aim) -> Site | None:
         """A place by one of the hosts: in line with one of its doors, or else toward the aim."""
         brush, chance, layout = self._brush, self.chance, self.layout
         join = chance.pick(step.joins)
@@ -146,58 +160,46 @@ class CarvingSearch(LayoutSearch):
             return None
         port, length = ports[0], self._length(step)
         facing = [p for p in shape.port_sets[join.end].ports if p.side is port.side.opposite]
-        if facing and not (step.on_loop or layout.failures) or facing and chance.below(2):
+        if facing and (chance.below(2) or not (step.on_loop or layout.failures)):
             entrance = chance.pick(facing)
             start, end = brush.mouth(port, host.x, host.y), brush.mouth(entrance, 0, 0)
             slide = chance.below(port.slide + 1) - chance.below(entrance.slide + 1)
             ahead = max(length - brush.depth(port), 0)
             x = start.x - end.x + ahead * port.step[0] + slide * port.along[0]
-            return _Spot(shape, x, start.y - end.y + ahead * port.step[1] + slide * port.along[1])
+            return Site(shape, x, start.y - end.y + ahead * port.step[1] + slide * port.along[1])
         # The distances between the two middles at which the rooms are just far enough apart.
         across = host.shape.half_x + shape.half_x + length + brush.walls
         down = host.shape.half_y + shape.half_y + length + brush.walls
         dx = aim.x - host.middle_x + across * (chance.fraction() - 0.5)
         dy = aim.y - host.middle_y + down * (chance.fraction() - 0.5)
         scale = max(abs(dx) / across, abs(dy) / down) or 1
+        if scale > 1 and (self._is_drifting(step) or len(step.joins) > 1):
+            scale = 1 + (scale - 1) * chance.fraction()  # Part of the way to an aim that is far.
         x, y = host.middle_x + dx / scale - shape.half_x, host.middle_y + dy / scale - shape.half_y
-        return _Spot(shape, round(x), round(y))
+        return Site(shape, round(x), round(y))
+
+    def _is_drifting(self, step: PlacementStep) -> bool:
+        """Whether the shortest corridors may lead a loop too far from its sketch to close."""
+        return len(step.ahead) > _LONG_WAY_ROUND or self.layout.failures > 0
 
     def _length(self, step: PlacementStep) -> int:
         """For a straight corridor. Failures, and large branches in a crowd, make it longer."""
         brush = self._brush
         slack = self._slack + self.layout.failures
-        carried = (isqrt(step.subtree_size) - 1) * self._spread * self.layout.table.longest_side // 2
+        carried = (
+            (isqrt(step.subtree_size) - 1) * self._spread * self.layout.table.longest_side // 2
+        )
         least = min(brush.shortest + carried * (not step.on_loop), brush.most)
         return least + self.chance.below(min(slack, brush.most - least) + 1)
 
-    def _door_pairs(self, join: HostJoin, spot: _Spot, used: Sequence[Port]) -> list[_DoorPair]:
-        """The doors that a corridor of an allowed length might join, the cheapest first."""
-        brush, host, (shape, x, y) = self._brush, self.layout.rooms[join.host], spot
-        own_ports = shape.port_sets[join.end].without(used).ports
-        host_ports = host.free(join.host_end).ports
-        host_spot = _Spot(host.shape, host.x, host.y)
-        toward = x + self.chance.below(shape.spaced.width), y + self.chance.below(shape.spaced.height)
-        self.layout.work += 1 + len(own_ports) * len(host_ports) // 2
-        pairs = []
-        for port in host_ports:
-            start = brush.mouth(port, host.x, host.y, *toward)
-            for entrance in own_ports:
-                end = brush.mouth(entrance, x, y, start.x, start.y)
-                dx, dy = abs(end.x - start.x), abs(end.y - start.y)
-                length = dx + dy + brush.depth(port)
-                if length <= brush.most:
-                    length += self._detour(host_spot, start, end) + self._detour(spot, end, start)
-                    if brush.least <= length <= brush.most:
-                        pairs.append(_DoorPair(length + _COST_OF_A_BEND * bool(dx and dy), start, end))
-        return sorted(pairs, key=lambda pair: pair.cost)
+    def _door_pair(self, join: HostJoin, site: Site, used: Sequence[Port] = ()) -> DoorPair | None:
+        host = self.layout.rooms[join.host]
+        exits = host.free(join.host_end).ports
+        entrances = site.shape.port_sets[join.end].without(used).ports
+        self.layout.work += 3 + len(exits) * len(entrances) // 4
+        toward = self._tile_in(site)
+        return cheapest_pair(self._brush, _site_of(host), exits, site, entrances, toward)
 
-    def _detour(self, room: _Spot, own: Mouth, other: Mouth) -> int:
-        """The further steps that it takes to go round a room, to a mouth behind its door."""
-        (dx, dy), brush, variant = own.port.step, self._brush, room.shape.spaced
-        if (other.x - own.x) * dx + (other.y - own.y) * dy >= 0:
-            return 0
-        if dx:
-            low, high, ends = room.y - brush.height, room.y + variant.height, (own.y, other.y)
-        else:
-            low, high, ends = room.x - brush.width, room.x + variant.width, (own.x, other.x)
-        return 2 * max(0, min(min(ends) - low, high - max(ends)) + brush.own_gap)
+
+def _site_of(room: Placement) -> Site:
+    return Site(room.shape, room.x, room.y)
