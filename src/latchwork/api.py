@@ -3,7 +3,7 @@
 from latchwork.errors import BadInput, Fault, Impossible, LatchworkError, OutOfBudget
 from latchwork.formats import load, load_level, save
 from latchwork.furnish.settings import Populate
-from latchwork.kit import Room, Symbol
+from latchwork.kit import Chunk, Room, Symbol
 from latchwork.layouts.arena import Arena
 from latchwork.layouts.graph import Graph
 from latchwork.layouts.grid import Grid
@@ -22,6 +22,7 @@ __all__ = [
     "Arena",
     "BadInput",
     "Body",
+    "Chunk",
     "Door",
     "Edge",
     "Entity",

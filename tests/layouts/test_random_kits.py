@@ -11,7 +11,7 @@ from latchwork import Impossible, OutOfBudget, Recipe
 from latchwork.assembly.tile_map import TileMap
 from latchwork.chance import Chance
 from latchwork.errors import Setback
-from latchwork.furnish.random_tiles import settle_random_tiles
+from latchwork.furnish.random_tiles import settle_patches
 from latchwork.layouts import Attempt
 from tests import brute
 from tests.kits import random_keys
@@ -78,7 +78,7 @@ def test_stitched_rooms_prove_what_the_whole_map_proves(first):
             arrangement = stage.layout.arrange(Attempt(0, chance, chance, 5000))
         except (Impossible, Setback):
             continue
-        arrangement = settle_random_tiles(arrangement, stage.demand, chance)
+        arrangement = settle_patches(arrangement, stage.demand, chance)
         assert outcome(stage, arrangement, True) == outcome(stage, arrangement, False)
         compared += 1
     assert compared >= 8

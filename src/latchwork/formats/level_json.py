@@ -96,6 +96,7 @@ def level_json(level: Level, folder: Path = Path()) -> bytes:
     }
     fields["generator"] = msgspec.Raw(msgspec.json.encode(made))  # As text, it keeps its order.
     fields |= {"floors": level.floors or None, "portals": level.portals or None}
+    fields["chunks"] = level.chunks or None
     fields["rooms"] = [
         _in_file(room, level) if room.corners or level.floors else room for room in level.rooms
     ]
@@ -104,9 +105,8 @@ def level_json(level: Level, folder: Path = Path()) -> bytes:
     fields["art"] = level.art and with_paths(level.art, lambda p: relative_path(Path(p), folder))
     encode = msgspec.json.Encoder(enc_hook=np.ndarray.tolist, order="deterministic").encode
     given = {key: value for key, value in fields.items() if value is not None}
-    return b"".join(
-        json_by_lines(given, ("terrain", "tiles", "rooms", "doors", "portals", "entities"), encode)
-    )
+    lists = "terrain", "tiles", "rooms", "doors", "portals", "chunks", "entities"
+    return b"".join(json_by_lines(given, lists, encode))
 
 
 def _in_file(room: PlacedRoom, level: Level) -> object:
@@ -123,11 +123,11 @@ def _from_file(stored: Any) -> PlacedRoom:
 
 def _version(level: Level) -> int:
     """The oldest version whose readers play the level correctly."""
-    if level.portals:
+    if level.portals or level.movement.has_further_moves:
         return 2
     if level.movement.view == "side":
-        hazards = np.array([kind.is_hazard for kind in level.terrain])
-        return 2 if hazards[level.tiles].any() else 1
+        is_newer = np.array([kind.is_hazard or kind.gives_moves for kind in level.terrain])
+        return 2 if is_newer[level.tiles].any() else 1
     return 1
 
 
@@ -214,6 +214,9 @@ def _problems(stored: Any) -> Iterator[tuple[str, str]]:
     for number, entity in enumerate(stored.entities):
         if not on_map(entity.x, entity.y) or entity.room not in rooms:
             yield f"entities[{number}]", "it does not lie on the map, in one of the rooms"
+    for number, chunk in enumerate(stored.chunks):
+        if chunk.room not in rooms or not _lies_within(chunk, stored.rooms[chunk.room]):
+            yield f"chunks[{number}]", "it does not lie in its room"
     for kind in ("start", "goal"):
         if (found := sum(entity.kind == kind for entity in stored.entities)) != 1:
             yield "entities", f"a level has one {kind}, and this has {found}"

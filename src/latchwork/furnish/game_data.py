@@ -1,16 +1,17 @@
 """Passing `data`, `colour` and `facing` from a recipe to its level. Each level has a copy."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import structs
 
-from latchwork.kit import Kit, Legend
+from latchwork.geometry import box_around
+from latchwork.kit import Kit, Legend, Variant
 from latchwork.kit.details import NO_DETAILS, Details
 from latchwork.kit.legend import PLAIN_DOOR
 from latchwork.kit.room_graph.contents import RoomSpot
 from latchwork.layouts.arrangement import Arrangement, Link, Placed
 from latchwork.level import Door, Entity, Level, PlacedRoom
-from latchwork.level.model import Portal
+from latchwork.level.model import PlacedChunk, Portal
 from latchwork.planning.structure import Structure
 from latchwork.tables import Data
 from latchwork.tables.user_data import plain_data
@@ -22,6 +23,9 @@ def with_game_data(level: Level, arrangement: Arrangement, kit: Kit, structure: 
         colours = {area.name: area.colour for area in structure.areas}
         rooms = tuple(_room(room, placed[room.id], colours) for room in level.rooms)
         level = structs.replace(level, rooms=rooms)
+    if kit.has_chunks:
+        chunks = (chunk for room in level.rooms for chunk in _chunks(room, placed[room.id].variant))
+        level = structs.replace(level, chunks=tuple(chunks))
     if legend.has_details or [link for link in links if link.data]:
         doors = tuple(_door(door, links[door.id], legend) for door in level.doors)
         portals = tuple(_portal(p, links[len(doors) + p.id], placed) for p in level.portals)
@@ -40,6 +44,15 @@ def _room(room: PlacedRoom, placed: Placed, colours: Mapping[str, str | None]) -
     data = _merged(placed.variant.template.details.data(), placed.data)
     colour = colours.get(room.area or "")
     return structs.replace(room, data=data, colour=colour) if data or colour else room
+
+
+def _chunks(room: PlacedRoom, variant: Variant) -> Iterator[PlacedChunk]:
+    for (pieces, left, top), piece in variant.roll:
+        if pieces.name:
+            corners = (left, top), (left + pieces.size[0] - 1, top + pieces.size[1] - 1)
+            x, y, width, height = box_around(map(variant.locate, corners))
+            box = room.x + x, room.y + y, width, height
+            yield PlacedChunk(pieces.name, piece.number, *box, room.id, piece.mirror)
 
 
 def _door(door: Door, link: Link, legend: Legend) -> Door:

@@ -1,7 +1,7 @@
 """What the characters of a map mean."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import accumulate
+from itertools import accumulate, count
 from typing import Literal
 
 import numpy as np
@@ -22,7 +22,15 @@ from latchwork.geometry import (
 from latchwork.kit.details import NO_DETAILS, Details
 from latchwork.logic.plan import namesakes
 from latchwork.logic.requirements import Off, is_name, parse, terms
-from latchwork.movement.terrain import BASIC_TERRAIN, FLOOR, MAX_TERRAINS, OUTSIDE, WALL, Terrain
+from latchwork.movement.terrain import (
+    BASIC_TERRAIN,
+    FLOOR,
+    MAX_TERRAINS,
+    OUTSIDE,
+    WALL,
+    SpringRows,
+    Terrain,
+)
 from latchwork.tables import Data, Name, Weight
 from latchwork.tables.user_data import data_text
 
@@ -32,11 +40,13 @@ PLAIN_DOOR = "plain"
 PORTAL_KINDS = ("stairs", "pit", "teleporter")
 """Those that a layout makes. A hand-made map may have any kind."""
 _DETAIL_KEYS = {"data", "colour", "facing"}
+_MOVE_KEYS = {"liquid", "spring", "lift"}
+_RULE_KEYS = {"needs", "way", "ladder", "platform", "deadly", *_MOVE_KEYS}
 _PORTAL_KEYS = {"portal", "needs", "to", "forced"}
 
 
 class Symbol(Struct, frozen=True, omit_defaults=True, kw_only=True):
-    """One entry of `[legend]`: terrain, perhaps with something on it; a door; or a random tile.
+    """One entry of `[legend]`: terrain, perhaps with something on it; a door; or a random patch.
 
     Its `data` and `colour` are those of the thing on it, if there is one. So is `needs`, if that
     thing is a `portal`.
@@ -50,6 +60,9 @@ class Symbol(Struct, frozen=True, omit_defaults=True, kw_only=True):
     platform: bool = False
     deadly: bool = False
     firm: bool = False
+    liquid: bool = False
+    spring: SpringRows | None = None
+    lift: bool = False
     marker: Name | None = None
     item: Name | None = None
     switch: Name | None = None
@@ -59,6 +72,7 @@ class Symbol(Struct, frozen=True, omit_defaults=True, kw_only=True):
     door: Name | None = None
     passage: Passage = "both"
     choose: dict[str, Weight] | None = None
+    chunk: Name | None = None
     facing: Direction | None = None
     data: Data | None = None
     colour: str | None = None
@@ -95,7 +109,7 @@ class Meaning(Struct, frozen=True):
 
     A random tile has `options`, with running totals of their weights, and takes its `terrain`
     from the most open of them. A tile that `is_clear` is sure to be ground that anybody can cross
-    in any direction, with no more than a marker on it.
+    in any direction, with no more than a marker on it. A tile of a patch names its `chunk`.
     """
 
     terrain: int
@@ -106,6 +120,14 @@ class Meaning(Struct, frozen=True):
     totals: tuple[float, ...] = ()
     is_clear: bool = False
     details: Details = NO_DETAILS
+    chunk: str = ""
+
+    @staticmethod
+    def one_of(options: tuple["Meaning", ...], shown: "Meaning") -> "Meaning":
+        """A tile that may become any of some options, and until then has the terrain of one."""
+        if len(options) == 1 and not shown.holds:
+            return shown
+        return Meaning(shown.terrain, options=options, is_clear=all(o.is_clear for o in options))
 
     @property
     def pickup(self) -> str | None:
@@ -156,10 +178,12 @@ class Legend:
         symbol = symbols[char]
         if symbol.door:
             return Meaning(WALL, door=symbol.door, passage=symbol.passage, details=symbol.details)
+        if symbol.chunk:
+            return Meaning(FLOOR, chunk=symbol.chunk)
         if symbol.choose:
             weights = {char: weight for char, weight in sorted(symbol.choose.items()) if weight}
             options = tuple(self._meaning(option, symbols) for option in weights)
-            most_open = min(options, key=self._obstruction).terrain
+            most_open = min(options, key=self.obstruction).terrain
             totals, is_clear = tuple(accumulate(weights.values())), all(o.is_clear for o in options)
             return Meaning(most_open, options=options, totals=totals, is_clear=is_clear)
         kind, holds = self._terrain_of[char], next(_held(symbol), None)
@@ -167,7 +191,8 @@ class Legend:
         details = symbol.details if holds else NO_DETAILS
         return Meaning(self._numbers[_identity(kind)], holds, is_clear=is_clear, details=details)
 
-    def _obstruction(self, meaning: Meaning) -> tuple[bool, bool, bool]:
+    def obstruction(self, meaning: Meaning) -> tuple[bool, bool, bool]:
+        """Whether a tile cannot be walked on, is one-way, and is gated."""
         terrain = self.terrain[meaning.terrain]
         return not terrain.walkable, terrain.way is not None, terrain.needs is not None
 
@@ -178,7 +203,10 @@ class Legend:
         yield from _portal_problems(char, symbol, symbols)
         if symbol.portal:
             given -= _PORTAL_KEYS if symbol.door is None and symbol.choose is None else set()
-        if symbol.facing and (symbol.portal or not any(_held(symbol))):
+        if symbol.chunk:
+            if given != {"chunk"} or symbol.portal:
+                yield "`chunk` stands alone; put the other keys on the characters in the chunks"
+        elif symbol.facing and (symbol.portal or not any(_held(symbol))):
             yield "`facing` is for a marker, an item or a switch; one-way terrain has `way`"
         elif symbol.door is not None or "passage" in given:
             if given - {"passage", "data", "colour"} != {"door"}:
@@ -197,7 +225,7 @@ class Legend:
             *_DETAIL_KEYS,
         }:
             yield 'name the terrain, as in { terrain = "water", needs = "flippers" }'
-        elif _basic(symbol.terrain) and given & {"needs", "way", "ladder", "platform", "deadly"}:
+        elif _basic(symbol.terrain) and given & _RULE_KEYS:
             yield f"{symbol.terrain!r} is built in and cannot be changed; choose another name"
         elif _basic(symbol.terrain) == BASIC_TERRAIN[OUTSIDE] and given & _DETAIL_KEYS:
             yield "the outside is no part of a level, so it has no `data` or `colour`"
@@ -208,6 +236,8 @@ class Legend:
                 f"no item opens {closed[0]} terrain; leave out `{closed[0]}`, since `needs` already"
                 " keeps out a player who lacks the item"
             )
+        elif (moves := sorted(given & _MOVE_KEYS)) and given & {"solid", "deadly"}:
+            yield f"the body moves inside `{moves[0]}` terrain, so it cannot be solid or deadly"
         elif len(held := list(_held(symbol))) > 1:
             yield "a tile holds one marker, item, switch or portal"
         elif held and not _terrain(symbol).walkable:
@@ -234,7 +264,8 @@ def with_ladder(symbols: Mapping[str, Symbol]) -> Mapping[str, Symbol]:
     """Some entries, with one for a ladder if they have none. No map is likely to use its key."""
     if any(map(is_plain_ladder, symbols.values())):
         return symbols
-    return {"╫": Symbol(terrain="ladder", ladder=True), **symbols}
+    char = next(char for char in map(chr, count(ord("╫"))) if char not in symbols)
+    return {**symbols, char: Symbol(terrain="ladder", ladder=True)}
 
 
 def _basic(name: str | None) -> Terrain | None:
@@ -251,9 +282,13 @@ def _choice_problems(weights: Mapping[str, float], symbols: Mapping[str, Symbol]
         elif (
             option.door
             or option.choose is not None
+            or option.chunk
             or _basic(option.terrain) == BASIC_TERRAIN[OUTSIDE]
         ):
-            yield f"`choose` cannot pick {char!r}: doors, outside and choices are never random"
+            yield (
+                f"`choose` cannot pick {char!r}: doors, outside, choices and chunks"
+                " are never random tiles"
+            )
 
 
 def _portal_problems(char: str, symbol: Symbol, symbols: Mapping[str, Symbol]) -> Iterator[str]:
@@ -280,7 +315,8 @@ def _terrain(symbol: Symbol) -> Terrain:
         return BASIC_TERRAIN[WALL] if symbol.solid and basic.walkable else basic
     needs = str(parse(symbol.needs)) if symbol.needs and not symbol.portal else None
     flags = symbol.ladder, symbol.platform, symbol.deadly, symbol.firm
-    return Terrain(name, symbol.solid, needs, symbol.way, *flags)
+    kind = Terrain(name, symbol.solid, needs, symbol.way, *flags)
+    return structs.replace(kind, liquid=symbol.liquid, spring=symbol.spring, lift=symbol.lift)
 
 
 def _terrain_by_character(symbols: Mapping[str, Symbol]) -> dict[str, Terrain]:
@@ -293,7 +329,7 @@ def _terrain_by_character(symbols: Mapping[str, Symbol]) -> dict[str, Terrain]:
     ground = {
         char: structs.replace(bare[char], data=symbol.data or None, colour=symbol.colour)
         for char, symbol in symbols.items()
-        if not (symbol.door or symbol.choose or any(_held(symbol)))
+        if not (symbol.door or symbol.choose or symbol.chunk or any(_held(symbol)))
     }
     first = {bare[char]: ground[char] for char in reversed(ground)}
     for char, basic in zip(" #.", BASIC_TERRAIN, strict=True):

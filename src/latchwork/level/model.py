@@ -28,6 +28,26 @@ EntityKind = Literal["start", "goal", "item", "switch", "mob", "marker"]
 Inventory = Mapping[str, int] | Iterable["str | Entity"]
 
 
+class PlacedChunk(Struct, frozen=True, omit_defaults=True, gc=False):
+    """The chunk that fills a rectangle of a level: one of those called `name`, counting from 0.
+
+    It is mirrored left to right if `mirror` is set, and then transformed with its room. A level
+    lists each chunk before those that lie inside it.
+    """
+
+    name: str
+    number: int
+    x: int
+    y: int
+    width: int
+    height: int
+    room: int
+    mirror: bool = False
+
+    def holds(self, x: int, y: int) -> bool:
+        return 0 <= x - self.x < self.width and 0 <= y - self.y < self.height
+
+
 class PlacedRoom(Struct, frozen=True, omit_defaults=True, gc=False):
     """A room in a level: its `template`, mirrored left to right and then turned clockwise.
 
@@ -231,6 +251,7 @@ class Level(Struct, frozen=True, dict=True, kw_only=True):
     doors: tuple[Door, ...]
     floors: tuple[FloorBox, ...] = ()
     portals: tuple[Portal, ...] = ()
+    chunks: tuple[PlacedChunk, ...] = ()
     entities: tuple[Entity, ...]
     proof: Proof
     warnings: tuple[str, ...] = ()

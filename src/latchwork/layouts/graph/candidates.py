@@ -194,7 +194,8 @@ class CandidateTable:
         if self.least_corridors and self.has_corridors:
             self.room_distance += min(min(t.drawing.mask.shape) for t in self.pool(CORRIDOR)) - 1
         is_fixed = any(t.weight and not t.anywhere and t.role != CORRIDOR for t in kit.templates)
-        self.clearance = DoorClearance(kit) if is_fixed and not self.spacing else None
+        do_touch = not (self.spacing or settings.carves)
+        self.clearance = DoorClearance(kit) if is_fixed and do_touch else None
         self.fits = cache(partial(door_fits, doors.reserved))
         self._port_sets = PortSets(kit, doors.reserved)
         self._lists: dict[RoomRequest, CandidateList] = {}

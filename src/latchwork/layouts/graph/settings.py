@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from latchwork.errors import Fault
 from latchwork.layouts.floors import FloorKeys
 from latchwork.logic.plan_template import PlanTemplate
+from latchwork.movement.terrain import Movement
 from latchwork.placement.markers import LOOT
 from latchwork.placement.spatial_index import Bounds
 from latchwork.planning.structure import SpecialRooms
@@ -34,7 +35,7 @@ class Graph(FloorKeys, Struct, frozen=True, kw_only=True):
     ] = "as-needed"
     corridor_width: Annotated[
         Annotated[int, Meta(ge=1, le=MAX_CORRIDOR_WIDTH)] | None,
-        Meta(description="How wide the floor of a carved corridor is; 1."),
+        Meta(description="How wide the floor of a carved corridor is; as wide as the body."),
     ] = None
     corridor_length: Annotated[
         tuple[_Length, _Length] | None,
@@ -80,7 +81,11 @@ class Graph(FloorKeys, Struct, frozen=True, kw_only=True):
         room = longest_side + self.spacing + (self.corridor_width or 1)
         return self.corridor_length or (_SHORTEST_CARVED, _LONGEST_IN_ROOMS * room)
 
-    def faults(self) -> Iterator[Fault]:
+    def faults(self, movement: Movement) -> Iterator[Fault]:
+        if self.corridor_width and self.corridor_width < (body := movement.width or 1):
+            yield Fault(
+                f"it is too narrow for a body {body} tiles wide", key="graph.corridor_width"
+            )
         for key in ("corridor_width", "corridor_length"):
             if getattr(self, key) and not self.carves:
                 yield Fault('it is for corridors = "carved"', key=f"graph.{key}")

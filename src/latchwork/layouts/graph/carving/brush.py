@@ -28,7 +28,9 @@ class Brush:
     def __init__(self, table: CandidateTable) -> None:
         settings, movement = table.settings, table.kit.movement
         self.is_side_view = movement.view == "side"
-        self.width = self.height = settings.corridor_width or 1
+        self.width = self.height = settings.corridor_width or max(
+            body.width or 1 for body in (movement, *movement.with_items.values())
+        )
         if self.is_side_view:
             bodies = (body.height or 0 for body in movement.with_items.values())
             self.height = max(self.height, movement.height or USUAL_HEIGHT, *bodies)

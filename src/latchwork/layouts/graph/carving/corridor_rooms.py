@@ -65,6 +65,6 @@ class CorridorRooms:
                 page[y : y + h, x : x + w] = char
         text = page.tobytes().decode()
         drawing = TextMap(text, self._legend, Source(), self._name, max(width, height))
-        template = Template(Room(role=CORRIDOR), drawing, self._rules, Bitboard(width))
+        template = Template(Room(role=CORRIDOR), drawing, (), self._rules, Bitboard(width))
         template.doors = [Doorway(number, *door) for number, door in enumerate(doors)]
         return template.drawn

@@ -20,6 +20,7 @@ from latchwork.layouts.graph.settings import CORRIDOR
 from latchwork.layouts.graph.stress_layout import Sketch
 from latchwork.layouts.graph.to_arrangement import doorway, to_arrangement
 from latchwork.layouts.layout import Action, Attempt
+from latchwork.placement.spatial_index import within_floor
 
 _ROOMS_TRIED, _PLACES_TRIED = 3, 3
 _PLACES_ON_A_LOOP, _PLACES_TO_CLOSE = 3, 8
@@ -78,7 +79,8 @@ class CarvingSearch(LayoutSearch):
     def _placed(self, node: int, corridor: Corridor) -> Placed:
         area, its_area = (self.steps.requests[n].slot.area for n in (node, corridor.host))
         variant, x, y = self._rooms.of(corridor.route)
-        return Placed(variant, x, y, CORRIDOR, area=area if area == its_area else None, carved=True)
+        area, floor = area if area == its_area else None, self._floors[node]
+        return Placed(variant, within_floor(x), y, CORRIDOR, area=area, floor=floor, carved=True)
 
     def _report(self, action: Action, node: int) -> None:
         assert self._watch
@@ -180,7 +182,8 @@ class CarvingSearch(LayoutSearch):
 
     def _is_drifting(self, step: PlacementStep) -> bool:
         """Whether the shortest corridors may lead a loop too far from its sketch to close."""
-        return len(step.ahead) > _LONG_WAY_ROUND or self.layout.failures > 0
+        is_long = len(step.ahead) > _LONG_WAY_ROUND
+        return is_long or self.layout.failures > 0 or step.node in self.steps.undirected.portals_at
 
     def _length(self, step: PlacementStep) -> int:
         """For a straight corridor. Failures, and large branches in a crowd, make it longer."""
