@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from itertools import product
 
 from latchwork.logic.requirements import parse, terms
+from tests.carved import characters
 
 STEP = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
 AROUND = [step for step in product((-1, 0, 1), repeat=2) if step != (0, 0)]
@@ -142,7 +143,7 @@ def faults(level, recipe=None):
     found += [f"portal {p.id} not reached" for p in level.portals if not reached >= {*p.tiles}]
     for room in level.rooms:
         xs, ys = range(room.x + 1, room.x + room.width - 1), range(1, room.height - 1)
-        if reached.isdisjoint((x, room.y + y) for x in xs for y in ys):
+        if not room.sealed and reached.isdisjoint((x, room.y + y) for x in xs for y in ys):
             found.append(f"room {room.id} not reached")
     return found + (list(_drawing_faults(game, recipe)) if recipe else [])
 
@@ -165,10 +166,11 @@ def _drawing_faults(game, recipe):
     arrows = dict(zip("^>v<", STEP, strict=True))
     claims = defaultdict(list)
     for room in game.level.rooms:
-        template = templates[room.template]
-        chars = stamp(template.drawing.rows, room)
+        template = templates.get(room.template)
+        chars = stamp(template.drawing.rows, room) if template else characters(game.level, room)
         for (x, y), char in chars.items():
-            claims[x, y].append(all((x + dx, y + dy) in chars for dx, dy in AROUND))
+            is_inner = all((x + dx, y + dy) in chars for dx, dy in AROUND)
+            claims[x, y].append(char == "." if room.carved else is_inner)
             kind, in_door = game.terrain[x, y], (x, y) in game.door
             if char == "+" and not in_door and (template.required or not kind.solid):
                 yield f"room {room.id} has an unused door at {x, y}"

@@ -19,7 +19,19 @@ from latchwork.recipe.retries import Retries
 from tests.mixed.judge import level_faults
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
-NAMES = ("dungeon", "dungeon_graph", "dungeon_grow", "wilds", "wilds_grid", "flows")
+NAMES = (
+    "dungeon",
+    "dungeon_graph",
+    "dungeon_grow",
+    "wilds",
+    "wilds_grid",
+    "flows",
+    "tower",
+    "tower_grow",
+    "cellar",
+    "tower_grid",
+    "carved",
+)
 DEFAULTS = {"legend": {}, "walls": "shared", "has": []}
 ROOM_DEFAULTS = {"doors": "optional", "turn": False, "mirror": False}
 
@@ -30,7 +42,8 @@ class Genre:
     def __init__(self, shared, name):
         path = shared / "recipes" / "genres" / f"{name}.toml"
         self._recipe, self._written = latchwork.load(path), tomllib.loads(path.read_text("utf-8"))
-        rooms = {name: ROOM_DEFAULTS | keys for name, keys in self._written["room"].items()}
+        defaults = ROOM_DEFAULTS | self._written.get("room_defaults", {})
+        rooms = {name: defaults | keys for name, keys in self._written["room"].items()}
         self._table = DEFAULTS | self._written | {"room": rooms}
         self._referee = _referee(shared / "referee")
         self.attempts, self.causes = [], Counter()

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from itertools import combinations, pairwise, product
 
 from latchwork.logic.requirements import parse
-from tests import brute
+from tests import brute, carved
 from tests.mixed.plays import names_in
 
 CLOCKWISE = list(brute.STEP)
@@ -12,7 +12,12 @@ CLOCKWISE = list(brute.STEP)
 
 def drawn_characters(level, table):
     """For each room, the character on each of its tiles."""
-    return [brute.stamp(_rows(table["room"][room.template]), room) for room in level.rooms]
+    return [
+        carved.characters(level, room)
+        if room.carved
+        else brute.stamp(_rows(table["room"][room.template]), room)
+        for room in level.rooms
+    ]
 
 
 def _rows(keys):
@@ -30,7 +35,7 @@ def broken_data(level, table):
 
 def _data(level, table, chars):
     legend = table["legend"]
-    for room in level.rooms:
+    for room in (room for room in level.rooms if not room.carved):
         own = table["room"][room.template].get("data", {})
         if not own.items() <= (room.data or {}).items() or (room.data and not (own or room.node)):
             yield f"the data of room {room.id}"
@@ -40,8 +45,8 @@ def _data(level, table, chars):
                 yield f"the data of the terrain at {x, y}"
     for entity in level.entities:
         entry = legend.get(chars[entity.room][entity.x, entity.y], {})
-        wanted = entry.get("data"), _turned(entry.get("facing"), level.rooms[entity.room])
-        if "choose" not in entry and (entity.data, entity.facing) != wanted:
+        wanted = entry.get("data"), turned(entry.get("facing"), level.rooms[entity.room])
+        if entry.keys().isdisjoint({"choose", "chunk"}) and (entity.data, entity.facing) != wanted:
             yield f"the data or facing of {entity}"
     for door in level.doors:
         for entry in (legend.get(chars[room].get(door.tiles[0]), {}) for room in door.rooms):
@@ -49,7 +54,7 @@ def _data(level, table, chars):
                 yield f"the data of door {door.id}"
 
 
-def _turned(facing, room):
+def turned(facing, room):
     if facing is None:
         return None
     number = -CLOCKWISE.index(facing) if room.mirror else CLOCKWISE.index(facing)

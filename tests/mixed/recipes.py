@@ -3,7 +3,11 @@
 from random import Random
 
 from tests.mixed import rooms
+from tests.mixed.carving import carve
+from tests.mixed.chunks import add_chunks
 from tests.mixed.directing import direct, some
+from tests.mixed.floors import add_floors
+from tests.mixed.grids import shape_grid
 from tests.mixed.rules import CONSTRAINTS, REQUIRED
 
 LAYOUTS = ("grow", "grow", "grid", "grid", "planned", "planned", "written", "arena")
@@ -40,6 +44,11 @@ def mixed_recipe(seed):
     table |= some(random, 0.1, constraints=[random.choice(CONSTRAINTS)])
     if seed % 2:
         direct(random, table, layout)
+    add_floors(seed, table)
+    if "grid" in table and seed % 3:
+        shape_grid(Random(f"grids/{seed}"), table)
+    add_chunks(seed, table)
+    carve(seed, table)
     return table
 
 

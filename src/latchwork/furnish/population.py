@@ -117,11 +117,11 @@ class Population:
         self._promises = promises
         orders = [part for order in orders for part in _split(order, promises.ordered)]
         # Exact counts choose first, and shares are of what they leave.
-        self._fillers = [
+        self.fillers = [
             TableFiller(order) for order in sorted(orders, key=lambda order: not order.count)
         ]
         alike: dict[tuple[str, int], list[TableFiller]] = {}
-        for filler in self._fillers:
+        for filler in self.fillers:
             markers = filler.order.marker, clearance if filler.order.kind == "mob" else 0
             alike.setdefault(markers, []).append(filler)
         self._rivals = {markers: SharedMarkers(fillers) for markers, fillers in alike.items()}
@@ -236,7 +236,7 @@ class Population:
         self, tile_map: TileMap, orders: Sequence[PopulateTable], usable: Sequence[Entity]
     ) -> Setback:
         """The rooms to blame are those with the fewest usable markers for each use."""
-        uses = Counter(room.template for room in tile_map.rooms)
+        uses = Counter(room.template for room in tile_map.rooms if not room.carved)
         markers = Counter(tile_map.rooms[marker.room].template for marker in usable)
         average = {name: markers[name] / count for name, count in uses.items()}
         least = min(average.values())
@@ -253,7 +253,7 @@ class Population:
 
     def _pools(self, tile_map: TileMap, markers: Sequence[Entity]) -> MarkersByTable:
         """The markers that each table may fill, by their index."""
-        pools: MarkersByTable = {filler: [] for filler in self._fillers}
+        pools: MarkersByTable = {filler: [] for filler in self.fillers}
         for (name, clearance), rivals in self._rivals.items():
             pool = [number for number, marker in enumerate(markers) if marker.name == name]
             if clearance and (near := too_near(tile_map, markers, pool, clearance)):
@@ -274,7 +274,9 @@ def _by_room(
 ) -> dict[int, list[int]]:
     """A table's markers in each room that it allows, even if the room has none."""
     rooms: dict[int, list[int]] = {
-        room.id: [] for room in tile_map.rooms if filler.suits(_KIND_OF_ROOM(room))
+        room.id: []
+        for room in tile_map.rooms
+        if not (room.sealed or room.carved) and filler.suits(_KIND_OF_ROOM(room))
     }
     for number in pool:
         rooms[markers[number].room].append(number)

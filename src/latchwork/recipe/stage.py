@@ -12,6 +12,7 @@ from latchwork.errors import BadInput, Failure, Fault, Impossible
 from latchwork.furnish.capacity import needs
 from latchwork.furnish.population import Population
 from latchwork.kit import ORDINARY, Kit, Legend, Room, Rules, Source
+from latchwork.kit.legend import with_ladder
 from latchwork.layouts import Demand, Layout
 from latchwork.layouts.arena.block_rules import block_faults
 from latchwork.layouts.built_in import LAYOUTS, built_in_layout
@@ -60,7 +61,7 @@ class Stage:
     ) -> None:
         self._file, self.sources, custom = parts.origin.file, parts.origin.paths, parts.layout
         self.own_constraints, self._explain = parts.constraints, parts.explain
-        settings, self.art, self.warnings = drawn
+        settings, self.art, self.warnings, drawn_chunks = drawn
         self.number, self.settings, self._custom = number, settings, custom
         self._tables = settings.layout_tables()
         asked = custom.roles if custom else (r for t in self._tables.values() for r in t.roles())
@@ -71,10 +72,10 @@ class Stage:
             if spelt != progression:
                 self.settings = structs.replace(settings, progression=spelt)
         self._rooms = {name: self._completed(room) for name, room in settings.room.items()}
-        self.kit = self._kit(sources, parts.kits)
+        self.kit = self._kit({**sources, **drawn_chunks}, parts.kits)
         self._reader = TableReader()
         self._orders = list(settings.populate.orders(self._reader))
-        self._require = self._read_require(sources)
+        self._require = self._read_require(n for n, source in sources.items() if not source.key)
 
     def faults(self) -> Iterator[Fault]:
         """What is wrong with keys that are each valid by themselves."""
@@ -149,9 +150,9 @@ class Stage:
         if not template:
             return demand
         plan = None if is_directed(demand) else template.fixed
-        return structs.replace(
-            WrittenDemand(*structs.astuple(demand), template=template), plan=plan
-        )
+        floors = self.settings.graph.floors if self.settings.graph else None
+        with_plans = WrittenDemand(*structs.astuple(demand), template=template, floors=floors)
+        return structs.replace(with_plans, plan=plan)
 
     @cached_property
     def wishes(self) -> Wishes:
@@ -231,7 +232,14 @@ class Stage:
             if template
             else {}
         )
-        return digest(structs.replace(plain, include=[], stage=[], pattern=used))
+        chunks = {
+            name: [
+                structs.replace(plain.chunk[name][number], map="\n".join(drawing.rows))
+                for number, drawing in drawings.items()
+            ]
+            for name, drawings in self.kit.chunks.drawings.items()
+        }
+        return digest(structs.replace(plain, include=[], stage=[], pattern=used, chunk=chunks))
 
     def _read_require(self, rooms: Iterable[str]) -> Require | None:
         if not self.settings.require.strip():
@@ -248,10 +256,12 @@ class Stage:
         shared = settings.walls == "shared" and not blocks
         planned = settings.template.switches if settings.template else ()
         planned += (settings.progression or Progression()).switch_names
-        made_from = self._rooms, settings.legend, planned, settings.movement, shared, blocks
+        climbs = settings.graph and settings.graph.carves and settings.movement.view == "side"
+        symbols = with_ladder(settings.legend) if climbs else settings.legend
+        made_from = self._rooms, settings.chunk, symbols, planned, settings.movement, shared, blocks
         if (key := msgspec.json.encode(made_from)) not in kits:
-            rules = Rules(Legend(settings.legend, planned), settings.movement, shared, blocks)
-            kits[key] = kit = Kit(self._rooms, rules, sources)
+            rules = Rules(Legend(symbols, planned), settings.movement, shared, blocks)
+            kits[key] = kit = Kit(self._rooms, rules, sources, settings.chunk)
             kit.faults += block_faults(kit) if blocks else ()
         return kits[key]
 

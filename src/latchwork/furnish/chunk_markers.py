@@ -1,0 +1,70 @@
+"""The markers that `[populate]` needs of rooms whose chunks bring some of them."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from latchwork.chance import Chance
+from latchwork.furnish.population import TableFiller
+from latchwork.furnish.room_roller import RoomRoller
+from latchwork.kit.template import UNLIMITED
+from latchwork.layouts import Thing
+from latchwork.layouts.arrangement import Placed
+
+
+class ChunkMarkers:
+    def __init__(
+        self,
+        tables: Sequence[TableFiller],
+        rooms: Sequence[Placed],
+        things: Mapping[int, Sequence[Thing]],
+    ) -> None:
+        self._tables, self._rooms, self._things = tables, rooms, things
+        self.needed = any(table.order.count or table.order.least_per_room for table in tables)
+
+    def least_in(self, number: int) -> Counter[str]:
+        """What `per_room` needs of a room. It asks nothing of one that has no chunks."""
+        least: Counter[str] = Counter()
+        if self._rooms[number].variant.template.has_chunks:
+            for table in self._suiting(self._tables, number):
+                least[table.order.marker] += table.order.least_per_room
+        return +least
+
+    def enrich(self, rollers: Mapping[int, RoomRoller], chance: Chance) -> None:
+        """Change chunks for ones with more markers, while the level has too few for a count."""
+        chunked = [n for n in rollers if self._rooms[n].variant.template.has_chunks]
+        for marker, tables in self._exact_counts() if chunked else ():
+            usable = {
+                number: sum(t.order.per_room[1] if t.order.per_room else UNLIMITED for t in own)
+                for number in range(len(self._rooms))
+                if (own := self._suiting(tables, number))
+            }
+            found = {n: min(self._count(n, marker, rollers), most) for n, most in usable.items()}
+            lacking = sum(table.order.count or 0 for table in tables) - sum(found.values())
+            for number in chance.shuffled(chunked) if lacking > 0 else ():
+                room = rollers[number]
+                possible = len(room.ways.variant.template.most_marked.get(marker, ()))
+                goal = min(found.get(number, 0) + lacking, usable.get(number, 0), possible)
+                if goal > found.get(number, 0):
+                    # What the room has of other markers may be needed too.
+                    room.roll_by_patch({**room.best.markers, marker: goal}, until_enough=True)
+                    lacking -= min(room.best.markers.get(marker, 0), goal) - found[number]
+
+    def _exact_counts(self) -> Iterator[tuple[str, list[TableFiller]]]:
+        """Each table with a count alone, and then those that share a marker together."""
+        by_marker: dict[str, list[TableFiller]] = {}
+        for table in (table for table in self._tables if table.order.count):
+            by_marker.setdefault(table.order.marker, []).append(table)
+            yield table.order.marker, [table]
+        yield from ((marker, tables) for marker, tables in by_marker.items() if tables[1:])
+
+    def _suiting(self, tables: Sequence[TableFiller], number: int) -> list[TableFiller]:
+        room = self._rooms[number]
+        kind = room.role, room.path, room.variant.template.tags, room.depth, room.area
+        return [table for table in tables if table.suits(kind) and not room.sealed]
+
+    def _count(self, number: int, marker: str, rollers: Mapping[int, RoomRoller]) -> int:
+        variant = self._rooms[number].variant
+        if variant.template.has_chunks:
+            return rollers[number].best.markers.get(marker, 0)
+        taken = {(thing.x, thing.y) for thing in self._things.get(number, ())}
+        return len(set(variant.marked(marker)) - taken)
