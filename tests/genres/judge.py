@@ -30,6 +30,7 @@ NAMES = (
     "tower_grow",
     "cellar",
     "tower_grid",
+    "carved",
 )
 DEFAULTS = {"legend": {}, "walls": "shared", "has": []}
 ROOM_DEFAULTS = {"doors": "optional", "turn": False, "mirror": False}

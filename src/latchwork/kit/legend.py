@@ -1,8 +1,8 @@
 """What the characters of a map mean."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import accumulate
-from typing import Literal
+from itertools import accumulate, count
+from typing import Literal, get_args
 
 import numpy as np
 from msgspec import Struct, structs
@@ -41,11 +41,13 @@ LOCK = "lock"
 """The name of a lock's terrain, unless it is given one."""
 PORTAL_KINDS = ("stairs", "pit", "teleporter")
 """Those that a layout makes. A hand-made map may have any kind."""
+_SPOT_KINDS: tuple[SpotKind, ...] = get_args(SpotKind)
 _DETAIL_KEYS = {"data", "colour", "facing"}
 _MOVE_KEYS = {"liquid", "spring", "lift"}
 _RULE_KEYS = {"needs", "spends", "way", "ladder", "platform", "deadly", *_MOVE_KEYS}
-_NOT_ON_A_LOCK = {"solid", "deadly", "way", "marker", "item", "switch", "portal"}
-_PORTAL_KEYS = {"portal", "needs", "to", "forced"}
+_NOT_ON_A_LOCK = {"solid", "deadly", "way", *_SPOT_KINDS}
+_PORTAL_KEYS = {"label", "to", "forced"}
+_NO_TERRAIN_KEYS = {"solid", "once", *_SPOT_KINDS, *_PORTAL_KEYS, *_DETAIL_KEYS}
 
 
 class Symbol(Struct, frozen=True, omit_defaults=True, kw_only=True):
@@ -72,7 +74,8 @@ class Symbol(Struct, frozen=True, omit_defaults=True, kw_only=True):
     switch: Name | None = None
     once: bool = False
     portal: Name | None = None
-    to: str | None = None
+    label: Name | None = None
+    to: Name | None = None
     forced: bool = False
     door: Name | None = None
     passage: Passage = "both"
@@ -152,13 +155,13 @@ class Legend:
         )
         self.once = tuple(sorted({s.switch for s in merged.values() if s.switch and s.once}))
         """The switches that cannot be turned back."""
-        self.portals = {char: symbol for char, symbol in merged.items() if symbol.portal}
         self.faults: list[Fault] = []
         self._turned: dict[Transform, Tiles] = {}
         for char, symbol in symbols.items():
             for problem in self._problems(char, symbol, merged):
                 self.faults.append(Fault(problem, key=f'legend."{char}"'))
                 merged[char] = BUILT_IN["."]
+        self.portals = {char: symbol for char, symbol in merged.items() if symbol.portal}
         self._terrain_of = _terrain_by_character(merged)
         self.terrain = _terrain_list(self._terrain_of, merged)
         if len(self.terrain) > MAX_TERRAINS:
@@ -216,7 +219,7 @@ class Legend:
         yield from _portal_problems(char, symbol, symbols)
         yield from self._lock_problems(symbol, given, symbols.values())
         if symbol.portal:
-            given -= _PORTAL_KEYS if symbol.door is None and symbol.choose is None else set()
+            given -= {"needs"}
         if symbol.chunk:
             if given != {"chunk"} or symbol.portal:
                 yield "`chunk` stands alone; put the other keys on the characters in the chunks"
@@ -232,16 +235,7 @@ class Legend:
             if given != {"choose"}:
                 yield "`choose` stands alone; put the other keys on the characters that it chooses"
             yield from _choice_problems(symbol.choose, symbols)
-        elif not (symbol.terrain or symbol.spends) and given - {
-            "solid",
-            "marker",
-            "item",
-            "switch",
-            "once",
-            "to",
-            "forced",
-            *_DETAIL_KEYS,
-        }:
+        elif not (symbol.terrain or symbol.spends) and given - _NO_TERRAIN_KEYS:
             yield 'name the terrain, as in { terrain = "water", needs = "flippers" }'
         elif _basic(symbol.terrain) and given & _RULE_KEYS:
             yield f"{symbol.terrain!r} is built in and cannot be changed; choose another name"
@@ -287,6 +281,21 @@ class Legend:
             yield f"locks spend {item!r}, so no `needs` can name it"
 
 
+def is_plain_ladder(kind: Terrain | Symbol) -> bool:
+    """Whether anybody can climb it, both ways."""
+    return kind.ladder and not (
+        kind.needs or kind.way or kind.solid or kind.deadly or kind.platform
+    )
+
+
+def with_ladder(symbols: Mapping[str, Symbol]) -> Mapping[str, Symbol]:
+    """Some entries, with one for a ladder if they have none. No map is likely to use its key."""
+    if any(map(is_plain_ladder, symbols.values())):
+        return symbols
+    char = next(char for char in map(chr, count(ord("╫"))) if char not in symbols)
+    return {**symbols, char: Symbol(terrain="ladder", ladder=True)}
+
+
 def _basic(name: str | None) -> Terrain | None:
     return next((t for t in BASIC_TERRAIN if t.name == (name or "").strip().lower()), None)
 
@@ -312,20 +321,19 @@ def _choice_problems(weights: Mapping[str, float], symbols: Mapping[str, Symbol]
 
 def _portal_problems(char: str, symbol: Symbol, symbols: Mapping[str, Symbol]) -> Iterator[str]:
     if not symbol.portal:
-        if symbol.to is not None or symbol.forced:
-            yield '`to` and `forced` are for a portal, as in { portal = "pipe", to = "b" }'
+        if symbol.label or symbol.to or symbol.forced:
+            yield '`label`, `to` and `forced` are for a portal, as in { portal = "pipe", to = "b" }'
     elif symbol.to is None:
         if symbol.forced:
             yield "a `forced` portal is one-way; name the character that it leads `to`"
-    elif symbol.to == char:
+    elif symbol.to == (symbol.label or char):
         yield "`to` names another character; leave it out to join this one's two tiles"
-    elif symbol.to not in symbols:
-        yield f"`to` names {symbol.to!r}, which is not in the legend"
+    elif symbol.to not in {*symbols, *(other.label for other in symbols.values())}:
+        yield f"`to` names {symbol.to!r}, which is no character or label of the legend"
 
 
 def _held(symbol: Symbol) -> Iterator[tuple[SpotKind, str]]:
-    kinds: tuple[SpotKind, ...] = ("marker", "item", "switch", "portal")
-    return ((kind, name) for kind in kinds if (name := getattr(symbol, kind)))
+    return ((kind, name) for kind in _SPOT_KINDS if (name := getattr(symbol, kind)))
 
 
 def _terrain(symbol: Symbol) -> Terrain:

@@ -56,16 +56,13 @@ def make_map_and_level(
 
 def _finished(stage: Stage, seed: Seed, arrangement: Arrangement, retries: Retries) -> Made | None:
     """Each step goes on to the next. When one fails it is tried again, and then the one before."""
-    if stage.kit.has_door_locks:
-        locked = partial(with_door_locks, arrangement)
-        if not (with_locks := retries.retry("lock", 1, lambda _: locked(), lambda: 0)):
-            return None
-        arrangement = with_locks
-    if not (lock_placer := stage.lock_placer):
+    placer, has_door_locks = stage.lock_placer, stage.kit.has_door_locks
+    if not (placer or has_door_locks):
         return _proven(stage, seed, arrangement, retries)
 
     def lock(chance: Chance) -> Made | None:
-        return _proven(stage, seed, lock_placer.lock(arrangement, chance), retries)
+        locked = with_door_locks(arrangement) if has_door_locks else arrangement
+        return _proven(stage, seed, placer.lock(locked, chance) if placer else locked, retries)
 
     return retries.retry("lock", _TRIES, lock, partial(lock_work, stage, arrangement))
 
