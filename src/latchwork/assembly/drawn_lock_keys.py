@@ -16,7 +16,7 @@ from latchwork.chance import Chance
 from latchwork.errors import Failure, Setback
 from latchwork.graphs import DisjointSets
 from latchwork.layouts.arrangement import Thing
-from latchwork.logic.network import KeyCost
+from latchwork.logic.network import Arc, KeyCost
 from latchwork.logic.prerequisites import Prerequisites
 from latchwork.logic.regions import regions
 from latchwork.logic.requirements import may_be_met
@@ -144,7 +144,7 @@ class _KeyPlacer:
             lying[zones.of[place]] |= network.items_at(place).items()
         for place, switch in network.toggles.items():
             lying[zones.of[place]][switch] = switch
-        entered, arcs = [*self._came_from], []
+        entered, arcs = [*self._came_from], list[Arc]()
         while entered:
             for zone in entered:
                 held.update(lying[zone].values())

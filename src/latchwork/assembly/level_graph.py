@@ -54,7 +54,9 @@ class LevelGraph(JoinedRooms):
         size = self.bases[-1] + len(self._own_places)
         start, end = self._place(arrangement.start), self._place(goal)
         once = arrangement.once
-        self.network = Network(size, start, end, self._joins, self.arcs, gives, toggles, has, once=once)
+        self.network = Network(
+            size, start, end, self._joins, self.arcs, gives, toggles, has, once=once
+        )
 
     def places(self, room: int, x: int, y: int) -> Sequence[int]:
         place = self._maps[room].place_at(x, y)

@@ -9,7 +9,7 @@ from latchwork.assembly.planner_graph import PlannerGraph
 from latchwork.graphs import reached
 from latchwork.layouts.arrangement import Arrangement, Link
 from latchwork.logic.plan import Plan
-from latchwork.logic.requirements import ALWAYS, may_be_met
+from latchwork.logic.requirements import may_be_met
 from latchwork.planning.place_graph import DoorLock, Objectives, PlaceGraph, as_plan
 
 

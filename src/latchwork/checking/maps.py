@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 from msgspec import structs
 
 from latchwork.checking.map_portals import drawn_portals
@@ -34,7 +33,12 @@ def map_subject(text: str, settings: Settings, file: str | None) -> TileSubject:
     if faults := [*faults, *_end(drawing, "start", starts), *_end(drawing, "goal", goals)]:
         raise BadInput(*faults)
     # A whole map has no unused doors to wall up.
-    tiles = np.where(drawing.doors(), np.uint8(FLOOR), drawing.tiles)
+    tiles = drawing.tiles.copy()
+    for char, meaning in drawing.meanings.items():
+        if meaning.door:
+            tiles[drawing.where(char)] = (
+                legend.terrain.index(meaning.lock) if meaning.lock else FLOOR
+            )
     items, switches = (
         {tile: name for tile, kind, name in held if kind == wanted} for wanted in ("item", "switch")
     )
@@ -50,6 +54,7 @@ def map_subject(text: str, settings: Settings, file: str | None) -> TileSubject:
         switches,
         has,
         portals=drawn_portals(drawing),
+        once=legend.once,
     )
     targets = [
         Target(f"the {name}" if name in _ENDS or kind == "portal" else f"the {kind} {name!r}", tile)

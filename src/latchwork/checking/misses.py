@@ -26,7 +26,7 @@ class Miss(Struct, frozen=True):
     If the `kind` is one of the body's numbers, a change `by` this many tiles gets past.
     """
 
-    kind: Literal["wall", "gate", "arrow", "door", "portal", "jump", "reach", "height"]
+    kind: Literal["wall", "gate", "arrow", "door", "portal", "jump", "reach", "height", "width"]
     at: Point
     start: Point
     message: str
@@ -58,7 +58,8 @@ def barrier(map_input: MapInput, reached: Mask) -> Miss | None:
     if (border := reached & grown(beyond, steps)).any():
         x, y = here = nearest_to(goal, border)
         dx, dy = next(step for step in steps if shifted(beyond, *step)[y, x])
-        return rule_between(map_input, here, (x + dx, y + dy))
+        there = x + dx, y + dy
+        return rule_between(map_input, here, there) or _narrow_gap(map_input, here, there)
     for distance in range(2, _THICKEST_WALL + 2):
         for dx, dy in STRAIGHT_STEPS:
             if distance >= walkable.shape[abs(dx)]:
@@ -120,6 +121,14 @@ def _rules_between(map_input: MapInput, here: Point, there: Point) -> Iterator[M
             yield Miss("arrow", tile, here, f"{name} leads only {terrain.way}")
         elif terrain.needs and tile == there:
             yield Miss("gate", tile, here, f"{name} needs `{terrain.needs}`")
+        elif terrain.spends and tile == there:
+            yield Miss("door", tile, here, f"{name} takes one {terrain.spends}")
+
+
+def _narrow_gap(map_input: MapInput, here: Point, there: Point) -> Miss | None:
+    width = map_input.movement.square
+    message = f"the way at {there} is too narrow for a body {width} tiles wide"
+    return Miss("width", there, here, message) if width > 1 else None
 
 
 def _wall(map_input: MapInput, walkable: Mask, here: Point, step: Point) -> Miss:

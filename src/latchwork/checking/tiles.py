@@ -124,7 +124,7 @@ class TileSubject:
         scene = self.scene
         if scene.movement.view != "top":  # A jump's needs belong to no one tile.
             return {}
-        gated = np.array([bool(kind.needs) for kind in scene.terrain])[scene.tiles]
+        gated = np.array([bool(kind.needs or kind.spends) for kind in scene.terrain])[scene.tiles]
         tiles = [*(tile for gate in scene.doors for tile in gate.tiles), *points(gated)]
         return {place: tile for tile in reversed(tiles) for place in self.atlas.places(tile)}
 

@@ -95,7 +95,11 @@ def level_json(level: Level, folder: Path = Path()) -> bytes:
         key: value for key, value in structs.asdict(level.generator).items() if value is not None
     }
     fields["generator"] = msgspec.Raw(msgspec.json.encode(made))  # As text, it keeps its order.
-    fields |= {"once": level.once or None, "floors": level.floors or None, "portals": level.portals or None}
+    fields |= {
+        "once": level.once or None,
+        "floors": level.floors or None,
+        "portals": level.portals or None,
+    }
     fields["chunks"] = level.chunks or None
     fields["rooms"] = [
         _in_file(room, level) if room.corners or level.floors else room for room in level.rooms
@@ -125,10 +129,13 @@ def _version(level: Level) -> int:
     """The oldest version whose readers play the level correctly."""
     if level.portals or level.movement.has_further_moves:
         return 2
-    if level.movement.view == "side":
-        is_newer = np.array([kind.is_hazard or kind.gives_moves for kind in level.terrain])
-        return 2 if is_newer[level.tiles].any() else 1
-    return 1
+    if level.once and any(e.kind == "switch" and e.name in level.once for e in level.entities):
+        return 2
+    is_side = level.movement.view == "side"
+    is_newer = [
+        bool(k.spends or (is_side and (k.is_hazard or k.gives_moves))) for k in level.terrain
+    ]
+    return 2 if any(is_newer) and np.array(is_newer)[level.tiles].any() else 1
 
 
 def _with_firm_key(kind: Terrain) -> object:

@@ -9,7 +9,8 @@ def node_lines(plan: Plan) -> Iterator[str]:
     """Each node with what it holds and where it leads."""
     width = max(len(node.id) for node in plan.nodes)
     for node in plan.nodes:
-        things = [*node.gives, *([f"{node.toggles} switch"] if node.toggles else ())]
+        once = " (once)" * (node.toggles in plan.once)
+        things = [*node.gives, *([f"{node.toggles} switch{once}"] if node.toggles else ())]
         ways = []
         for edge in node.leaving:
             notes = [] if edge.needs == "always" else [f"needs {edge.needs}"]

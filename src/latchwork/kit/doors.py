@@ -105,7 +105,7 @@ class Doorway:
 
     def opened(self, *, shut: bool = False) -> OpenDoor:
         """The door as its room's graph sees it. One that stays `shut` has no tiles."""
-        needs = parse(self.lock and self.lock.needs or "")
+        needs = parse((self.lock and self.lock.needs) or "")
         return OpenDoor(() if shut else self.tiles, self.side, needs, needs)
 
     @property
@@ -165,7 +165,9 @@ def drawn_doors(drawing: TextMap, faults: list[Fault], rules: Rules) -> tuple[li
             faults.append(side)
             continue
         kind = meaning.door or PLAIN_DOOR
-        door = Doorway(len(doors), side, block, kind, meaning.passage, 0, meaning.details, meaning.lock)
+        door = Doorway(
+            len(doors), side, block, kind, meaning.passage, 0, meaning.details, meaning.lock
+        )
         if not door.has_lane(drawing.tiles, drawing.legend.terrain):
             problem = "is blocked: no lane through it leads to floor"
         elif STEP[side][0] and door.width < body:
@@ -181,7 +183,7 @@ def drawn_doors(drawing: TextMap, faults: list[Fault], rules: Rules) -> tuple[li
 
 
 def free_doors(drawing: TextMap, width: int, first_index: int, depth: int = 1) -> list[Doorway]:
-    """A sliding doorway for each straight stretch of outer wall with `depth` rows of plain floor."""
+    """A sliding doorway for each straight outer wall with `depth` rows of plain floor behind."""
     meanings = drawing.meanings.items()
     wall = drawing.mask & ~grown(drawing.doors())
     # The goal ends the game, so it may not stand in a doorway.

@@ -32,7 +32,9 @@ def doors_in_front(
     """Those of the `cut` doorways from which no guarded item, switch or marker is free to take."""
     features, terrain = drawing.features(), drawing.legend.terrain
     prizes = {tile for tile, meaning in features if _is_prize(meaning)}
-    is_gated = any(terrain[m.terrain].needs or terrain[m.terrain].spends for m in drawing.meanings.values())
+    is_gated = any(
+        terrain[m.terrain].needs or terrain[m.terrain].spends for m in drawing.meanings.values()
+    )
     if not (cut and prizes and (is_gated or rules.movement.with_items)):
         return list(cut)
     doors = [OpenDoor(door.tiles, door.side) for door in (*drawn, *cut)]

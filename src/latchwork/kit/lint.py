@@ -119,7 +119,9 @@ def _cut_off_doors(template: Template, held: Held) -> Iterator[Fault]:
         if apart and reported.isdisjoint(visit.exits):
             reported.add(door.index)
             problem = f"the {door} is cut off from the {listing(dict.fromkeys(apart))}"
-            if lacking := sorted(named_by(routes.inside.arcs) - {*held, *template.rules.legend.spent}):
+            if lacking := sorted(
+                named_by(routes.inside.arcs) - {*held, *template.rules.legend.spent}
+            ):
                 problem += f"; its ways need {listing(map(repr, lacking))}, which may not be given"
             yield template.drawing.fault(problem, (door.x, door.y), warning=True)
 

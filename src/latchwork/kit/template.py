@@ -97,7 +97,9 @@ class Template:
         """A variant for each transform that makes the room look different."""
         distinct: dict[object, Variant] = {}
         for variant in (self.drawn, *(Variant(self, t) for t in self.transforms[1:])):
-            doors = frozenset((door.tiles, door.fit, door.details, door.lock) for door in variant.doors)
+            doors = frozenset(
+                (door.tiles, door.fit, door.details, door.lock) for door in variant.doors
+            )
             spots = frozenset(
                 [
                     *variant.markers,

@@ -45,7 +45,7 @@ class _ClearingSearch:
         walkable = WalkableBits(level)
         self._bitboard = bitboard = walkable.bitboard
         self._start = bitboard.bit(level.start.x, level.start.y)
-        self._goal = bitboard.bit(level.goal.x, level.goal.y)
+        self._goal = walkable.covering(bitboard.bit(level.goal.x, level.goal.y))
         self._moves = _open_moves(level, walkable)
         sight = Sight(solid_in(level.tiles, level.terrain))
         self._views = [
@@ -72,7 +72,7 @@ class _ClearingSearch:
         """Tiles grouped by the mobs that have been seen on reaching them."""
         groups: TileFrontier = {}
         for tile in each(tiles):
-            if tile != self._goal:
+            if not tile & self._goal:
                 after = seen | self._mobs_in_view(tile)
                 groups[after] = groups.get(after, 0) | tile
         return groups.items()

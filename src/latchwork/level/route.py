@@ -16,6 +16,7 @@ from latchwork.logic.player_state import ItemCopy, PlayerState
 from latchwork.logic.prover import walkthrough
 from latchwork.logic.requirements import ALWAYS, NEVER, Requirement, parse, terms
 from latchwork.movement import nav_graph
+from latchwork.movement.drawn_locks import drawn_locks
 from latchwork.movement.map_input import OpenDoor
 from latchwork.movement.top import PLAIN, Ground
 
@@ -57,9 +58,10 @@ class _Event(NamedTuple):
 class _RouteSearch:
     def __init__(self, level: Level, walkable: WalkableBits) -> None:
         self._level, self._bitboard = level, walkable.bitboard
-        self._goal = self._bitboard.bit(level.goal.x, level.goal.y)
+        self._covering = walkable.covering
+        self._goal = self._covering(self._bitboard.bit(level.goal.x, level.goal.y))
         self._sets_left = _MAX_STORED_BITS // level.tiles.size
-        self._states = [PlayerState(level.has)]
+        self._states = [PlayerState(level.has, once=frozenset(level.once))]
         self._numbers = {self._states[0]: 0}
         self._pending: dict[int, list[_Event]] = {}
         """For each state that was moved from, the events that can still happen."""
@@ -71,6 +73,8 @@ class _RouteSearch:
             self._free_moves[shift] = self._free_moves.get(shift, 0) | free
             if needs is not ALWAYS and needs is not NEVER:
                 self._locked_moves.append((needs, shift, able, None))
+        for lock in drawn_locks(level.tiles, level.terrain):
+            self._add_key_door(self._bitboard.of_points(lock.tiles), lock.key_cost)
         self._add_trips(walkable)
         if self._locked_moves or self._events:
             self._add_items_and_switches()
@@ -79,7 +83,11 @@ class _RouteSearch:
         if len(self._events) > MAX_EXACT_EVENTS:
             return None
         start = self._bitboard.bit(self._level.start.x, self._level.start.y)
-        route = shortest_route({0: start}, self._rules_in, self._change, self._within_limits)
+        if start & self._goal:
+            return [self._bitboard.point(start)]
+        self._rules_in(0)
+        first = dict(self._change(0, start))  # A wide body may begin on some item.
+        route = shortest_route(first, self._rules_in, self._change, self._within_limits)
         return list(map(self._bitboard.point, route)) if route else None
 
     def _with_doors(self, grounds: dict[Ground, int]) -> dict[Ground, int]:
@@ -91,11 +99,16 @@ class _RouteSearch:
                 gate = OpenDoor((), door.facing, parse(door.forward), parse(door.back))
                 ground = Ground(doors=(gate,))
                 locked[ground] = locked.get(ground, 0) | tiles
-                if door.spends:
-                    self._events.append(_Event(tiles, doors=(KeyCost(str(number), door.spends),)))
+                self._add_key_door(
+                    tiles, KeyCost(str(number), door.spends) if door.spends else None
+                )
         if not locked:
             return grounds
         return grounds | locked | {PLAIN: grounds[PLAIN] & ~sum(locked.values())}
+
+    def _add_key_door(self, tiles: int, key_cost: KeyCost | None) -> None:
+        if key_cost:
+            self._events.append(_Event(self._covering(tiles), doors=(key_cost,)))
 
     def _add_trips(self, walkable: WalkableBits) -> None:
         """A portal that spends is paid for, if the player likes, on stepping onto an end."""
@@ -117,7 +130,7 @@ class _RouteSearch:
         switches: Counter[str] = Counter()
         for number, entity in enumerate(self._level.entities):
             if entity.name in named:
-                tile = self._bitboard.bit(entity.x, entity.y)
+                tile = self._covering(self._bitboard.bit(entity.x, entity.y))
                 if entity.kind == "item":
                     self._events.append(_Event(tile, items=((number, entity.name),)))
                 elif entity.kind == "switch":
@@ -143,12 +156,17 @@ class _RouteSearch:
         return StepRules(moves, triggers, self._goal)
 
     def _change(self, number: int, tiles: int) -> Iterator[tuple[int, int]]:
+        """A wide body may meet several events in one step. Doors come first."""
+        parts = [(number, tiles)]
         for event_tiles, doors, items, flip, is_optional in self._pending[number]:
-            if part := tiles & event_tiles:
-                if is_optional:
-                    yield number, part
-                if after := self._states[number].step(doors, items, flip):
-                    yield self._number_of(after), part
+            if tiles & event_tiles:
+                met = [(state, part & event_tiles) for state, part in parts if part & event_tiles]
+                if not is_optional:
+                    parts = [(state, part & ~event_tiles) for state, part in parts]
+                for state, part in met:
+                    if after := self._states[state].step(doors, items, flip):
+                        parts.append((self._number_of(after), part))
+        return ((state, part) for state, part in parts if part)
 
     def _number_of(self, state: PlayerState) -> int:
         number = self._numbers.setdefault(state, len(self._states))

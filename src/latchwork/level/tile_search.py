@@ -21,7 +21,7 @@ class StepRules(NamedTuple):
     triggers: int
     """The tiles on which the state may change."""
     goal: int
-    """The tile that ends the search, or 0 if none does in this state."""
+    """The tiles that end the search, or 0 if none does in this state."""
 
 
 StateChange = Callable[[int, int], Iterable[tuple[int, int]]]
@@ -50,8 +50,8 @@ def shortest_route(
             moved = 0
             for shift, able in moves.items():
                 moved |= (tiles & able) << shift if shift > 0 else (tiles & able) >> -shift
-            if moved & goal:
-                return _trace_back(frontiers, state, rules, change)
+            if won := moved & goal:
+                return _trace_back(frontiers, state, won & -won, rules, change)
             parts: Iterable[tuple[int, int]] = ((state, moved),)
             if triggered := moved & triggers:
                 parts = (state, moved ^ triggered), *change(state, triggered)
@@ -65,11 +65,14 @@ def shortest_route(
 
 
 def _trace_back(
-    frontiers: list[TileFrontier], state: int, rules: Mapping[int, StepRules], change: StateChange
+    frontiers: list[TileFrontier],
+    state: int,
+    goal: int,
+    rules: Mapping[int, StepRules],
+    change: StateChange,
 ) -> list[int]:
     """The route to the goal, which is one step from the last frontier's tiles in `state`."""
-    moves, _, goal = rules[state]
-    tile = _step_back(goal, moves, frontiers[-1][state])
+    tile = _step_back(goal, rules[state].moves, frontiers[-1][state])
     route = [goal, tile]
     for frontier in reversed(frontiers[:-1]):
         for before, tiles in frontier.items():

@@ -1,6 +1,6 @@
 """The prover's input and output. A place may stand for a plan's node or for some tiles."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -42,10 +42,12 @@ class Arc(Struct, frozen=True, gc=False):
         return (self.key_cost, *self.further_costs) if self.key_cost else ()
 
 
-def arc_through(source: int, target: int, needs: Requirement, doors: Iterable[KeyCost]) -> Arc:
+def arc_through(source: int, target: int, needs: Requirement, doors: Sequence[KeyCost]) -> Arc:
     """The arc for a move through any number of key doors."""
-    first, *further = dict.fromkeys(doors) or [None]
-    return Arc(source, target, needs, first, tuple(filter(None, further)))
+    if not doors:
+        return Arc(source, target, needs)
+    first, *further = dict.fromkeys(doors)
+    return Arc(source, target, needs, first, tuple(further))
 
 
 def named_by(arcs: Collection[Arc]) -> set[str]:

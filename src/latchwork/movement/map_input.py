@@ -20,6 +20,11 @@ class OpenDoor(Struct, frozen=True):
     back: Requirement = ALWAYS
     key_cost: KeyCost | None = None
 
+    @property
+    def middle(self) -> Point:
+        """The tile on which a picture shows its lock."""
+        return self.tiles[len(self.tiles) // 2]
+
 
 class OpenPortal(Struct, frozen=True):
     """Two tiles. Going from `source` to `target` needs `forward`, and the reverse `back`.
@@ -85,16 +90,18 @@ class MapInput(Struct, frozen=True):
     def trip_between(self, here: Point, there: Point) -> tuple[OpenPortal, Point, Point] | None:
         """The portal that one move of a trace goes through, with the ends that it goes from and to.
 
-        In side view the feet may be some rows below an end.
+        In side view the feet may be some rows below an end. A wide top-view body covers one.
         """
         step = there[0] - here[0], there[1] - here[1]
         if step in (ALL_STEPS if self.movement.diagonal else STRAIGHT_STEPS):
             return None
+        width = self.movement.square
         found = [
             (portal, a, b)
             for portal in self.portals
             for a, b in ((portal.source, portal.target), (portal.target, portal.source))
-            if (a[0], b[0]) == (here[0], there[0]) and a[1] <= here[1] and b[1] <= there[1]
+            if b[0] == there[0] and b[1] <= there[1]
+            if 0 <= a[0] - here[0] < width and a[1] - here[1] < width
         ]
         return max(found, key=lambda trip: trip[1][1] + trip[2][1], default=None)
 

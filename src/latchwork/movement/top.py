@@ -70,10 +70,8 @@ def arcs_between(a: int, here: Ground, step: Point, b: int, there: Ground) -> It
         (a, b, crossing(here, step, there), there),
         (b, a, crossing(there, back, here), here),
     ):
-        if needs is not NEVER and ground.doors:
+        if needs is not NEVER:
             yield arc_through(source, target, needs, ground.key_costs)
-        elif needs is not NEVER:
-            yield Arc(source, target, needs)
 
 
 class Threshold(Struct, frozen=True):
@@ -124,7 +122,9 @@ class RegionMap:
         self.thresholds = Thresholds(self.threshold)
         kinds, ground_of_kind = _tile_kinds(tiles, terrain, doors)
         if self.width > 1:
-            kinds, ground_of_kind, alone = _positions(kinds, ground_of_kind, event_tiles, self.width)
+            kinds, ground_of_kind, alone = _positions(
+                kinds, ground_of_kind, event_tiles, self.width
+            )
         else:
             alone = np.array([ground.way is not None for ground in ground_of_kind])[kinds]
             for x, y in event_tiles:

@@ -1,12 +1,11 @@
 """What is wrong with `[progression]` and the areas' locks and items, given the rest of a recipe."""
 
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 
-from latchwork.errors import BadInput, Fault
+from latchwork.errors import Fault
 from latchwork.kit import ORDINARY
 from latchwork.logic.plan import requirement_faults
-from latchwork.logic.requirements import NEVER, is_name, named_in, parse, terms
+from latchwork.logic.requirements import NEVER, is_name, named_in, parse
 from latchwork.phrases import NEAR, listing, suggestion
 from latchwork.planning.progression import Progression
 from latchwork.recipe.settings import Settings
@@ -52,7 +51,11 @@ class _Names:
         symbols = settings.legend.values()
         self.drawn_spent = {symbol.spends for symbol in symbols if symbol.spends}
         self.spent = frozenset(
-            [*progression.spent_items, *self.drawn_spent, *(template.consumable if template else ())]
+            [
+                *progression.spent_items,
+                *self.drawn_spent,
+                *(template.consumable if template else ()),
+            ]
         )
         switches = [*progression.switch_names, *(template.switches if template else ())]
         self.switches = frozenset([*switches, *(s.switch for s in symbols if s.switch)])

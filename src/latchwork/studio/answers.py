@@ -32,6 +32,7 @@ from latchwork.formats.replay_frames import Animation
 from latchwork.formats.room_pictures import RoomPainter, cut_out
 from latchwork.kit.template import UNLIMITED, Template
 from latchwork.layouts.arrangement import Placed
+from latchwork.movement.drawn_locks import drawn_locks
 from latchwork.movement.terrain import OUTSIDE
 from latchwork.phrases import listing, suggestion
 from latchwork.recipe.pipeline import make_level
@@ -129,6 +130,7 @@ def sheet(spec: LevelSpec) -> JsonObject:
     """All that the page needs to draw a level and to say what is under the pointer."""
     loaded = workspace.loaded_level(spec)
     level, looks = loaded.level, Looks.of(loaded.level)
+    locks = drawn_locks(level.tiles, level.terrain)
     kept: tuple[str, ...] = ("layout", "width", "height", "rooms", "doors", "entities", "warnings")
     kept += ("movement", "has", "generator", "floors", "portals")
     found = {key: getattr(level, key) for key in kept} | {
@@ -137,6 +139,7 @@ def sheet(spec: LevelSpec) -> JsonObject:
         "ground": list(drawing.ground(level, looks)),
         "signs": drawing.signs(level, looks),
         "legend": drawing.legend_of(level, looks),
+        "locks": {lock.key_cost.door: lock.middle for lock in locks if lock.key_cost},
         "owners": drawing.runs(looks.owners),
         "main_path": overlays.main_path(level),
     }

@@ -13,8 +13,10 @@ from latchwork.logic.network import KeyCost
 from latchwork.logic.player_state import PlayerState
 from latchwork.logic.requirements import NEVER, Requirement
 from latchwork.movement import side, top
+from latchwork.movement.drawn_locks import drawn_locks
 from latchwork.movement.map_input import MapInput, OpenPortal, trips_by_tile
 from latchwork.movement.side.bodies import body_sizes
+from latchwork.movement.top_body import square
 
 _KEYS = {
     (0, -1): "up",
@@ -71,10 +73,13 @@ class Game:
 
     def __init__(self, map_input: MapInput) -> None:
         self._map = map_input
-        self._gates = {tile: gate for gate in map_input.doors for tile in gate.tiles}
-        self._key_costs = {g.key_cost.door: g.key_cost for g in map_input.passages if g.key_cost}
+        locks = drawn_locks(map_input.tiles, map_input.terrain)
+        self._gates = {tile: gate for gate in (*locks, *map_input.doors) for tile in gate.tiles}
+        costs = (way.key_cost for way in (*locks, *map_input.passages))
+        self._key_costs = {cost.door: cost for cost in costs if cost}
         self._trips = trips_by_tile(map_input.portals)
         self._nouns = {door.key_cost: "door" for door in map_input.doors}
+        self._nouns |= {lock.key_cost: "lock" for lock in locks}
         self._nouns |= {portal.key_cost: "portal" for portal in map_input.portals}
         self._forced = {portal.source for portal in map_input.portals if portal.forced}
         self._player = side.Player(map_input) if map_input.movement.view == "side" else None
@@ -97,7 +102,7 @@ class Game:
         if state.won:
             return PlayTurn(state, dict(held), [], {})
         moves = self._side_moves if self._player else self._top_moves
-        is_forced = not self._forced.isdisjoint(_covered(state.at, state.height))
+        is_forced = not self._forced.isdisjoint(self._covered(state.at, state.height))
         trips, why_not = self._portal_moves(state, held, "forced" if is_forced else "enter")
         choices = trips if is_forced else [*moves(state, held), *trips]
         keys = {choice.key for choice in choices}
@@ -108,7 +113,9 @@ class Game:
         }
         if why_not and not trips:
             refusals["enter"] = why_not
-        if state.at_hand:
+        if state.at_hand in state.on and state.at_hand in self._map.once:
+            refusals["flip"] = "This switch works only once"
+        elif state.at_hand:
             flip = self._flip(state, state.at_hand)
             if self._survives(flip.after):
                 choices.append(flip)
@@ -129,44 +136,47 @@ class Game:
                     if trip := self._map.trip_between(state.at, (x, y)):
                         choice = self._through(trip[0], state, (x, y), height)
                     else:
-                        gate = self._gates.get((x, y))
-                        key_costs = [gate.key_cost] if gate and gate.key_cost else []
+                        gates = map(self._gates.get, self._covered((x, y), 1))
+                        key_costs = [gate.key_cost for gate in gates if gate and gate.key_cost]
                         choice = self._arrive(state, [(x, y)], height, key_costs=key_costs)
             yield choice
             state = choice.after
 
     def _steps_from(
         self, state: PlayState, held: Counter[str]
-    ) -> Iterator[tuple[Point, KeyCost | None, str | None]]:
-        """Each step onto walkable ground, its door's key cost, and the reason if it is refused."""
+    ) -> Iterator[tuple[Point, list[KeyCost], str | None]]:
+        """Each step onto walkable ground, its doors' key costs, and the reason if it is refused."""
         (x, y), here = state.at, self._ground(state.at) or top.PLAIN
         for step in top.steps(self._map.movement):
             if there := self._ground((x + step[0], y + step[1])):
                 needs = top.crossing(here, step, there)
-                key_cost = there.door.key_cost if there.door else None
-                yield step, key_cost, self._refusal(state, held, needs, key_cost)
+                yield step, there.key_costs, self._refusal(state, held, needs, there.key_costs)
 
     def _refusal(
-        self, state: PlayState, held: Counter[str], needs: Requirement, cost: KeyCost | None
+        self, state: PlayState, held: Counter[str], needs: Requirement, costs: Sequence[KeyCost]
     ) -> str | None:
         if needs is NEVER:
             return "There is no way through from this side"
         if not needs.met(held):
             return f"This needs {needs}"
-        if cost and not self._player_state(state).step(doors=[cost]):
-            return f"This {self._nouns[cost]} takes one {cost.spends}"
+        if not self._player_state(state).step(doors=costs):
+            unpaid = (cost for cost in costs if cost.door not in state.opened)
+            return "This " + " and this ".join(
+                f"{self._nouns[c]} takes one {c.spends}" for c in unpaid
+            )
         return None
 
     def _portal_moves(
         self, state: PlayState, held: Counter[str], key: str
     ) -> tuple[list[Choice], str | None]:
         """The trips that the player can take from here, and why some other is refused."""
-        trips = [(trip.to, trip) for trip in self._trips.get(state.at, ())]
+        tiles = self._covered(state.at, 1)
+        trips = [(trip.to, trip) for tile in tiles for trip in self._trips.get(tile, ())]
         if self._player and state.height in self._heights:
             trips = list(self._player.trips(state.at, state.height))
         choices, why_not = [], None
         for feet, (_, needs, portal) in trips:
-            if refusal := self._refusal(state, held, needs, portal.key_cost):
+            if refusal := self._refusal(state, held, needs, [*filter(None, [portal.key_cost])]):
                 why_not = refusal
             else:
                 choices.append(self._through(portal, state, feet, state.height, key))
@@ -180,10 +190,9 @@ class Game:
         return structs.replace(choice, news=[f"Took the {portal.kind}", *choice.news], is_trip=True)
 
     def _top_moves(self, state: PlayState, held: Counter[str]) -> Iterator[Choice]:
-        for (dx, dy), key_cost, refusal in self._steps_from(state, held):
+        for (dx, dy), key_costs, refusal in self._steps_from(state, held):
             if not refusal:
                 tile = state.at[0] + dx, state.at[1] + dy
-                key_costs = [key_cost] if key_cost else []
                 yield self._arrive(state, [tile], 1, key_costs=key_costs, key=_KEYS[dx, dy])
 
     def _side_moves(self, state: PlayState, held: Counter[str]) -> Iterator[Choice]:
@@ -204,13 +213,13 @@ class Game:
         key: str | None = None,
     ) -> Choice:
         map_input, (x, y) = self._map, tiles[-1]
-        touched = dict.fromkeys([*touches, *_covered((x, y), height)])
+        touched = dict.fromkeys([*touches, *self._covered((x, y), height)])
         items = [(tile, map_input.items[tile]) for tile in touched if tile in map_input.items]
         before = self._player_state(state)
         now = before.step(key_costs, items)
         assert now, "a move is offered only to a player who has its keys"
         found = [item for item in items if item in now.taken - before.taken]
-        paid = [door for door in key_costs if door in now.opened - before.opened]
+        paid = [door for door in dict.fromkeys(key_costs) if door in now.opened - before.opened]
         switches = [map_input.switches[tile] for tile in touched if tile in map_input.switches]
         after = PlayState(
             (x, y),
@@ -240,17 +249,30 @@ class Game:
             frozenset((tile, self._map.items[tile]) for tile in state.taken),
             frozenset(self._key_costs[door] for door in state.opened),
             frozenset(state.on),
+            frozenset(self._map.once),
         )
 
     def _survives(self, state: PlayState) -> bool:
         return not self._player or self._player.survives(state.at, self.held(state), state.height)
 
-    def _ground(self, tile: Point) -> top.Ground | None:
+    def _covered(self, at: Point, height: int) -> list[Point]:
+        if self._player:
+            return [(at[0], at[1] - up) for up in range(height)]
+        return square(at, self._map.movement.square)
+
+    def _ground(self, at: Point) -> top.Ground | None:
+        """What lies under a top-view body, or at the feet of one in side view."""
+        parts = [*map(self._tile_ground, self._covered(at, 1))]
+        return top.Ground.together([*filter(None, parts)]) if all(parts) else None
+
+    def _tile_ground(self, tile: Point) -> top.Ground | None:
         (x, y), (height, width) = tile, self._map.tiles.shape
         if not (0 <= x < width and 0 <= y < height):
             return None
         terrain = self._map.terrain[self._map.tiles.item(y, x)]
-        ground = structs.replace(top.Ground.of(terrain), door=self._gates.get(tile))
+        ground = structs.replace(
+            top.Ground.of(terrain), doors=(self._gates[tile],) if tile in self._gates else ()
+        )
         return ground if terrain.walkable else None
 
     def _headroom(self, x: int, y: int, most: int) -> int:
@@ -266,10 +288,6 @@ class Game:
             and self._key_costs.keys() >= {*state.opened}
         ):
             raise BadInput("this state is not one of this level's")
-
-
-def _covered(feet: Point, height: int) -> list[Point]:
-    return [(feet[0], feet[1] - up) for up in range(height)]
 
 
 def _arrow_keys(at: Point, moves: Sequence[side.Move]) -> dict[str, int]:

@@ -29,7 +29,7 @@ _KINDS = {
         "#12B886",
         _THING
         | {"seed": "String", "has": _LIST, "consumable": _LIST}
-        | {"plan": "String", "terrain": "String"},
+        | {"once": _LIST, "plan": "String", "terrain": "String"},
     ),
     "goal": ("#FFC933", _THING),
     "item": ("#56B4E9", _THING),
@@ -78,11 +78,12 @@ class Gameplay:
         for number, thing in enumerate(level.entities):
             self.things[thing.room].append((number, thing))
 
-        has_data = any(kind.data for kind in level.terrain)
+        has_data = any(kind.data or kind.spends for kind in level.terrain)
         self._about = {
             "seed": str(level.seed),
             "has": level.has,
             "consumable": level.consumable,
+            "once": level.once,
             "plan": level.generator.plan,
             "terrain": msgspec.json.encode(level.terrain).decode() if has_data else None,
         }

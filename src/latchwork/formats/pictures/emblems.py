@@ -32,6 +32,7 @@ def emblems(level: Level) -> dict[str, Emblem]:
     rules |= {terrain.needs for terrain in level.terrain if terrain.needs}
     names = {term.name for rule in rules for term in terms(parse(rule))}
     names |= {way.spends for way in level.passages if way.spends}
+    names |= {terrain.spends for terrain in level.terrain if terrain.spends}
     names |= {entity.name for entity in level.entities if entity.kind == "switch"}
     found = emblems_for(names | level.movement.with_items.keys())
     for entity in level.entities:

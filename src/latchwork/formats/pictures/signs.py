@@ -12,6 +12,7 @@ from latchwork.formats.pictures.shapes import EMBLEMS, circle, path, turned
 from latchwork.geometry import EAST, Direction, Point, Spot, box_around
 from latchwork.level.model import Door, Entity, Level
 from latchwork.logic.requirements import ALWAYS, NEVER, Has, Off, Requirement, parse, terms
+from latchwork.movement.drawn_locks import drawn_locks
 
 MOST_EMBLEMS = 3
 """On one lock. The legend gives the whole requirement."""
@@ -85,6 +86,9 @@ def lock_signs(level: Level, emblems: Mapping[str, Emblem]) -> list[Sign]:
                 dx, dy = way.step
                 beside = _within(x - 1.8 * dx, level.width), _within(y - 1.8 * dy, level.height)
                 locks.setdefault((needs, door.spends), []).append(beside)
+    for patch in drawn_locks(level.tiles, level.terrain):
+        kind = level.terrain[level.tiles[patch.tiles[0][::-1]]]
+        locks.setdefault((parse(kind.needs or ""), kind.spends), []).append(patch.middle)
     for portal in level.portals:
         for (x, y), _, text, _, _ in portal.ends:
             if (needs := parse(text)) != NEVER and (needs != ALWAYS or portal.spends):
@@ -167,7 +171,8 @@ def _entity(entity: Entity, nth: int, emblem: Emblem | None, level: Level) -> Si
             return Sign("goal", icons.GOAL_STAR, [], 2.1, True, "G", palette.GOLD)
         case "switch" if emblem:
             icon = icons.switch(emblem.icon())
-            return Sign(f"{name} switch", icon, [], 1.9, True, emblem.character, emblem.colour)
+            label = f"{name} switch" + " (once)" * (name in level.once)
+            return Sign(label, icon, [], 1.9, True, emblem.character, emblem.colour)
         case "item" if emblem:
             icon = icons.key(emblem.icon()) if name in level.consumable else emblem.icon()
             return Sign(name, icon, [], 1.5, True, emblem.character, emblem.colour)

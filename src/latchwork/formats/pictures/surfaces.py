@@ -58,6 +58,7 @@ def describe(terrain: Terrain) -> str:
     """A terrain's name, and the rules that its look might not show."""
     rules = [terrain.way and "one way", terrain.deadly and "deadly"]
     rules.append(terrain.needs and f"needs {terrain.needs}")
+    rules.append(terrain.spends and f"spends {terrain.spends}")
     notes = ", ".join(rule for rule in rules if rule and rule != terrain.name)
     return f"{terrain.name} ({notes})" if notes else terrain.name
 
@@ -106,7 +107,7 @@ def _other(index: int) -> Colour:
 
 def _gated(surface: Surface, terrain: Terrain, emblems: Mapping[str, Emblem]) -> Surface:
     """Terrain that needs something shows its emblem on every tile."""
-    term = next(terms(parse(terrain.needs or "")), None)
+    term = next(terms(parse(terrain.needs or terrain.spends or "")), None)
     if term is None:
         return surface
     emblem = emblems[term.name]

@@ -11,9 +11,8 @@ from latchwork.kit.doors import Doorway
 from latchwork.kit.legend import Meaning, SpotKind
 from latchwork.kit.room_graph.graph import RoomGraph, RoomRegionMap
 from latchwork.kit.rules import Rules
-from latchwork.movement.map_input import OpenDoor
 from latchwork.movement.terrain import WALL
-from latchwork.movement.top import NOWHERE, PLAIN, Ground, RegionMap, steps
+from latchwork.movement.top import NOWHERE, RegionMap, steps
 
 _CACHED_GRAPHS = 256
 

@@ -9,7 +9,6 @@ from latchwork.kit.doors import Doorway, PortalDoorway
 from latchwork.kit.room_graph.contents import RoomContents, RoomSpot
 from latchwork.kit.room_graph.routes import Routes
 from latchwork.logic.network import Arc
-from latchwork.logic.requirements import ALWAYS
 
 MOST_THINGS_IN_A_REGION = 4
 
@@ -41,7 +40,10 @@ class MergedRegions:
         self._region = region = self._merged()
         self.size = max(region, default=-1) + 1
         self.goal = region[min(routes.goal)] if routes.goal else None
-        arcs = (Arc(region[arc.source], region[arc.target], arc.needs, arc.key_cost) for arc in inside.arcs)
+        arcs = (
+            Arc(region[arc.source], region[arc.target], arc.needs, arc.key_cost)
+            for arc in inside.arcs
+        )
         self.arcs = [arc for arc in dict.fromkeys(arcs) if arc.source != arc.target]
         self.door_places = DoorRegions([region[place] for place in inside.doors], self.regions_at)
         self.floor_regions = frozenset(

@@ -17,7 +17,12 @@ class RoomReach:
     """
 
     def __init__(
-        self, inside: RoomInside, held: Held | None, goal: Point | None = None, *, has_keys: bool = True
+        self,
+        inside: RoomInside,
+        held: Held | None,
+        goal: Point | None = None,
+        *,
+        has_keys: bool = True,
     ) -> None:
         self.inside = inside
         self.goal = frozenset(inside.places(goal) if goal else ())

@@ -12,12 +12,12 @@ from latchwork.logic.network import Network, Step
 from latchwork.logic.prover import prove
 from latchwork.logic.requirements import parse, terms
 from latchwork.movement.map_input import MapInput
+from latchwork.movement.pickups import with_pickups
 from latchwork.movement.side.already_covered import Pruning
 from latchwork.movement.side.bodies import base_body
 from latchwork.movement.side.move_graph import MoveGraph
 from latchwork.movement.side.nav_nodes import Exits
 from latchwork.movement.side.phases import phases
-from latchwork.movement.pickups import with_pickups
 from latchwork.movement.side.portals import PortalMoves
 from latchwork.movement.side.region_map import SideRegionMap
 from latchwork.movement.side.requirement_masks import NO_NEEDS
@@ -54,7 +54,9 @@ class SideNavGraph:
         self._region_map = region_map = self._explore()
         arcs = [*region_map.arcs()]
         start = region_map.place[self._start]
-        network = Network(region_map.size, start, _GOAL, arcs=arcs, has=map_input.has, once=map_input.once)
+        network = Network(
+            region_map.size, start, _GOAL, arcs=arcs, has=map_input.has, once=map_input.once
+        )
         self.network = with_pickups(network, region_map.touched, self._items, switches)
 
     def _explore(self) -> SideRegionMap:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from latchwork.geometry import Point
 from latchwork.graphs import reached
-from latchwork.logic.network import Arc, KeyCost
+from latchwork.logic.network import Arc, KeyCost, arc_through
 from latchwork.logic.requirements import (
     ALWAYS,
     NEVER,
@@ -91,15 +91,8 @@ class SideRegionMap:
 
     def _arcs_along(self, place: int, way: NodeExit, choices: MaskChoices) -> Iterator[Arc]:
         target, key_costs = way
-        source, needs = place, self._collision.requirement_bits.needs(choices)
-        for key_cost in key_costs[:-1]:
-            # An arc uses one key, so a move through two doors is a chain of arcs. A player who
-            # cannot open both goes back, as if the move had not begun.
-            between = self.new_place()
-            yield Arc(source, between, needs, key_cost)
-            yield Arc(between, place)
-            source = between
-        yield Arc(source, target, needs, key_costs[-1] if key_costs else None)
+        needs = self._collision.requirement_bits.needs(choices)
+        yield arc_through(place, target, needs, key_costs)
 
     def places(self, tile: Point, within: int) -> list[int]:
         """The places from which a body touches a tile.

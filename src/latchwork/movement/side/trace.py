@@ -33,14 +33,14 @@ class Tracer:
         self._node, self._at = node, at
         self._held, self._uncollected = Counter(has), dict(items)
         self._meets = mask_test(self._nodes, self._held)
-        self._opened: set[str | None] = set()
+        self._opened: set[str] = set()
         self._separate_exits: dict[tuple[int, int], dict[int, Exits]] = {}
         self._collect()
 
     def follow(self, play: Sequence[Step], goal: int) -> Iterator[Point | str]:
         """Each tile that the feet move to, and the name of each switch that is flipped."""
         for step in play:
-            self._opened.add(step.opens)
+            self._opened.update(step.doors)
             if step.toggle:
                 self._held[step.toggle] ^= 1
                 yield step.toggle

@@ -24,6 +24,8 @@ export function arc(from, tiles) {
 export class Avatar {
   at = [0, 0];
   height = 1;
+  /** The side of a top-view body's square. */
+  size = 1;
   /** 1 to the right, and -1 to the left. */
   facing = 1;
   #ahead = [];
@@ -80,11 +82,13 @@ export class Avatar {
   }
 
   paint(context) {
-    const [x, top] = [this.at[0], this.at[1] - this.height + 1];
+    context.save();
+    context.translate(this.at[0], this.at[1] - this.height + 1);
+    context.scale(this.size, this.size);
     context.beginPath();
     context.roundRect(
-      x + 0.08,
-      top + 0.08,
+      0.08,
+      0.08,
       0.84,
       this.height - 0.14,
       this.height > 1 ? [0.42, 0.42, 0.2, 0.2] : 0.42,
@@ -101,17 +105,10 @@ export class Avatar {
     context.fillStyle = "#fffdf6";
     for (const eye of [-0.14, 0.14]) {
       context.beginPath();
-      context.ellipse(
-        x + 0.5 + eye + 0.08 * this.facing,
-        top + 0.45,
-        0.07,
-        0.11,
-        0,
-        0,
-        2 * Math.PI,
-      );
+      context.ellipse(0.5 + eye + 0.08 * this.facing, 0.45, 0.07, 0.11, 0, 0, 2 * Math.PI);
       context.fill();
     }
+    context.restore();
   }
 
   /** The tiles that are still to be shown. */

@@ -74,9 +74,13 @@ function showState(state, held, news) {
   const ends = sheet.portals
     .filter((portal) => state.opened.includes(`portal ${portal.id}`))
     .flatMap((portal) => [portal.from, portal.to]);
-  shown = { taken: new Set(state.taken.map(String)), paid: [...paid.map(doorSpot), ...ends] };
+  const drawn = state.opened.map((name) => sheet.locks[name]).filter(Boolean);
+  shown = {
+    taken: new Set(state.taken.map(String)),
+    paid: [...paid.map(doorSpot), ...ends, ...drawn],
+  };
   const iconOf = (name) =>
-    sheet.signs.find((sign) => [name, `${name} switch`].includes(sign.label))?.icon;
+    sheet.signs.find((sign) => [name, `${name} switch`, `${name} switch (once)`].includes(sign.label))?.icon;
   fill(
     $("held"),
     Object.entries(held).map(([name, count]) =>
@@ -127,6 +131,7 @@ async function restart() {
   [turns, aim] = [[], null];
   await turnFor(null);
   if (!turns.length) return;
+  avatar.size = sheet.movement.view === "side" ? 1 : (sheet.movement.width ?? 1);
   avatar.put(turns[0].state.at, turns[0].state.height);
   avatar.closeUp();
   showTurn();
