@@ -33,7 +33,7 @@ def shape_grid(random, table):
 
 def broken_grid(level, keys, table):
     reached = [room for room in level.rooms if not room.sealed]
-    if len(reached) != keys.get("rooms", len(reached)):
+    if len(reached) != (keys.get("rooms") or len(reached)):
         yield "grid.rooms"
     yield from _cells(level, keys, table)
     special = [room for room in level.rooms if room.role not in ("start", "goal", "room")]

@@ -32,6 +32,8 @@ from latchwork.planning.rooted_tree import RootedTree
 from latchwork.planning.special_placement import no_place_for
 from latchwork.planning.structure import GOAL
 
+_ROOMS_BY_THE_START = 2
+
 
 class FromStart:
     """Grows the trees of one recipe. The goal lies within `depths` doors of the start."""
@@ -46,6 +48,12 @@ class FromStart:
     ) -> None:
         self._settings, self._array, self._depths = settings, array, depths
         self._structure, self._area_rule = layout.demand.structure, layout.area_rule
+        in_areas = sum(area.rooms[0] for area in self._structure.areas)
+        named = 2 + sum(layout.special_rule.most.values())
+        self._least_rooms = settings.rooms or max(depths[0] + 1, named, in_areas + 1)
+        self._rooms = min(max(array.likely_rooms, self._least_rooms), array.most_rooms)
+        """How many a level is expected to have. Only `fill` leaves that open."""
+        self._has_required_start = any(room.required for room in layout.kit.serving("start"))
         rooms = min(array.most_rooms, depths[1] + 1) - array.floors + 1
         self._ends = EndCells(settings, array, rooms * array.widest_room - 1)
         one_cell = index.of_shape[ONE_CELL]
@@ -73,8 +81,9 @@ class FromStart:
         if self._settings.rooms is None:
             left.update({part: array.most_rooms for part in left if not part.area})
         picker = Picker(chance, shapes.index.candidates.new_state())
-        is_plain = shapes.makes_any_shape and not array.has_large_rooms
-        growth = RoomGrowth(shapes.of_all, tree, left, len(parts), picker, is_plain=is_plain)
+        is_plain = shapes.makes_any_shape and not (array.has_large_rooms or self._has_required_start)
+        rooms = self._least_rooms, self._rooms
+        growth = RoomGrowth(shapes.of_all, tree, left, rooms, picker, is_plain=is_plain)
         try:
             ending = self._row(GOAL, counts)
             start = chance.pick(self._ends.starts)
@@ -83,7 +92,7 @@ class FromStart:
                 raise self._no_route(len(on_route))
             goal = len(on_route) - 1
             if not all(map(growth.make_fillable, range(goal + 1))):
-                raise shapes.growth_stopped(len(tree.cell), len(parts))
+                raise self._no_route(len(on_route))
             closed = set(range(goal + 1 - len(ending), goal + 1))
             closed |= {0} if self._settings.start == "far" and goal > 1 else set()
             self._branch(Branches(growth, closed, goal, chance), growth, counts, bias)
@@ -96,7 +105,7 @@ class FromStart:
 
     def _parts(self, chance: Chance) -> list[Part]:
         """The part of each room, in the order in which the way to the goal passes them."""
-        rooms, floors, rule = self._array.likely_rooms, self._array.floors, self._area_rule
+        rooms, floors, rule = self._rooms, self._array.floors, self._area_rule
         if not self._areas_come_first:
             return [Part(room * floors // rooms) for room in range(rooms)]
         roles = {0: "start", rooms - 1: GOAL}
@@ -113,7 +122,7 @@ class FromStart:
     ) -> int:
         """The rooms on the way to the goal: by default, about twice the side of each floor."""
         array, steps = self._array, self._ends.steps(start) or 0
-        rooms, floors = array.likely_rooms, array.floors
+        rooms, floors = self._rooms, array.floors
         least = max(self._depths[0] + 1, steps // array.widest_room + floors)
         most = min(self._depths[1] + 1, rooms + 2 - least_dead_ends(self._structure, counts))
         usual = max(isqrt(3 * rooms * floors), 1.4 * steps + floors) * (
@@ -133,9 +142,12 @@ class FromStart:
         """Special rooms come halfway. One that `touches` others comes last, to find a gap."""
         array, special = self._array, self._structure.special
         rows = list(self._large_rows(counts))
+        if self._settings.start == "centre":  # Else the level would lie all to one side of it.
+            around = min(len(growth.part) + _ROOMS_BY_THE_START, self._rooms - sum(map(len, rows)))
+            branches.grow(around, GrowthBias(star=1))
         rows.sort(key=lambda row: bool(special[row[-1]].touches))
         for number, row in enumerate(rows):
-            latest = array.likely_rooms - sum(map(len, rows[number:]))
+            latest = self._rooms - sum(map(len, rows[number:]))
             is_last = special[row[-1]].touches and self._settings.rooms
             branches.grow(latest if is_last else (len(growth.part) + latest) // 2, bias)
             is_end = self._structure.ends_a_branch(row[-1])

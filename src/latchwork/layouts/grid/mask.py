@@ -37,7 +37,8 @@ class CellArray:
         if self._free.size * floors > MAX_CELLS:
             problem = f"the array has {self._free.size * floors:,} cells on {floors} floors"
             raise BadInput(Fault(f"{problem}, past the limit of {MAX_CELLS:,}", key="grid.floors"))
-        fewest = min(map(len, ports.shape_of.values()))
+        self.cells_a_floor = cells // floors
+        self.smallest_room = fewest = min(map(len, ports.shape_of.values()))
         if (settings.rooms or 0) * fewest > cells:
             each = f", and each room takes {fewest} or more" if fewest > 1 else ""
             facts = {"total": settings.rooms, "array": has, "cells": cells, "each": each}

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import chain
+from math import ceil
 from typing import NamedTuple
 
 from latchwork.kit import ORDINARY, Template
@@ -26,6 +27,7 @@ class Part(NamedTuple):
 class RoomGrowth(ConstrainedGrowth):
     """Each room's `part` and `depth`, the `roles` that some were grown for, and the rooms `left`.
 
+    A level has at least the first number of `rooms`, and is expected to have the second.
     A shape is drawn by drawing a room, so that weights and limits count. The rooms are chosen
     afresh afterwards. If the kit `is_plain`, any cell can be filled, and nothing need be drawn.
     """
@@ -35,14 +37,18 @@ class RoomGrowth(ConstrainedGrowth):
         shapes: ShapeConstraints,
         tree: CellTree,
         left: Mapping[Part, int],
-        expected: int,
+        rooms: tuple[int, int],
         picker: Picker,
         *,
         is_plain: bool,
     ) -> None:
         super().__init__(shapes, tree, sum(left.values()), picker.chance)
         self._index, self._picker, self._state = shapes.index, picker, picker.state
-        self.left, self._expected, self.is_plain = Counter(left), expected, is_plain
+        self.left, self.is_plain = Counter(left), is_plain
+        (least, self._expected), array = rooms, tree.array
+        spare = array.cells_a_floor - array.smallest_room * ceil(least / array.floors)
+        self._spare_cells = [max(spare, 0)] * array.floors
+        """What large rooms may take on each floor, and still leave a place for every room."""
         self.part: list[Part] = []
         self.depth: list[int] = []
         self.roles: dict[int, str] = {}
@@ -52,7 +58,7 @@ class RoomGrowth(ConstrainedGrowth):
     def begin(self, at: int, part: Part) -> bool:
         """Put the start over a cell."""
         rooms = self._suiting("start", 0, part, on_route=True)
-        for template, fitting, port in self._placements(rooms, at, None, []):
+        for template, fitting, port in self._placements(rooms, at, part, None, []):
             self.tree.put(at, port)
             self.fitting[0] = fitting
             self._record(0, part, "start", template)
@@ -81,8 +87,8 @@ class RoomGrowth(ConstrainedGrowth):
         rooms, child = self._suiting(role, depth, part, on_route=on_route), len(self.part)
         if self.fitting[parent] & leaving & index.with_door[port]:
             self._state.join(child, parent)
-            beside = [self._drawn[parent]]
-            for template, fitting, back in self._placements(rooms, at, side_of(port) ^ 2, beside):
+            placements = self._placements(rooms, at, part, side_of(port) ^ 2, [self._drawn[parent]])
+            for template, fitting, back in placements:
                 if self.join(parent, port, fitting, back, one_way, leaving):
                     self._record(depth, part, role, template)
                     return True
@@ -102,6 +108,7 @@ class RoomGrowth(ConstrainedGrowth):
         if self.is_plain:
             self.tree.detach()
         else:
+            self._spare_cells[self.part[-1].floor] += self._more_cells(self.tree.back[-1])
             super().detach()
         self.left[self.part.pop()] += 1
         del self.depth[-1]
@@ -112,11 +119,16 @@ class RoomGrowth(ConstrainedGrowth):
         if role != ORDINARY:
             self.roles[len(self.part)] = role
         if drawn:
+            self._spare_cells[part.floor] -= self._more_cells(self.tree.back[-1])
             self._drawn[len(self.part)] = drawn
             self._state.put(len(self.part), drawn)
         self.left[part] -= 1
         self.part.append(part)
         self.depth.append(depth)
+
+    def _more_cells(self, port: int) -> int:
+        """How much larger than the smallest room a port's shape is."""
+        return len(self._index.ports.shape[port]) - self.tree.array.smallest_room
 
     def _suiting(self, role: str, depth: int, part: Part, *, on_route: bool) -> int:
         index = self._index
@@ -126,7 +138,7 @@ class RoomGrowth(ConstrainedGrowth):
         return rooms & (~index.final if on_route else index.two_way)
 
     def _placements(
-        self, rooms: int, at: int, side: int | None, beside: list[Template]
+        self, rooms: int, at: int, part: Part, side: int | None, beside: list[Template]
     ) -> Iterator[tuple[Template, int, int]]:
         """Each way to cover a cell, with a port that faces one side or any. The first is in turn.
 
@@ -138,7 +150,7 @@ class RoomGrowth(ConstrainedGrowth):
             own = rooms & index.of_template[template]
             for port in self._chance.shuffled(index.entrances(own, side)):
                 self.work += 1
-                if tree.fits(at, port):
+                if self._more_cells(port) <= self._spare_cells[part.floor] and tree.fits(at, port):
                     alike = own if template.min else rooms
                     yield template, alike & index.of_shape[index.ports.shape[port]], port
 
