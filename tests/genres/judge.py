@@ -30,6 +30,7 @@ NAMES = (
     "tower_grow",
     "cellar",
     "tower_grid",
+    "mine",
 )
 DEFAULTS = {"legend": {}, "walls": "shared", "has": []}
 ROOM_DEFAULTS = {"doors": "optional", "turn": False, "mirror": False}
@@ -56,6 +57,8 @@ class Genre:
             return [str(error)]
         self.attempts.append(retries.attempts)
         self.causes.update(setback.code or setback.cause for setback in retries.setbacks)
+        if level.movement.view == "side":  # The referee knows only top view.
+            return level_faults(level, self._recipe, self._table)
         with TemporaryDirectory() as folder:
             latchwork.save(level, path := Path(folder, "level.json"))
             found = self._referee.faults(json.loads(path.read_text("utf-8")), self._written)

@@ -11,7 +11,8 @@ KINDS = ("stairs", "pit", "teleporter")
 
 def add_floors(seed, table):
     """Its draws are its own, so that the recipe's other keys stay as they were."""
-    random, layout = Random(f"floors/{seed}"), "grow" if "grow" in table else "graph"
+    random = Random(f"floors/{seed}")
+    layout = next((name for name in ("grow", "grid") if name in table), "graph")
     if layout not in table or random.random() > SHARE:
         return
     floors = 1 if table["movement"].get("view") == "side" else random.choice([1, 2, 2, 2, 3])

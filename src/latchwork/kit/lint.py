@@ -21,8 +21,13 @@ from latchwork.phrases import listing, quantity, suggestion
 NEVER_USED = "this room can never be used"
 
 
-def lint(kit: Kit, held: Held, roles: Collection[str]) -> Iterator[Fault]:
-    """Warnings for a kit, when the player may come to hold `held` and `roles` are asked for."""
+def lint(
+    kit: Kit, held: Held, roles: Collection[str], *, may_seal: bool = False
+) -> Iterator[Fault]:
+    """Warnings for a kit, when the player may come to hold `held` and `roles` are asked for.
+
+    If the layout `may_seal` rooms, an ordinary one needs no door.
+    """
     # A broken room may be the partner that a door waits for, so its doors count here.
     fits = {
         door.fit_facing(transform.direction(door.side))
@@ -34,7 +39,7 @@ def lint(kit: Kit, held: Held, roles: Collection[str]) -> Iterator[Fault]:
     starts, goals = set(kit.serving("start")), set(kit.serving("goal"))
     every_item = with_optional(held)
     for template in kit.templates:
-        if not template.weight:
+        if not template.weight or (may_seal and template.role == ORDINARY and not template.doors):
             continue
         if roles and template.role != ORDINARY and template.role not in roles:
             why = f"the recipe never asks for the role {template.role!r}"

@@ -45,7 +45,7 @@ def some_measures(level: Level, names: Collection[str]) -> Measures:
     joins = (
         _joined_blocks(level, walkable) if is_doorless else [way.rooms for way in level.passages]
     )
-    exits = [0] * rooms
+    exits, reached = [0] * rooms, rooms - sum([room.sealed for room in level.rooms])
     for a, b in joins:
         exits[a] += 1
         exits[b] += 1
@@ -54,7 +54,7 @@ def some_measures(level: Level, names: Collection[str]) -> Measures:
     if not ROUTE_MEASURES.isdisjoint(names) and (route := winning_route(level, walkable)):
         along = _blocks_along(level, route) if is_doorless else _rooms_along(level, route)
         steps, backtracking = len(route) - 1, _backtracking_steps(along)
-        optional = round(1 - len(set(along)) / rooms, 4)
+        optional = round(1 - len(set(along)) / reached, 4)
     mobs = [entity for entity in level.entities if entity.kind == "mob"]
     return Measures(
         rooms,
@@ -62,7 +62,7 @@ def some_measures(level: Level, names: Collection[str]) -> Measures:
         height,
         walkable.all.bit_count(),
         steps,
-        max(len(joins) - rooms + 1, 0),
+        max(len(joins) - reached + 1, 0),
         exits.count(1),
         backtracking,
         optional,

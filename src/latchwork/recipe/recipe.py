@@ -204,7 +204,8 @@ class Recipe:
     def _kit_lint(self) -> list[Fault]:
         roles = {role: None for stage in self.stages for role in stage.roles}
         cases = dict.fromkeys((stage.kit, stage.demand.hoped) for stage in self.stages)
-        return [fault for kit, held in cases for fault in lint(kit, held, roles)]
+        fills = any(stage.settings.grid and stage.settings.grid.fill for stage in self.stages)
+        return [f for kit, held in cases for f in lint(kit, held, roles, may_seal=fills)]
 
     def _located(self, faults: Iterable[Fault]) -> list[Fault]:
         """Each fault once and with its file, errors first."""

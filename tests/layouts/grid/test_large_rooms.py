@@ -48,10 +48,17 @@ def test_large_rooms_get_the_share_that_their_weights_ask():
 
 @pytest.mark.parametrize(
     "keys",
-    [{"min": 3, "weight": 0.01}, {"max": 1, "weight": 9}, {"depth": [2, 3]}, {"apart": 3, "min": 2}],
+    [
+        {"min": 3, "weight": 0.01},
+        {"max": 1, "weight": 9},
+        {"depth": [2, 3]},
+        {"apart": 3, "min": 2},
+    ],
 )
 def test_a_large_room_keeps_its_limits(keys):
-    levels = judged_levels({"small": room("o"), "great": room("oo/oo", **keys)}, {"loop_chance": 0.3})
+    levels = judged_levels(
+        {"small": room("o"), "great": room("oo/oo", **keys)}, {"loop_chance": 0.3}
+    )
     assert any(r.template == "great" for level in levels for r in level.rooms)
 
 
@@ -66,7 +73,10 @@ def test_roles_may_have_only_large_rooms():
 def test_each_area_may_have_shapes_of_its_own():
     rooms = {"small": room("o"), "cave": room("oo/o.", tags=["caves"])}
     rooms["hall"] = room("oo", tags=["keep"])
-    areas = [{"name": "caves", "rooms": [3, 4]}, {"name": "keep", "rooms": [3, 5], "entry": "crest"}]
+    areas = [
+        {"name": "caves", "rooms": [3, 4]},
+        {"name": "keep", "rooms": [3, 5], "entry": "crest"},
+    ]
     judged_levels(rooms, {"rooms": 14}, area=areas, progression={"abilities": ["crest"]})
 
 

@@ -58,7 +58,7 @@ def test_fill_joins_every_cell_that_it_can_and_seals_the_rest(rooms):
 
 def test_sealed_rooms_hold_nothing_and_count_in_no_measure_of_the_way():
     rooms = {"small": room("o") | {"map": "##+##\n#.c.#\n+...+\n#m.$#\n##+##"}}
-    keys = {"legend": {"c": {"item": "coin"}}, "progression": {"abilities": ["rope"]}}
+    keys = {"legend": {"c": {"item": "gem"}}, "progression": {"abilities": ["rope"]}}
     keys["populate"] = {"mobs": {"weights": {"rat": 1}, "per_room": [1, 1]}, "clearance": 0}
     grid = {"size": [4, 4], "fill": True, "rooms": 9, "loop_chance": 1, "min_distance": 1}
     for level in judged_levels(rooms, grid, 3, **keys):
@@ -70,7 +70,7 @@ def test_a_room_with_no_door_serves_as_solid_rock():
     rock = room("o", weight=50) | {"map": "#####\n" * 5}
     grid = {"size": [3, 3], "fill": True, "rooms": 5}
     recipe = Recipe(room=KIT | {"rock": rock}, grid=grid)
-    assert recipe.faults == []
+    assert recipe.faults == ()
     assert Counter(room.template for room in recipe.generate(1).rooms) == {"small": 5, "rock": 4}
 
 

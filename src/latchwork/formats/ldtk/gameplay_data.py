@@ -47,6 +47,7 @@ _ROOM = {"id": "Int", "template": "String", "role": "String", "depth": "Int", "t
     "data": "String",
 }
 _FLOOR = {"floor": "Int", "floor_box": "String"}
+_CELLS = {"cells": "String", "sealed": "Bool"}
 
 
 class Gameplay:
@@ -62,9 +63,11 @@ class Gameplay:
         self.kinds = {
             kind: self._kind(prefix, kind) for kind in _KINDS if level.portals or kind != "portal"
         }
+        fields = _ROOM | (_FLOOR if level.floors else {})
+        fields |= _CELLS if any(room.cells for room in level.rooms) else {}
         self.room_fields = {
             name: definitions.add("levelFields", prefix.lower() + name, **_field_settings(type))
-            for name, type in (_ROOM | (_FLOOR if level.floors else {})).items()
+            for name, type in fields.items()
         }
         self.doors: dict[int, list[Door]] = defaultdict(list)
         for door in level.doors:
@@ -94,6 +97,8 @@ class Gameplay:
         if room and room.outline:
             corners = [(x - box[0], y - box[1]) for x, y in room.outline]
             values["outline"] = msgspec.json.encode(corners).decode()
+        if room and room.cells:
+            values["cells"] = msgspec.json.encode(room.cells).decode()
         if room and self.level.floors:
             values["floor_box"] = msgspec.json.encode(self.level.floors[room.floor]).decode()
         return [_held(own, values[name]) for name, own in self.room_fields.items()]

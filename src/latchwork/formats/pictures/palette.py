@@ -33,6 +33,7 @@ ROLES = {
     "corridor": Colour.of("#b5ab99"),
     "spawn": Colour.of("#b7dbb0"),
     "dead": Colour.of("#c4b3a8"),
+    "sealed": Colour.of("#6b6f80"),
 }
 SPARE = _colours("#dd6a55 #3aa8a0 #5f84e0 #ea8a2e #e070b0 #9aab2a #8b93a3 #8a62d0 #a06c3f")
 """For the areas, roles and paths whose names suggest no colour. Floors are paler."""

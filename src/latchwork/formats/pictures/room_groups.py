@@ -98,6 +98,8 @@ def area_tiles(level: Level, area: AreaLook) -> tuple[Mask, Mask]:
 
 
 def _label(room: PlacedRoom) -> str:
+    if room.sealed:
+        return "sealed"
     return f"{room.path} path" if room.path and room.role in ("room", room.path) else room.role
 
 

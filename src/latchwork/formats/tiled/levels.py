@@ -148,6 +148,8 @@ class _Objects:
             path=room.path,
             node=room.node,
             cell=room.cell and f"{room.cell[0]}, {room.cell[1]}",
+            cells="; ".join(f"{x}, {y}" for x, y in room.cells) or None,
+            sealed=room.sealed or None,
             area=room.area,
             floor=room.floor if has_floors else None,
             data=data_text(room.data),

@@ -1,4 +1,4 @@
-"""The `grid` layout: rooms of one size on the cells of an array."""
+"""The `grid` layout: rooms on the cells of an array."""
 
 from latchwork.layouts.grid.settings import Grid
 

@@ -123,11 +123,11 @@ class Assignment:
         found = [rooms[parent].template] if cell and parent in rooms else []
         if self._has_loops:
             here, number_at = tree.cell[cell], tree.number_at.get
-            for _, step, _ in tree.array.exits[tree.back[cell]]:
+            for _, step in tree.exits[cell]:
                 if (other := number_at(here + step, -1)) != parent and other in rooms:
                     found.append(rooms[other].template)
         elif self.index.candidates.limited or cell in rooms:
-            found += [rooms[n].template for _, n, _ in tree.neighbours(cell) if n in rooms]
+            found += [rooms[other].template for other in tree.joined(cell) if other in rooms]
         return found
 
     def put(self, cell: int, room: CellRoom) -> None:

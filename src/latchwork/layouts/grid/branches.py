@@ -4,11 +4,9 @@ from collections.abc import Callable, Sequence
 
 from latchwork.chance import Chance
 from latchwork.layouts.grid.growth import GrowthBias
-from latchwork.layouts.grid.ports import is_stairs
 from latchwork.layouts.grid.room_growth import RoomGrowth
 
-Exit = tuple[int, int]
-"""A room, and one of its ports."""
+RoomPort = tuple[int, int]
 
 
 class Branches:
@@ -17,8 +15,8 @@ class Branches:
     def __init__(self, growth: RoomGrowth, closed: set[int], deepest: int, chance: Chance) -> None:
         self._growth, self._tree, self._chance = growth, growth.tree, chance
         self._closed, self._deepest = closed, deepest
-        self._frontier: list[Exit] = []
-        self._put_off: list[Exit] = []
+        self._frontier: list[RoomPort] = []
+        self._put_off: list[RoomPort] = []
         self._seen = self._oldest = 0
 
     def grow(self, rooms: int, bias: GrowthBias) -> None:
@@ -54,7 +52,7 @@ class Branches:
         return True
 
     def _add_row(
-        self, roles: Sequence[str], exits: list[Exit], suits: Callable[[int], bool]
+        self, roles: Sequence[str], exits: list[RoomPort], suits: Callable[[int], bool]
     ) -> bool:
         growth, room = self._growth, len(self._tree.cell)
         for parent, port in self._chance.shuffled(exits):
@@ -71,10 +69,9 @@ class Branches:
                 growth.detach()
         return False
 
-    def _exits(self, room: int) -> list[Exit]:
+    def _exits(self, room: int) -> list[RoomPort]:
         tree = self._tree
-        at, exits = (
-            tree.cell[room],
-            () if room in self._closed else tree.array.exits[tree.back[room]],
-        )
-        return [(room, p) for p, step, _ in exits if not is_stairs(p) and tree.status[at + step]]
+        at, exits, status = tree.cell[room], tree.exits[room], tree.status
+        if room in self._closed:
+            return []
+        return [(room, port) for port, step in exits if status[at + step]]

@@ -51,7 +51,7 @@ class CellRoom:
         """Its bit in the sets of a `DoorIndex`."""
         self.joints: defaultdict[int, int] = defaultdict(int)
         """For each port, the set of joints that it can make."""
-        self.doorways: dict[tuple[int, int], tuple[Doorway, ...]] = {}
+        self.doorways: defaultdict[int, dict[int, tuple[Doorway, ...]]] = defaultdict(dict)
         """For each port and each of those joints, the doorways to open."""
 
     def own_joints(self, port: int) -> list[Joint]:

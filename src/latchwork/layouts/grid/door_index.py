@@ -145,7 +145,7 @@ class DoorIndex:
             for room, port in makers:
                 if side_of(port) ^ 2 in sides:
                     self._add_joint(room, port, bit)
-                    room.doorways[port, bit] = tuple(room.cell_doors[port][door] for door in joint)
+                    room.doorways[port][bit] = tuple(room.cell_doors[port][door] for door in joint)
 
     def _index_stairs(self) -> None:
         """Stairs are one more joint, which any room with a way back can make in any cell."""
@@ -154,7 +154,7 @@ class DoorIndex:
         for room in self.listed(self.two_way):
             for port in filter(is_stairs, self.ports.of_shape[room.shape]):
                 self._add_joint(room, port, bit)
-                room.doorways[port, bit] = (room.doors[0].openings[0],)
+                room.doorways[port][bit] = (room.doors[0].openings[0],)
 
     def _add_joint(self, room: CellRoom, port: int, joint: int) -> None:
         self.having[port][joint] = self.having[port].get(joint, 0) | room.bit

@@ -18,8 +18,8 @@ class EndCells:
 
     def __init__(self, settings: Grid, array: CellArray, longest: int) -> None:
         self._array = array
-        self.sides = [side for side in SIDES if DIRECTIONS[side] not in settings.never]
-        """Those by which the way to the goal may leave a room."""
+        self.never = [DIRECTIONS.index(direction) for direction in settings.never]
+        """The sides by which the way to the goal may not leave a room."""
         self.goals = frozenset(() if settings.goal == "far" else self._cells(settings.goal))
         self._steps = self._steps_to_goal() if self.goals else {}
         self.starts = starts = self._cells(settings.start)
@@ -47,7 +47,7 @@ class EndCells:
         return [at for side in sides for at in self._array.outermost[side]]
 
     def _onward(self, at: int, sign: int = 1) -> list[int]:
-        cells = (at + sign * self._array.steps[side] for side in self.sides)
+        cells = (at + sign * self._array.steps[side] for side in SIDES if side not in self.never)
         return [cell for cell in cells if self._array.status[cell]]
 
     def _steps_to_goal(self) -> dict[int, int]:

@@ -81,7 +81,9 @@ class FromStart:
         if self._settings.rooms is None:
             left.update({part: array.most_rooms for part in left if not part.area})
         picker = Picker(chance, shapes.index.candidates.new_state())
-        is_plain = shapes.makes_any_shape and not (array.has_large_rooms or self._has_required_start)
+        is_plain = shapes.makes_any_shape and not (
+            array.has_large_rooms or self._has_required_start
+        )
         rooms = self._least_rooms, self._rooms
         growth = RoomGrowth(shapes.of_all, tree, left, rooms, picker, is_plain=is_plain)
         try:
@@ -161,8 +163,7 @@ class FromStart:
         return (
             rule.suits_depth(growth.depth[room])
             and (area == ANY_AREA or self._area_rule.may_lie_in(role, (), area))
-            and len({other for _, other, _ in growth.tree.touching(room)}) + 1
-            >= (rule.touches or 1)
+            and len({other for _, other in growth.tree.touching(room)}) + 1 >= (rule.touches or 1)
         )
 
     def _row(self, role: str, counts: Mapping[str, int]) -> list[str]:

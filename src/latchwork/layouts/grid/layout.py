@@ -200,7 +200,7 @@ class GridLayout(Layout):
         attempt.budget -= placing_work(self._structure, counts, len(grown.depth))
 
         def touching(cell: int) -> list[int]:
-            return list(dict.fromkeys([other for _, other, _ in grown.tree.touching(cell)]))
+            return list(dict.fromkeys([other for _, other in grown.tree.touching(cell)]))
 
         rule, rooted = self.area_rule, grown.tree.rooted(grown.start, grown.goal)
         placement = SpecialPlacement(

@@ -34,7 +34,7 @@ class GridDoors:
 
     def add_door(self, cell: int, other: int) -> bool:
         """Join two cells that touch, if some rooms can have that door."""
-        ports = (port for port, each, _ in self._tree.touching(cell) if each == other)
+        ports = (port for port, each in self._tree.touching(cell) if each == other)
         return any(self._loop(cell, port, other, self._assignment.depth[other]) for port in ports)
 
     def spare(self, closed: Container[int]) -> Iterator[GridDoor]:
@@ -44,7 +44,8 @@ class GridDoors:
         free = {c for c, room in rooms.items() if not room.template.required and c not in closed}
         for cell in sorted(free):
             offered = set()
-            for port, other, back in self._tree.touching(cell):
+            for port, other in self._tree.touching(cell):
+                back = self._tree.facing(cell, port)
                 joints = rooms[cell].joints[port] & rooms[other].joints[back] & two_way
                 is_new = cell < other and other in free and other not in offered
                 if joints and is_new and assignment.state.allows_door(cell, other):
@@ -57,19 +58,24 @@ class GridDoors:
         """Join neighbours by chance, but not the `closed` cells, and keep some at `least_depths`.
 
         Cells are visited outward from the start, so each has its final depth when a loop from it
-        is tried. The loop is refused only if it would bring the far cell too near.
+        is tried. The loop is refused only if it would bring the far cell too near. Large rooms may
+        meet at several ports, but get only one door between them.
         """
         assignment, tree = self._assignment, self._tree
         cells, ports, depth = tree.cell, tree.ports, assignment.depth
         least, happens = self._least_depths(least_depths), assignment.chance.happens
-        number_at, exits = tree.number_at.get, tree.array.exits
+        number_at, exits, may_meet_twice = (
+            tree.number_at.get,
+            tree.exits,
+            tree.array.has_large_rooms,
+        )
         unvisited, unseen = [True] * len(cells), [True] * len(cells)
         unseen[assignment.start] = False
         queue = [assignment.start]
         for cell in queue:
             here, further = cells[cell], depth[cell] + 1
             unvisited[cell] = False
-            for port, step, _ in exits[tree.back[cell]]:
+            for port, step in exits[cell]:
                 if not unvisited[other := number_at(here + step, cell)]:
                     continue
                 is_open = ports[cell] >> port & 1 or (
@@ -77,7 +83,7 @@ class GridDoors:
                     and further >= least.get(other, 0)
                     and cell not in closed
                     and other not in closed
-                    and tree.may_join(cell, port, other)
+                    and not (may_meet_twice and other in tree.joined(cell))
                     and self._loop(cell, port, other, further if unseen[other] else depth[other])
                 )
                 if is_open and unseen[other]:
@@ -170,7 +176,7 @@ class GridDoors:
             for cell in by_depth[depth]:
                 if cell not in least:
                     least[cell] = depth
-                    by_depth[depth - 1] += [other for _, other, _ in self._tree.neighbours(cell)]
+                    by_depth[depth - 1] += self._tree.joined(cell)
         return least
 
     def _least_depth(self, cell: int) -> int:

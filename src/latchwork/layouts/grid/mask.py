@@ -9,7 +9,7 @@ from latchwork.errors import BadInput, Failure, Fault, Impossible
 from latchwork.geometry import Mask, Point, box_around
 from latchwork.kit import Legend, Source
 from latchwork.kit.drawing import TextMap
-from latchwork.layouts.grid.ports import DOWN, UP, Ports, side_of
+from latchwork.layouts.grid.ports import DOWN, SIDES, UP, Ports, side_of
 from latchwork.layouts.grid.settings import MAX_CELLS_A_SIDE, Grid
 from latchwork.movement.terrain import Movement
 from latchwork.movement.top import largest_region
@@ -18,6 +18,8 @@ SHUT, FREE, FRONTIER = range(3)
 """A cell can take no room; or it can; or it can, and it lies beside a room."""
 MAX_CELLS = MAX_CELLS_A_SIDE**2
 """Of all floors together."""
+Exit = tuple[int, int]
+"""A port, and how far the cell beyond it lies from the first cell of its room."""
 
 
 class CellArray:
@@ -46,7 +48,8 @@ class CellArray:
         self.most_rooms = settings.rooms or cells // fewest
         self.likely_rooms = settings.rooms or max(int(cells / mean_cells), 2, floors)
         self.stride: int = self._free.shape[1] + 2
-        self.floor_size = self.stride * (self._free.shape[0] + 2)
+        self.floor_rows: int = self._free.shape[0] + 2
+        self.floor_size = self.stride * self.floor_rows
         self.status = np.pad(self._free, 1).astype(np.uint8).tobytes() * floors
         self.centre = self._index(*_middle(self._free))
         self._measure(ports)
@@ -66,11 +69,6 @@ class CellArray:
         ).tolist()
         return cells
 
-    def locate(self, at: int) -> tuple[int, int, int]:
-        """A cell's column, row and floor."""
-        floor, at = divmod(at, self.floor_size)
-        return at % self.stride - 1, at // self.stride - 1, floor
-
     def _index(self, column: int, row: int) -> int:
         return (row + 1) * self.stride + column + 1
 
@@ -87,13 +85,16 @@ class CellArray:
         """The cell beyond it."""
         self.covered: list[list[tuple[int, int]]] = []
         """Each cell of its shape, with the first of that cell's ports."""
-        self.exits: list[list[tuple[int, int, int]]] = []
-        """Each port that leads out of its shape, with the cell beyond and the side of that cell."""
+        self.exits: list[list[Exit]] = []
+        """Each port that leads out of its shape, on the same floor."""
+        self.stairs: list[list[Exit]] = []
+        """Each that leads down."""
         for shape, first in ports.first.items():
             own = range(first, first + 8 * len(shape))
-            exits = [(port, self.steps[port], side_of(port) ^ 2) for port in ports.of_shape[shape]]
+            exits = [(port, self.steps[port]) for port in ports.of_shape[shape]]
             self.covered += [[(self.offsets[port], port) for port in own[::8]]] * len(own)
-            self.exits += [exits] * len(own)
+            self.exits += [[each for each in exits if side_of(each[0]) in SIDES]] * len(own)
+            self.stairs += [[each for each in exits if side_of(each[0]) == DOWN]] * len(own)
 
     def _cells(self, settings: Grid, mean_cells: float) -> tuple[Mask, Mask, str]:
         """All the cells of one floor, those that growth may use, and the key that gives them."""

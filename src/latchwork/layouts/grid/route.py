@@ -1,11 +1,11 @@
 """Laying the way from the start to the goal, before any other room is grown."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from latchwork.chance import Chance
 from latchwork.kit import ORDINARY
 from latchwork.layouts.grid.ends import EndCells
-from latchwork.layouts.grid.ports import DOWN, side_of
+from latchwork.layouts.grid.ports import side_of
 from latchwork.layouts.grid.room_growth import Part, RoomGrowth
 
 _TRIES_A_ROOM, _MORE_TRIES = 8, 40
@@ -41,12 +41,14 @@ class Route:
         untried = [self._ways_on(0, pace)]
         for _ in range(_MORE_TRIES + _TRIES_A_ROOM * len(parts)):
             room = len(untried)
-            if (port := next(untried[-1], None)) is None:
+            if not untried[-1]:
                 if room == 1:
                     break
                 del untried[-1]
                 growth.detach()
-            elif growth.add(room - 1, port, parts[room], self._roles[room], on_route=True):
+            elif growth.add(
+                room - 1, untried[-1].pop(), parts[room], self._roles[room], on_route=True
+            ):
                 if room + 1 < len(parts):
                     untried.append(self._ways_on(room, pace))
                 elif self._is_at_goal(room):
@@ -55,24 +57,29 @@ class Route:
                     growth.detach()
         return False
 
-    def _ways_on(self, room: int, pace: float) -> Iterator[int]:
-        """The ports at which the next room may lie, the best first."""
+    def _ways_on(self, room: int, pace: float) -> list[int]:
+        """The ports at which the next room may lie, the best last."""
         tree, ends, parts = self._tree, self._ends, self._parts
-        array, status = tree.array, tree.status
-        sides = [DOWN] if parts[room + 1].floor > parts[room].floor else ends.sides
-        later = len(parts) - room - 2
+        array, status, first, later = (
+            tree.array,
+            tree.status,
+            tree.cell[room],
+            len(parts) - room - 2,
+        )
+        is_down = parts[room + 1].floor > parts[room].floor
         most_steps = (later + 1) * array.widest_room - 1
-        north, east, south, west = tree.steps[:4]
+        (north, east, south, west), fraction = tree.steps[:4], self._chance.fraction
         ranked = []
-        for port, step, _ in array.exits[tree.back[room]]:
-            if side_of(port) in sides and status[at := tree.cell[room] + step]:
-                steps = ends.steps(at)
+        for port, step in (array.stairs if is_down else array.exits)[tree.back[room]]:
+            if status[at := first + step] and not (ends.never and side_of(port) in ends.never):
+                steps = ends.steps(at) if ends.goals else 0
                 if steps is not None and steps <= most_steps:
                     free = status[at + north] + status[at + east]
                     free += status[at + south] + status[at + west]
-                    cost = abs(steps - pace * later) - free + _WANDERING * self._chance.fraction()
-                    ranked.append((cost, port))
-        return (port for _, port in sorted(ranked))
+                    ranked.append(
+                        (abs(steps - pace * later) - free + _WANDERING * fraction(), port)
+                    )
+        return [port for _, port in sorted(ranked, reverse=True)]
 
     def _is_at_goal(self, room: int) -> bool:
         return any(self._ends.steps(at) == 0 for at in self._tree.cells_of(room))

@@ -8,7 +8,7 @@ from latchwork.chance import Chance
 from latchwork.errors import Failure, Setback
 from latchwork.kit import ORDINARY, Template
 from latchwork.layouts.grid.door_index import DoorIndex
-from latchwork.layouts.grid.ports import SIDES, is_stairs
+from latchwork.layouts.grid.ports import SIDES
 from latchwork.layouts.grid.tree import CellTree
 
 _MOST_FORCED_CELLS = 4
@@ -165,7 +165,7 @@ class ConstrainedGrowth:
         if self._claimed[supply] < supply[1]:
             self._set_claim(cell, supply)
             return True
-        ports = [port for port, _, _ in tree.array.exits[tree.back[cell]] if not is_stairs(port)]
+        ports = [port for port, _ in tree.array.exits[tree.back[cell]]]
         return forced < _MOST_FORCED_CELLS and any(
             self.attach(cell, port, forced + 1) for port in self._chance.shuffled(ports)
         )

@@ -1,6 +1,7 @@
 """A filled grid as an arrangement, in tiles."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import Literal
 
 from msgspec import structs
@@ -10,7 +11,7 @@ from latchwork.kit import ORDINARY, Variant
 from latchwork.layouts.arrangement import Arrangement, Link, Placed, Thing, link, portal
 from latchwork.layouts.grid.assign_rooms import Assignment
 from latchwork.layouts.grid.loops import GridDoor, GridDoors
-from latchwork.layouts.grid.ports import is_stairs
+from latchwork.layouts.grid.ports import DOWN
 from latchwork.layouts.layout import Watcher
 
 
@@ -23,40 +24,25 @@ def to_arrangement(
     lists_cells: bool,
 ) -> Arrangement:
     """The `sealed` rooms come last. Each is given with the index of its first cell."""
-    room, roles, depths, areas = (
-        assignment.room,
-        assignment.role,
-        assignment.depth,
-        assignment.areas,
-    )
-    ports, array = assignment.index.ports, assignment.tree.array
-    width, height = ports.pitch
-
-    def placed(variant: Variant, at: int, role: str, depth: int | None, area: str | None) -> Placed:
-        x, y, floor = array.locate(at)
+    tree, room, ports = assignment.tree, assignment.room, assignment.index.ports
+    variants = [room[number].variant for number in range(len(room))]
+    found = [*zip(variants, tree.cell, assignment.role, assignment.depth, strict=True)]
+    fillers = [(variant, at, ORDINARY, None) for variant, at in sealed]
+    (width, height), stride, rows = ports.pitch, tree.array.stride, tree.array.floor_rows
+    rooms = []
+    for variant, at, role, depth in chain(found, fillers):
+        x, y = at % stride - 1, at // stride % rows - 1
+        if not lists_cells:
+            rooms.append(Placed(variant, x * width, y * height, role, depth, None, (x, y)))
+            continue
         shape = ports.shape_of[variant]
         left = x - shape[0][0]
-        cells = tuple([(left + dx, y + dy) for dx, dy in shape]) if lists_cells else ()
-        return Placed(
-            variant,
-            left * width,
-            y * height,
-            role,
-            depth,
-            None,
-            (x, y),
-            None,
-            area,
-            None,
-            floor,
-            cells,
-        )
-
-    rooms = [
-        placed(room[cell].variant, at, roles[cell], depths[cell], areas.get(cell))
-        for cell, at in enumerate(assignment.tree.cell)
-    ]
-    rooms += (structs.replace(placed(*each, ORDINARY, None, None), sealed=True) for each in sealed)
+        cells = ((x, y),) if len(shape) == 1 else tuple((left + i, y + j) for i, j in shape)
+        floor, is_sealed = at // stride // rows, depth is None
+        usual = variant, left * width, y * height, role, depth
+        rooms.append(Placed(*usual, cell=(x, y), floor=floor, cells=cells, sealed=is_sealed))
+    for number, area in assignment.areas.items():
+        rooms[number] = structs.replace(rooms[number], area=area)
     links, spare_links = _links(assignment, doors.joined), _links(assignment, spare)
     start = _end("start", assignment.start, assignment, doors)
     goal = _end("goal", assignment.goal, assignment, doors)
@@ -66,11 +52,11 @@ def to_arrangement(
 def _links(assignment: Assignment, doors: Iterable[GridDoor]) -> list[Link]:
     room, links = assignment.room, []
     for cell, port, other, back, joint in doors:
-        if is_stairs(port):
+        if port & DOWN:
             links.append(portal(cell, other))
             continue
-        far = room[other].doorways[back, joint]
-        for number, near in enumerate(room[cell].doorways[port, joint]):
+        far = room[other].doorways[back][joint]
+        for number, near in enumerate(room[cell].doorways[port][joint]):
             links.append(link(cell, near, other, far[number]))
     return links
 
@@ -82,7 +68,7 @@ def _end(
     # The root has no parent, but is the parent of the cell after it.
     parent, port, _, back, joint = doors.joined[max(cell - 1, 0)]
     room = assignment.room[cell]
-    door = room.doorways[port if cell == parent else back, joint][0]
+    door = room.doorways[port if cell == parent else back][joint][0]
     routes = room.template.routes(assignment.index.held)
     tiles = (routes.start_tiles if kind == "start" else routes.goal_tiles)(door.index)
     if not tiles:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from latchwork.graphs import neighbours
-from latchwork.layouts.grid.mask import FREE, SHUT, CellArray
-from latchwork.layouts.grid.ports import DEAD_ENDS, is_stairs, side_of
+from latchwork.layouts.grid.mask import FREE, SHUT, CellArray, Exit
+from latchwork.layouts.grid.ports import DEAD_ENDS, DOWN, side_of
 from latchwork.planning.rooted_tree import RootedTree
 
 Neighbour = tuple[int, int, int]
@@ -27,6 +27,8 @@ class CellTree:
         self.parent: list[int] = []
         self.back: list[int] = []
         self.ports: list[int] = []
+        self.exits: list[list[Exit]] = []
+        """For each room, those in its walls and those at which it has stairs."""
         self.number_at: dict[int, int] = {}
         self._first_port: dict[int, int] = {}
         """For each cell of a large room, the first of its port numbers."""
@@ -48,10 +50,13 @@ class CellTree:
         self.parent.append(parent)
         self.back.append(port)
         self.ports.append(0)
+        self.exits.append(self.array.exits[port])
 
     def attach(self, parent: int, port: int, back: int | None = None) -> bool:
-        """Grow a room at a port of another, which here always succeeds. It is of one cell, unless
-        its own port is given."""
+        """Grow a room at a port of another, which here always succeeds.
+
+        It is of one cell, unless its own port is given.
+        """
         at = self.cell[parent] + self.steps[port]
         if back is None:
             back = port ^ 2
@@ -61,10 +66,14 @@ class CellTree:
             self.parent.append(parent)
             self.back.append(back)
             self.ports.append(1 << back)
+            self.exits.append(self.array.exits[back])
         else:
             self.put(at, back, parent)
             self.ports[-1] = 1 << back
         self.ports[parent] |= 1 << port
+        if port & DOWN:
+            for room, own in (parent, port), (-1, back):
+                self.exits[room] = [*self.exits[room], (own, self.steps[own])]
         return True
 
     def detach(self, status: int = FREE) -> None:
@@ -74,7 +83,9 @@ class CellTree:
         for offset, _ in self.array.covered[back]:
             self.status[first + offset] = status
             del self.number_at[first + offset]
-        del self.ports[-1]
+        del self.ports[-1], self.exits[-1]
+        if port & DOWN:
+            del self.exits[parent][-1]
         self.ports[parent] ^= 1 << port
 
     def cells_of(self, room: int) -> list[int]:
@@ -84,32 +95,31 @@ class CellTree:
         """The port that meets one of a room's."""
         return self._first_port.get(self.cell[room] + self.steps[port], 0) + (side_of(port) ^ 2)
 
+    def joined(self, room: int) -> list[int]:
+        """The rooms to which one has a door, or stairs."""
+        at, ports, number_at = self.cell[room], self.ports[room], self.number_at
+        return [number_at[at + step] for port, step in self.exits[room] if ports >> port & 1]
+
     def neighbours(self, room: int) -> list[Neighbour]:
-        """Those at the ports that have a door, or stairs."""
-        at, ports = self.cell[room], self.ports[room]
+        """The same, with their ports."""
+        at, ports, first_port = self.cell[room], self.ports[room], self._first_port.get
         return [
-            (port, self.number_at[at + step], self._first_port.get(at + step, 0) + back)
-            for port, step, back in self.array.exits[self.back[room]]
+            (port, self.number_at[at + step], first_port(at + step, 0) + (side_of(port) ^ 2))
+            for port, step in self.exits[room]
             if ports >> port & 1
         ]
 
-    def touching(self, room: int) -> list[Neighbour]:
-        """Those on its floor to which it has no door. A large room may meet one more than once."""
+    def touching(self, room: int) -> list[tuple[int, int]]:
+        """Each port beyond which lies a room that is not joined to this one, with that room."""
         at, ports, number_at = self.cell[room], self.ports[room], self.number_at
+        joined = self.joined(room) if self.array.has_large_rooms else ()
         return [
-            (port, number_at[at + step], self._first_port.get(at + step, 0) + back)
-            for port, step, back in self.array.exits[self.back[room]]
+            (port, number_at[at + step])
+            for port, step in self.exits[room]
             if not ports >> port & 1
             and at + step in number_at
-            and self.may_join(room, port, number_at[at + step])
+            and number_at[at + step] not in joined
         ]
-
-    def may_join(self, room: int, port: int, other: int) -> bool:
-        """Whether a shut port may get a door. Two rooms have only one between them."""
-        if is_stairs(port):
-            return False
-        is_large = self.array.has_large_rooms
-        return not is_large or all(other != joined for _, joined, _ in self.neighbours(room))
 
     def rooted(self, start: int, goal: int) -> RootedTree:
         doors = zip(range(1, len(self.cell)), self.parent[1:], strict=True)
