@@ -31,6 +31,7 @@ NAMES = (
     "cellar",
     "tower_grid",
     "mine",
+    "carved",
 )
 DEFAULTS = {"legend": {}, "walls": "shared", "has": []}
 ROOM_DEFAULTS = {"doors": "optional", "turn": False, "mirror": False}

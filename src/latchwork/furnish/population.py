@@ -236,7 +236,7 @@ class Population:
         self, tile_map: TileMap, orders: Sequence[PopulateTable], usable: Sequence[Entity]
     ) -> Setback:
         """The rooms to blame are those with the fewest usable markers for each use."""
-        uses = Counter(room.template for room in tile_map.rooms)
+        uses = Counter(room.template for room in tile_map.rooms if not room.carved)
         markers = Counter(tile_map.rooms[marker.room].template for marker in usable)
         average = {name: markers[name] / count for name, count in uses.items()}
         least = min(average.values())
@@ -276,7 +276,7 @@ def _by_room(
     rooms: dict[int, list[int]] = {
         room.id: []
         for room in tile_map.rooms
-        if not room.sealed and filler.suits(_KIND_OF_ROOM(room))
+        if not (room.sealed or room.carved) and filler.suits(_KIND_OF_ROOM(room))
     }
     for number in pool:
         rooms[markers[number].room].append(number)
