@@ -90,7 +90,9 @@ def _cells(level, keys, table):
         left, top = (min(cell[axis] for _, cell in uses) for axis in (0, 1))
         for room, drawn in zip(level.rooms, drawn_characters(level, table), strict=True):
             x0, y0 = structs.astuple(level.floors[room.floor])[:2] if level.floors else (0, 0)
-            floor = (tile for tile, char in drawn.items() if char == ".")
+            floor = (
+                (x, y) for x, y in drawn if all((x + i, y + j) in drawn for i, j in brute.AROUND)
+            )
             cells = {
                 (left + (x - x0) // (width - shared), top + (y - y0) // (height - shared))
                 for x, y in floor
