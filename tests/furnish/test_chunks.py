@@ -91,6 +91,15 @@ def test_weights_hold_even_where_the_start_and_goal_have_to_move():
     assert found[1] / found.total() == pytest.approx(0.75, abs=0.06)
 
 
+def test_a_thing_is_never_left_in_a_pocket_that_a_chunk_walls_off():
+    room = "\n".join(
+        ["#####+#####", "#.........#", *["#.1111111.#"] * 5, "#.........#", "#####+#####"]
+    )
+    a = chunks("/".join(["......."] * 5), "#######/#.....#/#.....#/#.....#/#######")
+    found = uses(levels(room, a, rooms=2, seeds=40))
+    assert found[1] / found.total() == pytest.approx(0.5, abs=0.12)
+
+
 def test_a_patch_takes_only_the_chunks_of_its_size():
     room = HALL.replace("#.......#", "#.....11#", 1)
     assert uses(levels(room, chunks("#../...", "m."), seeds=1)) == {0: 9, 1: 9}

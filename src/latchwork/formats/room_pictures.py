@@ -27,6 +27,7 @@ from latchwork.level.hand_made import bare_level
 from latchwork.movement.terrain import FLOOR, OUTSIDE, WALL
 
 MAX_ROOM_PIXELS = 1024
+_PATCH = palette.PLAY._replace(alpha=56)
 _WAYS = {"both": ("always", "always"), "out": ("always", "never"), "in": ("never", "always")}
 
 
@@ -61,14 +62,23 @@ class RoomPainter:
         return self._paint(room, level, tile, [TileFill((variant.tiles == WALL) & ~inner, colour)])
 
     def portrait(self, room: Placed, tile: float) -> Image.Image:
-        """The room with its markers, and with each of its drawn doors open."""
+        """The room with its markers, and with each of its drawn doors open.
+
+        Its patches show the chunks that layouts count on, under a tint.
+        """
+        template, tint = room.variant.template, list[Mark]()
+        if template.has_chunks:
+            room = structs.replace(
+                room, variant=room.variant.settled(tuple(chain(*template.assumed)))
+            )
+            tint.append(TileFill(room.variant.transform.grid(template.drawing.chunked), _PATCH))
         level, doors = _alone(room), list(_doors(room.variant))
         tiles = level.tiles.copy()
         for x, y in (tile for door in doors for tile in door.tiles):
             tiles[y, x] = FLOOR
         things = tuple(_things(room.variant))
         level = structs.replace(level, tiles=tiles, doors=tuple(doors), entities=things)
-        return self._paint(room, level, tile, [])
+        return self._paint(room, level, tile, tint)
 
     def _paint(self, room: Placed, level: Level, tile: float, over: list[Mark]) -> Image.Image:
         tile = min(tile, MAX_ROOM_PIXELS // max(level.tiles.shape))

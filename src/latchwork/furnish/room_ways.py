@@ -17,6 +17,11 @@ from latchwork.logic.requirements import parse, terms
 PORTAL = "portal"
 """The name of a start that stands for the end of a portal, which cannot move."""
 _TILES_TRIED = 4
+_CACHED_WAYS = 256
+"""For each variant."""
+
+Ways = tuple[object, Mapping[str, int]]
+"""What the player can reach from each way in, and if they are safe; and the markers in reach."""
 
 
 class SettledRoom(NamedTuple):
@@ -66,9 +71,8 @@ class RoomWays:
         """The settled room, if its things can lie so that the player reaches just the same."""
         if self.variant.template.rolls_share_regions and not (self._things or self._has_chunks):
             return self.as_planned(rolled)
-        opened = self._opened(rolled)
-        for things in self._placings(opened) if self._has_chunks else [self._things]:
-            ways, markers = self._ways(opened, things)
+        for things in self._placings(rolled) if self._has_chunks else [self._things]:
+            ways, markers = self._ways(rolled, things)
             if ways == self._expected:
                 return SettledRoom(rolled, things, markers)
         return None
@@ -78,11 +82,30 @@ class RoomWays:
 
     @cached_property
     def _expected(self) -> object:
-        return self._ways(self._opened(self.variant), self._things)[0]
+        return self._ways(self.variant, self._things)[0]
 
-    def _opened(self, variant: Variant) -> Variant:
-        """A chunk may hinder one place of a sliding door, or stand under a hatch that is shut."""
-        return variant.with_doors(self._doors) if self._has_chunks else variant
+    def _ways(self, variant: Variant, things: Sequence[Thing]) -> Ways:
+        """Rolls of chunks are too many to keep their graphs, so the answers are kept instead."""
+        if not self._has_chunks:
+            return self._search(variant, things)
+        self.tiles_searched += variant.tiles.size
+        known, spots = self.variant.known_ways, tuple((t.kind, t.x, t.y) for t in things)
+        look = variant.tiles.tobytes(), variant.markers, variant.fixtures
+        if (key := (*look, spots, *self._doors, *self._inventories)) not in known:
+            if len(known) >= _CACHED_WAYS:
+                known.clear()
+            known[key] = self._search(variant, things)
+        found: Ways = known[key]
+        return found
+
+    def _opened(self, variant: Variant) -> tuple[Variant, Sequence[int]]:
+        """The room, and the indexes of its open doors.
+
+        A chunk may hinder one place of a sliding door, or lie under a hatch that is shut.
+        """
+        if self._has_chunks and (variant.template.anywhere or self.variant.hatches):
+            return variant.with_doors(self._doors), range(len(self._doors))
+        return variant, [door.index for door in self._doors]
 
     def _placings(self, rolled: Variant) -> Iterator[list[Thing]]:
         """Each thing on its best tile, then each on its second best, and so on."""
@@ -107,17 +130,19 @@ class RoomWays:
             return [tile]
         count, own = _TILES_TRIED + len(self._things), self.variant.marked(marker)
         marked = {(spot.x, spot.y) for spot in (*rolled.markers, *rolled.portal_spots)}
-        floor = Routes(rolled, ()).free_floor
+        routes = Routes(rolled, self._inventories[-1])
+        floor = list(routes.free_floor)
+        reached = routes.ahead(routes.inside.doors[door.index] for door in self._doors)
         if (thing.kind, thing.name) == ("start", PORTAL):
             return [tile] if tile in floor else []
-        floor.sort(key=lambda at: (at in marked, abs(at[0] - thing.x) + abs(at[1] - thing.y)))
+        floor.sort(key=lambda at: abs(at[0] - thing.x) + abs(at[1] - thing.y))
+        floor.sort(key=lambda at: (not routes.touches(reached, at), at in marked))
         brought = (at for at in rolled.marked(marker) if at not in own)
         return list(dict.fromkeys(chain(islice(brought, count), floor[:count])))
 
-    def _ways(self, variant: Variant, things: Sequence[Thing]) -> tuple[object, Mapping[str, int]]:
-        """What the player can reach from each way in, and if they are safe; and the markers."""
+    def _search(self, variant: Variant, things: Sequence[Thing]) -> Ways:
         goal = next(((thing.x, thing.y) for thing in things if thing.kind == "goal"), None)
-        doors = range(len(self._doors)) if self._has_chunks else [d.index for d in self._doors]
+        variant, doors = self._opened(variant)
         terrain = variant.rules.legend.terrain
         found: list[object] = [variant.doors[n].has_lane(variant.tiles, terrain) for n in doors]
         for held in self._inventories:
@@ -144,7 +169,6 @@ class RoomWays:
             )
         if not self._has_chunks:
             return found, {}
-        self.tiles_searched += variant.tiles.size
         taken = {(thing.x, thing.y) for thing in things}
         free = (spot for spot in variant.markers if (spot.x, spot.y) not in taken)
         return found, Counter(s.name for s in free if routes.touches(anywhere, (s.x, s.y)))

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -334,6 +335,11 @@ class Variant(RoomContents):
         """Where each tile of the template's patches lies in this variant."""
         tiles = (tile for roll in self.template.assumed for tile, _ in tiles_of(roll))
         return {tile: self.locate(tile) for tile in tiles}
+
+    @cached_property
+    def known_ways(self) -> dict[object, Any]:
+        """What the step that settles chunks has found out about the rolls of this variant."""
+        return {}
 
     @cached_property
     def _rolls(self) -> dict[Roll, "Variant"]:
