@@ -26,6 +26,8 @@ NAMES = (
     "wilds",
     "wilds_grid",
     "flows",
+    "tower",
+    "tower_grow",
     "cellar",
     "tower_grid",
 )

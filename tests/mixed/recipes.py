@@ -5,6 +5,7 @@ from random import Random
 from tests.mixed import rooms
 from tests.mixed.chunks import add_chunks
 from tests.mixed.directing import direct, some
+from tests.mixed.floors import add_floors
 from tests.mixed.grids import shape_grid
 from tests.mixed.rules import CONSTRAINTS, REQUIRED
 
@@ -42,6 +43,7 @@ def mixed_recipe(seed):
     table |= some(random, 0.1, constraints=[random.choice(CONSTRAINTS)])
     if seed % 2:
         direct(random, table, layout)
+    add_floors(seed, table)
     if "grid" in table and seed % 3:
         shape_grid(Random(f"grids/{seed}"), table)
     add_chunks(seed, table)
