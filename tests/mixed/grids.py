@@ -90,7 +90,7 @@ def _cells(level, keys, table):
         left, top = (min(cell[axis] for _, cell in uses) for axis in (0, 1))
         for room, drawn in zip(level.rooms, drawn_characters(level, table), strict=True):
             x0, y0 = structs.astuple(level.floors[room.floor])[:2] if level.floors else (0, 0)
-            floor = (tile for tile, char in drawn.items() if char == ".")
+            floor = (tile for tile, char in drawn.items() if char == "." or char.isdigit())
             cells = {
                 (left + (x - x0) // (width - shared), top + (y - y0) // (height - shared))
                 for x, y in floor
