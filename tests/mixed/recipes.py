@@ -3,6 +3,7 @@
 from random import Random
 
 from tests.mixed import rooms
+from tests.mixed.carving import carve
 from tests.mixed.chunks import add_chunks
 from tests.mixed.directing import direct, some
 from tests.mixed.floors import add_floors
@@ -47,6 +48,7 @@ def mixed_recipe(seed):
     if "grid" in table and seed % 3:
         shape_grid(Random(f"grids/{seed}"), table)
     add_chunks(seed, table)
+    carve(seed, table)
     return table
 
 

@@ -1,7 +1,7 @@
 """What the characters of a map mean."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import accumulate
+from itertools import accumulate, count
 from typing import Literal
 
 import numpy as np
@@ -251,6 +251,21 @@ class Legend:
                     yield f"`not` is for switches, and there is no switch {term.name!r}"
         except BadInput as error:
             yield str(error)
+
+
+def is_plain_ladder(kind: Terrain | Symbol) -> bool:
+    """Whether anybody can climb it, both ways."""
+    return kind.ladder and not (
+        kind.needs or kind.way or kind.solid or kind.deadly or kind.platform
+    )
+
+
+def with_ladder(symbols: Mapping[str, Symbol]) -> Mapping[str, Symbol]:
+    """Some entries, with one for a ladder if they have none. No map is likely to use its key."""
+    if any(map(is_plain_ladder, symbols.values())):
+        return symbols
+    char = next(char for char in map(chr, count(ord("╫"))) if char not in symbols)
+    return {**symbols, char: Symbol(terrain="ladder", ladder=True)}
 
 
 def _basic(name: str | None) -> Terrain | None:
