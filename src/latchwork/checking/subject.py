@@ -6,7 +6,7 @@ from typing import Protocol
 
 from latchwork.errors import Fault
 from latchwork.geometry import Point
-from latchwork.logic.network import Network, Step, named_by
+from latchwork.logic.network import Network, Step, named_by, passage_name
 from latchwork.logic.plan import Plan
 from latchwork.phrases import listing, suggestion
 
@@ -80,7 +80,7 @@ def actions(network: Network, steps: Sequence[Step]) -> list[str]:
     prices = dict(cost for arc in network.arcs for cost in arc.key_costs)
     lines, on, taken = [], set[str](), network.items_at(network.start)
     for step in steps:
-        parts = [f"pay one {prices[door]} for door {door}" for door in step.doors]
+        parts = [f"pay one {prices[door]} for {passage_name(door)}" for door in step.doors]
         if step.toggle:
             on ^= {step.toggle}
             parts.append(f"turn {step.toggle} {'on' if step.toggle in on else 'off'}")

@@ -8,7 +8,7 @@ from latchwork.logic.budget import Budget, BudgetSpent
 from latchwork.logic.facts import Facts
 from latchwork.logic.flood import Flood
 from latchwork.logic.must_have import MustHave
-from latchwork.logic.network import Arc, Network, Step
+from latchwork.logic.network import Arc, Network, Step, passage_name
 from latchwork.logic.prover import BUDGET, prepare
 from latchwork.logic.requirements import All, Has, Off, Requirement
 from latchwork.logic.search import PlaySearch
@@ -48,7 +48,7 @@ def _losing_step(step: Step, name: Namer, lack: str) -> str:
     if step.toggle:
         return f"Turning on {step.toggle}, which cannot be turned back, loses the game."
     if step.opens:
-        return f"Paying for door {' and door '.join(step.doors)} loses the game."
+        return f"Paying for {' and '.join(map(passage_name, step.doors))} loses the game."
     return f"Going to {name(step.to) or 'the last place'}{lack} loses the game."
 
 
