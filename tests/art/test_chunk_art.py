@@ -90,6 +90,21 @@ def test_a_drawn_chunk_lies_on_a_text_room(tmp_path):
         latchwork.save(level, tmp_path / "level.ldtk")
 
 
+def test_a_drawn_chunk_may_hold_drawn_and_text_chunks(tmp_path):
+    tiled_kit(tmp_path)
+    inner = objects(box(1, "", 1, 0, 2, 1, inside=properties(chunk="pebble")))
+    tiled.room(tmp_path / "boulder.tmx", "#..\n...", properties(chunk="rocks", mirror=True), inner)
+    tiled.room(tmp_path / "pebble.tmx", ".#", properties(chunk="pebble"))
+    level = tiled.recipe(
+        tmp_path, top=f'{TURNING}{LEGEND}chunk.pebble = [{{ map = "#." }}]'
+    ).generate(1)
+    art = level_art(level)
+    walls = np.count_nonzero(
+        [layer(art, name).cells for name in ("Walls", "chunk terrain")], axis=0
+    )
+    assert np.array_equal(walls, level.tiles == WALL)
+
+
 def test_a_room_and_a_chunk_can_each_be_checked_alone(tmp_path):
     tiled_kit(tmp_path)
     assert latchwork.check(tmp_path / "hall.tmx")

@@ -29,6 +29,7 @@ NAMES = (
     "tower",
     "tower_grow",
     "cellar",
+    "mine",
     "tower_grid",
     "carved",
 )

@@ -1,6 +1,5 @@
 """The markers that `[populate]` needs of rooms whose chunks bring some of them."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from latchwork.chance import Chance
@@ -21,13 +20,14 @@ class ChunkMarkers:
         self._tables, self._rooms, self._things = tables, rooms, things
         self.needed = any(table.order.count or table.order.least_per_room for table in tables)
 
-    def least_in(self, number: int) -> Counter[str]:
+    def least_in(self, number: int) -> dict[str, int]:
         """What `per_room` needs of a room. It asks nothing of one that has no chunks."""
-        least: Counter[str] = Counter()
+        least: dict[str, int] = {}
         if self._rooms[number].variant.template.has_chunks:
             for table in self._suiting(self._tables, number):
-                least[table.order.marker] += table.order.least_per_room
-        return +least
+                order = table.order
+                least[order.marker] = least.get(order.marker, 0) + order.least_per_room
+        return least
 
     def enrich(self, rollers: Mapping[int, RoomRoller], chance: Chance) -> None:
         """Change chunks for ones with more markers, while the level has too few for a count."""
