@@ -107,15 +107,24 @@ def test_a_pit_is_never_put_where_it_would_cut_a_room_in_two(layout):
         recipe.generate(1)
 
 
+def test_a_planned_pit_never_drops_into_another_area():
+    areas = [{"name": "crypt", "rooms": [8, 9], "tags": [], "entry": "hook"}]
+    table = tower("graph", {"portals": {"pit": 1}}, area=areas, progression={"abilities": ["hook"]})
+    for level in levels(table, 6):
+        [pit] = (each for each in level.portals if each.kind == "pit")
+        assert level.rooms[pit.rooms[0]].area == level.rooms[pit.rooms[1]].area
+
+
 def test_stairs_reach_rooms_whose_doors_are_all_required():
     rooms = {
         "cross": {"map": CROSS, "doors": "required"},
+        "hall": {"map": CROSS.replace("+.....+", "#.....#"), "doors": "required"},
         "end": {"map": "###+###\n" + "#.....#\n" * 5 + "#######", "turn": True},
     }
-    table = tower("grow", room=rooms)
-    for level in levels(table, 3):
-        for room in (room for room in level.rooms if room.template == "cross"):
-            assert sum(room.id in door.rooms for door in level.doors) == 4
+    table, doors = tower("grow", room=rooms), {"cross": 4, "hall": 2}
+    for level in levels(table, 10):
+        for room in (room for room in level.rooms if room.template in doors):
+            assert sum(room.id in door.rooms for door in level.doors) == doors[room.template]
 
 
 def test_mobs_keep_their_clearance_through_a_portal():

@@ -17,10 +17,13 @@ def node_lines(plan: Plan) -> Iterator[str]:
                 notes.append(f"spends {edge.spends}")
             if edge.kind:
                 notes.append(f"{edge.kind} door")
+            if edge.via:
+                notes.append(f"by {edge.via}")
             if all(back.target != node.id for back in plan.node(edge.target).leaving):
                 notes.append("one-way")
             ways.append(f"{edge.target} ({', '.join(notes)})" if notes else edge.target)
         holding = f"[{', '.join(things)}] " if things else ""
         role = f"as {node.role} " if node.role else ""
         area = f"in {node.area} " if node.area else ""
-        yield f"{node.id:<{width}}  {role}{area}{holding}-> {', '.join(ways) or 'nowhere'}"
+        floor = "" if node.floor is None else f"on floor {node.floor} "
+        yield f"{node.id:<{width}}  {role}{area}{floor}{holding}-> {', '.join(ways) or 'nowhere'}"

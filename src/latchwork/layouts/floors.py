@@ -9,7 +9,7 @@ from latchwork.errors import Fault
 from latchwork.logic.plan import Via
 
 MAX_FLOORS = 100
-MAX_PORTALS = 1000
+MAX_PORTALS = 200
 """Of each kind, in `portals`."""
 ONE_FLOOR_IN_SIDE_VIEW = "side view has one floor, with no stairs or pits; it can have teleporters"
 PortalCount = Annotated[int, Meta(ge=0, le=MAX_PORTALS)]

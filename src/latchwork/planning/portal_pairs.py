@@ -10,6 +10,7 @@ from latchwork.graphs import distances, neighbours
 from latchwork.logic.plan import Via
 
 _PAIRS_TRIED, _JUMPS_TRIED = 60, 4
+_WORK_TO_TRY, _ROOMS_FOR_ONE_WORK = 8, 8
 _ONLY_BY_PIT = 0.5
 """The share of pits that are the only way into their room, where a dead end lies below."""
 _LEAST_JUMP = 3
@@ -63,7 +64,7 @@ class PortalPairs:
             self._pairs(kind, is_strict=False),
         ):
             for pair in islice(pairs, _PAIRS_TRIED):
-                self.work += 4 + len(self._beside) // 8
+                self.work += _WORK_TO_TRY
                 if fits(pair.a, pair.b) and self._joins(pair.a, pair.b):
                     return pair
         return None
@@ -91,12 +92,13 @@ class PortalPairs:
                     yield PortalPair(a, b, is_only_way=False)
 
     def _shuffled_hosts(self) -> list[int]:
-        self.work += len(self._sites.hosts)
+        self.work += len(self._sites.hosts) // _ROOMS_FOR_ONE_WORK
         return self._chance.shuffled(self._sites.hosts)
 
     def _joins(self, a: int, b: int) -> bool:
         """Add a portal, unless it would bring some room nearer to the start than it may be."""
         beside = self._beside
+        self.work += len(beside) // _ROOMS_FOR_ONE_WORK
         beside[a].append(b)
         beside[b].append(a)
         depths, least = distances(self._start, beside.__getitem__), self._sites.least_depths

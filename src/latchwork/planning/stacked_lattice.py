@@ -61,9 +61,17 @@ def with_further_portals(
     hosts = [node for node in range(size) if node != lattice.goal and node not in lattice.roles]
     sites = PortalSites(hosts, (), below, least_depths(depth))
     pairs = PortalPairs(size, [*edges, *lattice.spare_edges], lattice.start, sites, chance)
+
+    def may_drop(a: int, b: int) -> bool:
+        """The planner puts no lock on a drop, so none may lead into another area or a role."""
+        beside = [sum(edge) - b for edge in edges if b in edge]
+        others = [a, *beside] if len(beside) == 1 else [a]
+        areas = lattice.areas
+        return all(areas.get(n) == areas.get(b) and n not in lattice.roles for n in others)
+
     portals: dict[tuple[int, int], Via] = {}
     for kind in kinds:
-        if not (pair := pairs.add(kind, lambda *_: True)):
+        if not (pair := pairs.add(kind, may_drop if kind == "pit" else lambda *_: True)):
             raise no_place_for_portal(kind, kinds)
         if pair.is_only_way:
             edges.remove(door := next(edge for edge in edges if pair.b in edge))

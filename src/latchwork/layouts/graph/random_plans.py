@@ -76,7 +76,7 @@ class RandomPlans:
         size = self._sizes[number // _PLANS_OF_A_SHAPE % len(self._sizes)]
         chance = attempt.seeded.fork(f"plan/{number}")
         counts = self.slots.special.counts(attempt.seeded)
-        work = _PLANNING_WORK * self.rooms
+        work = (_PLANNING_WORK + len(self._portals)) * self.rooms
         if counts or self._structure.areas:
             work += placing_work(self._structure, counts, self.rooms)
         for _ in range(_TRIES - 1):

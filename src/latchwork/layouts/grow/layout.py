@@ -257,8 +257,9 @@ def _arrangement(
         if room.via is ANY_TILE:
             links.append(portal(room.parent, room.number))
             continue
-        new_doors = rooms[room.parent].new_doors
-        via = new_doors[room.via] if new_doors else room.via
+        parent, via = rooms[room.parent], room.via
+        if parent.new_doors is not None:  # Below stairs, a room's entrance is an exit too.
+            via = parent.new_doors.get(via, parent.entrance)
         links.append(link(room.parent, via, room.number, room.entrance))
     for a, door_a, b, door_b in tree.loops:
         door_a = (a.new_doors or {}).get(door_a, door_a)
