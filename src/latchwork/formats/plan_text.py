@@ -13,17 +13,17 @@ def node_lines(plan: Plan) -> Iterator[str]:
         ways = []
         for edge in node.leaving:
             notes = [] if edge.needs == "always" else [f"needs {edge.needs}"]
+            if edge.via:
+                notes.insert(0, f"by {edge.via}")
             if edge.spends:
                 notes.append(f"spends {edge.spends}")
             if edge.kind:
                 notes.append(f"{edge.kind} door")
-            if edge.via:
-                notes.append(f"by {edge.via}")
             if all(back.target != node.id for back in plan.node(edge.target).leaving):
                 notes.append("one-way")
             ways.append(f"{edge.target} ({', '.join(notes)})" if notes else edge.target)
         holding = f"[{', '.join(things)}] " if things else ""
         role = f"as {node.role} " if node.role else ""
         area = f"in {node.area} " if node.area else ""
-        floor = "" if node.floor is None else f"on floor {node.floor} "
-        yield f"{node.id:<{width}}  {role}{area}{floor}{holding}-> {', '.join(ways) or 'nowhere'}"
+        area += f"on floor {node.floor} " if node.floor is not None else ""
+        yield f"{node.id:<{width}}  {role}{area}{holding}-> {', '.join(ways) or 'nowhere'}"
