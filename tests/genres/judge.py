@@ -31,6 +31,7 @@ NAMES = (
     "cellar",
     "mine",
     "tower_grid",
+    "mine",
     "carved",
 )
 DEFAULTS = {"legend": {}, "walls": "shared", "has": []}
@@ -58,6 +59,8 @@ class Genre:
             return [str(error)]
         self.attempts.append(retries.attempts)
         self.causes.update(setback.code or setback.cause for setback in retries.setbacks)
+        if level.movement.view == "side":  # The referee knows only top view.
+            return level_faults(level, self._recipe, self._table)
         with TemporaryDirectory() as folder:
             latchwork.save(level, path := Path(folder, "level.json"))
             found = self._referee.faults(json.loads(path.read_text("utf-8")), self._written)
