@@ -29,7 +29,6 @@ NAMES = (
     "tower",
     "tower_grow",
     "cellar",
-    "mine",
     "tower_grid",
     "mine",
     "carved",
