@@ -59,7 +59,7 @@ def panel(caption: str, drawing: str, *held: str) -> Image.Image:
         pen.line([middle(tile) for tile in (start, *move.tiles)], PATH, 3, "curve")
         for tile in move.tiles:
             pen.circle(middle(tile), 4, PATH)
-        pen.rounded_rectangle(outline(goal, move.height), 6, outline=BODY, width=2)
+        pen.rounded_rectangle(outline(goal, move.shape[0]), 6, outline=BODY, width=2)
     pen.rounded_rectangle(outline(start, 2), 6, BODY)
     return image
 

@@ -108,8 +108,12 @@ def _tile(index: int, kind: Terrain, column: int, side: bool, clear: bool) -> Pi
     if kind.name == "floor":
         return _floor(0, side)
     tile, name = _blank() if clear else _floor(0, side), stemmed(kind.name)
+    if kind.liquid and name not in sprites.POOLS:
+        name = "water"
     if kind.way:
         _stamp(tile, sprites.ARROW, turns=DIRECTIONS.index(kind.way))
+    elif kind.spring or kind.lift:
+        _stamp(tile, sprites.SPRING if kind.spring else sprites.LIFT)
     elif kind.ladder or kind.platform:
         _stamp(tile, sprites.LADDER if kind.ladder else sprites.PLATFORM)
     elif name not in sprites.POOLS and (kind.solid or kind.deadly):

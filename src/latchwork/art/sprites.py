@@ -239,6 +239,29 @@ oooooooo
 ...oo...
 """
 
+SPRING = (
+    "\n................" * 8
+    + """
+..qqqqqqqqqqqo..
+..pppppppppppo..
+....kvvvvvvk....
+......kuuk......
+....kvvvvvvk....
+......kuuk......
+..kvvvvvvvvvvk..
+..kkkkkkkkkkkk..
+"""
+)
+
+LIFT = (
+    """
+.vvvvvvvvvvvvvk.
+.uuuuuuuuuuuuuk.
+.kkkkkkkkkkkkkk.
+................"""
+    + "\n.......uk.......\n.......uk.......\n................" * 4
+)
+
 PILLAR = """
 ................
 ....kkkkkkkk....

@@ -52,6 +52,11 @@ class Promises:
         for failure in self._failures(tile_map) if self._has_locks else ():
             raise Setback(failure)
         self._of_plan.check(tile_map)
+        if tile_map.graph.network.expert:
+            try:
+                self.check(tile_map.of_expert())
+            except Setback as broken:
+                raise Setback(Failure("assembly.expert_breaks", why=broken.cause)) from None
 
     def too_early(self, tile_map: TileMap) -> TooEarly:
         """An extra copy of an ability or a switch may lie only where the first is needed."""

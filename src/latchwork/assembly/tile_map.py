@@ -1,6 +1,7 @@
 """An arrangement stamped into tiles, and proven there."""
 
 from collections.abc import Sequence
+from copy import copy
 
 from msgspec import structs
 
@@ -17,6 +18,7 @@ from latchwork.kit.room_graph.contents import RoomSpot
 from latchwork.layouts.arrangement import Arrangement, Thing
 from latchwork.level import Door, Entity
 from latchwork.level.model import Portal
+from latchwork.logic.expert import for_expert, skipped_locks
 from latchwork.logic.network import Step
 from latchwork.logic.prover import prove
 from latchwork.logic.requirements import ALWAYS, terms
@@ -137,7 +139,7 @@ class TileMap:
         if not verdict.finishable:
             return Failure("assembly.goal_unreachable", self.names_of(self._last_room_reached()))
         if not verdict.softlock_free:
-            return self._trap_failure(verdict.trap or ())
+            return self._trap_failure(verdict.trap or (), by_expert=verdict.by_expert)
         if self._lost:
             for room in self.graph.lost_rooms(self._lost):
                 if not self.rooms[room].sealed:
@@ -151,12 +153,28 @@ class TileMap:
                 return Failure(
                     "assembly.thing_unreachable", rooms, kind=thing.kind, name=thing.name
                 )
+        return self._skip_failure() if self.graph.network.expert else None
+
+    def _skip_failure(self) -> Failure | None:
+        things = [self.arrangement.goal, *self.pickups]
+        places = {n: self.graph.places(t.room, t.x, t.y) for n, t in enumerate(things)}
+        for number, lock in skipped_locks(self.graph.network, places):
+            return Failure("assembly.expert_skips", self.names_of(things[number].room), lock=lock)
         return None
 
-    def _trap_failure(self, trap: Sequence[Step]) -> Failure:
+    def of_expert(self) -> "TileMap":
+        """The same map, with the network of the best player."""
+        other = copy(self)
+        other.graph = graph = copy(self.graph)
+        graph.network = for_expert(graph.network)
+        return other
+
+    def _trap_failure(self, trap: Sequence[Step], *, by_expert: bool) -> Failure:
         # A play may end in a doorway, which belongs to no room. Then the room before it is blamed.
         rooms = (self.graph.room_of(step.to) for step in reversed(trap))
         room = next((room for room in rooms if room is not None), None)
+        if by_expert:
+            return Failure("assembly.expert_trap", self.names_of(room or 0))
         if room is None:
             return Failure("assembly.trap")
         return Failure("assembly.trap_in_room", self.names_of(room))

@@ -15,7 +15,7 @@ from latchwork.formats.plan_text import node_lines
 from latchwork.geometry import Point
 from latchwork.kit import Kit
 from latchwork.level.hand_made import level_of
-from latchwork.logic.explain import why_lost
+from latchwork.logic.explain import why_expert_lost, why_lost
 from latchwork.logic.finding_order import finding_order
 from latchwork.logic.network import Step
 from latchwork.logic.plan_template import DrawnPlan
@@ -104,7 +104,8 @@ class Report:
         def name(place: int) -> str | None:
             return ends.get(place) or subject.name(place)
 
-        sentences = why_lost(subject.network, trap, name, self._budget)
+        explain = why_expert_lost if self._verdict.by_expert else why_lost
+        sentences = explain(subject.network, trap, name, self._budget)
         return " ".join([*sentences, str(self.how_far)] if self.how_far else sentences)
 
     @cached_property

@@ -41,8 +41,9 @@ def standing_tiles(
 ) -> Mask:
     """The tiles on which some play stands, with the goal if it is reached."""
     tiles, terrain, lost = map_input.tiles, map_input.terrain, frozenset(unreachable)
-    bears = np.array([t.solid or t.platform or t.ladder or t.firm for t in terrain])[tiles]
-    ground = walkable_in(tiles, terrain) & shifted(bears, 0, 1) & among
+    bears = np.array([t.solid or t.platform or t.ladder or t.firm or t.lift for t in terrain])
+    holds = np.array([bool(t.liquid or t.spring) for t in terrain])[tiles]
+    ground = walkable_in(tiles, terrain) & (shifted(bears[tiles], 0, 1) | holds) & among
     standing: Mask = np.zeros_like(ground)
     for x, y in (*points(ground), map_input.goal):
         standing[y, x] = not lost.issuperset(graph.places((x, y)))
@@ -115,7 +116,9 @@ def _changes(map_input: MapInput, by: int) -> Iterator[tuple[_BodyKey | None, Ma
     keys: list[_BodyKey] = ["jump", "reach", "height"] if by < bare.height else ["jump", "reach"]
     for key in keys:
         with_items = {item: _changed(body, key, by) for item, body in movement.with_items.items()}
-        settled = structs.replace(movement, with_items=with_items, **bare._asdict())
+        settled = structs.replace(
+            movement, with_items=with_items, expert=None, **{key: getattr(bare, key)}
+        )
         yield key, structs.replace(map_input, movement=_changed(settled, key, by))
 
 

@@ -1,6 +1,6 @@
 """Levels and hand-made maps as subjects: proven from their tiles, with plays drawn on them."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import islice, pairwise
 
@@ -13,6 +13,7 @@ from latchwork.errors import Fault
 from latchwork.geometry import Point, points
 from latchwork.level import FloorBox
 from latchwork.level.soundness import Target, out_of_reach
+from latchwork.logic.expert import skipped_locks
 from latchwork.logic.network import Step
 from latchwork.movement import nav_graph
 from latchwork.movement.map_input import MapInput
@@ -55,11 +56,27 @@ class TileSubject:
         # Terrain that no item opens is common in a legend, so only a likely typo is reported.
         faults = misspellings(self.network, only_typos=True)
         if self.scene.movement.view == "side":
-            faults += start_faults(self.scene)
+            faults += (*start_faults(self.scene), *islice(self._skips(), MOST_FAULTS))
         if unreachable is not None:
             lost = islice(out_of_reach(self.atlas, unreachable, self._targets), MOST_FAULTS)
             faults += (Fault(f"no play reaches {s.what} at {s.at}", not self._strict) for s in lost)
         return faults
+
+    def _skips(self) -> Iterator[Fault]:
+        """Where the expert gets past a lock. If only loot lies there, that is a warning."""
+        if not self.network.expert:
+            return
+        scene, useful = self.scene, set[str]().union(*self.network.gives.values())
+        things = {scene.goal: "the goal"}
+        things |= {tile: f"the item {name!r}" for tile, name in scene.items.items()}
+        things |= {tile: f"the switch {name!r}" for tile, name in scene.switches.items()}
+        places = {tile: self.atlas.places(tile) for tile in things}
+        for tile, lock in skipped_locks(self.network, places):
+            is_loot = tile in scene.items and scene.items[tile] not in useful
+            problem = (
+                f"the expert skips a lock, and reaches {things[tile]} at {tile} without {lock}"
+            )
+            yield Fault(problem, is_loot, key="movement.expert")
 
     def play(self, steps: Sequence[Step]) -> Play:
         return [

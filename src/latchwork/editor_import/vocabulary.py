@@ -61,7 +61,7 @@ _TEXT_KEYS = ("door", "passage", "needs", "way")
 _THING_KEYS = ("item", "switch", "marker")
 """On a door these tell the game what opens it, and do not make it a thing."""
 _MOST_COMPARED = 500
-_FLAG_KEYS = ("solid", "ladder", "platform", "deadly", "firm")
+_FLAG_KEYS = ("solid", "ladder", "platform", "deadly", "firm", "liquid", "lift")
 
 
 class Vocabulary:

@@ -47,6 +47,9 @@ def _character(terrain: Terrain, side_view: bool) -> str:
     if side_view and not terrain.solid:
         for character, fits in (
             ("x", terrain.deadly),
+            ("~", terrain.liquid),
+            ("!", terrain.spring),
+            (":", terrain.lift),
             ("H", terrain.ladder),
             ("=", terrain.platform),
         ):

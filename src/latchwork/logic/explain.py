@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
 from latchwork.logic.budget import Budget, BudgetSpent
+from latchwork.logic.expert import expert_then_plain
 from latchwork.logic.facts import Facts
 from latchwork.logic.flood import Flood
 from latchwork.logic.must_have import MustHave
@@ -42,6 +43,18 @@ def why_lost(
     if chose:
         sentences.append("Every choice shuts out something that is needed. At best:")
     return [*sentences, *dict.fromkeys(area.sentences())]
+
+
+def why_expert_lost(
+    network: Network, play: Sequence[Step], name: Namer, budget: int = BUDGET
+) -> list[str]:
+    """The same, for a play that only the expert can make."""
+    assert network.expert
+    if play and play[-1].to in network.expert.rests:
+        play = [*play, Step(play[-1].to + network.size)]
+    both = expert_then_plain(network)
+    sentences = why_lost(both, play, lambda place: name(place % network.size), budget)
+    return ["Only the expert gets there, and the plain player cannot win from there.", *sentences]
 
 
 def _losing_step(step: Step, name: Namer, lack: str) -> str:

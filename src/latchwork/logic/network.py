@@ -57,6 +57,13 @@ def named_by(arcs: Collection[Arc]) -> set[str]:
     return names.union(cost.spends for arc in arcs if arc.key_cost for cost in arc.key_costs)
 
 
+class Expert(Struct, frozen=True):
+    """The arcs as the best player has them, and the places at which that player can stop."""
+
+    arcs: Sequence[Arc]
+    rests: Collection[int]
+
+
 class Network(Struct, frozen=True):
     """Places numbered from 0 to `size - 1`, and the arcs between them.
 
@@ -78,6 +85,7 @@ class Network(Struct, frozen=True):
     has: Sequence[str] = ()
     spots: Mapping[int, Sequence[Hashable]] = {}
     once: Collection[str] = ()
+    expert: Expert | None = None
 
     def items_at(self, place: int) -> dict[Hashable, str]:
         """What a place gives, each item under a key that identifies it in the whole network."""
@@ -107,6 +115,8 @@ class Verdict(Struct, frozen=True, dict=True):
     softlock_free: bool | None
     unreachable: Collection[int] | None
     build_trap: Callable[[], Sequence[Step]] | None = None
+    by_expert: bool = False
+    """Whether the trap is one that only the expert finds."""
 
     @cached_property
     def trap(self) -> Sequence[Step] | None:

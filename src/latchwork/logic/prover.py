@@ -8,6 +8,7 @@ from msgspec import structs
 
 from latchwork.graphs import DisjointSets
 from latchwork.logic.budget import Budget, BudgetSpent
+from latchwork.logic.expert import expert_then_plain, on_own_places
 from latchwork.logic.must_have import MustHave
 from latchwork.logic.network import Network, Step, Verdict, named_by
 from latchwork.logic.plays import losing_play, winning_play
@@ -27,7 +28,20 @@ def prove(network: Network, budget: int = BUDGET) -> Verdict:
 
     The answers are exact, or None where the budget ran out. The search for what can be reached and
     the search for traps each get the whole budget. If no play wins, the trap has no steps.
+    An expert can find more traps, but wins nothing and reaches nothing for the plain player.
     """
+    plain = _verdict(network, budget)
+    if not (network.expert and plain.softlock_free):
+        return plain
+    both = _verdict(expert_then_plain(network), budget)
+    if both.softlock_free is not False:
+        return structs.replace(plain, softlock_free=both.softlock_free)
+    return Verdict(
+        True, False, plain.unreachable, lambda: on_own_places(network, both.trap or ()), True
+    )
+
+
+def _verdict(network: Network, budget: int) -> Verdict:
     separate = _unmergeable(network)
     joined = DisjointSets(network.size)
     unmerged = joined.join_all(network.joins, separate)

@@ -1,7 +1,7 @@
 """What tiles are made of, and the body that moves through them."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from msgspec import Meta, Struct, field, structs
@@ -92,7 +92,7 @@ class Body(Struct, frozen=True, omit_defaults=True):
     max_fall: Annotated[int, Meta(ge=1, le=1000)] | None = None
 
     @property
-    def given(self) -> dict[str, int]:
+    def given(self) -> dict[str, Any]:
         """The numbers that are set."""
         values = zip(Body.__struct_fields__, structs.astuple(self), strict=False)
         return {key: value for key, value in values if value is not None}

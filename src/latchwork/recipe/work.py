@@ -116,7 +116,14 @@ def _network_work(stage: Stage, arrangement: Arrangement) -> int:
     if movement.view == "side":
         from latchwork.movement.side.bodies import body_sizes
 
-        return work + 150 + 4 * _area(arrangement) * len(body_sizes(movement)) // 5
+        return (
+            work
+            + 150
+            + 4
+            * _area(arrangement)
+            * sum(body.legs for body in body_sizes(movement, expert=True))
+            // 5
+        )
     if not (stage.layout.exact and stage.kit.rules.joins_by_room):
         return work + 100 + _area(arrangement) // 3
     return work + 8 * len(arrangement.things)

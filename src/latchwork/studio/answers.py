@@ -184,6 +184,8 @@ def _play_steps(game: Game, play: Play) -> Iterator[JsonObject]:
     for choice in game.follow(play):
         after = choice.after
         step: JsonObject = {"at": after.at, "height": after.height}
+        if after.width > 1:
+            step["width"] = after.width
         if choice.is_trip:
             step["is_trip"] = True
         if choice.news:

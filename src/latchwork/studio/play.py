@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from typing import Annotated
 
 from msgspec import Meta, Struct, structs
@@ -15,7 +16,9 @@ from latchwork.logic.requirements import NEVER, Requirement
 from latchwork.movement import side, top
 from latchwork.movement.drawn_locks import drawn_locks
 from latchwork.movement.map_input import MapInput, OpenPortal, trips_by_tile
-from latchwork.movement.side.bodies import body_sizes
+from latchwork.movement.side.bodies import Shape, body_sizes
+from latchwork.movement.side.flight import Leg
+from latchwork.movement.side.setup import start_position
 from latchwork.movement.top_body import square
 
 _KEYS = {
@@ -34,7 +37,8 @@ class PlayState(Struct, frozen=True):
     """A game in progress, as the page sends and receives it.
 
     `taken` is the tiles of the items picked up, and `opened` the doors paid for. `at_hand` is the
-    switch that the player can flip now. `height` is the body's height, in side view.
+    switch that the player can flip now. `height` and `width` are the body's, in side view.
+    `on_wall` is set while it holds a wall.
     """
 
     at: Point
@@ -44,6 +48,12 @@ class PlayState(Struct, frozen=True):
     on: tuple[str, ...] = ()
     at_hand: str | None = None
     won: bool = False
+    width: Annotated[int, Meta(ge=1, le=8)] = 1
+    on_wall: tuple[Annotated[int, Meta(ge=0, le=4)], bool] | None = None
+
+    @property
+    def shape(self) -> Shape:
+        return self.height, self.width
 
 
 class Choice(Struct, frozen=True):
@@ -57,6 +67,7 @@ class Choice(Struct, frozen=True):
     after: PlayState
     news: Sequence[str] = ()
     is_trip: bool = False
+    uses: Sequence[str] = ()
 
 
 class PlayTurn(Struct, frozen=True):
@@ -83,14 +94,15 @@ class Game:
         self._nouns |= {portal.key_cost: "portal" for portal in map_input.portals}
         self._forced = {portal.source for portal in map_input.portals if portal.forced}
         self._player = side.Player(map_input) if map_input.movement.view == "side" else None
-        self._heights = (
-            [shape.height for shape in body_sizes(map_input.movement)] if self._player else [1]
-        )
+        bodies = body_sizes(map_input.movement)
+        self._shapes = [body.shape for body in bodies] if self._player else [(1, 1)]
 
     @property
     def start(self) -> PlayState:
         at = self._map.start
-        return self._arrive(PlayState(at), [at], self._headroom(*at, self._heights[0])).after
+        if self._player and (position := start_position(self._map)):
+            at = position[0][0], at[1]
+        return self._arrive(PlayState(at), [at], self._fitting(at)).after
 
     def held(self, state: PlayState) -> Counter[str]:
         """The items, less those that were spent, and the switches that are on."""
@@ -102,7 +114,7 @@ class Game:
         if state.won:
             return PlayTurn(state, dict(held), [], {})
         moves = self._side_moves if self._player else self._top_moves
-        is_forced = not self._forced.isdisjoint(self._covered(state.at, state.height))
+        is_forced = not self._forced.isdisjoint(self._covered(state.at, state.shape))
         trips, why_not = self._portal_moves(state, held, "forced" if is_forced else "enter")
         choices = trips if is_forced else [*moves(state, held), *trips]
         keys = {choice.key for choice in choices}
@@ -132,13 +144,13 @@ class Game:
                     choice = self._flip(state, switch)
                 case {"to": [int(x), int(y)]}:
                     # A play does not say which body it uses, so show what fits of the bare one.
-                    height = self._headroom(x, y, self._heights[0])
+                    shape = self._fitting((x, y))
                     if trip := self._map.trip_between(state.at, (x, y)):
-                        choice = self._through(trip[0], state, (x, y), height)
+                        choice = self._through(trip[0], state, (x, y), shape)
                     else:
-                        gates = map(self._gates.get, self._covered((x, y), 1))
+                        gates = map(self._gates.get, self._covered((x, y), (1, 1)))
                         key_costs = [gate.key_cost for gate in gates if gate and gate.key_cost]
-                        choice = self._arrive(state, [(x, y)], height, key_costs=key_costs)
+                        choice = self._arrive(state, [(x, y)], shape, key_costs=key_costs)
             yield choice
             state = choice.after
 
@@ -170,50 +182,62 @@ class Game:
         self, state: PlayState, held: Counter[str], key: str
     ) -> tuple[list[Choice], str | None]:
         """The trips that the player can take from here, and why some other is refused."""
-        tiles = self._covered(state.at, 1)
+        tiles = self._covered(state.at, (1, 1))
         trips = [(trip.to, trip) for tile in tiles for trip in self._trips.get(tile, ())]
-        if self._player and state.height in self._heights:
-            trips = list(self._player.trips(state.at, state.height))
+        if self._player and state.shape in self._shapes:
+            trips = list(self._player.trips(state.at, state.shape))
         choices, why_not = [], None
         for feet, (_, needs, portal) in trips:
             if refusal := self._refusal(state, held, needs, [*filter(None, [portal.key_cost])]):
                 why_not = refusal
             else:
-                choices.append(self._through(portal, state, feet, state.height, key))
+                choices.append(self._through(portal, state, feet, state.shape, key))
         return choices, why_not
 
     def _through(
-        self, portal: OpenPortal, state: PlayState, feet: Point, height: int, key: str | None = None
+        self,
+        portal: OpenPortal,
+        state: PlayState,
+        feet: Point,
+        shape: Shape,
+        key: str | None = None,
     ) -> Choice:
         key_costs = [portal.key_cost] if portal.key_cost else []
-        choice = self._arrive(state, [feet], height, key_costs=key_costs, key=key)
+        choice = self._arrive(state, [feet], shape, key_costs=key_costs, key=key)
         return structs.replace(choice, news=[f"Took the {portal.kind}", *choice.news], is_trip=True)
 
     def _top_moves(self, state: PlayState, held: Counter[str]) -> Iterator[Choice]:
         for (dx, dy), key_costs, refusal in self._steps_from(state, held):
             if not refusal:
                 tile = state.at[0] + dx, state.at[1] + dy
-                yield self._arrive(state, [tile], 1, key_costs=key_costs, key=_KEYS[dx, dy])
+                yield self._arrive(state, [tile], (1, 1), key_costs=key_costs, key=_KEYS[dx, dy])
 
     def _side_moves(self, state: PlayState, held: Counter[str]) -> Iterator[Choice]:
         assert self._player
-        body = state.height if state.height in self._heights else None
-        moves = self._player.moves(state.at, held, body, state.opened)
-        keys = {number: key for key, number in _arrow_keys(state.at, moves).items()}
-        for number, (tiles, height, touches, opens) in enumerate(moves):
-            yield self._arrive(state, tiles, height, touches, opens, keys.get(number))
+        body = state.shape if state.shape in self._shapes else None
+        moves = self._player.moves(
+            state.at, held, body, state.opened, state.on_wall and Leg(*state.on_wall)
+        )
+        keys = {
+            number: key
+            for key, number in _arrow_keys(state.at, moves, self._map.tiles.shape[1]).items()
+        }
+        for number, (tiles, shape, touches, opens, uses, on_wall) in enumerate(moves):
+            choice = self._arrive(state, tiles, shape, touches, opens, keys.get(number))
+            after = structs.replace(choice.after, on_wall=on_wall and on_wall[:2])
+            yield structs.replace(choice, after=after, uses=uses)
 
     def _arrive(
         self,
         state: PlayState,
         tiles: Sequence[Point],
-        height: int,
+        shape: Shape,
         touches: Iterable[Point] = (),
         key_costs: Sequence[KeyCost] = (),
         key: str | None = None,
     ) -> Choice:
         map_input, (x, y) = self._map, tiles[-1]
-        touched = dict.fromkeys([*touches, *self._covered((x, y), height)])
+        touched = dict.fromkeys([*touches, *self._covered((x, y), shape)])
         items = [(tile, map_input.items[tile]) for tile in touched if tile in map_input.items]
         before = self._player_state(state)
         now = before.step(key_costs, items)
@@ -223,12 +247,13 @@ class Game:
         switches = [map_input.switches[tile] for tile in touched if tile in map_input.switches]
         after = PlayState(
             (x, y),
-            height,
+            shape[0],
             (*state.taken, *(tile for tile, _ in found)),
             (*state.opened, *(key_cost.door for key_cost in paid)),
             state.on,
             switches[-1] if switches else None,
             map_input.goal in touched,
+            shape[1],
         )
         news = [f"Opened a {self._nouns[cost]} with one {cost.spends}" for cost in paid]
         news += (f"Picked up {name}" for _, name in found)
@@ -253,16 +278,16 @@ class Game:
         )
 
     def _survives(self, state: PlayState) -> bool:
-        return not self._player or self._player.survives(state.at, self.held(state), state.height)
+        return not self._player or self._player.survives(state.at, self.held(state), state.shape)
 
-    def _covered(self, at: Point, height: int) -> list[Point]:
+    def _covered(self, at: Point, shape: Shape) -> list[Point]:
         if self._player:
-            return [(at[0], at[1] - up) for up in range(height)]
+            return self._player.covers(at, shape)
         return square(at, self._map.movement.square)
 
     def _ground(self, at: Point) -> top.Ground | None:
         """What lies under a top-view body, or at the feet of one in side view."""
-        parts = [*map(self._tile_ground, self._covered(at, 1))]
+        parts = [*map(self._tile_ground, self._covered(at, (1, 1)))]
         return top.Ground.together([*filter(None, parts)]) if all(parts) else None
 
     def _tile_ground(self, tile: Point) -> top.Ground | None:
@@ -275,22 +300,27 @@ class Game:
         )
         return ground if terrain.walkable else None
 
-    def _headroom(self, x: int, y: int, most: int) -> int:
-        """The number of free tiles from this one upward, up to `most`."""
-        return next((up for up in range(1, most) if not self._ground((x, y - up))), most)
+    def _fits(self, at: Point, shape: Shape) -> bool:
+        return all(map(self._tile_ground, self._covered(at, shape)))
+
+    def _fitting(self, at: Point) -> Shape:
+        """The largest part of the bare body that fits."""
+        height, width = self._shapes[0]
+        parts = product(range(height, 0, -1), range(width, 0, -1))
+        return next((shape for shape in parts if self._fits(at, shape)), (1, 1))
 
     def _check(self, state: PlayState) -> None:
         map_input = self._map
         if not (
             self._ground(state.at)
-            and state.height <= self._headroom(*state.at, state.height)
+            and self._fits(state.at, state.shape)
             and map_input.items.keys() >= {*state.taken}
             and self._key_costs.keys() >= {*state.opened}
         ):
             raise BadInput("this state is not one of this level's")
 
 
-def _arrow_keys(at: Point, moves: Sequence[side.Move]) -> dict[str, int]:
+def _arrow_keys(at: Point, moves: Sequence[side.Move], columns: int) -> dict[str, int]:
     """For each arrow, the shortest move that takes one step that way and then only falls; or else
     a hop onto a step that is one tile high.
     """
@@ -300,7 +330,8 @@ def _arrow_keys(at: Point, moves: Sequence[side.Move]) -> dict[str, int]:
         if tiles == (at,):  # The body only grows.
             continue
         if all(tile == (first_x, first_y + fallen) for fallen, tile in enumerate(tiles)):
-            plain.setdefault(_KEYS[first_x - x, first_y - y], number)
+            dx = first_x - x if abs(first_x - x) < 2 else (first_x - x) // (1 - columns)  # `wrap`
+            plain.setdefault(_KEYS[dx, first_y - y], number)
         elif abs(last_x - x) == 1 and last_y == y - 1:
             hops.setdefault(_KEYS[last_x - x, 0], number)
     return hops | plain

@@ -27,7 +27,7 @@ def test_a_step_comes_first_and_a_jump_reports_what_it_touches():
 def test_the_moves_depend_on_what_is_held():
     player = Player(input_of(HALL))
     assert (6, 3) not in ends(player.moves((5, 3), {}))
-    assert {m.height for m in player.moves((5, 3), {"cat": 1}) if m.tiles == ((6, 3),)} == {1}
+    assert {m.shape[0] for m in player.moves((5, 3), {"cat": 1}) if m.tiles == ((6, 3),)} == {1}
 
 
 def test_a_door_takes_a_key_unless_it_is_open():
@@ -57,7 +57,7 @@ def test_single_moves_land_where_the_simulators_do():
                     elif after not in todo:
                         todo.append(after)
             at = first.x, first.y
-            moves = Player(map_input).moves(at, dict.fromkeys(map_input.has, 1), first.body[0])
+            moves = Player(map_input).moves(at, dict.fromkeys(map_input.has, 1), (first.body[0], 1))
             if first.air == STANDING:
                 assert ends(moves) - {at} == landings - {at}, seed
                 compared += 1

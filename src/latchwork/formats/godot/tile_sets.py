@@ -20,12 +20,12 @@ from latchwork.movement.terrain import OUTSIDE, Terrain
 TileKey = tuple[int, int, int, int]
 """A source, a column and row in its atlas, and an alternative."""
 
-_BOOL, _STRING, _DICTIONARY = 1, 4, 27
+_BOOL, _INT, _STRING, _DICTIONARY = 1, 2, 4, 27
 _FLIPS = {"flip_h": FLIP_X, "flip_v": FLIP_Y, "transpose": FLIP_DIAGONAL}
 _TERRAIN_DATA = (
     {"name": _STRING, "needs": _STRING, "way": _STRING}
     | dict.fromkeys(("solid", "ladder", "platform", "deadly", "firm"), _BOOL)
-    | {"data": _DICTIONARY}
+    | {"data": _DICTIONARY, "liquid": _BOOL, "spring": _INT, "lift": _BOOL}
 )
 
 
@@ -176,6 +176,6 @@ def _colour(terrain: Terrain) -> tuple[int, int, int]:
         return rgba(terrain.colour)[:3]
     if not terrain.walkable:
         return (60, 67, 92) if terrain.solid else (200, 70, 50)
-    if terrain.ladder or terrain.platform or terrain.way:
+    if terrain.ladder or terrain.platform or terrain.way or terrain.gives_moves:
         return 185, 115, 58
     return (86, 150, 220) if terrain.needs else (223, 211, 184)

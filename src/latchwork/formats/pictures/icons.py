@@ -182,6 +182,15 @@ PLATFORM = (
     Figure(box(-0.5, -0.5, 0.5, -0.34), WOOD),
     Figure(path(-0.14, -0.2, 0.14, -0.2, 0, 0.02), WOOD.toward(INK, 0.55)),
 )
+SPRING = (
+    *(Figure(box(-0.24, y - 0.04, 0.24, y + 0.04), INK) for y in (0.1, 0.26)),
+    Figure(box(-0.36, 0.38, 0.36, 0.5), INK),
+    Figure(box(-0.4, -0.16, 0.4, 0.0), WOOD, INK, 0.05),
+)
+LIFT = (
+    Figure(box(-0.4, -0.48, 0.4, -0.3), WOOD, INK, 0.05),
+    *(Figure(box(-0.05, y - 0.07, 0.05, y + 0.07), INK) for y in (-0.1, 0.25)),
+)
 
 
 def spikes(colour: Colour) -> Icon:

@@ -59,6 +59,8 @@ def describe(terrain: Terrain) -> str:
     rules = [terrain.way and "one way", terrain.deadly and "deadly"]
     rules.append(terrain.needs and f"needs {terrain.needs}")
     rules.append(terrain.spends and f"spends {terrain.spends}")
+    rules += [terrain.liquid and "liquid", terrain.lift and "lift"]
+    rules.append(f"jump {terrain.spring}" if terrain.spring else None)
     notes = ", ".join(rule for rule in rules if rule and rule != terrain.name)
     return f"{terrain.name} ({notes})" if notes else terrain.name
 
@@ -68,6 +70,12 @@ def _plain(terrain: Terrain, index: int) -> Surface:
     if terrain.way:
         colour = named.colour if named else palette.FLOOR.toward(palette.WOOD, 0.4)
         return Surface(colour, turned(icons.CHEVRON, terrain.way), "flat", _ARROWS[terrain.way])
+    if terrain.spring:
+        return Surface(palette.WOOD, icons.SPRING, "prop", "zz")
+    if terrain.lift:
+        return Surface(palette.WOOD, icons.LIFT, "prop", "::")
+    if terrain.liquid:
+        return named if named and named.relief == "sunk" else _BY_NAME["water"]
     if terrain.ladder:
         return Surface(palette.WOOD, icons.LADDER, "prop", "|-")
     if terrain.platform:

@@ -9,7 +9,8 @@ above leaves them out.
 from typing import NamedTuple
 
 from latchwork.movement.side.lanes import LaneRow, Lanes
-from latchwork.movement.side.phases import DOWN, SIDEWAYS, Phases
+from latchwork.movement.side.moves import DOWN, SIDEWAYS
+from latchwork.movement.side.phases import Phases
 from latchwork.movement.side.space import AIR, EASTWARD, PLAIN_GROUND, SOUTHWARD, WESTWARD
 
 _WALK = 6
@@ -31,7 +32,8 @@ class AlreadyCovered:
     """Follows, one row at a time, bodies that walk off the ledges which a sweep has landed on."""
 
     def __init__(self, lanes: Lanes, phases: Phases, wide: bool) -> None:
-        self._lanes, self._phases, self._wide = lanes, phases, wide
+        self._lanes, self._phases = lanes, phases
+        self._wide = wide and not phases.body.max_fall  # It might not survive to land again.
         self._drop = 0
         self._ready = 0
         """The positions in the current row at which such a body is ready."""

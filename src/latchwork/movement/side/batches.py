@@ -6,9 +6,8 @@ from typing import NamedTuple
 from latchwork.errors import BadInput
 from latchwork.geometry import Point
 from latchwork.movement.side.already_covered import Pruning
-from latchwork.movement.side.bodies import BodySize
+from latchwork.movement.side.bodies import BodySize, Shape
 from latchwork.movement.side.lanes import Lanes, Span
-from latchwork.movement.side.phases import phases
 from latchwork.movement.side.requirement_masks import MaskChoices
 from latchwork.movement.side.space import Space
 from latchwork.movement.side.sweep import MAX_MASKS, PhaseRows, Sweep, TooManyMasksError
@@ -20,7 +19,7 @@ _BATCH_COLUMNS = 1 << 17
 class MoveOrigin(NamedTuple):
     """Moves of a node that began in row `y`, and have come to the positions in `rows`.
 
-    They are followed for each of `bodies`, which have one height. Each has what it needs.
+    They are followed for each of `bodies`, which have one shape. Each has what it needs.
     """
 
     node: int
@@ -40,21 +39,23 @@ class SweepBatch(NamedTuple):
 
 
 def sweep_all(
-    spaces: Mapping[int, Space], origins: Sequence[MoveOrigin], pruning: Pruning
+    spaces: Mapping[Shape, Space], origins: Sequence[MoveOrigin], pruning: Pruning
 ) -> Iterator[SweepBatch]:
     """Follow the moves from all the origins."""
-    by_height: dict[int, list[MoveOrigin]] = {}
+    by_shape: dict[Shape, list[MoveOrigin]] = {}
     for origin in origins:
-        by_height.setdefault(next(iter(origin.bodies)).height, []).append(origin)
-    for height, alike in by_height.items():
-        space = spaces[height]
+        by_shape.setdefault(next(iter(origin.bodies)).shape, []).append(origin)
+    for shape, alike in by_shape.items():
+        space = spaces[shape]
         yield from _sweep_halving(space, alike, _spans(space, alike), pruning)
 
 
 def _spans(space: Space, origins: Sequence[MoveOrigin]) -> list[Span]:
     """The columns that the moves from each origin may reach."""
+    if space.collision.wrap:
+        return [Span(origin.y, 0, space.collision.width - 1) for origin in origins]
     bodies = {body for origin in origins for body in origin.bodies}
-    tables = [phases(body.jump, body.reach) for body in bodies]
+    tables = [space.phases(body) for body in bodies]
     margins = {
         y: max(table.max_drift(space.collision.height - y) for table in tables)
         for y in {origin.y for origin in origins}
@@ -97,6 +98,6 @@ def _sweep_together(
         for body in origin.bodies:
             starts.setdefault(body, {})[lane] = origin.rows
     return [
-        SweepBatch(body, origins, Sweep(space, phases(body.jump, body.reach), lanes, rows, pruning))
+        SweepBatch(body, origins, Sweep(space, space.phases(body), lanes, rows, pruning))
         for body, rows in starts.items()
     ]

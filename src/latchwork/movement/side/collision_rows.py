@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from latchwork.bitsets import indexes
+from latchwork.bitsets import indexes, slid
 from latchwork.geometry import DIRECTIONS, NORTH, SOUTH, Direction, Mask, Point
 from latchwork.logic.network import KeyCost
 from latchwork.logic.requirements import ALWAYS, NEVER, Requirement, parse
@@ -67,12 +67,23 @@ class CollisionRows:
         terrain: Sequence[Terrain],
         doors: Sequence[OpenDoor] = (),
         event_tiles: Sequence[Point] = (),
+        *,
+        wrap: bool = False,
     ) -> None:
-        self.height, self.width = tiles.shape
+        self.height: int = len(tiles)
+        self.width: int = tiles.shape[1]
+        self.columns = (1 << self.width) - 1
+        self.wrap = wrap
         self._tiles = tiles
         self.open = self._rows_of([kind.walkable for kind in terrain])
-        self.ladders = self._rows_of([kind.walkable and kind.ladder for kind in terrain])
-        self.platforms = self._rows_of([kind.platform and not kind.ladder for kind in terrain])
+        self.ladders = self._rows_of([k.walkable and (k.ladder or k.lift) for k in terrain])
+        """Where a body can climb, and can pass as it jumps: ladders, and the tracks of lifts."""
+        self.platforms = self._rows_of([k.platform and not (k.ladder or k.lift) for k in terrain])
+        self.liquids = self._rows_of([kind.liquid for kind in terrain])
+        strengths = sorted({kind.spring for kind in terrain if kind.spring})
+        springs = {n: self._rows_of([kind.spring == n for kind in terrain]) for n in strengths}
+        self.springs = {strength: rows for strength, rows in springs.items() if any(rows)}
+        holding = self._rows_of([*map(_holds, terrain)])
         self.features: list[Feature] = []
         self.contacts: list[dict[Contact, int]] = [{0: row} if row else {} for row in self.open]
         """For each row, its open tiles, grouped by the features that they have."""
@@ -80,9 +91,9 @@ class CollisionRows:
         self.hazards = self._rows_of([kind.is_hazard for kind in terrain])
         self.deadly = self._rows_of([kind.deadly or n == OUTSIDE for n, kind in enumerate(terrain)])
         self.footholds = [
-            (standable[y + 1] & ~self.hazards[y + 1]) | self.ladders[y] for y in range(self.height)
+            (standable[y + 1] & ~self.hazards[y + 1]) | holding[y] for y in range(self.height)
         ] + [0]
-        """Where every player can stand: on the tile below, or in a ladder."""
+        """Where every player can stand: on the tile below, or in one that holds the body."""
         self.requirement_bits = RequirementBits()
         self._add_terrain(terrain)
         for door in (*drawn_locks(tiles, terrain), *doors):
@@ -102,6 +113,32 @@ class CollisionRows:
         self._add_supports(standable)
         self._crossings: dict[tuple[Contact, Direction, Contact], Crossing | None] = {}
 
+    def slid(self, row: int, dx: int) -> int:
+        """A row moved east by some columns, or west. With `wrap`, it comes in at the other side."""
+        if not self.wrap:
+            return slid(row, dx)
+        twice = (row & self.columns) << (dx % self.width)
+        return (twice | slid(twice, -self.width)) & self.columns
+
+    def beside(self, row: int) -> int:
+        return self.slid(row, 1) | self.slid(row, -1) if self.wrap else row << 1 | row >> 1
+
+    def widened(self, row: int, width: int) -> int:
+        """The positions at which a body of some width overlaps one of these columns."""
+        found = row
+        for dx in range(1, width):
+            found |= self.slid(row, -dx)
+        return found
+
+    def column(self, x: int) -> int:
+        """The column for an x that may have passed a side of the map."""
+        return x % self.width if self.wrap else x
+
+    def covers(self, feet: Point, shape: tuple[int, int]) -> list[Point]:
+        """The tiles of a body of some height and width."""
+        (x, y), (height, width) = feet, shape
+        return [(self.column(x + dx), y - up) for up in range(height) for dx in range(width)]
+
     def crossing(self, here: Contact, step: Direction, there: Contact) -> Crossing | None:
         """What a step needs from one contact to another, or None if it cannot be made."""
         if not here | there:
@@ -113,12 +150,6 @@ class CollisionRows:
     def change(self, here: Contact, there: Contact) -> Crossing | None:
         """What a change of body needs. A body that grows touches things as if it stepped up."""
         return self.crossing(0, NORTH, there & ~here)
-
-    def support_mask(self, y: int, row: int) -> RequirementMask | None:
-        """What is needed to stand on some tiles of one ledge, or None if nobody can."""
-        if row & self.footholds[y]:
-            return 0
-        return next((mask for mask, tops in self.supports[y].items() if row & tops), None)
 
     def survival_mask(self, contact: Contact) -> RequirementMask:
         """What is needed to stay alive while touching these features."""
@@ -187,8 +218,13 @@ class CollisionRows:
         return [int.from_bytes(data[i : i + size], "little") for i in range(0, len(data) + 1, size)]
 
 
+def _holds(kind: Terrain) -> bool:
+    return kind.walkable and bool(kind.ladder or kind.liquid or kind.spring)
+
+
 def _has_top(kind: Terrain, number: int) -> bool:
-    has_top = kind.solid or kind.platform or kind.ladder or kind.way not in (None, SOUTH)
+    is_built = kind.solid or kind.platform or kind.ladder or kind.lift
+    has_top = is_built or kind.way not in (None, SOUTH)
     return has_top and not kind.deadly and number != OUTSIDE
 
 

@@ -22,7 +22,7 @@ from latchwork.movement.side.collision_rows import CollisionRows, rows_with
 from latchwork.movement.side.hatches import rungs
 from latchwork.movement.side.move_graph import MoveGraph
 from latchwork.movement.side.nav_nodes import NavNode, NavNodes, Takeoff
-from latchwork.movement.side.phases import STANDING, phases
+from latchwork.movement.side.phases import STANDING
 from latchwork.movement.side.region_map import SideRegionMap
 from latchwork.movement.side.requirement_masks import NO_NEEDS
 from latchwork.movement.terrain import FLOOR, OUTSIDE, WALL, Movement, Terrain
@@ -120,10 +120,13 @@ class _RoomWithStubs:
 
     def _entering(self, door: OpenDoor, stub: _DoorStub) -> Iterator[Takeoff]:
         nodes, on_foot = self._nodes, door.facing in (EAST, WEST)
-        [(y, entry)] = rows_with(stub.entry).items()
+        [(y, tiles)] = rows_with(stub.entry).items()
         for body, item_choices in nodes.item_choices.items():
-            phase = STANDING if on_foot else phases(body.jump, body.reach).falling_in
-            for contact, row in nodes.spaces[body.height].contacts[y].items():
+            phase = STANDING if on_foot else nodes.phases(body).falling_in
+            # It comes in with its front in a wall's door, or with all of its width in a hatch.
+            widened = nodes.collision.widened
+            entry = widened(tiles, body.width) if on_foot else ~widened(~tiles, body.width)
+            for contact, row in nodes.spaces[body.shape].contacts[y].items():
                 step = nodes.collision.crossing(0, door.facing.opposite, contact)
                 if step and row & entry:
                     choices = tuple(mask | step.mask for mask in item_choices)
@@ -151,8 +154,9 @@ class _RoomWithStubs:
 
     def _stands(self, tile: Point) -> bool:
         x, y = self._padded(tile)
-        space = self._nodes.spaces[self._base.height]
-        return space.collision.is_on_solid_ground(x, y) and space.contact(x, y) == 0
+        space = self._nodes.spaces[self._base.shape]
+        fits = any(space.contact(left, y) == 0 for left, _ in space.around((x, y))[: space.width])
+        return fits and space.collision.is_on_solid_ground(x, y)
 
     def _padded(self, tile: Point) -> Point:
         return tile[0], tile[1] + self._top_padding
@@ -184,15 +188,15 @@ class _RoomWithStubs:
     def _is_outside(self, ledge: NavNode, stub: _DoorStub) -> bool:
         """A ledge that is only there while a ceiling door is open counts as part of that door."""
         [(y, beyond)] = rows_with(stub.beyond).items()
-        if not ledge.row & beyond:
-            return False
-        if not stub.opening:
-            return ledge.y == y
-        if ledge.y in (y - 1, y):
-            return True
         collision = self._nodes.collision
         doors = (collision.features[i].door for i in indexes(ledge.contact))
         in_opening = any(door and stub.beyond[0] in door.tiles for door in doors)
+        if not stub.opening:
+            return in_opening and ledge.y == y
+        if not ledge.row & beyond:
+            return False
+        if ledge.y in (y - 1, y):
+            return True
         on_ladder = bool(collision.ladders[ledge.y] & ledge.row)
         return in_opening and (on_ladder or ledge.y - y <= self._base.jump)
 

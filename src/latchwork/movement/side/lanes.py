@@ -12,7 +12,7 @@ All lanes are aligned on the row where their moves begin. One integer then holds
 Lanes begin and end on whole bytes. The last column of a lane is blocked, to keep lanes apart.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -33,13 +33,13 @@ class Layers(dict[LayerKey, NDArray[np.uint8]]):
     Every row has an empty byte at each end. A read outside the map is clipped to such a byte.
     """
 
-    def __init__(self, rows: Mapping[LayerKey, Rows], width: int) -> None:
-        self.rows = rows
+    def __init__(self, rows: Callable[[LayerKey], Rows], width: int) -> None:
+        self._rows = rows
         self.row_bytes = (width + 7) // 8 + 2
         self._columns = (1 << width) - 1
 
     def __missing__(self, layer: LayerKey) -> NDArray[np.uint8]:
-        padded = [(row & self._columns) << 8 for row in self.rows[layer]]
+        padded = [(row & self._columns) << 8 for row in self._rows(layer)]
         data = b"".join([row.to_bytes(self.row_bytes, "little") for row in padded])
         return self.setdefault(layer, np.frombuffer(data, np.uint8))
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from latchwork.bitsets import indexes
 from latchwork.geometry import Point
+from latchwork.movement.side.bodies import Shape
 from latchwork.movement.side.collision_rows import CollisionRows, Rows, rows_with
 
 
@@ -12,23 +13,26 @@ class MidairTouches:
 
     def __init__(self, collision: CollisionRows, tiles: Iterable[Point]) -> None:
         self._rows = rows_with([(x, y) for x, y in tiles if not collision.is_on_solid_ground(x, y)])
-        self._map_height = collision.height
+        self._collision = collision
 
     def __contains__(self, tile: Point) -> bool:
         x, y = tile
         return bool(self._rows.get(y, 0) >> x & 1)
 
-    def touched(self, height: int, feet: int, row: int) -> Iterator[Point]:
+    def touched(self, shape: Shape, feet: int, row: int) -> Iterator[Point]:
         """The tiles that a body touches from some positions in the row `feet`."""
+        (height, width), collision = shape, self._collision
+        columns = collision.widened(collision.slid(row, width - 1), width) if width > 1 else row
         for y in range(feet + 1 - height, feet + 1):
-            if near := row & self._rows.get(y, 0):
+            if near := columns & self._rows.get(y, 0):
                 for x in indexes(near):
                     yield x, y
 
-    def positions(self, height: int) -> Rows:
+    def positions(self, shape: Shape) -> Rows:
         """The positions at which a body touches any of the tiles."""
-        found = [0] * (self._map_height + 1)
+        (height, width), collision = shape, self._collision
+        found = [0] * (collision.height + 1)
         for y, row in self._rows.items():
-            for feet in range(y, min(y + height, self._map_height)):
-                found[feet] |= row
+            for feet in range(y, min(y + height, collision.height)):
+                found[feet] |= collision.widened(row, width)
         return found

@@ -1,6 +1,7 @@
 """Turns the results of sweeps into exits of nodes, and into touches of query tiles."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, partial
 
 import numpy as np
 
@@ -10,7 +11,6 @@ from latchwork.movement.side.already_covered import Pruning
 from latchwork.movement.side.batches import MoveOrigin, SweepBatch, sweep_all
 from latchwork.movement.side.bodies import BodySize
 from latchwork.movement.side.nav_nodes import Exits, NavNodes, NodeExit, Takeoff, add_exit
-from latchwork.movement.side.phases import phases
 from latchwork.movement.side.requirement_masks import (
     NO_NEEDS,
     MaskChoices,
@@ -59,13 +59,13 @@ class MoveFinder:
             self._note_touch(number, tile, None, NO_NEEDS)
 
     def add_takeoffs(self, exits: dict[int, Exits], takeoffs: Takeoffs, pruning: Pruning) -> None:
-        """Add the moves from some takeoffs. Bodies of one height share a lane where they can."""
-        origins: dict[tuple[int, ...], MoveOrigin] = {}
+        """Add the moves from some takeoffs. Bodies of one shape share a lane where they can."""
+        origins: dict[object, MoveOrigin] = {}
         for number, own in takeoffs.items():
             exits.setdefault(number, {})
             for body, choices, y, row, phase in own:
-                ground = y - phases(body.jump, body.reach)[phase].drop if phase else y
-                key = number, body.height, ground, row, phase
+                ground = y - self.nodes.phases(body)[phase].drop if phase else y
+                key = number, body.shape, ground, row, phase
                 if (origin := origins.get(key)) is None:
                     origins[key] = MoveOrigin(number, ground, {phase: row}, {body: choices})
                 else:
@@ -92,7 +92,7 @@ class MoveFinder:
     def _add_landings(self, exits: dict[int, Exits], batch: SweepBatch) -> None:
         """Add an exit for each ledge that a sweep landed on, outside the region that it left."""
         body, origins, sweep = batch
-        ledge_at, count = self.nodes.ledge_at[body.height], self.nodes.ledge_count
+        ledge_at, count = self.nodes.ledge_at[body.shape], self.nodes.ledge_count
         homes = self._region_of[[min(origin.node, count) for origin in origins]]
         for mask, rows in sweep.landings.items():
             lanes, xs, ys = sweep.lanes.positions(rows)
@@ -116,6 +116,25 @@ class MoveFinder:
             choices = also_needing(batch.origins[lane].bodies[batch.body], mask)
             for x in indexes(row):
                 yield lane, (x, y), (self.nodes.at(x, y, batch.body, phase), key_costs), choices
+        if batch.sweep.walls:
+            yield from self._wall_holds(batch)
+
+    def _wall_holds(self, batch: SweepBatch) -> Iterator[tuple[int, Point, NodeExit, MaskChoices]]:
+        """The moves that end on a wall: one for each node that they leave and stretch of wall."""
+        body, origins, sweep = batch
+        feet = self.nodes.spaces[body.shape].wall_feet
+        first_lanes: dict[object, int] = {}
+        keys = ((origin.node, origin.touched, origin.bodies.get(body)) for origin in origins)
+        alike = np.array([first_lanes.setdefault(key, lane) for lane, key in enumerate(keys)])
+        for phase, masks in sweep.walls.items():
+            node_at = cache(partial(self.nodes.at, body=body, phase=phase))
+            for mask, rows in masks.items():
+                lanes, xs, ys = sweep.lanes.positions(rows)
+                codes = alike[lanes].astype(np.int64) * feet.size + feet[ys, xs] * len(feet[0]) + xs
+                _, firsts = np.unique(codes, return_index=True)
+                for lane, x, y in np.array([lanes, xs, ys]).T[firsts].tolist():
+                    choices = also_needing(origins[lane].bodies[body], mask)
+                    yield lane, (x, y), (node_at(x, y), ()), choices
 
     def _note_safe_touches(self, batch: SweepBatch) -> None:
         body, origins, sweep = batch
@@ -134,12 +153,14 @@ class MoveFinder:
     def _risky_touches(self, batch: SweepBatch) -> Iterator[MoveOrigin]:
         """The moves that touch a query tile and may not land, as they are at that tile."""
         body, origins, sweep = batch
-        found: dict[tuple[int, Point, RequirementMask], PhaseRows] = {}
+        widened, phases = self.nodes.collision.widened, self.nodes.phases(body)
+        found: dict[tuple[int, int, Point, RequirementMask], PhaseRows] = {}
         for lane, mask, y, row, phase in sweep.risky_touches:
             for tile in self._touched(body, y, row):
-                found.setdefault((lane, tile, mask), {})[phase] = 1 << tile[0]
-        for (lane, tile, mask), rows in found.items():
-            number, y, _, bodies, _ = origins[lane]
+                rows = found.setdefault((lane, y - phases[phase].drop, tile, mask), {})
+                rows[phase] = rows.get(phase, 0) | row & widened(1 << tile[0], body.width)
+        for (lane, y, tile, mask), rows in found.items():
+            number, _, _, bodies, _ = origins[lane]
             choices = also_needing(bodies[body], mask)
             known = self.touches.get((self._regions.get(number, number), tile), {}).get(None, ())
             if cheapest(known, choices) != known:
@@ -163,7 +184,7 @@ class MoveFinder:
                 add_exit(exits[origin.node], way, choices)
 
     def _touched(self, body: BodySize, y: int, row: int) -> Iterator[Point]:
-        return self.nodes.midair_touches.touched(body.height, y, row)
+        return self.nodes.midair_touches.touched(body.shape, y, row)
 
     def _note_touch(
         self, number: int, tile: Point, way: NodeExit | None, choices: MaskChoices

@@ -90,10 +90,11 @@ class MoveGraph:
         nodes = self.nodes
         exits = {number: self.finder.body_changes(number) for number in ledges}
         body = next(iter(nodes.item_choices))
-        contacts, origins = nodes.spaces[body.height].contacts, []
+        contacts, origins = nodes.spaces[body.shape].contacts, []
         for number in ledges:
             y, row, contact, phase, _ = node = nodes.all[number]
-            if row & contacts[y].get(contact, 0) and not nodes.survival_mask(node):
+            fits = row & contacts[y].get(contact, 0) & nodes.grounds(body, y)[0]
+            if fits and not nodes.survival_mask(node):
                 origins.append(MoveOrigin(number, y, {phase: row}, {body: NO_NEEDS}))
         self.finder.add_moves(exits, origins, self._pruning)
         return exits

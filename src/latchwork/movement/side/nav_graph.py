@@ -8,16 +8,16 @@ from msgspec import structs
 
 from latchwork.bitsets import indexes
 from latchwork.geometry import NORTH, SOUTH, Mask, Point, points
+from latchwork.logic.expert import with_expert
 from latchwork.logic.network import Network, Step
 from latchwork.logic.prover import prove
 from latchwork.logic.requirements import parse, terms
 from latchwork.movement.map_input import MapInput
 from latchwork.movement.pickups import with_pickups
 from latchwork.movement.side.already_covered import Pruning
-from latchwork.movement.side.bodies import base_body
+from latchwork.movement.side.bodies import EXPERT, base_body
 from latchwork.movement.side.move_graph import MoveGraph
 from latchwork.movement.side.nav_nodes import Exits
-from latchwork.movement.side.phases import phases
 from latchwork.movement.side.portals import PortalMoves
 from latchwork.movement.side.region_map import SideRegionMap
 from latchwork.movement.side.requirement_masks import NO_NEEDS
@@ -40,15 +40,15 @@ class SideNavGraph:
             [map_input.goal, *self._items, *switches, *map_input.portal_ends]
         )
         query_tiles = [tile for tile in _asked_about(map_input) if tile not in event_tiles]
-        self._nodes = build_nodes(map_input, [*event_tiles], query_tiles)
+        self._nodes = build_nodes(map_input, [*event_tiles], query_tiles, expert=True)
         self._portals = PortalMoves(self._nodes, map_input.portals)
         self._first_tiles: list[Point] = []
         """The tiles that the body covers as the game begins."""
         if position := start_position(map_input):
             (x, y), body = position
             self._feet = x, y
-            self._first_tiles = [(x, y - up) for up in range(body.height)]
-            self._start = self._nodes.at(x, y, body, phases(body.jump, body.reach).dropping)
+            self._first_tiles = self._nodes.collision.covers((x, y), body.shape)
+            self._start = self._nodes.at(x, y, body, self._nodes.phases(body).dropping)
         else:
             self._feet, self._start = map_input.start, self._nodes.add_virtual()
         self._region_map = region_map = self._explore()
@@ -58,6 +58,10 @@ class SideNavGraph:
             region_map.size, start, _GOAL, arcs=arcs, has=map_input.has, once=map_input.once
         )
         self.network = with_pickups(network, region_map.touched, self._items, switches)
+        if map_input.movement.expert:
+            nodes = self._nodes.ledge_count
+            rests = (place for number, place in region_map.place.items() if number < nodes)
+            self.network = with_expert(self.network, EXPERT, rests)
 
     def _explore(self) -> SideRegionMap:
         """Every node that touches the goal leads on to one virtual node, the goal's place."""
@@ -106,7 +110,8 @@ class SideNavGraph:
         for x, y in self._first_tiles:
             mask[y, x] = True
         query_tiles = points(walkable_in(map_input.tiles, map_input.terrain) & ~mask)
-        queried = SideNavGraph(structs.replace(map_input, query_tiles=query_tiles))
+        plain = structs.replace(map_input.movement, expert=None)
+        queried = SideNavGraph(structs.replace(map_input, query_tiles=query_tiles, movement=plain))
         if (unreachable := prove(queried.network).unreachable) is not None:
             lost = frozenset(unreachable)
             for (x, y), places in queried._region_map.touched.items():

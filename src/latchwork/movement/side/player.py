@@ -7,10 +7,12 @@ from typing import NamedTuple, TypeVar
 from latchwork.geometry import EAST, NORTH, SOUTH, STEP, WEST, Point
 from latchwork.logic.network import KeyCost
 from latchwork.movement.map_input import MapInput, Trip
-from latchwork.movement.side.bodies import BodySize
-from latchwork.movement.side.collision_rows import Crossing
+from latchwork.movement.side.bodies import BodySize, Shape
+from latchwork.movement.side.clearances import WALL
+from latchwork.movement.side.collision_rows import FREE, Crossing
+from latchwork.movement.side.flight import AT_WALL, Leg
 from latchwork.movement.side.nav_nodes import NavNodes, lands
-from latchwork.movement.side.phases import STANDING, phases
+from latchwork.movement.side.phases import STANDING
 from latchwork.movement.side.portals import PortalMoves
 from latchwork.movement.side.requirement_masks import RequirementMask
 from latchwork.movement.side.setup import build_nodes
@@ -22,36 +24,44 @@ BodyState = tuple[int, int, int]
 
 
 class Move(NamedTuple):
-    """A step, a jump or a fall, up to the next foothold, the goal or a portal's end.
+    """A step, a jump or a fall, up to the next foothold, a wall, the goal or a portal's end.
 
-    `tiles` are those that the feet pass. `height` is that of the body used. `touches` are the tiles
+    `tiles` are those that the feet pass. `shape` is that of the body used. `touches` are the tiles
     of the items, switches and goal touched on the way, and `opens` the keys used. If the body
     only grows to touch something, `tiles` holds just its own tile.
     """
 
     tiles: tuple[Point, ...]
-    height: int
+    shape: Shape
     touches: tuple[Point, ...] = ()
     opens: tuple[KeyCost, ...] = ()
+    uses: tuple[str, ...] = ()
+    """Those of "air_jump", "dash", "wall_jump" and "spring" that it is made with."""
+    on_wall: Leg | None = None
+    """If it ends on a wall, what has been used since the body last stood."""
 
 
 def single_steps(
     space: Space, body: BodySize, x: int, y: int, phase: int
 ) -> Iterator[tuple[BodyState, Crossing]]:
     """The steps from one position, by the tables that a sweep follows. A landing is STANDING."""
-    collision, steps = space.collision, phases(body.jump, body.reach)[phase].steps
+    collision, entry = space.collision, space.phases(body)[phase]
+    steps = entry.steps + entry.branches
     for direction in (EAST, WEST, SOUTH, NORTH):
         next_phases = [after for after, able in space.steps(y, steps, direction) if able >> x & 1]
         crossing = space.crossing(x, y, direction) if next_phases else None
         if crossing is None:
             continue
         dx, dy = STEP[direction]
-        to_x, to_y = x + dx, y + dy
-        if (support := collision.support_mask(to_y, 1 << to_x)) is not None:
+        to_x, to_y = collision.column(x + dx), y + dy
+        if (support := space.support_mask(to_y, 1 << to_x)) is not None:
             yield (to_x, to_y, STANDING), crossing._replace(mask=crossing.mask | support)
         for after in next_phases:
             if not lands(space, to_x, to_y, after):
                 yield (to_x, to_y, after), crossing
+    for after, able in space.steps(y, entry.branches, None):
+        if able >> x & 1:
+            yield (x, y, after), FREE
 
 
 class Player:
@@ -67,63 +77,87 @@ class Player:
         ]
         self._nodes = build_nodes(map_input, event_tiles)
         self._portals = PortalMoves(self._nodes, map_input.portals)
+        self.covers = self._nodes.collision.covers
 
     def moves(
         self,
         at: Point,
         held: Mapping[str, int],
-        height: int | None = None,
+        shape: Shape | None = None,
         opened: Collection[str] = (),
+        on_wall: Leg | None = None,
     ) -> list[Move]:
-        """The shortest move for each landing tile and each set of things touched; shortest first.
+        """The simplest move for each landing tile and each set of things touched; simplest first.
 
-        `held` counts the items, and the switches that are on, as the move begins. `height` is that
+        `held` counts the items, and the switches that are on, as the move begins. `shape` is that
         of the body now, and `opened` names the doors that are already unlocked.
         """
         nodes, (x, y) = self._nodes, at
         meets = mask_test(nodes, held)
-        now = nodes.spaces[height].contact(x, y) if height else None
+        now = nodes.spaces[shape].contact(x, y) if shape else None
         if not meets(nodes.collision.survival_mask(now or 0)):
             return []
         if (now or 0) & self._portals.forced:
             return []
         found: dict[object, Move] = {}
-        for body, choices in nodes.item_choices.items():
-            contact = nodes.spaces[body.height].contact(x, y)
-            if contact is None or not any(map(meets, choices)):
+        bodies = [body for body, choices in nodes.item_choices.items() if any(map(meets, choices))]
+        for body in bodies:
+            contact = nodes.spaces[body.shape].contact(x, y)
+            if contact is None or any(other.outdoes(body) for other in bodies):
                 continue
             change = nodes.collision.change(contact if now is None else now, contact)
-            for move in self._moves(body, at, change, held, opened) if change else ():
+            phase = self._first_phase(body, at, shape or body.shape, meets, on_wall)
+            if change is None or phase is None:
+                continue
+            for move in self._moves(body, (x, y, phase), change, held, opened):
                 end = move.tiles[-1], frozenset(move.touches), frozenset(move.opens)
-                if end not in found or len(move.tiles) < len(found[end].tiles):
+                if end not in found or _effort(move) < _effort(found[end]):
                     found[end] = move
         useful = (m for m in found.values() if m.tiles[-1] != at or m.touches or m.opens)
-        return sorted(useful, key=lambda move: len(move.tiles))
+        return sorted(useful, key=_effort)
 
-    def trips(self, at: Point, height: int) -> Iterator[tuple[Point, Trip]]:
+    def trips(self, at: Point, shape: Shape) -> Iterator[tuple[Point, Trip]]:
         """The trips that a body can begin where it is, each with the tile where its feet arrive."""
-        contact = self._nodes.spaces[height].contact(*at)
-        return self._portals.trips(contact or 0, height)
+        contact = self._nodes.spaces[shape].contact(*at)
+        return self._portals.trips(contact or 0, shape)
 
-    def survives(self, at: Point, held: Mapping[str, int], height: int) -> bool:
+    def survives(self, at: Point, held: Mapping[str, int], shape: Shape) -> bool:
         """Whether a player who holds these things can stay in, or on, the terrain at a tile."""
         collision, (x, y) = self._nodes.collision, at
-        space = self._nodes.spaces.get(height)
+        space = self._nodes.spaces.get(shape)
         contact = space.contact(x, y) if space else None
         to_be_in = collision.survival_mask(contact or 0)
-        to_stand = collision.support_mask(y, 1 << x) or 0
+        to_stand = (space.support_mask(y, 1 << x) if space else 0) or 0
         return mask_test(self._nodes, held)(to_be_in | to_stand)
+
+    def _first_phase(
+        self,
+        body: BodySize,
+        at: Point,
+        shape: Shape,
+        meets: Callable[[RequirementMask], bool],
+        on_wall: Leg | None,
+    ) -> int | None:
+        """How a body begins a move in the place of one with this shape, if it can."""
+        space, (x, y) = self._nodes.spaces[body.shape], at
+        if on_wall:
+            holds = body.wall_jump and body.shape == shape and space.clear[WALL][y] >> x & 1
+            return space.phases(body).holding_wall(on_wall) if holds else None
+        support = space.support_mask(y, 1 << x)
+        if support is not None and meets(support):
+            return STANDING
+        return space.phases(body).dropping if body.width == shape[1] else None
 
     def _moves(
         self,
         body: BodySize,
-        at: Point,
+        first: BodyState,
         change: Crossing,
         held: Mapping[str, int],
         opened: Collection[str],
     ) -> Iterator[Move]:
         """The moves in one body, after the `change` to it."""
-        space, collision = self._nodes.spaces[body.height], self._nodes.collision
+        space, collision = self._nodes.spaces[body.shape], self._nodes.collision
         meets = mask_test(self._nodes, held)
 
         def crossed(move: Move, x: int, y: int, crossing: Crossing) -> Move | None:
@@ -137,26 +171,34 @@ class Player:
                     return None
             return move if meets(crossing.mask) else None
 
-        if not (begun := crossed(Move((), body.height), *at, change)):
+        if not (begun := crossed(Move((), body.shape), *first[:2], change)):
             return
-        support = collision.support_mask(at[1], 1 << at[0])
-        stands = support is not None and meets(support)
-        if stands and change.interrupts:
-            yield begun._replace(tiles=(at,))
-        todo = [((*at, STANDING if stands else phases(body.jump, body.reach).dropping), begun)]
-        seen: set[object] = set()
+        if first[2] == STANDING and change.interrupts:
+            yield begun._replace(tiles=(first[:2],))
+        todo, phases, soonest = [(first, begun)], space.phases(body), dict[object, int]()
         for state, before in todo:
             for (x, y, phase), crossing in single_steps(space, body, *state):
-                move = crossed(before._replace(tiles=(*before.tiles, (x, y))), x, y, crossing)
-                if move is None or (key := (x, y, phase, move.touches, move.opens)) in seen:
+                entry, move = phases[phase], crossed(before, x, y, crossing)
+                if move is None:
                     continue
-                seen.add(key)
+                uses = _joined(move.uses, entry.state.uses)
+                key = x, y, entry.group, move.touches, move.opens, frozenset(uses)
+                if soonest.get(key, phase + 1) <= phase:
+                    continue
+                soonest[key] = phase
+                tiles = move.tiles if (x, y) == state[:2] else (*move.tiles, (x, y))
+                on_wall = entry.state.leg if entry.state.apex == AT_WALL else None
+                move = move._replace(tiles=tiles, uses=uses, on_wall=on_wall)
                 ends = crossing.interrupts and (space.contact(x, y) or 0) & self._portals.ends
-                is_over = phase == STANDING or self._input.goal in move.touches
-                if is_over or ends:
+                is_over = phase == STANDING or on_wall or self._input.goal in move.touches
+                if tiles and (is_over or ends):
                     yield move
                 if not (is_over or ends & self._portals.forced):
                     todo.append(((x, y, phase), move))
+
+
+def _effort(move: Move) -> tuple[bool, int, int]:
+    return bool(move.on_wall), len(move.uses), len(move.tiles)
 
 
 def _joined(first: tuple[T, ...], second: list[T]) -> tuple[T, ...]:

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from latchwork.geometry import Point
 from latchwork.logic.requirements import all_of
 from latchwork.movement.map_input import OpenPortal, Trip, trips_by_tile
-from latchwork.movement.side.bodies import BodySize
+from latchwork.movement.side.bodies import BodySize, Shape
 from latchwork.movement.side.collision_rows import Contact
 from latchwork.movement.side.nav_nodes import Exits, NavNodes, add_exit
-from latchwork.movement.side.phases import phases
 from latchwork.movement.side.requirement_masks import NO_NEEDS, also_needing
 
 
@@ -29,16 +28,15 @@ class PortalMoves:
         self.arrivals: dict[int, int] = {}
         """For each of the virtual nodes, the node in mid-air that it leads to."""
 
-    def trips(self, contact: Contact, height: int) -> Iterator[tuple[Point, Trip]]:
+    def trips(self, contact: Contact, shape: Shape) -> Iterator[tuple[Point, Trip]]:
         """The trips from the ends in a contact, each with the tile where the feet arrive.
 
         Under a ceiling, the head is on the end's tile. A body that does not fit cannot go.
         """
-        collision, space = self._nodes.collision, self._nodes.spaces[height]
+        collision, space = self._nodes.collision, self._nodes.spaces[shape]
         for tile in collision.touched(contact & self.ends):
             for trip in self._trips[tile]:
-                x, top = trip.to
-                for y in range(top, min(top + height, collision.height)):
+                for x, y in space.around(trip.to):
                     if (there := space.contact(x, y)) is not None:
                         to_live = collision.requirement_bits.needs(
                             (collision.survival_mask(there),)
@@ -53,7 +51,7 @@ class PortalMoves:
         node = self._nodes.all[number]
         exits: Exits = {}
         for takeoff in self._nodes.takeoffs(node) if node.contact & self.ends else ():
-            for feet, (_, needs, portal) in self.trips(node.contact, takeoff.body.height):
+            for feet, (_, needs, portal) in self.trips(node.contact, takeoff.body.shape):
                 key_cost = portal.key_cost
                 way = self._node_at(feet, takeoff.body), (key_cost,) if key_cost else ()
                 mask = self._nodes.collision.requirement_bits.mask(needs)
@@ -61,7 +59,7 @@ class PortalMoves:
         return exits
 
     def _node_at(self, feet: Point, body: BodySize) -> int:
-        number = self._nodes.at(*feet, body, phases(body.jump, body.reach).dropping)
+        number = self._nodes.at(*feet, body, self._nodes.phases(body).dropping)
         if not self._nodes.all[number].body:
             return number
         if number not in self._virtual:

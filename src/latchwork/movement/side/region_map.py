@@ -1,10 +1,11 @@
 """Nodes merged into as few places as the prover must tell apart."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from latchwork.geometry import Point
-from latchwork.graphs import reached
+from latchwork.graphs import reached, strong_components
 from latchwork.logic.network import Arc, KeyCost, arc_through
 from latchwork.logic.requirements import (
     ALWAYS,
@@ -18,10 +19,13 @@ from latchwork.logic.requirements import (
 from latchwork.movement.side.move_finder import Outcomes
 from latchwork.movement.side.move_graph import MoveGraph
 from latchwork.movement.side.nav_nodes import Exits, NodeExit, add_exit
+from latchwork.movement.side.phases import ON_WALL
 from latchwork.movement.side.requirement_masks import (
     NO_NEEDS,
     MaskChoices,
     RequirementMask,
+    also_needing,
+    cheapest,
 )
 
 
@@ -63,8 +67,10 @@ class SideRegionMap:
         self._entries: dict[int, list[_MidairEntry]] = {}
         ledges = [n for n in graph.exits if not nodes.all[n].body and n not in fixed]
         self._place_ledges(ledges)
-        self._place_midair_nodes([n for n in graph.exits if nodes.all[n].body and n not in fixed])
-        for number in (*fixed, *ledges):
+        in_midair = [n for n in graph.exits if nodes.all[n].body and n not in fixed]
+        walls = self._place_walls(in_midair)
+        self._place_midair_nodes([n for n in in_midair if nodes.all[n].phase != ON_WALL])
+        for number in (*fixed, *ledges, *walls):
             place = self.place[number]
             self._add_exits(self.exits.setdefault(place, {}), number, place)
         if start is not None and start not in self.place:
@@ -108,18 +114,17 @@ class SideRegionMap:
         for y in range(top, min(top + within, self._collision.height)):
             if not self._collision.contacts[y].get(0, 0) >> x & 1:
                 break
-            if self._collision.support_mask(y, 1 << x) is not None:
+            if (self._collision.footholds[y] | sum(self._collision.supports[y].values())) >> x & 1:
                 return self._standing_by((x, y))
         return []
 
     def _standing_by(self, tile: Point) -> list[int]:
         """The places of the ledges from which a body touches a tile."""
-        x, top = tile
-        if not (0 <= x < self._collision.width and top >= 0):
-            return []
-        found = []
-        for height, ledge_at in self._nodes.ledge_at.items():
-            found += ledge_at[top : top + height, x].tolist()
+        found = [
+            self._nodes.ledge_at[shape].item(y, x)
+            for shape, space in self._nodes.spaces.items()
+            for x, y in space.around(tile)
+        ]
         return [*dict.fromkeys(self.place[number] for number in found if number in self.place)]
 
     def _note_touches(self) -> None:
@@ -167,6 +172,49 @@ class SideRegionMap:
             if leader not in places:
                 places[leader] = self.new_place()
             self.place[number] = places[leader]
+
+    def _place_walls(self, in_midair: list[int]) -> list[int]:
+        """Give places to the walls from which a player can land, and list those.
+
+        Walls that lead freely to each other are one place.
+        """
+        nodes, exits, events = self._nodes.all, self.graph.exits, self._collision.events
+        if not (walls := [n for n in in_midair if nodes[n].phase == ON_WALL]):
+            return []
+        to_land = self._masks_to_land(in_midair)
+        walls = [n for n in walls if to_land[n]]
+        free: dict[int, list[int]] = {n: [] for n in walls if not nodes[n].contact & events}
+        for number, targets in free.items():
+            ways = exits[number].items()
+            targets += (n for (n, keys), c in ways if n in free and c == NO_NEEDS and not keys)
+        leaders, places = strong_components(free), dict[int, int]()
+        for number in walls:
+            if (leader := leaders.get(number, number)) not in places:
+                places[leader] = place = self.new_place()
+                self._entries[place] = [_MidairEntry(place, (), mask) for mask in to_land[number]]
+            self.place[number] = places[leader]
+        return walls
+
+    def _masks_to_land(self, in_midair: list[int]) -> dict[int, MaskChoices]:
+        """What is needed to land alive from each node. Walls form circles, so this is repeated."""
+        bits = self._collision.requirement_bits
+        found: dict[int, MaskChoices] = dict.fromkeys(in_midair, ())
+        is_settled = False
+        while not is_settled:
+            is_settled = True
+            for number in (n for n in reversed(in_midair) if found[n] != NO_NEEDS):
+                masks: MaskChoices = ()
+                for (target, _), choices in self.graph.exits[number].items():
+                    for onward in found.get(target, NO_NEEDS):
+                        masks = cheapest(masks, also_needing(choices, onward))
+                for tile in self._collision.touched(self._nodes.all[number].contact):
+                    name = self._switches.get(tile) or self._items.get(tile)
+                    for on in (True, False)[: bool(name) + (tile in self._switches)]:
+                        change = partial(_remaining, name=name or "", on=on)
+                        masks = cheapest(masks, bits.changed(masks, change))
+                if (masks := cheapest(found[number], masks)) != found[number]:
+                    found[number], is_settled = masks, False
+        return found
 
     def _place_midair_nodes(self, numbers: list[int]) -> None:
         """Work back from the latest phase, since a node's place depends on where it leads."""

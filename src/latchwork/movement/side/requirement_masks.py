@@ -1,8 +1,8 @@
 """What moves need, as masks: each bit stands for one requirement, so `|` means "both"."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 
-from latchwork.logic.requirements import ALWAYS, Requirement, all_of, any_of
+from latchwork.logic.requirements import ALWAYS, NEVER, Requirement, all_of, any_of
 
 RequirementMask = int
 MaskChoices = tuple[RequirementMask, ...]
@@ -40,6 +40,15 @@ class RequirementBits:
         if choices not in self._needs:
             self._needs[choices] = any_of(*map(self._all_in, sorted(choices)))
         return self._needs[choices]
+
+    def changed(
+        self, choices: MaskChoices, change: Callable[[Requirement], Requirement]
+    ) -> Iterator[RequirementMask]:
+        """The masks with each requirement changed, except those that can then never be met."""
+        for mask in choices:
+            parts = [change(needs) for needs, bit in self._bits.items() if bit & mask]
+            if NEVER not in parts:
+                yield sum({*map(self.mask, parts)})
 
     def _all_in(self, mask: RequirementMask) -> Requirement:
         return all_of(*(needs for needs, bit in self._bits.items() if bit & mask))

@@ -2,6 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import product
+
+import numpy as np
 
 from latchwork.errors import Fault
 from latchwork.geometry import Point
@@ -14,27 +17,36 @@ from latchwork.movement.terrain import Terrain
 
 
 def build_nodes(
-    map_input: MapInput, event_tiles: Sequence[Point], query_tiles: Sequence[Point] = ()
+    map_input: MapInput,
+    event_tiles: Sequence[Point],
+    query_tiles: Sequence[Point] = (),
+    *,
+    expert: bool = False,
 ) -> NavNodes:
     """The nodes of a map. A door that needs nothing is plain floor."""
     locked = [d for d in map_input.doors if d.key_cost or (d.forward, d.back) != (ALWAYS, ALWAYS)]
-    collision = CollisionRows(map_input.tiles, map_input.terrain, locked, event_tiles)
-    return NavNodes(collision, map_input.movement, query_tiles)
+    collision = CollisionRows(
+        map_input.tiles, map_input.terrain, locked, event_tiles, wrap=map_input.movement.wrap
+    )
+    return NavNodes(collision, map_input.movement, query_tiles, expert=expert)
 
 
 def start_position(map_input: MapInput) -> tuple[Point, BodySize] | None:
     """Where the feet are as the game begins, and in which body: the first that fits, if any does.
 
-    Under a ceiling, the head is on the start's tile.
+    Under a ceiling, the head is on the start's tile. A wide body moves left to fit.
     """
-    x, top = map_input.start
-    column = map_input.tiles[:, x].tolist()
-    clear = [_is_safe(map_input.terrain[number], map_input) for number in column]
+    (right, top), (rows, columns) = map_input.start, map_input.tiles.shape
+    is_safe = np.array([_is_safe(kind, map_input) for kind in map_input.terrain])
     for body, item_sets in body_sizes(map_input.movement).items():
         if any(set(items) <= set(map_input.has) for items in item_sets):
-            for y in range(max(top, body.height - 1), min(top + body.height, len(clear))):
-                if all(clear[y + 1 - body.height : y + 1]):
-                    return (x, y), body
+            ys = range(max(top, body.height - 1), min(top + body.height, rows))
+            for y, x in product(ys, range(right, right - body.width, -1)):
+                across = range(x, x + body.width)
+                tiles = map_input.tiles[y + 1 - body.height : y + 1].take(across, 1, mode="wrap")
+                is_inside = map_input.movement.wrap or 0 <= x <= columns - body.width
+                if is_inside and is_safe[tiles].all():
+                    return (x % columns, y), body
     return None
 
 
@@ -47,8 +59,9 @@ def start_faults(map_input: MapInput) -> Iterator[Fault]:
     if kind.is_hazard and not _is_safe(kind, map_input):
         yield Fault(f"the start at {start} is in {kind.name}, which needs {kind.needs}")
     else:
-        height = base_body(map_input.movement).height
-        yield Fault(f"the start at {start} has no room for a body {height} tiles tall")
+        height, width = base_body(map_input.movement).shape
+        size = f"{height} tiles tall" + f" and {width} wide" * (width > 1)
+        yield Fault(f"the start at {start} has no room for a body {size}")
 
 
 def _is_safe(kind: Terrain, map_input: MapInput) -> bool:

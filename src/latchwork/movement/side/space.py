@@ -1,37 +1,30 @@
-"""Where a body of one height fits, and the single steps that it can take.
-
-A position is the tile of the feet. The rest of the body is in the tiles above.
-"""
+"""The single steps that a body of one shape can take."""
 
 from collections.abc import Iterable, Iterator
-from functools import reduce
-from operator import and_, or_, xor
+from functools import cached_property
+from operator import and_, xor
 
-from latchwork.bitsets import slid
+import numpy as np
+from numpy.typing import NDArray
+
+from latchwork.bitsets import indexes
 from latchwork.geometry import DIRECTIONS, EAST, NORTH, SOUTH, STEP, WEST, Direction
-from latchwork.movement.side.collision_rows import (
-    FREE,
-    CollisionRows,
-    Contact,
-    Crossing,
-    Rows,
-    overlaid,
-)
+from latchwork.movement.side.bodies import BodySize, Shape
+from latchwork.movement.side.clearances import NO_HAZARD, WALL, Clearances
+from latchwork.movement.side.collision_rows import FREE, CollisionRows, Crossing, Rows
 from latchwork.movement.side.lanes import LayerKey, Layers
+from latchwork.movement.side.moves import DOWN, IN_PLACE, LEFT, RIGHT, SIDEWAYS, UP
+from latchwork.movement.side.phases import Phases, PhaseStep, phases
+from latchwork.movement.side.positions import BodyPositions
 from latchwork.movement.side.requirement_masks import RequirementMask
 
-Clearance = int
-"""What a step needs of the tiles around it, as a sum of these flags."""
-ABOVE, BELOW = 1, 2
-"""In the column where the step ends, the body would also fit one row higher, or one row lower."""
-NO_ROOF, NO_HAZARD = 4, 8
-"""The body is still partly in a column beside it, where it must not hit a roof, or come down on
-something deadly."""
-ROOF, LADDER = 16, 32
-"""The body is right under a roof, or in a ladder."""
-
-PhaseStep = tuple[int, int, Clearance]
-"""What a step adds to y, the phase after it, and the clearance that it needs."""
+_KINDS = {
+    EAST: (SIDEWAYS, RIGHT),
+    WEST: (SIDEWAYS, LEFT),
+    NORTH: (UP,),
+    SOUTH: (DOWN,),
+    None: (IN_PLACE,),
+}
 
 # The layers that a sweep reads. Each clearance is also a layer.
 FITS, GROUND, AIR = "fits", "ground", "air"
@@ -44,11 +37,11 @@ COSTLY = "costly"
 """Where a step begins that is not free."""
 TOUCH_SAFE, TOUCH_RISKY = "safe touch", "risky touch"
 """Where the body touches a query tile. That is safe if it can then drop straight to the ground."""
-SPECIAL = "special"
-"""Costly or risky."""
+LADDER, WEST_EDGE = "ladder", "west edge"
+"""Where the body is in a ladder; and the map's first column."""
 
 
-class Space:
+class Space(BodyPositions):
     """Steps are listed a row at a time.
 
     `free` holds the positions at which a step arrives that needs nothing. `costly_steps` holds the
@@ -56,39 +49,46 @@ class Space:
     at which the body touches a query tile.
     """
 
-    def __init__(self, collision: CollisionRows, height: int, queried: Rows) -> None:
-        self.collision, self.height = collision, height
-        self.contacts: list[dict[Contact, int]] = [
-            reduce(overlaid, collision.contacts[y + 1 - height : y + 1]) if y + 1 >= height else {}
-            for y in range(collision.height + 1)
-        ]
-        """For each row, the positions at which the body fits, grouped by what it touches there."""
-        self.fits: Rows = [sum(row.values()) for row in self.contacts]
-        self.footholds: Rows = [*map(and_, self.fits, collision.footholds)]
+    def __init__(self, collision: CollisionRows, shape: Shape, queried: Rows) -> None:
+        super().__init__(collision, shape)
         self.free: dict[Direction, Rows] = {}
         self.costly_steps: list[list[tuple[Direction, Crossing, int]]] = [[] for _ in self.fits]
         self.costly_from: Rows = [0] * len(self.fits)
         featured = [y for y, row in enumerate(self.contacts) if any(row)]
         for step in DIRECTIONS:
             self._list_steps(step, featured)
-        self.clear: dict[Clearance, Rows] = {0: self.fits, LADDER: collision.ladders}
-        """The positions that have each clearance."""
-        self._list_clearances()
+        self.clear = Clearances(self)
         self.has_queries = any(queried)
         self.hazard_tops: dict[RequirementMask, LayerKey] = {
             mask: f"hazard top {mask}" for tops in collision.supports for mask in tops
         }
         """The layer of the positions where only a player who meets a mask can stand."""
-        self.layers = Layers(self._layers(queried), collision.width)
+        named, clear = self._layers(queried), self.clear
+        self.layers = Layers(
+            lambda key: clear[key] if isinstance(key, int) else named[key], collision.width
+        )
+        self._springs = (*collision.springs,)
 
-    def contact(self, x: int, y: int) -> Contact | None:
-        """What the body touches at a position, or None if it does not fit there."""
-        return next((contact for contact, row in self.contacts[y].items() if row >> x & 1), None)
+    def phases(self, body: BodySize) -> Phases:
+        return phases(body, self._springs)
+
+    @cached_property
+    def wall_feet(self) -> NDArray[np.intp]:
+        """For each position at a wall, the lowest row of the stretch that is climbed freely."""
+        collision, walls = self.collision, self.clear[WALL]
+        feet = np.arange(collision.height)[:, None].repeat(collision.width, axis=1)
+        for y in reversed(range(collision.height - 1)):
+            joined = walls[y] & walls[y + 1] & self.free[NORTH][y] & self.free[SOUTH][y + 1]
+            below = self.contacts[y + 1]
+            alike = sum(row & below.get(contact, 0) for contact, row in self.contacts[y].items())
+            if xs := [*indexes(joined & alike)]:
+                feet[y, xs] = feet[y + 1, xs]
+        return feet
 
     def crossing(self, x: int, y: int, step: Direction) -> Crossing | None:
         """What a step from a position needs, or None if it cannot be made."""
         dx, dy = STEP[step]
-        if self.free[step][y + dy] & slid(1 << x, dx):
+        if self.free[step][y + dy] & self.collision.slid(1 << x, dx):
             return FREE
         for direction, crossing, origins in self.costly_steps[y]:
             if direction is step and origins >> x & 1:
@@ -96,13 +96,13 @@ class Space:
         return None
 
     def steps(
-        self, y: int, steps: Iterable[PhaseStep], direction: Direction
+        self, y: int, steps: Iterable[PhaseStep], direction: Direction | None
     ) -> Iterator[tuple[int, int]]:
         """For each of a phase's steps in one direction: the next phase, and where it may begin."""
-        dx, dy = STEP[direction]
+        dx, kinds = STEP[direction][0] if direction else 0, _KINDS[direction]
         for kind, after, clearance in steps:
-            if kind == dy:
-                yield after, slid(self.clear[clearance][y], -dx)
+            if kind in kinds:
+                yield after, self.collision.slid(self.clear[clearance][y], -dx)
 
     def _layers(self, queried: Rows) -> dict[LayerKey, Rows]:
         safe = self._safe_drops() if self.has_queries else self.footholds
@@ -120,12 +120,11 @@ class Space:
             COSTLY: self.costly_from,
             TOUCH_SAFE: [*map(and_, queried, safe)],
             TOUCH_RISKY: risky,
-            SPECIAL: [*map(or_, risky, self.costly_from)],
+            LADDER: self.ladders,
+            WEST_EDGE: [1] * len(self.fits),
         }
         for mask, layer in self.hazard_tops.items():
-            layers[layer] = [tops.get(mask, 0) for tops in self.collision.supports]
-        for clearance, rows in self.clear.items():
-            layers[clearance] = [*rows[: self.collision.height], 0]
+            layers[layer] = [tops.get(mask, 0) for tops in self.grounds]
         return layers
 
     def _safe_drops(self) -> Rows:
@@ -133,46 +132,20 @@ class Space:
         safe = self.footholds.copy()
         for y in reversed(range(self.collision.height)):
             falls = self.fits[y] & self.clear[NO_HAZARD][y] & self.free[SOUTH][y + 1]
-            on_hazard = sum(self.collision.supports[y].values())
-            safe[y] |= falls & safe[y + 1] & ~on_hazard
+            safe[y] |= falls & safe[y + 1] & ~sum(self.grounds[y].values())
         return safe
-
-    def _list_clearances(self) -> None:
-        fits, deadly, hazards = self.fits, self.collision.deadly, self.collision.hazards
-        rows, clear = range(self.collision.height), self.clear
-        above = clear[ABOVE] = [self._fits_too(y, y - 1) for y in rows]
-        clear[BELOW] = [self._fits_too(y, y + 1) for y in rows]
-        clear[NO_ROOF] = [~_beside(fits[y] & ~above[y]) for y in rows]
-        # A body that goes down into a hazard has what it needs, so more of it does no harm.
-        clear[NO_HAZARD] = [
-            ~_beside(fits[y] & deadly[y + 1])
-            & (~_beside(fits[y] & hazards[y + 1]) | hazards[y + 1])
-            for y in rows
-        ]
-        clear[ROOF] = [~row for row in above]
-        for one, other in ((ABOVE, BELOW), (ABOVE, NO_HAZARD), (ROOF, NO_HAZARD)):
-            clear[one | other] = [*map(and_, clear[one], clear[other])]
-
-    def _fits_too(self, y: int, other: int) -> int:
-        """The positions where the body also fits in another row, with no new obstacle."""
-        obstacles, found = self.collision.obstacles, 0
-        for here, row in self.contacts[y].items():
-            for there, other_row in self.contacts[other].items():
-                if not there & ~here & obstacles:
-                    found |= row & other_row
-        return found
 
     def _list_steps(self, step: Direction, featured: list[int]) -> None:
         collision, (dx, dy) = self.collision, STEP[step]
         free = self.free[step] = self.fits.copy()
         if step is SOUTH:
             free[:] = [
-                row & ~platforms for row, platforms in zip(free, collision.platforms, strict=True)
+                row & ~platforms for row, platforms in zip(free, self.platforms, strict=True)
             ]
         for y in {*featured, *(y + dy for y in featured)}:
             allowed = free[y]
             for here, row in self.contacts[y - dy].items() if allowed else ():
-                moved = allowed & slid(row, dx)
+                moved = allowed & collision.slid(row, dx)
                 for there, ahead in self.contacts[y].items():
                     if not here | there or not (arrived := moved & ahead):
                         continue
@@ -180,10 +153,6 @@ class Space:
                     if crossing != FREE:
                         free[y] &= ~arrived
                         if crossing:
-                            leaving = slid(arrived, -dx)
+                            leaving = collision.slid(arrived, -dx)
                             self.costly_steps[y - dy].append((step, crossing, leaving))
                             self.costly_from[y - dy] |= leaving
-
-
-def _beside(row: int) -> int:
-    return row << 1 | row >> 1

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from latchwork.bitsets import slid
 from latchwork.geometry import STEP
 from latchwork.logic.network import KeyCost
 from latchwork.movement.side.already_covered import AlreadyCovered, Pruning
+from latchwork.movement.side.flight import AT_WALL, DASHING
 from latchwork.movement.side.lanes import LaneRow, Lanes
-from latchwork.movement.side.phases import DOWN, JUMP_START, SIDEWAYS, STANDING, Phases
+from latchwork.movement.side.moves import DOWN, IN_PLACE, RIGHT, SIDEWAYS, UP
+from latchwork.movement.side.phases import JUMP_START, STANDING, Phase, Phases, is_waiting
 from latchwork.movement.side.requirement_masks import RequirementMask
 from latchwork.movement.side.space import (
     AIR,
@@ -20,9 +21,9 @@ from latchwork.movement.side.space import (
     LADDER,
     NORTHWARD,
     SOUTHWARD,
-    SPECIAL,
     TOUCH_RISKY,
     TOUCH_SAFE,
+    WEST_EDGE,
     WESTWARD,
     Space,
 )
@@ -33,6 +34,9 @@ PhaseRows = dict[int, int]
 """For each phase of a move, positions in the row that the body is in during that phase."""
 DropRows = dict[RequirementMask, dict[int, int]]
 """For each mask and each drop, a row of lanes."""
+_Front = tuple[RequirementMask, int, int]
+"""Moves that are followed together: their mask, their leg, and how far above the lane's own row
+that leg began."""
 
 
 class Interruption(NamedTuple):
@@ -64,8 +68,8 @@ class Sweep:
     """Follows moves until they land or are interrupted. A move that does neither is deadly.
 
     Moves that have met the same requirements are followed together, as one row of lanes for each
-    phase. A position is not followed again in a phase that can do less. A landing may be left
-    out if the body also gets there by falling on from another landing.
+    phase of each leg. A position is not followed again in a phase that can do less. A landing
+    may be left out if the body also gets there by falling on from another landing.
     """
 
     def __init__(
@@ -83,50 +87,72 @@ class Sweep:
         """Where the body touches a query tile, and can then land without meeting anything."""
         self.risky_touches: list[RiskyTouch] = []
         self.interruptions: list[Interruption] = []
-        self._pending = {0: self._packed(starts)}
-        for _ in range(MAX_MASKS):
-            # A mask only gains bits, so in this order each is complete before it is followed.
-            mask = min(self._pending)
-            self._follow(mask)
-            del self._pending[mask]
-            if not self._pending:
-                return
-        raise TooManyMasksError
+        self.walls: dict[int, DropRows] = {}
+        """For each phase that holds a wall, where moves end in it."""
+        self._pending = self._packed(starts)
+        self._slower: dict[object, int] = {}
+        masks = set()
+        while self._pending:
+            # A mask only gains bits, so in this order each front is complete when it is followed.
+            front = min(self._pending)
+            masks.add(front[0])
+            if len(masks) > MAX_MASKS:
+                raise TooManyMasksError
+            self._follow(front)
+            del self._pending[front]
 
-    def _packed(self, starts: Mapping[int, PhaseRows]) -> PhaseRows:
+    def _packed(self, starts: Mapping[int, PhaseRows]) -> dict[_Front, PhaseRows]:
         by_phase: dict[int, dict[int, int]] = {}
         for lane, rows in starts.items():
             for phase, row in rows.items():
                 by_phase.setdefault(phase, {})[lane] = row
-        return {phase: self.lanes.pack(rows) for phase, rows in by_phase.items()}
+        fronts: dict[_Front, PhaseRows] = {}
+        for phase, rows in by_phase.items():
+            fronts.setdefault((0, self._phases[phase].leg, 0), {})[phase] = self.lanes.pack(rows)
+        return fronts
 
-    def _follow(self, mask: RequirementMask) -> None:
-        """Follow the pending moves of one mask, a group of phases at a time."""
-        todo = sorted(self._pending[mask])
-        covered = AlreadyCovered(self.lanes, self._phases, self._pruning.wide)
+    def _follow(self, front: _Front) -> None:
+        """Follow the pending moves of one front, a group of phases at a time."""
+        (mask, leg, rise), phases, todo = front, self._phases, sorted(self._pending[front])
+        covered = AlreadyCovered(self.lanes, phases, self._pruning.wide)
         landings = self.landings.setdefault(mask, {})
         while todo:
-            drop = self._phases[todo[0]].drop
-            row = self.lanes.row(drop)
-            passed, landed = self._follow_group(mask, todo, row[FITS] ^ covered.at(drop))
-            if landed:
+            drop = phases[todo[0]].drop - rise
+            wanted = self.lanes.row(drop)[FITS] ^ covered.at(drop)
+            if leg:
+                wanted &= ~self._slower_falls(front, todo[0], drop)
+            if landed := self._follow_group(front, todo, wanted):
                 landings[drop] = landings.get(drop, 0) | landed
-            if self._space.has_queries and (touching := passed & row[TOUCH_SAFE]):
-                _add(self.safe_touches, mask, drop, touching)
-            if drop > self._pruning.below and todo and self._phases[todo[0]].drop > drop:
+            if drop > self._pruning.below and todo and phases[todo[0]].drop - rise > drop:
                 covered.leave_row(drop, landings.get(drop, 0))
 
-    def _follow_group(self, mask: RequirementMask, todo: list[int], wanted: int) -> tuple[int, int]:
-        """Take the steps from the first group of phases in the heap `todo`.
+    def _slower_falls(self, front: _Front, phase: int, drop: int) -> int:
+        """The positions at which a like fall, from a leg that began lower, was already ready.
 
-        Returns which of the `wanted` positions were passed, and which were landed on.
+        That body is slower, so it can do all that this one can. Without this, the work would grow
+        with the square of a shaft's height.
         """
-        pending, phases = self._pending[mask], self._phases
-        drop, group, _ = phases[todo[0]]
+        state = self._phases[phase].state
+        if state.row >= 0:
+            return 0
+        fall = *front[:2], state.apex, state.top, drop
+        known = self._slower.get(fall, 0)
+        if is_waiting(phase):
+            self._slower[fall] = known | self._pending[front][phase]
+        return known
+
+    def _follow_group(self, front: _Front, todo: list[int], wanted: int) -> int:
+        """Take the steps from the first group of phases in the heap `todo`, at `wanted` positions.
+
+        Returns the positions that were landed on.
+        """
+        pending, phases, first = self._pending[front], self._phases, self._phases[todo[0]]
+        drop, group = first.drop - front[2], first.group
         row, above, below = map(self.lanes.row, (drop, drop - 1, drop + 1))
         is_standing = todo[0] == STANDING
         moving = row[FITS if is_standing else AIR]
-        special, unseen = row[SPECIAL], wanted
+        safe, risky = self._touches(first, row)
+        special, unseen = row[COSTLY] | risky, wanted
         while todo and (entry := phases[todo[0]]).group == group:
             phase = heappop(todo)
             if not (arrived := pending.pop(phase) & unseen):
@@ -134,16 +160,17 @@ class Sweep:
             unseen ^= arrived
             bits = arrived & (moving | row[LADDER] if phase == JUMP_START else moving)
             if special and arrived & special:
-                self._note_special(mask, phase, arrived, bits, row, todo)
-            sideways = None
+                self._note_risky(front[0], phase, drop, arrived & risky)
+                self._take_costly_steps(front, phase, bits & row[COSTLY], todo)
             for kind, after, clearance in entry.steps if bits else ():
-                if kind != SIDEWAYS:
-                    moved = bits & (below[SOUTHWARD] if kind == DOWN else above[NORTHWARD])
-                elif sideways is None:
-                    sideways = (bits << 1) & row[EASTWARD] | (bits >> 1) & row[WESTWARD]
-                    moved = sideways = sideways & unseen
+                if kind == DOWN:
+                    moved = bits & below[SOUTHWARD]
+                elif kind == UP:
+                    moved = bits & above[NORTHWARD]
                 else:
-                    moved = sideways
+                    moved = self._level_steps(kind, bits, row)
+                    # Only a step within the group is covered by what the group has seen.
+                    moved &= unseen if kind == SIDEWAYS else moved
                 if clearance:
                     moved &= row[clearance]
                 if not moved:
@@ -153,11 +180,67 @@ class Sweep:
                 else:
                     pending[after] = moved
                     heappush(todo, after)
+            if entry.branches and bits:
+                self._branch(front, entry, bits, todo)
         passed = wanted ^ unseen
+        if touching := passed & safe:
+            _add(self.safe_touches, front[0], drop, touching)
         if is_standing:
-            return passed, 0
-        self._land_on_hazards(mask, drop, passed, row)
-        return passed, passed & row[GROUND]
+            return 0
+        self._land_on_hazards(front[0], drop, passed, row)
+        return passed & row[GROUND]
+
+    def _level_steps(self, kind: int, bits: int, row: LaneRow) -> int:
+        """Where free steps to the left or right arrive."""
+        east, west = bits << 1, bits >> 1
+        if self._space.collision.wrap:
+            across = self._space.collision.width - 1
+            east |= (bits >> across) & row[WEST_EDGE]
+            west |= (bits & row[WEST_EDGE]) << across
+        if kind == SIDEWAYS:
+            return east & row[EASTWARD] | west & row[WESTWARD]
+        return east & row[EASTWARD] if kind == RIGHT else west & row[WESTWARD]
+
+    def _branch(self, front: _Front, entry: Phase, bits: int, todo: list[int]) -> None:
+        """Take the free steps that begin a new leg, or end on a wall."""
+        drop = entry.drop - front[2]
+        row = self.lanes.row(drop)
+        for kind, after, clearance in entry.branches:
+            if kind in (UP, DOWN):
+                moved = bits & self.lanes.row(drop + kind)[NORTHWARD if kind == UP else SOUTHWARD]
+            else:
+                moved = bits if kind == IN_PLACE else self._level_steps(kind, bits, row)
+            if moved := moved & row[clearance]:
+                arrival = drop + kind if kind in (UP, DOWN) else drop
+                self._arrive(front, front[0], after, arrival, moved, todo)
+
+    def _arrive(
+        self,
+        front: _Front,
+        mask: RequirementMask,
+        phase: int,
+        drop: int,
+        bits: int,
+        todo: list[int],
+    ) -> None:
+        """Hand some positions to the front that they now belong to."""
+        entry = self._phases[phase]
+        if entry.state.apex == AT_WALL:
+            _add(self.walls.setdefault(phase, {}), mask, drop, bits)
+            return
+        target = mask, entry.leg, entry.drop - drop
+        pending = self._pending.setdefault(target, {})
+        if target == front and phase not in pending:
+            heappush(todo, phase)
+        pending[phase] = pending.get(phase, 0) | bits
+
+    def _touches(self, entry: Phase, row: LaneRow) -> tuple[int, int]:
+        """Where touching a query tile is safe, and where it is risky."""
+        if not self._space.has_queries:
+            return 0, 0
+        safe, risky = row[TOUCH_SAFE], row[TOUCH_RISKY]
+        can_drop = entry.state.apex != DASHING and not self._phases.body.max_fall
+        return (safe, risky) if can_drop else (safe & row[GROUND], risky | safe & row[AIR])
 
     def _land_on_hazards(self, mask: RequirementMask, drop: int, passed: int, row: LaneRow) -> None:
         """A player who cannot stand on a hazard is still in the air, so the move also goes on."""
@@ -165,54 +248,33 @@ class Sweep:
             if landed := passed & row[layer]:
                 _add(self.landings, mask | required, drop, landed)
 
-    def _note_special(
-        self,
-        mask: RequirementMask,
-        phase: int,
-        arrived: int,
-        moving: int,
-        row: LaneRow,
-        todo: list[int],
-    ) -> None:
-        """Handle the few positions that must be looked at one lane at a time."""
-        drop = self._phases[phase].drop
-        if touching := arrived & row[TOUCH_RISKY]:
-            for lane, bits in self.lanes.unpack(touching):
-                y = self.lanes.ys[lane] + drop
-                self.risky_touches.append(RiskyTouch(lane, mask, y, bits, phase))
-        if not (leaving := moving & row[COSTLY]):
-            return
-        for (total, after), rows in self._costly_steps(mask, phase, leaving).items():
-            pending = self._pending.setdefault(total, {})
-            if total == mask and after not in pending:
-                heappush(todo, after)
-            pending[after] = pending.get(after, 0) | self.lanes.pack(rows)
-
-    def _costly_steps(
-        self, mask: RequirementMask, phase: int, leaving: int
-    ) -> dict[tuple[RequirementMask, int], dict[int, int]]:
-        """Take the steps that are not free, and note those that interrupt the move.
-
-        Returns the others: for each new mask and phase, the row that each lane arrives in.
-        """
-        found: dict[tuple[RequirementMask, int], dict[int, int]] = {}
-        drop, _, steps = self._phases[phase]
-        for lane, row in self.lanes.unpack(leaving):
+    def _note_risky(self, mask: RequirementMask, phase: int, drop: int, touching: int) -> None:
+        for lane, bits in self.lanes.unpack(touching) if touching else ():
             y = self.lanes.ys[lane] + drop
-            for direction, crossing, origins in self._space.costly_steps[y]:
+            self.risky_touches.append(RiskyTouch(lane, mask, y, bits, phase))
+
+    def _take_costly_steps(self, front: _Front, phase: int, leaving: int, todo: list[int]) -> None:
+        """Take the steps that are not free, a lane at a time. Note those that interrupt a move."""
+        found: dict[tuple[RequirementMask, int, int], dict[int, int]] = {}
+        space, entry = self._space, self._phases[phase]
+        drop, steps = entry.drop - front[2], entry.steps + entry.branches
+        for lane, row in self.lanes.unpack(leaving) if leaving else ():
+            y = self.lanes.ys[lane] + drop
+            for direction, crossing, origins in space.costly_steps[y]:
                 if not row & origins:
                     continue
-                (dx, dy), total = STEP[direction], mask | crossing.mask
-                for after, able in self._space.steps(y, steps, direction):
-                    if not (moved := slid(row & origins & able, dx)):
+                (dx, dy), total = STEP[direction], front[0] | crossing.mask
+                for after, able in space.steps(y, steps, direction):
+                    if not (moved := space.collision.slid(row & origins & able, dx)):
                         continue
                     if crossing.interrupts:
                         event = Interruption(lane, total, crossing.key_costs, y + dy, moved, after)
                         self.interruptions.append(event)
                     else:
-                        rows = found.setdefault((total, after), {})
+                        rows = found.setdefault((total, after, drop + dy), {})
                         rows[lane] = rows.get(lane, 0) | moved
-        return found
+        for arrival, rows in found.items():
+            self._arrive(front, *arrival, self.lanes.pack(rows), todo)
 
 
 def _add(rows: DropRows, mask: RequirementMask, drop: int, bits: int) -> None:

@@ -4,6 +4,7 @@ Time is measured as the distance that the body can run. A real jump's height lie
 `jump + 1`, so each time is that of the worse of those two jumps.
 """
 
+from functools import cache, lru_cache
 from math import sqrt
 from typing import NamedTuple
 
@@ -34,12 +35,13 @@ class Timing:
     The apex `full` stands for a jump that nothing cut short.
     """
 
-    def __init__(self, jump: int, reach: int) -> None:
+    def __init__(self, jump: int, reach: float) -> None:
         self.jump, self.full = jump, jump + 1
         self._half = TILE * reach / 2
         self._peaks = (jump, jump + 1) if jump else (1,)
+        self.rising, self.falling = cache(self._rising), cache(self._falling)
 
-    def rising(self, row: int) -> RowTimes:
+    def _rising(self, row: int) -> RowTimes:
         """A jump starts from the very edge of the ground, with the body's front over the next tile.
 
         The low jump is the last to clear what is below it, and the high one the first to meet
@@ -50,7 +52,7 @@ class Timing:
         end, last = self._rise(row + SPARE, low), self._rise(row + SPARE, high)
         return RowTimes(*map(round, (early, self._rise(row, low), end, last)))
 
-    def falling(self, apex: int, row: int) -> RowTimes:
+    def _falling(self, apex: int, row: int) -> RowTimes:
         end = round(min(self._fall(apex, row)))
         if row == min(apex, self.jump):
             early, start = self.rising(row)[:2] if row else (0, 0)
@@ -71,3 +73,9 @@ class Timing:
             self._rise(top, peak) + self._half * sqrt(max(top - height, 0) / peak)
             for top, peak in tops
         ]
+
+
+@lru_cache(maxsize=256)
+def timing(jump: int, reach: int, spring: int) -> Timing:
+    """The times of a body's own jump, or of its jump from a spring, under the same gravity."""
+    return Timing(spring, reach * sqrt(spring / (jump + 1))) if spring else Timing(jump, reach)

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from heapq import heappop, heappush
+from itertools import groupby
 
 from latchwork.geometry import Point
 from latchwork.graphs import shortest_path
 from latchwork.logic.network import Step
-from latchwork.movement.side.bodies import BodySize
+from latchwork.movement.side.bodies import EXPERT, BodySize
 from latchwork.movement.side.nav_nodes import Exits, NavNode, NodeExit
 from latchwork.movement.side.phases import STANDING
 from latchwork.movement.side.player import BodyState, mask_test, single_steps
@@ -51,12 +52,16 @@ class Tracer:
     def _go_to(self, target: int) -> Iterator[Point]:
         """Cross the current place and enter another, in the fewest moves."""
         place = self._region_map.place
-        route = shortest_path(
-            self._node,
-            lambda number: place[number] == target,
-            lambda number: self._usable_exits(number, target),
-            lambda way: way[0],
-        )
+        for skill in (0, 1):  # The expert's moves are used only where there is no other way.
+            self._held[EXPERT] = skill
+            route = shortest_path(
+                self._node,
+                lambda number: place[number] == target,
+                lambda number: self._usable_exits(number, target),
+                lambda way: way[0],
+            )
+            if route is not None:
+                break
         assert route is not None, f"the play leaves {self._at} for a place that no move leads to"
         for way in route:
             tiles = self._tiles_through(way)
@@ -125,13 +130,15 @@ class Tracer:
         target, key_costs = way
         here, there = self._nodes.all[self._node], self._nodes.all[target]
         is_landing = here.body and not there.body and not key_costs
-        return bool(is_landing and there.y == here.y and there.row & here.row)
+        return bool(is_landing and there.y == self._at[1] and there.row & here.row)
 
     def _tiles_to(self, way: NodeExit) -> list[Point]:
         """A short path through an exit: a walk along the current node, and then one move."""
         here, there = self._nodes.all[self._node], self._nodes.all[way[0]]
         left, right = (there.row & -there.row).bit_length() - 1, there.row.bit_length() - 1
-        bodies = [t.body for t in self._nodes.takeoffs(here) if self._meets_any(t.choices)]
+        takeoffs = self._nodes.takeoffs(here)
+        bodies = [*dict.fromkeys(t.body for t in takeoffs if self._meets_any(t.choices))]
+        lowest = [max(here.y, there.y) + body.jump * body.air_jumps for body in bodies]
         first = (*self._at, here.phase)
         heap = [(0, 0, index, first) for index in range(len(bodies))]
         came_from = [{first: first} for _ in bodies]
@@ -140,8 +147,9 @@ class Tracer:
             for after, is_exit in self._steps(bodies[index], state, way):
                 x, y, _ = after
                 if is_exit:
-                    return [*_path_to(state, came_from[index]), (x, y)]
-                if after not in came_from[index] and y <= max(here.y, there.y):
+                    tiles = [self._at, *_path_to(state, came_from[index]), (x, y)]
+                    return [tile for tile, _ in groupby(tiles)][1:]  # Taking hold is no step.
+                if after not in came_from[index] and y <= lowest[index]:
                     came_from[index][after] = state
                     # Overrating the distance left keeps the search narrow. Among equal
                     # estimates, the state that has taken the most steps comes first.
@@ -154,11 +162,12 @@ class Tracer:
         self, body: BodySize, state: BodyState, way: NodeExit
     ) -> Iterator[tuple[BodyState, bool]]:
         """The steps that end on no other node, each with whether it takes the exit."""
-        for after, crossing in single_steps(self._nodes.spaces[body.height], body, *state):
+        for after, crossing in single_steps(self._nodes.spaces[body.shape], body, *state):
             if not self._meets(crossing.mask) or crossing.key_costs not in ((), way[1]):
                 continue
             x, y, phase = after
-            if not crossing.interrupts and phase != STANDING:
+            ends = phase == STANDING or self._nodes.phases(body).body_on_wall(phase)
+            if not (crossing.interrupts or ends):
                 yield after, False
             elif (end := self._nodes.at(x, y, body, phase), crossing.key_costs) == way:
                 yield after, True

@@ -24,6 +24,7 @@ export function arc(from, tiles) {
 export class Avatar {
   at = [0, 0];
   height = 1;
+  width = 1;
   /** The side of a top-view body's square. */
   size = 1;
   /** 1 to the right, and -1 to the left. */
@@ -40,19 +41,20 @@ export class Avatar {
   }
 
   /** Stand on a tile at once. */
-  put(at, height) {
-    [this.at, this.height, this.#ahead] = [[...at], height, []];
+  put(at, { height, width }) {
+    [this.at, this.height, this.width, this.#ahead] = [[...at], height, width, []];
     this.#follow();
   }
 
-  walk(tiles, height) {
+  walk(tiles, body) {
     if (!tiles.length) return;
     const from = this.#ahead.at(-1) ?? this.at;
     if (!this.isMoving) this.#time = performance.now();
     this.facing = Math.sign(tiles.at(-1)[0] - from[0]) || this.facing;
-    if (prefersReducedMotion()) return this.put(tiles.at(-1), height);
+    const wraps = tiles.some(([x], n) => Math.abs(x - (tiles[n - 1] ?? from)[0]) > 1.5);
+    if (wraps || prefersReducedMotion()) return this.put(tiles.at(-1), body);
     this.#ahead.push(...(tiles.length > 1 ? arc(from, tiles) : tiles));
-    this.height = height;
+    [this.height, this.width] = [body.height, body.width];
     viewport.repaint();
   }
 
@@ -84,7 +86,7 @@ export class Avatar {
   paint(context) {
     context.save();
     context.translate(this.at[0], this.at[1] - this.height + 1);
-    context.scale(this.size, this.size);
+    context.scale(this.size * this.width, this.size);
     context.beginPath();
     context.roundRect(
       0.08,

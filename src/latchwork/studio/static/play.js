@@ -26,6 +26,9 @@ const KEYS = {
   KeyF: "flip",
   Enter: "enter",
   Space: "jump",
+  KeyJ: "air_jump",
+  KeyK: "wall_jump",
+  KeyL: "dash",
   Escape: "cancel",
   Backspace: "undo",
   KeyU: "undo",
@@ -45,6 +48,12 @@ const HELP = {
     ["U", "Undo a move"],
     ["R", "Start again"],
   ],
+};
+/** For each further move: its key in `[movement]`, and its line of help. */
+const MOVES = {
+  air_jump: ["air_jumps", ["J", "Aim a jump that needs an air jump"]],
+  wall_jump: ["wall_jump", ["K", "Aim a jump onto a wall"]],
+  dash: ["dash", ["L", "Aim a jump that needs a dash"]],
 };
 const MILLISECONDS_A_STEP = 90;
 /** Pits may lead into one another for ever. */
@@ -132,15 +141,15 @@ async function restart() {
   await turnFor(null);
   if (!turns.length) return;
   avatar.size = sheet.movement.view === "side" ? 1 : (sheet.movement.width ?? 1);
-  avatar.put(turns[0].state.at, turns[0].state.height);
+  avatar.put(turns[0].state.at, turns[0].state);
   avatar.closeUp();
   showTurn();
 }
 
 async function take({ tiles, after, news, is_trip: isTrip }, forcedTrips = 0) {
   aim = null;
-  if (isTrip) avatar.put(after.at, after.height);
-  else avatar.walk(tiles, after.height);
+  if (isTrip) avatar.put(after.at, after);
+  else avatar.walk(tiles, after);
   await turnFor(after, news);
   const forced = turns.at(-1)?.choices.find(({ key }) => key === "forced");
   if (forced && forcedTrips < MOST_FORCED_TRIPS) {
@@ -150,14 +159,16 @@ async function take({ tiles, after, news, is_trip: isTrip }, forcedTrips = 0) {
 }
 
 /** The highest landing ahead, and of those the one that is reached soonest; on the flat, the furthest. */
-function likeliestJump() {
-  const [[x, y], options] = [turns.at(-1).state.at, jumps()];
+function likeliestJump(move) {
+  const [[x, y], all] = [turns.at(-1).state.at, jumps()];
+  const fitting = all.filter(({ uses }) => (move ? uses.includes(move) : !uses.length));
+  const options = fitting.length || move ? fitting : all;
   const worth = ({ after: { at } }) => {
     const [ahead, rise] = [(at[0] - x) * avatar.facing, y - at[1]];
     return (ahead >= 0 ? 1e6 : 0) + rise * 100 + (rise > 0 ? -ahead : ahead);
   };
   return options.length
-    ? options.indexOf(options.reduce((a, b) => (worth(b) > worth(a) ? b : a)))
+    ? all.indexOf(options.reduce((a, b) => (worth(b) > worth(a) ? b : a)))
     : null;
 }
 
@@ -178,14 +189,17 @@ async function act(action) {
   const [along, upward] = [{ left: -1, right: 1 }[action], { up: 1, down: -1 }[action]];
   if (action === "undo") {
     if (turns.length > 1) turns.pop();
-    avatar.put(turns.at(-1).state.at, turns.at(-1).state.height);
+    avatar.put(turns.at(-1).state.at, turns.at(-1).state);
     aim = null;
   } else if (action === "cancel") aim = null;
   else if (aim !== null && action === "jump") return take(jumps()[aim]);
   else if (aim !== null && along) aim = (aim + along + jumps().length) % jumps().length;
   else if (aim !== null && upward) aim = nearestJump(upward);
   else if (action === "jump") aim = likeliestJump();
-  else {
+  else if (action in MOVES) {
+    aim = likeliestJump(action);
+    if (aim === null) return notify("No landing from here needs that move", "warn");
+  } else {
     avatar.facing = along ?? avatar.facing;
     const choice = choices.find(({ key }) => key === action);
     if (choice) return take(choice);
@@ -211,9 +225,9 @@ async function watch(name) {
     play.length,
     (now) => {
       const events = play.slice(0, now + 1).filter((step) => step.state);
-      const { at, height, news, is_trip: isTrip } = play[now];
-      if (now === last + 1 && !isTrip) avatar.walk([at], height);
-      else avatar.put(at, height);
+      const { at, height, width = 1, news, is_trip: isTrip } = play[now];
+      if (now === last + 1 && !isTrip) avatar.walk([at], { height, width });
+      else avatar.put(at, { height, width });
       last = now;
       showState(
         events.at(-1).state,
@@ -250,6 +264,13 @@ function isGone({ kind, label }, [x, y]) {
   return label.startsWith("spends") && shown.paid.some(([a, b]) => Math.hypot(a - x, b - y) < 1.9);
 }
 
+function movesHelp(movement) {
+  const bodies = [movement, ...Object.values(movement.with ?? {})];
+  return Object.values(MOVES)
+    .filter(([key]) => bodies.some((body) => body[key]))
+    .map(([, help]) => help);
+}
+
 export const playView = {
   async show(newest) {
     page = newest;
@@ -261,6 +282,7 @@ export const playView = {
       keyRows([
         ...HELP[sheet.movement.view ?? "top"],
         ...(sheet.movement.diagonal ? HELP.diagonal : []),
+        ...movesHelp(sheet.movement),
         ...(sheet.portals.length ? HELP.portals : []),
         ...HELP.all,
       ]),

@@ -1,0 +1,99 @@
+"""What a step needs of the tiles around it, and the positions that have that."""
+
+from collections.abc import Callable
+from functools import reduce
+from operator import and_, or_
+
+from latchwork.bitsets import each
+from latchwork.movement.side.collision_rows import Rows
+from latchwork.movement.side.positions import BodyPositions
+
+Clearance = int
+"""A sum of these flags. They are tested in the column where the step ends, and the row where it
+begins."""
+ABOVE, BELOW = 1, 2
+"""The body would also fit one row higher, or one row lower."""
+NO_ROOF, NO_HAZARD = 4, 8
+"""The body is still partly in a column beside it, where it must not hit a roof, or come down on
+something deadly."""
+ROOF, CLIMB = 1 << 4, 1 << 5
+"""The body is right under a roof; or it can go up without a jump."""
+WALL, WALL_ABOVE, WALL_BELOW = 1 << 6, 1 << 7, 1 << 8
+"""The feet are in the air beside a wall: in this row, the one above, or the one below."""
+STOP_EAST, STOP_WEST = 1 << 9, 1 << 10
+"""Something harmless keeps the body from going further that way."""
+SOFT, SOFT_BELOW = 1 << 11, 1 << 12
+"""The body does not land, unless in a liquid: in this row, or the one below."""
+_SPRINGS = 13
+
+
+def spring(rows: int) -> Clearance:
+    """The feet are in a spring of this strength."""
+    return 1 << (_SPRINGS + rows)
+
+
+class Clearances(dict[Clearance, Rows]):
+    """The positions that have each clearance, worked out when first used."""
+
+    def __init__(self, body: BodyPositions) -> None:
+        self._body, self._collision = body, body.collision
+        self[0] = body.fits
+
+    def __missing__(self, clearance: Clearance) -> Rows:
+        first, *others = each(clearance)
+        if others:
+            rows = [*map(and_, self[first], self[clearance ^ first])]
+        else:
+            rows = [*map(self._test(first), range(self._collision.height)), 0]
+        return self.setdefault(clearance, rows)
+
+    def _test(self, flag: Clearance) -> Callable[[int], int]:
+        """From a row's number to its positions that have one flag."""
+        body, collision = self._body, self._collision
+        tests: dict[Clearance, Callable[[int], int]] = {
+            ABOVE: lambda y: self._fits_too(y, y - 1),
+            BELOW: lambda y: self._fits_too(y, y + 1),
+            NO_ROOF: lambda y: ~collision.beside(body.fits[y] & ~self[ABOVE][y]),
+            NO_HAZARD: self._no_hazard,
+            ROOF: lambda y: ~self[ABOVE][y],
+            CLIMB: lambda y: body.ladders[y] | (self._in_liquid(y) & self._in_liquid(y - 1)),
+            WALL: self._by_wall,
+            WALL_ABOVE: lambda y: self[WALL][y - 1],
+            WALL_BELOW: lambda y: self[WALL][y + 1],
+            STOP_EAST: lambda y: self._stopped(y, 1),
+            STOP_WEST: lambda y: self._stopped(y, -1),
+            SOFT: lambda y: ~sum(body.grounds[y].values()) | self._in_liquid(y),
+            SOFT_BELOW: lambda y: self[SOFT][y + 1],
+        }
+        if flag in tests:
+            return tests[flag]
+        return body.over(collision.springs[flag.bit_length() - 1 - _SPRINGS]).__getitem__
+
+    def _fits_too(self, y: int, other: int) -> int:
+        """The positions where the body also fits in another row, with no new obstacle."""
+        contacts, obstacles, found = self._body.contacts, self._collision.obstacles, 0
+        for here, row in contacts[y].items():
+            for there, other_row in contacts[other].items():
+                if not there & ~here & obstacles:
+                    found |= row & other_row
+        return found
+
+    def _no_hazard(self, y: int) -> int:
+        """A body that goes down into a hazard has what it needs, so more of it does no harm."""
+        body, beside = self._body, self._collision.beside
+        fits, deadly, hazards = body.fits[y], body.deadly[y + 1], body.hazards[y + 1]
+        return ~beside(fits & deadly) & (~beside(fits & hazards) | hazards)
+
+    def _in_liquid(self, y: int) -> int:
+        return self._collision.widened(self._collision.liquids[y], self._body.width)
+
+    def _by_wall(self, y: int) -> int:
+        body, collision = self._body, self._collision
+        walls = collision.columns & ~(collision.open[y] | collision.deadly[y])
+        beside = collision.slid(walls, 1) | collision.slid(walls, -body.width)
+        return beside & body.fits[y] & ~body.footholds[y]
+
+    def _stopped(self, y: int, dx: int) -> int:
+        body = self._body
+        deadly = reduce(or_, body.deadly[max(y + 1 - body.height, 0) : y + 1])
+        return ~self._collision.slid(body.fits[y] | deadly, -dx)
