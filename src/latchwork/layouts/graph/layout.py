@@ -44,7 +44,8 @@ if TYPE_CHECKING:
     from latchwork.layouts.graph.planned_source import PlannedSource
 
 _LEAST_PATIENCE, _PATIENCE_FOR_A_NODE = 1_000, 40
-_PATIENCE_WITH_CELLS = 3
+_MORE_PATIENCE = 3
+"""With exact cells, and with carved corridors, a search that goes on is likely to end."""
 _WORK_FOR_AN_ATTEMPT, _WORK_FOR_A_NODE = 30, 2
 _MOST_FLAWED_PLANS = 200
 _MOST_DRAWS_FOR_BOUNDS = 16
@@ -86,9 +87,8 @@ class GraphLayout(Layout):
         nodes = len(task.steps.order)
         # A search ends soon or never, so most are cut short: 1, 1, 2, 2, 1, 1, 4, 4 and so on.
         patience = (_LEAST_PATIENCE + _PATIENCE_FOR_A_NODE * nodes) * ruler(attempt.number // 2 + 1)
-        is_solved = search.run(
-            attempt.budget, patience * (_PATIENCE_WITH_CELLS if task.cells else 1)
-        )
+        patience *= _MORE_PATIENCE if task.cells or self._carving else 1
+        is_solved = search.run(attempt.budget, patience)
         attempt.budget -= search.work
         if not is_solved:
             raise setback(search)

@@ -22,13 +22,13 @@ from latchwork.layouts.graph.to_arrangement import doorway, to_arrangement
 from latchwork.layouts.layout import Action, Attempt
 from latchwork.placement.spatial_index import within_floor
 
-_ROOMS_TRIED, _PLACES_TRIED = 3, 3
+_MOST_WORK, _PLACES_TRIED = 100, 3
 _PLACES_ON_A_LOOP, _PLACES_TO_CLOSE = 3, 8
-_SLACK = 3
+_SLACK = 4
 """By how many tiles a corridor may be longer than it must, until there are failures."""
 _WEAK_PULL, _STRONG_PULL = 0.5, 2
 """What each tile by which a room misses its aim costs, in tiles of corridor."""
-_LONG_WAY_ROUND = 4
+_LONG_WAY_ROUND, _LARGE_BRANCH, _STRAY_PLACES = 4, 8, 8
 _STRETCHES = 4
 """Attempts take turns at this many distances between rooms."""
 
@@ -91,22 +91,22 @@ class CarvingSearch(LayoutSearch):
     def _joined(self, step: PlacementStep, beside: list[Template]) -> Placement | None:
         layout, node = self.layout, step.node
         layout.failures = failures = self.backtracker.failures.get(step.ear, 0)
-        aim = self._aim(step, failures)
-        for number, candidate in enumerate(layout.choices(step.options, node, beside)):
-            if number >= _ROOMS_TRIED + failures:
-                break
+        aim, limit = self._aim(step, failures), layout.work + _MOST_WORK * len(step.joins)
+        for candidate in layout.choices(step.options, node, beside):
             for shape, x, y in self._sites(step, candidate.shapes, aim) if candidate.shapes else ():
                 room = layout.add(shape, x, y, node, node)
                 if all(self._join(join, room) for join in step.joins) and self._leaves_doors(step):
                     return room
                 self._digger.fill_in(node)
                 layout.clear(node)
+            if layout.work > limit:
+                break
         return None
 
     def _leaves_doors(self, step: PlacementStep) -> bool:
         """Looking ahead pays only where doors are easily blocked."""
         layout = self.layout
-        if not (layout.failures or layout.table.spacing):
+        if not (step.on_loop or layout.failures or layout.table.spacing):
             return True
         rooms = (layout.placements[node][0] for node in (step.node, *step.hosts))
         return all(map(self._digger.has_doors_left, rooms))
@@ -132,10 +132,7 @@ class CarvingSearch(LayoutSearch):
 
     def _sites(self, step: PlacementStep, shapes: Sequence[RoomShape], aim: Aim) -> Iterator[Site]:
         """Free places for a room. On a loop, those with short corridors and near the aim."""
-        tries = _PLACES_TRIED
-        if step.on_loop:
-            tries *= _PLACES_TO_CLOSE if len(step.joins) > 1 else _PLACES_ON_A_LOOP
-        drawn = (self._site(step, self.chance.pick(shapes), aim) for _ in range(tries))
+        drawn = (self._site(step, self.chance.pick(shapes), each) for each in self._aims(step, aim))
         free = (site for site in drawn if site and self.layout.obstacles(*site, ()) == [])
         if not step.on_loop:
             yield from free
@@ -151,6 +148,18 @@ class CarvingSearch(LayoutSearch):
             else:
                 costs[site] = cost
         yield from sorted(costs, key=costs.__getitem__)[:_PLACES_TRIED]
+
+    def _aims(self, step: PlacementStep, aim: Aim) -> Iterator[Aim]:
+        """One for each try. The sketch may be wrong, so any direction is tried in the end."""
+        tries = _PLACES_TRIED
+        if step.on_loop:
+            tries *= _PLACES_TO_CLOSE if len(step.joins) > 1 else _PLACES_ON_A_LOOP
+        yield from [aim] * tries
+        if self.layout.failures or (not step.on_loop and step.subtree_size < _LARGE_BRANCH):
+            host, reach = self.layout.rooms[step.joins[0].host], self.layout.table.room_distance
+            for _ in range(_STRAY_PLACES):
+                dx, dy = (reach * (2 * self.chance.fraction() - 1) for _ in "xy")
+                yield Aim(host.middle_x + dx, host.middle_y + dy, aim.jitter, is_strict=False)
 
     def _site(self, step: PlacementStep, shape: RoomShape, aim: Aim) -> Site | None:
         """A place by one of the hosts: in line with one of its doors, or else toward the aim."""
