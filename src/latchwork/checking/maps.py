@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 from msgspec import structs
 
+from latchwork.checking.map_portals import drawn_portals
 from latchwork.checking.tiles import TileSubject
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Point
@@ -33,16 +33,31 @@ def map_subject(text: str, settings: Settings, file: str | None) -> TileSubject:
     if faults := [*faults, *_end(drawing, "start", starts), *_end(drawing, "goal", goals)]:
         raise BadInput(*faults)
     # A whole map has no unused doors to wall up.
-    tiles = np.where(drawing.doors(), np.uint8(FLOOR), drawing.tiles)
+    tiles = drawing.tiles.copy()
+    for char, meaning in drawing.meanings.items():
+        if meaning.door:
+            tiles[drawing.where(char)] = (
+                legend.terrain.index(meaning.lock) if meaning.lock else FLOOR
+            )
     items, switches = (
         {tile: name for tile, kind, name in held if kind == wanted} for wanted in ("item", "switch")
     )
     movement, has = settings.movement, settings.has
     map_input = MapInput(
-        tiles, legend.terrain, movement, starts[0], goals[0], (), items, switches, has
+        tiles,
+        legend.terrain,
+        movement,
+        starts[0],
+        goals[0],
+        (),
+        items,
+        switches,
+        has,
+        portals=drawn_portals(drawing),
+        once=legend.once,
     )
     targets = [
-        Target(f"the {name}" if name in _ENDS else f"the {kind} {name!r}", tile)
+        Target(f"the {name}" if name in _ENDS or kind == "portal" else f"the {kind} {name!r}", tile)
         for tile, kind, name in held
     ]
     return TileSubject(map_input, targets, lambda: drawing.rows, strict=False)

@@ -9,10 +9,13 @@ def node_lines(plan: Plan) -> Iterator[str]:
     """Each node with what it holds and where it leads."""
     width = max(len(node.id) for node in plan.nodes)
     for node in plan.nodes:
-        things = [*node.gives, *([f"{node.toggles} switch"] if node.toggles else ())]
+        once = " (once)" * (node.toggles in plan.once)
+        things = [*node.gives, *([f"{node.toggles} switch{once}"] if node.toggles else ())]
         ways = []
         for edge in node.leaving:
             notes = [] if edge.needs == "always" else [f"needs {edge.needs}"]
+            if edge.via:
+                notes.insert(0, f"by {edge.via}")
             if edge.spends:
                 notes.append(f"spends {edge.spends}")
             if edge.kind:
@@ -23,4 +26,5 @@ def node_lines(plan: Plan) -> Iterator[str]:
         holding = f"[{', '.join(things)}] " if things else ""
         role = f"as {node.role} " if node.role else ""
         area = f"in {node.area} " if node.area else ""
+        area += f"on floor {node.floor} " if node.floor is not None else ""
         yield f"{node.id:<{width}}  {role}{area}{holding}-> {', '.join(ways) or 'nowhere'}"

@@ -21,8 +21,13 @@ from latchwork.phrases import listing, quantity, suggestion
 NEVER_USED = "this room can never be used"
 
 
-def lint(kit: Kit, held: Held, roles: Collection[str]) -> Iterator[Fault]:
-    """Warnings for a kit, when the player may come to hold `held` and `roles` are asked for."""
+def lint(
+    kit: Kit, held: Held, roles: Collection[str], *, may_seal: bool = False
+) -> Iterator[Fault]:
+    """Warnings for a kit, when the player may come to hold `held` and `roles` are asked for.
+
+    If the layout `may_seal` rooms, an ordinary one needs no door.
+    """
     # A broken room may be the partner that a door waits for, so its doors count here.
     fits = {
         door.fit_facing(transform.direction(door.side))
@@ -34,7 +39,7 @@ def lint(kit: Kit, held: Held, roles: Collection[str]) -> Iterator[Fault]:
     starts, goals = set(kit.serving("start")), set(kit.serving("goal"))
     every_item = with_optional(held)
     for template in kit.templates:
-        if not template.weight:
+        if not template.weight or (may_seal and template.role == ORDINARY and not template.doors):
             continue
         if roles and template.role != ORDINARY and template.role not in roles:
             why = f"the recipe never asks for the role {template.role!r}"
@@ -61,6 +66,9 @@ def why_doorless(template: Template) -> str:
     if (body := template.rules.least_height) > 1:
         how = "drawn with '+' in a side wall, or cut at floor level by doors = \"anywhere\""
         return f"it has no usable door; the body needs one {body} tiles tall, {how}"
+    if (body := template.rules.movement.square) > 1:
+        how = "drawn with '+' or cut by doors = \"anywhere\", with as many rows of floor behind it"
+        return f"it has no usable door; `movement.width` needs one {body} tiles wide, {how}"
     if template.anywhere:
         return "no straight outer wall has floor just behind it for `door_width` tiles"
     how = "leave a gap in its wall" if template.drawing.source.has_art else "draw one with '+'"
@@ -116,7 +124,9 @@ def _cut_off_doors(template: Template, held: Held) -> Iterator[Fault]:
         if apart and reported.isdisjoint(visit.exits):
             reported.add(door.index)
             problem = f"the {door} is cut off from the {listing(dict.fromkeys(apart))}"
-            if lacking := sorted(named_by(routes.inside.arcs).difference(held)):
+            if lacking := sorted(
+                named_by(routes.inside.arcs) - {*held, *template.rules.legend.spent}
+            ):
                 problem += f"; its ways need {listing(map(repr, lacking))}, which may not be given"
             yield template.drawing.fault(problem, (door.x, door.y), warning=True)
 

@@ -29,7 +29,7 @@ _KINDS = {
         "#12B886",
         _THING
         | {"seed": "String", "has": _LIST, "consumable": _LIST}
-        | {"plan": "String", "terrain": "String"},
+        | {"once": _LIST, "plan": "String", "terrain": "String"},
     ),
     "goal": ("#FFC933", _THING),
     "item": ("#56B4E9", _THING),
@@ -47,6 +47,7 @@ _ROOM = {"id": "Int", "template": "String", "role": "String", "depth": "Int", "t
     "data": "String",
 }
 _FLOOR = {"floor": "Int", "floor_box": "String"}
+_CELLS = {"cells": "String", "sealed": "Bool"}
 
 
 class Gameplay:
@@ -62,9 +63,11 @@ class Gameplay:
         self.kinds = {
             kind: self._kind(prefix, kind) for kind in _KINDS if level.portals or kind != "portal"
         }
+        fields = _ROOM | (_FLOOR if level.floors else {})
+        fields |= _CELLS if any(room.cells for room in level.rooms) else {}
         self.room_fields = {
             name: definitions.add("levelFields", prefix.lower() + name, **_field_settings(type))
-            for name, type in (_ROOM | (_FLOOR if level.floors else {})).items()
+            for name, type in fields.items()
         }
         self.doors: dict[int, list[Door]] = defaultdict(list)
         for door in level.doors:
@@ -78,11 +81,12 @@ class Gameplay:
         for number, thing in enumerate(level.entities):
             self.things[thing.room].append((number, thing))
 
-        has_data = any(kind.data for kind in level.terrain)
+        has_data = any(kind.data or kind.spends for kind in level.terrain)
         self._about = {
             "seed": str(level.seed),
             "has": level.has,
             "consumable": level.consumable,
+            "once": level.once,
             "plan": level.generator.plan,
             "terrain": msgspec.json.encode(level.terrain).decode() if has_data else None,
         }
@@ -94,6 +98,8 @@ class Gameplay:
         if room and room.outline:
             corners = [(x - box[0], y - box[1]) for x, y in room.outline]
             values["outline"] = msgspec.json.encode(corners).decode()
+        if room and room.cells:
+            values["cells"] = msgspec.json.encode(room.cells).decode()
         if room and self.level.floors:
             values["floor_box"] = msgspec.json.encode(self.level.floors[room.floor]).decode()
         return [_held(own, values[name]) for name, own in self.room_fields.items()]
