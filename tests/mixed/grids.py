@@ -21,7 +21,7 @@ def shape_grid(random, table):
     keys |= some(random, 0.25, never=random.sample([*brute.STEP], random.choice([1, 1, 2])))
     if random.random() < 0.3 and "stage" not in table:
         keys |= {"fill": True} | ({} if "mask" in keys else {"size": [3, 2 if side_view else 4]})
-        if random.random() < 0.5:
+        if random.random() < 0.5 or keys["rooms"] > 12:
             del keys["rooms"]
     if random.random() < 0.6:
         keys["cell"] = size = [9, 6] if side_view else [7, 7]
@@ -33,7 +33,7 @@ def shape_grid(random, table):
 
 def broken_grid(level, keys, table):
     reached = [room for room in level.rooms if not room.sealed]
-    if len(reached) != keys.get("rooms", len(reached)):
+    if len(reached) != (keys.get("rooms") or len(reached)):
         yield "grid.rooms"
     yield from _cells(level, keys, table)
     special = [room for room in level.rooms if room.role not in ("start", "goal", "room")]

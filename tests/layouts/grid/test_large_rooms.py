@@ -80,6 +80,12 @@ def test_each_area_may_have_shapes_of_its_own():
     judged_levels(rooms, {"rooms": 14}, area=areas, progression={"abilities": ["crest"]})
 
 
+def test_an_area_of_large_rooms_that_an_optional_item_opens_lies_off_the_way():
+    rooms = {"small": room("o"), "vault": room("oo", tags=["vaults"])}
+    areas = [{"name": "vaults", "rooms": [2, 3], "entry": "torch"}]
+    judged_levels(rooms, {}, 3, area=areas, progression={"optional": ["torch"]})
+
+
 def test_a_kit_needs_no_room_of_one_cell():
     judged_levels({"wide": room("oo"), "ell": room("oo/o.")}, {"goal": "bottom"}, 3)
 

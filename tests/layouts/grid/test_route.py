@@ -83,6 +83,10 @@ def test_each_floor_has_its_share_and_stairs_lead_from_the_top_to_the_goal(rooms
         assert Counter(portal.kind for portal in level.portals) == {"stairs": 2, "pit": 1}
 
 
+def test_both_ends_may_be_in_the_centre_of_different_floors():
+    judged_levels(KIT, {"size": [5, 5], "floors": 2, "start": "centre", "goal": "centre"}, 2)
+
+
 def test_every_floor_is_filled():
     judged_levels(KIT, {"size": [3, 2], "fill": True, "rooms": None, "floors": 2, **DESCENT}, 3)
 

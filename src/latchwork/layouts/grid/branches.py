@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from latchwork.chance import Chance
+from latchwork.kit import ORDINARY
 from latchwork.layouts.grid.growth import GrowthBias
+from latchwork.layouts.grid.parts import Part
 from latchwork.layouts.grid.room_growth import RoomGrowth
 
 RoomPort = tuple[int, int]
@@ -51,12 +53,23 @@ class Branches:
         self._closed.update(room for room in self._growth.roles if closed and room >= first)
         return True
 
+    def begin_part(self, part: Part) -> bool:
+        """Attach the first room of a part that the way to the goal does not pass."""
+        growth, first = self._growth, len(self._tree.cell)
+        rooms = (room for room in range(first) if growth.part[room].floor == part.floor)
+        exits = [each for room in rooms for each in self._exits(room)]
+        return self._add_row([ORDINARY], exits, bool, part)
+
     def _add_row(
-        self, roles: Sequence[str], exits: list[RoomPort], suits: Callable[[int], bool]
+        self,
+        roles: Sequence[str],
+        exits: list[RoomPort],
+        suits: Callable[[int], bool],
+        part: Part | None = None,
     ) -> bool:
         growth, room = self._growth, len(self._tree.cell)
         for parent, port in self._chance.shuffled(exits):
-            if not growth.add(parent, port, growth.part[parent], roles[0]):
+            if not growth.add(parent, port, part or growth.part[parent], roles[0]):
                 continue
             if (
                 suits(room)

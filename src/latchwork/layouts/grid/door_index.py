@@ -107,7 +107,10 @@ class DoorIndex:
         slots = (Slot(role, area=area) for role in self.of_role)
         return self._of({room for slot in slots for room in self.candidates.rooms(slot)})
 
-    def shapes_of(self, role: str) -> int:
+    def shapes(self, rooms: int) -> frozenset[Shape]:
+        return frozenset(shape for shape, own in self.of_shape.items() if own & rooms)
+
+    def side_sets(self, role: str) -> int:
         """For how many sets of sides a role has a room."""
         return sum(bool(self.with_ports(sides) & self.of_role[role]) for sides in range(16))
 

@@ -26,7 +26,8 @@ class EndCells:
         if not self.goals:
             self.starts = [at for at in starts if self._onward(at)]
         else:
-            others = (at for at in starts if at in self._steps and self.goals != {at})
+            taken = self.goals if len(self.goals) == array.floors == 1 else ()
+            others = (at for at in starts if at in self._steps and at not in taken)
             self.starts = [at for at in others if self._steps[at] <= longest]
         if not self.starts:
             never = f" without going {' or '.join(settings.never)}" if settings.never else ""

@@ -76,8 +76,8 @@ class GridLayout(Layout):
             for need in demand.needs
         }
         roles = [role for role in cells if role in special.most]
-        self._roles = sorted(roles, key=lambda role: (not kit.of_role(role), index.shapes_of(role)))
-        """Roles with rooms of their own go first, and those with the fewest shapes first of all."""
+        self._roles = sorted(roles, key=lambda role: (not kit.of_role(role), index.side_sets(role)))
+        """Roles with rooms of their own go first, and the hardest to fit first of all."""
         rules = self._structure.special
         self._is_directed = bool(self._structure.areas) or any(r.has_place for r in rules.values())
         # A room that must lie deep needs the tree to reach that far.

@@ -4,24 +4,16 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import chain
 from math import ceil
-from typing import NamedTuple
 
 from latchwork.kit import ORDINARY, Template
+from latchwork.layouts.grid.parts import Part
 from latchwork.layouts.grid.ports import side_of
 from latchwork.layouts.grid.shape_constraints import ConstrainedGrowth, ShapeConstraints
 from latchwork.layouts.grid.tree import CellTree
 from latchwork.placement.picker import Picker
-from latchwork.placement.slot import ANY_AREA
 
 _EAGERNESS = 3
 """How many times sooner than it must a room with a `min` is tried, since it may find no space."""
-
-
-class Part(NamedTuple):
-    """A part of the level that has its own share of the rooms."""
-
-    floor: int
-    area: str | None = ANY_AREA
 
 
 class RoomGrowth(ConstrainedGrowth):

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from latchwork.chance import Chance
 from latchwork.kit import ORDINARY
 from latchwork.layouts.grid.ends import EndCells
+from latchwork.layouts.grid.parts import Part
 from latchwork.layouts.grid.ports import side_of
-from latchwork.layouts.grid.room_growth import Part, RoomGrowth
+from latchwork.layouts.grid.room_growth import RoomGrowth
 
 _TRIES_A_ROOM, _MORE_TRIES = 8, 40
 _WANDERING = 2.5
