@@ -9,6 +9,14 @@ from benchmarks.peers import compare
 def main() -> None:
     report("kitchen, as written", microseconds_a_room(latchwork.load("kitchen"), 300), "µs a room")
     report_start("  kitchen", "kitchen")
+    if cellar := shared("recipes/genres/cellar.toml"):
+        large_rooms = latchwork.load(cellar)
+        report("cellar.toml, as written", microseconds_a_room(large_rooms, 200), "µs a room")
+        plain = large_rooms.overridden({"grid.size": [200, 200], "grid.special.secret.touches": 1})
+        many, few = (
+            median_seconds(plain.overridden({"grid.rooms": n}).generate, 9) for n in (2000, 200)
+        )
+        report("  2,000 rooms over 200", many / few, "times", at_most=15)
     path = shared("recipes/grid.toml")
     if not path:
         return

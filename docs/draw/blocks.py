@@ -1,6 +1,7 @@
 """Redraw the pictures of arenas, grids and the descent: `python docs/draw/blocks.py`."""
 
 import re
+import tomllib
 from pathlib import Path
 
 from PIL import Image
@@ -20,6 +21,15 @@ HEART = """
 ##.....##
 ###...###
 ####.####
+"""
+SHAFT = """
+####+####
+#...H..##
+#$..H...#
+###.H...#
++...H...+
++...H.m.+
+####+####
 """
 
 
@@ -52,6 +62,20 @@ def draw_grids() -> None:
     save_sheet([render_image(level, 4) for level in levels], 4, "grid_shapes.png")
 
 
+def draw_directed_grids() -> None:
+    blocks = re.findall(r"```toml\n(.*?)```", (DOCS / "grid.md").read_text("utf-8"), re.S)
+    _, large, descent = map(tomllib.loads, blocks)
+    levels = [latchwork.Recipe(large).generate(seed) for seed in (1, 2)]
+    save_sheet([render_image(level, 10) for level in levels], 2, "grid_large_rooms.png")
+    legend = {"H": {"terrain": "ladder", "ladder": True}}
+    rooms = {"shaft": {"map": SHAFT, "mirror": True}}
+    mine = latchwork.Recipe(
+        descent | {"room": rooms, "legend": legend, "movement": {"view": "side"}}
+    )
+    levels = [mine.generate(1), mine.generate(2), mine.generate(3, overrides={"grid.rooms": 10})]
+    save_sheet([render_image(level, 10) for level in levels], 3, "grid_descents.png")
+
+
 def draw_descent() -> None:
     [code] = re.findall(r"```python\n(.*?)```", (DOCS / "own-layout.md").read_text("utf-8"), re.S)
     exec(code, names := {})
@@ -61,4 +85,5 @@ def draw_descent() -> None:
 if __name__ == "__main__":
     draw_arenas()
     draw_grids()
+    draw_directed_grids()
     draw_descent()

@@ -18,7 +18,7 @@ from latchwork.layouts.grid.growth import GrowthBias
 from latchwork.layouts.grid.mask import CellArray
 from latchwork.layouts.grid.parts import Part, Parts, thinned
 from latchwork.layouts.grid.room_growth import RoomGrowth
-from latchwork.layouts.grid.route import Route
+from latchwork.layouts.grid.route import WayToGoal
 from latchwork.layouts.grid.settings import Grid
 from latchwork.layouts.grid.shape_constraints import ShapeConstraints
 from latchwork.layouts.grid.tree import CellTree, Grown
@@ -78,7 +78,7 @@ class FromStart:
         on_route = thinned(passed, self._length(start, counts, bias, chance), len(ending), chance)
         growth, goal = self._growth(shapes, Counter(passed + aside), chance), len(on_route) - 1
         try:
-            is_laid = Route(growth, self._ends, on_route, ending, chance).lay(start)
+            is_laid = WayToGoal(growth, self._ends, on_route, ending, chance).lay(start)
             if not (is_laid and all(map(growth.make_fillable, range(goal + 1)))):
                 raise self._no_route(len(on_route))
             closed = set(range(goal + 1 - len(ending), goal + 1))

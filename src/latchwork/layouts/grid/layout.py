@@ -1,6 +1,6 @@
 """The `grid` layout, step by step."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from latchwork.errors import Failure, Fault, Impossible, Setback
@@ -43,18 +43,12 @@ class GridLayout(Layout):
     exact = True
 
     def __init__(self, settings: Grid, kit: Kit, demand: Demand) -> None:
-        # Growth itself keeps `never`, unless the player may have to leave the way for some item.
-        has_items = demand.hoped != demand.has or demand.progression != Progression()
-        may_leave = has_items or demand.structure.areas or settings.portals.pit
-        self._never = NeverNeeded(settings.never) if settings.never and may_leave else None
+        self._never = NeverNeeded(settings.never) if _may_leave_the_way(settings, demand) else None
         self._is_goal_far = settings.goal == "far" and not settings.min_distance
         own = FarGoal() if self._is_goal_far else None, self._never
         super().__init__(kit, demand, filter(None, own))
-        self.settings = settings
-        self.further_portals, self.least_goal_depth = (
-            settings.portals.kinds(),
-            settings.min_distance,
-        )
+        self.settings, self.further_portals = settings, settings.portals.kinds()
+        self.least_goal_depth = settings.min_distance
         special, self._structure = self.special_rule, demand.structure
         used = {"start": 1, "goal": 1} | {role: n for role, n in special.most.items() if n}
         templates = list(dict.fromkeys(t for r in (*used, ORDINARY) for t in kit.serving(r)))
@@ -80,24 +74,25 @@ class GridLayout(Layout):
         """Roles with rooms of their own go first, and the hardest to fit first of all."""
         rules = self._structure.special
         self._is_directed = bool(self._structure.areas) or any(r.has_place for r in rules.values())
-        # A room that must lie deep needs the tree to reach that far.
-        depths = [template.min_depth + 1 for template in templates if template.min]
-        depths += (min(t.min_depth for t in kit.serving(role)) for role in ["goal", *roles])
-        depths += ((rules[role].depth or (0, 0))[0] for role in roles)
-        self._nearest_goal = min(max(settings.min_distance or 1, *depths), rooms - 1)
-        self._farthest_goal = max(template.max_depth for template in kit.serving("goal"))
+        self._nearest_goal, self._farthest_goal = depths = self._goal_depths(templates)
         self._from_start = None
         if settings.directs_route or ports.has_large_rooms:
-            goal_depths = self._nearest_goal, self._farthest_goal
-            self._from_start = FromStart(settings, self, array, index, goal_depths)
+            self._from_start = FromStart(settings, self, array, index, depths)
+
+    def _goal_depths(self, templates: Sequence[Template]) -> tuple[int, int]:
+        """The least and the most. A room that must lie deep needs the tree to reach that far."""
+        kit, rules = self.kit, self._structure.special
+        depths = [template.min_depth + 1 for template in templates if template.min]
+        depths += (min(t.min_depth for t in kit.serving(role)) for role in ["goal", *self._roles])
+        depths += ((rules[role].depth or (0, 0))[0] for role in self._roles)
+        least = min(max(self.settings.min_distance or 1, *depths), self._array.most_rooms - 1)
+        return least, max(template.max_depth for template in kit.serving("goal"))
 
     def _shape_constraints(self, ports: Ports, cells: Mapping[str, int]) -> list[ShapeConstraints]:
         """Where items drawn in rooms open terrain, attempts take turns to count on them or not."""
         settings, demand, special = self.settings, self.demand, self.special_rule
-        rooms, index = (
-            self._array.most_rooms,
-            DoorIndex(self.candidates, cells, ports, demand.hoped),
-        )
+        rooms = self._array.most_rooms
+        index = DoorIndex(self.candidates, cells, ports, demand.hoped)
         self._feasibility = GridFeasibility(settings, rooms, index, cells, special)
         self._feasibility.check()
         if self._structure.areas:
@@ -120,9 +115,8 @@ class GridLayout(Layout):
         shapes = self._shapes[attempt.number % len(self._shapes)]
         grown = self._grow_tree(shapes, counts, attempt)
         placement = self._placement(grown, counts, attempt)
-        picker = Picker(
-            attempt.chance, self.candidates.new_state(), keeps_turns=attempt.keeps_turns
-        )
+        state = self.candidates.new_state()
+        picker = Picker(attempt.chance, state, keeps_turns=attempt.keeps_turns)
         areas, has_loops = placement.areas if placement else {}, self.settings.loop_chance > 0
         assignment = Assignment(shapes.index, grown, picker, areas, has_loops=has_loops)
         attempt.budget -= _WORK_TO_FILL_A_CELL * self._array.most_rooms
@@ -259,6 +253,12 @@ class GridLayout(Layout):
             least[goal] = settings.min_distance or far_enough(assignment.depth[goal])
             doors.add_loops(settings.loop_chance, least, placement.closed if placement else ())
         return doors
+
+
+def _may_leave_the_way(settings: Grid, demand: Demand) -> bool:
+    """Growth itself keeps `never`, unless the player must fetch something or may fall."""
+    has_items = demand.hoped != demand.has or demand.progression != Progression()
+    return bool(settings.never and (has_items or demand.structure.areas or settings.portals.pit))
 
 
 def _add_markers(

@@ -14,7 +14,7 @@ _WANDERING = 2.5
 """How much chance counts in choosing the next cell, in cells of straying from the even course."""
 
 
-class Route:
+class WayToGoal:
     """A random walk with one room in each of the `parts`, which backs out of dead ends.
 
     Its last rooms have the roles of the `ending`. It nears the goal's cells at an even pace, and
