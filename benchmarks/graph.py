@@ -19,7 +19,8 @@ from benchmarks.harness import (
     shared,
 )
 from latchwork.chance import Chance
-from tests.graphs import FIXED, FREE, box, huddle, plan
+from tests.graphs import FIXED, FREE, box, huddle, line, plan
+from tests.graphs import recipe as graph_recipe
 
 SEEDS = 100
 KITS = {"free": FREE, "fixed": FIXED}
@@ -35,6 +36,7 @@ def main() -> None:
         against_the_baseline(folder)
     for doors, rooms in KITS.items():
         beyond_the_baseline(doors, rooms)
+        carved(doors, rooms)
     large_kit()
 
 
@@ -79,6 +81,22 @@ def beyond_the_baseline(doors: str, rooms: dict) -> None:
     report(f"200 rooms, 20 loops, {doors} doors, planned", planned(200, 20), "s", at_most=second)
     report("  written, the worst of 10 graphs", max(map(written, range(10))), "s", at_most=second)
     report("  1,000 planned rooms, 100 loops", planned(1000, 100), "s", at_most=5 * second)
+
+
+def carved(doors: str, rooms: dict) -> None:
+    def planned(size: int) -> float:
+        keys = {"rooms": size, "loops": size // 10, "corridors": "carved"}
+        return median_seconds(latchwork.Recipe(room=rooms, graph=keys).generate, 5, warm=2)
+
+    def written(size: int) -> float:
+        triangles = [(node, node + 2) for node in range(0, size - 2, 10)]
+        made = graph_recipe(line(size) + triangles, rooms, corridors="carved")
+        return median_seconds(made.generate, 5, warm=2)
+
+    for name, seconds in ("planned", planned), ("written with triangles", written):
+        what, small = f"200 rooms, 20 carved loops, {doors} doors, {name}", seconds(200)
+        report(what, small, "s", at_most=0.2 * scale())
+        report("  ten times the rooms", seconds(2000) / small, "times", at_most=15)
 
 
 def large_kit() -> None:

@@ -59,7 +59,9 @@ def refuse_unused_keys(recipe: Recipe) -> None:
 
 
 def _has_text_tiles(stage: Stage) -> bool:
-    """The wall around an arena is painted as text rooms are."""
+    """The wall around an arena, and carved corridors, are painted as text rooms are."""
+    if stage.settings.graph and stage.settings.graph.carves:
+        return True
     drawn = stage.art.rooms if stage.art else {}
     chunks = (chunk_key(name, n) for name, own in stage.kit.chunks.drawings.items() for n in own)
     return bool(stage.settings.arena or {*stage.settings.room, *chunks} - drawn.keys())

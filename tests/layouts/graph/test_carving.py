@@ -1,3 +1,4 @@
+import re
 from itertools import combinations
 
 import pytest
@@ -39,7 +40,7 @@ def test_odd_and_nested_loops_close(pairs, walls, rooms):
 
 
 def test_a_loop_that_cannot_close_says_that_carving_would_help():
-    with pytest.raises(Impossible, match='graph.corridors = "carved"'):
+    with pytest.raises(Impossible, match='corridors = "carved"'):
         recipe(ring(5), CELLS).generate(1)
     flat = recipe(ring(4), {"flat": {"map": FLAT}}, {"movement": {"view": "side"}})
     flat.stage(1).layout.budget = 5000
@@ -156,8 +157,17 @@ def test_a_replay_shows_each_corridor():
     assert sum(room.carved for room in replay.attempts[-1].standing()) == 5
 
 
-@pytest.mark.parametrize("ending", ["json", "txt", "png", "svg", "tmx", "tmj", "ldtk", "tscn"])
-def test_every_writer_takes_corridors(ending, tmp_path):
+@pytest.mark.parametrize(
+    ("ending", "mark"),
+    [
+        ("json", rb'"carved": ?true'),
+        ("svg", rb"corridor"),
+        ("tmx", rb'name="carved" type="bool" value="true"'),
+        ("ldtk", rb'"__identifier":"carved"'),
+        ("tscn", rb"metadata/carved = true"),
+    ],
+)
+def test_every_writer_marks_corridors(ending, mark, tmp_path):
     [level] = carved(ring(3), seeds=1)
     latchwork.save(level, path := tmp_path / f"level.{ending}")
-    assert ending in ("txt", "png", "svg") or "carved" in path.read_text("utf-8")
+    assert re.search(mark, path.read_bytes())

@@ -69,6 +69,7 @@ def _rooms(level: Level, size: Point, scene: GodotScene) -> None:
         path = scene.child(parent, f"{room.template}_{room.id}")
         known = _metadata(room, *kept, "area", "data", *["floor"] * bool(level.floors))
         known |= _metadata(room, "cells", "sealed") if room.cells else {}
+        known |= _metadata(room, "carved") if room.carved else {}
         if room.corners:
             _outlined_area(scene, path, room, size, known)
         else:

@@ -65,6 +65,7 @@ class Gameplay:
         }
         fields = _ROOM | (_FLOOR if level.floors else {})
         fields |= _CELLS if any(room.cells for room in level.rooms) else {}
+        fields |= {"carved": "Bool"} if any(room.carved for room in level.rooms) else {}
         self.room_fields = {
             name: definitions.add("levelFields", prefix.lower() + name, **_field_settings(type))
             for name, type in fields.items()

@@ -151,6 +151,7 @@ class _Objects:
             cell=room.cell and f"{room.cell[0]}, {room.cell[1]}",
             cells="; ".join(f"{x}, {y}" for x, y in room.cells) or None,
             sealed=room.sealed or None,
+            carved=room.carved or None,
             area=room.area,
             floor=room.floor if has_floors else None,
             data=data_text(room.data),
