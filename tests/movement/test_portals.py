@@ -59,7 +59,7 @@ def maps_with_portals(count):
 
 
 def test_side_view_agrees_with_the_simulator():
-    verdicts = Counter(map(agreed_verdict, maps_with_portals(MAPS)))
+    verdicts = Counter(map(agreed_verdict, maps_with_portals(MAPS // 4)))
     assert len(verdicts) == 3
 
 

@@ -15,6 +15,7 @@ from latchwork.logic.requirements import NEVER, Requirement
 from latchwork.movement import side, top
 from latchwork.movement.map_input import MapInput, OpenPortal, trips_by_tile
 from latchwork.movement.side.bodies import body_sizes
+from latchwork.movement.side.setup import start_position
 
 _KEYS = {
     (0, -1): "up",
@@ -85,6 +86,8 @@ class Game:
     @property
     def start(self) -> PlayState:
         at = self._map.start
+        if self._player and (position := start_position(self._map)):
+            at, _ = position
         return self._arrive(PlayState(at), [at], self._headroom(*at, self._heights[0])).after
 
     def held(self, state: PlayState) -> Counter[str]:

@@ -1,6 +1,8 @@
 """Floors and portals. Both ends of a portal have its colour and its id."""
 
 from collections.abc import Iterator
+from itertools import product
+from math import ceil
 
 import numpy as np
 
@@ -12,6 +14,7 @@ from latchwork.formats.pictures.signs import Sign
 from latchwork.formats.text_map import portal_character
 from latchwork.geometry import Point
 from latchwork.level.model import Level, Portal
+from latchwork.movement.terrain import OUTSIDE
 
 _LEAST_LABELLED = 60
 """A floor that is fewer pixels across has no room for its name."""
@@ -89,11 +92,17 @@ def floor_grounds(level: Level) -> Iterator[TileFill]:
 
 
 def floor_names(level: Level, tile: float, origin: Point) -> Iterator[Label]:
-    """Above each floor, or in its corner if the picture has no margin."""
+    """Above each floor, or in its emptiest corner if the picture has no margin."""
     for number, floor in enumerate(level.floors):
         x, y = round(origin[0] + floor.x * tile), round(origin[1] + floor.y * tile)
         if origin[1]:
             yield Label(f"Floor {number}", x, round(y - tile / 2) - 8, 20, palette.TEXT)
         elif (width := floor.width * tile) >= _LEAST_LABELLED:
             size = round(min(width / 10, 28))
-            yield Label(f"Floor {number}", x + 4, y + size + 2, size, WHITE)
+            across, down = ceil(4 * size / tile), ceil(1.5 * size / tile)
+            built = level.tiles[floor.area] != OUTSIDE
+            corners = product((0, floor.width - across), (0, max(floor.height - down, 0)))
+            left, top = min(corners, key=lambda at: built[at[1] :, at[0] :][:down, :across].sum())
+            x, y = x + round(left * tile) + size // 4, y + round(top * tile) + size
+            yield Label(f"Floor {number}", x + 1, y + 1, size, INK)
+            yield Label(f"Floor {number}", x, y, size, WHITE)
