@@ -4,6 +4,7 @@ import pytest
 
 from latchwork import BadInput, Recipe, check
 from tests import tiled_files
+from tests.formats.ldtk import projects
 from tests.kits import CROSS
 
 LEGEND = """
@@ -122,3 +123,12 @@ def test_a_tiled_object_may_point_to_another_and_need_something(tmp_path):
 
     assert "take the warp to (8, 1)" in str(warp())
     assert "the warp at (2, 1) needs `lamp`" in str(warp('<property name="needs" value="lamp"/>'))
+
+
+def test_ldtk_entities_are_paired_by_their_kind(tmp_path):
+    drawn = "#########\n#@.C#C.L#\n#########"
+    projects.saved(projects.project({"map": drawn}), tmp_path / "map.ldtk")
+    mapping = '[mapping.objects]\nCrate = "1"\nPulley = "G"'
+    (tmp_path / "legend.toml").write_text(LEGEND + mapping)
+    report = check(tmp_path / "map.ldtk", legend=tmp_path / "legend.toml")
+    assert "at (3, 1): take the pipe to (5, 1)" in str(report)

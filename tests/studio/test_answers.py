@@ -63,7 +63,8 @@ def test_the_plan_beside_a_level_does_not_cost_the_level_again(monkeypatch):
 def test_a_written_plan_has_no_controls_that_it_would_refuse():
     [graph, *_] = answers.about(LevelSpec(OpenedFile(find_recipe("temple"))))["sections"]
     keys = {control["key"] for control in graph["controls"]}
-    assert keys == {"graph.corridors", "graph.spacing", "graph.bounds"}
+    assert keys >= {"graph.corridors", "graph.spacing", "graph.bounds", "graph.floors"}
+    assert keys.isdisjoint({"graph.rooms", "graph.loops", "graph.special", "graph.portals"})
 
 
 def test_changed_settings_read_back_as_toml():

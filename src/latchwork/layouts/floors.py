@@ -34,7 +34,9 @@ class FloorKeys(Struct, frozen=True, kw_only=True):
         Annotated[int, Meta(ge=1, le=MAX_FLOORS)] | None,
         Meta(description="Floors, each with its share of the rooms; 1. Floor 0 is the top."),
     ] = None
-    portals: PortalCounts = PortalCounts()
+    portals: Annotated[
+        PortalCounts, Meta(description="Counts of further stairs, pits and teleporters.")
+    ] = PortalCounts()
 
     def floor_faults(self, table: str, rooms: int | None, view: str) -> Iterator[Fault]:
         """What is wrong with these keys in a table that asks for a number of `rooms`."""

@@ -12,7 +12,7 @@ from latchwork.formats.schemas import schema
 from latchwork.recipe.settings import Settings
 from latchwork.studio.drawing import JsonObject
 
-_PLANNING = ("graph.rooms", "graph.loops", "graph.special")
+_PLANNING = ("graph.rooms", "graph.loops", "graph.special", "graph.portals")
 """Keys that are refused beside a written plan."""
 
 
