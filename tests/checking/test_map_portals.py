@@ -15,7 +15,9 @@ L = { portal = "gate", needs = "lamp" }
 A = { portal = "chute", to = "a" }
 O = { portal = "pit", to = "a" }
 a = { portal = "chute" }
+T = { portal = "toll", spends = "coin" }
 k = { item = "lamp" }
+c = { item = "coin" }
 """
 SIDE = '[movement]\nview = "side"\nheight = 1\n'
 
@@ -42,6 +44,13 @@ def test_a_character_that_is_drawn_twice_joins_its_tiles(checked):
 def test_a_locked_portal_needs_its_item_and_is_the_nearest_miss_without_it(checked):
     assert checked("#k@.L#L.G#").sound
     assert "the gate at (3, 1) needs `lamp`" in str(checked("#@.L#L.1#1.G#k#"))
+
+
+def test_a_portal_that_spends_is_paid_for_once(checked):
+    report = checked("#G.L#LT.@c#kT#")
+    assert report.sound
+    assert str(report).count("pay one coin for portal 1") == 1
+    assert "the toll at (3, 1) takes one coin" in str(checked("#@.T#T.G#"))
 
 
 def test_a_one_way_portal_can_trap(checked):

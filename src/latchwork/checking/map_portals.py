@@ -6,6 +6,7 @@ from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Point, points
 from latchwork.kit import Symbol
 from latchwork.kit.drawing import TextMap
+from latchwork.logic.network import KeyCost
 from latchwork.logic.requirements import NEVER, parse
 from latchwork.movement.map_input import OpenPortal
 from latchwork.phrases import listing, quantity
@@ -37,18 +38,21 @@ def drawn_portals(drawing: TextMap) -> list[OpenPortal]:
     }
     if faults := [*_arrival_faults(drawing, ends, tiles), *_pair_faults(drawing, pairs)]:
         raise BadInput(*faults)
-    portals = [
-        OpenPortal(
-            a, b, parse(first.needs or ""), parse(second.needs or ""), kind=first.portal or ""
-        )
-        for (a, first), (b, second) in pairs.values()
-    ]
-    for tile, symbol in (end for own in ends.values() for end in own):
-        if symbol.to:
-            needs, kind = parse(symbol.needs or ""), symbol.portal or ""
-            forced = symbol.forced or kind == "pit"
-            portals.append(OpenPortal(tile, tiles[symbol.to][0], needs, NEVER, None, forced, kind))
-    return sorted(portals, key=lambda portal: portal.source[::-1])
+    joined: list[tuple[Point, Symbol, Point, Symbol | None]]
+    joined = [(a, first, b, second) for (a, first), (b, second) in pairs.values()]
+    for own in ends.values():
+        joined += ((a, first, tiles[first.to][0], None) for a, first in own if first.to)
+    joined.sort(key=lambda portal: portal[0][::-1])
+    return [_portal(number, *portal) for number, portal in enumerate(joined)]
+
+
+def _portal(number: int, a: Point, first: Symbol, b: Point, second: Symbol | None) -> OpenPortal:
+    """With no `second` end to leave by, it is one-way."""
+    kind, spends = first.portal or "", first.spends or (second and second.spends)
+    back = parse(second.needs or "") if second else NEVER
+    cost = KeyCost(f"portal {number}", spends) if spends else None
+    forced = not second and (first.forced or kind == "pit")
+    return OpenPortal(a, b, parse(first.needs or ""), back, cost, forced, kind)
 
 
 def _arrival_faults(
@@ -62,9 +66,9 @@ def _arrival_faults(
             yield drawing.fault(f"{leads}, which {drawn}; draw it once", source)
         elif not drawing.legend.is_walkable[drawing.tiles[tiles[0][::-1]]]:
             yield drawing.fault(f"{leads}, which is not walkable", tiles[0])
-        elif any(own.needs and not own.to for _, own in ends.get(label, ())):
+        elif any((own.needs or own.spends) and not own.to for _, own in ends.get(label, ())):
             yield drawing.fault(
-                f"{leads}; put `needs` on that end, as nobody leaves by this", tiles[0]
+                f"{leads}; put the lock on that end, as nobody leaves by this", tiles[0]
             )
 
 
@@ -78,3 +82,5 @@ def _pair_faults(drawing: TextMap, pairs: dict[str, list[_End]]) -> Iterator[Fau
             )
             message = f"the {own[0][1].portal} {label!r} has {ends}, and a portal has two; {advice}"
             yield drawing.fault(message, tiles[:3][-1])
+        elif len({symbol.spends for _, symbol in own} - {None}) > 1:
+            yield drawing.fault(f"the two ends of {label!r} must spend the same item", own[1][0])

@@ -86,8 +86,8 @@ class TextMap:
 
     def portal_faults(self) -> Iterator[Fault]:
         for char, symbol in self.legend.portals.items():
-            if symbol.to or symbol.needs:
-                problem = "`to` and `needs` are for the portals of a hand-made map, not of a room"
+            if symbol.to or symbol.needs or symbol.spends:
+                problem = "`to`, `needs` and `spends` are for the portals of a hand-made map"
             elif symbol.portal not in PORTAL_KINDS:
                 problem = f"in a room, a portal is one of: {', '.join(PORTAL_KINDS)}"
             else:

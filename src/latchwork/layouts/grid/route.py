@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from latchwork.chance import Chance
 from latchwork.kit import ORDINARY
 from latchwork.layouts.grid.ends import EndCells
+from latchwork.layouts.grid.parts import Part
 from latchwork.layouts.grid.ports import side_of
-from latchwork.layouts.grid.room_growth import Part, RoomGrowth
+from latchwork.layouts.grid.room_growth import RoomGrowth
 
 _TRIES_A_ROOM, _MORE_TRIES = 8, 40
 _WANDERING = 2.5
 """How much chance counts in choosing the next cell, in cells of straying from the even course."""
 
 
-class Route:
+class WayToGoal:
     """A random walk with one room in each of the `parts`, which backs out of dead ends.
 
     Its last rooms have the roles of the `ending`. It nears the goal's cells at an even pace, and
