@@ -15,7 +15,7 @@ from latchwork.errors import BadInput
 from latchwork.formats.files import write_whole
 from latchwork.formats.tiled.cells import decoded
 from latchwork.formats.tiled.reading import read_tiled
-from latchwork.formats.tiled.schema import Chunk, LayerEntry
+from latchwork.formats.tiled.schema import LayerEntry, LayerPart
 from latchwork.formats.tiled.writing import tmj, tmx
 from tests.tiled_files import (
     RICH_OBJECTS,
@@ -216,7 +216,7 @@ def test_other_orientations_are_refused_by_name(tmp_path, orientation):
 
 @pytest.mark.parametrize("compression", ["zlib", "gzip", "zstd"])
 def test_a_compressed_layer_unpacks_no_further_than_it_declares(compression):
-    chunk = Chunk(3, 2, packed(compression, bytes(1 << 24)))
+    chunk = LayerPart(3, 2, packed(compression, bytes(1 << 24)))
     tracemalloc.start()
     with pytest.raises(ValueError, match=r"it declares 3×2 tiles.*limit"):
         decoded(chunk, LayerEntry(encoding="base64", compression=compression))
