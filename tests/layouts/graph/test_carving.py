@@ -5,8 +5,10 @@ import pytest
 
 import latchwork
 from latchwork import BadInput, Impossible, OutOfBudget, Recipe
+from latchwork.formats.level_art import level_art
 from latchwork.layouts.graph.carving import corridor_rooms
 from latchwork.recipe.replay import record
+from tests import tiled_files
 from tests.carved import broken_carving, characters, length
 from tests.graphs import CELLS, FIXED, FREE, box, corridors, followed, line, plan, recipe, ring
 from tests.mixed.plays import play_all
@@ -114,8 +116,13 @@ def test_a_drawn_room_is_never_taken_for_a_corridor():
 def test_a_side_view_player_gets_through_every_corridor_and_back(kit):
     keys = side_kit(kit)
     keys["graph"] |= {"corridors": "carved", "corridor_width": 1 + kit % 4 // 3}
-    level = Recipe(**keys).generate(1)
+    replay = record(Recipe(**keys).stage(1), 1)
+    level, dug = replay.level, [room for room in replay.attempts[-1].standing() if room.carved]
     assert list(broken_carving(level, keys["graph"])) == []
+    assert len(dug) == len(corridors(level))
+    for there, back in (room.variant.template.routes().visits for room in dug):
+        assert 1 in there.exits
+        assert 0 in back.exits
     if "plan" in keys:
         reached, _, softlock_free = play_all(level)
         assert softlock_free
@@ -152,9 +159,21 @@ def test_a_level_is_the_same_whatever_is_kept_from_other_seeds(monkeypatch):
     assert [made.generate(seed) for seed in range(5)][-1] == first
 
 
-def test_a_replay_shows_each_corridor():
-    replay = record(recipe(ring(5), corridors="carved").stage(1), 1)
-    assert sum(room.carved for room in replay.attempts[-1].standing()) == 5
+def test_art_paints_the_corridors_between_drawn_rooms(tmp_path):
+    tiled_files.room(tmp_path / "room.tmx")
+    colour = '<wangcolor name="wall" color="#000000"/>'
+    tile = '<wangtile tileid="0" wangid="1,1,1,1,1,1,1,1"/>'
+    wang_set = f'<wangsets><wangset name="cave" type="mixed">{colour}{tile}</wangset></wangsets>'
+    tiled_files.tileset(tmp_path, "cave", wang_set)
+    keys = (
+        "include = ['room.tmx']\nart.tileset = 'cave.tsx'\n[graph]\ncorridors = 'carved'\nrooms = 3"
+    )
+    (tmp_path / "recipe.toml").write_text(keys)
+    level = latchwork.load(tmp_path / "recipe.toml").generate(1)
+    art = level_art(level)
+    painted = sum(layer.cells != 0 for layer in art.layers if hasattr(layer, "cells"))
+    assert "cave" in [tileset.name for tileset in art.tilesets]
+    assert all(painted[y, x] for room in corridors(level) for x, y in characters(level, room))
 
 
 @pytest.mark.parametrize(

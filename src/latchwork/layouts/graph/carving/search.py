@@ -1,20 +1,15 @@
 """The search where corridors are carved. A room needs only to lie within reach of its hosts."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from math import isqrt
+from collections.abc import Iterable, Iterator
 
-from latchwork.geometry import Point
 from latchwork.kit import Template
 from latchwork.layouts.arrangement import Arrangement, Link, Placed, link
-from latchwork.layouts.graph.attach_room import Aim
-from latchwork.layouts.graph.candidates import RoomShape
 from latchwork.layouts.graph.carving.brush import Mouth
 from latchwork.layouts.graph.carving.digger import Carving, Corridor, Digger
-from latchwork.layouts.graph.carving.door_pairs import DoorPair, Site, cheapest_pair
+from latchwork.layouts.graph.carving.sites import SiteFinder, site_of
 from latchwork.layouts.graph.configuration_spaces import ConfigurationSpaces
 from latchwork.layouts.graph.partial_layout import PartialLayout, Placement
 from latchwork.layouts.graph.placement_steps import HostJoin, PlacementStep, PlacementSteps
-from latchwork.layouts.graph.ports import Port
 from latchwork.layouts.graph.search import LayoutSearch
 from latchwork.layouts.graph.settings import CORRIDOR
 from latchwork.layouts.graph.stress_layout import Sketch
@@ -22,13 +17,10 @@ from latchwork.layouts.graph.to_arrangement import doorway, to_arrangement
 from latchwork.layouts.layout import Action, Attempt
 from latchwork.placement.spatial_index import within_floor
 
-_MOST_WORK, _PLACES_TRIED = 100, 3
-_PLACES_ON_A_LOOP, _PLACES_TO_CLOSE = 3, 8
+_MOST_WORK = 100
+"""For each host, after which a node tries no further room."""
 _SLACK = 4
-"""By how many tiles a corridor may be longer than it must, until there are failures."""
-_WEAK_PULL, _STRONG_PULL = 0.5, 2
-"""What each tile by which a room misses its aim costs, in tiles of corridor."""
-_LONG_WAY_ROUND, _LARGE_BRANCH, _STRAY_PLACES = 4, 8, 8
+"""By how many tiles a corridor may be longer than it must, in the first attempt."""
 _STRETCHES = 4
 """Attempts take turns at this many distances between rooms."""
 
@@ -45,15 +37,15 @@ class CarvingSearch(LayoutSearch):
     ) -> None:
         self._brush = brush = carving.brush
         self._rooms, self._digger = carving.rooms, Digger(carving, layout)
-        # Later attempts leave more space for corridors to pass between rooms.
-        lane = brush.height + 1 + 2 * brush.gap
-        self._slack = min(_SLACK + attempt.number % _STRETCHES * lane, brush.most - brush.shortest)
-        scale = (
-            1 + (brush.shortest + brush.walls + 1 + self._slack / 2) / layout.table.room_distance
-        )
-        super().__init__(
-            steps, [(x * scale, y * scale) for x, y in sketch], layout, spaces, attempt
-        )
+        # Later attempts leave lanes for corridors to pass between rooms; or within bounds, less.
+        lanes = attempt.number % _STRETCHES
+        slack = _SLACK + lanes * (brush.height + 1 + 2 * brush.gap)
+        slack = min(lanes if layout.table.bounds else slack, brush.most - brush.shortest)
+        scale = 1 + (brush.shortest + brush.walls + 1 + slack / 2) / layout.table.room_distance
+        wider = [(x * scale, y * scale) for x, y in sketch]
+        super().__init__(steps, wider, layout, spaces, attempt)
+        spread = attempt.number if steps.skeleton.is_crowded and not layout.table.bounds else 0
+        self._finder = SiteFinder(brush, layout, attempt.chance, slack, spread)
 
     def remove(self, nodes: Iterable[int]) -> None:
         super().remove(nodes := list(nodes))
@@ -93,7 +85,7 @@ class CarvingSearch(LayoutSearch):
         layout.failures = failures = self.backtracker.failures.get(step.ear, 0)
         aim, limit = self._aim(step, failures), layout.work + _MOST_WORK * len(step.joins)
         for candidate in layout.choices(step.options, node, beside):
-            for shape, x, y in self._sites(step, candidate.shapes, aim) if candidate.shapes else ():
+            for shape, x, y in self._finder.sites(step, candidate.shapes, aim):
                 room = layout.add(shape, x, y, node, node)
                 if all(self._join(join, room) for join in step.joins) and self._leaves_doors(step):
                     return room
@@ -113,7 +105,7 @@ class CarvingSearch(LayoutSearch):
 
     def _join(self, join: HostJoin, room: Placement) -> bool:
         host = self.layout.rooms[join.host]
-        if not (best := self._door_pair(join, _site_of(room), room.used)):
+        if not (best := self._finder.door_pair(join, site_of(room), room.used)):
             return False
         starts, ends = [best.start], [best.end]
         if self.layout.failures:
@@ -124,94 +116,4 @@ class CarvingSearch(LayoutSearch):
     def _mouths(self, room: Placement, end: int) -> Iterator[Mouth]:
         """One at each free port. A door that slides is at a random place."""
         for port in room.free(end).ports:
-            yield self._brush.mouth(port, room.x, room.y, self._tile_in(_site_of(room)))
-
-    def _tile_in(self, site: Site) -> Point:
-        shape, x, y = site
-        return x + self.chance.below(shape.spaced.width), y + self.chance.below(shape.spaced.height)
-
-    def _sites(self, step: PlacementStep, shapes: Sequence[RoomShape], aim: Aim) -> Iterator[Site]:
-        """Free places for a room. On a loop, those with short corridors and near the aim."""
-        drawn = (self._site(step, self.chance.pick(shapes), each) for each in self._aims(step, aim))
-        free = (site for site in drawn if site and self.layout.obstacles(*site, ()) == [])
-        if not step.on_loop:
-            yield from free
-            return
-        costs, pull = {}, _STRONG_PULL if self._is_drifting(step) else _WEAK_PULL
-        for site in free:
-            shape, x, y = site
-            cost = pull * (abs(x + shape.half_x - aim.x) + abs(y + shape.half_y - aim.y))
-            for join in step.joins:
-                if not (pair := self._door_pair(join, site)):
-                    break
-                cost += pair.cost
-            else:
-                costs[site] = cost
-        yield from sorted(costs, key=costs.__getitem__)[:_PLACES_TRIED]
-
-    def _aims(self, step: PlacementStep, aim: Aim) -> Iterator[Aim]:
-        """One for each try. The sketch may be wrong, so any direction is tried in the end."""
-        tries = _PLACES_TRIED
-        if step.on_loop:
-            tries *= _PLACES_TO_CLOSE if len(step.joins) > 1 else _PLACES_ON_A_LOOP
-        yield from [aim] * tries
-        if self.layout.failures or (not step.on_loop and step.subtree_size < _LARGE_BRANCH):
-            host, reach = self.layout.rooms[step.joins[0].host], self.layout.table.room_distance
-            for _ in range(_STRAY_PLACES):
-                dx, dy = (reach * (2 * self.chance.fraction() - 1) for _ in "xy")
-                yield Aim(host.middle_x + dx, host.middle_y + dy, aim.jitter, is_strict=False)
-
-    def _site(self, step: PlacementStep, shape: RoomShape, aim: Aim) -> Site | None:
-        """A place by one of the hosts: in line with one of its doors, or else toward the aim."""
-        brush, chance, layout = self._brush, self.chance, self.layout
-        join = chance.pick(step.joins)
-        host = layout.rooms[join.host]
-        layout.work += 3
-        if not (ports := self._attacher.toward(aim, host, host.free(join.host_end))):
-            return None
-        port, length = ports[0], self._length(step)
-        facing = [p for p in shape.port_sets[join.end].ports if p.side is port.side.opposite]
-        if facing and (chance.below(2) or not (step.on_loop or layout.failures)):
-            entrance = chance.pick(facing)
-            start, end = brush.mouth(port, host.x, host.y), brush.mouth(entrance, 0, 0)
-            slide = chance.below(port.slide + 1) - chance.below(entrance.slide + 1)
-            ahead = max(length - brush.depth(port), 0)
-            x = start.x - end.x + ahead * port.step[0] + slide * port.along[0]
-            return Site(shape, x, start.y - end.y + ahead * port.step[1] + slide * port.along[1])
-        # The distances between the two middles at which the rooms are just far enough apart.
-        across = host.shape.half_x + shape.half_x + length + brush.walls
-        down = host.shape.half_y + shape.half_y + length + brush.walls
-        dx = aim.x - host.middle_x + across * (chance.fraction() - 0.5)
-        dy = aim.y - host.middle_y + down * (chance.fraction() - 0.5)
-        scale = max(abs(dx) / across, abs(dy) / down) or 1
-        if scale > 1 and (self._is_drifting(step) or len(step.joins) > 1):
-            scale = 1 + (scale - 1) * chance.fraction()  # Part of the way to an aim that is far.
-        x, y = host.middle_x + dx / scale - shape.half_x, host.middle_y + dy / scale - shape.half_y
-        return Site(shape, round(x), round(y))
-
-    def _is_drifting(self, step: PlacementStep) -> bool:
-        """Whether the shortest corridors may lead a loop too far from its sketch to close."""
-        is_long = len(step.ahead) > _LONG_WAY_ROUND
-        return is_long or self.layout.failures > 0 or step.node in self.steps.undirected.portals_at
-
-    def _length(self, step: PlacementStep) -> int:
-        """For a straight corridor. Failures, and large branches in a crowd, make it longer."""
-        brush = self._brush
-        slack = self._slack + self.layout.failures
-        carried = (
-            (isqrt(step.subtree_size) - 1) * self._spread * self.layout.table.longest_side // 2
-        )
-        least = min(brush.shortest + carried * (not step.on_loop), brush.most)
-        return least + self.chance.below(min(slack, brush.most - least) + 1)
-
-    def _door_pair(self, join: HostJoin, site: Site, used: Sequence[Port] = ()) -> DoorPair | None:
-        host = self.layout.rooms[join.host]
-        exits = host.free(join.host_end).ports
-        entrances = site.shape.port_sets[join.end].without(used).ports
-        self.layout.work += 3 + len(exits) * len(entrances) // 4
-        toward = self._tile_in(site)
-        return cheapest_pair(self._brush, _site_of(host), exits, site, entrances, toward)
-
-
-def _site_of(room: Placement) -> Site:
-    return Site(room.shape, room.x, room.y)
+            yield self._brush.mouth(port, room.x, room.y, self._finder.tile_in(site_of(room)))
