@@ -93,9 +93,12 @@ def test_every_room_may_be_a_floor(layout):
 
 @both
 def test_a_portal_takes_the_tile_that_is_drawn_for_it_with_its_data(layout):
-    legend = {"?": {"portal": "stairs", "data": {"sound": "creak"}}}
-    for level in levels(tower(layout, legend=legend), 3):
-        assert [each.data for each in level.portals] == [{"sound": "creak"}] * 2
+    legend = {"<": {"portal": "stairs", "data": {"sound": "creak"}}}
+    room = {"map": "######\n#<...#\n#....#\n#....#\n######", "doors": "anywhere"}
+    for level in levels(tower(layout, {"floors": 2}, legend=legend, room={"cell": room}), 10):
+        [stairs] = level.portals
+        corners = [(level.rooms[n].x + 1, level.rooms[n].y + 1) for n in stairs.rooms]
+        assert ([*stairs.tiles], stairs.data) == (corners, {"sound": "creak"})
 
 
 @both

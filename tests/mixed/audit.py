@@ -171,7 +171,10 @@ def _grow(level, keys, table):
     if len(core) != keys["core_rooms"]:
         yield "grow.core_rooms"
     may_loop = keys.get("loop_chance") or adds_loops(table, "grow")
-    if not may_loop and len(level.passages) - further_portals(keys) != len(level.rooms) - 1:
+    # The planner may wall up a door of a loop that a portal has made.
+    if not may_loop and not 0 <= len(level.passages) - len(level.rooms) + 1 <= further_portals(
+        keys
+    ):
         yield "grow.loop_chance"
     for path in keys.get("paths", ()):
         own = [room for room in core if room.path == path.get("name", path["role"])]

@@ -174,9 +174,11 @@ def free_doors(drawing: TextMap, width: int, first_index: int) -> list[Doorway]:
     """A sliding doorway for each straight stretch of outer wall that has plain floor behind it."""
     meanings = drawing.meanings.items()
     wall = drawing.mask & ~grown(drawing.doors())
-    # The goal ends the game, so it may not stand in a doorway.
+    # The goal ends the game, so it may not stand in a doorway. Nor may a portal.
+    kept = [char for char, meaning in meanings if meaning.holds == _GOAL_MARKER]
+    kept += drawing.legend.portals
     floor = drawing.where(
-        *(char for char, meaning in meanings if meaning.is_clear and meaning.holds != _GOAL_MARKER)
+        *(char for char, meaning in meanings if meaning.is_clear and char not in kept)
     )
     doors: list[Doorway] = []
     for side in DIRECTIONS:

@@ -121,5 +121,8 @@ class Arrangement(Struct, frozen=True):
         """The same, with each room's depth counted through the doors and portals that there are."""
         beside = neighbours(len(self.rooms), ((door.a, door.b) for door in self.links))
         depths = distances(self.start.room, beside.__getitem__)
-        rooms = [structs.replace(room, depth=depths.get(n)) for n, room in enumerate(self.rooms)]
+        rooms = [
+            room if room.depth == depths.get(n) else structs.replace(room, depth=depths.get(n))
+            for n, room in enumerate(self.rooms)
+        ]
         return structs.replace(self, rooms=rooms)

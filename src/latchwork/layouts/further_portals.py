@@ -1,7 +1,7 @@
 """The step after a layout: tiles for its portals, and the further ones that `portals` asks for."""
 
-from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 from msgspec import structs
 
@@ -54,14 +54,18 @@ def _sites(arrangement: Arrangement, layout: Layout) -> PortalSites:
         for number, room in enumerate(rooms)
         if number != goal and not (room.path or room.sealed or room.carved)
     }
-    floors: defaultdict[int, Floor] = defaultdict(lambda: Floor(layout.kit))
-    for number, room in enumerate(rooms):
-        if room.floor:
-            floors[room.floor].add(room.variant, room.x, room.y, number)
+
+    @cache
+    def index_of(floor: int) -> Floor:
+        index = Floor(layout.kit)
+        for number, room in enumerate(rooms):
+            if room.floor == floor:
+                index.add(room.variant, room.x, room.y, number)
+        return index
 
     def below(number: int) -> Iterator[int]:
         room = rooms[number]
-        found = floors[room.floor + 1].blockers(room.variant.footprint, room.x, room.y)
+        found = index_of(room.floor + 1).blockers(room.variant.footprint, room.x, room.y)
         return (other.owner for other in found)
 
     least = {goal: layout.least_goal_depth or far_enough(rooms[goal].depth or 0)}
