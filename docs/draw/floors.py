@@ -7,7 +7,7 @@ from pathlib import Path
 import latchwork
 
 DOCS = Path(__file__).parents[1]
-SEEDS = {"tower": 3, "vault": 1}
+SEEDS = {"tower": 42, "vault": 1}
 
 if __name__ == "__main__":
     page = (DOCS / "floors.md").read_text("utf-8")

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from itertools import product
 
 from msgspec import structs
 
@@ -58,7 +57,7 @@ class PortalEnds:
         if not (found := self.with_tiles(link)):
             names = sorted({self._rooms[n].variant.template.name for n in (link.a, link.b)})
             raise Setback(Failure("assembly.no_tile_for_portal", names, kind=link.via))
-        self.take(found)
+        self._take(found)
         return found
 
     def has_way_in(self, room: int) -> bool:
@@ -73,33 +72,37 @@ class PortalEnds:
         if kind == "teleporter":
             here = self._open(link.a, drawn_a) or self._open(link.a, a.variant.portal_tiles.free)
             there = self._open(link.b, drawn_b) or self._open(link.b, b.variant.portal_tiles.free)
-            pairs = [*product(self._chance.sample(here, 1), self._chance.sample(there, 1))]
+            if not (here and there):
+                return None
+            source, target = self._chance.pick(here), self._chance.pick(there)
         else:
-            pairs = self._stacked(link, b.x - a.x, b.y - a.y)
-        if not pairs:
-            return None
-        if drawn_a or drawn_b:
-            hits = [(source in drawn_a) + (target in drawn_b) for source, target in pairs]
-            most = max(hits)
-            pairs = [pair for pair, count in zip(pairs, hits, strict=True) if count == most]
-        source, target = self._chance.pick(pairs)
+            dx, dy = b.x - a.x, b.y - a.y
+            if not (tiles := self._stacked(link, dx, dy)):
+                return None
+            drawn = {*drawn_a}, {(x + dx, y + dy) for x, y in drawn_b}
+            for best in drawn[0] | drawn[1], drawn[0] & drawn[1]:
+                tiles = sorted(best.intersection(tiles)) or tiles
+            source = self._chance.pick(tiles)
+            target = source[0] - dx, source[1] - dy
         return structs.replace(link, door_a=portal_end(source), door_b=portal_end(target))
 
-    def take(self, link: Link) -> None:
+    def _take(self, link: Link) -> None:
         self._taken[link.a].update(link.door_a.tiles)
         self._taken[link.b].update(link.door_b.tiles)
         if link.via == "pit":
             self._blocking[link.a].update(link.door_a.tiles)
 
-    def _stacked(self, link: Link, dx: int, dy: int) -> list[tuple[Point, Point]]:
+    def _stacked(self, link: Link, dx: int, dy: int) -> list[Point]:
         first, second = self._rooms[link.a].variant, self._rooms[link.b].variant
-        here = self._open(link.a, [*stacked_tiles(link.via or "", first, second, dx, dy)])
+        taken = self._unusable(link.a) | {(x + dx, y + dy) for x, y in self._unusable(link.b)}
         if link.via == "pit":
-            beside = {(x + i, y + j) for x, y in self._blocking[link.a] for i, j in RING}
-            here = [tile for tile in here if tile not in beside]
-        there = self._open(link.b, [(x - dx, y - dy) for x, y in here])
-        return [((x + dx, y + dy), (x, y)) for x, y in there]
+            taken |= {(x + i, y + j) for x, y in self._blocking[link.a] for i, j in RING}
+        tiles = stacked_tiles(link.via or "", first, second, dx, dy)
+        return [tile for tile in tiles if tile not in taken]
 
     def _open(self, room: int, tiles: Collection[Point]) -> list[Point]:
-        taken = self._taken[room] | mouths(self._doors[room]) if tiles else ()
+        taken = self._unusable(room) if tiles else ()
         return [tile for tile in tiles if tile not in taken]
+
+    def _unusable(self, room: int) -> set[Point]:
+        return self._taken[room] | mouths(self._doors[room])
