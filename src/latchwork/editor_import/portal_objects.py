@@ -30,7 +30,7 @@ def portal_end(
     linked: Collection[int],
     mapped: Collection[str],
 ) -> Symbol:
-    """The symbol with the object's `label`, `to`, `needs` and `forced`.
+    """The symbol with the object's `label`, `to`, `needs`, `spends` and `forced`.
 
     Its name serves as its label, unless it only says what the object is, or the mapping has it.
     """
@@ -47,4 +47,5 @@ def portal_end(
         to = to and f"object {to}"
     forced = symbol.forced or text("forced") == "True"
     needs, label = text("needs") or symbol.needs, label or symbol.label
+    symbol = replace(symbol, spends=text("spends") or symbol.spends)
     return replace(symbol, label=label, to=to or symbol.to, needs=needs, forced=forced)
