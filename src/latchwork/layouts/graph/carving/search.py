@@ -1,9 +1,11 @@
 """The search where corridors are carved. A room needs only to lie within reach of its hosts."""
 
 from collections.abc import Iterable, Iterator
+from math import sqrt
 
 from latchwork.kit import Template
 from latchwork.layouts.arrangement import Arrangement, Link, Placed, link
+from latchwork.layouts.graph.attach_room import Aim
 from latchwork.layouts.graph.carving.brush import Mouth
 from latchwork.layouts.graph.carving.digger import Carving, Corridor, Digger
 from latchwork.layouts.graph.carving.sites import SiteFinder, site_of
@@ -21,7 +23,9 @@ _MOST_WORK = 100
 """For each host, after which a node tries no further room."""
 _SLACK = 4
 """By how many tiles a corridor may be longer than it must, in the first attempt."""
-_STRETCHES = 4
+_SHORT_WAY_ROUND, _FURTHEST_AIM = 7, 1.3
+"""In passages."""
+_LANE_COUNTS = 4
 """Attempts take turns at this many distances between rooms."""
 
 
@@ -38,10 +42,11 @@ class CarvingSearch(LayoutSearch):
         self._brush = brush = carving.brush
         self._rooms, self._digger = carving.rooms, Digger(carving, layout)
         # Later attempts leave lanes for corridors to pass between rooms; or within bounds, less.
-        lanes = attempt.number % _STRETCHES
+        lanes = attempt.number % _LANE_COUNTS
         slack = _SLACK + lanes * (brush.height + 1 + 2 * brush.gap)
         slack = min(lanes if layout.table.bounds else slack, brush.most - brush.shortest)
         scale = 1 + (brush.shortest + brush.walls + 1 + slack / 2) / layout.table.room_distance
+        self._distance = scale * layout.table.room_distance
         wider = [(x * scale, y * scale) for x, y in sketch]
         super().__init__(steps, wider, layout, spaces, attempt)
         spread = attempt.number if steps.skeleton.is_crowded and not layout.table.bounds else 0
@@ -94,6 +99,20 @@ class CarvingSearch(LayoutSearch):
             if layout.work > limit:
                 break
         return None
+
+    def _aim(self, step: PlacementStep, failures: int) -> Aim:
+        """The sketch of a large plan may stretch a short loop too far for it to close."""
+        aim = super()._aim(step, failures)
+        if not 0 < len(step.ahead) <= _SHORT_WAY_ROUND and len(step.joins) == 1:
+            return aim
+        x, y = aim.x, aim.y
+        limits = [(join.host, _FURTHEST_AIM) for join in step.joins]
+        for node, passages in [*limits, *((last, len(step.ahead)) for last in step.ahead[-1:])]:
+            room = self.layout.rooms[node]
+            dx, dy = x - room.middle_x, y - room.middle_y
+            too_far = max(1, sqrt(dx * dx + dy * dy) / (passages * self._distance))
+            x, y = room.middle_x + dx / too_far, room.middle_y + dy / too_far
+        return Aim(x, y, aim.jitter, aim.is_strict)
 
     def _leaves_doors(self, step: PlacementStep) -> bool:
         """Looking ahead pays only where doors are easily blocked."""
