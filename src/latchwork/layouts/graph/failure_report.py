@@ -38,6 +38,8 @@ def _cause(search: LayoutSearch) -> Failure:
     bounds, spacing = table.settings.bounds, table.settings.spacing
     limits = f" within graph.bounds = {list(bounds)}" if bounds else ""
     limits += f" at graph.spacing = {spacing}" if spacing else ""
+    if spacing > 1 and table.settings.carves:
+        limits += " (which the corridors of one room keep too)"
     if lengths := table.settings.corridor_length:
         limits += f" at graph.corridor_length = {list(lengths)}"
     if any(room.apart > 1 for room in step.options.of_room):

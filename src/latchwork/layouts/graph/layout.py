@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec import structs
@@ -12,8 +13,6 @@ from latchwork.kit.lint import never_used
 from latchwork.layouts.arrangement import Arrangement
 from latchwork.layouts.graph.backtracking import ruler
 from latchwork.layouts.graph.candidates import CandidateTable
-from latchwork.layouts.graph.carving.digger import Carving
-from latchwork.layouts.graph.carving.search import CarvingSearch
 from latchwork.layouts.graph.configuration_spaces import ConfigurationSpaces
 from latchwork.layouts.graph.door_clearance import CorridorSpacing
 from latchwork.layouts.graph.door_rules import DoorRules
@@ -71,7 +70,12 @@ class GraphLayout(Layout):
         doors = DoorRules(self.candidates, settings, demand)
         self._table = CandidateTable(self.candidates, settings, bounds, doors)
         self._check_corridors()
-        self._carving = Carving(self._table) if settings.carves else None
+        self._carving = None
+        if settings.carves:  # Other recipes need not load it.
+            from latchwork.layouts.graph.carving.digger import Carving
+            from latchwork.layouts.graph.carving.search import CarvingSearch
+
+            self._carving = partial(CarvingSearch, Carving(self._table))
         self._spaces = ConfigurationSpaces(self._table)
         self._source = self._new_source(StepBuilder(self._table, self._spaces, demand))
         self.budget = layout_budget(self._source.nodes)
@@ -174,7 +178,7 @@ class GraphLayout(Layout):
             attempt.budget -= preassignment.work
         layout = PartialLayout(self._table, len(steps.order), self.picker(attempt), preassigned)
         if self._carving:
-            return CarvingSearch(self._carving, steps, sketch, layout, self._spaces, attempt)
+            return self._carving(steps, sketch, layout, self._spaces, attempt)
         if cells and (model := draw_cell_model(steps, layout)):
             return PinnedSearch(steps, cells, model, layout, self._spaces, attempt)
         return LayoutSearch(steps, sketch, layout, self._spaces, attempt)
