@@ -10,18 +10,38 @@ from math import sqrt
 from typing import NamedTuple
 
 from latchwork.logic.requirements import ALWAYS, parse
+from tests.simulated_flight import air_tries, exact, going_up, time_left, wait_after
 
 STEPS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
 STANDING = ("standing", 0, 0, 0)
 LET_GO = ("falling", 0, 0, 0.25)
 IN_PORTAL = ("in a portal", 0, 0, 0)
-WON = "won"
+AT_LIP, ON_WALL = ("at a lip", 0, 0, 0), ("on a wall", 0, 0, 0)
+JUMPING = ("rising", 0, 1, -1)
+KICKING = ("rising", 0, 1, 0.25)
+SIDES = ("east", "west")
+
+
+class Numbers(NamedTuple):
+    height: int = 2
+    width: int = 1
+    jump: int = 3
+    reach: int = 4
+    air_jumps: int = 0
+    dash: int = 0
+    wall_jump: bool = False
+    coyote: bool = False
+    max_fall: int | None = None
+
+    def over(self, change):
+        given = {key: getattr(change, key, None) for key in self._fields}
+        return self._replace(**{key: value for key, value in given.items() if value is not None})
 
 
 class State(NamedTuple):
     """`air` is what the body is doing, the row where it turned back, the row that it is in, and
     the time at which its front can be at the next column. Rows count upward from where the move
-    began, and time is in tiles of running.
+    began, and time is in tiles of running. `fallen` counts rows only if falls can kill.
     """
 
     x: int
@@ -31,6 +51,14 @@ class State(NamedTuple):
     taken: frozenset = frozenset()
     on: frozenset = frozenset()
     opened: frozenset = frozenset()
+    air_jumps: int = 0
+    dashed: bool = False
+    spring: int = 0
+    fallen: int = 0
+    expert: bool = False
+
+    def standing(self):
+        return self._replace(air=STANDING, air_jumps=0, dashed=False, spring=0, fallen=0)
 
 
 class Outcome(NamedTuple):
@@ -39,101 +67,6 @@ class Outcome(NamedTuple):
     stood_on: set
     touched: set
     stuck: set
-
-
-def exact(time):
-    """Times are rounded a little, so that equal ones stay equal when tiles are added to them."""
-    return round(time * 2**16) / 2**16
-
-
-@cache
-def flights(jump, reach):
-    """The take-off speed and gravity of the lowest and the highest real jump, at a run of 1."""
-    return [(4 * peak / reach, 8 * peak / reach**2) for peak in (jump, jump + 1) if peak]
-
-
-@cache
-def going_up(jump, reach, height):
-    """When each real jump is at a height, or at its own top if that is lower."""
-    if not reach:
-        return [0]
-    return [
-        (v - sqrt(max(round(v * v - 2 * g * height, 9), 0))) / g for v, g in flights(jump, reach)
-    ]
-
-
-@cache
-def coming_down(jump, reach, turned, height):
-    """When each real jump is back at a height, if the head met a roof over the row `turned`."""
-    if not reach:
-        return [0]
-    roof = turned + 0.25 if turned else 0
-    return [
-        up + sqrt(2 * max(round(min(roof, v * v / (2 * g)) - height, 12), 0) / g)
-        for up, (v, g) in zip(going_up(jump, reach, roof), flights(jump, reach), strict=True)
-    ]
-
-
-@cache
-def air_tries(jump, reach, air):
-    """Each step from a state in the air: its direction, the next state, and what must be clear."""
-    doing, turned, row, ready = air
-    uncut, tries = jump + 1, []
-
-    def rises(height):
-        return going_up(jump, reach, height)
-
-    def falls(turned, height):
-        return coming_down(jump, reach, turned, height)
-
-    def enter(doing, turned, row, ready, left):
-        # Bodies that were ready before they left the last row are alike. Merging them saves time.
-        return doing, turned, row, max(ready, exact(left) - 2**-16)
-
-    def aside(doing, turned, clear=()):
-        if turned == row or doing == "rising" or (turned == uncut and row == jump):
-            level, behind = max(rises(row)), "below"
-            between = max(rises(row - 0.75)) if row > 1 else -0.75
-        else:
-            times = falls(turned, row + 0.25)
-            level, behind = max(times) if turned == uncut and row >= 0 else min(times), "above"
-            between = min(falls(turned, row + 1))
-        for begun, more in ((level, ()), (between, (behind,))):
-            after = doing, turned, row, max(ready, exact(begun)) + 1
-            tries.extend((way, after, (*clear, *more)) for way in ("east", "west"))
-
-    def descend(turned, clear=(), may_step=True):
-        left = min(falls(turned, row))
-        if may_step and ready < exact(left):
-            aside("falling", turned, clear)
-        if ready - 0.25 > exact(left):
-            clear = (*clear, "no hazard")
-        own = enter("falling", turned, row - 1, ready, left)
-        if turned in (0, uncut):
-            tries.append(("south", own, clear))
-            return
-        # A jump that was cut short keeps its own times only from a roof down to the ground.
-        if row:
-            tries.append(("south", own, (*clear, "roof") if row == turned else clear))
-        if row == 0 or row == turned < jump:
-            ends = [[exact(min(falls(t, n))) for t in (uncut, turned)] for n in range(row + 1)]
-            due = ready + max(full - cut for full, cut in ends)
-            full = enter("falling", uncut, row - 1, due, min(falls(uncut, row)))
-            tries.append(("south", full, (*clear, "above") if row else clear))
-
-    if doing == "rising" and row < jump:
-        left = max(rises(row + 0.25))
-        if in_time := ready < exact(left):
-            aside("rising", 0)
-        descend(row, may_step=not in_time)
-        clear = ("no roof",) if ready - 0.25 > exact(min(rises(row + 0.25))) else ()
-        tries.append(("north", enter("rising", 0, row + 1, ready, left), clear))
-    elif doing == "rising" or (doing == "falling" and turned == row == jump > 0):
-        descend(jump)
-        descend(uncut, ("above",))
-    elif doing == "falling":
-        descend(turned, ("above",) if turned == uncut and row == jump else ())
-    return tries
 
 
 class Simulator:
@@ -164,30 +97,45 @@ class Simulator:
         held.subtract(key_cost.spends for key_cost in opened)
         return held
 
-    def bodies(self, taken):
+    def bodies(self, taken, expert=False):
         movement, held = self.map_input.movement, self.held(taken, (), ())
-        usable = [body for name, body in sorted(movement.with_items.items()) if held[name]]
+        usable = [name for name in sorted(movement.with_items) if held[name]]
+        bare, best = Numbers().over(movement), movement.expert
         found = []
-        for count in range(len(usable) + 1):
-            for outfit in permutations(usable, count):
-                numbers = {"height": 2, "jump": 3, "reach": 4}
-                for change in (movement, *outfit):
-                    for key in numbers:
-                        if getattr(change, key) is not None:
-                            numbers[key] = getattr(change, key)
-                found.append(tuple(numbers.values()))
+        for is_best in sorted({False, expert}):
+            for count in range(len(usable) + 1):
+                for outfit in permutations(usable, count):
+                    body = bare.over(best)._replace(coyote=True) if is_best else bare
+                    for name in outfit:
+                        body = body.over(movement.with_items[name])
+                        body = body.over(best.with_items.get(name)) if is_best else body
+                    found.append(body)
         return list(dict.fromkeys(found))
 
-    def covered(self, x, y, height):
-        return [(x, y - up) for up in range(height)]
+    def column(self, x):
+        return x % self.map_input.tiles.shape[1] if self.map_input.movement.wrap else x
 
-    def fits(self, x, y, height):
-        return all(t in self.kind and self.kind[t].walkable for t in self.covered(x, y, height))
+    def feet(self, x, y, size):
+        return [(self.column(x + right), y) for right in range(size[1])]
 
-    def things(self, x, y, height):
+    def covered(self, x, y, size):
+        return [tile for up in range(size[0]) for tile in self.feet(x, y - up, size)]
+
+    def feet_in(self, state, key, rows_lower=0):
+        """The values of one key of the terrain at the feet, where it is set."""
+        feet = self.feet(state.x, state.y + rows_lower, state.body)
+        return [value for tile in feet if (value := getattr(self.kind.get(tile), key, None))]
+
+    def is_deadly(self, tile):
+        return tile not in self.kind or self.kind[tile].deadly
+
+    def fits(self, x, y, size):
+        return all(t in self.kind and self.kind[t].walkable for t in self.covered(x, y, size))
+
+    def things(self, x, y, size):
         """What a body touches, other than plain air."""
         found = set()
-        for tile in self.covered(x, y, height):
+        for tile in self.covered(x, y, size):
             kind, gate, map_input = self.kind[tile], self.gate.get(tile), self.map_input
             if kind.needs:
                 found.add(("needs" if kind.firm else "hazard", parse(kind.needs)))
@@ -203,7 +151,8 @@ class Simulator:
         kind = self.kind.get((x, y))
         if kind is None or kind.deadly:
             return False
-        return kind.solid or kind.platform or kind.ladder or kind.way not in (None, "south")
+        is_built = kind.solid or kind.platform or kind.ladder or kind.lift
+        return is_built or kind.way not in (None, "south")
 
     def is_hazard(self, x, y):
         kind = self.kind.get((x, y))
@@ -212,7 +161,7 @@ class Simulator:
     def borne(self, x, y):
         """Whether a body stands here whatever the player holds."""
         here, below = self.kind[x, y], self.kind.get((x, y + 1))
-        if here.ladder:
+        if here.ladder or here.liquid or here.spring:
             return True
         if below is None or below.deadly:
             return False
@@ -225,65 +174,155 @@ class Simulator:
             return True
         return self.has_top(x, y + 1) and not self.is_hazard(x, y + 1)
 
+    def is_borne(self, state):
+        return any(self.borne(*tile) for tile in self.feet(state.x, state.y, state.body))
+
     def may_stand(self, state):
-        x, y = state.x, state.y
         held = self.held(state.taken, state.on, state.opened)
-        return self.borne(x, y) or (
+        return self.is_borne(state) or any(
             self.has_top(x, y + 1) and parse(self.kind[x, y + 1].needs).met(held)
+            for x, y in self.feet(state.x, state.y, state.body)
         )
 
-    def is_clear(self, what, x, y, height):
+    def is_clear(self, what, x, y, size):
         if what == "roof":
-            return not self.is_clear("above", x, y, height)
+            return not self.is_clear("above", x, y, size)
         if what in ("above", "below"):
             other = y - 1 if what == "above" else y + 1
-            if not self.fits(x, other, height):
+            if not self.fits(x, other, size):
                 return False
-            more = self.things(x, other, height) - self.things(x, y, height)
+            more = self.things(x, other, size) - self.things(x, y, size)
             return all(sort == "thing" for sort, _ in more)
-        beside = [near for near in (x - 1, x + 1) if self.fits(near, y, height)]
+        beside = [near for near in (x - 1, x + 1) if self.fits(near, y, size)]
         if what == "no roof":
-            return all(self.is_clear("above", near, y, height) for near in beside)
-        for near in beside:
-            kind = self.kind.get((near, y + 1))
-            if kind is None or kind.deadly:
-                return False
-            if self.is_hazard(near, y + 1) and not self.is_hazard(x, y + 1):
-                return False
-        return True
+            return all(self.is_clear("above", near, y, size) for near in beside)
+        under = [tile for near in beside for tile in self.feet(near, y + 1, size)]
+        enters_hazard = any(self.is_hazard(*tile) for tile in self.feet(x, y + 1, size))
+        return not any(
+            self.is_deadly(t) or (self.is_hazard(*t) and not enters_hazard) for t in under
+        )
 
     def tries(self, state):
-        """Each direction in which the body may try to step, and what it is doing afterwards."""
-        (height, jump, reach), x, y = state.body, state.x, state.y
-        if state.air != STANDING:
-            tries = air_tries(jump, reach, state.air)
+        """Each direction in which the body may try to step, and its state apart from that step."""
+        body = state.body
+        if state.air == STANDING:
+            tries = self.from_ground(state)
+        elif state.air[0] == "dashing":
+            tries = self.dashes(state, *state.air[1:])
         else:
-            tries = [("east", LET_GO, ()), ("west", LET_GO, ()), *air_tries(jump, reach, LET_GO)]
-            if jump:
-                tries.append(("north", ("rising", 0, 1, -1), ()))
-            else:
-                tries += [(way, ("falling", 1, 0, 0.25), ("above",)) for way in ("east", "west")]
-                tries += [("north", ("climbing", 0, 1, 0), ())] * self.kind[x, y].ladder
-        for way, air, clear in tries:
-            to = x + STEPS[way][0]
-            if self.fits(to, y, height) and all(self.is_clear(c, to, y, height) for c in clear):
-                yield way, air
+            tries = self.in_the_air(state)
+        for way, after, clear in tries:
+            to, y, size = self.column(state.x + STEPS[way][0]), state.y, body[:2]
+            if self.fits(to, y, size) and all(self.is_clear(c, to, y, size) for c in clear):
+                yield way, after
 
-    def step(self, state, way, air):
-        height, (dx, dy) = state.body[0], STEPS[way]
-        x, y = state.x + dx, state.y + dy
-        if not self.fits(x, y, height):
+    def from_ground(self, state):
+        body = state.body
+        walking = AT_LIP if body.coyote and body.jump else LET_GO
+        tries = [(way, walking, ()) for way in SIDES]
+        tries += air_tries(body.jump, body.reach, LET_GO)
+        if body.jump:
+            tries.append(("north", JUMPING, ()))
+        else:
+            tries += [(way, ("falling", 1, 0, 0.25), ("above",)) for way in SIDES]
+            swims = self.feet_in(state, "liquid") and self.feet_in(state, "liquid", -1)
+            tries += [("north", ("climbing", 0, 1, 0), ())] * bool(self.climbs(state) or swims)
+        yield from ((way, state._replace(air=air), clear) for way, air, clear in tries)
+        for rows in self.feet_in(state, "spring"):
+            yield "north", state._replace(air=JUMPING, spring=rows), ()
+
+    def climbs(self, state):
+        return self.feet_in(state, "ladder") or self.feet_in(state, "lift")
+
+    def numbers(self, state):
+        """The `jump` and `reach` of the jump that the body is making."""
+        jump, reach = state.body.jump, state.body.reach
+        return (
+            (state.spring, reach * sqrt(state.spring / (jump + 1)))
+            if state.spring
+            else (jump, reach)
+        )
+
+    def in_the_air(self, state):
+        body, air = state.body, state.air
+        if air in (AT_LIP, ON_WALL):
+            yield "north", state._replace(air=KICKING), ()
+            for way, rows in (("north", -1), ("south", 1)) if air == ON_WALL else ():
+                if self.is_by_wall(state._replace(y=state.y + rows)):
+                    yield way, state, ()
+            air = LET_GO
+        for way, after, clear in air_tries(*self.numbers(state), air):
+            yield way, state._replace(air=after), clear
+        if air[0] == "climbing" or self.is_doomed(state):
+            return
+        for left, clear in time_left(*self.numbers(state), air):
+            if not all(self.is_clear(c, state.x, state.y, body[:2]) for c in clear):
+                continue
+            wait = wait_after(left)
+            if body.jump and state.air_jumps < body.air_jumps:
+                behind = wait - 0.25 > exact(min(going_up(body.jump, body.reach, 0.25)))
+                after = state._replace(air=("rising", 0, 1, wait), spring=0)
+                yield "north", after._replace(air_jumps=state.air_jumps + 1), ("no roof",) * behind
+            for way in SIDES if body.dash and not state.dashed else ():
+                yield from self.dashes(state, way, body.dash, wait)
+
+    def dashes(self, state, way, tiles, wait):
+        after = state._replace(dashed=True, spring=0, fallen=0)
+        if tiles == 1:
+            yield way, after._replace(air=("falling", 0, 0, wait)), ()
+            return
+        yield way, after._replace(air=("dashing", way, tiles - 1, wait)), ()
+        x, size = self.column(state.x + 2 * STEPS[way][0]), state.body[:2]
+        columns = range(self.map_input.tiles.shape[1])
+        inside = [tile for tile in self.covered(x, state.y, size) if tile[0] in columns]
+        if not (self.fits(x, state.y, size) or any(map(self.is_deadly, inside))):
+            yield way, after._replace(air=("falling", 0, 0, max(wait, 0.25))), ()
+
+    def is_doomed(self, state):
+        return state.fallen > (state.body.max_fall or state.fallen)
+
+    def is_by_wall(self, state):
+        x, y, size = state.x, state.y, state.body[:2]
+        sides = [self.kind.get((self.column(near), y)) for near in (x - 1, x + size[1])]
+        is_wall = any(kind and kind.solid and not kind.deadly for kind in sides)
+        return is_wall and self.fits(x, y, size) and not self.is_borne(state)
+
+    def holds_wall(self, state):
+        """Whether a body in the air can take hold of a wall."""
+        body, air = state.body, state.air
+        if not (body.wall_jump and body.jump and air[0] in ("rising", "falling")):
+            return False
+        numbers = self.numbers(state)
+        steps = (clear for way, _, clear in air_tries(*numbers, air) if way in SIDES)
+        has_time = any(
+            left > 0 and all(self.is_clear(c, state.x, state.y, body[:2]) for c in clear)
+            for left, clear in time_left(*numbers, air)
+        ) or (air[0] == "rising" and air[2] < numbers[0] and any(True for _ in steps))
+        return has_time and not self.is_doomed(state) and self.is_by_wall(state)
+
+    def step(self, state, way, after):
+        size, (dx, dy) = state.body[:2], STEPS[way]
+        after = after._replace(x=self.column(state.x + dx), y=state.y + dy)
+        if not self.fits(after.x, after.y, size):
             return None
-        if way == "south" and self.kind[x, y].platform and not self.kind[x, y].ladder:
+        kinds = [self.kind[tile] for tile in self.feet(after.x, after.y, size)]
+        if way == "south" and any(k.platform and not (k.ladder or k.lift) for k in kinds):
             return None
-        if any(s == "way" and what != way for s, what in self.things(state.x, state.y, height)):
+        if any(s == "way" and what != way for s, what in self.things(state.x, state.y, size)):
             return None
-        return self.touch(state, way, state._replace(x=x, y=y, air=air))
+        if state.body.max_fall and after.air != ON_WALL:
+            fallen = 0 if way == "north" else after.fallen + dy
+            after = after._replace(fallen=min(fallen, state.body.max_fall + 1))
+            feet = self.feet(after.x, after.y, size)
+            lands = self.is_borne(after) or any(self.has_top(x, y + 1) for x, y in feet)
+            if self.is_doomed(after) and lands and not self.feet_in(after, "liquid"):
+                return None
+        return self.touch(state, way, after)
 
     def touch(self, before, way, state):
         """Pay for what the body newly touches, and arrive. None, if the player cannot."""
         opened = state.opened
-        old, new = (self.things(s.x, s.y, s.body[0]) for s in (before, state))
+        old, new = (self.things(s.x, s.y, s.body[:2]) for s in (before, state))
         for sort, what in new - old:
             held = self.held(state.taken, state.on, opened)
             if (sort == "way" and what != way) or (
@@ -301,13 +340,13 @@ class Simulator:
         return self.arrive(state._replace(opened=opened))
 
     def arrive(self, state):
-        tiles = self.covered(state.x, state.y, state.body[0])
-        air = STANDING if self.borne(state.x, state.y) else state.air
-        return state._replace(air=air, taken=state.taken.union(self.items.keys() & tiles))
+        tiles = self.covered(state.x, state.y, state.body[:2])
+        state = state.standing() if self.is_borne(state) else state
+        return state._replace(taken=state.taken.union(self.items.keys() & tiles))
 
     def survives(self, state):
         held = self.held(state.taken, state.on, state.opened)
-        things = self.things(state.x, state.y, state.body[0])
+        things = self.things(state.x, state.y, state.body[:2])
         return all(what.met(held) for sort, what in things if sort == "hazard") and (
             state.air != STANDING or self.may_stand(state)
         )
@@ -316,17 +355,22 @@ class Simulator:
         return self.map_input.goal in self.touching(state)
 
     def touching(self, state):
-        return [] if state.air == IN_PORTAL else self.covered(state.x, state.y, state.body[0])
+        return [] if state.air == IN_PORTAL else self.covered(state.x, state.y, state.body[:2])
+
+    def around(self, x, top, size):
+        rows = range(top, top + size[0])
+        return [(self.column(x - left), y) for y in rows for left in range(size[1])]
 
     def journeys(self, state):
         """The body inside each portal that it can take, at the place where it will come out."""
-        held, height = self.held(state.taken, state.on, state.opened), state.body[0]
+        held, size = self.held(state.taken, state.on, state.opened), state.body[:2]
         for tile in self.touching(state):
             for (x, top), needs, cost in self.trips.get(tile, ()):
-                rows = [y for y in range(top, top + height) if self.fits(x, y, height)]
+                rows = [at for at in self.around(x, top, size) if self.fits(*at, size)]
                 pays = {cost} - {None, *state.opened}
                 if rows and needs.met(held) and (not pays or held[cost.spends] > 0):
-                    after = state._replace(x=x, y=rows[0], air=IN_PORTAL)
+                    after = state._replace(x=rows[0][0], y=rows[0][1], air=IN_PORTAL)
+                    after = after.standing()._replace(air=IN_PORTAL)
                     if self.survives(after):
                         yield after._replace(opened=state.opened | pays)
 
@@ -335,14 +379,15 @@ class Simulator:
 
     def steps(self, state):
         yield from self.journeys(state)
-        for way, air in () if self.is_carried(state) else self.tries(state):
-            if after := self.step(state, way, air):
+        for way, moved in () if self.is_carried(state) else self.tries(state):
+            if after := self.step(state, way, moved):
                 yield after
                 if after.air != STANDING and self.may_stand(after) and not self.has_won(after):
-                    yield after._replace(air=STANDING)
+                    yield after.standing()
                 # The first tile of a jump may pass a ladder.
-                if state.air == STANDING and way == "north" and self.kind[after.x, after.y].ladder:
-                    yield after._replace(air=air)
+                is_jump = state.air == STANDING and way == "north" and not moved.spring
+                if is_jump and self.climbs(after):
+                    yield after._replace(air=moved.air)
 
     def flips(self, state):
         for tile in self.touching(state):
@@ -358,23 +403,38 @@ class Simulator:
             return
         if state.air != STANDING:
             if self.may_stand(state):
-                yield state._replace(air=STANDING)
+                yield state.standing()
+            if self.holds_wall(state):
+                yield state._replace(air=ON_WALL, spring=0, fallen=0)
             return
-        for body in self.bodies(state.taken):
-            fits = self.fits(state.x, state.y, body[0])
+        if state.expert:
+            plain = (body for body in self.bodies(state.taken) if body[:2] == state.body[:2])
+            yield state._replace(expert=False, body=next(plain))
+        for body in self.bodies(state.taken, state.expert):
+            fits = self.fits(state.x, state.y, body[:2]) and self.may_stand(
+                state._replace(body=body)
+            )
             if fits and (after := self.touch(state, "north", state._replace(body=body))):
                 yield after
 
-    def first(self):
-        x, top = self.map_input.start
+    def first(self, expert=False):
+        left, top = self.map_input.start
         for body in self.bodies(frozenset()):
-            for y in range(top, top + body[0]):
-                if self.fits(x, y, body[0]) and self.survives(state := State(x, y, body, LET_GO)):
+            for x, y in self.around(left, top, body):
+                state = State(x, y, body, LET_GO, expert=expert)
+                if self.fits(x, y, body[:2]) and self.survives(state):
                     return self.arrive(state)
         return None
 
     def play_everything(self):
-        first = self.first()
+        """The expert adds only traps."""
+        plain = self.play_from(self.first())
+        if not (self.map_input.movement.expert and plain.softlock_free):
+            return plain
+        both = self.play_from(self.first(expert=True))
+        return plain._replace(softlock_free=both.softlock_free, stuck=both.stuck)
+
+    def play_from(self, first):
         sources, todo, wins = defaultdict(list, {first: []}), [first], []
         while todo:
             state = todo.pop()
@@ -399,14 +459,14 @@ class Simulator:
         in_portals = [state for state in sources if state.air == IN_PORTAL]
         alive, winning = leading_to(standing + in_portals + wins), leading_to(wins)
         touched = {t for s in (first, *alive) for t in self.touching(s)}
-        stood_on = {(state.x, state.y) for state in standing}
+        stood_on = {tile for s in standing for tile in self.feet(s.x, s.y, s.body)}
         return Outcome(
             bool(wins), bool(wins) and alive == winning, stood_on, touched, alive - winning
         )
 
-    def replay(self, play):
+    def replay(self, play, expert=False):
         """The states in which a play of tiles and switches can end. None, if it breaks a rule."""
-        states = {self.first()}
+        states = {self.first(expert)}
         if play and play[0] == (self.first().x, self.first().y):
             play = play[1:]
         for move in play:

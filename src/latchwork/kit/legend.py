@@ -53,8 +53,8 @@ _NO_TERRAIN_KEYS = {"solid", "once", *_SPOT_KINDS, *_PORTAL_KEYS, *_DETAIL_KEYS}
 class Symbol(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """One entry of `[legend]`: terrain, perhaps with something on it; a door; or a random patch.
 
-    Its `data` and `colour` are those of the thing on it, if there is one. So is `needs`, if that
-    thing is a `portal`.
+    Its `data` and `colour` are those of the thing on it, if there is one. So are `needs` and
+    `spends`, if that thing is a `portal`.
     """
 
     terrain: Name | None = None
@@ -219,7 +219,7 @@ class Legend:
         yield from _portal_problems(char, symbol, symbols)
         yield from self._lock_problems(symbol, given, symbols.values())
         if symbol.portal:
-            given -= {"needs"}
+            given -= {"needs", "spends"}
         if symbol.chunk:
             if given != {"chunk"} or symbol.portal:
                 yield "`chunk` stands alone; put the other keys on the characters in the chunks"
@@ -235,7 +235,7 @@ class Legend:
             if given != {"choose"}:
                 yield "`choose` stands alone; put the other keys on the characters that it chooses"
             yield from _choice_problems(symbol.choose, symbols)
-        elif not (symbol.terrain or symbol.spends) and given - _NO_TERRAIN_KEYS:
+        elif not (symbol.terrain or "spends" in given) and given - _NO_TERRAIN_KEYS:
             yield 'name the terrain, as in { terrain = "water", needs = "flippers" }'
         elif _basic(symbol.terrain) and given & _RULE_KEYS:
             yield f"{symbol.terrain!r} is built in and cannot be changed; choose another name"
@@ -273,7 +273,7 @@ class Legend:
             yield f"another character makes {symbol.switch!r} work `once`; write that here too"
         if not (item := symbol.spends):
             return
-        if clashing := sorted(given & _NOT_ON_A_LOCK):
+        if not symbol.portal and (clashing := sorted(given & _NOT_ON_A_LOCK)):
             yield f"a lock that `spends` cannot have `{clashing[0]}`; draw that on a tile beside it"
         if not is_name(item) or item in self.switches:
             yield f"a lock spends one item, such as 'key', and {item!r} is none"
@@ -337,11 +337,13 @@ def _held(symbol: Symbol) -> Iterator[tuple[SpotKind, str]]:
 
 
 def _terrain(symbol: Symbol) -> Terrain:
+    if symbol.portal:
+        symbol = structs.replace(symbol, needs=None, spends=None)
     is_lock = symbol.spends or (symbol.door and symbol.needs)
     name = symbol.terrain or (LOCK if is_lock else "floor")
     if basic := _basic(name):
         return BASIC_TERRAIN[WALL] if symbol.solid and basic.walkable else basic
-    needs = str(parse(symbol.needs)) if symbol.needs and not symbol.portal else None
+    needs = str(parse(symbol.needs)) if symbol.needs else None
     flags = symbol.ladder, symbol.platform, symbol.deadly, symbol.firm or bool(is_lock and needs)
     kind = Terrain(name, symbol.solid, needs, symbol.way, *flags, spends=symbol.spends)
     return structs.replace(kind, liquid=symbol.liquid, spring=symbol.spring, lift=symbol.lift)

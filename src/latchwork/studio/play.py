@@ -101,7 +101,7 @@ class Game:
     def start(self) -> PlayState:
         at = self._map.start
         if self._player and (position := start_position(self._map)):
-            at = position[0][0], at[1]
+            at, _ = position
         return self._arrive(PlayState(at), [at], self._fitting(at)).after
 
     def held(self, state: PlayState) -> Counter[str]:

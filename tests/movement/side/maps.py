@@ -5,6 +5,7 @@ import textwrap
 from itertools import product
 
 import numpy as np
+from msgspec import structs
 
 from latchwork.geometry import DIRECTIONS, EAST, NORTH, SOUTH, WEST, points
 from latchwork.logic.network import KeyCost
@@ -12,7 +13,7 @@ from latchwork.logic.prover import prove, walkthrough
 from latchwork.logic.requirements import parse
 from latchwork.movement import nav_graph
 from latchwork.movement.map_input import MapInput, OpenDoor
-from latchwork.movement.terrain import BASIC_TERRAIN, FLOOR, Body, Movement, Terrain
+from latchwork.movement.terrain import BASIC_TERRAIN, FLOOR, Abilities, Body, Movement, Terrain
 from tests.simulator import Simulator
 
 KINDS = dict(zip(" #.", BASIC_TERRAIN, strict=True)) | {
@@ -34,6 +35,10 @@ KINDS = dict(zip(" #.", BASIC_TERRAIN, strict=True)) | {
     ">": Terrain("ledge", way=EAST),
     "v": Terrain("ledge", way=SOUTH),
     "<": Terrain("ledge", way=WEST),
+    "W": Terrain("pool", liquid=True),
+    "O": Terrain("oil", liquid=True, needs="missiles"),
+    "!": Terrain("spring", spring=5),
+    "T": Terrain("track", lift=True),
 }
 ITEMS = {
     "c": "cat",
@@ -47,8 +52,8 @@ ITEMS = {
 BODIES = {"cat": Body(height=1), "boots": Body(jump=5), "wings": Body(reach=7)}
 
 
-def side(height=2, jump=3, reach=4, bodies=BODIES):
-    return Movement(view="side", height=height, jump=jump, reach=reach, with_items=bodies)
+def side(height=2, jump=3, reach=4, bodies=BODIES, **more):
+    return Movement(view="side", height=height, jump=jump, reach=reach, with_items=bodies, **more)
 
 
 def input_of(drawing, has=(), gates=(), portals=(), **numbers):
@@ -117,7 +122,7 @@ def agreed_verdict(map_input, whole=None):
         return "unwinnable"
     assert any(map(simulator.has_won, simulator.replay(graph.trace(walkthrough(network)))))
     if not proof.softlock_free:
-        assert simulator.replay(graph.trace(proof.trap)) & truth.stuck
+        assert simulator.replay(graph.trace(proof.trap), proof.by_expert) & truth.stuck
     return "safe" if proof.softlock_free else "trap"
 
 
@@ -174,3 +179,32 @@ def random_map(seed):
         "has": pick([(), (), (), ("cat",), ("missiles",)]),
     }
     return "\n".join("#" + "".join(row) + "#" for row in rows), options
+
+
+def random_moves_map(seed):
+    """A `random_map` with some of the further moves, for everybody or from an item."""
+    drawing, options = random_map(seed)
+    chance = random.Random(f"moves/{seed}")
+    moves = {"air_jumps": [1, 1, 2], "dash": [1, 2, 3], "wall_jump": [True], "coyote": [True]}
+    moves |= {"max_fall": [1, 2, 4], "width": [2, 2, 3]}
+    bodies = options["bodies"]
+    for key, values in moves.items():
+        if chance.random() < 0.3:
+            given, owner = {key: chance.choice(values)}, chance.choice([*[None] * 3, *bodies])
+            if owner:
+                bodies[owner] = structs.replace(bodies[owner], **given)
+            else:
+                options |= given
+    if chance.random() < 0.3:
+        better = {"jump": options["jump"] + 1, "reach": options["reach"] + 2, "air_jumps": 1}
+        given = {key: value for key, value in better.items() if chance.random() < 0.5}
+        options["expert"] = Abilities(**given, with_items={"wings": Body(reach=7)})
+    rows = [[*row] for row in drawing.split("\n")]
+    for paint in (char for char in "WWO!!TT" if chance.random() < 0.25):
+        left, top = chance.randrange(len(rows[0])), chance.randrange(len(rows))
+        for row in rows[top : top + chance.randint(1, 1 if paint == "!" else 4)]:
+            for x in range(left, min(left + chance.randint(1, 3), len(row))):
+                row[x] = paint if row[x] == "." else row[x]
+    if not options["gates"] and chance.random() < 0.3:
+        rows, options["wrap"] = [row[1:-1] for row in rows], True
+    return "\n".join(map("".join, rows)), options

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec import structs
@@ -12,8 +13,6 @@ from latchwork.kit.lint import never_used
 from latchwork.layouts.arrangement import Arrangement
 from latchwork.layouts.graph.backtracking import ruler
 from latchwork.layouts.graph.candidates import CandidateTable
-from latchwork.layouts.graph.carving.digger import Carving
-from latchwork.layouts.graph.carving.search import CarvingSearch
 from latchwork.layouts.graph.configuration_spaces import ConfigurationSpaces
 from latchwork.layouts.graph.door_clearance import CorridorSpacing
 from latchwork.layouts.graph.door_rules import DoorRules
@@ -44,7 +43,8 @@ if TYPE_CHECKING:
     from latchwork.layouts.graph.planned_source import PlannedSource
 
 _LEAST_PATIENCE, _PATIENCE_FOR_A_NODE = 1_000, 40
-_PATIENCE_WITH_CELLS = 3
+_MORE_PATIENCE = 3
+"""With exact cells, and with carved corridors, a search that goes on is likely to end."""
 _WORK_FOR_AN_ATTEMPT, _WORK_FOR_A_NODE = 30, 2
 _MOST_FLAWED_PLANS = 200
 _MOST_DRAWS_FOR_BOUNDS = 16
@@ -70,7 +70,12 @@ class GraphLayout(Layout):
         doors = DoorRules(self.candidates, settings, demand)
         self._table = CandidateTable(self.candidates, settings, bounds, doors)
         self._check_corridors()
-        self._carving = Carving(self._table) if settings.carves else None
+        self._carving = None
+        if settings.carves:  # Other recipes need not load it.
+            from latchwork.layouts.graph.carving.digger import Carving
+            from latchwork.layouts.graph.carving.search import CarvingSearch
+
+            self._carving = partial(CarvingSearch, Carving(self._table))
         self._spaces = ConfigurationSpaces(self._table)
         self._source = self._new_source(StepBuilder(self._table, self._spaces, demand))
         self.budget = layout_budget(self._source.nodes)
@@ -86,9 +91,8 @@ class GraphLayout(Layout):
         nodes = len(task.steps.order)
         # A search ends soon or never, so most are cut short: 1, 1, 2, 2, 1, 1, 4, 4 and so on.
         patience = (_LEAST_PATIENCE + _PATIENCE_FOR_A_NODE * nodes) * ruler(attempt.number // 2 + 1)
-        is_solved = search.run(
-            attempt.budget, patience * (_PATIENCE_WITH_CELLS if task.cells else 1)
-        )
+        patience *= _MORE_PATIENCE if task.cells or self._carving else 1
+        is_solved = search.run(attempt.budget, patience)
         attempt.budget -= search.work
         if not is_solved:
             raise setback(search)
@@ -174,7 +178,7 @@ class GraphLayout(Layout):
             attempt.budget -= preassignment.work
         layout = PartialLayout(self._table, len(steps.order), self.picker(attempt), preassigned)
         if self._carving:
-            return CarvingSearch(self._carving, steps, sketch, layout, self._spaces, attempt)
+            return self._carving(steps, sketch, layout, self._spaces, attempt)
         if cells and (model := draw_cell_model(steps, layout)):
             return PinnedSearch(steps, cells, model, layout, self._spaces, attempt)
         return LayoutSearch(steps, sketch, layout, self._spaces, attempt)

@@ -72,7 +72,7 @@ class CollisionRows:
     ) -> None:
         self.height: int = len(tiles)
         self.width: int = tiles.shape[1]
-        self.columns = (1 << self.width) - 1
+        self.columns: int = (1 << self.width) - 1
         self.wrap = wrap
         self._tiles = tiles
         self.open = self._rows_of([kind.walkable for kind in terrain])
@@ -117,8 +117,8 @@ class CollisionRows:
         """A row moved east by some columns, or west. With `wrap`, it comes in at the other side."""
         if not self.wrap:
             return slid(row, dx)
-        twice = (row & self.columns) << (dx % self.width)
-        return (twice | slid(twice, -self.width)) & self.columns
+        twice: int = (row & self.columns) << (dx % self.width)
+        return (twice | twice >> self.width) & self.columns
 
     def beside(self, row: int) -> int:
         return self.slid(row, 1) | self.slid(row, -1) if self.wrap else row << 1 | row >> 1
