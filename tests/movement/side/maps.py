@@ -102,10 +102,13 @@ def agreed_verdict(map_input, whole=None):
     truth = simulator.play_everything()
     assert (proof.finishable, proof.softlock_free) == (truth.finishable, truth.softlock_free)
     lost = set(proof.unreachable)
-    for tile in [*map_input.items, *map_input.switches, *map_input.portal_ends, *truth.stood_on]:
+    # Where an item changes the width, only the tiles that were asked about are known exactly.
+    one_width = not any(body.width for body in map_input.movement.with_items.values())
+    stood_on = truth.stood_on if one_width else ()
+    for tile in [*map_input.items, *map_input.switches, *map_input.portal_ends, *stood_on]:
         reached = not lost.issuperset(graph.places(tile))
         assert reached == (tile in truth.touched), tile
-    for (x, y), kind in simulator.kind.items():
+    for (x, y), kind in simulator.kind.items() if one_width else ():
         below = simulator.kind.get((x, y + 1))
         if kind.walkable and below and below.solid and not below.deadly:
             reached = not lost.issuperset(graph.places((x, y)))

@@ -9,10 +9,13 @@ from latchwork.movement.side.collision_rows import CollisionRows, Rows, rows_wit
 
 
 class MidairTouches:
-    """Finds which of the tiles a body touches."""
+    """Finds which of the tiles a body touches.
 
-    def __init__(self, collision: CollisionRows, tiles: Iterable[Point]) -> None:
-        self._rows = rows_with([(x, y) for x, y in tiles if not collision.is_on_solid_ground(x, y)])
+    A tile on solid ground is known by its ledge, unless a `wide` body can touch it from the side.
+    """
+
+    def __init__(self, collision: CollisionRows, tiles: Iterable[Point], *, wide: bool) -> None:
+        self._rows = rows_with([t for t in tiles if wide or not collision.is_on_solid_ground(*t)])
         self._collision = collision
 
     def __contains__(self, tile: Point) -> bool:

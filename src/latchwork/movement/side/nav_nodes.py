@@ -66,13 +66,14 @@ class NavNodes:
         expert: bool = False,
     ) -> None:
         self.collision = collision
-        self.midair_touches = MidairTouches(collision, query_tiles)
         bodies = body_sizes(movement, expert=expert)
+        widths = {body.width for body in bodies}
+        self.midair_touches = MidairTouches(collision, query_tiles, wide=widths != {1})
         self.spaces = {
             shape: Space(collision, shape, self.midair_touches.positions(shape))
             for shape in dict.fromkeys(body.shape for body in bodies)
         }
-        self._has_widths = len({body.width for body in bodies}) > 1
+        self._has_widths = len(widths) > 1
         bits = collision.requirement_bits
         self.item_choices: dict[BodySize, MaskChoices] = {
             body: tuple(sum(bits.mask(Has(item)) for item in items) for items in item_sets)

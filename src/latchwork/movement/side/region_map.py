@@ -120,10 +120,14 @@ class SideRegionMap:
 
     def _standing_by(self, tile: Point) -> list[int]:
         """The places of the ledges from which a body touches a tile."""
+        spaces = self._nodes.spaces
+        narrowest = min(width for _, width in spaces)
         found = [
             self._nodes.ledge_at[shape].item(y, x)
-            for shape, space in self._nodes.spaces.items()
+            for shape, space in spaces.items()
             for x, y in space.around(tile)
+            # A ledge does not say whether the player has a wider body.
+            if space.width == narrowest or x == tile[0]
         ]
         return [*dict.fromkeys(self.place[number] for number in found if number in self.place)]
 
