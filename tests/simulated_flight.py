@@ -99,6 +99,7 @@ def air_tries(jump, reach, air):
     return tries
 
 
+@cache
 def time_left(jump, reach, air):
     """From when the front can be at the next column until the feet leave the row, at the latest.
 

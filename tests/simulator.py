@@ -90,7 +90,7 @@ class Simulator:
         self.bodies, self.held = cache(self.bodies), cache(self.held)
         self.covered, self.things = cache(self.covered), cache(self.things)
         self.fits, self.borne = cache(self.fits), cache(self.borne)
-        self.is_clear = cache(self.is_clear)
+        self.is_clear, self.feet = cache(self.is_clear), cache(self.feet)
 
     def held(self, taken, on, opened):
         held = Counter([*self.map_input.has, *(self.items[tile] for tile in taken), *on])

@@ -17,7 +17,7 @@ from latchwork.movement import side, top
 from latchwork.movement.drawn_locks import drawn_locks
 from latchwork.movement.map_input import MapInput, OpenPortal, trips_by_tile
 from latchwork.movement.side.bodies import Shape, body_sizes
-from latchwork.movement.side.flight import Leg
+from latchwork.movement.side.flight import MovesUsed
 from latchwork.movement.side.setup import start_position
 from latchwork.movement.top_body import square
 
@@ -216,7 +216,7 @@ class Game:
         assert self._player
         body = state.shape if state.shape in self._shapes else None
         moves = self._player.moves(
-            state.at, held, body, state.opened, state.on_wall and Leg(*state.on_wall)
+            state.at, held, body, state.opened, state.on_wall and MovesUsed(*state.on_wall)
         )
         keys = {
             number: key

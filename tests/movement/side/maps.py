@@ -129,14 +129,14 @@ def agreed_verdict(map_input, whole=None):
     return "safe" if proof.softlock_free else "trap"
 
 
-def random_map(seed):
+def random_map(seed, widths=range(6, 15), heights=range(5, 12)):
     """A small cave with a random choice of all that the model knows, as (drawing, options)."""
     chance = random.Random(seed)
 
     def pick(choices):
         return choices[int(chance.random() * len(choices))]
 
-    width, height = pick(range(6, 15)), pick(range(5, 12))
+    width, height = pick(widths), pick(heights)
     rows = [["."] * width for _ in range(height - 1)] + [["#"] * width]
     paints = "####" + "".join(char for char in "#H=xXM2RB%~-:AL^>v< " if chance.random() < 0.3)
     for _ in range(pick(range(2, width * height // 6))):
@@ -186,7 +186,7 @@ def random_map(seed):
 
 def random_moves_map(seed):
     """A `random_map` with some of the further moves, for everybody or from an item."""
-    drawing, options = random_map(seed)
+    drawing, options = random_map(seed, range(5, 12), range(5, 10))
     chance = random.Random(f"moves/{seed}")
     moves = {"air_jumps": [1, 1, 2], "dash": [1, 2, 3], "wall_jump": [True], "coyote": [True]}
     moves |= {"max_fall": [1, 2, 4], "width": [2, 2, 3]}

@@ -20,7 +20,7 @@ RISING, FALLING_IN, STANDS, AT_LIP, AT_WALL, DASHING = range(-1, -7, -1)
 """What a body does when it is not coming down from an apex."""
 
 
-class Leg(NamedTuple):
+class MovesUsed(NamedTuple):
     """What has been used since the body last stood, and the spring that it has just left."""
 
     air_jumps: int = 0
@@ -38,7 +38,7 @@ class Flight(NamedTuple):
     apex: int
     row: int = 0
     ready: int = 0
-    leg: Leg = Leg()
+    leg: MovesUsed = MovesUsed()
     top: int = 0
     dash: int = 0
 
@@ -81,7 +81,7 @@ class Moment:
     def let_go(self, ready: int = SLACK) -> Flight:
         return Flight(0, 0, ready, self.leg)
 
-    def jumping(self, ready: int, leg: Leg | None = None) -> Flight:
+    def jumping(self, ready: int, leg: MovesUsed | None = None) -> Flight:
         return self.entering(Flight(RISING, 1, ready, leg or self.leg))
 
     def holding_wall(self) -> Flight:
@@ -158,5 +158,5 @@ class Moment:
         lower = self.descent._replace(apex=self.full, row=self.row - 1, ready=self.ready + ahead)
         return self.entering(lower)
 
-    def _timing(self, leg: Leg) -> Timing:
+    def _timing(self, leg: MovesUsed) -> Timing:
         return timing(self.body.jump, self.body.reach, leg.spring)

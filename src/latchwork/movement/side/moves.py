@@ -20,7 +20,7 @@ from latchwork.movement.side.clearances import (
     Clearance,
     spring,
 )
-from latchwork.movement.side.flight import AT_LIP, DASHING, RISING, Flight, Leg, Moment
+from latchwork.movement.side.flight import AT_LIP, DASHING, RISING, Flight, Moment, MovesUsed
 from latchwork.movement.side.timing import SLACK, TILE
 
 UP, SIDEWAYS, DOWN, RIGHT, LEFT, IN_PLACE, ALSO = range(-1, 6)
@@ -29,7 +29,7 @@ _FROM_THE_EDGE = -TILE
 """A jump from the ground starts with the body's front over the next tile, so it is ready."""
 
 
-class Transition(NamedTuple):
+class StepRule(NamedTuple):
     """`when` a body is in some state, it can take a `kind` of step `to` another state."""
 
     kind: int
@@ -49,24 +49,24 @@ def _roof_beside(m: Moment, state: Flight) -> Clearance:
 
 def _air_jump(m: Moment) -> Flight:
     """The state in which the body takes off."""
-    return Flight(RISING, 0, m.wait, Leg(m.leg.air_jumps + 1, m.leg.dashed))
+    return Flight(RISING, 0, m.wait, MovesUsed(m.leg.air_jumps + 1, m.leg.dashed))
 
 
 def _dashed(m: Moment, dx: int) -> Flight:
     """The state after one more tile of a dash."""
-    leg, done = Leg(m.leg.air_jumps, dashed=True), m.state.dash + dx
+    leg, done = MovesUsed(m.leg.air_jumps, dashed=True), m.state.dash + dx
     if abs(done) == m.body.dash:
         return Flight(0, 0, m.wait, leg)
     return Flight(DASHING, 0, m.wait, leg, dash=done)
 
 
-def _dash(kind: int, dx: int, stop: Clearance) -> list[Transition]:
+def _dash(kind: int, dx: int, stop: Clearance) -> list[StepRule]:
     def dashes(m: Moment) -> object:
         return m.state.dash * dx > 0 or (m.body.dash and m.can_act and not m.leg.dashed)
 
     return [
-        Transition(kind, dashes, lambda m: _dashed(m, dx)),
-        Transition(
+        StepRule(kind, dashes, lambda m: _dashed(m, dx)),
+        StepRule(
             kind,
             lambda m: dashes(m) and _dashed(m, dx).dash,
             lambda m: Flight(0, 0, max(m.wait, SLACK), _dashed(m, dx).leg),
@@ -75,25 +75,25 @@ def _dash(kind: int, dx: int, stop: Clearance) -> list[Transition]:
     ]
 
 
-MOVES: dict[str, list[Transition]] = {
+MOVES: dict[str, list[StepRule]] = {
     "walk": [
-        Transition(
+        StepRule(
             SIDEWAYS,
             lambda m: m.stands,
             lambda m: Flight(AT_LIP) if m.body.coyote and m.jump else m.let_go(),
         ),
-        Transition(DOWN, lambda m: m.stands, lambda m: m.entering(Flight(0, -1, SLACK))),
+        StepRule(DOWN, lambda m: m.stands, lambda m: m.entering(Flight(0, -1, SLACK))),
     ],
     "drift": [
         # A step that starts early also passes through the row that the body is leaving.
-        Transition(
+        StepRule(
             SIDEWAYS,
             lambda m: m.is_early,
             lambda m: _stepped(m, m.times(m.level).early),
             lambda m: m.to_step | m.behind,
         ),
         # Where the early step can be taken, the late one would only be more work.
-        Transition(
+        StepRule(
             SIDEWAYS,
             lambda m: m.has_time,
             lambda m: _stepped(m, m.times(m.level).start),
@@ -103,14 +103,14 @@ MOVES: dict[str, list[Transition]] = {
     "fall": [
         # A jump that is cut short comes down slowly. That counts only after it meets a roof, and
         # only down to the row where it began. To follow each such descent would be expensive.
-        Transition(DOWN, lambda m: m.turns, Moment.lower, lambda m: m.to_descend | ROOF),
-        Transition(
+        StepRule(DOWN, lambda m: m.turns, Moment.lower, lambda m: m.to_descend | ROOF),
+        StepRule(
             DOWN,
             lambda m: m.turns and m.row < m.jump,
             Moment.lower_as_full,
             lambda m: m.to_descend | ABOVE,
         ),
-        Transition(
+        StepRule(
             DOWN,
             lambda m: m.flies and not m.turns,
             lambda m: m.lower_as_full() if m.row == 0 < m.apex else m.lower(),
@@ -118,15 +118,15 @@ MOVES: dict[str, list[Transition]] = {
         ),
     ],
     "jump": [
-        Transition(UP, lambda m: m.stands and m.jump, lambda m: m.jumping(_FROM_THE_EDGE)),
-        Transition(
+        StepRule(UP, lambda m: m.stands and m.jump, lambda m: m.jumping(_FROM_THE_EDGE)),
+        StepRule(
             UP,
             lambda m: m.rises,
             lambda m: m.entering(m.state._replace(row=m.row + 1)),
             lambda m: _roof_beside(m, m.state),
         ),
         # In its top row, a jump goes on to its real height wherever the row above is clear.
-        Transition(
+        StepRule(
             ALSO,
             lambda m: m.turns and m.row == m.jump,
             lambda m: m.descent._replace(apex=m.full),
@@ -134,7 +134,7 @@ MOVES: dict[str, list[Transition]] = {
         ),
     ],
     "climb": [
-        Transition(
+        StepRule(
             UP,
             lambda m: m.stands and not m.jump,
             lambda m: m.jumping(_FROM_THE_EDGE),
@@ -143,7 +143,7 @@ MOVES: dict[str, list[Transition]] = {
     ],
     "hop": [
         # A jump of less than a tile still crosses a gap, though the feet never leave the row.
-        Transition(
+        StepRule(
             SIDEWAYS,
             lambda m: m.stands and not m.jump,
             lambda m: Flight(m.full, 0, SLACK),
@@ -151,11 +151,11 @@ MOVES: dict[str, list[Transition]] = {
         ),
     ],
     "coyote": [
-        Transition(ALSO, lambda m: m.apex == AT_LIP, Moment.let_go),
-        Transition(UP, lambda m: m.apex == AT_LIP, lambda m: m.jumping(SLACK)),
+        StepRule(ALSO, lambda m: m.apex == AT_LIP, Moment.let_go),
+        StepRule(UP, lambda m: m.apex == AT_LIP, lambda m: m.jumping(SLACK)),
     ],
     "air_jump": [
-        Transition(
+        StepRule(
             UP,
             lambda m: m.leg.air_jumps < m.body.air_jumps and m.body.jump and m.can_act,
             lambda m: m.jumping(m.wait, _air_jump(m).leg),
@@ -164,32 +164,32 @@ MOVES: dict[str, list[Transition]] = {
     ],
     "dash": [*_dash(RIGHT, 1, STOP_EAST), *_dash(LEFT, -1, STOP_WEST)],
     "wall_jump": [
-        Transition(
+        StepRule(
             IN_PLACE,
             lambda m: m.body.wall_jump and m.body.jump and m.can_act and m.has_time,
             Moment.holding_wall,
             lambda m: WALL,
         ),
-        Transition(UP, lambda m: m.at_wall, lambda m: m.jumping(SLACK)),
-        Transition(ALSO, lambda m: m.at_wall, Moment.let_go),
+        StepRule(UP, lambda m: m.at_wall, lambda m: m.jumping(SLACK)),
+        StepRule(ALSO, lambda m: m.at_wall, Moment.let_go),
         # A short jump or a short fall brings the body back to the same wall.
-        Transition(UP, lambda m: m.at_wall, Moment.holding_wall, lambda m: WALL_ABOVE),
-        Transition(DOWN, lambda m: m.at_wall, Moment.holding_wall, lambda m: WALL_BELOW),
+        StepRule(UP, lambda m: m.at_wall, Moment.holding_wall, lambda m: WALL_ABOVE),
+        StepRule(DOWN, lambda m: m.at_wall, Moment.holding_wall, lambda m: WALL_BELOW),
     ],
 }
 
 
-def spring_jump(rows: int) -> Transition:
+def spring_jump(rows: int) -> StepRule:
     """The row for the springs of one strength."""
-    return Transition(
+    return StepRule(
         UP,
         lambda m: m.stands,
-        lambda m: m.jumping(_FROM_THE_EDGE, Leg(spring=rows)),
+        lambda m: m.jumping(_FROM_THE_EDGE, MovesUsed(spring=rows)),
         lambda m: spring(rows),
     )
 
 
-def steps_from(moment: Moment, table: list[Transition]) -> Iterator[tuple[int, Flight, Clearance]]:
+def steps_from(moment: Moment, table: list[StepRule]) -> Iterator[tuple[int, Flight, Clearance]]:
     """Each step that a table allows: its kind, the state after it, and what it needs."""
     for kind, when, to, needs in table:
         if not when(moment):

@@ -179,11 +179,11 @@ class NavNodes:
                 for contact, standing in (*cases, (None, ~sum(grounds)))
                 if row & standing
             ]
-        runs = []
+        runs, not_walked = [], self.collision.arrows | self.collision.events
         for row, contacts in parts:
             touched = {contact for contact in contacts if contact is not None}
-            on_arrow = any(contact & self.collision.arrows for contact in touched)
-            runs += [(run, contacts, len(touched) > 1) for run in _runs(row, on_arrow)]
+            stops = any(contact & not_walked for contact in touched)
+            runs += [(run, contacts, len(touched) > 1) for run in _runs(row, stops)]
         for run, contacts, differs in sorted(runs):
             columns = slice((run & -run).bit_length() - 1, run.bit_length())
             for ledge_at, contact in zip(self.ledge_at.values(), contacts, strict=True):

@@ -14,8 +14,8 @@ from latchwork.movement.side.flight import (
     RISING,
     STANDS,
     Flight,
-    Leg,
     Moment,
+    MovesUsed,
 )
 from latchwork.movement.side.moves import MOVES, spring_jump, steps_from
 from latchwork.movement.side.timing import SLACK, TILE, timing
@@ -79,7 +79,7 @@ class Phases(dict[int, Phase]):
         phase = Phase(-state.row, group, (*steps,), (*branches,), group // _LEG, state)
         return self.setdefault(number, phase)
 
-    def holding_wall(self, used: Leg) -> int:
+    def holding_wall(self, used: MovesUsed) -> int:
         return self._number(Flight(AT_WALL, leg=used))
 
     def body_on_wall(self, phase: int) -> BodySize | None:

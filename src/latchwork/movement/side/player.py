@@ -10,7 +10,7 @@ from latchwork.movement.map_input import MapInput, Trip
 from latchwork.movement.side.bodies import BodySize, Shape
 from latchwork.movement.side.clearances import WALL
 from latchwork.movement.side.collision_rows import FREE, Crossing
-from latchwork.movement.side.flight import AT_WALL, Leg
+from latchwork.movement.side.flight import AT_WALL, MovesUsed
 from latchwork.movement.side.nav_nodes import NavNodes, lands
 from latchwork.movement.side.phases import STANDING
 from latchwork.movement.side.portals import PortalMoves
@@ -37,7 +37,7 @@ class Move(NamedTuple):
     opens: tuple[KeyCost, ...] = ()
     uses: tuple[str, ...] = ()
     """Those of "air_jump", "dash", "wall_jump" and "spring" that it is made with."""
-    on_wall: Leg | None = None
+    on_wall: MovesUsed | None = None
     """If it ends on a wall, what has been used since the body last stood."""
 
 
@@ -85,7 +85,7 @@ class Player:
         held: Mapping[str, int],
         shape: Shape | None = None,
         opened: Collection[str] = (),
-        on_wall: Leg | None = None,
+        on_wall: MovesUsed | None = None,
     ) -> list[Move]:
         """The simplest move for each landing tile and each set of things touched; simplest first.
 
@@ -136,7 +136,7 @@ class Player:
         at: Point,
         shape: Shape,
         meets: Callable[[RequirementMask], bool],
-        on_wall: Leg | None,
+        on_wall: MovesUsed | None,
     ) -> int | None:
         """How a body begins a move in the place of one with this shape, if it can."""
         space, (x, y) = self._nodes.spaces[body.shape], at
