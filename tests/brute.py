@@ -1,6 +1,6 @@
 """A plain judge of top-down levels, which lists every state of play."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, namedtuple
 from itertools import product
 
 from latchwork.logic.requirements import parse, terms
@@ -11,6 +11,7 @@ AROUND = [step for step in product((-1, 0, 1), repeat=2) if step != (0, 0)]
 
 
 MOST_STATES = 200_000
+Patch = namedtuple("Patch", "first spends")
 
 
 class TooManyStates(Exception):
@@ -18,7 +19,7 @@ class TooManyStates(Exception):
 
 
 class Game:
-    """A state is (tile, items taken, doors and portals paid for, switches on)."""
+    """A state is (top left tile, items taken, doors, portals and locks paid for, switches on)."""
 
     def __init__(self, level, tile_by_tile=False):
         self.level = level
@@ -29,7 +30,7 @@ class Game:
         }
         self.floor = {t: k for t, k in self.terrain.items() if not (k.solid or k.deadly)}
         self.door = {tile: door for door in level.doors for tile in door.tiles}
-        rules = [kind.needs or "" for kind in level.terrain]
+        rules = [text or "" for kind in level.terrain for text in (kind.needs, kind.spends)]
         rules += [text for d in level.passages for text in (d.forward, d.back, d.spends or "")]
         named = {term.name for rule in rules for term in terms(parse(rule))}
         entities = {(e.x, e.y): e for e in level.entities}
@@ -48,19 +49,37 @@ class Game:
             self.trips[portal.target].append((portal, portal.source, portal.back))
         self.forced = {portal.source for portal in level.portals if portal.forced}
         self.steps = AROUND if level.movement.diagonal else list(STEP.values())
-        self.area = {tile: tile for tile in self.floor} if tile_by_tile else self._areas()
+        self.locks = self._patches()
+        body = list(product(range(level.movement.width or 1), repeat=2))
+        self.under = {(x, y): [(x + dx, y + dy) for dx, dy in body] for x, y in self.floor}
+        self.under = {at: own for at, own in self.under.items() if self.floor.keys() >= {*own}}
+        self.area = {tile: tile for tile in self.under} if tile_by_tile else self._areas()
         self.exits = defaultdict(dict)
-        for (x, y), (dx, dy) in product(self.floor, self.steps):
+        for (x, y), (dx, dy) in product(self.under, self.steps):
             if self.area.get(there := (x + dx, y + dy), self.area[x, y]) != self.area[x, y]:
                 self.exits[self.area[x, y]][self.area[there], (dx, dy)] = None
-        self.first = self.area[level.start.x, level.start.y], frozenset(), frozenset(), frozenset()
+        start = self.area[level.start.x, level.start.y]
+        self.first = start, self._taken(frozenset(), start), frozenset(), frozenset()
+
+    def _patches(self):
+        """The drawn lock on each tile that has one."""
+        rules = {t: (kind.needs, kind.spends) for t, kind in self.floor.items() if kind.spends}
+        locks = {}
+        for first in rules:
+            todo = [first]
+            for x, y in todo:
+                if (x, y) not in locks and rules.get((x, y)) == rules[first]:
+                    locks[x, y] = Patch(first, rules[first][1])
+                    todo += ((x + dx, y + dy) for dx, dy in STEP.values())
+        return locks
 
     def _areas(self):
-        """Bare floor tiles that touch are one to the player, and the first stands for them all."""
-        special = {self.goal, *self.door, *self.items, *self.switches, *self.trips}
-        bare = {t for t, kind in self.floor.items() if not (kind.needs or kind.way)} - special
+        """Positions on bare floor that touch are one to the player, and the first stands for all."""
+        special = {self.goal, *self.door, *self.items, *self.switches, *self.trips, *self.locks}
+        special.update(tile for tile, kind in self.floor.items() if kind.needs or kind.way)
+        bare = {at for at, tiles in self.under.items() if special.isdisjoint(tiles)}
         area = {}
-        for first in self.floor:
+        for first in self.under:
             todo = [] if first in area else [first]
             area.setdefault(first, first)
             for x, y in todo if first in bare else ():
@@ -72,35 +91,33 @@ class Game:
 
     def moves(self, state):
         here, taken, paid, on = state
-        if here == self.goal:
+        if self.goal in (under := self.under[here]):
             return
         held = Counter([*self.level.has, *(self.items[tile] for tile in taken), *on])
         held.subtract(passage.spends for passage in paid)
-        if here in self.switches:
-            yield here, taken, paid, on ^ {self.switches[here]}
-        for portal, there, needs in self.trips.get(here, ()):
+        for switch in filter(None, map(self.switches.get, under)):
+            if not (switch in on and switch in self.level.once):
+                yield here, taken, paid, on ^ {switch}
+        for portal, there, needs in (trip for tile in under for trip in self.trips.get(tile, ())):
             pays = portal.spends and portal not in paid
             if parse(needs).met(held) and (not pays or held[portal.spends] > 0):
                 yield there, self._taken(taken, there), paid | {portal} if pays else paid, on
-        for there, step in () if here in self.forced else self.exits[here]:
-            ground, door, now_paid = self.floor[there], self.door.get(there), paid
-            if not parse(ground.needs or "").met(held):
+        for there, step in self.exits[here] if self.forced.isdisjoint(under) else ():
+            tiles = self.under[there]
+            if any(self.floor[t].way and STEP[self.floor[t].way] != step for t in under + tiles):
                 continue
-            if any(kind.way and STEP[kind.way] != step for kind in (self.floor[here], ground)):
-                continue
-            if door and door is not self.door.get(here):
+            doors = {*map(self.door.get, tiles)} - {None, *map(self.door.get, under)}
+            needs = [self.floor[tile].needs or "" for tile in tiles]
+            for door in doors:
                 dx, dy = STEP[door.facing]
-                is_forward = dx * step[0] + dy * step[1] > 0
-                if not parse(door.forward if is_forward else door.back).met(held):
-                    continue
-                if door.spends and door not in paid:
-                    if held[door.spends] < 1:
-                        continue
-                    now_paid = paid | {door}
-            yield there, self._taken(taken, there), now_paid, on
+                needs.append(door.forward if dx * step[0] + dy * step[1] > 0 else door.back)
+            unpaid = {way for way in (*doors, *map(self.locks.get, tiles)) if way and way.spends}
+            price = Counter(way.spends for way in unpaid - paid)
+            if all(parse(text).met(held) for text in needs) and not price - held:
+                yield there, self._taken(taken, there), paid | unpaid, on
 
-    def _taken(self, taken, tile):
-        return taken | {self.token[tile]} if tile in self.items else taken
+    def _taken(self, taken, at):
+        return taken.union(self.token[tile] for tile in self.under[at] if tile in self.items)
 
     def play_all(self):
         """The tiles that some play reaches, whether one wins, and whether none gets stuck."""
@@ -113,14 +130,14 @@ class Game:
                     parents[after] = []
                     todo.append(after)
                 parents[after].append(state)
-        winning = [state for state in todo if state[0] == self.goal]
+        winning = [state for state in todo if self.goal in self.under[state[0]]]
         alive = set(winning)
         for state in winning:
             winning += set(parents[state]) - alive
             alive.update(parents[state])
         areas = {state[0] for state in todo}
         return (
-            {tile for tile in self.floor if self.area[tile] in areas},
+            {tile for at in self.under if self.area[at] in areas for tile in self.under[at]},
             bool(alive),
             len(alive) == len(todo),
         )

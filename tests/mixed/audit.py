@@ -9,6 +9,7 @@ from tests.mixed.chunks import broken_chunks
 from tests.mixed.data_audit import broken_data, drawn_characters
 from tests.mixed.floors import broken_floors, further_portals
 from tests.mixed.grids import broken_grid
+from tests.mixed.locks import broken_locks
 from tests.mixed.objective_audit import broken_objectives
 from tests.mixed.plan_audit import broken_plan, drawn_plan
 from tests.mixed.plays import broken_promises, play_all, without
@@ -28,6 +29,7 @@ def broken_keys(level, table):
     for audit in broken_special, broken_areas, broken_objectives, broken_data, broken_floors:
         yield from audit(level, table)
     yield from broken_chunks(level, table)
+    yield from broken_locks(level, table)
     if "progression" in table:
         yield from broken_promises(level, table["progression"], "plan" in table)
     if "require" in table and not REQUIRED[table["require"]](level):
@@ -92,6 +94,7 @@ def _room_keys(level, table):
 
 def _door_keys(level, table):
     legend, side_view = table["legend"] | {"+": {"door": None}}, level.movement.view == "side"
+    usual = 2 if side_view else level.movement.square
     opened = {tile for door in level.doors for tile in door.tiles}
     chars = drawn_characters(level, table)
     given = [keys.get("door") for keys in special_rules(table, level.layout).values()]
@@ -110,13 +113,13 @@ def _door_keys(level, table):
             keys = table["room"][level.rooms[room].template]
             [char] = {chars[room][tile] for tile in door.tiles if tile in chars[room]}
             if char in legend and "door" in legend[char]:
-                if door.kind not in (legend[char]["door"], *(given if char == "+" else ())):
+                if door.kind not in ([None, *given] if char in "+D" else [legend[char]["door"]]):
                     yield f"the kind of door {door.id}"
                 if legend[char].get("passage") == "in" and leaving != "never":
                     yield f"door {door.id} leads out of an entrance"
                 if keys["doors"] != "anywhere" and keys.get("door_width", width) != width:
                     yield f"door_width is ignored at door {door.id}"
-            elif keys["doors"] != "anywhere" or width != keys.get("door_width", 1 + side_view):
+            elif keys["doors"] != "anywhere" or width != keys.get("door_width", usual):
                 yield f"door {door.id} is cut against the keys of room {room}"
 
 

@@ -11,6 +11,10 @@ from tests.mixed.passages import with_role
 from tests.simulator import Simulator
 
 
+DOOR_KEY = "token"
+"""What door characters spend, so that their doors are told from the planner's."""
+
+
 def names_in(*requirements):
     return {term.name for text in requirements for term in terms(parse(text))}
 
@@ -20,7 +24,7 @@ def play_all(level):
     if level.movement.view == "top":
         return brute.Game(level).play_all()
     present = (level.terrain[number] for number in set(level.tiles.ravel().tolist()))
-    rules = [kind.needs or "" for kind in present]
+    rules = [text or "" for kind in present for text in (kind.needs, kind.spends)]
     rules += [text for way in level.passages for text in (way.forward, way.back, way.spends or "")]
     named = names_in(*rules)
     scene = map_input_of(level)
@@ -78,7 +82,7 @@ def broken_promises(level, progression, has_plan=False):
         {kind: [way.id]}
         for kind in ("doors", "portals")
         for way in getattr(level, kind)
-        if way.spends and paid.isdisjoint(way.rooms)
+        if way.spends not in (None, DOOR_KEY) and paid.isdisjoint(way.rooms)
     ]
     keys = progression.get("keys", 0)
     if len(key_doors) != keys and not has_plan:

@@ -8,6 +8,7 @@ from tests.mixed.chunks import add_chunks
 from tests.mixed.directing import direct, some
 from tests.mixed.floors import add_floors
 from tests.mixed.grids import shape_grid
+from tests.mixed.locks import add_locks_and_width
 from tests.mixed.rules import CONSTRAINTS, REQUIRED
 
 LAYOUTS = ("grow", "grow", "grid", "grid", "planned", "planned", "written", "arena")
@@ -49,6 +50,7 @@ def mixed_recipe(seed):
         shape_grid(Random(f"grids/{seed}"), table)
     add_chunks(seed, table)
     carve(seed, table)
+    add_locks_and_width(seed, table)
     return table
 
 

@@ -224,9 +224,8 @@ def _positions(
             kinds[y, x] = len(grounds) - 1
     kinds, under = kinds_under(kinds, width)
     merged = [Ground.together([grounds[kind] for kind in sorted(parts)]) for parts in under]
-    # A flip may shut the gate that the body stands in, so each such position counts by itself.
     is_alone = [
-        bool(ground and (ground.way or (ground != PLAIN and max(parts) >= first_event)))
+        bool(ground and (ground.way or max(parts) >= first_event))
         for ground, parts in zip(merged, under, strict=True)
     ]
     kinds *= np.array([ground is not None for ground in merged])[kinds]
