@@ -10,6 +10,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from latchwork.logic.requirements import ALWAYS, parse
+from latchwork.movement.drawn_locks import drawn_locks
 
 STEPS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
 STANDING = ("standing", 0, 0, 0)
@@ -147,7 +148,8 @@ class Simulator:
             for x, number in enumerate(row)
             if number
         }
-        self.gate = {tile: gate for gate in map_input.doors for tile in gate.tiles}
+        self.doors = [*drawn_locks(map_input.tiles, map_input.terrain), *map_input.doors]
+        self.gate = {tile: gate for gate in self.doors for tile in gate.tiles}
         self.items = {tile: name for tile, name in map_input.items.items() if tile not in loot}
         self.trips = defaultdict(list)
         for portal in map_input.portals:
@@ -194,7 +196,7 @@ class Simulator:
             if kind.way:
                 found.add(("way", kind.way))
             if gate and (gate.key_cost or gate.forward != ALWAYS or gate.back != ALWAYS):
-                found.add(("gate", map_input.doors.index(gate)))
+                found.add(("gate", self.doors.index(gate)))
             if tile in self.items or tile in map_input.switches or tile == map_input.goal:
                 found.add(("thing", tile))
         return found
@@ -291,7 +293,7 @@ class Simulator:
             ):
                 return None
             if sort == "gate":
-                gate = self.map_input.doors[what]
+                gate = self.doors[what]
                 if not (gate.forward if way == gate.facing else gate.back).met(held):
                     return None
                 if gate.key_cost and gate.key_cost not in opened:
@@ -347,6 +349,8 @@ class Simulator:
     def flips(self, state):
         for tile in self.touching(state):
             name = self.map_input.switches.get(tile)
+            if name in state.on and name in self.map_input.once:
+                continue
             if name and self.survives(after := state._replace(on=state.on ^ {name})):
                 yield after
 

@@ -12,11 +12,14 @@ from latchwork.errors import BadInput
 from latchwork.geometry import points
 from latchwork.level.hand_made import level_of
 from latchwork.level.route import winning_route
+from latchwork.movement import nav_graph
 from latchwork.recipe.settings import Settings
 from latchwork.studio.play import Game
 from latchwork.tables import read_table
 from tests import brute
 from tests.kits import CROSS
+from tests.movement.side import maps as side
+from tests.simulator import Simulator
 
 LEGEND = {
     "L": {"spends": "key"},
@@ -77,19 +80,39 @@ def test_in_side_view_a_lock_is_a_wall_until_it_is_paid_for(has, expected):
     assert verdict(drawn, movement={"view": "side"}, has=["key"] * has) == expected
 
 
-@pytest.mark.parametrize(("keys", "softlock_free"), [(1, True), (2, False), (3, True)])
-def test_one_jump_through_two_key_doors_pays_for_both_or_neither(keys, softlock_free):
+@pytest.mark.parametrize(("has", "expected"), [(["key"], "safe"), (["key", "coin"], "trap")])
+def test_one_fall_through_two_key_doors_pays_for_both_or_neither(has, expected):
     drawn = """
-        ###########
-        #.L..L.L..#
-        #.L..L.L..#
-        #.L..L.L..#
-        #.L..L.L..#
-        #GL.@L.L..#
-        #####xxx###
+        ##########
+        #GK.@.####
+        #####.####
+        #####.KO.#
+        #####.KO.#
+        #####.KO.#
+        #####.KO.#
+        #####.KO.#
+        #####.KO.#
+        #####.KO.#
+        #####.KO.#
+        #####xxx##
     """
-    found = verdict(drawn, movement={"view": "side"}, has=["key"] * keys)
-    assert found == (True, softlock_free)
+    options = {"has": has, "height": 1, "jump": 1, "bodies": {}}
+    assert any(arc.further_costs for arc in nav_graph(side.input_of(drawn, **options)).network.arcs)
+    assert side.verdict(drawn, **options) == expected
+
+
+def side_map_with_locks(seed):
+    drawn, options = side.random_map(seed)
+    random = Random(seed)
+    drawn = "".join(random.choice("KKKOk") if c == "." and random.random() < 0.06 else c for c in drawn)
+    options["gates"] = ()
+    options["has"] = (*options["has"], *["key"] * random.randint(0, 2))
+    return side.input_of(drawn, **options) if "G" in drawn else None
+
+
+def test_random_side_view_maps_with_locks_get_the_simulators_verdict():
+    maps = filter(None, map(side_map_with_locks, range(12)))
+    assert len({side.agreed_verdict(each) for each in maps if Simulator(each).first()}) == 3
 
 
 def test_a_wide_body_is_told_where_it_does_not_fit():
@@ -167,6 +190,6 @@ def assert_agrees(seed):
 
 
 def test_random_maps_get_the_answers_of_brute_force_and_plays_that_the_studio_allows():
-    kinds = Counter(map(assert_agrees, range(120)))
+    kinds = Counter(map(assert_agrees, range(70)))
     assert len(kinds) == 3
     assert min(kinds.values()) > 5

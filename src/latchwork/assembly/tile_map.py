@@ -18,10 +18,11 @@ from latchwork.layouts.arrangement import Arrangement, Thing
 from latchwork.level import Door, Entity
 from latchwork.level.model import Portal
 from latchwork.logic.network import Step
-from latchwork.logic.prover import prove
+from latchwork.logic.prover import BUDGET, prove
 from latchwork.logic.requirements import ALWAYS, terms
 
 _NO_PLACES: frozenset[int] = frozenset()
+_STEPS_FOR_AN_ARC = 1000
 
 
 class TileMap:
@@ -129,7 +130,10 @@ class TileMap:
         )
 
     def _proof_failure(self) -> Failure | None:
-        verdict = prove(self.graph.network)
+        network, budget = self.graph.network, BUDGET
+        if self.kit.legend.spent:  # Dozens of keys can be very hard, and another level is cheap.
+            budget = min(budget, _STEPS_FOR_AN_ARC * (100 + len(network.arcs)))
+        verdict = prove(network, budget)
         if None in (verdict.finishable, verdict.softlock_free) or verdict.unreachable is None:
             return Failure("assembly.undecided")
         if verdict.unreachable:

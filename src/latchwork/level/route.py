@@ -153,7 +153,11 @@ class _RouteSearch:
         triggers = 0
         for event in self._pending[number]:
             triggers |= event.tiles
-        return StepRules(moves, triggers, self._goal)
+        goal = self._goal & ~triggers
+        # A wide body may touch the goal and a lock together.
+        for _, part in self._change(number, self._goal & triggers):
+            goal |= part
+        return StepRules(moves, triggers, goal)
 
     def _change(self, number: int, tiles: int) -> Iterator[tuple[int, int]]:
         """A wide body may meet several events in one step. Doors come first."""

@@ -72,6 +72,15 @@ class Flood:
         budget.spend(len(todo) + 4)
         return entered
 
+    def also_from(self, vertex: int) -> "Flood":
+        """A copy that has entered one more vertex."""
+        other = self.assuming(self.facts_at[vertex])
+        other.seen.add(vertex)
+        other.blocked += self.graph.moves[vertex]
+        if vertex in self.exits or vertex == self.back:
+            other.exit = vertex
+        return other
+
     def assuming(self, facts: Facts) -> "Flood":
         """A copy that also knows these facts."""
         other = copy(self)

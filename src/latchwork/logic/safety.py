@@ -11,7 +11,9 @@ decide.
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, reduce
+from itertools import chain
+from operator import and_
 from typing import NamedTuple
 
 from latchwork.bitsets import each
@@ -213,12 +215,36 @@ class Safety:
         for door in each(self.graph.doors & possible & ~flood.facts):
             if door & possible:
                 self.budget.spend(8 + len(flood.seen) // 16)
-                trial = flood.assuming(must_have.implied_by(door))
-                if trial.reaches_exit(self.budget) or trial.facts & ~possible:
-                    possible &= ~must_have.dependents(door, self.budget)
+                trials = self._trials(flood.assuming(must_have.implied_by(door)), door)
+                if stuck := [t.facts for t in trials if t.exit is None and not t.facts & ~possible]:
+                    refunds[door] = reduce(and_, stuck) & ~flood.facts
                 else:
-                    refunds[door] = trial.facts & ~flood.facts
+                    possible &= ~must_have.dependents(door, self.budget)
         return possible, refunds
+
+    def _trials(self, flood: Flood, door: Facts) -> Iterator[Flood]:
+        """Finished floods, one of which holds for each stuck play that has opened a door.
+
+        A play that can get back to the start can also get back to where it paid for the door.
+        """
+        if flood.reaches_exit(self.budget) or START not in flood.seen:
+            yield flood
+            return
+        for vertex in self._behind_doors[door]:
+            trial = flood if vertex in flood.seen else flood.also_from(vertex)
+            if trial is not flood:
+                self.budget.spend(8 + len(flood.seen) // 16)
+                trial.reaches_exit(self.budget)
+            yield trial
+
+    @cached_property
+    def _behind_doors(self) -> dict[Facts, dict[int, None]]:
+        """For each door, the vertices that a player enters on paying for it."""
+        behind: dict[Facts, dict[int, None]] = defaultdict(dict)
+        for move in chain.from_iterable(self.graph.moves):
+            for door in each(move.door):
+                behind[door][move.target] = None
+        return behind
 
     def _closed_part(self, vertex: int, possible: Facts) -> Facts:
         """The doors and items of the part of the graph that a play from a vertex never leaves.

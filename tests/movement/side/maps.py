@@ -34,6 +34,8 @@ KINDS = dict(zip(" #.", BASIC_TERRAIN, strict=True)) | {
     ">": Terrain("ledge", way=EAST),
     "v": Terrain("ledge", way=SOUTH),
     "<": Terrain("ledge", way=WEST),
+    "K": Terrain("lock", spends="key"),
+    "O": Terrain("toll", spends="coin"),
 }
 ITEMS = {
     "c": "cat",
@@ -82,7 +84,7 @@ def verdict(drawing, **options):
 
 def loot(map_input):
     """The tiles of the items that no rule names."""
-    rules = [k.needs or "" for k in map_input.terrain] + [*map_input.movement.with_items]
+    rules = [f"{k.needs} {k.spends}" for k in map_input.terrain] + [*map_input.movement.with_items]
     rules += [
         f"{g.forward} {g.back} {g.key_cost and g.key_cost.spends}" for g in map_input.passages
     ]
