@@ -4,6 +4,7 @@ import pytest
 
 from latchwork import BadInput, Recipe, check
 from tests import tiled_files
+from tests.formats.ldtk import projects
 from tests.kits import CROSS
 
 LEGEND = """
@@ -14,7 +15,9 @@ L = { portal = "gate", needs = "lamp" }
 A = { portal = "chute", to = "a" }
 O = { portal = "pit", to = "a" }
 a = { portal = "chute" }
+T = { portal = "toll", spends = "coin" }
 k = { item = "lamp" }
+c = { item = "coin" }
 """
 SIDE = '[movement]\nview = "side"\nheight = 1\n'
 
@@ -41,6 +44,13 @@ def test_a_character_that_is_drawn_twice_joins_its_tiles(checked):
 def test_a_locked_portal_needs_its_item_and_is_the_nearest_miss_without_it(checked):
     assert checked("#k@.L#L.G#").sound
     assert "the gate at (3, 1) needs `lamp`" in str(checked("#@.L#L.1#1.G#k#"))
+
+
+def test_a_portal_that_spends_is_paid_for_once(checked):
+    report = checked("#G.L#LT.@c#kT#")
+    assert report.sound
+    assert str(report).count("pay one coin for portal 1") == 1
+    assert "the toll at (3, 1) takes one coin" in str(checked("#@.T#T.G#"))
 
 
 def test_a_one_way_portal_can_trap(checked):
@@ -122,3 +132,12 @@ def test_a_tiled_object_may_point_to_another_and_need_something(tmp_path):
 
     assert "take the warp to (8, 1)" in str(warp())
     assert "the warp at (2, 1) needs `lamp`" in str(warp('<property name="needs" value="lamp"/>'))
+
+
+def test_ldtk_entities_are_paired_by_their_kind(tmp_path):
+    drawn = "#########\n#@.C#C.L#\n#########"
+    projects.saved(projects.project({"map": drawn}), tmp_path / "map.ldtk")
+    mapping = '[mapping.objects]\nCrate = "1"\nPulley = "G"'
+    (tmp_path / "legend.toml").write_text(LEGEND + mapping)
+    report = check(tmp_path / "map.ldtk", legend=tmp_path / "legend.toml")
+    assert "at (3, 1): take the pipe to (5, 1)" in str(report)
