@@ -74,7 +74,7 @@ class Game:
         return locks
 
     def _areas(self):
-        """Positions on bare floor that touch are one to the player, and the first stands for all."""
+        """Positions on bare floor that touch are one to the player. The first stands for all."""
         special = {self.goal, *self.door, *self.items, *self.switches, *self.trips, *self.locks}
         special.update(tile for tile, kind in self.floor.items() if kind.needs or kind.way)
         bare = {at for at, tiles in self.under.items() if special.isdisjoint(tiles)}

@@ -10,7 +10,6 @@ from tests import brute
 from tests.mixed.passages import with_role
 from tests.simulator import Simulator
 
-
 DOOR_KEY = "token"
 """What door characters spend, so that their doors are told from the planner's."""
 

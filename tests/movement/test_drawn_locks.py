@@ -12,6 +12,7 @@ from latchwork.errors import BadInput
 from latchwork.geometry import points
 from latchwork.level.hand_made import level_of
 from latchwork.level.route import winning_route
+from latchwork.logic.prover import prove
 from latchwork.movement import nav_graph
 from latchwork.recipe.settings import Settings
 from latchwork.studio.play import Game
@@ -80,8 +81,8 @@ def test_in_side_view_a_lock_is_a_wall_until_it_is_paid_for(has, expected):
     assert verdict(drawn, movement={"view": "side"}, has=["key"] * has) == expected
 
 
-@pytest.mark.parametrize(("has", "expected"), [(["key"], "safe"), (["key", "coin"], "trap")])
-def test_one_fall_through_two_key_doors_pays_for_both_or_neither(has, expected):
+@pytest.mark.parametrize(("has", "is_safe"), [(["key"], True), (["key", "coin"], False)])
+def test_one_fall_through_two_key_doors_pays_for_both_or_neither(has, is_safe):
     drawn = """
         ##########
         #GK.@.####
@@ -96,15 +97,20 @@ def test_one_fall_through_two_key_doors_pays_for_both_or_neither(has, expected):
         #####.KO.#
         #####xxx##
     """
-    options = {"has": has, "height": 1, "jump": 1, "bodies": {}}
-    assert any(arc.further_costs for arc in nav_graph(side.input_of(drawn, **options)).network.arcs)
-    assert side.verdict(drawn, **options) == expected
+    scene = side.input_of(drawn, has=has, height=1, jump=1, bodies={})
+    network = nav_graph(scene).network
+    assert any(arc.further_costs for arc in network.arcs)
+    assert (
+        prove(network).softlock_free == Simulator(scene).play_everything().softlock_free == is_safe
+    )
 
 
 def side_map_with_locks(seed):
     drawn, options = side.random_map(seed)
     random = Random(seed)
-    drawn = "".join(random.choice("KKKOk") if c == "." and random.random() < 0.06 else c for c in drawn)
+    drawn = "".join(
+        random.choice("KKKOk") if c == "." and random.random() < 0.06 else c for c in drawn
+    )
     options["gates"] = ()
     options["has"] = (*options["has"], *["key"] * random.randint(0, 2))
     return side.input_of(drawn, **options) if "G" in drawn else None
