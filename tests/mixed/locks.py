@@ -13,9 +13,11 @@ def add_locks_and_width(seed, table):
     if random.random() < 0.15:
         table["legend"]["L"] = {"spends": random.choice(["key", "key", DOOR_KEY])}
         table["legend"]["D"] = {"door": "plain", "spends": DOOR_KEY}
-        for room in table["room"].values():
-            if random.random() < 0.35:
-                room["map"] = _locked(random, room["map"])
+        # A few locks, since each doubles the states that the judge lists.
+        name = random.choice([*table["room"]])
+        room = table["room"][name]
+        locked = {"map": _locked(random, room["map"]), "max": 2 if is_top else 1, "weight": 5}
+        table["room"][f"{name}_locked"] = room | locked
     has_sizes = "chunk" in table or "cell" in table.get("grid", ())
     if random.random() < 0.12 and is_top and not has_sizes:
         table["movement"]["width"] = 2
