@@ -36,9 +36,11 @@ KINDS = dict(zip(" #.", BASIC_TERRAIN, strict=True)) | {
     "v": Terrain("ledge", way=SOUTH),
     "<": Terrain("ledge", way=WEST),
     "W": Terrain("pool", liquid=True),
-    "O": Terrain("oil", liquid=True, needs="missiles"),
+    "Q": Terrain("oil", liquid=True, needs="missiles"),
     "!": Terrain("spring", spring=5),
     "T": Terrain("track", lift=True),
+    "K": Terrain("lock", spends="key"),
+    "O": Terrain("toll", spends="coin"),
 }
 ITEMS = {
     "c": "cat",
@@ -87,7 +89,7 @@ def verdict(drawing, **options):
 
 def loot(map_input):
     """The tiles of the items that no rule names."""
-    rules = [k.needs or "" for k in map_input.terrain] + [*map_input.movement.with_items]
+    rules = [f"{k.needs} {k.spends}" for k in map_input.terrain] + [*map_input.movement.with_items]
     rules += [
         f"{g.forward} {g.back} {g.key_cost and g.key_cost.spends}" for g in map_input.passages
     ]
@@ -203,7 +205,7 @@ def random_moves_map(seed):
         given = {key: value for key, value in better.items() if chance.random() < 0.5}
         options["expert"] = Abilities(**given, with_items={"wings": Body(reach=7)})
     rows = [[*row] for row in drawing.split("\n")]
-    for paint in (char for char in "WWO!!TT" if chance.random() < 0.25):
+    for paint in (char for char in "WWQ!!TT" if chance.random() < 0.25):
         left, top = chance.randrange(len(rows[0])), chance.randrange(len(rows))
         for row in rows[top : top + chance.randint(1, 1 if paint == "!" else 4)]:
             for x in range(left, min(left + chance.randint(1, 3), len(row))):
