@@ -22,6 +22,10 @@ c = { item = "cat_form" }
 j = { item = "high_jump" }
 w = { item = "glide" }
 """
+FURTHER_MOVES = {
+    "an air jump": {"with.high_jump": {"air_jumps": 1}},
+    "an expert": {"expert": {"coyote": True}},
+}
 Rows = list[list[str]]
 
 
@@ -69,6 +73,9 @@ def main() -> None:
     seconds = median_seconds(caverns.generate, 101)
     report(f"caverns, {rooms:.0f} rooms, proven", 1000 * seconds, "ms", at_most=50 * scale())
     report_start("caverns", "caverns")
+    for name, keys in FURTHER_MOVES.items():
+        changed = caverns.overridden({f"movement.{key}": value for key, value in keys.items()})
+        report(f"caverns with {name}", 1000 * median_seconds(changed.generate, 11), "ms")
     with TemporaryDirectory() as folder:
         rules = Path(folder, "rules.toml")
         rules.write_text(RULES)

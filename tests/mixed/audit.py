@@ -10,6 +10,7 @@ from tests.mixed.data_audit import broken_data, drawn_characters
 from tests.mixed.floors import broken_floors, further_portals
 from tests.mixed.grids import broken_grid
 from tests.mixed.locks import broken_locks
+from tests.mixed.moves import broken_moves
 from tests.mixed.objective_audit import broken_objectives
 from tests.mixed.plan_audit import broken_plan, drawn_plan
 from tests.mixed.plays import broken_promises, play_all, without
@@ -30,6 +31,7 @@ def broken_keys(level, table):
         yield from audit(level, table)
     yield from broken_chunks(level, table)
     yield from broken_locks(level, table)
+    yield from broken_moves(level, table)
     if "progression" in table:
         yield from broken_promises(level, table["progression"], "plan" in table)
     if "require" in table and not REQUIRED[table["require"]](level):

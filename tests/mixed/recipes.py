@@ -9,6 +9,7 @@ from tests.mixed.directing import direct, some
 from tests.mixed.floors import add_floors
 from tests.mixed.grids import shape_grid
 from tests.mixed.locks import add_locks_and_width
+from tests.mixed.moves import add_moves
 from tests.mixed.rules import CONSTRAINTS, REQUIRED
 
 LAYOUTS = ("grow", "grow", "grid", "grid", "planned", "planned", "written", "arena")
@@ -51,6 +52,7 @@ def mixed_recipe(seed):
     add_chunks(seed, table)
     carve(seed, table)
     add_locks_and_width(seed, table)
+    add_moves(seed, table)
     return table
 
 

@@ -26,7 +26,9 @@ class Miss(Struct, frozen=True):
     If the `kind` is one of the body's numbers, a change `by` this many tiles gets past.
     """
 
-    kind: Literal["wall", "gate", "arrow", "door", "portal", "jump", "reach", "height", "width"]
+    kind: Literal[
+        "wall", "gate", "arrow", "door", "portal", "jump", "reach", "height", "coyote", "width"
+    ]
     at: Point
     start: Point
     message: str

@@ -23,7 +23,7 @@ _MOST_TILES = 20_000
 _WINDOW = 60
 """Of a larger map, only the tiles this near to the player's furthest one are tried."""
 _PROOF_BUDGET = BUDGET // 20
-_BodyKey = Literal["jump", "reach", "height"]
+_BodyKey = Literal["jump", "reach", "height", "coyote"]
 _AnyBody = TypeVar("_AnyBody", bound=Body)
 
 
@@ -113,6 +113,9 @@ def _changes(map_input: MapInput, by: int) -> Iterator[tuple[_BodyKey | None, Ma
         ]
         yield None, structs.replace(map_input, terrain=terrain, doors=doors)
     movement, bare = map_input.movement, base_body(map_input.movement)
+    if by == 1 and not bare.coyote:
+        with_coyote = structs.replace(movement, coyote=True, expert=None)
+        yield "coyote", structs.replace(map_input, movement=with_coyote)
     keys: list[_BodyKey] = ["jump", "reach", "height"] if by < bare.height else ["jump", "reach"]
     for key in keys:
         with_items = {item: _changed(body, key, by) for item, body in movement.with_items.items()}
@@ -152,6 +155,9 @@ def _described(map_input: MapInput, trial: _Trial, move: Sequence[Point]) -> Mis
         ]
         rule = next(filter(None, (rule_between(map_input, *step) for step in steps)), None)
         return rule and structs.replace(rule, start=start)
+    if trial.key == "coyote":
+        problem = f"the jump from {start} to {end} must begin just after leaving the ledge"
+        return Miss("coyote", move[1], start, f"{problem}; `coyote = true` allows that")
     tiles, at = quantity(trial.by, "tile"), end
     if trial.key == "height":
         at, problem = move[1], f"the passage after {start} is {tiles} too low"

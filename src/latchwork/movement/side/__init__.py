@@ -3,10 +3,13 @@
 From tiles to places:
 
     collision_rows   what each tile is to a body
-    space            the single steps that a body of one height can take
-    timing, phases   which steps make a move, as a table
+    positions        where a body of one shape fits and stands
+    clearances       what else a step may need of the tiles around it
+    space            the single steps that such a body can take
+    timing, flight   the state of a body during a move
+    moves            which steps make each move, as one table; `phases` numbers its states
     lanes, sweep     all the moves from many ledges, followed at once
-    nav_nodes        where moves end: ledges, and points in mid-air
+    nav_nodes        where moves end: ledges, walls, and points in mid-air
     move_graph       the moves between those nodes, which `move_finder` reads from sweeps
     region_map       nodes merged into the prover's places
     nav_graph        the places of a whole map; `inside` gives those of one room

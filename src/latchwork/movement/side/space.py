@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from operator import and_, xor
+from operator import and_, or_, xor
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,8 @@ from latchwork.movement.side.phases import Phases, PhaseStep, phases
 from latchwork.movement.side.positions import BodyPositions
 from latchwork.movement.side.requirement_masks import RequirementMask
 
+_LONGEST_SAFE_DROP = 32
+"""A longer one is followed step by step, if falls can kill."""
 _KINDS = {
     EAST: (SIDEWAYS, RIGHT),
     WEST: (SIDEWAYS, LEFT),
@@ -63,7 +65,8 @@ class Space(BodyPositions):
             mask: f"hazard top {mask}" for tops in collision.supports for mask in tops
         }
         """The layer of the positions where only a player who meets a mask can stand."""
-        named, clear = self._layers(queried), self.clear
+        self._named = named = self._layers(queried)
+        clear = self.clear
         self.layers = Layers(
             lambda key: clear[key] if isinstance(key, int) else named[key], collision.width
         )
@@ -71,6 +74,16 @@ class Space(BodyPositions):
 
     def phases(self, body: BodySize) -> Phases:
         return phases(body, self._springs)
+
+    def safe_within(self, rows: int) -> LayerKey:
+        """The part of the layer `TOUCH_SAFE` that is at most some rows above the ground."""
+        rows = min(max(rows, 0), _LONGEST_SAFE_DROP)
+        if (layer := f"safe within {rows}") not in self._named:
+            near = self.footholds
+            for _ in range(rows):
+                near = [*map(or_, self.footholds, [*near[1:], 0])]
+            self._named[layer] = [*map(and_, near, self._named[TOUCH_SAFE])]
+        return layer
 
     @cached_property
     def wall_feet(self) -> NDArray[np.intp]:

@@ -238,9 +238,14 @@ class Sweep:
         """Where touching a query tile is safe, and where it is risky."""
         if not self._space.has_queries:
             return 0, 0
-        safe, risky = row[TOUCH_SAFE], row[TOUCH_RISKY]
-        can_drop = entry.state.apex != DASHING and not self._phases.body.max_fall
-        return (safe, risky) if can_drop else (safe & row[GROUND], risky | safe & row[AIR])
+        state, max_fall = entry.state, self._phases.body.max_fall
+        if state.apex == DASHING:
+            safe = row[self._space.safe_within(0)]
+        elif max_fall:
+            safe = row[self._space.safe_within(max_fall - max(state.top - state.row, 0))]
+        else:
+            return row[TOUCH_SAFE], row[TOUCH_RISKY]
+        return safe, row[TOUCH_RISKY] | (row[TOUCH_SAFE] ^ safe)
 
     def _land_on_hazards(self, mask: RequirementMask, drop: int, passed: int, row: LaneRow) -> None:
         """A player who cannot stand on a hazard is still in the air, so the move also goes on."""
