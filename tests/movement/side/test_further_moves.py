@@ -6,6 +6,7 @@ import pytest
 
 from latchwork.logic.prover import prove
 from latchwork.movement import nav_graph
+from latchwork.movement.side.bodies import body_sizes
 from latchwork.movement.terrain import Body
 from latchwork.studio.play import Game
 from tests.movement.side.maps import input_of, random_moves_map, verdict
@@ -169,8 +170,11 @@ def test_in_play_by_hand_a_body_holds_a_wall_and_climbs_on_from_there():
 
 def test_random_maps_with_further_moves_get_the_simulators_verdict():
     verdicts = Counter()
-    for seed in range(MAPS // 3):
+    for seed in range(MAPS // 2):
         drawing, options = random_moves_map(seed)
+        bodies = body_sizes(input_of(drawing + "G", **options).movement, expert=True)
+        if sum(body.legs for body in bodies) > MAPS // 6:
+            continue  # The simulator would take seconds. A long run includes these.
         if "G" in drawing and Simulator(input_of(drawing, **options)).first():
             verdicts[verdict(drawing, **options)] += 1
     assert min(verdicts["safe"], verdicts["unwinnable"]) > MAPS // 30

@@ -155,8 +155,10 @@ class _RoomWithStubs:
     def _stands(self, tile: Point) -> bool:
         x, y = self._padded(tile)
         space = self._nodes.spaces[self._base.shape]
-        fits = any(space.contact(left, y) == 0 for left, _ in space.around((x, y))[: space.width])
-        return fits and space.collision.is_on_solid_ground(x, y)
+        collision, plain = space.collision, space.contacts[y].get(0, 0)
+        return collision.is_on_solid_ground(x, y) and bool(
+            plain & collision.widened(1 << x, space.width)
+        )
 
     def _padded(self, tile: Point) -> Point:
         return tile[0], tile[1] + self._top_padding

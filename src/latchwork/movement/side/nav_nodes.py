@@ -73,7 +73,7 @@ class NavNodes:
             shape: Space(collision, shape, self.midair_touches.positions(shape))
             for shape in dict.fromkeys(body.shape for body in bodies)
         }
-        self._has_widths = len(widths) > 1
+        self._has_widths, self.narrowest = len(widths) > 1, min(widths)
         bits = collision.requirement_bits
         self.item_choices: dict[BodySize, MaskChoices] = {
             body: tuple(sum(bits.mask(Has(item)) for item in items) for items in item_sets)
@@ -169,8 +169,10 @@ class NavNodes:
         spaces, anywhere = self.spaces.values(), 0
         for space in spaces:
             anywhere |= sum(space.grounds[y].values())
+        if not anywhere:
+            return
         parts: list[tuple[int, tuple[Contact | None, ...]]] = [(anywhere, ())]
-        for space in spaces if anywhere else ():
+        for space in spaces:
             grounds, touching = space.grounds[y].values(), space.contacts[y].items()
             cases = [(contact, row & ground) for contact, row in touching for ground in grounds]
             parts = [

@@ -50,9 +50,11 @@ class BodyPositions:
     def around(self, tile: Point) -> list[Point]:
         """The positions at which the body would cover a tile, from the top right on."""
         (x, top), collision = tile, self.collision
-        columns = [collision.column(x - dx) for dx in range(self.width)]
-        rows = range(max(top, 0), min(top + self.height, collision.height) if top >= 0 else 0)
-        return [(left, y) for y in rows for left in columns if 0 <= left < collision.width]
+        if top < 0 or not 0 <= x < collision.width:
+            return []
+        columns = range(x, x - self.width if collision.wrap else max(x - self.width, -1), -1)
+        rows = range(top, min(top + self.height, collision.height))
+        return [(left % collision.width, y) for y in rows for left in columns]
 
     def support_mask(self, y: int, row: int) -> RequirementMask | None:
         """What is needed to stand on some positions of one ledge, or None if nobody can."""

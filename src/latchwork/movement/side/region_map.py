@@ -1,7 +1,6 @@
 """Nodes merged into as few places as the prover must tell apart."""
 
 from collections.abc import Iterator, Mapping
-from functools import partial
 from typing import NamedTuple
 
 from latchwork.geometry import Point
@@ -10,12 +9,10 @@ from latchwork.logic.network import Arc, KeyCost, arc_through
 from latchwork.logic.requirements import (
     ALWAYS,
     NEVER,
-    Has,
-    Off,
     Requirement,
     any_of,
-    rewritten,
 )
+from latchwork.movement.side.landing import masks_to_land, remaining
 from latchwork.movement.side.move_finder import Outcomes
 from latchwork.movement.side.move_graph import MoveGraph
 from latchwork.movement.side.nav_nodes import Exits, NodeExit, add_exit
@@ -24,8 +21,6 @@ from latchwork.movement.side.requirement_masks import (
     NO_NEEDS,
     MaskChoices,
     RequirementMask,
-    also_needing,
-    cheapest,
 )
 
 
@@ -120,15 +115,13 @@ class SideRegionMap:
 
     def _standing_by(self, tile: Point) -> list[int]:
         """The places of the ledges from which a body touches a tile."""
-        spaces = self._nodes.spaces
-        narrowest = min(width for _, width in spaces)
-        found = [
-            self._nodes.ledge_at[shape].item(y, x)
-            for shape, space in spaces.items()
-            for x, y in space.around(tile)
+        found: list[int] = []
+        for shape, ledge_at in self._nodes.ledge_at.items():
             # A ledge does not say whether the player has a wider body.
-            if space.width == narrowest or x == tile[0]
-        ]
+            is_narrowest = shape[1] == self._nodes.narrowest
+            for x, y in self._nodes.spaces[shape].around(tile):
+                if is_narrowest or x == tile[0]:
+                    found.append(ledge_at.item(y, x))
         return [*dict.fromkeys(self.place[number] for number in found if number in self.place)]
 
     def _note_touches(self) -> None:
@@ -185,7 +178,7 @@ class SideRegionMap:
         nodes, exits, events = self._nodes.all, self.graph.exits, self._collision.events
         if not (walls := [n for n in in_midair if nodes[n].phase == ON_WALL]):
             return []
-        to_land = self._masks_to_land(in_midair)
+        to_land = masks_to_land(self.graph, in_midair, self._items, self._switches)
         walls = [n for n in walls if to_land[n]]
         free: dict[int, list[int]] = {n: [] for n in walls if not nodes[n].contact & events}
         for number, targets in free.items():
@@ -198,27 +191,6 @@ class SideRegionMap:
                 self._entries[place] = [_MidairEntry(place, (), mask) for mask in to_land[number]]
             self.place[number] = places[leader]
         return walls
-
-    def _masks_to_land(self, in_midair: list[int]) -> dict[int, MaskChoices]:
-        """What is needed to land alive from each node. Walls form circles, so this is repeated."""
-        bits = self._collision.requirement_bits
-        found: dict[int, MaskChoices] = dict.fromkeys(in_midair, ())
-        is_settled = False
-        while not is_settled:
-            is_settled = True
-            for number in (n for n in reversed(in_midair) if found[n] != NO_NEEDS):
-                masks: MaskChoices = ()
-                for (target, _), choices in self.graph.exits[number].items():
-                    for onward in found.get(target, NO_NEEDS):
-                        masks = cheapest(masks, also_needing(choices, onward))
-                for tile in self._collision.touched(self._nodes.all[number].contact):
-                    name = self._switches.get(tile) or self._items.get(tile)
-                    for on in (True, False)[: bool(name) + (tile in self._switches)]:
-                        change = partial(_remaining, name=name or "", on=on)
-                        masks = cheapest(masks, bits.changed(masks, change))
-                if (masks := cheapest(found[number], masks)) != found[number]:
-                    found[number], is_settled = masks, False
-        return found
 
     def _place_midair_nodes(self, numbers: list[int]) -> None:
         """Work back from the latest phase, since a node's place depends on where it leads."""
@@ -272,9 +244,9 @@ class SideRegionMap:
         needs = any_of(*map(self._collision.requirement_bits.needs, exits.values()))
         for tile in touched:
             if name := self._switches.get(tile):
-                needs = any_of(_remaining(needs, name, on=True), _remaining(needs, name, on=False))
+                needs = any_of(remaining(needs, name, on=True), remaining(needs, name, on=False))
             elif name := self._items.get(tile):
-                needs = _remaining(needs, name, on=True)
+                needs = remaining(needs, name, on=True)
         return needs
 
     def _add_exits(self, exits: Exits, number: int, place: int) -> None:
@@ -295,16 +267,3 @@ class SideRegionMap:
         exits, places = self.exits, (self.place[number] for number in grounded)
         kept = reached(places, lambda place: [target for target, _ in exits[place]])
         self.exits = {place: ways for place, ways in exits.items() if place in kept}
-
-
-def _remaining(needs: Requirement, name: str, *, on: bool) -> Requirement:
-    """What is left of a requirement for a player who gains an item, or sets a switch."""
-
-    def left(term: Has | Off) -> Requirement:
-        if term.name != name:
-            return term
-        if isinstance(term, Has) and term.count > 1:
-            return Has(name, term.count - 1)
-        return ALWAYS if on == isinstance(term, Has) else NEVER
-
-    return rewritten(needs, left)

@@ -160,17 +160,22 @@ class Sweep:
             unseen ^= arrived
             bits = arrived & (moving | row[LADDER] if phase == JUMP_START else moving)
             if special and arrived & special:
-                self._note_risky(front[0], phase, drop, arrived & risky)
-                self._take_costly_steps(front, phase, bits & row[COSTLY], todo)
+                if arrived & risky:
+                    self._note_risky(front[0], phase, drop, arrived & risky)
+                if leaving := bits & row[COSTLY]:
+                    self._take_costly_steps(front, phase, leaving, todo)
+            sideways = None
             for kind, after, clearance in entry.steps if bits else ():
                 if kind == DOWN:
                     moved = bits & below[SOUTHWARD]
                 elif kind == UP:
                     moved = bits & above[NORTHWARD]
-                else:
+                elif kind != SIDEWAYS:
                     moved = self._level_steps(kind, bits, row)
-                    # Only a step within the group is covered by what the group has seen.
-                    moved &= unseen if kind == SIDEWAYS else moved
+                elif sideways is None:
+                    moved = sideways = self._level_steps(kind, bits, row) & unseen
+                else:
+                    moved = sideways
                 if clearance:
                     moved &= row[clearance]
                 if not moved:
@@ -254,7 +259,7 @@ class Sweep:
                 _add(self.landings, mask | required, drop, landed)
 
     def _note_risky(self, mask: RequirementMask, phase: int, drop: int, touching: int) -> None:
-        for lane, bits in self.lanes.unpack(touching) if touching else ():
+        for lane, bits in self.lanes.unpack(touching):
             y = self.lanes.ys[lane] + drop
             self.risky_touches.append(RiskyTouch(lane, mask, y, bits, phase))
 
@@ -263,7 +268,7 @@ class Sweep:
         found: dict[tuple[RequirementMask, int, int], dict[int, int]] = {}
         space, entry = self._space, self._phases[phase]
         drop, steps = entry.drop - front[2], entry.steps + entry.branches
-        for lane, row in self.lanes.unpack(leaving) if leaving else ():
+        for lane, row in self.lanes.unpack(leaving):
             y = self.lanes.ys[lane] + drop
             for direction, crossing, origins in space.costly_steps[y]:
                 if not row & origins:
