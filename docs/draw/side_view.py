@@ -25,20 +25,22 @@ KINDS = dict(zip(" #.", BASIC_TERRAIN, strict=True)) | {
     "x": Terrain("spikes", deadly=True),
     "H": Terrain("ladder", ladder=True),
     "=": Terrain("plank", platform=True),
+    "!": Terrain("spring", spring=6),
 }
 BODIES = {"cat_form": Body(height=1), "high_jump": Body(jump=5), "glide": Body(reach=7)}
+BODIES |= {"air_jump": Body(air_jumps=1), "dash": Body(dash=3), "coyote": Body(coyote=True)}
 MOVEMENT = Movement(view="side", with_items=BODIES)
 
 
-def panel(caption: str, drawing: str, *held: str) -> Image.Image:
+def panel(caption: str, drawing: str, *held: str, under_start: str = "") -> Image.Image:
     """The shortest move from `@` to each `G`, and a cross on each that has none."""
     rows = textwrap.dedent(drawing).strip().split("\n")
     cells = [(x, y, char) for y, row in enumerate(rows) for x, char in enumerate(row)]
     numbers = {char: number for number, char in enumerate(KINDS)}
     tiles = np.array([[numbers.get(char, FLOOR) for char in row] for row in rows], np.uint8)
     [start], goals = ([(x, y) for x, y, char in cells if char == end] for end in "@G")
-    if rows[start[1] + 1][start[0]] == "H":
-        tiles[start[1], start[0]] = numbers["H"]
+    if under_start or rows[start[1] + 1][start[0]] == "H":
+        tiles[start[1], start[0]] = numbers[under_start or "H"]
     map_input = MapInput(tiles, [*KINDS.values()], MOVEMENT, start, (0, 0))
     ground = render_image(structs.replace(level_of(map_input), entities=()), TILE)
     font = ImageFont.load_default(15)
@@ -82,6 +84,32 @@ def save(name: str, *images: Image.Image) -> None:
     sheet.quantize(dither=Image.Dither.NONE).save(PICTURES / name, optimize=True)
 
 
+TALL = """
+    #######
+    #.....#
+    #.....#
+    #...G.#
+    #...###
+    #...###
+    #...###
+    #...###
+    #...###
+    #.@.###
+    #######"""
+TUNNEL = """
+    #########
+    #.......#
+    #.@...G.#
+    ###xxx###
+    #########"""
+LIP = """
+    #######
+    ###...#
+    ###.G.#
+    #...###
+    #.@.###
+    ###x###
+    #######"""
 WIDEST = """
     ##########
     #........#
@@ -182,6 +210,13 @@ def draw_moves() -> None:
         panel("A fall speeds up, and steers less", FALL),
         panel("A platform lets the body up", CLIMB),
         panel("A ladder can be jumped off", LADDER),
+    )
+    save(
+        "side_moves.png",
+        panel("air_jumps = 1", TALL, "air_jump"),
+        panel("spring = 6", TALL, under_start="!"),
+        panel("dash = 3", TUNNEL, "dash"),
+        panel("coyote = true", LIP, "coyote"),
     )
     save(
         "side_items.png",

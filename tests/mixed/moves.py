@@ -13,12 +13,11 @@ def add_moves(seed, table):
     random, movement = Random(f"moves/{seed}"), table["movement"]
     if movement.get("view") != "side" or random.random() < 0.4:
         return
-    if "boots" in movement["with"] and random.random() < 0.7:
+    if "boots" in movement["with"] and random.random() < 0.5:
         movement["with"]["boots"] = random.choice([{"air_jumps": 1}, {"wall_jump": True}])
     else:
-        movement |= random.choice([*MOVES, {"width": 2}])
-    if random.random() < 0.3:
-        movement["expert"] = {"jump": movement["jump"] + 1}
+        expert = {"expert": {"jump": movement["jump"] + 1}}
+        movement |= random.choice([*MOVES, {"width": 2}, expert])
     if random.random() < 0.3:
         table["legend"]["H"] = random.choice([*LADDERS, {"terrain": "spring", "spring": 4}])
 

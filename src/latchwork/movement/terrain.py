@@ -146,6 +146,11 @@ class Movement(Abilities, frozen=True):
             if not is_name(name):
                 problem = "this is not a valid item name: use letters, digits and '_'"
                 yield Fault(problem, key=f"movement.with.{name}")
+        bodies = {"movement": self, **{f"movement.with.{n}": b for n, b in self.with_items.items()}}
+        if self.jump == 0 and not any(body.jump for body in bodies.values()):
+            for key, body in bodies.items():
+                for move in filter(body.given.get, ("air_jumps", "wall_jump", "coyote")):
+                    yield Fault("this is a way to jump, but `jump` is 0", key=f"{key}.{move}")
         for name in self.expert.with_items if self.expert else ():
             if name not in self.with_items:
                 problem = f"there is no [movement.with.{name}] for the expert to do better"

@@ -129,6 +129,32 @@ def test_a_level_is_version_2_only_if_the_plain_player_has_a_further_move(tmp_pa
     assert latchwork.load_level(path) == level
 
 
-def test_generate_refuses_wrap():
-    with pytest.raises(BadInput, match=r"movement\.wrap"):
-        recipe(ROOMS, movement={"view": "side", "wrap": True}, grow={}).generate(1)
+@pytest.mark.parametrize(
+    ("keys", "named"),
+    [
+        ({"wrap": True}, "wrap"),
+        ({"jump": 0, "air_jumps": 1}, "air_jumps"),
+        ({"view": "top", "dash": 2}, "dash"),
+        ({"view": "top", "expert": {}}, "expert"),
+        ({"expert": {"with": {"boots": {"jump": 6}}}}, "expert.with.boots"),
+    ],
+)
+def test_a_key_that_cannot_hold_is_refused_by_name(keys, named):
+    with pytest.raises(BadInput, match=f"movement.{named}"):
+        recipe(ROOMS, movement={"view": "side", **keys}, grow={}).generate(1)
+
+
+def test_new_terrain_comes_back_from_a_tiled_map(tmp_path):
+    legend = {
+        "W": {"terrain": "pool", "liquid": True},
+        "!": {"terrain": "spring", "spring": 5},
+        "T": {"terrain": "track", "lift": True},
+    }
+    rooms, movement = {"flat": FLAT.replace("$....m", "$W!T.m")}, {"view": "side", "dash": 2}
+    level = recipe(rooms, legend=legend, movement=movement, **LAYOUTS[0]).generate(1)
+    latchwork.save(level, tmp_path / "level.tmj")
+    scene = latchwork.check(tmp_path / "level.tmj").subject.scene
+    assert scene.movement == level.movement
+    assert {k for k in scene.terrain if k.gives_moves} == {
+        k for k in level.terrain if k.gives_moves
+    }

@@ -83,6 +83,8 @@ class _RoomWithStubs:
         self._top_padding = thickest + self._tallest + 1
         self._tiles = np.pad(tiles.astype(np.uint16), ((self._top_padding, 1), (0, 0)))
         self._terrain = terrain
+        self._moving = {number for number, kind in enumerate(terrain) if kind.gives_moves}
+        """Nothing is put in a liquid, a spring or a lift."""
         self._stubs = [self._open_door(door) for door in doors]
         # Stubs are given as doors, so that ledges are cut at them.
         cuts = [OpenDoor([*stub.beyond, *stub.opening], NORTH) for stub in self._stubs]
@@ -155,6 +157,8 @@ class _RoomWithStubs:
     def _stands(self, tile: Point) -> bool:
         x, y = self._padded(tile)
         space = self._nodes.spaces[self._base.shape]
+        if self._tiles.item(y, x) in self._moving:
+            return False
         collision, plain = space.collision, space.contacts[y].get(0, 0)
         return collision.is_on_solid_ground(x, y) and bool(
             plain & collision.widened(1 << x, space.width)

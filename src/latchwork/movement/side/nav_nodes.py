@@ -73,7 +73,7 @@ class NavNodes:
             shape: Space(collision, shape, self.midair_touches.positions(shape))
             for shape in dict.fromkeys(body.shape for body in bodies)
         }
-        self._has_widths, self.narrowest = len(widths) > 1, min(widths)
+        self._has_widths, self.base_width = len(widths) > 1, next(iter(bodies)).width
         bits = collision.requirement_bits
         self.item_choices: dict[BodySize, MaskChoices] = {
             body: tuple(sum(bits.mask(Has(item)) for item in items) for items in item_sets)

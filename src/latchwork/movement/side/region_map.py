@@ -118,9 +118,9 @@ class SideRegionMap:
         found: list[int] = []
         for shape, ledge_at in self._nodes.ledge_at.items():
             # A ledge does not say whether the player has a wider body.
-            is_narrowest = shape[1] == self._nodes.narrowest
+            is_sure = shape[1] <= self._nodes.base_width
             for x, y in self._nodes.spaces[shape].around(tile):
-                if is_narrowest or x == tile[0]:
+                if is_sure or x == tile[0]:
                     found.append(ledge_at.item(y, x))
         return [*dict.fromkeys(self.place[number] for number in found if number in self.place)]
 
