@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from latchwork.bitsets import indexes, slid
+from latchwork.bitsets import indexes
 from latchwork.geometry import DIRECTIONS, NORTH, SOUTH, Direction, Mask, Point
 from latchwork.logic.network import KeyCost
 from latchwork.logic.requirements import ALWAYS, NEVER, Requirement, parse
@@ -116,7 +116,7 @@ class CollisionRows:
     def slid(self, row: int, dx: int) -> int:
         """A row moved east by some columns, or west. With `wrap`, it comes in at the other side."""
         if not self.wrap:
-            return slid(row, dx)
+            return row << dx if dx >= 0 else row >> -dx
         twice: int = (row & self.columns) << (dx % self.width)
         return (twice | twice >> self.width) & self.columns
 

@@ -157,12 +157,9 @@ class _RoomWithStubs:
     def _stands(self, tile: Point) -> bool:
         x, y = self._padded(tile)
         space = self._nodes.spaces[self._base.shape]
-        if self._tiles.item(y, x) in self._moving:
+        if self._tiles.item(y, x) in self._moving or not space.collision.is_on_solid_ground(x, y):
             return False
-        collision, plain = space.collision, space.contacts[y].get(0, 0)
-        return collision.is_on_solid_ground(x, y) and bool(
-            plain & collision.widened(1 << x, space.width)
-        )
+        return bool(space.contacts[y].get(0, 0) & space.collision.widened(1 << x, space.width))
 
     def _padded(self, tile: Point) -> Point:
         return tile[0], tile[1] + self._top_padding

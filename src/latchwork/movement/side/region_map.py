@@ -115,13 +115,15 @@ class SideRegionMap:
 
     def _standing_by(self, tile: Point) -> list[int]:
         """The places of the ledges from which a body touches a tile."""
-        found: list[int] = []
-        for shape, ledge_at in self._nodes.ledge_at.items():
+        (x, top), collision = tile, self._collision
+        if not (0 <= x < collision.width and top >= 0):
+            return []
+        found = []
+        for (height, width), ledge_at in self._nodes.ledge_at.items():
             # A ledge does not say whether the player has a wider body.
-            is_sure = shape[1] <= self._nodes.base_width
-            for x, y in self._nodes.spaces[shape].around(tile):
-                if is_sure or x == tile[0]:
-                    found.append(ledge_at.item(y, x))
+            for dx in range(width if width <= self._nodes.base_width else 1):
+                if dx <= x or collision.wrap:
+                    found += ledge_at[top : top + height, x - dx].tolist()
         return [*dict.fromkeys(self.place[number] for number in found if number in self.place)]
 
     def _note_touches(self) -> None:
