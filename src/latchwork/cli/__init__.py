@@ -12,6 +12,7 @@ from latchwork.cli.new import new
 from latchwork.cli.options import TYPED
 from latchwork.cli.plan import plan
 from latchwork.cli.schema import schema
+from latchwork.cli.serve import serve
 from latchwork.cli.studio import studio
 from latchwork.cli.survey import survey
 from latchwork.errors import LatchworkError
@@ -38,7 +39,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[new, generate, plan, check, survey, studio, schema],
+    commands=[new, generate, plan, check, survey, studio, serve, schema],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(RELEASE, message="%(prog)s %(version)s", help="Show the release.")

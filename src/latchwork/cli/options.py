@@ -49,8 +49,13 @@ outputs_option = partial(
 
 
 def open_recipe(name: str, settings: Sequence[str]) -> "Recipe":
+    from latchwork.formats.recipe_file import read_recipe
+
+    return read_recipe(recipe_path(name), overrides_of(settings))
+
+
+def recipe_path(name: str) -> Path:
     from latchwork.formats import editors, find_recipe
-    from latchwork.formats.recipe_file import read_override, read_recipe
 
     path = find_recipe(name)
     if path.suffix.lower() in (".json", *editors.ENDINGS):
@@ -58,7 +63,13 @@ def open_recipe(name: str, settings: Sequence[str]) -> "Recipe":
             f"{name}: a recipe is a .toml file. Rooms go in a recipe's `include`;"
             " a level or a map opens with `latchwork check` or `latchwork studio`"
         )
-    return read_recipe(path, dict(read_override(_quoted(each)) for each in settings))
+    return path
+
+
+def overrides_of(settings: Sequence[str]) -> dict[str, object]:
+    from latchwork.formats.recipe_file import read_override
+
+    return dict(read_override(_quoted(each)) for each in settings)
 
 
 def _quoted(setting: str) -> str:

@@ -13,10 +13,10 @@ from latchwork.art.references import linked_path
 from latchwork.errors import BadInput, Fault
 from latchwork.formats.art_paths import real_folder, relative_path, with_paths
 from latchwork.formats.files import json_by_lines, parse_json, read_text, refusal
+from latchwork.formats.requirement_data import RequirementData, requirement_data
 from latchwork.geometry import Point
 from latchwork.level import FloorBox, Level, PlacedRoom
 from latchwork.level.model import MAX_TILES
-from latchwork.logic.requirements import parse
 from latchwork.movement.terrain import BASIC_TERRAIN, MAX_TERRAINS, Terrain
 from latchwork.tables.user_data import plain_data
 
@@ -24,6 +24,7 @@ FORMAT, VERSIONS = "latchwork-level", (1, 2)
 PACK_FORMAT: Final = "latchwork-pack"
 MAX_LEVEL_BYTES = 512 << 20
 _FIELDS = [field for field in structs.fields(Level) if field.name != "sources"]
+encode = msgspec.json.Encoder(enc_hook=np.ndarray.tolist, order="deterministic").encode
 
 
 def _stored(field: structs.FieldInfo) -> Any:
@@ -54,6 +55,7 @@ LevelFile = msgspec.defstruct(
         ("width", Annotated[int, Meta(ge=1)]),
         ("height", Annotated[int, Meta(ge=1)]),
         *map(_stored, _FIELDS),
+        ("requirements", dict[str, RequirementData], {}),
     ],
     kw_only=True,
     namespace={"__doc__": "A Latchwork level, with all that is needed to draw and prove it."},
@@ -81,6 +83,12 @@ def write_json(level: Level, path: Path) -> dict[Path, bytes]:
 
 def level_json(level: Level, folder: Path = Path()) -> bytes:
     """The paths of the level's art are relative to `folder`."""
+    lists = "terrain", "tiles", "rooms", "doors", "portals", "chunks", "entities"
+    return b"".join(json_by_lines(level_fields(level, folder), lists, encode))
+
+
+def level_fields(level: Level, folder: Path = Path()) -> dict[str, Any]:
+    """The keys of a level's JSON in their order, with values that `encode` takes."""
     head = {
         "format": FORMAT,
         "version": _version(level),
@@ -107,10 +115,18 @@ def level_json(level: Level, folder: Path = Path()) -> bytes:
     if level.movement.view == "side":
         fields["terrain"] = [*map(_with_firm_key, level.terrain)]
     fields["art"] = level.art and with_paths(level.art, lambda p: relative_path(Path(p), folder))
-    encode = msgspec.json.Encoder(enc_hook=np.ndarray.tolist, order="deterministic").encode
-    given = {key: value for key, value in fields.items() if value is not None}
-    lists = "terrain", "tiles", "rooms", "doors", "portals", "chunks", "entities"
-    return b"".join(json_by_lines(given, lists, encode))
+    fields["requirements"] = {text: requirement_data(text) for text in _requirement_places(level)}
+    return {key: value for key, value in fields.items() if value is not None}
+
+
+def _requirement_places(level: Any) -> dict[str, str]:
+    """The text of each requirement in a level or its file, and a key that has it."""
+    kinds = enumerate(level.terrain)
+    places = {kind.needs: f"terrain[{n}].needs" for n, kind in kinds if kind.needs is not None}
+    for key in ("doors", "portals"):
+        numbers = {text: way.id for way in getattr(level, key) for text in (way.forward, way.back)}
+        places |= {text: f"{key}[{number}]" for text, number in numbers.items()}
+    return places
 
 
 def _in_file(room: PlacedRoom, level: Level) -> object:
@@ -227,14 +243,7 @@ def _problems(stored: Any) -> Iterator[tuple[str, str]]:
     for kind in ("start", "goal"):
         if (found := sum(entity.kind == kind for entity in stored.entities)) != 1:
             yield "entities", f"a level has one {kind}, and this has {found}"
-    needs = [(f"terrain[{n}].needs", kind.needs or "") for n, kind in enumerate(stored.terrain)]
-    needs += ((f"doors[{d.id}]", text) for d in stored.doors for text in (d.forward, d.back))
-    needs += ((f"portals[{p.id}]", text) for p in stored.portals for text in (p.forward, p.back))
-    for key, text in needs:
-        try:
-            parse(text)
-        except BadInput as error:
-            yield key, str(error)
+    yield from _requirement_problems(stored)
     for key in ("terrain", "rooms", "doors", "portals", "entities"):
         for number, part in enumerate(getattr(stored, key)):
             try:
@@ -242,6 +251,19 @@ def _problems(stored: Any) -> Iterator[tuple[str, str]]:
                     plain_data(part.data)
             except BadInput as error:
                 yield f"{key}[{number}].data", str(error)
+
+
+def _requirement_problems(stored: Any) -> Iterator[tuple[str, str]]:
+    """The proof reads the text and a game reads the data, so the two must agree."""
+    for text, key in _requirement_places(stored).items():
+        try:
+            meant = requirement_data(text)
+        except BadInput as error:
+            yield key, str(error)
+            continue
+        if stored.requirements.get(text, meant) != meant:
+            advice = f"delete the entry, and change the text in {key} if it is wrong"
+            yield "requirements", f"the data for {text!r:.80} differs from that text; {advice}"
 
 
 def _floor_problems(stored: Any) -> Iterator[tuple[str, str]]:
