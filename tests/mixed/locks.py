@@ -56,7 +56,7 @@ def _doubled(drawn, has_walls):
 
 
 def broken_locks(level, table):
-    if level.once != ("lever",) * table["legend"]["s"].get("once", False):
+    if level.once != ("lever",) * table["legend"].get("s", {}).get("once", False):
         yield "once"
     for chars in drawn_characters(level, table) if "L" in table["legend"] else ():
         for (x, y), char in chars.items():

@@ -24,5 +24,5 @@ def add_moves(seed, table):
 
 def broken_moves(level, table):
     """The simulator judges the level by its `movement`, so that must be the recipe's."""
-    if level.movement != msgspec.convert(table["movement"], type(level.movement)):
+    if level.movement != msgspec.convert(table.get("movement", {}), type(level.movement)):
         yield "movement"

@@ -110,6 +110,7 @@ def test_items_lie_deep_and_keys_offer_a_choice(layout):
         ({"locks": {"shop": "key"}, "keys": 1}, BadInput, "locks.shop: .*use `spends`"),
         ({"locks": {"shop": {"spends": "hook"}}}, BadInput, "spends: the player keeps 'hook'"),
         ({"found_in": {"ghost": "shop"}}, BadInput, "found_in.ghost: there is no item"),
+        ({"locks": {"shop": "hook"}, "by_terrain": ["hook"]}, BadInput, "no door may need 'hook'"),
         ({"either": [["wings"]]}, BadInput, "either: each list has two items"),
         ({"abilities": ["hook"], "order": "open"}, BadInput, "order: 'open' needs two"),
         ({"found_in": {"hook": "lair"}, "locks": {"lair": "hook"}}, Impossible, "needs hook"),

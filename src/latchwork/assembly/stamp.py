@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 from latchwork.errors import BadInput
 from latchwork.geometry import Tiles
 from latchwork.kit import Rules
-from latchwork.kit.legend import PLAIN_DOOR
+from latchwork.kit.symbol import PLAIN_DOOR
 from latchwork.layouts.arrangement import Arrangement, Link, Placed
 from latchwork.level import Door, PlacedRoom
 from latchwork.level.model import MAX_TILES, FloorBox, Portal

@@ -24,7 +24,8 @@ from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Mask, points
 from latchwork.kit import Room, Symbol
 from latchwork.kit.drawing import MAX_ROOM_SIDE
-from latchwork.kit.legend import BUILT_IN, Legend
+from latchwork.kit.legend import Legend
+from latchwork.kit.symbol import BUILT_IN
 from latchwork.phrases import listing
 
 _FAMILIAR = {"ladder": "H", "platform": "=", "water": "~", "spikes": "x"}

@@ -20,7 +20,8 @@ from latchwork.editor_import.thing_names import (
 )
 from latchwork.errors import BadInput, Fault
 from latchwork.kit import Symbol
-from latchwork.kit.legend import BUILT_IN, Legend
+from latchwork.kit.legend import Legend
+from latchwork.kit.symbol import BUILT_IN
 from latchwork.movement.terrain import Movement
 from latchwork.phrases import NEAR, suggestion
 from latchwork.tables import read_table

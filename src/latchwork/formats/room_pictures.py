@@ -20,7 +20,7 @@ from latchwork.formats.pictures.room_groups import (
 from latchwork.geometry import Mask
 from latchwork.kit import Variant
 from latchwork.kit.details import NO_DETAILS
-from latchwork.kit.legend import PLAIN_DOOR
+from latchwork.kit.symbol import PLAIN_DOOR
 from latchwork.layouts.arrangement import Placed
 from latchwork.level import Door, Entity, Level, PlacedRoom
 from latchwork.level.hand_made import bare_level

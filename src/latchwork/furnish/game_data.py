@@ -7,8 +7,8 @@ from msgspec import structs
 from latchwork.geometry import box_around
 from latchwork.kit import Kit, Legend, Variant
 from latchwork.kit.details import NO_DETAILS, Details
-from latchwork.kit.legend import PLAIN_DOOR
 from latchwork.kit.room_graph.contents import RoomSpot
+from latchwork.kit.symbol import PLAIN_DOOR
 from latchwork.layouts.arrangement import Arrangement, Link, Placed
 from latchwork.level import Door, Entity, Level, PlacedRoom
 from latchwork.level.model import PlacedChunk, Portal

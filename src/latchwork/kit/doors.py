@@ -23,8 +23,8 @@ from latchwork.geometry import (
 )
 from latchwork.kit.details import Details
 from latchwork.kit.drawing import TextMap
-from latchwork.kit.legend import PLAIN_DOOR, Passage
 from latchwork.kit.rules import Rules
+from latchwork.kit.symbol import PLAIN_DOOR, Passage
 from latchwork.logic.requirements import parse
 from latchwork.movement.map_input import OpenDoor
 from latchwork.movement.terrain import Terrain

@@ -7,8 +7,9 @@ import numpy as np
 
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Mask, Point, Tiles, points, shrunk
-from latchwork.kit.legend import PORTAL_KINDS, UNKNOWN, Legend, Meaning
+from latchwork.kit.legend import UNKNOWN, Legend, Meaning
 from latchwork.kit.room import Source
+from latchwork.kit.symbol import PORTAL_KINDS
 from latchwork.movement.terrain import OUTSIDE
 from latchwork.phrases import legible
 

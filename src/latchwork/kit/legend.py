@@ -1,8 +1,7 @@
 """What the characters of a map mean."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import accumulate, count
-from typing import Literal, get_args
+from collections.abc import Iterable, Mapping
+from itertools import accumulate
 
 import numpy as np
 from msgspec import Struct, structs
@@ -10,106 +9,21 @@ from msgspec import Struct, structs
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import (
     DIRECTIONS,
-    EAST,
-    NORTH,
-    SOUTH,
-    WEST,
-    Direction,
     Mask,
     Tiles,
     Transform,
 )
 from latchwork.kit.details import NO_DETAILS, Details
-from latchwork.logic.plan import namesakes
-from latchwork.logic.requirements import Off, is_name, named_in, parse, terms
+from latchwork.kit.symbol import BUILT_IN, Passage, SpotKind, Symbol
+from latchwork.kit.symbol_faults import symbol_faults
 from latchwork.movement.terrain import (
     BASIC_TERRAIN,
     FLOOR,
     MAX_TERRAINS,
-    OUTSIDE,
     WALL,
-    SpringRows,
     Terrain,
 )
-from latchwork.tables import Data, Name, Weight
 from latchwork.tables.user_data import data_text
-
-Passage = Literal["both", "in", "out"]
-SpotKind = Literal["marker", "item", "switch", "portal"]
-PLAIN_DOOR = "plain"
-LOCK = "lock"
-"""The name of a lock's terrain, unless it is given one."""
-PORTAL_KINDS = ("stairs", "pit", "teleporter")
-"""Those that a layout makes. A hand-made map may have any kind."""
-_SPOT_KINDS: tuple[SpotKind, ...] = get_args(SpotKind)
-_DETAIL_KEYS = {"data", "colour", "facing"}
-_MOVE_KEYS = {"liquid", "spring", "lift"}
-_RULE_KEYS = {"needs", "spends", "way", "ladder", "platform", "deadly", *_MOVE_KEYS}
-_NOT_ON_A_LOCK = {"solid", "deadly", "way", *_SPOT_KINDS}
-_PORTAL_KEYS = {"label", "to", "forced"}
-_NO_TERRAIN_KEYS = {"solid", "once", *_SPOT_KINDS, *_PORTAL_KEYS, *_DETAIL_KEYS}
-
-
-class Symbol(Struct, frozen=True, omit_defaults=True, kw_only=True):
-    """One entry of `[legend]`: terrain, perhaps with something on it; a door; or a random patch.
-
-    Its `data` and `colour` are those of the thing on it, if there is one. So are `needs` and
-    `spends`, if that thing is a `portal`.
-    """
-
-    terrain: Name | None = None
-    solid: bool = False
-    needs: str | None = None
-    spends: Name | None = None
-    way: Direction | None = None
-    ladder: bool = False
-    platform: bool = False
-    deadly: bool = False
-    firm: bool = False
-    liquid: bool = False
-    spring: SpringRows | None = None
-    lift: bool = False
-    marker: Name | None = None
-    item: Name | None = None
-    switch: Name | None = None
-    once: bool = False
-    portal: Name | None = None
-    label: Name | None = None
-    to: Name | None = None
-    forced: bool = False
-    door: Name | None = None
-    passage: Passage = "both"
-    choose: dict[str, Weight] | None = None
-    chunk: Name | None = None
-    facing: Direction | None = None
-    data: Data | None = None
-    colour: str | None = None
-
-    def __hash__(self) -> int:
-        return hash((self.terrain, self.marker, self.item, self.door))  # Tables have no hash.
-
-    @property
-    def details(self) -> Details:
-        return Details(data_text(self.data), self.colour, self.facing)
-
-    def without_details(self) -> "Symbol":
-        return structs.replace(self, facing=None, data=None, colour=None)
-
-
-BUILT_IN = {
-    " ": Symbol(terrain="outside"),
-    "#": Symbol(terrain="wall"),
-    ".": Symbol(terrain="floor"),
-    "+": Symbol(door=PLAIN_DOOR),
-    "@": Symbol(marker="start"),
-    "G": Symbol(marker="goal"),
-    "$": Symbol(marker="item"),
-    "m": Symbol(marker="mob"),
-    "^": Symbol(terrain="ledge", way=NORTH),
-    ">": Symbol(terrain="ledge", way=EAST),
-    "v": Symbol(terrain="ledge", way=SOUTH),
-    "<": Symbol(terrain="ledge", way=WEST),
-}
 
 
 class Meaning(Struct, frozen=True):
@@ -158,7 +72,7 @@ class Legend:
         self.faults: list[Fault] = []
         self._turned: dict[Transform, Tiles] = {}
         for char, symbol in symbols.items():
-            for problem in self._problems(char, symbol, merged):
+            for problem in symbol_faults(char, symbol, merged, self.switches):
                 self.faults.append(Fault(problem, key=f'legend."{char}"'))
                 merged[char] = BUILT_IN["."]
         self.portals = {char: symbol for char, symbol in merged.items() if symbol.portal}
@@ -202,7 +116,7 @@ class Legend:
             most_open = min(options, key=self.obstruction).terrain
             totals, is_clear = tuple(accumulate(weights.values())), all(o.is_clear for o in options)
             return Meaning(most_open, options=options, totals=totals, is_clear=is_clear)
-        kind, holds = self._terrain_of[char], next(_held(symbol), None)
+        kind, holds = self._terrain_of[char], next(iter(symbol.held), None)
         is_clear = kind.is_plain and not (symbol.item or symbol.switch)
         details = symbol.details if holds else NO_DETAILS
         return Meaning(self._numbers[_identity(kind)], holds, is_clear=is_clear, details=details)
@@ -212,142 +126,6 @@ class Legend:
         terrain = self.terrain[meaning.terrain]
         return not terrain.walkable, terrain.way is not None, bool(terrain.needs or terrain.spends)
 
-    def _problems(self, char: str, symbol: Symbol, symbols: Mapping[str, Symbol]) -> Iterator[str]:
-        given = {f.name for f in structs.fields(Symbol) if getattr(symbol, f.name) != f.default}
-        if len(char) != 1 or char.isspace():
-            yield "a legend's key is one visible character"
-        yield from _portal_problems(char, symbol, symbols)
-        yield from self._lock_problems(symbol, given, symbols.values())
-        if symbol.portal:
-            given -= {"needs", "spends"}
-        if symbol.chunk:
-            if given != {"chunk"} or symbol.portal:
-                yield "`chunk` stands alone; put the other keys on the characters in the chunks"
-        elif symbol.facing and (symbol.portal or not any(_held(symbol))):
-            yield "`facing` is for a marker, an item or a switch; one-way terrain has `way`"
-        elif symbol.door is not None or "passage" in given:
-            if given - {"passage", "needs", "spends", "data", "colour"} != {"door"}:
-                yield (
-                    "a door is written { door = KIND }, with a `passage`, `needs`, `spends`,"
-                    " `data` or `colour`"
-                )
-        elif symbol.choose is not None:
-            if given != {"choose"}:
-                yield "`choose` stands alone; put the other keys on the characters that it chooses"
-            yield from _choice_problems(symbol.choose, symbols)
-        elif not (symbol.terrain or "spends" in given) and given - _NO_TERRAIN_KEYS:
-            yield 'name the terrain, as in { terrain = "water", needs = "flippers" }'
-        elif _basic(symbol.terrain) and given & _RULE_KEYS:
-            yield f"{symbol.terrain!r} is built in and cannot be changed; choose another name"
-        elif _basic(symbol.terrain) == BASIC_TERRAIN[OUTSIDE] and given & _DETAIL_KEYS:
-            yield "the outside is no part of a level, so it has no `data` or `colour`"
-        elif symbol.firm and "needs" not in given:
-            yield "`firm` is for gated terrain; add `needs`, or write `solid` for plain ground"
-        elif symbol.needs and not symbol.portal and (closed := sorted(given & {"solid", "deadly"})):
-            yield (
-                f"no item opens {closed[0]} terrain; leave out `{closed[0]}`, since `needs` already"
-                " keeps out a player who lacks the item"
-            )
-        elif (moves := sorted(given & _MOVE_KEYS)) and given & {"solid", "deadly"}:
-            yield f"the body moves inside `{moves[0]}` terrain, so it cannot be solid or deadly"
-        elif len(held := list(_held(symbol))) > 1:
-            yield "a tile holds one marker, item, switch or portal"
-        elif held and not _terrain(symbol).walkable:
-            yield f"nobody could reach a {held[0][0]} on solid or deadly terrain"
-        yield from namesakes(self.switches, [symbol.item] if symbol.item else [])
-        if symbol.switch and not is_name(symbol.switch):
-            yield f"no requirement could name {symbol.switch!r}; use letters, digits and _"
-        try:
-            for term in terms(parse(symbol.needs or "")):
-                if isinstance(term, Off) and term.name not in self.switches:
-                    yield f"`not` is for switches, and there is no switch {term.name!r}"
-        except BadInput as error:
-            yield str(error)
-
-    def _lock_problems(
-        self, symbol: Symbol, given: set[str], symbols: Iterable[Symbol]
-    ) -> Iterator[str]:
-        if symbol.once and not symbol.switch:
-            yield '`once` is for a switch, as in { switch = "lever", once = true }'
-        elif symbol.switch in self.once and not symbol.once:
-            yield f"another character makes {symbol.switch!r} work `once`; write that here too"
-        if not (item := symbol.spends):
-            return
-        if not symbol.portal and (clashing := sorted(given & _NOT_ON_A_LOCK)):
-            yield f"a lock that `spends` cannot have `{clashing[0]}`; draw that on a tile beside it"
-        if not is_name(item) or item in self.switches:
-            yield f"a lock spends one item, such as 'key', and {item!r} is none"
-        elif any(item in named_in(other.needs or "") for other in symbols):
-            yield f"locks spend {item!r}, so no `needs` can name it"
-
-
-def is_plain_ladder(kind: Terrain | Symbol) -> bool:
-    """Whether anybody can climb it, both ways."""
-    return kind.ladder and not (
-        kind.needs or kind.way or kind.solid or kind.deadly or kind.platform
-    )
-
-
-def with_ladder(symbols: Mapping[str, Symbol]) -> Mapping[str, Symbol]:
-    """Some entries, with one for a ladder if they have none. No map is likely to use its key."""
-    if any(map(is_plain_ladder, symbols.values())):
-        return symbols
-    char = next(char for char in map(chr, count(ord("╫"))) if char not in symbols)
-    return {**symbols, char: Symbol(terrain="ladder", ladder=True)}
-
-
-def _basic(name: str | None) -> Terrain | None:
-    return next((t for t in BASIC_TERRAIN if t.name == (name or "").strip().lower()), None)
-
-
-def _choice_problems(weights: Mapping[str, float], symbols: Mapping[str, Symbol]) -> Iterator[str]:
-    if not any(weights.values()):
-        yield "`choose` needs a character with a weight above 0"
-    for char in weights:
-        option = symbols.get(char)
-        if option is None:
-            yield f"`choose` names {char!r}, which is not in the legend"
-        elif (
-            option.door
-            or option.choose is not None
-            or option.chunk
-            or _basic(option.terrain) == BASIC_TERRAIN[OUTSIDE]
-        ):
-            yield (
-                f"`choose` cannot pick {char!r}: doors, outside, choices and chunks"
-                " are never random tiles"
-            )
-
-
-def _portal_problems(char: str, symbol: Symbol, symbols: Mapping[str, Symbol]) -> Iterator[str]:
-    if not symbol.portal:
-        if symbol.label or symbol.to or symbol.forced:
-            yield '`label`, `to` and `forced` are for a portal, as in { portal = "pipe", to = "b" }'
-    elif symbol.to is None:
-        if symbol.forced:
-            yield "a `forced` portal is one-way; name the character that it leads `to`"
-    elif symbol.to == (symbol.label or char):
-        yield "`to` names another character; leave it out to join this one's two tiles"
-    elif symbol.to not in {*symbols, *(other.label for other in symbols.values())}:
-        yield f"`to` names {symbol.to!r}, which is no character or label of the legend"
-
-
-def _held(symbol: Symbol) -> Iterator[tuple[SpotKind, str]]:
-    return ((kind, name) for kind in _SPOT_KINDS if (name := getattr(symbol, kind)))
-
-
-def _terrain(symbol: Symbol) -> Terrain:
-    if symbol.portal:
-        symbol = structs.replace(symbol, needs=None, spends=None)
-    is_lock = symbol.spends or (symbol.door and symbol.needs)
-    name = symbol.terrain or (LOCK if is_lock else "floor")
-    if basic := _basic(name):
-        return BASIC_TERRAIN[WALL] if symbol.solid and basic.walkable else basic
-    needs = str(parse(symbol.needs)) if symbol.needs else None
-    flags = symbol.ladder, symbol.platform, symbol.deadly, symbol.firm or bool(is_lock and needs)
-    kind = Terrain(name, symbol.solid, needs, symbol.way, *flags, spends=symbol.spends)
-    return structs.replace(kind, liquid=symbol.liquid, spring=symbol.spring, lift=symbol.lift)
-
 
 def _terrain_by_character(symbols: Mapping[str, Symbol]) -> dict[str, Terrain]:
     """Entries that differ only in `data` or `colour` are different terrain.
@@ -355,11 +133,11 @@ def _terrain_by_character(symbols: Mapping[str, Symbol]) -> dict[str, Terrain]:
     Under a thing lies the first terrain with the same rules. Wall or floor with no details of
     its own is that of `#` or `.`.
     """
-    bare = {char: _terrain(symbol) for char, symbol in symbols.items()}
+    bare = {char: symbol.ground for char, symbol in symbols.items()}
     ground = {
         char: structs.replace(bare[char], data=symbol.data or None, colour=symbol.colour)
         for char, symbol in symbols.items()
-        if not (symbol.door or symbol.choose or symbol.chunk or any(_held(symbol)))
+        if not (symbol.door or symbol.choose or symbol.chunk or symbol.held)
     }
     first = {bare[char]: ground[char] for char in reversed(ground)}
     for char, basic in zip(" #.", BASIC_TERRAIN, strict=True):
@@ -382,7 +160,7 @@ def _terrain_list(
 ) -> tuple[Terrain, ...]:
     """The basic terrain, then the rest by name, with one-way terrain in all four directions."""
     basic = (
-        drawn[char] if _terrain(symbols[char]) == kind else kind
+        drawn[char] if symbols[char].ground == kind else kind
         for char, kind in zip(" #.", BASIC_TERRAIN, strict=True)
     )
     turned = (

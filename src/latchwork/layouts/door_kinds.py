@@ -5,7 +5,7 @@ from contextlib import suppress
 from msgspec import structs
 
 from latchwork.errors import Failure, Setback
-from latchwork.kit.legend import PLAIN_DOOR
+from latchwork.kit.symbol import PLAIN_DOOR
 from latchwork.layouts.arrangement import Arrangement, Link
 from latchwork.planning.structure import Structure
 

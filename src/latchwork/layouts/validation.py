@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from latchwork.errors import BadInput
 from latchwork.kit import Doorway, Kit, Variant
-from latchwork.kit.legend import PORTAL_KINDS
+from latchwork.kit.symbol import PORTAL_KINDS
 from latchwork.layouts.arrangement import ANY_TILE, Arrangement, Link
 from latchwork.layouts.floors import MAX_FLOORS, ONE_FLOOR_IN_SIDE_VIEW
 from latchwork.layouts.layout import Layout

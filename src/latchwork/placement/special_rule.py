@@ -7,7 +7,7 @@ from latchwork.chance import Chance
 from latchwork.errors import Failure, Impossible, Setback
 from latchwork.graphs import neighbours
 from latchwork.kit import Kit, Template
-from latchwork.kit.legend import PLAIN_DOOR
+from latchwork.kit.symbol import PLAIN_DOOR
 from latchwork.kit.template import UNLIMITED
 from latchwork.level import Level, PlacedRoom
 from latchwork.placement.area_rule import CORRIDOR

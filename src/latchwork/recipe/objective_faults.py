@@ -74,6 +74,8 @@ class _Names:
             if not problems and parse(needs) is NEVER:
                 problems.append("no player could get in, and every room must be reached")
             yield from ((key, problem) for problem in problems)
+            for name in sorted(named_in(needs).intersection(self.progression.by_terrain)):
+                yield key, f"this locks doors, but `by_terrain` says that no door may need {name!r}"
             for name in sorted(named_in(needs) - self.known):
                 if hint := suggestion(name, self.known, NEAR):
                     yield key, f"nothing gives {name!r}{hint}"

@@ -12,7 +12,7 @@ from latchwork.errors import BadInput, Failure, Fault, Impossible
 from latchwork.furnish.capacity import needs
 from latchwork.furnish.population import Population
 from latchwork.kit import ORDINARY, Kit, Legend, Room, Rules, Source
-from latchwork.kit.legend import with_ladder
+from latchwork.kit.symbol import with_ladder
 from latchwork.layouts import Demand, Layout
 from latchwork.layouts.arena.block_rules import block_faults
 from latchwork.layouts.built_in import LAYOUTS, built_in_layout

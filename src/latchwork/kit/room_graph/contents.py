@@ -8,9 +8,10 @@ from msgspec import structs
 
 from latchwork.geometry import Point, Tiles
 from latchwork.kit.doors import Doorway
-from latchwork.kit.legend import Meaning, SpotKind
+from latchwork.kit.legend import Meaning
 from latchwork.kit.room_graph.graph import RoomGraph, RoomRegionMap
 from latchwork.kit.rules import Rules
+from latchwork.kit.symbol import SpotKind
 from latchwork.movement.terrain import WALL
 from latchwork.movement.top import NOWHERE, RegionMap, steps
 

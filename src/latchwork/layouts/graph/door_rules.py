@@ -10,7 +10,7 @@ from functools import cache
 from typing import NamedTuple
 
 from latchwork.kit import Template
-from latchwork.kit.legend import PLAIN_DOOR
+from latchwork.kit.symbol import PLAIN_DOOR
 from latchwork.layouts.graph.settings import CORRIDOR, Graph
 from latchwork.layouts.graph.undirected_plan import UndirectedPlan
 from latchwork.layouts.graph.written_demand import template_of

@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from latchwork.kit.legend import PLAIN_DOOR
+from latchwork.kit.symbol import PLAIN_DOOR
 from latchwork.layouts.arrangement import Link
 from latchwork.layouts.graph.door_rules import DemandedLock, DoorRules
 from latchwork.layouts.graph.undirected_plan import OPEN, PassageEnd, PlanPassage, UndirectedPlan

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable
 from latchwork.geometry import STEP
 from latchwork.kit import Doorway, Kit
 from latchwork.kit.footprint import Footprint
-from latchwork.kit.legend import PLAIN_DOOR
+from latchwork.kit.symbol import PLAIN_DOOR
 
 
 def as_joined(door: Doorway, reserved: Container[str]) -> Doorway:

@@ -8,7 +8,8 @@ import numpy as np
 from latchwork.geometry import Bitboard, Box, Direction, Point
 from latchwork.kit import Doorway, Kit, Room, Source, Template, Variant
 from latchwork.kit.drawing import TextMap
-from latchwork.kit.legend import Meaning, is_plain_ladder
+from latchwork.kit.legend import Meaning
+from latchwork.kit.symbol import is_plain_ladder
 from latchwork.layouts.graph.carving.brush import Brush
 from latchwork.layouts.graph.carving.route import Route, enclosing, padded
 from latchwork.layouts.graph.settings import CORRIDOR
