@@ -155,10 +155,7 @@ class WrittenSource:
                 if cells := shape.cells(attempt):
                     cells = self._for_nodes(cells)
                     return LayoutTask(steps, cells, cells, self._name)
-        sketch = [*shape.sketch(attempt)]
-        if self._points and len(sketch) == 2:  # Two points push each other ever further apart.
-            sketch = turned([(0.0, 0.0), (1.0, 0.0)], attempt.chance)
-        return LayoutTask(steps, self._for_nodes(sketch), None, self._name)
+        return LayoutTask(steps, self._for_nodes([*shape.sketch(attempt)]), None, self._name)
 
     def _for_nodes(self, drawn: list[T]) -> list[T]:
         return [drawn[point] for point in self._points] if self._points else drawn

@@ -98,7 +98,10 @@ class Sketches:
     ) -> Floats:
         """Move nodes toward being `spans` from their partners, with weights of 1 / `fade`."""
         weights = np.ceil(4096 / np.maximum(fade, 1)) * (fade > 0)
-        pace = (1.5 if self._has_every_pair else 1.0) / np.maximum(weights.sum(axis=1), 1)
+        # Two nodes alone would each go the whole way, and push each other ever further apart.
+        pace = (0.5 if self._size == 2 else 1.5 if self._has_every_pair else 1.0) / np.maximum(
+            weights.sum(axis=1), 1
+        )
         wanted = weights * spans * _UNIT
         for _ in range(rounds):
             gaps = at[:, :, None] - (
