@@ -15,8 +15,9 @@ from latchwork.checking.subject import PlanSubject
 from latchwork.checking.templates import template_report, unfilled_plans
 from latchwork.errors import BadInput, Fault
 from latchwork.formats import find_recipe
+from latchwork.formats.compact_pack import CompactPack
 from latchwork.formats.editors import is_editor_file
-from latchwork.formats.files import read_text, refusal, time_and_size
+from latchwork.formats.files import COMPACT_ENDING, read_text, refusal, time_and_size
 from latchwork.formats.level_json import (
     FORMAT,
     MAX_LEVEL_BYTES,
@@ -84,6 +85,8 @@ def _file(name: FileName, legend: Recipe | FileName | None, budget: int) -> Repo
         raise refusal(path, f"check takes a recipe, plan, level or map, and no {ending} file")
     if is_editor_file(path):
         return _editor_file(path, _rules(legend), file, budget)
+    if ending == COMPACT_ENDING:
+        return _pack(CompactPack(path), file, budget)
     if ending == ".json":
         text = read_text(path, MAX_LEVEL_BYTES)
         if (claimed := format_of(text, path)) == FORMAT:
@@ -108,6 +111,22 @@ def _report(thing: Plan | Level | Recipe, file: str | None, budget: int) -> Repo
         report.sources = lambda: sources_of(thing)
         return report
     return _recipe(thing, file or thing.origin.file, budget)
+
+
+def _pack(pack: CompactPack, file: str, budget: int) -> Report:
+    """Every level is proven, and only the worst report so far is kept."""
+    worst = Report("index", None, (), file)
+    for number, level in enumerate(pack):
+        report = _report(level, file, budget)
+        if not number or _worst_first(report) < _worst_first(worst):
+            worst = report
+            worst.part = f"seed {level.seed}"
+    worst.notes = [f"no level is worse, of {len(pack.seeds):,} in the pack"]
+    return worst
+
+
+def _worst_first(report: Report) -> tuple[bool, int]:
+    return report.sound, report.exit_status
 
 
 def _recipe(recipe: Recipe, file: str | None, budget: int) -> Report:
@@ -174,7 +193,7 @@ def _missing(art_files: Iterable[str]) -> list[Fault]:
 
 def _worst(parts: Mapping[str, Report], warnings: Sequence[Fault]) -> Report:
     """The report that speaks for a file of several parts: the first unsound, or else undecided."""
-    name = min(parts, key=lambda name: (parts[name].sound, parts[name].exit_status))
+    name = min(parts, key=lambda name: _worst_first(parts[name]))
     report = parts[name]
     report.part = name if len(parts) > 1 and not report.sound else None
     report.faults = (*warnings, *report.faults)

@@ -6,6 +6,7 @@ from io import TextIOWrapper
 import click
 
 from latchwork.cli.check import check
+from latchwork.cli.convert import convert
 from latchwork.cli.generate import generate
 from latchwork.cli.many import INTERRUPTED
 from latchwork.cli.new import new
@@ -39,7 +40,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[new, generate, plan, check, survey, studio, serve, schema],
+    commands=[new, generate, plan, check, survey, studio, convert, serve, schema],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(RELEASE, message="%(prog)s %(version)s", help="Show the release.")

@@ -30,7 +30,10 @@ _CAUSES_SHOWN = 10
 @options.outputs_option(
     help="Write the level. The ending picks the format; {seed} and {stage} are filled in."
 )
-@click.option("--pack", metavar="DIR", help="Write the levels and an index.json to a folder.")
+@click.option(
+    "--pack", metavar="PATH", help="Write a folder with an index.json, or one compact NAME.lwpack."
+)
+@click.option("--with-art", is_flag=True, help="Copy your own art along with a pack.")
 @click.option("--format", "ending", metavar="ENDING", help="Of a pack's levels. Default: json.")
 @many.where_option
 @many.first_option
@@ -44,6 +47,7 @@ def generate(
     outputs: Sequence[str],
     pack: str | None,
     ending: str | None,
+    with_art: bool,
     **search: Any,
 ) -> None:
     """Make proven levels: in the terminal, as files or as a pack."""
@@ -60,6 +64,8 @@ def generate(
         raise BadInput("give -o or --pack, not both")
     if pack is None and ending is not None:
         raise BadInput("--format is for --pack; the ending of -o picks a file's format")
+    if pack is None and with_art:
+        raise BadInput("--with-art is for --pack")
     if seeds is None and (is_search or pack is not None):
         raise BadInput("--pack, --where and --first need --seeds A..B")
     if search["measures"] and pack is None and search["where"] is None:
@@ -70,7 +76,7 @@ def generate(
 
     delivery = Delivery(recipe, patterns)
     if pack is not None:
-        packed = _pack(recipe, span, pack, format=ending or "json", **search)
+        packed = _pack(recipe, span, pack, format=ending or "json", with_art=with_art, **search)
         made, failed = len(packed.seeds), 0 if is_search else len(packed.failed)
     elif is_search:
         made, failed = delivery.of_matches(span, **search)

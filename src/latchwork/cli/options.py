@@ -56,9 +56,10 @@ def open_recipe(name: str, settings: Sequence[str]) -> "Recipe":
 
 def recipe_path(name: str) -> Path:
     from latchwork.formats import editors, find_recipe
+    from latchwork.formats.files import COMPACT_ENDING
 
     path = find_recipe(name)
-    if path.suffix.lower() in (".json", *editors.ENDINGS):
+    if path.suffix.lower() in (".json", COMPACT_ENDING, *editors.ENDINGS):
         raise BadInput(
             f"{name}: a recipe is a .toml file. Rooms go in a recipe's `include`;"
             " a level or a map opens with `latchwork check` or `latchwork studio`"
@@ -108,7 +109,7 @@ def recipe_and_outputs(name: str, outputs: Sequence[str]) -> tuple[str, list[str
     for value in context.params.values():
         if isinstance(value, str) and value in _options_of(context):
             raise BadInput(f"the option before {value} needs a value")
-    for setting in context.params["settings"]:
+    for setting in context.params.get("settings", ()):
         if "=" not in setting:
             raise BadInput(f"--set takes KEY=VALUE with no space, as in {setting}=40")
     for word in context.args:

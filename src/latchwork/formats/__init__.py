@@ -6,7 +6,8 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from latchwork.formats.files import refusal
+from latchwork.chance import Seed
+from latchwork.formats.files import COMPACT_ENDING, refusal
 from latchwork.formats.level_sources import sources_of
 from latchwork.formats.side_files import write_with_side_files
 from latchwork.level import Level
@@ -78,18 +79,18 @@ def load(
     """
     from latchwork.formats.recipe_file import read_recipe
 
-    if Path(path).suffix.lower() == ".json":
+    if Path(path).suffix.lower() in (".json", COMPACT_ENDING):
         return load_level(path)
     return read_recipe(find_recipe(path), overrides)
 
 
-def load_level(path: str | PathLike[str]) -> Level:
-    """Read a level that was saved as JSON."""
-    from latchwork.formats.level_json import read_level
+def load_level(path: str | PathLike[str], *, seed: Seed | None = None) -> Level:
+    """Read a level that was saved as JSON, or the level of one `seed` in a pack."""
+    from latchwork.formats.saved_levels import ONLY_JSON, saved_level
 
-    if (ending := Path(path).suffix.lower()) != ".json" and ending in ENDINGS:
-        raise refusal(Path(path), "only a level that was saved as JSON can be read back")
-    return read_level(Path(path))
+    if (ending := Path(path).suffix.lower()) != ".json" and ending in (*ENDINGS, ".toml"):
+        raise refusal(Path(path), ONLY_JSON)
+    return saved_level(Path(path), seed)
 
 
 def writer(path: Path) -> Writer:

@@ -17,6 +17,7 @@ from latchwork.tables import Table
 T = TypeVar("T")
 
 MAX_FILE_BYTES = 16 << 20
+COMPACT_ENDING = ".lwpack"
 # tomllib's time grows with the square of a key's parts. No row of a map has this many dots.
 _ENDLESS_KEY = re.compile(r"(?:\.[^.\n\\=#,]{1,80}+){600}")
 

@@ -1,25 +1,31 @@
-"""Level packs: a folder of levels with an index, for engines that run no Python."""
+"""Level packs, for engines that run no Python: a folder with an index, or one compact file."""
 
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Generator, Iterable, Mapping
 from contextlib import closing
-from hashlib import sha256
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
+from msgspec import Raw
 
 from latchwork.errors import BadInput
 from latchwork.formats import ENDINGS, writer
-from latchwork.formats.art_paths import relative_path
+from latchwork.formats.art_paths import real_folder
+from latchwork.formats.compact_pack import FailedSeed
+from latchwork.formats.files import COMPACT_ENDING
+from latchwork.formats.room_shapes import Shortener, shapes_of
 from latchwork.level import Level
 from latchwork.phrases import listing
 from latchwork.recipe import Recipe
 from latchwork.survey.columns import Wanted
+from latchwork.survey.compact_progress import CompactProgress
 from latchwork.survey.job import Job, checked_seeds, seed_batches
+from latchwork.survey.pack_art import PackArt
 from latchwork.survey.pack_files import Packed, PackFiles
-from latchwork.survey.pack_index import FailedSeed, PackEntry, digest_of
+from latchwork.survey.pack_index import PackEntry, digest_of
 from latchwork.survey.pack_progress import PackProgress
 from latchwork.survey.run import Progress
 from latchwork.survey.workers import BatchWorkers
@@ -41,34 +47,85 @@ class Pack(NamedTuple):
     warnings: dict[str, int]
 
 
+_PackedBatch = tuple[int, list[Packed], list[FailedSeed]]
+"""The last seed that was tried, the levels that are wanted, and the seeds that failed."""
+
+
 class _Packer:
-    """What a worker does: the files of each level that is wanted, and the seeds that failed."""
+    """What a worker does. For a compact pack, a level's one file is its line in a block."""
 
-    def __init__(self, job: Job, folder: Path, ending: str) -> None:
-        self.job, self.folder, self.ending = job, folder, ending
+    def __init__(self, job: Job, folder: Path, ending: str, art: PackArt) -> None:
+        self.job, self.folder, self.ending, self.art = job, folder, ending, art
+        self.shortener: Shortener | None = None
 
-    def __call__(
-        self, stage: int, seeds: Iterable[int]
-    ) -> tuple[int, list[Packed], list[FailedSeed]]:
+    def __call__(self, stage: int, seeds: Iterable[int]) -> _PackedBatch:
         levels: dict[object, Level] = {}
         batch = self.job.batch(stage, seeds, lambda level: levels.update({level.seed: level}))
         rows = [row for row in batch.matches if batch.made[row]]
         packed = []
         for row, values in zip(rows, batch.records(rows), strict=True):
-            level, path = levels[seed := batch.first + row], self.path(seed)
-            files = writer(path)(level, path)
-            measures = msgspec.json.encode(dict(zip(batch.names[1:], values[1:], strict=True)))
-            needs = tuple(sorted(file.name for file in files.keys() - {path}))
-            size, digest = len(files[path]), digest_of(files[path])
-            entry = PackEntry(seed, path.name, size, msgspec.Raw(measures), needs, digest)
-            packed.append(Packed(entry, files, level.warnings))
+            seed, measures = batch.first + row, dict(zip(batch.names[1:], values[1:], strict=True))
+            level = self.art.relinked(levels[seed])
+            packed.append(self._packed(seed, level, Raw(msgspec.json.encode(measures))))
         failed = [
             FailedSeed(batch.first + n.row, n.cause) for n in batch.notes if n.kind == "failure"
         ]
         return batch.first + batch.count - 1, packed, failed
 
-    def path(self, seed: int) -> Path:
-        return self.folder / f"{seed}{self.ending}"
+    def _packed(self, seed: int, level: Level, measures: Raw) -> Packed:
+        path = self.folder / f"{seed}{self.ending}"
+        if self.shortener:
+            files: Mapping[Path, bytes] = {path: self.shortener.line(level, measures, self.folder)}
+        else:
+            files = writer(path)(level, path)
+        needs = tuple(sorted(file.name for file in files.keys() - {path}))
+        size, digest = len(files[path]), digest_of(files[path])
+        entry = PackEntry(seed, path.name, size, measures, needs, digest)
+        return Packed(entry, files, level.warnings)
+
+
+@dataclass
+class _PackRun:
+    """One run's work on either kind of pack. `warnings` count the levels that have each."""
+
+    packer: _Packer
+    workers: BatchWorkers
+    stage: int
+    seeds: range
+    first: int | None
+    progress: Progress | None
+    warnings: Counter[str] = field(default_factory=Counter)
+
+    def begin(self, held: int, refusal: Callable[[str], BadInput]) -> None:
+        if self.first is not None and held > self.first:
+            raise refusal(f"it has {held:,} levels, more than --first {self.first}")
+        self.warnings.update(self.packer.art.copy())
+
+    def batches(self, held: int, tried: int) -> Generator[_PackedBatch, None, None]:
+        """What a pack still lacks, if it has `held` levels of the seeds up to `tried`."""
+        rest = range(0) if held == self.first else range(tried + 1, self.seeds.stop)
+        tasks = (
+            (self.stage, batch_seeds[start : start + _LEVELS_IN_A_BATCH])
+            for batch_seeds in seed_batches(self.packer.job.recipe.stage(self.stage), rest)
+            for start in range(0, len(batch_seeds), _LEVELS_IN_A_BATCH)
+        )
+        with closing(self.workers.results(self.packer, tasks)) as results:
+            for last, packed, failed in results:
+                if self.first is not None and held + len(packed) >= self.first:
+                    packed = packed[: self.first - held]
+                    last = packed[-1].entry.seed
+                held += len(packed)
+                if held > MAX_LEVELS:
+                    raise BadInput(f"a pack is past the limit of {MAX_LEVELS:,} levels")
+                yield last, packed, [failure for failure in failed if failure.seed <= last]
+                self.warnings.update(warning for each in packed for warning in each.warnings)
+                if self.progress:
+                    self.progress(last + 1 - self.seeds.start, len(self.seeds))
+                if held == self.first:
+                    break
+
+    def result(self, seeds: list[int], kept: int, failed: Iterable[FailedSeed]) -> Pack:
+        return Pack(seeds, kept, {each.seed: each.cause for each in failed}, dict(self.warnings))
 
 
 def make_pack(
@@ -81,93 +138,84 @@ def make_pack(
     where: str | None = None,
     first: int | None = None,
     measures: Wanted = (),
+    with_art: bool = False,
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> Pack:
     """Write the levels of some seeds, or the `first` N `where` a filter holds, and an index.
 
+    If `folder` ends in `.lwpack`, the pack is that one compact file. `with_art` copies your art.
     A pack that was made in the same way is resumed, or grown. Any other is refused with
     `BadInput`. No edit is lost, and no file that the pack did not write is ever replaced.
     """
-    job, workers = Job(recipe, measures, where), BatchWorkers(jobs)
-    packer = _Packer(job, Path(folder).absolute(), f".{format.strip().lstrip('.').lower()}")
-    if packer.ending not in ENDINGS:
-        raise BadInput(f"--format takes one of {listing(ENDINGS, 20)}, and not {format!r}")
+    job, path, ending = Job(recipe, measures, where), Path(folder), _ending(format, Path(folder))
     checked_seeds(seeds, first)
     # A filter with no `first` may match any number of seeds, so its levels are counted later.
     if (first or not where) and min(len(seeds), first or len(seeds)) > MAX_LEVELS:
         raise BadInput(f"a pack is past the limit of {MAX_LEVELS:,} levels")
     made = recipe.stage(stage)
     made.check_possible()
-    made_with = job.identity(stage) | {"format": packer.ending[1:]}
-    made_with |= _art(recipe, packer.folder) if made.art else {}
-    record = PackProgress(Path(folder), made_with, seeds)
-    index, files = record.index, PackFiles(packer.folder, recipe.origin.paths)
-    if first is not None and len(index.levels) > first:
-        raise record.refusal(f"it has {len(index.levels):,} levels, more than --first {first}")
-    kept = len(index.levels) - files.repair(record, lambda seed: packer(stage, [seed])[1])
-    warnings = _add_levels(packer, workers, record, files, stage, seeds, first, progress)
-    if record.later_release and len(index.levels) > kept:
-        began = index.made_with["release"]
-        warnings[f"release {began} began this pack; {record.later_release} made the rest"] = 1
-    causes = {failure.seed: failure.cause for failure in index.failed}
-    warnings = dict.fromkeys(files.notices, 1) | warnings
-    return Pack([entry.seed for entry in index.levels], kept, causes, warnings)
-
-
-def _add_levels(
-    packer: _Packer,
-    workers: BatchWorkers,
-    record: PackProgress,
-    files: PackFiles,
-    stage: int,
-    seeds: range,
-    first: int | None,
-    progress: Progress | None,
-) -> dict[str, int]:
-    """Make the levels that the pack still lacks. Returns how many have each warning."""
-    index = record.index
-    rest = range(0) if len(index.levels) == first else range(index.seeds[1] + 1, seeds.stop)
-    tasks = (
-        (stage, batch_seeds[start : start + _LEVELS_IN_A_BATCH])
-        for batch_seeds in seed_batches(packer.job.recipe.stage(stage), rest)
-        for start in range(0, len(batch_seeds), _LEVELS_IN_A_BATCH)
+    is_compact = path.suffix.lower() == COMPACT_ENDING
+    home = real_folder(path) if is_compact else path.absolute()
+    copies = home / (f"{path.stem}-art" if is_compact else "art")
+    art = PackArt(recipe.origin, home, copies if with_art else None)
+    made_with = job.identity(stage) | {"format": ending[1:]} | (art.identity() if made.art else {})
+    run = _PackRun(
+        _Packer(job, home, ending, art), BatchWorkers(jobs), stage, seeds, first, progress
     )
-    warnings: Counter[str] = Counter()
+    if not is_compact:
+        return _fill_folder(run, PackProgress(path, made_with, seeds))
+    shapes = shapes_of(made.kit)
+    run.packer.shortener = Shortener(shapes)
+    return _fill_file(run, CompactProgress(path, made_with, seeds, shapes))
+
+
+def _ending(format: str, pack: Path) -> str:
+    ending = f".{format.strip().lstrip('.').lower()}"
+    if ending not in ENDINGS:
+        hint = f"; a compact pack is --pack NAME{ending}" if ending == COMPACT_ENDING else ""
+        raise BadInput(f"--format takes one of {listing(ENDINGS, 20)}, and not {format!r}{hint}")
+    if pack.suffix.lower() == COMPACT_ENDING and ending != ".json":
+        raise BadInput(
+            "--format is for a folder; `latchwork convert` takes a compact pack's levels"
+        )
+    return ending
+
+
+def _fill_folder(run: _PackRun, record: PackProgress) -> Pack:
+    packer, index = run.packer, record.index
+    run.begin(len(index.levels), record.refusal)
+    files = PackFiles(packer.folder, packer.job.recipe.origin.paths)
+    kept = len(index.levels) - files.repair(record, lambda seed: packer(run.stage, [seed])[1])
     has_begun = is_complete = False
     try:
-        with closing(workers.results(packer, tasks)) as results:
-            for last, packed, failed in results:
-                if first is not None and len(index.levels) + len(packed) >= first:
-                    packed = packed[: first - len(index.levels)]
-                    last = packed[-1].entry.seed
-                if len(index.levels) + len(packed) > MAX_LEVELS:
-                    raise BadInput(f"a pack is past the limit of {MAX_LEVELS:,} levels")
+        with closing(run.batches(len(index.levels), index.seeds[1])) as batches:
+            for last, packed, failed in batches:
                 wanted = files.new(packed)
                 if not has_begun:
                     record.save(complete=False)
                     has_begun = True
-                failed = [failure for failure in failed if failure.seed <= last]
                 with record.adding(last, [each.entry for each in packed], failed):
                     files.write(wanted)
-                warnings.update(warning for each in packed for warning in each.warnings)
-                if progress:
-                    progress(last + 1 - seeds.start, len(seeds))
-                if first is not None and len(index.levels) >= first:
-                    break
         is_complete = True
     finally:
         if has_begun or is_complete:
             record.save(complete=is_complete)
-    return dict(warnings)
+    if record.later_release and len(index.levels) > kept:
+        began = index.made_with["release"]
+        run.warnings[f"release {began} began this pack; {record.later_release} made the rest"] = 1
+    run.warnings = Counter(dict.fromkeys(files.notices, 1)) + run.warnings
+    return run.result([entry.seed for entry in index.levels], kept, index.failed)
 
 
-def _art(recipe: Recipe, folder: Path) -> dict[str, object]:
-    """The recipe's hash covers tiles, but neither their looks nor the paths to them."""
-    paths = (Path(file) for file in recipe.origin.files())
-    contents = (p.read_bytes() for p in paths if p.suffix.lower() != ".toml" and p.is_file())
-    digest = sha256(b"".join(sorted(sha256(each).digest() for each in contents))).hexdigest()[:16]
-    return {
-        "art": digest,
-        "path_to_recipe": relative_path(Path(recipe.origin.folder or ""), folder),
-    }
+def _fill_file(run: _PackRun, record: CompactProgress) -> Pack:
+    run.begin(kept := len(record.seeds), record.refusal)
+    try:
+        with closing(run.batches(kept, record.head.seeds[1])) as batches:
+            for last, packed, failed in batches:
+                lines = [(each.entry.seed, line) for each in packed for line in each.files.values()]
+                record.add(last, lines, failed)
+        record.finish()
+    finally:
+        record.save()
+    return run.result(record.seeds, kept, record.head.failed)

@@ -8,6 +8,7 @@ from typing import Literal
 import msgspec
 from msgspec import Raw, Struct, structs
 
+from latchwork.formats.compact_pack import FailedSeed
 from latchwork.formats.files import json_by_lines, read_text, refusal, time_and_size, write_whole
 
 _MAX_INDEX_BYTES = 1 << 30
@@ -27,11 +28,6 @@ class PackEntry(Struct, frozen=True, gc=False, omit_defaults=True):
     needs: tuple[str, ...] = ()
     digest: str | None = None
     release: str | None = None
-
-
-class FailedSeed(Struct, frozen=True, gc=False):
-    seed: int
-    cause: str
 
 
 class PackIndex(Struct, kw_only=True):

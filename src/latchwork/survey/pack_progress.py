@@ -8,12 +8,14 @@ import msgspec
 from msgspec import Raw, Struct, structs
 
 from latchwork.errors import BadInput
+from latchwork.formats.compact_pack import FailedSeed
 from latchwork.formats.files import read_bytes, refusal
 from latchwork.formats.level_json import PACK_FORMAT
+from latchwork.formats.saved_levels import INDEX
 from latchwork.phrases import listing
-from latchwork.survey.pack_index import FailedSeed, IndexFile, PackEntry, PackIndex
+from latchwork.survey.pack_index import IndexFile, PackEntry, PackIndex
 
-INDEX, PROGRESS = "index.json", ".progress.jsonl"
+PROGRESS = ".progress.jsonl"
 _RESUMED_RELEASES = ("0.1.0",)
 """Earlier releases whose packs this one can go on with."""
 
@@ -29,12 +31,35 @@ class _Line(Struct):
 _LINE_START = b'{"last":'
 
 
+def differences(
+    was: dict[str, object], made_with: dict[str, object], tried: tuple[int, int], seeds: range
+) -> str:
+    """Why the pack that is there is not the beginning of what is asked for, if it is not."""
+    changes = [
+        f"the {key} changed from {was.get(key) or 'none'} to {now or 'none'}"
+        for key, now in made_with.items()
+        if was.get(key) != now
+    ]
+    first, last = tried
+    if first != seeds.start or last > seeds[-1]:
+        changes.append(f"it has the seeds {first}..{last}, and can only grow at its end")
+    return listing(changes) if changes else ""
+
+
+def cannot_resume(pack: Path, why: str) -> BadInput:
+    kind = "folder" if pack.is_dir() else "file"
+    advice = f"Nothing was changed: choose another {kind}, or delete this one"
+    return refusal(pack, f"this pack cannot be resumed: {why}. {advice}")
+
+
 class PackProgress:
     """Raises `BadInput`, and changes nothing, if the folder holds levels made in another way."""
 
     def __init__(self, folder: Path, made_with: dict[str, object], seeds: range) -> None:
         if folder.is_file():
-            raise refusal(folder, "a pack is a folder, and this is a file")
+            raise refusal(
+                folder, "this is a file, and a pack is a folder unless it ends in .lwpack"
+            )
         self._folder, self._made_with, self._seeds = folder, made_with, seeds
         self._file = IndexFile(folder / INDEX)
         self._lines = list(self._read_lines())
@@ -62,8 +87,7 @@ class PackProgress:
         return None if self.index.made_with["release"] == now else now
 
     def refusal(self, why: str) -> BadInput:
-        advice = "Nothing was changed: choose another folder, or delete this one"
-        return refusal(self._folder, f"this pack cannot be resumed: {why}. {advice}")
+        return cannot_resume(self._folder, why)
 
     @contextmanager
     def adding(
@@ -122,18 +146,10 @@ class PackProgress:
                 self._take(line)
 
     def _changes(self, index: PackIndex) -> str:
-        """Why what is there is not the beginning of what is asked for, if it is not."""
-        was, (first, last) = dict(index.made_with), index.seeds
+        was = dict(index.made_with)
         if self.index.levels and was.get("release") in _RESUMED_RELEASES:
             was["release"] = self._made_with["release"]
-        changes = [
-            f"the {key} changed from {was.get(key) or 'none'} to {now or 'none'}"
-            for key, now in self._made_with.items()
-            if was.get(key) != now
-        ]
-        if first != self._seeds.start or last > self._seeds[-1]:
-            changes.append(f"it has the seeds {first}..{last}, and can only grow at its end")
-        return listing(changes) if changes else ""
+        return differences(was, self._made_with, index.seeds, self._seeds)
 
     def _read_lines(self) -> Iterator[_Line]:
         """A run that was killed leaves lines that the index lacks, the last perhaps incomplete."""
