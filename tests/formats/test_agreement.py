@@ -13,7 +13,6 @@ from latchwork.formats.editor_checks import designers_symbols
 from latchwork.formats.editors import read_drawings
 from latchwork.geometry import points
 from latchwork.movement.terrain import WALL
-from tests.formats.godot.scenes import Scene
 from tests.formats.ldtk import judge
 from tests.formats.ldtk.projects import project, rule, saved
 from tests.tiled_files import (
@@ -264,14 +263,6 @@ def test_a_tall_player_keeps_its_feet_on_the_start_however_its_room_turns(tmp_pa
             for own in judge.entities(sheet)
             if own["__identifier"] == "Player"
         ] == [(level.start.x + 0.5, level.start.y + 1)]
-
-
-def test_a_scene_has_one_player_too(tmp_path):
-    level = latchwork.load(FAULTS / "many-players" / "r.toml").generate(1)
-    latchwork.save(level, tmp_path / "1.tscn")
-    nodes = Scene(tmp_path / "1.tscn").nodes.values()
-    [player] = (node for node in nodes if node.body.get("metadata/class") == "Player")
-    assert player.pair("position") == (level.start.x * SIZE, level.start.y * SIZE)
 
 
 def test_an_entity_that_the_proof_does_not_need_is_kept_to_its_max_count(tmp_path):

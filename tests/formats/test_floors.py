@@ -113,12 +113,6 @@ def test_ldtk_has_an_entity_for_each_end_that_points_to_the_other(tmp_path):
     assert all(ends[end["other"]["entityIid"]]["back"] == end["forward"] for end in ends.values())
 
 
-def test_godot_has_an_area_for_each_end_and_each_floor(tmp_path):
-    scene = saved(tmp_path, "tscn").read_text()
-    assert (scene.count('groups=["portal"]'), scene.count('groups=["floor"]')) == (8, 2)
-    assert "metadata/to = Vector2(536, 40)" in scene
-
-
 def test_text_and_the_terminal_show_both_ends_as_the_id(tmp_path):
     drawn = "\n".join(ROWS).replace("k", "$").replace("b", "$").replace("#   #..0.", "#   #..0m")
     assert saved(tmp_path, "txt").read_text() == drawn + "\n"

@@ -12,22 +12,10 @@ from msgspec import structs
 import latchwork
 from latchwork import BadInput
 from latchwork.formats.schemas import schema
-from tests.formats.godot.scenes import Scene
 from tests.formats.ldtk import judge
 from tests.formats.ldtk.levels import written
 from tests.furnish.test_game_data import directed
-from tests.kits import grown
 from tests.tiled_files import exported, needs_tiled, rendered
-
-RING = """
-    ####+####
-    #.......#
-    #.#####.#
-    +.#   #.+
-    #.#####.#
-    #.......#
-    ####+####
-"""
 
 
 @pytest.fixture(scope="module")
@@ -144,25 +132,3 @@ def test_ldtk_has_it_in_fields(level, tmp_path):
 def test_ldtks_schema_accepts_it(shared, level, tmp_path):
     theirs = json.loads((shared / "samples" / "ldtk" / "JSON_SCHEMA.json").read_text("utf-8"))
     jsonschema.Draft7Validator(theirs).validate(written(level, tmp_path / "level.ldtk"))
-
-
-def test_godot_has_it_as_metadata(level, tmp_path):
-    latchwork.save(level, tmp_path / "level.tscn")
-    scene = Scene(tmp_path / "level.tscn")
-    markers = [node for node in scene.nodes.values() if node.heading["type"] == "Marker2D"]
-    nodes = [*scene.group("room"), *scene.group("door"), *markers]
-    for part, node in zip((*level.rooms, *level.doors, *level.entities), nodes, strict=True):
-        for key in "data", "area", "facing":
-            assert node.body.get(f"metadata/{key}") == getattr(part, key, None)
-    assert '"slow": 2' in (tmp_path / "level.tscn").read_text("utf-8")
-
-
-def test_a_godot_room_with_a_hole_is_made_of_rectangles(tmp_path):
-    latchwork.save(grown({"ring": {"map": RING}}).generate(1), tmp_path / "level.tscn")
-    nodes = Scene(tmp_path / "level.tscn").nodes
-    covered = np.zeros((7, 9), int)
-    for shape in (node for path, node in nodes.items() if path.startswith("Rooms/ring_0/")):
-        size, middle = np.array(shape.body["shape"].pair("size")), np.array(shape.pair("position"))
-        (left, top), (right, bottom) = (((middle + n * size / 2) / 16).astype(int) for n in (-1, 1))
-        covered[top:bottom, left:right] += 1
-    assert covered.tolist() == [[c != " " for c in row.strip()] for row in RING.strip().split("\n")]

@@ -63,14 +63,17 @@ func _make(move: Dictionary) -> bool:
 		var offset := _level.position_of(tile) - _player.global_position
 		var keys := _keys_for(offset.x, "ui_left", "ui_right")
 		var row := _level.tile_at(_player.global_position).y
-		if not _level.map.is_side_view or move.get("climbs"):
+		if not _level.map.is_side_view or (move.get("climbs") and not is_rising):
 			keys += _keys_for(offset.y, "ui_up", "ui_down")
 		if is_rising:
 			is_rising = _player.velocity.y <= 0 and (row > move.top or absf(offset.x) > 12)
 			keys += ["ui_select"] if is_rising else []
 		var stands: bool = not _level.map.is_side_view or _player.is_on_floor()
 		var has_climbed: bool = move.get("climbs", false) and absf(offset.x) <= 1
-		if row == tile.y and ((absf(offset.x) <= 1 and _is_level(offset) and stands) or has_climbed):
+		if (
+			row == tile.y
+			and ((absf(offset.x) <= 1 and _is_level(offset) and stands) or has_climbed)
+		):
 			return true
 		if _portals_taken() > portals:
 			return true

@@ -34,7 +34,11 @@ ENTITIES = {
     "f": ("item", "fins"),
     "s": ("switch", "lever"),
 }
-DOORS = {"1": (EAST, "always", "never"), "2": (EAST, "lever", "lever"), "3": (SOUTH, "fins", "fins")}
+DOORS = {
+    "1": (EAST, "always", "never"),
+    "2": (EAST, "lever", "lever"),
+    "3": (SOUTH, "fins", "fins"),
+}
 USE, DOWN = "use", "down"
 
 # A map inside its walls, where the player steers, and the tile on which they end.
@@ -100,7 +104,7 @@ def side_view_moves(level):
             (left, row), top = route[since], min(row for _, row in route[since : place + 1])
             climbs = place - since == 1 and left == x and (here.ladder or below.ladder)
             jump = {"top": top} if top < row and not climbs else {}
-            moves.append({"to": (x, y), "climbs": climbs} | jump)
+            moves.append({"to": (x, y), "climbs": climbs or here.ladder} | jump)
             since = place
     return moves
 

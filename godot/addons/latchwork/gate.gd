@@ -37,14 +37,14 @@ func _init(rules: Dictionary, tiles: Array, tile_size: Vector2, layer: int) -> v
 static func all_of(map: LatchworkMap, tile_size: Vector2, layer: int) -> Array[LatchworkGate]:
 	var gates: Array[LatchworkGate] = []
 	for door: Dictionary in map.json.doors.filter(is_locked):
-		gates.append(LatchworkGate.new(door, door.tiles.map(map.point), tile_size, layer))
+		gates.append(LatchworkGate.new(door, door.tiles.map(LatchworkMap.point), tile_size, layer))
 		if map.is_side_view and door.facing in ["north", "south"]:
 			gates[-1].when_passable = State.PLATFORM
 	var kinds := _gated_terrain(map)
 	for kind: Dictionary in kinds:
 		# Each arrow is entered by itself.
 		var alone: Array = kinds[kind].map(func(tile: Vector2i) -> Array: return [tile])
-		for patch: Array in alone if kind.has("way") else map.patches(kinds[kind]):
+		for patch: Array in alone if kind.has("way") else LatchworkMap.patches(kinds[kind]):
 			gates.append(LatchworkGate.new(_rules_of(kind, patch), patch, tile_size, layer))
 			if map.is_side_view:
 				gates[-1].set_side_view_states(kind)
@@ -71,7 +71,9 @@ func set_side_view_states(kind: Dictionary) -> void:
 
 
 func touches(body: Rect2) -> bool:
-	return box.intersects(body) and _squares.any(func(own: Rect2) -> bool: return own.intersects(body))
+	return (
+		box.intersects(body) and _squares.any(func(own: Rect2) -> bool: return own.intersects(body))
+	)
 
 
 ## Whether a body that is outside would step in along the passage's `facing`.
@@ -90,7 +92,8 @@ func set_state(state: State) -> void:
 ## The tiles of each rule. Locks that need and spend the same are one, whatever their terrain.
 static func _gated_terrain(map: LatchworkMap) -> Dictionary:
 	var tiles := {}
-	for index: int in map.json.terrain.size():
+	var by_terrain := map.tiles_by_terrain([Rect2i(Vector2i.ZERO, map.size)])
+	for index in by_terrain:
 		var kind: Dictionary = map.json.terrain[index].duplicate()
 		var rules: Array[Dictionary] = []
 		if kind.has("way"):
@@ -101,7 +104,7 @@ static func _gated_terrain(map: LatchworkMap) -> Dictionary:
 		elif kind.has("needs") or (kind.has("ladder") and map.is_side_view):
 			rules.append(kind)
 		for rule in [] if kind.has("solid") else rules:
-			tiles.get_or_add(rule, [] as Array[Vector2i]).append_array(map.tiles_of(index))
+			tiles.get_or_add(rule, [] as Array[Vector2i]).append_array(by_terrain[index])
 	return tiles
 
 

@@ -18,11 +18,12 @@ signal switch_flipped(switch: String, is_on: bool)
 ## Sent on each physics frame in which the player touches terrain that kills.
 signal hazard_touched(terrain: Dictionary)
 
+const RoomScenes := preload("room_scenes.gd")
 const Spawning := preload("spawning.gd")
 const TileLayers := preload("tile_layers.gd")
 const Play := preload("play.gd")
 
-## A level's `.json`, a `.lwpack`, or the `index.json` of a pack. It is built when the node is ready.
+## A level's `.json`, a `.lwpack`, or the `index.json` of a pack. It is built when ready.
 @export_file("*.json", "*.lwpack") var source := ""
 ## Which level of a pack to build. A negative seed picks one by chance.
 @export var level_seed := -1
@@ -46,10 +47,11 @@ var map: LatchworkMap
 var held: Dictionary[String, int] = {}
 ## In side view, set this while the player wants to go down a ladder or through a floor's door.
 var dropping := false
+## Made by the first [method generate]. Several nodes may share one.
+var server: LatchworkServer
 var _paid: Array[Dictionary] = []
 var _play: Play
 var _packs: Dictionary[String, LatchworkPack] = {}
-var _server: LatchworkServer
 
 
 func _ready() -> void:
@@ -61,27 +63,31 @@ func _ready() -> void:
 ## Builds a level file, or one level of a pack. A negative seed picks one by chance.
 func open(path: String, pack_seed := -1) -> bool:
 	if path.get_extension().to_lower() == "json" and path.get_file() != "index.json":
-		return build(LatchworkPack.read_json(path))
+		return build(LatchworkPack.read_json(path), path.get_base_dir())
 	if not _packs.has(path) or _packs[path].fault:
 		_packs[path] = LatchworkPack.new(path)
 	var pack := _packs[path]
-	return build(pack.read(pack.seeds.pick_random() if pack_seed < 0 and pack.seeds else pack_seed))
+	var chosen: int = pack.seeds.pick_random() if pack_seed < 0 and pack.seeds else pack_seed
+	return build(pack.read(chosen), pack.folder)
 
 
 ## Asks [member serve_command] for a level, and builds it: [code]await generate({"seed": 7})[/code].
 func generate(request := {}) -> bool:
-	if not _server:
-		_server = LatchworkServer.new(serve_command)
-	return build(await _server.ask(request))
+	if not server:
+		server = LatchworkServer.new(serve_command)
+	return build(await server.ask(request))
 
 
-## Builds a level from its parsed JSON, in place of the last.
-func build(json: Variant) -> bool:
+## Builds a level from its parsed JSON, in place of the last. Its relative paths start in
+## [param folder].
+func build(json: Variant, folder := "res://") -> bool:
 	var fault := LatchworkMap.fault_in(json)
-	var next := null if fault else LatchworkMap.new(json)
+	var next: LatchworkMap = null if fault else LatchworkMap.new(json)
 	if next and next.unknown_requirements():
 		fault = "the level has no data for `%s`: " % next.unknown_requirements()[0]
 		fault += "`latchwork convert OLD.json -o NEW.json` adds it"
+	elif next and RoomScenes.missing(next, folder):
+		fault = "the project has no room %s" % RoomScenes.missing(next, folder)
 	if fault:
 		if not failed.has_connections():
 			push_error("Latchwork: " + fault)
@@ -92,7 +98,7 @@ func build(json: Variant) -> bool:
 	held.clear()
 	for item: String in map.json.get("has", []):
 		held[item] = held.get(item, 0) + 1
-	_make_nodes()
+	_make_nodes(folder)
 	built.emit()
 	return true
 
@@ -147,16 +153,19 @@ func _costs(passage: Dictionary) -> bool:
 	return passage.has("spends") and passage not in _paid
 
 
-func _make_nodes() -> void:
+func _make_nodes(folder: String) -> void:
 	if _play:
 		remove_child(_play)
 		_play.queue_free()
-	if tile_set:
+	if map.json.has("scenes"):
+		tile_size = LatchworkMap.point(map.json.scenes.tile_size)
+	elif tile_set:
 		tile_size = tile_set.tile_size
 	_play = Play.new(self)
-	_play.add_child(TileLayers.terrain(map, tile_size, collision_layer))
-	if tile_set:
-		_play.add_child(TileLayers.art(map, tile_set))
+	for layer in TileLayers.of(self):
+		_play.add_child(layer)
+	for room in RoomScenes.instantiate(map, folder):
+		_play.add_child(room)
 	var spawning := Spawning.new(self)
 	for door: Dictionary in map.json.doors:
 		_play.add_child(spawning.door(door))

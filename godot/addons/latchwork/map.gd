@@ -83,14 +83,15 @@ func terrain_at(tile: Vector2i) -> Dictionary:
 	return json.terrain[index_at(tile)]
 
 
-## The tiles of the terrain that has this index.
-func tiles_of(index: int) -> Array[Vector2i]:
-	var tiles: Array[Vector2i] = []
-	var at := _tiles.find(index)
-	while at >= 0:
-		@warning_ignore("integer_division")
-		tiles.append(Vector2i(at % size.x, at / size.x))
-		at = _tiles.find(index, at + 1)
+## The tiles within some boxes, for each index into [code]terrain[/code] but that of the outside.
+func tiles_by_terrain(boxes: Array[Rect2i]) -> Dictionary[int, Array]:
+	var tiles: Dictionary[int, Array] = {}
+	for index: int in json.terrain.size():
+		tiles[index] = [] as Array[Vector2i]
+	for box in boxes:
+		for tile in tiles_in(box.intersection(Rect2i(Vector2i.ZERO, size))):
+			tiles[_tiles[tile.y * size.x + tile.x]].append(tile)
+	tiles.erase(OUTSIDE)
 	return tiles
 
 

@@ -8,6 +8,8 @@ const _SIGNATURE := "LWPACK1\n"
 var seeds: Array[int] = []
 ## Why the pack could not be opened, or "".
 var fault := ""
+## Where the relative paths in its levels start.
+var folder: String
 var _path: String
 var _files: Dictionary[int, String] = {}
 var _shapes: Array = []
@@ -16,10 +18,12 @@ var _blocks: Dictionary[int, Dictionary] = {}
 
 func _init(path: String) -> void:
 	_path = path
-	if path.get_extension().to_lower() == "lwpack":
+	var is_compact := path.get_extension().to_lower() == "lwpack"
+	folder = path.get_base_dir() if is_compact or path.get_file() == "index.json" else path
+	if is_compact:
 		_open_compact()
 	else:
-		_open_folder(path.get_base_dir() if path.get_file() == "index.json" else path)
+		_open_folder()
 
 
 ## A file's parsed JSON, or an error in the form that `latchwork serve` gives.
@@ -55,7 +59,7 @@ func read(level_seed: int) -> Dictionary:
 	return _assemble(line.level, line.changes) if line else error("%s is damaged" % _path)
 
 
-func _open_folder(folder: String) -> void:
+func _open_folder() -> void:
 	var index := read_json(folder.path_join("index.json"))
 	if str(index.get("format")) != "latchwork-pack":
 		fault = index.get("message", "%s is not a Latchwork pack" % _path)
@@ -80,7 +84,9 @@ func _open_compact() -> void:
 	_shapes = head.shapes
 	var start := file.get_position()
 	for listed: Dictionary in head.blocks:
-		var block := {"start": start, "bytes": listed.bytes, "seeds": PackedInt64Array(listed.seeds)}
+		var block := {
+			"start": start, "bytes": listed.bytes, "seeds": PackedInt64Array(listed.seeds)
+		}
 		for level_seed: int in block.seeds:
 			_blocks[level_seed] = block
 		start += int(listed.bytes)

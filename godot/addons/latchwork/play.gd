@@ -71,7 +71,9 @@ func put_player(tile: Vector2i) -> void:
 	var tile_size := Vector2(_level.tile_size)
 	var size := Vector2i((body.size / tile_size).ceil())
 	var corners := LatchworkMap.tiles_in(Rect2i(tile - size + Vector2i.ONE, size))
-	var free := corners.filter(func(corner: Vector2i) -> bool: return _is_free(Rect2i(corner, size)))
+	var free := corners.filter(
+		func(corner: Vector2i) -> bool: return _is_free(Rect2i(corner, size))
+	)
 	var place := Rect2(Vector2(free[0] if free else tile) * tile_size, Vector2(size) * tile_size)
 	var shift := place.get_center() - body.get_center()
 	if _map.is_side_view:

@@ -51,7 +51,7 @@ func _node(thing: Dictionary, names: Array, tiles: Array) -> Node:
 
 
 func _plain_shape(thing: Dictionary, names: Array, size: Vector2) -> Node:
-	var coloured := names.filter(func(name: String) -> bool: return name in _COLOURS)
+	var coloured := names.slice(1).filter(func(name: String) -> bool: return name in _COLOURS)
 	if not coloured or not _level.plain_shapes:
 		return Marker2D.new()
 	var shape := Polygon2D.new()

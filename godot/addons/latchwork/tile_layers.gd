@@ -1,6 +1,8 @@
 extends RefCounted
 ## A level's TileMapLayers: the proven terrain, which collides, and the designer's art over it.
 
+const RoomScenes := preload("room_scenes.gd")
+
 const _COLUMNS := 16
 const _SOLID := Color8(60, 67, 92)
 const _DEADLY := Color8(200, 70, 50)
@@ -9,39 +11,62 @@ const _SUPPORT := Color8(185, 115, 58)
 const _FLOOR := Color8(223, 211, 184)
 
 
+## The layers from the bottom up. Where the rooms are scenes, they hold only what those lack.
+static func of(level: LatchworkLevel) -> Array[TileMapLayer]:
+	var map := level.map
+	var drawn: Array[Rect2i] = [Rect2i(Vector2i.ZERO, map.size)]
+	var colliding := drawn
+	if map.json.has("scenes"):
+		drawn = RoomScenes.boxes(map, "bare")
+		colliding = RoomScenes.boxes(map, "without_collision")
+	var layers: Array[TileMapLayer] = [_terrain(level, "Terrain", drawn)]
+	if colliding != drawn:
+		layers[0].collision_enabled = false
+		layers.append(_terrain(level, "Collision", colliding))
+		layers[1].visible = false
+	if level.tile_set:
+		layers.append(_art(level, drawn))
+	return layers
+
+
 ## A plain colour for each terrain. Solid tiles collide, and plain platforms one way.
-static func terrain(map: LatchworkMap, tile_size: Vector2i, collision_layer: int) -> TileMapLayer:
+static func _terrain(level: LatchworkLevel, name: String, boxes: Array[Rect2i]) -> TileMapLayer:
 	var layer := TileMapLayer.new()
-	layer.name = "Terrain"
+	layer.name = name
 	layer.tile_set = TileSet.new()
-	layer.tile_set.tile_size = tile_size
+	layer.tile_set.tile_size = level.tile_size
 	layer.tile_set.add_physics_layer()
-	layer.tile_set.set_physics_layer_collision_layer(0, collision_layer)
-	var atlas := _swatches(map.json.terrain, tile_size)
+	layer.tile_set.set_physics_layer_collision_layer(0, level.collision_layer)
+	var kinds: Array = level.map.json.terrain
+	var atlas := _swatches(kinds, level.tile_size)
 	var source := layer.tile_set.add_source(atlas)
-	for index: int in range(1, map.json.terrain.size()):
-		atlas.create_tile(_cell(index))
-		_add_shape(atlas.get_tile_data(_cell(index), 0), map.json.terrain[index], tile_size)
-		for tile in map.tiles_of(index):
-			layer.set_cell(tile, source, _cell(index))
+	var tiles := level.map.tiles_by_terrain(boxes)
+	for index in tiles:
+		var cell := _cell(index)
+		atlas.create_tile(cell)
+		_add_shape(atlas.get_tile_data(cell, 0), kinds[index], level.tile_size)
+		for tile: Vector2i in tiles[index]:
+			layer.set_cell(tile, source, cell)
 	return layer
 
 
 ## Paints each terrain with the TileSet's terrain of the same name, or else with the tiles whose
 ## custom data `terrain` is that name.
-static func art(map: LatchworkMap, tile_set: TileSet) -> TileMapLayer:
+static func _art(level: LatchworkLevel, boxes: Array[Rect2i]) -> TileMapLayer:
 	var layer := TileMapLayer.new()
 	layer.name = "Art"
-	layer.tile_set = tile_set
+	layer.tile_set = level.tile_set
+	layer.scale = Vector2(level.tile_size) / Vector2(level.tile_set.tile_size)
 	layer.collision_enabled = false
-	var brushes := _terrains_by_name(tile_set)
-	var choices := _tiles_by_name(tile_set)
-	for index: int in range(1, map.json.terrain.size()):
-		var name: String = map.json.terrain[index].name
+	var brushes := _terrains_by_name(level.tile_set)
+	var choices := _tiles_by_name(level.tile_set)
+	var tiles := level.map.tiles_by_terrain(boxes)
+	for index in tiles:
+		var name: String = level.map.json.terrain[index].name
 		if brushes.has(name):
-			layer.set_cells_terrain_connect(map.tiles_of(index), brushes[name].x, brushes[name].y)
+			layer.set_cells_terrain_connect(tiles[index], brushes[name].x, brushes[name].y)
 		elif choices.has(name):
-			for tile in map.tiles_of(index):
+			for tile: Vector2i in tiles[index]:
 				var choice: Array = choices[name][hash(tile) % choices[name].size()]
 				layer.set_cell(tile, choice[0], choice[1])
 	return layer
