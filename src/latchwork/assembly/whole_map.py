@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from latchwork.assembly.level_graph import open_door
+from latchwork.assembly.room_outlines import room_outlines
 from latchwork.assembly.stamp import Stamped
 from latchwork.geometry import Point
 from latchwork.kit import Held, Rules
@@ -40,6 +41,7 @@ class WholeMap:
         for number, portal in enumerate(stamped.portals, len(stamped.doors)):
             door, ends = open_door(number, links[number]), (portal.source, portal.target)
             portals.append(OpenPortal(*ends, door.forward, door.back, door.key_cost, portal.forced))
+        by_room = rules.movement.view == "side" and rules.movement.with_items
         map_input = MapInput(
             stamped.tiles,
             rules.legend.terrain,
@@ -53,6 +55,7 @@ class WholeMap:
             markers,
             portals,
             arrangement.once,
+            room_outlines(arrangement, stamped, self._walkable) if by_room else None,
         )
         self._nav_graph = nav_graph(map_input)
         self.network = self._nav_graph.network

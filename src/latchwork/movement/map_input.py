@@ -3,7 +3,9 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
+import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from latchwork.geometry import ALL_STEPS, STRAIGHT_STEPS, Direction, Mask, Point, Tiles
 from latchwork.logic.network import Arc, KeyCost, Network, Step
@@ -19,6 +21,10 @@ class OpenDoor(Struct, frozen=True):
     forward: Requirement = ALWAYS
     back: Requirement = ALWAYS
     key_cost: KeyCost | None = None
+
+    @property
+    def is_locked(self) -> bool:
+        return bool(self.key_cost) or (self.forward, self.back) != (ALWAYS, ALWAYS)
 
     @property
     def middle(self) -> Point:
@@ -61,6 +67,20 @@ def trips_by_tile(portals: Iterable[OpenPortal]) -> dict[Point, list[Trip]]:
     return trips
 
 
+class RoomOutlines(Struct, frozen=True):
+    """The rooms of a level, which only its doors join.
+
+    `owner` has the number of each open tile's room, or `count` plus that of its door. `boxes` has
+    the left, top, right and bottom edge for each such number.
+    """
+
+    count: int
+    owner: NDArray[np.int32]
+    boxes: Sequence[tuple[int, int, int, int]]
+    door_rooms: Sequence[tuple[int, int]]
+    doors_of: Sequence[Sequence[int]]
+
+
 class MapInput(Struct, frozen=True):
     """Everything that decides where a player can go, on a generated level or a hand-made map."""
 
@@ -78,6 +98,8 @@ class MapInput(Struct, frozen=True):
     portals: Sequence[OpenPortal] = ()
     once: Collection[str] = ()
     """The switches that cannot be turned back."""
+    rooms: RoomOutlines | None = None
+    """With these, side view may use each room's own moves. Plays cannot then be traced."""
 
     @property
     def portal_ends(self) -> list[Point]:

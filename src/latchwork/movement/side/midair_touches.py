@@ -22,6 +22,9 @@ class MidairTouches:
         x, y = tile
         return bool(self._rows.get(y, 0) >> x & 1)
 
+    def tiles(self) -> list[Point]:
+        return [(x, y) for y, row in self._rows.items() for x in indexes(row)]
+
     def touched(self, shape: Shape, feet: int, row: int) -> Iterator[Point]:
         """The tiles that a body touches from some positions in the row `feet`."""
         (height, width), collision = shape, self._collision

@@ -49,14 +49,14 @@ class MoveFinder:
             for body, way, choices in self.nodes.body_changes(number):
                 add_exit(exits, way, choices)
                 for tile in self._touched(body, node.y, node.row):
-                    self._note_touch(number, tile, way, choices)
+                    self.note_touch(number, tile, way, choices)
         return exits
 
     def note_midair_node(self, number: int, body: BodySize) -> None:
         """Note the query tiles that a body touches while it is on a node in mid-air."""
         node = self.nodes.all[number]
         for tile in self._touched(body, node.y, node.row):
-            self._note_touch(number, tile, None, NO_NEEDS)
+            self.note_touch(number, tile, None, NO_NEEDS)
 
     def add_takeoffs(self, exits: dict[int, Exits], takeoffs: Takeoffs, pruning: Pruning) -> None:
         """Add the moves from some takeoffs. Bodies of one shape share a lane where they can."""
@@ -84,7 +84,7 @@ class MoveFinder:
                 number = batch.origins[lane].node
                 add_exit(exits[number], way, choices)
                 for tile in self._touched(batch.body, y, 1 << x):
-                    self._note_touch(number, tile, way, choices)
+                    self.note_touch(number, tile, way, choices)
             self._note_safe_touches(batch)
             risky += self._risky_touches(batch)
         self._follow_after_touches(exits, risky, pruning)
@@ -148,7 +148,7 @@ class MoveFinder:
                 if key not in seen:
                     seen.add(key)
                     for tile in self._touched(body, y, 1 << x):
-                        self._note_touch(key[0], tile, None, also_needing(bodies[body], mask))
+                        self.note_touch(key[0], tile, None, also_needing(bodies[body], mask))
 
     def _risky_touches(self, batch: SweepBatch) -> Iterator[MoveOrigin]:
         """The moves that touch a query tile and may not land, as they are at that tile."""
@@ -176,17 +176,17 @@ class MoveFinder:
                 for lane in np.unique(sweep.lanes.positions(rows).lanes).tolist():
                     origin = origins[lane]
                     choices = also_needing(origin.bodies[body], mask)
-                    self._note_touch(origin.node, origin.touched, None, choices)
+                    self.note_touch(origin.node, origin.touched, None, choices)
             for lane, _, way, choices in self._interruptions(batch):
                 origin = origins[lane]
-                self._note_touch(origin.node, origin.touched, way, choices)
+                self.note_touch(origin.node, origin.touched, way, choices)
                 # The first sweep left this exit out if it came to the same tiles sooner.
                 add_exit(exits[origin.node], way, choices)
 
     def _touched(self, body: BodySize, y: int, row: int) -> Iterator[Point]:
         return self.nodes.midair_touches.touched(body.shape, y, row)
 
-    def _note_touch(
+    def note_touch(
         self, number: int, tile: Point, way: NodeExit | None, choices: MaskChoices
     ) -> None:
         outcomes = self.touches.setdefault((number, tile), {})

@@ -19,6 +19,7 @@ class MoveGraph:
     The base body goes first. Ledges that it joins in both directions are one region. The other
     bodies then start from a *group* at once: the ledges of one region in one row. Only the group's
     representative lists those moves. `trips` gives a node's exits through portals, even at an end.
+    If `add_item_moves` supplies the other bodies' moves, they are not swept.
     """
 
     def __init__(
@@ -27,6 +28,7 @@ class MoveGraph:
         is_end: Callable[[NavNode], bool],
         pruning: Pruning,
         trips: Callable[[int], Exits] | None = None,
+        add_item_moves: Callable[["MoveGraph"], bool] | None = None,
     ) -> None:
         self.nodes, self.finder = nodes, MoveFinder(nodes)
         self._is_end, self._pruning, self._trips = is_end, pruning, trips
@@ -38,15 +40,17 @@ class MoveGraph:
         """For each ledge, the members of its group. The first is the representative."""
         # It is cheaper to sweep all ledges together than to wait and see which are reached.
         ledges = [n for n in range(nodes.ledge_count) if not is_end(nodes.all[n])]
-        self._known = self._base_exits(ledges)
+        self.unexplored = self._base_exits(ledges)
+        """The exits of the nodes that `explore` has not reached yet."""
         self._group_exits: dict[int, Exits] = {}
-        takeoffs = self._item_takeoffs(self._form_groups(ledges))
-        self.finder.add_takeoffs(self._group_exits, takeoffs, pruning)
+        groups = self._form_groups(ledges)
+        if not (add_item_moves and add_item_moves(self)):
+            self.finder.add_takeoffs(self._group_exits, self._item_takeoffs(groups), pruning)
 
     def add_virtual_nodes(self, takeoffs: Iterable[Iterable[Takeoff]]) -> list[int]:
         """For each set of takeoffs, a node that is on no tile and from which they are made."""
         added = {self.nodes.add_virtual(): some for some in takeoffs}
-        self.finder.add_takeoffs(self._known, added, self._pruning)
+        self.finder.add_takeoffs(self.unexplored, added, self._pruning)
         return [*added]
 
     def explore(self, origins: Iterable[int]) -> None:
@@ -79,7 +83,7 @@ class MoveGraph:
             number = todo.pop()
             if number not in self.exits:
                 reached.append(number)
-                self.exits[number] = exits = self._known.pop(number, {})
+                self.exits[number] = exits = self.unexplored.pop(number, {})
                 for way, choices in self._trips(number).items() if self._trips else ():
                     add_exit(exits, way, choices)
                 todo += [target for target, _ in exits]
@@ -104,7 +108,7 @@ class MoveGraph:
         nodes, events = self.nodes.all, self.nodes.collision.events
         free: dict[int, list[int]] = {n: [] for n in ledges if not nodes[n].contact & events}
         for number, targets in free.items():
-            for (target, key_costs), choices in self._known[number].items():
+            for (target, key_costs), choices in self.unexplored[number].items():
                 if choices == NO_NEEDS and not key_costs and target in free:
                     targets.append(target)
         self.regions = strong_components(free)

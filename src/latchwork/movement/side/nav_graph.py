@@ -1,7 +1,7 @@
 """A whole side-view map as a network for the prover."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from msgspec import structs
@@ -16,6 +16,7 @@ from latchwork.movement.map_input import MapInput
 from latchwork.movement.pickups import with_pickups
 from latchwork.movement.side.already_covered import Pruning
 from latchwork.movement.side.bodies import EXPERT, base_body
+from latchwork.movement.side.item_moves import add_item_moves
 from latchwork.movement.side.move_graph import MoveGraph
 from latchwork.movement.side.nav_nodes import Exits
 from latchwork.movement.side.portals import PortalMoves
@@ -72,7 +73,8 @@ class SideNavGraph:
         def trips(number: int) -> Exits:
             return {} if nodes.all[number].contact & goal else self._portals.exits(number)
 
-        graph = MoveGraph(nodes, lambda node: bool(node.contact & ends), Pruning(), trips)
+        by_room = partial(add_item_moves, self._input)
+        graph = MoveGraph(nodes, lambda node: bool(node.contact & ends), Pruning(), trips, by_room)
         end = nodes.add_virtual()
         graph.explore([end, self._start])
         for number, exits in graph.exits.items():

@@ -1,9 +1,10 @@
 """The table of moves for one body, with its states numbered. A numbered state is a *phase*."""
 
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import chain
 from typing import NamedTuple
 
+from latchwork.graphs import reached
 from latchwork.movement.side.bodies import BodySize
 from latchwork.movement.side.clearances import Clearance
 from latchwork.movement.side.flight import (
@@ -78,6 +79,20 @@ class Phases(dict[int, Phase]):
             (steps if goes_on else branches).append((kind, self._number(to), needs))
         phase = Phase(-state.row, group, (*steps,), (*branches,), group // _LEG, state)
         return self.setdefault(number, phase)
+
+    @cached_property
+    def most_able(self) -> list[int]:
+        """Phases in the air, which together can do all that any phase can.
+
+        A longer fall is only faster, and an air jump can do no more than a jump from the ground.
+        """
+
+        def onward(number: int) -> list[int]:
+            after = (phase for _, phase, _ in self[number].steps + self[number].branches)
+            return [n for n in after if self[n].drop <= 1 and not self[n].state.leg.air_jumps]
+
+        found = sorted(reached([STANDING, self.dropping], onward), reverse=True)
+        return [*{self[number].group: number for number in found if number != STANDING}.values()]
 
     def holding_wall(self, used: MovesUsed) -> int:
         return self._number(Flight(AT_WALL, leg=used))

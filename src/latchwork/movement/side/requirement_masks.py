@@ -38,7 +38,7 @@ class RequirementBits:
 
     def needs(self, choices: MaskChoices) -> Requirement:
         if choices not in self._needs:
-            self._needs[choices] = any_of(*map(self._all_in, sorted(choices)))
+            self._needs[choices] = any_of(*(all_of(*self.parts(mask)) for mask in sorted(choices)))
         return self._needs[choices]
 
     def changed(
@@ -46,9 +46,9 @@ class RequirementBits:
     ) -> Iterator[RequirementMask]:
         """The masks with each requirement changed, except those that can then never be met."""
         for mask in choices:
-            parts = [change(needs) for needs, bit in self._bits.items() if bit & mask]
+            parts = [*map(change, self.parts(mask))]
             if NEVER not in parts:
                 yield sum({*map(self.mask, parts)})
 
-    def _all_in(self, mask: RequirementMask) -> Requirement:
-        return all_of(*(needs for needs, bit in self._bits.items() if bit & mask))
+    def parts(self, mask: RequirementMask) -> tuple[Requirement, ...]:
+        return tuple(needs for needs, bit in self._bits.items() if bit & mask)

@@ -8,7 +8,7 @@ import numpy as np
 
 from latchwork.errors import Fault
 from latchwork.geometry import Point
-from latchwork.logic.requirements import ALWAYS, parse
+from latchwork.logic.requirements import parse
 from latchwork.movement.map_input import MapInput
 from latchwork.movement.side.bodies import BodySize, base_body, body_sizes
 from latchwork.movement.side.collision_rows import CollisionRows
@@ -24,7 +24,7 @@ def build_nodes(
     expert: bool = False,
 ) -> NavNodes:
     """The nodes of a map. A door that needs nothing is plain floor."""
-    locked = [d for d in map_input.doors if d.key_cost or (d.forward, d.back) != (ALWAYS, ALWAYS)]
+    locked = [door for door in map_input.doors if door.is_locked]
     collision = CollisionRows(
         map_input.tiles, map_input.terrain, locked, event_tiles, wrap=map_input.movement.wrap
     )

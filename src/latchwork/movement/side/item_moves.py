@@ -1,0 +1,259 @@
+"""The moves that need an item, taken from a level's rooms and not from a sweep of the whole map.
+
+The base body has been swept, so the regions are known. Another body's move matters only if it
+leads where the player cannot get by known moves, with the same items. Every move is made of parts,
+each inside one room or one door. So if known moves can replace each possible part, none is missing.
+
+    a room that is one region    any part is possible, and the base body replaces it
+    any other room               `room_moves` has its sure moves, and its possible parts
+    a door                       any part that its lock allows is possible
+
+If a part at a door cannot be replaced, the two rooms are taken as one. If that does not help, the
+whole map is swept after all.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import numpy as np
+from msgspec import structs
+
+from latchwork.geometry import NORTH, SOUTH, Mask, Point
+from latchwork.graphs import DisjointSets
+from latchwork.logic.requirements import NEVER
+from latchwork.movement.map_input import MapInput, RoomOutlines
+from latchwork.movement.side.bodies import body_sizes
+from latchwork.movement.side.known_moves import KnownMoves, Spot
+from latchwork.movement.side.move_graph import MoveGraph
+from latchwork.movement.side.requirement_masks import RequirementMask
+from latchwork.movement.side.room_moves import Ledge, RoomTiles, Touch, room_moves
+from latchwork.movement.terrain import OUTSIDE, walkable_in
+
+_MOST_ROOMS_AS_ONE = 4
+
+_Part = tuple[Spot, Spot, RequirementMask, Sequence[int]]
+"""A possible part of a move: its ends, what it needs, and the doors at which it was cut."""
+
+
+class _CannotTellError(Exception):
+    """The rooms' moves may not be all that there are."""
+
+
+def add_item_moves(map_input: MapInput, graph: MoveGraph) -> bool:
+    """Add the moves that matter to a graph. Returns False, and adds none, if it cannot be sure."""
+    outlines = map_input.rooms
+    is_wide = any(width > 1 for _, width in graph.nodes.spaces)
+    has_keys = any(kind.spends for kind in map_input.terrain)
+    if not outlines or is_wide or has_keys or map_input.portals or map_input.movement.expert:
+        return False
+    try:
+        _ItemMoves(map_input, outlines, graph).settled().add_to_graph()
+    except _CannotTellError:
+        return False
+    return True
+
+
+class _ItemMoves:
+    def __init__(self, map_input: MapInput, outlines: RoomOutlines, graph: MoveGraph) -> None:
+        self._input, self._outlines, self._nodes = map_input, outlines, graph.nodes
+        self._known, self._doors = KnownMoves(graph), map_input.doors
+        self._mask = self._nodes.collision.requirement_bits.mask
+        self._mask_of_all = cache(lambda parts: sum(map(self._mask, parts)))
+        self._sets = DisjointSets(outlines.count)
+        self._ledges: list[set[int]] = [set() for _ in range(outlines.count + len(self._doors))]
+        """The ledges of each room and door. One whose body is in a locked door is the door's."""
+        for ledge_at in self._nodes.ledge_at.values():
+            stands = ledge_at >= 0
+            pairs = zip(outlines.owner[stands].tolist(), ledge_at[stands].tolist(), strict=True)
+            for owner, ledge in set(pairs):
+                self._ledges[owner].add(self._known.place(ledge))
+        for number, door in enumerate(self._doors):
+            in_door = self._ledges[outlines.count + number]
+            in_door.update(self._known.standing_by(door.tiles))
+            for room in outlines.door_rooms[number] if door.is_locked else ():
+                self._ledges[room] -= in_door
+        self._events = self._by_owner([*self._nodes.collision.event_contacts])
+        self._queries = self._by_owner(self._nodes.midair_touches.tiles())
+        self._sides: dict[tuple[int, int], int] = {}
+        """For a door and one of its rooms, the place that stands for being at the door."""
+
+    def settled(self) -> KnownMoves:
+        """The known moves, once they can replace every possible part."""
+        groups: dict[tuple[int, ...], list[_Part]] = {}
+        while True:
+            rooms: dict[int, list[int]] = {}
+            for room in range(self._outlines.count):
+                rooms.setdefault(self._sets.find(room), []).append(room)
+            groups = {
+                group: groups[group] if group in groups else [*self._parts_in(group)]
+                for group in map(tuple, rooms.values())
+            }
+            parts = [part for own in groups.values() for part in own]
+            parts += [part for door in range(len(self._doors)) for part in self._parts_at(door)]
+            missing = [doors for *part, doors in parts if not self._known.leads(*part)]
+            if not missing:
+                return self._known
+            if not any(missing):
+                raise _CannotTellError
+            self._sets.join_all(self._outlines.door_rooms[d] for doors in missing for d in doors)
+
+    def _parts_at(self, number: int) -> Iterator[_Part]:
+        door, rooms = self._doors[number], self._outlines.door_rooms[number]
+        if self._sets.find(rooms[0]) == self._sets.find(rooms[1]):
+            return
+        owner, cut = self._outlines.count + number, [number]
+        sides, ledges = [self._sides[number, room] for room in rooms], self._ledges[owner]
+        if door.key_cost and (not ledges or door.facing in (NORTH, SOUTH)):
+            raise _CannotTellError
+        if any(self._known.is_event(ledge) for ledge in ledges):
+            yield sides[0], (-1, -1), 0, cut
+        for here, there, needs in ((*sides, door.forward), (*sides[::-1], door.back)):
+            yield from ((ledge, here, 0, cut) for ledge in ledges)
+            beyond = [*ledges] if door.key_cost else [*ledges, there, *self._queries[owner]]
+            if needs != NEVER:
+                yield from ((here, spot, self._mask(needs), cut) for spot in beyond)
+
+    def _parts_in(self, rooms: Sequence[int]) -> Iterator[_Part]:
+        """The parts inside some rooms that are taken as one."""
+        count, known = self._outlines.count, self._known
+        doors = {n: [r for r in self._outlines.door_rooms[n] if r in rooms] for n in self._at(rooms)}
+        owners = [*rooms, *(count + n for n, own in doors.items() if len(own) == 2)]
+        outer = {n: own[0] for n, own in doors.items() if len(own) == 1}
+        ledges = {ledge for owner in owners for ledge in self._ledges[owner]}
+        events = [tile for owner in owners for tile in self._events[owner]]
+        queries = [tile for owner in owners for tile in self._queries[owner]]
+        if len(rooms) == 1 and (region := self._only_region(ledges, events, queries)) is not None:
+            self._sides.update(dict.fromkeys(outer.items(), region))
+            return
+        if len(rooms) > _MOST_ROOMS_AS_ONE or self._nodes.collision.springs:
+            raise _CannotTellError
+        room, corner, own = self._room_tiles(owners, [*doors], [*outer], events, queries)
+        for number, side in outer.items():
+            self._sides[number, side] = self._nearest(self._doors[number].middle, own, corner)
+        ports = [self._sides[side] for side in outer.items()]
+        for tile in events:
+            if not (touching := known.standing_by([tile])):
+                raise _CannotTellError
+            ports.append(touching[0])
+            if tile != self._input.goal:
+                yield from ((ledge, touching[0], 0, ()) for ledge in touching[1:])
+        yield from self._parts_of(room, corner, ports, [*outer])
+
+    def _at(self, rooms: Sequence[int]) -> list[int]:
+        return [door for room in rooms for door in self._outlines.doors_of[room]]
+
+    def _only_region(
+        self, ledges: set[int], events: list[Point], queries: list[Point]
+    ) -> int | None:
+        """The region from which the base body gets to everything in a room and back, if any."""
+        known = self._known
+        regions = [ledge for ledge in ledges if not known.is_event(ledge)]
+        if len(regions) != 1 or not all(known.standing_by([tile]) for tile in events):
+            return None
+        ends = known.standing_by([self._input.goal]) if self._input.goal in events else ()
+        if all(known.leads(regions[0], spot, 0) for spot in (*ledges, *queries)) and all(
+            known.leads(ledge, regions[0], 0) for ledge in ledges if ledge not in ends
+        ):
+            return regions[0]
+        return None
+
+    def _parts_of(
+        self, room: RoomTiles, corner: Point, ports: list[int], doors: list[int]
+    ) -> Iterator[_Part]:
+        """Add a room's sure moves to the known ones, and list its other parts."""
+        (left, top), known = corner, self._known
+        goal = (self._input.goal[0] - left, self._input.goal[1] - top)
+
+        def spot(end: Ledge | Touch | int) -> Spot:
+            if isinstance(end, int):
+                return ports[end]
+            x, y = left + end.x, top + end.y
+            if isinstance(end, Touch):
+                return x, y
+            return known.place(self._nodes.ledge_at[end.shape].item(y, x))
+
+        for source, target, choices, is_sure in room_moves(room):
+            here, there = spot(source), spot(target)
+            if here == there or (isinstance(source, int) and room.ports[source] == (goal,)):
+                continue
+            masks = [*map(self._mask_of_all, choices)]
+            if is_sure:
+                known.add(here, there, masks)
+            elif not (isinstance(target, Ledge) and self._is_in_locked(there, doors)):
+                cut = [doors[n] for n in (source, target) if isinstance(n, int) and n < len(doors)]
+                yield from ((here, there, mask, cut) for mask in masks)
+
+    def _is_in_locked(self, ledge: Spot, doors: list[int]) -> bool:
+        in_doors = self._ledges[self._outlines.count :]
+        return any(self._doors[n].is_locked and ledge in in_doors[n] for n in doors)
+
+    def _room_tiles(
+        self,
+        owners: list[int],
+        doors: list[int],
+        outer: list[int],
+        events: list[Point],
+        queries: list[Point],
+    ) -> tuple[RoomTiles, Point, Mask]:
+        """Some rooms cut out of the map, the top left of that cut, and which tiles are theirs."""
+        map_input, outlines = self._input, self._outlines
+        boxes = [outlines.boxes[owner] for owner in (*owners, *(outlines.count + n for n in outer))]
+        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+        left, top = max(min(lefts) - 1, 0), max(min(tops) - 1, 0)
+        box = np.s_[top : max(bottoms) + 1, left : max(rights) + 1]
+        kinds = np.zeros(len(self._ledges) + 1, np.uint8)
+        kinds[[outlines.count + n for n in outer]], kinds[owners] = 1, 2
+        kind, tiles = kinds[outlines.owner[box]], map_input.tiles[box]
+        is_kept = (kind > 0) | (_around(kind > 0) & ~walkable_in(tiles, map_input.terrain))
+
+        def moved(some: Sequence[Point]) -> tuple[Point, ...]:
+            return tuple(sorted((x - left, y - top) for x, y in some))
+
+        # The lock of an outer door in a wall changes nothing inside the room.
+        locked = [
+            structs.replace(door, tiles=moved(door.tiles))
+            for n in doors
+            if (door := self._doors[n]).is_locked
+            if n not in outer or door.facing in (NORTH, SOUTH)
+        ]
+        if any(door.key_cost for door in locked):
+            raise _CannotTellError
+        room = RoomTiles(
+            np.where(is_kept, tiles, OUTSIDE).astype(np.uint8).tobytes(),
+            tiles.shape[1],
+            tuple(map_input.terrain),
+            (*(moved(self._doors[n].tiles) for n in outer), *(moved([tile]) for tile in events)),
+            tuple(locked),
+            moved(queries),
+            tuple((body, (*items,)) for body, items in body_sizes(map_input.movement).items()),
+            map_input.movement,
+        )
+        return room, (left, top), kind == 2
+
+    def _nearest(self, tile: Point, own: Mask, corner: Point) -> int:
+        """The place of the base body's plain ledge that is nearest to a tile, within a room."""
+        (left, top), (height, width) = corner, own.shape
+        ledge_at = next(iter(self._nodes.ledge_at.values()))[top : top + height, left : left + width]
+        ys, xs = np.nonzero(own & (ledge_at >= 0))
+        order = (abs(xs + (left - tile[0])) + abs(ys + (top - tile[1]))).argsort(kind="stable")
+        for ledge in ledge_at[ys[order], xs[order]].tolist():
+            if not self._nodes.all[ledge].contact:
+                return self._known.place(ledge)
+        raise _CannotTellError
+
+    def _by_owner(self, tiles: Sequence[Point]) -> list[list[Point]]:
+        found: list[list[Point]] = [[] for _ in range(len(self._ledges) + 1)]
+        for x, y in tiles:
+            found[self._outlines.owner.item(y, x)].append((x, y))
+        return found
+
+
+def _around(mask: Mask) -> Mask:
+    """A mask with the eight neighbours of each of its tiles."""
+    wide = mask.copy()
+    wide[:, 1:] |= mask[:, :-1]
+    wide[:, :-1] |= mask[:, 1:]
+    found = wide.copy()
+    found[1:] |= wide[:-1]
+    found[:-1] |= wide[1:]
+    return found

@@ -1,0 +1,154 @@
+"""The moves of every body in one room, worked out once for all the levels that have that room.
+
+A room's *ports* are its open doors and its event tiles. A move that touches no port is *sure*: it
+is the same in every level. Any other move is cut where it touches one. Its parts are only
+*possible*, since a body is assumed to leave a port in any state at all.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import permutations
+from typing import NamedTuple
+
+import numpy as np
+
+from latchwork.geometry import Point
+from latchwork.logic.requirements import Requirement
+from latchwork.movement.map_input import OpenDoor
+from latchwork.movement.side.already_covered import Pruning
+from latchwork.movement.side.bodies import BodySize, ItemSet, Shape
+from latchwork.movement.side.collision_rows import CollisionRows
+from latchwork.movement.side.move_graph import MoveGraph
+from latchwork.movement.side.nav_nodes import NavNodes, Takeoff
+from latchwork.movement.side.requirement_masks import NO_NEEDS, MaskChoices, cheapest
+from latchwork.movement.terrain import Movement, Terrain
+
+_ROOMS_KEPT = 2048
+
+
+class Ledge(NamedTuple):
+    """A ledge, named by a position at which a body of some shape stands on it."""
+
+    shape: Shape
+    x: int
+    y: int
+
+
+class Touch(NamedTuple):
+    """A query tile, as the end of a move that touches it."""
+
+    x: int
+    y: int
+
+
+class RoomMove(NamedTuple):
+    """An end that is a number is a port. Each of the `choices` lists what is needed together."""
+
+    source: Ledge | int
+    target: Ledge | Touch | int
+    choices: tuple[tuple[Requirement, ...], ...]
+    is_sure: bool
+
+
+@dataclass(frozen=True)
+class RoomTiles:
+    """All that the moves in a room depend on. The `bodies` stand for `movement` in comparisons."""
+
+    tiles: bytes
+    width: int
+    terrain: tuple[Terrain, ...]
+    ports: tuple[tuple[Point, ...], ...]
+    locked: tuple[OpenDoor, ...]
+    query_tiles: tuple[Point, ...]
+    bodies: tuple[tuple[BodySize, tuple[ItemSet, ...]], ...]
+    movement: Movement = field(compare=False)
+
+
+@lru_cache(maxsize=_ROOMS_KEPT)
+def room_moves(room: RoomTiles) -> list[RoomMove]:
+    return [*_RoomGraph(room).moves()]
+
+
+class _RoomGraph:
+    def __init__(self, room: RoomTiles) -> None:
+        tiles = np.frombuffer(room.tiles, np.uint8).reshape(-1, room.width)
+        event_tiles = [tile for port in room.ports for tile in port]
+        self._collision = collision = CollisionRows(tiles, room.terrain, room.locked, event_tiles)
+        self._nodes = nodes = NavNodes(collision, room.movement, room.query_tiles)
+        self._ports = [sum(map(collision.event_contacts.__getitem__, port)) for port in room.ports]
+        self._graph = MoveGraph(nodes, lambda n: bool(n.contact & collision.events), Pruning())
+        self._port_nodes = self._graph.add_virtual_nodes(map(self._leaving, self._ports))
+        self._graph.explore([*range(nodes.ledge_count), *self._port_nodes])
+
+    def moves(self) -> Iterator[RoomMove]:
+        regions: dict[int, list[int]] = {}
+        for number, leader in self._graph.regions.items():
+            regions.setdefault(leader, []).append(number)
+        for leader, ledges in regions.items():
+            yield from self._moves_from(self._ledge(leader), ledges)
+        for port, number in enumerate(self._port_nodes):
+            yield from self._moves_from(port, [number])
+        for ports in {(*self._ports_at(number),) for number in self._graph.exits}:
+            yield from (RoomMove(a, b, ((),), False) for a, b in permutations(ports, 2))
+
+    def _leaving(self, port: int) -> Iterator[Takeoff]:
+        """Every body at every position that touches a port, in each phase that it might be in."""
+        nodes = self._nodes
+        for node in nodes.all[: nodes.ledge_count]:
+            yield from nodes.takeoffs(node) if node.contact & port else ()
+        for body, choices in nodes.item_choices.items():
+            for y, contacts in enumerate(nodes.spaces[body.shape].contacts):
+                if row := sum(row for contact, row in contacts.items() if contact & port):
+                    for phase in nodes.phases(body).most_able:
+                        yield Takeoff(body, choices, y, row, phase)
+
+    def _moves_from(self, source: Ledge | int, starts: list[int]) -> Iterator[RoomMove]:
+        found: dict[tuple[Ledge | Touch | int, bool], MaskChoices] = {}
+
+        def add(target: Ledge | Touch | int, choices: MaskChoices, *, is_sure: bool) -> None:
+            key = target, is_sure and isinstance(source, Ledge)
+            found[key] = cheapest(found.get(key, ()), choices)
+
+        passed, ends = self._past_walls(starts)
+        for number, choices in ends.items():
+            ports = self._ports_at(number)
+            for port in ports:
+                add(port, choices, is_sure=False)
+            if number < self._nodes.ledge_count:
+                leader = self._graph.regions.get(number, number)
+                add(self._ledge(leader), choices, is_sure=not ports)
+        for (number, tile), outcomes in self._graph.finder.touches.items():
+            for way, more in outcomes.items() if number in passed else ():
+                add(Touch(*tile), _both(passed[number], more), is_sure=way is None)
+        parts = self._collision.requirement_bits.parts
+        for (target, is_sure), choices in found.items():
+            if target != source:
+                yield RoomMove(source, target, (*map(parts, choices),), is_sure)
+
+    def _past_walls(self, starts: list[int]) -> tuple[dict[int, MaskChoices], ...]:
+        """What is needed to get to the walls that moves from some nodes pass, and to their ends."""
+        passed, ends = dict.fromkeys(starts, NO_NEEDS), dict[int, MaskChoices]()
+        todo = starts.copy()
+        for number in todo:
+            for (target, _), choices in self._graph.exits[number].items():
+                node = self._nodes.all[target]
+                found = passed if node.body and not node.contact & self._collision.events else ends
+                known = found.get(target, ())
+                found[target] = cheapest(known, _both(passed[number], choices))
+                if found is passed and found[target] != known:
+                    todo.append(target)
+        return passed, ends
+
+    def _ports_at(self, number: int) -> list[int]:
+        contact = self._nodes.all[number].contact
+        return [port for port, contacts in enumerate(self._ports) if contact & contacts]
+
+    def _ledge(self, number: int) -> Ledge:
+        node = self._nodes.all[number]
+        x, ledges = node.row.bit_length() - 1, self._nodes.ledge_at.items()
+        return next(Ledge(shape, x, node.y) for shape, at in ledges if at[node.y, x] == number)
+
+
+def _both(first: MaskChoices, second: MaskChoices) -> MaskChoices:
+    return cheapest((), [a | b for a in first for b in second])
