@@ -14,6 +14,7 @@ whole map is swept after all.
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import product
 
 import numpy as np
 from msgspec import structs
@@ -21,12 +22,12 @@ from msgspec import structs
 from latchwork.geometry import NORTH, SOUTH, Mask, Point
 from latchwork.graphs import DisjointSets
 from latchwork.logic.requirements import NEVER
-from latchwork.movement.map_input import MapInput, RoomOutlines
-from latchwork.movement.side.bodies import body_sizes
+from latchwork.movement.map_input import MapInput, OpenDoor, RoomOutlines
+from latchwork.movement.side.bodies import BodySize, body_sizes
 from latchwork.movement.side.known_moves import KnownMoves, Spot
 from latchwork.movement.side.move_graph import MoveGraph
 from latchwork.movement.side.requirement_masks import RequirementMask
-from latchwork.movement.side.room_moves import Ledge, RoomTiles, Touch, room_moves
+from latchwork.movement.side.room_moves import Ledge, Port, RoomTiles, Touch, room_moves
 from latchwork.movement.terrain import OUTSIDE, walkable_in
 
 _MOST_ROOMS_AS_ONE = 4
@@ -60,22 +61,27 @@ class _ItemMoves:
         self._mask = self._nodes.collision.requirement_bits.mask
         self._mask_of_all = cache(lambda parts: sum(map(self._mask, parts)))
         self._sets = DisjointSets(outlines.count)
-        self._ledges: list[set[int]] = [set() for _ in range(outlines.count + len(self._doors))]
-        """The ledges of each room and door. One whose body is in a locked door is the door's."""
-        for ledge_at in self._nodes.ledge_at.values():
-            stands = ledge_at >= 0
-            pairs = zip(outlines.owner[stands].tolist(), ledge_at[stands].tolist(), strict=True)
-            for owner, ledge in set(pairs):
-                self._ledges[owner].add(self._known.place(ledge))
-        for number, door in enumerate(self._doors):
-            in_door = self._ledges[outlines.count + number]
-            in_door.update(self._known.standing_by(door.tiles))
-            for room in outlines.door_rooms[number] if door.is_locked else ():
-                self._ledges[room] -= in_door
+        self._ledges = self._ledges_by_owner()
         self._events = self._by_owner([*self._nodes.collision.event_contacts])
         self._queries = self._by_owner(self._nodes.midair_touches.tiles())
         self._sides: dict[tuple[int, int], int] = {}
         """For a door and one of its rooms, the place that stands for being at the door."""
+
+    def _ledges_by_owner(self) -> list[set[int]]:
+        """The places of each room and door. A body that touches a locked door is in no room."""
+        outlines = self._outlines
+        found: list[set[int]] = [set() for _ in range(outlines.count + 1)]
+        for ledge_at in self._nodes.ledge_at.values():
+            stands = ledge_at >= 0
+            pairs = zip(outlines.owner[stands].tolist(), ledge_at[stands].tolist(), strict=True)
+            for owner, ledge in set(pairs):
+                found[min(owner, outlines.count)].add(ledge)
+        found.pop()
+        for door, rooms in zip(self._doors, outlines.door_rooms, strict=True):
+            found.append({*self._nodes.ledges_touching(door.tiles)})
+            for room in rooms if door.is_locked else ():
+                found[room] -= found[-1]
+        return [{*map(self._known.place, ledges)} for ledges in found]
 
     def settled(self) -> KnownMoves:
         """The known moves, once they can replace every possible part."""
@@ -103,15 +109,24 @@ class _ItemMoves:
             return
         owner, cut = self._outlines.count + number, [number]
         sides, ledges = [self._sides[number, room] for room in rooms], self._ledges[owner]
-        if door.key_cost and (not ledges or door.facing in (NORTH, SOUTH)):
+        if self._events[owner] or any(map(self._known.is_event, ledges)):
             raise _CannotTellError
-        if any(self._known.is_event(ledge) for ledge in ledges):
-            yield sides[0], (-1, -1), 0, cut
+        if door.key_cost and (not ledges or self._queries[owner]):
+            raise _CannotTellError
+        if door.facing in (NORTH, SOUTH) and (door.key_cost or not self._has_headroom(door)):
+            raise _CannotTellError
         for here, there, needs in ((*sides, door.forward), (*sides[::-1], door.back)):
             yield from ((ledge, here, 0, cut) for ledge in ledges)
             beyond = [*ledges] if door.key_cost else [*ledges, there, *self._queries[owner]]
             if needs != NEVER:
                 yield from ((here, spot, self._mask(needs), cut) for spot in beyond)
+
+    def _has_headroom(self, hatch: OpenDoor) -> bool:
+        """Whether a body that reaches through a hatch from below can also have its feet in it."""
+        tallest, rows = max(height for height, _ in self._nodes.spaces), self._nodes.collision.open
+        return tallest <= 2 or all(
+            rows[y - up] >> x & 1 for x, y in hatch.tiles for up in range(1, min(tallest, y + 1))
+        )
 
     def _parts_in(self, rooms: Sequence[int]) -> Iterator[_Part]:
         """The parts inside some rooms that are taken as one."""
@@ -125,14 +140,14 @@ class _ItemMoves:
         if len(rooms) == 1 and (region := self._only_region(ledges, events, queries)) is not None:
             self._sides.update(dict.fromkeys(outer.items(), region))
             return
-        if len(rooms) > _MOST_ROOMS_AS_ONE or self._nodes.collision.springs:
+        if len(rooms) > _MOST_ROOMS_AS_ONE:
             raise _CannotTellError
         room, corner, own = self._room_tiles(owners, [*doors], [*outer], events, queries)
         for number, side in outer.items():
             self._sides[number, side] = self._nearest(self._doors[number].middle, own, corner)
         ports = [self._sides[side] for side in outer.items()]
         for tile in events:
-            if not (touching := known.standing_by([tile])):
+            if not (touching := known.standing_by(tile)):
                 raise _CannotTellError
             ports.append(touching[0])
             if tile != self._input.goal:
@@ -148,9 +163,9 @@ class _ItemMoves:
         """The region from which the base body gets to everything in a room and back, if any."""
         known = self._known
         regions = [ledge for ledge in ledges if not known.is_event(ledge)]
-        if len(regions) != 1 or not all(known.standing_by([tile]) for tile in events):
+        if len(regions) != 1 or not all(known.standing_by(tile) for tile in events):
             return None
-        ends = known.standing_by([self._input.goal]) if self._input.goal in events else ()
+        ends = known.standing_by(self._input.goal) if self._input.goal in events else ()
         if all(known.leads(regions[0], spot, 0) for spot in (*ledges, *queries)) and all(
             known.leads(ledge, regions[0], 0) for ledge in ledges if ledge not in ends
         ):
@@ -162,7 +177,7 @@ class _ItemMoves:
     ) -> Iterator[_Part]:
         """Add a room's sure moves to the known ones, and list its other parts."""
         (left, top), known = corner, self._known
-        goal = (self._input.goal[0] - left, self._input.goal[1] - top)
+        goal = known.standing_by(self._input.goal)
 
         def spot(end: Ledge | Touch | int) -> Spot:
             if isinstance(end, int):
@@ -174,18 +189,14 @@ class _ItemMoves:
 
         for source, target, choices, is_sure in room_moves(room):
             here, there = spot(source), spot(target)
-            if here == there or (isinstance(source, int) and room.ports[source] == (goal,)):
+            if here == there or here in goal:
                 continue
             masks = [*map(self._mask_of_all, choices)]
             if is_sure:
                 known.add(here, there, masks)
-            elif not (isinstance(target, Ledge) and self._is_in_locked(there, doors)):
+            else:
                 cut = [doors[n] for n in (source, target) if isinstance(n, int) and n < len(doors)]
                 yield from ((here, there, mask, cut) for mask in masks)
-
-    def _is_in_locked(self, ledge: Spot, doors: list[int]) -> bool:
-        in_doors = self._ledges[self._outlines.count :]
-        return any(self._doors[n].is_locked and ledge in in_doors[n] for n in doors)
 
     def _room_tiles(
         self,
@@ -207,7 +218,10 @@ class _ItemMoves:
         is_kept = (kind > 0) | (_around(kind > 0) & ~walkable_in(tiles, map_input.terrain))
 
         def moved(some: Sequence[Point]) -> tuple[Point, ...]:
-            return tuple(sorted((x - left, y - top) for x, y in some))
+            return tuple((x - left, y - top) for x, y in some)
+
+        def port(some: Sequence[Point]) -> Port:
+            return Port(moved(some), self._springs_near(some))
 
         # The lock of an outer door in a wall changes nothing inside the room.
         locked = [
@@ -222,13 +236,26 @@ class _ItemMoves:
             np.where(is_kept, tiles, OUTSIDE).astype(np.uint8).tobytes(),
             tiles.shape[1],
             tuple(map_input.terrain),
-            (*(moved(self._doors[n].tiles) for n in outer), *(moved([tile]) for tile in events)),
+            tuple(port(self._doors[n].tiles) for n in outer),
+            tuple(port([tile]) for tile in events),
             tuple(locked),
             moved(queries),
             tuple((body, (*items,)) for body, items in body_sizes(map_input.movement).items()),
             map_input.movement,
         )
         return room, (left, top), kind == 2
+
+    def _springs_near(self, tiles: Sequence[Point]) -> frozenset[int]:
+        """The strengths of the springs whose jumps may touch some tiles before they fall."""
+        nodes, found = self._nodes, set()
+        plain = {BodySize(*body[:3]) for body in nodes.item_choices}
+        for body in plain if nodes.collision.springs else ():
+            drift = nodes.phases(body).max_drift(1)
+            for (strength, rows), (x, y) in product(nodes.collision.springs.items(), tiles):
+                columns = ((2 << 2 * drift) - 1) << x >> drift
+                if any(row & columns for row in rows[max(y - 1, 0) : y + strength + body.height]):
+                    found.add(strength)
+        return frozenset(found)
 
     def _nearest(self, tile: Point, own: Mask, corner: Point) -> int:
         """The place of the base body's plain ledge that is nearest to a tile, within a room."""
@@ -243,7 +270,7 @@ class _ItemMoves:
 
     def _by_owner(self, tiles: Sequence[Point]) -> list[list[Point]]:
         found: list[list[Point]] = [[] for _ in range(len(self._ledges) + 1)]
-        for x, y in tiles:
+        for x, y in sorted(tiles):
             found[self._outlines.owner.item(y, x)].append((x, y))
         return found
 

@@ -1,6 +1,6 @@
 """Where the moves that are known so far lead, for a player who meets some requirements."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from latchwork.geometry import Point
 from latchwork.movement.side.move_graph import MoveGraph
@@ -37,15 +37,8 @@ class KnownMoves:
     def is_event(self, place: int) -> bool:
         return bool(self._nodes.all[place].contact & self._nodes.collision.events)
 
-    def standing_by(self, tiles: Iterable[Point]) -> list[int]:
-        """The places of the ledges on which some body touches one of the tiles."""
-        found = [
-            ledge_at.item(y, x)
-            for (height, _), ledge_at in self._nodes.ledge_at.items()
-            for x, top in tiles
-            for y in range(top, min(top + height, len(ledge_at)))
-        ]
-        return [self._places[ledge] for ledge in found if ledge >= 0]
+    def standing_by(self, tile: Point) -> list[int]:
+        return [self._places[ledge] for ledge in self._nodes.ledges_touching([tile])]
 
     def add(self, source: Spot, target: Spot, choices: Sequence[RequirementMask]) -> None:
         assert isinstance(source, int)

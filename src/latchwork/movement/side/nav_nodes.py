@@ -1,6 +1,6 @@
 """The nodes of a side-view map: the ledges and the points in mid-air where a move can end."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -102,6 +102,16 @@ class NavNodes:
         if body.wall_jump and (on_wall := space.phases(body).body_on_wall(phase)):
             y, phase, body = space.wall_feet.item(y, x), ON_WALL, on_wall
         return self.number(NavNode(y, 1 << x, space.contact(x, y) or 0, phase, body))
+
+    def ledges_touching(self, tiles: Sequence[Point]) -> list[int]:
+        """The ledges on which the left column of some body covers one of the tiles."""
+        found = [
+            ledge_at.item(y, x)
+            for (height, _), ledge_at in self.ledge_at.items()
+            for x, top in tiles
+            for y in range(top, min(top + height, len(ledge_at)))
+        ]
+        return [ledge for ledge in found if ledge >= 0]
 
     def number(self, node: NavNode) -> int:
         number = self._numbers.setdefault(node, len(self.all))

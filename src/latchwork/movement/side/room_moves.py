@@ -18,7 +18,7 @@ from latchwork.logic.requirements import Requirement
 from latchwork.movement.map_input import OpenDoor
 from latchwork.movement.side.already_covered import Pruning
 from latchwork.movement.side.bodies import BodySize, ItemSet, Shape
-from latchwork.movement.side.collision_rows import CollisionRows
+from latchwork.movement.side.collision_rows import CollisionRows, Contact
 from latchwork.movement.side.move_graph import MoveGraph
 from latchwork.movement.side.nav_nodes import NavNodes, Takeoff
 from latchwork.movement.side.requirement_masks import NO_NEEDS, MaskChoices, cheapest
@@ -42,8 +42,15 @@ class Touch(NamedTuple):
     y: int
 
 
+class Port(NamedTuple):
+    """`springs` are the strengths of those that may send a body through the tiles."""
+
+    tiles: tuple[Point, ...]
+    springs: frozenset[int]
+
+
 class RoomMove(NamedTuple):
-    """An end that is a number is a port. Each of the `choices` lists what is needed together."""
+    """An end that is a number is a port, doors first. Each of the `choices` is needed whole."""
 
     source: Ledge | int
     target: Ledge | Touch | int
@@ -58,7 +65,8 @@ class RoomTiles:
     tiles: bytes
     width: int
     terrain: tuple[Terrain, ...]
-    ports: tuple[tuple[Point, ...], ...]
+    doors: tuple[Port, ...]
+    events: tuple[Port, ...]
     locked: tuple[OpenDoor, ...]
     query_tiles: tuple[Point, ...]
     bodies: tuple[tuple[BodySize, tuple[ItemSet, ...]], ...]
@@ -73,12 +81,16 @@ def room_moves(room: RoomTiles) -> list[RoomMove]:
 class _RoomGraph:
     def __init__(self, room: RoomTiles) -> None:
         tiles = np.frombuffer(room.tiles, np.uint8).reshape(-1, room.width)
-        event_tiles = [tile for port in room.ports for tile in port]
+        ports = [*room.doors, *room.events]
+        event_tiles = [tile for port in ports for tile in port.tiles]
         self._collision = collision = CollisionRows(tiles, room.terrain, room.locked, event_tiles)
+        for strength in sorted({strength for port in ports for strength in port.springs}):
+            collision.springs.setdefault(strength, [0] * (collision.height + 1))
         self._nodes = nodes = NavNodes(collision, room.movement, room.query_tiles)
-        self._ports = [sum(map(collision.event_contacts.__getitem__, port)) for port in room.ports]
+        self._ports = [sum(map(collision.event_contacts.__getitem__, port.tiles)) for port in ports]
+        self._doors = sum(self._ports[: len(room.doors)])
         self._graph = MoveGraph(nodes, lambda n: bool(n.contact & collision.events), Pruning())
-        self._port_nodes = self._graph.add_virtual_nodes(map(self._leaving, self._ports))
+        self._port_nodes = self._graph.add_virtual_nodes(map(self._leaving, self._ports, ports))
         self._graph.explore([*range(nodes.ledge_count), *self._port_nodes])
 
     def moves(self) -> Iterator[RoomMove]:
@@ -92,16 +104,18 @@ class _RoomGraph:
         for ports in {(*self._ports_at(number),) for number in self._graph.exits}:
             yield from (RoomMove(a, b, ((),), False) for a, b in permutations(ports, 2))
 
-    def _leaving(self, port: int) -> Iterator[Takeoff]:
+    def _leaving(self, touching: Contact, port: Port) -> Iterator[Takeoff]:
         """Every body at every position that touches a port, in each phase that it might be in."""
         nodes = self._nodes
         for node in nodes.all[: nodes.ledge_count]:
-            yield from nodes.takeoffs(node) if node.contact & port else ()
+            yield from nodes.takeoffs(node) if node.contact & touching else ()
         for body, choices in nodes.item_choices.items():
+            phases = nodes.phases(body)
             for y, contacts in enumerate(nodes.spaces[body.shape].contacts):
-                if row := sum(row for contact, row in contacts.items() if contact & port):
-                    for phase in nodes.phases(body).most_able:
-                        yield Takeoff(body, choices, y, row, phase)
+                if row := sum(row for contact, row in contacts.items() if contact & touching):
+                    for phase in phases.most_able:
+                        if phases[phase].state.leg.spring in (0, *port.springs):
+                            yield Takeoff(body, choices, y, row, phase)
 
     def _moves_from(self, source: Ledge | int, starts: list[int]) -> Iterator[RoomMove]:
         found: dict[tuple[Ledge | Touch | int, bool], MaskChoices] = {}
@@ -115,7 +129,8 @@ class _RoomGraph:
             ports = self._ports_at(number)
             for port in ports:
                 add(port, choices, is_sure=False)
-            if number < self._nodes.ledge_count:
+            node = self._nodes.all[number]
+            if not (node.body or node.contact & self._doors):
                 leader = self._graph.regions.get(number, number)
                 add(self._ledge(leader), choices, is_sure=not ports)
         for (number, tile), outcomes in self._graph.finder.touches.items():
