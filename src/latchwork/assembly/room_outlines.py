@@ -17,11 +17,14 @@ def room_outlines(arrangement: Arrangement, stamped: Stamped, open_: Mask) -> Ro
         np.copyto(owner[top:bottom, left:right], number, where=True if mask is None else mask)
     doors_of: list[list[int]] = [[] for _ in boxes]
     expected: list[set[tuple[int, int]]] = [set(), set()]
-    for door in sorted(stamped.doors, key=lambda door: min(door.tiles)):
+    for door in stamped.doors:
         (left, top), (right, bottom) = min(door.tiles), max(door.tiles)
         owner[top : bottom + 1, left : right + 1] = number = count + door.id
+        boxes.append((left, top, right + 1, bottom + 1))
         (dx, dy), (a, b) = door.facing.step, door.rooms
-        expected[dy != 0] |= {(a, number), (number, b)} if dx + dy > 0 else {(b, number), (number, a)}
+        expected[dy != 0] |= (
+            {(a, number), (number, b)} if dx + dy > 0 else {(b, number), (number, a)}
+        )
         doors_of[a].append(door.id)
         doors_of[b].append(door.id)
     owner[~open_] = -1
@@ -29,7 +32,4 @@ def room_outlines(arrangement: Arrangement, stamped: Stamped, open_: Mask) -> Ro
         meet = (tiles[:-1] != tiles[1:]) & is_open[:-1] & is_open[1:]
         if pairs != set(zip(tiles[:-1][meet].tolist(), tiles[1:][meet].tolist(), strict=True)):
             return None
-    for door in stamped.doors:
-        right, bottom = max(door.tiles)
-        boxes.append((*min(door.tiles), right + 1, bottom + 1))
     return RoomOutlines(count, owner, boxes, [door.rooms for door in stamped.doors], doors_of)

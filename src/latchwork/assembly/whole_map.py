@@ -13,6 +13,17 @@ from latchwork.movement import nav_graph
 from latchwork.movement.map_input import MapInput, OpenPortal
 from latchwork.movement.terrain import walkable_in
 
+_QUICK_LEGS = 4
+"""Bodies with no more legs than this in all are swept sooner than their rooms are looked up."""
+
+
+def _by_room(rules: Rules) -> bool:
+    if rules.movement.view != "side" or not rules.movement.with_items:
+        return False
+    from latchwork.movement.side.bodies import body_sizes  # Top-view recipes need not load it.
+
+    return sum(body.legs for body in body_sizes(rules.movement)) > _QUICK_LEGS
+
 
 class WholeMap:
     """It answers as a `LevelGraph` does. `pickups` are all of the level's items and switches."""
@@ -41,7 +52,6 @@ class WholeMap:
         for number, portal in enumerate(stamped.portals, len(stamped.doors)):
             door, ends = open_door(number, links[number]), (portal.source, portal.target)
             portals.append(OpenPortal(*ends, door.forward, door.back, door.key_cost, portal.forced))
-        by_room = rules.movement.view == "side" and rules.movement.with_items
         map_input = MapInput(
             stamped.tiles,
             rules.legend.terrain,
@@ -55,7 +65,7 @@ class WholeMap:
             markers,
             portals,
             arrangement.once,
-            room_outlines(arrangement, stamped, self._walkable) if by_room else None,
+            room_outlines(arrangement, stamped, self._walkable) if _by_room(rules) else None,
         )
         self._nav_graph = nav_graph(map_input)
         self.network = self._nav_graph.network

@@ -100,7 +100,11 @@ def _room(random):
     tiles = np.full((HEIGHT - 1, WIDTH - 1), FLOOR, np.uint8)
     for _ in range(random.randint(0, 4)):
         char = random.choice("######====HHxxMRW%T!")
-        x, y, length = random.randrange(WIDTH - 1), random.randrange(HEIGHT - 1), random.randint(1, 4)
+        x, y, length = (
+            random.randrange(WIDTH - 1),
+            random.randrange(HEIGHT - 1),
+            random.randint(1, 4),
+        )
         is_upright = char in "HT" or (char != "=" and random.random() < 0.4)
         area = np.s_[y : y + length + 1, x] if is_upright else np.s_[y, x : x + length]
         tiles[area] = list(KINDS).index(char)

@@ -96,7 +96,7 @@ class _ItemMoves:
             }
             parts = [part for own in groups.values() for part in own]
             parts += [part for door in range(len(self._doors)) for part in self._parts_at(door)]
-            missing = [doors for *part, doors in parts if not self._known.leads(*part)]
+            missing = [doors for a, b, mask, doors in parts if not self._known.leads(a, b, mask)]
             if not missing:
                 return self._known
             if not any(missing):
@@ -115,7 +115,7 @@ class _ItemMoves:
             raise _CannotTellError
         if door.facing in (NORTH, SOUTH) and (door.key_cost or not self._has_headroom(door)):
             raise _CannotTellError
-        for here, there, needs in ((*sides, door.forward), (*sides[::-1], door.back)):
+        for here, there, needs in zip(sides, sides[::-1], (door.forward, door.back), strict=True):
             yield from ((ledge, here, 0, cut) for ledge in ledges)
             beyond = [*ledges] if door.key_cost else [*ledges, there, *self._queries[owner]]
             if needs != NEVER:
@@ -131,7 +131,9 @@ class _ItemMoves:
     def _parts_in(self, rooms: Sequence[int]) -> Iterator[_Part]:
         """The parts inside some rooms that are taken as one."""
         count, known = self._outlines.count, self._known
-        doors = {n: [r for r in self._outlines.door_rooms[n] if r in rooms] for n in self._at(rooms)}
+        doors = {
+            n: [r for r in self._outlines.door_rooms[n] if r in rooms] for n in self._at(rooms)
+        }
         owners = [*rooms, *(count + n for n, own in doors.items() if len(own) == 2)]
         outer = {n: own[0] for n, own in doors.items() if len(own) == 1}
         ledges = {ledge for owner in owners for ledge in self._ledges[owner]}
@@ -166,7 +168,8 @@ class _ItemMoves:
         if len(regions) != 1 or not all(known.standing_by(tile) for tile in events):
             return None
         ends = known.standing_by(self._input.goal) if self._input.goal in events else ()
-        if all(known.leads(regions[0], spot, 0) for spot in (*ledges, *queries)) and all(
+        spots: list[Spot] = [*ledges, *queries]
+        if all(known.leads(regions[0], spot, 0) for spot in spots) and all(
             known.leads(ledge, regions[0], 0) for ledge in ledges if ledge not in ends
         ):
             return regions[0]
@@ -260,7 +263,9 @@ class _ItemMoves:
     def _nearest(self, tile: Point, own: Mask, corner: Point) -> int:
         """The place of the base body's plain ledge that is nearest to a tile, within a room."""
         (left, top), (height, width) = corner, own.shape
-        ledge_at = next(iter(self._nodes.ledge_at.values()))[top : top + height, left : left + width]
+        ledge_at = next(iter(self._nodes.ledge_at.values()))[
+            top : top + height, left : left + width
+        ]
         ys, xs = np.nonzero(own & (ledge_at >= 0))
         order = (abs(xs + (left - tile[0])) + abs(ys + (top - tile[1]))).argsort(kind="stable")
         for ledge in ledge_at[ys[order], xs[order]].tolist():
