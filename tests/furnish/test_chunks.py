@@ -4,6 +4,7 @@ import pytest
 
 import latchwork
 from latchwork import Recipe
+from latchwork.furnish.room_ways import RoomWays
 from tests import brute
 from tests.mixed.chunks import broken_chunks
 from tests.mixed.plays import play_all
@@ -186,3 +187,17 @@ def test_every_roll_comes_and_few_are_kept():
             looks.add(tuple((c.number, c.mirror) for c in level.chunks if c.room == room.id))
     assert len(looks) == 16
     assert len(recipe.stage(1).kit.templates[0].drawn._rolls) < 10
+
+
+def test_chunks_that_differ_only_in_look_are_searched_once(monkeypatch):
+    searches, search = [], RoomWays._search
+    monkeypatch.setattr(RoomWays, "_search", lambda *given: searches.append(1) or search(*given))
+    rocks = {"o": {"terrain": "ore", "solid": True, "colour": "gold"}}
+
+    def count(*maps):
+        searches.clear()
+        made = list(levels(HALL, chunks(*maps), legend=LEGEND | rocks, seeds=4))
+        assert len(uses(made)) == 2
+        return len(searches)
+
+    assert count("#../...", "o../...") == count("#../...", "#../...") < count("#../...", "..o/...")

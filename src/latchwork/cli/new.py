@@ -16,7 +16,7 @@ from latchwork.phrases import listing, suggestion
     "--example",
     default="crypt",
     metavar="NAME",
-    help="crypt (the default), kitchen, arena, temple or caverns.",
+    help="crypt (the default), arena, belfry, caverns, hive, kitchen, manor, quarry or temple.",
 )
 def new(folder: Path, example: str) -> None:
     """Start a project: a copy of an example, to make your own."""

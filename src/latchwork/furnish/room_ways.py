@@ -90,7 +90,8 @@ class RoomWays:
             return self._search(variant, things)
         self.tiles_searched += variant.tiles.size
         known, spots = self.variant.known_ways, tuple((t.kind, t.x, t.y) for t in things)
-        look = variant.tiles.tobytes(), variant.markers, variant.fixtures
+        tiles = variant.rules.legend.first_alike.take(variant.tiles)
+        look = tiles.tobytes(), variant.markers, variant.fixtures
         if (key := (*look, spots, *self._doors, *self._inventories)) not in known:
             if len(known) >= _CACHED_WAYS:
                 known.clear()
