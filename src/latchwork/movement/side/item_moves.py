@@ -27,7 +27,7 @@ from latchwork.movement.side.bodies import BodySize, body_sizes
 from latchwork.movement.side.known_moves import KnownMoves, Spot
 from latchwork.movement.side.move_graph import MoveGraph
 from latchwork.movement.side.requirement_masks import RequirementMask
-from latchwork.movement.side.room_moves import Ledge, Port, RoomTiles, Touch, room_moves
+from latchwork.movement.side.room_moves import DoorTiles, Ledge, RoomTiles, Touch, room_moves
 from latchwork.movement.terrain import OUTSIDE, walkable_in
 
 _MOST_ROOMS_AS_ONE = 4
@@ -152,8 +152,6 @@ class _ItemMoves:
             if not (touching := known.standing_by(tile)):
                 raise _CannotTellError
             ports.append(touching[0])
-            if tile != self._input.goal:
-                yield from ((ledge, touching[0], 0, ()) for ledge in touching[1:])
         yield from self._parts_of(room, corner, ports, [*outer])
 
     def _at(self, rooms: Sequence[int]) -> list[int]:
@@ -223,8 +221,8 @@ class _ItemMoves:
         def moved(some: Sequence[Point]) -> tuple[Point, ...]:
             return tuple((x - left, y - top) for x, y in some)
 
-        def port(some: Sequence[Point]) -> Port:
-            return Port(moved(some), self._springs_near(some))
+        def opening(some: Sequence[Point]) -> DoorTiles:
+            return DoorTiles(moved(some), self._springs_near(some))
 
         # The lock of an outer door in a wall changes nothing inside the room.
         locked = [
@@ -239,8 +237,8 @@ class _ItemMoves:
             np.where(is_kept, tiles, OUTSIDE).astype(np.uint8).tobytes(),
             tiles.shape[1],
             tuple(map_input.terrain),
-            tuple(port(self._doors[n].tiles) for n in outer),
-            tuple(port([tile]) for tile in events),
+            tuple(opening(self._doors[n].tiles) for n in outer),
+            moved(events),
             tuple(locked),
             moved(queries),
             tuple((body, (*items,)) for body, items in body_sizes(map_input.movement).items()),
