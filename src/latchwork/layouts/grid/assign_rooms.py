@@ -38,6 +38,7 @@ class Assignment:
         tree, self.start, self.goal, self.depth = grown[:4]
         self.index, self.tree, self.areas, self._has_loops = index, tree, areas, has_loops
         self.picker, self.state, self.chance = picker, picker.state, picker.chance
+        self._limited_to = grown.limited_to
         self.role = [ORDINARY] * len(tree.cell)
         self.role[self.start], self.role[self.goal] = "start", "goal"
         self.room: dict[int, CellRoom] = {}
@@ -62,6 +63,7 @@ class Assignment:
             rooms |= index.final
         if self.areas:
             rooms &= index.in_area(self.areas.get(cell))
+        rooms &= self._limited_to.get(cell, -1)
         return rooms & index.with_ports(ports) & index.at_depth(depth)
 
     def joints(self, cell: int, port: int, other: int, back: int) -> int:
@@ -193,7 +195,7 @@ class Assignment:
 
     def _first_choices(self) -> list[int]:
         index, tree = self.index, self.tree
-        if index.is_plain and not self.areas:
+        if index.is_plain and not (self.areas or self._limited_to):
             choices = list(map(index.with_ports, tree.ports))
         else:
             choices = list(map(self.suiting, range(len(tree.cell)), tree.ports, self.depth))

@@ -21,6 +21,7 @@ from latchwork.layouts.grid.room_growth import RoomGrowth
 from latchwork.layouts.grid.route import WayToGoal
 from latchwork.layouts.grid.settings import Grid
 from latchwork.layouts.grid.shape_constraints import ShapeConstraints
+from latchwork.layouts.grid.terrain_locks import TerrainLocks
 from latchwork.layouts.grid.tree import CellTree, Grown
 from latchwork.layouts.layout import Attempt, Layout
 from latchwork.placement.picker import Picker
@@ -29,6 +30,7 @@ from latchwork.planning.special_placement import no_place_for
 from latchwork.planning.structure import GOAL
 
 _ROOMS_BY_THE_START = 2
+_ATTEMPTS_A_ROUND = 4
 _CELLS_A_STEP = 4096
 """The cells of the array that one step of the budget copies."""
 
@@ -45,6 +47,7 @@ class FromStart:
         depths: tuple[int, int],
     ) -> None:
         self._settings, self._array, self._depths = settings, array, depths
+        self._index = index
         self._structure, self._area_rule = layout.demand.structure, layout.area_rule
         in_areas = sum(area.rooms[0] for area in self._structure.areas)
         named = 2 + sum(layout.special_rule.most.values())
@@ -52,7 +55,9 @@ class FromStart:
         self._rooms = min(max(array.likely_rooms, self._least_rooms), array.most_rooms)
         """How many a level is expected to have. Only `fill` leaves that open."""
         requires_doors = any(room.required for room in layout.kit.of_role("start"))
-        self._may_be_plain = not (array.has_large_rooms or requires_doors)
+        progression = layout.demand.progression
+        self._terrain_locks = TerrainLocks(index, progression)
+        self._may_be_plain = not (array.has_large_rooms or requires_doors or progression.by_terrain)
         rooms = min(array.most_rooms, depths[1] + 1) - array.floors + 1
         self._ends = EndCells(settings, array, rooms * array.widest_room - 1)
         self._reserved = {
@@ -77,11 +82,15 @@ class FromStart:
         start = chance.pick(self._ends.starts)
         on_route = thinned(passed, self._length(start, counts, bias, chance), len(ending), chance)
         growth, goal = self._growth(shapes, Counter(passed + aside), chance), len(on_route) - 1
+        locks: list[int] = []
+        # The last of a few attempts leaves the locks to chance, in case they fit only beside the way.
+        if shapes.index is self._index and (attempt.number + 1) % _ATTEMPTS_A_ROUND:
+            growth.crossings, locks = self._terrain_locks.along(on_route)
         try:
             is_laid = WayToGoal(growth, self._ends, on_route, ending, chance).lay(start)
             if not (is_laid and all(map(growth.make_fillable, range(goal + 1)))):
                 raise self._no_route(len(on_route))
-            closed = set(range(goal + 1 - len(ending), goal + 1))
+            closed = {*locks, *range(goal + 1 - len(ending), goal + 1)}
             closed |= {0} if self._settings.start == "far" and goal > 1 else set()
             branches = Branches(growth, closed, goal, chance)
             if all(map(branches.begin_part, dict.fromkeys(aside))):
@@ -91,7 +100,9 @@ class FromStart:
         if len(growth.part) < (self._settings.rooms or 2 + sum(counts.values())):
             raise shapes.growth_stopped(len(growth.part), self._rooms)
         areas = {room: part.area for room, part in enumerate(growth.part) if part.area}
-        return Grown(growth.tree, 0, goal, growth.depth, growth.roles, areas)
+        back, ports = growth.tree.back, growth.tree.route(0, goal)
+        limited_to = {n: own.between[back[n], ports[n]] for n, own in growth.crossings.items()}
+        return Grown(growth.tree, 0, goal, growth.depth, growth.roles, areas, limited_to)
 
     def _growth(self, shapes: ShapeConstraints, left: Counter[Part], chance: Chance) -> RoomGrowth:
         array, rooms = self._array, (self._least_rooms, self._rooms)
@@ -113,7 +124,7 @@ class FromStart:
         usual = max(isqrt(3 * rooms * floors), winding) * (0.9 + 0.4 * chance.fraction())
         usual += (most - usual) * bias.longer
         usual -= (usual - least) * bias.shorter * chance.fraction()
-        length = max(min(round(usual), most), least)
+        length = max(min(max(round(usual), self._terrain_locks.least_rooms), most), least)
         # Between two given cells, every walk is odd or every walk is even.
         if len(self._ends.goals) == 1 and (length - floors - steps) % 2:
             length += 1 if length < most or length == least else -1

@@ -180,3 +180,5 @@ class Grown(NamedTuple):
     depth: list[int]
     roles: Mapping[int, str] = {}
     areas: Mapping[int, str] = {}
+    limited_to: Mapping[int, int] = {}
+    """For some cells, the only rooms that they may get."""
