@@ -38,7 +38,7 @@ class Assignment:
         tree, self.start, self.goal, self.depth = grown[:4]
         self.index, self.tree, self.areas, self._has_loops = index, tree, areas, has_loops
         self.picker, self.state, self.chance = picker, picker.state, picker.chance
-        self._limited_to = grown.limited_to
+        self._limited_to, self._zones = grown.limited_to, grown.zones
         self.role = [ORDINARY] * len(tree.cell)
         self.role[self.start], self.role[self.goal] = "start", "goal"
         self.room: dict[int, CellRoom] = {}
@@ -65,6 +65,11 @@ class Assignment:
             rooms &= index.in_area(self.areas.get(cell))
         rooms &= self._limited_to.get(cell, -1)
         return rooms & index.with_ports(ports) & index.at_depth(depth)
+
+    def may_join(self, cell: int, other: int) -> bool:
+        """Whether a further door between two cells breaks no rule, and gets round no lock."""
+        zones = self._zones
+        return (not zones or zones[cell] == zones[other]) and self.state.allows_door(cell, other)
 
     def joints(self, cell: int, port: int, other: int, back: int) -> int:
         """The joints that a door of the tree may be: one-way only toward the goal."""

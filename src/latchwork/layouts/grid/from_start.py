@@ -82,15 +82,15 @@ class FromStart:
         start = chance.pick(self._ends.starts)
         on_route = thinned(passed, self._length(start, counts, bias, chance), len(ending), chance)
         growth, goal = self._growth(shapes, Counter(passed + aside), chance), len(on_route) - 1
-        locks: list[int] = []
-        # The last of a few attempts leaves the locks to chance, in case they fit only beside the way.
+        # Some attempts leave the locks to chance, in case they fit only beside the way.
         if shapes.index is self._index and (attempt.number + 1) % _ATTEMPTS_A_ROUND:
-            growth.crossings, locks = self._terrain_locks.along(on_route)
+            growth.locked_way = self._terrain_locks.along(on_route)
+        way = growth.locked_way
         try:
             is_laid = WayToGoal(growth, self._ends, on_route, ending, chance).lay(start)
             if not (is_laid and all(map(growth.make_fillable, range(goal + 1)))):
                 raise self._no_route(len(on_route))
-            closed = {*locks, *range(goal + 1 - len(ending), goal + 1)}
+            closed = {*(way.locks if way else ()), *range(goal + 1 - len(ending), goal + 1)}
             closed |= {0} if self._settings.start == "far" and goal > 1 else set()
             branches = Branches(growth, closed, goal, chance)
             if all(map(branches.begin_part, dict.fromkeys(aside))):
@@ -100,9 +100,9 @@ class FromStart:
         if len(growth.part) < (self._settings.rooms or 2 + sum(counts.values())):
             raise shapes.growth_stopped(len(growth.part), self._rooms)
         areas = {room: part.area for room, part in enumerate(growth.part) if part.area}
-        back, ports = growth.tree.back, growth.tree.route(0, goal)
-        limited_to = {n: own.between[back[n], ports[n]] for n, own in growth.crossings.items()}
-        return Grown(growth.tree, 0, goal, growth.depth, growth.roles, areas, limited_to)
+        tree = growth.tree
+        limited_to, zones = (way.choices(tree, goal), way.zones(tree)) if way else ({}, [])
+        return Grown(tree, 0, goal, growth.depth, growth.roles, areas, limited_to, zones)
 
     def _growth(self, shapes: ShapeConstraints, left: Counter[Part], chance: Chance) -> RoomGrowth:
         array, rooms = self._array, (self._least_rooms, self._rooms)

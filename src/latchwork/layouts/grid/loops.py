@@ -48,7 +48,7 @@ class GridDoors:
                 back = self._tree.facing(cell, port)
                 joints = rooms[cell].joints[port] & rooms[other].joints[back] & two_way
                 is_new = cell < other and other in free and other not in offered
-                if joints and is_new and assignment.state.allows_door(cell, other):
+                if joints and is_new and assignment.may_join(cell, other):
                     offered.add(other)
                     yield cell, port, other, back, self._one_of(joints)
 
@@ -120,7 +120,7 @@ class GridDoors:
 
     def _loop(self, cell: int, port: int, other: int, other_depth: int) -> bool:
         state, rooms = self._assignment.state, self._assignment.room
-        if not state.allows_door(cell, other):
+        if not self._assignment.may_join(cell, other):
             return False
         state.join(cell, other)
         here, there = rooms[cell], rooms[other]

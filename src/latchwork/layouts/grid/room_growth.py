@@ -9,7 +9,7 @@ from latchwork.kit import ORDINARY, Template
 from latchwork.layouts.grid.parts import Part
 from latchwork.layouts.grid.ports import side_of
 from latchwork.layouts.grid.shape_constraints import ConstrainedGrowth, ShapeConstraints
-from latchwork.layouts.grid.terrain_locks import Crossings
+from latchwork.layouts.grid.terrain_locks import LockedWay
 from latchwork.layouts.grid.tree import CellTree
 from latchwork.placement.picker import Picker
 
@@ -45,8 +45,7 @@ class RoomGrowth(ConstrainedGrowth):
         self.part: list[Part] = []
         self.depth: list[int] = []
         self.roles: dict[int, str] = {}
-        self.crossings: Mapping[int, Crossings] = {}
-        """What some rooms on the way to the goal must be."""
+        self.locked_way: LockedWay | None = None
         self._drawn: dict[int, Template] = {}
         self.work = 0
 
@@ -80,15 +79,17 @@ class RoomGrowth(ConstrainedGrowth):
         one_way = index.toward[side_of(port)] if on_route else 0
         leaving = index.two_way | index.one_way[port] if on_route else -1
         rooms, child = self._suiting(role, depth, part, on_route=on_route), len(self.part)
-        if on_route and parent in self.crossings:
-            leaving &= self.crossings[parent].between[tree.back[parent], port]
+        if (way := self.locked_way) and on_route:
+            leaving &= way.left_at(parent, tree.back[parent], port)
         if self.fitting[parent] & leaving & index.with_door[port]:
             self._state.join(child, parent)
             placements = self._placements(rooms, at, part, side_of(port) ^ 2, [self._drawn[parent]])
             for template, fitting, back in placements:
-                if child in self.crossings:
-                    fitting &= self.crossings[child].entered_at[back]
-                if fitting & index.of_template[template] and self.join(parent, port, fitting, back, one_way, leaving):
+                if way and role != "goal":
+                    fitting &= way.entered_at(child, back)
+                    if not fitting & index.of_template[template]:
+                        continue
+                if self.join(parent, port, fitting, back, one_way, leaving):
                     self._record(depth, part, role, template)
                     return True
             self._state.remove(child)

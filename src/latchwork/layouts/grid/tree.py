@@ -1,6 +1,6 @@
 """Where the rooms lie, and the doors that growth put between them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from latchwork.graphs import neighbours
@@ -182,3 +182,5 @@ class Grown(NamedTuple):
     areas: Mapping[int, str] = {}
     limited_to: Mapping[int, int] = {}
     """For some cells, the only rooms that they may get."""
+    zones: Sequence[int] = ()
+    """If terrain locks were laid: how many lie before each cell. No loop may get round one."""
