@@ -67,6 +67,9 @@ def recipes(times: int, folder: Path) -> dict[str, tuple[str, dict[str, object]]
     locks = {f"progression.{key}": value for key, value in locks.items()}
     locks["progression.switches"] = 1 if times == 1 else 4
     side = round(9 * times**0.5)
+    sizes = [8 * times, 12 * times]
+    areas = [{"name": name, "rooms": sizes} for name in ("grotto", "mines", "lake", "forge")]
+    caves = {"grid.rooms": 40 * times, "grid.size": [4 * side // 3, side + 1], "area": areas}
     return {
         "grow": ("crypt", {"grow.core_rooms": 26 * times} | locks),
         "grid": ("kitchen", {"grid.rooms": 22 * times, "grid.size": [side, side]} | locks),
@@ -75,7 +78,7 @@ def recipes(times: int, folder: Path) -> dict[str, tuple[str, dict[str, object]]
             planned_temple(folder),
             {"graph.rooms": 20 * times, "graph.loops": 3 * times} | locks,
         ),
-        "side view": ("caverns", {"grow.core_rooms": 34 * times}),
+        "side view": ("caverns", caves),
     }
 
 

@@ -229,7 +229,7 @@ def draw_moves() -> None:
 def draw_caverns() -> None:
     caverns = latchwork.load("caverns")
     latchwork.save(caverns.generate(1), PICTURES / "caverns.png")
-    shown = ("badger_run", "cliff", "false_floor", "skylight", "rockfall")
+    shown = ("thorn_crawl", "cliff", "chimney", "flue", "lift_shaft")
     rooms = [room for room in latchwork.check(caverns).rooms if room.room in shown]
     sheet = room_sheet(caverns.stage(1).kit, rooms, 16)
     sheet.quantize(dither=Image.Dither.NONE).save(PICTURES / "side_rooms.png", optimize=True)

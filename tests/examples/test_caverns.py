@@ -3,9 +3,9 @@
 import pytest
 
 import latchwork
-from tests.movement.side.worlds import wins_without
+from tests.movement.side.worlds import small_caverns, wins_without
 
-BY_TERRAIN = ("cat_form", "high_jump")
+MOVES = ["dash", "double_jump", "wall_jump"]
 
 
 @pytest.fixture(scope="module")
@@ -13,29 +13,38 @@ def caverns():
     return latchwork.load("caverns")
 
 
+@pytest.fixture(scope="module")
+def levels(caverns):
+    return [caverns.generate(seed) for seed in range(3)]
+
+
 def test_it_lints_clean(caverns):
     assert caverns.faults == ()
 
 
-def test_every_room_turns_up_and_no_door_or_tile_names_two_of_the_abilities(caverns):
-    levels = [caverns.generate(seed) for seed in range(16)]
-    used = {room.template for level in levels for room in level.rooms}
-    assert len(used) == len(caverns.stage(1).kit.templates) >= 30
+def test_a_world_has_four_areas_loops_and_a_choice_of_ways(levels):
     for level in levels:
-        assert len(level.rooms) >= 30
-        items = sorted(entity.name for entity in level.entities if entity.kind == "item")
-        assert items == ["cat_form", "high_jump", "missiles"]
+        assert len(level.rooms) == 40
+        assert {room.area for room in level.rooms} == {"grotto", "mines", "lake", "forge"}
+        assert len(level.doors) > len(level.rooms)
+        assert {"bombs", "drill"} <= {str(door.forward) for door in level.doors} | {
+            str(door.back) for door in level.doors
+        }
+
+
+def test_no_door_or_tile_names_a_move(levels):
+    for level in levels:
         rules = [f"{d.forward} {d.back}" for d in level.doors] + [t.needs for t in level.terrain]
-        assert not any(name in str(rules) for name in BY_TERRAIN)
+        assert not any(name in str(rules) for name in MOVES)
 
 
-def test_the_terrain_alone_makes_them_needed(caverns):
-    level = caverns.generate(1, overrides={"grow.core_rooms": 8})
-    assert not any(wins_without(level, name) for name in BY_TERRAIN)
+def test_the_terrain_alone_makes_each_move_needed():
+    level = small_caverns().generate(1)
+    assert not any(wins_without(level, name) for name in MOVES)
 
 
-def test_a_saved_world_is_proven_again(caverns, tmp_path):
-    latchwork.save(caverns.generate(1), tmp_path / "world.json")
+def test_a_saved_world_is_proven_again_with_its_moves_in_order(levels, tmp_path):
+    latchwork.save(levels[1], tmp_path / "world.json")
     report = latchwork.check(tmp_path / "world.json")
     assert report.sound
-    assert report.order == [["cat_form"], ["high_jump"], ["missiles"]]
+    assert [name for step in report.order for name in step if name in MOVES] == MOVES

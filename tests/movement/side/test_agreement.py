@@ -9,7 +9,7 @@ import latchwork
 from latchwork.logic.prover import prove
 from latchwork.movement import nav_graph
 from tests.movement.side.maps import input_of, random_map, verdict
-from tests.movement.side.worlds import WET_LEGEND, WET_ROOMS, judge, recipe
+from tests.movement.side.worlds import WET_LEGEND, WET_ROOMS, judge, recipe, small_caverns
 from tests.simulator import Simulator
 
 MAPS = int(os.environ.get("LATCHWORK_SIDE_MAPS", "90"))
@@ -21,7 +21,7 @@ KINDS = [
     lambda: recipe(grow={"core_rooms": 5, "loot_share": 0.2}, **LOCKED),
     lambda: recipe(grid={"size": [3, 3], "rooms": 6, "loop_chance": 0.5}, walls="separate"),
     lambda: recipe(graph={"rooms": 6, "loops": 0}, **LOCKED),
-    lambda: latchwork.load("caverns").overridden({"grow.core_rooms": 7}),
+    small_caverns,
     lambda: recipe(
         grid={"size": [4, 4], "rooms": 12, "loop_chance": 0.4},
         progression={"abilities": ["boots", "cat"], "keys": 1, "switches": 1, "one_way": 1},

@@ -136,20 +136,24 @@ def test_check_shows_each_room_as_a_table_and_a_picture(command):
     assert status == 0
     assert (
         """
-badger_run:
-    ######      ######
-    A....##    ##....B
-    +.....######.....+
-    +.....___________+
-    ##################
-    _ from A, cat_form
-    from \\ to     A west door   B east door
-    A west door   -             cat_form
-    B east door   cat_form      -
+thorn_crawl:
+    #############
+    #############
+    #############
+    #..#######..#
+    A...#####...B
+    +...........+
+    +.1......_2_+
+    ####xxxxx####
+    #############
+    _ from A, dash
+    from \ to     A west door   B east door   1 item slot   2 item slot
+    A west door   -             dash          free          dash
+    B east door   dash          -             dash          free
 """
         in shown
     )
     assert Path("rooms.png").read_bytes().startswith(b"\x89PNG")
     rooms = json.loads(command("check", "caverns", "--json")[1])["rooms"]
-    cliff = next(room for room in rooms if room["room"] == "cliff")
-    assert cliff["needs"] == {"A": {"B": "always"}, "B": {"A": "high_jump"}}
+    chimney = next(room for room in rooms if room["room"] == "chimney")["needs"]
+    assert (chimney["A"]["B"], chimney["B"]["A"]) == ("always", "wall_jump")
