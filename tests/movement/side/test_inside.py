@@ -147,7 +147,7 @@ thorn_crawl:
     ####xxxxx####
     #############
     _ from A, dash
-    from \ to     A west door   B east door   1 item slot   2 item slot
+    from \\ to     A west door   B east door   1 item slot   2 item slot
     A west door   -             dash          free          dash
     B east door   dash          -             dash          free
 """
