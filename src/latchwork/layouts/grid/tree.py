@@ -1,6 +1,6 @@
 """Where the rooms lie, and the doors that growth put between them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from latchwork.graphs import neighbours
@@ -180,3 +180,7 @@ class Grown(NamedTuple):
     depth: list[int]
     roles: Mapping[int, str] = {}
     areas: Mapping[int, str] = {}
+    limited_to: Mapping[int, int] = {}
+    """For some cells, the only rooms that they may get."""
+    zones: Sequence[int] = ()
+    """If terrain locks were laid: how many lie before each cell. No loop may get round one."""
