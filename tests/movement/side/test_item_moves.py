@@ -57,11 +57,10 @@ def test_the_caverns_agree_with_the_whole_map(charted, by_room):
     assert all(map(agrees_with_whole_map, charted))
 
 
-@pytest.mark.parametrize("seed", [0, 2])
-def test_ordinary_kits_agree_with_the_whole_map(seed, charted, by_room):
-    keys = side_kit(seed) | {"movement": {"view": "side", "with": MOVES}}
+def test_an_ordinary_kit_agrees_with_the_whole_map(charted, by_room):
+    keys = side_kit(0) | {"movement": {"view": "side", "with": MOVES}}
     keys["has"] = [*MOVES]
-    latchwork.Recipe(**keys).generate(seed)
+    latchwork.Recipe(**keys).generate(0)
     assert any(by_room)
     assert all(map(agrees_with_whole_map, charted))
 

@@ -117,7 +117,7 @@ class _ItemMoves:
             raise _CannotTellError
         for here, there, needs in zip(sides, sides[::-1], (door.forward, door.back), strict=True):
             yield from ((ledge, here, 0, cut) for ledge in ledges)
-            beyond = [*ledges] if door.key_cost else [*ledges, there, *self._queries[owner]]
+            beyond: list[Spot] = [*ledges, *self._queries[owner], *[there] * (not door.key_cost)]
             if needs != NEVER:
                 yield from ((here, spot, self._mask(needs), cut) for spot in beyond)
 
