@@ -15,6 +15,7 @@ from latchwork import LatchworkError, Recipe
 from latchwork.geometry import points
 from tests import brute
 from tests.mixed.audit import broken_keys
+from tests.mixed.packs import pack_faults
 from tests.mixed.plays import play_all
 from tests.mixed.recipes import mixed_recipe
 
@@ -50,7 +51,7 @@ def level_faults(level, recipe, table):
         return [f"check: {report.summary} {report.cause} {[str(f) for f in report.faults]}"]
     if saved != level:
         return ["the saved level differs"]
-    return [*broken_keys(saved, table), *_unsound(saved, recipe)]
+    return [*broken_keys(saved, table), *pack_faults(level, recipe), *_unsound(saved, recipe)]
 
 
 def _unsound(level, recipe):
