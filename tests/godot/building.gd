@@ -42,7 +42,7 @@ func run() -> void:
 
 func _ask_questions(holdings: Array) -> void:
 	_level.scenes = {"mob": load("res://mob.tscn"), "key": load("res://key.tscn")}
-	_level.scenes["locked_door"] = load("res://key.tscn")
+	_level.scenes["locked_door"] = _level.scenes["key"]
 	_level.position = Vector2(100, 50)
 	_level.open("res://level.json")
 	var answers := []

@@ -13,7 +13,21 @@ func run() -> void:
 			for node in root.find_children("*", "", true, false):
 				nodes[str(root.get_path_to(node))] = _node(node)
 			report(key, nodes)
+		_keep_to_still_tiles(root)
 		await picture(key, root, LatchworkMap.point(scenes[key].size))
+
+
+## Our own pictures have no text or lines, and show the first frame of each animation.
+func _keep_to_still_tiles(root: Node) -> void:
+	for type: String in ["Label", "Line2D"]:
+		for node: CanvasItem in root.find_children("*", type):
+			node.hide()
+	for layer: TileMapLayer in root.find_children("*", "TileMapLayer"):
+		for place in layer.tile_set.get_source_count():
+			var atlas: TileSetAtlasSource = layer.tile_set.get_source(place)
+			for number in atlas.get_tiles_count():
+				if atlas.get_tile_animation_frames_count(atlas.get_tile_id(number)) > 1:
+					atlas.set_tile_animation_frames_count(atlas.get_tile_id(number), 1)
 
 
 func _node(node: Node) -> Dictionary:

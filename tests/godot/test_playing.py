@@ -117,9 +117,8 @@ def without_keys(level):
     return structs.replace(level, entities=tuple(e for e in level.entities if e.name != "key"))
 
 
-@pytest.fixture(scope="module")
-def played(tmp_path_factory):
-    folder, plays = tmp_path_factory.mktemp("game"), {}
+def play_all(folder):
+    plays = {}
     shutil.copytree(ROOT / "godot", folder, dirs_exist_ok=True)
 
     def add(name, view, level, moves, **more):
@@ -137,6 +136,11 @@ def played(tmp_path_factory):
             add(name, view, drawn(text, view), [*map(steered, steps)])
     (folder / "plays.json").write_text(json.dumps(plays))
     return run_in_godot(folder, (HERE / "playing.gd").read_text("utf-8"))
+
+
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    return play_all(tmp_path_factory.mktemp("game"))
 
 
 def events(play, kind):
