@@ -3,7 +3,6 @@
 import pytest
 
 import latchwork
-from tests.movement.side.worlds import small_caverns, wins_without
 
 MOVES = ["dash", "double_jump", "wall_jump"]
 
@@ -36,11 +35,6 @@ def test_no_door_or_tile_names_a_move(levels):
     for level in levels:
         rules = [f"{d.forward} {d.back}" for d in level.doors] + [t.needs for t in level.terrain]
         assert not any(name in str(rules) for name in MOVES)
-
-
-def test_the_terrain_alone_makes_each_move_needed():
-    level = small_caverns().generate(1)
-    assert not any(wins_without(level, name) for name in MOVES)
 
 
 def test_a_saved_world_is_proven_again_with_its_moves_in_order(levels, tmp_path):

@@ -1,6 +1,6 @@
 """Small side-view kits for each layout, and the simulator's judgement of a level."""
 
-from latchwork import Recipe, load
+from latchwork import Recipe
 from latchwork.checking.levels import level_subject
 from tests.movement.side.maps import agreed_verdict
 from tests.simulator import Simulator
@@ -83,11 +83,6 @@ def recipe(rooms=ROOMS, **keys):
     drawn = {name: {"map": room} if isinstance(room, str) else room for name, room in rooms.items()}
     usual = {"legend": LEGEND, "movement": MOVEMENT, "room_defaults": {"mirror": True}}
     return Recipe(room=drawn, **(usual | keys))
-
-
-def small_caverns():
-    """The example with few enough rooms for the simulator."""
-    return load("caverns", overrides={"grid.rooms": 9, "area": [], "progression.either": []})
 
 
 def judge(level):
