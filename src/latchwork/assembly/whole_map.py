@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from latchwork.assembly.level_graph import open_door
+from latchwork.assembly.room_outlines import room_outlines
 from latchwork.assembly.stamp import Stamped
 from latchwork.geometry import Point
 from latchwork.kit import Held, Rules
@@ -11,6 +12,17 @@ from latchwork.level.soundness import room_tiles
 from latchwork.movement import nav_graph
 from latchwork.movement.map_input import MapInput, OpenPortal
 from latchwork.movement.terrain import walkable_in
+
+_QUICK_LEGS = 4
+"""Bodies with no more legs than this in all are swept sooner than their rooms are looked up."""
+
+
+def _by_room(rules: Rules) -> bool:
+    if rules.movement.view != "side" or not rules.movement.with_items:
+        return False
+    from latchwork.movement.side.bodies import body_sizes  # Top-view recipes need not load it.
+
+    return sum(body.legs for body in body_sizes(rules.movement)) > _QUICK_LEGS
 
 
 class WholeMap:
@@ -53,6 +65,7 @@ class WholeMap:
             markers,
             portals,
             arrangement.once,
+            room_outlines(arrangement, stamped, self._walkable) if _by_room(rules) else None,
         )
         self._nav_graph = nav_graph(map_input)
         self.network = self._nav_graph.network
