@@ -21,7 +21,7 @@ from latchwork.layouts.grid.room_growth import RoomGrowth
 from latchwork.layouts.grid.route import WayToGoal
 from latchwork.layouts.grid.settings import Grid
 from latchwork.layouts.grid.shape_constraints import ShapeConstraints
-from latchwork.layouts.grid.terrain_locks import TerrainLocks
+from latchwork.layouts.grid.terrain_locks import LockChoices
 from latchwork.layouts.grid.tree import CellTree, Grown
 from latchwork.layouts.layout import Attempt, Layout
 from latchwork.placement.picker import Picker
@@ -56,7 +56,7 @@ class FromStart:
         """How many a level is expected to have. Only `fill` leaves that open."""
         requires_doors = any(room.required for room in layout.kit.of_role("start"))
         progression = layout.demand.progression
-        self._terrain_locks = TerrainLocks(index, progression)
+        self._terrain_locks = LockChoices(index, progression)
         self._may_be_plain = not (array.has_large_rooms or requires_doors or progression.by_terrain)
         rooms = min(array.most_rooms, depths[1] + 1) - array.floors + 1
         self._ends = EndCells(settings, array, rooms * array.widest_room - 1)

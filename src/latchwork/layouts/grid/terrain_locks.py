@@ -66,7 +66,7 @@ class LockedWay(NamedTuple):
         return zones
 
 
-class TerrainLocks:
+class LockChoices:
     """For each ability that some room can be the lock of: those rooms, and the rooms before it."""
 
     def __init__(self, index: DoorIndex, progression: Progression) -> None:
