@@ -14,7 +14,9 @@ import latchwork
 from latchwork import LatchworkError, Recipe
 from latchwork.filters.language import Filter
 from latchwork.formats import ENDINGS, EXAMPLES
+from latchwork.formats.compact_pack import CompactPack, PackBlock, compressed, pack_content
 from latchwork.logic.requirements import parse
+from latchwork.serving import LevelServer
 from tests import tiled_files as tiled
 from tests.formats.ldtk import projects
 from tests.fuzzing import damage
@@ -145,6 +147,31 @@ def level_json(random, folder):
     use_a_level(random, path)
 
 
+def compact_pack(random, folder):
+    """Checksums find damage to the file's bytes, so it is a level's line that is damaged."""
+    path, line = folder / "levels.lwpack", folder / "line.json"
+    latchwork.make_pack(Recipe(RECIPES[0]), range(1), path, jobs=1)
+    pack = CompactPack(path)
+    line.write_bytes(pack.lines(0)[0])
+    random.damage_one(line)
+    block = compressed([line.read_bytes().replace(b"\n", b" ")])
+    pack.head.blocks = [PackBlock([0], len(block))]
+    path.write_bytes(b"".join(pack_content(pack.head, [block])))
+    export(random, latchwork.load_level(path, seed=0), folder)
+
+
+def request(random, folder):
+    path = folder / "request.json"
+    path.write_text(json.dumps({"seed": 7, "stage": 1, "id": [1], "set": {"walls": "shared"}}))
+    random.damage_one(path)
+    (folder / "room.txt").write_text(box()["map"])
+    (folder / "game.toml").write_text("include = ['room.txt']\ngrow.core_rooms = 3")
+    answer = json.loads(LevelServer(folder / "game.toml").answer(path.read_bytes()))
+    assert answer.get("error") != "InternalError"
+    if "error" in answer:
+        raise LatchworkError(answer["message"])
+
+
 def editor_recipe(folder, name):
     (folder / "recipe.toml").write_text(
         f"include = ['{name}']\nroom_defaults.mirror = true\ngrow.core_rooms = 4"
@@ -185,7 +212,7 @@ def saved_level(random, folder):
 
 
 TRIALS = [requirement, where, room_map, whole_map, recipe_keys, recipe_files, plan, level_json]
-TRIALS += [tiled_map, ldtk_project, saved_level]
+TRIALS += [tiled_map, ldtk_project, saved_level, compact_pack, request]
 
 
 def is_taken(trial, seed, folder, damages=True):
