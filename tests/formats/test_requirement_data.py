@@ -40,7 +40,10 @@ def test_every_text_of_a_level_has_its_data():
 
 
 def test_edited_text_counts_and_data_that_contradicts_it_is_refused(tmp_path):
-    stored, path = json.loads(level_json(latchwork.load("crypt").generate(1))), tmp_path / "level.json"
+    stored, path = (
+        json.loads(level_json(latchwork.load("crypt").generate(1))),
+        tmp_path / "level.json",
+    )
     stored["doors"][0]["forward"] = "wand"
     path.write_text(json.dumps(stored))
     assert latchwork.load_level(path).doors[0].forward == "wand"

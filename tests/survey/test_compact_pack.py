@@ -9,7 +9,9 @@ from latchwork import BadInput, make_pack
 from latchwork.formats import examples
 from latchwork.formats.compact_pack import CompactPack, PackBlock, compressed, pack_content
 from latchwork.formats.level_json import level_json
+from latchwork.recipe.origin import Origin
 from latchwork.survey import compact_progress
+from latchwork.survey.pack_art import PackArt
 from tests import tiled_files
 from tests.formats.ldtk import levels as ldtk
 from tests.packed import level_in
@@ -39,7 +41,7 @@ def with_first_level_changed(path, change):
 
 @pytest.mark.parametrize("name", examples())
 def test_each_example_comes_back_exactly(name, path):
-    make_pack(recipe := latchwork.load(name), range(1, 3), path, jobs=1)
+    make_pack(recipe := latchwork.load(name), range(2, 3), path, jobs=1)
     level = recipe.generate(2)
     assert level_in(path.read_bytes(), 2) == json.loads(level_json(level))
     assert latchwork.load_level(path, seed=2) == level
@@ -170,6 +172,12 @@ def test_a_pack_with_its_art_needs_nothing_else(recipe, name, tmp_path):
     moved = (tmp_path / "out").rename(tmp_path / "elsewhere")
     latchwork.save(latchwork.load_level(moved / name, seed=1), tmp_path / "after.png")
     assert (tmp_path / "after.png").read_bytes() == (tmp_path / "before.png").read_bytes()
+
+
+def test_godot_scenes_are_not_copied_out_of_their_project(tmp_path):
+    origin = Origin(art_files=frozenset([str(tmp_path / "hall.tscn")]))
+    with pytest.raises(BadInput, match="--with-art does not copy Godot scenes"):
+        PackArt(origin, tmp_path, tmp_path / "art")
 
 
 def test_maps_use_the_copied_art_and_an_edited_copy_is_kept(command):

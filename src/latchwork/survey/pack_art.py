@@ -49,6 +49,11 @@ class PackArt:
 
 def _places(origin: Origin, copies: Path) -> dict[str, Path]:
     """Files keep their places relative to each other, so the links between them still hold."""
+    if any(file.lower().endswith(".tscn") for file in origin.art_files):
+        raise BadInput(
+            "--with-art does not copy Godot scenes, since levels use those of your project;"
+            " make the pack inside the project, without it"
+        )
     rooms = {Path(part.file).absolute() for parts in origin.includes.values() for part in parts}
     # Another file may name one through a symbolic link, and then it is needed under that name too.
     linked = {
