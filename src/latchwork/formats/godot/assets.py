@@ -6,6 +6,7 @@ from pathlib import Path
 from latchwork.art.drawing import Image, Properties, Property, rgba
 from latchwork.art.image_files import pixels, png_bytes
 from latchwork.formats.art_paths import image_file, picture_file, relative_path
+from latchwork.formats.godot.resource_file import project_folder
 from latchwork.formats.godot.scene import GodotScene, GodotValue, call, vector
 
 _IMPORTED = {".bmp", ".jpeg", ".jpg", ".png", ".svg", ".tga", ".webp"}
@@ -21,8 +22,7 @@ class Assets:
         self.scene, self.folder = scene, folder
         self.files: dict[Path, bytes] = {}
         self.nodes: dict[int, str] = {}
-        above = (folder, *folder.parents)
-        self._project = next((path for path in above if (path / "project.godot").is_file()), None)
+        self._project = project_folder(folder)
         self.texture = cache(self._texture)
 
     def dictionary(self, properties: Properties) -> dict[str, object] | None:

@@ -13,15 +13,12 @@ from latchwork.art.image_files import png_bytes
 from latchwork.art.object_geometry import outline
 from latchwork.art.turning import tile_box
 from latchwork.formats.godot.assets import Assets
+from latchwork.formats.godot.cells import FLIP_KEYS, TileKey, flipped
 from latchwork.formats.godot.scene import GodotValue, call, vectors
 from latchwork.geometry import Box, Point, Spot
 from latchwork.movement.terrain import OUTSIDE, Terrain
 
-TileKey = tuple[int, int, int, int]
-"""A source, a column and row in its atlas, and an alternative."""
-
 _BOOL, _INT, _STRING, _DICTIONARY = 1, 2, 4, 27
-_FLIPS = {"flip_h": FLIP_X, "flip_v": FLIP_Y, "transpose": FLIP_DIAGONAL}
 _TERRAIN_DATA = (
     {"name": _STRING, "needs": _STRING, "way": _STRING}
     | dict.fromkeys(("solid", "ladder", "platform", "deadly", "firm"), _BOOL)
@@ -67,7 +64,7 @@ def art_tile_set(
     for gid in gids:
         atlas, column, row, frames = _place(art, gid)
         # Flips are declared alternatives: the flags that a cell may hold differ between versions.
-        alternative = sum(1 << place for place, flip in enumerate(_FLIPS.values()) if gid & flip)
+        alternative = sum(1 << place for place, flip in enumerate(FLIP_KEYS.values()) if gid & flip)
         keys.append((sources.setdefault(atlas, len(sources)), column, row, alternative))
         tile = f"{column}:{row}"
         atlases[atlas] |= {f"{tile}/{key}": value for key, value in frames.items()}
@@ -141,7 +138,7 @@ def _strip(tileset: Tileset, tile: Tile) -> tuple[Box, dict[str, object]] | None
 def _tile_data(art: Drawing, gid: int, assets: Assets) -> Iterator[tuple[str, object]]:
     tileset, number = art.tile(gid)
     tile = tileset.tiles.get(number, Tile())
-    yield from ((name, True) for name, flip in _FLIPS.items() if gid & flip)
+    yield from ((name, True) for name, flip in FLIP_KEYS.items() if gid & flip)
     # Godot centres a tile on its cell, and then moves it against its origin.
     left, top, width, height = tile_box(art, gid)
     x, y = left + (width - art.tile_width) / 2, top + (height - art.tile_height) / 2
@@ -158,9 +155,8 @@ def _tile_data(art: Drawing, gid: int, assets: Assets) -> Iterator[tuple[str, ob
 
 def _flipped(spot: Spot, gid: int, width: int, height: int) -> Spot:
     """A spot of a tile, counted from its middle once it is flipped to `width` by `height`."""
-    x, y = spot[::-1] if gid & FLIP_DIAGONAL else spot
-    x, y = x - width / 2, y - height / 2
-    return -x if gid & FLIP_X else x, -y if gid & FLIP_Y else y
+    across, down = (height, width) if gid & FLIP_DIAGONAL else (width, height)
+    return flipped((spot[0] - across / 2, spot[1] - down / 2), gid)
 
 
 def _swatches(terrain: tuple[Terrain, ...], size: Point) -> Image:
