@@ -16,6 +16,7 @@ from latchwork.filters.language import Filter
 from latchwork.formats import ENDINGS, EXAMPLES
 from latchwork.logic.requirements import parse
 from tests import tiled_files as tiled
+from tests.formats.godot import room_scenes
 from tests.formats.ldtk import projects
 from tests.fuzzing import damage
 from tests.kits import box
@@ -170,6 +171,13 @@ def ldtk_project(random, folder):
     use_rooms(random, path)
 
 
+def godot_scene(random, folder):
+    room_scenes.write_rooms(folder)
+    path = folder / "rooms" / f"{random.choice(['hall', 'shut', 'heir', 'bodies'])}.tscn"
+    random.damage_one(*[path] * 6, *[folder / "art/tiles.tres"] * 3, folder / "parts/base.tscn")
+    use_rooms(random, path)
+
+
 def saved_level(random, folder):
     """A level with art, as JSON or as a Tiled map, read back."""
     rooms = random.choice(
@@ -185,7 +193,7 @@ def saved_level(random, folder):
 
 
 TRIALS = [requirement, where, room_map, whole_map, recipe_keys, recipe_files, plan, level_json]
-TRIALS += [tiled_map, ldtk_project, saved_level]
+TRIALS += [tiled_map, ldtk_project, godot_scene, saved_level]
 
 
 def is_taken(trial, seed, folder, damages=True):

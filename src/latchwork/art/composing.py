@@ -1,6 +1,6 @@
 """A level's art, from the drawings of its placed rooms."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
@@ -109,8 +109,12 @@ def compose(
     drawings: PlacedDrawings,
     brush: WangBrush | None,
     end_copies: Sequence[CopiedEnd],
+    left_out: Callable[[Drawing], bool] = lambda drawing: False,
 ) -> Drawing:
-    """The drawn rooms, with painted tiles wherever no drawn room lies; and then the chunks."""
+    """The drawn rooms, with painted tiles wherever no drawn room lies; and then the chunks.
+
+    The drawings that are `left_out` keep their places free.
+    """
     drawn, chunks = [placed for placed in drawings.rooms if placed], drawings.chunks
     if not (drawn or chunks or end_copies):
         return paint(level, brush)
@@ -120,6 +124,8 @@ def compose(
     prepared_art: dict[object, PreparedDrawing] = {}
 
     def lay(placed: PlacedArt, *, on_top: bool = False) -> None:
+        if left_out(placed.drawing):
+            return
         if (look := placed.look) not in prepared_art:
             turned = transformed(placed.finished(), placed.transform, first.render_order)
             prepared_art[look] = merged_drawing.prepare(turned, placed.own, on_top=on_top)
@@ -143,7 +149,7 @@ def compose(
         merged_drawing.free = np.zeros_like(merged_drawing.free)
         painting = replace(painting, layers=layers)
         merged_drawing.lay(merged_drawing.prepare(painting, drawings.painted, on_top=True), 0, 0)
-    for end_copy in end_copies:
+    for end_copy in (each for each in end_copies if not left_out(each.drawing)):
         prepared, (x, y) = merged_drawing.prepare(*end_copy.alone(), on_top=True), end_copy.tile
         [(column, row)] = points(prepared.own)
         merged_drawing.lay(prepared, x - column, y - row)

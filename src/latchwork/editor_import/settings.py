@@ -11,7 +11,7 @@ NameRules = dict[str, str | Symbol]
 
 
 class Mapping(Struct, frozen=True, omit_defaults=True):
-    """What the things in rooms from Tiled and LDtk mean, where common names do not say it.
+    """What the things in rooms from an editor mean, where common names do not say it.
 
     `tiles` go by class, property, Wang colour or "tileset:id"; IntGrid `values` by name, number or
     "layer:number"; `objects` by name, class or property. `gaps` says what becomes of the openings

@@ -22,6 +22,7 @@ from latchwork.art.drawing import (
     Drawing,
     Object,
     ObjectLayer,
+    Redrawable,
     TileLayer,
     ValueLayer,
 )
@@ -203,7 +204,8 @@ class SymbolGrid:
     def _as_drawn(self, laid: Mask, symbol: Symbol, layer: TileLayer) -> Mask:
         """The cells that a layer's tiles stand for, which are not always those that hold them."""
         drawing = self.drawing
-        if drawing.origin:  # In LDtk a tile fills a cell of its own layer, which may be larger.
+        if isinstance(drawing.origin, Redrawable):
+            # In LDtk a tile fills a cell of its own layer, which may be larger.
             tile = int(layer.cells[laid][0] & TILE_BITS)
             steps = [(0, 0)] if is_thing(symbol) else offsets_covered(drawing, tile, layer)
             return self._spread(laid, steps)

@@ -1,4 +1,4 @@
-"""How `latchwork check` reads a file from Tiled or LDtk."""
+"""How `latchwork check` reads a file from Tiled, LDtk or Godot."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,6 +14,7 @@ from latchwork.editor_import.symbol_grid import SymbolGrid
 from latchwork.editor_import.vocabulary import Vocabulary
 from latchwork.errors import Fault
 from latchwork.formats.editors import included, is_output
+from latchwork.formats.files import refusal
 from latchwork.formats.tiled.exported import exported_map, has_edited_art
 from latchwork.formats.tiled.levels import OURS
 from latchwork.geometry import points
@@ -50,6 +51,8 @@ def read_editor_file(path: Path, settings: Settings) -> EditorFile:
     vocabulary = Vocabulary(settings.mapping, settings.legend, settings.movement)
     part = included(path)
     sources = [str(source) for drawing in part.drawings for source in drawing.sources]
+    if path.suffix.lower() == ".tscn" and is_output(part):
+        raise refusal(path, "a level saved as a scene is not proven again; check its .json or .tmx")
     found, rooms = EditorFile([], [], [], [], sources), {}
     for drawing in part.drawings:
         if map_input := exported_map(drawing):

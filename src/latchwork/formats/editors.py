@@ -1,4 +1,4 @@
-"""Tiled and LDtk files that a recipe includes. Each reader is imported when it is used."""
+"""The editors' files that a recipe includes. Each reader is imported when it is used."""
 
 from pathlib import Path
 from pkgutil import resolve_name
@@ -14,17 +14,24 @@ from latchwork.recipe.origin import Included
 from latchwork.tables import Table
 
 _TILED = "tiled.reading:read_tiled"
-_READERS = {".tmx": _TILED, ".tmj": _TILED, ".json": _TILED, ".ldtk": "ldtk:read_ldtk"}
+_READERS = {
+    ".tmx": _TILED,
+    ".tmj": _TILED,
+    ".json": _TILED,
+    ".ldtk": "ldtk:read_ldtk",
+    ".tscn": "godot.reading:read_scene",
+}
 ENDINGS = tuple(_READERS)
 _OUR_PROPERTIES = (
     {"generator", "seed", "layout", "movement"},
     {"id", "template", "role", "depth", "mirror", "turn"},
+    {"seed", "layout", "has", "consumable", "switches"},
 )
-"""Those of a Tiled map, and those of an LDtk level."""
+"""Those of a Tiled map, of an LDtk level and of a Godot scene."""
 
 
 def read_drawings(path: Path) -> list[Drawing]:
-    """A Tiled map, or each level of an LDtk project."""
+    """A Tiled map, a Godot scene, or each level of an LDtk project."""
     reader = _READERS.get(path.suffix.lower(), _TILED)
     found: Drawing | list[Drawing] = resolve_name(f"{__package__}.{reader}")(path)
     return found if isinstance(found, list) else [found]
@@ -47,7 +54,7 @@ def is_output(part: Included) -> bool:
 
 
 def is_editor_file(path: Path) -> bool:
-    """Whether Tiled or LDtk made a file. JSON is Tiled's if it has a map's keys."""
+    """Whether Tiled, LDtk or Godot made a file. JSON is Tiled's if it has a map's keys."""
     if path.suffix.lower() != ".json":
         return path.suffix.lower() in ENDINGS
     try:

@@ -1,7 +1,7 @@
 """A level's art: its references are followed to the designer's files, and the rooms composed."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -32,9 +32,10 @@ _SPARE_FILES = 1000
 """How many are kept besides those of the current level."""
 
 
-def level_art(level: Level) -> Drawing:
+def level_art(level: Level, left_out: Callable[[Drawing], bool] = lambda drawing: False) -> Drawing:
     """All of a level's art in one drawing, whose cells are the level's tiles."""
-    return composed_art(level)[0]
+    drawings, ends = placed_drawings(level), copied_ends(level)
+    return compose(paint_input(level), drawings, _wang(level), ends, left_out)
 
 
 def composed_art(level: Level) -> tuple[Drawing, list[PlacedArt | None]]:

@@ -13,6 +13,7 @@ from latchwork.art.references import linked_path
 from latchwork.errors import BadInput, Fault
 from latchwork.formats.art_paths import real_folder, relative_path, with_paths
 from latchwork.formats.files import json_by_lines, parse_json, read_text, refusal
+from latchwork.formats.godot.scene_data import LevelScenes, has_scenes
 from latchwork.formats.requirement_data import RequirementData, requirement_data
 from latchwork.geometry import Point
 from latchwork.level import FloorBox, Level, PlacedRoom
@@ -56,6 +57,7 @@ LevelFile = msgspec.defstruct(
         ("height", Annotated[int, Meta(ge=1)]),
         *map(_stored, _FIELDS),
         ("requirements", dict[str, RequirementData], {}),
+        ("scenes", LevelScenes | None, None),
     ],
     kw_only=True,
     namespace={"__doc__": "A Latchwork level, with all that is needed to draw and prove it."},
@@ -115,6 +117,10 @@ def level_fields(level: Level, folder: Path = Path()) -> dict[str, Any]:
     if level.movement.view == "side":
         fields["terrain"] = [*map(_with_firm_key, level.terrain)]
     fields["art"] = level.art and with_paths(level.art, lambda p: relative_path(Path(p), folder))
+    if has_scenes(level.art):
+        from latchwork.formats.godot.placed_scenes import level_scenes
+
+        fields["scenes"] = level_scenes(level, folder)
     fields["requirements"] = {text: requirement_data(text) for text in _requirement_places(level)}
     return {key: value for key, value in fields.items() if value is not None}
 

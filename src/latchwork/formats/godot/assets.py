@@ -29,8 +29,8 @@ class Assets:
         return {own.name: self._value(own) for own in properties} or None
 
     def _texture(self, image: Image) -> GodotValue:
-        return self.scene.texture(
-            relative_path(self._usable(image) or self._copy(image), self.folder)
+        return self.scene.file(
+            "Texture2D", relative_path(self._usable(image) or self._copy(image), self.folder)
         )
 
     def _usable(self, image: Image) -> Path | None:

@@ -48,7 +48,10 @@ def level_scenes(level: Level, folder: Path) -> LevelScenes | None:
         (first.tile_width, first.tile_height),
         list(rectangles(points((inside & (drawn == 0)) | others))),
         list(rectangles(points((inside & (colliding == 0)) | others))),
-        [_Instance(own, inside).placed(room, folder) for own, room in scenes],
+        [
+            _Instance(own, inside).placed(room, folder, own is not drawings.rooms[room])
+            for own, room in scenes
+        ],
     )
 
 
@@ -75,7 +78,8 @@ class _Instance:
 
     def __init__(self, placed: PlacedArt, inside: Mask) -> None:
         assert isinstance(placed.drawing.origin, SceneOrigin)
-        self.art, self.origin, self.objects = placed, placed.drawing.origin, placed.drawing.origin.objects
+        self.art, self.origin = placed, placed.drawing.origin
+        self.objects = self.origin.objects
         self.size = placed.drawing.tile_width, placed.drawing.tile_height
         self.finished = placed.finished()
         there, here = overlap(inside.shape, placed.own.shape, *placed.corner)
@@ -84,13 +88,13 @@ class _Instance:
         self.strays = placed.transform.undoing.grid(strays)
         """The cells beyond the room's outline on which another room lies."""
 
-    def placed(self, room: int, folder: Path) -> PlacedScene:
+    def placed(self, room: int, folder: Path, is_chunk: bool) -> PlacedScene:
         file, project = Path(self.art.art.file), self.origin.project
         name = f"res://{relative_path(file, project)}" if project else relative_path(file, folder)
         changes = SceneChanges(cells=dict(self._cells()), moved=dict(self._moved()))
         self._doors(changes)
         self._pieces(changes)
-        return PlacedScene(name, room, self._transform(), changes)
+        return PlacedScene(name, room, self._transform(), changes, is_chunk)
 
     def _transform(self) -> tuple[float, float, float, float, float, float]:
         drawing, turn, (across, down) = self.art.drawing, self.art.transform, self.size

@@ -171,7 +171,7 @@ class GodotProject:
 
     def __init__(self, scene: Path) -> None:
         self.folder = project_folder(scene.parent)
-        self.linked: dict[Path, None] = {}
+        self.linked: dict[Path, None] = {self.folder / "project.godot": None} if self.folder else {}
         self._files: dict[Path, ResourceFile] = {}
 
     def file(self, path: Path) -> ResourceFile:

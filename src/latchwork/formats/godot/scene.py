@@ -59,14 +59,15 @@ class GodotScene:
     """Resources and nodes, in the order in which they were added. A node is known by its path."""
 
     def __init__(self, root: str, settings: NodeProperties) -> None:
-        self._textures: dict[str, str] = {}
+        self._files: dict[tuple[str, str], str] = {}
         self._resources: dict[tuple[str, str], str] = {}
         self._nodes = [f'[node name="{root}" type="Node2D"]\n{_body(settings)}']
         self._paths: set[str] = set()
         self._repeats: Counter[str] = Counter()
 
-    def texture(self, path: str) -> GodotValue:
-        return call("ExtResource", self._textures.setdefault(path, str(len(self._textures) + 1)))
+    def file(self, type: str, path: str) -> GodotValue:
+        """A resource in a file of its own."""
+        return call("ExtResource", self._files.setdefault((type, path), str(len(self._files) + 1)))
 
     def resource(self, type: str, settings: NodeProperties) -> GodotValue:
         """A resource within the scene. Equal ones are shared."""
@@ -90,6 +91,11 @@ class GodotScene:
         self._nodes.append(f"{heading}\n{_body(settings)}")
         return path
 
+    def instance(self, path: str, scene: str) -> None:
+        parent, _, name = path.rpartition("/")
+        file = self.file("PackedScene", scene)
+        self._nodes.append(f'[node name="{name}" parent="{parent}" instance={file}]\n')
+
     def area(
         self, path: str, size: tuple[float, float], settings: NodeProperties, group: str = ""
     ) -> None:
@@ -106,15 +112,15 @@ class GodotScene:
         )
 
     def text(self) -> str:
-        textures = [
-            f'[ext_resource type="Texture2D" path={quoted(path)} id="{name}"]\n'
-            for path, name in self._textures.items()
+        files = [
+            f'[ext_resource type="{type}" path={quoted(path)} id="{name}"]\n'
+            for (type, path), name in self._files.items()
         ]
         resources = [
             f'[sub_resource type="{type}" id="{name}"]\n{body}'
             for (type, body), name in self._resources.items()
         ]
-        return "\n".join(["[gd_scene format=4]\n", "".join(textures), *resources, *self._nodes])
+        return "\n".join(["[gd_scene format=4]\n", "".join(files), *resources, *self._nodes])
 
 
 def _argument(value: object) -> str:

@@ -22,13 +22,14 @@ class SceneChanges(Struct, omit_defaults=True):
     removed: list[str] = []
 
 
-class PlacedScene(Struct):
+class PlacedScene(Struct, omit_defaults=True):
     """A room, or a chunk in it. `transform` is the `Transform2D` of the instance's parent."""
 
     scene: str
     room: int
     transform: tuple[float, float, float, float, float, float]
     changes: SceneChanges
+    is_chunk: bool = False
 
 
 class LevelScenes(Struct):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image as Pillow
 
-from latchwork.art.drawing import FLIP_DIAGONAL, FLIP_X, FLIP_Y, Drawing, Image, Tile, Tileset, rgba
+from latchwork.art.drawing import FLIP_DIAGONAL, Drawing, Image, Tile, Tileset, rgba
 from latchwork.art.image_files import png_bytes
 from latchwork.art.object_geometry import outline
 from latchwork.art.turning import tile_box

@@ -11,27 +11,35 @@ from latchwork.formats.files import refusal
 from latchwork.formats.godot.assets import Assets
 from latchwork.formats.godot.cells import MAX_SIDE, placed, tile_map_data
 from latchwork.formats.godot.layers import ArtNodes
-from latchwork.formats.godot.scene import GodotScene, NodeProperties, vector, vectors
+from latchwork.formats.godot.placed_scenes import is_scene, level_scenes
+from latchwork.formats.godot.scene import GodotScene, NodeProperties, call, vector, vectors
+from latchwork.formats.godot.scene_data import LevelScenes, PlacedScene
 from latchwork.formats.godot.tile_sets import terrain_tile_set
 from latchwork.formats.level_art import level_art
-from latchwork.geometry import Box, Point, box_around, points, rectangles
+from latchwork.geometry import Box, Mask, Point, box_around, points, rectangles
 from latchwork.level.model import Level, PlacedRoom
 from latchwork.level.room_grid import tiles_of
 from latchwork.movement.terrain import OUTSIDE
 
 _NEAREST = 1
+_SCRIPT = Path(__file__).with_name("placed_scene.gd")
 
 
 def write_godot(level: Level, path: Path) -> dict[Path, bytes]:
     """The scene, and the images that must lie beside it."""
     if max(level.width, level.height) > MAX_SIDE:
         raise refusal(path, f"the level is past Godot's limit of {MAX_SIDE:,} tiles a side")
-    art = level_art(level)
+    art, scenes = level_art(level, left_out=is_scene), level_scenes(level, real_folder(path))
     size = art.tile_width, art.tile_height
-    scene = GodotScene("Level", {"texture_filter": _NEAREST, **_about(level)})
+    # The designer's scenes keep the filter of their project.
+    nearest = {"texture_filter": _NEAREST}
+    scene = GodotScene("Level", {**({} if scenes else nearest), **_about(level)})
     assets = Assets(scene, real_folder(path))
-    _terrain(level, art, assets)
-    ArtNodes(art, assets).add(scene.node("Art", "Node2D", {}))
+    _terrain(level, art, scenes, assets)
+    instances = scenes.placed if scenes else []
+    _instances("Scenes", [own for own in instances if not own.is_chunk], scene)
+    ArtNodes(art, assets).add(scene.node("Art", "Node2D", nearest if scenes else {}))
+    _instances("Chunks", [own for own in instances if own.is_chunk], scene)
     _rooms(level, size, scene)
     _doors(level, size, scene)
     _entities(level, size, scene)
@@ -50,16 +58,41 @@ def _about(level: Level) -> NodeProperties:
     }
 
 
-def _terrain(level: Level, art: Drawing, assets: Assets) -> None:
-    """Hidden under any art. It still collides."""
-    places = np.flatnonzero(level.tiles != OUTSIDE)
+def _terrain(level: Level, art: Drawing, scenes: LevelScenes | None, assets: Assets) -> None:
+    """Hidden under any art. It still collides, but not where a scene has its own shapes."""
     keys = np.array([(0, n % 16, n // 16, 0) for n in range(len(level.terrain))], np.uint16)
-    settings = {
-        "visible": not any(isinstance(layer, TileLayer) and layer.shown for layer in art.layers),
-        "tile_map_data": tile_map_data(placed(places, level.width, keys[level.tiles.take(places)])),
-        "tile_set": terrain_tile_set(level.terrain, (art.tile_width, art.tile_height), assets),
-    }
-    assets.scene.node("Terrain", "TileMapLayer", settings)
+    tile_set = terrain_tile_set(level.terrain, (art.tile_width, art.tile_height), assets)
+
+    def add(name: str, where: Mask, settings: NodeProperties) -> None:
+        places = np.flatnonzero(where)
+        data = tile_map_data(placed(places, level.width, keys[level.tiles.take(places)]))
+        tiles = {"tile_map_data": data, "tile_set": tile_set}
+        assets.scene.node(name, "TileMapLayer", {**settings, **tiles})
+
+    if not scenes:
+        has_art = any(isinstance(layer, TileLayer) and layer.shown for layer in art.layers)
+        add("Terrain", level.tiles != OUTSIDE, {"visible": not has_art})
+        return
+    add("Terrain", level.tiles != OUTSIDE, {"visible": False, "collision_enabled": False})
+    lacking = np.zeros(level.tiles.shape, np.bool_)
+    for x, y, width, height in scenes.without_collision:
+        lacking[y : y + height, x : x + width] = True
+    if lacking.any():
+        add("Collision", lacking, {"visible": False})
+
+
+def _instances(name: str, instances: list[PlacedScene], scene: GodotScene) -> None:
+    """Each lies in a node that places it, and whose script opens and seals its doors."""
+    if not instances:
+        return
+    parent = scene.node(name, "Node2D", {})
+    script = scene.resource("GDScript", {"script/source": _SCRIPT.read_text("utf-8")})
+    for own in instances:
+        holder = scene.child(parent, f"{Path(own.scene).stem}_{own.room}")
+        settings = {"transform": call("Transform2D", *own.transform), "script": script}
+        changes = {"changes": msgspec.to_builtins(own.changes), "metadata/room": own.room}
+        scene.node(holder, "Node2D", settings | changes)
+        scene.instance(f"{holder}/Room", own.scene)
 
 
 def _rooms(level: Level, size: Point, scene: GodotScene) -> None:

@@ -16,6 +16,7 @@ from latchwork.art.drawing import (
     ObjectLayer,
     Properties,
     Property,
+    Redrawable,
     TileLayer,
     first_gids,
     next_object_id,
@@ -79,7 +80,7 @@ def level_map(level: Level) -> Drawing:
 def _art_shows_walls(placed: Sequence[PlacedArt | None]) -> bool:
     """Whether the mapping can read the art again. LDtk's IntGrids are not written with it."""
     drawn = [room.drawing for room in placed if room]
-    return bool(drawn) and not any(drawing.origin for drawing in drawn)
+    return bool(drawn) and not any(isinstance(drawing.origin, Redrawable) for drawing in drawn)
 
 
 def art_digest(drawing: Drawing) -> str:
