@@ -28,6 +28,9 @@ texture = ExtResource("1_a")
 0:1/0/custom_data_1 = "spikes"
 1:1/0 = 0
 1:1/0/physics_layer_0/polygon_0/points = PackedVector2Array(-8, -8, 24, -8, 24, 8, -8, 8)
+2:1/size_in_atlas = Vector2i(2, 1)
+2:1/0 = 0
+2:1/0/texture_origin = Vector2i(-6, 2)
 
 [resource]
 physics_layer_0/collision_layer = 1
@@ -45,6 +48,8 @@ TILES = {
     "g": (1, 0, 1 | 1 << 14),  # That alternative, turned.
     "s": (2, 0, 0),  # Solid by custom data.
     "=": (3, 0, 0),
+    "b": (2, 1, 0),  # A large picture, off its middle.
+    "B": (2, 1, 1 << 14 | 1 << 13),
     "x": (0, 1, 0),
     ">": (1, 1, 0),  # Its shape covers the next cell too.
     "<": (1, 1, 1 << 12),
@@ -104,6 +109,7 @@ def write_project(folder, rooms, parts=None):
     sheet = Image.new("RGB", (64, 32), (200, 190, 160))
     sheet.paste((60, 70, 110), (16, 0, 64, 32))
     sheet.paste((230, 120, 40), (16, 0, 22, 3))  # A corner that shows each flip.
+    sheet.paste((90, 170, 90), (32, 16, 50, 21))
     sheet.save(folder / "art/tiles.png")
 
 
@@ -151,6 +157,6 @@ def write_rooms(folder):
             doors(),
             resources=shapes,
         ),
-        "data": scene(layer("Tiles", CROSS.replace("#", "s"))),
+        "data": scene(layer("Tiles", CROSS.replace("#", "s")), layer("Art", "b\n\n  B", (2, 2))),
     }
     write_project(folder, rooms, {"base": scene(layer("Tiles", CROSS), doors(), *ends)})

@@ -33,7 +33,7 @@ class Constructor(NamedTuple):
     arguments: list[Any]
 
 
-class Link(NamedTuple):
+class ResourceLink(NamedTuple):
     """An `ExtResource` or a `SubResource`, with the file in which its id has a meaning."""
 
     file: "ResourceFile"
@@ -134,7 +134,7 @@ class ResourceFile:
                 # No key of a room is a dictionary, so none is kept.
                 return items if token[0] == "[" else None
             case "ExtResource" | "SubResource" as name, [id]:
-                return Link(self, f"{name[:3].lower()}_resource", str(id))
+                return ResourceLink(self, f"{name[:3].lower()}_resource", str(id))
             case "Array", [list() as typed]:
                 return typed
         return Constructor(token["call"], items)
@@ -181,7 +181,7 @@ class GodotProject:
 
     def path(self, link: object) -> Path | None:
         """The file that a value names, if it is an `ExtResource`."""
-        if not (isinstance(link, Link) and link.tag == "ext_resource"):
+        if not (isinstance(link, ResourceLink) and link.tag == "ext_resource"):
             return None
         written, beside = _declared(link).said("path"), link.file.path.parent
         if not written.startswith("res://"):
@@ -193,7 +193,7 @@ class GodotProject:
 
     def resource(self, owner: Section, key: str) -> tuple[str, Section] | None:
         """The type and the values of a resource that a section names, in any file."""
-        if not isinstance(link := owner.values.get(key), Link):
+        if not isinstance(link := owner.values.get(key), ResourceLink):
             return None
         if (path := self.path(link)) is None:
             return _declared(link).said("type"), _declared(link)
@@ -211,7 +211,7 @@ def project_folder(folder: Path) -> Path | None:
     return next((path for path in above if (path / "project.godot").is_file()), None)
 
 
-def _declared(link: Link) -> Section:
+def _declared(link: ResourceLink) -> Section:
     if (section := link.file.by_id.get((link.tag, link.id))) is None:
         raise refusal(link.file.path, f"it has no {link.tag} with the id {link.id!r:.80}")
     return section

@@ -27,7 +27,7 @@ from latchwork.art.image_size import size_of
 from latchwork.art.names import stemmed
 from latchwork.errors import BadInput
 from latchwork.formats.godot.cells import FLIP_KEYS, TileKey, flipped
-from latchwork.formats.godot.resource_file import GodotProject, Link, Section
+from latchwork.formats.godot.resource_file import GodotProject, ResourceLink, Section
 from latchwork.formats.godot.room_objects import collision_polygons
 from latchwork.formats.godot.scene_tree import SceneLoader, as_properties
 from latchwork.geometry import Point, Spot
@@ -104,7 +104,7 @@ class RoomTiles:
                 keys[tile[0]].append(key)
         texture = section.values.get("texture")
         # A texture with a normal map, for lights, is a resource that holds the picture.
-        if isinstance(texture, Link) and not self.project.path(texture):
+        if isinstance(texture, ResourceLink) and not self.project.path(texture):
             canvas = self.project.resource(section, "texture")
             texture = canvas and canvas[1].values.get("diffuse_texture")
         if path := self.project.path(texture):
@@ -140,9 +140,11 @@ class RoomTiles:
         box = left + column * (across + gap_x), top + row * (down + gap_y), *size
         of_cell = sum(flip for bit, flip in _CELL_FLIPS.items() if alternative & bit)
         own = sum(flip for word, flip in FLIP_KEYS.items() if atlas.get(f"{name}/{word}", False))
+        if of_cell & FLIP_DIAGONAL and bool(own & FLIP_X) != bool(own & FLIP_Y):
+            own ^= FLIP_X | FLIP_Y
         flips = own ^ of_cell
         # Godot centres a picture on its cell, and then moves it against its origin.
-        x, y = atlas.pair(f"{name}/texture_origin", 0)
+        x, y = map(int, flipped(atlas.pair(f"{name}/texture_origin", 0), of_cell))
         width, height = size[::-1] if flips & FLIP_DIAGONAL else size
         offset = (self.size[0] - width) // 2 - x, (height - self.size[1]) // 2 - y
 
