@@ -20,7 +20,7 @@ class Recording:
 		return _process.stdio.get_position() < _process.stdio.get_length()
 
 	func _read(pipe: FileAccess) -> PackedByteArray:
-		return pipe.get_buffer(3000)
+		return pipe.get_buffer(3000) if pipe == _process.stdio else super(pipe)
 
 
 func run() -> void:
@@ -34,7 +34,7 @@ func run() -> void:
 	await _ask_questions(asked.holdings)
 	_paint()
 	await _serve(asked.requests)
-	#await _instance_rooms()
+	await _instance_rooms()
 	_level.free()
 	for script: String in ["first", "playing", "serving", "exported"]:
 		await _run_manual(script)
@@ -117,14 +117,18 @@ func _serve(requests: Array) -> void:
 
 
 func _instance_rooms() -> void:
-	_level.open("res://levels/scenes.json")
-	var rooms := get_tree().get_nodes_in_group("own_room")
+	_level.open("res://scenes.lwpack", 1)
+	var holders := _level.get_node("Built").get_children().filter(
+		func(node: Node) -> bool: return "changes" in node
+	)
+	var scenes := holders.map(
+		func(holder: Node) -> String: return holder.get_child(0).scene_file_path
+	)
 	var drawn: TileMapLayer = _level.get_node("Built/Terrain")
 	report(
-		"instanced", rooms.map(func(room: Node) -> int: return room.get_parent().get_meta("room"))
+		"instanced",
+		{"scenes": scenes, "drawn": drawn.get_used_cells(), "solid": await _colliding()}
 	)
-	report("drawn beside scenes", drawn.get_used_cells())
-	report("colliding with scenes", await _colliding())
 
 
 func _run_manual(script: String) -> void:
@@ -137,10 +141,20 @@ func _run_manual(script: String) -> void:
 	found.mobs = get_tree().get_nodes_in_group("mob").size()
 	if script == "playing":
 		found.seed = game.level.map.json.seed
+		found.goes_on = await _goal_builds_another(game.level)
 	if script == "exported":
 		found.portal = await _take_portal(game)
 	report(script, found)
 	game.free()
+
+
+func _goal_builds_another(level: LatchworkLevel) -> bool:
+	var map := level.map
+	var goal: Node2D = get_tree().get_first_node_in_group("goal")
+	level.put_player(level.tile_at(goal.global_position))
+	for _frame in 3:
+		await get_tree().physics_frame
+	return level.map != map and get_tree().get_nodes_in_group("goal").size() == 1
 
 
 func _take_portal(game: Node2D) -> Vector2:

@@ -31,7 +31,7 @@ func _play(key: String, play: Dictionary) -> void:
 	for move: Variant in play.moves:
 		await get_tree().physics_frame
 		if move is String:
-			_level.use()
+			_press_enter()
 		elif not await _make(move):
 			break
 	_press([])
@@ -92,6 +92,13 @@ func _portals_taken() -> int:
 
 func _keys_for(offset: float, less: String, more: String) -> Array:
 	return [] if absf(offset) <= 1 else [less if offset < 0 else more]
+
+
+func _press_enter() -> void:
+	var event := InputEventKey.new()
+	event.keycode = KEY_ENTER
+	event.pressed = true
+	get_viewport().push_input(event)
 
 
 func _press(keys: Array) -> void:

@@ -15,6 +15,8 @@ import latchwork
 from latchwork.geometry import points
 from latchwork.movement.terrain import FLOOR, WALL, solid_in
 from latchwork.serving import LevelServer
+from tests.formats.godot.room_scenes import recipe_of, write_rooms
+from tests.formats.godot.test_placed_scenes import MIXED, write_chunks
 from tests.godot.engine import HERE, ROOT, run_in_godot
 from tests.godot.test_scenes import RING
 from tests.test_docs import BLOCK
@@ -101,6 +103,9 @@ def folder(tmp_path_factory):
     for name in "compact.lwpack", "pack":
         latchwork.make_pack(latchwork.load(RECIPE), SEEDS, folder / name, jobs=1)
     write_faulty_files(folder)
+    write_rooms(folder)
+    write_chunks(folder)
+    latchwork.make_pack(recipe_of(folder, MIXED), range(1, 2), folder / "scenes.lwpack", jobs=1)
     answers = (LevelServer(RECIPE).answer(json.dumps(request)) for request in REQUESTS)
     (folder / "answers.txt").write_bytes(b"".join(answer + b"\n" for answer in answers))
     packs = product(("compact.lwpack", "pack", "pack/index.json"), (*SEEDS, 99, -1))
@@ -177,6 +182,15 @@ def test_the_designers_tile_set_paints_terrain_by_name(found):
     assert found["art"]["tile_size"] == [8, 8]
 
 
+def test_rooms_that_are_scenes_are_instanced_with_their_doors_opened_and_sealed(found, folder):
+    made, built = latchwork.load_level(folder / "scenes.lwpack", seed=1), found["instanced"]
+    scenes = [f"res://rooms/{room.template}.tscn" for room in made.rooms if room.template != "text"]
+    assert built["scenes"][: len(scenes)] == scenes
+    assert tiles(built["solid"]) == set(points(~made.walkable & (made.tiles > 0)))
+    middles = {(r.x + 2, r.y + 2): r.template for r in made.rooms if r.template != "patched"}
+    assert {middles[tile] for tile in tiles(built["drawn"]) & set(middles)} == {"text"}
+
+
 def test_a_servers_answers_are_built_in_order_until_it_ends(found, folder):
     first, error, second, ended = found["served"]["answers"]
     assert [first, second] == [document(folder / "pack" / f"{seed}.json") for seed in (2, 3)]
@@ -196,5 +210,6 @@ def test_the_manuals_scripts_work(found, folder):
     for script, own in ("playing", chosen), ("exported", seven):
         assert found[script]["player"] == [own.start.x * 16 + 8, own.start.y * 16 + 8]
     assert found["playing"]["label"] == chosen.rooms[chosen.start.room].template
+    assert found["playing"]["goes_on"]
     assert found["exported"]["portal"] == [33.5, 2.5]
     assert re.fullmatch("|could not start `latchwork serve crypt`", found["serving"]["label"])

@@ -14,6 +14,8 @@ var when_passable := State.OPEN
 var when_dropping := State.OPEN
 ## Whether the player has gone in and has not yet come out.
 var is_entered := false
+## Whether the player, when last outside, was where a step in goes along `facing`.
+var is_ahead := false
 var _layer: int
 var _squares: Array[Rect2] = []
 

@@ -114,14 +114,14 @@ func _tiles_under(body: Rect2) -> Array[Vector2i]:
 
 ## A gate asks only for the step in, so it never shuts on a player who is inside.
 func _update_gate(gate: LatchworkGate, body: Rect2) -> void:
-	var forward := gate.is_ahead_of(body)
 	if not gate.touches(body):
 		gate.is_entered = false
-	elif not gate.is_entered and _level.pass_through(gate.passage, forward):
+		gate.is_ahead = gate.is_ahead_of(body)
+	elif not gate.is_entered and _level.pass_through(gate.passage, gate.is_ahead):
 		gate.is_entered = true
 		if LatchworkGate.is_locked(gate.passage):
 			_level.gate_entered.emit(gate.passage)
-	if gate.is_entered or _level.can_pass(gate.passage, forward):
+	if gate.is_entered or _level.can_pass(gate.passage, gate.is_ahead):
 		gate.set_state(gate.when_dropping if _level.dropping else gate.when_passable)
 	else:
 		gate.set_state(gate.when_shut)
