@@ -7,12 +7,14 @@ Left to chance, such rooms seldom lie across the way, and in the order of the ab
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import permutations
+from itertools import permutations, product
 from typing import NamedTuple
 
 from latchwork.kit import Held
+from latchwork.layouts.grid.cell_rooms import CellRoom
 from latchwork.layouts.grid.door_index import DoorIndex
 from latchwork.layouts.grid.parts import Part
+from latchwork.layouts.grid.ports import is_stairs
 from latchwork.layouts.grid.tree import CellTree
 from latchwork.planning.progression import Progression
 
@@ -79,7 +81,11 @@ class LockChoices:
                 continue
             lacking = tuple(item for item in index.held if item not in abilities[number:])
             without, with_it = _passable(index, lacking), _passable(index, (*lacking, name))
-            locks = {pair: rooms & ~without[pair] for pair, rooms in _both_ways(with_it).items()}
+            locks = {
+                pair: rooms & ~without[pair]
+                for pair, rooms in _both_ways(with_it).items()
+                if not any(map(is_stairs, pair))
+            }
             if any(locks.values()):
                 if not self._locks:
                     self._find_safe(index, lacking)
@@ -90,8 +96,9 @@ class LockChoices:
 
     def along(self, way: Sequence[Part]) -> LockedWay | None:
         """A lock is the last room of an area, if there are enough. Else they are evenly spaced."""
-        count, inner = len(self._locks), range(1, len(way) - 1)
-        if not count or len(way) < self.least_rooms:
+        count = len(self._locks)
+        inner = [n for n in range(1, len(way) - 1) if way[n - 1].floor == way[n + 1].floor]
+        if not count or len(way) < self.least_rooms or len(inner) < count:
             return None
         ends = [room for room in inner if way[room - 1] == way[room] != way[room + 1]]
         places = ends if len(ends) >= count else inner
@@ -104,9 +111,18 @@ class LockChoices:
     def _find_safe(self, index: DoorIndex, held: Held) -> None:
         for room in index.listed(index.between):
             visits = room.template.routes(held).visits
-            for port, doors in room.cell_doors.items():
-                if all(visits[door.index].safe for door in doors.values()):
+            for port, doors in _doors_at(room).items():
+                if all(visits[door].safe for door in doors):
                     self._safe[port] |= room.bit
+
+
+def _doors_at(room: CellRoom) -> dict[int, list[int]]:
+    """The doorways at each port, by index. Stairs may come to lie by any of them."""
+    doors = {port: [door.index for door in own.values()] for port, own in room.cell_doors.items()}
+    every = [door.index for door in room.doors]
+    return doors | {
+        port: every for port, joints in room.joints.items() if joints and is_stairs(port)
+    }
 
 
 def _passable(index: DoorIndex, held: Held) -> defaultdict[PortPair, int]:
@@ -114,9 +130,10 @@ def _passable(index: DoorIndex, held: Held) -> defaultdict[PortPair, int]:
     found = defaultdict[PortPair, int](int)
     for room in index.listed(index.two_way & index.between):
         visits = room.template.routes(held).visits
-        doors = {port: [d.index for d in own.values()] for port, own in room.cell_doors.items()}
+        doors = _doors_at(room)
         for a, b in permutations(doors, 2):
-            if any(visits[start].leads_to(end) for start in doors[a] for end in doors[b]):
+            ways = product(doors[a], doors[b])
+            if all(start == end or visits[start].leads_to(end) for start, end in ways):
                 found[a, b] |= room.bit
     return found
 
