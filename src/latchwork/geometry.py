@@ -92,6 +92,17 @@ def shifted(cells: NDArray[Cell], dx: int, dy: int) -> NDArray[Cell]:
     return result
 
 
+def shifted_by_each(laid: Mask, steps: list[Point]) -> Mask:
+    """The cells to which one of the steps leads from a true cell."""
+    rows, columns = laid.nonzero()
+    across, down = np.array(steps, int).reshape(-1, 2).T
+    rows, columns = np.add.outer(rows, down), np.add.outer(columns, across)
+    inside = (rows >= 0) & (rows < laid.shape[0]) & (columns >= 0) & (columns < laid.shape[1])
+    stamped = np.zeros_like(laid)
+    stamped[rows[inside], columns[inside]] = True
+    return stamped
+
+
 def grown(mask: Mask, steps: Iterable[Point] = STRAIGHT_STEPS) -> Mask:
     """The true cells, and those from which one of these steps leads to a true one."""
     result: Mask = np.any([mask, *(shifted(mask, *step) for step in steps)], axis=0)

@@ -42,7 +42,7 @@ from latchwork.recipe.stage import Stage
 __all__ = ["Report", "check"]
 
 FileName = str | PathLike[str]
-_UNCHECKED = (".png", ".svg", ".gif", ".tscn", ".tsx", ".tsj", ".tx", ".tj", ".ldtkl")
+_UNCHECKED = (".png", ".svg", ".gif", ".tres", ".tsx", ".tsj", ".tx", ".tj", ".ldtkl")
 """What lies beside levels and rooms, and would otherwise be read as a text map."""
 
 

@@ -32,7 +32,7 @@ from latchwork.art.turning import tile_as_object
 from latchwork.editor_import.portal_objects import linked_ids, portal_end
 from latchwork.editor_import.vocabulary import FLOOR, IGNORED, OUTSIDE, WALL, Vocabulary
 from latchwork.errors import BadInput, Fault
-from latchwork.geometry import STRAIGHT_STEPS, Mask, Point, blocks, points
+from latchwork.geometry import STRAIGHT_STEPS, Mask, Point, blocks, points, shifted_by_each
 from latchwork.kit import Symbol
 
 MAX_COVERED = 4_000_000
@@ -213,11 +213,11 @@ class SymbolGrid:
         if symbol == FLOOR or not step.any():
             return laid
         self.shifted_layers.append(layer.name)
-        return _shifted_by_each(laid, [step.astype(int).tolist()])
+        return shifted_by_each(laid, [step.astype(int).tolist()])
 
     def _spread(self, laid: Mask, steps: list[Point]) -> Mask:
         self._cover(len(steps[1:]) * int(np.count_nonzero(laid)))
-        return _shifted_by_each(laid, steps)
+        return shifted_by_each(laid, steps)
 
     def _cover(self, cells: int) -> None:
         self._covered += cells
@@ -285,17 +285,6 @@ def _drawn_thing(mark: DrawnMark, cell: Point | None) -> DrawnThing:
     name = symbol.item or symbol.switch or symbol.marker or symbol.portal or ""
     kind = next((end for end in ENDS if end == symbol.marker), kind)
     return DrawnThing(kind, name, cell, mark.object_id, mark.layer)
-
-
-def _shifted_by_each(laid: Mask, steps: list[Point]) -> Mask:
-    """The cells to which one of the steps leads from a true cell."""
-    rows, columns = laid.nonzero()
-    across, down = np.array(steps, int).reshape(-1, 2).T
-    rows, columns = np.add.outer(rows, down), np.add.outer(columns, across)
-    inside = (rows >= 0) & (rows < laid.shape[0]) & (columns >= 0) & (columns < laid.shape[1])
-    stamped = np.zeros_like(laid)
-    stamped[rows[inside], columns[inside]] = True
-    return stamped
 
 
 def _is_free(symbol: Symbol) -> bool:

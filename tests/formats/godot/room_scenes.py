@@ -157,6 +157,9 @@ def write_rooms(folder):
             doors(),
             resources=shapes,
         ),
-        "data": scene(layer("Tiles", CROSS.replace("#", "s")), layer("Art", "b\n\n  B", (2, 2))),
+        "data": scene(
+            layer("Tiles", CROSS.replace("#", "s").replace("s", "#", 4)),
+            layer("Art", "b\n\n  B", (2, 2)),
+        ),
     }
     write_project(folder, rooms, {"base": scene(layer("Tiles", CROSS), doors(), *ends)})

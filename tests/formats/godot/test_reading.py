@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from latchwork import BadInput, save
+from latchwork import BadInput, check, save
 from latchwork.editor_import.rooms import drawn_rooms
 from latchwork.editor_import.settings import Mapping
 from latchwork.editor_import.vocabulary import Vocabulary
@@ -183,6 +183,14 @@ def test_a_level_saved_among_its_rooms_does_not_become_one(tmp_path):
     level = recipe_of(tmp_path).generate(1)
     save(level, tmp_path / "rooms/level.tscn")
     assert recipe_of(tmp_path).generate(1) == level
+
+
+def test_check_proves_a_scene_that_has_a_start_and_a_goal(tmp_path):
+    ends = node("Start", position=at(1, 1)), node("Goal", position=at(3, 1))
+    maps = {"open": "#####\n#...#\n#####", "shut": "#####\n#.#.#\n#####"}
+    write_project(tmp_path, {name: scene(layer("T", rows), *ends) for name, rows in maps.items()})
+    assert check(tmp_path / "rooms/open.tscn")
+    assert not check(tmp_path / "rooms/shut.tscn")
 
 
 @pytest.mark.skipif(not SAMPLES.exists(), reason="the shared samples are not here")

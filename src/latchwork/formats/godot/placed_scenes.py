@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from latchwork.art.collision import cells_covered, collision_shapes, offsets_covered
 from latchwork.art.composing import PlacedArt, PlacedDrawings
 from latchwork.art.doors import door_state
 from latchwork.art.drawing import Drawing, ObjectLayer, TileLayer
@@ -14,13 +15,13 @@ from latchwork.art.turning import turned_spot, turned_vector
 from latchwork.formats.art_paths import relative_path
 from latchwork.formats.files import refusal
 from latchwork.formats.godot.reading import SceneOrigin
-from latchwork.formats.godot.room_objects import layer_of
+from latchwork.formats.godot.room_objects import STATIC, layer_of
 from latchwork.formats.godot.scene_data import LevelScenes, PlacedScene, SceneChanges, has_scenes
 from latchwork.formats.godot.scene_tree import Affine
 from latchwork.formats.level_art import placed_drawings
-from latchwork.geometry import Box, Mask, Spot, points, rectangles
+from latchwork.geometry import Box, Mask, Spot, points, rectangles, shifted_by_each
 from latchwork.level import Level
-from latchwork.movement.terrain import OUTSIDE
+from latchwork.movement.terrain import FLOOR, OUTSIDE
 
 _ERASED = -1, -1, -1, -1
 
@@ -39,19 +40,28 @@ def level_scenes(level: Level, folder: Path) -> LevelScenes | None:
     if not (scenes := [(own, room) for own, room in parts if is_scene(own.drawing)]):
         return None
     first, inside = scenes[0][0].drawing, level.tiles != OUTSIDE
-    drawn, colliding = np.zeros_like(level.tiles), np.zeros_like(level.tiles)
-    for own, _ in scenes:
+    drawn, lacking = np.zeros_like(level.tiles), inside & (level.tiles != FLOOR)
+    instances: dict[object, _Instance] = {}
+    placed = []
+    for own, room in scenes:
+        if own.look not in instances:
+            instances[own.look] = _Instance(own)
+        instance = instances[own.look]
         own.fill(drawn, 1)
-        own.fill(colliding, _has_collision(own))
-    others = _drawn_over(drawings)
+        there, here = overlap(inside.shape, own.own.shape, *own.corner)
+        lacking[there] &= ~(instance.colliding & own.own)[here]
+        changes = instance.changes(strays=_strays(own, inside))
+        is_chunk = own is not drawings.rooms[room]
+        placed.append(
+            PlacedScene(
+                instance.name(folder), room, _transform(own, instance.origin), changes, is_chunk
+            )
+        )
     return LevelScenes(
         (first.tile_width, first.tile_height),
-        list(rectangles(points((inside & (drawn == 0)) | others))),
-        list(rectangles(points((inside & (colliding == 0)) | others))),
-        [
-            _Instance(own, inside).placed(room, folder, own is not drawings.rooms[room])
-            for own, room in scenes
-        ],
+        list(rectangles(points((inside & (drawn == 0)) | _drawn_over(drawings)))),
+        list(rectangles(points(lacking))),
+        placed,
     )
 
 
@@ -69,46 +79,51 @@ def _drawn_over(drawings: PlacedDrawings) -> Mask:
     return tiles.astype(np.bool_)
 
 
-def _has_collision(placed: PlacedArt) -> bool:
-    return any(tile.shapes for own in placed.drawing.tilesets for tile in own.tiles.values())
+def _strays(placed: PlacedArt, inside: Mask) -> Mask:
+    """The cells of a drawing that are beyond its room's outline, and on which another room lies."""
+    there, here = overlap(inside.shape, placed.own.shape, *placed.corner)
+    strays = np.zeros_like(placed.own)
+    strays[here] = inside[there] & ~placed.own[here]
+    return placed.transform.undoing.grid(strays)
+
+
+def _transform(placed: PlacedArt, origin: SceneOrigin) -> Affine:
+    drawing, turn = placed.drawing, placed.transform
+    across, down = drawing.tile_width, drawing.tile_height
+    x, y = turned_spot((0, 0), (drawing.width * across, drawing.height * down), turn)
+    corner = x + placed.corner[0] * across, y + placed.corner[1] * down
+    to_level = Affine(*turned_vector((1, 0), turn), *turned_vector((0, 1), turn), *corner)
+    return Affine(*map(_tidy, to_level.after(origin.to_drawing)))
 
 
 class _Instance:
     """The differences between a finished drawing and its scene, in the scene's own terms."""
 
-    def __init__(self, placed: PlacedArt, inside: Mask) -> None:
+    def __init__(self, placed: PlacedArt) -> None:
         assert isinstance(placed.drawing.origin, SceneOrigin)
         self.art, self.origin = placed, placed.drawing.origin
         self.objects = self.origin.objects
         self.size = placed.drawing.tile_width, placed.drawing.tile_height
         self.finished = placed.finished()
-        there, here = overlap(inside.shape, placed.own.shape, *placed.corner)
-        strays = np.zeros_like(placed.own)
-        strays[here] = inside[there] & ~placed.own[here]
-        self.strays = placed.transform.undoing.grid(strays)
-        """The cells beyond the room's outline on which another room lies."""
+        self.colliding = placed.transform.grid(_colliding(self.finished))
 
-    def placed(self, room: int, folder: Path, is_chunk: bool) -> PlacedScene:
+    def name(self, folder: Path) -> str:
         file, project = Path(self.art.art.file), self.origin.project
-        name = f"res://{relative_path(file, project)}" if project else relative_path(file, folder)
-        changes = SceneChanges(cells=dict(self._cells()), moved=dict(self._moved()))
+        return f"res://{relative_path(file, project)}" if project else relative_path(file, folder)
+
+    def changes(self, strays: Mask) -> SceneChanges:
+        changes = SceneChanges(cells=dict(self._cells(strays)), moved=dict(self._moved()))
         self._doors(changes)
         self._pieces(changes)
-        return PlacedScene(name, room, self._transform(), changes, is_chunk)
+        return changes
 
-    def _transform(self) -> tuple[float, float, float, float, float, float]:
-        drawing, turn, (across, down) = self.art.drawing, self.art.transform, self.size
-        x, y = turned_spot((0, 0), (drawing.width * across, drawing.height * down), turn)
-        corner = x + self.art.corner[0] * across, y + self.art.corner[1] * down
-        to_level = Affine(*turned_vector((1, 0), turn), *turned_vector((0, 1), turn), *corner)
-        xx, xy, yx, yy, x, y = map(_tidy, to_level.after(self.origin.to_drawing))
-        return xx, xy, yx, yy, x, y
-
-    def _cells(self) -> Iterator[tuple[str, list[tuple[int, int, int, int, int, int]]]]:
+    def _cells(
+        self, strays: Mask
+    ) -> Iterator[tuple[str, list[tuple[int, int, int, int, int, int]]]]:
         drawn = {own.name: own for own in self.art.drawing.layers if isinstance(own, TileLayer)}
         for layer in self.finished.layers:
             if isinstance(layer, TileLayer):
-                own, gids = self.origin.layers[layer.name], layer.cells * ~self.strays
+                own, gids = self.origin.layers[layer.name], layer.cells * ~strays
                 cells = [
                     (x - own.corner[0], y - own.corner[1], *key)
                     for x, y in points(gids != drawn[layer.name].cells)
@@ -160,6 +175,23 @@ class _Instance:
         cells = (x, y), (x + width, y), (x + width, y + height), (x, y + height)
         spots = (to_body.spot(column * self.size[0], row * self.size[1]) for column, row in cells)
         return [(_tidy(right), _tidy(down)) for right, down in spots]
+
+
+def _colliding(drawing: Drawing) -> Mask:
+    """The cells that the shapes of its tiles and static bodies take up."""
+    found = np.zeros((drawing.height, drawing.width), np.bool_)
+    for layer in drawing.layers:
+        if isinstance(layer, TileLayer):
+            for gid in np.unique(layer.cells).tolist():
+                steps = (
+                    offsets_covered(drawing, gid, layer) if collision_shapes(drawing, gid) else ()
+                )
+                found |= shifted_by_each(layer.cells == gid, list(steps))
+        elif isinstance(layer, ObjectLayer):
+            for thing in (own for own in layer.objects if STATIC in own.properties):
+                for x, y in cells_covered(thing, layer, drawing):
+                    found[y, x] = True
+    return found
 
 
 def _tidy(number: float) -> float:

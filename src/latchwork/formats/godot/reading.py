@@ -14,7 +14,7 @@ from latchwork.formats.files import refusal
 from latchwork.formats.godot.cells import TileKey, cells_of
 from latchwork.formats.godot.resource_file import GodotProject, Section
 from latchwork.formats.godot.room_objects import RoomObjects, in_room, layer_of
-from latchwork.formats.godot.room_tiles import RoomTiles
+from latchwork.formats.godot.room_tiles import SceneTiles
 from latchwork.formats.godot.scene_tree import Affine, SceneLoader, SceneNode
 from latchwork.geometry import Point, Spot
 
@@ -66,7 +66,7 @@ def read_scene(path: Path) -> Drawing:
         return replace(blank, properties=root.properties)  # A level that we wrote is no room.
     layers, to_drawing, (width, height) = _on_one_grid(_tile_layers(root, project), file)
     size = layers[0].tile_size
-    tiles = RoomTiles(project, size)
+    tiles = SceneTiles(project, size)
     for layer in layers:
         for key in layer.keys:
             tiles.add(layer.tile_set, key, layer.collides)

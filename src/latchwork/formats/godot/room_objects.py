@@ -8,14 +8,17 @@ import math
 import re
 from collections.abc import Iterator
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from latchwork.art.drawing import Layer, Object, ObjectLayer, plain_properties
+from latchwork.art.drawing import Layer, Object, ObjectLayer, Property, plain_properties
 from latchwork.art.names import stemmed
+from latchwork.editor_import.thing_names import with_defaults
 from latchwork.formats.godot.resource_file import GodotProject
 from latchwork.formats.godot.scene_tree import Affine, SceneNode
 from latchwork.geometry import Spot
 
+STATIC = Property("body", "string", "StaticBody2D")
+"""An object has this if it was made from a shape that stops a body."""
 _SIDE = "north|east|south|west|top|bottom|left|right|up|down"
 _WHICH_ONE = re.compile(rf"^(?i:{_SIDE})(?=[A-Z_ ])|(?:(?i:{_SIDE})|[NESW])?[\d_ ]{{0,9}}$")
 """Siblings must differ in name, so they are called "DoorNorth", "left_door" or "Torch2"."""
@@ -101,17 +104,16 @@ class RoomObjects:
         inner = [node for thing in things for node in _markers_in(thing)]
         for look, nodes in (own, things), (Layer(name="Nodes"), inner):
             if objects := tuple(thing for node in nodes for thing in self._objects(node)):
-                kept = {key: getattr(look, key) for key in Layer.__struct_fields__}
-                yield ObjectLayer(**kept, objects=objects)
+                yield ObjectLayer(**asdict(look), objects=objects)
         for node in filter(_is_folder, children):
             yield from self.layers(node)
 
     def _objects(self, node: SceneNode) -> Iterator[Object]:
         """One for each shape that stops a body; else one for its area, or for its position."""
         solid = list(collision_polygons(node, "StaticBody2D", self.project))
-        areas = () if node.tag == "CharacterBody2D" else [node]
-        area = (own for each in areas for own in collision_polygons(each, "Area2D", self.project))
-        shapes = solid or [next(area, (node, [node.to_scene.spot(0, 0)]))]
+        is_area = node.tag in ("Area2D", "Node2D")  # The areas of a mob are its senses.
+        area = next(collision_polygons(node, "Area2D", self.project), None) if is_area else None
+        shapes = solid or [area or (node, [node.to_scene.spot(0, 0)])]
         is_marker = "marker" in map(stemmed, node.groups)
         kind = "marker" if is_marker else _WHICH_ONE.sub("", node.name).strip("_ ")
         for shape, corners in shapes:
@@ -122,8 +124,7 @@ class RoomObjects:
                 solid=bool(solid) or None,
                 one_way=(solid and shape.get("one_way_collision", False)) or None,
             )
-            taken = {own.name for own in node.properties}
-            properties = (*node.properties, *(own for own in said if own.name not in taken))
+            properties = with_defaults(node.properties, said) + (STATIC,) * bool(solid)
             thing = Object(id=id, name=node.name, kind=kind, properties=properties)
             yield _shaped(thing, [self.to_drawing.spot(*corner) for corner in corners])
 

@@ -56,7 +56,7 @@ class _ReadTile(NamedTuple):
     offset: Point = (0, 0)
 
 
-class RoomTiles:
+class SceneTiles:
     """Gathers the tiles that one room uses."""
 
     def __init__(self, project: GodotProject, size: Point) -> None:

@@ -33,7 +33,7 @@ class PlacedScene(Struct, omit_defaults=True):
 
 
 class LevelScenes(Struct):
-    """`bare` has the boxes of tiles that no scene draws, `without_collision` all that need some."""
+    """Boxes of tiles: no scene draws the `bare`, nor has shapes on those `without_collision`."""
 
     tile_size: Point
     bare: list[Box]
