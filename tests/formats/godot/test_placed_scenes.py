@@ -147,6 +147,4 @@ def test_the_other_writers_copy_the_tiles_or_refuse(tmp_path):
 
 def test_the_add_on_changes_scenes_with_the_same_script():
     theirs = ROOT / "godot/addons/latchwork/placed_scene.gd"
-    if not theirs.exists():
-        pytest.skip("the add-on is not here")
     assert theirs.read_text() == Path(godot.__file__).with_name(theirs.name).read_text()
