@@ -9,10 +9,9 @@ from latchwork import BadInput, make_pack
 from latchwork.formats import examples
 from latchwork.formats.compact_pack import CompactPack, PackBlock, compressed, pack_content
 from latchwork.formats.level_json import level_json
-from latchwork.recipe.origin import Origin
 from latchwork.survey import compact_progress
-from latchwork.survey.pack_art import PackArt
 from tests import tiled_files
+from tests.formats.godot import room_scenes
 from tests.formats.ldtk import levels as ldtk
 from tests.packed import level_in
 from tests.survey.gardens import CLEAN, POCKET, garden
@@ -174,10 +173,15 @@ def test_a_pack_with_its_art_needs_nothing_else(recipe, name, tmp_path):
     assert (tmp_path / "after.png").read_bytes() == (tmp_path / "before.png").read_bytes()
 
 
-def test_godot_scenes_are_not_copied_out_of_their_project(tmp_path):
-    origin = Origin(art_files=frozenset([str(tmp_path / "hall.tscn")]))
+def test_godot_scenes_are_packed_and_stay_in_their_project(path, tmp_path):
+    room_scenes.write_rooms(tmp_path)
+    recipe = room_scenes.recipe_of(tmp_path, "room_defaults.turn = true\ngrow.core_rooms = 5")
     with pytest.raises(BadInput, match="--with-art does not copy Godot scenes"):
-        PackArt(origin, tmp_path, tmp_path / "art")
+        make_pack(recipe, range(1), path, with_art=True, jobs=1)
+    make_pack(recipe, range(1), path, jobs=1)
+    level = recipe.generate(0)
+    assert level_in(path.read_bytes(), 0) == json.loads(level_json(level, tmp_path))
+    assert latchwork.load_level(path, seed=0) == level
 
 
 def test_maps_use_the_copied_art_and_an_edited_copy_is_kept(command):
