@@ -5,33 +5,14 @@ from collections import Counter
 
 import pytest
 
-import latchwork
 from latchwork.logic.prover import prove
 from latchwork.movement import nav_graph
 from tests.movement.side.maps import input_of, random_map, verdict
-from tests.movement.side.worlds import WET_LEGEND, WET_ROOMS, judge, recipe
+from tests.movement.side.worlds import KINDS, judge
 from tests.simulator import Simulator
 
 MAPS = int(os.environ.get("LATCHWORK_SIDE_MAPS", "90"))
 WORLDS = int(os.environ.get("LATCHWORK_SIDE_WORLDS", "5"))
-LOCKED = {"progression": {"abilities": ["cat", "boots"], "keys": 1}}
-WET = {"rooms": WET_ROOMS, "legend": WET_LEGEND}
-KINDS = [
-    lambda: recipe(grow={"core_rooms": 6}, progression={"abilities": ["fins", "mask"]}, **WET),
-    lambda: recipe(grow={"core_rooms": 5, "loot_share": 0.2}, **LOCKED),
-    lambda: recipe(grid={"size": [3, 3], "rooms": 6, "loop_chance": 0.5}, walls="separate"),
-    lambda: recipe(graph={"rooms": 6, "loops": 0}, **LOCKED),
-    lambda: latchwork.load("caverns").overridden({"grow.core_rooms": 7}),
-    lambda: recipe(
-        grid={"size": [4, 4], "rooms": 12, "loop_chance": 0.4},
-        progression={"abilities": ["boots", "cat"], "keys": 1, "switches": 1, "one_way": 1},
-    ),
-    lambda: recipe(graph={"rooms": 12, "loops": 1}, walls="separate", **LOCKED),
-    lambda: recipe(grow={"core_rooms": 12, "loop_chance": 1}),
-    lambda: latchwork.load("caverns"),
-    lambda: recipe(grid={"size": [3, 3], "rooms": 7, "loop_chance": 0.5}, **WET),
-    lambda: recipe(graph={"rooms": 6}, progression={"abilities": ["missiles", "fins"]}, **WET),
-]
 
 
 def test_random_maps_get_the_simulators_verdict_and_their_plays_replay_there():

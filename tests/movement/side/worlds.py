@@ -1,5 +1,6 @@
 """Small side-view kits for each layout, and the simulator's judgement of a level."""
 
+import latchwork
 from latchwork import Recipe
 from latchwork.checking.levels import level_subject
 from tests.movement.side.maps import agreed_verdict
@@ -77,6 +78,24 @@ WET_ROOMS = ROOMS | {
     "fumes": ROOMS["planks"].replace("#...==...#", "#%%.==.%%#").replace("$.+", "$%+"),
     "rubble": ROOMS["ladder"].replace("+.$....m.+", "+.$MMMMm.+"),
 }
+LOCKED = {"progression": {"abilities": ["cat", "boots"], "keys": 1}}
+WET = {"rooms": WET_ROOMS, "legend": WET_LEGEND}
+KINDS = [
+    lambda: recipe(grow={"core_rooms": 6}, progression={"abilities": ["fins", "mask"]}, **WET),
+    lambda: recipe(grow={"core_rooms": 5, "loot_share": 0.2}, **LOCKED),
+    lambda: recipe(grid={"size": [3, 3], "rooms": 6, "loop_chance": 0.5}, walls="separate"),
+    lambda: recipe(graph={"rooms": 6, "loops": 0}, **LOCKED),
+    lambda: latchwork.load("caverns").overridden({"grow.core_rooms": 7}),
+    lambda: recipe(
+        grid={"size": [4, 4], "rooms": 12, "loop_chance": 0.4},
+        progression={"abilities": ["boots", "cat"], "keys": 1, "switches": 1, "one_way": 1},
+    ),
+    lambda: recipe(graph={"rooms": 12, "loops": 1}, walls="separate", **LOCKED),
+    lambda: recipe(grow={"core_rooms": 12, "loop_chance": 1}),
+    lambda: latchwork.load("caverns"),
+    lambda: recipe(grid={"size": [3, 3], "rooms": 7, "loop_chance": 0.5}, **WET),
+    lambda: recipe(graph={"rooms": 6}, progression={"abilities": ["missiles", "fins"]}, **WET),
+]
 
 
 def recipe(rooms=ROOMS, **keys):
