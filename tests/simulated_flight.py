@@ -37,6 +37,12 @@ def coming_down(jump, reach, turned, height):
     ]
 
 
+def roofs_passed(ready, leaves_row):
+    """The columns behind it that the body is still under when the first real jump leaves a row."""
+    columns = ceil(ready - 0.25 - exact(min(leaves_row)))
+    return (("no roof", columns),) * (columns > 0)
+
+
 @cache
 def air_tries(jump, reach, air):
     """Each step from a state in the air: its direction, the next state, and what must be clear."""
@@ -69,7 +75,7 @@ def air_tries(jump, reach, air):
         left = min(falls(turned, row))
         if may_step and ready < exact(left):
             aside("falling", turned, clear)
-        if ready - 0.25 > exact(left):
+        if ready > 0.25 and ready - 0.25 >= exact(left):
             clear = (*clear, "no hazard")
         own = enter("falling", turned, row - 1, ready, left)
         if turned in (0, uncut):
@@ -89,7 +95,7 @@ def air_tries(jump, reach, air):
         if in_time := ready < exact(left):
             aside("rising", 0)
         descend(row, may_step=not in_time)
-        clear = ("no roof",) if ready - 0.25 > exact(min(rises(row + 0.25))) else ()
+        clear = roofs_passed(ready, rises(row + 0.25))
         tries.append(("north", enter("rising", 0, row + 1, ready, left), clear))
     elif doing == "rising" or (doing == "falling" and turned == row == jump > 0):
         descend(jump)

@@ -5,13 +5,13 @@ It is meant to be obviously right, not fast, and shares none of the product's mo
 
 from collections import Counter, defaultdict
 from functools import cache
-from itertools import permutations
+from itertools import chain, permutations, takewhile
 from math import sqrt
 from typing import NamedTuple
 
 from latchwork.logic.requirements import ALWAYS, parse
 from latchwork.movement.drawn_locks import drawn_locks
-from tests.simulated_flight import air_tries, exact, going_up, time_left, wait_after
+from tests.simulated_flight import air_tries, going_up, roofs_passed, time_left, wait_after
 
 STEPS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
 STANDING = ("standing", 0, 0, 0)
@@ -196,8 +196,10 @@ class Simulator:
             more = self.things(x, other, size) - self.things(x, y, size)
             return all(sort == "thing" for sort, _ in more)
         beside = [near for near in (x - 1, x + 1) if self.fits(near, y, size)]
-        if what == "no roof":
-            return all(self.is_clear("above", near, y, size) for near in beside)
+        if what[0] == "no roof":
+            sides = (range(x + dx, x + dx * (what[1] + 1), dx) for dx in (-1, 1))
+            passed = (takewhile(lambda near: self.fits(near, y, size), side) for side in sides)
+            return all(self.is_clear("above", near, y, size) for near in chain(*passed))
         under = [tile for near in beside for tile in self.feet(near, y + 1, size)]
         enters_hazard = any(self.is_hazard(*tile) for tile in self.feet(x, y + 1, size))
         return not any(
@@ -262,9 +264,9 @@ class Simulator:
                 continue
             wait = wait_after(left)
             if body.jump and state.air_jumps < body.air_jumps:
-                behind = wait - 0.25 > exact(min(going_up(body.jump, body.reach, 0.25)))
+                roofs = roofs_passed(wait, going_up(body.jump, body.reach, 0.25))
                 after = state._replace(air=("rising", 0, 1, wait), spring=0)
-                yield "north", after._replace(air_jumps=state.air_jumps + 1), ("no roof",) * behind
+                yield "north", after._replace(air_jumps=state.air_jumps + 1), roofs
             for way in SIDES if body.dash and not state.dashed else ():
                 yield from self.dashes(state, way, body.dash, wait)
 
@@ -349,7 +351,7 @@ class Simulator:
     def survives(self, state):
         held = self.held(state.taken, state.on, state.opened)
         things = self.things(state.x, state.y, state.body[:2])
-        return all(what.met(held) for sort, what in things if sort == "hazard") and (
+        return all(what.met(held) for sort, what in things if sort in ("needs", "hazard")) and (
             state.air != STANDING or self.may_stand(state)
         )
 
@@ -426,7 +428,8 @@ class Simulator:
         for body in self.bodies(frozenset()):
             for x, y in self.around(left, top, body):
                 state = State(x, y, body, LET_GO, expert=expert)
-                if self.fits(x, y, body[:2]) and self.survives(state):
+                is_free = self.fits(x, y, body[:2]) and self.survives(state)
+                if is_free and not any(self.kind[tile].spends for tile in self.touching(state)):
                     return self.arrive(state)
         return None
 

@@ -13,23 +13,27 @@ Clearance = int
 begins."""
 ABOVE, BELOW = 1, 2
 """The body would also fit one row higher, or one row lower."""
-NO_ROOF, NO_HAZARD = 4, 8
-"""The body is still partly in a column beside it, where it must not hit a roof, or come down on
-something deadly."""
-ROOF, CLIMB = 1 << 4, 1 << 5
+NO_HAZARD = 4
+"""The body is still partly in a column beside it, and must not come down on a hazard there."""
+ROOF, CLIMB = 1 << 3, 1 << 4
 """The body is right under a roof; or it can go up without a jump."""
-WALL, WALL_ABOVE, WALL_BELOW = 1 << 6, 1 << 7, 1 << 8
+WALL, WALL_ABOVE, WALL_BELOW = 1 << 5, 1 << 6, 1 << 7
 """The feet are in the air beside a wall: in this row, the one above, or the one below."""
-STOP_EAST, STOP_WEST = 1 << 9, 1 << 10
+STOP_EAST, STOP_WEST = 1 << 8, 1 << 9
 """Something harmless keeps the body from going further that way."""
-SOFT, SOFT_BELOW = 1 << 11, 1 << 12
+SOFT, SOFT_BELOW = 1 << 10, 1 << 11
 """The body does not land, unless in a liquid: in this row, or the one below."""
-_SPRINGS = 13
+_SPRINGS, _ROOFS = 11, 43
 
 
 def spring(rows: int) -> Clearance:
     """The feet are in a spring of this strength."""
     return 1 << (_SPRINGS + rows)
+
+
+def no_roof(columns: int) -> Clearance:
+    """The body would hit no roof in this many columns to either side."""
+    return 1 << (_ROOFS + columns)
 
 
 class Clearances(dict[Clearance, Rows]):
@@ -53,7 +57,6 @@ class Clearances(dict[Clearance, Rows]):
         tests: dict[Clearance, Callable[[int], int]] = {
             ABOVE: lambda y: self._fits_too(y, y - 1),
             BELOW: lambda y: self._fits_too(y, y + 1),
-            NO_ROOF: lambda y: ~collision.beside(body.fits[y] & ~self[ABOVE][y]),
             NO_HAZARD: self._no_hazard,
             ROOF: lambda y: ~self[ABOVE][y],
             CLIMB: lambda y: body.ladders[y] | (self._in_liquid(y) & self._in_liquid(y - 1)),
@@ -67,7 +70,16 @@ class Clearances(dict[Clearance, Rows]):
         }
         if flag in tests:
             return tests[flag]
-        return body.over(collision.springs[flag.bit_length() - 1 - _SPRINGS]).__getitem__
+        if (number := flag.bit_length() - 1) > _ROOFS:
+            return lambda y: self._no_roof(y, number - _ROOFS)
+        return body.over(collision.springs[number - _SPRINGS]).__getitem__
+
+    def _no_roof(self, y: int, columns: int) -> int:
+        fits, beside = self._body.fits[y], self._collision.beside
+        near = beside(fits & ~self[ABOVE][y])
+        for _ in range(1, columns):
+            near |= beside(near & fits)
+        return ~near
 
     def _fits_too(self, y: int, other: int) -> int:
         """The positions where the body also fits in another row, with no new obstacle."""

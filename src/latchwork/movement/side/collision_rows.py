@@ -152,9 +152,9 @@ class CollisionRows:
         return self.crossing(0, NORTH, there & ~here)
 
     def survival_mask(self, contact: Contact) -> RequirementMask:
-        """What is needed to stay alive while touching these features."""
+        """What is needed to be among these features: neither killed, nor shut in firm terrain."""
         features = (self.features[i] for i in indexes(contact))
-        return sum({self.requirement_bits.mask(f.needs) for f in features if f.is_hazard})
+        return sum({self.requirement_bits.mask(f.needs) for f in features})
 
     def is_on_solid_ground(self, x: int, y: int) -> bool:
         """Whether a tile lies on solid ground, so that a body must stand there to touch it."""

@@ -123,7 +123,8 @@ class Moment:
     @property
     def to_descend(self) -> Clearance:
         """What every step down needs."""
-        is_late = self.ready - SLACK > self.times(self.descent).end
+        # To clear a hazard with nothing to spare, the body must have begun beyond the very edge.
+        is_late = self.ready - SLACK >= max(self.times(self.descent).end, 1)
         return NO_HAZARD * is_late | SOFT_BELOW * self.is_fatal(self.row - 1)
 
     @property

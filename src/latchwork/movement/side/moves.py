@@ -5,12 +5,12 @@ add its rows here, and a clearance if it asks something new about the tiles.
 """
 
 from collections.abc import Callable, Iterator
+from math import ceil
 from typing import NamedTuple
 
 from latchwork.movement.side.clearances import (
     ABOVE,
     CLIMB,
-    NO_ROOF,
     ROOF,
     STOP_EAST,
     STOP_WEST,
@@ -18,6 +18,7 @@ from latchwork.movement.side.clearances import (
     WALL_ABOVE,
     WALL_BELOW,
     Clearance,
+    no_roof,
     spring,
 )
 from latchwork.movement.side.flight import AT_LIP, DASHING, RISING, Flight, Moment, MovesUsed
@@ -43,8 +44,9 @@ def _stepped(m: Moment, begun: int) -> Flight:
 
 
 def _roof_beside(m: Moment, state: Flight) -> Clearance:
-    """A body that rises just after a sideways step is still under the roof of the last column."""
-    return NO_ROOF if state.ready - SLACK > m.times(state).last else 0
+    """As the highest jump leaves a row, its body is still under the roofs of the last columns."""
+    late = state.ready - SLACK - m.times(state).last
+    return no_roof(ceil(late / TILE)) if late > 0 else 0
 
 
 def _air_jump(m: Moment) -> Flight:

@@ -56,7 +56,7 @@ def start_faults(map_input: MapInput) -> Iterator[Fault]:
         return
     x, y = start = map_input.start
     kind = map_input.terrain[map_input.tiles[y, x]]
-    if kind.is_hazard and not _is_safe(kind, map_input):
+    if kind.needs and not _is_safe(kind, map_input):
         yield Fault(f"the start at {start} is in {kind.name}, which needs {kind.needs}")
     else:
         height, width = base_body(map_input.movement).shape
@@ -66,4 +66,5 @@ def start_faults(map_input: MapInput) -> Iterator[Fault]:
 
 def _is_safe(kind: Terrain, map_input: MapInput) -> bool:
     """Whether a player can begin the game in this terrain."""
-    return parse(kind.needs or "").met(Counter(map_input.has)) if kind.is_hazard else kind.walkable
+    is_open = kind.walkable and not kind.spends
+    return is_open and parse(kind.needs or "").met(Counter(map_input.has))
