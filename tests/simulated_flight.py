@@ -37,10 +37,13 @@ def coming_down(jump, reach, turned, height):
     ]
 
 
-def roofs_passed(ready, leaves_row):
+def columns_behind(ready, leaves_row):
     """The columns behind it that the body is still under when the first real jump leaves a row."""
-    columns = ceil(ready - 0.25 - exact(min(leaves_row)))
-    return (("no roof", columns),) * (columns > 0)
+    return max(ceil(ready - 0.25 - exact(min(leaves_row))), 0)
+
+
+def columns_at_top(jump, reach, ready):
+    return columns_behind(ready, going_up(jump, reach, jump + 0.25)) + 1
 
 
 @cache
@@ -48,6 +51,7 @@ def air_tries(jump, reach, air):
     """Each step from a state in the air: its direction, the next state, and what must be clear."""
     doing, turned, row, ready = air
     uncut, tries = jump + 1, []
+    near = columns_at_top(jump, reach, ready) if row == jump else 0
 
     def rises(height):
         return going_up(jump, reach, height)
@@ -83,7 +87,7 @@ def air_tries(jump, reach, air):
             return
         # A jump that was cut short keeps its own times only from a roof down to the ground.
         if row:
-            tries.append(("south", own, (*clear, "roof") if row == turned else clear))
+            tries.append(("south", own, (*clear, ("roof", near)) if row == turned else clear))
         if row == 0 or row == turned < jump:
             ends = [[exact(min(falls(t, n))) for t in (uncut, turned)] for n in range(row + 1)]
             due = ready + max(full - cut for full, cut in ends)
@@ -95,11 +99,11 @@ def air_tries(jump, reach, air):
         if in_time := ready < exact(left):
             aside("rising", 0)
         descend(row, may_step=not in_time)
-        clear = roofs_passed(ready, rises(row + 0.25))
+        clear = (("no roof", columns_behind(ready, rises(row + 0.25))),)
         tries.append(("north", enter("rising", 0, row + 1, ready, left), clear))
     elif doing == "rising" or (doing == "falling" and turned == row == jump > 0):
         descend(jump)
-        descend(uncut, ("above",))
+        descend(uncut, ("above", ("no roof", near)))
     elif doing == "falling":
         descend(turned, ("above",) if turned == uncut and row == jump else ())
     return tries
@@ -113,7 +117,8 @@ def time_left(jump, reach, air):
     """
     doing, turned, row, ready = air
     turned = row if doing == "rising" else turned
-    longer = [(jump + 1, ("above",))] * (turned == row == jump > 0)
+    open_above = "above", ("no roof", columns_at_top(jump, reach, ready))
+    longer = [(jump + 1, open_above)] * (turned == row == jump > 0)
     return [
         (exact(min(coming_down(jump, reach, apex, row))) - ready, clear)
         for apex, clear in [(turned, ()), *longer]

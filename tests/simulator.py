@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from latchwork.logic.requirements import ALWAYS, parse
 from latchwork.movement.drawn_locks import drawn_locks
-from tests.simulated_flight import air_tries, going_up, roofs_passed, time_left, wait_after
+from tests.simulated_flight import air_tries, columns_behind, going_up, time_left, wait_after
 
 STEPS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
 STANDING = ("standing", 0, 0, 0)
@@ -187,8 +187,8 @@ class Simulator:
         )
 
     def is_clear(self, what, x, y, size):
-        if what == "roof":
-            return not self.is_clear("above", x, y, size)
+        if what[0] == "roof":
+            return not all(self.is_clear(c, x, y, size) for c in ("above", ("no roof", what[1])))
         if what in ("above", "below"):
             other = y - 1 if what == "above" else y + 1
             if not self.fits(x, other, size):
@@ -264,9 +264,9 @@ class Simulator:
                 continue
             wait = wait_after(left)
             if body.jump and state.air_jumps < body.air_jumps:
-                roofs = roofs_passed(wait, going_up(body.jump, body.reach, 0.25))
+                behind = columns_behind(wait, going_up(body.jump, body.reach, 0.25))
                 after = state._replace(air=("rising", 0, 1, wait), spring=0)
-                yield "north", after._replace(air_jumps=state.air_jumps + 1), roofs
+                yield "north", after._replace(air_jumps=state.air_jumps + 1), [("no roof", behind)]
             for way in SIDES if body.dash and not state.dashed else ():
                 yield from self.dashes(state, way, body.dash, wait)
 

@@ -1,6 +1,6 @@
 """The model against real bodies, on random maps and generated worlds.
 
-    python -m tests.physics.trials --maps 2000 --worlds 200
+python -m tests.physics.trials --maps 2000 --worlds 200
 """
 
 import argparse

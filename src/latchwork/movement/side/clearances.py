@@ -33,7 +33,12 @@ def spring(rows: int) -> Clearance:
 
 def no_roof(columns: int) -> Clearance:
     """The body would hit no roof in this many columns to either side."""
-    return 1 << (_ROOFS + columns)
+    return 1 << (_ROOFS + 2 * columns) if columns else 0
+
+
+def roof_near(columns: int) -> Clearance:
+    """There is such a roof, or one right above the body."""
+    return no_roof(columns) << 1
 
 
 class Clearances(dict[Clearance, Rows]):
@@ -71,7 +76,10 @@ class Clearances(dict[Clearance, Rows]):
         if flag in tests:
             return tests[flag]
         if (number := flag.bit_length() - 1) > _ROOFS:
-            return lambda y: self._no_roof(y, number - _ROOFS)
+            columns, has_roof = divmod(number - _ROOFS, 2)
+            if has_roof:
+                return lambda y: ~self[ABOVE | no_roof(columns)][y]
+            return lambda y: self._no_roof(y, columns)
         return body.over(collision.springs[number - _SPRINGS]).__getitem__
 
     def _no_roof(self, y: int, columns: int) -> int:

@@ -10,11 +10,12 @@ times are counted from where the leg began.
 
 from functools import cached_property
 from itertools import compress
+from math import ceil
 from typing import NamedTuple
 
 from latchwork.movement.side.bodies import BodySize
 from latchwork.movement.side.clearances import ABOVE, BELOW, NO_HAZARD, SOFT, SOFT_BELOW, Clearance
-from latchwork.movement.side.timing import SLACK, RowTimes, Timing, timing
+from latchwork.movement.side.timing import SLACK, TILE, RowTimes, Timing, timing
 
 RISING, FALLING_IN, STANDS, AT_LIP, AT_WALL, DASHING = range(-1, -7, -1)
 """What a body does when it is not coming down from an apex."""
@@ -145,6 +146,16 @@ class Moment:
         """
         left = max(self.ready - self.times(self.descent).end, 0)
         return -(-left // SLACK) * SLACK
+
+    def columns_behind(self, state: Flight) -> int:
+        """How many columns back the body may still be when the highest jump leaves this row."""
+        last = self._timing(state.leg).rising(state.row).last
+        return max(ceil((state.ready - SLACK - last) / TILE), 0)
+
+    @property
+    def columns_at_top(self) -> int:
+        """The same in a jump's top row, counted from where a sideways step would end."""
+        return self.columns_behind(self.state) + 1
 
     def is_fatal(self, row: int) -> bool:
         return 0 < self.body.max_fall < self.descent.top - row

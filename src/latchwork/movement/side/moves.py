@@ -5,7 +5,6 @@ add its rows here, and a clearance if it asks something new about the tiles.
 """
 
 from collections.abc import Callable, Iterator
-from math import ceil
 from typing import NamedTuple
 
 from latchwork.movement.side.clearances import (
@@ -19,6 +18,7 @@ from latchwork.movement.side.clearances import (
     WALL_BELOW,
     Clearance,
     no_roof,
+    roof_near,
     spring,
 )
 from latchwork.movement.side.flight import AT_LIP, DASHING, RISING, Flight, Moment, MovesUsed
@@ -43,10 +43,9 @@ def _stepped(m: Moment, begun: int) -> Flight:
     return m.level._replace(ready=max(m.ready, begun) + TILE)
 
 
-def _roof_beside(m: Moment, state: Flight) -> Clearance:
-    """As the highest jump leaves a row, its body is still under the roofs of the last columns."""
-    late = state.ready - SLACK - m.times(state).last
-    return no_roof(ceil(late / TILE)) if late > 0 else 0
+def _to_turn(m: Moment) -> Clearance:
+    """What keeps a jump from going on to its real height."""
+    return roof_near(m.columns_at_top) if m.row == m.jump else ROOF
 
 
 def _air_jump(m: Moment) -> Flight:
@@ -105,7 +104,7 @@ MOVES: dict[str, list[StepRule]] = {
     "fall": [
         # A jump that is cut short comes down slowly. That counts only after it meets a roof, and
         # only down to the row where it began. To follow each such descent would be expensive.
-        StepRule(DOWN, lambda m: m.turns, Moment.lower, lambda m: m.to_descend | ROOF),
+        StepRule(DOWN, lambda m: m.turns, Moment.lower, lambda m: m.to_descend | _to_turn(m)),
         StepRule(
             DOWN,
             lambda m: m.turns and m.row < m.jump,
@@ -125,14 +124,14 @@ MOVES: dict[str, list[StepRule]] = {
             UP,
             lambda m: m.rises,
             lambda m: m.entering(m.state._replace(row=m.row + 1)),
-            lambda m: _roof_beside(m, m.state),
+            lambda m: no_roof(m.columns_behind(m.state)),
         ),
         # In its top row, a jump goes on to its real height wherever the row above is clear.
         StepRule(
             ALSO,
             lambda m: m.turns and m.row == m.jump,
             lambda m: m.descent._replace(apex=m.full),
-            lambda m: ABOVE,
+            lambda m: ABOVE | no_roof(m.columns_at_top),
         ),
     ],
     "climb": [
@@ -161,7 +160,7 @@ MOVES: dict[str, list[StepRule]] = {
             UP,
             lambda m: m.leg.air_jumps < m.body.air_jumps and m.body.jump and m.can_act,
             lambda m: m.jumping(m.wait, _air_jump(m).leg),
-            lambda m: _roof_beside(m, _air_jump(m)),
+            lambda m: no_roof(m.columns_behind(_air_jump(m))),
         ),
     ],
     "dash": [*_dash(RIGHT, 1, STOP_EAST), *_dash(LEFT, -1, STOP_WEST)],
