@@ -18,6 +18,7 @@ from tests.physics.compare import body_wins, every_move, winning_play, with_one_
 from tests.simulator import Numbers
 
 NO_ARROWS = str.maketrans("^>v<A", "....%")
+TOO_GENEROUS = "too generous"
 
 
 def drawn(seed):
@@ -35,7 +36,7 @@ def one_body(seed):
     for key, values in more.items():
         if chance.random() < 0.2 and (numbers.jump or key in ("width", "dash", "max_fall")):
             numbers = numbers._replace(**{key: chance.choice(values)})
-    has = [name for name in ("missiles", "red") if chance.random() < 0.5]
+    has = ["missiles"] * chance.randrange(2)
     map_input = input_of(drawing.translate(NO_ARROWS), **(options | {"gates": ()}))
     return with_one_body(map_input, numbers, has), numbers
 
@@ -50,26 +51,53 @@ def world_moves(seed):
     return [*winning_play(level_subject(KINDS[seed % len(KINDS)]().generate(seed)).scene)]
 
 
-def winners(seed):
-    """Whether the model wins a map with `one_body`, and how many of the three real bodies do."""
+def model_wins(map_input):
+    return prove(nav_graph(map_input).network).finishable
+
+
+def agreement(seed):
+    """Who wins a map with `one_body`. If only the real bodies do, what the model would need."""
     map_input, numbers = one_body(seed)
     bodies = sum(body_wins(map_input, Body(numbers, extra)) for extra in EXTRAS)
-    return prove(nav_graph(map_input).network).finishable, bodies
+    if model_wins(map_input):
+        return "all win" if bodies == len(EXTRAS) else TOO_GENEROUS
+    if bodies < len(EXTRAS):
+        return "only some bodies win" if bodies else "none wins"
+    changes = {
+        "no max_fall": {"max_fall": None},
+        "reach + 1": {"reach": numbers.reach + 1},
+        "jump + 1": {"jump": numbers.jump + 1},
+        "height - 1": {"height": max(numbers.height - 1, 1)},
+    }
+    for name, change in changes.items():
+        if model_wins(with_one_body(map_input, numbers._replace(**change), map_input.has)):
+            return f"too strict, but wins with {name}"
+    return "too strict in another way"
+
+
+def faults_in(name, count, moves):
+    """Try the moves for each seed, and print those that fail."""
+    tried = faults = 0
+    for seed in range(count):
+        for move in moves(seed):
+            tried, faults = tried + 1, faults + bool(move.failed_by)
+            if move.failed_by:
+                print(f"seed {seed}: {move}")
+        if (seed + 1) % max(count // 10, 1) == 0:
+            print(f"{seed + 1} {name}: {tried} moves, {faults} {TOO_GENEROUS}", flush=True)
+    return faults
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--maps", type=int, default=2000)
     parser.add_argument("--worlds", type=int, default=200)
-    options, faults = parser.parse_args(), 0
-    for name, moves in (("maps", map_moves), ("worlds", world_moves)):
-        tried = [(seed, move) for seed in range(getattr(options, name)) for move in moves(seed)]
-        failed = [f"  seed {seed}: {move}" for seed, move in tried if move.failed_by]
-        print(f"{name}: {len(tried)} moves, {len(failed)} too generous", *failed, sep="\n")
-        faults += len(failed)
-    for (wins, bodies), maps in sorted(Counter(map(winners, range(options.maps))).items()):
-        print(f"the model {'wins' if wins else 'says no'}, and {bodies} of 3 bodies win: {maps}")
-    return bool(faults)
+    options = parser.parse_args()
+    outcomes = Counter(map(agreement, range(options.maps)))
+    print(*(f"{count} maps: {outcome}" for outcome, count in sorted(outcomes.items())), sep="\n")
+    faults = faults_in("maps", options.maps, map_moves)
+    faults += faults_in("worlds", options.worlds, world_moves)
+    return bool(faults or outcomes[TOO_GENEROUS])
 
 
 if __name__ == "__main__":
