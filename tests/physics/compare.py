@@ -46,8 +46,8 @@ def _states(simulator, play):
     first = simulator.first()
     play = play[1:] if play and play[0] == (first.x, first.y) else play
     todo, before = [(0, first)], {(0, first): None}
-    for here in todo:
-        done, state = here
+    while todo:
+        done, state = here = todo.pop()
         if simulator.has_won(state):
             break
         nexts = [(done, after) for after in simulator.changes(state)]
