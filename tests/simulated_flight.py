@@ -42,16 +42,12 @@ def columns_behind(ready, leaves_row):
     return max(ceil(ready - 0.25 - exact(min(leaves_row))), 0)
 
 
-def columns_at_top(jump, reach, ready):
-    return columns_behind(ready, going_up(jump, reach, jump + 0.25)) + 1
-
-
 @cache
 def air_tries(jump, reach, air):
     """Each step from a state in the air: its direction, the next state, and what must be clear."""
     doing, turned, row, ready = air
     uncut, tries = jump + 1, []
-    near = columns_at_top(jump, reach, ready) if row == jump else 0
+    near = columns_behind(ready, going_up(jump, reach, jump + 0.25)) if row == jump else 0
 
     def rises(height):
         return going_up(jump, reach, height)
@@ -103,7 +99,7 @@ def air_tries(jump, reach, air):
         tries.append(("north", enter("rising", 0, row + 1, ready, left), clear))
     elif doing == "rising" or (doing == "falling" and turned == row == jump > 0):
         descend(jump)
-        descend(uncut, ("above", ("no roof", near)))
+        descend(uncut, ("above", ("no roof at the start", near)))
     elif doing == "falling":
         descend(turned, ("above",) if turned == uncut and row == jump else ())
     return tries
@@ -117,7 +113,7 @@ def time_left(jump, reach, air):
     """
     doing, turned, row, ready = air
     turned = row if doing == "rising" else turned
-    open_above = "above", ("no roof", columns_at_top(jump, reach, ready))
+    open_above = "above", ("no roof", columns_behind(ready, going_up(jump, reach, jump + 0.25)))
     longer = [(jump + 1, open_above)] * (turned == row == jump > 0)
     return [
         (exact(min(coming_down(jump, reach, apex, row))) - ready, clear)

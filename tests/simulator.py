@@ -217,8 +217,13 @@ class Simulator:
             tries = self.in_the_air(state)
         for way, after, clear in tries:
             to, y, size = self.column(state.x + STEPS[way][0]), state.y, body[:2]
-            if self.fits(to, y, size) and all(self.is_clear(c, to, y, size) for c in clear):
+            if self.fits(to, y, size) and all(self.lets_step(c, state, to) for c in clear):
                 yield way, after
+
+    def lets_step(self, what, state, to):
+        if what[0] == "no roof at the start":
+            return not self.is_clear(("roof", what[1]), state.x, state.y, state.body[:2])
+        return self.is_clear(what, to, state.y, state.body[:2])
 
     def from_ground(self, state):
         body = state.body

@@ -23,7 +23,7 @@ STOP_EAST, STOP_WEST = 1 << 8, 1 << 9
 """Something harmless keeps the body from going further that way."""
 SOFT, SOFT_BELOW = 1 << 10, 1 << 11
 """The body does not land, unless in a liquid: in this row, or the one below."""
-_SPRINGS, _ROOFS = 11, 43
+_SPRINGS, _ROOFS, _FLAGS = 11, 43, 128
 
 
 def spring(rows: int) -> Clearance:
@@ -38,7 +38,12 @@ def no_roof(columns: int) -> Clearance:
 
 def roof_near(columns: int) -> Clearance:
     """There is such a roof, or one right above the body."""
-    return no_roof(columns) << 1
+    return no_roof(columns) << 1 if columns else ROOF
+
+
+def at_start(clearance: Clearance, dx: int) -> Clearance:
+    """The same, but tested in the column where a step of `dx` columns begins."""
+    return clearance << (_FLAGS * (dx % 3))
 
 
 class Clearances(dict[Clearance, Rows]):
@@ -75,7 +80,10 @@ class Clearances(dict[Clearance, Rows]):
         }
         if flag in tests:
             return tests[flag]
-        if (number := flag.bit_length() - 1) > _ROOFS:
+        side, number = divmod(flag.bit_length() - 1, _FLAGS)
+        if side:
+            return lambda y: collision.slid(self[1 << number][y], 1 if side == 1 else -1)
+        if number > _ROOFS:
             columns, has_roof = divmod(number - _ROOFS, 2)
             if has_roof:
                 return lambda y: ~self[ABOVE | no_roof(columns)][y]

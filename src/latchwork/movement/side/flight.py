@@ -152,11 +152,6 @@ class Moment:
         last = self._timing(state.leg).rising(state.row).last
         return max(ceil((state.ready - SLACK - last) / TILE), 0)
 
-    @property
-    def columns_at_top(self) -> int:
-        """The same in a jump's top row, counted from where a sideways step would end."""
-        return self.columns_behind(self.state) + 1
-
     def is_fatal(self, row: int) -> bool:
         return 0 < self.body.max_fall < self.descent.top - row
 

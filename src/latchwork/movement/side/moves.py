@@ -17,6 +17,7 @@ from latchwork.movement.side.clearances import (
     WALL_ABOVE,
     WALL_BELOW,
     Clearance,
+    at_start,
     no_roof,
     roof_near,
     spring,
@@ -25,7 +26,9 @@ from latchwork.movement.side.flight import AT_LIP, DASHING, RISING, Flight, Mome
 from latchwork.movement.side.timing import SLACK, TILE
 
 UP, SIDEWAYS, DOWN, RIGHT, LEFT, IN_PLACE, ALSO = range(-1, 6)
-"""The kinds of step. `ALSO` is none: the body may take the steps of another state."""
+"""The kinds of step. `ALSO` is none: where it has what that needs, the body may take the steps of
+another state."""
+_DX = {RIGHT: 1, LEFT: -1}
 _FROM_THE_EDGE = -TILE
 """A jump from the ground starts with the body's front over the next tile, so it is ready."""
 
@@ -45,7 +48,7 @@ def _stepped(m: Moment, begun: int) -> Flight:
 
 def _to_turn(m: Moment) -> Clearance:
     """What keeps a jump from going on to its real height."""
-    return roof_near(m.columns_at_top) if m.row == m.jump else ROOF
+    return roof_near(m.columns_behind(m.state)) if m.row == m.jump else ROOF
 
 
 def _air_jump(m: Moment) -> Flight:
@@ -131,7 +134,7 @@ MOVES: dict[str, list[StepRule]] = {
             ALSO,
             lambda m: m.turns and m.row == m.jump,
             lambda m: m.descent._replace(apex=m.full),
-            lambda m: ABOVE | no_roof(m.columns_at_top),
+            lambda m: ABOVE | no_roof(m.columns_behind(m.state)),
         ),
     ],
     "climb": [
@@ -197,6 +200,8 @@ def steps_from(moment: Moment, table: list[StepRule]) -> Iterator[tuple[int, Fli
             continue
         if kind == ALSO:
             for step, after, more in steps_from(Moment(moment.body, to(moment)), table):
-                yield step, after, needs(moment) | more
+                is_split = step == SIDEWAYS and needs(moment)
+                for way in (RIGHT, LEFT) if is_split else (step,):
+                    yield way, after, at_start(needs(moment), _DX.get(way, 0)) | more
         else:
             yield kind, to(moment), needs(moment)
