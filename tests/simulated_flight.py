@@ -67,7 +67,12 @@ def air_tries(jump, reach, air):
             times = falls(turned, row + 0.25)
             level, behind = max(times) if turned == uncut and row >= 0 else min(times), "above"
             between = min(falls(turned, row + 1))
-        for begun, more in ((level, ()), (between, (behind,))):
+        ways = [(level, ()), (between, (behind,))]
+        if turned == uncut and 0 <= row < jump:
+            # The highest jump may still be two rows up.
+            lower = max(between, *falls(uncut, row + 1.25))
+            ways[1:] = (lower, ("above",)), (between, ("above", "far above"))
+        for begun, more in ways:
             after = doing, turned, row, max(ready, exact(begun)) + 1
             tries.extend((way, after, (*clear, *more)) for way in ("east", "west"))
 

@@ -189,6 +189,8 @@ class Simulator:
     def is_clear(self, what, x, y, size):
         if what[0] == "roof":
             return not all(self.is_clear(c, x, y, size) for c in ("above", ("no roof", what[1])))
+        if what == "far above":
+            return self.fits(x, y - 1, size) and self.is_clear("above", x, y - 1, size)
         if what in ("above", "below"):
             other = y - 1 if what == "above" else y + 1
             if not self.fits(x, other, size):

@@ -110,6 +110,19 @@ ROOF_OVER_THE_TOP_ROW = """
     ........
     ...#.@..
     xxx#####"""
+ROOF_ON_THE_WAY_DOWN = """
+    ..........
+    ..........
+    ..........
+    ......###.
+    ..........
+    ..........
+    ..........
+    .....x....
+    ........G.
+    ..x.....#x
+    .@xxx.....
+    x#xxxxxxxx"""
 SPIKES_AS_WIDE_AS_THE_HOP = """
     ......
     ......
@@ -125,9 +138,15 @@ SPIKES_AS_WIDE_AS_THE_HOP = """
     [
         (ROOF_TWO_COLUMNS_BACK, Numbers(jump=2, reach=7)),
         (ROOF_OVER_THE_TOP_ROW, Numbers(height=1, jump=5, reach=7, max_fall=2)),
+        (ROOF_ON_THE_WAY_DOWN, Numbers(jump=5, reach=8)),
         (SPIKES_AS_WIDE_AS_THE_HOP, Numbers(jump=0, reach=1)),
     ],
-    ids=["roof two columns back", "roof over the top row", "spikes as wide as the hop"],
+    ids=[
+        "roof two columns back",
+        "roof over the top row",
+        "roof on the way down",
+        "spikes as wide as the hop",
+    ],
 )
 def test_the_model_has_no_move_that_only_a_lower_jump_can_make(drawing, numbers):
     map_input = with_one_body(input_of(drawing), numbers, ())

@@ -44,7 +44,10 @@ def one_body(seed):
 def map_moves(seed):
     """The winning play of a random map, and then every move of one body on it."""
     drawing, options = drawn(seed)
-    return [*winning_play(input_of(drawing, **(options | {"expert": None}))), *every_move(*one_body(seed))]
+    return [
+        *winning_play(input_of(drawing, **(options | {"expert": None}))),
+        *every_move(*one_body(seed)),
+    ]
 
 
 def world_moves(seed):

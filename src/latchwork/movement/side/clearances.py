@@ -23,7 +23,9 @@ STOP_EAST, STOP_WEST = 1 << 8, 1 << 9
 """Something harmless keeps the body from going further that way."""
 SOFT, SOFT_BELOW = 1 << 10, 1 << 11
 """The body does not land, unless in a liquid: in this row, or the one below."""
-_SPRINGS, _ROOFS, _FLAGS = 11, 43, 128
+FAR_ABOVE, FAR_ROOF = 1 << 12, 1 << 13
+"""From one row higher, the body could go up one more; or it could not."""
+_SPRINGS, _ROOFS, _FLAGS = 13, 45, 128
 
 
 def spring(rows: int) -> Clearance:
@@ -69,6 +71,8 @@ class Clearances(dict[Clearance, Rows]):
             BELOW: lambda y: self._fits_too(y, y + 1),
             NO_HAZARD: self._no_hazard,
             ROOF: lambda y: ~self[ABOVE][y],
+            FAR_ABOVE: lambda y: self[ABOVE][y - 1],
+            FAR_ROOF: lambda y: ~self[ABOVE][y - 1],
             CLIMB: lambda y: body.ladders[y] | (self._in_liquid(y) & self._in_liquid(y - 1)),
             WALL: self._by_wall,
             WALL_ABOVE: lambda y: self[WALL][y - 1],

@@ -106,6 +106,14 @@ class Moment:
         early, start, _, _ = self.times(self.level)
         return self.has_time and max(self.ready, early) < start
 
+    @cached_property
+    def held_back(self) -> int:
+        """If a roof two rows up would delay the highest jump's early step: until when. Else 0."""
+        if not (self.apex == self.full and 0 <= self.row < self.jump and self.is_early):
+            return 0
+        until = self._timing(self.leg).within_a_row(self.row)
+        return until if until > max(self.ready, self.times(self.state).early) else 0
+
     @property
     def is_at_top(self) -> bool:
         """Whether a jump that nothing cut short is in its highest row."""

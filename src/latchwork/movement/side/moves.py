@@ -10,6 +10,8 @@ from typing import NamedTuple
 from latchwork.movement.side.clearances import (
     ABOVE,
     CLIMB,
+    FAR_ABOVE,
+    FAR_ROOF,
     ROOF,
     STOP_EAST,
     STOP_WEST,
@@ -94,7 +96,13 @@ MOVES: dict[str, list[StepRule]] = {
             SIDEWAYS,
             lambda m: m.is_early,
             lambda m: _stepped(m, m.times(m.level).early),
-            lambda m: m.to_step | m.behind,
+            lambda m: m.to_step | m.behind | FAR_ABOVE * bool(m.held_back),
+        ),
+        StepRule(
+            SIDEWAYS,
+            lambda m: m.held_back,
+            lambda m: _stepped(m, m.held_back),
+            lambda m: m.to_step | ABOVE | FAR_ROOF,
         ),
         # Where the early step can be taken, the late one would only be more work.
         StepRule(

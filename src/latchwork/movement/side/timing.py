@@ -63,6 +63,10 @@ class Timing:
             start = round(worst(self._fall(apex, row + SPARE)))
         return RowTimes(early, start, end, end)
 
+    def within_a_row(self, row: int) -> int:
+        """From when every full jump, coming down, reaches no higher than the row above this one."""
+        return round(max(self._fall(self.full, row + 1 + SPARE)))
+
     def _rise(self, height: float, peak: int) -> float:
         return self._half * (1 - sqrt(max(peak - height, 0) / peak))
 
