@@ -1,6 +1,6 @@
 """Small side-view kits for each layout, and the simulator's judgement of a level."""
 
-from latchwork import Recipe, load
+from latchwork import Recipe
 from latchwork.checking.levels import level_subject
 from tests.movement.side.maps import agreed_verdict
 from tests.simulator import Simulator
@@ -84,14 +84,13 @@ KINDS = [
     lambda: recipe(grow={"core_rooms": 5, "loot_share": 0.2}, **LOCKED),
     lambda: recipe(grid={"size": [3, 3], "rooms": 6, "loop_chance": 0.5}, walls="separate"),
     lambda: recipe(graph={"rooms": 6, "loops": 0}, **LOCKED),
-    lambda: small_caverns(),
     lambda: recipe(
         grid={"size": [4, 4], "rooms": 12, "loop_chance": 0.4},
         progression={"abilities": ["boots", "cat"], "keys": 1, "switches": 1, "one_way": 1},
     ),
     lambda: recipe(graph={"rooms": 12, "loops": 1}, walls="separate", **LOCKED),
     lambda: recipe(grow={"core_rooms": 12, "loop_chance": 1}),
-    lambda: load("caverns"),
+    lambda: load("caverns", overrides={"grid.rooms": 12, "area": []}),
     lambda: recipe(grid={"size": [3, 3], "rooms": 7, "loop_chance": 0.5}, **WET),
     lambda: recipe(graph={"rooms": 6}, progression={"abilities": ["missiles", "fins"]}, **WET),
 ]
@@ -101,11 +100,6 @@ def recipe(rooms=ROOMS, **keys):
     drawn = {name: {"map": room} if isinstance(room, str) else room for name, room in rooms.items()}
     usual = {"legend": LEGEND, "movement": MOVEMENT, "room_defaults": {"mirror": True}}
     return Recipe(room=drawn, **(usual | keys))
-
-
-def small_caverns():
-    """The example with few enough rooms for the simulator."""
-    return load("caverns", overrides={"grid.rooms": 9, "area": [], "progression.either": []})
 
 
 def judge(level):
