@@ -1,6 +1,6 @@
 """Small side-view kits for each layout, and the simulator's judgement of a level."""
 
-from latchwork import Recipe
+from latchwork import Recipe, load
 from latchwork.checking.levels import level_subject
 from tests.movement.side.maps import agreed_verdict
 from tests.simulator import Simulator
