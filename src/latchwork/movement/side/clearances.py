@@ -13,23 +13,39 @@ Clearance = int
 begins."""
 ABOVE, BELOW = 1, 2
 """The body would also fit one row higher, or one row lower."""
-NO_ROOF, NO_HAZARD = 4, 8
-"""The body is still partly in a column beside it, where it must not hit a roof, or come down on
-something deadly."""
-ROOF, CLIMB = 1 << 4, 1 << 5
+NO_HAZARD = 4
+"""The body is still partly in a column beside it, and must not come down on a hazard there."""
+ROOF, CLIMB = 1 << 3, 1 << 4
 """The body is right under a roof; or it can go up without a jump."""
-WALL, WALL_ABOVE, WALL_BELOW = 1 << 6, 1 << 7, 1 << 8
+WALL, WALL_ABOVE, WALL_BELOW = 1 << 5, 1 << 6, 1 << 7
 """The feet are in the air beside a wall: in this row, the one above, or the one below."""
-STOP_EAST, STOP_WEST = 1 << 9, 1 << 10
+STOP_EAST, STOP_WEST = 1 << 8, 1 << 9
 """Something harmless keeps the body from going further that way."""
-SOFT, SOFT_BELOW = 1 << 11, 1 << 12
+SOFT, SOFT_BELOW = 1 << 10, 1 << 11
 """The body does not land, unless in a liquid: in this row, or the one below."""
-_SPRINGS = 13
+FAR_ABOVE, FAR_ROOF = 1 << 12, 1 << 13
+"""From one row higher, the body could go up one more; or it could not."""
+_SPRINGS, _ROOFS, _FLAGS = 13, 45, 128
 
 
 def spring(rows: int) -> Clearance:
     """The feet are in a spring of this strength."""
     return 1 << (_SPRINGS + rows)
+
+
+def no_roof(columns: int) -> Clearance:
+    """The body would hit no roof in this many columns to either side."""
+    return 1 << (_ROOFS + 2 * columns) if columns else 0
+
+
+def roof_near(columns: int) -> Clearance:
+    """There is such a roof, or one right above the body."""
+    return no_roof(columns) << 1 if columns else ROOF
+
+
+def at_start(clearance: Clearance, dx: int) -> Clearance:
+    """The same, but tested in the column where a step of `dx` columns begins."""
+    return clearance << (_FLAGS * (dx % 3))
 
 
 class Clearances(dict[Clearance, Rows]):
@@ -53,9 +69,10 @@ class Clearances(dict[Clearance, Rows]):
         tests: dict[Clearance, Callable[[int], int]] = {
             ABOVE: lambda y: self._fits_too(y, y - 1),
             BELOW: lambda y: self._fits_too(y, y + 1),
-            NO_ROOF: lambda y: ~collision.beside(body.fits[y] & ~self[ABOVE][y]),
             NO_HAZARD: self._no_hazard,
             ROOF: lambda y: ~self[ABOVE][y],
+            FAR_ABOVE: lambda y: self[ABOVE][y - 1],
+            FAR_ROOF: lambda y: ~self[ABOVE][y - 1],
             CLIMB: lambda y: body.ladders[y] | (self._in_liquid(y) & self._in_liquid(y - 1)),
             WALL: self._by_wall,
             WALL_ABOVE: lambda y: self[WALL][y - 1],
@@ -67,7 +84,22 @@ class Clearances(dict[Clearance, Rows]):
         }
         if flag in tests:
             return tests[flag]
-        return body.over(collision.springs[flag.bit_length() - 1 - _SPRINGS]).__getitem__
+        side, number = divmod(flag.bit_length() - 1, _FLAGS)
+        if side:
+            return lambda y: collision.slid(self[1 << number][y], 1 if side == 1 else -1)
+        if number > _ROOFS:
+            columns, has_roof = divmod(number - _ROOFS, 2)
+            if has_roof:
+                return lambda y: ~self[ABOVE | no_roof(columns)][y]
+            return lambda y: self._no_roof(y, columns)
+        return body.over(collision.springs[number - _SPRINGS]).__getitem__
+
+    def _no_roof(self, y: int, columns: int) -> int:
+        fits, beside = self._body.fits[y], self._collision.beside
+        near = beside(fits & ~self[ABOVE][y])
+        for _ in range(1, columns):
+            near |= beside(near & fits)
+        return ~near
 
     def _fits_too(self, y: int, other: int) -> int:
         """The positions where the body also fits in another row, with no new obstacle."""

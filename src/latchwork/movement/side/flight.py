@@ -10,11 +10,12 @@ times are counted from where the leg began.
 
 from functools import cached_property
 from itertools import compress
+from math import ceil
 from typing import NamedTuple
 
 from latchwork.movement.side.bodies import BodySize
 from latchwork.movement.side.clearances import ABOVE, BELOW, NO_HAZARD, SOFT, SOFT_BELOW, Clearance
-from latchwork.movement.side.timing import SLACK, RowTimes, Timing, timing
+from latchwork.movement.side.timing import SLACK, TILE, RowTimes, Timing, timing
 
 RISING, FALLING_IN, STANDS, AT_LIP, AT_WALL, DASHING = range(-1, -7, -1)
 """What a body does when it is not coming down from an apex."""
@@ -105,6 +106,14 @@ class Moment:
         early, start, _, _ = self.times(self.level)
         return self.has_time and max(self.ready, early) < start
 
+    @cached_property
+    def held_back(self) -> int:
+        """If a roof two rows up would delay the highest jump's early step: until when. Else 0."""
+        if not (self.apex == self.full and 0 <= self.row < self.jump and self.is_early):
+            return 0
+        until = self._timing(self.leg).within_a_row(self.row)
+        return until if until > max(self.ready, self.times(self.state).early) else 0
+
     @property
     def is_at_top(self) -> bool:
         """Whether a jump that nothing cut short is in its highest row."""
@@ -123,7 +132,8 @@ class Moment:
     @property
     def to_descend(self) -> Clearance:
         """What every step down needs."""
-        is_late = self.ready - SLACK > self.times(self.descent).end
+        # To clear a hazard with nothing to spare, the body must have begun beyond the very edge.
+        is_late = self.ready - SLACK >= max(self.times(self.descent).end, 1)
         return NO_HAZARD * is_late | SOFT_BELOW * self.is_fatal(self.row - 1)
 
     @property
@@ -144,6 +154,11 @@ class Moment:
         """
         left = max(self.ready - self.times(self.descent).end, 0)
         return -(-left // SLACK) * SLACK
+
+    def columns_behind(self, state: Flight) -> int:
+        """How many columns back the body may still be when the highest jump leaves this row."""
+        last = self._timing(state.leg).rising(state.row).last
+        return max(ceil((state.ready - SLACK - last) / TILE), 0)
 
     def is_fatal(self, row: int) -> bool:
         return 0 < self.body.max_fall < self.descent.top - row
