@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 from msgspec import structs
 
@@ -83,11 +83,12 @@ class Directions:
         """
         start, avoided = self.graph.start, {*shut, *(() if anywhere else self.touching)}
         routes, todo = {start: (NO_PLACE, TERRAIN, start)}, [start]
+        is_met = cache(partial(may_be_met, held=held))
         for source in todo:
             for way, needs in self.steps[source]:
                 place = way[2]
                 is_new = place not in routes and place not in avoided
-                if is_new and (needs is ALWAYS or may_be_met(needs, held)):
+                if is_new and (needs is ALWAYS or is_met(needs)):
                     routes[place] = way
                     todo.append(place)
         return routes

@@ -5,6 +5,8 @@ from functools import cached_property
 from operator import itemgetter
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from latchwork.graphs import reached, shortest_path, strong_components
 from latchwork.logic.requirements import ALWAYS, Off, Requirement, rewritten
 from latchwork.planning.directions import Directions
@@ -20,7 +22,7 @@ class OpenFrom(NamedTuple):
     sure: int = 0
 
 
-class TerrainEdge(NamedTuple):
+class TerrainEdge(Struct, gc=False):
     """An arc, with its `OpenFrom`.
 
     Whoever gets to it before zone `safe` could take it and not get back. A `final` edge is a point
@@ -167,9 +169,9 @@ class PlaceEdges:
         arcs = [arc for arc in self.graph.arcs if arc.source != self.graph.goal]
         openings = {ALWAYS: OpenFrom()}
         for arc in arcs:
-            if arc.needs not in openings:
-                openings[arc.needs] = self._opening(arc.needs)
-            self._add_edge(arc.source, arc.target, openings[arc.needs])
+            if not (opening := openings.get(arc.needs)):
+                opening = openings[arc.needs] = self._opening(arc.needs)
+            self._add_edge(arc.source, arc.target, opening)
         # In most levels, the only arc is the step onto the goal, which needs no way back.
         if any(arc.target != self.graph.goal for arc in arcs):
             self._keep_ways_back_open()
@@ -212,27 +214,32 @@ class PlaceEdges:
                         self._keep_open(door)
 
     def _mark_safety(self) -> None:
-        every = [edge for terrain_edges in self.terrain_edges.values() for edge in terrain_edges]
-        steps = sorted({zone for e in every for zone in (e.opens, e.sure) if zone <= self.last})
-        surely = [(zone, self._components(zone, sure=True)) for zone in steps]
-        maybe, beyond_extras = surely, set[int]()
-        if any(edge.opens != edge.sure for edge in every):
-            maybe = [(zone, self._components(zone, sure=False)) for zone in steps]
+        every = [(a, edge) for a, own in self.terrain_edges.items() for edge in own]
+        ends, goal = [(a, edge.target) for a, edge in every], self.graph.goal
+        openings = {(edge.opens, edge.sure) for _, edge in every}
+        steps = {zone for opening in openings for zone in opening if zone <= self.last}
+
+        def ways_back(*, sure: bool) -> list[int]:
+            """For each edge, the first zone with a way back."""
+            found = [0 if b == goal else self.last + 1 for _, b in ends]
+            for zone in sorted(steps, reverse=True):
+                loop, known = self._components(zone, sure=sure), zip(ends, found, strict=True)
+                found = [zone if loop[a] == loop[b] else back for (a, b), back in known]
+            return found
+
+        surely = maybe = ways_back(sure=True)
+        beyond_extras = set[int]()
+        if any(opens != sure for opens, sure in openings):
+            maybe = ways_back(sure=False)
             onward = self._onward(self.last, sure=True, doors=True)
             beyond_extras = onward.keys() - reached([self.graph.start], onward.__getitem__)
-
-        def safe(a: int, b: int, taken: int, loops: list[tuple[int, Mapping[int, int]]]) -> int:
-            """The first zone with a way back from `b` to `a`; 0 if there is one once it opens."""
-            back = next((zone for zone, loop in loops if loop[a] == loop[b]), self.last + 1)
-            return back if back > taken and b != self.graph.goal else 0
-
-        for a, terrain_edges in self.terrain_edges.items():
-            for number, (b, opens, sure, _, _) in enumerate(terrain_edges):
-                # Whoever is in a place that only optional items lead to can count on them.
-                plainly = 0 if a in beyond_extras else safe(a, b, sure, surely)
-                final = plainly > self.last and b in self._winning
-                zone = 0 if final else max(plainly, safe(a, b, opens, maybe))
-                terrain_edges[number] = TerrainEdge(b, opens, sure, zone, final)
+        for (a, edge), sure_back, back in zip(every, surely, maybe, strict=True):
+            # Whoever is in a place that only optional items lead to can count on them.
+            plainly = sure_back if sure_back > edge.sure and a not in beyond_extras else 0
+            if plainly > self.last and edge.target in self._winning:
+                edge.final = True
+            elif plainly or back > edge.opens:
+                edge.safe = max(plainly, back if back > edge.opens else 0)
 
     @cached_property
     def _winning(self) -> Collection[int]:
@@ -251,8 +258,6 @@ class PlaceEdges:
         onward: dict[int, list[int]] = {place: [] for place in self.touching}
         if doors:
             onward = {place: [there for _, _, there in own] for place, own in enumerate(self.exits)}
-        for source, terrain_edges in self.terrain_edges.items():
-            for edge in terrain_edges:
-                if (edge.sure if sure else edge.opens) <= zone:
-                    onward[source].append(edge.target)
+        for source, own in self.terrain_edges.items():
+            onward[source] += [e.target for e in own if (e.sure if sure else e.opens) <= zone]
         return onward
