@@ -1,12 +1,14 @@
 """Divides starting points among as few sweeps as possible."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from latchwork.errors import BadInput
 from latchwork.geometry import Point
 from latchwork.movement.side.already_covered import Pruning
 from latchwork.movement.side.bodies import BodySize, Shape
+from latchwork.movement.side.body_moves import BodyMoves, swept_as
 from latchwork.movement.side.lanes import Lanes, Span
 from latchwork.movement.side.requirement_masks import MaskChoices
 from latchwork.movement.side.space import Space
@@ -35,7 +37,7 @@ class SweepBatch(NamedTuple):
 
     body: BodySize
     origins: Sequence[MoveOrigin]
-    sweep: Sweep
+    sweep: BodyMoves
 
 
 def sweep_all(
@@ -97,7 +99,18 @@ def _sweep_together(
     for lane, origin in enumerate(origins):
         for body in origin.bodies:
             starts.setdefault(body, {})[lane] = origin.rows
-    return [
-        SweepBatch(body, origins, Sweep(space, space.phases(body), lanes, rows, pruning))
-        for body, rows in starts.items()
-    ]
+    best, together = swept_as(starts), dict[BodySize, dict[int, PhaseRows]]()
+    for body, own in starts.items():
+        together.setdefault(best[body], {}).update(own)
+        if best[body] != body:
+            space.phases(best[body]).learn(space.phases(body), chain(*own.values()))
+    sweeps = {
+        body: Sweep(space, space.phases(body), lanes, rows, pruning)
+        for body, rows in together.items()
+    }
+    batches = []
+    for body, own in starts.items():
+        every_lane = len(own) == len(together[best[body]])
+        moves = BodyMoves(sweeps[best[body]], space.phases(body), {*own}, every_lane)
+        batches.append(SweepBatch(body, origins, moves))
+    return batches

@@ -27,6 +27,9 @@ class MovesUsed(NamedTuple):
     dashed: bool = False
     spring: int = 0
 
+    def is_within(self, other: "MovesUsed") -> bool:
+        return self.air_jumps <= other.air_jumps and self.dashed <= other.dashed
+
 
 class Flight(NamedTuple):
     """`apex` is as in `Timing`, or one of the constants above.

@@ -12,7 +12,7 @@ All lanes are aligned on the row where their moves begin. One integer then holds
 Lanes begin and end on whole bytes. The last column of a lane is blocked, to keep lanes apart.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -112,6 +112,12 @@ class Lanes:
             start, end, x = self._extents[lane]
             data[start:end] = (row >> x).to_bytes(end - start, "little")
         return int.from_bytes(data, "little")
+
+    def filled(self, lanes: Iterable[int]) -> int:
+        """The row that has every position of some lanes."""
+        data = np.zeros(len(self.ys), np.uint8)
+        data[[*lanes]] = 0xFF
+        return int.from_bytes(data[self._lane_of].tobytes(), "little")
 
     def unpack(self, bits: int) -> Iterator[tuple[int, int]]:
         """Each lane that has positions in a row of lanes, with those as a row of the map."""

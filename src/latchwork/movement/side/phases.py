@@ -1,5 +1,6 @@
 """The table of moves for one body, with its states numbered. A numbered state is a *phase*."""
 
+from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 from itertools import chain
 from typing import NamedTuple
@@ -93,6 +94,11 @@ class Phases(dict[int, Phase]):
 
         found = sorted(reached([STANDING, self.dropping], onward), reverse=True)
         return [*{self[number].group: number for number in found if number != STANDING}.values()]
+
+    def learn(self, other: "Phases", numbers: Iterable[int]) -> None:
+        """Take over some phases of a body that flies alike. Such bodies number them alike."""
+        for number in numbers:
+            self._states[number] = other._states[number]
 
     def holding_wall(self, used: MovesUsed) -> int:
         return self._number(Flight(AT_WALL, leg=used))

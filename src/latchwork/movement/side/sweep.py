@@ -7,7 +7,7 @@ from typing import NamedTuple
 from latchwork.geometry import STEP
 from latchwork.logic.network import KeyCost
 from latchwork.movement.side.already_covered import AlreadyCovered, Pruning
-from latchwork.movement.side.flight import AT_WALL, DASHING
+from latchwork.movement.side.flight import AT_WALL, DASHING, MovesUsed
 from latchwork.movement.side.lanes import LaneRow, Lanes
 from latchwork.movement.side.moves import DOWN, IN_PLACE, RIGHT, SIDEWAYS, UP
 from latchwork.movement.side.phases import JUMP_START, STANDING, Phase, Phases, is_waiting
@@ -34,6 +34,8 @@ PhaseRows = dict[int, int]
 """For each phase of a move, positions in the row that the body is in during that phase."""
 DropRows = dict[RequirementMask, dict[int, int]]
 """For each mask and each drop, a row of lanes."""
+LegRows = dict[tuple[RequirementMask, MovesUsed], dict[int, int]]
+"""The same, for each mask and the moves that have been used."""
 _Front = tuple[RequirementMask, int, int]
 """Moves that are followed together: their mask, their leg, and how far above the lane's own row
 that leg began."""
@@ -80,14 +82,14 @@ class Sweep:
         starts: Mapping[int, PhaseRows],
         pruning: Pruning,
     ) -> None:
-        self.lanes, self._space, self._phases = lanes, space, phases
+        self.lanes, self._space, self.phases = lanes, space, phases
         self._pruning = pruning
-        self.landings: DropRows = {}
-        self.safe_touches: DropRows = {}
+        self.landings: LegRows = {}
+        self.safe_touches: LegRows = {}
         """Where the body touches a query tile, and can then land without meeting anything."""
         self.risky_touches: list[RiskyTouch] = []
         self.interruptions: list[Interruption] = []
-        self.walls: dict[int, DropRows] = {}
+        self.walls: dict[int, LegRows] = {}
         """For each phase that holds a wall, where moves end in it."""
         self._pending = self._packed(starts)
         self._slower: dict[object, int] = {}
@@ -108,23 +110,27 @@ class Sweep:
                 by_phase.setdefault(phase, {})[lane] = row
         fronts: dict[_Front, PhaseRows] = {}
         for phase, rows in by_phase.items():
-            fronts.setdefault((0, self._phases[phase].leg, 0), {})[phase] = self.lanes.pack(rows)
+            fronts.setdefault((0, self.phases[phase].leg, 0), {})[phase] = self.lanes.pack(rows)
         return fronts
 
     def _follow(self, front: _Front) -> None:
         """Follow the pending moves of one front, a group of phases at a time."""
-        (mask, leg, rise), phases, todo = front, self._phases, sorted(self._pending[front])
+        (mask, leg, rise), phases, todo = front, self.phases, sorted(self._pending[front])
         covered = AlreadyCovered(self.lanes, phases, self._pruning.wide)
-        landings = self.landings.setdefault(mask, {})
+        used = phases[todo[0]].state.leg
+        landings = self.landings.setdefault((mask, used), {})
+        sooner = [rows for (m, u), rows in self.landings.items() if m == mask and u.is_within(used)]
         while todo:
             drop = phases[todo[0]].drop - rise
             wanted = self.lanes.row(drop)[FITS] ^ covered.at(drop)
             if leg:
                 wanted &= ~self._slower_falls(front, todo[0], drop)
             if landed := self._follow_group(front, todo, wanted):
-                landings[drop] = landings.get(drop, 0) | landed
+                add_row(landings, drop, landed)
             if drop > self._pruning.below and todo and phases[todo[0]].drop - rise > drop:
-                covered.leave_row(drop, landings.get(drop, 0))
+                for rows in sooner:
+                    landed |= rows.get(drop, 0)
+                covered.leave_row(drop, landed)
 
     def _slower_falls(self, front: _Front, phase: int, drop: int) -> int:
         """The positions at which a like fall, from a leg that began lower, was already ready.
@@ -132,7 +138,7 @@ class Sweep:
         That body is slower, so it can do all that this one can. Without this, the work would grow
         with the square of a shaft's height.
         """
-        state = self._phases[phase].state
+        state = self.phases[phase].state
         if state.row >= 0:
             return 0
         fall = *front[:2], state.apex, state.top, drop
@@ -146,7 +152,7 @@ class Sweep:
 
         Returns the positions that were landed on.
         """
-        pending, phases, first = self._pending[front], self._phases, self._phases[todo[0]]
+        pending, phases, first = self._pending[front], self.phases, self.phases[todo[0]]
         drop, group = first.drop - front[2], first.group
         row, above, below = map(self.lanes.row, (drop, drop - 1, drop + 1))
         is_standing = todo[0] == STANDING
@@ -189,10 +195,14 @@ class Sweep:
                 self._branch(front, entry, bits, todo)
         passed = wanted ^ unseen
         if touching := passed & safe:
-            _add(self.safe_touches, front[0], drop, touching)
+            add_row(self.safe_touches.setdefault((front[0], first.state.leg), {}), drop, touching)
         if is_standing:
             return 0
-        self._land_on_hazards(front[0], drop, passed, row)
+        # A player who cannot stand on a hazard is still in the air, so the move also goes on.
+        for required, layer in self._space.hazard_tops.items():
+            if landed := passed & row[layer]:
+                key = front[0] | required, first.state.leg
+                add_row(self.landings.setdefault(key, {}), drop, landed)
         return passed & row[GROUND]
 
     def _level_steps(self, kind: int, bits: int, row: LaneRow) -> int:
@@ -229,9 +239,10 @@ class Sweep:
         todo: list[int],
     ) -> None:
         """Hand some positions to the front that they now belong to."""
-        entry = self._phases[phase]
+        entry = self.phases[phase]
         if entry.state.apex == AT_WALL:
-            _add(self.walls.setdefault(phase, {}), mask, drop, bits)
+            holds = self.walls.setdefault(phase, {})
+            add_row(holds.setdefault((mask, entry.state.leg), {}), drop, bits)
             return
         target = mask, entry.leg, entry.drop - drop
         pending = self._pending.setdefault(target, {})
@@ -243,7 +254,7 @@ class Sweep:
         """Where touching a query tile is safe, and where it is risky."""
         if not self._space.has_queries:
             return 0, 0
-        state, max_fall = entry.state, self._phases.body.max_fall
+        state, max_fall = entry.state, self.phases.body.max_fall
         if state.apex == DASHING:
             safe = row[self._space.safe_within(0)]
         elif max_fall:
@@ -251,12 +262,6 @@ class Sweep:
         else:
             return row[TOUCH_SAFE], row[TOUCH_RISKY]
         return safe, row[TOUCH_RISKY] | (row[TOUCH_SAFE] ^ safe)
-
-    def _land_on_hazards(self, mask: RequirementMask, drop: int, passed: int, row: LaneRow) -> None:
-        """A player who cannot stand on a hazard is still in the air, so the move also goes on."""
-        for required, layer in self._space.hazard_tops.items():
-            if landed := passed & row[layer]:
-                _add(self.landings, mask | required, drop, landed)
 
     def _note_risky(self, mask: RequirementMask, phase: int, drop: int, touching: int) -> None:
         for lane, bits in self.lanes.unpack(touching):
@@ -266,7 +271,7 @@ class Sweep:
     def _take_costly_steps(self, front: _Front, phase: int, leaving: int, todo: list[int]) -> None:
         """Take the steps that are not free, a lane at a time. Note those that interrupt a move."""
         found: dict[tuple[RequirementMask, int, int], dict[int, int]] = {}
-        space, entry = self._space, self._phases[phase]
+        space, entry = self._space, self.phases[phase]
         drop, steps = entry.drop - front[2], entry.steps + entry.branches
         for lane, row in self.lanes.unpack(leaving):
             y = self.lanes.ys[lane] + drop
@@ -287,6 +292,5 @@ class Sweep:
             self._arrive(front, *arrival, self.lanes.pack(rows), todo)
 
 
-def _add(rows: DropRows, mask: RequirementMask, drop: int, bits: int) -> None:
-    drops = rows.setdefault(mask, {})
-    drops[drop] = drops.get(drop, 0) | bits
+def add_row(rows: dict[int, int], drop: int, bits: int) -> None:
+    rows[drop] = rows.get(drop, 0) | bits
