@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import latchwork
-from benchmarks.harness import WARM, median_seconds, report, report_start, scale
+from benchmarks.harness import WARM, median_seconds, report, report_start, scale, seconds_each
 from latchwork.chance import Chance
 
 WIDTH, HEIGHT = 500, 200
@@ -22,10 +22,6 @@ c = { item = "cat_form" }
 j = { item = "high_jump" }
 w = { item = "glide" }
 """
-FURTHER_MOVES = {
-    "an air jump": {"with.high_jump": {"air_jumps": 1}},
-    "an expert": {"expert": {"coyote": True}},
-}
 Rows = list[list[str]]
 
 
@@ -70,12 +66,14 @@ def large_map(furnish: Callable[[Rows, Chance], None]) -> str:
 def main() -> None:
     caverns = latchwork.load("caverns")
     rooms = statistics.mean(len(caverns.generate(seed).rooms) for seed in range(-WARM, 0))
-    seconds = median_seconds(caverns.generate, 101)
-    report(f"caverns, {rooms:.0f} rooms, proven", 1000 * seconds, "ms", at_most=50 * scale())
+    times = [1000 * seconds for seconds in seconds_each(caverns.generate, range(1, 202))]
+    what = f"caverns, {rooms:.0f} rooms, proven"
+    report(f"{what}: median", statistics.median(times), "ms", at_most=8 * scale())
+    slow = statistics.quantiles(times, n=20)[-1]
+    report(f"{what}: 95th percentile", slow, "ms", at_most=16 * scale())
     report_start("caverns", "caverns")
-    for name, keys in FURTHER_MOVES.items():
-        changed = caverns.overridden({f"movement.{key}": value for key, value in keys.items()})
-        report(f"caverns with {name}", 1000 * median_seconds(changed.generate, 11), "ms")
+    expert = caverns.overridden({"movement.expert": {"coyote": True}})
+    report("caverns with an expert", 1000 * median_seconds(expert.generate, 5), "ms")
     with TemporaryDirectory() as folder:
         rules = Path(folder, "rules.toml")
         rules.write_text(RULES)

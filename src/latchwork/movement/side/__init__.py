@@ -9,8 +9,10 @@ From tiles to places:
     timing, flight   the state of a body during a move
     moves            which steps make each move, as one table; `phases` numbers its states
     lanes, sweep     all the moves from many ledges, followed at once
+    body_moves       each body's share of a sweep
     nav_nodes        where moves end: ledges, walls, and points in mid-air
     move_graph       the moves between those nodes, which `move_finder` reads from sweeps
+    item_moves       a level's moves that need items, from `room_moves` and `known_moves`
     region_map       nodes merged into the prover's places
     nav_graph        the places of a whole map; `inside` gives those of one room
 
