@@ -12,23 +12,19 @@ If a part at a door cannot be replaced, the two rooms are taken as one. If that 
 whole map is swept after all.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import product
 
-import numpy as np
-from msgspec import structs
-
-from latchwork.geometry import NORTH, SOUTH, Mask, Point
+from latchwork.geometry import NORTH, SOUTH, Point
 from latchwork.graphs import DisjointSets
 from latchwork.logic.requirements import NEVER
 from latchwork.movement.map_input import MapInput, OpenDoor, RoomOutlines
-from latchwork.movement.side.bodies import BodySize, body_sizes
 from latchwork.movement.side.known_moves import KnownMoves, Spot
 from latchwork.movement.side.move_graph import MoveGraph
 from latchwork.movement.side.requirement_masks import RequirementMask
-from latchwork.movement.side.room_moves import DoorTiles, Ledge, RoomTiles, Touch, room_moves
-from latchwork.movement.terrain import OUTSIDE, walkable_in
+from latchwork.movement.side.room_cut import RoomCut
+from latchwork.movement.side.room_moves import Ledge, RoomTiles, Touch, room_moves
 
 _MOST_ROOMS_AS_ONE = 4
 
@@ -61,6 +57,7 @@ class _ItemMoves:
         self._mask = self._nodes.collision.requirement_bits.mask
         self._mask_of_all = cache(lambda parts: sum(map(self._mask, parts)))
         self._sets = DisjointSets(outlines.count)
+        self._at_goal = {*self._known.standing_by(map_input.goal)}
         self._ledges = self._ledges_by_owner()
         self._events = self._by_owner([*self._nodes.collision.event_contacts])
         self._queries = self._by_owner(self._nodes.midair_touches.tiles())
@@ -130,55 +127,48 @@ class _ItemMoves:
 
     def _parts_in(self, rooms: Sequence[int]) -> Iterator[_Part]:
         """The parts inside some rooms that are taken as one."""
-        count, known = self._outlines.count, self._known
-        doors = {
-            n: [r for r in self._outlines.door_rooms[n] if r in rooms] for n in self._at(rooms)
-        }
-        owners = [*rooms, *(count + n for n, own in doors.items() if len(own) == 2)]
-        outer = {n: own[0] for n, own in doors.items() if len(own) == 1}
+        outlines = self._outlines
+        doors = Counter(door for room in rooms for door in outlines.doors_of[room])
+        owners = [*rooms, *(outlines.count + door for door, ends in doors.items() if ends == 2)]
+        sides = [(d, room) for room in rooms for d in outlines.doors_of[room] if doors[d] == 1]
         ledges = {ledge for owner in owners for ledge in self._ledges[owner]}
         events = [tile for owner in owners for tile in self._events[owner]]
         queries = [tile for owner in owners for tile in self._queries[owner]]
-        if len(rooms) == 1 and (region := self._only_region(ledges, events, queries)) is not None:
-            self._sides.update(dict.fromkeys(outer.items(), region))
-            return
-        if len(rooms) > _MOST_ROOMS_AS_ONE:
+        touching = [*map(self._known.standing_by, events)]
+        if not all(touching) or len(rooms) > _MOST_ROOMS_AS_ONE:
             raise _CannotTellError
-        room, corner, own = self._room_tiles(owners, [*doors], [*outer], events, queries)
-        for number, side in outer.items():
-            self._sides[number, side] = self._nearest(self._doors[number].middle, own, corner)
-        ports = [self._sides[side] for side in outer.items()]
-        for tile in events:
-            if not (touching := known.standing_by(tile)):
+        if len(rooms) == 1 and (region := self._only_region(ledges, queries)) is not None:
+            self._sides.update(dict.fromkeys(sides, region))
+            return
+        outer = [door for door, _ in sides]
+        cut = RoomCut(outlines, self._nodes, owners, outer)
+        for door, room in sides:
+            ledge = cut.nearest_ledge(self._doors[door].middle)
+            if ledge is None or cut.hides_a_roof(self._doors[door]):
                 raise _CannotTellError
-            ports.append(touching[0])
-        yield from self._parts_of(room, corner, ports, [*outer])
+            self._sides[door, room] = self._known.place(ledge)
+        tiles = cut.tiles(self._input, events, queries)
+        if any(door.key_cost for door in tiles.locked):
+            raise _CannotTellError
+        ports = [*(self._sides[side] for side in sides), *(places[0] for places in touching)]
+        yield from self._parts_of(tiles, (cut.left, cut.top), ports, outer)
 
-    def _at(self, rooms: Sequence[int]) -> list[int]:
-        return [door for room in rooms for door in self._outlines.doors_of[room]]
-
-    def _only_region(
-        self, ledges: set[int], events: list[Point], queries: list[Point]
-    ) -> int | None:
+    def _only_region(self, ledges: set[int], queries: list[Point]) -> int | None:
         """The region from which the base body gets to everything in a room and back, if any."""
         known = self._known
         regions = [ledge for ledge in ledges if not known.is_event(ledge)]
-        if len(regions) != 1 or not all(known.standing_by(tile) for tile in events):
+        if len(regions) != 1:
             return None
-        ends = known.standing_by(self._input.goal) if self._input.goal in events else ()
         spots: list[Spot] = [*ledges, *queries]
-        if all(known.leads(regions[0], spot, 0) for spot in spots) and all(
-            known.leads(ledge, regions[0], 0) for ledge in ledges if ledge not in ends
-        ):
-            return regions[0]
-        return None
+        gets_there = all(known.leads(regions[0], spot, 0) for spot in spots)
+        gets_back = all(known.leads(ledge, regions[0], 0) for ledge in ledges - self._at_goal)
+        return regions[0] if gets_there and gets_back else None
 
     def _parts_of(
         self, room: RoomTiles, corner: Point, ports: list[int], doors: list[int]
     ) -> Iterator[_Part]:
         """Add a room's sure moves to the known ones, and list its other parts."""
         (left, top), known = corner, self._known
-        goal = known.standing_by(self._input.goal)
 
         def spot(end: Ledge | Touch | int) -> Spot:
             if isinstance(end, int):
@@ -190,7 +180,7 @@ class _ItemMoves:
 
         for source, target, choices, is_sure in room_moves(room):
             here, there = spot(source), spot(target)
-            if here == there or here in goal:
+            if here == there or here in self._at_goal:
                 continue
             masks = [*map(self._mask_of_all, choices)]
             if is_sure:
@@ -199,91 +189,8 @@ class _ItemMoves:
                 cut = [doors[n] for n in (source, target) if isinstance(n, int) and n < len(doors)]
                 yield from ((here, there, mask, cut) for mask in masks)
 
-    def _room_tiles(
-        self,
-        owners: list[int],
-        doors: list[int],
-        outer: list[int],
-        events: list[Point],
-        queries: list[Point],
-    ) -> tuple[RoomTiles, Point, Mask]:
-        """Some rooms cut out of the map, the top left of that cut, and which tiles are theirs."""
-        map_input, outlines = self._input, self._outlines
-        boxes = [outlines.boxes[owner] for owner in (*owners, *(outlines.count + n for n in outer))]
-        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-        left, top = max(min(lefts) - 1, 0), max(min(tops) - 1, 0)
-        box = np.s_[top : max(bottoms) + 1, left : max(rights) + 1]
-        kinds = np.zeros(len(self._ledges) + 1, np.uint8)
-        kinds[[outlines.count + n for n in outer]], kinds[owners] = 1, 2
-        kind, tiles = kinds[outlines.owner[box]], map_input.tiles[box]
-        is_kept = (kind > 0) | (_around(kind > 0) & ~walkable_in(tiles, map_input.terrain))
-
-        def moved(some: Sequence[Point]) -> tuple[Point, ...]:
-            return tuple((x - left, y - top) for x, y in some)
-
-        def opening(some: Sequence[Point]) -> DoorTiles:
-            return DoorTiles(moved(some), self._springs_near(some))
-
-        # The lock of an outer door in a wall changes nothing inside the room.
-        locked = [
-            structs.replace(door, tiles=moved(door.tiles))
-            for n in doors
-            if (door := self._doors[n]).is_locked
-            if n not in outer or door.facing in (NORTH, SOUTH)
-        ]
-        if any(door.key_cost for door in locked):
-            raise _CannotTellError
-        room = RoomTiles(
-            np.where(is_kept, tiles, OUTSIDE).astype(np.uint8).tobytes(),
-            tiles.shape[1],
-            tuple(map_input.terrain),
-            tuple(opening(self._doors[n].tiles) for n in outer),
-            moved(events),
-            tuple(locked),
-            moved(queries),
-            tuple((body, (*items,)) for body, items in body_sizes(map_input.movement).items()),
-            map_input.movement,
-        )
-        return room, (left, top), kind == 2
-
-    def _springs_near(self, tiles: Sequence[Point]) -> frozenset[int]:
-        """The strengths of the springs whose jumps may touch some tiles before they fall."""
-        nodes, found = self._nodes, set()
-        plain = {BodySize(*body[:3]) for body in nodes.item_choices}
-        for body in plain if nodes.collision.springs else ():
-            drift = nodes.phases(body).max_drift(1)
-            for (strength, rows), (x, y) in product(nodes.collision.springs.items(), tiles):
-                columns = ((2 << 2 * drift) - 1) << x >> drift
-                if any(row & columns for row in rows[max(y - 1, 0) : y + strength + body.height]):
-                    found.add(strength)
-        return frozenset(found)
-
-    def _nearest(self, tile: Point, own: Mask, corner: Point) -> int:
-        """The place of the base body's plain ledge that is nearest to a tile, within a room."""
-        (left, top), (height, width) = corner, own.shape
-        ledge_at = next(iter(self._nodes.ledge_at.values()))[
-            top : top + height, left : left + width
-        ]
-        ys, xs = np.nonzero(own & (ledge_at >= 0))
-        order = (abs(xs + (left - tile[0])) + abs(ys + (top - tile[1]))).argsort(kind="stable")
-        for ledge in ledge_at[ys[order], xs[order]].tolist():
-            if not self._nodes.all[ledge].contact:
-                return self._known.place(ledge)
-        raise _CannotTellError
-
     def _by_owner(self, tiles: Sequence[Point]) -> list[list[Point]]:
         found: list[list[Point]] = [[] for _ in range(len(self._ledges) + 1)]
         for x, y in sorted(tiles):
             found[self._outlines.owner.item(y, x)].append((x, y))
         return found
-
-
-def _around(mask: Mask) -> Mask:
-    """A mask with the eight neighbours of each of its tiles."""
-    wide = mask.copy()
-    wide[:, 1:] |= mask[:, :-1]
-    wide[:, :-1] |= mask[:, 1:]
-    found = wide.copy()
-    found[1:] |= wide[:-1]
-    found[:-1] |= wide[1:]
-    return found
