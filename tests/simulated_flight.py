@@ -37,11 +37,17 @@ def coming_down(jump, reach, turned, height):
     ]
 
 
+def columns_behind(ready, leaves_row):
+    """The columns behind it that the body is still under when the first real jump leaves a row."""
+    return max(ceil(ready - 0.25 - exact(min(leaves_row))), 0)
+
+
 @cache
 def air_tries(jump, reach, air):
     """Each step from a state in the air: its direction, the next state, and what must be clear."""
     doing, turned, row, ready = air
     uncut, tries = jump + 1, []
+    near = columns_behind(ready, going_up(jump, reach, jump + 0.25)) if row == jump else 0
 
     def rises(height):
         return going_up(jump, reach, height)
@@ -61,7 +67,12 @@ def air_tries(jump, reach, air):
             times = falls(turned, row + 0.25)
             level, behind = max(times) if turned == uncut and row >= 0 else min(times), "above"
             between = min(falls(turned, row + 1))
-        for begun, more in ((level, ()), (between, (behind,))):
+        ways = [(level, ()), (between, (behind,))]
+        if turned == uncut and 0 <= row < jump:
+            # The highest jump may still be two rows up.
+            lower = max(between, *falls(uncut, row + 1.25))
+            ways[1:] = (lower, ("above",)), (between, ("above", "far above"))
+        for begun, more in ways:
             after = doing, turned, row, max(ready, exact(begun)) + 1
             tries.extend((way, after, (*clear, *more)) for way in ("east", "west"))
 
@@ -69,7 +80,7 @@ def air_tries(jump, reach, air):
         left = min(falls(turned, row))
         if may_step and ready < exact(left):
             aside("falling", turned, clear)
-        if ready - 0.25 > exact(left):
+        if ready > 0.25 and ready - 0.25 >= exact(left):
             clear = (*clear, "no hazard")
         own = enter("falling", turned, row - 1, ready, left)
         if turned in (0, uncut):
@@ -77,7 +88,7 @@ def air_tries(jump, reach, air):
             return
         # A jump that was cut short keeps its own times only from a roof down to the ground.
         if row:
-            tries.append(("south", own, (*clear, "roof") if row == turned else clear))
+            tries.append(("south", own, (*clear, ("roof", near)) if row == turned else clear))
         if row == 0 or row == turned < jump:
             ends = [[exact(min(falls(t, n))) for t in (uncut, turned)] for n in range(row + 1)]
             due = ready + max(full - cut for full, cut in ends)
@@ -89,11 +100,11 @@ def air_tries(jump, reach, air):
         if in_time := ready < exact(left):
             aside("rising", 0)
         descend(row, may_step=not in_time)
-        clear = ("no roof",) if ready - 0.25 > exact(min(rises(row + 0.25))) else ()
+        clear = (("no roof", columns_behind(ready, rises(row + 0.25))),)
         tries.append(("north", enter("rising", 0, row + 1, ready, left), clear))
     elif doing == "rising" or (doing == "falling" and turned == row == jump > 0):
         descend(jump)
-        descend(uncut, ("above",))
+        descend(uncut, ("above", ("no roof at the start", near)))
     elif doing == "falling":
         descend(turned, ("above",) if turned == uncut and row == jump else ())
     return tries
@@ -107,7 +118,8 @@ def time_left(jump, reach, air):
     """
     doing, turned, row, ready = air
     turned = row if doing == "rising" else turned
-    longer = [(jump + 1, ("above",))] * (turned == row == jump > 0)
+    open_above = "above", ("no roof", columns_behind(ready, going_up(jump, reach, jump + 0.25)))
+    longer = [(jump + 1, open_above)] * (turned == row == jump > 0)
     return [
         (exact(min(coming_down(jump, reach, apex, row))) - ready, clear)
         for apex, clear in [(turned, ()), *longer]
