@@ -129,10 +129,11 @@ class Scene:
         number, door = self._map.tiles[y, x], self._door.get((x, y))
         kind = self._map.terrain[number]
         is_met = not kind.needs or parse(kind.needs).met(self._held)
+        if door and not (door.forward.met(self._held) or door.back.met(self._held)):
+            return ["blocks"]
         if not number or kind.deadly or not (is_met or kind.firm):
             return ["kills"]
-        is_shut = door and not (door.forward.met(self._held) or door.back.met(self._held))
-        if kind.solid or is_shut or not is_met:
+        if kind.solid or not is_met:
             return ["blocks"]
         is_locked = door and (door.key_cost or (door.forward, door.back) != (ALWAYS, ALWAYS))
         qualities = {
