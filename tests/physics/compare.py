@@ -155,12 +155,12 @@ def _missed(search, start, ends):
     return set(ledges)
 
 
-def body_wins(map_input, body):
+def body_wins(map_input, body, precision=QUICK):
     """Whether a real body can touch the goal of a map `with_one_body`, by any inputs at all."""
     if not (first := Simulator(map_input).first()):
         return False
-    scene = Scene(map_input, Counter(map_input.has), body.numbers[:2], QUICK)
-    search, begun = Search(body, QUICK, [scene]), {}
+    scene = Scene(map_input, Counter(map_input.has), body.numbers[:2], precision)
+    search, begun = Search(body, precision, [scene]), {}
     search.drop(scene.centred(first.x), first.y)
     while [*search.flights()]:
         if search.has_touched(map_input.goal):

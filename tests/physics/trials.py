@@ -13,7 +13,7 @@ from latchwork.logic.prover import prove
 from latchwork.movement import nav_graph
 from tests.movement.side.maps import input_of, random_map, random_moves_map
 from tests.movement.side.worlds import KINDS
-from tests.physics.body import EXTRAS, Body
+from tests.physics.body import EXTRAS, FINE, Body
 from tests.physics.compare import body_wins, every_move, winning_play, with_one_body
 from tests.simulator import Numbers
 
@@ -61,11 +61,12 @@ def model_wins(map_input):
 def agreement(seed):
     """Who wins a map with `one_body`. If only the real bodies do, what the model would need."""
     map_input, numbers = one_body(seed)
-    bodies = sum(body_wins(map_input, Body(numbers, extra)) for extra in EXTRAS)
+    bodies = [Body(numbers, extra) for extra in EXTRAS]
+    losers = [body for body in bodies if not body_wins(map_input, body)]
     if model_wins(map_input):
-        return "all win" if bodies == len(EXTRAS) else TOO_GENEROUS
-    if bodies < len(EXTRAS):
-        return "only some bodies win" if bodies else "none wins"
+        return "all win" if all(body_wins(map_input, b, FINE) for b in losers) else TOO_GENEROUS
+    if losers:
+        return "none wins" if losers == bodies else "only some bodies win"
     changes = {
         "no max_fall": {"max_fall": None},
         "reach + 1": {"reach": numbers.reach + 1},
