@@ -1,3 +1,5 @@
+import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -41,3 +43,27 @@ def command(capsys, tmp_path, monkeypatch):
 def faults():
     """The folder of small inputs that once gave a wrong result."""
     return Path(__file__).parent / "faults"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on the PATH")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser):
+    """A page on which no script may fail, and which may load nothing from elsewhere."""
+    context = browser.new_context(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
+    page, wrongs = context.new_page(), []
+    page.set_default_timeout(60_000)
+    page.on("pageerror", wrongs.append)
+    page.on("console", lambda line: "Content Security" in line.text and wrongs.append(line.text))
+    yield page
+    context.close()
+    assert not wrongs

@@ -8,6 +8,7 @@ import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 
 import { ABI, startPython } from "../src/interpreter.js";
+import { copyPyodide } from "./pyodide.js";
 import { declarations } from "./types.js";
 
 const WHEELS = ["numpy==2.6.0", "msgspec==0.23.0"];
@@ -52,23 +53,6 @@ function filesIn(folder) {
 /** @param {[string, Uint8Array][]} files */
 function digestOf(files) {
   return files.reduce((hash, [name, bytes]) => hash.update(name).update(bytes), createHash("sha256")).digest("hex");
-}
-
-/** The snapshot fits only this build of Pyodide, so the package carries it. */
-function copyPyodide() {
-  for (const name of ["pyodide.asm.wasm", "python_stdlib.zip"]) {
-    fs.copyFileSync(`node_modules/pyodide/${name}`, `dist/${name}`);
-  }
-  for (const name of ["pyodide.mjs", "pyodide.asm.mjs"]) {
-    const text = fs
-      .readFileSync(`node_modules/pyodide/${name}`, "utf8")
-      // Bundlers would look for the source map, and for `ws`, which only sockets need.
-      .replace(/^\/\/# sourceMappingURL.*/m, "")
-      .replaceAll('import("ws")', "null")
-      // If its WebAssembly does not load, Pyodide only warns, and then waits for ever.
-      .replace(/console.warn\("wasm instantiation failed!"\),console.warn\((\w+)\)/, "reportError($1)");
-    fs.writeFileSync(`dist/${name}`, text);
-  }
 }
 
 function wheels() {

@@ -2,6 +2,7 @@
 
 /** @typedef {Record<string, any>} Schema */
 
+/** @type {Record<string, string>} */
 const SIMPLE = { integer: "number", number: "number", string: "string", boolean: "boolean", null: "null" };
 
 /** @param {Record<string, Schema>} definitions */
@@ -31,7 +32,7 @@ function typeOf(schema) {
     return `{\n${lines.join("")}}`;
   }
   if (schema.type === "object") return `Record<string, ${typeOf(schema.additionalProperties ?? {})}>`;
-  if (schema.type in SIMPLE) return SIMPLE[/** @type {keyof SIMPLE} */ (schema.type)];
+  if (schema.type in SIMPLE) return SIMPLE[schema.type];
   if (Object.keys(schema).every((key) => key === "default")) return "unknown";
   throw new Error(`no TypeScript type is known for ${JSON.stringify(schema)}`);
 }

@@ -1,4 +1,3 @@
-import os
 import shutil
 
 import pytest
@@ -31,27 +30,3 @@ def folder(_studio):
     for path, content in before.items():
         if not path.exists() or path.read_bytes() != content:
             path.write_bytes(content)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on the PATH")
-    from playwright.sync_api import expect, sync_playwright
-
-    expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def page(browser):
-    """A page on which no script may fail, and which may load nothing from elsewhere."""
-    context = browser.new_context(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
-    page, wrongs = context.new_page(), []
-    page.set_default_timeout(60_000)
-    page.on("pageerror", wrongs.append)
-    page.on("console", lambda line: "Content Security" in line.text and wrongs.append(line.text))
-    yield page
-    context.close()
-    assert not wrongs

@@ -1,0 +1,94 @@
+"""The web game, served by Vite from the installed package and played in Chromium."""
+
+import re
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+
+import latchwork
+from tests.js.conftest import PACKAGE
+
+VITE = "node", "node_modules/vite/bin/vite.js"
+ARROWS = {(0, -1): "ArrowUp", (1, 0): "ArrowRight", (0, 1): "ArrowDown", (-1, 0): "ArrowLeft"}
+TOWER = latchwork.load(PACKAGE / "game/tower.toml")
+
+
+@contextmanager
+def vite(project, *arguments):
+    command = [*VITE, *arguments, "--host", "127.0.0.1", "--port", "0"]
+    with subprocess.Popen(command, cwd=project, stdout=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            plain = (re.sub(r"\x1b\[\d+m", "", line) for line in server.stdout)
+            yield next(found[0] for line in plain if (found := re.search(r"http://\S+", line)))
+        finally:
+            server.terminate()
+
+
+@pytest.fixture(scope="module")
+def built(project, tmp_path_factory):
+    """The address of the built game. It lies in a subfolder, as on most hosts of games."""
+    options = "--base", "/tower/", "--outDir", tmp_path_factory.mktemp("built")
+    subprocess.run([*VITE, "build", *options], cwd=project, check=True)
+    with vite(project, "preview", *options) as address:
+        yield address
+
+
+def winning_keys(level):
+    pits = {portal.source: portal.target for portal in level.portals if portal.forced}
+    here = level.start.x, level.start.y
+    for step in latchwork.check(level).walkthrough:
+        tile = tuple(step.get("to", here))
+        if pits.get(here) != tile:
+            move = tile[0] - here[0], tile[1] - here[1]
+            yield "Space" if "toggle" in step else ARROWS.get(move, "Enter")
+        here = tile
+
+
+def press(page, keys):
+    """Gives what the game says after each key."""
+    script = """keys => keys.map(code => {
+        dispatchEvent(new KeyboardEvent("keydown", { code }));
+        return document.querySelector("#news").textContent;
+    })"""
+    return page.evaluate(script, list(keys))
+
+
+def start(page, address, seed):
+    page.goto(f"{address}?seed={seed}")
+    page.get_by_text(f"Seed {seed}.").wait_for()
+
+
+def test_the_built_game_is_won_by_the_proof_with_only_its_own_files(built, page):
+    requests = []
+    page.context.on("request", lambda request: requests.append(request.url))
+    start(page, built, 3)
+    *news, last = press(page, winning_keys(TOWER.generate(3)))
+    assert last == "You win!" and "You win!" not in news
+    assert {"You take the stairs.", "You find: key."} <= set(news)
+    assert [worker.url.startswith(built) for worker in page.workers] == [True]
+    assert any(".wasm" in url for url in requests)
+    assert [url for url in requests if not url.startswith(built)] == []
+    page.keyboard.press("n")
+    page.get_by_text("Find the way").wait_for()
+
+
+def test_in_the_development_server_a_lock_stops_a_player_who_takes_no_items(project, page):
+    with vite(project) as address:
+
+        def without_taking_items(route):
+            script = route.fetch().text().replace("this.#add(thing.name, 1)", "")
+            route.fulfill(body=script, content_type="text/javascript")
+
+        page.route("**/play.js*", without_taking_items)
+        start(page, address, 3)
+        news = press(page, winning_keys(TOWER.generate(3)))
+    assert any(line.startswith("Needs: ") for line in news) and "You win!" not in news
+
+
+@pytest.mark.parametrize("missing", ["*.wasm", "snapshot*", "worker*"])
+def test_a_missing_file_is_an_error_and_no_endless_wait(built, browser, missing):
+    with browser.new_context() as context:
+        context.route(f"**/{missing}", lambda route: route.fulfill(status=404))
+        (page := context.new_page()).goto(built)
+        page.get_by_text("Latchwork's worker failed").wait_for(timeout=60_000)
