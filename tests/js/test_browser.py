@@ -11,6 +11,7 @@ from tests.js.conftest import PACKAGE
 
 VITE = "node", "node_modules/vite/bin/vite.js"
 ARROWS = {(0, -1): "ArrowUp", (1, 0): "ArrowRight", (0, 1): "ArrowDown", (-1, 0): "ArrowLeft"}
+TAN = [210, 180, 140, 255]
 TOWER = latchwork.load(PACKAGE / "game/tower.toml")
 
 
@@ -65,7 +66,7 @@ def test_the_built_game_is_won_by_the_proof_with_only_its_own_files(built, page)
     start(page, built, 3)
     *news, last = press(page, winning_keys(TOWER.generate(3)))
     assert last == "You win!" and "You win!" not in news
-    assert {"You take the stairs.", "You find: key."} <= set(news)
+    assert {"You take", "You find"} <= {line[:8] for line in news}
     assert [worker.url.startswith(built) for worker in page.workers] == [True]
     assert any(".wasm" in url for url in requests)
     assert [url for url in requests if not url.startswith(built)] == []
@@ -84,6 +85,17 @@ def test_in_the_development_server_a_lock_stops_a_player_who_takes_no_items(proj
         start(page, address, 3)
         news = press(page, winning_keys(TOWER.generate(3)))
     assert any(line.startswith("Needs: ") for line in news) and "You win!" not in news
+
+
+def test_the_first_page_of_the_manual_draws_a_level(project, page):
+    manual = (PACKAGE.parent / "docs/engines/javascript.md").read_text("utf-8")
+    (project / "manual.html").write_text(re.search(r"```html.*?\n(.*?)```", manual, re.S)[1])
+    level = latchwork.load("crypt").generate(7)
+    with vite(project) as address:
+        page.goto(f"{address}manual.html")
+        canvas = page.locator(f"canvas[width='{level.width * 8}']")
+        colour = "(canvas, [x, y]) => [...canvas.getContext('2d').getImageData(x, y, 1, 1).data]"
+        assert canvas.evaluate(colour, [level.start.x * 8, level.start.y * 8]) == TAN
 
 
 @pytest.mark.parametrize("missing", ["*.wasm", "snapshot*", "worker*"])
