@@ -52,7 +52,7 @@ def project(tmp_path_factory):
 
 @pytest.fixture
 def in_node(project, tmp_path, monkeypatch):
-    """Gives the level, or the error, for each job of `js/tests/levels.js`. It runs in `tmp_path`."""
+    """Gives the level or the error for each job of `js/tests/levels.js`, run in `tmp_path`."""
     monkeypatch.chdir(tmp_path)
 
     def run(jobs):

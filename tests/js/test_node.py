@@ -92,7 +92,7 @@ def test_the_package_keeps_its_own_tests(project, name):
 
 
 def test_the_installed_types_are_strict_and_need_no_others(project):
-    options = "--strict --noEmit --target es2022 --module nodenext tests/types.ts".split()
+    options = ["--strict", "--noEmit", "--module", "nodenext", "tests/types.ts"]
     command = ["node", PACKAGE / "node_modules/typescript/bin/tsc", *options]
     done = subprocess.run(command, cwd=project, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
