@@ -10,7 +10,8 @@ from typing import NamedTuple
 from latchwork.movement.side.clearances import (
     ABOVE,
     CLIMB,
-    NO_ROOF,
+    FAR_ABOVE,
+    FAR_ROOF,
     ROOF,
     STOP_EAST,
     STOP_WEST,
@@ -18,13 +19,18 @@ from latchwork.movement.side.clearances import (
     WALL_ABOVE,
     WALL_BELOW,
     Clearance,
+    at_start,
+    no_roof,
+    roof_near,
     spring,
 )
 from latchwork.movement.side.flight import AT_LIP, DASHING, RISING, Flight, Moment, MovesUsed
 from latchwork.movement.side.timing import SLACK, TILE
 
 UP, SIDEWAYS, DOWN, RIGHT, LEFT, IN_PLACE, ALSO = range(-1, 6)
-"""The kinds of step. `ALSO` is none: the body may take the steps of another state."""
+"""The kinds of step. `ALSO` is none: where it has what that needs, the body may take the steps of
+another state."""
+_DX = {RIGHT: 1, LEFT: -1}
 _FROM_THE_EDGE = -TILE
 """A jump from the ground starts with the body's front over the next tile, so it is ready."""
 
@@ -42,9 +48,9 @@ def _stepped(m: Moment, begun: int) -> Flight:
     return m.level._replace(ready=max(m.ready, begun) + TILE)
 
 
-def _roof_beside(m: Moment, state: Flight) -> Clearance:
-    """A body that rises just after a sideways step is still under the roof of the last column."""
-    return NO_ROOF if state.ready - SLACK > m.times(state).last else 0
+def _to_turn(m: Moment) -> Clearance:
+    """What keeps a jump from going on to its real height."""
+    return roof_near(m.columns_behind(m.state)) if m.row == m.jump else ROOF
 
 
 def _air_jump(m: Moment) -> Flight:
@@ -90,7 +96,13 @@ MOVES: dict[str, list[StepRule]] = {
             SIDEWAYS,
             lambda m: m.is_early,
             lambda m: _stepped(m, m.times(m.level).early),
-            lambda m: m.to_step | m.behind,
+            lambda m: m.to_step | m.behind | FAR_ABOVE * bool(m.held_back),
+        ),
+        StepRule(
+            SIDEWAYS,
+            lambda m: m.held_back,
+            lambda m: _stepped(m, m.held_back),
+            lambda m: m.to_step | ABOVE | FAR_ROOF,
         ),
         # Where the early step can be taken, the late one would only be more work.
         StepRule(
@@ -103,7 +115,7 @@ MOVES: dict[str, list[StepRule]] = {
     "fall": [
         # A jump that is cut short comes down slowly. That counts only after it meets a roof, and
         # only down to the row where it began. To follow each such descent would be expensive.
-        StepRule(DOWN, lambda m: m.turns, Moment.lower, lambda m: m.to_descend | ROOF),
+        StepRule(DOWN, lambda m: m.turns, Moment.lower, lambda m: m.to_descend | _to_turn(m)),
         StepRule(
             DOWN,
             lambda m: m.turns and m.row < m.jump,
@@ -123,14 +135,14 @@ MOVES: dict[str, list[StepRule]] = {
             UP,
             lambda m: m.rises,
             lambda m: m.entering(m.state._replace(row=m.row + 1)),
-            lambda m: _roof_beside(m, m.state),
+            lambda m: no_roof(m.columns_behind(m.state)),
         ),
         # In its top row, a jump goes on to its real height wherever the row above is clear.
         StepRule(
             ALSO,
             lambda m: m.turns and m.row == m.jump,
             lambda m: m.descent._replace(apex=m.full),
-            lambda m: ABOVE,
+            lambda m: ABOVE | no_roof(m.columns_behind(m.state)),
         ),
     ],
     "climb": [
@@ -159,7 +171,7 @@ MOVES: dict[str, list[StepRule]] = {
             UP,
             lambda m: m.leg.air_jumps < m.body.air_jumps and m.body.jump and m.can_act,
             lambda m: m.jumping(m.wait, _air_jump(m).leg),
-            lambda m: _roof_beside(m, _air_jump(m)),
+            lambda m: no_roof(m.columns_behind(_air_jump(m))),
         ),
     ],
     "dash": [*_dash(RIGHT, 1, STOP_EAST), *_dash(LEFT, -1, STOP_WEST)],
@@ -196,6 +208,8 @@ def steps_from(moment: Moment, table: list[StepRule]) -> Iterator[tuple[int, Fli
             continue
         if kind == ALSO:
             for step, after, more in steps_from(Moment(moment.body, to(moment)), table):
-                yield step, after, needs(moment) | more
+                is_split = step == SIDEWAYS and needs(moment)
+                for way in (RIGHT, LEFT) if is_split else (step,):
+                    yield way, after, at_start(needs(moment), _DX.get(way, 0)) | more
         else:
             yield kind, to(moment), needs(moment)
