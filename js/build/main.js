@@ -12,7 +12,13 @@ import { copyPyodide } from "./pyodide.js";
 import { declarations } from "./types.js";
 
 const WHEELS = ["numpy==2.6.0", "msgspec==0.23.0"];
-const PLATFORM = ["--python-version", "3.14", "--platform", `pyemscripten_${ABI}_wasm32`, "--ignore-requires-python"];
+const PLATFORM = [
+  "--python-version",
+  "3.14",
+  "--platform",
+  `pyemscripten_${ABI}_wasm32`,
+  "--ignore-requires-python",
+];
 const PYTHON = process.env.PYTHON ?? (process.platform === "win32" ? "python" : "python3");
 const UNUSED = [
   /__pycache__|\/tests\/|\.(pyi|pxd|h|a)$|_tests\.|lapack_lite/,
@@ -23,12 +29,25 @@ const DIGEST = "node_modules/.dist-digest";
 
 process.chdir(path.dirname(import.meta.dirname));
 const source = filesIn("../src");
-const digest = digestOf([...source, ...filesIn("src"), ...filesIn("build"), ["", fs.readFileSync("package.json")]]);
-if (!fs.existsSync("dist") || !fs.existsSync(DIGEST) || fs.readFileSync(DIGEST, "utf8") !== digest) {
+const digest = digestOf([
+  ...source,
+  ...filesIn("src"),
+  ...filesIn("build"),
+  ["", fs.readFileSync("package.json")],
+]);
+if (
+  !fs.existsSync("dist") ||
+  !fs.existsSync(DIGEST) ||
+  fs.readFileSync(DIGEST, "utf8") !== digest
+) {
   for (const old of [DIGEST, "dist"]) fs.rmSync(old, { recursive: true, force: true });
   fs.mkdirSync("dist");
   copyPyodide();
-  const packages = new Map([...wheels(), ...source, ["bridge.py", fs.readFileSync("src/bridge.py")]]);
+  const packages = new Map([
+    ...wheels(),
+    ...source,
+    ["bridge.py", fs.readFileSync("src/bridge.py")],
+  ]);
   const definitions = await writeSnapshot(packages);
   writeArchive("dist/packages.bin", packages);
   writeTypes(definitions);
@@ -52,14 +71,18 @@ function filesIn(folder) {
 
 /** @param {[string, Uint8Array][]} files */
 function digestOf(files) {
-  return files.reduce((hash, [name, bytes]) => hash.update(name).update(bytes), createHash("sha256")).digest("hex");
+  return files
+    .reduce((hash, [name, bytes]) => hash.update(name).update(bytes), createHash("sha256"))
+    .digest("hex");
 }
 
 function wheels() {
   const folder = `node_modules/.wheels/${WHEELS.join("-")}`;
   if (!fs.existsSync(folder)) {
     const options = ["--quiet", "--no-deps", "--no-compile", "--only-binary", ":all:", ...PLATFORM];
-    execFileSync(PYTHON, ["-m", "pip", "install", ...options, "--target", folder, ...WHEELS], { stdio: "inherit" });
+    execFileSync(PYTHON, ["-m", "pip", "install", ...options, "--target", folder, ...WHEELS], {
+      stdio: "inherit",
+    });
   }
   return filesIn(folder).filter(([name]) => !name.startsWith("bin/"));
 }
@@ -93,6 +116,8 @@ function writeArchive(file, files) {
 /** @param {Record<string, object>} definitions */
 function writeTypes(definitions) {
   fs.writeFileSync("dist/schema.d.ts", declarations(definitions));
-  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "build"], { stdio: "inherit" });
+  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "build"], {
+    stdio: "inherit",
+  });
   fs.appendFileSync("dist/types/index.d.ts", 'export type * from "#schema";\n');
 }

@@ -9,7 +9,10 @@ const CHANGES = {
     ["//# sourceMappingURL=pyodide.mjs.map", ""],
     ['import("ws")', "null"],
     // If its WebAssembly does not load, Pyodide only warns, and then waits for ever.
-    [/console.warn\("wasm instantiation failed!"\),console.warn\((\w+)\)/, "setTimeout(()=>{throw $1})"],
+    [
+      /console.warn\("wasm instantiation failed!"\),console.warn\((\w+)\)/,
+      "setTimeout(()=>{throw $1})",
+    ],
   ],
   "pyodide.asm.mjs": [
     ['import("ws")', "null"],

@@ -3,7 +3,13 @@
 /** @typedef {Record<string, any>} Schema */
 
 /** @type {Record<string, string>} */
-const SIMPLE = { integer: "number", number: "number", string: "string", boolean: "boolean", null: "null" };
+const SIMPLE = {
+  integer: "number",
+  number: "number",
+  string: "string",
+  boolean: "boolean",
+  null: "null",
+};
 
 /** @param {Record<string, Schema>} definitions */
 export function declarations(definitions) {
@@ -31,7 +37,8 @@ function typeOf(schema) {
     );
     return `{\n${lines.join("")}}`;
   }
-  if (schema.type === "object") return `Record<string, ${typeOf(schema.additionalProperties ?? {})}>`;
+  if (schema.type === "object")
+    return `Record<string, ${typeOf(schema.additionalProperties ?? {})}>`;
   if (schema.type in SIMPLE) return SIMPLE[schema.type];
   if (Object.keys(schema).every((key) => key === "default")) return "unknown";
   throw new Error(`no TypeScript type is known for ${JSON.stringify(schema)}`);

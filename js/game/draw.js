@@ -22,7 +22,11 @@ export function draw(pen, { level, player, held, opened, things }) {
     else pen.fillRect(left - TILE / 2, top - TILE / 2, TILE - 1, TILE - 1);
   };
   pen.clearRect(0, 0, width, height);
-  Object.assign(pen, { font: `bold ${TILE}px sans-serif`, textAlign: "center", textBaseline: "middle" });
+  Object.assign(pen, {
+    font: `bold ${TILE}px sans-serif`,
+    textAlign: "center",
+    textBaseline: "middle",
+  });
 
   level.tiles.forEach((row, y) =>
     row.forEach((index, x) => {

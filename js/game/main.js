@@ -6,13 +6,17 @@ import { Play } from "./play.js";
 import tower from "./tower.toml?raw";
 
 const [news, held] = document.querySelectorAll("#news, #held");
-const pen = /** @type {CanvasRenderingContext2D} */ (document.querySelector("canvas")?.getContext("2d"));
+const pen = /** @type {CanvasRenderingContext2D} */ (
+  document.querySelector("canvas")?.getContext("2d")
+);
 
 const recipe = await load("tower.toml", { files: { "tower.toml": tower } }).catch((error) => {
   news.textContent = error.message;
   throw error;
 });
-let play = new Play(await recipe.generate(new URLSearchParams(location.search).get("seed") ?? undefined));
+let play = new Play(
+  await recipe.generate(new URLSearchParams(location.search).get("seed") ?? undefined),
+);
 
 /** @type {Record<string, () => unknown>} */
 const KEYS = {
@@ -27,7 +31,9 @@ const KEYS = {
 function show() {
   draw(pen, play);
   news.textContent = play.news;
-  const carried = [...play.held].filter(([, count]) => count).map(([item, count]) => `${item} × ${count}`);
+  const carried = [...play.held]
+    .filter(([, count]) => count)
+    .map(([item, count]) => `${item} × ${count}`);
   held.textContent = `Seed ${play.level.seed}. You hold: ${carried.join(", ") || "nothing"}.`;
 }
 

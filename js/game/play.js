@@ -37,14 +37,22 @@ export class Play {
   walk(direction) {
     /** @type {Tile} */
     const tile = [this.player[0] + STEPS[direction][0], this.player[1] + STEPS[direction][1]];
-    const [here, ground] = [this.player, tile].map(([x, y]) => this.level.terrain[this.level.tiles[y][x]]);
-    if (ground.solid || ground.deadly || [here.way, ground.way].some((way) => way && way !== direction)) return;
+    const [here, ground] = [this.player, tile].map(
+      ([x, y]) => this.level.terrain[this.level.tiles[y][x]],
+    );
+    if (
+      ground.solid ||
+      ground.deadly ||
+      [here.way, ground.way].some((way) => way && way !== direction)
+    )
+      return;
     if (!meets(this.level, ground.needs, this.held)) {
       this.news = `Needs: ${ground.needs}.`;
       return;
     }
     const door = this.#doorAt(tile);
-    if (door && door !== this.#doorAt(this.player) && !this.#pass(door, direction === door.facing)) return;
+    if (door && door !== this.#doorAt(this.player) && !this.#pass(door, direction === door.facing))
+      return;
     this.#enter(tile);
     const pit = this.level.portals?.find((portal) => portal.forced && same(portal.from, tile));
     if (pit) this.travel();
@@ -52,7 +60,9 @@ export class Play {
 
   /** Take the portal that the player stands on. */
   travel() {
-    const portal = this.level.portals?.find(({ from, to }) => same(from, this.player) || same(to, this.player));
+    const portal = this.level.portals?.find(
+      ({ from, to }) => same(from, this.player) || same(to, this.player),
+    );
     if (!portal) return;
     const forward = same(portal.from, this.player);
     if (!this.#pass(portal, forward)) return;

@@ -29,7 +29,8 @@ export async function read(place) {
  */
 export async function gunzip(bytes) {
   // Node's streams are several times slower than its zlib.
-  if (node) return /** @type {Bytes} */ (node("node:zlib").gunzipSync(bytes, { chunkSize: 1 << 20 }));
+  if (node)
+    return /** @type {Bytes} */ (node("node:zlib").gunzipSync(bytes, { chunkSize: 1 << 20 }));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }

@@ -32,7 +32,8 @@ export { BadInput, Impossible, LatchworkError, OutOfBudget } from "./errors.js";
 
 /** @type {Connection | undefined} */
 let connection;
-const connect = () => (connection && !connection.closed ? connection : (connection = new Connection()));
+const connect = () =>
+  connection && !connection.closed ? connection : (connection = new Connection());
 
 /** @type {FinalizationRegistry<() => void>} Frees Python's copy of a recipe that is no longer used. */
 const unused = new FinalizationRegistry((forget) => forget());
@@ -58,7 +59,11 @@ const loaders = new WeakMap();
 export async function load(path, options = {}) {
   const { files, overrides } = known(options, "files", "overrides");
   if (typeof path !== "string") throw new BadInput("load takes a path or an example's name");
-  const request = { action: "load", path: pathIn(files, path), overrides: structuredClone(overrides) };
+  const request = {
+    action: "load",
+    path: pathIn(files, path),
+    overrides: structuredClone(overrides),
+  };
   const loadIn = loader(request, encoded(files));
   /** @type {Recipe} */
   const recipe = {
@@ -88,7 +93,9 @@ export async function check(thing, options = {}) {
   const python = connect();
   /** @param {unknown} value */
   const named = async (value) =>
-    typeof value === "string" ? pathIn(files, value) : (await loaders.get(Object(value))?.(python))?.number;
+    typeof value === "string"
+      ? pathIn(files, value)
+      : (await loaders.get(Object(value))?.(python))?.number;
   const [subject, rules] = [await named(thing), await named(legend)];
   if (legend && !rules) throw new BadInput("legend is a recipe, or the path of one");
   const key = typeof subject === "string" ? "path" : subject ? "recipe" : "level";
@@ -113,7 +120,10 @@ function loader(request, files) {
   return (python) => {
     if (!loaded.has(python)) {
       const loading = python.ask(request, files);
-      loading.then(({ number }) => unused.register(loaded, forgetter(python, number)), () => {});
+      loading.then(
+        ({ number }) => unused.register(loaded, forgetter(python, number)),
+        () => {},
+      );
       loaded.set(python, loading);
     }
     return /** @type {Promise<any>} */ (loaded.get(python));
@@ -121,7 +131,8 @@ function loader(request, files) {
 }
 
 /** @type {(python: Connection, recipe: number) => () => void} */
-const forgetter = (python, recipe) => () => python.ask({ action: "forget", recipe }).catch(() => {});
+const forgetter = (python, recipe) => () =>
+  python.ask({ action: "forget", recipe }).catch(() => {});
 
 /**
  * @template {object} T
@@ -129,7 +140,10 @@ const forgetter = (python, recipe) => () => python.ask({ action: "forget", recip
  * @param {string[]} names
  */
 function known(options, ...names) {
-  const wrong = options && typeof options === "object" ? Object.keys(options).find((key) => !names.includes(key)) : String(options);
+  const wrong =
+    options && typeof options === "object"
+      ? Object.keys(options).find((key) => !names.includes(key))
+      : String(options);
   if (wrong === undefined) return options;
   throw new BadInput(`"${wrong}" is no option; the options are { ${names.join(", ")} }`);
 }

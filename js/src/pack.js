@@ -36,13 +36,16 @@ export async function openPack(source) {
   const isFolder = place && signature.trimStart().startsWith("{");
   if (signature !== SIGNATURE && !isFolder) {
     const isLater = signature.startsWith("LWPACK");
-    throw new BadInput(`${name}: ${isLater ? "its format is of a later release" : "this is not a pack"}`);
+    throw new BadInput(
+      `${name}: ${isLater ? "its format is of a later release" : "this is not a pack"}`,
+    );
   }
   const pack = await unlessDamaged(name, isFolder ? folderPack(bytes, place) : compactPack(bytes));
   return {
     seeds: [...pack.seeds],
     async level(seed) {
-      if (!pack.seeds.includes(Number(seed))) throw new BadInput(`${name} has no level for seed ${seed}`);
+      if (!pack.seeds.includes(Number(seed)))
+        throw new BadInput(`${name} has no level for seed ${seed}`);
       return unlessDamaged(name, pack.level(Number(seed)));
     },
   };
@@ -66,7 +69,8 @@ function unlessDamaged(name, reading) {
  */
 async function folderPack(bytes, place) {
   const index = JSON.parse(decode(bytes));
-  if (index.format !== "latchwork-pack" || index.version !== 1) throw new Error("it is no index of version 1");
+  if (index.format !== "latchwork-pack" || index.version !== 1)
+    throw new Error("it is no index of version 1");
   /** @type {Map<number, string>} */
   const files = new Map(index.levels.map((/** @type {any} */ entry) => [entry.seed, entry.file]));
   const folder = place.replace(/[^/\\]*$/, "");
@@ -110,17 +114,19 @@ async function compactPack(bytes) {
  */
 function expanded({ level, changes }, shapes) {
   const tiles = Array.from({ length: level.height }, () => new Array(level.width).fill(0));
-  const rooms = level.rooms.map((/** @type {any} */ { shape, ...room }, /** @type {number} */ id) => {
-    if (shape === undefined) return { ...room, id };
-    const { room: shared, outline, tiles: rows } = shapes[shape];
-    rows.forEach((row, y) =>
-      row.forEach((terrain, x) => {
-        if (terrain) tiles[room.y + y][room.x + x] = terrain;
-      }),
-    );
-    if (outline) room.outline = outline.map(([x, y]) => [x + room.x, y + room.y]);
-    return { ...room, ...structuredClone(shared), id };
-  });
+  const rooms = level.rooms.map(
+    (/** @type {any} */ { shape, ...room }, /** @type {number} */ id) => {
+      if (shape === undefined) return { ...room, id };
+      const { room: shared, outline, tiles: rows } = shapes[shape];
+      rows.forEach((row, y) =>
+        row.forEach((terrain, x) => {
+          if (terrain) tiles[room.y + y][room.x + x] = terrain;
+        }),
+      );
+      if (outline) room.outline = outline.map(([x, y]) => [x + room.x, y + room.y]);
+      return { ...room, ...structuredClone(shared), id };
+    },
+  );
   for (let pair = 0, at = 0; pair < changes.length; pair += 2) {
     at += changes[pair];
     tiles[Math.floor(at / level.width)][at % level.width] = changes[pair + 1];

@@ -62,7 +62,11 @@ test("bad input lists its faults, each with its place", async () => {
 test("an impossible recipe has a code, and a failed search has causes", async () => {
   const impossible = await (await recipeOf(`${GAME}\nmax = 1`)).generate(1).catch((error) => error);
   assert(impossible instanceof Impossible && impossible.code);
-  const failed = await (await recipeOf(`require = "rooms > 99"\n${GAME}`)).generate(1).catch((error) => error);
+  const failed = await (
+    await recipeOf(`require = "rooms > 99"\n${GAME}`)
+  )
+    .generate(1)
+    .catch((error) => error);
   assert(failed instanceof OutOfBudget && failed.causes[0][1] > 0);
 });
 
@@ -81,7 +85,10 @@ test("check takes a recipe, a file, or a map with a legend", async () => {
   assert((await check(crypt)).sound);
   assert((await check("game.toml", { files })).sound);
   assert.match((await check(map, { files, legend: "game.toml" })).cause ?? "", /fins/);
-  assert.match((await check(map, { legend: await load("game.toml", { files }) })).cause ?? "", /fins/);
+  assert.match(
+    (await check(map, { legend: await load("game.toml", { files }) })).cause ?? "",
+    /fins/,
+  );
 });
 
 test("timers run while Python works", async () => {

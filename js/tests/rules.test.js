@@ -7,13 +7,20 @@ const NEED = "rope or (gem >= 2 and not lever)";
 /** @type {any} */
 const level = {
   requirements: {
-    [NEED]: { any: [{ has: "rope", count: 1 }, { all: [{ has: "gem", count: 2 }, { off: "lever" }] }] },
+    [NEED]: {
+      any: [{ has: "rope", count: 1 }, { all: [{ has: "gem", count: 2 }, { off: "lever" }] }],
+    },
     constructor: { has: "constructor", count: 1 },
   },
 };
 
 test("what is held may be a list, a set, a map or an object", () => {
-  for (const held of [["gem", "gem"], new Set(["rope"]), new Map([["gem", 2]]), { gem: 2, lever: false }]) {
+  for (const held of [
+    ["gem", "gem"],
+    new Set(["rope"]),
+    new Map([["gem", 2]]),
+    { gem: 2, lever: false },
+  ]) {
     assert(meets(level, NEED, held));
   }
   for (const held of [["gem"], new Map([["rope", 0]]), { gem: 2, lever: true }]) {

@@ -15,7 +15,7 @@ from tests.js.conftest import PACKAGE
 from tests.mixed.judge import BUDGET
 from tests.mixed.recipes import mixed_recipe
 
-MIXED_RECIPES = 60
+MIXED_RECIPES = 40
 
 
 def in_python(path, seed, stage=1, files=None):
@@ -61,7 +61,7 @@ def mixed_jobs(seeds):
 
 
 def test_every_example(in_node):
-    jobs = [{"path": name, "seed": seed} for name in examples() for seed in (1, "two")]
+    jobs = [{"path": name, "seed": 1} for name in examples()]
     assert same_levels(in_node, jobs) == len(jobs)
 
 

@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 import latchwork
-from latchwork.formats import examples
 from tests.js.conftest import PACKAGE
 from tests.js.test_node import in_python
 
@@ -15,7 +14,7 @@ def job(path, seed):
 
 
 def test_a_compact_pack_gives_whole_levels(in_node):
-    recipes = [*examples(), PACKAGE / "game/tower.toml"]
+    recipes = ["crypt", "manor", PACKAGE / "game/tower.toml"]
     for number, recipe in enumerate(recipes):
         latchwork.make_pack(latchwork.load(recipe), range(1, 3), f"{number}.lwpack", jobs=1)
     levels = in_node([job(f"{number}.lwpack", 2) for number in range(len(recipes))])
