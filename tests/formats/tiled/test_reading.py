@@ -3,6 +3,7 @@ import gzip
 import json
 import tracemalloc
 import zlib
+from functools import partial
 
 import numpy as np
 import pytest
@@ -31,7 +32,12 @@ from tests.tiled_files import (
 
 GIDS = [[1, 0, 2], [3 | FLIP_X, 8, 0]]
 FLAT = [gid for row in GIDS for gid in row]
-PACKERS = {"": bytes, "zlib": zlib.compress, "gzip": gzip.compress, "zstd": zstandard.compress}
+PACKERS = {
+    "": bytes,
+    "zlib": zlib.compress,
+    "gzip": partial(gzip.compress, mtime=0),
+    "zstd": zstandard.compress,
+}
 
 
 def packed(compression, content=None):

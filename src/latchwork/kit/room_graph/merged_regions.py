@@ -1,16 +1,17 @@
 """A room's graph, reduced to the regions that the planner must tell apart."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from latchwork.geometry import Point
 from latchwork.graphs import strong_components
 from latchwork.kit.doors import Doorway, PortalDoorway
+from latchwork.kit.room_graph.bypass import bypassed
 from latchwork.kit.room_graph.contents import RoomContents, RoomSpot
 from latchwork.kit.room_graph.routes import Routes
 from latchwork.logic.network import Arc
 
 MOST_THINGS_IN_A_REGION = 4
+_BYPASSED = -1
 
 
 class DoorRegions(dict[Doorway, int]):
@@ -37,18 +38,21 @@ class MergedRegions:
         routes = Routes(room, (), goal)
         self._inside = inside = routes.inside
         self._goal_places = routes.goal
-        self._region = region = self._merged()
+        leader = self._leaders()
+        ways = (Arc(leader[a.source], leader[a.target], a.needs, a.key_cost) for a in inside.arcs)
+        arcs, gone = [arc for arc in ways if arc.source != arc.target], set[int]()
+        if room.rules.movement.view == "side":
+            # A wall to jump off is a place, and a room may have dozens. Each would slow every plan.
+            arcs, gone = bypassed(arcs, self._useful(room, routes, leader))
+        self._region = region = self._numbered(leader, arcs, gone)
         self.size = max(region, default=-1) + 1
         self.goal = region[min(routes.goal)] if routes.goal else None
-        arcs = (
-            Arc(region[arc.source], region[arc.target], arc.needs, arc.key_cost)
-            for arc in inside.arcs
-        )
-        self.arcs = [arc for arc in dict.fromkeys(arcs) if arc.source != arc.target]
+        ways = (Arc(region[a.source], region[a.target], a.needs, a.key_cost) for a in arcs)
+        self.arcs = [arc for arc in dict.fromkeys(ways) if arc.source != arc.target]
         self.door_places = DoorRegions([region[place] for place in inside.doors], self.regions_at)
         self.floor_regions = frozenset(
             number for place, number in enumerate(region) if place not in routes.doorways
-        )
+        ) - {_BYPASSED}
         """All regions but those that are nothing but a doorway."""
         self.fixtures: dict[int, list[RoomSpot]] = {}
         for spot in room.fixtures:
@@ -63,7 +67,8 @@ class MergedRegions:
 
     def regions_at(self, tile: Point) -> list[int]:
         """The regions from which the player is on, or touches, a tile."""
-        return [self._region[place] for place in self._inside.places(tile)]
+        regions = (self._region[place] for place in self._inside.places(tile))
+        return [region for region in regions if region != _BYPASSED]
 
     def _capacity(self, region: int) -> int:
         tiles = len(self.item_markers.get(region, ())) + len(self.floor.get(region, ()))
@@ -73,30 +78,44 @@ class MergedRegions:
         found: dict[int, list[Point]] = {}
         for tile in tiles:
             # An item that can be touched from two regions could be taken across a gate.
-            regions = set(self.regions_at(tile))
-            if len(regions) == 1 and self.goal not in regions:
+            regions = {self._region[place] for place in self._inside.places(tile)}
+            if len(regions) == 1 and regions.isdisjoint((self.goal, _BYPASSED)):
                 found.setdefault(regions.pop(), []).append(tile)
         return found
 
-    def _merged(self) -> list[int]:
-        """The region of each place."""
-        inside, doorways = self._inside, frozenset(self._inside.doors)
-        apart = doorways | self._goal_places
+    def _leaders(self) -> dict[int, int]:
+        """For each place, one place of its region. Each doorway still leads itself."""
+        inside = self._inside
+        apart = self._goal_places.union(inside.doors)
         free: dict[int, list[int]] = {place: [] for place in range(inside.size)}
-        door_arcs: defaultdict[int, list[Arc]] = defaultdict(list)
         for arc in inside.arcs:
             if arc.is_free and arc.source not in apart and arc.target not in apart:
                 free[arc.source].append(arc.target)
-            for door in doorways.intersection((arc.source, arc.target)):
-                door_arcs[door].append(arc)
         leader = strong_components(free)
-        leader |= dict.fromkeys(self._goal_places, min(self._goal_places, default=0))
+        return leader | dict.fromkeys(self._goal_places, min(self._goal_places, default=0))
+
+    def _useful(self, room: RoomContents, routes: Routes, leader: Mapping[int, int]) -> set[int]:
+        """The leaders of the doorways, of the goal, and of places where things lie or could lie."""
+        places = {*self._inside.doors, *self._goal_places}
+        for spot in room.fixtures:
+            places.update(self._inside.places((spot.x, spot.y)))
+        for tile in (*routes.free_floor, *((spot.x, spot.y) for spot in room.markers)):
+            places.update(self._inside.places(tile)[:1])
+        return {leader[place] for place in places}
+
+    def _numbered(self, leader: dict[int, int], arcs: list[Arc], gone: set[int]) -> list[int]:
+        """The region of each place, given the arcs between their leaders."""
+        doors = self._inside.doors
+        apart = self._goal_places.union(doors)
         # A doorway joins the region beside it, if there is only one and both directions are free.
-        for door in inside.doors:
-            arcs = door_arcs[door]
-            directions = {(leader[a.source], leader[a.target]) for a in arcs if a.is_free}
-            beside = {leader[end] for arc in arcs for end in (arc.source, arc.target)} - {door}
+        for door in doors:
+            own = [arc for arc in arcs if door in (arc.source, arc.target)]
+            directions = {(leader[a.source], leader[a.target]) for a in own if a.is_free}
+            beside = {leader[end] for arc in own for end in (arc.source, arc.target)} - {door}
             if len(beside) == 1 and len(directions) == 2 and beside.isdisjoint(apart):
                 leader[door] = beside.pop()
         numbers: dict[int, int] = {}
-        return [numbers.setdefault(leader[place], len(numbers)) for place in range(inside.size)]
+        return [
+            _BYPASSED if leader[place] in gone else numbers.setdefault(leader[place], len(numbers))
+            for place in range(self._inside.size)
+        ]
