@@ -94,7 +94,7 @@ test("check takes a recipe, a file, or a map with a legend", async () => {
 test("timers run while Python works", async () => {
   let ticks = 0;
   const timer = setInterval(() => ticks++, 1);
-  await (await load("caverns")).generate(1);
+  await (await load("temple")).generate(1);
   clearInterval(timer);
   assert(ticks > 3);
 });
