@@ -123,11 +123,11 @@ class Search:
         layer, run = scene.layer(height), flight.dash * scene.pixels // 4
         at_wall = ~scene.moved(layer.unblocked, -flight.dash)
         for done in range(flight.done, 4 * self.body.numbers.dash):
+            positions &= -1 if height % 1 else ~layer.floor
             passed = scene.swept(positions, min(run, 0), max(run, 0)) & layer.free
             self._add(flight.then(height), passed & at_wall)
             self._stand(flight, height, passed & (layer.held if height % 1 else layer.standing))
             positions = scene.moved(positions, run) & layer.free
-            positions &= -1 if height % 1 else ~layer.floor
             self._touch(flight, done + 1, height, positions)
         self._add(flight.then(height), positions)
 

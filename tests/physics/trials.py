@@ -8,6 +8,8 @@ import random
 import sys
 from collections import Counter
 
+from msgspec import structs
+
 from latchwork.checking.levels import level_subject
 from latchwork.logic.prover import prove
 from latchwork.movement import nav_graph
@@ -15,7 +17,7 @@ from tests.movement.side.maps import input_of, random_map, random_moves_map
 from tests.movement.side.worlds import KINDS
 from tests.physics.body import EXTRAS, FINE, Body
 from tests.physics.compare import body_wins, every_move, winning_play, with_one_body
-from tests.simulator import Numbers
+from tests.simulator import Numbers, Simulator
 
 NO_ARROWS = str.maketrans("^>v<A", "....%")
 TOO_GENEROUS = "too generous"
@@ -44,10 +46,12 @@ def one_body(seed):
 def map_moves(seed):
     """The winning play of a random map, and then every move of one body on it."""
     drawing, options = drawn(seed)
-    return [
-        *winning_play(input_of(drawing, **(options | {"expert": None}))),
-        *every_move(*one_body(seed)),
-    ]
+    map_input = input_of(drawing, **(options | {"expert": None}))
+    # No level begins with the body inside a door.
+    simulator = Simulator(map_input)
+    inside = set(simulator.touching(first)) if (first := simulator.first()) else set()
+    doors = [door for door in map_input.doors if inside.isdisjoint(door.tiles)]
+    return [*winning_play(structs.replace(map_input, doors=doors)), *every_move(*one_body(seed))]
 
 
 def world_moves(seed):
