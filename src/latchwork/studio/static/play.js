@@ -50,6 +50,7 @@ const HELP = {
   ],
 };
 /** For each further move: its key in `[movement]`, and its line of help. */
+/** @type {Record<string, [string, string[]]>} */
 const MOVES = {
   air_jump: ["air_jumps", ["J", "Aim a jump that needs an air jump"]],
   wall_jump: ["wall_jump", ["K", "Aim a jump onto a wall"]],
