@@ -1,6 +1,7 @@
 """A plain judge of top-down levels, which lists every state of play."""
 
 from collections import Counter, defaultdict, namedtuple
+from functools import cache
 from itertools import product
 
 from latchwork.logic.requirements import parse, terms
@@ -59,6 +60,7 @@ class Game:
             if self.area.get(there := (x + dx, y + dy), self.area[x, y]) != self.area[x, y]:
                 self.exits[self.area[x, y]][self.area[there], (dx, dy)] = None
         start = self.area[level.start.x, level.start.y]
+        self._held, self._steps, self._taken = map(cache, (self._held, self._steps, self._taken))
         self.first = start, self._taken(frozenset(), start), frozenset(), frozenset()
 
     def _patches(self):
@@ -93,8 +95,7 @@ class Game:
         here, taken, paid, on = state
         if self.goal in (under := self.under[here]):
             return
-        held = Counter([*self.level.has, *(self.items[tile] for tile in taken), *on])
-        held.subtract(passage.spends for passage in paid)
+        held = self._held(taken, paid, on)
         for switch in filter(None, map(self.switches.get, under)):
             if not (switch in on and switch in self.level.once):
                 yield here, taken, paid, on ^ {switch}
@@ -102,6 +103,20 @@ class Game:
             pays = portal.spends and portal not in paid
             if parse(needs).met(held) and (not pays or held[portal.spends] > 0):
                 yield there, self._taken(taken, there), paid | {portal} if pays else paid, on
+        for there, needs, priced in self._steps(here):
+            unpaid = priced - paid
+            can_pay = not unpaid or not Counter(way.spends for way in unpaid) - held
+            if can_pay and all(each.met(held) for each in needs):
+                yield there, self._taken(taken, there), paid | unpaid if unpaid else paid, on
+
+    def _held(self, taken, paid, on):
+        held = Counter([*self.level.has, *(self.items[tile] for tile in taken), *on])
+        held.subtract(passage.spends for passage in paid)
+        return held
+
+    def _steps(self, here):
+        """Where a step leads, what it needs, and the locks that it enters."""
+        under, found = self.under[here], {}
         for there, step in self.exits[here] if self.forced.isdisjoint(under) else ():
             tiles = self.under[there]
             if any(self.floor[t].way and STEP[self.floor[t].way] != step for t in under + tiles):
@@ -111,10 +126,9 @@ class Game:
             for door in doors:
                 dx, dy = STEP[door.facing]
                 needs.append(door.forward if dx * step[0] + dy * step[1] > 0 else door.back)
-            unpaid = {way for way in (*doors, *map(self.locks.get, tiles)) if way and way.spends}
-            price = Counter(way.spends for way in unpaid - paid)
-            if all(parse(text).met(held) for text in needs) and not price - held:
-                yield there, self._taken(taken, there), paid | unpaid, on
+            priced = {way for way in (*doors, *map(self.locks.get, tiles)) if way and way.spends}
+            found[there, tuple(map(parse, filter(None, needs))), frozenset(priced)] = None
+        return found
 
     def _taken(self, taken, at):
         return taken.union(self.token[tile] for tile in self.under[at] if tile in self.items)

@@ -86,6 +86,7 @@ def main(first, count, *names, shared=SHARED):
         attempts = genre.attempts or [0]
         mean = sum(attempts) / len(attempts)
         print(f"{name}: {failed} of {count} failed; attempts {mean:.2f}, at most {max(attempts)}")
+        sys.stdout.flush()
         for cause, times in genre.causes.most_common(5):
             print(f"  {times} × {cause}")
         total += failed
