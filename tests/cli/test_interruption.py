@@ -38,6 +38,7 @@ def test_no_part_of_a_file_is_left(tmp_path, number, seeds):
         cwd=tmp_path,
         env=os.environ | {"PYTHONPATH": str(Path(latchwork.__file__).parents[1])},
         start_new_session=True,
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),  # A background job ignores it.
         capture_output=True,  # So that the workers are waited for too.
         timeout=60,
     )
