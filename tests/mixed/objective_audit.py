@@ -191,7 +191,7 @@ def _touches(level, rooms, progression):
     if not can_win:
         yield "touches: the room is on a needed way"
     others = [step for step in steps(level) if not rooms & {step.source, step.target}]
-    if joined(level.start.room, others) | rooms != {room.id for room in level.rooms}:
+    if joined(level.start.room, others) | rooms != {r.id for r in level.rooms if not r.sealed}:
         yield "touches: some room lies only beyond it"
     doors = [door for door in level.passages if rooms.isdisjoint(door.rooms)]
     named = sorted(names_in(*(text for door in doors for text in (door.forward, door.back))))
