@@ -46,6 +46,12 @@ def test_a_dead_end_is_left_out_with_its_edge():
     assert (set(ways(absent)), names(present)) == ({("s", "g"), ("g", "s")}, {"x"})
 
 
+def test_a_bridge_never_drops_a_doors_kind_for_a_portal():
+    edges = [between("s", "x", via="teleporter"), between("x", "g", kind="boss")]
+    with pytest.raises(Impossible, match="'x' is left out, but one edge beside it has a `via`"):
+        variants(plan([node("x", chance=0.5)], edges))
+
+
 def test_a_bridge_keeps_the_locks_kind_and_data_of_both_edges():
     first = between("s", "x", needs="bow", kind="gate", data={"a": 1})
     second = between("x", "g", needs="hook", spends="key", door="vault", data={"b": 2})

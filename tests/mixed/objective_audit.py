@@ -204,6 +204,9 @@ def _touches(level, rooms, progression):
         if d.spends
     ]
     spots = {(entity.x, entity.y) for entity in level.entities} & everywhere
+    # A key that lies in the room may pay for a lock elsewhere. That is no way round the lock.
+    outside = (e for e in level.entities if e.kind != "item" or e.room not in rooms)
+    level = structs.replace(level, entities=tuple(outside))
     for change in changes:
         if spots & (play_all(change(level))[0] - play_all(change(rest))[0]):
             yield "touches: the room gets round a lock"

@@ -178,6 +178,8 @@ def _bridge(way_in: Edge, way_out: Edge, order: list[str]) -> Edge:
         raise Impossible(Failure("graph.bridge_spends_twice", node=way_in.target))
     if first.via and second.via:
         raise Impossible(Failure("graph.bridge_has_two_portals", node=way_in.target))
+    if (first.via or second.via) and (first.kind or second.kind):
+        raise Impossible(Failure("graph.bridge_loses_kind", node=way_in.target))
     return Edge(
         way_in.source,
         way_out.target,
