@@ -28,9 +28,9 @@ from latchwork.logic.requirements import (
     Has,
     Off,
     Requirement,
+    names_of,
     parse,
     rewritten,
-    terms,
 )
 from latchwork.planning.place_graph import blaming
 from latchwork.planning.progression import KEY
@@ -49,12 +49,12 @@ class EntryPromises:
         self._entries = {area.name: _beyond(area.entry, has) for area in areas if area.entry}
         self._keys = progression.keys
         self._by_terrain = {*kit.gate_keys, *kit.movement.with_items}
-        by_areas = {name for area in areas for name in _names(parse(area.entry or ""))}
-        by_roles = {role: _names(parse(lock)) for role, lock in locks if isinstance(lock, str)}
+        by_areas = {name for area in areas for name in names_of(parse(area.entry or ""))}
+        by_roles = {role: names_of(parse(lock)) for role, lock in locks if isinstance(lock, str)}
         self.named = by_areas.union(*by_roles.values())
         # What the recipe itself puts on other doors is a wish too.
         edges = demand.plan.edges if demand.plan else ()
-        elsewhere = by_areas.union(has, *(_names(edge.requirement) for edge in edges))
+        elsewhere = by_areas.union(has, *(names_of(edge.requirement) for edge in edges))
         self._only_for = {
             name: roles
             for name in progression.abilities
@@ -129,7 +129,7 @@ class EntryPromises:
             for _, link, entering in _ways_in(tile_map, rooms)
             if not ({link.a, link.b} <= rooms or _implies(entering, needs))
         ]
-        if open_links and self._by_terrain.isdisjoint(_names(needs)):
+        if open_links and self._by_terrain.isdisjoint(names_of(needs)):
             return tile_map.names_of(open_links[0].a, open_links[0].b)
         if open_links or not isinstance(tile_map.graph, LevelGraph):
             return _reached_past(tile_map, rooms, _cuts(needs))
@@ -152,10 +152,6 @@ def _reached_past(tile_map: TileMap, rooms: set[int], locks: Sequence[LockId]) -
         if len(prerequisites.needed(places_inside(tile_map, room))) < len(locks):
             return tile_map.names_of(room)
     return []
-
-
-def _names(needs: Requirement) -> set[str]:
-    return {term.name for term in terms(needs)}
 
 
 def _beyond(text: str, has: Sequence[str]) -> Requirement:

@@ -4,7 +4,14 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from latchwork.errors import Failure, Impossible
-from latchwork.logic.requirements import ALWAYS, Has, Requirement, all_of, may_be_met, terms
+from latchwork.logic.requirements import (
+    ALWAYS,
+    Has,
+    Requirement,
+    all_of,
+    may_be_met,
+    names_of,
+)
 from latchwork.planning.progression import MAX_COUNT
 from latchwork.planning.structure import GOAL
 from latchwork.planning.wishes import Wishes
@@ -45,7 +52,7 @@ def _out_of_reach(wishes: Wishes) -> Iterator[Failure]:
     for before, name in pairwise(progression.abilities if progression.order == "given" else ()):
         guards.setdefault(name, []).append(Has(before))
     left = {name: all_of(*parts) for name, parts in guards.items()}
-    named = {name for needs in left.values() for name in _names(needs)}
+    named = {name for needs in left.values() for name in names_of(needs)}
     while True:
         held = dict.fromkeys(named - left.keys(), MAX_COUNT)
         locked = {name: needs for name, needs in left.items() if not may_be_met(needs, held)}
@@ -61,14 +68,10 @@ def _out_of_order(wishes: Wishes) -> Iterator[Failure]:
     """In a given order, each ability guards the next."""
     progression, found_in = wishes.progression, wishes.found_in
     for before, name in pairwise(progression.abilities if progression.order == "given" else ()):
-        locked = {role for role, needs in wishes.needs_by_role.items() if before in _names(needs)}
-        if locked == {GOAL} and not any(before in _names(e) for e in wishes.entries.values()):
+        locked = {role for role, needs in wishes.needs_by_role.items() if before in names_of(needs)}
+        if locked == {GOAL} and not any(before in names_of(e) for e in wishes.entries.values()):
             yield Failure("planning.guards_only_goal", before=before, name=name)
         role = found_in.get(name, "")
         is_single = role in wishes.structure.special and wishes.structure.count_range(role)[1] == 1
         if is_single and found_in.get(before) == role:
             yield Failure("planning.one_room_for_two", before=before, name=name, role=role)
-
-
-def _names(needs: Requirement) -> set[str]:
-    return {term.name for term in terms(needs)}
