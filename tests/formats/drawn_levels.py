@@ -6,7 +6,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from latchwork.geometry import EAST, SOUTH, Direction
-from latchwork.level.model import Door, Entity, Generator, Level, PlacedRoom, Proof
+from latchwork.level.model import Generator, Level, Proof
+from latchwork.level.parts import Door, Entity, PlacedRoom
 from latchwork.movement.terrain import BASIC_TERRAIN, FLOOR, Movement, Terrain
 
 TERRAIN = dict(zip(" #.", BASIC_TERRAIN, strict=True)) | {

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from latchwork.formats.terminal import show
 from latchwork.formats.text_map import render_text
-from latchwork.level.model import Entity
+from latchwork.level.parts import Entity
 from tests.formats.drawn_levels import keep
 
 COLOUR = {"force_terminal": True, "color_system": "truecolor"}

@@ -11,7 +11,8 @@ from latchwork.kit import Rules
 from latchwork.kit.symbol import PLAIN_DOOR
 from latchwork.layouts.arrangement import Arrangement, Link, Placed
 from latchwork.level import Door, PlacedRoom
-from latchwork.level.model import MAX_TILES, FloorBox, Portal
+from latchwork.level.model import MAX_TILES
+from latchwork.level.parts import FloorBox, Portal
 from latchwork.logic.requirements import ALWAYS
 from latchwork.movement.terrain import FLOOR, OUTSIDE, WALL
 

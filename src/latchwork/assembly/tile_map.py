@@ -17,7 +17,7 @@ from latchwork.kit import Held, Kit
 from latchwork.kit.room_graph.contents import RoomSpot
 from latchwork.layouts.arrangement import Arrangement, Thing
 from latchwork.level import Door, Entity
-from latchwork.level.model import Portal
+from latchwork.level.parts import Portal
 from latchwork.logic.expert import for_expert, skipped_locks
 from latchwork.logic.network import Step
 from latchwork.logic.prover import BUDGET, prove

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from latchwork.geometry import Direction
-from latchwork.level.model import Level, Portal
+from latchwork.level.model import Level
+from latchwork.level.parts import Portal
 from latchwork.movement.terrain import OUTSIDE, Terrain
 
 ARROWS = dict(zip(Direction, "^>v<", strict=True))

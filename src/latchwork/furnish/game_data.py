@@ -11,7 +11,7 @@ from latchwork.kit.room_graph.contents import RoomSpot
 from latchwork.kit.symbol import PLAIN_DOOR
 from latchwork.layouts.arrangement import Arrangement, Link, Placed
 from latchwork.level import Door, Entity, Level, PlacedRoom
-from latchwork.level.model import PlacedChunk, Portal
+from latchwork.level.parts import PlacedChunk, Portal
 from latchwork.planning.structure import Structure
 from latchwork.tables import Data
 from latchwork.tables.user_data import plain_data

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from latchwork.geometry import Tiles
-from latchwork.level.model import Door, Entity, FloorBox, Generator, Level, Portal, Proof
+from latchwork.level.model import Generator, Level, Proof
+from latchwork.level.parts import Door, Entity, FloorBox, Portal
 from latchwork.logic.requirements import Off, parse, terms
 from latchwork.movement.map_input import MapInput, OpenDoor, OpenPortal
 from latchwork.movement.terrain import Movement, Terrain

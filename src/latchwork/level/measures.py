@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from latchwork.geometry import Bitboard, Point
 from latchwork.level.clearing import clearing_route
-from latchwork.level.model import Entity, Level, require_level
+from latchwork.level.model import Level, require_level
+from latchwork.level.parts import Entity
 from latchwork.level.route import winning_route
 from latchwork.level.walkable_bits import WalkableBits
 

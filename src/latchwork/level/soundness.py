@@ -11,7 +11,8 @@ from itertools import product
 from typing import NamedTuple
 
 from latchwork.geometry import STEP, STRAIGHT_STEPS, Mask, Point, Tiles, points, shrunk
-from latchwork.level.model import Door, Entity, Level, PlacedRoom, Portal
+from latchwork.level.model import Level
+from latchwork.level.parts import Door, Entity, PlacedRoom, Portal
 from latchwork.movement.map_input import NavGraph
 from latchwork.movement.terrain import OUTSIDE, Terrain
 

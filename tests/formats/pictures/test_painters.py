@@ -25,7 +25,7 @@ from latchwork.formats.pictures import (
     svg,
 )
 from latchwork.formats.pictures.marks import Picture, TileFill
-from latchwork.level.model import Entity
+from latchwork.level.parts import Entity
 from tests.formats.drawn_levels import cavern, drawn, keep
 
 SVG = "{http://www.w3.org/2000/svg}"

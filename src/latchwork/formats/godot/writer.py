@@ -17,7 +17,8 @@ from latchwork.formats.godot.scene_data import LevelScenes, PlacedScene
 from latchwork.formats.godot.tile_sets import terrain_tile_set
 from latchwork.formats.level_art import level_art
 from latchwork.geometry import Box, Mask, Point, box_around, points, rectangles
-from latchwork.level.model import Level, PlacedRoom
+from latchwork.level.model import Level
+from latchwork.level.parts import PlacedRoom
 from latchwork.level.room_grid import tiles_of
 from latchwork.movement.terrain import OUTSIDE
 

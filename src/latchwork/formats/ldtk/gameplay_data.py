@@ -9,7 +9,8 @@ import msgspec
 from latchwork.formats.ldtk.definitions import MergedDefinitions
 from latchwork.formats.ldtk.schema import EntityInstance, FieldInstance, Json
 from latchwork.geometry import Box, box_around
-from latchwork.level.model import Door, Level, PlacedRoom, Portal
+from latchwork.level.model import Level
+from latchwork.level.parts import Door, PlacedRoom, Portal
 from latchwork.tables.user_data import data_text
 
 _THING = {"name": "String", "facing": "String", "data": "String"}

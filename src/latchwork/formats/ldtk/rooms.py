@@ -26,7 +26,8 @@ from latchwork.geometry import (
     grown,
     points,
 )
-from latchwork.level.model import Level, PlacedRoom
+from latchwork.level.model import Level
+from latchwork.level.parts import PlacedRoom
 from latchwork.level.room_grid import NO_ROOM
 from latchwork.movement.terrain import OUTSIDE
 

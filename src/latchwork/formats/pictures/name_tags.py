@@ -8,7 +8,8 @@ from latchwork.formats.pictures.looks import Looks, printable
 from latchwork.formats.pictures.marks import Colour, Figure, Label, Stamp
 from latchwork.formats.pictures.shapes import path
 from latchwork.geometry import Point
-from latchwork.level.model import Level, PlacedRoom
+from latchwork.level.model import Level
+from latchwork.level.parts import PlacedRoom
 
 MOST_OF_A_ROLE = 4
 """A role with more rooms than this is no landmark, and its tags would hide the map."""

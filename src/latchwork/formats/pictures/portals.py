@@ -13,7 +13,8 @@ from latchwork.formats.pictures.shapes import Outline, box, circle, moved, path
 from latchwork.formats.pictures.signs import Sign
 from latchwork.formats.text_map import portal_character
 from latchwork.geometry import Point
-from latchwork.level.model import Level, Portal
+from latchwork.level.model import Level
+from latchwork.level.parts import Portal
 from latchwork.movement.terrain import OUTSIDE
 
 _LEAST_LABELLED = 60

@@ -9,7 +9,8 @@ from latchwork.formats.pictures import icons, palette
 from latchwork.formats.pictures.marks import Colour, Icon
 from latchwork.formats.pictures.name_colours import name_colours
 from latchwork.geometry import ALL_STEPS, Mask, grown
-from latchwork.level.model import Level, PlacedRoom
+from latchwork.level.model import Level
+from latchwork.level.parts import PlacedRoom
 from latchwork.level.room_grid import NO_ROOM, RoomGrid
 from latchwork.movement.terrain import FLOOR, OUTSIDE, WALL
 

@@ -10,7 +10,8 @@ from latchwork.formats.pictures.marks import Colour, Figure, Icon
 from latchwork.formats.pictures.room_groups import door_label
 from latchwork.formats.pictures.shapes import EMBLEMS, circle, path, turned
 from latchwork.geometry import EAST, Direction, Point, Spot, box_around
-from latchwork.level.model import Door, Entity, Level
+from latchwork.level.model import Level
+from latchwork.level.parts import Door, Entity
 from latchwork.logic.requirements import ALWAYS, NEVER, Has, Off, Requirement, parse, terms
 from latchwork.movement.drawn_locks import drawn_locks
 
