@@ -84,12 +84,11 @@ class Report:
 
     @cached_property
     def order(self) -> list[list[str]]:
-        """The items in rounds: none of a round can be found without something from the last."""
+        """The items and switches in rounds. Each round needs something from the last."""
         if not self.subject:
             return []
         lost = frozenset(self._verdict.unreachable or ())
-        rounds = finding_order(self.subject.network, lost, self._budget)
-        return [[item for item, _ in found] for found in rounds]
+        return finding_order(self.subject.network, lost, self._budget)
 
     @cached_property
     def cause(self) -> str | None:

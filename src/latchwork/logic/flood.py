@@ -46,14 +46,14 @@ class Flood:
         """Spread as far as possible, and say whether an exit was reached."""
         while self.exit is None:
             before = self.facts
-            self.wave(budget)
+            self._wave(budget)
             if self.facts == before:
                 break
         return self.exit is not None
 
-    def wave(self, budget: Budget) -> list[int]:
-        """Spread with the facts known so far, and list the vertices entered."""
-        facts, seen, entered = self.facts, self.seen, []
+    def _wave(self, budget: Budget) -> None:
+        """Spread with the facts known so far."""
+        facts, seen = self.facts, self.seen
         todo, self.blocked = self.blocked, []
         for move in todo:
             target = move.target
@@ -63,14 +63,12 @@ class Flood:
                 self.blocked.append(move)
                 continue
             seen.add(target)
-            entered.append(target)
             self.facts |= self.facts_at[target]
             if target in self.exits or target == self.back:
                 self.exit = target
                 break
             todo += self.graph.moves[target]
         budget.spend(len(todo) + 4)
-        return entered
 
     def also_from(self, vertex: int) -> "Flood":
         """A copy that has entered one more vertex."""

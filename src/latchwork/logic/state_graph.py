@@ -68,16 +68,17 @@ class Transition(Struct, frozen=True, eq=False, gc=False):
 class StateGraph:
     """Vertices, numbered from START, with the `moves` from each and the items that it `gives`.
 
-    `initial` is the facts at the start. `switch_places` says, for each region, at which place each
-    of its switches is flipped. `levers` has the fact for each lever, which is none of `switches`.
+    `initial` is the facts at the start: those that the player `had`, and those that lie there.
+    `switch_places` says, for each region, at which place each of its switches is flipped. `levers`
+    has the fact for each lever, which is none of `switches`.
     """
 
     def __init__(self, network: Network, regions: Regions, budget: Budget) -> None:
         self.network, self.regions = network, regions
         self.fact_index = FactIndex(named_by(network.arcs))
         add_items = self.fact_index.add_items
-        self.initial = add_items({("had", n): item for n, item in enumerate(network.has)})
-        self.initial |= add_items(network.items_at(network.start))
+        self.had = add_items({("had", n): item for n, item in enumerate(network.has)})
+        self.initial = self.had | add_items(network.items_at(network.start))
         self._copies = {
             place: copies
             for place in network.gives
