@@ -10,6 +10,8 @@ from latchwork.phrases import listing, quantity
 from latchwork.sentences import sentence
 
 _CAUSES_SHOWN, _DRAWINGS_SHOWN = 20, 4
+UNSEEN_LOCK = "mapping.unseen_lock"
+"""The code of a warning that each level repeats, since its proof may not hold in the game."""
 
 
 class Fault(Struct, frozen=True, omit_defaults=True):

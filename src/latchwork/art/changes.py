@@ -60,5 +60,5 @@ def misplaced(art: RoomArt, standing: EntitiesByCell) -> Iterator[tuple[DrawnThi
         elif thing.kind == "marker":
             if kind in ENDS:
                 yield thing, None
-        elif (kind, name) != (thing.kind, thing.name):
+        elif kind != thing.kind or (name != thing.name and not thing.is_button):
             yield thing, None

@@ -26,10 +26,10 @@ from latchwork.art.drawing import (
     Layer,
     Object,
     ObjectLayer,
+    Property,
     Redrawable,
     TileLayer,
     ValueLayer,
-    plain_properties,
 )
 from latchwork.art.moved_things import with_objects_moved
 from latchwork.art.names import key_words
@@ -42,6 +42,8 @@ from latchwork.movement.terrain import FLOOR, WALL, Terrain, walkable_in
 
 DoorState = Literal["open", "sealed"]
 _STATES: dict[str, DoorState] = {"open": "open", "opened": "open", "sealed": "sealed"}
+SEALED = Property("sealed", "bool", True)
+"""An object has this if it marks a door that the level does not use."""
 _FAR = 4
 """How many cells from a door its art is looked for."""
 
@@ -251,6 +253,6 @@ class RoomDrawing:
 
         def hidden(thing: Object) -> Object:
             others = tuple(each for each in thing.properties if each.name != "sealed")
-            return replace(thing, visible=False, properties=others + plain_properties(sealed=True))
+            return replace(thing, visible=False, properties=(*others, SEALED))
 
         return replace(layer, objects=tuple(hidden(o) if o.id in ids else o for o in layer.objects))

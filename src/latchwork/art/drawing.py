@@ -54,6 +54,8 @@ class Property(Struct, frozen=True, gc=False):
     custom_type: str = ""
 
 
+FAR_REFERENCE = "iid"
+"""The `custom_type` of a text that refers to an object of another drawing."""
 Properties = tuple[Property, ...]
 ClassDefaults = dict[tuple[str, str], Properties]
 """The default properties of each class, by its use ("tile", "object" and so on) and its name."""

@@ -27,7 +27,8 @@ class DrawnThing(Struct, frozen=True, omit_defaults=True):
     """A marker, item or switch: an object, or else a tile of the named `layer`.
 
     `cell` is the one that it stands on. It has none if there was no free floor under it.
-    Nor has the object that marks a chunk's patch, which no level keeps.
+    Nor has the object that marks a chunk's patch, which no level keeps. A switch that
+    `is_button` opens only the doors of its own room.
     """
 
     kind: ThingKind
@@ -35,6 +36,15 @@ class DrawnThing(Struct, frozen=True, omit_defaults=True):
     cell: Point | None = None
     object_id: int = 0
     layer: str | None = None
+    is_button: bool = False
+
+
+class DoorObjectLock(Struct, frozen=True, omit_defaults=True):
+    """What a door object on a room's outline needs and spends."""
+
+    object_id: int
+    needs: str | None = None
+    spends: str | None = None
 
 
 class RoomArt(Struct, frozen=True, omit_defaults=True):
@@ -63,6 +73,7 @@ class RoomArt(Struct, frozen=True, omit_defaults=True):
     things: tuple[DrawnThing, ...] = ()
     shapes_digest: str = ""
     deadly_doors: tuple[Point, ...] = ()
+    door_locks: tuple[DoorObjectLock, ...] = ()
 
     def end(self, kind: str, cell: Point | None = None) -> DrawnThing | None:
         """The start or goal that was drawn on a cell, or else the first that the room has."""
@@ -97,6 +108,14 @@ class LevelArt(Struct, frozen=True, omit_defaults=True, dict=True):
             if not any(room.end(kind) for room in rooms.values()):
                 rooms[source_room] = self.rooms[source_room]
         return LevelArt(rooms, self.text)
+
+    @cached_property
+    def buttons(self) -> dict[str, list[str]]:
+        """The names of the buttons in each room that has any."""
+        found = {
+            name: [t.name for t in art.things if t.is_button] for name, art in self.rooms.items()
+        }
+        return {name: buttons for name, buttons in found.items() if buttons}
 
     @cached_property
     def end_sources(self) -> dict[str, str]:

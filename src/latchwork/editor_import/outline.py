@@ -14,9 +14,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 
 from latchwork.art.drawing import ValueLayer
+from latchwork.art.references import DoorObjectLock
+from latchwork.editor_import.lock_objects import as_marker, is_lock, with_both_locks
 from latchwork.editor_import.symbol_grid import DrawnMark, SymbolGrid
 from latchwork.editor_import.vocabulary import DOOR, FLOOR, IGNORED, OUTSIDE, WALL
 from latchwork.errors import BadInput
@@ -32,6 +33,7 @@ from latchwork.geometry import (
 from latchwork.kit import Symbol
 
 MAX_DOOR_MARKS = 2000
+_DOOR_KEYS = ("door", "passage", "needs", "spends", "data", "colour")
 _SLACK = 3
 """How many cells wider than its mark a door may be, for the mark to close the room there."""
 _ENCLOSED, _ON_A_SIDE, _IN_A_CORNER = range(3)
@@ -139,14 +141,17 @@ def mark_doors(grid: SymbolGrid) -> list[tuple[int, int, int]]:
     marked, door_objects = False, []
     for mark in grid.doors:
         if cells := _door_cells(mark, gaps, outline, solid):
-            kept = {key: getattr(mark.symbol, key) for key in ("door", "passage", "data", "colour")}
-            grid.paint(cells, Symbol(**kept))
+            door = Symbol(**{key: getattr(mark.symbol, key) for key in _DOOR_KEYS})
+            grid.paint(cells, with_both_locks(door, grid.at(cells[0])))
             if mark.object_id:
                 door_objects.append((mark.object_id, *cells[0]))
-            marked = True
+            if mark.object_id and is_lock(door):
+                grid.door_locks.append(DoorObjectLock(mark.object_id, door.needs, door.spends))
+            # A designer who draws one locked door may still leave the others as gaps.
+            marked |= not is_lock(door)
         elif mark.symbol.marker:
-            grid.things.append(mark._replace(symbol=replace(mark.symbol, door=None)))
-        else:
+            grid.things.append(mark._replace(symbol=as_marker(mark.symbol)))
+        elif not (is_lock(mark.symbol) and grid.paint_lock(mark)):
             grid.warn(f"{mark.label} is not on the room's outline, so it is only art")
     rule = grid.vocabulary.mapping.gaps or ("errors" if marked else "doors")
     if rule != "errors":

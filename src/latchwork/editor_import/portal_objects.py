@@ -4,21 +4,21 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from latchwork.art.drawing import Drawing, Object, ObjectLayer
+from latchwork.art.drawing import Drawing, Object
 from latchwork.art.names import normalised
+from latchwork.editor_import.lock_objects import objects_of
 from latchwork.editor_import.thing_names import object_names
+from latchwork.editor_import.vocabulary import Vocabulary
 from latchwork.kit import Symbol
 
 
-def linked_ids(drawing: Drawing) -> set[int]:
+def linked_ids(drawing: Drawing, vocabulary: Vocabulary) -> set[int]:
     """The objects that point `to` another, and those that they point to."""
-    layers = (layer for layer in drawing.layers if isinstance(layer, ObjectLayer))
     return {
         id
-        for layer in layers
-        for thing in layer.objects
-        for own in thing.properties
-        if own.type == "object" and own.value and normalised(own.name) == "to"
+        for thing, _ in objects_of(drawing)
+        for own in vocabulary.fields.given(object_names(drawing, thing), "to")
+        if own.type == "object" and own.value
         for id in (thing.id, int(str(own.value)))
     }
 
@@ -28,18 +28,26 @@ def portal_end(
     thing: Object,
     drawing: Drawing,
     linked: Collection[int],
-    mapped: Collection[str],
+    vocabulary: Vocabulary,
 ) -> Symbol:
     """The symbol with the object's `label`, `to`, `needs`, `spends` and `forced`.
 
     Its name serves as its label, unless it only says what the object is, or the mapping has it.
     """
-    said = {normalised(own.name): own for own in object_names(drawing, thing).properties}
+    named, mapped = (
+        vocabulary.fields.read(object_names(drawing, thing)),
+        vocabulary.rules["objects"],
+    )
+    said = {normalised(own.name): own for own in named.properties}
 
     def text(key: str) -> str | None:
         return str(said[key].value).strip() if key in said and said[key].value else None
 
-    says_what = {*mapped, normalised(thing.kind), normalised(symbol.portal or "")}
+    says_what = {
+        *vocabulary.rules["objects"],
+        normalised(thing.kind),
+        normalised(symbol.portal or ""),
+    }
     label = text("label") or (None if normalised(thing.name) in says_what else thing.name.strip())
     to = text("to")
     if thing.id in linked:

@@ -8,8 +8,10 @@ import msgspec
 
 from latchwork.art.drawing import Drawing, Properties, Property
 from latchwork.art.names import normalised
+from latchwork.editor_import.object_fields import FIELD_KEYS
 from latchwork.editor_import.symbol_grid import SymbolGrid
 from latchwork.editor_import.thing_names import same_name, with_defaults
+from latchwork.editor_import.vocabulary import Vocabulary
 from latchwork.errors import BadInput, Fault
 from latchwork.kit import Room
 from latchwork.phrases import suggestion
@@ -84,14 +86,12 @@ def map_properties(drawing: Drawing) -> Properties:
     return with_defaults(drawing.properties, drawing.defaults("map", drawing.kind))
 
 
-def unused_properties(
-    properties: Mapping[str, str], drawings: Iterable[Drawing]
-) -> Iterator[Fault]:
+def unused_properties(vocabulary: Vocabulary, drawings: Iterable[Drawing]) -> Iterator[Fault]:
     seen = {
         normalised(own.name): own.name for drawing in drawings for own in map_properties(drawing)
     }
-    for name in properties:
-        if normalised(name) not in seen:
+    for name in vocabulary.mapping.properties:
+        if normalised(name) not in (*seen, *vocabulary.fields.used):
             message = f"no room has a property of this name{suggestion(name, seen.values())}"
             yield Fault(message, warning=True, key=f"mapping.properties.{name}")
 
@@ -102,6 +102,9 @@ def property_faults(properties: Mapping[str, str]) -> Iterator[Fault]:
         first = by_name.setdefault(normalised(name), name)
         if properties[first] != key:
             yield same_name(first, f"mapping.properties.{name}")
-        if normalised(key) not in (*_ROOM_KEYS, "chunk", "ignore"):
-            advice = suggestion(key, _ROOM_KEYS.values())
-            yield Fault(f"a room has no key {key!r}{advice}", key=f"mapping.properties.{name}")
+        if normalised(key) not in (*_ROOM_KEYS, *FIELD_KEYS, "chunk", "ignore"):
+            advice = suggestion(key, [*_ROOM_KEYS.values(), *FIELD_KEYS])
+            yield Fault(
+                f"a room has no key {key!r}, nor has an object{advice}",
+                key=f"mapping.properties.{name}",
+            )

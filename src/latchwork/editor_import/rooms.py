@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from latchwork.art import references
 from latchwork.art.drawing import Drawing
 from latchwork.art.references import RoomArt
+from latchwork.editor_import.lock_objects import as_marker, as_terrain, is_lock
 from latchwork.editor_import.outline import mark_doors, mark_outside, mark_unpainted_outside
 from latchwork.editor_import.room_keys import (
     chunk_name,
@@ -19,6 +20,7 @@ from latchwork.editor_import.room_keys import (
     unused_properties,
 )
 from latchwork.editor_import.symbol_grid import SymbolGrid
+from latchwork.editor_import.unmapped_locks import unseen_locks
 from latchwork.editor_import.vocabulary import FLOOR, IGNORED, OUTSIDE, TABLES, Vocabulary
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Mask, points
@@ -66,13 +68,14 @@ def drawn_rooms(
         rooms[0].warn(_no_wall(rooms[0]))
     legend = _entries(grids, vocabulary)
     whole = vocabulary.legend | legend
-    unused = unused_properties(vocabulary.mapping.properties, drawings.values())
+    unused = unused_properties(vocabulary, drawings.values())
     return DrawnRooms(
         {name: replace(each.room, map=_text(each.grid, whole)) for name, each in read.items()},
         _as_written(legend),
         {name: each.art for name, each in read.items()},
         [
             *(fault for grid in grids for fault in grid.warnings),
+            *unseen_locks(drawings.values(), vocabulary),
             *vocabulary.unused(),
             *unused,
         ],
@@ -94,7 +97,7 @@ def drawn_map(
     ends = (mark for mark in grid.doors if mark.symbol.marker)
     marked = {mark.symbol.marker for mark in grid.things}
     grid.things += (
-        mark._replace(symbol=replace(mark.symbol, door=None))
+        mark._replace(symbol=as_marker(mark.symbol))
         for mark in ends
         if mark.symbol.marker not in marked
     )
@@ -104,14 +107,17 @@ def drawn_map(
         raise BadInput(_located(Fault(_no_wall(grid)), drawing))
     mark_unpainted_outside(grid)
     grid.paint(grid.where(OUTSIDE), BUILT_IN["#"])
-    for mark in grid.doors:
-        grid.paint(mark.cells, FLOOR)
+    for mark in sorted(grid.doors, key=lambda mark: is_lock(mark.symbol)):
+        is_locked = is_lock(mark.symbol) and not mark.symbol.marker
+        if not (is_locked and grid.paint_lock(mark)):
+            grid.paint(mark.cells, as_terrain(mark.symbol) if is_locked else FLOOR)
     grid.place_things()
     if not {"start", "goal"} <= {symbol.marker for symbol in grid.symbols}:
         lost = Fault("its start or its goal is not on floor", file=str(drawing.file))
         raise BadInput(lost, *grid.warnings)
     legend = _entries([grid], vocabulary)
-    return _text(grid, vocabulary.legend | legend), _as_written(legend), grid.warnings
+    warnings = [*grid.warnings, *unseen_locks([drawing], vocabulary)]
+    return _text(grid, vocabulary.legend | legend), _as_written(legend), warnings
 
 
 class _ReadRoom:
@@ -130,6 +136,9 @@ class _ReadRoom:
         as_drawn, door_objects = grid.solid(), []
         deadly = grid.where(*(symbol for symbol in grid.symbols if symbol.deadly))
         self.chunk = chunk_name(grid)
+        if self.chunk or blocks:
+            locks = [mark for mark in grid.doors if is_lock(mark.symbol) and not mark.symbol.marker]
+            grid.doors = [m for m in grid.doors if not (m in locks and grid.paint_lock(m))]
         if self.chunk:
             for mark in (mark for mark in grid.doors if not mark.symbol.marker):
                 raise BadInput(
@@ -167,6 +176,7 @@ class _ReadRoom:
             tuple(grid.placed),
             drawing.shapes_digest,
             tuple(cell for cell in points(deadly) if grid.at(cell).door),
+            door_locks=tuple(grid.door_locks),
         )
         self.room = room_keys(grid)
 

@@ -16,7 +16,7 @@ from latchwork.art.collision import (
     offsets_covered,
     solid_shapes,
 )
-from latchwork.art.doors import door_state
+from latchwork.art.doors import SEALED, door_state
 from latchwork.art.drawing import (
     TILE_BITS,
     Drawing,
@@ -27,8 +27,9 @@ from latchwork.art.drawing import (
     ValueLayer,
 )
 from latchwork.art.object_geometry import cells_under
-from latchwork.art.references import ENDS, DrawnThing, ThingKind
+from latchwork.art.references import ENDS, DoorObjectLock, DrawnThing, ThingKind
 from latchwork.art.turning import tile_as_object
+from latchwork.editor_import.lock_objects import LinkedLocks, as_terrain, with_both_locks
 from latchwork.editor_import.portal_objects import linked_ids, portal_end
 from latchwork.editor_import.vocabulary import FLOOR, IGNORED, OUTSIDE, WALL, Vocabulary
 from latchwork.errors import BadInput, Fault
@@ -78,6 +79,8 @@ class SymbolGrid:
         self.shifted_layers: list[str] = []
         """The layers of terrain whose offsets move their tiles onto other cells."""
         self.warnings: list[Fault] = []
+        self.door_locks: list[DoorObjectLock] = []
+        self._links = LinkedLocks(drawing, vocabulary)
         self._covered = 0
         self._keeps_terrain = np.zeros_like(self.blank)
         layers = [layer for layer in drawing.layers if not door_state(layer)]
@@ -93,7 +96,7 @@ class SymbolGrid:
 
     @cached_property
     def _linked_ids(self) -> set[int]:
-        return linked_ids(self.drawing)
+        return linked_ids(self.drawing, self.vocabulary)
 
     def where(self, *symbols: Symbol) -> Mask:
         found: Mask = np.array([symbol in symbols for symbol in self.symbols])[self.cells]
@@ -116,11 +119,22 @@ class SymbolGrid:
         name, file = self.drawing.name, str(self.drawing.file)
         self.warnings.append(Fault(message, True, file, key=f"room.{name}", room=name))
 
+    def paint_lock(self, mark: DrawnMark) -> bool:
+        """Make terrain of a locked door that is not on the outline, unless it is all on wall."""
+        cells = [cell for cell in mark.cells if not is_solid(self.at(cell))]
+        for cell in (cell for cell in cells if self.at(cell) != OUTSIDE):
+            self.paint([cell], as_terrain(with_both_locks(mark.symbol, self.at(cell))))
+        if cells and mark.object_id:
+            self.terrain_objects.append(mark.object_id)
+        return bool(cells)
+
     def place_things(self) -> None:
         """Put each thing on one tile: the nearest to its middle or, from the side, its feet."""
         # Where two want one tile, what the game depends on comes first.
         for mark in sorted(self.things, key=lambda mark: mark.symbol.marker not in _ESSENTIAL):
             symbol, free = mark.symbol, [cell for cell in mark.cells if _is_free(self.at(cell))]
+            if not free and symbol.switch and mark.object_id:
+                free = self._floor_before(mark.cells)
             if not free:
                 lost = _drawn_thing(mark, None)
                 is_art = lost.kind == "marker" or not mark.object_id
@@ -137,7 +151,16 @@ class SymbolGrid:
             holding = replace(under, marker=symbol.marker, item=symbol.item, switch=symbol.switch)
             # A portal's `needs` is its own, so it cannot share an entry with gated terrain.
             self.paint([cell], symbol if symbol.portal else holding)
-            self.placed.append(_drawn_thing(mark, cell))
+            is_button = mark.object_id in self._links.buttons
+            self.placed.append(replace(_drawn_thing(mark, cell), is_button=is_button))
+
+    def _floor_before(self, cells: list[Point]) -> list[Point]:
+        """The tile from which a switch on a wall is worked. From above, a wall faces south."""
+        height, width = self.cells.shape
+        steps = (0, 1), (-1, 0), (1, 0), (0, -1)
+        beside = ((x + dx, y + dy) for dx, dy in steps for x, y in cells)
+        inside = ((x, y) for x, y in beside if 0 <= x < width and 0 <= y < height)
+        return [cell for cell in inside if _is_free(self.at(cell))][:1]
 
     def _read_grid(self, layer: TileLayer | ValueLayer) -> None:
         vocabulary, is_values = self.vocabulary, isinstance(layer, ValueLayer)
@@ -234,12 +257,12 @@ class SymbolGrid:
 
     def _read_object(self, thing: Object, layer: ObjectLayer) -> None:
         symbol = self.vocabulary.of_object(self.drawing, thing, layer)
-        if symbol is None or symbol == IGNORED:
+        symbol = self._links.symbols.get(thing.id, symbol)
+        if symbol is None or symbol == IGNORED or (symbol.door and SEALED in thing.properties):
             return
         drawing = self.drawing
         if symbol.portal:
-            mapped = self.vocabulary.rules["objects"]
-            symbol = portal_end(symbol, thing, drawing, self._linked_ids, mapped)
+            symbol = portal_end(symbol, thing, drawing, self._linked_ids, self.vocabulary)
         self._cover_edges(thing)
         is_terrain = not (
             symbol.door or symbol.chunk or is_thing(symbol) or symbol in (FLOOR, OUTSIDE)
@@ -289,4 +312,4 @@ def _drawn_thing(mark: DrawnMark, cell: Point | None) -> DrawnThing:
 
 def _is_free(symbol: Symbol) -> bool:
     blocked = is_solid(symbol) or symbol.deadly or symbol.door or symbol.choose or symbol.chunk
-    return not (blocked or is_thing(symbol) or symbol == OUTSIDE)
+    return not (blocked or symbol.spends or is_thing(symbol) or symbol == OUTSIDE)

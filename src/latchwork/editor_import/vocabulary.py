@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from latchwork.art.collision import collision_shapes
 from latchwork.art.drawing import Drawing, Layer, Object, ValueLayer
 from latchwork.art.names import normalised, stemmed
+from latchwork.editor_import.object_fields import LOCK_KEYS, ObjectFields, is_door_like, text_of
 from latchwork.editor_import.settings import Mapping
 from latchwork.editor_import.thing_names import (
     ThingNames,
@@ -22,6 +23,7 @@ from latchwork.errors import BadInput, Fault
 from latchwork.kit import Symbol
 from latchwork.kit.legend import Legend
 from latchwork.kit.symbol import BUILT_IN
+from latchwork.logic.requirements import Off, parse, terms
 from latchwork.movement.terrain import Movement
 from latchwork.phrases import NEAR, suggestion
 from latchwork.tables import read_table
@@ -58,7 +60,7 @@ _COMMON = {
 }
 _FROM_THE_SIDE = {"ground": WALL, "water": Symbol(terrain="water")}
 _LAYERS_FROM_THE_SIDE = {"floor": WALL, "platform": WALL}
-_TEXT_KEYS = ("door", "passage", "needs", "way")
+_TEXT_KEYS = ("door", "passage", "needs", "spends", "way")
 _THING_KEYS = ("item", "switch", "marker")
 """On a door these tell the game what opens it, and do not make it a thing."""
 _MOST_COMPARED = 500
@@ -85,6 +87,7 @@ class Vocabulary:
         common |= _FROM_THE_SIDE if self.side_view else {}
         self.common = {name: self._own_kind(symbol) for name, symbol in common.items()}
         self.rules = {table: dict(self._rules(table)) for table in TABLES}
+        self.fields = ObjectFields(mapping)
         self.used: set[tuple[MappingTable, str]] = set()
         self.seen: dict[MappingTable, dict[str, None]] = {table: {} for table in TABLES}
 
@@ -118,10 +121,10 @@ class Vocabulary:
     def of_object(self, drawing: Drawing, thing: Object, layer: Layer) -> Symbol | None:
         named = object_names(drawing, thing)
         if symbol := self._mapped("objects", named):
-            return symbol
+            return self._completed(symbol, named)
         tile = tile_names(drawing, thing.gid) if thing.gid else ThingNames(())
         if symbol := self._mapped("objects", tile) or self._mapped("tiles", tile):
-            return symbol
+            return self._completed(symbol, named)
         symbol = self._meaning("objects", named, drawing, layer)
         if (
             symbol is None
@@ -185,15 +188,35 @@ class Vocabulary:
         """
         of_layer, mapped = self.of_layer(drawing, layer)
         if symbol := self._mapped(table, named):
-            return symbol
-        if mapped and of_layer not in (WALL, FLOOR):
-            return of_layer
-        own = self._by_names(named)
+            return self._completed(symbol, named)
+        if mapped and of_layer and of_layer not in (WALL, FLOOR):
+            return self._completed(of_layer, named)
+        own, as_drawn, named = self._by_names(named), named, self.fields.read(named)
         if portal := _portal(named, own or of_layer):
             return portal
-        from_properties = self._from_properties(named, table, is_door=(own or of_layer) == DOOR)
-        own = from_properties or own
+        meant = own or of_layer
+        if any(text_of(named, key) for key in LOCK_KEYS) and not text_of(named, "way"):
+            if meant and meant.door:
+                return self._completed(meant, as_drawn)
+            if table == "objects" and is_door_like(named):
+                return self._completed(DOOR, as_drawn)
+        own = self._from_properties(named, table, is_door=meant == DOOR) or own
         return of_layer if own is None or (mapped and own in (WALL, FLOOR)) else own
+
+    def _completed(self, symbol: Symbol, named: ThingNames) -> Symbol:
+        """A door with the lock that its properties give, or a `$` with the item that they name."""
+        if not (symbol.door or symbol.marker == "item"):
+            return symbol
+        named = self.fields.read(named)
+        if not symbol.door:
+            item = text_of(named, "item")
+            return replace(symbol, marker=None, item=item) if item else symbol
+        if not any(text_of(named, key) for key in LOCK_KEYS):
+            return symbol
+        own = self._from_properties(named, "objects", is_door=True) or symbol
+        kind = own if text_of(named, "door") or text_of(named, "passage") else symbol
+        lock = {key: getattr(own, key) or getattr(symbol, key) for key in LOCK_KEYS}
+        return replace(symbol, door=kind.door, passage=kind.passage, **lock)
 
     def _by_names(self, named: ThingNames) -> Symbol | None:
         """What a thing's first known name means, unless its properties say more of that."""
@@ -247,14 +270,18 @@ class Vocabulary:
         }
         if isinstance(chunk := given.get("chunk"), str) and chunk.strip().lower() not in _NO_NAMES:
             keys = {"chunk": self.chunk_name(chunk)}
-        elif keys.keys() & {"needs", "way"}:
-            keys = {key: keys[key] for key in ("needs", "way") if key in keys}
+        elif keys.keys() & {*LOCK_KEYS} and "way" not in keys and (is_door or "door" in keys):
+            keys = {"door": DOOR.door} | {key: keys[key] for key in _TEXT_KEYS if key in keys}
+        elif keys.keys() & {*LOCK_KEYS, "way"}:
+            keys = {key: keys[key] for key in (*LOCK_KEYS, "way") if key in keys}
             keys["terrain"] = named.names[0] if named.names else "gate"
             keys |= {key: True for key in _FLAG_KEYS if given.get(key) is True}
             if not self._is_own_terrain(str(keys["terrain"])):
                 keys["terrain"] = "gate"
         elif "passage" in keys:
             keys.setdefault("door", DOOR.door)
+        elif not (keys or is_door) and text_of(named, "mob"):
+            keys = {"marker": "mob"}
         elif not keys and given.get("walkable") is False:
             return WALL
         try:
@@ -321,6 +348,7 @@ def _portal(named: ThingNames, meant: Symbol | None) -> Symbol | None:
 @lru_cache(maxsize=256)
 def _entry(keys: tuple[tuple[str, object], ...]) -> Symbol:
     symbol = read_table(dict(keys), Symbol)
-    if faults := Legend({"?": symbol}).faults:
+    switches = [term.name for term in terms(parse(symbol.needs or "")) if isinstance(term, Off)]
+    if faults := Legend({"?": symbol}, switches).faults:
         raise BadInput(*faults)
     return symbol

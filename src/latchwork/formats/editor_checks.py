@@ -12,7 +12,7 @@ from latchwork.art.names import key_words
 from latchwork.editor_import.rooms import drawn_map, drawn_rooms
 from latchwork.editor_import.symbol_grid import SymbolGrid
 from latchwork.editor_import.vocabulary import Vocabulary
-from latchwork.errors import Fault
+from latchwork.errors import UNSEEN_LOCK, Fault
 from latchwork.formats.editors import included, is_output
 from latchwork.formats.files import refusal
 from latchwork.formats.tiled.exported import exported_map, has_edited_art
@@ -48,7 +48,7 @@ class EditorFile(NamedTuple):
 
 def read_editor_file(path: Path, settings: Settings) -> EditorFile:
     """A drawing with a start and a goal is a map; any other is a room."""
-    vocabulary = Vocabulary(settings.mapping, settings.legend, settings.movement)
+    vocabulary = Vocabulary(settings.whole_mapping, settings.legend, settings.movement)
     part = included(path)
     sources = [str(source) for drawing in part.drawings for source in drawing.sources]
     if path.suffix.lower() == ".tscn" and is_output(part):
@@ -83,7 +83,7 @@ def read_editor_file(path: Path, settings: Settings) -> EditorFile:
         )
         # The mapping's unused keys may be for the recipe's other files, and chunks may be in them.
         faults = [fault for fault in kit.faults if fault.code != NO_CHUNK]
-        warnings = [fault for fault in drawn.warnings if fault.room]
+        warnings = [fault for fault in drawn.warnings if fault.room or fault.code == UNSEEN_LOCK]
         found.rooms.extend(rooms)
         found.faults.extend([*faults, *warnings, *_lint(kit)])
     return found
@@ -92,7 +92,7 @@ def read_editor_file(path: Path, settings: Settings) -> EditorFile:
 def designers_symbols(drawing: Drawing, settings: Settings) -> SymbolGrid:
     """The symbols of a level that we wrote, read without the layers that we added."""
     layers = (layer for layer in drawing.layers if OURS not in (layer.kind, *key_words(layer.name)))
-    vocabulary = Vocabulary(settings.mapping, settings.legend, settings.movement)
+    vocabulary = Vocabulary(settings.whole_mapping, settings.legend, settings.movement)
     return SymbolGrid(replace(drawing, layers=tuple(layers)), vocabulary)
 
 

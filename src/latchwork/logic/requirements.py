@@ -101,6 +101,11 @@ def terms(requirement: Requirement) -> Iterator[Has | Off]:
             yield from terms(part)
 
 
+def parts_of(requirement: Requirement) -> tuple[Requirement, ...]:
+    """Those of which each must be met."""
+    return requirement.parts if isinstance(requirement, All) else (requirement,)
+
+
 def may_be_met(requirement: Requirement, held: Mapping[str, int]) -> bool:
     """Whether it is met when each switch that is `held` may count as on or as off."""
     if isinstance(requirement, Has | Off):

@@ -48,12 +48,12 @@ def with_drawn_rooms(settings: Settings, origin: Origin, readings: Readings) -> 
     # A room that is turned off is left out, so that a project may hold levels that are not rooms.
     off = {name for name in drawings if _is_off(settings.room[name])}
     drawings = {name: drawing for name, drawing in drawings.items() if name not in off}
-    vocabulary = Vocabulary(settings.mapping, settings.legend, settings.movement)
+    vocabulary = Vocabulary(settings.whole_mapping, settings.legend, settings.movement)
     blocks = settings.arena is not None
     key = json.encode(
         [
             [(name, str(each.file)) for name, each in drawings.items()],
-            settings.mapping,
+            settings.whole_mapping,
             settings.legend,
             settings.movement.view,
             blocks,

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from latchwork.assembly.buttons import twins_with_buttons, with_own_buttons
 from latchwork.assembly.door_locks import with_door_locks
 from latchwork.assembly.drawn_lock_keys import with_keys
 from latchwork.assembly.tile_map import TileMap
@@ -102,7 +103,11 @@ def _roll_and_stamp(
 def _furnished(stage: Stage, seed: Seed, tile_map: TileMap, retries: Retries) -> Made | None:
     def furnish(chance: Chance) -> Made:
         furnished, entities = stage.population.furnish(tile_map, chance)
-        return furnished, _level(stage, seed, furnished, entities, retries.attempts)
+        level = _level(stage, seed, furnished, entities, retries.attempts)
+        if stage.art and stage.art.buttons and (twins := list(twins_with_buttons(level))):
+            retries.charge(partial(proof_work, stage, furnished))
+            level = with_own_buttons(level, twins, furnished.arrangement.links)
+        return furnished, level
 
     work = partial(furnishing_work, stage, tile_map)
     return retries.retry("furnish", stage.population.tries, furnish, work)
@@ -162,6 +167,6 @@ def _level(
         proof=_PROVEN,
         art=stage.art and stage.art.of(_art_names(arrangement)),
         sources=stage.sources,
-        warnings=arrangement.warnings,
+        warnings=(*arrangement.warnings, *stage.unseen_locks),
     )
     return with_game_data(level, arrangement, stage.kit, stage.demand.structure)

@@ -17,9 +17,9 @@ from latchwork.layouts.grow import Grow
 from latchwork.logic.plan_template import PlanTemplate
 from latchwork.logic.written_plan import WrittenPatterns, WrittenPlans
 from latchwork.movement.terrain import Movement
-from latchwork.planning.progression import Progression
+from latchwork.planning.progression import KEY, Progression
 from latchwork.planning.structure import GOAL, MAX_AREAS, Area, Special, Structure
-from latchwork.tables import Name
+from latchwork.tables import Name, TableReader
 
 
 class Settings(Struct, frozen=True, kw_only=True, dict=True):
@@ -51,6 +51,20 @@ class Settings(Struct, frozen=True, kw_only=True, dict=True):
     def template(self) -> PlanTemplate | None:
         """The written plans, if there are any."""
         return None if self.plan is None else PlanTemplate(self.plan, self.pattern, self.has)
+
+    @cached_property
+    def whole_mapping(self) -> Mapping:
+        """The mapping, with each name that the recipe uses. LDtk's enums begin with a capital."""
+        names = [KEY, *self.has, *self.movement.with_items]
+        for symbol in self.legend.values():
+            names += filter(None, [symbol.item, symbol.switch, symbol.spends])
+        if progression := self.progression:
+            names += (*progression.item_names, *progression.switch_names)
+        if (template := self.template) and not template.faults:
+            names += sorted({*template.has, *template.items, *template.switches})
+        names += (name for order in self.populate.orders(TableReader()) for name in order.amounts)
+        spelt = {name: name for name in names if name not in self.mapping.names}
+        return structs.replace(self.mapping, names=spelt | self.mapping.names)
 
     def layout_tables(self) -> dict[str, LayoutTable]:
         """The layouts' tables that are given. A valid recipe has exactly one."""

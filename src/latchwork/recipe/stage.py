@@ -8,7 +8,7 @@ import msgspec
 from msgspec import structs
 
 from latchwork.assembly.promises import Promises
-from latchwork.errors import BadInput, Failure, Fault, Impossible
+from latchwork.errors import UNSEEN_LOCK, BadInput, Failure, Fault, Impossible
 from latchwork.furnish.capacity import needs
 from latchwork.furnish.population import Population
 from latchwork.kit import ORDINARY, Kit, Legend, Room, Rules, Source
@@ -62,6 +62,7 @@ class Stage:
         self._file, self.sources, custom = parts.origin.file, parts.origin.paths, parts.layout
         self.own_constraints, self._explain = parts.constraints, parts.explain
         settings, self.art, self.warnings, drawn_chunks = drawn
+        self.unseen_locks = [own.message for own in self.warnings if own.code == UNSEEN_LOCK]
         self.number, self.settings, self._custom = number, settings, custom
         self._tables = settings.layout_tables()
         asked = custom.roles if custom else (r for t in self._tables.values() for r in t.roles())

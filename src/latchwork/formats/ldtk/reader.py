@@ -67,7 +67,7 @@ class LdtkOrigin:
         standing = {
             self.entity(thing.object_id).iid: cell
             for thing in art.things
-            if thing.object_id and (cell := moved.get(thing, thing.cell))
+            if thing.object_id and not thing.is_button and (cell := moved.get(thing, thing.cell))
         }
         whole = turned(self.project, self._finished(placed), transform, terrain, standing)
         for chunk in placed.pasted:
@@ -208,7 +208,7 @@ class LdtkOrigin:
             return "point", ((value["cx"] + 0.5) * grid, (value["cy"] + 0.5) * grid), ""
         if type == "EntityRef":
             iid = value["entityIid"]
-            return ("object", ids[iid], "") if iid in ids else ("string", iid, "")
+            return ("object", ids[iid], "") if iid in ids else ("string", iid, art.FAR_REFERENCE)
         if type == "FilePath":
             return "file", str(self.project.file(value)), ""
         if type == "Tile":

@@ -1,0 +1,144 @@
+"""Finds objects that look like locks and are not read as locks, and guesses their mapping."""
+
+import json
+from collections.abc import Iterable, Iterator
+
+from latchwork.art.drawing import FAR_REFERENCE, Drawing, Property
+from latchwork.art.names import key_words, normalised
+from latchwork.editor_import.lock_objects import LinkedLocks, objects_of
+from latchwork.editor_import.object_fields import FIELD_KEYS, is_door_like, items_of
+from latchwork.editor_import.thing_names import ThingNames, object_names
+from latchwork.editor_import.vocabulary import IGNORED, Vocabulary
+from latchwork.errors import UNSEEN_LOCK, Fault
+from latchwork.kit import Symbol
+from latchwork.phrases import listing
+
+_LOCK_WORDS = {"lock", "locked", "unlock"}
+_KEY_WORDS = {"key", "keycard", "need", "needed", "require", "required", "requirement"}
+_LOCK_NAMES = {"lock", "locked", "gate", "portcullis"}
+_BUTTON_WORDS = {"button", "lever", "switch", "plate"}
+_UNSET = ("", "none", "null", "false", "no", "0", "-1", "unlocked", "open")
+
+
+def unseen_locks(drawings: Iterable[Drawing], vocabulary: Vocabulary) -> Iterator[Fault]:
+    guess = _MappingGuess(vocabulary)
+    for drawing in drawings:
+        links = LinkedLocks(drawing, vocabulary)
+        guess.add(drawing, links)
+        for thing in links.elsewhere:
+            message = (
+                f"a {thing.kind or thing.name!r} in {drawing.name!r} refers to another room, so"
+                " that lock is not in the proof; join the two by the name of a `switch`"
+            )
+            yield Fault(message, warning=True, key="mapping", code=UNSEEN_LOCK)
+    if guess.rooms:
+        message = (
+            f"{listing(map(repr, sorted(guess.locks)))} in {listing(sorted(guess.rooms))} may be"
+            ' locked, but the proof sees no lock. Add this, with "needs" for a key that is kept,'
+            f' or "ignore" for what is no lock:\n\n{guess.text()}'
+        )
+        yield Fault(message, warning=True, key="mapping", code=UNSEEN_LOCK)
+
+
+class _MappingGuess:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self.locks: set[str] = set()
+        self.rooms: set[str] = set()
+        self._objects: dict[str, str] = {}
+        self._properties: dict[str, str] = {}
+        self._wanted: set[str] = set()
+        """The values that the locks have."""
+        self._others: list[tuple[str, list[Property]]] = []
+        """The objects that may be keys, with their fields."""
+
+    def add(self, drawing: Drawing, links: LinkedLocks) -> None:
+        vocabulary = self._vocabulary
+        read = {
+            thing.id: (
+                thing.kind or named.names[0],
+                named,
+                links.symbols.get(thing.id) or vocabulary.of_object(drawing, thing, layer),
+            )
+            for thing, layer in objects_of(drawing)
+            if (named := object_names(drawing, thing)).names
+        }
+        doors = {id for id, (_, named, meant) in read.items() if _may_be_door(named, meant)}
+        for id, (name, named, meant) in read.items():
+            if meant == IGNORED or (meant and meant.portal):
+                continue
+            fields = [own for own in named.properties if self._is_unmapped(named, own)]
+            found = self._locks(name, named, meant, fields) if id in doors else []
+            for own in fields:
+                targets = _referred(own)
+                is_button = targets and _has_word(named.names, _BUTTON_WORDS)
+                if id not in doors and (is_button or doors.intersection(targets)):
+                    self._properties[f"{name}.{own.name}"] = "opens"
+                    found += [read[to][0] for to in targets if to in read] or [name]
+            if found:
+                self.locks.update(found)
+                self.rooms.add(drawing.name)
+            elif id not in doors and not (meant and (meant.item or meant.switch)):
+                self._others.append((name, fields))
+
+    def text(self) -> str:
+        objects, properties = dict(self._objects), dict(self._properties)
+        for name, fields in self._others:
+            keyed = [own.name for own in fields if self._wanted.intersection(_values(own))]
+            if keyed:
+                properties[f"{name}.{keyed[0]}"] = "item"
+            elif key_words(name) == ("key",):
+                objects[name] = '{ item = "key" }'
+        tables = {"objects": objects, "properties": {k: f'"{v}"' for k, v in properties.items()}}
+        lines = []
+        for table, entries in tables.items():
+            lines += [f"[mapping.{table}]"] * bool(entries)
+            lines += (f"{_quoted(name)} = {entries[name]}" for name in sorted(entries))
+        return "\n".join(f"  {line}" for line in lines)
+
+    def _locks(
+        self, name: str, named: ThingNames, meant: Symbol | None, fields: list[Property]
+    ) -> list[str]:
+        """Notes the field that locks a door, or else its class; and returns its name if it did."""
+        if meant and (meant.needs or meant.spends):
+            return []
+        locking = [own for own in fields if _has_word([own.name], _LOCK_WORDS | _KEY_WORDS)]
+        # Beside `locked = true`, a field that names the key says more.
+        if filled := sorted(filter(_values, locking), key=lambda own: own.type == "bool"):
+            own = filled[0]
+            is_paid = own.type != "list" and not _referred(own)
+            self._properties[f"{name}.{own.name}"] = "spends" if is_paid else "needs"
+            self._wanted.update(_values(own) if own.type != "bool" else ())
+            return [name]
+        has_own_field = locking or len(fields) < len(named.properties)
+        if meant is None and not has_own_field and _has_word(named.names, _LOCK_NAMES):
+            self._objects[name] = '{ door = "plain", spends = "key" }'
+            return [name]
+        return []
+
+    def _is_unmapped(self, named: ThingNames, own: Property) -> bool:
+        return self._vocabulary.fields.key_of(named, own.name) not in (*FIELD_KEYS, "ignore")
+
+
+def _may_be_door(named: ThingNames, meant: Symbol | None) -> bool:
+    if meant and (meant.door or meant.held):
+        return bool(meant.door)
+    return is_door_like(named) or _has_word((own.name for own in named.properties), _LOCK_WORDS)
+
+
+def _has_word(names: Iterable[str], words: set[str]) -> bool:
+    return any(words.intersection(key_words(name)) for name in names)
+
+
+def _values(own: Property) -> list[str]:
+    texts = (str(item.value).strip() for item in items_of(own))
+    return [normalised(text) for text in texts if text.lower() not in _UNSET]
+
+
+def _referred(own: Property) -> list[object]:
+    items = (item for item in items_of(own) if item.value)
+    return [i.value for i in items if i.type == "object" or i.custom_type == FAR_REFERENCE]
+
+
+def _quoted(name: str) -> str:
+    return json.dumps(name, ensure_ascii=False)
