@@ -29,8 +29,8 @@ def _marker_on_floor(tile_map: TileMap, number: int) -> Entity:
     room, variant = tile_map.rooms[number], tile_map.arrangement.rooms[number].variant
     taken = {(spot.x, spot.y) for spot in variant.markers}
     taken.update((thing.x, thing.y) for thing in tile_map.things if thing.room == number)
-    drawn = map(variant.locate, variant.template.routes().free_floor)
-    for x, y in Routes(variant, ()).free_floor if variant.template.has_chunks else drawn:
+    drawn = map(variant.locate, variant.template.routes().free_floor())
+    for x, y in Routes(variant, ()).free_floor() if variant.template.has_chunks else drawn:
         if (x, y) not in taken and tile_map.reaches(number, x, y):
             return Entity("marker", "item", room.x + x, room.y + y, number)
     raise Setback(Failure("furnish.no_floor_for_loot", [room.template]))

@@ -132,7 +132,7 @@ class RoomWays:
         count, own = _TILES_TRIED + len(self._things), self.variant.marked(marker)
         marked = {(spot.x, spot.y) for spot in (*rolled.markers, *rolled.portal_spots)}
         routes = Routes(rolled, self._inventories[-1])
-        floor = list(routes.free_floor)
+        floor = list(routes.free_floor())
         reached = routes.ahead(routes.inside.doors[door.index] for door in self._doors)
         if (thing.kind, thing.name) == ("start", PORTAL):
             return [tile] if tile in floor else []

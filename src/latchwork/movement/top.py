@@ -1,6 +1,7 @@
 """The moves of a top-down game, and the regions that they divide a map into."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import repeat
 from typing import Protocol
 
 import numpy as np
@@ -250,10 +251,9 @@ def _label(
     flat = padded.ravel()
     begins = np.concatenate(([True], flat[1:] != flat[:-1]))
     run = begins.cumsum() - 1
-    run_kinds: list[int] = flat[begins].tolist()
-    walkable = flat != 0
+    run_kinds, walkable = flat[begins], flat != 0
 
-    joined: list[tuple[int, int]] = []
+    joined = DisjointSets(len(run_kinds))
     touching: list[tuple[int, Point, int]] = []
     for step in moves:
         offset = step[1] * stride + step[0]
@@ -261,22 +261,18 @@ def _label(
             continue
         # Two runs first touch where one of them begins.
         meet = walkable[:-offset] & walkable[offset:] & (begins[:-offset] | begins[offset:])
-        firsts, seconds = run[:-offset][meet].tolist(), run[offset:][meet].tolist()
-        for pair in zip(firsts, seconds, strict=True):
-            a, b = pair
-            if run_kinds[a] == run_kinds[b]:
-                joined.append(pair)
-            else:
-                touching.append((a, step, b))
+        is_same = flat[:-offset] == flat[offset:]
+        same, other = meet & is_same, meet & ~is_same
+        joined.join_all(zip(run[:-offset][same].tolist(), run[offset:][same].tolist(), strict=True))
+        touching += zip(run[:-offset][other].tolist(), repeat(step), run[offset:][other].tolist())
 
-    leaders = DisjointSets(len(run_kinds), joined).leaders()
-    numbers: dict[int, int] = {}
-    place_of_run = [
-        numbers.setdefault(leader, len(numbers)) if kind else NOWHERE
-        for leader, kind in zip(leaders, run_kinds, strict=True)
-    ]
-    place = np.array(place_of_run, np.int32)[run].reshape(padded.shape)[1:-1, :-1]
-    place_kinds = np.zeros(len(numbers) + 1, np.int32)  # The spare one takes NOWHERE.
+    # A place is numbered by its first run, which is the leader of all its runs.
+    leaders = np.array(joined.leaders())
+    is_first = (leaders == np.arange(len(leaders))) & (run_kinds != 0)
+    place_of_run = np.where(run_kinds != 0, is_first.cumsum()[leaders] - 1, NOWHERE)
+    place = place_of_run.astype(np.int32)[run].reshape(padded.shape)[1:-1, :-1]
+    place_kinds = np.zeros(np.count_nonzero(is_first) + 1, np.int32)  # The last takes NOWHERE.
     place_kinds[place] = kinds
-    borders = dict.fromkeys((place_of_run[a], step, place_of_run[b]) for a, step, b in touching)
+    place_of = place_of_run.item
+    borders = dict.fromkeys((place_of(a), step, place_of(b)) for a, step, b in touching)
     return place, place_kinds[:-1].tolist(), list(borders)

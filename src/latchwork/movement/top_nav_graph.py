@@ -1,18 +1,19 @@
 """A top-down map as a network, and plays on that network as steps over tiles."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Mask, Point
-from latchwork.graphs import shortest_path
 from latchwork.logic.network import Arc, Network, Step
 from latchwork.movement.map_input import MapInput, trips_by_tile
 from latchwork.movement.pickups import with_pickups
 from latchwork.movement.top import NOWHERE, RegionMap, crossing, steps
 from latchwork.movement.top_body import square, swept
+from latchwork.movement.top_walk import PlaceWalker
 
 
 class TopNavGraph:
@@ -91,14 +92,8 @@ class TopNavGraph:
                     return [trip.to]
         here, there = region_map.grounds[source], region_map.grounds[target]
         ways_in = [step for step in moves if crossing(here, step, there).met(held)]
+        return self._walker.walk(start, target, ways_in)
 
-        def onward(tile: Point) -> Iterator[Point]:
-            x, y = tile
-            for dx, dy in moves:
-                place = place_at(x + dx, y + dy)
-                if place == source or (place == target and (dx, dy) in ways_in):
-                    yield x + dx, y + dy
-
-        walk = shortest_path(start, lambda tile: place_at(*tile) == target, onward)
-        assert walk is not None, f"the play leaves {start} by a move that the map does not have"
-        return walk
+    @cached_property
+    def _walker(self) -> PlaceWalker:
+        return PlaceWalker(self._region_map.place, steps(self._input.movement))

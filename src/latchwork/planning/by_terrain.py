@@ -47,7 +47,7 @@ def _may_be_lock(kit: Kit, template: Template, name: str, held: Held, *, for_ite
     if template in kit.serving("start"):
         sources += (tile for door in doors for tile in routes.start_tiles(door))
     if for_items:
-        spots = [*routes.free_floor, *drawn.marked("item"), *((s.x, s.y) for s in drawn.fixtures)]
+        spots = [*routes.free_floor(), *drawn.marked("item"), *((s.x, s.y) for s in drawn.fixtures)]
         sources, targets = sources + spots, targets + spots
     subsets = (shut for size in range(len(hatches) + 1) for shut in combinations(hatches, size))
     return any(_has_route_needing(drawn.with_shut(sum(s)), name, sources, targets) for s in subsets)

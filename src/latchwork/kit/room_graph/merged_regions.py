@@ -61,7 +61,9 @@ class MergedRegions:
         item_markers = dict.fromkeys(room.marked("item"))
         self.item_markers = self._by_region(item_markers)
         """The `$` tiles of each region."""
-        self.floor = self._by_region(tile for tile in routes.free_floor if tile not in item_markers)
+        self.floor = self._by_region(
+            tile for tile in routes.free_floor() if tile not in item_markers
+        )
         """The other tiles of each region on which a thing could lie, the best first."""
         self.holds = [self._capacity(number) for number in range(self.size)]
 
@@ -99,7 +101,7 @@ class MergedRegions:
         places = {*self._inside.doors, *self._goal_places}
         for spot in room.fixtures:
             places.update(self._inside.places((spot.x, spot.y)))
-        for tile in (*routes.free_floor, *((spot.x, spot.y) for spot in room.markers)):
+        for tile in (*routes.free_floor(), *((spot.x, spot.y) for spot in room.markers)):
             places.update(self._inside.places(tile)[:1])
         return {leader[place] for place in places}
 

@@ -1,11 +1,14 @@
 """What a room's inside lets the player do. Layouts ask before placing a room, to avoid retries."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
-from latchwork.geometry import Point, points
+import numpy as np
+from numpy.typing import NDArray
+
+from latchwork.geometry import Point
 from latchwork.kit.held import Held, with_optional
 from latchwork.kit.room_graph.contents import RoomContents
 from latchwork.kit.room_graph.reach import RoomReach
@@ -81,7 +84,7 @@ class Routes(RoomReach):
                 return all(case._is_safe_start(tile, door) for case in cases)
 
             within = self.behind([self.inside.doors[door]])
-            floor = (tile for tile in self.free_floor if self.touches(within, tile))
+            floor = self._floor_in(within)
             marked = tuple(filter(suits, self.variant.marked("start")))
             self._start_tiles[door] = marked or tuple(islice(filter(suits, floor), 1))
         return self._start_tiles[door]
@@ -109,7 +112,7 @@ class Routes(RoomReach):
                 return all(case.touches(places, tile) for case, places in round_trips)
 
             marked = list(filter(suits, self.variant.marked("item")))
-            floor = (tile for tile in self.free_floor if tile not in marked and suits(tile))
+            floor = (tile for tile in self.free_floor() if tile not in marked and suits(tile))
             self._item_tiles[door, count] = (*marked, *islice(floor, count))
         return self._item_tiles[door, count]
 
@@ -121,24 +124,37 @@ class Routes(RoomReach):
     def touches_fixtures(self, places: set[int]) -> bool:
         return all(self.touches(places, (spot.x, spot.y)) for spot in self.variant.fixtures)
 
+    def free_floor(self, far_from: Point | None = None) -> Iterator[Point]:
+        """Floor from the middle outward, with markers and random tiles last; or the furthest first.
+
+        It is lazy, since most callers need only a few tiles of a room that may be huge.
+        """
+        tiles = self._floor_by_rank
+        if far_from:
+            tiles = tiles[np.argsort(-abs(tiles - far_from).sum(axis=1), kind="stable")]
+        batches = (tiles[first : first + 64].tolist() for first in range(0, len(tiles), 64))
+        return filter(self.inside.stands, map(tuple, chain.from_iterable(batches)))
+
     @cached_property
-    def free_floor(self) -> list[Point]:
-        """Floor from the middle outward. Markers and random tiles come last."""
+    def _floor_by_rank(self) -> NDArray[np.intp]:
+        """A row of x and y for each tile that is neither wall nor taken."""
         variant = self.variant
-        taken = {(spot.x, spot.y) for spot in variant.fixtures}
-        marked = {(spot.x, spot.y) for spot in (*variant.markers, *variant.portal_spots)}
-        for tile, meaning in variant.random_tiles:
-            if any(option.pickup for option in meaning.options):
-                taken.add(tile)
-            elif not meaning.is_clear:
-                marked.add(tile)
+        is_free = variant.tiles >= FLOOR
+        is_marked = np.zeros_like(is_free)
+        for spot in variant.fixtures:
+            is_free[spot.y, spot.x] = False
+        for spot in (*variant.markers, *variant.portal_spots):
+            is_marked[spot.y, spot.x] = True
+        for (x, y), meaning in variant.random_tiles:
+            is_free[y, x] &= not any(option.pickup for option in meaning.options)
+            is_marked[y, x] |= not meaning.is_clear
+        rows, columns = is_free.nonzero()
+        dx, dy = 2 * columns + 1 - variant.width, 2 * rows + 1 - variant.height
+        order = np.lexsort((dx * dx + dy * dy, is_marked[is_free]))
+        return np.column_stack((columns, rows))[order]
 
-        def rank(tile: Point) -> tuple[bool, int]:
-            dx, dy = 2 * tile[0] + 1 - variant.width, 2 * tile[1] + 1 - variant.height
-            return tile in marked, dx * dx + dy * dy
-
-        floor = (tile for tile in points(variant.tiles >= FLOOR) if tile not in taken)
-        return sorted(filter(self.inside.stands, floor), key=rank)
+    def _floor_in(self, places: set[int], far_from: Point | None = None) -> Iterator[Point]:
+        return (tile for tile in self.free_floor(far_from) if self.touches(places, tile))
 
     def _similar(self, held: Held, goal: Point | None) -> "Routes":
         return Routes(self.variant, held, goal, optional_hatches=self._optional_hatches)
@@ -222,12 +238,11 @@ class Routes(RoomReach):
 
     def _floor_goal_tiles(self, door: int) -> tuple[Point, ...]:
         within = self.ahead([self.inside.doors[door]])
-        floor = [tile for tile in self.free_floor if self.touches(within, tile)]
-        x, y = self.variant.doors[door].x, self.variant.doors[door].y
-        far = sorted(floor, key=lambda tile: -abs(tile[0] - x) - abs(tile[1] - y))
-        fallback: tuple[Point, ...] = ()
+        doorway = self.variant.doors[door].x, self.variant.doors[door].y
         # The middle suits a hall, and the far end suits a corridor.
-        for tile in chain(floor[:_GOAL_TILES_TRIED], far[:_GOAL_TILES_TRIED]):
+        orders = (self._floor_in(within, far_from) for far_from in (None, doorway))
+        fallback: tuple[Point, ...] = ()
+        for tile in chain.from_iterable(islice(floor, _GOAL_TILES_TRIED) for floor in orders):
             routes = self.with_goal(tile)
             if routes._always_wins(door):
                 if routes.goal_cuts_nothing_off(door):

@@ -41,7 +41,7 @@ class Block:
     def _free_floor(self) -> list[Point]:
         """From the middle outward."""
         taken = {tile for tile, _ in self.template.features}
-        floor = self.template.routes().free_floor
+        floor = self.template.routes().free_floor()
         return [self.variant.locate(tile) for tile in floor if tile not in taken]
 
 
