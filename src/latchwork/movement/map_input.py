@@ -160,3 +160,5 @@ class RoomInside(Struct, frozen=True):
     """The places from which the player is on, or touches, a tile."""
     stands: Callable[[Point], bool]
     """Whether a start, a goal or an item could stand on a tile."""
+    alike: NDArray[np.int32] | None = None
+    """A number for each tile, as `[y, x]`. Tiles that share one get the same answers."""

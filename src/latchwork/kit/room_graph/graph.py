@@ -74,7 +74,8 @@ class RoomGraph:
         def stands(tile: Point) -> bool:
             return any(region_map.grounds[place] == PLAIN for place in region_map.places(tile))
 
-        return RoomInside(door_places.stop, arcs, door_places, region_map.places, stands)
+        alike = region_map.place if region_map.width == 1 else None
+        return RoomInside(door_places.stop, arcs, door_places, region_map.places, stands, alike)
 
     def _side_view(self) -> RoomInside:
         from latchwork.movement.side import side_inside  # Top-view recipes need not load it.

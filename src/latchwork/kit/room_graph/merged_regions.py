@@ -1,6 +1,10 @@
 """A room's graph, reduced to the regions that the planner must tell apart."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Mapping
+
+import numpy as np
+from numpy.typing import NDArray
 
 from latchwork.geometry import Point
 from latchwork.graphs import strong_components
@@ -61,9 +65,7 @@ class MergedRegions:
         item_markers = dict.fromkeys(room.marked("item"))
         self.item_markers = self._by_region(item_markers)
         """The `$` tiles of each region."""
-        self.floor = self._by_region(
-            tile for tile in routes.free_floor() if tile not in item_markers
-        )
+        self.floor = self._floor_by_region(routes.floor_by_rank, item_markers)
         """The other tiles of each region on which a thing could lie, the best first."""
         self.holds = [self._capacity(number) for number in range(self.size)]
 
@@ -79,11 +81,32 @@ class MergedRegions:
     def _by_region(self, tiles: Iterable[Point]) -> dict[int, list[Point]]:
         found: dict[int, list[Point]] = {}
         for tile in tiles:
-            # An item that can be touched from two regions could be taken across a gate.
-            regions = {self._region[place] for place in self._inside.places(tile)}
-            if len(regions) == 1 and regions.isdisjoint((self.goal, _BYPASSED)):
-                found.setdefault(regions.pop(), []).append(tile)
+            if (region := self._only_region_at(tile)) is not None:
+                found.setdefault(region, []).append(tile)
         return found
+
+    def _floor_by_region(
+        self, floor: NDArray[np.intp], left_out: Container[Point]
+    ) -> dict[int, list[Point]]:
+        """One tile answers for all that are alike, since a room may have 250,000."""
+        inside, (columns, rows) = self._inside, floor.T
+        kinds = range(len(floor)) if inside.alike is None else inside.alike[rows, columns].tolist()
+        tiles = list(zip(columns.tolist(), rows.tolist(), strict=True))
+        region_of = {
+            kind: self._only_region_at(tile) if inside.stands(tile) else None
+            for kind, tile in dict(zip(kinds, tiles, strict=True)).items()
+        }
+        found = defaultdict(list)
+        for kind, tile in zip(kinds, tiles, strict=True):
+            if (region := region_of[kind]) is not None and tile not in left_out:
+                found[region].append(tile)
+        return dict(found)
+
+    def _only_region_at(self, tile: Point) -> int | None:
+        """None if an item there could be touched from two regions, and so taken across a gate."""
+        regions = {self._region[place] for place in self._inside.places(tile)}
+        is_one = len(regions) == 1 and regions.isdisjoint((self.goal, _BYPASSED))
+        return regions.pop() if is_one else None
 
     def _leaders(self) -> dict[int, int]:
         """For each place, one place of its region. Each doorway still leads itself."""

@@ -30,7 +30,9 @@ class PortalTiles:
         taken.update(mouths(door for door in room.doors if not door.slide))
         self._body = room.rules.movement.square
         own = (tile for tile in floor.get(self._region, ()) if tile not in taken)
-        self.free = dict.fromkeys(t for t in own if self._sure.issuperset(square(t, self._body)))
+        if self._body > 1:
+            own = (tile for tile in own if self._sure.issuperset(square(tile, self._body)))
+        self.free = dict.fromkeys(own)
 
     def lie_behind(self, door: Doorway) -> bool:
         """Whether a player who comes in by a doorway can walk to them and back, with no item."""

@@ -129,14 +129,14 @@ class Routes(RoomReach):
 
         It is lazy, since most callers need only a few tiles of a room that may be huge.
         """
-        tiles = self._floor_by_rank
+        tiles = self.floor_by_rank
         if far_from:
             tiles = tiles[np.argsort(-abs(tiles - far_from).sum(axis=1), kind="stable")]
         batches = (tiles[first : first + 64].tolist() for first in range(0, len(tiles), 64))
         return filter(self.inside.stands, map(tuple, chain.from_iterable(batches)))
 
     @cached_property
-    def _floor_by_rank(self) -> NDArray[np.intp]:
+    def floor_by_rank(self) -> NDArray[np.intp]:
         """A row of x and y for each tile that is neither wall nor taken."""
         variant = self.variant
         is_free = variant.tiles >= FLOOR
