@@ -56,6 +56,6 @@ export function showError(error, isOverALevel = false) {
         { class: "primary", onclick: () => go({ view: "replay" }) },
         "Watch the attempts",
       ),
-    isOverALevel && html("p", { class: "quiet" }, "Behind this is the last good level."),
+    isOverALevel && html("p", { class: "quiet" }, "Below is the last good level."),
   );
 }

@@ -10,6 +10,7 @@ import { viewport } from "./viewport.js";
 import { $, glyph, selectAll } from "./dom.js";
 import { showError } from "./faults.js";
 import { galleryView } from "./gallery.js";
+import { onFreeKey } from "./keyboard.js";
 import { kitView } from "./kit.js";
 import { levelView } from "./level.js";
 import { playView } from "./play.js";
@@ -112,25 +113,12 @@ async function update() {
   document.body.ariaBusy = "false";
 }
 
-function onKey(event) {
-  const { target, key } = event;
-  const isTyped = target.matches("input:not([type=range], [type=checkbox]), textarea, select");
-  const isControlsOwn =
-    target.matches("input, button, summary, a") &&
-    ([" ", "Enter"].includes(key) || (target.matches("input") && /^(Arrow|Home|End)/.test(key)));
-  if (isTyped && key === "Escape") target.blur();
-  if (isTyped || isControlsOwn || event.ctrlKey || event.metaKey || $("help").open) return;
-  if ((event.altKey && key.length > 1) || $("formats").matches(":popover-open")) return;
-  if (viewport.view.key?.(event) || barKey(event)) event.preventDefault();
-}
-
-for (const element of selectAll("[data-glyph]")) element.prepend(glyph(element.dataset.glyph));
 $("art").onclick = () => attempt(() => page.sheet?.toggleArt());
-addEventListener("keydown", onKey);
-// A button that was clicked gives the focus up, or Space would press it again and not reach the view.
-addEventListener("click", ({ target, detail }) => {
-  if (detail && target instanceof Element) target.closest("button")?.blur();
-});
+$("show-settings").onclick = () => {
+  $("show-settings").ariaPressed = String($("show-settings").ariaPressed !== "true");
+};
+for (const element of selectAll("[data-glyph]")) element.prepend(glyph(element.dataset.glyph));
+onFreeKey((event) => viewport.view.key?.(event) || barKey(event));
 onArrival(update);
 arrange();
 watchFiles((revision) => {

@@ -55,7 +55,7 @@ function listShots() {
     }),
   );
   const current = $("shots").children[now - first];
-  const pane = $("shots").parentElement;
+  const pane = $("shots");
   pane.scrollTop +=
     current.getBoundingClientRect().top - pane.getBoundingClientRect().top - pane.clientHeight / 2;
   if (hadFocus) current.querySelector("button").focus({ preventScroll: true });

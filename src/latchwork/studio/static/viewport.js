@@ -12,7 +12,7 @@ export const viewport = {
   view: null,
   camera: new Camera(
     canvas,
-    { closest: 96, closestFit: 44, margin: [28, 62] },
+    { closest: 96, closestFit: 44, margin: [16, 22] },
     {
       moved: () => viewport.repaint(),
       clicked: (x, y) => viewport.view?.clicked?.(x, y),
