@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.studio.test_page import settle, visit
+from tests.studio.test_page import picture, settle, visit
 
 
 def apart_and_in_sight(page, *selectors):
@@ -24,6 +24,7 @@ def test_at_any_width_the_map_is_seen_with_its_key_its_plan_its_replay_and_a_fau
     def at_each_width(*selectors):
         for width in (700, 720, 800, 880, 1400):
             page.set_viewport_size({"width": width, "height": 720})
+            picture(page)
             apart_and_in_sight(page, "header", "#settings", "#map", "#zoom", *selectors)
             box = page.locator("#map").bounding_box()
             assert box["width"] > 450

@@ -1,5 +1,6 @@
 // The replay view: how the level was built, step by step, in each attempt.
 
+import { address } from "./address.js";
 import { ask, url } from "./api.js";
 import { viewport, outlinedLine } from "./viewport.js";
 import { $, fill, glyph, html } from "./dom.js";
@@ -27,6 +28,8 @@ const DOOR = "#b9733a";
 
 let page, signal, replay, loaded;
 let now = 0;
+/** The seed and stage of the replay, and the bar's place when the view was left. */
+let seed, leftAt;
 
 function listShots() {
   const first = Math.max(0, now - LISTED);
@@ -54,11 +57,17 @@ function listShots() {
       );
     }),
   );
-  const current = $("shots").children[now - first];
-  const pane = $("shots");
-  pane.scrollTop +=
-    current.getBoundingClientRect().top - pane.getBoundingClientRect().top - pane.clientHeight / 2;
-  if (hadFocus) current.querySelector("button").focus({ preventScroll: true });
+  const current = centreShot();
+  if (hadFocus) current.focus({ preventScroll: true });
+}
+
+/** Scroll the list, and not the page, to the present step. Gives that step's button. */
+function centreShot() {
+  /** @type {HTMLElement} */
+  const current = $("shots").querySelector("[aria-current=true]");
+  const middle = (element) => element.getBoundingClientRect().top + element.clientHeight / 2;
+  if (current) $("shots").scrollTop += middle(current) - middle($("shots"));
+  return current;
 }
 
 function listAttempts(choose) {
@@ -86,6 +95,8 @@ function listAttempts(choose) {
   $("attempts").querySelector("[aria-current=true]").scrollIntoView({ block: "nearest" });
 }
 
+const seedShown = () => `${address.stage} ${address.seed}`;
+
 async function bitmap(source) {
   const image = html("img", { src: source });
   await image.decode();
@@ -98,13 +109,15 @@ async function load(parameters) {
     signal,
     read: (response) => response.text(),
   });
-  if (text === loaded) return;
+  if (text === loaded && transport.isOpen) return;
   const data = JSON.parse(text);
   data.pictures = await Promise.all(data.pictures.map(bitmap));
   asked.throwIfAborted();
-  [replay, loaded] = [data, text];
+  const isSame = seed === seedShown() && data.attempt === replay.attempt;
+  const place = transport.isOpen ? transport.place : leftAt;
+  [replay, loaded, seed] = [data, text, seedShown()];
   listAttempts((attempt) => page.attempt(() => load({ attempt })));
-  viewport.camera.isUserSet = false;
+  viewport.camera.isUserSet &&= isSame;
   viewport.camera.show(replay.bounds);
   const pace = Math.min(MILLISECONDS.room, MILLISECONDS.allRooms / replay.shots.length);
   const shown = (number) => {
@@ -112,9 +125,18 @@ async function load(parameters) {
     listShots();
     viewport.repaint();
   };
-  transport.load(replay.shots.length, shown, (number) =>
-    replay.shots[number][2] === null ? MILLISECONDS.other : pace,
-  );
+  const lasts = (number) => (replay.shots[number][2] === null ? MILLISECONDS.other : pace);
+  transport.load(replay.shots.length, shown, lasts, isSame ? place : undefined);
+}
+
+/** After an edit, a failed attempt stays open for as long as the seed still makes it. */
+async function reload() {
+  const studied = replay?.attempts.find(({ number }) => number === replay.attempt);
+  if (seed !== seedShown() || studied.succeeded) return load({});
+  return load({ attempt: studied.number }).catch((error) => {
+    if (error.kind !== "bad_input") throw error;
+    return load({});
+  });
 }
 
 function paintRooms(context) {
@@ -148,17 +170,17 @@ export const replayView = {
 
   show(...given) {
     [page, signal] = given;
-    return load({});
+    return reload();
   },
 
   leave() {
+    if (transport.isOpen) leftAt = transport.place;
     transport.close();
-    replay = loaded = null;
     viewport.camera.isUserSet = false;
   },
 
   paint(context) {
-    if (!replay) return;
+    if (!transport.isOpen) return;
     if (replay.built === null || now < replay.built) return paintRooms(context);
     const signs = replay.signs.filter((sign) => sign.since <= now);
     page.sheet?.bareGround.paint(context);
@@ -170,3 +192,7 @@ export const replayView = {
 
   key: (event) => transport.key(event) || viewport.camera.key(event),
 };
+
+// While it runs, the list is made again between the press and the release, and no click comes.
+$("shots").addEventListener("pointerdown", transport.pause);
+new ResizeObserver(centreShot).observe($("shots"));

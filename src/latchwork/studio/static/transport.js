@@ -36,14 +36,28 @@ function toggle() {
 }
 
 export const transport = {
-  /** Load `count` steps. `shown(step)` draws one, and `milliseconds(step)` is its duration. */
-  load(count, shown, milliseconds) {
+  /**
+   * Load `count` steps. `shown(step)` draws one, and `milliseconds(step)` is its duration.
+   * They run from the start, or go on from a `place` that the bar had before.
+   */
+  load(count, shown, milliseconds, place = { step: 0, isRunning: !prefersReducedMotion() }) {
     [last, show, lasts] = [count - 1, shown, milliseconds];
     $("position").max = String(last);
     $("transport").hidden = false;
-    seek(0);
-    run(!prefersReducedMotion());
+    seek(place.step);
+    run(place.isRunning);
   },
+
+  get isOpen() {
+    return !$("transport").hidden;
+  },
+
+  /** One who was at the end stays there, however many steps are loaded next. */
+  get place() {
+    return { step: position === last ? Infinity : position, isRunning: Boolean(timer) };
+  },
+
+  pause: () => run(false),
 
   stopAt(to) {
     run(false);
@@ -57,7 +71,7 @@ export const transport = {
 
   key({ key }) {
     const to = { ArrowLeft: position - 1, ArrowRight: position + 1, Home: 0, End: last }[key];
-    if ($("transport").hidden) return false;
+    if (!this.isOpen) return false;
     if (key === " ") toggle();
     else if (to !== undefined) this.stopAt(to);
     return key === " " || to !== undefined;
