@@ -15,8 +15,9 @@ from latchwork.errors import Failure, Setback
 from latchwork.geometry import Mask
 from latchwork.kit.chunks import chunk_key
 from latchwork.layouts.arrangement import Link
-from latchwork.level import Door, Level
+from latchwork.level import Level
 from latchwork.level.model import map_input_of
+from latchwork.level.parts import Door, PlacedChunk, PlacedRoom
 from latchwork.level.soundness import out_of_reach, targets
 from latchwork.logic.prover import prove
 from latchwork.logic.requirements import Requirement, all_of, parse, parts_of, rewritten
@@ -43,11 +44,11 @@ def twins_with_buttons(level: Level) -> Iterator[Twin]:
     if not buttons:
         return
     uses: Counter[str] = Counter()
-    rooms = [(room.template, room.id, room) for room in level.rooms]
-    for name, room, box in [
-        *rooms,
-        *((chunk_key(c.name, c.number), c.room, c) for c in level.chunks),
-    ]:
+    parts: list[tuple[str, int, PlacedRoom | PlacedChunk]] = [
+        *((room.template, room.id, room) for room in level.rooms),
+        *((chunk_key(chunk.name, chunk.number), chunk.room, chunk) for chunk in level.chunks),
+    ]
+    for name, room, box in parts:
         uses[name] += 1
         if uses[name] > 1 and name in buttons:
             tiles = np.zeros(level.tiles.shape, np.bool_)

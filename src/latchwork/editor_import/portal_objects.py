@@ -34,10 +34,7 @@ def portal_end(
 
     Its name serves as its label, unless it only says what the object is, or the mapping has it.
     """
-    named, mapped = (
-        vocabulary.fields.read(object_names(drawing, thing)),
-        vocabulary.rules["objects"],
-    )
+    named = vocabulary.fields.read(object_names(drawing, thing))
     said = {normalised(own.name): own for own in named.properties}
 
     def text(key: str) -> str | None:
