@@ -142,6 +142,13 @@ def rectangles(cells: Iterable[Point]) -> Iterator[Box]:
         yield x, y, width, height
 
 
+def mask_of(cells: Sequence[Point], like: Mask) -> Mask:
+    """A mask of the shape of another, which is true on some cells."""
+    mask = np.zeros_like(like)
+    mask[[y for _, y in cells], [x for x, _ in cells]] = True
+    return mask
+
+
 def blocks(mask: Mask) -> Iterator[tuple[Point, ...]]:
     """Each group of true cells that touch along their sides."""
     unseen = dict.fromkeys(points(mask), True)

@@ -11,7 +11,6 @@ from latchwork.assembly.tile_check import tile_failure
 from latchwork.assembly.whole_map import WholeMap
 from latchwork.assembly.wide_start import with_wide_start
 from latchwork.errors import Failure, Setback
-from latchwork.geometry import DIAGONAL_STEPS
 from latchwork.graphs import distances, neighbours
 from latchwork.kit import Held, Kit
 from latchwork.kit.room_graph.contents import RoomSpot
@@ -22,6 +21,7 @@ from latchwork.logic.expert import for_expert, skipped_locks
 from latchwork.logic.network import Step
 from latchwork.logic.prover import BUDGET, prove
 from latchwork.logic.requirements import ALWAYS, terms
+from latchwork.movement.top import steps
 
 _NO_PLACES: frozenset[int] = frozenset()
 _STEPS_FOR_AN_ARC = 1000
@@ -55,8 +55,8 @@ class TileMap:
                 self.pickups.append(thing)
         self.things = [arrangement.start, arrangement.goal, *self.pickups]
         self.graph: LevelGraph | WholeMap
-        movement = kit.movement
-        if exact and kit.rules.joins_by_room and not (movement.diagonal and self._doors_touch()):
+        may_touch = kit.movement.diagonal or kit.has_short_rooms
+        if exact and kit.rules.joins_by_room and not (may_touch and self._doors_touch()):
             self.graph = LevelGraph(arrangement, self.pickups, has, kit.rules)
         else:
             self.graph = WholeMap(arrangement, self.pickups, has, kit.rules, stamped)
@@ -123,12 +123,12 @@ class TileMap:
         return sorted({self.rooms[room].template for room in rooms})
 
     def _doors_touch(self) -> bool:
-        """Whether a diagonal step leads from one door onto another. No room's graph shows that."""
+        """Whether a step leads from one door onto another. No room's regions show that."""
         owner = {tile: door.id for door in self.doors for tile in door.tiles}
         return any(
             owner.get((x + dx, y + dy), number) != number
             for (x, y), number in owner.items()
-            for dx, dy in DIAGONAL_STEPS[:2]
+            for dx, dy in steps(self.kit.movement)
         )
 
     def _proof_failure(self) -> Failure | None:

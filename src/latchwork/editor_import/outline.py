@@ -17,19 +17,24 @@ import numpy as np
 from msgspec.structs import replace
 
 from latchwork.art.drawing import ValueLayer
+from latchwork.editor_import.extent import beyond_open_sides, box_around, corners_of_box, sky
+from latchwork.editor_import.gaps import Stretch, settle_gaps, straight_walls
 from latchwork.editor_import.symbol_grid import DrawnMark, SymbolGrid
-from latchwork.editor_import.vocabulary import DOOR, FLOOR, IGNORED, OUTSIDE, WALL
+from latchwork.editor_import.vocabulary import FLOOR, IGNORED, OUTSIDE
 from latchwork.errors import BadInput
 from latchwork.geometry import (
+    DIRECTIONS,
     STRAIGHT_STEPS,
     Mask,
     Point,
     blocks,
     grown,
-    shifted,
+    mask_of,
+    points,
     shrunk,
 )
 from latchwork.kit import Symbol
+from latchwork.kit.doors import door_side, openings
 
 MAX_DOOR_MARKS = 2000
 _SLACK = 3
@@ -41,8 +46,8 @@ def mark_unpainted_outside(grid: SymbolGrid, kept: Mask | None = None) -> None:
     """Where the floor is painted, blank cells beyond it are outside."""
     blank = grid.blank & (grid.cells == 0) & (True if kept is None else ~kept)
     painted = np.count_nonzero(grid.where(FLOOR))
-    unpainted = np.count_nonzero(blank & _box(grid.cells > 0))
-    if 4 * painted < unpainted:
+    unpainted = np.count_nonzero(blank & box_around(grid.cells > 0))
+    if 4 * painted < unpainted or (kept is not None and not painted):
         return
     if kept is None:
         grid.paint(blank, OUTSIDE)
@@ -58,17 +63,27 @@ def mark_outside(grid: SymbolGrid) -> None:
     if len(grid.doors) > MAX_DOOR_MARKS:
         raise BadInput(f"{len(grid.doors)} door marks are past the limit of {MAX_DOOR_MARKS}")
     solid = grid.solid()
-    box = _box(solid)
+    open_air = sky(grid) if grid.vocabulary.side_view else np.zeros_like(solid)
+    box = box_around(solid | open_air)
     barred = _closed_by_doors(solid, grid.doors) & box
-    mark_unpainted_outside(grid, barred)
-    grid.paint(~box, OUTSIDE)
-    if (grid.where(OUTSIDE) & box).any():
-        return
-    sides = box & ~shrunk(box)
-    corners = sides & (sum(shifted(box, *step).astype(int) for step in STRAIGHT_STEPS) < 3)
+    mark_unpainted_outside(grid, barred | open_air)
+    outside = _outside(grid, box, barred, open_air)
+    if not grid.vocabulary.side_view:
+        wider = beyond_open_sides(grid, box, ~solid & ~outside)
+        if (wider != box).any():
+            outside = _outside(grid, wider, barred, ~solid & ~outside)
+    grid.paint(outside, OUTSIDE)
+
+
+def _outside(grid: SymbolGrid, box: Mask, barred: Mask, inside: Mask) -> Mask:
+    """What lies beyond a box, and its open areas that are no part of the room."""
+    solid, outside = grid.solid(), grid.where(OUTSIDE) | ~box
+    if (outside & box).any():
+        return outside
+    sides, corners = box & ~shrunk(box), corners_of_box(box)
     by_door = grown(barred)
     in_use = ~solid & (~grid.where(FLOOR, IGNORED) | _enclosed(solid | barred))
-    in_use |= _mask([cell for mark in grid.things for cell in mark.cells], box)
+    in_use |= inside | mask_of([cell for mark in grid.things for cell in mark.cells], box)
     regions = [
         _OpenArea(
             block, _touches(block, sides) + _touches(block, corners), _touches(block, by_door)
@@ -83,7 +98,8 @@ def mark_outside(grid: SymbolGrid) -> None:
             and not _touches(region.cells, in_use)
             and _is_outside(region, regions)
         ):
-            grid.paint(region.cells, OUTSIDE)
+            outside |= mask_of(region.cells, box)
+    return outside
 
 
 class _OpenArea(NamedTuple):
@@ -111,7 +127,7 @@ def _closed_by_doors(solid: Mask, doors: list[DrawnMark]) -> Mask:
     """The open cells that door marks close from wall to wall, each at its narrowest place."""
     barred = np.zeros_like(solid)
     for mark in doors:
-        marked = _mask(mark.cells, solid)
+        marked = mask_of(mark.cells, solid)
         runs = [
             (int(np.count_nonzero(~marks[run])), bars[run])
             for walls, marks, bars in ((solid, marked, barred), (solid.T, marked.T, barred.T))
@@ -131,14 +147,17 @@ def _runs(solid: Mask, marked: Mask) -> Iterator[tuple[int, slice]]:
                 yield y, slice(before + 1, after)
 
 
-def mark_doors(grid: SymbolGrid) -> list[tuple[int, int, int]]:
-    """Paint the doors. Returns the id of each object that marks one, with a cell of it."""
+def mark_doors(grid: SymbolGrid) -> tuple[list[tuple[int, int, int]], list[Stretch]]:
+    """Paint the doors, and wall up the other gaps.
+
+    Returns the id of each object that marks a door, with a cell of it; and the room's open sides.
+    """
     room, solid = ~grid.where(OUTSIDE), grid.solid()
     outline = room & ~shrunk(room)
-    gaps = {cell: block for block in blocks(outline & ~solid) for cell in block}
+    gaps = {cell: block for block in openings(outline & ~solid, room) for cell in block}
     marked, door_objects = False, []
     for mark in grid.doors:
-        if cells := _door_cells(mark, gaps, outline, solid):
+        if cells := _straight_part(_door_cells(mark, gaps, outline, solid), mark, room):
             kept = {key: getattr(mark.symbol, key) for key in ("door", "passage", "data", "colour")}
             grid.paint(cells, Symbol(**kept))
             if mark.object_id:
@@ -147,26 +166,10 @@ def mark_doors(grid: SymbolGrid) -> list[tuple[int, int, int]]:
         elif mark.symbol.marker:
             grid.things.append(mark._replace(symbol=replace(mark.symbol, door=None)))
         else:
-            grid.warn(f"{mark.label} is not on the room's outline, so it is only art")
-    rule = grid.vocabulary.mapping.gaps or ("errors" if marked else "doors")
-    if rule != "errors":
-        for gap in map(list, dict.fromkeys(gaps.values())):
-            if not grid.at(gap[0]).door:
-                is_door = rule == "doors" and _can_be_door(grid, gap, room)
-                grid.paint(gap, DOOR if is_door else WALL)
-    return door_objects
-
-
-def _can_be_door(grid: SymbolGrid, gap: list[Point], room: Mask) -> bool:
-    """Warns if it cannot."""
-    if any(grid.at(cell).deadly or grid.at(cell).needs for cell in gap):
-        cause = "its terrain bars the way"
-    elif not _is_straight(gap, room):
-        cause = "it is not in a straight wall"
-    else:
-        return True
-    grid.warn(f"the gap at {gap[0]} cannot be a door, since {cause}; it is walled up")
-    return False
+            grid.warn(
+                f"{mark.label} is not on the room's outline, or is at a corner, so it is only art"
+            )
+    return door_objects, settle_gaps(grid, dict.fromkeys(gaps.values()), marked)
 
 
 def _door_cells(
@@ -182,25 +185,14 @@ def _door_cells(
     return list(dict.fromkeys(cell for each in beside for cell in gaps.get(each, ())))
 
 
-def _is_straight(gap: list[Point], room: Mask) -> bool:
-    """Whether a gap has the outside along one side, and the room on all others."""
-    (left, top), (right, bottom) = np.min(gap, axis=0), np.max(gap, axis=0)
-    frame = np.pad(room, 1)[top : bottom + 3, left : right + 3]
-    turned = (np.rot90(frame, turns) for turns in range(4))
-    return any(len(each) == 3 and not each[0, 1:-1].any() and each[1:].all() for each in turned)
-
-
-def _box(mask: Mask) -> Mask:
-    box, (rows, columns) = np.zeros_like(mask), mask.nonzero()
-    if rows.size:
-        box[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1] = True
-    return box
-
-
-def _mask(cells: list[Point], like: Mask) -> Mask:
-    mask = np.zeros_like(like)
-    mask[[y for _, y in cells], [x for x, _ in cells]] = True
-    return mask
+def _straight_part(cells: list[Point], mark: DrawnMark, room: Mask) -> list[Point]:
+    """Where a gap bends or reaches a corner, the door is only as wide as its mark."""
+    whole = mask_of(cells, room)
+    if all(door_side(room, block) for block in openings(whole, room)):
+        return cells
+    straight = whole & np.any([straight_walls(room, side) for side in DIRECTIONS], axis=0)
+    marked = mask_of(mark.cells, room)
+    return points(straight & marked) or points(straight & grown(marked))
 
 
 def _touches(cells: list[Point], mask: Mask) -> bool:

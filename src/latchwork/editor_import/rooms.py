@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from latchwork.art import references
 from latchwork.art.drawing import Drawing
 from latchwork.art.references import RoomArt
+from latchwork.editor_import.gaps import Stretch, doors_of, draw_door
 from latchwork.editor_import.outline import mark_doors, mark_outside, mark_unpainted_outside
 from latchwork.editor_import.room_keys import (
     chunk_name,
@@ -45,7 +46,11 @@ class DrawnRooms(NamedTuple):
 
 
 def drawn_rooms(
-    drawings: Mapping[str, Drawing], vocabulary: Vocabulary, *, blocks: bool = False
+    drawings: Mapping[str, Drawing],
+    vocabulary: Vocabulary,
+    door_widths: Mapping[str, int | None],
+    *,
+    blocks: bool = False,
 ) -> DrawnRooms:
     """The room of each drawing. An arena's `blocks` have no outline and no doors."""
     read: dict[str, _ReadRoom] = {}
@@ -57,6 +62,7 @@ def drawn_rooms(
             faults += (_located(fault, drawings[name]) for fault in error.faults)
     if faults:
         raise BadInput(*faults)
+    _give_open_sides_doors(read, door_widths)
     grids = [reading.grid for reading in read.values()]
     rooms = [reading.grid for reading in read.values() if not reading.chunk]
     # One block may have no wall, but not all of them.
@@ -70,7 +76,7 @@ def drawn_rooms(
     return DrawnRooms(
         {name: replace(each.room, map=_text(each.grid, whole)) for name, each in read.items()},
         _as_written(legend),
-        {name: each.art for name, each in read.items()},
+        {name: each.art() for name, each in read.items()},
         [
             *(fault for grid in grids for fault in grid.warnings),
             *vocabulary.unused(),
@@ -127,8 +133,10 @@ class _ReadRoom:
                 f"the layer {name!r} is offset by more than half a tile, so its doors could not be"
                 f' cut or sealed; remove the offset, or set mapping.layers."{name}" = "ignore"'
             )
-        as_drawn, door_objects = grid.solid(), []
-        deadly = grid.where(*(symbol for symbol in grid.symbols if symbol.deadly))
+        self._as_drawn = grid.solid()
+        self._door_objects: list[tuple[int, int, int]] = []
+        self.open_sides: list[Stretch] = []
+        self._deadly = grid.where(*(symbol for symbol in grid.symbols if symbol.deadly))
         self.chunk = chunk_name(grid)
         if self.chunk:
             for mark in (mark for mark in grid.doors if not mark.symbol.marker):
@@ -136,39 +144,51 @@ class _ReadRoom:
                     f"a chunk has no doors, and {mark.label} is one; draw it in the room"
                 )
         elif not blocks:
-            if not as_drawn.any():
+            if not self._as_drawn.any():
                 raise BadInput(_no_wall(grid))
             mark_outside(grid)
-            door_objects = mark_doors(grid)
+            self._door_objects, self.open_sides = mark_doors(grid)
         grid.place_things()
-        rows, columns = (~grid.where(OUTSIDE)).nonzero()
-        if not rows.size or len(np.unique(rows)) <= np.ptp(rows):
+        rows = np.flatnonzero((~grid.where(OUTSIDE)).any(axis=1))
+        if not rows.size or len(rows) <= np.ptp(rows):
             raise BadInput("a room is one piece, and this map is not")
-        left, top = int(columns.min()), int(rows.min())
-        shape = _shape(grid, as_drawn)[top : rows.max() + 1, left : columns.max() + 1]
         has_marks = (_patches(grid) & ~grid.bare_patches).any()
-        if has_marks and references.OPEN not in shape:
+        if has_marks and references.OPEN not in _shape(grid, self._as_drawn):
             raise BadInput(
                 "it has no floor to copy over the tiles that mark its chunks; mark each with an"
                 " object on plain floor"
             )
-        self.art = RoomArt(
+        self.room = room_keys(grid)
+
+    def art(self) -> RoomArt:
+        grid, drawing = self.grid, self.grid.drawing
+        rows, columns = (~grid.where(OUTSIDE)).nonzero()
+        left, top = int(columns.min()), int(rows.min())
+        shape = _shape(grid, self._as_drawn)[top : rows.max() + 1, left : columns.max() + 1]
+        return RoomArt(
             str(drawing.file),
             drawing.name,
             left,
             top,
             tuple(map("".join, shape.tolist())),
             drawing.digest,
-            tuple(door_objects),
+            tuple(self._door_objects),
             tuple(grid.door_tiles),
             tuple(grid.wall_objects),
             tuple(grid.terrain_objects),
             tuple(grid.wide_tiles),
             tuple(grid.placed),
             drawing.shapes_digest,
-            tuple(cell for cell in points(deadly) if grid.at(cell).door),
+            tuple(cell for cell in points(self._deadly) if grid.at(cell).door),
         )
-        self.room = room_keys(grid)
+
+
+def _give_open_sides_doors(read: Mapping[str, _ReadRoom], widths: Mapping[str, int | None]) -> None:
+    if any(each.open_sides for each in read.values()):
+        doors = [door for each in read.values() for door in doors_of(each.grid)]
+        for name, each in read.items():
+            for side in each.open_sides:
+                draw_door(each.grid, side, doors, widths.get(name) or each.room.door_width)
 
 
 def _located(fault: Fault, drawing: Drawing) -> Fault:

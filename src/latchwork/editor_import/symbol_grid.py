@@ -116,6 +116,10 @@ class SymbolGrid:
         name, file = self.drawing.name, str(self.drawing.file)
         self.warnings.append(Fault(message, True, file, key=f"room.{name}", room=name))
 
+    def wall_up(self, gap: list[Point], cause: str) -> None:
+        self.warn(f"the gap at {gap[0]} cannot be a door, since {cause}; it is walled up")
+        self.paint(gap, WALL)
+
     def place_things(self) -> None:
         """Put each thing on one tile: the nearest to its middle or, from the side, its feet."""
         # Where two want one tile, what the game depends on comes first.

@@ -70,8 +70,8 @@ def read_editor_file(path: Path, settings: Settings) -> EditorFile:
         advice = "a level saved as LDtk is not proven again; for that, check its .json or .tmx"
         found.faults.append(Fault(advice, warning=True, file=str(path)))
     if rooms:
-        drawn = drawn_rooms(rooms, vocabulary)
         defaults = settings.room_defaults
+        drawn = drawn_rooms(rooms, vocabulary, dict.fromkeys(rooms, defaults.door_width))
         mode = Room(doors=defaults.doors, door_width=defaults.door_width)
         completed = {name: room.over(mode) for name, room in drawn.rooms.items()}
         settings, _, chunks = with_drawn_chunks(

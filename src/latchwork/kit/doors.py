@@ -157,7 +157,7 @@ def drawn_doors(drawing: TextMap, faults: list[Fault], rules: Rules) -> tuple[li
     body, square = rules.least_height, rules.movement.square
     doors: list[Doorway] = []
     blocked = 0
-    for block in blocks(drawing.doors()):
+    for block in openings(drawing.doors(), drawing.mask):
         x, y = block[0]
         meaning = drawing.meanings[drawing.rows[y][x]]
         side = _side(drawing, block)
@@ -168,7 +168,9 @@ def drawn_doors(drawing: TextMap, faults: list[Fault], rules: Rules) -> tuple[li
         door = Doorway(
             len(doors), side, block, kind, meaning.passage, 0, meaning.details, meaning.lock
         )
-        if not door.has_lane(drawing.tiles, drawing.legend.terrain):
+        behind = drawing.meaning_at(x - STEP[side][0], y - STEP[side][1])
+        is_passage = is_short(drawing.mask) and behind.door
+        if not (is_passage or door.has_lane(drawing.tiles, drawing.legend.terrain)):
             problem = "is blocked: no lane through it leads to floor"
         elif STEP[side][0] and door.width < body:
             problem = f"is too low for a body {body} tiles tall"
@@ -180,6 +182,21 @@ def drawn_doors(drawing: TextMap, faults: list[Fault], rules: Rules) -> tuple[li
         blocked += 1
         faults.append(drawing.fault(f"the {door} {problem}", block[0], warning=True))
     return doors, blocked
+
+
+def is_short(room: Mask | Tiles) -> bool:
+    """Whether a room is two tiles long. Its doors stand back to back, with no floor between."""
+    return min(room.shape) == 2
+
+
+def openings(cells: Mask, room: Mask) -> Iterator[tuple[Point, ...]]:
+    """Each group of some cells that touch. In a room two tiles long, each end has its own."""
+    short = [axis for axis in (0, 1) if np.count_nonzero(room.any(axis)) == 2]
+    for block in blocks(cells):
+        ends: dict[int, list[Point]] = {}
+        for cell in block:
+            ends.setdefault(cell[short[0]] if short else 0, []).append(cell)
+        yield from map(tuple, ends.values())
 
 
 def free_doors(drawing: TextMap, width: int, first_index: int, depth: int = 1) -> list[Doorway]:
@@ -228,17 +245,26 @@ def _side(drawing: TextMap, block: tuple[Point, ...]) -> Direction | Fault:
     """The side that a block of door tiles faces, or why it is no door."""
     (left, top), (right, bottom) = np.min(block, axis=0), np.max(block, axis=0)
     if len({drawing.rows[y][x] for x, y in block}) > 1:
-        return drawing.fault("two kinds of door touch; leave wall between them", block[0])
+        problem = "two kinds of door touch; leave wall between them"
+    elif side := door_side(drawing.mask, block):
+        return side
+    elif len(block) != (right - left + 1) * (bottom - top + 1):
+        problem = "a door is a rectangle of door tiles"
+    elif all(drawing.inner[y, x] for x, y in block):
+        problem = "this door does not touch the room's outline"
+    else:
+        problem = "a door lies in a straight wall, with wall at both its ends"
+    return drawing.fault(problem, block[0])
+
+
+def door_side(room: Mask, block: Sequence[Point]) -> Direction | None:
+    """The side that some tiles face, if they are a rectangle in a straight wall."""
+    (left, top), (right, bottom) = np.min(block, axis=0), np.max(block, axis=0)
     if len(block) != (right - left + 1) * (bottom - top + 1):
-        return drawing.fault("a door is a rectangle of door tiles", block[0])
+        return None
     # The block with one tile around it, in which exactly one edge must be outside the room.
-    around = np.pad(drawing.mask, 1)[top : bottom + 3, left : right + 3]
+    around = np.pad(room, 1)[top : bottom + 3, left : right + 3]
     edges = zip(DIRECTIONS, (around[0], around[:, -1], around[-1], around[:, 0]), strict=True)
-    open_edges = {side: edge for side, edge in edges if not edge[1:-1].any()}
-    if around.all():
-        return drawing.fault("this door does not touch the room's outline", block[0])
-    if len(open_edges) == 1:
-        [(side, edge)] = open_edges.items()
-        if np.count_nonzero(~around) == np.count_nonzero(~edge):
-            return side
-    return drawing.fault("a door lies in a straight wall, with wall at both its ends", block[0])
+    outside = np.count_nonzero(~around)
+    facing = (s for s, edge in edges if not edge[1:-1].any() and np.count_nonzero(~edge) == outside)
+    return next(facing, None)

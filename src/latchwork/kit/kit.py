@@ -6,6 +6,7 @@ from threading import RLock
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Bitboard
 from latchwork.kit.chunks import Chunk, ChunkLibrary
+from latchwork.kit.doors import is_short
 from latchwork.kit.drawing import TextMap
 from latchwork.kit.room import ORDINARY, Room, Source
 from latchwork.kit.rules import Rules
@@ -74,6 +75,7 @@ class Kit:
         )
         self.has_pickups = bool(self.random_pickups) or any(meaning.pickup for meaning in meanings)
         """Whether any room has an item or a switch of its own."""
+        self.has_short_rooms = any(is_short(drawing.mask) for drawing in drawings.values())
         self.has_door_locks = any(door.lock for t in self.templates for door in t.doors)
         self.gate_keys = frozenset(
             term.name for kind in rules.legend.terrain for term in terms(parse(kind.needs or ""))

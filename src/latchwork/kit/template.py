@@ -12,7 +12,7 @@ from latchwork.errors import Fault
 from latchwork.geometry import Bitboard, Mask, Point, Transform, transforms
 from latchwork.kit.assumed_roll import assume_chunks
 from latchwork.kit.details import NO_DETAILS, Details
-from latchwork.kit.doors import Doorway, drawn_doors, free_doors
+from latchwork.kit.doors import Doorway, drawn_doors, free_doors, is_short
 from latchwork.kit.drawing import TextMap
 from latchwork.kit.footprint import Footprint
 from latchwork.kit.guarded_doors import doors_in_front
@@ -63,7 +63,7 @@ class Template:
         self.has_depth = self.min_depth > 0 or self.max_depth < UNLIMITED
         self.is_limited = self.min > 0 or self.max < UNLIMITED or self.apart > 1
         """Whether one use of it limits where or how often else it is used."""
-        self.required = room.doors == "required"
+        self.required = room.doors == "required" or (is_short(drawing.mask) and not rules.blocks)
         self.anywhere = room.doors == "anywhere"
         self.transforms = transforms(turn=bool(room.turn), mirror=bool(room.mirror))
         self.faults: list[Fault] = list(drawing.unknown_characters())

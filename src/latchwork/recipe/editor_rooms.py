@@ -50,17 +50,19 @@ def with_drawn_rooms(settings: Settings, origin: Origin, readings: Readings) -> 
     drawings = {name: drawing for name, drawing in drawings.items() if name not in off}
     vocabulary = Vocabulary(settings.mapping, settings.legend, settings.movement)
     blocks = settings.arena is not None
+    widths = {n: settings.room[n].over(settings.room_defaults).door_width for n in drawings}
     key = json.encode(
         [
             [(name, str(each.file)) for name, each in drawings.items()],
             settings.mapping,
             settings.legend,
-            settings.movement.view,
+            settings.movement,
+            widths,
             blocks,
         ]
     )
     if key not in readings:
-        readings[key] = drawn_rooms(drawings, vocabulary, blocks=blocks)
+        readings[key] = drawn_rooms(drawings, vocabulary, widths, blocks=blocks)
     drawn = readings[key]
     rooms = {
         name: room.over(drawn.rooms[name]) if name in drawings else room

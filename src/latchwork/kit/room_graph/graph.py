@@ -1,13 +1,15 @@
 """The places in one room, and the arcs between them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import combinations
 
 from latchwork.geometry import Point, Tiles
-from latchwork.kit.doors import Doorway, PortalDoorway
+from latchwork.kit.doors import Doorway, PortalDoorway, is_short
 from latchwork.kit.rules import Rules
+from latchwork.logic.network import Arc
 from latchwork.movement.map_input import OpenDoor, RoomInside
-from latchwork.movement.top import NOWHERE, PLAIN, RegionMap
+from latchwork.movement.top import NOWHERE, PLAIN, Ground, RegionMap, arcs_between
 
 
 class DoorPlaces(dict[Doorway, int]):
@@ -70,11 +72,20 @@ class RoomGraph:
         arcs = list(region_map.arcs)
         for place, door in zip(door_places, self._doors, strict=True):
             arcs += region_map.door_arcs(door, region_map.threshold(door.tiles), place, 0)
+        if is_short(self._tiles):
+            arcs += self._back_to_back(door_places)
 
         def stands(tile: Point) -> bool:
             return any(region_map.grounds[place] == PLAIN for place in region_map.places(tile))
 
         return RoomInside(door_places.stop, arcs, door_places, region_map.places, stands)
+
+    def _back_to_back(self, places: range) -> Iterator[Arc]:
+        """The steps from one door straight onto another."""
+        for (a, near), (b, far) in combinations(zip(places, self._doors, strict=True), 2):
+            dx, dy = step = far.facing.step
+            if any((x + dx, y + dy) in far.tiles for x, y in near.tiles):
+                yield from arcs_between(a, Ground(doors=(near,)), step, b, Ground(doors=(far,)))
 
     def _side_view(self) -> RoomInside:
         from latchwork.movement.side import side_inside  # Top-view recipes need not load it.

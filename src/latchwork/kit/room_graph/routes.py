@@ -6,6 +6,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from latchwork.geometry import Point, points
+from latchwork.kit.doors import is_short
 from latchwork.kit.held import Held, with_optional
 from latchwork.kit.room_graph.contents import RoomContents
 from latchwork.kit.room_graph.reach import RoomReach
@@ -179,7 +180,8 @@ class Routes(RoomReach):
                 i for i in met if doors[i] in behind[entrance] and floors[i] - floor <= behind[i]
             ]
             onward = [i for i in met if i not in exits and safe[i] and floor <= behind[i]]
-            usable = bool(floor) and self.touches_fixtures(ahead[entrance])
+            has_way = bool(floor) or (bool(met) and is_short(self.variant.tiles))
+            usable = has_way and self.touches_fixtures(ahead[entrance])
             return Visit(usable, safe[entrance], tuple(exits), tuple(onward))
 
         return tuple(map(visit, range(len(doors))))
