@@ -138,7 +138,8 @@ def _recipe(recipe: Recipe, file: str | None, budget: int) -> Report:
         if not report.sound:
             return _worst(reports, ())
         stage.check_possible()
-    warnings = [*recipe.faults, *_missing(recipe.origin.art_files)]
+    missing = map(recipe.origin.with_relative_paths, _missing(recipe.origin.art_files))
+    warnings = [*recipe.faults, *missing]
     for stage, report in zip(recipe.stages, reports.values(), strict=True):
         if (template := stage.settings.template) and template.varies:
             warnings += (fault.in_file(file) for fault in unfilled_plans(template, stage.layout))
@@ -160,8 +161,8 @@ def _written_plans(stage: Stage, file: str | None, budget: int) -> Report:
     return Report("recipe", subject, (), file, budget)
 
 
-def _map(text: str, rules: _MapRules, file: str | None, budget: int) -> Report:
-    report = Report("map", map_subject(text, rules.settings, file), (), file, budget)
+def _map(text: str, rules: _MapRules, file: str | None, budget: int, has_art: bool = False) -> Report:
+    report = Report("map", map_subject(text, rules.settings, file, has_art), (), file, budget)
     report.sources = lambda: rules.sources
     return report
 
@@ -173,7 +174,7 @@ def _editor_file(path: Path, rules: _MapRules, file: str, budget: int) -> Report
     if not all(fault.warning for fault in found.faults):
         raise BadInput(*found.faults)
     reports = {
-        name: _map(text, _MapRules(structs.replace(rules.settings, legend=legend)), file, budget)
+        name: _map(text, _MapRules(structs.replace(rules.settings, legend=legend)), file, budget, has_art=True)
         for name, text, legend in found.maps
     }
     for exported in found.exported:

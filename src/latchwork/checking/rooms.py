@@ -35,6 +35,7 @@ class RoomNeeds(Struct, frozen=True):
     needs: dict[str, dict[str, str]]
     ground: dict[str, list[Point]]
     map: Sequence[str]
+    key: Sequence[str] = ()
 
     def lines(self) -> Iterator[str]:
         yield f"{self.room}:"
@@ -49,7 +50,7 @@ class RoomNeeds(Struct, frozen=True):
                 rows[y][x] = sign if rows[y][x] == "." else rows[y][x]
         for end in (*self.doors, *self.slots):
             rows[end.at[1]][end.at[0]] = end.label[-1]
-        yield from map("".join, rows)
+        yield from (*map("".join, rows), *self.key)
         yield from (f"{sign} from {self.doors[0].label}, {need}" for need, sign in signs.items())
 
     def _table(self) -> Iterator[str]:
@@ -94,4 +95,4 @@ def _room(template: Template) -> RoomNeeds:
     for tile in points(~solid & shifted(solid, 0, 1)):
         if (need := needs.to_tile(0, tile)) not in (ALWAYS, NEVER):
             ground.setdefault(str(need), []).append(tile)
-    return RoomNeeds(template.name, doors, slots, table, ground, template.drawing.rows)
+    return RoomNeeds(template.name, doors, slots, table, ground, template.drawing.rows, template.drawing.key(template.drawing.rows))

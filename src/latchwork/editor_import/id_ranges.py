@@ -29,7 +29,7 @@ def id_ranges(table: str, key: str) -> Iterator[IdRange]:
     """The ranges in a key of a table. A name, or a single id, has none."""
     owner, _, ids = key.rpartition(":")
     spans = list(filter(None, map(_SPAN.fullmatch, ids.split(","))))
-    may_have_ids = table == "values" or (table != "layers" and owner)
+    may_have_ids = table == "values" or (table != "layers" and ":" in key)
     if may_have_ids and len(spans) == ids.count(",") + 1 and not ids.strip().isdecimal():
         for span in spans:
             first, last = int(span[1]), int(span[2] or span[1])

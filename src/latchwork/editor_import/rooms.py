@@ -21,6 +21,7 @@ from latchwork.editor_import.room_keys import (
 )
 from latchwork.editor_import.symbol_grid import SymbolGrid
 from latchwork.editor_import.vocabulary import FLOOR, IGNORED, OUTSIDE, TABLES, Vocabulary
+from latchwork.editor_import.wall_guess import no_wall
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Mask, points
 from latchwork.kit import Room, Symbol
@@ -48,35 +49,38 @@ class DrawnRooms(NamedTuple):
 def drawn_rooms(
     drawings: Mapping[str, Drawing],
     vocabulary: Vocabulary,
-    door_widths: Mapping[str, int | None],
+    door_widths: Mapping[str, int | None] = {},
     *,
     blocks: bool = False,
 ) -> DrawnRooms:
     """The room of each drawing. An arena's `blocks` have no outline and no doors."""
     read: dict[str, _ReadRoom] = {}
     faults = list(property_faults(vocabulary.mapping.properties))
-    for name in sorted(drawings):
+    for name, drawing in sorted(drawings.items()):
+        # Messages use the room's name, which may have gained that of its folder.
+        named = drawing if name == drawing.name else replace(drawing, name=name)
         try:
-            read[name] = _ReadRoom(drawings[name], vocabulary, blocks)
+            read[name] = _ReadRoom(named, vocabulary, blocks)
         except BadInput as error:
-            faults += (_located(fault, drawings[name]) for fault in error.faults)
+            faults += (_located(fault, named) for fault in error.faults)
+    rooms = [reading.grid for reading in read.values() if not reading.chunk]
+    grids = [reading.grid for reading in read.values()]
+    bare = [grid for grid in rooms if not grid.solid().any()]
+    if bare and not (blocks and any(grid.cells.any() for grid in grids)):
+        faults.append(Fault(no_wall(bare), file=str(bare[0].drawing.file)))
+    elif bare and not any(grid.solid().any() for grid in grids):
+        # One block may have no wall, and so may all if they have other terrain.
+        bare[0].warn(no_wall(bare))
     if faults:
         raise BadInput(*faults)
     _give_open_sides_doors(read, door_widths)
-    grids = [reading.grid for reading in read.values()]
-    rooms = [reading.grid for reading in read.values() if not reading.chunk]
-    # One block may have no wall, but not all of them.
-    if blocks and rooms and not any(grid.solid().any() for grid in grids):
-        if not any(grid.cells.any() for grid in grids):
-            raise BadInput(_located(Fault(_no_wall(rooms[0])), rooms[0].drawing))
-        rooms[0].warn(_no_wall(rooms[0]))
     legend = _entries(grids, vocabulary)
     whole = vocabulary.legend | legend
     unused = unused_properties(vocabulary.mapping.properties, drawings.values())
     return DrawnRooms(
         {name: replace(each.room, map=_text(each.grid, whole)) for name, each in read.items()},
         _as_written(legend),
-        {name: each.art() for name, each in read.items()},
+        {name: each.art(drawings[name]) for name, each in read.items()},
         [
             *(fault for grid in grids for fault in grid.warnings),
             *vocabulary.unused(),
@@ -107,7 +111,7 @@ def drawn_map(
     if not {"start", "goal"} <= {mark.symbol.marker for mark in grid.things}:
         return None
     if not grid.cells.any():
-        raise BadInput(_located(Fault(_no_wall(grid)), drawing))
+        raise BadInput(_located(Fault(no_wall([grid])), drawing))
     mark_unpainted_outside(grid)
     grid.paint(grid.where(OUTSIDE), BUILT_IN["#"])
     for mark in grid.doors:
@@ -143,9 +147,7 @@ class _ReadRoom:
                 raise BadInput(
                     f"a chunk has no doors, and {mark.label} is one; draw it in the room"
                 )
-        elif not blocks:
-            if not self._as_drawn.any():
-                raise BadInput(_no_wall(grid))
+        elif not blocks and self._as_drawn.any():
             mark_outside(grid)
             self._door_objects, self.open_sides = mark_doors(grid)
         grid.place_things()
@@ -160,8 +162,8 @@ class _ReadRoom:
             )
         self.room = room_keys(grid)
 
-    def art(self) -> RoomArt:
-        grid, drawing = self.grid, self.grid.drawing
+    def art(self, drawing: Drawing) -> RoomArt:
+        grid = self.grid
         rows, columns = (~grid.where(OUTSIDE)).nonzero()
         left, top = int(columns.min()), int(rows.min())
         shape = _shape(grid, self._as_drawn)[top : rows.max() + 1, left : columns.max() + 1]
@@ -194,21 +196,6 @@ def _give_open_sides_doors(read: Mapping[str, _ReadRoom], widths: Mapping[str, i
 def _located(fault: Fault, drawing: Drawing) -> Fault:
     key = f"room.{drawing.name}" + (f": the property {fault.key!r}" if fault.key else "")
     return replace(fault, file=str(drawing.file), key=key, room=drawing.name)
-
-
-def _no_wall(grid: SymbolGrid) -> str:
-    """The error message, with the names that this one drawing holds."""
-    fresh = Vocabulary(grid.vocabulary.mapping, grid.vocabulary.legend, grid.vocabulary.movement)
-    SymbolGrid(grid.drawing, fresh)
-    for layer in grid.drawing.layers:
-        fresh.of_layer(grid.drawing, layer)
-    held = (
-        f"\n  {table}: {listing(map(repr, sorted(names, key=lambda name: ':' in name)), most=24)}"
-        for table in TABLES
-        if (names := fresh.seen[table])
-    )
-    advice = 'name one in the recipe, as in [mapping] layers = { NAME = "wall" }'
-    return f"nothing here is known to be wall; {advice}. It holds{''.join(held) or ' nothing'}"
 
 
 def _shape(grid: SymbolGrid, solid_as_drawn: Mask) -> np.ndarray:

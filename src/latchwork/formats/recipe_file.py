@@ -37,9 +37,10 @@ def read_recipe(path: Path, overrides: Mapping[str, object] | None = None) -> Re
     parts = [tidied, *(TableReader().tidy(stage, Settings) for stage in stages)]
     library = _Library(path)
     includes = {p: library.matching(p, path, 0) for part in parts for p in _patterns(part)}
-    if library.faults:
-        raise BadInput(*library.faults)
     folder = path.parent.resolve()
+    if library.faults:
+        place = Origin(str(path), folder=str(folder))
+        raise BadInput(*map(place.with_relative_paths, library.faults))
     art_files = frozenset(map(str, recipe_art.art_files(includes, parts, folder)))
     sources = _sources(text, tidied, path)
     for part in parts:

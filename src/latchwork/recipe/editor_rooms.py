@@ -33,9 +33,8 @@ class Drawn(NamedTuple):
 
 def with_drawn_rooms(settings: Settings, origin: Origin, readings: Readings) -> Drawn:
     """A room's keys come from `[room.NAME]`, then its map's properties, then `[room_defaults]`."""
-    parts = [part for pattern in settings.include for part in origin.includes.get(pattern, ())]
     # One that is not among the rooms was left out for a fault, which is reported elsewhere.
-    drawings = {d.name: d for part in parts for d in part.drawings if d.name in settings.room}
+    drawings = {n: d for n, d in origin.drawings(settings.include).items() if n in settings.room}
     text = settings.art
     if text:
         folder = Path(origin.folder or Path.cwd())

@@ -49,8 +49,7 @@ def with_includes(table: Table, origin: Origin) -> tuple[Table, dict[str, Source
         for pattern in patterns
         if pattern not in origin.includes and pattern != BUNDLED
     ]
-    files = {part.file: part for p in patterns for part in origin.includes.get(p, ())}
-    parts = [part for _, part in sorted(files.items())]
+    parts = origin.parts(patterns)
     faults += _disagreements(parts, own_legend, _entries(table.get("mapping")))
     rooms: Table = {}
     legend: Table = {}

@@ -12,6 +12,7 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct, structs
 
+from latchwork.art.drawing import ClassDefaults, Property
 from latchwork.art.references import linked_path
 from latchwork.errors import BadInput, Fault
 from latchwork.formats.files import keyed_refusal, read_text, refusal
@@ -78,6 +79,18 @@ class LdtkProject(Struct, frozen=True, eq=False, dict=True):
             for item in filter(None, field.items)
             if item.get("levelIid") != ldtk_level.iid
         }
+
+    @cached_property
+    def classes(self) -> ClassDefaults:
+        """The tags of each entity, and the group of each IntGrid value, as true properties."""
+        entities = (own for level in self.ldtk_levels.values() for own in level.entities)
+        names = {("object", own.name): own.tags for own in entities}
+        for layer in self.layers.values():
+            groups = {own.uid: own.identifier for own in layer.int_grid_values_groups}
+            for own in layer.int_grid_values:
+                if group := groups.get(own.group_uid):
+                    names["value", f"{layer.identifier}:{own.value}"] = [group]
+        return {key: tuple(Property(n, "bool", True) for n in own) for key, own in names.items()}
 
     def file(self, relative: str) -> Path:
         """A path as the project spells it, made absolute."""

@@ -78,7 +78,8 @@ class RoomGraph:
         def stands(tile: Point) -> bool:
             return any(region_map.grounds[place] == PLAIN for place in region_map.places(tile))
 
-        return RoomInside(door_places.stop, arcs, door_places, region_map.places, stands)
+        alike = region_map.place if region_map.width == 1 else None
+        return RoomInside(door_places.stop, arcs, door_places, region_map.places, stands, alike)
 
     def _back_to_back(self, places: range) -> Iterator[Arc]:
         """The steps from one door straight onto another."""
