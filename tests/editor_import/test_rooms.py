@@ -107,7 +107,7 @@ def test_when_nothing_matches_the_message_lists_what_the_file_holds(tmp_path):
     )
     message = refusal(tmp_path)
     assert all(
-        part in message for part in ("room.tmx", "[mapping]", "'Mauern'", "'Fackel'", "'stone:0'")
+        part in message for part in ("room.tmx", "[mapping.", "'Mauern'", "'Fackel'", "'stone:0'")
     )
 
 

@@ -161,7 +161,9 @@ def _written_plans(stage: Stage, file: str | None, budget: int) -> Report:
     return Report("recipe", subject, (), file, budget)
 
 
-def _map(text: str, rules: _MapRules, file: str | None, budget: int, has_art: bool = False) -> Report:
+def _map(
+    text: str, rules: _MapRules, file: str | None, budget: int, has_art: bool = False
+) -> Report:
     report = Report("map", map_subject(text, rules.settings, file, has_art), (), file, budget)
     report.sources = lambda: rules.sources
     return report
@@ -174,7 +176,13 @@ def _editor_file(path: Path, rules: _MapRules, file: str, budget: int) -> Report
     if not all(fault.warning for fault in found.faults):
         raise BadInput(*found.faults)
     reports = {
-        name: _map(text, _MapRules(structs.replace(rules.settings, legend=legend)), file, budget, has_art=True)
+        name: _map(
+            text,
+            _MapRules(structs.replace(rules.settings, legend=legend)),
+            file,
+            budget,
+            has_art=True,
+        )
         for name, text, legend in found.maps
     }
     for exported in found.exported:

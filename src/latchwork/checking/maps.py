@@ -21,9 +21,13 @@ MAX_MAP_SIDE = 4096
 _ENDS = {"start": "@", "goal": "G"}
 
 
-def map_subject(text: str, settings: Settings, file: str | None, has_art: bool = False) -> TileSubject:
+def map_subject(
+    text: str, settings: Settings, file: str | None, has_art: bool = False
+) -> TileSubject:
     legend = Legend(settings.legend)
-    drawing = TextMap(text, legend, Source(file, None if has_art else 1, has_art), max_side=MAX_MAP_SIDE)
+    drawing = TextMap(
+        text, legend, Source(file, None if has_art else 1, has_art), max_side=MAX_MAP_SIDE
+    )
     held = [(tile, *meaning.holds) for tile, meaning in drawing.features() if meaning.holds]
     starts, goals = (
         [tile for tile, kind, name in held if (kind, name) == ("marker", end)] for end in _ENDS

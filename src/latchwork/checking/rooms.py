@@ -23,7 +23,7 @@ class RoomEnd(Struct, frozen=True):
     at: Point
 
 
-class RoomNeeds(Struct, frozen=True):
+class RoomNeeds(Struct, frozen=True, omit_defaults=True):
     """`needs[a][b]` is what it takes to get from the door labelled a to the door or marker b.
 
     `ground` lists, by what it takes, the floor that the first door does not lead to freely.
@@ -35,7 +35,7 @@ class RoomNeeds(Struct, frozen=True):
     needs: dict[str, dict[str, str]]
     ground: dict[str, list[Point]]
     map: Sequence[str]
-    key: Sequence[str] = ()
+    key: list[str] = []
 
     def lines(self) -> Iterator[str]:
         yield f"{self.room}:"
@@ -95,4 +95,12 @@ def _room(template: Template) -> RoomNeeds:
     for tile in points(~solid & shifted(solid, 0, 1)):
         if (need := needs.to_tile(0, tile)) not in (ALWAYS, NEVER):
             ground.setdefault(str(need), []).append(tile)
-    return RoomNeeds(template.name, doors, slots, table, ground, template.drawing.rows, template.drawing.key(template.drawing.rows))
+    return RoomNeeds(
+        template.name,
+        doors,
+        slots,
+        table,
+        ground,
+        template.drawing.rows,
+        template.drawing.key(template.drawing.rows),
+    )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from latchwork.art.names import normalised
 from latchwork.errors import BadInput, Fault
 
-_SPAN = re.compile(r"\s*(\d{1,10})\s*(?:(?:-|–|\.\.)\s*(\d{1,10})\s*)?")
+_SPAN = re.compile(r"\s*(\d{1,10})\s*(?:(?:-|\u2013|\.\.)\s*(\d{1,10})\s*)?")
 
 
 class IdRange(NamedTuple):

@@ -157,7 +157,8 @@ def mark_doors(grid: SymbolGrid) -> tuple[list[tuple[int, int, int]], list[Stret
     gaps = {cell: block for block in openings(outline & ~solid, room) for cell in block}
     marked, door_objects = False, []
     for mark in grid.doors:
-        if cells := _straight_part(_door_cells(mark, gaps, outline, solid), mark, room):
+        found = _door_cells(mark, gaps, outline, solid)
+        if cells := _straight_part(found, mark, room):
             kept = {key: getattr(mark.symbol, key) for key in ("door", "passage", "data", "colour")}
             grid.paint(cells, Symbol(**kept))
             if mark.object_id:
@@ -166,9 +167,8 @@ def mark_doors(grid: SymbolGrid) -> tuple[list[tuple[int, int, int]], list[Stret
         elif mark.symbol.marker:
             grid.things.append(mark._replace(symbol=replace(mark.symbol, door=None)))
         else:
-            grid.warn(
-                f"{mark.label} is not on the room's outline, or is at a corner, so it is only art"
-            )
+            place = "at a corner, where no door can be" if found else "not on the room's outline"
+            grid.warn(f"{mark.label} is {place}, so it is only art")
     return door_objects, settle_gaps(grid, dict.fromkeys(gaps.values()), marked)
 
 
@@ -192,7 +192,7 @@ def _straight_part(cells: list[Point], mark: DrawnMark, room: Mask) -> list[Poin
         return cells
     straight = whole & np.any([straight_walls(room, side) for side in DIRECTIONS], axis=0)
     marked = mask_of(mark.cells, room)
-    return points(straight & marked) or points(straight & grown(marked))
+    return points(straight & (marked if (whole & marked).any() else grown(marked)))
 
 
 def _touches(cells: list[Point], mask: Mask) -> bool:

@@ -20,7 +20,7 @@ from latchwork.editor_import.room_keys import (
     unused_properties,
 )
 from latchwork.editor_import.symbol_grid import SymbolGrid
-from latchwork.editor_import.vocabulary import FLOOR, IGNORED, OUTSIDE, TABLES, Vocabulary
+from latchwork.editor_import.vocabulary import FLOOR, IGNORED, OUTSIDE, Vocabulary
 from latchwork.editor_import.wall_guess import no_wall
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Mask, points
@@ -28,7 +28,6 @@ from latchwork.kit import Room, Symbol
 from latchwork.kit.drawing import MAX_ROOM_SIDE
 from latchwork.kit.legend import Legend
 from latchwork.kit.symbol import BUILT_IN
-from latchwork.phrases import listing
 
 _FAMILIAR = {"ladder": "H", "platform": "=", "water": "~", "spikes": "x"}
 

@@ -24,6 +24,10 @@ from latchwork.phrases import listing, quantity
 _MOST_LISTED = 24
 _MOST_FILLED = 0.9
 """The share of a room's middle past which a layer is its floor or its backdrop."""
+_LEAST_FLOOR = 0.25
+"""The share of the middle from which the commonest tile is the floor."""
+_CLEAR_LEAD = 0.15
+"""How much more of the edge than of the middle a wall covers."""
 
 
 class _Candidate(NamedTuple):
@@ -32,6 +36,7 @@ class _Candidate(NamedTuple):
     table: MappingTable
     name: str
     id: int | None = None
+    has_shapes: bool = False
 
 
 class _Shares(NamedTuple):
@@ -101,16 +106,17 @@ def _best(rooms: Sequence[_Room], vocabulary: Vocabulary) -> list[_Candidate]:
 
     tiles = [own for own in edge if own.table == "tiles"]
     whole = [own for own in edge if own.table != "tiles" and middle[own] < _MOST_FILLED]
-    layers = sorted(whole, key=score, reverse=True)[:1]
-    if layers and score(layers[0]) > 0.1:
-        return layers
+    whole.sort(key=score, reverse=True)
+    if whole and score(whole[0]) > _CLEAR_LEAD:
+        return whole[:1]
+    sparse = sorted((own for own in whole if not own.has_shapes), key=middle.__getitem__)[-1:]
     floor = max(tiles, key=middle.__getitem__, default=None)
-    is_floor_drawn = floor and middle[floor] > 0.1
-    tiles = [own for own in tiles if not (is_floor_drawn and own == floor)]
+    if floor is None or (sparse and middle[floor] < _LEAST_FLOOR):
+        return sparse
+    tiles.remove(floor)
     along_edge = [own for own in tiles if 2 * edge[own] > middle[own]]
-    if is_floor_drawn and sum(map(edge.__getitem__, along_edge)) > 0.25:
-        return along_edge
-    return layers or tiles
+    lead = sum(edge[own] - middle[own] for own in along_edge)
+    return along_edge if lead > 2 * _CLEAR_LEAD else sparse or tiles
 
 
 def _candidates(grid: SymbolGrid) -> Iterator[tuple[_Candidate, _Shares]]:
@@ -149,17 +155,17 @@ def _unknown(grid: SymbolGrid, layer: Layer) -> Iterator[tuple[_Candidate, Mask]
         shapes = (own for own in layer.objects if not vocabulary.of_object(drawing, own, layer))
         cells = mask_of([at for own in shapes for at in cells_under(own, layer, drawing)], cells)
     if layer.name and not meant:
-        yield _Candidate("layers", layer.name), cells
+        yield _Candidate("layers", layer.name, has_shapes=isinstance(layer, ObjectLayer)), cells
 
 
 def _as_tables(guessed: Sequence[_Candidate]) -> dict[str, list[str]]:
     ids: dict[tuple[str, str], list[int]] = {}
-    for table, name, id in guessed:
+    for table, name, id, _ in guessed:
         ids.setdefault((table, name), []).extend([] if id is None else [id])
     tables: dict[str, list[str]] = {}
-    for (table, name), own in ids.items():
+    for (part, name), own in ids.items():
         key = f"{name}:{as_ranges(own)}" if own else name
-        tables.setdefault(f"mapping.{table}", []).append(f'{_quoted(key)} = "wall"')
+        tables.setdefault(f"mapping.{part}", []).append(f'{_quoted(key)} = "wall"')
     return tables
 
 

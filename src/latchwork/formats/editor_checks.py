@@ -79,7 +79,10 @@ def read_editor_file(path: Path, settings: Settings) -> EditorFile:
         )
         rules = Rules(Legend(settings.legend | drawn.legend), settings.movement)
         kit = Kit(
-            settings.room, rules, dict.fromkeys(rooms, Source(str(path), has_art=True)) | chunks, settings.chunk
+            settings.room,
+            rules,
+            dict.fromkeys(rooms, Source(str(path), has_art=True)) | chunks,
+            settings.chunk,
         )
         # The mapping's unused keys may be for the recipe's other files, and chunks may be in them.
         faults = [fault for fault in kit.faults if fault.code != NO_CHUNK]

@@ -186,7 +186,7 @@ def drawn_doors(drawing: TextMap, faults: list[Fault], rules: Rules) -> tuple[li
 
 def is_short(room: Mask | Tiles) -> bool:
     """Whether a room is two tiles long. Its doors stand back to back, with no floor between."""
-    return min(room.shape) == 2
+    return int(min(room.shape)) == 2
 
 
 def openings(cells: Mask, room: Mask) -> Iterator[tuple[Point, ...]]:

@@ -76,7 +76,10 @@ def walkable_bytes(tiles: Tiles, terrain: tuple[Terrain, ...]) -> bytes:
 
 
 def door_faults(walkable: bytes, width: int, doors: Sequence[Door]) -> Iterator[tuple[Door, str]]:
-    """A door is open on all its tiles, and has walkable ground straight ahead on both sides."""
+    """A door is open on all its tiles, and has walkable ground straight ahead on both sides.
+
+    In a passage two tiles long, that ground is the next door.
+    """
     # The spare row is both the one below the map and, by a negative index, the one above it.
     cells = bytearray(walkable) + bytes(width)
     for door in doors:
@@ -95,7 +98,16 @@ def door_faults(walkable: bytes, width: int, doors: Sequence[Door]) -> Iterator[
             if ahead and behind:
                 break
         else:
-            yield door, "leads into a wall"
+            in_line = {
+                y * width + x
+                for other in doors
+                if other is not door and other.facing in (door.facing, door.facing.opposite)
+                for x, y in other.tiles
+            }
+            own = [y * width + x for x, y in door.tiles]
+            ahead = ahead or any(cell + step in in_line for cell in own)
+            if not (ahead and (behind or any(cell - step in in_line for cell in own))):
+                yield door, "leads into a wall"
 
 
 def targets(
