@@ -1,52 +1,19 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import re
-import shlex
-import tomllib
 from pathlib import Path
 
 import pytest
 
-from latchwork import Recipe
-from latchwork.formats.plan_file import read_plan
-from latchwork.layouts.built_in import LAYOUTS
-from latchwork.recipe.settings import Settings
-from latchwork.tables import read_table
+from tests.pages import BLOCK, run_examples
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
-BLOCK = re.compile(r"^```(\w*)(?: (\S+))?\n(.*?)^```$", re.M | re.S)
-
-
-def check_toml(text):
-    """A whole recipe must make a level; a part of one must have sound keys."""
-    table = tomllib.loads(text)
-    if "nodes" in table:
-        Path("plan.toml").write_text(text, "utf-8")
-        read_plan(Path("plan.toml"))
-    elif table.keys() & set(LAYOUTS) and "room" in table and "include" not in table:
-        Recipe(table).generate(1)
-    else:
-        read_table(table, Settings)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run(page, command):
-    """A block that has a file's name after its language is saved, for later blocks to use."""
-    names = {"__name__": "__docs__"}
-    for language, name, text in BLOCK.findall(page.read_text("utf-8")):
-        if name:
-            Path(name).parent.mkdir(parents=True, exist_ok=True)
-            Path(name).write_text(text, "utf-8")
-        if language == "python":
-            exec(compile(text, str(page), "exec"), names)
-        elif language == "toml":
-            check_toml(text)
-        elif language == "sh":
-            for line in re.findall(r"^latchwork (?!studio)(.*)", text, re.M):
-                stated = re.search(r"# exit (\d)", line)
-                status, _, message = command(*shlex.split(line, comments=True))
-                assert status == int(stated[1] if stated else 0), f"{line}\n{message}"
+    run_examples(page, command)
 
 
 def test_links_lead_to_files():

@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 
 from latchwork.serving import LevelServer
-from tests.test_docs import BLOCK, ROOT
+from tests.pages import BLOCK
+from tests.test_docs import ROOT
 
 REQUESTS = [
     b'{"seed": 7, "id": 1}',

@@ -4,7 +4,7 @@ import pytest
 
 from latchwork.formats import ENDINGS
 
-STORED = Path(__file__).parents[1] / "formats" / "stored" / "level_1.json"
+STORED = Path(__file__).parents[1] / "released" / "files" / "large_level.json"
 OLD_PACKS = Path(__file__).parents[1] / "survey" / "packs_0_1_0"
 SMALL = "crypt", "--set", "grow.core_rooms=25"
 

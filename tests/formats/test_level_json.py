@@ -11,7 +11,7 @@ from latchwork.formats import examples
 from latchwork.formats.schemas import schema
 from latchwork.movement.terrain import Movement, Terrain
 
-STORED = Path(__file__).parent / "stored"
+STORED = Path(__file__).parents[1] / "released" / "files"
 
 
 @pytest.fixture(scope="module")
@@ -34,23 +34,15 @@ def test_levels_and_recipes_meet_their_schemas(level, tmp_path):
     assert not levels.is_valid({"format": "latchwork-level"})
 
 
-def test_a_stored_level_of_version_1_opens_whole_and_is_still_proven(tmp_path):
-    stored = STORED / "level_1.json"
-    save(level := load_level(stored), tmp_path / "again.json")
-    before, after = (json.loads(path.read_text()) for path in (stored, tmp_path / "again.json"))
-    assert {key: after[key] for key in before} == before
-    assert check(level).softlock_free
-
-
 def test_gated_terrain_in_a_side_view_level_of_version_1_is_firm():
-    assert "firm" not in (STORED / "side_level_1.json").read_text()
-    level = load_level(STORED / "side_level_1.json")
+    assert "firm" not in (STORED / "side_level.json").read_text()
+    level = load_level(STORED / "side_level.json")
     assert [kind.name for kind in level.terrain if kind.firm] == ["cracked rock"]
     assert check(level).softlock_free
 
 
 def test_gated_terrain_in_version_2_is_firm_only_if_it_says_so(tmp_path):
-    document = json.loads((STORED / "side_level_1.json").read_text())
+    document = json.loads((STORED / "side_level.json").read_text())
     (path := tmp_path / "level.json").write_text(json.dumps(document | {"version": 2}))
     assert check(load_level(path)).finishable is False
 
@@ -58,7 +50,7 @@ def test_gated_terrain_in_version_2_is_firm_only_if_it_says_so(tmp_path):
 @pytest.mark.parametrize("view", ["top", "side"])
 @pytest.mark.parametrize("firm", [False, True])
 def test_a_level_says_version_2_only_if_version_1_would_play_it_wrongly(view, firm, tmp_path):
-    old = load_level(STORED / "side_level_1.json")
+    old = load_level(STORED / "side_level.json")
     drawn, unused = structs.replace(old.terrain[3], firm=firm), Terrain("water", needs="fins")
     terrain = (*old.terrain[:3], drawn, unused)
     level = structs.replace(old, movement=Movement(view=view), terrain=terrain)

@@ -23,7 +23,7 @@ from tests.formats.ldtk import projects
 from tests.fuzzing import damage
 from tests.kits import box
 
-STORED = Path(__file__).parents[1] / "formats" / "stored" / "level_1.json"
+STORED = Path(__file__).parents[1] / "released" / "files" / "large_level.json"
 ROOMS = {"hall": box(middle="m", tags=["t"], weight=1, min=0, max=9, depth=[0, 9], turn=False)}
 PLAN = {
     "start": "a",

@@ -19,7 +19,7 @@ from tests.formats.godot.room_scenes import recipe_of, write_rooms
 from tests.formats.godot.test_placed_scenes import MIXED, write_chunks
 from tests.godot.engine import HERE, ROOT, run_in_godot
 from tests.godot.test_scenes import RING
-from tests.test_docs import BLOCK
+from tests.pages import BLOCK
 from tests.towers import tower
 
 RECIPE = ROOT / "godot" / "demo" / "top_down.toml"
