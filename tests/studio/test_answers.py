@@ -78,7 +78,7 @@ def test_changed_settings_read_back_as_toml():
 
 
 def test_every_format_downloads():
-    formats = answers.about(CRYPT)["formats"]
+    formats = answers.formats(CRYPT)["offered"]
     assert {"json", "png", "tmx", "gif", "plan.dot"} <= set(formats)
     for format in formats:
         file = answers.download(CRYPT, format)

@@ -1,33 +1,26 @@
 """The body of each endpoint. These run in a worker process; docs/studio.md describes them."""
 
 import os
-import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from io import BytesIO
-from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import msgspec
 
-from latchwork import formats
 from latchwork.art.image_files import png_bytes
 from latchwork.art.rendering import draw
 from latchwork.chance import Seed
 from latchwork.checking.subject import Play
 from latchwork.errors import BadInput, OutOfBudget
-from latchwork.formats.file_state import FileState, state_of
-from latchwork.formats.files import read_bytes, refusal
-from latchwork.formats.gif import replay_gif
-from latchwork.formats.level_art import level_art, source_files
+from latchwork.formats.files import refusal
+from latchwork.formats.level_art import level_art
 from latchwork.formats.level_json import level_json
 from latchwork.formats.pictures import render_image
 from latchwork.formats.pictures.looks import Looks
-from latchwork.formats.plan_dot import plan_dot
 from latchwork.formats.plan_file import plan_json
-from latchwork.formats.plan_svg import plan_svg
 from latchwork.formats.replay_frames import Animation
 from latchwork.formats.room_pictures import RoomPainter, cut_out
 from latchwork.kit.template import UNLIMITED, Template
@@ -37,7 +30,7 @@ from latchwork.movement.terrain import OUTSIDE
 from latchwork.phrases import listing, suggestion
 from latchwork.recipe.pipeline import make_level
 from latchwork.recipe.plans import plan_behind
-from latchwork.studio import controls, drawing, overlays, workspace
+from latchwork.studio import controls, downloads, drawing, overlays, workspace
 from latchwork.studio.diagram import diagram
 from latchwork.studio.drawing import JsonObject
 from latchwork.studio.play import Game, PlayState
@@ -45,9 +38,6 @@ from latchwork.studio.workspace import LevelSpec
 
 # In pixels.
 MAX_ART_SIDE, THUMBNAIL_SIDE, REPLAY_TILE, ROOM_TILE = 4096, 480, 24, 32
-
-_PICTURES = ("png", "svg", "txt")
-_PLAN_FORMATS = {"plan.json": plan_json, "plan.dot": plan_dot, "plan.svg": plan_svg}
 
 
 class FileAnswer(NamedTuple):
@@ -60,10 +50,10 @@ class FileAnswer(NamedTuple):
 
 def about(spec: LevelSpec) -> JsonObject:
     """A wrong setting or stage does not fail here, so the page can offer to correct it."""
-    source, endings = spec.source, [ending[1:] for ending in formats.ENDINGS]
+    source = spec.source
     known = {"name": source.path.stem, "file": str(source.path), "is_recipe": source.is_recipe}
     if not source.is_recipe:
-        return known | {"formats": _PICTURES, "stages": 1, "sections": [], "toml": ""}
+        return known | {"stages": 1, "sections": [], "toml": ""}
     recipe, changes = workspace.recipe(source), ""
     with suppress(BadInput):
         changes = controls.changed_toml(workspace.overrides(spec))
@@ -71,7 +61,6 @@ def about(spec: LevelSpec) -> JsonObject:
     if changes and len(recipe.stages) > 1:
         changes = f"# Also in each [[stage]] that has these keys.\n{changes}"
     return known | {
-        "formats": [*dict.fromkeys([*endings, "gif", *_PLAN_FORMATS])],
         "stages": len(recipe.stages),
         "sections": list(controls.sections(stage.settings)),
         "toml": changes,
@@ -93,13 +82,17 @@ def check(spec: LevelSpec) -> JsonObject:
     return workspace.loaded_level(spec).report.as_json()
 
 
+def formats(spec: LevelSpec) -> JsonObject:
+    refused = downloads.refusals(spec)
+    offered = [format for format in downloads.formats_of(spec.source) if format not in refused]
+    return {"offered": offered, "refused": refused}
+
+
 def download(spec: LevelSpec, format: str) -> FileAnswer:
-    if format not in (known := about(spec)["formats"]):
+    if format not in (known := downloads.formats_of(spec.source)):
         raise BadInput(f"there is no format {format!r}; they are {listing(known, 20)}")
-    seed = f"-{spec.seed}" if spec.source.is_recipe else ""
-    stem = re.sub(r"[^\w-]+", "_", spec.source.path.stem + seed, flags=re.A)[:80]
-    path = spec.source.path.resolve().with_name(f"{stem}.{format}")
-    if len(files := _files(spec, format, path)) == 1:
+    path, files = downloads.main_path(spec, format), downloads.files(spec, format)
+    if len(files) == 1:
         return FileAnswer(files[path], "application/octet-stream", path.name)
     root = os.path.commonpath(list(files))
     with ZipFile(bundle := BytesIO(), "w", ZIP_DEFLATED) as archive:
@@ -108,31 +101,13 @@ def download(spec: LevelSpec, format: str) -> FileAnswer:
     return FileAnswer(bundle.getvalue(), "application/zip", f"{path.name}.zip")
 
 
-def _files(spec: LevelSpec, format: str, path: Path) -> Mapping[Path, bytes]:
-    """All the files that a download needs to work in any folder, with the designer's art."""
-    if format == "gif":
-        return {path: replay_gif(workspace.replay(spec))}
-    if format in _PLAN_FORMATS:
-        return {path: _PLAN_FORMATS[format](workspace.plan(spec)).encode()}
-    level = workspace.loaded_level(spec).level
-    files = dict(formats.writer(path)(level, path))
-    # The download may be unpacked over the project, so it takes the designer's side files.
-    for side in files.keys() - {path}:
-        if state_of(side, files[side]) is FileState.EDITED:
-            files[side] = read_bytes(side) or files[side]
-    if level.art and format not in _PICTURES:
-        sources = (source.resolve() for source in source_files(level.art) if source.is_file())
-        files |= {source: source.read_bytes() for source in sorted(sources)}
-    return files
-
-
 def sheet(spec: LevelSpec) -> JsonObject:
     """All that the page needs to draw a level and to say what is under the pointer."""
     loaded = workspace.loaded_level(spec)
     level, looks = loaded.level, Looks.of(loaded.level)
     locks = drawn_locks(level.tiles, level.terrain)
     kept: tuple[str, ...] = ("layout", "width", "height", "rooms", "doors", "entities", "warnings")
-    kept += ("movement", "has", "generator", "floors", "portals")
+    kept += ("movement", "has", "generator", "floors", "portals", "chunks")
     found = {key: getattr(level, key) for key in kept} | {
         "seed": str(level.seed),  # JavaScript would round a large number.
         "has_art": level.art is not None,
@@ -142,6 +117,9 @@ def sheet(spec: LevelSpec) -> JsonObject:
         "locks": {lock.key_cost.door: lock.middle for lock in locks if lock.key_cost},
         "owners": drawing.runs(looks.owners),
         "main_path": overlays.main_path(level),
+        "walks": overlays.walks(level),
+        "gates": list(overlays.gates(level)),
+        "terrain": list(drawing.terrain_with_data(level)),
     }
     if spec.source.is_recipe:
         return found | {"verdict": {"sound": True}, "faults": workspace.with_settings(spec).faults}
@@ -213,8 +191,9 @@ def gallery(spec: LevelSpec, seeds: list[Seed]) -> list[JsonObject]:
             continue
         image = render_image(level, THUMBNAIL_SIDE / max(level.tiles.shape))
         size = {"rooms": len(level.rooms), "width": level.width, "height": level.height}
+        drawn = {"plan": level.generator.plan, "floors": len(level.floors)}
         picture = drawing.data_url(cut_out(image, level.tiles != OUTSIDE))
-        cards.append({"seed": str(seed), "picture": picture} | size)
+        cards.append({"seed": str(seed), "picture": picture} | size | drawn)
     return cards
 
 

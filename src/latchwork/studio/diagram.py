@@ -60,12 +60,14 @@ def diagram(plan: Plan, level: Level, *, named: bool) -> JsonObject:
         }
         for node in plan.nodes
     ]
+    vias = {(edge.source, edge.target): edge.via for edge in plan.edges}
     edges = [
         {
             "from": link.source,
             "to": link.target,
             "one_way": link.one_way,
             "label": link.label,
+            "via": vias.get((link.source, link.target)),
             "icon": figures(_padlock(link, keys)),
         }
         for link in links

@@ -76,6 +76,14 @@ def legend_of(level: Level, looks: Looks) -> dict[str, list[JsonObject]]:
     }
 
 
+def terrain_with_data(level: Level) -> Iterator[JsonObject]:
+    """Each terrain that has the designer's `data`, with the runs of where it lies."""
+    for index, kind in enumerate(level.terrain):
+        if kind.data:
+            where = (level.tiles == index).astype(np.int32)
+            yield {"name": kind.name, "data": kind.data, "where": runs(where)}
+
+
 def runs(cells: NDArray[np.int32]) -> list[int]:
     """A grid in reading order, as a value, how often it repeats, the next value, and so on."""
     flat = cells.ravel()

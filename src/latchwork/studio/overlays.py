@@ -1,16 +1,20 @@
 """The data for the overlays that the page cannot compute from the rooms alone."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from latchwork.checking.tiles import TileSubject
-from latchwork.geometry import points
-from latchwork.graphs import shortest_path
+from latchwork.formats.requirement_data import requirement_data
+from latchwork.geometry import Point, blocks, points
+from latchwork.graphs import distances, shortest_path
 from latchwork.level import Level
 from latchwork.logic.finding_order import opening_rounds
+from latchwork.logic.requirements import named_in, parse
+from latchwork.studio.drawing import JsonObject
 
 NEVER = -1
 
@@ -38,11 +42,42 @@ def main_path(level: Level) -> list[int]:
 
     It lists places in `level.passages`, so a door's is its id.
     """
+    doors, start = _onward(level), level.start.room
+    rooms = shortest_path(start, level.goal.room, doors.__getitem__) or []
+    return [doors[here][there] for here, there in pairwise([start, *rooms])]
+
+
+def walks(level: Level) -> dict[int, int]:
+    """The fewest doors to walk through to each room, where one-way doors make it exceed `depth`."""
+    found = distances(level.start.room, _onward(level).__getitem__)
+    deep = (room for room in level.rooms if room.depth is not None and room.id in found)
+    return {room.id: found[room.id] for room in deep if found[room.id] != room.depth}
+
+
+def _onward(level: Level) -> dict[int, dict[int, int]]:
+    """For each room, the rooms that a player can go on to, each with the passage that leads there."""
     doors: dict[int, dict[int, int]] = defaultdict(dict)
     for number, door in enumerate(level.passages):
         for (here, there), needs in (door.rooms, door.forward), (door.rooms[::-1], door.back):
             if needs != "never":
                 doors[here].setdefault(there, number)
-    start = level.start.room
-    rooms = shortest_path(start, level.goal.room, doors.__getitem__) or []
-    return [doors[here][there] for here, there in pairwise([start, *rooms])]
+    return doors
+
+
+def gates(level: Level) -> Iterator[JsonObject]:
+    """Each door, end of a portal and patch of terrain that some switch opens or shuts."""
+    switches = {entity.name for entity in level.entities if entity.kind == "switch"}
+    if not switches:
+        return
+    ways: list[tuple[Sequence[Point], str, str | None]] = []
+    for door in level.doors:
+        ways += ((door.tiles, text, door.spends) for text in sorted({door.forward, door.back}))
+    for portal in level.portals:
+        ways += (([end.tile], end.forward, portal.spends) for end in portal.ends)
+    for index, kind in enumerate(level.terrain):
+        if kind.needs and switches & named_in(kind.needs):
+            ways += ((patch, kind.needs, kind.spends) for patch in blocks(level.tiles == index))
+    for tiles, text, spends in ways:
+        if read := sorted(switches & named_in(text)):
+            needs = {"text": str(parse(text)), "needs": requirement_data(text), "spends": spends}
+            yield {"tiles": tiles, "switches": read} | needs

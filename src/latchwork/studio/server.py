@@ -40,6 +40,7 @@ ENDPOINTS: dict[str, tuple[str, ...]] = {
     "/api/plan": ("plan",),
     "/api/check": ("check",),
     "/api/download": ("download", "format"),
+    "/api/formats": ("formats",),
     "/api/recipe": ("about",),
     "/api/kit": ("kit",),
     "/api/room": ("room_picture", "name"),
