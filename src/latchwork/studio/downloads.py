@@ -17,6 +17,9 @@ from latchwork.formats.plan_svg import plan_svg
 from latchwork.studio import workspace
 from latchwork.studio.workspace import LevelSpec, OpenedFile
 
+MAX_ROOMS_TRIED = 1000
+"""A larger level is offered in every format, since trying each would take too long."""
+
 _PICTURES = ("png", "svg", "txt")
 _PLAN_FORMATS = {"plan.json": plan_json, "plan.dot": plan_dot, "plan.svg": plan_svg}
 
@@ -38,7 +41,7 @@ def refusals(spec: LevelSpec) -> dict[str, str]:
         kept = ("gif", *_PLAN_FORMATS) if is_plan_first else ("gif",)
         return {format: "this seed gave no level" for format in known if format not in kept}
     # One editor cannot always hold the art of another, and only writing it shows that.
-    for format in known if level.art else ():
+    for format in known if level.art and len(level.rooms) <= MAX_ROOMS_TRIED else ():
         if format not in (*_PICTURES, "gif", *_PLAN_FORMATS):
             try:
                 files(spec, format)
@@ -56,7 +59,7 @@ def main_path(spec: LevelSpec, format: str) -> Path:
         sources = [*recipe.origin.files()]
     else:
         sources = sources_of(workspace.loaded_level(spec).level)
-    taken = {Path(file).stem.lower() for file in (source.path, *sources)}
+    taken = {path.stem.lower() for path in (source.path, *map(Path, sources))}
     stem = re.sub(r"[^\w-]+", "_", stem, flags=re.A)[:80]
     while stem.lower() in taken:
         stem += "-studio"

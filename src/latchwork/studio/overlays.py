@@ -55,7 +55,7 @@ def walks(level: Level) -> dict[int, int]:
 
 
 def _onward(level: Level) -> dict[int, dict[int, int]]:
-    """For each room, the rooms that a player can go on to, each with the passage that leads there."""
+    """For each room, the rooms that a player can go on to, each with its passage."""
     doors: dict[int, dict[int, int]] = defaultdict(dict)
     for number, door in enumerate(level.passages):
         for (here, there), needs in (door.rooms, door.forward), (door.rooms[::-1], door.back):

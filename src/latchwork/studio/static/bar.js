@@ -1,8 +1,9 @@
 // The bar along the top: views, seed, stage, downloads, theme and help.
 
 import { address, go } from "./address.js";
-import { ask, url } from "./api.js";
+import { ask, ServerError, url } from "./api.js";
 import { $, childrenOf, fill, html, keyRows, press } from "./dom.js";
+import { causeOf } from "./faults.js";
 
 const FORMATS = {
   json: "Level data",
@@ -39,8 +40,24 @@ function stepSeed(by) {
   go({ seed: stem + (BigInt(digits || 0) + BigInt(by)) });
 }
 
+/** Do some work for the menu of downloads. If the server refuses, the menu says why. */
+async function inMenu(work) {
+  try {
+    await work();
+  } catch (error) {
+    if (!(error instanceof ServerError)) throw error;
+    const close = () => $("formats").hidePopover();
+    fill(
+      $("formats"),
+      html("h3", {}, "This cannot be downloaded"),
+      causeOf(error),
+      html("button", { class: "outlined", onclick: close }, "Close"),
+    );
+    $("formats").togglePopover(true);
+  }
+}
+
 async function download(format) {
-  $("formats").hidePopover();
   const read = async (response) => [
     await response.blob(),
     response.headers.get("Content-Disposition").split('"')[1],
@@ -49,6 +66,27 @@ async function download(format) {
   const href = URL.createObjectURL(blob);
   html("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
+  $("formats").togglePopover(false);
+}
+
+async function offerFormats() {
+  fill($("formats"), html("p", { class: "quiet" }, "Trying the formats…"));
+  const { offered, refused } = await ask(url("formats"));
+  const byCause = Map.groupBy(Object.keys(refused), (format) => refused[format]);
+  fill(
+    $("formats"),
+    offered.map((format) =>
+      html(
+        "button",
+        { onclick: () => inMenu(() => download(format)) },
+        FORMATS[format] ?? format,
+        html("code", { class: "quiet" }, `.${format}`),
+      ),
+    ),
+    [...byCause].map(([cause, formats]) =>
+      html("p", { class: "quiet" }, `Not as .${formats.join(", .")}: ${cause}`),
+    ),
+  );
 }
 
 function switchTheme() {
@@ -62,8 +100,8 @@ export function showAddress(view) {
   press($("views"), "view", view);
 }
 
-/** Show what is known of the recipe. `attempt` runs some work, and reports its failure. */
-export function showAbout({ name, file, stages, formats }, attempt) {
+/** Show what is known of the recipe. */
+export function showAbout({ name, file, stages }) {
   document.title = `${name} · Latchwork`;
   Object.assign($("name"), { textContent: name, title: file });
   if ($("stage").length !== stages) {
@@ -73,18 +111,6 @@ export function showAbout({ name, file, stages, formats }, attempt) {
     );
   }
   Object.assign($("stage"), { value: address.stage, hidden: stages < 2 && address.stage === "1" });
-  if ($("formats").children.length) return;
-  fill(
-    $("formats"),
-    formats.map((format) =>
-      html(
-        "button",
-        { onclick: () => attempt(() => download(format)) },
-        FORMATS[format] ?? format,
-        html("code", { class: "quiet" }, `.${format}`),
-      ),
-    ),
-  );
 }
 
 export function showConnection(isUp) {
@@ -109,6 +135,10 @@ $("seed-back").onclick = () => stepSeed(-1);
 $("seed-on").onclick = () => stepSeed(1);
 $("seed-any").onclick = () => go({ seed: String(Math.floor(Math.random() * 1e6)) });
 $("stage").onchange = () => go({ stage: $("stage").value });
+// The formats depend on the level, so they are asked for when the menu opens.
+$("formats").addEventListener("beforetoggle", ({ newState }) => {
+  if (newState === "open") inMenu(offerFormats);
+});
 $("theme").onclick = switchTheme;
 $("show-help").onclick = () => $("help").showModal();
 $("hide-help").onclick = () => $("help").close();

@@ -1,9 +1,11 @@
 // Faults and warnings, and the card that shows an error over the last good level.
 
-import { go } from "./address.js";
+import { address, go, onArrival } from "./address.js";
+import { ask, url } from "./api.js";
 import { $, fill, glyph, html } from "./dom.js";
 
 const MOST_SHOWN = 50;
+const OTHER_SEEDS = 5;
 const TITLES = {
   bad_input: "Something needs fixing",
   impossible: "No seed can meet this recipe",
@@ -40,16 +42,50 @@ export const faultItems = (faults) => [
     html("li", { class: "quiet" }, `and ${faults.length - MOST_SHOWN} more`),
 ];
 
+export const causeOf = ({ message, faults }) =>
+  faults.length ? html("ul", { class: "faults" }, faultItems(faults)) : html("pre", {}, message);
+
+let trial = new AbortController();
+onArrival(() => trial.abort());
+
+/** Try other seeds one by one, and say in `element` whether the seed or the recipe is to blame. */
+async function tryOtherSeeds(element, signal) {
+  const first = Array.from({ length: OTHER_SEEDS + 1 }, (_, n) => String(n + 1));
+  const others = first.filter((seed) => seed !== address.seed).slice(0, OTHER_SEEDS);
+  const good = [];
+  const offer = (seed) =>
+    html("button", { class: "outlined", onclick: () => go({ seed }) }, `Seed ${seed}`);
+  for (const [tried, seed] of others.entries()) {
+    fill(element, `Trying other seeds: ${tried - good.length} of ${tried} fail so far.`, good.map(offer));
+    const [card] = await ask(url("gallery", { seeds: seed }), { signal });
+    if (!card.error) good.push(seed);
+  }
+  const failed = OTHER_SEEDS - good.length;
+  const verdict = good.length
+    ? `Of ${OTHER_SEEDS} other seeds, ${failed || "none"} ${failed > 1 ? "fail" : "fails"}.`
+    : `All ${OTHER_SEEDS} other seeds that were tried fail too, so change the recipe.`;
+  fill(element, html("strong", {}, verdict), good.map(offer));
+}
+
+function otherSeeds() {
+  const element = html("p", { class: "row" });
+  tryOtherSeeds(element, (trial = new AbortController()).signal).catch(() => element.remove());
+  return element;
+}
+
 /** Show a `ServerError`, or with `null` take the card away. */
 export function showError(error, isOverALevel = false) {
+  trial.abort();
   $("trouble").hidden = !error;
+  $("gallery").inert = Boolean(error); // Its cards are of the levels before the fault.
   document.body.classList.toggle("troubled", Boolean(error));
   if (!error) return;
-  const { kind, message, faults } = error;
+  const { kind } = error;
   fill(
     $("trouble"),
     html("h3", {}, TITLES[kind]),
-    faults.length ? html("ul", { class: "faults" }, faultItems(faults)) : html("pre", {}, message),
+    kind === "out_of_budget" && otherSeeds(),
+    causeOf(error),
     kind === "out_of_budget" &&
       html(
         "button",

@@ -1,6 +1,6 @@
 // The gallery view: many seeds at once, from the current one on.
 
-import { address, go, link } from "./address.js";
+import { address, go, levelQuery, link, onArrival } from "./address.js";
 import { ask, url } from "./api.js";
 import { $, counted, fill, html } from "./dom.js";
 
@@ -8,6 +8,8 @@ const PAGE = 24;
 const BATCH = 4;
 let cards = new Map();
 let more;
+/** The revision of the files and the settings with which the cards were made. */
+let madeWith = {};
 
 function card(seed) {
   const open = (event) => {
@@ -34,8 +36,9 @@ function card(seed) {
   $("seeds").append(html("li", {}, element));
 }
 
-function finish({ seed, picture, error, rooms, width, height }) {
+function finish({ seed, picture, error, rooms, width, height, floors, plan }) {
   const element = cards.get(seed);
+  element.inert = false;
   element.title = error ?? "";
   fill(
     element.querySelector(".picture"),
@@ -43,10 +46,21 @@ function finish({ seed, picture, error, rooms, width, height }) {
       ? html("p", { class: "bad" }, error.split("\n", 2).join(": "))
       : html("img", { src: picture, alt: "" }),
   );
+  const facts = error
+    ? []
+    : [plan, counted(rooms, "room"), floors && counted(floors, "floor"), `${width} × ${height}`];
   fill(
     element.querySelector(".quiet"),
-    error ? "no level" : `${counted(rooms, "room")} · ${width} × ${height}`,
+    error ? "no level" : facts.filter(Boolean).join(" · "),
   );
+}
+
+/** Cards that were made from other files or settings cannot be opened until they are made again. */
+function noteChanges(revision = madeWith.revision) {
+  const settings = String(levelQuery({ ...address, seed: "" }));
+  if (revision === madeWith.revision && settings === madeWith.settings) return;
+  madeWith = { revision, settings };
+  for (const element of cards.values()) element.inert = true;
 }
 
 async function paintCards(seeds, signal) {
@@ -68,7 +82,8 @@ function addPage(first) {
 export const galleryView = {
   needsNoLevel: true,
 
-  async show({ attempt }, signal) {
+  async show({ attempt, revision }, signal) {
+    noteChanges(revision);
     more = () => attempt(() => paintCards(addPage(BigInt([...cards.keys()].at(-1)) + 1n), signal));
     // The cards stay while the current seed is among them, so that a look at one loses nothing.
     if (!cards.has(address.seed)) {
@@ -80,4 +95,5 @@ export const galleryView = {
   },
 };
 
+onArrival(() => noteChanges());
 $("more").onclick = () => more();

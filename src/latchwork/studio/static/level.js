@@ -1,12 +1,16 @@
 // The level view: the map with its overlays, and the inspector beside it.
 
 import { address, go } from "./address.js";
+import { ServerError } from "./api.js";
 import { badges, viewport, outlinedLine } from "./viewport.js";
-import { $, childrenOf, fill, glyph, html, press } from "./dom.js";
-import { faultItems } from "./faults.js";
-import { iconElement } from "./icons.js";
+import { $, childrenOf, fill, html, press } from "./dom.js";
+import { roomFacts, tileFacts } from "./facts.js";
 import { OVERLAYS, PLAY, TRAP } from "./overlays.js";
 import { PlanPane } from "./plan.js";
+import { showFigures, showLegend, showWarnings } from "./summary.js";
+import { flip, switchesOf } from "./switches.js";
+
+const SWITCH_REACH = 10; // Pixels from a switch's middle at which a click still flips it.
 
 const planPane = new PlanPane((id) =>
   select(
@@ -21,140 +25,78 @@ let blamed = [];
 
 const offeredOverlays = () => childrenOf($("overlays")).map((button) => button.dataset.overlay);
 
-function verdict({ sound, finishable, softlock_free: isSafe, cause }) {
-  const [tone, words] = sound
-    ? ["good", "Proven: winnable, no softlock"]
-    : finishable === false
-      ? ["bad", "Cannot be won"]
-      : isSafe === false
-        ? ["bad", "The player can get stuck"]
-        : isSafe
-          ? ["bad", "Unsound: see the warnings"]
-          : ["warn", "Undecided"];
-  return [
-    html("p", { class: `verdict ${tone}` }, glyph(tone), words),
-    cause && html("p", {}, cause),
-  ];
-}
-
-function summarise() {
-  const locks = [...sheet.doors, ...sheet.portals].filter(
-    (door) =>
-      door.spends ||
-      [door.forward, door.back].some((needs) => needs !== "always" && needs !== "never"),
-  );
-  const figures = [[`${sheet.width} × ${sheet.height}`, "tiles"]];
-  if (sheet.rooms.length) {
-    const count = (number, noun) => [number.toLocaleString("en"), noun + (number === 1 ? "" : "s")];
-    figures.unshift(
-      count(sheet.rooms.length, "room"),
-      ...(sheet.floors.length ? [count(sheet.floors.length, "floor")] : []),
-      count(locks.length, "lock"),
-      count(sheet.generator.attempts, "attempt"),
-    );
-  }
+function offerOverlays() {
+  const offered = Object.keys(OVERLAYS).filter((name) => OVERLAYS[name].suits?.(sheet) ?? true);
+  if (offered.join() === offeredOverlays().join()) return;
   fill(
-    $("summary"),
-    verdict(sheet.verdict),
-    html(
-      "ul",
-      { class: "figures" },
-      figures.map(([number, noun]) => html("li", {}, html("strong", {}, number), noun)),
-    ),
-  );
-  fill(
-    $("legend"),
-    Object.entries(sheet.legend).map(([heading, entries]) =>
+    $("overlays"),
+    offered.map((name) =>
       html(
-        "section",
-        {},
-        html("h2", {}, heading),
-        entries.map(({ icon, label }) => html("p", {}, iconElement(icon), label)),
+        "button",
+        { "data-overlay": name, onclick: () => go({ overlay: name }) },
+        OVERLAYS[name].title,
       ),
     ),
   );
-  const warnings = [
-    ...sheet.faults,
-    ...sheet.warnings.map((message) => ({ message, warning: true })),
-  ];
-  fill(
-    $("warnings"),
-    warnings.length ? faultItems(warnings) : html("li", { class: "quiet" }, "There are none."),
-  );
-  $("panes").lastElementChild.textContent = warnings.length
-    ? `Warnings (${warnings.length})`
-    : "Warnings";
-  const offered = Object.keys(OVERLAYS).filter(
-    (name) =>
-      (name !== "trap" || sheet.verdict.softlock_free === false) &&
-      (sheet.rooms.length || !["depth", "paths"].includes(name)),
-  );
-  if (offered.join() !== offeredOverlays().join()) {
-    fill(
-      $("overlays"),
-      offered.map((name) =>
-        html(
-          "button",
-          { "data-overlay": name, onclick: () => go({ overlay: name }) },
-          OVERLAYS[name].title,
-        ),
-      ),
-    );
-  }
-}
-
-function roomFacts(room, more = {}) {
-  const facts = {
-    Role: room.role,
-    Area: room.area,
-    Floor: sheet.floors.length ? (room.floor ?? 0) : null,
-    Depth: room.depth,
-    Path: room.path,
-    Node: room.node !== room.role && room.node,
-    ...more,
-  };
-  const rows = Object.entries(facts).filter(([, value]) => value || value === 0);
-  return [
-    html("h3", {}, room.template, html("span", { class: "quiet" }, ` · room ${room.id}`)),
-    html(
-      "dl",
-      { class: "facts" },
-      rows.map(([name, value]) => [
-        html("dt", { class: name in more ? "long" : null }, name),
-        html("dd", {}, value),
-      ]),
-    ),
-  ];
 }
 
 function select(room, reveal = false) {
   selected = room && { room, outline: sheet.outline(room) };
   planPane.select(room?.id);
   viewport.repaint();
-  if (!room)
-    return fill(
-      $("selection"),
-      html("p", { class: "quiet" }, "Click a room, on the map or in the plan."),
-    );
-  if (reveal) viewport.camera.reveal(...sheet.middle(room));
-  const things = sheet.entities.filter(
-    (entity) => entity.room === room.id && entity.kind !== "marker",
-  );
+  if (room && reveal) viewport.camera.reveal(...sheet.middle(room));
   fill(
     $("selection"),
-    roomFacts(room, {
-      Laid: [room.mirror && "mirrored", room.turn && `turned ${room.turn}°`]
-        .filter(Boolean)
-        .join(", "),
-      Tags: room.tags?.join(", "),
-      Data: room.data && JSON.stringify(room.data),
-      Portals: sheet.portals
-        .filter(({ rooms }) => rooms.includes(room.id))
-        .map(({ id, kind, rooms: [a, b] }) => `${kind} ${id}, ${a === room.id ? `to room ${b}` : `from room ${a}`}`)
-        .join("; "),
-      Holds: [...new Set(things.map((thing) => thing.name))].join(", "),
-    }),
+    room
+      ? roomFacts(sheet, room)
+      : html("p", { class: "quiet" }, "Click a room, on the map or in the plan."),
   );
+}
+
+/** The selection stays only if the edit left that room in the level. */
+function takeSheet(newest) {
+  const isEdit = newest.seed === sheet?.seed;
+  const kept = isEdit && selected && sheet.identity(selected.room);
+  planPane.camera.isUserSet &&= isEdit;
+  sheet = newest;
+  setOverlay({});
+  showFigures(sheet);
+  showLegend(sheet);
+  showWarnings(sheet);
+  offerOverlays();
+  unhover();
+  select(sheet.rooms.find((room) => sheet.identity(room) === kept));
+}
+
+function setOverlay(made) {
+  overlay = made;
+  fill($("overlay-key"), overlay.key);
+  viewport.repaint();
+}
+
+async function showOverlay(signal) {
+  const name = offeredOverlays().includes(address.overlay) ? address.overlay : "none";
+  press($("overlays"), "overlay", name);
+  try {
+    const made = await OVERLAYS[name].make(sheet);
+    signal.throwIfAborted();
+    setOverlay(made);
+  } catch (error) {
+    if (error instanceof ServerError && !signal.aborted)
+      setOverlay({ key: "This overlay can be shown when the fault is mended." });
+    throw error;
+  }
+}
+
+async function showPlan(signal) {
+  $("plan").classList.add("stale");
+  const diagram = await sheet.more("diagram");
+  signal.throwIfAborted();
+  planned = sheet;
+  $("plan").classList.remove("stale");
+  showFigures(sheet, diagram);
+  planPane.show(diagram);
+  planPane.select(selected?.room.id);
 }
 
 function showPane(name) {
@@ -172,14 +114,7 @@ function unhover() {
 
 export const levelView = {
   async show({ sheet: newest, isRecipe, faults }, signal) {
-    if (newest !== sheet) {
-      const isEdit = newest.seed === sheet?.seed;
-      planPane.camera.isUserSet &&= isEdit;
-      [sheet, overlay] = [newest, {}];
-      summarise();
-      unhover();
-      select(isEdit ? sheet.rooms[selected?.room.place] : undefined);
-    }
+    if (newest !== sheet) takeSheet(newest);
     $("selection").hidden = !sheet.rooms.length;
     if (!isRecipe && !$("plan").hasAttribute("hidden")) showPane("legend");
     const faulty = new Set(faults.filter((fault) => !fault.warning).map((fault) => fault.room));
@@ -188,26 +123,14 @@ export const levelView = {
       .map((room) => sheet.outline(room));
     viewport.camera.show(sheet.box);
     planPane.camera.measure();
-    const name = offeredOverlays().includes(address.overlay) ? address.overlay : "none";
-    press($("overlays"), "overlay", name);
-    const made = await OVERLAYS[name].make(sheet);
-    signal.throwIfAborted();
-    overlay = made;
-    fill($("overlay-key"), overlay.key);
-    viewport.repaint();
-    if (isRecipe && planned !== sheet) {
-      const diagram = await sheet.more("diagram");
-      signal.throwIfAborted();
-      planned = sheet;
-      planPane.show(diagram);
-      planPane.select(selected?.room.id);
-    }
+    await Promise.all([showOverlay(signal), isRecipe && planned !== sheet && showPlan(signal)]);
   },
 
   leave: unhover,
 
   paint(context) {
     sheet?.paint(context, {
+      gone: overlay.gone,
       between() {
         overlay.paint?.(context);
         for (const outline of blamed) outlinedLine(context, outline, TRAP, 4);
@@ -218,25 +141,27 @@ export const levelView = {
     badges(context, overlay.labels?.() ?? []);
   },
 
-  clicked: (x, y) => sheet && select(sheet.roomAt(x, y)),
+  clicked(x, y) {
+    if (!sheet) return;
+    const reach = Math.max(0.7, SWITCH_REACH / viewport.camera.scale);
+    const hit = switchesOf(sheet).find((at) => Math.hypot(at.x + 0.5 - x, at.y + 0.5 - y) < reach);
+    select(sheet.roomAround(x, y));
+    if (!hit) return;
+    flip(hit.name);
+    go({ overlay: "switches" });
+  },
 
   hovered(x, y, { offsetX, offsetY }) {
-    const room = sheet?.roomAt(x, y);
-    const thing = sheet?.entitiesAt.get(`${Math.floor(x)},${Math.floor(y)}`);
+    const room = sheet?.roomAround(x, y);
     if (!room) return unhover();
     if (room !== hovered?.room) {
       hovered = { room, outline: sheet.outline(room) };
       viewport.repaint();
     }
     const tip = $("tip");
-    fill(
-      tip,
-      roomFacts(room, {
-        Here: thing && (thing.kind === thing.name ? thing.name : `${thing.name} (${thing.kind})`),
-      }),
-    );
+    fill(tip, tileFacts(sheet, room, [Math.floor(x), Math.floor(y)], overlay.facts?.(room)));
     tip.hidden = false;
-    const beside = (at, size, most) => (at + 18 + size < most ? at + 18 : at - 12 - size);
+    const beside = (at, size, most) => (at + 18 + size < most ? at + 18 : Math.max(0, at - 12 - size));
     const { width, height } = viewport.camera;
     tip.style.translate = `${beside(offsetX, tip.offsetWidth, width)}px ${beside(offsetY, tip.offsetHeight, height)}px`;
   },

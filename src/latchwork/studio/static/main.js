@@ -66,7 +66,7 @@ async function loadAbout(signal) {
   if (asked === known.about) return;
   const about = await ask(url("recipe"), { signal });
   known.about = asked;
-  showAbout(about, attempt);
+  showAbout(about);
   showSettings(about);
   if (page.isRecipe !== about.is_recipe) {
     page.isRecipe = about.is_recipe;
@@ -88,6 +88,7 @@ async function loadSheet(signal) {
     page.sheet = sheet;
   } else await page.sheet.loadArt();
   Object.assign(known, { level: asked, text });
+  page.sheet.isOutdated = false;
 }
 
 async function update() {
@@ -122,6 +123,7 @@ onFreeKey((event) => viewport.view.key?.(event) || barKey(event));
 onArrival(update);
 arrange();
 watchFiles((revision) => {
+  if (page.sheet) page.sheet.isOutdated ||= revision !== page.revision;
   page.revision = revision;
   known.about = known.level = null;
   update();

@@ -1,13 +1,18 @@
-// What can be laid over the map. Each overlay gives `paint`, `labels` and a `key` for a sheet.
+// What can be laid over the map. For a sheet, each overlay may give `paint`, `labels`, a `key`,
+// its `facts` about a room, and the signs that are `gone`.
 
 import { viewport, outlinedLine, route } from "./viewport.js";
-import { html } from "./dom.js";
+import { counted, html } from "./dom.js";
+import { chunkName } from "./facts.js";
 import { doorSpot, unpacked } from "./sheet.js";
+import { switchesOf, switchOverlay } from "./switches.js";
 
 export const PLAY = "#1f6fff";
 export const TRAP = "#e8431f";
+const AREA = "#5b3fa8";
+const PLAIN_ROLES = ["room", "corridor", "start", "goal"];
 const DIMMED = [21, 24, 36, 150];
-const LABEL_SCALE = 4; // Pixels to a tile from which each room has space for a label.
+const LABEL_SCALE = 3; // Pixels to a tile from which each room has space for a label.
 // Light to dark, so that it reads the same to every kind of colour vision.
 const RAMP = [
   [250, 236, 140],
@@ -43,6 +48,16 @@ function tint({ width, height, box }, cells, colours) {
 
 const whenZoomedIn = (labels) => () => (viewport.camera.scale >= LABEL_SCALE ? labels : []);
 
+/** Labels that are made again only when the zoom changes. */
+function perScale(make) {
+  let scale, labels;
+  return () => {
+    if (scale !== viewport.camera.scale) labels = make(viewport.camera.scale);
+    scale = viewport.camera.scale;
+    return labels;
+  };
+}
+
 /** Beside a room's middle if a landmark stands there. */
 function labelSpot(sheet, room) {
   const [x, y] = sheet.middle(room);
@@ -59,10 +74,15 @@ function depth(sheet) {
   const colours = sheet.rooms.map(
     (room) => room.depth !== undefined && ramp(room.depth / (deepest || 1)),
   );
+  const oneWay = ", as if none were one-way. In brackets: the doors to walk";
+  const text = ({ id, depth }) => (id in sheet.walks ? `${depth} (${sheet.walks[id]})` : depth);
   return {
     paint: tint(sheet, sheet.owners, colours),
-    labels: whenZoomedIn(rooms.map((room) => ({ at: labelSpot(sheet, room), text: room.depth }))),
-    key: rampKey("Doors from the start", "0", String(deepest)),
+    labels: whenZoomedIn(rooms.map((room) => ({ at: labelSpot(sheet, room), text: text(room) }))),
+    key: [
+      rampKey("Depth", "0", String(deepest)),
+      html("p", {}, `Doors from the start${Object.keys(sheet.walks).length ? oneWay : ""}.`),
+    ],
   };
 }
 
@@ -105,7 +125,8 @@ function paths(sheet) {
 
 async function order(sheet) {
   const rounds = unpacked((await sheet.more("opening")).rounds, sheet.owners.length);
-  const last = rounds.reduce((most, round) => Math.max(most, round), 0);
+  const last = rounds.reduce((most, round) => Math.max(most, round), -1);
+  if (last < 0) return { key: "The order is past the limit of the prover's budget." };
   const colours = Array.from({ length: last + 1 }, (_, round) => ramp(round / (last || 1)));
   const roundAt = ([x, y]) => rounds[y * sheet.width + x];
   // A room is labelled with the round in which it is first entered.
@@ -120,40 +141,115 @@ async function order(sheet) {
     paint: tint(sheet, rounds, colours),
     labels: whenZoomedIn(last ? labels : []),
     key: last
-      ? rampKey("Areas open in order", "1", String(last + 1))
+      ? [
+          rampKey("Rounds", "1", String(last + 1)),
+          html("p", {}, "Each needs an item, key or switch from the round before."),
+        ]
       : "All is open from the start.",
   };
+}
+
+/** Each area's name in its most central room, and the role of each special room. */
+function names(sheet) {
+  const areas = [...Map.groupBy(sheet.rooms, (room) => room.area)].filter(([name]) => name);
+  const central = (rooms) => {
+    const [x, y] = doorSpot({ tiles: rooms.map((room) => sheet.middle(room)) });
+    const away = (room) => Math.hypot(sheet.middle(room)[0] - x, sheet.middle(room)[1] - y);
+    return sheet.middle(rooms.reduce((a, b) => (away(b) < away(a) ? b : a)));
+  };
+  const nameOf = ({ sealed, role }) => (sealed ? "sealed" : !PLAIN_ROLES.includes(role) && role);
+  const roles = sheet.rooms
+    .filter(nameOf)
+    .map((room) => ({ at: labelSpot(sheet, room), text: nameOf(room) }));
+  const large = areas.map(([text, all]) => ({ at: central(all), text, colour: AREA, raised: true }));
+  return {
+    labels: () => [...large, ...roles],
+    key: `${counted(areas.length, "area")} in violet, and ${counted(roles.length, "special room")} in black.`,
+  };
+}
+
+function chunks(sheet) {
+  const boxes = new Path2D();
+  for (const { x, y, width, height } of sheet.chunks) boxes.rect(x, y, width, height);
+  const labels = sheet.chunks.map((chunk) => ({
+    at: [chunk.x + (chunk.width - 1) / 2, chunk.y + (chunk.height - 1) / 2],
+    text: chunkName(chunk),
+  }));
+  return {
+    paint: (context) => outlinedLine(context, boxes, AREA, 1.5),
+    labels: () => (viewport.camera.scale >= 7 * LABEL_SCALE ? labels : []),
+    key: `${counted(labels.length, "chunk")}. Point at one or zoom in for its name and its number.`,
+  };
+}
+
+/** Rising numbers as "1–3, 6". */
+const ranges = (numbers) =>
+  numbers
+    .map((n, at) => (numbers[at - 1] !== n - 1 ? `, ${n}` : numbers[at + 1] !== n + 1 ? `–${n}` : ""))
+    .join("")
+    .slice(2);
+
+/** The numbers of events whose labels would cover one another share one label. */
+function eventLabels(events, scale, colour) {
+  const halfWidth = ({ numbers }) => 7 + 3.5 * ranges(numbers).length;
+  const overlap = (a, b) =>
+    Math.abs(a.at[1] - b.at[1]) * scale <= 20 &&
+    Math.abs(a.at[0] - b.at[0]) * scale <= halfWidth(a) + halfWidth(b);
+  const groups = [];
+  for (const { at, number } of events) {
+    let group = { at, numbers: [number] };
+    for (let n; (n = groups.findIndex((other) => overlap(other, group))) >= 0; ) {
+      const [other] = groups.splice(n, 1);
+      group = { at: other.at, numbers: [...other.numbers, ...group.numbers].sort((a, b) => a - b) };
+    }
+    groups.push(group);
+  }
+  return groups.map(({ at, numbers }) => ({ at, text: ranges(numbers), colour, raised: true }));
 }
 
 /** One of the prover's plays as a line, with a number at each thing that happens. */
 const playOverlay = (name, colour, lacking) => async (sheet) => {
   const steps = (await sheet.more("plays"))[name];
   if (!steps) return { key: lacking };
-  const start = sheet.entities.find((entity) => entity.kind === "start");
-  const line = route([[start.x, start.y], ...steps.map((step) => step.at)], (n) => steps[n - 1]?.is_trip);
-  const labels = steps
+  const tiles = [[sheet.start.x, sheet.start.y], ...steps.map((step) => step.at)];
+  const line = route(tiles, (n) => steps[n - 1]?.is_trip);
+  const events = steps
     .filter((step) => step.news && !step.state.won)
-    .map(({ at }, n) => ({ at, text: n + 1, colour, raised: true }));
-  if (name === "trap")
-    labels.unshift({
-      at: steps.at(-1)?.at ?? [start.x, start.y],
-      text: "stuck",
-      colour,
-      raised: true,
-    });
+    .map(({ at, news }, n) => ({ at, news, number: n + 1 }));
+  const end = name === "trap" ? [{ at: tiles.at(-1), text: "stuck", colour }] : [];
   return {
     paint: (context) =>
       outlinedLine(context, line, colour, Math.min(4, 1 + viewport.camera.scale / 4)),
-    labels: () => labels,
-    key: `${steps.length.toLocaleString("en")} steps. Numbers mark what is picked up, opened, entered or flipped.`,
+    labels: perScale((scale) => [...eventLabels(events, scale, colour), ...end]),
+    facts: (room) => ({
+      Events: events
+        .filter(({ at }) => sheet.roomAt(...at) === room)
+        .map(({ number, news }) => `${number}. ${news.join("; ")}`)
+        .join("\n"),
+    }),
+    key: `${counted(steps.length, "step")} and ${counted(events.length, "event")}. Point at a room to read what happens there.`,
   };
 };
 
+const hasRooms = (sheet) => sheet.rooms.length > 0;
+
+/** One that has `suits` is offered only for the levels that it suits. */
 export const OVERLAYS = {
   none: { title: "Rooms", make: () => ({}) },
-  depth: { title: "Depth", make: depth },
-  paths: { title: "Paths", make: paths },
+  names: { title: "Names", make: names, suits: hasRooms },
+  chunks: { title: "Chunks", make: chunks, suits: (sheet) => sheet.chunks.length > 0 },
+  depth: { title: "Depth", make: depth, suits: hasRooms },
+  paths: { title: "Paths", make: paths, suits: hasRooms },
+  switches: {
+    title: "Switches",
+    make: switchOverlay,
+    suits: (sheet) => switchesOf(sheet).length > 0,
+  },
   order: { title: "Opening order", make: order },
   walkthrough: { title: "Walkthrough", make: playOverlay("walkthrough", PLAY, "No play wins.") },
-  trap: { title: "Losing play", make: playOverlay("trap", TRAP, "No play loses.") },
+  trap: {
+    title: "Losing play",
+    make: playOverlay("trap", TRAP, "No play loses."),
+    suits: (sheet) => sheet.verdict.softlock_free === false,
+  },
 };

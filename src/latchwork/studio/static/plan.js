@@ -12,7 +12,7 @@ const halfHeight = ({ label, icon }) => (icon.length ? 13 : label ? 11 : 7);
 const placed = (icon, x, y, size) =>
   svg("g", { class: "icon", transform: `translate(${x} ${y}) scale(${size})` }, iconFigures(icon));
 
-function edgeElement({ label, icon, one_way: isOneWay }, from, to) {
+function edgeElement({ label, icon, via, one_way: isOneWay }, from, to) {
   const [[ax, ay], [bx, by]] = [from.at, to.at];
   const isLevel = ay === by;
   const [leaves, arrives] = isLevel ? [1, 1] : [Math.sign(by - ay), Math.sign(ay - by)];
@@ -25,11 +25,12 @@ function edgeElement({ label, icon, one_way: isOneWay }, from, to) {
   const end = isOneWay ? y2 + 7 * arrives : y2;
   return svg(
     "g",
-    { class: "edge" },
+    { class: via ? "edge portal" : "edge" },
     label && svg("title", {}, label),
     svg("path", { d: `M${ax} ${y1}C${ax} ${knee} ${bx} ${knee} ${bx} ${end}` }),
     isOneWay && svg("path", { class: "head", d: `M${bx} ${y2}L${bx + 4.5} ${end}h-9z` }),
     icon.length > 0 && placed(icon, ...lock, 18),
+    via && svg("text", { x: lock[0], y: lock[1] - (icon.length ? 13 : 0) }, via),
   );
 }
 

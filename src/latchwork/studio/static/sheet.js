@@ -1,6 +1,6 @@
 // One level as the page knows it: how to paint it, and which room is where.
 
-import { ask, url } from "./api.js";
+import { ask, ServerError, url } from "./api.js";
 import { badges, viewport } from "./viewport.js";
 import { $ } from "./dom.js";
 import { Ground } from "./ground.js";
@@ -16,10 +16,15 @@ export function unpacked(runs, size) {
   return cells;
 }
 
+const holds = (box, x, y) =>
+  x >= box.x && y >= box.y && x < box.x + box.width && y < box.y + box.height;
+
 export class Sheet {
   #asked = new Map();
   #art = null;
   #bare = null;
+  /** Whether the files have changed since it was made, so that the server may not have it. */
+  isOutdated = false;
 
   /** `level` is the query that gave the data, by which more is asked about the same level. */
   constructor(data, level) {
@@ -31,6 +36,9 @@ export class Sheet {
     this.rooms = data.rooms;
     this.signs = data.signs;
     this.floors = data.floors;
+    this.terrain = data.terrain;
+    this.chunks = data.chunks;
+    this.start = data.entities.find((entity) => entity.kind === "start");
     this.hasArt = data.has_art;
     this.box = [0, 0, data.width, data.height];
     this.owners = unpacked(data.owners, data.width * data.height);
@@ -45,8 +53,9 @@ export class Sheet {
   }
 
   /** An endpoint's answer about this level, asked for once. */
-  more(endpoint) {
+  async more(endpoint) {
     if (!this.#asked.has(endpoint)) {
+      if (this.isOutdated) throw new ServerError({ error: "bad_input", message: "A file changed." });
       const answer = ask(url(endpoint, {}, this.level));
       answer.catch(() => this.#asked.delete(endpoint));
       this.#asked.set(endpoint, answer);
@@ -113,6 +122,27 @@ export class Sheet {
     return this.rooms[this.owner(Math.floor(x), Math.floor(y))];
   }
 
+  /** As `roomAt`, but also on the solid tiles of a chunk or of a sealed room. */
+  roomAround(x, y) {
+    const [chunk] = this.chunksAt(x, y);
+    const owns = (room) => room.id === chunk?.room || (room.sealed && holds(room, x, y));
+    return this.roomAt(x, y) ?? this.rooms.find(owns);
+  }
+
+  chunksAt(x, y) {
+    return this.chunks.filter((chunk) => holds(chunk, x, y));
+  }
+
+  terrainWithDataAt(x, y) {
+    const cells = (kind) => (kind.cells ??= unpacked(kind.where, this.owners.length));
+    return this.terrain.find((kind) => cells(kind)[y * this.width + x]);
+  }
+
+  /** What tells a room from the others, in this level and in an edit of it. Its id does not. */
+  identity({ template, node, x, y }) {
+    return JSON.stringify([template, node ?? [x - this.start.x, y - this.start.y]]);
+  }
+
   *tilesOf(room) {
     const { place } = room;
     for (let y = room.y; y < room.y + room.height; y++) {
@@ -125,16 +155,15 @@ export class Sheet {
   middle(room) {
     const [x, y] = [room.x + (room.width - 1) / 2, room.y + (room.height - 1) / 2];
     const cost = (tile) => Math.hypot(tile[0] - x, tile[1] - y);
-    return (room.middle ??= [...this.tilesOf(room)].reduce(
-      (a, b) => (cost(b) < cost(a) ? b : a),
-      [room.x, room.y],
-    ));
+    const nearest = (tiles) => tiles.reduce((a, b) => (cost(b) < cost(a) ? b : a), tiles[0]);
+    return (room.middle ??= nearest([...this.tilesOf(room)]) ?? [x, y]);
   }
 
   /** The edge of a room's floor. */
   outline(room) {
     const path = new Path2D();
-    for (const [x, y] of this.tilesOf(room)) {
+    if (room.sealed) path.rect(room.x, room.y, room.width, room.height); // It may have no floor.
+    for (const [x, y] of room.sealed ? [] : this.tilesOf(room)) {
       for (const [dx, dy] of [
         [1, 0],
         [-1, 0],
