@@ -258,6 +258,8 @@ def _rules(template: Template) -> Iterator[str]:
         yield f"at least {template.min}"
     if template.max != UNLIMITED:
         yield f"at most {template.max}"
+    if template.apart > 1:
+        yield f"{template.apart} doors apart"
     if template.max_depth != UNLIMITED:
         yield f"depth {template.min_depth} to {template.max_depth}"
 
