@@ -173,7 +173,8 @@ def faults(level, recipe=None):
     found += [f"door {d.id} not reached" for d in level.doors if reached.isdisjoint(d.tiles)]
     found += [f"portal {p.id} not reached" for p in level.portals if not reached >= {*p.tiles}]
     for room in level.rooms:
-        xs, ys = range(room.x + 1, room.x + room.width - 1), range(1, room.height - 1)
+        edge = min(room.width, room.height) > 2  # A passage two tiles long is all edge.
+        xs, ys = range(room.x + edge, room.x + room.width - edge), range(edge, room.height - edge)
         if not room.sealed and reached.isdisjoint((x, room.y + y) for x in xs for y in ys):
             found.append(f"room {room.id} not reached")
     return found + (list(_drawing_faults(game, recipe)) if recipe else [])

@@ -33,10 +33,13 @@ def _pickups(level, *names):
 
 
 def _entered(level):
-    """The rooms in which some play stands on a tile that is in no door."""
-    tiles = play_all(level)[0].difference(*(door.tiles for door in level.doors))
+    """The rooms in which some play stands on a tile that is in no door, unless all its are."""
+    reached = play_all(level)[0]
+    tiles = reached.difference(*(door.tiles for door in level.doors))
     rooms = (level.room_at(x, y) for x, y in tiles)
-    return {room.id for room in rooms}
+    short = {room.id for room in level.rooms if min(room.width, room.height) == 2}
+    doors = (door for door in level.doors if not reached.isdisjoint(door.tiles))
+    return {room.id for room in rooms} | short.intersection(r for d in doors for r in d.rooms)
 
 
 def _lets_through(level, door_needs, needs):

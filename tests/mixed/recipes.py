@@ -11,6 +11,7 @@ from tests.mixed.grids import shape_grid
 from tests.mixed.locks import add_locks_and_width
 from tests.mixed.moves import add_moves
 from tests.mixed.rules import CONSTRAINTS, REQUIRED
+from tests.mixed.short_passages import add_short_passage
 
 LAYOUTS = ("grow", "grow", "grid", "grid", "planned", "planned", "written", "arena")
 
@@ -53,6 +54,7 @@ def mixed_recipe(seed):
     carve(seed, table)
     add_locks_and_width(seed, table)
     add_moves(seed, table)
+    add_short_passage(seed, table)
     return table
 
 

@@ -10,7 +10,6 @@ from latchwork.art.drawing import Drawing
 from latchwork.errors import BadInput
 from latchwork.formats.files import read_text
 from latchwork.formats.tiled import MAX_MAP_BYTES
-from latchwork.kit import Source
 from latchwork.recipe.origin import Included
 from latchwork.tables import Table
 
@@ -51,8 +50,7 @@ def _without_common_offset(drawing: Drawing) -> Drawing:
 def included(path: Path) -> Included:
     drawings = tuple(read_drawings(path))
     rooms: Table = {drawing.name: {} for drawing in drawings}
-    sources = dict.fromkeys(rooms, Source(str(path), has_art=True))
-    return Included(str(path), rooms, sources=sources, drawings=drawings)
+    return Included(str(path), rooms, drawings=drawings)
 
 
 def is_output(part: Included) -> bool:

@@ -123,10 +123,13 @@ class _Library:
 
     def _reader(self, path: Path) -> Callable[[Path, int], list[Included]]:
         readers = {".toml": self._toml_rooms, ".txt": self._bare_map}
-        readers |= dict.fromkeys(editors.ENDINGS, lambda path, depth: [editors.included(path)])
+        readers |= dict.fromkeys(editors.ENDINGS, self._drawn_rooms)
         if path.suffix.lower() not in readers:
             raise refusal(path, f"only {listing(readers, 20)} files can be included")
         return readers[path.suffix.lower()]
+
+    def _drawn_rooms(self, path: Path, depth: int) -> list[Included]:
+        return [editors.included(path.absolute())]
 
     def _bare_map(self, path: Path, depth: int) -> list[Included]:
         rooms, sources = {path.stem: {"map": read_text(path)}}, {path.stem: Source(str(path), 1)}

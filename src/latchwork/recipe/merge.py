@@ -61,6 +61,8 @@ def with_includes(table: Table, origin: Origin) -> tuple[Table, dict[str, Source
         legend |= {char: symbol for char, symbol in part.legend.items() if char not in legend}
         table = table | {"mapping": _with_defaults(part.mapping, table.get("mapping", {}))}
         sources |= {name: part.sources.get(name, Source(part.file)) for name in part.rooms}
+        if part.drawings:
+            sources |= dict.fromkeys(part.rooms, Source(origin.relative(part.file), has_art=True))
     for name, room in own_rooms.items():
         if name in rooms and "map" in room:
             faults.append(_drawn_twice(name, origin.file, sources[name]))

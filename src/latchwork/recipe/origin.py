@@ -13,8 +13,6 @@ from latchwork.errors import Fault
 from latchwork.kit import Source
 from latchwork.tables import Table
 
-_TEXT_ENDINGS = (".toml", ".txt")
-
 
 class Included(Struct, frozen=True):
     """The rooms, legend entries, chunks and patterns of one file that an `include` matched.
@@ -72,15 +70,20 @@ class Origin(Struct, frozen=True, dict=True):
 
     def with_relative_paths(self, fault: Fault) -> Fault:
         """A fault of a drawn room or of its art, with paths from the recipe's folder."""
-        if not (self.folder and fault.file) or Path(fault.file).suffix.lower() in _TEXT_ENDINGS:
-            return fault
-        path, message = Path(fault.file), fault.message
-        if fault.file == self.file or path.drive not in ("", Path(self.folder).drive):
+        file, message = Path(fault.file or ""), fault.message
+        is_art = file.is_absolute() and file.suffix.lower() not in (".toml", ".txt")
+        if not (self.folder and is_art) or fault.file == self.file:
             return fault
         for steps_up, folder in enumerate([Path(self.folder), *Path(self.folder).parents][:-1]):
             message = message.replace(f" {folder}{os.sep}", " " + "../" * steps_up)
-        file = Path(os.path.relpath(os.path.realpath(path.parent), self.folder), path.name)
-        return structs.replace(fault, file=file.as_posix(), message=message)
+        return structs.replace(fault, file=self.relative(str(file)), message=message)
+
+    def relative(self, file: str) -> str:
+        """A path from the recipe's folder, if there is one."""
+        path = Path(file).parent.resolve() / Path(file).name
+        if not self.folder or path.drive != Path(self.folder).drive:
+            return file
+        return Path(os.path.relpath(path, self.folder)).as_posix()
 
     @cached_property
     def paths(self) -> tuple[str, ...]:
