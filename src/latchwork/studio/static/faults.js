@@ -56,7 +56,7 @@ async function tryOtherSeeds(element, signal) {
   const offer = (seed) =>
     html("button", { class: "outlined", onclick: () => go({ seed }) }, `Seed ${seed}`);
   for (const [tried, seed] of others.entries()) {
-    fill(element, `Trying other seeds: ${tried - good.length} of ${tried} fail so far.`, good.map(offer));
+    fill(element, `Trying other seeds (${tried + 1} of ${OTHER_SEEDS})…`, good.map(offer));
     const [card] = await ask(url("gallery", { seeds: seed }), { signal });
     if (!card.error) good.push(seed);
   }

@@ -6,6 +6,7 @@ import { counted, html } from "./dom.js";
 import { chunkName } from "./facts.js";
 import { doorSpot, unpacked } from "./sheet.js";
 import { switchesOf, switchOverlay } from "./switches.js";
+import { playOverlay } from "./walkthrough.js";
 
 export const PLAY = "#1f6fff";
 export const TRAP = "#e8431f";
@@ -47,16 +48,6 @@ function tint({ width, height, box }, cells, colours) {
 }
 
 const whenZoomedIn = (labels) => () => (viewport.camera.scale >= LABEL_SCALE ? labels : []);
-
-/** Labels that are made again only when the zoom changes. */
-function perScale(make) {
-  let scale, labels;
-  return () => {
-    if (scale !== viewport.camera.scale) labels = make(viewport.camera.scale);
-    scale = viewport.camera.scale;
-    return labels;
-  };
-}
 
 /** Beside a room's middle if a landmark stands there. */
 function labelSpot(sheet, room) {
@@ -149,6 +140,8 @@ async function order(sheet) {
   };
 }
 
+const specialName = ({ sealed, role }) => (sealed ? "sealed" : !PLAIN_ROLES.includes(role) && role);
+
 /** Each area's name in its most central room, and the role of each special room. */
 function names(sheet) {
   const areas = [...Map.groupBy(sheet.rooms, (room) => room.area)].filter(([name]) => name);
@@ -157,14 +150,18 @@ function names(sheet) {
     const away = (room) => Math.hypot(sheet.middle(room)[0] - x, sheet.middle(room)[1] - y);
     return sheet.middle(rooms.reduce((a, b) => (away(b) < away(a) ? b : a)));
   };
-  const nameOf = ({ sealed, role }) => (sealed ? "sealed" : !PLAIN_ROLES.includes(role) && role);
   const roles = sheet.rooms
-    .filter(nameOf)
-    .map((room) => ({ at: labelSpot(sheet, room), text: nameOf(room) }));
-  const large = areas.map(([text, all]) => ({ at: central(all), text, colour: AREA, raised: true }));
+    .filter(specialName)
+    .map((room) => ({ at: labelSpot(sheet, room), text: specialName(room) }));
+  const large = areas.map(([text, rooms]) => ({
+    at: central(rooms),
+    text,
+    colour: AREA,
+    raised: true,
+  }));
   return {
     labels: () => [...large, ...roles],
-    key: `${counted(areas.length, "area")} in violet, and ${counted(roles.length, "special room")} in black.`,
+    key: [areas.length > 0 && "Areas are in violet. ", roles.length > 0 && "Roles are in black."],
   };
 }
 
@@ -182,61 +179,16 @@ function chunks(sheet) {
   };
 }
 
-/** Rising numbers as "1–3, 6". */
-const ranges = (numbers) =>
-  numbers
-    .map((n, at) => (numbers[at - 1] !== n - 1 ? `, ${n}` : numbers[at + 1] !== n + 1 ? `–${n}` : ""))
-    .join("")
-    .slice(2);
-
-/** The numbers of events whose labels would cover one another share one label. */
-function eventLabels(events, scale, colour) {
-  const halfWidth = ({ numbers }) => 7 + 3.5 * ranges(numbers).length;
-  const overlap = (a, b) =>
-    Math.abs(a.at[1] - b.at[1]) * scale <= 20 &&
-    Math.abs(a.at[0] - b.at[0]) * scale <= halfWidth(a) + halfWidth(b);
-  const groups = [];
-  for (const { at, number } of events) {
-    let group = { at, numbers: [number] };
-    for (let n; (n = groups.findIndex((other) => overlap(other, group))) >= 0; ) {
-      const [other] = groups.splice(n, 1);
-      group = { at: other.at, numbers: [...other.numbers, ...group.numbers].sort((a, b) => a - b) };
-    }
-    groups.push(group);
-  }
-  return groups.map(({ at, numbers }) => ({ at, text: ranges(numbers), colour, raised: true }));
-}
-
-/** One of the prover's plays as a line, with a number at each thing that happens. */
-const playOverlay = (name, colour, lacking) => async (sheet) => {
-  const steps = (await sheet.more("plays"))[name];
-  if (!steps) return { key: lacking };
-  const tiles = [[sheet.start.x, sheet.start.y], ...steps.map((step) => step.at)];
-  const line = route(tiles, (n) => steps[n - 1]?.is_trip);
-  const events = steps
-    .filter((step) => step.news && !step.state.won)
-    .map(({ at, news }, n) => ({ at, news, number: n + 1 }));
-  const end = name === "trap" ? [{ at: tiles.at(-1), text: "stuck", colour }] : [];
-  return {
-    paint: (context) =>
-      outlinedLine(context, line, colour, Math.min(4, 1 + viewport.camera.scale / 4)),
-    labels: perScale((scale) => [...eventLabels(events, scale, colour), ...end]),
-    facts: (room) => ({
-      Events: events
-        .filter(({ at }) => sheet.roomAt(...at) === room)
-        .map(({ number, news }) => `${number}. ${news.join("; ")}`)
-        .join("\n"),
-    }),
-    key: `${counted(steps.length, "step")} and ${counted(events.length, "event")}. Point at a room to read what happens there.`,
-  };
-};
-
 const hasRooms = (sheet) => sheet.rooms.length > 0;
 
 /** One that has `suits` is offered only for the levels that it suits. */
 export const OVERLAYS = {
   none: { title: "Rooms", make: () => ({}) },
-  names: { title: "Names", make: names, suits: hasRooms },
+  names: {
+    title: "Names",
+    make: names,
+    suits: (sheet) => sheet.rooms.some((room) => room.area || specialName(room)),
+  },
   chunks: { title: "Chunks", make: chunks, suits: (sheet) => sheet.chunks.length > 0 },
   depth: { title: "Depth", make: depth, suits: hasRooms },
   paths: { title: "Paths", make: paths, suits: hasRooms },

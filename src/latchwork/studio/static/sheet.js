@@ -55,7 +55,8 @@ export class Sheet {
   /** An endpoint's answer about this level, asked for once. */
   async more(endpoint) {
     if (!this.#asked.has(endpoint)) {
-      if (this.isOutdated) throw new ServerError({ error: "bad_input", message: "A file changed." });
+      if (this.isOutdated)
+        throw new ServerError({ error: "bad_input", message: "A file changed." });
       const answer = ask(url(endpoint, {}, this.level));
       answer.catch(() => this.#asked.delete(endpoint));
       this.#asked.set(endpoint, answer);
@@ -140,7 +141,8 @@ export class Sheet {
 
   /** What tells a room from the others, in this level and in an edit of it. Its id does not. */
   identity({ template, node, x, y }) {
-    return JSON.stringify([template, node ?? [x - this.start.x, y - this.start.y]]);
+    const isNamed = node && !/^room_\d+$/.test(node); // The planner only numbers its nodes.
+    return JSON.stringify([template, isNamed ? node : [x - this.start.x, y - this.start.y]]);
   }
 
   *tilesOf(room) {
