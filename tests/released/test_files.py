@@ -45,6 +45,4 @@ def test_a_recipe_keeps_every_key(stage, core_rooms):
     things = [(entity.kind, entity.name) for entity in level.entities]
     assert {("item", "lamp"), ("item", "key"), ("switch", "red")} <= set(things)
     assert things.count(("mob", "rat")) == 2
-    assert (
-        sum(room.role != "dead_end" and room.role != "loot" for room in level.rooms) >= core_rooms
-    )
+    assert sum(room.role in ("start", "room") for room in level.rooms) == core_rooms

@@ -16,6 +16,7 @@ from latchwork.movement.terrain import FLOOR
 
 _GOAL_TILES_TRIED = 8
 _FALLBACK_ITEM_TILES = 12
+_FLOOR_BATCH = 16
 
 
 class Visit(NamedTuple):
@@ -131,9 +132,17 @@ class Routes(RoomReach):
         """
         tiles = self.floor_by_rank
         if far_from:
-            tiles = tiles[np.argsort(-abs(tiles - far_from).sum(axis=1), kind="stable")]
-        batches = (tiles[first : first + 64].tolist() for first in range(0, len(tiles), 64))
-        return filter(self.inside.stands, map(tuple, chain.from_iterable(batches)))
+            return self._standing(tiles[np.argsort(-abs(tiles - far_from).sum(1), kind="stable")])
+        return chain(self._best_floor, self._standing(tiles[_FLOOR_BATCH:]))
+
+    @cached_property
+    def _best_floor(self) -> list[Point]:
+        return list(self._standing(self.floor_by_rank[:_FLOOR_BATCH]))
+
+    def _standing(self, tiles: NDArray[np.intp]) -> Iterator[Point]:
+        for first in range(0, len(tiles), _FLOOR_BATCH):
+            batch = tiles[first : first + _FLOOR_BATCH].tolist()
+            yield from filter(self.inside.stands, map(tuple, batch))
 
     @cached_property
     def floor_by_rank(self) -> NDArray[np.intp]:
