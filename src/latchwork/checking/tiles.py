@@ -25,7 +25,10 @@ TRAIL, END = "*", "X"
 
 
 class TileSubject:
-    """`rows` draws the map. With `strict`, a target out of reach is a fault and not a warning."""
+    """`rows` draws the map, and `key` explains the letters in a part of it.
+
+    With `strict`, a target out of reach is a fault and not a warning.
+    """
 
     def __init__(
         self,
@@ -34,9 +37,10 @@ class TileSubject:
         rows: Callable[[], Sequence[str]],
         strict: bool,
         floors: tuple[FloorBox, ...] = (),
+        key: Callable[[Sequence[str]], list[str]] = lambda rows: [],
     ) -> None:
         self.scene, self._targets, self._rows, self._strict = scene, targets, rows, strict
-        self.floors = floors
+        self.floors, self._key = floors, key
         self.atlas = nav_graph(
             structs.replace(scene, query_tiles=[t.at for t in targets if not t.tiles])
         )
@@ -161,11 +165,11 @@ class TileSubject:
                 return END
             return TRAIL if char == "." and (x, y) in trail else char
 
-        rows = (
+        rows = [
             "".join(shown(x, y, char) for x, char in enumerate(row[across], across.start))
             for y, row in enumerate(self._rows()[down], down.start)
-        )
-        return [f"     {row}".rstrip() for row in rows]
+        ]
+        return [f"     {row}".rstrip() for row in (*rows, *self._key(rows))]
 
 
 def _window(spots: Sequence[int], focus: int, most: int) -> slice:

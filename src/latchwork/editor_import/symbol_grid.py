@@ -31,6 +31,7 @@ from latchwork.art.references import ENDS, DoorObjectLock, DrawnThing, ThingKind
 from latchwork.art.turning import tile_as_object
 from latchwork.editor_import.lock_objects import LinkedLocks, as_terrain, with_both_locks
 from latchwork.editor_import.portal_objects import linked_ids, portal_end
+from latchwork.editor_import.thing_names import object_label
 from latchwork.editor_import.vocabulary import FLOOR, IGNORED, OUTSIDE, WALL, Vocabulary
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import STRAIGHT_STEPS, Mask, Point, blocks, points, shifted_by_each
@@ -115,6 +116,11 @@ class SymbolGrid:
         index = ([y for _, y in where], [x for x, _ in where]) if isinstance(where, list) else where
         self.cells[index] = self.symbols.index(symbol)
 
+    def shift_of(self, layer: TileLayer) -> Point:
+        """By how many cells a layer's offset moves its tiles."""
+        x, y = layer.total_offset
+        return round(x / self.drawing.tile_width), round(y / self.drawing.tile_height)
+
     def warn(self, message: str) -> None:
         name, file = self.drawing.name, str(self.drawing.file)
         self.warnings.append(Fault(message, True, file, key=f"room.{name}", room=name))
@@ -127,6 +133,10 @@ class SymbolGrid:
         if cells and mark.object_id:
             self.terrain_objects.append(mark.object_id)
         return bool(cells)
+
+    def wall_up(self, gap: list[Point], cause: str) -> None:
+        self.warn(f"the gap at {gap[0]} cannot be a door, since {cause}; it is walled up")
+        self.paint(gap, WALL)
 
     def place_things(self) -> None:
         """Put each thing on one tile: the nearest to its middle or, from the side, its feet."""
@@ -201,7 +211,8 @@ class SymbolGrid:
                     tileset, id = drawing.tile(gid)
                     self.warn(
                         f"the tile '{tileset.name}:{id}' is read as a whole {symbol.terrain} tile,"
-                        " but its collision shape is lower, so a jump from it may fall short"
+                        " but its collision shape is lower, so a jump from it may fall short;"
+                        f' if it stops nobody, set mapping.tiles."{tileset.name}:{id}" = "floor"'
                     )
 
     def _read_cells(self, where: Mask, symbol: Symbol, layer: TileLayer | ValueLayer) -> None:
@@ -232,11 +243,11 @@ class SymbolGrid:
             tile = int(layer.cells[laid][0] & TILE_BITS)
             steps = [(0, 0)] if is_thing(symbol) else offsets_covered(drawing, tile, layer)
             return self._spread(laid, steps)
-        step = np.divide(layer.total_offset, (drawing.tile_width, drawing.tile_height)).round()
-        if symbol == FLOOR or not step.any():
+        step = self.shift_of(layer)
+        if symbol == FLOOR or not any(step):
             return laid
         self.shifted_layers.append(layer.name)
-        return shifted_by_each(laid, [step.astype(int).tolist()])
+        return shifted_by_each(laid, [step])
 
     def _spread(self, laid: Mask, steps: list[Point]) -> Mask:
         self._cover(len(steps[1:]) * int(np.count_nonzero(laid)))
@@ -269,9 +280,7 @@ class SymbolGrid:
         )
         cells = (cells_covered if is_terrain else cells_under)(thing, layer, drawing)
         self._cover(len(cells))
-        mark = DrawnMark(
-            symbol, cells, f"the object {thing.name or thing.kind!r} (id {thing.id})", thing.id
-        )
+        mark = DrawnMark(symbol, cells, object_label(drawing, thing), thing.id)
         if symbol.door:
             self.doors.append(mark)
         elif is_thing(symbol):

@@ -70,8 +70,8 @@ def read_editor_file(path: Path, settings: Settings) -> EditorFile:
         advice = "a level saved as LDtk is not proven again; for that, check its .json or .tmx"
         found.faults.append(Fault(advice, warning=True, file=str(path)))
     if rooms:
-        drawn = drawn_rooms(rooms, vocabulary)
         defaults = settings.room_defaults
+        drawn = drawn_rooms(rooms, vocabulary, dict.fromkeys(rooms, defaults.door_width))
         mode = Room(doors=defaults.doors, door_width=defaults.door_width)
         completed = {name: room.over(mode) for name, room in drawn.rooms.items()}
         settings, _, chunks = with_drawn_chunks(
@@ -79,7 +79,10 @@ def read_editor_file(path: Path, settings: Settings) -> EditorFile:
         )
         rules = Rules(Legend(settings.legend | drawn.legend), settings.movement)
         kit = Kit(
-            settings.room, rules, dict.fromkeys(rooms, Source(str(path))) | chunks, settings.chunk
+            settings.room,
+            rules,
+            dict.fromkeys(rooms, Source(str(path), has_art=True)) | chunks,
+            settings.chunk,
         )
         # The mapping's unused keys may be for the recipe's other files, and chunks may be in them.
         faults = [fault for fault in kit.faults if fault.code != NO_CHUNK]

@@ -4,12 +4,12 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 import msgspec
+from msgspec.structs import replace
 
 from latchwork.art.drawing import Drawing
 from latchwork.errors import BadInput
 from latchwork.formats.files import read_text
 from latchwork.formats.tiled import MAX_MAP_BYTES
-from latchwork.kit import Source
 from latchwork.recipe.origin import Included
 from latchwork.tables import Table
 
@@ -34,14 +34,23 @@ def read_drawings(path: Path) -> list[Drawing]:
     """A Tiled map, a Godot scene, or each level of an LDtk project."""
     reader = _READERS.get(path.suffix.lower(), _TILED)
     found: Drawing | list[Drawing] = resolve_name(f"{__package__}.{reader}")(path)
-    return found if isinstance(found, list) else [found]
+    return found if isinstance(found, list) else [_without_common_offset(found)]
+
+
+def _without_common_offset(drawing: Drawing) -> Drawing:
+    """An offset that all layers have only moves the whole room, unless it lies within a tile."""
+    offsets = {layer.total_offset for layer in drawing.layers}
+    x, y = offsets.pop() if len(offsets) == 1 else (0, 0)
+    if abs(x) <= drawing.tile_width / 2 and abs(y) <= drawing.tile_height / 2:
+        return drawing
+    layers = (replace(own, offset=(own.offset[0] - x, own.offset[1] - y)) for own in drawing.layers)
+    return replace(drawing, layers=tuple(layers))
 
 
 def included(path: Path) -> Included:
     drawings = tuple(read_drawings(path))
     rooms: Table = {drawing.name: {} for drawing in drawings}
-    sources = dict.fromkeys(rooms, Source(str(path), has_art=True))
-    return Included(str(path), rooms, sources=sources, drawings=drawings)
+    return Included(str(path), rooms, drawings=drawings)
 
 
 def is_output(part: Included) -> bool:

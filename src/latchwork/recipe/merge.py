@@ -49,8 +49,7 @@ def with_includes(table: Table, origin: Origin) -> tuple[Table, dict[str, Source
         for pattern in patterns
         if pattern not in origin.includes and pattern != BUNDLED
     ]
-    files = {part.file: part for p in patterns for part in origin.includes.get(p, ())}
-    parts = [part for _, part in sorted(files.items())]
+    parts = origin.parts(patterns)
     faults += _disagreements(parts, own_legend, _entries(table.get("mapping")))
     rooms: Table = {}
     legend: Table = {}
@@ -62,6 +61,8 @@ def with_includes(table: Table, origin: Origin) -> tuple[Table, dict[str, Source
         legend |= {char: symbol for char, symbol in part.legend.items() if char not in legend}
         table = table | {"mapping": _with_defaults(part.mapping, table.get("mapping", {}))}
         sources |= {name: part.sources.get(name, Source(part.file)) for name in part.rooms}
+        if part.drawings:
+            sources |= dict.fromkeys(part.rooms, Source(origin.relative(part.file), has_art=True))
     for name, room in own_rooms.items():
         if name in rooms and "map" in room:
             faults.append(_drawn_twice(name, origin.file, sources[name]))

@@ -210,7 +210,8 @@ class Recipe:
     def _located(self, faults: Iterable[Fault]) -> list[Fault]:
         """Each fault once and with its file, errors first."""
         located = (fault.in_file(self._file_of(fault)) for fault in faults)
-        return sorted(dict.fromkeys(located), key=lambda fault: fault.warning)
+        shown = map(self.origin.with_relative_paths, located)
+        return sorted(dict.fromkeys(shown), key=lambda fault: fault.warning)
 
 
 def _top_key(fault: Fault) -> str:

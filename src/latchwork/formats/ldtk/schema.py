@@ -262,6 +262,11 @@ class RuleGroup(CamelCase, frozen=True):
     rules: list[RuleDef]
 
 
+class ValueGroup(CamelCase, frozen=True):
+    uid: int
+    identifier: str | None = None
+
+
 class ValueDef(CamelCase, frozen=True):
     value: NonNegative
     color: str
@@ -282,6 +287,7 @@ class LayerDef(CamelCase, frozen=True):
     tile_pivot_x: Pivot
     tile_pivot_y: Pivot
     int_grid_values: list[ValueDef]
+    int_grid_values_groups: list[ValueGroup]
     auto_rule_groups: list[RuleGroup]
     tileset_def_uid: int | None = None
     auto_source_layer_def_uid: int | None = None
