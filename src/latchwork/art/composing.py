@@ -12,6 +12,7 @@ from latchwork.art.drawing import Drawing, Properties
 from latchwork.art.merging import MergedDrawing, PreparedDrawing, overlap
 from latchwork.art.moved_things import CopiedEnd
 from latchwork.art.painting import PaintInput, paint
+from latchwork.art.placed_objects import PlacedObject, lay_objects
 from latchwork.art.turning import transformed
 from latchwork.art.wang import WangBrush
 from latchwork.errors import BadInput, Fault
@@ -69,6 +70,11 @@ class PlacedArt:
             return self.drawing.origin.with_chunks(self)
         return self.room.finished(self.changes)
 
+    def tile(self, cell: Point) -> Point:
+        """The level's tile on which a cell of the drawing lies."""
+        x, y = self.transform.point(cell, self.drawing.width, self.drawing.height)
+        return x + self.corner[0], y + self.corner[1]
+
     def fill(self, tiles: Tiles, terrain: int) -> None:
         """Set those of a level's tiles on which it lies."""
         there, here = overlap(tiles.shape, self.own.shape, *self.corner)
@@ -97,11 +103,13 @@ class PlacedDrawings(NamedTuple):
     """A level's `rooms`, with `None` for a text room; and the drawn `chunks` that lie over them.
 
     `painted` are the tiles of text chunks for which the drawing under them has no art.
+    `objects` are the designer's own for what the level placed.
     """
 
     rooms: list[PlacedArt | None]
     chunks: list[PlacedArt]
     painted: Mask
+    objects: list[PlacedObject]
 
 
 def compose(
@@ -116,9 +124,9 @@ def compose(
     The drawings that are `left_out` keep their places free.
     """
     drawn, chunks = [placed for placed in drawings.rooms if placed], drawings.chunks
-    if not (drawn or chunks or end_copies):
+    if not (drawn or chunks or end_copies or drawings.objects):
         return paint(level, brush)
-    first = (drawn or chunks or end_copies)[0].drawing
+    first = (drawn or chunks or end_copies or drawings.objects)[0].drawing
     size = first.tile_width, first.tile_height
     merged_drawing, bare = MergedDrawing(level.tiles == OUTSIDE), level.tiles.copy()
     prepared_art: dict[object, PreparedDrawing] = {}
@@ -153,4 +161,5 @@ def compose(
         prepared, (x, y) = merged_drawing.prepare(*end_copy.alone(), on_top=True), end_copy.tile
         [(column, row)] = points(prepared.own)
         merged_drawing.lay(prepared, x - column, y - row)
+    lay_objects(merged_drawing, [own for own in drawings.objects if not left_out(own.drawing)])
     return merged_drawing.drawing(like=first)

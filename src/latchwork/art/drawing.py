@@ -18,6 +18,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from latchwork.art.changes import Changes
+from latchwork.art.object_models import FieldValues
 from latchwork.art.references import RoomArt
 from latchwork.errors import BadInput
 from latchwork.geometry import Box, Point, Spot
@@ -58,7 +59,10 @@ FAR_REFERENCE = "iid"
 """The `custom_type` of a text that refers to an object of another drawing."""
 Properties = tuple[Property, ...]
 ClassDefaults = dict[tuple[str, str], Properties]
-"""The default properties of each class, by its use ("tile", "object" and so on) and its name."""
+"""The default properties of each class, by its use ("tile", "object" and so on) and its name.
+
+Under the use "enum" are the values of each enum.
+"""
 
 
 def plain_properties(**values: str | float | None) -> Properties:
@@ -269,6 +273,24 @@ class Redrawable(Protocol):
 
     def redraw(self, changes: Changes, art: RoomArt) -> "Drawing":
         """The drawing with the changes made to its grids."""
+
+
+class ObjectField(Struct, frozen=True):
+    """A property that a class of objects has. `choices` are the values of its enum."""
+
+    name: str
+    type: str
+    choices: tuple[str, ...] | None = None
+
+
+@runtime_checkable
+class ObjectMaker(Protocol):
+    """An origin whose objects must be made from its own definitions, as LDtk's entities are."""
+
+    def object_classes(self) -> dict[str, list[ObjectField]]: ...
+
+    def made(self, name: str, values: FieldValues) -> tuple[Object, ObjectLayer]:
+        """A new object of a class on the first cell, and the layer that it belongs on."""
 
 
 class Drawing(Struct, frozen=True, kw_only=True, dict=True):

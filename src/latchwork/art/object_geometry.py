@@ -119,6 +119,14 @@ def cells_under(thing: Object, layer: Layer, drawing: Drawing) -> list[Point]:
     return [(x, y) for x, y in dict.fromkeys(cells) if 0 <= x < size[0] and 0 <= y < size[1]]
 
 
+def standing_cell(cells: list[Point], free: list[Point], side_view: bool) -> Point:
+    """Of a thing's `free` cells, the nearest to its middle or, from the side, to its feet."""
+    x, y = (sum(values) / len(cells) for values in zip(*cells, strict=True))
+    # A figure that is two tiles tall stands on the lower one, from above too.
+    y = max(row for _, row in cells) + 1 if side_view else y + 0.01
+    return min(free, key=lambda cell: abs(cell[0] - x) + abs(cell[1] - y))
+
+
 def centres(low: float, high: float, most: int) -> range:
     """The cells of one row or column whose centres lie from `low` up to `high`."""
     return range(max(math.ceil(low - 0.5), 0), min(math.ceil(high - 0.5), most))

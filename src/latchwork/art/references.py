@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from latchwork.art.object_models import ObjectModel
 from latchwork.geometry import Point
 
 NOTHING, SOLID, OPEN, DOOR, SHUT_DOOR, CHOSEN = " #.+=?"
@@ -96,10 +97,14 @@ class LevelArt(Struct, frozen=True, omit_defaults=True, dict=True):
     """The art of each room that was drawn in an editor, by template, and of the text rooms.
 
     A chunk that was drawn is among the `rooms`, under a key such as "chunk.ledge[0]".
+    `models` are the designer's objects for what a level places. `filled_markers` names the markers
+    that are only places for those, so that one which stays empty is not written.
     """
 
     rooms: dict[str, RoomArt] = {}
     text: WangArt | None = None
+    models: tuple[ObjectModel, ...] = ()
+    filled_markers: tuple[str, ...] = ()
 
     def of(self, templates: Iterable[str]) -> "LevelArt":
         """The part that a level of these rooms needs, with a start and a goal if they have none."""
@@ -107,7 +112,7 @@ class LevelArt(Struct, frozen=True, omit_defaults=True, dict=True):
         for kind, source_room in self.end_sources.items():
             if not any(room.end(kind) for room in rooms.values()):
                 rooms[source_room] = self.rooms[source_room]
-        return LevelArt(rooms, self.text)
+        return LevelArt(rooms, self.text, filled_markers=self.filled_markers)
 
     @cached_property
     def buttons(self) -> dict[str, list[str]]:

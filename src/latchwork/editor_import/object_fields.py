@@ -13,7 +13,7 @@ FIELD_KEYS = ("needs", "spends", "item", "switch", "mob", "portal", "opens", "to
 """The properties of an object that `mapping.properties` may give other names for."""
 LOCK_KEYS = ("needs", "spends")
 KEY = "key"
-_NAMING_KEYS = (*LOCK_KEYS, "item", "switch", "mob")
+NAMING_KEYS = (*LOCK_KEYS, "item", "switch", "mob")
 _EMPTY = ("", "none", "null", "nothing", "false")
 _DOOR_WORDS = {"door", "doorway", "gate", "lock", "locked", "portcullis", "hatch"}
 _LIST_PART = re.compile(r"\.\d+$")
@@ -51,7 +51,7 @@ class ObjectFields:
         names: dict[str, list[str]] = {}
         for own in named.properties:
             key, is_mapped = self.key_of(named, own.name), self.mapped_key(named, own.name)
-            if key in LOCK_KEYS or (key in _NAMING_KEYS and (is_mapped or own.type == "string")):
+            if key in LOCK_KEYS or (key in NAMING_KEYS and (is_mapped or own.type == "string")):
                 found = (self._names_in(item, key, bool(is_mapped)) for item in items_of(own))
                 names.setdefault(key, []).extend(name for some in found for name in some)
             elif key != "ignore":

@@ -10,7 +10,9 @@ from msgspec.structs import replace
 
 from latchwork.art import references
 from latchwork.art.drawing import Drawing
+from latchwork.art.object_models import ObjectModel
 from latchwork.art.references import RoomArt
+from latchwork.editor_import.backward_mapping import object_models
 from latchwork.editor_import.gaps import Stretch, doors_of, draw_door
 from latchwork.editor_import.lock_objects import as_marker, as_terrain, is_lock
 from latchwork.editor_import.outline import mark_doors, mark_outside, mark_unpainted_outside
@@ -45,6 +47,7 @@ class DrawnRooms(NamedTuple):
     art: dict[str, RoomArt]
     warnings: list[Fault]
     chunks: dict[str, str]
+    models: list[ObjectModel]
 
 
 def drawn_rooms(
@@ -77,6 +80,8 @@ def drawn_rooms(
     _give_open_sides_doors(read, door_widths)
     legend = _entries(grids, vocabulary)
     whole = vocabulary.legend | legend
+    unseen = list(unseen_locks(drawings.values(), vocabulary))
+    models = object_models(drawings, vocabulary)
     unused = unused_properties(vocabulary, drawings.values())
     return DrawnRooms(
         {name: replace(each.room, map=_text(each.grid, whole)) for name, each in read.items()},
@@ -84,11 +89,12 @@ def drawn_rooms(
         {name: each.art(drawings[name]) for name, each in read.items()},
         [
             *(fault for grid in grids for fault in grid.warnings),
-            *unseen_locks(drawings.values(), vocabulary),
+            *unseen,
             *vocabulary.unused(),
             *unused,
         ],
         {name: each.chunk for name, each in read.items() if each.chunk},
+        models,
     )
 
 

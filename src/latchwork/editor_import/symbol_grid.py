@@ -26,7 +26,7 @@ from latchwork.art.drawing import (
     TileLayer,
     ValueLayer,
 )
-from latchwork.art.object_geometry import cells_under
+from latchwork.art.object_geometry import cells_under, standing_cell
 from latchwork.art.references import ENDS, DoorObjectLock, DrawnThing, ThingKind
 from latchwork.art.turning import tile_as_object
 from latchwork.editor_import.lock_objects import LinkedLocks, as_terrain, with_both_locks
@@ -153,10 +153,7 @@ class SymbolGrid:
                 if not is_art:
                     self.placed.append(lost)
                 continue
-            x, y = np.mean(mark.cells, axis=0)
-            # A figure that is two tiles tall stands on the lower one, from above too.
-            y = self.drawing.height if self.vocabulary.side_view else y + 0.01
-            cell = min(free, key=lambda cell: abs(cell[0] - x) + abs(cell[1] - y))
+            cell = standing_cell(mark.cells, free, self.vocabulary.side_view)
             under = symbol if symbol.terrain or self.at(cell) == FLOOR else self.at(cell)
             holding = replace(under, marker=symbol.marker, item=symbol.item, switch=symbol.switch)
             # A portal's `needs` is its own, so it cannot share an entry with gated terrain.

@@ -64,4 +64,5 @@ def with_paths(art: LevelArt, change: Callable[[str], str]) -> LevelArt:
     """A level's references with each path changed, as to relative and back."""
     changed = {file: change(file) for file in {room.file for room in art.rooms.values()}}
     rooms = {name: replace(room, file=changed[room.file]) for name, room in art.rooms.items()}
-    return LevelArt(rooms, art.text and replace(art.text, tileset=change(art.text.tileset)))
+    text = art.text and replace(art.text, tileset=change(art.text.tileset))
+    return replace(art, rooms=rooms, text=text)

@@ -18,6 +18,7 @@ from latchwork.art.wang import WangBrush
 from latchwork.errors import BadInput
 from latchwork.formats.editors import read_drawings
 from latchwork.formats.files import refusal, time_and_size
+from latchwork.formats.placed_objects import ObjectPlacer
 from latchwork.formats.tiled.documents import faults_of
 from latchwork.formats.tiled.tilesets import tileset_file
 from latchwork.geometry import Point, Transform
@@ -60,9 +61,11 @@ def placed_drawings(level: Level) -> PlacedDrawings:
     entities: dict[int, dict[Point, tuple[str, str]]] = defaultdict(dict)
     for each in level.entities if drawn else ():
         entities[each.room][each.x, each.y] = each.kind, each.name
-    found = PlacedDrawings([], [], np.zeros(level.tiles.shape, np.bool_))
+    found = PlacedDrawings([], [], np.zeros(level.tiles.shape, np.bool_), [])
     for number, parts in enumerate(_parts(level, drawn)):
         add_room(found, parts, level.tiles, level.terrain, entities[number])
+    if level.art and (level.art.models or level.art.filled_markers):
+        ObjectPlacer(level, found, lambda name: drawn[name].drawing).place()
     return found
 
 

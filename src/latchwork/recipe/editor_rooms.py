@@ -13,6 +13,7 @@ from latchwork.kit import Chunk, Room, Source
 from latchwork.kit.chunks import chunk_key, source_key
 from latchwork.recipe.origin import Origin
 from latchwork.recipe.settings import Settings
+from latchwork.tables import TableReader
 
 if TYPE_CHECKING:
     from latchwork.editor_import.rooms import DrawnRooms
@@ -72,7 +73,24 @@ def with_drawn_rooms(settings: Settings, origin: Origin, readings: Readings) -> 
         raise BadInput(*faults)
     settings = structs.replace(settings, room=rooms, legend=settings.legend | drawn.legend)
     settings, art, sources = with_drawn_chunks(settings, drawn)
-    return Drawn(settings, LevelArt(art, text), tuple(drawn.warnings), sources)
+    level_art = _with_models(LevelArt(art, text), drawn, settings)
+    return Drawn(settings, level_art, tuple(drawn.warnings), sources)
+
+
+def _with_models(art: LevelArt, drawn: "DrawnRooms", settings: Settings) -> LevelArt:
+    """Drawn mobs and loot stay as they are, unless the recipe places its own."""
+    orders = list(settings.populate.orders(TableReader()))
+    mobs = {None, *(name for order in orders if order.kind == "mob" for name in order.amounts)}
+    keys = {id(own): key for key, own in art.rooms.items()}  # A chunk has a new one.
+    models = [
+        structs.replace(own, room=keys[id(drawn.art[own.room])])
+        for own in drawn.models
+        if own.kind != "mob" or own.name in mobs
+    ]
+    filled = {order.marker for order in orders} & {"item", "mob"}
+    if (settings.progression or settings.plan) and any(own.kind == "item" for own in models):
+        filled.add("item")
+    return structs.replace(art, models=tuple(models), filled_markers=tuple(sorted(filled)))
 
 
 def with_drawn_chunks(

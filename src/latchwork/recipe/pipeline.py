@@ -15,6 +15,7 @@ from latchwork.kit.chunks import chunk_key
 from latchwork.layouts import Arrangement
 from latchwork.layouts.layout import Watcher
 from latchwork.level import Entity, Generator, Level, Proof
+from latchwork.level.own_objects import with_models
 from latchwork.recipe.retries import Retries
 from latchwork.recipe.stage import Stage
 from latchwork.recipe.work import (
@@ -107,7 +108,7 @@ def _furnished(stage: Stage, seed: Seed, tile_map: TileMap, retries: Retries) ->
         if stage.art and stage.art.buttons and (twins := list(twins_with_buttons(level))):
             retries.charge(partial(proof_work, stage, furnished))
             level = with_own_buttons(level, twins, furnished.arrangement.links)
-        return furnished, level
+        return furnished, with_models(level, stage.art) if stage.art and stage.art.models else level
 
     work = partial(furnishing_work, stage, tile_map)
     return retries.retry("furnish", stage.population.tries, furnish, work)

@@ -12,7 +12,6 @@ from latchwork.art.drawing import Drawing, ObjectLayer, TileLayer
 from latchwork.art.merging import overlap
 from latchwork.art.moved_things import object_steps
 from latchwork.art.turning import turned_spot, turned_vector
-from latchwork.formats.art_paths import relative_path
 from latchwork.formats.files import refusal
 from latchwork.formats.godot.reading import SceneOrigin
 from latchwork.formats.godot.room_objects import STATIC, layer_of
@@ -108,8 +107,7 @@ class _Instance:
         self.colliding = placed.transform.grid(_colliding(self.finished))
 
     def name(self, folder: Path) -> str:
-        file, project = Path(self.art.art.file), self.origin.project
-        return f"res://{relative_path(file, project)}" if project else relative_path(file, folder)
+        return self.origin.name_of(Path(self.art.art.file), folder)
 
     def changes(self, strays: Mask) -> SceneChanges:
         changes = SceneChanges(cells=dict(self._cells(strays)), moved=dict(self._moved()))

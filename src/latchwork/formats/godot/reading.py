@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from latchwork.art.doors import door_state
 from latchwork.art.drawing import Drawing, Gids, TileLayer
-from latchwork.formats.art_paths import real_folder
+from latchwork.formats.art_paths import real_folder, relative_path
 from latchwork.formats.files import refusal
 from latchwork.formats.godot.cells import TileKey, cells_of
 from latchwork.formats.godot.resource_file import GodotProject, Section
@@ -55,6 +55,11 @@ class SceneOrigin(NamedTuple):
     layers: dict[str, SceneLayer]
     keys: dict[tuple[str, int], TileKey]
     objects: RoomObjects
+
+    def name_of(self, file: Path, folder: Path) -> str:
+        """How a scene in `folder` refers to a file."""
+        project = self.project
+        return f"res://{relative_path(file, project)}" if project else relative_path(file, folder)
 
 
 def read_scene(path: Path) -> Drawing:

@@ -91,10 +91,11 @@ class GodotScene:
         self._nodes.append(f"{heading}\n{_body(settings)}")
         return path
 
-    def instance(self, path: str, scene: str) -> None:
+    def instance(self, path: str, scene: str, settings: NodeProperties | None = None) -> None:
         parent, _, name = path.rpartition("/")
         file = self.file("PackedScene", scene)
-        self._nodes.append(f'[node name="{name}" parent="{parent}" instance={file}]\n')
+        heading = f'[node name="{name}" parent="{parent}" instance={file}]'
+        self._nodes.append(f"{heading}\n{_body(settings or {})}")
 
     def area(
         self, path: str, size: tuple[float, float], settings: NodeProperties, group: str = ""

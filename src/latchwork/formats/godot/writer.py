@@ -11,11 +11,12 @@ from latchwork.formats.files import refusal
 from latchwork.formats.godot.assets import Assets
 from latchwork.formats.godot.cells import MAX_SIDE, placed, tile_map_data
 from latchwork.formats.godot.layers import ArtNodes
+from latchwork.formats.godot.placed_nodes import add_instances
 from latchwork.formats.godot.placed_scenes import is_scene, level_scenes
 from latchwork.formats.godot.scene import GodotScene, NodeProperties, call, vector, vectors
 from latchwork.formats.godot.scene_data import LevelScenes, PlacedScene
 from latchwork.formats.godot.tile_sets import terrain_tile_set
-from latchwork.formats.level_art import level_art
+from latchwork.formats.level_art import level_art, placed_drawings
 from latchwork.geometry import Box, Mask, Point, box_around, points, rectangles
 from latchwork.level.model import Level
 from latchwork.level.parts import PlacedRoom
@@ -41,6 +42,8 @@ def write_godot(level: Level, path: Path) -> dict[Path, bytes]:
     _instances("Scenes", [own for own in instances if not own.is_chunk], scene)
     ArtNodes(art, assets).add(scene.node("Art", "Node2D", nearest if scenes else {}))
     _instances("Chunks", [own for own in instances if own.is_chunk], scene)
+    if level.art and level.art.models:
+        add_instances(placed_drawings(level).objects, scene, real_folder(path))
     _rooms(level, size, scene)
     _doors(level, size, scene)
     _entities(level, size, scene)

@@ -171,10 +171,10 @@ class ImportedProject:
             # The editor's random numbers come from the sum of the seed and a rule's uid.
             seed=layer.seed - shift,
             auto_layer_tiles=tiles,
-            entity_instances=list(map(self._entity, layer.entity_instances)),
+            entity_instances=list(map(self.entity, layer.entity_instances)),
         )
 
-    def _entity(self, entity: EntityInstance) -> EntityInstance:
+    def entity(self, entity: EntityInstance) -> EntityInstance:
         return structs.replace(
             entity,
             name=self.names.get(entity.def_uid, entity.name),

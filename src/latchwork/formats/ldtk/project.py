@@ -16,6 +16,7 @@ from latchwork.art.drawing import ClassDefaults, Property
 from latchwork.art.references import linked_path
 from latchwork.errors import BadInput, Fault
 from latchwork.formats.files import keyed_refusal, read_text, refusal
+from latchwork.formats.ldtk.new_entities import EntityDefinitions
 from latchwork.formats.ldtk.schema import (
     Definitions,
     GridPoint,
@@ -91,6 +92,10 @@ class LdtkProject(Struct, frozen=True, eq=False, dict=True):
                 if group := groups.get(own.group_uid):
                     names["value", f"{layer.identifier}:{own.value}"] = [group]
         return {key: tuple(Property(n, "bool", True) for n in own) for key, own in names.items()}
+
+    @cached_property
+    def entities(self) -> EntityDefinitions:
+        return EntityDefinitions(self.settings["defs"], list(self.ldtk_levels.values()))
 
     def file(self, relative: str) -> Path:
         """A path as the project spells it, made absolute."""

@@ -13,8 +13,10 @@ from latchwork.art import drawing as art
 from latchwork.art.changes import Changes
 from latchwork.art.composing import PlacedArt
 from latchwork.art.drawing import Drawing, Object, Properties, Property
+from latchwork.art.object_models import FieldValues
 from latchwork.art.references import RoomArt
 from latchwork.formats.ldtk.chunks import with_chunk
+from latchwork.formats.ldtk.definitions import blank_layer
 from latchwork.formats.ldtk.entities import with_entities_changed
 from latchwork.formats.ldtk.project import LdtkProject, read_project, reading
 from latchwork.formats.ldtk.schema import EntityInstance, FieldInstance, LayerInstance, LdtkLevel
@@ -63,7 +65,12 @@ class LdtkOrigin:
     def placed_level(self, placed: PlacedArt, transform: Transform) -> LdtkLevel:
         """The level with its changes and its chunks, after a transform."""
         art, moved = placed.art, dict(placed.changes.things)
-        terrain = {self.entity(id).iid for id in (*art.wall_objects, *art.terrain_objects)}
+        barriers = (
+            *art.wall_objects,
+            *art.terrain_objects,
+            *(own.object_id for own in art.door_locks),
+        )
+        terrain = {self.entity(id).iid for id in barriers}
         standing = {
             self.entity(thing.object_id).iid: cell
             for thing in art.things
@@ -93,6 +100,20 @@ class LdtkOrigin:
     def entity(self, object_id: int) -> EntityInstance:
         """The entity that an object of the drawing was made from."""
         return self._entities[object_id - 1]
+
+    def object_classes(self) -> dict[str, list[art.ObjectField]]:
+        return self.project.entities.classes
+
+    def made(self, name: str, values: FieldValues) -> tuple[Object, art.ObjectLayer]:
+        definitions, level = self.project.entities, self.ldtk_level
+        uid = definitions.layers[name]
+        defined = next(own for own in self.project.settings["defs"]["layers"] if own["uid"] == uid)
+        layers = (own for own in level.layers if own.layer_def_uid == uid)
+        layer = next(layers, None) or blank_layer(defined, level.px_wid, level.px_hei)
+        new = structs.replace(layer, entity_instances=[definitions.entity(name, values)])
+        [objects] = self._layers(new, level, {"": 0}, count())
+        assert isinstance(objects, art.ObjectLayer)
+        return objects.objects[0], objects
 
     def _wall_editor(self, art: RoomArt) -> WallEditor:
         if art not in self._wall_editors:

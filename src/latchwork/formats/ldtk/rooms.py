@@ -1,5 +1,6 @@
 """Each room of a level as an LDtk level, using the merged definitions."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -11,8 +12,10 @@ from msgspec import Raw, structs
 from latchwork.art.composing import PlacedArt
 from latchwork.art.merging import overlap
 from latchwork.art.moved_things import CopiedEnd
+from latchwork.art.placed_objects import PlacedObject
 from latchwork.errors import BadInput, Fault
 from latchwork.formats.ldtk.definitions import MergedDefinitions
+from latchwork.formats.ldtk.new_entities import referring
 from latchwork.formats.ldtk.reader import LdtkOrigin
 from latchwork.formats.ldtk.schema import EntityInstance, LdtkLevel
 from latchwork.formats.ldtk.text_rooms import IntGridPainter, TextRooms
@@ -61,7 +64,14 @@ class RoomLevels:
             if end_copy.thing.object_id
             and isinstance(origin := end_copy.drawing.origin, LdtkOrigin)
         ]
-        origins = (origin for _, origin in (*self.drawn.values(), *self.end_copies))
+        self.objects: defaultdict[int, list[tuple[int, PlacedObject, LdtkOrigin]]] = defaultdict(
+            list
+        )
+        origins = [origin for _, origin in (*self.drawn.values(), *self.end_copies)]
+        for number, own in enumerate(drawings.objects):
+            if isinstance(origin := own.drawing.origin, LdtkOrigin):
+                self.objects[own.room].append((number, own, origin))
+                origins.append(origin)
         projects = {origin.project.path: origin.project for origin in origins}
         self.imports = {
             path: definitions.add_project(project) for path, project in projects.items()
@@ -93,9 +103,30 @@ class RoomLevels:
                 ldtk_level = self.imports[origin.project.path].ldtk_level(origin.ldtk_level)
                 yield from _copied_entities(end_copy, origin, ldtk_level, room_level.box)
 
+    def placed_entities(self, room_level: RoomLevel) -> Iterator[tuple[int, EntityInstance]]:
+        """The entities for what the level placed in a room, each after the uid of its layer."""
+        left, top = (tiles * self.size for tiles in room_level.box[:2])
+        for number, own, origin in self.objects[room_level.room.id] if room_level.room else ():
+            imported, definitions = self.imports[origin.project.path], origin.project.entities
+            thing, name = own.thing, own.model.class_name
+            # An entity cannot be rotated, so a turned door is only its box.
+            x, width, height = thing.x, round(thing.width), round(thing.height)
+            x, width, height = (x - height, height, width) if thing.rotation else (x, width, height)
+            entity = definitions.entity(name, own.values).covering(
+                x - left, thing.y - top, width, height
+            )
+            entity = referring(entity, own.model.link_field, [f"placed {to}" for to in own.links])
+            entity = structs.replace(imported.entity(entity), iid=f"placed {number}")
+            yield definitions.layers[name] + imported.shift, entity
+
     def proven_kinds(self) -> set[int]:
         """The uids of the entities without which the level would not be the one that was proven."""
-        uids = set()
+        placed_objects = (pair for in_room in self.objects.values() for pair in in_room)
+        uids = {
+            origin.project.entities.uid(own.model.class_name)
+            + self.imports[origin.project.path].shift
+            for _, own, origin in placed_objects
+        }
         rooms = (placed for placed, _ in self.drawn.values())
         for placed in (part for room in rooms for part in (room, *room.pasted)):
             origin = placed.drawing.origin

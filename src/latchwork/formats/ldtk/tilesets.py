@@ -33,6 +33,8 @@ class Tilesets:
         rects = [entity.tile for level in levels for entity in level.entities]
         pictures = [self._picture_of(rect) for rect in rects if self._tile(rect) is None]
         pictures += map(self._backdrop, levels)
+        defined = (rect for rect in project.entities.tiles() if self._tile(rect) is None)
+        pictures += map(self._picture_of, defined)
         self.pictures = {
             picture: tile for tile, picture in enumerate(dict.fromkeys(filter(None, pictures)))
         }
@@ -50,7 +52,7 @@ class Tilesets:
         if rect and (tile := self._tile(rect)) is not None:
             return self.firsts[rect.tileset_uid] + tile
         picture = self._picture_of(rect)
-        return self.first_picture + self.pictures[picture] if picture else 0
+        return self.first_picture + self.pictures[picture] if picture in self.pictures else 0
 
     def backdrop(self, level: LdtkLevel) -> int:
         """The gid of what shows of a level's background image, or 0."""

@@ -81,7 +81,7 @@ def _placed(
         each["uid"]: own.get(each["uid"]) or blank_layer(each, ldtk_level.px_wid, ldtk_level.px_hei)
         for each in definitions.defs["layers"]
     }
-    for uid, entity in rooms.copied_entities(room_level):
+    for uid, entity in (*rooms.copied_entities(room_level), *rooms.placed_entities(room_level)):
         entities = [*layers[uid].entity_instances, entity]
         layers[uid] = structs.replace(layers[uid], entity_instances=entities)
     return structs.replace(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct
 
-from latchwork.art.drawing import ClassDefaults
+from latchwork.art.drawing import ClassDefaults, Property
 from latchwork.art.references import linked_path
 from latchwork.formats.files import read_text, time_and_size
 from latchwork.formats.tiled.documents import faults_of
@@ -18,10 +18,11 @@ from latchwork.formats.tiled.schema import Owner, PropertyEntry, checked
 
 
 class _Type(Struct, rename="camel"):
-    """A class or an enum. An enum has no members."""
+    """A class or an enum. An enum has `values`, and no members."""
 
     name: str
     members: list[PropertyEntry] = []
+    values: list[str] = []
     use_as: tuple[str, ...] = ("map", "layer", "object", "tile")
 
 
@@ -87,7 +88,10 @@ def _parsed(path: Path, content: str) -> _Project:
             (use, own.name): read_properties(Owner(properties=own.members), path.parent)
             for own in project.property_types
             for use in own.use_as
+            if not own.values
         }
+        for own in (own for own in project.property_types if own.values):
+            classes["enum", own.name] = tuple(Property("", "string", text) for text in own.values)
     folders = [linked_path(path.parent, folder) for folder in project.folders]
     file = project.object_types_file
     return _Project(folders, classes, linked_path(path.parent, file) if file else None)
