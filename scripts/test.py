@@ -14,7 +14,13 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-DEBIAN_PACKAGES = {"chromium": "chromium", "node": "nodejs", "npm": "npm", "tmxrasterizer": "tiled"}
+DEBIAN_PACKAGES = {
+    "chromium": "chromium",
+    "firefox-esr": "firefox-esr",
+    "node": "nodejs",
+    "npm": "npm",
+    "tmxrasterizer": "tiled",
+}
 
 
 def report_missing_programs() -> None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import pairwise
+from operator import itemgetter
 from random import Random
 
 import pytest
@@ -187,9 +188,10 @@ def assert_agrees(seed):
     if report.finishable:
         assert len(winning_route(level)) - 1 == shortest_win(game), seed
     player = Game(scene)
-    for play in filter(None, [report.walkthrough, report.trap]):
-        states = [player.start, *(choice.after for choice in player.follow(play))]
-        assert states[-1].won == (play is report.walkthrough), seed
+    for name, steps in filter(itemgetter(1), report.steps.items()):
+        choices = player.follow(report.subject.poses(steps))
+        states = [player.start, *(choice.after for choice in choices)]
+        assert states[-1].won == (name == "walkthrough"), seed
         for before, after in pairwise(states):
             assert after in [choice.after for choice in player.turn(before).choices], seed
     return tuple(answers)

@@ -5,33 +5,59 @@ from itertools import count
 
 from msgspec import structs
 
-PRESSES_TO_AIM = 15
+PRESSES_TO_AIM = 10
 
 
-def search(game, start, wanted):
-    """The choices that lead to a state that is wanted with about the fewest keys, or `None`."""
+def search(game, start, wanted, estimate=lambda state: 0):
+    """The choices that lead to a state that is wanted with few keys, or `None`."""
     seen, ties = set(), count()
-    heap = [(0, next(ties), start, [])]
+    heap = [(0, next(ties), 0, start, [])]
     while heap:
-        presses, _, state, way = heappop(heap)
+        *_, presses, state, way = heappop(heap)
         if wanted(state):
             return way
         if _gist(state) not in seen:
             seen.add(_gist(state))
             for choice in game.turn(state).choices:
-                cost = presses + (1 if choice.key else PRESSES_TO_AIM)
-                heappush(heap, (cost, next(ties), choice.after, [*way, choice]))
+                cost, after = presses + (1 if choice.key else PRESSES_TO_AIM), choice.after
+                heappush(heap, (cost + estimate(after), next(ties), cost, after, [*way, choice]))
     return None
 
 
-def winning_choices(game):
-    """Go to the nearest news until the goal. In a proven level no such detour can lose."""
-    state, choices = game.start, []
-    while not state.won:
-        done = len(state.taken) + len(state.opened)
-        choices += search(game, state, lambda s, n=done: s.won or len(s.taken + s.opened) > n)
-        state = choices[-1].after
+def followed(game, report, name):
+    """The prover's "walkthrough" or "trap", as a choice for each step."""
+    return [*game.follow(report.subject.poses(report.steps[name]))]
+
+
+def winning_choices(loaded):
+    """Do what the walkthrough does, in its order, and keep near its route."""
+    game, choices, route = loaded.game, [], []
+    for step in followed(game, loaded.report, "walkthrough"):
+        route.append(step.after.at)
+        if step.news and not step.is_trip:
+            state = choices[-1].after if choices else game.start
+            choices += search(game, state, _has_done(step.after), _along(route))
+            route = []
     return choices
+
+
+def _has_done(model):
+    return lambda state: (
+        {*state.taken} >= {*model.taken}
+        and {*state.opened} >= {*model.opened}
+        and (state.on, state.won) == (model.on, model.won)
+    )
+
+
+def _along(route):
+    """The steps to a route and along it, overrated so that the search seldom leaves it."""
+
+    def estimate(state):
+        x, y = state.at
+        ahead = enumerate(reversed(route))
+        return 3 * min(left + 3 * (abs(a - x) + abs(b - y)) for left, (a, b) in ahead)
+
+    return estimate
 
 
 def _gist(state):

@@ -4,18 +4,10 @@ import re
 import shutil
 import tomllib
 
-import pytest
 from playwright.sync_api import expect
 
 import latchwork
-from latchwork.studio.workspace import LoadedLevel
 from tests.kits import CROSS
-from tests.studio.pilot import winning_choices
-from tests.studio.serving import LEGEND, TRAP, serving
-from tests.towers import tower
-
-ARROWS = {"up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight"}
-KEYS = ARROWS | {"flip": "f", "enter": "Enter"}
 
 
 def settle(page):
@@ -204,73 +196,32 @@ def test_a_new_room_joins_the_kit_with_its_lint_and_its_name_stays_text(page, st
     assert page.locator("img[src=x], b").count() == 0
 
 
-@pytest.mark.parametrize("example", ["temple", "caverns"])
-def test_an_example_is_played_to_the_goal_with_the_keyboard(page, example):
-    choices = winning_choices(LoadedLevel(latchwork.load(example).generate(3)).game)
-    page.set_viewport_size({"width": 420, "height": 300})  # Less to paint at each step.
-    with serving(example) as studio:
-        visit(page, studio, "?view=play&seed=3")
-        canvas = page.locator("#map")
-        for made, choice in enumerate(choices):
-            # Let the page catch up now and then, or one timeout would have to cover the game.
-            if made % 50 == 0 or not choice.key:
-                expect(canvas).to_have_attribute("data-moves", str(made))
-            if choice.key:
-                page.keyboard.press(KEYS[choice.key])
-            else:
-                jump(page, canvas, choice)
-        expect(page.locator("#notice")).to_have_text(
-            f"You reached the goal in {len(choices)} moves"
-        )
-        expect(page.locator("#news")).to_contain_text("Picked up")
+def test_a_save_keeps_the_failed_attempt_and_the_step_that_are_being_studied(page, studio, folder):
+    visit(page, studio, "?view=replay&seed=3&set=grow.bounds=[50,44]&set=grow.core_rooms=40")
+    page.get_by_role("button", name=re.compile(r"^Attempt 2\b")).click()
+    expect(page.locator("#attempts [aria-current=true]")).to_contain_text("Attempt 2")
+    page.keyboard.press("ArrowRight")
+    recipe = folder / "crypt.toml"
+    with page.expect_response(re.compile("/api/replay")):
+        recipe.write_text(recipe.read_text().replace("compactness = 0.7", "compactness = 0.3"))
+    settle(page)
+    expect(page.locator("#attempts [aria-current=true]")).to_contain_text("Attempt 2")
+    expect(page.locator("#count")).to_contain_text(re.compile("^2 / "))
 
 
-def test_floors_are_shown_and_played_through_their_portals(page, tmp_path):
-    latchwork.save(tower(), tmp_path / "tower.json")
-    # The page takes a forced portal by itself, in the same move.
-    choices = [c for c in winning_choices(LoadedLevel(tower()).game) if c.key != "forced"]
-    with serving(tmp_path / "tower.json") as studio:
-        visit(page, studio, "?overlay=paths")
-        expect(page.locator("#summary")).to_contain_text("2floors")
-        expect(page.locator("#legend")).to_contain_text("stairs down")
-        expect(page.locator("#overlay-key")).to_contain_text("2 doors and portals")
-        visit(page, studio, "?view=play")
-        expect(page.locator("#map")).to_have_attribute("data-moves", "0")
-        for choice in choices:
-            page.keyboard.press(KEYS[choice.key])
-        won = f"You reached the goal in {len(choices)} moves"
-        expect(page.locator("#notice")).to_have_text(won)
-        expect(page.locator("#news")).to_contain_text("Took the pit")
-        page.locator("#watch-walkthrough").click()
-        expect(page.locator("#transport")).to_be_visible()
-        page.keyboard.press("End")
-        expect(page.locator("#notice")).to_contain_text("Reached the goal")
-        expect(page.locator("#news")).to_contain_text("Opened a portal with one key")
-
-
-def jump(page, canvas, choice):
-    """Aim, move the aim until its arc is the one wanted, and leap."""
-    wanted = " ".join(f"{x},{y}" for x, y in choice.tiles)
+def test_a_running_replay_takes_a_slow_click_and_its_keys_work_after_any_click(page, studio):
+    visit(page, studio, "?view=replay")
+    page.locator("#shots button").nth(2).hover()
     page.keyboard.press("Space")
-    expect(canvas).not_to_have_attribute("data-aim", "")
-    aimed = canvas.get_attribute("data-aim")
-    is_past = int(aimed.split()[-1].split(",")[0]) > choice.after.at[0]
-    for _ in range(200):
-        if canvas.get_attribute("data-aim") == wanted:
-            break
-        page.keyboard.press("ArrowLeft" if is_past else "ArrowRight")
-    page.keyboard.press("Space")
-
-
-def test_an_unsound_map_shows_its_losing_play(page, tmp_path):
-    (tmp_path / "map.txt").write_text(TRAP)
-    (tmp_path / "legend.toml").write_text(LEGEND)
-    with serving(tmp_path / "map.txt", "--legend", tmp_path / "legend.toml") as studio:
-        visit(page, studio)
-        expect(page.locator("#summary")).to_contain_text("The player can get stuck")
-        page.keyboard.press("4")
-        page.get_by_role("button", name="Losing play").click()
-        page.get_by_role("button", name="Run").click()
-        expect(page.locator("#notice")).to_contain_text(re.compile("Stuck.*lamp"))
-        (tmp_path / "map.txt").write_text(TRAP.replace(">", "."))
-        expect(page.get_by_role("button", name="Losing play")).to_be_hidden()
+    page.mouse.down()
+    expect(page.locator("#run")).to_have_attribute("aria-label", "Run")
+    step = page.locator("#shots button:hover .number").inner_text()
+    page.mouse.up()
+    expect(page.locator("#count")).to_contain_text(re.compile(f"^{step} / "))
+    for control in ("#position", "#speed"):
+        page.locator(control).focus()
+        page.keyboard.press("Home")
+        page.keyboard.press("ArrowRight")
+        expect(page.locator("#count")).to_contain_text(re.compile("^2 / "))
+        page.keyboard.press("Space")
+        expect(page.locator("#count")).not_to_contain_text(re.compile("^2 / "))

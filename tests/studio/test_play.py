@@ -6,7 +6,7 @@ import latchwork
 from latchwork.checking import check
 from latchwork.studio.play import Game
 from latchwork.studio.workspace import LoadedLevel
-from tests.studio.pilot import search, winning_choices
+from tests.studio.pilot import followed, search, winning_choices
 
 LEGEND = """
 [legend]
@@ -17,6 +17,7 @@ D = { terrain = "dark", needs = "lamp" }
 R = { terrain = "red_gate", needs = "red" }
 N = { terrain = "blue_gate", needs = "not red" }
 H = { terrain = "ladder", ladder = true }
+"=" = { terrain = "plank", platform = true }
 x = { terrain = "spikes", deadly = true }
 """
 MOVEMENTS = {
@@ -24,6 +25,9 @@ MOVEMENTS = {
     "diagonal": "[movement]\ndiagonal = true",
     "side": '[movement]\nview = "side"\nheight = 1\njump = 1\nreach = 2\nwith.boots.jump = 3',
     "tall": '[movement]\nview = "side"\nheight = 2\njump = 2\nreach = 2\nwith.boots.height = 1',
+    "fragile": '[movement]\nview = "side"\nmax_fall = 3\nwith.boots.height = 1',
+    "cat": '[movement]\nview = "side"\njump = 1\nwith.boots.height = 1\nwith.lamp.jump = 5',
+    "growing": '[movement]\nview = "side"\nheight = 1\njump = 1\nreach = 2\nwith.boots.height = 3',
 }
 
 
@@ -68,12 +72,61 @@ def test_in_side_view_an_arrow_hops_a_low_step_and_a_gate_says_what_it_needs(che
     assert press(game, "right").refusals == {"right": "This needs lamp"}
 
 
+CAT = """
+    ##########
+    #...k....#
+    #@j.....G#
+    #####.####
+    #####.####
+    #####.####
+    #####.####
+    ##########
+"""
+
+
+def test_a_losing_play_passes_under_what_its_small_body_does_not_touch(checked):
+    report, game = checked(CAT, "cat")
+    assert "lamp" in report.cause
+    assert game.held(followed(game, report, "trap")[-1].after) == {"boots": 1}
+
+
+@pytest.mark.parametrize(
+    ("rows", "key", "sentence", "tile"),
+    [
+        ("..# @..", "right", None, None),
+        (
+            ".#. @..",
+            "right",
+            "This gap is too small for a body 2 tiles tall: this needs boots",
+            (2, 2),
+        ),
+        (".D. @..", "right", "This needs lamp", (2, 1)),
+        ("... @x.", "right", "The player would die in the spikes", (2, 2)),
+        ("... @.. #.# #x#", "right", "The fall would end in the spikes", (2, 4)),
+        (
+            "... @.. #.# #.# #.# #.#",
+            "right",
+            "This fall is too long: the player survives 3 tiles",
+            (2, 6),
+        ),
+        ("... @.. =## ...", "down", "The plank is passed only from below", (1, 3)),
+        ("D.. ... @..", "up", "This needs lamp", (1, 1)),
+    ],
+)
+def test_in_side_view_a_blocked_move_says_why_and_where(checked, rows, key, sentence, tile):
+    drawn = [f"#{row}##" for row in rows.split()]
+    drawn[0] = drawn[0][:-2] + "G#"
+    turn = press(checked("\n".join(["######", *drawn, "######"]), "fragile")[1], "")
+    assert turn.refusals.get(key) == sentence
+    assert turn.obstacles.get(key) == (tile and [tile])
+
+
 def test_a_key_is_spent_once_and_a_door_refuses_a_player_with_none():
     level = latchwork.load("crypt").generate(2, overrides={"progression.keys": 1})
-    game = LoadedLevel(level).game
+    game = (loaded := LoadedLevel(level)).game
     [(paid, choice)] = [
         (game.held(choice.after), choice)
-        for choice in winning_choices(game)
+        for choice in winning_choices(loaded)
         if any(news.startswith("Opened") for news in choice.news)
     ]
     assert not paid["key"]
@@ -83,7 +136,7 @@ def test_a_key_is_spent_once_and_a_door_refuses_a_player_with_none():
     assert "This door takes one key" in keyless.refusals.values()
 
 
-@pytest.mark.parametrize("movement", MOVEMENTS)
+@pytest.mark.parametrize("movement", ["top", "diagonal", "side", "tall", "growing"])
 def test_a_player_can_win_just_the_maps_that_the_prover_can(checked, movement):
     chance, verdicts = random.Random(movement), []
     for _ in range(60):
@@ -97,5 +150,8 @@ def test_a_player_can_win_just_the_maps_that_the_prover_can(checked, movement):
         verdicts.append(report.finishable)
         assert bool(search(game, game.start, lambda state: state.won)) == report.finishable, text
         if report.walkthrough:
-            assert [*game.follow(report.walkthrough)][-1].after.won, text
+            assert followed(game, report, "walkthrough")[-1].after.won, text
+        if report.trap:
+            end = followed(game, report, "trap")[-1].after
+            assert not search(game, end, lambda state: state.won), text
     assert set(verdicts) == {True, False}

@@ -82,6 +82,11 @@ class Report:
         """A play after which the game cannot be won. It has no steps if no play wins."""
         return self._play(self._verdict.trap)
 
+    @property
+    def steps(self) -> dict[str, Sequence[Step] | None]:
+        """The `walkthrough` and the `trap` as steps on the subject's network."""
+        return {"walkthrough": self._winning, "trap": self._verdict.trap}
+
     @cached_property
     def order(self) -> list[list[str]]:
         """The items and switches in rounds. Each round needs something from the last."""

@@ -16,7 +16,8 @@ from latchwork.level.soundness import Target, out_of_reach
 from latchwork.logic.expert import skipped_locks
 from latchwork.logic.network import Step
 from latchwork.movement import nav_graph
-from latchwork.movement.map_input import MapInput
+from latchwork.movement.map_input import MapInput, Pose
+from latchwork.movement.side import SideNavGraph
 from latchwork.movement.side.setup import start_faults
 
 MOST_FAULTS = 20
@@ -83,6 +84,12 @@ class TileSubject:
             {"toggle": step} if isinstance(step, str) else {"to": list(step)}
             for step in self._trace(tuple(steps))
         ]
+
+    def poses(self, steps: Sequence[Step]) -> list[Pose | str]:
+        """A play with its bodies, which decide what it touches."""
+        if isinstance(self.atlas, SideNavGraph):
+            return self.atlas.poses(steps)
+        return [step if isinstance(step, str) else Pose(step) for step in self._trace(tuple(steps))]
 
     def route(self, steps: Sequence[Step]) -> list[Point]:
         return [tile for tile in self._trace(tuple(steps)) if not isinstance(tile, str)]

@@ -47,6 +47,13 @@ class OpenPortal(Struct, frozen=True):
     kind: str = "portal"
 
 
+class Pose(NamedTuple):
+    """Where the feet are during a play, and in side view the body's height and width."""
+
+    at: Point
+    shape: tuple[int, int] = (1, 1)
+
+
 class Trip(NamedTuple):
     """One direction of a portal."""
 

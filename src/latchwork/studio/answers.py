@@ -13,7 +13,6 @@ import msgspec
 from latchwork.art.image_files import png_bytes
 from latchwork.art.rendering import draw
 from latchwork.chance import Seed
-from latchwork.checking.subject import Play
 from latchwork.errors import BadInput, OutOfBudget
 from latchwork.formats.files import refusal
 from latchwork.formats.level_art import level_art
@@ -26,6 +25,7 @@ from latchwork.formats.room_pictures import RoomPainter, cut_out
 from latchwork.kit.template import UNLIMITED, Template
 from latchwork.layouts.arrangement import Placed
 from latchwork.movement.drawn_locks import drawn_locks
+from latchwork.movement.map_input import Pose
 from latchwork.movement.terrain import OUTSIDE
 from latchwork.phrases import listing, suggestion
 from latchwork.recipe.pipeline import make_level
@@ -153,12 +153,13 @@ def opening(spec: LevelSpec) -> JsonObject:
 def plays(spec: LevelSpec) -> JsonObject:
     """Each play as its steps. Only a step that brings news has the whole state."""
     loaded = workspace.loaded_level(spec)
-    game, report = loaded.game, loaded.report
-    plays = {"walkthrough": report.walkthrough, "trap": report.trap}
-    return {name: play and list(_play_steps(game, play)) for name, play in plays.items()}
+    return {
+        name: steps and list(_play_steps(loaded.game, loaded.subject.poses(steps)))
+        for name, steps in loaded.report.steps.items()
+    }
 
 
-def _play_steps(game: Game, play: Play) -> Iterator[JsonObject]:
+def _play_steps(game: Game, play: list[Pose | str]) -> Iterator[JsonObject]:
     for choice in game.follow(play):
         after = choice.after
         step: JsonObject = {"at": after.at, "height": after.height}
@@ -167,7 +168,9 @@ def _play_steps(game: Game, play: Play) -> Iterator[JsonObject]:
         if choice.is_trip:
             step["is_trip"] = True
         if choice.news:
-            step |= {"news": choice.news, "state": after, "held": game.held(after)}
+            step |= {"news": choice.news, "state": after} | msgspec.structs.asdict(
+                game.powers(after)
+            )
         yield step
 
 

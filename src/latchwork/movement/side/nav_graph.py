@@ -12,7 +12,7 @@ from latchwork.logic.expert import with_expert
 from latchwork.logic.network import Network, Step
 from latchwork.logic.prover import prove
 from latchwork.logic.requirements import parse, terms
-from latchwork.movement.map_input import MapInput
+from latchwork.movement.map_input import MapInput, Pose
 from latchwork.movement.pickups import with_pickups
 from latchwork.movement.side.already_covered import Pruning
 from latchwork.movement.side.bodies import EXPERT, base_body
@@ -47,11 +47,11 @@ class SideNavGraph:
         """The tiles that the body covers as the game begins."""
         if position := start_position(map_input):
             (x, y), body = position
-            self._feet = x, y
+            self._first = Pose((x, y), body.shape)
             self._first_tiles = self._nodes.collision.covers((x, y), body.shape)
             self._start = self._nodes.at(x, y, body, self._nodes.phases(body).dropping)
         else:
-            self._feet, self._start = map_input.start, self._nodes.add_virtual()
+            self._first, self._start = Pose(map_input.start), self._nodes.add_virtual()
         self._region_map = region_map = self._explore()
         arcs = [*region_map.arcs()]
         start = region_map.place[self._start]
@@ -120,12 +120,21 @@ class SideNavGraph:
                 mask[y, x] |= not lost.issuperset(places)
         return mask
 
-    def trace(self, play: Sequence[Step]) -> list[Point | str]:
+    def poses(self, play: Sequence[Step]) -> list[Pose | str]:
+        """As `trace`, with the body that makes each step, and each change of body on the spot."""
         tracer = Tracer(
-            self._region_map, self._portals, self._start, self._feet, self._input.has, self._items
+            self._region_map, self._portals, self._start, self._first, self._input.has, self._items
         )
-        first = [] if self._feet == self._input.start else [self._feet]
-        return [*first, *tracer.follow(play, _GOAL)]
+        return [self._first, *tracer.follow(play, _GOAL)]
+
+    def trace(self, play: Sequence[Step]) -> list[Point | str]:
+        moves, at = list[Point | str](), self._input.start
+        for step in self.poses(play):
+            if isinstance(step, str):
+                moves.append(step)
+            elif step.at != at:
+                moves.append(at := step.at)
+        return moves
 
 
 def _asked_about(map_input: MapInput) -> Iterator[Point]:

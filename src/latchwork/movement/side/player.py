@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from latchwork.geometry import EAST, NORTH, SOUTH, STEP, WEST, Point
@@ -21,6 +22,7 @@ from latchwork.movement.side.space import Space
 T = TypeVar("T")
 BodyState = tuple[int, int, int]
 """A position and a phase."""
+_REMEMBERED_STATES = 30_000
 
 
 class Move(NamedTuple):
@@ -78,6 +80,14 @@ class Player:
         self._nodes = build_nodes(map_input, event_tiles)
         self._portals = PortalMoves(self._nodes, map_input.portals)
         self.covers = self._nodes.collision.covers
+        spaces = self._nodes.spaces
+
+        # The jumps from one tile pass through many of the same states as those from the next.
+        @lru_cache(_REMEMBERED_STATES)
+        def steps(body: BodySize, state: BodyState) -> list[tuple[BodyState, Crossing]]:
+            return [*single_steps(spaces[body.shape], body, *state)]
+
+        self._steps = steps
 
     def moves(
         self,
@@ -177,7 +187,7 @@ class Player:
             yield begun._replace(tiles=(first[:2],))
         todo, phases, soonest = [(first, begun)], space.phases(body), dict[object, int]()
         for state, before in todo:
-            for (x, y, phase), crossing in single_steps(space, body, *state):
+            for (x, y, phase), crossing in self._steps(body, state):
                 entry, move = phases[phase], crossed(before, x, y, crossing)
                 if move is None:
                     continue
@@ -188,7 +198,7 @@ class Player:
                 soonest[key] = phase
                 tiles = move.tiles if (x, y) == state[:2] else (*move.tiles, (x, y))
                 on_wall = entry.state.leg if entry.state.apex == AT_WALL else None
-                move = move._replace(tiles=tiles, uses=uses, on_wall=on_wall)
+                move = Move(tiles, move.shape, move.touches, move.opens, uses, on_wall)
                 ends = crossing.interrupts and (space.contact(x, y) or 0) & self._portals.ends
                 is_over = phase == STANDING or on_wall or self._input.goal in move.touches
                 if tiles and (is_over or ends):
@@ -202,7 +212,7 @@ def _effort(move: Move) -> tuple[bool, int, int]:
 
 
 def _joined(first: tuple[T, ...], second: list[T]) -> tuple[T, ...]:
-    return (*dict.fromkeys([*first, *second]),)
+    return (*dict.fromkeys([*first, *second]),) if second else first
 
 
 def mask_test(nodes: NavNodes, held: Mapping[str, int]) -> Callable[[RequirementMask], bool]:

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from heapq import heappop, heappush
-from itertools import groupby
 
 from latchwork.geometry import Point
 from latchwork.graphs import shortest_path
 from latchwork.logic.network import Step
-from latchwork.movement.side.bodies import EXPERT, BodySize
+from latchwork.movement.map_input import Pose
+from latchwork.movement.side.bodies import EXPERT, BodySize, Shape
 from latchwork.movement.side.nav_nodes import Exits, NavNode, NodeExit
 from latchwork.movement.side.phases import STANDING
 from latchwork.movement.side.player import BodyState, mask_test, single_steps
@@ -18,28 +18,28 @@ from latchwork.movement.side.requirement_masks import NO_NEEDS, MaskChoices
 
 
 class Tracer:
-    """A player who follows one play. It begins on a node, with its feet on the tile `at`."""
+    """A player who follows one play. It begins on a node, in the pose `first`."""
 
     def __init__(
         self,
         region_map: SideRegionMap,
         portals: PortalMoves,
         node: int,
-        at: Point,
+        first: Pose,
         has: Sequence[str],
         items: Mapping[Point, str],
     ) -> None:
         self._region_map, self._graph = region_map, region_map.graph
         self._nodes, self._portals = region_map.graph.nodes, portals
-        self._node, self._at = node, at
+        self._node, (self._at, self._shape) = node, first
         self._held, self._uncollected = Counter(has), dict(items)
         self._meets = mask_test(self._nodes, self._held)
         self._opened: set[str] = set()
         self._separate_exits: dict[tuple[int, int], dict[int, Exits]] = {}
         self._collect()
 
-    def follow(self, play: Sequence[Step], goal: int) -> Iterator[Point | str]:
-        """Each tile that the feet move to, and the name of each switch that is flipped."""
+    def follow(self, play: Sequence[Step], goal: int) -> Iterator[Pose | str]:
+        """Each pose, and the name of each switch that is flipped. A tile may have several poses."""
         for step in play:
             self._opened.update(step.doors)
             if step.toggle:
@@ -49,7 +49,7 @@ class Tracer:
             elif step.to in self._region_map.exits and step.to != goal:
                 yield from self._go_to(self._region_map.copies.get(step.to, step.to))
 
-    def _go_to(self, target: int) -> Iterator[Point]:
+    def _go_to(self, target: int) -> Iterator[Pose]:
         """Cross the current place and enter another, in the fewest moves."""
         place = self._region_map.place
         for skill in (0, 1):  # The expert's moves are used only where there is no other way.
@@ -64,19 +64,29 @@ class Tracer:
                 break
         assert route is not None, f"the play leaves {self._at} for a place that no move leads to"
         for way in route:
-            tiles = self._tiles_through(way)
-            yield from tiles
-            self._node, self._at = way[0], tiles[-1] if tiles else self._at
+            for pose in self._poses_through(way):
+                self._at, self._shape = pose
+                yield pose
+            self._node = way[0]
             self._collect()
 
-    def _tiles_through(self, way: NodeExit) -> list[Point]:
+    def _poses_through(self, way: NodeExit) -> list[Pose]:
         arrivals = self._portals.arrivals
+        there = self._nodes.all[arrivals.get(way[0], way[0])]
         if self._node in arrivals:
-            return []
+            return [self._pose_on(there, self._at)]
         if self._meets_any(self._portals.exits(self._node).get(way, ())):
-            there = self._nodes.all[arrivals.get(way[0], way[0])]
-            return [(there.row.bit_length() - 1, there.y)]
-        return [] if self._is_on_the_spot(way) else self._tiles_to(way)
+            return [self._pose_on(there, (there.row.bit_length() - 1, there.y))]
+        return (
+            [self._pose_on(there, self._at)] if self._is_on_the_spot(way) else self._poses_to(way)
+        )
+
+    def _pose_on(self, node: NavNode, at: Point) -> Pose:
+        """In a body that touches just what the node does; the present one, if that will do."""
+        owned = (b.shape for b, items in self._nodes.item_choices.items() if self._meets_any(items))
+        shapes: list[Shape] = [self._shape, *owned]
+        fitting = (s for s in shapes if self._nodes.spaces[s].contact(*at) == node.contact)
+        return Pose(at, next(fitting, self._shape))
 
     def _collect(self) -> None:
         for tile in self._nodes.collision.touched(self._nodes.all[self._node].contact):
@@ -132,7 +142,7 @@ class Tracer:
         is_landing = here.body and not there.body and not key_costs
         return bool(is_landing and there.y == self._at[1] and there.row & here.row)
 
-    def _tiles_to(self, way: NodeExit) -> list[Point]:
+    def _poses_to(self, way: NodeExit) -> list[Pose]:
         """A short path through an exit: a walk along the current node, and then one move."""
         here, there = self._nodes.all[self._node], self._nodes.all[way[0]]
         left, right = (there.row & -there.row).bit_length() - 1, there.row.bit_length() - 1
@@ -147,8 +157,8 @@ class Tracer:
             for after, is_exit in self._steps(bodies[index], state, way):
                 x, y, _ = after
                 if is_exit:
-                    tiles = [self._at, *_path_to(state, came_from[index]), (x, y)]
-                    return [tile for tile, _ in groupby(tiles)][1:]  # Taking hold is no step.
+                    tiles = [*_path_to(state, came_from[index]), (x, y)]
+                    return [Pose(tile, bodies[index].shape) for tile in tiles]
                 if after not in came_from[index] and y <= lowest[index]:
                     came_from[index][after] = state
                     # Overrating the distance left keeps the search narrow. Among equal

@@ -66,11 +66,14 @@ export class Camera {
     this.hooks.moved();
   }
 
+  sees(x, y) {
+    const [across, down] = this.toScreen(x, y);
+    return across > 20 && across < this.width - 20 && down > 20 && down < this.height - 20;
+  }
+
   /** Bring a point into sight if it is not, at a scale of at least `least`. */
   reveal(x, y, least = 0) {
-    const [across, down] = this.toScreen(x, y);
-    const inSight = across > 20 && across < this.width - 20 && down > 20 && down < this.height - 20;
-    if (inSight && this.scale >= least) return;
+    if (this.sees(x, y) && this.scale >= least) return;
     this.isUserSet = true;
     this.scale = Math.max(this.scale, least);
     this.centre(x, y);

@@ -5,6 +5,7 @@ import { ServerError } from "./api.js";
 import { badges, viewport, outlinedLine } from "./viewport.js";
 import { $, childrenOf, fill, html, press } from "./dom.js";
 import { roomFacts, tileFacts } from "./facts.js";
+import { citedIn, paintMarks } from "./marks.js";
 import { OVERLAYS, PLAY, TRAP } from "./overlays.js";
 import { PlanPane } from "./plan.js";
 import { showFigures, showLegend, showWarnings } from "./summary.js";
@@ -139,6 +140,7 @@ export const levelView = {
       },
     });
     badges(context, overlay.labels?.() ?? []);
+    if (sheet) paintMarks(context, citedIn(sheet.verdict.cause, ...sheet.faults.map((f) => f.message)));
   },
 
   clicked(x, y) {

@@ -29,7 +29,7 @@ const VIEWS = new Map(
 );
 
 const page = { sheet: null, isRecipe: true, revision: null, faults: [], attempt };
-/** The text of the current sheet, and what it and the recipe's description were asked for with. */
+/** What the current sheet and the recipe's description were asked for with. */
 const known = {};
 let control = new AbortController();
 
@@ -80,14 +80,14 @@ async function loadSheet(signal) {
   if (asked === known.level) return;
   const text = await ask(url("sheet"), { signal, read: (response) => response.text() });
   // Saving a file that changes nothing must not end a game or a replay.
-  if (text !== known.text || String(level) !== String(page.sheet.level)) {
-    const sheet = new Sheet(JSON.parse(text), level);
+  if (text !== page.sheet?.text || String(level) !== String(page.sheet.level)) {
+    const sheet = Object.assign(new Sheet(JSON.parse(text), level), { text });
     await sheet.loadArt();
     signal.throwIfAborted();
     viewport.camera.isUserSet &&= sheet.seed === page.sheet?.seed;
     page.sheet = sheet;
   } else await page.sheet.loadArt();
-  Object.assign(known, { level: asked, text });
+  known.level = asked;
   page.sheet.isOutdated = false;
 }
 

@@ -40,31 +40,41 @@ function button(name) {
   return element;
 }
 
-export function switchOverlay(sheet) {
-  const switches = switchesOf(sheet);
-  const gates = sheet.gates.map((gate) => {
-    const [area, wires, at] = [new Path2D(), new Path2D(), doorSpot(gate)];
-    for (const [x, y] of gate.tiles) area.rect(x, y, 1, 1);
-    for (const { name, x, y } of switches)
-      if (gate.switches.includes(name)) wires.addPath(route([[x, y], at]));
-    return { ...gate, area, wires, at };
-  });
+/** The `paint` and `labels` of the switches and their gates. `stateOf(gate)` is a key of `COLOURS`. */
+export function paintedGates(sheet, namesOn, stateOf) {
   const label = (at, text, colour) => ({ at, text, colour, raised: true });
+  const position = (name) => `${name} ${[...namesOn].includes(name) ? "on" : "off"}`;
   return {
     paint(context) {
-      for (const gate of gates) {
+      for (const gate of sheet.gates) {
         context.fillStyle = COLOURS[stateOf(gate)];
-        context.fill(gate.area);
-        outlinedLine(context, gate.wires, context.fillStyle, 1.5);
+        for (const [x, y] of gate.tiles) context.fillRect(x, y, 1, 1);
       }
+    },
+    labels: () => [
+      ...switchesOf(sheet).map(({ name, x, y }) => label([x, y], position(name))),
+      ...sheet.gates.map((gate) => label(doorSpot(gate), stateOf(gate), COLOURS[stateOf(gate)])),
+    ],
+  };
+}
+
+export function switchOverlay(sheet) {
+  const [switches, { gates }] = [switchesOf(sheet), sheet];
+  const { paint, labels } = paintedGates(sheet, on, stateOf);
+  const wires = gates.flatMap((gate) =>
+    switches
+      .filter(({ name }) => gate.switches.includes(name))
+      .map(({ x, y }) => ({ gate, line: route([[x, y], doorSpot(gate)]) })),
+  );
+  return {
+    paint(context) {
+      paint(context);
+      for (const { gate, line } of wires) outlinedLine(context, line, COLOURS[stateOf(gate)], 1.5);
     },
     gone: (sign) =>
       sign.kind === "lock" &&
       gates.some((gate) => sign.label === `needs ${gate.text}` && stateOf(gate) === "open"),
-    labels: () => [
-      ...switches.map(({ name, x, y }) => label([x, y], `${name} ${on.has(name) ? "on" : "off"}`)),
-      ...gates.map((gate) => label(gate.at, stateOf(gate), COLOURS[stateOf(gate)])),
-    ],
+    labels,
     key: [
       [...new Set(switches.map(({ name }) => name))].sort().map(button),
       gates.length ? "Flip a switch here or on the map." : "No switch changes anything.",
