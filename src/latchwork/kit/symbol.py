@@ -99,6 +99,19 @@ class Symbol(Struct, frozen=True, omit_defaults=True, kw_only=True):
         kind = Terrain(name, symbol.solid, needs, symbol.way, *flags, spends=symbol.spends)
         return structs.replace(kind, liquid=symbol.liquid, spring=symbol.spring, lift=symbol.lift)
 
+    @property
+    def description(self) -> str:
+        """A few words for the key to a drawing, such as "the item 'bow' on water"."""
+        things = [f"the {kind} {name!r}" for kind, name in self.held]
+        things += [f"the chunk {self.chunk!r}"] if self.chunk else []
+        things += ["a random tile"] if self.choose else []
+        if self.door:
+            things.append("a door" if self.door == PLAIN_DOOR else f"a {self.door!r} door")
+        lock = {"needs": self.needs, "spends": self.spends}
+        rules = " and ".join(f"{key} {value}" for key, value in lock.items() if value)
+        what = " on ".join(filter(None, [*things, self.terrain])) or self.ground.name
+        return f"{what}, which {rules}" if rules else what
+
     def without_details(self) -> "Symbol":
         return structs.replace(self, facing=None, data=None, colour=None)
 
