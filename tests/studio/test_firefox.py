@@ -9,14 +9,12 @@ from marionette_driver import By, Wait
 from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 
-# Marionette's profile turns off updates and telemetry. These are the rest of Firefox's own requests.
+# Marionette's profile turns off updates, telemetry and probes. These turn off the rest.
 OFFLINE = {
     "network.proxy.type": 0,
     "network.dns.disabled": True,
-    "network.captive-portal-service.enabled": False,
-    "network.connectivity-service.enabled": False,
-    "services.settings.server": "data:,#remote-settings-dummy/v1",
     "media.gmp-manager.updateEnabled": False,
+    "datareporting.policy.dataSubmissionEnabled": False,
     "dom.push.connection.enabled": False,
 }
 COLOURS = """

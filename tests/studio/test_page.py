@@ -163,7 +163,7 @@ def test_the_gallery_opens_a_seed_and_that_level_downloads(page, studio):
     assert latchwork.formats.load_level(download.value.path()) == level
 
 
-def test_a_replay_steps_to_the_proof_and_a_failed_seed_has_one_too(page, studio):
+def test_a_replay_steps_to_the_proof(page, studio):
     visit(page, studio, "?view=replay&set=progression.keys=1")
     now, first = page.locator("#shots [aria-current=true]"), picture(page)
     page.keyboard.press("ArrowRight")
@@ -172,13 +172,6 @@ def test_a_replay_steps_to_the_proof_and_a_failed_seed_has_one_too(page, studio)
     page.keyboard.press("End")
     expect(now).to_contain_text("Proven")
     expect(page.locator("#shots")).to_contain_text("Lock: spends key")
-
-    visit(page, studio, "?seed=3&set=grow.bounds=[50,44]&set=grow.core_rooms=40")
-    page.get_by_role("button", name="Watch the attempts").click()
-    page.get_by_role("button", name=re.compile(r"^Attempt 2\b")).click()
-    expect(page.locator("#attempts [aria-current=true]")).to_contain_text("Attempt 2")
-    page.keyboard.press("End")
-    expect(now).to_contain_text("Failed: growth stopped short")
 
 
 def test_a_new_room_joins_the_kit_with_its_lint_and_its_name_stays_text(page, studio, folder):
@@ -196,16 +189,20 @@ def test_a_new_room_joins_the_kit_with_its_lint_and_its_name_stays_text(page, st
     assert page.locator("img[src=x], b").count() == 0
 
 
-def test_a_save_keeps_the_failed_attempt_and_the_step_that_are_being_studied(page, studio, folder):
-    visit(page, studio, "?view=replay&seed=3&set=grow.bounds=[50,44]&set=grow.core_rooms=40")
+def test_a_failed_attempt_is_replayed_and_stays_open_at_its_step_after_a_save(page, studio, folder):
+    recipe, attempt = folder / "crypt.toml", page.locator("#attempts [aria-current=true]")
+    visit(page, studio, "?seed=3&set=grow.bounds=[50,44]&set=grow.core_rooms=40")
+    page.get_by_role("button", name="Watch the attempts").click()
     page.get_by_role("button", name=re.compile(r"^Attempt 2\b")).click()
-    expect(page.locator("#attempts [aria-current=true]")).to_contain_text("Attempt 2")
+    expect(attempt).to_contain_text(re.compile(r"Attempt 2\D"))
+    page.keyboard.press("End")
+    expect(page.locator("#shots [aria-current=true]")).to_contain_text("Failed: growth stopped")
+    page.keyboard.press("Home")
     page.keyboard.press("ArrowRight")
-    recipe = folder / "crypt.toml"
     with page.expect_response(re.compile("/api/replay")):
         recipe.write_text(recipe.read_text().replace("compactness = 0.7", "compactness = 0.3"))
     settle(page)
-    expect(page.locator("#attempts [aria-current=true]")).to_contain_text("Attempt 2")
+    expect(attempt).to_contain_text(re.compile(r"Attempt 2\D"))
     expect(page.locator("#count")).to_contain_text(re.compile("^2 / "))
 
 

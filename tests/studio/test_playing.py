@@ -117,9 +117,7 @@ def test_floors_are_shown_and_played_through_their_portals(page, tmp_path):
         expect(page.locator("#news")).to_contain_text("Opened a portal with one key")
 
 
-def test_a_game_is_kept_through_another_view_another_seed_a_watched_play_and_a_restart(
-    page, studio
-):
+def test_a_game_is_kept_through_another_view_or_seed_a_watched_play_and_a_restart(page, studio):
     first = LoadedLevel(latchwork.load("crypt").generate(1)).game
     visit(page, studio, "?view=play")
     page.keyboard.press(KEYS[first.turn(first.start).choices[0].key])
