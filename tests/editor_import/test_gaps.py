@@ -118,6 +118,12 @@ def test_a_gap_at_a_corner_is_walled_up_with_a_warning(tmp_path, marks):
     assert "(0, 0) cannot be a door, since it is not in a straight wall" in warnings(tmp_path)
 
 
+def test_a_gap_that_leads_into_a_wall_does_not_fail_a_room_whose_doors_are_marked(tmp_path):
+    text = "###.###\n#.###.#\n#.....#\n#.....#\n###.###"
+    assert read(tmp_path, text, objects(box(1, "door", 3, 4)))[0] == "#######"
+    assert "since it leads into a wall" in warnings(tmp_path)
+
+
 def test_a_door_that_is_marked_on_an_open_side_is_as_wide_as_its_mark(tmp_path):
     marks = objects(box(1, "door", 6, 1, 1, 2), box(2, "door", 0, 2), box(3, "door", 3, 0))
     assert read(tmp_path, HALF_WALLED, marks) == rows("###+###\n#.....+\n+.....+\n#.....#\n#######")
@@ -162,8 +168,9 @@ def test_open_rooms_make_closed_levels_whose_art_agrees(tmp_path, view, drawn, l
     assert_sound_and_drawn_so(loaded, loaded.generate(1), tmp_path)
 
 
-def test_an_open_ldtk_level_is_walled_up_in_its_intgrid(tmp_path):
-    saved(project({"Half": HALF_WALLED}), tmp_path / "rooms.ldtk")
+@pytest.mark.parametrize("text", [HALF_WALLED, FIELD])
+def test_an_open_ldtk_level_is_walled_up_in_its_intgrid(tmp_path, text):
+    saved(project({"Open": text}), tmp_path / "rooms.ldtk")
     loaded = recipe(tmp_path, top="walls = 'separate'", include="rooms.ldtk")
     level = loaded.generate(1)
     latchwork.save(level, tmp_path / "level.ldtk")

@@ -20,6 +20,9 @@ from latchwork.kit.doors import door_side
 from latchwork.movement.terrain import USUAL_HEIGHT
 
 
+_NO_WALL = "the room has no wall there"
+
+
 class Stretch(NamedTuple):
     """Cells in a line on one side of a room. The first lies `offset` cells along that side."""
 
@@ -39,7 +42,7 @@ def straight_walls(room: Mask, side: Direction) -> Mask:
 def settle_gaps(grid: SymbolGrid, gaps: Iterable[tuple[Point, ...]], marked: bool) -> list[Stretch]:
     """Paint each gap as a door or as wall. Returns the open sides that are to have a door."""
     said, room = grid.vocabulary.mapping.gaps, ~grid.where(OUTSIDE)
-    are_doors = said == "doors" or not (said or marked)
+    are_doors, solid = said == "doors" or not (said or marked), grid.solid()
     open_sides: list[Stretch] = []
     for gap in gaps if said != "errors" else ():
         unmarked = [cell for cell in gap if not grid.at(cell).door]
@@ -47,19 +50,27 @@ def settle_gaps(grid: SymbolGrid, gaps: Iterable[tuple[Point, ...]], marked: boo
             grid.paint(unmarked, WALL)
             continue
         side, wide = door_side(room, gap), _open_sides(grid, room, gap)
+        # A door in the sky or the ground would need a ladder or a pit to go with it.
+        usable = [part for part in wide if part.side.step[0] or not grid.vocabulary.side_view]
         if side and any(_is_barred(grid, cell) for cell in gap):
             grid.wall_up(unmarked, "its terrain bars the way")
+        elif side and not any(_lanes(solid, side, gap)):
+            grid.wall_up(unmarked, "it leads into a wall")
         elif side and are_doors:
             grid.paint(unmarked, DOOR)
-            open_sides += (each for each in wide if len(gap) == _length(room, side) - 2)
-        elif not side or wide:
-            open_sides += wide if are_doors and len(unmarked) == len(gap) else ()
-            grid.wall_up(unmarked, "the room has no wall there" if wide else NOT_STRAIGHT)
-    has_floor = not grid.vocabulary.side_view
-    return [each for each in open_sides if has_floor or each.side.step[0]]
+            open_sides += usable if len(gap) == _length(room, side) - 2 else ()
+        elif usable and are_doors and len(unmarked) == len(gap):
+            open_sides += usable
+            grid.wall_up(unmarked, _NO_WALL, but_for_a_door=True)
+        elif wide or not side:
+            grid.wall_up(unmarked, _NO_WALL if wide else "it is not in a straight wall")
+    return open_sides
 
 
-NOT_STRAIGHT = "it is not in a straight wall"
+def _lanes(solid: Mask, side: Direction, cells: Sequence[Point]) -> list[bool]:
+    """For each cell of an outline, whether the one behind it is open."""
+    dx, dy = side.step
+    return [not solid[y - dy, x - dx] for x, y in cells]
 
 
 def _open_sides(grid: SymbolGrid, room: Mask, gap: Sequence[Point]) -> list[Stretch]:
@@ -103,7 +114,7 @@ def draw_door(grid: SymbolGrid, stretch: Stretch, others: list[Stretch], width: 
     if grid.at(cells[0]).door:
         if not fitting or any(len(door.cells) == len(cells) for door in fitting):
             return
-        grid.wall_up(list(cells), "no door that faces it is as wide")
+        grid.wall_up(list(cells), "no door that faces it is as wide", but_for_a_door=True)
     own = [door for door in doors_of(grid) if door in fitting]
     usual = Counter((len(door.cells), door.offset) for door in own or fitting).most_common(1)
     least = (movement.height or USUAL_HEIGHT) if side_view else movement.square
@@ -111,10 +122,8 @@ def draw_door(grid: SymbolGrid, stretch: Stretch, others: list[Stretch], width: 
     size = width or size
     last = len(cells) - size
     wanted = last if side_view else last // 2 if offset is None else offset - first
-    (dx, dy), solid = side.step, grid.solid()
-    free = [
-        at for at in range(last + 1) if not any(solid[y - dy, x - dx] for x, y in cells[at:][:size])
-    ]
+    lanes = _lanes(grid.solid(), side, cells)
+    free = [at for at in range(last + 1) if all(lanes[at : at + size])]
     if free:
         at = min(free, key=lambda at: abs(at - wanted))
         grid.paint(list(cells[at : at + size]), DOOR)

@@ -122,8 +122,9 @@ class SymbolGrid:
         name, file = self.drawing.name, str(self.drawing.file)
         self.warnings.append(Fault(message, True, file, key=f"room.{name}", room=name))
 
-    def wall_up(self, gap: list[Point], cause: str) -> None:
-        self.warn(f"the gap at {gap[0]} cannot be a door, since {cause}; it is walled up")
+    def wall_up(self, gap: list[Point], cause: str, *, but_for_a_door: bool = False) -> None:
+        rest = ", but for a door of the usual size where one fits" if but_for_a_door else ""
+        self.warn(f"the gap at {gap[0]} cannot be a door, since {cause}; it is walled up{rest}")
         self.paint(gap, WALL)
 
     def place_things(self) -> None:

@@ -41,9 +41,11 @@ class WallEditor:
         ]
         shape = np.array([list(row) for row in art.shape])
         inner = shrunk(shape != NOTHING, STRAIGHT_STEPS)
+        # A room with open sides may have all its walls in the middle.
+        outer = (shape == SOLID) & ~inner
         walls, floors = (
             _cells_by_values([(x + art.x, y + art.y) for x, y in points(mask)], grids)
-            for mask in ((shape == SOLID) & ~inner, shape == OPEN)
+            for mask in (outer if outer.any() else shape == SOLID, shape == OPEN)
         )
         # Water may be solid too, or open. But it is rare in an outer wall, and is not plain floor.
         most = max(map(len, walls.values()), default=0)
