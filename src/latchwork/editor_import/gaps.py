@@ -19,7 +19,6 @@ from latchwork.geometry import DIRECTIONS, NORTH, Direction, Mask, Point, blocks
 from latchwork.kit.doors import door_side
 from latchwork.movement.terrain import USUAL_HEIGHT
 
-
 _NO_WALL = "the room has no wall there"
 
 
@@ -94,7 +93,7 @@ def _length(room: Mask, side: Direction) -> int:
 
 
 def _is_barred(grid: SymbolGrid, cell: Point) -> bool:
-    return bool(grid.at(cell).deadly or grid.at(cell).needs)
+    return bool(grid.at(cell).deadly or grid.at(cell).needs or grid.at(cell).spends)
 
 
 def doors_of(grid: SymbolGrid) -> list[Stretch]:
