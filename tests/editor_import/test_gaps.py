@@ -118,9 +118,9 @@ def test_a_gap_at_a_corner_is_walled_up_with_a_warning(tmp_path, marks):
     assert "(0, 0) cannot be a door, since it is not in a straight wall" in warnings(tmp_path)
 
 
-def test_a_gap_that_leads_into_a_wall_does_not_fail_a_room_whose_doors_are_marked(tmp_path):
+def test_a_gap_that_leads_into_a_wall_is_walled_up(tmp_path):
     text = "###.###\n#.###.#\n#.....#\n#.....#\n###.###"
-    assert read(tmp_path, text, objects(box(1, "door", 3, 4)))[0] == "#######"
+    assert read(tmp_path, text)[0] == "#######"
     assert "since it leads into a wall" in warnings(tmp_path)
 
 
