@@ -48,7 +48,8 @@ def settle_gaps(grid: SymbolGrid, gaps: Iterable[tuple[Point, ...]], marked: boo
         if said == "walls" or not unmarked:
             grid.paint(unmarked, WALL)
             continue
-        side, wide = door_side(room, gap), _open_sides(grid, room, gap)
+        side = door_side(room, gap)
+        wide = [] if side and not _is_wide(room, side, gap) else _open_sides(grid, room, gap)
         # A door in the sky or the ground would need a ladder or a pit to go with it.
         usable = [part for part in wide if part.side.step[0] or not grid.vocabulary.side_view]
         if side and any(_is_barred(grid, cell) for cell in gap):
@@ -76,7 +77,7 @@ def _open_sides(grid: SymbolGrid, room: Mask, gap: Sequence[Point]) -> list[Stre
     """The parts of a gap that take up most of a side. Under a sky, all its parts count."""
     cells = mask_of([cell for cell in gap if not _is_barred(grid, cell)], room)
     parts = [part for side in DIRECTIONS for part in _stretches(room, cells, side)]
-    wide = [part for part in parts if 2 * len(part.cells) > _length(room, part.side) - 2]
+    wide = [part for part in parts if _is_wide(room, part.side, part.cells)]
     has_sky = grid.vocabulary.side_view and any(part.side is NORTH for part in wide)
     return parts if has_sky else wide
 
@@ -86,6 +87,10 @@ def _stretches(room: Mask, cells: Mask, side: Direction) -> Iterator[Stretch]:
     first = int(room.any(axis=along).argmax())
     for block in blocks(cells & straight_walls(room, side)):
         yield Stretch(side, block[0][along] - first, block)
+
+
+def _is_wide(room: Mask, side: Direction, cells: Sequence[Point]) -> bool:
+    return 2 * len(cells) > _length(room, side) - 2
 
 
 def _length(room: Mask, side: Direction) -> int:

@@ -41,7 +41,7 @@ def portal_end(
         return str(said[key].value).strip() if key in said and said[key].value else None
 
     says_what = {
-        *vocabulary.rules["objects"],
+        *vocabulary.rules["objects"].symbols,
         normalised(thing.kind),
         normalised(symbol.portal or ""),
     }

@@ -288,7 +288,7 @@ class SymbolGrid:
             self.things.append(mark)
         elif symbol.chunk:
             self._read_patch(mark)
-        elif symbol == FLOOR and FLOOR not in self.vocabulary.rules["objects"].values():
+        elif symbol == FLOOR and FLOOR not in self.vocabulary.rules["objects"].symbols.values():
             # A region that happens to be called "floor" must not erase the walls that it covers.
             self.paint([(x, y) for x, y in cells if not self.cells[y, x]], symbol)
         else:

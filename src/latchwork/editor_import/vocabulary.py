@@ -3,21 +3,19 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
-from typing import Literal
 
 from msgspec.structs import replace
 
 from latchwork.art.collision import collision_shapes
 from latchwork.art.drawing import Drawing, Layer, Object, ValueLayer
 from latchwork.art.names import normalised, stemmed
-from latchwork.editor_import.id_ranges import IdRange, id_ranges
+from latchwork.editor_import.mapping_rules import TABLES, MappingRules, MappingTable
 from latchwork.editor_import.object_fields import LOCK_KEYS, ObjectFields, is_door_like, text_of
 from latchwork.editor_import.settings import Mapping
 from latchwork.editor_import.thing_names import (
     ThingNames,
     layer_names,
     object_names,
-    same_name,
     tile_names,
 )
 from latchwork.errors import BadInput, Fault
@@ -29,8 +27,6 @@ from latchwork.movement.terrain import Movement
 from latchwork.phrases import NEAR, suggestion
 from latchwork.tables import read_table
 
-MappingTable = Literal["layers", "tiles", "values", "objects"]
-TABLES: tuple[MappingTable, ...] = ("layers", "tiles", "values", "objects")
 OUTSIDE, WALL, FLOOR, DOOR, START, GOAL = (BUILT_IN[char] for char in " #.+@G")
 IGNORED = Symbol()
 """Only art, with no meaning for the proof."""
@@ -69,7 +65,7 @@ _FLAG_KEYS = ("solid", "ladder", "platform", "deadly", "firm", "liquid", "lift")
 
 
 class Vocabulary:
-    """Remembers the names that it has `seen`, and the mapping's keys that it has `used`."""
+    """Mapping `rules` count before the legend's `own` names, and those before `common` ones."""
 
     def __init__(self, mapping: Mapping, legend: dict[str, Symbol], movement: Movement) -> None:
         # A built-in character that only gains details is read as ever, and gets them in the kit.
@@ -87,17 +83,16 @@ class Vocabulary:
         common = {name: symbol for names, symbol in _COMMON.items() for name in names.split()}
         common |= _FROM_THE_SIDE if self.side_view else {}
         self.common = {name: self._own_kind(symbol) for name, symbol in common.items()}
-        self._ranges = {table: _ranges_in(mapping, table) for table in TABLES}
-        self.rules = {table: dict(self._rules(table)) for table in TABLES}
+        self.rules = {
+            table: MappingRules(table, getattr(mapping, table), self._symbol_of) for table in TABLES
+        }
         self.fields = ObjectFields(mapping)
-        self.used: set[tuple[MappingTable, str]] = set()
-        self.seen: dict[MappingTable, dict[str, None]] = {table: {} for table in TABLES}
 
     def of_layer(self, drawing: Drawing, layer: Layer) -> tuple[Symbol | None, bool]:
         """What a layer, or else a group around it, stands for; and whether the mapping says so."""
         nest = layer_names(drawing, layer)
         for named in nest:
-            if symbol := self._mapped("layers", named):
+            if symbol := self.rules["layers"].meaning(named):
                 return symbol, True
         if self.side_view and (symbol := _LAYERS_FROM_THE_SIDE.get(stemmed(layer.name))):
             return symbol, False
@@ -110,7 +105,7 @@ class Vocabulary:
     def of_tile_shapes(self, drawing: Drawing, gid: int, layer: Layer) -> Symbol | None:
         """What a tile's collision shapes mean for the cells that they take up, if they count."""
         named, meant = tile_names(drawing, gid), self.of_tile(drawing, gid, layer)
-        if self._mapped("tiles", named):
+        if self.rules["tiles"].meaning(named):
             return WALL if meant == WALL else None
         return self._of_shapes(drawing, gid, layer, named, meant)
 
@@ -123,10 +118,10 @@ class Vocabulary:
 
     def of_object(self, drawing: Drawing, thing: Object, layer: Layer) -> Symbol | None:
         named = object_names(drawing, thing)
-        if symbol := self._mapped("objects", named):
+        if symbol := self.rules["objects"].meaning(named):
             return self._completed(symbol, named)
         tile = tile_names(drawing, thing.gid) if thing.gid else ThingNames(())
-        if symbol := self._mapped("objects", tile) or self._mapped("tiles", tile):
+        if symbol := self.rules["objects"].meaning(tile) or self.rules["tiles"].meaning(tile):
             return self._completed(symbol, named)
         symbol = self._meaning("objects", named, drawing, layer)
         if (
@@ -164,19 +159,15 @@ class Vocabulary:
         return own.chunk if own and own.chunk else written.strip()
 
     def unused(self) -> Iterator[Fault]:
-        for table in TABLES:
-            for key in getattr(self.mapping, table):
-                if (table, self._rule_key(table, key)) not in self.used:
-                    message = (
-                        f"no room has anything of this name{suggestion(key, self.seen[table])}"
-                    )
-                    yield Fault(message, warning=True, key=f"mapping.{table}.{key}")
+        for rules in self.rules.values():
+            yield from rules.unused()
         yield from self._near_misses()
 
     def _near_misses(self) -> Iterator[Fault]:
         """Unknown names that are close to a name in the legend that no room uses."""
-        seen = {normalised(name): name for table in TABLES for name in self.seen[table]}
-        unseen, mapped = self.own.keys() - seen.keys(), {key for _, key in self.used}
+        seen = {normalised(name): name for rules in self.rules.values() for name in rules.seen}
+        mapped = {key for rules in self.rules.values() for key in rules.used}
+        unseen = self.own.keys() - seen.keys()
         for key, name in islice(seen.items(), _MOST_COMPARED if unseen else 0):
             is_art = not (key in mapped or ":" in name or self._common(ThingNames([name])))
             if advice := is_art and suggestion(key, unseen, NEAR):
@@ -190,7 +181,7 @@ class Vocabulary:
         A layer that is mapped to plain wall or floor may still hold doors, ladders and the like.
         """
         of_layer, mapped = self.of_layer(drawing, layer)
-        if symbol := self._mapped(table, named):
+        if symbol := self.rules[table].meaning(named):
             return self._completed(symbol, named)
         if mapped and of_layer and of_layer not in (WALL, FLOOR):
             return self._completed(of_layer, named)
@@ -244,25 +235,6 @@ class Vocabulary:
         ]
         denied = (WALL, "false") in said or (FLOOR, "true") in said
         return denied and (WALL, "true") not in said
-
-    def _mapped(self, table: MappingTable, named: ThingNames) -> Symbol | None:
-        names = [*named.names, *named.labels]
-        self.seen[table] |= dict.fromkeys(names)
-        keys = [key for name in names for key in self._keys_for(table, name)]
-        self.used.update((table, key) for key in keys)
-        return self.rules[table][keys[0]] if keys else None
-
-    def _keys_for(self, table: MappingTable, name: str) -> Iterator[str]:
-        """The mapping's key for a name, and then each range that holds it."""
-        if normalised(name) in self.rules[table]:
-            yield normalised(name)
-        for each in self._ranges[table]:
-            if each.holds(name):
-                yield each.key
-
-    def _rule_key(self, table: MappingTable, key: str) -> str:
-        """A range keeps its dashes, or else "1-2" would be 12."""
-        return key if any(id_ranges(table, key)) else normalised(key)
 
     def _common(self, named: ThingNames) -> Symbol | None:
         found = (
@@ -318,31 +290,16 @@ class Vocabulary:
         bare = replace(own, marker=None, item=None, switch=None)
         return own if bare == own else bare.without_details()
 
-    def _rules(self, table: MappingTable) -> Iterator[tuple[str, Symbol]]:
-        by_name: dict[str, tuple[str, Symbol]] = {}
-        for key, value in getattr(self.mapping, table).items():
-            symbol = value
-            if isinstance(value, str):
-                symbol = self.legend.get(value) or self._common(ThingNames([value]))
-            if symbol is None:
-                advice = suggestion(value, [*self.own, *self.common])
-                message = (
-                    f"{value!r} is neither a legend character nor a name that is known{advice}"
-                )
-                raise BadInput(Fault(message, key=f"mapping.{table}.{key}"))
-            first, meant = by_name.setdefault(self._rule_key(table, key), (key, symbol))
-            if meant != symbol:
-                raise BadInput(same_name(first, f"mapping.{table}.{key}"))
-            yield self._rule_key(table, key), symbol
+    def _symbol_of(self, value: str, key: str) -> Symbol:
+        """What a value of the mapping means."""
+        if symbol := self.legend.get(value) or self._common(ThingNames([value])):
+            return symbol
+        advice = suggestion(value, [*self.own, *self.common])
+        message = f"{value!r} is neither a legend character nor a name that is known{advice}"
+        raise BadInput(Fault(message, key=key))
 
 
 _NO_NAMES = ("", "true", "false")
-
-
-def _ranges_in(mapping: Mapping, table: MappingTable) -> list[IdRange]:
-    """The narrowest comes first, since it is an exception to the wider ones."""
-    ranges = (each for key in getattr(mapping, table) for each in id_ranges(table, key))
-    return sorted(ranges, key=lambda each: len(each.ids))
 
 
 def _name_of(symbol: Symbol) -> str | None:

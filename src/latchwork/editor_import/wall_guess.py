@@ -16,8 +16,9 @@ from latchwork.art.names import key_words
 from latchwork.art.object_geometry import cells_under
 from latchwork.editor_import.extent import box_around
 from latchwork.editor_import.id_ranges import as_ranges
+from latchwork.editor_import.mapping_rules import MappingTable
 from latchwork.editor_import.symbol_grid import SymbolGrid
-from latchwork.editor_import.vocabulary import FLOOR, TABLES, WALL, MappingTable, Vocabulary
+from latchwork.editor_import.vocabulary import FLOOR, WALL, Vocabulary
 from latchwork.geometry import Mask, mask_of, shrunk
 from latchwork.phrases import listing, quantity
 
@@ -76,8 +77,8 @@ def _held(grids: Sequence[SymbolGrid]) -> Iterator[str]:
         SymbolGrid(grid.drawing, fresh)
         for layer in grid.drawing.layers:
             fresh.of_layer(grid.drawing, layer)
-    for table in TABLES:
-        if names := sorted(fresh.seen[table], key=lambda name: ":" in name):
+    for table, rules in fresh.rules.items():
+        if names := sorted(rules.seen, key=lambda name: ":" in name):
             yield f"\n  {table}: {listing(map(repr, names), most=_MOST_LISTED)}"
 
 
