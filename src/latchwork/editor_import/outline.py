@@ -14,11 +14,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 
 from latchwork.art.drawing import ValueLayer
+from latchwork.art.references import DoorObjectLock
 from latchwork.editor_import.extent import beyond_open_sides, box_around, corners_of_box, sky
 from latchwork.editor_import.gaps import Stretch, settle_gaps, straight_walls
+from latchwork.editor_import.lock_objects import as_marker, is_lock, with_both_locks
 from latchwork.editor_import.symbol_grid import DrawnMark, SymbolGrid
 from latchwork.editor_import.vocabulary import FLOOR, IGNORED, OUTSIDE
 from latchwork.errors import BadInput
@@ -37,6 +38,7 @@ from latchwork.kit import Symbol
 from latchwork.kit.doors import door_side, openings
 
 MAX_DOOR_MARKS = 2000
+_DOOR_KEYS = ("door", "passage", "needs", "spends", "data", "colour")
 _SLACK = 3
 """How many cells wider than its mark a door may be, for the mark to close the room there."""
 _ENCLOSED, _ON_A_SIDE, _IN_A_CORNER = range(3)
@@ -159,14 +161,17 @@ def mark_doors(grid: SymbolGrid) -> tuple[list[tuple[int, int, int]], list[Stret
     for mark in grid.doors:
         found = _door_cells(mark, gaps, outline, solid)
         if cells := _straight_part(found, mark, room):
-            kept = {key: getattr(mark.symbol, key) for key in ("door", "passage", "data", "colour")}
-            grid.paint(cells, Symbol(**kept))
+            door = Symbol(**{key: getattr(mark.symbol, key) for key in _DOOR_KEYS})
+            grid.paint(cells, with_both_locks(door, grid.at(cells[0])))
             if mark.object_id:
                 door_objects.append((mark.object_id, *cells[0]))
-            marked = True
+            if mark.object_id and is_lock(door):
+                grid.door_locks.append(DoorObjectLock(mark.object_id, door.needs, door.spends))
+            # A designer who draws one locked door may still leave the others as gaps.
+            marked |= not is_lock(door)
         elif mark.symbol.marker:
-            grid.things.append(mark._replace(symbol=replace(mark.symbol, door=None)))
-        else:
+            grid.things.append(mark._replace(symbol=as_marker(mark.symbol)))
+        elif found or not (is_lock(mark.symbol) and grid.paint_lock(mark)):
             place = "at a corner, where no door can be" if found else "not on the room's outline"
             grid.warn(f"{mark.label} is {place}, so it is only art")
     return door_objects, settle_gaps(grid, dict.fromkeys(gaps.values()), marked)
