@@ -6,7 +6,6 @@ from textwrap import dedent
 import pytest
 
 import latchwork
-from latchwork.cli import main
 from latchwork.errors import BadInput
 from tests.formats.ldtk import dungeon
 from tests.formats.ldtk.dungeon import MAPPING, entity
@@ -142,10 +141,11 @@ def test_each_lock_on_an_outline_or_inside_gets_a_key_in_every_layout(tmp_path, 
 
 
 def test_a_lock_in_an_arenas_block_gets_a_key(tmp_path):
-    block = ".....\n.###.\n.#.#.\n.#.#.\n....."
+    block = "......\n.###..\n.#.#..\n.#.#..\n......\n......"
     room(tmp_path / "block.tmx", block, objects(thing(1, "door", 2, 3, spends="key")))
-    level = loaded(tmp_path, "[arena]\nblocks = [2, 2]").generate(1)
-    assert [own.name for own in level.entities].count("key") == 4
+    room(tmp_path / "home.tmx", block.replace("#", "."), objects(box(1, "start", 2, 2)))
+    level = loaded(tmp_path, "[arena]\nblocks = [2, 2]\n[room.home]\nrole = 'spawn'").generate(1)
+    assert [own.name for own in level.entities].count("key") == 3
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
@@ -169,7 +169,7 @@ def pasted(warning):
     return dedent(warning.partition("\n\n")[2])
 
 
-def test_a_lock_that_is_not_mapped_is_reported_with_a_mapping_that_works(tmp_path, capsys):
+def test_a_lock_that_is_not_mapped_is_reported_with_a_mapping_that_works(tmp_path, command):
     door = entity("Door", 6, 2, lockedWith="GoldKey")
     dungeon.saved(
         tmp_path / "rooms.ldtk", Vault=(VAULT, door, entity("Item", 1, 1, type="GoldKey"))
@@ -181,8 +181,8 @@ def test_a_lock_that_is_not_mapped_is_reported_with_a_mapping_that_works(tmp_pat
         pasted(warning)
         == '[mapping.properties]\n"Door.lockedWith" = "spends"\n"Item.type" = "item"'
     )
-    main(["generate", str(tmp_path / "recipe.toml"), "--seed", "1"])
-    assert "'Door' in Vault may be locked" in capsys.readouterr().err
+    *_, messages = command("generate", "recipe.toml", "--seed", "1")
+    assert "'Door' in Vault may be locked" in messages
     level = recipe(tmp_path, pasted(warning), include="*.ldtk").generate(1)
     assert level.consumable == ("GoldKey",) and not level.warnings
     ignored = recipe(tmp_path, pasted(warning).replace("spends", "ignore"), include="*.ldtk")

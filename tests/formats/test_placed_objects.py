@@ -221,3 +221,18 @@ def test_the_top_down_sample_has_its_locks_in_the_proof_and_in_the_export(shared
     assert len(named(entities, "Button")) == len(level.rooms)
     [player] = named(entities, "Player")
     assert (player["__worldX"] // 16, player["__worldY"] // 16) == (level.start.x, level.start.y)
+    report = latchwork.check(tmp_path / "level.ldtk", legend=tmp_path / "recipe.toml")
+    assert report and "pay one KeyA" in str(report)
+
+
+@pytest.mark.parametrize("walls", ["shared", "separate"])
+@pytest.mark.parametrize("lost", ["Item", "Button"])
+def test_a_saved_project_is_proven_again_from_the_designers_entities(tmp_path, lost, walls):
+    keys, path = "[progression]\nabilities = ['bow']\nswitches = 1", tmp_path / "out" / "level.ldtk"
+    project, _ = written(ldtk_kit(tmp_path, keys, walls).generate(1), path)
+    assert latchwork.check(path, legend=tmp_path / "recipe.toml")
+    for sheet in project["levels"]:
+        for own in named(judge.entities(sheet), lost):
+            own["px"] = [-99, -99]
+    path.write_text(json.dumps(project))
+    assert not latchwork.check(path, legend=tmp_path / "recipe.toml")

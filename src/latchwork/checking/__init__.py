@@ -5,8 +5,6 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec import structs
-
 from latchwork.checking.levels import level_faults, level_subject
 from latchwork.checking.maps import map_subject
 from latchwork.checking.report import Report
@@ -178,12 +176,12 @@ def _editor_file(path: Path, rules: _MapRules, file: str, budget: int) -> Report
     reports = {
         name: _map(
             text,
-            _MapRules(structs.replace(rules.settings, legend=legend)),
+            _MapRules(settings),
             file,
             budget,
             has_art=True,
         )
-        for name, text, legend in found.maps
+        for name, text, settings in found.maps
     }
     for exported in found.exported:
         reports[path.stem] = _report(level_of(exported), file, budget)

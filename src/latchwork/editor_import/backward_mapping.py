@@ -31,11 +31,13 @@ def object_models(drawings: Mapping[str, Drawing], vocabulary: Vocabulary) -> li
     drawn = _DrawnObjects(drawings, trial)
     found: dict[tuple[str, str | None], tuple[int, ObjectModel]] = {}
     for example in examples(drawings, vocabulary):
+        trial.rules["objects"].used.clear()
+        trial.fields.used.clear()
         for rank, model in _Candidate(example, drawings[example.room], trial, drawn).models():
+            vocabulary.rules["objects"].used |= trial.rules["objects"].used
+            vocabulary.fields.used |= trial.fields.used
             if rank < found.setdefault((model.kind, model.name), (rank, model))[0]:
                 found[model.kind, model.name] = rank, model
-    vocabulary.used |= {(table, key) for table, key in trial.used if table == "objects"}
-    vocabulary.fields.used |= trial.fields.used
     return [model for _, model in found.values()]
 
 
@@ -44,13 +46,16 @@ class _DrawnObjects:
 
     def __init__(self, drawings: Mapping[str, Drawing], vocabulary: Vocabulary) -> None:
         self.classes: set[str] = set()
+        self.buttons: set[str] = set()
         self.opened: set[str] = set()
         self.texts: defaultdict[tuple[str, str], dict[str, None]] = defaultdict(dict)
         for _, drawing in sorted(drawings.items()):
-            linked = LinkedLocks(drawing, vocabulary).symbols
+            links = LinkedLocks(drawing, vocabulary)
             for thing, _ in objects_of(drawing):
                 self.classes.add(thing.kind)
-                if thing.id in linked and linked[thing.id].door:
+                if thing.id in links.buttons:
+                    self.buttons.add(thing.kind)
+                elif thing.id in links.symbols:
                     self.opened.add(thing.kind)
                 for own in thing.properties:
                     texts = (item.value for item in items_of(own) if item.type == "string")
@@ -118,8 +123,10 @@ class _Candidate:
         for name in map(fields.spelt, self._named.names) if kind else ():
             if kind and name in self._vocabulary.mapping.names.values():
                 yield 2, self._model(kind, name, {})
-        if "opens" in self._keys.values() and not (symbol and symbol.switch):
-            yield 2, self._model("switch", None, self._blank)
+        is_mapped = any(fields.mapped_key(self._named, name) == "opens" for name in self._fields)
+        if not symbol and (is_mapped or self._thing.kind in self._drawn.buttons):
+            button = self._model("switch", None, self._blank)
+            yield from [(2, button)] * bool(button.link_field)
         blank = self._read(self._blank) if self._blank else symbol
         is_opened = self._thing.kind in self._drawn.opened
         if blank and blank.door and not (blank.marker or blank.needs or blank.spends):

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from latchwork.art.drawing import FAR_REFERENCE, Drawing, Object, ObjectLayer
+from latchwork.editor_import.object_fields import is_door_like
 from latchwork.editor_import.thing_names import object_names
 from latchwork.editor_import.vocabulary import DOOR, FLOOR, IGNORED, WALL, Vocabulary
 from latchwork.errors import BadInput
@@ -66,7 +67,8 @@ class LinkedLocks:
         openers: defaultdict[int, list[int]] = defaultdict(list)
         for thing, _ in self._objects.values():
             for door in self._targets(thing, "opens"):
-                openers[door].append(thing.id)
+                if self._is_barrier(door, thing):
+                    openers[door].append(thing.id)
             for opener in self._targets(thing, "needs"):
                 self._lock(thing.id, [opener])
         for door, some in openers.items():
@@ -80,6 +82,15 @@ class LinkedLocks:
             self.elsewhere.append(thing)
         ids = (own.value for own in values if own.type == "object")
         return [id for id in ids if id and id in self._objects and id != thing.id]
+
+    def _is_barrier(self, id: int, opener: Object) -> bool:
+        """A lever may open a crate too, so an unknown target counts only by the mapping's word."""
+        fields, named = self._vocabulary.fields, object_names(self._drawing, opener)
+        return (
+            self._meaning(id) is not None
+            or is_door_like(object_names(self._drawing, self._objects[id][0]))
+            or any(fields.mapped_key(named, own.name) == "opens" for own in named.properties)
+        )
 
     def _lock(self, id: int, openers: list[int]) -> None:
         """Any one of the openers will do. What is no barrier, such as a mob, stays as it is."""

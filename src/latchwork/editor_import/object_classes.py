@@ -125,7 +125,7 @@ def _example(room: str, layer: str = "", object_id: int = 0, class_name: str = "
 
 def _only_mapped(vocabulary: Vocabulary) -> list[str]:
     """The classes that the mapping names and no room has, unless they look misspelt."""
-    mapping, seen = vocabulary.mapping, vocabulary.seen["objects"]
+    mapping, seen = vocabulary.mapping, vocabulary.rules["objects"].seen
     names = [name for name in mapping.objects if "=" not in name and ":" not in name]
     fields = (name for name, key in mapping.properties.items() if normalised(key) in FIELD_KEYS)
     names += (name.partition(".")[0] for name in fields if "." in name)

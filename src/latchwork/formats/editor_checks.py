@@ -15,10 +15,11 @@ from latchwork.editor_import.vocabulary import Vocabulary
 from latchwork.errors import UNSEEN_LOCK, Fault
 from latchwork.formats.editors import included, is_output
 from latchwork.formats.files import refusal
+from latchwork.formats.ldtk.whole_level import whole_level
 from latchwork.formats.tiled.exported import exported_map, has_edited_art
 from latchwork.formats.tiled.levels import OURS
 from latchwork.geometry import points
-from latchwork.kit import Kit, Legend, Room, Rules, Source, Symbol
+from latchwork.kit import Kit, Legend, Room, Rules, Source
 from latchwork.kit.chunks import NO_CHUNK
 from latchwork.kit.lint import lint
 from latchwork.movement.map_input import MapInput
@@ -29,11 +30,11 @@ from latchwork.recipe.settings import Settings
 
 
 class DrawnMap(NamedTuple):
-    """A hand-made map as text, with its whole legend."""
+    """A hand-made map as text, and the settings with its whole legend."""
 
     name: str
     text: str
-    legend: dict[str, Symbol]
+    settings: Settings
 
 
 class EditorFile(NamedTuple):
@@ -48,13 +49,16 @@ class EditorFile(NamedTuple):
 
 def read_editor_file(path: Path, settings: Settings) -> EditorFile:
     """A drawing with a start and a goal is a map; any other is a room."""
-    vocabulary = Vocabulary(settings.whole_mapping, settings.legend, settings.movement)
     part = included(path)
     sources = [str(source) for drawing in part.drawings for source in drawing.sources]
     if path.suffix.lower() == ".tscn" and is_output(part):
         raise refusal(path, "a level saved as a scene is not proven again; check its .json or .tmx")
     found, rooms = EditorFile([], [], [], [], sources), {}
-    for drawing in part.drawings:
+    drawings, is_saved = part.drawings, is_output(part)
+    if whole := is_saved and path.suffix.lower() == ".ldtk" and whole_level(drawings):
+        settings = replace(settings, movement=whole.movement, has=whole.has)
+    vocabulary = Vocabulary(settings.whole_mapping, settings.legend, settings.movement)
+    for drawing in [whole.with_ends(vocabulary)] if whole else drawings:
         if map_input := exported_map(drawing):
             if has_edited_art(drawing):
                 grid = designers_symbols(drawing, replace(settings, movement=map_input.movement))
@@ -62,12 +66,13 @@ def read_editor_file(path: Path, settings: Settings) -> EditorFile:
             found.exported.append(map_input)
         elif read := drawn_map(drawing, vocabulary):
             text, legend, warnings = read
-            found.maps.append(DrawnMap(drawing.name, text, settings.legend | legend))
+            with_legend = replace(settings, legend=settings.legend | legend)
+            found.maps.append(DrawnMap(drawing.name, text, with_legend))
             found.faults.extend(warnings)
         else:
             rooms[drawing.name] = drawing
-    if is_output(part) and not found.exported:
-        advice = "a level saved as LDtk is not proven again; for that, check its .json or .tmx"
+    if is_saved and not (found.exported or whole):
+        advice = "this level is not proven again from LDtk; for that, check its .json or .tmx"
         found.faults.append(Fault(advice, warning=True, file=str(path)))
     if rooms:
         defaults = settings.room_defaults

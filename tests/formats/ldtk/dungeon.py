@@ -50,7 +50,9 @@ def entity(name, x, y, width=1, height=1, **values):
 
 def saved(path, **rooms):
     """Each room is its map, followed by its entities."""
-    content = projects.project({name: own[0] for name, own in rooms.items()})
+    content = projects.project(
+        {name: own[0] for name, own in rooms.items()}, [projects.rule(23, 3, "#")]
+    )
     defs = content["defs"]
     values = [{"id": name, "color": 0, "tileRect": tile_of(name)} for name in LOOT]
     defs["enums"].append(defs["enums"][0] | {"uid": 41, "identifier": "Pickup", "values": values})

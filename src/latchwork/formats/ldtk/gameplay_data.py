@@ -30,7 +30,7 @@ _KINDS = {
         "#12B886",
         _THING
         | {"seed": "String", "has": _LIST, "consumable": _LIST}
-        | {"once": _LIST, "plan": "String", "terrain": "String"},
+        | {"once": _LIST, "plan": "String", "terrain": "String", "movement": "String"},
     ),
     "goal": ("#FFC933", _THING),
     "item": ("#56B4E9", _THING),
@@ -89,6 +89,7 @@ class Gameplay:
             "has": level.has,
             "consumable": level.consumable,
             "once": level.once,
+            "movement": msgspec.json.encode(level.movement).decode(),
             "plan": level.generator.plan,
             "terrain": msgspec.json.encode(level.terrain).decode() if has_data else None,
         }
