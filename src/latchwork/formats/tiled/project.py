@@ -101,5 +101,6 @@ def _object_types(path: Path, content: str) -> ClassDefaults:
         return {
             (use, own.name): read_properties(own, path.parent)
             for own in checked(listed, list[_ObjectType])
+            if own.name  # Or else it would be the type of all that has none.
             for use in ("object", "tile")
         }
