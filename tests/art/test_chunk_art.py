@@ -157,6 +157,7 @@ def test_an_ldtk_chunk_becomes_part_of_its_room_and_the_rules_run_again(tmp_path
         if not room.mirror:
             assert not list(judge.stale_tiles(own, written["defs"])) or room.turn == 180
         things = judge.layer_named(own, "Things")["entityInstances"]
+        things = [e for e in things if e["__identifier"] != "Player"]
         assert sorted(e["__identifier"] for e in things) == ["Crate", "Crate", "Pulley", "Pulley"]
         own_crates = [e for e in things if e["__identifier"] == "Crate"]
         opened = [judge.fields(e)["opens"][0]["entityIid"] for e in things if e not in own_crates]

@@ -33,7 +33,7 @@ def object_models(drawings: Mapping[str, Drawing], vocabulary: Vocabulary) -> li
     for example in examples(drawings, vocabulary):
         trial.rules["objects"].used.clear()
         trial.fields.used.clear()
-        for rank, model in _Candidate(example, drawings[example.room], trial, drawn).models():
+        for rank, model in _ModelTrials(example, drawings[example.room], trial, drawn).models():
             vocabulary.rules["objects"].used |= trial.rules["objects"].used
             vocabulary.fields.used |= trial.fields.used
             if rank < found.setdefault((model.kind, model.name), (rank, model))[0]:
@@ -62,7 +62,7 @@ class _DrawnObjects:
                     self.texts[thing.kind, own.name] |= dict.fromkeys(filter(None, texts))
 
 
-class _Candidate:
+class _ModelTrials:
     """One object, and the models that it gives. Those of a lower rank are preferred."""
 
     def __init__(

@@ -113,6 +113,7 @@ class ObjectPlacer:
         """What the drawn locks need, whether one spends, and the door objects that are no locks."""
         covered: list[Requirement] = []
         is_paid, plain = False, []
+        kept: set[PlacedArt] = set()
         for part, id in drawn:
             lock = next((own for own in part.art.door_locks if own.object_id == id), None)
             if lock is None:
@@ -120,9 +121,11 @@ class ObjectPlacer:
                 continue
             needs = parts_of(parse(lock.needs or ""))
             is_new = any(own not in covered or names_of(own) & self._buttons for own in needs)
-            if is_paid if lock.spends else not is_new:
+            # The two leaves of a double door are both in one room.
+            if part not in kept and (is_paid if lock.spends else not is_new):
                 _remove(part, id)
             else:
+                kept.add(part)
                 covered += needs
                 is_paid |= bool(lock.spends)
         return covered, is_paid, plain

@@ -13,6 +13,7 @@ from latchwork.movement.terrain import OUTSIDE
 from tests.formats.godot.room_scenes import (
     CROSS,
     DOORS,
+    at,
     layer,
     node,
     recipe_of,
@@ -148,3 +149,42 @@ def test_the_other_writers_copy_the_tiles_or_refuse(tmp_path):
 def test_the_add_on_changes_scenes_with_the_same_script():
     theirs = ROOT / "godot/addons/latchwork/placed_scene.gd"
     assert theirs.read_text() == Path(godot.__file__).with_name(theirs.name).read_text()
+
+
+PLACED_PROBE = """extends "probe.gd"
+func run() -> void:
+	var level: Node = load("res://levels/level.tscn").instantiate()
+	add_child(level)
+	var found := []
+	for own: Node2D in get_tree().get_nodes_in_group("spawned"):
+		var cell := (own.global_position / 16).floor()
+		found.append([own.get_meta("item", own.get_meta("spends", "rat")), cell.x, cell.y])
+	report("found", found)
+"""
+
+
+def test_in_godot_what_a_level_placed_is_an_instance_of_the_designers_scene(tmp_path):
+    def part(name, **values):
+        return scene(root=node(name, parent="", heading='groups=["spawned"]', **values))
+
+    def instance(name, x, y, **values):
+        used = f'instance=ExtResource("{name}")'
+        return node(name.title(), None, heading=used, position=at(x, y), **values)
+
+    parts = {
+        "item": part("Item"),
+        "rat": part("Rat"),
+        "door": part("Door", metadata__spends='"key"'),
+    }
+    things = instance("item", 1, 1, metadata__item='"coin"'), instance("rat", 5, 5)
+    rooms = {
+        "hall": scene(layer("Tiles", CROSS), *things, uses=parts),
+        "vault": scene(layer("Tiles", CROSS), instance("door", 3, 0), uses=parts),
+    }
+    write_project(tmp_path, rooms, parts)
+    keys = "[progression]\nkeys = 2\n[populate]\nmobs.rat = 2\n[mapping.objects]\nrat = 'm'"
+    level = recipe_of(tmp_path, f"{TURNING}{keys}\n[room.vault]\nrole = 'unused'").generate(1)
+    save(level, tmp_path / "levels/level.tscn")
+    wanted = [[own.name, own.x, own.y] for own in level.entities if own.kind in ("item", "mob")]
+    wanted += ([door.spends, *door.tiles[0]] for door in level.doors if door.spends)
+    assert sorted(run_in_godot(tmp_path, PLACED_PROBE).reports["found"]) == sorted(wanted)

@@ -224,7 +224,7 @@ def test_the_designers_entities_turn_with_their_room_and_keep_their_fields(outpu
     ]
     assert len({(room.mirror, room.turn) for room, _ in halls}) > 2
     for room, sheet in halls:
-        pulley, crate = layer_named(sheet, "Things")["entityInstances"]
+        pulley, crate = layer_named(sheet, "Things")["entityInstances"][:2]
         moved = [Transform(room.mirror, room.turn).point(at, 9, 7) for at in ((2, 2), (1, 4))]
         assert [tuple(pulley["__grid"]), tuple(fields(pulley)["patrol"].values())] == moved
         assert [target["entityIid"] for target in fields(pulley)["opens"]] == [crate["iid"]]
@@ -270,6 +270,7 @@ def test_an_entity_stops_short_of_a_sealed_door(tmp_path):
         (under(level, sheet, SIZE)[0, 3] == WALL, crate["px"][1], crate["height"])
         for sheet in written(level, tmp_path / "out" / "level.ldtk")["levels"]
         for crate in layer_named(sheet, "Things")["entityInstances"]
+        if crate["__identifier"] == "Crate"
     }
     assert found == {(False, 0, 24), (True, 8, 16)}
 

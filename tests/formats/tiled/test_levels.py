@@ -118,7 +118,7 @@ def test_a_map_with_a_start_and_a_goal_is_checked_whole_and_any_other_as_a_room(
     ends = objects(box(1, "Player", 1, 1), box(2, "Exit", 3, 1))
     [whole] = read_editor_file(room(tmp_path / "map.tmx", text, ends), Settings()).maps
     assert whole.text[:8] + whole.text[9:] == "#####\n#@G#\n#####"
-    assert whole.legend[whole.text[8]].deadly
+    assert whole.settings.legend[whole.text[8]].deadly
     split = CROSS.replace("#.....#", "#######")
     found = read_editor_file(
         room(tmp_path / "room.tmx", split, layers=[layer("Walls", split, "#")]), Settings()

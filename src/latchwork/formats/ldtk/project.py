@@ -56,6 +56,7 @@ class LdtkProject(Struct, frozen=True, eq=False, dict=True):
 
     path: Path
     settings: Json
+    defs: Definitions
     layers: dict[int, LayerDef]
     tilesets: dict[int, TilesetDef]
     resizable: frozenset[int]
@@ -85,7 +86,8 @@ class LdtkProject(Struct, frozen=True, eq=False, dict=True):
     def classes(self) -> ClassDefaults:
         """The tags of each entity, and the group of each IntGrid value, as true properties."""
         entities = (own for level in self.ldtk_levels.values() for own in level.entities)
-        names = {("object", own.name): own.tags for own in entities}
+        names = {("object", own.identifier): own.tags for own in self.defs.entities}
+        names |= {("object", own.name): own.tags for own in entities}
         for layer in self.layers.values():
             groups = {own.uid: own.identifier for own in layer.int_grid_values_groups}
             for own in layer.int_grid_values:
@@ -95,7 +97,7 @@ class LdtkProject(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def entities(self) -> EntityDefinitions:
-        return EntityDefinitions(self.settings["defs"], list(self.ldtk_levels.values()))
+        return EntityDefinitions(self.defs, list(self.ldtk_levels.values()))
 
     def file(self, relative: str) -> Path:
         """A path as the project spells it, made absolute."""
@@ -133,7 +135,7 @@ def read_project(path: Path) -> LdtkProject:
     layers = {layer.uid: layer for layer in defs.layers}
     tilesets = {tileset.uid: tileset for tileset in defs.tilesets}
     resizable = frozenset(own.uid for own in defs.entities if own.resizable_x or own.resizable_y)
-    project = LdtkProject(path.resolve(), settings, layers, tilesets, resizable, {})
+    project = LdtkProject(path.resolve(), settings, defs, layers, tilesets, resizable, {})
     for name, ldtk_level in _named(contents):
         if name in project.ldtk_levels:
             raise refusal(path, f"two levels are called {name!r}")

@@ -123,7 +123,7 @@ class RoomLevels:
         """The uids of the entities without which the level would not be the one that was proven."""
         placed_objects = (pair for in_room in self.objects.values() for pair in in_room)
         uids = {
-            origin.project.entities.uid(own.model.class_name)
+            origin.project.entities.by_name[own.model.class_name].uid
             + self.imports[origin.project.path].shift
             for _, own, origin in placed_objects
         }

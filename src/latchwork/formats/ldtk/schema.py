@@ -24,6 +24,11 @@ LayerKind = Literal["IntGrid", "Entities", "Tiles", "AutoLayer"]
 FLIP_X, FLIP_Y = 1, 2
 
 
+def _item_type(type: str) -> str:
+    """The type without any `Array<...>` around it."""
+    return type.removeprefix("Array<").removesuffix(">")
+
+
 class CamelCase(Struct, frozen=True, rename="camel"):
     """The base of every part: LDtk spells its keys in camel case."""
 
@@ -71,8 +76,7 @@ class FieldInstance(CamelCase, frozen=True):
 
     @property
     def item_type(self) -> str:
-        """The type without any `Array<...>` around it."""
-        return self.type.removeprefix("Array<").removesuffix(">")
+        return _item_type(self.type)
 
     @property
     def items(self) -> list[Any]:
@@ -293,6 +297,8 @@ class LayerDef(CamelCase, frozen=True):
     auto_source_layer_def_uid: int | None = None
     auto_tiles_killed_by_other_layer_uid: int | None = None
     biome_field_uid: int | None = None
+    required_tags: list[str] = []
+    excluded_tags: list[str] = []
 
 
 class TileTag(CamelCase, frozen=True):
@@ -350,17 +356,52 @@ class NamedDef(CamelCase, frozen=True):
     identifier: str
 
 
+class EnumValue(CamelCase, frozen=True):
+    id: str
+    tile_rect: TileRect | None = None
+
+
+class EnumDef(NamedDef, frozen=True):
+    values: list[EnumValue] = []
+
+
+class EditorValue(CamelCase, frozen=True):
+    params: list[Any] = []
+
+
+class FieldDef(NamedDef, frozen=True):
+    type: str = field(name="__type", default="String")
+    is_array: bool = False
+    can_be_null: bool = True
+    editor_display_mode: str = "Hidden"
+    array_min_length: Annotated[int, Meta(ge=0, le=10_000)] | None = None
+    default_override: EditorValue | None = None
+    tileset_uid: int | None = None
+
+    @property
+    def item_type(self) -> str:
+        return _item_type(self.type)
+
+
 class EntityDef(NamedDef, frozen=True):
     resizable_x: bool
     resizable_y: bool
     max_count: int
     limit_scope: Literal["PerLayer", "PerLevel", "PerWorld"]
+    pivot_x: Pivot
+    pivot_y: Pivot
+    tags: list[str]
+    field_defs: list[FieldDef]
+    width: NonNegative = 16
+    height: NonNegative = 16
+    color: str = "#FFFFFF"
+    tile_rect: TileRect | None = None
 
 
 class Definitions(CamelCase, frozen=True):
     layers: list[LayerDef]
     tilesets: list[TilesetDef]
     entities: list[EntityDef]
-    enums: list[NamedDef]
-    external_enums: list[NamedDef]
+    enums: list[EnumDef]
+    external_enums: list[EnumDef]
     level_fields: list[NamedDef]

@@ -57,10 +57,10 @@ def whole_level(rooms: Sequence[Drawing]) -> WholeLevel | None:
         movement = msgspec.json.decode(str(about["movement"]), type=Movement)
     whole = _with_references(_merged(rooms))
     ours = {thing.kind: thing for thing, _ in objects_of(whole)}
-    ends = {end: own for end in ENDS if (own := ours.get(_PREFIX + end.capitalize()))}
+    ends = {str(end): own for end in ENDS if (own := ours.get(_PREFIX + end.capitalize()))}
     layers = tuple(own for own in whole.layers if not own.name.startswith(_PREFIX))
     has = tuple(str(own.value) for own in about.get("has", ()))
-    return WholeLevel(replace(whole, layers=layers), dict(ends), movement, has)
+    return WholeLevel(replace(whole, layers=layers), ends, movement, has)
 
 
 def _merged(rooms: Sequence[Drawing]) -> Drawing:
