@@ -20,9 +20,10 @@ def studio(browser: Browser, example: str, query: str, scheme: str) -> Iterator[
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             url = next(word for word in server.stdout.readline().split() if "://" in word)
+            url, _, token = url.partition("#")
             size = {"width": 1440, "height": 820}
             page = browser.new_page(viewport=size, color_scheme=scheme, device_scale_factor=1.25)
-            page.goto(f"{url}?{query}")
+            page.goto(f"{url}?{query}#{token}")
             page.wait_for_selector("body[aria-busy=false]")
             yield page
         finally:

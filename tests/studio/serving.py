@@ -37,6 +37,7 @@ class Answer(NamedTuple):
 class Client(NamedTuple):
     port: int
     server: subprocess.Popen | None = None
+    token: str = ""
 
     @property
     def url(self):
@@ -59,7 +60,7 @@ def serving(*arguments):
     environment = os.environ | {"PYTHONPATH": str(Path(latchwork.__file__).parents[1])}
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
         try:
-            port = re.search(r"127\.0\.0\.1:(\d+)", server.stdout.readline())[1]
-            yield Client(int(port), server)
+            printed = re.search(r"127\.0\.0\.1:(\d+)/#token=(\S+)", server.stdout.readline())
+            yield Client(int(printed[1]), server, printed[2])
         finally:
             server.terminate()

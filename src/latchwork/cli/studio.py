@@ -10,7 +10,7 @@ import click
 from latchwork.cli import options
 from latchwork.errors import BadInput
 
-_EXTRA = ("anyio", "starlette", "uvicorn", "watchfiles")
+_EXTRA = ("anyio", "starlette", "tomlkit", "uvicorn", "watchfiles")
 
 
 @click.command(epilog=f"{options.ABOUT_RECIPES} A level or a hand-made map will do too.")
@@ -38,8 +38,10 @@ def studio(name: str, port: int | None, legend: str | None, browser: bool) -> No
     os.environ["PYTHONSAFEPATH"] = "1"
     source = OpenedFile(find_recipe(name), find_recipe(legend) if legend else None)
     with listen(port) as listener, suppress(KeyboardInterrupt):
-        url = f"http://{HOST}:{listener.getsockname()[1]}/"
+        application = Studio(source)
+        # A browser sends the part after the `#` to no server, so it gets into no log.
+        url = f"http://{HOST}:{listener.getsockname()[1]}/#token={application.token.text}"
         print(f"The studio for {source.path.name} is at {url} (Ctrl+C ends it)", flush=True)
         if browser and sys.stdout.isatty():
             webbrowser.open(url)
-        Server(Studio(source)).run([listener])
+        Server(application).run([listener])

@@ -117,6 +117,10 @@ class Recipe:
             self._overridden[key] = recipe
         return recipe
 
+    def rewritten(self, table: Table) -> "Recipe":
+        """The recipe of an edited file that still includes the same files. None is read again."""
+        return Recipe(table, origin=self.origin, kits=self._parts.kits)
+
     @cached_property
     def faults(self) -> tuple[Fault, ...]:
         """The warnings of `latchwork check`: what makes a room less useful than it looks."""

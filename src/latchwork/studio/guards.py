@@ -1,6 +1,7 @@
 """Only this machine's own programs, and the studio's own page, may ask anything of the server."""
 
 import re
+import secrets
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
@@ -11,6 +12,7 @@ _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; base-uri 'none'; "
     "form-action 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
@@ -32,6 +34,17 @@ class Guard:
 
         refusal = _refusal(Headers(scope=scope), scope["path"]) if scope["type"] == "http" else None
         await (refusal or self._app)(scope, receive, with_headers)
+
+
+class WriteToken:
+    """Any program of this machine can ask the server, but only one that has this may write."""
+
+    def __init__(self) -> None:
+        self.text = secrets.token_urlsafe(24)
+
+    def is_in(self, headers: Headers) -> bool:
+        given = headers.get("authorization", "")
+        return secrets.compare_digest(given.encode(), f"Bearer {self.text}".encode())
 
 
 def _refusal(headers: Headers, path: str) -> PlainTextResponse | None:

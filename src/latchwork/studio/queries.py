@@ -51,4 +51,5 @@ _READERS: dict[str, Callable[[str | None, str], object]] = {
     "format": _text,
     "name": _text,
     "seeds": _seeds,
+    "version": _text,
 }

@@ -18,10 +18,11 @@ from starlette.responses import FileResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from latchwork.errors import BadInput
-from latchwork.studio.guards import Guard
+from latchwork.studio.guards import Guard, WriteToken
 from latchwork.studio.queries import read_query
+from latchwork.studio.saving import save
 from latchwork.studio.watching import Watch
-from latchwork.studio.workers import MAX_SECONDS, Reply, WorkerPool, refused
+from latchwork.studio.workers import MAX_SECONDS, Reply, WorkerPool, failure, refused
 from latchwork.studio.workspace import LevelSpec, OpenedFile
 
 HOST, DEFAULT_PORT = "127.0.0.1", 8717
@@ -41,6 +42,7 @@ ENDPOINTS: dict[str, tuple[str, ...]] = {
     "/api/check": ("check",),
     "/api/download": ("download", "format"),
     "/api/recipe": ("about",),
+    "/api/edited": ("edited_recipe", "version"),
     "/api/kit": ("kit",),
     "/api/room": ("room_picture", "name"),
     "/api/art": ("art",),
@@ -59,6 +61,7 @@ class Studio:
 
     def __init__(self, source: OpenedFile, seconds: float = MAX_SECONDS) -> None:
         self._source, self._workers, self._watch = source, WorkerPool(seconds), Watch(source.path)
+        self.token = WriteToken()
         # Each asset has a route of its own, so no part of a request ever becomes a path.
         assets = {f"/static/{p.name}": p for p in STATIC.iterdir() if p.suffix in _MEDIA}
         routes = [
@@ -66,6 +69,7 @@ class Studio:
             *(Route(url, partial(self._answer, call)) for url, call in ENDPOINTS.items()),
             Route("/", partial(_asset, STATIC / "index.html")),
             Route("/api/play", partial(self._answer, ("play",)), methods=["POST"]),
+            Route("/api/save", self._save, methods=["POST"]),
             Route("/api/events", self._events),
         ]
         self.app = Starlette(routes=routes, middleware=[Middleware(Guard)], lifespan=self._lifespan)
@@ -92,7 +96,7 @@ class Studio:
         name, *own = call
         try:
             arguments = read_query(request.query_params, self._source, own)
-            if request.method == "POST":
+            if name == "play":
                 arguments += (await _body(request),)
         except BadInput as error:
             return _response(refused(error, 400))
@@ -100,6 +104,20 @@ class Studio:
             return Response(status_code=400)
         left = partial(_wait_for_disconnect, request)
         return _response(await self._workers.answer(name, self._watch.revision, arguments, left))
+
+    async def _save(self, request: Request) -> Response:
+        if not self.token.is_in(request.headers):
+            advice = "to save, open the address that the studio printed in its terminal"
+            return _response(failure(403, "no_token", advice))
+        edited = await self._answer(ENDPOINTS["/api/edited"], request)
+        if edited.status_code != 200:
+            return edited
+        # Not in a worker, which can be ended half way, or run beside another that saves.
+        try:
+            save(self._source.path, bytes(edited.body), request.query_params["version"])
+        except BadInput as error:
+            return _response(refused(error))
+        return _response(Reply(b"{}"))
 
     async def _events(self, request: Request) -> Response:
         lines = (f"retry: 1000\ndata: {number}\n\n" async for number in self._watch.revisions())

@@ -2,22 +2,23 @@
 
 import glob
 import os
-from collections.abc import Iterator
-from contextlib import suppress
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property, lru_cache
+from hashlib import sha256
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from latchwork.chance import Seed
 from latchwork.checking import Report, check
 from latchwork.checking.tiles import TileSubject
 from latchwork.errors import BadInput, Fault, LatchworkError
 from latchwork.formats import find_recipe, load_level
-from latchwork.formats.files import refusal, time_and_size
+from latchwork.formats.files import parse_toml, read_bytes, read_text, refusal, time_and_size
 from latchwork.formats.recipe_file import read_override, read_recipe, read_settings
 from latchwork.layouts.arrangement import Arrangement
-from latchwork.layouts.built_in import LAYOUTS
 from latchwork.level import Level
 from latchwork.level.hand_made import level_of
 from latchwork.logic.plan import Plan
@@ -27,12 +28,11 @@ from latchwork.recipe.pipeline import make_map_and_level
 from latchwork.recipe.plans import plan_of
 from latchwork.recipe.replay import Replay, record
 from latchwork.recipe.stage import Stage
+from latchwork.studio.changes import SETTABLE, WrittenRecipe
 from latchwork.studio.play import Game
 
 MAX_ROOMS = 20_000
 MAX_TILES = 25_000_000
-SETTABLE_TABLES = (*LAYOUTS, "progression", "populate")
-"""The tables that a request may set. None of their keys names a file."""
 
 _stamps: dict[str, object] = {}
 """The time and size of each file that has been read, as they were then."""
@@ -57,6 +57,19 @@ class LevelSpec(Struct, frozen=True):
     seed: Seed = 1
     stage: int = 1
     settings: tuple[str, ...] = ()
+
+
+class RecipeFile:
+    """A valid recipe's own file, as it was read."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.content, self.text = path, read_bytes(path) or b"", read_text(path)
+        self.version = version_of(self.content)
+        self.written = WrittenRecipe(parse_toml(self.text, path))
+
+
+def version_of(content: bytes) -> str:
+    return sha256(content).hexdigest()
 
 
 class LoadedLevel:
@@ -91,7 +104,7 @@ def refresh(revision: int) -> None:
     if revision != _revision or any(time_and_size(file) != was for file, was in _stamps.items()):
         _revision = revision
         _stamps.clear()
-        for cached in (recipe, loaded_level, replay):
+        for cached in (recipe, recipe_file, _changed_recipe, loaded_level, replay):
             cached.cache_clear()
 
 
@@ -106,19 +119,58 @@ def recipe(source: OpenedFile) -> Recipe:
     return found
 
 
-def overrides(spec: LevelSpec) -> dict[str, object]:
-    found = dict(map(read_override, spec.settings))
+@lru_cache(maxsize=1)
+def recipe_file(source: OpenedFile) -> RecipeFile:
+    recipe(source)
+    return RecipeFile(source.path)
+
+
+def overrides(settings: Iterable[str]) -> dict[str, object]:
+    """The value of each `KEY=VALUE`. With nothing after the `=` it is `None`: not set."""
+    found = dict(map(_override, settings))
     for key in found:
-        if key.partition(".")[0].strip().lower() not in SETTABLE_TABLES:
-            tables = listing((f"[{table}]" for table in SETTABLE_TABLES), 20)
+        if key.partition(".")[0].strip().lower() not in SETTABLE:
+            tables = listing((f"[{table}]" for table in SETTABLE), 20)
             raise BadInput(Fault(f"the studio sets only the keys of {tables}", key=key))
     return found
 
 
+def _override(setting: str) -> tuple[str, object]:
+    key, equals, value = setting.partition("=")
+    try:
+        return (key.strip(), None) if equals and not value.strip() else read_override(setting)
+    except BadInput:  # Its advice is for a shell.
+        problem = f"{value[:80]!r} is not valid TOML" if equals else "a setting reads KEY=VALUE"
+        raise BadInput(Fault(problem, key=key)) from None
+
+
 def with_settings(spec: LevelSpec) -> Recipe:
-    """The recipe with the spec's settings."""
+    """The recipe as it would be saved: with the spec's settings in the spec's stage."""
+    return _changed_recipe(structs.replace(spec, seed=1)) if spec.settings else recipe(spec.source)
+
+
+@lru_cache(maxsize=8)
+def _changed_recipe(spec: LevelSpec) -> Recipe:
     as_written = recipe(spec.source)
-    return as_written.overridden(overrides(spec)) if spec.settings else as_written
+    as_written.stage(spec.stage)
+    table = recipe_file(spec.source).written.edited(spec.stage, overrides(spec.settings))
+    with blaming_settings(spec):
+        return as_written.rewritten(table)
+
+
+@contextmanager
+def blaming_settings(spec: LevelSpec) -> Iterator[None]:
+    """A fault in a table that the spec changes is not in the file, and must not name the file."""
+    try:
+        yield
+    except BadInput as error:
+        changed = tuple(key.partition(".")[0].lower() for key in overrides(spec.settings))
+        raise BadInput(*(_unfiled(fault, changed) for fault in error.faults)) from None
+
+
+def _unfiled(fault: Fault, changed: tuple[str, ...]) -> Fault:
+    key = re.sub(r"^stage \d+: ", "", fault.key or "")
+    return structs.replace(fault, file=None, key=key) if key.startswith(changed) else fault
 
 
 def stage(spec: LevelSpec) -> Stage:
@@ -129,7 +181,8 @@ def stage(spec: LevelSpec) -> Stage:
 def loaded_level(spec: LevelSpec) -> LoadedLevel:
     source = spec.source
     if source.is_recipe:
-        tile_map, level = make_map_and_level(stage(spec), spec.seed)
+        with blaming_settings(spec):
+            tile_map, level = make_map_and_level(stage(spec), spec.seed)
         return LoadedLevel(level, arrangement=tile_map.arrangement)
     for path in filter(None, (source.path, source.legend)):
         _remember(path)

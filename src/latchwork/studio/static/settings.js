@@ -1,200 +1,144 @@
-// The recipe's settings as controls. A change goes into the URL, and never into the designer's file.
+// The recipe's settings as controls. A change goes into the URL, until it is saved.
 
-import { address, go } from "./address.js";
-import { $, fill, glyph, html, slide } from "./dom.js";
+import { address, go, levelQuery } from "./address.js";
+import { ask, url } from "./api.js";
+import { toml, Typed } from "./boxes.js";
+import { showChanges, without } from "./changes.js";
+import { $, fill, glyph, html } from "./dom.js";
+import { keepingDraft } from "./drafts.js";
+import { field, isEmpty, spoken } from "./fields.js";
 
-const LONGEST_SLIDER = 100; // A key with a wider range gets a slider around its own value.
-const LETTERS_A_ROW = 24;
-let built = "";
-let rows = [];
-let builtForStage;
+const MOST_TRIALS = 4; // Changes that are taken back in turn, to find the one that gives no level.
+/** @type {Map<string, Control>} */
+let controls = new Map();
+const sections = new Map();
+let shownStage;
+let blamed = null;
 
-function change({ key, value: written }, value) {
-  const settings = new Map(address.settings);
-  if (value === written || value === "") settings.delete(key);
-  else settings.set(key, value);
-  go({ settings });
+const isWithin = (key, outer) => key === outer || [".", "["].some((c) => key.startsWith(outer + c));
+
+class Control {
+  constructor({ key, shape }) {
+    this.key = key;
+    this.shape = { ...shape, hasSlider: true, size: () => controls.get("grid.size")?.field.read() };
+    this.name = spoken(key.split(".").pop());
+    this.message = html("p", { class: "bad", id: `fault-${key}` });
+    const title = shape.help?.replaceAll("`", "");
+    this.element = html("div", { class: "control", id: `control-${key}`, title });
+    this.element.addEventListener("edited", () => this.change());
+  }
+
+  /** The TOML of the value that applies when the key has this one. */
+  meaning(value) {
+    const unset = this.shape.default ?? (this.shape.kind === "switch" ? false : null);
+    return toml(isEmpty(value ?? undefined) ? unset : value);
+  }
+
+  /** The field is drawn again only for a value that it does not hold, so that no work is lost. */
+  show({ written, value }) {
+    const typed = address.settings.get(this.key);
+    const isUnread = typed && toml(value) === toml(written) && recipeCannotRead(this.key);
+    const shown = isUnread ? new Typed(typed) : value;
+    this.written = written;
+    if (this.field && this.shown === this.meaning(shown)) return;
+    this.shown = this.meaning(shown);
+    this.field = field(this.shape, shown, this.name);
+    const label = html("span", { class: "label" }, this.name);
+    label.onclick = () => this.element.querySelector("input, select, textarea")?.focus();
+    fill(this.element, this.key.includes(".") && label, this.field.element, this.message);
+  }
+
+  change() {
+    const value = this.field.read();
+    if (this.shown === this.meaning(value)) return;
+    this.shown = this.meaning(value);
+    const settings = without((key) => isWithin(key, this.key));
+    if (this.shown !== this.meaning(this.written))
+      settings.set(this.key, isEmpty(value) ? "" : toml(value));
+    go({ settings });
+  }
+
+  /** Mark the part that a key such as `grow.paths[1].role` names, and say what is wrong. */
+  mark(key, message) {
+    let part = this.field;
+    for (const [, quoted, plain] of key.slice(this.key.length).matchAll(/"(.*?)"|([^.[\]]+)/g))
+      part = part.parts?.().find(([name]) => String(name) === (quoted ?? plain))?.[1] ?? part;
+    const inputs = "input:not([type=range]), select:not(.form), textarea";
+    for (const input of [part.element, ...part.element.querySelectorAll(inputs)]) {
+      if (!input.matches(inputs)) continue;
+      input.ariaInvalid = "true";
+      input.setAttribute("aria-describedby", this.message.id);
+    }
+    const text = message[0].toUpperCase() + message.slice(1);
+    this.message.append(html("span", {}, text.replaceAll("`", "")));
+    this.element.closest("details").open = true;
+  }
+
+  unmark() {
+    fill(this.message);
+    for (const input of this.element.querySelectorAll("[aria-invalid]")) input.ariaInvalid = null;
+  }
 }
 
-function numberFields(control, id) {
-  const { kind, least, most, value, key } = control;
-  const isWhole = kind === "integer";
-  const set = ({ target }) => {
-    const typed = target.value && String(Number(target.value));
-    change(control, value && typed === String(Number(value)) ? value : typed);
-  };
-  const box = html("input", {
-    id,
-    type: "number",
-    placeholder: "not set",
-    min: least,
-    max: most,
-    step: isWhole ? 1 : 0.05,
-    onchange: set,
+/** A section keeps its element, so that one that was folded stays folded. */
+function section(table, members) {
+  if (!sections.has(table)) sections.set(table, html("details", { open: "" }));
+  const heading = html("summary", {}, html("h2", {}, table), glyph("right"));
+  fill(sections.get(table), heading, members.map((control) => control.element));
+  return sections.get(table);
+}
+
+/** Show the controls of the server's description of the recipe. */
+export function showSettings(about) {
+  // A key that was just edited in the file is the file's again, or the change would hide the edit.
+  const isEdited = ({ key, written }) =>
+    controls.has(key) && toml(controls.get(key).written) !== toml(written);
+  const edited = shownStage === address.stage ? about.controls.filter(isEdited) : [];
+  const settings = without((key) => edited.some((control) => isWithin(key, control.key)));
+  shownStage = address.stage;
+  keepingDraft(() => {
+    const before = controls;
+    controls = new Map(about.controls.map((c) => [c.key, before.get(c.key) ?? new Control(c)]));
+    for (const each of about.controls) controls.get(each.key).show(each);
+    if (String([...before.keys()]) === String([...controls.keys()])) return;
+    const tables = Map.groupBy(controls.values(), ({ key }) => key.split(".")[0]);
+    fill($("controls"), [...tables].map(([table, members]) => section(table, members)));
   });
-  const min = least ?? 0;
-  const max =
-    most !== null && most - min <= LONGEST_SLIDER
-      ? most
-      : Math.min(most ?? Infinity, Math.max(10, 4 * value));
-  const slider = html("input", {
-    type: "range",
-    min,
-    max,
-    step: isWhole ? 1 : 0.05,
-    tabindex: -1,
-    "aria-label": key,
-    oninput: set,
-  });
-  return [
-    [box, slider],
-    (shown) => {
-      box.value = shown;
-      slide(slider, shown || min);
-    },
-  ];
-}
-
-/** The fields of a control, and a function that shows a TOML value in them. */
-function fields(control, id) {
-  const set = (value) => change(control, value);
-  if (control.kind === "switch") {
-    const box = html("input", { id, type: "checkbox", onchange: () => set(String(box.checked)) });
-    return [
-      [box],
-      (shown) => {
-        box.checked = shown === "true";
-      },
-    ];
-  }
-  if (control.kind === "choice") {
-    const menu = html(
-      "select",
-      { id, onchange: () => set(menu.value) },
-      control.choices.map((choice) => html("option", { value: JSON.stringify(choice) }, choice)),
-    );
-    return [
-      [menu],
-      (shown) => {
-        menu.value = control.choices.includes(shown) ? JSON.stringify(shown) : shown;
-      },
-    ];
-  }
-  if (control.kind === "names") {
-    const names = (text) => text.split(/[,\s[\]"']+/).filter(Boolean);
-    const listed = () =>
-      `[${names(text.value)
-        .map((name) => JSON.stringify(name))
-        .join(", ")}]`;
-    const text = html("input", {
-      id,
-      class: "wide",
-      spellcheck: false,
-      placeholder: "names, with commas",
-      onchange: () => set(listed()),
-    });
-    return [
-      [text],
-      (shown) => {
-        text.value = names(shown).join(", ");
-      },
-    ];
-  }
-  if (control.kind === "toml") {
-    const text = html("textarea", {
-      id,
-      rows: 1,
-      spellcheck: false,
-      placeholder: "not set",
-      onchange: () => set(text.value.trim()),
-    });
-    text.onkeydown = (event) => {
-      if (event.key !== "Enter" || event.shiftKey) return;
-      event.preventDefault();
-      set(text.value.trim());
-    };
-    return [
-      [text],
-      (shown) =>
-        Object.assign(text, { value: shown, rows: Math.ceil(shown.length / LETTERS_A_ROW) || 1 }),
-    ];
-  }
-  return numberFields(control, id);
-}
-
-function row(control) {
-  const id = `set-${control.key}`;
-  const [inputs, show] = fields(control, id);
-  const name = control.key.split(".")[1].replaceAll("_", " ");
-  const element = html(
-    "div",
-    { class: "control", title: control.help.replaceAll("`", "") },
-    html("label", { for: id }, name),
-    inputs,
-  );
-  const made = { control, element, input: inputs[0], show };
-  rows.push(made);
-  return element;
-}
-
-/** The settings, without those just edited in the file: they would hide the edit. */
-function unedited(sections) {
-  const controls = sections.flatMap((section) => section.controls);
-  const written = new Map(controls.map(({ key, value }) => [key, value]));
-  const settings = new Map(address.settings);
-  for (const { control } of builtForStage === address.stage ? rows : [])
-    if (written.get(control.key) !== control.value) settings.delete(control.key);
-  return settings;
-}
-
-/** Show the recipe's `sections`, and the `toml` of what is changed. */
-export function showSettings({ sections, toml }) {
-  const settings = unedited(sections);
-  builtForStage = address.stage;
-  if (built !== JSON.stringify(sections)) {
-    [built, rows] = [JSON.stringify(sections), []];
-    fill(
-      $("controls"),
-      sections.map(({ table, controls }) =>
-        html(
-          "details",
-          { open: "" },
-          html("summary", {}, html("h2", {}, table), glyph("right")),
-          controls.map(row),
-        ),
-      ),
-    );
-  }
-  $("toml").textContent = toml;
-  $("toml").hidden = $("copy").hidden = !toml;
-  showValues();
+  showValues(about);
   if (settings.size < address.settings.size) go({ settings });
 }
 
-export function showValues() {
-  for (const each of rows) {
-    const { key, value } = each.control;
-    const shown = address.settings.get(key) ?? value;
-    if (shown !== each.shown) each.show((each.shown = shown));
-    each.element.classList.toggle("changed", address.settings.has(key));
-  }
-  $("changes").hidden = !address.settings.size;
+export function showValues(about) {
+  for (const { key, element } of controls.values())
+    element.classList.toggle("changed", changesOf(key).length > 0);
+  showChanges(about);
 }
 
-/** Mark the controls that some faults name. */
-export function blame(faults) {
-  for (const { control, input } of rows) {
-    input.ariaInvalid = faults.some((fault) =>
-      [fault.key, fault.file].some((name) => name?.includes(control.key)),
-    );
+const changesOf = (outer) => [...address.settings.keys()].filter((key) => isWithin(key, outer));
+const controlOf = (key) => [...controls.values()].find((control) => isWithin(key, control.key));
+
+/** Mark the controls that a `ServerError` is about, or with `null` none. */
+export function blame(error) {
+  blamed = error;
+  for (const control of controls.values()) control.unmark();
+  for (const { key, message, warning } of error?.faults ?? []) {
+    if (!key || warning) continue;
+    // A fault of a whole table lies with the keys of it that were changed.
+    for (const each of controlOf(key) ? [key] : changesOf(key)) controlOf(each)?.mark(each, message);
   }
+  if (["impossible", "out_of_budget"].includes(error?.kind)) blameChanges(error);
 }
 
-$("reset").onclick = () => go({ settings: new Map() });
-$("copy").onclick = async () => {
-  await navigator.clipboard.writeText($("toml").textContent);
-  $("copy").textContent = "Copied";
-  setTimeout(() => {
-    $("copy").textContent = "Copy TOML";
-  }, 1500);
-};
+/** Such an error names no key. So mark each of the latest changes without which there is a level. */
+async function blameChanges(error) {
+  const { seed, settings } = address;
+  const keys = [...settings.keys()].slice(-MOST_TRIALS).reverse();
+  for (const key of keys) {
+    const level = levelQuery({ ...address, settings: without((each) => each === key) });
+    const isCause = await ask(url("level", {}, level), { read: async () => true }).catch(() => false);
+    if (error !== blamed || String([...settings]) !== String([...address.settings])) return;
+    if (!isCause) continue;
+    controlOf(key)?.mark(key, `This value gives no level. Without it, seed ${seed} gives one.`);
+    return;
+  }
+}
