@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import tomllib
 
 import pytest
 from playwright.sync_api import expect
@@ -92,26 +91,6 @@ def test_a_saved_room_redraws_the_seed_and_a_fault_shows_over_the_last_good_leve
     for terrain in ("sand", "ice"):
         rooms.write_text(good.replace("moss", terrain))
         expect(page.locator("#legend")).to_contain_text(terrain)
-
-
-def test_controls_change_the_level_and_give_toml_but_never_write_the_files(page, studio, folder):
-    stamps = {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
-    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    visit(page, studio, "?seed=3")
-    for label, value in ("core rooms", "33"), ("abilities", "lamp, rope"):
-        page.get_by_label(label, exact=True).fill(value)
-        page.keyboard.press("Enter")
-    wanted = {"grow": {"core_rooms": 33}, "progression": {"abilities": ["lamp", "rope"]}}
-    page.reload()
-    shows(page, latchwork.load("crypt").generate(3, overrides=wanted))
-    page.get_by_role("button", name="Copy TOML").click()
-    assert tomllib.loads(page.evaluate("navigator.clipboard.readText()")) == wanted
-    page.get_by_label("compactness", exact=True).fill("7")
-    page.keyboard.press("Enter")
-    expect(page.get_by_label("compactness", exact=True)).to_have_attribute("aria-invalid", "true")
-    page.get_by_role("button", name="Reset").click()
-    shows(page, latchwork.load("crypt").generate(3))
-    assert stamps == {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
 
 
 def test_a_key_that_is_edited_in_the_file_is_the_files_again(page, studio, folder):

@@ -4,7 +4,6 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
@@ -37,7 +36,7 @@ from latchwork.movement.terrain import OUTSIDE
 from latchwork.phrases import listing, suggestion
 from latchwork.recipe.pipeline import make_level
 from latchwork.recipe.plans import plan_behind
-from latchwork.studio import controls, drawing, overlays, workspace
+from latchwork.studio import controls, drawing, overlays, saving, workspace
 from latchwork.studio.diagram import diagram
 from latchwork.studio.drawing import JsonObject
 from latchwork.studio.play import Game, PlayState
@@ -63,19 +62,17 @@ def about(spec: LevelSpec) -> JsonObject:
     source, endings = spec.source, [ending[1:] for ending in formats.ENDINGS]
     known = {"name": source.path.stem, "file": str(source.path), "is_recipe": source.is_recipe}
     if not source.is_recipe:
-        return known | {"formats": _PICTURES, "stages": 1, "sections": [], "toml": ""}
-    recipe, changes = workspace.recipe(source), ""
-    with suppress(BadInput):
-        changes = controls.changed_toml(workspace.overrides(spec))
-    stage = recipe.stage(min(spec.stage, len(recipe.stages)))
-    if changes and len(recipe.stages) > 1:
-        changes = f"# Also in each [[stage]] that has these keys.\n{changes}"
+        return known | {"formats": _PICTURES, "stages": 1, "controls": []}
+    recipe = workspace.recipe(source)
     return known | {
         "formats": [*dict.fromkeys([*endings, "gif", *_PLAN_FORMATS])],
         "stages": len(recipe.stages),
-        "sections": list(controls.sections(stage.settings)),
-        "toml": changes,
+        **controls.described(spec),
     }
+
+
+def edited_recipe(spec: LevelSpec, version: str) -> FileAnswer:
+    return FileAnswer(saving.edited(spec, version), "text/plain")
 
 
 def level(spec: LevelSpec) -> FileAnswer:

@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 from latchwork.errors import BadInput, Fault
 from latchwork.layouts.built_in import LAYOUTS
 from latchwork.recipe.merge import with_overrides, with_stage
-from latchwork.recipe.settings import Settings
 from latchwork.studio.shapes import shape_of_key
-from latchwork.tables import Table, TableReader
+from latchwork.tables import Table
 
 AREA = "area"
 """The one setting that is a list of tables, and is set as a whole."""
+SETTABLE = (*LAYOUTS, AREA, "progression", "populate", "movement")
+"""What a request may set. None of these keys names a file."""
 
 
 class KeyEdit(NamedTuple):
@@ -26,11 +27,11 @@ class KeyEdit(NamedTuple):
 
 
 class WrittenRecipe:
-    """The table of a valid recipe's file, with its keys in their own letter case."""
+    """The table of a valid recipe's file."""
 
     def __init__(self, table: Table) -> None:
-        self.table = _tidied(table)
-        self._stages: list[Table] = [_tidied(stage) for stage in self.table.get("stage", ())]
+        self.table = _lowered(table)
+        self._stages: list[Table] = [_lowered(stage) for stage in self.table.get("stage", ())]
         if self._stages:
             self.table["stage"] = self._stages
 
@@ -81,10 +82,6 @@ class WrittenRecipe:
                     yield KeyEdit(("stage", index, *path), inherited)
 
 
-SETTABLE = (*LAYOUTS, AREA, "progression", "populate", "movement")
-"""What a request may set. None of these keys names a file."""
-
-
 def by_key(table: Table) -> dict[tuple[str, ...], Any]:
     """The settings in a table, each under its path."""
     found: dict[tuple[str, ...], Any] = {}
@@ -98,6 +95,10 @@ def by_key(table: Table) -> dict[tuple[str, ...], Any]:
     return found
 
 
-def _tidied(table: Table) -> Table:
-    tidied: Table = TableReader().tidy(table, Settings)
-    return tidied
+def _lowered(table: Table) -> Table:
+    """The names of the tables and of the settings in lower case. Values stay as they are typed."""
+    lowered = {name.lower(): value for name, value in table.items()}
+    for name in SETTABLE:
+        if isinstance(keys := lowered.get(name), dict):
+            lowered[name] = {key.lower(): value for key, value in keys.items()}
+    return lowered

@@ -1,7 +1,6 @@
 """The settings that the page offers for a stage, each with its shape and its value."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from latchwork.errors import BadInput
 from latchwork.movement.terrain import Movement
@@ -21,16 +20,18 @@ def described(spec: LevelSpec) -> JsonObject:
     recipe, file = workspace.recipe(spec.source), workspace.recipe_file(spec.source)
     number = min(spec.stage, len(recipe.stages))
     settings, written = recipe.stage(number).settings, by_key(file.written.of_stage(number))
-    values = dict(written)
+    values, read, unread = written, list[str](), dict[str, str]()
     for setting in spec.settings:
-        with suppress(BadInput):  # The page shows such a setting as it was typed.
-            changed = by_key(file.written.changed(number, workspace.overrides([setting])))
-            values |= {path: value for path, value in changed.items() if value != written.get(path)}
+        try:
+            values = by_key(file.written.changed(number, workspace.overrides([*read, setting])))
+            read.append(setting)
+        except BadInput:  # The page shows it as it was typed.
+            key, _, unread[key] = setting.partition("=")
     is_side_view = str(values.get(("movement", "view"))).lower() == "side"
     refused = set(_refused(settings, is_side_view))
     controls = [
         {"key": key, "shape": shape_of_key(path), "written": written.get(path)}
-        | {"value": values.get(path)}
+        | {"value": values.get(path), "unread": unread.get(key)}
         for path in _paths(settings)
         if (key := ".".join(path)) not in refused or path in values
     ]
@@ -44,7 +45,7 @@ def _paths(settings: Settings) -> Iterator[tuple[str, ...]]:
         keys = shape_of_key([table]).get("keys")
         # The keys that all layouts share are declared first, but matter less than a layout's own.
         ordered = sorted(keys or (), key=lambda key: (key in ("floors", "portals"), key != "view"))
-        yield from [(table, key) for key in ordered] or [(table,)]
+        yield from ((table, key) for key in ordered) if keys else [(table,)]
 
 
 def _refused(settings: Settings, is_side_view: bool) -> Iterator[str]:

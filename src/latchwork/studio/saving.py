@@ -30,7 +30,7 @@ def edited(spec: LevelSpec, version: str) -> bytes:
     wanted = WrittenRecipe(file.written.edited(spec.stage, overrides))
     with suppress(TOMLKitError, BadInput):
         text = with_edits(file.text, file.written.edits(spec.stage, overrides))
-        if _meaning(WrittenRecipe(parse_toml(text, file.path))) == _meaning(wanted):
+        if WrittenRecipe(parse_toml(text, file.path)).table == wanted.table:
             return _encoded_like(file.content, text)
     raise refusal(file.path, "the studio cannot put these changes into this file; edit it by hand")
 
@@ -45,7 +45,7 @@ def save(path: Path, content: bytes, version: str) -> None:
 def hindrance(path: Path) -> str | None:
     """Why a recipe may not be written, and what to do."""
     if path.resolve().is_relative_to(EXAMPLES.resolve()):
-        command = f"latchwork new game --from {path.stem}"
+        command = f"latchwork new game --example {path.stem}"
         return f"A bundled example is not changed. Make your own copy with `{command}`."
     if path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
         return f"{path.name} is read-only. Make it writable, or copy the recipe into another file."
@@ -55,12 +55,6 @@ def hindrance(path: Path) -> str | None:
 def _refuse_if_changed(path: Path, content: bytes, version: str) -> None:
     if version_of(content) != version:
         raise refusal(path, "the file has changed meanwhile; look at the level, and try again")
-
-
-def _meaning(recipe: WrittenRecipe) -> list[object]:
-    """A table of dotted keys goes with its last key, so an empty table counts as none."""
-    tables = [recipe.table, *recipe.table.get("stage", ())]
-    return [{k: v for k, v in table.items() if v != {} and k != "stage"} for table in tables]
 
 
 def _encoded_like(old: bytes, text: str) -> bytes:
@@ -73,8 +67,13 @@ def _with_line_ends(old: bytes, new: bytes) -> Iterator[bytes]:
     old_lines, new_lines = old.splitlines(keepends=True), new.splitlines(keepends=True)
     ends = [line[len(line.rstrip(b"\r\n")) :] for line in old_lines]
     [(usual, _)] = Counter(filter(None, ends)).most_common(1) or [(b"\n", 0)]
-    plain = [line.removesuffix(end) + b"\n" * bool(end) for line, end in zip(old_lines, ends, strict=True)]
-    for tag, start, end, new_start, new_end in SequenceMatcher(None, plain, new_lines).get_opcodes():
+    plain = [
+        line.removesuffix(end) + b"\n" * bool(end)
+        for line, end in zip(old_lines, ends, strict=True)
+    ]
+    for tag, start, end, new_start, new_end in SequenceMatcher(
+        None, plain, new_lines
+    ).get_opcodes():
         if tag == "equal":
             yield from old_lines[start:end]
         else:

@@ -37,7 +37,9 @@ def _shape(kind: inspect.Type) -> Shape:
     match kind:
         case inspect.Metadata():
             help_text = (kind.extra_json_schema or {}).get("description")
-            return _shape(kind.type) | ({"help": help_text} if help_text else {}) | (kind.extra or {})
+            return (
+                _shape(kind.type) | ({"help": help_text} if help_text else {}) | (kind.extra or {})
+            )
         case inspect.UnionType():
             forms = [_shape(each) for each in kind.types if not isinstance(each, inspect.NoneType)]
             return {"kind": "either", "forms": forms} if len(forms) > 1 else forms[0]
@@ -66,7 +68,9 @@ def _shape(kind: inspect.Type) -> Shape:
 
 
 def _key_shape(field: inspect.Field) -> Shape:
-    default = field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory()
+    default = (
+        field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory()
+    )
     plain = None if field.required else msgspec.json.decode(msgspec.json.encode(default))
     return _shape(field.type) | {"required": field.required, "default": plain}
 

@@ -1,7 +1,6 @@
 """Changing keys in the text of a TOML file, and leaving the rest of it as it was typed."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from difflib import SequenceMatcher
 from typing import Any
 
@@ -12,34 +11,39 @@ from latchwork.studio.changes import KeyEdit
 
 _LONGEST_LINE = 80
 """A longer list of tables gets a line for each."""
+_Lead = tuple[items.Table, str, str]
+"""A table, the comments and blank lines above its header, and the header's indent."""
 
 
 def with_edits(text: str, edits: Iterable[KeyEdit]) -> str:
-    for (*above, key), value in edits:
-        # tomlkit's view of a table that is written in several places goes stale after an edit.
-        document = tomlkit.parse(text)
-        _edit(document, [*above, key], value)
-        text = document.as_string()
+    for path, value in edits:
+        # A table of dotted keys goes with its last key. The second time puts it back, empty.
+        for _ in range(2 if value is None else 1):
+            # tomlkit's view of a table that is written in several places goes stale after an edit.
+            document = tomlkit.parse(text)
+            leads = _detached_leads(document)
+            _edit(document, list(path), value)
+            text = _with_leads(document, leads)
     return text
 
 
 def _edit(holder: Any, path: list[Any], value: Any) -> None:
     first, *rest = path
-    if isinstance(first, int):
-        _edit(holder[first], rest, value)
-        return
-    key = _spelt(holder, first)
-    if rest and key in holder:
+    key = first if isinstance(first, int) else _spelt(holder, first)
+    if isinstance(key, str) and key not in holder:
+        if rest:
+            _add(holder, key, {} if value is None else {rest[0]: value})
+        elif value is not None:
+            _add(holder, key, value)
+    elif len(rest) == 1 and isinstance(holder[key], items.InlineTable):
+        changed = _plain(holder[key]) | {_spelt(holder[key], rest[0]): value}
+        _change(holder, key, {name: item for name, item in changed.items() if item is not None})
+    elif rest:
         _edit(holder[key], rest, value)
-        return
-    if rest:
-        _add(holder, key, {} if value is None else {rest[0]: value})
     elif value is None:
-        _remove(holder, key)
-    elif key in holder:
-        _change(holder, key, value)
+        del holder[key]
     else:
-        _add(holder, key, value)
+        _change(holder, key, value)
 
 
 def _spelt(table: Any, key: str) -> str:
@@ -52,15 +56,21 @@ def _change(holder: Any, key: str | int, value: Any) -> None:
     old = holder[key]
     if _plain(old) == value:
         return
-    if isinstance(old, dict) and isinstance(value, dict) and value:
+    if (
+        isinstance(old, items.InlineTable)
+        and isinstance(value, dict)
+        and old.keys() != value.keys()
+    ):
+        holder[key] = _inline(value)  # tomlkit would space the new keys badly.
+    elif isinstance(old, dict) and isinstance(value, dict) and value:
         for name, item in value.items():
             (_change if name in holder[key] else _add)(holder[key], name, item)
         for name in [name for name in holder[key] if name not in value]:
-            _remove(holder[key], name)
+            del holder[key][name]
     elif isinstance(old, list) and isinstance(value, list) and _plain(old) and value:
         _change_list(old, value)
     elif isinstance(key, str) and _has_own_lines(old):
-        _remove(holder, key)
+        del holder[key]
         _add(holder, key, value)
     else:
         holder[key] = _inline(value)
@@ -72,40 +82,57 @@ def _change_list(old: Any, new: list[Any]) -> None:
         kept = min(end - start, new_end - new_start)
         for offset in range(kept):
             _change(old, start + offset, new[new_start + offset])
-        with _above_last_comments(old):
-            for index in reversed(range(start + kept, end)):
-                del old[index]
-            for index, value in enumerate(new[new_start + kept : new_end], start + kept):
-                old.insert(index, _block(value) if isinstance(old, items.AoT) else _inline(value))
+        for index in reversed(range(start + kept, end)):
+            del old[index]
+        for index, value in enumerate(new[new_start + kept : new_end], start + kept):
+            old.insert(index, _block(value) if isinstance(old, items.AoT) else _inline(value))
 
 
 def _add(table: Any, key: str, value: Any) -> None:
-    if isinstance(table, tomlkit.TOMLDocument) and value != []:
-        table[key] = _block(value)
-        return
-    with _above_last_comments(table):
-        table[key] = _inline(value)
+    has_header = isinstance(table, tomlkit.TOMLDocument) and value != []
+    table[key] = _block(value) if has_header else _inline(value)
 
 
-def _remove(table: Any, key: str) -> None:
-    if key in table:
-        del table[key]
+def _detached_leads(document: tomlkit.TOMLDocument) -> list[_Lead]:
+    """Take out the comments above each header. tomlkit counts them to the table before, so it
+    would put that table's new keys below them, and remove them with it.
+    """
+    leads: list[_Lead] = []
+    above: list[tuple[Any, int]] = []
+    for body, index, item in _entries(document.body):
+        if isinstance(item, items.Comment | items.Whitespace):
+            above.append((body, index))
+            continue
+        if isinstance(item, items.Table):
+            lines = "".join(body[index][1].as_string() for body, index in above)
+            leads.append((item, lines, item.trivia.indent))
+            for body, index in above:
+                body[index] = None, items.Null()
+        above = []
+    return leads
 
 
-@contextmanager
-def _above_last_comments(holder: Any) -> Iterator[None]:
-    """The comments at a table's end are about what follows it, so they must stay at its end."""
-    body, tail = _last_body(holder), list[Any]()
-    while body and body[-1][0] is None:
-        tail.insert(0, body.pop())
-    yield
-    _last_body(holder).extend(tail)
+def _with_leads(document: tomlkit.TOMLDocument, leads: list[_Lead]) -> str:
+    """The comments above a header that is gone go to the next one."""
+    tables = [item for _, _, item in _entries(document.body) if isinstance(item, items.Table)]
+    for table in tables:
+        table.trivia.indent = "\n"  # This stays only above the new ones.
+    kept, waiting = set(map(id, tables)), ""
+    for table, lines, indent in leads:
+        waiting = waiting + lines if waiting.strip() else lines
+        if id(table) in kept:
+            table.trivia.indent, waiting = waiting + indent, ""
+    return document.as_string() + (waiting if waiting.strip() else "")
 
 
-def _last_body(holder: Any) -> list[Any]:
-    if isinstance(holder, items.AoT) and holder:
-        return _last_body(holder[-1])
-    return holder.value.body if isinstance(holder, items.Table) else []
+def _entries(body: list[Any]) -> Iterator[tuple[list[Any], int, items.Item]]:
+    """Each header, value and comment in the order of the text, and where it is held."""
+    for index, (_, item) in enumerate(body):
+        for each in item.body if isinstance(item, items.AoT) else [item]:
+            if not (isinstance(each, items.Table) and each.is_super_table()):
+                yield body, index, each
+            if isinstance(each, items.Table):
+                yield from _entries(each.value.body)
 
 
 def _has_own_lines(value: Any) -> bool:

@@ -53,7 +53,10 @@ class Grid(FloorKeys, Struct, frozen=True, kw_only=True):
     ] = None
     mask: Annotated[
         str | None,
-        Meta(description="The array, drawn: `.` may hold a room, and `#` or a space may not.", extra={"kind": "mask"}),
+        Meta(
+            description="The array, drawn: `.` may hold a room, and `#` or a space may not.",
+            extra={"kind": "mask"},
+        ),
     ] = None
     cell: Annotated[
         tuple[TileCount, TileCount] | None,

@@ -5,7 +5,15 @@ const listeners = [];
 
 export const address = {};
 
+/** What lets this tab save. It is taken out of the URL, so that no copied link has it. */
+export const token = () => sessionStorage.token;
+
 function read() {
+  const given = new URLSearchParams(location.hash.slice(1)).get("token");
+  if (given) {
+    sessionStorage.token = given;
+    history.replaceState(null, "", location.pathname + location.search);
+  }
   const query = new URLSearchParams(location.search);
   for (const [key, fallback] of Object.entries(DEFAULTS)) address[key] = query.get(key) || fallback;
   if (!/^[1-9]\d{0,8}$/.test(address.stage)) address.stage = DEFAULTS.stage;

@@ -26,9 +26,10 @@ export function url(endpoint, parameters = {}, level = levelQuery()) {
  * @param {object} [options]
  * @param {AbortSignal} [options.signal]
  * @param {string} [options.body]
+ * @param {Record<string, string>} [options.headers]
  * @param {(response: Response) => Promise<any>} [options.read]
  */
-export function ask(target, { signal, body, read = (response) => response.json() } = {}) {
+export function ask(target, { signal, body, headers, read = (response) => response.json() } = {}) {
   const asked = queue.then(async () => {
     signal?.throwIfAborted();
     // Quick work is left to finish, since ending it would cost the server a worker.
@@ -37,7 +38,7 @@ export function ask(target, { signal, body, read = (response) => response.json()
     signal?.addEventListener("abort", leave);
     try {
       const method = body === undefined ? "GET" : "POST";
-      const response = await fetch(target, { method, body, signal: control.signal });
+      const response = await fetch(target, { method, body, headers, signal: control.signal });
       if (!response.ok) throw new ServerError(await response.json());
       return await read(response);
     } catch (error) {

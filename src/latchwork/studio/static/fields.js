@@ -152,11 +152,17 @@ function tableField({ keys, named }, value = {}, label) {
     return row.element;
   }
 
-  for (const key of new Set([...Object.keys(value), ...Object.keys(keys).filter(isKept)]))
-    add(key, Object.hasOwn(value, key) ? value[key] : undefined);
-  const parts = () => [...rows].map((row) => [row.key(), row]).filter(([key]) => key);
-  const given = ([key, item]) => (offers.has(key) ? !isEmpty(item) : item !== undefined);
-  const read = () => Object.fromEntries(parts().map(([key, row]) => [key, row.read()]).filter(given));
+  const spelt = (key) => (offers.has(key.toLowerCase()) ? key.toLowerCase() : key);
+  const given = new Map(Object.entries(value).map(([key, item]) => [spelt(key), item]));
+  for (const key of new Set([...given.keys(), ...Object.keys(keys).filter(isKept)]))
+    add(key, given.get(key));
+  /** @type {() => [string, any][]} */
+  const parts = () => [...rows].filter((row) => row.key()).map((row) => [row.key(), row]);
+  // A named key may hold an empty table: the name alone says something.
+  const isGiven = ([key, row]) =>
+    offers.has(key) ? !isEmpty(row.read()) : row.read() !== undefined;
+  const read = () =>
+    Object.fromEntries(parts().filter(isGiven).map(([key, row]) => [key, row.read()]));
   return { element, read, parts };
 }
 

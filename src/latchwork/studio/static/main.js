@@ -41,7 +41,8 @@ async function attempt(work) {
   } catch (error) {
     if (error instanceof ServerError) {
       showError(error, Boolean(page.sheet) && !viewport.view.needsNoLevel);
-      blame((page.faults = error.faults));
+      page.faults = error.faults;
+      blame(error);
     } else if (error.name !== "AbortError") throw error;
     return false;
   }
@@ -103,7 +104,8 @@ async function update() {
           if (!viewport.view.showsFailures || error.kind !== "out_of_budget") throw error;
         }));
     showError(null);
-    blame((page.faults = []));
+    page.faults = [];
+    blame(null);
     await viewport.view.show(page, signal);
   });
   if (signal.aborted) return;

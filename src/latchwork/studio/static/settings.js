@@ -35,10 +35,8 @@ class Control {
   }
 
   /** The field is drawn again only for a value that it does not hold, so that no work is lost. */
-  show({ written, value }) {
-    const typed = address.settings.get(this.key);
-    const isUnread = typed && toml(value) === toml(written) && recipeCannotRead(this.key);
-    const shown = isUnread ? new Typed(typed) : value;
+  show({ written, value, unread }) {
+    const shown = unread ? new Typed(unread) : value;
     this.written = written;
     if (this.field && this.shown === this.meaning(shown)) return;
     this.shown = this.meaning(shown);
