@@ -45,5 +45,8 @@ if __name__ == "__main__":
             for key in ("ArrowRight", "ArrowRight", "Space"):
                 page.keyboard.press(key)
             snap(page, "studio_play.png")
+        with studio(browser, "hive", "seed=3&set=grid.rooms=20&set=grid.star=0.3", "light") as page:
+            page.set_viewport_size({"width": 960, "height": 820})
+            snap(page, "studio_settings.png")
     replay = ["generate", "crypt", "--seed", "54", *(f"--set={line}" for line in LOCKS)]
     subprocess.run([*LATCHWORK, *replay, "-o", PICTURES / "replay.gif"], check=True)

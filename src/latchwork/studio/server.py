@@ -41,6 +41,7 @@ ENDPOINTS: dict[str, tuple[str, ...]] = {
     "/api/plan": ("plan",),
     "/api/check": ("check",),
     "/api/download": ("download", "format"),
+    "/api/formats": ("formats",),
     "/api/recipe": ("about",),
     "/api/edited": ("edited_recipe", "version"),
     "/api/kit": ("kit",),

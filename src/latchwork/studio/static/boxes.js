@@ -165,6 +165,7 @@ export function ticksField(shape, value, label) {
   const labels = ticks.map((tick, index) => html("label", {}, tick.element, choices[index]));
   return {
     element: html("div", { class: "wide ticks", role: "group", "aria-label": label }, labels),
-    read: () => [...new Set([...given, ...choices])].filter((c) => ticks[choices.indexOf(c)].read()),
+    read: () =>
+      [...new Set([...given, ...choices])].filter((c) => ticks[choices.indexOf(c)].read()),
   };
 }

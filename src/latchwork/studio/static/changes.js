@@ -7,7 +7,7 @@ import { $, fill, glyph, html } from "./dom.js";
 const NO_TOKEN = "To save, open the address that the studio printed in its terminal.";
 let recipe = null;
 let beforeReset = null;
-/** The settings that the note under the buttons is about. */
+/** The settings that the note above the buttons is about. */
 let notedFor = null;
 
 const asText = (settings) => JSON.stringify([...settings]);
@@ -45,7 +45,7 @@ function changeItem([key, value]) {
   );
 }
 
-/** A click may have just entered a draft, so the address is read only when the work begins. */
+/** Some work on the recipe's file, whose failure goes into the note. */
 const reporting = (work) => async () => {
   try {
     await work(recipe.file.split(/[\\/]/).pop(), { version: recipe.version });

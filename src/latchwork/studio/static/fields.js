@@ -92,7 +92,12 @@ function listField(shape, value, label) {
   const onclick = () => firstInput(add(undefined)).focus();
   const adder = isNames
     ? nameAdder(label, add)
-    : html("button", { class: "add", "aria-label": `Add to ${label}`, onclick }, glyph("plus"), "Add");
+    : html(
+        "button",
+        { class: "add", "aria-label": `Add to ${label}`, onclick },
+        glyph("plus"),
+        "Add",
+      );
   const element = html("div", { class: `wide ${isNames ? "names" : "items"}` }, adder);
   for (const item of value ?? []) add(item);
   const filled = () => [...items].filter((item) => !isEmpty(item.read()));
@@ -109,7 +114,8 @@ function tableField({ keys, named }, value = {}, label) {
   const showsAll = Object.keys(keys).length <= MOST_ALWAYS_SHOWN;
   const isKept = (key) => Object.hasOwn(keys, key) && (showsAll || keys[key].required);
   const offers = new Map(Object.keys(keys).map((key) => [key, offer(key)]));
-  const more = !showsAll && html("details", {}, html("summary", {}, "More keys"), [...offers.values()]);
+  const more =
+    !showsAll && html("details", {}, html("summary", {}, "More keys"), [...offers.values()]);
   const adder = named && nameAdder(label, addNamed);
   const element = html("div", { class: "wide table" }, adder, more);
 
@@ -135,7 +141,10 @@ function tableField({ keys, named }, value = {}, label) {
     const name = `${label} ${isFixed ? spoken(key) : key}`;
     const shape = isFixed ? keys[key] : (named ?? {});
     const box = !isFixed && textBox(key, { class: "name", "aria-label": `Name of ${name}` });
-    const row = { key: () => (box ? box.defaultValue.trim() : key), ...field(shape, itemValue, name) };
+    const row = {
+      key: () => (box ? box.defaultValue.trim() : key),
+      ...field(shape, itemValue, name),
+    };
     const show = (isShown) => {
       rows[isShown ? "add" : "delete"](row);
       if (isFixed) offers.get(key).hidden = isShown;
@@ -162,7 +171,11 @@ function tableField({ keys, named }, value = {}, label) {
   const isGiven = ([key, row]) =>
     offers.has(key) ? !isEmpty(row.read()) : row.read() !== undefined;
   const read = () =>
-    Object.fromEntries(parts().filter(isGiven).map(([key, row]) => [key, row.read()]));
+    Object.fromEntries(
+      parts()
+        .filter(isGiven)
+        .map(([key, row]) => [key, row.read()]),
+    );
   return { element, read, parts };
 }
 
@@ -185,7 +198,10 @@ function eitherField(shape, value, label) {
   const menu = html("select", { class: "form", "aria-label": `Form of ${label}` }, options);
   const inForm = (form, given) =>
     field({ ...form, default: fits(form, shape.default) ? shape.default : null }, given, label);
-  menu.selectedIndex = Math.max(0, forms.findIndex((form) => fits(form, value)));
+  menu.selectedIndex = Math.max(
+    0,
+    forms.findIndex((form) => fits(form, value)),
+  );
   let inner = inForm(forms[menu.selectedIndex], value);
   menu.onchange = () => {
     const [old, form] = [inner, forms[menu.selectedIndex]];
@@ -205,5 +221,7 @@ function converted(value, form) {
   const [first] = typeof value === "object" ? Object.values(value) : [value];
   if (first === undefined) return undefined;
   if (form.kind === "table") return { [Object.keys(form.keys)[0]]: first };
-  return [first, [first, first], value.length].find((each) => form.kind !== "list" && fits(form, each));
+  return [first, [first, first], value.length].find(
+    (each) => form.kind !== "list" && fits(form, each),
+  );
 }

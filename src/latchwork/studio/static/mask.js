@@ -10,7 +10,10 @@ const FIRST_SIZE = [7, 7];
 
 /** The rows of a mask's text, without its indent, and all as long as the longest. */
 function rowsOf(text) {
-  const lines = text.replace(/^\s*\n/, "").trimEnd().split("\n");
+  const lines = text
+    .replace(/^\s*\n/, "")
+    .trimEnd()
+    .split("\n");
   const indent = Math.min(...lines.filter((l) => l.trim()).map((line) => line.search(/\S/)));
   const rows = lines.map((line) => line.slice(indent).trimEnd());
   const width = Math.max(...rows.map((row) => row.length));

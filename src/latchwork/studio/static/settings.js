@@ -6,6 +6,7 @@ import { toml, Typed } from "./boxes.js";
 import { showChanges, without } from "./changes.js";
 import { $, fill, glyph, html } from "./dom.js";
 import { keepingDraft } from "./drafts.js";
+import { retitleError } from "./faults.js";
 import { field, isEmpty, spoken } from "./fields.js";
 
 const MOST_TRIALS = 4; // Changes that are taken back in turn, to find the one that gives no level.
@@ -82,7 +83,11 @@ class Control {
 function section(table, members) {
   if (!sections.has(table)) sections.set(table, html("details", { open: "" }));
   const heading = html("summary", {}, html("h2", {}, table), glyph("right"));
-  fill(sections.get(table), heading, members.map((control) => control.element));
+  fill(
+    sections.get(table),
+    heading,
+    members.map((control) => control.element),
+  );
   return sections.get(table);
 }
 
@@ -100,7 +105,10 @@ export function showSettings(about) {
     for (const each of about.controls) controls.get(each.key).show(each);
     if (String([...before.keys()]) === String([...controls.keys()])) return;
     const tables = Map.groupBy(controls.values(), ({ key }) => key.split(".")[0]);
-    fill($("controls"), [...tables].map(([table, members]) => section(table, members)));
+    fill(
+      $("controls"),
+      [...tables].map(([table, members]) => section(table, members)),
+    );
   });
   showValues(about);
   if (settings.size < address.settings.size) go({ settings });
@@ -122,21 +130,26 @@ export function blame(error) {
   for (const { key, message, warning } of error?.faults ?? []) {
     if (!key || warning) continue;
     // A fault of a whole table lies with the keys of it that were changed.
-    for (const each of controlOf(key) ? [key] : changesOf(key)) controlOf(each)?.mark(each, message);
+    for (const each of controlOf(key) ? [key] : changesOf(key))
+      controlOf(each)?.mark(each, message);
   }
-  if (["impossible", "out_of_budget"].includes(error?.kind)) blameChanges(error);
+  const isOfRecipe = ["bad_input", "impossible", "out_of_budget"].includes(error?.kind);
+  if (isOfRecipe && !$("controls").querySelector("[aria-invalid]")) blameChanges(error);
 }
 
-/** Such an error names no key. So mark each of the latest changes without which there is a level. */
+/** For an error that names no control, mark the latest change without which there is a level. */
 async function blameChanges(error) {
   const { seed, settings } = address;
   const keys = [...settings.keys()].slice(-MOST_TRIALS).reverse();
   for (const key of keys) {
     const level = levelQuery({ ...address, settings: without((each) => each === key) });
-    const isCause = await ask(url("level", {}, level), { read: async () => true }).catch(() => false);
+    const isCause = await ask(url("level", {}, level), { read: async () => true }).catch(
+      () => false,
+    );
     if (error !== blamed || String([...settings]) !== String([...address.settings])) return;
     if (!isCause) continue;
     controlOf(key)?.mark(key, `This value gives no level. Without it, seed ${seed} gives one.`);
+    retitleError(`Your change to ${key} gives no level`);
     return;
   }
 }
