@@ -148,9 +148,9 @@ def test_lists_tables_and_a_mask_are_edited_and_saved_in_half_a_screen(page, stu
     enter(page, "mobs 1", "rat")
     page.keyboard.type("0\n")
     press(page, "Add to area")
-    page.keyboard.type("cave\t")
-    page.keyboard.type("2\t12\n")
-    expect(box(page, "area 1 rooms")).to_have_value("2")
+    for key in *"cave", "Tab", "2", "Tab", "9", "Enter":
+        page.keyboard.press(key)
+    expect(page.locator("#changed")).to_contain_text('area = [{ name = "cave", rooms = [2, 9] }]')
     press(page, "Remove area 1")
     settle(page)
     panel = page.locator("#controls")
