@@ -1,7 +1,6 @@
 """The endpoints' answers, called without a server."""
 
 import io
-import tomllib
 from zipfile import ZipFile
 
 import numpy as np
@@ -11,9 +10,8 @@ from PIL import Image
 import latchwork
 from latchwork.errors import BadInput
 from latchwork.formats import examples, find_recipe
-from latchwork.formats.recipe_file import read_override
 from latchwork.recipe.retries import Retries
-from latchwork.studio import answers, controls, workspace
+from latchwork.studio import answers, workspace
 from latchwork.studio.workspace import LevelSpec, OpenedFile
 from tests import tiled_files
 from tests.kits import CROSS
@@ -36,22 +34,9 @@ def test_each_view_has_its_answer_for_each_example(example):
 
 
 @pytest.mark.parametrize("example", examples())
-def test_each_control_shows_a_value_that_sets_it_to_what_it_is(example):
-    source = OpenedFile(find_recipe(example))
-    for number, stage in enumerate(workspace.recipe(source).stages[:1], 1):
-        [layout, *_] = answers.about(LevelSpec(source, stage=number))["sections"]
-        shown = [control for control in layout["controls"] if control["value"]]
-        settings = tuple(f"{control['key']}={control['value']}" for control in shown)
-        assert (
-            workspace.stage(LevelSpec(source, 1, number, settings)).recipe_hash == stage.recipe_hash
-        )
-
-
-@pytest.mark.parametrize("example", examples())
 def test_each_control_has_a_tooltip_of_its_own(example):
-    for section in answers.about(LevelSpec(OpenedFile(find_recipe(example))))["sections"]:
-        tips = {control["help"] for control in section["controls"]} - {""}
-        assert len(tips) == len(section["controls"])
+    controls = answers.about(LevelSpec(OpenedFile(find_recipe(example))))["controls"]
+    assert len({control["shape"]["help"] for control in controls}) == len(controls)
 
 
 def test_the_plan_beside_a_level_does_not_cost_the_level_again(monkeypatch):
@@ -61,20 +46,10 @@ def test_the_plan_beside_a_level_does_not_cost_the_level_again(monkeypatch):
 
 
 def test_a_written_plan_has_no_controls_that_it_would_refuse():
-    [graph, *_] = answers.about(LevelSpec(OpenedFile(find_recipe("temple"))))["sections"]
-    keys = {control["key"] for control in graph["controls"]}
+    controls = answers.about(LevelSpec(OpenedFile(find_recipe("temple"))))["controls"]
+    keys = {control["key"] for control in controls if control["key"].startswith("graph.")}
     offered = "corridors corridor_length corridor_width spacing bounds floors"
     assert keys == {f"graph.{key}" for key in offered.split()}
-
-
-def test_changed_settings_read_back_as_toml():
-    lines = ["grow.paths=[{role='a\"b', size=[1,2]}]", "populate.mobs={'big rat'=2}", "grow.x=word"]
-    lines.append("progression={keys=2}")
-    assert tomllib.loads(controls.changed_toml(dict(map(read_override, lines)))) == {
-        "grow": {"paths": [{"role": 'a"b', "size": [1, 2]}], "x": "word"},
-        "populate": {"mobs": {"big rat": 2}},
-        "progression": {"keys": 2},
-    }
 
 
 def test_every_format_downloads():

@@ -23,7 +23,8 @@ def enter(page, label, text):
 
 
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+    button = page.get_by_role("button", name=name, exact=True)
+    button.or_(page.get_by_title(name, exact=True)).click()
 
 
 def saved(page, path):

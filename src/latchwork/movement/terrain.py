@@ -81,15 +81,34 @@ def solid_in(tiles: Tiles, terrain: Sequence[Terrain]) -> Mask:
 class Body(Struct, frozen=True, omit_defaults=True):
     """The size of the player's body and its moves, in tiles; or what an item changes of them."""
 
-    height: Annotated[int, Meta(ge=1, le=8)] | None = None
-    jump: Annotated[int, Meta(ge=0, le=32)] | None = None
-    reach: Annotated[int, Meta(ge=0, le=32)] | None = None
-    width: Annotated[int, Meta(ge=1, le=8)] | None = None
-    air_jumps: Annotated[int, Meta(ge=0, le=4)] | None = None
-    dash: Annotated[int, Meta(ge=0, le=16)] | None = None
-    wall_jump: bool | None = None
-    coyote: bool | None = None
-    max_fall: Annotated[int, Meta(ge=1, le=1000)] | None = None
+    height: Annotated[
+        Annotated[int, Meta(ge=1, le=8)] | None, Meta(description="The body's height.")
+    ] = None
+    jump: Annotated[
+        Annotated[int, Meta(ge=0, le=32)] | None,
+        Meta(description="The highest ledge that it can jump onto."),
+    ] = None
+    reach: Annotated[
+        Annotated[int, Meta(ge=0, le=32)] | None,
+        Meta(description="The widest level gap that it can cross."),
+    ] = None
+    width: Annotated[
+        Annotated[int, Meta(ge=1, le=8)] | None, Meta(description="The body's width.")
+    ] = None
+    air_jumps: Annotated[
+        Annotated[int, Meta(ge=0, le=4)] | None, Meta(description="Further jumps before it lands.")
+    ] = None
+    dash: Annotated[
+        Annotated[int, Meta(ge=0, le=16)] | None, Meta(description="The length of a dash.")
+    ] = None
+    wall_jump: Annotated[bool | None, Meta(description="Whether it jumps off walls.")] = None
+    coyote: Annotated[
+        bool | None, Meta(description="Whether it jumps just after leaving a ledge.")
+    ] = None
+    max_fall: Annotated[
+        Annotated[int, Meta(ge=1, le=1000)] | None,
+        Meta(description="The most rows that it can fall and survive."),
+    ] = None
 
     @property
     def given(self) -> dict[str, Any]:
@@ -101,16 +120,20 @@ class Body(Struct, frozen=True, omit_defaults=True):
 class Abilities(Body, frozen=True):
     """A body, and what each item changes of it."""
 
-    with_items: dict[str, Body] = field(default_factory=dict, name="with")
+    with_items: Annotated[
+        dict[str, Body], Meta(description="What each item changes of the body.")
+    ] = field(default_factory=dict, name="with")
 
 
 class Movement(Abilities, frozen=True):
     """How the player moves: the recipe's `[movement]`."""
 
-    view: Literal["top", "side"] = "top"
-    diagonal: bool = False
+    view: Annotated[
+        Literal["top", "side"], Meta(description="From above, or from the side with gravity.")
+    ] = "top"
+    diagonal: Annotated[bool, Meta(description="Whether it can step diagonally.")] = False
     wrap: bool = False
-    expert: Abilities | None = None
+    expert: Annotated[Abilities | None, Meta(description="The moves of the best player.")] = None
 
     @property
     def cuts_corners(self) -> bool:

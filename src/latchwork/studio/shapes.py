@@ -30,7 +30,9 @@ def shape_of_key(path: Sequence[str]) -> Shape:
 def _top_shape(key: str) -> Shape:
     [field] = (field for field in msgspec.structs.fields(Settings) if field.name == key)
     shape = _shape(inspect.type_info(field.type))
-    return shape | {"default": []} if field.default == () else shape
+    if shape["kind"] == "list":  # Of tables, as `[[area]]` is.
+        return shape | {"default": [], "help": shape["item"]["help"]}
+    return shape
 
 
 def _shape(kind: inspect.Type) -> Shape:
@@ -63,7 +65,8 @@ def _shape(kind: inspect.Type) -> Shape:
         case inspect.DictType():
             return {"kind": "table", "keys": {}, "named": _shape(kind.value_type)}
         case inspect.StructType():
-            return {"kind": "table", "keys": {f.encode_name: _key_shape(f) for f in kind.fields}}
+            keys = {field.encode_name: _key_shape(field) for field in kind.fields}
+            return {"kind": "table", "keys": keys, "help": kind.cls.__doc__}
     return {"kind": "toml"}
 
 

@@ -130,7 +130,12 @@ export function pairField(shape, value, label) {
     if (!isHalfDone) announce(element);
   };
   const halves = [label, `${label}, second number`].map((name, index) =>
-    numberField({ ...shape, ...shape.item, default: shape.default?.[index] }, value?.[index], name, entered),
+    numberField(
+      { ...shape, ...shape.item, default: shape.default?.[index] },
+      value?.[index],
+      name,
+      entered,
+    ),
   );
   element.append(...halves.map((half) => half.element));
   element.addEventListener("focusout", ({ relatedTarget }) => {

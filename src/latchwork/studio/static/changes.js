@@ -36,12 +36,13 @@ export function showChanges(about = recipe) {
 
 function changeItem([key, value]) {
   const onclick = () => go({ settings: without((each) => each === key) });
+  const names = { "aria-label": "Take back", title: `Take back ${key}` };
   const text = value ? `${key} = ${value}` : `${key} is not set`;
   return html(
     "li",
     {},
     html("code", { title: text }, text),
-    html("button", { class: "remove", "aria-label": `Take back ${key}`, onclick }, glyph("undo")),
+    html("button", { class: "remove", ...names, onclick }, glyph("undo")),
   );
 }
 

@@ -11,6 +11,8 @@ const FORM_NAMES = { number: "count", pair: "range", list: "names", text: "text"
 
 export const spoken = (key) => key.replaceAll("_", " ");
 
+export const tooltip = (shape) => shape.help?.replaceAll("`", "");
+
 export const isEmpty = (value) =>
   value === undefined || ((isTable(value) || Array.isArray(value)) && !Object.keys(value).length);
 
@@ -49,7 +51,7 @@ export function field(shape, value, label) {
 }
 
 const firstInput = (element) =>
-  element.matches("input, select") ? element : element.querySelector("input, select, summary");
+  element.matches("input, select") ? element : element.querySelector("input, summary");
 
 /** A button that takes a row out of its list or table. The focus goes to what adds one. */
 function removeButton(label, remove) {
@@ -61,8 +63,8 @@ function removeButton(label, remove) {
     holder.querySelector(":scope > .add, :scope > details > summary")?.focus();
     announce(holder);
   };
-  const name = `Remove ${label}`;
-  const button = html("button", { class: "remove", "aria-label": name, onclick }, glyph("cross"));
+  const names = { "aria-label": "Remove", title: `Remove ${label}` };
+  const button = html("button", { class: "remove", ...names, onclick }, glyph("cross"));
   return button;
 }
 
@@ -92,12 +94,7 @@ function listField(shape, value, label) {
   const onclick = () => firstInput(add(undefined)).focus();
   const adder = isNames
     ? nameAdder(label, add)
-    : html(
-        "button",
-        { class: "add", "aria-label": `Add to ${label}`, onclick },
-        glyph("plus"),
-        "Add",
-      );
+    : html("button", { class: "add", title: `Add to ${label}`, onclick }, glyph("plus"), "Add");
   const element = html("div", { class: `wide ${isNames ? "names" : "items"}` }, adder);
   for (const item of value ?? []) add(item);
   const filled = () => [...items].filter((item) => !isEmpty(item.read()));
@@ -125,15 +122,16 @@ function tableField({ keys, named }, value = {}, label) {
       firstInput(add(key, keys[key].kind === "switch" || undefined)).focus();
       announce(element);
     };
-    const attributes = { "aria-label": `Add ${spoken(key)} to ${label}`, title: keys[key].help };
-    return html("button", { ...attributes, onclick }, spoken(key));
+    return html("button", { title: tooltip(keys[key]), onclick }, spoken(key));
   }
 
   function addNamed(key) {
     if ([...rows].some((row) => row.key() === key)) return;
     const first = named.forms?.[0] ?? named;
     const input = firstInput(add(key, first.kind === "number" && !offers.has(key) ? 1 : undefined));
-    if (document.activeElement === adder) input.focus();
+    if (document.activeElement !== adder) return;
+    input.focus();
+    input.select?.();
   }
 
   function add(key, itemValue) {
@@ -151,7 +149,7 @@ function tableField({ keys, named }, value = {}, label) {
     };
     const line = html(
       "div",
-      { class: "entry", title: shape.help?.replaceAll("`", "") },
+      { class: "entry", title: tooltip(shape) },
       box || html("span", {}, spoken(key)),
       row.element,
       !isKept(key) && removeButton(name, () => show(false)),

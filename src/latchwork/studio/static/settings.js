@@ -7,7 +7,7 @@ import { showChanges, without } from "./changes.js";
 import { $, fill, glyph, html } from "./dom.js";
 import { keepingDraft } from "./drafts.js";
 import { retitleError } from "./faults.js";
-import { field, isEmpty, spoken } from "./fields.js";
+import { field, isEmpty, spoken, tooltip } from "./fields.js";
 
 const MOST_TRIALS = 4; // Changes that are taken back in turn, to find the one that gives no level.
 /** @type {Map<string, Control>} */
@@ -24,8 +24,7 @@ class Control {
     this.shape = { ...shape, hasSlider: true, size: () => controls.get("grid.size")?.field.read() };
     this.name = spoken(key.split(".").pop());
     this.message = html("p", { class: "bad", id: `fault-${key}` });
-    const title = shape.help?.replaceAll("`", "");
-    this.element = html("div", { class: "control", id: `control-${key}`, title });
+    this.element = html("div", { class: "control", id: `control-${key}`, title: tooltip(shape) });
     this.element.addEventListener("edited", () => this.change());
   }
 
