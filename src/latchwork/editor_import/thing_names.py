@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from latchwork.art.drawing import Drawing, Layer, Object, Properties, Tile
+from latchwork.art.drawing import Drawing, Layer, Object, Properties, Redrawable, Tile
 from latchwork.errors import Fault
 
 _NAMING_PROPERTIES = ("type", "class", "kind", "terrain")
@@ -65,6 +65,17 @@ def object_names(drawing: Drawing, thing: Object) -> ThingNames:
     defaults += drawing.defaults("tile", tile.kind)
     own = with_defaults(thing.properties, tile.properties)
     return _named([thing.name, thing.kind], own, defaults, tile.kind)
+
+
+def object_label(drawing: Drawing, thing: Object) -> str:
+    """An object as its editor shows it. LDtk has no numbers for its entities."""
+    if isinstance(drawing.origin, Redrawable):
+        x, y = int(thing.x // drawing.tile_width), int(thing.y // drawing.tile_height)
+        return f"the entity {thing.kind!r} (at {x}, {y})"
+    name = thing.name or thing.kind
+    if drawing.file and drawing.file.suffix.lower() == ".tscn":
+        return f"the node {name!r}"
+    return f"the object {name!r} (id {thing.id})" if name else f"the object (id {thing.id})"
 
 
 def _named(

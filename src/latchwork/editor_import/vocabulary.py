@@ -10,6 +10,8 @@ from msgspec.structs import replace
 from latchwork.art.collision import collision_shapes
 from latchwork.art.drawing import Drawing, Layer, Object, ValueLayer
 from latchwork.art.names import normalised, stemmed
+from latchwork.editor_import.id_ranges import IdRange, id_ranges
+from latchwork.editor_import.object_fields import LOCK_KEYS, ObjectFields, is_door_like, text_of
 from latchwork.editor_import.settings import Mapping
 from latchwork.editor_import.thing_names import (
     ThingNames,
@@ -22,6 +24,7 @@ from latchwork.errors import BadInput, Fault
 from latchwork.kit import Symbol
 from latchwork.kit.legend import Legend
 from latchwork.kit.symbol import BUILT_IN
+from latchwork.logic.requirements import Off, parse, terms
 from latchwork.movement.terrain import Movement
 from latchwork.phrases import NEAR, suggestion
 from latchwork.tables import read_table
@@ -58,7 +61,7 @@ _COMMON = {
 }
 _FROM_THE_SIDE = {"ground": WALL, "water": Symbol(terrain="water")}
 _LAYERS_FROM_THE_SIDE = {"floor": WALL, "platform": WALL}
-_TEXT_KEYS = ("door", "passage", "needs", "way")
+_TEXT_KEYS = ("door", "passage", "needs", "spends", "way")
 _THING_KEYS = ("item", "switch", "marker")
 """On a door these tell the game what opens it, and do not make it a thing."""
 _MOST_COMPARED = 500
@@ -84,7 +87,9 @@ class Vocabulary:
         common = {name: symbol for names, symbol in _COMMON.items() for name in names.split()}
         common |= _FROM_THE_SIDE if self.side_view else {}
         self.common = {name: self._own_kind(symbol) for name, symbol in common.items()}
+        self._ranges = {table: _ranges_in(mapping, table) for table in TABLES}
         self.rules = {table: dict(self._rules(table)) for table in TABLES}
+        self.fields = ObjectFields(mapping)
         self.used: set[tuple[MappingTable, str]] = set()
         self.seen: dict[MappingTable, dict[str, None]] = {table: {} for table in TABLES}
 
@@ -113,15 +118,16 @@ class Vocabulary:
         name = layer.names.get(value, "")
         names = [name] if name else []
         labels = [f"{layer.name}:{each}" for each in (*names, value)]
+        names += (own.name for own in drawing.defaults("value", f"{layer.name}:{value}"))
         return self._meaning("values", ThingNames(names, [*labels, str(value)]), drawing, layer)
 
     def of_object(self, drawing: Drawing, thing: Object, layer: Layer) -> Symbol | None:
         named = object_names(drawing, thing)
         if symbol := self._mapped("objects", named):
-            return symbol
+            return self._completed(symbol, named)
         tile = tile_names(drawing, thing.gid) if thing.gid else ThingNames(())
         if symbol := self._mapped("objects", tile) or self._mapped("tiles", tile):
-            return symbol
+            return self._completed(symbol, named)
         symbol = self._meaning("objects", named, drawing, layer)
         if (
             symbol is None
@@ -160,7 +166,7 @@ class Vocabulary:
     def unused(self) -> Iterator[Fault]:
         for table in TABLES:
             for key in getattr(self.mapping, table):
-                if (table, normalised(key)) not in self.used:
+                if (table, self._rule_key(table, key)) not in self.used:
                     message = (
                         f"no room has anything of this name{suggestion(key, self.seen[table])}"
                     )
@@ -185,15 +191,35 @@ class Vocabulary:
         """
         of_layer, mapped = self.of_layer(drawing, layer)
         if symbol := self._mapped(table, named):
-            return symbol
-        if mapped and of_layer not in (WALL, FLOOR):
-            return of_layer
-        own = self._by_names(named)
+            return self._completed(symbol, named)
+        if mapped and of_layer and of_layer not in (WALL, FLOOR):
+            return self._completed(of_layer, named)
+        own, as_drawn, named = self._by_names(named), named, self.fields.read(named)
         if portal := _portal(named, own or of_layer):
             return portal
-        from_properties = self._from_properties(named, table, is_door=(own or of_layer) == DOOR)
-        own = from_properties or own
+        meant = own or of_layer
+        if any(text_of(named, key) for key in LOCK_KEYS) and not text_of(named, "way"):
+            if meant and meant.door:
+                return self._completed(meant, as_drawn)
+            if table == "objects" and is_door_like(named):
+                return self._completed(DOOR, as_drawn)
+        own = self._from_properties(named, table, is_door=meant == DOOR) or own
         return of_layer if own is None or (mapped and own in (WALL, FLOOR)) else own
+
+    def _completed(self, symbol: Symbol, named: ThingNames) -> Symbol:
+        """A door with the lock that its properties give, or a `$` with the item that they name."""
+        if not (symbol.door or symbol.marker == "item"):
+            return symbol
+        named = self.fields.read(named)
+        if not symbol.door:
+            item = text_of(named, "item")
+            return replace(symbol, marker=None, item=item) if item else symbol
+        if not any(text_of(named, key) for key in LOCK_KEYS):
+            return symbol
+        own = self._from_properties(named, "objects", is_door=True) or symbol
+        kind = own if text_of(named, "door") or text_of(named, "passage") else symbol
+        lock = {key: getattr(own, key) or getattr(symbol, key) for key in LOCK_KEYS}
+        return replace(symbol, door=kind.door, passage=kind.passage, **lock)
 
     def _by_names(self, named: ThingNames) -> Symbol | None:
         """What a thing's first known name means, unless its properties say more of that."""
@@ -222,9 +248,21 @@ class Vocabulary:
     def _mapped(self, table: MappingTable, named: ThingNames) -> Symbol | None:
         names = [*named.names, *named.labels]
         self.seen[table] |= dict.fromkeys(names)
-        keys = [key for key in map(normalised, names) if key in self.rules[table]]
+        keys = [key for name in names for key in self._keys_for(table, name)]
         self.used.update((table, key) for key in keys)
         return self.rules[table][keys[0]] if keys else None
+
+    def _keys_for(self, table: MappingTable, name: str) -> Iterator[str]:
+        """The mapping's key for a name, and then each range that holds it."""
+        if normalised(name) in self.rules[table]:
+            yield normalised(name)
+        for each in self._ranges[table]:
+            if each.holds(name):
+                yield each.key
+
+    def _rule_key(self, table: MappingTable, key: str) -> str:
+        """A range keeps its dashes, or else "1-2" would be 12."""
+        return key if any(id_ranges(table, key)) else normalised(key)
 
     def _common(self, named: ThingNames) -> Symbol | None:
         found = (
@@ -247,14 +285,18 @@ class Vocabulary:
         }
         if isinstance(chunk := given.get("chunk"), str) and chunk.strip().lower() not in _NO_NAMES:
             keys = {"chunk": self.chunk_name(chunk)}
-        elif keys.keys() & {"needs", "way"}:
-            keys = {key: keys[key] for key in ("needs", "way") if key in keys}
+        elif keys.keys() & {*LOCK_KEYS} and "way" not in keys and (is_door or "door" in keys):
+            keys = {"door": DOOR.door} | {key: keys[key] for key in _TEXT_KEYS if key in keys}
+        elif keys.keys() & {*LOCK_KEYS, "way"}:
+            keys = {key: keys[key] for key in (*LOCK_KEYS, "way") if key in keys}
             keys["terrain"] = named.names[0] if named.names else "gate"
             keys |= {key: True for key in _FLAG_KEYS if given.get(key) is True}
             if not self._is_own_terrain(str(keys["terrain"])):
                 keys["terrain"] = "gate"
         elif "passage" in keys:
             keys.setdefault("door", DOOR.door)
+        elif not (keys or is_door) and text_of(named, "mob"):
+            keys = {"marker": "mob"}
         elif not keys and given.get("walkable") is False:
             return WALL
         try:
@@ -288,13 +330,19 @@ class Vocabulary:
                     f"{value!r} is neither a legend character nor a name that is known{advice}"
                 )
                 raise BadInput(Fault(message, key=f"mapping.{table}.{key}"))
-            first, meant = by_name.setdefault(normalised(key), (key, symbol))
+            first, meant = by_name.setdefault(self._rule_key(table, key), (key, symbol))
             if meant != symbol:
                 raise BadInput(same_name(first, f"mapping.{table}.{key}"))
-            yield normalised(key), symbol
+            yield self._rule_key(table, key), symbol
 
 
 _NO_NAMES = ("", "true", "false")
+
+
+def _ranges_in(mapping: Mapping, table: MappingTable) -> list[IdRange]:
+    """The narrowest comes first, since it is an exception to the wider ones."""
+    ranges = (each for key in getattr(mapping, table) for each in id_ranges(table, key))
+    return sorted(ranges, key=lambda each: len(each.ids))
 
 
 def _name_of(symbol: Symbol) -> str | None:
@@ -321,6 +369,7 @@ def _portal(named: ThingNames, meant: Symbol | None) -> Symbol | None:
 @lru_cache(maxsize=256)
 def _entry(keys: tuple[tuple[str, object], ...]) -> Symbol:
     symbol = read_table(dict(keys), Symbol)
-    if faults := Legend({"?": symbol}).faults:
+    switches = [term.name for term in terms(parse(symbol.needs or "")) if isinstance(term, Off)]
+    if faults := Legend({"?": symbol}, switches).faults:
         raise BadInput(*faults)
     return symbol

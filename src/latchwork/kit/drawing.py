@@ -1,6 +1,6 @@
 """A map's text, trimmed to a grid of characters and read through the legend."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from textwrap import dedent
 
 import numpy as np
@@ -9,7 +9,7 @@ from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Mask, Point, Tiles, points, shrunk
 from latchwork.kit.legend import UNKNOWN, Legend, Meaning
 from latchwork.kit.room import Source
-from latchwork.kit.symbol import PORTAL_KINDS
+from latchwork.kit.symbol import BUILT_IN, PORTAL_KINDS
 from latchwork.movement.terrain import OUTSIDE
 from latchwork.phrases import legible
 
@@ -132,4 +132,10 @@ class TextMap:
             shown.append(f"{number + 1:>5} | {legible(row, '·')}")
             if number == y:
                 shown.append(f"{'':>5} | {'^':>{x - left + 1}}")
-        return "\n".join(shown)
+        return "\n".join([*shown, *(f"{'':>5}   {line}" for line in self.key(shown))])
+
+    def key(self, shown: Iterable[str]) -> list[str]:
+        """What the letters in some rows mean, if the map was drawn in an editor and not typed."""
+        chars = set("".join(shown)) & self.meanings.keys() if self.source.has_art else set()
+        own = sorted(chars - BUILT_IN.keys())
+        return [f"{char} is {self.legend.symbols[char].description}" for char in own]

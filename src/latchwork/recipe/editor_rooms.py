@@ -33,9 +33,8 @@ class Drawn(NamedTuple):
 
 def with_drawn_rooms(settings: Settings, origin: Origin, readings: Readings) -> Drawn:
     """A room's keys come from `[room.NAME]`, then its map's properties, then `[room_defaults]`."""
-    parts = [part for pattern in settings.include for part in origin.includes.get(pattern, ())]
     # One that is not among the rooms was left out for a fault, which is reported elsewhere.
-    drawings = {d.name: d for part in parts for d in part.drawings if d.name in settings.room}
+    drawings = {n: d for n, d in origin.drawings(settings.include).items() if n in settings.room}
     text = settings.art
     if text:
         folder = Path(origin.folder or Path.cwd())
@@ -48,19 +47,21 @@ def with_drawn_rooms(settings: Settings, origin: Origin, readings: Readings) -> 
     # A room that is turned off is left out, so that a project may hold levels that are not rooms.
     off = {name for name in drawings if _is_off(settings.room[name])}
     drawings = {name: drawing for name, drawing in drawings.items() if name not in off}
-    vocabulary = Vocabulary(settings.mapping, settings.legend, settings.movement)
+    vocabulary = Vocabulary(settings.whole_mapping, settings.legend, settings.movement)
     blocks = settings.arena is not None
+    widths = {n: settings.room[n].over(settings.room_defaults).door_width for n in drawings}
     key = json.encode(
         [
             [(name, str(each.file)) for name, each in drawings.items()],
-            settings.mapping,
+            settings.whole_mapping,
             settings.legend,
-            settings.movement.view,
+            settings.movement,
+            widths,
             blocks,
         ]
     )
     if key not in readings:
-        readings[key] = drawn_rooms(drawings, vocabulary, blocks=blocks)
+        readings[key] = drawn_rooms(drawings, vocabulary, widths, blocks=blocks)
     drawn = readings[key]
     rooms = {
         name: room.over(drawn.rooms[name]) if name in drawings else room

@@ -25,10 +25,26 @@ FLAGS = ("ellipse", "capsule", "point")
 
 
 def from_xml(content: str) -> Document:
+    root = _root(content)
+    return _element(root) | {"type": root.tag}
+
+
+def object_types(content: str) -> list[Document]:
+    """The types in an `objecttypes.xml`, whose properties have a `default` for a value."""
+
+    def member(element: Element) -> Document:
+        return {"value": element.get("default", "")} | element.attrib
+
+    return [
+        {"name": own.get("name", ""), "properties": list(map(member, own.iter("property")))}
+        for own in _root(content).iter("objecttype")
+    ]
+
+
+def _root(content: str) -> Element:
     if "<!ENTITY" in content:
         raise ValueError("it declares XML entities, which may grow without limit")
-    root = fromstring(content)
-    return _element(root) | {"type": root.tag}
+    return fromstring(content)
 
 
 def _element(element: Element) -> Document:
