@@ -138,6 +138,7 @@ def test_lists_tables_and_a_mask_are_edited_and_saved_in_half_a_screen(page, stu
     box(page, "start").select_option("top")
     page.get_by_role("checkbox", name="north").press("Space")
     enter(page, "special", "shop")
+    page.keyboard.press("Shift+Tab")
     box(page, "Form of special shop").select_option("table")
     for key in "Tab", "Tab", "Tab", "Tab", "Enter", "Tab", "Tab", "Enter":  # More keys: dead end.
         page.keyboard.press(key)
