@@ -123,6 +123,7 @@ def test_the_control_at_fault_is_marked_and_the_file_is_not_blamed(page, studio)
     is_marked("keys", "Without it, seed 1 gives one")
     expect(page.get_by_role("alert")).to_contain_text("Your change to progression.keys")
     expect(page.get_by_role("alert")).to_contain_text("ask for fewer locks, or for more rooms")
+    expect(page.get_by_role("alert")).not_to_contain_text(re.compile("budget|×"))
     enter(page, "keys", "")
     enter(page, "abilities", "double jump")
     expect(box(page, "abilities 1")).to_have_accessible_description(re.compile("'double jump' is"))
@@ -144,7 +145,7 @@ def test_lists_tables_and_a_mask_are_edited_and_saved_in_half_a_screen(page, stu
         page.keyboard.press(key)
     enter(page, "abilities", "rope, lamp")
     press(page, "Remove abilities 2")
-    enter(page, "locks", "shop")
+    enter(page, "locks", "goal")
     page.keyboard.type("rope\n")
     press(page, "Add to mobs")
     enter(page, "mobs 1", "rat")
@@ -167,7 +168,7 @@ def test_lists_tables_and_a_mask_are_edited_and_saved_in_half_a_screen(page, stu
         "never": ["north"],
         "special": {"shop": {"count": 1, "dead_end": True}},
     }
-    assert table["progression"] == {"abilities": ["rope"], "locks": {"shop": "rope"}}
+    assert table["progression"] == {"abilities": ["rope"], "locks": {"goal": "rope"}}
     assert (table["populate"], "area" in table) == ({"mobs": {"rat": 0}}, False)
     shows(page, latchwork.load(path).generate(1))
 

@@ -46,7 +46,7 @@ def hindrance(path: Path) -> str | None:
     """Why a recipe may not be written, and what to do."""
     if path.resolve().is_relative_to(EXAMPLES.resolve()):
         command = f"latchwork new game --example {path.stem}"
-        return f"A bundled example is not changed. Make your own copy with `{command}`."
+        return f"A bundled example is not changed. Make your own copy: `{command}`"
     if path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
         return f"{path.name} is read-only. Make it writable, or copy the recipe into another file."
     return None

@@ -44,8 +44,16 @@ export const faultItems = (faults) => [
     html("li", { class: "quiet" }, `and ${faults.length - MOST_SHOWN} more`),
 ];
 
-export const causeOf = ({ message, faults }) =>
-  faults.length ? html("ul", { class: "faults" }, faultItems(faults)) : html("pre", {}, message);
+/** The lines of a failed search that read "24 × a cause", as faults. */
+const searchCauses = (message) =>
+  [...message.matchAll(/^ +[\d,]+ × (.+)/gm)].map(([, cause]) => ({ message: cause }));
+
+export function causeOf({ message, faults }) {
+  const causes = faults.length ? faults : searchCauses(message);
+  if (!causes.length) return html("pre", {}, message);
+  const detail = !faults.length && message.replace(/^.*\n( +[\d,]+ × .+\n?)+/, "");
+  return [html("ul", { class: "faults" }, faultItems(causes)), detail && html("pre", {}, detail)];
+}
 
 let trial = new AbortController();
 onArrival(() => trial.abort());

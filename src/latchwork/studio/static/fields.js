@@ -34,6 +34,9 @@ function fits(shape, value) {
   }
 }
 
+const isOneOrMore = ({ forms }) =>
+  forms?.[1].kind === "list" && forms[1].item.kind === forms[0].kind;
+
 export function field(shape, value, label) {
   const kinds = {
     number: shape.hasSlider ? boxes.sliderField : boxes.numberField,
@@ -44,7 +47,7 @@ export function field(shape, value, label) {
     mask: maskField,
     list: shape.item?.kind === "choice" ? boxes.ticksField : listField,
     table: tableField,
-    either: shape.forms?.[1].item?.kind === shape.forms?.[0].kind ? oneOrMoreField : eitherField,
+    either: isOneOrMore(shape) ? oneOrMoreField : eitherField,
   };
   const made = (value ?? null) === null || fits(shape, value) ? kinds[shape.kind] : null;
   return (made ?? boxes.tomlField)(shape, value ?? undefined, label);

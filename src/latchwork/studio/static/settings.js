@@ -70,6 +70,10 @@ class Control {
     const text = message[0].toUpperCase() + message.slice(1);
     this.message.append(html("span", {}, text.replaceAll("`", "")));
     this.element.closest("details").open = true;
+    // The panel must not scroll away from another control that is in use.
+    const inUse = document.activeElement.closest(".control") ?? this.element;
+    if (inUse === this.element)
+      for (const each of [this.message, part.element]) each.scrollIntoView({ block: "nearest" });
   }
 
   unmark() {
