@@ -45,7 +45,7 @@ def firefox(tmp_path, monkeypatch):
 def test_each_view_works_in_firefox_at_half_a_screen(firefox, studio):
     def until(condition):
         script = f"return Boolean({condition})"
-        Wait(firefox, 60).until(lambda _: firefox.execute_script(script), condition)
+        Wait(firefox, 60).until(lambda _: firefox.execute_script(script), message=condition)
 
     def shows(selector):
         until(f"document.querySelector('body[aria-busy=false] {selector}')?.checkVisibility()")

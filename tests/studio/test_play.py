@@ -1,9 +1,13 @@
 import random
 
 import pytest
+from msgspec import structs
 
 import latchwork
 from latchwork.checking import check
+from latchwork.geometry import SOUTH
+from latchwork.logic.requirements import Has
+from latchwork.movement.map_input import OpenDoor
 from latchwork.studio.play import Game
 from latchwork.studio.workspace import LoadedLevel
 from tests.studio.pilot import followed, search, winning_choices
@@ -119,6 +123,14 @@ def test_in_side_view_a_blocked_move_says_why_and_where(checked, rows, key, sent
     turn = press(checked("\n".join(["######", *drawn, "######"]), "fragile")[1], "")
     assert turn.refusals.get(key) == sentence
     assert turn.obstacles.get(key) == (tile and [tile])
+
+
+@pytest.mark.parametrize(("start", "key"), [((1, 2), "down"), ((1, 6), "up")])
+def test_a_locked_hatch_says_what_it_needs_from_above_and_from_below(checked, start, key):
+    shaft = checked("####\n#..#\n#@G#\n#.##\n#.##\n#.##\n#.##\n####", "tall")[0].subject.scene
+    hatch = OpenDoor([(1, 3)], SOUTH, Has("lamp"), Has("lamp"))
+    turn = press(Game(structs.replace(shaft, start=start, doors=[hatch])), "")
+    assert (turn.refusals[key], turn.obstacles[key]) == ("This hatch needs lamp", [(1, 3)])
 
 
 def test_a_key_is_spent_once_and_a_door_refuses_a_player_with_none():

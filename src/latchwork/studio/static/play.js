@@ -134,6 +134,7 @@ function inTurn(work) {
 /** Run one of the prover's plays. The player's own game waits. */
 async function watch(name) {
   const [asked, [start]] = [sheet, turns];
+  notify("Tracing the play…");
   const play = [{ ...start.state, ...start }, ...(await sheet.more("plays"))[name]];
   if (asked !== sheet) return;
   let last = 0;
