@@ -161,6 +161,8 @@ class Setback(Exception):
     `room` is the one room at fault, if that is known.
     """
 
+    is_final = False
+
     def __init__(
         self,
         cause: Failure | str,
@@ -174,6 +176,11 @@ class Setback(Exception):
         self.code = cause.code if isinstance(cause, Failure) else None
         if room is None and isinstance(cause, Failure) and len(cause.rooms) == 1:
             [self.room] = cause.rooms
+
+    def final(self) -> "Setback":
+        """The same, for a step that would fail again with what it was given."""
+        self.is_final = True
+        return self
 
     @property
     def cause(self) -> str:

@@ -12,8 +12,7 @@ from latchwork.layouts.arrangement import Arrangement
 from latchwork.layouts.layout import Layout
 from latchwork.planning.by_terrain import check_by_terrain
 from latchwork.planning.needed_abilities import with_needed_abilities
-from latchwork.planning.planner import check_depths, plan_objectives
-from latchwork.planning.progression import Progression
+from latchwork.planning.planner import check_depths, objectives_for
 from latchwork.planning.wishes import Wishes
 
 
@@ -24,16 +23,16 @@ class LockPlacer:
     abilities in those levels whose terrain asks for them.
     """
 
-    def __init__(self, layout: Layout, progression: Progression) -> None:
+    def __init__(self, layout: Layout) -> None:
         """Raises `Impossible` if no seed could have the locks."""
         kit, demand = layout.kit, layout.demand
-        self.progression, self.has = progression.beyond(demand.has), demand.has
+        self._wishes, progression = demand.wishes, demand.progression
+        self.progression, self.has = demand.wishes.progression, demand.has
         self._kit, self._needs = kit, demand.needs
         if layout.most_rooms is not None:
             doors = max(len(template.doors) for template in kit.templates)
             self.progression.check_fit(layout.most_rooms, layout.most_rooms * doors // 2)
         self._structure = structure = demand.structure
-        self._is_directed = Wishes(progression, structure, demand.has).is_directed
         listed = {*demand.has, *progression.abilities, *progression.optional}
         listed.update(progression.switch_names, progression.either_items)
         self.unlisted = [name for name in with_optional(demand.held) if name not in listed]
@@ -54,7 +53,7 @@ class LockPlacer:
         return self._planned(arrangement, chance)
 
     def _planned(self, arrangement: Arrangement, chance: Chance) -> Arrangement:
-        rooms, progression = arrangement.rooms, self.progression
+        rooms, progression, wishes = arrangement.rooms, self.progression, self._wishes
         if progression.lock_count >= len(rooms):
             raise Setback(
                 Failure("assembly.too_few_rooms", locks=progression.lock_count),
@@ -63,14 +62,15 @@ class LockPlacer:
         joined = PlannerGraph(
             arrangement,
             may_wall=self.may_wall and self._deepest_special >= len(rooms) - 1,
-            structure=self._structure if self._is_directed else None,
+            structure=self._structure if wishes.is_directed else None,
         )
         if self.unlisted:
             must_reach = list(joined.must_reach(self._needs))
             progression = with_needed_abilities(
                 joined.graph, progression, self.has, self.unlisted, chance, must_reach
             )
-        objectives = plan_objectives(joined.graph, progression, self.has, chance, self._structure)
+            wishes = Wishes(progression, self._structure, self.has)
+        objectives = objectives_for(joined.graph, wishes, chance)
         things = [*arrangement.things, *joined.things(objectives, chance)]
         links = joined.locked_links(objectives)
         locked = structs.replace(arrangement, links=links, things=things, spare_links=())

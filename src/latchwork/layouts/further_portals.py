@@ -25,12 +25,16 @@ def with_portals(arrangement: Arrangement, layout: Layout, attempt: Attempt) -> 
         return structs.replace(arrangement, links=links)
     edges, sites = ((link.a, link.b) for link in links), _sites(arrangement, layout)
     pairs = PortalPairs(len(rooms), edges, arrangement.start.room, sites, attempt.chance)
+    state = layout.candidates.new_state()
+    if state.records_doors:
+        for number, room in enumerate(rooms):
+            state.put(number, room.variant.template)
+        for link in links:
+            state.join(link.a, link.b)
 
     def add(kind: Via) -> None:
         def fits(a: int, b: int) -> bool:
-            template = rooms[a].variant.template
-            is_too_near = template.apart > 1 and template is rooms[b].variant.template
-            is_open = not is_too_near and ends.has_way_in(a) and ends.has_way_in(b)
+            is_open = ends.has_way_in(a) and ends.has_way_in(b) and state.allows_door(a, b)
             return is_open and ends.with_tiles(portal(a, b, kind)) is not None
 
         pair = pairs.add(kind, fits)
@@ -40,6 +44,7 @@ def with_portals(arrangement: Arrangement, layout: Layout, attempt: Attempt) -> 
         if pair.is_only_way:
             links[:] = (_leading_out(link, pair.b) for link in links)
         links.append(ends.fixed(portal(pair.a, pair.b, kind)))
+        state.join(pair.a, pair.b)
 
     for kind in layout.further_portals:
         add(kind)

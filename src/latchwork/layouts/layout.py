@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta, Struct
@@ -21,6 +22,7 @@ from latchwork.placement.room_supply import RoomSupply
 from latchwork.placement.special_rule import SpecialRule
 from latchwork.planning.progression import Progression
 from latchwork.planning.structure import Structure
+from latchwork.planning.wishes import Wishes
 
 _MOST_DRAWS_FOR_MARKERS = 32
 _FAILURES_BEFORE_PLAIN_DRAWS = 10
@@ -30,7 +32,7 @@ Watcher = Callable[[Action, Placed, Doorway | None], None]
 """Told of each step of a layout: what was done, to which room, and by which of its doorways."""
 
 
-class Demand(Struct, frozen=True):
+class Demand(Struct, frozen=True, dict=True):
     """What a layout must know of the steps that come after it.
 
     The player `has` some items at the start, and will be given the rest of `held` by the planner.
@@ -49,6 +51,10 @@ class Demand(Struct, frozen=True):
     progression: Progression = Progression()
     constraints: Sequence[Constraint] = ()
     structure: Structure = Structure()
+
+    @cached_property
+    def wishes(self) -> Wishes:
+        return Wishes(self.progression, self.structure, self.has)
 
 
 class Attempt(Struct):

@@ -57,7 +57,7 @@ def open_alternatives(directions: Directions, chance: Chance) -> list[Alternativ
     for items in sorted(directions.progression.either, key=len, reverse=True):
         ways = _WayFinder(directions, taken, chance).ways(len(items))
         if not ways:
-            raise Setback(Failure("planning.no_loop", names=listing(map(repr, items))))
+            raise Setback(Failure("planning.no_loop", names=listing(map(repr, items)))).final()
         found.append(Alternatives(tuple(chance.shuffled(items)), ways))
         taken |= found[-1].places
         opened = {door for way in ways for _, door, _ in way}

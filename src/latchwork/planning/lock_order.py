@@ -160,7 +160,9 @@ class _DirectedOrder:
             if not names:
                 raise Setback(Failure("planning.no_other_way", names=turn[0].name))
             key = self.directions.wishes.key_of(names[0])
-            raise Setback(Failure("planning.home_out_of_reach", key=key, name=names[0]))
+            setback = Setback(Failure("planning.home_out_of_reach", key=key, name=names[0]))
+            # No order of locks brings more within reach, but other ways for `either` might.
+            raise setback if self.directions.progression.either else setback.final()
         is_cramped = len(reach) < _PLACES_FOR_A_LOCK * (opened + 2)
 
         def lateness(lock: ZoneLock) -> int:

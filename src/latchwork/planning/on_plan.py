@@ -12,17 +12,14 @@ from latchwork.logic.network import Arc
 from latchwork.logic.plan import Edge, Plan
 from latchwork.logic.requirements import ALWAYS, NEVER, Has, all_of
 from latchwork.planning.place_graph import DoorLock, Objectives, PlaceGraph, RoomLabel
-from latchwork.planning.planner import THINGS_IN_A_NODE, plan_objectives
-from latchwork.planning.progression import Progression
-from latchwork.planning.structure import Structure
+from latchwork.planning.planner import THINGS_IN_A_NODE, objectives_for
+from latchwork.planning.wishes import Wishes
 
 Passages = dict[tuple[int, int], list[Edge]]
 """The edges between each two nodes. At least one leads from the first node to the second."""
 
 
-def with_objectives(
-    plan: Plan, progression: Progression, structure: Structure, has: Sequence[str], chance: Chance
-) -> Plan:
+def with_objectives(plan: Plan, wishes: Wishes, chance: Chance) -> Plan:
     """The plan with more locks, items and switches. All that it says itself is kept.
 
     Raises `Setback` if this try found no place for something. The planner takes the plan's own
@@ -30,7 +27,7 @@ def with_objectives(
     """
     passages = _passages(plan)
     graph = _place_graph(plan, passages)
-    objectives = plan_objectives(graph, progression, (*plan.has, *has), chance, structure)
+    objectives = objectives_for(graph, wishes, chance)
     edges = [
         edge
         for door, (pair, own) in enumerate(passages.items())

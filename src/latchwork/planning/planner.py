@@ -43,17 +43,23 @@ def plan_objectives(
 ) -> Objectives:
     """Locks, items and switches for a graph, such that no play gets stuck, whatever it skips.
 
-    Raises `Setback`, with the cause, if this try found no place for something.
+    Raises `Setback`, with the cause, if a few tries found no place for something.
     """
-    wishes = Wishes(progression, structure or Structure(), has)
+    return objectives_for(graph, Wishes(progression, structure or Structure(), has), chance)
+
+
+def objectives_for(graph: PlaceGraph, wishes: Wishes, chance: Chance) -> Objectives:
+    """The same, for a caller who plans many graphs with the same wishes."""
     # Good pacing takes space that a cramped level lacks, so the last try does without it.
-    for _ in range(3 if wishes.is_directed else 1):
+    tries, codes = [*[True] * (3 if wishes.is_directed else 1), False], set()
+    while True:
         try:
-            return _objectives(graph, wishes, chance, paced=True)
+            return _objectives(graph, wishes, chance, paced=tries.pop(0))
         except Setback as setback:
-            if setback.code == "planning.no_loop":  # The graph is to blame, and not this try.
+            codes.add(setback.code)
+            if setback.is_final or not tries:
+                setback.is_final |= wishes.is_directed and len(codes) == 1
                 raise
-    return _objectives(graph, wishes, chance, paced=False)
 
 
 def _objectives(graph: PlaceGraph, wishes: Wishes, chance: Chance, *, paced: bool) -> Objectives:
@@ -89,19 +95,14 @@ def check_depths(structure: Structure, rooms: Iterable[tuple[str, int]]) -> None
             raise Setback(Failure("planning.loop_changes_depth", what=f"the {role!r} room"))
 
 
-def plan_lattice(
-    lattice: Lattice,
-    progression: Progression,
-    has: Sequence[str],
-    chance: Chance,
-    structure: Structure,
-) -> Plan:
+def plan_lattice(lattice: Lattice, wishes: Wishes, chance: Chance) -> Plan:
     """Objectives on a lattice, as a plan with the same nodes in the same order.
 
     It has every edge, and those `spare_edges` that `either` needs.
     """
     size, edges = len(lattice.cells), [*lattice.edges, *lattice.spare_edges]
-    progression.beyond(has).check_fit(size, len(edges))
+    progression = wishes.progression
+    progression.check_fit(size, len(edges))
     ends = {lattice.start: "start", lattice.goal: "goal"}
     roles = {**ends, **lattice.roles}
     graph = PlaceGraph(
@@ -113,7 +114,7 @@ def plan_lattice(
         arcs=[Arc(a, b) for a, b in lattice.drops],
         labels=[RoomLabel(n, roles.get(n, ORDINARY), lattice.areas.get(n)) for n in range(size)],
     )
-    objectives = plan_objectives(graph, progression, has, chance, structure)
+    objectives = objectives_for(graph, wishes, chance)
     at_start = {name for place, name in objectives.items if place == lattice.start}
     at_start.difference_update(progression.found_in)
     # Another lattice is cheap, and a large one can nearly always do better.
@@ -122,9 +123,10 @@ def plan_lattice(
     if lattice.spare_edges:
         opened = (edge for door, edge in enumerate(edges) if door not in objectives.walled)
         depths = distances(lattice.start, neighbours(size, [*opened, *lattice.drops]).__getitem__)
-        check_depths(structure, ((role, depths[node]) for node, role in lattice.roles.items()))
+        rooms = ((role, depths[node]) for node, role in lattice.roles.items())
+        check_depths(wishes.structure, rooms)
     names = {node: ends.get(node, f"room_{node}") for node in range(size)}
-    plan = as_plan(graph, objectives, names, has)
+    plan = as_plan(graph, objectives, names, tuple(wishes.has))
     if not (lattice.roles or lattice.areas):
         return plan
     nodes = [
@@ -155,7 +157,7 @@ def make_plan(
     if progression.by_terrain:
         cause = "a plan that is made before its rooms has no terrain; this is for [grid] and [grow]"
         raise BadInput(Fault(cause, key="progression.by_terrain"))
-    causes = Counter[str]()
+    wishes, causes = Wishes(progression, Structure(), has), Counter[str]()
     for _ in range(ATTEMPTS):
         try:
             lattice = grow_lattice(
@@ -166,7 +168,7 @@ def make_plan(
                 start_doors=start_doors,
                 linearity=progression.linearity,
             )
-            return lattice, plan_lattice(lattice, progression, has, chance, Structure())
+            return lattice, plan_lattice(lattice, wishes, chance)
         except Setback as setback:
             causes[setback.cause] += 1
     commonest = causes.most_common()

@@ -10,6 +10,8 @@ from latchwork.planning.area_placement import RoleMayLieIn, divide
 from latchwork.planning.rooted_tree import RootedTree
 from latchwork.planning.structure import GOAL, Area, Structure
 
+Distances = Sequence[int] | Mapping[int, int]
+"""The doors between one node and each of the others."""
 Touching = Callable[[int], Sequence[int]]
 """The nodes to which a node has no door, but could have one."""
 
@@ -37,10 +39,16 @@ class SpecialPlacement:
         self._structure, self._counts, self._tree = structure, counts, tree
         self._touching, self._may_lie_in, self._chance = touching, may_lie_in, chance
         self._reserved, self._reserving = reserved, {*reserved.values()}
+        self._reserved_ends = {
+            node
+            for node, role in reserved.items()
+            if role in structure.special and structure.ends_a_branch(role)
+        }
         self._neighbours = [list(own) for own in tree.neighbours]
         for a, b in spare_doors:
             self._join(a, b)
-        self._depth = distances(tree.start, self._neighbours.__getitem__)
+        self._distances: dict[int, dict[int, int]] = {}
+        self._depth = self._distances_from(tree.start)
         self.roles = {tree.start: "start", tree.goal: GOAL}
         self.areas: dict[int, str] = {}
         self.closed: set[int] = set()
@@ -77,7 +85,6 @@ class SpecialPlacement:
             nodes = self._apart(nodes, lambda node: self._way_in(node, role))
         elif rule.touches and rule.touches > 1:
             doors = rule.touches - 1
-            nodes = [node for node in nodes if len(self._may_join(node)) >= doors]
             harmless = [node for node in nodes if self._doors_for(node, role, doors) is not None]
             nodes = self._apart(harmless, lambda node: [node, *self._touching(node)])
         if len(nodes) < self._counts[role]:
@@ -95,7 +102,8 @@ class SpecialPlacement:
                 for other in others:
                     self._join(node, other)
                     self.extra_doors.append((node, other))
-                self._depth = distances(self._tree.start, self._neighbours.__getitem__)
+                self._distances.clear()
+                self._depth = self._distances_from(self._tree.start)
             if rule.dead_end or rule.touches:
                 self.closed.add(node)
 
@@ -108,6 +116,11 @@ class SpecialPlacement:
     def _join(self, a: int, b: int) -> None:
         self._neighbours[a].append(b)
         self._neighbours[b].append(a)
+
+    def _distances_from(self, node: int) -> dict[int, int]:
+        if node not in self._distances:
+            self._distances[node] = distances(node, self._neighbours.__getitem__)
+        return self._distances[node]
 
     def _before(self, role: str) -> list[str]:
         return [each for each in self._structure.roles_before(role) if self._counts[each]]
@@ -155,32 +168,51 @@ class SpecialPlacement:
         """A door into another area would get round that area's lock."""
         area, goal = self.areas.get(node), self._tree.goal
         others = (other for other in self._touching(node) if self.areas.get(other) == area)
-        return [other for other in others if other not in self.closed and other != goal]
+        return [
+            other
+            for other in others
+            if other not in self.closed and other != goal and other not in self._reserved_ends
+        ]
 
     def _doors_for(self, node: int, role: str, count: int) -> Sequence[int] | None:
         """N more neighbours for a node, which bring neither the goal nor a deep room nearer."""
-        tree = self._tree
-        least = self.least_depths() | {tree.goal: self._depth[tree.goal]}
-        least[node] = (self._structure.special[role].depth or (0, 0))[0]
-        for others in combinations(self._may_join(node), count):
-
-            def beside(each: int, others: Sequence[int] = others) -> Sequence[int]:
-                more = others if each == node else [node] * (each in others)
-                return [*self._neighbours[each], *more]
-
-            depth = distances(tree.start, beside)
-            if all(depth[each] >= lowest for each, lowest in least.items()):
-                return others
-        return None
+        if len(others := self._may_join(node)) < count:
+            return None
+        goal, own = self._tree.goal, self._structure.special[role].least_depth
+        least = self.least_depths() | {goal: self._depth[goal]}
+        limits = [(self._distances_from(each), depth) for each, depth in least.items()]
+        others = [other for other in others if self._depth[other] + 1 >= own]
+        return harmless_doors(node, others, count, self._depth, limits)
 
     def _no_place(self, role: str) -> Setback:
         return no_place_for(self._structure, role)
 
 
+def harmless_doors(
+    node: int,
+    others: Sequence[int],
+    count: int,
+    depth: Distances,
+    limits: Sequence[tuple[Distances, int]],
+) -> Sequence[int] | None:
+    """N of the `others` to which a node may get doors, if there are so many.
+
+    Each of the `limits` has the distances from some node, and the least depth that it must keep.
+    """
+    for chosen in combinations(others, count):
+
+        def with_doors(distance: Distances, chosen: Sequence[int] = chosen) -> int:
+            return min([distance[node], *(distance[other] + 1 for other in chosen)])
+
+        if all(with_doors(depth) + with_doors(distance) >= least for distance, least in limits):
+            return chosen
+    return None
+
+
 def placing_work(structure: Structure, counts: Mapping[str, int], nodes: int) -> int:
     """What placing areas and special rooms on N nodes takes from a budget, at most."""
     searches = sum(counts[role] for role, rule in structure.special.items() if rule.touches)
-    return nodes * (1 + len(counts) + 8 * len(structure.areas) + searches * nodes // 8)
+    return nodes * (1 + len(counts) + 8 * len(structure.areas) + 4 * searches)
 
 
 def no_place_for(structure: Structure, role: str, rooms: Sequence[str] = ()) -> Setback:

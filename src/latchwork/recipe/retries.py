@@ -91,6 +91,8 @@ class Retries:
                 self.note(setback)
                 if setback.code == _UNDECIDED:  # The prover spent its own, far larger budget.
                     self._work += self._allowance()
+                if setback.is_final:
+                    break
         return None
 
     def charge(self, work: WorkCount) -> None:

@@ -157,9 +157,8 @@ class Stage:
     @cached_property
     def wishes(self) -> Wishes:
         """Raises `Impossible` if they contradict each other."""
-        wishes = Wishes(self.demand.progression, self.demand.structure, self.demand.has)
-        check_wishes(wishes)
-        return wishes
+        check_wishes(self.demand.wishes)
+        return self.demand.wishes
 
     @cached_property
     def population(self) -> Population:
@@ -195,7 +194,7 @@ class Stage:
             return None
         from latchwork.assembly.locks import LockPlacer
 
-        return LockPlacer(self.layout, progression or Progression())
+        return LockPlacer(self.layout)
 
     @cached_property
     def layout(self) -> Layout:

@@ -17,7 +17,6 @@ from latchwork.placement.area_rule import AreaRule
 from latchwork.placement.slot import ANY_AREA, Slot
 from latchwork.planning.area_placement import only_copies, place_areas
 from latchwork.planning.on_plan import with_objectives
-from latchwork.planning.wishes import Wishes
 
 _TRIES = 8
 _PLANNING_WORK = 20
@@ -28,13 +27,12 @@ class PlanDirector:
     """A plan whose nodes name their areas keeps those. On any other, the areas are placed."""
 
     def __init__(self, demand: Demand, areas: AreaRule) -> None:
-        self._demand, self._areas = demand, areas
-        self._wishes = Wishes(demand.progression, demand.structure, demand.has)
+        self._wishes, self._areas = demand.wishes, areas
 
     def check(self, undirected: UndirectedPlan, table: CandidateTable) -> None:
         """Raise `Impossible` if counting shows that a plan has no space, or a node no room."""
-        demand, nodes = self._demand, undirected.plan.nodes
-        demand.progression.beyond(demand.has).check_fit(len(nodes), len(undirected.all_passages))
+        nodes = undirected.plan.nodes
+        self._wishes.progression.check_fit(len(nodes), len(undirected.all_passages))
         for failure in self._unmet_wishes(undirected):
             raise Impossible(failure)
         if self._areas.in_order:
@@ -78,7 +76,7 @@ class PlanDirector:
                 yield Failure("graph.given_elsewhere", (), **facts)
 
     def _try(self, plan: Plan, chance: Chance) -> Plan:
-        demand, areas = self._demand, self._areas
+        areas = self._areas
         if areas.in_order and not any(node.area for node in plan.nodes):
             plan = place_areas(plan, areas.in_order, areas.may_lie_in, chance)
-        return with_objectives(plan, demand.progression, demand.structure, demand.has, chance)
+        return with_objectives(plan, self._wishes, chance)

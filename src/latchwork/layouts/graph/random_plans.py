@@ -30,6 +30,7 @@ from latchwork.planning.planner import plan_lattice
 from latchwork.planning.special_placement import placing_work
 from latchwork.planning.stacked_lattice import on_floors, with_further_portals
 from latchwork.planning.structure import Structure
+from latchwork.planning.wishes import Wishes
 
 _PLANS_OF_A_SHAPE = 4
 _TRIES = 20
@@ -46,6 +47,7 @@ class RandomPlans:
         self.rooms, self.loops = slots.rooms, slots.loops
         self._structure = _in_passages(demand.structure, table.doors_in_a_passage)
         self._structure.check_lattice_doors()
+        self._wishes = Wishes(demand.progression, self._structure, demand.has)
         self._areas = areas = AreaRule(table.kit, demand.structure.areas, demand.progression)
         if areas.in_order:
             areas.check_possible(self.rooms, self.rooms)
@@ -57,7 +59,7 @@ class RandomPlans:
         self._portals, floors = table.settings.portals.kinds(), table.settings.floors or 1
         size = LatticeSize(self.rooms, self.loops, most, at_start, floors)
         size._replace(rooms=grown).check()
-        demand.progression.beyond(demand.has).check_fit(
+        self._wishes.progression.check_fit(
             self.rooms, slots.passages + floors - 1 + len(self._portals)
         )
         slots.check_doors()
@@ -102,7 +104,7 @@ class RandomPlans:
             dead_ends = chance.shuffled(self._dead_ends(lattice))
             loot = dict.fromkeys(dead_ends[: self._loot_count((len(dead_ends) + 1) // 2)], LOOT)
             lattice = structs.replace(lattice, roles={**lattice.roles, **loot})
-        plan = plan_lattice(lattice, progression, self._demand.has, chance, structure)
+        plan = plan_lattice(lattice, self._wishes, chance)
         if self._kit.of_role(LOOT) and not names_loot:
             plan = self._with_loot(plan, self._dead_ends(lattice))
         plan = _with_door_kinds(plan, structure)

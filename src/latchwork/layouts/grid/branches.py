@@ -1,22 +1,26 @@
 """Growing the rooms that lie off the way to the goal."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from latchwork.chance import Chance
 from latchwork.kit import ORDINARY
 from latchwork.layouts.grid.growth import GrowthBias
 from latchwork.layouts.grid.parts import Part
 from latchwork.layouts.grid.room_growth import RoomGrowth
+from latchwork.planning.special_placement import harmless_doors
 
 RoomPort = tuple[int, int]
 
 
 class Branches:
-    """Attaches rooms to any but the `closed` ones, and past the `deepest` only if it must."""
+    """Attaches rooms to any but the `closed` ones, and deeper than the `goal` only if it must.
 
-    def __init__(self, growth: RoomGrowth, closed: set[int], deepest: int, chance: Chance) -> None:
+    The rooms up to the goal are the way to it, so its number is also its depth.
+    """
+
+    def __init__(self, growth: RoomGrowth, closed: set[int], goal: int, chance: Chance) -> None:
         self._growth, self._tree, self._chance = growth, growth.tree, chance
-        self._closed, self._deepest = closed, deepest
+        self._closed, self._goal = closed, goal
         self._frontier: list[RoomPort] = []
         self._put_off: list[RoomPort] = []
         self._seen = self._oldest = 0
@@ -26,7 +30,7 @@ class Branches:
         tree, growth, chance, frontier = self._tree, self._growth, self._chance, self._frontier
         while len(tree.cell) < rooms:
             while self._seen < len(tree.cell):
-                is_deep = growth.depth[self._seen] >= self._deepest
+                is_deep = growth.depth[self._seen] >= self._goal
                 (self._put_off if is_deep else frontier).extend(self._exits(self._seen))
                 self._seen += 1
             if (oldest := self._oldest) < len(frontier):
@@ -44,6 +48,10 @@ class Branches:
             else:
                 return
 
+    def begin_again(self) -> None:
+        """Let `grow` try every port once more."""
+        self._seen = 0
+
     def add_row(self, roles: Sequence[str], suits: Callable[[int], bool], *, closed: bool) -> bool:
         """Attach rooms of some roles, each to the one before, at a place that `suits` each."""
         first = len(self._tree.cell)
@@ -59,6 +67,27 @@ class Branches:
         rooms = (room for room in range(first) if growth.part[room].floor == part.floor)
         exits = [each for room in rooms for each in self._exits(room)]
         return self._add_row([ORDINARY], exits, bool, part)
+
+    def may_open(self, room: int, doors: int) -> bool:
+        """Whether a room could get N more doors, which would not bring the goal nearer."""
+        tree, part = self._tree, self._growth.part
+        touching = dict.fromkeys(other for _, other in tree.touching(room))
+        others = [o for o in touching if o not in self._closed and part[o] == part[room]]
+        if len(others) < doors:
+            return False
+        depth = self._growth.depth
+        limits = [(tree.distances(self._goal), depth[self._goal])]
+        return harmless_doors(room, others, doors, depth, limits) is not None
+
+    def surround(self, room: int) -> Iterator[None]:
+        """Grow rooms that touch one, from other rooms. It yields after each."""
+        tree = self._tree
+        beside = {tree.cell[room] + step for _, step in tree.exits[room]}
+        near = {tree.number_at.get(at + step, room) for at in beside for step in tree.steps[:4]}
+        exits = [each for other in sorted(near - {room}) for each in self._exits(other)]
+        for parent, port in self._chance.shuffled(exits):
+            if tree.cell[parent] + tree.steps[port] in beside and self._growth.attach(parent, port):
+                yield
 
     def _add_row(
         self,

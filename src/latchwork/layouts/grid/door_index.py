@@ -121,13 +121,15 @@ class DoorIndex:
         """Some rooms to draw from. Those of the `pool` keep their turns for other cells."""
         return WeightedChoice(self.listed(rooms), [room.template for room in self.listed(pool)])
 
-    def _entrances(self, rooms: int, side: int | None) -> list[int]:
-        """The ports on a side at which some of these rooms can be joined; or one of each cell."""
+    def _entrances(self, rooms: int, side: int | None) -> list[tuple[int, int]]:
+        """The ports on a side, or one of each cell, and those of the rooms that can begin there."""
+        ports = self.ports
         if side is None:
-            shapes = dict.fromkeys(room.shape for room in self.listed(rooms))
-            return [self.ports.first[shape] + 8 * n for shape in shapes for n in range(len(shape))]
-        ports = (port for port in self.ports.every if side_of(port) == side)
-        return [port for port in ports if rooms & self.with_door[port]]
+            cells = range(0, len(ports.shape), 8)
+            found = [(port, self.of_shape[ports.shape[port]]) for port in cells]
+        else:
+            found = [(port, self.with_door[port]) for port in ports.every if side_of(port) == side]
+        return [(port, own & rooms) for port, own in found if own & rooms]
 
     def _beside(self, rooms: int, port: int, back: int, joints: int) -> int:
         """The rooms whose port `back` can meet a port of any of these, by one of the `joints`."""

@@ -6,6 +6,7 @@ Chosen ends, `never`, floors and large rooms all need to know where the start is
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import partial
+from itertools import islice
 from math import isqrt
 
 from latchwork.chance import Chance
@@ -16,7 +17,7 @@ from latchwork.layouts.grid.ends import EndCells
 from latchwork.layouts.grid.feasibility import least_dead_ends
 from latchwork.layouts.grid.growth import GrowthBias
 from latchwork.layouts.grid.mask import CellArray
-from latchwork.layouts.grid.parts import Part, Parts, thinned
+from latchwork.layouts.grid.parts import Part, Parts
 from latchwork.layouts.grid.room_growth import RoomGrowth
 from latchwork.layouts.grid.route import WayToGoal
 from latchwork.layouts.grid.settings import Grid
@@ -30,6 +31,8 @@ from latchwork.planning.special_placement import no_place_for
 from latchwork.planning.structure import GOAL
 
 _ROOMS_BY_THE_START = 2
+_ROOMS_TO_BRANCH_FROM = 4
+"""On the way to the goal, in each area that is grown as one."""
 _ATTEMPTS_A_ROUND = 4
 _CELLS_A_STEP = 4096
 """The cells of the array that one step of the budget copies."""
@@ -80,7 +83,8 @@ class FromStart:
         chance, ending = attempt.chance, self._row(GOAL, counts)
         passed, aside = self._parts.draw(self._rooms, self._array.floors, chance)
         start = chance.pick(self._ends.starts)
-        on_route = thinned(passed, self._length(start, counts, bias, chance), len(ending), chance)
+        length = self._length(start, counts, bias, chance)
+        on_route = self._parts.thinned(passed, length, len(ending), chance)
         growth, goal = self._growth(shapes, Counter(passed + aside), chance), len(on_route) - 1
         # Some attempts leave the locks to chance, in case they fit only beside the way.
         if shapes.index is self._index and (attempt.number + 1) % _ATTEMPTS_A_ROUND:
@@ -121,7 +125,9 @@ class FromStart:
         least = max(self._depths[0] + 1, steps // array.widest_room + floors)
         most = min(self._depths[1] + 1, rooms + 2 - least_dead_ends(self._structure, counts))
         winding = 1.4 * steps + floors
-        usual = max(isqrt(3 * rooms * floors), winding) * (0.9 + 0.4 * chance.fraction())
+        for_areas = _ROOMS_TO_BRANCH_FROM * len(self._structure.areas) * self._parts.has_areas
+        usual = max(isqrt(3 * rooms * floors), winding, for_areas)
+        usual *= 0.9 + 0.4 * chance.fraction()
         usual += (most - usual) * bias.longer
         usual -= (usual - least) * bias.shorter * chance.fraction()
         length = max(min(max(round(usual), self._terrain_locks.least_rooms), most), least)
@@ -141,22 +147,35 @@ class FromStart:
             branches.grow(around, GrowthBias(star=1))
         rows.sort(key=lambda row: bool(special[row[-1]].touches))
         for number, row in enumerate(rows):
-            latest = self._rooms - sum(map(len, rows[number:]))
+            latest = self._rooms - sum(map(self._rooms_for, rows[number:]))
             is_last = special[row[-1]].touches and self._settings.rooms
             branches.grow(latest if is_last else (len(growth.part) + latest) // 2, bias)
             is_end = self._structure.ends_a_branch(row[-1])
-            if not branches.add_row(row, partial(self._suits, growth), closed=is_end):
+            suits = (partial(self._suits, branches, growth, makes) for makes in (False, True))
+            tries = islice(suits, 2 if special[row[-1]].touches else 1)
+            if not any(branches.add_row(row, each, closed=is_end) for each in tries):
                 raise no_place_for(self._structure, row[-1])
         branches.grow(array.most_rooms, bias)
+        if len(growth.part) < (self._settings.rooms or 0):  # Some area is shut in.
+            growth.left = self._parts.spare(growth.part)
+            branches.begin_again()
+            branches.grow(array.most_rooms, bias)
 
-    def _suits(self, growth: RoomGrowth, room: int) -> bool:
+    def _rooms_for(self, row: list[str]) -> int:
+        """Those of a row, and one that may have to be grown for it to touch."""
+        return len(row) + ((self._structure.special[row[-1]].touches or 0) > 1)
+
+    def _suits(self, branches: Branches, growth: RoomGrowth, makes_gap: bool, room: int) -> bool:
         role, area = growth.roles[room], growth.part[room].area
         rule = self._structure.special[role]
-        return (
-            rule.suits_depth(growth.depth[room])
-            and (area == ANY_AREA or self._area_rule.may_lie_in(role, (), area))
-            and len({other for _, other in growth.tree.touching(room)}) + 1 >= (rule.touches or 1)
-        )
+        if not rule.suits_depth(growth.depth[room]):
+            return False
+        if area != ANY_AREA and not self._area_rule.may_lie_in(role, (), area):
+            return False
+        doors = (rule.touches or 1) - 1
+        if not doors or branches.may_open(room, doors):
+            return True
+        return makes_gap and any(branches.may_open(room, doors) for _ in branches.surround(room))
 
     def _row(self, role: str, counts: Mapping[str, int]) -> list[str]:
         """The roles that come `before` one, and then itself."""

@@ -9,7 +9,7 @@ from latchwork.errors import BadInput, Failure, Fault, Impossible
 from latchwork.geometry import Mask, Point, box_around
 from latchwork.kit import Legend, Source
 from latchwork.kit.drawing import TextMap
-from latchwork.layouts.grid.ports import DOWN, SIDES, UP, Ports, side_of
+from latchwork.layouts.grid.ports import DOWN, SIDES, UP, Ports, cell_distances, side_of
 from latchwork.layouts.grid.settings import MAX_CELLS_A_SIDE, Grid
 from latchwork.movement.terrain import Movement
 from latchwork.movement.top import largest_region
@@ -52,6 +52,8 @@ class CellArray:
         self.floor_size = self.stride * self.floor_rows
         self.status = np.pad(self._free, 1).astype(np.uint8).tobytes() * floors
         self.centre = self._index(*_middle(self._free))
+        self.more_cells = [len(shape) - fewest for shape in ports.shape]
+        """For each port, how much larger than the smallest room its shape is."""
         self._measure(ports)
 
     @cached_property
@@ -85,6 +87,8 @@ class CellArray:
         """The cell beyond it."""
         self.covered: list[list[tuple[int, int]]] = []
         """Each cell of its shape, with the first of that cell's ports."""
+        self.rest: list[list[int]] = []
+        """The other cells of its shape, counted from its own. Each lies beside an earlier one."""
         self.exits: list[list[Exit]] = []
         """Each port that leads out of its shape, on the same floor."""
         self.stairs: list[list[Exit]] = []
@@ -93,6 +97,10 @@ class CellArray:
             own = range(first, first + 8 * len(shape))
             exits = [(port, self.steps[port]) for port in ports.of_shape[shape]]
             self.covered += [[(self.offsets[port], port) for port in own[::8]]] * len(own)
+            for cell in shape:
+                nearest_first = [*cell_distances(shape, cell)][1:]
+                rest = [self._index(*other) - self._index(*cell) for other in nearest_first]
+                self.rest += [rest] * 8
             self.exits += [[each for each in exits if side_of(each[0]) in SIDES]] * len(own)
             self.stairs += [[each for each in exits if side_of(each[0]) == DOWN]] * len(own)
 

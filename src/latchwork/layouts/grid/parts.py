@@ -1,5 +1,6 @@
 """Sharing a level's rooms among its floors, and among its areas where their shapes differ."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -41,11 +42,11 @@ class Parts:
             shapes = {index.shapes(index.of_role[role] & index.in_area(name)) for name in names}
             return len(shapes if role in reserved else set(filter(None, shapes))) > 1
 
-        self._has_areas = any(map(depends_on_area, (ORDINARY, "start", "goal", *reserved)))
+        self.has_areas = any(map(depends_on_area, (ORDINARY, "start", "goal", *reserved)))
 
     def draw(self, rooms: int, floors: int, chance: Chance) -> tuple[list[Part], list[Part]]:
         """A part for each room: in the order of the way to the goal, and those that it avoids."""
-        if not self._has_areas:
+        if not self.has_areas:
             each = [Part(floor) for floor in range(floors)]
             return [each[room * floors // rooms] for room in range(rooms)], []
         aside: list[Part] = []
@@ -64,10 +65,25 @@ class Parts:
         areas = divide(row, passed, may_lie_in, chance)
         return [Part(room * floors // rooms, areas.get(room)) for room in range(rooms)], aside
 
+    def thinned(
+        self, parts: Sequence[Part], size: int, kept_at_end: int, chance: Chance
+    ) -> list[Part]:
+        """N of the parts, in order: the first and last of each run, the last few, and others."""
+        between = range(1, len(parts) - kept_at_end)
+        inner = [n for n in between if parts[n - 1] == parts[n + 1] == parts[n]]
+        count = min(max(len(parts) - size, 0), len(inner))
+        if self.has_areas:  # Evenly, since an area with few rooms on the way has few branches.
+            first = chance.fraction()
+            left_out = {inner[int((n + first) * len(inner) / count)] for n in range(count)}
+        else:
+            left_out = set(chance.sample(inner, count))
+        return [part for number, part in enumerate(parts) if number not in left_out]
 
-def thinned(parts: Sequence[Part], size: int, kept_at_end: int, chance: Chance) -> list[Part]:
-    """N of the parts, in order: the first and last of each run, the last few, and any others."""
-    between = range(1, len(parts) - kept_at_end)
-    inner = [n for n in between if parts[n - 1] == parts[n + 1] == parts[n]]
-    left_out = set(chance.sample(inner, max(len(parts) - size, 0)))
-    return [part for number, part in enumerate(parts) if number not in left_out]
+    def spare(self, grown: Sequence[Part]) -> Counter[Part]:
+        """How many more rooms each part could take, if every area has as many as it must."""
+        sizes, areas = Counter(part.area for part in grown), self._rule.in_order
+        if not self.has_areas or any(sizes[area.name] < area.rooms[0] for area in areas):
+            return Counter()
+        spare = {area.name: area.rooms[1] - sizes[area.name] for area in areas}
+        one_of_each = {part.area: part for part in grown if part.area}.values()
+        return Counter({part: spare[str(part.area)] for part in one_of_each})

@@ -14,7 +14,7 @@ from collections.abc import Iterable
 
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import DIRECTIONS, STRAIGHT_STEPS, Point, points
-from latchwork.graphs import reached
+from latchwork.graphs import distances
 from latchwork.kit import Doorway, Template, Variant
 
 SIDES = range(4)
@@ -99,7 +99,7 @@ class Ports:
         if len(shape) > MAX_CELLS_A_ROOM:
             limit = f"past the limit of {MAX_CELLS_A_ROOM}"
             return drawing.fault(f"it covers {len(shape)} cells, {limit}")
-        if not _is_joined(shape):
+        if len(cell_distances(shape, shape[0])) < len(shape):
             return drawing.fault("the cells that it covers are not joined along their sides")
         self.shape_of |= shapes
         return None
@@ -118,8 +118,12 @@ class Ports:
         return tuple(points(covered))
 
 
-def _is_joined(shape: Shape) -> bool:
-    def beside(cell: Point) -> set[Point]:
-        return {(cell[0] + dx, cell[1] + dy) for dx, dy in STRAIGHT_STEPS}.intersection(shape)
+def cell_distances(shape: Shape, first: Point) -> dict[Point, int]:
+    """The steps inside a shape from one cell to each that is joined to it, nearest first."""
+    cells = set(shape)
 
-    return len(reached(shape[:1], beside)) == len(shape)
+    def beside(cell: Point) -> Iterable[Point]:
+        around = ((cell[0] + dx, cell[1] + dy) for dx, dy in STRAIGHT_STEPS)
+        return filter(cells.__contains__, around)
+
+    return distances(first, beside)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import chain
 from math import ceil
+from operator import attrgetter
 
 from latchwork.kit import ORDINARY, Template
 from latchwork.layouts.grid.parts import Part
@@ -15,6 +16,7 @@ from latchwork.placement.picker import Picker
 
 _EAGERNESS = 3
 """How many times sooner than it must a room with a `min` is tried, since it may find no space."""
+_TEMPLATE = attrgetter("template")
 
 
 class RoomGrowth(ConstrainedGrowth):
@@ -42,6 +44,7 @@ class RoomGrowth(ConstrainedGrowth):
         spare = array.cells_a_floor - array.smallest_room * ceil(least / array.floors)
         self._spare_cells = [max(spare, 0)] * array.floors
         """What large rooms may take on each floor, and still leave a place for every room."""
+        self._more_cells, self._has_minimums = array.more_cells, bool(self._state.missing())
         self.part: list[Part] = []
         self.depth: list[int] = []
         self.roles: dict[int, str] = {}
@@ -52,7 +55,8 @@ class RoomGrowth(ConstrainedGrowth):
     def begin(self, at: int, part: Part) -> bool:
         """Put the start over a cell."""
         rooms = self._suiting("start", 0, part, on_route=True)
-        for template, fitting, port in self._placements(rooms, at, part, None, []):
+        entrances = self._entrances(rooms, at, part, None, None)
+        for template, fitting, port in self._placements(rooms, entrances, []):
             self.tree.put(at, port)
             self.fitting[0] = fitting
             self._record(0, part, "start", template)
@@ -76,24 +80,28 @@ class RoomGrowth(ConstrainedGrowth):
             tree.attach(parent, port)
             self._record(depth, part, role)
             return True
-        one_way = index.toward[side_of(port)] if on_route else 0
-        leaving = index.two_way | index.one_way[port] if on_route else -1
-        rooms, child = self._suiting(role, depth, part, on_route=on_route), len(self.part)
-        if (way := self.locked_way) and on_route:
-            leaving &= way.left_at(parent, tree.back[parent], port)
-        if self.fitting[parent] & leaving & index.with_door[port]:
-            self._state.join(child, parent)
-            placements = self._placements(rooms, at, part, side_of(port) ^ 2, [self._drawn[parent]])
-            for template, fitting, back in placements:
-                if way and role != "goal":
-                    fitting &= way.entered_at(child, back)
-                    if not fitting & index.of_template[template]:
-                        continue
-                if self.join(parent, port, fitting, back, one_way, leaving):
-                    self._record(depth, part, role, template)
-                    return True
-            self._state.remove(child)
+        side, child, way = side_of(port), len(self.part), self.locked_way
+        leaving = self._leaving(parent, port) if on_route else -1
+        if not self.fitting[parent] & leaving & index.with_door[port]:
+            return False
+        rooms = self._suiting(role, depth, part, on_route=on_route)
+        entered_at = way.entered_at(child) if way and role != "goal" else None
+        if not (entrances := self._entrances(rooms, at, part, side ^ 2, entered_at)):
+            return False
+        one_way = index.toward[side] if on_route else 0
+        self._state.join(child, parent)
+        for template, fitting, back in self._placements(rooms, entrances, [self._drawn[parent]]):
+            if self.join(parent, port, fitting, back, one_way, leaving):
+                self._record(depth, part, role, template)
+                return True
+        self._state.remove(child)
         return False
+
+    def may_go_on(self, room: int, port: int) -> bool:
+        """Whether the way to the goal could leave a room at a port."""
+        if self.is_plain:
+            return True
+        return bool(self.fitting[room] & self._leaving(room, port) & self._index.with_door[port])
 
     def attach(self, parent: int, port: int, forced: int = 0) -> bool:
         """Grow an ordinary room in its parent's part, and any more that required doors call for."""
@@ -108,7 +116,7 @@ class RoomGrowth(ConstrainedGrowth):
         if self.is_plain:
             self.tree.detach()
         else:
-            self._spare_cells[self.part[-1].floor] += self._more_cells(self.tree.back[-1])
+            self._spare_cells[self.part[-1].floor] += self._more_cells[self.tree.back[-1]]
             super().detach()
         self.left[self.part.pop()] += 1
         del self.depth[-1]
@@ -119,16 +127,12 @@ class RoomGrowth(ConstrainedGrowth):
         if role != ORDINARY:
             self.roles[len(self.part)] = role
         if drawn:
-            self._spare_cells[part.floor] -= self._more_cells(self.tree.back[-1])
+            self._spare_cells[part.floor] -= self._more_cells[self.tree.back[-1]]
             self._drawn[len(self.part)] = drawn
             self._state.put(len(self.part), drawn)
         self.left[part] -= 1
         self.part.append(part)
         self.depth.append(depth)
-
-    def _more_cells(self, port: int) -> int:
-        """How much larger than the smallest room a port's shape is."""
-        return len(self._index.ports.shape[port]) - self.tree.array.smallest_room
 
     def _suiting(self, role: str, depth: int, part: Part, *, on_route: bool) -> int:
         index = self._index
@@ -137,22 +141,40 @@ class RoomGrowth(ConstrainedGrowth):
             return rooms & (index.two_way | index.final) & index.dead_ends
         return rooms & (~index.final if on_route else index.two_way)
 
+    def _leaving(self, room: int, port: int) -> int:
+        """The rooms that the way to the goal can leave at a port."""
+        rooms, way = self._index.two_way | self._index.one_way[port], self.locked_way
+        return rooms & way.left_at(room, self.tree.back[room], port) if way else rooms
+
+    def _entrances(
+        self, rooms: int, at: int, part: Part, side: int | None, entered_at: Mapping[int, int] | None
+    ) -> dict[int, int]:
+        """The ports, on one side or any, with which a shape can cover a cell; and their rooms."""
+        fits, spare, found = self.tree.fits, self._spare_cells[part.floor], {}
+        for port, own in self._index.entrances(rooms, side):
+            if entered_at is not None:
+                own &= entered_at[port]
+            if own and self._more_cells[port] <= spare and fits(at, port):
+                found[port] = own
+        self.work += 2
+        return found
+
     def _placements(
-        self, rooms: int, at: int, part: Part, side: int | None, beside: list[Template]
+        self, rooms: int, entrances: Mapping[int, int], beside: list[Template]
     ) -> Iterator[tuple[Template, int, int]]:
-        """Each way to cover a cell, with a port that faces one side or any. The first is in turn.
+        """Each room that has one of the entrances. The first is in turn.
 
         It is given as the room that was drawn, all that have its shape, and that port.
         """
-        index, tree = self._index, self.tree
+        index = self._index
+        overdue = self._overdue(rooms) if self._has_minimums else ()
         turns = self._picker.every(index.options(rooms), len(self.part), beside)
-        for template in chain(self._overdue(rooms), (room.template for room in turns)):
-            own = rooms & index.of_template[template]
-            for port in self._chance.shuffled(index.entrances(own, side)):
-                self.work += 1
-                if self._more_cells(port) <= self._spare_cells[part.floor] and tree.fits(at, port):
-                    alike = own if template.min else rooms
-                    yield template, alike & index.of_shape[index.ports.shape[port]], port
+        for template in chain(overdue, map(_TEMPLATE, turns)):
+            self.work += 1
+            own = index.of_template[template]
+            ports = [port for port, fitting in entrances.items() if fitting & own]
+            for port in self._chance.shuffled(ports) if len(ports) > 1 else ports:
+                yield template, entrances[port] & (own if template.min else -1), port
 
     def _overdue(self, rooms: int) -> list[Template]:
         """Now and then, the rooms that are below their `min`. Always, once few rooms are left."""

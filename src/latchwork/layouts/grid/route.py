@@ -72,7 +72,8 @@ class WayToGoal:
         (north, east, south, west), fraction = tree.steps[:4], self._chance.fraction
         ranked = []
         for port, step in (array.stairs if is_down else array.exits)[tree.back[room]]:
-            if status[at := first + step] and not (ends.never and side_of(port) in ends.never):
+            is_barred = ends.never and side_of(port) in ends.never
+            if status[at := first + step] and not is_barred and self._growth.may_go_on(room, port):
                 steps = ends.steps(at) if ends.goals else 0
                 if steps is not None and steps <= most_steps:
                     free = status[at + north] + status[at + east]

@@ -44,8 +44,9 @@ class LockedWay(NamedTuple):
     crossings: Mapping[int, Crossings]
     safe: Mapping[int, int]
 
-    def entered_at(self, room: int, port: int) -> int:
-        return (self.crossings[room].entered_at if room in self.crossings else self.safe)[port]
+    def entered_at(self, room: int) -> Mapping[int, int]:
+        """For each port, the rooms that may be entered at it."""
+        return self.crossings[room].entered_at if room in self.crossings else self.safe
 
     def left_at(self, room: int, entrance: int, port: int) -> int:
         return self.crossings[room].between[entrance, port] if room in self.crossings else -1
@@ -54,7 +55,7 @@ class LockedWay(NamedTuple):
         """The only rooms that each cell of a grown tree may get, the two ends aside."""
         back, onward = tree.back, tree.route(0, goal)
         return {
-            room: self.entered_at(room, back[room])
+            room: self.entered_at(room)[back[room]]
             & self.left_at(room, back[room], onward.get(room, 0))
             for room in range(1, len(back))
             if room != goal

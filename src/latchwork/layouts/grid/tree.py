@@ -34,10 +34,13 @@ class CellTree:
         """For each cell of a large room, the first of its port numbers."""
 
     def fits(self, at: int, port: int) -> bool:
-        """Whether a shape has space, if the cell of one of its ports lies at an index."""
-        status, first = self.status, at - self.array.offsets[port]
-        cells = (first + offset for offset, _ in self.array.covered[port])
-        return all(0 <= cell < len(status) and status[cell] for cell in cells)
+        """Whether a shape has space, if the cell of one of its ports lies on a free cell."""
+        status = self.status
+        # The shut border ends the test before it can leave the array.
+        for offset in self.array.rest[port]:  # noqa: SIM110 (`all` takes three times as long)
+            if not status[at + offset]:
+                return False
+        return True
 
     def put(self, at: int, port: int, parent: int = 0) -> None:
         """Add a room that `fits`, with no door yet."""
