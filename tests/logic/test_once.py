@@ -12,7 +12,7 @@ from latchwork.logic.explain import why_lost
 from latchwork.logic.network import KeyCost, arc_through
 from latchwork.logic.player_state import PlayerState
 from latchwork.logic.prover import prove, walkthrough
-from latchwork.logic.regions import both_ways
+from latchwork.logic.network import both_ways
 from tests.brute_plans import Game, plan_of, random_plan
 from tests.logic.test_prover import answers, both, way
 

@@ -366,12 +366,16 @@ def test_a_walkthrough_makes_no_needless_detour():
 
 def test_too_many_counted_items_or_live_switches_are_undecided_at_once():
     hoard = plan_of(
-        nodes=[holding("s", *["gem"] * 9000), "a", "g"], edges=[way("s", "g", needs="gem")]
+        nodes=[holding("s", *["gem"] * 9000), "a", "g"],
+        edges=[way("s", "g", needs="gem"), way("s", "a")],
     )
     switches = [f"w{n}" for n in range(40)]
     panel = plan_of(
         nodes=["s", "g", *({"id": switch, "toggles": switch} for switch in switches)],
-        edges=[way("s", "g", needs=" and ".join(switches)), *(both("s", w) for w in switches)],
+        edges=[
+            way("s", "g", needs=" and ".join([f"not {switches[0]}", *switches[1:]])),
+            *(both("s", switch) for switch in switches),
+        ],
         switches=switches,
     )
     assert [prove(plan.network).softlock_free for plan in (hoard, panel)] == [None, None]

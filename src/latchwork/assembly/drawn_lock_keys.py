@@ -14,11 +14,9 @@ from latchwork.assembly.level_queries import places_of, rooms_of
 from latchwork.assembly.tile_map import TileMap
 from latchwork.chance import Chance
 from latchwork.errors import Failure, Setback
-from latchwork.graphs import DisjointSets
 from latchwork.layouts.arrangement import Thing
 from latchwork.logic.network import Arc, KeyCost
 from latchwork.logic.prerequisites import Prerequisites
-from latchwork.logic.regions import regions
 from latchwork.logic.requirements import may_be_met
 from latchwork.movement.drawn_locks import drawn_locks
 from latchwork.planning.progression import Progression
@@ -64,8 +62,7 @@ class _KeyPlacer:
     def __init__(self, tile_map: TileMap, progression: Progression, chance: Chance) -> None:
         self._map, self._progression, self._chance = tile_map, progression, chance
         self._network = network = tile_map.graph.network
-        joined = DisjointSets(network.size, network.joins)
-        self._zones = regions(joined, network.arcs, [network.goal])
+        self._zones = network.regions
         self._came_from: dict[int, int | None] = {self._zones.of[network.start]: None}
         self._front: dict[KeyCost, int] = {}
         """The zone from which each lock is first met."""

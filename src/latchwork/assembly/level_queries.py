@@ -9,11 +9,10 @@ from latchwork.assembly.tile_map import TileMap
 from latchwork.errors import Failure, Setback
 from latchwork.geometry import points
 from latchwork.layouts.arrangement import Thing
-from latchwork.logic.budget import Budget, BudgetSpent
+from latchwork.logic.budget import BudgetSpent
 from latchwork.logic.network import KeyCost, Network
-from latchwork.logic.prover import BUDGET, prepare
+from latchwork.logic.prover import can_reach
 from latchwork.logic.requirements import NEVER
-from latchwork.logic.search import PlaySearch
 from latchwork.movement.terrain import walkable_in
 
 
@@ -62,31 +61,13 @@ def with_doors_shut(tile_map: TileMap, rooms: Collection[int]) -> TileMap:
     return TileMap(tile_map.kit, arrangement, tile_map.has, exact=tile_map.exact)
 
 
-def without_items(network: Network, items: Collection[str]) -> Network:
-    """The network in which these items are of no use. A blank name keeps each one's spot."""
-    gives = {
-        place: ["" if name in items else name for name in names]
-        for place, names in network.gives.items()
-    }
-    return structs.replace(network, gives=gives)
-
-
-def can_reach(network: Network, places: Iterable[int]) -> bool:
-    """Whether some real play gets to one of the places. This is half the work of a proof."""
-    budget = Budget(BUDGET)
+def has_way_to(network: Network, places: Iterable[int], without: Collection[str] = ()) -> bool:
+    """Whether some real play gets to one of the places without some items."""
     try:
-        graph, must_have = prepare(network, budget)
-        regions = {graph.regions.of[place] for place in places}
-        wanted = {
-            vertex
-            for vertex, (region, _) in enumerate(graph.vertices)
-            if region in regions and must_have.at[vertex] >= 0
-        }
-        nodes = PlaySearch(graph, must_have, budget).nodes(wanted)
-        return any(wanted.intersection([*node.newly_merged, *node.reach]) for node in nodes)
+        return can_reach(network, places, without)
     except BudgetSpent:
         raise Setback(Failure("assembly.undecided")) from None
 
 
-def can_win(network: Network) -> bool:
-    return can_reach(network, [network.goal])
+def can_win(network: Network, without: Collection[str] = ()) -> bool:
+    return has_way_to(network, [network.goal], without)

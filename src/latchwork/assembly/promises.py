@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterator
 from itertools import chain, pairwise
 from typing import TYPE_CHECKING
 
-from latchwork.assembly.level_queries import key_doors, places_of, without_items
+from latchwork.assembly.level_queries import key_doors, places_of
 from latchwork.assembly.lock_rooms import lock_rooms
 from latchwork.assembly.plan_promises import PlanPromises
 from latchwork.assembly.tile_map import TileMap
@@ -17,7 +17,7 @@ from latchwork.kit import Kit
 from latchwork.layouts.layout import Demand
 from latchwork.logic.network import KeyCost
 from latchwork.logic.prerequisites import LockId, Prerequisites
-from latchwork.logic.prover import prove
+from latchwork.logic.prover import prove, without_items
 from latchwork.phrases import listing
 from latchwork.planning.place_graph import blaming
 from latchwork.planning.progression import KEY

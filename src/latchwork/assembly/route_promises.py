@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from latchwork.assembly.level_queries import (
-    can_reach,
     can_win,
+    has_way_to,
     key_doors,
     places_inside,
     places_of,
     rooms_of,
     with_doors_shut,
-    without_items,
 )
 from latchwork.assembly.lock_rooms import lock_rooms, named_by_door, named_by_terrain
 from latchwork.assembly.tile_map import TileMap
@@ -79,7 +78,7 @@ def _either_failures(
     ways = _ways(tile_map, items)
     for name in items:
         others = [other for other in items if other != name]
-        if not can_win(without_items(network, others)):
+        if not can_win(network, without=others):
             yield blaming("assembly.not_enough", lock_rooms(tile_map, *others), name=name)
         if not ways[name].difference(*(ways[other] for other in others)):
             yield blaming("assembly.no_own_way", lock_rooms(tile_map, name), name=name)
@@ -106,8 +105,7 @@ def _has_two_orders(tile_map: TileMap, prerequisites: Prerequisites, names: Sequ
     needed = {name: prerequisites.needed(places[name]) for name in names}
     network = tile_map.graph.network
     return any(
-        can_reach(without_items(network, [b]), places[a])
-        and can_reach(without_items(network, [a]), places[b])
+        has_way_to(network, places[a], without=[b]) and has_way_to(network, places[b], without=[a])
         for a, b in combinations(names, 2)
         if a not in needed[b] and b not in needed[a]
     )

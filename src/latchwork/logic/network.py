@@ -1,12 +1,22 @@
 """The prover's input and output. A place may stand for a plan's node or for some tiles."""
 
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import (
+    Callable,
+    Collection,
+    Container,
+    Hashable,
+    Iterable,
+    Mapping,
+    Sequence,
+)
 from functools import cached_property
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from latchwork.logic.requirements import ALWAYS, Requirement, terms
+from latchwork.graphs import DisjointSets, strong_components
+from latchwork.logic.requirements import ALWAYS, Requirement, names_of
 
 
 class KeyCost(NamedTuple):
@@ -53,8 +63,40 @@ def arc_through(source: int, target: int, needs: Requirement, doors: Sequence[Ke
 def named_by(arcs: Collection[Arc]) -> set[str]:
     """The items and switches that some arc needs or spends. No others can matter."""
     rules = {arc.needs for arc in arcs if arc.needs is not ALWAYS}
-    names = {term.name for needs in rules for term in terms(needs)}
+    names = set[str]().union(*map(names_of, rules))
     return names.union(cost.spends for arc in arcs if arc.key_cost for cost in arc.key_costs)
+
+
+class Regions(NamedTuple):
+    """The region `of` each place, named by one of its places, and the arcs that still matter."""
+
+    of: list[int]
+    leaving: Mapping[int, Collection[Arc]]
+
+
+def both_ways(joins: Iterable[tuple[int, int]]) -> list[Arc]:
+    """Two arcs for each join."""
+    return [arc for a, b in joins for arc in (Arc(a, b), Arc(b, a))]
+
+
+def regions(joined: DisjointSets, arcs: Collection[Arc], separate: Container[int]) -> Regions:
+    """Places that are `joined` are one region, and so are those on a cycle of free arcs.
+
+    The `separate` places merge with no others.
+    """
+    parents = joined.leaders()
+    free = defaultdict(list)
+    for arc in arcs:
+        if arc.needs is ALWAYS and not arc.key_cost and arc.source not in separate:
+            free[parents[arc.source]].append(parents[arc.target])
+    leaders = strong_components(free)
+    of = list(map(leaders.get, parents, parents))
+    distinct: dict[int, dict[object, Arc]] = defaultdict(dict)
+    for arc in arcs:
+        source, target = of[arc.source], of[arc.target]
+        if source != target or arc.key_cost:  # a door within a region still takes a key
+            distinct[source].setdefault((target, arc.needs, arc.key_cost, arc.further_costs), arc)
+    return Regions(of, {source: unique.values() for source, unique in distinct.items()})
 
 
 class Expert(Struct, frozen=True):
@@ -64,7 +106,7 @@ class Expert(Struct, frozen=True):
     rests: Collection[int]
 
 
-class Network(Struct, frozen=True):
+class Network(Struct, frozen=True, dict=True):
     """Places numbered from 0 to `size - 1`, and the arcs between them.
 
     A join is free in both directions. It means the same as two arcs, but is faster. The player
@@ -92,6 +134,32 @@ class Network(Struct, frozen=True):
         items = self.gives.get(place, ())
         spots = self.spots.get(place) or [(None, place, number) for number in range(len(items))]
         return dict(zip(spots, items, strict=True))
+
+    @cached_property
+    def regions(self) -> Regions:
+        """Its regions, whatever lies in them. The goal is one by itself, and so is named by it."""
+        return self.regions_apart((self.goal,))
+
+    def regions_apart(self, separate: Container[int]) -> Regions:
+        joined = DisjointSets(self.size)
+        unmerged = joined.join_all(self.joins, separate)
+        return regions(joined, [*self.arcs, *both_ways(unmerged)], separate)
+
+    @cached_property
+    def things(self) -> Mapping[int, Sequence[tuple[Hashable, str]]]:
+        """The items and switches that matter, in each of its `regions`.
+
+        Each comes after a key that identifies it. What the player `has` lies at the start.
+        """
+        named, found = named_by(self.arcs), defaultdict(list)
+        lying: list[tuple[int, Iterable[tuple[Hashable, str]]]] = [(self.start, enumerate(self.has))]
+        lying += ((place, self.items_at(place).items()) for place in self.gives)
+        lying += ((place, [(name, name)]) for place, name in self.toggles.items())
+        for place, things in lying:
+            for thing in things:
+                if thing[1] in named:
+                    found[self.regions.of[place]].append(thing)
+        return dict(found)
 
 
 class Step(NamedTuple):

@@ -11,10 +11,8 @@ from functools import reduce
 from operator import and_, or_
 
 from latchwork.bitsets import at_least
-from latchwork.graphs import DisjointSets
 from latchwork.logic.network import Arc, KeyCost, Network
-from latchwork.logic.regions import both_ways
-from latchwork.logic.requirements import ALWAYS, All, Has, Off, Requirement, terms
+from latchwork.logic.requirements import ALWAYS, All, Has, Off, Requirement, names_of
 
 LockId = str | KeyCost | frozenset[str | KeyCost]
 """The name of an item or a switch, a door that takes a key, or several that are shut together."""
@@ -35,13 +33,11 @@ class Prerequisites:
         for lock, bit in self._bits.items():
             for part in lock if isinstance(lock, frozenset) else (lock,):
                 self._shut_in[part] |= bit
-        joined = DisjointSets(network.size)
-        goal_arcs = both_ways(joined.join_all(network.joins, (network.goal,)))
-        self._region = joined.leaders()
+        self._region = network.regions.of
         self._reached = [0] * network.size
         self._copies: defaultdict[str, dict[Hashable, int]] = defaultdict(dict)
         """For each copy of an item or switch, the searches that have found it."""
-        self._search(network, [*network.arcs, *goal_arcs])
+        self._search(network)
 
     def needed(self, places: Iterable[int]) -> list[LockId]:
         """The locks without which none of these places is reached: all, if none ever is."""
@@ -54,47 +50,35 @@ class Prerequisites:
     def _searches_at(self, places: Iterable[int]) -> int:
         return reduce(or_, [self._reached[self._region[place]] for place in places], 0)
 
-    def _search(self, network: Network, arcs: Iterable[Arc]) -> None:
-        region, reached = self._region, self._reached
-        leaving: defaultdict[int, list[Arc]] = defaultdict(list)
-        readers: defaultdict[str, list[Arc]] = defaultdict(list)
-        for arc in arcs:
-            if arc.source != network.goal:
-                leaving[region[arc.source]].append(arc)
-                if arc.needs is not ALWAYS:
-                    for term in terms(arc.needs):
-                        readers[term.name].append(arc)
-                if arc.key_cost:
-                    for cost in arc.key_costs:
-                        readers[cost.spends].append(arc)
-        pickups: defaultdict[int, list[tuple[Hashable, str]]] = defaultdict(list)
-        pickups[region[network.start]] += enumerate(network.has)
-        for place in network.gives:
-            pickups[region[place]] += network.items_at(place).items()
-        for place, name in network.toggles.items():
-            pickups[region[place]].append((name, name))
-
+    def _search(self, network: Network) -> None:
+        (region, leaving), reached, pickups = network.regions, self._reached, network.things
+        readers: defaultdict[str, dict[Arc, None]] = defaultdict(dict)
+        """For each item or switch, the arcs that some search could not pass for lack of it."""
         todo: deque[Arc] = deque()
 
         def enter(target: int, searches: int) -> None:
             reached[target] |= searches
-            todo.extend(leaving.get(target, ()))
+            if target != network.goal:
+                todo.extend(leaving.get(target, ()))
             for copy, name in pickups.get(target, ()):
                 copies = self._copies[name]
                 finders = searches & ~self._shut_in.get(name, 0)
                 copies[copy] = copies.get(copy, 0) | finders
-                todo.extend(readers.get(name, ()))
+                todo.extend(readers.pop(name, ()))
 
         enter(region[network.start], self._all)
         while todo:
             arc = todo.popleft()
             target = region[arc.target]
-            searches = reached[region[arc.source]] & ~reached[target]
+            searches = arrived = reached[region[arc.source]] & ~reached[target]
             if searches and arc.needs is not ALWAYS:
                 searches &= self._meeting(arc.needs)
             if searches and arc.key_cost:
                 for cost in arc.key_costs:
                     searches &= self._meeting(Has(cost.spends)) & ~self._shut_in.get(cost, 0)
+            if searches != arrived:
+                for name in (*names_of(arc.needs), *(cost.spends for cost in arc.key_costs)):
+                    readers[name][arc] = None
             if searches:
                 enter(target, searches)
 

@@ -1,7 +1,7 @@
 """The one prover, for plans, generated levels and hand-made maps. docs/proof.md has the method."""
 
 from collections import defaultdict
-from collections.abc import Collection, Container
+from collections.abc import Collection, Container, Iterable, Sequence
 from functools import partial
 
 from msgspec import structs
@@ -12,8 +12,7 @@ from latchwork.logic.expert import expert_then_plain, on_own_places
 from latchwork.logic.must_have import MustHave
 from latchwork.logic.network import Network, Step, Verdict, named_by
 from latchwork.logic.plays import losing_play, winning_play
-from latchwork.logic.regions import Regions, both_ways, regions
-from latchwork.logic.requirements import ALWAYS
+from latchwork.logic.reversible import reach_if_reversible
 from latchwork.logic.search import PlaySearch
 from latchwork.logic.state_graph import StateGraph
 from latchwork.logic.traps import find_trap
@@ -42,18 +41,13 @@ def prove(network: Network, budget: int = BUDGET) -> Verdict:
 
 
 def _verdict(network: Network, budget: int) -> Verdict:
-    separate = _unmergeable(network)
-    joined = DisjointSets(network.size)
-    unmerged = joined.join_all(network.joins, separate)
-    if joined.count == 2 and _walks_to_goal(network, unmerged):
+    if _is_one_region(network):
         return SOUND
-    merged = regions(joined, [*network.arcs, *both_ways(unmerged)], separate)
-    if verdict := _single_region_verdict(network, merged):
-        return verdict
+    if (reach := reach_if_reversible(network, budget)) and reach.always_wins:
+        return Verdict(True, True, _outside(network.regions.of, reach.regions))
     work = Budget(budget)
     try:
-        graph = StateGraph(network, merged, work)
-        must_have = MustHave(graph, work)
+        graph, must_have = prepare(network, work)
     except BudgetSpent:
         return UNDECIDED
     finishable, unreachable = _reachability(graph, must_have, work)
@@ -81,6 +75,35 @@ def walkthrough(network: Network, budget: int = BUDGET) -> list[Step] | None:
     return winning_play(graph, node, Budget(budget // 4)) if node else None
 
 
+def can_reach(network: Network, places: Iterable[int], without: Collection[str] = ()) -> bool:
+    """Whether some real play gets to one of the places, and uses none of some items.
+
+    This is half the work of a proof. Raises `BudgetSpent`.
+    """
+    if reach := reach_if_reversible(network, BUDGET, without):
+        return any(network.regions.of[place] in reach.regions for place in places)
+    budget = Budget(BUDGET)
+    graph, must_have = prepare(without_items(network, without), budget)
+    regions = {graph.regions.of[place] for place in places}
+    wanted = {
+        vertex
+        for vertex, (region, _) in enumerate(graph.vertices)
+        if region in regions and must_have.at[vertex] >= 0
+    }
+    nodes = PlaySearch(graph, must_have, budget).nodes(wanted)
+    return any(wanted.intersection([*node.newly_merged, *node.reach]) for node in nodes)
+
+
+def without_items(network: Network, items: Collection[str]) -> Network:
+    """The network in which these items are of no use. A blank name keeps each one's spot."""
+    gives = {
+        place: ["" if name in items else name for name in names]
+        for place, names in network.gives.items()
+    }
+    has = [name for name in network.has if name not in items]
+    return structs.replace(network, gives=gives, has=has)
+
+
 def skippable(network: Network) -> Network:
     """The network in which the player may walk around every item.
 
@@ -102,12 +125,7 @@ def skippable(network: Network) -> Network:
 
 def prepare(network: Network, budget: Budget) -> tuple[StateGraph, MustHave]:
     """A network's state graph, and the certain facts on it."""
-    separate = _unmergeable(network)
-    joined = DisjointSets(network.size)
-    unmerged = joined.join_all(network.joins, separate)
-    graph = StateGraph(
-        network, regions(joined, [*network.arcs, *both_ways(unmerged)], separate), budget
-    )
+    graph = StateGraph(network, network.regions_apart(_unmergeable(network)), budget)
     return graph, MustHave(graph, budget)
 
 
@@ -120,31 +138,22 @@ def _unmergeable(network: Network) -> Container[int]:
     return pickups - {network.start} | {network.goal}
 
 
-def _walks_to_goal(network: Network, unmerged: list[tuple[int, int]]) -> bool:
-    """Whether the goal is a free step from all the other places, which are one region."""
-    goal = network.goal
-    for a, b in unmerged:
-        if a != b and goal in (a, b):
-            return network.start != goal
-    for arc in network.arcs:
-        if arc.target == goal != arc.source and arc.needs is ALWAYS and not arc.key_cost:
-            return network.start != goal
-    return False
+def _is_one_region(network: Network) -> bool:
+    """Whether all places are joined, and the goal is a free step from them."""
+    goal, joined = network.goal, DisjointSets(network.size)
+    if len(network.joins) < network.size - 2 or network.start == goal:
+        return False
+    to_goal = joined.join_all(network.joins, (goal,))
+    if joined.count != 2:
+        return False
+    steps = (arc for arc in network.arcs if arc.target == goal != arc.source)
+    return any(a != b for a, b in to_goal) or any(arc.is_free for arc in steps)
 
 
-def _single_region_verdict(network: Network, merged: Regions) -> Verdict | None:
-    """The verdict if the player can leave the first region only by winning; else None."""
-    first, last = merged.of[network.start], merged.of[network.goal]
-    arcs = merged.leaving.get(first, ())
-    if not arcs or first == last:
-        return None
-    for arc in arcs:
-        if arc.needs is not ALWAYS or arc.key_cost or merged.of[arc.target] != last:
-            return None
-    unreachable = [
-        place for place, region in enumerate(merged.of) if region != first and region != last
-    ]
-    return Verdict(True, True, unreachable)
+def _outside(region_of: Sequence[int], reach: Collection[int]) -> tuple[int, ...]:
+    """The places of all other regions."""
+    lost = set(region_of).difference(reach)
+    return tuple(place for place, region in enumerate(region_of) if region in lost) if lost else ()
 
 
 def _reachability(
@@ -166,8 +175,4 @@ def _reachability(
     except BudgetSpent:
         finishable = None if graph.goal in wanted else graph.network.goal in reached
         return finishable, None
-    regions_of = graph.regions.of
-    if reached.issuperset(regions_of):
-        return True, ()
-    unreachable = tuple(place for place, region in enumerate(regions_of) if region not in reached)
-    return graph.network.goal in reached, unreachable
+    return graph.network.goal in reached, _outside(graph.regions.of, reached)

@@ -125,15 +125,16 @@ def parse(text: str) -> Requirement:
     return _RequirementParser(text).whole() if text.strip() else ALWAYS
 
 
-def names_of(requirement: Requirement) -> set[str]:
+@lru_cache(maxsize=4096)
+def names_of(requirement: Requirement) -> frozenset[str]:
     """The items and switches that a requirement names."""
-    return {term.name for term in terms(requirement)}
+    return frozenset(term.name for term in terms(requirement))
 
 
 def named_in(text: str) -> set[str]:
     """The items and switches that a requirement's text names; none if it cannot be read."""
     with suppress(BadInput):
-        return names_of(parse(text))
+        return set(names_of(parse(text)))
     return set()
 
 

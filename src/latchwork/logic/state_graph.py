@@ -17,8 +17,7 @@ from msgspec import Struct
 
 from latchwork.logic.budget import Budget
 from latchwork.logic.facts import FactIndex, FactRule, Facts, KeyPool
-from latchwork.logic.network import Arc, Network, named_by
-from latchwork.logic.regions import Regions
+from latchwork.logic.network import Arc, Network, Regions, named_by
 from latchwork.logic.requirements import (
     ALWAYS,
     NEVER,

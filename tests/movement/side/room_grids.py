@@ -6,10 +6,9 @@ from random import Random
 import numpy as np
 from msgspec import structs
 
-from latchwork.assembly.level_queries import without_items
 from latchwork.geometry import EAST, SOUTH, points
 from latchwork.logic.network import KeyCost
-from latchwork.logic.prover import prove
+from latchwork.logic.prover import prove, without_items
 from latchwork.logic.requirements import parse
 from latchwork.movement import nav_graph
 from latchwork.movement.map_input import MapInput, OpenDoor, RoomOutlines
