@@ -9,10 +9,9 @@ from latchwork.chance import Chance
 from latchwork.errors import BadInput
 from latchwork.graphs import reached
 from latchwork.logic.explain import why_lost
-from latchwork.logic.network import KeyCost, arc_through
+from latchwork.logic.network import KeyCost, arc_through, both_ways
 from latchwork.logic.player_state import PlayerState
 from latchwork.logic.prover import prove, walkthrough
-from latchwork.logic.network import both_ways
 from tests.brute_plans import Game, plan_of, random_plan
 from tests.logic.test_prover import answers, both, way
 

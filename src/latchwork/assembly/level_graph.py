@@ -34,7 +34,11 @@ class LevelGraph(JoinedRooms):
             event_tiles[thing.room] = (*event_tiles.get(thing.room, ()), (thing.x, thing.y))
         self._maps = [room.variant.region_map for room in rooms]
         for number, tiles in event_tiles.items():
-            self._maps[number] = rooms[number].variant.graph(tiles).region_map
+            variant = rooms[number].variant
+            # A roll could only force the player over an item, which is never the worse case.
+            if variant.roll and variant.template.rolls_share_regions and number != goal.room:
+                variant = variant.unrolled
+            self._maps[number] = variant.graph(tiles).region_map
         super().__init__(self._maps, arrangement.links)
         self._links, self._has_blocks = arrangement.links, rules.blocks
         self._joins: list[tuple[int, int]] = []

@@ -1,6 +1,6 @@
 """Questions about a proven map that several promises ask."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec import structs
 
@@ -57,11 +57,10 @@ def with_doors_shut(tile_map: TileMap, rooms: Collection[int]) -> TileMap:
         else link
         for link in tile_map.arrangement.links
     ]
-    arrangement = structs.replace(tile_map.arrangement, links=links)
-    return TileMap(tile_map.kit, arrangement, tile_map.has, exact=tile_map.exact)
+    return tile_map.with_locks(links)
 
 
-def has_way_to(network: Network, places: Iterable[int], without: Collection[str] = ()) -> bool:
+def has_way_to(network: Network, places: Collection[int], without: Collection[str] = ()) -> bool:
     """Whether some real play gets to one of the places without some items."""
     try:
         return can_reach(network, places, without)

@@ -15,7 +15,7 @@ from latchwork.geometry import DIAGONAL_STEPS
 from latchwork.graphs import distances, neighbours
 from latchwork.kit import Held, Kit
 from latchwork.kit.room_graph.contents import RoomSpot
-from latchwork.layouts.arrangement import Arrangement, Thing
+from latchwork.layouts.arrangement import Arrangement, Link, Thing
 from latchwork.level import Door, Entity
 from latchwork.level.parts import Portal
 from latchwork.logic.expert import for_expert, skipped_locks
@@ -165,6 +165,15 @@ class TileMap:
         for number, lock in skipped_locks(self.graph.network, places):
             return Failure("assembly.expert_skips", self.names_of(things[number].room), lock=lock)
         return None
+
+    def with_locks(self, links: Sequence[Link]) -> "TileMap":
+        """The same tiles, with a graph in which the doors and portals have other locks."""
+        other = copy(self)
+        other.arrangement = structs.replace(self.arrangement, links=links)
+        parts = other.arrangement, self.pickups, self.has, self.kit.rules
+        is_by_room = isinstance(self.graph, LevelGraph)
+        other.graph = LevelGraph(*parts) if is_by_room else WholeMap(*parts, self._stamped)
+        return other
 
     def of_expert(self) -> "TileMap":
         """The same map, with the network of the best player."""

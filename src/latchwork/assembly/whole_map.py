@@ -51,7 +51,8 @@ class WholeMap:
         links, portals = arrangement.links, []
         for number, portal in enumerate(stamped.portals, len(stamped.doors)):
             door, ends = open_door(number, links[number]), (portal.source, portal.target)
-            portals.append(OpenPortal(*ends, door.forward, door.back, door.key_cost, portal.forced))
+            is_forced = links[number].is_forced
+            portals.append(OpenPortal(*ends, door.forward, door.back, door.key_cost, is_forced))
         map_input = MapInput(
             stamped.tiles,
             rules.legend.terrain,

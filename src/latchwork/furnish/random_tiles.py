@@ -10,7 +10,7 @@ from latchwork.furnish.chunk_markers import ChunkMarkers
 from latchwork.furnish.population import TableFiller
 from latchwork.furnish.room_roller import RoomRoller
 from latchwork.furnish.room_ways import PORTAL, RoomWays, inventories
-from latchwork.kit import Doorway
+from latchwork.kit import Doorway, Variant
 from latchwork.kit.patches import roll_of
 from latchwork.layouts import Arrangement, Demand, Thing
 
@@ -36,7 +36,8 @@ def settle_patches(
         template = room.variant.template
         if not template.patches:
             continue
-        is_plain = not (too_early or number in things or (template.has_chunks and markers.needed))
+        has_things = number in things and not _are_out_of_the_way(things[number], room.variant)
+        is_plain = not (too_early or has_things or (template.has_chunks and markers.needed))
         if room.sealed or (is_plain and template.rolls_share_regions):
             roll = roll_of(template.patches, lambda patch: patch.pieces.drawn(chance))
             rooms[number] = structs.replace(room, variant=room.variant.settled(roll))
@@ -58,6 +59,13 @@ def settle_patches(
         for thing in (arrangement.start, arrangement.goal, *arrangement.things)
     )
     return structs.replace(arrangement, rooms=rooms, start=start, goal=goal, things=others)
+
+
+def _are_out_of_the_way(things: Sequence[Thing], variant: Variant) -> bool:
+    """Whether none of them bars a way, as the goal does, and none lies on what is to be rolled."""
+    tiles = {(thing.x, thing.y) for thing in things}
+    is_plain = not variant.template.has_chunks and all(thing.kind != "goal" for thing in things)
+    return is_plain and tiles.isdisjoint(tile for tile, _ in variant.random_tiles)
 
 
 def _things(arrangement: Arrangement) -> dict[int, list[Thing]]:

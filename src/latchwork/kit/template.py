@@ -241,10 +241,13 @@ class OwnTiles(Struct, frozen=True):
 class Variant(RoomContents):
     """A template after it has been mirrored and turned. Some of its spots have `details`.
 
-    Once its patches are settled, it has their `roll`.
+    Once its patches are settled, it has their `roll`, and still knows its `unrolled` self.
     """
 
-    __slots__ = ("details", "footprint", "mask", "mirror", "roll", "template", "transform", "turn")
+    __slots__ = (
+        "details", "footprint", "mask", "mirror", "roll", "template", "transform", "turn",
+        "unrolled",
+    )  # fmt: skip
     _FIELDS = RoomContents._FIELDS + __slots__
 
     def __init__(self, template: Template, transform: Transform) -> None:
@@ -252,6 +255,7 @@ class Variant(RoomContents):
         self.template, self.transform = template, transform
         self.mirror, self.turn = transform
         self.roll: Roll = ()
+        self.unrolled = self
         mask, inner = transform.grid(drawing.mask), transform.grid(drawing.inner)
         self.footprint = Footprint(mask, inner, template.board, shared=rules.shared)
         self.mask: Mask | None = None if self.footprint.boxy else mask

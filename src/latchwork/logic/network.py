@@ -152,7 +152,9 @@ class Network(Struct, frozen=True, dict=True):
         Each comes after a key that identifies it. What the player `has` lies at the start.
         """
         named, found = named_by(self.arcs), defaultdict(list)
-        lying: list[tuple[int, Iterable[tuple[Hashable, str]]]] = [(self.start, enumerate(self.has))]
+        lying: list[tuple[int, Iterable[tuple[Hashable, str]]]] = [
+            (self.start, enumerate(self.has))
+        ]
         lying += ((place, self.items_at(place).items()) for place in self.gives)
         lying += ((place, [(name, name)]) for place, name in self.toggles.items())
         for place, things in lying:

@@ -1,7 +1,7 @@
 """The one prover, for plans, generated levels and hand-made maps. docs/proof.md has the method."""
 
 from collections import defaultdict
-from collections.abc import Collection, Container, Iterable, Sequence
+from collections.abc import Collection, Container, Sequence
 from functools import partial
 
 from msgspec import structs
@@ -75,13 +75,14 @@ def walkthrough(network: Network, budget: int = BUDGET) -> list[Step] | None:
     return winning_play(graph, node, Budget(budget // 4)) if node else None
 
 
-def can_reach(network: Network, places: Iterable[int], without: Collection[str] = ()) -> bool:
+def can_reach(network: Network, places: Collection[int], without: Collection[str] = ()) -> bool:
     """Whether some real play gets to one of the places, and uses none of some items.
 
     This is half the work of a proof. Raises `BudgetSpent`.
     """
-    if reach := reach_if_reversible(network, BUDGET, without):
-        return any(network.regions.of[place] in reach.regions for place in places)
+    targets = {network.regions.of[place] for place in places}
+    if reach := reach_if_reversible(network, BUDGET, without, until=targets):
+        return not targets.isdisjoint(reach.regions)
     budget = Budget(BUDGET)
     graph, must_have = prepare(without_items(network, without), budget)
     regions = {graph.regions.of[place] for place in places}

@@ -68,6 +68,7 @@ ALWAYS: Requirement = All()
 NEVER: Requirement = AnyOf()
 
 
+@lru_cache(maxsize=4096)
 def all_of(*parts: Requirement) -> Requirement:
     """The parts together, simplified; the result `is` ALWAYS or NEVER where it means that."""
     return _joined(All, parts, empty=ALWAYS, decisive=NEVER)

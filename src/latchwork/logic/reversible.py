@@ -14,7 +14,7 @@ from latchwork.logic.budget import Budget, BudgetSpent
 from latchwork.logic.network import KeyCost, Network
 from latchwork.logic.prerequisites import Prerequisites
 from latchwork.logic.requirements import ALWAYS, All, Has, Off, Requirement, names_of, terms
-from latchwork.logic.walk import Known, Walk
+from latchwork.logic.walk import NOTHING, Known, Walk
 
 _STEPS, _STEPS_FOR_AN_ARC = 1000, 40
 """Beyond these, the full proof is likely to be the shorter one."""
@@ -27,8 +27,13 @@ class Reach(NamedTuple):
     always_wins: bool
 
 
-def reach_if_reversible(network: Network, budget: int, without: Container[str] = ()) -> Reach | None:
-    """The exact answer for a player who goes `without` some items, if this proof can give it."""
+def reach_if_reversible(
+    network: Network, budget: int, without: Container[str] = (), until: Collection[int] = ()
+) -> Reach | None:
+    """The exact answer for a player who goes `without` some items, if this proof can give it.
+
+    It stops early, with a part of the answer, once it has got to a region in `until`.
+    """
     work = Budget(min(budget, _STEPS + _STEPS_FOR_AN_ARC * len(network.arcs)))
     side_steps = _side_steps(network)
     if side_steps is None or network.start == network.goal:
@@ -39,6 +44,8 @@ def reach_if_reversible(network: Network, budget: int, without: Container[str] =
         for walk in _longest_walks(network, work, without):
             regions |= walk.seen
             always_wins &= network.goal in walk.seen
+            if not regions.keys().isdisjoint(until):
+                break
         if not _WaysBack(network, regions, work, without).exist():
             return None
     except BudgetSpent:
@@ -51,7 +58,7 @@ def _longest_walks(network: Network, budget: Budget, without: Container[str]) ->
 
     Once a walk has paid for every door, no other sees more. Then those that have won are dropped.
     """
-    first = Walk(network, frozenset(), without)
+    first = Walk(network, NOTHING, without)
     first.spread(network.regions.of[network.start], budget)
     todo, tried, has_seen_all = [first], set[Known](), False
     while todo:

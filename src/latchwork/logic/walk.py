@@ -8,6 +8,7 @@ from latchwork.logic.requirements import ALWAYS, Has, Requirement
 
 Known = frozenset[Requirement | KeyCost]
 """Requirements that are met, and doors that are paid for."""
+NOTHING: Known = frozenset()
 
 
 class Walk:
@@ -23,6 +24,7 @@ class Walk:
         self.blocked: list[Arc] = []
         self._copies: set[Hashable] = set()
         self._found: dict[str, int] = {}
+        self._spent: list[str] = []
         # What is known to be held may be the very copies that are found, so they do not add up.
         self._held: dict[str, int] = {}
         for fact in known:
@@ -51,17 +53,19 @@ class Walk:
 
     def unpaid(self) -> list[tuple[KeyCost, ...]]:
         """The doors of each arc that lacks only payment."""
-        arcs = (arc for arc in self.blocked if arc.key_cost and arc.needs.met(self._held))
-        return list(dict.fromkeys(arc.key_costs for arc in arcs))
+        held, arcs = self._held, [arc for arc in self.blocked if arc.key_cost]
+        return [arc.key_costs for arc in arcs if arc.needs is ALWAYS or arc.needs.met(held)]
 
     def can_pay(self, doors: Collection[KeyCost]) -> bool:
-        spent = [door.spends for door in self.known.union(doors) if isinstance(door, KeyCost)]
-        return all(spent.count(item) <= self._found.get(item, 0) for _, item in doors)
+        spent = self._spent + [door.spends for door in doors if door not in self.known]
+        return all([spent.count(item) <= self._found.get(item, 0) for _, item in doors])
 
     def paying(self, doors: Collection[KeyCost], budget: Budget) -> "Walk":
         """A longer walk that has also paid for some doors."""
         budget.spend(len(self.seen) // 4)
-        other = Walk(self._network, self.known.union(doors), self._without)
+        other = Walk(self._network, NOTHING, self._without)
+        other.known = self.known.union(doors)
+        other._spent = self._spent + [door.spends for door in doors if door not in self.known]
         other.seen, other.blocked, other._held = {**self.seen}, [*self.blocked], {**self._held}
         other._copies, other._found = {*self._copies}, {**self._found}
         other.spread(None, budget)

@@ -119,16 +119,19 @@ class _WayFinder:
     ) -> list[_Detour]:
         joins = {place: number for number, (_, _, place) in enumerate(route, 1)}
         used = used | self.taken | {self.graph.start}
-        detours = [d for fork in forks for d in self.detours(route, fork, joins, used)]
+        # For each step, where the run of steps ends that have no gate and belong to no other way.
+        ends = [len(route)] * (len(route) + 1)
+        for number, way in reversed([*enumerate(route)]):
+            is_free = self.directions.is_plain(way) and way[2] not in self.taken
+            ends[number] = ends[number + 1] if is_free else number
+        detours = [d for n in forks for d in self.detours(route, n, ends[n], joins, used)]
         return sorted(detours, key=lambda detour: self.merit(route, detour), reverse=True)
 
     def detours(
-        self, route: list[Exit], fork: int, joins: dict[int, int], used: set[int]
+        self, route: list[Exit], fork: int, last: int, joins: dict[int, int], used: set[int]
     ) -> Iterator[_Detour]:
-        """The shortest detour from one fork to each later place, past no gate or toll."""
-        is_plain, last = self.directions.is_plain, fork
-        while last < len(route) and is_plain(route[last]) and route[last][2] not in self.taken:
-            last += 1
+        """The shortest detour from one fork to each place up to the `last`, past no gate or toll."""
+        is_plain = self.directions.is_plain
         origin = route[fork][0]
         routes: Routes = {origin: (NO_PLACE, TERRAIN, origin)}
         todo = [origin] if last > fork else []

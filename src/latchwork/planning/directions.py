@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
-from functools import cache, cached_property, partial
+from functools import cached_property
 
 from msgspec import structs
 
@@ -83,12 +83,13 @@ class Directions:
         """
         start, avoided = self.graph.start, {*shut, *(() if anywhere else self.touching)}
         routes, todo = {start: (NO_PLACE, TERRAIN, start)}, [start]
-        is_met = cache(partial(may_be_met, held=held))
+        steps = self.steps
         for source in todo:
-            for way, needs in self.steps[source]:
+            for way, needs in steps[source]:
                 place = way[2]
-                is_new = place not in routes and place not in avoided
-                if is_new and (needs is ALWAYS or is_met(needs)):
+                if place in routes or place in avoided:
+                    continue
+                if needs is ALWAYS or may_be_met(needs, held):
                     routes[place] = way
                     todo.append(place)
         return routes

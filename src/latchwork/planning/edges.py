@@ -1,6 +1,6 @@
 """The edges of a place graph: the zone from which each is open, and safe to take."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from operator import itemgetter
 from typing import NamedTuple
@@ -20,6 +20,9 @@ class OpenFrom(NamedTuple):
 
     opens: int = 0
     sure: int = 0
+
+
+_OPEN = OpenFrom()
 
 
 class TerrainEdge(Struct, gc=False):
@@ -56,6 +59,8 @@ class PlaceEdges:
         self.terrain_edges: dict[int, list[TerrainEdge]] = {}
         self.touching: dict[int, list[int]] = {}
         """The places that a terrain edge leads to or from."""
+        self._barred: dict[int, list[tuple[Exit, int]]] = {}
+        """For each place that has a gate or terrain: its exits, and the zone that opens each."""
         self.kept_open: set[int] = set()
         """The doors that are tied, or are the way back from one-way terrain."""
         self.zone_of = {
@@ -72,8 +77,7 @@ class PlaceEdges:
         for door in tied:
             self._keep_open(door)
         self.exits[graph.goal] = []
-        if graph.arcs:
-            self._read_terrain()
+        self._read_terrain()
 
     def delay(self, place: int, zone: int) -> None:
         """Keep a place out of the zones before this one."""
@@ -89,13 +93,17 @@ class PlaceEdges:
 
     def routes(self, zone: int, *, through_tolls: bool = False) -> Routes:
         """Where every player can get by the end of a zone, and how."""
-        directions, start = self.directions, self.graph.start
+        directions, start, exits, barred = (
+            self.directions,
+            self.graph.start,
+            self.exits,
+            self._barred,
+        )
         seen = {start, *directions.touching, *(() if through_tolls else directions.tolls)}
-        seen.update(place for place, first in self.not_before.items() if first > zone)
+        seen.update([place for place, first in self.not_before.items() if first > zone])
         routes, todo = {start: (NO_PLACE, TERRAIN, start)}, [start]
         for source in todo:
-            is_plain = not self.gates and source not in self.terrain_edges
-            for way in self.exits[source] if is_plain else self.sure_exits(source, zone):
+            for way in self.sure_exits(source, zone) if source in barred else exits[source]:
                 if (place := way[2]) not in seen:
                     seen.add(place)
                     routes[place] = way
@@ -118,9 +126,15 @@ class PlaceEdges:
         raise self.directions.no_way_to_goal(self.all_routes)
 
     def sure_exits(self, place: int, zone: int) -> list[Exit]:
-        gates, terrain = self.gates, self.terrain_edges.get(place, ())
-        doors = [w for w in self.exits[place] if w[1:] not in gates or gates[w[1:]].sure <= zone]
-        return doors + [(place, TERRAIN, edge.target) for edge in terrain if edge.sure <= zone]
+        if place not in self._barred:
+            return self.exits[place]
+        return [way for way, sure in self._barred[place] if sure <= zone]
+
+    def _list_barred(self, places: Iterable[int]) -> None:
+        for place in places:
+            doors, terrain = self.exits[place], self.terrain_edges.get(place, ())
+            self._barred[place] = [(way, self.gates.get(way[1:], _OPEN).sure) for way in doors]
+            self._barred[place] += [((place, TERRAIN, e.target), e.sure) for e in terrain]
 
     def _delay_places(self) -> None:
         homes = self.directions.homes
@@ -139,39 +153,47 @@ class PlaceEdges:
         return self._opening(rewritten(needs, lambda t: ALWAYS if isinstance(t, Off) else t))
 
     def _opening(self, needs: Requirement) -> OpenFrom:
-        optional = self.directions.progression.optional
-        choices = max(len(lock.items) for lock in self.locks) or 1
-        sure = max(self._first_met(needs, (), choice) for choice in range(choices))
-        return OpenFrom(self._first_met(needs, optional, None), sure)
+        def first_met(inventories: Sequence[tuple[int, Mapping[str, int]]]) -> int:
+            return next((zone for zone, held in inventories if needs.met(held)), self.last + 1)
 
-    def _first_met(self, needs: Requirement, extras: Sequence[str], choice: int | None) -> int:
-        """The first zone in which a requirement is met. A drawn switch may be on or off.
+        fullest, *least = self._inventories
+        return OpenFrom(first_met(fullest), max(map(first_met, least)))
 
-        With a `choice`, the player takes only that item of each list of `either`.
+    @cached_property
+    def _inventories(self) -> list[list[tuple[int, Mapping[str, int]]]]:
+        """What a player holds by each zone: one who takes all, and then those who take the least.
+
+        Each of those takes another item of each list of `either`. A drawn switch may be on or off.
         """
-        directions = self.directions
+        directions, optional = self.directions, self.directions.progression.optional
         # No plan may count on an optional item, even if a room has its own copy.
-        planned = {*self.zone_of, *directions.progression.optional}
-        drawn = [name for name in directions.drawn if name not in planned]
-        on = dict.fromkeys([*directions.wishes.has, *drawn, *extras], MAX_COUNT)
-        off = on | dict.fromkeys(drawn, 0)
-        for zone, lock in enumerate(self.locks):
-            items = () if lock.kind == "key" else lock.items
-            if items and choice is not None:
-                items = (items[choice % len(items)],)
-            for name in (*items, *lock.loose):
-                on[name] = off[name] = directions.copies(name)
-            if needs.met(on) or needs.met(off):
-                return zone
-        return self.last + 1
+        drawn = [name for name in directions.drawn if name not in (*self.zone_of, *optional)]
+        settings = [{}, dict.fromkeys(drawn, 0)] if drawn else [{}]
+        copies = {name: directions.copies(name) for name in self.zone_of}
+
+        def of_player(
+            extras: Sequence[str], choice: int | None
+        ) -> Iterator[tuple[int, Mapping[str, int]]]:
+            held = dict.fromkeys([*directions.wishes.has, *drawn, *extras], MAX_COUNT)
+            for zone, lock in enumerate(self.locks):
+                if lock.kind != "key":
+                    items = lock.items
+                    items = (items[choice % len(items)],) if items and choice is not None else items
+                    held |= {name: copies[name] for name in (*items, *lock.loose)}
+                    yield from ((zone, held | setting) for setting in settings)
+
+        choices = range(max(len(lock.items) for lock in self.locks) or 1)
+        return [[*of_player(optional, None)], *([*of_player((), choice)] for choice in choices)]
 
     def _read_terrain(self) -> None:
         arcs = [arc for arc in self.graph.arcs if arc.source != self.graph.goal]
-        openings = {ALWAYS: OpenFrom()}
+        openings = {ALWAYS: _OPEN}
         for arc in arcs:
             if not (opening := openings.get(arc.needs)):
                 opening = openings[arc.needs] = self._opening(arc.needs)
             self._add_edge(arc.source, arc.target, opening)
+        before_gates = (sum(self.graph.doors[door]) - place for door, place in self.gates)
+        self._list_barred({*before_gates, *self.terrain_edges})
         # In most levels, the only arc is the step onto the goal, which needs no way back.
         if any(arc.target != self.graph.goal for arc in arcs):
             self._keep_ways_back_open()
@@ -188,7 +210,7 @@ class PlaceEdges:
         self.kept_open.add(door)
         for source, target in ((a, b), (b, a)):
             self.exits[source].remove((source, door, target))
-            self._add_edge(source, target, self.gates.get((door, target), OpenFrom()))
+            self._add_edge(source, target, self.gates.get((door, target), _OPEN))
 
     def _keep_ways_back_open(self) -> None:
         """Where the way back along an arc is a loop of doors, make those doors terrain too."""
@@ -212,6 +234,7 @@ class PlaceEdges:
                 for _, door, _ in shortest_path(bottom, top, onward, itemgetter(2)) or ():
                     if door != TERRAIN:
                         self._keep_open(door)
+                        self._list_barred(self.graph.doors[door])
 
     def _mark_safety(self) -> None:
         every = [(a, edge) for a, own in self.terrain_edges.items() for edge in own]

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from latchwork.chance import Chance
 from latchwork.errors import Failure, Setback
 from latchwork.logic.network import named_by
-from latchwork.logic.requirements import ALWAYS, Has, Requirement, any_of, terms
+from latchwork.logic.requirements import ALWAYS, Has, Requirement, any_of, names_of
 from latchwork.planning.alternatives import Alternatives
 from latchwork.planning.directions import Directions
 from latchwork.planning.place_graph import Exit
@@ -108,14 +108,15 @@ class _DirectedOrder:
         self.directions, self.locks, self.chance = directions, locks, chance
         self.graph, self.order = directions.graph, directions.progression.order
         gates, labels = directions.gates, self.graph.labels
-        self.gating = {term.name for needs in gates.values() for term in terms(needs)}
+        self.gating = set[str]().union(*map(names_of, gates.values()))
         self.opening = self.gating | named_by(self.graph.arcs)
         goal = labels[self.graph.goal].number if labels else None
         at_goal = (needs for (_, p), needs in gates.items() if labels and labels[p].number == goal)
-        self.closing = {term.name for needs in at_goal for term in terms(needs)}
+        self.closing = set[str]().union(*map(names_of, at_goal))
         """What the goal's own room needs."""
         self.seen: dict[str, set[int]] = {}
         """For each lock, the places that were in reach before it opened."""
+        self._reaches: dict[frozenset[str], set[int]] = {}
 
     def draw(self, switches: list[ZoneLock]) -> list[ZoneLock]:
         """The locks in order. One of the `switches` is taken if no other lock can be the last."""
@@ -125,8 +126,7 @@ class _DirectedOrder:
             lock, before = self.next_lock(left, reach, len(locks)), reach
             left.remove(lock)
             self.seen[lock.name] = before
-            if not self.opening.isdisjoint(lock.items):
-                reach = self.reach(left)
+            reach = self.reach(left)
             if lock.doorless and reach == before and left and not self.must_precede(lock, left):
                 loose += lock.items + lock.loose  # Its gate also needs an item that comes later.
             else:
@@ -139,11 +139,15 @@ class _DirectedOrder:
         return self.with_early_locks(locks)
 
     def reach(self, left: Sequence[ZoneLock]) -> set[int]:
-        directions = self.directions
-        lacked = [*directions.progression.optional, *(n for lock in left for n in lock.items)]
-        shut = {place for lock in left for way in lock.ways for _, _, place in way}
-        held = directions.all_held(lacked) | dict.fromkeys(directions.wishes.has, MAX_COUNT)
-        return set(directions.routes(held, shut))
+        """Where the player gets while some locks are still shut."""
+        lacked = frozenset(self.opening.intersection(n for lock in left for n in lock.items))
+        if lacked not in self._reaches:
+            directions = self.directions
+            shut = {place for lock in left for way in lock.ways for _, _, place in way}
+            held = directions.all_held([*directions.progression.optional, *lacked])
+            held |= dict.fromkeys(directions.wishes.has, MAX_COUNT)
+            self._reaches[lacked] = set(directions.routes(held, shut))
+        return self._reaches[lacked]
 
     def must_precede(self, lock: ZoneLock, left: Sequence[ZoneLock]) -> bool:
         """Whether a later ability must be out of reach without this one."""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
+from functools import cached_property
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, structs
@@ -31,7 +32,7 @@ class SpendingLock(Struct, frozen=True, forbid_unknown_fields=True):
     spends: Name
 
 
-class Progression(Struct, frozen=True, forbid_unknown_fields=True):
+class Progression(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     """Objectives to be planned."""
 
     abilities: Annotated[Names, Meta(description="Items that are each needed to win.")] = ()
@@ -75,7 +76,7 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
         tuple[Names, ...], Meta(description="Lists of items of which any one is enough.")
     ] = ()
 
-    @property
+    @cached_property
     def switch_names(self) -> tuple[str, ...]:
         """The names given; or, for a count, "red", "blue" and so on, and then "switch_7"."""
         if not isinstance(self.switches, int):
@@ -85,7 +86,7 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
         names = [*COLOURS, *(f"switch_{number}" for number in numbers)]
         return tuple(name for name in names if name not in items)[: self.switches]
 
-    @property
+    @cached_property
     def either_items(self) -> tuple[str, ...]:
         return tuple(name for names in self.either for name in names)
 
@@ -99,17 +100,17 @@ class Progression(Struct, frozen=True, forbid_unknown_fields=True):
         """What each of the other `locks` spends."""
         return {role: lock.spends for role, lock in self.locks.items() if not isinstance(lock, str)}
 
-    @property
+    @cached_property
     def spent_items(self) -> tuple[str, ...]:
         keys = [KEY] if self.keys else []
         return tuple(dict.fromkeys([*keys, *self.spends_by_role.values()]))
 
-    @property
+    @cached_property
     def item_names(self) -> tuple[str, ...]:
         opening = (*self.abilities, *self.optional, *self.either_items, *self.spent_items)
         return (*opening, *self.rewards, TREASURE)
 
-    @property
+    @cached_property
     def lock_count(self) -> int:
         items = len(self.abilities) + len(self.optional) + sum(map(len, self.either))
         return items + self.keys + len(self.switch_names)

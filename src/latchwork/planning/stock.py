@@ -62,11 +62,6 @@ class Stock:
 
     def best(self, places: list[int], *tests: Callable[[int], object]) -> list[int]:
         """Out of the start room, empty, with a `$`; and then by further `tests`."""
-        start_room, filled, marked = self.start_room, self.filled, self.graph.marked
-        return preferred(
-            places,
-            lambda place: place not in start_room,
-            lambda place: place not in filled,
-            marked.__contains__,
-            *tests,
-        )
+        for unwanted in (self.start_room, self.filled):
+            places = [place for place in places if place not in unwanted] or places
+        return preferred(places, self.graph.marked.__contains__, *tests)

@@ -16,7 +16,6 @@ Each place is claimed from a `parent`, by an edge that can be walked back, and t
 tree. Terrain that an ability opens is claimed for that ability's zone as soon as it is seen.
 """
 
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import heappop, heappush
 from typing import NamedTuple
@@ -126,20 +125,21 @@ class Zones:
             needs = self.crossing(way, zone)
             if needs is None:
                 return False
-        first = Claim(zone, extra or source in self.extra, place, source)
-        entered = self._enter(first, door, on_path, no_return)
+        extra = extra or source in self.extra
+        if place in self.edges.terrain_edges:
+            entered = self._enter_terrain(
+                Claim(zone, extra, place, source), door, on_path, no_return
+            )
+        elif entered := self.may_claim(place, zone, on_path):
+            self._claim(place, zone, extra, source, door)
+        elif place in self.graph.gives:
+            self.refused.add(place)
         if entered and needs is not None:
             self.entrances[door] = needs
         return entered
 
-    def _enter(self, first: Claim, door: int, on_path: bool, no_return: bool) -> bool:
-        zone, extra, place, source = first
-        if place not in self.edges.terrain_edges:
-            if allowed := self.may_claim(place, zone, on_path):
-                self._claim(place, zone, extra, source, door)
-            elif place in self.graph.gives:
-                self.refused.add(place)
-            return allowed
+    def _enter_terrain(self, first: Claim, door: int, on_path: bool, no_return: bool) -> bool:
+        zone, place = first.zone, first.place
         claims, pit, final = self._spread(first)
         allowed = all(self.may_claim(c.place, c.zone, on_path and not c.extra) for c in claims)
         if not (claims and allowed):
@@ -263,6 +263,8 @@ class Zones:
         self.reserved = last
         ways = [way for frontier in self.frontier for way in frontier]
         self._claim_all([*ways, *(way for place in sorted(self.extra) for way in exits[place])])
+        if not last:
+            return
         self.reserved = set()
         ways = [(other, door, place) for place in sorted(last) for _, door, other in exits[place]]
         ways = [way for way in ways if zone[way[0]] != UNCLAIMED and way[0] != self.graph.goal]
@@ -270,12 +272,13 @@ class Zones:
         self._claim_all(ways, extra=True)
 
     def _claim_all(self, ways: Iterable[Exit], *, extra: bool = False) -> None:
-        zone, exits, queue = self.zone, self.edges.exits, deque(ways)
-        while queue:
-            way, known = queue.popleft(), len(self.order)
-            if zone[way[2]] == UNCLAIMED and self._join_any_zone(way, extra):
-                for place in self.order[known:]:
-                    queue += [way for way in exits[place] if zone[way[2]] == UNCLAIMED]
+        zone, exits, order, queue = self.zone, self.edges.exits, self.order, list(ways)
+        for way in queue:
+            if zone[way[2]] == UNCLAIMED:
+                known = len(order)
+                self._join_any_zone(way, extra)
+                for place in order[known:]:
+                    queue += exits[place]
 
     def _join_any_zone(self, way: Exit, extra: bool) -> bool:
         """Claim a place for the zone beside it, or for a later one if its gate or terrain asks."""

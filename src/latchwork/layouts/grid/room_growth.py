@@ -147,7 +147,12 @@ class RoomGrowth(ConstrainedGrowth):
         return rooms & way.left_at(room, self.tree.back[room], port) if way else rooms
 
     def _entrances(
-        self, rooms: int, at: int, part: Part, side: int | None, entered_at: Mapping[int, int] | None
+        self,
+        rooms: int,
+        at: int,
+        part: Part,
+        side: int | None,
+        entered_at: Mapping[int, int] | None,
     ) -> dict[int, int]:
         """The ports, on one side or any, with which a shape can cover a cell; and their rooms."""
         fits, spare, found = self.tree.fits, self._spare_cells[part.floor], {}
