@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from latchwork.art import references
 from latchwork.art.drawing import Drawing
 from latchwork.art.references import RoomArt
+from latchwork.editor_import.gaps import Stretch, doors_of, draw_door
 from latchwork.editor_import.outline import mark_doors, mark_outside, mark_unpainted_outside
 from latchwork.editor_import.room_keys import (
     chunk_name,
@@ -19,14 +20,14 @@ from latchwork.editor_import.room_keys import (
     unused_properties,
 )
 from latchwork.editor_import.symbol_grid import SymbolGrid
-from latchwork.editor_import.vocabulary import FLOOR, IGNORED, OUTSIDE, TABLES, Vocabulary
+from latchwork.editor_import.vocabulary import FLOOR, IGNORED, OUTSIDE, Vocabulary
+from latchwork.editor_import.wall_guess import no_wall
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Mask, points
 from latchwork.kit import Room, Symbol
 from latchwork.kit.drawing import MAX_ROOM_SIDE
 from latchwork.kit.legend import Legend
 from latchwork.kit.symbol import BUILT_IN
-from latchwork.phrases import listing
 
 _FAMILIAR = {"ladder": "H", "platform": "=", "water": "~", "spikes": "x"}
 
@@ -45,32 +46,40 @@ class DrawnRooms(NamedTuple):
 
 
 def drawn_rooms(
-    drawings: Mapping[str, Drawing], vocabulary: Vocabulary, *, blocks: bool = False
+    drawings: Mapping[str, Drawing],
+    vocabulary: Vocabulary,
+    door_widths: Mapping[str, int | None] = {},
+    *,
+    blocks: bool = False,
 ) -> DrawnRooms:
     """The room of each drawing. An arena's `blocks` have no outline and no doors."""
     read: dict[str, _ReadRoom] = {}
     faults = list(property_faults(vocabulary.mapping.properties))
-    for name in sorted(drawings):
+    for name, drawing in sorted(drawings.items()):
+        # Messages use the room's name, which may have gained that of its folder.
+        named = drawing if name == drawing.name else replace(drawing, name=name)
         try:
-            read[name] = _ReadRoom(drawings[name], vocabulary, blocks)
+            read[name] = _ReadRoom(named, vocabulary, blocks)
         except BadInput as error:
-            faults += (_located(fault, drawings[name]) for fault in error.faults)
+            faults += (_located(fault, named) for fault in error.faults)
+    rooms = [reading.grid for reading in read.values() if not reading.chunk]
+    grids = [reading.grid for reading in read.values()]
+    bare = [grid for grid in rooms if not grid.solid().any()]
+    if bare and not (blocks and any(grid.cells.any() for grid in grids)):
+        faults.append(Fault(no_wall(bare), file=str(bare[0].drawing.file)))
+    elif bare and not any(grid.solid().any() for grid in grids):
+        # One block may have no wall, and so may all if they have other terrain.
+        bare[0].warn(no_wall(bare))
     if faults:
         raise BadInput(*faults)
-    grids = [reading.grid for reading in read.values()]
-    rooms = [reading.grid for reading in read.values() if not reading.chunk]
-    # One block may have no wall, but not all of them.
-    if blocks and rooms and not any(grid.solid().any() for grid in grids):
-        if not any(grid.cells.any() for grid in grids):
-            raise BadInput(_located(Fault(_no_wall(rooms[0])), rooms[0].drawing))
-        rooms[0].warn(_no_wall(rooms[0]))
+    _give_open_sides_doors(read, door_widths)
     legend = _entries(grids, vocabulary)
     whole = vocabulary.legend | legend
     unused = unused_properties(vocabulary.mapping.properties, drawings.values())
     return DrawnRooms(
         {name: replace(each.room, map=_text(each.grid, whole)) for name, each in read.items()},
         _as_written(legend),
-        {name: each.art for name, each in read.items()},
+        {name: each.art(drawings[name]) for name, each in read.items()},
         [
             *(fault for grid in grids for fault in grid.warnings),
             *vocabulary.unused(),
@@ -101,7 +110,7 @@ def drawn_map(
     if not {"start", "goal"} <= {mark.symbol.marker for mark in grid.things}:
         return None
     if not grid.cells.any():
-        raise BadInput(_located(Fault(_no_wall(grid)), drawing))
+        raise BadInput(_located(Fault(no_wall([grid])), drawing))
     mark_unpainted_outside(grid)
     grid.paint(grid.where(OUTSIDE), BUILT_IN["#"])
     for mark in grid.doors:
@@ -127,68 +136,65 @@ class _ReadRoom:
                 f"the layer {name!r} is offset by more than half a tile, so its doors could not be"
                 f' cut or sealed; remove the offset, or set mapping.layers."{name}" = "ignore"'
             )
-        as_drawn, door_objects = grid.solid(), []
-        deadly = grid.where(*(symbol for symbol in grid.symbols if symbol.deadly))
+        self._as_drawn = grid.solid()
+        self._door_objects: list[tuple[int, int, int]] = []
+        self.open_sides: list[Stretch] = []
+        self._deadly = grid.where(*(symbol for symbol in grid.symbols if symbol.deadly))
         self.chunk = chunk_name(grid)
         if self.chunk:
             for mark in (mark for mark in grid.doors if not mark.symbol.marker):
                 raise BadInput(
                     f"a chunk has no doors, and {mark.label} is one; draw it in the room"
                 )
-        elif not blocks:
-            if not as_drawn.any():
-                raise BadInput(_no_wall(grid))
+        elif not blocks and self._as_drawn.any():
             mark_outside(grid)
-            door_objects = mark_doors(grid)
+            self._door_objects, self.open_sides = mark_doors(grid)
         grid.place_things()
-        rows, columns = (~grid.where(OUTSIDE)).nonzero()
-        if not rows.size or len(np.unique(rows)) <= np.ptp(rows):
+        rows = np.flatnonzero((~grid.where(OUTSIDE)).any(axis=1))
+        if not rows.size or len(rows) <= np.ptp(rows):
             raise BadInput("a room is one piece, and this map is not")
-        left, top = int(columns.min()), int(rows.min())
-        shape = _shape(grid, as_drawn)[top : rows.max() + 1, left : columns.max() + 1]
         has_marks = (_patches(grid) & ~grid.bare_patches).any()
-        if has_marks and references.OPEN not in shape:
+        if has_marks and references.OPEN not in _shape(grid, self._as_drawn):
             raise BadInput(
                 "it has no floor to copy over the tiles that mark its chunks; mark each with an"
                 " object on plain floor"
             )
-        self.art = RoomArt(
+        self.room = room_keys(grid)
+
+    def art(self, drawing: Drawing) -> RoomArt:
+        grid = self.grid
+        rows, columns = (~grid.where(OUTSIDE)).nonzero()
+        left, top = int(columns.min()), int(rows.min())
+        shape = _shape(grid, self._as_drawn)[top : rows.max() + 1, left : columns.max() + 1]
+        return RoomArt(
             str(drawing.file),
             drawing.name,
             left,
             top,
             tuple(map("".join, shape.tolist())),
             drawing.digest,
-            tuple(door_objects),
+            tuple(self._door_objects),
             tuple(grid.door_tiles),
             tuple(grid.wall_objects),
             tuple(grid.terrain_objects),
             tuple(grid.wide_tiles),
             tuple(grid.placed),
             drawing.shapes_digest,
-            tuple(cell for cell in points(deadly) if grid.at(cell).door),
+            tuple(cell for cell in points(self._deadly) if grid.at(cell).door),
         )
-        self.room = room_keys(grid)
+
+
+def _give_open_sides_doors(read: Mapping[str, _ReadRoom], widths: Mapping[str, int | None]) -> None:
+    if any(each.open_sides for each in read.values()):
+        doors = [door for each in read.values() for door in doors_of(each.grid)]
+        for name, each in read.items():
+            for side in each.open_sides:
+                draw_door(each.grid, side, doors, widths.get(name) or each.room.door_width)
 
 
 def _located(fault: Fault, drawing: Drawing) -> Fault:
     key = f"room.{drawing.name}" + (f": the property {fault.key!r}" if fault.key else "")
     return replace(fault, file=str(drawing.file), key=key, room=drawing.name)
-
-
-def _no_wall(grid: SymbolGrid) -> str:
-    """The error message, with the names that this one drawing holds."""
-    fresh = Vocabulary(grid.vocabulary.mapping, grid.vocabulary.legend, grid.vocabulary.movement)
-    SymbolGrid(grid.drawing, fresh)
-    for layer in grid.drawing.layers:
-        fresh.of_layer(grid.drawing, layer)
-    held = (
-        f"\n  {table}: {listing(map(repr, sorted(names, key=lambda name: ':' in name)), most=24)}"
-        for table in TABLES
-        if (names := fresh.seen[table])
-    )
-    advice = 'name one in the recipe, as in [mapping] layers = { NAME = "wall" }'
-    return f"nothing here is known to be wall; {advice}. It holds{''.join(held) or ' nothing'}"
 
 
 def _shape(grid: SymbolGrid, solid_as_drawn: Mask) -> np.ndarray:

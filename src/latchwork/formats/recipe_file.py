@@ -37,9 +37,10 @@ def read_recipe(path: Path, overrides: Mapping[str, object] | None = None) -> Re
     parts = [tidied, *(TableReader().tidy(stage, Settings) for stage in stages)]
     library = _Library(path)
     includes = {p: library.matching(p, path, 0) for part in parts for p in _patterns(part)}
-    if library.faults:
-        raise BadInput(*library.faults)
     folder = path.parent.resolve()
+    if library.faults:
+        place = Origin(str(path), folder=str(folder))
+        raise BadInput(*map(place.with_relative_paths, library.faults))
     art_files = frozenset(map(str, recipe_art.art_files(includes, parts, folder)))
     sources = _sources(text, tidied, path)
     for part in parts:
@@ -122,10 +123,13 @@ class _Library:
 
     def _reader(self, path: Path) -> Callable[[Path, int], list[Included]]:
         readers = {".toml": self._toml_rooms, ".txt": self._bare_map}
-        readers |= dict.fromkeys(editors.ENDINGS, lambda path, depth: [editors.included(path)])
+        readers |= dict.fromkeys(editors.ENDINGS, self._drawn_rooms)
         if path.suffix.lower() not in readers:
             raise refusal(path, f"only {listing(readers, 20)} files can be included")
         return readers[path.suffix.lower()]
+
+    def _drawn_rooms(self, path: Path, depth: int) -> list[Included]:
+        return [editors.included(path.absolute())]
 
     def _bare_map(self, path: Path, depth: int) -> list[Included]:
         rooms, sources = {path.stem: {"map": read_text(path)}}, {path.stem: Source(str(path), 1)}

@@ -118,6 +118,7 @@ class LdtkOrigin:
             background=ldtk_level.background.lower(),
             file=self.project.path,
             linked=(self.project.file(own),) if (own := ldtk_level.external_rel_path) else (),
+            classes=self.project.classes,
             origin=self,
         )
 
