@@ -83,7 +83,7 @@ def _length(room: Mask, side: Direction) -> int:
 
 
 def _is_barred(grid: SymbolGrid, cell: Point) -> bool:
-    return bool(grid.at(cell).deadly or grid.at(cell).needs)
+    return bool(grid.at(cell).deadly or grid.at(cell).needs or grid.at(cell).spends)
 
 
 def doors_of(grid: SymbolGrid) -> list[Stretch]:
