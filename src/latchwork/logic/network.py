@@ -152,15 +152,12 @@ class Network(Struct, frozen=True, dict=True):
         Each comes after a key that identifies it. What the player `has` lies at the start.
         """
         named, found = named_by(self.arcs), defaultdict(list)
-        lying: list[tuple[int, Iterable[tuple[Hashable, str]]]] = [
-            (self.start, enumerate(self.has))
-        ]
-        lying += ((place, self.items_at(place).items()) for place in self.gives)
-        lying += ((place, [(name, name)]) for place, name in self.toggles.items())
-        for place, things in lying:
-            for thing in things:
-                if thing[1] in named:
-                    found[self.regions.of[place]].append(thing)
+        lying: list[tuple[int, Hashable, str]] = [(self.start, *had) for had in enumerate(self.has)]
+        lying += [(place, *item) for place in self.gives for item in self.items_at(place).items()]
+        lying += [(place, name, name) for place, name in self.toggles.items()]
+        for place, key, name in lying:
+            if name in named:
+                found[self.regions.of[place]].append((key, name))
         return dict(found)
 
 

@@ -142,7 +142,8 @@ class _WaysBack:
         names = {name for arc in walk.blocked for name in names_of(arc.needs)}
         items = sorted(names.difference(self._network.toggles.values()))
         doors = dict.fromkeys(door for arc in walk.blocked for door in arc.key_costs)
-        for lock in (*items, *doors):
+        locks: list[str | KeyCost] = [*items, *doors]
+        for lock in locks:
             if lock not in self._without:
                 known = walk.known | {Has(lock) if isinstance(lock, str) else lock}
                 further = Walk(self._network, known, self._without)

@@ -58,7 +58,7 @@ class Walk:
 
     def can_pay(self, doors: Collection[KeyCost]) -> bool:
         spent = self._spent + [door.spends for door in doors if door not in self.known]
-        return all([spent.count(item) <= self._found.get(item, 0) for _, item in doors])
+        return all(spent.count(item) <= self._found.get(item, 0) for _, item in doors)
 
     def paying(self, doors: Collection[KeyCost], budget: Budget) -> "Walk":
         """A longer walk that has also paid for some doors."""

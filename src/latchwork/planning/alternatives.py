@@ -130,7 +130,7 @@ class _WayFinder:
     def detours(
         self, route: list[Exit], fork: int, last: int, joins: dict[int, int], used: set[int]
     ) -> Iterator[_Detour]:
-        """The shortest detour from one fork to each place up to the `last`, past no gate or toll."""
+        """The shortest detour from a fork to each place up to the `last`, past no gate or toll."""
         is_plain = self.directions.is_plain
         origin = route[fork][0]
         routes: Routes = {origin: (NO_PLACE, TERRAIN, origin)}

@@ -23,6 +23,8 @@ class OpenFrom(NamedTuple):
 
 
 _OPEN = OpenFrom()
+_Inventory = tuple[int, Mapping[str, int]]
+"""A zone, and what a player holds in it."""
 
 
 class TerrainEdge(Struct, gc=False):
@@ -93,17 +95,12 @@ class PlaceEdges:
 
     def routes(self, zone: int, *, through_tolls: bool = False) -> Routes:
         """Where every player can get by the end of a zone, and how."""
-        directions, start, exits, barred = (
-            self.directions,
-            self.graph.start,
-            self.exits,
-            self._barred,
-        )
+        directions, start, exits = self.directions, self.graph.start, self.exits
         seen = {start, *directions.touching, *(() if through_tolls else directions.tolls)}
         seen.update([place for place, first in self.not_before.items() if first > zone])
         routes, todo = {start: (NO_PLACE, TERRAIN, start)}, [start]
         for source in todo:
-            for way in self.sure_exits(source, zone) if source in barred else exits[source]:
+            for way in self.sure_exits(source, zone) if source in self._barred else exits[source]:
                 if (place := way[2]) not in seen:
                     seen.add(place)
                     routes[place] = way
@@ -153,14 +150,14 @@ class PlaceEdges:
         return self._opening(rewritten(needs, lambda t: ALWAYS if isinstance(t, Off) else t))
 
     def _opening(self, needs: Requirement) -> OpenFrom:
-        def first_met(inventories: Sequence[tuple[int, Mapping[str, int]]]) -> int:
+        def first_met(inventories: Sequence[_Inventory]) -> int:
             return next((zone for zone, held in inventories if needs.met(held)), self.last + 1)
 
         fullest, *least = self._inventories
         return OpenFrom(first_met(fullest), max(map(first_met, least)))
 
     @cached_property
-    def _inventories(self) -> list[list[tuple[int, Mapping[str, int]]]]:
+    def _inventories(self) -> list[list[_Inventory]]:
         """What a player holds by each zone: one who takes all, and then those who take the least.
 
         Each of those takes another item of each list of `either`. A drawn switch may be on or off.
@@ -171,9 +168,7 @@ class PlaceEdges:
         settings = [{}, dict.fromkeys(drawn, 0)] if drawn else [{}]
         copies = {name: directions.copies(name) for name in self.zone_of}
 
-        def of_player(
-            extras: Sequence[str], choice: int | None
-        ) -> Iterator[tuple[int, Mapping[str, int]]]:
+        def of_player(extras: Sequence[str], choice: int | None) -> Iterator[_Inventory]:
             held = dict.fromkeys([*directions.wishes.has, *drawn, *extras], MAX_COUNT)
             for zone, lock in enumerate(self.locks):
                 if lock.kind != "key":

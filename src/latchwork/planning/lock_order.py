@@ -172,7 +172,7 @@ class _DirectedOrder:
         def lateness(lock: ZoneLock) -> int:
             if lock.name in self.closing:
                 return 3
-            if self.gating.isdisjoint(lock.items):
+            if self.gating.isdisjoint(lock.items) and not lock.doorless:
                 return int(is_cramped)
             return 0 if self.reach([other for other in left if other != lock]) != reach else 2
 

@@ -127,9 +127,8 @@ class Zones:
                 return False
         extra = extra or source in self.extra
         if place in self.edges.terrain_edges:
-            entered = self._enter_terrain(
-                Claim(zone, extra, place, source), door, on_path, no_return
-            )
+            first = Claim(zone, extra, place, source)
+            entered = self._enter_terrain(first, door, on_path, no_return)
         elif entered := self.may_claim(place, zone, on_path):
             self._claim(place, zone, extra, source, door)
         elif place in self.graph.gives:
