@@ -134,8 +134,9 @@ class SymbolGrid:
             self.terrain_objects.append(mark.object_id)
         return bool(cells)
 
-    def wall_up(self, gap: list[Point], cause: str) -> None:
-        self.warn(f"the gap at {gap[0]} cannot be a door, since {cause}; it is walled up")
+    def wall_up(self, gap: list[Point], cause: str, *, but_for_a_door: bool = False) -> None:
+        rest = ", but for a door of the usual size where one fits" if but_for_a_door else ""
+        self.warn(f"the gap at {gap[0]} cannot be a door, since {cause}; it is walled up{rest}")
         self.paint(gap, WALL)
 
     def place_things(self) -> None:
@@ -287,7 +288,7 @@ class SymbolGrid:
             self.things.append(mark)
         elif symbol.chunk:
             self._read_patch(mark)
-        elif symbol == FLOOR and FLOOR not in self.vocabulary.rules["objects"].values():
+        elif symbol == FLOOR and FLOOR not in self.vocabulary.rules["objects"].symbols.values():
             # A region that happens to be called "floor" must not erase the walls that it covers.
             self.paint([(x, y) for x, y in cells if not self.cells[y, x]], symbol)
         else:
