@@ -56,6 +56,15 @@ def built_in_tileset(terrain: tuple[Terrain, ...], side: bool, size: Point, clea
 
 
 @lru_cache(maxsize=16)
+def clear_image(width: int, height: int) -> Image:
+    from PIL import Image as Pillow
+
+    from latchwork.art.image_files import png_bytes
+
+    return Image(None, width, height, png_bytes(Pillow.new("RGBA", (width, height))))
+
+
+@lru_cache(maxsize=16)
 def _tileset(
     terrain: tuple[tuple[Terrain, str | None], ...], side: bool, size: Point, clear: bool
 ) -> Tileset:

@@ -9,6 +9,8 @@ from latchwork.geometry import Point
 Cells = frozenset[Point]
 EntitiesByCell = Mapping[Point, tuple[str, str]]
 """The kind and name of the level's entity on each cell that has one."""
+Copy = tuple[str, Point, Point]
+"""The name of a layer, a cell, and the cell whose tiles it takes there."""
 ModelFinder = Callable[[Point, str], Point]
 """Finds a cell's *model*: the cell of a kind, `SOLID` or `OPEN`, whose tiles it copies."""
 
@@ -17,13 +19,14 @@ class Changes(NamedTuple):
     """`ladders` pairs each hatch cell that a ladder passes through with a cell of that ladder.
 
     `things` has the drawn things that are not where the level has them, each with its new cell,
-    or with `None` if the level does not have it.
+    or with `None` if the level does not have it. `frames` mends the hand-laid tiles around doors.
     """
 
     sealed: Cells = frozenset()
     cut: Cells = frozenset()
     ladders: tuple[tuple[Point, Point], ...] = ()
     things: tuple[tuple[DrawnThing, Point | None], ...] = ()
+    frames: tuple[Copy, ...] = ()
 
 
 def cell_models(changes: Changes, find_model: ModelFinder) -> dict[Point, Point]:
@@ -38,9 +41,9 @@ def layer_models(
 ) -> dict[Point, Point]:
     """The same on one layer, where an open door keeps its tile and things' tiles move or go."""
     doors = {(x, y) for name, x, y in art.door_tiles if name == layer} - changes.sealed
-    models = {
-        cell: own for cell, own in cell_models(changes, find_model).items() if cell not in doors
-    }
+    models = cell_models(changes, find_model)
+    models |= {cell: model for name, cell, model in changes.frames if name == layer}
+    models = {cell: model for cell, model in models.items() if cell not in doors}
     tiles = [(own.cell, cell) for own, cell in changes.things if own.cell and own.layer == layer]
     models |= {old: find_model(old, OPEN) for old, _ in tiles}
     return models | {new: old for old, new in tiles if new}

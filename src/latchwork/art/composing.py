@@ -12,7 +12,9 @@ from latchwork.art.drawing import Drawing, Properties
 from latchwork.art.merging import MergedDrawing, PreparedDrawing, overlap
 from latchwork.art.moved_things import CopiedEnd
 from latchwork.art.painting import PaintInput, paint
+from latchwork.art.parallax import with_layers_scaled
 from latchwork.art.turning import transformed
+from latchwork.art.wall_tops import with_tops_as_objects
 from latchwork.art.wang import WangBrush
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Mask, Point, Tiles, Transform, box_around, points
@@ -74,6 +76,16 @@ class PlacedArt:
         there, here = overlap(tiles.shape, self.own.shape, *self.corner)
         tiles[there][self.own[here]] = terrain
 
+    def taken_above(self, free: Mask) -> Mask:
+        """The cells above the room, as drawn, that are not among a level's `free` ones."""
+        above = self.room.row_above
+        if not above.any():
+            return above
+        there, here = overlap(free.shape, self.own.shape, *self.corner)
+        taken = np.ones_like(self.own)
+        taken[here] = ~free[there]
+        return above & self.transform.undoing.grid(taken)
+
     def place_of(self, chunk: "PlacedArt", transform: Transform) -> tuple[Point, Transform]:
         """A chunk's top left in this drawing, and its transform, if the room had another one."""
         (x, y), (height, width) = chunk.corner, chunk.own.shape
@@ -110,10 +122,13 @@ def compose(
     brush: WangBrush | None,
     end_copies: Sequence[CopiedEnd],
     left_out: Callable[[Drawing], bool] = lambda drawing: False,
+    *,
+    with_parallax: bool = False,
 ) -> Drawing:
     """The drawn rooms, with painted tiles wherever no drawn room lies; and then the chunks.
 
-    The drawings that are `left_out` keep their places free.
+    The drawings that are `left_out` keep their places free. For a format that is shown
+    `with_parallax`, layers are scaled.
     """
     drawn, chunks = [placed for placed in drawings.rooms if placed], drawings.chunks
     if not (drawn or chunks or end_copies):
@@ -126,8 +141,13 @@ def compose(
     def lay(placed: PlacedArt, *, on_top: bool = False) -> None:
         if left_out(placed.drawing):
             return
-        if (look := placed.look) not in prepared_art:
-            turned = transformed(placed.finished(), placed.transform, first.render_order)
+        taken = placed.taken_above(merged_drawing.free)
+        is_scaled = with_parallax and any(layer.scale != 1 for layer in placed.drawing.layers)
+        look = placed.look, taken.tobytes(), is_scaled and placed.corner
+        if look not in prepared_art:
+            finished = with_tops_as_objects(placed.finished(), placed.room.own, taken)
+            turned = transformed(finished, placed.transform, first.render_order)
+            turned = with_layers_scaled(turned, placed.corner) if is_scaled else turned
             prepared_art[look] = merged_drawing.prepare(turned, placed.own, on_top=on_top)
         placed.properties = merged_drawing.lay(prepared_art[look], *placed.corner)
 

@@ -4,7 +4,6 @@ A sealed cell takes the look of the wall beside it, and a cut one that of the fl
 designer can do better with layers named "sealed" and "open", which show only at such doors.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Literal
@@ -15,12 +14,14 @@ from msgspec.structs import replace
 from latchwork.art.changes import (
     Cells,
     Changes,
+    Copy,
     EntitiesByCell,
     cell_models,
     layer_models,
     misplaced,
 )
 from latchwork.art.collision import with_wide_tiles_as_objects
+from latchwork.art.door_frames import DoorFrames
 from latchwork.art.drawing import (
     Drawing,
     Layer,
@@ -36,8 +37,9 @@ from latchwork.art.names import key_words
 from latchwork.art.object_geometry import cells_under
 from latchwork.art.references import CHOSEN, DOOR, NOTHING, OPEN, SHUT_DOOR, SOLID, SPECIAL, RoomArt
 from latchwork.art.terrain_objects import ObjectPieces, TerrainObjects
+from latchwork.art.wall_tops import row_above, wall_tops
 from latchwork.errors import BadInput, Fault
-from latchwork.geometry import STRAIGHT_STEPS, Mask, Point, Tiles, points, shrunk
+from latchwork.geometry import Mask, Point, Tiles, points, shrunk
 from latchwork.movement.terrain import FLOOR, WALL, Terrain, walkable_in
 
 DoorState = Literal["open", "sealed"]
@@ -71,17 +73,33 @@ class RoomDrawing:
         walled_doors = {(x - art.x, y - art.y) for x, y in barred}
         for x, y in walled_doors.intersection(points(self._gap) if walled_doors else ()):
             self._may_cut[y, x] = True
-        self._models: dict[tuple[Point, str], Point] = {}
         if art.wide_tiles:
             self.drawing, self.art = with_wide_tiles_as_objects(drawing, art, shrunk(self.own))
 
     @cached_property
     def own(self) -> Mask:
         """The cells that are part of the room."""
-        own = np.zeros((self.drawing.height, self.drawing.width), np.bool_)
-        height, width = self.shape.shape
-        own[self.art.y :, self.art.x :][:height, :width] = self.shape != NOTHING
+        own: Mask = self._whole_shape != NOTHING
         return own
+
+    @cached_property
+    def row_above(self) -> Mask:
+        """The cells outside the room where its wall tops may be drawn."""
+        has_tops = any(tops.any() for _, tops in wall_tops(self.drawing, self.own))
+        return row_above(self.own) & has_tops
+
+    @cached_property
+    def frames(self) -> DoorFrames:
+        tiles = (each for each in self.drawing.layers if isinstance(each, TileLayer))
+        hand_laid = (layer for layer in tiles if not (layer.automatic or door_state(layer)))
+        return DoorFrames(self._whole_shape, hand_laid)
+
+    @cached_property
+    def _whole_shape(self) -> np.ndarray:
+        whole = np.full((self.drawing.height, self.drawing.width), NOTHING)
+        height, width = self.shape.shape
+        whole[self.art.y :, self.art.x :][:height, :width] = self.shape
+        return whole
 
     def changes(
         self, tiles: Tiles, terrain: Sequence[Terrain], standing: EntitiesByCell
@@ -94,7 +112,8 @@ class RoomDrawing:
         doorways = (self._gap & is_open) | cut
         ladders = self._ladders(tiles, doorways & (tiles != FLOOR))
         things = misplaced(self.art, standing)
-        return Changes(self._cells(sealed), self._cells(cut), tuple(ladders), tuple(things))
+        doors = self._cells(sealed), self._cells(cut)
+        return Changes(*doors, tuple(ladders), tuple(things), tuple(self._frame_copies(*doors)))
 
     def finished(self, changes: Changes) -> Drawing:
         """The drawing with these changes, and with the designer's art for each door."""
@@ -120,6 +139,13 @@ class RoomDrawing:
     def unused_door_objects(self, changes: Changes) -> set[int]:
         opened = self._opened(changes)
         return {id for id, x, y in self.art.door_objects if (x, y) not in opened}
+
+    def _frame_copies(self, sealed: Cells, cut: Cells) -> Iterator[Copy]:
+        """The designer's own art for a state was drawn to suit the frame, which then stays."""
+        drawn, none = set(map(door_state, self.drawing.layers)), Cells()
+        return self.frames.copies(
+            none if "sealed" in drawn else sealed, none if "open" in drawn else cut
+        )
 
     def _opened(self, changes: Changes) -> Cells:
         return (self._gaps - changes.sealed) | changes.cut
@@ -148,11 +174,6 @@ class RoomDrawing:
         return self._gaps | self._cells(self.shape == SHUT_DOOR)
 
     @cached_property
-    def _plain_layers(self) -> list[TileLayer | ValueLayer]:
-        grids = (each for each in self.drawing.layers if isinstance(each, TileLayer | ValueLayer))
-        return [layer for layer in grids if not door_state(layer)]
-
-    @cached_property
     def _sealed_on_top(self) -> list[Layer]:
         """The layers, with the designer's art for sealed doors above the wall that seals them."""
         layers = list(self.drawing.layers)
@@ -177,45 +198,10 @@ class RoomDrawing:
         return replace(layer, cells=cells)
 
     def _model(self, cell: Point, kind: str) -> Point:
-        """The cell of a kind whose tiles `cell` should copy.
-
-        Of the cells with surroundings most like its own, that is the nearest one with the
-        most common stack of tiles: plain wall facing the same way, not a door post or a torch.
-        """
+        """The cell of a kind whose tiles `cell` should copy."""
         if isinstance(self.drawing.origin, Redrawable):
             return self.drawing.origin.model(cell, kind, self.art)
-        if (cell, kind) not in self._models:
-            self._models[cell, kind] = self._plainest(self._similar(cell, kind)) or cell
-        return self._models[cell, kind]
-
-    def _similar(self, cell: Point, kind: str) -> list[Point]:
-        """The nearest few cells of a kind. For wall, only those whose neighbours match best."""
-        x, y = cell[0] - self.art.x, cell[1] - self.art.y
-        rows, columns = (self.shape == kind).nonzero()
-        differences = np.zeros_like(rows)
-        if kind == SOLID:
-            wanted = self._surroundings[:, y, x].copy()
-            wanted[wanted == DOOR] = SOLID
-            differences = (self._surroundings[:, rows, columns] != wanted[:, None]).sum(axis=0)
-        distances = abs(columns - x) + abs(rows - y)
-        order = np.lexsort((distances, differences))[: _FAR**2]
-        best = order[differences[order] == differences[order[:1]]]
-        xs, ys = (columns[best] + self.art.x).tolist(), (rows[best] + self.art.y).tolist()
-        return list(zip(xs, ys, strict=True))
-
-    def _plainest(self, cells: list[Point]) -> Point | None:
-        """The first of the cells that have the most common stack of tiles."""
-        stacks = [tuple(layer.cells[y, x] for layer in self._plain_layers) for x, y in cells]
-        return cells[stacks.index(Counter(stacks).most_common(1)[0][0])] if cells else None
-
-    @cached_property
-    def _surroundings(self) -> np.ndarray:
-        """What lies on the four sides of each cell of the shape."""
-        padded = np.pad(self.shape, 1, constant_values=NOTHING)
-        padded[padded == SHUT_DOOR], padded[padded == SPECIAL] = DOOR, OPEN
-        return np.array(
-            [np.roll(padded, (-dy, -dx), (0, 1))[1:-1, 1:-1] for dx, dy in STRAIGHT_STEPS]
-        )
+        return self.frames.model(cell, kind)
 
     def _at_doors(self, layer: Layer, changes: Changes) -> Layer:
         state, opened = door_state(layer), self._opened(changes)

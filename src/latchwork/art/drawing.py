@@ -195,6 +195,7 @@ class Layer(Struct, frozen=True, kw_only=True):
 
     `groups` are those that hold this layer, outermost first. `part` numbers the layers into
     which one of the designer's had to be split, for example because its tiles are stacked.
+    A game that shows its `parallax` also draws it at a `scale`.
     """
 
     name: str
@@ -204,6 +205,7 @@ class Layer(Struct, frozen=True, kw_only=True):
     opacity: float = 1
     offset: Spot = (0, 0)
     parallax: Spot = (1, 1)
+    scale: float = 1
     tint: str | None = None
     properties: Properties = ()
     groups: "tuple[Layer, ...]" = ()

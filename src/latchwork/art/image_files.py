@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image as Pillow
 
+from latchwork.art.aseprite import first_frame, is_aseprite
 from latchwork.art.drawing import Image, rgba
 from latchwork.errors import BadInput, Fault
 
@@ -34,8 +35,11 @@ def pixels(image: Image) -> Pillow.Image:
 @contextmanager
 def opened(path: Path | None, data: bytes | None) -> Iterator[Pillow.Image]:
     try:
-        with Pillow.open(path or BytesIO(data or b"")) as picture:
-            yield picture
+        if path and is_aseprite(path):
+            yield Pillow.fromarray(first_frame(path))
+        else:
+            with Pillow.open(path or BytesIO(data or b"")) as picture:
+                yield picture
     # Pillow reports a damaged PNG with a SyntaxError.
     except (OSError, ValueError, SyntaxError, Pillow.DecompressionBombError) as error:
         cause = getattr(error, "strerror", None) or error

@@ -4,6 +4,7 @@ import math
 from functools import cache
 
 import numpy as np
+from msgspec.structs import replace
 from PIL import Image as Pillow
 from PIL import ImageChops
 
@@ -35,19 +36,25 @@ _FLIPS = {
 Rgba = tuple[int, int, int, int]
 
 
-def draw(drawing: Drawing, tile_width: float = 0, tile_height: float = 0) -> Pillow.Image:
-    """The drawing as an RGBA image, at its own scale or with cells of another width or size."""
+def draw(
+    drawing: Drawing, tile_width: float = 0, tile_height: float = 0, *, headroom: int = 0
+) -> Pillow.Image:
+    """The drawing as an RGBA image, at its own scale or with cells of another width or size.
+
+    The image has `headroom` more pixels at its top, for the art that stands above the first row.
+    """
     across = tile_width / drawing.tile_width or 1
     scale = across, tile_height / drawing.tile_height or across
     width = round(drawing.width * drawing.tile_width * scale[0])
-    height = round(drawing.height * drawing.tile_height * scale[1])
+    height = round(drawing.height * drawing.tile_height * scale[1]) + headroom
     if width * height > MAX_PIXELS:
         raise BadInput(f"a picture of {width}×{height} is past the limit of {MAX_PIXELS:,} pixels")
     canvas = Pillow.new("RGBA", (width, height), rgba(drawing.background or "#00000000"))
     painter = _Painter(drawing, canvas, scale)
     for layer in drawing.layers:
         if layer.shown:
-            painter.layer(layer)
+            x, y = layer.offset
+            painter.layer(replace(layer, offset=(x, y + headroom / scale[1])))
     return canvas
 
 

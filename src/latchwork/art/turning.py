@@ -134,6 +134,14 @@ def with_tiles_as_objects(
     return replace(layer, cells=left), _as_objects(layer, objects)
 
 
+def as_object_layer(layer: TileLayer | ObjectLayer, drawing: Drawing) -> ObjectLayer:
+    """A layer that looks the same, with any tiles as objects that have no ids yet."""
+    if isinstance(layer, ObjectLayer):
+        return layer
+    cells = reading_order(points(layer.cells != 0), drawing.render_order)
+    return with_tiles_as_objects(layer, cells, repeat(0), drawing)[1]
+
+
 def _as_objects(layer: Layer, objects: list[Object]) -> ObjectLayer:
     common = {key: value for key, value in asdict(layer).items() if key in Layer.__struct_fields__}
     return ObjectLayer(**common, objects=tuple(objects))

@@ -16,6 +16,7 @@ from latchwork.errors import Fault
 from latchwork.formats.editors import included, is_output
 from latchwork.formats.files import refusal
 from latchwork.formats.tiled.exported import exported_map, has_edited_art
+from latchwork.formats.tiled.for_loaders import name_as_drawn
 from latchwork.formats.tiled.levels import OURS
 from latchwork.geometry import points
 from latchwork.kit import Kit, Legend, Room, Rules, Source, Symbol
@@ -92,6 +93,7 @@ def read_editor_file(path: Path, settings: Settings) -> EditorFile:
 def designers_symbols(drawing: Drawing, settings: Settings) -> SymbolGrid:
     """The symbols of a level that we wrote, read without the layers that we added."""
     layers = (layer for layer in drawing.layers if OURS not in (layer.kind, *key_words(layer.name)))
+    layers = (replace(layer, name=name_as_drawn(layer)) for layer in layers)
     vocabulary = Vocabulary(settings.mapping, settings.legend, settings.movement)
     return SymbolGrid(replace(drawing, layers=tuple(layers)), vocabulary)
 

@@ -39,9 +39,12 @@ def level_art(level: Level, left_out: Callable[[Drawing], bool] = lambda drawing
 
 
 def composed_art(level: Level) -> tuple[Drawing, list[PlacedArt | None]]:
-    """A level's art, and each room's own art within it."""
+    """A level's art for a format that has parallax, and each room's own art within it."""
     drawings = placed_drawings(level)
-    return compose(paint_input(level), drawings, _wang(level), copied_ends(level)), drawings.rooms
+    art = compose(
+        paint_input(level), drawings, _wang(level), copied_ends(level), with_parallax=True
+    )
+    return art, drawings.rooms
 
 
 def text_art(level: Level) -> Drawing:

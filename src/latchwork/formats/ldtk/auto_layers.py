@@ -33,6 +33,8 @@ IntGridValues = NDArray[np.int32]
 # A minus sign forbids instead.
 _GROUPS, _ANYTHING = 1000, 1_000_001
 _REACH = 4
+_AREA = 10
+"""The editor counts each value in squares of this many cells a side."""
 
 
 def values_of(layer: LayerInstance) -> IntGridValues:
@@ -61,7 +63,7 @@ class Matcher:
         self.inside, self.margin = self.board.of(self.values >= 0), self.board.of(self.values < 0)
         present = np.unique(values).tolist()
         self.holding = {value: self.board.of(self.values == value) for value in present}
-        self.meeting = cache(self._meeting)
+        self.meeting, self.near = cache(self._meeting), cache(self._near)
 
     def fitting(self, rule: RuleDef, flips: int) -> int:
         found, stride = self.inside, self.board.stride
@@ -72,6 +74,9 @@ class Matcher:
                 step = (column - rule.size // 2) * across + (row - rule.size // 2) * down
                 cells = self.meeting(wanted, rule.out_of_bounds_value)
                 found &= slid(cells, -step)
+        if rule.out_of_bounds_value is not None:
+            for wanted in set(rule.pattern) - {_ANYTHING}:
+                found &= self.near(wanted, rule.size // 2) if wanted > 0 and found else found
         return found
 
     def bit(self, x: int, y: int) -> int:
@@ -88,6 +93,18 @@ class Matcher:
     def _meeting(self, wanted: int, beyond: int | None) -> int:
         cells = sum(bits for value, bits in self.holding.items() if self._meets(wanted, value))
         return cells | self.margin if beyond is not None and self._meets(wanted, beyond) else cells
+
+    def _near(self, wanted: int, radius: int) -> int:
+        """The cells where the editor tries a rule that wants a value: an area in reach holds it.
+
+        That changes the result only where the value would have been found out of bounds.
+        """
+        values = self.values[_REACH:-_REACH, _REACH:-_REACH]
+        held = np.isin(values, [value for value in self.holding if self._meets(wanted, value)])
+        near = np.zeros(self.values.shape, np.bool_)
+        for top, left in np.unique(np.argwhere(held) // _AREA, axis=0) * _AREA + _REACH:
+            near[top - radius : top + _AREA + radius, left - radius : left + _AREA + radius] = True
+        return self.board.of(near)
 
     def _meets(self, wanted: int, value: int) -> bool:
         if abs(wanted) == _ANYTHING:

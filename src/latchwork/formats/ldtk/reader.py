@@ -57,7 +57,10 @@ class LdtkOrigin:
         return self.drawing(self._wall_editor(art).rebuilt(changes))
 
     def with_chunks(self, placed: PlacedArt) -> Drawing:
-        whole = self.placed_level(placed, Transform())
+        return self.drawing_of(self.placed_level(placed, Transform()))
+
+    def drawing_of(self, whole: LdtkLevel) -> Drawing:
+        """The drawing of a level that was made from this one, and may be of another size."""
         return LdtkOrigin(self.project, self.name, whole, self.tilesets).drawing(whole)
 
     def placed_level(self, placed: PlacedArt, transform: Transform) -> LdtkLevel:
@@ -148,6 +151,7 @@ class LdtkOrigin:
             "opacity": layer.opacity,
             "offset": (layer.left, layer.top),
             "parallax": (1 - definition.parallax_factor_x, 1 - definition.parallax_factor_y),
+            "scale": definition.scale,
         }
         if layer.kind == "Entities":
             objects = tuple(self._object(entity, layer, ids) for entity in layer.entity_instances)
@@ -161,6 +165,8 @@ class LdtkOrigin:
         tiles = layer.auto_layer_tiles + layer.grid_tiles
         if tiles and (gids := self.tilesets.gids(layer.tileset_uid or 0)):
             side = self.project.tilesets[layer.tileset_uid or 0].tile_grid_size
+            if definition.tile_pivot_x or definition.tile_pivot_y or side != layer.grid_size:
+                tiles = [structs.replace(t, px=definition.drawn_at(t, side)) for t in tiles]
             cells = np.zeros((self.height, self.width), np.uint32)
             blank = art.TileLayer(**look, cells=cells, automatic=layer.kind != "Tiles")
             yield from split_layers(tiles, gids, side, blank, self.size, spare_ids)

@@ -11,10 +11,11 @@ from msgspec import Raw, structs
 from latchwork.art.composing import PlacedArt
 from latchwork.art.merging import overlap
 from latchwork.art.moved_things import CopiedEnd
+from latchwork.art.wall_tops import wall_tops
 from latchwork.errors import BadInput, Fault
 from latchwork.formats.ldtk.definitions import MergedDefinitions
 from latchwork.formats.ldtk.reader import LdtkOrigin
-from latchwork.formats.ldtk.schema import EntityInstance, LdtkLevel
+from latchwork.formats.ldtk.schema import EntityInstance, LayerInstance, LdtkLevel
 from latchwork.formats.ldtk.text_rooms import IntGridPainter, TextRooms
 from latchwork.formats.level_art import copied_ends, placed_drawings
 from latchwork.formats.pictures.room_groups import owners
@@ -113,7 +114,7 @@ class RoomLevels:
         key = placed.look, covered
         if key not in self._variants:
             ldtk_level = origin.placed_level(placed, placed.transform)
-            ldtk_level = _cleared(ldtk_level, covered, self.size) if covered else ldtk_level
+            ldtk_level = _cleared(ldtk_level, covered, placed, origin) if covered else ldtk_level
             self._variants[key] = (
                 ldtk_level,
                 _encoded(self.imports[origin.project.path].ldtk_level(ldtk_level)),
@@ -207,9 +208,20 @@ def _copied_entities(
                 yield layer.layer_def_uid, entity.moved(right * origin.size, down * origin.size)
 
 
-def _cleared(ldtk_level: LdtkLevel, cells: frozenset[Point], size: int) -> LdtkLevel:
-    layers = [own.keeping(lambda cell: cell not in cells, size) for own in ldtk_level.layers]
-    return structs.replace(ldtk_level, layer_instances=layers)
+def _cleared(
+    ldtk_level: LdtkLevel, cells: frozenset[Point], placed: PlacedArt, origin: LdtkOrigin
+) -> LdtkLevel:
+    """A level with no tiles on these cells, except the tops of its walls."""
+    gone = dict.fromkeys((layer.name for layer in ldtk_level.layers), cells)
+    if placed.room.row_above.any():
+        drawing = origin.drawing_of(ldtk_level)
+        for place, tops in wall_tops(drawing, placed.own):
+            gone[drawing.layers[place].name] -= set(points(tops))
+
+    def cleared(layer: LayerInstance) -> LayerInstance:
+        return layer.keeping(lambda cell: cell not in gone[layer.name], origin.size)
+
+    return structs.replace(ldtk_level, layer_instances=list(map(cleared, ldtk_level.layers)))
 
 
 def _encoded(ldtk_level: LdtkLevel) -> LdtkLevel:

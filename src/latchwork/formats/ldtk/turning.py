@@ -29,7 +29,7 @@ def turned(
     terrain: Container[str],
     standing: Mapping[str, Point],
 ) -> LdtkLevel:
-    """Flipped tiles serve for a mirror or a half turn. After a quarter turn the rules run again.
+    """Hand-laid tiles are flipped. The rules run again, as the editor would run them.
 
     `terrain` has the iids of the entities that are walls or the like, and `standing` the cell of
     each that is a marker, item or switch.
@@ -46,7 +46,7 @@ def turned(
     )
     if turner.sideways and ldtk_level.bg_rel_path:
         raise turner.refusal("turn a background image")
-    return baked(project, ldtk_level) if turner.sideways else ldtk_level
+    return baked(project, ldtk_level)
 
 
 def _flipped(old: int, new: int, span: int, flip: int) -> list[int]:
@@ -58,7 +58,9 @@ def baked(project: LdtkProject, ldtk_level: LdtkLevel) -> LdtkLevel:
     """A level with the tiles that its rules give."""
     tiles = {uid: automatic.baked() for uid, automatic in auto_layers(project, ldtk_level).items()}
     layers = [
-        structs.replace(layer, auto_layer_tiles=tiles.get(layer.layer_def_uid, []))
+        structs.replace(
+            layer, auto_layer_tiles=tiles.get(layer.layer_def_uid, layer.auto_layer_tiles)
+        )
         for layer in ldtk_level.layers
     ]
     return structs.replace(ldtk_level, layer_instances=layers)
@@ -131,15 +133,13 @@ class _LevelTurner:
     def _tiles(
         self, tiles: list[TileInstance], layer: LayerInstance, blank: LayerInstance
     ) -> list[TileInstance]:
-        if not tiles:
-            return []
-        side, size = self.project.tilesets[layer.tileset_uid or 0].tile_grid_size, layer.grid_size
+        size = layer.grid_size
         right, bottom = self.width - 2 * layer.left, self.height - 2 * layer.top
         columns = _flipped(layer.columns, blank.columns, right // size, self.flip_x)
         rows = _flipped(layer.rows, blank.rows, bottom // size, self.flip_y)
         cells = dict(enumerate(y * blank.columns + x for y in rows for x in columns))
-        left, across = (right - side, -1) if self.flip_x else (0, 1)
-        top, down = (bottom - side, -1) if self.flip_y else (0, 1)
+        left, across = (right - size, -1) if self.flip_x else (0, 1)
+        top, down = (bottom - size, -1) if self.flip_y else (0, 1)
         flips = self.flip_x * FLIP_X | self.flip_y * FLIP_Y
         return [
             TileInstance(

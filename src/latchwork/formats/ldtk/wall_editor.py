@@ -90,9 +90,13 @@ class WallEditor:
         count = max(1, self.size // layer.grid_size)
         steps = [(step + 0.5) / count for step in range(count)]
         x, y = cell
-        return [
-            layer.cell_at((x + i) * self.size, (y + j) * self.size) for j in steps for i in steps
-        ]
+        # Tiles that are drawn a whole cell off, as wall tops are, still belong to their own cells.
+        dx, dy = (
+            int(offset / layer.grid_size) * layer.grid_size * (layer.kind == "Tiles")
+            for offset in (layer.left, layer.top)
+        )
+        spots = (((x + i) * self.size + dx, (y + j) * self.size + dy) for j in steps for i in steps)
+        return [layer.cell_at(*spot) for spot in spots]
 
     def _outside(
         self, entity: EntityInstance, layer: LayerInstance, sealed: frozenset[Point]

@@ -48,6 +48,7 @@ def write_ldtk(level: Level, path: Path) -> dict[Path, bytes]:
         "flags": [flag for flag in settings["flags"] if flag != "MultiWorlds"],
         "worldLayout": "Free",
         "externalLevels": False,
+        "customCommands": [],  # The editor would run them on whoever opens the level.
         "toc": [],
         "defs": definitions.defs,
         "levels": list(

@@ -32,8 +32,10 @@ def paint_over(image: Image.Image, picture: Picture) -> Image.Image:
                 sprite, left, top = _sprite(icon, size, x % 1 >= 0.5, y % 1 >= 0.5)
                 image.paste(sprite, (floor(x) + left, floor(y) + top), sprite)
             case Artwork(drawing):
-                art = draw_art(drawing, picture.tile, picture.tile)
-                image.paste(art, picture.origin, art)
+                (left, top), tile = picture.origin, picture.tile
+                headroom = min(top, ceil(tile))
+                art = draw_art(drawing, tile, tile, headroom=headroom)
+                image.paste(art, (left, top - headroom), art)
             case Label():
                 _label(image, mark)
     return image

@@ -1,13 +1,15 @@
 """A level as a Tiled map: its art, and layers for its terrain, rooms, passages and entities."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
 from msgspec.structs import astuple, replace
 
+from latchwork.art.builtin import clear_image
 from latchwork.art.composing import PlacedArt
 from latchwork.art.drawing import (
     Drawing,
@@ -25,6 +27,7 @@ from latchwork.art.drawing import (
 from latchwork.art.painting import built_in
 from latchwork.formats.art_paths import image_files, real_folder
 from latchwork.formats.level_art import composed_art, paint_input
+from latchwork.formats.tiled.for_loaders import RESERVED, for_tmj, for_tmx, spread
 from latchwork.formats.tiled.writing import tmj, tmx
 from latchwork.geometry import box_around
 from latchwork.level import Door, Entity, Level, PlacedRoom, Portal
@@ -33,24 +36,24 @@ from latchwork.tables.user_data import data_text
 OURS = "latchwork"
 """The class of the layers that are added to the art."""
 ART_DIGEST = "art_digest"
-_RESERVED = {"id", "name", "type", "x", "y", "width", "height", "rotation", "gid", "visible"}
-_RESERVED |= {"template", "image", "parent", "properties", "closed"}
-"""pytmx refuses an object that has a property of such a name."""
+_TRIGGERS = (Property("unity:isTrigger", "bool", True),)
+"""SuperTiled2Unity gives each rectangle a collider, and a room's must not stop the player."""
 
 
 def write_tmx(level: Level, path: Path) -> dict[Path, bytes]:
-    drawing, folder = level_map(level), real_folder(path)
+    drawing, folder = level_map(level, for_tmx), real_folder(path)
     content, tilesets = tmx(drawing, folder)
     return image_files(drawing, folder) | tilesets | {path: content}
 
 
 def write_tmj(level: Level, path: Path) -> dict[Path, bytes]:
-    drawing, folder = level_map(level), real_folder(path)
+    drawing, folder = level_map(level, for_tmj), real_folder(path)
     return image_files(drawing, folder) | {path: tmj(drawing, folder)}
 
 
-def level_map(level: Level) -> Drawing:
+def level_map(level: Level, for_loaders: Callable[[Drawing], Drawing]) -> Drawing:
     art, placed = composed_art(level)
+    art = for_loaders(art)
     art = _with_terrain(art, level) if level.art else art
     maker = _Objects(art)
     rooms = [
@@ -66,10 +69,10 @@ def level_map(level: Level) -> Drawing:
     portals = [end for portal in level.portals for end in maker.portal(portal)]
     ours = {"rooms": rooms, "doors": doors, "entities": entities}
     ours |= {name: some for name, some in {"floors": floors, "portals": portals}.items() if some}
-    # Over a designer's own rooms these are hidden, so that the map looks as it was drawn.
-    shown = not any(placed)
+    # Over a designer's own rooms these are clear. Unity's importer would skip hidden layers.
+    look: dict[str, Any] = {"kind": OURS, "opacity": int(not any(placed)), "properties": _TRIGGERS}
     added = (
-        ObjectLayer(name=_free(name, art), kind=OURS, visible=shown, objects=tuple(objects))
+        ObjectLayer(name=_free(name, art), objects=tuple(objects), **look)
         for name, objects in ours.items()
     )
     layers = (*(art.layers if level.art else [replace(art.layers[0], kind=OURS)]), *added)
@@ -97,15 +100,20 @@ def _free(name: str, art: Drawing) -> str:
 
 
 def _with_terrain(art: Drawing, level: Level) -> Drawing:
-    """The art, and a hidden layer of what was proven, for the game's collisions."""
+    """The art, and a layer of what was proven, for the game's collisions.
+
+    Its tiles are clear, since many loaders show a layer whatever its opacity.
+    """
     plain = built_in(paint_input(level), (art.tile_width, art.tile_height))
     [tileset], [layer] = plain.tilesets, plain.layers
-    assert isinstance(layer, TileLayer)
-    tilesets = art.tilesets if tileset in art.tilesets else (*art.tilesets, tileset)
-    before = np.uint32(first_gids(tilesets)[tilesets.index(tileset)] - 1)
-    cells = np.where(layer.cells, layer.cells + before, layer.cells)
-    hidden: Layer = TileLayer(name=_free("terrain", art), kind=OURS, visible=False, cells=cells)
-    return replace(art, tilesets=tilesets, layers=(*art.layers, hidden))
+    assert isinstance(layer, TileLayer) and tileset.image
+    image = clear_image(tileset.image.width, tileset.image.height)
+    tilesets = (*art.tilesets, replace(tileset, name=f"{OURS} terrain", image=image))
+    cells = np.where(
+        layer.cells, layer.cells + np.uint32(first_gids(tilesets)[-1] - 1), layer.cells
+    )
+    terrain: Layer = TileLayer(name=_free("terrain", art), kind=OURS, cells=cells)
+    return replace(art, tilesets=tilesets, layers=(*art.layers, terrain))
 
 
 def _about(level: Level) -> Properties:
@@ -202,8 +210,8 @@ class _Objects:
 def _designers(art: PlacedArt, ours: Properties) -> Iterator[Property]:
     """What a room's own map said of itself. A name that is taken gains the prefix "map."."""
     taken = {each.name: each.value for each in ours}
-    for each in art.properties:
-        if each.name not in taken and each.name not in _RESERVED:
+    for each in spread(art.properties):
+        if each.name not in taken and each.name not in RESERVED["object"]:
             yield each
         elif taken.get(each.name) != each.value:
             yield replace(each, name=f"map.{each.name}")
