@@ -81,7 +81,7 @@ def test_the_art_has_wall_just_where_the_level_does(tmp_path, walls, text, more,
     assert np.array_equal(tiles(art, "Tiles") == FLOOR, level.tiles == 2)
 
 
-def test_a_sealed_door_takes_plain_wall_and_not_the_jamb_or_a_torch(tmp_path):
+def test_a_sealed_door_and_its_jambs_take_plain_wall_and_not_a_torch(tmp_path):
     room(tmp_path / "room.tmx", FANCY)
     level = recipe(tmp_path, TURNING, top="walls = 'separate'").generate(1)
     walls = tiles(level_art(level), "Walls")
@@ -91,7 +91,7 @@ def test_a_sealed_door_takes_plain_wall_and_not_the_jamb_or_a_torch(tmp_path):
         for cell in [(4, 0), (0, 3), (8, 3), (4, 6)]
     )
     assert {int(walls[y, x]) for x, y in doorways} == {0, WALL}
-    assert np.count_nonzero(walls == JAMB) == 8 * len(level.rooms)
+    assert np.count_nonzero(walls == JAMB) == 4 * len(level.doors)
 
 
 def test_the_designers_art_for_each_state_shows_only_at_doors_in_that_state(tmp_path):

@@ -4,13 +4,14 @@ import os
 import re
 import subprocess
 import sys
-from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
+from tests import in_arcade
+
 ROOT = Path(__file__).parents[2]
-HEADLESS = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy", "ARCADE_HEADLESS": "True"}
+HEADLESS = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
 
 # For each engine: what stands in for the player, and what must hold once the program has ended.
 PLAYS = {
@@ -57,11 +58,12 @@ assert len(arcade.get_image().getcolors(1 << 16)) > 8
 
 @pytest.mark.parametrize("engine", PLAYS)
 def test_the_pages_program_shows_a_level_and_moves_the_player(engine, tmp_path):
-    if engine == "arcade" and not find_spec("arcade"):
-        pytest.skip("arcade is not installed: it needs OpenGL and an old Pillow")
     page = (ROOT / "docs" / "engines" / f"{engine}.md").read_text("utf-8")
     (program,) = re.findall(r"```py\n(.*?)```", page, re.DOTALL)
     before, after = PLAYS[engine]
     script = f"{before}\ntry:\n    exec({program!r})\nexcept SystemExit:\n    pass\n{after}"
+    if engine == "arcade":
+        in_arcade.run("-c", script, cwd=tmp_path)
+        return
     environment = os.environ | HEADLESS | {"PYTHONPATH": str(ROOT / "src")}
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, check=True)

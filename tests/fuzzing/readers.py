@@ -18,6 +18,7 @@ from latchwork.formats.compact_pack import CompactPack, PackBlock, compressed, p
 from latchwork.logic.requirements import parse
 from latchwork.serving import LevelServer
 from tests import tiled_files as tiled
+from tests.art.aseprite_files import rich_sprite
 from tests.formats.godot import room_scenes
 from tests.formats.ldtk import projects
 from tests.fuzzing import damage
@@ -198,6 +199,15 @@ def ldtk_project(random, folder):
     use_rooms(random, path)
 
 
+def aseprite_image(random, folder):
+    content = projects.project()
+    content["defs"]["tilesets"][0]["relPath"] = "sheet.aseprite"
+    (folder / "sheet.aseprite").write_bytes(rich_sprite())
+    random.damage_one(folder / "sheet.aseprite")
+    level = editor_recipe(folder, projects.saved(content, folder / "rooms.ldtk").name).generate(1)
+    latchwork.save(level, folder / "out" / f"level.{random.choice(['png', 'tmx', 'tscn'])}")
+
+
 def godot_scene(random, folder):
     room_scenes.write_rooms(folder)
     path = folder / "rooms" / f"{random.choice(['hall', 'shut', 'heir', 'bodies'])}.tscn"
@@ -221,6 +231,7 @@ def saved_level(random, folder):
 
 TRIALS = [requirement, where, room_map, whole_map, recipe_keys, recipe_files, plan, level_json]
 TRIALS += [tiled_map, ldtk_project, godot_scene, saved_level, compact_pack, request]
+TRIALS += [aseprite_image]
 
 
 def is_taken(trial, seed, folder, damages=True):

@@ -3,8 +3,10 @@
 import multiprocessing
 import os
 import signal
+import subprocess
 import sys
 from functools import partial
+from subprocess import PIPE
 
 import pytest
 
@@ -135,3 +137,29 @@ def test_a_dask_cluster_that_loses_a_worker_midway_gives_the_same_table(tmp_path
         assert outcome(seeds, dask=cluster.scheduler_address, **options) == expected
         assert killed_at == [1000]
         assert cluster.workers[0].pid != victim
+
+
+def test_a_dask_scheduler_with_no_workers_is_reported_once_and_waited_for(tmp_path):
+    distributed = pytest.importorskip("distributed")
+    cluster = distributed.LocalCluster(
+        n_workers=0,
+        processes=False,
+        protocol="tcp",
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        local_directory=tmp_path / "dask",
+    )
+    with cluster:
+        address = cluster.scheduler_address
+        command = [sys.executable, "-m", "latchwork", "survey", "crypt", "--seeds", "1..3"]
+        survey = subprocess.Popen(
+            [*command, "--dask", address], cwd=tmp_path, stdout=PIPE, stderr=PIPE, text=True
+        )
+        try:
+            assert f"no workers. Start one with `dask worker {address}`" in survey.stderr.readline()
+            cluster.scale(1)
+            assert "no workers" not in survey.communicate(timeout=120)[1]
+            assert survey.returncode == 0
+        finally:
+            survey.kill()

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from latchwork.art.blending import BLENDS, blended
+from latchwork.art.blending import BLENDS, Channels, blended
 from latchwork.art.merging import overlap
 
 MAGIC = 0xA5E0
@@ -37,9 +37,7 @@ def is_aseprite(path: Path) -> bool:
 def first_frame(path: Path) -> Bytes:
     """RGBA pixels, as `[y, x, channel]`. Raises `OSError` or `ValueError`."""
     if path.stat().st_size > MAX_BYTES or not path.is_file():
-        raise ValueError(
-            f"an Aseprite image must be a file within the limit of {MAX_BYTES:,} bytes"
-        )
+        raise ValueError(f"it is no file, or is past the limit of {MAX_BYTES:,} bytes")
     try:
         return _Sprite(path.read_bytes()).flattened()
     except (struct.error, zlib.error, LookupError):
@@ -106,9 +104,9 @@ class _Sprite:
             layer = self.layers[index]
             x, y, opacity, picture = self._cel(index)
             there, here = overlap(canvas.shape, picture.shape, x, y)
-            above = picture[here] / np.float32(255)
+            above = _channels(picture[here])
             above[..., 3] *= layer.opacity * opacity / 255
-            mixed = blended(canvas[there] / np.float32(255), above, [*BLENDS.values()][layer.blend])
+            mixed = blended(_channels(canvas[there]), above, [*BLENDS.values()][layer.blend])
             canvas[there] = (mixed * 255).round()
         return canvas
 
@@ -210,6 +208,10 @@ class _Sprite:
         if pixels > MAX_PIXELS or self.pixels_left < 0:
             limits = f"{MAX_PIXELS:,} pixels in a layer, or {MAX_TOTAL_PIXELS:,} in all"
             raise ValueError(f"this Aseprite file is past the limit of {limits}")
+
+
+def _channels(pixels: Bytes) -> Channels:
+    return np.divide(pixels, 255, dtype=np.float32)
 
 
 def _chunks(file: _Fields, frames: int) -> Iterator[tuple[int, int, _Fields]]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-Channels = NDArray[np.float32]
+Channels = NDArray[np.floating]
 Blend = Callable[[Channels, Channels], Channels]
 _TINY = 1e-6
 

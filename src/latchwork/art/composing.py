@@ -76,15 +76,23 @@ class PlacedArt:
         there, here = overlap(tiles.shape, self.own.shape, *self.corner)
         tiles[there][self.own[here]] = terrain
 
-    def taken_above(self, free: Mask) -> Mask:
-        """The cells above the room, as drawn, that are not among a level's `free` ones."""
-        above = self.room.row_above
-        if not above.any():
-            return above
+    def taken_margin(self, free: Mask) -> Mask:
+        """The cells around the room that are not `free` in the level, if it has wall tops."""
+        taken = np.full_like(self.own, self.room.has_wall_tops)
         there, here = overlap(free.shape, self.own.shape, *self.corner)
-        taken = np.ones_like(self.own)
-        taken[here] = ~free[there]
-        return above & self.transform.undoing.grid(taken)
+        taken[here] &= ~free[there]
+        return taken & ~self.own
+
+    def turned(self, taken: Mask, render_order: str) -> Drawing:
+        """The finished drawing as it lies in the level, given its `taken_margin`."""
+        as_drawn = self.transform.undoing.grid(taken)
+        finished = with_tops_as_objects(self.finished(), self.room.own, as_drawn)
+        turned = transformed(finished, self.transform, render_order)
+        if self.transform == Transform() or not isinstance(self.drawing.origin, RuleRunner):
+            return turned
+        return with_tops_as_objects(
+            self.drawing.origin.with_rules_run(self, turned), self.own, taken
+        )
 
     def place_of(self, chunk: "PlacedArt", transform: Transform) -> tuple[Point, Transform]:
         """A chunk's top left in this drawing, and its transform, if the room had another one."""
@@ -103,6 +111,13 @@ class ChunkPaster(Protocol):
     """An origin that makes one drawing of a room and its chunks."""
 
     def with_chunks(self, placed: PlacedArt) -> Drawing: ...
+
+
+@runtime_checkable
+class RuleRunner(Protocol):
+    """An origin whose rules lay a room's tiles again after it is mirrored or turned."""
+
+    def with_rules_run(self, placed: PlacedArt, transformed: Drawing) -> Drawing: ...
 
 
 class PlacedDrawings(NamedTuple):
@@ -141,12 +156,11 @@ def compose(
     def lay(placed: PlacedArt, *, on_top: bool = False) -> None:
         if left_out(placed.drawing):
             return
-        taken = placed.taken_above(merged_drawing.free)
+        taken = placed.taken_margin(merged_drawing.free)
         is_scaled = with_parallax and any(layer.scale != 1 for layer in placed.drawing.layers)
         look = placed.look, taken.tobytes(), is_scaled and placed.corner
         if look not in prepared_art:
-            finished = with_tops_as_objects(placed.finished(), placed.room.own, taken)
-            turned = transformed(finished, placed.transform, first.render_order)
+            turned = placed.turned(taken, first.render_order)
             turned = with_layers_scaled(turned, placed.corner) if is_scaled else turned
             prepared_art[look] = merged_drawing.prepare(turned, placed.own, on_top=on_top)
         placed.properties = merged_drawing.lay(prepared_art[look], *placed.corner)

@@ -3,7 +3,7 @@
 A tile depends on the shape around it: a wall ends in a jamb, has a top above it and a shadow
 below. Where that shape changes, a cell copies a *model*: a cell that was drawn in the new shape.
 
-    ttt  ttt      tttttttt      t  wall top
+    ttt..ttt      tttttttt      t  wall top
     ##j..j##  ->  ########      j  jamb
     sss..sss      ssssssss      s  shadow
 """
@@ -18,152 +18,185 @@ from numpy.typing import NDArray
 from latchwork.art.changes import Cells, Copy
 from latchwork.art.drawing import Gids, TileLayer
 from latchwork.art.references import DOOR, NOTHING, OPEN, SHUT_DOOR, SOLID
-from latchwork.geometry import ALL_STEPS, Point, grown, points
+from latchwork.geometry import ALL_STEPS, Mask, Point, grown, points
 
+Marks = NDArray[np.str_]
 Stack = tuple[int, ...]
 """The gids on one cell."""
+Around = tuple[str, ...]
+"""What lies at each of `_STEPS` from a cell: `SOLID`, `OPEN` or `NOTHING`."""
 
-_SIDE = 16
-"""What a difference at a cell's side costs. It outweighs all those at its corners."""
-_COSTS = np.array([_SIDE] * 4 + [1] * 4)
-_NEAREST = 16
+_STEPS = (*ALL_STEPS, (0, 2))
+"""Sides, corners, and two down: the cell above a jamb may hold that jamb's top."""
+_SIDE, _TWO_DOWN = 64, 16
+_COSTS = np.array([_SIDE] * 4 + [1] * 4 + [_TWO_DOWN])
+"""What a difference at each step costs. Each kind outweighs all the lesser ones together."""
+_NEAREST, _LEAST_TRIM = 16, 3
 
 
 class DoorFrames:
     """`shape` has a character of `RoomArt.shape` for every cell of the drawing."""
 
-    def __init__(self, shape: NDArray[np.str_], layers: Iterable[TileLayer]) -> None:
+    def __init__(self, shape: Marks, layers: Iterable[TileLayer]) -> None:
         self._shape = shape
-        self._kinds = np.select(
-            [shape == NOTHING, np.isin(shape, [SOLID, SHUT_DOOR])], [NOTHING, SOLID], OPEN
-        )
-        self._around = np.array([_beside(self._kinds, step) for step in ALL_STEPS])
-        self._by_door = grown(np.isin(shape, [DOOR, SHUT_DOOR]), ALL_STEPS)
+        is_wall = np.isin(shape, [SOLID, SHUT_DOOR])
+        self._kinds = np.select([shape == NOTHING, is_wall], [NOTHING, SOLID], OPEN)
+        self._around = _surroundings(self._kinds)
+        self._all_sealed = _surroundings(np.where(shape == DOOR, SOLID, self._kinds))
+        self._by_door = grown(np.isin(shape, [DOOR, SHUT_DOOR]), _STEPS)
         self._layers: dict[str, list[Gids]] = {}
         for layer in layers:
             self._layers.setdefault(layer.name, []).append(layer.cells)
-        self._known: dict[tuple[Point, tuple[str, ...]], list[Copy]] = {}
-        self.model = cache(self._model)
+        self.model, self._copies = cache(self._model), cache(self._copies_for)
+
+    def copies(self, sealed: Cells, cut: Cells) -> Iterator[Copy]:
+        """What the cells of these doors copy, and the cells beside them."""
+        if not (self._layers and (sealed or cut)):
+            return
+        kinds = self._kinds.copy()
+        for kind, cells in (SOLID, sealed), (OPEN, cut):
+            for x, y in cells:
+                kinds[y, x] = kind
+        around, changed = _surroundings(kinds), kinds != self._kinds
+        is_plain = np.isin(self._shape, [NOTHING, SOLID, OPEN])
+        for x, y in points(changed | (is_plain & (around != self._around).any(axis=0))):
+            yield from self._copies((x, y), kinds.item(y, x), tuple(around[:, y, x].tolist()))
 
     def _model(self, cell: Point, kind: str) -> Point:
         """What a door's own cell copies: plain wall that faces the same way, or open floor."""
-        x, y = cell
         if kind == OPEN:
-            return self._plainest(self._best(cell, OPEN, (OPEN,) * len(ALL_STEPS))) or cell
-        beside = (self._at(self._shape, (x + dx, y + dy)) for dx, dy in ALL_STEPS)
-        drawn = zip(beside, self._around[:, y, x].tolist(), strict=True)
-        around = tuple(SOLID if mark == DOOR else kind for mark, kind in drawn)
-        return self._wall(cell, around) or self._plainest(self._best(cell, SOLID, around)) or cell
+            return self._plainest(self._closest(cell, OPEN, (OPEN,) * len(_STEPS))) or cell
+        around = tuple(self._all_sealed[:, cell[1], cell[0]].tolist())
+        return self._wall(cell, around) or self._plainest(self._closest(cell, kind, around)) or cell
 
-    def copies(self, sealed: Cells, cut: Cells) -> Iterator[Copy]:
-        """What sealed cells copy, and what the cells beside all these doors do."""
-        if not (self._layers and (sealed or cut)):
-            return
-        kinds, changed = self._kinds.copy(), np.zeros(self._kinds.shape, np.bool_)
-        for kind, cells in (SOLID, sealed), (OPEN, cut):
-            for x, y in cells:
-                kinds[y, x], changed[y, x] = kind, True
-        for cell in sorted(sealed):
-            yield from ((name, cell, self.model(cell, SOLID)) for name in self._layers)
-        is_plain = np.isin(self._shape, [NOTHING, SOLID, OPEN])
-        for x, y in points(grown(changed, ALL_STEPS) & ~changed & is_plain):
-            key = (x, y), tuple(self._at(kinds, (x + dx, y + dy)) for dx, dy in ALL_STEPS)
-            if key not in self._known:
-                find = self._wall_copies if kinds[y, x] == SOLID else self._trim_copies
-                self._known[key] = list(find(*key))
-            yield from self._known[key]
+    def _copies_for(self, cell: Point, kind: str, around: Around) -> list[Copy]:
+        if kind == self._kinds[cell[::-1]]:
+            return list((self._wall_copies if kind == SOLID else self._trim_copies)(cell, around))
+        if kind == SOLID:
+            return [(name, cell, self.model(cell, SOLID)) for name in self._layers]
+        # A cut door has the floor of a drawn one, but not its gate or the like.
+        return [
+            (name, cell, model)
+            for model in self._examples(cell, DOOR, around)[:1]
+            for name in self._layers
+            if self._stack(model, name) in self._stacks(points(self._shape == OPEN), name)
+        ]
 
-    def _wall_copies(self, cell: Point, around: tuple[str, ...]) -> Iterator[Copy]:
+    def _wall_copies(self, cell: Point, around: Around) -> Iterator[Copy]:
         """A wall that would not be drawn so takes its model's tiles, but keeps a torch or such."""
-        examples = self._examples(cell, SOLID, around)
-        if not (model := self._wall(cell, around)) or self._stack(cell) in map(
-            self._stack, examples
-        ):
+        model, examples = self._wall(cell, around), self._examples(cell, SOLID, around)
+        fitting = (self._stack(cell, name) in self._stacks(examples, name) for name in self._layers)
+        if not model or all(fitting):
             return
-        elsewhere = points((self._shape == SOLID) & ~self._by_door)
         for name in self._layers:
-            is_used = (self._stack(other, name) == self._stack(cell, name) for other in elsewhere)
-            if any(self._stack(model, name)) or not any(is_used):
+            if any(self._stack(model, name)) or not self._is_ornament(cell, name):
                 yield name, cell, model
 
-    def _trim_copies(self, cell: Point, around: tuple[str, ...]) -> Iterator[Copy]:
-        """Floor and outside gain what runs along a wall, or lose it. Other art stays."""
-        x, y = cell
-        kind, drawn = str(self._shape[y, x]), tuple(self._around[:, y, x].tolist())
-        along, before = (self._examples(cell, kind, each) for each in (around, drawn))
-        away = self._examples(cell, kind, (kind,) * len(ALL_STEPS))
+    def _trim_copies(self, cell: Point, around: Around) -> Iterator[Copy]:
+        """Floor and outside gain the *trim* that runs along a wall, or lose it. Other art stays."""
+        kind = self._shape.item(cell[::-1])
+        along = self._examples(cell, kind, around)
+        away = self._examples(cell, kind, (kind,) * len(_STEPS))
         for name in self._layers:
             own = self._stack(cell, name)
-            plain, model = self._plainest(away, name), self._usual(along, name)
-            bare = self._stack(plain, name) if plain else (0,) * len(own)
-            was = self._usual(before, name) if len(before) > 2 else None
-            had_trim = was and self._stack(was, name) == own != bare
-            if had_trim and not along:
-                model = plain or self._empty(kind, name)
-            if not model or own in (self._stack(other, name) for other in along):
+            if own in self._stacks(along, name):
                 continue
-            if had_trim or self._stack(model, name) != bare:
+            model, bare = self._usual(along, name), self._stacks(away, name)
+            if self._lost_wall(cell, around) and own not in bare and self._is_common(cell, name):
+                if model := model or self._plainest(away, name) or self._empty(kind, name):
+                    yield name, cell, model
+            elif model and any(trim := self._stack(model, name)) and trim not in bare:
                 yield name, cell, model
 
-    def _wall(self, cell: Point, around: tuple[str, ...]) -> Point | None:
-        """A wall with such surroundings. In an unbroken wall, the room's usual one will do."""
+    def _wall(self, cell: Point, around: Around) -> Point | None:
+        """A wall with such surroundings, or else what comes closest without looking wrong."""
         if examples := self._examples(cell, SOLID, around):
-            stacks = Counter(map(self._stack, examples))
-            is_mosaic = len(stacks) == len(examples) > 2
-            return None if is_mosaic else self._plainest(self._best(cell, SOLID, around))
-        x, y = cell
-        if around.count(SOLID) < list(self._around[:, y, x]).count(SOLID):
-            return None
-        return self._usual(points((self._shape == SOLID) & ~self._by_door))
+            return None if self._is_mural(examples) else self._plainest(examples)
+        if not self._lost_wall(cell, around):
+            return self._usual(self._off_doors(SOLID))
+        # A corner beside a cut door is the end of a wall, as a jamb is.
+        joins = np.array(around[:4])[:, None, None] == SOLID
+        ends = ((self._around[:4] == SOLID) == joins).all(axis=0) & (self._shape == SOLID)
+        return next((other for _, other in self._ranked(cell, ends, around)), None)
 
-    def _ranked(self, cell: Point, kind: str, around: tuple[str, ...]) -> list[tuple[int, Point]]:
-        """The cells of a kind that best match the surroundings, nearest first, with their costs."""
-        rows, columns = (self._shape == kind).nonzero()
+    def _is_ornament(self, cell: Point, layer: str) -> bool:
+        """Whether a wall's tiles are also found away from doors, on wall that is mostly bare."""
+        own = self._stack(cell, layer)
+        for x, y in self._off_doors(SOLID) if any(own) else ():
+            if self._stack((x, y), layer) == own:
+                alike = self._examples((x, y), SOLID, tuple(self._around[:, y, x].tolist()))
+                return 2 * sum(map(any, self._stacks(alike, layer))) <= len(alike)
+        return False
+
+    def _is_mural(self, cells: list[Point]) -> bool:
+        """Whether no tile repeats, as in a painted picture that was cut into tiles."""
+        layers = ([*filter(any, self._stacks(cells, name))] for name in self._layers)
+        return len(cells) > 2 and all(len(set(stacks)) == len(stacks) for stacks in layers)
+
+    def _lost_wall(self, cell: Point, around: Around) -> bool:
+        drawn: list[str] = self._around[:4, cell[1], cell[0]].tolist()
+        return around[:4].count(SOLID) < drawn.count(SOLID)
+
+    def _is_common(self, cell: Point, layer: str) -> bool:
+        others = self._stacks(self._off_doors(self._shape.item(cell[::-1])), layer)
+        return others.count(self._stack(cell, layer)) >= _LEAST_TRIM
+
+    def _ranked(self, cell: Point, among: Mask, around: Around) -> list[tuple[int, Point]]:
+        """The cells that best match the surroundings, nearest first, with their costs."""
+        rows, columns = among.nonzero()
         theirs, ours = self._around[:, rows, columns], np.array(around)[:, None]
         # Which way a wall faces matters more than how thick it is.
-        differences = (theirs != ours).astype(int) + ((theirs == NOTHING) != (ours == NOTHING))
-        costs = _COSTS @ differences
+        costs = _COSTS @ ((theirs != ours).astype(int) + ((theirs == NOTHING) != (ours == NOTHING)))
         order = np.lexsort((abs(columns - cell[0]) + abs(rows - cell[1]), costs))[:_NEAREST]
         cells = zip(columns[order].tolist(), rows[order].tolist(), strict=True)
         return list(zip(costs[order].tolist(), cells, strict=True))
 
-    def _examples(self, cell: Point, kind: str, around: tuple[str, ...]) -> list[Point]:
-        """The cells that were drawn with these surroundings on all four sides."""
-        return [other for cost, other in self._ranked(cell, kind, around) if cost < _SIDE]
+    def _closest(self, cell: Point, kind: str, around: Around, most: float = np.inf) -> list[Point]:
+        """The cells of a kind that match best, whatever lies at their corners."""
+        ranked = self._ranked(cell, self._shape == kind, around)
+        tiers = [(cost // _TWO_DOWN, other) for cost, other in ranked if cost < most]
+        return [other for tier, other in tiers if tier == tiers[0][0]]
 
-    def _best(self, cell: Point, kind: str, around: tuple[str, ...]) -> list[Point]:
-        """The examples or, if there are none, the cells that come closest to being one."""
-        ranked = self._ranked(cell, kind, around)
-        return [other for cost, other in ranked if cost // _SIDE == ranked[0][0] // _SIDE]
+    def _examples(self, cell: Point, kind: str, around: Around) -> list[Point]:
+        """Those of them that match on all four sides."""
+        return self._closest(cell, kind, around, _SIDE)
 
     def _plainest(self, cells: list[Point], layer: str | None = None) -> Point | None:
-        """The first of the cells that have the most common tiles."""
-        stacks = [self._stack(cell, layer) for cell in cells]
-        return cells[stacks.index(Counter(stacks).most_common(1)[0][0])] if cells else None
+        """The first of the cells whose tiles are the most common, on one layer or on all."""
+        names = self._layers if layer is None else [layer]
+        counts = {name: Counter(self._stacks(cells, name)) for name in names}
+        return max(
+            cells,
+            key=lambda cell: sum(counts[name][self._stack(cell, name)] for name in names),
+            default=None,
+        )
 
     def _usual(self, cells: list[Point], layer: str | None = None) -> Point | None:
-        """The same, if most of the cells have those tiles."""
-        if not (plainest := self._plainest(cells, layer)):
-            return None
-        stacks = [self._stack(cell, layer) for cell in cells]
-        return plainest if 2 * stacks.count(self._stack(plainest, layer)) > len(cells) else None
+        """The same, if most of the cells have just those tiles."""
+        plainest = self._plainest(cells, layer)
+        count = self._stacks(cells, layer).count(self._stack(plainest, layer)) if plainest else 0
+        return plainest if 2 * count > len(cells) else None
 
     def _empty(self, kind: str, layer: str) -> Point | None:
         cells = points(self._shape == kind)
         return next((cell for cell in cells if not any(self._stack(cell, layer))), None)
+
+    def _off_doors(self, kind: str) -> list[Point]:
+        return points((self._shape == kind) & ~self._by_door)
+
+    def _stacks(self, cells: list[Point], layer: str | None = None) -> list[Stack]:
+        return [self._stack(cell, layer) for cell in cells]
 
     def _stack(self, cell: Point, layer: str | None = None) -> Stack:
         """A cell's tiles on the layers of one name, or on all."""
         names = self._layers if layer is None else [layer]
         return tuple(gids.item(cell[::-1]) for name in names for gids in self._layers[name])
 
-    @staticmethod
-    def _at(grid: NDArray[np.str_], cell: Point) -> str:
-        (x, y), (height, width) = cell, grid.shape
-        return str(grid[y, x]) if 0 <= x < width and 0 <= y < height else NOTHING
 
-
-def _beside(kinds: NDArray[np.str_], step: Point) -> NDArray[np.str_]:
-    """What lies one step from each cell."""
-    padded = np.pad(kinds, 1, constant_values=NOTHING)
-    return np.roll(padded, (-step[1], -step[0]), (0, 1))[1:-1, 1:-1]
+def _surroundings(kinds: Marks) -> Marks:
+    """`Around` for every cell, as `[step, y, x]`. Only a wall on a wall looks two down."""
+    padded, (height, width) = np.pad(kinds, 2, constant_values=NOTHING), kinds.shape
+    around = np.array([padded[2 + dy :, 2 + dx :][:height, :width] for dx, dy in _STEPS])
+    on_wall = (kinds == SOLID) & (around[_STEPS.index((0, 1))] == SOLID)
+    around[-1] = np.where(on_wall, around[-1], kinds)
+    return around

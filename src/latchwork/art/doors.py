@@ -37,7 +37,7 @@ from latchwork.art.names import key_words
 from latchwork.art.object_geometry import cells_under
 from latchwork.art.references import CHOSEN, DOOR, NOTHING, OPEN, SHUT_DOOR, SOLID, SPECIAL, RoomArt
 from latchwork.art.terrain_objects import ObjectPieces, TerrainObjects
-from latchwork.art.wall_tops import row_above, wall_tops
+from latchwork.art.wall_tops import wall_tops
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Mask, Point, Tiles, points, shrunk
 from latchwork.movement.terrain import FLOOR, WALL, Terrain, walkable_in
@@ -83,10 +83,8 @@ class RoomDrawing:
         return own
 
     @cached_property
-    def row_above(self) -> Mask:
-        """The cells outside the room where its wall tops may be drawn."""
-        has_tops = any(tops.any() for _, tops in wall_tops(self.drawing, self.own))
-        return row_above(self.own) & has_tops
+    def has_wall_tops(self) -> bool:
+        return any(tops.any() for _, tops in wall_tops(self.drawing, self.own))
 
     @cached_property
     def frames(self) -> DoorFrames:

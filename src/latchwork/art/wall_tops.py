@@ -14,14 +14,9 @@ from latchwork.art.turning import with_tiles_as_objects
 from latchwork.geometry import Mask, grown, points, shifted
 
 
-def row_above(own: Mask) -> Mask:
-    """The cells outside a room that touch it from above."""
-    return grown(own, [(-1, 1), (0, 1), (1, 1)]) & ~own
-
-
 def wall_tops(drawing: Drawing, own: Mask) -> Iterator[tuple[int, Mask]]:
     """The place of each layer from the wall's own upwards, and its tiles that are not scenery."""
-    above, edge = row_above(own), own & ~shifted(own, 0, -1)
+    above, edge = grown(own, [(-1, 1), (0, 1), (1, 1)]) & ~own, own & ~shifted(own, 0, -1)
     for place, layer in reversed(list(enumerate(drawing.layers))):
         if isinstance(layer, TileLayer) and layer.shown:
             scenery = np.isin(layer.cells, layer.cells[~own & ~above]) | (layer.cells == 0)

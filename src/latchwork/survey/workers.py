@@ -1,5 +1,6 @@
 """Sharing work among processes, here or on a Dask cluster, and getting it back in order."""
 
+import logging
 import multiprocessing
 import os
 import pickle
@@ -8,7 +9,14 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import (
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    wait,
+)
 from ctypes import c_bool
 from importlib import import_module
 from itertools import chain, islice, takewhile
@@ -29,7 +37,8 @@ MOST_LOSSES = 3
 """After this many lost workers on one batch, the batch is taken to be the cause."""
 _AHEAD = 3
 """The batches for each worker that may be under way. It bounds the memory of those that wait."""
-_WATCH_SECONDS, _GRACE_SECONDS = 0.1, 1
+_WATCH_SECONDS, _GRACE_SECONDS, _ASK_SECONDS = 0.1, 1, 2
+_NO_WORKERS = "waiting: the Dask scheduler has no workers. Start one with `dask worker %s`"
 _CUT_OFF = "the connection to the Dask scheduler was lost"
 
 _stopped = c_bool(False)
@@ -93,6 +102,8 @@ def _in_order(pool: "_Pool | _Cluster", pickled: bytes, tasks: Iterator[Task]) -
         if not queue:
             return
         (_, seeds), future = queue[0]
+        while not (wait([future], _ASK_SECONDS).done or future.done()):
+            pool.size()  # A cluster says so if it has lost all its workers.
         try:
             result = future.result()
         except pool.losses as error:
@@ -195,13 +206,18 @@ class _Cluster:
         except (OSError, ValueError) as error:
             raise BadInput(f"--dask {address}: no scheduler answers there: {error}") from None
         self.executor: Executor = self._client.get_executor(pure=False)
+        self._address, self._had_workers = address, True
 
     def size(self) -> int:
         """Workers come and go, so the scheduler is asked each time."""
         try:
-            return max(sum(self._client.nthreads().values()), 2)
+            threads: int = sum(self._client.nthreads().values())
         except (OSError, AttributeError):
             raise WorkersLost(_CUT_OFF) from None
+        if self._had_workers and not threads:
+            logging.getLogger("latchwork").warning(_NO_WORKERS, self._address)
+        self._had_workers = threads > 0
+        return max(threads, 2)
 
     def recover(self) -> None:
         if self._client.status != "running":

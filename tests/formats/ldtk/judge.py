@@ -52,7 +52,7 @@ def fits(rule, values, x, y, flips):
     return True
 
 
-def stale_tiles(level, defs, flipped=0):
+def stale_tiles(level, defs):
     """Baked tiles whose rule does not fit, and cells where a certain rule fits but laid nothing."""
     layers = {layer["layerDefUid"]: layer for layer in level["layerInstances"]}
     for own in defs["layers"]:
@@ -72,7 +72,7 @@ def stale_tiles(level, defs, flipped=0):
                     break
                 certain = rule["chance"] == rule["xModulo"] == rule["yModulo"] == 1
                 ways = product(range(1 + rule["flipX"]), range(0, 1 + 2 * rule["flipY"], 2))
-                fitting = (fits(rule, values, x, y, (a | b) ^ flipped) for a, b in ways)
+                fitting = (fits(rule, values, x, y, a | b) for a, b in ways)
                 if certain and not rule["perlinActive"] and any(fitting):
                     yield f"{own['identifier']}: rule {rule['uid']} is missing at {x}, {y}"
                     break

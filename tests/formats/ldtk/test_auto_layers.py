@@ -163,3 +163,10 @@ def test_a_rule_with_a_chance_fires_that_often_and_picks_among_its_tiles(tmp_pat
     assert len(tiles) == pytest.approx(400, abs=50)
     assert {tile.id for tile in tiles} == {1, 2}
     assert {tile.px[0] % 8 for tile in tiles} == {0, 1, 2}
+
+
+def test_a_value_out_of_bounds_counts_only_near_an_area_that_holds_it(tmp_path):
+    under_water = rule(21, 1, "?~? ?#? ???", outOfBoundsValue=2)
+    for second_row, found in ("#" * 25, []), ("#" * 12 + "~" + "#" * 12, list(range(9, 21))):
+        content = with_rules(under_water, rooms={"Strip": "#" * 25 + "\n" + second_row})
+        assert cells(walls(content, tmp_path)) == found

@@ -83,11 +83,6 @@ def under(level, sheet, size):
     return level.tiles[y : y + height, x : x + width]
 
 
-def flips(room):
-    across, down = Transform(room.mirror, room.turn).point((0, 0), 2, 2)
-    return 0 if room.turn % 180 else across + 2 * down
-
-
 def stitched(content, folder, size):
     canvas = Image.new("RGBA", size)
     for sheet in content["levels"]:
@@ -152,7 +147,7 @@ def test_walls_and_baked_tiles_are_right_where_doors_were_sealed_or_cut(outputs,
     for room, sheet in zip(level.rooms, content["levels"], strict=True):
         values = int_grid(layer_named(sheet, "Walls"))
         assert ((values == 1) == (under(level, sheet, SIZE) == WALL)).all()
-        assert list(judge.stale_tiles(sheet, content["defs"], flips(room))) == []
+        assert list(judge.stale_tiles(sheet, content["defs"])) == []
         if room.template in drawn:
             changed += (
                 values != Transform(room.mirror, room.turn).grid(drawn[room.template])
@@ -160,7 +155,7 @@ def test_walls_and_baked_tiles_are_right_where_doors_were_sealed_or_cut(outputs,
     assert changed
 
 
-@pytest.mark.parametrize("kind", ["text", "drawn", "cut", "margin", "two projects"])
+@pytest.mark.parametrize("kind", ["text", "drawn", "turned", "cut", "margin", "two projects"])
 def test_a_project_looks_as_the_level_does_in_other_formats(outputs, kind):
     level, content, path = outputs[kind]
     expected = draw(structs.replace(level_art(level), background=None))
@@ -357,7 +352,7 @@ def test_gridvanias_rooms_make_a_proven_level_whose_tiles_obey_its_rules(shared,
     for room, sheet in zip(level.rooms, content["levels"], strict=True):
         walls = under(level, sheet, 16) == WALL
         assert (int_grid(layer_named(sheet, "Collisions"))[walls] == 1).all()
-        assert list(judge.stale_tiles(sheet, content["defs"], flips(room))) == []
+        assert list(judge.stale_tiles(sheet, content["defs"])) == []
 
 
 def test_a_door_that_lies_outside_one_of_its_rooms_is_still_written(tmp_path):

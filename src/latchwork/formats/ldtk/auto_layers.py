@@ -10,6 +10,7 @@ from functools import cache, cached_property
 from operator import itemgetter
 
 import numpy as np
+from msgspec import structs
 from numpy.typing import NDArray
 
 from latchwork.bitsets import slid
@@ -276,6 +277,15 @@ def auto_layers(project: LdtkProject, ldtk_level: LdtkLevel) -> dict[int, AutoLa
         if own.auto_rule_groups and source in grids and layer.tileset_uid in project.tilesets:
             found[own.uid] = AutoLayer(ldtk_level, layer, project.layers[source], project)
     return found
+
+
+def rebaked(ldtk_level: LdtkLevel, automatic: dict[int, AutoLayer]) -> LdtkLevel:
+    """A level with the tiles for its IntGrids, given its auto-layers from before those changed."""
+    layers = {layer.layer_def_uid: layer for layer in ldtk_level.layers}
+    for uid, own in automatic.items():
+        tiles = own.rebaked(values_of(layers[own.source.uid]))
+        layers[uid] = structs.replace(layers[uid], auto_layer_tiles=tiles)
+    return structs.replace(ldtk_level, layer_instances=list(layers.values()))
 
 
 def _between(seed: int, x: int, y: int, low: int, high: int) -> int:

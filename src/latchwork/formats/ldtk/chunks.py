@@ -5,7 +5,7 @@ from msgspec import structs
 
 from latchwork.art.merging import overlap
 from latchwork.errors import BadInput, Fault
-from latchwork.formats.ldtk.auto_layers import auto_layers, values_of
+from latchwork.formats.ldtk.auto_layers import auto_layers, rebaked, values_of
 from latchwork.formats.ldtk.project import LdtkProject
 from latchwork.formats.ldtk.schema import FieldInstance, LayerInstance, LdtkLevel
 from latchwork.geometry import Point
@@ -13,15 +13,13 @@ from latchwork.geometry import Point
 
 def with_chunk(project: LdtkProject, room: LdtkLevel, chunk: LdtkLevel, at: Point) -> LdtkLevel:
     """The chunk's top left lies on the cell `at`. The rules run again, so that no seam shows."""
-    paster, pasted = _LayerPaster(project, room, chunk, at), {}
+    paster = _LayerPaster(project, room, chunk, at)
     own = {layer.layer_def_uid: layer for layer in chunk.layers}
-    for layer in room.layers:
-        uid = layer.layer_def_uid
-        pasted[uid] = paster.layer(layer, own[uid]) if uid in own else layer
-    for uid, automatic in auto_layers(project, room).items():
-        tiles = automatic.rebaked(values_of(pasted[automatic.source.uid]))
-        pasted[uid] = structs.replace(pasted[uid], auto_layer_tiles=tiles)
-    return structs.replace(room, layer_instances=list(pasted.values()))
+    layers = [
+        paster.layer(layer, own[layer.layer_def_uid]) if layer.layer_def_uid in own else layer
+        for layer in room.layers
+    ]
+    return rebaked(structs.replace(room, layer_instances=layers), auto_layers(project, room))
 
 
 class _LayerPaster:

@@ -20,6 +20,7 @@ from latchwork.formats.ldtk.project import LdtkProject, read_project, reading
 from latchwork.formats.ldtk.schema import EntityInstance, FieldInstance, LayerInstance, LdtkLevel
 from latchwork.formats.ldtk.split_layers import split_layers
 from latchwork.formats.ldtk.tilesets import Tilesets
+from latchwork.formats.ldtk.turned_rules import TurnedRules
 from latchwork.formats.ldtk.turning import turned
 from latchwork.formats.ldtk.wall_editor import WallEditor, is_door_art, room_values
 from latchwork.geometry import Point, Transform, points
@@ -38,6 +39,13 @@ def read_ldtk(path: Path) -> list[Drawing]:
         return [origin.drawing(origin.ldtk_level) for origin in origins]
 
 
+def _without_ids(layer: art.Layer) -> art.Layer:
+    """Tiles that became objects must not take the ids by which entities refer to each other."""
+    if not isinstance(layer, art.ObjectLayer):
+        return layer
+    return structs.replace(layer, objects=tuple(structs.replace(o, id=0) for o in layer.objects))
+
+
 class LdtkOrigin:
     """The level of a project that a drawing came from."""
 
@@ -49,6 +57,7 @@ class LdtkOrigin:
         self.width, self.height = self.ldtk_level.size_in_cells(self.size)
         self._entities = self.ldtk_level.entities
         self._wall_editors: dict[RoomArt, WallEditor] = {}
+        self._turned_rules: dict[Transform, TurnedRules] = {}
 
     def model(self, cell: Point, kind: str, art: RoomArt) -> Point:
         return self._wall_editor(art).model(cell, kind)
@@ -63,6 +72,24 @@ class LdtkOrigin:
         """The drawing of a level that was made from this one, and may be of another size."""
         return LdtkOrigin(self.project, self.name, whole, self.tilesets).drawing(whole)
 
+    def with_rules_run(self, placed: PlacedArt, transformed: Drawing) -> Drawing:
+        rules = self._rules(placed.transform)
+        if not rules.automatic:
+            return transformed
+        grids = rules.grids(self.placed_level(placed, Transform()))
+        fresh = self.drawing_of(rules.applied(grids)).layers
+        names = {own.layer.name for own in rules.automatic.values()}
+        layers = [layer for layer in transformed.layers if layer.name not in names]
+        layers += (_without_ids(layer) for layer in fresh if layer.name in names)
+        depths = {layer.name: depth for depth, layer in enumerate(self.ldtk_level.layers)}
+        layers.sort(key=lambda layer: -depths.get(layer.name, len(depths)))
+        return structs.replace(transformed, layers=tuple(layers))
+
+    def _rules(self, transform: Transform) -> TurnedRules:
+        if transform not in self._turned_rules:
+            self._turned_rules[transform] = TurnedRules(self.project, self.ldtk_level, transform)
+        return self._turned_rules[transform]
+
     def placed_level(self, placed: PlacedArt, transform: Transform) -> LdtkLevel:
         """The level with its changes and its chunks, after a transform."""
         art, moved = placed.art, dict(placed.changes.things)
@@ -73,6 +100,8 @@ class LdtkOrigin:
             if thing.object_id and (cell := moved.get(thing, thing.cell))
         }
         whole = turned(self.project, self._finished(placed), transform, terrain, standing)
+        if transform != Transform():
+            whole = self._rules(transform).applied(whole)
         for chunk in placed.pasted:
             origin, (at, own_transform) = chunk.drawing.origin, placed.place_of(chunk, transform)
             assert isinstance(origin, LdtkOrigin)

@@ -213,7 +213,7 @@ def _cleared(
 ) -> LdtkLevel:
     """A level with no tiles on these cells, except the tops of its walls."""
     gone = dict.fromkeys((layer.name for layer in ldtk_level.layers), cells)
-    if placed.room.row_above.any():
+    if placed.room.has_wall_tops:
         drawing = origin.drawing_of(ldtk_level)
         for place, tops in wall_tops(drawing, placed.own):
             gone[drawing.layers[place].name] -= set(points(tops))

@@ -29,7 +29,7 @@ def turned(
     terrain: Container[str],
     standing: Mapping[str, Point],
 ) -> LdtkLevel:
-    """Hand-laid tiles are flipped. The rules run again, as the editor would run them.
+    """Tiles are flipped for a mirror or a half turn. A quarter turn clears the auto-layers.
 
     `terrain` has the iids of the entities that are walls or the like, and `standing` the cell of
     each that is a marker, item or switch.
@@ -46,7 +46,7 @@ def turned(
     )
     if turner.sideways and ldtk_level.bg_rel_path:
         raise turner.refusal("turn a background image")
-    return baked(project, ldtk_level)
+    return ldtk_level
 
 
 def _flipped(old: int, new: int, span: int, flip: int) -> list[int]:
@@ -58,9 +58,7 @@ def baked(project: LdtkProject, ldtk_level: LdtkLevel) -> LdtkLevel:
     """A level with the tiles that its rules give."""
     tiles = {uid: automatic.baked() for uid, automatic in auto_layers(project, ldtk_level).items()}
     layers = [
-        structs.replace(
-            layer, auto_layer_tiles=tiles.get(layer.layer_def_uid, layer.auto_layer_tiles)
-        )
+        structs.replace(layer, auto_layer_tiles=tiles.get(layer.layer_def_uid, []))
         for layer in ldtk_level.layers
     ]
     return structs.replace(ldtk_level, layer_instances=layers)

@@ -16,8 +16,8 @@ from latchwork.formats.ldtk.auto_layers import (
     AutoLayer,
     IntGridValues,
     auto_layers,
+    rebaked,
     values_at,
-    values_of,
 )
 from latchwork.formats.ldtk.project import LdtkProject
 from latchwork.formats.ldtk.schema import EntityInstance, LayerInstance, LdtkLevel, TileInstance
@@ -58,11 +58,8 @@ class WallEditor:
 
     def rebuilt(self, changes: Changes) -> LdtkLevel:
         """The level with each changed cell copied from its model."""
-        layers = {own.layer_def_uid: self._copied(own, changes) for own in self.ldtk_level.layers}
-        for uid, automatic in self.automatic.items():
-            tiles = automatic.rebaked(values_of(layers[automatic.source.uid]))
-            layers[uid] = structs.replace(layers[uid], auto_layer_tiles=tiles)
-        return structs.replace(self.ldtk_level, layer_instances=list(layers.values()))
+        layers = [self._copied(own, changes) for own in self.ldtk_level.layers]
+        return rebaked(structs.replace(self.ldtk_level, layer_instances=layers), self.automatic)
 
     def _copied(self, layer: LayerInstance, changes: Changes) -> LayerInstance:
         if is_door_art(layer):

@@ -1,10 +1,10 @@
 """Rewrites a level's art so that it looks the same in Tiled, and games' loaders read it right.
 
-| loader      | lacks                                                                    |
-| ----------- | ------------------------------------------------------------------------ |
-| all         | Aseprite images; what a group passes on to its layers                    |
-| arcade, TMJ | layers of one name; every offset and alignment; hidden objects           |
-| pytmx, TMX  | properties named like its own attributes; tiles that are parts of images |
+| loader      | cannot take                                                           |
+| ----------- | --------------------------------------------------------------------- |
+| most        | Aseprite images; tiles that are parts of images; what groups pass on  |
+| arcade, TMJ | two layers of one name; offsets and alignments; hidden tile objects   |
+| pytmx, TMX  | a property that has the name of one of its attributes                 |
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -57,7 +57,7 @@ RESERVED = {use: {*f"{_ALL_HAVE} {names}".split()} for use, names in _PYTMX_NAME
 
 def for_tmx(art: Drawing) -> Drawing:
     art = _for_all(art)
-    tilesets = (_renamed(_with_whole_images(each), "tileset") for each in art.tilesets)
+    tilesets = (_renamed(each, "tileset") for each in art.tilesets)
     layers = map(_with_free_names, _numbered(art.layers))
     return replace(art, tilesets=tuple(tilesets), layers=tuple(layers))
 
@@ -81,7 +81,8 @@ def _for_all(art: Drawing) -> Drawing:
     layers = (
         readable(_with_groups_applied(each)) for each in art.layers if isinstance(each, kinds)
     )
-    return replace(art, tilesets=tuple(map(_with_pngs, art.tilesets)), layers=tuple(layers))
+    tilesets = (_with_pngs(_with_whole_images(each, art)) for each in art.tilesets)
+    return replace(art, tilesets=tuple(tilesets), layers=tuple(layers))
 
 
 def _with_groups_applied(layer: Layer) -> Layer:
@@ -143,7 +144,11 @@ def _without_offsets(layer: Layer, art: Drawing, ids: Iterator[int]) -> Iterator
 def _is_off_grid(layer: TileLayer, art: Drawing) -> bool:
     if any(layer.offset) or not any(any(tileset.offset) for tileset in art.tilesets):
         return any(layer.offset)
-    return any(any(art.tile(gid)[0].offset) for gid in np.unique(layer.cells).tolist() if gid)
+    return any(any(tileset.offset) for tileset in _used(layer, art))
+
+
+def _used(layer: TileLayer, art: Drawing) -> Iterator[Tileset]:
+    return (art.tile(gid)[0] for gid in np.unique(layer.cells).tolist() if gid)
 
 
 def _with_free_names(layer: Layer) -> Layer:
@@ -178,15 +183,19 @@ def _with_pngs(tileset: Tileset) -> Tileset:
     return replace(tileset, image=_png(tileset.image))
 
 
-def _with_whole_images(tileset: Tileset) -> Tileset:
+def _with_whole_images(tileset: Tileset, art: Drawing) -> Tileset:
+    """The pictures of objects get files of their own. The tiles of layers would need too many."""
+
     def cropped(tile: Tile) -> Tile:
         with suppress(BadInput):  # A map can be written without its images.
             if tile.image and tile.box:
                 return replace(tile, image=_copy(tile.image, tile.box), box=None)
         return tile
 
-    has_parts = any(tile.box for tile in tileset.tiles.values())
-    return _with_tiles(tileset, cropped) if has_parts and not tileset.source else tileset
+    if tileset.source or not any(tile.box for tile in tileset.tiles.values()):
+        return tileset
+    laid = (used for each in art.layers if isinstance(each, TileLayer) for used in _used(each, art))
+    return tileset if tileset in laid else _with_tiles(tileset, cropped)
 
 
 def _with_tiles(tileset: Tileset, change: Callable[[Tile], Tile]) -> Tileset:
