@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from latchwork.art.collision import collision_shapes
 from latchwork.art.drawing import Drawing, Layer, Object, ValueLayer
 from latchwork.art.names import normalised, stemmed
+from latchwork.editor_import.id_ranges import IdRange, id_ranges
 from latchwork.editor_import.settings import Mapping
 from latchwork.editor_import.thing_names import (
     ThingNames,
@@ -84,6 +85,7 @@ class Vocabulary:
         common = {name: symbol for names, symbol in _COMMON.items() for name in names.split()}
         common |= _FROM_THE_SIDE if self.side_view else {}
         self.common = {name: self._own_kind(symbol) for name, symbol in common.items()}
+        self._ranges = {table: _ranges_in(mapping, table) for table in TABLES}
         self.rules = {table: dict(self._rules(table)) for table in TABLES}
         self.used: set[tuple[MappingTable, str]] = set()
         self.seen: dict[MappingTable, dict[str, None]] = {table: {} for table in TABLES}
@@ -113,6 +115,7 @@ class Vocabulary:
         name = layer.names.get(value, "")
         names = [name] if name else []
         labels = [f"{layer.name}:{each}" for each in (*names, value)]
+        names += (own.name for own in drawing.defaults("value", f"{layer.name}:{value}"))
         return self._meaning("values", ThingNames(names, [*labels, str(value)]), drawing, layer)
 
     def of_object(self, drawing: Drawing, thing: Object, layer: Layer) -> Symbol | None:
@@ -160,7 +163,7 @@ class Vocabulary:
     def unused(self) -> Iterator[Fault]:
         for table in TABLES:
             for key in getattr(self.mapping, table):
-                if (table, normalised(key)) not in self.used:
+                if (table, self._rule_key(table, key)) not in self.used:
                     message = (
                         f"no room has anything of this name{suggestion(key, self.seen[table])}"
                     )
@@ -222,9 +225,21 @@ class Vocabulary:
     def _mapped(self, table: MappingTable, named: ThingNames) -> Symbol | None:
         names = [*named.names, *named.labels]
         self.seen[table] |= dict.fromkeys(names)
-        keys = [key for key in map(normalised, names) if key in self.rules[table]]
+        keys = [key for name in names for key in self._keys_for(table, name)]
         self.used.update((table, key) for key in keys)
         return self.rules[table][keys[0]] if keys else None
+
+    def _keys_for(self, table: MappingTable, name: str) -> Iterator[str]:
+        """The mapping's key for a name, and then each range that holds it."""
+        if normalised(name) in self.rules[table]:
+            yield normalised(name)
+        for each in self._ranges[table]:
+            if each.holds(name):
+                yield each.key
+
+    def _rule_key(self, table: MappingTable, key: str) -> str:
+        """A range keeps its dashes, or else "1-2" would be 12."""
+        return key if any(id_ranges(table, key)) else normalised(key)
 
     def _common(self, named: ThingNames) -> Symbol | None:
         found = (
@@ -288,13 +303,19 @@ class Vocabulary:
                     f"{value!r} is neither a legend character nor a name that is known{advice}"
                 )
                 raise BadInput(Fault(message, key=f"mapping.{table}.{key}"))
-            first, meant = by_name.setdefault(normalised(key), (key, symbol))
+            first, meant = by_name.setdefault(self._rule_key(table, key), (key, symbol))
             if meant != symbol:
                 raise BadInput(same_name(first, f"mapping.{table}.{key}"))
-            yield normalised(key), symbol
+            yield self._rule_key(table, key), symbol
 
 
 _NO_NAMES = ("", "true", "false")
+
+
+def _ranges_in(mapping: Mapping, table: MappingTable) -> list[IdRange]:
+    """The narrowest comes first, since it is an exception to the wider ones."""
+    ranges = (each for key in getattr(mapping, table) for each in id_ranges(table, key))
+    return sorted(ranges, key=lambda each: len(each.ids))
 
 
 def _name_of(symbol: Symbol) -> str | None:

@@ -39,10 +39,9 @@ def check_art(recipe: Recipe) -> None:
             except BadInput as error:
                 raise error.in_file(recipe.origin.file) from None
             size = brush.tileset.tile_width, brush.tileset.tile_height
-            parts = (part for parts in recipe.origin.includes.values() for part in parts)
-            for room in (drawing for part in parts for drawing in part.drawings):
-                if room.name in stage.art.rooms and size != (room.tile_width, room.tile_height):
-                    message = f"its tiles differ in size from those of the room {room.name!r}"
+            for name, room in recipe.origin.drawings(stage.settings.include).items():
+                if name in stage.art.rooms and size != (room.tile_width, room.tile_height):
+                    message = f"its tiles differ in size from those of the room {name!r}"
                     raise BadInput(Fault(message, file=recipe.origin.file, key="art.tileset"))
 
 

@@ -159,7 +159,9 @@ def folders(source: OpenedFile) -> set[Path]:
         try:
             files += map(Path, recipe(OpenedFile(find_recipe(path))).origin.files())
         except BadInput as error:
-            files += (Path(fault.file) for fault in error.faults if fault.file)
+            # The path of a drawn room is given from the recipe's folder.
+            named = [fault.file for fault in error.faults if fault.file]
+            files += (folder / file for file in named for folder in (Path(), path.parent))
     found.update(parent for file in files for parent in (file.parent, file.resolve().parent))
     return {folder.resolve() for folder in found if folder.is_dir()}
 

@@ -1,13 +1,19 @@
-// What can be laid over the map. Each overlay gives `paint`, `labels` and a `key` for a sheet.
+// What can be laid over the map. For a sheet, each overlay may give `paint`, `labels`, a `key`,
+// its `facts` about a room, and the signs that are `gone`.
 
 import { viewport, outlinedLine, route } from "./viewport.js";
-import { html } from "./dom.js";
+import { counted, html } from "./dom.js";
+import { chunkName } from "./facts.js";
 import { doorSpot, unpacked } from "./sheet.js";
+import { switchesOf, switchOverlay } from "./switches.js";
+import { playOverlay } from "./walkthrough.js";
 
 export const PLAY = "#1f6fff";
 export const TRAP = "#e8431f";
+const AREA = "#5b3fa8";
+const PLAIN_ROLES = ["room", "corridor", "start", "goal"];
 const DIMMED = [21, 24, 36, 150];
-const LABEL_SCALE = 4; // Pixels to a tile from which each room has space for a label.
+const LABEL_SCALE = 3; // Pixels to a tile from which each room has space for a label.
 // Light to dark, so that it reads the same to every kind of colour vision.
 const RAMP = [
   [250, 236, 140],
@@ -59,10 +65,15 @@ function depth(sheet) {
   const colours = sheet.rooms.map(
     (room) => room.depth !== undefined && ramp(room.depth / (deepest || 1)),
   );
+  const oneWay = ", as if none were one-way. In brackets: the doors to walk";
+  const text = ({ id, depth }) => (id in sheet.walks ? `${depth} (${sheet.walks[id]})` : depth);
   return {
     paint: tint(sheet, sheet.owners, colours),
-    labels: whenZoomedIn(rooms.map((room) => ({ at: labelSpot(sheet, room), text: room.depth }))),
-    key: rampKey("Doors from the start", "0", String(deepest)),
+    labels: whenZoomedIn(rooms.map((room) => ({ at: labelSpot(sheet, room), text: text(room) }))),
+    key: [
+      rampKey("Depth", "0", String(deepest)),
+      html("p", {}, `Doors from the start${Object.keys(sheet.walks).length ? oneWay : ""}.`),
+    ],
   };
 }
 
@@ -105,7 +116,8 @@ function paths(sheet) {
 
 async function order(sheet) {
   const rounds = unpacked((await sheet.more("opening")).rounds, sheet.owners.length);
-  const last = rounds.reduce((most, round) => Math.max(most, round), 0);
+  const last = rounds.reduce((most, round) => Math.max(most, round), -1);
+  if (last < 0) return { key: "The order is past the limit of the prover's budget." };
   const colours = Array.from({ length: last + 1 }, (_, round) => ramp(round / (last || 1)));
   const roundAt = ([x, y]) => rounds[y * sheet.width + x];
   // A room is labelled with the round in which it is first entered.
@@ -120,40 +132,76 @@ async function order(sheet) {
     paint: tint(sheet, rounds, colours),
     labels: whenZoomedIn(last ? labels : []),
     key: last
-      ? rampKey("Areas open in order", "1", String(last + 1))
+      ? [
+          rampKey("Rounds", "1", String(last + 1)),
+          html("p", {}, "Each needs an item, key or switch from the round before."),
+        ]
       : "All is open from the start.",
   };
 }
 
-/** One of the prover's plays as a line, with a number at each thing that happens. */
-const playOverlay = (name, colour, lacking) => async (sheet) => {
-  const steps = (await sheet.more("plays"))[name];
-  if (!steps) return { key: lacking };
-  const start = sheet.entities.find((entity) => entity.kind === "start");
-  const line = route([[start.x, start.y], ...steps.map((step) => step.at)], (n) => steps[n - 1]?.is_trip);
-  const labels = steps
-    .filter((step) => step.news && !step.state.won)
-    .map(({ at }, n) => ({ at, text: n + 1, colour, raised: true }));
-  if (name === "trap")
-    labels.unshift({
-      at: steps.at(-1)?.at ?? [start.x, start.y],
-      text: "stuck",
-      colour,
-      raised: true,
-    });
-  return {
-    paint: (context) =>
-      outlinedLine(context, line, colour, Math.min(4, 1 + viewport.camera.scale / 4)),
-    labels: () => labels,
-    key: `${steps.length.toLocaleString("en")} steps. Numbers mark what is picked up, opened, entered or flipped.`,
-  };
-};
+const specialName = ({ sealed, role }) => (sealed ? "sealed" : !PLAIN_ROLES.includes(role) && role);
 
+/** Each area's name in its most central room, and the role of each special room. */
+function names(sheet) {
+  const areas = [...Map.groupBy(sheet.rooms, (room) => room.area)].filter(([name]) => name);
+  const central = (rooms) => {
+    const [x, y] = doorSpot({ tiles: rooms.map((room) => sheet.middle(room)) });
+    const away = (room) => Math.hypot(sheet.middle(room)[0] - x, sheet.middle(room)[1] - y);
+    return sheet.middle(rooms.reduce((a, b) => (away(b) < away(a) ? b : a)));
+  };
+  const roles = sheet.rooms
+    .filter(specialName)
+    .map((room) => ({ at: labelSpot(sheet, room), text: specialName(room) }));
+  const large = areas.map(([text, rooms]) => ({
+    at: central(rooms),
+    text,
+    colour: AREA,
+    raised: true,
+  }));
+  return {
+    labels: () => [...large, ...roles],
+    key: [areas.length > 0 && "Areas are in violet. ", roles.length > 0 && "Roles are in black."],
+  };
+}
+
+function chunks(sheet) {
+  const boxes = new Path2D();
+  for (const { x, y, width, height } of sheet.chunks) boxes.rect(x, y, width, height);
+  const labels = sheet.chunks.map((chunk) => ({
+    at: [chunk.x + (chunk.width - 1) / 2, chunk.y + (chunk.height - 1) / 2],
+    text: chunkName(chunk),
+  }));
+  return {
+    paint: (context) => outlinedLine(context, boxes, AREA, 1.5),
+    labels: () => (viewport.camera.scale >= 7 * LABEL_SCALE ? labels : []),
+    key: `${counted(labels.length, "chunk")}. Point at one or zoom in for its name and its number.`,
+  };
+}
+
+const hasRooms = (sheet) => sheet.rooms.length > 0;
+
+/** One that has `suits` is offered only for the levels that it suits. */
 export const OVERLAYS = {
   none: { title: "Rooms", make: () => ({}) },
-  depth: { title: "Depth", make: depth },
-  paths: { title: "Paths", make: paths },
+  names: {
+    title: "Names",
+    make: names,
+    suits: (sheet) => sheet.rooms.some((room) => room.area || specialName(room)),
+  },
+  chunks: { title: "Chunks", make: chunks, suits: (sheet) => sheet.chunks.length > 0 },
+  depth: { title: "Depth", make: depth, suits: hasRooms },
+  paths: { title: "Paths", make: paths, suits: hasRooms },
+  switches: {
+    title: "Switches",
+    make: switchOverlay,
+    suits: (sheet) => switchesOf(sheet).length > 0,
+  },
   order: { title: "Opening order", make: order },
   walkthrough: { title: "Walkthrough", make: playOverlay("walkthrough", PLAY, "No play wins.") },
-  trap: { title: "Losing play", make: playOverlay("trap", TRAP, "No play loses.") },
+  trap: {
+    title: "Losing play",
+    make: playOverlay("trap", TRAP, "No play loses."),
+    suits: (sheet) => sheet.verdict.softlock_free === false,
+  },
 };
