@@ -98,14 +98,12 @@ class DoorFrames:
         along = self._examples(cell, kind, around)
         away = self._examples(cell, kind, (kind,) * len(_STEPS))
         for name in self._layers:
-            own = self._stack(cell, name)
-            if own in self._stacks(along, name):
+            if self._stack(cell, name) in self._stacks(along, name):
                 continue
-            model, bare = self._usual(along, name), self._stacks(away, name)
-            if self._lost_wall(cell, around) and own not in bare and self._is_common(cell, name):
-                if model := model or self._plainest(away, name) or self._empty(kind, name):
-                    yield name, cell, model
-            elif model and any(trim := self._stack(model, name)) and trim not in bare:
+            model = self._usual(along, name)
+            if self._lost_wall(cell, around) and self._is_trim(cell, name, away):
+                yield name, cell, model or self._plainest(away, name) or self._empty(cell, name)
+            elif model and self._is_trim(model, name, away):
                 yield name, cell, model
 
     def _wall(self, cell: Point, around: Around) -> Point | None:
@@ -137,9 +135,12 @@ class DoorFrames:
         drawn: list[str] = self._around[:4, cell[1], cell[0]].tolist()
         return around[:4].count(SOLID) < drawn.count(SOLID)
 
-    def _is_common(self, cell: Point, layer: str) -> bool:
-        others = self._stacks(self._off_doors(self._shape.item(cell[::-1])), layer)
-        return others.count(self._stack(cell, layer)) >= _LEAST_TRIM
+    def _is_trim(self, cell: Point, layer: str, away: list[Point]) -> bool:
+        """Whether a cell's tiles are not used `away` from walls, and are more than a lone crate."""
+        own = self._stack(cell, layer)
+        if not any(own) or own in self._stacks(away, layer):
+            return False
+        return self._stacks(self._like(cell), layer).count(own) >= _LEAST_TRIM
 
     def _ranked(self, cell: Point, among: Mask, around: Around) -> list[tuple[int, Point]]:
         """The cells that best match the surroundings, nearest first, with their costs."""
@@ -177,9 +178,13 @@ class DoorFrames:
         count = self._stacks(cells, layer).count(self._stack(plainest, layer)) if plainest else 0
         return plainest if 2 * count > len(cells) else None
 
-    def _empty(self, kind: str, layer: str) -> Point | None:
-        cells = points(self._shape == kind)
-        return next((cell for cell in cells if not any(self._stack(cell, layer))), None)
+    def _empty(self, cell: Point, layer: str) -> Point:
+        return next(
+            (other for other in self._like(cell) if not any(self._stack(other, layer))), cell
+        )
+
+    def _like(self, cell: Point) -> list[Point]:
+        return points(self._shape == self._shape[cell[::-1]])
 
     def _off_doors(self, kind: str) -> list[Point]:
         return points((self._shape == kind) & ~self._by_door)

@@ -349,7 +349,7 @@ def test_gridvanias_rooms_make_a_proven_level_whose_tiles_obey_its_rules(shared,
     assert latchwork.check(level)
     assert judge.faults(content, tmp_path) == []
     assert content["defs"]["layers"][1:] == source["defs"]["layers"]
-    for room, sheet in zip(level.rooms, content["levels"], strict=True):
+    for sheet in content["levels"]:
         walls = under(level, sheet, 16) == WALL
         assert (int_grid(layer_named(sheet, "Collisions"))[walls] == 1).all()
         assert list(judge.stale_tiles(sheet, content["defs"])) == []
