@@ -13,7 +13,13 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 ARCADE = ROOT / ".venv-arcade"
-DEBIAN_PACKAGES = {"chromium": "chromium", "node": "nodejs", "npm": "npm", "tmxrasterizer": "tiled"}
+DEBIAN_PACKAGES = {
+    "chromium": "chromium",
+    "firefox-esr": "firefox-esr",
+    "node": "nodejs",
+    "npm": "npm",
+    "tmxrasterizer": "tiled",
+}
 
 
 def report_missing_programs() -> None:
