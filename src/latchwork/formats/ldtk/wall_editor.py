@@ -16,8 +16,8 @@ from latchwork.formats.ldtk.auto_layers import (
     AutoLayer,
     IntGridValues,
     auto_layers,
+    rebaked,
     values_at,
-    values_of,
 )
 from latchwork.formats.ldtk.project import LdtkProject
 from latchwork.formats.ldtk.schema import EntityInstance, LayerInstance, LdtkLevel, TileInstance
@@ -60,11 +60,8 @@ class WallEditor:
 
     def rebuilt(self, changes: Changes) -> LdtkLevel:
         """The level with each changed cell copied from its model."""
-        layers = {own.layer_def_uid: self._copied(own, changes) for own in self.ldtk_level.layers}
-        for uid, automatic in self.automatic.items():
-            tiles = automatic.rebaked(values_of(layers[automatic.source.uid]))
-            layers[uid] = structs.replace(layers[uid], auto_layer_tiles=tiles)
-        return structs.replace(self.ldtk_level, layer_instances=list(layers.values()))
+        layers = [self._copied(own, changes) for own in self.ldtk_level.layers]
+        return rebaked(structs.replace(self.ldtk_level, layer_instances=layers), self.automatic)
 
     def _copied(self, layer: LayerInstance, changes: Changes) -> LayerInstance:
         if is_door_art(layer):
@@ -92,9 +89,13 @@ class WallEditor:
         count = max(1, self.size // layer.grid_size)
         steps = [(step + 0.5) / count for step in range(count)]
         x, y = cell
-        return [
-            layer.cell_at((x + i) * self.size, (y + j) * self.size) for j in steps for i in steps
-        ]
+        # Tiles that are drawn a whole cell off, as wall tops are, still belong to their own cells.
+        dx, dy = (
+            int(offset / layer.grid_size) * layer.grid_size * (layer.kind == "Tiles")
+            for offset in (layer.left, layer.top)
+        )
+        spots = (((x + i) * self.size + dx, (y + j) * self.size + dy) for j in steps for i in steps)
+        return [layer.cell_at(*spot) for spot in spots]
 
     def _outside(
         self, entity: EntityInstance, layer: LayerInstance, sealed: frozenset[Point]
