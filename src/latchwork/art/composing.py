@@ -12,8 +12,10 @@ from latchwork.art.drawing import Drawing, Properties
 from latchwork.art.merging import MergedDrawing, PreparedDrawing, overlap
 from latchwork.art.moved_things import CopiedEnd
 from latchwork.art.painting import PaintInput, paint
+from latchwork.art.parallax import with_layers_scaled
 from latchwork.art.placed_objects import PlacedObject, lay_objects
 from latchwork.art.turning import transformed
+from latchwork.art.wall_tops import with_tops_as_objects
 from latchwork.art.wang import WangBrush
 from latchwork.errors import BadInput, Fault
 from latchwork.geometry import Mask, Point, Tiles, Transform, box_around, points
@@ -80,6 +82,24 @@ class PlacedArt:
         there, here = overlap(tiles.shape, self.own.shape, *self.corner)
         tiles[there][self.own[here]] = terrain
 
+    def taken_margin(self, free: Mask) -> Mask:
+        """The cells around the room that are not `free` in the level, if it has wall tops."""
+        taken = np.full_like(self.own, self.room.has_wall_tops)
+        there, here = overlap(free.shape, self.own.shape, *self.corner)
+        taken[here] &= ~free[there]
+        return taken & ~self.own
+
+    def turned(self, taken: Mask, render_order: str) -> Drawing:
+        """The finished drawing as it lies in the level, given its `taken_margin`."""
+        as_drawn = self.transform.undoing.grid(taken)
+        finished = with_tops_as_objects(self.finished(), self.room.own, as_drawn)
+        turned = transformed(finished, self.transform, render_order)
+        if self.transform == Transform() or not isinstance(self.drawing.origin, RuleRunner):
+            return turned
+        return with_tops_as_objects(
+            self.drawing.origin.with_rules_run(self, turned), self.own, taken
+        )
+
     def place_of(self, chunk: "PlacedArt", transform: Transform) -> tuple[Point, Transform]:
         """A chunk's top left in this drawing, and its transform, if the room had another one."""
         (x, y), (height, width) = chunk.corner, chunk.own.shape
@@ -97,6 +117,13 @@ class ChunkPaster(Protocol):
     """An origin that makes one drawing of a room and its chunks."""
 
     def with_chunks(self, placed: PlacedArt) -> Drawing: ...
+
+
+@runtime_checkable
+class RuleRunner(Protocol):
+    """An origin whose rules lay a room's tiles again after it is mirrored or turned."""
+
+    def with_rules_run(self, placed: PlacedArt, transformed: Drawing) -> Drawing: ...
 
 
 class PlacedDrawings(NamedTuple):
@@ -118,10 +145,13 @@ def compose(
     brush: WangBrush | None,
     end_copies: Sequence[CopiedEnd],
     left_out: Callable[[Drawing], bool] = lambda drawing: False,
+    *,
+    with_parallax: bool = False,
 ) -> Drawing:
     """The drawn rooms, with painted tiles wherever no drawn room lies; and then the chunks.
 
-    The drawings that are `left_out` keep their places free.
+    The drawings that are `left_out` keep their places free. For a format that is shown
+    `with_parallax`, layers are scaled.
     """
     drawn, chunks = [placed for placed in drawings.rooms if placed], drawings.chunks
     if not (drawn or chunks or end_copies or drawings.objects):
@@ -134,8 +164,12 @@ def compose(
     def lay(placed: PlacedArt, *, on_top: bool = False) -> None:
         if left_out(placed.drawing):
             return
-        if (look := placed.look) not in prepared_art:
-            turned = transformed(placed.finished(), placed.transform, first.render_order)
+        taken = placed.taken_margin(merged_drawing.free)
+        is_scaled = with_parallax and any(layer.scale != 1 for layer in placed.drawing.layers)
+        look = placed.look, taken.tobytes(), is_scaled and placed.corner
+        if look not in prepared_art:
+            turned = placed.turned(taken, first.render_order)
+            turned = with_layers_scaled(turned, placed.corner) if is_scaled else turned
             prepared_art[look] = merged_drawing.prepare(turned, placed.own, on_top=on_top)
         placed.properties = merged_drawing.lay(prepared_art[look], *placed.corner)
 

@@ -151,7 +151,7 @@ def test_the_add_on_changes_scenes_with_the_same_script():
     assert theirs.read_text() == Path(godot.__file__).with_name(theirs.name).read_text()
 
 
-PLACED_PROBE = """extends "probe.gd"
+PLACED_PROBE = """extends "res://testing/probe.gd"
 func run() -> void:
 	var level: Node = load("res://levels/level.tscn").instantiate()
 	add_child(level)

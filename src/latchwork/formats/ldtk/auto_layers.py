@@ -10,6 +10,7 @@ from functools import cache, cached_property
 from operator import itemgetter
 
 import numpy as np
+from msgspec import structs
 from numpy.typing import NDArray
 
 from latchwork.bitsets import slid
@@ -33,6 +34,8 @@ IntGridValues = NDArray[np.int32]
 # A minus sign forbids instead.
 _GROUPS, _ANYTHING = 1000, 1_000_001
 _REACH = 4
+_AREA = 10
+"""The editor counts each value in squares of this many cells a side."""
 
 
 def values_of(layer: LayerInstance) -> IntGridValues:
@@ -61,7 +64,7 @@ class Matcher:
         self.inside, self.margin = self.board.of(self.values >= 0), self.board.of(self.values < 0)
         present = np.unique(values).tolist()
         self.holding = {value: self.board.of(self.values == value) for value in present}
-        self.meeting = cache(self._meeting)
+        self.meeting, self.near = cache(self._meeting), cache(self._near)
 
     def fitting(self, rule: RuleDef, flips: int) -> int:
         found, stride = self.inside, self.board.stride
@@ -72,6 +75,9 @@ class Matcher:
                 step = (column - rule.size // 2) * across + (row - rule.size // 2) * down
                 cells = self.meeting(wanted, rule.out_of_bounds_value)
                 found &= slid(cells, -step)
+        if rule.out_of_bounds_value is not None:
+            for wanted in set(rule.pattern) - {_ANYTHING}:
+                found &= self.near(wanted, rule.size // 2) if wanted > 0 and found else found
         return found
 
     def bit(self, x: int, y: int) -> int:
@@ -88,6 +94,18 @@ class Matcher:
     def _meeting(self, wanted: int, beyond: int | None) -> int:
         cells = sum(bits for value, bits in self.holding.items() if self._meets(wanted, value))
         return cells | self.margin if beyond is not None and self._meets(wanted, beyond) else cells
+
+    def _near(self, wanted: int, radius: int) -> int:
+        """The cells where the editor tries a rule that wants a value: an area in reach holds it.
+
+        That changes the result only where the value would have been found out of bounds.
+        """
+        values = self.values[_REACH:-_REACH, _REACH:-_REACH]
+        held = np.isin(values, [value for value in self.holding if self._meets(wanted, value)])
+        near = np.zeros(self.values.shape, np.bool_)
+        for top, left in np.unique(np.argwhere(held) // _AREA, axis=0) * _AREA + _REACH:
+            near[top - radius : top + _AREA + radius, left - radius : left + _AREA + radius] = True
+        return self.board.of(near)
 
     def _meets(self, wanted: int, value: int) -> bool:
         if abs(wanted) == _ANYTHING:
@@ -259,6 +277,15 @@ def auto_layers(project: LdtkProject, ldtk_level: LdtkLevel) -> dict[int, AutoLa
         if own.auto_rule_groups and source in grids and layer.tileset_uid in project.tilesets:
             found[own.uid] = AutoLayer(ldtk_level, layer, project.layers[source], project)
     return found
+
+
+def rebaked(ldtk_level: LdtkLevel, automatic: dict[int, AutoLayer]) -> LdtkLevel:
+    """A level with the tiles for its IntGrids, given its auto-layers from before those changed."""
+    layers = {layer.layer_def_uid: layer for layer in ldtk_level.layers}
+    for uid, own in automatic.items():
+        tiles = own.rebaked(values_of(layers[own.source.uid]))
+        layers[uid] = structs.replace(layers[uid], auto_layer_tiles=tiles)
+    return structs.replace(ldtk_level, layer_instances=list(layers.values()))
 
 
 def _between(seed: int, x: int, y: int, low: int, high: int) -> int:
