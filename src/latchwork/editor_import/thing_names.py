@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from latchwork.art.drawing import Drawing, Layer, Object, Properties, Redrawable, Tile
 from latchwork.errors import Fault
 
@@ -63,7 +65,9 @@ def object_names(drawing: Drawing, thing: Object) -> ThingNames:
         tile = tileset.tiles.get(id, tile)
     defaults = drawing.defaults("object", thing.kind or tile.kind)
     defaults += drawing.defaults("tile", tile.kind)
-    own = with_defaults(thing.properties, tile.properties)
+    # In a TMX that we wrote, a name that pytmx refuses has this prefix.
+    own = tuple(replace(each, name=each.name.removeprefix("object.")) for each in thing.properties)
+    own = with_defaults(own, tile.properties)
     return _named([thing.name, thing.kind], own, defaults, tile.kind)
 
 
