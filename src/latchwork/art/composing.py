@@ -88,11 +88,10 @@ class PlacedArt:
         as_drawn = self.transform.undoing.grid(taken)
         finished = with_tops_as_objects(self.finished(), self.room.own, as_drawn)
         turned = transformed(finished, self.transform, render_order)
-        if self.transform == Transform() or not isinstance(self.drawing.origin, RuleRunner):
+        origin = self.drawing.origin
+        if self.transform == Transform() or not origin or not isinstance(origin, RuleRunner):
             return turned
-        return with_tops_as_objects(
-            self.drawing.origin.with_rules_run(self, turned), self.own, taken
-        )
+        return with_tops_as_objects(origin.with_rules_run(self, turned), self.own, taken)
 
     def place_of(self, chunk: "PlacedArt", transform: Transform) -> tuple[Point, Transform]:
         """A chunk's top left in this drawing, and its transform, if the room had another one."""

@@ -5,7 +5,7 @@ designer can do better with layers named "sealed" and "open", which show only at
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 import numpy as np
@@ -75,6 +75,8 @@ class RoomDrawing:
         walled_doors = {(x - art.x, y - art.y) for x, y in barred}
         for x, y in walled_doors.intersection(points(self._gap) if walled_doors else ()):
             self._may_cut[y, x] = True
+        self._redrawer = drawing.origin if isinstance(drawing.origin, Redrawable) else None
+        self._frame_copies = lru_cache(maxsize=256)(self._copies_around)
         if art.wide_tiles:
             self.drawing, self.art = with_wide_tiles_as_objects(drawing, art, shrunk(self.own))
 
@@ -113,13 +115,13 @@ class RoomDrawing:
         ladders = self._ladders(tiles, doorways & (tiles != FLOOR))
         things = misplaced(self.art, standing)
         doors = self._cells(sealed), self._cells(cut)
-        return Changes(*doors, tuple(ladders), tuple(things), tuple(self._frame_copies(*doors)))
+        return Changes(*doors, tuple(ladders), tuple(things), self._frame_copies(*doors))
 
     def finished(self, changes: Changes) -> Drawing:
         """The drawing with these changes, and with the designer's art for each door."""
         drawing = self.drawing
-        if isinstance(drawing.origin, Redrawable):
-            drawing = drawing.origin.redraw(changes, self.art) if any(changes) else drawing
+        if self._redrawer:
+            drawing = self._redrawer.redraw(changes, self.art) if any(changes) else drawing
             layers = list(drawing.layers)
         else:
             layers = [self._patched(layer, changes) for layer in self._sealed_on_top]
@@ -140,12 +142,11 @@ class RoomDrawing:
         opened = self._opened(changes)
         return {id for id, x, y in self.art.door_objects if (x, y) not in opened}
 
-    def _frame_copies(self, sealed: Cells, cut: Cells) -> Iterator[Copy]:
+    def _copies_around(self, sealed: Cells, cut: Cells) -> tuple[Copy, ...]:
         """The designer's own art for a state was drawn to suit the frame, which then stays."""
-        drawn, none = set(map(door_state, self.drawing.layers)), Cells()
-        return self.frames.copies(
-            none if "sealed" in drawn else sealed, none if "open" in drawn else cut
-        )
+        drawn = set(map(door_state, self.drawing.layers))
+        sealed, cut = Cells() if "sealed" in drawn else sealed, Cells() if "open" in drawn else cut
+        return tuple(self.frames.copies(sealed, cut))
 
     def _opened(self, changes: Changes) -> Cells:
         return (self._gaps - changes.sealed) | changes.cut
@@ -199,8 +200,8 @@ class RoomDrawing:
 
     def _model(self, cell: Point, kind: str) -> Point:
         """The cell of a kind whose tiles `cell` should copy."""
-        if isinstance(self.drawing.origin, Redrawable):
-            return self.drawing.origin.model(cell, kind, self.art)
+        if self._redrawer:
+            return self._redrawer.model(cell, kind, self.art)
         return self.frames.model(cell, kind)
 
     def _at_doors(self, layer: Layer, changes: Changes) -> Layer:
