@@ -132,3 +132,13 @@ def test_hand_laid_tiles_in_ldtk_lose_their_jambs_and_keep_their_tops(tmp_path):
         assert {tile["d"][0]: tile["t"] for tile in laid} == {
             y * 13 + x: wanted[y, x] for x, y in points(wanted > 0)
         }
+
+
+def test_a_jamb_stays_if_the_plain_wall_is_an_object_and_has_no_tile_to_give(tmp_path):
+    jambs = "___j_j___\n" + "#_______#\n" * 2 + "_________\n" + "#_______#\n" * 2 + "####_####"
+    walls = tiled.objects(tiled.box(1, "wall", 0, 0, 3), tiled.box(2, "wall", 6, 0, 3))
+    tiled.room(tmp_path / "room.tmx", jambs, walls, layers=[tiled.layer("Walls", jambs)])
+    level = tiled.recipe(tmp_path, top="walls = 'separate'").generate(1)
+    assert any(level.tiles[room.y, room.x + 4] == WALL for room in level.rooms)
+    laid = tiles(level_art(level), "Walls")
+    assert all(laid[room.y, room.x + x] for room in level.rooms for x in (3, 5))

@@ -35,10 +35,13 @@ _NEAREST, _LEAST_TRIM = 16, 3
 
 
 class DoorFrames:
-    """`shape` has a character of `RoomArt.shape` for every cell of the drawing."""
+    """`shape` has a character of `RoomArt.shape` for every cell of the drawing.
 
-    def __init__(self, shape: Marks, layers: Iterable[TileLayer]) -> None:
-        self._shape = shape
+    On `backed` cells an object or an IntGrid makes the wall, so their tiles may be only art.
+    """
+
+    def __init__(self, shape: Marks, layers: Iterable[TileLayer], backed: Mask) -> None:
+        self._shape, self._backed = shape, backed
         is_wall = np.isin(shape, [SOLID, SHUT_DOOR])
         self._kinds = np.select([shape == NOTHING, is_wall], [NOTHING, SOLID], OPEN)
         self._around = _surroundings(self._kinds)
@@ -86,7 +89,7 @@ class DoorFrames:
         """A wall that would not be drawn so takes its model's tiles, but keeps a torch or such."""
         model, examples = self._wall(cell, around), self._examples(cell, SOLID, around)
         fitting = (self._stack(cell, name) in self._stacks(examples, name) for name in self._layers)
-        if not model or all(fitting):
+        if not model or all(fitting) or self._backed[model[::-1]] > self._backed[cell[::-1]]:
             return
         for name in self._layers:
             if any(self._stack(model, name)) or not self._is_ornament(cell, name):

@@ -94,7 +94,11 @@ class RoomDrawing:
     def frames(self) -> DoorFrames:
         tiles = (each for each in self.drawing.layers if isinstance(each, TileLayer))
         hand_laid = (layer for layer in tiles if not (layer.automatic or door_state(layer)))
-        return DoorFrames(self._whole_shape, hand_laid)
+        values = (each.cells for each in self.drawing.layers if isinstance(each, ValueLayer))
+        backed = np.any([np.zeros_like(self.own), *values], axis=0)
+        for x, y in self._terrain_objects.wall_cells():
+            backed[y, x] = True
+        return DoorFrames(self._whole_shape, hand_laid, np.asarray(backed))
 
     @cached_property
     def _whole_shape(self) -> np.ndarray:

@@ -56,6 +56,9 @@ class TerrainObjects:
             if thing.id in walls or thing.id in others
         }
 
+    def wall_cells(self) -> Iterator[Point]:
+        return (cell for own in self.all.values() if own.is_wall for cell in own.cells)
+
     def pieces(self, changes: Changes, models: Mapping[Point, Point]) -> dict[int, ObjectPieces]:
         """The objects that change, by id. `models` has the model of each changed cell."""
         added = {}

@@ -15,6 +15,7 @@ from latchwork.art.rendering import draw
 from latchwork.formats.level_art import level_art
 from tests import in_arcade
 from tests import tiled_files as tiled
+from tests.art.test_painting import CORNERS, painted
 from tests.formats.ldtk import levels as ldtk
 from tests.formats.ldtk import projects
 from tests.formats.tiled.test_with_real_tools import busy_room
@@ -71,6 +72,7 @@ RECIPES = ["aseprite/r", "field-named-type/r", "hidden-layers/r", "layer-offsets
 RECIPES += ["same-layer-names/r", "same-layer-names/r2", "mirrored-rules/r"]
 KITS = {name: fault(name) for name in RECIPES}
 KITS |= {"busy": busy, "clashing": clashing, "stacked": stacked}
+KITS |= {"corner set": lambda folder: painted(folder, "corner", CORNERS)[0]}
 each_kit = pytest.mark.parametrize("kit", KITS)
 
 

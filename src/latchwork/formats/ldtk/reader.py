@@ -19,6 +19,7 @@ from latchwork.formats.ldtk.entities import with_entities_changed
 from latchwork.formats.ldtk.project import LdtkProject, read_project, reading
 from latchwork.formats.ldtk.schema import EntityInstance, FieldInstance, LayerInstance, LdtkLevel
 from latchwork.formats.ldtk.split_layers import split_layers
+from latchwork.formats.ldtk.tile_pivots import as_drawn
 from latchwork.formats.ldtk.tilesets import Tilesets
 from latchwork.formats.ldtk.turned_rules import TurnedRules
 from latchwork.formats.ldtk.turning import turned
@@ -195,8 +196,7 @@ class LdtkOrigin:
         tiles = layer.auto_layer_tiles + layer.grid_tiles
         if tiles and (gids := self.tilesets.gids(layer.tileset_uid or 0)):
             side = self.project.tilesets[layer.tileset_uid or 0].tile_grid_size
-            if definition.tile_pivot_x or definition.tile_pivot_y or side != layer.grid_size:
-                tiles = [structs.replace(t, px=definition.drawn_at(t, side)) for t in tiles]
+            tiles = as_drawn(tiles, definition, side)
             cells = np.zeros((self.height, self.width), np.uint32)
             blank = art.TileLayer(**look, cells=cells, automatic=layer.kind != "Tiles")
             yield from split_layers(tiles, gids, side, blank, self.size, spare_ids)

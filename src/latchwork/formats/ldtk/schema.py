@@ -300,23 +300,6 @@ class LayerDef(CamelCase, frozen=True):
         """The editor scales both ways by the horizontal factor."""
         return max(0.01, 1 - self.parallax_factor_x) if self.parallax_scaling else 1
 
-    def drawn_at(self, tile: TileInstance, side: int) -> Pixel:
-        """The top left of a tile of `side` pixels, which may differ from its cell in size.
-
-        The editor flips a tile about its pivot, and then moves it by a cell. For hand-laid tiles
-        it takes the cell's pivot from `tile_pivot_x` on both axes.
-        """
-        pivots = self.tile_pivot_x, self.tile_pivot_y
-        in_cell, in_tile = ((pivots[0],) * 2, pivots) if self.type == "Tiles" else (pivots, (0, 0))
-
-        def moved(axis: int, flip: int) -> int:
-            anchor = tile.px[axis] + in_cell[axis] * self.grid_size
-            if tile.flips & flip:
-                return round(anchor + self.grid_size - (1 - in_tile[axis]) * side)
-            return round(anchor - in_tile[axis] * side)
-
-        return moved(0, FLIP_X), moved(1, FLIP_Y)
-
 
 class TileTag(CamelCase, frozen=True):
     enum_value_id: str
