@@ -35,6 +35,7 @@ if __name__ == "__main__":
         files |= {folder / "room.tmx": content, folder / "recipe.toml": RECIPE.encode()}
         write_whole(files | image_files(room, folder))
         placed = placed_drawings(latchwork.load(folder / "recipe.toml").generate(SEED)).rooms
+        placed.sort(key=lambda each: -len(each.changes.sealed))
         pictures = [draw(room), *(draw(each.finished()) for each in placed[:2])]
     width, height = pictures[0].size
     sheet = Image.new("RGBA", (3 * (width + GAP) - GAP, height))

@@ -34,8 +34,11 @@ def painted(folder, kind, patterns, more="", art="colours = { wall = 'rock', flo
         f'<wangtile tileid="{id}" wangid="{",".join(map(str, p))}"/>'
         for id, p in enumerate(patterns)
     )
-    colours = '<wangcolor name="Rock" color="#000000"/><wangcolor name="Sand" color="#ffffff"/>'
-    wang_set = f'<wangset name="cave" type="{kind}">{colours}{"".join(tiles)}</wangset>'
+    colours = "".join(
+        f'<wangcolor name="{name}" color="#000000" tile="-1" probability="1"/>'
+        for name in ("Rock", "Sand")
+    )
+    wang_set = f'<wangset name="cave" type="{kind}" tile="-1">{colours}{"".join(tiles)}</wangset>'
     inside = f"{more}<wangsets>{wang_set}</wangsets>"
     tileset(folder, "cave", inside, count=len(patterns))
     (folder / "recipe.toml").write_text(f"{ROOM}[art]\ntileset = 'cave.tsx'\n{art}")

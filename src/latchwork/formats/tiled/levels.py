@@ -69,8 +69,8 @@ def level_map(level: Level, for_loaders: Callable[[Drawing], Drawing]) -> Drawin
     portals = [end for portal in level.portals for end in maker.portal(portal)]
     ours = {"rooms": rooms, "doors": doors, "entities": entities}
     ours |= {name: some for name, some in {"floors": floors, "portals": portals}.items() if some}
-    # Over a designer's own rooms these are clear. Unity's importer would skip hidden layers.
-    look: dict[str, Any] = {"kind": OURS, "opacity": int(not any(placed)), "properties": _TRIGGERS}
+    # Over a designer's own art these are clear. Unity's importer would skip hidden layers.
+    look: dict[str, Any] = {"kind": OURS, "opacity": int(not level.art), "properties": _TRIGGERS}
     added = (
         ObjectLayer(name=_free(name, art), objects=tuple(objects), **look)
         for name, objects in ours.items()
