@@ -124,3 +124,9 @@ def test_a_level_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(workspace, "MAX_ROOMS", 10)
     with pytest.raises(BadInput, match="limit of 10 rooms"):
         answers.sheet(LevelSpec(CRYPT.source, "too many"))
+
+
+def test_an_aseprite_tileset_is_drawn(faults):
+    spec = LevelSpec(OpenedFile(faults / "editors" / "aseprite" / "r.toml"))
+    colours = Image.open(io.BytesIO(answers.art(spec).content)).convert("RGB").getcolors()
+    assert (128, 128, 128) in [colour for _, colour in colours]
