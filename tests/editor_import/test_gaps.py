@@ -144,6 +144,22 @@ def test_the_sky_is_part_of_a_room_and_its_doors_are_on_the_ground(tmp_path):
     assert read(tmp_path, flat, keys=SIDE, layers=[layer("Ground", flat, "#")])[5] == "+.......+"
 
 
+def test_the_sky_is_closed_with_the_commonest_wall_and_not_with_a_slope(tmp_path):
+    room(tmp_path / "room.tmx", HILL, layers=[layer("Walls", HILL.replace(".#.", ".t."), "#t")])
+    latchwork.save(recipe(tmp_path, SIDE).generate(1), tmp_path / "out" / "level.tmx")
+    walls = read_drawings(tmp_path / "out" / "level.tmx")[0].layers[0].cells
+    assert set(walls[0].tolist()) == {walls[-1, 0]}
+
+
+def test_art_that_lies_beside_a_hill_is_not_copied_along_an_open_side(tmp_path):
+    text = "\n".join([*["." * 15] * 5, "..#t..#t..#t...", "#" * 15])
+    room(tmp_path / "room.tmx", text, layers=[layer("Walls", text, "#"), layer("Art", text, "t")])
+    level = recipe(tmp_path, SIDE, top="walls = 'separate'").generate(1)
+    latchwork.save(level, tmp_path / "out" / "level.tmx")
+    art = read_drawings(tmp_path / "out" / "level.tmx")[0].layers[1].cells
+    assert not art[:3].any()
+
+
 def test_the_margin_above_a_roof_is_no_sky(tmp_path):
     text = "\n".join(["_" * 9] * 3 + rows(HALL))
     assert read(tmp_path, text, keys=SIDE)[:2] == ["#########", "#.......#"]

@@ -10,7 +10,7 @@ below. Where that shape changes, a cell copies a *model*: a cell that was drawn 
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,7 +59,9 @@ class DoorFrames:
                 kinds[y, x] = kind
         around, changed = _surroundings(kinds), kinds != self._kinds
         is_plain = np.isin(self._shape, [NOTHING, SOLID, OPEN])
-        for x, y in points(changed | (is_plain & (around != self._around).any(axis=0))):
+        # The wall that closes an open side is ours, so the designer drew no trim for it.
+        by_door = grown(changed & ((self._shape == DOOR) | (kinds == OPEN)), _STEPS)
+        for x, y in points(changed | (is_plain & by_door & (around != self._around).any(axis=0))):
             yield from self._copies((x, y), kinds.item(y, x), tuple(around[:, y, x].tolist()))
 
     def _model(self, cell: Point, kind: str) -> Point:
@@ -67,7 +69,14 @@ class DoorFrames:
         if kind == OPEN:
             return self._plainest(self._closest(cell, OPEN, (OPEN,) * len(_STEPS))) or cell
         around = tuple(self._all_sealed[:, cell[1], cell[0]].tolist())
+        # Along an open side, a wall with these surroundings would be a slope or a ledge.
+        if around[:4].count(OPEN) > 1 and NOTHING in around:
+            return self._commonest_wall or cell
         return self._wall(cell, around) or self._plainest(self._closest(cell, kind, around)) or cell
+
+    @cached_property
+    def _commonest_wall(self) -> Point | None:
+        return self._plainest(points(self._shape == SOLID))
 
     def _copies_for(self, cell: Point, kind: str, around: Around) -> list[Copy]:
         if kind == self._kinds[cell[::-1]]:

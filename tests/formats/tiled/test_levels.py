@@ -124,7 +124,7 @@ def test_a_map_with_a_start_and_a_goal_is_checked_whole_and_any_other_as_a_room(
         room(tmp_path / "room.tmx", split, layers=[layer("Walls", split, "#")]), Settings()
     )
     assert (found.maps, found.rooms) == ([], ["room"])
-    assert any("door (1 wide) is blocked" in fault.message for fault in found.faults)
+    assert any("since it leads into a wall" in fault.message for fault in found.faults)
 
 
 def test_a_png_shows_the_designers_pixels(level, tmp_path):
