@@ -20,9 +20,10 @@ def studio(browser: Browser, example: str, query: str, scheme: str) -> Iterator[
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             url = next(word for word in server.stdout.readline().split() if "://" in word)
+            url, _, token = url.partition("#")
             size = {"width": 1440, "height": 820}
             page = browser.new_page(viewport=size, color_scheme=scheme, device_scale_factor=1.25)
-            page.goto(f"{url}?{query}")
+            page.goto(f"{url}?{query}#{token}")
             page.wait_for_selector("body[aria-busy=false]")
             yield page
         finally:
@@ -44,5 +45,8 @@ if __name__ == "__main__":
             for key in ("ArrowRight", "ArrowRight", "Space"):
                 page.keyboard.press(key)
             snap(page, "studio_play.png")
+        with studio(browser, "hive", "seed=3&set=grid.rooms=20&set=grid.star=0.3", "light") as page:
+            page.set_viewport_size({"width": 960, "height": 820})
+            snap(page, "studio_settings.png")
     replay = ["generate", "crypt", "--seed", "54", *(f"--set={line}" for line in LOCKS)]
     subprocess.run([*LATCHWORK, *replay, "-o", PICTURES / "replay.gif"], check=True)
