@@ -10,7 +10,7 @@ from latchwork.formats.editor_checks import designers_symbols
 from latchwork.formats.editors import read_drawings
 from latchwork.movement.terrain import OUTSIDE, WALL
 from tests.formats.ldtk.projects import project, saved
-from tests.tiled_files import CROSS, box, layer, objects, read_as, recipe, room, rows
+from tests.tiled_files import CROSS, GIDS, box, layer, objects, read_as, recipe, room, rows
 
 FAULTS = Path(__file__).parents[1] / "faults" / "editors"
 SIDE = "[movement]\nview = 'side'\n"
@@ -145,16 +145,17 @@ def test_the_sky_is_part_of_a_room_and_its_doors_are_on_the_ground(tmp_path):
 
 
 def test_the_sky_is_closed_with_the_commonest_wall_and_not_with_a_slope(tmp_path):
-    room(tmp_path / "room.tmx", HILL, layers=[layer("Walls", HILL.replace(".#.", ".t."), "#t")])
+    text = "\n".join([*["." * 9] * 5, "..t.j.b..", "####aaatj"])
+    room(tmp_path / "room.tmx", text, layers=[layer("Walls", text, "#tjba")])
     latchwork.save(recipe(tmp_path, SIDE).generate(1), tmp_path / "out" / "level.tmx")
     walls = read_drawings(tmp_path / "out" / "level.tmx")[0].layers[0].cells
-    assert set(walls[0].tolist()) == {walls[-1, 0]}
+    assert set(walls[0].tolist()) == {GIDS["#"]}
 
 
 def test_art_that_lies_beside_a_hill_is_not_copied_along_an_open_side(tmp_path):
-    text = "\n".join([*["." * 15] * 5, "..#t..#t..#t...", "#" * 15])
+    text = "\n".join([*["." * 15] * 4, *["......#t......."] * 6, "#" * 15])
     room(tmp_path / "room.tmx", text, layers=[layer("Walls", text, "#"), layer("Art", text, "t")])
-    level = recipe(tmp_path, SIDE, top="walls = 'separate'").generate(1)
+    level = recipe(tmp_path, SIDE + "jump = 7", top="walls = 'separate'").generate(1)
     latchwork.save(level, tmp_path / "out" / "level.tmx")
     art = read_drawings(tmp_path / "out" / "level.tmx")[0].layers[1].cells
     assert not art[:3].any()
