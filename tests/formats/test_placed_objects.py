@@ -51,8 +51,10 @@ def read_back(loaded, level, path):
 
 def assert_agrees(loaded, level, path):
     things, locks = read_back(loaded, level, path)
-    placed = (own for own in level.entities if own.kind != "marker")
-    assert things == sorted((e.kind if e.kind == "mob" else e.name, e.x, e.y) for e in placed)
+    placed = [(e.name, e.x, e.y) for e in level.entities if e.kind not in ("marker", "mob")]
+    assert [own for own in things if own[0] != "mob"] == sorted(placed)
+    mobs = [own.x for own in level.entities if own.kind == "mob"]
+    assert [x for name, x, _ in things if name == "mob"] == sorted(mobs)
     for door in level.doors:
         own = [lock for lock in locks if lock[2] <= set(door.tiles)]
         assert [spends for _, spends, _ in own if spends] == [door.spends] * bool(door.spends)
@@ -103,6 +105,8 @@ def test_an_entity_has_the_size_pivot_tile_layer_and_defaults_of_its_definition(
     for ogre in named(entities, "Ogre"):
         assert (ogre["width"], ogre["height"], ogre["__pivot"]) == (16, 24, [0.5, 1])
         assert judge.fields(ogre) == {"life": 3}
+    feet = {(own["__worldX"] / SIZE, own["__worldY"] / SIZE) for own in named(entities, "Ogre")}
+    assert feet == {(own.x + 0.5, own.y + 1) for own in level.entities if own.name == "ogre"}
     types = Counter(judge.fields(item)["type"] for item in named(entities, "Item"))
     assert types == {"Heart": 3, "Key": 2, "Bow": 1}
     for item in named(entities, "Item"):
@@ -236,3 +240,22 @@ def test_a_saved_project_is_proven_again_from_the_designers_entities(tmp_path, l
             own["px"] = [-99, -99]
     path.write_text(json.dumps(project))
     assert not latchwork.check(path, legend=tmp_path / "recipe.toml")
+
+
+def test_a_saved_project_is_proven_with_our_stairs_if_the_designer_has_none(tmp_path):
+    dungeon.saved(tmp_path / "rooms.ldtk", Hall=(HALL,))
+    level = recipe(tmp_path, "floors = 2", rooms=8, include="*.ldtk").generate(1)
+    assert level.rooms[level.goal.room].floor == 1
+    latchwork.save(level, tmp_path / "out" / "level.ldtk")
+    assert latchwork.check(tmp_path / "out" / "level.ldtk")
+
+
+def test_from_the_side_a_tall_mob_has_its_feet_on_its_tile(tmp_path):
+    hall = "########\n" + "#......#\n" * 2 + "........\n" * 2 + "########"
+    dungeon.saved(tmp_path / "rooms.ldtk", Hall=(hall, entity("Rat", 3, 4)))
+    keys = "[movement]\nview = 'side'\n[populate]\nmobs.ogre = 2\n[mapping.objects]\nRat = 'm'"
+    level = recipe(tmp_path, keys, include="*.ldtk").generate(1)
+    _, entities = written(level, tmp_path / "out" / "level.ldtk")
+    feet = {(own["__worldX"] / SIZE, own["__worldY"] / SIZE) for own in named(entities, "Ogre")}
+    assert feet == {(own.x + 0.5, own.y + 1) for own in level.entities if own.kind == "mob"}
+    assert not named(entities, "Rat") and latchwork.check(tmp_path / "out" / "level.ldtk")

@@ -119,6 +119,13 @@ def cells_under(thing: Object, layer: Layer, drawing: Drawing) -> list[Point]:
     return [(x, y) for x, y in dict.fromkeys(cells) if 0 <= x < size[0] and 0 <= y < size[1]]
 
 
+def cells_from_middle(thing: Object, layer: Layer, drawing: Drawing) -> list[Point]:
+    """The cells under a shape, with the columns that are nearest to its middle first."""
+    xs = [x for x, _ in corners_of(thing, layer, drawing)]
+    middle = (min(xs) + max(xs)) / 2
+    return sorted(cells_under(thing, layer, drawing), key=lambda cell: abs(cell[0] + 0.5 - middle))
+
+
 def standing_cell(cells: list[Point], free: list[Point], side_view: bool) -> Point:
     """Of a thing's `free` cells, the nearest to its middle or, from the side, to its feet."""
     x, y = (sum(values) / len(cells) for values in zip(*cells, strict=True))

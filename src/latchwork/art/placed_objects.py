@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from latchwork.art.drawing import Drawing, Object, ObjectLayer, Properties, Property
 from latchwork.art.merging import MergedDrawing
-from latchwork.art.object_geometry import cells_under, standing_cell
+from latchwork.art.object_geometry import cells_from_middle, standing_cell
 from latchwork.art.object_models import FieldValues, ObjectModel
 from latchwork.art.turning import with_values
 from latchwork.geometry import Box, Point
@@ -33,17 +33,17 @@ class PlacedObject(NamedTuple):
 
 
 def standing_on(
-    tile: Point, thing: Object, layer: ObjectLayer, drawing: Drawing, side_view: bool
+    tile: Point, thing: Object, layer: ObjectLayer, drawing: Drawing, by_feet: bool
 ) -> Object:
-    """The object moved by whole cells, so that it is read as standing on a tile."""
+    """The object moved by whole cells, so that its middle, or else its feet, are on a tile."""
 
     def moved(right: int, down: int) -> Object:
         x, y = thing.x + right * drawing.tile_width, thing.y + down * drawing.tile_height
         return replace(thing, x=x, y=y)
 
     wide = replace(drawing, width=drawing.width + 2 * _MARGIN, height=drawing.height + 2 * _MARGIN)
-    cells = cells_under(moved(_MARGIN, _MARGIN), layer, wide) or [(_MARGIN, _MARGIN)]
-    x, y = standing_cell(cells, cells, side_view)
+    cells = cells_from_middle(moved(_MARGIN, _MARGIN), layer, wide) or [(_MARGIN, _MARGIN)]
+    x, y = standing_cell(cells, cells, by_feet)
     return moved(tile[0] - x + _MARGIN, tile[1] - y + _MARGIN)
 
 

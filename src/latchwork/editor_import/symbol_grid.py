@@ -26,7 +26,7 @@ from latchwork.art.drawing import (
     TileLayer,
     ValueLayer,
 )
-from latchwork.art.object_geometry import cells_under, standing_cell
+from latchwork.art.object_geometry import cells_from_middle, cells_under, standing_cell
 from latchwork.art.references import ENDS, DoorObjectLock, DrawnThing, ThingKind
 from latchwork.art.turning import tile_as_object
 from latchwork.editor_import.lock_objects import LinkedLocks, as_terrain, with_both_locks
@@ -276,7 +276,8 @@ class SymbolGrid:
         is_terrain = not (
             symbol.door or symbol.chunk or is_thing(symbol) or symbol in (FLOOR, OUTSIDE)
         )
-        cells = (cells_covered if is_terrain else cells_under)(thing, layer, drawing)
+        under = cells_from_middle if symbol.held and not symbol.door else cells_under
+        cells = (cells_covered if is_terrain else under)(thing, layer, drawing)
         self._cover(len(cells))
         mark = DrawnMark(symbol, cells, object_label(drawing, thing), thing.id)
         if symbol.door:

@@ -59,7 +59,7 @@ def read_editor_file(path: Path, settings: Settings) -> EditorFile:
     if whole := is_saved and path.suffix.lower() == ".ldtk" and whole_level(drawings):
         settings = replace(settings, movement=whole.movement, has=whole.has)
     vocabulary = Vocabulary(settings.whole_mapping, settings.legend, settings.movement)
-    for drawing in [whole.with_ends(vocabulary)] if whole else drawings:
+    for drawing in [whole.completed(vocabulary)] if whole else drawings:
         if map_input := exported_map(drawing):
             if has_edited_art(drawing):
                 grid = designers_symbols(drawing, replace(settings, movement=map_input.movement))

@@ -78,7 +78,10 @@ class ObjectPlacer:
             _remove(found[0], found[1].object_id)
         drawing, values = self._drawing_of(model.room), model.values_for(name)
         thing, layer = made(drawing, model, values)
-        thing = standing_on(tile, thing, layer, drawing, self._level.movement.view == "side")
+        # From above too, a tall mob whose pivot is at its feet must not have them in a wall.
+        has_feet = model.kind == "mob" and thing.y + thing.height == drawing.tile_height
+        by_feet = has_feet or self._level.movement.view == "side"
+        thing = standing_on(tile, thing, layer, drawing, by_feet)
         self._placed.append(PlacedObject(model, values, drawing, thing, layer, room, links))
 
     def _lock(self, door: Door) -> None:

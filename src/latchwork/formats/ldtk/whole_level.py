@@ -15,9 +15,12 @@ from latchwork.art.drawing import (
     Property,
     TileLayer,
     ValueLayer,
+    plain_properties,
 )
 from latchwork.art.merging import MergedDrawing
+from latchwork.art.object_models import ObjectModel, model_for
 from latchwork.art.references import ENDS
+from latchwork.editor_import.backward_mapping import object_models
 from latchwork.editor_import.lock_objects import objects_of
 from latchwork.editor_import.vocabulary import Vocabulary
 from latchwork.formats.files import refusal
@@ -30,21 +33,37 @@ _BEYOND = "outside"
 
 
 class WholeLevel(NamedTuple):
-    """`drawing` has the designer's layers, and `ends` are the start and the goal that we added."""
+    """`drawing` has the designer's layers, and `ours` are the entities that we added."""
 
     drawing: Drawing
-    ends: dict[str, Object]
+    ours: list[Object]
     movement: Movement
     has: tuple[str, ...]
 
-    def with_ends(self, vocabulary: Vocabulary) -> Drawing:
-        """The drawing with our start and goal, where the designer has no entity for them."""
+    def completed(self, vocabulary: Vocabulary) -> Drawing:
+        """The drawing with those of our things for which the designer has no entity."""
         drawing = self.drawing
-        meant = (vocabulary.of_object(drawing, *pair) for pair in objects_of(drawing))
-        drawn = {symbol.marker for symbol in meant if symbol and not symbol.door}
-        lacking = (replace(own, kind=end) for end, own in self.ends.items() if end not in drawn)
-        ends = ObjectLayer(name="ends", objects=tuple(replace(o, properties=()) for o in lacking))
-        return replace(drawing, layers=(*drawing.layers, ends))
+        models = object_models({drawing.name: drawing}, vocabulary)
+        lacking = (_stand_in(thing, models) for thing in self.ours)
+        added = ObjectLayer(name=_PREFIX, objects=tuple(filter(None, lacking)))
+        return replace(drawing, layers=(*drawing.layers, added))
+
+
+def _stand_in(thing: Object, models: Sequence[ObjectModel]) -> Object | None:
+    """One of our entities as an object that any mapping reads, unless it has a model."""
+    kind, said = thing.kind.removeprefix(_PREFIX).lower(), {p.name: p for p in thing.properties}
+    texts = {name: str(own.value) for name, own in said.items()}
+    name = texts.get("name") or texts.get("kind", "")
+    if kind not in (*ENDS, "item", "switch", "portal") or model_for(models, kind, name):
+        return None
+    if kind in ENDS:
+        return replace(thing, kind=kind, properties=())
+    properties = plain_properties(**{kind: name})
+    if kind == "portal" and texts.get("forward") != "never" and "other" in said:
+        needs = None if texts.get("forward") == "always" else texts.get("forward")
+        properties += plain_properties(needs=needs, spends=texts.get("spends"))
+        properties += (replace(said["other"], name="to"), *filter(None, [said.get("forced")]))
+    return replace(thing, kind="", properties=properties)
 
 
 def whole_level(rooms: Sequence[Drawing]) -> WholeLevel | None:
@@ -56,11 +75,10 @@ def whole_level(rooms: Sequence[Drawing]) -> WholeLevel | None:
     with reading(rooms[0].file):
         movement = msgspec.json.decode(str(about["movement"]), type=Movement)
     whole = _with_references(_merged(rooms))
-    ours = {thing.kind: thing for thing, _ in objects_of(whole)}
-    ends = {str(end): own for end in ENDS if (own := ours.get(_PREFIX + end.capitalize()))}
+    ours = [thing for thing, layer in objects_of(whole) if layer.name.startswith(_PREFIX)]
     layers = tuple(own for own in whole.layers if not own.name.startswith(_PREFIX))
     has = tuple(str(own.value) for own in about.get("has", ()))
-    return WholeLevel(replace(whole, layers=layers), ends, movement, has)
+    return WholeLevel(replace(whole, layers=layers), ours, movement, has)
 
 
 def _merged(rooms: Sequence[Drawing]) -> Drawing:
