@@ -8,7 +8,7 @@ from itertools import pairwise
 from math import ceil, floor, sqrt
 from typing import NamedTuple
 
-from tests.simulator import Numbers
+from tests.simulated_map import Numbers
 
 SPARE = 0.25
 """The box is this much narrower and shorter than its tiles."""

@@ -13,7 +13,8 @@ from latchwork.movement.terrain import Movement
 from tests.physics.body import EXTRAS, FINE, QUICK, Body
 from tests.physics.scene import Scene
 from tests.physics.search import Search
-from tests.simulator import STANDING, Simulator
+from tests.simulated_map import STANDING
+from tests.simulator import Simulator
 
 MARGIN = 3
 """A move of a play is tried among the tiles that are this near to its path."""

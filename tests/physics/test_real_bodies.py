@@ -14,7 +14,7 @@ from tests.physics import compare
 from tests.physics.body import EXTRAS, HIGHEST, Body
 from tests.physics.compare import body_wins, every_move, winning_play, with_one_body
 from tests.physics.trials import map_moves, world_moves
-from tests.simulator import Numbers
+from tests.simulated_map import Numbers
 
 
 def failed(moves):

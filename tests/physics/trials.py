@@ -17,7 +17,8 @@ from tests.movement.side.maps import input_of, random_map, random_moves_map
 from tests.movement.side.worlds import KINDS
 from tests.physics.body import EXTRAS, FINE, Body
 from tests.physics.compare import body_wins, every_move, winning_play, with_one_body
-from tests.simulator import Numbers, Simulator
+from tests.simulated_map import Numbers
+from tests.simulator import Simulator
 
 NO_ARROWS = str.maketrans("^>v<A", "....%")
 TOO_GENEROUS = "too generous"

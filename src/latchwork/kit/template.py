@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from msgspec import Struct
 
 from latchwork.errors import Fault
 from latchwork.geometry import Bitboard, Mask, Point, Transform, transforms
@@ -17,8 +16,9 @@ from latchwork.kit.drawing import TextMap
 from latchwork.kit.footprint import Footprint
 from latchwork.kit.guarded_doors import doors_in_front
 from latchwork.kit.held import Held
-from latchwork.kit.legend import UNKNOWN
+from latchwork.kit.legend import UNKNOWN, Meaning
 from latchwork.kit.outline import outline_of
+from latchwork.kit.own_tiles import OwnTiles
 from latchwork.kit.patches import Patch, Roll, most_marked, most_open, roll_of, tiles_of
 from latchwork.kit.room import ORDINARY, Room
 from latchwork.kit.room_graph.contents import (
@@ -96,36 +96,12 @@ class Template:
     @cached_property
     def variants(self) -> tuple["Variant", ...]:
         """A variant for each transform that makes the room look different."""
+        every = (self.drawn, *(Variant(self, transform) for transform in self.transforms[1:]))
+        if self.drawing.source.has_art or self.has_chunks:
+            return every
         distinct: dict[object, Variant] = {}
-        for variant in (self.drawn, *(Variant(self, t) for t in self.transforms[1:])):
-            doors = frozenset(
-                (door.tiles, door.fit, door.details, door.lock) for door in variant.doors
-            )
-            spots = frozenset(
-                [
-                    *variant.markers,
-                    *variant.fixtures,
-                    *variant.portal_spots,
-                    *variant.details.items(),
-                ]
-            )
-            # A random tile might be an arrow or face some way, which the tiles do not show yet.
-            transform = variant.transform
-            turned = self.rules.legend.turned(transform)
-            random_tiles = frozenset(
-                (
-                    tile,
-                    meaning,
-                    *(
-                        (turned[o.terrain], o.details.transformed(transform))
-                        for o in meaning.options
-                    ),
-                )
-                for tile, meaning in variant.random_tiles
-            )
-            look = variant.width, variant.tiles.tobytes(), doors, spots, random_tiles
-            always_differs = self.drawing.source.has_art or self.has_chunks
-            distinct.setdefault(transform if always_differs else look, variant)
+        for variant in every:
+            distinct.setdefault(variant.look(), variant)
         return tuple(distinct.values())
 
     @cached_property
@@ -219,25 +195,6 @@ class Template:
         return f"<Template {self.name}>"
 
 
-class OwnTiles(Struct, frozen=True):
-    """The tiles of a room that no door or neighbour may change, and how many are walkable.
-
-    They lie `edge` tiles inside its box, and `terrain` has a byte for each tile of that area. If
-    the room is no rectangle, only some bytes count: read as one integer, those under the `mask`.
-    """
-
-    edge: int
-    mask: int | None
-    terrain: bytes
-    walkable: int
-
-    def differs(self, found: bytes) -> bool:
-        """Whether some tiles, taken from the same area of a level, differ where it counts."""
-        if self.mask is None:
-            return found != self.terrain
-        return bool((int.from_bytes(found) ^ int.from_bytes(self.terrain)) & self.mask)
-
-
 class Variant(RoomContents):
     """A template after it has been mirrored and turned. Some of its spots have `details`.
 
@@ -272,6 +229,23 @@ class Variant(RoomContents):
     def outline(self) -> tuple[Point, ...]:
         """The corners of its tiles. Every roll of its random tiles shares them."""
         return outline_of(self.transform.grid(self.template.drawing.mask))
+
+    def look(self) -> object:
+        """A value that is equal for two variants only if a player cannot tell them apart."""
+        doors = frozenset((door.tiles, door.fit, door.details, door.lock) for door in self.doors)
+        spots = frozenset(
+            [*self.markers, *self.fixtures, *self.portal_spots, *self.details.items()]
+        )
+        turned = self.rules.legend.turned(self.transform)
+
+        def options(meaning: Meaning) -> tuple[object, ...]:
+            """A random tile might be an arrow or face some way, which the tiles do not show yet."""
+            return tuple(
+                (turned[o.terrain], o.details.transformed(self.transform)) for o in meaning.options
+            )
+
+        random_tiles = frozenset((tile, each, options(each)) for tile, each in self.random_tiles)
+        return self.width, self.tiles.tobytes(), doors, spots, random_tiles
 
     def _details(self, features: Iterable[RoomFeature]) -> dict[Point, Details]:
         return {

@@ -3,7 +3,8 @@ from latchwork.logic.network import KeyCost
 from latchwork.movement.map_input import OpenDoor
 from latchwork.movement.side import Player
 from tests.movement.side.maps import input_of, random_map
-from tests.simulator import STANDING, Simulator
+from tests.simulated_map import STANDING
+from tests.simulator import Simulator
 
 HALL = """
     ......#..

@@ -6,8 +6,10 @@ from itertools import chain
 from latchwork.errors import Failure, Setback
 from latchwork.kit import Template
 from latchwork.layouts.grow.entries import Use
+from latchwork.layouts.grow.grown_room import GrownRoom
+from latchwork.layouts.grow.out_of_turn import Effort
 from latchwork.layouts.grow.replacements import Replacement
-from latchwork.layouts.grow.tree import Effort, GrownRoom, GrownTree
+from latchwork.layouts.grow.tree import GrownTree
 from latchwork.placement.slot import Slot
 
 

@@ -10,9 +10,11 @@ from latchwork.errors import Failure, Setback
 from latchwork.kit import ORDINARY, Doorway
 from latchwork.layouts.grow.areas import GrowingArea
 from latchwork.layouts.grow.entries import RoomEntry, Use
+from latchwork.layouts.grow.grown_room import GrowingPath, GrownRoom
+from latchwork.layouts.grow.out_of_turn import Effort
 from latchwork.layouts.grow.paths import PathRule
 from latchwork.layouts.grow.stairs import descend
-from latchwork.layouts.grow.tree import Effort, GrowingPath, GrownRoom, GrownTree
+from latchwork.layouts.grow.tree import GrownTree
 
 _TRIES_AROUND_START = 12
 _MOST_STALLS = 6

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from latchwork.geometry import Point
 from latchwork.kit import Doorway, Variant
 from latchwork.layouts.grow.entries import RoomEntry, Use
+from latchwork.layouts.grow.grown_room import GrownRoom, Meeting
 from latchwork.layouts.grow.loops import LoopJoiner
-from latchwork.layouts.grow.tree import GrownRoom, GrownTree, Meeting
+from latchwork.layouts.grow.tree import GrownTree
 
 _EXITS_NEAR, _VARIANTS_TRIED, _PLACES_TRIED = 14, 6, 12
 _WORK_FOR_AN_EXIT = 4

@@ -13,13 +13,14 @@ from latchwork.layouts.grow.areas import GrowingAreas
 from latchwork.layouts.grow.close_exits import cap_with_loot, close_required_exits
 from latchwork.layouts.grow.entries import EntryIndex, RoomEntry
 from latchwork.layouts.grow.feasibility import GrowFeasibility, start_entries
+from latchwork.layouts.grow.grown_room import GrownRoom
 from latchwork.layouts.grow.growth import Growth
 from latchwork.layouts.grow.loops import join_loops, loop_chances, meetings
 from latchwork.layouts.grow.paths import PathRule, path_rules, rooms_for_paths
 from latchwork.layouts.grow.replacements import Replacements
 from latchwork.layouts.grow.settings import Grow
 from latchwork.layouts.grow.special_rooms import SpecialGrowth, add_second_way
-from latchwork.layouts.grow.tree import GrownRoom, GrownTree
+from latchwork.layouts.grow.tree import GrownTree
 from latchwork.layouts.layout import Attempt, Demand, Layout
 from latchwork.placement.level_rules import far_enough
 from latchwork.placement.room_rules import WithinBounds

@@ -6,7 +6,8 @@ from math import fsum
 from typing import NamedTuple
 
 from latchwork.kit import Doorway, Template
-from latchwork.layouts.grow.tree import GrownRoom, GrownTree, Meeting
+from latchwork.layouts.grow.grown_room import GrownRoom, Meeting
+from latchwork.layouts.grow.tree import GrownTree
 
 
 class LoopChances(NamedTuple):

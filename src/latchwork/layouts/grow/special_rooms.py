@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from latchwork.kit import ORDINARY
 from latchwork.layouts.grow.entries import RoomEntry, Use
+from latchwork.layouts.grow.grown_room import GrownRoom
 from latchwork.layouts.grow.junctions import Contact, distinct, free_exits, place_junction
-from latchwork.layouts.grow.tree import GrownRoom, GrownTree
+from latchwork.layouts.grow.tree import GrownTree
 from latchwork.planning.special_placement import no_place_for
 from latchwork.planning.structure import GOAL, Structure
 

@@ -6,7 +6,8 @@ from latchwork.kit import ORDINARY
 from latchwork.layouts.arrangement import ANY_TILE
 from latchwork.layouts.grow.areas import GrowingArea
 from latchwork.layouts.grow.entries import Use
-from latchwork.layouts.grow.tree import GrownRoom, GrownTree
+from latchwork.layouts.grow.grown_room import GrownRoom
+from latchwork.layouts.grow.tree import GrownTree
 from latchwork.layouts.portal_ends import stacked_offset
 from latchwork.placement.spatial_index import FLOOR_STRIDE
 

@@ -1,85 +1,22 @@
 """The rooms that stand so far, and the one way to add a room to an exit or take it back."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import Literal, NamedTuple
-
-from msgspec import Struct
 
 from latchwork.kit import ORDINARY, Doorway, Template
-from latchwork.kit.template import UNLIMITED
-from latchwork.layouts.arrangement import ANY_TILE, Placed
+from latchwork.layouts.arrangement import ANY_TILE
 from latchwork.layouts.grow.areas import GrowingArea, GrowingAreas
 from latchwork.layouts.grow.entries import EntryIndex, EntryList, RoomEntry, Use
+from latchwork.layouts.grow.grown_room import GrowingPath, GrownRoom, Meeting
+from latchwork.layouts.grow.out_of_turn import Effort, missing, of_each_shape
 from latchwork.layouts.grow.replacements import Replacements
 from latchwork.layouts.layout import Action, Attempt
 from latchwork.placement.picker import Picker
 from latchwork.placement.slot import ANY_AREA
-from latchwork.placement.spatial_index import Floor, Occupied, floor_at, within_floor
-
-Effort = Literal["quick", "patient", "thorough", "smallest"]
-"""Which rooms are tried on an exit. "quick" tries those whose turn it is. "patient" adds the
-smallest shapes, and "thorough" some others too. "smallest" skips the turns, to leave space."""
+from latchwork.placement.spatial_index import Floor, Occupied, floor_at
 
 _NOT_CORE = frozenset(["loot", "goal"])
 _NO_ENTRIES = EntryList([])
-_SMALLEST_SHAPES, _OTHER_SHAPES = 12, 24
-_MISSING_ROOMS_TRIED, _ENTRIES_OF_A_MISSING_ROOM = 3, 12
-
-
-class GrowingPath(Struct, eq=False):
-    """A special path as it grows: it has `size` rooms, and stops at `target`."""
-
-    name: str
-    role: str
-    target: int
-    size: int = 0
-
-
-class GrownRoom(Struct, eq=False, gc=False):
-    """A room of the growing level, joined by its `entrance` to the doorway `via` of its parent.
-
-    `used` has a bit for each exit that is opened, and `blocked` for each that faces another room.
-    `reserved` are dead ends that hold space on its required exits, and `displaced` are those of
-    its parent that it made needless. After a replacement, `new_doors` has the doorway that stands
-    for each of the old room's. No loop may bring it nearer the start than `least_depth`.
-    The first room of a lower floor is reached by stairs, so its `via` is `ANY_TILE`.
-    """
-
-    entry: RoomEntry
-    x: int
-    y: int
-    role: str
-    depth: int
-    parent: int
-    via: Doorway
-    entrance: Doorway
-    space: Occupied
-    position: tuple[int, int]
-    path: GrowingPath | None = None
-    area: GrowingArea | None = None
-    least_depth: int = 0
-    number: int = 0
-    used: int = 0
-    blocked: int = 0
-    reserved: "dict[Doorway, GrownRoom] | None" = None
-    displaced: "Sequence[GrownRoom]" = ()
-    new_doors: dict[Doorway, Doorway] | None = None
-
-    def placed(self) -> Placed:
-        path = self.path.name if self.path else None
-        area = self.area.name if self.area else None
-        place, floor = (self.entry.variant, within_floor(self.x), self.y), floor_at(self.x)
-        return Placed(*place, self.role, self.depth, path, None, None, area, None, floor)
-
-
-class Meeting(NamedTuple):
-    """Two exits that face each other, each fixed at one of its openings."""
-
-    a: GrownRoom
-    door_a: Doorway
-    b: GrownRoom
-    door_b: Doorway
 
 
 class GrownTree:
@@ -250,9 +187,14 @@ class GrownTree:
         if effort != "smallest":
             entries = picker.in_turn(options, at, beside)
         if self._has_minimums:
-            entries = chain(self._missing(options, at, beside, role), entries)
+            entries = chain(
+                missing(
+                    picker, options, at, beside, role, self.most - self.core, self.attempt.number
+                ),
+                entries,
+            )
         if effort != "quick" and (len(options.choices) > 1 or door.slide or effort == "smallest"):
-            entries = chain(entries, self._of_each_shape(options, at, beside, effort, door))
+            entries = chain(entries, of_each_shape(picker, options, at, beside, effort, door))
         self.attempt.budget -= 1
         for entry in entries:
             self.attempt.budget -= 1
@@ -290,48 +232,6 @@ class GrownTree:
         if self.state.records_doors:
             self.state.remove(at)
         return None
-
-    def _of_each_shape(
-        self,
-        options: EntryList,
-        at: tuple[int, int],
-        beside: Sequence[Template],
-        effort: Effort,
-        door: Doorway,
-    ) -> Iterator[RoomEntry]:
-        """Rooms out of turn: the smallest first, and twins last."""
-        shapes = options.by_shape[:_SMALLEST_SHAPES]
-        if effort != "patient":
-            others = options.by_shape[_SMALLEST_SHAPES:]
-            shapes += self.chance.sample(others, _OTHER_SHAPES)
-        if door.slide:  # Such a door has a new place each time, and so is worth more tries.
-            shapes *= 2 + 2 // len(shapes) if shapes else 0
-        twins: list[RoomEntry] = []
-        for shape in shapes:
-            entry = self.picker.substitute(shape, at, beside)
-            if entry and entry.template in beside:
-                twins.append(entry)
-            elif entry:
-                yield from self.picker.out_of_turn(entry)
-        for entry in twins:
-            yield from self.picker.out_of_turn(entry)
-
-    def _missing(
-        self, options: EntryList, at: tuple[int, int], beside: Sequence[Template], role: str
-    ) -> Iterator[RoomEntry]:
-        """Rooms with a `min` come first ever more often, as the level fills and attempts fail."""
-        missing = [template for template in self.state.missing() if template.role == role]
-        if not missing:
-            return
-        if role == ORDINARY and all(template.max_depth == UNLIMITED for template in missing):
-            uses = sum(template.min - self.state.uses[template] for template in missing)
-            if self.chance.below(self.most - self.core) >= uses * (2 + self.attempt.number):
-                return
-        for template in self.chance.sample(missing, _MISSING_ROOMS_TRIED):
-            is_needless_twin = template in beside and not self.attempt.number
-            if not is_needless_twin and self.state.allows(template, at):
-                entries = options.of_room.get(template, ())
-                yield from self.chance.sample(entries, _ENTRIES_OF_A_MISSING_ROOM)
 
     def _is_saved_for_goal(self, template: Template, use: Use) -> bool:
         rooms, uses = self.index.rooms_before_goal, self.state.uses
