@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from copy import copy
+from typing import TYPE_CHECKING
 
 from msgspec import structs
 
 from latchwork.assembly.level_graph import LevelGraph
 from latchwork.assembly.stamp import stamp
 from latchwork.assembly.tile_check import tile_failure
-from latchwork.assembly.whole_map import WholeMap
+from latchwork.assembly.whole_map import WholeMap, map_input_of_rooms
 from latchwork.assembly.wide_start import with_wide_start
 from latchwork.errors import Failure, Setback
 from latchwork.geometry import DIAGONAL_STEPS
@@ -22,6 +23,9 @@ from latchwork.logic.expert import for_expert, skipped_locks
 from latchwork.logic.network import Step
 from latchwork.logic.prover import BUDGET, prove
 from latchwork.logic.requirements import ALWAYS, terms
+
+if TYPE_CHECKING:
+    from latchwork.movement.side.joined_cuts import JoinedCuts
 
 _NO_PLACES: frozenset[int] = frozenset()
 _STEPS_FOR_AN_ARC = 1000
@@ -54,12 +58,26 @@ class TileMap:
                 thing = Thing("item" if kind == "item" else "switch", name, number, x, y)
                 self.pickups.append(thing)
         self.things = [arrangement.start, arrangement.goal, *self.pickups]
-        self.graph: LevelGraph | WholeMap
-        movement = kit.movement
-        if exact and kit.rules.joins_by_room and not (movement.diagonal and self._doors_touch()):
-            self.graph = LevelGraph(arrangement, self.pickups, has, kit.rules)
-        else:
-            self.graph = WholeMap(arrangement, self.pickups, has, kit.rules, stamped)
+        self.graph = self._graph()
+
+    def _graph(self) -> "LevelGraph | JoinedCuts | WholeMap":
+        """The rooms' own graphs, joined, wherever they show every move."""
+        arrangement, rules, movement = self.arrangement, self.kit.rules, self.kit.movement
+        if self.exact and rules.joins_by_room and not (movement.diagonal and self._doors_touch()):
+            return LevelGraph(arrangement, self.pickups, self.has, rules)
+        map_input = map_input_of_rooms(arrangement, self.pickups, self.has, rules, self._stamped)
+        if movement.view == "side" and not rules.blocks:
+            # Top-view recipes need not load it.
+            from latchwork.movement.side.joined_cuts import RoomBox, joined_cuts
+
+            masks = (room.variant.mask for room in arrangement.rooms)
+            boxes = [
+                RoomBox(r.x, r.y, r.width, r.height, m)
+                for r, m in zip(self.rooms, masks, strict=True)
+            ]
+            if joined := joined_cuts(map_input, boxes, [door.rooms for door in self.doors]):
+                return joined
+        return WholeMap(map_input, self._stamped)
 
     def proven(self) -> "TileMap":
         """This map. Raises `Setback` unless it is sound, as `level.soundness` defines that."""
@@ -88,7 +106,7 @@ class TileMap:
             x, y = thing.x, thing.y
             if own := spots[thing.room]:
                 spots[thing.room] = [spot for spot in own if spot.x != x or spot.y != y]
-        if self._lost or isinstance(self.graph, WholeMap):
+        if self._lost or not isinstance(self.graph, LevelGraph):
             spots = [
                 [spot for spot in own if self.reaches(number, spot.x, spot.y)]
                 for number, own in enumerate(spots)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from latchwork.assembly.level_graph import open_door
-from latchwork.assembly.room_outlines import room_outlines
 from latchwork.assembly.stamp import Stamped
 from latchwork.geometry import Point
 from latchwork.kit import Held, Rules
@@ -13,60 +12,47 @@ from latchwork.movement import nav_graph
 from latchwork.movement.map_input import MapInput, OpenPortal
 from latchwork.movement.terrain import walkable_in
 
-_QUICK_LEGS = 4
-"""Bodies with no more legs than this in all are swept sooner than their rooms are looked up."""
 
+def map_input_of_rooms(
+    arrangement: Arrangement, pickups: Sequence[Thing], has: Held, rules: Rules, stamped: Stamped
+) -> MapInput:
+    """`pickups` are all of the level's items and switches."""
 
-def _by_room(rules: Rules) -> bool:
-    if rules.movement.view != "side" or not rules.movement.with_items:
-        return False
-    from latchwork.movement.side.bodies import body_sizes  # Top-view recipes need not load it.
+    def tile(thing: Thing) -> Point:
+        room = stamped.rooms[thing.room]
+        return room.x + thing.x, room.y + thing.y
 
-    return sum(body.legs for body in body_sizes(rules.movement)) > _QUICK_LEGS
+    markers = [
+        (room.x + spot.x, room.y + spot.y)
+        for room in stamped.rooms
+        for spot in arrangement.rooms[room.id].variant.markers
+    ]
+    links, portals = arrangement.links, []
+    for number, portal in enumerate(stamped.portals, len(stamped.doors)):
+        door, ends = open_door(number, links[number]), (portal.source, portal.target)
+        portals.append(OpenPortal(*ends, door.forward, door.back, door.key_cost, portal.forced))
+    return MapInput(
+        stamped.tiles,
+        rules.legend.terrain,
+        rules.movement,
+        tile(arrangement.start),
+        tile(arrangement.goal),
+        [open_door(door.id, links[door.id], door.tiles) for door in stamped.doors],
+        {tile(thing): thing.name for thing in pickups if thing.kind == "item"},
+        {tile(thing): thing.name for thing in pickups if thing.kind == "switch"},
+        has,
+        markers,
+        portals,
+        arrangement.once,
+    )
 
 
 class WholeMap:
-    """It answers as a `LevelGraph` does. `pickups` are all of the level's items and switches."""
+    """It answers as a `LevelGraph` does."""
 
-    def __init__(
-        self,
-        arrangement: Arrangement,
-        pickups: Sequence[Thing],
-        has: Held,
-        rules: Rules,
-        stamped: Stamped,
-    ) -> None:
+    def __init__(self, map_input: MapInput, stamped: Stamped) -> None:
         self._stamped = stamped
-        self._walkable = walkable_in(stamped.tiles, rules.legend.terrain)
-
-        def tile(thing: Thing) -> Point:
-            room = stamped.rooms[thing.room]
-            return room.x + thing.x, room.y + thing.y
-
-        markers = [
-            (room.x + spot.x, room.y + spot.y)
-            for room in stamped.rooms
-            for spot in arrangement.rooms[room.id].variant.markers
-        ]
-        links, portals = arrangement.links, []
-        for number, portal in enumerate(stamped.portals, len(stamped.doors)):
-            door, ends = open_door(number, links[number]), (portal.source, portal.target)
-            portals.append(OpenPortal(*ends, door.forward, door.back, door.key_cost, portal.forced))
-        map_input = MapInput(
-            stamped.tiles,
-            rules.legend.terrain,
-            rules.movement,
-            tile(arrangement.start),
-            tile(arrangement.goal),
-            [open_door(door.id, links[door.id], door.tiles) for door in stamped.doors],
-            {tile(thing): thing.name for thing in pickups if thing.kind == "item"},
-            {tile(thing): thing.name for thing in pickups if thing.kind == "switch"},
-            has,
-            markers,
-            portals,
-            arrangement.once,
-            room_outlines(arrangement, stamped, self._walkable) if _by_room(rules) else None,
-        )
+        self._walkable = walkable_in(stamped.tiles, map_input.terrain)
         self._nav_graph = nav_graph(map_input)
         self.network = self._nav_graph.network
 

@@ -1,6 +1,6 @@
 """What the characters of a map mean."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from itertools import accumulate
 
 import numpy as np
@@ -20,9 +20,9 @@ from latchwork.movement.terrain import (
     BASIC_TERRAIN,
     FLOOR,
     MAX_TERRAINS,
-    OUTSIDE,
     WALL,
     Terrain,
+    first_alike,
 )
 from latchwork.tables.user_data import data_text
 
@@ -86,7 +86,7 @@ class Legend:
         """The items that drawn locks spend."""
         self.is_walkable: Mask = np.array([kind.walkable for kind in self.terrain])
         """For each terrain. Index it with some tiles to get their walkable mask."""
-        self.first_alike = _first_alike(self.terrain)
+        self.first_alike = first_alike(self.terrain)
         """For each terrain, the first that differs from it only in name, colour and data."""
         self._numbers = {_identity(kind): number for number, kind in enumerate(self.terrain)}
         self.meanings = {char: self._meaning(char, merged) for char in merged}
@@ -151,12 +151,6 @@ def _terrain_by_character(symbols: Mapping[str, Symbol]) -> dict[str, Terrain]:
         else first.get(kind, kind)
         for char, kind in bare.items()
     }
-
-
-def _first_alike(terrain: Sequence[Terrain]) -> Tiles:
-    rules = [structs.replace(kind, name="", colour=None, data=None) for kind in terrain]
-    rules[OUTSIDE] = terrain[OUTSIDE]  # A body falls out through it, so it is not like a wall.
-    return np.array([rules.index(kind) for kind in rules], np.uint8)
 
 
 def _identity(kind: Terrain) -> object:

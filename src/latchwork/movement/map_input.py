@@ -67,20 +67,6 @@ def trips_by_tile(portals: Iterable[OpenPortal]) -> dict[Point, list[Trip]]:
     return trips
 
 
-class RoomOutlines(Struct, frozen=True):
-    """The rooms of a level, which only its doors join.
-
-    `owner` has the number of each open tile's room, or `count` plus that of its door. `boxes` has
-    the left, top, right and bottom edge for each such number.
-    """
-
-    count: int
-    owner: NDArray[np.int32]
-    boxes: Sequence[tuple[int, int, int, int]]
-    door_rooms: Sequence[tuple[int, int]]
-    doors_of: Sequence[Sequence[int]]
-
-
 class MapInput(Struct, frozen=True):
     """Everything that decides where a player can go, on a generated level or a hand-made map."""
 
@@ -98,8 +84,6 @@ class MapInput(Struct, frozen=True):
     portals: Sequence[OpenPortal] = ()
     once: Collection[str] = ()
     """The switches that cannot be turned back."""
-    rooms: RoomOutlines | None = None
-    """With these, side view may use each room's own moves. Plays cannot then be traced."""
 
     @property
     def portal_ends(self) -> list[Point]:

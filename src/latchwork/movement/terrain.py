@@ -68,6 +68,13 @@ OUTSIDE, WALL, FLOOR = range(3)
 BASIC_TERRAIN = (Terrain("outside", solid=True), Terrain("wall", solid=True), Terrain("floor"))
 
 
+def first_alike(terrain: Sequence[Terrain]) -> Tiles:
+    """For each terrain, the first that differs from it only in name, colour and data."""
+    rules = [structs.replace(kind, name="", colour=None, data=None) for kind in terrain]
+    rules[OUTSIDE] = terrain[OUTSIDE]  # A body falls out through it, so it is not like a wall.
+    return np.array([rules.index(kind) for kind in rules], np.uint8)
+
+
 def walkable_in(tiles: Tiles, terrain: Sequence[Terrain]) -> Mask:
     mask: Mask = np.array([kind.walkable for kind in terrain])[tiles]
     return mask

@@ -4,7 +4,6 @@ from itertools import combinations, product
 from random import Random
 
 import numpy as np
-from msgspec import structs
 
 from latchwork.assembly.level_queries import without_items
 from latchwork.geometry import EAST, SOUTH, points
@@ -12,8 +11,9 @@ from latchwork.logic.network import KeyCost
 from latchwork.logic.prover import prove
 from latchwork.logic.requirements import parse
 from latchwork.movement import nav_graph
-from latchwork.movement.map_input import MapInput, OpenDoor, RoomOutlines
-from latchwork.movement.terrain import FLOOR, WALL, Body, walkable_in
+from latchwork.movement.map_input import MapInput, OpenDoor
+from latchwork.movement.side.joined_cuts import RoomBox, joined_cuts
+from latchwork.movement.terrain import FLOOR, WALL, Abilities, Body, walkable_in
 from tests.movement.side.maps import KINDS, side
 
 WIDTH, HEIGHT = 9, 7
@@ -25,65 +25,81 @@ BODIES = {
     "claws": Body(wall_jump=True),
 }
 NUMBERS = [{}, {}, {}, {"max_fall": 5}, {"coyote": True}, {"height": 3}, {"jump": 2}]
+NUMBERS += [{"jump": 1, "reach": 7}, {"expert": Abilities(jump=4)}]
 LOCKS = [("missiles", "missiles"), ("always", "never"), ("never", "always"), ("red", "not red")]
 
 
-def facts(map_input):
+def facts(network, places):
     """For each set of items that is taken away: the verdict, and the tiles that are reached."""
-    graph, names = nav_graph(map_input), sorted({*map_input.items.values()})
-    tiles = points(walkable_in(map_input.tiles, map_input.terrain))
-    places = {tile: graph.places(tile) for tile in tiles}
-    found = {}
+    names, found = sorted({name for own in network.gives.values() for name in own}), {}
     for taken in (some for n in range(min(len(names), 2) + 1) for some in combinations(names, n)):
-        verdict = prove(without_items(graph.network, taken))
+        verdict = prove(without_items(network, taken))
         lost = frozenset(verdict.unreachable)
-        reached = {tile for tile in tiles if not lost.issuperset(places[tile])}
+        reached = {tile for tile in places if not lost.issuperset(places[tile])}
         found[taken] = verdict.finishable, verdict.softlock_free, reached
     return found
 
 
-def agrees_with_whole_map(map_input):
-    return facts(map_input) == facts(structs.replace(map_input, rooms=None))
+def agrees_with_whole_map(map_input, boxes, door_rooms):
+    """None if the level cannot be charted by its rooms."""
+    if not (joined := joined_cuts(map_input, boxes, door_rooms)):
+        return None
+    whole, tiles = nav_graph(map_input), map_input.tiles
+    asked = {map_input.goal, *map_input.items, *map_input.switches, *map_input.query_tiles}
+    own = {}
+    for x, y in points(walkable_in(tiles, map_input.terrain)):
+        room = next((n for n, box in enumerate(boxes) if box.holds(x, y)), None)
+        places = joined.places(room, x - boxes[room].x, y - boxes[room].y)
+        if places or (x, y) in asked or tiles[y + 1, x] == WALL:
+            own[x, y] = places
+    expected = facts(whole.network, {tile: whole.places(tile) for tile in own})
+    found = facts(joined.network, own)
+    # An item that no play takes is in one network only.
+    return all(found[taken] == expected[taken] for taken in found.keys() & expected.keys())
 
 
 def room_grid(seed):
+    """A level's `MapInput`, the boxes of its rooms, and the rooms of its doors."""
     random = Random(f"rooms/{seed}")
     columns, rows = random.choice([(2, 1), (3, 1), (1, 2), (1, 3), (2, 2), (3, 2)])
-    tiles = np.full((rows * HEIGHT + 1, columns * WIDTH + 1), WALL, np.uint8)
-    owner, boxes = np.full(tiles.shape, -1, np.int32), []
-    doors, door_rooms = [], []
+    apart = random.random() < 0.3
+    width, height = WIDTH + apart, HEIGHT + apart
+    tiles = np.full((rows * height + 1, columns * width + 1), WALL, np.uint8)
+    boxes, doors, door_rooms, ladders = [], [], [], []
     for room, (row, column) in enumerate(product(range(rows), range(columns))):
-        left, top = column * WIDTH, row * HEIGHT
-        boxes.append((left, top, left + WIDTH + 1, top + HEIGHT + 1))
-        inside = np.s_[top + 1 : top + HEIGHT, left + 1 : left + WIDTH]
-        owner[inside], tiles[inside] = room, _room(random)
+        left, top = column * width, row * height
+        boxes.append(RoomBox(left, top, WIDTH + 1, HEIGHT + 1))
+        tiles[top + 1 : top + HEIGHT, left + 1 : left + WIDTH] = _room(random)
         if column and random.random() < 0.9:
             bottom = top + HEIGHT - random.choice([1, 1, 1, 2, 3])
-            opening = [(left, bottom - up) for up in range(random.randint(2, 3))]
-            doors.append(_door(random, opening, EAST, len(doors)))
+            ys = range(bottom - random.randint(1, 2), bottom + 1)
+            doors.append(_door(random, [*product({left - apart, left}, ys)], EAST, len(doors)))
             door_rooms.append((room - 1, room))
         if row and random.random() < 0.8:
             first = left + random.randint(1, WIDTH - 3)
-            opening = [(first + dx, top) for dx in range(random.randint(1, 3))]
-            doors.append(_door(random, opening, SOUTH, len(doors)))
+            xs = range(first, first + random.randint(1, 3))
+            doors.append(_door(random, [*product(xs, {top - apart, top})], SOUTH, len(doors)))
             door_rooms.append((room - columns, room))
-    count = len(boxes)
+            if random.random() < 0.8:
+                ladders.append(
+                    np.s_[top - apart : top + random.randint(2, HEIGHT), random.choice(xs)]
+                )
     free = points(tiles == FLOOR)
+    for x, y in (tile for door in doors for tile in door.tiles):
+        tiles[y, x] = FLOOR
+    for ladder in ladders:
+        tiles[ladder] = list(KINDS).index("H")
     on_floor = [(x, y) for x, y in free if tiles[y + 1, x] == WALL and tiles[y - 1, x] == FLOOR]
-    for number, door in enumerate(doors, count):
-        xs, ys = zip(*door.tiles, strict=True)
-        tiles[ys, xs], owner[ys, xs] = FLOOR, number
-        boxes.append((min(xs), min(ys), max(xs) + 1, max(ys) + 1))
-    terrain = [kind for kind in KINDS.values() if not kind.spends]
-    owner[~walkable_in(tiles, terrain)] = -1
-    doors_of = [[n for n, pair in enumerate(door_rooms) if room in pair] for room in range(count)]
-    bodies = dict(random.sample(sorted(BODIES.items()), random.randint(1, 3)))
+    bodies = dict(random.sample(sorted(BODIES.items()), random.randint(0, 3)))
     has = [name for name in bodies if random.random() < 0.5]
     names = [name for name in (*bodies, "missiles", "key") if name not in has]
     start, goal, switch, *spots = random.sample(on_floor, min(len(on_floor), 3 + len(names)))
-    return MapInput(
+    perches = [(x, y) for x, y in free if tiles[y + 1, x] > FLOOR and (x, y) not in on_floor]
+    if perches and random.random() < 0.5:
+        spots.insert(0, random.choice(perches))
+    map_input = MapInput(
         tiles,
-        terrain,
+        [kind for kind in KINDS.values() if not kind.spends],
         side(bodies=bodies, **random.choice(NUMBERS)),
         start,
         goal,
@@ -92,13 +108,13 @@ def room_grid(seed):
         {switch: "red"} if random.random() < 0.3 else {},
         has,
         random.sample(free, 2),
-        rooms=RoomOutlines(count, owner, boxes, door_rooms, doors_of),
     )
+    return map_input, boxes, door_rooms
 
 
 def _room(random):
     tiles = np.full((HEIGHT - 1, WIDTH - 1), FLOOR, np.uint8)
-    for _ in range(random.randint(0, 4)):
+    for _ in range(random.choice([0, 0, 1, 2, 3, 4])):
         char = random.choice("######====HHxxMRW%T!")
         x, y, length = (
             random.randrange(WIDTH - 1),

@@ -35,6 +35,7 @@ def islands(seed, width=30):
 def exits_of(drawing, pruning, **numbers):
     nodes = build_nodes(input_of(drawing, bodies={}, **numbers), [])
     graph = MoveGraph(nodes, lambda _: False, pruning)
+    graph.add_base_moves()
     graph.explore(range(nodes.ledge_count))
     return {number: {end for end, _ in exits} for number, exits in graph.exits.items()}
 

@@ -28,6 +28,7 @@ class BodyMoves:
         self.lanes, self._swept, self._phases = sweep.lanes, sweep.phases, phases
         self._own = -1 if every_lane else sweep.lanes.filled(lanes)
         self.landings = self._merged(sweep.landings)
+        self.departures = self._merged(sweep.departures)
         self.safe_touches = self._merged(sweep.safe_touches)
         self.risky_touches = [
             each for each in sweep.risky_touches if each.lane in lanes and self._has(each.phase)

@@ -59,7 +59,11 @@ FREE = Crossing()
 
 
 class CollisionRows:
-    """A map's tiles as rows. Something happens when one of the `event_tiles` is touched."""
+    """A map's tiles as rows. Something happens when one of the `event_tiles` is touched.
+
+    If the map is part of a level, its `outlets` are the doors to the rest. A move ends as it touches
+    one. Their locks are a floor or a roof like any other, but that last step is free.
+    """
 
     def __init__(
         self,
@@ -68,6 +72,7 @@ class CollisionRows:
         doors: Sequence[OpenDoor] = (),
         event_tiles: Sequence[Point] = (),
         *,
+        outlets: Sequence[OpenDoor] = (),
         wrap: bool = False,
     ) -> None:
         self.height: int = len(tiles)
@@ -98,6 +103,8 @@ class CollisionRows:
         self._add_terrain(terrain)
         for door in (*drawn_locks(tiles, terrain), *doors):
             self._add(Feature(door=door), rows_with(door.tiles))
+        self.outlet_contacts = [self._add(Feature(door=p), rows_with(p.tiles)) for p in outlets]
+        self.outlets: Contact = sum(self.outlet_contacts)
         self.event_contacts = {
             tile: self._add(Feature(event_tile=tile), rows_with([tile]))
             for tile in dict.fromkeys(event_tiles)
@@ -141,7 +148,7 @@ class CollisionRows:
 
     def crossing(self, here: Contact, step: Direction, there: Contact) -> Crossing | None:
         """What a step needs from one contact to another, or None if it cannot be made."""
-        if not here | there:
+        if not (here | there) & ~self.outlets:
             return FREE
         if (here, step, there) not in self._crossings:
             self._crossings[here, step, there] = self._crossing(here, step, there)
@@ -167,7 +174,7 @@ class CollisionRows:
 
     def _crossing(self, here: Contact, step: Direction, there: Contact) -> Crossing | None:
         # An arrow also controls the step that leaves it.
-        involved = (there & ~here) | (here & self.arrows)
+        involved = (there & ~here & ~self.outlets) | (here & self.arrows)
         features = [self.features[i] for i in indexes(involved)]
         mask = 0
         for needs in (feature.needs_for(step) for feature in features):

@@ -6,7 +6,7 @@ assumed to be as thick as its own ceiling. The upper room may rely on that, and 
 step. A body that drops in from above may have fallen any distance, so it also gets only one step.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -112,6 +112,9 @@ class _RoomWithStubs:
         # A room is small, so it keeps more of the direct arcs between its doors.
         graph = MoveGraph(nodes, self._ends.__contains__, Pruning(wide=False))
         fixed = {number: place for place, number in enumerate(graph.add_virtual_nodes(takeoffs))}
+        graph.add_base_moves()
+        if len(nodes.item_choices) == 1 or not self._is_one_region(graph, fixed):
+            graph.add_item_moves()
         graph.explore([*range(nodes.ledge_count), *fixed])
         fixed |= {nodes.number(node): door for node, door in self._ends.items()}
         self._region_map = SideRegionMap(graph, fixed, len(takeoffs), {}, {})
@@ -119,6 +122,24 @@ class _RoomWithStubs:
             self._add_walled_trap(door, walled)
         arcs = [*self._region_map.arcs()]
         return RoomInside(self._region_map.size, arcs, range(doors), self._places, self._stands)
+
+    def _is_one_region(self, graph: MoveGraph, entrances: Iterable[int]) -> bool:
+        """Whether the base body gets to everything and back, so that no other can add anything."""
+        nodes, regions = self._nodes, {*graph.regions.values()}
+        if len(regions) != 1:
+            return False
+        [region], free = regions, graph.free_moves()
+        ledges = [*enumerate(nodes.all[: nodes.ledge_count])]
+        events = {
+            n: node for n, node in ledges if n not in graph.regions and node not in self._ends
+        }
+        left_by = {self._ends.get(node) for n, node in ledges if (region, n) in free}
+        return (
+            left_by.issuperset(range(len(self._doors)))
+            and {*nodes.collision.event_contacts.values()} <= {n.contact for n in events.values()}
+            and all((region, spot) in free for spot in (*events, *nodes.midair_touches.tiles()))
+            and all((number, region) in free for number in (*events, *entrances))
+        )
 
     def _entering(self, door: OpenDoor, stub: _DoorStub) -> Iterator[Takeoff]:
         nodes, on_foot = self._nodes, door.facing in (EAST, WEST)

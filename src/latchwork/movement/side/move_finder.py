@@ -59,10 +59,15 @@ class MoveFinder:
             self.note_touch(number, tile, None, NO_NEEDS)
 
     def add_takeoffs(self, exits: dict[int, Exits], takeoffs: Takeoffs, pruning: Pruning) -> None:
-        """Add the moves from some takeoffs. Bodies of one shape share a lane where they can."""
+        """Add the moves from some takeoffs."""
+        for number in takeoffs:
+            exits.setdefault(number, {})
+        self.add_moves(exits, self.origins(takeoffs), pruning)
+
+    def origins(self, takeoffs: Takeoffs) -> list[MoveOrigin]:
+        """Bodies of one shape share a lane where they can."""
         origins: dict[object, MoveOrigin] = {}
         for number, own in takeoffs.items():
-            exits.setdefault(number, {})
             for body, choices, y, row, phase in own:
                 ground = y - self.nodes.phases(body)[phase].drop if phase else y
                 key = number, body.shape, ground, row, phase
@@ -71,7 +76,7 @@ class MoveFinder:
                 else:
                     known = origin.bodies.get(body)
                     origin.bodies[body] = cheapest(known, choices) if known else choices
-        self.add_moves(exits, [*origins.values()], pruning)
+        return [*origins.values()]
 
     def add_moves(
         self, exits: dict[int, Exits], origins: list[MoveOrigin], pruning: Pruning
@@ -118,6 +123,17 @@ class MoveFinder:
                 yield lane, (x, y), (self.nodes.at(x, y, batch.body, phase), key_costs), choices
         if batch.sweep.walls:
             yield from self._wall_holds(batch)
+        yield from self._departures(batch)
+
+    def _departures(self, batch: SweepBatch) -> Iterator[tuple[int, Point, NodeExit, MaskChoices]]:
+        """The moves that end at an outlet."""
+        body, origins, sweep = batch
+        node_at = cache(partial(self.nodes.at_outlet, shape=body.shape))
+        for mask, rows in sweep.departures.items():
+            lanes, xs, ys = (numbers.tolist() for numbers in sweep.lanes.positions(rows))
+            for lane, x, y in zip(lanes, xs, ys, strict=True):
+                choices = also_needing(origins[lane].bodies[body], mask)
+                yield lane, (x, y), (node_at(x, y), ()), choices
 
     def _wall_holds(self, batch: SweepBatch) -> Iterator[tuple[int, Point, NodeExit, MaskChoices]]:
         """The moves that end on a wall: one for each node that they leave and stretch of wall."""

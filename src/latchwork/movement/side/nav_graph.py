@@ -1,7 +1,7 @@
 """A whole side-view map as a network for the prover."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 from msgspec import structs
@@ -11,18 +11,16 @@ from latchwork.geometry import NORTH, SOUTH, Mask, Point, points
 from latchwork.logic.expert import with_expert
 from latchwork.logic.network import Network, Step
 from latchwork.logic.prover import prove
-from latchwork.logic.requirements import parse, terms
 from latchwork.movement.map_input import MapInput
 from latchwork.movement.pickups import with_pickups
 from latchwork.movement.side.already_covered import Pruning
 from latchwork.movement.side.bodies import EXPERT, base_body
-from latchwork.movement.side.item_moves import add_item_moves
 from latchwork.movement.side.move_graph import MoveGraph
 from latchwork.movement.side.nav_nodes import Exits
 from latchwork.movement.side.portals import PortalMoves
 from latchwork.movement.side.region_map import SideRegionMap
 from latchwork.movement.side.requirement_masks import NO_NEEDS
-from latchwork.movement.side.setup import build_nodes, start_position
+from latchwork.movement.side.setup import build_nodes, needed_items, start_position
 from latchwork.movement.side.trace import Tracer
 from latchwork.movement.terrain import walkable_in
 
@@ -35,8 +33,7 @@ class SideNavGraph:
 
     def __init__(self, map_input: MapInput) -> None:
         self._input = map_input
-        needed, switches = {*_needed_items(map_input)}, map_input.switches
-        self._items = {tile: name for tile, name in map_input.items.items() if name in needed}
+        self._items, switches = needed_items(map_input), map_input.switches
         event_tiles = dict.fromkeys(
             [map_input.goal, *self._items, *switches, *map_input.portal_ends]
         )
@@ -73,8 +70,9 @@ class SideNavGraph:
         def trips(number: int) -> Exits:
             return {} if nodes.all[number].contact & goal else self._portals.exits(number)
 
-        by_room = partial(add_item_moves, self._input)
-        graph = MoveGraph(nodes, lambda node: bool(node.contact & ends), Pruning(), trips, by_room)
+        graph = MoveGraph(nodes, lambda node: bool(node.contact & ends), Pruning(), trips)
+        graph.add_base_moves()
+        graph.add_item_moves()
         end = nodes.add_virtual()
         graph.explore([end, self._start])
         for number, exits in graph.exits.items():
@@ -135,13 +133,3 @@ def _asked_about(map_input: MapInput) -> Iterator[Point]:
     for door in map_input.doors:
         if door.facing in (NORTH, SOUTH):
             yield from door.tiles
-
-
-def _needed_items(map_input: MapInput) -> Iterator[str]:
-    """The items that make a difference to where the player can go."""
-    yield from map_input.movement.with_items
-    rules = [parse(kind.needs or "") for kind in map_input.terrain]
-    rules += [needs for way in map_input.passages for needs in (way.forward, way.back)]
-    yield from (term.name for needs in rules for term in terms(needs))
-    yield from (kind.spends for kind in map_input.terrain if kind.spends)
-    yield from (way.key_cost.spends for way in map_input.passages if way.key_cost)

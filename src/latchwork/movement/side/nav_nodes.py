@@ -1,6 +1,9 @@
 """The nodes of a side-view map: the ledges and the points in mid-air where a move can end."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from itertools import chain
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +11,7 @@ import numpy as np
 from latchwork.geometry import Point
 from latchwork.logic.network import KeyCost
 from latchwork.logic.requirements import Has
-from latchwork.movement.side.bodies import BodySize, body_sizes
+from latchwork.movement.side.bodies import BodySize, Shape, body_sizes
 from latchwork.movement.side.collision_rows import CollisionRows, Contact
 from latchwork.movement.side.midair_touches import MidairTouches
 from latchwork.movement.side.phases import JUMP_START, ON_WALL, STANDING, Phases
@@ -80,6 +83,7 @@ class NavNodes:
             for body, item_sets in bodies.items()
         }
         """For each body, the sets of items that give it."""
+        self.body_items: RequirementMask = reduce(or_, chain(*self.item_choices.values()))
         self.all: list[NavNode] = []
         self._numbers: dict[NavNode, int] = {}
         size = collision.height, collision.width
@@ -103,15 +107,11 @@ class NavNodes:
             y, phase, body = space.wall_feet.item(y, x), ON_WALL, on_wall
         return self.number(NavNode(y, 1 << x, space.contact(x, y) or 0, phase, body))
 
-    def ledges_touching(self, tiles: Sequence[Point]) -> list[int]:
-        """The ledges on which the left column of some body covers one of the tiles."""
-        found = [
-            ledge_at.item(y, x)
-            for (height, _), ledge_at in self.ledge_at.items()
-            for x, top in tiles
-            for y in range(top, min(top + height, len(ledge_at)))
-        ]
-        return [ledge for ledge in found if ledge >= 0]
+    def at_outlet(self, x: int, y: int, shape: Shape) -> int:
+        """The node of a body that touches an outlet: a ledge, or else one that is on no tile."""
+        if (ledge := self.ledge_at[shape].item(y, x)) >= 0:
+            return ledge
+        return self.number(NavNode(-1, 0, self.spaces[shape].contact(x, y) or 0))
 
     def number(self, node: NavNode) -> int:
         number = self._numbers.setdefault(node, len(self.all))

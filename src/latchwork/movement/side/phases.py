@@ -1,6 +1,6 @@
 """The table of moves for one body, with its states numbered. A numbered state is a *phase*."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache, cached_property, lru_cache
 from itertools import chain
 from typing import NamedTuple
@@ -66,12 +66,17 @@ class Phases(dict[int, Phase]):
     def __init__(self, body: BodySize, springs: tuple[int, ...]) -> None:
         self.body, self._springs = body, springs
         self._table = [*chain(*MOVES.values()), *map(spring_jump, springs)]
-        self._states = {STANDING: Flight(STANDS), ON_WALL: Flight(AT_WALL)}
+        self._plain = phases(body, ()) if springs else None
+        """Springs change only the steps from the ground, so the other phases are shared."""
+        first = {STANDING: Flight(STANDS), ON_WALL: Flight(AT_WALL)}
+        self._states: dict[int, Flight] = first if self._plain is None else self._plain._states
         self.dropping = self._number(Flight(0, 0, SLACK))
         self.falling_in = self._number(Flight(FALLING_IN, 0, -1))
         self.max_drift = cache(self._max_drift)
 
     def __missing__(self, number: int) -> Phase:
+        if self._plain is not None and number != STANDING:
+            return self.setdefault(number, self._plain[number])
         state, group = self._states[number], number // _GROUP
         steps: list[PhaseStep] = []
         branches: list[PhaseStep] = []
@@ -81,19 +86,33 @@ class Phases(dict[int, Phase]):
         phase = Phase(-state.row, group, (*steps,), (*branches,), group // _LEG, state)
         return self.setdefault(number, phase)
 
-    @cached_property
-    def most_able(self) -> list[int]:
-        """Phases in the air, which together can do all that any phase can.
+    def most_able(self, best: "Phases", springs: Collection[int]) -> list[int]:
+        """Phases in the air, which together can do all that any can after one of some springs.
 
-        A longer fall is only faster, and an air jump can do no more than a jump from the ground.
+        They are taken from those of the `best` body, which flies alike and has all of its moves.
         """
+        body, found = self.body, []
+        for number in best._most_able:
+            state = best._states[number]
+            can_be = (body.dash or not state.leg.dashed) and (
+                body.wall_jump or state.apex != AT_WALL
+            )
+            if can_be and state.leg.spring in (0, *springs):
+                found.append(number)
+        self.learn(best, found)
+        return found
+
+    @cached_property
+    def _most_able(self) -> list[int]:
+        """A longer fall is only faster, and an air jump can do no more than a jump from the ground."""
 
         def onward(number: int) -> list[int]:
             after = (phase for _, phase, _ in self[number].steps + self[number].branches)
-            return [n for n in after if self[n].drop <= 1 and not self[n].state.leg.air_jumps]
+            states = ((n, self._states[n]) for n in after)
+            return [n for n, state in states if state.row >= -1 and not state.leg.air_jumps]
 
         found = sorted(reached([STANDING, self.dropping], onward), reverse=True)
-        return [*{self[number].group: number for number in found if number != STANDING}.values()]
+        return [*{number // _GROUP: number for number in found if number != STANDING}.values()]
 
     def learn(self, other: "Phases", numbers: Iterable[int]) -> None:
         """Take over some phases of a body that flies alike. Such bodies number them alike."""

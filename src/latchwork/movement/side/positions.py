@@ -47,6 +47,10 @@ class BodyPositions:
         """What the body touches at a position, or None if it does not fit there."""
         return next((contact for contact, row in self.contacts[y].items() if row >> x & 1), None)
 
+    def touching(self, features: Contact) -> Rows:
+        """The positions at which the body touches any of some features."""
+        return [sum(row for c, row in rows.items() if c & features) for rows in self.contacts]
+
     def around(self, tile: Point) -> list[Point]:
         """The positions at which the body would cover a tile, from the top right on."""
         (x, top), collision = tile, self.collision

@@ -1,110 +1,122 @@
-"""Some rooms cut out of a level, with as little of their surroundings as their moves depend on."""
+"""A room, or a few, cut out of a level: all that the moves in it depend on.
+
+The doors to the rest of the level are its *outlets*. A cut does not show what lies beyond one, and
+assumes that this changes no step on its own side. Each cut checks that for its neighbours.
+"""
 
 from collections.abc import Sequence
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
-from msgspec import structs
 
-from latchwork.geometry import NORTH, SOUTH, Mask, Point
-from latchwork.movement.map_input import MapInput, OpenDoor, RoomOutlines
-from latchwork.movement.side.bodies import BodySize, body_sizes
-from latchwork.movement.side.clearances import ABOVE
-from latchwork.movement.side.nav_nodes import NavNodes
-from latchwork.movement.side.room_moves import DoorTiles, RoomTiles
-from latchwork.movement.terrain import OUTSIDE, walkable_in
+from latchwork.geometry import EAST, NORTH, SOUTH, WEST, Direction, Point, Tiles, Transform
+from latchwork.logic.requirements import ALWAYS, NEVER, Requirement
+from latchwork.movement.map_input import OpenDoor
+from latchwork.movement.terrain import FLOOR, OUTSIDE, WALL
+
+_MIRROR = Transform(mirror=True)
 
 
-class RoomCut:
-    """`owners` are the rooms and the doors between them. The `outer` doors lead to other rooms."""
+class Outlet(NamedTuple):
+    """A door's first and last tiles, and the `side` of the room that it is in.
 
-    def __init__(
-        self, outlines: RoomOutlines, nodes: NavNodes, owners: list[int], outer: list[int]
-    ) -> None:
-        self._nodes, self._outer = nodes, outer
-        self._inner = [owner - outlines.count for owner in owners if owner >= outlines.count]
-        kept = [*owners, *(outlines.count + door for door in outer)]
-        lefts, tops, rights, bottoms = zip(*(outlines.boxes[owner] for owner in kept), strict=True)
-        self.left, self.top = max(min(lefts) - 1, 0), max(min(tops) - 1, 0)
-        self._box = np.s_[self.top : max(bottoms) + 1, self.left : max(rights) + 1]
-        is_own, is_kept = np.zeros((2, len(outlines.boxes) + 1), bool)
-        is_own[owners] = is_kept[kept] = True
-        owner = outlines.owner[self._box]
-        self._own, self._kept = is_own[owner], is_kept[owner]
+    The lock of a hatch may be a roof to a body below it, and a floor to one above. `springs` are
+    the strengths of those that may send a body through the door.
+    """
 
-    def tiles(self, map_input: MapInput, events: list[Point], queries: list[Point]) -> RoomTiles:
-        tiles, doors = map_input.tiles[self._box], map_input.doors
-        is_open = walkable_in(tiles, map_input.terrain)
-        shown, openings = self._kept | (_around(self._kept) & ~is_open), []
-        for door in (doors[number] for number in self._outer):
-            opening = self._moved(door.tiles)
-            if door.facing in (NORTH, SOUTH):
-                # A step asks about the roof two rows up, so the row over a hatch counts as hatch.
-                above = ((x, y - 1) for x, y in opening)
-                opening += tuple((x, y) for x, y in above if is_open[y, x] > self._kept[y, x])
-            for x, y in opening:
-                shown[y, x] = True
-            openings.append(DoorTiles(opening, self._springs_near(door.tiles)))
-        # The lock of an outer door in a wall changes nothing inside the room.
-        hatches = [number for number in self._outer if doors[number].facing in (NORTH, SOUTH)]
-        locked = [doors[number] for number in (*self._inner, *hatches) if doors[number].is_locked]
-        return RoomTiles(
-            np.where(shown, tiles, OUTSIDE).astype(np.uint8).tobytes(),
-            tiles.shape[1],
-            tuple(map_input.terrain),
-            tuple(openings),
-            self._moved(events),
-            tuple(structs.replace(door, tiles=self._moved(door.tiles)) for door in locked),
-            self._moved(queries),
-            tuple((body, (*items,)) for body, items in body_sizes(map_input.movement).items()),
-            map_input.movement,
+    left: int
+    top: int
+    right: int
+    bottom: int
+    side: Direction
+    is_roof: bool = False
+    is_floor: bool = False
+    springs: tuple[int, ...] = ()
+
+    def mirrored(self, width: int) -> "Outlet":
+        left, right = width - 1 - self.right, width - 1 - self.left
+        return self._replace(left=left, right=right, side=_MIRROR.direction(self.side))
+
+    def as_door(self, dx: int, dy: int) -> OpenDoor:
+        """A step asks about the roof two rows up, so the row over a ceiling's hatch counts too."""
+        columns = range(self.left + dx, self.right + dx + 1)
+        rows = range(self.top + dy - (self.side is NORTH), self.bottom + dy + 1)
+        down, up = (NEVER if blocks else ALWAYS for blocks in (self.is_floor, self.is_roof))
+        return OpenDoor([*product(columns, rows)], SOUTH, down, up)
+
+
+class InnerLock(NamedTuple):
+    """A locked door between two rooms of one cut."""
+
+    tiles: tuple[Point, ...]
+    facing: Direction
+    forward: Requirement
+    back: Requirement
+
+
+class RoomCut(NamedTuple):
+    """`tiles` has a byte for each tile of a box. An outlet may stick out of that box."""
+
+    tiles: bytes
+    width: int
+    outlets: tuple[Outlet, ...]
+    event_tiles: tuple[Point, ...] = ()
+    query_tiles: tuple[Point, ...] = ()
+    goal: Point | None = None
+    locks: tuple[InnerLock, ...] = ()
+
+    @property
+    def grid(self) -> Tiles:
+        return np.frombuffer(self.tiles, np.uint8).reshape(-1, self.width)
+
+    def mirrored(self) -> "RoomCut":
+        """Its outlets are sorted again. Terrain that points some way is not turned."""
+
+        def across(tiles: Sequence[Point]) -> tuple[Point, ...]:
+            return (*sorted((self.width - 1 - x, y) for x, y in tiles),)
+
+        return RoomCut(
+            self.grid[:, ::-1].tobytes(),
+            self.width,
+            (*sorted(outlet.mirrored(self.width) for outlet in self.outlets),),
+            across(self.event_tiles),
+            across(self.query_tiles),
+            self.goal and across([self.goal])[0],
+            tuple(
+                lock._replace(tiles=across(lock.tiles), facing=_MIRROR.direction(lock.facing))
+                for lock in self.locks
+            ),
         )
 
-    def hides_a_roof(self, door: OpenDoor) -> bool:
-        """Whether a roof beyond a door in a wall is lower than the door's, and may end a jump."""
-        reach = max(body.reach for body in self._nodes.item_choices)
-        for space, (x, y) in product(self._nodes.spaces.values(), door.tiles):
-            if door.facing not in (NORTH, SOUTH) and space.clear[ABOVE][y] >> x & 1:
-                roofs = space.fits[y] & ~space.clear[ABOVE][y] & _columns_near(x, reach)
-                inside = np.flatnonzero(self._kept[y - self.top]).tolist()
-                if roofs & ~sum(1 << (self.left + column) for column in inside):
-                    return True
-        return False
-
-    def nearest_ledge(self, tile: Point) -> int | None:
-        """The nearest ledge in the cut on which the base body stands and touches no feature."""
-        [(x, y)] = self._moved([tile])
-        ledge_at = next(iter(self._nodes.ledge_at.values()))[self._box]
-        ys, xs = np.nonzero(self._own & (ledge_at >= 0))
-        order = (abs(xs - x) + abs(ys - y)).argsort(kind="stable")
-        ledges: list[int] = ledge_at[ys[order], xs[order]].tolist()
-        return next((ledge for ledge in ledges if not self._nodes.all[ledge].contact), None)
-
-    def _moved(self, tiles: Sequence[Point]) -> tuple[Point, ...]:
-        return tuple((x - self.left, y - self.top) for x, y in tiles)
-
-    def _springs_near(self, tiles: Sequence[Point]) -> frozenset[int]:
-        """The strengths of the springs whose jumps may touch some tiles before they fall."""
-        springs, found = self._nodes.collision.springs, set()
-        plain = {BodySize(*body[:3]) for body in self._nodes.item_choices}
-        for (strength, rows), body, (x, y) in product(springs.items(), plain, tiles):
-            columns = _columns_near(x, self._nodes.phases(body).max_drift(1))
-            if any(row & columns for row in rows[max(y - 1, 0) : y + strength + body.height]):
-                found.add(strength)
-        return frozenset(found)
+    def with_outlets(self) -> tuple[Tiles, Point]:
+        """The tiles with each outlet whole and walled at its sides, and where the box is in them."""
+        grid, (height, width) = self.grid, self.grid.shape
+        dx = max([0, *(-outlet.left for outlet in self.outlets)])
+        dy = max([0, *(1 - outlet.top for outlet in self.outlets)])
+        right = max([width, *(outlet.right + 1 for outlet in self.outlets)])
+        bottom = max([height, *(outlet.bottom + 1 for outlet in self.outlets)])
+        tiles = np.full((dy + bottom, dx + right), OUTSIDE, np.uint8)
+        tiles[dy : dy + height, dx : dx + width] = grid
+        for outlet in self.outlets:
+            door, jambs = door_and_jambs(outlet, tiles, (dx, dy))
+            jambs[jambs == OUTSIDE] = WALL
+            # A ladder goes through a hatch from end to end.
+            door[:] = (
+                door[-1] if outlet.side is NORTH else door[0] if outlet.side is SOUTH else FLOOR
+            )
+            if outlet.side is NORTH:
+                over = tiles[outlet.top + dy - 1, outlet.left + dx : outlet.right + dx + 1]
+                over[over == OUTSIDE] = FLOOR
+        return tiles, (dx, dy)
 
 
-def _columns_near(x: int, distance: int) -> int:
-    width = 2 * distance + 1
-    return ((1 << width) - 1) << x >> distance
-
-
-def _around(mask: Mask) -> Mask:
-    """A mask with the eight neighbours of each of its tiles."""
-    wide = mask.copy()
-    wide[:, 1:] |= mask[:, :-1]
-    wide[:, :-1] |= mask[:, 1:]
-    found = wide.copy()
-    found[1:] |= wide[:-1]
-    found[:-1] |= wide[1:]
-    return found
+def door_and_jambs(outlet: Outlet, tiles: Tiles, corner: Point) -> tuple[Tiles, Tiles]:
+    """Views of an outlet's tiles, and of those on both sides of the way through it."""
+    left, right = outlet.left + corner[0], outlet.right + corner[0] + 1
+    top, bottom = outlet.top + corner[1], outlet.bottom + corner[1] + 1
+    if outlet.side in (EAST, WEST):
+        jambs = tiles[top - 1 : bottom + 1 : bottom - top + 1, left:right]
+    else:
+        jambs = tiles[top:bottom, left - 1 : right + 1 : right - left + 1]
+    return tiles[top:bottom, left:right], jambs

@@ -8,7 +8,7 @@ import numpy as np
 
 from latchwork.errors import Fault
 from latchwork.geometry import Point
-from latchwork.logic.requirements import parse
+from latchwork.logic.requirements import parse, terms
 from latchwork.movement.map_input import MapInput
 from latchwork.movement.side.bodies import BodySize, base_body, body_sizes
 from latchwork.movement.side.collision_rows import CollisionRows
@@ -29,6 +29,17 @@ def build_nodes(
         map_input.tiles, map_input.terrain, locked, event_tiles, wrap=map_input.movement.wrap
     )
     return NavNodes(collision, map_input.movement, query_tiles, expert=expert)
+
+
+def needed_items(map_input: MapInput) -> dict[Point, str]:
+    """The items that make a difference to where the player can go."""
+    passages, terrain = map_input.passages, map_input.terrain
+    rules = {parse(kind.needs) for kind in terrain if kind.needs}
+    rules.update(needs for way in passages for needs in (way.forward, way.back))
+    names = {term.name for needs in rules for term in terms(needs)}
+    names.update(map_input.movement.with_items, (kind.spends for kind in terrain if kind.spends))
+    names.update(way.key_cost.spends for way in passages if way.key_cost)
+    return {tile: name for tile, name in map_input.items.items() if name in names}
 
 
 def start_position(map_input: MapInput) -> tuple[Point, BodySize] | None:

@@ -30,7 +30,9 @@ _KINDS = {
 
 # The layers that a sweep reads. Each clearance is also a layer.
 FITS, GROUND, AIR = "fits", "ground", "air"
-"""Where the body fits; where it stands; and where it fits but does not stand."""
+"""Where the body fits; where it stands, outside the outlets; and where it fits but does not stand."""
+OUTLET = "outlet"
+"""Where it touches an outlet."""
 PLAIN_GROUND = "plain ground"
 """Where it stands and touches no feature."""
 EASTWARD, WESTWARD, NORTHWARD, SOUTHWARD = "east", "west", "north", "south"
@@ -56,7 +58,12 @@ class Space(BodyPositions):
         self.free: dict[Direction, Rows] = {}
         self.costly_steps: list[list[tuple[Direction, Crossing, int]]] = [[] for _ in self.fits]
         self.costly_from: Rows = [0] * len(self.fits)
-        featured = [y for y, row in enumerate(self.contacts) if any(row)]
+        self.at_outlet, self._inner_ground = [0] * len(self.fits), self.footholds
+        if collision.outlets:
+            self.at_outlet = self.touching(collision.outlets)
+            self._inner_ground = [*map(_without, self.footholds, self.at_outlet)]
+        others = ~collision.outlets
+        featured = [y for y, row in enumerate(self.contacts) if any(c & others for c in row)]
         for step in DIRECTIONS:
             self._list_steps(step, featured)
         self.clear = Clearances(self)
@@ -119,11 +126,12 @@ class Space(BodyPositions):
 
     def _layers(self, queried: Rows) -> dict[LayerKey, Rows]:
         safe = self._safe_drops() if self.has_queries else self.footholds
-        risky = [row & ~safe_row for row, safe_row in zip(queried, safe, strict=True)]
+        risky = [*map(_without, queried, safe)]
         plain = [row.get(0, 0) for row in self.contacts]
         layers: dict[LayerKey, Rows] = {
             FITS: self.fits,
-            GROUND: self.footholds,
+            GROUND: self._inner_ground,
+            OUTLET: self.at_outlet,
             AIR: [*map(xor, self.fits, self.footholds)],
             PLAIN_GROUND: [*map(and_, plain, self.footholds)],
             EASTWARD: self.free[EAST],
@@ -142,19 +150,17 @@ class Space(BodyPositions):
 
     def _safe_drops(self) -> Rows:
         """The positions from which a body in any phase can drop to the ground by free steps."""
-        safe = self.footholds.copy()
+        safe = self._inner_ground.copy()
         for y in reversed(range(self.collision.height)):
             falls = self.fits[y] & self.clear[NO_HAZARD][y] & self.free[SOUTH][y + 1]
-            safe[y] |= falls & safe[y + 1] & ~sum(self.grounds[y].values())
+            safe[y] |= falls & safe[y + 1] & ~(sum(self.grounds[y].values()) | self.at_outlet[y])
         return safe
 
     def _list_steps(self, step: Direction, featured: list[int]) -> None:
         collision, (dx, dy) = self.collision, STEP[step]
         free = self.free[step] = self.fits.copy()
         if step is SOUTH:
-            free[:] = [
-                row & ~platforms for row, platforms in zip(free, self.platforms, strict=True)
-            ]
+            free[:] = map(_without, self.fits, self.platforms)
         for y in {*featured, *(y + dy for y in featured)}:
             allowed = free[y]
             for here, row in self.contacts[y - dy].items() if allowed else ():
@@ -169,3 +175,7 @@ class Space(BodyPositions):
                             leaving = collision.slid(arrived, -dx)
                             self.costly_steps[y - dy].append((step, crossing, leaving))
                             self.costly_from[y - dy] |= leaving
+
+
+def _without(row: int, other: int) -> int:
+    return row & ~other

@@ -20,6 +20,7 @@ from latchwork.movement.side.space import (
     GROUND,
     LADDER,
     NORTHWARD,
+    OUTLET,
     SOUTHWARD,
     TOUCH_RISKY,
     TOUCH_SAFE,
@@ -85,6 +86,8 @@ class Sweep:
         self.lanes, self._space, self.phases = lanes, space, phases
         self._pruning = pruning
         self.landings: LegRows = {}
+        self.departures: LegRows = {}
+        """Where moves end because they touch an outlet."""
         self.safe_touches: LegRows = {}
         """Where the body touches a query tile, and can then land without meeting anything."""
         self.risky_touches: list[RiskyTouch] = []
@@ -92,6 +95,7 @@ class Sweep:
         self.walls: dict[int, LegRows] = {}
         """For each phase that holds a wall, where moves end in it."""
         self._pending = self._packed(starts)
+        self._starts = {front: rows.copy() for front, rows in self._pending.items()}
         self._slower: dict[object, int] = {}
         masks = set()
         while self._pending:
@@ -158,7 +162,8 @@ class Sweep:
         is_standing = todo[0] == STANDING
         moving = row[FITS if is_standing else AIR]
         safe, risky = self._touches(first, row)
-        special, unseen = row[COSTLY] | risky, wanted
+        outlets = row[OUTLET] if self._space.collision.outlets else 0
+        special, unseen = row[COSTLY] | risky | outlets, wanted
         while todo and (entry := phases[todo[0]]).group == group:
             phase = heappop(todo)
             if not (arrived := pending.pop(phase) & unseen):
@@ -166,6 +171,7 @@ class Sweep:
             unseen ^= arrived
             bits = arrived & (moving | row[LADDER] if phase == JUMP_START else moving)
             if special and arrived & special:
+                bits ^= bits & outlets & ~self._starts.get(front, {}).get(phase, 0)
                 if arrived & risky:
                     self._note_risky(front[0], phase, drop, arrived & risky)
                 if leaving := bits & row[COSTLY]:
@@ -194,8 +200,9 @@ class Sweep:
             if entry.branches and bits:
                 self._branch(front, entry, bits, todo)
         passed = wanted ^ unseen
-        if touching := passed & safe:
-            add_row(self.safe_touches.setdefault((front[0], first.state.leg), {}), drop, touching)
+        for found, where in (self.safe_touches, safe), (self.departures, outlets):
+            if touching := passed & where:
+                add_row(found.setdefault((front[0], first.state.leg), {}), drop, touching)
         if is_standing:
             return 0
         # A player who cannot stand on a hazard is still in the air, so the move also goes on.

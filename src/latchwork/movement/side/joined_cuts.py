@@ -1,0 +1,148 @@
+"""A side-view level's network, made by joining the moves of its rooms at their doors.
+
+The result is the same as for the whole map, but the work grows with the rooms and not the area.
+"""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+
+from latchwork.geometry import Point
+from latchwork.logic.expert import with_expert
+from latchwork.logic.network import Arc, Network
+from latchwork.logic.requirements import ALWAYS, NEVER, Requirement, all_of
+from latchwork.movement.map_input import MapInput
+from latchwork.movement.pickups import with_pickups
+from latchwork.movement.side.bodies import EXPERT, body_sizes
+from latchwork.movement.side.level_cuts import LevelCutter, PlacedCut, RoomBox
+from latchwork.movement.side.setup import needed_items, start_position
+
+__all__ = ["JoinedCuts", "RoomBox", "joined_cuts"]
+
+
+def joined_cuts(
+    map_input: MapInput, boxes: Sequence[RoomBox], door_rooms: Sequence[tuple[int, int]]
+) -> "JoinedCuts | None":
+    """None if the rooms' own moves may not be all that there are."""
+    if not (_can_be_cut(map_input) and (position := start_position(map_input))):
+        return None
+    items = needed_items(map_input)
+    cutter = LevelCutter(
+        map_input, boxes, door_rooms, [map_input.goal, *items, *map_input.switches]
+    )
+    if not (cuts := cutter.cuts()):
+        return None
+    (x, y), body = position
+    room = cutter.room_at((x, y))
+    cut = next(cut for cut in cuts if room in cut.rooms)
+    if (start := cut.known.standing(x - cut.x, y - cut.y, body.height)) is None:
+        return None
+    return JoinedCuts(cutter, cuts, (room, start), items)
+
+
+def _can_be_cut(map_input: MapInput) -> bool:
+    """A wide body may be in two rooms at once, and a body's item must not be lost in mid-air."""
+    movement = map_input.movement
+    if map_input.portals or any(kind.spends for kind in map_input.terrain):
+        return False
+    spent = (door.key_cost.spends for door in map_input.doors if door.key_cost)
+    is_narrow = all(body.width == 1 for body in body_sizes(movement, expert=True))
+    return is_narrow and movement.with_items.keys().isdisjoint(
+        [*map_input.switches.values(), *spent]
+    )
+
+
+class JoinedCuts:
+    """It answers as a `LevelGraph` does. Door `n` is place `n`.
+
+    The last two places are the goal, and one that stands for the rooms that have no door.
+    """
+
+    def __init__(
+        self,
+        level: LevelCutter,
+        cuts: Sequence[PlacedCut],
+        start: tuple[int, int],
+        items: Mapping[Point, str],
+    ) -> None:
+        """The `start` is a room, and a place of its cut."""
+        self._input, self._boxes, self._door_rooms = level.input, level.boxes, level.door_rooms
+        self._size = len(self._door_rooms)
+        self._joins: list[tuple[int, int]] = []
+        self._arcs: list[Arc] = []
+        self._rests = [*range(self._size)]
+        self._cuts: dict[int, tuple[PlacedCut, list[int]]] = {}
+        """For each room, its cut, and the level's number for each place of that."""
+        for cut in cuts:
+            self._add(cut)
+        events = ((room, tile) for room, tiles in level.events.items() for tile in tiles)
+        touching = {tile: self._places_at(room, *tile) for room, tile in events}
+        first, goal, given = self._cuts[start[0]][1][start[1]], self._size, self._input
+        arcs = [*self._arcs, *(Arc(place, goal) for place in touching[given.goal])]
+        network = Network(goal + 2, first, goal, self._joins, arcs, has=given.has, once=given.once)
+        self.network = with_pickups(network, touching, items, given.switches)
+        if given.movement.expert:
+            self.network = with_expert(self.network, EXPERT, self._rests)
+
+    def _add(self, cut: PlacedCut) -> None:
+        moves, first, count = cut.known.moves, self._size, len(cut.doors)
+        self._size += moves.size - count
+        self._rests += range(first, first + moves.rests - count)
+        places = [*range(first - count, self._size)]
+        locks: dict[int, Requirement] = {}
+        """For each locked door, what it takes to step into it from this cut."""
+        for (number, room), outlet in zip(cut.doors, cut.known.outlets, strict=True):
+            places[outlet], door = number, self._input.doors[number]
+            if door.is_locked:
+                locks[number] = door.forward if room == self._door_rooms[number][0] else door.back
+        arcs = [(places[arc.source], places[arc.target], arc.needs) for arc in moves.arcs]
+        for a, b in moves.joins:
+            here, there = places[a], places[b]
+            if here in locks or there in locks:
+                arcs += (here, there, ALWAYS), (there, here, ALWAYS)
+            else:
+                self._joins.append((here, there))
+        for source, target, needs in arcs:
+            if target not in locks:
+                self._arcs.append(Arc(source, target, needs))
+            elif locks[target] != NEVER:
+                key_cost = self._input.doors[target].key_cost
+                self._arcs.append(Arc(source, target, all_of(needs, locks[target]), key_cost))
+        for room in cut.rooms:
+            self._cuts[room] = cut, places
+
+    def places(self, room: int, x: int, y: int) -> Sequence[int]:
+        box = self._boxes[room]
+        return self._places_at(room, box.x + x, box.y + y)
+
+    def _places_at(self, room: int, x: int, y: int) -> list[int]:
+        if room not in self._cuts:
+            return []
+        cut, places = self._cuts[room]
+        return [*{places[place]: None for place in cut.known.places(x - cut.x, y - cut.y)}]
+
+    def lost_rooms(self, lost: frozenset[int]) -> Iterator[int]:
+        for room in range(len(self._boxes)):
+            is_whole = room in self._cuts and lost.isdisjoint(self._cuts[room][1])
+            if not is_whole and lost.issuperset(self._ledges_in(room)):
+                yield room
+
+    def lost_doors(self, lost: frozenset[int]) -> Iterator[int]:
+        for number in sorted(place for place in lost if place < len(self._door_rooms)):
+            a, b = self._door_rooms[number]
+            is_inner = self._cuts[a][0] is self._cuts[b][0]
+            tiles = self._input.doors[number].tiles if is_inner else ()
+            if all(lost.issuperset(self._places_at(a, *tile)) for tile in tiles):
+                yield number
+
+    def room_of(self, place: int) -> int | None:
+        return next((room for room in self._cuts if place in self._ledges_in(room)), None)
+
+    def _ledges_in(self, room: int) -> Collection[int]:
+        """The places at which a body stands in a room, outside its outlets."""
+        if room not in self._cuts:
+            return ()
+        (cut, places), box = self._cuts[room], self._boxes[room]
+        return {
+            places[place]
+            for place, (x, y) in cut.known.ledges()
+            if place >= len(cut.doors) and box.holds(cut.x + x, cut.y + y)
+        }
