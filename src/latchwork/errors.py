@@ -10,6 +10,8 @@ from latchwork.phrases import listing, quantity
 from latchwork.sentences import sentence
 
 _CAUSES_SHOWN, _DRAWINGS_SHOWN = 20, 4
+UNSEEN_LOCK = "mapping.unseen_lock"
+"""The code of a warning that each level repeats, since its proof may not hold in the game."""
 
 
 class Fault(Struct, frozen=True, omit_defaults=True):
@@ -161,6 +163,8 @@ class Setback(Exception):
     `room` is the one room at fault, if that is known.
     """
 
+    is_final = False
+
     def __init__(
         self,
         cause: Failure | str,
@@ -174,6 +178,11 @@ class Setback(Exception):
         self.code = cause.code if isinstance(cause, Failure) else None
         if room is None and isinstance(cause, Failure) and len(cause.rooms) == 1:
             [self.room] = cause.rooms
+
+    def final(self) -> "Setback":
+        """The same, for a step that would fail again with what it was given."""
+        self.is_final = True
+        return self
 
     @property
     def cause(self) -> str:

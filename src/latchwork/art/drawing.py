@@ -54,6 +54,8 @@ class Property(Struct, frozen=True, gc=False):
     custom_type: str = ""
 
 
+FAR_REFERENCE = "iid"
+"""The `custom_type` of a text that refers to an object of another drawing."""
 Properties = tuple[Property, ...]
 ClassDefaults = dict[tuple[str, str], Properties]
 """The default properties of each class, by its use ("tile", "object" and so on) and its name."""
@@ -195,6 +197,7 @@ class Layer(Struct, frozen=True, kw_only=True):
 
     `groups` are those that hold this layer, outermost first. `part` numbers the layers into
     which one of the designer's had to be split, for example because its tiles are stacked.
+    A game that shows its `parallax` also draws it at a `scale`.
     """
 
     name: str
@@ -204,6 +207,7 @@ class Layer(Struct, frozen=True, kw_only=True):
     opacity: float = 1
     offset: Spot = (0, 0)
     parallax: Spot = (1, 1)
+    scale: float = 1
     tint: str | None = None
     properties: Properties = ()
     groups: "tuple[Layer, ...]" = ()

@@ -12,17 +12,17 @@ from latchwork.assembly.tile_check import tile_failure
 from latchwork.assembly.whole_map import WholeMap, map_input_of_rooms
 from latchwork.assembly.wide_start import with_wide_start
 from latchwork.errors import Failure, Setback
-from latchwork.geometry import DIAGONAL_STEPS
 from latchwork.graphs import distances, neighbours
 from latchwork.kit import Held, Kit
 from latchwork.kit.room_graph.contents import RoomSpot
-from latchwork.layouts.arrangement import Arrangement, Thing
+from latchwork.layouts.arrangement import Arrangement, Link, Thing
 from latchwork.level import Door, Entity
 from latchwork.level.parts import Portal
 from latchwork.logic.expert import for_expert, skipped_locks
 from latchwork.logic.network import Step
 from latchwork.logic.prover import BUDGET, prove
 from latchwork.logic.requirements import ALWAYS, terms
+from latchwork.movement.top import steps
 
 if TYPE_CHECKING:
     from latchwork.movement.side.joined_cuts import JoinedCuts
@@ -63,7 +63,8 @@ class TileMap:
     def _graph(self) -> "LevelGraph | JoinedCuts | WholeMap":
         """The rooms' own graphs, joined, wherever they show every move."""
         arrangement, rules, movement = self.arrangement, self.kit.rules, self.kit.movement
-        if self.exact and rules.joins_by_room and not (movement.diagonal and self._doors_touch()):
+        may_touch = movement.diagonal or self.kit.has_short_rooms
+        if self.exact and rules.joins_by_room and not (may_touch and self._doors_touch()):
             return LevelGraph(arrangement, self.pickups, self.has, rules)
         map_input = map_input_of_rooms(arrangement, self.pickups, self.has, rules, self._stamped)
         if movement.view == "side" and not rules.blocks:
@@ -141,12 +142,12 @@ class TileMap:
         return sorted({self.rooms[room].template for room in rooms})
 
     def _doors_touch(self) -> bool:
-        """Whether a diagonal step leads from one door onto another. No room's graph shows that."""
+        """Whether a step leads from one door onto another. No room's regions show that."""
         owner = {tile: door.id for door in self.doors for tile in door.tiles}
         return any(
             owner.get((x + dx, y + dy), number) != number
             for (x, y), number in owner.items()
-            for dx, dy in DIAGONAL_STEPS[:2]
+            for dx, dy in steps(self.kit.movement)
         )
 
     def _proof_failure(self) -> Failure | None:
@@ -183,6 +184,15 @@ class TileMap:
         for number, lock in skipped_locks(self.graph.network, places):
             return Failure("assembly.expert_skips", self.names_of(things[number].room), lock=lock)
         return None
+
+    def with_locks(self, links: Sequence[Link]) -> "TileMap":
+        """The same tiles, with a graph in which the doors and portals have other locks."""
+        other = copy(self)
+        other.arrangement = structs.replace(self.arrangement, links=links)
+        parts = other.arrangement, self.pickups, self.has, self.kit.rules
+        is_by_room = isinstance(self.graph, LevelGraph)
+        other.graph = LevelGraph(*parts) if is_by_room else WholeMap(*parts, self._stamped)
+        return other
 
     def of_expert(self) -> "TileMap":
         """The same map, with the network of the best player."""

@@ -30,7 +30,8 @@ def map_input_of_rooms(
     links, portals = arrangement.links, []
     for number, portal in enumerate(stamped.portals, len(stamped.doors)):
         door, ends = open_door(number, links[number]), (portal.source, portal.target)
-        portals.append(OpenPortal(*ends, door.forward, door.back, door.key_cost, portal.forced))
+        is_forced = links[number].is_forced
+        portals.append(OpenPortal(*ends, door.forward, door.back, door.key_cost, is_forced))
     return MapInput(
         stamped.tiles,
         rules.legend.terrain,

@@ -21,9 +21,13 @@ MAX_MAP_SIDE = 4096
 _ENDS = {"start": "@", "goal": "G"}
 
 
-def map_subject(text: str, settings: Settings, file: str | None) -> TileSubject:
+def map_subject(
+    text: str, settings: Settings, file: str | None, has_art: bool = False
+) -> TileSubject:
     legend = Legend(settings.legend)
-    drawing = TextMap(text, legend, Source(file, 1), max_side=MAX_MAP_SIDE)
+    drawing = TextMap(
+        text, legend, Source(file, None if has_art else 1, has_art), max_side=MAX_MAP_SIDE
+    )
     held = [(tile, *meaning.holds) for tile, meaning in drawing.features() if meaning.holds]
     starts, goals = (
         [tile for tile, kind, name in held if (kind, name) == ("marker", end)] for end in _ENDS
@@ -60,7 +64,7 @@ def map_subject(text: str, settings: Settings, file: str | None) -> TileSubject:
         Target(f"the {name}" if name in _ENDS or kind == "portal" else f"the {kind} {name!r}", tile)
         for tile, kind, name in held
     ]
-    return TileSubject(map_input, targets, lambda: drawing.rows, strict=False)
+    return TileSubject(map_input, targets, lambda: drawing.rows, strict=False, key=drawing.key)
 
 
 def _end(drawing: TextMap, end: str, tiles: list[Point]) -> Iterator[Fault]:

@@ -16,7 +16,8 @@ from latchwork.level.soundness import Target, out_of_reach
 from latchwork.logic.expert import skipped_locks
 from latchwork.logic.network import Step
 from latchwork.movement import nav_graph
-from latchwork.movement.map_input import MapInput
+from latchwork.movement.map_input import MapInput, Pose
+from latchwork.movement.side import SideNavGraph
 from latchwork.movement.side.setup import start_faults
 
 MOST_FAULTS = 20
@@ -25,7 +26,10 @@ TRAIL, END = "*", "X"
 
 
 class TileSubject:
-    """`rows` draws the map. With `strict`, a target out of reach is a fault and not a warning."""
+    """`rows` draws the map, and `key` explains the letters in a part of it.
+
+    With `strict`, a target out of reach is a fault and not a warning.
+    """
 
     def __init__(
         self,
@@ -34,9 +38,10 @@ class TileSubject:
         rows: Callable[[], Sequence[str]],
         strict: bool,
         floors: tuple[FloorBox, ...] = (),
+        key: Callable[[Sequence[str]], list[str]] = lambda rows: [],
     ) -> None:
         self.scene, self._targets, self._rows, self._strict = scene, targets, rows, strict
-        self.floors = floors
+        self.floors, self._key = floors, key
         self.atlas = nav_graph(
             structs.replace(scene, query_tiles=[t.at for t in targets if not t.tiles])
         )
@@ -83,6 +88,12 @@ class TileSubject:
             {"toggle": step} if isinstance(step, str) else {"to": list(step)}
             for step in self._trace(tuple(steps))
         ]
+
+    def poses(self, steps: Sequence[Step]) -> list[Pose | str]:
+        """A play with its bodies, which decide what it touches."""
+        if isinstance(self.atlas, SideNavGraph):
+            return self.atlas.poses(steps)
+        return [step if isinstance(step, str) else Pose(step) for step in self._trace(tuple(steps))]
 
     def route(self, steps: Sequence[Step]) -> list[Point]:
         return [tile for tile in self._trace(tuple(steps)) if not isinstance(tile, str)]
@@ -161,11 +172,11 @@ class TileSubject:
                 return END
             return TRAIL if char == "." and (x, y) in trail else char
 
-        rows = (
+        rows = [
             "".join(shown(x, y, char) for x, char in enumerate(row[across], across.start))
             for y, row in enumerate(self._rows()[down], down.start)
-        )
-        return [f"     {row}".rstrip() for row in rows]
+        ]
+        return [f"     {row}".rstrip() for row in (*rows, *self._key(rows))]
 
 
 def _window(spots: Sequence[int], focus: int, most: int) -> slice:

@@ -3,31 +3,30 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
-from typing import Literal
 
 from msgspec.structs import replace
 
 from latchwork.art.collision import collision_shapes
 from latchwork.art.drawing import Drawing, Layer, Object, ValueLayer
 from latchwork.art.names import normalised, stemmed
+from latchwork.editor_import.mapping_rules import TABLES, MappingRules, MappingTable
+from latchwork.editor_import.object_fields import LOCK_KEYS, ObjectFields, is_door_like, text_of
 from latchwork.editor_import.settings import Mapping
 from latchwork.editor_import.thing_names import (
     ThingNames,
     layer_names,
     object_names,
-    same_name,
     tile_names,
 )
 from latchwork.errors import BadInput, Fault
 from latchwork.kit import Symbol
 from latchwork.kit.legend import Legend
 from latchwork.kit.symbol import BUILT_IN
+from latchwork.logic.requirements import Off, parse, terms
 from latchwork.movement.terrain import Movement
 from latchwork.phrases import NEAR, suggestion
 from latchwork.tables import read_table
 
-MappingTable = Literal["layers", "tiles", "values", "objects"]
-TABLES: tuple[MappingTable, ...] = ("layers", "tiles", "values", "objects")
 OUTSIDE, WALL, FLOOR, DOOR, START, GOAL = (BUILT_IN[char] for char in " #.+@G")
 IGNORED = Symbol()
 """Only art, with no meaning for the proof."""
@@ -58,7 +57,7 @@ _COMMON = {
 }
 _FROM_THE_SIDE = {"ground": WALL, "water": Symbol(terrain="water")}
 _LAYERS_FROM_THE_SIDE = {"floor": WALL, "platform": WALL}
-_TEXT_KEYS = ("door", "passage", "needs", "way")
+_TEXT_KEYS = ("door", "passage", "needs", "spends", "way")
 _THING_KEYS = ("item", "switch", "marker")
 """On a door these tell the game what opens it, and do not make it a thing."""
 _MOST_COMPARED = 500
@@ -66,7 +65,7 @@ _FLAG_KEYS = ("solid", "ladder", "platform", "deadly", "firm", "liquid", "lift")
 
 
 class Vocabulary:
-    """Remembers the names that it has `seen`, and the mapping's keys that it has `used`."""
+    """Mapping `rules` count before the legend's `own` names, and those before `common` ones."""
 
     def __init__(self, mapping: Mapping, legend: dict[str, Symbol], movement: Movement) -> None:
         # A built-in character that only gains details is read as ever, and gets them in the kit.
@@ -84,15 +83,16 @@ class Vocabulary:
         common = {name: symbol for names, symbol in _COMMON.items() for name in names.split()}
         common |= _FROM_THE_SIDE if self.side_view else {}
         self.common = {name: self._own_kind(symbol) for name, symbol in common.items()}
-        self.rules = {table: dict(self._rules(table)) for table in TABLES}
-        self.used: set[tuple[MappingTable, str]] = set()
-        self.seen: dict[MappingTable, dict[str, None]] = {table: {} for table in TABLES}
+        self.rules = {
+            table: MappingRules(table, getattr(mapping, table), self._symbol_of) for table in TABLES
+        }
+        self.fields = ObjectFields(mapping)
 
     def of_layer(self, drawing: Drawing, layer: Layer) -> tuple[Symbol | None, bool]:
         """What a layer, or else a group around it, stands for; and whether the mapping says so."""
         nest = layer_names(drawing, layer)
         for named in nest:
-            if symbol := self._mapped("layers", named):
+            if symbol := self.rules["layers"].meaning(named):
                 return symbol, True
         if self.side_view and (symbol := _LAYERS_FROM_THE_SIDE.get(stemmed(layer.name))):
             return symbol, False
@@ -105,7 +105,7 @@ class Vocabulary:
     def of_tile_shapes(self, drawing: Drawing, gid: int, layer: Layer) -> Symbol | None:
         """What a tile's collision shapes mean for the cells that they take up, if they count."""
         named, meant = tile_names(drawing, gid), self.of_tile(drawing, gid, layer)
-        if self._mapped("tiles", named):
+        if self.rules["tiles"].meaning(named):
             return WALL if meant == WALL else None
         return self._of_shapes(drawing, gid, layer, named, meant)
 
@@ -113,15 +113,16 @@ class Vocabulary:
         name = layer.names.get(value, "")
         names = [name] if name else []
         labels = [f"{layer.name}:{each}" for each in (*names, value)]
+        names += (own.name for own in drawing.defaults("value", f"{layer.name}:{value}"))
         return self._meaning("values", ThingNames(names, [*labels, str(value)]), drawing, layer)
 
     def of_object(self, drawing: Drawing, thing: Object, layer: Layer) -> Symbol | None:
         named = object_names(drawing, thing)
-        if symbol := self._mapped("objects", named):
-            return symbol
+        if symbol := self.rules["objects"].meaning(named):
+            return self._completed(symbol, named)
         tile = tile_names(drawing, thing.gid) if thing.gid else ThingNames(())
-        if symbol := self._mapped("objects", tile) or self._mapped("tiles", tile):
-            return symbol
+        if symbol := self.rules["objects"].meaning(tile) or self.rules["tiles"].meaning(tile):
+            return self._completed(symbol, named)
         symbol = self._meaning("objects", named, drawing, layer)
         if (
             symbol is None
@@ -158,19 +159,15 @@ class Vocabulary:
         return own.chunk if own and own.chunk else written.strip()
 
     def unused(self) -> Iterator[Fault]:
-        for table in TABLES:
-            for key in getattr(self.mapping, table):
-                if (table, normalised(key)) not in self.used:
-                    message = (
-                        f"no room has anything of this name{suggestion(key, self.seen[table])}"
-                    )
-                    yield Fault(message, warning=True, key=f"mapping.{table}.{key}")
+        for rules in self.rules.values():
+            yield from rules.unused()
         yield from self._near_misses()
 
     def _near_misses(self) -> Iterator[Fault]:
         """Unknown names that are close to a name in the legend that no room uses."""
-        seen = {normalised(name): name for table in TABLES for name in self.seen[table]}
-        unseen, mapped = self.own.keys() - seen.keys(), {key for _, key in self.used}
+        seen = {normalised(name): name for rules in self.rules.values() for name in rules.seen}
+        mapped = {key for rules in self.rules.values() for key in rules.used}
+        unseen = self.own.keys() - seen.keys()
         for key, name in islice(seen.items(), _MOST_COMPARED if unseen else 0):
             is_art = not (key in mapped or ":" in name or self._common(ThingNames([name])))
             if advice := is_art and suggestion(key, unseen, NEAR):
@@ -184,16 +181,36 @@ class Vocabulary:
         A layer that is mapped to plain wall or floor may still hold doors, ladders and the like.
         """
         of_layer, mapped = self.of_layer(drawing, layer)
-        if symbol := self._mapped(table, named):
-            return symbol
-        if mapped and of_layer not in (WALL, FLOOR):
-            return of_layer
-        own = self._by_names(named)
+        if symbol := self.rules[table].meaning(named):
+            return self._completed(symbol, named)
+        if mapped and of_layer and of_layer not in (WALL, FLOOR):
+            return self._completed(of_layer, named)
+        own, as_drawn, named = self._by_names(named), named, self.fields.read(named)
         if portal := _portal(named, own or of_layer):
             return portal
-        from_properties = self._from_properties(named, table, is_door=(own or of_layer) == DOOR)
-        own = from_properties or own
+        meant = own or of_layer
+        if any(text_of(named, key) for key in LOCK_KEYS) and not text_of(named, "way"):
+            if meant and meant.door:
+                return self._completed(meant, as_drawn)
+            if table == "objects" and is_door_like(named):
+                return self._completed(DOOR, as_drawn)
+        own = self._from_properties(named, table, is_door=meant == DOOR) or own
         return of_layer if own is None or (mapped and own in (WALL, FLOOR)) else own
+
+    def _completed(self, symbol: Symbol, named: ThingNames) -> Symbol:
+        """A door with the lock that its properties give, or a `$` with the item that they name."""
+        if not (symbol.door or symbol.marker == "item"):
+            return symbol
+        named = self.fields.read(named)
+        if not symbol.door:
+            item = text_of(named, "item")
+            return replace(symbol, marker=None, item=item) if item else symbol
+        if not any(text_of(named, key) for key in LOCK_KEYS):
+            return symbol
+        own = self._from_properties(named, "objects", is_door=True) or symbol
+        kind = own if text_of(named, "door") or text_of(named, "passage") else symbol
+        lock = {key: getattr(own, key) or getattr(symbol, key) for key in LOCK_KEYS}
+        return replace(symbol, door=kind.door, passage=kind.passage, **lock)
 
     def _by_names(self, named: ThingNames) -> Symbol | None:
         """What a thing's first known name means, unless its properties say more of that."""
@@ -219,13 +236,6 @@ class Vocabulary:
         denied = (WALL, "false") in said or (FLOOR, "true") in said
         return denied and (WALL, "true") not in said
 
-    def _mapped(self, table: MappingTable, named: ThingNames) -> Symbol | None:
-        names = [*named.names, *named.labels]
-        self.seen[table] |= dict.fromkeys(names)
-        keys = [key for key in map(normalised, names) if key in self.rules[table]]
-        self.used.update((table, key) for key in keys)
-        return self.rules[table][keys[0]] if keys else None
-
     def _common(self, named: ThingNames) -> Symbol | None:
         found = (
             known.get(form(name))
@@ -247,14 +257,18 @@ class Vocabulary:
         }
         if isinstance(chunk := given.get("chunk"), str) and chunk.strip().lower() not in _NO_NAMES:
             keys = {"chunk": self.chunk_name(chunk)}
-        elif keys.keys() & {"needs", "way"}:
-            keys = {key: keys[key] for key in ("needs", "way") if key in keys}
+        elif keys.keys() & {*LOCK_KEYS} and "way" not in keys and (is_door or "door" in keys):
+            keys = {"door": DOOR.door} | {key: keys[key] for key in _TEXT_KEYS if key in keys}
+        elif keys.keys() & {*LOCK_KEYS, "way"}:
+            keys = {key: keys[key] for key in (*LOCK_KEYS, "way") if key in keys}
             keys["terrain"] = named.names[0] if named.names else "gate"
             keys |= {key: True for key in _FLAG_KEYS if given.get(key) is True}
             if not self._is_own_terrain(str(keys["terrain"])):
                 keys["terrain"] = "gate"
         elif "passage" in keys:
             keys.setdefault("door", DOOR.door)
+        elif not (keys or is_door) and text_of(named, "mob"):
+            keys = {"marker": "mob"}
         elif not keys and given.get("walkable") is False:
             return WALL
         try:
@@ -276,22 +290,13 @@ class Vocabulary:
         bare = replace(own, marker=None, item=None, switch=None)
         return own if bare == own else bare.without_details()
 
-    def _rules(self, table: MappingTable) -> Iterator[tuple[str, Symbol]]:
-        by_name: dict[str, tuple[str, Symbol]] = {}
-        for key, value in getattr(self.mapping, table).items():
-            symbol = value
-            if isinstance(value, str):
-                symbol = self.legend.get(value) or self._common(ThingNames([value]))
-            if symbol is None:
-                advice = suggestion(value, [*self.own, *self.common])
-                message = (
-                    f"{value!r} is neither a legend character nor a name that is known{advice}"
-                )
-                raise BadInput(Fault(message, key=f"mapping.{table}.{key}"))
-            first, meant = by_name.setdefault(normalised(key), (key, symbol))
-            if meant != symbol:
-                raise BadInput(same_name(first, f"mapping.{table}.{key}"))
-            yield normalised(key), symbol
+    def _symbol_of(self, value: str, key: str) -> Symbol:
+        """What a value of the mapping means."""
+        if symbol := self.legend.get(value) or self._common(ThingNames([value])):
+            return symbol
+        advice = suggestion(value, [*self.own, *self.common])
+        message = f"{value!r} is neither a legend character nor a name that is known{advice}"
+        raise BadInput(Fault(message, key=key))
 
 
 _NO_NAMES = ("", "true", "false")
@@ -321,6 +326,7 @@ def _portal(named: ThingNames, meant: Symbol | None) -> Symbol | None:
 @lru_cache(maxsize=256)
 def _entry(keys: tuple[tuple[str, object], ...]) -> Symbol:
     symbol = read_table(dict(keys), Symbol)
-    if faults := Legend({"?": symbol}).faults:
+    switches = [term.name for term in terms(parse(symbol.needs or "")) if isinstance(term, Off)]
+    if faults := Legend({"?": symbol}, switches).faults:
         raise BadInput(*faults)
     return symbol

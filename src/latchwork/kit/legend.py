@@ -76,6 +76,7 @@ class Legend:
             for problem in symbol_faults(char, symbol, merged, self.switches):
                 self.faults.append(Fault(problem, key=f'legend."{char}"'))
                 merged[char] = BUILT_IN["."]
+        self.symbols = merged
         self.portals = {char: symbol for char, symbol in merged.items() if symbol.portal}
         self._terrain_of = _terrain_by_character(merged)
         self.terrain = _terrain_list(self._terrain_of, merged)

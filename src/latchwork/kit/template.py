@@ -12,7 +12,7 @@ from latchwork.errors import Fault
 from latchwork.geometry import Bitboard, Mask, Point, Transform, transforms
 from latchwork.kit.assumed_roll import assume_chunks
 from latchwork.kit.details import NO_DETAILS, Details
-from latchwork.kit.doors import Doorway, drawn_doors, free_doors
+from latchwork.kit.doors import Doorway, drawn_doors, free_doors, is_short
 from latchwork.kit.drawing import TextMap
 from latchwork.kit.footprint import Footprint
 from latchwork.kit.guarded_doors import doors_in_front
@@ -63,7 +63,7 @@ class Template:
         self.has_depth = self.min_depth > 0 or self.max_depth < UNLIMITED
         self.is_limited = self.min > 0 or self.max < UNLIMITED or self.apart > 1
         """Whether one use of it limits where or how often else it is used."""
-        self.required = room.doors == "required"
+        self.required = room.doors == "required" or (is_short(drawing.mask) and not rules.blocks)
         self.anywhere = room.doors == "anywhere"
         self.transforms = transforms(turn=bool(room.turn), mirror=bool(room.mirror))
         self.faults: list[Fault] = list(drawing.unknown_characters())
@@ -241,10 +241,13 @@ class OwnTiles(Struct, frozen=True):
 class Variant(RoomContents):
     """A template after it has been mirrored and turned. Some of its spots have `details`.
 
-    Once its patches are settled, it has their `roll`.
+    Once its patches are settled, it has their `roll`, and still knows its `unrolled` self.
     """
 
-    __slots__ = ("details", "footprint", "mask", "mirror", "roll", "template", "transform", "turn")
+    __slots__ = (
+        "details", "footprint", "mask", "mirror", "roll", "template", "transform", "turn",
+        "unrolled",
+    )  # fmt: skip
     _FIELDS = RoomContents._FIELDS + __slots__
 
     def __init__(self, template: Template, transform: Transform) -> None:
@@ -252,6 +255,7 @@ class Variant(RoomContents):
         self.template, self.transform = template, transform
         self.mirror, self.turn = transform
         self.roll: Roll = ()
+        self.unrolled = self
         mask, inner = transform.grid(drawing.mask), transform.grid(drawing.inner)
         self.footprint = Footprint(mask, inner, template.board, shared=rules.shared)
         self.mask: Mask | None = None if self.footprint.boxy else mask

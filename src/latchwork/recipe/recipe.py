@@ -117,6 +117,10 @@ class Recipe:
             self._overridden[key] = recipe
         return recipe
 
+    def rewritten(self, table: Table) -> "Recipe":
+        """The recipe of an edited file that still includes the same files. None is read again."""
+        return Recipe(table, origin=self.origin, kits=self._parts.kits)
+
     @cached_property
     def faults(self) -> tuple[Fault, ...]:
         """The warnings of `latchwork check`: what makes a room less useful than it looks."""
@@ -210,7 +214,8 @@ class Recipe:
     def _located(self, faults: Iterable[Fault]) -> list[Fault]:
         """Each fault once and with its file, errors first."""
         located = (fault.in_file(self._file_of(fault)) for fault in faults)
-        return sorted(dict.fromkeys(located), key=lambda fault: fault.warning)
+        shown = map(self.origin.with_relative_paths, located)
+        return sorted(dict.fromkeys(shown), key=lambda fault: fault.warning)
 
 
 def _top_key(fault: Fault) -> str:

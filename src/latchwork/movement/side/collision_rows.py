@@ -61,8 +61,8 @@ FREE = Crossing()
 class CollisionRows:
     """A map's tiles as rows. Something happens when one of the `event_tiles` is touched.
 
-    If the map is part of a level, its `outlets` are the doors to the rest. A move ends as it touches
-    one. Their locks are a floor or a roof like any other, but that last step is free.
+    If the map is part of a level, its `outlets` are the doors to the rest. A move ends as it
+    touches one. Their locks are a floor or a roof like any other, but that last step is free.
     """
 
     def __init__(

@@ -7,6 +7,7 @@ with no more items, then they alone say where the player can go.
 """
 
 from collections.abc import Iterator
+from operator import xor
 from typing import NamedTuple
 
 from latchwork.geometry import Point
@@ -66,10 +67,11 @@ class MoveParts:
         for body, best in swept_as(nodes.item_choices).items():
             able = nodes.phases(body).most_able(nodes.phases(best), springs)
             space, choices = nodes.spaces[body.shape], nodes.item_choices[body]
-            inner = [fits & ~out for fits, out in zip(space.fits, space.at_outlet, strict=True)]
-            for y, contacts in enumerate(space.contacts[:-1]):
+            within = space.touching(outlet)
+            inner = [*map(xor, space.fits, within)]
+            for y in range(nodes.collision.height):
                 near = nodes.collision.beside(inner[y]) | inner[y - 1] | inner[y + 1]
-                if row := contacts.get(outlet, 0) & near:
+                if row := within[y] & near:
                     yield from (Takeoff(body, choices, y, row, phase) for phase in able)
 
     def _follow(self, place: int, starts: list[int], entered: tuple[int, ...]) -> None:

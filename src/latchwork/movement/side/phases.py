@@ -104,7 +104,7 @@ class Phases(dict[int, Phase]):
 
     @cached_property
     def _most_able(self) -> list[int]:
-        """A longer fall is only faster, and an air jump can do no more than a jump from the ground."""
+        """A longer fall is only faster, and an air jump does no more than one from the ground."""
 
         def onward(number: int) -> list[int]:
             after = (phase for _, phase, _ in self[number].steps + self[number].branches)

@@ -90,7 +90,7 @@ class RoomCut(NamedTuple):
         )
 
     def with_outlets(self) -> tuple[Tiles, Point]:
-        """The tiles with each outlet whole and walled at its sides, and where the box is in them."""
+        """The tiles with each outlet whole and walled at its sides, and the box's corner."""
         grid, (height, width) = self.grid, self.grid.shape
         dx = max([0, *(-outlet.left for outlet in self.outlets)])
         dy = max([0, *(1 - outlet.top for outlet in self.outlets)])

@@ -30,7 +30,7 @@ _KINDS = {
 
 # The layers that a sweep reads. Each clearance is also a layer.
 FITS, GROUND, AIR = "fits", "ground", "air"
-"""Where the body fits; where it stands, outside the outlets; and where it fits but does not stand."""
+"""Where the body fits; where it stands, if not in an outlet; and where it is in the air."""
 OUTLET = "outlet"
 """Where it touches an outlet."""
 PLAIN_GROUND = "plain ground"

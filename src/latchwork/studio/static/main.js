@@ -29,7 +29,7 @@ const VIEWS = new Map(
 );
 
 const page = { sheet: null, isRecipe: true, revision: null, faults: [], attempt };
-/** The text of the current sheet, and what it and the recipe's description were asked for with. */
+/** What the current sheet and the recipe's description were asked for with. */
 const known = {};
 let control = new AbortController();
 
@@ -41,7 +41,8 @@ async function attempt(work) {
   } catch (error) {
     if (error instanceof ServerError) {
       showError(error, Boolean(page.sheet) && !viewport.view.needsNoLevel);
-      blame((page.faults = error.faults));
+      page.faults = error.faults;
+      blame(error);
     } else if (error.name !== "AbortError") throw error;
     return false;
   }
@@ -66,7 +67,7 @@ async function loadAbout(signal) {
   if (asked === known.about) return;
   const about = await ask(url("recipe"), { signal });
   known.about = asked;
-  showAbout(about, attempt);
+  showAbout(about);
   showSettings(about);
   if (page.isRecipe !== about.is_recipe) {
     page.isRecipe = about.is_recipe;
@@ -80,14 +81,15 @@ async function loadSheet(signal) {
   if (asked === known.level) return;
   const text = await ask(url("sheet"), { signal, read: (response) => response.text() });
   // Saving a file that changes nothing must not end a game or a replay.
-  if (text !== known.text || String(level) !== String(page.sheet.level)) {
-    const sheet = new Sheet(JSON.parse(text), level);
+  if (text !== page.sheet?.text || String(level) !== String(page.sheet.level)) {
+    const sheet = Object.assign(new Sheet(JSON.parse(text), level), { text });
     await sheet.loadArt();
     signal.throwIfAborted();
     viewport.camera.isUserSet &&= sheet.seed === page.sheet?.seed;
     page.sheet = sheet;
   } else await page.sheet.loadArt();
-  Object.assign(known, { level: asked, text });
+  known.level = asked;
+  page.sheet.isOutdated = false;
 }
 
 async function update() {
@@ -103,7 +105,8 @@ async function update() {
           if (!viewport.view.showsFailures || error.kind !== "out_of_budget") throw error;
         }));
     showError(null);
-    blame((page.faults = []));
+    page.faults = [];
+    blame(null);
     await viewport.view.show(page, signal);
   });
   if (signal.aborted) return;
@@ -122,6 +125,7 @@ onFreeKey((event) => viewport.view.key?.(event) || barKey(event));
 onArrival(update);
 arrange();
 watchFiles((revision) => {
+  if (page.sheet) page.sheet.isOutdated ||= revision !== page.revision;
   page.revision = revision;
   known.about = known.level = null;
   update();
