@@ -189,9 +189,7 @@ class TileMap:
         """The same tiles, with a graph in which the doors and portals have other locks."""
         other = copy(self)
         other.arrangement = structs.replace(self.arrangement, links=links)
-        parts = other.arrangement, self.pickups, self.has, self.kit.rules
-        is_by_room = isinstance(self.graph, LevelGraph)
-        other.graph = LevelGraph(*parts) if is_by_room else WholeMap(*parts, self._stamped)
+        other.graph = other._graph()
         return other
 
     def of_expert(self) -> "TileMap":

@@ -7,7 +7,7 @@ import pytest
 import latchwork
 from latchwork.errors import LatchworkError
 from latchwork.movement.side import joined_cuts as joining
-from latchwork.movement.side import known_cuts, level_cuts
+from latchwork.movement.side import level_cuts, room_moves
 from latchwork.movement.side.joined_cuts import joined_cuts
 from tests.mixed.recipes import mixed_recipe
 from tests.movement.side.room_grids import agrees_with_whole_map, room_grid
@@ -66,7 +66,7 @@ def test_mixed_recipes_agree_with_the_whole_map(levels):
 def test_a_room_is_charted_once_for_all_levels(monkeypatch):
     levels = [room_grid(seed) for seed in (2, 3, 4)]
     first = [joined_cuts(*level) for level in levels]
-    monkeypatch.setattr(known_cuts, "room_moves", None)
+    monkeypatch.setattr(room_moves, "CutSheet", None)
     again = [joined_cuts(*level) for level in levels]
     assert any(first)
     assert [a and a.network for a in again] == [a and a.network for a in first]

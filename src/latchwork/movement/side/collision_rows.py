@@ -80,21 +80,21 @@ class CollisionRows:
         self.columns: int = (1 << self.width) - 1
         self.wrap = wrap
         self._tiles = tiles
-        self.open = self._rows_of([kind.walkable for kind in terrain])
-        self.ladders = self._rows_of([k.walkable and (k.ladder or k.lift) for k in terrain])
+        self.open = self.rows_of([kind.walkable for kind in terrain])
+        self.ladders = self.rows_of([k.walkable and (k.ladder or k.lift) for k in terrain])
         """Where a body can climb, and can pass as it jumps: ladders, and the tracks of lifts."""
-        self.platforms = self._rows_of([k.platform and not (k.ladder or k.lift) for k in terrain])
-        self.liquids = self._rows_of([kind.liquid for kind in terrain])
+        self.platforms = self.rows_of([k.platform and not (k.ladder or k.lift) for k in terrain])
+        self.liquids = self.rows_of([kind.liquid for kind in terrain])
         strengths = sorted({kind.spring for kind in terrain if kind.spring})
-        springs = {n: self._rows_of([kind.spring == n for kind in terrain]) for n in strengths}
+        springs = {n: self.rows_of([kind.spring == n for kind in terrain]) for n in strengths}
         self.springs = {strength: rows for strength, rows in springs.items() if any(rows)}
-        holding = self._rows_of([*map(_holds, terrain)])
+        holding = self.rows_of([*map(_holds, terrain)])
         self.features: list[Feature] = []
         self.contacts: list[dict[Contact, int]] = [{0: row} if row else {} for row in self.open]
         """For each row, its open tiles, grouped by the features that they have."""
-        standable = self._rows_of([_has_top(kind, n) for n, kind in enumerate(terrain)])
-        self.hazards = self._rows_of([kind.is_hazard for kind in terrain])
-        self.deadly = self._rows_of([kind.deadly or n == OUTSIDE for n, kind in enumerate(terrain)])
+        standable = self.rows_of([_has_top(kind, n) for n, kind in enumerate(terrain)])
+        self.hazards = self.rows_of([kind.is_hazard for kind in terrain])
+        self.deadly = self.rows_of([kind.deadly or n == OUTSIDE for n, kind in enumerate(terrain)])
         self.footholds = [
             (standable[y + 1] & ~self.hazards[y + 1]) | holding[y] for y in range(self.height)
         ] + [0]
@@ -163,9 +163,9 @@ class CollisionRows:
         features = (self.features[i] for i in indexes(contact))
         return sum({self.requirement_bits.mask(f.needs) for f in features})
 
-    def is_on_solid_ground(self, x: int, y: int) -> bool:
-        """Whether a tile lies on solid ground, so that a body must stand there to touch it."""
-        return bool((self.footholds[y] & ~self.open[y + 1]) >> x & 1)
+    def on_solid_ground(self, y: int) -> int:
+        """The tiles of a row that lie on solid ground: a body must stand there to touch them."""
+        return self.footholds[y] & ~self.open[y + 1]
 
     def touched(self, contact: Contact) -> list[Point]:
         """The event tiles in a contact."""
@@ -193,7 +193,7 @@ class CollisionRows:
                 if present[number] and kind.walkable and (feature.way or feature.needs != ALWAYS):
                     kinds.setdefault(feature, []).append(number)
         for feature, numbers in kinds.items():
-            rows = self._rows_of([number in numbers for number in range(len(terrain))])
+            rows = self.rows_of([number in numbers for number in range(len(terrain))])
             self._add(feature, {y: row for y, row in enumerate(rows) if row})
 
     def _add(self, feature: Feature, rows: dict[int, int]) -> Contact:
@@ -216,7 +216,7 @@ class CollisionRows:
                         mask = self.survival_mask(contact)
                         supports[mask] = supports.get(mask, 0) | (row & tops)
 
-    def _rows_of(self, chosen: Sequence[bool]) -> Rows:
+    def rows_of(self, chosen: Sequence[bool]) -> Rows:
         if not any(chosen):
             return [0] * (self.height + 1)
         mask: Mask = np.array(chosen)[self._tiles]

@@ -6,12 +6,12 @@ assumed to be as thick as its own ceiling. The upper room may rely on that, and 
 step. A body that drops in from above may have fallen any distance, so it also gets only one step.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import count
 from typing import NamedTuple
 
 import numpy as np
-from msgspec import structs
 
 from latchwork.bitsets import indexes
 from latchwork.geometry import EAST, NORTH, SOUTH, WEST, Point, Tiles
@@ -20,11 +20,13 @@ from latchwork.movement.side.already_covered import Pruning
 from latchwork.movement.side.bodies import base_body, body_sizes
 from latchwork.movement.side.collision_rows import CollisionRows, rows_with
 from latchwork.movement.side.hatches import rungs
+from latchwork.movement.side.known_cuts import known_cuts
 from latchwork.movement.side.move_graph import MoveGraph
 from latchwork.movement.side.nav_nodes import NavNode, NavNodes, Takeoff
 from latchwork.movement.side.phases import STANDING
 from latchwork.movement.side.region_map import SideRegionMap
 from latchwork.movement.side.requirement_masks import NO_NEEDS
+from latchwork.movement.side.room_cut import Outlet, RoomCut
 from latchwork.movement.terrain import FLOOR, OUTSIDE, WALL, Movement, Terrain
 
 _LADDER = Terrain("rung", ladder=True)
@@ -56,35 +58,49 @@ def side_inside(
 
     A door with no tiles is known to stay shut, and its place leads nowhere.
     """
-    opened = [door for door in doors if door.tiles]
-    room = _RoomWithStubs(tiles, terrain, movement, opened, event_tiles, query_tiles, shared)
-    found = room.inside()
-    used, spare = iter(found.doors), count(found.size)
-    places = [next(used if door.tiles else spare) for door in doors]
-    return structs.replace(found, size=next(spare), doors=places)
+    known = known_cuts(_CHARTERS[shared], terrain, movement)
+    outlets = [Outlet(*min(d.tiles), *max(d.tiles), d.facing) if d.tiles else None for d in doors]
+    opened = (*sorted(filter(None, outlets)),)
+    tiles = known.alike.take(tiles)
+    if known.is_narrow:  # A tile on solid ground is known by its ledge.
+        query_tiles = [(x, y) for x, y in query_tiles if WALL not in tiles[y + 1 : y + 2, x]]
+    spots = (*sorted({*event_tiles}),), (*sorted({*query_tiles}),)
+    [found] = known.charts([RoomCut(tiles.tobytes(), tiles.shape[1], opened, *spots)])
+    inside, numbers = found.chart, found.outlets
+    spare = count(inside.size)
+    places = [numbers[opened.index(outlet)] if outlet else next(spare) for outlet in outlets]
+    return RoomInside(
+        next(spare),
+        inside.arcs,
+        places,
+        lambda tile: inside.places((found.column(tile[0]), tile[1])),
+        lambda tile: inside.stands((found.column(tile[0]), tile[1])),
+    )
+
+
+def _insides(
+    cuts: Sequence[RoomCut], terrain: Sequence[Terrain], movement: Movement, *, shared: bool
+) -> Iterator[RoomInside]:
+    return (_RoomWithStubs(cut, terrain, movement, shared).inside() for cut in cuts)
+
+
+_CHARTERS = {shared: partial(_insides, shared=shared) for shared in (False, True)}
 
 
 class _RoomWithStubs:
     """A room's tiles with a stub at each door, padded above and below to hold the stubs."""
 
     def __init__(
-        self,
-        tiles: Tiles,
-        terrain: Sequence[Terrain],
-        movement: Movement,
-        doors: Sequence[OpenDoor],
-        event_tiles: Sequence[Point],
-        query_tiles: Sequence[Point],
-        shared: bool,
+        self, cut: RoomCut, terrain: Sequence[Terrain], movement: Movement, shared: bool
     ) -> None:
+        tiles, event_tiles, query_tiles = cut.grid, cut.event_tiles, cut.query_tiles
+        doors = [OpenDoor(outlet.tiles(), outlet.side) for outlet in cut.outlets]
         self._tallest = max(body.height for body in body_sizes(movement))
         self._base, self._doors, self._shared = base_body(movement), doors, shared
         thickest = max((_thickness(d.tiles) for d in doors if d.facing is NORTH), default=0)
         self._top_padding = thickest + self._tallest + 1
         self._tiles = np.pad(tiles.astype(np.uint16), ((self._top_padding, 1), (0, 0)))
         self._terrain = terrain
-        self._moving = {number for number, kind in enumerate(terrain) if kind.gives_moves}
-        """Nothing is put in a liquid, a spring or a lift."""
         self._stubs = [self._open_door(door) for door in doors]
         # Stubs are given as doors, so that ledges are cut at them.
         cuts = [OpenDoor([*stub.beyond, *stub.opening], NORTH) for stub in self._stubs]
@@ -121,7 +137,7 @@ class _RoomWithStubs:
         for walled, door in enumerate(floor_doors, doors):
             self._add_walled_trap(door, walled)
         arcs = [*self._region_map.arcs()]
-        return RoomInside(self._region_map.size, arcs, range(doors), self._places, self._stands)
+        return RoomInside(self._region_map.size, arcs, range(doors), *self._tile_questions())
 
     def _is_one_region(self, graph: MoveGraph, entrances: Iterable[int]) -> bool:
         """Whether the base body gets to everything and back, so that no other can add anything."""
@@ -171,16 +187,23 @@ class _RoomWithStubs:
             if place != walled and (door, ()) in ways:
                 ways[walled, ()] = ways[door, ()]
 
-    def _places(self, tile: Point) -> Sequence[int]:
-        places = self._region_map.places(self._padded(tile), within=len(self._tiles))
-        return [place for place in places if place >= len(self._doors)]
+    def _tile_questions(self) -> tuple[Callable[[Point], list[int]], Callable[[Point], bool]]:
+        """`RoomInside.places` and `stands`. They must not keep this whole object alive."""
+        top, doors, height = self._top_padding, len(self._doors), len(self._tiles)
+        space, tile_places = self._nodes.spaces[self._base.shape], self._region_map.tile_places
+        collision, is_moving = space.collision, [kind.gives_moves for kind in self._terrain]
+        moving, floor = collision.rows_of([*is_moving, False]), []
+        for y in range(height):
+            covered = collision.widened(
+                space.contacts[y].get(0, 0) << (space.width - 1), space.width
+            )
+            # Nothing is put in a liquid, a spring or a lift.
+            floor.append(covered & collision.on_solid_ground(y) & ~moving[y])
 
-    def _stands(self, tile: Point) -> bool:
-        x, y = self._padded(tile)
-        space = self._nodes.spaces[self._base.shape]
-        if self._tiles.item(y, x) in self._moving or not space.collision.is_on_solid_ground(x, y):
-            return False
-        return bool(space.contacts[y].get(0, 0) & space.collision.widened(1 << x, space.width))
+        def places(tile: Point) -> list[int]:
+            return [p for p in tile_places.at((tile[0], tile[1] + top), height) if p >= doors]
+
+        return places, lambda tile: bool(floor[tile[1] + top] >> tile[0] & 1)
 
     def _padded(self, tile: Point) -> Point:
         return tile[0], tile[1] + self._top_padding

@@ -33,7 +33,9 @@ def joined_cuts(
     (x, y), body = position
     room = cutter.room_at((x, y))
     cut = next(cut for cut in cuts if room in cut.rooms)
-    if (start := cut.known.standing(x - cut.x, y - cut.y, body.height)) is None:
+    if (
+        start := cut.known.chart.standing(cut.known.column(x - cut.x), y - cut.y, body.height)
+    ) is None:
         return None
     return JoinedCuts(cutter, cuts, (room, start), items)
 
@@ -83,7 +85,7 @@ class JoinedCuts:
             self.network = with_expert(self.network, EXPERT, self._rests)
 
     def _add(self, cut: PlacedCut) -> None:
-        moves, first, count = cut.known.moves, self._size, len(cut.doors)
+        moves, first, count = cut.known.chart, self._size, len(cut.doors)
         self._size += moves.size - count
         self._rests += range(first, first + moves.rests - count)
         places = [*range(first - count, self._size)]
@@ -117,7 +119,8 @@ class JoinedCuts:
         if room not in self._cuts:
             return []
         cut, places = self._cuts[room]
-        return [*{places[place]: None for place in cut.known.places(x - cut.x, y - cut.y)}]
+        own = cut.known.chart.places(cut.known.column(x - cut.x), y - cut.y)
+        return [*{places[place]: None for place in own}]
 
     def lost_rooms(self, lost: frozenset[int]) -> Iterator[int]:
         for room in range(len(self._boxes)):
@@ -143,6 +146,9 @@ class JoinedCuts:
         (cut, places), box = self._cuts[room], self._boxes[room]
         return {
             places[place]
-            for place, (x, y) in cut.known.ledges()
-            if place >= len(cut.doors) and box.holds(cut.x + x, cut.y + y)
+            for rows in cut.known.chart.ledges.values()
+            for y, ledges in rows.items()
+            for place, columns in ledges
+            if place >= len(cut.doors)
+            and box.holds(cut.x + cut.known.column(columns.bit_length() - 1), cut.y + y)
         }

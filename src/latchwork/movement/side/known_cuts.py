@@ -1,86 +1,71 @@
-"""The moves of the cuts that have been met. A cut and its mirror image share them."""
+"""Remembers what has been worked out for each cut. A cut and its mirror image share that."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from msgspec import json
 
-from latchwork.geometry import EAST, WEST, Point
+from latchwork.geometry import EAST, WEST
+from latchwork.movement.side.bodies import body_sizes
 from latchwork.movement.side.room_cut import RoomCut
-from latchwork.movement.side.room_moves import RoomMoves, room_moves
 from latchwork.movement.terrain import Movement, Terrain, first_alike
 
-_TILES_KEPT, _TILES_FOR_A_CUT = 4_000_000, 300
+T = TypeVar("T")
+Charter = Callable[[Sequence[RoomCut], Sequence[Terrain], Movement], Iterable[T]]
+"""Works out something for each of some cuts."""
+
+_TILES_KEPT = 3_000_000
+_TILES_FOR_A_CUT = 500
+"""What a cut counts for, besides its own tiles."""
 
 
-class CutMoves(NamedTuple):
-    """A cut's `moves`, and the place of each of its `outlets` among them.
+class KnownCut(NamedTuple, Generic[T]):
+    """A cut's `chart`, and the number that each of its `outlets` has there.
 
-    If they are those of its mirror image, `last_column` is that of the cut, and else 0.
+    If that is the chart of its mirror image, `last_column` is that of the cut, and else 0.
     """
 
-    moves: RoomMoves
+    chart: T
     outlets: Sequence[int]
     last_column: int = 0
 
-    def places(self, x: int, y: int) -> list[int]:
-        """The places from which a body touches a query tile, or covers a tile as it stands."""
-        x = self.last_column - x if self.last_column else x
-        if (x, y) in self.moves.touched:
-            return self.moves.touched[x, y]
-        return [
-            place
-            for height, rows in self.moves.ledges.items()
-            for feet in range(y, y + height)
-            for place, columns in rows.get(feet, ())
-            if columns >> x & 1
-        ]
-
-    def ledges(self) -> Iterator[tuple[int, Point]]:
-        """The place of each ledge, with one of its tiles."""
-        for rows in self.moves.ledges.values():
-            for y, row in rows.items():
-                for place, columns in row:
-                    x = columns.bit_length() - 1
-                    yield place, (self.last_column - x if self.last_column else x, y)
-
-    def standing(self, x: int, y: int, height: int) -> int | None:
-        """The place of a body whose feet are on a tile, if it stands there."""
-        x = self.last_column - x if self.last_column else x
-        ledges = self.moves.ledges[height].get(y, ())
-        return next((place for place, columns in ledges if columns >> x & 1), None)
+    def column(self, x: int) -> int:
+        """From the cut's columns to the chart's, or back."""
+        return self.last_column - x if self.last_column else x
 
 
-class KnownCuts:
+class KnownCuts(Generic[T]):
     """For one legend and one player. A cut's tiles must be the first that are `alike`."""
 
-    def __init__(self, terrain: Sequence[Terrain], movement: Movement) -> None:
-        self._terrain, self._movement = terrain, movement
+    def __init__(self, charter: Charter[T], terrain: Sequence[Terrain], movement: Movement) -> None:
+        self._charter, self._terrain, self._movement = charter, terrain, movement
         self.alike = first_alike(terrain)
-        self._arrows = [n for n, kind in enumerate(terrain) if kind.way in (EAST, WEST)]
-        self._known: dict[RoomCut, CutMoves] = {}
+        self.is_narrow = all(body.width == 1 for body in body_sizes(movement, expert=True))
+        self._one_sided = [n for n, k in enumerate(terrain) if k.way in (EAST, WEST) or k.spends]
+        """Terrain whose mirror image is another, or whose lock is named by its place."""
+        self._known: dict[RoomCut, KnownCut[T]] = {}
         self._tiles = 0
 
-    def moves(self, cuts: Sequence[RoomCut]) -> list[CutMoves]:
-        """The moves of each cut. Those that are new are charted together."""
+    def charts(self, cuts: Sequence[RoomCut]) -> list[KnownCut[T]]:
+        """One for each cut. Those that are new are charted together."""
         if self._tiles > _TILES_KEPT:  # Another thread may be reading the old ones.
             self._known, self._tiles = {}, 0
         known = self._known
-        if originals := {cut: self._original(cut) for cut in cuts if cut not in known}:
-            new = [cut for cut in dict.fromkeys(originals.values()) if cut not in known]
-            for cut, moves in zip(new, room_moves(new, self._terrain, self._movement), strict=True):
-                known[cut] = CutMoves(moves, range(len(cut.outlets)))
+        originals = {cut: self._original(cut) for cut in cuts if cut not in known}
+        new = [cut for cut in dict.fromkeys(originals.values()) if cut not in known]
+        for cut, chart in zip(new, self._charter(new, self._terrain, self._movement), strict=True):
+            known[cut] = KnownCut(chart, range(len(cut.outlets)))
         for cut, original in originals.items():
             self._tiles += len(cut.tiles) + _TILES_FOR_A_CUT
             if original != cut:
                 outlets = [original.outlets.index(way.mirrored(cut.width)) for way in cut.outlets]
-                known[cut] = CutMoves(known[original].moves, outlets, cut.width - 1)
+                known[cut] = KnownCut(known[original].chart, outlets, cut.width - 1)
         return [known[cut] for cut in cuts]
 
     def _original(self, cut: RoomCut) -> RoomCut:
         """The one of a cut and its mirror image that is charted, whichever is met first."""
-        if any(number in cut.tiles for number in self._arrows):
+        if not self.is_narrow or any(number in cut.tiles for number in self._one_sided):
             return cut
         return min(cut, cut.mirrored(), key=_order)
 
@@ -89,10 +74,12 @@ def _order(cut: RoomCut) -> tuple[object, ...]:
     return cut.tiles, cut.outlets, cut.event_tiles, cut.query_tiles
 
 
-def known_cuts(terrain: Sequence[Terrain], movement: Movement) -> KnownCuts:
-    return _by_rules((*terrain,), json.encode(movement))  # A `Movement` has no hash.
+def known_cuts(charter: Charter[T], terrain: Sequence[Terrain], movement: Movement) -> KnownCuts[T]:
+    return _by_rules(charter, (*terrain,), json.encode(movement))  # A `Movement` has no hash.
 
 
 @lru_cache(maxsize=8)
-def _by_rules(terrain: tuple[Terrain, ...], movement: bytes) -> KnownCuts:
-    return KnownCuts(terrain, json.decode(movement, type=Movement))
+def _by_rules(
+    charter: Charter[Any], terrain: tuple[Terrain, ...], movement: bytes
+) -> KnownCuts[Any]:
+    return KnownCuts(charter, terrain, json.decode(movement, type=Movement))

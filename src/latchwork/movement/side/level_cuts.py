@@ -14,10 +14,10 @@ from latchwork.graphs import DisjointSets
 from latchwork.logic.requirements import ALWAYS
 from latchwork.movement.map_input import MapInput, OpenDoor
 from latchwork.movement.side.bodies import BodySize, body_sizes
-from latchwork.movement.side.known_cuts import CutMoves, known_cuts
+from latchwork.movement.side.known_cuts import KnownCut, known_cuts
 from latchwork.movement.side.phases import phases
 from latchwork.movement.side.room_cut import InnerLock, Outlet, RoomCut
-from latchwork.movement.side.room_moves import NO_OUTLET
+from latchwork.movement.side.room_moves import NO_OUTLET, RoomMoves, room_moves
 from latchwork.movement.terrain import FLOOR, OUTSIDE, WALL
 
 _MOST_ROOMS_AS_ONE = 4
@@ -54,7 +54,7 @@ class PlacedCut(NamedTuple):
     """The same for the cut of some `rooms`, once its moves are `known`."""
 
     rooms: tuple[int, ...]
-    known: CutMoves
+    known: KnownCut[RoomMoves]
     x: int
     y: int
     doors: Sequence[tuple[int, int]]
@@ -71,7 +71,7 @@ class LevelCutter:
         event_tiles: Iterable[Point],
     ) -> None:
         self.input, self.boxes, self.door_rooms = map_input, boxes, door_rooms
-        self._known = known_cuts(map_input.terrain, map_input.movement)
+        self._known = known_cuts(room_moves, map_input.terrain, map_input.movement)
         self._tiles = tiles = self._known.alike.take(map_input.tiles)
         self._bodies = body_sizes(map_input.movement, expert=True)
         self.events = self._by_room(events := {*event_tiles})
@@ -110,7 +110,7 @@ class LevelCutter:
             placed |= {cut.rooms: cut for cut in self._placed(new)}
             unfit = []
             for cut in (placed[rooms] for rooms in new):
-                if NO_OUTLET in (outlets := cut.known.moves.unfit):
+                if NO_OUTLET in (outlets := cut.known.chart.unfit):
                     return None
                 pairs = zip(cut.doors, cut.known.outlets, strict=True) if outlets else ()
                 unfit += [door for (door, _), outlet in pairs if outlet in outlets]
@@ -119,12 +119,12 @@ class LevelCutter:
 
     def _placed(self, cuttings: Mapping[tuple[int, ...], _Cutting]) -> Iterator[PlacedCut]:
         """Springs beyond the outlets matter only to a cut that is not one region."""
-        found = self._known.moves([cutting.cut for cutting in cuttings.values()])
+        found = self._known.charts([cutting.cut for cutting in cuttings.values()])
         for (rooms, (cut, x, y, doors)), known in zip(cuttings.items(), found, strict=True):
-            springs = [] if known.moves.is_one_region else [self._springs_near(n) for n, _ in doors]
+            springs = [] if known.chart.is_one_region else [self._springs_near(n) for n, _ in doors]
             if any(springs):
                 outlets = (o._replace(springs=s) for o, s in zip(cut.outlets, springs, strict=True))
-                [known] = self._known.moves([cut._replace(outlets=(*outlets,))])
+                [known] = self._known.charts([cut._replace(outlets=(*outlets,))])
             yield PlacedCut(rooms, known, x, y, doors)
 
     def _has_no_ladder(self, door: OpenDoor) -> bool:

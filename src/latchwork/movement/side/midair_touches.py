@@ -15,7 +15,8 @@ class MidairTouches:
     """
 
     def __init__(self, collision: CollisionRows, tiles: Iterable[Point], *, wide: bool) -> None:
-        self._rows = rows_with([t for t in tiles if wide or not collision.is_on_solid_ground(*t)])
+        on_ground = collision.on_solid_ground
+        self._rows = rows_with([(x, y) for x, y in tiles if wide or not on_ground(y) >> x & 1])
         self._collision = collision
 
     def __contains__(self, tile: Point) -> bool:

@@ -86,7 +86,7 @@ class SideNavGraph:
         touched_at_start = tile in self._first_tiles and tile in self._nodes.midair_touches
         if touched_at_start or tile == self._input.start:
             return [self.network.start]
-        return self._region_map.places(tile, self._jump_height) or [_UNREACHED]
+        return self._region_map.tile_places.at(tile, self._jump_height) or [_UNREACHED]
 
     @cached_property
     def _jump_height(self) -> int:

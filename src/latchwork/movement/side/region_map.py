@@ -22,6 +22,7 @@ from latchwork.movement.side.requirement_masks import (
     MaskChoices,
     RequirementMask,
 )
+from latchwork.movement.side.tile_places import TilePlaces
 
 
 class _MidairEntry(NamedTuple):
@@ -77,6 +78,7 @@ class SideRegionMap:
         self._detours: dict[tuple[int, NodeExit, MaskChoices], int] = {}
         """For an exit that needs something, the place where it touches query tiles."""
         self._note_touches()
+        self.tile_places = TilePlaces(nodes, self.place, self.touched)
 
     def new_place(self) -> int:
         self.size += 1
@@ -94,37 +96,6 @@ class SideRegionMap:
         target, key_costs = way
         needs = self._collision.requirement_bits.needs(choices)
         yield arc_through(place, target, needs, key_costs)
-
-    def places(self, tile: Point, within: int) -> list[int]:
-        """The places from which a body touches a tile.
-
-        That is known for event tiles, query tiles, and tiles that a standing body covers. Any
-        other tile counts as the ground below it, across at most `within` rows of plain air.
-        """
-        x, top = tile
-        if tile in self._nodes.midair_touches:
-            return [*self.touched.get(tile, ())]
-        if found := [*dict.fromkeys([*self.touched.get(tile, ()), *self._standing_by(tile)])]:
-            return found
-        for y in range(top, min(top + within, self._collision.height)):
-            if not self._collision.contacts[y].get(0, 0) >> x & 1:
-                break
-            if (self._collision.footholds[y] | sum(self._collision.supports[y].values())) >> x & 1:
-                return self._standing_by((x, y))
-        return []
-
-    def _standing_by(self, tile: Point) -> list[int]:
-        """The places of the ledges from which a body touches a tile."""
-        (x, top), collision = tile, self._collision
-        if not (0 <= x < collision.width and top >= 0):
-            return []
-        found = []
-        for (height, width), ledge_at in self._nodes.ledge_at.items():
-            # A ledge does not say whether the player has a wider body.
-            for dx in range(width if width <= self._nodes.base_width else 1):
-                if dx <= x or collision.wrap:
-                    found += ledge_at[top : top + height, x - dx].tolist()
-        return [*dict.fromkeys(self.place[number] for number in found if number in self.place)]
 
     def _note_touches(self) -> None:
         nodes, collision = self._nodes.all, self._collision

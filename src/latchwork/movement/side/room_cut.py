@@ -38,12 +38,14 @@ class Outlet(NamedTuple):
         left, right = width - 1 - self.right, width - 1 - self.left
         return self._replace(left=left, right=right, side=_MIRROR.direction(self.side))
 
+    def tiles(self) -> list[Point]:
+        return [*product(range(self.left, self.right + 1), range(self.top, self.bottom + 1))]
+
     def as_door(self, dx: int, dy: int) -> OpenDoor:
         """A step asks about the roof two rows up, so the row over a ceiling's hatch counts too."""
-        columns = range(self.left + dx, self.right + dx + 1)
-        rows = range(self.top + dy - (self.side is NORTH), self.bottom + dy + 1)
+        tiles = self._replace(top=self.top - (self.side is NORTH)).tiles()
         down, up = (NEVER if blocks else ALWAYS for blocks in (self.is_floor, self.is_roof))
-        return OpenDoor([*product(columns, rows)], SOUTH, down, up)
+        return OpenDoor([(x + dx, y + dy) for x, y in tiles], SOUTH, down, up)
 
 
 class InnerLock(NamedTuple):

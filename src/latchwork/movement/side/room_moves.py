@@ -41,6 +41,23 @@ class RoomMoves(Struct, frozen=True):
     touched: Mapping[Point, list[int]] = {}
     is_one_region: bool = False
 
+    def places(self, x: int, y: int) -> list[int]:
+        """The places from which a body touches a query tile, or covers a tile as it stands."""
+        if (x, y) in self.touched:
+            return self.touched[x, y]
+        return [
+            place
+            for height, rows in self.ledges.items()
+            for feet in range(y, y + height)
+            for place, columns in rows.get(feet, ())
+            if columns >> x & 1
+        ]
+
+    def standing(self, x: int, y: int, height: int) -> int | None:
+        """The place of a body whose feet are on a tile, if it stands there."""
+        ledges = self.ledges[height].get(y, ())
+        return next((place for place, columns in ledges if columns >> x & 1), None)
+
 
 def room_moves(
     cuts: Sequence[RoomCut], terrain: Sequence[Terrain], movement: Movement
