@@ -64,6 +64,7 @@ EDITS = {
         """
          [grow]
          paths = [
+        -  { role = "cold", name = "ice" },  # late
            # The long one.
         -  { role = 'wet', after = 7 },  # early
         +  { role = 'wet', after = 9 },  # early

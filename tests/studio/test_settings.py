@@ -173,6 +173,12 @@ def test_lists_tables_and_a_mask_are_edited_and_saved_in_half_a_screen(page, stu
     shows(page, latchwork.load(path).generate(1))
 
 
+def test_an_arena_offers_no_locks_or_areas(page, studio, folder):
+    (folder / "crypt.toml").write_text(f"include = ['{examples()['arena']}']\n[arena]\n")
+    visit(page, studio)
+    expect(page.locator("#controls h2")).to_have_text(["arena", "populate", "movement"])
+
+
 def test_every_control_gives_back_the_value_that_it_was_given(page, studio):
     """So an edit of one part of a list or a table never changes another."""
 

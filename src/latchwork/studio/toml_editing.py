@@ -77,15 +77,26 @@ def _change(holder: Any, key: str | int, value: Any) -> None:
 
 
 def _change_list(old: Any, new: list[Any]) -> None:
-    matcher = SequenceMatcher(None, [*map(repr, _plain(old))], [*map(repr, new)], autojunk=False)
-    for _, start, end, new_start, new_end in reversed(matcher.get_opcodes()):
-        kept = min(end - start, new_end - new_start)
-        for offset in range(kept):
-            _change(old, start + offset, new[new_start + offset])
-        for index in reversed(range(start + kept, end)):
-            del old[index]
-        for index, value in enumerate(new[new_start + kept : new_end], start + kept):
-            old.insert(index, _block(value) if isinstance(old, items.AoT) else _inline(value))
+    """An item keeps its comment, even if it is edited while others are removed."""
+    for index in sorted(_removed([*map(repr, _plain(old))], [*map(repr, new)]), reverse=True):
+        del old[index]
+    for index, value in enumerate(new):
+        if index < len(old):
+            _change(old, index, value)
+        else:
+            old.append(_block(value) if isinstance(old, items.AoT) else _inline(value))
+
+
+def _removed(old: list[str], new: list[str]) -> Iterator[int]:
+    """Where a run of items became shorter, those that are least like the new ones."""
+    for _, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
+        if (extra := (end - start) - (new_end - new_start)) > 0:
+            edited = new[new_start:new_end]
+            yield from sorted(range(start, end), key=lambda i: _likeness(old[i], edited))[:extra]
+
+
+def _likeness(text: str, others: list[str]) -> float:
+    return max((SequenceMatcher(None, text, other).ratio() for other in others), default=0)
 
 
 def _add(table: Any, key: str, value: Any) -> None:

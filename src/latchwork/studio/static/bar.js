@@ -131,7 +131,7 @@ export function barKey({ key }) {
 
 for (const button of childrenOf($("views")))
   button.onclick = () => go({ view: button.dataset.view });
-$("seed").onchange = () => go({ seed: $("seed").value.trim() || "1" });
+$("seed").onchange = () => go({ seed: ($("seed").value = $("seed").value.trim() || "1") });
 $("seed-back").onclick = () => stepSeed(-1);
 $("seed-on").onclick = () => stepSeed(1);
 $("seed-any").onclick = () => go({ seed: String(Math.floor(Math.random() * 1e6)) });
