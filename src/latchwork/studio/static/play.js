@@ -196,9 +196,10 @@ export const playView = {
   paint(context) {
     if (!progress) return sheet?.paint(context);
     avatar.advance();
-    progress.paint(context);
-    if (!avatar.isMoving && !transport.isOpen) aim.paint(context);
-    avatar.paint(context);
+    progress.paint(context, () => {
+      if (!avatar.isMoving && !transport.isOpen) aim.paint(context);
+      avatar.paint(context);
+    });
     paintMarks(context, marks);
   },
 

@@ -55,11 +55,13 @@ export class Progress {
     viewport.repaint();
   }
 
-  paint(context) {
+  /** `figures` paints what moves over the map, and is under its labels. */
+  paint(context, figures) {
     this.sheet.paint(context, {
       between: () => this.#gates.paint(context),
       gone: (sign, spot) => this.#isGone(sign, spot),
     });
+    figures();
     badges(context, this.#gates.labels());
   }
 
