@@ -96,7 +96,8 @@ function switchTheme() {
 }
 
 export function showAddress(view) {
-  $("seed").value = address.seed;
+  if ($("seed").defaultValue !== address.seed)
+    $("seed").value = $("seed").defaultValue = address.seed; // Else it may be half typed.
   press($("views"), "view", view);
 }
 
