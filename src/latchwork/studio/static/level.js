@@ -140,7 +140,8 @@ export const levelView = {
       },
     });
     badges(context, overlay.labels?.() ?? []);
-    if (sheet) paintMarks(context, citedIn(sheet.verdict.cause, ...sheet.faults.map((f) => f.message)));
+    const messages = sheet?.faults.map((fault) => fault.message) ?? [];
+    paintMarks(context, citedIn(sheet?.verdict.cause, ...messages));
   },
 
   clicked(x, y) {

@@ -77,7 +77,8 @@ async function turnIn(state) {
 
 /** Starting again is a turn like any other, so that it can be undone. */
 async function restart() {
-  if (turns.at(-1)?.made !== 0) turns.push(turns[0] ?? { ...(await turnIn(null)), news: [], made: 0 });
+  const first = turns[0] ?? { ...(await turnIn(null)), news: [], made: 0 };
+  if (turns.at(-1) !== first) turns.push(first);
   resume();
   avatar.closeUp();
 }
@@ -112,9 +113,8 @@ function act(action) {
     const { noun } = MOVES[action] ?? {};
     aim.begin(avatar.facing, noun && action);
     if (aim.target) return showAim();
-    if (!noun) return notify("No jump from here lands anywhere else", "warn");
-    const isHeld = moves.includes(action);
-    return notify(isHeld ? `No landing from here needs ${noun}` : "The player lacks that move", "warn");
+    if (noun && !moves.includes(action)) return notify("The player lacks that move", "warn");
+    return notify(`No jump from here ${noun ? `needs ${noun}` : "lands anywhere else"}`, "warn");
   }
   avatar.facing = along ?? avatar.facing;
   const choice = choices.find(({ key }) => key === action);
@@ -159,10 +159,10 @@ function takeUpGame() {
   const begun = games.filter((game) => game.turns.length > 1);
   const own = begun.find((game) => game.text === sheet.text);
   const others = begun.filter((game) => game !== own).slice(1 - KEPT_GAMES);
-  const { seed, stage, settings } = address;
+  const [{ seed, stage, settings }, level] = [address, String(sheet.level)];
   turns = own?.turns ?? [];
-  games = [...others, { text: sheet.text, level: String(sheet.level), seed, stage, settings, turns }];
-  const earlier = others.findLast((game) => game.level !== String(sheet.level));
+  games = [...others, { text: sheet.text, level, seed, stage, settings, turns }];
+  const earlier = others.findLast((game) => game.level !== level);
   Object.assign($("earlier-game"), {
     hidden: !earlier,
     textContent: `Back to your game on seed ${earlier?.seed}`,

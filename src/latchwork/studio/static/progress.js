@@ -11,6 +11,7 @@ import { badges, viewport } from "./viewport.js";
 const MOST_NEWS = 100;
 /** Tiles from a padlock to the middle of its door or portal. */
 const LOCK_REACH = 1.9;
+const LOCK_LABEL = /^(spends [^,]+)?(?:, )?(?:needs (.+))?$/;
 
 export class Progress {
   #taken;
@@ -76,7 +77,7 @@ export class Progress {
   /** An item goes when it is taken, and a padlock when it no longer stops the player. */
   #isGone({ kind, label }, spot) {
     if (kind === "thing") return this.#taken.has(String(spot));
-    const lock = kind === "lock" && /^(?=spends|needs)(spends [^,]+)?(?:, )?(?:needs (.+))?$/.exec(label);
+    const lock = kind === "lock" && LOCK_LABEL.exec(label);
     if (!lock) return false;
     const [, spends, needs] = lock;
     return (!spends || this.#isPaid(spot)) && (!needs || this.turn.met.includes(needs));
