@@ -28,13 +28,13 @@ from latchwork.art.drawing import (
     Object,
     ObjectLayer,
     Property,
-    Redrawable,
     TileLayer,
     ValueLayer,
 )
 from latchwork.art.moved_things import with_objects_moved
 from latchwork.art.names import key_words
 from latchwork.art.object_geometry import cells_under
+from latchwork.art.origins import Redrawable
 from latchwork.art.references import CHOSEN, DOOR, NOTHING, OPEN, SHUT_DOOR, SOLID, SPECIAL, RoomArt
 from latchwork.art.terrain_objects import ObjectPieces, TerrainObjects
 from latchwork.art.wall_tops import wall_tops

@@ -9,9 +9,10 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from latchwork.art.drawing import Drawing, ObjectField, ObjectMaker
+from latchwork.art.drawing import Drawing
 from latchwork.art.names import key_words, normalised
 from latchwork.art.object_models import FieldValues, ModelKind, ObjectModel
+from latchwork.art.origins import ObjectField, ObjectMaker
 from latchwork.editor_import.lock_objects import LinkedLocks, objects_of
 from latchwork.editor_import.object_classes import examples, fields_of, made
 from latchwork.editor_import.object_fields import LOCK_KEYS, NAMING_KEYS, items_of

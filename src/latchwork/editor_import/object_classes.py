@@ -8,9 +8,7 @@ from latchwork.art.doors import door_state
 from latchwork.art.drawing import (
     Drawing,
     Object,
-    ObjectField,
     ObjectLayer,
-    ObjectMaker,
     Properties,
     Property,
     Tile,
@@ -18,6 +16,7 @@ from latchwork.art.drawing import (
 )
 from latchwork.art.names import normalised
 from latchwork.art.object_models import FieldValues, ObjectModel
+from latchwork.art.origins import ObjectField, ObjectMaker
 from latchwork.art.turning import tile_as_object
 from latchwork.editor_import.lock_objects import objects_of
 from latchwork.editor_import.object_fields import FIELD_KEYS, items_of

@@ -17,16 +17,9 @@ from latchwork.art.collision import (
     solid_shapes,
 )
 from latchwork.art.doors import SEALED, door_state
-from latchwork.art.drawing import (
-    TILE_BITS,
-    Drawing,
-    Object,
-    ObjectLayer,
-    Redrawable,
-    TileLayer,
-    ValueLayer,
-)
+from latchwork.art.drawing import TILE_BITS, Drawing, Object, ObjectLayer, TileLayer, ValueLayer
 from latchwork.art.object_geometry import cells_under, standing_cell
+from latchwork.art.origins import Redrawable
 from latchwork.art.references import ENDS, DoorObjectLock, DrawnThing, ThingKind
 from latchwork.art.turning import tile_as_object
 from latchwork.editor_import.lock_objects import LinkedLocks, as_terrain, with_both_locks

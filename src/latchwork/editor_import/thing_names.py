@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from latchwork.art.drawing import Drawing, Layer, Object, Properties, Redrawable, Tile
+from latchwork.art.drawing import Drawing, Layer, Object, Properties, Tile
+from latchwork.art.origins import Redrawable
 from latchwork.errors import Fault
 
 _NAMING_PROPERTIES = ("type", "class", "kind", "terrain")

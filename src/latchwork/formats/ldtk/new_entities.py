@@ -7,8 +7,8 @@ from typing import Any
 
 from msgspec import structs
 
-from latchwork.art.drawing import ObjectField
 from latchwork.art.object_models import FieldValues
+from latchwork.art.origins import ObjectField
 from latchwork.formats.ldtk.schema import (
     Definitions,
     EntityInstance,

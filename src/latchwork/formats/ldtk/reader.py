@@ -14,6 +14,7 @@ from latchwork.art.changes import Changes
 from latchwork.art.composing import PlacedArt
 from latchwork.art.drawing import Drawing, Object, Properties, Property
 from latchwork.art.object_models import FieldValues
+from latchwork.art.origins import ObjectField
 from latchwork.art.references import RoomArt
 from latchwork.formats.ldtk.chunks import with_chunk
 from latchwork.formats.ldtk.definitions import blank_layer
@@ -134,7 +135,7 @@ class LdtkOrigin:
         """The entity that an object of the drawing was made from."""
         return self._entities[object_id - 1]
 
-    def object_classes(self) -> dict[str, list[art.ObjectField]]:
+    def object_classes(self) -> dict[str, list[ObjectField]]:
         return self.project.entities.classes
 
     def made(self, name: str, values: FieldValues) -> tuple[Object, art.ObjectLayer]:

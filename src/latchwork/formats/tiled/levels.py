@@ -18,12 +18,12 @@ from latchwork.art.drawing import (
     ObjectLayer,
     Properties,
     Property,
-    Redrawable,
     TileLayer,
     first_gids,
     next_object_id,
     plain_properties,
 )
+from latchwork.art.origins import Redrawable
 from latchwork.art.painting import built_in
 from latchwork.formats.art_paths import image_files, real_folder
 from latchwork.formats.level_art import composed_art, paint_input
