@@ -5,7 +5,8 @@ from typing import Protocol, runtime_checkable
 from msgspec import Struct
 
 from latchwork.art.changes import Changes
-from latchwork.art.drawing import Drawing, FieldValues, Object, ObjectLayer
+from latchwork.art.drawing import Drawing, Object, ObjectLayer
+from latchwork.art.object_models import FieldValues
 from latchwork.art.references import RoomArt
 from latchwork.geometry import Point
 
