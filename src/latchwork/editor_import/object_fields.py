@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from latchwork.art.drawing import Property
 from latchwork.art.names import key_words, normalised
@@ -31,14 +32,16 @@ class ObjectFields:
 
     def mapped_key(self, named: ThingNames, field: str) -> str | None:
         """The key that the mapping gives a field, as "Door.lockedWith" or else as "lockedWith"."""
+        if not self._keys:
+            return None
         field = _LIST_PART.sub("", field)
-        names = (*(f"{own}.{field}" for own in named.names), field) if self._keys else ()
+        names = *(f"{own}.{field}" for own in named.names), field
         found = [name for name in map(normalised, names) if name in self._keys]
         self.used.update(found)
         return self._keys[found[0]] if found else None
 
     def key_of(self, named: ThingNames, field: str) -> str:
-        return self.mapped_key(named, field) or normalised(_LIST_PART.sub("", field))
+        return self.mapped_key(named, field) or _own_key(field)
 
     def given(self, named: ThingNames, key: str) -> list[Property]:
         """The values of the fields that stand for a key, with those of lists one by one."""
@@ -50,7 +53,8 @@ class ObjectFields:
         kept: list[Property] = []
         names: dict[str, list[str]] = {}
         for own in named.properties:
-            key, is_mapped = self.key_of(named, own.name), self.mapped_key(named, own.name)
+            is_mapped = self.mapped_key(named, own.name)
+            key = is_mapped or _own_key(own.name)
             if key in LOCK_KEYS or (key in NAMING_KEYS and (is_mapped or own.type == "string")):
                 found = (self._names_in(item, key, bool(is_mapped)) for item in items_of(own))
                 names.setdefault(key, []).extend(name for some in found for name in some)
@@ -77,6 +81,11 @@ class ObjectFields:
                     yield re.sub(r"\w+", lambda word: self.spelt(word[0]), text)
         elif is_mapped and value.type in ("bool", "int") and value.value > 0:
             yield self.spelt(KEY if value.type == "bool" else f"{KEY}_{value.value}")
+
+
+@lru_cache(maxsize=1024)
+def _own_key(field: str) -> str:
+    return normalised(_LIST_PART.sub("", field))
 
 
 def items_of(own: Property) -> list[Property]:

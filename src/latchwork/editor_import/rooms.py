@@ -80,7 +80,7 @@ def drawn_rooms(
     _give_open_sides_doors(read, door_widths)
     legend = _entries(grids, vocabulary)
     whole = vocabulary.legend | legend
-    unseen = list(unseen_locks(drawings.values(), vocabulary))
+    unseen = list(unseen_locks(grids, vocabulary))
     models = object_models(drawings, vocabulary)
     unused = unused_properties(vocabulary, drawings.values())
     return DrawnRooms(
@@ -131,7 +131,7 @@ def drawn_map(
         lost = Fault("its start or its goal is not on floor", file=str(drawing.file))
         raise BadInput(lost, *grid.warnings)
     legend = _entries([grid], vocabulary)
-    warnings = [*grid.warnings, *unseen_locks([drawing], vocabulary)]
+    warnings = [*grid.warnings, *unseen_locks([grid], vocabulary)]
     return _text(grid, vocabulary.legend | legend), _as_written(legend), warnings
 
 

@@ -74,7 +74,9 @@ class SymbolGrid:
         """The layers of terrain whose offsets move their tiles onto other cells."""
         self.warnings: list[Fault] = []
         self.door_locks: list[DoorObjectLock] = []
-        self._links = LinkedLocks(drawing, vocabulary)
+        self.meanings: dict[int, Symbol | None] = {}
+        """What each object was read as, by its id."""
+        self.links = LinkedLocks(drawing, vocabulary)
         self._covered = 0
         self._keeps_terrain = np.zeros_like(self.blank)
         layers = [layer for layer in drawing.layers if not door_state(layer)]
@@ -152,7 +154,7 @@ class SymbolGrid:
             holding = replace(under, marker=symbol.marker, item=symbol.item, switch=symbol.switch)
             # A portal's `needs` is its own, so it cannot share an entry with gated terrain.
             self.paint([cell], symbol if symbol.portal else holding)
-            is_button = mark.object_id in self._links.buttons
+            is_button = mark.object_id in self.links.buttons
             self.placed.append(replace(_drawn_thing(mark, cell), is_button=is_button))
 
     def _floor_before(self, cells: list[Point]) -> list[Point]:
@@ -259,7 +261,7 @@ class SymbolGrid:
 
     def _read_object(self, thing: Object, layer: ObjectLayer) -> None:
         symbol = self.vocabulary.of_object(self.drawing, thing, layer)
-        symbol = self._links.symbols.get(thing.id, symbol)
+        symbol = self.meanings[thing.id] = self.links.symbols.get(thing.id, symbol)
         if symbol is None or symbol == IGNORED or (symbol.door and SEALED in thing.properties):
             return
         drawing = self.drawing

@@ -3,10 +3,11 @@
 import json
 from collections.abc import Iterable, Iterator
 
-from latchwork.art.drawing import FAR_REFERENCE, Drawing, Property
+from latchwork.art.drawing import FAR_REFERENCE, Property
 from latchwork.art.names import key_words, normalised
-from latchwork.editor_import.lock_objects import LinkedLocks, objects_of
+from latchwork.editor_import.lock_objects import objects_of
 from latchwork.editor_import.object_fields import FIELD_KEYS, is_door_like, items_of
+from latchwork.editor_import.symbol_grid import SymbolGrid
 from latchwork.editor_import.thing_names import ThingNames, object_names
 from latchwork.editor_import.vocabulary import IGNORED, Vocabulary
 from latchwork.errors import UNSEEN_LOCK, Fault
@@ -20,15 +21,14 @@ _BUTTON_WORDS = {"button", "lever", "switch", "plate"}
 _UNSET = ("", "none", "null", "false", "no", "0", "-1", "unlocked", "open")
 
 
-def unseen_locks(drawings: Iterable[Drawing], vocabulary: Vocabulary) -> Iterator[Fault]:
+def unseen_locks(grids: Iterable[SymbolGrid], vocabulary: Vocabulary) -> Iterator[Fault]:
     guess = _MappingGuess(vocabulary)
-    for drawing in drawings:
-        links = LinkedLocks(drawing, vocabulary)
-        guess.add(drawing, links)
-        for thing in links.elsewhere:
+    for grid in grids:
+        guess.add(grid)
+        for thing in grid.links.elsewhere:
             message = (
-                f"a {thing.kind or thing.name!r} in {drawing.name!r} refers to another room, so"
-                " that lock is not in the proof; join the two by the name of a `switch`"
+                f"a {thing.kind or thing.name!r} in {grid.drawing.name!r} refers to another room,"
+                " so that lock is not in the proof; join the two by the name of a `switch`"
             )
             yield Fault(message, warning=True, key="mapping", code=UNSEEN_LOCK)
     if guess.rooms:
@@ -52,16 +52,12 @@ class _MappingGuess:
         self._others: list[tuple[str, list[Property]]] = []
         """The objects that may be keys, with their fields."""
 
-    def add(self, drawing: Drawing, links: LinkedLocks) -> None:
-        vocabulary = self._vocabulary
+    def add(self, grid: SymbolGrid) -> None:
+        drawing = grid.drawing
         read = {
-            thing.id: (
-                thing.kind or named.names[0],
-                named,
-                links.symbols.get(thing.id) or vocabulary.of_object(drawing, thing, layer),
-            )
-            for thing, layer in objects_of(drawing)
-            if (named := object_names(drawing, thing)).names
+            thing.id: (thing.kind or named.names[0], named, grid.meanings[thing.id])
+            for thing, _ in objects_of(drawing)
+            if thing.id in grid.meanings and (named := object_names(drawing, thing)).names
         }
         doors = {id for id, (_, named, meant) in read.items() if _may_be_door(named, meant)}
         for id, (name, named, meant) in read.items():
