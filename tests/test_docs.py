@@ -24,3 +24,19 @@ def test_links_lead_to_files():
     ]
     assert len(links) > 20
     assert [link for link in links if not link.exists()] == []
+
+
+def test_links_lead_to_headings():
+    texts = {page: BLOCK.sub("", page.read_text("utf-8")) for page in PAGES}
+    headings = {
+        (page, re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-"))
+        for page, text in texts.items()
+        for heading in re.findall(r"^#+ (.*)", text, re.M)
+    }
+    links = {
+        ((page.parent / target).resolve() if target else page, anchor)
+        for page, text in texts.items()
+        for target, anchor in re.findall(r"\]\(([^)#:]*)#([^)]+)\)", text)
+    }
+    assert len(links) > 20
+    assert links - headings == set()
