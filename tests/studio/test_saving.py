@@ -65,6 +65,7 @@ EDITS = {
          [grow]
          paths = [
         -  { role = "cold", name = "ice" },  # late
+        +  # { role = "cold", name = "ice" },  # late
            # The long one.
         -  { role = 'wet', after = 7 },  # early
         +  { role = 'wet', after = 9 },  # early
@@ -124,6 +125,71 @@ EDITS = {
 
          # Tiles.
          [legend]
+        """,
+    ),
+    "a removed key leaves its comments": (
+        1,
+        {"grid.mask": None, "grid.never": None, "grid.special": {"shop": 1}, "area": None},
+        """
+         [grid]
+        -mask = '''
+        -#..
+        -'''  # a corner
+        +# mask = '''
+        +# #..
+        +# '''  # a corner
+        -never = [
+           # No way back.
+        -  "north",  # up
+        +  # "north",  # up
+        -]
+         [grid.special]
+         shop = 1
+        -"inn #2" = 1
+        -[[area]]  # wet
+        +# [[area]]  # wet
+         # Its rooms have this tag.
+        -name = "sea"
+        """,
+    ),
+    "areas stay among their rooms": (
+        1,
+        {"area": [{"name": "sea"}, CAVE]},
+        """
+         [[area]]
+         name = "sea"
+
+         # The sea's.
+         [room.reef]
+
+         # Dark.
+         [[area]]  # second
+         name = "cave"
+        +rooms = [3, 4]
+
+         [room.pit]
+        """,
+    ),
+    "a renamed role keeps its turn, which changes the level": (
+        1,
+        {"grid.special": {"store": 1, "vault": 1}},
+        """
+         [grid.special]
+        -shop = 1
+        +store = 1
+         vault = 1  # far
+        """,
+    ),
+    "a new role comes after one that has a header": (
+        1,
+        {"grid.special": {"shop": {"count": 2}, "vault": 1}},
+        """
+         [grid]
+         rooms = 9
+        -[grid.special.shop]
+        -count = 2  # cheap
+        +# count = 2  # cheap
+        +special = { shop = { count = 2 }, vault = 1 }
         """,
     ),
     "only the stage that is shown changes": (

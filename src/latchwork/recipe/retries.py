@@ -117,6 +117,8 @@ class Retries:
         if others := len(self.setbacks) - sum(shown.values()):
             shown["other causes"] = others
         lines = [f"seed {self._seed!r} gave no level in {self.attempts:,} attempts"]
+        if (failures := len(self.setbacks)) > self.attempts:
+            lines[0] += f" ({failures:,} tries, since an attempt repeats a step that fails)"
         lines += (f"  {times:,} × {cause}" for cause, times in shown.items())
         message = "\n".join(filter(None, [*lines, nearest.detail]))
         return OutOfBudget(message, causes, [code for (_, code), _ in counts])

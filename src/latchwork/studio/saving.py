@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from difflib import SequenceMatcher
 from pathlib import Path
+from tomllib import TOMLDecodeError
 
 from latchwork.errors import BadInput
 from latchwork.formats import EXAMPLES
@@ -28,7 +29,7 @@ def edited(spec: LevelSpec, version: str) -> bytes:
         workspace.stage(spec).check_possible()
     overrides = workspace.overrides(spec.settings)
     wanted = WrittenRecipe(file.written.edited(spec.stage, overrides))
-    with suppress(TOMLKitError, BadInput):
+    with suppress(TOMLKitError, TOMLDecodeError, BadInput):
         text = with_edits(file.text, file.written.edits(spec.stage, overrides))
         if WrittenRecipe(parse_toml(text, file.path)).table == wanted.table:
             return _encoded_like(file.content, text)

@@ -1,5 +1,6 @@
 """Changing keys in the text of a TOML file, and leaving the rest of it as it was typed."""
 
+import tomllib
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from typing import Any
@@ -8,6 +9,7 @@ import tomlkit
 from tomlkit import items
 
 from latchwork.studio.changes import KeyEdit
+from latchwork.studio.toml_lines import in_numbered_order, numbered, with_lost_comments
 
 _LONGEST_LINE = 80
 """A longer list of tables gets a line for each."""
@@ -15,16 +17,39 @@ _Lead = tuple[items.Table, str, str]
 """A table, the comments and blank lines above its header, and the header's indent."""
 
 
-def with_edits(text: str, edits: Iterable[KeyEdit]) -> str:
+def with_edits(old: str, edits: Iterable[KeyEdit]) -> str:
+    missing_end = "" if old.endswith("\n") else "\n"
+    text = numbered(old + missing_end)
     for path, value in edits:
+        text = _with_edit(text, path, value)
         # A table of dotted keys goes with its last key. The second time puts it back, empty.
-        for _ in range(2 if value is None else 1):
-            # tomlkit's view of a table that is written in several places goes stale after an edit.
-            document = tomlkit.parse(text)
-            leads = _detached_leads(document)
-            _edit(document, list(path), value)
-            text = _with_leads(document, leads)
-    return text
+        if value is None:
+            text = _with_edit(text, path, None)
+        # The order of a table's names can change a level. Where it was lost, all is written anew.
+        elif _in_order(_value_at(in_numbered_order(text), path)) != _in_order(value):
+            text = _with_edit(_with_edit(text, path, None), path, value)
+    return with_lost_comments(old + missing_end, in_numbered_order(text)).removesuffix(missing_end)
+
+
+def _with_edit(text: str, path: Iterable[str | int], value: Any) -> str:
+    # tomlkit's view of a table that is written in several places goes stale after an edit.
+    document = tomlkit.parse(text)
+    leads = _detached_leads(document)
+    _edit(document, list(path), value)
+    return _with_leads(document, leads)
+
+
+def _value_at(text: str, path: Iterable[str | int]) -> Any:
+    found: Any = tomllib.loads(text)
+    for key in path:
+        found = found[key if isinstance(key, int) else _spelt(found, key)]
+    return found
+
+
+def _in_order(value: Any) -> Any:
+    if isinstance(value, dict):
+        return [(key, _in_order(item)) for key, item in value.items()]
+    return [*map(_in_order, value)] if isinstance(value, list) else value
 
 
 def _edit(holder: Any, path: list[Any], value: Any) -> None:
@@ -56,15 +81,16 @@ def _change(holder: Any, key: str | int, value: Any) -> None:
     old = holder[key]
     if _plain(old) == value:
         return
-    if (
-        isinstance(old, items.InlineTable)
-        and isinstance(value, dict)
-        and old.keys() != value.keys()
-    ):
+    if isinstance(old, items.InlineTable) and isinstance(value, dict) and [*old] != [*value]:
         holder[key] = _inline(value)  # tomlkit would space the new keys badly.
     elif isinstance(old, dict) and isinstance(value, dict) and value:
+        follows_new = False
         for name, item in value.items():
-            (_change if name in holder[key] else _add)(holder[key], name, item)
+            is_new = name not in holder[key]
+            (_add if is_new else _change)(holder[key], name, item)
+            if follows_new and not is_new and not _has_own_lines(holder[key][name]):
+                holder[key][name] = holder[key].pop(name)  # A new name goes last.
+            follows_new |= is_new
         for name in [name for name in holder[key] if name not in value]:
             del holder[key][name]
     elif isinstance(old, list) and isinstance(value, list) and _plain(old) and value:
