@@ -2,7 +2,7 @@
 
 import os
 import sys
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from importlib.util import find_spec
 
 import click
@@ -28,9 +28,8 @@ def studio(name: str, port: int | None, legend: str | None, browser: bool) -> No
     """See, replay and play levels while their files are edited."""
     if not all(map(find_spec, _EXTRA)):
         raise BadInput('the studio needs its extra: pip install "latchwork[studio]"')
-    import webbrowser
-
     from latchwork.formats import find_recipe
+    from latchwork.studio.launching import opened_in_browser
     from latchwork.studio.server import HOST, Server, Studio, listen
     from latchwork.studio.workspace import OpenedFile
 
@@ -42,6 +41,5 @@ def studio(name: str, port: int | None, legend: str | None, browser: bool) -> No
         # A browser sends the part after the `#` to no server, so it gets into no log.
         url = f"http://{HOST}:{listener.getsockname()[1]}/#token={application.token.text}"
         print(f"The studio for {source.path.name} is at {url} (Ctrl+C ends it)", flush=True)
-        if browser and sys.stdout.isatty():
-            webbrowser.open(url)
-        Server(application).run([listener])
+        with opened_in_browser(url) if browser and sys.stdout.isatty() else nullcontext():
+            Server(application).run([listener])
