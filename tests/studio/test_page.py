@@ -29,6 +29,17 @@ def picture(page):
     return page.locator("#map").evaluate("(canvas) => canvas.toDataURL()")
 
 
+def colour_at(page, x, y):
+    """The red, green and blue at a point of the map, in tiles."""
+    picture(page)
+    script = """async (at) => {
+      const { camera } = (await import("/static/viewport.js")).viewport;
+      const pixel = camera.element.getContext("2d").getImageData(...camera.toScreen(...at), 1, 1);
+      return [...pixel.data].slice(0, 3);
+    }"""
+    return page.evaluate(script, [x, y])
+
+
 def point_at(page, entity):
     """Move the mouse to an entity's tile."""
     x, y = page.evaluate(
@@ -124,6 +135,8 @@ def test_the_map_and_the_plan_select_each_other_and_each_overlay_draws(page, stu
         page.get_by_role("button", name=overlay).click()
         settle(page)
         seen.append(picture(page))
+        if overlay == "Opening order":  # Each of the two keys lies behind the door before it.
+            expect(page.locator("#overlay-key")).to_contain_text("Rounds")
     for key in ("+", "ArrowLeft"):
         page.keyboard.press(key)
         seen.append(picture(page))

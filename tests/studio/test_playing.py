@@ -7,15 +7,26 @@ from playwright.sync_api import expect
 
 import latchwork
 from latchwork.studio.workspace import LoadedLevel
+from tests.kits import CROSS
 from tests.studio.pilot import winning_choices
 from tests.studio.serving import TRAP, serving
-from tests.studio.test_page import picture, settle, visit
+from tests.studio.test_page import colour_at, settle, visit
 from tests.studio.test_play import CAT, LEGEND, MOVEMENTS
 from tests.towers import tower
 
 ARROWS = {"up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight"}
 KEYS = ARROWS | {"flip": "f", "enter": "Enter"}
 MOVE_KEYS = {"air_jump": "j", "wall_jump": "k", "dash": "l"}
+LOCKED = f"""
+    [graph]
+    [plan]
+    start = "s"
+    goal = "g"
+    nodes = ["s", {{ id = "a", gives = ["bow"] }}, "g"]
+    edges = [{{ between = ["s", "a"] }}, {{ between = ["s", "g"], needs = "bow" }}]
+    [room.cross]
+    map = '''{CROSS}'''
+"""
 
 
 @pytest.fixture(scope="module")
@@ -39,17 +50,6 @@ def play(page, _map_studio):
         return folder / "map.txt"
 
     return play
-
-
-def colour_at(page, x, y):
-    """The red, green and blue at a point of the map, in tiles."""
-    picture(page)
-    script = """async (at) => {
-      const { camera } = (await import("/static/viewport.js")).viewport;
-      const pixel = camera.element.getContext("2d").getImageData(...camera.toScreen(...at), 1, 1);
-      return [...pixel.data].slice(0, 3);
-    }"""
-    return page.evaluate(script, [x, y])
 
 
 def is_marked(page, x, y):
@@ -150,6 +150,22 @@ def test_a_flipped_switch_opens_one_gate_and_shuts_the_other_on_the_map(page, pl
     page.keyboard.press("f")
     expect(page.locator("#held")).to_have_text("red is on")
     assert open_gates() == [4]
+
+
+def test_a_padlock_goes_when_its_item_is_picked_up(page, studio, folder):
+    (folder / "crypt.toml").write_text(LOCKED)
+    level = latchwork.load(folder / "crypt.toml").generate(1)
+    [door] = [door for door in level.doors if "bow" in str(door.forward)]
+    [(x, y)] = door.tiles
+    visit(page, studio, "?view=play")
+    page.get_by_role("button", name="Winning play").click()
+    expect(page.locator("#transport")).to_be_visible()
+    page.keyboard.press("Home")
+    padlock = colour_at(page, x + 0.5, y + 0.5)
+    while "bow" not in page.locator("#held").inner_text():
+        assert colour_at(page, x + 0.5, y + 0.5) == padlock
+        page.keyboard.press("ArrowRight")
+    assert colour_at(page, x + 0.5, y + 0.5) != padlock
 
 
 def test_side_view_marks_what_blocks_a_move_and_shows_a_move_once_it_is_held(page, play):

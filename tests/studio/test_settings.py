@@ -57,6 +57,36 @@ def test_the_printed_address_saves_the_level_on_the_screen_and_a_link_does_not(
     expect(box(page, "core rooms")).to_have_value("35")
 
 
+def test_a_file_that_changed_since_the_page_showed_it_is_not_saved_over(page, studio, folder):
+    path = folder / "crypt.toml"
+    one_event = {"content_type": "text/event-stream", "body": "retry: 600000\ndata: 1\n\n"}
+    page.route("**/api/events", lambda route: route.fulfill(**one_event))
+    visit(page, studio, f"?set=grow.compactness=#token={studio.token}")
+    path.write_text(mine := path.read_text() + "# Mine.\n")
+    press(page, "Save to recipe")
+    expect(page.locator("#change-note")).to_contain_text("The file has changed meanwhile")
+    assert path.read_text() == mine
+    page.reload()
+    settle(page)
+    saved(page, path)
+    assert path.read_text() == mine.replace("compactness = 0.7", "# compactness = 0.7")
+
+
+def test_half_typed_text_outlives_a_reload_in_the_seed_and_in_a_new_row(page, studio):
+    visit(page, studio, "?set=grow.core_rooms=9&set=grow.paths=")
+    page.locator("#seed").fill("mo")
+    page.reload()
+    expect(page.locator("#seed")).to_be_focused()
+    page.keyboard.type("on\n")
+    expect(page).to_have_url(re.compile("seed=moon"))
+    press(page, "Add to paths")
+    page.keyboard.type("flo")
+    page.reload()
+    expect(box(page, "paths 1 role")).to_be_focused()
+    page.keyboard.type("oded\n")
+    expect(page.locator("#changed")).to_contain_text('grow.paths = [{ role = "flooded" }]')
+
+
 def test_copied_text_gives_the_level_of_a_later_stage(page, studio, folder):
     path = folder / "crypt.toml"
     path.write_text(old := path.read_text() + "[[stage]]\n[[stage]]\ngrow.core_rooms = 20\n")
@@ -66,7 +96,7 @@ def test_copied_text_gives_the_level_of_a_later_stage(page, studio, folder):
     enter(page, "core rooms", "35")
     expect(page.locator("#save")).to_have_text("Save to stage 2")
     press(page, "Copy recipe")
-    expect(page.locator("#change-note")).to_contain_text("in place of all the text of crypt.toml")
+    expect(page.locator("#change-note")).to_contain_text("Replace all the text of crypt.toml")
     assert path.read_text() == old
     path.write_text(page.evaluate("navigator.clipboard.readText()"))
     expect(page.locator("#unsaved")).to_be_hidden()

@@ -11,7 +11,7 @@ from latchwork.studio.workspace import LevelSpec, OpenedFile
 from tests import tiled_files
 from tests.kits import CROSS, box
 from tests.studio.serving import LEGEND, TRAP
-from tests.studio.test_page import picture, point_at, settle, visit
+from tests.studio.test_page import colour_at, picture, point_at, settle, visit
 
 ROOM = f"[room.cross]\nmap = '''{CROSS}'''\n"
 GROWN = f"[grow]\ncore_rooms = 6\n{ROOM}"
@@ -154,8 +154,8 @@ def test_a_selection_stays_with_its_room_or_ends(page, show):
     expect(page.locator(".node.selected")).to_have_count(0)
 
 
-def test_a_card_of_other_settings_cannot_be_opened(page, show):
-    show(GROWN, "?view=gallery")
+def test_a_card_of_other_settings_or_files_cannot_be_opened(page, show):
+    recipe = show(GROWN, "?view=gallery")
     cards, held = page.locator("#seeds a:not([inert])"), []
     expect(cards).to_have_count(24)
     page.route("**/api/gallery*", lambda route: held.append(route))
@@ -165,6 +165,9 @@ def test_a_card_of_other_settings_cannot_be_opened(page, show):
     expect(cards).to_have_count(0)
     page.unroute("**/api/gallery*")
     expect(cards).to_have_count(24)
+    page.route("**/api/recipe*", lambda route: held.append(route))
+    recipe.write_text(f"{GROWN}turn = true")
+    expect(cards).to_have_count(0)
 
 
 def test_a_failing_seed_says_whether_others_fail_too(page, show):
@@ -229,6 +232,7 @@ def test_areas_roles_floors_portals_chunks_and_sealed_rooms_are_shown(page, show
         map = '''{CROSS}'''
         [room.shop]
         role = "shop"
+        data = {{ sells = "<b>pies</b>" }}
         map = '''{CROSS.replace("#.....#", "#1....#", 1)}'''
         {ROOM}
     """
@@ -241,3 +245,16 @@ def test_areas_roles_floors_portals_chunks_and_sealed_rooms_are_shown(page, show
     picture(page)
     point_at(page, level.chunks[0])
     expect(page.get_by_role("tooltip")).to_contain_text("Chunknook 0")
+    page.keyboard.press("5")
+    page.get_by_role("searchbox").fill("nook")
+    shown = ['Chunks: nookData: {"sells":"<b>pies</b>"}', "#nook 01 × 1"]
+    expect(page.locator("#rooms article:visible")).to_contain_text(shown)
+
+
+def test_art_that_stands_above_the_first_row_is_shown(page, show, folder):
+    tall = tiled_files.tileset(folder, size=(tiled_files.SIZE, 2 * tiled_files.SIZE))
+    tiled_files.room(folder / "hall.tmx", tilesets={1: tall})
+    level = latchwork.load(show('include = ["*.tmx"]\n[grow]\ncore_rooms = 2')).generate(1)
+    top = min(level.rooms, key=lambda room: room.y)
+    assert top.y == 0
+    assert colour_at(page, top.x + 0.5, -0.25) != colour_at(page, -0.25, -0.25)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import msgspec
+import numpy as np
 
 from latchwork.art.image_files import png_bytes
 from latchwork.art.rendering import draw
@@ -21,6 +22,7 @@ from latchwork.formats.pictures.looks import Looks
 from latchwork.formats.plan_file import plan_json
 from latchwork.formats.replay_frames import Animation
 from latchwork.formats.room_pictures import RoomPainter, cut_out
+from latchwork.kit.drawing import TextMap
 from latchwork.kit.template import UNLIMITED, Template
 from latchwork.layouts.arrangement import Placed
 from latchwork.movement.drawn_locks import drawn_locks
@@ -37,6 +39,7 @@ from latchwork.studio.workspace import LevelSpec
 
 # In pixels.
 MAX_ART_SIDE, THUMBNAIL_SIDE, REPLAY_TILE, ROOM_TILE = 4096, 480, 24, 32
+MAX_HEADROOM = 8
 
 
 class FileAnswer(NamedTuple):
@@ -121,13 +124,17 @@ def sheet(spec: LevelSpec) -> JsonObject:
     return found | {"verdict": verdict, "faults": loaded.report.faults}
 
 
-def art(spec: LevelSpec) -> FileAnswer:
+def art(spec: LevelSpec, headroom: int | None = None) -> FileAnswer:
+    """`headroom` is a number of rows above the first, for the art that stands there."""
     level = workspace.loaded_level(spec).level
     painted = level_art(level)
-    tile = min(painted.tile_width, MAX_ART_SIDE // max(level.tiles.shape))
-    image = draw(painted, max(tile, 1))
+    tile = max(1, min(painted.tile_width, MAX_ART_SIDE // max(level.tiles.shape)))
+    rows = min(headroom or 0, MAX_HEADROOM)
+    image = draw(
+        painted, tile, headroom=round(rows * tile * painted.tile_height / painted.tile_width)
+    )
     if not level.art:  # The built-in tileset's dark backdrop would not suit a light page.
-        image = cut_out(image, level.tiles != OUTSIDE)
+        image = cut_out(image, np.pad(level.tiles != OUTSIDE, ((rows, 0), (0, 0))))
     return FileAnswer(png_bytes(image), "image/png")
 
 
@@ -218,8 +225,13 @@ def replay(spec: LevelSpec, attempt: int | None) -> JsonObject:
 
 
 def kit(spec: LevelSpec) -> JsonObject:
-    templates = workspace.stage(spec).kit.templates
-    return {"rooms": [*map(_room, templates)], "faults": workspace.with_settings(spec).faults}
+    found, faults = workspace.stage(spec).kit, workspace.with_settings(spec).faults
+    chunks = [
+        {"name": name, "number": number, "map": "\n".join(drawn.rows)} | _place_and_size(drawn)
+        for name, numbered in found.chunks.drawings.items()
+        for number, drawn in numbered.items()
+    ]
+    return {"rooms": [*map(_room, found.templates)], "chunks": chunks, "faults": faults}
 
 
 def room_picture(spec: LevelSpec, name: str) -> FileAnswer:
@@ -230,13 +242,17 @@ def room_picture(spec: LevelSpec, name: str) -> FileAnswer:
     return FileAnswer(png_bytes(image), "image/png")
 
 
+def _place_and_size(drawn: TextMap) -> JsonObject:
+    source = drawn.source
+    return {"file": source.file, "line": source.line, "width": drawn.width, "height": drawn.height}
+
+
 def _room(template: Template) -> JsonObject:
-    source = template.drawing.source
+    patches = (patch.pieces.name for patch in template.patches)
     return {key: getattr(template, key) for key in ("name", "role", "tags", "weight")} | {
-        "file": source.file,
-        "line": source.line,
-        "width": template.drawing.width,
-        "height": template.drawing.height,
+        **_place_and_size(template.drawing),
+        "data": template.details.data() or None,
+        "chunks": Counter(filter(None, patches)),
         "variants": len(template.variants),
         "doors": Counter(str(door) for door in template.doors if not door.slide),
         "rules": list(_rules(template)),

@@ -49,6 +49,7 @@ def _seeds(text: str | None, name: str) -> list[Seed]:
 _READERS: dict[str, Callable[[str | None, str], object]] = {
     "attempt": _count,
     "format": _text,
+    "headroom": _count,
     "name": _text,
     "seeds": _seeds,
     "version": _text,

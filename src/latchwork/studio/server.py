@@ -46,7 +46,7 @@ ENDPOINTS: dict[str, tuple[str, ...]] = {
     "/api/edited": ("edited_recipe", "version"),
     "/api/kit": ("kit",),
     "/api/room": ("room_picture", "name"),
-    "/api/art": ("art",),
+    "/api/art": ("art", "headroom"),
     "/api/gallery": ("gallery", "seeds"),
     "/api/replay": ("replay", "attempt"),
     "/api/sheet": ("sheet",),

@@ -16,17 +16,17 @@ _NUMBER = "#\U0010fffd"
 """It begins a comment of ours. Its second character is one for private use."""
 
 
-class _Line(NamedTuple):
+class _TomlLine(NamedTuple):
     """A string of several lines is all in one of these, so no comment is put inside it."""
 
     code: str
     comment: str
 
-    def commented_out(self) -> "_Line":
+    def commented_out(self) -> "_TomlLine":
         """The code stays, or the comment would seem to be about the next line."""
         if not self.code.strip():
             return self
-        return _Line("", re.sub(r"(?m)^([ \t]*)", r"\1# ", self.code) + self.comment)
+        return _TomlLine("", re.sub(r"(?m)^([ \t]*)", r"\1# ", self.code) + self.comment)
 
 
 def numbered(text: str) -> str:
@@ -52,7 +52,7 @@ def with_lost_comments(old: str, new: str) -> str:
     before, after = _lines(old), _lines(new)
     lost = Counter(line.comment.strip() for line in before)
     lost.subtract(line.comment.strip() for line in after)
-    lines: list[_Line] = []
+    lines: list[_TomlLine] = []
     for tag, start, end, new_start, new_end in SequenceMatcher(None, before, after).get_opcodes():
         changed = Counter(line.comment.strip() for line in after[new_start:new_end])
         for line in () if tag == "equal" else before[start:end]:
@@ -64,5 +64,5 @@ def with_lost_comments(old: str, new: str) -> str:
     return "\n".join(map("".join, lines))
 
 
-def _lines(text: str) -> list[_Line]:
-    return [_Line(*found) for found in _LINE.findall(f"{text}\n")]
+def _lines(text: str) -> list[_TomlLine]:
+    return [_TomlLine(*found) for found in _LINE.findall(f"{text}\n")]

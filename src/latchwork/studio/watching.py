@@ -10,7 +10,10 @@ from pathlib import Path
 import anyio
 from watchfiles import Change, awatch
 
-_ENDINGS = r"|\.(toml|txt|json|tm[xj]|ts[xj]|t[xj]|ldtkl?|png|jpe?g|bmp|gif|webp)"
+_ENDINGS = (
+    r"|\.(toml|txt|json|xml|tm[xj]|ts[xj]|t[xj]|ldtkl?|tscn|tres"
+    r"|png|jpe?g|bmp|gif|webp|ase|aseprite)"
+)
 """The endings of the files that a recipe can depend on. A folder has none."""
 _QUIET_MILLISECONDS, _MOST_MILLISECONDS = 25, 200
 """An editor saves in several steps, so a change counts after a pause, or after the maximum."""

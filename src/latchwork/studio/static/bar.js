@@ -2,6 +2,7 @@
 
 import { address, go } from "./address.js";
 import { ask, ServerError, url } from "./api.js";
+import { accept, asDraftBox } from "./boxes.js";
 import { $, childrenOf, fill, html, keyRows, press } from "./dom.js";
 import { causeOf } from "./faults.js";
 
@@ -96,8 +97,7 @@ function switchTheme() {
 }
 
 export function showAddress(view) {
-  if ($("seed").defaultValue !== address.seed)
-    $("seed").value = $("seed").defaultValue = address.seed; // Else it may be half typed.
+  if ($("seed").defaultValue !== address.seed) accept($("seed"), address.seed); // Else, a draft.
   press($("views"), "view", view);
 }
 
@@ -131,7 +131,7 @@ export function barKey({ key }) {
 
 for (const button of childrenOf($("views")))
   button.onclick = () => go({ view: button.dataset.view });
-$("seed").onchange = () => go({ seed: ($("seed").value = $("seed").value.trim() || "1") });
+asDraftBox($("seed"), (box) => go({ seed: box.value.trim() || "1" }));
 $("seed-back").onclick = () => stepSeed(-1);
 $("seed-on").onclick = () => stepSeed(1);
 $("seed-any").onclick = () => go({ seed: String(Math.floor(Math.random() * 1e6)) });

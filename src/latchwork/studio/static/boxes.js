@@ -36,21 +36,24 @@ export function accept(box, text) {
   box.value = box.defaultValue = text;
 }
 
-/**
- * A box whose text counts once Enter is pressed, or the focus moves on. Until then it is a draft.
- * @param {(box: HTMLInputElement) => unknown} [entered]
- */
+/** @param {(box: HTMLInputElement) => unknown} [entered] */
 export function textBox(text, attributes, entered = announce, tag = "input") {
   const box = html(tag, { spellcheck: false, autocomplete: "off", ...attributes });
+  accept(box, text);
+  return asDraftBox(box, entered);
+}
+
+/** Make a box's text count once Enter is pressed, or the focus moves on. Until then it is a draft. */
+export function asDraftBox(box, entered) {
+  const isOneLine = box.matches("input");
   const enter = () => {
     if (box.value === box.defaultValue) return;
     accept(box, box.value);
     entered(box);
   };
-  accept(box, text);
   box.addEventListener("keydown", (event) => {
     if (event.key === "Escape") accept(box, box.defaultValue);
-    if (event.key === "Enter" && !event.isComposing && (tag === "input" || event.ctrlKey)) enter();
+    if (event.key === "Enter" && !event.isComposing && (isOneLine || event.ctrlKey)) enter();
   });
   // A box keeps the focus while the designer is in another window.
   box.addEventListener("blur", () => {

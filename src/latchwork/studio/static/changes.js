@@ -72,7 +72,7 @@ $("save").onclick = reporting(async (name, version) => {
 $("copy").onclick = reporting(async (name, version) => {
   const text = await ask(url("edited", version), { read: (response) => response.text() });
   await navigator.clipboard.writeText(text);
-  note(`Copied the whole recipe, with your changes. Paste it in place of all the text of ${name}.`);
+  note(`Copied the whole file, with your changes. Replace all the text of ${name} with it.`);
 });
 
 $("reset").onclick = ({ detail }) => {

@@ -45,7 +45,7 @@ export const faultItems = (faults) => [
 ];
 
 /** The lines of a failed search that read "24 × a cause", as faults. */
-const searchCauses = (message) =>
+export const searchCauses = (message) =>
   [...message.matchAll(/^ +[\d,]+ × (.+)/gm)].map(([, cause]) => ({ message: cause }));
 
 export function causeOf({ message, faults }) {

@@ -3,6 +3,7 @@
 import { address, go, levelQuery, link, onArrival } from "./address.js";
 import { ask, url } from "./api.js";
 import { $, counted, fill, html } from "./dom.js";
+import { searchCauses } from "./faults.js";
 
 const PAGE = 24;
 const BATCH = 4;
@@ -43,7 +44,7 @@ function finish({ seed, picture, error, rooms, width, height, floors, plan }) {
   fill(
     element.querySelector(".picture"),
     error
-      ? html("p", { class: "bad" }, error.split("\n", 2).join(": "))
+      ? html("p", { class: "bad" }, searchCauses(error)[0]?.message ?? error)
       : html("img", { src: picture, alt: "" }),
   );
   const facts = error
@@ -56,7 +57,7 @@ function finish({ seed, picture, error, rooms, width, height, floors, plan }) {
 }
 
 /** Cards that were made from other files or settings cannot be opened until they are made again. */
-function noteChanges(revision = madeWith.revision) {
+export function disableOldCards(revision = madeWith.revision) {
   const settings = String(levelQuery({ ...address, seed: "" }));
   if (revision === madeWith.revision && settings === madeWith.settings) return;
   madeWith = { revision, settings };
@@ -82,8 +83,7 @@ function addPage(first) {
 export const galleryView = {
   needsNoLevel: true,
 
-  async show({ attempt, revision }, signal) {
-    noteChanges(revision);
+  async show({ attempt }, signal) {
     more = () => attempt(() => paintCards(addPage(BigInt([...cards.keys()].at(-1)) + 1n), signal));
     // The cards stay while the current seed is among them, so that a look at one loses nothing.
     if (!cards.has(address.seed)) {
@@ -95,5 +95,5 @@ export const galleryView = {
   },
 };
 
-onArrival(() => noteChanges());
+onArrival(() => disableOldCards());
 $("more").onclick = () => more();

@@ -9,7 +9,7 @@ import { barKey, showAbout, showAddress, showConnection } from "./bar.js";
 import { viewport } from "./viewport.js";
 import { $, glyph, selectAll } from "./dom.js";
 import { showError } from "./faults.js";
-import { galleryView } from "./gallery.js";
+import { disableOldCards, galleryView } from "./gallery.js";
 import { onFreeKey } from "./keyboard.js";
 import { kitView } from "./kit.js";
 import { levelView } from "./level.js";
@@ -127,6 +127,7 @@ arrange();
 watchFiles((revision) => {
   if (page.sheet) page.sheet.isOutdated ||= revision !== page.revision;
   page.revision = revision;
+  disableOldCards(revision);
   known.about = known.level = null;
   update();
 }, showConnection);

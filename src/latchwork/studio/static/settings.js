@@ -5,7 +5,7 @@ import { ask, url } from "./api.js";
 import { toml, Typed } from "./boxes.js";
 import { showChanges, without } from "./changes.js";
 import { $, fill, glyph, html } from "./dom.js";
-import { keepingDraft } from "./drafts.js";
+import { keepingDraft, storeDraft } from "./drafts.js";
 import { retitleError } from "./faults.js";
 import { field, isEmpty, spoken, tooltip } from "./fields.js";
 
@@ -17,6 +17,8 @@ let shownStage;
 let blamed = null;
 
 const isWithin = (key, outer) => key === outer || [".", "["].some((c) => key.startsWith(outer + c));
+
+const controlWithId = (id) => [...controls.values()].find(({ element }) => element.id === id);
 
 class Control {
   constructor({ key, shape }) {
@@ -40,7 +42,11 @@ class Control {
     this.written = written;
     if (this.field && this.shown === this.meaning(shown)) return;
     this.shown = this.meaning(shown);
-    this.field = field(this.shape, shown, this.name);
+    this.draw(shown);
+  }
+
+  draw(value) {
+    this.field = field(this.shape, value, this.name);
     const label = html("span", { class: "label" }, this.name);
     label.onclick = () => this.element.querySelector("input, select, textarea")?.focus();
     fill(this.element, this.key.includes(".") && label, this.field.element, this.message);
@@ -112,7 +118,7 @@ export function showSettings(about) {
       $("controls"),
       [...tables].map(([table, members]) => section(table, members)),
     );
-  });
+  }, controlWithId);
   showValues(about);
   if (settings.size < address.settings.size) go({ settings });
 }
@@ -156,3 +162,5 @@ async function blameChanges(error) {
     return;
   }
 }
+
+addEventListener("pagehide", () => storeDraft(controlWithId));

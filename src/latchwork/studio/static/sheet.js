@@ -6,6 +6,8 @@ import { $ } from "./dom.js";
 import { Ground } from "./ground.js";
 import { paintSigns } from "./icons.js";
 
+const HEADROOM = 1; // Rows above the first, where the tops of its walls may stand.
+
 /** Whether the user has asked for tile art or against it. Until then, a level's own art shows. */
 let wantsArt = null;
 
@@ -79,7 +81,7 @@ export class Sheet {
     $("art").ariaPressed = this.showsArt;
     if (this.showsArt) {
       const read = async (response) => createImageBitmap(await response.blob());
-      this.#art = await ask(url("art", {}, this.level), { read });
+      this.#art = await ask(url("art", { headroom: HEADROOM }, this.level), { read });
     }
     viewport.repaint();
   }
@@ -93,7 +95,7 @@ export class Sheet {
   paint(context, { between = undefined, gone = undefined } = {}) {
     if (this.showsArt && this.#art) {
       context.imageSmoothingEnabled = viewport.camera.scale * this.width < this.#art.width;
-      context.drawImage(this.#art, ...this.box);
+      context.drawImage(this.#art, 0, -HEADROOM, this.width, this.height + HEADROOM);
       context.imageSmoothingEnabled = true;
       paintSigns(
         context,
