@@ -163,3 +163,19 @@ def test_a_dask_scheduler_with_no_workers_is_reported_once_and_waited_for(tmp_pa
             assert survey.returncode == 0
         finally:
             survey.kill()
+
+
+def test_a_worker_loads_the_recipe_once_for_all_its_batches():
+    class CountsLoads:
+        def __reduce__(self):
+            return _loaded, ()
+
+    assert set(workers.BatchWorkers(2).results(CountsLoads(), [(1, range(1))] * 20)) == {1}
+
+
+_LOADS = []
+
+
+def _loaded():
+    _LOADS.append(None)
+    return lambda stage, seeds: len(_LOADS)

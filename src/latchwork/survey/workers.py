@@ -41,8 +41,16 @@ _WATCH_SECONDS, _GRACE_SECONDS, _ASK_SECONDS = 0.1, 1, 2
 _NO_WORKERS = "waiting: the Dask scheduler has no workers. Start one with `dask worker %s`"
 _CUT_OFF = "the connection to the Dask scheduler was lost"
 
+
+class _UnpickledWork(threading.local):
+    """The work that one thread was last given, so that its recipe is not loaded for each task."""
+
+    pickled = b""
+    work: Work[Any]
+
+
 _stopped = c_bool(False)
-_unpacked = threading.local()
+_unpacked = _UnpickledWork()
 
 
 class WorkersLost(LatchworkError):
@@ -127,7 +135,7 @@ def _run_task(release: str, pickled: bytes, task: Task) -> Any:
     """Runs in a worker. Each of its threads unpickles the work once, and keeps it to itself."""
     if release != RELEASE:
         raise BadInput(f"a worker has Latchwork {RELEASE}, and this is {release}; they must agree")
-    if getattr(_unpacked, "parcel", None) != pickled:
+    if _unpacked.pickled != pickled:
         try:
             _unpacked.work, _unpacked.pickled = pickle.loads(pickled), pickled
         except (ImportError, AttributeError) as error:
