@@ -80,3 +80,10 @@ def test_a_missing_image_is_reported(tmp_path):
 def test_what_works_on_many_seeds_refuses_the_wrong_kind_of_argument(call, tmp_path):
     with pytest.raises(BadInput, match=r"expected a recipe|`where` is text"):
         call(grown({"cross": box()}), tmp_path)
+
+
+def test_a_misspelt_role_is_reported_in_any_stage_that_writes_it():
+    typo = {"populate": {"loot": {"weights": {"gem": 1}, "role": "gaol"}}}
+    recipe = grown({"cross": box()}, {"stage": [{}, typo, {}]})
+    found = [fault for fault in recipe.faults if "'gaol'; did you mean 'goal'?" in fault.message]
+    assert [fault.key for fault in found] == ["stage 2: populate.loot.role"]

@@ -18,7 +18,8 @@ from latchwork.movement.terrain import walkable_in
 from latchwork.movement.top import walkable_regions
 from latchwork.phrases import listing, quantity, suggestion
 
-NEVER_USED = "this room can never be used"
+NEVER_USED = "room.never_used"
+"""The code of the warning that no level can have a room."""
 
 
 def lint(
@@ -58,8 +59,8 @@ def lint(
 
 def never_used(template: Template, why: Failure | str, at: Point | None = (0, 0)) -> Fault:
     """The warning that no level can have this room."""
-    fault = template.drawing.fault(f"{NEVER_USED}: {why}", at, warning=True)
-    return structs.replace(fault, code="room.never_used")
+    fault = template.drawing.fault(f"this room can never be used: {why}", at, warning=True)
+    return structs.replace(fault, code=NEVER_USED)
 
 
 def why_doorless(template: Template) -> str:

@@ -10,7 +10,7 @@ import msgspec
 
 from latchwork.chance import Seed, as_seed
 from latchwork.errors import BadInput, Fault, Impossible, summarized
-from latchwork.kit.lint import lint
+from latchwork.kit.lint import NEVER_USED, lint
 from latchwork.layouts import Layout
 from latchwork.layouts.built_in import LAYOUTS
 from latchwork.level import Level
@@ -29,7 +29,6 @@ from latchwork.tables import Table, TableReader
 Overrides = Mapping[str, object]
 _KEPT_OVERRIDES = 32
 _WARNINGS_SHOWN = 8
-_NEVER_USED = "room.never_used"
 
 
 class Recipe:
@@ -128,10 +127,7 @@ class Recipe:
         found += (fault for stage in self.stages for fault in stage.warnings)
         found += (*misspelt_items(self.stages), *self._unused_patterns(), *self._unused_chunks())
         with suppress(Impossible):
-            by_stage = [stage.lint() for stage in self.stages]
-            # A room that some stage can use is not wasted.
-            wasted = set.intersection(*map(_unused_rooms, by_stage)) - _unused_rooms(found)
-            found += (f for f in by_stage[0] if f.code != _NEVER_USED or f.room in wasted)
+            found += self._stage_lint(_unused_rooms(found))
         return tuple(self._located(found))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -205,6 +201,21 @@ class Recipe:
                 return part.file
         return self.origin.file
 
+    def _stage_lint(self, reported: set[str | None]) -> list[Fault]:
+        """The first stage's warnings, and those about the keys that each later stage sets.
+
+        `reported` are the rooms that are already known to be never used.
+        """
+        by_stage = [stage.lint() for stage in self.stages]
+        # A room that some stage can use is not wasted.
+        wasted = set.intersection(*map(_unused_rooms, by_stage)) - reported
+        found = [f for f in by_stage[0] if f.code != NEVER_USED or f.room in wasted]
+        for number, changes in enumerate(self._table.get("stage", [])[1:], 2):
+            keys = {str(key).lower() for key in changes}
+            own = (f for f in by_stage[number - 1] if f.code != NEVER_USED and _top_key(f) in keys)
+            found += (_in_stage(fault, number) for fault in own if fault not in by_stage[0])
+        return found
+
     def _kit_lint(self) -> list[Fault]:
         roles = {role: None for stage in self.stages for role in stage.roles}
         cases = dict.fromkeys((stage.kit, stage.demand.hoped) for stage in self.stages)
@@ -227,7 +238,7 @@ def _in_stage(fault: Fault, number: int) -> Fault:
 
 
 def _unused_rooms(faults: Iterable[Fault]) -> set[str | None]:
-    return {fault.room for fault in faults if fault.code == _NEVER_USED}
+    return {fault.room for fault in faults if fault.code == NEVER_USED}
 
 
 def _plain(table: Mapping[str, object]) -> Table:
