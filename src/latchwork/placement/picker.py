@@ -84,8 +84,9 @@ class Picker:
             elif choice is not None and self._suits(room, options, at, beside):
                 tried.append(room)
                 return choice
-            elif options.rooms.share[room] > NOTICEABLE_SHARE and self.state.has_uses_left(room):
-                self.put_back(room)
+            elif room in options.cramped or options.rooms.share[room] > NOTICEABLE_SHARE:
+                if self.state.has_uses_left(room):
+                    self.put_back(room)
         return None
 
     def in_turn(
@@ -167,6 +168,8 @@ class Picker:
         beside: Sequence[Template],
     ) -> bool:
         if room.is_limited and not self.state.allows(room, at):
+            return False
+        if room in options.cramped and self._waiting.count(room) < MOST_TURNS_OF_ONE - 1:
             return False
         if room not in beside or len(options.rooms.share) == 1 or not self._keeps_turns:
             return True

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate
 from math import fsum
@@ -66,8 +66,11 @@ class WeightedChoice(Generic[Choice]):
     """The ways to fill one position, such as variants with a door that fits there.
 
     `pool` is all the rooms that share such positions. One that cannot fill this position still has
-    its turn among the `rooms`, and takes it at a later one.
+    its turn among the `rooms`, and takes it at a later one. So does one that is `cramped`
+    here, unless it has waited long.
     """
+
+    cramped: Container[Template] = ()
 
     def __init__(self, choices: Sequence[Choice], pool: Iterable[Template] = ()) -> None:
         self.choices, self._pool = choices, pool

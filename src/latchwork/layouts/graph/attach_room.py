@@ -13,6 +13,7 @@ from latchwork.layouts.graph.partial_layout import PartialLayout, Placement
 from latchwork.layouts.graph.placement_steps import GraphPosition, PlacementStep
 from latchwork.layouts.graph.ports import Port, PortSet
 
+_DOORS_OF_A_HUB, _PLAY = 2, 8
 _SLIDES = 3
 _MOST_WORK, _MOST_WORK_WITH_CORRIDORS = 24, 72
 _FACING = 0.2
@@ -139,14 +140,23 @@ class RoomAttacher:
     ) -> Point | None:
         """A free place where two ports meet. A room that can slide is slid off what it hits."""
         x, y = host.x + port.out_x - entrance.x, host.y + port.out_y - entrance.y
-        least, most = -entrance.slide, port.slide
+        least, most = port.slides(entrance)
+        if least > most:
+            self._layout.work += 1
+            return None
         obstacles, joined = self._layout.obstacles, (host,)
         if least == most:
+            x, y = x + least * port.along[0], y + least * port.along[1]
             return (x, y) if obstacles(shape, x, y, joined) == [] else None
         (along_x, along_y), footprint = port.along, shape.spaced.footprint
         aimed = int(aim.x - x - shape.half_x if along_x else aim.y - y - shape.half_y)
-        aimed = least if aimed < least else most if aimed > most else aimed
-        slide = (aimed + least + self._chance.below(most - least + 1)) // 2
+        if len(host.shape.port_sets) - len(host.used) >= _DOORS_OF_A_HUB:
+            # Near an end of the wall, it leaves the most space for the host's other neighbours.
+            play = self._chance.below((most - least) // _PLAY + 1)
+            slide = least + play if aimed - least < most - aimed else most - play
+        else:
+            aimed = least if aimed < least else most if aimed > most else aimed
+            slide = (aimed + least + self._chance.below(most - least + 1)) // 2
         for _ in range(_SLIDES):
             hit = obstacles(shape, x + slide * along_x, y + slide * along_y, joined)
             if hit is None:

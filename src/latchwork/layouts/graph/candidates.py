@@ -32,6 +32,8 @@ Fits = dict[str, str]
 ENOUGH_ROOMS = 4
 """A position with this many rooms can nearly always do without a twin of its neighbours."""
 _KEPT_LISTS = 2048
+_LEAST_SIZES = 0, 0, 0, 0.8, 1, 1.1
+"""For a room with 0, 1, 2 and so on doors: its width and height together, against the mean."""
 
 
 class RoomShape:
@@ -126,6 +128,10 @@ class CandidateList(WeightedChoice[Candidate]):
     def __init__(self, candidates: Sequence[Candidate], pool: Sequence[Template]) -> None:
         super().__init__(candidates, pool)
         self.pool = pool
+        is_alone = len(candidates) == 1 and list(pool) == [candidates[0].template]
+        self.is_certain = is_alone and not candidates[0].template.is_limited
+        """Whether there is one candidate, which is always allowed and never has to wait."""
+        self.cramped = _cramped(candidates)
         self._meeting: dict[tuple[int, frozenset[str]], CandidateList] = {}
         self._fits: dict[int, Fits] = {}
 
@@ -165,6 +171,14 @@ class CandidateList(WeightedChoice[Candidate]):
     def among(self, templates: Iterable[Template]) -> "CandidateList":
         rooms = dict.fromkeys(templates)
         return CandidateList([c for room in rooms for c in self.of_room.get(room, ())], ())
+
+
+def _cramped(candidates: Sequence[Candidate]) -> set[Template]:
+    """The rooms whose walls are so short that their neighbours would often block each other."""
+    sizes = {c.template: sum(c.template.drawing.mask.shape) for c in candidates}
+    doors = len(candidates[0].fitting.doorways) if candidates else 0
+    least = _LEAST_SIZES[min(doors, len(_LEAST_SIZES) - 1)] * sum(sizes.values())
+    return {room for room, size in sizes.items() if size * len(sizes) < least}
 
 
 def do_meet(first: Fits, second: Fits) -> bool:
@@ -230,7 +244,7 @@ class CandidateTable:
     def ports(self, variant: Variant, doorways: int = -1) -> PortSet:
         if (variant, doorways) not in self._ports:
             doors = (door for door in variant.doors if door.bit & doorways)
-            self._ports[variant, doorways] = self._port_sets.of_doors(variant.footprint, doors)
+            self._ports[variant, doorways] = self._port_sets.of_doors(variant, doors)
         return self._ports[variant, doorways]
 
     def spaced(self, variant: Variant) -> Variant:

@@ -1,8 +1,8 @@
 """Placing a room that must meet several others, now or through rooms that come later."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Sequence
 
+from latchwork.bitsets import slid
 from latchwork.chance import Chance
 from latchwork.kit import Template
 from latchwork.layouts.graph.attach_room import Aim
@@ -14,15 +14,14 @@ from latchwork.layouts.graph.settings import CORRIDOR
 
 _ToMeet = tuple[Placement, ConfigurationSpace, int]
 """A placed room, where a new room can lie to meet it, and the end by which the new room does."""
-_ShapeAt = tuple[RoomShape, int, int]
-_ShapeOffsets = tuple[RoomShape, int, int]
-"""A shape, and the `bits` and `least` of the offsets at which it can lie."""
+_Keep = Callable[[RoomShape, int, int], Placement | None]
+"""Adds a shape at a place, with all that must follow; or else leaves everything as it was."""
 
-_FEW_CANDIDATES, _MOST_CANDIDATES = 8, 48
-_MOST_PLACES = 24
+_FEW_CANDIDATES = 8
+_MOST_WORK = 48
 _SHAPES_FAR_FROM_AIM = 3
 _CORRIDORS_TRIED = 2
-_EVERYWHERE = -1
+_EVERYWHERE = (-1,)
 
 
 class LoopCloser:
@@ -42,8 +41,8 @@ class LoopCloser:
         layout, node, options, toward = self._layout, step.node, step.options, self._spaces.toward
         to_meet: list[_ToMeet] = []
         joined: list[Placement] = []
-        for join, count in zip(step.joins, corridors, strict=True):
-            host = layout.rooms[join.host]
+        for number, join in enumerate(step.joins):
+            host, count = layout.rooms[join.host], corridors[number]
             to_meet.append((host, toward((CORRIDOR,) * count, host.free(join.host_end)), join.end))
             if not count:
                 joined.append(host)
@@ -52,8 +51,8 @@ class LoopCloser:
         if target:
             last = layout.rooms[target.node]
             to_meet.append((last, toward(target.chain, last.free(target.node_end)), target.end))
-        candidates = layout.choices(options, node, beside)
-        for shape, x, y in islice(self._places(candidates, to_meet, aim), _MOST_PLACES):
+
+        def keep(shape: RoomShape, x: int, y: int) -> Placement | None:
             if layout.obstacles(shape, x, y, joined) == []:
                 placement = layout.add(shape, x, y, node, node)
                 if (
@@ -63,14 +62,16 @@ class LoopCloser:
                 ):
                     return placement
                 layout.clear(node)
-        return None
+            return None
+
+        return self._try_places(layout.choices(options, node, beside), to_meet, aim, keep)
 
     def connect(self, step: PlacementStep, room: Placement, corridors: Sequence[int]) -> bool:
         """Open the doors between a room that has just been added and its hosts."""
         for number, join in enumerate(step.joins):
             host = self._layout.rooms[join.host]
             if corridors[number]:
-                if not self._lay_corridors(step, number, host, room, range(corridors[number])):
+                if not self._lay_corridors(step, number, host, room, 0, corridors[number]):
                     return False
             elif not self._open_door(host, join.host_end, room, join.end):
                 return False
@@ -104,50 +105,52 @@ class LoopCloser:
         return bool(ports)
 
     def _lay_corridors(
-        self, step: PlacementStep, number: int, host: Placement, room: Placement, left: range
-    ) -> bool:
-        """Lay the corridors of a join that are `left`, from a host or the last corridor laid."""
+        self, step: PlacementStep, number: int, host: Placement, room: Placement, laid: int, of: int
+    ) -> Placement | None:
+        """Lay the rest of a join's corridors, from its host or the last one that is `laid`."""
         layout, toward, join = self._layout, self._spaces.toward, step.joins[number]
         assert join.corridors
-        at, rest = (step.node, number, left[0]), left[1:]
-        host_end, kept = 1 if left[0] else join.host_end, len(layout.placements[step.node])
+        at, after = (step.node, number, laid), of - laid - 1
+        host_end, kept = 1 if laid else join.host_end, len(layout.placements[step.node])
+        joined, tries = (host,) if after else (host, room), _CORRIDORS_TRIED
+
+        def keep(shape: RoomShape, x: int, y: int) -> Placement | None:
+            nonlocal tries
+            if tries and layout.obstacles(shape, x, y, joined) == []:
+                tries -= 1
+                corridor = layout.add(shape, x, y, step.node, at)
+                if self._open_door(host, host_end, corridor, 0) and (
+                    self._lay_corridors(step, number, corridor, room, laid + 1, of)
+                    if after
+                    else self._open_door(corridor, 1, room, join.end)
+                ):
+                    return corridor
+                layout.clear(step.node, kept)
+            return None
+
         to_meet = [
             (host, toward((), host.free(host_end)), 0),
-            (room, toward((CORRIDOR,) * len(rest), room.free(join.end)), 1),
+            (room, toward((CORRIDOR,) * after, room.free(join.end)), 1),
         ]
-        share = 1 / (len(left) + 1)
-        x = host.middle_x + share * (room.middle_x - host.middle_x)
-        y = host.middle_y + share * (room.middle_y - host.middle_y)
-        places = self._places(layout.choices(join.corridors, at), to_meet, Aim(x, y, 0, False))
-        joined = [host] if rest else [host, room]
-        free = (p for p in islice(places, _MOST_PLACES) if layout.obstacles(*p, joined) == [])
-        for place in islice(free, _CORRIDORS_TRIED):
-            corridor = layout.add(*place, step.node, at)
-            if self._open_door(host, host_end, corridor, 0) and (
-                self._lay_corridors(step, number, corridor, room, rest)
-                if rest
-                else self._open_door(corridor, 1, room, join.end)
-            ):
-                return True
-            layout.clear(step.node, kept)
-        return False
+        x = host.middle_x + (room.middle_x - host.middle_x) / (after + 2)
+        y = host.middle_y + (room.middle_y - host.middle_y) / (after + 2)
+        aim = Aim(x, y, 0, False)
+        return self._try_places(layout.choices(join.corridors, at), to_meet, aim, keep)
 
-    def _places(
-        self, candidates: Iterator[Candidate], to_meet: list[_ToMeet], aim: Aim
-    ) -> Iterator[_ShapeAt]:
-        """Places that meet all the rooms. For each candidate, those near the aim come first."""
+    def _try_places(
+        self, candidates: Iterable[Candidate], to_meet: list[_ToMeet], aim: Aim, keep: _Keep
+    ) -> Placement | None:
+        """Try places that meet all the rooms. For each candidate, those near the aim come first."""
         layout, spaces, (host, space, end) = self._layout, self._spaces, to_meet[0]
-        others = []
+        others, stride = [], spaces.stride
         for other, its_space, its_end in to_meet[1:]:
             dx, dy = other.x - host.x, other.y - host.y
             if abs(dx) > spaces.longest or abs(dy) > spaces.longest:
-                return
-            others.append((its_space, its_end, dy * spaces.stride + dx))
-        *near, far = spaces.discs
-        further = (far,) if aim.is_strict else (far, _EVERYWHERE)
-        for candidate in islice(candidates, _MOST_CANDIDATES):
-            shapes = candidate.shapes
-            later: list[_ShapeOffsets] = []
+                return None
+            others.append((its_space, its_end, dy * stride + dx))
+        rings, limit = spaces.rings, layout.work + _MOST_WORK
+        for candidate in candidates:
+            shapes, later = candidate.shapes, []
             layout.work += 1 + len(shapes) // 4
             self.lookups += len(shapes) * len(to_meet)
             if len(shapes) > 1:
@@ -158,34 +161,39 @@ class LoopCloser:
                 bits, least = offsets.bits, offsets.least
                 for its_space, its_end, offset in others:
                     its = its_space[shape.port_sets[its_end]]
-                    shift = offset + its.least - least
-                    bits &= its.bits << shift if shift >= 0 else its.bits >> -shift
+                    bits &= slid(its.bits, offset + its.least - least)
                 if bits:
-                    yield from self._in_discs(shape, bits, least, host, aim, near, later)
-            for shape, bits, least in later[:_SHAPES_FAR_FROM_AIM]:
-                yield from self._in_discs(shape, bits, least, host, aim, further, [])
+                    down, across = aim.y - shape.half_y - host.y, aim.x - shape.half_x - host.x
+                    corner = int(down) * stride + int(across) - rings.middle
+                    around = slid(bits, least - corner)
+                    if kept := self._try_rings(shape, host, around, corner, rings.near, keep):
+                        return kept
+                    later.append((shape, bits, least, around, corner))
+            for shape, bits, least, around, corner in later[:_SHAPES_FAR_FROM_AIM]:
+                if kept := self._try_rings(shape, host, around, corner, rings.far, keep):
+                    return kept
+                if not aim.is_strict:
+                    bits ^= slid(around & rings.disc, corner - least)
+                    if kept := self._try_rings(shape, host, bits, least, _EVERYWHERE, keep):
+                        return kept
+            if layout.work > limit:
+                break
+        return None
 
-    def _in_discs(
+    def _try_rings(
         self,
         shape: RoomShape,
+        host: Placement,
         bits: int,
         least: int,
-        host: Placement,
-        aim: Aim,
-        discs: Sequence[int],
-        later: list[_ShapeOffsets],
-    ) -> Iterator[_ShapeAt]:
-        """One of some offsets from each disc round the aim. The rest are put aside for `later`."""
+        rings: Sequence[int],
+        keep: _Keep,
+    ) -> Placement | None:
+        """Try one of some offsets from a host in each ring."""
         stride = self._spaces.stride
-        aimed = int(aim.y - shape.half_y - host.y) * stride + int(aim.x - shape.half_x - host.x)
-        shift = aimed - self._spaces.disc_middle - least
-        for disc in discs:
-            if disc != _EVERYWHERE:
-                disc = disc << shift if shift >= 0 else disc >> -shift
-            if found := bits & disc:
+        for ring in rings:
+            if found := bits & ring:
                 dy, dx = divmod(found.bit_length() - 1 + least + stride // 2, stride)
-                yield shape, host.x + dx - stride // 2, host.y + dy
-                bits ^= found
-                if not bits:
-                    return
-        later.append((shape, bits, least))
+                if kept := keep(shape, host.x + dx - stride // 2, host.y + dy):
+                    return kept
+        return None

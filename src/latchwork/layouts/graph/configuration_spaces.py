@@ -12,7 +12,7 @@ from itertools import product
 from latchwork.kit import Template
 from latchwork.kit.footprint import Footprint
 from latchwork.layouts.graph.candidates import CandidateTable
-from latchwork.layouts.graph.offsets import Offsets, disc, rectangle, union
+from latchwork.layouts.graph.offsets import Offsets, Rings, rectangle, union
 from latchwork.layouts.graph.ports import Port, PortSet
 
 Chain = tuple[str, ...]
@@ -30,7 +30,7 @@ _MOST_BITS_KEPT, _BITS_TO_KEEP_ONE = 400_000_000, 1_500
 _WORK_FOR_A_NEW_ANSWER = 3
 _MOST_TABLE_WORK = 1_500_000_000
 _BOXES_OF_A_ROOM = 3
-_RADII = 0.15, 0.3, 0.5, 0.9
+_RADII = 0.1, 0.2, 0.35, 0.5, 0.7, 1.2
 """In rooms."""
 
 
@@ -135,14 +135,8 @@ class ConfigurationSpaces:
         return 1 if port.along[0] else self.stride
 
     @cached_property
-    def discs(self) -> list[int]:
-        """Discs of rising size, as bits. All have their middle at the bit `disc_middle`."""
-        discs = [disc(int(radius * self._table.room_distance), self.stride) for radius in _RADII]
-        return [each.bits << (each.least + self.disc_middle) for each in discs]
-
-    @cached_property
-    def disc_middle(self) -> int:
-        return int(_RADII[-1] * self._table.room_distance) * (self.stride + 1)
+    def rings(self) -> Rings:
+        return Rings([int(radius * self._table.room_distance) for radius in _RADII], self.stride)
 
     def _largest_boxes(self, footprint: Footprint) -> list[_InnerBox]:
         """A few rectangles that lie within a room, less any wall that they can share."""

@@ -1,6 +1,6 @@
 """Sets of offsets in the plane, as bitsets: moving or intersecting a whole set is one operation."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from math import isqrt
 
@@ -48,10 +48,21 @@ def rectangle(left: int, top: int, width: int, height: int, stride: int) -> Offs
     return Offsets((column << width) - column, top * stride + left)
 
 
-def disc(radius: int, stride: int) -> Offsets:
-    """The offsets that are at most some distance from (0, 0)."""
-    halves = ((y, isqrt(radius * radius - y * y)) for y in range(-radius, radius + 1))
-    return union(Offsets((2 << 2 * half) - 1, y * stride - half) for y, half in halves)
+class Rings:
+    """A disc cut into rings of rising radius, as bits. All have their middle at the bit `middle`.
+
+    The outermost is `far`, and the others are `near`.
+    """
+
+    def __init__(self, radii: Sequence[int], stride: int) -> None:
+        self.middle = radii[-1] * (stride + 1)
+        self.disc, rings = 0, []
+        for radius in radii:
+            halves = ((y, isqrt(radius * radius - y * y)) for y in range(-radius, radius + 1))
+            rows = (((2 << 2 * h) - 1) << (self.middle + y * stride - h) for y, h in halves)
+            rings.append(sum(rows) ^ self.disc)
+            self.disc |= rings[-1]
+        self.near, self.far = rings[:-1], rings[-1:]
 
 
 @lru_cache(256)

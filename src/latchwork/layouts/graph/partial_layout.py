@@ -1,7 +1,9 @@
 """The rooms that are placed so far, and the doors between them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
+
+from msgspec import Struct
 
 from latchwork.kit import Template, Variant
 from latchwork.layouts.graph.candidates import (
@@ -21,25 +23,24 @@ _FAILURES_BEFORE_TWINS = 8
 _DRAWS_FROM_A_LONG_LIST = 64
 
 
-class Placement:
+class Placement(Struct, eq=False, gc=False):
     """A shape in its place. `node` is the node that it serves or, for a corridor, leads to.
 
     `doors` are its doors to earlier rooms, and `used` the ports of all its doors. Which
     `variant` of its shape it has is left open, unless a portal depends on that.
     """
 
-    __slots__ = (
-        "at", "doors", "middle_x", "middle_y", "node", "occupied", "shape", "used", "variant", "x",
-        "y",
-    )  # fmt: skip
-
-    def __init__(self, shape: RoomShape, occupied: Occupied, at: GraphPosition) -> None:
-        self.shape, self.occupied, self.at = shape, occupied, at
-        self.x, self.y, self.node = occupied.x, occupied.y, occupied.owner
-        self.middle_x, self.middle_y = occupied.x + shape.half_x, occupied.y + shape.half_y
-        self.variant: Variant | None = None
-        self.used: list[Port] = []
-        self.doors: list[tuple[Port, Placement, Port]] = []
+    shape: RoomShape
+    x: int
+    y: int
+    middle_x: float
+    middle_y: float
+    node: int
+    at: GraphPosition
+    occupied: Occupied
+    used: list[Port]
+    doors: "list[tuple[Port, Placement, Port]]"
+    variant: Variant | None = None
 
     def free(self, end: int) -> PortSet:
         ports = self.shape.port_sets[end]
@@ -76,19 +77,22 @@ class PartialLayout:
 
     def choices(
         self, options: CandidateList, at: GraphPosition, beside: Sequence[Template] = ()
-    ) -> Iterator[Candidate]:
+    ) -> Iterable[Candidate]:
         """The candidates that are allowed at a position, one for each room, in order of trying."""
         if self.preassigned and (room := self.preassigned.get(at)):
-            if self.state.allows(room, at):
-                yield from self.picker.chance.shuffled(options.of_room.get(room, ()))
-            return
+            allowed = options.of_room.get(room, ()) if self.state.allows(room, at) else ()
+            return self.picker.chance.shuffled(allowed)
+        return options.choices if options.is_certain else self._drawn(options, at, beside)
+
+    def _drawn(
+        self, options: CandidateList, at: GraphPosition, beside: Sequence[Template]
+    ) -> Iterator[Candidate]:
         picker = self.picker if type(at) is int else self._corridor_picker
-        tried: set[Template] = set()
-        of_room = options.of_room
-        for candidate in picker.in_turn(options, at, beside):
-            if candidate.template not in tried:
+        drawn: list[Template] = []
+        while candidate := picker.next_in_turn(options, at, beside, drawn):
+            if drawn.count(candidate.template) == 1:
                 yield candidate
-                tried.add(candidate.template)
+        tried, of_room = set(drawn), options.of_room
         if len(tried) == len(of_room):
             return
         # A room with most of the weight cannot keep its share without twins.
@@ -98,8 +102,8 @@ class PartialLayout:
         rooms = picker.substitutes(options, at, twins)
         if len(of_room) > _DRAWS_FROM_A_LONG_LIST:
             # `substitutes` sorts the whole list, and the search mostly stops long before its end.
-            drawn = (options.draw(picker.chance).template for _ in range(_DRAWS_FROM_A_LONG_LIST))
-            rooms = chain((r for r in drawn if r not in twins and self.state.allows(r, at)), rooms)
+            first = (options.draw(picker.chance).template for _ in range(_DRAWS_FROM_A_LONG_LIST))
+            rooms = chain((r for r in first if r not in twins and self.state.allows(r, at)), rooms)
         for room in rooms:
             if room not in tried:
                 yield from picker.out_of_turn(picker.chance.pick(of_room[room]))
@@ -131,7 +135,9 @@ class PartialLayout:
 
     def add(self, shape: RoomShape, x: int, y: int, node: int, at: GraphPosition) -> Placement:
         self.work += _WORK_TO_ADD
-        placement = Placement(shape, self.floor.add(shape.spaced, x, y, node), at)
+        occupied = self.floor.add(shape.spaced, x, y, node)
+        middle_x, middle_y = x + shape.half_x, y + shape.half_y
+        placement = Placement(shape, x, y, middle_x, middle_y, node, at, occupied, [], [])
         self.placements[node].append(placement)
         if shape.template.is_limited:
             self.state.put(at, shape.template)

@@ -26,7 +26,7 @@ _FAILURES_BEFORE_CORRIDORS, _FAILURES_OFF_A_LOOP, _FAILURES_FOR_ONE_MORE = 12, 4
 _FAILURES_WITH_STRICT_AIM = 4
 _LOOSEN, _STRAY = 0.5, 0.3
 """The chances, after those failures, of taking any door; and then of aiming almost anywhere."""
-_SCATTER, _WIDE_SCATTER = 0.3, 5.0
+_SCATTER, _WIDE_SCATTER = 0.45, 5.0
 """In rooms: how far the aim of a node on a loop is moved at random."""
 _JITTER, _JITTER_OF_A_LEAF = 0.3, 3.0
 _LARGE_BRANCH = 3
@@ -47,7 +47,7 @@ class LayoutSearch:
         attempt: Attempt,
     ) -> None:
         self.steps, self.layout, self.chance = steps, layout, attempt.chance
-        self._sketch, self._spaces, self._watch = sketch, spaces, attempt.watch
+        self._spaces, self._watch = spaces, attempt.watch
         self._attempt = attempt.number
         # Only every other attempt spreads, since `bounds` or a corridor's `max` may forbid it.
         late = attempt.number - _ATTEMPTS_BEFORE_SPREADING
@@ -55,7 +55,11 @@ class LayoutSearch:
         self._spread = late + 1 if spreads else 0
         self._attacher = RoomAttacher(layout, attempt.chance)
         self.portals = PortalRooms(steps.undirected, layout, attempt.chance)
-        self._floors = steps.undirected.floors
+        self._floors, distance = steps.undirected.floors, layout.table.room_distance
+        self._sketch = [
+            (x * distance + floor * FLOOR_STRIDE, y * distance)
+            for (x, y), floor in zip(sketch, self._floors, strict=True)
+        ]
         self.closer = LoopCloser(layout, spaces, attempt.chance)
         self.backtracker = Backtracker(steps, layout, attempt.chance)
         self._doors = DoorRecord(steps, layout.state) if layout.state.records_doors else None
@@ -127,6 +131,7 @@ class LayoutSearch:
         layout, before = self.layout, self.layout.work
         layout.work += _WORK_TO_TRY
         layout.blockers.clear()
+        layout.failures = self.backtracker.failures.get(step.ear, 0)
         beside = self.beside(step)
         if step.node in self.steps.undirected.portals_at:
             placement = self._with_portals(step, beside)
@@ -144,10 +149,9 @@ class LayoutSearch:
     def _room(self, step: PlacementStep, beside: list[Template]) -> Placement | None:
         if step.joins:
             return self._joined(step, beside)
-        self.layout.failures = failures = self.backtracker.failures.get(step.ear, 0)
         if not step.hosts:
             return self._attacher.first(step, beside, self._floors[step.node] * FLOOR_STRIDE)
-        return self.portals.land(step, self._aim(step, failures), beside)
+        return self.portals.land(step, self._aim(step, self.layout.failures), beside)
 
     def _with_portals(self, step: PlacementStep, beside: list[Template]) -> Placement | None:
         for _ in range(_TRIES_TO_LINE_UP):
@@ -159,7 +163,7 @@ class LayoutSearch:
         return None
 
     def _joined(self, step: PlacementStep, beside: list[Template]) -> Placement | None:
-        self.layout.failures = failures = self.backtracker.failures.get(step.ear, 0)
+        failures = self.layout.failures
         if failures and step.on_loop and step.options.may_need_twins:
             beside = []
         corridors, aim = self._least_corridors(step), self._aim(step, failures)
@@ -223,21 +227,21 @@ class LayoutSearch:
 
         Small branches may go anywhere. A node that fails often trusts the sketch less.
         """
-        sketch, distance, chance = self._sketch, self.layout.table.room_distance, self.chance
-        (own_x, own_y), x, y, floors = sketch[step.node], 0.0, 0.0, self._floors
+        sketch, rooms, chance = self._sketch, self.layout.rooms, self.chance
+        x, y = sketch[step.node]
         for other, share in step.guides:
-            placement, (its_x, its_y) = self.layout.rooms[other], sketch[other]
-            middle_x = placement.middle_x + (floors[step.node] - floors[other]) * FLOOR_STRIDE
-            x += share * (middle_x + (own_x - its_x) * distance)
-            y += share * (placement.middle_y + (own_y - its_y) * distance)
+            room, (its_x, its_y) = rooms[other], sketch[other]
+            x += share * (room.middle_x - its_x)
+            y += share * (room.middle_y - its_y)
         scatter = _SCATTER if step.on_loop else 0.0
         is_strict = len(step.hosts) == 1 and (step.on_loop or step.subtree_size >= _LARGE_BRANCH)
         if failures >= _FAILURES_WITH_STRICT_AIM and chance.happens(_LOOSEN):
             is_strict = False
             scatter = _WIDE_SCATTER if chance.happens(_STRAY) else scatter
         if scatter:
-            x += scatter * distance * (chance.fraction() - 0.5)
-            y += scatter * distance * (chance.fraction() - 0.5)
+            scatter *= self.layout.table.room_distance
+            x += scatter * (chance.fraction() - 0.5)
+            y += scatter * (chance.fraction() - 0.5)
         jitter = _JITTER if step.on_loop else _JITTER + _JITTER_OF_A_LEAF / (1 + step.subtree_size)
         return Aim(x, y, jitter, is_strict)
 

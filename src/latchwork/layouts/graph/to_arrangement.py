@@ -27,12 +27,15 @@ def to_arrangement(
     placements += [p for own in layout.placements for p in own if p.at != p.node]
     numbers = {placement: number for number, placement in enumerate(placements)}
     rooms = [placed(steps, p, p.variant or chance.pick(p.shape.variants)) for p in placements]
-    joined = (
-        _door(rooms, numbers[older], its_port, number, port, chance)
-        for number, placement in enumerate(placements)
-        for port, older, its_port in placement.doors
+    links = (
+        carve(rooms)
+        if carve
+        else [
+            _door(rooms, numbers[older], its_port, number, port, chance)
+            for number, placement in enumerate(placements)
+            for port, older, its_port in placement.doors
+        ]
     )
-    links = carve(rooms) if carve else list(joined)
     _finish_doors(steps, len(rooms), links)
     for a, b, via, (_, _, forward, back, spends), data in undirected.portals:
         links.append(Link(a, ANY_TILE, b, ANY_TILE, forward, back, spends, None, data, via))
@@ -52,12 +55,11 @@ def to_arrangement(
 
 def placed(steps: PlacementSteps, placement: Placement, variant: Variant) -> Placed:
     undirected, node = steps.undirected, placement.node
-    role = placement.shape.candidate.request.slot.role
-    own = undirected.plan.nodes[node]
+    slot, own = placement.shape.candidate.request.slot, undirected.plan.nodes[node]
     name, data = (own.id, own.data) if placement.at == node else (None, None)
-    depth, area = undirected.depths[node], placement.shape.candidate.request.slot.area
-    place, floor = (variant, within_floor(placement.x), placement.y), undirected.floors[node]
-    return Placed(*place, role, depth, node=name, area=area, data=data, floor=floor)
+    x, y, depth = within_floor(placement.x), placement.y, undirected.depths[node]
+    floor = undirected.floors[node]
+    return Placed(variant, x, y, slot.role, depth, None, None, name, slot.area, data, floor)
 
 
 def doorway(variant: Variant, port: Port) -> Doorway:

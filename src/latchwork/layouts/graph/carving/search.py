@@ -87,8 +87,7 @@ class CarvingSearch(LayoutSearch):
 
     def _joined(self, step: PlacementStep, beside: list[Template]) -> Placement | None:
         layout, node = self.layout, step.node
-        layout.failures = failures = self.backtracker.failures.get(step.ear, 0)
-        aim, limit = self._aim(step, failures), layout.work + _MOST_WORK * len(step.joins)
+        aim, limit = self._aim(step, layout.failures), layout.work + _MOST_WORK * len(step.joins)
         for candidate in layout.choices(step.options, node, beside):
             for shape, x, y in self._finder.sites(step, candidate.shapes, aim):
                 room = layout.add(shape, x, y, node, node)
