@@ -10,7 +10,7 @@ from latchwork.formats.editor_checks import designers_symbols
 from latchwork.formats.editors import read_drawings
 from latchwork.movement.terrain import OUTSIDE, WALL
 from tests.formats.ldtk.projects import project, saved
-from tests.tiled_files import CROSS, box, layer, objects, read_as, recipe, room, rows
+from tests.tiled_files import CROSS, GIDS, box, layer, objects, read_as, recipe, room, rows
 
 FAULTS = Path(__file__).parents[1] / "faults" / "editors"
 SIDE = "[movement]\nview = 'side'\n"
@@ -118,6 +118,12 @@ def test_a_gap_at_a_corner_is_walled_up_with_a_warning(tmp_path, marks):
     assert "(0, 0) cannot be a door, since it is not in a straight wall" in warnings(tmp_path)
 
 
+def test_a_gap_that_leads_into_a_wall_is_walled_up(tmp_path):
+    text = "###.###\n#.###.#\n#.....#\n#.....#\n###.###"
+    assert read(tmp_path, text)[0] == "#######"
+    assert "since it leads into a wall" in warnings(tmp_path)
+
+
 def test_a_door_that_is_marked_on_an_open_side_is_as_wide_as_its_mark(tmp_path):
     marks = objects(box(1, "door", 6, 1, 1, 2), box(2, "door", 0, 2), box(3, "door", 3, 0))
     assert read(tmp_path, HALF_WALLED, marks) == rows("###+###\n#.....+\n+.....+\n#.....#\n#######")
@@ -136,6 +142,23 @@ def test_the_sky_is_part_of_a_room_and_its_doors_are_on_the_ground(tmp_path):
     assert read(tmp_path, HILL, keys=SIDE, layers=[layer("Ground", HILL, "#")]) == rows(wanted)
     flat = HILL.replace("....#....", ".........")
     assert read(tmp_path, flat, keys=SIDE, layers=[layer("Ground", flat, "#")])[5] == "+.......+"
+
+
+def test_the_sky_is_closed_with_the_commonest_wall_and_not_with_a_slope(tmp_path):
+    text = "\n".join([*["." * 9] * 5, "..t.j.b..", "####aaatj"])
+    room(tmp_path / "room.tmx", text, layers=[layer("Walls", text, "#tjba")])
+    latchwork.save(recipe(tmp_path, SIDE).generate(1), tmp_path / "out" / "level.tmx")
+    walls = read_drawings(tmp_path / "out" / "level.tmx")[0].layers[0].cells
+    assert set(walls[0].tolist()) == {GIDS["#"]}
+
+
+def test_art_that_lies_beside_a_hill_is_not_copied_along_an_open_side(tmp_path):
+    text = "\n".join([*["." * 15] * 4, *["......#t......."] * 6, "#" * 15])
+    room(tmp_path / "room.tmx", text, layers=[layer("Walls", text, "#"), layer("Art", text, "t")])
+    level = recipe(tmp_path, SIDE + "jump = 7", top="walls = 'separate'").generate(1)
+    latchwork.save(level, tmp_path / "out" / "level.tmx")
+    art = read_drawings(tmp_path / "out" / "level.tmx")[0].layers[1].cells
+    assert not art[:3].any()
 
 
 def test_the_margin_above_a_roof_is_no_sky(tmp_path):
@@ -162,8 +185,9 @@ def test_open_rooms_make_closed_levels_whose_art_agrees(tmp_path, view, drawn, l
     assert_sound_and_drawn_so(loaded, loaded.generate(1), tmp_path)
 
 
-def test_an_open_ldtk_level_is_walled_up_in_its_intgrid(tmp_path):
-    saved(project({"Half": HALF_WALLED}), tmp_path / "rooms.ldtk")
+@pytest.mark.parametrize("text", [HALF_WALLED, FIELD])
+def test_an_open_ldtk_level_is_walled_up_in_its_intgrid(tmp_path, text):
+    saved(project({"Open": text}), tmp_path / "rooms.ldtk")
     loaded = recipe(tmp_path, top="walls = 'separate'", include="rooms.ldtk")
     level = loaded.generate(1)
     latchwork.save(level, tmp_path / "level.ldtk")

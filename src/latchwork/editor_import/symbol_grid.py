@@ -26,7 +26,7 @@ from latchwork.art.drawing import (
     TileLayer,
     ValueLayer,
 )
-from latchwork.art.object_geometry import cells_under
+from latchwork.art.object_geometry import cells_under, standing_cell
 from latchwork.art.references import ENDS, DoorObjectLock, DrawnThing, ThingKind
 from latchwork.art.turning import tile_as_object
 from latchwork.editor_import.lock_objects import LinkedLocks, as_terrain, with_both_locks
@@ -134,8 +134,9 @@ class SymbolGrid:
             self.terrain_objects.append(mark.object_id)
         return bool(cells)
 
-    def wall_up(self, gap: list[Point], cause: str) -> None:
-        self.warn(f"the gap at {gap[0]} cannot be a door, since {cause}; it is walled up")
+    def wall_up(self, gap: list[Point], cause: str, *, but_for_a_door: bool = False) -> None:
+        rest = ", but for a door of the usual size where one fits" if but_for_a_door else ""
+        self.warn(f"the gap at {gap[0]} cannot be a door, since {cause}; it is walled up{rest}")
         self.paint(gap, WALL)
 
     def place_things(self) -> None:
@@ -153,10 +154,7 @@ class SymbolGrid:
                 if not is_art:
                     self.placed.append(lost)
                 continue
-            x, y = np.mean(mark.cells, axis=0)
-            # A figure that is two tiles tall stands on the lower one, from above too.
-            y = self.drawing.height if self.vocabulary.side_view else y + 0.01
-            cell = min(free, key=lambda cell: abs(cell[0] - x) + abs(cell[1] - y))
+            cell = standing_cell(mark.cells, free, self.vocabulary.side_view)
             under = symbol if symbol.terrain or self.at(cell) == FLOOR else self.at(cell)
             holding = replace(under, marker=symbol.marker, item=symbol.item, switch=symbol.switch)
             # A portal's `needs` is its own, so it cannot share an entry with gated terrain.
@@ -287,7 +285,7 @@ class SymbolGrid:
             self.things.append(mark)
         elif symbol.chunk:
             self._read_patch(mark)
-        elif symbol == FLOOR and FLOOR not in self.vocabulary.rules["objects"].values():
+        elif symbol == FLOOR and FLOOR not in self.vocabulary.rules["objects"].symbols.values():
             # A region that happens to be called "floor" must not erase the walls that it covers.
             self.paint([(x, y) for x, y in cells if not self.cells[y, x]], symbol)
         else:

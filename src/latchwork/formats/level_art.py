@@ -18,6 +18,7 @@ from latchwork.art.wang import WangBrush
 from latchwork.errors import BadInput
 from latchwork.formats.editors import read_drawings
 from latchwork.formats.files import refusal, time_and_size
+from latchwork.formats.placed_objects import ObjectPlacer
 from latchwork.formats.tiled.documents import faults_of
 from latchwork.formats.tiled.tilesets import tileset_file
 from latchwork.geometry import Point, Transform
@@ -39,9 +40,12 @@ def level_art(level: Level, left_out: Callable[[Drawing], bool] = lambda drawing
 
 
 def composed_art(level: Level) -> tuple[Drawing, list[PlacedArt | None]]:
-    """A level's art, and each room's own art within it."""
+    """A level's art for a format that has parallax, and each room's own art within it."""
     drawings = placed_drawings(level)
-    return compose(paint_input(level), drawings, _wang(level), copied_ends(level)), drawings.rooms
+    art = compose(
+        paint_input(level), drawings, _wang(level), copied_ends(level), with_parallax=True
+    )
+    return art, drawings.rooms
 
 
 def text_art(level: Level) -> Drawing:
@@ -60,9 +64,11 @@ def placed_drawings(level: Level) -> PlacedDrawings:
     entities: dict[int, dict[Point, tuple[str, str]]] = defaultdict(dict)
     for each in level.entities if drawn else ():
         entities[each.room][each.x, each.y] = each.kind, each.name
-    found = PlacedDrawings([], [], np.zeros(level.tiles.shape, np.bool_))
+    found = PlacedDrawings([], [], np.zeros(level.tiles.shape, np.bool_), [])
     for number, parts in enumerate(_parts(level, drawn)):
         add_room(found, parts, level.tiles, level.terrain, entities[number])
+    if level.art and (level.art.models or level.art.filled_markers):
+        ObjectPlacer(level, found, lambda name: drawn[name].drawing).place()
     return found
 
 

@@ -96,7 +96,8 @@ function switchTheme() {
 }
 
 export function showAddress(view) {
-  $("seed").value = address.seed;
+  if ($("seed").defaultValue !== address.seed)
+    $("seed").value = $("seed").defaultValue = address.seed; // Else it may be half typed.
   press($("views"), "view", view);
 }
 
@@ -130,7 +131,7 @@ export function barKey({ key }) {
 
 for (const button of childrenOf($("views")))
   button.onclick = () => go({ view: button.dataset.view });
-$("seed").onchange = () => go({ seed: $("seed").value.trim() || "1" });
+$("seed").onchange = () => go({ seed: ($("seed").value = $("seed").value.trim() || "1") });
 $("seed-back").onclick = () => stepSeed(-1);
 $("seed-on").onclick = () => stepSeed(1);
 $("seed-any").onclick = () => go({ seed: String(Math.floor(Math.random() * 1e6)) });
