@@ -84,9 +84,10 @@ class Picker:
             elif choice is not None and self._suits(room, options, at, beside):
                 tried.append(room)
                 return choice
-            elif room in options.cramped or options.rooms.share[room] > NOTICEABLE_SHARE:
-                if self.state.has_uses_left(room):
-                    self.put_back(room)
+            elif self.state.has_uses_left(room) and (
+                room in options.cramped or options.rooms.share[room] > NOTICEABLE_SHARE
+            ):
+                self.put_back(room)
         return None
 
     def in_turn(
@@ -169,7 +170,7 @@ class Picker:
     ) -> bool:
         if room.is_limited and not self.state.allows(room, at):
             return False
-        if room in options.cramped and self._waiting.count(room) < MOST_TURNS_OF_ONE - 1:
+        if room in options.cramped and self._waiting.count(room) < OVERDUE:
             return False
         if room not in beside or len(options.rooms.share) == 1 or not self._keeps_turns:
             return True

@@ -174,11 +174,13 @@ class CandidateList(WeightedChoice[Candidate]):
 
 
 def _cramped(candidates: Sequence[Candidate]) -> set[Template]:
-    """The rooms whose walls are so short that their neighbours would often block each other."""
+    """The rooms, at most half of all, whose neighbours would often block each other."""
     sizes = {c.template: sum(c.template.drawing.mask.shape) for c in candidates}
-    doors = len(candidates[0].fitting.doorways) if candidates else 0
-    least = _LEAST_SIZES[min(doors, len(_LEAST_SIZES) - 1)] * sum(sizes.values())
-    return {room for room, size in sizes.items() if size * len(sizes) < least}
+    if not sizes:
+        return set()
+    share = _LEAST_SIZES[min(len(candidates[0].request.ends), len(_LEAST_SIZES) - 1)]
+    least = min(share * sum(sizes.values()) / len(sizes), sorted(sizes.values())[len(sizes) // 2])
+    return {room for room, size in sizes.items() if size < least}
 
 
 def do_meet(first: Fits, second: Fits) -> bool:

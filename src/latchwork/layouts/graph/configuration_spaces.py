@@ -14,6 +14,7 @@ from latchwork.kit.footprint import Footprint
 from latchwork.layouts.graph.candidates import CandidateTable
 from latchwork.layouts.graph.offsets import Offsets, Rings, rectangle, union
 from latchwork.layouts.graph.ports import Port, PortSet
+from latchwork.layouts.graph.settings import CORRIDOR, MOST_CORRIDORS
 
 Chain = tuple[str, ...]
 """The roles of the rooms in between, counted from the room that is placed already."""
@@ -41,6 +42,7 @@ class ConfigurationSpace(dict[PortSet, Offsets]):
         self, doors: dict[str, Offsets], spaces: "ConfigurationSpaces", met: Footprint
     ) -> None:
         self._doors, self._spaces, self._met = doors, spaces, met
+        self._swept: dict[tuple[str, int], Offsets] = {}
         spaces.kept += sum(offsets.bits.bit_length() for offsets in doors.values())
 
     def __missing__(self, ports: PortSet) -> Offsets:
@@ -49,7 +51,10 @@ class ConfigurationSpace(dict[PortSet, Offsets]):
             if doors := self._doors.get(port.fit):
                 step = spaces.step_along(port)
                 last_tile = port.y * spaces.stride + port.x + port.slide * step
-                found.append(doors.swept(step, port.slide).moved(-last_tile))
+                if not (swept := self._swept.get((port.fit, port.slide))):
+                    swept = self._swept[port.fit, port.slide] = doors.swept(step, port.slide)
+                    spaces.kept += swept.bits.bit_length()
+                found.append(swept.moved(-last_tile))
         self[ports] = offsets = union(found).without(spaces.overlaps(self._met, ports.footprint))
         spaces.kept += offsets.bits.bit_length() + _BITS_TO_KEEP_ONE
         return offsets
@@ -60,7 +65,11 @@ class ConfigurationSpaces:
         self._table = table
         self.longest = _LONGEST_IN_ROOMS * (table.longest_side + 1)
         """No offset is further than this, across or down."""
-        self.stride = 2 * (self.longest + table.longest_side) + 2
+        corridors = MOST_CORRIDORS * (self._side(CORRIDOR) + 1) if table.has_corridors else 0
+        from_a_host = min(self.longest, table.longest_side + corridors)
+        self.stride = max(2 * from_a_host, self.longest + table.longest_side) + 2
+        """The offsets from a host fit in a row. Those through other rooms may run over into the
+        next, which only adds places that fail later."""
         self.kept = 0
         """The bits that answers take up. They are forgotten when that is too many."""
         variants = sum(len(room.transforms) for room in table.kit.templates if room.weight)
