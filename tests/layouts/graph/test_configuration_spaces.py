@@ -35,5 +35,5 @@ def test_a_kit_too_large_to_keep_answers_for_pays_for_its_lookups():
         return sum(times for _, times in refusal.value.causes)
 
     # No node takes these rooms, so the search is the same and only its cost differs.
-    vaults = {f"vault{n}": box(60, 20 + n, role="loot") for n in range(40)}
+    vaults = {f"vault{n}": box(60, 20 + n % 40, role="loot") for n in range(60)}
     assert attempts(**vaults) < attempts() * 0.75
