@@ -1,11 +1,12 @@
 """Small pieces of the sentences that users read."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 NEAR = 0.75
 """A `cutoff` for a word that may well be right, and so must be nearer to get a suggestion."""
 
+BACKWARDS = "it is [least, most], in that order"
 _LONGEST_WORD = 100
 _LETTERS_FOR_TWO_TYPOS = 7
 _LETTERS_IN_A_STEM = 4
@@ -23,6 +24,13 @@ def suggestion(word: str, known: Iterable[str], cutoff: float = 0) -> str:
     likely = [name for name in spellings if _is_typo(typed, name) or _is_form(typed, name)]
     nearest = get_close_matches(typed, likely, n=1, cutoff=cutoff)
     return f"; did you mean {spellings[nearest[0]]!r}?" if nearest else ""
+
+
+def as_spelt(name: str, known: Collection[str]) -> str:
+    """The known name that differs from this only in letter case and outer spaces, or else this."""
+    if name in known:
+        return name
+    return {each.casefold(): each for each in known}.get(name.strip().casefold(), name)
 
 
 def _is_typo(a: str, b: str) -> bool:
@@ -82,3 +90,9 @@ def quantity(count: int, noun: str) -> str:
 def legible(text: str, stand_in: str = "?") -> str:
     """Text without the characters that no picture or terminal can show."""
     return "".join(char if char.isprintable() else stand_in for char in text)
+
+
+def one_line(text: str, most: int) -> str:
+    """Legible text of at most `most` characters, which ends in dots if it was cut."""
+    line = legible(text[: most + 1])
+    return line if len(line) <= most else line[: most - 3] + "..."

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from latchwork.errors import BadInput
 from latchwork.geometry import Mask
-from latchwork.phrases import listing, suggestion
+from latchwork.phrases import as_spelt, listing, suggestion
 
 MAX_LENGTH = 2000
 MAX_DEPTH = 30
@@ -79,9 +79,7 @@ class Filter:
 
 def spelt(name: str, names: Collection[str], option: str, what: str = "measure") -> str:
     """One of some names, in whatever letter case it was typed."""
-    if name in names:
-        return name
-    if known := {known.casefold(): known for known in names}.get(name.strip().casefold()):
+    if (known := as_spelt(name, names)) in names:
         return known
     advice = suggestion(name, names) or f"; there are {listing(names, 20)}"
     raise BadInput(f"{option}: there is no {what} {name!r}{advice}")

@@ -12,7 +12,7 @@ from latchwork.formats.pictures.looks import printable
 from latchwork.formats.pictures.marks import Label, Mark, Picture
 from latchwork.formats.replay_frames import Animation, AnimationStep
 from latchwork.geometry import Box
-from latchwork.phrases import legible
+from latchwork.phrases import one_line
 from latchwork.recipe.replay import RecordedAttempt, Replay
 
 MAX_FRAMES = 150
@@ -92,10 +92,9 @@ class _Screen:
 
     def caption(self, image: Image.Image, step: AnimationStep, place: str) -> None:
         colour = palette.TRAP.toward(palette.WHITE, 0.4) if step.action == "fail" else palette.TEXT
-        room = (self.width - 2 * _MARGIN) // 9
-        words = legible(step.caption[: room + 1])
+        words = one_line(step.caption, (self.width - 2 * _MARGIN) // 9)
         labels = [
-            Label(words if len(words) <= room else words[:-4] + "...", _MARGIN, 27, 18, colour),
+            Label(words, _MARGIN, 27, 18, colour),
             Label(place, _MARGIN, 50, 14, palette.QUIET_TEXT),
         ]
         bar = png.paint(Picture("", self.width, _BAR, palette.INK, (0, 0), 1, labels))
@@ -117,11 +116,8 @@ class _Screen:
 
     def _rooms(self, animation: Animation, number: int) -> Image.Image:
         image = Image.new("RGB", (self.width, self.height + _BAR), palette.NIGHT[:3])
-        origin, pictures, draw = (
-            self._origin(animation),
-            self._pictures[animation],
-            ImageDraw.Draw(image),
-        )
+        origin, pictures = self._origin(animation), self._pictures[animation]
+        draw = ImageDraw.Draw(image)
         for look, box, since, until in animation.rooms:
             if since <= number < until:
                 image.paste(pictures[look], self._corners(box, origin)[:2], pictures[look])

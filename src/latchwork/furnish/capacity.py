@@ -39,36 +39,43 @@ def casefolded(names: NameOrNames) -> frozenset[str]:
     )
 
 
-def wanted(orders: Sequence[PopulateTable]) -> str:
-    """What some orders ask for, as the beginning of a sentence."""
-    count, kinds = sum(order.count or 0 for order in orders), {order.kind for order in orders}
+def wanted(tables: Sequence[PopulateTable]) -> str:
+    """What some tables ask for, as the beginning of a sentence."""
+    count, kinds = sum(table.count or 0 for table in tables), {table.kind for table in tables}
     what = " and ".join(plural(kind, count) for kind in sorted(kinds))
-    keys = list(dict.fromkeys(order.key for order in orders))
+    keys = list(dict.fromkeys(table.key for table in tables))
     return f"{listing(keys)} {'need' if keys[1:] else 'needs'} {count} {what}"
 
 
-def wanted_per_room(order: PopulateTable) -> str:
-    return f"{order.key}.per_room needs {quantity(order.least_per_room, order.kind)} in each room"
+def wanted_per_room(table: PopulateTable) -> str:
+    return f"{table.key}.per_room needs {quantity(table.least_per_room, table.kind)} in each room"
 
 
-def needs(orders: Sequence[PopulateTable]) -> list[Need]:
+def needs(tables: Sequence[PopulateTable]) -> list[Need]:
     """What layouts should choose their rooms for."""
     totals = [
-        need for need, _, where in _groups(orders) if where.role or where.tags or where == Where()
+        need for need, _, where in _groups(tables) if where.role or where.tags or where == Where()
     ]
-    return [*totals, *(enough_in_room(order) for order in orders if order.least_per_room)]
+    return [*totals, *(enough_in_room(table) for table in tables if table.least_per_room)]
 
 
-def enough_in_room(order: PopulateTable) -> EnoughInRoom:
+def enough_in_room(table: PopulateTable) -> EnoughInRoom:
     """Its count is 1, since layouts refuse a count that they cannot reach."""
-    roles, tags = casefolded(order.where.role), casefolded(order.where.tags)
-    what, for_mobs = wanted_per_room(order), order.kind == "mob"
-    return EnoughInRoom(what, order.marker, 1, for_mobs, roles, tags, order.least_per_room)
+    markers = _usable_markers([table], table.where)
+    return EnoughInRoom(wanted_per_room(table), table.marker, 1, *markers, table.least_per_room)
 
 
-def _check_each_room(order: PopulateTable, layout: Layout, roles: Sequence[str]) -> None:
+def _usable_markers(
+    tables: Sequence[PopulateTable], where: Where
+) -> tuple[bool, frozenset[str], frozenset[str]]:
+    """The fields of a `Need` that say if it is for mobs, and its rooms' roles and tags."""
+    is_for_mobs = all(table.kind == "mob" for table in tables)
+    return is_for_mobs, casefolded(where.role), casefolded(where.tags)
+
+
+def _check_each_room(table: PopulateTable, layout: Layout, roles: Sequence[str]) -> None:
     """Raises `Impossible` if every level has a room with fewer markers than `per_room` needs."""
-    where, need, kit = order.where, enough_in_room(order), layout.kit
+    where, need, kit = table.where, enough_in_room(table), layout.kit
     if where.path or where.area or where.depth:
         return
     sure: list[tuple[str, Sequence[Template]]]
@@ -81,19 +88,21 @@ def _check_each_room(order: PopulateTable, layout: Layout, roles: Sequence[str])
     for role, rooms in sure:
         lacking = [t.name for t in rooms if need.allows(t, role) and not need.worth(t, role)]
         if lacking and len(lacking) == len(rooms):
-            facts = {"need": need.what, "marker": order.marker, "role": role}
+            facts = {"need": need.what, "marker": table.marker, "role": role}
             raise Impossible(Failure("furnish.too_many_per_room", lacking, **facts))
 
 
-def check_capacity(orders: Sequence[PopulateTable], layout: Layout, roles: Sequence[str]) -> None:
+def check_capacity(tables: Sequence[PopulateTable], layout: Layout, roles: Sequence[str]) -> None:
     """Raises `Impossible` if an exact count, or all on one kind of marker together, cannot fit."""
-    for order in orders:
-        if order.least_per_room:
-            _check_each_room(order, layout, roles)
-    for need, group, where in _groups(orders):
+    for table in tables:
+        if table.least_per_room:
+            _check_each_room(table, layout, roles)
+    for need, group, where in _groups(tables):
         if (most := _capacity(layout, roles, need, where)) < need.count:
-            code = "furnish.too_many" if where == Where() else "furnish.too_many_where"
-            code = "furnish.too_many_for_most" if isinstance(need, LimitedInRoom) else code
+            if isinstance(need, LimitedInRoom):
+                code = "furnish.too_many_for_most"
+            else:
+                code = "furnish.too_many" if where == Where() else "furnish.too_many_where"
             warnings = () if most else unmatched_tables(group, layout, roles)
             causes = "".join(f"\n  {fault.message}" for fault in warnings)
             rooms = [t.name for t in layout.kit.templates if t.weight and need.worth(t, t.role)]
@@ -103,7 +112,7 @@ def check_capacity(orders: Sequence[PopulateTable], layout: Layout, roles: Seque
 
 
 def unmatched_tables(
-    orders: Sequence[PopulateTable], layout: Layout, roles: Sequence[str]
+    tables: Sequence[PopulateTable], layout: Layout, roles: Sequence[str]
 ) -> Iterator[Fault]:
     """A warning for each table that asks for something that the recipe does not have."""
     templates = [template for template in layout.kit.templates if template.weight]
@@ -113,37 +122,35 @@ def unmatched_tables(
         "area": [area.name for area in layout.demand.structure.areas],
         "tags": [tag for template in templates for tag in template.tags],
     }
-    for order in orders:
+    for table in tables:
         for part, names in known.items():
-            for name in sorted(casefolded(getattr(order.where, part)) - casefolded(tuple(names))):
+            for name in sorted(casefolded(getattr(table.where, part)) - casefolded(tuple(names))):
                 message = f"no room has the {part.rstrip('s')} {name!r}{suggestion(name, names)}"
-                yield Fault(message, warning=True, key=f"{order.key}.{part}")
+                yield Fault(message, warning=True, key=f"{table.key}.{part}")
         is_given = any(
-            gets_marker(role, order.marker) and layout.most_by_role.get(role) for role in roles
+            gets_marker(role, table.marker) and layout.most_by_role.get(role) for role in roles
         )
-        if not (is_given or any(marked(template, order.marker) for template in templates)):
+        if not (is_given or any(marked(template, table.marker) for template in templates)):
             is_drawn = any(template.drawing.source.has_art for template in templates)
             advice = "; [mapping] can make one of any object or tile" * is_drawn
-            yield Fault(f"no room has a {order.marker} marker{advice}", warning=True, key=order.key)
+            yield Fault(f"no room has a {table.marker} marker{advice}", warning=True, key=table.key)
 
 
-def _groups(orders: Sequence[PopulateTable]) -> Iterator[tuple[Need, list[PopulateTable], Where]]:
+def _groups(tables: Sequence[PopulateTable]) -> Iterator[tuple[Need, list[PopulateTable], Where]]:
     """The exact counts on each kind of marker together, and then each that says where, alone."""
-    exact = [order for order in orders if order.count]
-    markers = dict.fromkeys(order.marker for order in exact)
-    groups = [([order for order in exact if order.marker == marker], Where()) for marker in markers]
-    groups += (([order], order.where) for order in exact if order.has_filter)
+    exact = [table for table in tables if table.count]
+    names = dict.fromkeys(table.marker for table in exact)
+    groups = [([table for table in exact if table.marker == name], Where()) for name in names]
+    groups += (([table], table.where) for table in exact if table.has_filter)
     for group, where in groups:
-        count = sum(order.count or 0 for order in group)
-        for_mobs = all(order.kind == "mob" for order in group)
-        marker, roles, tags = group[0].marker, casefolded(where.role), casefolded(where.tags)
-        yield Need(wanted(group), marker, count, for_mobs, roles, tags), group, where
-    for order in exact:
-        if order.per_room and order.count:
-            roles, tags = casefolded(order.where.role), casefolded(order.where.tags)
-            what, for_mobs, most = wanted([order]), order.kind == "mob", order.per_room[1]
-            need = LimitedInRoom(what, order.marker, order.count, for_mobs, roles, tags, most)
-            yield need, [order], order.where
+        count = sum(table.count or 0 for table in group)
+        need = Need(wanted(group), group[0].marker, count, *_usable_markers(group, where))
+        yield need, group, where
+    for table in exact:
+        if table.per_room and table.count:
+            markers, most = _usable_markers([table], table.where), table.most_per_room
+            need = LimitedInRoom(wanted([table]), table.marker, table.count, *markers, most)
+            yield need, [table], table.where
 
 
 def _capacity(layout: Layout, roles: Sequence[str], need: Need, where: Where) -> int:

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from latchwork.chance import Chance
-from latchwork.furnish.population import TableFiller
 from latchwork.furnish.room_roller import RoomRoller
-from latchwork.kit.template import UNLIMITED
+from latchwork.furnish.table_filler import TableFiller
 from latchwork.layouts import Thing
 from latchwork.layouts.arrangement import Placed
 
@@ -13,33 +12,33 @@ from latchwork.layouts.arrangement import Placed
 class ChunkMarkers:
     def __init__(
         self,
-        tables: Sequence[TableFiller],
+        fillers: Sequence[TableFiller],
         rooms: Sequence[Placed],
         things: Mapping[int, Sequence[Thing]],
     ) -> None:
-        self._tables, self._rooms, self._things = tables, rooms, things
-        self.needed = any(table.order.count or table.order.least_per_room for table in tables)
+        self._fillers, self._rooms, self._things = fillers, rooms, things
+        self.needed = any(filler.table.count or filler.table.least_per_room for filler in fillers)
 
     def least_in(self, number: int) -> dict[str, int]:
         """What `per_room` needs of a room. It asks nothing of one that has no chunks."""
         least: dict[str, int] = {}
         if self._rooms[number].variant.template.has_chunks:
-            for table in self._suiting(self._tables, number):
-                order = table.order
-                least[order.marker] = least.get(order.marker, 0) + order.least_per_room
+            for filler in self._suiting(self._fillers, number):
+                marker = filler.table.marker
+                least[marker] = least.get(marker, 0) + filler.table.least_per_room
         return least
 
     def enrich(self, rollers: Mapping[int, RoomRoller], chance: Chance) -> None:
         """Change chunks for ones with more markers, while the level has too few for a count."""
         chunked = [n for n in rollers if self._rooms[n].variant.template.has_chunks]
-        for marker, tables in self._exact_counts() if chunked else ():
+        for marker, fillers in self._exact_counts() if chunked else ():
             usable = {
-                number: sum(t.order.per_room[1] if t.order.per_room else UNLIMITED for t in own)
+                number: sum(filler.table.most_per_room for filler in own)
                 for number in range(len(self._rooms))
-                if (own := self._suiting(tables, number))
+                if (own := self._suiting(fillers, number))
             }
             found = {n: min(self._count(n, marker, rollers), most) for n, most in usable.items()}
-            lacking = sum(table.order.count or 0 for table in tables) - sum(found.values())
+            lacking = sum(filler.table.count or 0 for filler in fillers) - sum(found.values())
             for number in chance.shuffled(chunked) if lacking > 0 else ():
                 room = rollers[number]
                 possible = len(room.ways.variant.template.most_marked.get(marker, ()))
@@ -52,15 +51,15 @@ class ChunkMarkers:
     def _exact_counts(self) -> Iterator[tuple[str, list[TableFiller]]]:
         """Each table with a count alone, and then those that share a marker together."""
         by_marker: dict[str, list[TableFiller]] = {}
-        for table in (table for table in self._tables if table.order.count):
-            by_marker.setdefault(table.order.marker, []).append(table)
-            yield table.order.marker, [table]
-        yield from ((marker, tables) for marker, tables in by_marker.items() if tables[1:])
+        for filler in (each for each in self._fillers if each.table.count):
+            by_marker.setdefault(filler.table.marker, []).append(filler)
+            yield filler.table.marker, [filler]
+        yield from ((marker, fillers) for marker, fillers in by_marker.items() if fillers[1:])
 
-    def _suiting(self, tables: Sequence[TableFiller], number: int) -> list[TableFiller]:
+    def _suiting(self, fillers: Sequence[TableFiller], number: int) -> list[TableFiller]:
         room = self._rooms[number]
         kind = room.role, room.path, room.variant.template.tags, room.depth, room.area
-        return [table for table in tables if table.suits(kind) and not room.sealed]
+        return [filler for filler in fillers if filler.suits(kind) and not room.sealed]
 
     def _count(self, number: int, marker: str, rollers: Mapping[int, RoomRoller]) -> int:
         variant = self._rooms[number].variant

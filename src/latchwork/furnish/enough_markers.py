@@ -11,20 +11,20 @@ from latchwork.placement.constraints import Constraint
 from latchwork.placement.slot import Slot
 
 
-def marker_rules(orders: Sequence[PopulateTable], kit: Kit) -> list[Constraint]:
+def marker_rules(tables: Sequence[PopulateTable], kit: Kit) -> list[Constraint]:
     """A slot does not say which path it is on, so a table with a `path` is left to retries."""
     return [
-        EnoughMarkers(order, kit)
-        for order in orders
-        if order.least_per_room and not order.where.path
+        EnoughMarkers(table, kit)
+        for table in tables
+        if table.least_per_room and not table.where.path
     ]
 
 
 class EnoughMarkers(Constraint):
-    def __init__(self, order: PopulateTable, kit: Kit) -> None:
+    def __init__(self, table: PopulateTable, kit: Kit) -> None:
         self._kit = kit
-        self._need, self._areas = enough_in_room(order), casefolded(order.where.area)
-        self._depth = order.where.depth or (0, UNLIMITED)
+        self._need, self._areas = enough_in_room(table), casefolded(table.where.area)
+        self._depth = table.where.depth or (0, UNLIMITED)
 
     def rejects(self, template: Template, slot: Slot) -> Failure | None:
         need, (least, most) = self._need, slot.depth or (0, UNLIMITED)

@@ -1,6 +1,6 @@
 """Passing `data`, `colour` and `facing` from a recipe to its level. Each level has a copy."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec import structs
 
@@ -59,23 +59,29 @@ def _door(door: Door, link: Link, legend: Legend) -> Door:
     """A door that was not drawn with its kind takes the legend's first entry of that kind."""
     kind = door.kind or PLAIN_DOOR
     sides = [way.details for way in (link.door_b, link.door_a) if way.details and way.kind == kind]
-    data: Data = {}
-    colour = None
-    for details in sides or [legend.door_details.get(kind, NO_DETAILS)]:
-        data, colour = data | details.data(), details.colour or colour
-    return structs.replace(door, data=_merged(data, link.data), colour=colour)
+    data, colour = _together(sides or [legend.door_details.get(kind, NO_DETAILS)], link)
+    return structs.replace(door, data=data, colour=colour)
 
 
 def _portal(portal: Portal, link: Link, placed: Sequence[Placed]) -> Portal:
     """A portal has the details of the spots that were drawn for it."""
+    ends = (placed[link.b].variant, link.door_b), (placed[link.a].variant, link.door_a)
+    drawn = (
+        variant.details.get((end.x, end.y), NO_DETAILS)
+        for variant, end in ends
+        if RoomSpot("portal", portal.kind, end.x, end.y) in variant.portal_spots
+    )
+    data, colour = _together(drawn, link)
+    return structs.replace(portal, data=data, colour=colour)
+
+
+def _together(sides: Iterable[Details], link: Link) -> tuple[Data | None, str | None]:
+    """The data and colour of a passage. A later side overrides an earlier, and the plan both."""
     data: Data = {}
     colour = None
-    for room, end in (link.b, link.door_b), (link.a, link.door_a):
-        variant = placed[room].variant
-        if RoomSpot("portal", portal.kind, end.x, end.y) in variant.portal_spots:
-            details = variant.details.get((end.x, end.y), NO_DETAILS)
-            data, colour = data | details.data(), details.colour or colour
-    return structs.replace(portal, data=_merged(data, link.data), colour=colour)
+    for details in sides:
+        data, colour = data | details.data(), details.colour or colour
+    return _merged(data, link.data), colour
 
 
 def _entity(entity: Entity, room: PlacedRoom, placed: Placed) -> Entity:

@@ -9,15 +9,14 @@ from collections.abc import Iterator, Sequence
 
 from latchwork.chance import Chance
 from latchwork.furnish.settings import PopulateTable
-from latchwork.kit.template import UNLIMITED
 
 
 class RoomQuota:
     """The markers that one table may fill in one room, and how many of them it has `filled`."""
 
-    def __init__(self, table: int, room: int, pool: list[int], bounds: tuple[int, int]) -> None:
+    def __init__(self, table: int, room: int, pool: list[int], asked: PopulateTable) -> None:
         self.table, self.room, self.pool = table, room, pool
-        self.least, self.most = bounds
+        self.least, self.most = asked.least_per_room, asked.most_per_room
         self.filled = 0
 
 
@@ -30,7 +29,7 @@ class Quotas:
         self._tables, self._chance = tables, chance
         self._quotas = [
             [
-                RoomQuota(number, room, chance.shuffled(pool), table.per_room or (0, UNLIMITED))
+                RoomQuota(number, room, chance.shuffled(pool), table)
                 for room, pool in rooms[number].items()
             ]
             for number, table in enumerate(tables)

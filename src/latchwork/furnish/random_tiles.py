@@ -7,9 +7,9 @@ from msgspec import structs
 from latchwork.assembly.promises import TooEarly
 from latchwork.chance import Chance
 from latchwork.furnish.chunk_markers import ChunkMarkers
-from latchwork.furnish.population import TableFiller
 from latchwork.furnish.room_roller import RoomRoller
 from latchwork.furnish.room_ways import PORTAL, RoomWays, inventories
+from latchwork.furnish.table_filler import TableFiller
 from latchwork.kit import Doorway, Variant
 from latchwork.kit.patches import roll_of
 from latchwork.layouts import Arrangement, Demand, Thing
@@ -20,18 +20,18 @@ def settle_patches(
     demand: Demand,
     chance: Chance,
     too_early: TooEarly | None = None,
-    tables: Sequence[TableFiller] = (),
+    fillers: Sequence[TableFiller] = (),
     charge: Callable[[int], None] | None = None,
 ) -> Arrangement:
     """Rooms are rolled again one by one: a large level would never come right all at once.
 
-    Chunks bring the markers that the `tables` of `[populate]` need, and things may move within
+    Chunks bring the markers that the `fillers` of `[populate]` need, and things may move within
     them. `charge` is given the number of tiles that were searched to settle chunks.
     """
     rooms, things = list(arrangement.rooms), _things(arrangement)
     doors: list[list[Doorway]] = []
     rollers: dict[int, RoomRoller] = {}
-    markers = ChunkMarkers(tables, arrangement.rooms, things)
+    markers = ChunkMarkers(fillers, arrangement.rooms, things)
     for number, room in enumerate(rooms):
         template = room.variant.template
         if not template.patches:

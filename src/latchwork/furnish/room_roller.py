@@ -1,7 +1,7 @@
 """Rolling the patches of one placed room until the result will do."""
 
 from collections.abc import Collection, Mapping
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain
 
 from latchwork.assembly.promises import TooEarly
 from latchwork.chance import Chance
@@ -68,15 +68,15 @@ class RoomRoller:
         pieces = patch.pieces
         if not (tried or self._too_early):
             return pieces.drawn(self._chance)
-        weights = [
-            0 if self._is_early(patch, piece) else total - before
-            for piece, (before, total) in zip(
-                pieces.all, pairwise([0, *pieces.totals]), strict=True
-            )
-        ]
-        untried = [0 if p in tried else w for p, w in zip(pieces.all, weights, strict=True)]
-        totals = next((list(accumulate(w)) for w in (untried, weights) if any(w)), pieces.totals)
-        return pieces.all[self._chance.weighted(totals)]
+        weights = {
+            piece: 0 if self._is_early(patch, piece) else weight
+            for piece, weight in zip(pieces.all, pieces.weights, strict=True)
+        }
+        untried = [0 if piece in tried else weight for piece, weight in weights.items()]
+        for allowed in (untried, weights.values()):
+            if any(allowed):
+                return pieces.all[self._chance.weighted(list(accumulate(allowed)))]
+        return pieces.drawn(self._chance)
 
     def _is_early(self, patch: Patch, piece: Piece) -> bool:
         too_early, locate = self._too_early, self.ways.variant.locate

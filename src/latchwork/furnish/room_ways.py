@@ -12,7 +12,7 @@ from latchwork.geometry import Point
 from latchwork.kit import Doorway, Held, Routes, Template, Variant
 from latchwork.kit.held import with_optional
 from latchwork.layouts import Demand, Thing
-from latchwork.logic.requirements import parse, terms
+from latchwork.logic.requirements import named_in
 
 PORTAL = "portal"
 """The name of a start that stands for the end of a portal, which cannot move."""
@@ -44,9 +44,9 @@ def inventories(demand: Demand, template: Template) -> list[Held]:
     if not template.has_chunks:
         return list(dict.fromkeys([demand.has, demand.hoped, fullest]))
     for meaning in template.drawing.meanings.values():
-        for option in meaning.options or [meaning]:
+        for option in meaning.outcomes:
             needs = template.rules.legend.terrain[option.terrain].needs
-            gates.update(term.name for term in terms(parse(needs or "")))
+            gates |= named_in(needs or "")
     found = (name for name in fullest if name in gates and name not in demand.has)
     lacking = [tuple(other for other in fullest if other != name) for name in found]
     fewer = dict.fromkeys([demand.has, demand.hoped, *lacking] if gates else [])
@@ -111,12 +111,11 @@ class RoomWays:
     def _placings(self, rolled: Variant) -> Iterator[list[Thing]]:
         """Each thing on its best tile, then each on its second best, and so on."""
         tiles = [self._tiles_for(thing, rolled) for thing in self._things]
+        # What cannot move chooses first.
+        fewest_first = sorted(zip(tiles, self._things, strict=True), key=lambda pair: len(pair[0]))
         for rank in range(max(map(len, tiles), default=1)):
             taken: dict[Point, Thing] = {}
-            # What cannot move chooses first.
-            for own, thing in sorted(
-                zip(tiles, self._things, strict=True), key=lambda p: len(p[0])
-            ):
+            for own, thing in fewest_first:
                 free = [tile for tile in own if tile not in taken]
                 if not free:
                     return

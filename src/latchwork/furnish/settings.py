@@ -1,12 +1,13 @@
 """The recipe's `[populate]`."""
 
+import sys
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, structs
 
 from latchwork.errors import Fault
-from latchwork.phrases import suggestion
+from latchwork.phrases import BACKWARDS, suggestion
 from latchwork.tables import Count, Name, Share, Table, TableReader, Weight
 
 MAX_CLEARANCE = 1000
@@ -59,6 +60,10 @@ class PopulateTable(Struct, frozen=True):
         return self.per_room[0] if self.per_room else 0
 
     @property
+    def most_per_room(self) -> int:
+        return self.per_room[1] if self.per_room else sys.maxsize
+
+    @property
     def has_filter(self) -> bool:
         """Whether only some rooms will do."""
         return structs.replace(self.where, marker=None) != Where()
@@ -87,17 +92,17 @@ class Populate(Struct, frozen=True, kw_only=True):
         int, Meta(ge=0, le=MAX_CLEARANCE, description="A mob's least steps from the start.")
     ] = 0
 
-    def orders(self, reader: TableReader) -> Iterator[PopulateTable]:
+    def tables(self, reader: TableReader) -> Iterator[PopulateTable]:
         """The tables that place something. What is wrong with them is added to the reader."""
         kinds: dict[str, Literal["mob", "item"]] = {"loot": "item", "mobs": "mob"}
         for name, kind in kinds.items():
-            tables = getattr(self, name)
-            for number, table in enumerate(tables if isinstance(tables, list) else [tables]):
-                key = f"populate.{name}" + (f"[{number}]" if isinstance(tables, list) else "")
+            given = getattr(self, name)
+            for number, written in enumerate(given if isinstance(given, list) else [given]):
+                key = f"populate.{name}" + (f"[{number}]" if isinstance(given, list) else "")
                 known = len(reader.faults)
-                order = _order(table, kind, key, reader)
-                if order and order.count != 0 and len(reader.faults) == known:
-                    yield order
+                table = _read_table(written, kind, key, reader)
+                if table and table.count != 0 and len(reader.faults) == known:
+                    yield table
 
 
 _WHERE_KEYS = Where.__struct_fields__
@@ -105,41 +110,41 @@ _WEIGHTED_KEYS = ("weights", "count", "fill")
 _PER_ROOM = "per_room"
 
 
-def _order(
-    table: Table, kind: Literal["mob", "item"], key: str, reader: TableReader
+def _read_table(
+    written: Table, kind: Literal["mob", "item"], key: str, reader: TableReader
 ) -> PopulateTable | None:
-    given = [name for name in table if name.lower() == _PER_ROOM]
-    rest = {name: value for name, value in table.items() if name not in given[:1]}
-    order = _order_for_level(rest, kind, key, reader)
-    if not (given and order):
-        return order
-    key, bounds = f"{key}.{_PER_ROOM}", table[given[0]]
+    given = [name for name in written if name.lower() == _PER_ROOM]
+    rest = {name: value for name, value in written.items() if name not in given[:1]}
+    table = _without_per_room(rest, kind, key, reader)
+    if not (given and table):
+        return table
+    key, bounds = f"{key}.{_PER_ROOM}", written[given[0]]
     if isinstance(bounds, int):
         bounds = bounds, bounds
     least, most = reader.convert(bounds, tuple[Count, Count], key)
     if least > most:
-        problem = "it is [least, most], in that order"
-    elif not order.amounts and not any(name not in _WHERE_KEYS for name in rest):
+        problem = BACKWARDS
+    elif not table.amounts and not any(name not in _WHERE_KEYS for name in rest):
         problem = "say what to place, as in weights = { rat = 3, bat = 1 }"
-    elif order.count is not None and order.count < least:
-        problem = f"each room needs {least}, but the table places {order.count} in all"
+    elif table.count is not None and table.count < least:
+        problem = f"each room needs {least}, but the table places {table.count} in all"
     else:
-        return structs.replace(order, per_room=(least, most))
+        return structs.replace(table, per_room=(least, most))
     reader.faults.append(Fault(problem, file=reader.file, key=key))
     return None
 
 
-def _order_for_level(
-    table: Table, kind: Literal["mob", "item"], key: str, reader: TableReader
+def _without_per_room(
+    written: Table, kind: Literal["mob", "item"], key: str, reader: TableReader
 ) -> PopulateTable | None:
     def refuse(message: str, part: str) -> None:
         reader.faults.append(Fault(message, file=reader.file, key=f"{key}.{part}"))
 
-    place = {name: value for name, value in table.items() if _says_where(name, value)}
-    rest = {name: value for name, value in table.items() if name not in place}
+    place = {name: value for name, value in written.items() if _says_where(name, value)}
+    rest = {name: value for name, value in written.items() if name not in place}
     where = reader.convert(reader.tidy(place, Where, key), Where, key)
     if where.depth and where.depth[0] > where.depth[1]:
-        refuse("it is [least, most], in that order", "depth")
+        refuse(BACKWARDS, "depth")
     keywords = [name for name in rest if name.lower() in _WEIGHTED_KEYS]
     for name, value in rest.items():
         advice = suggestion(name, [*_WHERE_KEYS, _PER_ROOM])

@@ -136,12 +136,12 @@ class ChunkLibrary:
         if (name, size, mirror) not in self._pieces:
             fitting = self._fitting(name, size)
             self._within.append((name, size))
-            weighted = [
-                (self._piece(drawing, number, flip), self._chunks[name][number].weight / len(flips))
-                for number, drawing in fitting.items()
-                for flips in [(False, True) if self._chunks[name][number].mirror else (mirror,)]
-                for flip in flips
-            ]
+            weighted = []
+            for number, drawing in fitting.items():
+                chunk = self._chunks[name][number]
+                flips = (False, True) if chunk.mirror else (mirror,)
+                share = chunk.weight / len(flips)
+                weighted += [(self._piece(drawing, number, flip), share) for flip in flips]
             self._within.pop()
             pieces, weights = zip(*weighted, strict=True)
             least = min(pieces, key=self._obstruction)

@@ -17,6 +17,7 @@ from latchwork.geometry import (
     Tiles,
     Transform,
     blocks,
+    box_around,
     grown,
     points,
     shifted,
@@ -243,12 +244,12 @@ def _stretches(mask: Mask, *, upright: bool) -> Iterator[list[Point]]:
 
 def _side(drawing: TextMap, block: tuple[Point, ...]) -> Direction | Fault:
     """The side that a block of door tiles faces, or why it is no door."""
-    (left, top), (right, bottom) = np.min(block, axis=0), np.max(block, axis=0)
+    _, _, width, height = box_around(block)
     if len({drawing.rows[y][x] for x, y in block}) > 1:
         problem = "two kinds of door touch; leave wall between them"
     elif side := door_side(drawing.mask, block):
         return side
-    elif len(block) != (right - left + 1) * (bottom - top + 1):
+    elif len(block) != width * height:
         problem = "a door is a rectangle of door tiles"
     elif all(drawing.inner[y, x] for x, y in block):
         problem = "this door does not touch the room's outline"
@@ -259,11 +260,11 @@ def _side(drawing: TextMap, block: tuple[Point, ...]) -> Direction | Fault:
 
 def door_side(room: Mask, block: Sequence[Point]) -> Direction | None:
     """The side that some tiles face, if they are a rectangle in a straight wall."""
-    (left, top), (right, bottom) = np.min(block, axis=0), np.max(block, axis=0)
-    if len(block) != (right - left + 1) * (bottom - top + 1):
+    left, top, width, height = box_around(block)
+    if len(block) != width * height:
         return None
     # The block with one tile around it, in which exactly one edge must be outside the room.
-    around = np.pad(room, 1)[top : bottom + 3, left : right + 3]
+    around = np.pad(room, 1)[top : top + height + 2, left : left + width + 2]
     edges = zip(DIRECTIONS, (around[0], around[:, -1], around[-1], around[:, 0]), strict=True)
     outside = np.count_nonzero(~around)
     facing = (s for s, edge in edges if not edge[1:-1].any() and np.count_nonzero(~edge) == outside)

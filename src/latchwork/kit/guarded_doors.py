@@ -76,7 +76,7 @@ def _likeliest_front(
 
 
 def _is_prize(meaning: Meaning) -> bool:
-    return any(option.holds not in _NOT_PRIZES for option in meaning.options or [meaning])
+    return any(option.holds not in _NOT_PRIZES for option in meaning.outcomes)
 
 
 def _reached(reach: RoomReach, sources: Sequence[int], tiles: set[Point]) -> set[Point]:

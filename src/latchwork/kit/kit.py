@@ -11,7 +11,7 @@ from latchwork.kit.drawing import TextMap
 from latchwork.kit.room import ORDINARY, Room, Source
 from latchwork.kit.rules import Rules
 from latchwork.kit.template import Template
-from latchwork.logic.requirements import parse, terms
+from latchwork.logic.requirements import named_in
 from latchwork.phrases import suggestion
 
 MAX_ROOMS = 10_000
@@ -66,19 +66,17 @@ class Kit:
         self.has_room_data = any(room.data for room in rooms.values())
         self._of_role: dict[str, tuple[Template, ...]] = {}
         self.faults += (fault for template in self.templates for fault in template.faults)
-        options = [o for d in drawings.values() for m in d.meanings.values() for o in m.options]
+        meanings = [each for drawing in drawings.values() for each in drawing.meanings.values()]
+        options = [option for meaning in meanings for option in meaning.options]
         self.has_random_tiles = any(template.patches for template in self.templates)
         self.random_pickups = frozenset(option.pickup for option in options if option.pickup)
         """The items and switches that a random tile or a chunk may give."""
-        meanings = (
-            meaning for drawing in drawings.values() for meaning in drawing.meanings.values()
-        )
         self.has_pickups = bool(self.random_pickups) or any(meaning.pickup for meaning in meanings)
         """Whether any room has an item or a switch of its own."""
         self.has_short_rooms = any(is_short(drawing.mask) for drawing in drawings.values())
         self.has_door_locks = any(door.lock for t in self.templates for door in t.doors)
         self.gate_keys = frozenset(
-            term.name for kind in rules.legend.terrain for term in terms(parse(kind.needs or ""))
+            name for kind in rules.legend.terrain for name in named_in(kind.needs or "")
         )
         """The items and switches that some terrain needs."""
 

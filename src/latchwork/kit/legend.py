@@ -55,6 +55,11 @@ class Meaning(Struct, frozen=True):
         return Meaning(shown.terrain, options=options, is_clear=all(o.is_clear for o in options))
 
     @property
+    def outcomes(self) -> tuple["Meaning", ...]:
+        """What it may become: the options of a random tile, or else itself."""
+        return self.options or (self,)
+
+    @property
     def pickup(self) -> str | None:
         """The item or switch that lies here."""
         return self.holds[1] if self.holds and self.holds[0] in ("item", "switch") else None

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import structs
 
 from latchwork.errors import Failure, Fault
-from latchwork.geometry import Point, points
+from latchwork.geometry import Point, mask_of, points
 from latchwork.kit.chunk_lint import useless_chunks
 from latchwork.kit.held import Held, with_optional
 from latchwork.kit.kit import Kit
@@ -96,15 +96,11 @@ def _sealed_floor(template: Template) -> Iterator[Fault]:
     """Floor that is walled off from every door. A marker on it has a warning of its own."""
     drawing, rules = template.drawing, template.rules
     floor = walkable_in(drawing.tiles, rules.legend.terrain)
-    opened = floor.copy()
     door_tiles = [tile for door in template.doors for tile in door.tiles]
-    for x, y in door_tiles:
-        opened[y, x] = True
-    parts = walkable_regions(opened, rules.movement)
+    parts = walkable_regions(floor | mask_of(door_tiles, floor), rules.movement)
     marked = [tile for tile, meaning in template.features if meaning.holds]
-    sealed = points(
-        floor & ~drawing.chunked & ~np.isin(parts, [parts[y, x] for x, y in (*door_tiles, *marked)])
-    )
+    entered = np.isin(parts, [parts[y, x] for x, y in (*door_tiles, *marked)])
+    sealed = points(floor & ~drawing.chunked & ~entered)
     if sealed and door_tiles:
         problem = f"no door leads to this floor ({quantity(len(sealed), 'tile')}); make it solid"
         yield drawing.fault(problem, sealed[0], warning=True)
@@ -125,9 +121,8 @@ def _cut_off_doors(template: Template, held: Held) -> Iterator[Fault]:
         if apart and reported.isdisjoint(visit.exits):
             reported.add(door.index)
             problem = f"the {door} is cut off from the {listing(dict.fromkeys(apart))}"
-            if lacking := sorted(
-                named_by(routes.inside.arcs) - {*held, *template.rules.legend.spent}
-            ):
+            given = {*held, *template.rules.legend.spent}
+            if lacking := sorted(named_by(routes.inside.arcs) - given):
                 problem += f"; its ways need {listing(map(repr, lacking))}, which may not be given"
             yield template.drawing.fault(problem, (door.x, door.y), warning=True)
 

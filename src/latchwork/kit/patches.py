@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -34,6 +35,10 @@ class Pieces(Struct, frozen=True, eq=False, dict=True):
 
     def drawn(self, chance: Chance) -> Piece:
         return self.all[chance.weighted(self.totals)]
+
+    @cached_property
+    def weights(self) -> list[float]:
+        return [total - before for before, total in pairwise([0, *self.totals])]
 
     @cached_property
     def possible(self) -> dict[Point, tuple[Meaning, ...]]:

@@ -90,14 +90,20 @@ class Symbol(Struct, frozen=True, omit_defaults=True, kw_only=True):
         if basic := basic_terrain(name):
             return BASIC_TERRAIN[WALL] if symbol.solid and basic.walkable else basic
         needs = str(parse(symbol.needs)) if symbol.needs else None
-        flags = (
-            symbol.ladder,
-            symbol.platform,
-            symbol.deadly,
-            symbol.firm or bool(is_lock and needs),
+        return Terrain(
+            name,
+            solid=symbol.solid,
+            needs=needs,
+            way=symbol.way,
+            ladder=symbol.ladder,
+            platform=symbol.platform,
+            deadly=symbol.deadly,
+            firm=symbol.firm or bool(is_lock and needs),
+            liquid=symbol.liquid,
+            spring=symbol.spring,
+            lift=symbol.lift,
+            spends=symbol.spends,
         )
-        kind = Terrain(name, symbol.solid, needs, symbol.way, *flags, spends=symbol.spends)
-        return structs.replace(kind, liquid=symbol.liquid, spring=symbol.spring, lift=symbol.lift)
 
     @property
     def description(self) -> str:

@@ -55,7 +55,8 @@ class Template:
         self.role = room.role or ORDINARY
         self.tags = room.tags or ()
         self.details = Details(data_text(room.data))
-        self.weight = 0.0 if room.max == 0 else 1.0 if room.weight is None else room.weight
+        weight = 1.0 if room.weight is None else room.weight
+        self.weight = 0.0 if room.max == 0 else weight
         self.min = room.min or 0
         self.max = UNLIMITED if room.max is None else room.max
         self.min_depth, self.max_depth = room.depth or (0, UNLIMITED)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from latchwork.errors import Fault
-from latchwork.kit import Kit
+from latchwork.kit import Kit, Room
 from latchwork.layouts.arena.settings import FALLBACK
 from latchwork.layouts.graph.settings import PLANNED_ROOMS
 from latchwork.phrases import suggestion
@@ -22,11 +22,15 @@ def conflicts(settings: Settings, kit: Kit) -> Iterator[Fault]:
     else:
         yield from _unused_door_widths(settings, kit)
     if settings.movement.view == "side":
-        rooms = {f"room.{name}": room for name, room in settings.room.items()}
-        for key, room in {"room_defaults": settings.room_defaults, **rooms}.items():
+        for key, room in _room_tables(settings).items():
             if room.turn:
                 problem = "side-view rooms cannot turn, as gravity does not; use `mirror`"
                 yield Fault(problem, key=f"{key}.turn")
+
+
+def _room_tables(settings: Settings) -> dict[str, Room]:
+    rooms = {f"room.{name}": room for name, room in settings.room.items()}
+    return {"room_defaults": settings.room_defaults, **rooms}
 
 
 def _plan_conflicts(settings: Settings) -> Iterator[Fault]:
@@ -64,8 +68,7 @@ def _arena_conflicts(settings: Settings) -> Iterator[Fault]:
         yield Fault("an arena has no doors to lock", key="progression")
     if settings.arena and settings.arena.max_route and settings.movement.view != "top":
         yield Fault("a clearing route is for top view only", key="arena.max_route")
-    rooms = {f"room.{name}": room for name, room in settings.room.items()}
-    for key, room in {"room_defaults": settings.room_defaults, **rooms}.items():
+    for key, room in _room_tables(settings).items():
         if room.door_width or room.doors not in (None, "optional"):
             problem = "blocks have no doors: open floor joins them"
             yield Fault(problem, key=f"{key}.{'door_width' if room.door_width else 'doors'}")

@@ -79,15 +79,15 @@ def with_drawn_rooms(settings: Settings, origin: Origin, readings: Readings) -> 
 
 def _with_models(art: LevelArt, drawn: "DrawnRooms", settings: Settings) -> LevelArt:
     """Drawn mobs and loot stay as they are, unless the recipe places its own."""
-    orders = list(settings.populate.orders(TableReader()))
-    mobs = {None, *(name for order in orders if order.kind == "mob" for name in order.amounts)}
+    tables = list(settings.populate.tables(TableReader()))
+    mobs = {None, *(name for table in tables if table.kind == "mob" for name in table.amounts)}
     keys = {id(own): key for key, own in art.rooms.items()}  # A chunk has a new one.
     models = [
         structs.replace(own, room=keys[id(drawn.art[own.room])])
         for own in drawn.models
         if own.kind != "mob" or own.name in mobs
     ]
-    filled = {order.marker for order in orders} & {"item", "mob"}
+    filled = {table.marker for table in tables} & {"item", "mob"}
     if (settings.progression or settings.plan) and any(own.kind == "item" for own in models):
         filled.add("item")
     return structs.replace(art, models=tuple(models), filled_markers=tuple(sorted(filled)))

@@ -17,6 +17,7 @@ from latchwork.layouts.grow import Grow
 from latchwork.logic.plan_template import PlanTemplate
 from latchwork.logic.written_plan import WrittenPatterns, WrittenPlans
 from latchwork.movement.terrain import Movement
+from latchwork.phrases import as_spelt
 from latchwork.planning.progression import KEY, Progression
 from latchwork.planning.structure import GOAL, MAX_AREAS, Area, Special, Structure
 from latchwork.tables import Name, TableReader
@@ -62,7 +63,7 @@ class Settings(Struct, frozen=True, kw_only=True, dict=True):
             names += (*progression.item_names, *progression.switch_names)
         if (template := self.template) and not template.faults:
             names += sorted({*template.has, *template.items, *template.switches})
-        names += (name for order in self.populate.orders(TableReader()) for name in order.amounts)
+        names += (name for table in self.populate.tables(TableReader()) for name in table.amounts)
         spelt = {name: name for name in names if name not in self.mapping.names}
         return structs.replace(self.mapping, names=spelt | self.mapping.names)
 
@@ -81,12 +82,11 @@ class Settings(Struct, frozen=True, kw_only=True, dict=True):
             role: Special(count=rule) if isinstance(rule, int) else rule
             for role, rule in (table.special if table else {}).items()
         }
-        spelt = {role.casefold(): role for role in (GOAL, *special)}
         paid = self.progression.spends_by_role if self.progression else {}
         for role, rule in special.items():
             is_dead_end = role in paid or (self.grid and self.grid.dead_ends)
             if rule.before and rule.before not in special:
-                before = spelt.get(rule.before.strip().casefold(), rule.before)
+                before = as_spelt(rule.before, [GOAL, *special])
                 special[role] = structs.replace(rule, before=before)
             elif is_dead_end and not (rule.before or rule.touches):
                 special[role] = structs.replace(rule, dead_end=True)

@@ -18,7 +18,7 @@ from latchwork.layouts.arena.block_rules import block_faults
 from latchwork.layouts.built_in import LAYOUTS, built_in_layout
 from latchwork.layouts.graph.written_demand import WrittenDemand, is_directed, template_of
 from latchwork.logic.plan import namesakes
-from latchwork.phrases import listing
+from latchwork.phrases import as_spelt, listing
 from latchwork.placement.constraints import Constraint
 from latchwork.planning.contradictions import check_wishes
 from latchwork.planning.expected_items import expected_items
@@ -75,7 +75,7 @@ class Stage:
         self._rooms = {name: self._completed(room) for name, room in settings.room.items()}
         self.kit = self._kit({**sources, **drawn_chunks}, parts.kits)
         self._reader = TableReader()
-        self._orders = list(settings.populate.orders(self._reader))
+        self._populate = list(settings.populate.tables(self._reader))
         self._require = self._read_require(n for n, source in sources.items() if not source.key)
 
     def faults(self) -> Iterator[Fault]:
@@ -84,9 +84,8 @@ class Stage:
         given = [f"[{name}]" for name in self._tables] + ["a layout class"] * bool(self._custom)
         if len(given) != 1:
             choices = ", ".join(f"[{name}]" for name in LAYOUTS)
-            found = (
-                listing(given) or "none. If it is a file of rooms, name the recipe that includes it"
-            )
+            none = "none. If it is a file of rooms, name the recipe that includes it"
+            found = listing(given) or none
             yield Fault(f"a recipe has exactly one layout of {choices}; this has {found}")
         yield from conflicts(settings, self.kit)
         yield from structure_faults(settings)
@@ -109,9 +108,9 @@ class Stage:
             yield "progression", drawn, settings.progression.item_names
         if template := template_of(self.demand):
             yield "plan", [*drawn, *template.switches], [*template.has, *template.items]
-        for order in self._orders:
-            if order.kind == "item":
-                yield order.key, self.kit.legend.switches, order.amounts
+        for table in self._populate:
+            if table.kind == "item":
+                yield table.key, self.kit.legend.switches, table.amounts
 
     def check_possible(self) -> None:
         """Raise `Impossible` if no seed could succeed, with the message that `generate` gives."""
@@ -146,7 +145,7 @@ class Stage:
         held, hoped = expected_items(self.kit, has, hoped_for, None)
         clearance = self.settings.populate.clearance
         own = [each for each in self.own_constraints if isinstance(each, Constraint)]
-        wanted, structure = needs(self._orders), self.settings.structure()
+        wanted, structure = needs(self._populate), self.settings.structure()
         demand = Demand(has, held, hoped, wanted, clearance, None, progression, own, structure)
         if not template:
             return demand
@@ -164,7 +163,7 @@ class Stage:
     @cached_property
     def population(self) -> Population:
         """The furnishing step. Raises `Impossible` if no choice of rooms could hold it."""
-        return Population(self._orders, self.layout, self.roles, self.promises)
+        return Population(self._populate, self.layout, self.roles, self.promises)
 
     @cached_property
     def constraints(self) -> list[Constraint]:
@@ -180,7 +179,7 @@ class Stage:
     @cached_property
     def loot(self) -> set[str]:
         """The items that `[populate]` may place."""
-        return {name for order in self._orders if order.kind == "item" for name in order.amounts}
+        return {name for table in self._populate if table.kind == "item" for name in table.amounts}
 
     @cached_property
     def promises(self) -> Promises:
@@ -227,11 +226,8 @@ class Stage:
         require = " ".join(self.settings.require.split())
         plain = structs.replace(self.settings, room=rooms, room_defaults=Room(), require=require)
         template = self.settings.template
-        used = (
-            {name: self.settings.pattern[name] for name in template.used_patterns}
-            if template
-            else {}
-        )
+        names = template.used_patterns if template else ()
+        used = {name: self.settings.pattern[name] for name in names}
         chunks = {
             name: [
                 structs.replace(plain.chunk[name][number], map="\n".join(drawing.rows))
@@ -273,5 +269,4 @@ class Stage:
         return room
 
     def _spelt(self, role: str) -> str:
-        spellings = {known.casefold(): known for known in (*self.roles, ORDINARY)}
-        return role if role in self.roles else spellings.get(role.strip().casefold(), role)
+        return as_spelt(role, (*self.roles, ORDINARY))

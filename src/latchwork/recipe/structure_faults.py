@@ -6,13 +6,12 @@ from collections.abc import Iterator, Mapping
 from latchwork.errors import Fault
 from latchwork.kit import ORDINARY
 from latchwork.layouts.graph.settings import ROLES
-from latchwork.phrases import suggestion
+from latchwork.phrases import BACKWARDS, suggestion
 from latchwork.planning.structure import GOAL, Special, Structure
 from latchwork.recipe.settings import Settings
 
 MAX_COUNT = 100_000
 MAX_IN_A_ROW = 20
-_BACKWARDS = "it is [least, most], in that order"
 
 
 def structure_faults(settings: Settings) -> Iterator[Fault]:
@@ -23,7 +22,7 @@ def structure_faults(settings: Settings) -> Iterator[Fault]:
         if names[area.name.casefold()] > 1:
             yield Fault(f"two areas are named {area.name!r}", key=f"area[{number}].name")
         if area.rooms[0] > area.rooms[1]:
-            yield Fault(_BACKWARDS, key=f"area[{number}].rooms")
+            yield Fault(BACKWARDS, key=f"area[{number}].rooms")
     special, table = settings.structure().special, next(iter(settings.layout_tables()), "")
     for role, rule in special.items():
         if role.casefold() in _taken_roles(settings):
@@ -45,9 +44,9 @@ def _own_faults(rule: Special) -> Iterator[tuple[str, str]]:
     if least < 0 or most > MAX_COUNT:
         yield "count", f"it must be from 0 to {MAX_COUNT:,}"
     elif least > most:
-        yield "count", _BACKWARDS
+        yield "count", BACKWARDS
     if rule.depth and rule.depth[0] > rule.depth[1]:
-        yield "depth", _BACKWARDS
+        yield "depth", BACKWARDS
     if rule.dead_end and rule.before:
         yield "dead_end", "a room that comes `before` another has two doors, so it is no dead end"
     if rule.dead_end and (rule.touches or 1) > 1:
@@ -68,10 +67,8 @@ def _before_faults(role: str, special: Mapping[str, Special]) -> Iterator[tuple[
         hint = suggestion(target, [GOAL, *special])
         yield "before", f"it must be 'goal' or another special role, and not {target!r}{hint}"
     elif len(set(row)) < len(row):
-        yield (
-            "before",
-            f"these roles come before each other in a circle: {', '.join(dict.fromkeys(row))}",
-        )
+        circle = ", ".join(dict.fromkeys(row))
+        yield "before", f"these roles come before each other in a circle: {circle}"
     elif len(row) > MAX_IN_A_ROW:
         yield "before", f"the row is past the limit of {MAX_IN_A_ROW} roles"
     elif rivals:

@@ -64,11 +64,8 @@ def proof_work(stage: Stage, tile_map: TileMap) -> int:
 
 def furnishing_work(stage: Stage, tile_map: TileMap) -> int:
     markers = sum(len(room.variant.markers) for room in tile_map.arrangement.rooms)
-    work = (
-        5
-        + len(tile_map.rooms)
-        + (2 * markers if stage.kit.movement.view == "side" else markers // 4)
-    )
+    for_markers = 2 * markers if stage.kit.movement.view == "side" else markers // 4
+    work = 5 + len(tile_map.rooms) + for_markers
     if stage.demand.clearance:
         work += 10 + tile_map.tiles.size // 200
     if not stage.loot.isdisjoint(tile_map.named()):  # The level is then proven again.
@@ -116,14 +113,8 @@ def _network_work(stage: Stage, arrangement: Arrangement) -> int:
     if movement.view == "side":
         from latchwork.movement.side.bodies import body_sizes
 
-        return (
-            work
-            + 150
-            + 4
-            * _area(arrangement)
-            * sum(body.legs for body in body_sizes(movement, expert=True))
-            // 5
-        )
+        legs = sum(body.legs for body in body_sizes(movement, expert=True))
+        return work + 150 + 4 * _area(arrangement) * legs // 5
     if not (stage.layout.exact and stage.kit.rules.joins_by_room):
         return work + 100 + _area(arrangement) // 3
     return work + 8 * len(arrangement.things)

@@ -18,7 +18,7 @@ from latchwork.formats.pictures.room_groups import (
 from latchwork.formats.pictures.signs import Sign, door_signs, entity_signs, lock_signs
 from latchwork.formats.pictures.surfaces import Surface, surfaces
 from latchwork.level.model import Level
-from latchwork.phrases import legible
+from latchwork.phrases import one_line
 
 MAX_LABEL = 44
 
@@ -61,5 +61,4 @@ class Looks(NamedTuple):
 
 def printable(text: str) -> str:
     """A designer's text as one short line, with nothing that XML or a terminal would act on."""
-    line = legible(text[: MAX_LABEL + 1])
-    return line if len(line) <= MAX_LABEL else line[: MAX_LABEL - 3] + "..."
+    return one_line(text, MAX_LABEL)

@@ -42,10 +42,7 @@ class RoomContents:
         "doors", "fixtures", "height", "markers", "portal_spots", "random_tiles", "rules",
         "shut_hatches", "tiles", "width",
     )  # fmt: skip
-    __slots__ = (
-        "__dict__", "_graphs", "_with_shut", "doors", "fixtures", "height", "markers",
-        "portal_spots", "random_tiles", "rules", "shut_hatches", "tiles", "width",
-    )  # fmt: skip
+    __slots__ = ("__dict__", "_graphs", "_with_shut", *_FIELDS)
 
     def __init__(
         self, tiles: Tiles, rules: Rules, doors: Sequence[Doorway], features: Sequence[RoomFeature]

@@ -44,7 +44,8 @@ class MergedRegions:
         self._goal_places = routes.goal
         leader = self._leaders()
         ways = (Arc(leader[a.source], leader[a.target], a.needs, a.key_cost) for a in inside.arcs)
-        arcs, gone = [arc for arc in ways if arc.source != arc.target], set[int]()
+        arcs = [arc for arc in ways if arc.source != arc.target]
+        gone: set[int] = set()
         if room.rules.movement.view == "side":
             # A wall to jump off is a place, and a room may have dozens. Each would slow every plan.
             arcs, gone = bypassed(arcs, self._useful(room, routes, leader))

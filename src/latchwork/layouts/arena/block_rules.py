@@ -55,7 +55,7 @@ def _shape_faults(template: Template) -> Iterator[Fault]:
         )
 
     blocked = drawing.mask & drawing.where(
-        *(c for c, m in meanings if not all(terrain[o.terrain].walkable for o in m.options or [m]))
+        *(c for c, m in meanings if not all(terrain[o.terrain].walkable for o in m.outcomes))
     )
     sides, cross = _kept_clear(drawing.width, drawing.height)
     if role in (SPAWN, ORDINARY):

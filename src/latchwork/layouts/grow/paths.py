@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from latchwork.errors import BadInput, Fault
 from latchwork.layouts.grow.settings import Grow
+from latchwork.phrases import BACKWARDS
 
 
 class PathRule(NamedTuple):
@@ -24,7 +25,7 @@ def path_rules(settings: Grow, *, lenient: bool) -> list[PathRule]:
             least = 1
         if least > most:
             key = f"grow.paths[{number}].size"
-            raise BadInput(Fault("it is [least, most], in that order", key=key))
+            raise BadInput(Fault(BACKWARDS, key=key))
         if path.role in ("start", "goal", "loot"):
             message = f"{path.role!r} has a meaning of its own; give the path another role"
             raise BadInput(Fault(message, key=f"grow.paths[{number}].role"))
