@@ -234,3 +234,26 @@ def test_a_misspelt_role_is_pointed_out():
     assert (warning.key, "did you mean 'goal'" in warning.message) == ("populate.mobs.role", True)
     with pytest.raises(Impossible, match="did you mean 'goal'"):
         furnished(mobs={"rat": 1, "role": "gaol"}).generate(1)
+
+
+def locked_shop(layout, **progression):
+    rooms = {"hall": box(), "stall": box(middle="$", role="shop")}
+    keys = {
+        layout: LAYOUTS[layout] | {"special": {"shop": {"dead_end": True}}},
+        "progression": {"locks": {"shop": {"spends": "coin"}}} | progression,
+    }
+    return furnished(layout, rooms, keys, loot={"sword": 1, "role": "shop"})
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_loot_takes_the_place_of_the_treasure_behind_a_lock(layout):
+    level = locked_shop(layout).generate(1)
+    assert names(level, "item") == {"coin": 1, "sword": 1} and not names(level, "marker")
+    assert brute.faults(level) == []
+
+
+def test_a_reward_keeps_its_marker_and_only_the_rooms_of_the_table_are_blamed():
+    recipe = locked_shop("grid", rewards={"treasure": 1})
+    recipe.stage(1).layout.budget = 500
+    with pytest.raises(OutOfBudget, match=r"The fewest were in stall\. Draw more markers"):
+        recipe.generate(1)

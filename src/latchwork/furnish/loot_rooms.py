@@ -1,12 +1,15 @@
-"""A room that serves as `loot` always has a place for loot."""
+"""Places for loot besides the free markers: in each `loot` room, and under a `treasure`."""
 
 from collections.abc import Sequence
+
+from msgspec import structs
 
 from latchwork.assembly.tile_map import TileMap
 from latchwork.errors import Failure, Setback
 from latchwork.kit import Routes
 from latchwork.level import Entity
 from latchwork.placement.markers import LOOT, has_own_loot_marker
+from latchwork.planning.progression import TREASURE
 
 
 def loot_markers(tile_map: TileMap, markers: Sequence[Entity]) -> list[Entity]:
@@ -23,6 +26,16 @@ def loot_markers(tile_map: TileMap, markers: Sequence[Entity]) -> list[Entity]:
         ):
             empty.remove(marker.room)
     return [_marker_on_floor(tile_map, number) for number in sorted(empty)]
+
+
+def markers_under_treasure(tile_map: TileMap) -> list[Entity]:
+    """Each `$` on which the planner put a `treasure` that opens nothing."""
+    rooms, things = tile_map.arrangement.rooms, tile_map.arrangement.things
+    return [
+        structs.replace(tile_map.entity(thing), kind="marker", name="item")
+        for thing in (things if TREASURE not in tile_map.named() else ())
+        if thing.name == TREASURE and (thing.x, thing.y) in rooms[thing.room].variant.marked("item")
+    ]
 
 
 def _marker_on_floor(tile_map: TileMap, number: int) -> Entity:

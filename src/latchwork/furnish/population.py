@@ -19,13 +19,14 @@ from latchwork.furnish.capacity import (
     wanted_per_room,
 )
 from latchwork.furnish.clearance import too_near
-from latchwork.furnish.loot_rooms import loot_markers
+from latchwork.furnish.loot_rooms import loot_markers, markers_under_treasure
 from latchwork.furnish.quotas import Quotas, RoomQuota
 from latchwork.furnish.settings import PopulateTable
 from latchwork.furnish.table_filler import KindOfRoom, TableFiller
 from latchwork.layouts import Layout
 from latchwork.level import Entity
 from latchwork.phrases import quantity
+from latchwork.planning.progression import TREASURE
 
 _TRIES_WITH_LOOT = 8
 _KIND_OF_ROOM = attrgetter("role", "path", "tags", "depth", "area")
@@ -54,7 +55,9 @@ class Population:
         layout: Layout,
         roles: Sequence[str],
         promises: Promises,
+        asked_for: Collection[str],
     ) -> None:
+        """`asked_for` are the items that the recipe's rewards and written plans name."""
         check_capacity(tables, layout, roles)
         self._tables, self._layout, self._roles = tables, layout, roles
         self._clearance = clearance = layout.demand.clearance
@@ -70,6 +73,9 @@ class Population:
             alike.setdefault(markers, []).append(filler)
         self._shared = {markers: SharedMarkers(fillers) for markers, fillers in alike.items()}
         self._loot = {name for t in tables if t.kind == "item" for name in t.amounts}
+        self._may_replace_treasure = TREASURE not in asked_for and all(
+            table.kind == "item" for table in tables if table.marker == "item"
+        )
         self._has_ordered_loot = not self._loot.isdisjoint(promises.ordered)
         opens_ways = self._loot & {*layout.kit.gate_keys, *layout.kit.movement.with_items}
         self._has_quotas = any(table.per_room for table in tables)
@@ -84,15 +90,18 @@ class Population:
         """The map and all its entities. If the loot opens anything, the map is proven again."""
         markers = tile_map.markers()
         markers += loot_markers(tile_map, markers)
-        pools = self._pools(tile_map, markers)
-        banned = self._ban_early_loot(tile_map, markers, pools) if self._has_ordered_loot else {}
-        choose = self._choose_by_room if self._has_quotas else self._choose
-        for filler, numbers in choose(tile_map, markers, pools, chance).items():
-            kind, names = filler.table.kind, filler.names(numbers, banned, chance)
-            for number, name in zip(numbers, names, strict=True):
-                spot = markers[number]
-                markers[number] = Entity(kind, name, spot.x, spot.y, spot.room)
-        entities = [*map(tile_map.entity, tile_map.things), *markers]
+        things = list(map(tile_map.entity, tile_map.things))
+        try:
+            markers = self._filled(tile_map, markers, chance)
+        except Setback:
+            # The planner's `treasure` only stands for a prize, so the recipe's loot may replace it.
+            if not (self._may_replace_treasure and (under := markers_under_treasure(tile_map))):
+                raise
+            filled = self._filled(tile_map, markers + under, chance)
+            markers = [marker for marker in filled if marker not in under]
+            taken = {(marker.x, marker.y) for marker in markers}
+            things = [thing for thing in things if (thing.x, thing.y) not in taken]
+        entities = things + markers
         if self._loot and (openers := self._loot & tile_map.named()):
             items = [
                 entity for entity in markers if entity.kind == "item" and entity.name in openers
@@ -103,6 +112,18 @@ class Population:
             listed = {(entity.x, entity.y) for entity in entities}
             entities += (m for m in tile_map.markers() if (m.x, m.y) not in listed)
         return tile_map, entities
+
+    def _filled(self, tile_map: TileMap, empty: Sequence[Entity], chance: Chance) -> list[Entity]:
+        """The markers, with a mob or an item in place of each that is used."""
+        markers, pools = list(empty), self._pools(tile_map, empty)
+        banned = self._ban_early_loot(tile_map, markers, pools) if self._has_ordered_loot else {}
+        choose = self._choose_by_room if self._has_quotas else self._choose
+        for filler, numbers in choose(tile_map, markers, pools, chance).items():
+            kind, names = filler.table.kind, filler.names(numbers, banned, chance)
+            for number, name in zip(numbers, names, strict=True):
+                spot = markers[number]
+                markers[number] = Entity(kind, name, spot.x, spot.y, spot.room)
+        return markers
 
     def _ban_early_loot(
         self, tile_map: TileMap, markers: Sequence[Entity], pools: MarkersByTable
@@ -179,8 +200,11 @@ class Population:
     def _shortage(
         self, tile_map: TileMap, tables: Sequence[PopulateTable], usable: Sequence[Entity]
     ) -> Setback:
-        """The rooms to blame are those with the fewest usable markers for each use."""
-        uses = Counter(room.template for room in tile_map.rooms if not room.carved)
+        """The rooms to blame are the allowed ones with the fewest usable markers for each use."""
+        fillers = [filler for filler in self.fillers if filler.table in tables]
+        drawn = [room for room in tile_map.rooms if not room.carved]
+        allowed = [r for r in drawn if any(each.suits(_KIND_OF_ROOM(r)) for each in fillers)]
+        uses = Counter(room.template for room in allowed or drawn)
         markers = Counter(tile_map.rooms[marker.room].template for marker in usable)
         average = {name: markers[name] / count for name, count in uses.items()}
         least = min(average.values())

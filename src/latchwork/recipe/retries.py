@@ -146,7 +146,8 @@ class Retries:
         return self._work
 
     def _nearest_miss(self) -> Setback:
-        """A level that only broke a constraint came nearer than any that failed earlier."""
+        """The later the step that failed, the nearer: constraints, then markers, then the rest."""
         if self._rejections:
             return max(self._rejections, key=lambda each: (each[0], each[1].progress))[1]
-        return max(self.setbacks, key=lambda setback: (bool(setback.detail), setback.progress))
+        sound = [setback for setback in self.setbacks if setback.code == _SHORTAGE_OF_MARKERS]
+        return max(sound or self.setbacks, key=lambda each: (bool(each.detail), each.progress))

@@ -163,7 +163,9 @@ class Stage:
     @cached_property
     def population(self) -> Population:
         """The furnishing step. Raises `Impossible` if no choice of rooms could hold it."""
-        return Population(self._populate, self.layout, self.roles, self.promises)
+        template = self.settings.template
+        asked_for = {*self.demand.progression.rewards, *(template.items if template else ())}
+        return Population(self._populate, self.layout, self.roles, self.promises, asked_for)
 
     @cached_property
     def constraints(self) -> list[Constraint]:

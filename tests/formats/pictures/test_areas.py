@@ -12,6 +12,7 @@ from latchwork.formats.gif import replay_gif
 from latchwork.formats.pictures import legend, palette, render_image, render_png, render_svg
 from latchwork.formats.pictures.looks import Looks
 from latchwork.formats.pictures.name_colours import name_colours
+from latchwork.formats.pictures.name_tags import name_tags
 from latchwork.recipe.replay import record
 from tests.formats.drawn_levels import drawn
 from tests.formats.test_terminal import shown
@@ -126,3 +127,11 @@ def test_a_replay_shows_the_area():
     replay = Image.open(BytesIO(replay_gif(record(with_lake().stage(1), 1))))
     replay.seek(replay.n_frames - 1)
     assert any(blue > 200 and red < 60 and green < 90 for red, green, blue in colours_in(replay))
+
+
+def test_a_name_is_not_written_on_a_door_even_in_a_narrow_room():
+    shaft = {"map": "##+##\n#...#\n#...#\n#...#\n##+##"}
+    grow = {"core_rooms": 4, "loot_share": 0, "special": {"guardian": {"before": "goal"}}}
+    level = latchwork.Recipe(room={"shaft": shaft}, grow=grow).generate(1)
+    tag, _ = name_tags(level, Looks.of(level), 16, (0, 0))
+    assert tag.y // 16 not in {y for door in level.doors for _, y in door.tiles}

@@ -157,3 +157,22 @@ thorn_crawl:
     rooms = json.loads(command("check", "caverns", "--json")[1])["rooms"]
     chimney = next(room for room in rooms if room["room"] == "chimney")["needs"]
     assert (chimney["A"]["B"], chimney["B"]["A"]) == ("always", "wall_jump")
+
+
+def test_a_jump_from_a_doorway_and_back_into_it_leaves_the_room_a_place_for_the_goal():
+    hold = """
+        ############
+        #..........#
+        #.$........#
+        #===.......#
+        #..........#
+        #..........#
+        +..........+
+        +..x.......+
+        ############
+    """
+    legend = {"=": {"terrain": "plank", "platform": True}, "x": {"terrain": "x", "deadly": True}}
+    movement = {"view": "side", "with": {"ball": {"height": 1}, "boots": {"jump": 5}}}
+    made = latchwork.Recipe(room={"hold": {"map": hold}}, legend=legend, movement=movement, grow={})
+    [room] = made.stage(1).kit.templates
+    assert all(room.routes(("ball", "boots")).goal_tiles(door.index) for door in room.doors)

@@ -53,7 +53,8 @@ def _free_spot(room: PlacedRoom, doors: set[Point], width: float) -> tuple[float
         return min([1.5, *gaps])
 
     x, y = max(((x, y) for y in rows for x in columns), key=clear_space)
-    return x, y + 0.5
+    # In a narrow room a door would hide the tag wherever it is, so it goes inside the top wall.
+    return (x, y + 0.5) if clear_space((x, y)) > 0 else (columns[0], room.y + 2)
 
 
 def _tag(text: str, colour: Colour, width: float, x: int, y: int) -> Iterator[Stamp | Label]:

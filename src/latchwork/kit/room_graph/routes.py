@@ -269,9 +269,12 @@ class Routes(RoomReach):
         )
 
     def _wins(self, door: int) -> bool:
-        met = self.ahead([self.inside.doors[door]])
+        entrance = [self.inside.doors[door]]
+        met = self.ahead(entrance)
+        # A jump may begin and end in the doorway, and the player then comes in again.
+        again = entrance if self.variant.doors[door].passage == "both" else []
         return (
             not self.goal.isdisjoint(met)
-            and self.all_lead_to(met, self.goal)
+            and self.all_lead_to(met, [*self.goal, *again])
             and self.touches_fixtures(met)
         )
