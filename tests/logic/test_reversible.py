@@ -18,9 +18,11 @@ def lacking(written, item):
     return written | {"nodes": nodes}
 
 
-def test_where_it_answers_it_answers_as_brute_force_does():
+@pytest.mark.parametrize("few_doors", [0, 3])
+def test_where_it_answers_it_answers_as_brute_force_does(monkeypatch, few_doors):
+    monkeypatch.setattr("latchwork.logic.reversible._FEW_DOORS", few_doors)
     kinds = []
-    for seed in range(900):
+    for seed in range(few_doors * 1000, few_doors * 1000 + 600):
         written = random_plan(seed)
         written["once"] = written["switches"][: seed % 2]
         without = ["a"] * (seed % 3 == 0)
@@ -28,7 +30,7 @@ def test_where_it_answers_it_answers_as_brute_force_does():
             expected = Game(plan_of(**(lacking(written, "a") if without else written))).answers()
             assert answers == expected, seed
             kinds.append(answers[:2])
-    assert len(kinds) > 300 and len(set(kinds)) == 3
+    assert len(kinds) > 200 and len(set(kinds)) == 3
 
 
 def edge(text):
@@ -77,6 +79,16 @@ def test_it_decides_the_usual_shapes_of_a_level(plan):
 )
 def test_it_gives_no_answer_where_there_is_no_way_back(plan):
     assert short_answers(plan) is None
+
+
+@pytest.mark.parametrize("behind", [0, 10])
+def test_many_doors_with_keys_of_their_own_are_not_tried_in_every_order(behind):
+    cells = [{"id": f"c{n}", "gives": ["key"] * (n < behind)} for n in range(30)]
+    hub = {"id": "s", "gives": ["key"] * (30 - behind), "toggles": "red"}
+    doors = [edge(f"s - c{n}") | {"spends": "key", "door": f"d{n}"} for n in range(30)]
+    edges = [*doors, edge("c29 - g red")]
+    plan = plan_of(nodes=[hub, "g", *cells], edges=edges, switches=["red"], consumable=["key"])
+    assert short_answers(plan) == (True, True, [])
 
 
 def test_a_place_is_out_of_reach_without_its_item_with_or_without_a_way_back():

@@ -277,12 +277,17 @@ class DoorLocks:
                 yield zones.door[place], zones.parent[place], ALWAYS, NEVER
 
     def add_inverse_switch_doors(self) -> None:
-        """Let a switch also shut a loop near it, so that both of its settings are useful."""
-        zones = self.zones
-        for place, name in self.placement.stock.switches:
+        """Let a switch also shut a loop beside it, so that both of its settings are useful."""
+        switches = self.placement.stock.switches
+        if not (switches and self.loops):
+            return
+        zones, first = self.zones, dict[int, int]()  # Of the places that free doors join.
+        for place in zones.order:
+            first[place] = first[zones.parent[place]] if self.is_free(zones.door[place]) else place
+        for place, name in switches:
             for door in self.loops:
-                a = self.graph.doors[door][0]
-                if door not in self.locks and zones.zone[a] == zones.zone[place]:
+                a, b = self.graph.doors[door]
+                if door not in self.locks and first[a] == first[b] == first[place]:
                     self.locks[door] = DoorLock(Off(name), Off(name))
                     break
 

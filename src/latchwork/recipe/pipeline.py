@@ -77,7 +77,7 @@ def _proven(stage: Stage, seed: Seed, arrangement: Arrangement, retries: Retries
         stage.promises.check(tile_map.proven())
         return _furnished(stage, seed, tile_map, retries)
 
-    rolls = _TRIES if stage.kit.has_random_tiles or stage.kit.legend.spent else 1
+    rolls = _TRIES if stage.kit.has_random_tiles else 1
     return retries.retry("tiles", rolls, prove, partial(stamping_work, stage, arrangement))
 
 
