@@ -10,15 +10,13 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate, chain
 from pathlib import Path
-from typing import Any, Literal, Protocol, runtime_checkable
+from typing import Any, Literal
 from zlib import crc32
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from latchwork.art.changes import Changes
-from latchwork.art.references import RoomArt
 from latchwork.errors import BadInput
 from latchwork.geometry import Box, Point, Spot
 
@@ -58,7 +56,10 @@ FAR_REFERENCE = "iid"
 """The `custom_type` of a text that refers to an object of another drawing."""
 Properties = tuple[Property, ...]
 ClassDefaults = dict[tuple[str, str], Properties]
-"""The default properties of each class, by its use ("tile", "object" and so on) and its name."""
+"""The default properties of each class, by its use ("tile", "object" and so on) and its name.
+
+Under the use "enum" are the values of each enum.
+"""
 
 
 def plain_properties(**values: str | float | None) -> Properties:
@@ -260,17 +261,6 @@ class ImageLayer(Layer, frozen=True, kw_only=True):
 
     image: Image | None
     repeat: tuple[bool, bool] = (False, False)
-
-
-@runtime_checkable
-class Redrawable(Protocol):
-    """An origin that redraws its room when walls change, as LDtk's auto-layer rules do."""
-
-    def model(self, cell: Point, kind: str, art: RoomArt) -> Point:
-        """The cell of a kind, `SOLID` or `OPEN`, whose tiles a changed cell copies."""
-
-    def redraw(self, changes: Changes, art: RoomArt) -> "Drawing":
-        """The drawing with the changes made to its grids."""
 
 
 class Drawing(Struct, frozen=True, kw_only=True, dict=True):

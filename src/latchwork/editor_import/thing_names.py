@@ -4,7 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from latchwork.art.drawing import Drawing, Layer, Object, Properties, Redrawable, Tile
+from msgspec.structs import replace
+
+from latchwork.art.drawing import Drawing, Layer, Object, Properties, Tile
+from latchwork.art.origins import Redrawable
 from latchwork.errors import Fault
 
 _NAMING_PROPERTIES = ("type", "class", "kind", "terrain")
@@ -63,7 +66,9 @@ def object_names(drawing: Drawing, thing: Object) -> ThingNames:
         tile = tileset.tiles.get(id, tile)
     defaults = drawing.defaults("object", thing.kind or tile.kind)
     defaults += drawing.defaults("tile", tile.kind)
-    own = with_defaults(thing.properties, tile.properties)
+    # In a TMX that we wrote, a name that pytmx refuses has this prefix.
+    own = tuple(replace(each, name=each.name.removeprefix("object.")) for each in thing.properties)
+    own = with_defaults(own, tile.properties)
     return _named([thing.name, thing.kind], own, defaults, tile.kind)
 
 

@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from io import BytesIO
 from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -30,7 +29,7 @@ from latchwork.movement.terrain import OUTSIDE
 from latchwork.phrases import listing, suggestion
 from latchwork.recipe.pipeline import make_level
 from latchwork.recipe.plans import plan_behind
-from latchwork.studio import controls, downloads, drawing, overlays, workspace
+from latchwork.studio import controls, downloads, drawing, overlays, saving, workspace
 from latchwork.studio.diagram import diagram
 from latchwork.studio.drawing import JsonObject
 from latchwork.studio.play import Game, PlayState
@@ -53,18 +52,12 @@ def about(spec: LevelSpec) -> JsonObject:
     source = spec.source
     known = {"name": source.path.stem, "file": str(source.path), "is_recipe": source.is_recipe}
     if not source.is_recipe:
-        return known | {"stages": 1, "sections": [], "toml": ""}
-    recipe, changes = workspace.recipe(source), ""
-    with suppress(BadInput):
-        changes = controls.changed_toml(workspace.overrides(spec))
-    stage = recipe.stage(min(spec.stage, len(recipe.stages)))
-    if changes and len(recipe.stages) > 1:
-        changes = f"# Also in each [[stage]] that has these keys.\n{changes}"
-    return known | {
-        "stages": len(recipe.stages),
-        "sections": list(controls.sections(stage.settings)),
-        "toml": changes,
-    }
+        return known | {"stages": 1, "controls": []}
+    return known | {"stages": len(workspace.recipe(source).stages)} | controls.described(spec)
+
+
+def edited_recipe(spec: LevelSpec, version: str) -> FileAnswer:
+    return FileAnswer(saving.edited(spec, version), "text/plain")
 
 
 def level(spec: LevelSpec) -> FileAnswer:
