@@ -38,7 +38,7 @@ class Assignment:
         tree, self.start, self.goal, self.depth = grown[:4]
         self.index, self.tree, self.areas, self._has_loops = index, tree, areas, has_loops
         self.picker, self.state, self.chance = picker, picker.state, picker.chance
-        self._limited_to, self._zones = grown.limited_to, grown.zones
+        self._limited_to, self._zones = dict(grown.limited_to), grown.zones
         self.role = [ORDINARY] * len(tree.cell)
         self.role[self.start], self.role[self.goal] = "start", "goal"
         self.room: dict[int, CellRoom] = {}
@@ -100,6 +100,14 @@ class Assignment:
         doubtful = () if index.fills_any_cell else cells
         urgent = [cell for cell in doubtful if not choices[cell] & index.ordinary]
         return self._find_cells(role, wanted, cells, urgent)
+
+    def limit_ways_to(self, role: str, rooms: int) -> None:
+        """Keep the empty cells on the way to a role's rooms to some rooms, where any of those fit."""
+        for home in (cell for cell, own in enumerate(self.role) if own == role):
+            for cell in self.tree.route(self.start, home):
+                if cell not in self.room and self._choices[cell] & rooms & self.index.plentiful:
+                    self._choices[cell] &= rooms
+                    self._limited_to[cell] = self._limited_to.get(cell, -1) & rooms
 
     def fill(self) -> None:
         """Give an ordinary room to each cell that has none, each after its parent."""

@@ -20,6 +20,7 @@ from latchwork.layouts.grid.ports import Ports
 from latchwork.layouts.grid.sealed import SealedRooms
 from latchwork.layouts.grid.settings import Grid
 from latchwork.layouts.grid.shape_constraints import ShapeConstraints, shape_constraints
+from latchwork.layouts.grid.terrain_locks import rooms_before_homes
 from latchwork.layouts.grid.to_arrangement import report, to_arrangement
 from latchwork.layouts.grid.tree import Grown
 from latchwork.layouts.layout import Attempt, Demand, Layout
@@ -63,7 +64,8 @@ class GridLayout(Layout):
         cells = used | {ORDINARY: rooms - 2 - sum(special.least.values())}
         self.most_by_role = special.most | cells
         self._shapes = self._shape_constraints(ports, cells)
-        index = self._shapes[0].index
+        self._index = index = self._shapes[0].index
+        self._before_homes = rooms_before_homes(index, demand.wishes.progression)
         self._sealed = SealedRooms(self.candidates, ports, array) if settings.fill else None
         self._marker_counts = {
             need: {role: {t: need.worth(t, role) for t in kit.serving(role)} for role in cells}
@@ -121,6 +123,8 @@ class GridLayout(Layout):
         assignment = Assignment(shapes.index, grown, picker, areas, has_loops=has_loops)
         attempt.budget -= _WORK_TO_FILL_A_CELL * self._array.most_rooms
         self._assign_roles(assignment, grown.roles, counts, placement)
+        for role, rooms in self._before_homes.items() if shapes.index is self._index else ():
+            assignment.limit_ways_to(role, rooms)
         assignment.fill()
         doors = self._doors(assignment, placement)
         for need, markers in self._marker_counts.items():

@@ -117,6 +117,21 @@ class LockChoices:
                     self._safe[port] |= room.bit
 
 
+def rooms_before_homes(index: DoorIndex, progression: Progression) -> dict[str, int]:
+    """For a role whose room holds an ability, the rooms that can be passed without it."""
+    found: dict[str, int] = {}
+    for number, name in enumerate(progression.abilities):
+        if name in index.held and (role := progression.found_in.get(name)):
+            later = progression.abilities[number:] if progression.order == "given" else (name,)
+            lacking = tuple(item for item in index.held if item not in later)
+            found[role] = found.get(role, -1) & sum(
+                rooms
+                for template, rooms in index.of_template.items()
+                if template.routes(lacking).visits == template.routes(index.held).visits
+            )
+    return found
+
+
 def _doors_at(room: CellRoom) -> dict[int, list[int]]:
     """The doorways at each port, by index. Stairs may come to lie by any of them."""
     doors = {port: [door.index for door in own.values()] for port, own in room.cell_doors.items()}
