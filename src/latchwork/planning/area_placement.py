@@ -5,7 +5,7 @@ enters last is cut first, so that no area lies on the way to one that must be en
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec import structs
@@ -85,10 +85,11 @@ def divide(
     tree: RootedTree, areas: Sequence[Area], may_lie_in: MayLieIn, chance: Chance
 ) -> dict[int, str]:
     """The area of each node that has one. `areas` are `in_order_of_entry`."""
-    inside_only = [node for node in tree.order if not may_lie_in(node, None)]
+    names = [None, *(area.name for area in areas)]
+    suiting = {name: {node for node in tree.order if may_lie_in(node, name)} for name in names}
     for tries_left in reversed(range(_TRIES)):
         try:
-            return _Division(tree, may_lie_in, inside_only, chance).run(areas)
+            return _Division(tree, suiting, chance).run(areas)
         except Setback:
             if not tries_left:
                 raise
@@ -103,11 +104,13 @@ class _Root(NamedTuple):
 
 
 class _Division:
+    """The nodes `suiting` each area are listed by its name. Those under `None` need no area."""
+
     def __init__(
-        self, tree: RootedTree, may_lie_in: MayLieIn, inside_only: list[int], chance: Chance
+        self, tree: RootedTree, suiting: Mapping[str | None, set[int]], chance: Chance
     ) -> None:
-        self._tree, self._may_lie_in, self._chance = tree, may_lie_in, chance
-        self._inside_only = inside_only
+        self._tree, self._suiting, self._chance = tree, suiting, chance
+        self._inside_only = {*tree.order} - suiting[None]
         self._free = tree.order
         """The nodes that lie neither in an area nor beyond one."""
         self._area_of: dict[int, str] = {}
@@ -115,19 +118,15 @@ class _Division:
     def run(self, areas: Sequence[Area]) -> dict[int, str]:
         for number in reversed(range(len(areas))):
             self._cut(areas[number], areas[:number])
-        if any(node not in self._area_of for node in self._inside_only):
+        if self._inside_only.difference(self._area_of):
             raise Setback(Failure("structure.left_outside"))
         return self._area_of
 
     def _cut(self, area: Area, earlier: Sequence[Area]) -> None:
         tree, (least, most) = self._tree, area.rooms
-        usable = [node for node in self._free if self._may_lie_in(node, area.name)]
-        sizes = tree.subtree_sizes(usable)
-        needed = [
-            node
-            for node in self._inside_only
-            if node in sizes and not any(self._may_lie_in(node, e.name) for e in earlier)
-        ]
+        sizes = tree.subtree_sizes([*filter(self._suiting[area.name].__contains__, self._free)])
+        only_here = self._inside_only.difference(*(self._suiting[each.name] for each in earlier))
+        needed = [node for node in sizes if node in only_here]
         roots = self._roots(area, earlier, sizes, needed)
         if not roots:
             raise Setback(Failure("structure.no_space_for_area", area=area.name, least=least))
@@ -148,10 +147,10 @@ class _Division:
     ) -> list[_Root]:
         """The nodes at which an area can begin, and leave the earlier areas enough."""
         tree, free = self._tree, self._free
-        whole = tree.subtree_sizes(free)
+        whole = sizes if len(sizes) == len(free) else tree.subtree_sizes(free)
         least_left = sum(each.rooms[0] for each in earlier)
         most_left = sum(each.rooms[1] for each in earlier)
-        unplaced = tree.subtree_sizes(free, counting={*self._inside_only})
+        unplaced = tree.subtree_sizes(free, counting=self._inside_only)
         roots = [
             _Root(node, size)
             for node, size in sizes.items()
@@ -162,15 +161,18 @@ class _Division:
             and unplaced[node] <= min(size, area.rooms[1])
         ]
         if needed:
-            above = set.intersection(*({*tree.way_to(node)} for node in needed))
-            roots = [root for root in roots if root.node in above]
+            below = tree.subtree_sizes(free, counting={*needed})
+            roots = [root for root in roots if below[root.node] == len(needed)]
         before = least_left + _ROOMS_BEFORE_AN_ENTRY
         return [root for root in roots if len(free) - whole[root.node] >= before] or roots
 
     def _nodes(self, root: int, size: int, sizes: dict[int, int], needed: list[int]) -> list[int]:
         """A connected set from a root, with the `needed` nodes. Small branches are taken first."""
         tree = self._tree
-        taken = dict.fromkeys([root, *(n for node in needed for n in tree.way_to(node, root))])
+        taken = {root: None}
+        for node in needed:
+            while node not in taken:
+                taken[node], node = None, tree.parent[node]
         frontier = [c for node in taken for c in tree.children[node] if c not in taken]
         frontier = [node for node in frontier if node in sizes]
         while len(taken) < size:

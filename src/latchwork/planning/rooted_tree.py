@@ -24,10 +24,10 @@ class RootedTree:
         """The nodes on the way from the start to the goal."""
         return frozenset(self.way_to(self.goal))
 
-    def way_to(self, node: int, first: int = -1) -> list[int]:
-        """A node, its parent and so on, as far as `first` or else the start."""
+    def way_to(self, node: int) -> list[int]:
+        """A node, its parent and so on, as far as the start."""
         way = [node]
-        while node != first and (node := self.parent[node]) >= 0:
+        while (node := self.parent[node]) >= 0:
             way.append(node)
         return way
 

@@ -57,13 +57,14 @@ class Assignment:
         """The rooms of any role that a cell could get, if it had these doors and this depth."""
         index = self.index
         rooms = index.two_way
-        if cell in self.route:
-            rooms |= index.one_way[self.route[cell]]
-        elif cell == self.goal:
+        if cell == self.goal:
             rooms |= index.final
+        elif index.has_one_way and cell in self.route:
+            rooms |= index.one_way[self.route[cell]]
         if self.areas:
             rooms &= index.in_area(self.areas.get(cell))
-        rooms &= self._limited_to.get(cell, -1)
+        if self._limited_to:
+            rooms &= self._limited_to.get(cell, -1)
         return rooms & index.with_ports(ports) & index.at_depth(depth)
 
     def may_join(self, cell: int, other: int) -> bool:

@@ -45,6 +45,7 @@ class DoorIndex:
         self.between = self.where(lambda room: room.template.role not in ("start", "goal"))
         self.final = self.where(lambda room: room.is_final)
         self.two_way = self.one_way[None] & ~self.final
+        self.has_one_way = len(self.one_way) > 1
         self.with_max = self.where(lambda room: room.template.max < UNLIMITED)
         self.plentiful = self.ordinary & ~self.with_max
 
@@ -72,13 +73,14 @@ class DoorIndex:
         self.dead_ends = self.where(lambda room: 1 in self._door_counts(room))
         self.through = self.where(lambda room: max(self._door_counts(room), default=0) > 1)
 
-        self._at_depth = {
+        at_depth = {
             depth: self._of(
                 {t for r in pools for t in candidates.rooms(Slot(r, depth=(depth, depth)))}
             )
             for depth in candidates.depth_bands
         }
-        self.has_depths = len(self._at_depth) > 1
+        self.at_depth = lru_cache(_KEPT)(lambda depth: at_depth[candidates.band(depth)])
+        self.has_depths = len(at_depth) > 1
         self.is_plain = not self.has_depths and all(r.bit & self.two_way for r in self.rooms)
         """Whether a cell's sides alone say which rooms suit it."""
         self.fills_any_cell = (
@@ -98,9 +100,6 @@ class DoorIndex:
 
     def listed(self, rooms: int) -> list[CellRoom]:
         return [self.rooms[index] for index in indexes(rooms)]
-
-    def at_depth(self, depth: int) -> int:
-        return self._at_depth[self.candidates.band(depth)]
 
     def _in_area(self, area: str | None) -> int:
         """The rooms that may lie in an area, or outside all areas."""

@@ -86,6 +86,8 @@ class RoomGrowth(ConstrainedGrowth):
             return False
         rooms = self._suiting(role, depth, part, on_route=on_route)
         entered_at = way.entered_at(child) if way and role != "goal" else None
+        if way and on_route and child in way.locks:
+            rooms &= way.crossings[child].rooms
         if not (entrances := self._entrances(rooms, at, part, side ^ 2, entered_at)):
             return False
         one_way = index.toward[side] if on_route else 0

@@ -61,12 +61,8 @@ class WayToGoal:
     def _ways_on(self, room: int, pace: float) -> list[int]:
         """The ports at which the next room may lie, the best last."""
         tree, ends, parts = self._tree, self._ends, self._parts
-        array, status, first, later = (
-            tree.array,
-            tree.status,
-            tree.cell[room],
-            len(parts) - room - 2,
-        )
+        array, status, first = tree.array, tree.status, tree.cell[room]
+        later = len(parts) - room - 2
         is_down = parts[room + 1].floor > parts[room].floor
         most_steps = (later + 1) * array.widest_room - 1
         (north, east, south, west), fraction = tree.steps[:4], self._chance.fraction

@@ -30,7 +30,9 @@ class Crossings:
     def __init__(self, between: Mapping[PortPair, int]) -> None:
         self.between = defaultdict(int, between)
         self.entered_at = defaultdict[int, int](int)
+        self.rooms = 0
         for (entrance, _), rooms in between.items():
+            self.rooms |= rooms
             self.entered_at[entrance] |= rooms
 
 
