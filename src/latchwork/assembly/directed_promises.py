@@ -18,9 +18,8 @@ class DirectedPromises:
     def __init__(self, kit: Kit, demand: Demand) -> None:
         self._entries = EntryPromises(kit, demand)
         self._items = items = ItemPromises(demand)
-        routes = RoutePromises(demand)
         self.confined, self.allowed_rooms = items.confined, items.allowed_rooms
-        self.choices, self.route_failures = routes.choices, routes.failures
+        self.route_failures = RoutePromises(demand).failures
 
     def placement_failures(self, tile_map: TileMap) -> Iterator[Failure]:
         """The locks and items that are not where the recipe wants them."""

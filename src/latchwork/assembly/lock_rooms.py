@@ -3,7 +3,7 @@
 from latchwork.assembly.tile_map import TileMap
 from latchwork.layouts.arrangement import Link, Placed
 from latchwork.logic.network import named_by
-from latchwork.logic.requirements import terms
+from latchwork.logic.requirements import names_of
 
 
 def lock_rooms(tile_map: TileMap, *names: str) -> list[str]:
@@ -30,6 +30,6 @@ def named_by_terrain(room: Placed) -> set[str]:
     return named_by(room.variant.template.routes().inside.arcs)
 
 
-def named_by_door(link: Link) -> set[str]:
+def named_by_door(link: Link) -> frozenset[str]:
     """The items and switches that a door needs, in either direction."""
-    return {term.name for needs in (link.forward, link.back) for term in terms(needs)}
+    return names_of(link.forward) | names_of(link.back)

@@ -33,12 +33,12 @@ class Promises:
     """One stage's promises. `ordered` are the items and switches that may not lie everywhere."""
 
     def __init__(self, kit: Kit, demand: Demand, loot: Collection[str]) -> None:
-        self._progression = progression = demand.progression.beyond(demand.has)
+        self._progression = progression = demand.wishes.progression
         self._needed = (*progression.abilities, *progression.switch_names)
         self._of_plan = PlanPromises(kit, demand, loot)
         self._directed = directed = _directed_promises(kit, demand)
         self._has_locks = bool(self._needed or progression.optional or progression.keys or directed)
-        self._choices = directed.choices if directed else []
+        self._choices = progression.either
         self._lock_of: dict[str, LockId] = {n: n for n in (*self._needed, *self._of_plan.ordered)}
         """The lock that an item would open too soon."""
         for items in self._choices:
@@ -124,10 +124,7 @@ class Promises:
 
 
 def _directed_promises(kit: Kit, demand: Demand) -> "DirectedPromises | None":
-    wanted, structure = demand.progression, demand.structure
-    wishes = wanted.locks, wanted.found_in, wanted.never_in, wanted.either, wanted.order == "open"
-    of_areas = (area.entry or area.holds for area in structure.areas)
-    if not any([*wishes, *of_areas, *(keys.touches for keys in structure.special.values())]):
+    if not (demand.wishes.is_directed or demand.progression.order == "open"):
         return None
     from latchwork.assembly.directed_promises import DirectedPromises  # Most recipes need none.
 

@@ -1,6 +1,6 @@
 """The promises about other ways: `either`, `order = "open"`, and a room that `touches` others."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
 
 from latchwork.assembly.level_queries import (
@@ -23,18 +23,14 @@ from latchwork.planning.place_graph import blaming
 
 
 class RoutePromises:
-    """`choices` are the lists of `either` of which the player starts with no item."""
-
     def __init__(self, demand: Demand) -> None:
-        progression, has = demand.progression, demand.has
-        self.choices = [items for items in progression.either if {*items}.isdisjoint(has)]
-        abilities = [name for name in progression.abilities if name not in has]
-        self._in_any_order = abilities if progression.order == "open" else []
-        self._touching = [role for role, keys in demand.structure.special.items() if keys.touches]
+        progression = demand.wishes.progression
+        self._choices, self._touching = progression.either, sorted(demand.wishes.touching)
+        self._in_any_order = progression.abilities if progression.order == "open" else ()
 
     def failures(self, tile_map: TileMap, prerequisites: Prerequisites) -> Iterator[Failure]:
         """`prerequisites` knows of each ability, and of each choice as a set."""
-        for items in self.choices:
+        for items in self._choices:
             yield from _either_failures(tile_map, prerequisites, items)
         names = self._in_any_order
         if len(names) > 1 and not _has_two_orders(tile_map, prerequisites, names):
@@ -49,7 +45,7 @@ class RoutePromises:
         if not can_win(shut.graph.network):
             yield Failure("assembly.touching_needed", names, role=role)
         locks: list[LockId] = [*sorted(shut.named()), *key_doors(shut)]
-        locks += map(frozenset, self.choices)
+        locks += map(frozenset, self._choices)
         if not locks:
             return
         doors = (door.rooms for door in tile_map.passages if not rooms.isdisjoint(door.rooms))
@@ -87,7 +83,7 @@ def _either_failures(
 def _ways(tile_map: TileMap, items: Sequence[str]) -> dict[str, set[frozenset[int]]]:
     """What each item opens: doors, as their two rooms, and the terrain of single rooms."""
     arrangement, kit = tile_map.arrangement, tile_map.kit
-    ways = [
+    ways: list[tuple[Collection[str], frozenset[int]]] = [
         (named_by_door(link), frozenset([link.a, link.b]))
         for link in arrangement.links
         if link.forward is not ALWAYS or link.back is not ALWAYS

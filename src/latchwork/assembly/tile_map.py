@@ -21,7 +21,7 @@ from latchwork.level.parts import Portal
 from latchwork.logic.expert import for_expert, skipped_locks
 from latchwork.logic.network import Step
 from latchwork.logic.prover import BUDGET, prove
-from latchwork.logic.requirements import ALWAYS, terms
+from latchwork.logic.requirements import ALWAYS, names_of
 from latchwork.movement.top import steps
 
 if TYPE_CHECKING:
@@ -123,7 +123,7 @@ class TileMap:
         names = {*self.kit.gate_keys, *self.kit.movement.with_items, *self.kit.legend.spent}
         for link in self.arrangement.links:
             if link.forward is not ALWAYS or link.back is not ALWAYS:
-                names.update(t.name for needs in (link.forward, link.back) for t in terms(needs))
+                names.update(names_of(link.forward), names_of(link.back))
             if link.spends:
                 names.add(link.spends)
         return names

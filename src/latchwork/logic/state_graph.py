@@ -25,6 +25,7 @@ from latchwork.logic.requirements import (
     Off,
     Requirement,
     all_of,
+    names_of,
     rewritten,
     terms,
 )
@@ -90,7 +91,6 @@ class StateGraph:
         self.once = frozenset(network.once)
         self.levers = {name: add_items({("lever", name): name}) for name in _levers(network)}
         self.switches = frozenset(network.toggles.values()).difference(self.levers)
-        self._reads: dict[Requirement, Switches] = {}
         self._rules: dict[object, tuple[bool, FactRule | None]] = {}
         self._live = self._live_switches()
         self.numbers: dict[tuple[int, Switches], int] = {}
@@ -187,9 +187,7 @@ class StateGraph:
         return self._rules[key]
 
     def _read_by(self, needs: Requirement) -> Switches:
-        if needs not in self._reads:
-            self._reads[needs] = self.switches.intersection(term.name for term in terms(needs))
-        return self._reads[needs]
+        return self.switches & names_of(needs)
 
     def _live_switches(self) -> Mapping[int, set[str]]:
         """For each region, the switches that may be read before the player can next flip them.

@@ -12,6 +12,7 @@ Only the first door of a way is locked. Whoever has come through one way may exp
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from msgspec import structs
@@ -125,14 +126,14 @@ class _WayFinder:
             is_free = self.directions.is_plain(way) and way[2] not in self.taken
             ends[number] = ends[number + 1] if is_free else number
         detours = [d for n in forks for d in self.detours(route, n, ends[n], joins, used)]
-        return sorted(detours, key=lambda detour: self.merit(route, detour), reverse=True)
+        depths = [0, *accumulate(door != TERRAIN for _, door, _ in route)]
+        return sorted(detours, key=lambda detour: self.merit(route, depths, detour), reverse=True)
 
     def detours(
         self, route: list[Exit], fork: int, last: int, joins: dict[int, int], used: set[int]
     ) -> Iterator[_Detour]:
         """The shortest detour from a fork to each place up to the `last`, past no gate or toll."""
-        is_plain = self.directions.is_plain
-        origin = route[fork][0]
+        is_plain, origin = self.directions.is_plain, route[fork][0]
         routes: Routes = {origin: (NO_PLACE, TERRAIN, origin)}
         todo = [origin] if last > fork else []
         for source in todo:
@@ -148,10 +149,10 @@ class _WayFinder:
                     if _doors(detour.steps) and _stretch(route, [detour]):
                         yield detour
 
-    def merit(self, route: list[Exit], detour: _Detour) -> float:
+    def merit(self, route: list[Exit], depths: Sequence[int], detour: _Detour) -> float:
         """Best are two ways with rooms of their own, one short and one long, and no new door."""
         graph, stretch = self.graph, route[detour.fork : detour.join]
-        direct, around = _doors(stretch), _doors(detour.steps)
+        direct, around = depths[detour.join] - depths[detour.fork], _doors(detour.steps)
         new_doors = sum(door in graph.spare for _, door, _ in detour.steps)
         inner = {place for _, _, place in stretch[:-1]}
         beside = (way for _, _, place in detour.steps[:-1] for way in self.exits[place])
@@ -161,8 +162,8 @@ class _WayFinder:
             + 2 * min(abs(around - direct), 2)
             - 5 * is_linked
             - 5 * (new_doors > 0 and around < direct)  # It would bring the goal nearer.
-            - 4 * (_doors(route[detour.join :]) == 0)
-            - 3 * max(_FORK_DEPTH - _doors(route[: detour.fork]), 0) ** 2
+            - 4 * (depths[detour.join] == depths[-1])
+            - 3 * max(_FORK_DEPTH - depths[detour.fork], 0) ** 2
             - 0.5 * new_doors
             - 0.3 * direct
             + 1.5 * self.chance.fraction()
@@ -170,7 +171,7 @@ class _WayFinder:
 
 
 def _doors(steps: Sequence[Exit]) -> int:
-    return sum(door != TERRAIN for _, door, _ in steps)
+    return len([door for _, door, _ in steps if door != TERRAIN])
 
 
 def _from_first_door(steps: list[Exit]) -> list[Exit]:

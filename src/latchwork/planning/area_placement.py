@@ -14,7 +14,7 @@ from latchwork.chance import Chance
 from latchwork.errors import Failure, Setback
 from latchwork.graphs import neighbours
 from latchwork.logic.plan import Plan
-from latchwork.logic.requirements import parse, terms
+from latchwork.logic.requirements import names_of, parse
 from latchwork.planning.progression import Progression
 from latchwork.planning.rooted_tree import RootedTree
 from latchwork.planning.structure import Area
@@ -33,7 +33,7 @@ _ROOMS_BEFORE_AN_ENTRY = 3
 def in_order_of_entry(areas: Sequence[Area], progression: Progression) -> list[Area]:
     """Areas by the order of `abilities`, and each after those that hold what its `entry` needs."""
     turn = {name: number for number, name in enumerate(progression.abilities)}
-    needs = {area.name: {t.name for t in terms(parse(area.entry or ""))} for area in areas}
+    needs = {area.name: names_of(parse(area.entry or "")) for area in areas}
 
     def rank(area: Area) -> float:
         if area.entry:

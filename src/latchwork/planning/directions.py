@@ -8,7 +8,7 @@ from msgspec import structs
 
 from latchwork.errors import Failure, Setback
 from latchwork.graphs import distances, neighbours
-from latchwork.logic.requirements import ALWAYS, Requirement, all_of, may_be_met, terms
+from latchwork.logic.requirements import ALWAYS, Requirement, all_of, may_be_met, names_of
 from latchwork.planning.place_graph import NO_PLACE, TERRAIN, Exit, PlaceGraph, Routes
 from latchwork.planning.progression import MAX_COUNT, TREASURE
 from latchwork.planning.wishes import Wishes
@@ -170,7 +170,7 @@ class Directions:
     def _settle_implied_items(self) -> None:
         """Give a purpose to each item that has none: needed, optional, or else a reward."""
         wishes, progression = self.wishes, self.progression
-        named = {term.name for needs in self.gates.values() for term in terms(needs)}
+        named = set[str]().union(*map(names_of, self.gates.values()))
         is_drawn = {n for n in wishes.implied if self.drawn[n] >= self.copies(n)} - {*self.homes}
         implied = [name for name in wishes.implied if name in named and name not in is_drawn]
         rewards = {n: count for n, count in progression.rewards.items() if n not in implied}

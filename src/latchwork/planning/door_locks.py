@@ -1,11 +1,8 @@
-"""What each door needs: the locks, the other doors across each cut, and one-way passages.
+"""What each door needs: the locks, and the other doors across each cut.
 
 A passage that cannot be walked back is made only where the player can get back another way, with
 what they must already hold or will find below. Every move can thus be undone, so no play is stuck.
 """
-
-from collections.abc import Iterator
-from itertools import chain, islice, pairwise
 
 from latchwork.chance import Chance
 from latchwork.errors import Failure, Setback
@@ -16,9 +13,6 @@ from latchwork.planning.progression import KEY
 from latchwork.planning.zones import UNCLAIMED
 
 _KEY_DOOR = DoorLock(ALWAYS, ALWAYS, KEY)
-
-Change = tuple[int, int, Requirement, Requirement]
-"""A door, the place that it is seen from, and what it is to need onward and back."""
 
 
 class DoorLocks:
@@ -39,12 +33,14 @@ class DoorLocks:
         self.landings: list[int] = []
         """Places that can be entered by a way that does not lead back."""
 
-    def lock_all(self) -> None:
+    def lock_ways_in(self) -> None:
         self.lock_entrances()
         self.close_cuts()
         self.add_gates()
         self.add_tolls()
-        self.add_one_way()
+
+    def add_switch_doors(self) -> None:
+        """This comes last, since it must know of every way that does not lead back."""
         self.add_inverse_switch_doors()
         self.free_landings()
 
@@ -177,104 +173,12 @@ class DoorLocks:
         own = None if self.zones.locks[zone].early else self.zones.proof_of(zone)
         return [*self.later_abilities(zone)[:2], *([] if own is None else [own])]
 
-    def add_one_way(self) -> None:
-        """Add passages that differ by direction until there are enough, the best kinds first."""
-        wanted = self.progression.one_way
-        if not wanted:
-            return
-        drops = self.drops("ability")
-        for change in islice(drops, (wanted + 1) // 2):
-            self.change(*change)
-        missing = wanted - sum(lock.forward != lock.back for lock in self.locks.values())
-        kinds = chain(
-            self.one_way_loops(),
-            drops,
-            self.ledges(),
-            self.drops("switch"),
-            self.free_ways_out(),
-            self.points_of_no_return(),
-        )
-        for change in islice(kinds, max(missing, 0)):
-            self.change(*change)
-            missing -= 1
-        if missing > 0:
-            raise Setback(Failure("planning.too_few_one_way", count=wanted))
-
     def is_free(self, door: int) -> bool:
         return door != TERRAIN and door not in self.locks and door not in self.fixed
-
-    def descents(self, zone: int) -> list[int]:
-        """The places on the way to a zone's target that are entered by an unlocked door."""
-        zones, target = self.zones, self.placement.target[zone]
-        if target in self.sides.inside:  # What pays its toll could be left above.
-            return []
-        return [place for place in zones.way_back(target) if self.is_free(zones.door[place])]
-
-    def drops(self, kind: str) -> Iterator[Change]:
-        """Ways down to the next ability or switch, which is needed to get back up."""
-        zones = self.zones
-        options = [
-            (turn, place, Has(lock.name))
-            for zone, following in self.chance.shuffled(list(pairwise(zones.used())))
-            if (lock := zones.locks[following]).kind == kind and not (lock.doorless or lock.early)
-            if zone == zones.previous[following]
-            for turn, place in enumerate(self.chance.shuffled(self.descents(zone)))
-        ]
-        for _, place, needs in sorted(options, key=lambda option: option[0]):
-            yield zones.door[place], zones.parent[place], ALWAYS, needs
-
-    def one_way_loops(self) -> Iterator[Change]:
-        for door in self.chance.shuffled(self.loops):
-            top, bottom = self.chance.shuffled(self.graph.doors[door])
-            if top == self.graph.goal:
-                top, bottom = bottom, top
-            self.landings.append(bottom)
-            yield door, top, ALWAYS, NEVER
-
-    def ledges(self) -> Iterator[Change]:
-        """Side branches that a later ability climbs to, and that anyone can drop out of."""
-        zones, sides = self.zones, self.sides
-        for place in sides.small_branches:
-            later = self.later_abilities(zones.zone[place])
-            # A branch with a second way in would make the ledge pointless, or be landed in.
-            if later and not sides.kept[place] and place not in sides.inside and self.alone(place):
-                yield zones.door[place], zones.parent[place], self.chance.pick(later), ALWAYS
-
-    def alone(self, entrance: int) -> bool:
-        branch, edges = self.sides.branch(entrance), self.zones.edges
-        beside = [other for p in branch for _, _, other in edges.exits[p]]
-        beside += [other for p in branch for other in edges.touching.get(p, ())]
-        return sum(other not in branch for other in beside) == 1
-
-    def free_ways_out(self) -> Iterator[Change]:
-        """Locked doors that open freely from behind."""
-        zones = self.zones
-        for place in zones.order[1:]:
-            door = zones.door[place]
-            lock = self.locks.get(door, OPEN_DOOR)
-            if lock.forward == lock.back != ALWAYS and not self.is_way_in(
-                door, zones.parent[place]
-            ):
-                self.landings.append(zones.parent[place])
-                yield door, zones.parent[place], lock.forward, ALWAYS
 
     def is_way_in(self, door: int, place: int) -> bool:
         """Whether a door has a toll, or a gate on the way into a place."""
         return (door, place) in self.directions.gates or self.directions.is_toll_door(door)
-
-    def points_of_no_return(self) -> Iterator[Change]:
-        """The last stretch to the goal, past every item that opens something."""
-        zones, progression = self.zones, self.progression
-        openers = {*progression.spent_items, *progression.optional}
-        before = {
-            ancestor
-            for place, name in self.placement.stock.items
-            if name in openers
-            for ancestor in zones.way_back(place)
-        }
-        for place in self.chance.shuffled(self.descents(zones.last)):
-            if place not in before:
-                yield zones.door[place], zones.parent[place], ALWAYS, NEVER
 
     def add_inverse_switch_doors(self) -> None:
         """Let a switch also shut a loop beside it, so that both of its settings are useful."""

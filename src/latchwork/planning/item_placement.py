@@ -90,7 +90,7 @@ class ItemPlacement:
         if pit := zones.pits.get(zones.previous[zone]):
             places = [place for place in places if not pit.isdisjoint(zones.way_back(place))]
         if zones.locks[zone].kind == "key":
-            places = self.in_reach_of(zones.parent[zones.members[zone][0]], places)
+            places = self.sides.in_reach_of(zones.parent[zones.members[zone][0]], places)
         return places
 
     def places_before_ways(self, zone: int) -> list[int]:
@@ -101,12 +101,6 @@ class ItemPlacement:
             return self.places_before(zone)
         free = [place for place in self.places_in(0, previous) if place not in self.sides.inside]
         return free or self.places_before(zone)
-
-    def in_reach_of(self, door: int, places: list[int]) -> list[int]:
-        """Those places for which a player who stands at a `door` has no more side areas to open."""
-        inside = self.sides.inside
-        opened = {None, *self.sides.around(door)}
-        return [place for place in places if inside.get(place) in opened] if inside else places
 
     def place_opener(self, name: str, zone: int, places: list[int]) -> int:
         """Place a lock's item: the more `backtracking`, the farther from the way to the lock."""
@@ -176,7 +170,7 @@ class ItemPlacement:
 
     def key_places(self, name: str, entrance: int) -> list[int]:
         door = self.zones.parent[entrance]
-        places = self.in_reach_of(door, self.places_in(0, self.zones.zone[door]))
+        places = self.sides.in_reach_of(door, self.places_in(0, self.zones.zone[door]))
         return self.stock.available(name, places)
 
     def place_key(self, name: str, entrance: int) -> None:

@@ -8,7 +8,7 @@ from msgspec import structs
 from latchwork.chance import Chance
 from latchwork.graphs import strong_components
 from latchwork.kit import ORDINARY, Held, Kit, Template
-from latchwork.logic.requirements import ALWAYS, terms
+from latchwork.logic.requirements import ALWAYS, names_of
 from latchwork.planning.place_graph import PlaceGraph
 from latchwork.planning.progression import MAX_COUNT, Progression
 
@@ -50,7 +50,7 @@ def with_needed_abilities(
         extras.append(dict.fromkeys(more, MAX_COUNT))
     with_all = [_coverage(graph, held | extra, must_reach) for extra in extras]
     abilities = list(progression.abilities)
-    at_goal = {term.name for term in terms(progression.needs_by_role.get("goal", ALWAYS))}
+    at_goal = names_of(progression.needs_by_role.get("goal", ALWAYS))
     for name in chance.shuffled(unlisted):
         held[name] = 0
         without = (_coverage(graph, held | extra, must_reach) for extra in extras)

@@ -19,6 +19,7 @@ from latchwork.planning.item_placement import ItemPlacement
 from latchwork.planning.lattice import Lattice, grow_lattice
 from latchwork.planning.legs import Legs
 from latchwork.planning.lock_order import draw_lock_order
+from latchwork.planning.one_way import OneWayPassages
 from latchwork.planning.pacing import Pacing
 from latchwork.planning.place_graph import Objectives, PlaceGraph, RoomLabel, as_plan
 from latchwork.planning.progression import Progression
@@ -70,7 +71,9 @@ def _objectives(graph: PlaceGraph, wishes: Wishes, chance: Chance, *, paced: boo
     placement = ItemPlacement(zones, pacing, chance)
     placement.place_all()
     doors = DoorLocks(placement, chance)
-    doors.lock_all()
+    doors.lock_ways_in()
+    OneWayPassages(doors).add_all()
+    doors.add_switch_doors()
     return Objectives(doors.locks, doors.walled, legs.stock.items, legs.stock.switches)
 
 

@@ -61,6 +61,12 @@ class SideAreas:
             yield self.inside[place]
             place = self.zones.parent[self.inside[place]]
 
+    def in_reach_of(self, door: int, places: list[int]) -> list[int]:
+        """Those places for which a player who stands at a `door` has no more side areas to open."""
+        inside = self.inside
+        opened = {None, *self.around(door)}
+        return [place for place in places if inside.get(place) in opened] if inside else places
+
     def set_apart(self, branch: Sequence[int], name: str) -> None:
         """Lock a branch by an optional item or a key."""
         self.entrances[branch[0]] = name

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from latchwork.logic.requirements import Has, parse, terms
+from latchwork.logic.requirements import Has, names_of, parse, terms
 from latchwork.planning.progression import Progression
 from latchwork.planning.structure import Structure
 
@@ -22,7 +22,7 @@ class Wishes:
         self.spends_by_role = progression.spends_by_role
         self.entries = {area.name: parse(area.entry) for area in structure.areas if area.entry}
         self.touching = {role for role, rule in structure.special.items() if rule.touches}
-        self.exclusive = {t.name for needs in self.needs_by_role.values() for t in terms(needs)}
+        self.exclusive = set[str]().union(*map(names_of, self.needs_by_role.values()))
         """The items that lock the rooms of some role, and nothing else."""
         self.exclusive.difference_update(progression.switch_names)
         self.copies: dict[str, int] = {}

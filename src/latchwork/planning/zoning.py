@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection, Sequence
 
 from latchwork.chance import Chance
 from latchwork.errors import Failure, Setback
-from latchwork.planning.legs import Leg, Legs, first_on_leg
+from latchwork.planning.leg_path import LegPath
+from latchwork.planning.legs import Legs
 from latchwork.planning.lock_order import holders
 from latchwork.planning.pacing import Pacing
 from latchwork.planning.place_graph import NO_PLACE, TERRAIN, Exit, Routes, route_to
@@ -23,45 +24,6 @@ def cut_zones(legs: Legs, pacing: Pacing, chance: Chance, *, paced: bool) -> Zon
     return zones
 
 
-class _Path:
-    """The leg that zones are walking along. It is the critical path, if no item has a home."""
-
-    def __init__(self, zones: Zones, leg: Leg) -> None:
-        self.zones, self.leg = zones, leg
-        self.ahead = [way for way in reversed(leg.route) if way[1] != TERRAIN]
-        """The doors that are still to be passed, the next one last."""
-        self.bound = leg.zone - first_on_leg(zones.locks, leg.zone) + 1
-        """How many of the leg's last zones must begin on it."""
-        self.fixed_end = zones.edges.fixed_end(leg.route, leg.zone)
-        self.gates: dict[int, int] = {}
-        """For each zone whose ability opens terrain on the leg, how many doors lie beyond that."""
-        doors, terrain_edges = 0, zones.edges.terrain_edges
-        for source, door, target in reversed(leg.route):
-            if door == TERRAIN:
-                self.gates[min(s.sure for s in terrain_edges[source] if s.target == target)] = doors
-            else:
-                doors += 1
-
-    def free_doors(self, zone: int) -> int:
-        """How many more doors a zone may pass, and leave one for each zone that is bound."""
-        ahead, claimed = self.ahead, self.zones.zone
-        while ahead and claimed[ahead[-1][2]] != UNCLAIMED:
-            ahead.pop()
-        kept = min(self.bound, self.leg.zone - zone)
-        kept += kept > 0 and self.fixed_end
-        # The last door need not be kept, since no earlier zone can claim the leg's end.
-        return len(ahead) - kept if kept > 1 else len(ahead)
-
-    def enter(self, zone: int, sources: Collection[int], *, no_return: bool = False) -> bool:
-        """Pass the next door, if it is in one of `sources` and no later zone needs it."""
-        zones, ahead = self.zones, self.ahead
-        if self.free_doors(zone) <= 0 or zones.zone[ahead[-1][0]] not in sources:
-            return False
-        if entered := zones.enter(ahead[-1], zone, on_path=True, no_return=no_return):
-            ahead.pop()
-        return entered
-
-
 class _Zoning:
     def __init__(self, zones: Zones, pacing: Pacing, chance: Chance, paced: bool) -> None:
         self.zones, self.pacing, self.chance, self.paced = zones, pacing, chance, paced
@@ -71,7 +33,7 @@ class _Zoning:
         self.left_for_last = (directions.touching | directions.tolls.keys()) - walked
         zones.reserved = walked | self.left_for_last
         self.steering = [leg for leg in reversed(self.legs) if leg.exact]
-        self.path = _Path(zones, self.steering.pop())
+        self.path = LegPath(zones, self.steering.pop())
         self.holders = holders(zones.locks)
         holds_items = zones.holds_items
         self.beside = sum(holds_items) - sum(holds_items[place] for place in zones.reserved)
@@ -187,7 +149,7 @@ class _Zoning:
                     key = zones.directions.wishes.key_of(name)
                     raise Setback(Failure("planning.home_out_of_reach", key=key, name=name))
         while self.path.leg.zone == zone:
-            self.path = _Path(zones, self.steering.pop())
+            self.path = LegPath(zones, self.steering.pop())
 
     def enter_anywhere(self, zone: int, sources: Sequence[int]) -> bool:
         """Pass a door off the path that leads deep enough; or else one on the path, or any."""

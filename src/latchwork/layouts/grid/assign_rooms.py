@@ -103,7 +103,7 @@ class Assignment:
         return self._find_cells(role, wanted, cells, urgent)
 
     def limit_ways_to(self, role: str, rooms: int) -> None:
-        """Keep the empty cells on the way to a role's rooms to some rooms, where any of those fit."""
+        """Give the cells on the way to a role's rooms only some rooms, where any of those fit."""
         for home in (cell for cell, own in enumerate(self.role) if own == role):
             for cell in self.tree.route(self.start, home):
                 if cell not in self.room and self._choices[cell] & rooms & self.index.plentiful:

@@ -9,7 +9,7 @@ from latchwork.graphs import neighbours
 from latchwork.kit import ORDINARY
 from latchwork.layouts.grid.door_index import DoorIndex
 from latchwork.layouts.layout import Layout
-from latchwork.logic.requirements import parse, terms
+from latchwork.logic.requirements import names_of, parse
 from latchwork.placement.slot import ANY_AREA
 from latchwork.planning.area_placement import divide
 from latchwork.planning.rooted_tree import RootedTree
@@ -33,7 +33,7 @@ class Parts:
         self._aside = [
             area
             for area in self._rule.in_order
-            if any(term.name in optional for term in terms(parse(area.entry or "")))
+            if not names_of(parse(area.entry or "")).isdisjoint(optional)
         ]
         """The areas that the player may never get into."""
         names = [None, *(area.name for area in self._rule.in_order)]

@@ -69,7 +69,7 @@ class RoomGrowth(ConstrainedGrowth):
         """Grow a room at a port of another. It may still need more doors: see `make_fillable`."""
         tree, index, depth = self.tree, self._index, self.depth[parent] + 1
         at = tree.cell[parent] + tree.steps[port]
-        if not (tree.status[at] and self.left[part]):
+        if not (tree.status[at] and self.left[part]) or len(self.part) == self._most_cells:
             return False
         self.work += 2
         if self.is_plain:
