@@ -4,7 +4,15 @@ import { passable } from "latchwork/rules";
 
 const TILE = 24;
 /** @type {Record<string, string>} */
-const SIGNS = { goal: "★", item: "◆", switch: "¬", stairs: "≡", pit: "●", teleporter: "◎" };
+const SIGNS = {
+  goal: "★",
+  item: "◆",
+  mob: "♠",
+  switch: "¬",
+  stairs: "≡",
+  pit: "●",
+  teleporter: "◎",
+};
 
 /**
  * @param {CanvasRenderingContext2D} pen

@@ -38,6 +38,7 @@ func run() -> void:
 	_level.free()
 	for script: String in ["first", "playing", "serving", "exported"]:
 		await _run_manual(script)
+	await _run_chase()
 
 
 func _ask_questions(holdings: Array) -> void:
@@ -146,6 +147,21 @@ func _run_manual(script: String) -> void:
 		found.portal = await _take_portal(game)
 	report(script, found)
 	game.free()
+
+
+func _run_chase() -> void:
+	var player: Node2D = load("res://player.gd").new()
+	var mob: Node2D = load("res://mob.gd").new()
+	mob.position.x = 80
+	add_child(player)
+	add_child(mob)
+	Input.action_press("ui_right")
+	for _frame in 3:
+		await get_tree().physics_frame
+	Input.action_release("ui_right")
+	report("chase", {"player": player.position.x, "mob": mob.position.x})
+	player.free()
+	mob.free()
 
 
 func _goal_builds_another(level: LatchworkLevel) -> bool:

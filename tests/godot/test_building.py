@@ -75,8 +75,9 @@ def write_manual(folder):
         if language == "gdscript":
             (folder.parent / name).write_text(text, "utf-8")
         else:
-            command = [sys.executable, "-m", *shlex.split(text.splitlines()[0])]
-            subprocess.run(command, cwd=folder.parent, check=True, capture_output=True)
+            for line in text.splitlines():
+                command = [sys.executable, "-m", *shlex.split(line)]
+                subprocess.run(command, cwd=folder.parent, check=True, capture_output=True)
 
 
 def write_faulty_files(folder):
@@ -205,9 +206,11 @@ def test_the_server_understands_requests_as_godot_writes_them(found, folder):
 
 def test_the_manuals_scripts_work(found, folder):
     crypt = latchwork.load("crypt")
-    seven, chosen = crypt.generate(7), crypt.generate(found["playing"]["seed"])
+    locked = crypt.overridden({"progression.keys": 2})
+    seven, chosen = locked.generate(7), locked.generate(found["playing"]["seed"])
     assert found["first"]["mobs"] == sum(entity.kind == "mob" for entity in seven.entities)
-    for script, own in ("playing", chosen), ("exported", seven):
+    assert found["chase"]["player"] > 0 and found["chase"]["mob"] < 80
+    for script, own in ("playing", chosen), ("exported", crypt.generate(7)):
         assert found[script]["player"] == [own.start.x * 16 + 8, own.start.y * 16 + 8]
     assert found["playing"]["label"] == chosen.rooms[chosen.start.room].template
     assert found["playing"]["goes_on"]

@@ -1,4 +1,19 @@
-"""The one prover, for plans, generated levels and hand-made maps. docs/proof.md has the method."""
+"""The one prover, for plans, generated levels and hand-made maps.
+
+Deciding softlocks is as hard as satisfiability, so the cheap cases come first:
+
+1. Places that lead freely to each other are merged, and items that nothing needs are dropped.
+   That alone proves a level with no locks and no one-way passages.
+2. If the player can always get back to the start, plays differ only in the key doors that they
+   have paid for. One walk for each set of doors proves most generated levels (`reversible`).
+3. For each region and switch setting (a vertex), `must_have` finds what every player there holds.
+4. A stuck player ends up circling in a closed part of the map. A vertex from which those items
+   lead to the goal lies in no such part. This settles most safe games (`safety`).
+5. For each vertex that is left, an exact search splits cases on the items that a player may have
+   skipped, until it has a losing play or has ruled one out (`traps`).
+6. If that is hard, a small game has its states listed, and a large one is played at random, which
+   may find a trap (`states`).
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Container, Sequence
