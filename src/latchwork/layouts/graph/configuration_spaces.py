@@ -12,8 +12,9 @@ from itertools import product
 from latchwork.kit import Template
 from latchwork.kit.footprint import Footprint
 from latchwork.layouts.graph.candidates import CandidateTable
-from latchwork.layouts.graph.offsets import Offsets, disc, rectangle, union
+from latchwork.layouts.graph.offsets import Offsets, Rings, rectangle, union
 from latchwork.layouts.graph.ports import Port, PortSet
+from latchwork.layouts.graph.settings import CORRIDOR, MOST_CORRIDORS
 
 Chain = tuple[str, ...]
 """The roles of the rooms in between, counted from the room that is placed already."""
@@ -30,7 +31,7 @@ _MOST_BITS_KEPT, _BITS_TO_KEEP_ONE = 400_000_000, 1_500
 _WORK_FOR_A_NEW_ANSWER = 3
 _MOST_TABLE_WORK = 1_500_000_000
 _BOXES_OF_A_ROOM = 3
-_RADII = 0.15, 0.3, 0.5, 0.9
+_RADII = 0.1, 0.2, 0.35, 0.5, 0.7, 1.2
 """In rooms."""
 
 
@@ -41,6 +42,7 @@ class ConfigurationSpace(dict[PortSet, Offsets]):
         self, doors: dict[str, Offsets], spaces: "ConfigurationSpaces", met: Footprint
     ) -> None:
         self._doors, self._spaces, self._met = doors, spaces, met
+        self._swept: dict[tuple[str, int], Offsets] = {}
         spaces.kept += sum(offsets.bits.bit_length() for offsets in doors.values())
 
     def __missing__(self, ports: PortSet) -> Offsets:
@@ -49,7 +51,10 @@ class ConfigurationSpace(dict[PortSet, Offsets]):
             if doors := self._doors.get(port.fit):
                 step = spaces.step_along(port)
                 last_tile = port.y * spaces.stride + port.x + port.slide * step
-                found.append(doors.swept(step, port.slide).moved(-last_tile))
+                if not (swept := self._swept.get((port.fit, port.slide))):
+                    swept = self._swept[port.fit, port.slide] = doors.swept(step, port.slide)
+                    spaces.kept += swept.bits.bit_length()
+                found.append(swept.moved(-last_tile))
         self[ports] = offsets = union(found).without(spaces.overlaps(self._met, ports.footprint))
         spaces.kept += offsets.bits.bit_length() + _BITS_TO_KEEP_ONE
         return offsets
@@ -60,7 +65,11 @@ class ConfigurationSpaces:
         self._table = table
         self.longest = _LONGEST_IN_ROOMS * (table.longest_side + 1)
         """No offset is further than this, across or down."""
-        self.stride = 2 * (self.longest + table.longest_side) + 2
+        corridors = MOST_CORRIDORS * (self._side(CORRIDOR) + 1) if table.has_corridors else 0
+        from_a_host = min(self.longest, table.longest_side + corridors)
+        self.stride = max(2 * from_a_host, self.longest + table.longest_side) + 2
+        """The offsets from a host fit in a row. Those through other rooms may run over into the
+        next, which only adds places that fail later."""
         self.kept = 0
         """The bits that answers take up. They are forgotten when that is too many."""
         variants = sum(len(room.transforms) for room in table.kit.templates if room.weight)
@@ -135,14 +144,8 @@ class ConfigurationSpaces:
         return 1 if port.along[0] else self.stride
 
     @cached_property
-    def discs(self) -> list[int]:
-        """Discs of rising size, as bits. All have their middle at the bit `disc_middle`."""
-        discs = [disc(int(radius * self._table.room_distance), self.stride) for radius in _RADII]
-        return [each.bits << (each.least + self.disc_middle) for each in discs]
-
-    @cached_property
-    def disc_middle(self) -> int:
-        return int(_RADII[-1] * self._table.room_distance) * (self.stride + 1)
+    def rings(self) -> Rings:
+        return Rings([int(radius * self._table.room_distance) for radius in _RADII], self.stride)
 
     def _largest_boxes(self, footprint: Footprint) -> list[_InnerBox]:
         """A few rectangles that lie within a room, less any wall that they can share."""
