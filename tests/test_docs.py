@@ -1,5 +1,6 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import json
 import re
 from pathlib import Path
 
@@ -40,3 +41,11 @@ def test_links_lead_to_headings():
     }
     assert len(links) > 20
     assert links - headings == set()
+
+
+def test_the_recipe_page_lists_every_key(command):
+    tables = json.loads(command("schema", "recipe")[1])["$defs"].values()
+    keys = {key for table in tables for key in table.get("properties", ())}
+    listed = re.findall(r"`\[*(\w+)", (ROOT / "docs" / "recipe.md").read_text("utf-8"))
+    assert len(keys) > 100
+    assert keys - set(listed) == set()
