@@ -1,6 +1,7 @@
 """Requirements as plain data, so that a game needs no parser for their text."""
 
 from functools import lru_cache
+from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType
 
@@ -30,3 +31,13 @@ def _as_data(requirement: Requirement) -> RequirementData:
     parts = tuple(map(_as_data, requirement.parts))
     is_all = isinstance(requirement, All)
     return RequirementData(all=parts) if is_all else RequirementData(any=parts)
+
+
+def requirement_places(level: Any) -> dict[str, str]:
+    """The text of each requirement in a level or its file, and a key that has it."""
+    kinds = enumerate(level.terrain)
+    places = {kind.needs: f"terrain[{n}].needs" for n, kind in kinds if kind.needs is not None}
+    for key in ("doors", "portals"):
+        numbers = {text: way.id for way in getattr(level, key) for text in (way.forward, way.back)}
+        places |= {text: f"{key}[{number}]" for text, number in numbers.items()}
+    return places
