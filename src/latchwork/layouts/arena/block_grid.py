@@ -6,7 +6,7 @@ from functools import partial
 from latchwork.errors import Failure, Setback
 from latchwork.geometry import Point
 from latchwork.layouts.arena.pool_counts import PoolCounts
-from latchwork.layouts.arena.pools import Block, BlockPool
+from latchwork.layouts.arena.pools import Block, BlockPool, BlockPools
 from latchwork.layouts.arrangement import Thing
 from latchwork.placement.markers import Need, enrich
 from latchwork.placement.picker import Picker
@@ -23,7 +23,7 @@ class BlockGrid:
 
     def __init__(
         self,
-        pools: Sequence[BlockPool],
+        pools: BlockPools,
         counts: PoolCounts,
         picker: Picker,
         touching: Iterable[tuple[int, int]],
@@ -109,10 +109,8 @@ class BlockGrid:
         cells = [cell for cell, block in enumerate(blocks) if block.end_tiles]
         if len(cells) > 1:
             first, second = chance.sample(cells, 2)
-            start, goal = (
-                chance.pick(blocks[first].end_tiles),
-                chance.pick(blocks[second].end_tiles),
-            )
+            start = chance.pick(blocks[first].end_tiles)
+            goal = chance.pick(blocks[second].end_tiles)
         elif cells and len(blocks[cells[0]].end_tiles) > 1:
             first = second = cells[0]
             start, goal = chance.sample(blocks[first].end_tiles, 2)

@@ -4,16 +4,14 @@ A count is split by how many markers the arenas have. It is held as a polynomial
 coefficient of x^n is the number of arenas with n markers. Multiplying two of these adds markers up.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from math import comb
 
 from latchwork.errors import BadInput, Fault
-from latchwork.layouts.arena.block_rules import POOLS
 from latchwork.layouts.arena.layout import ArenaLayout
 from latchwork.layouts.arena.pool_counts import PoolCounts
-from latchwork.layouts.arena.pools import Block, BlockPool
-from latchwork.layouts.arena.settings import DEAD
+from latchwork.layouts.arena.pools import Block, BlockPool, BlockPools
 from latchwork.layouts.layout import Layout
 from latchwork.phrases import plural
 
@@ -62,11 +60,10 @@ def count_arrangements(layout: Layout) -> int:
         message = f"counting stops at the limit of {MAX_BLOCKS} blocks"
         raise BadInput(Fault(message, key="arena.blocks"))
     used, pools = set(layout.shares.first.values()), layout.pools
-    dead = pools[POOLS.index(DEAD)]
     places = {
         block: sum(not layout.is_sealed(block, cell) for cell in range(cells))
-        for block in dead.blocks
-        if block.template.min or not dead.least
+        for block in pools.dead.blocks
+        if block.template.min or not pools.dead.least
     }
     total = _count(pools, used, places, _Polynomials())
     for number, need in enumerate(layout.demand.needs):
@@ -88,7 +85,7 @@ def count_note(layout: Layout) -> str | None:
 
 
 def _count(
-    pools: Sequence[BlockPool],
+    pools: BlockPools,
     choices: Iterable[PoolCounts],
     places: Mapping[Block, int],
     polynomials: _Polynomials,

@@ -11,7 +11,7 @@ from latchwork.kit.lint import never_used
 from latchwork.layouts.arena.block_grid import BlockGrid
 from latchwork.layouts.arena.block_rules import POOLS
 from latchwork.layouts.arena.pool_counts import PoolCounts, PoolShares
-from latchwork.layouts.arena.pools import Block, BlockPool
+from latchwork.layouts.arena.pools import Block, BlockPool, BlockPools
 from latchwork.layouts.arena.repair import repair
 from latchwork.layouts.arena.settings import DEAD, Arena
 from latchwork.layouts.arrangement import Arrangement, Placed, Thing
@@ -55,18 +55,17 @@ class ArenaLayout(Layout):
         ]
         self._depths = lru_cache(_KEPT)(self._steps_from)
         self._has_depths = any(template.has_depth for template in templates)
-        self.pools = [BlockPool(self.candidates, role, size, demand.needs) for role in POOLS]
+        pools = (BlockPool(self.candidates, role, size, demand.needs) for role in POOLS)
+        self.pools = BlockPools(*pools)
         self.shares = PoolShares(settings, self.pools, demand.needs, self._dead_blocks_fit)
         self.most_by_role = dict.fromkeys(POOLS, cells)
 
     def lint(self) -> Iterator[Fault]:
-        drawn = self.shares.drawn.values()
-        for role in (DEAD, ORDINARY):
-            if not any(
-                counts[POOLS.index(role)] for counts in (*drawn, *self.shares.first.values())
-            ):
-                why = Failure("arena.no_dead") if role == DEAD else Failure("arena.no_cell")
-                yield from (never_used(template, why) for template in self.kit.of_role(role))
+        every = [*self.shares.drawn.values(), *self.shares.first.values()]
+        if not any(counts.dead for counts in every):
+            yield from (never_used(t, Failure("arena.no_dead")) for t in self.kit.of_role(DEAD))
+        if not any(counts.normal for counts in every):
+            yield from (never_used(t, Failure("arena.no_cell")) for t in self.kit.of_role(ORDINARY))
         for counts, first in self.shares.first.items():
             if first != counts:
                 yield Fault(self.shares.warning(counts, first), warning=True, key="arena")
@@ -122,7 +121,7 @@ class ArenaLayout(Layout):
         return [(a, b) for a, _, b, _ in neighbours(*self.settings.blocks, False)]
 
     def _dead_blocks_fit(self) -> bool:
-        blocks, cells = self.pools[POOLS.index(DEAD)].blocks, range(len(self._cells))
+        blocks, cells = self.pools.dead.blocks, range(len(self._cells))
         return not all(self.is_sealed(block, cell) for cell in cells for block in blocks)
 
     def _open_up(
@@ -132,7 +131,7 @@ class ArenaLayout(Layout):
         if counts.dead > 1:
             return repair(grid, self.settings.blocks, attempt, keep_markers=keep_markers)
         if counts.dead:
-            cell = grid.pools.index(self.pools[1])
+            cell = grid.pools.index(self.pools.dead)
             if self.is_sealed(grid.blocks[cell], cell):
                 raise Setback(Failure("arena.sealed", [grid.blocks[cell].template.name]))
         return True

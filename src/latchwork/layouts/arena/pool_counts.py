@@ -6,7 +6,7 @@ from math import ceil
 from typing import NamedTuple
 
 from latchwork.errors import Failure, Impossible
-from latchwork.layouts.arena.pools import BlockPool
+from latchwork.layouts.arena.pools import BlockPools
 from latchwork.layouts.arena.settings import Arena
 from latchwork.phrases import listing, plural
 from latchwork.placement.markers import Need
@@ -37,13 +37,13 @@ class PoolShares:
     def __init__(
         self,
         settings: Arena,
-        pools: Sequence[BlockPool],
+        pools: BlockPools,
         needs: Sequence[Need],
         dead_blocks_fit: Callable[[], bool],
     ) -> None:
         self._pools, self._needs, self._dead_blocks_fit = pools, needs, cache(dead_blocks_fit)
         self._cells = cells = settings.blocks[0] * settings.blocks[1]
-        usual = USUAL_DEAD if pools[1].blocks else 0
+        usual = USUAL_DEAD if pools.dead.blocks else 0
         self.dead = dead = usual if settings.dead is None else settings.dead
         if int(dead) >= cells:
             raise Impossible(Failure("arena.all_dead", dead=dead, cells=cells))
@@ -117,7 +117,7 @@ class PoolShares:
             if count < pool.least:
                 return Failure("arena.below_min", rooms, counts=counts, least=pool.least)
         if counts.dead and not self._dead_blocks_fit():
-            rooms = [template.name for template in self._pools[1].templates]
+            rooms = [template.name for template in self._pools.dead.templates]
             return Failure("arena.always_sealed", rooms, counts=counts)
         return None
 
@@ -130,7 +130,7 @@ class PoolShares:
                 yield PoolCounts(spawn, dead, 0, self._cells - spawn - dead)
 
     def _with_fallback(self) -> Iterator[PoolCounts]:
-        for fallback in range(1, min(self._cells, self._pools[2].most) + 1):
+        for fallback in range(1, min(self._cells, self._pools.fallback.most) + 1):
             for spawn in (*self._spawns, 0):
                 for dead in dict.fromkeys([ceil(self.dead), int(self.dead), 0]):
                     if (normal := self._cells - spawn - dead - fallback) >= 0:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from latchwork.geometry import STRAIGHT_STEPS, Point
 from latchwork.kit import Variant
@@ -20,7 +21,7 @@ class Block:
     def __init__(self, variant: Variant, markers: Sequence[int]) -> None:
         self.variant, self.template, self.markers = variant, variant.template, markers
         self.role = variant.template.role
-        walkable = [kind.walkable for kind in self.template.rules.legend.terrain]
+        walkable = self.template.rules.legend.is_walkable.tolist()
         edges = variant.tiles[0], variant.tiles[:, -1], variant.tiles[-1], variant.tiles[:, 0]
         self.open_sides = frozenset(
             side
@@ -81,3 +82,12 @@ class BlockPool:
             uses = min(template.max - template.min, cells)
             total, cells = total + uses * markers[template], cells - uses
         return total
+
+
+class BlockPools(NamedTuple):
+    """An arena's pools, in the order of `POOLS`."""
+
+    spawn: BlockPool
+    dead: BlockPool
+    fallback: BlockPool
+    normal: BlockPool

@@ -33,9 +33,8 @@ def repair(grid: BlockGrid, size: Point, attempt: Attempt, *, keep_markers: bool
             return True
         for cell, side in map(chance.pick, parts):
             opens = partial(_opens, blocks[cell], side, keep_markers)
-            if chance.happens(_MOVE_CHANCE) or not grid.redraw(
-                cell, grid.pools[cell].options, opens
-            ):
+            options = grid.pools[cell].options
+            if chance.happens(_MOVE_CHANCE) or not grid.redraw(cell, options, opens):
                 grid.swap(cell, chance.below(len(blocks)))
     return False
 

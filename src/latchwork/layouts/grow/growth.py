@@ -127,11 +127,7 @@ class Growth:
             self._open(room, self.frontier)
 
     def _exits_for_a_branch(self) -> list[tuple[GrownRoom, Doorway]]:
-        return [
-            (r, d)
-            for r, d in self.tree.open_exits()
-            if not (r.path or r.blocked & d.bit) and self.tree.is_lowest(r)
-        ]
+        return [each for each in self.tree.exits_off_paths() if self.tree.is_lowest(each[0])]
 
     def _branch(
         self,
@@ -266,11 +262,7 @@ class Growth:
                     yield room, door
 
     def _route_to_goal(
-        self,
-        first: GrownRoom,
-        first_door: Doorway,
-        core: int,
-        roles_before: Sequence[str],
+        self, first: GrownRoom, first_door: Doorway, core: int, roles_before: Sequence[str]
     ) -> GrownRoom | None:
         """A chain of rooms from an exit to the goal.
 

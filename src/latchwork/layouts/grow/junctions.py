@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from latchwork.geometry import Point
@@ -31,12 +32,9 @@ Choose = Callable[[Sequence[Contact]], Sequence[Contact]]
 
 
 def free_exits(tree: GrownTree) -> list[OpenExit]:
-    """The open exits outside the paths that may have space in front of them."""
-    return [
-        (room, door)
-        for room, door in tree.open_exits()
-        if not (room.path or room.blocked & door.bit or (room.reserved and door in room.reserved))
-    ]
+    """The exits outside the paths that have no dead end reserved."""
+    exits = tree.exits_off_paths()
+    return [(room, door) for room, door in exits if not (room.reserved and door in room.reserved)]
 
 
 def place_junction(
@@ -47,13 +45,12 @@ def place_junction(
     It has the first of those doors. It has each other one unless a rule forbids that.
     """
     room, door = near
-    area = tree.areas.after(room.area, role) if tree.areas else None
+    area = tree.area_after(room, role)
     entries = tree.options(door, role, Use.TREE, room.depth + 1, area).choices
     variants = tree.chance.sample(
         dict.fromkeys(entry.variant for entry in entries), _VARIANTS_TRIED
     )
-    x, y = _middle(near)
-    exits = sorted(exits, key=lambda each: abs((at := _middle(each))[0] - x) + abs(at[1] - y))
+    exits = sorted(exits, key=partial(_steps_between, _middle(near)))
     places = []
     for variant in variants:
         tree.attempt.budget -= _WORK_FOR_AN_EXIT * _EXITS_NEAR
@@ -72,6 +69,11 @@ def _middle(open_exit: OpenExit) -> Point:
     room, door = open_exit
     middle = door.openings[door.slide // 2]
     return room.x + middle.x, room.y + middle.y
+
+
+def _steps_between(tile: Point, open_exit: OpenExit) -> int:
+    x, y = _middle(open_exit)
+    return abs(x - tile[0]) + abs(y - tile[1])
 
 
 def _contacts(
@@ -104,7 +106,7 @@ def _placed(
 ) -> GrownRoom | None:
     first, *others = contacts
     parent, depth = first.room, first.room.depth + 1
-    area = tree.areas.after(parent.area, role) if tree.areas else None
+    area = tree.area_after(parent, role)
     entry = next(_entries(tree, role, variant, contacts), None)
     if entry is None:
         return None
@@ -127,7 +129,7 @@ def _entries(
 ) -> Iterator[RoomEntry]:
     """The ways into a variant by the first contact from which the others can be used."""
     first, *others = contacts
-    area = tree.areas.after(first.room.area, role) if tree.areas else None
+    area = tree.area_after(first.room, role)
     options = tree.options(first.door, role, Use.TREE, first.room.depth + 1, area)
     for entry in options.of_room.get(variant.template, ()):
         if entry.entrance is first.own and all(contact.own in entry.exits for contact in others):

@@ -93,7 +93,8 @@ class GrowLayout(Layout):
         )
         most = core - kept - self._rooms_toward_goal(tree, paths)
         # The rooms that are kept may come too late to begin a floor, so retries do not count them.
-        shared_out, floors = most if attempt.failed % 2 else core, settings.floors or 1
+        shared_out = most if attempt.failed % 2 else core
+        floors = settings.floors or 1
         stairs_at = [max(n, n * shared_out // floors) for n in range(1, floors)]
         growth = Growth(tree, self._compactness(attempt), self._limiting_rules, stairs_at)
 
@@ -141,10 +142,8 @@ class GrowLayout(Layout):
             if rooms := kit.of_role(path.role):
                 most = max(path.least, min(path.most, sum(template.max for template in rooms)))
                 on_paths.append(SlotCount(Slot(path.role, depth=depth), path.least, most))
-        special, fewest = (
-            sum(self.special_rule.most.values()),
-            sum(self.special_rule.least.values()),
-        )
+        special = sum(self.special_rule.most.values())
+        fewest = sum(self.special_rule.least.values())
         if special >= core:
             facts = {"special": special, "needed": special + 1, "total": core}
             raise Impossible(Failure("grow.too_many_special", (), **facts))

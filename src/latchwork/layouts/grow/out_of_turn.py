@@ -29,8 +29,8 @@ def of_each_shape(
     if effort != "patient":
         others = options.by_shape[_SMALLEST_SHAPES:]
         shapes += picker.chance.sample(others, _OTHER_SHAPES)
-    if door.slide:  # Such a door has a new place each time, and so is worth more tries.
-        shapes *= 2 + 2 // len(shapes) if shapes else 0
+    if door.slide and shapes:  # Such a door has a new place each time, and so is worth more tries.
+        shapes *= 2 + 2 // len(shapes)
     twins: list[RoomEntry] = []
     for shape in shapes:
         entry = picker.substitute(shape, at, beside)

@@ -49,9 +49,8 @@ class SpecialGrowth:
         uses = [Use.BRANCH, *[Use.PASSAGE] * (len(row) - 2), last][-len(row) :]
         exits = [
             (room, door)
-            for room, door in tree.open_exits()
-            if not (room.path or room.blocked & door.bit)
-            and all(self._special[r].suits_depth(room.depth + n) for n, r in enumerate(row, 1))
+            for room, door in tree.exits_off_paths()
+            if all(self._special[r].suits_depth(room.depth + n) for n, r in enumerate(row, 1))
         ]
         for room, door in tree.chance.sample(exits, _EXITS_TRIED):
             doors = [door]

@@ -30,7 +30,7 @@ def descend(tree: GrownTree, area: GrowingArea | None) -> GrownRoom | None:
 
 
 def _below(tree: GrownTree, host: GrownRoom) -> GrownRoom | None:
-    area = tree.areas.after(host.area, ORDINARY) if tree.areas else None
+    area = tree.area_after(host, ORDINARY)
     depth, at, keep = host.depth + 1, (host.number, ANY_TILE.index), len(tree.rooms)
     options = tree.options(ANY_TILE, ORDINARY, Use.LANDING, depth, area)
     for entry in islice(tree.picker.in_turn(options, at, [host.entry.template]), _ROOMS_TRIED):

@@ -93,6 +93,10 @@ class GrownTree:
             name = area.name if area else None
         return self.index[role, use, door.mate, self._band(depth) if self._band else 0, name]
 
+    def area_after(self, parent: GrownRoom, role: str) -> GrowingArea | None:
+        """The area of a new room on an exit of `parent`."""
+        return self.areas.after(parent.area, role) if self.areas else None
+
     def put(self, room: GrownRoom) -> bool:
         """Add a room whose place was found by other means, unless a rule forbids it."""
         template = room.entry.template
@@ -159,6 +163,11 @@ class GrownTree:
             (room, door) for room in rooms for door in room.entry.exits if not room.used & door.bit
         ]
 
+    def exits_off_paths(self) -> list[tuple[GrownRoom, Doorway]]:
+        """The open exits outside the paths that may have space in front of them."""
+        exits = self.open_exits()
+        return [(room, door) for room, door in exits if not (room.path or room.blocked & door.bit)]
+
     def report(self, action: Action, room: GrownRoom, door: Doorway | None) -> None:
         if self.attempt.watch:
             self.attempt.watch(action, room.placed(), door)
@@ -187,12 +196,8 @@ class GrownTree:
         if effort != "smallest":
             entries = picker.in_turn(options, at, beside)
         if self._has_minimums:
-            entries = chain(
-                missing(
-                    picker, options, at, beside, role, self.most - self.core, self.attempt.number
-                ),
-                entries,
-            )
+            left, attempt = self.most - self.core, self.attempt.number
+            entries = chain(missing(picker, options, at, beside, role, left, attempt), entries)
         if effort != "quick" and (len(options.choices) > 1 or door.slide or effort == "smallest"):
             entries = chain(entries, of_each_shape(picker, options, at, beside, effort, door))
         self.attempt.budget -= 1
