@@ -78,7 +78,11 @@ def _generate(number: int, recipe: int, **options: Any) -> object:
 def _check(
     number: int, path: Any = None, recipe: Any = None, level: Any = None, **options: Any
 ) -> object:
-    thing = _opened(recipe) if recipe else parse_level(level, Path("level")) if level else path
+    thing = path
+    if recipe:
+        thing = _opened(recipe)
+    elif level:
+        thing = parse_level(level, Path("level"))
     if isinstance(options.get("legend"), int):
         options["legend"] = _recipes[options["legend"]][0]
     report = check(thing, **options)

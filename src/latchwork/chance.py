@@ -21,10 +21,11 @@ T = TypeVar("T")
 
 MAX_SEED_LENGTH = 1000
 MAX_SEEDS = 1_000_000_000
+MAX_SEED_DIGITS = 15
+"""Longer numbers stay text, since JavaScript and spreadsheets would round them."""
 _UNIT = 2.0**-32
 _FIRST_BLOCK, _LATER_BLOCK = struct.Struct("<40I"), struct.Struct("<294I")
-# Longer numbers stay text, since JavaScript and spreadsheets would round them.
-_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,14}")
+_NUMBER = re.compile(rf"0|-?[1-9][0-9]{{0,{MAX_SEED_DIGITS - 1}}}")
 
 
 def as_seed(seed: Seed | None) -> Seed:

@@ -96,7 +96,7 @@ def test_check_finds_a_portal_that_is_wrong(number, change, words):
 @pytest.mark.parametrize("ending", ["tmx", "tmj"])
 def test_a_tiled_map_is_proven_again_with_the_same_portals(tmp_path, ending):
     def rules(thing):
-        return check(thing).subject.scene.portals
+        return check(thing).subject.map_input.portals
 
     assert rules(saved(tmp_path, ending)) == rules(tower())
 

@@ -179,7 +179,7 @@ def assert_agrees(seed):
     width = random.choice([1, 2, 2, 3])
     drawn = random_map(random, width)
     keys = {"movement": {"width": width, "diagonal": random.random() < 0.3}}
-    scene, report = subject(drawn, **keys).scene, checked(drawn, **keys)
+    scene, report = subject(drawn, **keys).map_input, checked(drawn, **keys)
     level = level_of(scene)
     game = brute.Game(level, tile_by_tile=True)
     reached, *answers = game.play_all()

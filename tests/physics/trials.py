@@ -56,7 +56,7 @@ def map_moves(seed):
 
 
 def world_moves(seed):
-    return [*winning_play(level_subject(KINDS[seed % len(KINDS)]().generate(seed)).scene)]
+    return [*winning_play(level_subject(KINDS[seed % len(KINDS)]().generate(seed)).map_input)]
 
 
 def model_wins(map_input):

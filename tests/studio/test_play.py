@@ -40,7 +40,7 @@ def checked(tmp_path):
     def checked(text, movement="top"):
         (tmp_path / "legend.toml").write_text(LEGEND + MOVEMENTS[movement])
         report = check(text, legend=tmp_path / "legend.toml")
-        return report, Game(report.subject.scene)
+        return report, Game(report.subject.map_input)
 
     return checked
 
@@ -127,7 +127,7 @@ def test_in_side_view_a_blocked_move_says_why_and_where(checked, rows, key, sent
 
 @pytest.mark.parametrize(("start", "key"), [((1, 2), "down"), ((1, 6), "up")])
 def test_a_locked_hatch_says_what_it_needs_from_above_and_from_below(checked, start, key):
-    shaft = checked("####\n#..#\n#@G#\n#.##\n#.##\n#.##\n#.##\n####", "tall")[0].subject.scene
+    shaft = checked("####\n#..#\n#@G#\n#.##\n#.##\n#.##\n#.##\n####", "tall")[0].subject.map_input
     hatch = OpenDoor([(1, 3)], SOUTH, Has("lamp"), Has("lamp"))
     turn = press(Game(structs.replace(shaft, start=start, doors=[hatch])), "")
     assert (turn.refusals[key], turn.obstacles[key]) == ("This hatch needs lamp", [(1, 3)])

@@ -52,7 +52,7 @@ def _locks(tile_map: TileMap) -> Iterator[_DrawnLock]:
             yield _DrawnLock(KeyCost(str(number), link.spends), (link.a, link.b))
     for patch in drawn_locks(tile_map.tiles, terrain):
         x, y = patch.tiles[0]
-        boxes = (r for r in tile_map.rooms if 0 <= x - r.x < r.width and 0 <= y - r.y < r.height)
+        boxes = (r for r in tile_map.rooms if r.box_holds(x, y))
         tiles = {r.id: arrangement.rooms[r.id].variant.tiles[y - r.y, x - r.x] for r in boxes}
         assert patch.key_cost
         yield _DrawnLock(patch.key_cost, tuple(r for r in tiles if terrain[tiles[r]].spends))

@@ -174,20 +174,13 @@ def _editor_file(path: Path, rules: _MapRules, file: str, budget: int) -> Report
     if not all(fault.warning for fault in found.faults):
         raise BadInput(*found.faults)
     reports = {
-        name: _map(
-            text,
-            _MapRules(settings),
-            file,
-            budget,
-            has_art=True,
-        )
+        name: _map(text, _MapRules(settings), file, budget, has_art=True)
         for name, text, settings in found.maps
     }
     for exported in found.exported:
         reports[path.stem] = _report(level_of(exported), file, budget)
-    report = _worst(
-        reports or {"": Report("rooms", None, (), file)}, [*found.faults, *_missing(found.sources)]
-    )
+    warnings = [*found.faults, *_missing(found.sources)]
+    report = _worst(reports or {"": Report("rooms", None, (), file)}, warnings)
     report.sources = lambda: (*found.sources, *rules.sources)
     return report
 

@@ -28,6 +28,11 @@ class HowFar(NamedTuple):
         rows, columns = (np.flatnonzero(self.reached.any(axis)).tolist() for axis in (1, 0))
         return columns[0], rows[0], columns[-1] - columns[0] + 1, rows[-1] - rows[0] + 1
 
+    @property
+    def marked(self) -> Point:
+        """The tile that pictures point out."""
+        return self.miss.at if self.miss else self.furthest
+
     def as_json(self) -> dict[str, object]:
         reach = {"tiles": int(self.reached.sum()), "box": self.box, "furthest": self.furthest}
         return reach | {"nearest_miss": self.miss}

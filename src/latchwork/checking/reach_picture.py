@@ -14,8 +14,8 @@ def with_reach(picture: Image.Image, how_far: HowFar) -> Image.Image:
     opacity = Image.fromarray(how_far.reached * np.uint8(_REACHED_OPACITY))
     picture.paste(_REACHED, mask=opacity.resize(picture.size, Image.Resampling.NEAREST))
     tile = picture.width / how_far.reached.shape[1]
-    marked = how_far.miss.at if how_far.miss else how_far.furthest
-    start, end = (((x + 0.5) * tile, (y + 0.5) * tile) for x, y in (how_far.furthest, marked))
+    ends = how_far.furthest, how_far.marked
+    start, end = (((x + 0.5) * tile, (y + 0.5) * tile) for x, y in ends)
     pen, width = ImageDraw.Draw(picture), max(2, round(tile / 7))
     pen.line([start, end], _MISS, width)
     pen.circle(end, max(tile * 0.8, _LEAST_RADIUS), outline=_MISS, width=width)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from latchwork.checking.how_far import HowFar, how_far
 from latchwork.checking.rooms import RoomNeeds, room_needs
 from latchwork.checking.seeds import SEEDS
-from latchwork.checking.subject import Play, Subject, counted
+from latchwork.checking.subject import Play, Subject, counted, numbered
 from latchwork.checking.tiles import END, TRAIL, TileSubject
 from latchwork.errors import BadInput, Fault, LatchworkError, OutOfBudget, summarized
 from latchwork.formats.pictures import render_image
@@ -116,13 +116,11 @@ class Report:
     def how_far(self) -> HowFar | None:
         """How far the player gets on a level or map that cannot be won, and the nearest miss."""
         subject, unreachable = self.subject, self._verdict.unreachable
-        if (
-            self.finishable is False
-            and isinstance(subject, TileSubject)
-            and unreachable is not None
-        ):
-            return how_far(subject.scene, subject.atlas, unreachable)
-        return None
+        if self.finishable is not False or unreachable is None:
+            return None
+        if not isinstance(subject, TileSubject):
+            return None
+        return how_far(subject.map_input, subject.graph, unreachable)
 
     @property
     def exit_status(self) -> int:
@@ -177,7 +175,7 @@ class Report:
             yield from (f"     {line}" for line in node_lines(self.drawn.plan))
         if self.order:
             yield "Things can be found in this order:"
-            yield from (f"{n:>3}. {counted(items)}" for n, items in enumerate(self.order, 1))
+            yield from numbered(map(counted, self.order))
         if self._winning:
             yield "A winning play:"
             yield from subject.play_lines(self._winning, losing=False)
@@ -201,12 +199,12 @@ class Report:
             return room_sheet(self.kit, self.rooms, tile)
         if not isinstance(self.subject, TileSubject):
             raise BadInput(f"{self.file or 'this'} is no level or map on which a play can be drawn")
-        level, trap = level_of(self.subject.scene, self.subject.floors), self._verdict.trap
+        level, trap = level_of(self.subject.map_input, self.subject.floors), self._verdict.trap
         if self.how_far:
             from latchwork.checking.reach_picture import with_reach
 
             return with_reach(render_image(level, tile), self.how_far)
-        route = [self.subject.scene.start, *self.subject.route(trap or self._winning or ())]
+        route = [self.subject.map_input.start, *self.subject.route(trap or self._winning or ())]
         if trap:
             return render_image(level, tile, trap=route)
         return render_image(level, tile, play=route)

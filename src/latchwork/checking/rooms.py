@@ -95,12 +95,5 @@ def _room(template: Template) -> RoomNeeds:
     for tile in points(~solid & shifted(solid, 0, 1)):
         if (need := needs.to_tile(0, tile)) not in (ALWAYS, NEVER):
             ground.setdefault(str(need), []).append(tile)
-    return RoomNeeds(
-        template.name,
-        doors,
-        slots,
-        table,
-        ground,
-        template.drawing.rows,
-        template.drawing.key(template.drawing.rows),
-    )
+    rows = template.drawing.rows
+    return RoomNeeds(template.name, doors, slots, table, ground, rows, template.drawing.key(rows))

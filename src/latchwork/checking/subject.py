@@ -1,7 +1,7 @@
 """What is checked: a network, and the way from its places back to nodes or tiles."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Protocol
 
 from latchwork.errors import Fault
@@ -65,14 +65,17 @@ class PlanSubject:
 
     def play_lines(self, steps: Sequence[Step], *, losing: bool) -> list[str]:
         lines, walk = [], [self.plan.start]
-        for number, (step, action) in enumerate(
-            zip(steps, actions(self.network, steps), strict=True)
-        ):
-            walk += [] if step.toggle else [self.name(step.to)]
+        for number, action in enumerate(actions(self.network, steps)):
+            if not steps[number].toggle:
+                walk.append(self.name(steps[number].to))
             if action or number == len(steps) - 1:
-                lines.append(" > ".join(walk) + f": {action}" * bool(action))
+                lines.append(" > ".join(walk) + (f": {action}" if action else ""))
                 walk = walk[-1:]
-        return [f"{number:>3}. {line}" for number, line in enumerate(lines, 1)]
+        return numbered(lines)
+
+
+def numbered(lines: Iterable[str]) -> list[str]:
+    return [f"{number:>3}. {line}" for number, line in enumerate(lines, 1)]
 
 
 def actions(network: Network, steps: Sequence[Step]) -> list[str]:

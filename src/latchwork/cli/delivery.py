@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from latchwork.chance import Seed
 from latchwork.cli.many import progress_bar
-from latchwork.cli.options import output_path, tell
+from latchwork.cli.options import CAUSES_SHOWN, output_path, tell
 from latchwork.errors import BadInput, OutOfBudget
 from latchwork.formats import writer
 from latchwork.formats.side_files import write_with_side_files
@@ -17,7 +17,6 @@ from latchwork.phrases import listing, quantity
 from latchwork.recipe import Recipe
 
 _SEEDS_IN_A_BATCH = 16
-_CAUSES_SHOWN = 10
 
 
 def check_patterns(patterns: Sequence[str], *, are_for_many: bool) -> None:
@@ -119,7 +118,7 @@ def _reported(outcomes: Iterable[SeedOutcome]) -> tuple[int, int]:
     for seed, is_made, messages, notices in outcomes:
         counts[is_made] += 1
         for cause, message in messages.items():
-            if cause not in seeds_of and len(seeds_of) >= _CAUSES_SHOWN:
+            if cause not in seeds_of and len(seeds_of) >= CAUSES_SHOWN:
                 cause = "other causes"
             elif cause not in seeds_of:
                 tell(message)
@@ -128,7 +127,7 @@ def _reported(outcomes: Iterable[SeedOutcome]) -> tuple[int, int]:
             tell(notice)
         noticed.update(notices)
     for number, (cause, seeds) in enumerate(seeds_of.items()):
-        if len(seeds) > 1 or number == _CAUSES_SHOWN:
+        if len(seeds) > 1 or number == CAUSES_SHOWN:
             tell(f"{quantity(len(seeds), 'seed')} ({listing(seeds)}): {cause}")
     return counts[True], counts[False]
 

@@ -10,15 +10,13 @@ import click
 
 from latchwork.chance import as_seed
 from latchwork.cli import many, options
-from latchwork.cli.options import open_recipe, recipe_and_outputs, seed_range, tell
+from latchwork.cli.options import CAUSES_SHOWN, open_recipe, recipe_and_outputs, seed_range, tell
 from latchwork.errors import BadInput, OutOfBudget
 from latchwork.phrases import listing, plural
 
 if TYPE_CHECKING:
     from latchwork.recipe import Recipe
     from latchwork.survey.pack import Pack
-
-_CAUSES_SHOWN = 10
 
 
 @click.command(epilog=options.ABOUT_RECIPES, context_settings=options.TAKES_MANY_FILES)
@@ -94,7 +92,8 @@ def _finish(made: int, failed: int, tried: int, first: int | None) -> None:
     if failed and tried > 1:
         tell(f"{failed} of {tried} seeds gave no level")
     elif not failed and made < (first or 1):
-        tell(f"{f'only {made}' if made else 'none'} of {tried} seeds matched")
+        how_many = f"only {made}" if made else "none"
+        tell(f"{how_many} of {tried} seeds matched")
     if failed or not made:
         sys.exit(OutOfBudget.exit_status)
 
@@ -104,12 +103,13 @@ def _pack(recipe: "Recipe", seeds: range, folder: str, **choices: Any) -> "Pack"
 
     with many.interruptible(), many.progress_bar("Packing") as progress:
         pack = make_pack(recipe, seeds, folder, progress=progress, **choices)
-    for warning, levels in islice(pack.warnings.items(), _CAUSES_SHOWN):
-        tell(f"warning: {warning}{f' ({levels:,} levels)' if levels > 1 else ''}")
+    for warning, levels in islice(pack.warnings.items(), CAUSES_SHOWN):
+        count = f" ({levels:,} levels)" if levels > 1 else ""
+        tell(f"warning: {warning}{count}")
     seeds_of: dict[str, list[int]] = {}
     for seed, cause in pack.failed.items():
         seeds_of.setdefault(cause, []).append(seed)
-    for cause, failed in islice(seeds_of.items(), _CAUSES_SHOWN):
+    for cause, failed in islice(seeds_of.items(), CAUSES_SHOWN):
         tell(f"{plural('seed', len(failed))} {listing(failed)} gave no level: {cause}")
     resumed = f"; resumed, with {pack.kept:,} kept from before" if pack.kept else ""
     tell(f"{folder}: {len(pack.seeds):,} levels{resumed}")

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from latchwork.chance import MAX_SEEDS, Seed
+from latchwork.chance import MAX_SEED_DIGITS, MAX_SEEDS, Seed
 from latchwork.errors import BadInput
 from latchwork.phrases import listing
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from latchwork.recipe import Recipe
 
 
-_MOST_DIGITS = 15
+CAUSES_SHOWN = 10
 TYPED = "latchwork.typed"
 """The key in Click's `meta` for the arguments in their order, which its parser does not keep."""
 TAKES_MANY_FILES = {"allow_extra_args": True}
@@ -86,8 +86,8 @@ def seed_range(text: str) -> range:
     match = re.fullmatch(r"\s*(-?[0-9]{1,99})\s*\.\.\s*(-?[0-9]{1,99})\s*", text)
     if not match or int(match[1]) > int(match[2]):
         raise BadInput(f"--seeds takes A..B with A at most B, as in 1..100, and not {text!r}")
-    if max(abs(int(end)) for end in match.groups()) >= 10**_MOST_DIGITS:
-        raise BadInput(f"--seeds {text} is past the limit of {_MOST_DIGITS} digits")
+    if max(abs(int(end)) for end in match.groups()) >= 10**MAX_SEED_DIGITS:
+        raise BadInput(f"--seeds {text} is past the limit of {MAX_SEED_DIGITS} digits")
     seeds = range(int(match[1]), int(match[2]) + 1)
     if len(seeds) > MAX_SEEDS:
         raise BadInput(f"--seeds {text} is past the limit of {MAX_SEEDS:,} seeds")

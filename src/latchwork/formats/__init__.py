@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from latchwork.chance import Seed
-from latchwork.formats.files import COMPACT_ENDING, refusal
+from latchwork.formats.files import COMPACT_ENDING, refusal, refusing
 from latchwork.formats.level_sources import sources_of
 from latchwork.formats.side_files import write_with_side_files
 from latchwork.level import Level
@@ -49,15 +49,13 @@ def examples() -> dict[str, Path]:
 def find_recipe(name: str | PathLike[str]) -> Path:
     """The recipe that a path, a folder made by `latchwork new` or an example's name stands for."""
     path = Path(name)
-    try:
+    with refusing(path, "read"):
         recipes = sorted(path.glob("*.toml")) if path.is_dir() else []
         if len(recipes) == 1:
             return recipes[0]
         if path.exists() and not path.is_dir():
             return path
         beside = [str(file) for file in path.parent.glob("*.toml")]
-    except OSError as error:
-        raise refusal(path, f"cannot be read: {error.strerror}") from None
     bundled = examples()
     if str(name).lower() in bundled:
         return bundled[str(name).lower()]

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
-from latchwork.formats.files import refusal
+from latchwork.formats.files import refusal, refusing
 from latchwork.formats.level_json import MAX_LEVEL_BYTES, parse_level
 from latchwork.formats.room_shapes import PackedShape, ShortLevel, whole_level
 from latchwork.level import Level
@@ -108,14 +108,10 @@ class CompactPack:
         return parse_level(msgspec.json.encode(whole).decode(), self.path)
 
     def _read(self, offset: int, length: int) -> bytes:
-        try:
-            with self.path.open("rb") as file:
-                size = file.seek(0, os.SEEK_END)
-                file.seek(min(offset, size))
-                return file.read(min(length, size))
-        except (OSError, ValueError) as error:
-            why = getattr(error, "strerror", error)
-            raise refusal(self.path, f"cannot be read: {why}") from None
+        with refusing(self.path, "read"), self.path.open("rb") as file:
+            size = file.seek(0, os.SEEK_END)
+            file.seek(min(offset, size))
+            return file.read(min(length, size))
 
     @contextmanager
     def _damage(self, part: str) -> Iterator[None]:

@@ -5,9 +5,9 @@ import re
 import shutil
 import tomllib
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import msgspec
 
@@ -26,6 +26,19 @@ def refusal(path: Path | str, message: str, line: int | None = None) -> BadInput
     return BadInput(Fault(message, file=str(path), line=line))
 
 
+@contextmanager
+def refusing(path: Path, action: Literal["read", "written"]) -> Iterator[None]:
+    """Turn the system's errors about a file into `BadInput`."""
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        raise _cannot_be(action, path, error) from None
+
+
+def _cannot_be(action: str, path: Path, error: Exception) -> BadInput:
+    return refusal(path, f"cannot be {action}: {getattr(error, 'strerror', error)}")
+
+
 def keyed_refusal(path: Path, error: Exception) -> BadInput:
     """An error under the dotted key that it names, as msgspec's do."""
     message, _, key = str(error).partition(" - at `$.")
@@ -34,13 +47,12 @@ def keyed_refusal(path: Path, error: Exception) -> BadInput:
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     """A UTF-8 file's text, with no BOM and with "\\n" for every kind of line end."""
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = "" if (too_large := path.stat().st_size > limit) else file.read(limit + 1)
-    except UnicodeDecodeError:
-        raise refusal(path, "this is not UTF-8 text; save it with the UTF-8 encoding") from None
-    except (OSError, ValueError) as error:
-        raise refusal(path, f"cannot be read: {getattr(error, 'strerror', error)}") from None
+    with refusing(path, "read"), path.open(encoding="utf-8-sig") as file:
+        too_large = path.stat().st_size > limit
+        try:
+            text = "" if too_large else file.read(limit + 1)
+        except UnicodeDecodeError:
+            raise refusal(path, "this is not UTF-8 text; save it with the UTF-8 encoding") from None
     if too_large or len(text) > limit:
         raise refusal(path, f"the file is past the limit of {limit >> 20} MiB")
     return text
@@ -48,12 +60,9 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 
 def read_bytes(path: Path) -> bytes | None:
     """A file's bytes, or `None` if there is no such file."""
-    try:
+    with refusing(path, "read"), suppress(FileNotFoundError, NotADirectoryError):
         return path.read_bytes()
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-    except (OSError, ValueError) as error:
-        raise refusal(path, f"cannot be read: {getattr(error, 'strerror', error)}") from None
+    return None
 
 
 def time_and_size(path: Path | str) -> tuple[int, int] | None:
@@ -145,7 +154,7 @@ def write_whole(
             move = _move_unless_taken if path in never_replace else Path.replace
             move(draft, path.resolve())
     except (OSError, ValueError) as error:
-        raise refusal(path, f"cannot be written: {getattr(error, 'strerror', error)}") from None
+        raise _cannot_be("written", path, error) from None
     finally:
         for draft in drafts.values():
             draft.unlink(missing_ok=True)

@@ -95,11 +95,7 @@ class ObjectPlacer:
         spends = None if is_paid else door.spends
         found = lock_models(self._models, needs, spends, self._level.switches)
         room = self._level.rooms[door.rooms[0]]
-        own = [
-            (x, y)
-            for x, y in door.tiles
-            if 0 <= x - room.x < room.width and 0 <= y - room.y < room.height
-        ]
+        own = [(x, y) for x, y in door.tiles if room.box_holds(x, y)]
         for number, (model, values, names) in zip(count(len(self._placed)), _merged(found)):
             drawing = self._drawing_of(model.room)
             thing, layer = made(drawing, model, values)

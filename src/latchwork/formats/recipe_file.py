@@ -3,7 +3,7 @@
 import glob
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from msgspec import structs
@@ -116,24 +116,22 @@ class _Library:
         if real not in self._read:
             self._read[real] = []  # So that files which include each other come to an end.
             try:
-                self._read[real] = self._reader(path)(path, depth)
+                self._read[real] = self._included(path, depth)
             except BadInput as error:
                 self.faults += error.faults
         return self._read[real]
 
-    def _reader(self, path: Path) -> Callable[[Path, int], list[Included]]:
-        readers = {".toml": self._toml_rooms, ".txt": self._bare_map}
-        readers |= dict.fromkeys(editors.ENDINGS, self._drawn_rooms)
-        if path.suffix.lower() not in readers:
-            raise refusal(path, f"only {listing(readers, 20)} files can be included")
-        return readers[path.suffix.lower()]
-
-    def _drawn_rooms(self, path: Path, depth: int) -> list[Included]:
-        return [editors.included(path.absolute())]
-
-    def _bare_map(self, path: Path, depth: int) -> list[Included]:
-        rooms, sources = {path.stem: {"map": read_text(path)}}, {path.stem: Source(str(path), 1)}
-        return [Included(str(path), rooms, sources=sources)]
+    def _included(self, path: Path, depth: int) -> list[Included]:
+        ending, name = path.suffix.lower(), path.stem
+        if ending == ".toml":
+            return self._toml_rooms(path, depth)
+        if ending == ".txt":
+            rooms, sources = {name: {"map": read_text(path)}}, {name: Source(str(path), 1)}
+            return [Included(str(path), rooms, sources=sources)]
+        if ending in editors.ENDINGS:
+            return [editors.included(path.absolute())]
+        endings = listing([".toml", ".txt", *editors.ENDINGS], 20)
+        raise refusal(path, f"only {endings} files can be included")
 
     def _toml_rooms(self, path: Path, depth: int) -> list[Included]:
         """A file's rooms and all that goes with them. So a recipe can include another."""

@@ -60,18 +60,11 @@ class Animation:
         self._origin = _origin(attempt.standing(), level) if level else (0, 0)
         self._stride = level.floors[1].x if level and level.floors else _stride(attempt)
         alike = {_look(lifetime.room): lifetime.room for lifetime in attempt.lifetimes}
-        self._distinct_rooms, looks = (
-            list(alike.values()),
-            {look: n for n, look in enumerate(alike)},
-        )
+        self._distinct_rooms = list(alike.values())
+        looks = {look: number for number, look in enumerate(alike)}
         self.rooms = [
-            ShownRoom(
-                looks[_look(lifetime.room)],
-                self._box(lifetime.room),
-                lifetime.since,
-                lifetime.until,
-            )
-            for lifetime in attempt.lifetimes
+            ShownRoom(looks[_look(each.room)], self._box(each.room), each.since, each.until)
+            for each in attempt.lifetimes
         ]
         self.doors = [
             ShownDoor(self._around(o.tiles, o.lifetime.room.floor), o.since, o.lifetime.until)
@@ -109,12 +102,8 @@ class Animation:
 
     def _box(self, room: Placed) -> Box:
         (left, top), variant = self._origin, room.variant
-        return (
-            room.x - left + room.floor * self._stride,
-            room.y - top,
-            variant.width,
-            variant.height,
-        )
+        x, y = room.x - left + room.floor * self._stride, room.y - top
+        return x, y, variant.width, variant.height
 
     def _around(self, tiles: tuple[Point, ...], floor: int) -> Box:
         left, top = self._origin
@@ -149,12 +138,10 @@ def _furnishing(level: Level, looks: Looks) -> Iterator[tuple[AnimationStep, lis
     """The steps that follow the layout, each with the signs that it adds."""
     ends = [sign for sign in looks.entities if sign.character in ("@", "G")]
     others = [sign for sign in looks.entities if sign.character not in ("@", "G")]
-    yield AnimationStep("build", "Hang the doors, and mark the start and the goal"), ends
+    yield AnimationStep("build", "Add the doors, and mark the start and the goal"), ends
     if looks.portals:
-        yield (
-            AnimationStep("join", f"Place {quantity(len(level.portals), 'portal')}"),
-            looks.portals,
-        )
+        portals = quantity(len(level.portals), "portal")
+        yield AnimationStep("join", f"Place {portals}"), looks.portals
     locks: dict[str, list[Sign]] = {}
     for sign in looks.locks:
         locks.setdefault(sign.label, []).append(sign)

@@ -15,7 +15,7 @@ from latchwork.release import RELEASE
 
 def level_of(map_input: MapInput, floors: tuple[FloorBox, ...] = ()) -> Level:
     """A map as an unproven level with no rooms, for the code that checks and draws levels."""
-    doors = (_door(number, gate) for number, gate in enumerate(map_input.doors))
+    doors = (_door(number, door) for number, door in enumerate(map_input.doors))
     entities = (
         Entity("start", "start", *map_input.start, 0),
         Entity("goal", "goal", *map_input.goal, 0),
@@ -23,7 +23,7 @@ def level_of(map_input: MapInput, floors: tuple[FloorBox, ...] = ()) -> Level:
         *(Entity("switch", name, *tile, 0) for tile, name in map_input.switches.items()),
     )
     rules = [parse(kind.needs or "") for kind in map_input.terrain]
-    rules += (rule for gate in map_input.passages for rule in (gate.forward, gate.back))
+    rules += (rule for way in map_input.passages for rule in (way.forward, way.back))
     negated = {term.name for rule in rules for term in terms(rule) if isinstance(term, Off)}
     return Level(
         seed="",
@@ -45,10 +45,10 @@ def level_of(map_input: MapInput, floors: tuple[FloorBox, ...] = ()) -> Level:
     )
 
 
-def _door(number: int, gate: OpenDoor) -> Door:
-    forward, back = str(gate.forward), str(gate.back)
-    spends = gate.key_cost.spends if gate.key_cost else None
-    return Door(number, (0, 0), tuple(gate.tiles), gate.facing, forward, back, spends)
+def _door(number: int, door: OpenDoor) -> Door:
+    forward, back = str(door.forward), str(door.back)
+    spends = door.key_cost.spends if door.key_cost else None
+    return Door(number, (0, 0), tuple(door.tiles), door.facing, forward, back, spends)
 
 
 def _portal(number: int, portal: OpenPortal) -> Portal:

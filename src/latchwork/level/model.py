@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 from latchwork.art.references import LevelArt
 from latchwork.chance import Seed
 from latchwork.errors import BadInput, OutOfBudget
-from latchwork.geometry import Mask, Tiles
+from latchwork.geometry import Mask, Tiles, mask_of
 from latchwork.level.parts import Door, Entity, FloorBox, PlacedChunk, PlacedRoom, Portal
 from latchwork.level.room_grid import NO_ROOM, RoomGrid, room_grid
 from latchwork.logic.network import KeyCost
@@ -108,11 +108,8 @@ class Level(Struct, frozen=True, dict=True, kw_only=True):
     @cached_property
     def room_ids(self) -> RoomGrid:
         """The id of the room that `room_at` gives for each tile, or -1, as `[y, x]`."""
-        floor = self.walkable.copy()
-        for door in self.doors:
-            for x, y in door.tiles:
-                floor[y, x] = False
-        grid = room_grid(self.rooms, self.tiles, floor)
+        doors = mask_of([tile for door in self.doors for tile in door.tiles], self.walkable)
+        grid = room_grid(self.rooms, self.tiles, self.walkable & ~doors)
         grid.flags.writeable = False
         return grid
 
@@ -168,7 +165,7 @@ def map_input_of(level: Level) -> MapInput | None:
     start, goal = (level.start.x, level.start.y), (level.goal.x, level.goal.y)
     if not all(level.walkable[y, x] for x, y in (start, goal)):
         return None
-    gates = [
+    doors = [
         OpenDoor(
             [(x, y) for x, y in door.tiles if level.walkable[y, x]],
             door.facing,
@@ -191,7 +188,7 @@ def map_input_of(level: Level) -> MapInput | None:
         level.movement,
         start,
         goal,
-        gates,
+        doors,
         items,
         switches,
         level.has,

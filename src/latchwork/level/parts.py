@@ -73,6 +73,10 @@ class PlacedRoom(Struct, frozen=True, omit_defaults=True, gc=False):
         """The corners of its tiles in the level, clockwise; or `None` if it is a rectangle."""
         return self.corners and tuple((self.x + x, self.y + y) for x, y in self.corners)
 
+    def box_holds(self, x: int, y: int) -> bool:
+        """Whether a tile lies in its bounding box, which may overlap those of other rooms."""
+        return 0 <= x - self.x < self.width and 0 <= y - self.y < self.height
+
     def __hash__(self) -> int:
         return hash((self.id, self.template, self.x, self.y))  # A table of data has no hash.
 

@@ -96,8 +96,8 @@ class _RouteSearch:
         for number, door in enumerate(self._level.doors):
             if door.spends or door.forward != "always" or door.back != "always":
                 tiles = self._bitboard.of_points(door.tiles)
-                gate = OpenDoor((), door.facing, parse(door.forward), parse(door.back))
-                ground = Ground(doors=(gate,))
+                rules = OpenDoor((), door.facing, parse(door.forward), parse(door.back))
+                ground = Ground(doors=(rules,))
                 locked[ground] = locked.get(ground, 0) | tiles
                 self._add_key_door(
                     tiles, KeyCost(str(number), door.spends) if door.spends else None

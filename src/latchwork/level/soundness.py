@@ -58,7 +58,7 @@ def _portal_problems(level: Level, portal: Portal, doorways: Collection[Point]) 
         return
     rooms = [level.rooms[number] for number in portal.rooms]
     for room, (x, y) in zip(rooms, portal.tiles, strict=True):
-        if not (0 <= x - room.x < room.width and 0 <= y - room.y < room.height):
+        if not room.box_holds(x, y):
             yield f"has an end at {x, y} that is not in room {room.id}"
     if level.floors and portal.kind in _FLOORS_DOWN:
         a, b = (level.floors[room.floor] for room in rooms)

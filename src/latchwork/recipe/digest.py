@@ -30,7 +30,11 @@ _ALWAYS_HASHED = object()
 
 
 def digest(settings: Settings) -> str:
-    return sha256(msgspec.json.encode(_used(settings, ""), order="sorted")).hexdigest()[:16]
+    return digest_of(msgspec.json.encode(_used(settings, ""), order="sorted"))
+
+
+def digest_of(content: bytes) -> str:
+    return sha256(content).hexdigest()[:16]
 
 
 def _used(value: object, table: str) -> object:

@@ -24,7 +24,7 @@ def opening_order(level: Level, subject: TileSubject) -> NDArray[np.int32]:
     rounds = opening_rounds(subject.network)
     rounds_by_tile = np.full(level.tiles.shape, NEVER, np.int32)
     for x, y in points(level.walkable):
-        known = [rounds[place] for place in subject.atlas.places((x, y)) if place in rounds]
+        known = [rounds[place] for place in subject.graph.places((x, y)) if place in rounds]
         rounds_by_tile[y, x] = min(known, default=NEVER)
     if level.movement.view == "side":
         # Air belongs with the ground below it.

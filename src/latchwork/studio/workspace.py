@@ -95,7 +95,7 @@ class LoadedLevel:
 
     @cached_property
     def game(self) -> Game:
-        return Game(self.subject.scene)
+        return Game(self.subject.map_input)
 
 
 def refresh(revision: int) -> None:
@@ -187,7 +187,7 @@ def loaded_level(spec: LevelSpec) -> LoadedLevel:
     for path in filter(None, (source.path, source.legend)):
         _remember(path)
     report = check(source.path, legend=source.legend)
-    map_input = _tile_subject(report).scene
+    map_input = _tile_subject(report).map_input
     level = load_level(source.path) if report.kind == "level" else level_of(map_input)
     return LoadedLevel(level, report=report)
 

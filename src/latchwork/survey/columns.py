@@ -5,7 +5,6 @@ import sys
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
-from hashlib import sha256
 from math import isfinite
 from pathlib import Path
 from types import ModuleType
@@ -17,6 +16,7 @@ from latchwork.filters.language import WORDS, spelt
 from latchwork.formats.files import read_text, refusal
 from latchwork.level import Level
 from latchwork.level.measures import Measures
+from latchwork.recipe.digest import digest_of
 
 Wanted = Iterable[str | MeasureFunction] | Mapping[str, MeasureFunction] | str | MeasureFunction
 
@@ -42,7 +42,7 @@ class FileMeasure:
 
     @cached_property
     def function(self) -> MeasureFunction:
-        module = ModuleType(f"measure_{sha256(self.source.encode()).hexdigest()[:16]}")
+        module = ModuleType(f"measure_{digest_of(self.source.encode())}")
         module.__file__ = self.file
         sys.modules[module.__name__] = module  # Dataclasses look for their module there.
         try:

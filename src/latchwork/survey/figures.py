@@ -54,6 +54,10 @@ class Distribution(Struct, frozen=True):
     most_seed: int
     histogram: list[tuple[float, int]]
 
+    @property
+    def varies(self) -> bool:
+        return self.least != self.most
+
 
 class RoomShare(Struct, frozen=True, omit_defaults=True):
     """A room's part of the rooms of its `role`: `asked` for by weight, and `actual`.

@@ -94,9 +94,8 @@ class RoomFindings:
         """`comparisons` are those of the whole survey."""
         found = []
         for worst, associations in self._associations.items():
-            for association in islice(
-                _varied(significant(associations, comparisons)), MOST_FINDINGS
-            ):
+            strongest = _varied(significant(associations, comparisons))
+            for association in islice(strongest, MOST_FINDINGS):
                 shows = partial(self._comparisons[worst].shown_by, association=association)
                 seeds = _examples(batches(), shows)
                 found.append(self._finding(worst, association, seeds, comparisons))

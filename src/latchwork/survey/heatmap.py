@@ -16,7 +16,7 @@ _PREFERRED = ("route", "nearest_mob", "size", "backtracking", "rooms", "loops", 
 def edges(distribution: Distribution, bins: int = _MOST_BINS) -> Column:
     """Bins that each hold equally many whole numbers, if the values are whole."""
     least, most = distribution.least, distribution.most
-    if least != most and any(value != int(value) for value, _ in distribution.histogram):
+    if distribution.varies and any(value != int(value) for value, _ in distribution.histogram):
         return np.linspace(least, most, bins // 2 + 1)
     width = ceil((most - least + 1) / bins)
     return np.arange((most - least) // width + 2) * float(width) + least - 0.5
@@ -26,11 +26,7 @@ class HeatMapCounter:
     """Counts levels by two `wanted` measures. If fewer are wanted, others that vary are added."""
 
     def __init__(self, distributions: dict[str, Distribution], wanted: Sequence[str]) -> None:
-        varied = [
-            name
-            for name, distribution in distributions.items()
-            if distribution.least != distribution.most
-        ]
+        varied = [name for name, distribution in distributions.items() if distribution.varies]
         preferred = [name for name in (*_PREFERRED, *varied) if name in varied]
         self._names = [n for n in dict.fromkeys([*wanted, *preferred]) if n in distributions][:2]
         self._edges = [edges(distributions[name]) for name in self._names]

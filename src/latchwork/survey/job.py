@@ -1,14 +1,14 @@
 """What a worker does: make the levels of some seeds, and measure them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from hashlib import blake2b, sha256
+from hashlib import blake2b
 from itertools import chain
 
 import cloudpickle
 import msgspec
 import numpy as np
 
-from latchwork.chance import MAX_SEEDS
+from latchwork.chance import MAX_SEED_DIGITS, MAX_SEEDS
 from latchwork.errors import BadInput, OutOfBudget
 from latchwork.filters.columns import ON_REQUEST, has_fallback
 from latchwork.filters.language import Filter
@@ -17,6 +17,7 @@ from latchwork.layouts.layout import Watcher
 from latchwork.level import Level
 from latchwork.level.measures import Measures, measure
 from latchwork.recipe import Recipe
+from latchwork.recipe.digest import digest_of
 from latchwork.recipe.pipeline import make_map_and_level
 from latchwork.recipe.retries import Retries
 from latchwork.recipe.stage import Stage
@@ -25,7 +26,6 @@ from latchwork.survey.batch import Batch, Note
 from latchwork.survey.columns import USUAL, Wanted, measure_functions, reading, source_of
 from latchwork.survey.placements import Placements
 
-_LARGEST_SEED = 10**15 - 1
 _BLOCKS_IN_A_BATCH = 1500, 12_000
 _SEEDS_IN_A_BATCH = 2, 200
 _GROWTH = 16
@@ -90,8 +90,9 @@ class Job:
 def checked_seeds(seeds: range, first: int | None = None) -> range:
     if not isinstance(seeds, range) or seeds.step != 1 or not seeds:
         raise BadInput("the seeds must be a range with some in it and no step, as in range(1, 101)")
-    if max(-seeds[0], seeds[-1]) > _LARGEST_SEED or len(seeds) > MAX_SEEDS:
-        raise BadInput(f"the seeds are past the limit of {MAX_SEEDS:,}, each of up to 15 digits")
+    if max(-seeds[0], seeds[-1]) >= 10**MAX_SEED_DIGITS or len(seeds) > MAX_SEEDS:
+        limit = f"{MAX_SEEDS:,}, each of up to {MAX_SEED_DIGITS} digits"
+        raise BadInput(f"the seeds are past the limit of {limit}")
     if first is not None and first < 1:
         raise BadInput(f"--first takes 1 or more, and not {first}")
     return seeds
@@ -113,7 +114,7 @@ def seed_batches(stage: Stage, seeds: range) -> Iterator[range]:
 
 
 def _digest(code: object) -> str:
-    return sha256(cloudpickle.dumps(code) + source_of(code).encode()).hexdigest()[:16]
+    return digest_of(cloudpickle.dumps(code) + source_of(code).encode())
 
 
 class _FirstArrangementKeeper(Retries):

@@ -20,12 +20,13 @@ from latchwork.formats.room_shapes import Shortener, shapes_of
 from latchwork.level import Level
 from latchwork.phrases import listing
 from latchwork.recipe import Recipe
+from latchwork.recipe.digest import digest_of
 from latchwork.survey.columns import Wanted
 from latchwork.survey.compact_progress import CompactProgress
 from latchwork.survey.job import Job, checked_seeds, seed_batches
 from latchwork.survey.pack_art import PackArt
 from latchwork.survey.pack_files import Packed, PackFiles
-from latchwork.survey.pack_index import PackEntry, digest_of
+from latchwork.survey.pack_index import PackEntry
 from latchwork.survey.pack_progress import PackProgress
 from latchwork.survey.run import Progress
 from latchwork.survey.workers import BatchWorkers

@@ -11,6 +11,7 @@ from latchwork.formats.art_paths import relative_path, with_paths
 from latchwork.formats.files import read_bytes
 from latchwork.formats.side_files import write_with_side_files
 from latchwork.level import Level
+from latchwork.recipe.digest import digest_of
 from latchwork.recipe.origin import Origin
 
 
@@ -26,7 +27,7 @@ class PackArt:
         paths = (Path(file) for file in self._origin.files())
         contents = (p.read_bytes() for p in paths if p.suffix.lower() != ".toml" and p.is_file())
         digests = sorted(sha256(each).digest() for each in contents)
-        found: dict[str, object] = {"art": sha256(b"".join(digests)).hexdigest()[:16]}
+        found: dict[str, object] = {"art": digest_of(b"".join(digests))}
         if self._copies:
             return found | {"art_folder": self._copies.name}
         recipe_folder = Path(self._origin.folder or "")

@@ -1,7 +1,6 @@
 """A pack's `index.json`. Whatever a designer has added to it or changed in it is written back."""
 
 from collections.abc import Mapping
-from hashlib import sha256
 from pathlib import Path
 from typing import Literal
 
@@ -10,6 +9,7 @@ from msgspec import Raw, Struct, structs
 
 from latchwork.formats.compact_pack import FailedSeed
 from latchwork.formats.files import json_by_lines, read_text, refusal, time_and_size, write_whole
+from latchwork.recipe.digest import digest_of
 
 _MAX_INDEX_BYTES = 1 << 30
 
@@ -45,10 +45,6 @@ class PackIndex(Struct, kw_only=True):
 class _Lists(Struct):
     levels: list[Raw] = []
     failed: list[Raw] = []
-
-
-def digest_of(content: bytes) -> str:
-    return sha256(content).hexdigest()[:16]
 
 
 def is_as_written(content: bytes, entry: PackEntry) -> bool:

@@ -9,7 +9,7 @@ from msgspec import Raw, Struct, structs
 
 from latchwork.errors import BadInput
 from latchwork.formats.compact_pack import FailedSeed
-from latchwork.formats.files import read_bytes, refusal
+from latchwork.formats.files import read_bytes, refusal, refusing
 from latchwork.formats.level_json import PACK_FORMAT
 from latchwork.formats.saved_levels import INDEX
 from latchwork.phrases import listing
@@ -100,11 +100,8 @@ class PackProgress:
         levels = [structs.replace(entry, release=self.later_release) for entry in levels]
         line, path = _Line(last, levels, failed), self._folder / PROGRESS
         self._is_adding = True
-        try:
-            with path.open("ab") as file:
-                file.write(msgspec.json.encode(line) + b"\n")
-        except OSError as error:
-            raise refusal(path, f"cannot be written: {error.strerror}") from None
+        with refusing(path, "written"), path.open("ab") as file:
+            file.write(msgspec.json.encode(line) + b"\n")
         yield
         self._lines.append(line)
         self._take(line)

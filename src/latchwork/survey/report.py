@@ -118,7 +118,7 @@ def _found(survey: Survey) -> Iterator[Element]:
 
 
 def _measures(stage: StageFigures) -> Iterator[Element]:
-    varied = {name: s for name, s in stage.measures.items() if s.least != s.most}
+    varied = {name: s for name, s in stage.measures.items() if s.varies}
     cards = []
     for name, distribution in varied.items():
         least, _, median, _, _, most = wording.distribution_cells(distribution)
@@ -140,23 +140,16 @@ def _measures(stage: StageFigures) -> Iterator[Element]:
 
 def _example_levels(survey: Survey) -> Iterator[Element]:
     stage = survey.figures.stages[0]
-    distributions = {name: s for name, s in stage.measures.items() if s.least != s.most}
     chosen: dict[int, str] = {}
     for name in dict.fromkeys([*survey.blamed, "backtracking", "nearest_mob", "size", "loops"]):
-        if distribution := distributions.get(name) or (
-            stage.measures.get(name) if name == "route" else None
-        ):
-            if name in survey.blamed:
-                chosen.setdefault(
-                    distribution.median_seed,
-                    f"typical {name}: {wording.figure(distribution.median)}",
-                )
-            chosen.setdefault(
-                distribution.most_seed, f"most {name}: {wording.figure(distribution.most)}"
-            )
-            chosen.setdefault(
-                distribution.least_seed, f"least {name}: {wording.figure(distribution.least)}"
-            )
+        found = stage.measures.get(name)
+        if not found or not (found.varies or name == "route"):
+            continue
+        examples = {"most": (found.most_seed, found.most), "least": (found.least_seed, found.least)}
+        if name in survey.blamed:
+            examples = {"typical": (found.median_seed, found.median)} | examples
+        for word, (seed, value) in examples.items():
+            chosen.setdefault(seed, f"{word} {name}: {wording.figure(value)}")
     for seed, caption in list(chosen.items())[: _MOST_PICTURED if survey.blamed[1:] else 8]:
         yield _card(survey, seed, stage.stage, f"{caption} ")
 
@@ -172,11 +165,7 @@ def _details(stage: StageFigures, figures: Figures) -> Iterator[Element]:
     yield _tag("div.rooms", _tag("div", *tables[:1]), _tag("div", *tables[1:]))
     yield from (_tag("p", remark) for remark in wording.remarks(stage, 100))
     if stage.causes:
-        causes = (
-            [f"{cause.kind}: {cause.cause}", f"{cause.count:,}", wording.examples(cause.seeds)]
-            for cause in stage.causes[:_MOST_CAUSES]
-        )
-        yield _table(["cause", "seeds", "such as"], causes)
+        yield _table(wording.CAUSE_HEADS, map(wording.cause_cells, stage.causes[:_MOST_CAUSES]))
 
 
 def _share_table(shares: Sequence[RoomShare], named: set[str | None]) -> Element:
@@ -204,8 +193,7 @@ def _stages(figures: Figures) -> Iterator[Element]:
     if not figures.stages[1:]:
         return
     yield _tag("h2", "Stages")
-    lines = ([str(s.stage), f"{s.seeds:,}", *wording.rate_cells(s.rates)] for s in figures.stages)
-    yield _table(["stage", "seeds", *wording.RATE_HEADS], lines)
+    yield _table(["stage", "seeds", *wording.RATE_HEADS], map(wording.stage_cells, figures.stages))
     if figures.never_used:
         yield _tag("p", f"Never used in any stage: {listing(figures.never_used, 100)}.")
     for stage in figures.stages[1:]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 from functools import partial
-from hashlib import sha256
 from os import PathLike
 from pathlib import Path
 from typing import Literal
@@ -13,6 +12,7 @@ import msgspec
 from latchwork.errors import BadInput, Impossible
 from latchwork.filters.language import spelt
 from latchwork.recipe import Recipe
+from latchwork.recipe.digest import digest_of
 from latchwork.release import RELEASE
 from latchwork.survey.batch import Batch
 from latchwork.survey.columns import Wanted
@@ -133,7 +133,7 @@ def _journal_path(
 ) -> Path:
     """Named for all that decides its rows, so that a changed survey never resumes from it."""
     parts = [(job.identity(stage), seeds.start, seeds.stop) for stage, seeds in stage_seeds.items()]
-    key = sha256(msgspec.json.encode([parts, first, job.names])).hexdigest()[:16]
+    key = digest_of(msgspec.json.encode([parts, first, job.names]))
     return Path(folder).absolute() / f".latchwork-survey-{key}.part"
 
 

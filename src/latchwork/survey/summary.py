@@ -51,11 +51,8 @@ def _stage(stage: StageFigures, has_bars: bool) -> Iterator[RenderableType]:
         )
     yield Text("\n".join(wording.remarks(stage, _MOST_LINES)))
     if stage.causes:
-        causes = (
-            [f"{cause.kind}: {cause.cause}", f"{cause.count:,}", wording.examples(cause.seeds[:3])]
-            for cause in stage.causes[:_MOST_LINES]
-        )
-        yield _table(["cause", "seeds", "such as"], causes)
+        causes = (wording.cause_cells(cause, 3) for cause in stage.causes[:_MOST_LINES])
+        yield _table(wording.CAUSE_HEADS, causes)
 
 
 def _stages(figures: Figures) -> Iterator[RenderableType]:
@@ -63,7 +60,7 @@ def _stages(figures: Figures) -> Iterator[RenderableType]:
     main, *others = figures.stages
     others.sort(key=lambda s: (-s.rates.failed.rate, -s.rates.fallback.rate, -s.rates.retried.rate))
     shown = sorted([main, *others[: _MOST_LINES - 1]], key=lambda stage: stage.stage)
-    lines = [[str(s.stage), f"{s.seeds:,}", *wording.rate_cells(s.rates)] for s in shown]
+    lines = list(map(wording.stage_cells, shown))
     if others:
         lines.append(["all", f"{figures.rates.failed.total:,}", *wording.rate_cells(figures.rates)])
     yield _table(["stage", "seeds", *wording.RATE_HEADS], lines)
@@ -104,7 +101,7 @@ def _nearness(share: RoomShare) -> tuple[bool, float]:
 
 
 def _spark(distribution: Distribution) -> str:
-    if distribution.least == distribution.most:
+    if not distribution.varies:
         return ""
     counts, _ = binned(distribution, _SPARK)
     return "".join(_BARS[height] for height in np.ceil(counts / counts.max() * 8).astype(int))

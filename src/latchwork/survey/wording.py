@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from latchwork.phrases import listing, plural
 from latchwork.survey.figures import (
+    Cause,
     Distribution,
     Duplicates,
     Figures,
@@ -15,6 +16,7 @@ from latchwork.survey.figures import (
 
 NOTHING_FOUND = "No room or stage stands out by more than chance would explain."
 DISTRIBUTION_HEADS = ("least", "5%", "median", "mean", "95%", "most")
+CAUSE_HEADS = ("cause", "seeds", "such as")
 RATE_HEADS = ("failed", "fell back", "retried")
 
 
@@ -66,6 +68,14 @@ def share_note(share: RoomShare) -> str:
 
 def examples(seeds: Iterable[int]) -> str:
     return ", ".join(map(str, seeds))
+
+
+def cause_cells(cause: Cause, most_seeds: int | None = None) -> list[str]:
+    return [f"{cause.kind}: {cause.cause}", f"{cause.count:,}", examples(cause.seeds[:most_seeds])]
+
+
+def stage_cells(stage: StageFigures) -> list[str]:
+    return [str(stage.stage), f"{stage.seeds:,}", *rate_cells(stage.rates)]
 
 
 def rate_cells(rates: Rates) -> list[str]:

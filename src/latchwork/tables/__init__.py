@@ -45,10 +45,10 @@ _PLAIN_WORDS = {
 """msgspec's words and ours, replaced in this order."""
 
 
-def read_table(table: object, kind: type[T], file: str | None = None, key: str = "") -> T:
+def read_table(table: object, kind: type[T], file: str | None = None) -> T:
     """A table as a `kind`, or `BadInput` with all that is wrong with it."""
     reader = TableReader(file)
-    value = reader.convert(reader.tidy(table, kind, key), kind, key)
+    value = reader.convert(reader.tidy(table, kind), kind)
     if reader.faults:
         raise BadInput(*reader.faults)
     return value
@@ -116,11 +116,8 @@ class TableReader:
                 self._fault(_dotted(key, written), f"unknown key{self._advice(name, form, key)}")
             elif item is not None:
                 try:
-                    yield (
-                        name,
-                        _READERS[name](item) if name in _READERS else item,
-                        form.fields[name],
-                    )
+                    plain = _READERS[name](item) if name in _READERS else item
+                    yield name, plain, form.fields[name]
                 except BadInput as error:
                     self._fault(_dotted(key, written), str(error))
             seen.add(name)

@@ -153,7 +153,7 @@ def test_new_terrain_comes_back_from_a_tiled_map(tmp_path):
     rooms, movement = {"flat": FLAT.replace("$....m", "$W!T.m")}, {"view": "side", "dash": 2}
     level = recipe(rooms, legend=legend, movement=movement, **LAYOUTS[0]).generate(1)
     latchwork.save(level, tmp_path / "level.tmj")
-    scene = latchwork.check(tmp_path / "level.tmj").subject.scene
+    scene = latchwork.check(tmp_path / "level.tmj").subject.map_input
     assert scene.movement == level.movement
     assert {k for k in scene.terrain if k.gives_moves} == {
         k for k in level.terrain if k.gives_moves

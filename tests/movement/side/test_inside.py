@@ -118,7 +118,7 @@ def test_an_item_is_placed_when_the_rooms_happen_to_need_it_and_only_then():
 def test_a_room_that_no_play_enters_is_not_let_through():
     """A level's network leaves such ground out, and the proof must still miss it."""
     subject = level_subject(recipe({"hall": ROOMS["spikes"]}, grow={"core_rooms": 2}).generate(1))
-    assert set(subject.atlas.places((0, 0))) <= set(prove(subject.network).unreachable) != set()
+    assert set(subject.graph.places((0, 0))) <= set(prove(subject.network).unreachable) != set()
 
 
 @pytest.mark.parametrize("lanes", [MOST_CHOICES, MOST_CHOICES + 1])

@@ -104,10 +104,10 @@ def recipe(rooms=ROOMS, **keys):
 
 def judge(level):
     """Assert that the level is sound tile by tile, and that the product says the same of it."""
-    assert agreed_verdict(level_subject(level).scene, whole=level) == "safe"
+    assert agreed_verdict(level_subject(level).map_input, whole=level) == "safe"
 
 
 def wins_without(level, item):
-    map_input = level_subject(level).scene
+    map_input = level_subject(level).map_input
     withheld = {tile for tile, name in map_input.items.items() if name == item}
     return Simulator(map_input, withheld).play_everything().finishable

@@ -120,11 +120,7 @@ class Gameplay:
 
     def _door(self, door: Door, room: PlacedRoom, box: Box) -> EntityInstance:
         """A door lies in both its rooms, and in each it faces outwards."""
-        own = [
-            (x, y)
-            for x, y in door.tiles
-            if 0 <= x - room.x < room.width and 0 <= y - room.y < room.height
-        ]
+        own = [(x, y) for x, y in door.tiles if room.box_holds(x, y)]
         tiles = [(x - box[0], y - box[1]) for x, y in own or door.tiles]
         first = door.rooms[0] == room.id
         values = {

@@ -8,7 +8,7 @@ from latchwork.formats.pictures import icons, palette
 from latchwork.formats.pictures.marks import Colour, Figure, Icon
 from latchwork.formats.pictures.shapes import EMBLEMS
 from latchwork.level.model import Level
-from latchwork.logic.requirements import parse, terms
+from latchwork.logic.requirements import named_in
 
 
 class Emblem(NamedTuple):
@@ -30,7 +30,7 @@ def emblems(level: Level) -> dict[str, Emblem]:
     """
     rules = {rule for way in level.passages for rule in (way.forward, way.back)}
     rules |= {terrain.needs for terrain in level.terrain if terrain.needs}
-    names = {term.name for rule in rules for term in terms(parse(rule))}
+    names = {name for rule in rules for name in named_in(rule)}
     names |= {way.spends for way in level.passages if way.spends}
     names |= {terrain.spends for terrain in level.terrain if terrain.spends}
     names |= {entity.name for entity in level.entities if entity.kind == "switch"}

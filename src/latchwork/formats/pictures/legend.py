@@ -58,13 +58,10 @@ def sections(level: Level, looks: Looks) -> dict[str, list[LegendEntry]]:
 
 def _entry(sign: Sign) -> LegendEntry:
     icon = sign.sample or sign.icon
-    if (
-        not sign.landmark
-    ):  # These are drawn to show against a floor, not against the dark background.
-        return LegendEntry(
-            sign.label,
-            icons.swatch(palette.FLOOR, moved(icon, scale=0.72 if sign.sample else 0.88)),
-        )
+    if not sign.landmark:
+        # These are drawn to show against a floor, not against the dark background.
+        smaller = moved(icon, scale=0.72 if sign.sample else 0.88)
+        return LegendEntry(sign.label, icons.swatch(palette.FLOOR, smaller))
     reach = max(abs(x) for figure in icon for x, _ in figure.points)
     return LegendEntry(sign.label, moved(icon, scale=min(1.15, 0.75 / reach)))
 
@@ -95,8 +92,8 @@ def caption(level: Level) -> list[str]:
     return [printable(line) for line in lines]
 
 
-def panel(level: Level, looks: Looks, left: int, top: int, room: int) -> Panel:
-    """The caption and legend, in more columns than one if they are taller than `room`."""
+def panel(level: Level, looks: Looks, left: int, top: int, height: int) -> Panel:
+    """The caption and legend, in more columns than one if they are taller than `height`."""
     title, *notes = caption(level)
     marks: list[Stamp | Label] = [Label(title, left, top + 24, TITLE, palette.TEXT)]
     for line, note in enumerate(notes):
@@ -104,7 +101,7 @@ def panel(level: Level, looks: Looks, left: int, top: int, room: int) -> Panel:
     x, y, bottom = left, top + HEAD, top + HEAD
     right = left
     for heading, entries in sections(level, looks).items():
-        if y > top + HEAD and y + ROW * (len(entries) + 1) > top + room:
+        if y > top + HEAD and y + ROW * (len(entries) + 1) > top + height:
             x, y = right + GAP, top + HEAD
         marks.append(Label(heading, x, y + 20, 13, palette.QUIET_TEXT))
         for label, icon in entries:

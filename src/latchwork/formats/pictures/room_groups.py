@@ -8,7 +8,7 @@ import numpy as np
 from latchwork.formats.pictures import icons, palette
 from latchwork.formats.pictures.marks import Colour, Icon
 from latchwork.formats.pictures.name_colours import name_colours
-from latchwork.geometry import ALL_STEPS, Mask, grown
+from latchwork.geometry import ALL_STEPS, Mask, grown, mask_of
 from latchwork.level.model import Level
 from latchwork.level.parts import PlacedRoom
 from latchwork.level.room_grid import NO_ROOM, RoomGrid
@@ -110,12 +110,8 @@ def door_label(kind: str | None) -> str:
 
 def door_tiles(level: Level, label: str | None = None) -> Mask:
     """The tiles of every door, or of those with one label."""
-    mask = np.zeros(level.tiles.shape, np.bool_)
-    for door in level.doors:
-        if label in (None, door_label(door.kind)):
-            for x, y in door.tiles:
-                mask[y, x] = True
-    return mask
+    doors = (door for door in level.doors if label in (None, door_label(door.kind)))
+    return mask_of([tile for door in doors for tile in door.tiles], level.walkable)
 
 
 def owners(level: Level) -> RoomGrid:

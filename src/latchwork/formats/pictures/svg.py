@@ -70,7 +70,7 @@ def _figures(icon: Icon, size: float) -> str:
 def path_data(
     mask: Mask, left: float = 0, top: float = 0, right: float = 0, bottom: float = 0
 ) -> str:
-    """Path data for the edge of some tiles, moved as an `TileFill` says."""
+    """Path data for the edge of some tiles, moved as a `TileFill` says."""
     move = {EAST: top, SOUTH: right, WEST: bottom, NORTH: left}
     words = []
     for loop in edge_loops(mask):
