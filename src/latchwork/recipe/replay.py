@@ -87,6 +87,10 @@ class RecordedAttempt:
             if identity not in self._present:
                 self.watch("place", room, None)
             self._present[identity].room = room
+        self.open_doors_of(arrangement)
+
+    def open_doors_of(self, arrangement: Arrangement) -> None:
+        """Open each door that is still shut, from the step that placed the later of its rooms."""
         lifetimes = [self._present[_identity(room)] for room in arrangement.rooms]
         opened = {tile for own in lifetimes for o in self._opened.get(own, ()) for tile in o.tiles}
         for link in (link for link in arrangement.links if not link.via):
@@ -122,9 +126,10 @@ def record(stage: Stage, seed: Seed) -> Replay:
     """Make a seed's level just as `generate` does, and keep each step."""
     recorder = _Recorder(stage, seed)
     try:
-        _, level = make_map_and_level(stage, seed, recorder.watch, recorder)
+        tile_map, level = make_map_and_level(stage, seed, recorder.watch, recorder)
     except OutOfBudget as failure:
         return Replay(seed, recorder.recorded, None, failure)
+    recorder.recorded[-1].open_doors_of(tile_map.arrangement)  # The lock step may add some.
     return Replay(seed, recorder.recorded, level, None)
 
 
