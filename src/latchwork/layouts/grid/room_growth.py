@@ -69,7 +69,7 @@ class RoomGrowth(ConstrainedGrowth):
         """Grow a room at a port of another. It may still need more doors: see `make_fillable`."""
         tree, index, depth = self.tree, self._index, self.depth[parent] + 1
         at = tree.cell[parent] + tree.steps[port]
-        if not (tree.status[at] and self.left[part]):
+        if not (tree.status[at] and self.left[part]) or len(self.part) == self._most_cells:
             return False
         self.work += 2
         if self.is_plain:
@@ -86,6 +86,8 @@ class RoomGrowth(ConstrainedGrowth):
             return False
         rooms = self._suiting(role, depth, part, on_route=on_route)
         entered_at = way.entered_at(child) if way and role != "goal" else None
+        if way and on_route and child in way.locks:
+            rooms &= way.crossings[child].rooms
         if not (entrances := self._entrances(rooms, at, part, side ^ 2, entered_at)):
             return False
         one_way = index.toward[side] if on_route else 0

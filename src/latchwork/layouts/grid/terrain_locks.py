@@ -30,7 +30,9 @@ class Crossings:
     def __init__(self, between: Mapping[PortPair, int]) -> None:
         self.between = defaultdict(int, between)
         self.entered_at = defaultdict[int, int](int)
+        self.rooms = 0
         for (entrance, _), rooms in between.items():
+            self.rooms |= rooms
             self.entered_at[entrance] |= rooms
 
 
@@ -115,6 +117,21 @@ class LockChoices:
             for port, doors in _doors_at(room).items():
                 if all(visits[door].safe for door in doors):
                     self._safe[port] |= room.bit
+
+
+def rooms_before_homes(index: DoorIndex, progression: Progression) -> dict[str, int]:
+    """For a role whose room holds an ability, the rooms that can be passed without it."""
+    found: dict[str, int] = {}
+    for number, name in enumerate(progression.abilities):
+        if name in index.held and (role := progression.found_in.get(name)):
+            later = progression.abilities[number:] if progression.order == "given" else (name,)
+            lacking = tuple(item for item in index.held if item not in later)
+            found[role] = found.get(role, -1) & sum(
+                rooms
+                for template, rooms in index.of_template.items()
+                if template.routes(lacking).visits == template.routes(index.held).visits
+            )
+    return found
 
 
 def _doors_at(room: CellRoom) -> dict[int, list[int]]:
