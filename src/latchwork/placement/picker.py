@@ -84,7 +84,9 @@ class Picker:
             elif choice is not None and self._suits(room, options, at, beside):
                 tried.append(room)
                 return choice
-            elif options.rooms.share[room] > NOTICEABLE_SHARE and self.state.has_uses_left(room):
+            elif self.state.has_uses_left(room) and (
+                room in options.cramped or options.rooms.share[room] > NOTICEABLE_SHARE
+            ):
                 self.put_back(room)
         return None
 
@@ -167,6 +169,8 @@ class Picker:
         beside: Sequence[Template],
     ) -> bool:
         if room.is_limited and not self.state.allows(room, at):
+            return False
+        if room in options.cramped and self._waiting.count(room) < OVERDUE:
             return False
         if room not in beside or len(options.rooms.share) == 1 or not self._keeps_turns:
             return True

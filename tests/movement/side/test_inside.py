@@ -118,7 +118,7 @@ def test_an_item_is_placed_when_the_rooms_happen_to_need_it_and_only_then():
 def test_a_room_that_no_play_enters_is_not_let_through():
     """A level's network leaves such ground out, and the proof must still miss it."""
     subject = level_subject(recipe({"hall": ROOMS["spikes"]}, grow={"core_rooms": 2}).generate(1))
-    assert set(subject.atlas.places((0, 0))) <= set(prove(subject.network).unreachable) != set()
+    assert set(subject.graph.places((0, 0))) <= set(prove(subject.network).unreachable) != set()
 
 
 @pytest.mark.parametrize("lanes", [MOST_CHOICES, MOST_CHOICES + 1])
@@ -157,3 +157,22 @@ thorn_crawl:
     rooms = json.loads(command("check", "caverns", "--json")[1])["rooms"]
     chimney = next(room for room in rooms if room["room"] == "chimney")["needs"]
     assert (chimney["A"]["B"], chimney["B"]["A"]) == ("always", "wall_jump")
+
+
+def test_a_jump_from_a_doorway_and_back_into_it_leaves_the_room_a_place_for_the_goal():
+    hold = """
+        ############
+        #..........#
+        #.$........#
+        #===.......#
+        #..........#
+        #..........#
+        +..........+
+        +..x.......+
+        ############
+    """
+    legend = {"=": {"terrain": "plank", "platform": True}, "x": {"terrain": "x", "deadly": True}}
+    movement = {"view": "side", "with": {"ball": {"height": 1}, "boots": {"jump": 5}}}
+    made = latchwork.Recipe(room={"hold": {"map": hold}}, legend=legend, movement=movement, grow={})
+    [room] = made.stage(1).kit.templates
+    assert all(room.routes(("ball", "boots")).goal_tiles(door.index) for door in room.doors)
