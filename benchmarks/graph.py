@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import latchwork
+from benchmarks.graph_cases import cases
 from benchmarks.harness import (
     WARM,
     median_seconds,
@@ -34,6 +35,7 @@ def main() -> None:
         report_start("e41", folder / "e41.toml", at_most=60 * scale())
         report_start("e41_corr", folder / "e41_corr.toml")
         against_the_baseline(folder)
+    like_the_baseline()
     for doors, rooms in KITS.items():
         beyond_the_baseline(doors, rooms)
         carved(doors, rooms)
@@ -54,18 +56,28 @@ def against_the_baseline(folder: Path) -> None:
             recipe.generate(seed)
         times, baseline = seconds_each(generate, range(SEEDS)), float(row["baseline_ms"]) * scale()
         median = 1000 * statistics.median(times)
-        report(row["case"], median, "ms", at_most=baseline / 2)
+        report(row["case"], median, "ms", at_most=baseline / 3)
         gains.append(baseline / median)
         tails.append(1000 * statistics.quantiles(times, n=20)[-1] / baseline)
         solved.append(len(levels))
         varied += len({level.tiles.tobytes() for level in levels}) == SEEDS
         uses = Counter(r.template for level in levels for r in level.rooms if r.node)
         shares.append(min(uses.values()) * len(uses) / uses.total())
-    report("gain, geometric mean", statistics.geometric_mean(gains), "times", at_least=10)
+    report("gain, geometric mean", statistics.geometric_mean(gains), "times", at_least=55)
     report("95th percentile over the baseline, worst case", max(tails), "times", at_most=1)
     report("seeds solved, worst case", min(solved), "of 100", at_least=SEEDS)
     report("cases whose levels all differ", varied, f"of {len(solved)}")
     report("the rarest room's share over its weight's, worst case", min(shares), "times")
+
+
+def like_the_baseline() -> None:
+    """These have no baseline, so they are measured for each node."""
+    each = []
+    for name, recipe in cases():
+        seconds = median_seconds(recipe.generate, SEEDS, warm=WARM)
+        report(name, 1000 * seconds, "ms")
+        each.append(1e6 * seconds / len(recipe.plan(0).nodes))
+    report("  their geometric mean", statistics.geometric_mean(each), "µs a node")
 
 
 def beyond_the_baseline(doors: str, rooms: dict) -> None:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from latchwork.assembly.stamp import Stamped
 from latchwork.errors import Failure
 from latchwork.layouts.arrangement import Placed
@@ -24,7 +26,7 @@ def tile_failure(
     for door in stamped.doors:
         expected += len(door.tiles)
     walkable = walkable_bytes(tiles, terrain)
-    if walkable.count(1) != expected:
+    if np.count_nonzero(np.frombuffer(walkable, np.uint8)) != expected:
         return Failure("assembly.tiles_differ")
     if stamped.doors:
         for door, problem in door_faults(walkable, tiles.shape[1], stamped.doors):

@@ -337,6 +337,10 @@ class Variant(RoomContents):
         return f"<Variant of {self.template.name}, {self.transform}>"
 
 
+def names_of(templates: Iterable[Template]) -> list[str]:
+    return sorted(template.name for template in templates)
+
+
 def depth_bands(templates: Iterable[Template]) -> list[int]:
     """The depths at which the rooms that are allowed change, from 0 up."""
     limits = {depth for t in templates for depth in (t.min_depth, t.max_depth + 1)}

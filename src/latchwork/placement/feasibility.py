@@ -1,11 +1,12 @@
 """What counting alone can show: that no seed can succeed, or that a room is never used."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from latchwork.errors import Failure, Fault, Impossible
 from latchwork.kit import ORDINARY, Template
 from latchwork.kit.lint import never_used
+from latchwork.kit.template import names_of
 from latchwork.phrases import listing, quantity
 from latchwork.placement.candidates import Candidates
 from latchwork.placement.room_rules import WithinBounds
@@ -63,7 +64,7 @@ class Feasibility:
             by_reason[str(self._reason(template, slot))].append(template.name)
         shown = sorted(by_reason.items(), key=lambda entry: -len(entry[1]))[:_REASONS_SHOWN]
         reasons = "".join(f"\n  {listing(names)}: {why}" for why, names in shown)
-        return Failure("room.none_usable", _names(pool), who=who, reasons=reasons)
+        return Failure("room.none_usable", names_of(pool), who=who, reasons=reasons)
 
     def _slots_of(self, template: Template) -> list[Slot]:
         of_role = self._candidates.of_role
@@ -96,7 +97,7 @@ class Feasibility:
             if uses > most:
                 places = quantity(most, "place")
                 raise Impossible(
-                    Failure("room.mins_too_high", _names(rivals), uses=uses, places=places)
+                    Failure("room.mins_too_high", names_of(rivals), uses=uses, places=places)
                 )
 
     def _check_maximums(self) -> None:
@@ -106,7 +107,7 @@ class Feasibility:
             needed = sum(count.least for count, usable in counts if usable <= rooms)
             if (allowed := sum(template.max for template in rooms)) < needed:
                 raise Impossible(
-                    Failure("room.maxes_too_low", _names(rooms), needed=needed, allowed=allowed)
+                    Failure("room.maxes_too_low", names_of(rooms), needed=needed, allowed=allowed)
                 )
 
     def _check_area(self) -> None:
@@ -119,7 +120,3 @@ class Feasibility:
                 if least > (area := rule.bounds[0] * rule.bounds[1]):
                     facts = {"key": rule.key, "bounds": list(rule.bounds), "area": area}
                     raise Impossible(Failure("room.area_too_large", (), least=least, **facts))
-
-
-def _names(templates: Iterable[Template]) -> list[str]:
-    return sorted(template.name for template in templates)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import lru_cache
+from itertools import chain
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -104,10 +105,9 @@ class Floor:
     def near(self, left: int, top: int, right: int, bottom: int) -> list[Occupied]:
         """The rooms whose spans reach into a rectangle, and a few that are close to it."""
         shift, usual = self._shift, self._usual
-        rows = range(top >> shift, (max(top, bottom - usual) >> shift) + 1)
-        columns = range(left >> shift, (max(left, right - usual) >> shift) + 1)
-        cells = (self._cells.get(row * _ROW + column, ()) for row in rows for column in columns)
-        return list({room: None for cell in cells for room in cell})
+        right, bottom = max(left, right - usual), max(top, bottom - usual)
+        keys = _keys(left >> shift, top >> shift, right >> shift, bottom >> shift)
+        return list(dict.fromkeys(chain.from_iterable(map(self._cells.__getitem__, keys))))
 
     def in_bounds(self, variant: Variant, x: int, y: int) -> bool:
         """Whether the level would still be within its bounds, which limit only its size."""
@@ -115,6 +115,15 @@ class Floor:
             return True
         left, top, right, bottom = self._extent_with(variant, x, y)
         return right - left <= self.bounds[0] and bottom - top <= self.bounds[1]
+
+    def moved_in(self, variant: Variant, x: int, y: int) -> Point:
+        """The nearest place at which a room would be within the bounds."""
+        if not (self.bounds and self._extent):
+            return x, y
+        (left, top, right, bottom), (width, height) = self._extent, self.bounds
+        own = within_floor(x)
+        x += max(right - width, min(own, left + width - variant.width)) - own
+        return x, max(bottom - height, min(y, top + height - variant.height))
 
     def add(self, variant: Variant, x: int, y: int, owner: int = 0) -> Occupied:
         """Take the space for a room. `owner` is any number by which the layout knows it."""

@@ -110,6 +110,13 @@ def test_weights_hold_however_many_variants_a_room_has():
     assert 0.2 < found["ell"] / 600 < 0.3
 
 
+def test_a_hub_mostly_gets_a_large_room_and_the_small_one_keeps_its_share():
+    rooms = {"closet": box(5, 5)} | {name: box(9, 9) for name in ("hall", "court", "nave")}
+    made = recipe([(0, 1), (0, 2), (0, 3), (0, 4), (4, 5), (5, 6), (6, 7), (7, 8)], rooms)
+    assert sum(template_of(made.generate(seed), 0) == "closet" for seed in range(60)) < 6
+    assert uses(made, 60)["closet"] / (9 * 60) == pytest.approx(1 / 4, abs=0.05)
+
+
 def test_min_and_max_hold():
     rooms = FREE | {"vast": box(25, 21, min=2, weight=0.001), "rare": box(5, 5, max=1, weight=50)}
     for seed in range(4):

@@ -14,6 +14,7 @@ from latchwork.layouts.graph.placement_steps import GraphPosition, PlacementStep
 from latchwork.layouts.graph.ports import Port, PortSet
 
 _DOORS_OF_A_HUB, _PLAY = 2, 8
+"""The doors that a hub has still to open; and the part of a wall that counts as its end."""
 _SLIDES = 3
 _MOST_WORK, _MOST_WORK_WITH_CORRIDORS = 24, 72
 _FACING = 0.2
@@ -150,13 +151,7 @@ class RoomAttacher:
             return (x, y) if obstacles(shape, x, y, joined) == [] else None
         (along_x, along_y), footprint = port.along, shape.spaced.footprint
         aimed = int(aim.x - x - shape.half_x if along_x else aim.y - y - shape.half_y)
-        if len(host.shape.port_sets) - len(host.used) >= _DOORS_OF_A_HUB:
-            # Near an end of the wall, it leaves the most space for the host's other neighbours.
-            play = self._chance.below((most - least) // _PLAY + 1)
-            slide = least + play if aimed - least < most - aimed else most - play
-        else:
-            aimed = least if aimed < least else most if aimed > most else aimed
-            slide = (aimed + least + self._chance.below(most - least + 1)) // 2
+        slide = self._slide(host, aimed, least, most)
         for _ in range(_SLIDES):
             hit = obstacles(shape, x + slide * along_x, y + slide * along_y, joined)
             if hit is None:
@@ -164,12 +159,13 @@ class RoomAttacher:
                 continue
             if not hit:
                 return x + slide * along_x, y + slide * along_y
-            if along_x:
-                before = min([other.x for other in hit]) - footprint.span_x - x
-                after = max([other.right for other in hit]) - x
-            else:
-                before = min([other.y for other in hit]) - footprint.span_y - y
-                after = max([other.bottom for other in hit]) - y
+            before = after = slide
+            for other in hit:
+                if along_x:
+                    first, last = other.x - footprint.span_x - x, other.right - x
+                else:
+                    first, last = other.y - footprint.span_y - y, other.bottom - y
+                before, after = first if first < before else before, last if last > after else after
             if before >= least and (after > most or slide - before < after - slide):
                 slide = most = before
             elif after <= most:
@@ -177,3 +173,11 @@ class RoomAttacher:
             else:
                 break
         return None
+
+    def _slide(self, host: Placement, aimed: int, least: int, most: int) -> int:
+        """Near the aim. At a hub it is near an end of the wall, which leaves space for others."""
+        if len(host.shape.port_sets) - len(host.used) >= _DOORS_OF_A_HUB:
+            play = self._chance.below((most - least) // _PLAY + 1)
+            return least + play if aimed - least < most - aimed else most - play
+        aimed = least if aimed < least else most if aimed > most else aimed
+        return (aimed + least + self._chance.below(most - least + 1)) // 2

@@ -214,6 +214,7 @@ class CandidateTable:
         self.clearance = DoorClearance(kit) if is_fixed and do_touch else None
         self.fits = cache(partial(door_fits, doors.reserved))
         self._port_sets = PortSets(kit, doors.reserved)
+        self.doorways = self._port_sets.doorways
         self._lists: dict[RoomRequest, CandidateList] = {}
         self._ports: dict[tuple[Variant, int], PortSet] = {}
         self._spaced: dict[Variant, Variant] = {}

@@ -1,5 +1,6 @@
 """Doorways as bare geometry, so that rooms with the same outline share what is known of them."""
 
+from collections import defaultdict
 from collections.abc import Container, Iterable
 
 from latchwork.geometry import STEP, Mask
@@ -33,8 +34,10 @@ class Port:
         "x", "y"
     )  # fmt: skip
 
-    def __init__(self, door: Doorway, *, shared: bool) -> None:
-        self.wall, self.space = (0, 0), _OPEN
+    def __init__(
+        self, door: Doorway, wall: _Stretch = (0, 0), space: _Stretch = _OPEN, *, shared: bool
+    ) -> None:
+        self.wall, self.space = wall, space
         self.side, self.fit, self.mate = door.side, door.fit, door.mate
         self.x, self.y, self.slide, self.along = door.x, door.y, door.slide, door.along
         self.width = door.width
@@ -96,12 +99,14 @@ class PortSets:
     def __init__(self, kit: Kit, reserved: Container[str]) -> None:
         self._shared, self._reserved = kit.rules.shared, reserved
         self._ports: dict[tuple[str, int, int, int, _Stretch, _Stretch], Port] = {}
+        self.doorways: defaultdict[Variant, dict[Port, Doorway]] = defaultdict(dict)
+        """The doorway that each port stands for in a variant."""
         self._sets: dict[tuple[int, tuple[Port, ...]], PortSet] = {}
 
     def of_doors(self, variant: Variant, doors: Iterable[Doorway]) -> PortSet:
-        joined = (as_joined(door, self._reserved) for door in doors)
-        in_order = sorted(joined, key=lambda door: (door.fit, door.x, door.y))
-        return self.of(variant.footprint, (self._port(variant, door) for door in in_order))
+        found = {self._port(variant, as_joined(door, self._reserved)): door for door in doors}
+        self.doorways[variant] |= found
+        return self.of(variant.footprint, sorted(found, key=lambda p: (p.fit, p.x, p.y)))
 
     def of(self, footprint: Footprint, ports: Iterable[Port]) -> PortSet:
         key = footprint.whole, tuple(ports)
@@ -113,8 +118,7 @@ class PortSets:
         wall, space = self._stretches(variant, door) if door.slide else ((0, 0), _OPEN)
         key = door.fit, door.x, door.y, door.slide, wall, space
         if key not in self._ports:
-            port = self._ports[key] = Port(door, shared=self._shared)
-            port.wall, port.space = wall, space
+            self._ports[key] = Port(door, wall, space, shared=self._shared)
         return self._ports[key]
 
     def _stretches(self, variant: Variant, door: Doorway) -> tuple[_Stretch, _Stretch]:

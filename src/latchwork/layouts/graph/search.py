@@ -16,7 +16,7 @@ from latchwork.layouts.graph.placement_steps import PlacementStep, PlacementStep
 from latchwork.layouts.graph.portal_rooms import PortalRooms
 from latchwork.layouts.graph.settings import CORRIDOR, MOST_CORRIDORS
 from latchwork.layouts.graph.stress_layout import Sketch
-from latchwork.layouts.graph.to_arrangement import doorway, placed, to_arrangement
+from latchwork.layouts.graph.to_arrangement import placed, to_arrangement
 from latchwork.layouts.layout import Action, Attempt
 from latchwork.placement.spatial_index import FLOOR_STRIDE
 
@@ -250,5 +250,5 @@ class LayoutSearch:
         for placement in self.layout.placements[node]:
             variant, door = placement.shape.variants[0], None
             if placement.used and action == "place":
-                door = doorway(variant, placement.used[0])
+                door = self.layout.table.doorways[variant][placement.used[0]]
             self._watch(action, placed(self.steps, placement, variant), door)

@@ -5,13 +5,12 @@ from typing import Literal
 
 from latchwork.chance import Chance
 from latchwork.geometry import Point
-from latchwork.kit import Doorway, Variant
+from latchwork.kit import Variant
 from latchwork.layouts.arrangement import ANY_TILE, Arrangement, Link, Placed, Thing, link
 from latchwork.layouts.graph.candidates import Candidate
 from latchwork.layouts.graph.partial_layout import PartialLayout, Placement
 from latchwork.layouts.graph.passage_doors import PassageDoors
 from latchwork.layouts.graph.placement_steps import PlacementSteps
-from latchwork.layouts.graph.ports import Port
 from latchwork.placement.spatial_index import within_floor
 
 
@@ -25,17 +24,8 @@ def to_arrangement(
     undirected, nodes = steps.undirected, len(steps.requests)
     placements = [layout.rooms[node] for node in range(nodes)]
     placements += [p for own in layout.placements for p in own if p.at != p.node]
-    numbers = {placement: number for number, placement in enumerate(placements)}
     rooms = [placed(steps, p, p.variant or chance.pick(p.shape.variants)) for p in placements]
-    links = (
-        carve(rooms)
-        if carve
-        else [
-            _door(rooms, numbers[older], its_port, number, port, chance)
-            for number, placement in enumerate(placements)
-            for port, older, its_port in placement.doors
-        ]
-    )
+    links = carve(rooms) if carve else _doors(layout, placements, rooms, chance)
     _finish_doors(steps, len(rooms), links)
     for a, b, via, (_, _, forward, back, spends), data in undirected.portals:
         links.append(Link(a, ANY_TILE, b, ANY_TILE, forward, back, spends, None, data, via))
@@ -62,26 +52,26 @@ def placed(steps: PlacementSteps, placement: Placement, variant: Variant) -> Pla
     return Placed(variant, x, y, slot.role, depth, None, None, name, slot.area, data, floor)
 
 
-def doorway(variant: Variant, port: Port) -> Doorway:
-    for door in variant.doors:
-        if door.x == port.x and door.y == port.y and door.side is port.side:
-            return door
-    raise AssertionError(f"{variant} has no such port")
-
-
-def _door(rooms: list[Placed], a: int, port_a: Port, b: int, port_b: Port, chance: Chance) -> Link:
-    """A door at one of the places where two ports meet."""
-    first, second = rooms[a], rooms[b]
-    door_a, door_b = doorway(first.variant, port_a), doorway(second.variant, port_b)
-    if port_a.slide or port_b.slide:
-        if port_a.along[0]:
-            offset = second.x + port_b.x - first.x - port_a.x
-        else:
-            offset = second.y + port_b.y - first.y - port_a.y
-        least, most = max(0, offset), min(port_a.slide, offset + port_b.slide)
-        slide = least + chance.below(most - least + 1)
-        door_a, door_b = door_a.openings[slide], door_b.openings[slide - offset]
-    return link(a, door_a, b, door_b)
+def _doors(
+    layout: PartialLayout, placements: list[Placement], rooms: list[Placed], chance: Chance
+) -> list[Link]:
+    """A door for each two ports that are joined, at one of the places where they meet."""
+    numbers = {placement: number for number, placement in enumerate(placements)}
+    doorways, links = layout.table.doorways, []
+    for b, room in enumerate(placements):
+        for port_b, older, port_a in room.doors:
+            a = numbers[older]
+            door_a, door_b = doorways[rooms[a].variant][port_a], doorways[rooms[b].variant][port_b]
+            if port_a.slide or port_b.slide:
+                if port_a.along[0]:
+                    offset = room.x + port_b.x - older.x - port_a.x
+                else:
+                    offset = room.y + port_b.y - older.y - port_a.y
+                least, most = max(0, offset), min(port_a.slide, offset + port_b.slide)
+                slide = least + chance.below(most - least + 1)
+                door_a, door_b = door_a.openings[slide], door_b.openings[slide - offset]
+            links.append(link(a, door_a, b, door_b))
+    return links
 
 
 def _finish_doors(steps: PlacementSteps, rooms: int, links: list[Link]) -> None:

@@ -1,6 +1,8 @@
 """The size of carved corridors, and where one meets a door."""
 
-from typing import NamedTuple
+from functools import cache
+
+from msgspec import Struct
 
 from latchwork.errors import Failure, Impossible
 from latchwork.geometry import Box, Point
@@ -9,7 +11,7 @@ from latchwork.layouts.graph.ports import Port
 from latchwork.movement.terrain import USUAL_HEIGHT
 
 
-class Mouth(NamedTuple):
+class Mouth(Struct, frozen=True, gc=False):
     """One end of a corridor: a room's port, how far its door has slid, and the brush's place."""
 
     port: Port
@@ -37,6 +39,7 @@ class Brush:
         self.least, self.most = settings.lengths(table.longest_side)
         self.own_gap = int(not table.kit.rules.shared)
         self.gap = max(settings.spacing, self.own_gap)
+        self._offset = cache(self._offset_from)
         self.walls = 2 * self.own_gap
         """By how much the space between two rooms exceeds the straight corridor in it."""
         self.shortest = max(self.least, self.width, settings.spacing - 1 - self.walls)
@@ -58,7 +61,8 @@ class Brush:
         x, y = x + dx, y + dy
         if not (port.slide and toward):
             return Mouth(port, 0, x, y)
-        slide = min(max(toward[0] - x if port.along[0] else toward[1] - y, 0), port.slide)
+        slide = toward[0] - x if port.along[0] else toward[1] - y
+        slide = 0 if slide < 0 else port.slide if slide > port.slide else slide
         return Mouth(port, slide, x + slide * port.along[0], y + slide * port.along[1])
 
     def front(self, mouth: Mouth, depth: int = 1) -> Box:
@@ -74,7 +78,7 @@ class Brush:
         is_hatch = self.is_side_view and not mouth.port.step[0]
         return self.front(mouth, self.height if is_hatch else 1)
 
-    def _offset(self, port: Port) -> tuple[int, int]:
+    def _offset_from(self, port: Port) -> tuple[int, int]:
         """The brush is centred on a door. In a side-view wall, their floors are level."""
         step_x, step_y = port.step
         if step_y:

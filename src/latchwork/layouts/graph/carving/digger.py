@@ -27,10 +27,21 @@ class Carving:
         self.brush = Brush(table)
         self.rooms = rooms = CorridorRooms(table.kit, self.brush)
         self.boxes = cache(_boxes)
+        self.stubs = cache(self._stubs)
         self.stretch = lru_cache(_KEPT_STRETCHES)(
             lambda width, height: table.with_spacing(rooms.rectangle(width, height))
         )
         """A straight part of a corridor, as the spatial index takes it."""
+
+    def _stubs(self, port: Port, width: int, height: int) -> list[Box]:
+        """The ground that a corridor needs to leave a room: at each end of a port, and between."""
+        marks = ((width * n // 2, height * n // 2) for n in range(3))
+        return sorted({_around(self.brush, [self.brush.mouth(port, 0, 0, m)]) for m in marks})
+
+
+def _around(brush: Brush, mouths: Sequence[Mouth]) -> Box:
+    places = [(mouth.x, mouth.y, brush.width, brush.height) for mouth in mouths]
+    return enclosing([*places, *map(brush.floor_at, mouths)])
 
 
 def _boxes(variant: Variant) -> list[Box]:
@@ -92,18 +103,22 @@ class Digger:
             return True
         brush, own = self._brush, room.shape.spaced
         box = padded((room.x, room.y, own.width, own.height), brush.height + brush.gap + 2)
-        solid = [box for each in self._near(box) for box in self._solid(each, room, room)]
+        near = self._near(box)
+        solid = [b for each in near for b in self._solid(each, room, room) if do_overlap(box, b)]
         ports = {
             port: None for each in room.shape.port_sets for port in each.without(room.used).ports
         }
-        marks = [(room.x + own.width * n // 2, room.y + own.height * n // 2) for n in (0, 2, 1)]
-        mouths = {brush.mouth(port, room.x, room.y, mark): None for port in ports for mark in marks}
-        stubs = [self._around([mouth]) for mouth in mouths]
-        clear = [stub for stub in stubs if not any(do_overlap(stub, box) for box in solid)]
-        self._layout.work += len(stubs) * (2 + len(solid) // 8)
-        if wanted > len(ports):  # Several doors may be cut in one long wall.
-            return bool(clear)
-        return _has_apart(clear, min(wanted, _DOORS_FORESEEN), brush.gap + 1)
+        # Several doors may be cut in one long wall.
+        wanted, clear = 1 if wanted > len(ports) else min(wanted, _DOORS_FORESEEN), list[Box]()
+        for port in ports:
+            for x, y, width, height in self._carving.stubs(port, own.width, own.height):
+                stub = room.x + x, room.y + y, width, height
+                self._layout.work += 1 + len(solid) // 8
+                if not any(do_overlap(stub, other) for other in solid):
+                    clear.append(stub)
+            if _has_apart(clear, wanted, brush.gap + 1):
+                return True
+        return False
 
     def _near(self, box: Box) -> list[Occupied]:
         x, y, width, height = box
@@ -112,13 +127,13 @@ class Digger:
     def _route(self, host: Placement, room: Placement, *mouths: Sequence[Mouth]) -> Route | None:
         """Look between the first two mouths, then around them, and then between all."""
         brush, layout, (starts, ends) = self._brush, self._layout, mouths
-        between = self._around([starts[0], ends[0]])
+        between = _around(brush, [starts[0], ends[0]])
         spare = (brush.most - abs(starts[0].x - ends[0].x) - abs(starts[0].y - ends[0].y)) // 2
         margin = layout.table.longest_side + 2 * brush.gap + brush.height
         windows = [between, padded(between, min(spare, margin))]
         if len(starts) + len(ends) > 2:
             margin = min(brush.most // 2, margin * (1 + layout.failures // _FAILURES_TO_WIDEN))
-            windows.append(padded(self._around([*starts, *ends]), margin))
+            windows.append(padded(_around(brush, [*starts, *ends]), margin))
         opened = (host, starts[0].port), (room, ends[0].port)
         for number, window in enumerate(windows):
             near = self._near(padded(window, brush.gap + _DOOR_SPACE + brush.height))
@@ -134,11 +149,6 @@ class Digger:
                 return route
         self._blame(padded(between, brush.gap), near, host, room)
         return None
-
-    def _around(self, mouths: Sequence[Mouth]) -> Box:
-        brush = self._brush
-        places = [(mouth.x, mouth.y, brush.width, brush.height) for mouth in mouths]
-        return enclosing([*places, *map(brush.floor_at, mouths)])
 
     def _blame(self, box: Box, near: list[Occupied], host: Placement, room: Placement) -> None:
         """Count what lies between two doors as blockers."""

@@ -39,11 +39,12 @@ def cheapest_pair(
     best, least_cost = None, brush.most + _COST_OF_A_BEND + 1
     spans = []
     for port in entrances:
-        _, _, x, y = brush.mouth(port, room.x, room.y)
+        first = brush.mouth(port, room.x, room.y)
+        x, y = first.x, first.y
         spans.append((port, x, y, x + port.slide * port.along[0], y + port.slide * port.along[1]))
     for port in exits:
-        _, _, x, y = start = brush.mouth(port, host.x, host.y, toward)
-        depth = brush.depth(port)
+        start = brush.mouth(port, host.x, host.y, toward)
+        x, y, depth = start.x, start.y, brush.depth(port)
         for entrance, left, top, right, bottom in spans:
             dx = left - x if x < left else x - right if x > right else 0
             dy = top - y if y < top else y - bottom if y > bottom else 0

@@ -15,7 +15,7 @@ from latchwork.layouts.graph.placement_steps import HostJoin, PlacementStep, Pla
 from latchwork.layouts.graph.search import LayoutSearch
 from latchwork.layouts.graph.settings import CORRIDOR
 from latchwork.layouts.graph.stress_layout import Sketch
-from latchwork.layouts.graph.to_arrangement import doorway, to_arrangement
+from latchwork.layouts.graph.to_arrangement import to_arrangement
 from latchwork.layouts.layout import Action, Attempt
 from latchwork.placement.spatial_index import within_floor
 
@@ -68,8 +68,8 @@ class CarvingSearch(LayoutSearch):
                 placed, route = self._placed(node, corridor), corridor.route
                 ends = (corridor.host, route.start), (node, route.end)
                 for (room, mouth), own in zip(ends, placed.variant.doors, strict=True):
-                    door = doorway(rooms[room].variant, mouth.port).openings[mouth.slide]
-                    links.append(link(room, door, len(rooms), own))
+                    door = self.layout.table.doorways[rooms[room].variant][mouth.port]
+                    links.append(link(room, door.openings[mouth.slide], len(rooms), own))
                 rooms.append(placed)
         return links
 

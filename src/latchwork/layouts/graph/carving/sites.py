@@ -1,6 +1,8 @@
 """Where a new room may lie, so that short corridors can join it to its hosts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from heapq import heappop, heappush
+from itertools import islice
 from math import isqrt
 
 from latchwork.chance import Chance
@@ -14,10 +16,13 @@ from latchwork.layouts.graph.placement_steps import HostJoin, PlacementStep
 from latchwork.layouts.graph.ports import Port
 
 _SITES_TRIED = 3
-_DRAWS, _DRAWS_ON_A_LOOP, _DRAWS_TO_CLOSE, _STRAY_DRAWS = 3, 9, 24, 8
+_DRAWS, _DRAWS_ON_A_LOOP, _DRAWS_TO_CLOSE, _STRAY_DRAWS = 3, 6, 16, 8
 _WEAK_PULL, _STRONG_PULL = 0.5, 2
 """What each tile by which a room misses its aim costs, in tiles of corridor."""
 _LONG_WAY_ROUND, _LARGE_BRANCH = 4, 8
+_USUAL_DETOUR = 4
+"""By how many tiles a corridor is longer than the gap between the boxes of its rooms."""
+_SLACK_FOR_A_FAILURE = 4
 _WORK_TO_DRAW = 3
 
 
@@ -39,11 +44,10 @@ class SiteFinder:
         """Free places for a room. On a loop, those with short corridors and near the aim."""
         aims = self._aims(step, aim) if shapes else ()
         drawn = (self._draw(step, self._chance.pick(shapes), each) for each in aims)
-        free = (site for site in drawn if site and self._layout.obstacles(*site, ()) == [])
-        if not step.on_loop:
-            return free
-        costs = {site: cost for site in free if (cost := self._cost(step, site, aim))}
-        return iter(sorted(costs, key=costs.__getitem__)[:_SITES_TRIED])
+        sites = filter(None, drawn)
+        if step.on_loop:
+            return islice(self._cheapest_first(step, sites, aim), _SITES_TRIED)
+        return (site for site in sites if self._layout.obstacles(*site, ()) == [])
 
     def door_pair(self, join: HostJoin, site: Site, used: Sequence[Port] = ()) -> DoorPair | None:
         host = self._layout.rooms[join.host]
@@ -56,15 +60,33 @@ class SiteFinder:
         variant, below = site.shape.spaced, self._chance.below
         return site.x + below(variant.width), site.y + below(variant.height)
 
-    def _cost(self, step: PlacementStep, site: Site, aim: Aim) -> float | None:
-        shape, x, y = site
-        pull = _STRONG_PULL if self._may_drift(step) else _WEAK_PULL
-        cost: float = pull * (abs(x + shape.half_x - aim.x) + abs(y + shape.half_y - aim.y))
-        for join in step.joins:
-            if not (pair := self.door_pair(join, site)):
-                return None
-            cost += pair.cost
-        return cost
+    def _cheapest_first(
+        self, step: PlacementStep, sites: Iterable[Site], aim: Aim
+    ) -> Iterator[Site]:
+        """A site is judged by its box, and only the best is then judged by its space and doors."""
+        layout, pull = self._layout, _STRONG_PULL if self._may_drift(step) else _WEAK_PULL
+        queue: list[tuple[float, int, Site, float | None]] = []
+        for number, site in enumerate(dict.fromkeys(sites)):
+            shape, x, y = site
+            x, y = x + shape.half_x, y + shape.half_y
+            guess = off_aim = pull * (abs(x - aim.x) + abs(y - aim.y))
+            for join in step.joins:
+                host = layout.rooms[join.host]
+                across = abs(x - host.middle_x) - shape.half_x - host.shape.half_x
+                down = abs(y - host.middle_y) - shape.half_y - host.shape.half_y
+                guess += max(across, 0) + max(down, 0) + _USUAL_DETOUR
+            heappush(queue, (guess, number, site, off_aim))
+        while queue:
+            _, number, site, cost = heappop(queue)
+            if cost is None:
+                yield site
+            elif layout.obstacles(*site, ()) == []:
+                for join in step.joins:
+                    if not (pair := self.door_pair(join, site)):
+                        break
+                    cost += pair.cost
+                else:
+                    heappush(queue, (cost, number, site, None))
 
     def _aims(self, step: PlacementStep, aim: Aim) -> Iterator[Aim]:
         """One for each draw. The sketch may be wrong, so any direction is tried in the end."""
@@ -88,23 +110,25 @@ class SiteFinder:
         port, length = ports[0], self._length(step)
         facing = [p for p in shape.port_sets[join.end].ports if p.side is port.side.opposite]
         if facing and (chance.below(2) or not (step.on_loop or layout.failures)):
-            return self._in_line(host, port, shape, chance.pick(facing), length)
-        return self._toward_aim(step, host, shape, aim, length)
+            x, y = self._in_line(host, port, shape, chance.pick(facing), length)
+        else:
+            x, y = self._toward_aim(step, host, shape, aim, length)
+        return Site(shape, *layout.floor.moved_in(shape.spaced, x, y))
 
     def _in_line(
         self, host: Placement, port: Port, shape: RoomShape, entrance: Port, length: int
-    ) -> Site:
+    ) -> Point:
         """Where a straight corridor leads from a host's port to one that faces it."""
         brush, below = self._brush, self._chance.below
         start, end = brush.mouth(port, host.x, host.y), brush.mouth(entrance, 0, 0)
         slide = below(port.slide + 1) - below(entrance.slide + 1)
         ahead = max(length - brush.depth(port), 0)
         x = start.x - end.x + ahead * port.step[0] + slide * port.along[0]
-        return Site(shape, x, start.y - end.y + ahead * port.step[1] + slide * port.along[1])
+        return x, start.y - end.y + ahead * port.step[1] + slide * port.along[1]
 
     def _toward_aim(
         self, step: PlacementStep, host: Placement, shape: RoomShape, aim: Aim, length: int
-    ) -> Site:
+    ) -> Point:
         """Roughly in the direction of the aim, with space for a corridor between the two rooms."""
         gap, fraction = length + self._brush.walls, self._chance.fraction
         across = host.shape.half_x + shape.half_x + gap
@@ -115,7 +139,7 @@ class SiteFinder:
         if too_far > 1 and (self._may_drift(step) or len(step.joins) > 1):
             too_far = 1 + (too_far - 1) * fraction()  # It goes part of the way.
         x, y = host.middle_x + dx / too_far, host.middle_y + dy / too_far
-        return Site(shape, round(x - shape.half_x), round(y - shape.half_y))
+        return round(x - shape.half_x), round(y - shape.half_y)
 
     def _may_drift(self, step: PlacementStep) -> bool:
         """Whether short corridors may lead a loop too far from its sketch to close.
@@ -130,5 +154,5 @@ class SiteFinder:
         brush, layout = self._brush, self._layout
         rooms = 0 if step.on_loop else (isqrt(step.subtree_size) - 1) * self._spread
         least = min(brush.shortest + rooms * layout.table.longest_side // 2, brush.most)
-        slack = min(self._slack + layout.failures, brush.most - least)
+        slack = min(self._slack + _SLACK_FOR_A_FAILURE * layout.failures, brush.most - least)
         return least + self._chance.below(slack + 1)
