@@ -138,12 +138,14 @@ class Network(Struct, frozen=True, dict=True):
     @cached_property
     def regions(self) -> Regions:
         """Its regions, whatever lies in them. The goal is one by itself, and so is named by it."""
-        return self.regions_apart((self.goal,))
+        joined, to_goal = self.joined
+        return regions(joined, [*self.arcs, *both_ways(to_goal)], (self.goal,))
 
-    def regions_apart(self, separate: Container[int]) -> Regions:
+    @cached_property
+    def joined(self) -> tuple[DisjointSets, list[tuple[int, int]]]:
+        """The sets of places that its joins make, and the joins to the goal, which are left out."""
         joined = DisjointSets(self.size)
-        unmerged = joined.join_all(self.joins, separate)
-        return regions(joined, [*self.arcs, *both_ways(unmerged)], separate)
+        return joined, joined.join_all(self.joins, (self.goal,))
 
     @cached_property
     def things(self) -> Mapping[int, Sequence[tuple[Hashable, str]]]:

@@ -25,7 +25,7 @@ from latchwork.graphs import DisjointSets
 from latchwork.logic.budget import Budget, BudgetSpent
 from latchwork.logic.expert import expert_then_plain, on_own_places
 from latchwork.logic.must_have import MustHave
-from latchwork.logic.network import Network, Step, Verdict, named_by
+from latchwork.logic.network import Network, Step, Verdict, both_ways, named_by, regions
 from latchwork.logic.plays import losing_play, winning_play
 from latchwork.logic.reversible import reach_if_reversible
 from latchwork.logic.search import PlaySearch
@@ -56,8 +56,10 @@ def prove(network: Network, budget: int = BUDGET) -> Verdict:
 
 
 def _verdict(network: Network, budget: int) -> Verdict:
-    if _is_one_region(network):
+    if _walks_to_goal(network):
         return SOUND
+    if verdict := _single_region_verdict(network):
+        return verdict
     if (reach := reach_if_reversible(network, budget)) and reach.always_wins:
         return Verdict(True, True, _outside(network.regions.of, reach.regions))
     work = Budget(budget)
@@ -141,7 +143,9 @@ def skippable(network: Network) -> Network:
 
 def prepare(network: Network, budget: Budget) -> tuple[StateGraph, MustHave]:
     """A network's state graph, and the certain facts on it."""
-    graph = StateGraph(network, network.regions_apart(_unmergeable(network)), budget)
+    separate, joined = _unmergeable(network), DisjointSets(network.size)
+    arcs = [*network.arcs, *both_ways(joined.join_all(network.joins, separate))]
+    graph = StateGraph(network, regions(joined, arcs, separate), budget)
     return graph, MustHave(graph, budget)
 
 
@@ -154,16 +158,25 @@ def _unmergeable(network: Network) -> Container[int]:
     return pickups - {network.start} | {network.goal}
 
 
-def _is_one_region(network: Network) -> bool:
-    """Whether all places are joined, and the goal is a free step from them."""
-    goal, joined = network.goal, DisjointSets(network.size)
-    if len(network.joins) < network.size - 2 or network.start == goal:
+def _walks_to_goal(network: Network) -> bool:
+    """Whether the goal is a free step from all the other places, which are joined."""
+    (joined, to_goal), goal = network.joined, network.goal
+    if joined.count != 2 or network.start == goal:
         return False
-    to_goal = joined.join_all(network.joins, (goal,))
-    if joined.count != 2:
-        return False
-    steps = (arc for arc in network.arcs if arc.target == goal != arc.source)
-    return any(a != b for a, b in to_goal) or any(arc.is_free for arc in steps)
+    for a, b in to_goal:
+        if a != b:
+            return True
+    return any(arc.target == goal != arc.source and arc.is_free for arc in network.arcs)
+
+
+def _single_region_verdict(network: Network) -> Verdict | None:
+    """The verdict if the player can leave the first region only by winning; else None."""
+    region_of, leaving = network.regions
+    first, goal = region_of[network.start], network.goal
+    arcs = leaving.get(first, ())
+    if arcs and first != goal and all(arc.target == goal and arc.is_free for arc in arcs):
+        return Verdict(True, True, _outside(region_of, (first, goal)))
+    return None
 
 
 def _outside(region_of: Sequence[int], reach: Collection[int]) -> tuple[int, ...]:
