@@ -202,3 +202,35 @@ def test_a_hand_made_map_is_warned_of_a_lock_that_is_not_mapped(tmp_path, lock):
     rules = pasted(warning.message)
     assert not hallway(tmp_path, lock, box(4, "Key", 6, 3), rules=rules)
     assert hallway(tmp_path, lock, box(4, "Key", 2, 3), rules=rules)
+
+
+def test_a_button_that_stands_on_other_terrain_still_works_once(tmp_path):
+    opens = '<properties><property name="opens" type="object" value="3"/></properties>'
+    things = box(3, "Door", 4, 2), box(4, "Button", 2, 2, inside=opens), box(5, "grass", 2, 2)
+    report = hallway(tmp_path, *things, rules='legend."," = { terrain = "grass" }')
+    assert report.sound and report.subject.map_input.once == ("Button_4_in_map",)
+
+
+def test_a_thing_on_other_terrain_keeps_its_own_details_and_not_the_terrain_s(tmp_path):
+    room(tmp_path / "room.tmx", CROSS, objects(box(3, "archer", 2, 2), box(4, "grass", 2, 2)))
+    legend = """
+        legend."," = { terrain = "grass", colour = "green", data = { sound = "rustle" } }
+        legend.a = { marker = "archer", facing = "west", data = { arrows = 3 } }
+    """
+    level = recipe(tmp_path, top=dedent(legend)).generate(1)
+    archer = next(own for own in level.entities if own.name == "archer")
+    assert (archer.facing, archer.data, archer.colour) == ("west", {"arrows": 3}, None)
+    assert level.terrain[level.tiles[archer.y, archer.x]].data == {"sound": "rustle"}
+
+
+@pytest.mark.parametrize(
+    "lock",
+    [
+        'progression.locks.goal = "bomb"',
+        'area = [{ name = "cave", rooms = [1, 2], entry = "bomb" }]',
+    ],
+)
+def test_a_drawn_item_is_spelt_as_the_lock_that_names_it(tmp_path, lock):
+    room(tmp_path / "room.tmx", CROSS, objects(thing(3, "Item", 2, 2, item="Bomb")))
+    symbols = recipe(tmp_path, top=lock).stages[0].kit.legend.symbols.values()
+    assert [symbol.item for symbol in symbols if symbol.item] == ["bomb"]

@@ -150,10 +150,9 @@ class SymbolGrid:
                     self.placed.append(lost)
                 continue
             cell = standing_cell(mark.cells, free, self.vocabulary.side_view)
-            under = symbol if symbol.terrain or self.at(cell) == FLOOR else self.at(cell)
-            holding = replace(under, marker=symbol.marker, item=symbol.item, switch=symbol.switch)
             # A portal's `needs` is its own, so it cannot share an entry with gated terrain.
-            self.paint([cell], symbol if symbol.portal else holding)
+            is_whole = symbol.portal or symbol.terrain or self.at(cell) == FLOOR
+            self.paint([cell], symbol if is_whole else self.at(cell).holding(symbol))
             is_button = mark.object_id in self.links.buttons
             self.placed.append(replace(_drawn_thing(mark, cell), is_button=is_button))
 

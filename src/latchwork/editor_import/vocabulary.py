@@ -287,8 +287,7 @@ class Vocabulary:
         own = self.own.get(stemmed(symbol.terrain or "")) if symbol.terrain else None
         if not (own and own.terrain) or own.portal:
             return symbol
-        bare = replace(own, marker=None, item=None, switch=None)
-        return own if bare == own else bare.without_details()
+        return own.holding(IGNORED) if own.held else own
 
     def _symbol_of(self, value: str, key: str) -> Symbol:
         """What a value of the mapping means."""

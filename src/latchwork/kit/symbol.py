@@ -32,6 +32,7 @@ LOCK = "lock"
 PORTAL_KINDS = ("stairs", "pit", "teleporter")
 """Those that a layout makes. A hand-made map may have any kind."""
 SPOT_KINDS: tuple[SpotKind, ...] = get_args(SpotKind)
+_THING_KEYS = ("marker", "item", "switch", "once", "facing", "data", "colour")
 
 
 class Symbol(Struct, frozen=True, omit_defaults=True, kw_only=True):
@@ -117,6 +118,10 @@ class Symbol(Struct, frozen=True, omit_defaults=True, kw_only=True):
         rules = " and ".join(f"{key} {value}" for key, value in lock.items() if value)
         what = " on ".join(filter(None, [*things, self.terrain])) or self.ground.name
         return f"{what}, which {rules}" if rules else what
+
+    def holding(self, thing: "Symbol") -> "Symbol":
+        """Its terrain, with what lies on another entry. The details are then that thing's."""
+        return structs.replace(self, **{key: getattr(thing, key) for key in _THING_KEYS})
 
     def without_details(self) -> "Symbol":
         return structs.replace(self, facing=None, data=None, colour=None)

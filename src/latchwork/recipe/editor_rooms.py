@@ -88,7 +88,7 @@ def _with_models(art: LevelArt, drawn: "DrawnRooms", settings: Settings) -> Leve
         if own.kind != "mob" or own.name in mobs
     ]
     filled = {table.marker for table in tables} & {"item", "mob"}
-    if (settings.progression or settings.plan) and any(own.kind == "item" for own in models):
+    if (settings.has_objectives or settings.plan) and any(own.kind == "item" for own in models):
         filled.add("item")
     return structs.replace(art, models=tuple(models), filled_markers=tuple(sorted(filled)))
 

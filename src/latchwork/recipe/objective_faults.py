@@ -61,11 +61,7 @@ class _Names:
         self.switches = frozenset([*switches, *(s.switch for s in symbols if s.switch)])
         self.known = {*progression.item_names, *settings.has, *self.switches, *self.drawn_spent}
         self.known.update((s.item for s in symbols if s.item), template.items if template else ())
-        self.requirements = {
-            f"progression.locks.{role}": lock
-            for role, lock in progression.locks.items()
-            if isinstance(lock, str)
-        } | {f"area[{n}].entry": area.entry for n, area in enumerate(settings.area) if area.entry}
+        self.requirements = settings.locks()
 
     def lock_faults(self) -> Mistakes:
         """A lock may name a new item, which is then placed. But one like a known name is a typo."""

@@ -15,6 +15,7 @@ from latchwork.layouts.graph import Graph
 from latchwork.layouts.grid import Grid
 from latchwork.layouts.grow import Grow
 from latchwork.logic.plan_template import PlanTemplate
+from latchwork.logic.requirements import named_in
 from latchwork.logic.written_plan import WrittenPatterns, WrittenPlans
 from latchwork.movement.terrain import Movement
 from latchwork.phrases import as_spelt
@@ -61,11 +62,23 @@ class Settings(Struct, frozen=True, kw_only=True, dict=True):
             names += filter(None, [symbol.item, symbol.switch, symbol.spends])
         if progression := self.progression:
             names += (*progression.item_names, *progression.switch_names)
+        names += sorted(name for needs in self.locks().values() for name in named_in(needs))
         if (template := self.template) and not template.faults:
             names += sorted({*template.has, *template.items, *template.switches})
         names += (name for table in self.populate.tables(TableReader()) for name in table.amounts)
         spelt = {name: name for name in names if name not in self.mapping.names}
         return structs.replace(self.mapping, names=spelt | self.mapping.names)
+
+    @property
+    def has_objectives(self) -> bool:
+        """Whether some key asks for locks or items to be planned."""
+        return bool(self.progression) or any(area.entry or area.holds for area in self.area)
+
+    def locks(self) -> dict[str, str]:
+        """The requirement of each locked role and area, by its dotted key."""
+        roles = self.progression.locks.items() if self.progression else ()
+        found = {f"progression.locks.{role}": lock for role, lock in roles if isinstance(lock, str)}
+        return found | {f"area[{n}].entry": a.entry for n, a in enumerate(self.area) if a.entry}
 
     def layout_tables(self) -> dict[str, LayoutTable]:
         """The layouts' tables that are given. A valid recipe has exactly one."""

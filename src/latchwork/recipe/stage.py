@@ -188,8 +188,7 @@ class Stage:
     @cached_property
     def lock_placer(self) -> "LockPlacer | None":
         """The lock step, unless it would have nothing to do."""
-        progression, demand = self.settings.progression, self.demand
-        has_objectives = progression or any(a.entry or a.holds for a in self.settings.area)
+        demand, has_objectives = self.demand, self.settings.has_objectives
         if self.layout.locks_itself or not (has_objectives or set(demand.held) - set(demand.has)):
             return None
         from latchwork.assembly.locks import LockPlacer
