@@ -217,3 +217,15 @@ def test_a_short_passage_has_both_its_doors_open_and_may_be_locked(tmp_path, vie
         for placed in (each for each in level.rooms if each.template == "link"):
             assert sum(placed.id in door.rooms for door in level.doors) == 2
         assert_sound_and_drawn_so(loaded, level, tmp_path)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#......\n#......\n.......\n#......\n#......",
+        ".......\n.......\n...#...\n.###...\n.##....",
+        ".......\n...###.\n.......\n..###..\n.......",
+    ],
+)
+def test_a_room_whose_walls_enclose_nothing_is_as_large_as_its_map(tmp_path, text):
+    assert list(map(len, read(tmp_path, text, layers=[layer("Walls", text, "#")]))) == [7] * 5

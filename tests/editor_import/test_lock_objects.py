@@ -9,7 +9,7 @@ import latchwork
 from latchwork.errors import BadInput
 from tests.formats.ldtk import dungeon
 from tests.formats.ldtk.dungeon import MAPPING, entity
-from tests.tiled_files import CROSS, box, objects, properties, recipe, room
+from tests.tiled_files import CROSS, box, objects, properties, read_as, recipe, room
 
 HALLWAY = """
     #########
@@ -26,6 +26,8 @@ VAULT = """
     ###.#####
 """
 ENDS = box(1, "start", 1, 1), box(2, "goal", 7, 1)
+NESTED_LOCK = f"""<properties><property name="lock" type="class" propertytype="Lock">
+{properties(key="key")}</property></properties>"""
 LAYOUTS = {
     "grow": "[grow]\ncore_rooms = 6",
     "grid": "[grid]\nsize = [3, 3]\nrooms = 6",
@@ -195,6 +197,12 @@ def test_a_lock_that_is_not_mapped_is_reported_with_a_mapping_that_works(tmp_pat
         box(3, "LockedDoor", 4, 2),
         thing(3, "door", 4, 2, locked=True),
         thing(3, "Door", 4, 2, key="key"),
+        box(3, "KeyDoor", 4, 2),
+        box(3, "door", 4, 2, name="locked"),
+        thing(3, "", 4, 2, lockedWith="key"),
+        thing(3, "Door", 4, 2, item="key"),
+        thing(3, "Boulder", 4, 2, requiresKey=True),
+        box(3, "Door", 4, 2, inside=NESTED_LOCK),
     ],
 )
 def test_a_hand_made_map_is_warned_of_a_lock_that_is_not_mapped(tmp_path, lock):
@@ -202,3 +210,64 @@ def test_a_hand_made_map_is_warned_of_a_lock_that_is_not_mapped(tmp_path, lock):
     rules = pasted(warning.message)
     assert not hallway(tmp_path, lock, box(4, "Key", 6, 3), rules=rules)
     assert hallway(tmp_path, lock, box(4, "Key", 2, 3), rules=rules)
+
+
+@pytest.mark.parametrize("kind", ["Door", "Gate"])
+def test_a_door_that_names_its_switch_is_reported_and_is_no_switch_itself(tmp_path, kind):
+    door, lever = thing(3, kind, 4, 2, switch="red"), thing(4, "Lever", 6, 3, switch="red")
+    [warning] = hallway(tmp_path, door, lever).faults
+    assert pasted(warning.message) == f'[mapping.properties]\n"{kind}.switch" = "needs"'
+    assert not hallway(tmp_path, door, lever, rules=pasted(warning.message))
+
+
+@pytest.mark.parametrize(
+    "harmless",
+    [
+        box(3, "GateKey", 2, 3),
+        box(3, "LockPick", 2, 3),
+        box(3, "door", 4, 2, name="north gate"),
+        thing(3, "Chest", 2, 3, locked=False),
+        thing(3, "Item", 2, 3, unlocks="cellar", requiredLevel=3),
+    ],
+)
+def test_what_is_no_lock_gets_no_warning(tmp_path, harmless):
+    assert not hallway(tmp_path, harmless).faults
+
+
+def test_a_door_that_spends_true_spends_a_key(tmp_path):
+    assert not hallway(tmp_path, thing(3, "Door", 4, 2, spends=True))
+    assert hallway(tmp_path, thing(3, "Door", 4, 2, spends=True), rules="has = ['key']")
+
+
+@pytest.mark.parametrize("mapping", ["", "mapping.objects.Chest = '$'"])
+def test_the_item_in_a_locked_chest_is_had_only_with_its_key(tmp_path, mapping):
+    things = thing(3, "Door", 4, 2, needs="bow"), thing(4, "Chest", 2, 3, item="bow", needs="key")
+    assert not hallway(tmp_path, *things, rules=mapping)
+    assert hallway(tmp_path, *things, thing(5, "", 3, 1, item="key"), rules=mapping)
+
+
+def test_a_chest_that_may_be_locked_is_reported(tmp_path):
+    things = thing(3, "Door", 4, 2, needs="bow"), thing(4, "Chest", 2, 3, item="bow", locked=True)
+    [warning] = hallway(tmp_path, *things).faults
+    report = hallway(tmp_path, *things, rules=pasted(warning.message))
+    assert not report and "but not what it holds" in str(report)
+
+
+def test_a_lock_on_the_layer_for_open_doors_is_in_the_proof(tmp_path):
+    room(tmp_path / "room.tmx", CROSS, objects(thing(1, "door", 6, 2, spends="key"), name="Open"))
+    assert any(door.spends for door in recipe(tmp_path).generate(1).doors)
+
+
+def test_a_lock_beside_a_gap_is_inside_the_room_if_it_bars_the_way_there(tmp_path):
+    lock = objects(thing(1, "door", 3, 1, spends="key"))
+    room(tmp_path / "room.tmx", CROSS, lock)
+    assert read_as(recipe(tmp_path))[:2] == ["###À###", "#.....#"]
+    room(tmp_path / "room.tmx", "###.###\n.......\n#######", lock)
+    assert read_as(recipe(tmp_path))[:2] == ["###+###", "+..À..+"]
+
+
+def test_generating_warns_of_a_lock_that_lies_inside_a_wall(tmp_path):
+    room(tmp_path / "hall.tmx")
+    room(tmp_path / "room.tmx", VAULT, objects(thing(1, "door", 6, 1, spends="key")))
+    [warning] = recipe(tmp_path).generate(1).warnings
+    assert "'door' (id 1) is inside a wall, so its lock is not in the proof" in warning

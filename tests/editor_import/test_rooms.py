@@ -154,9 +154,11 @@ def test_any_mark_in_or_beside_a_gap_makes_the_whole_gap_a_door(tmp_path, mark):
     assert read(tmp_path, text, objects(mark)) == rows(BOX.replace("#######", "##+++##", 1))
 
 
-def test_once_a_door_is_marked_other_gaps_are_errors_unless_the_mapping_says(tmp_path):
+def test_once_a_door_is_marked_other_gaps_are_walled_up_unless_the_mapping_says(tmp_path):
     room(tmp_path / "room.tmx", CROSS.replace("###.###", "###+###", 1))
-    assert "floor is open to the outside" in refusal(tmp_path)
+    assert "".join(read_as(recipe(tmp_path))).count("+") == 1
+    assert "since the room marks its other doors" in warnings(tmp_path)
+    assert "floor is open to the outside" in refusal(tmp_path, "[mapping]\ngaps = 'errors'")
     assert read_as(recipe(tmp_path, "[mapping]\ngaps = 'doors'")) == CROSS_READ
     assert "".join(read_as(recipe(tmp_path, "[mapping]\ngaps = 'walls'"))).count("+") == 1
 

@@ -110,7 +110,7 @@ class _ModelTrials:
             yield self._model("needs", str(parse(symbol.needs)), values)
         elif symbol.door and symbol.spends and not symbol.needs:
             yield self._model("spends", symbol.spends, values)
-        elif symbol.item or symbol.switch:
+        elif (symbol.item or symbol.switch) and not (symbol.needs or symbol.spends):
             yield self._model("item" if symbol.item else "switch", symbol.held[0][1], values)
         elif symbol.portal:
             yield self._model("portal", symbol.portal, values)

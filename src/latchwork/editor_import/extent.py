@@ -47,7 +47,14 @@ def beyond_open_sides(grid: SymbolGrid, box: Mask, floor: Mask) -> Mask:
     """The box, stretched on each side where its `floor` goes on, as far as anything is drawn."""
     drawn = box_around(~grid.blank | box)
     limit = drawn if (drawn & ~box).any() else np.ones_like(box)
+    wider = _stretched(box, floor, limit)
+    # A side that was mostly wall may be mostly floor, now that it is longer.
+    return _stretched(wider, floor | (wider & ~box), limit)
+
+
+def _stretched(box: Mask, floor: Mask, limit: Mask) -> Mask:
     outline = box & ~shrunk(box)
+    is_one_wall = 1 in (box.any(axis=0).sum(), box.any(axis=1).sum())
     has_few_walls = 3 * (outline & floor).sum() > 2 * outline.sum()
     wider = box.copy()
     for dx, dy in STRAIGHT_STEPS:
@@ -55,7 +62,7 @@ def beyond_open_sides(grid: SymbolGrid, box: Mask, floor: Mask) -> Mask:
         is_open = 2 * (side & floor).sum() > side.sum()
         # A wide gap between two corners of wall is a door.
         goes_on = is_open and (has_few_walls or (side & floor & corners_of_box(box)).any())
-        if goes_on or not floor.any():
+        if goes_on or is_one_wall or not floor.any():
             order = np.s_[:: dy or 1, :: dx or 1]
             wider |= np.logical_or.accumulate(side[order], axis=abs(dx))[order] & limit
     return box_around(wider)

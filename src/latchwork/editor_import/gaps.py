@@ -20,6 +20,7 @@ from latchwork.kit.doors import door_side
 from latchwork.movement.terrain import USUAL_HEIGHT
 
 _NO_WALL = "the room has no wall there"
+_NOT_MARKED = 'the room marks its other doors (mark this one too, or set mapping.gaps = "doors")'
 
 
 class Stretch(NamedTuple):
@@ -64,6 +65,8 @@ def settle_gaps(grid: SymbolGrid, gaps: Iterable[tuple[Point, ...]], marked: boo
             grid.wall_up(unmarked, _NO_WALL, but_for_a_door=True)
         elif wide or not side:
             grid.wall_up(unmarked, _NO_WALL if wide else "it is not in a straight wall")
+        else:
+            grid.wall_up(unmarked, _NOT_MARKED)
     return open_sides
 
 

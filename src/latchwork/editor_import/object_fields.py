@@ -56,7 +56,8 @@ class ObjectFields:
             is_mapped = self.mapped_key(named, own.name)
             key = is_mapped or _own_key(own.name)
             if key in LOCK_KEYS or (key in NAMING_KEYS and (is_mapped or own.type == "string")):
-                found = (self._names_in(item, key, bool(is_mapped)) for item in items_of(own))
+                is_meant = bool(is_mapped) or (key in LOCK_KEYS and is_named_door(named))
+                found = (self._names_in(item, key, is_meant) for item in items_of(own))
                 names.setdefault(key, []).extend(name for some in found for name in some)
             elif key != "ignore":
                 kept.append(Property(key, own.type, own.value) if is_mapped else own)
@@ -67,19 +68,23 @@ class ObjectFields:
         """The recipe's name for an item, a switch or a mob."""
         return self._exact.get(name) or self._names.get(normalised(name), name)
 
-    def _names_in(self, value: Property, key: str, is_mapped: bool) -> Iterator[str]:
-        """A flag stands for `key`, and a number for a key of that number."""
-        if value.type == "string":
+    def _names_in(self, value: Property, key: str, is_meant: bool) -> Iterator[str]:
+        """If a name `is_meant`, a flag stands for `key`, and a number for a key of that number."""
+        if value.type == "class":
+            texts = [own for own in value.value if own.type == "string"]
+            for member in texts or value.value:
+                yield from self._names_in(member, key, is_meant)
+        elif value.type == "string":
             # Tiled keeps an enum of flags as one text, with commas.
             parts = value.value.split(",") if value.custom_type else [value.value]
             for text in (part.strip() for part in parts):
-                if text.lower() == "true" and is_mapped:
+                if text.lower() == "true" and is_meant:
                     yield self.spelt(KEY)
                 elif normalised(text) in self._names or key != "needs":
                     yield from [self.spelt(text)] * (text.lower() not in (*_EMPTY, "true"))
                 elif text.lower() not in (*_EMPTY, "true"):
                     yield re.sub(r"\w+", lambda word: self.spelt(word[0]), text)
-        elif is_mapped and value.type in ("bool", "int") and value.value > 0:
+        elif is_meant and value.type in ("bool", "int") and value.value > 0:
             yield self.spelt(KEY if value.type == "bool" else f"{KEY}_{value.value}")
 
 
@@ -101,6 +106,11 @@ def text_of(named: ThingNames, key: str) -> str | None:
 
 def is_door_like(named: ThingNames) -> bool:
     return any(_DOOR_WORDS.intersection(key_words(name)) for name in named.names)
+
+
+def is_named_door(named: ThingNames) -> bool:
+    """A `KeyDoor` is a door, and a `DoorKey` is not."""
+    return any(_DOOR_WORDS.intersection(key_words(name)[-1:]) for name in named.names)
 
 
 def _joined(key: str, names: list[str]) -> str:

@@ -160,6 +160,8 @@ def mark_doors(grid: SymbolGrid) -> tuple[list[tuple[int, int, int]], list[Stret
     marked, door_objects = False, []
     for mark in grid.doors:
         found = _door_cells(mark, gaps, outline, solid)
+        if is_lock(mark.symbol) and _divides(mark.cells, room & ~outline & ~solid, outline):
+            found = []
         if cells := _straight_part(found, mark, room):
             door = Symbol(**{key: getattr(mark.symbol, key) for key in _DOOR_KEYS})
             grid.paint(cells, with_both_locks(door, grid.at(cells[0])))
@@ -173,7 +175,10 @@ def mark_doors(grid: SymbolGrid) -> tuple[list[tuple[int, int, int]], list[Stret
             grid.things.append(mark._replace(symbol=as_marker(mark.symbol)))
         elif found or not (is_lock(mark.symbol) and grid.paint_lock(mark)):
             place = "at a corner, where no door can be" if found else "not on the room's outline"
-            grid.warn(f"{mark.label} is {place}, so it is only art")
+            if is_lock(mark.symbol):
+                grid.lost_locks.append(f"{mark.label} is {place if found else 'inside a wall'}")
+            else:
+                grid.warn(f"{mark.label} is {place}, so it is only art")
     return door_objects, settle_gaps(grid, dict.fromkeys(gaps.values()), marked)
 
 
@@ -188,6 +193,17 @@ def _door_cells(
     if _touches(in_wall, outline):
         return in_wall
     return list(dict.fromkeys(cell for each in beside for cell in gaps.get(each, ())))
+
+
+def _divides(cells: list[Point], floor: Mask, outline: Mask) -> bool:
+    """Whether a lock that is off the outline bars a way within its room, as in a corridor."""
+    if _touches(cells, outline):
+        return False
+    rest = floor & ~mask_of(cells, floor)
+    beside = grown(floor & ~rest) & rest
+    # In a thick wall, the rest of the doorway is no part of the room.
+    parts = (list(part) for part in blocks(rest) if len(part) > len(cells))
+    return sum(_touches(part, beside) for part in parts) > 1
 
 
 def _straight_part(cells: list[Point], mark: DrawnMark, room: Mask) -> list[Point]:

@@ -22,7 +22,13 @@ from latchwork.art.object_geometry import cells_from_middle, cells_under, standi
 from latchwork.art.origins import Redrawable
 from latchwork.art.references import ENDS, DoorObjectLock, DrawnThing, ThingKind
 from latchwork.art.turning import tile_as_object
-from latchwork.editor_import.lock_objects import LinkedLocks, as_terrain, with_both_locks
+from latchwork.editor_import.lock_objects import (
+    LinkedLocks,
+    as_terrain,
+    is_lock,
+    objects_of,
+    with_both_locks,
+)
 from latchwork.editor_import.portal_objects import linked_ids, portal_end
 from latchwork.editor_import.thing_names import object_label
 from latchwork.editor_import.vocabulary import FLOOR, IGNORED, OUTSIDE, WALL, Vocabulary
@@ -74,6 +80,8 @@ class SymbolGrid:
         """The layers of terrain whose offsets move their tiles onto other cells."""
         self.warnings: list[Fault] = []
         self.door_locks: list[DoorObjectLock] = []
+        self.lost_locks: list[str] = []
+        """For each locked door that could not be put in the room, its label and the cause."""
         self.meanings: dict[int, Symbol | None] = {}
         """What each object was read as, by its id."""
         self.links = LinkedLocks(drawing, vocabulary)
@@ -85,10 +93,9 @@ class SymbolGrid:
                 isinstance(layer, TileLayer) and not layer.automatic
             ):
                 self._read_grid(layer)
-        for layer in layers:
-            if isinstance(layer, ObjectLayer):
-                for thing in layer.objects:
-                    self._read_object(thing, layer)
+        for thing, layer in objects_of(drawing):
+            if door_state(layer) != "sealed":
+                self._read_object(thing, layer)
 
     @cached_property
     def _linked_ids(self) -> set[int]:
@@ -264,9 +271,18 @@ class SymbolGrid:
         symbol = self.meanings[thing.id] = self.links.symbols.get(thing.id, symbol)
         if symbol is None or symbol == IGNORED or (symbol.door and SEALED in thing.properties):
             return
+        # What shows only at an open door is art, unless it locks that door.
+        if not is_lock(symbol) and door_state(layer):
+            return
         drawing = self.drawing
         if symbol.portal:
             symbol = portal_end(symbol, thing, drawing, self._linked_ids, self.vocabulary)
+        elif symbol.spends and (symbol.item or symbol.switch):
+            self.warn(
+                f"the proof counts the key that {object_label(drawing, thing)} spends, but not what"
+                " it holds; draw that behind it, or use `needs`"
+            )
+            symbol = replace(symbol, item=None, switch=None)
         self._cover_edges(thing)
         is_terrain = not (
             symbol.door or symbol.chunk or is_thing(symbol) or symbol in (FLOOR, OUTSIDE)

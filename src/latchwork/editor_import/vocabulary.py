@@ -10,7 +10,13 @@ from latchwork.art.collision import collision_shapes
 from latchwork.art.drawing import Drawing, Layer, Object, ValueLayer
 from latchwork.art.names import normalised, stemmed
 from latchwork.editor_import.mapping_rules import TABLES, MappingRules, MappingTable
-from latchwork.editor_import.object_fields import LOCK_KEYS, ObjectFields, is_door_like, text_of
+from latchwork.editor_import.object_fields import (
+    LOCK_KEYS,
+    ObjectFields,
+    is_door_like,
+    is_named_door,
+    text_of,
+)
 from latchwork.editor_import.settings import Mapping
 from latchwork.editor_import.thing_names import (
     ThingNames,
@@ -190,23 +196,27 @@ class Vocabulary:
             return portal
         meant = own or of_layer
         if any(text_of(named, key) for key in LOCK_KEYS) and not text_of(named, "way"):
-            if meant and meant.door:
+            if meant and (meant.door or meant.marker == "item" or meant.item or meant.switch):
                 return self._completed(meant, as_drawn)
             if table == "objects" and is_door_like(named):
                 return self._completed(DOOR, as_drawn)
-        own = self._from_properties(named, table, is_door=meant == DOOR) or own
+        is_door = meant == DOOR or (not meant and table == "objects" and is_named_door(named))
+        own = self._from_properties(named, table, is_door=is_door) or own
         return of_layer if own is None or (mapped and own in (WALL, FLOOR)) else own
 
     def _completed(self, symbol: Symbol, named: ThingNames) -> Symbol:
-        """A door with the lock that its properties give, or a `$` with the item that they name."""
-        if not (symbol.door or symbol.marker == "item"):
+        """With the lock that its properties give and, for a `$`, with the item that they name."""
+        if not (symbol.door or symbol.marker == "item" or symbol.item or symbol.switch):
             return symbol
         named = self.fields.read(named)
-        if not symbol.door:
-            item = text_of(named, "item")
-            return replace(symbol, marker=None, item=item) if item else symbol
+        if not symbol.door and symbol.marker == "item" and (item := text_of(named, "item")):
+            symbol = replace(symbol, marker=None, item=item)
         if not any(text_of(named, key) for key in LOCK_KEYS):
             return symbol
+        if not symbol.door:
+            # A locked chest is a lock with its item on it.
+            chest = self._from_properties(named, "objects", is_door=False) or symbol
+            return replace(chest, item=symbol.item, switch=symbol.switch)
         own = self._from_properties(named, "objects", is_door=True) or symbol
         kind = own if text_of(named, "door") or text_of(named, "passage") else symbol
         lock = {key: getattr(own, key) or getattr(symbol, key) for key in LOCK_KEYS}
@@ -276,7 +286,10 @@ class Vocabulary:
         except BadInput as error:
             said = ", ".join(f"{key} = {given[key]!r}" for key in keys if key in given)
             name = named.names[0] if named.names else "NAME"
-            advice = f'if it means something else, set mapping.{table}."{name}" = "ignore"'
+            advice = (
+                "[mapping.names] can give an item another name; if it means something else,"
+                f' set mapping.{table}."{name}" = "ignore"'
+            )
             raise BadInput(f"{said}: {error.faults[0].message}; {advice}") from None
 
     def _is_own_terrain(self, name: str) -> bool:
