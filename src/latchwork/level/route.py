@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from latchwork.geometry import Point
 from latchwork.level.model import Level, map_input_of
+from latchwork.level.room_grid import tiles_of
 from latchwork.level.tile_search import StepRules, TileFrontier, shortest_route
 from latchwork.level.walkable_bits import WalkableBits
 from latchwork.logic.network import KeyCost
@@ -17,7 +18,7 @@ from latchwork.logic.prover import walkthrough
 from latchwork.logic.requirements import ALWAYS, NEVER, Requirement, parse, terms
 from latchwork.movement import nav_graph
 from latchwork.movement.drawn_locks import drawn_locks
-from latchwork.movement.map_input import OpenDoor
+from latchwork.movement.map_input import MapInput, OpenDoor
 from latchwork.movement.top import PLAIN, Ground
 
 MAX_EXACT_TILES = 250_000
@@ -39,10 +40,29 @@ def winning_route(level: Level, walkable: WalkableBits | None = None) -> list[Po
         return route
     if not (map_input := map_input_of(level)):
         return None
-    graph = nav_graph(map_input)
-    if (play := walkthrough(graph.network)) is None:
-        return None
-    return [map_input.start, *(tile for tile in graph.trace(play) if not isinstance(tile, str))]
+    moves = _moves_by_room(level, map_input) if level.movement.view == "side" else None
+    if moves is None:
+        graph = nav_graph(map_input)
+        if (play := walkthrough(graph.network)) is None:
+            return None
+        moves = graph.trace(play)
+    return [map_input.start, *(tile for tile in moves if not isinstance(tile, str))]
+
+
+def _moves_by_room(level: Level, map_input: MapInput) -> list[Point | str] | None:
+    """A side-view win from the rooms' own moves, which earlier levels have mostly worked out."""
+    # Top-view recipes need not load these.
+    from latchwork.movement.side.joined_cuts import RoomBox, joined_cuts, lies_in
+    from latchwork.movement.side.joined_route import joined_route
+
+    boxes = [
+        RoomBox(room.x, room.y, room.width, room.height, tiles_of(room) if room.corners else None)
+        for room in level.rooms
+    ]
+    rooms = map_input, boxes, [door.rooms for door in level.doors]
+    joined = joined_cuts(*rooms) if lies_in(*rooms) else None
+    play = walkthrough(joined.network) if joined else None
+    return joined_route(joined, play) if joined and play else None
 
 
 class _Event(NamedTuple):

@@ -7,13 +7,15 @@ import numpy as np
 
 from latchwork.geometry import EAST, SOUTH, points
 from latchwork.logic.network import KeyCost
-from latchwork.logic.prover import prove, without_items
+from latchwork.logic.prover import prove, walkthrough, without_items
 from latchwork.logic.requirements import parse
 from latchwork.movement import nav_graph
 from latchwork.movement.map_input import MapInput, OpenDoor
 from latchwork.movement.side.joined_cuts import RoomBox, joined_cuts
+from latchwork.movement.side.joined_route import joined_route
 from latchwork.movement.terrain import FLOOR, WALL, Abilities, Body, walkable_in
-from tests.movement.side.maps import KINDS, side
+from tests.movement.side.maps import KINDS, loot, side
+from tests.simulator import Simulator
 
 WIDTH, HEIGHT = 9, 7
 BODIES = {
@@ -51,6 +53,9 @@ def agrees_with_whole_map(map_input, boxes, door_rooms):
         places = joined.places(room, x - boxes[room].x, y - boxes[room].y)
         if places or (x, y) in asked or tiles[y + 1, x] == WALL:
             own[x, y] = places
+    if (play := walkthrough(joined.network)) and (moves := joined_route(joined, play)):
+        simulator = Simulator(map_input, loot(map_input))
+        assert any(map(simulator.has_won, simulator.replay(moves)))
     expected = facts(whole.network, {tile: whole.places(tile) for tile in own})
     found = facts(joined.network, own)
     # An item that no play takes is in one network only.

@@ -38,6 +38,7 @@ class MoveGraph:
         self._unexplored: dict[int, Exits] = {}
         self._item_exits: dict[int, Exits] = {}
         self._unswept: dict[int, list[Takeoff]] = {}
+        self.has_item_moves = False
 
     def add_virtual_nodes(self, takeoffs: Iterable[Iterable[Takeoff]]) -> list[int]:
         """For each set of takeoffs, a node that is on no tile. The next sweeps follow them."""
@@ -70,6 +71,7 @@ class MoveGraph:
         groups = (group for number, group in self.groups.items() if number == group[0])
         takeoffs = {group[0]: self._item_takeoffs(group) for group in groups} | self._unswept
         self.finder.add_takeoffs(self._item_exits, takeoffs, self._pruning)
+        self.has_item_moves = any(takeoffs.values())
 
     def free_moves(self) -> set[tuple[int, int | Point]]:
         """The base body's moves that need nothing, to a node or to a query tile and on to land.

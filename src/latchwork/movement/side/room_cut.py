@@ -16,6 +16,12 @@ from latchwork.movement.map_input import OpenDoor
 from latchwork.movement.terrain import FLOOR, OUTSIDE, WALL
 
 _MIRROR = Transform(mirror=True)
+_INNER_END: dict[Direction, slice | tuple[slice, slice]] = {
+    NORTH: np.s_[-1:],
+    EAST: np.s_[:, :1],
+    SOUTH: np.s_[:1],
+    WEST: np.s_[:, -1:],
+}
 
 
 class Outlet(NamedTuple):
@@ -103,10 +109,7 @@ class RoomCut(NamedTuple):
         for outlet in self.outlets:
             door, jambs = door_and_jambs(outlet, tiles, (dx, dy))
             jambs[jambs == OUTSIDE] = WALL
-            # A ladder goes through a hatch from end to end.
-            door[:] = (
-                door[-1] if outlet.side is NORTH else door[0] if outlet.side is SOUTH else FLOOR
-            )
+            door[:] = door[_INNER_END[outlet.side]]  # A ladder goes through from end to end.
             if outlet.side is NORTH:
                 over = tiles[outlet.top + dy - 1, outlet.left + dx : outlet.right + dx + 1]
                 over[over == OUTSIDE] = FLOOR

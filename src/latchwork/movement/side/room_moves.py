@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from msgspec import Struct, structs
 
 from latchwork.geometry import Point
-from latchwork.logic.network import Arc
+from latchwork.logic.network import Arc, named_by
 from latchwork.movement.side.cut_sheet import CutSheet, SheetCut
 from latchwork.movement.side.move_parts import MoveParts, SureMoves, Target
 from latchwork.movement.side.nav_nodes import NavNodes
@@ -32,6 +32,7 @@ class RoomMoves(Struct, frozen=True):
     `unfit` outlets, or at `NO_OUTLET`, nothing else is filled in.
     """
 
+    cut: RoomCut
     unfit: Collection[int] = ()
     size: int = 0
     rests: int = 0
@@ -40,6 +41,10 @@ class RoomMoves(Struct, frozen=True):
     ledges: Mapping[int, LedgeRows] = {}
     touched: Mapping[Point, list[int]] = {}
     is_one_region: bool = False
+    named: Collection[str] = ()
+    """The items and switches that some move needs."""
+    paths: dict[object, list[Point]] = {}
+    """The tiles of the moves that routes have used."""
 
     def places(self, x: int, y: int) -> list[int]:
         """The places from which a body touches a query tile, or covers a tile as it stands."""
@@ -68,15 +73,17 @@ def room_moves(
         nodes, free = sheet.graph.nodes, sheet.graph.free_moves()
         for on in sheet.cuts:
             if on.is_closed and on.unfit:
-                yield RoomMoves(on.unfit)
+                yield RoomMoves(on.cut, on.unfit)
             elif not on.is_closed or len(on.event_places) < len(on.cut.event_tiles):
-                yield RoomMoves([NO_OUTLET])
+                yield RoomMoves(on.cut, [NO_OUTLET])
             elif sure := _of_one_region(on, sheet.graph.regions, free):
                 yield structs.replace(_placed(on, nodes, sure), is_one_region=True)
             elif len(sheet.cuts) > 1:
                 yield from room_moves([on.cut], terrain, movement)
             elif missing := (parts := MoveParts(on, sheet.graph)).missing():
-                yield RoomMoves({n for part in missing for n in part.outlets} or [NO_OUTLET])
+                yield RoomMoves(
+                    on.cut, {n for part in missing for n in part.outlets} or [NO_OUTLET]
+                )
             else:
                 yield _placed(on, nodes, parts.sure)
 
@@ -125,4 +132,4 @@ def _placed(on: SheetCut, nodes: NavNodes, sure: SureMoves) -> RoomMoves:
             y, row = nodes.all[number][:2]
             if ledge_at.item(y, row.bit_length() - 1) == number:
                 rows.setdefault(y - dy, []).append((place, row >> dx))
-    return RoomMoves((), size, on.size, joins, arcs, ledges, touched)
+    return RoomMoves(on.cut, (), size, on.size, joins, arcs, ledges, touched, named=named_by(arcs))

@@ -121,7 +121,7 @@ class Tracer:
         """
         graph, place = self._graph, self._region_map.place
         exits, group = graph.exits[number], graph.groups.get(number)
-        if group is None:
+        if group is None or not graph.has_item_moves:
             return exits
         free = {way: choices for way, choices in exits.items() if choices == NO_NEEDS}
         ends = [end for end, _ in (*exits, *graph.exits[group[0]]) if place.get(end) == target]
@@ -172,11 +172,14 @@ class Tracer:
         self, body: BodySize, state: BodyState, way: NodeExit
     ) -> Iterator[tuple[BodyState, bool]]:
         """The steps that end on no other node, each with whether it takes the exit."""
-        for after, crossing in single_steps(self._nodes.spaces[body.shape], body, *state):
+        space = self._nodes.spaces[body.shape]
+        for after, crossing in single_steps(space, body, *state):
             if not self._meets(crossing.mask) or crossing.key_costs not in ((), way[1]):
                 continue
             x, y, phase = after
             ends = phase == STANDING or self._nodes.phases(body).body_on_wall(phase)
+            if phase != STANDING and space.at_outlet[y] >> x & 1:
+                continue
             if not (crossing.interrupts or ends):
                 yield after, False
             elif (end := self._nodes.at(x, y, body, phase), crossing.key_costs) == way:
