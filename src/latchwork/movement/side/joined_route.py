@@ -46,7 +46,7 @@ def joined_route(joined: JoinedCuts, play: Sequence[Step]) -> list[Point | str] 
             if items := network.items_at(here):
                 state = state.step(items=items.items()) or state
             source, target = places.index(here), places.index(step.to)
-            tiles = [feet, *_climb(cut, feet, source)]
+            tiles = [feet, *_through_door(cut, feet, source)]
             tiles += _path(cut, tiles[-1], source, target, state, tracer)
             if step.opens and (key_cost := given.doors[step.to].key_cost):
                 state = state.step([key_cost]) or state
@@ -55,13 +55,14 @@ def joined_route(joined: JoinedCuts, play: Sequence[Step]) -> list[Point | str] 
     return moves
 
 
-def _climb(cut: PlacedCut, feet: Point, place: int) -> Iterator[Point]:
-    """The way along a hatch's ladder, from the cut that is left to where this one begins."""
-    (x, y), chart = feet, cut.known.chart
-    column = cut.known.column(x - cut.x)
-    while all(chart.standing(column, y - cut.y, height) != place for height in chart.ledges):
-        y -= chart.cut.outlets[place].side.step[1]
-        yield x, y
+def _through_door(cut: PlacedCut, feet: Point, place: int) -> Iterator[Point]:
+    """The way along a door's floor or ladder, from the last cut to where this one begins."""
+    chart, column = cut.known.chart, cut.known.column
+    x, y = column(feet[0] - cut.x), feet[1] - cut.y
+    while x < 0 or all(chart.standing(x, y, height) != place for height in chart.ledges):
+        dx, dy = chart.cut.outlets[place].side.opposite.step
+        x, y = x + dx, y + dy
+        yield cut.x + column(x), cut.y + y
 
 
 def _path(
