@@ -11,6 +11,7 @@ from latchwork.movement.side.collision_rows import CollisionRows, Contact
 from latchwork.movement.side.move_graph import MoveGraph
 from latchwork.movement.side.nav_nodes import NavNodes
 from latchwork.movement.side.outlet_checks import OutletChecks
+from latchwork.movement.side.requirement_masks import MaskChoices, cheapest
 from latchwork.movement.side.room_cut import RoomCut
 from latchwork.movement.terrain import OUTSIDE, Movement, Terrain, walkable_in
 
@@ -21,8 +22,9 @@ class SheetCut:
     Its outlets are its first places. Each region is a place, and so is each ledge at an event tile.
     """
 
-    def __init__(self, cut: RoomCut, corner: Point) -> None:
-        self.cut, self.corner = cut, corner
+    def __init__(self, cut: RoomCut, corner: Point, columns: slice) -> None:
+        self.cut, self.corner, self.columns = cut, corner, columns
+        self.locks = [OpenDoor(self.moved(lock.tiles), *lock[1:]) for lock in cut.locks]
         self.outlets: dict[Contact, int] = {}
         self.unfit: tuple[int, ...] = ()
         """The outlets at which it is not what the cut beyond assumes."""
@@ -36,6 +38,8 @@ class SheetCut:
         """For an event tile, a place at which no other is touched."""
         self.query_tiles: list[Point] = []
         """Those that are not on solid ground."""
+        self.base_moves: dict[tuple[int, int | Point], MaskChoices] = {}
+        """What the base body needs to get from a place to another, or to a query tile."""
 
     def moved(self, tiles: Iterable[Point]) -> list[Point]:
         return [(x + self.corner[0], y + self.corner[1]) for x, y in tiles]
@@ -48,7 +52,8 @@ class CutSheet:
         self, cuts: Sequence[RoomCut], terrain: Sequence[Terrain], movement: Movement
     ) -> None:
         self._lay_out(cuts)
-        locks = [OpenDoor(on.moved(k.tiles), *k[1:]) for on in self.cuts for k in on.cut.locks]
+        self.is_open = walkable_in(self._tiles, terrain)
+        locks = [lock for on in self.cuts for lock in on.locks]
         outlets = [outlet.as_door(*on.corner) for on in self.cuts for outlet in on.cut.outlets]
         events = [tile for on in self.cuts for tile in on.moved(on.cut.event_tiles)]
         collision = CollisionRows(self._tiles, terrain, locks, events, outlets=outlets)
@@ -64,6 +69,7 @@ class CutSheet:
         if any(on.is_closed and not on.unfit for on in self.cuts):
             self.graph.add_base_moves()
             self._number_places()
+            self._note_base_moves()
 
     def _lay_out(self, cuts: Sequence[RoomCut]) -> None:
         """There is a column of nothing after each."""
@@ -75,11 +81,11 @@ class CutSheet:
         for cut, (grid, (dx, dy)) in zip(cuts, grids, strict=True):
             left, (height, width) = len(self._cut_at), grid.shape
             self._tiles[:height, left : left + width] = grid
-            self.cuts.append(SheetCut(cut, (left + dx, dy)))
+            self.cuts.append(SheetCut(cut, (left + dx, dy), slice(left, left + width)))
             self._cut_at += [self.cuts[-1]] * (width + 1)
 
     def _check(self, terrain: Sequence[Terrain], outlets: Sequence[OpenDoor]) -> None:
-        gaps = walkable_in(self._tiles, terrain)
+        gaps = self.is_open.copy()
         for x, y in (tile for outlet in outlets for tile in outlet.tiles):
             gaps[y, x] = False
         known = self._tiles != OUTSIDE
@@ -113,3 +119,12 @@ class CutSheet:
                 on.at_goal.add(place)
         for tile in nodes.midair_touches.tiles():
             self._cut_at[tile[0]].query_tiles.append(tile)
+
+    def _note_base_moves(self) -> None:
+        cut_of = {ledge: on for on in self.cuts for ledge in on.places}
+        for ledge, end, choices in self.graph.base_moves():
+            on = cut_of[ledge]
+            source, target = on.places[ledge], on.places.get(end) if isinstance(end, int) else end
+            if target is not None and target != source:
+                known = on.base_moves.get((source, target), ())
+                on.base_moves[source, target] = cheapest(known, choices)

@@ -144,7 +144,12 @@ class _RoomWithStubs:
         nodes, regions = self._nodes, {*graph.regions.values()}
         if len(regions) != 1:
             return False
-        [region], free = regions, graph.free_moves()
+        [region], named = regions, graph.regions.get
+        free = {
+            (named(a, a), named(b, b) if isinstance(b, int) else b)
+            for a, b, choices in graph.base_moves()
+            if choices == NO_NEEDS
+        }
         ledges = [*enumerate(nodes.all[: nodes.ledge_count])]
         events = {
             n: node for n, node in ledges if n not in graph.regions and node not in self._ends

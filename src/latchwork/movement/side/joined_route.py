@@ -31,8 +31,8 @@ def joined_route(joined: JoinedCuts, play: Sequence[Step]) -> list[Point | str] 
     cuts_at = joined.cuts_by_place()
 
     @cache
-    def tracer(cut: RoomCut, is_one_region: bool) -> _CutTracer:
-        return _CutTracer(CutSheet([cut], given.terrain, given.movement), is_one_region)
+    def tracer(cut: RoomCut, is_base_enough: bool) -> _CutTracer:
+        return _CutTracer(CutSheet([cut], given.terrain, given.movement), is_base_enough)
 
     for step in play:
         if step.toggle:
@@ -79,14 +79,14 @@ def _path(
     if (path := chart.paths.get(key)) is None:
         if len(chart.paths) >= _PATHS_KEPT:
             chart.paths.clear()
-        path = chart.paths[key] = tracer(chart.cut, chart.is_one_region).path(*key)
+        path = chart.paths[key] = tracer(chart.cut, chart.is_base_enough).path(*key)
     return [(cut.x + column(x), cut.y + y) for x, y in path]
 
 
 class _CutTracer:
-    def __init__(self, sheet: CutSheet, is_one_region: bool) -> None:
+    def __init__(self, sheet: CutSheet, is_base_enough: bool) -> None:
         [self._on], graph = sheet.cuts, sheet.graph
-        if not is_one_region:
+        if not is_base_enough:
             graph.add_item_moves()
         graph.explore(self._on.places)
         self._nodes = nodes = graph.nodes

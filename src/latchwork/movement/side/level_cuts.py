@@ -20,7 +20,6 @@ from latchwork.movement.side.room_cut import InnerLock, Outlet, RoomCut
 from latchwork.movement.side.room_moves import NO_OUTLET, RoomMoves, room_moves
 from latchwork.movement.terrain import FLOOR, OUTSIDE, WALL
 
-_MOST_ROOMS_AS_ONE = 4
 _QUICK_LEGS, _ROOMS_FOR_A_JOIN = 4, 12
 """Cuts of several rooms seldom come again. For bodies with so few legs in all, the whole map is
 swept sooner than one such cut for every so many rooms."""
@@ -98,14 +97,12 @@ class LevelCutter:
         key_doors = [rooms for door, rooms in doors if door.key_cost]
         while True:
             sets.join_all(self.door_rooms[door] for door in unfit)
+            if sets.count < fewest or any(sets.find(a) == sets.find(b) for a, b in key_doors):
+                return None
             groups: dict[int, tuple[int, ...]] = {}
             for room, leader in enumerate(sets.leaders()):
                 if self._doors_of[room] or room == first:
                     groups[leader] = (*groups.get(leader, ()), room)
-            if sets.count < fewest or max(map(len, groups.values())) > _MOST_ROOMS_AS_ONE:
-                return None
-            if any(sets.find(a) == sets.find(b) for a, b in key_doors):
-                return None
             new = {rooms: self._cutting(rooms) for rooms in groups.values() if rooms not in placed}
             placed |= {cut.rooms: cut for cut in self._placed(new)}
             unfit = []
@@ -118,10 +115,12 @@ class LevelCutter:
                 return [placed[rooms] for rooms in groups.values()]
 
     def _placed(self, cuttings: Mapping[tuple[int, ...], _Cutting]) -> Iterator[PlacedCut]:
-        """Springs beyond the outlets matter only to a cut that is not one region."""
+        """Springs beyond the outlets matter only where the base body is not enough."""
         found = self._known.charts([cutting.cut for cutting in cuttings.values()])
         for (rooms, (cut, x, y, doors)), known in zip(cuttings.items(), found, strict=True):
-            springs = [] if known.chart.is_one_region else [self._springs_near(n) for n, _ in doors]
+            springs = (
+                [] if known.chart.is_base_enough else [self._springs_near(n) for n, _ in doors]
+            )
             if any(springs):
                 outlets = (o._replace(springs=s) for o, s in zip(cut.outlets, springs, strict=True))
                 [known] = self._known.charts([cut._replace(outlets=(*outlets,))])

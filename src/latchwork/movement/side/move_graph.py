@@ -1,6 +1,6 @@
 """The moves between the nodes of a side-view map."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 from latchwork.geometry import Point
 from latchwork.graphs import strong_components
@@ -9,7 +9,7 @@ from latchwork.movement.side.batches import MoveOrigin
 from latchwork.movement.side.collision_rows import Contact
 from latchwork.movement.side.move_finder import MoveFinder
 from latchwork.movement.side.nav_nodes import Exits, NavNode, NavNodes, Takeoff, add_exit
-from latchwork.movement.side.requirement_masks import NO_NEEDS
+from latchwork.movement.side.requirement_masks import NO_NEEDS, MaskChoices
 
 
 class MoveGraph:
@@ -73,24 +73,12 @@ class MoveGraph:
         self.finder.add_takeoffs(self._item_exits, takeoffs, self._pruning)
         self.has_item_moves = any(takeoffs.values())
 
-    def free_moves(self) -> set[tuple[int, int | Point]]:
-        """The base body's moves that need nothing, to a node or to a query tile and on to land.
-
-        A ledge in a region is named by that.
-        """
-        named = self.regions.get
-        found: set[tuple[int, int | Point]] = {
-            (named(number, number), named(target, target))
-            for number, exits in self._unexplored.items()
-            for (target, key_costs), choices in exits.items()
-            if choices == NO_NEEDS and not key_costs
-        }
-        touches = self.finder.touches.items()
-        return found.union(
-            (named(number, number), tile)
-            for (number, tile), outcomes in touches
-            if outcomes.get(None) == NO_NEEDS
-        )
+    def base_moves(self) -> Iterator[tuple[int, int | Point, MaskChoices]]:
+        """The base body's moves that use no key: to a node, or to a query tile and on to land."""
+        for number, exits in self._unexplored.items():
+            yield from ((number, target, c) for (target, keys), c in exits.items() if not keys)
+        for (number, tile), outcomes in self.finder.touches.items():
+            yield number, tile, outcomes.get(None, ())
 
     def explore(self, origins: Iterable[int]) -> None:
         """Fill `exits` with the origins and all that they lead to."""

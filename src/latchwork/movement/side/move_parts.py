@@ -7,6 +7,7 @@ with no more items, then they alone say where the player can go.
 """
 
 from collections.abc import Iterator
+from functools import cache
 from operator import xor
 from typing import NamedTuple
 
@@ -59,7 +60,8 @@ class MoveParts:
 
     def missing(self) -> list[MovePart]:
         """The possible parts that no sure moves replace."""
-        return [part for part in self._possible if not self._leads(*part[:3])]
+        reached = cache(self._reached)
+        return [p for p in self._possible if p.target not in reached(p.source, p.mask)]
 
     def _entering(self, outlet: Contact) -> Iterator[Takeoff]:
         """Every body at every position from which it can leave an outlet, in each of its phases."""
@@ -124,8 +126,8 @@ class MoveParts:
             exits = self.sure[part.source]
             exits[part.target] = cheapest(exits.get(part.target, ()), [part.mask])
 
-    def _leads(self, source: int, target: Target, mask: RequirementMask) -> bool:
-        """Whether some sure route needs no more than a mask, and passes no event and no outlet."""
+    def _reached(self, source: int, mask: RequirementMask) -> set[Target]:
+        """Where sure routes lead that need no more than a mask, and pass no event and no outlet."""
         reached: set[Target] = {source}
         todo = [source]
         for here in todo:
@@ -134,4 +136,4 @@ class MoveParts:
                     reached.add(there)
                     if isinstance(there, int) and there in self._on.regions:
                         todo.append(there)
-        return target in reached
+        return reached

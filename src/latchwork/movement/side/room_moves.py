@@ -1,7 +1,6 @@
 """The moves in a cut, worked out once for all the levels that have it.
 
-Most rooms are one region, from which the base body gets to everything and back. No other move can
-add anything there, so no other body is swept. For the other rooms, see `move_parts`.
+In most, the base body is enough: see `chambers`. For the others, see `move_parts`.
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -10,8 +9,9 @@ from msgspec import Struct, structs
 
 from latchwork.geometry import Point
 from latchwork.logic.network import Arc, named_by
+from latchwork.movement.side.chambers import chamber_moves
 from latchwork.movement.side.cut_sheet import CutSheet, SheetCut
-from latchwork.movement.side.move_parts import MoveParts, SureMoves, Target
+from latchwork.movement.side.move_parts import MoveParts, SureMoves
 from latchwork.movement.side.nav_nodes import NavNodes
 from latchwork.movement.side.requirement_masks import NO_NEEDS
 from latchwork.movement.side.room_cut import RoomCut
@@ -40,7 +40,7 @@ class RoomMoves(Struct, frozen=True):
     arcs: Sequence[Arc] = ()
     ledges: Mapping[int, LedgeRows] = {}
     touched: Mapping[Point, list[int]] = {}
-    is_one_region: bool = False
+    is_base_enough: bool = False
     named: Collection[str] = ()
     """The items and switches that some move needs."""
     paths: dict[object, list[Point]] = {}
@@ -70,14 +70,14 @@ def room_moves(
     """The moves of each cut. They do not depend on which others are charted with it."""
     for first in range(0, len(cuts), _CUTS_ON_A_SHEET):
         sheet = CutSheet(cuts[first : first + _CUTS_ON_A_SHEET], terrain, movement)
-        nodes, free = sheet.graph.nodes, sheet.graph.free_moves()
+        nodes = sheet.graph.nodes
         for on in sheet.cuts:
             if on.is_closed and on.unfit:
                 yield RoomMoves(on.cut, on.unfit)
             elif not on.is_closed or len(on.event_places) < len(on.cut.event_tiles):
                 yield RoomMoves(on.cut, [NO_OUTLET])
-            elif sure := _of_one_region(on, sheet.graph.regions, free):
-                yield structs.replace(_placed(on, nodes, sure), is_one_region=True)
+            elif sure := chamber_moves(sheet, on):
+                yield structs.replace(_placed(on, nodes, sure), is_base_enough=True)
             elif len(sheet.cuts) > 1:
                 yield from room_moves([on.cut], terrain, movement)
             elif missing := (parts := MoveParts(on, sheet.graph)).missing():
@@ -86,26 +86,6 @@ def room_moves(
                 )
             else:
                 yield _placed(on, nodes, parts.sure)
-
-
-def _of_one_region(
-    on: SheetCut, regions: Mapping[int, int], free: set[tuple[int, Target]]
-) -> SureMoves | None:
-    """The moves, if one region has `free` moves to everything, and these have them back."""
-    if len(on.regions) != 1:
-        return None
-    [place], ledges = on.regions, on.places.items()
-    region = next(regions[ledge] for ledge in on.places if ledge in regions)
-    ahead: set[Target] = {own for ledge, own in ledges if (region, ledge) in free}
-    ahead.update(tile for tile in on.query_tiles if (region, tile) in free)
-    behind = {own for ledge, own in ledges if (ledge, region) in free} | on.at_goal
-    others = [own for own in range(on.size) if own != place]
-    targets: list[Target] = [*others, *on.query_tiles]
-    if not (ahead.issuperset(targets) and behind.issuperset(others)):
-        return None
-    sure: SureMoves = [{} if own in on.at_goal else {place: NO_NEEDS} for own in range(on.size)]
-    sure[place] = dict.fromkeys(targets, NO_NEEDS)
-    return sure
 
 
 def _placed(on: SheetCut, nodes: NavNodes, sure: SureMoves) -> RoomMoves:
