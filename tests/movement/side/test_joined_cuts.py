@@ -34,7 +34,8 @@ def answers(levels):
 
 
 def test_random_rooms_agree_with_the_whole_map():
-    assert answers(map(room_grid, range(20))) - {None} == {True}
+    # In the last two, only a player who walks past an item gets stuck.
+    assert answers(map(room_grid, [*range(20), 37, 866])) - {None} == {True}
 
 
 @pytest.mark.parametrize(("example", "seeds"), [("caverns", 1), ("quarry", 4)])
