@@ -1,6 +1,7 @@
 """What every benchmark shares: the clock, the table, and the targets."""
 
 import gc
+import json
 import statistics
 import subprocess
 import sys
@@ -74,16 +75,21 @@ def median_seconds(work: Callable[[int], object], runs: int, warm: int = 1) -> f
     return statistics.median(seconds_each(work, range(1, runs + 1)))
 
 
-def report_start(name: str, recipe: Path | str, *, at_most: float | None = None) -> None:
-    """What a game pays before it is warm: load with the first level, and then the first 20 seeds.
+def start_milliseconds(recipe: Path | str) -> tuple[float, float]:
+    """What a game pays before it is warm: load with the first level; each of the first 20 seeds.
 
-    Each run has a fresh process that has imported only `latchwork.load`. `at_most` is in ms.
+    Each run has a fresh process that has imported only `latchwork.load`.
     """
     words = [sys.executable, "-c", _START, str(recipe)]
     runs = [list(map(float, subprocess.check_output(words, cwd=ROOT).split())) for _ in range(5)]
     first, twenty = (1000 * statistics.median(times) for times in zip(*runs, strict=True))
+    return first, twenty / 20
+
+
+def report_start(name: str, recipe: Path | str, *, at_most: float | None = None) -> None:
+    first, each = start_milliseconds(recipe)
     report(f"{name}: load and first level", first, "ms", at_most=at_most)
-    report(f"{name}: the first 20 seeds, each", twenty / 20, "ms")
+    report(f"{name}: the first 20 seeds, each", each, "ms")
 
 
 def peak_megabytes_of(process: int | str) -> float:
@@ -99,6 +105,11 @@ def command(*arguments: str) -> tuple[float, float, float]:
     printed = subprocess.check_output(words, cwd=ROOT, stderr=subprocess.DEVNULL)
     own, worker = map(float, printed.split()[-2:])
     return time.perf_counter() - began, own, worker
+
+
+def as_settings(overrides: dict[str, object]) -> list[str]:
+    """As `--set` takes them. JSON with `=` for its colons is TOML."""
+    return [f"{k}={json.dumps(value, separators=(',', '='))}" for k, value in overrides.items()]
 
 
 def peak_megabytes(code: str) -> float:
@@ -123,6 +134,12 @@ def report(
     elif at_least is not None:
         verdict = f"at least {_short(at_least)}: {'met' if value >= at_least else 'MISSED'}"
     print(f"  {what:<58} {_short(value):>9} {unit:<10} {verdict}".rstrip(), flush=True)
+
+
+def table_row(name: str, figures: Iterable[float | None]) -> None:
+    """Print a row of Markdown."""
+    cells = ("" if figure is None else _short(figure) for figure in figures)
+    print(f"| `{name}` | {' | '.join(cells)} |", flush=True)
 
 
 def _short(value: float) -> str:

@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from benchmarks.harness import ROOT, command, peak_megabytes_of
+from benchmarks.harness import ROOT, as_settings, command, peak_megabytes_of
 from latchwork.formats import EXAMPLES
 from tests.studio.serving import serving
 
@@ -147,7 +147,7 @@ def main() -> None:
         for feature in features():
             costs = []
             for recipe, overrides in (size[feature.recipe] for size in sizes):
-                settings = [f"{key}={json.dumps(value)}" for key, value in overrides.items()]
+                settings = as_settings(overrides)
                 python = in_python(feature, recipe, overrides)
                 costs.append(
                     [python, *(f(feature, recipe, settings) for f in (by_command, in_studio))]
