@@ -1,14 +1,19 @@
 import json
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+import latchwork
 from latchwork.art.drawing import ObjectLayer, Property, TileLayer, ValueLayer
 from latchwork.art.rendering import draw
 from latchwork.errors import BadInput
 from latchwork.formats.ldtk import read_ldtk
 from tests.formats.ldtk import judge
 from tests.formats.ldtk.projects import project, saved, tile
+
+FAULTS = Path(__file__).parents[2] / "faults"
 
 
 def layers(drawing, type):
@@ -174,3 +179,15 @@ def test_settings_that_are_nested_too_deep_to_write_again_are_refused(tmp_path, 
     path.write_text(path.read_text().replace('"DEEP"', "[" * depth + "]" * depth))
     with pytest.raises(BadInput, match="nested past the limit"):
         read_ldtk(path)
+
+
+@pytest.mark.parametrize("spelling", [str, float])
+def test_numbers_that_a_script_spelt_otherwise_give_the_same_level(tmp_path, spelling):
+    folder = shutil.copytree(FAULTS / "editors/wall-entities", tmp_path / "game")
+    expected = latchwork.load(folder / "sealed.toml").generate(1)
+    content = json.loads((folder / "b.ldtk").read_text("utf-8"), parse_int=spelling)
+    (folder / "b.ldtk").write_text(json.dumps(content), "utf-8")
+    level = latchwork.load(folder / "sealed.toml").generate(1)
+    assert (level.tiles.tolist(), level.entities) == (expected.tiles.tolist(), expected.entities)
+    latchwork.save(level, tmp_path / "level.ldtk")
+    assert len(read_ldtk(tmp_path / "level.ldtk")) == len(level.rooms)

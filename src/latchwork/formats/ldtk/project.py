@@ -130,8 +130,7 @@ def read_project(path: Path) -> LdtkProject:
         settings = completed({key: msgspec.json.decode(part) for key, part in kept.items()})
         _refuse_depth(settings)
         defs = msgspec.convert(settings, _ProjectSettings, strict=False).defs
-    for own, entity in zip(settings["defs"]["entities"], defs.entities, strict=True):
-        own["maxCount"] = entity.max_count  # It may have come as text.
+    settings["defs"] = _retyped(settings["defs"], msgspec.to_builtins(defs))
     layers = {layer.uid: layer for layer in defs.layers}
     tilesets = {tileset.uid: tileset for tileset in defs.tilesets}
     resizable = frozenset(own.uid for own in defs.entities if own.resizable_x or own.resizable_y)
@@ -165,6 +164,15 @@ def completed(part: Any, kind: str = "root") -> Any:
         part = part | {"type": f"F_Enum({str(old.get('params')).strip('[]')})"}
     missing = {key: value for key, value in _defaults()[kind].items() if key not in part}
     return {key: completed(value, key) for key, value in (part | missing).items()}
+
+
+def _retyped(raw: Any, typed: Any) -> Any:
+    """JSON with its numbers as they were read. A script may have written 7 as `"7"` or `7.0`."""
+    if isinstance(raw, dict):
+        return raw | {key: _retyped(raw[key], typed[key]) for key in raw if key in typed}
+    if isinstance(raw, list):
+        return list(map(_retyped, raw, typed))
+    return typed if isinstance(raw, str | float) else raw
 
 
 def _refuse_depth(part: Any, depth: int = 0) -> None:
