@@ -3,6 +3,8 @@
 import json
 import runpy
 
+from msgspec import structs
+
 from benchmarks.harness import median_seconds, report, scale, shared
 from latchwork.chance import Chance
 from latchwork.formats.plan_file import read_plan
@@ -41,8 +43,13 @@ def cliffs(size: int) -> Network:
 
 
 def seconds(network: Network, runs: int, repeats: int = 1) -> float:
-    assert prove(network).finishable
-    return median_seconds(lambda _: [prove(network) for _ in range(repeats)], runs) / repeats
+    """Each proof gets a copy, since a network remembers its regions."""
+
+    def proofs(_: int) -> None:
+        for _ in range(repeats):
+            assert prove(structs.replace(network)).finishable
+
+    return median_seconds(proofs, runs) / repeats
 
 
 def main() -> None:

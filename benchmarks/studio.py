@@ -1,5 +1,6 @@
 """The studio in Chromium: from a save to the redraw, and frames at 1,000 rooms. And the replay."""
 
+import re
 import shutil
 import statistics
 import tempfile
@@ -13,7 +14,7 @@ from latchwork.formats.gif import replay_gif
 from latchwork.recipe.replay import record
 from tests.studio.serving import serving
 
-SAVES = 9
+SAVES = 7
 FRAMES = """async () => {
   const { camera } = (await import("/static/viewport.js")).viewport;
   const times = [];
@@ -61,9 +62,9 @@ def _save(page, recipe: Path) -> float:
     """The seconds from saving a recipe with one more room to the frame that shows its level."""
     page.wait_for_timeout(1000)
     before = page.text_content("#summary")
-    head, key, tail = recipe.read_text().partition("core_rooms = ")
+    text = re.sub(r"(?<=rooms = )\d+", lambda n: str(int(n[0]) + 1), recipe.read_text(), count=1)
     began = time.perf_counter()
-    recipe.write_text(f"{head}{key}{int(tail[:2]) + 1}{tail[2:]}")
+    recipe.write_text(text)
     page.evaluate(
         """async (before) => {
           do await new Promise(requestAnimationFrame);
