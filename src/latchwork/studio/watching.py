@@ -11,7 +11,7 @@ import anyio
 from watchfiles import Change, awatch
 
 _ENDINGS = (
-    r"|\.(toml|txt|json|xml|tm[xj]|ts[xj]|t[xj]|ldtkl?|tscn|tres"
+    r"|\.(toml|txt|json|xml|tm[xj]|ts[xj]|t[xj]|tiled-project|ldtkl?|tscn|tres"
     r"|png|jpe?g|bmp|gif|webp|ase|aseprite)"
 )
 """The endings of the files that a recipe can depend on. A folder has none."""
