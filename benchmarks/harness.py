@@ -75,6 +75,16 @@ def median_seconds(work: Callable[[int], object], runs: int, warm: int = 1) -> f
     return statistics.median(seconds_each(work, range(1, runs + 1)))
 
 
+def median_wall_seconds(work: Callable[[int], object], seeds: Iterable[int]) -> float:
+    """For work that another process does. The first seed is not counted."""
+    times = []
+    for seed in seeds:
+        began = time.perf_counter()
+        work(seed)
+        times.append(time.perf_counter() - began)
+    return statistics.median(times[1:])
+
+
 def start_milliseconds(recipe: Path | str) -> tuple[float, float]:
     """What a game pays before it is warm: load with the first level; each of the first 20 seeds.
 

@@ -5,20 +5,17 @@ starts anew for each seed. The npm package must have been built: `npm install &&
 """
 
 import json
-import statistics
 import subprocess
 import sys
-import time
 import tomllib
-from collections.abc import Callable, Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.examples import recipe_files
-from benchmarks.harness import ROOT, as_settings, command, table_row
+from benchmarks.harness import ROOT, as_settings, command, median_wall_seconds, table_row
 from tests.studio.serving import serving
 
-SEEDS = range(1, 10)
+SEEDS = range(10)
 _PYTHON = """
 import json, sys, latchwork
 recipe = latchwork.load(sys.argv[1], overrides=json.loads(sys.argv[2]))
@@ -52,15 +49,6 @@ def ten_times(file: Path) -> Overrides | None:
     return keys
 
 
-def median_milliseconds(work: Callable[[int], object], seeds: Iterable[int] = SEEDS) -> float:
-    times = []
-    for seed in (0, *seeds):
-        began = time.perf_counter()
-        work(seed)
-        times.append(time.perf_counter() - began)
-    return 1000 * statistics.median(times[1:])
-
-
 def by_lines(*words: str) -> float:
     """A program that answers each line that names a seed with one line."""
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
@@ -72,13 +60,13 @@ def by_lines(*words: str) -> float:
             assert answer, "the program has ended"
             assert not answer.startswith('{"error"'), answer
 
-        return median_milliseconds(ask)
+        return 1000 * median_wall_seconds(ask, SEEDS)
 
 
 def by_command(recipe: str, options: list[str]) -> float:
     with TemporaryDirectory() as folder:
         words = ["generate", recipe, *options, "-o", f"{folder}/level.json"]
-        return median_milliseconds(lambda seed: command(*words, f"--seed={seed}"), SEEDS[:3])
+        return 1000 * median_wall_seconds(lambda seed: command(*words, f"--seed={seed}"), SEEDS[:4])
 
 
 def in_studio(recipe: str, settings: list[str]) -> float:
@@ -88,7 +76,7 @@ def in_studio(recipe: str, settings: list[str]) -> float:
             answer = studio.ask("/api/level", seed=seed, set=settings)
             assert answer.status == 200, answer.content
 
-        return median_milliseconds(ask)
+        return 1000 * median_wall_seconds(ask, SEEDS)
 
 
 def costs(file: Path, overrides: Overrides) -> list[float | None]:

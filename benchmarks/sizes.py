@@ -8,13 +8,12 @@ import shutil
 import statistics
 import subprocess
 import sys
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from benchmarks.harness import ROOT, as_settings, command, peak_megabytes_of
+from benchmarks.harness import ROOT, as_settings, command, median_wall_seconds, peak_megabytes_of
 from latchwork.formats import EXAMPLES
 from tests.studio.serving import serving
 
@@ -118,18 +117,19 @@ def in_studio(feature: Feature, recipe: str, settings: list[str]) -> Cost | None
     """A request for a seed that was not yet made. The memory is of the server and its workers."""
     if not feature.request:
         return None
-    times, (path, _, query) = [], feature.request.partition("?")
+    path, _, query = feature.request.partition("?")
+    own = dict([query.split("=")]) if query else {}
     with serving(recipe) as studio:
-        for seed in (100, *SEEDS):
-            began = time.perf_counter()
-            own = dict([query.split("=")]) if query else {}
+
+        def ask(seed: int) -> None:
             answer = studio.ask(f"/api/{path}", seed=seed, set=settings, **own)
-            times.append(time.perf_counter() - began)
             assert answer.status == 200, answer.content
+
+        seconds = median_wall_seconds(ask, (100, *SEEDS))
         server = studio.server.pid
         tasks = Path(f"/proc/{server}/task").glob("*/children")
         workers = [pid for file in tasks for pid in file.read_text("ascii").split()]
-        return statistics.median(times[1:]), sum(map(peak_megabytes_of, [server, *workers]))
+        return seconds, sum(map(peak_megabytes_of, [server, *workers]))
 
 
 def _cell(cost: Cost | None) -> str:
