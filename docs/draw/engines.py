@@ -18,7 +18,7 @@ STEPS_SHOWN = 60
 
 def walk_and_quit(names):
     play = names["play"]
-    for move in list(winning_moves(play.level))[:STEPS_SHOWN]:
+    for move in winning_moves(play.level)[:STEPS_SHOWN]:
         play.walk(move) if move else play.use()
     names["draw"](names["screen"], play)
     pygame.image.save(names["screen"], PICTURE)

@@ -11,10 +11,10 @@ import pytest
 import latchwork
 from tests import in_arcade
 from tests.mixed.plays import without
+from tests.winning_steps import DIRECTIONS, winning_steps
 
 ROOT = Path(__file__).parents[2]
 HEADLESS = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
-DIRECTIONS = {(0, -1): "north", (1, 0): "east", (0, 1): "south", (-1, 0): "west"}
 VAULT = "##+######\n#....#..#\n+....L.$#\n#....L..#\n##+######"
 DRAWN_LOCKS = {
     "legend.L": {"terrain": "gate", "spends": "key"},
@@ -77,13 +77,7 @@ def program_of(page):
 
 def winning_moves(level):
     """Directions, and None for a use of a switch or portal."""
-    pits = {portal.source: portal.target for portal in level.portals if portal.forced}
-    here = level.start.x, level.start.y
-    for step in latchwork.check(level).walkthrough:
-        tile = tuple(step.get("to", here))
-        if pits.get(here) != tile:
-            yield DIRECTIONS.get((tile[0] - here[0], tile[1] - here[1]))
-        here = tile
+    return [step if step in DIRECTIONS.values() else None for step in winning_steps(level)]
 
 
 def new_play(level):
@@ -105,7 +99,7 @@ def wins(level, moves):
 )
 def test_the_rules_win_by_the_proof_and_only_with_the_items(example, needed):
     for level in map(latchwork.load(example).generate, range(3)):
-        moves = list(winning_moves(level))
+        moves = winning_moves(level)
         assert wins(level, moves)
         assert not any(wins(without(level, item), moves) for item in needed)
 
@@ -131,7 +125,7 @@ def test_the_rules_take_one_key_for_a_whole_drawn_lock():
 def test_the_pages_program_is_won_by_its_keys_and_makes_a_new_level(engine, command):
     command("new", "dungeon", "--example", "belfry")
     Path("play.py").write_text(program_of("rules"), "utf-8")
-    moves = list(winning_moves(latchwork.load("dungeon").generate(7)))
+    moves = winning_moves(latchwork.load("dungeon").generate(7))
     before, after = PLAYS[engine]
     run = f"try:\n    exec({program_of(engine)!r})\nexcept SystemExit:\n    pass"
     script = f"MOVES = {moves}\n{before}\n{run}\n{after}\nassert play.level.seed != 7"

@@ -8,9 +8,11 @@ import pytest
 
 import latchwork
 from tests.js.conftest import PACKAGE
+from tests.winning_steps import winning_steps
 
 VITE = "node", "node_modules/vite/bin/vite.js"
-ARROWS = {(0, -1): "ArrowUp", (1, 0): "ArrowRight", (0, 1): "ArrowDown", (-1, 0): "ArrowLeft"}
+KEYS = {"north": "ArrowUp", "east": "ArrowRight", "south": "ArrowDown", "west": "ArrowLeft"}
+KEYS |= {"switch": "Space", "portal": "Enter"}
 TAN = [210, 180, 140, 255]
 TOWER = latchwork.load(PACKAGE / "game/tower.toml")
 
@@ -36,14 +38,7 @@ def built(project, tmp_path_factory):
 
 
 def winning_keys(level):
-    pits = {portal.source: portal.target for portal in level.portals if portal.forced}
-    here = level.start.x, level.start.y
-    for step in latchwork.check(level).walkthrough:
-        tile = tuple(step.get("to", here))
-        if pits.get(here) != tile:
-            move = tile[0] - here[0], tile[1] - here[1]
-            yield "Space" if "toggle" in step else ARROWS.get(move, "Enter")
-        here = tile
+    return [KEYS[step] for step in winning_steps(level)]
 
 
 def press(page, keys):
