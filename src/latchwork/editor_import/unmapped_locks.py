@@ -72,7 +72,7 @@ class _MappingGuess:
                 continue
             fields = [own for own in named.properties if self._is_unmapped(named, own)]
             may_be_locked = id in doors or any(_says_locked(own.name) for own in fields)
-            found = self._locks(name, named, meant, id in doors) if may_be_locked else []
+            found = self._locks(name, named, meant, fields, id in doors) if may_be_locked else []
             for own in fields:
                 targets = _referred(own)
                 is_button = targets and _has_word(named.names, _BUTTON_WORDS)
@@ -101,12 +101,16 @@ class _MappingGuess:
         return "\n".join(f"  {line}" for line in lines)
 
     def _locks(
-        self, name: str, named: ThingNames, meant: Symbol | None, is_door: bool
+        self,
+        name: str,
+        named: ThingNames,
+        meant: Symbol | None,
+        fields: list[Property],
+        is_door: bool,
     ) -> list[str]:
         """Notes the field that locks a door, or else its class; and returns its name if it did."""
         if meant and (meant.needs or meant.spends):
             return []
-        fields = [own for own in named.properties if self._is_unmapped(named, own)]
         words = _LOCK_WORDS | _KEY_WORDS | _NEED_WORDS
         locking = [own for own in fields if _has_word([own.name], words)]
         locking += (

@@ -1,12 +1,12 @@
 """The recipe's `[populate]`."""
 
-import sys
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, structs
 
 from latchwork.errors import Fault
+from latchwork.kit.template import UNLIMITED
 from latchwork.phrases import BACKWARDS, suggestion
 from latchwork.tables import Count, Name, Share, Table, TableReader, Weight
 
@@ -61,7 +61,7 @@ class PopulateTable(Struct, frozen=True):
 
     @property
     def most_per_room(self) -> int:
-        return self.per_room[1] if self.per_room else sys.maxsize
+        return self.per_room[1] if self.per_room else UNLIMITED
 
     @property
     def has_filter(self) -> bool:

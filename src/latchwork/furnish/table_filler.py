@@ -5,9 +5,7 @@ from itertools import accumulate
 
 from latchwork.chance import Chance
 from latchwork.errors import Failure, Setback
-from latchwork.furnish.capacity import (
-    casefolded,
-)
+from latchwork.furnish.capacity import casefolded
 from latchwork.furnish.settings import PopulateTable
 
 KindOfRoom = tuple[str, str | None, tuple[str, ...], int | None, str | None]

@@ -338,7 +338,7 @@ class Variant(RoomContents):
         return f"<Variant of {self.template.name}, {self.transform}>"
 
 
-def names_of(templates: Iterable[Template]) -> list[str]:
+def room_names(templates: Iterable[Template]) -> list[str]:
     return sorted(template.name for template in templates)
 
 

@@ -15,7 +15,7 @@ from latchwork.level.walkable_bits import WalkableBits
 from latchwork.logic.network import KeyCost
 from latchwork.logic.player_state import ItemCopy, PlayerState
 from latchwork.logic.prover import walkthrough
-from latchwork.logic.requirements import ALWAYS, NEVER, Requirement, parse, terms
+from latchwork.logic.requirements import ALWAYS, NEVER, Requirement, names_of, parse
 from latchwork.movement import nav_graph
 from latchwork.movement.drawn_locks import drawn_locks
 from latchwork.movement.map_input import MapInput, OpenDoor
@@ -145,7 +145,7 @@ class _RouteSearch:
 
     def _add_items_and_switches(self) -> None:
         """Only those that some rule or door names can matter."""
-        named = {term.name for needs, *_ in self._locked_moves for term in terms(needs)}
+        named = {name for needs, *_ in self._locked_moves for name in names_of(needs)}
         named.update(door.spends for event in self._events for door in event.doors)
         switches: Counter[str] = Counter()
         for number, entity in enumerate(self._level.entities):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from latchwork.errors import Failure, Fault, Impossible
 from latchwork.kit import ORDINARY, Template
 from latchwork.kit.lint import never_used
-from latchwork.kit.template import names_of
+from latchwork.kit.template import room_names
 from latchwork.phrases import listing, quantity
 from latchwork.placement.candidates import Candidates
 from latchwork.placement.room_rules import WithinBounds
@@ -64,7 +64,7 @@ class Feasibility:
             by_reason[str(self._reason(template, slot))].append(template.name)
         shown = sorted(by_reason.items(), key=lambda entry: -len(entry[1]))[:_REASONS_SHOWN]
         reasons = "".join(f"\n  {listing(names)}: {why}" for why, names in shown)
-        return Failure("room.none_usable", names_of(pool), who=who, reasons=reasons)
+        return Failure("room.none_usable", room_names(pool), who=who, reasons=reasons)
 
     def _slots_of(self, template: Template) -> list[Slot]:
         of_role = self._candidates.of_role
@@ -97,7 +97,7 @@ class Feasibility:
             if uses > most:
                 places = quantity(most, "place")
                 raise Impossible(
-                    Failure("room.mins_too_high", names_of(rivals), uses=uses, places=places)
+                    Failure("room.mins_too_high", room_names(rivals), uses=uses, places=places)
                 )
 
     def _check_maximums(self) -> None:
@@ -107,7 +107,7 @@ class Feasibility:
             needed = sum(count.least for count, usable in counts if usable <= rooms)
             if (allowed := sum(template.max for template in rooms)) < needed:
                 raise Impossible(
-                    Failure("room.maxes_too_low", names_of(rooms), needed=needed, allowed=allowed)
+                    Failure("room.maxes_too_low", room_names(rooms), needed=needed, allowed=allowed)
                 )
 
     def _check_area(self) -> None:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from latchwork.logic.network import Arc, KeyCost, Network, Step
-from latchwork.logic.requirements import terms
+from latchwork.logic.requirements import names_of
 
 
 class Shape(NamedTuple):
@@ -42,5 +42,5 @@ def _without_detours(places: Sequence[int]) -> list[int]:
 
 def _locks(places: Sequence[int], arcs: dict[tuple[int, int], Arc]) -> set[str | KeyCost]:
     crossed = [arcs[step] for step in pairwise(places) if step in arcs]
-    named = {term.name for arc in crossed for term in terms(arc.needs)}
+    named = {name for arc in crossed for name in names_of(arc.needs)}
     return named | {arc.key_cost for arc in crossed if arc.key_cost}

@@ -7,7 +7,7 @@ from itertools import combinations
 from latchwork.geometry import Point
 from latchwork.kit import Held, Routes, Template
 from latchwork.layouts.graph.room_requests import RoomRequest
-from latchwork.logic.requirements import Has, terms
+from latchwork.logic.requirements import Has, names_of, terms
 
 MOST_ITEMS = 6
 """Every choice of the items that matter is tried, so with more than these a door is the lock."""
@@ -19,7 +19,7 @@ def is_barrier(template: Template, request: RoomRequest, hub: int, door: int) ->
     planned, bare = request.barrier.planned, template.routes(request.held)
     rules = [planned.leaving, planned.entering, *(arc.needs for arc in bare.inside.arcs)]
     asked = [term for needs in rules[:2] for term in terms(needs)]
-    items = sorted({term.name for needs in rules for term in terms(needs)})
+    items = sorted({name for needs in rules for name in names_of(needs)})
     if door == hub or door in bare.visits[hub].exits or len(items) > MOST_ITEMS:
         return False
     if any(term != Has(term.name) for term in asked):
@@ -44,7 +44,7 @@ def goal_tiles_past(template: Template, request: RoomRequest, hub: int) -> Seque
 def stays_safe(template: Template, held: Held, hub: int) -> bool:
     """Whether a room that is safe with few items has no trap that an item opens."""
     arcs = template.routes(held).inside.arcs if template.rules.movement.view == "side" else ()
-    items = sorted({term.name for arc in arcs for term in terms(arc.needs)})
+    items = sorted({name for arc in arcs for name in names_of(arc.needs)})
     holdings = _holdings(held, items) if 0 < len(items) <= MOST_ITEMS else ()
     return all(template.routes(more).visits[hub].safe for more in holdings)
 

@@ -9,7 +9,7 @@ from latchwork.layouts.graph.settings import CORRIDOR
 from latchwork.layouts.graph.undirected_plan import OPEN, PassageEnd, UndirectedPlan
 from latchwork.layouts.graph.written_demand import template_of
 from latchwork.layouts.layout import Demand
-from latchwork.logic.requirements import ALWAYS, NEVER, terms
+from latchwork.logic.requirements import ALWAYS, NEVER, names_of
 from latchwork.placement.candidates import Candidates
 from latchwork.placement.slot import Slot
 from latchwork.planning.expected_items import surely_held
@@ -118,5 +118,5 @@ class RequestMaker:
 
 def _lock_names(undirected: UndirectedPlan) -> set[str]:
     plan = undirected.plan
-    needed = {term.name for edge in plan.edges for term in terms(edge.requirement)}
+    needed = {name for edge in plan.edges for name in names_of(edge.requirement)}
     return {*needed, *plan.consumable, *plan.switches}

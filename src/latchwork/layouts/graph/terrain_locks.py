@@ -16,7 +16,7 @@ from latchwork.layouts.graph.candidates import CandidateTable, do_meet
 from latchwork.layouts.graph.order import without_dead_ends
 from latchwork.layouts.graph.room_requests import Barrier, RequestMaker, RoomRequest
 from latchwork.layouts.graph.undirected_plan import OPEN, PassageEnd, PlanPassage, UndirectedPlan
-from latchwork.logic.requirements import ALWAYS, Has, terms
+from latchwork.logic.requirements import ALWAYS, Has, names_of, terms
 
 _PATIENCE_ON_A_LOOP, _PATIENCE = 8, 64
 """The number of attempts in which every lock that can be terrain is terrain."""
@@ -152,5 +152,5 @@ class TerrainLocks:
 
 def _least_held(barrier: Barrier) -> Held:
     """What a player on either side holds, without what the lock needs: so the terrain is shut."""
-    asked = {term.name for needs in barrier.planned[:2] for term in terms(needs)}
+    asked = {name for needs in barrier.planned[:2] for name in names_of(needs)}
     return tuple(item for item in barrier.near if item in barrier.far and item not in asked)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from latchwork.errors import Failure, Impossible
 from latchwork.kit import ORDINARY, Doorway, Template
-from latchwork.kit.template import UNLIMITED, names_of
+from latchwork.kit.template import UNLIMITED, room_names
 from latchwork.layouts.grow.entries import EntryIndex, RoomEntry, Use
 from latchwork.layouts.grow.paths import PathRule, rooms_for_paths
 from latchwork.layouts.grow.settings import Grow
@@ -141,14 +141,17 @@ class GrowFeasibility(Feasibility):
             if path.least > 1 and not any(map(self._most_exits.get, rooms)):
                 raise Impossible(
                     Failure(
-                        "grow.path_of_dead_ends", names_of(rooms), path=path.name, least=path.least
+                        "grow.path_of_dead_ends",
+                        room_names(rooms),
+                        path=path.name,
+                        least=path.least,
                     )
                 )
         # Every branch of a tree ends somewhere, and only one can end in the goal.
         forks = all(entry.template.required and len(entry.exits) > 1 for entry in self._starts)
         can_end = any(self._index.has_dead_end_for(door) for _, door in self._main_exits.values())
         if forks and not (can_end or self._paths):
-            raise Impossible(Failure("grow.no_dead_end", names_of(self._joinable["start"])))
+            raise Impossible(Failure("grow.no_dead_end", room_names(self._joinable["start"])))
 
     def _check_depths(self) -> None:
         """Count the rooms that the widest tree could have, depth by depth."""
@@ -163,7 +166,7 @@ class GrowFeasibility(Feasibility):
             if not allowed:
                 raise Impossible(Failure("grow.no_depth", core=core, most=standing, depth=depth))
             if not exits:
-                rooms = names_of(allowed)
+                rooms = room_names(allowed)
                 raise Impossible(
                     Failure("grow.only_dead_ends", rooms, core=core, most=standing, depth=depth)
                 )

@@ -8,7 +8,7 @@ import numpy as np
 
 from latchwork.errors import Fault
 from latchwork.geometry import Point
-from latchwork.logic.requirements import parse, terms
+from latchwork.logic.requirements import names_of, parse
 from latchwork.movement.map_input import MapInput
 from latchwork.movement.side.bodies import BodySize, base_body, body_sizes
 from latchwork.movement.side.collision_rows import CollisionRows
@@ -36,7 +36,7 @@ def needed_items(map_input: MapInput) -> dict[Point, str]:
     passages, terrain = map_input.passages, map_input.terrain
     rules = {parse(kind.needs) for kind in terrain if kind.needs}
     rules.update(needs for way in passages for needs in (way.forward, way.back))
-    names = {term.name for needs in rules for term in terms(needs)}
+    names = {name for needs in rules for name in names_of(needs)}
     names.update(map_input.movement.with_items, (kind.spends for kind in terrain if kind.spends))
     names.update(way.key_cost.spends for way in passages if way.key_cost)
     return {tile: name for tile, name in map_input.items.items() if name in names}
